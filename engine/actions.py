@@ -1,0 +1,45 @@
+"""What a seat can do."""
+
+from engine.cards import PACK, Card
+
+MAX_BID = 4
+
+
+class IllegalAction(Exception):  # noqa: N818 - the published name
+    """The rules do not allow this now. The message is the reason, in words fit for a player."""
+
+
+class Action(str):
+    """An action is its own text, such as ``beg``, ``bid 2`` or ``play AS``."""
+
+    __slots__ = ()
+
+    @property
+    def verb(self) -> str:
+        return self.partition(" ")[0]
+
+    @property
+    def card(self) -> Card:
+        """The card of a `play` or a `discard`."""
+        return self[-2:]
+
+    @property
+    def points(self) -> int:
+        """The size of a `bid`."""
+        return int(self[-1])
+
+
+STAND, BEG, TAKE, LEAVE, GIVE, RUN, PASS = _CALLS = tuple(
+    map(Action, ("stand", "beg", "take", "leave", "give", "run", "pass"))
+)
+BID = {points: Action(f"bid {points}") for points in range(1, MAX_BID + 1)}
+DISCARD = {card: Action(f"discard {card}") for card in PACK}
+PLAY = {card: Action(f"play {card}") for card in PACK}
+
+_BY_TEXT: dict[str, Action] = {action: action for action in (*_CALLS, *BID.values(), *DISCARD.values(), *PLAY.values())}
+
+
+def parse(text: object) -> Action:
+    if isinstance(text, str) and text in _BY_TEXT:
+        return _BY_TEXT[text]
+    raise IllegalAction(f"{text!r:.40} is not an action. Actions look like 'beg', 'bid 2' and 'play AS'.")

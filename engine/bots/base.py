@@ -1,0 +1,23 @@
+"""What every bot shares."""
+
+import random
+from abc import ABC, abstractmethod
+
+from engine.actions import Action, IllegalAction
+from engine.views import View
+
+
+class Bot(ABC):
+    def __init__(self, chance: random.Random, seconds: float) -> None:
+        self.chance = chance
+        self.seconds = seconds
+
+    def choose(self, view: View) -> Action:
+        """One of the view's legal actions."""
+        if view.seat is None or not view.legal:
+            raise IllegalAction("It is not this seat's turn.")
+        return view.legal[0] if len(view.legal) == 1 else self.decide(view, view.seat)
+
+    @abstractmethod
+    def decide(self, view: View, seat: int) -> Action:
+        """Pick between two or more legal actions."""

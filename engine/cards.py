@@ -1,0 +1,47 @@
+"""The pack. A card is its text, rank then suit: ``AS``, ``TD``, ``2C``."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+Card: TypeAlias = str
+Suit: TypeAlias = str
+
+RANKS = "23456789TJQKA"
+SUITS = "CDHS"
+PACK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+SUIT_NAMES = {"C": "Clubs", "D": "Diamonds", "H": "Hearts", "S": "Spades"}
+SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+
+#: 0 for a Two, up to 12 for an Ace.
+HEIGHT = {card: RANKS.index(card[0]) for card in PACK}
+#: What each card counts towards Game.
+PIPS = {card: {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}.get(card[0], 0) for card in PACK}
+
+_PLACE = {card: place for place, card in enumerate(PACK)}
+
+
+def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """By suit, then from low to high."""
+    return tuple(sorted(cards, key=_PLACE.__getitem__))
+
+
+def label(card: Card) -> str:
+    """A card as people write it: ``10♥``."""
+    return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
+
+
+def checked_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
+    """The deck as a tuple. Raises ValueError unless it holds each card exactly once."""
+    if isinstance(deck, str) or not isinstance(deck, Iterable):
+        raise ValueError("deck: give a sequence of 52 card texts")
+    cards = tuple(deck)
+    for card in cards:
+        if not isinstance(card, str) or card not in _PLACE:
+            raise ValueError(f"deck: {card!r} is not a card")
+    if len(cards) != len(PACK):
+        raise ValueError(f"deck: it has {len(cards)} cards, not 52")
+    if len(set(cards)) != len(PACK):
+        repeated = next(card for card in cards if cards.count(card) > 1)
+        raise ValueError(f"deck: {repeated} is in it more than once")
+    return cards

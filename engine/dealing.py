@@ -1,0 +1,23 @@
+"""Giving out cards."""
+
+from engine.cards import Card, in_order
+from engine.hand import Hand
+from engine.rules import Rules
+
+
+def first_deal(rules: Rules, dealer: int, deck: tuple[Card, ...]) -> Hand:
+    """A new hand with eldest on lead, which is how a game without a turn-up or an auction starts."""
+    hand = Hand(dealer, deck, held=((),) * rules.players, stock=deck, phase="play", turn=rules.after(dealer))
+    deal_round(hand, rules.hand_size)
+    return hand
+
+
+def deal_round(hand: Hand, cards_each: int) -> None:
+    """Deal from the stock one card at a time, starting with eldest."""
+    players = len(hand.held)
+    needed = cards_each * players
+    hand.held = tuple(
+        in_order(cards + hand.stock[(seat - hand.dealer - 1) % players : needed : players])
+        for seat, cards in enumerate(hand.held)
+    )
+    hand.stock = hand.stock[needed:]

@@ -1,0 +1,91 @@
+"""What a deal or an action brought about, for a page to animate and explain.
+
+Every event is public: none holds a card that a spectator may not know.
+"""
+
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Literal
+
+from engine.actions import Action
+from engine.awards import Award
+from engine.cards import Card, Suit
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: ClassVar[str]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind} | asdict(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Dealt(Event):
+    """Cards went out, for a new hand or for a run."""
+
+    kind = "dealt"
+    dealer: int
+    cards_each: int
+    run: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Kicked(Event):
+    kind = "kicked"
+    dealer: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Called(Event):
+    kind = "called"
+    seat: int
+    action: Action
+
+
+@dataclass(frozen=True, slots=True)
+class TrumpsMade(Event):
+    kind = "trumps-made"
+    suit: Suit
+
+
+@dataclass(frozen=True, slots=True)
+class Discarded(Event):
+    kind = "discarded"
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Played(Event):
+    kind = "played"
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class TrickWon(Event):
+    kind = "trick-won"
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Scored(Event):
+    kind = "scored"
+    award: Award
+
+
+@dataclass(frozen=True, slots=True)
+class HandEnded(Event):
+    """The hand is over and the game is not."""
+
+    kind = "hand-ended"
+    how: Literal["counted", "passed-out", "pack-ran-out"]
+    next_dealer: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameWon(Event):
+    kind = "game-won"
+    side: int
+    scores: tuple[int, ...]

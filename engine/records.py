@@ -1,0 +1,48 @@
+"""A game as plain JSON values: its full rules, each deck and the actions, so it outlives any preset."""
+
+from typing import Any
+
+from engine.actions import IllegalAction
+from engine.game import Game, new_game
+from engine.rules import Rules
+
+FORMAT = "all-fours-game"
+VERSION = 1
+
+
+def record(game: Game) -> dict[str, Any]:
+    """The record of a game so far. It shows every card, so keep it back until the game is over."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": game.rules.as_dict(),
+        "dealer": game.history.dealer,
+        "scores": list(game.history.scores),
+        "hands": [{"deck": " ".join(hand.deck), "actions": list(map(str, hand.actions))} for hand in game.hands],
+    }
+
+
+def replay(record: object) -> Game:
+    """The game that a record describes. Raises ValueError, saying where, if the record is damaged."""
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise ValueError("this is not an All Fours game record")
+    if _field(record, "version", int) != VERSION:
+        raise ValueError(f"version: this release reads version {VERSION}, not {record['version']}")
+    rules = Rules.from_dict(_field(record, "rules", dict))
+    game = new_game(rules, _field(record, "dealer", int), _field(record, "scores", list))
+    for number, hand in enumerate(_field(record, "hands", list), 1):
+        place = f"hand {number}"
+        try:
+            game = game.deal(_field(hand, "deck", str).split())
+            for count, action in enumerate(_field(hand, "actions", list), 1):
+                place = f"hand {number}, action {count}"
+                game = game.apply(action)
+        except (IllegalAction, ValueError) as error:
+            raise ValueError(f"{place}: {error}") from error
+    return game
+
+
+def _field(values: object, name: str, kind: type) -> Any:
+    if not isinstance(values, dict) or type(values.get(name)) is not kind:
+        raise ValueError(f"{name}: this field is missing, or is not of type {kind.__name__}")
+    return values[name]

@@ -1,0 +1,74 @@
+"""Who took High, Low, Jack, Game and Don in a hand that has been played out."""
+
+from collections.abc import Iterable, Iterator
+
+from engine.awards import Award, AwardKind
+from engine.cards import PIPS, Card, Suit, in_order
+from engine.hand import Hand, Trick
+from engine.rules import Rules
+
+_TRUMP_PEGS = {"5": 10, "9": 9, "A": 4, "K": 3, "Q": 2, "J": 1}
+
+
+def peg_value(card: Card, trumps: Suit | None) -> int:
+    """What a card pegs in Nine Card Don."""
+    if card[1] == trumps:
+        return _TRUMP_PEGS.get(card[0], 0)
+    return 5 if card[0] == "5" else 0
+
+
+def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
+    """Each side's pips towards Game."""
+    pips = [0] * rules.sides
+    for plays, winner in tricks:
+        side = rules.side_of(winner)
+        for _, card in plays:
+            pips[side] += PIPS[card]
+    return tuple(pips)
+
+
+def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:
+    """The awards of the count, in order. One that nobody took is left out."""
+    if rules.scoring == "pegging":
+        return tuple(_game(rules, hand))
+
+    dealt_to = {card: seat for seat, card in hand.discards if card[1] == hand.trumps}
+    won_by: dict[Card, int] = {}
+    for plays, winner in hand.tricks:
+        for seat, card in plays:
+            if card[1] == hand.trumps:
+                dealt_to[card], won_by[card] = seat, winner
+    trumps = in_order(dealt_to)
+    if not trumps:
+        return tuple(_game(rules, hand))
+
+    def award(kind: AwardKind, card: Card | None, seats: dict[Card, int], points: int = 1) -> Iterator[Award]:
+        if card in seats:
+            yield Award(kind, rules.side_of(seats[card]), points, seats[card], card)
+
+    jack = f"J{hand.trumps}"
+    hung = jack in won_by and rules.side_of(won_by[jack]) != rules.side_of(dealt_to[jack])
+    return (
+        *award("high", trumps[-1], dealt_to),
+        *award("low", trumps[0], dealt_to if rules.low_to == "holder" else won_by),
+        *(award("hang-jack", jack, won_by, rules.hang_jack) if hung else award("jack", jack, won_by)),
+        *_game(rules, hand),
+        *award("don", _don_card(rules, hand, trumps), won_by),
+    )
+
+
+def _game(rules: Rules, hand: Hand) -> Iterator[Award]:
+    pips = pips_won(rules, hand.tricks)
+    leaders = [side for side, total in enumerate(pips) if total == max(pips)]
+    if len(leaders) > 1 and rules.game_tie == "non-dealer":
+        leaders = [side for side in leaders if side != rules.side_of(hand.dealer)]
+    if len(leaders) == 1:
+        yield Award("game", leaders[0], rules.game_points)
+
+
+def _don_card(rules: Rules, hand: Hand, trumps_dealt: tuple[Card, ...]) -> Card | None:
+    if rules.don == "second-highest" and len(trumps_dealt) > 1:
+        return trumps_dealt[-2]
+    if rules.don == "high-after-run" and hand.trumps != hand.turned[0][1]:
+        return trumps_dealt[-1]
+    return None

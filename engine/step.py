@@ -1,0 +1,54 @@
+"""The working copy of a game while one deal or action is carried out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.actions import Action
+from engine.awards import Award, Contract, add_awards
+from engine.cards import Suit
+from engine.events import Called, Event, GameWon, HandEnded, Scored, TrumpsMade
+from engine.hand import Call, Hand, Phase
+from engine.rules import Rules
+
+
+@dataclass(slots=True)
+class Step:
+    """The rule modules change a step in place; `Game` then freezes it into the next game."""
+
+    rules: Rules
+    hand: Hand
+    scores: tuple[int, ...]
+    dealer: int
+    winner: int | None = None
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def eldest(self) -> int:
+        return self.rules.after(self.hand.dealer)
+
+    def ask(self, seat: int, phase: Phase) -> None:
+        self.hand.turn, self.hand.phase = seat, phase
+
+    def say(self, action: Action) -> None:
+        seat = self.hand.turn
+        self.hand.calls += (Call(seat, action),)
+        self.events.append(Called(seat, action))
+
+    def make_trumps(self, suit: Suit) -> None:
+        self.hand.trumps = suit
+        self.events.append(TrumpsMade(suit))
+
+    def score(self, awards: Iterable[Award], contract: Contract | None = None) -> None:
+        """Add awards. If they win the game the hand is over, and the caller must go no further."""
+        self.scores, self.winner, added = add_awards(self.rules, self.scores, awards, contract)
+        self.hand.awards += added
+        self.events += map(Scored, added)
+        if self.winner is not None:
+            self.hand.phase = "over"
+            self.events.append(GameWon(self.winner, self.scores))
+
+    def end_hand(self, how: Literal["counted", "passed-out", "pack-ran-out"], next_dealer: int) -> None:
+        self.hand.phase = "over"
+        self.dealer = next_dealer
+        self.events.append(HandEnded(how, next_dealer))

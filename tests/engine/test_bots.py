@@ -1,0 +1,70 @@
+import random
+
+import pytest
+
+import engine
+import engine.bots
+from tests.engine.positions import after, dealt, every_table
+
+
+def play_out(rules, levels, seed):
+    chance, game = random.Random(seed), engine.new_game(rules)
+    bots = [engine.bots.create(levels[rules.side_of(seat) % len(levels)], seed=seed) for seat in range(rules.players)]
+    while game.winner is None:
+        assert len(game.hands) < 200
+        game = game.deal(chance.sample(engine.PACK, 52))
+        while game.to_act is not None:
+            game = game.apply(bots[game.to_act].choose(game.view(game.to_act)))
+    return game
+
+
+def club_choice(game):
+    return engine.bots.create("club").choose(game.view(game.to_act))
+
+
+@pytest.mark.parametrize("level", engine.bots.LEVELS)
+@pytest.mark.parametrize(("name", "players"), every_table())
+def test_bots_play_every_preset_to_the_end(name, players, level):
+    awkward = {"stick_the_dealer": True, "min_bid": 2, "stand_needs_trump": True, "partnerships": False}
+    for seed, house_rules in enumerate([{}, {}, awkward]):
+        game = play_out(engine.preset(name, players=players, **house_rules), [level], seed)
+        assert game.scores[game.winner] >= game.rules.target
+
+
+@pytest.mark.parametrize("name", ["all-fours", "trinidad", "pitch", "nine-card-don"])
+def test_club_beats_easy(name):
+    rules = engine.preset(name)
+    wins = sum(play_out(rules, ["club", "easy"], seed).winner == 0 for seed in range(60))
+    wins += sum(play_out(rules, ["easy", "club"], seed).winner == 1 for seed in range(60))
+    assert wins > 66
+
+
+def test_a_seed_makes_a_bot_repeatable():
+    rules = engine.preset("all-fours")
+    assert play_out(rules, ["easy"], 7) == play_out(rules, ["easy"], 7)
+
+
+@pytest.mark.parametrize(("eldest", "call"), [("AH 2H JH 2D 3D 4D", "stand"), ("AD KD 2D 3D 4D 5D", "beg")])
+def test_club_counts_trumps_before_begging(eldest, call):
+    assert club_choice(dealt("all-fours", ["2C 3C 4C 5C 6C 7C", eldest], "9H")) == call
+
+
+@pytest.mark.parametrize(("lead", "choice"), [("AH", "play 3H"), ("AD", "play 4D"), ("9H", "play JH")])
+def test_club_guards_the_jack_and_the_tens(lead, choice):
+    game = dealt("all-fours", ["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H")
+    assert club_choice(after(game, f"stand, leave, {lead}")) == choice
+
+
+@pytest.mark.parametrize(("trick", "choice"), [("2D AD 3D", "play TD"), ("AD 2D 3D", "play 4D")])
+def test_club_feeds_a_partner_and_not_an_opponent(trick, choice):
+    first, second, _ = trick.split()
+    hands = ["TD 4D 2C 3C 4C 5C", f"{first} 2S 3S 4S 5S 6S", f"{second} 7S 8S 9S TS JS", "3D 6C 7C 8C 9C TC"]
+    assert club_choice(after(dealt("partnership", hands, "8H"), f"stand, leave, {trick}")) == choice
+
+
+def test_a_bot_refuses_to_act_out_of_turn_and_an_unknown_level_is_named():
+    game = engine.new_game(engine.preset("all-fours")).deal(engine.PACK)
+    with pytest.raises(engine.IllegalAction):
+        engine.bots.create("easy").choose(game.view(0))
+    with pytest.raises(ValueError, match=r"^level: 'genius'"):
+        engine.bots.create("genius")

@@ -1,0 +1,99 @@
+"""Random play under every preset, with and without random house rules."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import engine
+from engine.rules import CHOICES
+from tests.engine.positions import every_table
+
+NAMES = ["Ann", "Bo", "Cy", "Di"]
+#: Calls, 30 discards at most, and every card played.
+LONGEST_HAND = 60
+
+
+def random_rules(name, players, chance):
+    house_rules = {field: chance.choice(CHOICES[field]) for field in engine.HOUSE_RULES if field in CHOICES}
+    house_rules |= {
+        "players": players,
+        "partnerships": players == 4 and chance.random() < 0.5,
+        "kick_points": {"A": 1, "J": chance.randint(0, 3)},
+        "hang_jack": chance.randint(1, 3),
+    }
+    if engine.PRESETS[name].rules.trumps_by != "turn-up":
+        house_rules["don"] = chance.choice([None, "second-highest"])
+    return engine.preset(name, **house_rules)
+
+
+def played_cards(view):
+    return [card for plays in (*(trick.plays for trick in view.tricks), view.trick) for _, card in plays]
+
+
+def check_cards_are_conserved(game):
+    hand = game.hand
+    taken = any(call.action == "take" for call in hand.calls)
+    everywhere = [card for cards in hand.held for card in cards] + [card for _, card in hand.discards]
+    everywhere += [*hand.stock, *(() if taken else hand.turned), *played_cards(game.view(None))]
+    assert sorted(everywhere) == sorted(engine.PACK)
+
+
+def check_hidden_cards_make_no_difference(start, game, seat, chance):
+    """Deal the hand again with the cards that `seat` has not seen swapped about. True if that was possible."""
+    view = game.view(seat)
+    known = {*view.cards, *view.discards, *view.turned, *played_cards(view), *(a.card for a in view.taken or ())}
+    assert not any(repr(card) in repr(view) + repr(game.events) for card in set(engine.PACK) - known)
+
+    # Once the count is known, so is something about where the trumps were.
+    hidden = [card for card in engine.PACK if card not in known and (view.taken is None or card[1] != view.trumps)]
+    swap = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
+    other = start.deal([swap.get(card, card) for card in game.hand.deck])
+    for action in game.hand.actions:
+        twin = f"discard {swap.get(action.card, action.card)}" if action.verb == "discard" else action
+        if twin not in other.legal_actions():
+            return False  # With these cards somebody would have had to follow suit.
+        other = other.apply(twin)
+    assert other.view(seat) == view
+    assert other.events == game.events
+    return True
+
+
+@pytest.mark.parametrize("house_rules", [False, True], ids=["plain", "house-rules"])
+@pytest.mark.parametrize(("name", "players"), every_table())
+def test_random_play(name, players, house_rules):
+    chance, compared = random.Random(f"{name} {players} {house_rules}"), 0
+    for _ in range(4):
+        rules = random_rules(name, players, chance) if house_rules else engine.preset(name, players=players)
+        game = engine.new_game(rules, dealer=chance.randrange(players))
+        # Random bidders lose points for ever, so a game is not always played out.
+        while game.winner is None and len(game.hands) < 8:
+            start, game = game, game.deal(chance.sample(engine.PACK, 52))
+            while True:
+                check_cards_are_conserved(game)
+                compared += check_hidden_cards_make_no_difference(
+                    start, game, chance.choice([None, *range(players)]), chance
+                )
+                assert all(engine.explain(event, game.view(None), NAMES) for event in game.events)
+                assert len(game.hand.actions) <= LONGEST_HAND
+                if game.to_act is None:
+                    break
+                game = game.apply(chance.choice(game.legal_actions()))
+            lines = engine.count_lines(game.view(None), NAMES)
+            for side, score in enumerate(game.scores):
+                assert score == start.scores[side] + sum(line.points for line in lines if line.side == side)
+                assert (score >= rules.target) == (side == game.winner)
+        assert engine.replay(json.loads(json.dumps(engine.record(game)))) == game
+    assert compared >= 20
+
+
+def test_hands_from_two_outside_engines_agree():
+    root = Path(engine.__file__).parent.parent
+    checker = root.parent / "shared" / "tools" / "check_traces.py"
+    if not checker.exists():
+        pytest.skip("needs the outside traces in ../shared")
+    run = subprocess.run([sys.executable, checker], cwd=root, capture_output=True, text=True, check=False)
+    assert run.stdout.strip() == "1600 of 1600 outside hands agree"
