@@ -1,0 +1,32 @@
+import os
+from typing import Any
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "allfours.settings")
+
+from django.core.asgi import get_asgi_application
+
+pages = get_asgi_application()
+
+# These need the app registry, which the line above fills.
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from django.conf import settings  # noqa: E402
+from django.contrib.staticfiles import finders  # noqa: E402
+from django.urls import re_path  # noqa: E402
+from servestatic import ServeStaticASGI  # noqa: E402
+
+from games.sockets import TableSocket  # noqa: E402
+from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
+from tournaments.realtime.sockets import Socket  # noqa: E402
+
+files = ServeStaticASGI(pages, max_age=0 if settings.DEBUG else 24 * 3600, autorefresh=settings.DEBUG)
+for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
+    files.add_files(folder, prefix=settings.STATIC_URL)
+
+# Django's types know only of views, not of consumers.
+route: Any = re_path
+sockets = [
+    route(r"^ws/tables/(?P<code>[a-z0-9]+)$", TableSocket.as_asgi()),
+    route(r"^ws/changes$", ChangesSocket.as_asgi()),
+    route("", Socket.as_asgi()),
+]
+application = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets)})

@@ -1,0 +1,56 @@
+"""Celery's own workers and scheduler, run in threads of the web process."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery.beat import EmbeddedService
+from celery.worker import WorkController, state
+from django.conf import settings
+
+from allfours.celery import app
+
+
+@app.task(name="allfours.wake")
+def wake() -> None:
+    """Makes a waiting worker look at its stop flag."""
+
+
+@contextmanager
+def workers_and_beat() -> Iterator[None]:
+    """One worker a queue, so that a backlog in one never holds up another."""
+    app.loader.import_default_modules()
+    threads = []
+    for queue, concurrency in settings.TASK_QUEUES.items():
+        consuming = threading.Event()
+        worker = WorkController(
+            app=app,
+            hostname=f"{queue}@embedded",
+            queues=[queue],
+            pool_cls="threads",
+            concurrency=concurrency,
+            # Any limit stalls the in-memory transport for two seconds whenever it is reached.
+            prefetch_multiplier=0,
+            use_eventloop=False,
+            ready_callback=lambda _, consuming=consuming: consuming.set(),
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        threads.append(threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True))
+        threads[-1].start()
+        # The choice of queues is kept on the app, so this worker must have read it before the next is made.
+        consuming.wait(timeout=10)
+    beat: Any = EmbeddedService(app, thread=True)
+    beat.start()
+    try:
+        yield
+    finally:
+        beat.service.stop()
+        state.should_stop = 0  # type: ignore[assignment]  # an exit code, and None to keep going
+        if not settings.REDIS_URL:
+            for queue in settings.TASK_QUEUES:
+                wake.apply_async(queue=queue)
+        for thread in threads:
+            thread.join(timeout=5)

@@ -1,0 +1,68 @@
+"""What the settings need to find out from the machine."""
+
+import hashlib
+import os
+import secrets
+import socket
+import tempfile
+from pathlib import Path
+
+import ifaddr
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+# Set by the command line for the settings to read. They are not for operators.
+COMMAND = "_ALLFOURS_COMMAND"
+LISTEN_ON = "_ALLFOURS_LISTEN_ON"
+DEMO = "_ALLFOURS_DEMO"
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def data_dir() -> Path:
+    """The folder for the database file and the secret key, made if need be."""
+    default = platformdirs.user_data_path("allfours-demo" if os.environ.get(DEMO) else "allfours", appauthor=False)
+    folder = Path(os.environ.get("ALLFOURS_DATA_DIR") or default).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"ALLFOURS_DATA_DIR: cannot use {folder}: {error.strerror}.") from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """The site's key, made on first use. Processes that start together must all end up with the same one."""
+    path = folder / "secret-key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+            draft.write(secrets.token_urlsafe(50))
+        try:
+            os.link(draft.name, path)
+        except OSError:
+            # Another process was first, or this file system has no hard links.
+            if not path.exists():
+                Path(draft.name).replace(path)
+        Path(draft.name).unlink(missing_ok=True)
+    return path.read_text().strip()
+
+
+def addresses(listen_on: str) -> list[str]:
+    """The hosts by which a server listening on this address can be reached, as a URL writes them."""
+    if listen_on not in EVERY_ADDRESS:
+        return [f"[{listen_on}]" if ":" in listen_on else listen_on] if listen_on else []
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    return sorted(found, key=lambda address: address.startswith("127."))
+
+
+def host_names(listen_on: str) -> list[str]:
+    name = socket.gethostname().lower()
+    return [name, f"{name}.local"] if listen_on in EVERY_ADDRESS else []
+
+
+def fingerprint(folder: Path) -> str:
+    """A short digest of every file in a folder."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]

@@ -1,0 +1,55 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+
+from allfours import embedded, server
+from tournaments.clubs import invitations
+from tournaments.demo import sample_club
+from tournaments.models import Club
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the site, its sockets, the workers and the scheduler in one process."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        server.add_address_arguments(parser)
+        parser.add_argument("--demo", action="store_true", help="add a sample club first")
+
+    def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
+        with server.listen(host, port) as listener:
+            server.check_database()
+            call_command("migrate", interactive=False, verbosity=0)
+            url, *others = server.site_urls(host, listener)
+            welcome = self.add_demo(url) if demo else self.first_start(url)
+            connection.close()
+            with embedded.workers_and_beat():
+                lines = [f"All Fours is at {url}", *(f"  and at {other}" for other in others)]
+                lines += [f"Its data folder is {settings.DATA_DIR}", *welcome, "Press Ctrl+C to stop."]
+                self.stdout.write("\n".join(lines))
+                self.stdout.flush()
+                server.run(listener)
+
+    def first_start(self, url: str) -> list[str]:
+        path = invitations.first_organiser_path()
+        return (
+            ["", "Open this link to become the first organiser. It works once.", f"  {url}{path}", ""] if path else []
+        )
+
+    def add_demo(self, url: str) -> list[str]:
+        # Clubs founded in the demo's own folder are only someone trying things out.
+        named = os.environ.get("ALLFOURS_DATA_DIR") or os.environ.get("DATABASE_URL")
+        if named and Club.objects.filter(is_sample=False).exists():
+            raise CommandError(
+                "This database holds real clubs, so --demo will not add a sample one to it. "
+                "Leave out --demo, or unset ALLFOURS_DATA_DIR and DATABASE_URL."
+            )
+        club = sample_club.ensure()
+        accounts = [
+            f"  {account.role:10} username {account.username:12} password {account.password}"
+            for account in sample_club.accounts()
+        ]
+        return ["", f"The sample club is at {url}{club.get_absolute_url()}", "Sign in as:", *accounts, ""]

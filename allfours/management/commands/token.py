@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+
+from allfours import server
+from tournaments.clubs import accounts
+from tournaments.errors import Refusal
+from tournaments.models import User
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for an account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="the account's username")
+        parser.add_argument("--create", action="store_true", help="make the account, which may found clubs")
+
+    def handle(self, *args: Any, name: str, create: bool, **options: Any) -> None:
+        server.check_database()
+        if User._meta.db_table not in connection.introspection.table_names():
+            call_command("migrate", interactive=False, verbosity=0)
+        user = User.objects.filter(username__iexact=name).first()
+        if user is None and not create:
+            raise CommandError(f"There is no account named {name!r}. Add --create to make it.")
+        try:
+            self.stdout.write(accounts.issue_token(user or accounts.create_founder(name)))
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from refusal

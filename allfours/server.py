@@ -1,0 +1,72 @@
+"""The web server, as `serve` and `web` both run it."""
+
+import contextlib
+import signal
+import socket
+from argparse import ArgumentParser
+
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import OperationalError, connection
+
+from allfours import environment
+
+MAX_SOCKET_MESSAGE = 4096
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="0 takes any free port (default: %(default)s)")
+
+
+def check_database() -> None:
+    """Fail with the database's own reason. A pool would only report, half a minute later, that it timed out."""
+    try:
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+    except (OperationalError, connection.Database.Error) as error:  # type: ignore[attr-defined]
+        raise CommandError(f"Cannot open the database: {error}") from error
+
+
+def require_redis(role: str) -> None:
+    if not settings.REDIS_URL:
+        raise CommandError(f"`{role}` reaches the other roles through Redis. Set REDIS_URL, or run `allfours serve`.")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another --port or --host.") from error
+    # Connections inherit this. Without it, small answers wait 40 ms for the last one to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def site_urls(host: str, listener: socket.socket) -> list[str]:
+    """Where the site can be opened, the best address first."""
+    port = listener.getsockname()[1]
+    direct = [f"http://{address}:{port}" for address in environment.addresses(host)]
+    return [settings.SITE_URL] if settings.SITE_URL else direct
+
+
+def run(listener: socket.socket) -> None:
+    """Serve until interrupted or terminated, then return so that the caller can clean up."""
+    config = uvicorn.Config(
+        "allfours.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="websockets-sansio",
+        ws_max_size=MAX_SOCKET_MESSAGE,
+        # Deflate adds more than half again to each socket's memory, and frames are small.
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+    )
+    # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

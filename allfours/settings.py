@@ -1,0 +1,200 @@
+"""One set of settings for both ways of running. docs/running.md lists the environment variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from allfours import environment
+
+env = environ.Env()
+_package = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+_command = env.str(environment.COMMAND, "")
+_listen_on = env.str(environment.LISTEN_ON, "")
+
+# The site
+
+DATA_DIR = environment.data_dir()
+SECRET_KEY = env.str("ALLFOURS_SECRET_KEY", "") or environment.secret_key(DATA_DIR)
+DEBUG = env.bool("ALLFOURS_DEBUG", False)
+REDIS_URL = env.str("REDIS_URL", "")
+
+SITE_URL = env.str("ALLFOURS_SITE_URL", "").rstrip("/")
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise ImproperlyConfigured("ALLFOURS_SITE_URL: give a scheme and a host, such as https://cards.example.org")
+
+SIGNUP = env.str("ALLFOURS_SIGNUP", "") or "open"
+if SIGNUP not in ("open", "invite"):
+    raise ImproperlyConfigured(f"ALLFOURS_SIGNUP: {SIGNUP!r} is neither 'open' nor 'invite'.")
+
+try:
+    PACE = float(env.str("ALLFOURS_PACE", "") or 1)
+except ValueError:
+    PACE = -1
+if not 0 <= PACE <= 10:
+    raise ImproperlyConfigured("ALLFOURS_PACE: give a number from 0 to 10; 1 is the usual pace.")
+
+LIVE_PLAY = "games.live_play.Tables"
+
+INSTALLED_APPS = [
+    "allfours",
+    "games",
+    "tournaments",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "tournaments.web.refusals.RefusalMiddleware",
+]
+ROOT_URLCONF = "allfours.urls"
+USE_I18N = False
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "tournaments.templatetags.display"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "tournaments.web.forms.Renderer"
+STATICFILES_DIRS = [_assets / "static"]
+# The digest is in the folder's name, not each file's, so that one ES module can import another by a relative path.
+STATIC_URL = f"/static/{environment.fingerprint(_assets / 'static')}/"
+NINJA_PAGINATION_MAX_LIMIT = 2000
+
+# Security
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.addresses(_listen_on)]
+ALLOWED_HOSTS += [*environment.host_names(_listen_on), *filter(None, [_site.hostname])]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "tournaments.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "tournaments.clubs.sign_up.Adapter"
+ACCOUNT_FORMS = {
+    "signup": "tournaments.clubs.sign_up.SignUpForm",
+    "login": "tournaments.clubs.sign_up.SignInForm",
+    "change_password": "tournaments.clubs.sign_up.ChangePasswordForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# A whole hall may share one address.
+ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip", "login_failed": "100/m/ip,10/5m/key"}
+
+# The database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "allfours.sqlite3"}
+if os.environ.get("DATABASE_URL"):
+    _database = env.db_url("DATABASE_URL")
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    # IMMEDIATE makes writers queue for the lock. Otherwise a reader that turns writer fails at once.
+    _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _database["CONN_HEALTH_CHECKS"] = True
+    # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
+    if _command in ("serve", "web"):
+        _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20}
+else:
+    raise ImproperlyConfigured("DATABASE_URL: give a postgres:// or sqlite:// address.")
+DATABASES = {"default": _database}
+
+# Sockets and tasks
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        # The core Redis layer drops broadcasts in a burst. Pub/sub ignores the database number, hence the prefix.
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"allfours{urlsplit(REDIS_URL).path}:"},
+    }
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+else:
+    # The default of one second would be added to every task.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
+
+#: Each queue, and the threads that the embedded server gives it.
+TASK_QUEUES = {"bots": 2, "results": 1}
+SWEEP_SECONDS = 5
+CELERY_IMPORTS = ["games.tasks", "tournaments.results.tasks"]
+CELERY_TASK_DEFAULT_QUEUE = "results"
+CELERY_TASK_ROUTES = {"games.take_turn": {"queue": "bots"}}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_TIMER_PRECISION = 0.02
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
+    for task in ("results.sweep", "games.sweep")
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Live play: tables, moves, sockets and bot turns."""

@@ -1,0 +1,39 @@
+"""Live play as the record sees it: `tournaments.live_play.LivePlay`."""
+
+from collections.abc import Iterable
+
+from django.db.models import Prefetch, Q, QuerySet
+
+import engine
+from engine.commentary import side_name
+from games.models import Seat, Table
+from games.sitting import open_tables
+from tournaments.live_play import LivePlay, TableLink
+from tournaments.models import Club, Match, User
+from tournaments.realtime.after_commit import queue
+
+
+class Tables(LivePlay):
+    def align(self, match_id: int) -> None:
+        queue("games.align", match_id)
+
+    def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
+        own = Seat.objects.filter(Q(user=user) | Q(controller="", player__user=user))
+        tables = open_tables().filter(pk__in=own.values("table"))
+        return _links(user, tables.filter(club=club) if club else tables)
+
+    def match_links(self, user: User | None, matches: Iterable[Match]) -> list[TableLink]:
+        return _links(
+            user, open_tables().filter(match__in=[each.pk for each in matches if each.online and each.is_open])
+        )
+
+
+def _links(user: User | None, tables: QuerySet[Table]) -> list[TableLink]:
+    links = []
+    for table in tables.prefetch_related(Prefetch("seats", Seat.objects.select_related("player", "user"))):
+        seats, rules = table.seats.all(), engine.Rules.from_dict(table.position["rules"])
+        sides = (side_name(rules, side, [str(seat) for seat in seats]) for side in range(rules.sides))
+        holders = {seat.user_id if seat.controller else seat.player and seat.player.user_id for seat in seats}
+        seated = user is not None and user.pk in holders
+        links.append(TableLink(table.get_absolute_url(), table.title, " v ".join(sides), table.match_id, seated))
+    return links

@@ -1,0 +1,282 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import games.models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("tournaments", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Game",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                ("start", models.JSONField()),
+                ("scores", models.JSONField(blank=True, null=True)),
+                ("winner", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("started_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "result",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="game",
+                        to="tournaments.result",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["table_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Table",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.SlugField(default=games.models.new_code, max_length=24, unique=True)),
+                ("title", models.CharField(max_length=200)),
+                ("attempt", models.PositiveIntegerField(blank=True, null=True)),
+                ("board", models.PositiveSmallIntegerField(default=1)),
+                ("preset", models.CharField(max_length=32)),
+                ("rated", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("playing", "Playing"),
+                            ("scoring", "Scoring"),
+                            ("closed", "Closed"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                    ),
+                ),
+                ("closing_note", models.CharField(blank=True, max_length=300)),
+                ("position", models.JSONField()),
+                ("games_won", models.JSONField(default=list)),
+                ("move_number", models.PositiveIntegerField(default=0)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("due_at", models.DateTimeField(blank=True, null=True)),
+                ("watched_until", models.DateTimeField(blank=True, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("changed_at", models.DateTimeField(auto_now=True)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tables",
+                        to="tournaments.club",
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "host",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="hosted_tables",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="tables",
+                        to="tournaments.match",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                (
+                    "controller",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("account", "Account"),
+                            ("guest", "Guest"),
+                            ("link", "Link"),
+                            ("bot", "Bot"),
+                            ("site", "Site"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("bot", models.CharField(blank=True, max_length=16)),
+                ("ready_at_move", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="tournaments.entry",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="seats",
+                        to="tournaments.player",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="games.table"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["table_id", "number"],
+            },
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="games", to="games.table"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Move",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("seat", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("text", models.CharField(max_length=160)),
+                (
+                    "made_by",
+                    models.CharField(
+                        choices=[
+                            ("account", "Account"),
+                            ("guest", "Guest"),
+                            ("link", "Link"),
+                            ("bot", "Bot"),
+                            ("site", "Site"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="moves",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [models.UniqueConstraint(fields=("game", "number"), name="a_move_is_made_once")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="table",
+            index=models.Index(
+                condition=models.Q(("state", "closed"), _negated=True), fields=["state"], name="open_tables"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="table",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "closed"), _negated=True),
+                fields=("match", "attempt", "board"),
+                name="one_open_table_a_board",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="table",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("rated", False), ("club__isnull", False), _connector="OR"),
+                name="a_rated_table_has_a_club",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("table", "number"), name="seat_numbers_are_unique"),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("table", "user"), name="one_seat_an_account"),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("table", "player"), name="one_seat_a_player"),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("controller", "bot"), models.Q(("bot", ""), _negated=True)),
+                    models.Q(models.Q(("controller", "bot"), _negated=True), ("bot", "")),
+                    _connector="OR",
+                ),
+                name="a_bot_has_a_level",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="game",
+            constraint=models.UniqueConstraint(fields=("table", "number"), name="game_numbers_are_unique"),
+        ),
+    ]

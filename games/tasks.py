@@ -1,0 +1,48 @@
+from contextlib import suppress
+from datetime import timedelta
+
+from celery import shared_task
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from games import match_tables, moves, saving
+from games.models import Table
+from games.sitting import locked, open_tables
+from tournaments.models import Match
+from tournaments.realtime.after_commit import queue
+
+#: A step this late has probably lost its task.
+OVERDUE = timedelta(seconds=2)
+ABANDONED = timedelta(days=2)
+
+
+@shared_task(name="games.take_turn")
+def take_turn(table_id: int, move_number: int) -> None:
+    with suppress(moves.Stale):
+        moves.take_turn(table_id, move_number)
+
+
+@shared_task(name="games.align")
+def align(match_id: int) -> None:
+    match_tables.align(match_id)
+
+
+@shared_task(name="games.sweep")
+def sweep() -> None:
+    """Find what a lost task or a restart left undone."""
+    now = timezone.now()
+    for table_id, move_number in open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number"):
+        queue("games.take_turn", table_id, move_number)
+
+    wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
+    unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
+    out_of_line = open_tables().exclude(match=None).filter(~wanted | unannounced | Q(state=Table.State.SCORING))
+    has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
+    unopened = Match.objects.filter(~has_table, online=True, state__in=Match.OPEN)
+    for match_id in {*out_of_line.values_list("match", flat=True), *unopened.values_list("pk", flat=True)}:
+        queue("games.align", match_id)
+
+    for table_id in open_tables().filter(match=None, changed_at__lt=now - ABANDONED).values_list("pk", flat=True):
+        with locked(table_id) as sitting:
+            if sitting.table.changed_at < now - ABANDONED:
+                saving.close(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")

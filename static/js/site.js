@@ -1,0 +1,57 @@
+// Small comforts for every page. Each page still works without them.
+import { keepLive } from "./live.js";
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
+
+on("click", "[data-back]", (_, event) => {
+  if (history.length < 2) return;
+  event.preventDefault();
+  history.back();
+});
+
+on("click", "[data-tick-all]", (button) => {
+  for (const box of button.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+});
+
+on("click", "[data-copy]", async (button) => {
+  button.previousElementSibling.select();
+  // A hall's own network has no HTTPS, and so no clipboard API.
+  await (navigator.clipboard?.writeText(button.dataset.copy) ?? document.execCommand("copy"));
+  button.textContent = "Copied";
+});
+
+for (const type of ["pointerover", "focusin"]) {
+  on(type, ".bracket", (_, event) => {
+    const entry = (event.target.closest("[data-entry]") ?? event.target.querySelector(":scope > .won"))?.dataset.entry;
+    for (const side of document.querySelectorAll(".lit")) side.classList.remove("lit");
+    for (const side of document.querySelectorAll(`[data-entry="${entry}"]`)) side.classList.add("lit");
+  });
+}
+
+const zones = document.querySelector("[data-local-zone]");
+const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones && [...zones.options].some((option) => option.value === localZone)) zones.value = localZone;
+
+for (const tabs of document.querySelectorAll(".tabs, .chips")) {
+  const current = tabs.querySelector("[aria-current=page]");
+  if (current) tabs.scrollLeft = current.offsetLeft - tabs.clientWidth / 2;
+}
+
+for (const bracket of document.querySelectorAll(".bracket")) {
+  const next = bracket.querySelector(".match-actions")?.closest(".round");
+  if (next) bracket.scrollLeft = next.offsetLeft - bracket.firstElementChild.offsetLeft;
+}
+
+for (const holder of document.querySelectorAll("[data-card]")) {
+  import("./table/cards.js").then(({ drawCard }) => holder.append(drawCard(holder.dataset.card)));
+}
+
+const main = document.querySelector("main");
+if (main.dataset.clubs && main.querySelector("[data-live]")) keepLive(main);

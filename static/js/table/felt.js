@@ -1,0 +1,95 @@
+// Everything that the whole table can see: the score, the seats, trumps and the trick.
+import { drawCard, drawSuit, SUITS } from "./cards.js";
+import { byId, capital, classes, html, plural } from "./dom.js";
+import { arriveFrom, leaveFor } from "./motion.js";
+
+const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
+const MOST_BACKS = 8;
+
+function placeOf(frame, seat) {
+  const count = frame.seats.length;
+  return PLACES[count][(seat - (frame.you?.seat ?? 0) + count) % count];
+}
+
+const boxOf = (frame, seat) => document.querySelector(`.seat.${placeOf(frame, seat)}`).getBoundingClientRect();
+
+export function drawScores(frame, inMatch) {
+  const ours = frame.you && frame.seats[frame.you.seat].side;
+  const shortName = (index) => {
+    const names = frame.seats.filter((seat) => seat.side === index).map((seat) => seat.name);
+    if (index === ours) return names.length > 1 ? "Us" : "You";
+    if (names.length > 1 && frame.you) return "Them";
+    return frame.seats.length > 2 ? names.map((name) => name.split(" ")[0]).join(" & ") : names[0];
+  };
+  const sides = frame.sides.map((side, index) =>
+    html(
+      "p",
+      { class: classes("score", index === ours && "ours"), title: side.name },
+      html("span", {}, shortName(index), inMatch && html("small", {}, plural(side.games, "game"))),
+      html("b", {}, String(side.score).replace("-", "−")),
+    ),
+  );
+  byId("scores").replaceChildren(...sides, html("small", {}, `to ${frame.target}`));
+}
+
+export function drawSeats(frame) {
+  const calling = !frame.last_trick && frame.trick.length === 0;
+  const seats = frame.seats.map((seat, number) => {
+    const place = placeOf(frame, number);
+    const said = frame.bid?.seat === number ? `bid ${frame.bid.points}` : calling && seat.said;
+    const backs = Array.from({ length: Math.min(seat.cards, MOST_BACKS) }, () => html("span", { class: "card-back" }));
+    return html(
+      "div",
+      { class: classes("seat", place, frame.to_act === number && "to-act") },
+      place !== "bottom" &&
+        html("span", { class: "backs", role: "img", "aria-label": plural(seat.cards, "card") }, backs),
+      html("span", { class: "name" }, seat.name),
+      html(
+        "span",
+        { class: "marks" },
+        frame.dealer === number && html("span", { class: "dealer" }, "Dealer"),
+        said && html("span", { class: "said" }, capital(said)),
+        seat.tricks > 0 && html("span", {}, plural(seat.tricks, "trick")),
+      ),
+    );
+  });
+  byId("seats").replaceChildren(...seats);
+}
+
+export function drawTrumps(frame) {
+  const suit = frame.trumps;
+  byId("trumps").replaceChildren(
+    ...[
+      frame.turned.length > 0 && html("span", { class: "turned" }, frame.turned.slice(-3).map(drawCard)),
+      suit &&
+        html(
+          "span",
+          { class: `named suit-${suit}` },
+          drawSuit(suit),
+          " Trumps",
+          html("span", { class: "visually-hidden" }, ` are ${SUITS[suit]}`),
+        ),
+      !suit && frame.turned.length > 0 && "Turned up",
+    ].filter(Boolean),
+  );
+}
+
+/** Cards already on the table stay where they are; a new one travels from its seat, or from `origin`. */
+export function drawTrick(frame, { winner, origin } = {}) {
+  const trick = byId("trick");
+  for (const lying of [...trick.children]) {
+    if (!frame.trick.some((play) => play.card === lying.dataset.played)) lying.remove();
+  }
+  for (const { seat, card } of frame.trick) {
+    let lying = trick.querySelector(`[data-played="${card}"]`);
+    if (!lying) {
+      lying = trick.appendChild(html("div", { class: placeOf(frame, seat), "data-played": card }, drawCard(card)));
+      arriveFrom(lying, origin ?? boxOf(frame, seat));
+    }
+    lying.classList.toggle("winning", seat === winner);
+  }
+}
+
+export function gatherTrick(frame, winner) {
+  return Promise.all([...byId("trick").children].map((lying) => leaveFor(lying, boxOf(frame, winner))));
+}

@@ -1,0 +1,109 @@
+"""One club and a fixed cast of people, with short ways to set a scene."""
+
+import threading
+
+from django.db import connection
+from django.test import Client
+
+from tournaments.clubs import accounts, founding, players
+from tournaments.competitions import draws, entries, setup
+from tournaments.competitions.matches import with_sides
+from tournaments.models import Membership, Rating, Role, User
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.results import scores
+
+
+class Cast:
+    def __init__(self, tasks):
+        self.tasks = tasks
+        self.owner, self.organiser, self.scorer, self.member, self.outsider = (
+            User.objects.create_user(name, name=name.title())
+            for name in ("owner", "organiser", "scorer", "member", "outsider")
+        )
+        self.club = founding.found_club(self.owner, "Red Lion", "red-lion")
+        for role in (Role.ORGANISER, Role.SCORER, Role.MEMBER):
+            Membership.objects.create(club=self.club, user=getattr(self, role), role=role)
+        founding.found_club(self.outsider, "Elsewhere", "elsewhere")
+
+    def players(self, names, **options):
+        """Players named by a string of initials, or by how many there are to be."""
+        names = [f"P{number}" for number in range(1, names + 1)] if isinstance(names, int) else list(names)
+        return players.add_players(self.owner, self.club, names, **options)
+
+    def player_of(self, user):
+        return players.add_self(user, self.club)
+
+    def draft(self, field=(), best_of=1, **plan):
+        """A competition whose entries, each a player or a list of players, are seeded as given."""
+        plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of)} | plan
+        competition = setup.create_competition(self.owner, self.club, setup.Plan(**plan))
+        for seed, each in enumerate(field, 1):
+            entries.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
+        return competition
+
+    def started(self, field, **plan):
+        competition = self.draft(field, **plan)
+        draws.start(self.owner, competition)
+        return competition
+
+    def enter(self, match, games, **options):
+        scores.enter_result(self.owner, match, games, **options)
+        self.tasks.run(only=["results.process"])
+
+    def ratings(self, pool="singles"):
+        rows = Rating.objects.filter(player__club=self.club, pool=pool)
+        return {rating.player.name: round(rating.value, 2) for rating in rows}
+
+    def browser(self, user):
+        client = Client()
+        if user:
+            client.force_login(user)
+        return client
+
+    def api(self, user):
+        return Api(Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {}))
+
+
+class Api:
+    def __init__(self, client):
+        self.client = client
+
+    def __call__(self, method, path, body=None):
+        send = getattr(self.client, method.lower())
+        return send(f"/api/v1{path}") if body is None else send(f"/api/v1{path}", body, "application/json")
+
+    def ok(self, method, path, body=None):
+        response = self(method, path, body)
+        assert response.status_code < 300, response.content
+        return response.json() if response.content else None
+
+
+def matches_of(competition, **filters):
+    return list(with_sides().filter(stage__competition=competition, **filters))
+
+
+def line(match):
+    """A match as short text, such as "A v B"."""
+    return " v ".join(str(side) for side in with_sides().get(pk=match.pk).sides.all())
+
+
+def at_once(*calls):
+    """Run calls at the same instant, each on its own connection. Gives what each returned or raised."""
+    outcomes, barrier = [None] * len(calls), threading.Barrier(len(calls))
+
+    def run(index, call):
+        try:
+            connection.ensure_connection()
+            barrier.wait()
+            outcomes[index] = call()
+        except Exception as error:
+            outcomes[index] = error
+        finally:
+            connection.close()
+
+    threads = [threading.Thread(target=run, args=each) for each in enumerate(calls)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return outcomes

@@ -1,0 +1,58 @@
+from collections import deque
+
+import pytest
+from django.core.cache import cache
+
+from allfours.celery import app
+from tests.cast import Cast
+from tests.servers import Site
+
+
+class HeldTasks:
+    """Stands in for the broker, so that a test decides when a task runs, or that it is lost or repeated."""
+
+    def __init__(self):
+        self.waiting = deque()
+
+    def send(self, name, arguments, countdown=None, **options):
+        self.waiting.append((name, arguments, countdown))
+
+    def run(self, only=None, times=1):
+        """Run waiting tasks, and those that they queue, until none is left."""
+        while task := next((task for task in self.waiting if only is None or task[0] in only), None):
+            self.waiting.remove(task)
+            for _ in range(times):
+                self.call(*task[:2])
+
+    def call(self, name, arguments):
+        app.tasks[name](*arguments)
+
+    def lose(self):
+        self.waiting.clear()
+
+    def sweep(self):
+        self.waiting.extend((task, (), None) for task in app.conf.beat_schedule)
+        self.run()
+
+
+@pytest.fixture
+def tasks(transactional_db, monkeypatch):
+    held = HeldTasks()
+    app.loader.import_default_modules()
+    monkeypatch.setattr(app, "send_task", held.send)
+    cache.clear()
+    return held
+
+
+@pytest.fixture
+def cast(tasks):
+    return Cast(tasks)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A real site in its own processes: embedded, or web, worker and beat when test servers are named."""
+    with Site(tmp_path_factory.mktemp("site"), ALLFOURS_PACE="0.02") as running:
+        running.start()
+        yield running
+    assert "Traceback" not in running.log, running.log

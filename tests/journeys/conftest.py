@@ -1,0 +1,35 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.journeys.people import Person
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    names = (os.environ.get("ALLFOURS_TEST_BROWSER", ""), "chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("needs Chromium on the PATH, or its path in ALLFOURS_TEST_BROWSER")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def person(chromium, site):
+    """Makes people, each with a browser of their own. None may meet a script error or ask another origin."""
+    people = []
+
+    def make(name, site=site, **options):
+        people.append(Person(chromium, site, name, **options))
+        return people[-1]
+
+    yield make
+    for each in people:
+        each.page.context.close()
+    assert [fault for each in people for fault in each.faults] == []

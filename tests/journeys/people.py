@@ -1,0 +1,89 @@
+"""People in browsers, who do only what a person can: read, type and click."""
+
+import time
+import uuid
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+#: The corner of a card that its neighbours never cover.
+CORNER = {"x": 14, "y": 24}
+
+
+class Person:
+    def __init__(self, chromium, site, name, phone=False, **options):
+        self.name, self.phone, self.faults = name, phone, []
+        options = {"reduced_motion": "reduce"} | (PHONE if phone else DESKTOP) | options
+        self.page = page = chromium.new_context(base_url=site.url, **options).new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda message: "Security Policy" in message.text and self.faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(site.url) or self.faults.append(request.url))
+
+    def sign_up(self, link="/account/sign-up/"):
+        self.page.goto(link)
+        self.fill("Your name", self.name)
+        self.fill("Username", uuid.uuid4().hex[:12])
+        self.fill("Password", "a long phrase")
+        self.page.locator("main button").click()
+        expect(self.page.get_by_label("your account")).to_be_visible()
+        return self
+
+    def sign_in(self, username, password):
+        self.page.goto("/account/sign-in/")
+        self.fill("Username", username)
+        self.fill("Password", password)
+        self.press("Sign in")
+        return self
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+
+    def press(self, name):
+        """A button, or failing that a link."""
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.or_(self.page.locator("main").get_by_role("link", name=name, exact=True)).first.click()
+
+    def tab(self, name):
+        self.page.get_by_role("navigation", name="Club").get_by_role("link", name=name).click()
+
+    def choose_game(self, preset):
+        with self.page.expect_response(lambda response: "preset=" in response.url):
+            self.page.get_by_label("Game", exact=True).select_option(preset)
+        expect(self.page.locator(f"[name={preset}-target]")).to_be_attached()
+        expect(self.page.locator(".htmx-settling, .htmx-request")).to_have_count(0)
+
+    def hand(self):
+        return self.page.locator("#hand button").evaluate_all("cards => cards.map(card => card.dataset.held)")
+
+    def sees(self, selector):
+        return self.page.locator(selector).first.is_visible()
+
+    def take_turn(self):
+        """Make a call, play a card or ask for the next hand, if there is any such thing to do."""
+        found = self.page.evaluate(
+            """() => {
+              const next = document.querySelector("[data-next], #calls button, .playable");
+              return next && (next.dataset.held ?? next.dataset.action ?? "next");
+            }"""
+        )
+        if found == "next":
+            # The deal may come by itself at any moment, so this cannot wait for the button to hold still.
+            self.page.evaluate("document.querySelector('[data-next]')?.click()")
+        elif found and found[0].islower():
+            self.page.locator(f'[data-action="{found}"]').click()
+        elif found and self.phone:
+            for _ in ("lift", "play"):
+                self.page.locator(f'[data-held="{found}"]').tap(position=CORNER)
+        elif found:
+            self.page.locator(f'[data-held="{found}"]').click(position=CORNER)
+        return bool(found)
+
+
+def play_until(done, *people):
+    deadline = time.monotonic() + 180
+    while not done():
+        assert time.monotonic() < deadline, "the game did not end"
+        if not any([person.take_turn() for person in people]):  # noqa: C419 - everyone gets a go
+            people[0].page.wait_for_timeout(20)

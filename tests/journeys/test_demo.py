@@ -1,0 +1,51 @@
+"""Every page of the sample club, on a phone in the dark and on a desktop in the light."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.servers import Site
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("demo"), embedded=True) as site:
+        site.start("--demo")
+        yield site
+    assert "Traceback" not in site.log, site.log
+
+
+def faults_of(page):
+    found = Axe().run(page).response["violations"]
+    faults = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+        faults.append(("wider than the screen", ""))
+    return faults
+
+
+@pytest.mark.parametrize("look", [{"phone": True, "color_scheme": "dark"}, {}], ids=["phone", "desktop"])
+def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
+    ann, faults = person("Ann Lee", demo, **look), {}
+    for path in ("/", "/account/sign-up/", "/account/sign-in/", "/nowhere/"):
+        ann.page.goto(path)
+        faults[f"{path} signed out"] = faults_of(ann.page)
+    ann.sign_in(*re.search(r"owner +username (\S+) +password (\S+)", demo.log).groups())
+    expect(ann.page.get_by_role("link", name="Play", exact=True)).to_be_visible()
+
+    due, kinds = ["/"], {"/", "/api/v1/docs"}
+    while due:
+        path = due.pop()
+        assert ann.page.goto(path).status == 200, path
+        if path.startswith("/tables/"):
+            expect(ann.page.locator(".score").first).to_be_visible()
+        faults[path] = faults_of(ann.page)
+        for link in ann.page.locator("a[href^='/']").evaluate_all("links => links.map(link => link.pathname)"):
+            # Every competition is visited, since they differ; of other things, one will do.
+            kind = re.sub(r"(?<!/competitions)/\d+/|(?<=/tables)/\w+/", "/*/", link)
+            if kind not in kinds:
+                kinds.add(kind)
+                due.append(link)
+    assert len(faults) > 25
+    assert {path: found for path, found in faults.items() if found} == {}

@@ -1,0 +1,194 @@
+"""Every page and API route: who may use it, and that nothing sent to it is a server error."""
+
+import re
+
+import pytest
+from django.apps import apps
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+import engine
+from allfours.api import api
+from games import casual
+from tests.cast import matches_of
+from tournaments.models import Club
+from tournaments.results import friendlies
+
+JUNK = ["", " ", "\0", "-1", "9" * 30, "1e999", "nan", "<b>x</b>", "é" * 500]
+JSON_JUNK = [
+    None,
+    True,
+    -1,
+    10**30,
+    1.5,
+    "",
+    "\0",
+    "\ud800",
+    "x" * 500,
+    "0001-01-01",
+    [],
+    [[]],
+    [0],
+    [[1], [1]],
+    {"": []},
+]
+#: Each needs a link, or acts only on the person who asks.
+PERSONAL = re.compile(r"account/|join/|welcome/|found-a-club/|play/|healthz|house-rules/|$")
+
+
+class Scene:
+    """One of everything in the Red Lion, and so an address for every route."""
+
+    def __init__(self, cast):
+        self.cast, players = cast, cast.players("ABCDE")
+        self.draft, self.running = cast.draft(players[:2]), cast.started(players[:4])
+        self.done, self.ready, _ = matches_of(self.running)
+        cast.enter(self.done, [1, 0])
+        sides = [[player.pk] for player in players[:2]]
+        friendly = friendlies.record_friendly(cast.owner, cast.club, sides, [1, 0])
+        table = casual.host_table(cast.owner, "pitch", engine.preset("pitch"), ["open"], cast.club)
+        cast.tasks.run()
+        self.values = {
+            "slug": [cast.club.slug],
+            "competitions": [self.draft.pk, self.running.pk],
+            "matches": [self.done.pk, self.ready.pk],
+            "entries": [self.draft.entries.first().pk, self.running.entries.first().pk],
+            "players": [players[4].pk],
+            "members": [cast.organiser.memberships.get().pk],
+            "results": [friendly.pk],
+            "code": [table.code],
+        }
+        self.bodies = {
+            "clubs": {"name": "New", "slug": "new", "k_factor": 20},
+            "players": {"name": "F", "rating": 1500, "bot": "easy"},
+            "competitions": {"name": "Cup", "format": "knockout", "preset": "don", "house_rules": {}, "best_of": 3},
+            "entries": {"players": [players[4].pk], "name": "Us", "seed": 5},
+            "result": {"games": [0, 1], "hang_jacks": [0, 0], "later": "void"},
+            "results": {"sides": sides, "games": [0, 1], "played_at": "2025-01-01T10:00:00Z"},
+        }
+
+    def addresses(self, route):
+        """The route with each of its blanks filled in every way."""
+        blank = re.search(r"([\w-]+)/[<{](?:\w+:)?(\w+)[>}]", route)
+        if blank is None:
+            return [route]
+        values = self.values.get(blank[2]) or self.values.get(blank[1]) or [1]
+        return [
+            address
+            for value in values
+            for address in self.addresses(f"{route[: blank.end(1)]}/{value}{route[blank.end() :]}")
+        ]
+
+    def pages(self, patterns=None, prefix=""):
+        for pattern in get_resolver().url_patterns if patterns is None else patterns:
+            route = prefix + str(pattern.pattern)
+            if not isinstance(pattern, URLResolver):
+                yield from self.addresses(route)
+            elif not route.startswith("api/"):
+                yield from self.pages(pattern.url_patterns, route)
+
+    def routes(self):
+        for route, methods in api.get_openapi_schema()["paths"].items():
+            for method, operation in methods.items():
+                noun = route.removesuffix("/{id}").rsplit("/", 1)[1]
+                for address in self.addresses(route.removeprefix("/api/v1")):
+                    yield method.upper(), address, self.bodies[noun] if "requestBody" in operation else None
+
+
+@pytest.fixture
+def scene(cast):
+    return Scene(cast)
+
+
+def everything_stored():
+    models = [model for app in ("tournaments", "games") for model in apps.get_app_config(app).get_models()]
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+
+
+def undone(request, *arguments):
+    with transaction.atomic():
+        response = request(*arguments)
+        transaction.set_rollback(True)
+    return response
+
+
+def form_of(page):
+    """Every named field on a page, with a value that the page itself offers."""
+    html = page.content.decode()
+    fields = dict.fromkeys(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"', html), "1")
+    fields |= re.findall(r'<select name="([\w-]+)"[^>]*>\s*<option value="([^"]+)"', html)
+    return fields | dict(reversed(re.findall(r' name="([\w-]+)" value="([^"]*)"', html)))
+
+
+@pytest.mark.parametrize("who", [None, "outsider", "member"])
+def test_nobody_without_a_role_can_change_the_club(scene, cast, who):
+    user, owner = who and getattr(cast, who), cast.browser(cast.owner)
+    browser, client = cast.browser(user), cast.api(user)
+    own_right = re.compile(r"clubs/.*/(play|players/me)/" if who == "member" else r"(?!)")
+    forms = {page: form_of(owner.get(f"/{page}")) for page in scene.pages() if not PERSONAL.match(page)}
+    before = everything_stored()
+    for page, form in forms.items():
+        if not own_right.match(page):
+            browser.post(f"/{page}", form | {"role": "owner", "to": "online", "seen": "1:[1, 0]"})
+            assert everything_stored() == before, page
+    for method, address, body in scene.routes():
+        if method != "GET" and address != "/clubs":
+            assert client(method, address, body).status_code in (401, 403), address
+    assert everything_stored() == before
+
+
+@pytest.mark.parametrize("who", [None, "outsider"])
+def test_a_private_club_shows_nothing_to_others(scene, cast, who):
+    Club.objects.update(is_public=False)
+    user = who and getattr(cast, who)
+    browser, client = cast.browser(user), cast.api(user)
+    assert b"Red Lion" not in browser.get("/").content
+    for page in scene.pages():
+        if not PERSONAL.match(page):
+            assert browser.get(f"/{page}").status_code in ((404, 405) if user else (302,)), page
+    for method, address, body in scene.routes():
+        if address != "/clubs":
+            assert client(method, address, body).status_code == (404 if user else 401), address
+
+
+def test_no_form_answers_500(scene, cast):
+    answered = set()
+    for page in scene.pages():
+        browser = cast.browser(cast.owner)
+        form = form_of(browser.get(f"/{page}"))
+        form.pop("csrfmiddlewaretoken", None)
+        attempts = [{}, form, *(dict.fromkeys(form or ["seen", "role", "to"], junk) for junk in JUNK)]
+        attempts += [form | {name: junk} for name in form for junk in ("\0", "9" * 30)]
+        answered |= {undone(browser.post, f"/{page}", data).status_code for data in attempts}
+        for junk in ("\0", "9" * 30):
+            answered.add(browser.get(f"/{page}", dict.fromkeys(["page", "pool", "preset", "layout"], junk)).status_code)
+        answered.add(browser.get("/" + re.sub(r"\d+", "9" * 30, page)).status_code)
+    assert answered >= {200, 302, 404}
+    assert max(answered) < 500
+
+
+def test_no_route_answers_500(scene, cast):
+    client, answered = cast.api(cast.owner), set()
+    for method, address, body in scene.routes():
+        attempts = [(address, body), (re.sub(r"\d+", "9" * 30, address), body)]
+        attempts += [(f"{address}?limit={junk}&offset={junk}&pool={junk}", body) for junk in ("-1", "9" * 30, "%00")]
+        attempts += [(f"{address}?offset={'9' * 30}", body)]
+        if body:
+            attempts += [(address, whole) for whole in ("", "[]", "7", "null", b"\xff", "[" * 5000)]
+            attempts += [(address, body | {name: junk}) for name in body for junk in JSON_JUNK]
+        for path, data in attempts:
+            response = undone(client, method, path, data)
+            answered.add(response.status_code)
+            assert response.status_code < 400 or isinstance(response.json()["detail"], str), (path, data)
+    assert answered >= {200, 201, 404, 422}
+    assert max(answered) < 500
+
+
+def test_what_people_type_stays_text(scene, cast):
+    for model in ("Club", "Player", "Competition", "User"):
+        apps.get_model("tournaments", model).objects.update(name='"><script>alert(1)</script>')
+    browser = cast.browser(cast.owner)
+    for page in scene.pages():
+        response = browser.get(f"/{page}")
+        assert b"<script>alert" not in response.content, page
+        assert "default-src 'self';" in response.headers["Content-Security-Policy"]

@@ -1,0 +1,104 @@
+"""A table's socket on a real server."""
+
+import json
+import uuid
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+
+class Person:
+    """Signed up through the real form, and holding its cookies."""
+
+    def __init__(self, site):
+        self.site, self.http = site, httpx.Client(base_url=site.url, timeout=60)
+        self.post("/account/sign-up/", name="Sam", username=uuid.uuid4().hex[:12], password1="a long phrase")
+
+    def post(self, path, **form):
+        self.http.get("/account/sign-in/", follow_redirects=True)
+        return self.http.post(path, data=form | {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]})
+
+    def socket(self, table, **options):
+        cookie = {"Cookie": f"sessionid={self.http.cookies['sessionid']}"}
+        return open_socket(self.site, table, **{"origin": self.site.url, "additional_headers": cookie} | options)
+
+
+def open_socket(site, table, **options):
+    return connect(f"{site.url.replace('http', 'ws')}/ws{table.rstrip('/')}", proxy=None, **options)
+
+
+def until(socket, wanted):
+    while not wanted(frame := json.loads(socket.recv(timeout=30))):
+        pass
+    return frame
+
+
+def refusal(socket, message):
+    socket.send(message if isinstance(message, str | bytes) else json.dumps(message))
+    return until(socket, lambda frame: frame["type"] == "refused")["reason"]
+
+
+def my_turn(frame):
+    return frame.get("you") and frame["you"]["legal"]
+
+
+@pytest.fixture(scope="module")
+def host(site):
+    return Person(site)
+
+
+@pytest.fixture
+def table(host):
+    return host.post("/play/", preset="all-fours", layout="2", seat_1="club").headers["Location"]
+
+
+def test_bad_messages_get_a_reason_and_the_game_goes_on(host, table):
+    with host.socket(table) as socket:
+        frame = until(socket, my_turn)
+        move = {"type": "move", "move": frame["move"], "action": frame["you"]["legal"][0]}
+        for malformed in ("", "[]", b"\xff", {"type": "cheat"}, move | {"move": "1"}, move | {"action": None}):
+            assert "not understood" in refusal(socket, malformed)
+        assert "It is time to" in refusal(socket, move | {"action": "bid 4"})
+        assert "moved on" in refusal(socket, move | {"move": 10**30})
+        assert "no such seat" in refusal(socket, {"type": "sit", "seat": -1})
+        socket.send(json.dumps({"type": "sync"}))
+        assert until(socket, my_turn)["revision"] == frame["revision"]
+        socket.send(json.dumps(move))
+        assert "moved on" in refusal(socket, move)
+
+
+def test_others_see_no_hand_and_cannot_act(site, host, table):
+    with host.socket(table) as own, Person(site).socket(table) as stranger, open_socket(site, table) as visitor:
+        frame = until(own, my_turn)
+        move = {"type": "move", "move": frame["move"], "action": frame["you"]["legal"][0]}
+        for socket, reason in ((stranger, "do not have a seat"), (visitor, "Sign in")):
+            seen = until(socket, lambda other: other["move"] == frame["move"])
+            assert seen["you"] is None
+            assert not any(f'"{card}"' in json.dumps(seen) for card in set(frame["you"]["cards"]) - {*seen["turned"]})
+            assert reason in refusal(socket, move)
+
+
+def test_cookies_count_only_from_the_sites_own_origin(host, table):
+    for origin in ("http://127.0.0.1:1", "https://elsewhere.example", "null"):
+        with pytest.raises(InvalidStatus):
+            host.socket(table, origin=origin)
+    with host.socket(table, origin=None) as socket:
+        assert json.loads(socket.recv(timeout=30))["you"] is None
+
+
+@pytest.mark.parametrize("path", ["/tables/nothinghere/", "/elsewhere"])
+def test_an_unknown_table_is_closed_for_good(site, path):
+    with open_socket(site, path) as socket:
+        assert json.loads(socket.recv(timeout=30))["type"] == "refused"
+        with pytest.raises(ConnectionClosed, match="4404"):
+            socket.recv(timeout=30)
+
+
+def test_an_oversized_message_closes_only_its_own_socket(host, table):
+    with host.socket(table) as first, host.socket(table) as second:
+        first.send("x" * 10_000)
+        with pytest.raises(ConnectionClosed, match="1009"):
+            until(first, lambda frame: False)
+        assert until(second, my_turn)["you"]["seat"] == 0

@@ -1,0 +1,1 @@
+"""The record: clubs, players, competitions, results and ratings."""

@@ -1,0 +1,1 @@
+"""Accounts, clubs, players, roles and the audit log."""

@@ -1,0 +1,76 @@
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+from ninja.security import HttpBearer
+
+from tournaments.clubs import founding, players
+from tournaments.clubs.permissions import open_club
+from tournaments.models import ApiToken, Club, Player, User
+from tournaments.web.api import ApiRequest, Body, Paging, answers
+
+router = Router(tags=["Clubs and players"])
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        return ApiToken.owner_of(token)
+
+
+class NewClub(Body):
+    name: str
+    slug: str = Field(description="The club's name in addresses.")
+    k_factor: float | None = Field(None, description="A fixed Elo K, in place of one that falls with games played.")
+    is_public: bool = True
+
+
+class ClubOut(Schema):
+    id: int
+    name: str
+    slug: str
+    k_factor: float | None
+    is_public: bool
+
+
+class NewPlayer(Body):
+    name: str
+    rating: float | None = Field(None, description="The starting rating in both pools; 1500 by default.")
+    bot: str | None = Field(None, description="A level, for a computer player.")
+
+
+class PlayerOut(Schema):
+    id: int
+    name: str
+    rating: float = Field(description="The starting rating. Present ratings are under /ratings.")
+    bot: str | None
+
+    @staticmethod
+    def resolve_rating(player: Player) -> float:
+        return player.start_rating
+
+    @staticmethod
+    def resolve_bot(player: Player) -> str | None:
+        return player.bot or None
+
+
+@router.post("/clubs", response=answers(201, ClubOut))
+def found_club(request: ApiRequest, body: NewClub) -> Status[Club]:
+    """The token's account becomes the club's owner."""
+    return Status(201, founding.found_club(request.auth, **body.model_dump()))
+
+
+@router.get("/clubs/{slug:slug}", response=answers(200, ClubOut))
+def get_club(request: ApiRequest, slug: str) -> Club:
+    return open_club(request.auth, slug).club
+
+
+@router.post("/clubs/{slug:slug}/players", response=answers(201, PlayerOut))
+def add_player(request: ApiRequest, slug: str, body: NewPlayer) -> Status[Player]:
+    club = open_club(request.auth, slug).club
+    return Status(201, players.add_players(request.auth, club, [body.name], rating=body.rating, bot=body.bot or "")[0])
+
+
+@router.get("/clubs/{slug:slug}/players", response=answers(200, list[PlayerOut]))
+@paginate(Paging)
+def list_players(request: ApiRequest, slug: str) -> QuerySet[Player]:
+    return open_club(request.auth, slug).club.players.order_by("pk")

@@ -1,0 +1,47 @@
+"""The club's lock, its audit log, and the word that goes out to open pages after a change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, Model
+
+from tournaments.models import AuditEntry, Club, User
+from tournaments.realtime.after_commit import publish
+
+
+def group_of(club_id: int) -> str:
+    return f"club.{club_id}"
+
+
+@contextmanager
+def changing(club: Club) -> Iterator[None]:
+    """One transaction under the club's lock. Never enter it while holding a table's lock.
+
+    There is one lock a club because players span competitions. It is a no-key lock, so a live
+    table can still insert its result while the club is busy.
+    """
+    with transaction.atomic():
+        club.refresh_from_db(from_queryset=Club.objects.select_for_update(no_key=True))
+        yield
+        announce(club.pk)
+
+
+def announce(club_id: int) -> None:
+    Club.objects.filter(pk=club_id).update(revision=F("revision") + 1)
+    publish(group_of(club_id), {"type": "club.changed"})
+
+
+def audit(
+    club: Club, actor: User | None, action: str, subject: Model, summary: str, before: object = "", after: object = ""
+) -> None:
+    AuditEntry.objects.create(
+        club=club,
+        actor=actor,
+        action=action,
+        subject_type=subject._meta.label_lower,
+        subject_id=subject.pk,
+        summary=summary,
+        before=str(before),
+        after=str(after),
+    )

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django import forms
+
+import engine.bots
+from tournaments.clubs.founding import time_zones
+from tournaments.clubs.names import clean_name
+from tournaments.errors import Invalid
+from tournaments.models import Role
+
+
+class NameField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        name: str = super().clean(value)
+        try:
+            return name and clean_name(name)
+        except Invalid as refusal:
+            raise forms.ValidationError(refusal.message) from refusal
+
+
+class NameForm(forms.Form):
+    name = NameField()
+
+
+class ClubForm(forms.Form):
+    name = NameField(label="Name of the club")
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()], initial="UTC"
+    )
+    is_public = forms.BooleanField(
+        label="Anyone can see our results",
+        help_text="Otherwise only members can. Either way, only people whom you invite can join.",
+        initial=True,
+        required=False,
+    )
+
+
+class FoundingForm(ClubForm):
+    founder_plays = forms.BooleanField(label="I play too", initial=True, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound:
+            self.fields["time_zone"].widget.attrs["data-local-zone"] = True
+
+
+class PlayersForm(forms.Form):
+    name = forms.CharField(
+        label="Names", help_text="One name a line. Nobody needs an account.", widget=forms.Textarea({"rows": 5})
+    )
+    bot = forms.ChoiceField(
+        label="They are",
+        choices=[("", "People"), *((level, f"Bots, at {level} level") for level in engine.bots.LEVELS)],
+        required=False,
+    )
+    rating = forms.FloatField(label="Starting rating", help_text="1500 unless you say otherwise.", required=False)
+
+    def clean_name(self) -> list[str]:
+        return [line for line in self.cleaned_data["name"].splitlines() if line.strip()]
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role)

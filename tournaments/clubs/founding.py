@@ -1,0 +1,74 @@
+"""Founding a club and changing its settings."""
+
+import re
+from functools import cache
+from itertools import count
+from zoneinfo import available_timezones
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.names import clean_name
+from tournaments.clubs.permissions import Power, may_found_clubs, require
+from tournaments.errors import Conflict, Forbidden, Invalid
+from tournaments.models import Club, Membership, Player, Role, User
+
+MAX_K = 400
+
+
+@cache
+def time_zones() -> list[str]:
+    return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))]
+
+
+def found_club(
+    founder: User,
+    name: str,
+    slug: str | None = None,
+    *,
+    is_public: bool = True,
+    time_zone: str = "UTC",
+    k_factor: float | None = None,
+    founder_plays: bool = False,
+) -> Club:
+    if not may_found_clubs(founder):
+        raise Forbidden("On this site, only people whom its operator has chosen can found a club.")
+    name = clean_name(name)
+    if slug is not None and not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
+        raise Invalid("Use up to 50 letters, digits, hyphens and underscores.", "slug")
+    if k_factor is not None and not 0 < k_factor <= MAX_K:
+        raise Invalid(f"Give a number above 0, up to {MAX_K}.", "k_factor")
+    slug = slug or _free_slug(name)
+    try:
+        with transaction.atomic():
+            club = Club.objects.create(
+                name=name, slug=slug, is_public=is_public, time_zone=time_zone, k_factor=k_factor
+            )
+            Membership.objects.create(club=club, user=founder, role=Role.OWNER)
+            if founder_plays:
+                Player.objects.create(club=club, name=str(founder), user=founder)
+            audit(club, founder, "club.founded", club, f"Founded {club}")
+    except IntegrityError as error:
+        raise Conflict(f"Another club already has the address “{slug}”.", "slug") from error
+    return club
+
+
+def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zone: str) -> None:
+    require(actor, club, Power.OWN)
+    name = clean_name(name)
+    with changing(club):
+        before = _describe(club)
+        club.name, club.is_public, club.time_zone = name, is_public, time_zone
+        club.save(update_fields=["name", "is_public", "time_zone"])
+        audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
+
+
+def _describe(club: Club) -> str:
+    return f"{club}, {'public' if club.is_public else 'private'}, {club.time_zone}"
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:44].strip("-") or "club"
+    taken = set(Club.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)

@@ -1,0 +1,93 @@
+"""Links that let someone in. Each is a signed value with a counter: it can be shown again, or revoked."""
+
+from dataclasses import dataclass
+
+from django.core import signing
+from django.db import transaction
+from django.db.models import F
+from django.urls import reverse
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.players import delete_if_unused
+from tournaments.errors import Conflict, Missing
+from tournaments.models import Club, Membership, Player, User
+
+_SPENT = "This link has been used or withdrawn. Ask for a new one."
+
+
+@dataclass(frozen=True)
+class Invitation:
+    club: Club
+    #: The record that the guest will take over. Without one, they join as a new player.
+    player: Player | None = None
+
+
+def invitation_path(invited_to: Club | Player) -> str:
+    value = f"{invited_to._meta.model_name}-{invited_to.pk}-{invited_to.link_version}"
+    return reverse("invitation", args=[_signer().sign(value)])
+
+
+def read_invitation(token: str) -> Invitation:
+    match _unsigned(token).split("-"):
+        case ["club", pk, version] if club := Club.objects.filter(pk=int(pk), link_version=int(version)).first():
+            return Invitation(club)
+        case ["player", pk, version]:
+            if player := Player.objects.filter(pk=int(pk), link_version=int(version), user=None, bot="").first():
+                return Invitation(player.club, player)
+    raise Missing(_SPENT)
+
+
+def accept_invitation(user: User, token: str) -> Club:
+    club = read_invitation(token).club
+    with changing(club):
+        # Read again under the lock, in case two people hold the one link.
+        invited = read_invitation(token).player
+        own = club.players.filter(user=user).first()
+        if invited:
+            if own and not delete_if_unused(own):
+                raise Conflict(f"You already play in {club} as {own}. This invitation is for {invited}.")
+            Player.objects.filter(pk=invited.pk).update(user=user, link_version=F("link_version") + 1)
+        elif own is None:
+            Player.objects.create(club=club, name=str(user), user=user)
+        membership, joined = Membership.objects.get_or_create(club=club, user=user)
+        if joined or invited:
+            audit(club, user, "member.joined", membership, f"Joined as {invited or own or user}")
+    return club
+
+
+def revoke_invitation(actor: User, club: Club, player: Player | None = None) -> None:
+    require(actor, club, Power.ORGANISE)
+    subject = player or club
+    with changing(club):
+        type(subject).objects.filter(pk=subject.pk).update(link_version=F("link_version") + 1)
+        audit(club, actor, "link.revoked", subject, f"Replaced the invitation link of {subject}")
+
+
+def first_organiser_path() -> str | None:
+    """The link that a new site prints. There is none once somebody runs the site or a real club exists."""
+    if User.objects.filter(may_found_clubs=True).exists() or Club.objects.filter(is_sample=False).exists():
+        return None
+    return reverse("first-organiser", args=[_signer().sign("first")])
+
+
+def check_first_organiser_link(token: str) -> None:
+    if _unsigned(token) != "first" or first_organiser_path() is None:
+        raise Missing(_SPENT)
+
+
+@transaction.atomic
+def become_first_organiser(user: User, token: str) -> None:
+    check_first_organiser_link(token)
+    User.objects.filter(pk=user.pk).update(may_found_clubs=True)
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="allfours.invitation", sep=".")
+
+
+def _unsigned(token: str) -> str:
+    try:
+        return _signer().unsign(token)
+    except signing.BadSignature as error:
+        raise Missing("This link is not one of ours. Check that all of it was copied.") from error

@@ -1,0 +1,89 @@
+"""The one place that decides who may do what, for pages, routes and sockets alike."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeVar
+
+from django.conf import settings
+from django.db.models import Model, Q, QuerySet
+
+from tournaments.errors import Forbidden, Missing
+from tournaments.models import Club, Membership, Role, User
+
+M = TypeVar("M", bound=Model)
+
+
+class Power(Enum):
+    """Each power names the least role that has it. Anyone may see a public club."""
+
+    SEE = None
+    PLAY = Role.MEMBER
+    SCORE = Role.SCORER
+    ORGANISE = Role.ORGANISER
+    OWN = Role.OWNER
+
+
+_NOT_HERE = "There is no such thing here, or it belongs to a private club."
+_WHO = {
+    Power.SEE: "members",
+    Power.PLAY: "members",
+    Power.SCORE: "scorers and organisers",
+    Power.ORGANISE: "organisers",
+    Power.OWN: "owners",
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    """What one person, or a visitor who is not signed in, may do in one club."""
+
+    user: User | None
+    club: Club
+    role: str | None
+
+    def has(self, power: Power) -> bool:
+        if power.value is None:
+            return self.club.is_public or self.role is not None
+        return self.role is not None and Role.values.index(self.role) >= Role.values.index(power.value)
+
+    @property
+    def can(self) -> dict[str, bool]:
+        """For templates: `access.can.organise`."""
+        return {power.name.lower(): self.has(power) for power in Power}
+
+
+def access(user: User | None, club: Club) -> Access:
+    roles = Membership.objects.filter(club=club, user=user).values_list("role", flat=True)
+    return Access(user, club, roles.first() if user else None)
+
+
+def require(user: User | None, club: Club, power: Power) -> Access:
+    granted = access(user, club)
+    if granted.has(power):
+        return granted
+    if user is None:
+        raise Forbidden("Sign in first.")
+    if not granted.has(Power.SEE):
+        raise Missing(_NOT_HERE)
+    raise Forbidden(f"Only {_WHO[power]} of {club} can do that.")
+
+
+def visible_clubs(user: User | None) -> QuerySet[Club]:
+    own = Membership.objects.filter(user=user).values("club") if user else []
+    return Club.objects.filter(Q(is_public=True) | Q(pk__in=own))
+
+
+def may_found_clubs(user: User) -> bool:
+    return settings.SIGNUP == "open" or user.may_found_clubs
+
+
+def find(rows: QuerySet[M], **lookup: object) -> M:
+    """One row, or the same refusal that a private club's row would get."""
+    row = rows.filter(**lookup).first()
+    if row is None:
+        raise Missing(_NOT_HERE)
+    return row
+
+
+def open_club(user: User | None, slug: str, power: Power = Power.SEE) -> Access:
+    return require(user, find(Club.objects.all(), slug=slug), power)

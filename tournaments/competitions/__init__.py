@@ -1,0 +1,1 @@
+"""Entries, draws and advancement."""

@@ -1,0 +1,42 @@
+"""Finding a match, and what can happen to one short of a result."""
+
+from django.db.models import QuerySet
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions.processing import up_to_date
+from tournaments.errors import Conflict
+from tournaments.live_play import live_play
+from tournaments.models import Match, User
+
+
+def with_sides() -> QuerySet[Match]:
+    return Match.objects.select_related("stage__competition__club").prefetch_related("sides__entry__players")
+
+
+def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:
+    match = find(with_sides(), pk=match_id)
+    return require(user, match.stage.competition.club, power), match
+
+
+def describe(match: Match) -> str:
+    return f"{match.stage.competition}, {match.label}: {' v '.join(map(str, match.sides.all()))}"
+
+
+def play_online(actor: User, match: Match, online: bool) -> None:
+    """Move one match between paper and a live table."""
+    club = match.stage.competition.club
+    require(actor, club, Power.ORGANISE)
+    with up_to_date(club):
+        if not Match.objects.filter(pk=match.pk).exclude(state__in=["done", "void"]).update(online=online):
+            raise Conflict("This match is over.")
+        live_play().align(match.pk)
+        audit(club, actor, "match.moved", match, f"Moved {describe(match)} {'online' if online else 'to paper'}")
+
+
+def mark_playing(match: Match) -> None:
+    """Note that the first cards of this attempt have been dealt."""
+    with changing(match.stage.competition.club):
+        Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY).update(
+            state=Match.State.PLAYING
+        )

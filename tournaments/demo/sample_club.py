@@ -1,0 +1,161 @@
+"""A made-up club whose past was played out by the engine, entered through the same doors as anyone's."""
+
+import random
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+import engine
+import engine.bots
+from tournaments.clubs import players as club_players
+from tournaments.competitions import draws, entries, matches, setup
+from tournaments.competitions.processing import process_pending
+from tournaments.models import Club, Competition, Match, Membership, Player, Result, Role, User
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.ratings import ledger
+from tournaments.results import friendlies, scores
+
+#: Each sample player, and how often they find the club bot's card rather than the easy bot's.
+_PEOPLE = {
+    "Ann Lee": 0.9,
+    "Bo King": 0.6,
+    "Cecil Baptiste": 1.0,
+    "Dolores Khan": 0.95,
+    "Errol Finch": 0.5,
+    "Faye Ramdial": 0.8,
+    "Gus Holroyd": 0.3,
+    "Hazel Pierre": 0.7,
+    "Ivan Mottley": 0.1,
+    "Joyce Sugden": 0.85,
+    "Kelvin Ali": 0.4,
+    "Lorna Whiteley": 0.2,
+}
+_ACCOUNTS = (("sample-ann", "Ann Lee", Role.OWNER), ("sample-bo", "Bo King", Role.MEMBER))
+_WEEKS = 12
+
+
+class Account(NamedTuple):
+    username: str
+    name: str
+    role: str
+    password: str
+
+
+def accounts() -> list[Account]:
+    """The passwords come from the site's secret key: no two sites share them, and each start prints the same."""
+    return [
+        Account(username, name, role, salted_hmac("allfours.demo", username).hexdigest()[:10])
+        for username, name, role in _ACCOUNTS
+    ]
+
+
+@transaction.atomic
+def ensure() -> Club:
+    return Club.objects.filter(is_sample=True).first() or _SampleClub().build()
+
+
+class _SampleClub:
+    def __init__(self) -> None:
+        self.chance = random.Random(4)
+        self.bots = {level: engine.bots.create(level, seed=4) for level in ("easy", "club")}
+        self.club = Club.objects.create(
+            name="Hang Jack Social Club", slug="sample", is_sample=True, time_zone="America/Port_of_Spain"
+        )
+        users = {account.name: self._account(account) for account in accounts()}
+        self.organiser = users["Ann Lee"]
+        self.people = club_players.add_players(self.organiser, self.club, list(_PEOPLE))
+        for name, user in users.items():
+            self.club.players.filter(name=name).update(user=user)
+
+    def build(self) -> Club:
+        for weeks_ago in range(_WEEKS, 0, -1):
+            self._club_night(_evening(weeks_ago))
+        singles = [[player] for player in self.people]
+        pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]
+        best_of_three = MatchRule("best-of", 3)
+
+        cup = self._drawn(setup.Plan(name="Founders' Cup", match_rule=best_of_three), singles)
+        self._play_rounds(cup, 4, _evening(5) + timedelta(days=1))
+        shield = self._drawn(setup.Plan(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs)
+        self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
+        ledger.rebuild(self.club)
+        self._event_in_progress()
+
+        plan = setup.Plan(name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three)
+        self._entered(plan, pairs[1:4])
+        return self.club
+
+    def _event_in_progress(self) -> None:
+        """Two quarter-finals are in. Each account has the next move: an online match against a bot."""
+        bots = club_players.add_players(self.organiser, self.club, ["Robo Rita", "Tin Tommy"], bot="club")
+        field = [*self.people[:6], *reversed(bots)]
+        plan = setup.Plan(name="Club Championship", preset="seven-up")
+        championship = self._drawn(plan, [[player] for player in field], by_hand=True)
+        for match in matches.with_sides().filter(stage__competition=championship):
+            if not match.is_open or any(player.bot for side in self._line_ups(match) for player in side):
+                matches.play_online(self.organiser, match, True)
+            else:
+                self._play_match(match, timezone.now())
+
+    def _club_night(self, when: datetime) -> None:
+        for preset, size in (("all-fours", 1), ("trinidad", 2)):
+            rules, mixed = engine.preset(preset), self.chance.sample(self.people, len(self.people))
+            sides = [mixed[index : index + size] for index in range(0, len(mixed), size)]
+            for table in zip(sides[::2], sides[1::2], strict=True):
+                winners = [self._play_game(rules, table) for _ in range(3)]
+                line_ups = [[player.pk for player in side] for side in table]
+                friendlies.record_friendly(
+                    self.organiser, self.club, line_ups, [winners.count(0), winners.count(1)], when
+                )
+
+    def _entered(self, plan: setup.Plan, field: Sequence[Sequence[Player]], by_hand: bool = False) -> Competition:
+        competition = setup.create_competition(self.organiser, self.club, plan)
+        for seed, players in enumerate(field, 1):
+            entries.enter(self.organiser, competition, players, seed=seed if by_hand else None)
+        return competition
+
+    def _drawn(self, plan: setup.Plan, field: Sequence[Sequence[Player]], by_hand: bool = False) -> Competition:
+        competition = self._entered(plan, field, by_hand)
+        draws.start(self.organiser, competition)
+        return competition
+
+    def _play_rounds(self, competition: Competition, rounds: int, when: datetime) -> None:
+        Competition.objects.filter(pk=competition.pk).update(started_at=when)
+        for number in range(1, rounds + 1):
+            for match in matches.with_sides().filter(stage__competition=competition, round=number, state="ready"):
+                self._play_match(match, when + timedelta(minutes=40 * number))
+
+    def _play_match(self, match: Match, when: datetime) -> None:
+        competition, games = match.stage.competition, [0, 0]
+        while not competition.match_rule.is_over(games):
+            games[self._play_game(competition.game_rules, self._line_ups(match))] += 1
+        scores.enter_result(self.organiser, match, games)
+        Result.objects.filter(match=match).update(played_at=when)
+        process_pending(self.club)
+
+    def _play_game(self, rules: engine.Rules, sides: Sequence[Sequence[Player]]) -> int:
+        game = engine.new_game(rules, self.chance.randrange(rules.players))
+        while game.winner is None:
+            if (seat := game.to_act) is None:
+                game = game.deal(self.chance.sample(engine.PACK, 52))
+            else:
+                careful = self.chance.random() < _PEOPLE[sides[seat % 2][seat // 2].name]
+                game = game.apply(self.bots["club" if careful else "easy"].choose(game.view(seat)))
+        return game.winner
+
+    def _account(self, account: Account) -> User:
+        user = User.objects.create_user(account.username, password=account.password, name=account.name)
+        Membership.objects.create(club=self.club, user=user, role=account.role)
+        return user
+
+    @staticmethod
+    def _line_ups(match: Match) -> list[list[Player]]:
+        return [list(side.entry.players.all()) for side in match.sides.all() if side.entry]
+
+
+def _evening(weeks_ago: int) -> datetime:
+    return (timezone.now() - timedelta(weeks=weeks_ago)).replace(hour=23, minute=0, second=0, microsecond=0)

@@ -1,0 +1,42 @@
+"""The ways a request can be refused. Pages, routes and sockets each show them in their own way."""
+
+from typing import ClassVar
+
+
+class Refusal(Exception):  # noqa: N818 - it is an answer, not a fault
+    """Nothing was changed. The message says why, in words fit for a user."""
+
+    status: ClassVar[int]
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+        #: More fields for the API's answer.
+        self.extra: dict[str, object] = {}
+
+    @property
+    def detail(self) -> str:
+        return f"{self.field}: {self.message}" if self.field else self.message
+
+
+class Invalid(Refusal):
+    """What was sent makes no sense."""
+
+    status = 422
+
+
+class Conflict(Refusal):
+    """It makes sense, but not as things stand."""
+
+    status = 409
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class Missing(Refusal):
+    """There is no such thing, or none that this person may know of."""
+
+    status = 404

@@ -1,0 +1,32 @@
+"""The record's tables, one module a subject. They hold shapes and invariants; the logic lives above them."""
+
+from tournaments.models.accounts import ApiToken, User
+from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team
+from tournaments.models.competitions import Competition, Entrant, Entry, Stage
+from tournaments.models.matches import Match, Side
+from tournaments.models.ratings import Pool, Rating, RatingChange
+from tournaments.models.results import Appearance, Report, Result, ResultSide
+
+__all__ = [
+    "ApiToken",
+    "Appearance",
+    "AuditEntry",
+    "Club",
+    "Competition",
+    "Entrant",
+    "Entry",
+    "Match",
+    "Membership",
+    "Player",
+    "Pool",
+    "Rating",
+    "RatingChange",
+    "Report",
+    "Result",
+    "ResultSide",
+    "Role",
+    "Side",
+    "Stage",
+    "Team",
+    "User",
+]

@@ -1,0 +1,47 @@
+import hashlib
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models.functions import Lower
+
+NAME_LENGTH = 80
+
+
+class User(AbstractUser):
+    """Someone who can sign in. What they may do is decided club by club, by a `Membership`."""
+
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    #: Matters only where sign-up is by invitation; on an open site anyone may.
+    may_found_clubs = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    def get_full_name(self) -> str:
+        return str(self)
+
+    def get_short_name(self) -> str:
+        return str(self)
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    #: SHA-256 of the token, which is shown once and never stored.
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Token of {self.user}"
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+    @classmethod
+    def owner_of(cls, token: str) -> User | None:
+        return User.objects.filter(tokens__digest=cls.digest_of(token), is_active=True).first()

@@ -1,0 +1,112 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from tournaments.models.competitions import Entry, Stage
+
+
+class Match(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        READY = "ready"
+        PLAYING = "playing"
+        REPORTED = "reported"
+        DISPUTED = "disputed"
+        DONE = "done"
+        VOID = "void"
+
+    class Outcome(models.TextChoices):
+        PLAYED = "played"
+        BYE = "bye"
+
+    #: Both entries are known and there is no result that stands.
+    OPEN = (State.READY, State.PLAYING, State.REPORTED, State.DISPUTED)
+
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
+    round = models.PositiveSmallIntegerField()
+    #: Counts through the competition. A match always comes after those that feed it.
+    number = models.PositiveIntegerField()
+    #: What players call its round, such as "Semi-final".
+    label = models.CharField(max_length=60)
+    online = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
+    winner = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
+    #: Raised whenever the match starts afresh. Only results and tables of the present attempt count towards it.
+    attempt = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["number"]
+        indexes = [models.Index(fields=["state"], condition=Q(online=True), name="online_matches_by_state")]
+        constraints = [
+            models.UniqueConstraint(fields=["stage", "number"], name="match_numbers_are_unique"),
+            models.CheckConstraint(condition=Q(winner=None) | Q(state="done"), name="no_winner_before_the_end"),
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN
+
+    @property
+    def games(self) -> list[int] | None:
+        """The score in the order of the sides, or None if there is none yet."""
+        games = [side.games for side in self.sides.all()]
+        return None if None in games else [count or 0 for count in games]
+
+
+class Side(models.Model):
+    """One side of a match: where its entry comes from, and who that has turned out to be."""
+
+    class Source(models.TextChoices):
+        SEED = "seed"
+        WINNER = "winner"
+        LOSER = "loser"
+        PLACE = "place"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
+    #: 0 is the home side.
+    position = models.PositiveSmallIntegerField()
+
+    source = models.CharField(max_length=8, choices=Source, default=Source.SEED)
+    source_match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
+    source_stage = models.ForeignKey(Stage, models.CASCADE, null=True, blank=True, related_name="feeds")
+    source_group = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: The seed, or the place in the group.
+    source_rank = models.PositiveIntegerField(null=True, blank=True)
+
+    entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="sides")
+    #: The second entry of a side in a drive.
+    partner = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
+    #: Nobody will fill this side, which is not the same as not knowing who will.
+    vacant = models.BooleanField(default=False)
+    #: An organiser let the draw stand after a correction, so this side no longer follows its source.
+    pinned = models.BooleanField(default=False)
+    #: Games won, worked out again from the match's results whenever they change.
+    games = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["match_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "position"], name="side_positions_are_unique"),
+            models.CheckConstraint(condition=Q(vacant=False) | Q(entry=None), name="a_vacant_side_has_no_entry"),
+            models.CheckConstraint(
+                condition=~Q(source__in=["winner", "loser"]) | Q(source_match__isnull=False),
+                name="a_winner_or_loser_comes_from_a_match",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        if self.entry:
+            return self.entry.name
+        return "Bye" if self.vacant else "To be decided"
+
+    @property
+    def is_decided(self) -> bool:
+        return self.vacant or self.entry_id is not None

@@ -1,0 +1,114 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from tournaments.models.accounts import User
+from tournaments.models.clubs import Club, Player
+from tournaments.models.competitions import Entry
+from tournaments.models.matches import Match
+
+
+class Result(models.Model):
+    """One rating step: a single game, or totals between fixed line-ups."""
+
+    class Status(models.TextChoices):
+        #: A live game that has not yet been checked against its match.
+        OFFERED = "offered"
+        STANDS = "stands"
+        #: It never happened, or another result has taken its place.
+        CLEARED = "cleared"
+        #: A live game that ended after its match had been decided.
+        RECORD_ONLY = "record-only"
+
+    class Source(models.TextChoices):
+        PAPER = "paper"
+        LIVE = "live"
+
+    #: Storing the same key again changes nothing.
+    key = models.CharField(max_length=80, unique=True, default=uuid.uuid4)
+    club = models.ForeignKey(Club, models.CASCADE, related_name="results")
+    match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="results")
+    #: The match's attempt that this belongs to. One from an earlier attempt was voided, and stays rated.
+    attempt = models.PositiveIntegerField(null=True, blank=True)
+    source = models.CharField(max_length=16, choices=Source, default=Source.PAPER)
+    status = models.CharField(max_length=16, choices=Status, default=Status.STANDS)
+    rated = models.BooleanField(default=True)
+    played_at = models.DateTimeField()
+    entered_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    entered_at = models.DateTimeField(auto_now_add=True)
+    #: False until the bracket and the ratings agree with it, and again after each correction.
+    processed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["played_at", "pk"]
+        indexes = [
+            models.Index(fields=["club", "played_at", "id"], name="results_in_order"),
+            models.Index(fields=["club"], condition=Q(processed=False), name="results_to_process"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(match=None, attempt=None) | Q(match__isnull=False, attempt__isnull=False),
+                name="a_match_result_has_an_attempt",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.games))}"
+
+    @property
+    def games(self) -> list[int]:
+        return [side.games for side in self.sides.all()]
+
+    @property
+    def line_ups(self) -> list[list[int]]:
+        return [[player.pk for player in side.line_up.all()] for side in self.sides.all()]
+
+
+class ResultSide(models.Model):
+    result = models.ForeignKey(Result, models.CASCADE, related_name="sides")
+    position = models.PositiveSmallIntegerField()
+    entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
+    line_up: "models.ManyToManyField[Player, Appearance]" = models.ManyToManyField(
+        Player, through="Appearance", related_name="result_sides"
+    )
+    games = models.PositiveSmallIntegerField()
+    #: Points scored in the games, and hang jacks, where they were recorded.
+    points = models.IntegerField(null=True, blank=True)
+    hang_jacks = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["result_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["result", "position"], name="result_positions_are_unique")]
+
+    def __str__(self) -> str:
+        return " & ".join(player.name for player in self.line_up.all()) or str(self.entry)
+
+
+class Appearance(models.Model):
+    """A player in a line-up. While one exists, the player cannot be deleted."""
+
+    side = models.ForeignKey(ResultSide, models.CASCADE, related_name="appearances")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="appearances")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["side", "player"], name="once_in_a_line_up")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Report(models.Model):
+    """What one side says the score was. It counts for nothing until it becomes a `Result`."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reports")
+    position = models.PositiveSmallIntegerField()
+    score = models.JSONField()
+    reported_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    reported_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "position"], name="one_report_a_side")]
+
+    def __str__(self) -> str:
+        return f"Report on {self.match}"

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from tournaments.overview import pages
+
+urlpatterns = [
+    path("", pages.home, name="home"),
+    path("clubs/<slug:slug>/", pages.club, name="club"),
+    path("clubs/<slug:slug>/competitions/", pages.competitions, name="competitions"),
+    path("clubs/<slug:slug>/results/", pages.results, name="results"),
+]

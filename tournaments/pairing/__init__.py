@@ -1,0 +1,1 @@
+"""Draws and match rules as pure functions, which make no queries and are handed their randomness."""

@@ -1,0 +1,1 @@
+"""Elo, and the ledger that applies it to a club's results."""

@@ -1,0 +1,1 @@
+"""Sockets and queued tasks: how news of a commit gets out."""

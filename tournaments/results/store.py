@@ -1,0 +1,66 @@
+"""Writing results down. Every score passes through here, and a worker does the rest."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.models import Appearance, Result, ResultSide
+from tournaments.realtime.after_commit import queue
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideScore:
+    line_up: Sequence[int]
+    games: int
+    entry_id: int | None = None
+    points: int | None = None
+    hang_jacks: int | None = None
+
+
+def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
+    """Save a new or corrected result, with new sides if they are given, and queue its processing."""
+    result.processed = False
+    result.save()
+    if sides is not None:
+        result.sides.all().delete()
+        for position, side in enumerate(sides):
+            row = ResultSide.objects.create(
+                result=result,
+                position=position,
+                entry_id=side.entry_id,
+                games=side.games,
+                points=side.points,
+                hang_jacks=side.hang_jacks,
+            )
+            Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
+    queue("results.process", result.club_id)
+    return result
+
+
+def clear(results: Iterable[Result]) -> None:
+    """Say that results never happened. The rows stay, unrated, so that nothing is lost."""
+    for result in results:
+        result.status = Result.Status.CLEARED
+        store(result)
+
+
+@transaction.atomic
+def store_live_game(
+    key: str, club_id: int, sides: Sequence[SideScore], *, rated: bool, match_id: int | None, attempt: int | None
+) -> Result:
+    """Store a finished game, once. It takes no club lock, so the game's last move can commit with it."""
+    return Result.objects.filter(key=key).first() or store(
+        Result(
+            key=key,
+            club_id=club_id,
+            match_id=match_id,
+            attempt=attempt,
+            source=Result.Source.LIVE,
+            status=Result.Status.OFFERED,
+            rated=rated,
+            played_at=timezone.now(),
+        ),
+        sides,
+    )

@@ -1,0 +1,18 @@
+from celery import shared_task
+
+from tournaments.competitions.processing import process_pending
+from tournaments.models import Club, Result
+from tournaments.realtime.after_commit import queue
+
+
+@shared_task(name="results.process")
+def process(club_id: int) -> None:
+    """Advance the brackets and rate the games, for all of a club's pending results."""
+    process_pending(Club.objects.get(pk=club_id))
+
+
+@shared_task(name="results.sweep")
+def sweep() -> None:
+    """Find results whose task was lost, or that another process stored."""
+    for club_id in Result.objects.filter(processed=False).order_by().values_list("club", flat=True).distinct():
+        queue("results.process", club_id)

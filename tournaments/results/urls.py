@@ -1,0 +1,9 @@
+from django.urls import path
+
+from tournaments.results import pages
+
+urlpatterns = [
+    path("matches/<int:match_id>/", pages.match, name="match"),
+    path("matches/<int:match_id>/clear/", pages.clear_result, name="clear-result"),
+    path("matches/<int:match_id>/move/", pages.move_match, name="move-match"),
+]

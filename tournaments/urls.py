@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"tournaments.{subject}.urls"))
+    for subject in ("overview", "results", "competitions", "ratings", "clubs")
+]

@@ -1,0 +1,63 @@
+"""What every API route shares: strict bodies, lists, and refusals with one readable `detail`."""
+
+from typing import Annotated, Any
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, NinjaAPI, Schema
+from ninja.errors import AuthenticationError, ValidationError
+from ninja.pagination import LimitOffsetPagination
+from pydantic import BaseModel, ConfigDict
+
+from tournaments.errors import Refusal
+from tournaments.models import User
+
+Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
+Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
+
+
+class ApiRequest(HttpRequest):
+    auth: User
+
+
+class Body(BaseModel):
+    """A request's body. An unknown field is refused, since it is most likely a misspelt one."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Refused(Schema):
+    detail: str
+
+
+class Paging(LimitOffsetPagination):
+    class Input(Schema):
+        limit: int = Field(2000, ge=1, le=2000)
+        offset: int = Field(0, ge=0, le=2**31)
+
+
+def answers(status: int, schema: Any) -> dict[Any, Any]:
+    """A route's responses, for the docs: its own, and the refusals that any route may give."""
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 422}): Refused}
+
+
+def answer_refusals(api: NinjaAPI) -> None:
+    def answer(request: HttpRequest, status: int, detail: str, **extra: Any) -> HttpResponse:
+        return api.create_response(request, {"detail": detail, **extra}, status=status)
+
+    @api.exception_handler(Refusal)
+    def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+        return answer(request, refusal.status, refusal.detail, **refusal.extra)
+
+    @api.exception_handler(AuthenticationError)
+    def unknown_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+        return answer(request, 401, "Send a valid token, as 'Authorization: Bearer TOKEN'.")
+
+    @api.exception_handler(ValidationError)
+    def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+        return answer(request, 422, "; ".join(f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors[:10]))
+
+
+def _field(location: tuple[str | int, ...]) -> str:
+    """("body", "body", "games", 0) is `games.0`: the first two are where it was sent and our argument's name."""
+    inside = location[2:] if location[0] == "body" else location[1:]
+    return ".".join(map(str, inside)) or str(location[0])

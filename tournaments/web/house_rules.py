@@ -1,0 +1,127 @@
+"""Choosing a preset and house rules on a page, and saying in words what was chosen."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+import engine
+from tournaments.errors import Invalid
+
+MAX_POINTS = 999
+_KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}
+
+
+def _yes_no(label: str) -> tuple[str, dict[Any, str]]:
+    return label, {True: "Yes", False: "No"}
+
+
+#: Each house rule that a form offers: its label, and words for its values unless it is a number.
+WORDS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
+    "target": ("Points to win a game", None),
+    "follow": ("Holding the suit led", {"strict": "Must follow", "or-trump": "May follow or trump"}),
+    "undertrump": ("Undertrumping", {True: "Allowed", False: "Only with nothing but trumps"}),
+    "take_turn_up": _yes_no("Dealer may take the turned card"),
+    "repeat_kicks_score": _yes_no("A kick of the same suit scores again"),
+    "kick_last_card": _yes_no("Kick the last card of the pack"),
+    "stand_needs_trump": _yes_no("Standing needs a trump"),
+    "gift_needs_trump": _yes_no("Giving needs a trump"),
+    "gift_to": ("A gift goes to", {"beggar": "The beggar", "opponents": "Everyone but the dealer"}),
+    "after_run": ("After a run", {"discard": "Discard down to six", "keep": "Play all the cards"}),
+    "redeal_by": ("When the pack runs out", {"next": "The deal passes", "same": "The same dealer deals"}),
+    "min_bid": ("Lowest bid", {1: "One", 2: "Two"}),
+    "dealer_may_match": ("Dealer may match a bid", {"never": "Never", "four": "Only of four", "any": "Always"}),
+    "stick_the_dealer": _yes_no("Dealer must bid if all pass"),
+    "low_to": ("Low goes to", {"holder": "Whoever was dealt it", "capturer": "Whoever wins it"}),
+    "hang_jack": ("Points for a hang jack", None),
+    "game_points": ("Points for Game", None),
+    "game_tie": ("A tie for Game goes to", {"nobody": "Nobody", "non-dealer": "The non-dealer"}),
+    "don": (
+        "The Don",
+        {None: "Not played", "second-highest": "Second-highest trump", "high-after-run": "High, after a run"},
+    ),
+}
+
+
+def checked_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
+    """`engine.preset`, with its refusals as ours and a ceiling that the database can hold."""
+    try:
+        rules = engine.preset(preset, **house_rules)
+    except ValueError as error:
+        field, _, message = str(error).partition(": ")
+        raise Invalid(message, field) from error
+    points = {name: getattr(rules, name) for name in ("target", "hang_jack", "game_points")}
+    points["kick_points"] = max((value for _, value in rules.kick_points), default=0)
+    for name, value in points.items():
+        if value > MAX_POINTS:
+            raise Invalid(f"Give {MAX_POINTS} or fewer.", name)
+    return rules
+
+
+def differences(preset: str, rules: engine.Rules) -> list[str]:
+    """The house rules in force, as "label: value"."""
+    usual = engine.PRESETS[preset].rules
+    found = [
+        f"{label}: {words[value].lower() if words else value}"
+        for name, (label, words) in WORDS.items()
+        if (value := getattr(rules, name)) != getattr(usual, name)
+    ]
+    if rules.kick_points != usual.kick_points:
+        found.append(f"Kicks: {', '.join(f'{rank} scores {points}' for rank, points in rules.kick_points) or 'none'}")
+    return found
+
+
+class RulesForm(forms.Form):
+    """A preset and the house rules that apply to it.
+
+    Each rule's field is named for its preset. What was chosen for one preset therefore never
+    carries over to another, and a rule that was not sent keeps the preset's own value.
+    """
+
+    def __init__(self, data: QueryDict | None, preset: str = "", rules: engine.Rules | None = None) -> None:
+        super().__init__(data)
+        name = data.get("preset", "") if data is not None else preset
+        self.name = name if name in engine.PRESETS else "all-fours"
+        self.preset = engine.PRESETS[self.name]
+        self.shown = rules if rules and self.name == preset else self.preset.rules
+        self.fields["preset"] = forms.ChoiceField(
+            label="Game",
+            choices=[(key, each.title) for key, each in engine.PRESETS.items()],
+            initial=self.name,
+            help_text=f"{self.preset.summary} Played to {self.preset.rules.target}.",
+        )
+        for rule, (label, words) in WORDS.items():
+            if rule in self.preset.house_rules:
+                self.fields[rule] = self._field(rule, label, words)
+        if "kick_points" in self.preset.house_rules:
+            for rank, card in _KICK_RANKS.items():
+                self.fields[f"kick_{rank}"] = _number(f"Points for kicking {card}", self.shown.kick_value(rank), 0)
+
+    def add_prefix(self, field_name: str) -> str:
+        return field_name if field_name == "preset" else f"{self.name}-{field_name}"
+
+    @property
+    def rule_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "preset"]
+
+    def house_rules(self) -> dict[str, Any]:
+        chosen = {name: value for name, value in self.cleaned_data.items() if self.data.get(self.add_prefix(name))}
+        rules = {name: value for name, value in chosen.items() if name in WORDS}
+        kicks = {rank: chosen[f"kick_{rank}"] for rank in _KICK_RANKS if f"kick_{rank}" in chosen}
+        return rules | {"kick_points": dict(self.shown.kick_points) | kicks}
+
+    def _field(self, rule: str, label: str, words: dict[Any, str] | None) -> forms.Field:
+        initial = getattr(self.shown, rule)
+        if words is None:
+            return _number(label, initial, 1)
+        turn_up = self.preset.rules.trumps_by == "turn-up"
+        values = {str(value): value for value in words if turn_up or value != "high-after-run"}
+        choices = [(key, words[value]) for key, value in values.items()]
+        return forms.TypedChoiceField(
+            label=label, choices=choices, coerce=values.get, initial=str(initial), required=False
+        )
+
+
+def _number(label: str, initial: int, least: int) -> forms.IntegerField:
+    return forms.IntegerField(label=label, initial=initial, min_value=least, max_value=MAX_POINTS, required=False)

@@ -1,0 +1,33 @@
+"""Turns a refusal that no view dealt with into the right answer."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from tournaments.errors import Forbidden, Refusal
+
+
+class RefusalMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # A club's page switches to the club's time zone, which must not outlast the request.
+        with timezone.override(None):
+            response = self.get_response(request)
+        is_json = response.get("Content-Type", "").startswith("application/json")
+        if request.path.startswith("/api/") and 400 <= response.status_code < 500 and not is_json:
+            detail = f"{response.reason_phrase}: {request.method} {request.path}"
+            allow = {"Allow": response["Allow"]} if "Allow" in response else {}
+            return JsonResponse({"detail": detail}, status=response.status_code, headers=allow)
+        return response
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Refusal):
+            return None
+        if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
+            return redirect_to_login(request.get_full_path())
+        return render(request, "refused.html", {"refusal": exception}, status=exception.status)
