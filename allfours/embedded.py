@@ -42,7 +42,7 @@ def workers_and_beat() -> Iterator[None]:
         threads[-1].start()
         # The choice of queues is kept on the app, so this worker must have read it before the next is made.
         consuming.wait(timeout=10)
-    beat: Any = EmbeddedService(app, thread=True)
+    beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     beat.start()
     try:
         yield

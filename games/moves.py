@@ -7,8 +7,8 @@ from django.utils import timezone
 import engine
 import engine.bots
 from games import records, saving
-from games.models import Controller, Game, Move, Table
-from games.sitting import Sitting, load, locked
+from games.models import Controller, Game, Move, Seat, Table
+from games.sitting import Sitting, locked
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import User
 from tournaments.realtime.after_commit import queue
@@ -42,13 +42,14 @@ def make_move(table_id: int, seen: int, action: str, *, user: User | None = None
 
 def take_turn(table_id: int, seen: int) -> None:
     """The site's own step at move `seen`: a deal, or a bot's move, thought about outside the lock."""
-    sitting = load(Table.objects.get(pk=table_id))
-    _check_position(sitting, seen)
-    seat = sitting.game.to_act
-    if seat is None:
+    position = Table.objects.filter(pk=table_id, move_number=seen).values_list("position", flat=True).first()
+    if position is None:
+        raise Stale("The game has moved on since then.")
+    game = engine.replay(position)
+    if game.to_act is None:
         _deal(table_id, seen)
-    elif level := sitting.seats[seat].bot:
-        make_move(table_id, seen, str(engine.bots.create(level).choose(sitting.game.view(seat))))
+    elif level := Seat.objects.values_list("bot", flat=True).get(table=table_id, number=game.to_act):
+        make_move(table_id, seen, str(engine.bots.create(level).choose(game.view(game.to_act))))
 
 
 def _check_position(sitting: Sitting, seen: int) -> None:
