@@ -1,34 +1,94 @@
-"""Knockout brackets as plans: matches whose sides say where their entries will come from."""
+"""Single and double knockouts."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
 
-from tournaments.pairing.seeding import bracket_order
+from tournaments.pairing.plans import NOBODY, Planned, Slot
+from tournaments.pairing.seeding import bracket_order, bracket_size
 
-
-class Slot(NamedTuple):
-    source: Literal["seed", "winner", "loser"]
-    #: A seed, or the index in the plan of an earlier match. A seed beyond the last entry is a bye.
-    number: int
+_LAST_ROUNDS = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
 
 
-@dataclass(frozen=True, slots=True)
-class Planned:
-    round: int
-    label: str
-    slots: tuple[Slot, ...]
-
-
-def knockout(entries: int) -> list[Planned]:
-    size = 1 << (entries - 1).bit_length()
-    slots = [Slot("seed", seed) for seed in bracket_order(size)]
+def knockout(entries: int, *, third_place: bool = False, plate: bool = False) -> list[Planned]:
     plan: list[Planned] = []
-    for round_number in range(1, size.bit_length()):
-        first, label = len(plan), _round_name(round_number, len(slots))
-        plan += [Planned(round_number, label, pair) for pair in zip(slots[::2], slots[1::2], strict=True)]
-        slots = [Slot("winner", index) for index in range(first, len(plan))]
+    rounds = _tree(plan, _seeds(entries), "main", _round_name)
+    third_place = third_place and len(rounds) > 1
+    if third_place:
+        _add(plan, len(rounds), "Third place", "third", [tuple(_losers(rounds[-2]))])
+    # Nobody is in both the plate and the final or the match for third.
+    feeding = rounds[: -2 if third_place else -1]
+    if plate and feeding:
+        _tree(plan, _first_losers(plan, feeding, entries), "plate", lambda *at: f"Plate {_round_name(*at).lower()}")
     return plan
 
 
+def double_knockout(entries: int) -> list[Planned]:
+    plan: list[Planned] = []
+    upper = _tree(plan, _seeds(entries), "main", lambda number, left: _named("Winners’", number, left == 2))
+    last = 2 * len(upper) - 2
+    waiting = _losers(upper[0])
+    for depth, dropping in enumerate(upper[1:]):
+        number = 2 * depth + 1
+        waiting = _winners(_add(plan, number, _named("Losers’", number, False), "losers", _pairs(waiting)))
+        met = zip(_crossed(_losers(dropping), depth), waiting, strict=True)
+        waiting = _winners(_add(plan, number + 1, _named("Losers’", number + 1, number + 1 == last), "losers", met))
+    (final,) = _add(plan, len(upper) + 1, "Final", "final", [(*_winners(upper[-1]), *waiting)])
+    _add(plan, len(upper) + 2, "Second final", "final", [(Slot("again", final, 0), Slot("again", final, 1))])
+    return plan
+
+
+def _seeds(entries: int) -> list[Slot]:
+    return [Slot("seed", seed) for seed in bracket_order(bracket_size(entries))]
+
+
+def _tree(plan: list[Planned], slots: list[Slot], bracket: str, name: Callable[[int, int], str]) -> list[range]:
+    """Add rounds until one slot is left. Gives each round's indexes in the plan."""
+    rounds: list[range] = []
+    while len(slots) > 1:
+        number = len(rounds) + 1
+        rounds.append(_add(plan, number, name(number, len(slots)), bracket, _pairs(slots)))
+        slots = _winners(rounds[-1])
+    return rounds
+
+
+def _add(plan: list[Planned], number: int, label: str, bracket: str, matches: Iterable[tuple[Slot, ...]]) -> range:
+    first = len(plan)
+    plan += [Planned(number, label, slots, bracket) for slots in matches]
+    return range(first, len(plan))
+
+
+def _first_losers(plan: Sequence[Planned], rounds: Sequence[range], entries: int) -> list[Slot]:
+    """One slot for each opening match: its loser, or after a bye, its holder if they lose the next."""
+    slots = []
+    for place, index in enumerate(rounds[0]):
+        if all(slot.number <= entries for slot in plan[index].slots):
+            slots.append(Slot("loser", index))
+        else:
+            slots.append(Slot("first-loser", rounds[1][place // 2], place % 2) if len(rounds) > 1 else NOBODY)
+    return slots
+
+
+def _crossed(slots: list[Slot], depth: int) -> list[Slot]:
+    """Drop-ins land far from those whom they have beaten, by a different shuffle each round."""
+    half = len(slots) // 2
+    swapped = slots[half:] + slots[:half]
+    return (slots[::-1], swapped[::-1], swapped, slots)[depth % 4]
+
+
+def _pairs(slots: Sequence[Slot]) -> Iterable[tuple[Slot, Slot]]:
+    return zip(slots[::2], slots[1::2], strict=True)
+
+
+def _winners(matches: Iterable[int]) -> list[Slot]:
+    return [Slot("winner", index) for index in matches]
+
+
+def _losers(matches: Iterable[int]) -> list[Slot]:
+    return [Slot("loser", index) for index in matches]
+
+
 def _round_name(number: int, entries_left: int) -> str:
-    return {2: "Final", 4: "Semi-final", 8: "Quarter-final"}.get(entries_left, f"Round {number}")
+    return _LAST_ROUNDS.get(entries_left, f"Round {number}")
+
+
+def _named(whose: str, number: int, is_last: bool) -> str:
+    return f"{whose} final" if is_last else f"{whose} round {number}"

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from tournaments.errors import Invalid
 
 MAX_LENGTH = 99
+KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
 
 
 @dataclass(frozen=True, slots=True)
 class MatchRule:
-    #: "best-of" or "race-to".
     kind: str = "best-of"
+    #: In games. A timed match has none.
     length: int = 1
 
     def __post_init__(self) -> None:
@@ -22,21 +23,56 @@ class MatchRule:
             raise Invalid(f"The best of {self.length} could end level. Give an odd number.", field)
 
     def __str__(self) -> str:
-        return "one game" if self.to_win == 1 else f"{self.kind.replace('-', ' ')} {self.length}"
+        if self.kind == "timed":
+            return "timed"
+        if self.length == 1:
+            return "one game"
+        return f"{self.length} games" if self.kind == "games" else f"{self.kind.replace('-', ' ')} {self.length}"
 
     @property
-    def to_win(self) -> int:
+    def is_race(self) -> bool:
+        """Whether it ends as soon as a side has won enough."""
+        return self.kind in ("best-of", "race-to")
+
+    @property
+    def full_score(self) -> int:
+        """The most games that one side can win, which is what a walkover is worth."""
         return self.length // 2 + 1 if self.kind == "best-of" else self.length
 
-    def is_over(self, games: Sequence[int]) -> bool:
-        return max(games) >= self.to_win
+    def is_over(self, games: Sequence[int], may_draw: bool = True) -> bool:
+        if self.is_race:
+            return max(games) >= self.full_score
+        return (self.kind == "timed" or sum(games) >= self.length) and (may_draw or not _level(games))
 
-    def check_final(self, games: Sequence[int]) -> None:
+    def games_left(self, games: Sequence[int]) -> int | None:
+        """How many more an unfinished match needs, where that is known beforehand."""
+        return max(1, self.length - sum(games)) if self.kind == "games" else None
+
+    def check_final(self, games: Sequence[int], sides: int = 2, may_draw: bool = True) -> None:
         """Refuse a score at which this match could not have ended."""
-        if len(games) != 2 or min(games) < 0:
-            raise Invalid("Give the games won by each of the two sides.", "games")
-        if games[0] == games[1]:
+        if len(games) != sides or min(games) < 0:
+            raise Invalid(f"Give the games won by each of the {sides} sides.", "games")
+        score = "–".join(map(str, games))
+        if _level(games) and (self.is_race or not may_draw):
             raise Invalid("This match cannot end drawn.", "games")
-        if max(games) != self.to_win:
-            won = "1 game" if self.to_win == 1 else f"{self.to_win} games"
-            raise Invalid(f"{games[0]}–{games[1]} is not possible: the match ends when a side has won {won}.", "games")
+        if self.is_race and max(games) != self.full_score:
+            raise Invalid(
+                f"{score} is not possible: the match ends when a side has won {_games(self.full_score)}.", "games"
+            )
+        # A knockout match of an even number of games goes to a decider when it ends level.
+        decider = not may_draw and sum(games) == self.length + 1 and max(games) - min(games) == 1
+        if self.kind == "games" and sum(games) != self.length and not decider:
+            raise Invalid(f"{score} is not possible: the match is {_games(self.length)}.", "games")
+
+
+def leader(games: Sequence[int]) -> int | None:
+    """The position of the side that is ahead, or None if the lead is shared."""
+    return None if _level(games) else games.index(max(games))
+
+
+def _level(games: Sequence[int]) -> bool:
+    return games.count(max(games)) > 1
+
+
+def _games(count: int) -> str:
+    return "1 game" if count == 1 else f"{count} games"

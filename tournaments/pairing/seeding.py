@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from rustworkx import PyGraph, max_weight_matching
+
 T = TypeVar("T")
 
 
@@ -24,3 +26,43 @@ def bracket_order(size: int) -> list[int]:
         total = 2 * len(order) + 1
         order = [seed for top in order for seed in (top, total - top)]
     return order
+
+
+def bracket_size(entries: int) -> int:
+    return 1 << (entries - 1).bit_length()
+
+
+def snake(entries: Sequence[T], groups: int) -> list[list[T]]:
+    """Deal entries, best first, to and fro across the groups, so that those are of even strength."""
+    dealt: list[list[T]] = [[] for _ in range(groups)]
+    for index, entry in enumerate(entries):
+        sweep, place = divmod(index, groups)
+        dealt[groups - 1 - place if sweep % 2 else place].append(entry)
+    return dealt
+
+
+def seed_qualifiers(places: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Order (group, place) qualifiers for a knockout: higher places first, and group mates kept apart."""
+    size = bracket_size(len(places))
+    line = {seed: index for index, seed in enumerate(bracket_order(size))}
+    seeded: list[tuple[int, int]] = []
+    for place in sorted({place for _, place in places}):
+        groups = [group for group, other in places if other == place]
+        graph: PyGraph[None, int] = PyGraph()
+        graph.add_nodes_from([None] * 2 * len(groups))
+        for index, group in enumerate(groups):
+            mates = [line[seed] for seed, (other, _) in enumerate(seeded, 1) if other == group]
+            for offset in range(len(groups)):
+                # Two lines of a bracket meet in the round given by the highest bit in which they differ.
+                rounds = [(line[len(seeded) + 1 + offset] ^ mate).bit_length() for mate in mates]
+                earliness = sum(16 ** (size.bit_length() - number) for number in rounds)
+                graph.add_edge(index, len(groups) + offset, -(earliness * size**2 + abs(index - offset)))
+        taken = sorted((max(pair), min(pair)) for pair in best_pairs(graph))
+        seeded += [(groups[index], place) for _, index in taken]
+    return seeded
+
+
+def best_pairs(graph: "PyGraph[None, int]") -> set[tuple[int, int]]:
+    """As many pairs as there can be, and among those the greatest total weight. Weights may be negative."""
+    lift = 1 - min(graph.edges(), default=0)
+    return max_weight_matching(graph, max_cardinality=True, weight_fn=lift.__add__)

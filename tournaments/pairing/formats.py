@@ -1,0 +1,113 @@
+"""The formats, and the choices that shape a competition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from tournaments.errors import Conflict, Invalid
+from tournaments.pairing import round_robin, table_rounds
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.schemes import SWISS_ORDER, USUAL_ORDER, Scheme
+from tournaments.pairing.seeding import seed_qualifiers
+
+KNOCKOUTS = ("knockout", "double-knockout")
+TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds.DRIVE}
+#: Paired a round at a time.
+BY_ROUNDS = ("swiss", *TABLE_ROUNDS)
+MAX_ENTRIES = 1024
+
+_RANGES = {
+    "legs": (1, 2),
+    "rounds": (1, 99),
+    "groups": (1, 256),
+    "qualifiers": (1, MAX_ENTRIES),
+    "tables": (1, 12),
+    "cap": (2, MAX_ENTRIES),
+    "confirm_hours": (1, 720),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Stored as JSON. One that does not apply to the format is ignored."""
+
+    third_place: bool = False
+    plate: bool = False
+    #: 2 is a round robin home and away.
+    legs: int = 1
+    #: For a format paired by rounds, or own fixtures.
+    rounds: int | None = None
+
+    groups: int = 1
+    #: A knockout follows, of this many from the top of each group...
+    qualifiers: int | None = None
+    #: ...or of these places, first and last, in one overall table.
+    places: tuple[int, int] | None = None
+    #: A second knockout, for those below the qualifiers.
+    consolation: bool = False
+
+    #: Played at once in a team match.
+    tables: int = 1
+    #: Entries beyond this go on a waiting list.
+    cap: int | None = None
+    #: A report that nobody answers stands after this long.
+    confirm_hours: int = 24
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise Invalid(f"Give a number from {least} to {most}.", name)
+        if self.places and (self.qualifiers or not 1 <= self.places[0] < self.places[1] <= MAX_ENTRIES):
+            raise Invalid("Give a first and a later last place, or qualifiers from each group, but not both.", "places")
+        if (self.consolation or self.groups > 1) and not self.has_finals:
+            raise Invalid("Say how many go through to the knockout.", "qualifiers")
+        if self.qualifiers and self.qualifiers * self.groups < 2:
+            raise Invalid("A knockout needs at least two qualifiers.", "qualifiers")
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Options":
+        known = {field.name: values[field.name] for field in fields(cls) if field.name in values}
+        return cls(**known | {"places": tuple(values["places"]) if values.get("places") else None})
+
+    @property
+    def has_finals(self) -> bool:
+        return bool(self.qualifiers or self.places)
+
+
+def table_size(format: str) -> int:
+    return TABLE_ROUNDS[format].seats if format in TABLE_ROUNDS else 2
+
+
+def check_field(format: str, options: Options, entries: int) -> None:
+    """Refuse a draw that this many entries cannot fill, or would overfill."""
+    least = max(table_size(format) * options.groups, options.places[0] + 1 if options.places else 0)
+    if entries < least:
+        raise Conflict(f"This draw needs at least {least} entries, and there are {entries}.")
+    if format == "round-robin" and entries > round_robin.MAX_ENTRIES * options.groups:
+        raise Conflict(f"A round robin takes at most {round_robin.MAX_ENTRIES} entries. Split them into groups.")
+
+
+def next_stages(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The (group, place) of each seed in the knockout, and in the consolation. Group 0 is the overall table."""
+    if options.places:
+        first, last = options.places
+        everyone = [(0, place) for place in range(1, sum(group_sizes) + 1)]
+        through, rest = everyone[first - 1 : last], everyone[last:]
+    else:
+        places = [(group, place) for group, size in enumerate(group_sizes, 1) for place in range(1, size + 1)]
+        through = seed_qualifiers([each for each in places if each[1] <= (options.qualifiers or 0)])
+        rest = seed_qualifiers([each for each in places if each not in through]) if options.consolation else []
+    return through, rest if options.consolation and len(rest) > 1 else []
+
+
+def filled_in(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
+    """The scheme with the usual value in every field that was left open. Sitting out a drive is not a win."""
+    resting = format in TABLE_ROUNDS
+    counts_as = scheme.bye_counts_as or ("draw" if resting else "win")
+    return replace(
+        scheme,
+        rank_by=scheme.rank_by or (SWISS_ORDER if format == "swiss" else USUAL_ORDER),
+        bye_counts_as=counts_as,
+        bye_games=scheme.bye_games or (rule.full_score if counts_as == "win" else 0, 0),
+        walkover_games=scheme.walkover_games or (rule.full_score, 0),
+    )

@@ -1,0 +1,82 @@
+"""Ranking a table by ordered criteria, keeping the working behind each split."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from tournaments.pairing.records import Outing, Record
+
+FEWER_IS_BETTER = ("games_against", "hang_jacks_against")
+
+
+class Term(NamedTuple):
+    """One part of a criterion's value: from a match against these entries, or from a deduction."""
+
+    value: float
+    outing: Outing | None
+
+
+class Split(NamedTuple):
+    """Why an entry is below the one above it: the criterion, and all who were level until then."""
+
+    criterion: str
+    among: Collection[int]
+
+
+class Ranked(NamedTuple):
+    place: int
+    record: Record
+    #: None for the leader, and for an entry that is level on everything with the one above.
+    split: Split | None
+
+
+class Table:
+    def __init__(self, records: Mapping[int, Record], criteria: Sequence[str]) -> None:
+        self.records, self.criteria = records, criteria
+        # What an opponent is worth. A deduction punishes an entry, not those who met it.
+        self._earned = {entry: record.total("table_points") for entry, record in records.items()}
+
+    def ranked(self) -> list[Ranked]:
+        """Entries level on every criterion share a place, and keep the order in which they were given."""
+        rows: list[Ranked] = []
+        for level, split in self._levels(list(self.records), self.criteria, None):
+            place = len(rows) + 1
+            rows += [Ranked(place, self.records[entry], None if index else split) for index, entry in enumerate(level)]
+        return rows
+
+    def value(self, entry: int, criterion: str, among: Collection[int] = ()) -> float:
+        # Rounded, so that thirds of a shared bonus add up to the same in any order.
+        return round(sum(term.value for term in self.working(entry, criterion, among)), 6)
+
+    def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[Term]:
+        record = self.records[entry]
+        outings = record.outings
+        if criterion == "head_to_head":
+            outings = [outing for outing in outings if any(other in among for other in outing.opponents)]
+        terms = [Term(self._worth(outing, criterion), outing) for outing in outings]
+        return [*terms, Term(-record.deducted, None)] if criterion == "points" and record.deducted else terms
+
+    def _worth(self, outing: Outing, criterion: str) -> float:
+        if criterion in ("points", "head_to_head"):
+            return outing.table_points
+        if criterion == "wins":
+            return int(outing.result == "win")
+        if criterion == "game_difference":
+            return outing.games_for - outing.games_against
+        if criterion in ("buchholz", "sonneborn_berger"):
+            share = 1 if criterion == "buchholz" else {"win": 1, "draw": 0.5, "loss": 0}[outing.result]
+            return share * sum(self._earned[other] for other in outing.opponents)
+        count: int = getattr(outing, criterion)
+        return count
+
+    def _levels(
+        self, tied: list[int], criteria: Sequence[str], split: Split | None
+    ) -> Iterator[tuple[list[int], Split | None]]:
+        if len(tied) <= 1 or not criteria:
+            yield tied, split
+            return
+        criterion, among = criteria[0], set(tied)
+        sign = 1 if criterion in FEWER_IS_BETTER else -1
+        keys = {entry: sign * self.value(entry, criterion, among) for entry in tied}
+        for index, (_, level) in enumerate(groupby(sorted(tied, key=keys.__getitem__), key=keys.__getitem__)):
+            yield from self._levels(list(level), criteria[1:], Split(criterion, among) if index else split)

@@ -1,0 +1,93 @@
+"""How a table is scored and ranked, and three ready-made ways from real competitions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tournaments.errors import Invalid
+from tournaments.pairing.match_rules import MatchRule
+
+CRITERIA = {
+    "points": "Table points",
+    "wins": "Matches won",
+    "games_for": "Games won",
+    "games_against": "Fewest games lost",
+    "game_difference": "Game difference",
+    "head_to_head": "Head to head",
+    "hang_jacks_for": "Hang jacks",
+    "hang_jacks_against": "Fewest Jacks hung",
+    "buchholz": "Buchholz",
+    "sonneborn_berger": "Sonneborn–Berger",
+}
+USUAL_ORDER = ("points", "head_to_head", "game_difference", "games_for")
+SWISS_ORDER = ("points", "buchholz", "sonneborn_berger", "game_difference")
+MAX_POINTS = 999
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheme:
+    """A field left as None takes its value from the format and the kind of match."""
+
+    # Table points.
+    win: int = 2
+    draw: int = 1
+    loss: int = 0
+    per_game: int = 0
+    #: For the higher total of points scored in a match's games. Level totals share it.
+    aggregate_bonus: int = 0
+
+    rank_by: tuple[str, ...] | None = None
+
+    # Games for and against, in matches that were not played.
+    bye_games: tuple[int, int] | None = None
+    walkover_games: tuple[int, int] | None = None
+    double_forfeit_games: tuple[int, int] = (0, 0)
+    #: "win", "draw" or "loss".
+    bye_counts_as: str | None = None
+    #: A bye's games against and hang jacks are the entry's own averages, rounded down.
+    bye_averages: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("win", "draw", "loss", "per_game", "aggregate_bonus"):
+            if not 0 <= getattr(self, name) <= MAX_POINTS:
+                raise Invalid(f"Give from 0 to {MAX_POINTS} points.", name)
+        for criterion in self.rank_by or ():
+            if criterion not in CRITERIA:
+                raise Invalid(f"{criterion!r} is not one of {', '.join(CRITERIA)}.", "rank_by")
+        if self.rank_by is not None and not 0 < len(self.rank_by) == len(set(self.rank_by)):
+            raise Invalid("Give at least one criterion, and none twice.", "rank_by")
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Scheme":
+        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+        return cls(**fields)
+
+
+class ReadyMade(NamedTuple):
+    title: str
+    preset: str
+    target: int
+    match_rule: MatchRule
+    scheme: Scheme
+
+
+READY_MADE = {
+    # Unity Sports Club, Boston.
+    "caribbean": ReadyMade(
+        "Caribbean round robin",
+        "trinidad-tournament",
+        14,
+        MatchRule("race-to", 17),
+        Scheme(
+            rank_by=("games_for", "games_against", "wins", "hang_jacks_for", "hang_jacks_against"),
+            bye_counts_as="win",
+            bye_averages=True,
+        ),
+    ),
+    # Heckmondwike.
+    "yorkshire": ReadyMade(
+        "Yorkshire league", "yorkshire", 15, MatchRule("games", 4), Scheme(win=0, draw=0, per_game=2, aggregate_bonus=2)
+    ),
+    # Walton-le-Dale.
+    "don": ReadyMade("Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)),
+}

@@ -1,0 +1,122 @@
+"""Swiss pairing, by maximum-weight matching on the whole graph."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+from rustworkx import PyGraph
+
+from tournaments.pairing.seeding import best_pairs
+
+
+class Contender(NamedTuple):
+    id: int
+    score: int = 0
+    #: Whom it has met, once for each meeting.
+    met: Sequence[int] = ()
+    byes: int = 0
+    homes: int = 0
+
+
+class Pairing(NamedTuple):
+    #: Home first, from the top of the table down.
+    pairs: list[tuple[int, int]]
+    bye: int | None
+    #: More than none is a dead end: no pairing avoids them.
+    rematches: int
+
+
+_Pairs: TypeAlias = list[tuple[Contender, Contender]]
+#: How much of a large score group goes into the matching.
+_KEPT_PAIRS = 8
+
+
+def usual_rounds(entries: int) -> int:
+    """Enough to leave one entry unbeaten."""
+    return max(1, (entries - 1).bit_length())
+
+
+def pair(field: Sequence[Contender]) -> Pairing:
+    """Pair a field given in table order: the fewest rematches, then the bye, then the least gap in scores."""
+    if len(field) % 2 == 0:
+        return _pair_all(field, None)
+    tried = []
+    for resting in sorted(reversed(field), key=lambda contender: contender.byes):
+        tried.append(_pair_all([contender for contender in field if contender is not resting], resting.id))
+        if tried[-1].rematches == 0:
+            break
+    return min(tried, key=lambda pairing: pairing.rematches)
+
+
+def _pair_all(field: Sequence[Contender], bye: int | None) -> Pairing:
+    place = {contender.id: index for index, contender in enumerate(field)}
+    pairs = sorted(_thinned(field) or _match(field), key=lambda pair: place[pair[0].id])
+    return Pairing(
+        [(high.id, low.id) if high.homes <= low.homes else (low.id, high.id) for high, low in pairs],
+        bye,
+        _cost(pairs)[0],
+    )
+
+
+def _thinned(field: Sequence[Contender]) -> _Pairs | None:
+    """The whole graph's optimum from a smaller graph, or None if that cannot be shown.
+
+    Matching takes cubic time, so most of each large score group is first paired within itself.
+    Were its members free to meet anyone they would be interchangeable, and while one spare pair of
+    them was left, having more could not help. A pairing that costs no more than that ideal is the best.
+    """
+    aside = [pair for _, group in groupby(field, key=lambda each: each.score) for pair in _spare_pairs(list(group))]
+    if not aside:
+        return None
+    large, paired = {high.score for high, _ in aside}, {contender.id for pair in aside for contender in pair}
+    rest = [contender for contender in field if contender.id not in paired]
+    free = {contender.id for contender in rest if contender.score in large}
+    ideal = [each._replace(met=() if each.id in free else list(set(each.met) - free)) for each in rest]
+    pairs = _match(rest)
+    has_spare = large <= {high.score for high, low in pairs if high.score == low.score and low.id not in high.met}
+    return aside + pairs if has_spare and _cost(pairs) == _cost(_match(ideal)) else None
+
+
+def _spare_pairs(group: Sequence[Contender]) -> _Pairs:
+    half = len(group) // 2
+    fresh = [(high, low) for high, low in zip(group[:half], group[half:], strict=False) if low.id not in high.met]
+    return fresh[: max(0, half - _KEPT_PAIRS)]
+
+
+def _match(field: Sequence[Contender]) -> _Pairs:
+    graph: PyGraph[None, int] = PyGraph()
+    graph.add_nodes_from([None] * len(field))
+    graph.add_edges_from(_edges(field))
+    return [(field[min(pair)], field[max(pair)]) for pair in best_pairs(graph)]
+
+
+def _cost(pairs: _Pairs) -> tuple[int, int, int]:
+    gaps = [abs(high.score - low.score) for high, low in pairs]
+    return sum(high.met.count(low.id) for high, low in pairs), sum(gaps), sum(gap**2 for gap in gaps)
+
+
+def _edges(field: Sequence[Contender]) -> list[tuple[int, int, int]]:
+    """Each cost outweighs all of the next put together: a rematch, the gap, its square, then style.
+
+    The square prefers two small gaps to one large. Style has the top half of a score group meet
+    its bottom half, in order, and makes the result the same every time.
+    """
+    count, scores = len(field), [contender.score for contender in field]
+    spread = max(scores, default=0) - min(scores, default=0)
+    square_unit = count
+    gap_unit = square_unit * (count * spread**2 + 1)
+    rematch_unit = gap_unit * (count * (spread + 1) + 1)
+    sizes, index_of = Counter(scores), {contender.id: index for index, contender in enumerate(field)}
+
+    edges = []
+    for high, contender in enumerate(field):
+        cost = {score: (gap := abs(score - contender.score)) * gap_unit + gap**2 * square_unit for score in sizes}
+        row = [-cost[score] - 1 for score in scores]
+        if (in_style := high + sizes[contender.score] // 2) < count:
+            row[in_style] += 1
+        for opponent in contender.met:
+            if opponent in index_of:
+                row[index_of[opponent]] -= rematch_unit
+        edges += zip([high] * (count - high - 1), range(high + 1, count), row[high + 1 :], strict=True)
+    return edges

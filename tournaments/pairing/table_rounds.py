@@ -1,0 +1,72 @@
+"""Rounds for individuals: three-handed tables, or a drive with a new partner each round."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from tournaments.pairing.plans import Seating
+
+
+class Shape(NamedTuple):
+    sides: int
+    side_size: int
+
+    @property
+    def seats(self) -> int:
+        return self.sides * self.side_size
+
+
+THREE_HANDED = Shape(3, 1)
+DRIVE = Shape(2, 2)
+
+#: A repeated partner is worse than any number of repeated opponents at one table.
+_PARTNER_COST = 1000
+_SWAPS_A_PLAYER = 600
+_MOST_SWAPS = 40_000
+
+
+def seat_round(players: Sequence[int], earlier: Sequence[Seating], shape: Shape, chance: random.Random) -> list[Seating]:
+    """Tables for a round, given every table so far. Those who have rested least sit out, from the bottom up."""
+    rests = Counter(table[0][0] for table in earlier if len(table) == 1)
+    resting = sorted(reversed(players), key=rests.__getitem__)[: len(players) % shape.seats]
+    order = [player for player in players if player not in resting]
+    if earlier:
+        _search(order, Counter(link for table in earlier for link in _links(table)), shape, chance)
+    tables = [_table(order, start, shape) for start in range(0, len(order), shape.seats)]
+    return [*tables, *([[player]] for player in resting)]
+
+
+def _search(order: list[int], history: Counter[tuple[bool, int, int]], shape: Shape, chance: random.Random) -> None:
+    """Swap seats at random, for a bounded time, keeping each swap that is no worse."""
+
+    def cost(start: int) -> int:
+        return sum(history[link] ** 2 * (_PARTNER_COST if link[0] else 1) for link in _links(_table(order, start, shape)))
+
+    chance.shuffle(order)
+    costs = {start: cost(start) for start in range(0, len(order), shape.seats)}
+    total = sum(costs.values())
+    for _ in range(min(_MOST_SWAPS, _SWAPS_A_PLAYER * len(order))):
+        if total == 0:
+            return
+        one, other = chance.sample(range(len(order)), 2)
+        order[one], order[other] = order[other], order[one]
+        changed = {start: cost(start) for start in {one - one % shape.seats, other - other % shape.seats}}
+        gain = sum(costs[start] - now for start, now in changed.items())
+        if gain >= 0:
+            costs |= changed
+            total -= gain
+        else:
+            order[one], order[other] = order[other], order[one]
+
+
+def _table(order: Sequence[int], start: int, shape: Shape) -> Seating:
+    return [order[seat : seat + shape.side_size] for seat in range(start, start + shape.seats, shape.side_size)]
+
+
+def _links(table: Seating) -> Iterator[tuple[bool, int, int]]:
+    """Each two people at a table, and whether they are partners."""
+    seated = sorted((player, side) for side, players in enumerate(table) for player in players)
+    for (one, one_side), (other, other_side) in combinations(seated, 2):
+        yield one_side == other_side, one, other
