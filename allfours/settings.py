@@ -103,6 +103,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.addresses(_list
 ALLOWED_HOSTS += [*environment.host_names(_listen_on), *filter(None, [_site.hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+if os.environ.get(environment.DEMO):
+    # Cookies ignore ports, so a demo beside a real site would otherwise sign people out of it.
+    SESSION_COOKIE_NAME = "demo_sessionid"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 CONTENT_SECURITY_POLICY = {

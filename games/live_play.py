@@ -1,7 +1,5 @@
 """Live play as the record sees it: `tournaments.live_play.LivePlay`."""
 
-from collections.abc import Iterable
-
 from django.db.models import Prefetch, Q, QuerySet
 
 import engine
@@ -9,7 +7,7 @@ from engine.commentary import side_name
 from games.models import Seat, Table
 from games.sitting import open_tables
 from tournaments.live_play import LivePlay, TableLink
-from tournaments.models import Club, Match, User
+from tournaments.models import Club, Competition, Match, User
 from tournaments.realtime.after_commit import queue
 
 
@@ -22,10 +20,8 @@ class Tables(LivePlay):
         tables = open_tables().filter(pk__in=own.values("table"))
         return _links(user, tables.filter(club=club) if club else tables)
 
-    def match_links(self, user: User | None, matches: Iterable[Match]) -> list[TableLink]:
-        return _links(
-            user, open_tables().filter(match__in=[each.pk for each in matches if each.online and each.is_open])
-        )
+    def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
+        return _links(user, open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN))
 
 
 def _links(user: User | None, tables: QuerySet[Table]) -> list[TableLink]:

@@ -1,30 +1,40 @@
 """Bringing a match's tables into line with it. Doing so twice, or late, is harmless."""
 
 from contextlib import suppress
+from typing import TypeAlias
 
 from django.db import IntegrityError
 
 from games import saving, seating
-from games.models import Table
+from games.models import Seat, Table
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
-from tournaments.competitions import matches
-from tournaments.models import Match
+from tournaments.competitions import matches, teams
+from tournaments.models import Match, Player
+from tournaments.realtime.after_commit import queue
+
+#: Each table's players, in the order of their seats.
+Boards: TypeAlias = dict[int, list[Player]]
 
 
 def align(match_id: int) -> None:
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
         _continue_or_close(table_id, match_id)
 
-    match = matches.with_sides().filter(pk=match_id, online=True, state__in=Match.OPEN).first()
+    match = matches.with_sides().filter(pk=match_id).first()
     if match is None:
         return
-    table = open_tables().filter(match=match, attempt=match.attempt).first()
-    if table is None:
-        # Another worker may be opening the same table; the database lets only one of them.
-        with suppress(IntegrityError):
-            _open(match)
-    elif table.move_number and match.state == Match.State.READY:
+    if not match.is_open:
+        # In a round robin, its entries' next matches were waiting for this one.
+        entries = [side.entry_id for side in match.sides.all()]
+        for following in (
+            matches.due_online().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
+        ):
+            queue("games.align", following)
+        return
+    if matches.due_online().filter(pk=match_id).exists():
+        _open_missing(match)
+    if match.state == Match.State.READY and open_tables().filter(match=match, move_number__gt=0).exists():
         matches.mark_playing(match)
 
 
@@ -36,44 +46,85 @@ def _continue_or_close(table_id: int, match_id: int) -> None:
         match = matches.with_sides().get(pk=match_id)
         if pending or table.state == Table.State.CLOSED:
             return
-        if match.attempt == table.attempt and match.games:
+        score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)
+        if score_moved:
             table.games_won = match.games
-        if not (match.online and match.is_open and match.attempt == table.attempt):
-            saving.close(sitting, _closing_note(table, match))
+        if note := _why_close(match, table, sitting.seats):
+            saving.close(sitting, note)
         elif table.state == Table.State.SCORING:
             table.state = Table.State.PLAYING
             saving.save(sitting)
-        else:
+        elif score_moved:
+            saving.save(sitting, keep_deadline=True)
+        if table.state != Table.State.CLOSED:
             return
     announce(match.stage.competition.club_id)
 
 
-def _closing_note(table: Table, match: Match) -> str:
+def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
     if match.attempt != table.attempt:
         return "A result was corrected, so this match starts again."
-    if match.is_open:
+    if match.state == Match.State.VOID:
+        return "This match was called off."
+    if not match.is_open:
+        winner = next((side for side in match.sides.all() if side.entry_id == match.winner_id), None)
+        how = " by walkover" if match.outcome == Match.Outcome.WALKOVER else ""
+        return f"The match goes to {winner}{how}." if winner else "The match is over, with no one winner."
+    if not match.online:
         return "An organiser has moved this match to paper."
-    winner = next((str(side) for side in match.sides.all() if side.entry_id == match.winner_id), None)
-    entered = "" if table.state == Table.State.SCORING else "A result has been entered. "
-    return f"{entered}The match goes to {winner}."
+    if table.state == Table.State.PLAYING:
+        return None
+    if [seat.player for seat in seats] != _boards(match).get(table.board):
+        return "The line-up has changed. Those who are playing will find their table on the event's page."
+    if table.state == Table.State.SCORING and not _has_room(match):
+        return "The match's last games are being played at the other tables."
+    return None
 
 
-def _open(match: Match) -> None:
-    competition, rules = match.stage.competition, match.stage.competition.game_rules
-    seats = {}
-    for side in match.sides.all():
-        assert side.entry is not None
-        for number, player in zip(rules.seats_of(side.position), side.entry.players.all(), strict=True):
-            seats[number] = seating.seat_for(player)
-            seats[number].entry = side.entry
+def _has_room(match: Match) -> bool:
+    """A match of a set number of games starts no more than it has left."""
+    left = match.stage.competition.match_rule.games_left(match.games or [0])
+    tables = open_tables().filter(match=match, attempt=match.attempt)
+    busy = tables.exclude(state=Table.State.SCORING).count() + tables.filter(game__result__processed=False).count()
+    return left is None or busy < left
+
+
+def _boards(match: Match) -> Boards:
+    """The tables that every side can fill. Partners sit opposite."""
+    sides = [teams.line_ups(match.stage.competition, side) for side in match.sides.all()]
+    return {
+        board: [player for row in zip(*(side[board] for side in sides), strict=True) for player in row]
+        for board in sides[0]
+        if all(board in side for side in sides)
+    }
+
+
+def _open_missing(match: Match) -> None:
+    in_use = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
+    for board, players in _boards(match).items():
+        # A substitute from another table must finish their game there first.
+        taken = in_use.filter(table__board=board).exists() or in_use.filter(player__in=players).exists()
+        if not taken and _has_room(match):
+            # Another worker may be opening the same table; the database lets only one of them.
+            with suppress(IntegrityError):
+                _open(match, board, players)
+
+
+def _open(match: Match, board: int, players: list[Player]) -> None:
+    competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
+    seats = [seating.seat_for(player) for player in players]
+    for number, seat in enumerate(seats):
+        seat.entry = sides[rules.side_of(number)].entry
+    several = competition.entry_kind == "team" and competition.options.tables > 1
     table = Table(
-        title=f"{competition} · {match.label}",
+        title=f"{competition} · {match.label}{f' · Table {board}' if several else ''}",
         club=competition.club,
         match=match,
         attempt=match.attempt,
+        board=board,
         preset=competition.preset,
         rated=competition.rated,
         games_won=match.games or [],
     )
-    seating.set_out(table, rules, [seats[number] for number in sorted(seats)])
+    seating.set_out(table, rules, seats)
     announce(competition.club_id)

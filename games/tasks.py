@@ -8,6 +8,7 @@ from django.utils import timezone
 from games import match_tables, moves, saving
 from games.models import Table
 from games.sitting import locked, open_tables
+from tournaments.competitions.matches import due_online
 from tournaments.models import Match
 from tournaments.realtime.after_commit import queue
 
@@ -38,7 +39,7 @@ def sweep() -> None:
     unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
     out_of_line = open_tables().exclude(match=None).filter(~wanted | unannounced | Q(state=Table.State.SCORING))
     has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
-    unopened = Match.objects.filter(~has_table, online=True, state__in=Match.OPEN)
+    unopened = due_online().filter(~has_table)
     for match_id in {*out_of_line.values_list("match", flat=True), *unopened.values_list("pk", flat=True)}:
         queue("games.align", match_id)
 

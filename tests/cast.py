@@ -8,9 +8,13 @@ from django.test import Client
 from tournaments.clubs import accounts, founding, players
 from tournaments.competitions import draws, entries, setup
 from tournaments.competitions.matches import with_sides
-from tournaments.models import Membership, Rating, Role, User
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.standings import standings
+from tournaments.models import Competition, Membership, Rating, Role, User
+from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import scores
+from tournaments.results.score import Score
 
 
 class Cast:
@@ -35,7 +39,8 @@ class Cast:
 
     def draft(self, field=(), best_of=1, **plan):
         """A competition whose entries, each a player or a list of players, are seeded as given."""
-        plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of)} | plan
+        options = Options(**{name: plan.pop(name) for name in list(plan) if name in Options.__dataclass_fields__})
+        plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of), "options": options} | plan
         competition = setup.create_competition(self.owner, self.club, setup.Plan(**plan))
         for seed, each in enumerate(field, 1):
             entries.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
@@ -46,9 +51,21 @@ class Cast:
         draws.start(self.owner, competition)
         return competition
 
-    def enter(self, match, games, **options):
-        scores.enter_result(self.owner, match, games, **options)
+    def enter(self, match, games=None, later=None, **score):
+        scores.enter_result(self.owner, match, Score(games=games, **score), later=later)
         self.tasks.run(only=["results.process"])
+
+    def beat(self, competition, winner, loser, games=(1, 0), **options):
+        """Enter the result of the open match between two entries, given by name."""
+        match = between(competition, winner, loser, state__in=["ready", "playing"])
+        self.enter(match, list(games if str(match.sides.all()[0]) == winner else games[::-1]), **options)
+        return match
+
+    def favourites_win(self, competition, **filters):
+        while ready := matches_of(competition, state="ready", **filters):
+            for match in ready:
+                home, away = (side.entry.seed for side in match.sides.all())
+                self.enter(match, [int(home < away), int(away < home)])
 
     def ratings(self, pool="singles"):
         rows = Rating.objects.filter(player__club=self.club, pool=pool)
@@ -80,6 +97,27 @@ class Api:
 
 def matches_of(competition, **filters):
     return list(with_sides().filter(stage__competition=competition, **filters))
+
+
+def between(competition, *names, **filters):
+    return next(each for each in matches_of(competition, **filters) if {str(s) for s in each.sides.all()} == set(names))
+
+
+def entry_named(competition, name):
+    return next(entry for entry in competition.entries.all() if entry.name == name)
+
+
+def placings_of(competition):
+    return standings(Sheet(Competition.objects.get(pk=competition.pk)))
+
+
+def places(competition):
+    return [(placed.place, placed.entry.name) for placed in placings_of(competition)]
+
+
+def status(competition):
+    competition.refresh_from_db()
+    return competition.state, competition.champion and competition.champion.name
 
 
 def line(match):

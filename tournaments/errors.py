@@ -7,6 +7,8 @@ class Refusal(Exception):  # noqa: N818 - it is an answer, not a fault
     """Nothing was changed. The message says why, in words fit for a user."""
 
     status: ClassVar[int]
+    #: It needs a choice, and so a page of its own, not a note beside a field.
+    is_question: ClassVar[bool] = False
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

@@ -1,13 +1,12 @@
 """The one seam upward: what the record needs from live play. `settings.LIVE_PLAY` names who provides it."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, Protocol
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from tournaments.models import Club, Match, User
+from tournaments.models import Club, Competition, User
 
 
 class TableLink(NamedTuple):
@@ -27,8 +26,8 @@ class LivePlay(Protocol):
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
         """The open tables at which a person has a seat."""
 
-    def match_links(self, user: User | None, matches: Iterable[Match]) -> list[TableLink]:
-        """The open tables of these matches."""
+    def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
+        """The open tables of a competition's matches."""
 
 
 @cache

@@ -35,11 +35,22 @@ for (const type of ["pointerover", "focusin"]) {
   });
 }
 
+// A part of a form shows when any of its `data-when="field=value,value field=value"` conditions holds.
+function showWhatApplies() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    const conditions = part.dataset.when.split(" ").map((condition) => condition.split("="));
+    const { elements } = part.closest("form");
+    part.hidden = !conditions.some(([field, values]) => values.split(",").includes(elements[field].value));
+  }
+}
+on("change", "form", showWhatApplies);
+showWhatApplies();
+
 const zones = document.querySelector("[data-local-zone]");
 const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === localZone)) zones.value = localZone;
 
-for (const tabs of document.querySelectorAll(".tabs, .chips")) {
+for (const tabs of document.querySelectorAll(".tabs, .subtabs, .chips")) {
   const current = tabs.querySelector("[aria-current=page]");
   if (current) tabs.scrollLeft = current.offsetLeft - tabs.clientWidth / 2;
 }

@@ -41,9 +41,15 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
         if path.startswith("/tables/"):
             expect(ann.page.locator(".score").first).to_be_visible()
         faults[path] = faults_of(ann.page)
-        for link in ann.page.locator("a[href^='/']").evaluate_all("links => links.map(link => link.pathname)"):
+        for link in ann.page.locator("a[href^='/'], .subtabs a, .standings a").evaluate_all(
+            "links => links.map(link => link.pathname + link.search)"
+        ):
             # Every competition is visited, since they differ; of other things, one will do.
-            kind = re.sub(r"(?<!/competitions)/\d+/|(?<=/tables)/\w+/", "/*/", link)
+            kind = (
+                link
+                if re.fullmatch(r"/competitions/\d+/", link)
+                else re.sub(r"\d+|(?<=/tables/)\w+|next=.*", "*", link)
+            )
             if kind not in kinds:
                 kinds.add(kind)
                 due.append(link)

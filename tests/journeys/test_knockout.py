@@ -35,7 +35,7 @@ def draw_knockout(olive):
     olive.choose_game("seven-up")
     olive.page.get_by_text("House rules").click()
     olive.fill("Points to win a game", "4")
-    olive.page.get_by_label("Online").check()
+    olive.page.get_by_label("Online", exact=True).check()
     olive.press("Create and take entries")
     expect(olive.page.get_by_text("Seven Up to 4")).to_be_visible()
     olive.press("Tick everyone")
@@ -43,10 +43,10 @@ def draw_knockout(olive):
     olive.press("Seeding")
     olive.fill("Ann Lee", "1")
     olive.fill("Bo King", "4")
-    olive.press("Save the seeding")
+    olive.press("Save")
     olive.press("Make the draw")
     expect(olive.page.get_by_text("Cy Dunn cannot play online")).to_be_visible()
-    olive.press("Make the draw")
+    olive.press("Publish")
 
 
 def test_a_knockout_of_four(person):

@@ -13,10 +13,12 @@ from games.models import Game, Move, Table
 from games.sitting import load
 from tests.cast import at_once, line, matches_of
 from tournaments.competitions import matches
+from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.live_play import live_play
 from tournaments.models import Result
 from tournaments.results import scores
+from tournaments.results.score import Score
 
 SHORT = {"target": 2}
 
@@ -197,7 +199,7 @@ class TestMatches:
 
     def test_a_game_that_ends_after_the_match_is_decided_is_only_a_record(self, cast, online_match):
         match, table = online_match
-        scores.enter_result(cast.owner, match, [2, 0])
+        scores.enter_result(cast.owner, match, Score(games=[2, 0]))
         play_game(cast, table)
         cast.tasks.run()
         assert Game.objects.get().result.status == "record-only"
@@ -212,7 +214,7 @@ class TestMatches:
         cast.tasks.run()
         seating.take_kept_seat(Table.objects.get().pk, cast.member)
         cast.tasks.run()
-        with pytest.raises(scores.ChoiceNeeded):
+        with pytest.raises(ChoiceNeeded):
             cast.enter(second, [0, 1])
         cast.enter(second, [0, 1], later="void")
         cast.tasks.run()

@@ -32,11 +32,8 @@ def test_a_knockout_from_founding_to_ratings(cast):
     api.ok("PUT", f"/matches/{semi}/result", {"games": [0, 2], "hang_jacks": [1, 0]})
     api.ok("PUT", f"/matches/{final}/result", {"games": [2, 0]})
     assert (listed()[2]["winner"], api.ok("GET", route)["state"]) == (a, "finished")
-    assert api.ok("GET", f"{route}/standings")["items"] == [
-        {"place": 1, "entry": a, "name": "A"},
-        {"place": 2, "entry": c, "name": "C"},
-        {"place": 3, "entry": b, "name": "B"},
-    ]
+    placed = api.ok("GET", f"{route}/standings")["items"]
+    assert [(row["place"], row["entry"], row["name"]) for row in placed] == [(1, a, "A"), (2, c, "C"), (3, b, "B")]
     ratings = api.ok("GET", "/clubs/unity/ratings?pool=singles")["items"]
     assert [(row["name"], row["games"]) for row in ratings] == [("A", 2), ("C", 4), ("B", 2)]
     assert ratings[2] == {"player": players[1], "name": "B", "rating": 1468, "games": 2}
@@ -76,7 +73,7 @@ def test_a_friendly_is_recorded_corrected_and_cleared(cast):
         ("/clubs/red-lion/competitions", CUP | {"house_rules": {"jokers": 2}}, 422, "jokers: "),
         ("/clubs/red-lion/competitions", CUP | {"house_rules": {"players": 3}}, 422, "two sides"),
         ("/clubs/red-lion/competitions", CUP | {"best_of": 2}, 422, "best_of: "),
-        ("/clubs/red-lion/competitions", CUP | {"best_of": 3, "race_to": 2}, 422, "not both"),
+        ("/clubs/red-lion/competitions", CUP | {"best_of": 3, "race_to": 2}, 422, "only one of"),
         ("/clubs/red-lion/competitions", CUP | {"bestof": 3}, 422, "bestof: Extra"),
         ("/clubs/red-lion/results", {"sides": [[998], [999]], "games": [1, 0]}, 422, "no player with the id 998"),
         ("/nowhere", {}, 404, "Not Found"),

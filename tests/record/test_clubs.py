@@ -50,6 +50,15 @@ def test_a_joining_link_works_until_it_is_revoked(cast):
             invitations.read_invitation(spent)
 
 
+def test_joining_under_a_listed_name_makes_no_second_player(cast):
+    (listed,) = cast.players(["OUTSIDER"])
+    invitations.accept_invitation(cast.outsider, token_of(cast.club))
+    assert list(cast.club.players.values_list("user", flat=True)) == [None]
+    membership = cast.club.memberships.get(user=cast.outsider)
+    cast.browser(cast.organiser).post(f"/clubs/red-lion/members/{membership.pk}/player/", {"player": listed.pk})
+    assert cast.club.players.get().user == cast.outsider
+
+
 def test_claiming_a_record_replaces_an_unused_one_and_never_a_used_one(cast):
     first, second = cast.players("AB")
     cast.player_of(cast.member)

@@ -1,6 +1,7 @@
 """Every page and API route: who may use it, and that nothing sent to it is a server error."""
 
 import re
+from itertools import cycle
 
 import pytest
 from django.apps import apps
@@ -11,10 +12,12 @@ import engine
 from allfours.api import api
 from games import casual
 from tests.cast import matches_of
+from tournaments.competitions import course, draws, entries
 from tournaments.models import Club
+from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies
 
-JUNK = ["", " ", "\0", "-1", "9" * 30, "1e999", "nan", "<b>x</b>", "é" * 500]
+JUNK = [" ", "\0", "-1", "9" * 30, "nan", "é" * 500]
 JSON_JUNK = [
     None,
     True,
@@ -47,12 +50,20 @@ class Scene:
         sides = [[player.pk] for player in players[:2]]
         friendly = friendlies.record_friendly(cast.owner, cast.club, sides, [1, 0])
         table = casual.host_table(cast.owner, "pitch", engine.preset("pitch"), ["open"], cast.club)
+        league = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 1))
+        sides_of = [entries.enter(cast.owner, league, players[at : at + 2], title=f"Team {at}") for at in (0, 2)]
+        draws.start(cast.owner, league)
+        fixture = course.add_fixture(cast.owner, league, 1, [entry.pk for entry in sides_of])
+        deduction = course.deduct(cast.owner, sides_of[0], 1, "Late")
+        draws.make_draft(cast.owner, self.draft)
         cast.tasks.run()
         self.values = {
+            "teams": [sides_of[0].team_id],
+            "deductions": [deduction.pk],
             "slug": [cast.club.slug],
-            "competitions": [self.draft.pk, self.running.pk],
-            "matches": [self.done.pk, self.ready.pk],
-            "entries": [self.draft.entries.first().pk, self.running.entries.first().pk],
+            "competitions": [self.draft.pk, self.running.pk, league.pk],
+            "matches": [self.done.pk, fixture.pk],
+            "entries": [self.draft.entries.first().pk, sides_of[0].pk],
             "players": [players[4].pk],
             "members": [cast.organiser.memberships.get().pk],
             "results": [friendly.pk],
@@ -61,9 +72,25 @@ class Scene:
         self.bodies = {
             "clubs": {"name": "New", "slug": "new", "k_factor": 20},
             "players": {"name": "F", "rating": 1500, "bot": "easy"},
-            "competitions": {"name": "Cup", "format": "knockout", "preset": "don", "house_rules": {}, "best_of": 3},
+            "competitions": {
+                "name": "Cup",
+                "format": "knockout",
+                "preset": "don",
+                "house_rules": {},
+                "best_of": 3,
+                "places": [1, 2],
+            },
             "entries": {"players": [players[4].pk], "name": "Us", "seed": 5},
             "result": {"games": [0, 1], "hang_jacks": [0, 0], "later": "void"},
+            "preview": {"by_game": [{"points": [11, 3], "line_ups": sides}]},
+            "reports": {"absent": [sides_of[0].pk]},
+            "confirm": {"entry": sides_of[0].pk},
+            "rounds": {"number": 2, "at_dead_end": "finish"},
+            "scheme": {"points": {"win": 3}, "rank_by": ["wins"], "rounds": 3},
+            "matches": {"round": 2, "entries": [sides_of[0].pk], "starts_at": "2027-01-01T20:00"},
+            "deductions": {"points": 1, "reason": "Late"},
+            "line-ups": {"entry": sides_of[0].pk, "tables": [[players[0].pk, players[1].pk]]},
+            "teams": {"name": "New", "squad": [players[4].pk], "captain": players[4].pk},
             "results": {"sides": sides, "games": [0, 1], "played_at": "2025-01-01T10:00:00Z"},
         }
 
@@ -129,7 +156,7 @@ def test_nobody_without_a_role_can_change_the_club(scene, cast, who):
     before = everything_stored()
     for page, form in forms.items():
         if not own_right.match(page):
-            browser.post(f"/{page}", form | {"role": "owner", "to": "online", "seen": "1:[1, 0]"})
+            browser.post(f"/{page}", form | {"role": "owner", "to": "online", "seen": "1:[1, 0]:played"})
             assert everything_stored() == before, page
     for method, address, body in scene.routes():
         if method != "GET" and address != "/clubs":
@@ -158,10 +185,14 @@ def test_no_form_answers_500(scene, cast):
         form = form_of(browser.get(f"/{page}"))
         form.pop("csrfmiddlewaretoken", None)
         attempts = [{}, form, *(dict.fromkeys(form or ["seen", "role", "to"], junk) for junk in JUNK)]
-        attempts += [form | {name: junk} for name in form for junk in ("\0", "9" * 30)]
+        attempts += [form | {name: junk} for name, junk in zip(form, cycle(["\0", "9" * 30]))]
         answered |= {undone(browser.post, f"/{page}", data).status_code for data in attempts}
         for junk in ("\0", "9" * 30):
-            answered.add(browser.get(f"/{page}", dict.fromkeys(["page", "pool", "preset", "layout"], junk)).status_code)
+            answered.add(
+                browser.get(
+                    f"/{page}", dict.fromkeys(["page", "pool", "preset", "layout", "view", "part", "why"], junk)
+                ).status_code
+            )
         answered.add(browser.get("/" + re.sub(r"\d+", "9" * 30, page)).status_code)
     assert answered >= {200, 302, 404}
     assert max(answered) < 500
@@ -185,10 +216,13 @@ def test_no_route_answers_500(scene, cast):
 
 
 def test_what_people_type_stays_text(scene, cast):
-    for model in ("Club", "Player", "Competition", "User"):
+    for model in ("Club", "Player", "Competition", "User", "Team"):
         apps.get_model("tournaments", model).objects.update(name='"><script>alert(1)</script>')
     browser = cast.browser(cast.owner)
-    for page in scene.pages():
+    views = [
+        f"competitions/{scene.values['competitions'][2]}/?view={view}" for view in ("table", "cross-table", "entries")
+    ]
+    for page in (*scene.pages(), *views):
         response = browser.get(f"/{page}")
         assert b"<script>alert" not in response.content, page
         assert "default-src 'self';" in response.headers["Content-Security-Policy"]

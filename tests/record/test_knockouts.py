@@ -2,18 +2,14 @@ import random
 
 import pytest
 
-from tests.cast import at_once, line, matches_of
+from tests.cast import at_once, line, matches_of, places
 from tournaments.competitions import draws, entries
-from tournaments.competitions.standings import standings
+from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import AuditEntry, Match, RatingChange, Result
 from tournaments.pairing.seeding import bracket_order, merge_seeds
 from tournaments.results import scores
-
-
-def places(competition):
-    competition.refresh_from_db()
-    return [(placed.place, placed.entry.name) for placed in standings(competition)]
+from tournaments.results.score import Score
 
 
 def test_seeds_meet_as_late_as_they_can():
@@ -53,7 +49,7 @@ def test_seeding_is_by_rating_at_the_moment_of_the_draw(cast):
     for player in (a, b, c, d):
         entries.enter(cast.owner, competition, [player])
     # This result is still waiting for the worker when the draw is made.
-    scores.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], [0, 1])
+    scores.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], Score(games=[0, 1]))
     draws.start(cast.owner, competition)
     assert [line(match) for match in matches_of(competition, round=1)] == ["D v A", "B v C"]
 
@@ -83,7 +79,7 @@ def test_the_first_entry_decides_between_players_and_pairs(cast):
 def test_entries_that_are_refused(cast):
     a, b, c = cast.players("ABC")
     competition = cast.draft([a])
-    with pytest.raises(Conflict, match="at least two"):
+    with pytest.raises(Conflict, match="at least 2"):
         draws.start(cast.owner, competition)
     with pytest.raises(Conflict, match="A has already entered"):
         entries.enter(cast.owner, competition, [a])
@@ -114,14 +110,14 @@ def test_no_score_for_a_bye_or_an_undecided_match(cast):
 class TestProcessing:
     def test_the_worker_advances_and_rates(self, cast):
         first, _, final = matches_of(cast.started(cast.players("ABCD")))
-        scores.enter_result(cast.owner, first, [0, 1])
+        scores.enter_result(cast.owner, first, Score(games=[0, 1]))
         assert (line(final), cast.ratings()) == ("To be decided v To be decided", {})
         cast.tasks.run(times=2)
         assert (line(final), cast.ratings()) == ("D v To be decided", {"A": 1482.5, "D": 1517.5})
 
     def test_the_sweep_finds_a_result_whose_task_was_lost(self, cast):
         competition = cast.started(cast.players("AB"))
-        scores.enter_result(cast.owner, matches_of(competition)[0], [1, 0])
+        scores.enter_result(cast.owner, matches_of(competition)[0], Score(games=[1, 0]))
         cast.tasks.lose()
         cast.tasks.sweep()
         assert places(competition) == [(1, "A"), (2, "B")]
@@ -130,13 +126,13 @@ class TestProcessing:
         (final,) = matches_of(cast.started(cast.players("AB")))
         with monkeypatch.context() as patch:
             patch.setattr("allfours.celery.app.send_task", lambda *args, **kwargs: 1 / 0)
-            scores.enter_result(cast.owner, final, [1, 0])
+            scores.enter_result(cast.owner, final, Score(games=[1, 0]))
         cast.tasks.sweep()
         assert set(cast.ratings()) == {"A", "B"}
 
     def test_the_same_result_sent_twice_at_once_counts_once(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
-        assert at_once(*[lambda: scores.enter_result(cast.owner, final, [1, 0])] * 2) == [None, None]
+        assert at_once(*[lambda: scores.enter_result(cast.owner, final, Score(games=[1, 0]))] * 2) == [None, None]
         cast.tasks.run()
         assert (Result.objects.count(), RatingChange.objects.count()) == (1, 2)
 
@@ -177,7 +173,7 @@ class TestCorrections:
     def test_a_winner_flipped_after_the_final_needs_a_choice(self, cast, played):
         first, _, final = matches_of(played)
         before = cast.ratings()
-        with pytest.raises(scores.ChoiceNeeded) as choice:
+        with pytest.raises(ChoiceNeeded) as choice:
             cast.enter(first, [1, 4])
         assert choice.value.affected == [final.pk]
         assert (matches_of(played)[0].games, cast.ratings(), places(played)[0]) == ([4, 1], before, (1, "A"))
@@ -205,7 +201,7 @@ class TestCorrections:
 
     def test_a_scorer_cannot_make_that_choice(self, cast, played):
         with pytest.raises(Forbidden):
-            scores.enter_result(cast.scorer, matches_of(played)[0], [1, 4], later="void")
+            scores.enter_result(cast.scorer, matches_of(played)[0], Score(games=[1, 4]), later="void")
         assert matches_of(played)[0].games == [4, 1]
 
     def test_clearing_unrates_a_result_and_reopens_its_match(self, cast):
@@ -219,6 +215,6 @@ class TestCorrections:
     def test_a_form_filled_in_before_another_result_is_refused(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
         seen = scores.fingerprint(final)
-        scores.enter_result(cast.owner, final, [1, 0], seen=seen)
+        scores.enter_result(cast.owner, final, Score(games=[1, 0]), seen=seen)
         with pytest.raises(Conflict, match="changed while"):
-            scores.enter_result(cast.scorer, final, [0, 1], seen=seen)
+            scores.enter_result(cast.scorer, final, Score(games=[0, 1]), seen=seen)

@@ -24,8 +24,7 @@ class Invitation:
 
 
 def invitation_path(invited_to: Club | Player) -> str:
-    value = f"{invited_to._meta.model_name}-{invited_to.pk}-{invited_to.link_version}"
-    return reverse("invitation", args=[_signer().sign(value)])
+    return reverse("invitation", args=[_token(invited_to)])
 
 
 def read_invitation(token: str) -> Invitation:
@@ -46,14 +45,21 @@ def accept_invitation(user: User, token: str) -> Club:
         own = club.players.filter(user=user).first()
         if invited:
             if own and not delete_if_unused(own):
-                raise Conflict(f"You already play in {club} as {own}. This invitation is for {invited}.")
+                raise Conflict(f"You already play in {club} as {own}, so cannot also be {invited}. Tell an organiser.")
             Player.objects.filter(pk=invited.pk).update(user=user, link_version=F("link_version") + 1)
-        elif own is None:
+        elif own is None and not club.players.filter(name__iexact=str(user), user=None, bot="").exists():
+            # Where the name is already on the list, it is for an organiser to say whether this is the same person.
             Player.objects.create(club=club, name=str(user), user=user)
         membership, joined = Membership.objects.get_or_create(club=club, user=user)
         if joined or invited:
             audit(club, user, "member.joined", membership, f"Joined as {invited or own or user}")
     return club
+
+
+def link_member(actor: User, player: Player, user: User) -> None:
+    """An organiser says that a member is one of the players on the list."""
+    require(actor, player.club, Power.ORGANISE)
+    accept_invitation(user, _token(player))
 
 
 def revoke_invitation(actor: User, club: Club, player: Player | None = None) -> None:
@@ -80,6 +86,10 @@ def check_first_organiser_link(token: str) -> None:
 def become_first_organiser(user: User, token: str) -> None:
     check_first_organiser_link(token)
     User.objects.filter(pk=user.pk).update(may_found_clubs=True)
+
+
+def _token(invited_to: Club | Player) -> str:
+    return _signer().sign(f"{invited_to._meta.model_name}-{invited_to.pk}-{invited_to.link_version}")
 
 
 def _signer() -> signing.Signer:

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from tournaments.clubs import founding, invitations, roles
 from tournaments.clubs.forms import ClubForm, FoundingForm, NameForm, RoleForm
-from tournaments.clubs.permissions import Power, may_found_clubs, open_club
+from tournaments.clubs.permissions import Power, find, may_found_clubs, open_club
 from tournaments.clubs.rendering import absolute_url, club_page
-from tournaments.errors import Invalid
+from tournaments.errors import Conflict, Invalid
 from tournaments.models import Role
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
 
@@ -55,7 +55,22 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
         access.club.memberships.select_related("user"), key=lambda each: (-Role.values.index(each.role), str(each.user))
     )
     link = absolute_url(request, invitations.invitation_path(access.club)) if access.has(Power.ORGANISE) else None
-    return club_page(request, access, "clubs/members.html", memberships=memberships, roles=Role.choices, link=link)
+    players = list(access.club.players.filter(bot=""))
+    context = {"claimed": {player.user_id for player in players}, "unclaimed": [p for p in players if not p.user_id]}
+    return club_page(
+        request, access, "clubs/members.html", memberships=memberships, roles=Role.choices, link=link, **context
+    )
+
+
+@login_required
+@require_POST
+def link_member(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
+    club = open_club(request.user, slug, Power.ORGANISE).club
+    player = next((each for each in club.players.filter(user=None) if str(each.pk) == request.POST.get("player")), None)
+    if player is None:
+        raise Invalid("Choose a player who has no account.")
+    invitations.link_member(request.user, player, find(club.memberships.all(), pk=membership_id).user)
+    return redirect("members", slug)
 
 
 @login_required
@@ -64,8 +79,11 @@ def set_role(request: SignedInRequest, slug: str, membership_id: int) -> HttpRes
     club, form = open_club(request.user, slug, Power.OWN).club, RoleForm(request.POST)
     if not form.is_valid():
         raise Invalid("Choose one of the four roles.")
-    membership = roles.set_role(request.user, club, membership_id, form.cleaned_data["role"])
-    messages.success(request, f"The role of {membership.user} is now {membership.role}.")
+    try:
+        membership = roles.set_role(request.user, club, membership_id, form.cleaned_data["role"])
+        messages.success(request, f"The role of {membership.user} is now {membership.role}.")
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
     return redirect("members", slug)
 
 

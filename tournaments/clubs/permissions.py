@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 
 from tournaments.errors import Forbidden, Missing
-from tournaments.models import Club, Membership, Role, User
+from tournaments.models import Club, Entry, Membership, Role, User
 
 M = TypeVar("M", bound=Model)
 
@@ -71,6 +71,12 @@ def require(user: User | None, club: Club, power: Power) -> Access:
 def visible_clubs(user: User | None) -> QuerySet[Club]:
     own = Membership.objects.filter(user=user).values("club") if user else []
     return Club.objects.filter(Q(is_public=True) | Q(pk__in=own))
+
+
+def acts_for(user: User | None, entry: Entry) -> bool:
+    """A team's captain speaks for it. A player or a pair speak for themselves."""
+    people = [entry.team.captain] if entry.team else list(entry.players.all())
+    return user is not None and any(player and player.user_id == user.pk for player in people)
 
 
 def may_found_clubs(user: User) -> bool:

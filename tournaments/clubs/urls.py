@@ -20,6 +20,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/members/new-link/", pages.replace_joining_link, name="replace-joining-link"),
     path("clubs/<slug:slug>/members/<int:membership_id>/role/", pages.set_role, name="set-role"),
     path("clubs/<slug:slug>/members/<int:membership_id>/remove/", pages.remove_member, name="remove-member"),
+    path("clubs/<slug:slug>/members/<int:membership_id>/player/", pages.link_member, name="link-member"),
     path("clubs/<slug:slug>/players/", player_pages.player_list, name="players"),
     path("clubs/<slug:slug>/players/me/", player_pages.add_self, name="add-self"),
     path("players/<int:player_id>/manage/", player_pages.manage_player, name="manage-player"),

@@ -1,123 +1,172 @@
-"""Who is in each match and how it stands, worked out from its sources and its results.
+"""Carrying a change through a competition.
 
 Nothing here is a running total. Settling a match again changes nothing, so a new result, a
 correction and a repeated task all take the same path. The caller holds the club's lock.
 """
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from django.db.models import Sum
+from django.db.models import Max
 
+from tournaments.competitions import standings
+from tournaments.competitions.match_state import decide, follow, has_begun
+from tournaments.competitions.sheet import Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Match, Result, ResultSide, Side
-from tournaments.pairing.match_rules import MatchRule
+from tournaments.models import Competition, Match, Pick, Result, ResultSide, Side, Stage
+from tournaments.pairing.formats import BY_ROUNDS
 
-State = Match.State
+Format = Competition.Format
 
 
-def settle(competition: Competition, match: Match) -> list[Match]:
-    """Settle a match and all that follows from it.
+def settle(competition: Competition, matches: Iterable[Match] = ()) -> list[Match]:
+    """Settle these matches and all that follows from them.
 
     Returns the later matches that had begun with entries who no longer belong in them. They have
     been voided; a caller who did not mean that must roll back.
     """
-    voided, due = [], [(match.number, match.pk)]
-    while due:
-        _, match_id = heapq.heappop(due)
-        current = Match.objects.get(pk=match_id)
-        sides = list(current.sides.select_related("source_match").prefetch_related("source_match__sides"))
-        before, begun = _outlook(current, sides), has_begun(current)
-
-        if _follow_sources(sides):
-            restart(current)
-            voided += [current] if begun else []
-        decide(current, sides, competition.match_rule, _games_won(current))
-        current.save()
-        for side in sides:
-            side.save(update_fields=["entry", "vacant", "games"])
-        if current.online:
-            live_play().align(current.pk)
-
-        if match_id == match.pk or _outlook(current, sides) != before:
-            for later in current.feeds.values_list("match__number", "match_id"):
-                if later not in due:
-                    heapq.heappush(due, later)
-    _crown(competition)
-    return voided
-
-
-def has_begun(match: Match) -> bool:
-    """Whether it is played, reported or in play. Passing a bye is none of these."""
-    return match.outcome == Match.Outcome.PLAYED or (match.is_open and match.state != State.READY)
+    run = _Settling(competition)
+    run.settle([(match.stage_id, match.number, match.pk) for match in matches])
+    if len(run.stages) > 1:
+        run.fill_places()
+    run.crown()
+    return run.voided
 
 
 def restart(match: Match) -> None:
-    """Leave the match's results and tables behind. The caller saves it."""
+    """Leave the match's results, reports and tables behind."""
     match.attempt += 1
-    match.state, match.outcome, match.winner_id = State.READY, "", None
+    match.state, match.outcome, match.winner_id = Match.State.READY, "", None
+    match.save()
+    match.reports.all().delete()
+    match.sides.update(absence="")
 
 
-def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
-    """Fill a side with the winner or loser of its source, so far as that is known. Makes no query."""
-    side.entry_id = None
-    if source.state == State.DONE and side.source == Side.Source.WINNER:
-        side.entry_id = source.winner_id
-    elif source.state == State.DONE:
-        side.entry_id = next(other.entry_id for other in source_sides if other.entry_id != source.winner_id)
-    side.vacant = source.state in (State.DONE, State.VOID) and side.entry_id is None
+def rounds_made(stage: Stage) -> int:
+    last: int = stage.matches.aggregate(last=Max("round", default=0))["last"]
+    return last
 
 
-def decide(match: Match, sides: Sequence[Side], rule: MatchRule, games: Sequence[int] = ()) -> None:
-    """Set a match's state from its sides and the games that they have won. Makes no query."""
-    present = [side for side in sides if side.entry_id]
-    match.outcome, match.winner_id = "", None
-    for side in sides:
-        side.games = games[side.position] if games else None
-
-    if not all(side.is_decided for side in sides):
-        match.state = State.WAITING
-    elif not present:
-        match.state = State.VOID
-    elif len(present) == 1:
-        match.state, match.outcome, match.winner_id = State.DONE, Match.Outcome.BYE, present[0].entry_id
-    elif games and rule.is_over(games):
-        match.state, match.outcome = State.DONE, Match.Outcome.PLAYED
-        match.winner_id = sides[games.index(max(games))].entry_id
-    elif games:
-        match.state = State.PLAYING
-    elif not match.is_open:
-        match.state = State.READY
+def all_played(stage: Stage) -> bool:
+    return not stage.matches.exclude(state__in=Match.OVER).exists()
 
 
-def _follow_sources(sides: Sequence[Side]) -> bool:
-    """True if a side that had been decided is now something else."""
-    changed = False
-    for side in sides:
-        if side.source_match and not side.pinned:
-            decided, before = side.is_decided, (side.entry_id, side.vacant)
+def is_complete(stage: Stage) -> bool:
+    more_to_come = stage.format in (*BY_ROUNDS, Format.OWN_FIXTURES) and not stage.closed
+    return all_played(stage) and not (more_to_come and (stage.rounds is None or rounds_made(stage) < stage.rounds))
+
+
+class _Settling:
+    def __init__(self, competition: Competition) -> None:
+        self.competition = competition
+        self.stages = {stage.pk: stage for stage in competition.stages.all()}
+        self.voided: list[Match] = []
+        #: Who holds each (group, place) of the first stage. None until it is needed, or while the stage goes on.
+        self.places: dict[tuple[int | None, int | None], int] | None = None
+        self.following_places = False
+
+    def settle(self, starts: Sequence[tuple[int, int, int]]) -> None:
+        """In order of stage and number, so that each match is settled after all that feed it."""
+        due, queued = sorted(starts), set(starts)
+        while due:
+            key = heapq.heappop(due)
+            match = Match.objects.get(pk=key[-1])
+            if self._settle_one(match) or key in starts:
+                for later in set(match.feeds.values_list("match__stage", "match__number", "match")) - queued:
+                    queued.add(later)
+                    heapq.heappush(due, later)
+
+    def fill_places(self) -> None:
+        first = next(iter(self.stages.values()))
+        if is_complete(first):
+            sheet = Sheet(self.competition)
+            self.places = {
+                (group, place): each.entry.id
+                for group in ([0] if sheet.options.places else sheet.groups_of(first))
+                for place, each in enumerate(standings.contenders(sheet, group), 1)
+            }
+        self.following_places = True
+        sides = first.feeds.filter(pinned=False).select_related("match")
+        self.settle(
+            list({(side.match.stage_id, side.match.number, side.match_id) for side in sides if self._fill(side)})
+        )
+
+    def crown(self) -> None:
+        competition, stages = self.competition, list(self.stages.values())
+        finished = all(is_complete(stage) for stage in stages)
+        competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
+        places = competition.options.places
+        deciding = stages[1] if len(stages) > 1 and not (places and places[0] > 1) else stages[0]
+        competition.champion_id = self._champion(deciding)
+        # Pairings that were drafted before this change may no longer be the right ones.
+        competition.draft = None
+        competition.save(update_fields=["state", "champion", "draft"])
+
+    def _champion(self, stage: Stage) -> int | None:
+        if stage.is_knockout:
+            brackets = (Match.Bracket.MAIN, Match.Bracket.FINAL)
+            if stage.matches.filter(bracket__in=brackets).exclude(state__in=Match.OVER).exists():
+                return None
+            return standings.winner_of(Sheet(self.competition).matches_in(stage), *brackets)
+        top = standings.contenders(Sheet(self.competition), 0)[:2] if is_complete(stage) else []
+        return top[0].entry.id if top and (len(top) == 1 or top[0].place < top[1].place) else None
+
+    def _settle_one(self, match: Match) -> bool:
+        """True if anything that later matches depend on has changed."""
+        stage, sides = self.stages[match.stage_id], list(match.sides.select_related("entry", "partner"))
+        before, begun = _outlook(match, sides), has_begun(match, sides)
+        was_decided = [side.is_decided for side in sides]
+        changed = [self._fill(side) for side in sides]
+        if any(map(all, zip(was_decided, changed, strict=True))):
+            restart(match)
+            Pick.objects.filter(side__in=[side for side, moved in zip(sides, changed, strict=True) if moved]).delete()
+            self.voided += [match] if begun else []
+            for side in sides:
+                side.absence = ""
+
+        games = _add_up(match, sides)
+        played_out = bool(games) and self.competition.match_rule.is_over(games, may_draw=not stage.is_knockout)
+        for side in sides:
+            if match.state != Match.State.DONE and not played_out and any(each.withdrew_in for each in side.entries):
+                side.absence = Side.Absence.WITHDRAWN
+        called_off = stage.closed or any(entry.struck_out for side in sides for entry in side.entries)
+        reports = match.reports.count() if match.is_open else 0
+        decide(match, sides, played_out=played_out, called_off=called_off, reports=reports)
+
+        match.save()
+        for side in sides:
+            side.save(update_fields=["entry", "vacant", "forfeited", "absence", "games", "points", "hang_jacks"])
+        if reports and not match.is_open:
+            match.reports.all().delete()
+        if match.online:
+            live_play().align(match.pk)
+        return _outlook(match, sides) != before
+
+    def _fill(self, side: Side) -> bool:
+        """Fill a side from its source, in memory. True if that changes it."""
+        before = (side.entry_id, side.vacant, side.forfeited)
+        if side.pinned:
+            return False
+        if side.source_match:
             follow(side, side.source_match, list(side.source_match.sides.all()))
-            changed |= decided and (side.entry_id, side.vacant) != before
-    return changed
+        elif side.source == Side.Source.PLACE and self.following_places:
+            side.entry_id = (self.places or {}).get((side.source_group, side.source_rank))
+            side.vacant = self.places is not None and side.entry_id is None
+        return (side.entry_id, side.vacant, side.forfeited) != before
 
 
 def _outlook(match: Match, sides: Sequence[Side]) -> object:
-    """All that the matches after this one can depend on."""
-    return match.state in (State.DONE, State.VOID) and (match.winner_id, [side.entry_id for side in sides])
+    return match.state in Match.OVER and (match.outcome, match.winner_id, [(s.entry_id, s.forfeited) for s in sides])
 
 
-def _games_won(match: Match) -> list[int]:
+def _add_up(match: Match, sides: Sequence[Side]) -> list[int]:
+    """Total the results that count towards the match onto its sides. Gives the games, or nothing if there are none."""
     counted = ResultSide.objects.filter(
         result__match=match, result__attempt=match.attempt, result__status=Result.Status.STANDS
     )
-    return list(
-        counted.order_by("position").values("position").annotate(won=Sum("games")).values_list("won", flat=True)
-    )
-
-
-def _crown(competition: Competition) -> None:
-    matches = Match.objects.filter(stage__competition=competition)
-    finished = not matches.exclude(state__in=[State.DONE, State.VOID]).exists()
-    competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
-    competition.champion_id = matches.values_list("winner", flat=True).last() if finished else None
-    competition.save(update_fields=["state", "champion"])
+    rows = list(counted.values("position", "games", "points", "hang_jacks"))
+    for side in sides:
+        for name in ("games", "points", "hang_jacks"):
+            known = [row[name] for row in rows if row["position"] == side.position and row[name] is not None]
+            setattr(side, name, sum(known) if known else None)
+    return [side.games or 0 for side in sides] if rows else []

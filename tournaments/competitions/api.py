@@ -1,21 +1,37 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from ninja import Router, Status
 from ninja.pagination import paginate
 
-from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.permissions import Power, find, open_club, require
 from tournaments.clubs.players import players_by_id
-from tournaments.competitions import draws, entries, setup
+from tournaments.competitions import course, draws, entries, schemas, setup, teams, withdrawals
+from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
-from tournaments.competitions.schemas import CompetitionOut, EntryOut, MatchOut, NewCompetition, NewEntry, PlaceOut
-from tournaments.competitions.standings import Placed, standings
-from tournaments.models import Competition, Entry, Match
+from tournaments.competitions.next_round import DeadEnd
+from tournaments.competitions.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.standings import placings, standings
+from tournaments.errors import Invalid
+from tournaments.models import Competition, Deduction, Entry, Match, Team
+from tournaments.pairing.schemes import Scheme
 from tournaments.web.api import ApiRequest, Paging, answers
 
 router = Router(tags=["Competitions"])
+MAY_NEED_LATER = {409: NeedsChoice}
+
+
+def _competition(request: ApiRequest, competition_id: int, power: Power = Power.SEE) -> Competition:
+    return setup.open_competition(request.auth, competition_id, power)[1]
+
+
+def _listed(matches: QuerySet[Match]) -> QuerySet[Match]:
+    return matches.select_related("stage").prefetch_related("sides")
 
 
 @router.post("/clubs/{slug:slug}/competitions", response=answers(201, CompetitionOut))
-def create_competition(request: ApiRequest, slug: str, body: NewCompetition) -> Status[Competition]:
+def create_competition(request: ApiRequest, slug: str, body: schemas.NewCompetition) -> Status[Competition]:
     club = open_club(request.auth, slug, Power.ORGANISE).club
     return Status(201, setup.create_competition(request.auth, club, body.plan()))
 
@@ -28,36 +44,106 @@ def list_competitions(request: ApiRequest, slug: str) -> QuerySet[Competition]:
 
 @router.get("/competitions/{int:id}", response=answers(200, CompetitionOut))
 def get_competition(request: ApiRequest, id: int) -> Competition:
-    return setup.open_competition(request.auth, id)[1]
+    return _competition(request, id)
 
 
 @router.post("/competitions/{int:id}/entries", response=answers(201, EntryOut))
-def add_entry(request: ApiRequest, id: int, body: NewEntry) -> Status[Entry]:
-    access, competition = setup.open_competition(request.auth, id, Power.PLAY)
-    players = players_by_id(access.club, body.players, "players")
-    return Status(201, entries.enter(request.auth, competition, players, title=body.name or "", seed=body.seed))
+def add_entry(request: ApiRequest, id: int, body: schemas.NewEntry) -> Status[Entry]:
+    """Past the cap, the entry is `waiting`. After the draw it is a late entry, where the format has room."""
+    competition = _competition(request, id, Power.PLAY)
+    players = players_by_id(competition.club, body.players, "players")
+    team = find(competition.club.teams.all(), pk=body.team) if body.team else None
+    return Status(
+        201, entries.enter(request.auth, competition, players, title=body.name or "", seed=body.seed, team=team)
+    )
 
 
 @router.get("/competitions/{int:id}/entries", response=answers(200, list[EntryOut]))
 @paginate(Paging)
 def list_entries(request: ApiRequest, id: int) -> QuerySet[Entry]:
-    return setup.open_competition(request.auth, id)[1].entries.prefetch_related("players")
+    return _competition(request, id).entries.prefetch_related("players")
+
+
+@router.post("/entries/{int:id}/withdraw", response=answers(200, dict[str, int]))
+def withdraw(request: ApiRequest, id: int) -> dict[str, int]:
+    """Settles all the entry's matches. Before the draw, it takes the entry out."""
+    withdrawals.withdraw(request.auth, entries.find_entry(id))
+    return {"id": id}
+
+
+@router.post("/entries/{int:id}/reinstate", response=answers(200, EntryOut) | MAY_NEED_LATER)
+def reinstate(request: ApiRequest, id: int, later: Later | None = None) -> Entry:
+    withdrawals.reinstate(request.auth, entries.find_entry(id), later)
+    return entries.find_entry(id)
+
+
+@router.post("/entries/{int:id}/admit", response=answers(200, EntryOut))
+def admit(request: ApiRequest, id: int) -> Entry:
+    """Lets an entry in from the waiting list."""
+    entries.admit(request.auth, entries.find_entry(id))
+    return entries.find_entry(id)
+
+
+@router.post("/entries/{int:id}/deductions", response=answers(201, schemas.DeductionOut) | MAY_NEED_LATER)
+def deduct(request: ApiRequest, id: int, body: schemas.NewDeduction) -> Status[Deduction]:
+    return Status(201, course.deduct(request.auth, entries.find_entry(id), **body.model_dump()))
+
+
+@router.delete("/deductions/{int:id}", response=answers(204, None) | MAY_NEED_LATER)
+def restore_points(request: ApiRequest, id: int, later: Later | None = None) -> Status[None]:
+    course.restore_points(request.auth, find(Deduction.objects.all(), pk=id), later)
+    return Status(204, None)
 
 
 @router.post("/competitions/{int:id}/start", response=answers(200, CompetitionOut))
 def start(request: ApiRequest, id: int) -> Competition:
-    """Makes and publishes the draw before it answers. Online matches then open by themselves."""
-    _, competition = setup.open_competition(request.auth, id)
-    draws.start(request.auth, competition)
-    return competition
+    """Makes and publishes the draw, or the first round, before it answers. Online matches then open by themselves."""
+    draws.start(request.auth, _competition(request, id))
+    return _competition(request, id)
+
+
+@router.post("/competitions/{int:id}/rounds", response=answers(201, schemas.RoundOut))
+def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[dict[str, Any]]:
+    """Answers 409 if the round exists, if the last is unfinished, or at a dead end. Finishing there makes no match."""
+    competition = _competition(request, id)
+    try:
+        draws.pair_round(request.auth, competition, body.number, rematches=body.at_dead_end == "rematch")
+    except DeadEnd:
+        if body.at_dead_end is None:
+            raise
+        course.end_stage(request.auth, competition)
+    matches = Match.objects.filter(stage__competition=competition, stage__number=1, round=body.number)
+    return Status(201, {"id": body.number, "number": body.number, "matches": _listed(matches)})
+
+
+@router.post("/competitions/{int:id}/finish", response=answers(200, CompetitionOut))
+def finish(request: ApiRequest, id: int) -> Competition:
+    """Ends the stage in progress, and voids its unplayed matches. Own fixtures with no `rounds` end only so."""
+    course.end_stage(request.auth, _competition(request, id))
+    return _competition(request, id)
+
+
+@router.patch("/competitions/{int:id}/scheme", response=answers(200, CompetitionOut) | MAY_NEED_LATER)
+def change_scheme(request: ApiRequest, id: int, body: schemas.SchemeChange) -> Competition:
+    competition = _competition(request, id, Power.ORGANISE)
+    scheme = body.applied_to(Scheme.from_dict(competition.scheme_values))
+    course.set_scheme(request.auth, competition, scheme, body.rounds, body.later)
+    return _competition(request, id)
+
+
+@router.post("/competitions/{int:id}/matches", response=answers(201, MatchOut))
+def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Status[Match]:
+    """In an `own-fixtures` competition that has started."""
+    entry_ids = [entry for entry in body.entries if entry]
+    return Status(
+        201, course.add_fixture(request.auth, _competition(request, id), body.round, entry_ids, body.starts_at)
+    )
 
 
 @router.get("/competitions/{int:id}/matches", response=answers(200, list[MatchOut]))
 @paginate(Paging)
 def list_matches(request: ApiRequest, id: int) -> QuerySet[Match]:
-    return Match.objects.filter(stage__competition=setup.open_competition(request.auth, id)[1]).prefetch_related(
-        "sides"
-    )
+    return _listed(Match.objects.filter(stage__competition=_competition(request, id)))
 
 
 @router.get("/matches/{int:id}", response=answers(200, MatchOut))
@@ -65,7 +151,49 @@ def get_match(request: ApiRequest, id: int) -> Match:
     return open_match(request.auth, id)[1]
 
 
-@router.get("/competitions/{int:id}/standings", response=answers(200, list[PlaceOut]))
+@router.delete("/matches/{int:id}", response=answers(204, None))
+def remove_fixture(request: ApiRequest, id: int) -> Status[None]:
+    course.remove_fixture(request.auth, open_match(request.auth, id)[1])
+    return Status(204, None)
+
+
+@router.put("/matches/{int:id}/line-ups", response=answers(200, MatchOut))
+def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
+    access, match = open_match(request.auth, id, Power.PLAY)
+    tables = {board: players_by_id(access.club, ids, "tables") for board, ids in enumerate(body.tables, 1)}
+    teams.name_line_ups(request.auth, match, body.entry, tables)
+    return match
+
+
+@router.get("/competitions/{int:id}/standings", response=answers(200, list[schemas.PlaceOut]))
 @paginate(Paging)
-def list_standings(request: ApiRequest, id: int) -> list[Placed]:
-    return standings(setup.open_competition(request.auth, id)[1])
+def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
+    """Provisional until the competition has finished. With `group`, that group of the first stage; 0 is all of them."""
+    sheet = Sheet(_competition(request, id))
+    if group is None or not sheet.stages:
+        return [schemas.place_out(placed) for placed in standings(sheet)]
+    if not 0 <= group <= sheet.options.groups:
+        raise Invalid("There is no such group.", "group")
+    return [schemas.place_out(placed) for placed in placings(sheet, sheet.stages[0], group)]
+
+
+@router.post("/clubs/{slug:slug}/teams", response=answers(201, TeamOut))
+def add_team(request: ApiRequest, slug: str, body: schemas.TeamBody) -> Status[Team]:
+    return Status(201, _save_team(request, Team(club=open_club(request.auth, slug).club), body))
+
+
+@router.get("/clubs/{slug:slug}/teams", response=answers(200, list[TeamOut]))
+@paginate(Paging)
+def list_teams(request: ApiRequest, slug: str) -> QuerySet[Team]:
+    return open_club(request.auth, slug).club.teams.prefetch_related("squad")
+
+
+@router.put("/teams/{int:id}", response=answers(200, TeamOut))
+def change_team(request: ApiRequest, id: int, body: schemas.TeamBody) -> Team:
+    return _save_team(request, teams.find_team(id), body)
+
+
+def _save_team(request: ApiRequest, team: Team, body: schemas.TeamBody) -> Team:
+    require(request.auth, team.club, Power.PLAY)
+    captain = players_by_id(team.club, [body.captain], "captain")[0] if body.captain else None
+    return teams.save_team(request.auth, team, body.name, players_by_id(team.club, body.squad, "squad"), captain)

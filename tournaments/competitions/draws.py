@@ -1,59 +1,184 @@
-"""Making the draw."""
+"""The draw, and each later round: made as a draft, adjusted, then published."""
 
 import random
 from collections.abc import Sequence
+from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import advancement
+from tournaments.competitions import advancement, next_round
+from tournaments.competitions.drawing import Part, draw_later_stages, save_plan
 from tournaments.competitions.entries import in_seed_order, save_seeds
 from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.setup import require_draft
-from tournaments.errors import Conflict
-from tournaments.live_play import live_play
-from tournaments.models import Competition, Entry, Match, Side, Stage, User
-from tournaments.pairing import brackets
+from tournaments.competitions.setup import reload, require_draft, require_drawn
+from tournaments.competitions.sheet import Sheet
+from tournaments.errors import Conflict, Invalid
+from tournaments.models import Competition, Match, Stage, User
+from tournaments.pairing import brackets, swiss
+from tournaments.pairing.formats import BY_ROUNDS, check_field
+from tournaments.pairing.plans import Planned
+from tournaments.pairing.round_robin import round_robin
+from tournaments.pairing.seeding import snake
+
+Format = Competition.Format
+_USUAL_TABLE_ROUNDS = 5
 
 
 def start(actor: User, competition: Competition) -> None:
-    """Seed the entries, make the draw and publish it. Online matches then open by themselves."""
+    """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         require_draft(competition)
-        entries = in_seed_order(competition, random.SystemRandom())
-        if len(entries) < 2:
-            raise Conflict("A draw needs at least two entries.")
-        for seed, entry in enumerate(entries, 1):
-            entry.seed = seed
-        save_seeds(competition, entries)
-
-        stage = Stage.objects.create(competition=competition, number=1, format=competition.format)
-        _save_plan(stage, brackets.knockout(len(entries)), entries)
-        competition.state, competition.started_at = Competition.State.RUNNING, timezone.now()
-        competition.save(update_fields=["state", "started_at"])
+        _publish_draw(competition, (competition.draft or _draw(competition))["order"])
         audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
 
 
-def _save_plan(stage: Stage, plan: Sequence[brackets.Planned], seeded: Sequence[Entry]) -> None:
-    """Byes are passed in memory, so that the whole draw is two inserts."""
-    competition = stage.competition
-    drawn: list[tuple[Match, list[Side]]] = []
-    for number, planned in enumerate(plan, 1):
-        match = Match(stage=stage, round=planned.round, number=number, label=planned.label, online=competition.online)
-        sides = [Side(match=match, position=place, source=slot.source) for place, slot in enumerate(planned.slots)]
-        for side, slot in zip(sides, planned.slots, strict=True):
-            if slot.source == "seed":
-                side.source_rank, side.vacant = slot.number, slot.number > len(seeded)
-                side.entry_id = None if side.vacant else seeded[slot.number - 1].pk
-            else:
-                side.source_match = drawn[slot.number][0]
-                advancement.follow(side, *drawn[slot.number])
-        advancement.decide(match, sides, competition.match_rule)
-        drawn.append((match, sides))
-    Match.objects.bulk_create(match for match, _ in drawn)
-    Side.objects.bulk_create(side for _, sides in drawn for side in sides)
-    for match, _ in drawn:
-        if match.online and match.is_open:
-            live_play().align(match.pk)
+def pair_round(actor: User, competition: Competition, number: int, *, rematches: bool = False) -> list[Match]:
+    """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        stage = _check_next_round(competition, number)
+        matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
+        audit(competition.club, actor, "round.paired", competition, f"Paired round {number} of {competition}")
+    return matches
+
+
+def make_draft(actor: User, competition: Competition, *, rematches: bool = False) -> None:
+    """Draft the draw or the next round, in place of any draft that there was."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        reload(competition)
+        if competition.state == Competition.State.DRAFT:
+            competition.draft = _draw(competition)
+        else:
+            number = advancement.rounds_made(competition.stages.get(number=1)) + 1
+            _check_next_round(competition, number)
+            competition.draft = _round(competition, number, rematches)
+        competition.save(update_fields=["draft"])
+
+
+def swap(actor: User, competition: Competition, one: int, other: int) -> None:
+    """Two entries, given by id, change places in the draft."""
+
+    def swapped(value: Any) -> Any:
+        return (
+            [swapped(each) for each in value] if isinstance(value, list) else {one: other, other: one}.get(value, value)
+        )
+
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        draft = _current_draft(competition)
+        groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
+        if len(groups) != 2 or len(set(groups)) != 1:
+            raise Invalid("Choose two different entries that could take each other's place.")
+        part = "order" if "order" in draft else "pairings"
+        draft[part] = swapped(draft[part])
+        competition.save(update_fields=["draft"])
+
+
+def preview(actor: User, competition: Competition) -> Sheet:
+    """The competition as it would be with its draft published: it is published, read, and rolled back."""
+    require(actor, competition.club, Power.ORGANISE)
+    trial = Competition.objects.get(pk=competition.pk)
+    with up_to_date(trial.club), transaction.atomic():
+        draft = _current_draft(trial)
+        if "order" in draft:
+            _publish_draw(trial, draft["order"])
+        else:
+            _publish_round(trial.stages.get(number=1), draft)
+        sheet = Sheet(trial)
+        transaction.set_rollback(True)
+    return sheet
+
+
+def _current_draft(competition: Competition) -> dict[str, Any]:
+    reload(competition)
+    if competition.draft is None:
+        raise Conflict("There is no draft. It may have been published, or an entry or a result may have changed since.")
+    draft: dict[str, Any] = competition.draft
+    return draft
+
+
+def _draw(competition: Competition) -> dict[str, Any]:
+    entries = in_seed_order(competition, random.SystemRandom())
+    check_field(competition.format, competition.options, len(entries))
+    return {"order": [entry.pk for entry in entries]}
+
+
+def _round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
+    return {"round": number, "pairings": next_round.propose(Sheet(competition), rematches=rematches)}
+
+
+def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
+    options, entries = competition.options, competition.entries.in_bulk(order)
+    groups = snake(order, options.groups)
+    for seed, entry_id in enumerate(order, 1):
+        entries[entry_id].seed = seed
+    save_seeds(competition, list(entries.values()))
+    for group, members in enumerate(groups[1:], 2):
+        competition.entries.filter(pk__in=members).update(group=group)
+
+    stage = Stage.objects.create(
+        competition=competition, number=1, format=competition.format, rounds=_rounds(competition, len(groups[0]))
+    )
+    if competition.format in BY_ROUNDS:
+        next_round.save_round(stage, 1, next_round.propose(Sheet(competition)))
+    else:
+        parts = [
+            Part(group, _plan(competition, len(ids)), dict(enumerate(ids, 1))) for group, ids in enumerate(groups, 1)
+        ]
+        save_plan(stage, parts)
+    if options.has_finals:
+        draw_later_stages(competition, Sheet(competition))
+    competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
+    competition.save(update_fields=["state", "started_at", "draft"])
+
+
+def _plan(competition: Competition, entries: int) -> list[Planned]:
+    options = competition.options
+    if competition.format == Format.KNOCKOUT:
+        alone = not options.has_finals
+        return brackets.knockout(entries, third_place=options.third_place and alone, plate=options.plate and alone)
+    if competition.format == Format.DOUBLE_KNOCKOUT:
+        return brackets.double_knockout(entries)
+    if competition.format == Format.ROUND_ROBIN:
+        # A rest is worth nothing, since everyone has one, unless the organiser has said what it counts as.
+        return round_robin(entries, legs=options.legs, byes=bool(competition.scheme_values.get("bye_counts_as")))
+    return []
+
+
+def _rounds(competition: Competition, entries: int) -> int | None:
+    if competition.format == Format.OWN_FIXTURES:
+        return competition.options.rounds
+    if competition.format not in BY_ROUNDS:
+        return None
+    usual = swiss.usual_rounds(entries) if competition.format == Format.SWISS else _USUAL_TABLE_ROUNDS
+    return competition.options.rounds or usual
+
+
+def _check_next_round(competition: Competition, number: int) -> Stage:
+    require_drawn(competition)
+    if competition.format not in BY_ROUNDS:
+        raise Conflict(f"{competition} is not paired a round at a time.")
+    stage = competition.stages.get(number=1)
+    made = advancement.rounds_made(stage)
+    if number != made + 1:
+        raise Conflict(f"Round {number} has been paired." if number <= made else f"Round {made + 1} is next.", "number")
+    if not advancement.all_played(stage):
+        raise Conflict(f"Round {made} is not finished.")
+    # Where nobody chose the number of rounds, the usual number is only a suggestion.
+    fixed = competition.options.rounds or competition.options.has_finals
+    if stage.closed or (fixed and advancement.is_complete(stage)):
+        raise Conflict(f"All the rounds of {competition} have been played.")
+    return stage
+
+
+def _publish_round(stage: Stage, draft: dict[str, Any]) -> list[Match]:
+    stage.rounds = max(stage.rounds or 0, draft["round"])
+    stage.save(update_fields=["rounds"])
+    matches = next_round.save_round(stage, draft["round"], draft["pairings"])
+    advancement.settle(stage.competition)
+    return matches

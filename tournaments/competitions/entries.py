@@ -6,45 +6,103 @@ from statistics import fmean
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.names import clean_name
-from tournaments.clubs.permissions import Power, find, require
-from tournaments.competitions.setup import Kind, fit_rules, require_draft
+from tournaments.clubs.permissions import Power, access, acts_for, find, require
+from tournaments.competitions import late_entries, teams
+from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.setup import Kind, fit_rules, reload, require_draft
 from tournaments.errors import Conflict, Invalid
-from tournaments.models import Competition, Entrant, Entry, Player, Pool, User
+from tournaments.models import Competition, Entry, Player, Pool, Team, User
+from tournaments.models.clubs import START_RATING
+from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
 from tournaments.ratings.leaderboard import present_ratings
 
-MAX_ENTRIES = 1024
-_SIZES: Mapping[str, int] = {Kind.PLAYER: 1, Kind.PAIR: 2}
-
 
 def enter(
-    actor: User, competition: Competition, players: Sequence[Player], *, title: str = "", seed: int | None = None
+    actor: User,
+    competition: Competition,
+    players: Sequence[Player] = (),
+    *,
+    title: str = "",
+    seed: int | None = None,
+    team: Team | None = None,
 ) -> Entry:
-    """An organiser can enter anyone. A member can enter themselves, with a partner if it is for pairs."""
-    require(actor, competition.club, Power.ORGANISE if seed else _power_over(actor, players))
-    title = title and clean_name(title)
-    with changing(competition.club):
-        require_draft(competition)
-        _check_size(competition, players)
-        if entered := Entrant.objects.filter(competition=competition, player__in=players).first():
-            raise Conflict(f"{entered.player} has already entered.", "players")
-        if competition.entries.count() >= MAX_ENTRIES:
-            raise Conflict(f"A competition takes at most {MAX_ENTRIES:,} entries.")
-        if seed is not None and competition.entries.filter(seed=seed).exists():
-            raise Conflict(f"Another entry is already seed {seed}.", "seed")
-        entry = Entry.objects.create(competition=competition, title=title, seed=seed)
-        Entrant.objects.bulk_create(Entrant(competition=competition, entry=entry, player=player) for player in players)
-        audit(competition.club, actor, "entry.added", competition, f"Entered {entry} in {competition}")
+    """An organiser can enter anyone, even late. While entry is open, a member can enter themselves or their team.
+
+    In an event for teams, a `title` names a team of the club, which is made if need be.
+    """
+    club = competition.club
+    organising = require(actor, club, Power.PLAY).has(Power.ORGANISE)
+    with up_to_date(club):
+        reload(competition)
+        drawn = competition.state != Competition.State.DRAFT
+        _check_size(competition, players, title, team)
+        if competition.entry_kind == Kind.TEAM:
+            team = team or _team(actor, competition, title, players)
+            players, title = list(team.squad.all()), team.name
+        entry = Entry(
+            competition=competition, title=title and clean_name(title), team=team, seed=None if drawn else seed
+        )
+        _check_room(entry)
+        entry.waiting = not (drawn and organising) and _is_full(competition)
+        entry.save()
+        teams.enrol(entry, players, "players")
+        if not organising:
+            require(actor, club, Power.PLAY if acts_for(actor, entry) and not seed else Power.ORGANISE)
+            if drawn or not competition.entry_open:
+                raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
+        if drawn:
+            late_entries.fit_in(entry)
+        _note(actor, entry, "entry.added", "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}")
     return entry
 
 
 def remove_entry(actor: User, entry: Entry) -> None:
+    """Before the draw, or from the waiting list. Whoever is first on that list takes any place that comes free."""
     competition = entry.competition
-    require(actor, competition.club, _power_over(actor, list(entry.players.all())))
+    require(actor, competition.club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
     with changing(competition.club):
-        require_draft(competition)
-        audit(competition.club, actor, "entry.removed", competition, f"Took {entry} out of {competition}")
-        entry.delete()
+        if not find_entry(entry.pk).waiting:
+            require_draft(competition)
+        _note(actor, entry, "entry.removed", "Took {} out of {}")
+        Entry.objects.filter(pk=entry.pk).delete()
+        fill_places(competition)
+
+
+def fill_places(competition: Competition) -> None:
+    for entry in competition.entries.filter(waiting=True, competition__state=Competition.State.DRAFT):
+        if _is_full(competition):
+            return
+        Entry.objects.filter(pk=entry.pk).update(waiting=False)
+        _note(None, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
+
+
+def admit(actor: User, entry: Entry) -> None:
+    """Let an entry in from the waiting list, whatever the cap."""
+    require(actor, entry.competition.club, Power.ORGANISE)
+    with up_to_date(entry.competition.club):
+        entry = find_entry(entry.pk)
+        if not entry.waiting:
+            raise Conflict(f"{entry} is not on the waiting list.")
+        Entry.objects.filter(pk=entry.pk).update(waiting=False)
+        if entry.competition.state != Competition.State.DRAFT:
+            late_entries.fit_in(entry)
+        _note(actor, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
+
+
+def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:
+    require(actor, competition.club, Power.ORGANISE)
+    with changing(competition.club):
+        Competition.objects.filter(pk=competition.pk).update(entry_open=is_open)
+        summary = f"{'Opened' if is_open else 'Closed'} entry to {competition}"
+        audit(competition.club, actor, "competition.changed", competition, summary)
+
+
+def may_enter(user: User | None, competition: Competition) -> bool:
+    granted = access(user, competition.club)
+    if competition.state == Competition.State.DRAFT and competition.entry_open:
+        return granted.has(Power.PLAY)
+    return granted.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
 
 
 def find_entry(entry_id: int) -> Entry:
@@ -59,8 +117,8 @@ def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Map
         raise Invalid(f"Two entries cannot both be seed {repeated}.")
     with changing(competition.club):
         require_draft(competition)
-        competition.seeding = seeding
-        competition.save(update_fields=["seeding"])
+        competition.seeding, competition.draft = seeding, None
+        competition.save(update_fields=["seeding", "draft"])
         entries = list(competition.entries.all())
         for entry in entries:
             entry.seed = seeds.get(entry.pk)
@@ -76,14 +134,14 @@ def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
 
 def strengths(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
     """Each entry's rating by id: the mean of its players'."""
-    pool = Pool.SINGLES if competition.entry_kind == Kind.PLAYER else Pool.PAIRS
+    pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
     ratings = present_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
-    return {entry.pk: fmean(ratings[player.pk] for player in entry.players.all()) for entry in entries}
+    return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
 
 
 def in_seed_order(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
     """The entries as a draw made now would seed them. Without `chance`, a random order is left unshuffled."""
-    entries = list(competition.entries.prefetch_related("players"))
+    entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
     others = [entry for entry in entries if entry.seed is None]
     if competition.seeding == Competition.Seeding.RATING:
         strength = strengths(competition, others)
@@ -93,17 +151,48 @@ def in_seed_order(competition: Competition, chance: random.Random | None = None)
     return merge_seeds({entry.seed: entry for entry in entries if entry.seed}, others)
 
 
-def _power_over(actor: User, players: Sequence[Player]) -> Power:
-    return Power.PLAY if any(player.user_id == actor.pk for player in players) else Power.ORGANISE
+def _note(actor: User | None, entry: Entry, action: str, summary: str) -> None:
+    """Log a change to the field, which also puts any draft of the draw out of date."""
+    competition = entry.competition
+    Competition.objects.filter(pk=competition.pk).update(draft=None)
+    audit(competition.club, actor, action, competition, summary.format(entry, competition))
 
 
-def _check_size(competition: Competition, players: Sequence[Player]) -> None:
+def _is_full(competition: Competition) -> bool:
+    cap = competition.options.cap
+    return cap is not None and competition.entries.filter(waiting=False).count() >= cap
+
+
+def _check_room(entry: Entry) -> None:
+    others = entry.competition.entries
+    if others.count() >= MAX_ENTRIES:
+        raise Conflict(f"A competition takes at most {MAX_ENTRIES:,} entries.")
+    if entry.seed is not None and others.filter(seed=entry.seed).exists():
+        raise Conflict(f"Another entry is already seed {entry.seed}.", "seed")
+    if entry.team and others.filter(team=entry.team).exists():
+        raise Conflict(f"{entry.team} has already entered.", "team")
+
+
+def _check_size(competition: Competition, players: Sequence[Player], title: str, team: Team | None) -> None:
     if len(set(players)) != len(players):
-        raise Invalid("A pair needs two different players.", "players")
-    if not competition.entry_kind and len(players) in (1, 2):
-        fit_rules(competition, Kind.PLAYER if len(players) == 1 else Kind.PAIR, "players")
+        raise Invalid("Nobody can be named twice.", "players")
+    kind = Kind.TEAM if team else {1: Kind.PLAYER, 2: Kind.PAIR}.get(len(players), Kind.TEAM)
+    # Pairs and teams sit at the same table, so a first entry that is a team settles it either way.
+    teams_after_all = (competition.entry_kind, kind) == (Kind.PAIR, Kind.TEAM) and not competition.entries.exists()
+    if not competition.entry_kind or teams_after_all:
+        fit_rules(competition, kind, "players")
         competition.save(update_fields=["entry_kind", "rules"])
-    size = _SIZES.get(competition.entry_kind)
-    if len(players) != size:
-        wanted = {1: "one player", 2: "two players", None: "one or two players"}[size]
+    if competition.entry_kind == Kind.TEAM and not (team or title):
+        raise Invalid("A team needs a name.", "name")
+    if competition.entry_kind not in (kind, Kind.TEAM):
+        wanted = "one player" if competition.entry_kind == Kind.PLAYER else "two players"
         raise Invalid(f"An entry in {competition} is {wanted}.", "players")
+
+
+def _team(actor: User, competition: Competition, name: str, players: Sequence[Player]) -> Team:
+    """The club's team of this name. Any players given become its squad, and the first captains a new one."""
+    team = teams.team_named(competition.club, name)
+    if team and (not players or set(players) == set(team.squad.all())):
+        return team
+    captain = team.captain if team and team.captain in players else next(iter(players), None)
+    return teams.save_team(actor, team or Team(club=competition.club), team.name if team else name, players, captain)

@@ -1,17 +1,37 @@
 """Finding a match, and what can happen to one short of a result."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Now
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
-from tournaments.models import Match, User
+from tournaments.models import Match, Side, User
 
 
 def with_sides() -> QuerySet[Match]:
-    return Match.objects.select_related("stage__competition__club").prefetch_related("sides__entry__players")
+    return Match.objects.select_related("stage__competition__club").prefetch_related(
+        "sides__entry__players", "sides__partner__players"
+    )
+
+
+def fresh(match: Match) -> Match:
+    """The match as it is now, for a caller who has just taken the club's lock."""
+    return find(with_sides(), pk=match.pk)
+
+
+def due_online() -> QuerySet[Match]:
+    """Online matches that should have a table: nobody is asked to play two at once, or before the time set."""
+    earlier = Side.objects.filter(
+        entry__sides__match=OuterRef("pk"),
+        match__stage=OuterRef("stage"),
+        match__round__lt=OuterRef("round"),
+        match__online=True,
+        match__state__in=Match.OPEN,
+    )
+    return Match.objects.filter(~Exists(earlier), online=True, state__in=Match.OPEN).exclude(starts_at__gt=Now())
 
 
 def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:
@@ -27,8 +47,10 @@ def play_online(actor: User, match: Match, online: bool) -> None:
     """Move one match between paper and a live table."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
+    if online and match.stage.competition.match_kind == "timed":
+        raise Conflict("A timed match is played with real cards.")
     with up_to_date(club):
-        if not Match.objects.filter(pk=match.pk).exclude(state__in=["done", "void"]).update(online=online):
+        if not Match.objects.filter(pk=match.pk).exclude(state__in=Match.OVER).update(online=online):
             raise Conflict("This match is over.")
         live_play().align(match.pk)
         audit(club, actor, "match.moved", match, f"Moved {describe(match)} {'online' if online else 'to paper'}")

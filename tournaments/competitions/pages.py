@@ -1,41 +1,129 @@
 """A competition as everyone sees it."""
 
-from itertools import groupby
+from collections.abc import Sequence
+from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions import layout, standings
+from tournaments.competitions.entry_pages import entry_list
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.setup_pages import taking_entries
-from tournaments.competitions.standings import standings
+from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition
+from tournaments.models import Competition, Deduction
+from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.schemes import CRITERIA
 from tournaments.web.forms import visitor
-from tournaments.web.house_rules import differences
+
+_ROWS_A_PAGE = 128
 
 
 def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = visitor(request)
     access, shown = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
     if shown.state == Competition.State.DRAFT:
-        return taking_entries(request, access, shown)
+        return entry_list(request, access, shown, {})
+    sheet, links = Sheet(shown), live_play().match_links(user, shown)
+    context = {
+        "champion": sheet.entries.get(shown.champion_id or 0),
+        "honours": standings.honours(sheet),
+        "play_links": [link for link in links if link.seated],
+        "tables": {link.match_id: link for link in sorted(links, key=lambda link: link.seated)},
+        **_next_step(sheet),
+        **view_of(request, sheet),
+    }
+    if context["tab"].key == "entries":
+        return entry_list(request, access, shown, context)
+    return club_page(request, access, "competitions/competition.html", competition=shown, **context)
 
-    matches = list(with_sides().select_related(None).filter(stage__competition=shown))
-    links = live_play().match_links(user, matches)
-    tables = {link.match_id: link for link in links}
-    rounds = [
-        (label, [(match, tables.get(match.pk)) for match in of_round])
-        for label, of_round in groupby(matches, key=lambda match: match.label)
-    ]
-    return club_page(
-        request,
-        access,
-        "competitions/competition.html",
-        competition=shown,
-        house_rules=differences(shown.preset, shown.game_rules),
-        rounds=rounds,
-        play_links=[link for link in links if link.seated],
-        places=standings(shown) if shown.state == Competition.State.FINISHED else None,
+
+def view_of(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
+    """The tabs, and what the chosen one shows."""
+    tabs = {tab.key: tab for tab in layout.tabs(sheet)}
+    tab = tabs.get(request.GET.get("view", "")) or tabs[layout.usual_tab(sheet)]
+    user = visitor(request)
+    own = {entry.id for entry in sheet.entries.values() if user and user.pk in entry.users}
+    context: dict[str, Any] = {"tabs": tabs.values(), "tab": tab, "own": own}
+    if tab.stage:
+        return context | _brackets(request, sheet, tab, own)
+    if tab.key == "matches":
+        return context | _round(request, sheet)
+    if tab.key == "places":
+        return context | {"page": Paginator(standings.standings(sheet), _ROWS_A_PAGE).get_page(request.GET.get("page"))}
+    return context | (_tables(request, sheet, tab.key) if tab.key != "entries" else {})
+
+
+def _chosen(request: HttpRequest, name: str, options: Sequence[int], usual: int) -> int:
+    return next((option for option in options if str(option) == request.GET.get(name)), usual)
+
+
+def _brackets(request: HttpRequest, sheet: Sheet, tab: layout.Tab, own: set[int]) -> dict[str, Any]:
+    assert tab.stage is not None
+    sections = []
+    for group in sheet.groups_of(tab.stage):
+        whole = layout.columns([each for each in sheet.matches_in(tab.stage, group) if each.bracket in tab.brackets])
+        parts = max(1, len(whole[0].matches) // layout.PART) if whole else 0
+        for part in range(parts):
+            name = [layout.heading(sheet, tab.stage, group), f"Part {part + 1}" if parts > 1 else ""]
+            sections.append((", ".join(filter(None, name)), layout.part_of(whole, part, parts)))
+    numbers = range(1, len(sections) + 1)
+    with_own = (
+        number
+        for number, (_, columns) in zip(numbers, sections, strict=True)
+        if any(entry.id in own for column in columns[:2] for match in column.matches for entry in match.entries)
     )
+    part = _chosen(request, "part", numbers, next(with_own, 1))
+    return {"parts": [name for name, _ in sections], "part": part, "columns": sections[part - 1][1]}
+
+
+def _round(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
+    stage = sheet.stages[0]
+    matches = sheet.matches_in(stage)
+    rounds = sorted({match.round for match in matches})
+    in_progress = min((match.round for match in matches if not match.is_over), default=max(rounds, default=1))
+    number = _chosen(request, "round", rounds, in_progress)
+    by_group: dict[str, list[MatchLine]] = {}
+    for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group):
+        by_group.setdefault(layout.heading(sheet, stage, match.group), []).append(match)
+    return {"rounds": rounds, "round": number, "groups": by_group.items()}
+
+
+def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
+    stage, options, criteria = sheet.stages[0], sheet.options, sheet.competition.scheme.rank_by or ()
+    groups = [0] if options.places and view == "table" else sheet.groups_of(stage)
+    placed = {group: standings.placings(sheet, stage, group) for group in groups}
+    rows = [(group, index) for group in groups for index in range(len(placed[group]))]
+    page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {"page": page, "sections": [], "criteria": [CRITERIA[name] for name in criteria]}
+    for group in dict.fromkeys(group for group, _ in page):
+        shown = [placed[group][index] for each, index in page if each == group]
+        if view == "table":
+            content: Any = [layout.table_row(each) for each in shown]
+        else:
+            content = layout.cross_table(sheet, sheet.matches_in(stage, group), placed[group], shown)
+        context["sections"].append((layout.heading(sheet, stage, group), content))
+    for group, index in rows:
+        if str(placed[group][index].entry.id) == request.GET.get("why") and len(placed[group]) > 1:
+            context["why"] = layout.comparison(sheet, *placed[group][max(0, index - 1) :][:2])
+    deductions = Deduction.objects.filter(entry__competition=sheet.competition)
+    return context | {
+        "columns": layout.table_columns(criteria),
+        "deductions": [(sheet.entries[each.entry_id], each) for each in deductions if each.entry_id in sheet.entries],
+    }
+
+
+def _next_step(sheet: Sheet) -> dict[str, Any]:
+    """What the event is waiting for an organiser to do."""
+    stage = sheet.stages[0]
+    matches = sheet.matches_in(stage)
+    made, all_played = max((match.round for match in matches), default=0), all(match.is_over for match in matches)
+    more_to_come = not stage.closed and (stage.rounds is None or made < stage.rounds)
+    return {
+        "next_round": made + 1 if stage.format in BY_ROUNDS and more_to_come and all_played else None,
+        "rounds_planned": stage.rounds,
+        "adds_fixtures": stage.format == Competition.Format.OWN_FIXTURES and not stage.closed,
+        "disputes": [match for match in sheet.matches if match.state == "disputed"],
+    }

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tournaments.clubs.changes import changing
 from tournaments.competitions.advancement import settle
+from tournaments.competitions.next_round import carry_on
 from tournaments.models import Club, Match, Result
 from tournaments.ratings import ledger
 
@@ -32,5 +33,6 @@ def _process(club: Club, results: list[Result]) -> None:
         result.processed = True
         result.save(update_fields=["status", "processed"])
         if match:
-            settle(match.stage.competition, match)
+            settle(match.stage.competition, [match])
+            carry_on(match.stage.competition)
     ledger.bring_up_to_date(club, results)

@@ -1,41 +1,94 @@
 """The bodies and answers of the competition routes."""
 
+from dataclasses import fields, replace
+from datetime import datetime
 from typing import Any, Literal
 
 from ninja import Field, Schema
 
-from tournaments.competitions.entries import MAX_ENTRIES
+from tournaments.competitions.consequences import Later
 from tournaments.competitions.setup import Plan
+from tournaments.competitions.standings import Placed
 from tournaments.errors import Invalid
-from tournaments.models import Competition, Entry, Match
+from tournaments.models import Competition, Entry, Match, Team
+from tournaments.pairing.formats import MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.web.api import Body, Count, Id
+from tournaments.pairing.schemes import CRITERIA, READY_MADE, Scheme
+from tournaments.web.api import Body, Count, Id, Refused
 
 
-class NewCompetition(Body):
+class TablePoints(Body):
+    win: Count | None = None
+    draw: Count | None = None
+    loss: Count | None = None
+    per_game: Count | None = None
+    aggregate_bonus: Count | None = None
+    bye_games: tuple[Count, Count] | None = Field(None, description="For and against.")
+    walkover_games: tuple[Count, Count] | None = None
+    double_forfeit_games: tuple[Count, Count] | None = None
+    bye_counts_as: Literal["win", "draw", "loss"] | None = None
+    bye_averages: bool | None = None
+
+
+class SchemeBody(Body):
+    points: TablePoints | None = Field(None, description="By default 2 for a win and 1 for a draw.")
+    rank_by: list[str] | None = Field(None, description=f"In order, from: {', '.join(CRITERIA)}.")
+    rounds: Count | None = None
+
+    def applied_to(self, scheme: Scheme) -> Scheme:
+        scheme = replace(scheme, **self.points.model_dump(exclude_none=True)) if self.points else scheme
+        return scheme if self.rank_by is None else replace(scheme, rank_by=tuple(self.rank_by))
+
+
+class SchemeChange(SchemeBody):
+    later: Later | None = None
+
+
+class NewCompetition(SchemeBody):
     name: str
     format: Competition.Format
-    preset: str
+    scheme: Literal["caribbean", "yorkshire", "don"] | None = Field(
+        None, description="A ready-made scheme, which supplies the preset, target, kind of match and table."
+    )
+    preset: str | None = None
     house_rules: dict[str, Any] | None = None
     entry_kind: Competition.EntryKind | None = Field(None, description="By default, whatever the first entry is.")
-    best_of: Count | None = Field(None, description="An odd number; 1 by default.")
+    best_of: Count | None = Field(None, description="An odd number. The default match is the best of 1.")
     race_to: Count | None = None
+    games: Count | None = Field(None, description="All are played, and the match may be drawn.")
+    timed: bool = False
     seeding: Literal["rating", "random"] = Field("rating", description="For entries given no seed.")
     online: bool = False
     rated: bool = True
 
+    third_place: bool | None = None
+    plate: bool | None = None
+    legs: Count | None = Field(None, description="2 plays a round robin home and away.")
+    groups: Count | None = None
+    qualifiers: Count | None = Field(None, description="From each group, for a knockout that follows.")
+    places: tuple[Count, Count] | None = Field(None, description="Or the first and last qualifying places overall.")
+    consolation: bool | None = None
+    tables: Count | None = Field(None, description="Played at once in a team match.")
+    cap: Count | None = Field(None, description="Entries beyond this go on a waiting list.")
+    confirm_hours: Count | None = Field(None, description="An unanswered report stands after this long; 24 by default.")
+
     def plan(self) -> Plan:
-        if self.race_to is None:
-            rule = MatchRule("best-of", 1 if self.best_of is None else self.best_of)
-        elif self.best_of is None:
-            rule = MatchRule("race-to", self.race_to)
-        else:
-            raise Invalid("Give best_of or race_to, not both.", "race_to")
+        ready = READY_MADE.get(self.scheme or "")
+        lengths = {"best-of": self.best_of, "race-to": self.race_to, "games": self.games, "timed": self.timed or None}
+        rules = [MatchRule(kind, int(length)) for kind, length in lengths.items() if length is not None]
+        if len(rules) > 1:
+            raise Invalid("Give only one of best_of, race_to, games and timed.", rules[1].kind.replace("-", "_"))
+        if not (preset := self.preset or (ready and ready.preset)):
+            raise Invalid("Give a preset, or a scheme that has one.", "preset")
         return Plan(
-            **self.model_dump(include={"name", "format", "preset", "seeding", "online", "rated"}),
-            house_rules=self.house_rules or {},
+            **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
+            preset=preset,
+            house_rules=({"target": ready.target} if ready and ready.preset == preset else {})
+            | (self.house_rules or {}),
             entry_kind=self.entry_kind or "",
-            match_rule=rule,
+            match_rule=rules[0] if rules else ready.match_rule if ready else MatchRule(),
+            options=Options(**self.model_dump(include={field.name for field in fields(Options)}, exclude_none=True)),
+            scheme=self.applied_to(ready.scheme if ready else Scheme()),
         )
 
 
@@ -48,8 +101,10 @@ class CompetitionOut(Schema):
     preset: str
     rules: dict[str, Any]
     entry_kind: str | None
-    best_of: int | None
-    race_to: int | None
+    match_kind: str = Field(description="best-of, race-to, games or timed.")
+    match_length: int
+    options: Options
+    scheme: Scheme
     online: bool
     rated: bool
     champion: int | None = Field(validation_alias="champion_id")
@@ -58,18 +113,11 @@ class CompetitionOut(Schema):
     def resolve_entry_kind(competition: Competition) -> str | None:
         return competition.entry_kind or None
 
-    @staticmethod
-    def resolve_best_of(competition: Competition) -> int | None:
-        return competition.match_length if competition.match_kind == "best-of" else None
-
-    @staticmethod
-    def resolve_race_to(competition: Competition) -> int | None:
-        return competition.match_length if competition.match_kind == "race-to" else None
-
 
 class NewEntry(Body):
-    players: list[Id] = Field(max_length=50)
-    name: str | None = None
+    players: list[Id] = Field([], max_length=50, description="For a new team, the first is its captain.")
+    name: str | None = Field(None, description="For a team, this finds or makes the club's team of that name.")
+    team: Id | None = None
     seed: int | None = Field(None, ge=1, le=MAX_ENTRIES, description="1 is the top.")
 
 
@@ -77,34 +125,131 @@ class EntryOut(Schema):
     id: int
     name: str
     players: list[int]
+    team: int | None = Field(validation_alias="team_id")
     seed: int | None
+    group: int
+    waiting: bool
+    withdrawn: bool
 
     @staticmethod
     def resolve_players(entry: Entry) -> list[int]:
         return [player.pk for player in entry.players.all()]
 
+    @staticmethod
+    def resolve_withdrawn(entry: Entry) -> bool:
+        return entry.withdrew_in is not None
+
 
 class MatchOut(Schema):
     id: int
-    round: int
+    stage: int = Field(validation_alias="stage.number")
+    group: int
+    bracket: Match.Bracket
+    round: int = Field(description="Counted within its stage and bracket.")
     label: str
     state: Match.State
+    outcome: Match.Outcome | None
     entries: list[int | None] = Field(description="Home first; null where undecided or a bye.")
+    partners: list[int | None] = Field(description="In a drive, each side's second entry.")
     bye: bool
     games: list[int] | None = Field(description="In the order of `entries`.")
     winner: int | None = Field(validation_alias="winner_id")
     online: bool
+    starts_at: datetime | None
+
+    @staticmethod
+    def resolve_outcome(match: Match) -> str | None:
+        return match.outcome or None
 
     @staticmethod
     def resolve_entries(match: Match) -> list[int | None]:
         return [side.entry_id for side in match.sides.all()]
 
     @staticmethod
+    def resolve_partners(match: Match) -> list[int | None]:
+        return [side.partner_id for side in match.sides.all()]
+
+    @staticmethod
     def resolve_bye(match: Match) -> bool:
-        return any(side.vacant for side in match.sides.all())
+        return any(side.vacant and not side.forfeited and side.source != "again" for side in match.sides.all())
+
+
+class NeedsChoice(Refused):
+    affected: list[int] = Field([], description="The matches that `later` must decide about.")
+
+
+class NewRound(Body):
+    number: Count
+    at_dead_end: Literal["rematch", "finish"] | None = Field(None, description="If no pairing avoids a rematch.")
+
+
+class RoundOut(Schema):
+    id: int = Field(description="The round's number.")
+    number: int
+    matches: list[MatchOut]
+
+
+class NewFixture(Body):
+    round: Count
+    entries: list[Id | None] = Field(max_length=2, description="Home first. One alone has a bye.")
+    starts_at: datetime | None = None
+
+
+class NewDeduction(Body):
+    points: Count
+    reason: str
+    later: Later | None = None
+
+
+class DeductionOut(Schema):
+    id: int
+    points: int
+    reason: str
+
+
+class LineUps(Body):
+    entry: Id
+    tables: list[list[Id]] = Field(max_length=12, description="The players at each table, in order.")
+
+
+class TeamBody(Body):
+    name: str
+    squad: list[Id] = Field([], max_length=50)
+    captain: Id | None = None
+
+
+class TeamOut(Schema):
+    id: int
+    name: str
+    squad: list[int]
+    captain: int | None = Field(validation_alias="captain_id")
+
+    @staticmethod
+    def resolve_squad(team: Team) -> list[int]:
+        return [player.pk for player in team.squad.all()]
 
 
 class PlaceOut(Schema):
     place: int
-    entry: int = Field(validation_alias="entry.id")
-    name: str = Field(validation_alias="entry.name")
+    entry: int
+    name: str
+    played: int | None = Field(None, description="This and the rest are null for a knockout's places.")
+    points: float | None = None
+    wins: int | None = None
+    games_for: int | None = None
+    games_against: int | None = None
+    game_difference: int | None = None
+    hang_jacks_for: int | None = None
+    hang_jacks_against: int | None = None
+    buchholz: float | None = None
+    sonneborn_berger: float | None = None
+    split_by: str | None = Field(None, description="The criterion that put it below the entry above.")
+
+
+def place_out(placed: Placed) -> dict[str, Any]:
+    line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name}
+    if placed.ranked is None or placed.table is None:
+        return line
+    figures = {name: placed.table.value(placed.entry.id, name) for name in CRITERIA if name != "head_to_head"}
+    split_by = placed.ranked.split and placed.ranked.split.criterion
+    return line | figures | {"played": len(placed.ranked.record.outings), "split_by": split_by}

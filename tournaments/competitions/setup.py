@@ -1,7 +1,7 @@
 """Creating a competition, and changing it before the draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import engine
@@ -10,7 +10,9 @@ from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
+from tournaments.pairing.formats import TABLE_ROUNDS, Options
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.schemes import Scheme
 from tournaments.web.house_rules import checked_rules
 
 Kind = Competition.EntryKind
@@ -27,6 +29,8 @@ class Plan:
     #: Left empty, it follows from a `players` house rule, or else from the first entry.
     entry_kind: str = ""
     match_rule: MatchRule = field(default_factory=MatchRule)
+    options: Options = field(default_factory=Options)
+    scheme: Scheme = field(default_factory=Scheme)
     seeding: str = Competition.Seeding.RATING
     online: bool = False
     rated: bool = True
@@ -51,9 +55,11 @@ def change_competition(actor: User, competition: Competition, plan: Plan) -> Non
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
         require_draft(competition)
-        if plan.entry_kind != competition.entry_kind and competition.entries.exists():
-            raise Conflict("Remove the entries before you change who plays.", "entry_kind")
+        kind = competition.entry_kind
         _apply(plan, competition)
+        if kind != competition.entry_kind and competition.entries.exists():
+            raise Conflict("Remove the entries before you change who plays.", "entry_kind")
+        competition.draft = None
         competition.save()
         audit(competition.club, actor, "competition.changed", competition, f"Changed the settings of {competition}")
 
@@ -64,6 +70,17 @@ def delete_competition(actor: User, competition: Competition) -> None:
         require_draft(competition)
         audit(competition.club, actor, "competition.deleted", competition, f"Deleted {competition}")
         competition.delete()
+
+
+def amend_competition(actor: User, competition: Competition, name: str, options: Mapping[str, Any]) -> None:
+    """What can still change after the draw: the name, and options that no match depends on."""
+    require(actor, competition.club, Power.ORGANISE)
+    with changing(competition.club):
+        reload(competition)
+        before, competition.name = competition.name, clean_name(name)
+        competition.option_values = asdict(replace(competition.options, **options))
+        competition.save(update_fields=["name", "option_values"])
+        audit(competition.club, actor, "competition.changed", competition, f"Changed the settings of {before}")
 
 
 def reload(competition: Competition) -> None:
@@ -80,29 +97,52 @@ def require_draft(competition: Competition) -> None:
         raise Conflict(f"The draw for {competition} has been made.")
 
 
-def fit_rules(competition: Competition, kind: str, field: str) -> None:
-    """Seat two players or two pairs, whichever the entries are."""
-    preset, players = engine.PRESETS[competition.preset], 2 if kind == Kind.PLAYER else 4
-    if players not in preset.players:
-        raise Invalid(f"{preset.title} is played by pairs.", field)
+def require_drawn(competition: Competition) -> None:
+    reload(competition)
+    if competition.state == Competition.State.DRAFT:
+        raise Conflict(f"The draw for {competition} has not been made.")
+
+
+def fit_rules(competition: Competition, kind: str, field: str, players: int | None = None) -> None:
+    """Seat as many as the format and the entries need. A team fields pairs unless `players` says otherwise."""
+    if shape := TABLE_ROUNDS.get(competition.format):
+        if kind != Kind.PLAYER:
+            raise Invalid("Table rounds are for individual players.", field)
+        needed = shape.seats
+    else:
+        needed = 2 if kind == Kind.PLAYER or (kind == Kind.TEAM and players == 2) else 4
+    if players not in (None, needed):
+        raise Invalid(f"This does not suit a game for {players} players.", field)
+    preset = engine.PRESETS[competition.preset]
+    if needed not in preset.players:
+        how = "played by pairs" if preset.players == (4,) else f"not played by {needed}"
+        raise Invalid(f"{preset.title} is {how}.", field)
     competition.entry_kind = kind
-    competition.rules |= {"players": players, "partnerships": players == 4}
+    competition.rules |= {"players": needed, "partnerships": needed == 4}
 
 
 def _apply(plan: Plan, competition: Competition) -> None:
-    if plan.format not in Competition.Format.values:
-        raise Invalid(f"{plan.format!r} is not one of {', '.join(Competition.Format.values)}.", "format")
     rules = checked_rules(plan.preset, plan.house_rules)
-    if rules.sides != 2:
+    if rules.sides != 2 and (plan.format, rules.sides) != (Competition.Format.THREE_HANDED, 3):
         raise Invalid("A match has two sides: two players, or four in partnerships.", "house_rules")
+    if plan.online and plan.match_rule.kind == "timed":
+        raise Invalid("A timed match is played with real cards.", "online")
+    if (
+        plan.format == Competition.Format.THREE_HANDED
+        and plan.match_rule.kind == "best-of"
+        and plan.match_rule.length > 1
+    ):
+        raise Invalid("Among three, nobody may reach a majority. Choose a race or a set number of games.", "best_of")
+    if plan.format in TABLE_ROUNDS and plan.options.has_finals:
+        raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
     competition.name = clean_name(plan.name)
     competition.format, competition.seeding = plan.format, plan.seeding
     competition.preset, competition.rules = plan.preset, rules.as_dict()
     competition.match_kind, competition.match_length = plan.match_rule.kind, plan.match_rule.length
+    competition.option_values, competition.scheme_values = asdict(plan.options), asdict(plan.scheme)
     competition.online, competition.rated = plan.online, plan.rated
 
-    implied = (Kind.PAIR if rules.partnerships else Kind.PLAYER) if "players" in plan.house_rules else ""
-    if plan.entry_kind and implied and plan.entry_kind != implied:
-        raise Invalid(f"This does not suit a game for {rules.players} players.", "entry_kind")
+    players = plan.house_rules.get("players")
+    implied = Kind.PLAYER if plan.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""
     if kind := plan.entry_kind or implied:
-        fit_rules(competition, kind, "entry_kind")
+        fit_rules(competition, kind, "entry_kind", players)

@@ -1,4 +1,4 @@
-"""An organiser's steps from a blank form to the draw."""
+"""An organiser's settings for a competition."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -7,13 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.permissions import Access, Power, open_club
+from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import draws, entries, setup
-from tournaments.competitions.forms import CompetitionForm, PairEntryForm, PlayersEntryForm, SeedingForm
+from tournaments.competitions import course, entries, setup
+from tournaments.competitions.entry_forms import SeedingForm
+from tournaments.competitions.forms import AmendmentForm, CompetitionForm, SchemeForm
+from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition
+from tournaments.pairing.formats import Options
+from tournaments.pairing.schemes import READY_MADE
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
-from tournaments.web.house_rules import RulesForm, differences
+from tournaments.web.house_rules import RulesForm
 
 
 def house_rules(request: HttpRequest) -> HttpResponse:
@@ -23,23 +27,50 @@ def house_rules(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
-    access, form = open_club(request.user, slug, Power.ORGANISE), CompetitionForm(posted(request))
+    access = open_club(request.user, slug, Power.ORGANISE)
+    form = CompetitionForm(posted(request), ready_made=request.GET.get("scheme", ""))
     if form.is_valid():
         with showing_refusals(form):
             return redirect(setup.create_competition(request.user, access.club, form.plan()))
-    return club_page(request, access, "competitions/form.html", form=form)
+    return club_page(request, access, "competitions/form.html", form=form, ready_made=READY_MADE.items())
 
 
 @login_required
 def change_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
-    setup.require_draft(competition)
-    form = CompetitionForm(posted(request), competition)
+    if competition.state == Competition.State.DRAFT:
+        form = CompetitionForm(posted(request), competition)
+        if form.is_valid():
+            with showing_refusals(form), transaction.atomic():
+                setup.change_competition(request.user, competition, form.plan())
+                entries.fill_places(competition)
+                return redirect(competition)
+        return club_page(request, access, "competitions/form.html", form=form, competition=competition)
+
+    initial = {"name": competition.name, "confirm_hours": competition.options.confirm_hours}
+    amendment = AmendmentForm(posted(request), initial=initial)
+    if amendment.is_valid():
+        hours = amendment.cleaned_data["confirm_hours"] or Options.confirm_hours
+        setup.amend_competition(request.user, competition, amendment.cleaned_data["name"], {"confirm_hours": hours})
+        return redirect(competition)
+    ended = competition.stages.filter(closed=True).exists()
+    return club_page(
+        request, access, "competitions/settings.html", form=amendment, competition=competition, ended=ended
+    )
+
+
+@login_required
+@asks_about_later
+def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    form = SchemeForm(posted(request), competition)
     if form.is_valid():
         with showing_refusals(form):
-            setup.change_competition(request.user, competition, form.plan())
-            return redirect(competition)
-    return club_page(request, access, "competitions/form.html", form=form, competition=competition)
+            course.set_scheme(
+                request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), later_of(request)
+            )
+            return redirect(f"{competition.get_absolute_url()}?view=table")
+    return club_page(request, access, "competitions/scheme.html", form=form, competition=competition)
 
 
 @login_required
@@ -49,45 +80,6 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
     setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
     return redirect(access.club)
-
-
-def taking_entries(request: HttpRequest, access: Access, competition: Competition) -> HttpResponse:
-    """A competition's page before the draw."""
-    free = list(access.club.players.exclude(entries__competition=competition))
-    user_id = access.user.pk if access.user else 0
-    own = [player for player in free if player.user_id == user_id]
-    allowed = free if access.has(Power.ORGANISE) else own
-    for_pairs = competition.game_rules.partnerships
-    form = PairEntryForm(posted(request), allowed, free) if for_pairs else PlayersEntryForm(posted(request), allowed)
-    if access.user and form.is_valid():
-        with showing_refusals(form), transaction.atomic():
-            for players, title in form.entries():
-                entries.enter(access.user, competition, players, title=title)
-            return redirect(competition)
-    seeded = entries.in_seed_order(competition)
-    strength = entries.strengths(competition, seeded)
-    return club_page(
-        request,
-        access,
-        "competitions/draft.html",
-        competition=competition,
-        house_rules=differences(competition.preset, competition.game_rules),
-        entries=[
-            (entry, strength[entry.pk], any(each.user_id == user_id for each in entry.players.all()))
-            for entry in seeded
-        ],
-        form=form,
-        allowed=allowed,
-        for_pairs=for_pairs,
-    )
-
-
-@login_required
-@require_POST
-def remove_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
-    entry = entries.find_entry(entry_id)
-    entries.remove_entry(request.user, entry)
-    return redirect(entry.competition)
 
 
 @login_required
@@ -100,23 +92,3 @@ def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
             entries.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
             return redirect(competition)
     return club_page(request, access, "competitions/seeding.html", form=form, competition=competition)
-
-
-@login_required
-def draw(request: SignedInRequest, competition_id: int) -> HttpResponse:
-    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
-    if competition.state != Competition.State.DRAFT:
-        return redirect(competition)
-    if request.method == "POST":
-        draws.start(request.user, competition)
-        return redirect(competition)
-    count = competition.entries.count()
-    return club_page(
-        request,
-        access,
-        "competitions/draw.html",
-        competition=competition,
-        count=count,
-        byes=(1 << (count - 1).bit_length()) - count,
-        without_accounts=access.club.players.filter(entries__competition=competition, user=None, bot=""),
-    )

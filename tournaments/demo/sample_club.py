@@ -12,12 +12,15 @@ from django.utils.crypto import salted_hmac
 import engine
 import engine.bots
 from tournaments.clubs import players as club_players
-from tournaments.competitions import draws, entries, matches, setup
+from tournaments.competitions import draws, entries, matches, setup, teams
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Competition, Match, Membership, Player, Result, Role, User
+from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.schemes import READY_MADE
 from tournaments.ratings import ledger
 from tournaments.results import friendlies, scores
+from tournaments.results.score import GameScore, Score
 
 #: Each sample player, and how often they find the club bot's card rather than the easy bot's.
 _PEOPLE = {
@@ -78,16 +81,38 @@ class _SampleClub:
         pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]
         best_of_three = MatchRule("best-of", 3)
 
+        swiss = self._drawn(setup.Plan(name="Club Night Swiss", format="swiss", preset="pitch"), singles[:9])
+        self._play_rounds(swiss, 4, _evening(8) + timedelta(days=1))
         cup = self._drawn(setup.Plan(name="Founders' Cup", match_rule=best_of_three), singles)
         self._play_rounds(cup, 4, _evening(5) + timedelta(days=1))
         shield = self._drawn(setup.Plan(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs)
         self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
+        self._league()
         ledger.rebuild(self.club)
         self._event_in_progress()
 
         plan = setup.Plan(name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three)
         self._entered(plan, pairs[1:4])
         return self.club
+
+    def _league(self) -> None:
+        """Four teams, with the last round of the first half still to play."""
+        ready = READY_MADE["yorkshire"]
+        plan = setup.Plan(
+            name="Pub League",
+            format="round-robin",
+            entry_kind="team",
+            preset=ready.preset,
+            house_rules={"target": ready.target},
+            match_rule=ready.match_rule,
+            options=Options(legs=2),
+            scheme=ready.scheme,
+        )
+        league = setup.create_competition(self.organiser, self.club, plan)
+        for index, name in enumerate(("Kick and Run", "Low Riders", "The Beggars", "Tens and Aces")):
+            entries.enter(self.organiser, league, self.people[index::4], title=name)
+        draws.start(self.organiser, league)
+        self._play_rounds(league, 2, _evening(1) + timedelta(days=1))
 
     def _event_in_progress(self) -> None:
         """Two quarter-finals are in. Each account has the next move: an online match against a bot."""
@@ -106,7 +131,7 @@ class _SampleClub:
             rules, mixed = engine.preset(preset), self.chance.sample(self.people, len(self.people))
             sides = [mixed[index : index + size] for index in range(0, len(mixed), size)]
             for table in zip(sides[::2], sides[1::2], strict=True):
-                winners = [self._play_game(rules, table) for _ in range(3)]
+                winners = [self._play_game(rules, table).winner for _ in range(3)]
                 line_ups = [[player.pk for player in side] for side in table]
                 friendlies.record_friendly(
                     self.organiser, self.club, line_ups, [winners.count(0), winners.count(1)], when
@@ -126,18 +151,26 @@ class _SampleClub:
     def _play_rounds(self, competition: Competition, rounds: int, when: datetime) -> None:
         Competition.objects.filter(pk=competition.pk).update(started_at=when)
         for number in range(1, rounds + 1):
+            if competition.format == "swiss" and number > 1:
+                draws.pair_round(self.organiser, competition, number)
             for match in matches.with_sides().filter(stage__competition=competition, round=number, state="ready"):
                 self._play_match(match, when + timedelta(minutes=40 * number))
 
     def _play_match(self, match: Match, when: datetime) -> None:
-        competition, games = match.stage.competition, [0, 0]
-        while not competition.match_rule.is_over(games):
-            games[self._play_game(competition.game_rules, self._line_ups(match))] += 1
-        scores.enter_result(self.organiser, match, games)
+        competition, sides, games, won = match.stage.competition, self._line_ups(match), [], [0, 0]
+        while not competition.match_rule.is_over(won):
+            game = self._play_game(competition.game_rules, sides)
+            hung = [award.side for hand in game.hands for award in hand.awards if award.kind == "hang-jack"]
+            line_ups = [[player.pk for player in side] for side in sides]
+            games.append(
+                GameScore(points=list(game.scores), hang_jacks=[hung.count(0), hung.count(1)], line_ups=line_ups)
+            )
+            won[game.winner or 0] += 1
+        scores.enter_result(self.organiser, match, Score(by_game=games))
         Result.objects.filter(match=match).update(played_at=when)
         process_pending(self.club)
 
-    def _play_game(self, rules: engine.Rules, sides: Sequence[Sequence[Player]]) -> int:
+    def _play_game(self, rules: engine.Rules, sides: Sequence[Sequence[Player]]) -> engine.Game:
         game = engine.new_game(rules, self.chance.randrange(rules.players))
         while game.winner is None:
             if (seat := game.to_act) is None:
@@ -145,7 +178,7 @@ class _SampleClub:
             else:
                 careful = self.chance.random() < _PEOPLE[sides[seat % 2][seat // 2].name]
                 game = game.apply(self.bots["club" if careful else "easy"].choose(game.view(seat)))
-        return game.winner
+        return game
 
     def _account(self, account: Account) -> User:
         user = User.objects.create_user(account.username, password=account.password, name=account.name)
@@ -154,7 +187,7 @@ class _SampleClub:
 
     @staticmethod
     def _line_ups(match: Match) -> list[list[Player]]:
-        return [list(side.entry.players.all()) for side in match.sides.all() if side.entry]
+        return [teams.line_ups(match.stage.competition, side)[1] for side in match.sides.all()]
 
 
 def _evening(weeks_ago: int) -> datetime:

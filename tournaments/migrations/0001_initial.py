@@ -169,10 +169,27 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
-                ("format", models.CharField(choices=[("knockout", "Knockout")], default="knockout", max_length=24)),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[
+                            ("knockout", "Knockout"),
+                            ("double-knockout", "Double knockout"),
+                            ("round-robin", "Round robin"),
+                            ("swiss", "Swiss"),
+                            ("own-fixtures", "Own fixtures"),
+                            ("three-handed", "Three-handed tables"),
+                            ("drive", "Drive"),
+                        ],
+                        default="knockout",
+                        max_length=24,
+                    ),
+                ),
                 (
                     "entry_kind",
-                    models.CharField(blank=True, choices=[("player", "Players"), ("pair", "Pairs")], max_length=16),
+                    models.CharField(
+                        blank=True, choices=[("player", "Players"), ("pair", "Pairs"), ("team", "Teams")], max_length=16
+                    ),
                 ),
                 (
                     "seeding",
@@ -186,6 +203,10 @@ class Migration(migrations.Migration):
                 ("match_length", models.PositiveSmallIntegerField(default=1)),
                 ("online", models.BooleanField(default=False)),
                 ("rated", models.BooleanField(default=True)),
+                ("option_values", models.JSONField(default=dict)),
+                ("scheme_values", models.JSONField(default=dict)),
+                ("entry_open", models.BooleanField(default=True)),
+                ("draft", models.JSONField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("started_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -205,6 +226,10 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("title", models.CharField(blank=True, max_length=80)),
                 ("seed", models.PositiveIntegerField(blank=True, null=True)),
+                ("group", models.PositiveSmallIntegerField(default=1)),
+                ("waiting", models.BooleanField(default=False)),
+                ("withdrew_in", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("struck_out", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "competition",
@@ -237,6 +262,24 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Deduction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("points", models.PositiveSmallIntegerField()),
+                ("reason", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="deductions", to="tournaments.entry"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
         migrations.AddField(
             model_name="competition",
             name="champion",
@@ -252,10 +295,26 @@ class Migration(migrations.Migration):
             name="Match",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("group", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "bracket",
+                    models.CharField(
+                        choices=[
+                            ("main", "Main"),
+                            ("third", "Third"),
+                            ("plate", "Plate"),
+                            ("losers", "Losers"),
+                            ("final", "Final"),
+                        ],
+                        default="main",
+                        max_length=8,
+                    ),
+                ),
                 ("round", models.PositiveSmallIntegerField()),
                 ("number", models.PositiveIntegerField()),
                 ("label", models.CharField(max_length=60)),
                 ("online", models.BooleanField(default=False)),
+                ("starts_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "state",
                     models.CharField(
@@ -274,7 +333,16 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "outcome",
-                    models.CharField(blank=True, choices=[("played", "Played"), ("bye", "Bye")], max_length=16),
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("played", "Played"),
+                            ("bye", "Bye"),
+                            ("walkover", "Walkover"),
+                            ("double-forfeit", "Double forfeit"),
+                        ],
+                        max_length=16,
+                    ),
                 ),
                 ("attempt", models.PositiveIntegerField(default=1)),
                 (
@@ -289,7 +357,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["number"],
+                "ordering": ["stage_id", "number"],
             },
         ),
         migrations.CreateModel(
@@ -568,23 +636,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Stage",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("number", models.PositiveSmallIntegerField()),
-                ("format", models.CharField(choices=[("knockout", "Knockout")], max_length=24)),
-                (
-                    "competition",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="stages", to="tournaments.competition"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["number"],
-            },
-        ),
-        migrations.CreateModel(
             name="Side",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -592,16 +643,32 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.CharField(
-                        choices=[("seed", "Seed"), ("winner", "Winner"), ("loser", "Loser"), ("place", "Place")],
+                        choices=[
+                            ("seed", "Seed"),
+                            ("winner", "Winner"),
+                            ("loser", "Loser"),
+                            ("first-loser", "First Loser"),
+                            ("again", "Again"),
+                            ("place", "Place"),
+                        ],
                         default="seed",
-                        max_length=8,
+                        max_length=16,
                     ),
                 ),
                 ("source_group", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("source_rank", models.PositiveIntegerField(blank=True, null=True)),
                 ("vacant", models.BooleanField(default=False)),
+                ("forfeited", models.BooleanField(default=False)),
+                (
+                    "absence",
+                    models.CharField(
+                        blank=True, choices=[("no-show", "No Show"), ("withdrawn", "Withdrawn")], max_length=16
+                    ),
+                ),
                 ("pinned", models.BooleanField(default=False)),
                 ("games", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("points", models.IntegerField(blank=True, null=True)),
+                ("hang_jacks", models.PositiveIntegerField(blank=True, null=True)),
                 (
                     "entry",
                     models.ForeignKey(
@@ -638,20 +705,76 @@ class Migration(migrations.Migration):
                         to="tournaments.match",
                     ),
                 ),
-                (
-                    "source_stage",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="feeds",
-                        to="tournaments.stage",
-                    ),
-                ),
             ],
             options={
                 "ordering": ["match_id", "position"],
             },
+        ),
+        migrations.CreateModel(
+            name="Pick",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("board", models.PositiveSmallIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tournaments.player"
+                    ),
+                ),
+                (
+                    "side",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="picks", to="tournaments.side"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Stage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[
+                            ("knockout", "Knockout"),
+                            ("double-knockout", "Double knockout"),
+                            ("round-robin", "Round robin"),
+                            ("swiss", "Swiss"),
+                            ("own-fixtures", "Own fixtures"),
+                            ("three-handed", "Three-handed tables"),
+                            ("drive", "Drive"),
+                        ],
+                        max_length=24,
+                    ),
+                ),
+                ("rounds", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("closed", models.BooleanField(default=False)),
+                (
+                    "competition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stages", to="tournaments.competition"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.AddField(
+            model_name="side",
+            name="source_stage",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="feeds",
+                to="tournaments.stage",
+            ),
         ),
         migrations.AddField(
             model_name="match",
@@ -707,13 +830,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="auditentry",
             index=models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject"),
-        ),
-        migrations.AddConstraint(
-            model_name="competition",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("champion", None), ("state", "finished"), _connector="OR"),
-                name="no_champion_before_the_end",
-            ),
         ),
         migrations.AddConstraint(
             model_name="membership",
@@ -777,6 +893,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("side", "player"), name="once_in_a_line_up"),
         ),
         migrations.AddConstraint(
+            model_name="pick",
+            constraint=models.UniqueConstraint(fields=("side", "player"), name="one_table_a_player"),
+        ),
+        migrations.AddConstraint(
             model_name="stage",
             constraint=models.UniqueConstraint(fields=("competition", "number"), name="stage_numbers_are_unique"),
         ),
@@ -794,11 +914,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="side",
             constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("source__in", ["winner", "loser"]), _negated=True),
-                    ("source_match__isnull", False),
-                    _connector="OR",
-                ),
+                condition=models.Q(("source__in", ["seed", "place"]), ("source_match__isnull", False), _connector="OR"),
                 name="a_winner_or_loser_comes_from_a_match",
             ),
         ),

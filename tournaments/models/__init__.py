@@ -2,8 +2,8 @@
 
 from tournaments.models.accounts import ApiToken, User
 from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team
-from tournaments.models.competitions import Competition, Entrant, Entry, Stage
-from tournaments.models.matches import Match, Side
+from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Stage
+from tournaments.models.matches import Match, Pick, Side
 from tournaments.models.ratings import Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 
@@ -13,10 +13,12 @@ __all__ = [
     "AuditEntry",
     "Club",
     "Competition",
+    "Deduction",
     "Entrant",
     "Entry",
     "Match",
     "Membership",
+    "Pick",
     "Player",
     "Pool",
     "Rating",

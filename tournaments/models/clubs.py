@@ -97,6 +97,9 @@ class Team(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.pk])
+
 
 class AuditEntry(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="audit_entries")

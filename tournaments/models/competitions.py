@@ -1,11 +1,12 @@
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 
 import engine
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club, Player, Team
+from tournaments.pairing.formats import KNOCKOUTS, Options, filled_in
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.schemes import Scheme
 
 
 class Competition(models.Model):
@@ -16,10 +17,17 @@ class Competition(models.Model):
 
     class Format(models.TextChoices):
         KNOCKOUT = "knockout"
+        DOUBLE_KNOCKOUT = "double-knockout", "Double knockout"
+        ROUND_ROBIN = "round-robin", "Round robin"
+        SWISS = "swiss"
+        OWN_FIXTURES = "own-fixtures", "Own fixtures"
+        THREE_HANDED = "three-handed", "Three-handed tables"
+        DRIVE = "drive", "Drive"
 
     class EntryKind(models.TextChoices):
         PLAYER = "player", "Players"
         PAIR = "pair", "Pairs"
+        TEAM = "team", "Teams"
 
     class Seeding(models.TextChoices):
         RATING = "rating", "By rating"
@@ -41,6 +49,13 @@ class Competition(models.Model):
     match_length = models.PositiveSmallIntegerField(default=1)
     online = models.BooleanField(default=False)
     rated = models.BooleanField(default=True)
+    #: `pairing.formats.Options` and `pairing.schemes.Scheme`, as JSON.
+    option_values = models.JSONField(default=dict)
+    scheme_values = models.JSONField(default=dict)
+    #: Whether members may enter themselves.
+    entry_open = models.BooleanField(default=True)
+    #: A draw, or a round's pairings, that an organiser is still adjusting.
+    draft = models.JSONField(null=True, blank=True)
 
     champion = models.ForeignKey("Entry", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -48,9 +63,6 @@ class Competition(models.Model):
 
     class Meta:
         ordering = ["-pk"]
-        constraints = [
-            models.CheckConstraint(condition=Q(champion=None) | Q(state="finished"), name="no_champion_before_the_end")
-        ]
 
     def __str__(self) -> str:
         return self.name
@@ -70,25 +82,50 @@ class Competition(models.Model):
     def match_rule(self) -> MatchRule:
         return MatchRule(self.match_kind, self.match_length)
 
+    @property
+    def options(self) -> Options:
+        return Options.from_dict(self.option_values)
+
+    @property
+    def scheme(self) -> Scheme:
+        return filled_in(Scheme.from_dict(self.scheme_values), self.format, self.match_rule)
+
+    @property
+    def format_title(self) -> str:
+        options, title = self.options, self.get_format_display()
+        if options.groups > 1:
+            title += f" in {options.groups} groups"
+        return f"{title}, then a knockout" if options.has_finals else title
+
 
 class Stage(models.Model):
+    """Stage 1 is in the competition's own format. A knockout and a consolation may follow, as 2 and 3."""
+
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField()
     format = models.CharField(max_length=24, choices=Competition.Format)
+    #: How many rounds there will be, where they are not all drawn at the start.
+    rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: An organiser ended it. What had not been played is void.
+    closed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["competition", "number"], name="stage_numbers_are_unique")]
 
     def __str__(self) -> str:
-        return f"{self.competition}, stage {self.number}"
+        return {1: "First stage", 2: "Knockout", 3: "Consolation"}[self.number]
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format in KNOCKOUTS
 
 
 class Entry(models.Model):
     """Who competes: a player, a pair or a team."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="entries")
-    #: A name of the entry's own choosing. Without one it goes by its players'.
+    #: A team's name, or one of a pair's own choosing. Without one an entry goes by its players'.
     title = models.CharField(max_length=NAME_LENGTH, blank=True)
     team = models.ForeignKey(Team, models.RESTRICT, null=True, blank=True, related_name="entries")
     players: "models.ManyToManyField[Player, Entrant]" = models.ManyToManyField(
@@ -96,6 +133,13 @@ class Entry(models.Model):
     )
     #: 1 is the top. Before the draw only those seeded by hand have one; after it, all do.
     seed = models.PositiveIntegerField(null=True, blank=True)
+    group = models.PositiveSmallIntegerField(default=1)
+    #: On the waiting list, and so not in the draw.
+    waiting = models.BooleanField(default=False)
+    #: The stage in which it withdrew.
+    withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: It left a round robin before half its matches, so none of them counts in the table.
+    struck_out = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -122,3 +166,16 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.competition}"
+
+
+class Deduction(models.Model):
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="deductions")
+    points = models.PositiveSmallIntegerField()
+    reason = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.points} from {self.entry}: {self.reason}"

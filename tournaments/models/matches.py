@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from tournaments.models.clubs import Player
 from tournaments.models.competitions import Entry, Stage
 
 
@@ -18,17 +19,31 @@ class Match(models.Model):
     class Outcome(models.TextChoices):
         PLAYED = "played"
         BYE = "bye"
+        WALKOVER = "walkover"
+        DOUBLE_FORFEIT = "double-forfeit", "Double forfeit"
+
+    class Bracket(models.TextChoices):
+        MAIN = "main"
+        THIRD = "third"
+        PLATE = "plate"
+        LOSERS = "losers"
+        FINAL = "final"
 
     #: Both entries are known and there is no result that stands.
     OPEN = (State.READY, State.PLAYING, State.REPORTED, State.DISPUTED)
+    OVER = (State.DONE, State.VOID)
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
+    group = models.PositiveSmallIntegerField(default=1)
+    bracket = models.CharField(max_length=8, choices=Bracket, default=Bracket.MAIN)
+    #: Counted within its bracket.
     round = models.PositiveSmallIntegerField()
-    #: Counts through the competition. A match always comes after those that feed it.
+    #: Counts through the stage. A match always comes after those that feed it.
     number = models.PositiveIntegerField()
     #: What players call its round, such as "Semi-final".
     label = models.CharField(max_length=60)
     online = models.BooleanField(default=False)
+    starts_at = models.DateTimeField(null=True, blank=True)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
@@ -37,7 +52,7 @@ class Match(models.Model):
     attempt = models.PositiveIntegerField(default=1)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["stage_id", "number"]
         indexes = [models.Index(fields=["state"], condition=Q(online=True), name="online_matches_by_state")]
         constraints = [
             models.UniqueConstraint(fields=["stage", "number"], name="match_numbers_are_unique"),
@@ -68,17 +83,26 @@ class Side(models.Model):
         SEED = "seed"
         WINNER = "winner"
         LOSER = "loser"
+        #: The loser, only if they are the side at `source_rank`: the one that had a bye before.
+        FIRST_LOSER = "first-loser"
+        #: The side at `source_rank` once more, only if the home side lost: a second final.
+        AGAIN = "again"
         PLACE = "place"
+
+    class Absence(models.TextChoices):
+        NO_SHOW = "no-show"
+        WITHDRAWN = "withdrawn"
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
     #: 0 is the home side.
     position = models.PositiveSmallIntegerField()
 
-    source = models.CharField(max_length=8, choices=Source, default=Source.SEED)
+    source = models.CharField(max_length=16, choices=Source, default=Source.SEED)
     source_match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
     source_stage = models.ForeignKey(Stage, models.CASCADE, null=True, blank=True, related_name="feeds")
+    #: 0 is the table of all the groups together.
     source_group = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: The seed, or the place in the group.
+    #: The seed, the place in the group, or a position in the source match.
     source_rank = models.PositiveIntegerField(null=True, blank=True)
 
     entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="sides")
@@ -86,10 +110,15 @@ class Side(models.Model):
     partner = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
     #: Nobody will fill this side, which is not the same as not knowing who will.
     vacant = models.BooleanField(default=False)
+    #: It is vacant through a forfeit, so the other side has a walkover and not a bye.
+    forfeited = models.BooleanField(default=False)
+    absence = models.CharField(max_length=16, choices=Absence, blank=True)
     #: An organiser let the draw stand after a correction, so this side no longer follows its source.
     pinned = models.BooleanField(default=False)
-    #: Games won, worked out again from the match's results whenever they change.
+    #: Totals, worked out again from the match's results whenever they change.
     games = models.PositiveSmallIntegerField(null=True, blank=True)
+    points = models.IntegerField(null=True, blank=True)
+    hang_jacks = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["match_id", "position"]
@@ -97,16 +126,40 @@ class Side(models.Model):
             models.UniqueConstraint(fields=["match", "position"], name="side_positions_are_unique"),
             models.CheckConstraint(condition=Q(vacant=False) | Q(entry=None), name="a_vacant_side_has_no_entry"),
             models.CheckConstraint(
-                condition=~Q(source__in=["winner", "loser"]) | Q(source_match__isnull=False),
+                condition=Q(source__in=["seed", "place"]) | Q(source_match__isnull=False),
                 name="a_winner_or_loser_comes_from_a_match",
             ),
         ]
 
     def __str__(self) -> str:
         if self.entry:
-            return self.entry.name
-        return "Bye" if self.vacant else "To be decided"
+            return " & ".join(entry.name for entry in self.entries)
+        return "Forfeited" if self.forfeited else "Bye" if self.vacant else "To be decided"
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.entry, self.partner) if entry]
+
+    @property
+    def players(self) -> list[Player]:
+        """Everyone who could play for this side: for a team, its squad."""
+        return [player for entry in self.entries for player in entry.players.all()]
 
     @property
     def is_decided(self) -> bool:
         return self.vacant or self.entry_id is not None
+
+
+class Pick(models.Model):
+    """A player whom a team fields at one table of one match. The rest of its squad are substitutes."""
+
+    side = models.ForeignKey(Side, models.CASCADE, related_name="picks")
+    board = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["side", "player"], name="one_table_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at table {self.board}"

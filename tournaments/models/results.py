@@ -57,6 +57,15 @@ class Result(models.Model):
         return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.games))}"
 
     @property
+    def is_voided(self) -> bool:
+        return self.match is not None and self.match.attempt != self.attempt
+
+    @property
+    def is_one_game(self) -> bool:
+        """A single game whose score in points is known."""
+        return sum(self.games) == 1 and all(side.points is not None for side in self.sides.all())
+
+    @property
     def games(self) -> list[int]:
         return [side.games for side in self.sides.all()]
 

@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -8,7 +8,7 @@ from tournaments.clubs.permissions import may_found_clubs, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.matches import with_sides
 from tournaments.live_play import live_play
-from tournaments.models import Club, Competition, Entry, Match, Pool, Result
+from tournaments.models import Club, Competition, Entry, Match, Pool, Result, Side, User
 from tournaments.ratings.leaderboard import leaderboard
 from tournaments.web.forms import visitor
 
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "revision": sum(club.revision for club in own),
         "public": public.exclude(pk__in=[club.pk for club in own])[:12],
         "play_links": live_play().play_links(user),
-        "on_paper": with_sides().filter(state__in=Match.OPEN, online=False, sides__entry__players__user=user),
+        "on_paper": _next_on_paper(user),
         "may_found": may_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
@@ -61,11 +61,25 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     return club_page(request, access, "overview/results.html", page=page)
 
 
+def _next_on_paper(user: User) -> list[Match]:
+    """Each match with a report to look at, and the earliest unplayed one in each competition."""
+    own = Side.objects.filter(Q(entry__players__user=user) | Q(partner__players__user=user)).values("match")
+    matches = with_sides().filter(pk__in=own, state__in=Match.OPEN).order_by("round", "pk")
+    firsts = {
+        match.stage.competition_id: match for match in reversed(matches) if not match.online and match.state == "ready"
+    }
+    return [match for match in matches if match.state in ("reported", "disputed")] + list(firsts.values())
+
+
 def _competitions(club: Club) -> QuerySet[Competition]:
     champions = Prefetch("champion", Entry.objects.prefetch_related("players"))
-    return club.competitions.annotate(entry_count=Count("entries")).prefetch_related(champions).order_by("-pk")
+    return (
+        club.competitions.annotate(entry_count=Count("entries", filter=Q(entries__waiting=False)))
+        .prefetch_related(champions)
+        .order_by("-pk")
+    )
 
 
 def _results(club: Club) -> QuerySet[Result]:
     standing = club.results.filter(status=Result.Status.STANDS).reverse()
-    return standing.select_related("match__stage__competition").prefetch_related("sides__line_up")
+    return standing.select_related("match__stage__competition").prefetch_related("sides__line_up", "sides__entry")

@@ -67,7 +67,8 @@ class Options:
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Options":
         known = {field.name: values[field.name] for field in fields(cls) if field.name in values}
-        return cls(**known | {"places": tuple(values["places"]) if values.get("places") else None})
+        known["places"] = tuple(values["places"]) if values.get("places") else None
+        return cls(**known)
 
     @property
     def has_finals(self) -> bool:

@@ -70,6 +70,8 @@ def keep_records(
                 else:
                     outing = _not_played(meeting, side, others, scheme)
                 records[entry].outings.append(outing)
+    for record in records.values():
+        record.outings.sort(key=lambda outing: outing.round)
     return records
 
 
@@ -95,7 +97,9 @@ def _not_played(meeting: Meeting, side: Share, others: Sequence[Share], scheme: 
     """Whoever stayed away gets no table points, not even those for losing."""
     won, lost = scheme.walkover_games or (0, 0)
     if not side.absent:
-        return Outing(meeting.round, meeting.outcome, _everyone(others), "win", _points(scheme, "win", won, 1), won, lost)
+        return Outing(
+            meeting.round, meeting.outcome, _everyone(others), "win", _points(scheme, "win", won, 1), won, lost
+        )
     games = scheme.double_forfeit_games if meeting.outcome == "double-forfeit" else (lost, won)
     return Outing(meeting.round, meeting.outcome, _everyone(others), "loss", 0, *games)
 

@@ -42,7 +42,8 @@ def pair(field: Sequence[Contender]) -> Pairing:
     if len(field) % 2 == 0:
         return _pair_all(field, None)
     tried = []
-    for resting in sorted(reversed(field), key=lambda contender: contender.byes):
+    from_the_bottom = field[::-1]
+    for resting in sorted(from_the_bottom, key=lambda contender: contender.byes):
         tried.append(_pair_all([contender for contender in field if contender is not resting], resting.id))
         if tried[-1].rematches == 0:
             break
@@ -109,7 +110,7 @@ def _edges(field: Sequence[Contender]) -> list[tuple[int, int, int]]:
     rematch_unit = gap_unit * (count * (spread + 1) + 1)
     sizes, index_of = Counter(scores), {contender.id: index for index, contender in enumerate(field)}
 
-    edges = []
+    edges: list[tuple[int, int, int]] = []
     for high, contender in enumerate(field):
         cost = {score: (gap := abs(score - contender.score)) * gap_unit + gap**2 * square_unit for score in sizes}
         row = [-cost[score] - 1 for score in scores]

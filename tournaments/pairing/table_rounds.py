@@ -27,10 +27,13 @@ _SWAPS_A_PLAYER = 600
 _MOST_SWAPS = 40_000
 
 
-def seat_round(players: Sequence[int], earlier: Sequence[Seating], shape: Shape, chance: random.Random) -> list[Seating]:
+def seat_round(
+    players: Sequence[int], earlier: Sequence[Seating], shape: Shape, chance: random.Random
+) -> list[Seating]:
     """Tables for a round, given every table so far. Those who have rested least sit out, from the bottom up."""
     rests = Counter(table[0][0] for table in earlier if len(table) == 1)
-    resting = sorted(reversed(players), key=rests.__getitem__)[: len(players) % shape.seats]
+    from_the_bottom = players[::-1]
+    resting = sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
     order = [player for player in players if player not in resting]
     if earlier:
         _search(order, Counter(link for table in earlier for link in _links(table)), shape, chance)
@@ -42,7 +45,9 @@ def _search(order: list[int], history: Counter[tuple[bool, int, int]], shape: Sh
     """Swap seats at random, for a bounded time, keeping each swap that is no worse."""
 
     def cost(start: int) -> int:
-        return sum(history[link] ** 2 * (_PARTNER_COST if link[0] else 1) for link in _links(_table(order, start, shape)))
+        return sum(
+            history[link] ** 2 * (_PARTNER_COST if link[0] else 1) for link in _links(_table(order, start, shape))
+        )
 
     chance.shuffle(order)
     costs = {start: cost(start) for start in range(0, len(order), shape.seats)}

@@ -5,23 +5,40 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
 from tournaments.clubs.permissions import open_club
+from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
-from tournaments.competitions.schemas import MatchOut
+from tournaments.competitions.schemas import MatchOut, NeedsChoice
 from tournaments.models import Match, Result
-from tournaments.results import friendlies, scores
-from tournaments.web.api import ApiRequest, Body, Count, Id, Paging, Refused, answers
+from tournaments.results import friendlies, reports, scores
+from tournaments.results.preview import Preview, preview
+from tournaments.results.score import Score
+from tournaments.web.api import ApiRequest, Body, Count, Id, Paging, answers
 
 router = Router(tags=["Results"])
 
 
-class MatchResult(Body):
-    games: list[Count] = Field(description="In the order of the match's entries.")
-    hang_jacks: list[Count] | None = None
-    later: scores.Later | None = Field(None, description="What becomes of later matches that have begun.")
+class MatchResult(Score):
+    later: Later | None = Field(None, description="What becomes of later matches that have begun.")
+
+    def score(self) -> Score:
+        return Score(**self.model_dump(exclude={"later"}))
 
 
-class NeedsChoice(Refused):
-    affected: list[int] = Field([], description="The matches that `later` must decide about.")
+class Confirmation(Body):
+    entry: Id | None = Field(None, description="Whose report is right, where there are several.")
+
+
+class ChangeOut(Schema):
+    name: str
+    before: int | str | None
+    after: int | str | None
+
+
+class PreviewOut(Schema):
+    affected: list[int]
+    matches: list[ChangeOut]
+    places: list[ChangeOut]
+    ratings: list[ChangeOut]
 
 
 class NewFriendly(Body):
@@ -47,12 +64,35 @@ class ResultOut(Schema):
 @router.put("/matches/{int:id}/result", response=answers(200, MatchOut) | {409: NeedsChoice})
 def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
     """Enters or corrects. Answers 409, with `affected`, when it needs `later`."""
-    scores.enter_result(request.auth, open_match(request.auth, id)[1], **body.model_dump())
+    scores.enter_result(request.auth, open_match(request.auth, id)[1], body.score(), later=body.later)
+    return open_match(request.auth, id)[1]
+
+
+@router.post("/matches/{int:id}/result/preview", response=answers(200, PreviewOut))
+def preview_result(request: ApiRequest, id: int, body: Score) -> Preview:
+    """What entering this result would change. It changes nothing."""
+    match = open_match(request.auth, id)[1]
+    return preview(
+        request.auth, match.stage.competition, lambda later: scores.enter_result(request.auth, match, body, later=later)
+    )
+
+
+@router.post("/matches/{int:id}/reports", response=answers(200, MatchOut))
+def report(request: ApiRequest, id: int, body: Score) -> Match:
+    """A player's or captain's report. The same from another side makes it stand; a different one is a dispute."""
+    reports.report(request.auth, open_match(request.auth, id)[1], body)
+    return open_match(request.auth, id)[1]
+
+
+@router.post("/matches/{int:id}/confirm", response=answers(200, MatchOut))
+def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
+    """Agrees with the other side's report. From a scorer, it settles a dispute."""
+    reports.confirm(request.auth, open_match(request.auth, id)[1], body.entry)
     return open_match(request.auth, id)[1]
 
 
 @router.delete("/matches/{int:id}/result", response=answers(200, MatchOut) | {409: NeedsChoice})
-def clear_result(request: ApiRequest, id: int, later: scores.Later | None = None) -> Match:
+def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Match:
     """Says that the result never happened: it is unrated, and the match opens again."""
     scores.clear_result(request.auth, open_match(request.auth, id)[1], later=later)
     return open_match(request.auth, id)[1]

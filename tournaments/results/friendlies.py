@@ -1,4 +1,4 @@
-"""Results that belong to no competition."""
+"""Results that count towards no match: friendlies, and games left behind when a match was voided."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
+from tournaments.clubs.clock import club_time
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions.processing import up_to_date
@@ -15,15 +16,15 @@ from tournaments.models import Club, Result, User
 from tournaments.ratings.ledger import pool_of
 from tournaments.results.store import SideScore, clear, store
 
-_YEARS = range(1900, 2200)
-
 
 def record_friendly(
     actor: User, club: Club, sides: Sequence[Sequence[int]], games: Sequence[int], played_at: datetime | None = None
 ) -> Result:
     require(actor, club, Power.SCORE)
     with up_to_date(club):
-        result = Result(club=club, entered_by=actor, played_at=_moment(club, played_at) or timezone.now())
+        result = Result(
+            club=club, entered_by=actor, played_at=club_time(club, played_at, "played_at") or timezone.now()
+        )
         store(result, _side_scores(club, sides, games))
         audit(club, actor, "result.entered", result, "Entered a friendly", after=_describe(result))
     return result
@@ -44,7 +45,7 @@ def correct_friendly(
         if sides is not None or games is not None:
             sides = result.line_ups if sides is None else sides
             scores = _side_scores(club, sides, result.games if games is None else games)
-        result.played_at = _moment(club, played_at) or result.played_at
+        result.played_at = club_time(club, played_at, "played_at") or result.played_at
         store(result, scores)
         audit(club, actor, "result.corrected", result, "Corrected a friendly", before, _describe(result))
     return result
@@ -54,7 +55,7 @@ def clear_friendly(actor: User, result_id: int) -> None:
     club = _club_of(actor, result_id)
     with up_to_date(club):
         result = _friendly(result_id)
-        audit(club, actor, "result.cleared", result, "Cleared a friendly", _describe(result))
+        audit(club, actor, "result.cleared", result, "Cleared a result", _describe(result))
         clear([result])
 
 
@@ -64,7 +65,7 @@ def _club_of(actor: User, result_id: int) -> Club:
 
 def _friendly(result_id: int) -> Result:
     result = find(Result.objects.filter(status=Result.Status.STANDS), pk=result_id)
-    if result.match and result.match.attempt == result.attempt:
+    if result.match and not result.is_voided:
         raise Conflict(f"This result belongs to match {result.match_id}. Correct or clear it there.")
     return result
 
@@ -81,15 +82,6 @@ def _side_scores(club: Club, sides: Sequence[Sequence[int]], games: Sequence[int
     if not any(games):
         raise Invalid("A result needs at least one game.", "games")
     return [SideScore(line_up=side, games=won) for side, won in zip(sides, games, strict=True)]
-
-
-def _moment(club: Club, given: datetime | None) -> datetime | None:
-    """A time with no zone is the club's own."""
-    if given is None:
-        return None
-    if given.year not in _YEARS:
-        raise Invalid(f"Give a year from {_YEARS[0]} to {_YEARS[-1]}.", "played_at")
-    return given if given.tzinfo else given.replace(tzinfo=ZoneInfo(club.time_zone))
 
 
 def _describe(result: Result) -> str:

@@ -1,4 +1,6 @@
-"""A match, and entering its result."""
+"""A match, and giving its result. A scorer's stands at once; a player's is a report."""
+
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -6,59 +8,101 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.permissions import Access, Power
+from tournaments.clubs.permissions import Access, Power, acts_for, find
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import matches
-from tournaments.errors import Invalid
+from tournaments.competitions import matches, teams
+from tournaments.competitions.consequences import Later
+from tournaments.competitions.questions import ask, asks_about_later, later_of
+from tournaments.competitions.sheet import group_name
+from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
-from tournaments.models import Match, Result
-from tournaments.results import scores
-from tournaments.results.forms import ChangeForm, ScoreForm
+from tournaments.models import Club, Match, Result, User
+from tournaments.results import friendlies, reports, scores
+from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
+from tournaments.results.preview import preview
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
 
 
+@asks_about_later
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     user = visitor(request)
-    access, shown = matches.open_match(user, match_id, Power.SCORE if request.method == "POST" else Power.SEE)
-    form = ScoreForm(posted(request), shown)
-    if user and form.is_valid():
-        with showing_refusals(form):
-            try:
-                scores.enter_result(
-                    user, shown, form.chosen_games(), hang_jacks=form.chosen_hang_jacks(), **form.options()
-                )
-            except scores.ChoiceNeeded as choice:
-                return _ask_about_later(request, access, shown, choice)
-            messages.success(request, "The result is saved.")
-            return redirect(shown.stage.competition)
+    access, shown = matches.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
+    about_absence = request.POST.get("about") == "absence"
+    totals = TotalsForm(None if about_absence else posted(request), shown)
+    absence = AbsenceForm(request.POST if about_absence else None, shown)
+    if user and (response := _submit(request, user, access, shown, absence if about_absence else totals)):
+        return response
 
-    results = shown.results.filter(status=Result.Status.STANDS)
+    competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
+    reported = [(sides[each.position], each, reports.score_of(each).in_words(shown)) for each in shown.reports.all()]
+    line_ups = [
+        (side, teams.line_ups(competition, side), access.has(Power.SCORE) or acts_for(user, side.entry))
+        for side in sides
+        if side.entry and side.entry.team_id
+    ]
     return club_page(
         request,
         access,
         "results/match.html",
         match=shown,
-        competition=shown.stage.competition,
-        results=results.prefetch_related("sides__line_up", "rating_changes__player"),
-        tables=live_play().match_links(user, [shown]),
-        form=form if all(side.entry for side in shown.sides.all()) else None,
+        competition=competition,
+        group=group_name(shown.group) if competition.options.groups > 1 and shown.stage.number == 1 else "",
+        results=shown.results.filter(status=Result.Status.STANDS).prefetch_related(
+            "sides__line_up", "rating_changes__player"
+        ),
+        tables=[link for link in live_play().match_links(user, competition) if link.match_id == shown.pk],
+        form=totals if _may_give_score(access, shown) else None,
+        absence=absence,
         seen=scores.fingerprint(shown),
+        reports=reported,
+        own_side=own,
+        line_ups=line_ups,
+        without_accounts=[each for side in sides for each in side.players if not (each.user_id or each.bot)],
+        history=access.club.audit_entries.filter(
+            subject_type=Match._meta.label_lower, subject_id=shown.pk
+        ).select_related("actor")[:20],
     )
 
 
 @login_required
+@asks_about_later
+def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
+    access, shown = matches.open_match(request.user, match_id, Power.PLAY)
+    if not _may_give_score(access, shown):
+        raise Forbidden("You cannot give this match's score as things stand.")
+    form = GamesForm(posted(request), shown)
+    if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
+        return response
+    context = {"match": shown, "competition": shown.stage.competition, "seen": scores.fingerprint(shown)}
+    return club_page(request, access, "results/games.html", form=form, **context)
+
+
+@login_required
 @require_POST
+def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
+    _, shown = matches.open_match(request.user, match_id)
+    reports.confirm(request.user, shown, entry_id, request.POST.get("seen"))
+    messages.success(request, "The result is confirmed.")
+    return redirect(shown.stage.competition)
+
+
+@login_required
+@require_POST
+@asks_about_later
 def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id, Power.SCORE)
-    form = ChangeForm(request.POST)
-    if not form.is_valid():
-        raise Invalid("That form was incomplete. Go back to the match and try again.")
-    try:
-        scores.clear_result(request.user, shown, **form.options())
-    except scores.ChoiceNeeded as choice:
-        return _ask_about_later(request, access, shown, choice)
-    messages.success(request, "The result is cleared.")
-    return redirect(shown)
+
+    def change(later: Later | None) -> None:
+        scores.clear_result(request.user, shown, later=later, seen=request.POST.get("seen"))
+
+    return _previewed(request, request.user, access, shown, change) or redirect(shown)
+
+
+@login_required
+@require_POST
+def clear_voided(request: SignedInRequest, result_id: int) -> HttpResponse:
+    friendlies.clear_friendly(request.user, result_id)
+    return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
 
 
 @login_required
@@ -69,12 +113,39 @@ def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     return redirect(shown)
 
 
-def _ask_about_later(request: HttpRequest, access: Access, shown: Match, choice: scores.ChoiceNeeded) -> HttpResponse:
-    return club_page(
-        request,
-        access,
-        "results/later.html",
-        match=shown,
-        affected=matches.with_sides().filter(pk__in=choice.affected),
-        sent=[(name, value) for name, value in request.POST.items() if name != "later"],
-    )
+def _may_give_score(access: Access, shown: Match) -> bool:
+    if shown.state == Match.State.VOID or not all(side.entry for side in shown.sides.all()):
+        return False
+    return access.has(Power.SCORE) or (shown.is_open and reports.side_of(access.user, shown) is not None)
+
+
+def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form: ScoreForm) -> HttpResponse | None:
+    """None if the form must be shown, whether for the first time or again with its errors."""
+
+    def change(later: Later | None) -> None:
+        scores.enter_result(user, shown, form.score(), later=later, seen=request.POST.get("seen"))
+
+    if not form.is_valid():
+        return None
+    with showing_refusals(form):
+        if not access.has(Power.SCORE):
+            reports.report(user, shown, form.score())
+            return redirect(shown)
+        if shown.state != Match.State.DONE:
+            change(later_of(request))
+        elif question := _previewed(request, user, access, shown, change):
+            return question
+        messages.success(request, "The result is saved.")
+        return redirect(shown.stage.competition)
+    return None
+
+
+def _previewed(
+    request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], None]
+) -> HttpResponse | None:
+    """Make a change once its preview has been seen. Until then, gives the page that shows it."""
+    if "previewed" in request.POST:
+        change(later_of(request))
+        return None
+    changes = preview(user, shown.stage.competition, change)
+    return ask(request, access, changes.affected, shown.get_absolute_url(), preview=changes)

@@ -3,6 +3,7 @@ from celery import shared_task
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Result
 from tournaments.realtime.after_commit import queue
+from tournaments.results import reports
 
 
 @shared_task(name="results.process")
@@ -11,8 +12,15 @@ def process(club_id: int) -> None:
     process_pending(Club.objects.get(pk=club_id))
 
 
+@shared_task(name="results.let_stand")
+def let_stand(report_id: int) -> None:
+    reports.let_stand_unanswered(report_id)
+
+
 @shared_task(name="results.sweep")
 def sweep() -> None:
-    """Find results whose task was lost, or that another process stored."""
+    """Find results whose task was lost, or that another process stored, and reports whose time is up."""
     for club_id in Result.objects.filter(processed=False).order_by().values_list("club", flat=True).distinct():
         queue("results.process", club_id)
+    for report in reports.unanswered():
+        queue("results.let_stand", report.pk)

@@ -1,10 +1,15 @@
 """Small filters that every template has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+
+import engine
+from tournaments.models import Competition
+from tournaments.web.house_rules import differences
 
 register = template.Library()
 
@@ -27,10 +32,11 @@ def initials(name: object) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, route: str, label: str) -> str:
-    """A link to one of the club's pages, marked if it is the one being shown."""
+def tab(context: template.RequestContext, route: str, label: str, *within: str) -> str:
+    """A link to one of the club's pages, marked if it, or a path `within` it, is being shown."""
     url = reverse(route, args=[context["club"].slug])
-    current = "page" if context.request.path == url else "false"
+    path = context.request.path
+    current = "page" if path == url or path.startswith(within) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 
@@ -42,3 +48,16 @@ def most(numbers: Iterable[int]) -> int:
 @register.filter
 def direction(change: float) -> str:
     return "up" if round(change) > 0 else "down" if round(change) < 0 else ""
+
+
+@register.filter
+def get(mapping: Mapping[object, object] | str, key: object) -> object:
+    """A value by its key. A variable that the page does not have arrives as an empty string."""
+    return mapping.get(key) if isinstance(mapping, Mapping) else None
+
+
+@register.simple_tag
+def house_rules_of(competition: Competition) -> list[str]:
+    """Without the target, which is always shown."""
+    usual_target = engine.PRESETS[competition.preset].rules.target
+    return differences(competition.preset, replace(competition.game_rules, target=usual_target))

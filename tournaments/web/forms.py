@@ -39,6 +39,8 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
     try:
         yield
     except (Invalid, Conflict) as refusal:
+        if refusal.is_question:
+            raise
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
 
 

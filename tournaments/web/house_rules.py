@@ -89,7 +89,7 @@ class RulesForm(forms.Form):
             label="Game",
             choices=[(key, each.title) for key, each in engine.PRESETS.items()],
             initial=self.name,
-            help_text=f"{self.preset.summary} Played to {self.preset.rules.target}.",
+            help_text=f"{self.preset.summary} Usually played to {self.preset.rules.target}.",
         )
         for rule, (label, words) in WORDS.items():
             if rule in self.preset.house_rules:

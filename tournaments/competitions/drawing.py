@@ -1,0 +1,78 @@
+"""Saving a planned draw. The caller holds the club's lock."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from django.db.models import Max
+
+from tournaments.competitions.match_state import decide, follow
+from tournaments.competitions.sheet import Sheet
+from tournaments.live_play import live_play
+from tournaments.models import Competition, Match, Side, Stage
+from tournaments.pairing import brackets
+from tournaments.pairing.formats import next_stages
+from tournaments.pairing.plans import Planned, Slot
+
+#: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
+Seeds: TypeAlias = Mapping[int, int | tuple[int, int]]
+
+
+class Part(NamedTuple):
+    group: int
+    plan: Sequence[Planned]
+    seeds: Seeds
+
+
+def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = None) -> list[Match]:
+    """Byes are passed in memory, so that the whole draw is two inserts."""
+    number = stage.matches.aggregate(last=Max("number", default=0))["last"]
+    drawn: list[tuple[Match, list[Side]]] = []
+    for part in parts:
+        start = len(drawn)
+        for planned in part.plan:
+            match = Match(
+                stage=stage,
+                group=part.group,
+                bracket=planned.bracket,
+                round=planned.round,
+                number=number + len(drawn) + 1,
+                label=planned.label,
+                online=stage.competition.online,
+            )
+            sides = [Side(match=match, position=place, source=slot.source) for place, slot in enumerate(planned.slots)]
+            for side, slot in zip(sides, planned.slots, strict=True):
+                if slot.source == "seed":
+                    _seed(side, slot, part.seeds, first_stage)
+                else:
+                    side.source_match, side.source_rank = drawn[start + slot.number][0], slot.other
+                    follow(side, *drawn[start + slot.number])
+            decide(match, sides)
+            drawn.append((match, sides))
+    matches = Match.objects.bulk_create(match for match, _ in drawn)
+    Side.objects.bulk_create(side for _, sides in drawn for side in sides)
+    for match in matches:
+        if match.online and match.is_open:
+            live_play().align(match.pk)
+    return matches
+
+
+def draw_later_stages(competition: Competition, sheet: Sheet) -> None:
+    """The knockout and the consolation, whose sides wait for places in the first stage."""
+    first, options = sheet.stages[0], sheet.options
+    sizes = [len(sheet.entries_in(first, group)) for group in sheet.groups_of(first)]
+    for number, places in enumerate(next_stages(options, sizes) if options.has_finals else (), 2):
+        if places:
+            stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
+            extras = {"third_place": options.third_place, "plate": options.plate} if number == 2 else {}
+            save_plan(stage, [Part(1, brackets.knockout(len(places), **extras), dict(enumerate(places, 1)))], first)
+
+
+def _seed(side: Side, slot: Slot, seeds: Seeds, first_stage: Stage | None) -> None:
+    holder, partner = seeds.get(slot.number), seeds.get(slot.other or 0)
+    if isinstance(holder, tuple):
+        side.source, side.source_stage = Side.Source.PLACE, first_stage
+        side.source_group, side.source_rank = holder
+        return
+    side.entry_id, side.vacant = holder, holder is None
+    side.partner_id = partner if isinstance(partner, int) else None
+    side.source_rank = slot.number if side.match.stage.is_knockout else None

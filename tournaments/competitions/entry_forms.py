@@ -1,0 +1,133 @@
+"""Forms about who is in a competition, and where."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from tournaments.clubs.forms import NameField
+from tournaments.competitions import teams
+from tournaments.competitions.course import MAX_ROUND
+from tournaments.models import Competition, Entry, Player, Side, Team
+from tournaments.web.forms import choose_row, choose_rows
+
+
+class EntryForm(forms.Form):
+    def entries(self) -> list[dict[str, Any]]:
+        """The keyword arguments of each `enter`."""
+        raise NotImplementedError
+
+
+class PlayersEntryForm(EntryForm):
+    def __init__(self, data: QueryDict | None, free: Sequence[Player]) -> None:
+        super().__init__(data)
+        self.fields["players"] = choose_rows(free, label="Who is playing?", error_messages={"required": "Tick a name."})
+
+    def entries(self) -> list[dict[str, Any]]:
+        return [{"players": [player]} for player in self.cleaned_data["players"]]
+
+
+class PairEntryForm(EntryForm):
+    def __init__(self, data: QueryDict | None, firsts: Sequence[Player], free: Sequence[Player]) -> None:
+        super().__init__(data)
+        self.fields["first"] = choose_row(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
+        self.fields["players"] = choose_row([each for each in free if [each] != firsts], label="Partner")
+        self.fields["title"] = NameField(label="Name of the pair", required=False, help_text="If they have one.")
+
+    def entries(self) -> list[dict[str, Any]]:
+        chosen = self.cleaned_data
+        return [{"players": [chosen["first"], chosen["players"]], "title": chosen["title"]}]
+
+
+class TeamsEntryForm(EntryForm):
+    def __init__(self, data: QueryDict | None, free: Sequence[Team], may_name: bool) -> None:
+        super().__init__(data)
+        if free:
+            self.fields["team"] = choose_rows(free, label="Teams", required=not may_name)
+        if may_name:
+            self.fields["name"] = forms.CharField(
+                label="New teams",
+                help_text="One name a line. Their squads can follow later.",
+                widget=forms.Textarea({"rows": 3}),
+                required=not free,
+            )
+
+    def entries(self) -> list[dict[str, Any]]:
+        named = [{"title": line} for line in self.cleaned_data.get("name", "").splitlines() if line.strip()]
+        return [*({"team": team} for team in self.cleaned_data.get("team", [])), *named]
+
+
+class SeedingForm(forms.Form):
+    seeding = forms.ChoiceField(label="Order the rest", choices=Competition.Seeding, widget=forms.RadioSelect)
+
+    def __init__(self, data: QueryDict | None, competition: Competition, entries: Sequence[Entry]) -> None:
+        super().__init__(data, initial={"seeding": competition.seeding})
+        self.entries = entries
+        for entry in entries:
+            self.fields[f"seed_{entry.pk}"] = forms.IntegerField(
+                label=entry.name, initial=entry.seed, min_value=1, max_value=len(entries), required=False
+            )
+
+    @property
+    def seed_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "seeding"]
+
+    def seeds(self) -> dict[int, Any]:
+        return {entry.pk: self.cleaned_data[f"seed_{entry.pk}"] for entry in self.entries}
+
+
+class SwapForm(forms.Form):
+    def __init__(self, data: QueryDict | None, entries: Sequence[Entry]) -> None:
+        super().__init__(data)
+        self.fields["one"] = choose_row(entries, label="Swap")
+        self.fields["other"] = choose_row(entries, label="With")
+
+
+class FixtureForm(forms.Form):
+    round = forms.IntegerField(min_value=1, max_value=MAX_ROUND)
+
+    def __init__(self, data: QueryDict | None, entries: Sequence[Entry], number: int) -> None:
+        super().__init__(data, initial={"round": number})
+        self.fields["home"] = choose_row(entries)
+        self.fields["entries"] = choose_row(entries, label="Away", blank="Nobody: a bye", required=False)
+        self.fields["starts_at"] = forms.DateTimeField(
+            label="When", required=False, widget=forms.DateTimeInput({"type": "datetime-local"})
+        )
+
+
+class DeductionForm(forms.Form):
+    points = forms.IntegerField(label="Table points to deduct", min_value=1, max_value=999)
+    reason = NameField(help_text="It is shown under the table.")
+
+
+class TeamForm(forms.Form):
+    name = NameField(label="Name of the team")
+
+    def __init__(self, data: QueryDict | None, team: Team, players: Sequence[Player], captain: Player | None) -> None:
+        squad = [player.pk for player in team.squad.all()] if team.pk else []
+        super().__init__(data, initial={"name": team.name, "captain": captain and captain.pk, "squad": squad})
+        self.fields["captain"] = choose_row(players, blank="Nobody", required=False)
+        self.fields["squad"] = choose_rows(players, required=False)
+
+
+class LineUpForm(forms.Form):
+    def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
+        super().__init__(data)
+        named, self.size = teams.line_ups(competition, side), teams.side_size(competition)
+        self.boards = range(1, competition.options.tables + 1)
+        for board in self.boards:
+            for seat in range(self.size):
+                self.fields[f"table_{board}_{seat}"] = choose_row(
+                    side.players,
+                    label=f"Table {board}{', partner' if seat else ''}",
+                    blank="Nobody",
+                    initial=named[board][seat].pk if board in named else None,
+                    required=False,
+                )
+
+    def tables(self) -> dict[int, list[Player]]:
+        seats = {
+            board: [self.cleaned_data[f"table_{board}_{seat}"] for seat in range(self.size)] for board in self.boards
+        }
+        return {board: list(filter(None, players)) for board, players in seats.items() if any(players)}

@@ -1,0 +1,112 @@
+"""Who is in a competition."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.permissions import Access, Power, acts_for, find, require
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions import course, entries, entry_forms, setup, withdrawals
+from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.models import Competition, Deduction
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+
+
+def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
+    """The whole of a competition's page before the draw, and one tab of it after."""
+    form = _entry_form(request, access, competition) if entries.may_enter(access.user, competition) else None
+    if access.user and form and form.is_valid():
+        with showing_refusals(form), transaction.atomic():
+            for entry in form.entries():
+                entries.enter(access.user, competition, **entry)
+            return redirect(_entries_url(competition))
+    listed = entries.in_seed_order(competition)
+    listed += competition.entries.filter(waiting=True).prefetch_related("players")
+    strength = entries.strengths(competition, listed)
+    own = competition.entries.filter(players__user=access.user) if access.user else []
+    own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
+    rows = [(entry, strength[entry.pk], entry.pk in own_ids) for entry in listed]
+    context |= {
+        "competition": competition,
+        "entries": [row for row in rows if not row[0].waiting],
+        "waiting": [row for row in rows if row[0].waiting],
+        "form": form,
+    }
+    return club_page(request, access, "competitions/entries.html", **context)
+
+
+@login_required
+@require_POST
+def set_entry_open(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = setup.open_competition(request.user, competition_id)
+    entries.set_entry_open(request.user, competition, request.POST.get("to") == "open")
+    return redirect(competition)
+
+
+@login_required
+@require_POST
+def withdraw(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    entry = entries.find_entry(entry_id)
+    withdrawals.withdraw(request.user, entry)
+    return redirect(_entries_url(entry.competition))
+
+
+@login_required
+@require_POST
+@asks_about_later
+def bring_in(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    """From the waiting list, or back after a withdrawal."""
+    entry = entries.find_entry(entry_id)
+    if entry.waiting:
+        entries.admit(request.user, entry)
+    else:
+        withdrawals.reinstate(request.user, entry, later_of(request))
+    return redirect(_entries_url(entry.competition))
+
+
+@login_required
+@asks_about_later
+def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    entry, form = entries.find_entry(entry_id), entry_forms.DeductionForm(posted(request))
+    access = require(request.user, entry.competition.club, Power.ORGANISE)
+    if form.is_valid():
+        with showing_refusals(form):
+            course.deduct(request.user, entry, **form.cleaned_data, later=later_of(request))
+            return redirect(f"{entry.competition.get_absolute_url()}?view=table")
+    context = {"competition": entry.competition, "title": f"Deduct points from {entry}", "submit": "Deduct them"}
+    return club_page(request, access, "competitions/simple_form.html", form=form, **context)
+
+
+@login_required
+@require_POST
+@asks_about_later
+def restore_points(request: SignedInRequest, deduction_id: int) -> HttpResponse:
+    deduction = find(Deduction.objects.all(), pk=deduction_id)
+    course.restore_points(request.user, deduction, later_of(request))
+    return redirect(f"{deduction.entry.competition.get_absolute_url()}?view=table")
+
+
+def _entries_url(competition: Competition) -> str:
+    return competition.get_absolute_url() + ("" if competition.state == Competition.State.DRAFT else "?view=entries")
+
+
+def _entry_form(request: HttpRequest, access: Access, competition: Competition) -> entry_forms.EntryForm | None:
+    """None when there is nobody left whom this person could enter."""
+    organising, data = access.has(Power.ORGANISE), posted(request)
+    if competition.entry_kind == Competition.EntryKind.TEAM:
+        teams = access.club.teams.exclude(entries__competition=competition)
+        captained = list(teams if organising else teams.filter(captain__user=access.user))
+        return entry_forms.TeamsEntryForm(data, captained, organising) if captained or organising else None
+    free = list(access.club.players.exclude(entries__competition=competition))
+    allowed = [player for player in free if organising or (access.user and player.user_id == access.user.pk)]
+    if not allowed:
+        return None
+    if competition.rules["partnerships"] and competition.entry_kind != Competition.EntryKind.PLAYER:
+        return entry_forms.PairEntryForm(data, allowed, free)
+    form = entry_forms.PlayersEntryForm(data, allowed)
+    form.initial = {} if organising else {"players": [allowed[0].pk]}
+    return form

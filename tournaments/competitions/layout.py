@@ -1,0 +1,183 @@
+"""Arranging a competition's sheet for the page: brackets, rounds, tables and the working behind them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet, group_name
+from tournaments.competitions.standings import Placed
+from tournaments.models import Stage
+from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.ranking import Term
+from tournaments.pairing.schemes import CRITERIA
+
+#: A longer bracket is shown in parts of this many opening matches.
+PART = 32
+#: Beyond this, a cross-table has a column for each round, not each opponent.
+_MOST_COLUMNS = 64
+_HEADINGS = {
+    "points": "Pts",
+    "games_for": "For",
+    "games_against": "Agst",
+    "game_difference": "+/−",
+    "hang_jacks_for": "HJ",
+    "hang_jacks_against": "HJA",
+    "buchholz": "Buch",
+    "sonneborn_berger": "SB",
+}
+
+
+class Tab(NamedTuple):
+    key: str
+    label: str
+    #: For a bracket: its stage, and the brackets of that stage which it shows.
+    stage: Stage | None = None
+    brackets: tuple[str, ...] = ()
+
+
+class Column(NamedTuple):
+    label: str
+    matches: list[MatchLine]
+    #: How its matches lead to the next column's: "merge", "straight", or not at all.
+    join: str
+
+
+def tabs(sheet: Sheet) -> list[Tab]:
+    found = []
+    for stage in sheet.stages:
+        if not stage.is_knockout:
+            found += [Tab("matches", "Matches"), Tab("table", "Table"), Tab("cross-table", "Cross-table")]
+            continue
+        present = {match.bracket for match in sheet.matches_in(stage)}
+        label = str(stage) if stage.number > 1 else "Winners" if "losers" in present else "Bracket"
+        found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "final", "third")))
+        found += [Tab(name, name.title(), stage, (name,)) for name in ("losers", "plate") if name in present]
+    places = [Tab("places", "Places")] if any(stage.is_knockout for stage in sheet.stages) else []
+    return [*found, *places, Tab("entries", "Entries")]
+
+
+def usual_tab(sheet: Sheet) -> str:
+    if len(sheet.stages) > 1 and sheet.entries_in(sheet.stages[1]):
+        return "bracket-2"
+    if sheet.stages[0].is_knockout:
+        return "bracket-1"
+    return "table" if sheet.competition.state == "finished" else "matches"
+
+
+def columns(matches: Sequence[MatchLine]) -> list[Column]:
+    """A second final is left out until it is known to be needed."""
+    shown = [match for match in matches if match.label != "Second final" or match.entries]
+    rounds = [list(of_round) for _, of_round in groupby(shown, key=lambda match: (match.bracket, match.round))]
+    joins = [
+        "" if after[0].bracket == "third" else "merge" if len(after) < len(each) else "straight"
+        for each, after in pairwise(rounds)
+    ]
+    return [Column(each[0].label, each, join) for each, join in zip(rounds, [*joins, ""], strict=False)]
+
+
+def part_of(whole: Sequence[Column], part: int, parts: int) -> list[Column]:
+    """One slice across a bracket, with the path from it to the final."""
+    sliced = []
+    for column in whole:
+        start, count = len(column.matches) * part // parts, max(1, len(column.matches) // parts)
+        join = "straight" if count == 1 and column.join else column.join
+        sliced.append(Column(column.label, column.matches[start : start + count], join))
+    return sliced
+
+
+def heading(sheet: Sheet, stage: Stage, group: int) -> str:
+    return group_name(group) if group and len(sheet.groups_of(stage)) > 1 else ""
+
+
+def table_columns(criteria: Sequence[str]) -> list[tuple[str, str, str]]:
+    """The criteria that have a column of their own: name, heading and title."""
+    return [(name, _HEADINGS[name], CRITERIA[name]) for name in criteria if name in _HEADINGS]
+
+
+def table_row(placed: Placed) -> dict[str, object]:
+    assert placed.ranked is not None
+    assert placed.table is not None
+    record, split, criteria = placed.ranked.record, placed.ranked.split, placed.table.criteria
+    return {
+        "place": placed.place,
+        "entry": placed.entry,
+        "played": len(record.outings),
+        "results": [record.count(result) for result in ("win", "draw", "loss")],
+        "figures": [figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
+        "tie_break": CRITERIA[split.criterion] if split and split.criterion != criteria[0] else "",
+    }
+
+
+def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
+    """Two neighbours in a table: the criteria on which they are level, and the working of the one that splits them."""
+    assert below.ranked is not None
+    assert below.table is not None
+    table, split = below.table, below.ranked.split
+    level = table.criteria[: table.criteria.index(split.criterion)] if split else table.criteria
+    workings = [
+        (
+            each.entry,
+            figure(table.value(each.entry.id, split.criterion, split.among)),
+            [(_term(sheet, term), figure(term.value)) for term in table.working(each.entry.id, *split)],
+        )
+        for each in (above, below)
+        if split
+    ]
+    return {
+        "above": above.entry,
+        "below": below.entry,
+        "level": [CRITERIA[name] for name in level],
+        "criterion": CRITERIA[split.criterion] if split else "",
+        "among": [sheet.entries[each] for each in split.among] if split and split.criterion == "head_to_head" else [],
+        "workings": workings,
+    }
+
+
+def cross_table(
+    sheet: Sheet, matches: Sequence[MatchLine], placed: Sequence[Placed], shown: Sequence[Placed]
+) -> tuple[list[str], list[tuple[int, EntryLine, list[str | None]]]]:
+    """Headings, and a row of cells for each entry shown. A cell of None is an entry against itself."""
+    number = {each.entry: index for index, each in enumerate(placed, 1)}
+    by_round = sheet.competition.format in BY_ROUNDS or len(placed) > _MOST_COLUMNS
+    cells: dict[tuple[EntryLine, int], list[str]] = defaultdict(list)
+    for match in matches:
+        for side in match.sides if match.state == "done" else ():
+            others = [other for other in match.sides if other is not side]
+            met = [number[entry] for other in others for entry in other.entries if entry in number]
+            score = "–".join(str(each.games) for each in (side, *others))
+            if match.outcome != "played":
+                score = "bye" if match.outcome == "bye" else "absent" if side.absent else "w/o"
+            for entry in side.entries:
+                if by_round:
+                    cells[entry, match.round].append(f"{score} v {', '.join(map(str, met))}" if met else score)
+                elif met:
+                    cells[entry, met[0]].append(score)
+    keys = sorted({match.round for match in matches}) if by_round else list(number.values())
+    rows = [
+        (
+            number[entry],
+            entry,
+            [None if not by_round and key == number[entry] else ", ".join(cells[entry, key]) for key in keys],
+        )
+        for _, entry, *_ in shown
+    ]
+    return [f"Round {key}" if by_round else str(key) for key in keys], rows
+
+
+def figure(value: float) -> str:
+    return f"{round(value, 2) + 0:g}".replace("-", "−")
+
+
+def _term(sheet: Sheet, term: Term) -> str:
+    if term.outing is None:
+        return "Deducted"
+    outing = term.outing
+    score = f"{outing.games_for}–{outing.games_against}"
+    if outing.outcome == "bye":
+        return f"Round {outing.round}: a bye, counted {score}"
+    verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[outing.result]
+    how = "" if outing.outcome == "played" else f" by {outing.outcome.replace('-', ' ')},"
+    return (
+        f"Round {outing.round}: {verb} {' & '.join(sheet.entries[each].name for each in outing.opponents)}{how} {score}"
+    )

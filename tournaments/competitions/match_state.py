@@ -1,0 +1,65 @@
+"""Who is in one match and how it stands. These functions change rows in memory, and make no query."""
+
+from collections.abc import Sequence
+
+from tournaments.models import Match, Side
+from tournaments.pairing.match_rules import leader
+
+State, Outcome, Source = Match.State, Match.Outcome, Side.Source
+
+
+def has_begun(match: Match, sides: Sequence[Side]) -> bool:
+    """Whether it is played, reported or in play. Passing a bye is none of these."""
+    no_show = any(side.absence == Side.Absence.NO_SHOW for side in sides)
+    return no_show or match.outcome == Outcome.PLAYED or (match.is_open and match.state != State.READY)
+
+
+def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
+    """Fill a side from the match that feeds it, so far as that is known."""
+    winner = source.winner_id
+    loser = next((each for each in source_sides if winner and each.entry_id not in (None, winner)), None)
+    if side.source == Source.WINNER:
+        side.entry_id = winner
+    elif side.source == Source.AGAIN:
+        side.entry_id = source_sides[side.source_rank or 0].entry_id if loser and loser.position == 0 else None
+    else:
+        wanted = loser is not None and (side.source == Source.LOSER or loser.position == side.source_rank)
+        side.entry_id = loser.entry_id if loser and wanted else None
+    side.vacant = source.state in Match.OVER and side.entry_id is None
+    by_forfeit = source.outcome == Outcome.DOUBLE_FORFEIT or any(each.forfeited for each in source_sides)
+    side.forfeited = side.vacant and by_forfeit and side.source in (Source.WINNER, Source.LOSER)
+
+
+def decide(
+    match: Match, sides: Sequence[Side], *, played_out: bool = False, called_off: bool = False, reports: int = 0
+) -> None:
+    """Set a match's state from its sides, whose games must be up to date."""
+    present = [side for side in sides if side.entry_id]
+    here = [side for side in present if not side.absence]
+    was, match.outcome, match.winner_id = match.state, "", None
+
+    if played_out:
+        ahead = leader([side.games or 0 for side in sides])
+        match.outcome, match.winner_id = Outcome.PLAYED, None if ahead is None else sides[ahead].entry_id
+    elif called_off and was != State.DONE:
+        match.state = State.VOID
+    elif not all(side.is_decided for side in sides):
+        match.state = State.WAITING
+    elif not present:
+        match.state = State.VOID
+    elif not here:
+        match.outcome = Outcome.DOUBLE_FORFEIT
+    elif len(here) < len(sides):
+        is_bye = len(present) == 1 and not any(side.forfeited for side in sides)
+        match.outcome = Outcome.BYE if is_bye else Outcome.WALKOVER
+        match.winner_id = here[0].entry_id if len(here) == 1 else None
+    elif reports:
+        match.state = State.REPORTED if reports == 1 else State.DISPUTED
+    else:
+        match.state = State.PLAYING if was == State.PLAYING or sides[0].games is not None else State.READY
+
+    if match.outcome:
+        match.state = State.DONE
+    if match.state in Match.OVER and not played_out:
+        for side in sides:
+            side.games = side.points = side.hang_jacks = None

@@ -1,0 +1,137 @@
+"""Teams, their squads, and whom they field."""
+
+from collections.abc import Mapping, Sequence
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.names import clean_name
+from tournaments.clubs.permissions import Power, acts_for, find, require
+from tournaments.competitions.matches import describe, fresh
+from tournaments.errors import Conflict, Invalid
+from tournaments.live_play import live_play
+from tournaments.models import Club, Competition, Entrant, Entry, Match, Pick, Player, Side, Team, User
+
+MAX_SQUAD = 50
+
+
+def find_team(team_id: int) -> Team:
+    return find(Team.objects.select_related("club", "captain"), pk=team_id)
+
+
+def team_named(club: Club, name: str) -> Team | None:
+    wanted = clean_name(name).casefold()
+    return next((team for team in club.teams.all() if team.name.casefold() == wanted), None)
+
+
+def power_over(user: User | None, captain: Player | None) -> Power:
+    """A member runs the team that they captain."""
+    return Power.PLAY if user and captain and captain.user_id == user.pk else Power.ORGANISE
+
+
+def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], captain: Player | None) -> Team:
+    """Make or change a team. Its entries in events that have not finished follow its squad."""
+    club = team.club
+    require(actor, club, power_over(actor, team.captain if team.pk else captain))
+    squad = list(dict.fromkeys([*squad, *filter(None, [captain])]))
+    if len(squad) > MAX_SQUAD:
+        raise Invalid(f"A squad has at most {MAX_SQUAD} players.", "squad")
+    with changing(club):
+        if team_named(club, name) not in (None, team):
+            raise Conflict(f"{club} already has a team of that name.", "name")
+        before = _in_words(team) if team.pk else ""
+        team.name, team.captain = clean_name(name), captain
+        team.save()
+        team.squad.set(squad)
+        team.entries.update(title=team.name)
+        for entry in team.entries.exclude(competition__state=Competition.State.FINISHED):
+            enrol(entry, squad, "squad")
+            for match in Match.objects.filter(sides__entry=entry, online=True, state__in=Match.OPEN):
+                live_play().align(match.pk)
+        audit(
+            club,
+            actor,
+            "team.saved",
+            team,
+            f"{'Changed' if before else 'Added'} the team {team}",
+            before,
+            _in_words(team),
+        )
+    return team
+
+
+def delete_team(actor: User, team: Team) -> None:
+    require(actor, team.club, power_over(actor, team.captain))
+    with changing(team.club):
+        if team.entries.exists():
+            raise Conflict(f"{team} has entered an event, so must stay on the club's books.")
+        audit(team.club, actor, "team.removed", team, f"Removed the team {team}")
+        team.delete()
+
+
+def enrol(entry: Entry, players: Sequence[Player], field: str) -> None:
+    """Make these an entry's players. Nobody plays for two entries in one competition."""
+    entry.entrants.all().delete()
+    if entered := Entrant.objects.filter(competition=entry.competition, player__in=players).first():
+        for_whom = f" for {entered.entry}" if entered.entry.team_id else ""
+        raise Conflict(f"{entered.player} has already entered {entry.competition}{for_whom}.", field)
+    Entrant.objects.bulk_create(Entrant(competition=entry.competition, entry=entry, player=each) for each in players)
+
+
+def line_ups(competition: Competition, side: Side) -> dict[int, list[Player]]:
+    """Who plays for a side at each table. A team that has named nobody fields its squad in order."""
+    squad, size = side.players, side_size(competition)
+    if competition.entry_kind != Competition.EntryKind.TEAM:
+        return {1: squad}
+    picks = [pick for pick in side.picks.select_related("player") if pick.player in squad]
+    tables = {
+        board: [pick.player for pick in picks if pick.board == board] if picks else squad[(board - 1) * size :][:size]
+        for board in range(1, competition.options.tables + 1)
+    }
+    return {board: players for board, players in tables.items() if len(players) == size}
+
+
+def side_size(competition: Competition) -> int:
+    return 2 if competition.rules["partnerships"] else 1
+
+
+def name_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
+    """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
+    competition = match.stage.competition
+    with changing(competition.club):
+        match = fresh(match)
+        side = next((side for side in match.sides.all() if side.entry_id == entry_id), None)
+        entry = side and side.entry
+        require(actor, competition.club, Power.PLAY if entry and acts_for(actor, entry) else Power.SCORE)
+        if side is None or not (entry and entry.team):
+            raise Invalid("That is not one of this match's teams.", "entry")
+        if match.state in Match.OVER:
+            raise Conflict("This match is over.")
+        if not tables or not set(tables) <= set(range(1, competition.options.tables + 1)):
+            raise Invalid(f"Name players for tables from 1 to {competition.options.tables}.", "tables")
+        check_line_ups(competition, side, list(tables.values()), "tables")
+        side.picks.all().delete()
+        Pick.objects.bulk_create(
+            Pick(side=side, board=board, player=each) for board in tables for each in tables[board]
+        )
+        named = "; ".join(" & ".join(map(str, players)) for players in tables.values())
+        audit(
+            competition.club,
+            actor,
+            "line-up.named",
+            match,
+            f"Named {side}’s line-up for {describe(match)}",
+            after=named,
+        )
+        live_play().align(match.pk)
+
+
+def check_line_ups(competition: Competition, side: Side, tables: Sequence[Sequence[Player]], field: str) -> None:
+    everyone = [player for players in tables for player in players]
+    if any(len(players) != side_size(competition) for players in tables) or len(set(everyone)) != len(everyone):
+        raise Invalid(f"Each table needs {side_size(competition)} from {side}, and nobody can be named twice.", field)
+    if stranger := next((player for player in everyone if player not in side.players), None):
+        raise Invalid(f"{stranger} does not play for {side}.", field)
+
+
+def _in_words(team: Team) -> str:
+    squad = ", ".join(f"{player}{' (captain)' if player == team.captain else ''}" for player in team.squad.all())
+    return f"{team}: {squad or 'no players'}"

@@ -1,0 +1,102 @@
+"""Players report a score. It stands when another side confirms it or reports the same, or after a set time."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tournaments.clubs.changes import audit
+from tournaments.clubs.permissions import Power, acts_for, require
+from tournaments.competitions.advancement import settle
+from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.processing import up_to_date
+from tournaments.errors import Conflict, Forbidden, Invalid
+from tournaments.models import Match, Report, Side, User
+from tournaments.results.score import Score, checked_results, present_score
+from tournaments.results.scores import current, let_stand
+
+
+def side_of(user: User | None, match: Match) -> Side | None:
+    return next((side for side in match.sides.all() if any(acts_for(user, entry) for entry in side.entries)), None)
+
+
+def score_of(report: Report) -> Score:
+    return Score.model_validate(report.score)
+
+
+def report(actor: User, match: Match, score: Score) -> None:
+    """A different score from another side's makes a dispute. A side can change its report until one stands."""
+    competition = match.stage.competition
+    require(actor, competition.club, Power.PLAY)
+    with up_to_date(competition.club):
+        match = current(match, None)
+        side = _own_side(actor, match)
+        checked_results(match, score)
+        if match.state == Match.State.DONE:
+            if (standing := present_score(match)) and standing.agrees_with(score):
+                return
+            raise Conflict("This match already has its result. Ask an organiser to correct it.")
+        others = [score_of(each) for each in match.reports.exclude(position=side.position)]
+        if others and all(score.agrees_with(other) for other in others):
+            let_stand(actor, match, max([*others, score], key=_detail))
+            return
+        values = {"score": score.model_dump(exclude_none=True), "reported_by": actor}
+        Report.objects.update_or_create(match=match, position=side.position, defaults=values)
+        action, verb = ("result.disputed", "Disputed") if others else ("result.reported", "Reported")
+        audit(competition.club, actor, action, match, f"{verb} {describe(match)}", after=score.in_words(match))
+        settle(competition, [match])
+
+
+def confirm(actor: User, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
+    """Agree with another side's report. A scorer can accept any side's, and that settles a dispute.
+
+    `seen` is the report's time as it was shown, so that nobody confirms one that has since been changed.
+    """
+    club = match.stage.competition.club
+    scoring = require(actor, club, Power.PLAY).has(Power.SCORE)
+    with up_to_date(club):
+        match = current(match, None)
+        reports = match.reports.all() if scoring else match.reports.exclude(position=_own_side(actor, match).position)
+        found = [each for each in reports if entry_id in (None, match.sides.all()[each.position].entry_id)]
+        if not found or (seen and seen != found[0].reported_at.isoformat()):
+            raise Conflict("There is no such report to confirm. It may have been changed, or confirmed already.")
+        if len(found) > 1:
+            raise Invalid("The reports differ. Say whose is right.", "entry")
+        if scoring:
+            let_stand(actor, match, score_of(found[0]))
+        else:
+            report(actor, match, score_of(found[0]))
+
+
+def unanswered() -> list[Report]:
+    """Reports that have waited out their competition's time."""
+    return [each for each in _undisputed().filter(reported_at__lt=timezone.now() - timedelta(hours=1)) if _is_due(each)]
+
+
+def let_stand_unanswered(report_id: int) -> None:
+    found = _undisputed().filter(pk=report_id)
+    if waiting := found.first():
+        with up_to_date(waiting.match.stage.competition.club):
+            if (waiting := found.first()) and _is_due(waiting):
+                let_stand(None, fresh(waiting.match), score_of(waiting))
+
+
+def _undisputed() -> QuerySet[Report]:
+    return Report.objects.filter(match__state=Match.State.REPORTED).select_related("match__stage__competition__club")
+
+
+def _is_due(waiting: Report) -> bool:
+    hours = waiting.match.stage.competition.options.confirm_hours
+    return waiting.reported_at + timedelta(hours=hours) <= timezone.now()
+
+
+def _own_side(actor: User, match: Match) -> Side:
+    side = side_of(actor, match)
+    if side is None:
+        raise Forbidden("Only this match's players, or a team's captain, can report or confirm its score.")
+    return side
+
+
+def _detail(score: Score) -> int:
+    """Of reports that agree, the fullest is kept."""
+    return 3 * bool(score.by_game) + bool(score.total("points")) + bool(score.total("hang_jacks"))
