@@ -4,8 +4,8 @@
     scripts/with-servers .venv/bin/python benchmarks/competitions.py    # PostgreSQL and Redis
 
 A draw or a round is one request, timed once; the slowest Swiss round is given. A page is the
-median of five requests, for a visitor. The floor is /healthz, and the peer is networkx finding
-one Swiss round's matching, without saving it. Entering the results between rounds takes minutes.
+median of five requests, for a visitor. The floor is /healthz, and the peer is networkx matching
+every fourth entry of the Swiss, without saving; on the whole field it takes minutes.
 """
 
 import argparse
@@ -100,7 +100,7 @@ def main() -> int:
     for name, seconds, target in rows:
         print(f"{name:32}{seconds:7.3f} s   target {target} s: {'met' if seconds < target else 'MISSED'}")
     print(f"{'floor: /healthz':32}{floor:7.3f} s", flush=True)
-    print(f"{'peer: networkx, one matching':32}{timed(partial(networkx_round, scores)):7.3f} s")
+    print(f"{'peer: networkx, a quarter of it':32}{timed(partial(networkx_round, scores[::4])):7.3f} s")
     return 0 if all(seconds < target for _, seconds, target in rows) else 1
 
 

@@ -56,7 +56,10 @@ for (const tabs of document.querySelectorAll(".tabs, .subtabs, .chips")) {
 }
 
 for (const bracket of document.querySelectorAll(".bracket")) {
-  const next = bracket.querySelector(".match-actions")?.closest(".round");
+  // Open at the round in play, or else at the latest that has a result.
+  const next = (bracket.querySelector(".match-actions") ?? [...bracket.querySelectorAll(".played")].pop())?.closest(
+    ".round",
+  );
   if (next) bracket.scrollLeft = next.offsetLeft - bracket.firstElementChild.offsetLeft;
 }
 

@@ -127,7 +127,7 @@ def test_table_rounds_avoid_repeats_and_share_the_rests(shape, players, rounds):
         ("race-to", 17, True, [[17, 16]], [[18, 3], [16, 15], [17, 17]]),
         ("games", 4, True, [[2, 2], [0, 4]], [[2, 1], [3, 2]]),
         ("games", 4, False, [[3, 1], [3, 2]], [[2, 2], [4, 1]]),
-        ("timed", 1, True, [[9, 9], [14, 2]], [[3]]),
+        ("timed", 1, True, [[9, 9], [14, 2]], [[3], [400, 3]]),
         ("timed", 1, False, [[9, 8]], [[9, 9]]),
     ],
 )

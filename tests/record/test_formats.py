@@ -14,6 +14,7 @@ from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Competition, Match, RatingChange, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, Scheme
+from tournaments.results import scores
 
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
 
@@ -81,6 +82,31 @@ class TestKnockout:
         assert (cup.entries.count(), too_late.entries.count(), status(cup)) == (6, 0, ("finished", "P1"))
         assert any("P6" in each for each in lines(cup, bracket="plate"))
 
+    def test_a_draw_left_to_stand_gives_way_when_an_earlier_match_is_voided(self, cast):
+        cup = cast.started(cast.players("12345678"))
+        cast.favourites_win(cup)
+        cast.enter(between(cup, "1", "4"), [0, 1], later="stand")
+        cast.enter(between(cup, "4", "5"), [0, 1], later="void")
+        assert lines(cup, round__gt=1) == ["1 v 5", "2 v 3", "To be decided v 2"]
+
+    def test_a_draw_left_to_stand_keeps_its_places_and_can_be_made_to_follow(self, cast):
+        cup = cast.started(cast.players("ABCD"))
+        cast.favourites_win(cup)
+        semi = between(cup, "A", "D")
+        scores.clear_result(cast.owner, semi, later="stand")
+        assert places(cup)[:2] == [(1, "A"), (2, "B")]
+        cast.enter(semi, [0, 1])
+        assert lines(cup)[-1] == "A v B"
+        cast.browser(cast.organiser).post(f"/matches/{semi.pk}/redraw/")
+        assert lines(cup, state="ready") == ["D v B"]
+
+    def test_a_late_entry_is_not_drawn_against_one_that_has_withdrawn(self, cast):
+        *field, late = cast.players("ABCD")
+        cup = cast.started(field)
+        withdrawals.withdraw(cast.owner, entry_named(cup, "A"))
+        with pytest.raises(Conflict, match="none left"):
+            entries.enter(cast.owner, cup, [late])
+
     def test_ending_early_crowns_nobody_and_can_be_undone(self, cast):
         cup = cast.started(cast.players("ABCD"))
         cast.beat(cup, "A", "D")
@@ -89,6 +115,7 @@ class TestKnockout:
             ("finished", None),
             ["done", "void", "void"],
         )
+        assert places(cup) == [(1, "A"), (1, "B"), (1, "C"), (4, "D")]
         course.reopen_stage(cast.owner, cup)
         assert (status(cup), lines(cup)) == (("running", None), ["A v D", "B v C", "A v To be decided"])
 
@@ -155,7 +182,11 @@ class TestRoundRobin:
     def test_a_late_entry_meets_everyone_once(self, cast):
         *field, late = cast.players("ABCD")
         league = cast.started(field, format="round-robin")
+        withdrawals.withdraw(cast.owner, entry_named(league, "A"))
         entries.enter(cast.owner, league, [late])
+        assert len(matches_of(league, state="ready")) == 3
+        withdrawals.reinstate(cast.owner, entry_named(league, "A"))
+        assert len(matches_of(league, state="ready")) == 6
         assert sorted((match.round, *everyone(match)) for match in matches_of(league))[-1][0] == 3
         assert len({frozenset(everyone(match)) for match in matches_of(league)}) == 6
 
@@ -272,6 +303,17 @@ class TestTableRounds:
         assert cast.ratings("pairs") == {"A": 1482.5, "B": 1482.5, "C": 1517.5, "D": 1517.5}
         table, rest = map(line, draws.pair_round(cast.owner, drive, 2))
         assert (rest, "C & D" in table, "D & C" in table) == ("B v Bye", False, False)
+
+    @pytest.mark.parametrize(("format", "field"), [("drive", "ABCD"), ("three-handed", "ABC")])
+    def test_a_withdrawal_has_the_rest_of_its_table_sit_out(self, cast, format, field):
+        night = cast.started(cast.players(field), format=format)
+        withdrawals.withdraw(cast.owner, entry_named(night, "A"))
+        assert {name: row[0] for name, row in figures(night).items()} == dict.fromkeys(field, 1) | {"A": 0}
+
+    def test_those_who_turn_up_have_not_beaten_each_other(self, cast):
+        night = cast.started(cast.players("ABC"), format="three-handed")
+        cast.enter(matches_of(night)[0], absent=[entry_named(night, "C").pk])
+        assert placings_of(night)[0].ranked.record.outings[0].opponents == (entry_named(night, "C").pk,)
 
     def test_three_handed_tables(self, cast):
         night = cast.started(cast.players("ABC"), format="three-handed", rounds=1, match_rule=MatchRule("games", 3))

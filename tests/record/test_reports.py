@@ -8,6 +8,7 @@ from tournaments.competitions import draws, entries, teams
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.schemes import Scheme
 from tournaments.results import reports, scores
 from tournaments.results.preview import preview
 from tournaments.results.score import GameScore, Score
@@ -81,6 +82,20 @@ class TestReports:
         assert state(cast, semi) == ("done", [1, 2])
         logged = AuditEntry.objects.filter(action__startswith="result").values_list("action", flat=True)
         assert list(logged) == ["result.entered", "result.disputed", "result.reported"]
+
+
+@pytest.mark.parametrize(
+    ("score", "reason"),
+    [
+        ({}, "the table has a bonus"),
+        ({"points": [10, 60]}, "A must have scored at least 44 points"),
+        ({"points": [44, 9], "hang_jacks": [45, 0]}, "45 hang jacks"),
+    ],
+)
+def test_totals_that_cannot_be_right(cast, score, reason):
+    plan = {"format": "swiss", "match_rule": MatchRule("games", 4), "scheme": Scheme(aggregate_bonus=2)}
+    with pytest.raises(Invalid, match=reason):
+        cast.enter(matches_of(cast.started(cast.players("AB"), **plan))[0], [4, 0], **score)
 
 
 def test_a_preview_shows_what_would_change_and_changes_nothing(cast):

@@ -7,14 +7,14 @@ correction and a repeated task all take the same path. The caller holds the club
 import heapq
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from tournaments.competitions import standings
 from tournaments.competitions.match_state import decide, follow, has_begun
 from tournaments.competitions.sheet import Sheet
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Pick, Result, ResultSide, Side, Stage
-from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
 
 Format = Competition.Format
 
@@ -121,6 +121,8 @@ class _Settling:
             restart(match)
             Pick.objects.filter(side__in=[side for side, moved in zip(sides, changed, strict=True) if moved]).delete()
             self.voided += [match] if begun else []
+            # A draw that was left to stand after this match cannot outlive the match itself.
+            Side.objects.filter(Q(source_match=match) | Q(source_stage=stage)).update(pinned=False)
             for side in sides:
                 side.absence = ""
 
@@ -130,6 +132,8 @@ class _Settling:
             if match.state != Match.State.DONE and not played_out and any(each.withdrew_in for each in side.entries):
                 side.absence = Side.Absence.WITHDRAWN
         called_off = stage.closed or any(entry.struck_out for side in sides for entry in side.entries)
+        # A table of individuals cannot go on one short, and it is no fault of the others at it.
+        called_off |= stage.format in TABLE_ROUNDS and any(side.absence == Side.Absence.WITHDRAWN for side in sides)
         reports = match.reports.count() if match.is_open else 0
         decide(match, sides, played_out=played_out, called_off=called_off, reports=reports)
 

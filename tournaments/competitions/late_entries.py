@@ -44,7 +44,8 @@ def fit_in(entry: Entry) -> None:
 def _take_a_bye(stage: Stage, entry: Entry) -> None:
     """The weakest seed's bye first, so long as its holder has not played on."""
     byes = Side.objects.filter(match__stage=stage, match__group=entry.group, source=Side.Source.SEED, vacant=True)
-    for side in byes.exclude(match__feeds__pinned=True).select_related("match").order_by("source_rank"):
+    usable = byes.exclude(match__feeds__pinned=True).filter(match__winner__withdrew_in=None)
+    for side in usable.select_related("match").order_by("source_rank"):
         with transaction.atomic():
             Side.objects.filter(pk=side.pk).update(entry=entry, vacant=False)
             # The match now has a loser of its own for the plate.
@@ -59,14 +60,18 @@ def _take_a_bye(stage: Stage, entry: Entry) -> None:
 
 
 def _meet_everyone(stage: Stage, entry: Entry) -> None:
-    """Each new fixture goes in the first round in which both sides are free."""
+    """Each new fixture goes in the first round in which both sides are free.
+
+    Those who have withdrawn get one too, settled like their others, in case they are put back in.
+    """
     sheet = Sheet(stage.competition)
     busy = {(match.round, each.id) for match in sheet.matches_in(stage) for each in match.entries}
-    rivals = [each.id for each in sheet.entries_in(stage, entry.group) if each.id != entry.pk and not each.withdrew_in]
+    rivals = [each.id for each in sheet.entries_in(stage, entry.group) if each.id != entry.pk]
     plan = []
     for leg in range(sheet.options.legs):
         for index, rival in enumerate(rivals):
             number = next(number for number in count(1) if not busy & {(number, rival), (number, entry.pk)})
             busy |= {(number, rival), (number, entry.pk)}
             plan += plan_round(number, [[[rival], [entry.pk]][:: -1 if (index + leg) % 2 else 1]])
-    save_plan(stage, [Part(entry.group, plan, {each: each for each in (entry.pk, *rivals)})])
+    added = save_plan(stage, [Part(entry.group, plan, {each: each for each in (entry.pk, *rivals)})])
+    advancement.settle(stage.competition, added)

@@ -13,7 +13,7 @@ from tournaments.competitions.entry_pages import entry_list
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Deduction
+from tournaments.models import Competition, Deduction, Side
 from tournaments.pairing.formats import BY_ROUNDS
 from tournaments.pairing.schemes import CRITERIA
 from tournaments.web.forms import visitor
@@ -29,6 +29,7 @@ def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
     sheet, links = Sheet(shown), live_play().match_links(user, shown)
     context = {
         "champion": sheet.entries.get(shown.champion_id or 0),
+        "draw_stands": Side.objects.filter(match__stage__competition=shown, pinned=True).exists(),
         "honours": standings.honours(sheet),
         "play_links": [link for link in links if link.seated],
         "tables": {link.match_id: link for link in sorted(links, key=lambda link: link.seated)},

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Sum
 
 from tournaments.models import Competition, Deduction, Entrant, Match, Side, Stage
+from tournaments.pairing.formats import TABLE_ROUNDS
 
 
 @dataclass(slots=True, eq=False)
@@ -105,9 +106,14 @@ class Sheet:
                 if entry:
                     name = f"{entry} & {partner}" if partner else entry.name
                 else:
-                    name = "Forfeited" if forfeited else "Bye" if vacant else self._awaited(group, rank)
+                    name = "Forfeited" if forfeited else self._vacancy(match) if vacant else self._awaited(group, rank)
                 match.sides.append(SideLine(entry, partner, name, bool(absence), *totals))
         return list(matches.values())
+
+    def _vacancy(self, match: MatchLine) -> str:
+        if match.state == Match.State.VOID:
+            return "Nobody"
+        return "Sitting out" if self.competition.format in TABLE_ROUNDS else "Bye"
 
     def _awaited(self, group: int | None, place: int | None) -> str:
         if group is None:

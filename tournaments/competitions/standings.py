@@ -1,12 +1,13 @@
 """Places, computed from the finished matches each time."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
+from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet, SideLine
 from tournaments.models import Match, Stage
+from tournaments.pairing.formats import TABLE_ROUNDS
 from tournaments.pairing.ranking import Ranked, Table
 from tournaments.pairing.records import Meeting, Share, keep_records
 
@@ -24,7 +25,7 @@ class Placed(NamedTuple):
 def table_of(sheet: Sheet, stage: Stage, group: int = 0) -> Table:
     scheme = sheet.competition.scheme
     entries = [entry.id for entry in sheet.entries_in(stage, group) if not entry.struck_out]
-    records = keep_records(entries, _meetings(sheet.matches_in(stage, group)), scheme, sheet.deductions)
+    records = keep_records(entries, list(_meetings(sheet, sheet.matches_in(stage, group))), scheme, sheet.deductions)
     return Table(records, scheme.rank_by or ())
 
 
@@ -88,47 +89,44 @@ def honours(sheet: Sheet) -> list[tuple[str, list[EntryLine], int | None]]:
     return found
 
 
-def _meetings(matches: Sequence[MatchLine]) -> list[Meeting]:
+def _meetings(sheet: Sheet, matches: Sequence[MatchLine]) -> Iterator[Meeting]:
     """A bye counts once its round has a result, so that pairing a round moves nothing in the table."""
     real = [match for match in matches if match.outcome != Match.Outcome.BYE]
     not_begun = {match.round for match in real} - {match.round for match in real if match.is_over}
-    return [
-        Meeting(
-            match.round,
-            match.outcome,
-            tuple(
-                Share(
-                    tuple(e.id for e in side.entries), side.games or 0, side.points, side.hang_jacks or 0, side.absent
-                )
-                for side in match.sides
-                if side.entry
-            ),
-        )
-        for match in matches
-        if match.state == Match.State.DONE
-        and match.round not in not_begun
-        and not any(entry.struck_out for entry in match.entries)
-    ]
+    for match in matches:
+        if match.round in not_begun or any(entry.struck_out for entry in match.entries):
+            continue
+        if match.state == Match.State.DONE:
+            yield Meeting(match.round, match.outcome, tuple(_share(side) for side in match.sides if side.entry))
+        elif sheet.competition.format in TABLE_ROUNDS and any(side.absent for side in match.sides):
+            # A withdrawal broke up this table, so the others at it sit the round out.
+            left = [entry for entry in match.entries if not entry.withdrew_in]
+            yield from (Meeting(match.round, Match.Outcome.BYE, (Share((entry.id,)),)) for entry in left)
+
+
+def _share(side: SideLine) -> Share:
+    entries = tuple(entry.id for entry in side.entries)
+    return Share(entries, side.games or 0, side.points, side.hang_jacks or 0, side.absent)
 
 
 def _lasted(sheet: Sheet, stage: Stage, group: int) -> dict[int | None, float]:
     """How far each entry got. Those put out in the same round are level, as are all who are still in."""
     lasted: dict[int | None, float] = {}
     double = stage.format == "double-knockout"
+    groups = [group] if group else sheet.groups_of(stage)
+    winners = {each: winner_of(sheet.matches_in(stage, each), Bracket.MAIN, Bracket.FINAL) for each in groups}
     for match in sheet.matches_in(stage, group):
         for entry in match.entries if match.bracket != Bracket.PLATE else ():
             if match.bracket == Bracket.THIRD:
                 lasted[entry.id] = match.round - (0.5 if entry.id == match.winner_id else 1)
-            elif not match.is_over:
+            elif match.state != Match.State.DONE and winners[match.group] is None:
                 lasted[entry.id] = inf
             elif double and match.bracket != Bracket.LOSERS:
                 # Out through a forfeit in the winners' bracket is out in the round that it would have dropped to.
                 lasted[entry.id] = max(1, 2 * match.round - 2)
             else:
                 lasted[entry.id] = match.round
-    for each in [group] if group else sheet.groups_of(stage):
-        lasted[winner_of(sheet.matches_in(stage, each), Bracket.MAIN, Bracket.FINAL)] = inf
-    return lasted
+    return lasted | dict.fromkeys(winners.values(), inf)
 
 
 def _sharing(entries: Sequence[EntryLine], key: Callable[[EntryLine], Any]) -> list[Placed]:

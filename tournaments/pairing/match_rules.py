@@ -54,7 +54,10 @@ class MatchRule:
             raise Invalid(f"Give the games won by each of the {sides} sides.", "games")
         score = "–".join(map(str, games))
         if _level(games) and (self.is_race or not may_draw):
-            raise Invalid("This match cannot end drawn.", "games")
+            hint = "" if self.is_race else " Play a decider, and count it in."
+            raise Invalid(f"This match cannot end drawn.{hint}", "games")
+        if max(games) > MAX_LENGTH:
+            raise Invalid(f"{score} is not possible: a side wins at most {MAX_LENGTH} games in a match.", "games")
         if self.is_race and max(games) != self.full_score:
             raise Invalid(
                 f"{score} is not possible: the match ends when a side has won {_games(self.full_score)}.", "games"

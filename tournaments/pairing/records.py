@@ -97,6 +97,7 @@ def _not_played(meeting: Meeting, side: Share, others: Sequence[Share], scheme: 
     """Whoever stayed away gets no table points, not even those for losing."""
     won, lost = scheme.walkover_games or (0, 0)
     if not side.absent:
+        others = [other for other in others if other.absent]
         return Outing(
             meeting.round, meeting.outcome, _everyone(others), "win", _points(scheme, "win", won, 1), won, lost
         )

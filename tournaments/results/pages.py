@@ -34,7 +34,8 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         return response
 
     competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
-    reported = [(sides[each.position], each, reports.score_of(each).in_words(shown)) for each in shown.reports.all()]
+    said = [(each, reports.score_of(each)) for each in shown.reports.all()]
+    reported = [(sides[each.position], each, score.verdict(shown), score.in_words(shown)) for each, score in said]
     line_ups = [
         (side, teams.line_ups(competition, side), access.has(Power.SCORE) or acts_for(user, side.entry))
         for side in sides
@@ -56,6 +57,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         seen=scores.fingerprint(shown),
         reports=reported,
         own_side=own,
+        draw_stands=shown.feeds.filter(pinned=True).exists() or shown.stage.feeds.filter(pinned=True).exists(),
         line_ups=line_ups,
         without_accounts=[each for side in sides for each in side.players if not (each.user_id or each.bot)],
         history=access.club.audit_entries.filter(
@@ -103,6 +105,14 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
 def clear_voided(request: SignedInRequest, result_id: int) -> HttpResponse:
     friendlies.clear_friendly(request.user, result_id)
     return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
+
+
+@login_required
+@require_POST
+def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
+    _, shown = matches.open_match(request.user, match_id)
+    scores.redraw(request.user, shown)
+    return redirect(shown.stage.competition)
 
 
 @login_required

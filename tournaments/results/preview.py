@@ -54,7 +54,8 @@ def preview(actor: User, competition: Competition, change: Callable[[Later | Non
         transaction.set_rollback(True)
     # An online event may pair a new round here. That is not a change to anything that there was.
     matches = [each for each in _changes(before.matches, after.matches) if each.before]
-    return Preview(affected, matches, _changes(before.places, after.places), _changes(before.ratings, after.ratings))
+    places = _changes(before.places, after.places) if before.places and after.places else []
+    return Preview(affected, matches, places, _changes(before.ratings, after.ratings))
 
 
 def _snapshot(competition: Competition) -> _Snapshot:
@@ -62,9 +63,11 @@ def _snapshot(competition: Competition) -> _Snapshot:
     ratings = Rating.objects.filter(player__club=competition.club).values_list(
         "player", "pool", "player__name", "value"
     )
+    # Places in a knockout mean little until it is over.
+    finished = sheet.competition.state == Competition.State.FINISHED
     return _Snapshot(
         {match.id: (match.label, _in_words(match)) for match in sheet.matches},
-        {each.entry.id: (each.entry.name, each.place) for each in standings(sheet)},
+        {each.entry.id: (each.entry.name, each.place) for each in standings(sheet) if each.ranked or finished},
         {(player, pool): (name, round(value)) for player, pool, name, value in ratings},
     )
 

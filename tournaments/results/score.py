@@ -8,6 +8,7 @@ from pydantic import Field
 from tournaments.competitions import teams
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Match, Side
+from tournaments.pairing.match_rules import leader
 from tournaments.results.store import SideScore
 from tournaments.web.api import Body, Count, Id
 
@@ -47,6 +48,11 @@ class Score(Body):
         same_absence = set(self.absent or ()) == set(other.absent or ())
         return same_absence and all(ours == theirs for ours, theirs in figures if ours and theirs)
 
+    def verdict(self, match: Match) -> str:
+        """Who won, where someone did."""
+        ahead = leader(games) if (games := self.total("games")) else None
+        return "" if ahead is None else f"{match.sides.all()[ahead]} won"
+
     def in_words(self, match: Match) -> str:
         if self.absent:
             return f"{' and '.join(str(side) for side in match.sides.all() if side.entry_id in self.absent)} absent"
@@ -80,6 +86,8 @@ def checked_results(match: Match, score: Score) -> list[list[SideScore]]:
     rule, may_draw = competition.match_rule, not match.stage.is_knockout
     if not score.by_game:
         rule.check_final(score.games or [], len(sides), may_draw)
+        if competition.scheme.aggregate_bonus and may_draw and not score.points:
+            raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
         return [_step(competition, sides, score.games or [], score.points, score.hang_jacks, None)]
 
     steps, so_far = [], [0] * len(sides)
@@ -108,6 +116,13 @@ def _step(
     for name, values in (("points", points), ("hang_jacks", hang_jacks), ("line_ups", line_ups)):
         if values is not None and len(values) != len(sides):
             raise Invalid(f"Give {name.replace('_', ' ')} for each of the {len(sides)} sides.", name)
+    target = competition.rules["target"]
+    if hang_jacks and max(hang_jacks) > target * sum(games):
+        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
+    # Only a lost bid can take points away.
+    for side in sides if points and competition.rules["trumps_by"] != "auction" else ():
+        if points and points[side.position] < target * games[side.position]:
+            raise Invalid(f"{side} must have scored at least {target * games[side.position]} points.", "points")
     return [
         SideScore(
             entry_id=side.entry_id,

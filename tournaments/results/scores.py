@@ -45,6 +45,15 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
         carry_through(actor, competition, [match], later)
 
 
+def redraw(actor: User, match: Match) -> None:
+    """Stop letting the draw stand after this match: later matches take the entries that its result sends them."""
+    competition = match.stage.competition
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {describe(match)}")
+        carry_through(actor, competition, [fresh(match)], "void")
+
+
 def current(match: Match, seen: str | None) -> Match:
     """The match as it is under the lock, if it is one that can have a score."""
     match = fresh(match)
@@ -63,7 +72,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
     """Make a score the match's result. The caller holds the club's lock, and has checked who is asking."""
     competition, steps = match.stage.competition, checked_results(match, score)
     had, correcting = present_score(match), match.state == Match.State.DONE
-    only_the_same_games = had and score.games and score == Score(games=had.games)
+    only_the_same_games = had and score.games and score.games == had.games and not (score.points or score.hang_jacks)
     if correcting and only_the_same_games and later is None:
         return
 
@@ -85,7 +94,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
     action, verb = ("result.corrected", "Corrected") if correcting else ("result.entered", "Scored")
     before = had.in_words(match) if had else ""
     audit(competition.club, actor, action, match, f"{verb} {describe(match)}", before, score.in_words(match))
-    if correcting or score.absent:
+    if correcting or score.absent or later:
         carry_through(actor, competition, [match], later)
 
 

@@ -6,6 +6,7 @@ urlpatterns = [
     path("matches/<int:match_id>/", pages.match, name="match"),
     path("matches/<int:match_id>/clear/", pages.clear_result, name="clear-result"),
     path("matches/<int:match_id>/move/", pages.move_match, name="move-match"),
+    path("matches/<int:match_id>/redraw/", pages.redraw, name="redraw"),
     path("matches/<int:match_id>/games/", pages.game_by_game, name="game-by-game"),
     path("matches/<int:match_id>/confirm/<int:entry_id>/", pages.confirm, name="confirm"),
     path("results/<int:result_id>/clear/", pages.clear_voided, name="clear-voided"),
