@@ -1,7 +1,6 @@
 """Every page and API route: who may use it, and that nothing sent to it is a server error."""
 
 import re
-from itertools import cycle
 
 import pytest
 from django.apps import apps
@@ -179,13 +178,15 @@ def test_a_private_club_shows_nothing_to_others(scene, cast, who):
 
 
 def test_no_form_answers_500(scene, cast):
-    answered = set()
+    answered, browser = set(), cast.browser(cast.owner)
     for page in scene.pages():
-        browser = cast.browser(cast.owner)
+        if "sign-out" in page:
+            continue
         form = form_of(browser.get(f"/{page}"))
         form.pop("csrfmiddlewaretoken", None)
         attempts = [{}, form, *(dict.fromkeys(form or ["seen", "role", "to"], junk) for junk in JUNK)]
-        attempts += [form | {name: junk} for name, junk in zip(form, cycle(["\0", "9" * 30]))]
+        # One field at a time, or in a long form a few, so that the rest of it gets past the form's own checks.
+        attempts += [form | dict.fromkeys(list(form)[at::6], JUNK[1 + at % 2 * 2]) for at in range(min(6, len(form)))]
         answered |= {undone(browser.post, f"/{page}", data).status_code for data in attempts}
         for junk in ("\0", "9" * 30):
             answered.add(

@@ -20,7 +20,7 @@ def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
     with Site(tmp_path) as site:
         site.start()
         assert "/welcome/" in site.log
-        slug, route = site.bot_knockout(4, size=2, preset="trinidad", best_of=3)
+        slug, route = site.bot_knockout(4, size=2, preset="trinidad", house_rules={"target": 4}, best_of=3)
         eventually(lambda: site.api("GET", f"{route}/matches")["items"][0]["state"] != "ready")
         assert site.stop() == ([0, 0, 0] if site.split else [0])
         site.start()
