@@ -34,6 +34,8 @@ class Preset:
     #: The player counts allowed, the default first.
     players: tuple[int, ...]
     rules: Rules
+    #: Play passes to the right, which changes only how a table is drawn.
+    to_the_right: bool = False
 
     @property
     def house_rules(self) -> tuple[str, ...]:
@@ -41,11 +43,13 @@ class Preset:
         return _ANY_GAME + _BY_TRUMPS[self.rules.trumps_by] + _BY_SCORING[self.rules.scoring]
 
 
-def _define(title: str, summary: str, players: tuple[int, ...], **changes: Any) -> Preset:
-    return Preset(title, summary, players, Rules(players=players[0], partnerships=players[0] == 4, **changes))
+def _define(title: str, summary: str, players: tuple[int, ...], to_the_right: bool = False, **changes: Any) -> Preset:
+    rules = Rules(players=players[0], partnerships=players[0] == 4, **changes)
+    return Preset(title, summary, players, rules, to_the_right)
 
 
 _TRINIDAD: dict[str, Any] = {
+    "to_the_right": True,
     "target": 14,
     "follow": "or-trump",
     "take_turn_up": False,

@@ -68,4 +68,5 @@ class TableForm(forms.Form):
         if self.layout == "2":
             return ["Opponent"]
         across = {"3": [], "pairs": ["Your partner"], "4": ["Opponent across"]}[str(self.layout)]
-        return ["Opponent on your left", *across, "Opponent on your right"]
+        labels = ["Opponent on your left", *across, "Opponent on your right"]
+        return labels[::-1] if self.rules.preset.to_the_right else labels

@@ -53,14 +53,15 @@ class Site:
         if self.split:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
-    def start(self, *arguments):
+    def start(self, *arguments, one_process=False):
         """Start, or start again on the same port."""
         port, before = urlsplit(self.url).port if self.url else 0, len(self.log)
-        if self.split:
+        roles = self.split and not one_process
+        if roles:
             assert self.run("migrate").returncode == 0
             self._spawn("worker")
             self._spawn("beat")
-        self._spawn("web" if self.split else "serve", "--port", str(port), *arguments)
+        self._spawn("web" if roles else "serve", "--port", str(port), *arguments)
 
         def address():
             assert all(process.poll() is None for process in self.processes), self.log

@@ -27,6 +27,9 @@ def test_a_hand_of_each_preset_on_a_phone(player, preset):
     play_until(lambda: log.locator(".trick-won ~ :is(.hand-ended, .game-won)").count(), player)
     assert log.get_by_text("Ann Lee plays the").count() >= 6
     assert player.page.evaluate("document.documentElement.scrollWidth") == 360
+    if engine.preset(preset).players == 4:
+        next_to_play = player.page.locator(".seat.right" if "trinidad" in preset else ".seat.left")
+        assert "Kit (bot)" in next_to_play.text_content()
 
 
 def test_a_card_that_cannot_be_played_says_why(player):

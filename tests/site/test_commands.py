@@ -32,6 +32,18 @@ def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
     assert "Traceback" not in site.log
 
 
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_serve_also_runs_on_postgresql(tmp_path, with_redis):
+    with Site(tmp_path) as site:
+        if not site.split:
+            pytest.skip("needs PostgreSQL and Redis: run it under scripts/with-servers")
+        site.env |= {} if with_redis else {"REDIS_URL": ""}
+        site.start(one_process=True)
+        assert site.finished(site.bot_knockout(2)[1])["champion"]
+        assert site.stop() == [0]
+    assert "Traceback" not in site.log
+
+
 @pytest.fixture
 def embedded(tmp_path):
     with Site(tmp_path, embedded=True) as site:

@@ -5,10 +5,11 @@ import { arriveFrom, leaveFor } from "./motion.js";
 
 const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
 const MOST_BACKS = 8;
+const WAY_ROUND = "toTheRight" in document.querySelector(".room").dataset ? -1 : 1;
 
 function placeOf(frame, seat) {
   const count = frame.seats.length;
-  return PLACES[count][(seat - (frame.you?.seat ?? 0) + count) % count];
+  return PLACES[count][(WAY_ROUND * (seat - (frame.you?.seat ?? 0)) + count) % count];
 }
 
 const boxOf = (frame, seat) => document.querySelector(`.seat.${placeOf(frame, seat)}`).getBoundingClientRect();
