@@ -1,13 +1,16 @@
 """Live play as the record sees it: `tournaments.live_play.LivePlay`."""
 
+from typing import Any
+
 from django.db.models import Prefetch, Q, QuerySet
 
 import engine
 from engine.commentary import side_name
+from games import figures, identities
 from games.models import Seat, Table
 from games.sitting import open_tables
-from tournaments.live_play import LivePlay, TableLink
-from tournaments.models import Club, Competition, Match, User
+from tournaments.live_play import Figures, LivePlay, TableLink
+from tournaments.models import Club, Competition, Match, Player, User
 from tournaments.realtime.after_commit import queue
 
 
@@ -22,6 +25,18 @@ class Tables(LivePlay):
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         return _links(user, open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN))
+
+    def figures(self, player: Player) -> Figures:
+        return figures.of_player(player)
+
+    def games_of(self, player: Player) -> list[dict[str, Any]]:
+        return identities.games_of(player)
+
+    def merge_players(self, kept: Player, gone: Player) -> None:
+        identities.merge_players(kept, gone)
+
+    def forget(self, player: Player) -> None:
+        identities.forget(player)
 
 
 def _links(user: User | None, tables: QuerySet[Table]) -> list[TableLink]:

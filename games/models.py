@@ -145,6 +145,31 @@ class Game(models.Model):
         return f"{self.table}, game {self.number}"
 
 
+class Outing(models.Model):
+    """Who had a seat when a game ended, and what `games.figures` counted for it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="outings", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="outings")
+    hands = models.PositiveSmallIntegerField(default=0)
+    high = models.PositiveSmallIntegerField(default=0)
+    low = models.PositiveSmallIntegerField(default=0)
+    jack = models.PositiveSmallIntegerField(default=0)
+    game_won = models.PositiveSmallIntegerField(default=0)
+    hang_jacks = models.PositiveSmallIntegerField(default=0)
+    chances_to_beg = models.PositiveSmallIntegerField(default=0)
+    begs = models.PositiveSmallIntegerField(default=0)
+    bids = models.PositiveSmallIntegerField(default=0)
+    bids_made = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["game_id", "seat"]
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_outing_a_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} in {self.game}"
+
+
 class Move(models.Model):
     """A deal or an action. These rows are the game's history, and are never changed."""
 

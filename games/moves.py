@@ -6,8 +6,8 @@ from django.utils import timezone
 
 import engine
 import engine.bots
-from games import records, saving
-from games.models import Controller, Game, Move, Seat, Table
+from games import figures, records, saving
+from games.models import Controller, Game, Move, Outing, Seat, Table
 from games.sitting import Sitting, locked
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import User
@@ -104,11 +104,16 @@ def _finish(sitting: Sitting, winner: int) -> None:
     table, row = sitting.table, sitting.table.game
     assert row is not None
     row.scores, row.winner, row.finished_at = list(sitting.game.scores), winner, timezone.now()
+    whole_game = engine.replay(records.record_of(row))
+    Outing.objects.bulk_create(
+        Outing(game=row, seat=seat.number, player=seat.player, **figures.tally(whole_game, seat.number))
+        for seat in sitting.seats
+    )
     if table.club_id and (table.match_id or table.rated):
         row.result = store_live_game(
             f"{table.code}/{row.number}",
             table.club_id,
-            _side_scores(sitting, engine.replay(records.record_of(row))),
+            _side_scores(sitting, whole_game),
             rated=table.rated,
             match_id=table.match_id,
             attempt=table.attempt,

@@ -1,12 +1,12 @@
 """The one seam upward: what the record needs from live play. `settings.LIVE_PLAY` names who provides it."""
 
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from tournaments.models import Club, Competition, User
+from tournaments.models import Club, Competition, Player, User
 
 
 class TableLink(NamedTuple):
@@ -19,6 +19,24 @@ class TableLink(NamedTuple):
     seated: bool
 
 
+class Figures(NamedTuple):
+    """Totals over a player's finished live games."""
+
+    games: int
+    #: Hands played out for High, Low, Jack and Game, and in how many the player took each.
+    hands: int
+    high: int
+    low: int
+    jack: int
+    game_won: int
+    hang_jacks: int
+    chances_to_beg: int
+    begs: int
+    #: Auctions won, and how many of those bids were made.
+    bids: int
+    bids_made: int
+
+
 class LivePlay(Protocol):
     def align(self, match_id: int) -> None:
         """After the commit, open, continue or close a match's tables to suit it. Safe to repeat."""
@@ -28,6 +46,17 @@ class LivePlay(Protocol):
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         """The open tables of a competition's matches."""
+
+    def figures(self, player: Player) -> Figures: ...
+
+    def games_of(self, player: Player) -> list[dict[str, Any]]:
+        """A player's finished games as plain values: when, which seat was theirs, and the record."""
+
+    def merge_players(self, kept: Player, gone: Player) -> None:
+        """Give one player's seats and games to another. Refuses if the two ever shared a table."""
+
+    def forget(self, player: Player) -> None:
+        """Cut every tie between a player's games and their account. Call it while the player still has one."""
 
 
 @cache

@@ -231,6 +231,46 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("game", "number"), name="a_move_is_made_once")],
             },
         ),
+        migrations.CreateModel(
+            name="Outing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("hands", models.PositiveSmallIntegerField(default=0)),
+                ("high", models.PositiveSmallIntegerField(default=0)),
+                ("low", models.PositiveSmallIntegerField(default=0)),
+                ("jack", models.PositiveSmallIntegerField(default=0)),
+                ("game_won", models.PositiveSmallIntegerField(default=0)),
+                ("hang_jacks", models.PositiveSmallIntegerField(default=0)),
+                ("chances_to_beg", models.PositiveSmallIntegerField(default=0)),
+                ("begs", models.PositiveSmallIntegerField(default=0)),
+                ("bids", models.PositiveSmallIntegerField(default=0)),
+                ("bids_made", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="outings",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="outings",
+                        to="tournaments.player",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["game_id", "seat"],
+                "constraints": [models.UniqueConstraint(fields=("game", "seat"), name="one_outing_a_seat")],
+            },
+        ),
         migrations.AddIndex(
             model_name="table",
             index=models.Index(

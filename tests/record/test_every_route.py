@@ -35,7 +35,7 @@ JSON_JUNK = [
     {"": []},
 ]
 #: Each needs a link, or acts only on the person who asks.
-PERSONAL = re.compile(r"account/|join/|welcome/|found-a-club/|play/|healthz|house-rules/|$")
+PERSONAL = re.compile(r"account/|join/|welcome/|found-a-club/|play/|lobby/|rules/|healthz|house-rules/|$")
 
 
 class Scene:
