@@ -175,11 +175,14 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 
 #: Each queue, and the threads that the embedded server gives it.
-TASK_QUEUES = {"bots": 2, "results": 1}
+TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
 SWEEP_SECONDS = 5
-CELERY_IMPORTS = ["games.tasks", "tournaments.results.tasks"]
+CELERY_IMPORTS = ["games.tasks", "tournaments.ratings.tasks", "tournaments.results.tasks"]
 CELERY_TASK_DEFAULT_QUEUE = "results"
-CELERY_TASK_ROUTES = {"games.take_turn": {"queue": "bots"}}
+CELERY_TASK_ROUTES = {
+    "games.take_turn": {"queue": "bots"},
+    **{task: {"queue": "jobs"} for task in ("ratings.rebuild", "ratings.discard")},
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -190,7 +193,7 @@ CELERY_WORKER_TIMER_PRECISION = 0.02
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
-    for task in ("results.sweep", "games.sweep")
+    for task in ("results.sweep", "games.sweep", "ratings.sweep")
 }
 
 LOGGING = {

@@ -5,7 +5,7 @@ import pytest
 
 from tests.cast import matches_of
 from tournaments.models import Club, Rating, RatingChange
-from tournaments.ratings import elo, ledger
+from tournaments.ratings import elo, rebuilding
 from tournaments.ratings.elo import Standing
 from tournaments.ratings.leaderboard import leaderboard
 from tournaments.results import friendlies
@@ -115,6 +115,6 @@ def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, seed):
         )
 
     kept_up = everything()
-    ledger.rebuild(cast.club)
+    rebuilding.rebuild(cast.club)
     assert kept_up == everything()
     assert {row[0] for row in kept_up[1]} == set(standing)

@@ -27,6 +27,11 @@ def changing(club: Club) -> Iterator[None]:
         announce(club.pk)
 
 
+def lock(club_id: int) -> None:
+    """The same lock, until the end of the caller's transaction, for a change that nobody can see yet."""
+    Club.objects.select_for_update(no_key=True).values("pk").get(pk=club_id)
+
+
 def announce(club_id: int) -> None:
     Club.objects.filter(pk=club_id).update(revision=F("revision") + 1)
     publish(group_of(club_id), {"type": "club.changed"})

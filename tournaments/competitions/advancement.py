@@ -13,7 +13,7 @@ from tournaments.competitions import standings
 from tournaments.competitions.match_state import decide, follow, has_begun
 from tournaments.competitions.sheet import Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Match, Pick, Result, ResultSide, Side, Stage
+from tournaments.models import Competition, Honour, Match, Pick, Result, ResultSide, Side, Stage
 from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
 
 Format = Competition.Format
@@ -101,6 +101,10 @@ class _Settling:
         # Pairings that were drafted before this change may no longer be the right ones.
         competition.draft = None
         competition.save(update_fields=["state", "champion", "draft"])
+        Honour.objects.filter(entry__competition=competition).delete()
+        if finished:
+            won = standings.roll_of_honour(Sheet(competition))
+            Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)
 
     def _champion(self, stage: Stage) -> int | None:
         if stage.is_knockout:

@@ -89,6 +89,17 @@ def honours(sheet: Sheet) -> list[tuple[str, list[EntryLine], int | None]]:
     return found
 
 
+def roll_of_honour(sheet: Sheet) -> list[tuple[str, EntryLine]]:
+    """What a finished competition leaves on players' records. Coming last is no honour, however small the field."""
+    placed, champion = standings(sheet), sheet.competition.champion_id
+    won = [("Champion", sheet.entries[champion])] if champion else []
+    for each in placed:
+        if each.place < min(4, placed[-1].place) and each.entry.id != champion and not each.entry.withdrew_in:
+            won.append((("Joint first", "Runner-up", "Third place")[each.place - 1], each.entry))
+    side_honours = ("Plate", "Consolation", "Most hang jacks")
+    return won + [(title, entry) for title, entries, _ in honours(sheet) if title in side_honours for entry in entries]
+
+
 def _meetings(sheet: Sheet, matches: Sequence[MatchLine]) -> Iterator[Meeting]:
     """A bye counts once its round has a result, so that pairing a round moves nothing in the table."""
     real = [match for match in matches if match.outcome != Match.Outcome.BYE]

@@ -18,7 +18,6 @@ from tournaments.models import Club, Competition, Match, Membership, Player, Res
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.ratings import ledger
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
 
@@ -88,7 +87,6 @@ class _SampleClub:
         shield = self._drawn(setup.Plan(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs)
         self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
         self._league()
-        ledger.rebuild(self.club)
         self._event_in_progress()
 
         plan = setup.Plan(name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three)

@@ -18,6 +18,46 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("worker", models.CharField(blank=True, max_length=32)),
+                ("heard_at", models.DateTimeField(blank=True, null=True)),
+                ("progress", models.FloatField(default=0)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("members", "Members"), ("results", "Past results"), ("fixtures", "Fixtures")],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading"),
+                            ("preview", "Not imported yet"),
+                            ("saving", "Saving"),
+                            ("rating", "Rating"),
+                            ("done", "Imported"),
+                            ("undoing", "Undoing"),
+                            ("undone", "Undone"),
+                        ],
+                        default="reading",
+                        max_length=16,
+                    ),
+                ),
+                ("file_name", models.CharField(max_length=120)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("answers", models.JSONField(default=dict)),
+                ("report", models.JSONField(default=dict)),
+                ("changes", models.JSONField(default=dict)),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -292,6 +332,90 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Honour",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.CharField(max_length=40)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="honours", to="tournaments.entry"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "of",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="upload",
+                        serialize=False,
+                        to="tournaments.import",
+                    ),
+                ),
+                ("content", models.BinaryField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="club",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="tournaments.club"
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="competition",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="imports",
+                to="tournaments.competition",
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="made_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.CreateModel(
+            name="Ledger",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("worker", models.CharField(blank=True, max_length=32)),
+                ("heard_at", models.DateTimeField(blank=True, null=True)),
+                ("progress", models.FloatField(default=0)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("current", "Current"), ("retired", "Retired")], max_length=8
+                    ),
+                ),
+                ("stale_from", models.DateTimeField(blank=True, null=True)),
+                ("stale_from_result", models.PositiveBigIntegerField(default=0)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="tournaments.club"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Match",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -401,12 +525,27 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=80)),
                 ("bot", models.CharField(blank=True, max_length=16)),
                 ("start_rating", models.FloatField(default=1500.0)),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("number", models.CharField(blank=True, max_length=20)),
+                ("former_names", models.JSONField(blank=True, default=list)),
+                ("anonymous", models.BooleanField(default=False)),
+                ("staged", models.BooleanField(default=False)),
                 ("link_version", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "club",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="players", to="tournaments.club"
+                    ),
+                ),
+                (
+                    "imported_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tournaments.import",
                     ),
                 ),
                 (
@@ -459,6 +598,16 @@ class Migration(migrations.Migration):
                 ("pool", models.CharField(choices=[("singles", "Singles"), ("pairs", "Pairs")], max_length=8)),
                 ("value", models.FloatField()),
                 ("games", models.PositiveIntegerField()),
+                ("last_played_at", models.DateTimeField()),
+                (
+                    "ledger",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.ledger",
+                    ),
+                ),
                 (
                     "player",
                     models.ForeignKey(
@@ -507,6 +656,9 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("offered", "Offered"),
+                            ("reported", "Reported"),
+                            ("disputed", "Disputed"),
+                            ("staged", "Staged"),
                             ("stands", "Stands"),
                             ("cleared", "Cleared"),
                             ("record-only", "Record Only"),
@@ -519,10 +671,14 @@ class Migration(migrations.Migration):
                 ("played_at", models.DateTimeField()),
                 ("entered_at", models.DateTimeField(auto_now_add=True)),
                 ("processed", models.BooleanField(default=False)),
+                ("rated_as_of", models.DateTimeField(blank=True, null=True)),
                 (
                     "club",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="results", to="tournaments.club"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="tournaments.club",
                     ),
                 ),
                 (
@@ -533,6 +689,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "imported_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="results",
+                        to="tournaments.import",
                     ),
                 ),
                 (
@@ -556,6 +722,10 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("played_at", models.DateTimeField()),
                 ("pool", models.CharField(choices=[("singles", "Singles"), ("pairs", "Pairs")], max_length=8)),
+                (
+                    "outcome",
+                    models.CharField(choices=[("won", "Won"), ("drew", "Drew"), ("lost", "Lost")], max_length=4),
+                ),
                 ("before", models.FloatField()),
                 ("after", models.FloatField()),
                 ("games_before", models.PositiveIntegerField()),
@@ -564,12 +734,12 @@ class Migration(migrations.Migration):
                 ("expected", models.FloatField()),
                 ("k", models.FloatField()),
                 (
-                    "club",
+                    "ledger",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="tournaments.club",
+                        to="tournaments.ledger",
                     ),
                 ),
                 (
@@ -590,7 +760,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["played_at", "result_id"],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
@@ -620,7 +790,10 @@ class Migration(migrations.Migration):
                 (
                     "result",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="sides", to="tournaments.result"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sides",
+                        to="tournaments.result",
                     ),
                 ),
             ],
@@ -632,7 +805,10 @@ class Migration(migrations.Migration):
             model_name="appearance",
             name="side",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="appearances", to="tournaments.resultside"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="appearances",
+                to="tournaments.resultside",
             ),
         ),
         migrations.CreateModel(
@@ -821,6 +997,33 @@ class Migration(migrations.Migration):
                 to="tournaments.team",
             ),
         ),
+        migrations.CreateModel(
+            name="Venue",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="venues", to="tournaments.club"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name", "pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="venue",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="matches",
+                to="tournaments.venue",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="user",
             constraint=models.UniqueConstraint(
@@ -831,6 +1034,26 @@ class Migration(migrations.Migration):
             model_name="auditentry",
             index=models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject"),
         ),
+        migrations.AddIndex(
+            model_name="import",
+            index=models.Index(fields=["state"], name="imports_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["saving", "undoing"])),
+                fields=("club",),
+                name="one_import_writes_at_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ledger",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "retired"), _negated=True),
+                fields=("club", "state"),
+                name="one_ledger_a_state",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("club", "user"), name="one_role_a_club"),
@@ -838,6 +1061,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="player",
             constraint=models.UniqueConstraint(fields=("club", "user"), name="one_player_an_account_a_club"),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("anonymous", False), ("user", None), _connector="OR"),
+                name="the_anonymous_have_no_account",
+            ),
         ),
         migrations.AddConstraint(
             model_name="player",
@@ -851,7 +1081,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="rating",
-            constraint=models.UniqueConstraint(fields=("player", "pool"), name="one_rating_a_pool"),
+            constraint=models.UniqueConstraint(fields=("ledger", "player", "pool"), name="one_rating_a_pool"),
         ),
         migrations.AddConstraint(
             model_name="report",
@@ -878,11 +1108,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="ratingchange",
-            index=models.Index(fields=["club", "played_at", "result"], name="ledger_in_order"),
-        ),
-        migrations.AddConstraint(
-            model_name="ratingchange",
-            constraint=models.UniqueConstraint(fields=("result", "player"), name="one_step_a_result"),
+            index=models.Index(fields=["ledger", "played_at", "result"], name="ledger_in_order"),
         ),
         migrations.AddConstraint(
             model_name="resultside",
@@ -918,6 +1144,10 @@ class Migration(migrations.Migration):
                 name="a_winner_or_loser_comes_from_a_match",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("competition", "seed"), name="seeds_are_unique"),
+        ),
         migrations.AddIndex(
             model_name="match",
             index=models.Index(condition=models.Q(("online", True)), fields=["state"], name="online_matches_by_state"),
@@ -932,9 +1162,5 @@ class Migration(migrations.Migration):
                 condition=models.Q(("winner", None), ("state", "done"), _connector="OR"),
                 name="no_winner_before_the_end",
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="entry",
-            constraint=models.UniqueConstraint(fields=("competition", "seed"), name="seeds_are_unique"),
         ),
     ]

@@ -1,10 +1,11 @@
 """The record's tables, one module a subject. They hold shapes and invariants; the logic lives above them."""
 
 from tournaments.models.accounts import ApiToken, User
-from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team
-from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Stage
+from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team, Venue
+from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Honour, Stage
+from tournaments.models.imports import Import, Upload
 from tournaments.models.matches import Match, Pick, Side
-from tournaments.models.ratings import Pool, Rating, RatingChange
+from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 
 __all__ = [
@@ -16,6 +17,9 @@ __all__ = [
     "Deduction",
     "Entrant",
     "Entry",
+    "Honour",
+    "Import",
+    "Ledger",
     "Match",
     "Membership",
     "Pick",
@@ -30,5 +34,7 @@ __all__ = [
     "Side",
     "Stage",
     "Team",
+    "Upload",
     "User",
+    "Venue",
 ]

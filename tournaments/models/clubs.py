@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -56,6 +58,11 @@ class Membership(models.Model):
         return f"{self.user}, {self.role} of {self.club}"
 
 
+class PublishedPlayers(models.Manager["Player"]):
+    def get_queryset(self) -> models.QuerySet["Player"]:
+        return super().get_queryset().filter(staged=False)
+
+
 class Player(models.Model):
     """Someone on a club's books. Names are not unique."""
 
@@ -65,14 +72,29 @@ class Player(models.Model):
     #: The level of a computer player, and empty for a person.
     bot = models.CharField(max_length=16, blank=True)
     start_rating = models.FloatField(default=START_RATING)
+    #: Seen only by organisers and by the player.
+    email = models.EmailField(blank=True)
+    #: The club's own membership number.
+    number = models.CharField(max_length=20, blank=True)
+    #: Names that they had before a merge or a renaming, by which a spreadsheet may still know them.
+    former_names = models.JSONField(default=list, blank=True)
+    #: Their name and details have been erased. Their results stay, since others' ratings rest on them.
+    anonymous = models.BooleanField(default=False)
+    imported_by = models.ForeignKey("Import", models.SET_NULL, null=True, blank=True, related_name="+")
+    #: Written by an import that has not yet been published.
+    staged = models.BooleanField(default=False)
     #: Raised to revoke the player's links.
     link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[PublishedPlayers] = PublishedPlayers()
+    even_staged: ClassVar[models.Manager["Player"]] = models.Manager()
 
     class Meta:
         ordering = ["name", "pk"]
         constraints = [
             models.UniqueConstraint(fields=["club", "user"], name="one_player_an_account_a_club"),
+            models.CheckConstraint(condition=Q(anonymous=False) | Q(user=None), name="the_anonymous_have_no_account"),
             models.CheckConstraint(condition=Q(bot="") | Q(user=None), name="a_bot_has_no_account"),
         ]
 
@@ -99,6 +121,17 @@ class Team(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("team", args=[self.pk])
+
+
+class Venue(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="venues")
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class AuditEntry(models.Model):

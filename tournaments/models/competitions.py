@@ -168,6 +168,19 @@ class Entrant(models.Model):
         return f"{self.player} in {self.competition}"
 
 
+class Honour(models.Model):
+    """What an entry won in a finished competition. Like the champion, it is worked out again after any change."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="honours")
+    title = models.CharField(max_length=40)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.entry}"
+
+
 class Deduction(models.Model):
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="deductions")
     points = models.PositiveSmallIntegerField()

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from tournaments.models.clubs import Player
+from tournaments.models.clubs import Player, Venue
 from tournaments.models.competitions import Entry, Stage
 
 
@@ -44,6 +44,7 @@ class Match(models.Model):
     label = models.CharField(max_length=60)
     online = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True, blank=True)
+    venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="matches")
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)

@@ -1,9 +1,15 @@
-"""Both tables here can be rebuilt from the results."""
+"""Everything here can be rebuilt from the results."""
+
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
+from django.db.models import Q
 
-from tournaments.models.clubs import Club, Player
+from tournaments.models.clubs import Player
+from tournaments.models.jobs import Job
 from tournaments.models.results import Result
+
+M = TypeVar("M", bound=models.Model)
 
 
 class Pool(models.TextChoices):
@@ -11,30 +17,71 @@ class Pool(models.TextChoices):
     PAIRS = "pairs"
 
 
+class Ledger(Job):
+    """One edition of a club's ratings. A long replay writes a draft beside the current one, and then they switch."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        CURRENT = "current"
+        #: Waiting to be deleted.
+        RETIRED = "retired"
+
+    state = models.CharField(max_length=8, choices=State)
+    #: The first place in the order of play, as a time and a result's id, from which this edition may be wrong.
+    stale_from = models.DateTimeField(null=True, blank=True)
+    stale_from_result = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["club", "state"], condition=~Q(state="retired"), name="one_ledger_a_state")
+        ]
+
+    def __str__(self) -> str:
+        return f"The {self.state} ledger of {self.club}"
+
+
+class InCurrentLedger(models.Manager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().filter(ledger__state=Ledger.State.CURRENT)
+
+
 class Rating(models.Model):
     """Where a player stands now. There is a row once they have a rated game in the pool."""
 
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="ratings")
     pool = models.CharField(max_length=8, choices=Pool)
     value = models.FloatField()
     games = models.PositiveIntegerField()
+    last_played_at = models.DateTimeField()
+
+    objects: ClassVar[InCurrentLedger[Self]] = InCurrentLedger()
+    in_any_ledger: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "pool"], name="one_rating_a_pool")]
+        constraints = [models.UniqueConstraint(fields=["ledger", "player", "pool"], name="one_rating_a_pool")]
 
     def __str__(self) -> str:
         return f"{self.player}, {self.value:.0f}"
 
 
 class RatingChange(models.Model):
-    """One line of the ledger, with its working: after = before + k * (won - expected)."""
+    """One line of the ledger, with its working: after = before + k * (won - expected).
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="+", db_index=False)
+    Within a ledger, ids rise in the order of play.
+    """
+
+    class Outcome(models.TextChoices):
+        WON = "won"
+        DREW = "drew"
+        LOST = "lost"
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
     result = models.ForeignKey(Result, models.CASCADE, related_name="rating_changes")
-    #: The result's time when it was rated, which is where a replay must start if that time is corrected.
     played_at = models.DateTimeField()
     player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes")
     pool = models.CharField(max_length=8, choices=Pool)
+    outcome = models.CharField(max_length=4, choices=Outcome)
     before = models.FloatField()
     after = models.FloatField()
     games_before = models.PositiveIntegerField()
@@ -43,10 +90,12 @@ class RatingChange(models.Model):
     expected = models.FloatField()
     k = models.FloatField()
 
+    objects: ClassVar[InCurrentLedger[Self]] = InCurrentLedger()
+    in_any_ledger: ClassVar[models.Manager[Self]] = models.Manager()
+
     class Meta:
-        ordering = ["played_at", "result_id"]
-        indexes = [models.Index(fields=["club", "played_at", "result"], name="ledger_in_order")]
-        constraints = [models.UniqueConstraint(fields=["result", "player"], name="one_step_a_result")]
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["ledger", "played_at", "result"], name="ledger_in_order")]
 
     def __str__(self) -> str:
         return f"{self.player}, {self.change:+.1f}"

@@ -2,10 +2,12 @@ import uuid
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from tournaments.models.accounts import User
 from tournaments.models.clubs import Club, Player
 from tournaments.models.competitions import Entry
+from tournaments.models.imports import Import
 from tournaments.models.matches import Match
 
 
@@ -15,6 +17,11 @@ class Result(models.Model):
     class Status(models.TextChoices):
         #: A live game that has not yet been checked against its match.
         OFFERED = "offered"
+        #: A friendly that one side has recorded, and that the other has not answered, or has denied.
+        REPORTED = "reported"
+        DISPUTED = "disputed"
+        #: Part of an import that has not yet been published, or is being undone.
+        STAGED = "staged"
         STANDS = "stands"
         #: It never happened, or another result has taken its place.
         CLEARED = "cleared"
@@ -27,7 +34,7 @@ class Result(models.Model):
 
     #: Storing the same key again changes nothing.
     key = models.CharField(max_length=80, unique=True, default=uuid.uuid4)
-    club = models.ForeignKey(Club, models.CASCADE, related_name="results")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="results", db_index=False)
     match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="results")
     #: The match's attempt that this belongs to. One from an earlier attempt was voided, and stays rated.
     attempt = models.PositiveIntegerField(null=True, blank=True)
@@ -39,6 +46,9 @@ class Result(models.Model):
     entered_at = models.DateTimeField(auto_now_add=True)
     #: False until the bracket and the ratings agree with it, and again after each correction.
     processed = models.BooleanField(default=False)
+    #: The `played_at` that the ledger was last told of, from which it must replay if that time is corrected.
+    rated_as_of = models.DateTimeField(null=True, blank=True)
+    imported_by = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="results")
 
     class Meta:
         ordering = ["played_at", "pk"]
@@ -55,6 +65,9 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.games))}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("result", args=[self.pk])
 
     @property
     def is_voided(self) -> bool:
@@ -75,7 +88,7 @@ class Result(models.Model):
 
 
 class ResultSide(models.Model):
-    result = models.ForeignKey(Result, models.CASCADE, related_name="sides")
+    result = models.ForeignKey(Result, models.CASCADE, related_name="sides", db_index=False)
     position = models.PositiveSmallIntegerField()
     entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
     line_up: "models.ManyToManyField[Player, Appearance]" = models.ManyToManyField(
@@ -97,7 +110,7 @@ class ResultSide(models.Model):
 class Appearance(models.Model):
     """A player in a line-up. While one exists, the player cannot be deleted."""
 
-    side = models.ForeignKey(ResultSide, models.CASCADE, related_name="appearances")
+    side = models.ForeignKey(ResultSide, models.CASCADE, related_name="appearances", db_index=False)
     player = models.ForeignKey(Player, models.RESTRICT, related_name="appearances")
 
     class Meta:

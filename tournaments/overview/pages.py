@@ -15,7 +15,7 @@ from tournaments.web.forms import visitor
 
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
-    clubs = Club.objects.annotate(player_count=Count("players"))
+    clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
     public = clubs.filter(is_public=True).order_by("-player_count", "name")
     if user is None:
         return render(request, "overview/welcome.html", {"public": public[:12], "open": settings.SIGNUP == "open"})

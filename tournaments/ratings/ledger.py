@@ -1,130 +1,105 @@
 """Ratings are a pure function of a club's results, in order of play and then of entry.
 
-A new result is just a replay that starts at the end of the ledger, so there is one path for
-adding, correcting, clearing and back-dating. The caller holds the club's lock.
+Every change is a replay from some place in that order, and a new result is one that starts at the
+end. A short replay is made on the spot. A long one marks the ledger stale, and leaves the work to
+`rebuilding`. The caller holds the club's lock.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
-from django.db.models import F, Q
+from django.db.models import Max, Q, QuerySet
 
-from tournaments.models import Club, Player, Pool, Rating, RatingChange, Result
+from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
 from tournaments.ratings import elo
+from tournaments.ratings.reckoning import Key, Reckoning, write_changes
+from tournaments.ratings.score_lines import Place, lines_at, places_of
+from tournaments.realtime.after_commit import queue
 
-_Key: TypeAlias = tuple[int, str]
-
-
-class _Rateable(NamedTuple):
-    result_id: int
-    played_at: datetime
-    pool: str
-    line_ups: list[list[int]]
-    games: list[int]
-
-
-def pool_of(line_up_sizes: Iterable[int]) -> Pool | None:
-    """None for line-ups that are missing or unlike, which are not rated."""
-    return {(1,): Pool.SINGLES, (2,): Pool.PAIRS}.get(tuple(set(line_up_sizes)))  # type: ignore[arg-type]
+#: The most results that are replayed while the club's lock is held.
+SHORT = 500
+BEGINNING: Place = (datetime(1800, 1, 1, tzinfo=UTC), 0)
 
 
 def bring_up_to_date(club: Club, results: Sequence[Result]) -> None:
     """Replay from the earliest place that any of these results has, or had before a correction."""
-    had = RatingChange.objects.filter(result__in=results).values_list("played_at", "result_id")
-    places = [*had, *((result.played_at, result.pk) for result in results if result.rated)]
-    if places:
-        when, result_id = min(places)
-        _replay(club, Q(played_at__gte=when) & (Q(played_at__gt=when) | Q(result__gte=result_id)))
+    places = []
+    for result in results:
+        counts_at = result.played_at if result.rated and result.status == Result.Status.STANDS else None
+        places += [(when, result.pk) for when in (result.rated_as_of, counts_at) if when]
+        if result.rated_as_of != counts_at:
+            Result.objects.filter(pk=result.pk).update(rated_as_of=counts_at)
+    replay_from(club, min(places, default=None))
 
 
-def rebuild(club: Club) -> None:
-    """Work every rating out again from nothing."""
-    Rating.objects.filter(player__club=club).delete()
-    RatingChange.objects.filter(club=club).delete()
-    _replay(club, Q())
+def first_place(results: QuerySet[Result]) -> Place | None:
+    """Where a replay must start for a change to these results. None of them may be waiting to be processed."""
+    return places_of(results.exclude(rated_as_of=None)).first()
 
 
-def _replay(club: Club, from_here: Q) -> None:
-    undone = RatingChange.objects.filter(from_here, club=club)
-    standings: dict[_Key, elo.Standing] = {}
-    for player, pool, rating, games in undone.values_list("player", "pool", "before", "games_before"):
-        standings.setdefault((player, pool), elo.Standing(rating, games))
+def replay_from(club: Club, place: Place | None) -> None:
+    if place is None:
+        return
+    current, others = current_ledger(club), club.ledgers.filter(state=Ledger.State.DRAFT)
+    was_stale = current.stale_from is not None
+    mark_stale(current, place)
+    if replay_if_short(club, current):
+        if was_stale:
+            others.update(state=Ledger.State.RETIRED, worker="")
+        return
+    for draft in others:
+        mark_stale(draft, place)
+    if not was_stale:
+        queue("ratings.rebuild", club.pk)
+
+
+def current_ledger(club: Club) -> Ledger:
+    return Ledger.objects.get_or_create(club=club, state=Ledger.State.CURRENT)[0]
+
+
+def mark_stale(ledger: Ledger, place: Place) -> None:
+    if ledger.stale_from is None or place < (ledger.stale_from, ledger.stale_from_result):
+        ledger.stale_from, ledger.stale_from_result = place
+        ledger.save(update_fields=["stale_from", "stale_from_result"])
+
+
+def rated_results(club: Club) -> QuerySet[Result]:
+    return club.results.filter(status=Result.Status.STANDS, rated=True, processed=True)
+
+
+def replay_if_short(club: Club, ledger: Ledger) -> bool:
+    """True if the ledger is now right."""
+    if ledger.stale_from is None:
+        return True
+    places = list(places_of(rated_results(club).filter(_onwards(ledger, "pk")))[: SHORT + 1])
+    changes = RatingChange.in_any_ledger.filter(ledger=ledger)
+    undone = changes.filter(_onwards(ledger, "result")).order_by("played_at", "result_id")
+    had = list(undone.values_list("player", "pool", "before", "games_before")[: 4 * SHORT + 1])
+    if len(places) > SHORT or len(had) > 4 * SHORT:
+        return False
     undone.delete()
 
-    results = _rateable(club, from_here)
-    wanted = {(player, result.pool) for result in results for line_up in result.line_ups for player in line_up}
-    standings |= _present_standings(wanted - standings.keys())
-
-    changes = []
-    for result in results:
-        before = [[standings[player, result.pool] for player in line_up] for line_up in result.line_ups]
-        for line_up, steps in zip(result.line_ups, elo.rate(before, result.games, club.k_factor), strict=True):
-            for player, step in zip(line_up, steps, strict=True):
-                standings[player, result.pool] = step.after
-                changes.append(_change(club, result, player, step))
-    RatingChange.objects.bulk_create(changes)
-    _store(standings)
-
-
-def _rateable(club: Club, from_here: Q) -> list[_Rateable]:
-    standing = Result.objects.filter(club=club, status=Result.Status.STANDS, rated=True, processed=True)
-    rows = (
-        standing.alias(result=F("pk"))
-        .filter(from_here)
-        .order_by("played_at", "pk", "sides__position")
-        .values_list("pk", "played_at", "sides__position", "sides__games", "sides__appearances__player")
-    )
-    found = []
-    for (result_id, played_at), of_result in groupby(rows, key=lambda row: row[:2]):
-        line_ups: dict[int, list[int]] = defaultdict(list)
-        games = {}
-        for _, _, position, won, player in of_result:
-            games[position] = won
-            line_ups[position] += [player] if player else []
-        pool = pool_of(map(len, line_ups.values()))
-        if pool and any(games.values()):
-            found.append(_Rateable(result_id, played_at, pool, list(line_ups.values()), list(games.values())))
-    return found
-
-
-def _present_standings(keys: set[_Key]) -> dict[_Key, elo.Standing]:
-    players = {player for player, _ in keys}
+    lines = lines_at(places)
+    players = {row[0] for row in had} | {player for line in lines for side in line.sides for player in side.players}
+    ratings = Rating.in_any_ledger.filter(ledger=ledger, player__in=players)
+    present = {(each.player_id, each.pool): each for each in ratings}
+    rewound: dict[Key, elo.Standing] = {(row[0], row[1]): elo.Standing(*row[2:]) for row in reversed(had)}
+    standings = {key: elo.Standing(each.value, each.games) for key, each in present.items()} | rewound
     starts = dict(Player.objects.filter(pk__in=players).values_list("pk", "start_rating"))
-    rated = {
-        (rating.player_id, rating.pool): elo.Standing(rating.value, rating.games)
-        for rating in Rating.objects.filter(player__in=players)
-    }
-    return {key: rated.get(key) or elo.Standing(starts[key[0]]) for key in keys}
+    reckoning = Reckoning(ledger, club.k_factor, starts, standings)
+    write_changes(reckoning.rate(lines))
+
+    if gone_back := {player for player, _ in rewound.keys() - reckoning.last_played.keys()}:
+        latest = changes.filter(player__in=gone_back).order_by().values_list("player", "pool")
+        reckoning.last_played |= {(player, pool): when for player, pool, when in latest.annotate(Max("played_at"))}
+    moved = rewound.keys() | reckoning.last_played.keys()
+    Rating.in_any_ledger.filter(pk__in=[present[key].pk for key in moved if key in present]).delete()
+    reckoning.write_ratings(moved)
+    ledger.stale_from = None
+    ledger.save(update_fields=["stale_from"])
+    return True
 
 
-def _change(club: Club, result: _Rateable, player: int, step: elo.Step) -> RatingChange:
-    return RatingChange(
-        club=club,
-        result_id=result.result_id,
-        played_at=result.played_at,
-        player_id=player,
-        pool=result.pool,
-        before=step.before.rating,
-        after=step.after.rating,
-        games_before=step.before.games,
-        games=step.after.games - step.before.games,
-        won=step.won,
-        expected=step.expected,
-        k=step.k,
-    )
-
-
-def _store(standings: dict[_Key, elo.Standing]) -> None:
-    rows = [Rating(player_id=key[0], pool=key[1], value=now.rating, games=now.games) for key, now in standings.items()]
-    Rating.objects.bulk_create(
-        [row for row in rows if row.games],
-        update_conflicts=True,
-        unique_fields=["player", "pool"],
-        update_fields=["value", "games"],
-    )
-    for row in rows:
-        if not row.games:
-            Rating.objects.filter(player=row.player_id, pool=row.pool).delete()
+def _onwards(ledger: Ledger, result: str) -> Q:
+    later_entry = Q(**{f"{result}__gte": ledger.stale_from_result})
+    return Q(played_at__gte=ledger.stale_from) & (Q(played_at__gt=ledger.stale_from) | later_entry)

@@ -13,7 +13,7 @@ from tournaments.clubs.players import players_by_id
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Result, User
-from tournaments.ratings.ledger import pool_of
+from tournaments.ratings.reckoning import pool_of
 from tournaments.results.store import SideScore, clear, store
 
 

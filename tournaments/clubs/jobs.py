@@ -1,0 +1,71 @@
+"""Taking turns at long work, so that a lost or repeated task does not matter and nobody else is kept waiting."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from tournaments.clubs.changes import lock
+from tournaments.models.jobs import Job
+
+J = TypeVar("J", bound=Job)
+
+#: A run that is silent for this long is taken to have died.
+LEASE = timedelta(seconds=60)
+_REPORT_EVERY_SECONDS = 0.5
+#: SQLite's waiting writers poll for the lock. After a batch it is left free for this share of the time it was held.
+_REST = 0.5
+
+
+class TakenOver(Exception):  # noqa: N818 - it is a signal to stop, not a fault
+    """The job is no longer this run's."""
+
+
+def unheld(jobs: QuerySet[J]) -> QuerySet[J]:
+    return jobs.filter(Q(worker="") | Q(heard_at__lt=timezone.now() - LEASE))
+
+
+class Turn:
+    """One run's hold on one job."""
+
+    def __init__(self, job: Job, worker: str) -> None:
+        self._club_id, self._row = job.club_id, type(job)._default_manager.filter(pk=job.pk, worker=worker)
+        self._reported_at = time.monotonic()
+        self._rested_at = 0.0
+
+    @classmethod
+    def take(cls, job: Job, **conditions: Any) -> "Turn | None":
+        """None if a run that is still alive has it, or its row does not meet the conditions."""
+        worker, row = uuid.uuid4().hex, type(job)._default_manager.filter(pk=job.pk, **conditions)
+        return cls(job, worker) if unheld(row).update(worker=worker, heard_at=timezone.now()) else None
+
+    def save(self, **values: Any) -> None:
+        """Change the job's row, if the job is still this run's."""
+        if not self._row.update(heard_at=timezone.now(), **values):
+            raise TakenOver
+        self._reported_at = time.monotonic()
+
+    def report(self, progress: float) -> None:
+        """Cheap enough to call often."""
+        if time.monotonic() - self._reported_at > _REPORT_EVERY_SECONDS:
+            self.save(progress=progress)
+
+    @contextmanager
+    def batch(self, **values: Any) -> Iterator[None]:
+        """One short transaction, which a run that has been taken over cannot enter."""
+        time.sleep(max(0, self._rested_at - time.monotonic()))
+        with transaction.atomic():
+            lock(self._club_id)
+            started = time.monotonic()
+            self.save(**values)
+            yield
+        self._rested_at = time.monotonic() + _REST * (time.monotonic() - started)
+
+    def give_up(self) -> None:
+        self._row.update(worker="")

@@ -1,0 +1,51 @@
+"""Writing many rows without making a model instance of each, which would take most of the time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+T = TypeVar("T")
+
+#: The fewest parameters to a statement that any build of SQLite allows.
+_MOST_PARAMETERS = 999
+
+
+def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def stored_time(moment: datetime) -> object:
+    """A time as `insert_rows` and `update_rows` need it."""
+    return connection.ops.adapt_datetimefield_value(moment)
+
+
+def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Ids rise in the order of the rows. No default is filled in, so name every field that cannot be null."""
+    table, columns = connection.ops.quote_name(model._meta.db_table), ", ".join(_columns(model, fields))
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+            return
+        blanks = f"({', '.join(['%s'] * len(fields))})"
+        for batch in in_batches(rows, _MOST_PARAMETERS // len(fields)):
+            statement = f"INSERT INTO {table} ({columns}) VALUES {', '.join([blanks] * len(batch))}"
+            cursor.execute(statement, [value for row in batch for value in row])
+
+
+def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Each row is the fields' values, and then its id."""
+    settings = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {connection.ops.quote_name(model._meta.db_table)} SET {settings} WHERE id = %s", list(rows)
+        )
+
+
+def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
+    by_name = {field.name: field.column for field in model._meta.fields}
+    return [connection.ops.quote_name(str(by_name[name])) for name in fields]

@@ -1,0 +1,56 @@
+"""Many results at once, as plain values."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple, TypeAlias
+
+from django.db.models import QuerySet
+
+from tournaments.models import Result, ResultSide
+from tournaments.models.bulk import in_batches
+
+#: Where a result comes in the order of play: its time, and then its id.
+Place: TypeAlias = tuple[datetime, int]
+
+BATCH = 500
+
+
+class SideLine(NamedTuple):
+    players: list[int]
+    games: int
+    points: int | None
+    hang_jacks: int | None
+    entry_id: int | None
+
+
+class ScoreLine(NamedTuple):
+    played_at: datetime
+    id: int
+    sides: list[SideLine]
+
+
+def places_of(results: QuerySet[Result]) -> QuerySet[Result, Place]:
+    return results.order_by("played_at", "pk").values_list("played_at", "pk")
+
+
+def lines_at(places: Sequence[Place]) -> list[ScoreLine]:
+    """One query, so give it no more than a batch."""
+    lines = {result_id: ScoreLine(played_at, result_id, []) for played_at, result_id in places}
+    rows = ResultSide.objects.filter(result__in=list(lines)).values_list(
+        "result", "position", "appearances__player", "games", "points", "hang_jacks", "entry"
+    )
+    for result_id, position, player, games, points, hang_jacks, entry_id in rows.order_by(
+        "result_id", "position", "appearances__player_id"
+    ):
+        sides = lines[result_id].sides
+        if position == len(sides):
+            sides.append(SideLine([], games, points, hang_jacks, entry_id))
+        if player:
+            sides[position].players.append(player)
+    return list(lines.values())
+
+
+def score_lines(results: QuerySet[Result]) -> Iterator[ScoreLine]:
+    """In the order of play."""
+    for batch in in_batches(list(places_of(results)), BATCH):
+        yield from lines_at(batch)
