@@ -8,6 +8,7 @@ from engine.events import Event
 from engine.game import Game, new_game
 from engine.presets import HOUSE_RULES, PRESETS, Preset, preset
 from engine.records import record, replay
+from engine.rulebook import rulebook
 from engine.rules import Rules
 from engine.views import View
 
@@ -33,4 +34,5 @@ __all__ = [
     "preset",
     "record",
     "replay",
+    "rulebook",
 ]

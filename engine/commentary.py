@@ -22,6 +22,7 @@ _TITLES = {
     "don": "Don",
     "set": "Set back",
 }
+_CALLED = {"High": 1, "Low": 2, "Jack": 3, "Hang jack": 3, "Game": 4, "Don": 5, "Set back": 6}
 _CALLS = {
     "stand": "stands",
     "beg": "begs",
@@ -81,7 +82,7 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
 
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
-    """The hand's scoring in the order that it was counted, then whatever was lost or went to nobody."""
+    """What scored during the hand, then High, Low, Jack, Game and Don, whoever took them, and last a lost bid."""
     lines = [
         CountLine(_TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card)
         for award in view.awards
@@ -96,7 +97,7 @@ def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
             why = "lost with the bid" if award.side in set_back else "too late to count"
             detail = f"{_detail(award, view, names)} ({why})"
             lines.append(CountLine(_TITLES[award.kind], detail, award.side, 0, award.card))
-    return [*lines, *_untaken(view, view.taken)]
+    return sorted([*lines, *_untaken(view, view.taken)], key=lambda line: _CALLED.get(line.title, 0))
 
 
 def _pegged(view: View, names: Sequence[str]) -> Iterator[CountLine]:

@@ -36,6 +36,8 @@ class Preset:
     rules: Rules
     #: Play passes to the right, which changes only how a table is drawn.
     to_the_right: bool = False
+    #: It follows the rules published by Jaques of London. The others are played in clubs and pub leagues.
+    from_jaques: bool = False
 
     @property
     def house_rules(self) -> tuple[str, ...]:
@@ -46,6 +48,10 @@ class Preset:
 def _define(title: str, summary: str, players: tuple[int, ...], to_the_right: bool = False, **changes: Any) -> Preset:
     rules = Rules(players=players[0], partnerships=players[0] == 4, **changes)
     return Preset(title, summary, players, rules, to_the_right)
+
+
+def _jaques(title: str, summary: str, players: tuple[int, ...], **changes: Any) -> Preset:
+    return replace(_define(title, summary, players, **changes), from_jaques=True)
 
 
 _TRINIDAD: dict[str, Any] = {
@@ -61,11 +67,11 @@ _TRINIDAD: dict[str, Any] = {
 }
 
 PRESETS: Mapping[str, Preset] = {
-    "all-fours": _define("All Fours", "Stand or beg, then play for High, Low, Jack and Game.", (2, 3, 4)),
-    "seven-up": _define("Seven Up", "All Fours over a shorter course.", (2, 3, 4), target=7),
-    "partnership": _define("Partnership", "All Fours for two pairs, with partners opposite.", (4,)),
-    "pitch": _define("Pitch", "Bid for the right to make trumps with your lead.", (2, 3, 4), trumps_by="auction"),
-    "don": _define("Don", "A fifth point for winning the second-highest trump.", (2, 3, 4), don="second-highest"),
+    "all-fours": _jaques("All Fours", "Stand or beg, then play for High, Low, Jack and Game.", (2, 3, 4)),
+    "seven-up": _jaques("Seven Up", "All Fours over a shorter course.", (2, 3, 4), target=7),
+    "partnership": _jaques("Partnership", "All Fours for two pairs, with partners opposite.", (4,)),
+    "pitch": _jaques("Pitch", "Bid for the right to make trumps with your lead.", (2, 3, 4), trumps_by="auction"),
+    "don": _jaques("Don", "A fifth point for winning the second-highest trump.", (2, 3, 4), don="second-highest"),
     "trinidad": _define("Trinidad", "Kicks score, and a hang jack is worth three.", (4, 2), **_TRINIDAD),
     "trinidad-tournament": _define(
         "Trinidad tournament",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.awards import Award, AwardKind
 from engine.cards import PIPS, Card, Suit, in_order
-from engine.hand import Hand, Trick
+from engine.hand import Hand, Play, Trick
 from engine.rules import Rules
 
 _TRUMP_PEGS = {"5": 10, "9": 9, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -25,6 +25,13 @@ def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
         for _, card in plays:
             pips[side] += PIPS[card]
     return tuple(pips)
+
+
+def hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | None:
+    """The Jack of trumps, if this trick took it from another side and the rules score a Jack."""
+    jack = next((play for play in trick.plays if play.card == f"J{trumps}"), None)
+    lost = jack is not None and rules.side_of(jack.seat) != rules.side_of(trick.winner)
+    return jack if lost and rules.scoring == "all-fours" else None
 
 
 def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:

@@ -1,47 +1,114 @@
 """Games outside any competition."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import engine
-from games import seating
+from games import saving, seating
 from games.models import Controller, Seat, Table
-from games.sitting import open_tables
+from games.people import Person
+from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Conflict, Invalid
+from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Player, User
+from tournaments.pairing.clocks import Clock
 
-#: Who is to have a seat: a player of the club, a bot by its level, or "open" for whoever follows the link.
-Guest: TypeAlias = Player | str
+#: Who is to have a seat: a player of the club, a bot by its level, or "open" for whoever comes.
+Company: TypeAlias = Player | str
 
 MAX_OPEN_TABLES = 20
 
 
-def host_table(
-    host: User, preset: str, rules: engine.Rules, guests: Sequence[Guest], club: Club | None = None, rated: bool = False
-) -> Table:
-    """A table with the host in seat 0 and `guests` in the seats after it."""
-    if club:
-        require(host, club, Power.PLAY)
-    if open_tables().filter(host=host).count() >= MAX_OPEN_TABLES:
-        raise Conflict(f"You have {MAX_OPEN_TABLES} games open. Finish or end one first.")
-    own = club.players.filter(user=host).first() if club else None
-    seats = [Seat(player=own, controller=Controller.ACCOUNT, user=host), *map(_seat, guests)]
+@dataclass(frozen=True)
+class Terms:
+    """What a host chooses. The host has seat 0, and `company` the seats after it."""
+
+    preset: str
+    rules: engine.Rules
+    company: Sequence[Company]
+    club: Club | None = None
+    rated: bool = False
+    listed: bool = False
+    clock: Clock = field(default_factory=Clock)
+
+
+def host_table(host: User, preset: str, rules: engine.Rules, company: Sequence[Company], club: Club) -> Table:
+    return set_up(Person(host), Terms(preset, rules, company, club))
+
+
+def set_up(host: Person, terms: Terms) -> Table:
+    _check_host(host, terms.club)
+    own = terms.club.players.filter(user=host.user).first() if terms.club else None
+    seats = [host.take(Seat(player=own, is_host=True)), *map(_seat, terms.company)]
     players = [seat.player for seat in seats if seat.player]
     if len(set(players)) != len(players):
         raise Invalid("Nobody can have two seats.")
-    if rated and (own is None or any(seat.bot for seat in seats)):
+    if terms.rated and (own is None or any(seat.bot for seat in seats)):
         raise Invalid("A game is rated only if every seat has a person on the club's list of players.", "rated")
+    if terms.rated and not terms.clock:
+        raise Invalid("A rated game needs a clock, or whoever was losing could just stop playing.", "clock")
 
-    table = Table(title=engine.PRESETS[preset].title, club=club, host=host, preset=preset, rated=rated)
-    seating.set_out(table, rules, seats)
-    if club:
-        announce(club.pk)
+    table = Table(title=engine.PRESETS[terms.preset].title, preset=terms.preset, club=terms.club)
+    table.rated, table.listed = terms.rated, terms.listed
+    table.turn_seconds, table.reserve_seconds = terms.clock.turn_seconds, terms.clock.reserve_seconds
+    seating.set_out(table, terms.rules, seats)
+    if table.club_id:
+        announce(table.club_id)
     return table
 
 
-def _seat(guest: Guest) -> Seat:
-    if isinstance(guest, Player):
-        return seating.seat_for(guest)
-    return Seat() if guest == "open" else Seat(controller=Controller.BOT, bot=guest)
+def against_bots(person: Person, preset: str) -> Table:
+    """The preset as it is usually played. A game like it that the person left unfinished is taken up again."""
+    rules = engine.preset(preset)
+    own = open_tables().filter(pk__in=_hosted(person), preset=preset, club=None, state=Table.State.PLAYING)
+    for table in own.prefetch_related("seats"):
+        if table.position["rules"] == rules.as_dict() and sum(not seat.bot for seat in table.seats.all()) == 1:
+            return table
+    return set_up(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)))
+
+
+def rematch(table_id: int, person: Person) -> Table:
+    """The same people in the same seats. Whoever asks first is host, and the others' seats are kept."""
+    with locked(table_id) as sitting:
+        old, own = sitting.table, sitting.own_seat(person)
+        if old.match_id or old.state != Table.State.CLOSED:
+            raise Conflict("Only a casual game that has ended can have a rematch.")
+        if old.rematch:
+            return old.rematch
+        _check_host(person, old.club, invited=True)
+        seats = [_again(seat) for seat in sitting.seats]
+        person.take(seats[own.number]).is_host = True
+        same = ("title", "preset", "club", "rated", "listed", "turn_seconds", "reserve_seconds")
+        old.rematch = new = Table(**{name: getattr(old, name) for name in same})
+        seating.set_out(new, sitting.game.rules, seats)
+        saving.save(sitting)
+    if new.club_id:
+        announce(new.club_id)
+    return new
+
+
+def _hosted(person: Person) -> list[int]:
+    hosting = Seat.objects.filter(person.rows, is_host=True).exclude(table__state=Table.State.CLOSED)
+    return list(hosting.values_list("table", flat=True))
+
+
+def _check_host(host: Person, club: Club | None, invited: bool = False) -> None:
+    if club:
+        require(host.user, club, Power.PLAY)
+    if not (host and (host.may_host or invited)):
+        raise Forbidden("Sign in to start a game.")
+    if len(_hosted(host)) >= MAX_OPEN_TABLES:
+        raise Conflict(f"You have {MAX_OPEN_TABLES} games open. Finish or leave one first: they are in the lobby.")
+
+
+def _seat(company: Company) -> Seat:
+    if isinstance(company, Player):
+        return seating.seat_for(company)
+    return Seat() if company == "open" else Seat(controller=Controller.BOT, bot=company)
+
+
+def _again(seat: Seat) -> Seat:
+    kept = {name: getattr(seat, name) for name in ("player", "user", "guest", "guest_name", "bot")}
+    return Seat(controller=Controller.BOT if seat.bot else "", **kept)

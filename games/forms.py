@@ -1,27 +1,56 @@
+from typing import Any
+
 from django import forms
 from django.http import QueryDict
 
 import engine
 import engine.bots
-from games.casual import Guest
-from tournaments.models import Club, User
+from games.casual import Terms
+from games.models.tables import GUEST_NAME_LENGTH
+from games.models.talk import REASON_LENGTH
+from games.people import Person
+from tournaments.clubs.forms import NameField
+from tournaments.errors import Invalid
+from tournaments.models import Club
+from tournaments.pairing.clocks import USUAL, Clock
+from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm, checked_rules
 
 #: Each way to sit: how many play, and whether in partnerships.
 _LAYOUTS = {"2": (2, False, "Two"), "3": (3, False, "Three"), "pairs": (4, True, "Two pairs"), "4": (4, False, "Four")}
 
 
-class TableForm(forms.Form):
-    """Its fields follow the preset and the number playing, so the page fetches it again when either changes."""
+class GuestForm(forms.Form):
+    """Asks a name of someone who has no account."""
 
-    def __init__(self, data: QueryDict | None, draft: QueryDict, host: User, club: Club | None) -> None:
-        super().__init__(data, initial=draft.dict())
+    def __init__(self, data: QueryDict | None, person: Person, required: bool = True, **options: Any) -> None:
+        super().__init__(data, **options)
+        if person.user is None:
+            self.fields["name"] = NameField(
+                label="Your name",
+                max_length=GUEST_NAME_LENGTH,
+                initial=person.guest_name,
+                required=required,
+                widget=forms.TextInput({"autocomplete": "given-name"}),
+            )
+
+
+class TableForm(GuestForm):
+    """Its fields follow the preset and the number playing, so the page fetches it again when either changes.
+
+    With `company=friends` in the address, the other seats start out open and there is a clock.
+    """
+
+    def __init__(self, data: QueryDict | None, draft: QueryDict, host: Person, club: Club | None) -> None:
+        super().__init__(data, host, required=False, initial=draft.dict())
+        self.club = club
         chosen = draft if data is None else data
         self.rules = RulesForm(data, draft.get("preset", ""))
         self.rules.initial = {
             name: draft[key] for name in self.rules.fields if (key := self.rules.add_prefix(name)) in draft
         }
 
+        self.with_friends = chosen.get("company") == "friends"
         counts = self.rules.preset.players
         layouts = {key: label for key, (players, _, label) in _LAYOUTS.items() if players in counts}
         if counts == (4,):
@@ -34,18 +63,24 @@ class TableForm(forms.Form):
             label="How many play", choices=list(layouts.items()), widget=forms.RadioSelect
         )
 
-        friends = club.players.exclude(user=None).exclude(user=host) if club else []
+        friends = club.players.exclude(user=None).exclude(user=host.user) if club else []
         self.friends = {str(player.pk): player for player in friends}
         choices = [(level, f"A bot: {level}") for level in engine.bots.LEVELS]
-        choices += [("open", "Anyone in the club with the link" if club else "A friend, by link")]
+        choices += [("open", "Open to the club" if club else "Open, for a friend")]
         choices += [(key, player.name) for key, player in self.friends.items()]
         for seat, label in enumerate(self._seat_labels(), 1):
             self.fields[f"seat_{seat}"] = forms.ChoiceField(
-                label=label, choices=choices, initial="club", required=False
+                label=label, choices=choices, initial="open" if self.with_friends else "club", required=False
             )
+        self.fields["clock"] = ClockField(USUAL if self.with_friends else Clock())
+        self.fields["listed"] = forms.BooleanField(
+            label="Show in the lobby",
+            required=False,
+            help_text="Members can then find it and take an open seat." if club else "Anyone can then join or watch.",
+        )
         if club:
             self.fields["rated"] = forms.BooleanField(
-                label="Rated", required=False, help_text="Only with a member of the club in every seat."
+                label="Rated", required=False, help_text="Needs a clock, and a member of the club in every seat."
             )
 
     def is_valid(self) -> bool:
@@ -55,14 +90,19 @@ class TableForm(forms.Form):
     def seat_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("seat_")]
 
-    def game_rules(self) -> engine.Rules:
-        players, partnerships, _ = _LAYOUTS[str(self.layout)]
+    def terms(self) -> Terms:
+        chosen, (players, partnerships, _) = self.cleaned_data, _LAYOUTS[str(self.layout)]
         seating = {"players": players, "partnerships": partnerships}
-        return checked_rules(self.rules.name, self.rules.house_rules() | seating)
-
-    def guests(self) -> list[Guest]:
-        chosen = [self.cleaned_data[field.name] or "club" for field in self.seat_fields]
-        return [self.friends.get(key, key) for key in chosen]
+        company = [chosen[field.name] or "club" for field in self.seat_fields]
+        return Terms(
+            self.rules.name,
+            checked_rules(self.rules.name, self.rules.house_rules() | seating),
+            [self.friends.get(key, key) for key in company],
+            club=self.club,
+            rated=chosen.get("rated", False),
+            listed=chosen["listed"],
+            clock=chosen["clock"],
+        )
 
     def _seat_labels(self) -> list[str]:
         if self.layout == "2":
@@ -70,3 +110,31 @@ class TableForm(forms.Form):
         across = {"3": [], "pairs": ["Your partner"], "4": ["Opponent across"]}[str(self.layout)]
         labels = ["Opponent on your left", *across, "Opponent on your right"]
         return labels[::-1] if self.rules.preset.to_the_right else labels
+
+
+class FlagForm(forms.Form):
+    reason = forms.CharField(label="What happened?", max_length=REASON_LENGTH, widget=forms.Textarea({"rows": 4}))
+
+
+class RulingForm(forms.Form):
+    """Whichever of the referee's buttons was pressed."""
+
+    _NEEDS = {
+        "pause": (),
+        "resume": (),
+        "close": (),
+        "award": ("game", "side"),
+        "substitute": ("seat", "player"),
+        "settle": ("flag",),
+    }
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.fields["do"] = forms.ChoiceField(choices=[(key, key) for key in self._NEEDS])
+        for name in self._NEEDS.get(data.get("do", ""), ()):
+            self.fields[name] = forms.IntegerField(min_value=0, max_value=2**62)
+
+    def checked(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Invalid(f"Choose {'what to do' if 'do' in self.errors else f'a {next(iter(self.errors))}'}.")
+        return self.cleaned_data

@@ -12,16 +12,18 @@ import engine
 from engine.actions import PLAY
 from engine.commentary import side_name
 from engine.legality import TASKS
-from games.models import Seat
+from games import clocks, narration
+from games.models import Seat, Table
+from games.people import Person, key_of
 from games.sitting import Sitting
 
 
 class Broadcast(TypedDict):
-    """Goes to every socket of a table, inside the server. Each sends on only `frame_for` its own user."""
+    """Goes to every socket of a table, inside the server. Each sends on only `frame_for` its own person."""
 
     type: str
     shared: dict[str, Any]
-    #: By the id of the account that works the seat.
+    #: By the key of the person who works the seat.
     private: dict[str, dict[str, Any]]
 
 
@@ -29,29 +31,38 @@ def group_of(table_id: int) -> str:
     return f"table.{table_id}"
 
 
-def broadcast(sitting: Sitting, events: Sequence[engine.Event] = ()) -> Broadcast:
-    private = {str(seat.user_id): _own(sitting, seat) for seat in sitting.seats if seat.user_id}
-    return {"type": "table.changed", "shared": _shared(sitting, events), "private": private}
+def broadcast(sitting: Sitting, happened: Sequence[narration.Line] = ()) -> Broadcast:
+    private = {key: _own(sitting, seat) for seat in sitting.seats if (key := key_of(seat))}
+    return {"type": "table.changed", "shared": _shared(sitting) | {"events": list(happened)}, "private": private}
 
 
-def frame_for(message: Broadcast, user_id: int | None) -> dict[str, Any]:
-    return {"type": "table", **message["shared"], "you": message["private"].get(str(user_id))}
+def frame_for(message: Broadcast, person: Person) -> dict[str, Any]:
+    own = next((message["private"][key] for key in person.keys if key in message["private"]), None)
+    return {"type": "table", **message["shared"], "you": own}
 
 
-def _shared(sitting: Sitting, events: Sequence[engine.Event]) -> dict[str, Any]:
-    table, view, names = sitting.table, sitting.game.view(None), sitting.names
-    rules = view.rules
+def partners_must_not_talk(sitting: Sitting) -> bool:
+    return sitting.table.rated and sitting.game.rules.partnerships and sitting.to_act is not None
+
+
+def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
+    """The game as a spectator sees it. A replay draws the same."""
+    view, rules = game.view(None), game.rules
     over = view.phase == "over" and view.dealt_by is not None
+    last = view.tricks[-1] if view.tricks else None
+    said = {call.seat: str(call.action) for call in view.calls}
     return {
-        "revision": table.revision,
-        "move": table.move_number,
-        "state": table.state,
-        "note": table.closing_note,
-        "seats": [_seat(sitting, seat, view) for seat in sitting.seats],
-        "sides": [
-            {"name": side_name(rules, side, names), "score": score, "games": table.games_won[side]}
-            for side, score in enumerate(view.scores)
+        "seats": [
+            {
+                "name": name,
+                "side": rules.side_of(seat),
+                "cards": view.hand_sizes[seat],
+                "tricks": sum(trick.winner == seat for trick in view.tricks),
+                "said": said.get(seat),
+            }
+            for seat, name in enumerate(names)
         ],
+        "sides": [{"name": side_name(rules, side, names), "score": score} for side, score in enumerate(view.scores)],
         "target": rules.target,
         "winner": view.winner,
         "phase": view.phase,
@@ -60,45 +71,87 @@ def _shared(sitting: Sitting, events: Sequence[engine.Event]) -> dict[str, Any]:
         "dealer": view.dealt_by,
         "turned": list(view.turned),
         "trumps": view.trumps,
-        "bid": view.bid._asdict() if view.bid else None,
+        "bid": view.bid and view.bid._asdict(),
         "trick": [play._asdict() for play in view.trick],
-        "last_trick": {"plays": [play._asdict() for play in view.tricks[-1].plays], "winner": view.tricks[-1].winner}
-        if view.tricks
-        else None,
+        "last_trick": last and {"plays": [play._asdict() for play in last.plays], "winner": last.winner},
         "count": [line._asdict() for line in engine.count_lines(view, names)] if over else None,
-        "outcome": engine.explain(sitting.game.events[-1], view, names) if over else None,
-        "events": [_plain(event.as_dict()) | {"text": engine.explain(event, view, names)} for event in events],
+        "outcome": engine.explain(game.events[-1], view, names) if over else None,
     }
 
 
-def _seat(sitting: Sitting, seat: Seat, view: engine.View) -> dict[str, Any]:
-    said = [str(call.action) for call in view.calls if call.seat == seat.number]
+def _shared(sitting: Sitting) -> dict[str, Any]:
+    table, names = sitting.table, sitting.names
+    shared = felt(sitting.game, names)
+    for shown, seat in zip(shared["seats"], sitting.seats, strict=True):
+        shown.update(_seat(sitting, seat))
+    for shown, games in zip(shared["sides"], table.games_won, strict=True):
+        shown["games"] = games
+    if table.winner is not None:
+        shared["outcome"] = narration.verdict(sitting.game, names, table.winner, table.ending)
+    left = clocks.seconds_left(sitting)
+    return shared | {
+        "revision": table.revision,
+        "move": table.move_number,
+        "game": table.game_number,
+        "state": str(table.state),
+        "paused": table.paused,
+        "note": table.closing_note,
+        "winner": table.winner,
+        "to_act": sitting.to_act and sitting.to_act.number,
+        "turn_seconds": table.turn_seconds,
+        "seconds_left": left and round(left, 1),
+        "rematch": table.rematch_id is not None,
+    }
+
+
+def _seat(sitting: Sitting, seat: Seat) -> dict[str, Any]:
     return {
-        "name": str(seat),
-        "side": view.rules.side_of(seat.number),
         "bot": seat.bot or None,
         "seated": bool(seat.controller),
         "open": seat.is_open,
-        "ready": not seat.is_person or seat.ready_at_move == sitting.table.move_number,
-        "cards": view.hand_sizes[seat.number],
-        "tricks": sum(trick.winner == seat.number for trick in view.tricks),
-        "said": said[-1] if said else None,
+        "ready": not seat.is_person or seat.time_outs > 0 or seat.ready_at_move == sitting.table.move_number,
+        "reserve": round(seat.reserve, 1),
+        "away": seat.time_outs > 0,
     }
 
 
 def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
     view = sitting.game.view(seat.number)
-    barred = [card for card in view.cards if view.legal and view.phase == "play" and PLAY[card] not in view.legal]
+    legal = view.legal if sitting.is_running and sitting.to_act == seat else ()
+    barred = [card for card in view.cards if legal and view.phase == "play" and PLAY[card] not in legal]
+    discarding = view.phase == "discard" and sitting.in_game
     return {
         "seat": seat.number,
-        "may_end": sitting.table.players_may_end,
         "cards": list(view.cards),
         "discards": list(view.discards),
-        "legal": [str(action) for action in view.legal] if sitting.table.state == "playing" else [],
+        "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
+        "legal": [str(action) for action in legal],
         "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
+        "may": _may(sitting, seat),
+        "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
+        "warning": _warning(sitting, seat),
     }
 
 
-def _plain(values: dict[str, Any]) -> dict[str, Any]:
-    """Exact built-in types, which is all that the Redis layer's serialiser takes."""
-    return {name: str(value) if isinstance(value, str) else value for name, value in values.items()}
+def _may(sitting: Sitting, seat: Seat) -> list[str]:
+    table = sitting.table
+    casual, waiting, closed = not table.match_id, table.state == Table.State.WAITING, table.state == Table.State.CLOSED
+    allowed = {
+        "chat": not partners_must_not_talk(sitting),
+        "resign": sitting.in_game,
+        "leave": casual and not closed and (waiting or not table.rated),
+        "sit": casual and waiting,
+        "seat-bot": waiting and seat.is_host and not table.rated,
+        "rematch": casual and closed and table.game_id is not None,
+    }
+    return [name for name, yes in allowed.items() if yes]
+
+
+def _warning(sitting: Sitting, seat: Seat) -> str | None:
+    if not seat.time_outs or sitting.table.state == Table.State.CLOSED:
+        return None
+    if not sitting.table.counts:
+        kept = seat.time_outs >= clocks.STAND_IN_AT
+        return "A bot is playing your cards." if kept else "Your time ran out, so a bot moved for you."
+    left = clocks.FORFEIT_AT - seat.time_outs
+    return f"Your time ran out. {f'{left} more in a row' if left > 1 else 'Once more'} and you lose the game."

@@ -3,14 +3,14 @@
 from typing import Any
 
 from games import records
-from games.models import Move, Outing, Seat, Table
+from games.models import ChatLine, Flag, Move, Outing, Seat, Table
 from tournaments.errors import Conflict
 from tournaments.models import Player
 
 
 def games_of(player: Player) -> list[dict[str, Any]]:
     return [
-        {"finished_at": outing.game.finished_at, "seat": outing.seat, "record": records.record_of(outing.game)}
+        {"finished_at": outing.game.finished_at, "seat": outing.number, "record": records.record_of(outing.game)}
         for outing in Outing.objects.filter(player=player).select_related("game")
     ]
 
@@ -20,14 +20,19 @@ def merge_players(kept: Player, gone: Player) -> None:
         raise Conflict(f"{kept} and {gone} have sat at the same table, so they are two people.")
     for model in (Seat, Outing):
         model.objects.filter(player=gone).update(player=kept)
+    Seat.objects.filter(stands_in_for=gone).update(stands_in_for=kept)
 
 
 def forget(player: Player) -> None:
-    if player.user_id is None:
-        return
-    tables = Table.objects.filter(club=player.club_id)
-    if tables.exclude(state=Table.State.CLOSED).filter(seats__user=player.user_id).exists():
+    tables, user = Table.objects.filter(club=player.club_id), player.user_id
+    if user and tables.exclude(state=Table.State.CLOSED).filter(seats__user=user).exists():
         raise Conflict(f"{player} is at a table. Finish that game first.")
-    Move.objects.filter(game__table__in=tables, user=player.user_id).update(user=None)
-    Seat.objects.filter(table__in=tables, user=player.user_id).update(user=None, player=player)
-    tables.filter(host=player.user_id).update(host=None)
+    # A match's closing note names its winner.
+    tables.filter(match__sides__entry__players=player).update(closing_note="")
+    if user is None:
+        return
+    Move.objects.filter(game__table__in=tables, user=user).update(user=None)
+    Outing.objects.filter(game__table__in=tables, user=user).update(user=None, player=player)
+    Seat.objects.filter(table__in=tables, user=user).update(user=None, player=player)
+    ChatLine.objects.filter(table__in=tables, user=user).delete()
+    Flag.objects.filter(table__in=tables, raised_by=user).update(raised_by=None)

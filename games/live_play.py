@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import QuerySet
+from django.urls import reverse
 
-import engine
-from engine.commentary import side_name
-from games import figures, identities
-from games.models import Seat, Table
+from games import figures, flags, identities, lobby
+from games.models import Table
+from games.people import Person
 from games.sitting import open_tables
-from tournaments.live_play import Figures, LivePlay, TableLink
+from tournaments.live_play import Figures, FlagLink, LivePlay, TableLink
 from tournaments.models import Club, Competition, Match, Player, User
 from tournaments.realtime.after_commit import queue
 
@@ -19,12 +19,18 @@ class Tables(LivePlay):
         queue("games.align", match_id)
 
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
-        own = Seat.objects.filter(Q(user=user) | Q(controller="", player__user=user))
-        tables = open_tables().filter(pk__in=own.values("table"))
-        return _links(user, tables.filter(club=club) if club else tables)
+        tables = lobby.own_tables(Person(user))
+        return sorted(_links(user, tables.filter(club=club) if club else tables), key=lambda link: not link.own_turn)
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         return _links(user, open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN))
+
+    def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
+        waiting = flags.waiting_for(user).select_related("table", "raised_by")
+        return [
+            FlagLink(reverse("referee", args=[flag.table.code]), flag.table.title, str(flag.raised_by or "A player"))
+            for flag in (waiting.filter(table__club=club) if club else waiting)
+        ]
 
     def figures(self, player: Player) -> Figures:
         return figures.of_player(player)
@@ -40,11 +46,9 @@ class Tables(LivePlay):
 
 
 def _links(user: User | None, tables: QuerySet[Table]) -> list[TableLink]:
-    links = []
-    for table in tables.prefetch_related(Prefetch("seats", Seat.objects.select_related("player", "user"))):
-        seats, rules = table.seats.all(), engine.Rules.from_dict(table.position["rules"])
-        sides = (side_name(rules, side, [str(seat) for seat in seats]) for side in range(rules.sides))
-        holders = {seat.user_id if seat.controller else seat.player and seat.player.user_id for seat in seats}
-        seated = user is not None and user.pk in holders
-        links.append(TableLink(table.get_absolute_url(), table.title, " v ".join(sides), table.match_id, seated))
-    return links
+    return [
+        TableLink(
+            each.table.get_absolute_url(), each.table.title, each.players, each.table.match_id, each.own, each.own_turn
+        )
+        for each in lobby.listings(Person(user), tables)
+    ]

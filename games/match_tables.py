@@ -55,7 +55,7 @@ def _continue_or_close(table_id: int, match_id: int) -> None:
             table.state = Table.State.PLAYING
             saving.save(sitting)
         elif score_moved:
-            saving.save(sitting, keep_deadline=True)
+            saving.save(sitting)
         if table.state != Table.State.CLOSED:
             return
     announce(match.stage.competition.club_id)
@@ -74,7 +74,7 @@ def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
         return "An organiser has moved this match to paper."
     if table.state == Table.State.PLAYING:
         return None
-    if [seat.player for seat in seats] != _boards(match).get(table.board):
+    if [seat.stands_in_for or seat.player for seat in seats] != _boards(match).get(table.board):
         return "The line-up has changed. Those who are playing will find their table on the event's page."
     if table.state == Table.State.SCORING and not _has_room(match):
         return "The match's last games are being played at the other tables."
@@ -124,6 +124,9 @@ def _open(match: Match, board: int, players: list[Player]) -> None:
         board=board,
         preset=competition.preset,
         rated=competition.rated,
+        listed=True,
+        turn_seconds=competition.options.turn_seconds,
+        reserve_seconds=competition.options.clock.reserve_seconds,
         games_won=match.games or [],
     )
     seating.set_out(table, rules, seats)

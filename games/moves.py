@@ -6,13 +6,12 @@ from django.utils import timezone
 
 import engine
 import engine.bots
-from games import figures, records, saving
-from games.models import Controller, Game, Move, Outing, Seat, Table
-from games.sitting import Sitting, locked
-from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import User
+from games import clocks, endings, narration, saving
+from games.models import Controller, Ending, Game, Move, Seat, Table
+from games.people import Person
+from games.sitting import Sitting, load, locked
+from tournaments.errors import Conflict, Invalid
 from tournaments.realtime.after_commit import queue
-from tournaments.results.store import SideScore, store_live_game
 
 _shuffler = random.SystemRandom()
 
@@ -21,56 +20,90 @@ class Stale(Conflict):
     """The move answers a position that has passed. A repeated move is one of these."""
 
 
-def make_move(table_id: int, seen: int, action: str, *, user: User | None = None) -> None:
-    """Act for `user`, or with no user for the bot whose turn it is. `seen` is the move number that they saw."""
+def make_move(table_id: int, seen: int, action: str, person: Person | None = None) -> None:
+    """Act for a person, or with none for the bot whose turn it is. `seen` is the move number that they saw."""
     with locked(table_id) as sitting:
-        own = sitting.seat_of(user)
-        if user and own is None:
-            raise Forbidden("You do not have a seat at this table.")
+        own = None if person is None else sitting.own_seat(person)
         _check_position(sitting, seen)
-        if sitting.game.to_act is None:
+        seat = sitting.to_act
+        if seat is None:
             raise Conflict("The next hand has not been dealt.")
-        seat = sitting.seats[sitting.game.to_act]
-        if seat != own and (user or not seat.bot):
+        if own is None and not clocks.bot_for(sitting, seat):
+            raise Stale(f"{seat} is playing this turn.")
+        if own not in (None, seat):
             raise Conflict(f"It is {seat}’s turn.")
-        try:
-            sitting.game = sitting.game.apply(action)
-        except engine.IllegalAction as error:
-            raise Invalid(str(error)) from error
-        _append(sitting, Move(seat=seat.number, text=action, made_by=seat.controller, user=user))
+        if own:
+            clocks.mark_present(seat)
+        _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
 
 
 def take_turn(table_id: int, seen: int) -> None:
     """The site's own step at move `seen`: a deal, or a bot's move, thought about outside the lock."""
-    position = Table.objects.filter(pk=table_id, move_number=seen).values_list("position", flat=True).first()
-    if position is None:
+    table = Table.objects.filter(pk=table_id, move_number=seen).first()
+    if table is None:
         raise Stale("The game has moved on since then.")
-    game = engine.replay(position)
-    if game.to_act is None:
+    sitting = load(table)
+    if (seat := sitting.to_act) is None:
         _deal(table_id, seen)
-    elif level := Seat.objects.values_list("bot", flat=True).get(table=table_id, number=game.to_act):
-        make_move(table_id, seen, str(engine.bots.create(level).choose(game.view(game.to_act))))
+    elif level := clocks.bot_for(sitting, seat):
+        make_move(table_id, seen, _choice(sitting, seat, level))
+
+
+def time_out(table_id: int, seen: int) -> None:
+    """If the person to act is out of time, move for them, or after too many such turns end the game."""
+    with locked(table_id) as sitting:
+        _check_position(sitting, seen)
+        table, seat = sitting.table, sitting.to_act
+        if seat is None or table.deadline is None or table.deadline > timezone.now():
+            return
+        if clocks.forgive_outage(sitting):
+            saving.save(sitting)
+            return
+        seat.time_outs += 1
+        seat.save(update_fields=["time_outs"])
+        notice = narration.note("timed-out", f"{seat} ran out of time")
+        if table.counts and seat.time_outs >= clocks.FORFEIT_AT:
+            clocks.stop(sitting)
+            saving.save(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
+        else:
+            _act(sitting, seat, _choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
+
+
+def _choice(sitting: Sitting, seat: Seat, level: str) -> str:
+    return str(engine.bots.create(level).choose(sitting.game.view(seat.number)))
 
 
 def _check_position(sitting: Sitting, seen: int) -> None:
-    if seen != sitting.table.move_number:
+    table = sitting.table
+    if seen != table.move_number:
         raise Stale("The game has moved on since then.")
-    if sitting.table.state == Table.State.WAITING:
-        raise Stale("The game starts when everyone has sat down.")
-    if sitting.table.state != Table.State.PLAYING:
+    if table.state in (Table.State.SCORING, Table.State.CLOSED):
         raise Stale("This game is over.")
+    if not sitting.is_running:
+        raise Stale("An organiser has paused the table." if table.paused else "Play waits until everyone has sat down.")
+
+
+def _act(sitting: Sitting, seat: Seat, action: str, made_by: str, *notices: narration.Line) -> None:
+    try:
+        after = sitting.game.apply(action)
+    except engine.IllegalAction as error:
+        raise Invalid(str(error)) from error
+    clocks.stop(sitting)
+    sitting.game = after
+    move = Move(seat=seat.number, text=action, made_by=made_by)
+    if made_by != Controller.CLOCK:
+        move.user, move.guest = seat.user, seat.guest
+    _append(sitting, move, *notices)
 
 
 def _deal(table_id: int, seen: int) -> None:
     with locked(table_id) as sitting:
         _check_position(sitting, seen)
         last = sitting.game
-        if sitting.table.game_id is None or last.winner is not None:
-            due = _start_game(sitting)
-        else:
-            due = engine.new_game(last.rules, last.dealer, last.scores)
+        due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
         deck = _shuffler.sample(engine.PACK, len(engine.PACK))
         sitting.game = due.deal(deck)
+        endings.withdraw_offers(sitting.seats)
         _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
 
 
@@ -79,62 +112,25 @@ def _start_game(sitting: Sitting) -> engine.Game:
     table, rules, previous = sitting.table, sitting.game.rules, sitting.table.game
     dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
     game = engine.new_game(rules, dealer)
-    table.game = Game.objects.create(
-        table=table, number=previous.number + 1 if previous else 1, start=engine.record(game)
-    )
+    table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
+    table.game = Game.objects.create(table=table, number=table.game_number, start=engine.record(game))
+    for seat in sitting.seats:
+        # Someone who is still away gets no new reserve for the others to wait through.
+        if seat.is_person and not seat.time_outs and seat.reserve != table.reserve_seconds:
+            seat.reserve = table.reserve_seconds
+            seat.save(update_fields=["reserve"])
     if table.match_id and not previous:
         queue("games.align", table.match_id)
     return game
 
 
-def _append(sitting: Sitting, move: Move) -> None:
+def _append(sitting: Sitting, move: Move, *notices: narration.Line) -> None:
     table, game = sitting.table, sitting.game
     table.move_number += 1
-    table.position = engine.record(game)
+    table.position, table.due_at = engine.record(game), None
     assert table.game_id is not None
     move.game_id, move.number = table.game_id, table.move_number
     move.save()
     if game.winner is not None:
-        _finish(sitting, game.winner)
-    saving.save(sitting, game.events)
-
-
-def _finish(sitting: Sitting, winner: int) -> None:
-    """The result is stored with the last move, so that neither can be lost without the other."""
-    table, row = sitting.table, sitting.table.game
-    assert row is not None
-    row.scores, row.winner, row.finished_at = list(sitting.game.scores), winner, timezone.now()
-    whole_game = engine.replay(records.record_of(row))
-    Outing.objects.bulk_create(
-        Outing(game=row, seat=seat.number, player=seat.player, **figures.tally(whole_game, seat.number))
-        for seat in sitting.seats
-    )
-    if table.club_id and (table.match_id or table.rated):
-        row.result = store_live_game(
-            f"{table.code}/{row.number}",
-            table.club_id,
-            _side_scores(sitting, whole_game),
-            rated=table.rated,
-            match_id=table.match_id,
-            attempt=table.attempt,
-        )
-    row.save()
-    table.games_won[winner] += 1
-    table.state = Table.State.SCORING if table.match_id else Table.State.CLOSED
-
-
-def _side_scores(sitting: Sitting, whole_game: engine.Game) -> list[SideScore]:
-    hung = [award.side for hand in whole_game.hands for award in hand.awards if award.kind == "hang-jack"]
-    scores = []
-    for side, points in enumerate(whole_game.scores):
-        seats = [sitting.seats[number] for number in whole_game.rules.seats_of(side)]
-        scores.append(
-            SideScore(
-                entry_id=seats[0].entry_id,
-                line_up=[seat.player_id for seat in seats if seat.player_id],
-                games=int(side == whole_game.winner),
-                points=points,
-                hang_jacks=hung.count(side),
-            )
-        )
-    return scores
+        endings.finish(sitting, game.winner, Ending.PLAYED)
+    saving.save(sitting, [*notices, *narration.lines_of(game, sitting.names, move.made_by == Controller.CLOCK)])

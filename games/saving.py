@@ -5,24 +5,28 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-import engine
-from games import frames, pacing
+from games import clocks, frames, pacing
 from games.models import Table
+from games.narration import Line
 from games.sitting import Sitting
 from tournaments.realtime.after_commit import publish, queue
 
 
-def save(sitting: Sitting, events: Sequence[engine.Event] = (), *, keep_deadline: bool = False) -> None:
-    """The caller holds the table's lock. Nothing goes out until its transaction commits."""
+def save(sitting: Sitting, happened: Sequence[Line] = ()) -> None:
+    """The caller holds the table's lock. Nothing goes out until its transaction commits.
+
+    A wait that has begun goes on. Deadlines get no task of their own, as most are never reached: the sweep finds them.
+    """
     table, pause = sitting.table, pacing.pause(sitting)
-    rescheduling = not (keep_deadline and pause and table.due_at)
-    if rescheduling:
+    scheduling = pause is not None and (pause == 0 or table.due_at is None)
+    if scheduling or pause is None:
         table.due_at = None if pause is None else timezone.now() + timedelta(seconds=pause)
+    table.deadline = clocks.deadline(sitting, pacing.showing(sitting))
     table.revision += 1
     table.save()
-    publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, events)))
-    if rescheduling and pause is not None:
-        queue("games.take_turn", table.pk, table.move_number, countdown=pause)
+    publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, happened)))
+    if scheduling:
+        queue("games.take_turn", table.pk, table.move_number, countdown=pause or 0)
 
 
 def close(sitting: Sitting, note: str) -> None:

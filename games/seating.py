@@ -5,12 +5,17 @@ from collections.abc import Sequence
 from django.db import transaction
 
 import engine
-from games import saving
+from games import clocks, narration, saving
 from games.models import Controller, Seat, Table
+from games.people import Person
 from games.sitting import Sitting, load, locked
-from tournaments.clubs.permissions import Power, access, require
+from tournaments.clubs.changes import announce
+from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import Player, User
+from tournaments.models import Player
+
+#: The level that fills a seat when nobody has chosen one.
+FILLER = "club"
 
 
 def seat_for(player: Player) -> Seat:
@@ -26,88 +31,134 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     for number, seat in enumerate(seats):
         seat.table, seat.number = table, number
     Seat.objects.bulk_create(seats)
-    _start_if_full(load(table))
+    start_if_full(load(table))
     return table
 
 
-def take_kept_seat(table_id: int, user: User) -> None:
-    """Opening the table is sitting down, for someone who has a seat kept for them."""
-    if not Seat.objects.filter(table=table_id, controller="", player__user=user).exists():
+def arrive(table_id: int, person: Person) -> None:
+    """Opening the table is sitting down, for someone who has a seat kept. A guest's seat follows them to an account."""
+    own = Seat.objects.filter(person.seats, table=table_id).exclude(table__state=Table.State.CLOSED)
+    if not own.filter(controller__in=["", Controller.GUEST] if person.user else [""]).exists():
         return
     with locked(table_id) as sitting:
-        kept = [seat for seat in sitting.seats if not seat.controller and seat.player and seat.player.user == user]
-        if kept and sitting.table.state == Table.State.WAITING and not sitting.seat_of(user):
-            _sit(sitting, kept[0], user)
+        named = [seat for seat in sitting.seats if person.is_named_by(seat)]
+        if len(named) == 1 and sitting.table.state != Table.State.CLOSED:
+            person.take(named[0]).save()
+            start_if_full(sitting)
 
 
-def take_open_seat(table_id: int, user: User, number: int) -> None:
+def sit(table_id: int, person: Person, number: int) -> None:
+    """Take an open seat. Someone already seated moves to it, or changes places with a bot."""
     with locked(table_id) as sitting:
-        club, seat = sitting.table.club, _empty_seat(sitting, number)
-        if club:
-            require(user, club, Power.PLAY)
-            seat.player, kept_for = club.players.filter(user=user).first(), seat.player
-            if kept_for:
-                raise Conflict(f"That seat is kept for {kept_for}.")
-            if sitting.table.rated and seat.player is None:
-                raise Conflict("This game is rated, so you must be on the club's list of players.")
-        others = [other for other in sitting.seats if other is not seat]
-        if sitting.seat_of(user) or (seat.player and any(other.player == seat.player for other in others)):
-            raise Conflict("You already have a seat at this table.")
-        _sit(sitting, seat, user)
+        seat, own = _waiting_seat(sitting, number), sitting.seat_of(person)
+        if own and not sitting.table.match_id and (seat.is_open or seat.bot):
+            _change_places(sitting, own, seat)
+        elif seat.is_open:
+            seat.player = _player_for(sitting, person)
+            person.take(seat).save()
+        else:
+            raise Conflict("That seat is taken." if seat.controller else f"That seat is kept for {seat}.")
+        start_if_full(sitting)
 
 
-def seat_a_bot(table_id: int, user: User, number: int) -> None:
-    """The host of a casual game gives an empty seat to a bot, rather than wait."""
+def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
+    """The host of a casual game gives one empty seat, or all of them, to a bot rather than wait."""
     with locked(table_id) as sitting:
-        if sitting.table.host_id != user.pk:
+        if not sitting.own_seat(person).is_host:
             raise Forbidden("Only the host can do that.")
         if sitting.table.rated:
             raise Conflict("A rated game needs a person in every seat.")
-        seat = _empty_seat(sitting, number)
-        seat.player, seat.controller, seat.bot = None, Controller.BOT, "club"
-        seat.save()
-        _start_if_full(sitting)
+        chosen = sitting.seats if number is None else [_waiting_seat(sitting, number)]
+        empty = [seat for seat in chosen if not seat.controller]
+        if not empty or sitting.table.state != Table.State.WAITING:
+            raise Conflict("That seat is taken.")
+        for seat in empty:
+            seat.give_to_bot(FILLER)
+            seat.save()
+        start_if_full(sitting)
 
 
-def ask_for_next_deal(table_id: int, user: User, seen: int) -> None:
+def leave(table_id: int, person: Person) -> None:
+    """Before the deal the seat is freed; after it, a bot takes over. The last to leave closes the table."""
     with locked(table_id) as sitting:
-        seat = sitting.seat_of(user)
-        if seat is None:
-            raise Forbidden("You do not have a seat at this table.")
-        if seen == sitting.table.move_number and sitting.game.to_act is None and seat.ready_at_move != seen:
-            seat.ready_at_move = seen
-            seat.save(update_fields=["ready_at_move"])
-            saving.save(sitting, keep_deadline=True)
+        table, seat = sitting.table, sitting.own_seat(person)
+        if table.state == Table.State.CLOSED:
+            return
+        if table.match_id or (table.rated and table.state != Table.State.WAITING):
+            raise Conflict("This game counts, so the only way to give it up is to resign.")
+        others = [each for each in sitting.seats if each.is_person and each != seat]
+        if not others:
+            saving.close(sitting, "Everyone has left.")
+        else:
+            _get_up(sitting, seat, others[0])
+    if table.club_id:
+        announce(table.club_id)
 
 
-def may_end_any(table: Table, user: User | None) -> bool:
-    """An organiser may end any casual game in their club."""
-    return table.match_id is None and table.club is not None and access(user, table.club).has(Power.ORGANISE)
-
-
-def end_table(table_id: int, user: User) -> None:
+def come_back(table_id: int, person: Person) -> None:
+    """Take the seat back from the bot that moved when time ran out."""
     with locked(table_id) as sitting:
-        if not ((sitting.seat_of(user) and sitting.table.players_may_end) or may_end_any(sitting.table, user)):
-            raise Forbidden("You cannot end this game.")
-        if sitting.table.state != Table.State.CLOSED:
-            saving.close(sitting, f"{user} ended the game.")
+        clocks.mark_present(sitting.own_seat(person))
+        saving.save(sitting)
 
 
-def _empty_seat(sitting: Sitting, number: int) -> Seat:
+def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
+    with locked(table_id) as sitting:
+        seat = sitting.own_seat(person)
+        if seen != sitting.table.move_number or sitting.to_act or seat.ready_at_move == seen:
+            return False
+        seat.ready_at_move, seat.time_outs = seen, 0
+        seat.save(update_fields=["ready_at_move", "time_outs"])
+        saving.save(sitting)
+        return True
+
+
+def start_if_full(sitting: Sitting, *happened: narration.Line) -> None:
+    if sitting.table.state == Table.State.WAITING and all(seat.controller for seat in sitting.seats):
+        sitting.table.state = Table.State.PLAYING
+    saving.save(sitting, happened)
+
+
+def _waiting_seat(sitting: Sitting, number: int) -> Seat:
     if not 0 <= number < len(sitting.seats):
         raise Invalid("There is no such seat.")
-    if sitting.table.state != Table.State.WAITING or sitting.seats[number].controller:
-        raise Conflict("That seat is not free.")
+    if sitting.table.state != Table.State.WAITING:
+        raise Conflict("This table has closed." if sitting.table.state == Table.State.CLOSED else "The game has begun.")
     return sitting.seats[number]
 
 
-def _sit(sitting: Sitting, seat: Seat, user: User) -> None:
-    seat.controller, seat.user = Controller.ACCOUNT, user
+def _player_for(sitting: Sitting, person: Person) -> Player | None:
+    """Whose results a newcomer's seat will earn, if they may have one."""
+    club = sitting.table.club
+    if not person:
+        raise Forbidden("Give a name, or sign in, to sit down.")
+    if any(person.is_named_by(seat) for seat in sitting.seats):
+        raise Conflict("You already have a seat at this table.")
+    if club is None:
+        return None
+    require(person.user, club, Power.PLAY)
+    player = club.players.filter(user=person.user).first()
+    if sitting.table.rated and player is None:
+        raise Conflict("This game is rated, so you must be on the club's list of players.")
+    return player
+
+
+def _change_places(sitting: Sitting, one: Seat, other: Seat) -> None:
+    # By way of a spare number, since no two seats may share one even for a moment.
+    for seat, number in ((one, len(sitting.seats)), (other, one.number), (one, other.number)):
+        seat.number = number
+        seat.save(update_fields=["number"])
+    sitting.seats.sort(key=lambda seat: seat.number)
+
+
+def _get_up(sitting: Sitting, seat: Seat, next_host: Seat) -> None:
+    name = str(seat)
+    if seat.is_host:
+        next_host.is_host = True
+        next_host.save(update_fields=["is_host"])
+    if sitting.table.state == Table.State.WAITING:
+        seat.vacate()
+    else:
+        seat.give_to_bot(FILLER)
     seat.save()
-    _start_if_full(sitting)
-
-
-def _start_if_full(sitting: Sitting) -> None:
-    if all(seat.controller for seat in sitting.seats):
-        sitting.table.state = Table.State.PLAYING
-    saving.save(sitting)
+    saving.save(sitting, [narration.note("left", f"{name} has left{f', and {seat} takes over' if seat.bot else ''}")])

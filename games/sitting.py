@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 
 import engine
 from games.models import Seat, Table
+from games.people import Person, key_of
 from tournaments.clubs.permissions import Power, find, require
-from tournaments.models import User
+from tournaments.errors import Forbidden
 
 
 @dataclass
@@ -23,8 +24,33 @@ class Sitting:
     def names(self) -> list[str]:
         return [str(seat) for seat in self.seats]
 
-    def seat_of(self, user: User | None) -> Seat | None:
-        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
+    @property
+    def in_game(self) -> bool:
+        """A game has been dealt, and has not ended."""
+        return self.table.state == Table.State.PLAYING and self.table.game_id is not None and self.table.winner is None
+
+    @property
+    def to_act(self) -> Seat | None:
+        """Unlike the engine, this knows that a game can end in the middle of a hand."""
+        return self.seats[self.game.to_act] if self.in_game and self.game.to_act is not None else None
+
+    @property
+    def is_running(self) -> bool:
+        """Play waits while the table is paused, and for a substitute to sit down."""
+        table = self.table
+        return table.state == Table.State.PLAYING and not table.paused and all(seat.controller for seat in self.seats)
+
+    def side_of(self, seat: Seat) -> list[Seat]:
+        rules = self.game.rules
+        return [self.seats[number] for number in rules.seats_of(rules.side_of(seat.number))]
+
+    def seat_of(self, person: Person) -> Seat | None:
+        return next((seat for key in person.keys for seat in self.seats if key_of(seat) == key), None)
+
+    def own_seat(self, person: Person) -> Seat:
+        if seat := self.seat_of(person):
+            return seat
+        raise Forbidden("You do not have a seat at this table.")
 
 
 def load(table: Table) -> Sitting:
@@ -38,11 +64,11 @@ def locked(table_id: int) -> Iterator[Sitting]:
         yield load(Table.objects.select_for_update(no_key=True).get(pk=table_id))
 
 
-def open_table(user: User | None, code: str) -> Table:
+def open_table(person: Person, code: str) -> Table:
     """A table that this person may watch: one outside any club, or in a club that they can see."""
     table = find(Table.objects.select_related("club"), code=code)
-    if table.club and not (user and table.seats.filter(user=user).exists()):
-        require(user, table.club, Power.SEE)
+    if table.club and not table.club.is_public and not table.seats.filter(person.rows).exists():
+        require(person.user, table.club, Power.SEE)
     return table
 
 

@@ -1,91 +1,133 @@
 """A table's socket. docs/sockets.md describes its messages."""
 
 from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Any
 
 from django.utils import timezone
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from games import frames, moves, seating
+from games import chat, endings, frames, messages, moves, people, replays, seating
 from games.models import Table
+from games.presence import LINGER_SECONDS, Presence
 from games.sitting import load, open_table
-from tournaments.errors import Forbidden, Invalid
-from tournaments.models import User
+from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.realtime.sockets import Socket, in_database
-
-#: Longer than two of the browser's heartbeats.
-WATCHING = timedelta(seconds=35)
-
-
-class _Message(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
-
-
-class Sync(_Message):
-    type: Literal["sync"]
-
-
-class Act(_Message):
-    type: Literal["move"]
-    move: int
-    action: str
-
-
-class Ready(_Message):
-    type: Literal["ready"]
-    move: int
-
-
-class Seating(_Message):
-    type: Literal["sit", "seat-bot"]
-    seat: int
-
-
-_messages: TypeAdapter[Sync | Act | Ready | Seating] = TypeAdapter(
-    Annotated[Sync | Act | Ready | Seating, Field(discriminator="type")]
-)
 
 
 class TableSocket(Socket):
+    seated = False
+
     async def opened(self) -> None:
         self.code = self.scope["url_route"]["kwargs"]["code"]
-        self.table_id = (await in_database(open_table, self.user, self.code)).pk
+        self.presence, self.connected = Presence(), list[int]()
+        self.seats: dict[str, int] = {}
+        self.revision = -1
+        self.person = await in_database(people.in_session, self.user, self.session)
+        self.table_id = (await in_database(open_table, self.person, self.code)).pk
         # Joined before the first look, so that no change can fall between the two.
         await self.join(frames.group_of(self.table_id))
-        await self.table_changed(await in_database(self.look))
+        await self.catch_up(None)
+        await self.announce(asking=True)
+
+    async def disconnect(self, code: int) -> None:
+        if self.seated:
+            await self.announce(leaving=True)
 
     async def heard(self, text: str) -> None:
-        try:
-            message = _messages.validate_json(text)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            where = "".join(f"{part}: " for part in fault["loc"][1:])
-            raise Invalid(f"That message was not understood. {where}{fault['msg']}"[:300]) from error
-        if isinstance(message, Sync):
+        message = messages.parse(text)
+        if isinstance(message, messages.Sync):
             self.user = await in_database(self.identify)
-            await self.table_changed(await in_database(self.look))
-        elif self.user is None:
-            raise Forbidden("Sign in to play.")
-        else:
-            await in_database(self.act, self.user, message)
+            self.person = await in_database(people.in_session, self.user, self.session)
+            try:
+                await self.catch_up(message.revision)
+            except Forbidden as refusal:  # signed out of a private club
+                raise Missing(refusal.message) from refusal
+            await self.tell_presence(always=True)
+            if self.seated:
+                await self.announce()
+            return
+        try:
+            if await in_database(self.act, message):
+                self.allowance.refund()
+        except Missing:
+            raise
+        except Refusal as refusal:
+            await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type})
+
+    def act(self, message: messages.Request) -> bool:
+        """Gives whether the game moved on. The rules already limit how often that can be."""
+        table_id, person = self.table_id, self.person
+        if not person:
+            raise Forbidden("Sign in first.")
+        match message:
+            case messages.Act():
+                moves.make_move(table_id, message.move, message.action, person)
+                return True
+            case messages.Ready():
+                return seating.ask_for_next_deal(table_id, person, message.move)
+            case messages.Sit():
+                seating.sit(table_id, person, message.seat)
+            case messages.SeatBot():
+                seating.seat_bots(table_id, person, message.seat)
+            case messages.Resign():
+                endings.resign(table_id, person, message.game)
+            case messages.Chat():
+                chat.say(open_table(person, self.code), person, message.text)
+            case messages.Plain():
+                plain = {"play-on": endings.play_on, "back": seating.come_back, "leave": seating.leave}
+                plain[message.type](table_id, person)
+        return False
+
+    async def catch_up(self, known_revision: int | None) -> None:
+        table, history = await in_database(self.look, known_revision)
+        if table:
+            await self.table_changed(table)
+        if history:
+            await self.send_json({"type": "history", **history})
+
+    def look(self, known_revision: int | None) -> tuple[frames.Broadcast | None, dict[str, Any] | None]:
+        """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
+        seating.arrive(self.table_id, self.person)
+        sitting = load(open_table(self.person, self.code))
+        table, seated = sitting.table, sitting.seat_of(self.person) is not None
+        only_bots = all(seat.bot for seat in sitting.seats)
+        if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
+            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + timedelta(seconds=LINGER_SECONDS))
+        if table.revision == known_revision and seated == self.seated:
+            return None, None
+        if table.revision == self.revision:
+            return frames.broadcast(sitting), None
+        return frames.broadcast(sitting), replays.recent(sitting) | {"chat": chat.history(table, seated)}
+
+    async def announce(self, asking: bool = False, leaving: bool = False) -> None:
+        keys = self.person.keys if self.seated and not leaving else []
+        message = {"type": "table.presence", "channel": self.channel_name, "keys": keys, "asking": asking}
+        await self.channel_layer.group_send(frames.group_of(self.table_id), message)
+
+    async def tell_presence(self, always: bool = False) -> None:
+        before, self.connected = self.connected, self.presence.connected(self.seats)
+        if always or self.connected != before:
+            await self.send_json({"type": "presence", "connected": self.connected})
+
+    # From the table's group.
 
     async def table_changed(self, message: frames.Broadcast) -> None:
-        await self.send_json(frames.frame_for(message, self.user.pk if self.user else None))
+        frame = frames.frame_for(message, self.person)
+        await self.send_json(frame)
+        if frame["revision"] < self.revision:
+            return
+        sat_down = frame["you"] and not self.seated and self.revision >= 0
+        self.revision, self.seated = frame["revision"], frame["you"] is not None
+        self.seats = {key: own["seat"] for key, own in message["private"].items()}
+        await self.tell_presence()
+        if sat_down:
+            await self.announce()
 
-    def look(self) -> frames.Broadcast:
-        if self.user:
-            seating.take_kept_seat(self.table_id, self.user)
-        sitting = load(open_table(self.user, self.code))
-        if sitting.table.state != Table.State.CLOSED and not any(seat.is_person for seat in sitting.seats):
-            Table.objects.filter(pk=self.table_id).update(watched_until=timezone.now() + WATCHING)
-        return frames.broadcast(sitting)
+    async def table_presence(self, message: dict[str, Any]) -> None:
+        self.presence.hear(message["channel"], message["keys"])
+        await self.tell_presence()
+        if message["asking"] and self.seated and message["channel"] != self.channel_name:
+            await self.announce()
 
-    def act(self, user: User, message: Act | Ready | Seating) -> None:
-        if isinstance(message, Act):
-            moves.make_move(self.table_id, message.move, message.action, user=user)
-        elif isinstance(message, Ready):
-            seating.ask_for_next_deal(self.table_id, user, message.move)
-        elif message.type == "sit":
-            seating.take_open_seat(self.table_id, user, message.seat)
-        else:
-            seating.seat_a_bot(self.table_id, user, message.seat)
+    async def table_chat(self, message: dict[str, Any]) -> None:
+        if message["line"]["seat"] is not None or not self.seated:
+            await self.send_json({"type": "chat", **message["line"]})

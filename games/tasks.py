@@ -1,13 +1,15 @@
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from celery import shared_task
+from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from games import match_tables, moves, saving
 from games.models import Table
 from games.sitting import locked, open_tables
+from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
 from tournaments.models import Match
 from tournaments.realtime.after_commit import queue
@@ -23,6 +25,12 @@ def take_turn(table_id: int, move_number: int) -> None:
         moves.take_turn(table_id, move_number)
 
 
+@shared_task(name="games.time_out")
+def time_out(table_id: int, move_number: int) -> None:
+    with suppress(moves.Stale):
+        moves.time_out(table_id, move_number)
+
+
 @shared_task(name="games.align")
 def align(match_id: int) -> None:
     match_tables.align(match_id)
@@ -30,10 +38,15 @@ def align(match_id: int) -> None:
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    """Find what a lost task or a restart left undone."""
+    """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
     now = timezone.now()
     for table_id, move_number in open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number"):
         queue("games.take_turn", table_id, move_number)
+
+    near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
+    for table_id, move_number, deadline in near.values_list("pk", "move_number", "deadline"):
+        assert deadline is not None
+        queue("games.time_out", table_id, move_number, countdown=max(0, (deadline - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
     unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
@@ -43,7 +56,15 @@ def sweep() -> None:
     for match_id in {*out_of_line.values_list("match", flat=True), *unopened.values_list("pk", flat=True)}:
         queue("games.align", match_id)
 
-    for table_id in open_tables().filter(match=None, changed_at__lt=now - ABANDONED).values_list("pk", flat=True):
+    _close_abandoned(now - ABANDONED)
+
+
+def _close_abandoned(since: datetime) -> None:
+    """A table whose clock is running is not abandoned: the clock will move it on."""
+    idle = open_tables().filter(match=None, deadline=None, changed_at__lt=since)
+    for table_id, club_id in idle.values_list("pk", "club"):
         with locked(table_id) as sitting:
-            if sitting.table.changed_at < now - ABANDONED:
+            if sitting.table.changed_at < since:
                 saving.close(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
+        if club_id:
+            announce(club_id)

@@ -1,11 +1,23 @@
 from django.urls import path
 
-from games import pages
+from games.pages import replays, rules, starting, tables
 
 urlpatterns = [
-    path("play/", pages.new_table, name="new-table"),
-    path("clubs/<slug:slug>/play/", pages.new_table, name="new-table"),
-    path("tables/<slug:code>/", pages.table, name="table"),
-    path("tables/<slug:code>/end/", pages.end_table, name="end-table"),
-    path("tables/<slug:code>/games/<int:number>.json", pages.game_record, name="game-record"),
+    path("lobby/", starting.the_lobby, name="lobby"),
+    path("play/", starting.new_table, name="new-table"),
+    path("play/now/", starting.play_now, name="play-now"),
+    path("clubs/<slug:slug>/play/", starting.new_table, name="new-table"),
+    path("tables/<slug:code>/", tables.table, name="table"),
+    path("tables/<slug:code>/seats/<int:number>/", starting.join, name="join-table"),
+    path("tables/<slug:code>/rematch/", starting.rematch, name="rematch"),
+    path("tables/<slug:code>/flag/", tables.flag, name="flag-table"),
+    path("tables/<slug:code>/referee/", tables.referee, name="referee"),
+    path("tables/<slug:code>/rules/", rules.of_table, name="table-rules"),
+    path("tables/<slug:code>/games/<int:number>/", replays.replay, name="replay"),
+    path("tables/<slug:code>/games/<int:number>/hands/<int:hand>.json", replays.hand),
+    path("tables/<slug:code>/games/<int:number>.json", replays.record, name="game-record"),
+    path("results/<int:result_id>/replay/", replays.of_result, name="result-replay"),
+    path("rules/", rules.index, name="rules"),
+    path("rules/<slug:name>/", rules.of_preset, name="rules"),
+    path("competitions/<int:competition_id>/rules/", rules.of_competition, name="competition-rules"),
 ]

@@ -17,6 +17,13 @@ class TableLink(NamedTuple):
     match_id: int | None
     #: Whether the person who asked has a seat there.
     seated: bool
+    own_turn: bool
+
+
+class FlagLink(NamedTuple):
+    url: str
+    title: str
+    raised_by: str
 
 
 class Figures(NamedTuple):
@@ -46,6 +53,9 @@ class LivePlay(Protocol):
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         """The open tables of a competition's matches."""
+
+    def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
+        """The flagged games that wait for this person, as an organiser."""
 
     def figures(self, player: Player) -> Figures: ...
 

@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import games.models
+import games.models.tables
 
 
 class Migration(migrations.Migration):
@@ -20,8 +20,22 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.PositiveSmallIntegerField()),
                 ("start", models.JSONField()),
+                ("substituted", models.BooleanField(default=False)),
                 ("scores", models.JSONField(blank=True, null=True)),
                 ("winner", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "ending",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("played", "on points"),
+                            ("resigned", "by resignation"),
+                            ("forfeited", "on time"),
+                            ("awarded", "by an organiser’s decision"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
                 ("started_at", models.DateTimeField(auto_now_add=True)),
                 ("finished_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -43,12 +57,15 @@ class Migration(migrations.Migration):
             name="Table",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("code", models.SlugField(default=games.models.new_code, max_length=24, unique=True)),
+                ("code", models.SlugField(default=games.models.tables.new_code, max_length=24, unique=True)),
                 ("title", models.CharField(max_length=200)),
                 ("attempt", models.PositiveIntegerField(blank=True, null=True)),
                 ("board", models.PositiveSmallIntegerField(default=1)),
                 ("preset", models.CharField(max_length=32)),
                 ("rated", models.BooleanField(default=False)),
+                ("listed", models.BooleanField(default=False)),
+                ("turn_seconds", models.PositiveIntegerField(default=0)),
+                ("reserve_seconds", models.PositiveIntegerField(default=0)),
                 (
                     "state",
                     models.CharField(
@@ -62,12 +79,29 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                ("paused", models.BooleanField(default=False)),
                 ("closing_note", models.CharField(blank=True, max_length=300)),
                 ("position", models.JSONField()),
+                ("game_number", models.PositiveSmallIntegerField(default=0)),
+                ("winner", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "ending",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("played", "on points"),
+                            ("resigned", "by resignation"),
+                            ("forfeited", "on time"),
+                            ("awarded", "by an organiser’s decision"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
                 ("games_won", models.JSONField(default=list)),
                 ("move_number", models.PositiveIntegerField(default=0)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("due_at", models.DateTimeField(blank=True, null=True)),
+                ("deadline", models.DateTimeField(blank=True, null=True)),
                 ("watched_until", models.DateTimeField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("changed_at", models.DateTimeField(auto_now=True)),
@@ -92,16 +126,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "host",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="hosted_tables",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
                     "match",
                     models.ForeignKey(
                         blank=True,
@@ -109,6 +133,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="tables",
                         to="tournaments.match",
+                    ),
+                ),
+                (
+                    "rematch",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="games.table",
                     ),
                 ),
             ],
@@ -121,6 +155,9 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.PositiveSmallIntegerField()),
+                ("guest", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("guest_name", models.CharField(blank=True, max_length=24)),
+                ("bot", models.CharField(blank=True, max_length=16)),
                 (
                     "controller",
                     models.CharField(
@@ -130,13 +167,17 @@ class Migration(migrations.Migration):
                             ("guest", "Guest"),
                             ("link", "Link"),
                             ("bot", "Bot"),
+                            ("clock", "Clock"),
                             ("site", "Site"),
                         ],
                         max_length=8,
                     ),
                 ),
-                ("bot", models.CharField(blank=True, max_length=16)),
+                ("is_host", models.BooleanField(default=False)),
                 ("ready_at_move", models.PositiveIntegerField(blank=True, null=True)),
+                ("reserve", models.FloatField(default=0)),
+                ("time_outs", models.PositiveSmallIntegerField(default=0)),
+                ("resigning", models.BooleanField(default=False)),
                 (
                     "entry",
                     models.ForeignKey(
@@ -153,7 +194,17 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="seats",
+                        related_name="%(class)ss",
+                        to="tournaments.player",
+                    ),
+                ),
+                (
+                    "stands_in_for",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
                         to="tournaments.player",
                     ),
                 ),
@@ -163,7 +214,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="seats",
+                        related_name="%(class)ss",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
@@ -186,6 +237,64 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Flag",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("game_number", models.PositiveSmallIntegerField()),
+                ("reason", models.CharField(max_length=1000)),
+                ("raised_at", models.DateTimeField(auto_now_add=True)),
+                ("settled_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "raised_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="flags", to="games.table"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChatLine",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seat", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("guest_name", models.CharField(blank=True, max_length=24)),
+                ("text", models.CharField(max_length=200)),
+                ("said_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chat", to="games.table"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Move",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -200,11 +309,13 @@ class Migration(migrations.Migration):
                             ("guest", "Guest"),
                             ("link", "Link"),
                             ("bot", "Bot"),
+                            ("clock", "Clock"),
                             ("site", "Site"),
                         ],
                         max_length=8,
                     ),
                 ),
+                ("guest", models.CharField(blank=True, max_length=32)),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "game",
@@ -235,7 +346,10 @@ class Migration(migrations.Migration):
             name="Outing",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("seat", models.PositiveSmallIntegerField()),
+                ("number", models.PositiveSmallIntegerField()),
+                ("guest", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("guest_name", models.CharField(blank=True, max_length=24)),
+                ("bot", models.CharField(blank=True, max_length=16)),
                 ("hands", models.PositiveSmallIntegerField(default=0)),
                 ("high", models.PositiveSmallIntegerField(default=0)),
                 ("low", models.PositiveSmallIntegerField(default=0)),
@@ -261,14 +375,24 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="outings",
+                        related_name="%(class)ss",
                         to="tournaments.player",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="%(class)ss",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
             options={
-                "ordering": ["game_id", "seat"],
-                "constraints": [models.UniqueConstraint(fields=("game", "seat"), name="one_outing_a_seat")],
+                "ordering": ["game_id", "number"],
+                "constraints": [models.UniqueConstraint(fields=("game", "number"), name="one_outing_a_seat")],
             },
         ),
         migrations.AddIndex(
@@ -306,6 +430,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="seat",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("guest", ""), _negated=True), fields=("table", "guest"), name="one_seat_a_guest"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
             constraint=models.CheckConstraint(
                 condition=models.Q(
                     models.Q(("controller", "bot"), models.Q(("bot", ""), _negated=True)),
@@ -318,5 +448,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="game",
             constraint=models.UniqueConstraint(fields=("table", "number"), name="game_numbers_are_unique"),
+        ),
+        migrations.AddIndex(
+            model_name="flag",
+            index=models.Index(condition=models.Q(("settled_at", None)), fields=["table"], name="flags_to_settle"),
         ),
     ]

@@ -1,20 +1,22 @@
 const HEARTBEAT_MS = 15_000;
 const PATIENCE_MS = 8_000;
+const TOO_FAST = 4429;
 
 /**
- * A socket that comes back by itself. It sends `heartbeat` now and then, and whenever the page wakes;
- * no answer means that the connection is dead, whatever the browser believes.
+ * A socket that comes back by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
+ * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
  * `onState` hears "open", "lost", or "refused" when the server says not to try again.
  */
 export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
   let socket;
   let failures = 0;
-  let timer;
+  /** Runs while an answer is awaited, or until the next attempt to connect. */
+  let timer = null;
   let refused = false;
 
   function after(delay, action) {
     clearTimeout(timer);
-    timer = setTimeout(action, delay);
+    timer = action ? setTimeout(action, delay) : null;
   }
 
   function open() {
@@ -23,14 +25,15 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
     after(PATIENCE_MS, lose);
     socket.onmessage = (event) => {
       failures = 0;
-      after(HEARTBEAT_MS, beat);
+      after();
       onState("open");
       onMessage(JSON.parse(event.data));
     };
     socket.onclose = (event) => {
-      refused = event.code >= 4000;
+      if (event.code === TOO_FAST) failures = 5;
+      refused = event.code >= 4000 && event.code !== TOO_FAST;
       if (!refused) return lose();
-      clearTimeout(timer);
+      after();
       onState("refused");
     };
   }
@@ -50,16 +53,19 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
   function send(message) {
     if (socket.readyState !== WebSocket.OPEN) return false;
     socket.send(JSON.stringify(message));
-    after(PATIENCE_MS, lose);
+    if (timer === null) after(PATIENCE_MS, lose);
     return true;
   }
 
-  function beat() {
-    if (!refused && !send(heartbeat)) open();
+  const beat = () => send(typeof heartbeat === "function" ? heartbeat() : heartbeat);
+
+  function wake() {
+    if (!refused && !document.hidden && !beat() && socket.readyState !== WebSocket.CONNECTING) open();
   }
 
-  addEventListener("online", beat);
-  document.addEventListener("visibilitychange", () => document.hidden || beat());
+  setInterval(beat, HEARTBEAT_MS);
+  addEventListener("online", wake);
+  document.addEventListener("visibilitychange", wake);
   open();
   return { send };
 }

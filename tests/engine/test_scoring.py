@@ -33,9 +33,9 @@ def test_a_discarded_card_cannot_be_captured_and_stays_hidden():
     assert awards(game) == [("high", 0, 1), ("game", 0, 1)]
     assert [(line.title, line.detail, line.card) for line in engine.count_lines(game.view(1), ["Ann", "Bo"])] == [
         ("High", "Ann, dealt the A♥", "AH"),
-        ("Game", "Ann, 4 pips to 0", None),
         ("Low", "Nobody, it was not played", None),
         ("Jack", "Nobody, it was not played", None),
+        ("Game", "Ann, 4 pips to 0", None),
         ("Don", "Nobody, there was none in play", None),
     ]
 
@@ -66,8 +66,8 @@ def test_a_failed_bid_is_lost_and_the_count_says_so():
     game = after(dealt("pitch", JACK_HUNG[0][0]), "bid 2, pass" + JACK_HUNG[1].removeprefix("stand"))
     assert game.scores == (3, -2)
     lines = engine.count_lines(game.view(None), ["Ann", "Bo"])
-    assert (lines[0].detail, lines[0].points) == ("Bo, short of a bid of 2", -2)
-    assert (lines[-1].detail, lines[-1].points) == ("Bo, dealt the J♥ (lost with the bid)", 0)
+    assert (lines[-1].detail, lines[-1].points) == ("Bo, short of a bid of 2", -2)
+    assert (lines[1].detail, lines[1].points) == ("Bo, dealt the J♥ (lost with the bid)", 0)
 
 
 NINE = [

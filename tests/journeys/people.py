@@ -54,30 +54,62 @@ class Person:
         expect(self.page.locator(f"[name={preset}-target]")).to_be_attached()
         expect(self.page.locator(".htmx-settling, .htmx-request")).to_have_count(0)
 
+    def host(self, preset, seats=None, **choices):
+        """Start a casual game. `choices` are the form's own field names, with a house rule's less its preset."""
+        query = "".join(
+            f"&{name if name in ('layout', 'clock') else f'{preset}-{name}'}={value}" for name, value in choices.items()
+        )
+        self.page.goto(f"/play/?preset={preset}&shown={preset}&name={self.name}{query}")
+        for label, choice in (seats or {}).items():
+            self.page.get_by_label(label).select_option(choice)
+        self.press("Start the game")
+        self.page.wait_for_url("/tables/*/")
+        return self.page.url
+
+    def join_as_guest(self, link):
+        self.page.goto(link)
+        self.press("Sit here")
+        self.fill("Your name", self.name)
+        self.press("Take the seat")
+
+    def logged(self, kind):
+        return self.page.locator(f"#log .said-{kind}").all_text_contents()
+
     def hand(self):
         return self.page.locator("#hand button").evaluate_all("cards => cards.map(card => card.dataset.held)")
 
     def sees(self, selector):
         return self.page.locator(selector).first.is_visible()
 
+    def card(self, card):
+        return self.page.locator(f'[data-held="{card}"]')
+
+    def touch(self, card):
+        (self.card(card).tap if self.phone else self.card(card).click)(position=CORNER)
+
+    def play(self, card):
+        expect(self.card(card)).to_contain_class("playable")
+        for _ in ("lift", "play") if self.phone else ("play",):
+            self.touch(card)
+
+    def open_menu(self):
+        self.page.get_by_role("button", name="Menu" if self.phone else "Table", exact=True).click()
+
     def take_turn(self):
-        """Make a call, play a card or ask for the next hand, if there is any such thing to do."""
+        """Make a call, pick or play a card or ask for the next hand, if there is any such thing to do."""
         found = self.page.evaluate(
             """() => {
-              const next = document.querySelector("[data-next], #calls button, .playable");
-              return next && (next.dataset.held ?? next.dataset.action ?? "next");
+              const due = "[data-next], [data-action], [data-settle]:enabled, .playable, .pickable[aria-pressed=false]";
+              const next = document.querySelector(due);
+              // The deal may come by itself at any moment, so this cannot wait for the button to hold still.
+              if (next?.dataset.next !== undefined) next.click();
+              return next && { ...next.dataset, picking: next.matches(".pickable") };
             }"""
         )
-        if found == "next":
-            # The deal may come by itself at any moment, so this cannot wait for the button to hold still.
-            self.page.evaluate("document.querySelector('[data-next]')?.click()")
-        elif found and found[0].islower():
-            self.page.locator(f'[data-action="{found}"]').click()
-        elif found and self.phone:
-            for _ in ("lift", "play"):
-                self.page.locator(f'[data-held="{found}"]').tap(position=CORNER)
-        elif found:
-            self.page.locator(f'[data-held="{found}"]').click(position=CORNER)
+        if found and "held" in found:
+            (self.touch if found["picking"] else self.play)(found["held"])
+        elif found and "next" not in found:
+            self.page.locator(f'[data-action="{found["action"]}"]' if "action" in found else "[data-settle]").click()
         return bool(found)
 
 
@@ -86,4 +118,4 @@ def play_until(done, *people):
     while not done():
         assert time.monotonic() < deadline, "the game did not end"
         if not any([person.take_turn() for person in people]):  # noqa: C419 - everyone gets a go
-            people[0].page.wait_for_timeout(20)
+            time.sleep(0.02)

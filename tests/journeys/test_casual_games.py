@@ -1,53 +1,16 @@
-import pytest
+"""Getting a game with other people, and what goes on around it."""
+
 from playwright.sync_api import expect
 
-import engine
-from tests.journeys.people import CORNER, Person, play_until
+from tests.journeys.looks import faults_of
+from tests.journeys.people import play_until
+from tests.journeys.stacking import run_out_of_time
 
 
-@pytest.fixture(scope="module")
-def player(chromium, site):
-    ann = Person(chromium, site, "Ann Lee", phone=True).sign_up()
-    yield ann
-    ann.page.context.close()
-    assert ann.faults == []
-
-
-def start(host, preset, seats=None):
-    host.page.goto(f"/play/?preset={preset}")
-    for label, choice in (seats or {}).items():
-        host.page.get_by_label(label).select_option(choice)
-    host.press("Start the game")
-
-
-@pytest.mark.parametrize("preset", engine.PRESETS)
-def test_a_hand_of_each_preset_on_a_phone(player, preset):
-    start(player, preset)
-    log = player.page.locator("#log")
-    play_until(lambda: log.locator(".trick-won ~ :is(.hand-ended, .game-won)").count(), player)
-    assert log.get_by_text("Ann Lee plays the").count() >= 6
-    assert player.page.evaluate("document.documentElement.scrollWidth") == 360
-    if engine.preset(preset).players == 4:
-        next_to_play = player.page.locator(".seat.right" if "trinidad" in preset else ".seat.left")
-        assert "Kit (bot)" in next_to_play.text_content()
-
-
-def test_a_card_that_cannot_be_played_says_why(player):
-    def barred():
-        if player.sees("#when-closed"):
-            start(player, "nine-card-don")
-        return player.sees(".barred")
-
-    start(player, "nine-card-don")
-    play_until(barred, player)
-    held = player.hand()
-    player.page.locator(".barred").first.tap(position=CORNER, force=True)
-    expect(player.page.locator("#prompt")).to_contain_text("You must follow")
-    assert player.hand() == held
-
-
-def test_the_form_follows_the_game_chosen(player):
+def test_the_form_follows_the_game_chosen(person):
+    player = person("Ann Lee", phone=True)
     player.page.goto("/play/")
+    player.fill("Your name", "Ann")
     player.choose_game("setback")
     player.page.get_by_text("House rules").click()
     expect(player.page.get_by_label("Your partner")).to_be_visible()
@@ -59,20 +22,89 @@ def test_the_form_follows_the_game_chosen(player):
     player.press("Start the game")
     expect(player.page.locator(".score")).to_have_count(3)
     expect(player.page.locator("#scores")).to_contain_text("to 21")
+    expect(player.page.locator(".seat.bottom")).to_contain_text("Ann (guest)")
 
 
-def test_a_friend_joins_by_link_and_a_visitor_watches(person):
-    ann, bo, visitor = person("Ann Lee", reduced_motion="no-preference").sign_up(), person("Bo King"), person("Vi")
-    start(ann, "partnership", {"Your partner": "open", "on your left": "open"})
-    link = ann.page.get_by_label("Link to this table").input_value()
-    bo.sign_up().page.goto(link)
-    visitor.page.goto(link)
-    bo.page.locator("#sheet li", has_text="with Ann Lee").get_by_role("button", name="Sit here").click()
-    expect(ann.page.get_by_role("button", name="Seat a bot")).to_have_count(1)
-    ann.press("Seat a bot")
+def test_from_the_lobby_to_a_rematch(person):
+    ann, bo, vi = person("Ann Lee").sign_up(), person("Bo", phone=True), person("Vi")
+    ann.page.goto("/lobby/")
+    ann.press("Host a table")
+    ann.choose_game("partnership")
+    ann.page.get_by_label("Show in the lobby").check()
+    ann.press("Start the game")
+    expect(ann.page.locator("[data-seat='0'] .dot.on")).to_be_visible()
 
-    play_until(lambda: visitor.page.locator("#log .trick-won").count(), ann, bo)
-    expect(ann.page.locator(".seat.top")).to_contain_text("Bo King")
-    assert visitor.hand() == []
-    bo.press("End this game")
-    expect(ann.page.locator("#sheet")).to_contain_text("Bo King ended the game.")
+    bo.page.goto("/lobby/")
+    listing = bo.page.get_by_role("link", name="3 seats free")
+    bo.join_as_guest(listing.get_attribute("href"))
+    bo.page.locator("[data-seat='1']").get_by_role("button", name="Move here").click()
+    expect(ann.page.locator("[data-seat='1']")).to_contain_text("Bo (guest)")
+    bo.page.locator("[data-seat='2']").get_by_role("button", name="Move here").click()
+    expect(ann.page.locator("[data-seat='2']")).to_contain_text("Bo (guest)")
+    assert faults_of(bo.page) == []
+    ann.press("Fill with bots and start")
+    expect(ann.page.locator(".seat.top")).to_contain_text("Bo (guest)")
+    vi.page.goto("/lobby/")
+    vi.page.get_by_role("link", name="Ann Lee & Bo (guest) v").click()
+    play_until(lambda: vi.logged("trick-won"), ann, bo)
+    assert vi.hand() == []
+
+    ann.press("Chat")
+    ann.fill("Message", "<b>Lead trumps</b>")
+    ann.press("Send")
+    expect(bo.page.locator(".bubble")).to_have_text("<b>Lead trumps</b>")
+    bo.press("Chat, with new messages")
+    assert faults_of(bo.page) == []
+    bo.page.get_by_label("Mute chat").check()
+    expect(bo.page.locator("#chat li")).to_be_hidden()
+    bo.press("Table")
+    bo.press("Resign")
+    expect(ann.page.locator("#notice")).to_contain_text("Bo (guest) wants to resign.")
+    ann.page.locator("#notice").get_by_role("button", name="Resign").click()
+    expect(vi.page.locator("#sheet")).to_contain_text("win the game by resignation")
+
+    bo.press("Rematch")
+    ann.press("Join the rematch")
+    expect(ann.page.locator("#hand button").nth(5)).to_be_visible()
+    bo.open_menu()
+    bo.press("Leave the table")
+    expect(bo.page.get_by_role("heading", name="Your last games")).to_be_visible()
+    expect(ann.page.locator(".seat.top")).to_contain_text("Max (bot)")
+
+
+def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
+    olive = person("Olive Organiser").sign_up()
+    olive.press("Found a club")
+    olive.fill("Name of the club", "Clock House")
+    olive.press("Found the club")
+    olive.page.wait_for_url("/clubs/*/")
+    club = olive.page.url
+    olive.tab("Members")
+    ann = person("Ann Lee", phone=True).sign_up(olive.page.locator(".share input").input_value())
+    ann.page.goto(f"{club}play/?preset=pitch")
+    ann.page.get_by_label("Clock").select_option("10+30")
+    ann.press("Start the game")
+    expect(ann.page.locator(".seat.bottom .clock")).to_contain_text("+ 0:30")
+    table = ann.page.url
+
+    run_out_of_time(site, table)
+    expect(ann.page.locator("#notice")).to_contain_text("a bot moved for you")
+    assert faults_of(ann.page) == []
+    ann.press("I am back")
+    expect(ann.page.locator("#notice")).to_be_hidden()
+
+    olive.page.goto(club)
+    ann.open_menu()
+    ann.press("Flag this game for an organiser")
+    ann.fill("What happened?", "The bot is too lucky.")
+    assert faults_of(ann.page) == []
+    ann.press("Tell the organisers")
+    ann.press("Back to the table")
+    olive.page.goto(f"{table}referee/")
+    expect(olive.page.locator("#flags")).to_contain_text("The bot is too lucky.")
+    olive.press("Pause the table")
+    expect(ann.page.locator("#notice")).to_contain_text("An organiser has paused the table")
+    expect(ann.page.locator(".clock, .playable, [data-action]")).to_have_count(0)
+    olive.press("Resume play")
+    olive.press("Award it to Ann Lee")
+    expect(ann.page.locator("#sheet")).to_contain_text("Ann Lee wins the game by an organiser’s decision")

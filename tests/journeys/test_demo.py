@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.journeys.looks import faults_of
 from tests.servers import Site
 
 
@@ -15,16 +15,6 @@ def demo(tmp_path_factory):
         site.start("--demo")
         yield site
     assert "Traceback" not in site.log, site.log
-
-
-def faults_of(page):
-    """The markup is the same at any width, so on a wide screen only the colours need checking again."""
-    only = {"runOnly": ["color-contrast"]} if page.viewport_size["width"] > 400 else {}
-    found = Axe().run(page, options={"resultTypes": ["violations"]} | only).response["violations"]
-    faults = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
-    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
-        faults.append(("wider than the screen", ""))
-    return faults
 
 
 @pytest.mark.parametrize("look", [{"phone": True, "color_scheme": "dark"}, {}], ids=["phone", "desktop"])
@@ -50,7 +40,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
             kind = (
                 link
                 if re.fullmatch(r"/competitions/\d+/", link)
-                else re.sub(r"\d+|(?<=/tables/)\w+|next=.*", "*", link)
+                else re.sub(r"\d+|(?<=/tables/)\w+|(?<=^/rules/)[\w-]+|next=.*", "*", link)
             )
             if kind not in kinds and not link.startswith("/api/"):
                 kinds.add(kind)

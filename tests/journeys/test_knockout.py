@@ -87,7 +87,7 @@ def test_a_knockout_of_four(person):
     olive.press("Save the result")
     expect(final).to_contain_text("Robo Rita")
 
-    winner.press("Back to Winter Cup")
+    winner.press("Back to the event")
     winner.press("Play")
     play_until(lambda: winner.sees("#when-closed"), winner)
     champion = re.search(r"The match goes to (.+)\.", winner.page.locator("#sheet").inner_text())[1]

@@ -4,8 +4,9 @@ import pytest
 
 from games import seating
 from games.models import Game, Seat, Table
+from games.people import Person
 from tests.cast import entry_named, matches_of, status
-from tests.live.test_tables import play_game
+from tests.live.scenes import play_game
 from tournaments.competitions import course, draws, entries, teams, withdrawals
 from tournaments.models import RatingChange
 from tournaments.pairing.match_rules import MatchRule
@@ -75,7 +76,7 @@ def test_a_substitute_comes_in_between_games(cast):
     teams.name_line_ups(cast.member, match, kings, {1: [captain, squad["A"]]})
     cast.tasks.run()
     (table,) = open_tables()
-    seating.take_kept_seat(table.pk, cast.member)
+    seating.arrive(table.pk, Person(cast.member))
     cast.tasks.run()
     teams.name_line_ups(cast.member, match, kings, {1: [squad["B"], squad["A"]]})
     cast.tasks.run()
@@ -89,7 +90,7 @@ def test_a_substitute_comes_in_between_games(cast):
 def test_withdrawing_during_a_match_closes_its_table_and_keeps_its_games_rated(cast):
     cup = cast.started([cast.player_of(cast.member), *cast.players("B", bot="easy")], best_of=3, **QUICK)
     cast.tasks.run()
-    seating.take_kept_seat(Table.objects.get().pk, cast.member)
+    seating.arrive(Table.objects.get().pk, Person(cast.member))
     play_game(cast, Table.objects.get())
     withdrawals.withdraw(cast.member, entry_named(cup, "Member"))
     cast.tasks.run()

@@ -1,68 +1,23 @@
 import json
-import re
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 from django.utils import timezone
 
 import engine
 import engine.bots
-from games import casual, frames, moves, records, seating
+from games import frames, moves, records, seating
 from games.models import Game, Move, Table
-from games.sitting import load
+from games.people import Person
 from tests.cast import at_once, line, matches_of
+from tests.leaks import cards_in, hidden_from
+from tests.live.scenes import hosted, make_overdue, now_at, play_game
 from tournaments.competitions import matches
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.live_play import live_play
-from tournaments.models import Result
 from tournaments.results import scores
 from tournaments.results.score import Score
-
-SHORT = {"target": 2}
-
-
-def now_at(table):
-    return load(Table.objects.get(pk=table.pk))
-
-
-def play_game(cast, table, only=("games.take_turn",)):
-    """Play the table's present game out, with the club bot choosing for people."""
-    cast.tasks.run(only)
-    while (sitting := now_at(table)).table.state == "playing":
-        seat = sitting.seats[sitting.game.to_act]
-        action = engine.bots.create("club").choose(sitting.game.view(seat.number))
-        moves.make_move(table.pk, sitting.table.move_number, str(action), user=seat.user)
-        cast.tasks.run(only)
-    return sitting.game
-
-
-def make_overdue():
-    Table.objects.update(due_at=F("due_at") - timedelta(minutes=5))
-
-
-@pytest.fixture
-def two_people(cast):
-    """A dealt casual table, with the user to act and the other one."""
-    table = casual.host_table(cast.owner, "all-fours", engine.preset("all-fours"), ["open"])
-    seating.take_open_seat(table.pk, cast.member, 1)
-    cast.tasks.run()
-    sitting = now_at(table)
-    return table, sitting.seats[sitting.game.to_act].user, sitting.seats[1 - sitting.game.to_act].user
-
-
-@pytest.fixture
-def online_match(cast):
-    """The final of a best of three between two people, who have sat down."""
-    field = [cast.player_of(cast.member), cast.player_of(cast.scorer)]
-    (match,) = matches_of(cast.started(field, online=True, best_of=3, house_rules=SHORT))
-    cast.tasks.run()
-    table = Table.objects.get()
-    for user in (cast.member, cast.scorer):
-        assert table.move_number == 0
-        seating.take_kept_seat(table.pk, user)
-    return match, table
 
 
 class TestMoves:
@@ -74,16 +29,16 @@ class TestMoves:
             (to_act, 1, "fold\0", Invalid, "not an action"),
             (to_act, 0, "beg", moves.Stale, "moved on"),
             (other, 1, "beg", Conflict, "’s turn"),
-            (None, 1, "beg", Conflict, "’s turn"),
+            (None, 1, "beg", moves.Stale, "is playing this turn"),
             (cast.outsider, 1, "beg", Forbidden, "do not have a seat"),
         ]:
             with pytest.raises(refusal, match=reason):
-                moves.make_move(table.pk, seen, action, user=user)
+                moves.make_move(table.pk, seen, action, user and Person(user))
         assert (list(Table.objects.values()), list(Move.objects.values())) == before
 
     def test_a_move_sent_twice_at_once_is_made_once(self, two_people):
         table, to_act, _ = two_people
-        outcomes = at_once(*[lambda: moves.make_move(table.pk, 1, "beg", user=to_act)] * 2)
+        outcomes = at_once(*[lambda: moves.make_move(table.pk, 1, "beg", Person(to_act))] * 2)
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType", "Stale"]
         assert list(Move.objects.values_list("made_by", "user")) == [("site", None), ("account", to_act.pk)]
 
@@ -102,26 +57,18 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
     monkeypatch.setattr(
         "games.saving.publish", lambda group, message: sent.append((message, now_at(Table.objects.get())))
     )
-    table = casual.host_table(cast.owner, name, rules, ["open", "easy", "club"][: rules.players - 1])
-    seating.take_open_seat(table.pk, cast.member, 1)
+    table = hosted(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
+    seating.sit(table.pk, Person(cast.member), 1)
     play_game(cast, table)
 
     for message, sitting in sent:
         hand = sitting.game.hand
         for user, seat in ((cast.owner, 0), (cast.member, 1), (cast.outsider, None)):
-            text = json.dumps(frames.frame_for(message, user.pk), ensure_ascii=False)
-            named = set(re.findall(r"\b[2-9TJQKA][CDHS]\b", text))
-            named |= {
-                f"{rank.replace('10', 'T')}{'CDHS'['♣♦♥♠'.index(sign)]}"
-                for rank, sign in re.findall(r"(10|\w)([♣♦♥♠])", text)
-            }
+            named = cards_in(json.dumps(frames.frame_for(message, Person(user)), ensure_ascii=False))
             if hand is None:
                 assert not named
                 continue
-            others = [card for owner, cards in enumerate(hand.held) if owner != seat for card in cards]
-            others += [card for owner, card in hand.discards if owner != seat]
-            shown = {*hand.turned, *(award.card for award in hand.taken or () if award.kind in ("high", "low"))}
-            assert not named & ({*others, *hand.stock} - shown)
+            assert not named & hidden_from(seat, hand)
             assert seat is None or named >= set(hand.held[seat])
 
 
@@ -147,9 +94,9 @@ class TestPace:
         table = two_people[0]
         while (sitting := now_at(table)).game.to_act is not None:
             user = sitting.seats[sitting.game.to_act].user
-            moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), user=user)
+            moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), Person(user))
         for user, countdowns in ((cast.owner, [20]), (cast.member, [20, None])):
-            seating.ask_for_next_deal(table.pk, user, sitting.table.move_number)
+            seating.ask_for_next_deal(table.pk, Person(user), sitting.table.move_number)
             assert [countdown for *_, countdown in cast.tasks.waiting] == countdowns
         cast.tasks.run()
         assert now_at(table).table.move_number == sitting.table.move_number + 1
@@ -164,7 +111,7 @@ class TestMatches:
         ]
         assert (Table.objects.count(), live_play().play_links(cast.owner)) == (1, [])
         with pytest.raises(Conflict, match="kept for B"):
-            seating.take_open_seat(Table.objects.get().pk, cast.scorer, 0)
+            seating.sit(Table.objects.get().pk, Person(cast.scorer), 0)
 
     def test_the_next_game_waits_for_the_last_to_be_processed(self, cast, online_match):
         match, table = online_match
@@ -212,7 +159,7 @@ class TestMatches:
         cast.enter(first, [1, 0])
         cast.enter(second, [1, 0])
         cast.tasks.run()
-        seating.take_kept_seat(Table.objects.get().pk, cast.member)
+        seating.arrive(Table.objects.get().pk, Person(cast.member))
         cast.tasks.run()
         with pytest.raises(ChoiceNeeded):
             cast.enter(second, [0, 1])
@@ -243,46 +190,3 @@ class TestMatches:
                 cast.tasks.call(name, arguments)
         competition.refresh_from_db()
         assert (competition.state, Table.objects.exclude(state="closed").count()) == ("finished", 0)
-
-
-class TestCasualGames:
-    def test_one_is_rated_only_if_the_host_chose_so(self, cast):
-        rules, friend = engine.preset("all-fours", **SHORT), cast.player_of(cast.member)
-        cast.player_of(cast.owner)
-        for rated, results in ((False, 0), (True, 1)):
-            table = casual.host_table(cast.owner, "all-fours", rules, [friend], cast.club, rated)
-            seating.take_kept_seat(table.pk, cast.member)
-            if rated:
-                with pytest.raises(Forbidden):
-                    seating.end_table(table.pk, cast.member)
-            play_game(cast, table, only=None)
-            assert Result.objects.count() == results
-        assert sorted(cast.ratings().values()) == [1482.5, 1517.5]
-
-    def test_a_rated_one_takes_no_bot_and_no_outsider(self, cast):
-        rules = engine.preset("all-fours")
-        cast.player_of(cast.owner)
-        with pytest.raises(Invalid, match="rated only if"):
-            casual.host_table(cast.owner, "all-fours", rules, ["easy"], cast.club, rated=True)
-        table = casual.host_table(cast.owner, "all-fours", rules, ["open"], cast.club, rated=True)
-        with pytest.raises(Conflict):
-            seating.seat_a_bot(table.pk, cast.owner, 1)
-        with pytest.raises(Forbidden):
-            seating.take_open_seat(table.pk, cast.outsider, 1)
-
-    def test_nobody_takes_two_seats_and_only_the_host_seats_a_bot(self, cast):
-        table = casual.host_table(cast.owner, "pitch", engine.preset("pitch", players=3), ["open", "open"])
-        seating.take_open_seat(table.pk, cast.member, 2)
-        with pytest.raises(Conflict, match="already have a seat"):
-            seating.take_open_seat(table.pk, cast.member, 1)
-        with pytest.raises(Forbidden):
-            seating.seat_a_bot(table.pk, cast.member, 1)
-        seating.seat_a_bot(table.pk, cast.owner, 1)
-        assert now_at(table).table.state == "playing"
-
-    def test_an_abandoned_one_closes_itself(self, cast, two_people):
-        cast.tasks.sweep()
-        assert Table.objects.get().state == "playing"
-        Table.objects.update(changed_at=timezone.now() - timedelta(days=3))
-        cast.tasks.sweep()
-        assert Table.objects.get().state == "closed"

@@ -73,8 +73,8 @@ def test_others_see_no_hand_and_cannot_act(site, host, table):
     with host.socket(table) as own, Person(site).socket(table) as stranger, open_socket(site, table) as visitor:
         frame = until(own, my_turn)
         move = {"type": "move", "move": frame["move"], "action": frame["you"]["legal"][0]}
-        for socket, reason in ((stranger, "do not have a seat"), (visitor, "Sign in")):
-            seen = until(socket, lambda other: other["move"] == frame["move"])
+        for socket, reason in ((stranger, "do not have a seat"), (visitor, "Sign in first")):
+            seen = until(socket, lambda other: "you" in other and other["move"] == frame["move"])
             assert seen["you"] is None
             assert not any(f'"{card}"' in json.dumps(seen) for card in set(frame["you"]["cards"]) - {*seen["turned"]})
             assert reason in refusal(socket, move)
@@ -102,3 +102,43 @@ def test_an_oversized_message_closes_only_its_own_socket(host, table):
         with pytest.raises(ConnectionClosed, match="1009"):
             until(first, lambda frame: False)
         assert until(second, my_turn)["you"]["seat"] == 0
+
+
+def test_a_flood_closes_only_its_own_socket(host, table):
+    with host.socket(table) as flooding, host.socket(table) as quiet:
+        frame = until(quiet, my_turn)
+        with pytest.raises(ConnectionClosed, match="4429"):  # noqa: PT012 - it may close at any point of the flood
+            for _ in range(300):
+                flooding.send("{}")
+            until(flooding, lambda frame: False)
+        quiet.send(json.dumps({"type": "move", "move": frame["move"], "action": frame["you"]["legal"][0]}))
+        assert until(quiet, lambda later: later.get("move", 0) > frame["move"])["events"]
+
+
+def test_a_seat_is_connected_while_any_of_its_tabs_is(site, host, table):
+    def connected(socket):
+        return until(socket, lambda frame: frame["type"] == "presence")["connected"]
+
+    with host.socket(table) as first:
+        assert connected(first) == [0]
+        with open_socket(site, table) as watcher:
+            assert connected(watcher) == [0]
+            with host.socket(table) as second:
+                assert connected(second) == [0]
+            watcher.send(json.dumps({"type": "sync"}))
+            assert connected(watcher) == [0]
+            first.close()
+            assert connected(watcher) == []
+
+
+def test_a_spectators_chat_never_reaches_a_player(site, host, table):
+    def chat(socket):
+        return until(socket, lambda frame: frame["type"] == "chat")["text"]
+
+    with host.socket(table) as player, Person(site).socket(table) as watcher:
+        watcher.send(json.dumps({"type": "chat", "text": "Beg!"}))
+        assert chat(watcher) == "Beg!"
+        player.send(json.dumps({"type": "chat", "text": "Hello"}))
+        assert (chat(watcher), chat(player)) == ("Hello", "Hello")
+    with host.socket(table) as player:
+        assert [line["text"] for line in until(player, lambda frame: frame["type"] == "history")["chat"]] == ["Hello"]

@@ -14,6 +14,7 @@ from tournaments.models import Competition
 from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS, Options
 from tournaments.pairing.match_rules import KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, READY_MADE, Scheme
+from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
 
 _MOST_CRITERIA = 6
@@ -41,6 +42,19 @@ class AmendmentForm(forms.Form):
 
     name = NameField()
     confirm_hours = _number("Hours before an unanswered report stands", most=720, initial=Options.confirm_hours)
+
+    def __init__(self, data: QueryDict | None, competition: Competition | None = None) -> None:
+        options = competition.options if competition else Options()
+        super().__init__(
+            data, initial={"name": competition and competition.name, "confirm_hours": options.confirm_hours}
+        )
+        self.fields["clock"] = ClockField(options.clock, "Clock for online games")
+        if competition and competition.state != Competition.State.DRAFT:
+            self.fields["clock"].help_text = "A table that is already open keeps its own."
+
+    def amended_options(self) -> dict[str, Any]:
+        hours = self.cleaned_data["confirm_hours"] or Options.confirm_hours
+        return {"confirm_hours": hours, **asdict(self.cleaned_data["clock"])}
 
 
 class CompetitionForm(AmendmentForm):
@@ -79,7 +93,7 @@ class CompetitionForm(AmendmentForm):
     cap = _number("Most entries", "Any more go on a waiting list.", least=2)
 
     def __init__(self, data: QueryDict | None, competition: Competition | None = None, ready_made: str = "") -> None:
-        super().__init__(data)
+        super().__init__(data, competition)
         self.competition = competition
         self.rules = RulesForm(data)
         if competition:
@@ -123,7 +137,7 @@ class CompetitionForm(AmendmentForm):
             places=(chosen["first_place"] or 1, chosen["places"] or 2) if then == "places" else None,
             consolation=bool(then) and chosen["consolation"],
             tables=chosen["tables"] or 1,
-            confirm_hours=chosen["confirm_hours"] or Options.confirm_hours,
+            **self.amended_options(),
         )
 
     def _start_from(self, competition: Competition) -> None:

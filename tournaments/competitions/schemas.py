@@ -71,6 +71,8 @@ class NewCompetition(SchemeBody):
     tables: Count | None = Field(None, description="Played at once in a team match.")
     cap: Count | None = Field(None, description="Entries beyond this go on a waiting list.")
     confirm_hours: Count | None = Field(None, description="An unanswered report stands after this long; 24 by default.")
+    turn_seconds: int | None = Field(None, description="For each turn of a live game: 30 by default, 0 for no clock.")
+    reserve_seconds: int | None = Field(None, description="Drawn on after that, over a whole game; 120 by default.")
 
     def plan(self) -> Plan:
         ready = READY_MADE.get(self.scheme or "")

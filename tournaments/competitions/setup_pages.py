@@ -14,7 +14,6 @@ from tournaments.competitions.entry_forms import SeedingForm
 from tournaments.competitions.forms import AmendmentForm, CompetitionForm, SchemeForm
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition
-from tournaments.pairing.formats import Options
 from tournaments.pairing.schemes import READY_MADE
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
 from tournaments.web.house_rules import RulesForm
@@ -47,11 +46,9 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
                 return redirect(competition)
         return club_page(request, access, "competitions/form.html", form=form, competition=competition)
 
-    initial = {"name": competition.name, "confirm_hours": competition.options.confirm_hours}
-    amendment = AmendmentForm(posted(request), initial=initial)
+    amendment = AmendmentForm(posted(request), competition)
     if amendment.is_valid():
-        hours = amendment.cleaned_data["confirm_hours"] or Options.confirm_hours
-        setup.amend_competition(request.user, competition, amendment.cleaned_data["name"], {"confirm_hours": hours})
+        setup.amend_competition(request.user, competition, amendment.cleaned_data["name"], amendment.amended_options())
         return redirect(competition)
     ended = competition.stages.filter(closed=True).exists()
     return club_page(

@@ -6,6 +6,7 @@ from typing import Any
 
 from tournaments.errors import Conflict, Invalid
 from tournaments.pairing import round_robin, table_rounds
+from tournaments.pairing.clocks import USUAL, Clock
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import SWISS_ORDER, USUAL_ORDER, Scheme
 from tournaments.pairing.seeding import seed_qualifiers
@@ -52,8 +53,16 @@ class Options:
     cap: int | None = None
     #: A report that nobody answers stands after this long.
     confirm_hours: int = 24
+    #: The clock of its live games.
+    turn_seconds: int = USUAL.turn_seconds
+    reserve_seconds: int = USUAL.reserve_seconds
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.turn_seconds, self.reserve_seconds if self.turn_seconds else 0)
 
     def __post_init__(self) -> None:
+        Clock(self.turn_seconds, self.reserve_seconds)
         for name, (least, most) in _RANGES.items():
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise Invalid(f"Give a number from {least} to {most}.", name)

@@ -1,5 +1,6 @@
 """The base of every socket: who is on it, where its queries run, and how it refuses."""
 
+import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +12,14 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.base import SessionBase
 from django.db import close_old_connections
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from tournaments.errors import Missing, Refusal
 from tournaments.models import ApiToken, User
+from tournaments.realtime.allowance import Allowance
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,6 +42,8 @@ class Socket(AsyncWebsocketConsumer):
     """Subclasses fill in `opened` and `heard`. A `Refusal` from either reaches the client with its reason."""
 
     user: User | None = None
+    #: A browser's, once `identify` has run.
+    session: SessionBase | None = None
 
     async def opened(self) -> None:
         raise Missing("There is no such socket.")
@@ -56,27 +61,34 @@ class Socket(AsyncWebsocketConsumer):
         if not self._origin_is_ours():
             await self.close()
             return
+        address, credentials = (self.scope.get("client") or [""])[0], map(self.headers.get, ("cookie", "authorization"))
+        self.allowance = Allowance((address, self.scope["path"], *credentials))
         await self.accept()
+        await asyncio.sleep(self.allowance.seconds_to_rest)
         try:
             self.user = await in_database(self.identify)
             await self.opened()
         except Refusal as refusal:
-            await self.turn_away(refusal)
+            await self.turn_away(refusal.message, refusal.status)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.refused:
+            return
+        if not self.allowance.spend():
+            await self.turn_away("Too many messages. Wait a few seconds, then connect again.", 429)
+            return
         try:
-            if not self.refused:
-                await self.heard(text_data or "")
+            await self.heard(text_data or "")
         except Missing as refusal:
-            await self.turn_away(refusal)
+            await self.turn_away(refusal.message, refusal.status)
         except Refusal as refusal:
             await self.send_json({"type": "refused", "reason": refusal.message})
 
-    async def turn_away(self, refusal: Refusal) -> None:
-        """Close with a code that tells the client not to try again."""
-        await self.send_json({"type": "refused", "reason": refusal.message})
+    async def turn_away(self, reason: str, status: int) -> None:
+        """Close with a code that tells the client whether to try again."""
+        await self.send_json({"type": "refused", "reason": reason})
         self.refused = True
-        await self.close(4000 + refusal.status)
+        await self.close(4000 + status)
 
     async def join(self, group: str) -> None:
         self.groups.append(group)
@@ -95,7 +107,7 @@ class Socket(AsyncWebsocketConsumer):
             return None
         key = parse_cookie(self.headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
         request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+        request.session = self.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
         user = get_user(request)
         return user if isinstance(user, User) else None
 

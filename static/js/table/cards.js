@@ -41,15 +41,17 @@ const COURTS = {
   },
 };
 
+/** Suits alternate in colour, and each runs from high to low. The server sends cards from low to high. */
+export const inHandOrder = (cards) => cards.toReversed().sort((a, b) => "SHCD".indexOf(a[1]) - "SHCD".indexOf(b[1]));
+
 export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 
+/** A path of its own, not a `use`: each of those is a shadow tree, which made a card several times slower to style. */
 function pip(suit, x, y, size, attributes = {}) {
-  return svg("use", {
-    href: `#suit-${suit}`,
-    x: x - size / 2,
-    y: y - size / 2,
-    width: size,
-    height: size,
+  const d = document.querySelector(`#suit-${suit} path`).getAttribute("d");
+  return svg("path", {
+    d,
+    transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`,
     ...attributes,
   });
 }

@@ -1,20 +1,20 @@
 // Everything that the whole table can see: the score, the seats, trumps and the trick.
 import { drawCard, drawSuit, SUITS } from "./cards.js";
-import { byId, capital, classes, html, plural } from "./dom.js";
-import { arriveFrom, leaveFor } from "./motion.js";
+import { byId, capital, classes, fill, html, plural, room } from "./dom.js";
+import { arriveFrom, leaveFor, slideFrom } from "./motion.js";
 
 const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
 const MOST_BACKS = 8;
-const WAY_ROUND = "toTheRight" in document.querySelector(".room").dataset ? -1 : 1;
+const WAY_ROUND = "toTheRight" in room.dataset ? -1 : 1;
 
-function placeOf(frame, seat) {
+export function placeOf(frame, seat) {
   const count = frame.seats.length;
   return PLACES[count][(WAY_ROUND * (seat - (frame.you?.seat ?? 0)) + count) % count];
 }
 
-const boxOf = (frame, seat) => document.querySelector(`.seat.${placeOf(frame, seat)}`).getBoundingClientRect();
+export const boxOf = (frame, seat) => document.querySelector(`.seat.${placeOf(frame, seat)}`).getBoundingClientRect();
 
-export function drawScores(frame, inMatch) {
+export function drawScores(frame) {
   const ours = frame.you && frame.seats[frame.you.seat].side;
   const shortName = (index) => {
     const names = frame.seats.filter((seat) => seat.side === index).map((seat) => seat.name);
@@ -26,52 +26,66 @@ export function drawScores(frame, inMatch) {
     html(
       "p",
       { class: classes("score", index === ours && "ours"), title: side.name },
-      html("span", {}, shortName(index), inMatch && html("small", {}, plural(side.games, "game"))),
+      html("span", {}, shortName(index), "match" in room.dataset && html("small", {}, plural(side.games, "game"))),
       html("b", {}, String(side.score).replace("-", "−")),
     ),
   );
-  byId("scores").replaceChildren(...sides, html("small", {}, `to ${frame.target}`));
+  fill(byId("scores"), sides, html("small", {}, `to ${frame.target}`));
 }
 
-export function drawSeats(frame) {
+/** Whether a person has the table open. `connected` is null until the server has said. */
+export function presenceOf(seat, number, connected) {
+  if (!connected || !seat.seated || seat.bot) return null;
+  const here = connected.includes(number);
+  return html("span", {
+    class: classes("dot", here && "on"),
+    role: "img",
+    "aria-label": here ? "Connected" : "Offline",
+  });
+}
+
+export function drawSeats(frame, connected = null) {
   const calling = !frame.last_trick && frame.trick.length === 0;
   const seats = frame.seats.map((seat, number) => {
     const place = placeOf(frame, number);
     const said = frame.bid?.seat === number ? `bid ${frame.bid.points}` : calling && seat.said;
     const backs = Array.from({ length: Math.min(seat.cards, MOST_BACKS) }, () => html("span", { class: "card-back" }));
+    const presence = presenceOf(seat, number, connected);
+    const absent = seat.away ? "Away" : presence && !connected.includes(number) && "Offline";
     return html(
       "div",
       { class: classes("seat", place, frame.to_act === number && "to-act") },
       place !== "bottom" &&
         html("span", { class: "backs", role: "img", "aria-label": plural(seat.cards, "card") }, backs),
-      html("span", { class: "name" }, seat.name),
+      html("span", { class: "name" }, presence, seat.name),
       html(
         "span",
         { class: "marks" },
+        frame.to_act === number && frame.seconds_left != null && html("span", { class: "clock", role: "timer" }),
+        absent && html("span", { class: "absent" }, absent),
         frame.dealer === number && html("span", { class: "dealer" }, "Dealer"),
         said && html("span", { class: "said" }, capital(said)),
         seat.tricks > 0 && html("span", {}, plural(seat.tricks, "trick")),
       ),
     );
   });
-  byId("seats").replaceChildren(...seats);
+  fill(byId("seats"), seats);
 }
 
 export function drawTrumps(frame) {
   const suit = frame.trumps;
-  byId("trumps").replaceChildren(
-    ...[
-      frame.turned.length > 0 && html("span", { class: "turned" }, frame.turned.slice(-3).map(drawCard)),
-      suit &&
-        html(
-          "span",
-          { class: `named suit-${suit}` },
-          drawSuit(suit),
-          " Trumps",
-          html("span", { class: "visually-hidden" }, ` are ${SUITS[suit]}`),
-        ),
-      !suit && frame.turned.length > 0 && "Turned up",
-    ].filter(Boolean),
+  fill(
+    byId("trumps"),
+    frame.turned.length > 0 && html("span", { class: "turned" }, frame.turned.slice(-3).map(drawCard)),
+    suit &&
+      html(
+        "span",
+        { class: `named suit-${suit}` },
+        drawSuit(suit),
+        " Trumps",
+        html("span", { class: "visually-hidden" }, ` are ${SUITS[suit]}`),
+      ),
+    !suit && frame.turned.length > 0 && "Turned up",
   );
 }
 
@@ -85,7 +99,8 @@ export function drawTrick(frame, { winner, origin } = {}) {
     let lying = trick.querySelector(`[data-played="${card}"]`);
     if (!lying) {
       lying = trick.appendChild(html("div", { class: placeOf(frame, seat), "data-played": card }, drawCard(card)));
-      arriveFrom(lying, origin ?? boxOf(frame, seat));
+      if (origin) slideFrom(lying, origin);
+      else arriveFrom(lying, boxOf(frame, seat));
     }
     lying.classList.toggle("winning", seat === winner);
   }

@@ -1,55 +1,72 @@
 // The viewer's own cards and calls. What is legal comes from the server; nothing here knows a rule.
-import { cardName, drawCard } from "./cards.js";
-import { byId, capital, html } from "./dom.js";
+import { cardName, drawCard, inHandOrder } from "./cards.js";
+import { pick, picksFor, settle } from "./discards.js";
+import { byId, capital, fill, html, plural } from "./dom.js";
+import { speak } from "./log.js";
 import { arriveFrom } from "./motion.js";
 
 const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "Run the cards" };
-const SUIT_ORDER = "SHCD";
+const narrow = matchMedia("(width < 600px)");
+const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
-let shown;
-let act;
+let you = NO_SEAT;
+/** `act` sends an action, and `redraw` shows the table again. */
+let table;
 
 export function say(text, yours = false) {
+  if (yours && text !== byId("prompt").textContent) speak(text);
   byId("prompt").textContent = text;
   byId("prompt").classList.toggle("yours", yours);
 }
 
-export function drawHand(frame, onAction) {
-  shown = frame.you ?? { cards: [], legal: [], why_not: {} };
-  act = onAction;
-  const hadFocus = byId("hand").parentElement.contains(document.activeElement);
-  drawCalls();
-  drawCards();
-  if (shown.legal.length) say(`Your turn: ${frame.task}.`, true);
-  else
-    say(
-      frame.to_act === null || frame.state !== "playing" ? "" : `${frame.seats[frame.to_act].name} to ${frame.task}…`,
+export function drawHand(frame, callbacks, words) {
+  you = frame.you ?? NO_SEAT;
+  table = callbacks;
+  const { picks, settled } = picksFor(you);
+  fill(byId("calls"), you.to_discard ? discardButton(picks, settled) : callButtons());
+  drawCards(picks, settled);
+
+  const lifted = byId("hand").querySelector(".lifted")?.dataset.held;
+  if (words) say(words);
+  else if (you.to_discard && !settled) say(`Pick ${plural(you.to_discard, "card")} to discard.`, true);
+  else if (lifted) sayLifted(lifted);
+  else if (you.legal.length && !you.to_discard) say(`Your turn: ${frame.task}.`, true);
+  else if (frame.to_act === null || frame.to_act === you.seat) say("");
+  else say(`${frame.seats[frame.to_act].name} to ${frame.task}…`);
+}
+
+const sayLifted = (card) => say(`Tap again to play the ${cardName(card)}.`, true);
+
+function callButtons() {
+  return you.legal
+    .filter((action) => !action.startsWith("play "))
+    .map((call) =>
+      html(
+        "button",
+        { class: "primary", "data-action": call, click: () => table.act(call) },
+        CALLS[call] ?? capital(call),
+      ),
     );
-  if (hadFocus && document.activeElement === document.body) {
-    (document.querySelector("#calls button, .playable") ?? byId("hand").firstElementChild)?.focus({
-      preventScroll: true,
-    });
+}
+
+function discardButton(picks, settled) {
+  function press() {
+    settle(!settled);
+    table.redraw();
   }
+  if (settled) return html("button", { "data-unsettle": true, click: press }, "Change my discards");
+  const short = you.to_discard - picks.length;
+  const label = short ? `${picks.length} of ${you.to_discard} picked` : `Discard ${plural(picks.length, "card")}`;
+  return html("button", { class: "primary", "data-settle": true, disabled: short > 0, click: press }, label);
 }
 
-const actionFor = (card) => shown.legal.find((action) => action.endsWith(` ${card}`));
-
-function drawCalls() {
-  const calls = shown.legal.filter((action) => !shown.cards.includes(action.slice(-2)));
-  byId("calls").replaceChildren(
-    ...calls.map((call) =>
-      html("button", { class: "primary", "data-action": call, click: () => act(call) }, CALLS[call] ?? capital(call)),
-    ),
-  );
-}
-
-function drawCards() {
+function drawCards(picks, settled) {
   const hand = byId("hand");
-  const cards = shown.cards.toReversed().sort((a, b) => SUIT_ORDER.indexOf(a[1]) - SUIT_ORDER.indexOf(b[1]));
+  const cards = inHandOrder(you.cards);
   for (const button of [...hand.children]) {
     if (!cards.includes(button.dataset.held)) button.remove();
   }
-  const rows = Math.ceil(cards.length / (hand.parentElement.clientWidth < 600 ? 7 : 12)) || 1;
+  const rows = Math.ceil(cards.length / (narrow.matches ? 7 : 12)) || 1;
   const columns = Math.ceil(cards.length / rows) || 1;
   hand.style.setProperty("--columns", columns);
 
@@ -57,34 +74,50 @@ function drawCards() {
   cards.forEach((card, index) => {
     let button = hand.querySelector(`[data-held="${card}"]`);
     if (!button) {
-      button = html("button", { "data-held": card, click: (event) => choose(card, event) }, drawCard(card));
+      button = html(
+        "button",
+        { "data-held": card, tabindex: -1, click: (event) => choose(card, event) },
+        drawCard(card),
+      );
       hand.insertBefore(button, hand.children[index] ?? null);
       dealt.push(button);
     }
-    const action = actionFor(card);
+    const playable = you.legal.includes(`play ${card}`);
+    const pickable = you.to_discard > 0 && !settled;
     button.style.setProperty("--fan", rows === 1 ? index - (columns - 1) / 2 : 0);
-    button.classList.toggle("playable", Boolean(action));
-    button.classList.toggle("barred", card in shown.why_not);
-    if (!action) button.classList.remove("lifted");
-    button.setAttribute("aria-disabled", !action);
-    button.setAttribute("aria-label", cardName(card));
-    button.title = shown.why_not[card] ?? "";
+    button.classList.toggle("playable", playable);
+    button.classList.toggle("pickable", pickable);
+    button.classList.toggle("barred", card in you.why_not);
+    if (!playable) button.classList.remove("lifted");
+    button.ariaDisabled = !(playable || pickable);
+    button.ariaPressed = you.to_discard ? picks.includes(card) : null;
+    button.ariaLabel = cardName(card);
+    button.title = you.why_not[card] ?? "";
   });
-  const pack = byId("trick").getBoundingClientRect();
-  for (const [index, button] of dealt.entries()) arriveFrom(button, pack, index * 60);
+  if (hand.firstChild && !hand.querySelector("[tabindex='0']")) hand.firstChild.tabIndex = 0;
+  const pack = dealt.length && byId("trick").getBoundingClientRect();
+  for (const [index, button] of dealt.entries()) arriveFrom(button, pack, (index * 600) / dealt.length);
 }
 
 /** Under a finger one tap lifts a card and a second plays it, since a slip cannot be taken back. */
 function choose(card, event) {
   const button = event.currentTarget;
-  const action = actionFor(card);
-  if (!action) {
-    if (card in shown.why_not) say(shown.why_not[card], true);
-  } else if (event.pointerType === "touch" && !button.classList.contains("lifted")) {
-    document.querySelector(".lifted")?.classList.remove("lifted");
+  if (button.classList.contains("pickable")) {
+    pick(card, you);
+    table.redraw();
+  } else if (!button.classList.contains("playable")) {
+    if (card in you.why_not) say(you.why_not[card], true);
+  } else if (byTouch && event.detail > 0 && !button.classList.contains("lifted")) {
+    byId("hand").querySelector(".lifted")?.classList.remove("lifted");
     button.classList.add("lifted");
-    say(`Tap again to ${action.split(" ")[0]} the ${cardName(card)}.`, true);
+    sayLifted(card);
   } else {
-    act(action, button.getBoundingClientRect());
+    table.act(`play ${card}`, button.getBoundingClientRect());
   }
 }
+
+// Safari's click does not say what made it, so the pointer is noted as it goes down.
+let byTouch = false;
+byId("hand").addEventListener("pointerdown", (event) => {
+  byTouch = event.pointerType !== "mouse";
+});

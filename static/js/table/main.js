@@ -1,79 +1,144 @@
 // Shows the server's frames one after another, and sends the viewer's moves. See docs/sockets.md.
 import { connect } from "../socket.js";
-import { byId, html } from "./dom.js";
-import { drawScores, drawSeats, drawTrick, drawTrumps, gatherTrick } from "./felt.js";
+import { chatHeard, chatHistory, chatRefused, drawChat, startChat } from "./chat.js";
+import { drawClock } from "./clock.js";
+import { drawConduct } from "./conduct.js";
+import { nextDiscard } from "./discards.js";
+import { byId, room } from "./dom.js";
+import { drawScores, drawSeats, drawTrick, drawTrumps } from "./felt.js";
 import { drawHand, say } from "./hand.js";
-import { linger } from "./motion.js";
+import { guideFocus, ownCards } from "./keyboard.js";
+import { log, speak } from "./log.js";
+import { drawLookBack, keepCount } from "./look_back.js";
+import { perform, stilled } from "./performance.js";
 import { drawSheet } from "./sheet.js";
+import { sound } from "./sound.js";
 
-const LOG_LINES = 300;
+/** With more frames than this waiting, events are not acted out. */
+const MOST_BEHIND = 4;
 
-const room = document.querySelector(".room");
+const title = document.title;
 const backlog = [];
 /** The last frame from the server that has been shown in full. */
 let current;
-let showing = false;
+/** What is on the screen, which may be a moment on the way to `current` or a hope beyond it. */
+let shown;
+let performing = false;
+/** The viewer's move, until the server has answered it. */
+let pending = null;
+let connected = null;
 let lastRefusal = "";
 
 const socket = connect(`/ws/tables/${room.dataset.code}`, {
-  heartbeat: { type: "sync" },
+  heartbeat: () => ({
+    type: "sync",
+    revision: backlog.findLast((each) => each.revision)?.revision ?? current?.revision,
+  }),
   onState(state) {
     byId("connection").textContent = { open: "", lost: "Reconnecting…", refused: lastRefusal }[state];
+    if (state === "lost" && pending) pending.sent = false;
   },
   onMessage(message) {
-    if (message.type === "table") {
-      backlog.push(message);
-      if (!showing) catchUp();
+    if (message.type === "chat") {
+      chatHeard(message, shown);
+    } else if (message.type === "presence") {
+      connected = message.connected;
+      if (shown) drawPeople(shown);
+    } else if (message.type === "refused") {
+      refused(message);
     } else {
-      lastRefusal = message.reason;
-      if (current && !showing) draw(current);
-      say(message.reason, true);
+      if (message.type === "history") chatHistory(message.chat);
+      backlog.push({ ...message, receivedAt: Date.now() });
+      if (!performing) catchUp();
     }
   },
 });
+startChat(send);
+addEventListener("resize", redraw);
+
+function refused({ reason, about }) {
+  lastRefusal = reason;
+  if (about === "chat") return chatRefused(reason);
+  if (about === "move") pending = null;
+  redraw();
+  say(reason, true);
+}
 
 async function catchUp() {
-  showing = true;
+  performing = true;
   try {
     while (backlog.length) {
-      const frame = backlog.shift();
-      if (current && frame.revision < current.revision) continue;
-      if (frame.revision !== current?.revision) await narrate(frame);
-      current = frame;
-      draw(frame);
+      const message = backlog.shift();
+      if (message.type === "history") recall(message);
+      else if (!current || message.revision >= current.revision) await show(message);
     }
   } finally {
-    showing = false;
+    performing = false;
   }
+  sendWhatIsDue();
 }
 
-/** A finished trick is already gone from the frame, so it is shown, and gathered, before the frame is. */
-async function narrate(frame) {
-  const log = byId("log");
-  log.append(...frame.events.map((event) => html("li", { class: event.kind }, event.text)));
-  while (log.children.length > LOG_LINES) log.firstChild.remove();
-  log.scrollTop = log.scrollHeight;
-
-  if (!current || backlog.length > 2 || !frame.events.some((event) => event.kind === "trick-won")) return;
-  const { plays, winner } = frame.last_trick;
-  draw({ ...waiting(frame), trick: plays, sides: current.sides, state: "playing", count: null }, { winner });
-  say(`${frame.seats[winner].name} wins the trick.`);
-  await linger(900);
-  await gatherTrick(frame, winner);
+function recall(history) {
+  if (history.move !== current.move) return;
+  log(history.log, true);
+  keepCount(history.last_count);
+  drawLookBack(current);
 }
 
-/** The same frame with nothing for anyone to do. */
-const waiting = (frame) => ({ ...frame, to_act: null, you: frame.you && { ...frame.you, legal: [], why_not: {} } });
+async function show(frame) {
+  const before = current;
+  if (frame.revision !== before?.revision) {
+    log(frame.events);
+    for (const event of frame.events) speak(event.text);
+    if (frame.you && frame.events.some((event) => event.kind === "dealt")) speak(ownCards(frame.you));
+    if (frame.move - 1 === before?.move && backlog.length <= MOST_BEHIND) await perform(frame, before, draw);
+  }
+  if (pending && (pending.move !== frame.move || !frame.you?.legal.includes(pending.action))) pending = null;
+  if (frame.count) keepCount(frame.count);
+  if (frame.you?.legal.length && !before?.you?.legal.length) sound("turn");
+  current = frame;
+  draw(hoped());
+}
 
-function draw(frame, trickOptions) {
+/** The table as it will be once the viewer's move has been accepted. */
+function hoped() {
+  if (!pending) return current;
+  const frame = stilled(current);
+  const [verb, card] = pending.action.split(" ");
+  if (verb !== "play") return frame;
+  frame.you.cards = frame.you.cards.filter((held) => held !== card);
+  return { ...frame, trick: [...frame.trick, { seat: frame.you.seat, card }] };
+}
+
+function redraw() {
+  if (performing && shown) drawHand(shown, { act, redraw }, byId("prompt").textContent);
+  if (performing || !current) return;
+  draw(hoped());
+  sendWhatIsDue();
+}
+
+function draw(frame, { words, ...trickOptions } = {}) {
+  const ownTurn = frame.you?.legal.length > 0;
+  shown = frame;
   room.classList.toggle("spectating", !frame.you);
-  room.dataset.move = frame.move;
-  drawSheet(frame, send);
-  drawScores(frame, "match" in room.dataset);
-  drawSeats(frame);
+  room.dataset.state = frame.state;
+  document.title = ownTurn ? `● Your turn · ${title}` : title;
+  byId("back-to-play").hidden = !ownTurn;
+  drawPeople(frame);
+  drawScores(frame);
   drawTrumps(frame);
   drawTrick(frame, trickOptions);
-  drawHand(frame, act);
+  drawLookBack(frame);
+  drawConduct(frame, send);
+  drawChat(frame, "signedIn" in room.dataset);
+  drawHand(frame, { act, redraw }, words);
+  guideFocus(frame);
+}
+
+function drawPeople(frame) {
+  drawSheet(frame, send, connected);
+  drawSeats(frame, connected);
+  drawClock(frame);
 }
 
 function send(message) {
@@ -84,10 +149,16 @@ function send(message) {
 
 /** The card leaves the hand at once. If the server refuses it, the last true frame is drawn again. */
 function act(action, origin) {
-  if (!send({ type: "move", move: current.move, action })) return;
-  const hoped = waiting(current);
-  const [verb, card] = action.split(" ");
-  hoped.you.cards = hoped.you.cards.filter((held) => held !== card);
-  if (verb === "play") hoped.trick = [...hoped.trick, { seat: hoped.you.seat, card }];
-  draw(hoped, { origin });
+  pending = { move: current.move, action, sent: false };
+  if (origin) sound("played");
+  draw(hoped(), { origin });
+  sendWhatIsDue();
+}
+
+/** A move that a dropped connection may have swallowed goes again. Its number stops it from counting twice. */
+function sendWhatIsDue() {
+  const discard = !pending && nextDiscard(current?.you);
+  if (discard) pending = { move: current.move, action: discard, sent: false };
+  if (pending && !pending.sent)
+    pending.sent = socket.send({ type: "move", move: pending.move, action: pending.action });
 }

@@ -1,74 +1,98 @@
-// What lies over the felt when no hand is in play: who is missing, the count, or how it ended.
-import { drawCard } from "./cards.js";
-import { byId, classes, html } from "./dom.js";
+// What lies over the felt when no hand is in play: the seats to fill, the count, or how it ended.
+import { drawCount, unbroken } from "./count.js";
+import { byId, classes, fill, html, room } from "./dom.js";
+import { presenceOf } from "./felt.js";
 
-export function drawSheet(frame, send) {
+/** Buttons outlive the frame that drew them, so they read this when pressed. */
+let latest;
+
+export function drawSheet(frame, send, connected) {
+  latest = frame;
   const waiting = frame.state === "waiting";
   const closed = frame.state === "closed";
-  const hadFocus = byId("sheet").contains(document.activeElement);
-  const parts = waiting ? seating(frame, send) : closed || frame.count ? afterHand(frame, send) : [];
-  byId("sheet-body").replaceChildren(...parts.filter(Boolean));
-  byId("sheet").hidden = parts.length === 0;
+  const ended = closed || frame.winner !== null || frame.count;
+  fill(byId("sheet-body"), waiting ? seating(frame, send, connected) : ended && afterHand(frame));
+  fill(byId("sheet-foot"), ended && frame.state === "playing" && frame.you && nextButton(frame, send));
+  byId("sheet").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
-  const end = byId("end-game");
-  if (end) end.hidden = closed || !(frame.you?.may_end || "organiser" in end.dataset);
-  if (hadFocus) byId("sheet-body").querySelector("button")?.focus();
+  byId("replay").hidden = frame.winner === null;
+  byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
+  const rematch = byId("rematch");
+  if (rematch) {
+    rematch.hidden = !frame.you?.may.includes("rematch");
+    rematch.querySelector("button").textContent = frame.rematch ? "Join the rematch" : "Rematch";
+  }
 }
 
-function seating(frame, send) {
-  const { host, signedIn } = document.querySelector(".room").dataset;
-  const button = (label, type, seat) => html("button", { class: "small", click: () => send({ type, seat }) }, label);
-  const rows = frame.seats.map((seat, number) => {
-    const partner = frame.seats.find((other) => other !== seat && other.side === seat.side && !other.open);
-    const status = seat.seated ? "Seated" : seat.open ? "Free" : "Not here yet";
+function seating(frame, send, connected) {
+  const may = (action) => frame.you?.may.includes(action);
+  const button = (label, message, look = "small") => html("button", { class: look, click: () => send(message) }, label);
+
+  function offer(seat, number) {
+    if (may("sit") && (seat.open || (seat.bot && frame.seats.length > 2))) {
+      return frame.seats.length > 2 && button("Move here", { type: "sit", seat: number });
+    }
+    if (frame.you || !seat.open || !("maySit" in room.dataset)) return null;
+    if ("signedIn" in room.dataset) return button("Sit here", { type: "sit", seat: number }, "small primary");
+    return html("a", { class: "button small primary", href: `${room.dataset.url}seats/${number}/` }, "Sit here");
+  }
+
+  const row = (seat) => {
+    const number = frame.seats.indexOf(seat);
+    const own = number === frame.you?.seat;
     return html(
       "li",
-      { class: "row" },
-      html("span", { class: "grow" }, seat.name, html("small", {}, status, partner && ` · with ${partner.name}`)),
-      seat.open && !frame.you && signedIn !== undefined && button("Sit here", "sit", number),
-      !seat.seated && host !== undefined && button("Seat a bot", "seat-bot", number),
+      { class: classes("row", seat.open && "muted"), "data-seat": number },
+      html(
+        "span",
+        { class: "grow" },
+        presenceOf(seat, number, connected),
+        seat.name,
+        own && " · you",
+        !seat.seated && !seat.open && html("small", {}, "Not here yet"),
+      ),
+      offer(seat, number),
+      may("seat-bot") && !seat.seated && frame.seats.length > 2 && button("Bot", { type: "seat-bot", seat: number }),
     );
-  });
-  return [html("h2", {}, "Waiting for players"), html("ul", { class: "rows" }, rows)];
-}
-
-function afterHand(frame, send) {
-  const won = frame.winner !== null;
-  const closed = frame.state === "closed";
-  const cutShort = closed && !won;
+  };
+  const list = (seats) => html("ul", { class: "rows" }, seats.map(row));
+  const pair = (side) => list(frame.seats.filter((seat) => seat.side === side));
+  const inPairs = frame.seats.length > frame.sides.length;
+  const fillLabel = frame.seats.length > 2 ? "Fill with bots and start" : "Play a bot instead";
   return [
-    html(
-      "h2",
-      {},
-      cutShort ? "This table has closed" : won ? frame.outcome : frame.count?.length ? "The count" : "No score",
-    ),
-    !cutShort && frame.count && html("ol", { class: "count" }, frame.count.map(countLine)),
-    !closed && !won && frame.outcome && html("p", { class: "help" }, `${frame.outcome}.`),
-    frame.note && html("p", {}, html("strong", {}, frame.note)),
-    frame.state === "playing" && frame.you && nextButton(frame, send),
+    html("h2", {}, "Waiting for players"),
+    inPairs ? [pair(0), html("p", { class: "versus" }, "against"), pair(1)] : list(frame.seats),
+    may("seat-bot") && button(fillLabel, { type: "seat-bot" }, ""),
   ];
 }
 
-function countLine({ title, detail, points, card }) {
-  return html(
-    "li",
-    { class: classes(points === 0 && "uncounted") },
-    card ? drawCard(card) : html("span"),
-    html("span", {}, html("strong", {}, title), html("small", {}, detail)),
-    html("b", {}, points > 0 ? `+${points}` : points < 0 ? `−${-points}` : ""),
-  );
+function afterHand(frame) {
+  const won = frame.winner !== null;
+  if (frame.state === "closed" && !won) return [html("h2", {}, "This table has closed"), html("p", {}, frame.note)];
+  const ours = won && frame.you && frame.seats[frame.you.seat].side === frame.winner;
+  return [
+    html(
+      "h2",
+      { class: classes(ours && "triumph") },
+      won ? unbroken(frame.outcome) : frame.count.length ? "The count" : "No score",
+    ),
+    frame.count && drawCount(frame.count),
+    !won && html("p", { class: "help" }, `${frame.outcome}.`),
+    frame.note && html("p", {}, html("strong", {}, frame.note)),
+  ];
 }
 
 function nextButton(frame, send) {
-  if (frame.seats[frame.you.seat].ready) {
+  const own = frame.seats[frame.you.seat];
+  if (own.ready) {
     const others = frame.seats.filter((seat) => !seat.ready).map((seat) => seat.name);
-    return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing…");
+    return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing soon…");
   }
-  const label = frame.winner === null ? "Next hand" : "Next game";
+  const click = () => send({ type: "ready", move: latest.move });
   return html(
     "button",
-    { class: "primary", "data-next": true, click: () => send({ type: "ready", move: frame.move }) },
-    label,
+    { class: "primary", "data-next": true, click },
+    frame.winner === null ? "Next hand" : "Next game",
   );
 }

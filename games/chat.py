@@ -1,0 +1,60 @@
+"""Table chat. Players are heard by everyone, and spectators only by each other."""
+
+import unicodedata
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games import frames, limits
+from games.models import ChatLine, Table
+from games.models.talk import CHAT_LENGTH
+from games.people import Person
+from games.sitting import load
+from tournaments.errors import Conflict, Forbidden, Invalid
+from tournaments.realtime.after_commit import publish
+
+HISTORY = 50
+
+
+def one_line(text: str) -> str:
+    """Without control characters, or the marks that turn the text around them back to front."""
+    turning = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI")
+    kept = (
+        " " if unicodedata.category(letter) in ("Cc", "Cs") or unicodedata.bidirectional(letter) in turning else letter
+        for letter in text
+    )
+    return " ".join("".join(kept).split())
+
+
+def say(table: Table, person: Person, text: str) -> None:
+    """It takes no lock, so talk never holds up a move."""
+    sitting, text = load(table), one_line(text)
+    seat = sitting.seat_of(person)
+    if seat is None and person.user is None:
+        raise Forbidden("Sign in to chat while you watch.")
+    if not 0 < len(text) <= CHAT_LENGTH:
+        raise Invalid(f"A message has from 1 to {CHAT_LENGTH} characters.")
+    if seat and frames.partners_must_not_talk(sitting):
+        raise Conflict("Chat is off during the hands of a rated partnership game.")
+    limits.CHAT.spend(person.keys[0])
+    line = ChatLine.objects.create(
+        table=table,
+        seat=seat.number if seat else None,
+        user=person.user,
+        guest_name=seat.guest_name if seat else "",
+        text=text,
+    )
+    publish(frames.group_of(table.pk), {"type": "table.chat", "line": as_sent(line)})
+
+
+def heard_by(table: Table, seated: bool) -> QuerySet[ChatLine]:
+    lines = table.chat.select_related("user")
+    return lines.exclude(seat=None) if seated else lines
+
+
+def history(table: Table, seated: bool) -> list[dict[str, Any]]:
+    return [as_sent(line) for line in heard_by(table, seated).reverse()[:HISTORY]][::-1]
+
+
+def as_sent(line: ChatLine) -> dict[str, Any]:
+    return {"id": line.pk, "name": line.speaker, "seat": line.seat, "text": line.text}

@@ -1,0 +1,5 @@
+from games.models.history import Game, Move, Outing
+from games.models.tables import Controller, Ending, Seat, Table
+from games.models.talk import ChatLine, Flag
+
+__all__ = ["ChatLine", "Controller", "Ending", "Flag", "Game", "Move", "Outing", "Seat", "Table"]

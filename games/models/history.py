@@ -1,0 +1,73 @@
+"""What was played at a table."""
+
+from django.db import models
+from django.urls import reverse
+
+from games.models.tables import GUEST_KEY_LENGTH, Controller, Ending, Sitter, Table
+from tournaments.models import Result, User
+
+
+class Game(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="games")
+    number = models.PositiveSmallIntegerField()
+    #: The engine's record of the game before its first deal: format, full rules and first dealer.
+    start = models.JSONField()
+    #: A seat changed hands part-way, so no one line-up played it.
+    substituted = models.BooleanField(default=False)
+    scores = models.JSONField(null=True, blank=True)
+    winner = models.PositiveSmallIntegerField(null=True, blank=True)
+    ending = models.CharField(max_length=16, choices=Ending, blank=True)
+    result = models.OneToOneField(Result, models.SET_NULL, null=True, blank=True, related_name="game")
+    started_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["table_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="game_numbers_are_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.table}, game {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("replay", args=[self.table.code, self.number])
+
+
+class Outing(Sitter):
+    """Who had a seat when a game ended, and what `games.figures` counted for it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="outings", db_index=False)
+    hands = models.PositiveSmallIntegerField(default=0)
+    high = models.PositiveSmallIntegerField(default=0)
+    low = models.PositiveSmallIntegerField(default=0)
+    jack = models.PositiveSmallIntegerField(default=0)
+    game_won = models.PositiveSmallIntegerField(default=0)
+    hang_jacks = models.PositiveSmallIntegerField(default=0)
+    chances_to_beg = models.PositiveSmallIntegerField(default=0)
+    begs = models.PositiveSmallIntegerField(default=0)
+    bids = models.PositiveSmallIntegerField(default=0)
+    bids_made = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["game_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_outing_a_seat")]
+
+
+class Move(models.Model):
+    """A deal or an action. These rows are the game's history, and are never changed."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()
+    #: Empty for a deal, whose text is the deck.
+    seat = models.PositiveSmallIntegerField(null=True, blank=True)
+    text = models.CharField(max_length=160)
+    made_by = models.CharField(max_length=8, choices=Controller)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    guest = models.CharField(max_length=GUEST_KEY_LENGTH, blank=True)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="a_move_is_made_once")]
+
+    def __str__(self) -> str:
+        return f"Move {self.number}"

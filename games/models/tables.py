@@ -1,0 +1,192 @@
+"""A table has seats and plays games, one after another. Its row is the lock for all of them."""
+
+import secrets
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from tournaments.models import Club, Entry, Match, Player, User
+from tournaments.pairing.clocks import Clock
+
+GUEST_KEY_LENGTH = 32
+GUEST_NAME_LENGTH = 24
+
+
+def new_code() -> str:
+    """Unguessable, since anyone who has the link of a table outside a club can sit down at it."""
+    return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
+
+
+def as_guest(name: str) -> str:
+    """Marked, so that a guest cannot pass for a member."""
+    return f"{name} (guest)" if name else "Guest"
+
+
+class Ending(models.TextChoices):
+    """How a game was won. Each label follows "wins the game"."""
+
+    PLAYED = "played", "on points"
+    RESIGNED = "resigned", "by resignation"
+    FORFEITED = "forfeited", "on time"
+    AWARDED = "awarded", "by an organiser’s decision"
+
+
+class Controller(models.TextChoices):
+    """Who works a seat, or made a move."""
+
+    ACCOUNT = "account"
+    GUEST = "guest"
+    LINK = "link"
+    BOT = "bot"
+    #: The `easy` bot, for a person whose time ran out.
+    CLOCK = "clock"
+    #: The site itself, which deals.
+    SITE = "site"
+
+
+class Table(models.Model):
+    class State(models.TextChoices):
+        #: Nothing is dealt until everyone has sat down.
+        WAITING = "waiting"
+        PLAYING = "playing"
+        #: A match's game is over, and the next cannot start until its result is processed.
+        SCORING = "scoring"
+        CLOSED = "closed"
+
+    code = models.SlugField(max_length=24, unique=True, default=new_code)
+    title = models.CharField(max_length=200)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="tables")
+    match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="tables")
+    #: The attempt at the match that this table serves, and which of that attempt's tables it is.
+    attempt = models.PositiveIntegerField(null=True, blank=True)
+    board = models.PositiveSmallIntegerField(default=1)
+    preset = models.CharField(max_length=32)
+    rated = models.BooleanField(default=False)
+    #: Shown in the lobby, to those who may see it.
+    listed = models.BooleanField(default=False)
+    #: 0 is no clock.
+    turn_seconds = models.PositiveIntegerField(default=0)
+    reserve_seconds = models.PositiveIntegerField(default=0)
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    paused = models.BooleanField(default=False)
+    #: Why it closed, for those at the table to read.
+    closing_note = models.CharField(max_length=300, blank=True)
+    #: The engine's record of the present hand alone, so a move costs the same late in a game as early.
+    position = models.JSONField()
+    game = models.ForeignKey("games.Game", models.SET_NULL, null=True, blank=True, related_name="+")
+    #: These three repeat the present game's, so that a move reads no other row. Only the engine knows of points.
+    game_number = models.PositiveSmallIntegerField(default=0)
+    winner = models.PositiveSmallIntegerField(null=True, blank=True)
+    ending = models.CharField(max_length=16, choices=Ending, blank=True)
+    #: The match's score, by side.
+    games_won = models.JSONField(default=list)
+    #: Deals and actions so far, over all the table's games. A move names the number that its maker saw.
+    move_number = models.PositiveIntegerField(default=0)
+    #: Raised by every change, so that a browser can drop a frame that arrives late.
+    revision = models.PositiveIntegerField(default=0)
+    #: When the site's own next step is due: a bot's move, or a deal.
+    due_at = models.DateTimeField(null=True, blank=True)
+    #: When the person to act runs out of time, reserve included.
+    deadline = models.DateTimeField(null=True, blank=True)
+    #: Pushed on by heartbeats: a spectator's where only bots play, and a player's while seats are free.
+    watched_until = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["state"], condition=~Q(state="closed"), name="open_tables")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["match", "attempt", "board"], condition=~Q(state="closed"), name="one_open_table_a_board"
+            ),
+            models.CheckConstraint(condition=Q(rated=False) | Q(club__isnull=False), name="a_rated_table_has_a_club"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.code])
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.turn_seconds, self.reserve_seconds)
+
+    @property
+    def counts(self) -> bool:
+        """Its games go on the club's record, so nobody may walk away from one without losing it."""
+        return self.match_id is not None or self.rated
+
+
+class Sitter(models.Model):
+    """Who is in a seat. A guest is known by a key in their session."""
+
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="%(class)ss")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
+    guest = models.CharField(max_length=GUEST_KEY_LENGTH, blank=True, db_index=True)
+    guest_name = models.CharField(max_length=GUEST_NAME_LENGTH, blank=True)
+    bot = models.CharField(max_length=16, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        if self.player or self.user:
+            return str(self.player or self.user)
+        if self.guest:
+            return as_guest(self.guest_name)
+        return f"{('Ace', 'Kit', 'Max', 'Pip')[self.number]} (bot)" if self.bot else "Empty seat"
+
+
+class Seat(Sitter):
+    """Whose results a seat earns (`player`) is separate from who works it (`controller`)."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
+    entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
+    #: Empty until someone sits down. Until then a seat that names anybody is kept for them.
+    controller = models.CharField(max_length=8, choices=Controller, blank=True)
+    is_host = models.BooleanField(default=False)
+    #: The player in the match's line-up, where an organiser has seated a substitute.
+    stands_in_for = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
+    #: The move number at which this seat last asked for the next deal.
+    ready_at_move = models.PositiveIntegerField(null=True, blank=True)
+    #: Seconds left in reserve when this turn began.
+    reserve = models.FloatField(default=0)
+    #: In a row.
+    time_outs = models.PositiveSmallIntegerField(default=0)
+    resigning = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["table_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="seat_numbers_are_unique"),
+            models.UniqueConstraint(fields=["table", "user"], name="one_seat_an_account"),
+            models.UniqueConstraint(fields=["table", "player"], name="one_seat_a_player"),
+            models.UniqueConstraint(fields=["table", "guest"], condition=~Q(guest=""), name="one_seat_a_guest"),
+            models.CheckConstraint(
+                condition=(Q(controller="bot") & ~Q(bot="")) | (~Q(controller="bot") & Q(bot="")),
+                name="a_bot_has_a_level",
+            ),
+        ]
+
+    @property
+    def is_person(self) -> bool:
+        return self.controller not in ("", Controller.BOT)
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.controller or self.player_id or self.user_id or self.guest)
+
+    def vacate(self) -> None:
+        self.player = self.user = None
+        self.controller = self.guest = self.guest_name = self.bot = ""
+        self.is_host, self.resigning, self.time_outs = False, False, 0
+
+    def give_to_bot(self, level: str) -> None:
+        self.vacate()
+        self.controller, self.bot = Controller.BOT, level

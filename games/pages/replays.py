@@ -1,0 +1,50 @@
+"""A finished game. Everything here shows every card, so none of it answers for a game still in play."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+import engine
+from games import people, records, replays
+from games.models import Game
+from games.sitting import open_table
+from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.rendering import absolute_url
+from tournaments.models import Result
+from tournaments.web.forms import visitor
+
+
+def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    game = _finished(request, code, number)
+    names, played = replays.names_of(game), engine.replay(records.record_of(game))
+    context = {
+        "game": game,
+        "table": game.table,
+        "preset": engine.PRESETS[game.table.preset],
+        "verdict": replays.verdict_of(game, names, played),
+        "hands": range(1, len(played.hands) + 1),
+        "others": game.table.games.exclude(winner=None).exclude(pk=game.pk),
+        "link": absolute_url(request, game.get_absolute_url()),
+        "pace": settings.PACE,
+    }
+    return render(request, "games/replay.html", context)
+
+
+def hand(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
+    return JsonResponse({"steps": replays.open_hand(_finished(request, code, number), hand)})
+
+
+def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    game = _finished(request, code, number)
+    about = {"players": replays.names_of(game), "winner": game.winner, "ending": game.ending, "at": game.finished_at}
+    disposition = f'attachment; filename="all-fours-{code}-{number}.json"'
+    return JsonResponse(records.record_of(game) | {"table": about}, headers={"Content-Disposition": disposition})
+
+
+def of_result(request: HttpRequest, result_id: int) -> HttpResponse:
+    require(visitor(request), find(Result.objects.all(), pk=result_id).club, Power.SEE)
+    return redirect(find(Game.objects.all(), result=result_id))
+
+
+def _finished(request: HttpRequest, code: str, number: int) -> Game:
+    return find(open_table(people.asking(request), code).games.exclude(winner=None), number=number)

@@ -1,0 +1,54 @@
+"""The rules of a preset, a competition or a table, written out from the very value that the engine plays by."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+import engine
+from games import clocks, people
+from games.sitting import open_table
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions.setup import open_competition
+from tournaments.errors import Missing
+from tournaments.web.forms import visitor
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/rules_index.html", {"presets": engine.PRESETS})
+
+
+def of_preset(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in engine.PRESETS:
+        raise Missing("There is no such game.")
+    counts = engine.PRESETS[name].players
+    players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
+    context = _written_out(name, engine.preset(name, players=players))
+    context |= {"name": name, "counts": sorted(counts), "may_host": people.asking(request).may_host}
+    return render(request, "games/rules.html", context)
+
+
+def of_table(request: HttpRequest, code: str) -> HttpResponse:
+    table = open_table(people.asking(request), code)
+    context = _written_out(table.preset, engine.Rules.from_dict(table.position["rules"]))
+    return render(request, "games/rules.html", context | {"table": table})
+
+
+def of_competition(request: HttpRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(visitor(request), competition_id)
+    context = _written_out(competition.preset, competition.game_rules)
+    return club_page(request, access, "games/competition_rules.html", competition=competition, **context)
+
+
+def _written_out(name: str, rules: engine.Rules) -> dict[str, Any]:
+    """A clause that the preset does not have, for as many players, is a house rule."""
+    preset = engine.PRESETS[name]
+    usual = engine.preset(name, players=rules.players, partnerships=rules.partnerships)
+    return {
+        "preset": preset,
+        "rules": rules,
+        "sections": engine.rulebook(rules, preset.to_the_right),
+        "usual": {clause for section in engine.rulebook(usual, preset.to_the_right) for clause in section.clauses},
+        "forfeit_at": clocks.FORFEIT_AT,
+        "stand_in_at": clocks.STAND_IN_AT,
+    }

@@ -1,0 +1,90 @@
+"""Getting a game."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+import engine
+from games import casual, limits, lobby, people, seating
+from games.forms import GuestForm, TableForm
+from games.sitting import open_table
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.errors import Forbidden, Invalid
+from tournaments.models import Club
+from tournaments.web.forms import posted, showing_refusals
+
+
+def the_lobby(request: HttpRequest) -> HttpResponse:
+    person = people.asking(request)
+    context = {
+        "may_host": person.may_host,
+        "clubs": Club.objects.filter(memberships__user=person.user) if person.user else [],
+        "presets": engine.PRESETS,
+        "own": sorted(lobby.listings(person, lobby.own_tables(person)), key=lambda each: not each.own_turn),
+        "to_join": lobby.listings(person, lobby.to_join(person)),
+        "to_watch": lobby.listings(person, lobby.to_watch(person)),
+        "finished": lobby.finished_by(person),
+    }
+    return render(request, "games/lobby.html", context)
+
+
+@require_POST
+def play_now(request: HttpRequest) -> HttpResponse:
+    preset = request.POST.get("preset", "all-fours")
+    if preset not in engine.PRESETS:
+        raise Invalid("There is no such game.")
+    _require_host(request)
+    return redirect(casual.against_bots(_admit(request), preset))
+
+
+def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    person = people.asking(request)
+    access = open_club(person.user, slug, Power.PLAY) if slug else None
+    club = access.club if access else None
+    _require_host(request)
+    form = TableForm(posted(request), request.GET, person, club)
+    if form.is_valid():
+        with showing_refusals(form):
+            terms = form.terms()
+            return redirect(casual.set_up(_admit(request, form.cleaned_data.get("name", "")), terms))
+    return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
+
+
+def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    """For someone with no account, who has only to give a name."""
+    person = people.asking(request)
+    table = open_table(person, code)
+    if person.user:
+        return redirect(table)
+    if table.club:
+        raise Forbidden("Sign in to sit at a club's table.")
+    form = GuestForm(posted(request), person)
+    if form.is_valid():
+        with showing_refusals(form):
+            seating.sit(table.pk, _admit(request, form.cleaned_data["name"]), number)
+            return redirect(table)
+    return render(request, "games/join.html", {"form": form, "table": table})
+
+
+def rematch(request: HttpRequest, code: str) -> HttpResponse:
+    person = people.asking(request)
+    table = open_table(person, code)
+    if request.method != "POST":
+        return redirect(table)
+    _limit_guests(request)
+    return redirect(casual.rematch(table.pk, person))
+
+
+def _require_host(request: HttpRequest) -> None:
+    if not people.asking(request).may_host:
+        raise Forbidden("Sign in to start a game.")
+
+
+def _admit(request: HttpRequest, name: str = "") -> people.Person:
+    _limit_guests(request)
+    return people.admitted(request, name)
+
+
+def _limit_guests(request: HttpRequest) -> None:
+    if not request.user.is_authenticated:
+        limits.GUEST_SEATS.spend(request.META.get("REMOTE_ADDR", ""))

@@ -1,0 +1,94 @@
+"""A table, and the pages beside it for a player's complaint and an organiser's answer."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+import engine
+from engine.commentary import side_name
+from games import chat, flags, people, refereeing
+from games.forms import FlagForm, RulingForm
+from games.models import Table
+from games.models.talk import CHAT_LENGTH
+from games.sitting import load, open_table
+from tournaments.clubs.permissions import Power, access
+from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.errors import Conflict, Invalid
+from tournaments.models import User
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.house_rules import differences
+
+
+def table(request: HttpRequest, code: str) -> HttpResponse:
+    """The page holds no cards. They come over the socket."""
+    person = people.asking(request)
+    shown = open_table(person, code)
+    granted = access(person.user, shown.club) if shown.club else None
+    context = {
+        "table": shown,
+        "competition": shown.match.stage.competition if shown.match else None,
+        "preset": engine.PRESETS[shown.preset],
+        "house_rules": differences(shown.preset, engine.Rules.from_dict(shown.position["rules"])),
+        "link": absolute_url(request, shown.get_absolute_url()),
+        "may_sit": granted is None or granted.has(Power.PLAY),
+        "may_referee": granted is not None and granted.has(Power.ORGANISE),
+        "chat_length": CHAT_LENGTH,
+        "pace": settings.PACE,
+    }
+    return render(request, "games/table.html", context)
+
+
+@login_required
+def flag(request: SignedInRequest, code: str) -> HttpResponse:
+    shown = open_table(people.asking(request), code)
+    flags.require_player(request.user, shown)
+    form, sent = FlagForm(posted(request)), "sent" in request.GET
+    if form.is_valid():
+        with showing_refusals(form):
+            flags.raise_flag(request.user, shown, form.cleaned_data["reason"])
+            return redirect(f"{request.path}?sent")
+    return render(request, "games/flag.html", {"form": form, "table": shown, "sent": sent})
+
+
+@login_required
+def referee(request: SignedInRequest, code: str) -> HttpResponse:
+    person = people.asking(request)
+    shown = open_table(person, code)
+    granted = refereeing.require_referee(request.user, shown)
+    if request.method == "POST":
+        try:
+            _rule(request.user, shown, RulingForm(request.POST))
+        except (Conflict, Invalid) as refusal:
+            messages.error(request, refusal.message)
+        return redirect(request.path)
+    sitting = load(shown)
+    rules, playing_here = sitting.game.rules, any(person.is_named_by(seat) for seat in sitting.seats)
+    return club_page(
+        request,
+        granted,
+        "games/referee.html",
+        table=shown,
+        sitting=sitting,
+        sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
+        seats=[(seat, refereeing.substitutes(shown, seat)) for seat in sitting.seats],
+        flags=shown.flags.select_related("raised_by"),
+        chat=chat.heard_by(shown, seated=playing_here),
+        finished=shown.games.exclude(winner=None),
+    )
+
+
+def _rule(actor: User, shown: Table, form: RulingForm) -> None:
+    chosen = form.checked()
+    match chosen["do"]:
+        case "pause" | "resume":
+            refereeing.pause(actor, shown, chosen["do"] == "pause")
+        case "award":
+            refereeing.award(actor, shown, chosen["game"], chosen["side"])
+        case "substitute":
+            refereeing.substitute(actor, shown, chosen["seat"], chosen["player"])
+        case "close":
+            refereeing.close_table(actor, shown)
+        case "settle":
+            flags.settle(actor, shown, chosen["flag"])

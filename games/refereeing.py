@@ -1,0 +1,106 @@
+"""What an organiser can do at one of the club's tables. Each step is in the audit log, and the table is told."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet
+
+from engine.commentary import side_name
+from games import clocks, endings, narration, saving, seating
+from games.models import Ending, Game, Seat, Table
+from games.sitting import Sitting, locked, open_tables
+from tournaments.clubs.changes import announce, audit
+from tournaments.clubs.permissions import Access, Power, require
+from tournaments.errors import Conflict, Invalid, Missing
+from tournaments.models import Entrant, Player, User
+
+
+def require_referee(user: User, table: Table) -> Access:
+    if table.club is None:
+        raise Missing("This table is in no club, so it has no organiser.")
+    return require(user, table.club, Power.ORGANISE)
+
+
+def pause(actor: User, table: Table, paused: bool) -> None:
+    """The clock stops. When play goes on, the turn starts again with whatever reserve was left."""
+    with _stepping_in(actor, table) as sitting:
+        if sitting.table.paused != paused:
+            clocks.stop(sitting)
+            sitting.table.paused = paused
+            verb = "paused" if paused else "resumed"
+            _log(actor, table, verb, f"{verb.capitalize()} {table}")
+            saving.save(sitting, [narration.note(verb, f"{actor} {verb} the table")])
+
+
+def award(actor: User, table: Table, game_number: int, side: int) -> None:
+    """It counts in the match, and moves no rating."""
+    with _stepping_in(actor, table) as sitting:
+        if not sitting.in_game or game_number != sitting.table.game_number:
+            raise Conflict("That game is not in play.")
+        if side not in range(sitting.game.rules.sides):
+            raise Invalid("There is no such side.", "side")
+        winner = side_name(sitting.game.rules, side, sitting.names)
+        _log(actor, table, "awarded", f"Awarded game {game_number} of {table} to {winner}")
+        saving.save(sitting, [endings.finish(sitting, side, Ending.AWARDED, rated=False)])
+
+
+def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
+    """Those who can play online, are not at one of this match's tables, and play for no other entry.
+
+    A team draws on its squad.
+    """
+    tables = open_tables().filter(match=table.match_id) if table.match_id else [table]
+    busy = Seat.objects.filter(table__in=tables).exclude(player=None).values("player")
+    players = Player.objects.filter(club=table.club_id).exclude(user=None, bot="").exclude(pk__in=busy)
+    if seat.entry is None:
+        seated = table.seats.exclude(user=None).values("user")
+        return (players.filter(bot="") if table.rated else players).exclude(user__in=seated)
+    if seat.entry.team_id:
+        return players.filter(entries=seat.entry)
+    rivals = Entrant.objects.filter(competition=seat.entry.competition_id).exclude(entry=seat.entry)
+    return players.exclude(pk__in=rivals.values("player"))
+
+
+def substitute(actor: User, table: Table, number: int, player_id: int) -> None:
+    """The newcomer takes over the seat and its cards. Play waits until they sit down."""
+    with _stepping_in(actor, table) as sitting:
+        if number not in range(len(sitting.seats)):
+            raise Invalid("There is no such seat.", "seat")
+        seat = sitting.seats[number]
+        if (player := substitutes(table, seat).filter(pk=player_id).first()) is None:
+            raise Conflict("That player cannot take that seat.", "player")
+        if sitting.in_game:
+            Game.objects.filter(table=table, number=sitting.table.game_number).update(substituted=True)
+        before, named, was_host = str(seat), seat.stands_in_for or seat.player, seat.is_host
+        if player.bot:
+            seat.give_to_bot(player.bot)
+        else:
+            seat.vacate()
+        seat.player, seat.reserve, seat.is_host = player, table.reserve_seconds, was_host
+        seat.stands_in_for = named if table.match_id and named != player else None
+        seat.save()
+        _log(actor, table, "substituted", f"Seated {player} in place of {before} at {table}")
+        seating.start_if_full(sitting, narration.note("substituted", f"{actor} seated {player} in place of {before}"))
+
+
+def close_table(actor: User, table: Table) -> None:
+    with _stepping_in(actor, table) as sitting:
+        if table.match_id:
+            raise Conflict("A match's table closes when its result is entered, or it is moved to paper.")
+        _log(actor, table, "closed", f"Closed a casual game of {table}")
+        saving.close(sitting, "An organiser ended the game.")
+
+
+@contextmanager
+def _stepping_in(actor: User, table: Table) -> Iterator[Sitting]:
+    club = require_referee(actor, table).club
+    with locked(table.pk) as sitting:
+        if sitting.table.state == Table.State.CLOSED:
+            raise Conflict("This table has closed.")
+        yield sitting
+    announce(club.pk)
+
+
+def _log(actor: User, table: Table, action: str, summary: str) -> None:
+    assert table.club is not None
+    audit(table.club, actor, f"table.{action}", table.match or table, summary)

@@ -1,0 +1,72 @@
+"""A game gone through again, move by move."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import engine
+from games import frames, narration
+from games.models import Controller, Game, Move
+from games.sitting import Sitting
+from tournaments.errors import Missing
+
+
+class Step(NamedTuple):
+    #: Counted from 1.
+    hand: int
+    move: Move
+    after: engine.Game
+
+
+def steps(row: Game, moves: Sequence[Move]) -> Iterator[Step]:
+    game, hand = engine.replay(row.start), 0
+    for move in moves:
+        if move.seat is None:
+            hand += 1
+        game = game.deal(move.text.split()) if move.seat is None else game.apply(move.text)
+        yield Step(hand, move, game)
+
+
+def recent(sitting: Sitting) -> dict[str, Any]:
+    """What a newcomer to the table has missed of this hand and the last. It shows no more than a spectator saw."""
+    table, names = sitting.table, sitting.names
+    log: list[narration.Line] = []
+    last_count = None
+    if table.game is not None:
+        moves = list(table.game.moves.filter(number__lte=table.move_number))
+        present = sum(move.seat is None for move in moves)
+        for step in steps(table.game, moves):
+            if step.hand >= present - 1:
+                log += _lines(step, names)
+                if step.after.to_act is None:
+                    last_count = frames.felt(step.after, names)["count"]
+    return {"move": table.move_number, "log": log, "last_count": last_count}
+
+
+def names_of(row: Game) -> list[str]:
+    return [str(outing) for outing in row.outings.select_related("player", "user")]
+
+
+def verdict_of(row: Game, names: Sequence[str], last: engine.Game) -> str:
+    assert row.winner is not None
+    return narration.verdict(last, names, row.winner, row.ending)
+
+
+def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
+    """Each step of one hand with every card face up, so only for a game that is over."""
+    names, moves = names_of(row), list(row.moves.all())
+    shown = []
+    for step in steps(row, moves):
+        if step.hand == number:
+            assert step.after.hand is not None
+            frame = frames.felt(step.after, names) | {"events": _lines(step, names), "held": step.after.hand.held}
+            frame["discards"] = [play._asdict() for play in step.after.hand.discards]
+            if step.move is moves[-1]:
+                frame |= {"winner": row.winner, "outcome": verdict_of(row, names, step.after), "to_act": None}
+            shown.append(frame)
+    if not shown:
+        raise Missing("The game had no such hand.")
+    return shown
+
+
+def _lines(step: Step, names: Sequence[str]) -> list[narration.Line]:
+    return narration.lines_of(step.after, names, step.move.made_by == Controller.CLOCK)

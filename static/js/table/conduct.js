@@ -1,0 +1,55 @@
+// Giving up, leaving and coming back, and the notice of anything that is holding play up.
+import { byId, fill, html, room } from "./dom.js";
+import { closePanel } from "./panel.js";
+
+let latest;
+let send;
+let leaving = false;
+
+export function drawConduct(frame, sender) {
+  latest = frame;
+  send = sender;
+  const may = frame.you?.may ?? [];
+  if (leaving && !may.includes("leave")) location.assign(byId("back").href);
+  byId("resign").hidden = !may.includes("resign") || frame.you.resigning !== null;
+  byId("leave").hidden = !may.includes("leave");
+  if (byId("flag")) byId("flag").hidden = !frame.you;
+
+  const [text, ...buttons] = notice(frame);
+  fill(byId("notice"), text && html("p", {}, text), buttons);
+  byId("notice").hidden = !text;
+
+  const finished = frame.game - (frame.winner === null);
+  const link = (_, at) =>
+    html("a", { class: "row", href: `${room.dataset.url}games/${at + 1}/` }, `Replay game ${at + 1}`);
+  fill(
+    byId("replays"),
+    Array.from({ length: finished }, link).map((each) => html("li", {}, each)),
+  );
+  byId("replays").hidden = finished < 1;
+}
+
+const resign = () => send({ type: "resign", game: latest.game });
+const button = (label, click, look = "") => html("button", { class: `small ${look}`, click }, label);
+
+function notice({ state, paused, seats, you }) {
+  if (state === "closed") return [];
+  const playOn = button("Play on", () => send({ type: "play-on" }));
+  if (you?.warning) return [you.warning, button("I am back", () => send({ type: "back" }), "primary")];
+  if (you && you.resigning === you.seat) return ["You have asked your partner to resign.", playOn];
+  if (you && you.resigning !== null) {
+    return [`${seats[you.resigning].name} wants to resign.`, playOn, button("Resign", resign, "danger")];
+  }
+  if (paused) return ["An organiser has paused the table. The clock is stopped."];
+  const missing = state === "playing" && seats.find((seat) => !seat.seated);
+  return missing ? [`Waiting for ${missing.name} to sit down.`] : [];
+}
+
+byId("resign").addEventListener("click", () => {
+  if (confirm("Resign this game? It counts as a loss.") && resign()) closePanel();
+});
+
+byId("leave").addEventListener("click", () => {
+  const sure = latest.state === "waiting" || confirm("Leave this game for good? You cannot take the seat back.");
+  leaving = sure && send({ type: "leave" });
+});

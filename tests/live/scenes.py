@@ -1,0 +1,71 @@
+"""Short ways to get a table to some point."""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+import engine
+import engine.bots
+from games import casual, frames, moves, seating
+from games.models import Table
+from games.people import Person
+from games.sitting import load
+from tests.cast import matches_of
+
+SHORT = {"target": 2}
+
+
+def now_at(table):
+    return load(Table.objects.get(pk=table.pk))
+
+
+def seen_by(user, table):
+    return frames.frame_for(frames.broadcast(now_at(table)), Person(user))
+
+
+def hosted(user, company, preset="all-fours", rules=None, **terms):
+    return casual.set_up(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
+
+
+def seated_match(cast, pairs=False, **plan):
+    """A final at which everyone has sat down and nothing has been dealt: member v scorer, with partners if asked."""
+    users = [[cast.member, cast.owner], [cast.scorer, cast.organiser]] if pairs else [[cast.member], [cast.scorer]]
+    (match,) = matches_of(cast.started([list(map(cast.player_of, side)) for side in users], online=True, **plan))
+    cast.tasks.run()
+    table = Table.objects.get()
+    for user in (user for side in users for user in side):
+        assert (now_at(table).table.move_number, now_at(table).table.deadline) == (0, None)
+        seating.arrive(table.pk, Person(user))
+    return match, table
+
+
+def move(table):
+    """The person to act makes the club bot's choice. Gives their seat."""
+    sitting = now_at(table)
+    seat = sitting.to_act
+    action = engine.bots.create("club").choose(sitting.game.view(seat.number))
+    moves.make_move(table.pk, sitting.table.move_number, str(action), Person(seat.user, seat.guest))
+    return seat
+
+
+def play_game(cast, table, only=("games.take_turn",)):
+    """Play the table's present game out."""
+    cast.tasks.run(only)
+    while (sitting := now_at(table)).table.state == "playing":
+        move(table)
+        cast.tasks.run(only)
+    return sitting.game
+
+
+def make_overdue():
+    Table.objects.update(due_at=F("due_at") - timedelta(minutes=5))
+
+
+def leave_on_clock(seconds):
+    Table.objects.exclude(deadline=None).update(deadline=timezone.now() + timedelta(seconds=seconds))
+
+
+def stack_deck(monkeypatch, deck, dealer):
+    monkeypatch.setattr(moves._shuffler, "sample", lambda *_: list(deck))
+    monkeypatch.setattr(moves._shuffler, "randrange", lambda _: dealer)

@@ -1,0 +1,49 @@
+"""How long a person has to move in a live game."""
+
+from dataclasses import dataclass
+
+from tournaments.errors import Invalid
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+#: The sweep must see a deadline coming, so a turn is never shorter than the time between sweeps.
+SHORTEST_TURN = 5
+LONGEST_TURN = 14 * DAY
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Each turn has `turn_seconds`, and then draws on a reserve that lasts the game. With neither there is no clock."""
+
+    turn_seconds: int = 0
+    reserve_seconds: int = 0
+
+    def __post_init__(self) -> None:
+        if self.turn_seconds and not SHORTEST_TURN <= self.turn_seconds <= LONGEST_TURN:
+            raise Invalid(f"Give 0 for no clock, or from {SHORTEST_TURN} to {LONGEST_TURN}.", "turn_seconds")
+        if not 0 <= self.reserve_seconds <= LONGEST_TURN:
+            raise Invalid(f"Give a number from 0 to {LONGEST_TURN}.", "reserve_seconds")
+
+    def __bool__(self) -> bool:
+        return self.turn_seconds > 0
+
+    def __str__(self) -> str:
+        if not self:
+            return "no clock"
+        reserve = f", {_span(self.reserve_seconds)} in reserve" if self.reserve_seconds else ""
+        return f"{_span(self.turn_seconds)} a {'move' if self.is_slow else 'turn'}{reserve}"
+
+    @property
+    def is_slow(self) -> bool:
+        """The players are not expected to be at the table together."""
+        return self.turn_seconds >= HOUR
+
+
+def _span(seconds: int) -> str:
+    for size, unit in ((DAY, "day"), (HOUR, "hour")):
+        if seconds % size == 0:
+            return f"{seconds // size} {unit}{'s' * (seconds > size)}"
+    return f"{seconds} s" if seconds % MINUTE else f"{seconds // MINUTE} min"
+
+
+USUAL = Clock(30, 2 * MINUTE)
+OFFERED = (Clock(), Clock(10, 30), USUAL, Clock(MINUTE, 5 * MINUTE), Clock(DAY), Clock(3 * DAY), Clock(7 * DAY))
