@@ -4,6 +4,7 @@ from ninja import NinjaAPI, Swagger
 
 from tournaments.clubs import api as clubs
 from tournaments.competitions import api as competitions
+from tournaments.people import api as people
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
 from tournaments.web.api import answer_refusals
@@ -20,5 +21,5 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 answer_refusals(api)
-for subject in (clubs, competitions, results, ratings):
+for subject in (clubs, people, competitions, results, ratings):
     api.add_router("", subject.router)

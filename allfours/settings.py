@@ -149,7 +149,10 @@ if os.environ.get("DATABASE_URL"):
     _database = env.db_url("DATABASE_URL")
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # IMMEDIATE makes writers queue for the lock. Otherwise a reader that turns writer fails at once.
-    _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30}
+    # With the usual cache and checkpoints, an import spends most of its time rewriting the same pages of an index.
+    _pragmas = ("journal_mode=WAL", "cache_size=-16000", "wal_autocheckpoint=8000")
+    _database["OPTIONS"]["init_command"] = "; ".join(f"PRAGMA {pragma}" for pragma in _pragmas)
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
@@ -177,11 +180,14 @@ else:
 #: Each queue, and the threads that the embedded server gives it.
 TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
 SWEEP_SECONDS = 5
-CELERY_IMPORTS = ["games.tasks", "tournaments.ratings.tasks", "tournaments.results.tasks"]
+CELERY_IMPORTS = [
+    "games.tasks",
+    *(f"tournaments.{subject}.tasks" for subject in ("ratings", "results", "spreadsheets")),
+]
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     "games.take_turn": {"queue": "bots"},
-    **{task: {"queue": "jobs"} for task in ("ratings.rebuild", "ratings.discard")},
+    **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard")},
 }
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
@@ -193,7 +199,7 @@ CELERY_WORKER_TIMER_PRECISION = 0.02
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
-    for task in ("results.sweep", "games.sweep", "ratings.sweep")
+    for task in ("results.sweep", "games.sweep", "ratings.sweep", "imports.sweep")
 }
 
 LOGGING = {

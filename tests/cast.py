@@ -10,11 +10,12 @@ from tournaments.competitions import draws, entries, setup
 from tournaments.competitions.matches import with_sides
 from tournaments.competitions.sheet import Sheet
 from tournaments.competitions.standings import standings
-from tournaments.models import Competition, Membership, Rating, Role, User
+from tournaments.models import Competition, Import, Membership, Rating, RatingChange, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.results import scores
+from tournaments.results import friendlies, scores
 from tournaments.results.score import Score
+from tournaments.spreadsheets import imports
 
 
 class Cast:
@@ -66,6 +67,39 @@ class Cast:
             for match in ready:
                 home, away = (side.entry.seed for side in match.sides.all())
                 self.enter(match, [int(home < away), int(away < home)])
+
+    def friendly(self, *sides, games=(1, 0), played_at=None, by=None):
+        """Each side is a player or a list of them."""
+        ids = [[player.pk for player in (side if isinstance(side, list) else [side])] for side in sides]
+        result = friendlies.record_friendly(by or self.owner, self.club, ids, games, played_at)
+        self.tasks.run(only=["results.process"])
+        return result
+
+    def upload(self, kind, content, into=None, answers=None, club=None):
+        """An import, as far as its preview."""
+        content = content.encode() if isinstance(content, str) else content
+        job = imports.upload(self.owner, club or self.club, kind, "file.csv", content, into)
+        if answers:
+            imports.answer(self.owner, job, answers)
+        return Import.objects.get(pk=job.pk)
+
+    def imported(self, *arguments, **options):
+        job = self.upload(*arguments, **options)
+        imports.confirm(self.owner, job)
+        self.tasks.run()
+        job.refresh_from_db()
+        assert job.state == "done", job.report
+        return job
+
+    def undo(self, job):
+        imports.undo(self.owner, job)
+        self.tasks.run()
+
+    def ledger(self):
+        return (
+            sorted(Rating.objects.values_list("player", "pool", "value", "games", "last_played_at")),
+            list(RatingChange.objects.values_list("result", "player", "before", "after", "games_before", "outcome")),
+        )
 
     def ratings(self, pool="singles"):
         rows = Rating.objects.filter(player__club=self.club, pool=pool)

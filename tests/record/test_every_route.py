@@ -34,6 +34,7 @@ JSON_JUNK = [
     [[1], [1]],
     {"": []},
 ]
+QUERIED = ["page", "pool", "preset", "layout", "view", "part", "why", "on", "active", "duplicate", "event", "name"]
 #: Each needs a link, or acts only on the person who asks.
 PERSONAL = re.compile(r"account/|join/|welcome/|found-a-club/|play/|lobby/|rules/|healthz|house-rules/|$")
 
@@ -55,8 +56,11 @@ class Scene:
         fixture = course.add_fixture(cast.owner, league, 1, [entry.pk for entry in sides_of])
         deduction = course.deduct(cast.owner, sides_of[0], 1, "Late")
         draws.make_draft(cast.owner, self.draft)
+        rows = "date,side a,side b,score\n2024-01-02,A,G,3-1\n"
+        imports = [cast.imported("results", rows), cast.upload("results", rows.replace("G", "H"))]
         cast.tasks.run()
         self.values = {
+            "imports": [job.pk for job in imports],
             "teams": [sides_of[0].team_id],
             "deductions": [deduction.pk],
             "slug": [cast.club.slug],
@@ -90,6 +94,9 @@ class Scene:
             "deductions": {"points": 1, "reason": "Late"},
             "line-ups": {"entry": sides_of[0].pk, "tables": [[players[0].pk, players[1].pk]]},
             "teams": {"name": "New", "squad": [players[4].pk], "captain": players[4].pk},
+            "merge": {"duplicate": players[0].pk},
+            "k-factor": {"k_factor": 20},
+            "/players/{id}": {"name": "G", "email": "g@example.org", "number": "7", "rating": 1400},
             "results": {"sides": sides, "games": [0, 1], "played_at": "2025-01-01T10:00:00Z"},
         }
 
@@ -116,8 +123,9 @@ class Scene:
     def routes(self):
         for route, methods in api.get_openapi_schema()["paths"].items():
             for method, operation in methods.items():
-                noun = route.removesuffix("/{id}").rsplit("/", 1)[1]
-                for address in self.addresses(route.removeprefix("/api/v1")):
+                path = route.removeprefix("/api/v1")
+                noun = path if path in self.bodies else path.removesuffix("/{id}").rsplit("/", 1)[1]
+                for address in self.addresses(path):
                     yield method.upper(), address, self.bodies[noun] if "requestBody" in operation else None
 
 
@@ -140,7 +148,7 @@ def undone(request, *arguments):
 
 def form_of(page):
     """Every named field on a page, with a value that the page itself offers."""
-    html = page.content.decode()
+    html = page.content.decode(errors="replace")
     fields = dict.fromkeys(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"', html), "1")
     fields |= re.findall(r'<select name="([\w-]+)"[^>]*>\s*<option value="([^"]+)"', html)
     return fields | dict(reversed(re.findall(r' name="([\w-]+)" value="([^"]*)"', html)))
@@ -189,11 +197,7 @@ def test_no_form_answers_500(scene, cast):
         attempts += [form | dict.fromkeys(list(form)[at::6], JUNK[1 + at % 2 * 2]) for at in range(min(6, len(form)))]
         answered |= {undone(browser.post, f"/{page}", data).status_code for data in attempts}
         for junk in ("\0", "9" * 30):
-            answered.add(
-                browser.get(
-                    f"/{page}", dict.fromkeys(["page", "pool", "preset", "layout", "view", "part", "why"], junk)
-                ).status_code
-            )
+            answered.add(browser.get(f"/{page}", dict.fromkeys(QUERIED, junk)).status_code)
         answered.add(browser.get("/" + re.sub(r"\d+", "9" * 30, page)).status_code)
     assert answered >= {200, 302, 404}
     assert max(answered) < 500
@@ -225,5 +229,5 @@ def test_what_people_type_stays_text(scene, cast):
     ]
     for page in (*scene.pages(), *views):
         response = browser.get(f"/{page}")
-        assert b"<script>alert" not in response.content, page
+        assert b"<script>alert" not in response.content or "attachment" in response["Content-Disposition"], page
         assert "default-src 'self';" in response.headers["Content-Security-Policy"]

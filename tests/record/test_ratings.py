@@ -1,20 +1,25 @@
-import random
-from datetime import UTC, datetime, timedelta
+import re
+from datetime import UTC, date, datetime, timedelta
+from itertools import islice
 
 import pytest
 
 from tests.cast import matches_of
-from tournaments.models import Club, Rating, RatingChange
-from tournaments.ratings import elo, rebuilding
+from tournaments.errors import Forbidden
+from tournaments.models import Club, Membership, Rating
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.odds import chance_of_match
+from tournaments.ratings import elo
 from tournaments.ratings.elo import Standing
-from tournaments.ratings.leaderboard import leaderboard
+from tournaments.ratings.leaderboard import Board
 from tournaments.results import friendlies
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def changes(sides, games, fixed_k=None):
-    return [[step.after.rating - step.before.rating for step in side] for side in elo.rate(sides, games, fixed_k)]
+    steps = iter(elo.rate(sides, games, fixed_k))
+    return [[after - before for before, after, *_ in islice(steps, len(side))] for side in sides]
 
 
 class TestElo:
@@ -77,44 +82,87 @@ def test_pools_are_separate_and_an_unrated_event_moves_neither(cast):
     assert (cast.ratings(), cast.ratings("pairs")) == ({}, {"A": 1617.5, "B": 1617.5, "C": 1582.5, "D": 1582.5})
 
 
-def test_the_leaderboard_marks_provisional_ratings_and_hides_bots(cast):
-    (a, b), (bot,) = cast.players("AB"), cast.players("Z", bot="easy")
-    friendlies.record_friendly(cast.owner, cast.club, [[a.pk], [bot.pk]], [20, 10])
-    friendlies.record_friendly(cast.owner, cast.club, [[b.pk], [bot.pk]], [1, 0])
-    cast.tasks.run()
-    lines = leaderboard(cast.club, "singles")
-    assert [(line.player, line.games, line.provisional) for line in lines] == [(a, 30, False), (b, 1, True)]
-    assert lines[0].last_change == pytest.approx(5 * 700 / 49)
-    assert len(leaderboard(cast.club, "singles", bots=True)) == 3
+def test_a_new_k_replays_everything_and_the_old_one_restores_it(cast, two_results):
+    had, api = cast.ledger(), cast.api(cast.owner)
+    assert cast.api(cast.organiser)("PUT", "/clubs/red-lion/k-factor", {"k_factor": 16}).status_code == 403
+    assert api.ok("PUT", "/clubs/red-lion/k-factor", {"k_factor": None})["k_factor"] is None
+    assert cast.ratings()["A"] == 1517.5
+    cast.browser(cast.owner).post("/clubs/red-lion/settings/ratings/", {"kind": "fixed", "k_factor": "32"})
+    assert cast.ledger() == had
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, seed):
-    chance, ids, standing = random.Random(seed), [player.pk for player in cast.players(6)], []
+def test_the_leaderboard_now_and_as_it_stood(cast):
+    (a, b, c), (bot,) = cast.players("ABC"), cast.players("Z", bot="easy")
+    cast.friendly(a, bot, games=[16, 14], played_at=START)
+    cast.friendly(b, bot, games=[0, 1], played_at=START)
+    for games in ([1, 1], [3, 0]):
+        cast.friendly(b, c, games=games, played_at=START + timedelta(days=60))
 
-    def some_result():
-        a, b, c, d = chance.sample(ids, 4)
-        sides = chance.choice([[[a], [b]], [[a], [b], [c]], [[a, b], [c, d]]])
-        when = START + timedelta(days=chance.randrange(5))
-        return {"sides": sides, "games": [chance.randint(1, 3) for _ in sides], "played_at": when}
+    def shown(**options):
+        board = Board(cast.club, "singles", **options)
+        board.add_trends(lines := board.lines(board.standings))
+        return [(line.player.name, line.provisional, round(line.moved), line.climbed, line.form) for line in lines]
 
-    for _ in range(40):
-        what = chance.random()
-        if what < 0.6 or not standing:
-            standing.append(friendlies.record_friendly(cast.owner, cast.club, **some_result()).pk)
-        elif what < 0.85:
-            friendlies.correct_friendly(cast.owner, chance.choice(standing), **some_result())
-        else:
-            friendlies.clear_friendly(cast.owner, standing.pop(chance.randrange(len(standing))))
-    cast.tasks.run()
+    assert shown() == [
+        ("B", True, 45, 1, ["lost", "drew", "won"]),
+        ("A", False, 0, -1, ["won"]),
+        ("C", True, -47, None, ["drew", "lost"]),
+    ]
+    assert shown(on=date(2026, 1, 1)) == [("A", False, 14, None, ["won"]), ("B", True, -18, None, ["lost"])]
+    assert shown(on=date(2025, 12, 31)) == []
+    assert [line[0] for line in shown(on=date(2026, 3, 5), active_days=30)] == ["B", "C"]
+    assert [line[0] for line in shown(bots=True)] == ["B", "A", "Z", "C"]
+    then = cast.api(cast.member).ok("GET", "/clubs/red-lion/ratings?on=2026-01-01")["items"]
+    assert [(row["name"], row["games"]) for row in then] == [("A", 30), ("Z", 31), ("B", 1)]
 
-    def everything():
-        return (
-            sorted(Rating.objects.values_list("player", "pool", "value", "games")),
-            sorted(RatingChange.objects.values_list("result", "player", "before", "after")),
-        )
 
-    kept_up = everything()
-    rebuilding.rebuild(cast.club)
-    assert kept_up == everything()
-    assert {row[0] for row in kept_up[1]} == set(standing)
+def test_a_match_shows_its_chances_as_they_were_beforehand(cast):
+    (final,) = matches_of(cast.started([*cast.players("A", rating=1570), *cast.players("B")], best_of=3))
+    for _ in ("before", "after"):
+        assert re.findall(r"<b>(\d+)%", cast.browser(None).get(final.get_absolute_url()).text) == ["65", "35"]
+        cast.enter(final, [0, 2])
+
+
+@pytest.mark.parametrize(
+    ("rule", "may_draw", "chance"),
+    [
+        (("race-to", 2), True, 0.648),
+        (("games", 2), True, 0.36),
+        (("games", 2), False, 0.648),
+        (("timed", 1), True, None),
+    ],
+)
+def test_the_chance_of_a_match_from_six_games_in_ten(rule, may_draw, chance):
+    assert chance_of_match(MatchRule(*rule), 0.6, may_draw=may_draw) == pytest.approx(chance)
+
+
+class TestAMembersFriendly:
+    @pytest.fixture
+    def reported(self, cast):
+        Membership.objects.create(club=cast.club, user=cast.outsider)
+        self.sides = [cast.player_of(cast.member), cast.player_of(cast.outsider)]
+        return cast.friendly(*self.sides, by=cast.member)
+
+    def test_counts_once_the_other_side_confirms_it(self, cast, reported):
+        own, other, route = cast.api(cast.member), cast.api(cast.outsider), f"/results/{reported.pk}"
+        assert (own("POST", f"{route}/confirm").status_code, other("DELETE", route).status_code) == (403, 403)
+        assert (own.ok("GET", "/clubs/red-lion/results")["count"], cast.ratings()) == (0, {})
+        assert other.ok("GET", "/clubs/red-lion/results?waiting=true")["items"][0]["id"] == reported.pk
+        assert other.ok("POST", f"{route}/confirm")["status"] == "stands"
+        cast.tasks.run()
+        assert cast.ratings() == {"Member": 1517.5, "Outsider": 1482.5}
+        assert (own("DELETE", route).status_code, other("POST", f"{route}/dispute").status_code) == (403, 409)
+
+    def test_recorded_by_both_sides_is_one_result(self, cast, reported):
+        assert cast.friendly(*self.sides[::-1], games=(0, 1), by=cast.outsider) == reported
+        assert list(Rating.objects.values_list("games", flat=True)) == [1, 1]
+
+    def test_disputed_waits_for_a_scorer(self, cast, reported):
+        friendlies.answer_friendly(cast.outsider, reported.pk, agrees=False)
+        cast.tasks.sweep()
+        assert cast.ratings() == {}
+        friendlies.correct_friendly(cast.scorer, reported.pk, games=[0, 1])
+        cast.tasks.run()
+        assert cast.ratings() == {"Member": 1482.5, "Outsider": 1517.5}
+        with pytest.raises(Forbidden, match="that you played in"):
+            cast.friendly(*cast.players("AB"), by=cast.member)

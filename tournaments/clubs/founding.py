@@ -22,6 +22,11 @@ def time_zones() -> list[str]:
     return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))]
 
 
+def check_k(k_factor: float | None) -> None:
+    if k_factor is not None and not 0 < k_factor <= MAX_K:
+        raise Invalid(f"Give a number above 0, up to {MAX_K}.", "k_factor")
+
+
 def found_club(
     founder: User,
     name: str,
@@ -37,8 +42,7 @@ def found_club(
     name = clean_name(name)
     if slug is not None and not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
         raise Invalid("Use up to 50 letters, digits, hyphens and underscores.", "slug")
-    if k_factor is not None and not 0 < k_factor <= MAX_K:
-        raise Invalid(f"Give a number above 0, up to {MAX_K}.", "k_factor")
+    check_k(k_factor)
     slug = slug or _free_slug(name)
     try:
         with transaction.atomic():

@@ -32,7 +32,8 @@ def read_invitation(token: str) -> Invitation:
         case ["club", pk, version] if club := Club.objects.filter(pk=int(pk), link_version=int(version)).first():
             return Invitation(club)
         case ["player", pk, version]:
-            if player := Player.objects.filter(pk=int(pk), link_version=int(version), user=None, bot="").first():
+            unclaimed = Player.objects.filter(user=None, bot="", anonymous=False)
+            if player := unclaimed.filter(pk=int(pk), link_version=int(version)).first():
                 return Invitation(player.club, player)
     raise Missing(_SPENT)
 
@@ -45,7 +46,7 @@ def accept_invitation(user: User, token: str) -> Club:
         own = club.players.filter(user=user).first()
         if invited:
             if own and not delete_if_unused(own):
-                raise Conflict(f"You already play in {club} as {own}, so cannot also be {invited}. Tell an organiser.")
+                raise Conflict(f"You already play in {club} as {own}, so ask an organiser to merge {invited} in.")
             Player.objects.filter(pk=invited.pk).update(user=user, link_version=F("link_version") + 1)
         elif own is None and not club.players.filter(name__iexact=str(user), user=None, bot="").exists():
             # Where the name is already on the list, it is for an organiser to say whether this is the same person.

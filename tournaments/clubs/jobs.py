@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import lock
+from tournaments.errors import Conflict
+from tournaments.models import Club, Import
 from tournaments.models.jobs import Job
 
 J = TypeVar("J", bound=Job)
@@ -20,7 +22,7 @@ J = TypeVar("J", bound=Job)
 LEASE = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
 #: SQLite's waiting writers poll for the lock. After a batch it is left free for this share of the time it was held.
-_REST = 0.5
+_REST = 0.25
 
 
 class TakenOver(Exception):  # noqa: N818 - it is a signal to stop, not a fault
@@ -29,6 +31,11 @@ class TakenOver(Exception):  # noqa: N818 - it is a signal to stop, not a fault
 
 def unheld(jobs: QuerySet[J]) -> QuerySet[J]:
     return jobs.filter(Q(worker="") | Q(heard_at__lt=timezone.now() - LEASE))
+
+
+def check_no_import(club: Club) -> None:
+    if club.imports.filter(state__in=[Import.State.SAVING, Import.State.UNDOING]).exists():
+        raise Conflict("An import is being saved or undone. Wait for it to finish.")
 
 
 class Turn:
@@ -65,7 +72,8 @@ class Turn:
             started = time.monotonic()
             self.save(**values)
             yield
-        self._rested_at = time.monotonic() + _REST * (time.monotonic() - started)
+        if connection.vendor == "sqlite":
+            self._rested_at = time.monotonic() + _REST * (time.monotonic() - started)
 
     def give_up(self) -> None:
         self._row.update(worker="")

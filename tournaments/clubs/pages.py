@@ -55,7 +55,7 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
         access.club.memberships.select_related("user"), key=lambda each: (-Role.values.index(each.role), str(each.user))
     )
     link = absolute_url(request, invitations.invitation_path(access.club)) if access.has(Power.ORGANISE) else None
-    players = list(access.club.players.filter(bot=""))
+    players = list(access.club.players.filter(bot="", anonymous=False))
     context = {"claimed": {player.user_id for player in players}, "unclaimed": [p for p in players if not p.user_id]}
     return club_page(
         request, access, "clubs/members.html", memberships=memberships, roles=Role.choices, link=link, **context

@@ -2,15 +2,17 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs import invitations, players
-from tournaments.clubs.forms import NameForm, PlayersForm
-from tournaments.clubs.permissions import Power, open_club, require
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.forms import PlayersForm
+from tournaments.clubs.names import name_key
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import club_page
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
 
 
@@ -25,7 +27,12 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("players", slug)
     listed = list(access.club.players.all())
     plays = user is not None and any(player.user_id == user.pk for player in listed)
-    return club_page(request, access, "clubs/players.html", players=listed, form=form, plays=plays)
+    sought = request.GET.get("name", "")[:80]
+    page = Paginator([each for each in listed if name_key(sought) in name_key(each.name)], 100).get_page(
+        request.GET.get("page")
+    )
+    context = {"page": page, "sought": sought, "searchable": len(listed) > 20, "plays": plays}
+    return club_page(request, access, "clubs/players.html", form=form, **context)
 
 
 @login_required
@@ -33,18 +40,6 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
 def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
     players.add_self(request.user, open_club(request.user, slug).club)
     return redirect("players", slug)
-
-
-@login_required
-def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
-    player = players.find_player(player_id)
-    access = require(request.user, player.club, Power.PLAY if player.user == request.user else Power.ORGANISE)
-    form = NameForm(posted(request), initial={"name": player.name})
-    if form.is_valid():
-        players.rename_player(request.user, player, form.cleaned_data["name"])
-        return redirect(player)
-    link = None if player.user or player.bot else absolute_url(request, invitations.invitation_path(player))
-    return club_page(request, access, "clubs/manage_player.html", player=player, form=form, link=link)
 
 
 @login_required

@@ -2,18 +2,60 @@
 
 from collections.abc import Sequence
 
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 from django.db.models import RestrictedError
 
 import engine.bots
 from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.names import clean_name
-from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Player, User
 from tournaments.models.clubs import START_RATING
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000
+_NUMBER_LENGTH = 20
+_FORMER_NAMES = 20
+
+
+def clean_level(bot: str) -> str:
+    if bot and bot not in engine.bots.LEVELS:
+        raise Invalid(f"{bot[:40]!r} is not one of the levels {', '.join(engine.bots.LEVELS)}.", "bot")
+    return bot
+
+
+def clean_rating(rating: float) -> float:
+    if not 0 <= rating <= MAX_RATING:
+        raise Invalid(f"Give a rating from 0 to {MAX_RATING}.", "rating")
+    return rating
+
+
+def clean_email(email: str) -> str:
+    try:
+        validate_email(email if len(email) <= 254 and email.isprintable() else "")
+    except ValidationError as error:
+        raise Invalid("Give an e-mail address such as ann@example.org.", "email") from error
+    return email
+
+
+def clean_number(number: str) -> str:
+    if len(number) > _NUMBER_LENGTH or not number.isprintable():
+        raise Invalid(f"A membership number is up to {_NUMBER_LENGTH} letters and digits.", "number")
+    return number
+
+
+def number_key(number: str) -> str:
+    """A spreadsheet drops the noughts from 007, and may add one to make it 7.0."""
+    return name_key(number).removesuffix(".0").lstrip("0") or number[:1]
+
+
+def remember_names(player: Player, names: Sequence[str]) -> None:
+    """Note, in memory, that a player has also gone by these names."""
+    known = {name_key(name): name for name in (*player.former_names, *names)}
+    known.pop(name_key(player.name), None)
+    player.former_names = list(known.values())[-_FORMER_NAMES:]
 
 
 def add_players(
@@ -22,11 +64,7 @@ def add_players(
     require(actor, club, Power.ORGANISE)
     if len(names) > MAX_AT_ONCE:
         raise Invalid(f"Add up to {MAX_AT_ONCE} players at a time.", "name")
-    if bot and bot not in engine.bots.LEVELS:
-        raise Invalid(f"{bot!r} is not one of the levels {', '.join(engine.bots.LEVELS)}.", "bot")
-    if rating is not None and not 0 <= rating <= MAX_RATING:
-        raise Invalid(f"Give a rating from 0 to {MAX_RATING}.", "rating")
-    start = START_RATING if rating is None else rating
+    bot, start = clean_level(bot), START_RATING if rating is None else clean_rating(rating)
     players = [Player(club=club, name=clean_name(name), start_rating=start, bot=bot) for name in names]
     with changing(club):
         for player in Player.objects.bulk_create(players):
@@ -44,12 +82,8 @@ def add_self(actor: User, club: Club) -> Player:
     return player
 
 
-def rename_player(actor: User, player: Player, name: str) -> None:
-    require(actor, player.club, Power.PLAY if player.user_id == actor.pk else Power.ORGANISE)
-    with changing(player.club):
-        before, player.name = player.name, clean_name(name)
-        player.save(update_fields=["name"])
-        audit(player.club, actor, "player.renamed", player, "Renamed a player", before, player.name)
+def require_own_or_organiser(actor: User, player: Player) -> Access:
+    return require(actor, player.club, Power.PLAY if player.user_id == actor.pk else Power.ORGANISE)
 
 
 def remove_player(actor: User, player: Player) -> None:

@@ -11,7 +11,7 @@ def set_role(actor: User, club: Club, membership_id: int, role: Role) -> Members
         require(actor, club, Power.OWN)
         membership = find(club.memberships.all(), pk=membership_id)
         if role != Role.OWNER:
-            _keep_an_owner(membership)
+            keep_an_owner(membership)
         before, membership.role = membership.role, role
         membership.save(update_fields=["role"])
         audit(club, actor, "member.role", membership, f"Changed the role of {membership.user}", before, role)
@@ -25,12 +25,12 @@ def remove_member(actor: User, club: Club, membership_id: int) -> None:
         membership = find(club.memberships.all(), pk=membership_id)
         if membership.user != actor:
             require(actor, club, Power.OWN)
-        _keep_an_owner(membership)
+        keep_an_owner(membership)
         audit(club, actor, "member.removed", membership, f"Took {membership.user} out of the club")
         club.players.filter(user=membership.user).update(user=None)
         membership.delete()
 
 
-def _keep_an_owner(membership: Membership) -> None:
+def keep_an_owner(membership: Membership) -> None:
     if not membership.club.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise Conflict("A club needs an owner. Make someone else an owner first.")

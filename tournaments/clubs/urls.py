@@ -23,7 +23,6 @@ urlpatterns = [
     path("clubs/<slug:slug>/members/<int:membership_id>/player/", pages.link_member, name="link-member"),
     path("clubs/<slug:slug>/players/", player_pages.player_list, name="players"),
     path("clubs/<slug:slug>/players/me/", player_pages.add_self, name="add-self"),
-    path("players/<int:player_id>/manage/", player_pages.manage_player, name="manage-player"),
     path("players/<int:player_id>/new-link/", player_pages.replace_invitation, name="replace-invitation"),
     path("players/<int:player_id>/remove/", player_pages.remove_player, name="remove-player"),
 ]

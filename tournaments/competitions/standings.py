@@ -95,7 +95,9 @@ def roll_of_honour(sheet: Sheet) -> list[tuple[str, EntryLine]]:
     won = [("Champion", sheet.entries[champion])] if champion else []
     for each in placed:
         if each.place < min(4, placed[-1].place) and each.entry.id != champion and not each.entry.withdrew_in:
-            won.append((("Joint first", "Runner-up", "Third place")[each.place - 1], each.entry))
+            shared = each.place == 1 or sum(other.place == each.place for other in placed) > 1
+            titles = ("Joint first", "Joint second", "Joint third") if shared else ("", "Runner-up", "Third place")
+            won.append((titles[each.place - 1], each.entry))
     side_honours = ("Plate", "Consolation", "Most hang jacks")
     return won + [(title, entry) for title, entries, _ in honours(sheet) if title in side_honours for entry in entries]
 

@@ -1,7 +1,7 @@
 """A made-up club whose past was played out by the engine, entered through the same doors as anyone's."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -14,12 +14,13 @@ import engine.bots
 from tournaments.clubs import players as club_players
 from tournaments.competitions import draws, entries, matches, setup, teams
 from tournaments.competitions.processing import process_pending
-from tournaments.models import Club, Competition, Match, Membership, Player, Result, Role, User
+from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import READY_MADE
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
+from tournaments.spreadsheets import imports
 
 #: Each sample player, and how often they find the club bot's card rather than the easy bot's.
 _PEOPLE = {
@@ -68,14 +69,13 @@ class _SampleClub:
             name="Hang Jack Social Club", slug="sample", is_sample=True, time_zone="America/Port_of_Spain"
         )
         users = {account.name: self._account(account) for account in accounts()}
-        self.organiser = users["Ann Lee"]
+        self.organiser, self.member = users["Ann Lee"], users["Bo King"]
         self.people = club_players.add_players(self.organiser, self.club, list(_PEOPLE))
         for name, user in users.items():
             self.club.players.filter(name=name).update(user=user)
 
     def build(self) -> Club:
-        for weeks_ago in range(_WEEKS, 0, -1):
-            self._club_night(_evening(weeks_ago))
+        self._club_nights()
         singles = [[player] for player in self.people]
         pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]
         best_of_three = MatchRule("best-of", 3)
@@ -124,16 +124,24 @@ class _SampleClub:
             else:
                 self._play_match(match, timezone.now())
 
-    def _club_night(self, when: datetime) -> None:
+    def _club_nights(self) -> None:
+        """The past ones come in as a spreadsheet. Bo has recorded a friendly since, for Ann to confirm."""
+        rows = ["date,side a,side b,games a,games b"]
+        for weeks_ago in range(_WEEKS, 0, -1):
+            rows += [f"{_evening(weeks_ago).isoformat()},{row}" for row in self._club_night()]
+        job = Import(club=self.club, kind=Import.Kind.RESULTS, file_name="club-nights.csv", made_by=self.organiser)
+        imports.import_now(job, "\n".join(rows).encode())
+        ann, bo = self.people[:2]
+        friendlies.record_friendly(self.member, self.club, [[bo.pk], [ann.pk]], [2, 1])
+
+    def _club_night(self) -> Iterator[str]:
         for preset, size in (("all-fours", 1), ("trinidad", 2)):
             rules, mixed = engine.preset(preset), self.chance.sample(self.people, len(self.people))
             sides = [mixed[index : index + size] for index in range(0, len(mixed), size)]
             for table in zip(sides[::2], sides[1::2], strict=True):
                 winners = [self._play_game(rules, table).winner for _ in range(3)]
-                line_ups = [[player.pk for player in side] for side in table]
-                friendlies.record_friendly(
-                    self.organiser, self.club, line_ups, [winners.count(0), winners.count(1)], when
-                )
+                names = ",".join(" & ".join(map(str, side)) for side in table)
+                yield f"{names},{winners.count(0)},{winners.count(1)}"
 
     def _entered(self, plan: setup.Plan, field: Sequence[Sequence[Player]], by_hand: bool = False) -> Competition:
         competition = setup.create_competition(self.organiser, self.club, plan)

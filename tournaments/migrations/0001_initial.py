@@ -736,6 +736,7 @@ class Migration(migrations.Migration):
                 (
                     "ledger",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -745,6 +746,7 @@ class Migration(migrations.Migration):
                 (
                     "player",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="rating_changes",
                         to="tournaments.player",
@@ -753,6 +755,7 @@ class Migration(migrations.Migration):
                 (
                     "result",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="rating_changes",
                         to="tournaments.result",
@@ -1094,6 +1097,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="result",
             index=models.Index(condition=models.Q(("processed", False)), fields=["club"], name="results_to_process"),
+        ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(
+                condition=models.Q(("status", "reported"), ("status", "disputed"), _connector="OR"),
+                fields=["club"],
+                name="results_to_confirm",
+            ),
         ),
         migrations.AddConstraint(
             model_name="result",

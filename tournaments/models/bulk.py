@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -11,6 +12,7 @@ T = TypeVar("T")
 
 #: The fewest parameters to a statement that any build of SQLite allows.
 _MOST_PARAMETERS = 999
+_WORTH_ANALYSING = 2000
 
 
 def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -23,7 +25,7 @@ def stored_time(moment: datetime) -> object:
 
 
 def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Ids rise in the order of the rows. No default is filled in, so name every field that cannot be null."""
+    """Call it in a transaction. Ids rise in the order of the rows, and no field's default is filled in."""
     table, columns = connection.ops.quote_name(model._meta.db_table), ", ".join(_columns(model, fields))
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -31,10 +33,12 @@ def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequen
                 for row in rows:
                     copy.write_row(row)
             return
-        blanks = f"({', '.join(['%s'] * len(fields))})"
+        # OR FAIL spares SQLite a copy of every page that a statement touches. The transaction is still all or nothing.
+        blanks = f"({','.join('?' * len(fields))})"
         for batch in in_batches(rows, _MOST_PARAMETERS // len(fields)):
-            statement = f"INSERT INTO {table} ({columns}) VALUES {', '.join([blanks] * len(batch))}"
-            cursor.execute(statement, [value for row in batch for value in row])
+            statement = f"INSERT OR FAIL INTO {table} ({columns}) VALUES {','.join([blanks] * len(batch))}"
+            with connection.wrap_database_errors:
+                connection.connection.execute(statement, list(chain.from_iterable(batch)))
 
 
 def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -44,6 +48,13 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequen
         cursor.executemany(
             f"UPDATE {connection.ops.quote_name(model._meta.db_table)} SET {settings} WHERE id = %s", list(rows)
         )
+
+
+def refresh_statistics(rows_added: int, *models: type[Model]) -> None:
+    """Until PostgreSQL has looked at a table that has suddenly grown, it reads the whole of it for every query."""
+    if connection.vendor == "postgresql" and rows_added > _WORTH_ANALYSING:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(connection.ops.quote_name(each._meta.db_table) for each in models)}")
 
 
 def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:

@@ -68,7 +68,8 @@ class Rating(models.Model):
 class RatingChange(models.Model):
     """One line of the ledger, with its working: after = before + k * (won - expected).
 
-    Within a ledger, ids rise in the order of play.
+    Within a ledger, ids rise in the order of play. The database does not check these foreign keys, which on
+    PostgreSQL would double the time of a rebuild. Django still cascades them.
     """
 
     class Outcome(models.TextChoices):
@@ -76,10 +77,10 @@ class RatingChange(models.Model):
         DREW = "drew"
         LOST = "lost"
 
-    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
-    result = models.ForeignKey(Result, models.CASCADE, related_name="rating_changes")
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    result = models.ForeignKey(Result, models.CASCADE, related_name="rating_changes", db_constraint=False)
     played_at = models.DateTimeField()
-    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes", db_constraint=False)
     pool = models.CharField(max_length=8, choices=Pool)
     outcome = models.CharField(max_length=4, choices=Outcome)
     before = models.FloatField()

@@ -10,6 +10,9 @@ from tournaments.models.competitions import Entry
 from tournaments.models.imports import Import
 from tournaments.models.matches import Match
 
+#: SQLite uses a partial index only for a query that spells its condition the same way.
+AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
+
 
 class Result(models.Model):
     """One rating step: a single game, or totals between fixed line-ups."""
@@ -55,6 +58,7 @@ class Result(models.Model):
         indexes = [
             models.Index(fields=["club", "played_at", "id"], name="results_in_order"),
             models.Index(fields=["club"], condition=Q(processed=False), name="results_to_process"),
+            models.Index(fields=["club"], condition=AWAITING_AN_ANSWER, name="results_to_confirm"),
         ]
         constraints = [
             models.CheckConstraint(

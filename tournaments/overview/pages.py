@@ -4,12 +4,13 @@ from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.clubs.permissions import may_found_clubs, open_club
+from tournaments.clubs.permissions import Access, Power, may_found_clubs, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.matches import with_sides
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result, Side, User
 from tournaments.ratings.leaderboard import leaderboard
+from tournaments.results import friendlies
 from tournaments.web.forms import visitor
 
 
@@ -26,6 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "public": public.exclude(pk__in=[club.pk for club in own])[:12],
         "play_links": live_play().play_links(user),
         "on_paper": _next_on_paper(user),
+        "friendlies": friendlies.waiting_for(user),
         "may_found": may_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
@@ -45,6 +47,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         finished=competitions.filter(state=Competition.State.FINISHED)[:3],
         boards=[board for board in boards if board[2]],
         results=_results(access.club)[:6],
+        friendlies=_waiting(access),
         player_count=access.club.players.count(),
     )
 
@@ -58,7 +61,13 @@ def competitions(request: HttpRequest, slug: str) -> HttpResponse:
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(visitor(request), slug)
     page = Paginator(_results(access.club), 30).get_page(request.GET.get("page"))
-    return club_page(request, access, "overview/results.html", page=page)
+    return club_page(request, access, "overview/results.html", page=page, friendlies=_waiting(access))
+
+
+def _waiting(access: Access) -> list[Result]:
+    return (
+        list(friendlies.waiting_for(access.user, access.club, scoring=access.has(Power.SCORE))) if access.user else []
+    )
 
 
 def _next_on_paper(user: User) -> list[Match]:

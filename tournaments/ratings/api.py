@@ -1,24 +1,67 @@
+from datetime import date, datetime
+
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from tournaments.clubs.permissions import open_club
-from tournaments.models import Pool, Rating
-from tournaments.ratings.leaderboard import ranked
-from tournaments.web.api import ApiRequest, Paging, answers
+from tournaments.clubs.api import ClubOut
+from tournaments.clubs.permissions import Power, open_club, require
+from tournaments.clubs.players import find_player
+from tournaments.errors import Invalid
+from tournaments.models import Club, Pool, RatingChange
+from tournaments.ratings.k_factor import set_k
+from tournaments.ratings.leaderboard import Line, leaderboard
+from tournaments.web.api import ApiRequest, Body, Paging, answers
+from tournaments.web.forms import DAYS
 
 router = Router(tags=["Ratings"])
 
 
 class RatingOut(Schema):
-    player: int = Field(validation_alias="player_id")
+    player: int = Field(validation_alias="player.pk")
     name: str = Field(validation_alias="player.name")
-    rating: float = Field(validation_alias="value", description="Unrounded.")
+    rating: float = Field(description="Unrounded.")
     games: int
+
+
+class ChangeOfRating(Schema):
+    """after = before + k * (won - expected)."""
+
+    result: int = Field(validation_alias="result_id")
+    played_at: datetime
+    before: float
+    after: float
+    games: int
+    won: int
+    expected: float
+    k: float
+
+
+class NewK(Body):
+    k_factor: float | None = Field(description="A fixed Elo K, or null for one that falls with games played.")
 
 
 @router.get("/clubs/{slug:slug}/ratings", response=answers(200, list[RatingOut]))
 @paginate(Paging)
-def list_ratings(request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES) -> QuerySet[Rating]:
-    """Everyone with a rated game in the pool, best first."""
-    return ranked(open_club(request.auth, slug).club, pool)
+def list_ratings(request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES, on: date | None = None) -> list[Line]:
+    """Everyone with a rated game in the pool, best first. With `on`, as they stood at the end of that day."""
+    if on and not DAYS[0] <= on <= DAYS[1]:
+        raise Invalid(f"Give a year from {DAYS[0].year} to {DAYS[1].year}.", "on")
+    return leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
+
+
+@router.get("/players/{int:id}/rating-changes", response=answers(200, list[ChangeOfRating]))
+@paginate(Paging)
+def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES) -> QuerySet[RatingChange]:
+    """A player's ledger, in the order of play."""
+    player = find_player(id)
+    require(request.auth, player.club, Power.SEE)
+    return player.rating_changes.filter(pool=pool)
+
+
+@router.put("/clubs/{slug:slug}/k-factor", response=answers(200, ClubOut))
+def change_k(request: ApiRequest, slug: str, body: NewK) -> Club:
+    """A new K applies to every result from the first."""
+    club = open_club(request.auth, slug).club
+    set_k(request.auth, club, body.k_factor)
+    return club

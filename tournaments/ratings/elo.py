@@ -1,9 +1,9 @@
 """Elo for individuals and pairs, with a K that falls as games mount up. docs/ratings.md gives the reasons."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import log, sqrt
-from statistics import fmean
-from typing import NamedTuple
+from typing import TypeAlias
 
 PROVISIONAL_UNDER = 30
 _LEAST_K = 6
@@ -12,20 +12,14 @@ _PRIOR_GAMES = 19
 #: Rating points to one unit of log-odds.
 _SCALE = 400 / log(10)
 
+#: One player's move: before, after, games before, won, expected and k, where after = before + k * (won - expected).
+Step: TypeAlias = tuple[float, float, int, int, float, float]
 
-class Standing(NamedTuple):
+
+@dataclass(slots=True)
+class Standing:
     rating: float
     games: int = 0
-
-
-class Step(NamedTuple):
-    """One player's move: after.rating = before.rating + k * (won - expected)."""
-
-    before: Standing
-    after: Standing
-    won: int
-    expected: float
-    k: float
 
 
 def chance(ours: float, theirs: float) -> float:
@@ -34,23 +28,35 @@ def chance(ours: float, theirs: float) -> float:
     return 1 / (1 + 10 ** min((theirs - ours) / 400, 100))
 
 
+def chances(ratings: Sequence[float]) -> list[float]:
+    """Each side's chance of winning one game, in the same ratios as `chance` gives for any two of them."""
+    weights = [10 ** ((rating - max(ratings)) / 400) for rating in ratings]
+    return [weight / sum(weights) for weight in weights]
+
+
 def k_factor(games_after: int) -> float:
     return max(_LEAST_K, 700 / (_PRIOR_GAMES + games_after))
 
 
-def rate(sides: Sequence[Sequence[Standing]], games: Sequence[int], fixed_k: float | None = None) -> list[list[Step]]:
-    """Each player's step, side by side, for `games[i]` games won by side `i`.
+def rate(sides: Sequence[Sequence[Standing]], games: Sequence[int], fixed_k: float | None = None) -> list[Step]:
+    """Move each player's standing, for `games[i]` games won by side `i`. Gives their steps, in the same order.
 
     With more than two sides, each game's winner has beaten every other side, and each of those
-    comparisons carries an equal share of K.
+    comparisons carries an equal share of K. A replay spends most of its time here.
     """
-    strength = [fmean(player.rating for player in side) for side in sides]
-    played, rivals = sum(games), len(sides) - 1
-    steps = []
-    for index, (side, won) in enumerate(zip(sides, games, strict=True)):
-        others = (other for other in range(len(sides)) if other != index)
-        expected = sum((won + games[other]) * chance(strength[index], strength[other]) for other in others) / rivals
-        steps.append([_step(player, played, won, expected, fixed_k) for player in side])
+    strengths = [side[0].rating if len(side) == 1 else (side[0].rating + side[1].rating) / 2 for side in sides]
+    played, rivals, steps = sum(games), len(sides) - 1, []
+    for index, side in enumerate(sides):
+        won, expected = games[index], 0.0
+        for other, theirs in enumerate(strengths):
+            if other != index:
+                expected += (won + games[other]) * chance(strengths[index], theirs) / rivals
+        for player in side:
+            before, games_before = player.rating, player.games
+            player.games += played
+            k = fixed_k or k_factor(player.games)
+            player.rating += k * (won - expected)
+            steps.append((before, player.rating, games_before, won, expected, k))
     return steps
 
 
@@ -62,8 +68,3 @@ def uncertainty(games: int, fixed_k: float | None = None, *, partnered: bool = F
     """
     evidence = _PRIOR_GAMES + (games / 4 if partnered else games)
     return max(2 * _SCALE / sqrt(evidence), sqrt((fixed_k or _LEAST_K) * _SCALE / (1 if partnered else 2)))
-
-
-def _step(before: Standing, played: int, won: int, expected: float, fixed_k: float | None) -> Step:
-    k = fixed_k or k_factor(before.games + played)
-    return Step(before, Standing(before.rating + k * (won - expected), before.games + played), won, expected, k)

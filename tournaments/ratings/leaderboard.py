@@ -1,51 +1,138 @@
-"""Reading the ratings."""
+"""A pool's table, as it stands or as it stood."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Max, Min, QuerySet, Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
 
 from tournaments.models import Club, Player, Pool, Rating, RatingChange
 from tournaments.ratings import elo
 
+_FORM_RESULTS = 5
+_MOVEMENT_DAYS = 7
+_GAMES_AFTER = F("games_before") + F("games")
 
-@dataclass(frozen=True)
+
+class Standing(NamedTuple):
+    player_id: int
+    rating: float
+    games: int
+    last_played_at: datetime
+
+
+@dataclass
 class Line:
     place: int
     player: Player
     rating: float
     games: int
+    last_played_at: datetime
     uncertainty: float
-    last_change: float
+    #: `Board.add_trends` fills in the rest. Points and places gained; no places for someone who was not yet rated.
+    moved: float = 0
+    climbed: int | None = 0
+    #: The latest outcomes, oldest first.
+    form: list[str] = field(default_factory=list)
 
     @property
     def provisional(self) -> bool:
         return self.games < elo.PROVISIONAL_UNDER
 
 
-def ranked(club: Club, pool: str) -> QuerySet[Rating]:
-    """Everyone with a rated game in the pool, best first."""
-    return Rating.objects.filter(player__club=club, pool=pool).select_related("player").order_by("-value", "player_id")
+class Board:
+    """`on` is a day, at whose end the table is taken. `active_days` leaves out those who had not played for so long."""
 
+    def __init__(
+        self, club: Club, pool: str, *, on: date | None = None, bots: bool = False, active_days: int | None = None
+    ) -> None:
+        self.club, self.pool, self.zone = club, pool, ZoneInfo(club.time_zone)
+        self.changes = RatingChange.objects.filter(ledger__club=club, pool=pool).order_by()
+        end = datetime.combine(on + timedelta(days=1), time(), self.zone) if on else timezone.now()
+        if on:
+            self.changes = self.changes.filter(played_at__lt=end)
+            latest = RatingChange.in_any_ledger.filter(pk__in=_one_each(self.changes, Max("pk")))
+            found = [Standing(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
+        else:
+            ratings = Rating.objects.filter(ledger__club=club, pool=pool)
+            found = [Standing(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
+        robots = set(club.players.exclude(bot="").values_list("pk", flat=True))
+        self.has_bots = any(each.player_id in robots for each in found)
+        shown = [each for each in found if bots or each.player_id not in robots]
+        active = [each for each in shown if not active_days or (end - each.last_played_at).days < active_days]
+        self.inactive = len(shown) - len(active)
+        self.standings = sorted(active, key=lambda each: (-each.rating, each.player_id))
+        self.places = _places({each.player_id: each.rating for each in active})
 
-def leaderboard(club: Club, pool: str, *, bots: bool = False, limit: int | None = None) -> list[Line]:
-    latest = RatingChange.objects.filter(player=OuterRef("player"), pool=pool).reverse()
-    ratings = ranked(club, pool) if bots else ranked(club, pool).filter(player__bot="")
-    moved = ratings.annotate(last_change=Subquery(latest.values(change=F("after") - F("before"))[:1]))
-    return [
-        Line(
-            place,
-            rating.player,
-            rating.value,
-            rating.games,
-            elo.uncertainty(rating.games, club.k_factor, partnered=pool == Pool.PAIRS),
-            rating.last_change,
+    @property
+    def last_day(self) -> date | None:
+        """Of the results that the table shows."""
+        return max((each.last_played_at.astimezone(self.zone).date() for each in self.standings), default=None)
+
+    def lines(self, standings: Sequence[Standing]) -> list[Line]:
+        players = Player.objects.in_bulk([each.player_id for each in standings])
+        fixed_k, partnered = self.club.k_factor, self.pool == Pool.PAIRS
+        return [
+            Line(
+                self.places[pk], players[pk], rating, games, when, elo.uncertainty(games, fixed_k, partnered=partnered)
+            )
+            for pk, rating, games, when in standings
+            if pk in players
+        ]
+
+    def add_trends(self, lines: Sequence[Line]) -> None:
+        """Movement is over the last week of play, so that a table does not go blank when the season ends."""
+        if self.last_day is None:
+            return
+        start = datetime.combine(self.last_day - timedelta(days=_MOVEMENT_DAYS - 1), time(), self.zone)
+        firsts = RatingChange.in_any_ledger.filter(
+            pk__in=_one_each(self.changes.filter(played_at__gte=start), Min("pk"))
         )
-        for place, rating in enumerate(moved[:limit], 1)
-    ]
+        then = {each.player_id: elo.Standing(each.rating, each.games) for each in self.standings}
+        then |= {row[0]: elo.Standing(*row[1:]) for row in firsts.values_list("player", "before", "games_before")}
+        places_then = _places({pk: then[pk].rating for pk in self.places if then[pk].games})
+        by_id = {line.player.pk: line for line in lines}
+        for pk, line in by_id.items():
+            line.moved = line.rating - then[pk].rating
+            line.climbed = places_then[pk] - line.place if pk in places_then else None
+        numbered = self.changes.filter(player__in=by_id).annotate(ago=Window(RowNumber(), "player", "-pk"))
+        for pk, outcome in numbered.filter(ago__lte=_FORM_RESULTS).order_by("pk").values_list("player", "outcome"):
+            by_id[pk].form.append(outcome)
+
+
+def leaderboard(
+    club: Club, pool: str, *, on: date | None = None, bots: bool = False, limit: int | None = None
+) -> list[Line]:
+    board = Board(club, pool, on=on, bots=bots)
+    return board.lines(board.standings[:limit])
 
 
 def present_ratings(club: Club, pool: str, players: Iterable[Player]) -> dict[int, float]:
     """Each player's rating by id: their starting one, until they have played."""
-    rated = dict(Rating.objects.filter(player__club=club, pool=pool).values_list("player", "value"))
+    rated = dict(Rating.objects.filter(ledger__club=club, pool=pool).values_list("player", "value"))
     return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
+
+
+def ratings_before(pool: str, players: Sequence[Player], played_at: datetime, result_id: int) -> dict[int, float]:
+    """The same, as they stood just before a result."""
+    changes = RatingChange.objects.filter(player__in=players, pool=pool, played_at__lte=played_at)
+    latest = _one_each(changes.exclude(played_at=played_at, result__gte=result_id), Max("pk"))
+    rated = dict(RatingChange.in_any_ledger.filter(pk__in=latest).values_list("player", "after"))
+    return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
+
+
+def _one_each(changes: QuerySet[RatingChange], which: Max | Min) -> QuerySet[RatingChange, int]:
+    """The id of each player's first or last change."""
+    return changes.order_by().values("player").annotate(chosen=which).values_list("chosen", flat=True)
+
+
+def _places(ratings: dict[int, float]) -> dict[int, int]:
+    """Equal ratings share a place."""
+    place_of: dict[float, int] = {}
+    for place, rating in enumerate(sorted(ratings.values(), reverse=True), 1):
+        place_of.setdefault(rating, place)
+    return {pk: place_of[rating] for pk, rating in ratings.items()}

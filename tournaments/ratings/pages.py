@@ -1,46 +1,58 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
 
-from tournaments.clubs.permissions import Power, open_club, require
-from tournaments.clubs.players import find_player
+from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.models import Pool, Rating
-from tournaments.ratings.leaderboard import leaderboard
-from tournaments.web.forms import visitor
+from tournaments.ratings import rebuilding
+from tournaments.ratings.forms import BoardForm, KForm
+from tournaments.ratings.k_factor import set_k
+from tournaments.ratings.leaderboard import Board
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+
+_ROWS_A_PAGE = 100
 
 
+@require_safe
 def ratings(request: HttpRequest, slug: str) -> HttpResponse:
-    access = open_club(visitor(request), slug)
-    rated = Rating.objects.filter(player__club=access.club)
+    access, form = open_club(visitor(request), slug), BoardForm(request.GET)
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:
-        pool = rated.order_by("-pool").values_list("pool", flat=True).first() or Pool.SINGLES
-    bots = request.GET.get("bots") == "shown"
+        played = Rating.objects.filter(ledger__club=access.club).order_by("-pool").values_list("pool", flat=True)
+        pool = played.first() or Pool.SINGLES
+    form.is_valid()
+    on, active_days, bots = (form.cleaned_data.get(name) for name in ("on", "active", "bots"))
+    board = Board(access.club, pool, on=on, bots=bool(bots), active_days=active_days)
+    page = Paginator(board.standings, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    board.add_trends(lines := board.lines(list(page)))
     return club_page(
         request,
         access,
         "ratings/ratings.html",
         pool=pool,
         pools=Pool.choices,
-        lines=leaderboard(access.club, pool, bots=bots),
-        bots=bots,
-        has_bots=rated.filter(pool=pool).exclude(player__bot="").exists(),
+        board=board,
+        page=page,
+        lines=lines,
+        form=form,
+        on=on,
+        filtered=bool(on or active_days or bots or form.errors),
+        replaying=rebuilding.progress(access.club) is not None,
     )
 
 
-def player(request: HttpRequest, player_id: int) -> HttpResponse:
-    shown = find_player(player_id)
-    access = require(visitor(request), shown.club, Power.SEE)
-    standings = [
-        (label, line)
-        for pool, label in Pool.choices
-        for line in leaderboard(shown.club, pool, bots=bool(shown.bot))
-        if line.player == shown
-    ]
-    changes = (
-        shown.rating_changes.reverse()
-        .select_related("result__match__stage__competition")
-        .prefetch_related("result__sides__line_up")
-    )
-    page = Paginator(changes, 25).get_page(request.GET.get("page"))
-    return club_page(request, access, "ratings/player.html", player=shown, standings=standings, page=page)
+@login_required
+def rating_settings(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.OWN)
+    fixed = access.club.k_factor
+    form = KForm(posted(request), initial={"kind": "fixed" if fixed else "falling", "k_factor": f"{fixed or 16:g}"})
+    if form.is_valid():
+        with showing_refusals(form):
+            set_k(request.user, access.club, form.cleaned_data["k_factor"])
+            messages.success(request, "K is saved, and applies to every result from the first.")
+            return redirect("ratings", slug)
+    return club_page(request, access, "ratings/settings.html", form=form)

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from tournaments.clubs.changes import changing
 from tournaments.clubs.jobs import TakenOver, Turn, unheld
 from tournaments.models import Club, Ledger, Rating, RatingChange
-from tournaments.models.bulk import in_batches
+from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger
 from tournaments.ratings.reckoning import Reckoning, write_changes
 from tournaments.ratings.score_lines import BATCH, lines_at, places_of
@@ -59,7 +59,7 @@ def work(club: Club, report: Callable[[float], None] = lambda done: None) -> boo
         turn = Turn.take(draft)
     assert turn is not None
     try:
-        # A player who is merged away, or a result that is deleted, while the draft is written breaks a foreign key.
+        # A player who is merged away while the draft is written breaks a foreign key, and the attempt is over.
         with suppress(TakenOver, IntegrityError):
             _write(club, draft, turn, report)
             _switch(club, draft, turn)
@@ -89,6 +89,7 @@ def _write(club: Club, draft: Ledger, turn: Turn, report: Callable[[float], None
         with turn.batch(progress=done):
             write_changes(rows)
         report(done)
+    refresh_statistics(len(places), RatingChange)
     for keys in in_batches(list(reckoning.standings), 4 * BATCH):
         with turn.batch():
             reckoning.write_ratings(keys)

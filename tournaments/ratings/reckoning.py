@@ -16,8 +16,8 @@ Key: TypeAlias = tuple[int, str]
 _POOLS: dict[tuple[int, ...], str] = {(1,): Pool.SINGLES.value, (2,): Pool.PAIRS.value}
 _WON, _DREW, _LOST = RatingChange.Outcome.values
 _FIELDS = (
-    *("ledger", "result", "played_at", "pool", "outcome", "games", "won"),
-    *("player", "before", "after", "games_before", "expected", "k"),
+    *("ledger", "result", "played_at", "pool", "games", "outcome", "player"),
+    *("before", "after", "games_before", "won", "expected", "k"),
 )
 
 
@@ -42,32 +42,35 @@ class Reckoning:
 
     def rate(self, lines: Iterable[ScoreLine]) -> list[tuple[Any, ...]]:
         """The ledger's new rows, for `write_changes`."""
-        rows = []
+        rows, ledger_id, last_time, when = [], self.ledger.pk, None, None
         for played_at, result_id, sides in lines:
-            pool, games = pool_of(len(side.players) for side in sides), [side.games for side in sides]
-            if pool is None or not any(games):
+            pool, games = pool_of([len(side.players) for side in sides]), [side.games for side in sides]
+            played = sum(games)
+            if pool is None or not played:
                 continue
-            when = stored_time(played_at)
-            before = [[self._standing(player, pool) for player in side.players] for side in sides]
-            for side, steps in zip(sides, elo.rate(before, games, self.fixed_k), strict=True):
-                shared = (self.ledger.pk, result_id, when, pool, outcome_of(side.games, games), sum(games), side.games)
-                for player, (was, now, _, expected, k) in zip(side.players, steps, strict=True):
-                    self.standings[player, pool], self.last_played[player, pool] = now, played_at
-                    rows.append((*shared, player, was.rating, now.rating, was.games, expected, k))
+            if played_at != last_time:
+                last_time, when = played_at, stored_time(played_at)
+            seated = [[self._standing((player, pool), played_at) for player in side.players] for side in sides]
+            steps = iter(elo.rate(seated, games, self.fixed_k))
+            for side in sides:
+                shared = (ledger_id, result_id, when, pool, played, outcome_of(side.games, games))
+                rows += [(*shared, player, *next(steps)) for player in side.players]
         return rows
 
     def write_ratings(self, keys: Iterable[Key]) -> None:
         rows = [
-            (self.ledger.pk, *key, *self.standings[key], stored_time(self.last_played[key]))
+            (self.ledger.pk, *key, now.rating, now.games, stored_time(self.last_played[key]))
             for key in keys
-            if self.standings[key].games
+            if (now := self.standings[key]).games
         ]
         insert_rows(Rating, ("ledger", "player", "pool", "value", "games", "last_played_at"), rows)
 
-    def _standing(self, player: int, pool: str) -> elo.Standing:
-        standing = self.standings.get((player, pool))
-        # A player whom `starts` lacks came after it was read, and so did their results, which will be replayed.
-        return standing if standing and standing.games else elo.Standing(self.starts.get(player, START_RATING))
+    def _standing(self, key: Key, played_at: datetime) -> elo.Standing:
+        self.last_played[key], standing = played_at, self.standings.get(key)
+        if standing is None or not standing.games:
+            # A player whom `starts` lacks came after it was read, and so did their results, which will be replayed.
+            standing = self.standings[key] = elo.Standing(self.starts.get(key[0], START_RATING))
+        return standing
 
 
 def write_changes(rows: Sequence[Sequence[Any]]) -> None:

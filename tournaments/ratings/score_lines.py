@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from tournaments.models import Result, ResultSide
+from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.bulk import in_batches
 
 #: Where a result comes in the order of play: its time, and then its id.
 Place: TypeAlias = tuple[datetime, int]
 
-BATCH = 500
+BATCH = 900
 
 
 class SideLine(NamedTuple):
@@ -36,17 +36,14 @@ def places_of(results: QuerySet[Result]) -> QuerySet[Result, Place]:
 def lines_at(places: Sequence[Place]) -> list[ScoreLine]:
     """One query, so give it no more than a batch."""
     lines = {result_id: ScoreLine(played_at, result_id, []) for played_at, result_id in places}
+    # A line-up is at most two. Given a join instead, PostgreSQL reads every appearance for each batch.
+    line_up = Appearance.objects.filter(side=OuterRef("pk")).order_by("player_id").values("player")
     rows = ResultSide.objects.filter(result__in=list(lines)).values_list(
-        "result", "position", "appearances__player", "games", "points", "hang_jacks", "entry"
+        "result", Subquery(line_up[:1]), Subquery(line_up[1:2]), "games", "points", "hang_jacks", "entry"
     )
-    for result_id, position, player, games, points, hang_jacks, entry_id in rows.order_by(
-        "result_id", "position", "appearances__player_id"
-    ):
-        sides = lines[result_id].sides
-        if position == len(sides):
-            sides.append(SideLine([], games, points, hang_jacks, entry_id))
-        if player:
-            sides[position].players.append(player)
+    for result_id, one, other, games, points, hang_jacks, entry_id in rows:
+        players = [one, other] if other else [one] if one else []
+        lines[result_id].sides.append(SideLine(players, games, points, hang_jacks, entry_id))
     return list(lines.values())
 
 

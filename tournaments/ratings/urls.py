@@ -4,5 +4,5 @@ from tournaments.ratings import pages
 
 urlpatterns = [
     path("clubs/<slug:slug>/ratings/", pages.ratings, name="ratings"),
-    path("players/<int:player_id>/", pages.player, name="player"),
+    path("clubs/<slug:slug>/settings/ratings/", pages.rating_settings, name="rating-settings"),
 ]

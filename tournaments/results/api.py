@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from tournaments.clubs.permissions import open_club
+from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
 from tournaments.competitions.schemas import MatchOut, NeedsChoice
@@ -59,6 +59,7 @@ class ResultOut(Schema):
     sides: list[list[int]] = Field(validation_alias="line_ups")
     games: list[int]
     played_at: datetime
+    status: str = Field(description="`stands`; or, for a member's friendly, `reported` or `disputed` until it does.")
 
 
 @router.put("/matches/{int:id}/result", response=answers(200, MatchOut) | {409: NeedsChoice})
@@ -100,21 +101,36 @@ def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Ma
 
 @router.post("/clubs/{slug:slug}/results", response=answers(201, ResultOut))
 def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status[Result]:
+    """A scorer's stands at once. A member's own waits until the other side confirms it, or records the same."""
     club = open_club(request.auth, slug).club
     return Status(201, friendlies.record_friendly(request.auth, club, **body.model_dump()))
 
 
 @router.get("/clubs/{slug:slug}/results", response=answers(200, list[ResultOut]))
 @paginate(Paging)
-def list_results(request: ApiRequest, slug: str) -> QuerySet[Result]:
-    """Every result that stands, in the order played."""
-    club = open_club(request.auth, slug).club
-    return club.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
+def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> QuerySet[Result]:
+    """Every result that stands, in the order played. With `waiting`, the friendlies that are yours to settle."""
+    access = open_club(request.auth, slug)
+    if waiting:
+        return friendlies.waiting_for(request.auth, access.club, scoring=access.has(Power.SCORE))
+    return access.club.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
 
 
 @router.patch("/results/{int:id}", response=answers(200, ResultOut))
 def correct_friendly(request: ApiRequest, id: int, body: FriendlyChanges) -> Result:
     return friendlies.correct_friendly(request.auth, id, **body.model_dump())
+
+
+@router.post("/results/{int:id}/confirm", response=answers(200, ResultOut))
+def confirm_friendly(request: ApiRequest, id: int) -> Result:
+    """From the other side, or from a scorer."""
+    return friendlies.answer_friendly(request.auth, id, agrees=True)
+
+
+@router.post("/results/{int:id}/dispute", response=answers(200, ResultOut))
+def dispute_friendly(request: ApiRequest, id: int) -> Result:
+    """It then counts for nothing until a scorer confirms, corrects or clears it."""
+    return friendlies.answer_friendly(request.auth, id, agrees=False)
 
 
 @router.delete("/results/{int:id}", response=answers(204, None))

@@ -1,33 +1,64 @@
 """Results that count towards no match: friendlies, and games left behind when a match was voided."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import club_time
-from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions.processing import up_to_date
-from tournaments.errors import Conflict, Invalid
+from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result, User
+from tournaments.models.results import AWAITING_AN_ANSWER
 from tournaments.ratings.reckoning import pool_of
 from tournaments.results.store import SideScore, clear, store
+
+Status = Result.Status
+#: One side has recorded it, and it does not yet count.
+WAITING = (Status.REPORTED, Status.DISPUTED)
+MAX_WAITING = 50
 
 
 def record_friendly(
     actor: User, club: Club, sides: Sequence[Sequence[int]], games: Sequence[int], played_at: datetime | None = None
 ) -> Result:
-    require(actor, club, Power.SCORE)
+    """A scorer's stands at once. A member's own waits for the other side, unless they have recorded the same."""
+    scoring = require(actor, club, Power.PLAY).has(Power.SCORE)
     with up_to_date(club):
-        result = Result(
-            club=club, entered_by=actor, played_at=club_time(club, played_at, "played_at") or timezone.now()
-        )
-        store(result, _side_scores(club, sides, games))
-        audit(club, actor, "result.entered", result, "Entered a friendly", after=_describe(result))
+        if not scoring and not any(pk in side for pk in _own_player(actor, club) for side in sides):
+            raise Forbidden("You can record only a friendly that you played in. A scorer can record anyone’s.")
+        when, scores = club_time(club, played_at, "played_at") or timezone.now(), _side_scores(club, sides, games)
+        if twin := _recorded_by_the_others(actor, club, scores, when):
+            return _let_stand(actor, twin)
+        if not scoring:
+            _check_report(actor, club, when)
+        status = Status.STANDS if scoring else Status.REPORTED
+        result = store(Result(club=club, entered_by=actor, played_at=when, status=status), scores)
+        action, verb = ("result.entered", "Entered") if scoring else ("result.reported", "Reported")
+        audit(club, actor, action, result, f"{verb} a friendly", after=_describe(result))
     return result
+
+
+def answer_friendly(actor: User, result_id: int, *, agrees: bool) -> Result:
+    """Someone on another side confirms it or denies it. A scorer can confirm any, which settles a dispute."""
+    access = _access(actor, result_id, Power.PLAY)
+    with up_to_date(access.club):
+        result = _friendly(result_id)
+        if not may_answer(access, result):
+            raise Forbidden("Only the other side, or a scorer, can answer for this friendly.")
+        if result.status not in WAITING:
+            raise Conflict("This result already stands. A scorer can correct it.")
+        if agrees:
+            return _let_stand(actor, result)
+        result.status = Status.DISPUTED
+        audit(access.club, actor, "result.disputed", result, "Disputed a friendly", _describe(result))
+        return store(result)
 
 
 def correct_friendly(
@@ -38,33 +69,88 @@ def correct_friendly(
     games: Sequence[int] | None = None,
     played_at: datetime | None = None,
 ) -> Result:
-    club = _club_of(actor, result_id)
+    """One that was waiting then stands."""
+    club = _access(actor, result_id, Power.SCORE).club
     with up_to_date(club):
         result = _friendly(result_id)
-        before, scores = _describe(result), None
+        before, scores, had = _describe(result), None, list(result.sides.all())
         if sides is not None or games is not None:
-            sides = result.line_ups if sides is None else sides
-            scores = _side_scores(club, sides, result.games if games is None else games)
+            scores = _side_scores(
+                club, result.line_ups if sides is None else sides, result.games if games is None else games
+            )
+            if [each.games for each in scores] == result.games:
+                scores = [
+                    replace(new, points=old.points, hang_jacks=old.hang_jacks)
+                    for new, old in zip(scores, had, strict=True)
+                ]
         result.played_at = club_time(club, played_at, "played_at") or result.played_at
+        result.status = Status.STANDS
         store(result, scores)
         audit(club, actor, "result.corrected", result, "Corrected a friendly", before, _describe(result))
     return result
 
 
 def clear_friendly(actor: User, result_id: int) -> None:
-    club = _club_of(actor, result_id)
-    with up_to_date(club):
+    """Whoever recorded it can take it back until it stands."""
+    access = _access(actor, result_id, Power.PLAY)
+    with up_to_date(access.club):
         result = _friendly(result_id)
-        audit(club, actor, "result.cleared", result, "Cleared a result", _describe(result))
+        require(actor, access.club, Power.PLAY if is_own_report(actor, result) else Power.SCORE)
+        audit(access.club, actor, "result.cleared", result, "Cleared a result", _describe(result))
         clear([result])
 
 
-def _club_of(actor: User, result_id: int) -> Club:
-    return require(actor, find(Club.objects.all(), results__pk=result_id), Power.SCORE).club
+def may_answer(access: Access, result: Result) -> bool:
+    accounts = [{player.user_id for player in side.line_up.all()} for side in result.sides.all()]
+    others = [side for side in accounts if result.entered_by_id is None or result.entered_by_id not in side]
+    return access.has(Power.SCORE) or any(access.user and access.user.pk in side for side in others)
+
+
+def is_own_report(user: User | None, result: Result) -> bool:
+    return user is not None and result.status in WAITING and result.entered_by_id == user.pk
+
+
+def waiting_for(user: User, club: Club | None = None, *, scoring: bool = False) -> QuerySet[Result]:
+    """Friendlies that do not yet count: a scorer's whole club's, and anyone else's own."""
+    found = Result.objects.filter(AWAITING_AN_ANSWER).filter(Q(club=club) if club else Q(club__memberships__user=user))
+    if not scoring:
+        found = found.filter(sides__line_up__user=user)
+    return found.select_related("entered_by").prefetch_related("sides__line_up")
+
+
+def _own_player(user: User, club: Club) -> list[int]:
+    return list(club.players.filter(user=user).values_list("pk", flat=True))
+
+
+def _recorded_by_the_others(actor: User, club: Club, scores: Sequence[SideScore], when: datetime) -> Result | None:
+    zone, wanted = ZoneInfo(club.time_zone), sorted((sorted(side.line_up), side.games) for side in scores)
+    for result in waiting_for(actor, club):
+        theirs = sorted(zip(map(sorted, result.line_ups), result.games, strict=True))
+        same_day = result.played_at.astimezone(zone).date() == when.astimezone(zone).date()
+        if theirs == wanted and same_day and may_answer(Access(actor, club, Power.PLAY.value), result):
+            return result
+    return None
+
+
+def _check_report(actor: User, club: Club, when: datetime) -> None:
+    if when > timezone.now() + timedelta(days=1):
+        raise Invalid("That is in the future.", "played_at")
+    if club.results.filter(AWAITING_AN_ANSWER, entered_by=actor).count() >= MAX_WAITING:
+        raise Conflict(f"{MAX_WAITING} of your friendlies are waiting to be confirmed. Have those answered first.")
+
+
+def _let_stand(actor: User, result: Result) -> Result:
+    result.status = Status.STANDS
+    audit(result.club, actor, "result.confirmed", result, "Confirmed a friendly", after=_describe(result))
+    return store(result)
+
+
+def _access(actor: User, result_id: int, power: Power) -> Access:
+    return require(actor, find(Club.objects.all(), results__pk=result_id), power)
 
 
 def _friendly(result_id: int) -> Result:
-    result = find(Result.objects.filter(status=Result.Status.STANDS), pk=result_id)
+    result = find(Result.objects.filter(status__in=[Status.STANDS, *WAITING]), pk=result_id)
     if result.match and not result.is_voided:
         raise Conflict(f"This result belongs to match {result.match_id}. Correct or clear it there.")
     return result

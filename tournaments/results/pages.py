@@ -18,6 +18,7 @@ from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Result, User
 from tournaments.results import friendlies, reports, scores
+from tournaments.results.chances import chances
 from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
 from tournaments.results.preview import preview
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
@@ -47,6 +48,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "results/match.html",
         match=shown,
         competition=competition,
+        chances=chances(shown),
         group=group_name(shown.group) if competition.options.groups > 1 and shown.stage.number == 1 else "",
         results=shown.results.filter(status=Result.Status.STANDS).prefetch_related(
             "sides__line_up", "rating_changes__player"

@@ -85,9 +85,7 @@ def checked_results(match: Match, score: Score) -> list[list[SideScore]]:
 
     rule, may_draw = competition.match_rule, not match.stage.is_knockout
     if not score.by_game:
-        rule.check_final(score.games or [], len(sides), may_draw)
-        if competition.scheme.aggregate_bonus and may_draw and not score.points:
-            raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
+        check_totals(competition, len(sides), score.games or [], score.points, may_draw)
         return [_step(competition, sides, score.games or [], score.points, score.hang_jacks, None)]
 
     steps, so_far = [], [0] * len(sides)
@@ -105,6 +103,33 @@ def checked_results(match: Match, score: Score) -> list[list[SideScore]]:
     return steps
 
 
+def check_totals(
+    competition: Competition, sides: int, games: Sequence[int], points: Sequence[int] | None, may_draw: bool
+) -> None:
+    """Refuse totals at which a match could not have ended, or that leave out what its table needs."""
+    competition.match_rule.check_final(games, sides, may_draw)
+    if competition.scheme.aggregate_bonus and may_draw and not points:
+        raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
+
+
+def check_figures(
+    competition: Competition,
+    sides: Sequence[object],
+    games: Sequence[int],
+    points: Sequence[int] | None,
+    hang_jacks: Sequence[int] | None,
+) -> None:
+    """Refuse points or hang jacks that these games could not have had. `sides` are only named."""
+    target = competition.rules["target"]
+    if hang_jacks and max(hang_jacks) > target * sum(games):
+        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
+    # Only a lost bid can take points away.
+    if points and competition.rules["trumps_by"] != "auction":
+        for side, won, scored in zip(sides, games, points, strict=True):
+            if scored < target * won:
+                raise Invalid(f"{side} must have scored at least {target * won} points.", "points")
+
+
 def _step(
     competition: Competition,
     sides: Sequence[Side],
@@ -116,13 +141,7 @@ def _step(
     for name, values in (("points", points), ("hang_jacks", hang_jacks), ("line_ups", line_ups)):
         if values is not None and len(values) != len(sides):
             raise Invalid(f"Give {name.replace('_', ' ')} for each of the {len(sides)} sides.", name)
-    target = competition.rules["target"]
-    if hang_jacks and max(hang_jacks) > target * sum(games):
-        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
-    # Only a lost bid can take points away.
-    for side in sides if points and competition.rules["trumps_by"] != "auction" else ():
-        if points and points[side.position] < target * games[side.position]:
-            raise Invalid(f"{side} must have scored at least {target * games[side.position]} points.", "points")
+    check_figures(competition, sides, games, points, hang_jacks)
     return [
         SideScore(
             entry_id=side.entry_id,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.results import pages
+from tournaments.results import friendly_pages, pages
 
 urlpatterns = [
     path("matches/<int:match_id>/", pages.match, name="match"),
@@ -9,5 +9,8 @@ urlpatterns = [
     path("matches/<int:match_id>/redraw/", pages.redraw, name="redraw"),
     path("matches/<int:match_id>/games/", pages.game_by_game, name="game-by-game"),
     path("matches/<int:match_id>/confirm/<int:entry_id>/", pages.confirm, name="confirm"),
+    path("clubs/<slug:slug>/results/new/", friendly_pages.new_friendly, name="new-friendly"),
+    path("results/<int:result_id>/", friendly_pages.result, name="result"),
+    path("results/<int:result_id>/answer/", friendly_pages.answer, name="answer-friendly"),
     path("results/<int:result_id>/clear/", pages.clear_voided, name="clear-voided"),
 ]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from django import template
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 
 import engine
@@ -15,10 +17,21 @@ register = template.Library()
 
 
 @register.filter
-def signed(number: float) -> str:
+def signed(number: float, places: int = 0) -> str:
     """A rating change: +12, −7, or 0."""
-    whole = round(number)
-    return f"{whole:+}".replace("-", "−") if whole else "0"
+    return f"{number:+.{places}f}".replace("-", "−") if round(number, places) else "0"
+
+
+@register.filter
+def percent(chance: float) -> str:
+    """Nothing at cards is certain, so it never rounds to 0% or 100%."""
+    return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+@register.filter(expects_localtime=True)
+def day_and_time(moment: datetime) -> str:
+    """A date that was given without a time is stored as midnight."""
+    return date_format(moment, "D j M Y, H:i" if moment.hour or moment.minute else "D j M Y")
 
 
 @register.filter
@@ -36,7 +49,7 @@ def tab(context: template.RequestContext, route: str, label: str, *within: str) 
     """A link to one of the club's pages, marked if it, or a path `within` it, is being shown."""
     url = reverse(route, args=[context["club"].slug])
     path = context.request.path
-    current = "page" if path == url or path.startswith(within) else "false"
+    current = "page" if path == url or path.startswith(within if route == "club" else (url, *within)) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 

@@ -2,20 +2,47 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
 from django.http import HttpRequest, QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
+
+DAYS = (date(1900, 1, 1), date(2199, 12, 31))
 
 
 class Renderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class DayField(forms.DateField):
+    default_validators = [MinValueValidator(DAYS[0]), MaxValueValidator(DAYS[1])]
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(input_formats=["%Y-%m-%d"], **options)
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which takes seconds for a large club's players."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = "" if value is None else str(value)
+        rows = ((key, " selected" if key == chosen else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        )
 
 
 class SignedInRequest(HttpRequest):
@@ -48,7 +75,7 @@ def choose_row(rows: Iterable[Model], *, blank: str | None = "Choose…", **opti
     """A field that picks one of some rows already loaded, so that nothing typed reaches a query."""
     by_key = {str(row.pk): row for row in rows}
     choices = [*([("", blank)] if blank else []), *((key, str(row)) for key, row in by_key.items())]
-    return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, **options)
+    return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
 
 
 def choose_rows(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:

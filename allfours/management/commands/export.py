@@ -1,0 +1,31 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from allfours import lookup
+from tournaments.spreadsheets import exports
+from tournaments.spreadsheets.writing import as_csv, as_xlsx
+
+_OF_A_CLUB = {"members": exports.members, "results": exports.results, "ratings": exports.ratings}
+_OF_A_COMPETITION = {"standings": exports.places, "fixtures": exports.matches}
+
+
+class Command(BaseCommand):
+    help = "Write a club's records to standard output."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("what", choices=[*_OF_A_CLUB, *_OF_A_COMPETITION])
+        parser.add_argument("--club", required=True, metavar="SLUG")
+        parser.add_argument("--competition", type=int, metavar="ID", help="for standings and fixtures")
+        parser.add_argument("--format", choices=["csv", "xlsx"], default="csv", help="default: %(default)s")
+
+    def handle(self, *args: Any, what: str, **options: Any) -> None:
+        club = lookup.club(options["club"])
+        competition = lookup.competition(club, options["competition"], needed=what in _OF_A_COMPETITION)
+        table = _OF_A_COMPETITION[what](competition) if competition else _OF_A_CLUB[what](club)
+        # As bytes, so that neither the console's encoding nor its line ends can change them.
+        sys.stdout.buffer.write(as_csv(table) if options["format"] == "csv" else as_xlsx(table))
+        sys.stdout.buffer.flush()

@@ -1,0 +1,101 @@
+"""A club arrives with its spreadsheets."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+FILES = Path(__file__).resolve().parents[1] / "spreadsheets" / "files"
+UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
+
+
+def founder(person, name):
+    ann = person("Ann Lee").sign_up()
+    ann.press("Found a club")
+    ann.fill("Name of the club", name)
+    ann.press("Found the club")
+    return ann
+
+
+def finish_import(organiser):
+    organiser.press("Import")
+    expect(organiser.page.get_by_role("heading", name="Imported")).to_be_visible()
+
+
+def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
+    ann = founder(person, "Tuesday Club")
+    page = ann.page
+    ann.press("Or import your spreadsheets")
+    ann.fill("Or paste the rows", "Who\tGrade\nBo King\t1600\nZoe Muller\t1400\n")
+    ann.press("Preview it")
+    expect(page.get_by_role("alert")).to_contain_text("no column is headed “Name”")
+    page.get_by_label("A: Who").select_option("Name")
+    page.get_by_label("B: Grade").select_option("Rating")
+    ann.press("Preview again")
+    finish_import(ann)
+
+    ann.press("Import past results")
+    page.get_by_label("A file").set_input_files(FILES / "typed-in-britain.xlsx")
+    ann.press("Preview it")
+    page.get_by_label("3–1, if it puts days first").check()
+    page.get_by_label("The same as Zoe Muller").check()
+    ann.press("Preview again")
+    expect(page.locator(".additions li")).to_have_text(["4 results", "1 new player"])
+    finish_import(ann)
+    ann.press("See the ratings")
+    expect(page.locator("tbody th a")).to_have_text(["Ann Lee", "Bo King", "Seán O'Brien", "Zoe Muller"])
+    with page.expect_download() as download:
+        page.get_by_label("CSV: the ratings").click()
+    assert "Seán O'Brien" in Path(download.value.path()).read_text("utf-8-sig")
+
+    ann.press("Bo King")
+    expect(page.get_by_role("img", name="Rating in singles, from 1600")).to_be_visible()
+    ann.press("Invite or edit")
+    bo = person("Bo King", phone=True).sign_up(page.get_by_label("Invitation link").input_value())
+    bo.press("Record a friendly")
+    bo.page.get_by_label("Against").first.select_option("Ann Lee")
+    for side, won in enumerate("21"):
+        bo.page.get_by_label("Games won").nth(side).fill(won)
+    bo.press("Record it")
+    expect(bo.page.get_by_role("heading", name="Waiting for the other side")).to_be_visible()
+    ann.tab("Home")
+    page.get_by_role("link", name="Bo King v Ann Lee, 2–1").click()
+    ann.press("Confirm it")
+    expect(bo.page.locator(".working").first).to_contain_text("2 of 3")
+
+    ann.tab("Spreadsheets")
+    page.get_by_role("link", name="typed-in-britain.xlsx").click()
+    ann.press("Undo this import")
+    expect(page.get_by_role("heading", name="Undone")).to_be_visible()
+    ann.tab("Ratings")
+    expect(page.locator("tbody th a")).to_have_text(["Bo King", "Ann Lee"])
+
+
+@pytest.mark.skipif(not UNITY.exists(), reason="needs the real results in ../shared")
+def test_a_real_caribbean_round_robin_is_imported_on_the_page(person):
+    ann = founder(person, "Unity")
+    page = ann.page
+    ann.press("New event")
+    ann.press("Caribbean round robin")
+    ann.fill("Name", "Unity 2024")
+    page.get_by_label("Format").select_option("own-fixtures")
+    ann.press("Create and take entries")
+    ann.press("Import fixtures")
+    page.get_by_label("A file").set_input_files(UNITY)
+    ann.press("Preview it")
+    expect(page.locator(".additions li")).to_have_text(["27 fixtures", "27 results", "18 entries", "18 new teams"])
+    finish_import(ann)
+    ann.press("See the event")
+    rows = page.locator(".standings tbody tr")
+    expect(rows).to_have_count(18)
+    top = rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.innerText.split('\\n')[0]))")[:8]
+    assert [f"{row[1]} {row[6]}–{row[7]}" for row in top] == [
+        "Socosa 51–23",
+        "New Millennium 51–37",
+        "Game of Thrones 50–42",
+        "Why Worry 49–36",
+        "Untouchables 48–46",
+        "Raiders 47–45",
+        "Carib 47–47",
+        "Gamblers 47–48",
+    ]

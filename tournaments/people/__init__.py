@@ -1,0 +1,1 @@
+"""One player across everything that they have done: their record, their details, and their rights over both."""

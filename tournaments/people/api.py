@@ -1,0 +1,48 @@
+from typing import Any
+
+from ninja import Field, Router
+
+from tournaments.clubs.api import PlayerOut
+from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.players import find_player, players_by_id
+from tournaments.models import Player
+from tournaments.people import details, merging, privacy
+from tournaments.web.api import ApiRequest, Body, Id, answers
+
+router = Router(tags=["Clubs and players"])
+
+
+class PlayerChanges(Body):
+    name: str | None = None
+    email: str | None = None
+    number: str | None = None
+    rating: float | None = Field(None, description="The starting rating. Changing it replays the player's games.")
+
+
+class Merge(Body):
+    duplicate: Id = Field(description="The other record of the same person, which is deleted.")
+
+
+@router.patch("/players/{int:id}", response=answers(200, PlayerOut))
+def change_player(request: ApiRequest, id: int, body: PlayerChanges) -> Player:
+    return details.change_player(request.auth, find_player(id), **body.model_dump())
+
+
+@router.post("/players/{int:id}/merge", response=answers(200, PlayerOut))
+def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
+    """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
+    kept = find_player(id)
+    club = require(request.auth, kept.club, Power.ORGANISE).club
+    return merging.merge(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
+
+
+@router.get("/players/{int:id}/data", response=answers(200, dict[str, Any]))
+def player_data(request: ApiRequest, id: int) -> dict[str, Any]:
+    """All that the club holds about a player, for them or for an organiser."""
+    return privacy.data_of(request.auth, find_player(id))
+
+
+@router.post("/players/{int:id}/anonymise", response=answers(200, PlayerOut))
+def anonymise_player(request: ApiRequest, id: int) -> Player:
+    """Erases the name and details for good. No result or rating changes."""
+    return privacy.anonymise(request.auth, find_player(id))

@@ -1,0 +1,60 @@
+"""A player's name and details."""
+
+from tournaments.clubs import players
+from tournaments.clubs.changes import audit
+from tournaments.clubs.names import clean_name
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.processing import up_to_date
+from tournaments.errors import Conflict
+from tournaments.models import Player, Result, User
+from tournaments.ratings import ledger
+from tournaments.ratings.score_lines import Place
+
+
+def change_player(
+    actor: User,
+    player: Player,
+    *,
+    name: str | None = None,
+    email: str | None = None,
+    number: str | None = None,
+    rating: float | None = None,
+) -> Player:
+    """None leaves a field as it is. A player can change their own name and address, and an organiser anything."""
+    club = players.require_own_or_organiser(actor, player).club
+    if number is not None or rating is not None:
+        require(actor, club, Power.ORGANISE)
+    with up_to_date(club):
+        player = players.find_player(player.pk)
+        if player.anonymous:
+            raise Conflict("This player has been made anonymous, which is for good.")
+        if name is not None and (name := clean_name(name)) != player.name:
+            before, player.name = player.name, name
+            players.remember_names(player, [before])
+            audit(club, actor, "player.renamed", player, "Renamed a player", before, name)
+        if email is not None and email != player.email:
+            player.email = email and players.clean_email(email)
+            audit(club, actor, "player.changed", player, f"Changed the e-mail address of {player}")
+        if number is not None and number != player.number:
+            player.number = players.clean_number(number)
+            _check_number(player)
+            audit(club, actor, "player.changed", player, f"Changed the membership number of {player}")
+        was, player.start_rating = (
+            player.start_rating,
+            player.start_rating if rating is None else players.clean_rating(rating),
+        )
+        player.save()
+        if was != player.start_rating:
+            audit(club, actor, "player.changed", player, f"Changed where {player} starts", f"{was:g}", f"{rating:g}")
+            ledger.replay_from(club, first_result(player))
+    return player
+
+
+def first_result(player: Player) -> Place | None:
+    return ledger.first_place(Result.objects.filter(sides__appearances__player=player))
+
+
+def _check_number(player: Player) -> None:
+    for other in player.club.players.exclude(pk=player.pk).exclude(number="") if player.number else ():
+        if players.number_key(other.number) == players.number_key(player.number):
+            raise Conflict(f"{other} has that number.", "number")

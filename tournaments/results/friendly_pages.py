@@ -1,0 +1,68 @@
+"""Recording a friendly, and the page of any one result."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.permissions import Power, find, open_club, require
+from tournaments.clubs.rendering import club_page
+from tournaments.errors import Invalid
+from tournaments.models import Result
+from tournaments.results import friendlies
+from tournaments.results.friendly_form import FriendlyForm
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+
+
+@login_required
+def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.PLAY)
+    own = access.club.players.filter(user=request.user).first()
+    form = FriendlyForm(posted(request), access.club, own)
+    if form.is_valid():
+        with showing_refusals(form):
+            chosen = form.values()
+            if not (access.has(Power.SCORE) or any(own and own.pk in side for side in chosen["sides"])):
+                raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
+            made = friendlies.record_friendly(request.user, access.club, **chosen)
+            messages.success(request, "The friendly is recorded.")
+            return redirect(made)
+    return club_page(request, access, "results/new_friendly.html", form=form, own=own)
+
+
+def result(request: HttpRequest, result_id: int) -> HttpResponse:
+    user, results = visitor(request), Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.WAITING])
+    shown = find(
+        results.select_related("club", "match__stage__competition").prefetch_related("sides__line_up"), pk=result_id
+    )
+    waiting = shown.status in friendlies.WAITING
+    power = Power.SCORE if request.method == "POST" else Power.PLAY if waiting else Power.SEE
+    access, form = require(user, shown.club, power), None
+    may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
+    if user and may_change and all(shown.line_ups):
+        form = FriendlyForm(posted(request), access.club, None, shown)
+        if form.is_valid():
+            with showing_refusals(form):
+                friendlies.correct_friendly(user, shown.pk, **form.values())
+                messages.success(request, "The result is corrected.")
+                return redirect(shown)
+    history = access.club.audit_entries.filter(subject_type=Result._meta.label_lower, subject_id=shown.pk)
+    return club_page(
+        request,
+        access,
+        "results/result.html",
+        result=shown,
+        form=form,
+        waiting=waiting,
+        may_answer=waiting and friendlies.may_answer(access, shown),
+        may_clear=may_change or friendlies.is_own_report(user, shown),
+        changes=shown.rating_changes.select_related("player"),
+        history=history.select_related("actor")[:20],
+    )
+
+
+@login_required
+@require_POST
+def answer(request: SignedInRequest, result_id: int) -> HttpResponse:
+    return redirect(friendlies.answer_friendly(request.user, result_id, agrees=request.POST.get("agrees") == "yes"))

@@ -1,0 +1,1 @@
+"""Bringing a club's spreadsheets in, and writing them out again."""

@@ -1,0 +1,121 @@
+"""A club's records as tables. Members, results and an event's matches can all be imported again."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from tournaments.competitions import layout, standings
+from tournaments.competitions.sheet import Sheet
+from tournaments.models import Club, Competition, Entry, Match, Pool, Result
+from tournaments.ratings.leaderboard import leaderboard
+from tournaments.ratings.score_lines import SideLine, score_lines
+from tournaments.spreadsheets.roster import labels
+from tournaments.spreadsheets.writing import Table, Value
+
+_FIGURES = ("games", "points", "hang jacks")
+
+
+def members(club: Club) -> Table:
+    """`rating` is where each player started, which with the results gives where they are now."""
+    names = _names(club)
+    players = sorted(club.players.all(), key=lambda player: (player.name.casefold(), player.pk))
+    rows = ((names[each.pk], each.email, each.start_rating, each.number, each.bot) for each in players)
+    return Table("Members", ("name", "email", "rating", "number", "bot"), rows)
+
+
+def results(club: Club) -> Table:
+    standing, zone = club.results.filter(status=Result.Status.STANDS), ZoneInfo(club.time_zone)
+    names = _names(club, in_a_side=True)
+    teams = dict(Entry.objects.filter(competition__club=club).values_list("pk", "title"))
+    events = dict(standing.exclude(match=None).values_list("pk", "match__stage__competition__name"))
+    unrated = set(standing.filter(rated=False).values_list("pk", flat=True))
+    more = "".join(side for at, side in enumerate("cd", 2) if standing.filter(sides__position=at).exists())
+    headings = ["date", "side a", "side b", "games a", "games b"]
+    headings += [f"{name} {side}" for name in ("side", "games") for side in more]
+    headings += [f"{name} {side}" for name in _FIGURES[1:] for side in f"ab{more}"]
+
+    def named(side: SideLine) -> str:
+        return " & ".join(sorted(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
+
+    def rows() -> Iterator[Sequence[Value]]:
+        for played_at, pk, sides in score_lines(standing):
+            values: dict[str, Value] = {"date": played_at.astimezone(zone)}
+            for letter, side in zip("abcd", sides, strict=False):
+                figures = (named(side), side.games, side.points, side.hang_jacks)
+                values |= {f"{name} {letter}": value for name, value in zip(("side", *_FIGURES), figures, strict=True)}
+            of_teams = not all(side.players for side in sides)
+            rated = "no" if of_teams or pk in unrated else "yes"
+            yield [*map(values.get, headings), rated, "yes" if of_teams else "", events.get(pk)]
+
+    return Table("Results", [*headings, "rated", "between teams", "event"], rows())
+
+
+def ratings(club: Club, pools: Sequence[str] = Pool.values, on: date | None = None) -> Table:
+    names, zone = _names(club), ZoneInfo(club.time_zone)
+    rows: Iterator[Sequence[Value]] = (
+        (
+            *(pool, line.place, names[line.player.pk], round(line.rating, 2), round(line.uncertainty), line.games),
+            *("yes" if line.provisional else "no", line.last_played_at.astimezone(zone)),
+        )
+        for pool in pools
+        for line in leaderboard(club, pool, on=on, bots=True)
+    )
+    headings = ("pool", "place", "name", "rating", "uncertainty", "games", "provisional", "last played")
+    return Table("Ratings", headings, rows)
+
+
+def places(competition: Competition) -> Table:
+    """Every table of the first stage, after the places overall where those are something else."""
+    sheet = Sheet(competition)
+    first = sheet.stages[0] if sheet.stages else None
+    parts = []
+    if first is None or first.is_knockout or len(sheet.stages) > 1:
+        parts.append(("Overall", standings.standings(sheet)))
+    columns = []
+    if first and not first.is_knockout:
+        groups = [*([0] if sheet.options.places and sheet.options.groups > 1 else []), *sheet.groups_of(first)]
+        parts += [
+            (layout.heading(sheet, first, each) or "Table", standings.placings(sheet, first, each)) for each in groups
+        ]
+        ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
+        columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
+
+    def row(part: str, placed: standings.Placed) -> list[Value]:
+        figures: list[Value] = [None] * (4 + len(columns)) if columns else []
+        if placed.ranked and placed.table:
+            record = placed.ranked.record
+            figures = [len(record.outings), *(record.count(result) for result in ("win", "draw", "loss"))]
+            figures += [placed.table.value(placed.entry.id, name) for name in columns]
+        return [placed.place, placed.entry.name, *figures, *([part] if len(parts) > 1 else [])]
+
+    headings = ["place", "name", *(["played", "won", "drawn", "lost"] if columns else [])]
+    headings += [*(name.replace("_", " ") for name in columns), *(["table"] if len(parts) > 1 else [])]
+    return Table("Standings", headings, [row(part, each) for part, placed in parts for each in placed])
+
+
+def matches(competition: Competition) -> Table:
+    """Those whose sides are known."""
+    zone, names = ZoneInfo(competition.club.time_zone), _names(competition.club, in_a_side=True)
+    entries = {
+        entry.pk: entry.title or " & ".join(names[player.pk] for player in entry.players.all())
+        for entry in competition.entries.prefetch_related("players")
+    }
+    venues = dict(Match.objects.filter(stage__competition=competition).values_list("pk", "venue__name"))
+    known = [each for each in Sheet(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)]
+    letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
+    headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
+    rows = []
+    for match in known:
+        when = match.starts_at and match.starts_at.astimezone(zone)
+        values: dict[str, Value] = {"round": match.round, "date": when, "venue": venues.get(match.id)}
+        for letter, side in zip(letters, match.sides, strict=False):
+            values[f"side {letter}"] = " & ".join(entries[each.id] for each in side.entries) or "bye"
+            if match.is_over:
+                figures = ("absent" if side.absent else side.games, side.points, side.hang_jacks)
+                values |= {f"{name} {letter}": value for name, value in zip(_FIGURES, figures, strict=True)}
+        rows.append([*map(values.get, headings), match.label])
+    return Table("Matches", [*headings, "stage"], rows)
+
+
+def _names(club: Club, *, in_a_side: bool = False) -> dict[int, str]:
+    return labels(club.players.order_by("pk").values_list("pk", "name"), in_a_side=in_a_side)

@@ -1,0 +1,127 @@
+"""What an organiser can do with a spreadsheet: upload it, answer for it, confirm it, drop it and undo it."""
+
+import zlib
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from tournaments.clubs.changes import audit, changing, lock
+from tournaments.clubs.jobs import Turn, check_no_import, unheld
+from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions.processing import up_to_date
+from tournaments.errors import Conflict, Refusal
+from tournaments.models import Club, Competition, Import, Result, Upload, User
+from tournaments.ratings import ledger
+from tournaments.realtime.after_commit import queue
+from tournaments.spreadsheets import fixture_saving, running
+from tournaments.spreadsheets.fixture_plan import check_can_be_filled
+from tournaments.spreadsheets.reading.report import Report, shortened
+from tournaments.spreadsheets.reading.tables import check_file
+
+State = Import.State
+
+#: Up to this many bytes, a file is read while its sender waits.
+_SMALL = 50_000
+MAX_WAITING = 10
+
+
+def open_import(user: User, import_id: int) -> tuple[Access, Import]:
+    job = find(Import.objects.select_related("club", "competition", "made_by").defer("changes"), pk=import_id)
+    return require(user, job.club, Power.ORGANISE), job
+
+
+def upload(actor: User, club: Club, kind: str, name: str, content: bytes, into: Competition | None = None) -> Import:
+    """The club's oldest previews are dropped to make room."""
+    require(actor, club, Power.ORGANISE)
+    check_file(content)
+    if into:
+        check_can_be_filled(into)
+    packed = zlib.compress(content, 1)
+    with transaction.atomic():
+        lock(club.pk)
+        waiting = club.imports.filter(state__in=[State.READING, State.PREVIEW])
+        waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[MAX_WAITING - 1 :])).delete()
+        job = Import.objects.create(club=club, kind=kind, competition=into, file_name=shortened(name), made_by=actor)
+        Upload.objects.create(of=job, content=packed)
+    _read(job, len(content))
+    return job
+
+
+def answer(actor: User, job: Import, answers: Mapping[str, str]) -> None:
+    """Read the file again, with these answers in place of any that it had."""
+    require(actor, job.club, Power.ORGANISE)
+    size = sum(len(zlib.decompress(each.content)) for each in Upload.objects.filter(of=job))
+    _leave_preview(job, State.READING, answers=dict(answers))
+    _read(job, size)
+
+
+def confirm(actor: User, job: Import) -> None:
+    require(actor, job.club, Power.ORGANISE)
+    with transaction.atomic():
+        lock(job.club_id)
+        check_no_import(job.club)
+        _leave_preview(job, State.SAVING, made_by=actor)
+        queue("imports.work", job.pk)
+
+
+def drop(actor: User, job: Import) -> None:
+    require(actor, job.club, Power.ORGANISE)
+    with transaction.atomic():
+        lock(job.club_id)
+        if not Import.objects.filter(pk=job.pk, state__in=[State.READING, State.PREVIEW]).delete()[0]:
+            raise Conflict("This file has been imported. Undo it instead.")
+
+
+def undo(actor: User, job: Import) -> None:
+    """Its results go, corrected or not. A player's details go back unless someone has changed them since."""
+    club = job.club
+    require(actor, club, Power.ORGANISE)
+    with up_to_date(club):
+        job = find(Import.objects.select_related("competition"), pk=job.pk)
+        check_no_import(club)
+        if job.state != State.DONE:
+            raise Conflict("Only an import that has finished can be undone, and only once.")
+        place = ledger.first_place(job.results.all())
+        job.results.update(status=Result.Status.STAGED)
+        if job.competition:
+            fixture_saving.take_back(actor, job, job.competition)
+        changed, restored = job.changes["players"], {}
+        for now in club.players.values("pk", "email", "number", "start_rating") if changed else ():
+            fields, values = changed.get(str(now["pk"]), {}), dict(now)
+            restored[now["pk"]] = {name: had for name, (had, new) in fields.items() if values[name] == new}
+        ledger.replay_from(club, running.set_details(restored) or place)
+        Import.objects.filter(pk=job.pk).update(state=State.UNDOING, progress=0)
+        audit(club, actor, "import.undone", job, f"Undid the import of {job}")
+        queue("imports.work", job.pk)
+
+
+def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> Report:
+    """For the command line, which has no preview to wait for. `job` is not yet saved."""
+    if dry_run:
+        report = Report(job.answers)
+        try:
+            running.preview(job, content, report)
+        except Refusal as refusal:
+            report.fault(refusal.message)
+        return report
+    for abandoned in unheld(job.club.imports.filter(state__in=Import.WORKING)):
+        running.work(abandoned.pk)
+    with changing(job.club):
+        check_no_import(job.club)
+        job.state = State.SAVING
+        job.save()
+        turn = Turn.take(job)
+    assert turn is not None
+    return running.run(job, turn, content)
+
+
+def _read(job: Import, size: int) -> None:
+    if size <= _SMALL:
+        running.work(job.pk)
+    else:
+        queue("imports.work", job.pk)
+
+
+def _leave_preview(job: Import, state: Import.State, **values: object) -> None:
+    if not Import.objects.filter(pk=job.pk, state=State.PREVIEW).update(state=state, progress=0, **values):
+        raise Conflict("This import has moved on since that page was shown.")

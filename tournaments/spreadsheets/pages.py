@@ -1,0 +1,82 @@
+"""Importing on the page: upload, preview, confirm and undo."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import club_page
+from tournaments.errors import Conflict
+from tournaments.models import Club, Competition, Import
+from tournaments.spreadsheets import imports
+from tournaments.spreadsheets.fixture_plan import can_be_filled
+from tournaments.spreadsheets.forms import AnswersForm, UploadForm
+from tournaments.spreadsheets.reading.report import Report
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+
+
+@login_required
+def spreadsheets(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.ORGANISE)
+    club, asked = access.club, request.GET
+    usual = Import.Kind.RESULTS if club.players.count() > 1 else Import.Kind.MEMBERS
+    initial = {"kind": asked.get("kind", usual), "competition": asked.get("event")}
+    form = UploadForm(posted(request), request.FILES or None, initial=initial, competitions=_fillable(club))
+    if form.is_valid():
+        with showing_refusals(form):
+            chosen = form.cleaned_data
+            return redirect(imports.upload(request.user, club, chosen["kind"], *form.content(), chosen["competition"]))
+    past = club.imports.select_related("made_by").defer("changes", "answers")[:30]
+    return club_page(request, access, "spreadsheets/spreadsheets.html", form=form, imports=past)
+
+
+@login_required
+def import_page(request: SignedInRequest, import_id: int) -> HttpResponse:
+    access, job = imports.open_import(request.user, import_id)
+    report = Report.from_dict(job.report)
+    form = AnswersForm(posted(request), job, report)
+    if form.is_bound and job.state != Import.State.PREVIEW:
+        return redirect(job)
+    if form.is_valid():
+        with showing_refusals(form):
+            # A changed answer may change everything, so it is previewed before it is saved.
+            if "confirm" in request.POST and not form.has_changed():
+                imports.confirm(request.user, job)
+            else:
+                imports.answer(request.user, job, form.answers())
+            return redirect(job)
+    template = "preview" if job.state == Import.State.PREVIEW else "progress" if job.state in Import.WORKING else "done"
+    return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report, form=form)
+
+
+@login_required
+def progress(request: SignedInRequest, import_id: int) -> HttpResponse:
+    job = imports.open_import(request.user, import_id)[1]
+    return JsonResponse({"state": job.state, "progress": job.progress})
+
+
+@login_required
+@require_POST
+def drop(request: SignedInRequest, import_id: int) -> HttpResponse:
+    access, job = imports.open_import(request.user, import_id)
+    imports.drop(request.user, job)
+    event = f"&event={job.competition_id}" if job.competition_id else ""
+    return redirect(f"{reverse('spreadsheets', args=[access.club.slug])}?kind={job.kind}{event}")
+
+
+@login_required
+@require_POST
+def undo(request: SignedInRequest, import_id: int) -> HttpResponse:
+    job = imports.open_import(request.user, import_id)[1]
+    try:
+        imports.undo(request.user, job)
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
+    return redirect(job)
+
+
+def _fillable(club: Club) -> list[Competition]:
+    return [each for each in club.competitions.exclude(state=Competition.State.FINISHED) if can_be_filled(each)]

@@ -1,0 +1,64 @@
+"""Numbers, names and yes-or-no, as people write them. Each function refuses with the cause."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from tournaments.errors import Invalid
+from tournaments.spreadsheets.reading.report import quoted
+
+#: An export puts an apostrophe before any text that a spreadsheet would take for a formula.
+FORMULA = re.compile(r"'*[=+\-@]")
+JOINS_A_PAIR = re.compile(r"[&/+]|\sand\s", re.IGNORECASE)
+_OUTSIDE_QUOTES = re.compile(rf'"[^"]*"|({JOINS_A_PAIR.pattern})', re.IGNORECASE)
+_YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
+
+
+def tidy(text: str) -> str:
+    """With ordinary digits, dashes and spaces."""
+    return " ".join(re.sub("[\u2010-\u2015−]", "-", unicodedata.normalize("NFKC", text[:200])).split()).lstrip("'")
+
+
+def number(text: str) -> float:
+    """Nothing that is counted here is a small fraction, so 1,500 and 1.500 are both fifteen hundred."""
+    digits = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", tidy(text))
+    if re.fullmatch(r"-?[1-9][.,]\d{3}", digits):
+        digits = re.sub("[.,]", "", digits)
+    elif "," in digits and "." in digits:
+        digits = digits.replace(min(",.", key=digits.rindex), "")
+    if not re.fullmatch(r"[-+]?\d{1,12}([.,]\d*)?(e[-+]?\d\d?)?", digits, re.IGNORECASE):
+        raise Invalid(f"{quoted(text)} is not a number.")
+    return float(digits.replace(",", "."))
+
+
+@lru_cache(4096)
+def whole(text: str, least: int = 0, most: int = 9999) -> int:
+    value = number(text)
+    if not value.is_integer() or not least <= value <= most:
+        raise Invalid(f"{quoted(text)} is not a whole number from {least} to {most}.")
+    return int(value)
+
+
+def yes_or_no(text: str) -> bool:
+    word = tidy(text).casefold().rstrip(".")
+    if word not in (*_YES, *_NO):
+        raise Invalid(f"{quoted(text)} is neither yes nor no.")
+    return word in _YES
+
+
+def as_typed(text: str) -> str:
+    """Undo what an export does to keep text from being a formula, and drop what cannot be seen."""
+    text = re.sub("[\u200b\ufeff]", "", text).strip()
+    if re.fullmatch(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)", text):
+        raise Invalid(f"{quoted(text)} is a spreadsheet’s error.")
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def names_in(side: str) -> list[str]:
+    """One, or the two of a pair. A name that has such a sign of its own goes in double quotes."""
+    if '"' not in side:
+        return [name.strip() for name in JOINS_A_PAIR.split(side)]
+    cuts = [found for found in _OUTSIDE_QUOTES.finditer(side) if found[1]]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(side)]
+    names = [side[start:end].strip() for start, end in zip(starts, ends, strict=True)]
+    return [name[1:-1] if re.fullmatch(r'".*"', name) and JOINS_A_PAIR.search(name) else name for name in names]

@@ -1,0 +1,158 @@
+"""Dates in any usual spelling. Whether the day or the month comes first is settled by the whole file, or asked."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from typing import NamedTuple
+
+from tournaments.errors import Invalid
+from tournaments.spreadsheets.reading.cells import tidy
+from tournaments.spreadsheets.reading.report import Report, counted, quoted
+from tournaments.spreadsheets.reading.tables import Line
+
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?|\b(the|of|at)\b|(?<=\d)(st|nd|rd|th)\b")
+_CLOCK = r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?:\.(\d\d))?(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?"
+_WITH_CLOCK = re.compile(rf"(?:^|[ ,]+|(?<=\d)t){_CLOCK} ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
+#: Day 0 of a spreadsheet's serial numbers, and the span of them that can only be dates: 1954 to 2119.
+_EPOCH, _SERIALS = date(1899, 12, 30), range(20_000, 80_000)
+
+
+class Written(NamedTuple):
+    """A date as it was written. If `unordered`, its day and month may be the other way round."""
+
+    year: int
+    month: int
+    day: int
+    clock: time | None = None
+    unordered: bool = False
+
+
+class When(NamedTuple):
+    at: datetime
+    #: False for a date alone, which is taken as the start of its day.
+    timed: bool
+
+
+def month_number(word: str) -> int | None:
+    return next((at for at, name in enumerate(_MONTHS.split(), 1) if len(word) > 2 and name.startswith(word)), None)
+
+
+@lru_cache(16384)
+def written(text: str) -> Written:
+    rest, clock = _without_clock(tidy(text).casefold(), text)
+    if re.fullmatch(r"\d{5}([.,]\d+)?", rest) and int(rest[:5]) in _SERIALS:
+        moment = datetime.combine(_EPOCH, time()) + timedelta(seconds=round(float(rest.replace(",", ".")) * 86400))
+        return Written(moment.year, moment.month, moment.day, moment.time() if rest[5:] else None)
+    parts = re.findall(r"\d+|[^\W\d_]+", _WEEKDAY.sub(" ", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", rest)))
+    numbers = [part for part in parts if part.isdecimal()]
+    months = [month_number(part) for part in parts if not part.isdecimal()]
+    if len(parts) == 2 and None not in months and max(map(len, numbers), default=3) < 3:
+        raise Invalid(f"{quoted(text)} needs a day, a month and a year.")
+    if len(parts) == 3 and len(months) < 2 and None not in months:
+        year_first = len(numbers[0]) == 4
+        year, rest_of_it = numbers.pop(0 if year_first else -1), [int(each) for each in numbers]
+        month, day = (months[0] or 0, *rest_of_it) if months else rest_of_it[:: 1 if year_first else -1]
+        if len(year) in (2, 4):
+            return Written(_full_year(year), month, day, clock, not (months or year_first))
+    raise Invalid(f"{quoted(text)} is not a date. Write one such as 2024-03-31.")
+
+
+def clock_time(text: str) -> time:
+    words = re.sub(r"^(\d\d?)[.h](\d\d)$", r"\1:\2", tidy(text).casefold())
+    rest, clock = _without_clock(words, text)
+    if rest or clock is None:
+        raise Invalid(f"{quoted(text)} is not a time. Write one such as 19:30.")
+    return clock
+
+
+class Dates:
+    """A file's date column, and its time column if it has one."""
+
+    def __init__(self, lines: Sequence[Line], report: Report, zone: tzinfo) -> None:
+        self.zone = zone
+        self.examples: dict[str, tuple[Written, Line]] = {}
+        for line in lines:
+            if (text := line["date"]) and text not in self.examples:
+                with suppress(Invalid):
+                    self.examples[text] = (written(text), line)
+        self.order = self._order(report)
+        self.swapped = self._half_converted(report)
+
+    def of(self, line: Line) -> When | None:
+        day, clock = line.read("date", self._day), line.read("time", clock_time)
+        if day is None:
+            return None
+        clock = clock or day[1]
+        moment = datetime.combine(day[0], clock or time())
+        return When(moment if moment.tzinfo else moment.replace(tzinfo=self.zone), clock is not None)
+
+    def _day(self, text: str) -> tuple[date, time | None]:
+        year, month, day, clock, unordered = self.examples[text][0] if text in self.examples else written(text)
+        if self.order == "mdy" if unordered else self.swapped:
+            month, day = day, month
+        if not 1900 <= year < 2200:
+            raise Invalid(f"{quoted(text)} is not in a year from 1900 to 2199.")
+        try:
+            return date(year, month, day), clock
+        except (ValueError, OverflowError) as error:
+            how = f", with the {'month' if self.order == 'mdy' else 'day'} first" if unordered else ""
+            raise Invalid(f"there is no such date as {quoted(text)}{how}.") from error
+
+    def _order(self, report: Report) -> str:
+        unordered = [(each, line) for each, line in self.examples.values() if each.unordered]
+        day_first = sum(each.month <= 12 < each.day <= 31 for each, _ in unordered)
+        month_first = sum(each.day <= 12 < each.month <= 31 for each, _ in unordered)
+        if day_first or month_first:
+            # Any date that goes against the rest, or against what was said, is then a fault.
+            return report.answers.get("dates") or ("dmy" if day_first >= month_first else "mdy")
+        for each, line in unordered:
+            if each.day != each.month and 0 < each.day <= 12 and 0 < each.month <= 12:
+                options = [
+                    ("dmy", f"The day: {_in_words(each.year, each.month, each.day)}"),
+                    ("mdy", f"The month: {_in_words(each.year, each.day, each.month)}"),
+                ]
+                text = f"{line.where('date')}: which comes first in {quoted(line['date'])}, the day or the month?"
+                return report.ask("dates", text, options)
+        return ""
+
+    def _half_converted(self, report: Report) -> bool:
+        """A spreadsheet set to the other order turns what dates it can into wrong ones, and leaves the rest as text."""
+        as_text = [each for each, _ in self.examples.values() if each.unordered]
+        converted = [(each, line) for each, line in self.examples.values() if not each.unordered]
+        doubtful = [(each, line) for each, line in converted if each.day != each.month and min(each[1:3]) > 0]
+        if not (as_text and doubtful) or any(max(each.day, each.month) > 12 for each, _ in converted):
+            return False
+        if any(max(each.day, each.month) <= 12 for each in as_text):
+            return False
+        each, line = doubtful[0]
+        text = (
+            f"{line.where('date')}: the spreadsheet may have swapped the day and the month in "
+            f"{counted(len(doubtful), 'date')}, as it left those after the 12th as text. Which day is this?"
+        )
+        options = [("no", _in_words(*each[:3])), ("yes", _in_words(each.year, each.day, each.month))]
+        return report.ask("swapped", text, options) == "yes"
+
+
+def _in_words(year: int, month: int, day: int) -> str:
+    return f"{day} {_MONTHS.split()[month - 1].title()} {year}"
+
+
+def _full_year(digits: str) -> int:
+    return int(digits) if len(digits) == 4 else int(digits) + (2000 if int(digits) < 69 else 1900)
+
+
+def _without_clock(words: str, text: str) -> tuple[str, time | None]:
+    found = _WITH_CLOCK.search(words)
+    if found is None:
+        return words, None
+    hour, minute, second, fraction, after_a_dot, half, offset = found.groups("")
+    hours = int(hour) % 12 + 12 * (half == "p") if half and int(hour) <= 12 else int(hour)
+    zone = "Z" if offset.isalpha() else offset
+    try:
+        clock = time.fromisoformat(f"{hours:02}:{minute or after_a_dot or '00'}:{second or '00'}.{fraction or 0}{zone}")
+    except ValueError as error:
+        raise Invalid(f"there is no such time as {quoted(text)}.") from error
+    return words[: found.start()], clock

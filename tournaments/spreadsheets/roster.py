@@ -1,0 +1,160 @@
+"""Whom the names in a file stand for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from tournaments.clubs.names import clean_name, name_key, near_duplicates
+from tournaments.errors import Invalid
+from tournaments.models import Club
+from tournaments.spreadsheets.reading.cells import JOINS_A_PAIR, as_typed, names_in
+from tournaments.spreadsheets.reading.report import Report, counted, quoted
+from tournaments.spreadsheets.reading.tables import Line
+
+#: "John Smith [2]" is the second player of that name to have been added.
+_NTH = re.compile(r"(.+?) ?\[([1-9]\d{0,3})\]")
+_MOST_COMPARED = 20_000
+
+
+@dataclass(slots=True, eq=False)
+class Named:
+    """A player or a team. It has no id until it is saved."""
+
+    name: str
+    pk: int | None = None
+    #: Values of a player's other fields.
+    details: dict[str, Any] = field(default_factory=dict)
+    nth: int = 0
+    same_as: "Named | None" = None
+
+    @property
+    def real(self) -> "Named":
+        return self.same_as.real if self.same_as else self
+
+
+@lru_cache(16384)
+def read_name(text: str) -> str:
+    return clean_name(as_typed(text))
+
+
+def split_nth(name: str) -> tuple[str, int]:
+    found = _NTH.fullmatch(name)
+    return (found[1], int(found[2])) if found else (name, 0)
+
+
+class Roster:
+    def __init__(self, report: Report, noun: str, known: Iterable[Named]) -> None:
+        self.report, self.noun, self.known = report, noun, list(known)
+        self._by_name: dict[str, list[Named]] = defaultdict(list)
+        self._by_former_name: dict[str, list[Named]] = defaultdict(list)
+        for each in self.known:
+            self._by_name[name_key(each.name)].append(each)
+            for former in each.details.get("former_names", ()):
+                self._by_former_name[name_key(former)].append(each)
+        self._any_joined = any(JOINS_A_PAIR.search(each.name) for each in self.known)
+        self._new: list[Named] = []
+        self._by_key: dict[str, Named] = {}
+        self._by_spelling: dict[str, Named] = {}
+
+    @classmethod
+    def of_players(cls, club: Club, report: Report) -> "Roster":
+        fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous")
+        rows = club.players.order_by("pk").values_list("name", "pk", *fields)
+        return cls(report, "player", (Named(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows))
+
+    @property
+    def new(self) -> list[Named]:
+        """In the order in which to add them."""
+        return sorted((each for each in self._new if each.same_as is None), key=lambda each: each.nth)
+
+    def called(self, name: str) -> list[Named]:
+        """Those whom the club already has, and whom this name could mean."""
+        key = name_key(name)
+        if found := self._by_name.get(key) or self._by_former_name.get(key):
+            return found
+        base, nth = split_nth(name)
+        return self._by_name.get(name_key(base), [])[nth - 1 : nth] if nth else []
+
+    def add(self, name: str) -> Named:
+        base, nth = split_nth(name)
+        self._new.append(Named(base, nth=nth))
+        return self._new[-1]
+
+    def find(self, name: str, line: Line, column: str) -> Named:
+        if name not in self._by_spelling:
+            if (key := name_key(name)) not in self._by_key:
+                self._by_key[key] = self.choose(self.called(name), name, line, column) or self.add(name)
+            found = self._by_spelling[name] = self._by_key[key]
+            if found.pk is None and (found.name.islower() or found.name.isupper()) and name != name.lower():
+                found.name = split_nth(name)[0]
+        return self._by_spelling[name]
+
+    def choose(self, namesakes: Sequence[Named], name: str, line: Line, column: str) -> Named | None:
+        if len(namesakes) < 2:
+            return next(iter(namesakes), None)
+        options = [(str(each.pk), self._described(each)) for each in namesakes]
+        text = (
+            f"{line.where(column)}: {len(namesakes)} {self.noun}s are called {quoted(name)}. Which is meant? "
+            f"If the file has more than one of them, write {quoted(name + ' [1]')} and {quoted(name + ' [2]')} in it."
+        )
+        answer = self.report.ask(f"who-{name_key(name)}", text, options)
+        return next((each for each in namesakes if str(each.pk) == answer), namesakes[0])
+
+    def line_up(self, line: Line, side: str) -> list[str]:
+        """The names on one side of a row. None, and a fault, if they cannot be read."""
+        names = line.read(f"side_{side}", self._names_in) or []
+        names += filter(None, [line.read(f"partner_{side}", read_name)])
+        if not line[f"side_{side}"]:
+            line.fault(f"side_{side}", "nobody is named.")
+        elif len(names) > 2:
+            line.fault(f"side_{side}", "a side is one player or a pair. Put a name that has “&” in double quotes.")
+        return names
+
+    def point_out_near_duplicates(self) -> None:
+        """Call it when every name has been found. After it, `real` gives whom each one stands for."""
+        everyone = [*self.known, *self._new]
+        if self._new and len(everyone) > _MOST_COMPARED:
+            self.report.notes.append(f"With over {_MOST_COMPARED:,} names, near-duplicates are not looked for.")
+            return
+        for index, other in near_duplicates([each.name for each in everyone], len(self.known)) if self._new else ():
+            new, like = everyone[index], everyone[other]
+            if name_key(new.name) != name_key(like.name):
+                text = f"{quoted(new.name)} is new, and looks like {quoted(like.name)}."
+                options = [("new", f"A different {self.noun}"), ("same", f"The same as {like.name}")]
+                if self.report.ask(f"like-{name_key(new.name)}", text, options, "new") == "same":
+                    new.same_as = like
+
+    def count_new(self) -> None:
+        self.report.add(len(new := self.new), f"new {self.noun}")
+        if new:
+            more = f" and {counted(len(new) - 20, 'other')}" if len(new) > 20 else ""
+            self.report.notes.append(f"New {self.noun}s: {', '.join(each.name for each in new[:20])}{more}.")
+
+    def _names_in(self, text: str) -> list[str]:
+        names = names_in(text)
+        if len(names) > 1 and self._any_joined and self.called(as_typed(text)):
+            return [read_name(text)]
+        if not all(names):
+            raise Invalid(f"{quoted(text)} lacks one of its names.")
+        return list(map(read_name, names))
+
+    def _described(self, named: Named) -> str:
+        nth = self._by_name[name_key(named.name)].index(named) + 1
+        number, email = named.details.get("number"), named.details.get("email")
+        return ", ".join(filter(None, [f"{named.name} [{nth}]", number and f"number {number}", email]))
+
+
+def labels(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict[int, str]:
+    """What to write in a file for each id, so that reading it finds the same one. Give them in order of id."""
+    namesakes = defaultdict(list)
+    for pk, name in names:
+        namesakes[name_key(name)].append((pk, name))
+    written = {
+        pk: f"{name} [{nth}]" if len(group) > 1 or split_nth(name)[1] else name
+        for group in namesakes.values()
+        for nth, (pk, name) in enumerate(group, 1)
+    }
+    return {pk: f'"{name}"' if in_a_side and JOINS_A_PAIR.search(name) else name for pk, name in written.items()}

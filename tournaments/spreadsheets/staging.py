@@ -1,0 +1,84 @@
+"""Writing an import's players and results where nobody sees them, and deleting them again."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max, RestrictedError
+from django.utils import timezone
+
+from tournaments.clubs.jobs import Turn
+from tournaments.clubs.players import delete_if_unused
+from tournaments.models import Appearance, Import, Player, Result, ResultSide
+from tournaments.models.bulk import in_batches, insert_rows, refresh_statistics, stored_time
+from tournaments.spreadsheets.plan import NewResult, Plan, Progress
+from tournaments.spreadsheets.roster import Named
+
+_WRITTEN_AT_A_TIME, _DELETED_AT_A_TIME = 900, 200
+
+
+def stage(job: Import, plan: Plan, turn: Turn, progress: Progress) -> None:
+    total, done = len(plan.players) + len(plan.results), 0
+    for players in in_batches(plan.players, _WRITTEN_AT_A_TIME):
+        with turn.batch():
+            write_players(job, players, staged=True)
+        progress((done := done + len(players)) / total)
+    for results in in_batches(plan.results, _WRITTEN_AT_A_TIME):
+        with turn.batch():
+            write_results(job, results, Result.Status.STAGED)
+        progress((done := done + len(results)) / total)
+    refresh_statistics(total, Player, Result, ResultSide, Appearance)
+
+
+def write_players(job: Import, players: Sequence[Named], *, staged: bool) -> None:
+    rows = [
+        Player(club_id=job.club_id, name=each.name, imported_by=job, staged=staged, **each.details) for each in players
+    ]
+    for named, row in zip(players, Player.even_staged.bulk_create(rows), strict=True):
+        named.pk = row.pk
+
+
+def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
+    """They are written as processed, so the caller must see to the ledger and to any matches."""
+    shared = (job.club_id, job.pk, job.made_by_id, stored_time(timezone.now()), "paper", status.value, True)
+    rows = []
+    for each in results:
+        when = stored_time(each.played_at)
+        rows.append((*shared, each.key, when, when if each.rated else None, each.rated, each.match_id, each.attempt))
+    before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
+    fields = ("club", "imported_by", "entered_by", "entered_at", "source", "status", "processed")
+    insert_rows(Result, (*fields, "key", "played_at", "rated_as_of", "rated", "match", "attempt"), rows)
+
+    ids = list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True))
+    sides = [(pk, at, side) for pk, each in zip(ids, results, strict=True) for at, side in enumerate(each.sides)]
+    figures = [(pk, at, side.entry_id, side.games, side.points, side.hang_jacks) for pk, at, side in sides]
+    insert_rows(ResultSide, ("result", "position", "entry", "games", "points", "hang_jacks"), figures)
+
+    ours = set(ids)
+    added = ResultSide.objects.filter(result__gt=before, result__lte=max(ids, default=0)).values_list("pk", "result")
+    side_ids = [pk for pk, result_id in added if result_id in ours]
+    seats = [(pk, player.pk) for pk, (*_, side) in zip(side_ids, sides, strict=True) for player in side.players]
+    insert_rows(Appearance, ("side", "player"), seats)
+
+
+def delete_staged(job: Import, turn: Turn, progress: Progress) -> None:
+    ids = list(job.results.filter(status=Result.Status.STAGED).order_by("pk").values_list("pk", flat=True))
+    for number, batch in enumerate(in_batches(ids, _DELETED_AT_A_TIME)):
+        with turn.batch():
+            Result.objects.filter(pk__in=batch).only("pk").delete()
+        progress(number * _DELETED_AT_A_TIME / len(ids))
+    staged = Player.even_staged.filter(imported_by=job, staged=True)
+    for batch in in_batches(list(staged.values_list("pk", flat=True)), _DELETED_AT_A_TIME):
+        with turn.batch():
+            staged.filter(pk__in=batch).delete()
+
+
+def delete_unused_players(job: Import, turn: Turn) -> None:
+    """Anyone who has since played, entered, joined a team or claimed their record stays."""
+    made = Player.objects.filter(imported_by=job)
+    for batch in in_batches(list(made.values_list("pk", flat=True)), _DELETED_AT_A_TIME):
+        with turn.batch():
+            unused = made.filter(pk__in=batch, user=None, appearances=None, entries=None, teams=None)
+            try:
+                unused.delete()
+            except RestrictedError:
+                for player in unused:
+                    delete_if_unused(player)

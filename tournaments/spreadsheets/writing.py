@@ -1,0 +1,80 @@
+"""Rows as CSV or XLSX, in forms that a spreadsheet opens as they were meant and never runs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time
+from itertools import chain, islice
+from typing import NamedTuple, TypeAlias
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from tournaments.spreadsheets.reading.cells import FORMULA
+
+#: A time must be in the zone in which it is to be shown.
+Value: TypeAlias = str | int | float | datetime | None
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Table(NamedTuple):
+    title: str
+    headings: Sequence[str]
+    rows: Iterable[Sequence[Value]]
+
+
+def as_csv(table: Table) -> bytes:
+    """Excel needs the byte-order mark to read accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_csv_value(value) for value in row] for row in chain([table.headings], table.rows))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(table: Table) -> bytes:
+    workbook, rows = Workbook(write_only=True), iter(table.rows)
+    sheet, top = workbook.create_sheet(table.title), list(islice(rows, 200))
+    for index, column in enumerate(zip(table.headings, *top, strict=True), 1):
+        width = max(len(str(_csv_value(value))) for value in column)
+        sheet.column_dimensions[get_column_letter(index)].width = min(width, 50) + 3
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Value, bold: bool = False) -> object:
+        if isinstance(value, datetime):
+            if _is_ambiguous(value):
+                return _csv_value(value)
+            return value.replace(tzinfo=None, microsecond=0) if value.time() != time() else value.date()
+        if not isinstance(value, str):
+            return value
+        text = _NOT_IN_XML.sub("", value)
+        if not (bold or text.startswith(("=", "#", "'"))):
+            return text or None
+        # Marked as text, it needs no apostrophe, unless it begins with one that reading would take off.
+        made = WriteOnlyCell(sheet, str(_csv_value(text)) if text.startswith("'") else text)
+        made.data_type, made.font = "s", Font(name="Calibri", size=11, bold=bold)
+        return made
+
+    sheet.append([cell(heading, bold=True) for heading in table.headings])
+    for row in chain(top, rows):
+        sheet.append([cell(value) for value in row])
+    content = io.BytesIO()
+    workbook.save(content)
+    return content.getvalue()
+
+
+def _csv_value(value: Value) -> object:
+    if isinstance(value, datetime):
+        if _is_ambiguous(value):
+            return value.isoformat(" ", "seconds")
+        return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else "" if value is None else value
+
+
+def _is_ambiguous(moment: datetime) -> bool:
+    """Whether it is in the hour that comes twice when the clocks go back."""
+    return moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
