@@ -1,5 +1,6 @@
 """Celery's own workers and scheduler, run in threads of the web process."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ def wake() -> None:
 @contextmanager
 def workers_and_beat() -> Iterator[None]:
     """One worker a queue, so that a backlog in one never holds up another."""
+    # A move gives up the interpreter's lock at every query, and beside a long job waits this long to get it back.
+    sys.setswitchinterval(0.0005)
     app.loader.import_default_modules()
     threads = []
     for queue, concurrency in settings.TASK_QUEUES.items():
