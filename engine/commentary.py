@@ -81,6 +81,20 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
     raise TypeError(f"{event!r} is not an event")
 
 
+def meaning(call: str, view: View) -> str | None:
+    """What a call about the turned card would do, in a few words for a newcomer."""
+    suit = SUIT_NAMES[view.turned[0][1]] if view.turned else ""
+    meanings = {
+        "stand": f"{suit} are trumps",
+        "beg": "ask for another suit",
+        "give": f"{suit} stay trumps",
+        "run": "deal on, for a new suit",
+        "take": "then discard one",
+        "leave": "keep your hand",
+    }
+    return meanings.get(call)
+
+
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
     """What scored during the hand, then High, Low, Jack, Game and Don, whoever took them, and last a lost bid."""
     lines = [

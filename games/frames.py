@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 import engine
 from engine.actions import PLAY
-from engine.commentary import side_name
+from engine.commentary import meaning, side_name
 from engine.legality import TASKS
 from games import clocks, narration
 from games.models import Seat, Table
@@ -127,6 +127,7 @@ def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
         "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
         "legal": [str(action) for action in legal],
         "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
+        "means": {str(call): words for call in legal if (words := meaning(call, view))},
         "may": _may(sitting, seat),
         "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
         "warning": _warning(sitting, seat),

@@ -47,6 +47,11 @@ def arrive(table_id: int, person: Person) -> None:
             start_if_full(sitting)
 
 
+def is_free(table: Table, number: int) -> bool:
+    seats = table.seats.all() if table.state == Table.State.WAITING else ()
+    return any(seat.number == number and seat.is_open for seat in seats)
+
+
 def sit(table_id: int, person: Person, number: int) -> None:
     """Take an open seat. Someone already seated moves to it, or changes places with a bot."""
     with locked(table_id) as sitting:

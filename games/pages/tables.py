@@ -12,6 +12,7 @@ from games import chat, flags, people, refereeing
 from games.forms import FlagForm, RulingForm
 from games.models import Table
 from games.models.talk import CHAT_LENGTH
+from games.narration import verdict
 from games.sitting import load, open_table
 from tournaments.clubs.permissions import Power, access
 from tournaments.clubs.rendering import absolute_url, club_page
@@ -71,6 +72,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         "games/referee.html",
         table=shown,
         sitting=sitting,
+        verdict="" if shown.winner is None else verdict(sitting.game, sitting.names, shown.winner, shown.ending),
         sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
         seats=[(seat, refereeing.substitutes(shown, seat)) for seat in sitting.seats],
         flags=shown.flags.select_related("raised_by"),

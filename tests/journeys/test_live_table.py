@@ -188,3 +188,25 @@ def test_nobody_is_sent_a_card_that_they_may_not_know(person):
             assert not (named & hidden_from(seat, hand) if hand else named), (seat, frame)
             if frame["type"] == "table" and hand and seat is not None:
                 assert frame["you"]["cards"] == list(hand.held[seat])
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (740, 360)])
+def test_a_small_screen_shows_the_hand_and_no_name_covers_a_card(person, width, height):
+    ann = person("Christopher-Ramkissoon-X", phone=True, viewport={"width": width, "height": height})
+    link = ann.host("yorkshire", target=99)
+    play_until(lambda: ann.sees(".playable") and ann.page.locator("#trick .card").count() > 1, ann)
+    boxes = {
+        name: ann.page.locator(name).evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+        for name in ("#hand .card", "#scores", "#trick .card", ".seat .name, .marks > *, .named")
+    }
+    for box in (box for found in boxes.values() for box in found):
+        assert (min(box["left"], box["top"]) >= 0, box["right"] <= width, box["bottom"] <= height) == (True,) * 3
+    for card in boxes["#trick .card"]:
+        for label in boxes[".seat .name, .marks > *, .named"]:
+            across = min(card["right"], label["right"]) - max(card["left"], label["left"])
+            assert min(across, min(card["bottom"], label["bottom"]) - max(card["top"], label["top"])) < 6
+
+    ann.open_menu()
+    ann.page.go_back()
+    expect(ann.page.locator("#panel")).to_be_hidden()
+    assert ann.page.url == link

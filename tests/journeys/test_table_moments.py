@@ -46,7 +46,7 @@ def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, pers
         assert box["y"] + 44 <= 700
         ann.touch(card)
     assert faults_of(ann.page) == []
-    ann.press("Discard 15 cards")
+    ann.page.get_by_role("button", name="Discard 15 cards").dblclick()
     ann.page.reload()
     expect(ann.page.locator("#prompt")).to_have_text("Bo (guest) to discard…")
     assert (len(ann.hand()), bo.logged("discarded")) == (21, [])
@@ -76,8 +76,10 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     ann.touch("AH")
     expect(ann.page.locator("#prompt")).to_have_text("Tap again to play the Ace of Hearts.")
     assert "AH" in ann.hand()
+    ann.page.locator("h1").tap()
+    expect(ann.page.locator(".lifted")).to_have_count(0)
     bo.page.evaluate("seen.length = 0")
-    ann.touch("AH")
+    ann.play("AH")
     expect(ann.page.locator(".playable")).to_have_count(5)
     expect(bo.page.locator("#trick > *")).to_have_count(0)
     ann.press("Last trick")
@@ -92,6 +94,7 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
         for each, suit in ((ann, "C"), (bo, "D")):
             each.play(rank + suit)
     expect(ann.page.locator("#sheet .count strong")).to_have_text(["High", "Low", "Hang jack", "Game"])
+    expect(ann.page.locator("#sheet .count i")).to_have_text(["You", "Bo", "You", "You"])
     expect(ann.page.locator("#sheet .count small").last).to_contain_text("5 pips to 0")
     faults += faults_of(ann.page)
 

@@ -5,8 +5,11 @@ import { closePanel } from "./panel.js";
 let latest;
 let send;
 let leaving = false;
+/** Why the viewer no longer has a seat, if an organiser took it. */
+let unseated;
 
 export function drawConduct(frame, sender) {
+  if (latest?.you && !frame.you) unseated = frame.events.find((event) => event.kind === "substituted")?.text;
   latest = frame;
   send = sender;
   const may = frame.you?.may ?? [];
@@ -34,9 +37,10 @@ const button = (label, click, look = "") => html("button", { class: `small ${loo
 
 function notice({ state, paused, seats, you }) {
   if (state === "closed") return [];
+  if (unseated && !you) return [`${unseated}. You are now watching.`];
   const playOn = button("Play on", () => send({ type: "play-on" }));
   if (you?.warning) return [you.warning, button("I am back", () => send({ type: "back" }), "primary")];
-  if (you && you.resigning === you.seat) return ["You have asked your partner to resign.", playOn];
+  if (you && you.resigning === you.seat) return ["You have offered to resign. Your partner must agree.", playOn];
   if (you && you.resigning !== null) {
     return [`${seats[you.resigning].name} wants to resign.`, playOn, button("Resign", resign, "danger")];
   }

@@ -14,19 +14,26 @@ export function placeOf(frame, seat) {
 
 export const boxOf = (frame, seat) => document.querySelector(`.seat.${placeOf(frame, seat)}`).getBoundingClientRect();
 
+/** What the viewer would call a side. */
+export function shortName(frame, side) {
+  const seats = frame.seats.filter((seat) => seat.side === side);
+  if (side === frame.seats[frame.you?.seat]?.side) return seats.length > 1 ? "Us" : "You";
+  if (seats.length > 1 && frame.you) return "Them";
+  return frame.seats.length > 2 ? seats.map(firstName).join(" & ") : seats[0].name;
+}
+
 export function drawScores(frame) {
   const ours = frame.you && frame.seats[frame.you.seat].side;
-  const shortName = (index) => {
-    const names = frame.seats.filter((seat) => seat.side === index).map((seat) => seat.name);
-    if (index === ours) return names.length > 1 ? "Us" : "You";
-    if (names.length > 1 && frame.you) return "Them";
-    return frame.seats.length > 2 ? names.map((name) => name.split(" ")[0]).join(" & ") : names[0];
-  };
   const sides = frame.sides.map((side, index) =>
     html(
       "p",
       { class: classes("score", index === ours && "ours"), title: side.name },
-      html("span", {}, shortName(index), "match" in room.dataset && html("small", {}, plural(side.games, "game"))),
+      html(
+        "span",
+        {},
+        shortName(frame, index),
+        "match" in room.dataset && html("small", {}, plural(side.games, "game")),
+      ),
       html("b", {}, String(side.score).replace("-", "−")),
     ),
   );
@@ -44,6 +51,12 @@ export function presenceOf(seat, number, connected) {
   });
 }
 
+const firstName = (seat) => seat.name.split(" ")[0];
+
+/** In letters. A seat at the side has only what the trick leaves it, and a bot needs none for a dot. */
+const ROOM = { left: 7, right: 7, top: 14, bottom: 14 };
+const crowded = (place, seat) => seat.name.length > ROOM[place] + (seat.bot ? 2 : 0);
+
 export function drawSeats(frame, connected = null) {
   const calling = !frame.last_trick && frame.trick.length === 0;
   const seats = frame.seats.map((seat, number) => {
@@ -57,7 +70,7 @@ export function drawSeats(frame, connected = null) {
       { class: classes("seat", place, frame.to_act === number && "to-act") },
       place !== "bottom" &&
         html("span", { class: "backs", role: "img", "aria-label": plural(seat.cards, "card") }, backs),
-      html("span", { class: "name" }, presence, seat.name),
+      html("span", { class: "name", title: seat.name }, presence, crowded(place, seat) ? firstName(seat) : seat.name),
       html(
         "span",
         { class: "marks" },

@@ -6,7 +6,8 @@ import { speak } from "./log.js";
 import { arriveFrom } from "./motion.js";
 
 const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "Run the cards" };
-const narrow = matchMedia("(width < 600px)");
+const DOUBLE_TAP_MS = 700;
+const narrow = matchMedia("(width < 600px) or (height < 480px)");
 const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
 let you = NO_SEAT;
@@ -40,17 +41,26 @@ const sayLifted = (card) => say(`Tap again to play the ${cardName(card)}.`, true
 function callButtons() {
   return you.legal
     .filter((action) => !action.startsWith("play "))
-    .map((call) =>
-      html(
+    .map((call) => {
+      const label = CALLS[call] ?? capital(call);
+      const names = { "aria-label": label, "aria-description": you.means[call] };
+      const help = you.means[call] && html("small", {}, you.means[call]);
+      return html(
         "button",
-        { class: "primary", "data-action": call, click: () => table.act(call) },
-        CALLS[call] ?? capital(call),
-      ),
-    );
+        { class: "primary", "data-action": call, ...names, click: () => table.act(call) },
+        label,
+        help,
+      );
+    });
 }
 
+let settledAt = 0;
+
 function discardButton(picks, settled) {
-  function press() {
+  function press(event) {
+    // The button that undoes this appears under the finger, where a double tap would hit it.
+    if (settled && event.timeStamp - settledAt < DOUBLE_TAP_MS) return;
+    settledAt = event.timeStamp;
     settle(!settled);
     table.redraw();
   }
@@ -120,4 +130,11 @@ function choose(card, event) {
 let byTouch = false;
 byId("hand").addEventListener("pointerdown", (event) => {
   byTouch = event.pointerType !== "mouse";
+});
+
+document.addEventListener("click", (event) => {
+  const lifted = byId("hand").querySelector(".lifted");
+  if (!lifted || event.target.closest("#hand button")) return;
+  lifted.classList.remove("lifted");
+  table.redraw();
 });

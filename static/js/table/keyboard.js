@@ -1,5 +1,6 @@
-// Playing without a pointer. Letter keys work only while the focus is on the table, so they never fight a screen reader.
+// Playing without a pointer. Letter keys can be turned off, for someone whose speech input would set them off.
 import { cardName, inHandOrder, SUITS } from "./cards.js";
+import { chosen } from "./choices.js";
 import { byId } from "./dom.js";
 import { speak } from "./log.js";
 import { toggleLookBack } from "./look_back.js";
@@ -90,11 +91,12 @@ document.addEventListener("keydown", (event) => {
     target.blur();
     guideFocus(frame);
   }
-  if (target.matches("input") || !(area.contains(target) || (target === document.body && event.key in STEPS))) return;
+  if (target.matches("input") || !(area.contains(target) || target === document.body)) return;
 
+  const letters = !chosen("no-letter-keys");
   if (event.key in STEPS) step(STEPS[event.key]);
-  else if (key in LETTERS) LETTERS[key]();
-  else if (/^[2-9TJQKA]$/.test(key)) goToRank(key);
+  else if (key in LETTERS && letters) LETTERS[key]();
+  else if (/^[2-9TJQKA]$/.test(key) && letters) goToRank(key);
   // A key that is held down must not play a second card.
   else if (!(event.repeat && key === "ENTER")) return;
   event.preventDefault();

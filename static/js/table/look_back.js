@@ -29,7 +29,7 @@ export function drawLookBack(frame) {
     );
     spoken = `Last trick: ${cards.join("; ")}. Won by ${name(trick.winner)}.`;
   } else if (lastCount) {
-    fill(box, drawCount(lastCount));
+    fill(box, drawCount(lastCount, frame));
     spoken = `Last hand. ${lastCount.map((line) => `${line.title}: ${line.detail}.`).join(" ")}`;
   }
 }

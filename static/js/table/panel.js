@@ -8,7 +8,11 @@ export const isShowing = (name) => panel.open && !byId(`pane-${name}`).hidden;
 
 export function openPanel(name) {
   select(name);
-  if (!panel.open) panel.showModal();
+  if (!panel.open) {
+    panel.showModal();
+    // It looks like a page of its own, so Back must close it and not leave the game.
+    if (!history.state?.panel) history.pushState({ panel: true }, "");
+  }
   for (const list of byId(`pane-${name}`).querySelectorAll(".log")) list.scrollTop = list.scrollHeight;
   panel.dispatchEvent(new CustomEvent("shown", { detail: name }));
 }
@@ -37,6 +41,8 @@ panel.addEventListener("click", (event) => {
   const onBackdrop = event.target === panel && event.clientX < panel.getBoundingClientRect().left;
   if (onBackdrop || event.target.closest(".opener")) closePanel();
 });
+panel.addEventListener("close", () => !panel.open && history.state?.panel && history.back());
+addEventListener("popstate", () => history.state?.panel || closePanel());
 wide.addEventListener("change", fit);
 select("log");
 fit();

@@ -90,8 +90,8 @@ async function gather(stage, frame, draw) {
 
 function hangJack({ card, text }) {
   sound("jack-hung");
-  const gallows = html("span", { class: "gallows" }, drawCard(card));
-  return flash(html("div", { class: "hang-jack" }, gallows, html("strong", {}, "Hang jack!"), text), 2000);
+  const dangling = html("span", { class: "dangling" }, drawCard(card));
+  return flash(html("div", { class: "hang-jack" }, dangling, html("strong", {}, "Hang jack!"), text), 2000);
 }
 
 async function flash(element, ms) {

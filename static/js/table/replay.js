@@ -64,7 +64,7 @@ function draw(steps) {
   byId("connection").textContent = "";
   byId("sheet").hidden = !room.classList.toggle("at-rest", Boolean(frame.ended));
   const heading = frame.winner === null ? "The count" : unbroken(frame.outcome);
-  fill(byId("sheet-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count)]);
+  fill(byId("sheet-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count, frame)]);
   drawScores(frame);
   drawSeats(frame);
   drawTrumps(frame);

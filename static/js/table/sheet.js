@@ -77,7 +77,7 @@ function afterHand(frame) {
       { class: classes(ours && "triumph") },
       won ? unbroken(frame.outcome) : frame.count.length ? "The count" : "No score",
     ),
-    frame.count && drawCount(frame.count),
+    frame.count && drawCount(frame.count, frame),
     !won && html("p", { class: "help" }, `${frame.outcome}.`),
     frame.note && html("p", {}, html("strong", {}, frame.note)),
   ];
