@@ -29,6 +29,7 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
     ann.fill("Or paste the rows", "Who\tGrade\nBo King\t1600\nZoe Muller\t1400\n")
     ann.press("Preview it")
     expect(page.get_by_role("alert")).to_contain_text("no column is headed “Name”")
+    page.get_by_label("Yes", exact=True).check()
     page.get_by_label("A: Who").select_option("Name")
     page.get_by_label("B: Grade").select_option("Rating")
     ann.press("Preview again")

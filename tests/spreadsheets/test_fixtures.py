@@ -76,7 +76,9 @@ def test_pairs_with_no_rounds_in_one_of_two_divisions_are_rated(cast):
     job = cast.imported("fixtures", rows, event, {"division": "one"})
     assert [match.round for match in matches_of(event)] == [1, 2, 3]
     assert cast.ratings("pairs") == {"A": 1517.5, "B": 1517.5, "C": 1482.5, "D": 1482.5}
-    assert cast.upload("fixtures", rows, event, {"division": "one"}).report["known"] == 3
+    for same in (rows, exported := "\n".join(table(exports.matches, event))):
+        assert cast.upload("fixtures", same, event, {"division": "one"}).report["known"] == 3
+    assert f"1,{Result.objects.get().played_at:%Y-%m-%d %H:%M:%S},A & B,C & D,1,0" in exported
     cast.undo(job)
     assert (cast.ratings("pairs"), cast.club.players.count()) == ({}, 0)
 

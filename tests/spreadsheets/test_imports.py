@@ -90,7 +90,7 @@ def test_namesakes_are_asked_about_and_near_duplicates_pointed_out(cast):
         ("date,side a,side b,score\n2024-01-09,A,B,1-0\n,C,D,2-0", {"blank-dates": "above"}, "C v D, 2–0"),
         (
             "A,B,C,D,2-1,2024-01-09",
-            {"heading-row": "0"}
+            {"headed": "no"}
             | {
                 f"column-{at}": name
                 for at, name in enumerate(("side_a", "partner_a", "side_b", "partner_b", "score", "date"))

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from tournaments.clubs.changes import changing
+from tournaments.clubs.changes import changing, lock
 from tournaments.clubs.jobs import TakenOver, Turn, unheld
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
@@ -51,7 +51,9 @@ def catch_up(club: Club, report: Callable[[float], None] = lambda done: None) ->
 
 def work(club: Club, report: Callable[[float], None] = lambda done: None) -> bool:
     """One attempt at a stale ledger. False if there was nothing to do, or another run is doing it."""
-    with changing(club):
+    with transaction.atomic():
+        lock(club.pk)
+        club.refresh_from_db()
         unheld(club.ledgers.filter(state=State.DRAFT)).update(state=State.RETIRED, worker="")
         if progress(club) is None or club.ledgers.filter(state=State.DRAFT).exists():
             return False

@@ -115,7 +115,7 @@ def waiting_for(user: User, club: Club | None = None, *, scoring: bool = False) 
     found = Result.objects.filter(AWAITING_AN_ANSWER).filter(Q(club=club) if club else Q(club__memberships__user=user))
     if not scoring:
         found = found.filter(sides__line_up__user=user)
-    return found.select_related("entered_by").prefetch_related("sides__line_up")
+    return found.order_by("pk").select_related("entered_by").prefetch_related("sides__line_up")
 
 
 def _own_player(user: User, club: Club) -> list[int]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from django.db.models import F
+
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
@@ -94,19 +96,21 @@ def places(competition: Competition) -> Table:
 
 
 def matches(competition: Competition) -> Table:
-    """Those whose sides are known."""
+    """Those whose sides are known. One that was never given a time has the time of its result."""
     zone, names = ZoneInfo(competition.club.time_zone), _names(competition.club, in_a_side=True)
     entries = {
         entry.pk: entry.title or " & ".join(names[player.pk] for player in entry.players.all())
         for entry in competition.entries.prefetch_related("players")
     }
     venues = dict(Match.objects.filter(stage__competition=competition).values_list("pk", "venue__name"))
+    counted = Result.objects.filter(match__stage__competition=competition, attempt=F("match__attempt"))
+    played = dict(counted.filter(status=Result.Status.STANDS, match__state="done").values_list("match", "played_at"))
     known = [each for each in Sheet(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
     headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
     rows = []
     for match in known:
-        when = match.starts_at and match.starts_at.astimezone(zone)
+        when = (at := match.starts_at or played.get(match.id)) and at.astimezone(zone)
         values: dict[str, Value] = {"round": match.round, "date": when, "venue": venues.get(match.id)}
         for letter, side in zip(letters, match.sides, strict=False):
             values[f"side {letter}"] = " & ".join(entries[each.id] for each in side.entries) or "bye"

@@ -177,9 +177,9 @@ def _settles(competition: Competition, fixture: Fixture) -> bool:
 
 
 def _moves(fixture: Fixture, zone: ZoneInfo) -> bool:
-    """A date alone does not take away the time that a match has on that day."""
+    """A match that is over stays where it is, and a date alone does not take away the time that one has that day."""
     match, when = fixture.match, fixture.when
-    if match is None:
+    if match is None or match.state in Match.OVER:
         return False
     if when and (had := match.starts_at):
         same_day = when.at.astimezone(zone).date() == had.astimezone(zone).date()

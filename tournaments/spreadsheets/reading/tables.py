@@ -134,9 +134,13 @@ def _chosen(kind: str, sheets: dict[str, list[Row]], report: Report) -> list[str
 
 
 def _lines(kind: str, sheet: str, rows: list[Row], report: Report) -> Iterator[Line]:
-    told = report.answers.get("heading-row", "")
-    guessed = _heading_row(kind, rows) or rows[0]
-    top = int(told) if re.fullmatch(r"[0-9]{1,6}", told) else guessed[0]
+    if re.fullmatch(r"[0-9]{1,6}", told := report.answers.get("heading-row", "")):
+        top = int(told)
+    elif found := _heading_row(kind, rows):
+        top = found[0]
+    else:
+        text = f"Does row {rows[0][0]}, {quoted(', '.join(filter(None, rows[0][1])))}, hold the headings?"
+        top = 0 if report.ask("headed", text, [("yes", "Yes"), ("no", "No, there are none")]) == "no" else rows[0][0]
     headings = next((cells for number, cells in rows if number == top), [])
     body = [row for row in rows if row[0] > top and row[1] != headings]
     layout = _layout(kind, sheet, top, headings, body, report)
