@@ -115,6 +115,8 @@ class Scene:
     def pages(self, patterns=None, prefix=""):
         for pattern in get_resolver().url_patterns if patterns is None else patterns:
             route = prefix + str(pattern.pattern)
+            if route.endswith(".xlsx"):
+                continue  # Its view is that of the CSV beside it.
             if not isinstance(pattern, URLResolver):
                 yield from self.addresses(route)
             elif not route.startswith("api/"):
@@ -230,4 +232,4 @@ def test_what_people_type_stays_text(scene, cast):
     for page in (*scene.pages(), *views):
         response = browser.get(f"/{page}")
         assert b"<script>alert" not in response.content or "attachment" in response["Content-Disposition"], page
-        assert "default-src 'self';" in response.headers["Content-Security-Policy"]
+        assert "default-src 'self'" in response.headers["Content-Security-Policy"].split("; ")

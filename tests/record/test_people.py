@@ -100,6 +100,21 @@ def test_a_merge_knows_of_every_tie_to_a_player():
     }
 
 
+def test_an_address_is_seen_only_by_its_owner_and_organisers(cast):
+    player = details.change_player(cast.owner, cast.players("A")[0], email="secret@example.org")
+    club = ("players/", "members/", "log/", "members.csv", "results.csv", "ratings.csv")
+    paths = [
+        *(f"/clubs/red-lion/{page}" for page in club),
+        *(f"/players/{player.pk}/{page}" for page in ("", "manage/", "data/")),
+    ]
+
+    def showing_it(user):
+        browser = cast.browser(user)
+        return [path.strip("/").rsplit("/")[-1] for path in paths if b"secret@" in browser.get(path).content]
+
+    assert (showing_it(cast.scorer), showing_it(cast.organiser)) == ([], ["members.csv", "manage", "data"])
+
+
 def test_two_people_cannot_be_merged(cast):
     a, b, c = cast.players("ABC")
     cast.friendly(a, b)

@@ -157,6 +157,14 @@ class TestAMembersFriendly:
         assert cast.friendly(*self.sides[::-1], games=(0, 1), by=cast.outsider) == reported
         assert list(Rating.objects.values_list("games", flat=True)) == [1, 1]
 
+    def test_is_corrected_on_its_page_and_keeps_its_time(self, cast, reported):
+        day, clock = reported.played_at.date(), f"{reported.played_at:%H:%M}"
+        form = {"kind": "singles", "day": day, "time": clock, "games_0": 0, "games_1": 2}
+        form |= {f"player_{side}_0": player.pk for side, player in enumerate(self.sides)}
+        for sent, played_at in ((form, reported.played_at), (form | {"day": "2026-01-01", "time": ""}, START)):
+            cast.browser(cast.scorer).post(reported.get_absolute_url(), sent)
+            assert [(each.games, each.played_at) for each in cast.club.results.all()] == [([0, 2], played_at)]
+
     def test_disputed_waits_for_a_scorer(self, cast, reported):
         friendlies.answer_friendly(cast.outsider, reported.pk, agrees=False)
         cast.tasks.sweep()

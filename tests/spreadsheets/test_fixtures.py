@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from openpyxl import load_workbook
 
 from tests.cast import line, matches_of, places, status
 from tournaments.competitions import teams
@@ -47,6 +50,8 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
         "1,Red Lion,2,2,0,0,4,6,7,1",
         "2,Swan,3,2,0,1,4,4,8,4",
     ]
+    workbook = cast.browser(None).get(f"/competitions/{league.pk}/standings.xlsx").content
+    assert [cell.value for cell in load_workbook(io.BytesIO(workbook)).active[2]][:4] == [1, "Red Lion", 2, 2]
     with pytest.raises(Conflict, match="scored since"):
         cast.undo(first)
     cast.undo(second)
