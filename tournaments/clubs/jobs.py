@@ -21,8 +21,9 @@ J = TypeVar("J", bound=Job)
 #: A run that is silent for this long is taken to have died.
 LEASE = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
-#: SQLite's waiting writers poll for the lock. After a batch it is left free for this share of the time it was held.
-_REST = 0.25
+#: A writer that waits for SQLite's lock tries again every 25 ms, and later at up to half the time that it has waited.
+#: After a batch the lock is left free for that long, so that such a writer is sure to get it.
+_LEAST_REST_SECONDS, _REST = 0.03, 0.5
 
 
 class TakenOver(Exception):  # noqa: N818 - it is a signal to stop, not a fault
@@ -73,7 +74,7 @@ class Turn:
             self.save(**values)
             yield
         if connection.vendor == "sqlite":
-            self._rested_at = time.monotonic() + _REST * (time.monotonic() - started)
+            self._rested_at = time.monotonic() + max(_LEAST_REST_SECONDS, _REST * (time.monotonic() - started))
 
     def give_up(self) -> None:
         self._row.update(worker="")
