@@ -40,7 +40,8 @@ def ratings(request: HttpRequest, slug: str) -> HttpResponse:
         lines=lines,
         form=form,
         on=on,
-        filtered=bool(on or active_days or bots or form.errors),
+        bots=bool(bots),
+        filtered=bool(on or active_days or form.errors),
         replaying=rebuilding.progress(access.club) is not None,
     )
 
