@@ -4,6 +4,7 @@ from ninja import NinjaAPI, Swagger
 
 from tournaments.clubs import api as clubs
 from tournaments.competitions import api as competitions
+from tournaments.leagues import api as leagues
 from tournaments.people import api as people
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
@@ -21,5 +22,5 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 answer_refusals(api)
-for subject in (clubs, people, competitions, results, ratings):
+for subject in (clubs, people, competitions, leagues, results, ratings):
     api.add_router("", subject.router)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -141,6 +141,22 @@ ACCOUNT_SESSION_REMEMBER = True
 # A whole hall may share one address.
 ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip", "login_failed": "100/m/ip,10/5m/key"}
 
+# Mail
+
+_mail = urlsplit(env.str("ALLFOURS_MAIL_URL", ""))
+MAIL_IS_ON = bool(_mail.geturl())
+if MAIL_IS_ON:
+    _ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+    if _mail.scheme not in _ports or not _mail.hostname:
+        raise ImproperlyConfigured("ALLFOURS_MAIL_URL: give an smtp://, smtp+tls:// or smtps:// address.")
+    if not SITE_URL:
+        raise ImproperlyConfigured("ALLFOURS_MAIL_URL: set ALLFOURS_SITE_URL too, for the links in each e-mail.")
+    EMAIL_HOST, EMAIL_PORT = _mail.hostname, _mail.port or _ports[_mail.scheme]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtps"
+    DEFAULT_FROM_EMAIL = env.str("ALLFOURS_MAIL_FROM", "") or f"All Fours <no-reply@{_site.hostname}>"
+EMAIL_TIMEOUT = 15
+
 # The database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -182,12 +198,12 @@ TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
-    *(f"tournaments.{subject}.tasks" for subject in ("ratings", "results", "spreadsheets")),
+    *(f"tournaments.{subject}.tasks" for subject in ("leagues", "notices", "ratings", "results", "spreadsheets")),
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     "games.take_turn": {"queue": "bots"},
-    **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard")},
+    **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard", "notices.mail")},
 }
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
@@ -199,7 +215,7 @@ CELERY_WORKER_TIMER_PRECISION = 0.02
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
-    for task in ("results.sweep", "games.sweep", "ratings.sweep", "imports.sweep")
+    for task in ("results.sweep", "games.sweep", "ratings.sweep", "imports.sweep", "leagues.sweep", "notices.sweep")
 }
 
 LOGGING = {

@@ -12,7 +12,7 @@ from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import Club, Player, User
+from tournaments.models import Club, Player
 from tournaments.pairing.clocks import Clock
 
 #: Who is to have a seat: a player of the club, a bot by its level, or "open" for whoever comes.
@@ -34,11 +34,7 @@ class Terms:
     clock: Clock = field(default_factory=Clock)
 
 
-def host_table(host: User, preset: str, rules: engine.Rules, company: Sequence[Company], club: Club) -> Table:
-    return set_up(Person(host), Terms(preset, rules, company, club))
-
-
-def set_up(host: Person, terms: Terms) -> Table:
+def host_table(host: Person, terms: Terms) -> Table:
     _check_host(host, terms.club)
     own = terms.club.players.filter(user=host.user).first() if terms.club else None
     seats = [host.take(Seat(player=own, is_host=True)), *map(_seat, terms.company)]
@@ -66,7 +62,7 @@ def against_bots(person: Person, preset: str) -> Table:
     for table in own.prefetch_related("seats"):
         if table.position["rules"] == rules.as_dict() and sum(not seat.bot for seat in table.seats.all()) == 1:
             return table
-    return set_up(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)))
+    return host_table(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)))
 
 
 def rematch(table_id: int, person: Person) -> Table:

@@ -1,15 +1,16 @@
 """Live play as the record sees it: `tournaments.live_play.LivePlay`."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from games import figures, flags, identities, lobby
+from games import figures, flags, identities, lobby, waiting
 from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
-from tournaments.live_play import Figures, FlagLink, LivePlay, TableLink
+from tournaments.live_play import Figures, FlagLink, LivePlay, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, User
 from tournaments.realtime.after_commit import queue
 
@@ -26,11 +27,17 @@ class Tables(LivePlay):
         return _links(user, open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN))
 
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
-        waiting = flags.waiting_for(user).select_related("table", "raised_by")
+        raised = flags.waiting_for(user).select_related("table", "raised_by")
         return [
             FlagLink(reverse("referee", args=[flag.table.code]), flag.table.title, str(flag.raised_by or "A player"))
-            for flag in (waiting.filter(table__club=club) if club else waiting)
+            for flag in (raised.filter(table__club=club) if club else raised)
         ]
+
+    def seated_entries(self, match: Match) -> set[int]:
+        return waiting.seated_entries(match)
+
+    def slow_turns(self, since: datetime) -> list[SlowTurn]:
+        return waiting.slow_turns(since)
 
     def figures(self, player: Player) -> Figures:
         return figures.of_player(player)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from django.db import IntegrityError
+from django.utils import timezone
 
 from games import saving, seating
 from games.models import Seat, Table
@@ -72,6 +73,8 @@ def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
         return f"The match goes to {winner}{how}." if winner else "The match is over, with no one winner."
     if not match.online:
         return "An organiser has moved this match to paper."
+    if match.postponed or (match.starts_at and match.starts_at > timezone.now()):
+        return "This match has been moved to another time."
     if table.state == Table.State.PLAYING:
         return None
     if [seat.stands_in_for or seat.player for seat in seats] != _boards(match).get(table.board):

@@ -1,4 +1,5 @@
 from collections import deque
+from pathlib import Path
 
 import pytest
 from django.core.cache import cache
@@ -56,3 +57,16 @@ def site(tmp_path_factory):
         running.start()
         yield running
     assert "Traceback" not in running.log, running.log
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow, as CI does")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A slow test runs with --slow, or when its file is named."""
+    named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
+    if not config.getoption("--slow"):
+        left_out = [item for item in items if item.get_closest_marker("slow") and item.path not in named]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]

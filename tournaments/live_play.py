@@ -1,12 +1,13 @@
 """The one seam upward: what the record needs from live play. `settings.LIVE_PLAY` names who provides it."""
 
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from tournaments.models import Club, Competition, Player, User
+from tournaments.models import Club, Competition, Match, Player, User
 
 
 class TableLink(NamedTuple):
@@ -24,6 +25,17 @@ class FlagLink(NamedTuple):
     url: str
     title: str
     raised_by: str
+
+
+class SlowTurn(NamedTuple):
+    user: User
+    #: The same for as long as this turn lasts.
+    key: str
+    url: str
+    title: str
+    club_id: int | None
+    deadline: datetime
+    time_zone: str
 
 
 class Figures(NamedTuple):
@@ -56,6 +68,12 @@ class LivePlay(Protocol):
 
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
         """The flagged games that wait for this person, as an organiser."""
+
+    def seated_entries(self, match: Match) -> set[int]:
+        """The entries whose whole line-up has sat down at one of a match's open tables."""
+
+    def slow_turns(self, since: datetime) -> list[SlowTurn]:
+        """The turns in slow games that have been waiting since before then."""
 
     def figures(self, player: Player) -> Figures: ...
 

@@ -2,5 +2,15 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include(f"tournaments.{subject}.urls"))
-    for subject in ("overview", "spreadsheets", "people", "results", "competitions", "ratings", "clubs")
+    for subject in (
+        "overview",
+        "spreadsheets",
+        "people",
+        "notices",
+        "leagues",
+        "results",
+        "competitions",
+        "ratings",
+        "clubs",
+    )
 ]

@@ -46,7 +46,7 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     if form.is_valid():
         with showing_refusals(form):
             terms = form.terms()
-            return redirect(casual.set_up(_admit(request, form.cleaned_data.get("name", "")), terms))
+            return redirect(casual.host_table(_admit(request, form.cleaned_data.get("name", "")), terms))
     return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
 
 

@@ -25,7 +25,7 @@ def seen_by(user, table):
 
 
 def hosted(user, company, preset="all-fours", rules=None, **terms):
-    return casual.set_up(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
+    return casual.host_table(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
 
 
 def seated_match(cast, pairs=False, **plan):

@@ -58,6 +58,8 @@ def test_a_flag_reaches_the_organisers_with_what_was_said(cast):
     cast.browser(cast.member).post(f"{table.get_absolute_url()}flag/", {"reason": "They were rude"})
     assert [len(live_play().flag_links(user)) for user in (cast.organiser, cast.scorer, cast.outsider)] == [1, 0, 0]
 
+    for page in ("/", "/clubs/red-lion/", "/my-matches/"):
+        assert b"Member has flagged a game" in cast.browser(cast.organiser).get(page).content
     organiser, (link,) = cast.browser(cast.organiser), live_play().flag_links(cast.organiser, cast.club)
     page = organiser.get(link.url).content.decode()
     # This organiser has a seat here, so is kept from the spectators' chat like any other player.

@@ -7,12 +7,12 @@ from django.apps import apps
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-import engine
 from allfours.api import api
-from games import casual
 from tests.cast import matches_of
+from tests.leagues.scenes import drafted, published
+from tests.live.scenes import hosted
 from tournaments.competitions import course, draws, entries
-from tournaments.models import Club
+from tournaments.models import Club, Series
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies
 
@@ -36,7 +36,9 @@ JSON_JUNK = [
 ]
 QUERIED = ["page", "pool", "preset", "layout", "view", "part", "why", "on", "active", "duplicate", "event", "name"]
 #: Each needs a link, or acts only on the person who asks.
-PERSONAL = re.compile(r"account/|join/|welcome/|found-a-club/|play/|lobby/|rules/|healthz|house-rules/|$")
+PERSONAL = re.compile(
+    r"account/|join/|welcome/|found-a-club/|play/|lobby/|my-matches/|calendars/|rules/|healthz|house-rules/|$"
+)
 
 
 class Scene:
@@ -49,7 +51,7 @@ class Scene:
         cast.enter(self.done, [1, 0])
         sides = [[player.pk] for player in players[:2]]
         friendly = friendlies.record_friendly(cast.owner, cast.club, sides, [1, 0])
-        table = casual.host_table(cast.owner, "pitch", engine.preset("pitch"), ["open"], cast.club)
+        table = hosted(cast.owner, ["open"], club=cast.club)
         league = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 1))
         sides_of = [entries.enter(cast.owner, league, players[at : at + 2], title=f"Team {at}") for at in (0, 2)]
         draws.start(cast.owner, league)
@@ -58,14 +60,19 @@ class Scene:
         draws.make_draft(cast.owner, self.draft)
         rows = "date,side a,side b,score\n2024-01-02,A,G,3-1\n"
         imports = [cast.imported("results", rows), cast.upload("results", rows.replace("G", "H"))]
+        season = published(cast, "S@Lion T")
+        division, race = season.divisions[0], Series.objects.create(club=cast.club, name="Winter", attendance=1)
         cast.tasks.run()
         self.values = {
+            "seasons": [season.pk, drafted(cast, "U V").pk],
+            "divisions": [division.pk],
+            "series": [race.pk],
             "imports": [job.pk for job in imports],
             "teams": [sides_of[0].team_id],
             "deductions": [deduction.pk],
             "slug": [cast.club.slug],
             "competitions": [self.draft.pk, self.running.pk, league.pk],
-            "matches": [self.done.pk, fixture.pk],
+            "matches": [self.done.pk, fixture.pk, matches_of(division)[0].pk],
             "entries": [self.draft.entries.first().pk, sides_of[0].pk],
             "players": [players[4].pk],
             "members": [cast.organiser.memberships.get().pk],
@@ -94,6 +101,22 @@ class Scene:
             "deductions": {"points": 1, "reason": "Late"},
             "line-ups": {"entry": sides_of[0].pk, "tables": [[players[0].pk, players[1].pk]]},
             "teams": {"name": "New", "squad": [players[4].pk], "captain": players[4].pk},
+            "seasons": {"league": "L", "name": "S", "preset": "don", "starts_on": "2027-01-01", "divisions": ["One"]},
+            "/seasons/{id}": {
+                "name": "S",
+                "starts_on": "2027-01-01",
+                "match_time": "19:00",
+                "time_zone": "UTC",
+                "weeks": 9,
+                "blank_weeks": ["2027-02-02"],
+                "at_deadline": "forfeit",
+            },
+            "divisions": {"name": "Second"},
+            "close": {"next_name": "Next", "starts_on": "2028-01-01", "moves": []},
+            "venue": {"venue": "Crown"},
+            "date": {"starts_at": "2027-01-01T20:00", "venue": "Crown"},
+            "proposals": {"times": ["2099-01-01T20:00"]},
+            "series": {"name": "S", "competitions": [self.running.pk], "place_points": [3], "best": 1},
             "merge": {"duplicate": players[0].pk},
             "k-factor": {"k_factor": 20},
             "/players/{id}": {"name": "G", "email": "g@example.org", "number": "7", "rating": 1400},
@@ -223,7 +246,7 @@ def test_no_route_answers_500(scene, cast):
 
 
 def test_what_people_type_stays_text(scene, cast):
-    for model in ("Club", "Player", "Competition", "User", "Team"):
+    for model in ("Club", "Player", "Competition", "User", "Team", "Venue", "League", "Season", "Series"):
         apps.get_model("tournaments", model).objects.update(name='"><script>alert(1)</script>')
     browser = cast.browser(cast.owner)
     views = [

@@ -18,15 +18,19 @@ class NameField(forms.CharField):
             raise forms.ValidationError(refusal.message) from refusal
 
 
+class ZoneField(forms.ChoiceField):
+    def __init__(self, blank: str = "", **options: Any) -> None:
+        none = [("", blank)] if blank else []
+        super().__init__(choices=lambda: none + [(zone, zone.replace("_", " ")) for zone in time_zones()], **options)
+
+
 class NameForm(forms.Form):
     name = NameField()
 
 
 class ClubForm(forms.Form):
     name = NameField(label="Name of the club")
-    time_zone = forms.ChoiceField(
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()], initial="UTC"
-    )
+    time_zone = ZoneField(initial="UTC")
     is_public = forms.BooleanField(
         label="Anyone can see our results",
         help_text="Otherwise only members can. Either way, only people whom you invite can join.",

@@ -11,8 +11,8 @@ from tournaments.clubs.permissions import Access
 
 
 def club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
-    """Render under the club's heading and in its time zone."""
-    with timezone.override(access.club.time_zone):
+    """Render under the club's heading, in its time zone or that of the season which the page is about."""
+    with timezone.override((context.get("season") or context.get("competition") or access.club).time_zone):
         return render(request, template, {"access": access, "club": access.club, **context})
 
 

@@ -35,10 +35,11 @@ def settle(competition: Competition, matches: Iterable[Match] = ()) -> list[Matc
 
 def restart(match: Match) -> None:
     """Leave the match's results, reports and tables behind."""
-    match.attempt += 1
+    match.attempt, match.sequence, match.told = match.attempt + 1, match.sequence + 1, False
     match.state, match.outcome, match.winner_id = Match.State.READY, "", None
     match.save()
     match.reports.all().delete()
+    match.proposals.all().delete()
     match.sides.update(absence="")
 
 
@@ -52,6 +53,8 @@ def all_played(stage: Stage) -> bool:
 
 
 def is_complete(stage: Stage) -> bool:
+    if stage.format == Format.OWN_FIXTURES and stage.competition.season_id:
+        return all_played(stage) and (stage.closed or stage.matches.exists())
     more_to_come = stage.format in (*BY_ROUNDS, Format.OWN_FIXTURES) and not stage.closed
     return all_played(stage) and not (more_to_come and (stage.rounds is None or rounds_made(stage) < stage.rounds))
 
@@ -139,7 +142,11 @@ class _Settling:
         # A table of individuals cannot go on one short, and it is no fault of the others at it.
         called_off |= stage.format in TABLE_ROUNDS and any(side.absence == Side.Absence.WITHDRAWN for side in sides)
         reports = match.reports.count() if match.is_open else 0
+        was_open = match.is_open
         decide(match, sides, played_out=played_out, called_off=called_off, reports=reports)
+        if was_open and match.state in Match.OVER:
+            # Those who played it need no telling. Those who will not have to turn up do.
+            match.told = played_out
 
         match.save()
         for side in sides:

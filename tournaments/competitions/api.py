@@ -27,7 +27,7 @@ def _competition(request: ApiRequest, competition_id: int, power: Power = Power.
 
 
 def _listed(matches: QuerySet[Match]) -> QuerySet[Match]:
-    return matches.select_related("stage").prefetch_related("sides")
+    return matches.select_related("stage", "venue").prefetch_related("sides")
 
 
 @router.post("/clubs/{slug:slug}/competitions", response=answers(201, CompetitionOut))

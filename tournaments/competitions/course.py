@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import RestrictedError
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import club_time
+from tournaments.clubs.clock import local_time
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement
@@ -41,7 +41,7 @@ def add_fixture(
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
         plan = plan_round(number, [[[entry_id] for entry_id in entry_ids]])
         (match,) = save_plan(stage, [Part(entries[0].group, plan, {entry_id: entry_id for entry_id in entry_ids})])
-        match.starts_at = club_time(competition.club, starts_at, "starts_at")
+        match.starts_at = local_time(competition.time_zone, starts_at, "starts_at")
         match.save(update_fields=["starts_at"])
         match = fresh(match)
         audit(competition.club, actor, "fixture.added", match, f"Added the fixture {describe(match)}")

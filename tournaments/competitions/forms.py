@@ -172,7 +172,11 @@ class SchemeForm(forms.Form):
         self.stored, self.usual = Scheme.from_dict(competition.scheme_values), competition.scheme
         stage = competition.stages.first()
         super().__init__(data, initial=asdict(self.stored) | {"rounds": stage and stage.rounds})
-        if stage is None or competition.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES):
+        if (
+            stage is None
+            or competition.season_id
+            or competition.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES)
+        ):
             del self.fields["rounds"]
         order = [*(self.usual.rank_by or ()), *[""] * _MOST_CRITERIA]
         for index in range(max(_MOST_CRITERIA, order.index(""))):

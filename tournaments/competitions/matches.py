@@ -1,7 +1,7 @@
 """Finding a match, and what can happen to one short of a result."""
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.db.models.functions import Now
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Access, Power, find, require
@@ -12,7 +12,7 @@ from tournaments.models import Match, Side, User
 
 
 def with_sides() -> QuerySet[Match]:
-    return Match.objects.select_related("stage__competition__club").prefetch_related(
+    return Match.objects.select_related("stage__competition__club", "stage__competition__season").prefetch_related(
         "sides__entry__players", "sides__partner__players"
     )
 
@@ -31,7 +31,12 @@ def due_online() -> QuerySet[Match]:
         match__online=True,
         match__state__in=Match.OPEN,
     )
-    return Match.objects.filter(~Exists(earlier), online=True, state__in=Match.OPEN).exclude(starts_at__gt=Now())
+    matches, now = Match.objects.filter(online=True, state__in=Match.OPEN, postponed=False), timezone.now()
+    # In a season the sides choose their time, so a match neither opens without one nor waits for another.
+    in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
+    return matches.filter(
+        in_turn | Q(~Exists(earlier) | Q(stage__competition__season__isnull=False), starts_at__lte=now)
+    )
 
 
 def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:

@@ -158,6 +158,14 @@ class MatchOut(Schema):
     winner: int | None = Field(validation_alias="winner_id")
     online: bool
     starts_at: datetime | None
+    opens_at: datetime | None = Field(description="With `due_by`, the window of a season's online match.")
+    due_by: datetime | None
+    postponed: bool
+    venue: str | None
+
+    @staticmethod
+    def resolve_venue(match: Match) -> str | None:
+        return match.venue.name if match.venue else None
 
     @staticmethod
     def resolve_outcome(match: Match) -> str | None:

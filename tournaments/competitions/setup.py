@@ -68,6 +68,8 @@ def delete_competition(actor: User, competition: Competition) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
         require_draft(competition)
+        if competition.season and competition.season.divisions == [competition]:
+            raise Conflict("A season needs a division. Delete the season instead.")
         audit(competition.club, actor, "competition.deleted", competition, f"Deleted {competition}")
         competition.delete()
 
@@ -135,6 +137,8 @@ def _apply(plan: Plan, competition: Competition) -> None:
         raise Invalid("Among three, nobody may reach a majority. Choose a race or a set number of games.", "best_of")
     if plan.format in TABLE_ROUNDS and plan.options.has_finals:
         raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
+    if competition.level and (plan.format != Competition.Format.OWN_FIXTURES or plan.options.groups > 1):
+        raise Invalid("This is a division of a season, so its format is the season’s.", "format")
     competition.name = clean_name(plan.name)
     competition.format, competition.seeding = plan.format, plan.seeding
     competition.preset, competition.rules = plan.preset, rules.as_dict()

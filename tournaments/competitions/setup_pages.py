@@ -37,6 +37,8 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 def change_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    if competition.state == Competition.State.DRAFT and competition.season_id:
+        return redirect("season-settings", competition.season_id)
     if competition.state == Competition.State.DRAFT:
         form = CompetitionForm(posted(request), competition)
         if form.is_valid():
@@ -76,7 +78,7 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
     access, competition = setup.open_competition(request.user, competition_id)
     setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
-    return redirect(access.club)
+    return redirect("season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
 
 
 @login_required

@@ -53,6 +53,9 @@ class MatchLine:
     winner_id: int | None
     online: bool
     starts_at: datetime | None
+    opens_at: datetime | None
+    due_by: datetime | None
+    postponed: bool
     sides: list[SideLine] = field(default_factory=list)
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, acts_for, find, require
+from tournaments.competitions import eligibility
 from tournaments.competitions.matches import describe, fresh
 from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
@@ -69,6 +70,7 @@ def delete_team(actor: User, team: Team) -> None:
 
 def enrol(entry: Entry, players: Sequence[Player], field: str) -> None:
     """Make these an entry's players. Nobody plays for two entries in one competition."""
+    eligibility.check_squad(entry, players, field)
     entry.entrants.all().delete()
     if entered := Entrant.objects.filter(competition=entry.competition, player__in=players).first():
         for_whom = f" for {entered.entry}" if entered.entry.team_id else ""
@@ -81,12 +83,18 @@ def line_ups(competition: Competition, side: Side) -> dict[int, list[Player]]:
     squad, size = side.players, side_size(competition)
     if competition.entry_kind != Competition.EntryKind.TEAM:
         return {1: squad}
+    if side.entry is None:
+        return {}
     picks = [pick for pick in side.picks.select_related("player") if pick.player in squad]
     tables = {
         board: [pick.player for pick in picks if pick.board == board] if picks else squad[(board - 1) * size :][:size]
         for board in range(1, competition.options.tables + 1)
     }
-    return {board: players for board, players in tables.items() if len(players) == size}
+    return {
+        board: players
+        for board, players in tables.items()
+        if len(players) == size and not eligibility.objection(competition, side.entry, players)
+    }
 
 
 def side_size(competition: Competition) -> int:
@@ -95,9 +103,9 @@ def side_size(competition: Competition) -> int:
 
 def name_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
     """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
-    competition = match.stage.competition
-    with changing(competition.club):
+    with changing(match.stage.competition.club):
         match = fresh(match)
+        competition = match.stage.competition
         side = next((side for side in match.sides.all() if side.entry_id == entry_id), None)
         entry = side and side.entry
         require(actor, competition.club, Power.PLAY if entry and acts_for(actor, entry) else Power.SCORE)
@@ -108,6 +116,7 @@ def name_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int,
         if not tables or not set(tables) <= set(range(1, competition.options.tables + 1)):
             raise Invalid(f"Name players for tables from 1 to {competition.options.tables}.", "tables")
         check_line_ups(competition, side, list(tables.values()), "tables")
+        eligibility.check_line_ups(competition, entry, tables.values(), "tables")
         side.picks.all().delete()
         Pick.objects.bulk_create(
             Pick(side=side, board=board, player=each) for board in tables for each in tables[board]

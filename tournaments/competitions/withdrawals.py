@@ -28,12 +28,15 @@ def withdraw(actor: User, entry: Entry) -> None:
             raise Conflict(f"{competition} has finished.")
         matches = _matches(entry)
         entry.withdrew_in = 2 if advancement.is_complete(competition.stages.get(number=1)) else 1
-        if competition.format == Competition.Format.ROUND_ROBIN and entry.withdrew_in == 1:
+        all_play_all = competition.format == Competition.Format.ROUND_ROBIN or competition.level
+        if all_play_all and entry.withdrew_in == 1:
             fixtures = matches.exclude(outcome=Match.Outcome.BYE)
             entry.struck_out = 2 * fixtures.filter(state=Match.State.DONE).count() < fixtures.count()
         entry.save(update_fields=["withdrew_in", "struck_out"])
         audit(club, actor, "entry.withdrew", competition, f"Withdrew {entry} from {competition}")
         carry_through(actor, competition, list(matches.exclude(state__in=Match.OVER)))
+        for same in _in_the_cup(entry) if competition.level else ():
+            withdraw(actor, same)
 
 
 def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
@@ -55,3 +58,10 @@ def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
 
 def _matches(entry: Entry) -> QuerySet[Match]:
     return Match.objects.filter(Q(sides__entry=entry) | Q(sides__partner=entry))
+
+
+def _in_the_cup(entry: Entry) -> QuerySet[Entry]:
+    cup = Entry.objects.filter(
+        competition__season=entry.competition.season, competition__level=None, competition__state="running"
+    )
+    return cup.filter(team=entry.team) if entry.team else cup.filter(players__in=entry.players.all()).distinct()

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -14,10 +15,12 @@ import engine.bots
 from tournaments.clubs import players as club_players
 from tournaments.competitions import draws, entries, matches, setup, teams
 from tournaments.competitions.processing import process_pending
-from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, User
+from tournaments.leagues import closing, fixtures, seasons, series
+from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import READY_MADE
+from tournaments.pairing.series import Race
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
 from tournaments.spreadsheets import imports
@@ -37,6 +40,14 @@ _PEOPLE = {
     "Kelvin Ali": 0.4,
     "Lorna Whiteley": 0.2,
 }
+_TEAMS = (
+    ("Kick and Run", "The Red Lion"),
+    ("Low Riders", "The Crown"),
+    ("The Beggars", "Parish Hall"),
+    ("Tens and Aces", "The Red Lion"),
+    ("Jack Hangers", "The Crown"),
+    ("Gift Horses", "The Anchor"),
+)
 _ACCOUNTS = (("sample-ann", "Ann Lee", Role.OWNER), ("sample-bo", "Bo King", Role.MEMBER))
 _WEEKS = 12
 
@@ -86,6 +97,10 @@ class _SampleClub:
         self._play_rounds(cup, 4, _evening(5) + timedelta(days=1))
         shield = self._drawn(setup.Plan(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs)
         self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
+        race = Race([10, 7, 5, 3], attendance=1, best=2)
+        series.save_series(
+            self.organiser, Series(club=self.club), "Player of the Year", race, [swiss.pk, cup.pk, shield.pk]
+        )
         self._league()
         self._event_in_progress()
 
@@ -94,23 +109,34 @@ class _SampleClub:
         return self.club
 
     def _league(self) -> None:
-        """Four teams, with the last round of the first half still to play."""
-        ready = READY_MADE["yorkshire"]
+        """Two divisions. Last season has closed, and this one is half played."""
+        ready, today = READY_MADE["yorkshire"], timezone.now().date()
         plan = setup.Plan(
-            name="Pub League",
-            format="round-robin",
+            name="Season 1",
             entry_kind="team",
             preset=ready.preset,
             house_rules={"target": ready.target},
             match_rule=ready.match_rule,
-            options=Options(legs=2),
             scheme=ready.scheme,
         )
-        league = setup.create_competition(self.organiser, self.club, plan)
-        for index, name in enumerate(("Kick and Run", "Low Riders", "The Beggars", "Tens and Aces")):
-            entries.enter(self.organiser, league, self.people[index::4], title=name)
-        draws.start(self.organiser, league)
-        self._play_rounds(league, 2, _evening(1) + timedelta(days=1))
+        dates = {"starts_on": today - timedelta(weeks=11), "weekday": 1, "movers": 1}
+        season = seasons.create_season(self.organiser, self.club, "Pub League", plan, dates)
+        seasons.add_division(self.organiser, season)
+        for index, (name, venue) in enumerate(_TEAMS):
+            division = seasons.fresh(season).divisions[index // 3]
+            entry = entries.enter(self.organiser, division, self.people[index::6], title=name)
+            seasons.set_venue(self.organiser, entry, venue)
+        self._play_season(season)
+        following = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=3))
+        assert following is not None
+        seasons.change_season(self.organiser, following, {}, replace(plan, options=Options(legs=2)))
+        self._play_season(following)
+
+    def _play_season(self, season: Season) -> None:
+        """Up to today."""
+        fixtures.publish(self.organiser, seasons.fresh(season))
+        for match in matches.with_sides().filter(stage__competition__season=season, starts_at__lt=timezone.now()):
+            self._play_match(match, match.starts_at or timezone.now())
 
     def _event_in_progress(self) -> None:
         """Two quarter-finals are in. Each account has the next move: an online match against a bot."""

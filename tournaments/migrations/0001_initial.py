@@ -1,3 +1,4 @@
+import datetime
 import uuid
 
 import django.contrib.auth.models
@@ -102,6 +103,9 @@ class Migration(migrations.Migration):
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
                 ("name", models.CharField(blank=True, max_length=80)),
                 ("may_found_clubs", models.BooleanField(default=False)),
+                ("time_zone", models.CharField(blank=True, max_length=64)),
+                ("muted_notices", models.JSONField(blank=True, default=list)),
+                ("wants_mail", models.BooleanField(default=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -154,6 +158,7 @@ class Migration(migrations.Migration):
                 ("time_zone", models.CharField(default="UTC", max_length=64)),
                 ("k_factor", models.FloatField(blank=True, null=True)),
                 ("link_version", models.PositiveIntegerField(default=0)),
+                ("feed_version", models.PositiveIntegerField(default=0)),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -247,6 +252,8 @@ class Migration(migrations.Migration):
                 ("scheme_values", models.JSONField(default=dict)),
                 ("entry_open", models.BooleanField(default=True)),
                 ("draft", models.JSONField(blank=True, null=True)),
+                ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("division", models.CharField(blank=True, max_length=30)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("started_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -393,6 +400,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="League",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="leagues", to="tournaments.club"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Ledger",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -439,6 +462,12 @@ class Migration(migrations.Migration):
                 ("label", models.CharField(max_length=60)),
                 ("online", models.BooleanField(default=False)),
                 ("starts_at", models.DateTimeField(blank=True, null=True)),
+                ("opens_at", models.DateTimeField(blank=True, null=True)),
+                ("due_by", models.DateTimeField(blank=True, null=True)),
+                ("postponed", models.BooleanField(default=False)),
+                ("rearranged", models.BooleanField(default=False)),
+                ("sequence", models.PositiveIntegerField(default=0)),
+                ("told", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -519,6 +548,57 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fixture", "A new, moved or cancelled fixture"),
+                            ("proposal", "A proposed time"),
+                            ("reminder", "A reminder of a match or a deadline"),
+                            ("turn", "My turn in a slow game"),
+                            ("confirm", "A result to confirm"),
+                            ("dispute", "A dispute, or a match that an organiser must settle"),
+                            ("address", "Confirming an address"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("key", models.CharField(max_length=120)),
+                ("text", models.TextField()),
+                ("path", models.CharField(max_length=600)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("read_at", models.DateTimeField(blank=True, null=True)),
+                ("mail_to", models.EmailField(blank=True, max_length=254)),
+                ("mail_due_at", models.DateTimeField(blank=True, db_index=True, null=True)),
+                ("mail_attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="tournaments.club",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Player",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -590,6 +670,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveSmallIntegerField()),
+                ("at", models.DateTimeField()),
+                ("is_open", models.BooleanField(default=True)),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="tournaments.match"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Rating",
@@ -815,6 +913,118 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Season",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=40)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("time_zone", models.CharField(max_length=64)),
+                ("starts_on", models.DateField()),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ]
+                    ),
+                ),
+                ("match_time", models.TimeField(default=datetime.time(20, 0))),
+                ("weeks", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("blank_weeks", models.JSONField(blank=True, default=list)),
+                ("has_cup", models.BooleanField(default=False)),
+                ("movers", models.PositiveSmallIntegerField(default=2)),
+                ("window_days", models.PositiveSmallIntegerField(default=7)),
+                ("grace_minutes", models.PositiveSmallIntegerField(default=15)),
+                (
+                    "at_deadline",
+                    models.CharField(
+                        choices=[
+                            ("effort", "A side wins if only it proposed a time or sat down; otherwise both forfeit"),
+                            ("forfeit", "Both sides forfeit"),
+                            ("organiser", "An organiser decides"),
+                        ],
+                        default="effort",
+                        max_length=16,
+                    ),
+                ),
+                ("squad_limit", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("rating_cap", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("transfers", models.BooleanField(default=False)),
+                (
+                    "league",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seasons", to="tournaments.league"
+                    ),
+                ),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="following",
+                        to="tournaments.season",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-starts_on", "-pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="season",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="imports",
+                to="tournaments.season",
+            ),
+        ),
+        migrations.AddField(
+            model_name="competition",
+            name="season",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="competitions",
+                to="tournaments.season",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Series",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                ("place_points", models.JSONField(blank=True, default=list)),
+                ("per_game", models.PositiveSmallIntegerField(default=0)),
+                ("attendance", models.PositiveSmallIntegerField(default=0)),
+                ("best", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="series", to="tournaments.club"
+                    ),
+                ),
+                (
+                    "competitions",
+                    models.ManyToManyField(blank=True, related_name="series", to="tournaments.competition"),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "series",
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Side",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1027,6 +1237,17 @@ class Migration(migrations.Migration):
                 to="tournaments.venue",
             ),
         ),
+        migrations.AddField(
+            model_name="entry",
+            name="venue",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="entries",
+                to="tournaments.venue",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="user",
             constraint=models.UniqueConstraint(
@@ -1036,18 +1257,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="auditentry",
             index=models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject"),
-        ),
-        migrations.AddIndex(
-            model_name="import",
-            index=models.Index(fields=["state"], name="imports_by_state"),
-        ),
-        migrations.AddConstraint(
-            model_name="import",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ["saving", "undoing"])),
-                fields=("club",),
-                name="one_import_writes_at_a_time",
-            ),
         ),
         migrations.AddConstraint(
             model_name="ledger",
@@ -1060,6 +1269,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("club", "user"), name="one_role_a_club"),
+        ),
+        migrations.AddConstraint(
+            model_name="notice",
+            constraint=models.UniqueConstraint(fields=("user", "key"), name="told_once"),
         ),
         migrations.AddConstraint(
             model_name="player",
@@ -1129,6 +1342,22 @@ class Migration(migrations.Migration):
             model_name="appearance",
             constraint=models.UniqueConstraint(fields=("side", "player"), name="once_in_a_line_up"),
         ),
+        migrations.AddIndex(
+            model_name="import",
+            index=models.Index(fields=["state"], name="imports_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["saving", "undoing"])),
+                fields=("club",),
+                name="one_import_writes_at_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="competition",
+            constraint=models.UniqueConstraint(fields=("season", "level"), name="one_division_a_level"),
+        ),
         migrations.AddConstraint(
             model_name="pick",
             constraint=models.UniqueConstraint(fields=("side", "player"), name="one_table_a_player"),
@@ -1155,13 +1384,17 @@ class Migration(migrations.Migration):
                 name="a_winner_or_loser_comes_from_a_match",
             ),
         ),
-        migrations.AddConstraint(
-            model_name="entry",
-            constraint=models.UniqueConstraint(fields=("competition", "seed"), name="seeds_are_unique"),
-        ),
         migrations.AddIndex(
             model_name="match",
             index=models.Index(condition=models.Q(("online", True)), fields=["state"], name="online_matches_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(fields=["state", "starts_at"], name="matches_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(fields=["told", "state"], name="matches_to_tell"),
         ),
         migrations.AddConstraint(
             model_name="match",
@@ -1173,5 +1406,9 @@ class Migration(migrations.Migration):
                 condition=models.Q(("winner", None), ("state", "done"), _connector="OR"),
                 name="no_winner_before_the_end",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("competition", "seed"), name="seeds_are_unique"),
         ),
     ]

@@ -4,9 +4,12 @@ from tournaments.models.accounts import ApiToken, User
 from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team, Venue
 from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Honour, Stage
 from tournaments.models.imports import Import, Upload
-from tournaments.models.matches import Match, Pick, Side
+from tournaments.models.leagues import League, Season
+from tournaments.models.matches import Match, Pick, Proposal, Side
+from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
+from tournaments.models.series import Series
 
 __all__ = [
     "ApiToken",
@@ -19,18 +22,23 @@ __all__ = [
     "Entry",
     "Honour",
     "Import",
+    "League",
     "Ledger",
     "Match",
     "Membership",
+    "Notice",
     "Pick",
     "Player",
     "Pool",
+    "Proposal",
     "Rating",
     "RatingChange",
     "Report",
     "Result",
     "ResultSide",
     "Role",
+    "Season",
+    "Series",
     "Side",
     "Stage",
     "Team",

@@ -15,6 +15,11 @@ class User(AbstractUser):
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     #: Matters only where sign-up is by invitation; on an open site anyone may.
     may_found_clubs = models.BooleanField(default=False)
+    #: Empty to see each time in its own club's or season's zone.
+    time_zone = models.CharField(max_length=64, blank=True)
+    #: The kinds of notice that they have turned off.
+    muted_notices = models.JSONField(default=list, blank=True)
+    wants_mail = models.BooleanField(default=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]

@@ -19,6 +19,8 @@ class Club(models.Model):
     k_factor = models.FloatField(null=True, blank=True)
     #: Raised to revoke the club's joining link.
     link_version = models.PositiveIntegerField(default=0)
+    #: Raised to revoke the addresses of all its calendar feeds.
+    feed_version = models.PositiveIntegerField(default=0)
     #: Raised by every change, so that an open page can tell whether it is out of date.
     revision = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,9 +1,12 @@
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.urls import reverse
 
 import engine
 from tournaments.models.accounts import NAME_LENGTH
-from tournaments.models.clubs import Club, Player, Team
+from tournaments.models.clubs import Club, Player, Team, Venue
+from tournaments.models.leagues import Season
 from tournaments.pairing.formats import KNOCKOUTS, Options, filled_in
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
@@ -57,18 +60,32 @@ class Competition(models.Model):
     #: A draw, or a round's pairings, that an organiser is still adjusting.
     draft = models.JSONField(null=True, blank=True)
 
+    season = models.ForeignKey(Season, models.CASCADE, null=True, blank=True, related_name="competitions")
+    #: Within its season: 1 is the top division, and the cup has none. `division` is its short name there.
+    level = models.PositiveSmallIntegerField(null=True, blank=True)
+    division = models.CharField(max_length=30, blank=True)
+
     champion = models.ForeignKey("Entry", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["season", "level"], name="one_division_a_level")]
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("competition", args=[self.pk])
+
+    @property
+    def time_zone(self) -> str:
+        return (self.season or self.club).time_zone
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
     @property
     def game_rules(self) -> engine.Rules:
@@ -92,7 +109,7 @@ class Competition(models.Model):
 
     @property
     def format_title(self) -> str:
-        options, title = self.options, self.get_format_display()
+        options, title = self.options, "League" if self.level else self.get_format_display()
         if options.groups > 1:
             title += f" in {options.groups} groups"
         return f"{title}, then a knockout" if options.has_finals else title
@@ -131,6 +148,8 @@ class Entry(models.Model):
     players: "models.ManyToManyField[Player, Entrant]" = models.ManyToManyField(
         Player, through="Entrant", related_name="entries"
     )
+    #: Where it plays its home matches.
+    venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="entries")
     #: 1 is the top. Before the draw only those seeded by hand have one; after it, all do.
     seed = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveSmallIntegerField(default=1)

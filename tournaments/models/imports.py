@@ -5,6 +5,7 @@ from django.urls import reverse
 from tournaments.models.accounts import User
 from tournaments.models.competitions import Competition
 from tournaments.models.jobs import Job
+from tournaments.models.leagues import Season
 
 
 class Import(Job):
@@ -31,6 +32,7 @@ class Import(Job):
 
     kind = models.CharField(max_length=16, choices=Kind)
     competition = models.ForeignKey(Competition, models.SET_NULL, null=True, blank=True, related_name="imports")
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, blank=True, related_name="imports")
     state = models.CharField(max_length=16, choices=State, default=State.READING)
     file_name = models.CharField(max_length=120)
     #: Empty when it came from the command line.

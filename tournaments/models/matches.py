@@ -45,6 +45,16 @@ class Match(models.Model):
     online = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True, blank=True)
     venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="matches")
+    #: The window in which the sides of a season's online match agree their time.
+    opens_at = models.DateTimeField(null=True, blank=True)
+    due_by = models.DateTimeField(null=True, blank=True)
+    #: It needs a new date. `starts_at` keeps the old one, for calendars to cancel.
+    postponed = models.BooleanField(default=False)
+    #: Its date was set by an organiser or by its sides, so an older spreadsheet must not put it back.
+    rearranged = models.BooleanField(default=False)
+    #: Raised whenever its time, place or sides change, and `told` is whether its players have heard.
+    sequence = models.PositiveIntegerField(default=0)
+    told = models.BooleanField(default=False)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
@@ -54,7 +64,11 @@ class Match(models.Model):
 
     class Meta:
         ordering = ["stage_id", "number"]
-        indexes = [models.Index(fields=["state"], condition=Q(online=True), name="online_matches_by_state")]
+        indexes = [
+            models.Index(fields=["state"], condition=Q(online=True), name="online_matches_by_state"),
+            models.Index(fields=["state", "starts_at"], name="matches_by_state"),
+            models.Index(fields=["told", "state"], name="matches_to_tell"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["stage", "number"], name="match_numbers_are_unique"),
             models.CheckConstraint(condition=Q(winner=None) | Q(state="done"), name="no_winner_before_the_end"),
@@ -164,3 +178,18 @@ class Pick(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} at table {self.board}"
+
+
+class Proposal(models.Model):
+    """A time that one side has offered. It is kept after it lapses, since a deadline may reward the side that tried."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="proposals")
+    position = models.PositiveSmallIntegerField()
+    at = models.DateTimeField()
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"A time for {self.match}"

@@ -1,17 +1,20 @@
 from django.conf import settings
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from tournaments.clubs.permissions import Access, Power, may_found_clubs, open_club
-from tournaments.clubs.rendering import club_page
-from tournaments.competitions.matches import with_sides
+from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.leagues import feeds
 from tournaments.live_play import live_play
-from tournaments.models import Club, Competition, Entry, Match, Pool, Result, Side, User
+from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season
+from tournaments.overview.agenda import agenda
 from tournaments.ratings.leaderboard import leaderboard
 from tournaments.results import friendlies
-from tournaments.web.forms import visitor
+from tournaments.web.forms import SignedInRequest, visitor
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -26,11 +29,36 @@ def home(request: HttpRequest) -> HttpResponse:
         "revision": sum(club.revision for club in own),
         "public": public.exclude(pk__in=[club.pk for club in own])[:12],
         "play_links": live_play().play_links(user),
-        "on_paper": _next_on_paper(user),
+        "flag_links": live_play().flag_links(user),
+        "agenda": sorted(agenda(user), key=lambda item: not item.task)[:4],
         "friendlies": friendlies.waiting_for(user),
         "may_found": may_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
+
+
+@login_required
+def my_matches(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    if request.method == "POST":
+        user.notices.filter(read_at=None).update(read_at=timezone.now())
+        return redirect("my-matches")
+    items, clubs = agenda(user), list(Club.objects.filter(memberships__user=user))
+    players = user.players.select_related("club")
+    context = {
+        "clubs": clubs,
+        "revision": sum(club.revision for club in clubs),
+        "play_links": live_play().play_links(user),
+        "flag_links": live_play().flag_links(user),
+        "friendlies": friendlies.waiting_for(user),
+        "to_do": [item for item in items if item.task],
+        "coming": [item for item in items if not item.task],
+        "notices": user.notices.exclude(kind=Notice.Kind.ADDRESS)[:30],
+        "unread": user.notices.filter(read_at=None).exists(),
+        "mail_is_on": settings.MAIL_IS_ON,
+        "feeds": [(f"{each} at {each.club}", absolute_url(request, feeds.path_of(each))) for each in players],
+    }
+    return render(request, "overview/my_matches.html", context)
 
 
 def club(request: HttpRequest, slug: str) -> HttpResponse:
@@ -43,6 +71,8 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         access,
         "overview/club.html",
         play_links=live_play().play_links(user, access.club) if user else [],
+        flag_links=live_play().flag_links(user, access.club) if user else [],
+        seasons=Season.objects.filter(league__club=access.club, closed_at=None).select_related("league"),
         current=competitions.exclude(state=Competition.State.FINISHED),
         finished=competitions.filter(state=Competition.State.FINISHED)[:3],
         boards=[board for board in boards if board[2]],
@@ -70,20 +100,11 @@ def _waiting(access: Access) -> list[Result]:
     )
 
 
-def _next_on_paper(user: User) -> list[Match]:
-    """Each match with a report to look at, and the earliest unplayed one in each competition."""
-    own = Side.objects.filter(Q(entry__players__user=user) | Q(partner__players__user=user)).values("match")
-    matches = with_sides().filter(pk__in=own, state__in=Match.OPEN).order_by("round", "pk")
-    firsts = {
-        match.stage.competition_id: match for match in reversed(matches) if not match.online and match.state == "ready"
-    }
-    return [match for match in matches if match.state in ("reported", "disputed")] + list(firsts.values())
-
-
 def _competitions(club: Club) -> QuerySet[Competition]:
     champions = Prefetch("champion", Entry.objects.prefetch_related("players"))
     return (
-        club.competitions.annotate(entry_count=Count("entries", filter=Q(entries__waiting=False)))
+        club.competitions.filter(season=None)
+        .annotate(entry_count=Count("entries", filter=Q(entries__waiting=False)))
         .prefetch_related(champions)
         .order_by("-pk")
     )

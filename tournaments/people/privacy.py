@@ -76,6 +76,10 @@ def anonymise(actor: User, player: Player) -> Player:
         player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
         player.save()
         _rewrite_log(club, names, player.name, account)
+        mentions = Q(*(("text__contains", name) for name in names), _connector=Q.OR)
+        club.notices.filter(mentions | Q(user=account)).update(
+            text="This notice named someone who has left", mail_due_at=None
+        )
         for job in club.imports.filter(changes__players__has_key=str(player.pk)):
             del job.changes["players"][str(player.pk)]
             job.save(update_fields=["changes"])

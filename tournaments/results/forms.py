@@ -94,32 +94,41 @@ class AbsenceForm(ScoreForm):
         return Score(absent=self.cleaned_data["absent"])
 
 
+def _as_given(result: Result) -> GameScore:
+    sides = result.sides.all()
+    hang_jacks = [side.hang_jacks for side in sides if side.hang_jacks is not None]
+    return GameScore(
+        points=[side.points or 0 for side in sides], line_ups=result.line_ups, hang_jacks=hang_jacks or None
+    )
+
+
 class GamesForm(ScoreForm):
     """A row a game. Rows left empty are passed over."""
 
-    def __init__(self, data: QueryDict | None, match: Match) -> None:
+    def __init__(self, data: QueryDict | None, match: Match, sent: Sequence[GameScore] | None = None) -> None:
         super().__init__(data, match)
         counted = match.results.filter(attempt=match.attempt, status=Result.Status.STANDS)
-        known = [each for each in counted.prefetch_related("sides__line_up") if each.is_one_game]
-        rule, sent = self.competition.match_rule, self.data.get("rows", "")
+        known = sent or [_as_given(each) for each in counted.prefetch_related("sides__line_up") if each.is_one_game]
+        rule, asked = self.competition.match_rule, self.data.get("rows", "")
         longest = (rule.full_score - 1) * len(self.sides) + 1 if rule.is_race else rule.length + match.stage.is_knockout
         self.most = _MOST_ROWS if rule.kind == "timed" else min(longest, _MOST_ROWS)
-        rows = next((count for count in range(self.most + 1) if str(count) == sent), max(len(known), _ROWS_AT_A_TIME))
+        rows = next((count for count in range(self.most + 1) if str(count) == asked), max(len(known), _ROWS_AT_A_TIME))
         self.count = min(self.most, rows + _ROWS_AT_A_TIME * ("more" in self.data))
         self.for_teams = self.competition.entry_kind == "team" and all(side.players for side in self.sides)
         named = [list(teams.line_ups(self.competition, side).values()) for side in self.sides]
         for number in range(self.count):
             self._add_row(number, known[number] if number < len(known) else None, named)
 
-    def _add_row(self, number: int, result: Result | None, named: Sequence[Sequence[Sequence[Player]]]) -> None:
-        had = list(result.sides.all()) if result else [None] * len(self.sides)
-        self._add_figures(f"points_{number}", [side.points if side else None for side in had], least=-9999)
-        self._add_figures(f"hang_jacks_{number}", [side.hang_jacks if side else None for side in had])
-        for side, tables, before in zip(self.sides, named, had, strict=True):
-            usual = list(before.line_up.all()) if before else tables[number % len(tables)] if tables else []
+    def _add_row(self, number: int, game: GameScore | None, named: Sequence[Sequence[Sequence[Player]]]) -> None:
+        blank = [None] * len(self.sides)
+        self._add_figures(f"points_{number}", game.points if game else blank, least=-9999)
+        self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
+        for side, tables in zip(self.sides, named, strict=True):
+            usual = [player.pk for player in tables[number % len(tables)]] if tables else []
+            chosen = (game.line_ups[side.position] if game.line_ups else []) if game else usual
             for seat in range(teams.side_size(self.competition) if self.for_teams else 0):
                 self.fields[f"player_{number}_{side.position}_{seat}"] = choose_row(
-                    side.players, blank="Not known", initial=usual[seat].pk if usual else None, required=False
+                    side.players, blank="Not known", initial=chosen[seat] if chosen else None, required=False
                 )
 
     @property

@@ -1,6 +1,6 @@
 """Results that count towards no match: friendlies, and games left behind when a match was voided."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import club_time
+from tournaments.clubs.clock import local_time
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions.processing import up_to_date
@@ -33,11 +33,18 @@ def record_friendly(
     with up_to_date(club):
         if not scoring and not any(pk in side for pk in _own_player(actor, club) for side in sides):
             raise Forbidden("You can record only a friendly that you played in. A scorer can record anyone’s.")
-        when, scores = club_time(club, played_at, "played_at") or timezone.now(), _side_scores(club, sides, games)
+        when, scores = (
+            local_time(club.time_zone, played_at, "played_at") or timezone.now(),
+            _side_scores(club, sides, games),
+        )
         if twin := _recorded_by_the_others(actor, club, scores, when):
             return _let_stand(actor, twin)
         if not scoring:
             _check_report(actor, club, when)
+            if any(each.entered_by == actor for each in _alike(actor, club, scores, when)):
+                raise Conflict(
+                    "You have recorded just this result today. If you played again, add it once that one is confirmed."
+                )
         status = Status.STANDS if scoring else Status.REPORTED
         result = store(Result(club=club, entered_by=actor, played_at=when, status=status), scores)
         action, verb = ("result.entered", "Entered") if scoring else ("result.reported", "Reported")
@@ -83,7 +90,7 @@ def correct_friendly(
                     replace(new, points=old.points, hang_jacks=old.hang_jacks)
                     for new, old in zip(scores, had, strict=True)
                 ]
-        result.played_at = club_time(club, played_at, "played_at") or result.played_at
+        result.played_at = local_time(club.time_zone, played_at, "played_at") or result.played_at
         result.status = Status.STANDS
         store(result, scores)
         audit(club, actor, "result.corrected", result, "Corrected a friendly", before, _describe(result))
@@ -123,13 +130,17 @@ def _own_player(user: User, club: Club) -> list[int]:
 
 
 def _recorded_by_the_others(actor: User, club: Club, scores: Sequence[SideScore], when: datetime) -> Result | None:
+    member = Access(actor, club, Power.PLAY.value)
+    return next((result for result in _alike(actor, club, scores, when) if may_answer(member, result)), None)
+
+
+def _alike(actor: User, club: Club, scores: Sequence[SideScore], when: datetime) -> Iterator[Result]:
+    """Those that are waiting, with the same sides and score, on the same day."""
     zone, wanted = ZoneInfo(club.time_zone), sorted((sorted(side.line_up), side.games) for side in scores)
     for result in waiting_for(actor, club):
         theirs = sorted(zip(map(sorted, result.line_ups), result.games, strict=True))
-        same_day = result.played_at.astimezone(zone).date() == when.astimezone(zone).date()
-        if theirs == wanted and same_day and may_answer(Access(actor, club, Power.PLAY.value), result):
-            return result
-    return None
+        if theirs == wanted and result.played_at.astimezone(zone).date() == when.astimezone(zone).date():
+            yield result
 
 
 def _check_report(actor: User, club: Club, when: datetime) -> None:

@@ -36,7 +36,10 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 
     competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
     said = [(each, reports.score_of(each)) for each in shown.reports.all()]
-    reported = [(sides[each.position], each, score.verdict(shown), score.in_words(shown)) for each, score in said]
+    reported = [
+        (sides[each.position], each, score.verdict(shown), score.in_words(shown), score.card(shown))
+        for each, score in said
+    ]
     line_ups = [
         (side, teams.line_ups(competition, side), access.has(Power.SCORE) or acts_for(user, side.entry))
         for side in sides
@@ -74,7 +77,12 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id, Power.PLAY)
     if not _may_give_score(access, shown):
         raise Forbidden("You cannot give this match's score as things stand.")
-    form = GamesForm(posted(request), shown)
+    # A side's own card is reopened to mend it, and the other side's to differ from it.
+    own = reports.side_of(request.user, shown)
+    sent = sorted(shown.reports.all(), key=lambda each: own is None or each.position != own.position)
+    form = GamesForm(
+        posted(request), shown, next(filter(None, (reports.score_of(each).by_game for each in sent)), None)
+    )
     if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
         return response
     context = {"match": shown, "competition": shown.stage.competition, "seen": scores.fingerprint(shown)}

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, acts_for, require
+from tournaments.competitions import eligibility
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.matches import describe, fresh
 from tournaments.competitions.processing import up_to_date
@@ -14,6 +15,9 @@ from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Report, Side, User
 from tournaments.results.score import Score, checked_results, present_score
 from tournaments.results.scores import current, let_stand
+
+#: A report this long before a season's match is most likely for the wrong match.
+_EARLY = timedelta(hours=24)
 
 
 def side_of(user: User | None, match: Match) -> Side | None:
@@ -32,6 +36,10 @@ def report(actor: User, match: Match, score: Score) -> None:
         match = current(match, None)
         side = _own_side(actor, match)
         checked_results(match, score)
+        _check_eligible(match, score)
+        if competition.season and match.starts_at and not match.postponed and match.starts_at > timezone.now() + _EARLY:
+            day = match.starts_at.astimezone(competition.zone)
+            raise Conflict(f"This match is not until {day.day} {day:%B}. To play it sooner, agree a new time first.")
         if match.state == Match.State.DONE:
             if (standing := present_score(match)) and standing.agrees_with(score):
                 return
@@ -88,6 +96,15 @@ def _undisputed() -> QuerySet[Report]:
 def _is_due(waiting: Report) -> bool:
     hours = waiting.match.stage.competition.options.confirm_hours
     return waiting.reported_at + timedelta(hours=hours) <= timezone.now()
+
+
+def _check_eligible(match: Match, score: Score) -> None:
+    for side in match.sides.all():
+        squad = {player.pk: player for player in side.players}
+        named = {tuple(game.line_ups[side.position]) for game in score.by_game or () if game.line_ups}
+        if side.entry:
+            line_ups = ([squad[player] for player in line_up] for line_up in named)
+            eligibility.check_line_ups(match.stage.competition, side.entry, line_ups, "by_game")
 
 
 def _own_side(actor: User, match: Match) -> Side:

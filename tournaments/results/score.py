@@ -53,6 +53,18 @@ class Score(Body):
         ahead = leader(games) if (games := self.total("games")) else None
         return "" if ahead is None else f"{match.sides.all()[ahead]} won"
 
+    def card(self, match: Match) -> list[str]:
+        """All that it says, a line a game, for whoever is asked to confirm it."""
+        sides = list(match.sides.all())
+        names = {player.pk: player.name for side in sides for player in side.players}
+
+        def line(figures: Sequence[int], line_ups: Sequence[Sequence[int]] | None = None) -> str:
+            who = [" & ".join(names.get(pk, "?") for pk in each) for each in line_ups] if line_ups else sides
+            return ", ".join(f"{name} {figure}" for name, figure in zip(who, figures, strict=True))
+
+        games = [f"Game {at}: {line(game.points, game.line_ups)}" for at, game in enumerate(self.by_game or (), 1)]
+        return games or ([line(self.games)] if self.games else [])
+
     def in_words(self, match: Match) -> str:
         if self.absent:
             return f"{' and '.join(str(side) for side in match.sides.all() if side.entry_id in self.absent)} absent"

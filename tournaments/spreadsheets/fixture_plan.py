@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from math import inf
 from zoneinfo import ZoneInfo
 
-from tournaments.clubs.names import name_key
 from tournaments.competitions.course import MAX_ROUND
 from tournaments.errors import Conflict, Invalid
+from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Match
 from tournaments.pairing.formats import TABLE_ROUNDS
 from tournaments.results.score import check_figures, check_totals
-from tournaments.spreadsheets.fixture_rows import Fixture, FixtureReader, Kind, Party
+from tournaments.spreadsheets.fixture_rows import Fixture, FixtureReader, Kind, Party, one_division
 from tournaments.spreadsheets.reading.report import Report
 from tournaments.spreadsheets.reading.tables import Line
 from tournaments.spreadsheets.result_rows import in_words
@@ -46,11 +46,16 @@ def check_can_be_filled(competition: Competition) -> None:
         raise Conflict(f"Make the draw for {competition} first. Then a spreadsheet can fill in its matches.")
 
 
-def plan_fixtures(competition: Competition, lines: Sequence[Line], report: Report) -> FixturePlan:
+def plan_fixtures(
+    competition: Competition, lines: Sequence[Line], report: Report, of_one_division: bool = False
+) -> FixturePlan:
     check_can_be_filled(competition)
     if len(lines) > MAX_FIXTURES:
         raise Invalid(f"An event takes up to {MAX_FIXTURES:,} matches in one import, and this file has {len(lines):,}.")
-    reader, zone = FixtureReader(competition, lines, report), ZoneInfo(competition.club.time_zone)
+    reader, zone = (
+        FixtureReader(competition, lines if of_one_division else one_division(lines, report), report),
+        competition.zone,
+    )
     fixtures = reader.read()
     matches = Match.objects.filter(stage__competition=competition).select_related("stage", "venue")
     matches = matches.prefetch_related("sides")
@@ -63,6 +68,11 @@ def plan_fixtures(competition: Competition, lines: Sequence[Line], report: Repor
     report.show("Round", "Date", "Home", "Games", "Away")
     for fixture in fixtures:
         settles, moves = _settles(competition, fixture), _moves(fixture, zone)
+        if moves and fixture.match and fixture.match.rearranged:
+            moves = False
+            report.notes.append(
+                f"{' v '.join(map(str, fixture.parties))} has been rearranged here, and keeps its new date."
+            )
         plan.settled += [fixture] * settles
         plan.moved += [fixture] * moves
         if fixture.match and not (settles or moves):
@@ -186,4 +196,4 @@ def _moves(fixture: Fixture, zone: ZoneInfo) -> bool:
         if same_day and (not when.timed or when.at == had.replace(microsecond=0)):
             fixture.when = when._replace(at=had)
     other_time = fixture.when is not None and fixture.when.at != match.starts_at
-    return other_time or bool(fixture.venue and name_key(fixture.venue) != name_key(str(match.venue or "")))
+    return other_time or bool(fixture.venue and venue_key(fixture.venue) != venue_key(str(match.venue or "")))

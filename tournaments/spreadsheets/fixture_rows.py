@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from zoneinfo import ZoneInfo
 
 from tournaments.clubs.names import name_key
 from tournaments.competitions.course import MAX_ROUND
@@ -53,9 +52,9 @@ class Fixture:
 
 class FixtureReader:
     def __init__(self, competition: Competition, lines: Sequence[Line], report: Report) -> None:
-        self.lines, self.report, club = _one_division(lines, report), report, competition.club
+        self.lines, self.report, club = lines, report, competition.club
         self.kind = competition.entry_kind or _kind_of(competition, self.lines)
-        self.dates, self.scores = Dates(self.lines, report, ZoneInfo(club.time_zone)), Scores(self.lines, report)
+        self.dates, self.scores = Dates(self.lines, report, competition.zone), Scores(self.lines, report)
         if self.kind == Kind.TEAM:
             self.roster = Roster(report, "team", (Named(each.name, each.pk) for each in club.teams.order_by("pk")))
         else:
@@ -131,7 +130,7 @@ def _kind_of(competition: Competition, lines: Sequence[Line]) -> str:
     return Kind.TEAM if competition.rules["partnerships"] else Kind.PLAYER
 
 
-def _one_division(lines: Sequence[Line], report: Report) -> Sequence[Line]:
+def one_division(lines: Sequence[Line], report: Report) -> Sequence[Line]:
     names = {name_key(line["division"]): line["division"] for line in lines}
     if len(names) < 2:
         return lines

@@ -6,22 +6,25 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, RestrictedError
+from django.db.models import F, Q, RestrictedError
 from django.utils import timezone
 
-from tournaments.clubs.names import name_key
 from tournaments.competitions import advancement, draws, entries
 from tournaments.competitions.consequences import ChoiceNeeded, carry_through
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.match_state import decide, has_begun
 from tournaments.errors import Conflict
+from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Import, Match, Player, Result, ResultSide, Side, User, Venue
 from tournaments.models.bulk import stored_time, update_rows
 from tournaments.pairing.plans import plan_round
 from tournaments.spreadsheets.fixture_plan import FixturePlan, entry_ids
 from tournaments.spreadsheets.fixture_rows import Fixture, Kind, Party
 from tournaments.spreadsheets.plan import NewResult, NewSide
+from tournaments.spreadsheets.reading.dates import When
 from tournaments.spreadsheets.staging import write_players, write_results
+
+_MOVED = {"sequence": F("sequence") + 1, "told": False}
 
 
 def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
@@ -41,6 +44,7 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     for fixture, match in zip(new, save_plan(competition.stages.get(number=1), list(map(_part, new))), strict=True):
         fixture.match = match
     _place(competition, [*new, *plan.moved])
+    Match.objects.filter(pk__in=[each.match.pk for each in plan.moved if each.match]).update(**_MOVED, postponed=False)
     _settle(actor, job, competition, plan)
     return changes | {
         "matches": [each.match.pk for each in new if each.match],
@@ -53,13 +57,16 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
 
 def take_back(actor: User, job: Import, competition: Competition) -> None:
     """The import's results must already be hidden."""
-    changes, matches = job.changes, Match.objects.filter(stage__competition=competition)
+    changes, matches = (
+        job.changes["competitions"][str(competition.pk)],
+        Match.objects.filter(stage__competition=competition),
+    )
     made, settled = matches.filter(pk__in=changes["matches"]), matches.filter(pk__in=changes["settled"])
     others = Result.objects.filter(match__in=made | settled, status=Result.Status.STANDS)
     unplayed = made.exclude(pk__in=settled).prefetch_related("sides")
     if others.exists() or any(has_begun(match, list(match.sides.all())) for match in unplayed):
         raise Conflict("Some of this import’s matches have been played or scored since. Clear those results first.")
-    gone = Result.objects.filter(Q(imported_by=job) | Q(match__in=made))
+    gone = Result.objects.filter(Q(imported_by=job, match__in=matches) | Q(match__in=made))
     ResultSide.objects.filter(result__in=gone).update(entry=None)
     gone.update(match=None, attempt=None)
     try:
@@ -68,7 +75,7 @@ def take_back(actor: User, job: Import, competition: Competition) -> None:
         raise Conflict("Some of this import’s matches have had a live table, so they must stay.") from error
     for pk, starts_at, venue in changes["moved"]:
         at, place = starts_at and datetime.fromisoformat(starts_at), Venue.objects.filter(pk=venue).first()
-        matches.filter(pk=pk).update(starts_at=at, venue=place)
+        matches.filter(pk=pk).update(starts_at=at, venue=place, **_MOVED)
     for match in (reopened := list(settled)):
         advancement.restart(match)
     try:
@@ -115,14 +122,23 @@ def _part(fixture: Fixture) -> Part:
 
 
 def _place(competition: Competition, fixtures: Sequence[Fixture]) -> None:
-    venues, rows = {name_key(venue.name): venue for venue in competition.club.venues.all()}, []
+    venues, rows = {venue_key(venue.name): venue for venue in competition.club.venues.all()}, []
     for fixture in fixtures:
-        if (name := fixture.venue) and name_key(name) not in venues:
-            venues[name_key(name)] = Venue.objects.create(club=competition.club, name=name)
+        if (name := fixture.venue) and venue_key(name) not in venues:
+            venues[venue_key(name)] = Venue.objects.create(club=competition.club, name=name)
         if (match := fixture.match) and (name or fixture.when):
-            at = fixture.when.at if fixture.when else match.starts_at
-            rows.append((at and stored_time(at), venues[name_key(name)].pk if name else match.venue_id, match.pk))
+            at = _start(competition, fixture.when, match) if fixture.when else match.starts_at
+            rows.append((at and stored_time(at), venues[venue_key(name)].pk if name else match.venue_id, match.pk))
     update_rows(Match, ("starts_at", "venue"), rows)
+
+
+def _start(competition: Competition, when: When, match: Match) -> datetime:
+    """In a season, a date with no time is at the season's usual one."""
+    if when.timed or when.at == match.starts_at or competition.season is None:
+        return when.at
+    return datetime.combine(
+        when.at.astimezone(competition.zone).date(), competition.season.match_time, competition.zone
+    )
 
 
 def _settle(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> None:

@@ -5,11 +5,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.html import escape
 
-from tournaments.models import Competition, Import
+from tournaments.models import Competition, Import, Season
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.headings import BY_KIND
 from tournaments.spreadsheets.reading.report import Report
-from tournaments.web.forms import choose_row
 
 #: Pasted rows travel as a form field, and those are held to Django's limit on a request's body.
 MAX_PASTED_BYTES = 2 * limits.MEGABYTE
@@ -31,10 +30,17 @@ class UploadForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "wrap": "off", "spellcheck": "false", "data-most": MAX_PASTED_BYTES}),
     )
 
-    def __init__(self, *args: Any, competitions: Sequence[Competition], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, competitions: Sequence[Competition | Season], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.competitions = competitions
-        self.fields["competition"] = choose_row(competitions, label="For which event?", required=False)
+        by_key = {f"season-{each.pk}" if isinstance(each, Season) else str(each.pk): each for each in competitions}
+        self.fields["competition"] = forms.TypedChoiceField(
+            label="For which event?",
+            choices=[("", "Choose…"), *((key, str(each)) for key, each in by_key.items())],
+            coerce=by_key.get,
+            empty_value=None,
+            required=False,
+        )
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data

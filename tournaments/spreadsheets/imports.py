@@ -10,7 +10,7 @@ from tournaments.clubs.jobs import Turn, check_no_import, unheld
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Refusal
-from tournaments.models import Club, Competition, Import, Result, Upload, User
+from tournaments.models import Club, Competition, Import, Result, Season, Upload, User
 from tournaments.ratings import ledger
 from tournaments.realtime.after_commit import queue
 from tournaments.spreadsheets import fixture_saving, running
@@ -30,18 +30,21 @@ def open_import(user: User, import_id: int) -> tuple[Access, Import]:
     return require(user, job.club, Power.ORGANISE), job
 
 
-def upload(actor: User, club: Club, kind: str, name: str, content: bytes, into: Competition | None = None) -> Import:
+def upload(
+    actor: User, club: Club, kind: str, name: str, content: bytes, into: Competition | Season | None = None
+) -> Import:
     """The club's oldest previews are dropped to make room."""
     require(actor, club, Power.ORGANISE)
     check_file(content)
-    if into:
+    if isinstance(into, Competition):
         check_can_be_filled(into)
+    owner = {"season" if isinstance(into, Season) else "competition": into}
     packed = zlib.compress(content, 1)
     with transaction.atomic():
         lock(club.pk)
         waiting = club.imports.filter(state__in=[State.READING, State.PREVIEW])
         waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[MAX_WAITING - 1 :])).delete()
-        job = Import.objects.create(club=club, kind=kind, competition=into, file_name=shortened(name), made_by=actor)
+        job = Import.objects.create(club=club, kind=kind, file_name=shortened(name), made_by=actor, **owner)
         Upload.objects.create(of=job, content=packed)
     _read(job, len(content))
     return job
@@ -83,8 +86,8 @@ def undo(actor: User, job: Import) -> None:
             raise Conflict("Only an import that has finished can be undone, and only once.")
         place = ledger.first_place(job.results.all())
         job.results.update(status=Result.Status.STAGED)
-        if job.competition:
-            fixture_saving.take_back(actor, job, job.competition)
+        for competition in club.competitions.filter(pk__in=job.changes["competitions"]):
+            fixture_saving.take_back(actor, job, competition)
         changed, restored = job.changes["players"], {}
         for now in club.players.values("pk", "email", "number", "start_rating") if changed else ():
             fields, values = changed.get(str(now["pk"]), {}), dict(now)

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_POST
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.errors import Conflict
-from tournaments.models import Club, Competition, Import
+from tournaments.models import Club, Competition, Import, Season
 from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.fixture_plan import can_be_filled
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
@@ -63,7 +64,7 @@ def progress(request: SignedInRequest, import_id: int) -> HttpResponse:
 def drop(request: SignedInRequest, import_id: int) -> HttpResponse:
     access, job = imports.open_import(request.user, import_id)
     imports.drop(request.user, job)
-    event = f"&event={job.competition_id}" if job.competition_id else ""
+    event = f"&event={job.competition_id}" if job.competition_id else f"&event=season-{job.season_id}"
     return redirect(f"{reverse('spreadsheets', args=[access.club.slug])}?kind={job.kind}{event}")
 
 
@@ -78,5 +79,7 @@ def undo(request: SignedInRequest, import_id: int) -> HttpResponse:
     return redirect(job)
 
 
-def _fillable(club: Club) -> list[Competition]:
-    return [each for each in club.competitions.exclude(state=Competition.State.FINISHED) if can_be_filled(each)]
+def _fillable(club: Club) -> list[Competition | Season]:
+    events = club.competitions.filter(~Q(state=Competition.State.FINISHED), season=None)
+    seasons = Season.objects.filter(league__club=club, closed_at=None).select_related("league")
+    return [*seasons, *filter(can_be_filled, events)]

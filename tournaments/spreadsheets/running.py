@@ -15,11 +15,11 @@ from tournaments.clubs.jobs import TakenOver, Turn
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import reload
 from tournaments.errors import Conflict, Refusal
-from tournaments.models import Import, Player, Result, Role, Upload, User
+from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
 from tournaments.models.bulk import update_rows
 from tournaments.ratings import ledger, rebuilding
 from tournaments.ratings.score_lines import Place
-from tournaments.spreadsheets import fixture_saving, staging
+from tournaments.spreadsheets import fixture_saving, season_plan, staging
 from tournaments.spreadsheets.fixture_plan import FixturePlan, plan_fixtures
 from tournaments.spreadsheets.member_rows import plan_members
 from tournaments.spreadsheets.plan import Plan, Progress, part_of
@@ -67,7 +67,7 @@ def preview(job: Import, content: bytes, report: Report, progress: Progress = la
     """Fill in the report, and change nothing."""
     lines = read_table(job.kind, content, report)
     if job.kind == Kind.FIXTURES:
-        _fixture_plan(job, lines, report)
+        _fixture_plans(job, lines, report)
     else:
         _plan(job, lines, report, part_of(progress, 0.2, 1))
 
@@ -113,12 +113,14 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
     staging.stage(job, plan, turn, part_of(turn.report, _READ, _WRITTEN))
     with up_to_date(club):
         turn.save()
-        fixtures = _fixture_plan(job, lines, report) if job.kind == Kind.FIXTURES else None
+        fixtures = _fixture_plans(job, lines, report) if job.kind == Kind.FIXTURES else {}
         if not (report.is_clear and report.additions):
             return
-        changes: dict[str, Any] = {"players": plan.updates}
-        if fixtures and job.competition:
-            changes |= fixture_saving.fill(_actor(job), job, job.competition, fixtures)
+        changes: dict[str, Any] = {"players": plan.updates, "competitions": {}}
+        for competition, each in fixtures.items():
+            changes["competitions"][str(competition.pk)] = fixture_saving.fill(_actor(job), job, competition, each)
+            if competition.level:
+                season_plan.share_venues(competition)
         Player.even_staged.filter(imported_by=job).update(staged=False)
         job.results.filter(status=Result.Status.STAGED).update(status=Result.Status.STANDS)
         after = {pk: {name: new for name, (_, new) in each.items()} for pk, each in plan.updates.items()}
@@ -133,11 +135,13 @@ def _plan(job: Import, lines: Sequence[Line], report: Report, progress: Progress
     return (plan_members if job.kind == Kind.MEMBERS else plan_results)(job.club, lines, report, progress)
 
 
-def _fixture_plan(job: Import, lines: Sequence[Line], report: Report) -> FixturePlan:
+def _fixture_plans(job: Import, lines: Sequence[Line], report: Report) -> dict[Competition, FixturePlan]:
+    if season := Season.objects.filter(pk=job.season_id or 0).prefetch_related("competitions").first():
+        return season_plan.plan_season(season, lines, report)
     if job.competition is None:
         raise Conflict("The event that this file was for has been deleted.")
     reload(job.competition)
-    return plan_fixtures(job.competition, lines, report)
+    return {job.competition: plan_fixtures(job.competition, lines, report)}
 
 
 def _actor(job: Import) -> User:

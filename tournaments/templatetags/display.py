@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 
 import engine
-from tournaments.models import Competition
+from tournaments.models import Competition, User
 from tournaments.web.house_rules import differences
 
 register = template.Library()
@@ -74,3 +74,20 @@ def house_rules_of(competition: Competition) -> list[str]:
     """Without the target, which is always shown."""
     usual_target = engine.PRESETS[competition.preset].rules.target
     return differences(competition.preset, replace(competition.game_rules, target=usual_target))
+
+
+@register.simple_tag
+def unread_notices(user: User) -> int:
+    return user.notices.filter(read_at=None).count()
+
+
+@register.filter
+def place(time_zone: str) -> str:
+    """America/Port_of_Spain is Port of Spain."""
+    return time_zone.rpartition("/")[2].replace("_", " ")
+
+
+@register.filter
+def as_subscription(url: str) -> str:
+    """The address that opens a calendar app."""
+    return f"webcal:{url.partition(':')[2]}"

@@ -1,0 +1,50 @@
+"""An online league in real browsers, in two time zones."""
+
+from playwright.sync_api import expect
+
+from tests.journeys.looks import faults_of
+
+
+def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(person):
+    ann = person("Ann Lee", timezone_id="America/Port_of_Spain").sign_up()
+    ann.press("Found a club")
+    ann.fill("Name of the club", "Two Shores")
+    ann.press("Found the club")
+    ann.tab("Members")
+    bo = person("Bo King", phone=True, timezone_id="Asia/Tokyo").sign_up(ann.page.locator(".share input").input_value())
+
+    ann.tab("Leagues")
+    ann.press("New season")
+    for label, text in (("League", "Ocean League"), ("Season", "2090"), ("Starts on or after", "2090-01-03")):
+        ann.fill(label, text)
+    for choice in ("Players", "Online"):
+        ann.page.get_by_label(choice, exact=True).check()
+    ann.press("Go on to the divisions")
+    ann.fill("Players in Division 1", "Ann Lee\nbo king")
+    faults = faults_of(ann.page)
+    ann.press("Save, and see the fixtures")
+    expect(ann.page.get_by_text("2 weeks")).to_be_visible()
+    faults += faults_of(ann.page)
+    ann.press("Publish the fixtures")
+
+    for each in (ann, bo):
+        each.page.goto("/my-matches/")
+        each.page.locator("#agenda a").first.click()
+        each.press("Arrange a time")
+    ann.fill("A time that suits you", "2090-01-05T19:00")
+    ann.press("Send to the other side")
+    offer = bo.page.locator("#times li")
+    expect(offer).to_contain_text("6 Jan, 08:00")
+    faults += faults_of(bo.page)
+    bo.press("Accept")
+    expect(ann.page.locator(".scoreboard strong")).to_contain_text("5 Jan 2090, 19:00 AST")
+    bo.page.goto("/my-matches/")
+    expect(bo.page.locator("#notices")).to_contain_text("now set for")
+
+    reader = person("Reader", java_script_enabled=False)
+    reader.page.goto(ann.page.url.split("/matches/")[0] + "/clubs/two-shores/leagues/")
+    reader.page.get_by_role("link", name="2090").click()
+    expect(reader.page.locator("tbody tr")).to_have_count(2)
+    reader.press("Fixtures")
+    expect(reader.page.locator(".fixture").first).to_contain_text("19:00 AST")
+    assert faults == []

@@ -1,0 +1,61 @@
+"""Short ways to get a season to some point."""
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from tests.cast import matches_of
+from tournaments.competitions.setup import Plan
+from tournaments.leagues import fixtures, seasons
+from tournaments.leagues.seasons import Listed
+from tournaments.models import Notice
+from tournaments.pairing.formats import Options
+from tournaments.pairing.match_rules import MatchRule
+
+LONDON = ZoneInfo("Europe/London")
+
+
+def london(text):
+    return datetime.fromisoformat(text).replace(tzinfo=LONDON)
+
+
+def drafted(cast, *divisions, kind="team", online=False, options=None, **settings):
+    """Each division is text such as "A@Lion B@Lion C". Tuesdays at 20:00 in London, from 20 October 2026."""
+    rules = {"house_rules": {"target": 1}, "match_rule": MatchRule("games", 3)}
+    plan = Plan(
+        name="2026–27", entry_kind=kind, online=online, options=Options(**{"legs": 2} | (options or {})), **rules
+    )
+    settings = {"starts_on": date(2026, 10, 20), "time_zone": "Europe/London"} | settings
+    season = seasons.create_season(cast.owner, cast.club, "Pub League", plan, settings)
+    for index, text in enumerate(divisions):
+        division = seasons.add_division(cast.owner, season) if index else season.divisions[0]
+        listed = [Listed([name], venue) for name, _, venue in (each.partition("@") for each in text.split())]
+        seasons.set_entries(cast.owner, division, listed)
+    return seasons.fresh(season)
+
+
+def published(cast, *divisions, **choices):
+    season = drafted(cast, *divisions, **choices)
+    fixtures.publish(cast.owner, season)
+    cast.tasks.run()
+    return seasons.fresh(season)
+
+
+def member_v_scorer(cast, **choices):
+    """A season of two people with accounts. Gives its first match, and the users at home and away."""
+    for user in (cast.member, cast.scorer):
+        cast.player_of(user)
+    match = matches_of(published(cast, "Member@Lion Scorer@Crown", kind="player", **choices).divisions[0])[0]
+    return match, *(side.players[0].user for side in match.sides.all())
+
+
+def play_out(cast, competition, **filters):
+    """The name that comes first in the alphabet wins."""
+    while ready := matches_of(competition, state="ready", **filters):
+        for match in ready:
+            home, away = map(str, match.sides.all())
+            cast.enter(match, [2, 1] if home < away else [1, 2])
+
+
+def told(user, kind=None):
+    notices = Notice.objects.filter(user=user).order_by("pk")
+    return [each.text for each in notices if kind in (None, each.kind)]

@@ -1,0 +1,278 @@
+from datetime import UTC, date
+
+import pytest
+from icalendar import Calendar
+
+from tests.cast import between, entry_named, matches_of, places
+from tests.leagues.scenes import drafted, london, play_out, published, told
+from tournaments.competitions import teams, withdrawals
+from tournaments.errors import Conflict
+from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
+from tournaments.leagues.boards import Board
+from tournaments.models import Club, Match, Series, Team
+from tournaments.pairing.series import Race
+from tournaments.results import reports
+from tournaments.results.score import GameScore, Score
+
+
+def events_in(cast, subject):
+    answer = cast.browser(None).get(feeds.path_of(subject))
+    assert answer["Content-Type"].startswith("text/calendar")
+    return Calendar.from_ical(answer.content).walk("VEVENT")
+
+
+def names_in(division):
+    return "".join(sorted(entry.name for entry in division.entries.all()))
+
+
+def test_23_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
+    division = published(cast, "A B").divisions[0]
+    times = ["2026-10-20T19:00:00+00:00", "2026-10-27T20:00:00+00:00"]
+    assert [match.starts_at.isoformat() for match in matches_of(division)] == times
+    assert [event.start.astimezone(UTC).isoformat() for event in events_in(cast, division)] == times
+    for path in (f"/divisions/{division.pk}/?view=fixtures", f"/divisions/{division.pk}/embed/?view=fixtures"):
+        page = cast.browser(None).get(path).content.decode()
+        assert '"2026-10-20T20:00:00+01:00">Tue 20 Oct 2026, 20:00 BST' in page
+        assert '"2026-10-27T20:00:00+00:00">Tue 27 Oct 2026, 20:00 GMT' in page
+
+
+def test_24_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
+    season, api = drafted(cast, "A B C D E F G", weeks=12), cast.api(cast.owner)
+    assert (
+        b"need 14 weeks, and the season has 12"
+        in cast.browser(cast.owner).get(f"/seasons/{season.pk}/fixtures/").content
+    )
+    for method, route in (("GET", "draft"), ("POST", "start")):
+        answer = api(method, f"/seasons/{season.pk}/{route}")
+        assert (answer.status_code, answer.json()["weeks_needed"]) == (409, 14)
+    assert (Match.objects.count(), seasons.fresh(season).state) == (0, "draft")
+
+
+def test_18_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_move(cast):
+    season = published(cast, "A@Lion B@Crown C@Swan D@Bell", "E@lion F@Crown G@Swan", has_cup=True)
+    for competition in (season.cup, season.cup, season.cup):
+        cast.tasks.sweep()
+        play_out(cast, competition, round=min(match.round for match in matches_of(competition, state="ready")))
+    hosted = [(match.starts_at, match.venue_id) for match in Match.objects.exclude(venue=None)]
+    assert len(hosted) == len(set(hosted)) >= 12 + 6 + 5
+
+    one, other = Match.objects.filter(venue__name="Lion", state="ready").order_by("pk")[::3][:2]
+    with pytest.raises(Conflict, match="Lion has another match that night"):
+        dates.move(cast.owner, one, other.starts_at.replace(hour=15))
+    dates.move(cast.owner, one, other.starts_at, anyway=True)
+    assert Match.objects.get(pk=one.pk).starts_at == other.starts_at
+
+
+def test_a_season_through_the_api_is_published_as_it_was_drafted(cast):
+    api = cast.api(cast.owner)
+    body = {"league": "Don", "name": "Winter", "scheme": "don", "starts_on": "2026-12-14", "weekday": 3}
+    season = api.ok(
+        "POST", "/clubs/red-lion/seasons", body | {"divisions": ["Premier", "First"], "blank_weeks": ["2026-12-25"]}
+    )
+    for division, names in zip(season["divisions"], ("ABC", "DE"), strict=True):
+        for name in names:
+            entry = api.ok("POST", f"/competitions/{division['id']}/entries", {"name": name})
+            api.ok("PUT", f"/entries/{entry['id']}/venue", {"venue": "The Lion" if name in "AD" else ""})
+    route, top = f"/seasons/{season['id']}", season["divisions"][0]["id"]
+    weeks = api.ok("GET", f"{route}/draft")["items"]
+    assert [week["starts_at"][:16] for week in weeks[:2]] == ["2026-12-17T20:00", "2026-12-31T20:00"]
+
+    assert api.ok("POST", f"{route}/start")["state"] == "running"
+    seen = [
+        each["entries"]
+        for week in weeks
+        for each in week["fixtures"]
+        if each["division"] == top and all(each["entries"])
+    ]
+    assert [match["entries"] for match in api.ok("GET", f"/competitions/{top}/matches")["items"]] == seen
+    assert [api(*call).status_code for call in (("POST", f"{route}/start"), ("PATCH", route, {"weekday": 0}))] == [
+        409,
+        409,
+    ]
+    assert api.ok("PATCH", route, {"movers": 1})["movers"] == 1
+
+
+def test_a_moved_match_keeps_its_calendar_event_and_a_postponed_one_cancels_it(cast):
+    match = matches_of(published(cast, "A@Lion B@Lion C@Lion").divisions[0])[0]
+    team = match.sides.all()[0].entry.team
+
+    def event():
+        found = events_in(cast, Team.objects.get(pk=team.pk))
+        assert len({each["uid"] for each in found}) == len(found) == 4
+        return next(each for each in found if str(each["url"]).endswith(match.get_absolute_url()))
+
+    first = event()
+    dates.postpone(cast.owner, match)
+    postponed = event()
+    dates.move(cast.owner, match, london("2026-12-03 19:30").replace(tzinfo=None), "The Bell; upstairs, left")
+    moved = event()
+    assert first["uid"] == postponed["uid"] == moved["uid"]
+    assert [(each["sequence"], each["status"]) for each in (first, postponed, moved)] == [
+        (0, "CONFIRMED"),
+        (1, "CANCELLED"),
+        (2, "CONFIRMED"),
+    ]
+    assert (moved.start, moved["location"]) == (london("2026-12-03 19:30"), "The Bell; upstairs, left")
+
+
+def test_a_private_clubs_feed_needs_its_signed_address_which_can_be_replaced(cast):
+    cast.player_of(cast.member)
+    division = published(cast, "Member B", kind="player").divisions[0]
+    Club.objects.update(is_public=False)
+    path, visitor = feeds.path_of(cast.member.players.get()), cast.browser(None)
+    assert len(events_in(cast, cast.member.players.get())) == 2
+    assert visitor.get(path.replace("player-", "team-")).status_code == 404
+    assert cast.browser(cast.member).get(f"/divisions/{division.pk}/embed/").status_code == 404
+    feeds.revoke(cast.organiser, cast.club)
+    assert visitor.get(path).status_code == 404
+
+
+def test_only_the_embed_can_be_framed_and_it_has_nothing_to_press(cast):
+    division = published(cast, "A B").divisions[0]
+    page, embed = (cast.browser(cast.owner).get(f"/divisions/{division.pk}/{rest}") for rest in ("", "embed/"))
+    assert ("frame-ancestors 'none'" in page["Content-Security-Policy"], "X-Frame-Options" in page) == (True, True)
+    assert ("frame-ancestors *" in embed["Content-Security-Policy"], "X-Frame-Options" in embed) == (True, False)
+    assert not any(tag in embed.content for tag in (b"<script", b"<form", b"Owner"))
+
+
+def test_play_offs_decide_promotion_and_an_organiser_can_overrule_the_proposal(cast):
+    season = published(cast, "A B C D", "W X Y Z", movers=1, options={"legs": 1, "qualifiers": 2})
+    top, lower = season.divisions
+    for division in season.divisions:
+        play_out(cast, division, stage__number=1)
+    assert [row["zone"] for row in Board(season, top).table] == ["Play-offs", "Play-offs", "", "Relegation"]
+    assert [row["form"] for row in Board(season, top).table][::3] == [["Won"] * 3, ["Lost"] * 3]
+    with pytest.raises(Conflict, match="Division 1 has not finished"):
+        closing.close_season(cast.owner, season, "Next")
+    assert between(lower, "W", "X", stage__number=2).starts_at == london("2026-11-10 20:00")
+    play_out(cast, top)
+    cast.beat(lower, "X", "W", (2, 1))
+
+    following = closing.close_season(cast.owner, season, "Next", moves={entry_named(lower, "Z").pk: None})
+    assert [names_in(each) for each in following.divisions] == ["ABCX", "DWY"]
+    assert (following.starts_on, following.divisions[1].options.qualifiers) == (date(2027, 10, 19), 2)
+    with pytest.raises(Conflict, match="already closed"):
+        closing.close_season(cast.owner, season, "Again")
+
+
+def test_a_team_that_leaves_early_is_struck_from_its_division(cast):
+    division = published(cast, "A B C D").divisions[0]
+    play_out(cast, division, round=1)
+    withdrawals.withdraw(cast.owner, entry_named(division, "A"))
+    play_out(cast, division)
+    assert places(division) == [(1, "B"), (2, "C"), (3, "D")]
+
+
+def test_a_late_team_gets_every_fixture_and_a_new_pub_takes_the_home_matches_to_come(cast, clock):
+    division = published(cast, "A@Lion B@Crown C@Swan").divisions[0]
+    clock("2026-10-21 12:00")
+    lists = {f"name_{division.pk}": "Division 1", f"entries_{division.pk}": "A@Lion\nB @ Bell\nC @ Swan\nLate@The Lion"}
+    assert cast.browser(cast.owner).post(f"/seasons/{division.season_id}/divisions/", lists).status_code == 302
+    coming = [match for match in matches_of(division) if match.starts_at > london("2026-10-21 12:00")]
+    nights = [(match.starts_at, each) for match in coming for each in (match.venue.name, *map(str, match.sides.all()))]
+    assert (len(matches_of(division)), len(coming), len(set(nights))) == (12, 11, 33)
+    assert {match.venue.name for match in coming} == {"Lion", "Bell", "Swan"}
+
+
+def test_an_entry_that_withdraws_leaves_the_cup_and_its_opponents_are_told(cast):
+    cast.player_of(cast.member)
+    season = published(cast, "Member B", kind="player", has_cup=True)
+    cast.tasks.sweep()
+    withdrawals.withdraw(cast.owner, entry_named(season.divisions[0], "B"))
+    for _ in range(2):
+        cast.tasks.sweep()
+    assert [text.split(": ")[1].split(" (")[0] for text in told(cast.member)[-3:]] == ["called off"] * 2 + [
+        "a walkover to Member"
+    ]
+
+
+class TestEligibility:
+    @pytest.fixture
+    def scene(self, cast):
+        season = drafted(cast, "Kings Queens", "Aces Jacks", squad_limit=3, rating_cap=1600)
+        captain, (star,) = cast.player_of(cast.member), cast.players(["Star"], rating=1800)
+        people = {player.name: player for player in (captain, star, *cast.players("ABCD"))}
+        for name, squad in (("Kings", ["Member", "Star", "A"]), ("Queens", "BC")):
+            self.squad(cast, name, [people[each] for each in squad])
+        fixtures.publish(cast.owner, season)
+        return season, people
+
+    def squad(self, cast, name, players):
+        teams.save_team(cast.owner, Team.objects.get(name=name), name, players, players[0])
+
+    def card(self, match, kings, queens):
+        line_ups = [[each.pk for each in (kings if str(side) == "Kings" else queens)] for side in match.sides.all()]
+        return Score(by_game=[GameScore(points=[1, 0], line_ups=line_ups)] * 3)
+
+    def test_a_card_is_shown_whole_to_the_other_side_and_reopens_as_it_was_sent(self, cast, clock, scene):
+        season, people = scene
+        match = matches_of(season.divisions[0])[0]
+        card = self.card(match, [people["Member"], people["A"]], [people["B"], people["C"]])
+        with pytest.raises(Conflict, match="not until 20 October"):
+            reports.report(cast.member, match, card)
+        clock("2026-10-20 22:00")
+        reports.report(cast.member, match, card)
+        page = cast.browser(None).get(match.get_absolute_url()).content.decode()
+        assert ("Game 3: " in page, "Member &amp; A" in page) == (True, True)
+        form = cast.browser(cast.member).get(f"/matches/{match.pk}/games/").context["form"]
+        assert [form[name].value() for name in ("points_2_0", "player_2_0_1")] == [1, card.by_game[2].line_ups[0][1]]
+
+    def test_a_squad_has_a_limit_and_nobody_is_in_two(self, cast, scene):
+        _, people = scene
+        with pytest.raises(Conflict, match="at most 3 players"):
+            self.squad(cast, "Kings", [people[each] for each in ("Member", "Star", "A", "D")])
+        with pytest.raises(Conflict, match="A already plays in Division 1"):
+            self.squad(cast, "Aces", [people["A"]])
+
+    def test_the_rating_cap_binds_a_line_up_and_a_match_card_but_not_an_organiser(self, cast, scene):
+        season, people = scene
+        match, strong = matches_of(season.divisions[0])[0], [people["Member"], people["Star"]]
+        card = self.card(match, strong, [people["B"], people["C"]])
+        with pytest.raises(Conflict, match="is 1650, over the limit of 1600"):
+            teams.name_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
+        with pytest.raises(Conflict, match="over the limit"):
+            reports.report(cast.member, match, card)
+        cast.enter(match, by_game=card.by_game)
+        assert {
+            (line.name, line.games) for line in Board(season, season.divisions[0]).averages if line.entry == "Kings"
+        } == {("Member", 3), ("Star", 3)}
+
+    def test_someone_who_has_played_for_one_team_needs_transfers_to_play_for_another(self, cast, scene):
+        season, people = scene
+        first, second = matches_of(season.divisions[0])
+        cast.enter(first, by_game=self.card(first, [people["Member"], people["A"]], [people["B"], people["C"]]).by_game)
+        self.squad(cast, "Queens", [people["C"], people["D"]])
+        self.squad(cast, "Kings", [people["Member"], people["B"]])
+        named = (
+            cast.member,
+            second,
+            entry_named(season.divisions[0], "Kings").pk,
+            {1: [people["Member"], people["B"]]},
+        )
+        with pytest.raises(Conflict, match="B has played for Queens this season"):
+            teams.name_line_ups(*named)
+        seasons.change_season(cast.owner, season, {"transfers": True})
+        teams.name_line_ups(*named)
+        assert second.sides.filter(picks__player=people["B"]).exists()
+
+
+def test_a_series_totals_finished_events_and_follows_a_correction(cast):
+    players = cast.players("ABC")
+    nights = [cast.started(field, format="round-robin") for field in (players, players[:2], players)]
+    for night in nights[:2]:
+        cast.favourites_win(night)
+    race = series.save_series(
+        cast.owner, Series(club=cast.club), "Winter", Race([10, 5], 1, 2), [each.pk for each in nights]
+    )
+
+    def totals():
+        return [
+            (each["player"], each["points"])
+            for each in cast.api(cast.member).ok("GET", f"/series/{race.pk}/standings")["items"]
+        ]
+
+    a, b, c = (player.pk for player in players)
+    assert totals() == [(a, 14 + 13), (b, 8 + 7), (c, 2)]
+    (match,) = matches_of(nights[1])
+    cast.enter(match, absent=[entry_named(nights[1], "A").pk])
+    assert totals() == [(b, 8 + 12), (a, 14), (c, 2)]

@@ -1,0 +1,1 @@
+"""Seasons, their dates, series, and what the public sees of them."""

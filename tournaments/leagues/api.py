@@ -1,0 +1,168 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from ninja import Router, Status
+from ninja.pagination import paginate
+
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.competitions.entries import find_entry
+from tournaments.competitions.matches import fresh, open_match
+from tournaments.competitions.schemas import EntryOut, MatchOut
+from tournaments.leagues import arranging, closing, dates, fixtures, schemas, seasons, series
+from tournaments.leagues.schemas import SeasonOut, SeriesOut
+from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
+from tournaments.pairing.series import Race
+from tournaments.web.api import ApiRequest, Paging, answers
+
+router = Router(tags=["Leagues"])
+MAY_NOT_FIT = {409: schemas.TooFewWeeks}
+
+
+def _season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Season:
+    return seasons.open_season(request.auth, season_id, power)[1]
+
+
+@router.post("/clubs/{slug:slug}/seasons", response=answers(201, SeasonOut))
+def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> Status[Season]:
+    """Then add entries to each division, as to any competition."""
+    club, (top, *others) = open_club(request.auth, slug, Power.ORGANISE).club, body.divisions
+    with transaction.atomic():
+        season = seasons.create_season(request.auth, club, body.league, body.plan(), body.settings("starts_on"))
+        seasons.rename_division(request.auth, season.divisions[0], top)
+        for name in others:
+            seasons.add_division(request.auth, season, name)
+    return Status(201, seasons.fresh(season))
+
+
+@router.get("/clubs/{slug:slug}/seasons", response=answers(200, list[SeasonOut]))
+@paginate(Paging)
+def list_seasons(request: ApiRequest, slug: str) -> QuerySet[Season]:
+    return seasons.with_competitions().filter(league__club=open_club(request.auth, slug).club)
+
+
+@router.get("/seasons/{int:id}", response=answers(200, SeasonOut))
+def get_season(request: ApiRequest, id: int) -> Season:
+    return _season(request, id)
+
+
+@router.patch("/seasons/{int:id}", response=answers(200, SeasonOut))
+def change_season(request: ApiRequest, id: int, body: schemas.SeasonChange) -> Season:
+    """Its dates can change only until it has fixtures."""
+    seasons.change_season(request.auth, _season(request, id), body.settings("name", "starts_on"))
+    return _season(request, id)
+
+
+@router.post("/seasons/{int:id}/divisions", response=answers(201, schemas.DivisionOut))
+def add_division(request: ApiRequest, id: int, body: schemas.NewDivision) -> Status[Competition]:
+    return Status(201, seasons.add_division(request.auth, _season(request, id), body.name))
+
+
+@router.put("/entries/{int:id}/venue", response=answers(200, EntryOut))
+def set_venue(request: ApiRequest, id: int, body: schemas.EntryChange) -> Entry:
+    seasons.set_venue(request.auth, find_entry(id), body.venue)
+    return find_entry(id)
+
+
+@router.get("/seasons/{int:id}/draft", response=answers(200, list[schemas.WeekOut]) | MAY_NOT_FIT)
+@paginate(Paging)
+def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    """The fixture list that `start` would publish. Answers 409, with `weeks_needed`, if it does not fit."""
+    return [
+        vars(week)
+        | {
+            "fixtures": [
+                {"division": each.pk, "entries": [home.pk, away and away.pk]} for each, home, away in week.meetings
+            ]
+        }
+        for week in fixtures.draft(_season(request, id, Power.ORGANISE))
+    ]
+
+
+@router.post("/seasons/{int:id}/start", response=answers(200, SeasonOut) | MAY_NOT_FIT)
+def start_season(request: ApiRequest, id: int) -> Season:
+    fixtures.publish(request.auth, _season(request, id))
+    return _season(request, id)
+
+
+@router.get("/seasons/{int:id}/promotion", response=answers(200, list[schemas.Move]))
+@paginate(Paging)
+def promotion(request: ApiRequest, id: int) -> list[dict[str, int | None]]:
+    """Where each entry would play next season, as things stand."""
+    return [{"entry": entry, "level": level} for entry, level in closing.proposal(_season(request, id)).items()]
+
+
+@router.post("/seasons/{int:id}/close", response=answers(200, schemas.ClosedOut))
+def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[str, int | None]:
+    moves = {move.entry: move.level for move in body.moves}
+    following = closing.close_season(request.auth, _season(request, id), body.next_name, body.starts_on, moves)
+    return {"id": id, "next": following.pk if following else None}
+
+
+@router.put("/matches/{int:id}/date", response=answers(200, MatchOut))
+def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
+    match = open_match(request.auth, id)[1]
+    dates.move(request.auth, match, body.starts_at, body.venue, body.anyway)
+    return fresh(match)
+
+
+@router.post("/matches/{int:id}/postpone", response=answers(200, MatchOut))
+def postpone(request: ApiRequest, id: int) -> Match:
+    match = open_match(request.auth, id)[1]
+    dates.postpone(request.auth, match)
+    return fresh(match)
+
+
+@router.put("/matches/{int:id}/proposals", response=answers(200, list[schemas.ProposalOut]))
+def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]:
+    """A side's times, in place of any that it had offered. Answers with all that are on offer."""
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.propose(request.auth, match, body.times)
+    return arranging.on_offer(fresh(match))
+
+
+@router.get("/matches/{int:id}/proposals", response=answers(200, list[schemas.ProposalOut]))
+@paginate(Paging)
+def list_proposals(request: ApiRequest, id: int) -> list[Proposal]:
+    return arranging.on_offer(open_match(request.auth, id, Power.PLAY)[1])
+
+
+@router.post("/matches/{int:id}/proposals/{int:proposal}/accept", response=answers(200, MatchOut))
+def accept(request: ApiRequest, id: int, proposal: int) -> Match:
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.accept(request.auth, match, proposal)
+    return fresh(match)
+
+
+@router.post("/matches/{int:id}/no-show", response=answers(200, MatchOut))
+def claim_no_show(request: ApiRequest, id: int) -> Match:
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.claim_no_show(request.auth, match)
+    return fresh(match)
+
+
+@router.post("/clubs/{slug:slug}/series", response=answers(201, SeriesOut))
+def create_series(request: ApiRequest, slug: str, body: schemas.SeriesBody) -> Status[Series]:
+    return Status(201, _save_series(request, Series(club=open_club(request.auth, slug).club), body))
+
+
+@router.get("/clubs/{slug:slug}/series", response=answers(200, list[SeriesOut]))
+@paginate(Paging)
+def list_series(request: ApiRequest, slug: str) -> QuerySet[Series]:
+    return open_club(request.auth, slug).club.series.prefetch_related("competitions")
+
+
+@router.put("/series/{int:id}", response=answers(200, SeriesOut))
+def change_series(request: ApiRequest, id: int, body: schemas.SeriesBody) -> Series:
+    return _save_series(request, series.open_series(request.auth, id)[1], body)
+
+
+@router.get("/series/{int:id}/standings", response=answers(200, list[schemas.TotalOut]))
+@paginate(Paging)
+def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    return [total._asdict() for total in series.table(series.open_series(request.auth, id)[1])]
+
+
+def _save_series(request: ApiRequest, row: Series, body: schemas.SeriesBody) -> Series:
+    race = Race(body.place_points, body.per_game, body.attendance, body.best)
+    return series.save_series(request.auth, row, body.name, race, body.competitions)

@@ -1,0 +1,118 @@
+"""What the public reads of a division: its table with form and zones, its matches, and its players' averages."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F
+
+from tournaments.competitions import layout, standings
+from tournaments.competitions.sheet import MatchLine, Sheet
+from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
+from tournaments.pairing.promotion import zones
+
+FORM_LENGTH = 5
+
+
+@dataclass
+class Average:
+    player_id: int
+    name: str
+    entry: str
+    games: int = 0
+    won: int = 0
+    hang_jacks: int = 0
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.won / self.games)
+
+
+class Board:
+    def __init__(self, season: Season, competition: Competition) -> None:
+        self.season, self.competition, self.sheet = season, competition, Sheet(competition)
+        venues = Match.objects.filter(stage__competition=competition).exclude(venue=None)
+        self.venues = dict(venues.values_list("pk", "venue__name"))
+
+    @property
+    def columns(self) -> list[tuple[str, str, str]]:
+        return layout.table_columns(self.competition.scheme.rank_by or ())
+
+    @property
+    def table(self) -> list[dict[str, Any]]:
+        if not (self.sheet.stages and self.competition.level):
+            return []
+        placed = standings.placings(self.sheet, self.sheet.stages[0])
+        sizes = [each.entries.filter(waiting=False).count() for each in self.season.divisions]
+        up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]
+        play_offs, form = self.sheet.options.qualifiers, self._form()
+        # Those who withdrew take the relegation places, so the zones go by the entries that remain.
+        order = {each.entry: at for at, each in enumerate(each for each in placed if each.entry.withdrew_in != 1)}
+
+        def zone(at: int | None) -> str:
+            if at is None or not form:
+                return ""
+            if at < (play_offs or up):
+                return "Play-offs" if play_offs else "Promotion"
+            return "Relegation" if at >= len(self.sheet.entries) - down else ""
+
+        return [
+            layout.table_row(each) | {"zone": zone(order.get(each.entry)), "form": form.get(each.entry.id, [])}
+            for each in placed
+        ]
+
+    def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchLine]]]:
+        """Matches by round, in order of date: the next first, or for results the latest."""
+        rounds = defaultdict(list)
+        for match in sorted(self.sheet.matches, key=self._when, reverse=played):
+            wanted = entry_id is None or any(entry.id == entry_id for entry in match.entries)
+            if wanted and match.is_over == played and match.state != "void" and match.outcome != "bye":
+                rounds[match.stage_id, match.label].append(match)
+        in_play_offs = {stage.pk for stage in self.sheet.stages[1:]}
+        return [
+            (f"Play-offs: {label}" if stage in in_play_offs else label, sorted(matches, key=self._when))
+            for (stage, label), matches in rounds.items()
+        ]
+
+    @property
+    def averages(self) -> list[Average]:
+        """From results that name who played. A pair's hang jacks go to both."""
+        sides = ResultSide.objects.filter(
+            result__match__stage__competition=self.competition,
+            result__status=Result.Status.STANDS,
+            result__attempt=F("result__match__attempt"),
+        )
+        played: dict[int, int] = defaultdict(int)
+        for result, games in sides.values_list("result", "games"):
+            played[result] += games
+        found: dict[tuple[int, int], Average] = {}
+        columns = ("player", "player__name", "side__entry", "side__result", "side__games", "side__hang_jacks")
+        for player, name, entry, result, won, hung in Appearance.objects.filter(side__in=sides).values_list(*columns):
+            line = found.setdefault((player, entry), Average(player, name, str(self.sheet.entries.get(entry, ""))))
+            line.games, line.won, line.hang_jacks = (
+                line.games + played[result],
+                line.won + won,
+                line.hang_jacks + (hung or 0),
+            )
+        return sorted(
+            (each for each in found.values() if each.games), key=lambda each: (-each.won, each.games, each.name)
+        )
+
+    def _form(self) -> dict[int, list[str]]:
+        form = defaultdict(list)
+        for match in sorted(self.sheet.matches_in(self.sheet.stages[0]), key=self._when):
+            if match.state == "done" and match.outcome != "bye" and not any(each.struck_out for each in match.entries):
+                for side in match.sides:
+                    assert side.entry is not None
+                    drawn = match.winner_id is None and not side.absent
+                    form[side.entry.id].append(
+                        "Drew" if drawn else "Won" if side.entry.id == match.winner_id else "Lost"
+                    )
+        return {entry: results[-FORM_LENGTH:] for entry, results in form.items()}
+
+    @staticmethod
+    def _when(match: MatchLine) -> tuple[float, int, int, int]:
+        """A postponed match, like one with no date, goes last."""
+        moment: datetime | None = None if match.postponed and not match.is_over else match.starts_at or match.opens_at
+        return moment.timestamp() if moment else float("inf"), match.stage_id, match.round, match.id

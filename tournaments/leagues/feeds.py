@@ -1,0 +1,105 @@
+"""Calendar feeds. A calendar app cannot sign in, so a feed's address is a signed value that the club can revoke."""
+
+from collections.abc import Callable
+from datetime import UTC, timedelta
+
+from django.core import signing
+from django.db.models import F, Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from icalendar import Calendar, Event
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.matches import with_sides
+from tournaments.errors import Missing
+from tournaments.models import Club, Competition, Match, Player, Side, Team, User
+
+Subject = Player | Team | Competition
+
+_KINDS: dict[str, type[Subject]] = {"player": Player, "team": Team, "competition": Competition}
+_LENGTH = timedelta(hours=2)
+#: Older matches are left out, so that a feed does not grow for ever.
+_KEPT = timedelta(days=400)
+
+
+def path_of(subject: Subject) -> str:
+    value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}"
+    return reverse("calendar", args=[_signer().sign(value)])
+
+
+def subject_of(token: str) -> Subject:
+    try:
+        kind, pk, version = _signer().unsign(token).split("-")
+    except signing.BadSignature as error:
+        raise Missing("This calendar address is not one of ours.") from error
+    subject = _KINDS[kind].objects.filter(pk=pk, club__feed_version=version).first()
+    if subject is None:
+        raise Missing("This calendar address has been replaced. Get the new one from the club’s site.")
+    return subject
+
+
+def revoke(actor: User, club: Club) -> None:
+    require(actor, club, Power.ORGANISE)
+    with changing(club):
+        Club.objects.filter(pk=club.pk).update(feed_version=F("feed_version") + 1)
+        audit(club, actor, "link.revoked", club, "Replaced every calendar address")
+
+
+def calendar(subject: Subject, absolute: Callable[[str], str]) -> bytes:
+    feed = Calendar(prodid="-//All Fours//Fixtures//EN", version="2.0")
+    feed.add("x-wr-calname", f"{subject} · {subject.club}")
+    feed.add("refresh-interval", timedelta(hours=6), parameters={"VALUE": "DURATION"})
+    for match in _matches(subject):
+        feed.add_component(_event(match, absolute(match.get_absolute_url())))
+    content: bytes = feed.to_ical()
+    return content
+
+
+def _matches(subject: Subject) -> QuerySet[Match]:
+    since = timezone.now() - _KEPT
+    matches = (
+        with_sides().select_related("venue").filter(Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since))
+    )
+    matches = matches.exclude(outcome=Match.Outcome.BYE)
+    if isinstance(subject, Competition):
+        return matches.filter(stage__competition=subject)
+    own = (
+        Q(entry__team=subject) if isinstance(subject, Team) else Q(entry__players=subject) | Q(partner__players=subject)
+    )
+    return matches.filter(pk__in=Side.objects.filter(own).values("match"))
+
+
+def _event(match: Match, url: str) -> Event:
+    """One event a match, whatever becomes of it. Until it has a time, it is the days of its window."""
+    competition, event = match.stage.competition, Event()
+    unplayed = match.state == Match.State.VOID or match.outcome not in ("", Match.Outcome.PLAYED)
+    postponed = match.postponed and match.state not in Match.OVER
+    names = " v ".join(map(str, match.sides.all()))
+    event.add("uid", f"{salted_hmac('allfours.calendar', str(match.pk)).hexdigest()}@all-fours")
+    event.add("dtstamp", timezone.now())
+    event.add("sequence", match.sequence + unplayed)
+    event.add("status", "CANCELLED" if unplayed or postponed else "CONFIRMED" if match.starts_at else "TENTATIVE")
+    if match.starts_at:
+        event.add("summary", f"Postponed: {names}" if postponed else names)
+        event.add("dtstart", match.starts_at.astimezone(UTC))
+        event.add("dtend", match.starts_at.astimezone(UTC) + _LENGTH)
+    else:
+        assert match.opens_at is not None
+        first, last = (
+            each.astimezone(competition.zone).date() for each in (match.opens_at, match.due_by or match.opens_at)
+        )
+        event.add("summary", f"To arrange: {names}")
+        event.add("dtstart", first)
+        event.add("dtend", last + timedelta(days=1))
+        event.add("transp", "TRANSPARENT")
+    if match.online or match.venue:
+        event.add("location", "Online" if match.online else str(match.venue))
+    event.add("description", f"{competition}, {match.label}")
+    event.add("url", url)
+    return event
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="allfours.calendar", sep=".")

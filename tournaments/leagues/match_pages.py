@@ -1,0 +1,98 @@
+"""When a season's match is played: proposing and accepting times, claiming a no-show, and an organiser's changes."""
+
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions.matches import open_match
+from tournaments.errors import Conflict, Invalid
+from tournaments.leagues import arranging, dates
+from tournaments.leagues.forms import MoveForm, TimesForm
+from tournaments.models import Match, Season, User
+from tournaments.results.reports import side_of
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+
+
+@login_required
+def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
+    user = request.user
+    access, match = open_match(user, match_id, Power.PLAY)
+    season, moving = dates.season_of(match), request.POST.get("about") == "move"
+    zone = (match.online and user.time_zone) or season.time_zone
+    times = TimesForm(None if moving else posted(request), initial={"time_zone": zone})
+    times.fields["time_zone"].disabled = not match.online
+    if not (user.time_zone or times.is_bound) and match.online:
+        times.fields["time_zone"].widget.attrs["data-local-zone"] = True
+    starts_at = match.starts_at and match.starts_at.astimezone(season.zone).replace(tzinfo=None)
+    move = MoveForm(request.POST if moving else None, initial={"starts_at": starts_at, "venue": match.venue or ""})
+    if (times.is_valid() and _propose(user, match, times)) or (move.is_valid() and _move(user, match, move)):
+        return redirect(request.path)
+
+    sides, own = match.sides.all(), side_of(user, match)
+    claim_from = arranging.may_claim_from(match)
+    context = {
+        "match": match,
+        "season": season,
+        "zone": zone,
+        "in_browser_zone": match.online and not user.time_zone,
+        "own": own,
+        "offers": [(each, sides[each.position]) for each in arranging.on_offer(match)],
+        "claim_from": claim_from,
+        "may_claim": own and claim_from and claim_from <= timezone.now(),
+        "policy": Season.Deadline(season.at_deadline).label,
+    }
+    return club_page(request, access, "leagues/arrange.html", times=times, move=move, **context)
+
+
+@login_required
+@require_POST
+def accept(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpResponse:
+    match = open_match(request.user, match_id)[1]
+    try:
+        arranging.accept(request.user, match, proposal_id)
+        messages.success(request, "That time is agreed.")
+    except (Conflict, Invalid) as refusal:
+        messages.error(request, refusal.message)
+    return redirect("arrange", match.pk)
+
+
+@login_required
+@require_POST
+def claim(request: SignedInRequest, match_id: int) -> HttpResponse:
+    match = open_match(request.user, match_id)[1]
+    try:
+        arranging.claim_no_show(request.user, match)
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
+        return redirect("arrange", match.pk)
+    return redirect(match)
+
+
+@login_required
+@require_POST
+def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
+    dates.postpone(request.user, open_match(request.user, match_id)[1])
+    return redirect("arrange", match_id)
+
+
+def _propose(user: User, match: Match, form: TimesForm) -> bool:
+    chosen = form.cleaned_data
+    with showing_refusals(form):
+        typed = filter(None, (chosen[name] for name in ("times", "second", "third")))
+        arranging.propose(user, match, [each.replace(tzinfo=ZoneInfo(chosen["time_zone"])) for each in typed])
+        if match.online:
+            User.objects.filter(pk=user.pk).update(time_zone=chosen["time_zone"])
+    return not form.errors
+
+
+def _move(user: User, match: Match, form: MoveForm) -> bool:
+    with showing_refusals(form):
+        dates.move(user, match, **form.cleaned_data)
+    return not form.errors

@@ -1,0 +1,96 @@
+"""Leagues as the public sees them. None of it needs JavaScript."""
+
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from tournaments.clubs.permissions import Access, open_club
+from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.competitions.setup import open_competition
+from tournaments.errors import Missing
+from tournaments.leagues import closing, feeds, seasons
+from tournaments.leagues.boards import Board
+from tournaments.models import Entry, Match, Season, User
+from tournaments.web.forms import visitor
+
+VIEWS = ("table", "fixtures", "results", "averages")
+
+
+def leagues(request: HttpRequest, slug: str) -> HttpResponse:
+    access = open_club(visitor(request), slug)
+    champions = Prefetch("competitions__champion", Entry.objects.prefetch_related("players"))
+    listed = access.club.leagues.prefetch_related(
+        Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
+    )
+    return club_page(request, access, "leagues/leagues.html", leagues=listed, all_series=access.club.series.all())
+
+
+def season(request: HttpRequest, season_id: int) -> HttpResponse:
+    access, shown = seasons.open_season(visitor(request), season_id)
+    own = Match.objects.filter(stage__competition__season=shown)
+    return club_page(
+        request,
+        access,
+        "leagues/season.html",
+        season=shown,
+        boards=[Board(shown, division) for division in shown.divisions],
+        has_fixtures=seasons.has_fixtures(shown),
+        all_finished=not closing.unfinished(shown),
+        to_settle=own.filter(state="disputed").prefetch_related("sides__entry__players"),
+        postponed=own.filter(postponed=True, state="ready").prefetch_related("sides__entry__players"),
+        following=Season.objects.filter(previous=shown).first(),
+    )
+
+
+def division(request: HttpRequest, competition_id: int) -> HttpResponse:
+    access, context = _division(request, visitor(request), competition_id)
+    board, entry = context["board"], context["entry"]
+    team = Entry.objects.get(pk=entry.id).team if entry else None
+    embed = absolute_url(request, reverse("embed", args=[competition_id], query={"view": context["view"]}))
+    context |= {
+        "feed_of": team or board.competition,
+        "feed": absolute_url(request, feeds.path_of(team or board.competition)),
+        "embed_code": f'<iframe src="{embed}" title="League {context["view"]}" width="100%" height="520"></iframe>',
+    }
+    return club_page(request, access, "leagues/division.html", **context)
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]  # its types allow a view no arguments
+def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
+    """As a visitor sees it, whoever is signed in, and with nothing to press: any site may frame it."""
+    _, context = _division(request, visitor(request), competition_id)
+    if not context["season"].club.is_public:
+        raise Missing("A private club’s tables cannot be embedded.")
+    with timezone.override(context["season"].zone):
+        return render(request, "leagues/embed.html", context)
+
+
+def calendar(request: HttpRequest, token: str) -> HttpResponse:
+    content = feeds.calendar(feeds.subject_of(token), lambda path: absolute_url(request, path))
+    return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
+
+
+def _division(request: HttpRequest, user: User | None, competition_id: int) -> tuple[Access, dict[str, Any]]:
+    access, competition = open_competition(user, competition_id)
+    if competition.season is None:
+        raise Missing("This event is not part of a season.")
+    board = Board(seasons.fresh(competition.season), competition)
+    views = VIEWS if competition.level else VIEWS[1:]
+    view = next((each for each in views if each == request.GET.get("view")), views[0])
+    entry = next((each for each in board.sheet.entries.values() if str(each.id) == request.GET.get("entry")), None)
+    weeks = board.weeks(view == "results", entry.id if entry else None)
+    return access, {
+        "season": board.season,
+        "board": board,
+        "views": views,
+        "view": view,
+        "entry": entry,
+        "weeks": weeks,
+    }

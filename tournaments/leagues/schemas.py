@@ -1,0 +1,167 @@
+"""The bodies and answers of the league routes."""
+
+from datetime import date, datetime, time
+from typing import Any, Literal
+
+from ninja import Field, Schema
+
+from tournaments.competitions.schemas import NewCompetition
+from tournaments.models import Competition, Season, Series
+from tournaments.web.api import Body, Count, Id, Refused
+
+
+class SeasonSettings(Body):
+    weekday: Count | None = Field(None, description="The match night: 0 is Monday. By default, that of `starts_on`.")
+    match_time: time | None = Field(None, description="20:00 by default. Online, when each window opens.")
+    time_zone: str | None = Field(None, description="By default the club's.")
+    weeks: Count | None = Field(None, description="The match nights available, not counting blank weeks.")
+    blank_weeks: list[date] | None = Field(None, max_length=200, description="Each date takes out its week.")
+    has_cup: bool | None = None
+    movers: Count | None = Field(None, description="How many go up and down; 2 by default.")
+    window_days: Count | None = None
+    grace_minutes: Count | None = None
+    at_deadline: Season.Deadline | None = None
+    squad_limit: Count | None = None
+    rating_cap: Count | None = None
+    transfers: bool | None = None
+
+    def settings(self, *more: str) -> dict[str, Any]:
+        """A null clears a limit, and leaves anything else as it is."""
+        given = self.model_dump(include={*SeasonSettings.model_fields, *more}, exclude_unset=True)
+        limits = ("weeks", "squad_limit", "rating_cap")
+        return {name: value for name, value in given.items() if value is not None or name in limits}
+
+
+class NewSeason(NewCompetition, SeasonSettings):
+    """Its matches are described as a competition's are. `qualifiers` from each division go into its play-offs."""
+
+    league: str = Field(description="A league of the club, by name. It is made if need be.")
+    starts_on: date
+    format: Literal[Competition.Format.OWN_FIXTURES] = Competition.Format.OWN_FIXTURES
+    legs: Count | None = Field(2, description="2, the default, is home and away.")
+    divisions: list[str] = Field(["Division 1"], min_length=1, description="Names, from the top.")
+
+
+class SeasonChange(SeasonSettings):
+    name: str | None = None
+    starts_on: date | None = None
+
+
+class NewDivision(Body):
+    name: str = ""
+
+
+class DivisionOut(Schema):
+    id: int = Field(description="A competition's id: its entries, matches and standings are that competition's.")
+    name: str = Field(validation_alias="division")
+    level: int
+    state: Competition.State
+
+
+class SeasonOut(Schema):
+    id: int
+    league: str = Field(validation_alias="league.name")
+    name: str
+    state: Literal["draft", "running", "closed"]
+    previous: int | None = Field(validation_alias="previous_id")
+    divisions: list[DivisionOut]
+    cup: int | None
+    starts_on: date
+    weekday: int
+    match_time: time
+    time_zone: str
+    weeks: int | None
+    blank_weeks: list[date]
+    has_cup: bool
+    movers: int
+    window_days: int
+    grace_minutes: int
+    at_deadline: Season.Deadline
+    squad_limit: int | None
+    rating_cap: int | None
+    transfers: bool
+
+    @staticmethod
+    def resolve_cup(season: Season) -> int | None:
+        return season.cup.pk if season.cup else None
+
+
+class FixtureOut(Schema):
+    division: int
+    entries: list[int | None] = Field(description="Home first. A null is a week off.")
+
+
+class WeekOut(Schema):
+    starts_at: datetime
+    kind: Literal["league", "cup", "play-offs"]
+    round: int
+    fixtures: list[FixtureOut]
+
+
+class TooFewWeeks(Refused):
+    weeks_needed: int | None = None
+
+
+class Move(Body):
+    entry: Id
+    level: Count | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
+
+
+class Closing(Body):
+    next_name: str = Field("", description="With a name, the next season is made as a draft.")
+    starts_on: date | None = Field(None, description="By default 52 weeks on.")
+    moves: list[Move] = Field([], max_length=1000, description="These overrule the proposal.")
+
+
+class ClosedOut(Schema):
+    id: int
+    next: int | None
+
+
+class EntryChange(Body):
+    venue: str = Field(description="By name. It is made if need be; an empty name is no venue.")
+
+
+class MatchChange(Body):
+    starts_at: datetime | None = Field(None, description="With no zone, it is the season's.")
+    venue: str | None = None
+    anyway: bool = Field(False, description="Even if the venue or a side has another match that night.")
+
+
+class Times(Body):
+    times: list[datetime] = Field(max_length=20)
+
+
+class ProposalOut(Schema):
+    id: int
+    at: datetime
+    position: int = Field(description="The side that offered it: 0 is home.")
+
+
+class SeriesBody(Body):
+    name: str
+    competitions: list[Id] = []
+    place_points: list[Count] = []
+    per_game: Count = 0
+    attendance: Count = 0
+    best: Count | None = None
+
+
+class SeriesOut(Schema):
+    id: int
+    name: str
+    competitions: list[int]
+    place_points: list[int]
+    per_game: int
+    attendance: int
+    best: int | None
+
+    @staticmethod
+    def resolve_competitions(series: Series) -> list[int]:
+        return [each.pk for each in series.competitions.all()]
+
+
+class TotalOut(Schema):
+    place: int
+    player: int
+    points: int

@@ -1,0 +1,259 @@
+"""Setting a season up: its settings, its divisions, and who is in each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+import engine
+from tournaments.clubs import players
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.founding import time_zones
+from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions import course, entries, setup
+from tournaments.competitions.consequences import Later
+from tournaments.competitions.processing import up_to_date
+from tournaments.errors import Conflict, Invalid
+from tournaments.leagues import late_entries
+from tournaments.leagues.venues import venue_named
+from tournaments.models import Club, Competition, Entry, League, Match, Player, Season, User
+from tournaments.models.accounts import NAME_LENGTH
+from tournaments.pairing.schemes import Scheme
+
+MAX_DIVISIONS = 12
+#: The bounds of each whole-number setting.
+RANGES = {
+    "weekday": (0, 6),
+    "weeks": (1, 200),
+    "movers": (0, 8),
+    "window_days": (1, 60),
+    "grace_minutes": (1, 240),
+    "squad_limit": (1, 50),
+    "rating_cap": (100, 4000),
+}
+#: Once there are fixtures, these are part of them.
+FIXED_BY_THE_FIXTURES = ("time_zone", "starts_on", "weekday", "match_time", "weeks", "blank_weeks", "has_cup")
+
+
+class Listed(NamedTuple):
+    """An entry as a secretary writes it: a team's name, or one or two players', and where they play at home."""
+
+    names: Sequence[str]
+    venue: str = ""
+
+
+def with_competitions() -> QuerySet[Season]:
+    return Season.objects.select_related("league__club").prefetch_related("competitions")
+
+
+def open_season(user: User | None, season_id: int, power: Power = Power.SEE) -> tuple[Access, Season]:
+    season = find(with_competitions(), pk=season_id)
+    return require(user, season.club, power), season
+
+
+def fresh(season: Season) -> Season:
+    return find(with_competitions(), pk=season.pk)
+
+
+def has_fixtures(season: Season) -> bool:
+    return Match.objects.filter(stage__competition__season=season).exists()
+
+
+def create_season(actor: User, club: Club, league: str, plan: setup.Plan, settings: Mapping[str, Any]) -> Season:
+    """With one empty division. `plan` is how its matches are played, and has the season's name."""
+    require(actor, club, Power.ORGANISE)
+    with changing(club):
+        name = clean_name(league, "league")
+        known = next((each for each in club.leagues.all() if name_key(each.name) == name_key(name)), None)
+        season = Season(league=known or League.objects.create(club=club, name=name), time_zone=club.time_zone)
+        season.weekday = settings["starts_on"].weekday()
+        _apply(season, {"name": plan.name, **settings})
+        audit(club, actor, "season.created", season, f"Created {season}")
+        new_division(actor, season, plan, 1, "Division 1")
+    return fresh(season)
+
+
+def change_season(actor: User, season: Season, settings: Mapping[str, Any], plan: setup.Plan | None = None) -> None:
+    require(actor, season.club, Power.ORGANISE)
+    with changing(season.club):
+        season = fresh(season)
+        before = {name: getattr(season, name) for name in FIXED_BY_THE_FIXTURES}
+        _apply(season, settings)
+        if has_fixtures(season) and (changed := [name for name in before if before[name] != getattr(season, name)]):
+            raise Conflict("The fixtures are out, so move single matches instead.", changed[0])
+        for competition in season.competitions.all():
+            if plan and competition.level:
+                setup.change_competition(actor, competition, _as_division(plan, competition.name))
+            Competition.objects.filter(pk=competition.pk).update(name=title_of(season, competition.division))
+        audit(season.club, actor, "season.changed", season, f"Changed the settings of {season}")
+
+
+def set_scheme(actor: User, season: Season, scheme: Scheme, later: Later | None = None) -> None:
+    with changing(season.club):
+        for division in fresh(season).divisions:
+            course.set_scheme(actor, division, scheme, later=later)
+
+
+def delete_season(actor: User, season: Season) -> None:
+    require(actor, season.club, Power.ORGANISE)
+    with changing(season.club):
+        season = fresh(season)
+        for competition in season.competitions.all():
+            setup.require_draft(competition)
+        audit(season.club, actor, "season.deleted", season, f"Deleted {season}")
+        season.delete()
+        League.objects.filter(pk=season.league_id, seasons=None).delete()
+
+
+def add_division(actor: User, season: Season, name: str = "") -> Competition:
+    """At the bottom, played as the others are."""
+    require(actor, season.club, Power.ORGANISE)
+    with changing(season.club):
+        season = fresh(season)
+        last, count = season.divisions[-1], len(season.divisions)
+        if season.closed_at or count >= MAX_DIVISIONS:
+            raise Conflict(f"{season} is closed." if season.closed_at else f"A season has up to {count} divisions.")
+        return new_division(actor, season, plan_of(last), (last.level or 0) + 1, name or f"Division {count + 1}")
+
+
+def rename_division(actor: User, division: Competition, name: str) -> None:
+    require(actor, division.club, Power.ORGANISE)
+    assert division.season is not None
+    with changing(division.club):
+        name = _division_name(division.season, name, division)
+        Competition.objects.filter(pk=division.pk).update(division=name, name=title_of(division.season, name))
+
+
+def new_division(actor: User, season: Season, plan: setup.Plan, level: int, name: str) -> Competition:
+    name = _division_name(season, name)
+    division = setup.create_competition(actor, season.club, _as_division(plan, title_of(season, name)))
+    division.season, division.level, division.division, division.entry_open = season, level, name, False
+    division.save()
+    return division
+
+
+def set_entries(actor: User, division: Competition, listed: Sequence[Listed]) -> None:
+    """Make these a division's entries. Teams, players and venues that the club lacks are added to it.
+
+    Once the fixtures are out, nobody can be left off, and a newcomer is given fixtures.
+    """
+    club = division.club
+    require(actor, club, Power.ORGANISE)
+    with up_to_date(club):
+        setup.reload(division)
+        if len({_key(each.names) for each in listed}) < len(listed):
+            raise Invalid("An entry is on the list twice.", "entries")
+        known = drop_unlisted(actor, division, listed)
+        for each in listed:
+            entry = known.get(_key(each.names)) or _enter(actor, division, each.names)
+            set_venue(actor, entry, each.venue)
+            if (
+                division.season
+                and not entry.sides.exists()
+                and Match.objects.filter(stage__competition=division).exists()
+            ):
+                late_entries.give_fixtures(division.season, entry)
+
+
+def drop_unlisted(actor: User, division: Competition, listed: Sequence[Listed]) -> dict[tuple[str, ...], Entry]:
+    """Gives the entries that are kept."""
+    known = {_key(_names_of(entry)): entry for entry in division.entries.prefetch_related("players")}
+    for key in known.keys() - {_key(each.names) for each in listed}:
+        if division.state != Competition.State.DRAFT:
+            raise Conflict(f"{known[key]} has fixtures, so must stay on the list. Withdraw them under Entries instead.")
+        entries.remove_entry(actor, known.pop(key))
+    return known
+
+
+def listed_in(division: Competition) -> list[Listed]:
+    rows = division.entries.select_related("venue").prefetch_related("players")
+    return [Listed(_names_of(entry), str(entry.venue or "")) for entry in rows]
+
+
+def set_venue(actor: User, entry: Entry, name: str) -> None:
+    club = entry.competition.club
+    require(actor, club, Power.ORGANISE)
+    with changing(club):
+        before, entry.venue = entry.venue, venue_named(club, name)
+        entry.save(update_fields=["venue"])
+        if entry.competition.season_id and entry.venue != before:
+            late_entries.follow_venue(entry)
+
+
+def plan_of(division: Competition) -> setup.Plan:
+    # Until the first entry has settled who plays, the number of players is only the preset's usual one.
+    unsettled = () if division.entry_kind else ("players", "partnerships")
+    names = [name for name in engine.PRESETS[division.preset].house_rules if name not in unsettled]
+    return setup.Plan(
+        name=division.name,
+        preset=division.preset,
+        house_rules={name: division.rules[name] for name in names},
+        entry_kind=division.entry_kind,
+        match_rule=division.match_rule,
+        options=replace(division.options, rounds=None),
+        scheme=Scheme.from_dict(division.scheme_values),
+        online=division.online,
+        rated=division.rated,
+    )
+
+
+def title_of(season: Season, division: str) -> str:
+    return f"{str(season)[: NAME_LENGTH - len(division) - 2].rstrip()}, {division}"
+
+
+def _as_division(plan: setup.Plan, name: str) -> setup.Plan:
+    """Generated or imported, a division's fixtures are its own, so that any can be added, moved or removed."""
+    if plan.options.groups > 1 or plan.options.places or plan.options.consolation:
+        raise Invalid("A season has divisions in place of groups, and `qualifiers` for its play-offs.", "groups")
+    return replace(plan, name=name, format=Competition.Format.OWN_FIXTURES)
+
+
+def _division_name(season: Season, name: str, own: Competition | None = None) -> str:
+    name = clean_name(name)
+    if len(name) > 30:
+        raise Invalid("Keep a division’s name to 30 characters.", "name")
+    if any(name_key(each.division) == name_key(name) for each in fresh(season).divisions if each != own):
+        raise Conflict(f"{season} already has a {name}.", "name")
+    return name
+
+
+def _apply(season: Season, settings: Mapping[str, Any]) -> None:
+    for name, value in settings.items():
+        setattr(season, name, sorted(set(map(date.isoformat, value))) if name == "blank_weeks" else value)
+    for name, (least, most) in RANGES.items():
+        if (value := getattr(season, name)) is not None and not least <= value <= most:
+            raise Invalid(f"Give a number from {least} to {most}.", name)
+    season.name = clean_name(season.name)
+    if len(season.name) > 40:
+        raise Invalid("Keep a season’s name to 40 characters.", "name")
+    if season.time_zone not in time_zones():
+        raise Invalid("Give a time zone such as Europe/London.", "time_zone")
+    if not 1900 <= season.starts_on.year < 2200:
+        raise Invalid("Give a year from 1900 to 2199.", "starts_on")
+    if season.match_time.tzinfo:
+        raise Invalid("Give a time with no zone: the season has its own.", "match_time")
+    season.save()
+
+
+def _names_of(entry: Entry) -> list[str]:
+    return [entry.title] if entry.team_id else [player.name for player in entry.players.all()]
+
+
+def _key(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(map(name_key, names)))
+
+
+def _enter(actor: User, division: Competition, names: Sequence[str]) -> Entry:
+    if division.entry_kind == Competition.EntryKind.TEAM:
+        return entries.enter(actor, division, title=names[0])
+    return entries.enter(actor, division, [_player_named(actor, division.club, name) for name in names])
+
+
+def _player_named(actor: User, club: Club, name: str) -> Player:
+    found = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
+    if len(found) > 1:
+        raise Conflict(f"{club} has more than one {name}. Enter them on the division’s own page.", "entries")
+    return (found or players.add_players(actor, club, [name]))[0]

@@ -1,0 +1,79 @@
+"""Totalling separate competitions."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import F
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.names import clean_name
+from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.standings import standings
+from tournaments.errors import Invalid
+from tournaments.models import Competition, Entrant, Series, User
+from tournaments.pairing.schemes import MAX_POINTS
+from tournaments.pairing.series import Night, Race, Total
+
+MAX_COMPETITIONS = 100
+
+
+def open_series(user: User | None, series_id: int, power: Power = Power.SEE) -> tuple[Access, Series]:
+    series = find(Series.objects.select_related("club"), pk=series_id)
+    return require(user, series.club, power), series
+
+
+def save_series(actor: User, series: Series, name: str, race: Race, competition_ids: Sequence[int]) -> Series:
+    require(actor, series.club, Power.ORGANISE)
+    for field, values in (
+        ("place_points", race.place_points),
+        ("per_game", [race.per_game]),
+        ("attendance", [race.attendance]),
+    ):
+        if len(values) > 256 or not all(0 <= value <= MAX_POINTS for value in values):
+            raise Invalid(f"Give points from 0 to {MAX_POINTS}.", field)
+    if not (any(race.place_points) or race.per_game or race.attendance):
+        raise Invalid("Give points for something: places, games won or attendance.", "place_points")
+    if race.best is not None and not 1 <= race.best <= MAX_COMPETITIONS:
+        raise Invalid(f"Give a number from 1 to {MAX_COMPETITIONS}.", "best")
+    with changing(series.club):
+        chosen = series.club.competitions.filter(pk__in=competition_ids[: MAX_COMPETITIONS + 1])
+        if len(chosen) != len(set(competition_ids)) or len(chosen) > MAX_COMPETITIONS:
+            raise Invalid(f"Choose up to {MAX_COMPETITIONS} of the club’s own events.", "competitions")
+        series.name, series.place_points = clean_name(name), list(race.place_points)
+        series.per_game, series.attendance, series.best = race.per_game, race.attendance, race.best
+        series.save()
+        series.competitions.set(chosen)
+        audit(series.club, actor, "series.saved", series, f"Saved the series {series}")
+    return series
+
+
+def delete_series(actor: User, series: Series) -> None:
+    require(actor, series.club, Power.ORGANISE)
+    with changing(series.club):
+        audit(series.club, actor, "series.deleted", series, f"Deleted the series {series}")
+        series.delete()
+
+
+def counted(series: Series) -> list[Competition]:
+    """A competition counts once it has finished."""
+    return list(series.competitions.filter(state=Competition.State.FINISHED).order_by(F("started_at").asc(), "pk"))
+
+
+def table(series: Series) -> list[Total]:
+    return series.race.table([_nights(competition) for competition in counted(series)])
+
+
+def _nights(competition: Competition) -> dict[int, Night]:
+    """Every player of an entry gets its points. An entry that was absent from all its matches was not there."""
+    sheet, games, came = Sheet(competition), Counter[int](), set()
+    for match in sheet.matches:
+        for side in match.sides if match.state == "done" and match.outcome != "bye" else ():
+            for entry in side.entries if not side.absent else ():
+                games[entry.id] += side.games or 0
+                came.add(entry.id)
+    nights = {
+        each.entry.id: Night(each.place, games[each.entry.id]) for each in standings(sheet) if each.entry.id in came
+    }
+    entrants = Entrant.objects.filter(entry__in=nights).values_list("player", "entry")
+    return {player: nights[entry] for player, entry in entrants}

@@ -1,0 +1,162 @@
+"""A secretary sets a season up, and closes it."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.names import near_duplicates
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions.forms import SchemeForm
+from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.errors import Conflict, Invalid
+from tournaments.leagues import closing, feeds, fixtures, forms, seasons
+from tournaments.models import Competition, Entry, Season
+from tournaments.pairing.schemes import READY_MADE
+from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+
+
+@login_required
+def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.ORGANISE)
+    form = forms.SeasonForm(posted(request), access.club, ready_made=request.GET.get("scheme", ""))
+    if form.is_valid():
+        with showing_refusals(form):
+            league = form.cleaned_data["league"]
+            season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
+            return redirect("season-divisions", season.pk)
+    return club_page(request, access, "leagues/season_form.html", form=form, ready_made=READY_MADE.items())
+
+
+@login_required
+def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    whole = forms.SeasonForm(posted(request), access.club, season) if season.state == "draft" else None
+    form = whole or forms.LeagueRulesForm(posted(request), season)
+    if form.is_valid():
+        with showing_refusals(form):
+            seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
+            return redirect(season)
+    return club_page(request, access, "leagues/season_form.html", form=form, season=season)
+
+
+@login_required
+@asks_about_later
+def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    form = SchemeForm(posted(request), season.divisions[0])
+    if form.is_valid():
+        with showing_refusals(form):
+            seasons.set_scheme(request.user, season, form.scheme(), later_of(request))
+            return redirect(season)
+    return club_page(request, access, "competitions/scheme.html", form=form, competition=season)
+
+
+@login_required
+def divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    form = forms.DivisionsForm(posted(request), season)
+    if form.is_valid():
+        with showing_refusals(form), transaction.atomic():
+            lists = {division: form.listed(division) for division in form.divisions}
+            # First those who leave a division, so that an entry can move to another in one step.
+            for division, listed in lists.items():
+                seasons.rename_division(request.user, division, form.cleaned_data[f"name_{division.pk}"])
+                seasons.drop_unlisted(request.user, division, listed)
+            for division, listed in lists.items():
+                try:
+                    seasons.set_entries(request.user, division, listed)
+                except (Conflict, Invalid) as refusal:
+                    raise Invalid(refusal.message, f"entries_{division.pk}") from refusal
+            _point_out_slips(request, season)
+            if "add" in request.POST:
+                seasons.add_division(request.user, season)
+            return redirect("season-divisions" if "add" in request.POST else "season-fixtures", season.pk)
+    return club_page(request, access, "leagues/divisions.html", form=form, season=season)
+
+
+@login_required
+def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    if seasons.has_fixtures(season):
+        return redirect(season)
+    form, weeks, problem = forms.BlankWeeksForm(posted(request), season), [], None
+    if form.is_valid():
+        with showing_refusals(form):
+            if form.has_changed():
+                seasons.change_season(request.user, season, form.cleaned_data)
+                messages.success(request, "The blank weeks are saved. Check the new dates, then publish.")
+            elif "publish" in request.POST:
+                fixtures.publish(request.user, season)
+                messages.success(request, "The fixtures are published.")
+                return redirect(season)
+            return redirect(request.path)
+    try:
+        weeks = fixtures.draft(season)
+    except Conflict as refusal:
+        problem = refusal.message
+    return club_page(
+        request, access, "leagues/fixture_list.html", season=season, form=form, weeks=weeks, problem=problem
+    )
+
+
+@login_required
+def close(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    if following := Season.objects.filter(previous=season).first():
+        return redirect(following)
+    proposed = closing.proposal(season)
+    form = forms.ClosingForm(posted(request), season, proposed, closing.a_year_on(season))
+    if form.is_valid():
+        with showing_refusals(form):
+            chosen = form.cleaned_data
+            following = closing.close_season(
+                request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()
+            )
+            return redirect(following or season)
+    lists = [
+        (division, [(entry, form[f"entry_{entry.id}"], (proposed[entry.id] or level) - level) for entry in order])
+        for level, (division, order) in enumerate(zip(season.divisions, closing.final_orders(season), strict=True), 1)
+    ]
+    for _, rows in lists:
+        for entry, field, _ in rows:
+            field.field.widget.attrs["aria-label"] = f"Next season, {entry}"
+    context = {"season": season, "form": form, "lists": lists, "unfinished": closing.unfinished(season)}
+    return club_page(request, access, "leagues/close.html", **context)
+
+
+@login_required
+@require_POST
+def draw_cup(request: SignedInRequest, season_id: int) -> HttpResponse:
+    return redirect(fixtures.draw_cup(request.user, seasons.open_season(request.user, season_id)[1]))
+
+
+@login_required
+@require_POST
+def delete(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id)
+    seasons.delete_season(request.user, season)
+    return redirect("leagues", access.club.slug)
+
+
+@login_required
+@require_POST
+def replace_feeds(request: SignedInRequest, slug: str) -> HttpResponse:
+    feeds.revoke(request.user, open_club(request.user, slug).club)
+    messages.success(request, "Every calendar address is replaced. The old ones no longer work.")
+    return redirect("leagues", slug)
+
+
+def _point_out_slips(request: SignedInRequest, season: Season) -> None:
+    entries = Entry.objects.filter(competition__season=season, competition__state=Competition.State.DRAFT)
+    club, venues = season.club, list(entries.values_list("venue", flat=True))
+    for rows, own in ((club.players, {"entries__in": entries.filter(team=None)}), (club.venues, {"pk__in": venues})):
+        listed = set(rows.filter(**own).values_list("name", flat=True))
+        names = [*set(rows.values_list("name", flat=True)) - listed, *listed]
+        for one, other in islice(near_duplicates(names, len(names) - len(listed)), 5):
+            messages.warning(request, f"Is “{names[one]}” the same as “{names[other]}”? If so, correct the list first.")

@@ -1,0 +1,31 @@
+from django.urls import include, path
+
+from tournaments.leagues import match_pages, pages, series_pages, setup_pages
+
+of_a_season = [
+    path("", pages.season, name="season"),
+    path("settings/", setup_pages.season_settings, name="season-settings"),
+    path("table-points/", setup_pages.scheme, name="season-scheme"),
+    path("divisions/", setup_pages.divisions, name="season-divisions"),
+    path("fixtures/", setup_pages.fixture_list, name="season-fixtures"),
+    path("cup/", setup_pages.draw_cup, name="draw-cup"),
+    path("close/", setup_pages.close, name="close-season"),
+    path("delete/", setup_pages.delete, name="delete-season"),
+]
+urlpatterns = [
+    path("clubs/<slug:slug>/leagues/", pages.leagues, name="leagues"),
+    path("clubs/<slug:slug>/seasons/new/", setup_pages.new_season, name="new-season"),
+    path("clubs/<slug:slug>/calendars/new-links/", setup_pages.replace_feeds, name="replace-feeds"),
+    path("seasons/<int:season_id>/", include(of_a_season)),
+    path("divisions/<int:competition_id>/", pages.division, name="division"),
+    path("divisions/<int:competition_id>/embed/", pages.embed, name="embed"),
+    path("calendars/<str:token>.ics", pages.calendar, name="calendar"),
+    path("matches/<int:match_id>/time/", match_pages.arrange, name="arrange"),
+    path("matches/<int:match_id>/time/<int:proposal_id>/", match_pages.accept, name="accept-time"),
+    path("matches/<int:match_id>/no-show/", match_pages.claim, name="claim-no-show"),
+    path("matches/<int:match_id>/postpone/", match_pages.postpone, name="postpone"),
+    path("clubs/<slug:slug>/series/new/", series_pages.new_series, name="new-series"),
+    path("series/<int:series_id>/", series_pages.series, name="series"),
+    path("series/<int:series_id>/settings/", series_pages.change_series, name="change-series"),
+    path("series/<int:series_id>/delete/", series_pages.delete_series, name="delete-series"),
+]

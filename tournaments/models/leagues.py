@@ -1,0 +1,101 @@
+"""A league runs seasons. A season's divisions and its cup are competitions that point to it."""
+
+from datetime import date, time
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+
+from tournaments.models.accounts import NAME_LENGTH
+from tournaments.models.clubs import Club
+
+if TYPE_CHECKING:
+    from tournaments.models.competitions import Competition
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+class League(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="leagues")
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Season(models.Model):
+    class Deadline(models.TextChoices):
+        """What becomes of an online match that has not begun when its window closes."""
+
+        EFFORT = "effort", "A side wins if only it proposed a time or sat down; otherwise both forfeit"
+        FORFEIT = "forfeit", "Both sides forfeit"
+        ORGANISER = "organiser", "An organiser decides"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
+    name = models.CharField(max_length=40)
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="following")
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    #: It owns every date and deadline of the season.
+    time_zone = models.CharField(max_length=64)
+    starts_on = models.DateField()
+    weekday = models.PositiveSmallIntegerField(choices=list(enumerate(WEEKDAYS)))
+    #: When matches start on that night. Online, when each round's window opens.
+    match_time = models.TimeField(default=time(20))
+    #: The match nights that there is room for, not counting blank weeks. Empty for as many as it takes.
+    weeks = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: ISO dates, each of which takes out its week.
+    blank_weeks = models.JSONField(default=list, blank=True)
+    has_cup = models.BooleanField(default=False)
+    #: How many go up, and down, between neighbouring divisions.
+    movers = models.PositiveSmallIntegerField(default=2)
+
+    window_days = models.PositiveSmallIntegerField(default=7)
+    grace_minutes = models.PositiveSmallIntegerField(default=15)
+    at_deadline = models.CharField(max_length=16, choices=Deadline, default=Deadline.EFFORT)
+
+    squad_limit = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: The most that the mean rating of a line-up may be, by the ratings on the season's first day.
+    rating_cap = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: Whether someone who has played for one team may later play for another.
+    transfers = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-starts_on", "-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.league} {self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.pk])
+
+    @property
+    def club(self) -> Club:
+        return self.league.club
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def blank_dates(self) -> list[date]:
+        return [date.fromisoformat(day) for day in self.blank_weeks]
+
+    @property
+    def divisions(self) -> "list[Competition]":
+        """From the top."""
+        return sorted((each for each in self.competitions.all() if each.level), key=lambda each: each.level or 0)
+
+    @property
+    def cup(self) -> "Competition | None":
+        return next((each for each in self.competitions.all() if not each.level), None)
+
+    @property
+    def state(self) -> str:
+        if self.closed_at:
+            return "closed"
+        return "draft" if all(each.state == "draft" for each in self.competitions.all()) else "running"

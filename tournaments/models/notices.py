@@ -1,0 +1,40 @@
+from django.db import models
+
+from tournaments.models.accounts import User
+from tournaments.models.clubs import Club
+
+
+class Notice(models.Model):
+    """Something that a person has been told, and the e-mail that may go with it."""
+
+    class Kind(models.TextChoices):
+        FIXTURE = "fixture", "A new, moved or cancelled fixture"
+        PROPOSAL = "proposal", "A proposed time"
+        REMINDER = "reminder", "A reminder of a match or a deadline"
+        TURN = "turn", "My turn in a slow game"
+        CONFIRM = "confirm", "A result to confirm"
+        DISPUTE = "dispute", "A dispute, or a match that an organiser must settle"
+        #: Only ever an e-mail, to an address that is not yet known to be the person's own.
+        ADDRESS = "address", "Confirming an address"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="notices")
+    kind = models.CharField(max_length=16, choices=Kind)
+    #: Names the occasion. Nobody is told of one twice.
+    key = models.CharField(max_length=120)
+    text = models.TextField()
+    path = models.CharField(max_length=600)
+    created_at = models.DateTimeField(auto_now_add=True)
+    read_at = models.DateTimeField(null=True, blank=True)
+
+    mail_to = models.EmailField(blank=True)
+    #: When to try to send it next. Empty once it has gone, or been given up.
+    mail_due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    mail_attempts = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="told_once")]
+
+    def __str__(self) -> str:
+        return self.text

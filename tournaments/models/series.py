@@ -1,0 +1,33 @@
+from django.db import models
+from django.urls import reverse
+
+from tournaments.models.accounts import NAME_LENGTH
+from tournaments.models.clubs import Club
+from tournaments.models.competitions import Competition
+from tournaments.pairing.series import Race
+
+
+class Series(models.Model):
+    """A points race over separate competitions. `pairing.series.Race` explains its fields."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="series")
+    name = models.CharField(max_length=NAME_LENGTH)
+    competitions = models.ManyToManyField(Competition, blank=True, related_name="series")
+    place_points = models.JSONField(default=list, blank=True)
+    per_game = models.PositiveSmallIntegerField(default=0)
+    attendance = models.PositiveSmallIntegerField(default=0)
+    best = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.pk])
+
+    @property
+    def race(self) -> Race:
+        return Race(self.place_points, self.per_game, self.attendance, self.best)

@@ -1,0 +1,16 @@
+from celery import shared_task
+
+from tournaments.notices import mail, occasions
+from tournaments.realtime.after_commit import queue
+
+
+@shared_task(name="notices.mail")
+def send_mail() -> None:
+    mail.send_due()
+
+
+@shared_task(name="notices.sweep")
+def sweep() -> None:
+    if mail.due().exists():
+        queue("notices.mail")
+    occasions.tell_everyone()

@@ -1,0 +1,71 @@
+"""A person's open matches, each with the next thing that they have to do about it."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from tournaments.competitions.matches import with_sides
+from tournaments.leagues import arranging
+from tournaments.models import Match, Role, Side, User
+from tournaments.results.reports import side_of
+
+#: How long before a match its captain is asked for a line-up.
+_LINE_UP_TIME = timedelta(days=3)
+
+
+class Item(NamedTuple):
+    match: Match
+    #: What the person must do, and where. Empty if it is someone else's move, or nobody's yet.
+    task: str = ""
+    url: str = ""
+
+    @property
+    def when(self) -> datetime | None:
+        return None if self.match.postponed else self.match.starts_at or self.match.due_by
+
+
+def agenda(user: User) -> list[Item]:
+    """Soonest first. Of an event with no dates, only the next match is listed."""
+    own = Side.objects.filter(Q(entry__players__user=user) | Q(partner__players__user=user)).values("match")
+    organising = user.memberships.filter(role__in=[Role.ORGANISER, Role.OWNER]).values("club")
+    to_settle = Q(state=Match.State.DISPUTED, stage__competition__club__in=organising)
+    matches = with_sides().filter(Q(pk__in=own) | to_settle, state__in=Match.OPEN).select_related("venue")
+    settling = set(Match.objects.filter(to_settle).values_list("pk", flat=True))
+    items, listed = [], set()
+    for match in matches.prefetch_related(
+        "proposals", "reports", "sides__picks", "sides__entry__team__captain"
+    ).order_by("round", "pk"):
+        item = (
+            Item(match, "Settle the dispute", match.get_absolute_url()) if match.pk in settling else _item(user, match)
+        )
+        if item.when or item.task or match.stage.competition.season_id or match.stage.competition_id not in listed:
+            items.append(item)
+        listed.add(match.stage.competition_id)
+    return sorted(items, key=lambda item: item.when.timestamp() if item.when else 0)
+
+
+def _item(user: User, match: Match) -> Item:
+    side, now = side_of(user, match), timezone.now()
+    page, arrange = match.get_absolute_url(), reverse("arrange", args=[match.pk])
+    if side is None or match.state in (Match.State.PLAYING, Match.State.DISPUTED):
+        return Item(match)
+    if match.state == Match.State.REPORTED:
+        theirs = any(report.position != side.position for report in match.reports.all())
+        return Item(match, "Confirm the result", page) if theirs else Item(match)
+
+    offers = {offer.position == side.position for offer in arranging.on_offer(match)}
+    if False in offers:
+        return Item(match, "Answer the proposed times", arrange)
+    in_window = match.online and match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now
+    if (match.postponed or in_window) and not offers:
+        return Item(match, "Propose a time", arrange)
+    if match.postponed or match.starts_at is None:
+        return Item(match)
+    if match.starts_at <= now and not match.online:
+        return Item(match, "Fill in the match card" if side.entry and side.entry.team else "Report the score", page)
+    if side.entry and side.entry.team and not side.picks.all() and now < match.starts_at <= now + _LINE_UP_TIME:
+        return Item(match, "Name your line-up", reverse("line-ups", args=[match.pk, side.position]))
+    return Item(match)

@@ -1,0 +1,47 @@
+"""A points race over separate competitions."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Night(NamedTuple):
+    """One player's part in one competition."""
+
+    place: int
+    games_won: int
+
+
+class Total(NamedTuple):
+    place: int
+    player: int
+    points: int
+    #: For each competition: the points, and whether they are among those that count. None if absent.
+    scores: list[tuple[int, bool] | None]
+
+
+class Race(NamedTuple):
+    #: For first place, second, and so on. Entries that share a place each get its points.
+    place_points: Sequence[int] = ()
+    per_game: int = 0
+    attendance: int = 0
+    #: Only this many of each player's best scores count.
+    best: int | None = None
+
+    def points(self, night: Night) -> int:
+        for_place = self.place_points[night.place - 1] if night.place <= len(self.place_points) else 0
+        return for_place + self.per_game * night.games_won + self.attendance
+
+    def table(self, competitions: Sequence[Mapping[int, Night]]) -> list[Total]:
+        scored: dict[int, dict[int, int]] = defaultdict(dict)
+        for index, nights in enumerate(competitions):
+            for player, night in nights.items():
+                scored[player][index] = self.points(night)
+        totals = []
+        for player, scores in scored.items():
+            counted = sorted(scores, key=scores.__getitem__, reverse=True)[: self.best]
+            row = [(scores[index], index in counted) if index in scores else None for index in range(len(competitions))]
+            totals.append(Total(0, player, sum(scores[index] for index in counted), row))
+        totals.sort(key=lambda total: (-total.points, total.player))
+        firsts = {total.points: place for place, total in reversed(list(enumerate(totals, 1)))}
+        return [total._replace(place=firsts[total.points]) for total in totals]
