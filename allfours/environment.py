@@ -51,7 +51,15 @@ def addresses(listen_on: str) -> list[str]:
     if listen_on not in EVERY_ADDRESS:
         return [f"[{listen_on}]" if ":" in listen_on else listen_on] if listen_on else []
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    return sorted(found, key=lambda address: address.startswith("127."))
+    # A home or hall router's addresses first, before a container bridge's or one that no router gave out.
+    return sorted(
+        found,
+        key=lambda each: (
+            each.startswith("127."),
+            each.startswith(("169.254.", "172.")),
+            not each.startswith("192.168."),
+        ),
+    )
 
 
 def host_names(listen_on: str) -> list[str]:

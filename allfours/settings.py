@@ -99,7 +99,10 @@ NINJA_PAGINATION_MAX_LIMIT = 2000
 
 # Security
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.addresses(_listen_on)]
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+#: How other devices reach this machine, if they can.
+NETWORK_HOST = next((each for each in environment.addresses(_listen_on) if each not in LOOPBACK_HOSTS), "")
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *environment.addresses(_listen_on)]
 ALLOWED_HOSTS += [*environment.host_names(_listen_on), *filter(None, [_site.hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
@@ -198,7 +201,10 @@ TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
-    *(f"tournaments.{subject}.tasks" for subject in ("leagues", "notices", "ratings", "results", "spreadsheets")),
+    *(
+        f"tournaments.{subject}.tasks"
+        for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets")
+    ),
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
@@ -215,7 +221,15 @@ CELERY_WORKER_TIMER_PRECISION = 0.02
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
-    for task in ("results.sweep", "games.sweep", "ratings.sweep", "imports.sweep", "leagues.sweep", "notices.sweep")
+    for task in (
+        "results.sweep",
+        "games.sweep",
+        "ratings.sweep",
+        "imports.sweep",
+        "leagues.sweep",
+        "notices.sweep",
+        "hall.sweep",
+    )
 }
 
 LOGGING = {

@@ -7,10 +7,23 @@ from typing import Literal, NamedTuple, TypeAlias
 from engine.cards import Card
 from engine.rules import Rules
 
-AwardKind: TypeAlias = Literal["kick", "gift", "peg", "high", "low", "jack", "hang-jack", "game", "don", "set"]
+AwardKind: TypeAlias = Literal[
+    "kick", "gift", "peg", "penalty", "high", "low", "jack", "hang-jack", "game", "don", "set"
+]
 
 # Kicks, gifts and pegs fall during the hand, before the count, in the order that they happened.
-_COUNT_ORDER = {"kick": 0, "gift": 0, "peg": 0, "high": 1, "low": 2, "jack": 3, "hang-jack": 3, "game": 4, "don": 5}
+_COUNT_ORDER = {
+    "kick": 0,
+    "gift": 0,
+    "peg": 0,
+    "penalty": 0,
+    "high": 1,
+    "low": 2,
+    "jack": 3,
+    "hang-jack": 3,
+    "game": 4,
+    "don": 5,
+}
 
 
 @dataclass(frozen=True, slots=True)

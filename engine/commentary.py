@@ -10,10 +10,11 @@ from engine.rules import Rules
 from engine.scoring import pips_won
 from engine.views import View
 
-_TITLES = {
+TITLES = {
     "kick": "Kick",
     "gift": "Gift",
     "peg": "Pegged",
+    "penalty": "Penalty",
     "high": "High",
     "low": "Low",
     "jack": "Jack",
@@ -71,7 +72,7 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
         case events.TrickWon(seat, card):
             return f"{names[seat]} wins the trick with the {label(card)}"
         case events.Scored(award):
-            return f"{_TITLES[award.kind]}: {_detail(award, view, names)}"
+            return f"{TITLES[award.kind]}: {_detail(award, view, names)}"
         case events.HandEnded(how, next_dealer):
             return f"{_ENDINGS[how]}{names[next_dealer]} deals next"
         case events.GameWon(side, scores):
@@ -98,7 +99,7 @@ def meaning(call: str, view: View) -> str | None:
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
     """What scored during the hand, then High, Low, Jack, Game and Don, whoever took them, and last a lost bid."""
     lines = [
-        CountLine(_TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card)
+        CountLine(TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card)
         for award in view.awards
         if award.kind != "peg"
     ]
@@ -110,14 +111,14 @@ def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
         if award not in view.awards:
             why = "lost with the bid" if award.side in set_back else "too late to count"
             detail = f"{_detail(award, view, names)} ({why})"
-            lines.append(CountLine(_TITLES[award.kind], detail, award.side, 0, award.card))
+            lines.append(CountLine(TITLES[award.kind], detail, award.side, 0, award.card))
     return sorted([*lines, *_untaken(view, view.taken)], key=lambda line: _CALLED.get(line.title, 0))
 
 
 def _pegged(view: View, names: Sequence[str]) -> Iterator[CountLine]:
     for side in range(view.rules.sides):
         if points := sum(award.points for award in view.awards if award.kind == "peg" and award.side == side):
-            yield CountLine(_TITLES["peg"], side_name(view.rules, side, names), side, points)
+            yield CountLine(TITLES["peg"], side_name(view.rules, side, names), side, points)
 
 
 def _untaken(view: View, taken: tuple[Award, ...]) -> Iterator[CountLine]:
@@ -135,7 +136,7 @@ def _untaken(view: View, taken: tuple[Award, ...]) -> Iterator[CountLine]:
     kinds = {award.kind.removeprefix("hang-") for award in taken}
     for kind, reason in reasons.items():
         if kind not in kinds:
-            yield CountLine(_TITLES[kind], f"Nobody, {reason}")
+            yield CountLine(TITLES[kind], f"Nobody, {reason}")
 
 
 def _detail(award: Award, view: View, names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from engine.rules import Rules
 from engine.scoring import peg_value
 from engine.turn_up import RUN_CARDS
 
-_RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905
+RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905
 _NUMBERS = {2: "two", 3: "three", 4: "four", 6: "six", 9: "nine"}
 
 
@@ -45,7 +45,7 @@ def _points(count: int) -> str:
 def _listed(values: Iterable[tuple[str, int]]) -> str:
     """Ranks and what each is worth, the dearest first."""
     ranked = sorted(values, key=lambda pair: -pair[1])
-    return ", ".join(f"{_RANK_NAMES[rank]} {value}" for rank, value in ranked if value)
+    return ", ".join(f"{RANK_NAMES[rank]} {value}" for rank, value in ranked if value)
 
 
 def _side(rules: Rules) -> str:

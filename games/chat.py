@@ -40,7 +40,8 @@ def say(table: Table, person: Person, text: str) -> None:
     line = ChatLine.objects.create(
         table=table,
         seat=seat.number if seat else None,
-        user=person.user,
+        user=seat.user if seat else person.user,
+        player=seat.player if seat else None,
         guest_name=seat.guest_name if seat else "",
         text=text,
     )
@@ -48,7 +49,7 @@ def say(table: Table, person: Person, text: str) -> None:
 
 
 def heard_by(table: Table, seated: bool) -> QuerySet[ChatLine]:
-    lines = table.chat.select_related("user")
+    lines = table.chat.select_related("user", "player")
     return lines.exclude(seat=None) if seated else lines
 
 

@@ -18,7 +18,7 @@ def games_of(player: Player) -> list[dict[str, Any]]:
 def merge_players(kept: Player, gone: Player) -> None:
     if Table.objects.filter(seats__player=kept).filter(seats__player=gone).exists():
         raise Conflict(f"{kept} and {gone} have sat at the same table, so they are two people.")
-    for model in (Seat, Outing):
+    for model in (Seat, Outing, ChatLine):
         model.objects.filter(player=gone).update(player=kept)
     Seat.objects.filter(stands_in_for=gone).update(stands_in_for=kept)
 
@@ -29,6 +29,7 @@ def forget(player: Player) -> None:
         raise Conflict(f"{player} is at a table. Finish that game first.")
     # A match's closing note names its winner.
     tables.filter(match__sides__entry__players=player).update(closing_note="")
+    ChatLine.objects.filter(player=player).delete()
     if user is None:
         return
     Move.objects.filter(game__table__in=tables, user=user).update(user=None)

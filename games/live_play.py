@@ -21,10 +21,17 @@ class Tables(LivePlay):
 
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
         tables = lobby.own_tables(Person(user))
-        return sorted(_links(user, tables.filter(club=club) if club else tables), key=lambda link: not link.own_turn)
+        return sorted(
+            _links(Person(user), tables.filter(club=club) if club else tables), key=lambda link: not link.own_turn
+        )
+
+    def links_of(self, player: Player) -> list[TableLink]:
+        return _links(Person(linked=player), lobby.own_tables(Person(linked=player)))
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
-        return _links(user, open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN))
+        return _links(
+            Person(user), open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN)
+        )
 
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
         raised = flags.waiting_for(user).select_related("table", "raised_by")
@@ -52,10 +59,10 @@ class Tables(LivePlay):
         identities.forget(player)
 
 
-def _links(user: User | None, tables: QuerySet[Table]) -> list[TableLink]:
+def _links(person: Person, tables: QuerySet[Table]) -> list[TableLink]:
     return [
         TableLink(
             each.table.get_absolute_url(), each.table.title, each.players, each.table.match_id, each.own, each.own_turn
         )
-        for each in lobby.listings(Person(user), tables)
+        for each in lobby.listings(person, tables)
     ]

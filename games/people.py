@@ -1,4 +1,4 @@
-"""Who is asking: an account, a guest, or a visitor who is neither."""
+"""Who is asking: an account, a guest, the holder of a private link, or a visitor who is none of these."""
 
 import secrets
 from dataclasses import dataclass
@@ -10,8 +10,13 @@ from django.http import HttpRequest
 
 from games.models import Controller, Seat
 from games.models.tables import GUEST_KEY_LENGTH
-from tournaments.models import User
+from tournaments.clubs import private_links
+from tournaments.errors import Forbidden
+from tournaments.models import Player, User
 from tournaments.web.forms import visitor
+
+#: A seat like this is its player's, whether they come by account or by link.
+_FOR_ITS_PLAYER = ("", Controller.LINK)
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,17 @@ class Person:
     user: User | None = None
     guest: str = ""
     guest_name: str = ""
+    #: The player whose private link this browser has opened.
+    linked: Player | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.user or self.guest)
+        return bool(self.user or self.guest or self.linked)
 
     @property
     def keys(self) -> list[str]:
-        return _keys(self.user.pk if self.user else None, self.guest)
+        return _keys(self.user.pk if self.user else None, self.guest) + (
+            [_link_key(self.linked)] if self.linked else []
+        )
 
     @property
     def may_host(self) -> bool:
@@ -42,14 +51,22 @@ class Person:
 
     @property
     def seats(self) -> Q:
-        return self.rows | Q(controller="", player__user=self.user) if self.user else self.rows
+        kept = Q(controller__in=_FOR_ITS_PLAYER)
+        own = self.rows | (kept & Q(player__user=self.user)) if self.user else self.rows
+        return own | (kept & Q(player=self.linked)) if self.linked else own
 
     def is_named_by(self, seat: Seat) -> bool:
         """Whether they have the seat, or it is kept for them."""
-        user_id = seat.user_id or (None if seat.controller or not seat.player else seat.player.user_id)
-        return not set(self.keys).isdisjoint(_keys(user_id, seat.guest))
+        if seat.player and seat.controller in _FOR_ITS_PLAYER and not seat.user_id:
+            return seat.player == self.linked or (self.user is not None and seat.player.user_id == self.user.pk)
+        return not set(self.keys).isdisjoint(_keys(seat.user_id, seat.guest))
 
     def take(self, seat: Seat) -> Seat:
+        if self.linked and seat.player == self.linked and not (self.user and self.user.pk == self.linked.user_id):
+            seat.controller = Controller.LINK
+            return seat
+        if not (self.user or self.guest):
+            raise Forbidden("Give a name, or sign in, to sit down.")
         seat.user, seat.bot = self.user, ""
         seat.controller = Controller.ACCOUNT if self.user else Controller.GUEST
         seat.guest, seat.guest_name = ("", "") if self.user else (self.guest, self.guest_name)
@@ -58,12 +75,14 @@ class Person:
 
 def key_of(seat: Seat) -> str | None:
     """The key of the person who works a seat."""
+    if seat.controller == Controller.LINK and seat.player:
+        return _link_key(seat.player)
     return next(iter(_keys(seat.user_id, seat.guest)), None) if seat.is_person else None
 
 
 def in_session(user: User | None, session: SessionBase | None) -> Person:
     guest = session.get("guest", {}) if session else {}
-    return Person(user, guest.get("key", ""), guest.get("name", ""))
+    return Person(user, guest.get("key", ""), guest.get("name", ""), private_links.in_session(session))
 
 
 def asking(request: HttpRequest) -> Person:
@@ -81,3 +100,8 @@ def admitted(request: HttpRequest, name: str = "") -> Person:
 
 def _keys(user_id: int | None, guest: str) -> list[str]:
     return [f"{kind}:{value}" for kind, value in (("account", user_id), ("guest", guest)) if value]
+
+
+def _link_key(player: Player) -> str:
+    """Replacing the link changes the key, so a socket that was opened with the old one gets no more cards."""
+    return f"link:{player.pk}:{player.private_link_version}"

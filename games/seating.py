@@ -38,7 +38,7 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
 def arrive(table_id: int, person: Person) -> None:
     """Opening the table is sitting down, for someone who has a seat kept. A guest's seat follows them to an account."""
     own = Seat.objects.filter(person.seats, table=table_id).exclude(table__state=Table.State.CLOSED)
-    if not own.filter(controller__in=["", Controller.GUEST] if person.user else [""]).exists():
+    if not own.filter(controller__in=["", Controller.GUEST, Controller.LINK] if person.user else [""]).exists():
         return
     with locked(table_id) as sitting:
         named = [seat for seat in sitting.seats if person.is_named_by(seat)]

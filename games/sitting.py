@@ -67,7 +67,7 @@ def locked(table_id: int) -> Iterator[Sitting]:
 def open_table(person: Person, code: str) -> Table:
     """A table that this person may watch: one outside any club, or in a club that they can see."""
     table = find(Table.objects.select_related("club"), code=code)
-    if table.club and not table.club.is_public and not table.seats.filter(person.rows).exists():
+    if table.club and not table.club.is_public and not table.seats.filter(person.seats).exists():
         require(person.user, table.club, Power.SEE)
     return table
 

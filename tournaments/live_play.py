@@ -63,6 +63,9 @@ class LivePlay(Protocol):
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
         """The open tables at which a person has a seat."""
 
+    def links_of(self, player: Player) -> list[TableLink]:
+        """The same for a player who has come by their private link."""
+
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         """The open tables of a competition's matches."""
 

@@ -6,6 +6,7 @@ urlpatterns = [
         "overview",
         "spreadsheets",
         "people",
+        "hall",
         "notices",
         "leagues",
         "results",

@@ -274,6 +274,16 @@ class Migration(migrations.Migration):
                 ("text", models.CharField(max_length=200)),
                 ("said_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "player",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.player",
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         blank=True,

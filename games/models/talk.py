@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from games.models.tables import GUEST_NAME_LENGTH, Table, as_guest
-from tournaments.models import User
+from tournaments.models import Player, User
 
 CHAT_LENGTH = 200
 REASON_LENGTH = 1000
@@ -15,6 +15,7 @@ class ChatLine(models.Model):
     #: Empty for a spectator, whose lines the players never get.
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     guest_name = models.CharField(max_length=GUEST_NAME_LENGTH, blank=True)
     text = models.CharField(max_length=CHAT_LENGTH)
     said_at = models.DateTimeField(auto_now_add=True)
@@ -27,7 +28,7 @@ class ChatLine(models.Model):
 
     @property
     def speaker(self) -> str:
-        return str(self.user) if self.user else as_guest(self.guest_name)
+        return str(self.player or self.user or as_guest(self.guest_name))
 
 
 class Flag(models.Model):

@@ -11,7 +11,9 @@ from allfours.api import api
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, published
 from tests.live.scenes import hosted
+from tournaments.clubs import private_links
 from tournaments.competitions import course, draws, entries
+from tournaments.hall import desk
 from tournaments.models import Club, Series
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies
@@ -37,7 +39,7 @@ JSON_JUNK = [
 QUERIED = ["page", "pool", "preset", "layout", "view", "part", "why", "on", "active", "duplicate", "event", "name"]
 #: Each needs a link, or acts only on the person who asks.
 PERSONAL = re.compile(
-    r"account/|join/|welcome/|found-a-club/|play/|lobby/|my-matches/|calendars/|rules/|healthz|house-rules/|$"
+    r"account/|join/|welcome/|found-a-club/|play/|lobby/|my-matches/|calendars/|me/|rules/|healthz|house-rules/|$"
 )
 
 
@@ -62,8 +64,11 @@ class Scene:
         imports = [cast.imported("results", rows), cast.upload("results", rows.replace("G", "H"))]
         season = published(cast, "S@Lion T")
         division, race = season.divisions[0], Series.objects.create(club=cast.club, name="Winter", attendance=1)
+        for competition in (self.draft, self.running):
+            desk.set_up(cast.owner, competition, 2, 30)
         cast.tasks.run()
         self.values = {
+            "me": [private_links.token_of(players[0])],
             "seasons": [season.pk, drafted(cast, "U V").pk],
             "divisions": [division.pk],
             "series": [race.pk],

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 
 from tournaments.errors import Forbidden, Missing
-from tournaments.models import Club, Entry, Membership, Role, User
+from tournaments.models import Club, Entry, Membership, Player, Role, User
 
 M = TypeVar("M", bound=Model)
+#: An account, or a player who has come by their private link.
+Actor: TypeAlias = User | Player
 
 
 class Power(Enum):
@@ -68,15 +70,26 @@ def require(user: User | None, club: Club, power: Power) -> Access:
     raise Forbidden(f"Only {_WHO[power]} of {club} can do that.")
 
 
+def require_actor(actor: Actor, club: Club) -> Access:
+    """A member's standing at least. A link gives that and no more, even if its player's account is an organiser's."""
+    if isinstance(actor, User):
+        return require(actor, club, Power.PLAY)
+    if actor.club_id != club.pk:
+        raise Missing(_NOT_HERE)
+    return Access(None, club, Role.MEMBER)
+
+
 def visible_clubs(user: User | None) -> QuerySet[Club]:
     own = Membership.objects.filter(user=user).values("club") if user else []
     return Club.objects.filter(Q(is_public=True) | Q(pk__in=own))
 
 
-def acts_for(user: User | None, entry: Entry) -> bool:
+def acts_for(actor: Actor | None, entry: Entry) -> bool:
     """A team's captain speaks for it. A player or a pair speak for themselves."""
     people = [entry.team.captain] if entry.team else list(entry.players.all())
-    return user is not None and any(player and player.user_id == user.pk for player in people)
+    if isinstance(actor, User):
+        return any(player and player.user_id == actor.pk for player in people)
+    return actor is not None and actor in people
 
 
 def may_found_clubs(user: User) -> bool:

@@ -72,6 +72,15 @@ def add_players(
     return players
 
 
+def named(actor: User, club: Club, name: str, field: str) -> Player:
+    """The club's one player of this name, who is added if there is none."""
+    name = clean_name(name, field)
+    found = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
+    if len(found) > 1:
+        raise Conflict(f"{club} has more than one {name}. Choose between them on the event’s own page.", field)
+    return (found or add_players(actor, club, [name]))[0]
+
+
 def add_self(actor: User, club: Club) -> Player:
     """Put a member who has only been organising on the list of players."""
     require(actor, club, Power.PLAY)

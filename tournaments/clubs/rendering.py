@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import render
 from django.utils import timezone
 
@@ -17,4 +18,10 @@ def club_page(request: HttpRequest, access: Access, template: str, /, **context:
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    """A link that is made on the hall's laptop must still work on a phone, for which `localhost` is the phone."""
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    host, port = split_domain_port(request.get_host())
+    if host in settings.LOOPBACK_HOSTS and settings.NETWORK_HOST:
+        return f"{request.scheme}://{settings.NETWORK_HOST}{f':{port}' if port else ''}{path}"
+    return request.build_absolute_uri(path)

@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db.models import Sum
 
+from tournaments.clubs import private_links
 from tournaments.clubs.changes import group_of
 from tournaments.clubs.permissions import visible_clubs
+from tournaments.models import Club
 from tournaments.realtime.sockets import Socket, in_database
 
 MAX_CLUBS = 50
@@ -17,7 +19,10 @@ class ChangesSocket(Socket):
 
     async def opened(self) -> None:
         asked = [int(pk) for pk in re.findall(rb"\d{1,15}", self.scope["query_string"])[:MAX_CLUBS]]
-        self.clubs = visible_clubs(self.user).filter(pk__in=asked)
+        linked = await in_database(private_links.in_session, self.session)
+        self.clubs = (visible_clubs(self.user) | Club.objects.filter(pk=linked.club_id if linked else 0)).filter(
+            pk__in=asked
+        )
         for club_id in await in_database(lambda: list(self.clubs.values_list("pk", flat=True))):
             await self.join(group_of(club_id))
         await self.heard("")

@@ -13,8 +13,9 @@ from tournaments.competitions import standings
 from tournaments.competitions.match_state import decide, follow, has_begun
 from tournaments.competitions.sheet import Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Honour, Match, Pick, Result, ResultSide, Side, Stage
+from tournaments.models import Competition, Hall, Honour, Match, Pick, Result, ResultSide, Side, Stage
 from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
+from tournaments.realtime.after_commit import queue
 
 Format = Competition.Format
 
@@ -30,7 +31,14 @@ def settle(competition: Competition, matches: Iterable[Match] = ()) -> list[Matc
     if len(run.stages) > 1:
         run.fill_places()
     run.crown()
+    call_to_tables(competition)
     return run.voided
+
+
+def call_to_tables(competition: Competition) -> None:
+    """In a hall, whatever has changed may have freed a table or made a match ready."""
+    if Hall.objects.filter(competition=competition).exists():
+        queue("hall.call", competition.pk)
 
 
 def restart(match: Match) -> None:

@@ -65,7 +65,7 @@ def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
         draws.start(request.user, competition)
     else:
         draws.pair_round(request.user, competition, competition.draft["round"])
-    return redirect(competition)
+    return redirect(competition.url_for_officials())
 
 
 @login_required

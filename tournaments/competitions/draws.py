@@ -135,6 +135,7 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
         draw_later_stages(competition, Sheet(competition))
     competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
     competition.save(update_fields=["state", "started_at", "draft"])
+    advancement.call_to_tables(competition)
 
 
 def _plan(competition: Competition, entries: int) -> list[Planned]:

@@ -41,6 +41,25 @@ def open_competition(user: User | None, competition_id: int, power: Power = Powe
     return require(user, competition.club, power), competition
 
 
+def plan_of(competition: Competition) -> Plan:
+    # Until the first entry has settled who plays, the number of players is only the preset's usual one.
+    unsettled = () if competition.entry_kind else ("players", "partnerships")
+    names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
+    return Plan(
+        name=competition.name,
+        preset=competition.preset,
+        house_rules={name: competition.rules[name] for name in names},
+        entry_kind=competition.entry_kind,
+        match_rule=competition.match_rule,
+        format=competition.format,
+        seeding=competition.seeding,
+        options=competition.options,
+        scheme=Scheme.from_dict(competition.scheme_values),
+        online=competition.online,
+        rated=competition.rated,
+    )
+
+
 def create_competition(actor: User, club: Club, plan: Plan) -> Competition:
     require(actor, club, Power.ORGANISE)
     competition = Competition(club=club)

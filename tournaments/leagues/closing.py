@@ -9,6 +9,7 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import standings
 from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.setup import plan_of
 from tournaments.competitions.sheet import EntryLine, Sheet
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures, seasons
@@ -79,10 +80,10 @@ def close_season(
 def _roll_over(actor: User, old: Season, name: str, starts_on: date, levels: Mapping[int, int | None]) -> Season:
     settings = {field: getattr(old, field) for field in _CARRIED_OVER} | {"name": name, "starts_on": starts_on}
     top, *others = old.divisions
-    new = seasons.create_season(actor, old.club, old.league.name, seasons.plan_of(top), settings | {"previous": old})
+    new = seasons.create_season(actor, old.club, old.league.name, plan_of(top), settings | {"previous": old})
     seasons.rename_division(actor, new.divisions[0], top.division)
     for level, division in enumerate(others, 2):
-        seasons.new_division(actor, new, seasons.plan_of(division), level, division.division)
+        seasons.new_division(actor, new, plan_of(division), level, division.division)
     new, entries = seasons.fresh(new), Entry.objects.in_bulk(levels)
     for entry_id, level_now in levels.items():
         if level_now:

@@ -149,11 +149,13 @@ def _date(season: Season, competition: Competition, match: Match, week: Week) ->
 
 def _cup(actor: User, season: Season) -> Competition:
     """Every entry of every division, drawn at random."""
-    plan = seasons.plan_of(season.divisions[0])
+    plan = setup.plan_of(season.divisions[0])
     kept = {
         name: getattr(plan.options, name) for name in ("tables", "confirm_hours", "turn_seconds", "reserve_seconds")
     }
-    plan = replace(plan, name=seasons.title_of(season, "Cup"), options=Options(**kept), seeding="random")
+    plan = replace(
+        plan, name=seasons.title_of(season, "Cup"), format="knockout", options=Options(**kept), seeding="random"
+    )
     cup = setup.create_competition(actor, season.club, plan)
     cup.season, cup.division = season, "Cup"
     cup.save()

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 import engine
 from tournaments.clubs.forms import NameField, ZoneField
-from tournaments.competitions.setup import Kind, Plan
+from tournaments.competitions.setup import Kind, Plan, plan_of
 from tournaments.errors import Invalid
 from tournaments.leagues import seasons
 from tournaments.leagues.seasons import RANGES, Listed
@@ -92,7 +92,7 @@ class SeasonForm(LeagueRulesForm):
 
     def __init__(self, data: QueryDict | None, club: Club, season: Season | None = None, ready_made: str = "") -> None:
         super().__init__(data, season)
-        self.kept = seasons.plan_of(season.divisions[0]) if season else Plan(name="")
+        self.kept = plan_of(season.divisions[0]) if season else Plan(name="")
         self.fields["clock"] = ClockField(self.kept.options.clock)
         self.initial = {**self.initial, "time_zone": club.time_zone, "league": club.leagues.first() or ""}
         self.rules = RulesForm(data)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-import engine
 from tournaments.clubs import players
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.founding import time_zones
@@ -19,7 +18,7 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import late_entries
 from tournaments.leagues.venues import venue_named
-from tournaments.models import Club, Competition, Entry, League, Match, Player, Season, User
+from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.pairing.schemes import Scheme
 
@@ -116,7 +115,7 @@ def add_division(actor: User, season: Season, name: str = "") -> Competition:
         last, count = season.divisions[-1], len(season.divisions)
         if season.closed_at or count >= MAX_DIVISIONS:
             raise Conflict(f"{season} is closed." if season.closed_at else f"A season has up to {count} divisions.")
-        return new_division(actor, season, plan_of(last), (last.level or 0) + 1, name or f"Division {count + 1}")
+        return new_division(actor, season, setup.plan_of(last), (last.level or 0) + 1, name or f"Division {count + 1}")
 
 
 def rename_division(actor: User, division: Competition, name: str) -> None:
@@ -183,23 +182,6 @@ def set_venue(actor: User, entry: Entry, name: str) -> None:
             late_entries.follow_venue(entry)
 
 
-def plan_of(division: Competition) -> setup.Plan:
-    # Until the first entry has settled who plays, the number of players is only the preset's usual one.
-    unsettled = () if division.entry_kind else ("players", "partnerships")
-    names = [name for name in engine.PRESETS[division.preset].house_rules if name not in unsettled]
-    return setup.Plan(
-        name=division.name,
-        preset=division.preset,
-        house_rules={name: division.rules[name] for name in names},
-        entry_kind=division.entry_kind,
-        match_rule=division.match_rule,
-        options=replace(division.options, rounds=None),
-        scheme=Scheme.from_dict(division.scheme_values),
-        online=division.online,
-        rated=division.rated,
-    )
-
-
 def title_of(season: Season, division: str) -> str:
     return f"{str(season)[: NAME_LENGTH - len(division) - 2].rstrip()}, {division}"
 
@@ -249,11 +231,4 @@ def _key(names: Sequence[str]) -> tuple[str, ...]:
 def _enter(actor: User, division: Competition, names: Sequence[str]) -> Entry:
     if division.entry_kind == Competition.EntryKind.TEAM:
         return entries.enter(actor, division, title=names[0])
-    return entries.enter(actor, division, [_player_named(actor, division.club, name) for name in names])
-
-
-def _player_named(actor: User, club: Club, name: str) -> Player:
-    found = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
-    if len(found) > 1:
-        raise Conflict(f"{club} has more than one {name}. Enter them on the division’s own page.", "entries")
-    return (found or players.add_players(actor, club, [name]))[0]
+    return entries.enter(actor, division, [players.named(actor, division.club, name, "entries") for name in names])

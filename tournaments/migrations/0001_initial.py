@@ -19,6 +19,66 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Competition",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Taking entries"), ("running", "In play"), ("finished", "Finished")],
+                        default="draft",
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[
+                            ("knockout", "Knockout"),
+                            ("double-knockout", "Double knockout"),
+                            ("round-robin", "Round robin"),
+                            ("swiss", "Swiss"),
+                            ("own-fixtures", "Own fixtures"),
+                            ("three-handed", "Three-handed tables"),
+                            ("drive", "Drive"),
+                        ],
+                        default="knockout",
+                        max_length=24,
+                    ),
+                ),
+                (
+                    "entry_kind",
+                    models.CharField(
+                        blank=True, choices=[("player", "Players"), ("pair", "Pairs"), ("team", "Teams")], max_length=16
+                    ),
+                ),
+                (
+                    "seeding",
+                    models.CharField(
+                        choices=[("rating", "By rating"), ("random", "At random")], default="rating", max_length=16
+                    ),
+                ),
+                ("preset", models.CharField(max_length=32)),
+                ("rules", models.JSONField()),
+                ("match_kind", models.CharField(default="best-of", max_length=16)),
+                ("match_length", models.PositiveSmallIntegerField(default=1)),
+                ("online", models.BooleanField(default=False)),
+                ("rated", models.BooleanField(default=True)),
+                ("option_values", models.JSONField(default=dict)),
+                ("scheme_values", models.JSONField(default=dict)),
+                ("entry_open", models.BooleanField(default=True)),
+                ("draft", models.JSONField(blank=True, null=True)),
+                ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("division", models.CharField(blank=True, max_length=30)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -202,70 +262,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Competition",
+            name="Hall",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=80)),
                 (
-                    "state",
-                    models.CharField(
-                        choices=[("draft", "Taking entries"), ("running", "In play"), ("finished", "Finished")],
-                        default="draft",
-                        max_length=16,
+                    "competition",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="hall",
+                        serialize=False,
+                        to="tournaments.competition",
                     ),
                 ),
-                (
-                    "format",
-                    models.CharField(
-                        choices=[
-                            ("knockout", "Knockout"),
-                            ("double-knockout", "Double knockout"),
-                            ("round-robin", "Round robin"),
-                            ("swiss", "Swiss"),
-                            ("own-fixtures", "Own fixtures"),
-                            ("three-handed", "Three-handed tables"),
-                            ("drive", "Drive"),
-                        ],
-                        default="knockout",
-                        max_length=24,
-                    ),
-                ),
-                (
-                    "entry_kind",
-                    models.CharField(
-                        blank=True, choices=[("player", "Players"), ("pair", "Pairs"), ("team", "Teams")], max_length=16
-                    ),
-                ),
-                (
-                    "seeding",
-                    models.CharField(
-                        choices=[("rating", "By rating"), ("random", "At random")], default="rating", max_length=16
-                    ),
-                ),
-                ("preset", models.CharField(max_length=32)),
-                ("rules", models.JSONField()),
-                ("match_kind", models.CharField(default="best-of", max_length=16)),
-                ("match_length", models.PositiveSmallIntegerField(default=1)),
-                ("online", models.BooleanField(default=False)),
-                ("rated", models.BooleanField(default=True)),
-                ("option_values", models.JSONField(default=dict)),
-                ("scheme_values", models.JSONField(default=dict)),
-                ("entry_open", models.BooleanField(default=True)),
-                ("draft", models.JSONField(blank=True, null=True)),
-                ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
-                ("division", models.CharField(blank=True, max_length=30)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("started_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "club",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="competitions", to="tournaments.club"
-                    ),
-                ),
+                ("tables", models.PositiveSmallIntegerField()),
+                ("minutes", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("check_in_open", models.BooleanField(default=True)),
+                ("held", models.BooleanField(default=False)),
             ],
-            options={
-                "ordering": ["-pk"],
-            },
+        ),
+        migrations.AddField(
+            model_name="competition",
+            name="club",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="competitions", to="tournaments.club"
+            ),
         ),
         migrations.CreateModel(
             name="Entry",
@@ -277,6 +297,10 @@ class Migration(migrations.Migration):
                 ("waiting", models.BooleanField(default=False)),
                 ("withdrew_in", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("struck_out", models.BooleanField(default=False)),
+                ("checked_in", models.BooleanField(default=False)),
+                ("paid", models.BooleanField(default=False)),
+                ("blind_draw", models.BooleanField(default=False)),
+                ("pinned_table", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "competition",
@@ -514,6 +538,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Call",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("attempt", models.PositiveIntegerField()),
+                ("table", models.PositiveSmallIntegerField()),
+                ("called_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="tournaments.match"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -599,6 +642,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Pad",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("attempt", models.PositiveIntegerField()),
+                ("taps", models.JSONField(default=list)),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pads", to="tournaments.match"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Player",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -611,6 +668,7 @@ class Migration(migrations.Migration):
                 ("anonymous", models.BooleanField(default=False)),
                 ("staged", models.BooleanField(default=False)),
                 ("link_version", models.PositiveIntegerField(default=0)),
+                ("private_link_version", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "club",
@@ -1122,6 +1180,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Single",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paid", models.BooleanField(default=False)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tournaments.player"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Stage",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1258,6 +1332,20 @@ class Migration(migrations.Migration):
             model_name="auditentry",
             index=models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject"),
         ),
+        migrations.AddField(
+            model_name="single",
+            name="hall",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="singles", to="tournaments.hall"
+            ),
+        ),
+        migrations.AddField(
+            model_name="call",
+            name="hall",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="tournaments.hall"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="ledger",
             constraint=models.UniqueConstraint(
@@ -1273,6 +1361,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="notice",
             constraint=models.UniqueConstraint(fields=("user", "key"), name="told_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="pad",
+            constraint=models.UniqueConstraint(fields=("match", "attempt"), name="one_pad_an_attempt"),
         ),
         migrations.AddConstraint(
             model_name="player",
@@ -1410,5 +1502,21 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="entry",
             constraint=models.UniqueConstraint(fields=("competition", "seed"), name="seeds_are_unique"),
+        ),
+        migrations.AddConstraint(
+            model_name="single",
+            constraint=models.UniqueConstraint(fields=("hall", "player"), name="alone_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="call",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("hall", "table"), name="one_match_a_table"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="call",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("match",), name="one_table_a_match"
+            ),
         ),
     ]

@@ -3,6 +3,7 @@
 from tournaments.models.accounts import ApiToken, User
 from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team, Venue
 from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Honour, Stage
+from tournaments.models.hall import Call, Hall, Pad, Single
 from tournaments.models.imports import Import, Upload
 from tournaments.models.leagues import League, Season
 from tournaments.models.matches import Match, Pick, Proposal, Side
@@ -15,11 +16,13 @@ __all__ = [
     "ApiToken",
     "Appearance",
     "AuditEntry",
+    "Call",
     "Club",
     "Competition",
     "Deduction",
     "Entrant",
     "Entry",
+    "Hall",
     "Honour",
     "Import",
     "League",
@@ -27,6 +30,7 @@ __all__ = [
     "Match",
     "Membership",
     "Notice",
+    "Pad",
     "Pick",
     "Player",
     "Pool",
@@ -40,6 +44,7 @@ __all__ = [
     "Season",
     "Series",
     "Side",
+    "Single",
     "Stage",
     "Team",
     "Upload",

@@ -85,8 +85,9 @@ class Player(models.Model):
     imported_by = models.ForeignKey("Import", models.SET_NULL, null=True, blank=True, related_name="+")
     #: Written by an import that has not yet been published.
     staged = models.BooleanField(default=False)
-    #: Raised to revoke the player's links.
+    #: Raised to revoke the player's invitation, and their private link.
     link_version = models.PositiveIntegerField(default=0)
+    private_link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()

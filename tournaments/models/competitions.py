@@ -79,6 +79,10 @@ class Competition(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("competition", args=[self.pk])
 
+    def url_for_officials(self) -> str:
+        """Where someone who has just entered a score, or published a round, goes next."""
+        return reverse("board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
+
     @property
     def time_zone(self) -> str:
         return (self.season or self.club).time_zone
@@ -159,6 +163,11 @@ class Entry(models.Model):
     withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
     #: It left a round robin before half its matches, so none of them counts in the table.
     struck_out = models.BooleanField(default=False)
+    #: At a hall's desk. `blind_draw` is a pair of two who came alone.
+    checked_in = models.BooleanField(default=False)
+    paid = models.BooleanField(default=False)
+    blind_draw = models.BooleanField(default=False)
+    pinned_table = models.PositiveSmallIntegerField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

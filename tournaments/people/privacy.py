@@ -74,6 +74,7 @@ def anonymise(actor: User, player: Player) -> Player:
             _leave(actor, club, account)
         player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
         player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
+        player.private_link_version += 1
         player.save()
         _rewrite_log(club, names, player.name, account)
         mentions = Q(*(("text__contains", name) for name in names), _connector=Q.OR)

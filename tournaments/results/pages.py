@@ -92,10 +92,11 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    _, shown = matches.open_match(request.user, match_id)
+    access, shown = matches.open_match(request.user, match_id)
     reports.confirm(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The result is confirmed.")
-    return redirect(shown.stage.competition)
+    competition = shown.stage.competition
+    return redirect(competition.url_for_officials() if access.has(Power.SCORE) else competition)
 
 
 @login_required
@@ -156,7 +157,7 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
         elif question := _previewed(request, user, access, shown, change):
             return question
         messages.success(request, "The result is saved.")
-        return redirect(shown.stage.competition)
+        return redirect(shown.stage.competition.url_for_officials())
     return None
 
 

@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.permissions import Power, acts_for, require
+from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions import eligibility
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.matches import describe, fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import Match, Report, Side, User
+from tournaments.models import Match, Report, Side
 from tournaments.results.score import Score, checked_results, present_score
 from tournaments.results.scores import current, let_stand
 
@@ -20,18 +20,18 @@ from tournaments.results.scores import current, let_stand
 _EARLY = timedelta(hours=24)
 
 
-def side_of(user: User | None, match: Match) -> Side | None:
-    return next((side for side in match.sides.all() if any(acts_for(user, entry) for entry in side.entries)), None)
+def side_of(actor: Actor | None, match: Match) -> Side | None:
+    return next((side for side in match.sides.all() if any(acts_for(actor, entry) for entry in side.entries)), None)
 
 
 def score_of(report: Report) -> Score:
     return Score.model_validate(report.score)
 
 
-def report(actor: User, match: Match, score: Score) -> None:
+def report(actor: Actor, match: Match, score: Score) -> None:
     """A different score from another side's makes a dispute. A side can change its report until one stands."""
     competition = match.stage.competition
-    require(actor, competition.club, Power.PLAY)
+    user = require_actor(actor, competition.club).user
     with up_to_date(competition.club):
         match = current(match, None)
         side = _own_side(actor, match)
@@ -46,22 +46,24 @@ def report(actor: User, match: Match, score: Score) -> None:
             raise Conflict("This match already has its result. Ask an organiser to correct it.")
         others = [score_of(each) for each in match.reports.exclude(position=side.position)]
         if others and all(score.agrees_with(other) for other in others):
-            let_stand(actor, match, max([*others, score], key=_detail))
+            let_stand(user, match, max([*others, score], key=_detail))
             return
-        values = {"score": score.model_dump(exclude_none=True), "reported_by": actor}
+        values = {"score": score.model_dump(exclude_none=True), "reported_by": user}
         Report.objects.update_or_create(match=match, position=side.position, defaults=values)
         action, verb = ("result.disputed", "Disputed") if others else ("result.reported", "Reported")
-        audit(competition.club, actor, action, match, f"{verb} {describe(match)}", after=score.in_words(match))
+        by_link = "" if user else f", by the private link of {actor}"
+        audit(competition.club, user, action, match, f"{verb} {describe(match)}{by_link}", after=score.in_words(match))
         settle(competition, [match])
 
 
-def confirm(actor: User, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
+def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
     """Agree with another side's report. A scorer can accept any side's, and that settles a dispute.
 
     `seen` is the report's time as it was shown, so that nobody confirms one that has since been changed.
     """
     club = match.stage.competition.club
-    scoring = require(actor, club, Power.PLAY).has(Power.SCORE)
+    granted = require_actor(actor, club)
+    scoring = granted.has(Power.SCORE)
     with up_to_date(club):
         match = current(match, None)
         reports = match.reports.all() if scoring else match.reports.exclude(position=_own_side(actor, match).position)
@@ -71,7 +73,7 @@ def confirm(actor: User, match: Match, entry_id: int | None = None, seen: str | 
         if len(found) > 1:
             raise Invalid("The reports differ. Say whose is right.", "entry")
         if scoring:
-            let_stand(actor, match, score_of(found[0]))
+            let_stand(granted.user, match, score_of(found[0]))
         else:
             report(actor, match, score_of(found[0]))
 
@@ -107,7 +109,7 @@ def _check_eligible(match: Match, score: Score) -> None:
             eligibility.check_line_ups(match.stage.competition, side.entry, line_ups, "by_game")
 
 
-def _own_side(actor: User, match: Match) -> Side:
+def _own_side(actor: Actor, match: Match) -> Side:
     side = side_of(actor, match)
     if side is None:
         raise Forbidden("Only this match's players, or a team's captain, can report or confirm its score.")

@@ -1,16 +1,18 @@
 """Small filters that every template has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+import segno
 from django import template
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 import engine
-from tournaments.models import Competition, User
+from tournaments.models import Competition, Side, User
 from tournaments.web.house_rules import differences
 
 register = template.Library()
@@ -91,3 +93,23 @@ def place(time_zone: str) -> str:
 def as_subscription(url: str) -> str:
     """The address that opens a calendar app."""
     return f"webcal:{url.partition(':')[2]}"
+
+
+@register.filter
+def qr_code(link: str) -> str:
+    return mark_safe(
+        segno.make(link, error="l", micro=False).svg_inline(omitsize=True, border=3, light="#fff", title="QR code")
+    )
+
+
+@register.filter
+def at(items: Sequence[object], index: int) -> object:
+    return items[index]
+
+
+@register.filter
+def short_name(side: Side) -> str:
+    """Enough to tell sides apart on a small button."""
+    if side.entry and side.entry.title:
+        return side.entry.title
+    return " & ".join(player.name.split()[0] for player in side.players) if len(side.players) > 1 else str(side)

@@ -1,7 +1,10 @@
+import io
 import os
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
+import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
@@ -28,10 +31,17 @@ class Command(BaseCommand):
             connection.close()
             with embedded.workers_and_beat():
                 lines = [f"All Fours is at {url}", *(f"  and at {other}" for other in others)]
+                lines += [self.qr_code(url)] * bool(settings.NETWORK_HOST)
                 lines += [f"Its data folder is {settings.DATA_DIR}", *welcome, "Press Ctrl+C to stop."]
                 self.stdout.write("\n".join(lines))
                 self.stdout.flush()
                 server.run(listener)
+
+    def qr_code(self, url: str) -> str:
+        """Block characters where the terminal has them, and colours where it does not."""
+        drawn, encoding = io.StringIO(), sys.stdout.encoding or ""
+        segno.make(url, micro=False).terminal(drawn, border=2, compact=encoding.lower().startswith("utf"))
+        return f"Scan this on a phone that is on the same network:\n{drawn.getvalue()}"
 
     def first_start(self, url: str) -> list[str]:
         path = invitations.first_organiser_path()

@@ -1,0 +1,52 @@
+"""A player's private link. It needs no account, lasts until it is revoked, and acts only for that one player."""
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.core import signing
+from django.db.models import F
+from django.urls import reverse
+
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.permissions import Power, require
+from tournaments.errors import Missing
+from tournaments.models import Player, User
+
+#: Where a browser that has opened a link remembers it, for sockets and live tables.
+SESSION_KEY = "private_link"
+
+
+def token_of(player: Player) -> str:
+    return _signer().sign(f"{player.pk}-{player.private_link_version}")
+
+
+def path_of(player: Player) -> str:
+    return reverse("private-link", args=[token_of(player)])
+
+
+def holder_of(token: str) -> Player:
+    try:
+        pk, version = _signer().unsign(token).split("-")
+    except signing.BadSignature as error:
+        raise Missing("This link is not one of ours. Check that all of it was copied.") from error
+    players = Player.objects.select_related("club").filter(pk=pk, private_link_version=version, anonymous=False, bot="")
+    if player := players.first():
+        return player
+    raise Missing("This link has been replaced. Ask an organiser for your new one.")
+
+
+def in_session(session: SessionBase | None) -> Player | None:
+    token = session.get(SESSION_KEY) if session else None
+    try:
+        return holder_of(token) if token else None
+    except Missing:
+        return None
+
+
+def revoke(actor: User, player: Player) -> None:
+    require(actor, player.club, Power.ORGANISE)
+    with changing(player.club):
+        Player.objects.filter(pk=player.pk).update(private_link_version=F("private_link_version") + 1)
+        audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {player}")
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="allfours.private-link", sep=".")

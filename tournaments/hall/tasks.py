@@ -1,0 +1,16 @@
+from celery import shared_task
+
+from tournaments.hall import tables
+from tournaments.models import Call, Hall
+
+
+@shared_task(name="hall.call")
+def call(competition_id: int) -> None:
+    tables.call_matches(competition_id)
+
+
+@shared_task(name="hall.sweep")
+def sweep() -> None:
+    running = Hall.objects.filter(competition__state="running").values_list("pk", flat=True)
+    for competition_id in {*running, *Call.objects.filter(ended_at=None).values_list("hall", flat=True)}:
+        tables.queue_calls(competition_id)

@@ -1,0 +1,74 @@
+"""An event that is played in one room."""
+
+from django.db import models
+from django.db.models import Q
+
+from tournaments.models.clubs import Player
+from tournaments.models.competitions import Competition
+from tournaments.models.matches import Match
+
+
+class Hall(models.Model):
+    competition = models.OneToOneField(Competition, models.CASCADE, primary_key=True, related_name="hall")
+    #: Numbered from 1.
+    tables = models.PositiveSmallIntegerField()
+    #: How long a match has, from its call.
+    minutes = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: Whether players can check themselves in, by their private links.
+    check_in_open = models.BooleanField(default=True)
+    #: No new match is called, as over a break.
+    held = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"The hall of {self.competition}"
+
+
+class Single(models.Model):
+    """Someone who has come to a pairs event alone, and waits for the blind draw."""
+
+    hall = models.ForeignKey(Hall, models.CASCADE, related_name="singles")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    paid = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["hall", "player"], name="alone_once")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Call(models.Model):
+    """A match's turn at a table."""
+
+    hall = models.ForeignKey(Hall, models.CASCADE, related_name="calls")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="calls")
+    attempt = models.PositiveIntegerField()
+    table = models.PositiveSmallIntegerField()
+    called_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["hall", "table"], condition=Q(ended_at=None), name="one_match_a_table"),
+            models.UniqueConstraint(fields=["match"], condition=Q(ended_at=None), name="one_table_a_match"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Table {self.table}"
+
+
+class Pad(models.Model):
+    """A match's scorepad."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="pads")
+    attempt = models.PositiveIntegerField()
+    #: Every tap that was accepted, undos included. Each has an id of the phone's making, so none counts twice.
+    taps = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "attempt"], name="one_pad_an_attempt")]
+
+    def __str__(self) -> str:
+        return f"The scorepad of {self.match}"
