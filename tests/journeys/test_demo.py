@@ -30,7 +30,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
     while due:
         path = due.pop()
         assert ann.page.goto(path).status == 200, path
-        if path.startswith("/tables/"):
+        if re.fullmatch(r"/tables/\w+/", path):
             expect(ann.page.locator(".score").first).to_be_visible()
         faults[path] = faults_of(ann.page)
         for link in ann.page.locator("a[href^='/'], .subtabs a, .standings a").evaluate_all(
