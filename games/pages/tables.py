@@ -34,6 +34,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "house_rules": differences(shown.preset, engine.Rules.from_dict(shown.position["rules"])),
         "link": absolute_url(request, shown.get_absolute_url()),
         "may_sit": granted is None or granted.has(Power.PLAY),
+        "is_known": bool(person.user or person.linked),
         "may_referee": granted is not None and granted.has(Power.ORGANISE),
         "chat_length": CHAT_LENGTH,
         "pace": settings.PACE,

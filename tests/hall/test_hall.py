@@ -15,6 +15,7 @@ from tournaments.competitions import draws, withdrawals
 from tournaments.hall import desk, scorepads, tables
 from tournaments.hall.floor import Floor
 from tournaments.models import Call, Club, Pad, Report, Result
+from tournaments.results.score import dashed
 
 
 def in_a_hall(cast, field, room, **plan):
@@ -191,3 +192,41 @@ def test_taps_count_once_however_often_they_are_sent_and_undo_reopens_a_game(cas
     assert send({"id": "e", "undo": "b"}, {"id": "f", "point": {"kind": "penalty", "side": 0}})["scores"] == (3, 2)
     scorepads.submit(cast.scorer, match)
     assert [side.points for side in Result.objects.get().sides.all()] == [3, 2]
+
+
+def test_two_phones_cannot_count_the_same_hand_unawares(cast):
+    (match,) = matches_of(under_way(cast, cast.players("AB"), 1, preset="pitch"))
+
+    def send(tap_id, phone, after=None):
+        tap = {"id": tap_id, "phone": phone, "after": after, "count": {"bidder": 1, "bid": 3, "high": 0, "low": 0}}
+        return scorepads.send(cast.scorer, match, 1, json.dumps([tap]).encode())
+
+    assert send("a", "one")["lines"][0]["text"].startswith("B: bid 3, ")
+    assert (send("b", "two")["scores"], len(send("b", "two")["refused"])) == ((2, -3), 1)
+    assert send("c", "two", after="a")["scores"] == (4, -6)
+    assert (dashed([4, -6]), dashed([4, 6])) == ("4 to −6", "4–6")
+
+
+def test_the_desk_remembers_which_half_of_a_pair_has_paid(cast, client):
+    competition = in_a_hall(cast, [], 2, preset="trinidad", entry_kind="pair")
+    for name, paid in (("Lee, Tom", True), ("Lee, Tom", False), ("Uma", False)):
+        desk.walk_in(cast.owner, competition, name, paid)
+    (pair,) = desk.draw_partners(cast.owner, competition)
+    client.force_login(cast.owner)
+    page = client.get(f"/competitions/{competition.pk}/desk/").text
+    assert (pair.paid, "Lee, Tom has paid" in page, "Waiting for a partner" in page) == (False, True, False)
+    desk.walk_in(cast.owner, competition, "Vic", paid=True)
+    desk.walk_in(cast.owner, competition, "Wes", paid=True)
+    assert desk.draw_partners(cast.owner, competition)[0].paid
+
+
+@pytest.mark.parametrize(
+    ("plan", "told"), [({"format": "swiss", "rounds": 2}, "You have a bye"), ({}, "You are still in")], ids=str
+)
+def test_whoever_sits_a_round_out_is_told_so(cast, client, plan, told):
+    competition = under_way(cast, cast.players("ABC"), 2, **plan)
+    (resting,) = (each for each in floor_of(competition).whereabouts if not each.table)
+    assert told in client.get(private_links.path_of(resting.player)).text
+    tables.hold(cast.owner, competition, True)
+    client.force_login(cast.owner)
+    assert "There is a break" in client.get(f"/competitions/{competition.pk}/screen/").text

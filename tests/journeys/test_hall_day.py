@@ -75,7 +75,7 @@ def test_a_day_in_the_hall(site, person):
     olive.fill("Find someone, or add a walk-in", "hope ed")
     expect(page.locator(".arrival:visible")).to_have_count(1)
     olive.press("Paid: Ed Hope & Jo Hope")
-    olive.press("Here: Ed Hope & Jo Hope")
+    page.get_by_label("Find someone, or add a walk-in").press("Enter")
     expect(page.locator("#tally")).to_contain_text("2 of 40 here · 1 paid")
     page.evaluate(
         "[...document.querySelectorAll('[name=checked_in][value=yes]')].slice(1).forEach(each => each.click())"
@@ -87,10 +87,15 @@ def test_a_day_in_the_hall(site, person):
     olive.press("Drop 1 no-show and make the draw")
     olive.press("Publish")
     expect(page.locator(".at-table")).to_have_count(12)
-    expect(screen.page.locator(".names li")).to_have_count(64)
+    expect(screen.page.locator(".names li")).to_have_count(80)
     names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"]}
     assert (len(names), "Zed Late & Zoe Late" in names, "Ann Best & Flo Best" in names) == (40, True, False)
     faults += faults_of(page) + faults_of(screen.page)
+    slides = ""
+    for _ in range(30):
+        screen.page.keyboard.press("ArrowRight")
+        slides += screen.page.locator("#slides").get_attribute("data-showing")[0]
+    assert ("ccnnnbbbccnnnb" in slides, "bbbb" in slides) == (True, False)
 
     # Forty pairs need a bracket of 64, which is two sheets and a third for the last rounds.
     for layout, size, sheets in (
@@ -130,7 +135,7 @@ def test_a_day_in_the_hall(site, person):
         one.press("Count the hand")
 
     for side in (1, 0):
-        one.page.locator(f"[data-kind=kick][data-rank=J][data-side='{side}']").click()
+        one.page.locator(f"[data-kind=kick][data-rank=J][data-side='{side}']").dblclick()
         if side:
             one.press("Undo the last entry")
     expect(screen.page.locator("[data-kind=scores] .side b")).to_have_text(["3", "0"])

@@ -72,7 +72,7 @@ def walk_in(actor: User, competition: Competition, text: str, paid: bool = False
         hall = hall_of(competition)
         if competition.entry_kind == Kind.TEAM:
             return _enter(actor, competition, [], paid, title=text)
-        people = [players.named(actor, club, name, "names") for name in re.split(r"&|\+|,| and ", text) if name.strip()]
+        people = [players.named(actor, club, name, "names") for name in re.split(r"&|\+| and ", text) if name.strip()]
         if not people or len(people) > 2:
             raise Invalid("Give one name, or two with & between them.", "names")
         own = {entrant.entry for entrant in Entrant.objects.filter(competition=competition, player__in=people)}
@@ -80,7 +80,11 @@ def walk_in(actor: User, competition: Competition, text: str, paid: bool = False
             mark(actor, entry, checked_in=True, paid=paid or entry.paid)
             return entry
         if competition.entry_kind == Kind.PAIR and len(people) == 1:
-            return Single.objects.update_or_create(hall=hall, player=people[0], defaults={"paid": paid})[0]
+            if competition.state != Competition.State.DRAFT:
+                raise Invalid("The draw has been made, so a late entry needs both its names.", "names")
+            return Single.objects.update_or_create(
+                hall=hall, player=people[0], defaults={"paid": True} if paid else {}
+            )[0]
         return _enter(actor, competition, people, paid)
 
 
@@ -105,7 +109,7 @@ def draw_partners(actor: User, competition: Competition) -> list[Entry]:
         if not mixed:
             raise Conflict("It takes two who have come alone to make a pair.")
         pairs = zip(mixed[::2], mixed[1::2], strict=True)
-        return [_enter(actor, competition, [one.player, other.player], one.paid and other.paid) for one, other in pairs]
+        return [_enter(actor, competition, [one.player, other.player], paid=False) for one, other in pairs]
 
 
 def close_desk(actor: User, competition: Competition) -> None:
@@ -139,9 +143,11 @@ def same_again(actor: User, old: Competition) -> Competition:
 def _enter(actor: User, competition: Competition, people: Sequence[Player], paid: bool, title: str = "") -> Entry:
     alone = Single.objects.filter(hall=competition.pk, player__in=people)
     entry = entries.enter(actor, competition, people, title=title)
-    entry.checked_in, entry.paid, entry.blind_draw = True, paid, alone.count() == 2
+    entry.checked_in, entry.blind_draw = True, alone.count() == 2
+    entry.paid = paid or alone.filter(paid=True).count() == 2
     entry.save(update_fields=["checked_in", "paid", "blind_draw"])
-    alone.delete()
+    # Half a pair who has paid is remembered, so that the desk asks only the other.
+    alone.filter(paid=False).delete()
     return entry
 
 

@@ -64,6 +64,7 @@ def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
         paid=sum(entry.paid for entry in entries),
         absent=[entry for entry in entries if not entry.checked_in],
         singles=desk.singles(hall),
+        paid_alone=set(hall.singles.filter(paid=True).values_list("player", flat=True)),
         known=access.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)[:2000],
     )
 

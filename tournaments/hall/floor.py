@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from tournaments.clubs.names import name_key
@@ -31,9 +32,13 @@ class Seated(NamedTuple):
 class Whereabouts(NamedTuple):
     player: Player
     match: Match
-    #: Empty while they are in the queue.
+    #: Empty while they are in the queue, or resting.
     table: int | None
     against: str
+
+    @property
+    def has_bye(self) -> bool:
+        return self.match.outcome == Match.Outcome.BYE
 
 
 class Floor:
@@ -89,11 +94,12 @@ class Floor:
     def hold_ups(self) -> list[tuple[Match, str]]:
         """The most pressing first."""
         reasons = {"disputed": "The sides disagree about the score", "reported": "Reported, and not yet confirmed"}
+        settled = set(Result.objects.filter(match__in=self.matches, processed=False).values_list("match", flat=True))
         found = [
             (match, reason)
             for state, reason in reasons.items()
             for match in self.matches.values()
-            if match.state == state
+            if match.state == state and match.pk not in settled
         ]
         later = Side.objects.filter(source_match__in=[each.match for each in self.seated], entry=None)
         others = (
@@ -116,12 +122,23 @@ class Floor:
         return found
 
     @cached_property
+    def resting(self) -> list[Match]:
+        """Matches that one side has reached before the other is known, and the byes of a round in play."""
+        rests = Q(state=Match.State.WAITING)
+        if self.competition.format in BY_ROUNDS:
+            rests |= Q(outcome=Match.Outcome.BYE, round__in={match.round for match in self.matches.values()})
+        return list(
+            with_sides().filter(rests, stage__competition=self.competition, sides__entry__isnull=False).distinct()
+        )
+
+    @cached_property
     def whereabouts(self) -> list[Whereabouts]:
-        """From A to Z, everyone who is at a table or in the queue for one."""
+        """From A to Z, everyone who is at a table, in the queue for one, or resting."""
         found: dict[int, Whereabouts] = {}
         for match, table in [
             *((each.match, each.call.table) for each in self.seated),
             *((each, None) for each in self.queue),
+            *((each, None) for each in self.resting),
         ]:
             for side in match.sides.all():
                 against = " and ".join(str(other) for other in match.sides.all() if other != side)
@@ -143,6 +160,7 @@ class Engagement(NamedTuple):
     ends_at: datetime | None
     #: Its place in the hall's queue, if it is in one.
     in_queue: int | None
+    held: bool
 
     @property
     def against(self) -> str:
@@ -166,8 +184,18 @@ def engagements(player: Player) -> list[Engagement]:
         queue = [each.match for each in tables.waiting(hall)] if hall and not call else []
         ends_at = call.called_at + timedelta(minutes=hall.minutes) if call and hall and hall.minutes else None
         side = next(side for side in match.sides.all() if player in side.players)
-        found.append(Engagement(match, side, call, ends_at, queue.index(match.pk) + 1 if match.pk in queue else None))
+        place = queue.index(match.pk) + 1 if match.pk in queue else None
+        found.append(Engagement(match, side, call, ends_at, place, held=bool(hall and hall.held)))
     return found
+
+
+def rests_of(player: Player) -> list[Whereabouts]:
+    """Where they are still in an event, but have nobody to play yet."""
+    halls = Hall.objects.filter(competition__entries__players=player).exclude(
+        competition__state__in=[Competition.State.DRAFT, Competition.State.FINISHED]
+    )
+    own = (each for hall in halls for each in Floor(hall).whereabouts if each.player == player)
+    return [each for each in own if not each.match.is_open]
 
 
 def to_check_in(player: Player) -> list[Entry]:

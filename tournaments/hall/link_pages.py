@@ -46,10 +46,18 @@ def home(request: HttpRequest, token: str) -> HttpResponse:
             (each.match.sides.all()[report.position], report, reports.score_of(report))
             for report in each.match.reports.all()
         ]
-        words = [(side, report, score.verdict(each.match), score.in_words(each.match)) for side, report, score in said]
+        words = [
+            (side, report, score.verdict(each.match), score.in_words(each.match, winner_first=True))
+            for side, report, score in said
+        ]
         cards.append((each, words, reports.side_of(player, each.match) is not None))
-    context = {"cards": cards, "entries": floor.to_check_in(player), "play_links": live_play().links_of(player)}
-    return link_page(request, token, player, "hall/link.html", last=floor.last_result(player), **context)
+    context: dict[str, Any] = {
+        "cards": cards,
+        "entries": floor.to_check_in(player),
+        "play_links": live_play().links_of(player),
+    }
+    context |= {"last": floor.last_result(player), "rests": floor.rests_of(player)}
+    return link_page(request, token, player, "hall/link.html", **context)
 
 
 @require_POST

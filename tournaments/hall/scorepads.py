@@ -13,7 +13,7 @@ from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Pad
 from tournaments.results import reports, scores
-from tournaments.results.score import GameScore, Score
+from tournaments.results.score import GameScore, Score, dashed
 from tournaments.web.api import Body
 
 MAX_TAPS = 5000
@@ -24,6 +24,9 @@ class Tap(Body):
     """Exactly one of `point`, `count` and `undo`, which names the tap to take back."""
 
     id: _TapId
+    phone: _TapId | None = None
+    #: The last entry that the phone was showing. Two phones that count one hand would otherwise count it twice.
+    after: _TapId | None = None
     point: Point | None = None
     count: Count | None = None
     undo: _TapId | None = None
@@ -38,7 +41,7 @@ class Reckoning:
     def __init__(self, match: Match, taps: Sequence[dict[str, Any]] = ()) -> None:
         self.match, self.competition = match, match.stage.competition
         #: The entries that stand, each with the pad as it left it.
-        self.steps: list[tuple[str, Scorepad]] = []
+        self.steps: list[tuple[Tap, Scorepad]] = []
         for tap in taps:
             self.take(Tap.model_validate(tap))
 
@@ -63,24 +66,24 @@ class Reckoning:
     def take(self, tap: Tap) -> None:
         if sum(each is not None for each in (tap.point, tap.count, tap.undo)) != 1:
             raise ValueError("A tap is a point, a count or an undo.")
+        last = self.steps[-1][0] if self.steps else None
         if entry := tap.point or tap.count:
+            if last and last.phone != tap.phone and last.id != tap.after:
+                raise ValueError("Another phone got in first. Check the list below before you enter it again.")
             if self.is_over:
                 raise ValueError("The match is over. Undo the last entry if that is wrong.")
-            self.steps.append((tap.id, self.pad.enter(entry)))
-        elif self.steps and self.steps[-1][0] == tap.undo:
+            self.steps.append((tap, self.pad.enter(entry)))
+        elif last and last.id == tap.undo:
             self.steps.pop()
         else:
             raise ValueError("That was not undone, because it is not the last entry.")
 
     def as_sent(self) -> dict[str, Any]:
         names, lines, games = [str(side) for side in self.match.sides.all()], [], 0
-        for tap_id, pad in self.steps:
-            text = (
-                "; ".join(f"{TITLES[each.kind]} {each.points:+} {names[each.side]}" for each in pad.added) or "No score"
-            )
+        for tap, pad in self.steps:
             won = pad.games[games:]
-            call = won and f"Game {len(pad.games)} to {names[won[0].winner]}, {'–'.join(map(str, won[0].scores))}"
-            lines.append({"id": tap_id, "text": text, "call": call or None})
+            call = won and f"Game {len(pad.games)} to {names[won[0].winner]}, {dashed(won[0].scores)}"
+            lines.append({"id": tap.id, "phone": tap.phone, "text": _in_words(tap, pad, names), "call": call or None})
             games = len(pad.games)
         timed = self.competition.match_kind == "timed"
         return {
@@ -88,9 +91,19 @@ class Reckoning:
             "games": self.games_won,
             "lines": lines,
             "over": self.is_over,
+            "reported": self.match.state in (Match.State.REPORTED, Match.State.DISPUTED),
             "may_submit": self.is_over or (timed and games > 0),
             "open": self.match.state in (Match.State.READY, Match.State.REPORTED, Match.State.DISPUTED),
         }
+
+
+def _in_words(tap: Tap, pad: Scorepad, names: Sequence[str]) -> str:
+    taken: dict[int, list[str]] = {}
+    if tap.count and tap.count.bidder is not None:
+        taken[tap.count.bidder] = [f"bid {tap.count.bid}"]
+    for each in pad.added:
+        taken.setdefault(each.side, []).append(f"{TITLES[each.kind]} {each.points:+}".replace(" -", " −"))
+    return "; ".join(f"{names[side]}: {', '.join(words)}" for side, words in taken.items()) or "No score"
 
 
 def reckoning(match: Match) -> Reckoning:
@@ -133,7 +146,7 @@ def send(actor: Actor, match: Match, attempt: int, body: bytes) -> dict[str, Any
             except ValueError as error:
                 refused.append(str(error))
         pad.save()
-    return state.as_sent() | {"refused": refused}
+    return state.as_sent() | {"refused": list(dict.fromkeys(refused))}
 
 
 def submit(actor: Actor, match: Match) -> None:

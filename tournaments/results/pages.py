@@ -37,7 +37,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
     said = [(each, reports.score_of(each)) for each in shown.reports.all()]
     reported = [
-        (sides[each.position], each, score.verdict(shown), score.in_words(shown), score.card(shown))
+        (sides[each.position], each, score.verdict(shown), score.in_words(shown, winner_first=True), score.card(shown))
         for each, score in said
     ]
     line_ups = [

@@ -1,6 +1,6 @@
 """What someone says happened in a match, and whether that is possible."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -65,12 +65,15 @@ class Score(Body):
         games = [f"Game {at}: {line(game.points, game.line_ups)}" for at, game in enumerate(self.by_game or (), 1)]
         return games or ([line(self.games)] if self.games else [])
 
-    def in_words(self, match: Match) -> str:
+    def in_words(self, match: Match, winner_first: bool = False) -> str:
         if self.absent:
             return f"{' and '.join(str(side) for side in match.sides.all() if side.entry_id in self.absent)} absent"
-        words = _joined(self.total("games"))
+        games = self.total("games") or ()
+        order = sorted(range(len(games)), key=lambda side: -games[side] * winner_first)
+        words = dashed(games[side] for side in order)
         for name in ("points", "hang_jacks"):
-            words += f", {name.replace('_', ' ')} {_joined(figures)}" if (figures := self.total(name)) else ""
+            if figures := self.total(name):
+                words += f", {name.replace('_', ' ')} {dashed(figures[side] for side in order)}"
         return words
 
 
@@ -104,7 +107,7 @@ def checked_results(match: Match, score: Score) -> list[list[SideScore]]:
     for number, game in enumerate(score.by_game, 1):
         try:
             if rule.kind != "timed" and rule.is_over(so_far, may_draw):
-                raise Invalid(f"The match was already over, at {_joined(so_far)}.")
+                raise Invalid(f"The match was already over, at {dashed(so_far)}.")
             if sum(points >= competition.rules["target"] for points in game.points) != 1:
                 raise Invalid(f"Exactly one side must reach {competition.rules['target']}.")
             steps.append(_step(competition, sides, _won(game), game.points, game.hang_jacks, game.line_ups))
@@ -180,5 +183,7 @@ def _won(game: GameScore) -> list[int]:
     return [int(points == max(game.points)) for points in game.points]
 
 
-def _joined(figures: Sequence[int] | None) -> str:
-    return "–".join(map(str, figures or ()))
+def dashed(figures: Iterable[int]) -> str:
+    """3–1, or 11 to −3, where a dash would run into the minus sign."""
+    shown = [str(figure).replace("-", "−") for figure in figures]
+    return (" to " if any("−" in each for each in shown) else "–").join(shown)

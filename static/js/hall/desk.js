@@ -9,10 +9,19 @@ let opened;
 
 function narrow() {
   const words = plain(finder.value).split(/[\s&]+/);
+  finder.form.classList.toggle("narrowed", finder.value.trim() !== "");
   for (const row of list.querySelectorAll("[data-name]")) {
     row.hidden = !words.every((word) => plain(row.dataset.name).includes(word));
     row.querySelector("[data-more]").ariaExpanded = row.classList.toggle("opened", row.dataset.name === opened);
   }
+}
+
+/** Enter adds a walk-in only when nobody matches. If one entry does, it is checked in. */
+function enter(event) {
+  const found = list.querySelectorAll("[data-name]:not([hidden])");
+  if (event.key !== "Enter" || !found.length) return;
+  event.preventDefault();
+  if (found.length === 1) found[0].querySelector("[name=checked_in][value=yes]")?.click();
 }
 
 async function mark(event) {
@@ -32,6 +41,7 @@ async function mark(event) {
 
 if (finder) {
   finder.addEventListener("input", narrow);
+  finder.addEventListener("keydown", enter);
   new MutationObserver(narrow).observe(list, { childList: true });
   list.addEventListener("submit", mark);
   list.addEventListener("click", (event) => {

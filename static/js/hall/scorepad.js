@@ -2,6 +2,7 @@
 import { byId, html, plural, remember } from "../table/dom.js";
 
 const RETRY_MS = 3000;
+const DOUBLE_TAP_MS = 500;
 
 const { key, url } = byId("pad").dataset;
 const names = [...document.querySelectorAll("[data-name]")].map((each) => each.textContent);
@@ -10,13 +11,31 @@ let state = JSON.parse(byId("state").textContent);
 let unsent = remember("localStorage", key) ?? [];
 let sending = false;
 let offline = false;
+let refused = false;
+let pressed;
+
+// Not randomUUID, which a page without HTTPS does not have.
+const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
+const phone = remember("localStorage", "phone") ?? remember("localStorage", "phone", newId()) ?? newId();
 
 function tap(entry, words) {
-  // Not randomUUID, which a page without HTTPS does not have.
-  const id = [...crypto.getRandomValues(new Uint32Array(3))].join("-");
+  const last = entries().at(-1);
+  if (last && last.phone !== phone && !confirm(`Another phone made the last entry: “${last.text}”. Go on?`)) return;
   byId("problem").hidden = true;
-  keep([...unsent, { tap: { id, ...entry }, words }]);
+  keep([...unsent, { tap: { id: newId(), phone, after: last?.id, ...entry }, words }]);
   send();
+}
+
+function isSecondTap({ target, timeStamp }) {
+  if (pressed?.target === target && timeStamp - pressed.timeStamp < DOUBLE_TAP_MS) return true;
+  pressed = { target, timeStamp };
+  return false;
+}
+
+function uncounted(batch, { lines }) {
+  const undone = batch.map(({ tap }) => tap.undo);
+  const lost = batch.filter(({ tap }) => !tap.undo && ![...undone, ...lines.map(({ id }) => id)].includes(tap.id));
+  return lost.map(({ words }) => ` Not counted: ${words}.`).join("");
 }
 
 function keep(taps) {
@@ -38,17 +57,18 @@ async function send() {
     });
     if (answer.status >= 500) throw new Error(answer.statusText);
     const body = await answer.json().catch(() => ({ detail: "This page can no longer keep the score. Reload it." }));
-    const problem = body.detail ?? body.refused.join(" ");
+    const problem = body.detail ?? (body.refused.length && body.refused.join(" ") + uncounted(batch, body));
     if (problem) Object.assign(byId("problem"), { textContent: problem, hidden: false });
     if (answer.ok) state = body;
-    offline = !answer.ok && unsent.length > 0;
+    offline = false;
+    refused = !answer.ok;
     keep(answer.ok ? unsent.slice(batch.length) : unsent);
   } catch {
     offline = true;
     draw();
   }
   sending = false;
-  if (unsent.length && !offline) send();
+  if (unsent.length && !offline && !refused) send();
 }
 
 /** The entries that stand, with those still to be sent after them. */
@@ -57,7 +77,7 @@ function entries() {
   for (const { tap, words } of unsent) {
     if (tap.undo && lines.at(-1)?.id === tap.undo) lines.pop();
     else if (!tap.undo && !lines.some((line) => line.id === tap.id))
-      lines.push({ id: tap.id, text: words, unsent: true });
+      lines.push({ id: tap.id, phone: tap.phone, text: words, unsent: true });
   }
   return lines;
 }
@@ -70,6 +90,8 @@ function draw() {
   });
   const last = state.lines.at(-1);
   const waiting = offline && `No connection. ${plural(unsent.length, "tap")} kept here, to be counted when it is back.`;
+  byId("shared").hidden = !last || last.phone === phone || !state.open;
+  byId("reported").hidden = !state.reported;
   const words = waiting || (state.open ? (last?.call ?? last?.text ?? "") : "This match has its result.");
   if (byId("said").textContent !== words) byId("said").textContent = words;
   byId("said").className = waiting ? "unsent" : last?.call ? "called" : "";
@@ -104,14 +126,15 @@ let countedAt = 0;
 
 byId("points").addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;
-  if (kind)
+  if (kind && !isSecondTap(event))
     tap({ point: { kind, rank, side: Number(side), points: Number(points) } }, `${kind} +${points} ${names[side]}`);
 });
 
-byId("undo").addEventListener("click", () => tap({ undo: entries().at(-1).id }));
+byId("undo").addEventListener("click", (event) => isSecondTap(event) || tap({ undo: entries().at(-1).id }));
 
 // This also brings in what was tapped on another phone.
 setInterval(() => document.hidden || send(), RETRY_MS);
 addEventListener("online", send);
+addEventListener("pageshow", send);
 draw();
 send();

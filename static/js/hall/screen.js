@@ -2,15 +2,26 @@
 import "./timers.js";
 
 const SLIDE_MS = 9000;
+/** People are waiting to learn their table, so those slides come round again after this many others. */
+const OTHERS_IN_A_ROW = 3;
 
 const slides = document.getElementById("slides");
 let showing = 0;
 let timer;
 
+function runningOrder() {
+  const all = [...slides.children];
+  const tables = all.filter((slide) => ["calls", "names"].includes(slide.dataset.kind));
+  const others = all.filter((slide) => !tables.includes(slide));
+  if (!others.length) return tables;
+  return others.flatMap((slide, index) => (index % OTHERS_IN_A_ROW ? [slide] : [...tables, slide]));
+}
+
 function show(index = showing) {
-  showing = (index + slides.children.length) % slides.children.length || 0;
-  slides.scrollTop = showing * slides.clientHeight;
-  slides.dataset.showing = slides.children[showing]?.dataset.kind ?? "";
+  const order = runningOrder();
+  showing = (index + order.length) % order.length || 0;
+  slides.scrollTop = [...slides.children].indexOf(order[showing]) * slides.clientHeight;
+  slides.dataset.showing = order[showing]?.dataset.kind ?? "";
 }
 
 function turn(by) {
