@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.journeys.looks import faults_of
 from tests.servers import Site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):

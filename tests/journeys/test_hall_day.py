@@ -4,6 +4,7 @@ import json
 import re
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.looks import faults_of
@@ -46,6 +47,7 @@ def prepare(site, olive):
     return api, event
 
 
+@pytest.mark.slow
 def test_a_day_in_the_hall(site, person):
     olive, screen = person("Olive Organiser", phone=True), person("Screen")
     api, event = prepare(site, olive)

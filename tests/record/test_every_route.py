@@ -18,6 +18,8 @@ from tournaments.models import Club, Series
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies
 
+pytestmark = pytest.mark.slow
+
 JUNK = [" ", "\0", "-1", "9" * 30, "nan", "é" * 500]
 JSON_JUNK = [
     None,

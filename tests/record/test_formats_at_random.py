@@ -13,7 +13,7 @@ from tournaments.competitions.processing import process_pending
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Match, Rating
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.ratings import ledger
+from tournaments.ratings import rebuilding
 
 FOUR_GAMES = MatchRule("games", 4)
 FORMATS = {
@@ -102,7 +102,7 @@ def test_it_finishes_whatever_happens(cast, name):
             assert not Match.objects.exclude(state__in=Match.OVER).exists()
             assert len(places(competition)) == competition.entries.filter(struck_out=False).count()
     kept_up = set(Rating.objects.values_list("player", "pool", "value"))
-    ledger.rebuild(cast.club)
+    rebuilding.rebuild(cast.club)
     assert kept_up == set(Rating.objects.values_list("player", "pool", "value"))
 
 

@@ -95,7 +95,8 @@ def test_a_merge_knows_of_every_tie_to_a_player():
     """A new foreign key to a player must be added to `merging`, or to live play's part of it."""
     ties = Player._meta.get_fields(include_hidden=True)
     assert {tie.related_model.__name__ for tie in ties if tie.one_to_many or tie.one_to_one} == {
-        *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing")
+        *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
+        *("Single", "ChatLine"),
     }
 
 

@@ -82,7 +82,7 @@ def _printed(request: HttpRequest, competition: Competition, name: str) -> dict[
         return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
 
     # Without a hall there are no table numbers, and the sheets leave a space for them.
-    floor = Floor(Hall.objects.filter(competition=competition).first() or Hall(competition=competition, tables=0))
+    floor = Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
     if name == "names":
         return {"items": floor.whereabouts}
     matches = [*((each.match, each.call.table) for each in floor.seated), *((match, None) for match in floor.next_up)]

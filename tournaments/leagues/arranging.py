@@ -25,8 +25,7 @@ MAX_TIMES = 5
 
 def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
     """These take the place of any that the side had offered. A time with no zone is the season's."""
-    season = dates.season_of(match)
-    require(actor, season.club, Power.PLAY)
+    season = _own_season(actor, match)
     with up_to_date(season.club):
         match = fresh(match)
         side = _own_side(actor, match)
@@ -44,8 +43,7 @@ def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
 
 
 def accept(actor: User, match: Match, proposal_id: int) -> None:
-    season = dates.season_of(match)
-    require(actor, season.club, Power.PLAY)
+    season = _own_season(actor, match)
     with up_to_date(season.club):
         match = fresh(match)
         side = _own_side(actor, match)
@@ -72,8 +70,7 @@ def may_claim_from(match: Match) -> datetime | None:
 
 
 def claim_no_show(actor: User, match: Match) -> None:
-    season = dates.season_of(match)
-    require(actor, season.club, Power.PLAY)
+    season = _own_season(actor, match)
     with up_to_date(season.club):
         match = fresh(match)
         side, allowed = _own_side(actor, match), may_claim_from(match)
@@ -159,10 +156,21 @@ def _check_time(season: Season, match: Match, moment: datetime) -> None:
     dates.check_free(match, moment, match.venue, "times")
 
 
-def _own_side(actor: User, match: Match) -> Side:
+def _require_side(actor: User, match: Match) -> Side:
     side = side_of(actor, match)
     if side is None:
         raise Forbidden("Only this match’s players, or a team’s captain, can do that.")
+    return side
+
+
+def _own_season(actor: User, match: Match) -> Season:
+    require(actor, match.stage.competition.club, Power.PLAY)
+    _require_side(actor, match)
+    return dates.season_of(match)
+
+
+def _own_side(actor: User, match: Match) -> Side:
+    side = _require_side(actor, match)
     dates.check_not_begun(match)
     if match.state != Match.State.READY:
         raise Conflict("It is not yet known who is in this match.")

@@ -8,7 +8,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
-from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, User
+from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING
 from tournaments.people.details import first_result
 from tournaments.ratings import ledger
@@ -69,7 +69,7 @@ def likely_duplicates(player: Player) -> list[Player]:
 def _hand_over(kept: Player, gone: Player) -> None:
     live_play().merge_players(kept, gone)
     # Where both are listed in one place, such as a squad, one listing is enough.
-    for model, place in ((Appearance, "side"), (Entrant, "entry"), (Pick, "side")):
+    for model, place in ((Appearance, "side"), (Entrant, "entry"), (Pick, "side"), (Single, "hall")):
         rows = model.objects.filter(player=gone)
         rows.filter(**{f"{place}__in": model.objects.filter(player=kept).values(place)}).delete()
         rows.update(player=kept)
