@@ -7,10 +7,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery.beat import EmbeddedService
+from celery.signals import task_postrun, task_prerun
 from celery.worker import WorkController, state
 from django.conf import settings
 
 from allfours.celery import app
+
+_SHORT_INTERVAL, _USUAL_INTERVAL = 0.0005, sys.getswitchinterval()
+_jobs: set[str] = set()
+_jobs_lock = threading.Lock()
 
 
 @app.task(name="allfours.wake")
@@ -18,11 +23,22 @@ def wake() -> None:
     """Makes a waiting worker look at its stop flag."""
 
 
+def _switch_threads_often_beside_a_job(signal: object, task: Any, task_id: str, **_: object) -> None:
+    """A move gives up the interpreter's lock at every query, and beside a job waits an interval to get it back.
+
+    At other times a short interval only wastes the processor.
+    """
+    if settings.CELERY_TASK_ROUTES.get(task.name, {}).get("queue") == "jobs":
+        with _jobs_lock:
+            (_jobs.add if signal is task_prerun else _jobs.discard)(task_id)
+            sys.setswitchinterval(_SHORT_INTERVAL if _jobs else _USUAL_INTERVAL)
+
+
 @contextmanager
 def workers_and_beat() -> Iterator[None]:
     """One worker a queue, so that a backlog in one never holds up another."""
-    # A move gives up the interpreter's lock at every query, and beside a long job waits this long to get it back.
-    sys.setswitchinterval(0.0005)
+    for signal in (task_prerun, task_postrun):
+        signal.connect(_switch_threads_often_beside_a_job)
     app.loader.import_default_modules()
     threads = []
     for queue, concurrency in settings.TASK_QUEUES.items():

@@ -65,6 +65,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     """A slow test runs with --slow, or when its file is named."""
+    # pytest-django puts database tests first, which would leave these long ones to finish alone.
+    items.sort(key=lambda item: item.path.parent.name != "site")
     named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
     if not config.getoption("--slow"):
         left_out = [item for item in items if item.get_closest_marker("slow") and item.path not in named]

@@ -7,6 +7,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.journeys.people import Person
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+#: Chromium's own toolbar pages, and a GPU drawn in software, would double the processor time of a journey.
+#: This list replaces Playwright's, so its last line repeats those of Playwright's that keep off the network.
+UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
+    "HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,AimEnabled,PreconnectToSearch"
+)
 
 
 @pytest.fixture(scope="package")
@@ -17,7 +24,9 @@ def chromium():
         pytest.skip("needs Chromium on the PATH, or its path in ALLFOURS_TEST_BROWSER")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, "--disable-gpu", f"--disable-features={UNWANTED}"]
+        )
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Getting a game with other people, and what goes on around it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.looks import faults_of
@@ -72,6 +73,7 @@ def test_from_the_lobby_to_a_rematch(person):
     expect(ann.page.locator(".seat.top")).to_contain_text("Max (bot)")
 
 
+@pytest.mark.slow
 def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     olive = person("Olive Organiser").sign_up()
     olive.press("Found a club")

@@ -22,6 +22,7 @@ def finish_import(organiser):
     expect(organiser.page.get_by_role("heading", name="Imported")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
     ann = founder(person, "Tuesday Club")
     page = ann.page

@@ -1,5 +1,6 @@
 """Hands that are too rare to wait for, from stacked decks. Each state of the table is checked with axe on the way."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.engine.positions import deck
@@ -25,6 +26,7 @@ WATCHER = """
 """
 
 
+@pytest.mark.slow
 def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, person):
     ann, bo = person("Ann", phone=True, color_scheme="dark"), person("Bo", reduced_motion="no-preference")
     two_at_a_table(site, ann, bo, "all-fours", with_runs("2H", "3H", "4H", "5H", "7H", "2S"), WATCHER)
@@ -58,6 +60,7 @@ def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, pers
     assert ann.hand() == kept
 
 
+@pytest.mark.slow
 def test_a_hang_jack_its_count_and_its_replay(site, person):
     ann, bo = person("Ann", phone=True), person("Bo", reduced_motion="no-preference", color_scheme="dark")
     link = two_at_a_table(site, ann, bo, "trinidad", deck(*JACK_HUNG[0]), WATCHER, target=5)
@@ -111,6 +114,7 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     assert faults + faults_of(bo.page) == []
 
 
+@pytest.mark.slow
 def test_a_second_tab_and_a_killed_server_bring_back_the_same_hand(person, tmp_path):
     with Site(tmp_path, embedded=True, ALLFOURS_PACE="0") as site:
         site.start()

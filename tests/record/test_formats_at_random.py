@@ -107,6 +107,7 @@ def test_it_finishes_whatever_happens(cast, name):
 
 
 @pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.slow
 def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
     plan, sizes = FORMATS[name]
 
