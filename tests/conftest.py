@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 
 from allfours.celery import app
 from tests.cast import Cast
@@ -34,6 +36,20 @@ class HeldTasks:
     def sweep(self):
         self.waiting.extend((task, (), None) for task in app.conf.beat_schedule)
         self.run()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_emptying():
+    """Django's flush truncates every table and remakes the permissions, which takes longer than most tests do."""
+
+    def empty(_):
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table in connection.introspection.django_table_names(only_existing=True):
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", empty)
+        yield
 
 
 @pytest.fixture
