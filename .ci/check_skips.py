@@ -3,14 +3,13 @@
 import sys
 from xml.etree import ElementTree
 
+ran: set[str] = set()
+skipped: set[str] = set()
+for report in sys.argv[1:]:
+    for case in ElementTree.parse(report).iter("testcase"):
+        skip = case.find("skipped")
+        if skip is None or "../shared" not in skip.get("message", ""):
+            (ran if skip is None else skipped).add(f"{case.get('classname')}::{case.get('name')}")
 
-def skipped(report: str) -> set[str]:
-    return {
-        f"{case.get('classname')}::{case.get('name')}"
-        for case in ElementTree.parse(report).iter("testcase")
-        if (skip := case.find("skipped")) is not None and "../shared" not in skip.get("message", "")
-    }
-
-
-if never_run := set.intersection(*map(skipped, sys.argv[1:])):
+if never_run := skipped - ran:
     sys.exit("Skipped in every pass:\n" + "\n".join(sorted(never_run)))

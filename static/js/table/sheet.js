@@ -17,7 +17,7 @@ export function drawSheet(frame, send, connected) {
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
   byId("replay").hidden = frame.winner === null;
-  byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
+  if (frame.winner !== null) byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
   const rematch = byId("rematch");
   if (rematch) {
     rematch.hidden = !frame.you?.may.includes("rematch");
