@@ -36,7 +36,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
             expect(ann.page.locator(".score").first).to_be_visible()
         faults[path] = faults_of(ann.page)
         for link in ann.page.locator("a[href^='/'], .subtabs a, .standings a").evaluate_all(
-            "links => links.map(link => link.pathname + link.search)"
+            "links => links.filter(link => !link.closest('li[hidden]')).map(link => link.pathname + link.search)"
         ):
             # Every competition is visited, since they differ; of other things, one will do.
             kind = (
