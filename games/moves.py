@@ -5,8 +5,7 @@ import random
 from django.utils import timezone
 
 import engine
-import engine.bots
-from games import clocks, endings, narration, saving
+from games import clocks, endings, narration, saving, thinking
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, load, locked
@@ -46,7 +45,7 @@ def take_turn(table_id: int, seen: int) -> None:
     if (seat := sitting.to_act) is None:
         _deal(table_id, seen)
     elif level := clocks.bot_for(sitting, seat):
-        make_move(table_id, seen, _choice(sitting, seat, level))
+        make_move(table_id, seen, thinking.choice(sitting, seat, level))
 
 
 def time_out(table_id: int, seen: int) -> None:
@@ -66,11 +65,7 @@ def time_out(table_id: int, seen: int) -> None:
             clocks.stop(sitting)
             saving.save(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
         else:
-            _act(sitting, seat, _choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
-
-
-def _choice(sitting: Sitting, seat: Seat, level: str) -> str:
-    return str(engine.bots.create(level).choose(sitting.game.view(seat.number)))
+            _act(sitting, seat, thinking.choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
 
 
 def _check_position(sitting: Sitting, seen: int) -> None:
