@@ -69,7 +69,8 @@ def workers_and_beat() -> Iterator[None]:
         beat.service.stop()
         state.should_stop = 0  # type: ignore[assignment]  # an exit code, and None to keep going
         if not settings.REDIS_URL:
-            for queue in settings.TASK_QUEUES:
+            # Twice, because a worker that has seen its flag still waits for one more task.
+            for queue in [*settings.TASK_QUEUES] * 2:
                 wake.apply_async(queue=queue)
         for thread in threads:
             thread.join(timeout=5)

@@ -193,8 +193,7 @@ if REDIS_URL:
     }
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
 else:
-    # The default of one second would be added to every task.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
+    CELERY_BROKER_TRANSPORT = "tournaments.realtime.broker:Transport"
 
 #: Each queue, and the threads that the embedded server gives it.
 TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
