@@ -1,3 +1,4 @@
+import shutil
 from collections import deque
 from pathlib import Path
 
@@ -7,8 +8,9 @@ from django.db import connection, transaction
 from django.test import TransactionTestCase
 
 from allfours.celery import app
+from tests import databases
 from tests.cast import Cast
-from tests.servers import Site
+from tests.servers import DATABASE_URL, Site
 
 
 class HeldTasks:
@@ -36,6 +38,22 @@ class HeldTasks:
     def sweep(self):
         self.waiting.extend((task, (), None) for task in app.conf.beat_schedule)
         self.run()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """The tests' own database also starts as a copy of a migrated one."""
+    options = connection.settings_dict["TEST"]
+    if DATABASE_URL:
+        options["TEMPLATE"] = databases.migrated_postgres(DATABASE_URL)
+    else:
+        shutil.copy(databases.migrated_sqlite(), options["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Django would otherwise delete the copied file. It goes with its folder when the run ends."""
+    return not DATABASE_URL
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,82 +1,112 @@
 """Real sites on loopback, started by the real commands. The benchmarks use them too."""
 
 import os
-import re
+import shutil
+import signal
 import subprocess
 import sys
-import time
 import uuid
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import httpx
-import psycopg
 import redis
 
-MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+from tests import databases
+from tests.databases import MANAGE
+from tests.services import eventually, free_port, kill
+
 DATABASE_URL = os.environ.get("ALLFOURS_TEST_DATABASE_URL")
 REDIS_URL = os.environ.get("ALLFOURS_TEST_REDIS_URL")
 
-
-def eventually(find, seconds=60):
-    """The first true value that `find` gives. The limit only stops a broken test from hanging."""
-    deadline = time.monotonic() + seconds
-    while not (found := find()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
+#: Ways to run a site: each role's name, and its command.
+ONE_PROCESS = {"serve": ["serve"]}
+ONE_OF_EACH = {"web": ["web"], "worker": ["worker"], "beat": ["beat"]}
+PRODUCTION = {
+    "web": ["web"],
+    "web-2": ["web"],
+    "worker": ["worker", "--queues", "bots", "results"],
+    "worker-2": ["worker", "--except", "bots", "results"],
+    "beat": ["beat"],
+}
 
 
 class Site:
-    def __init__(self, folder, embedded=False, **settings):
-        self.folder, self.processes, self.url = folder, [], None
-        self.split = bool(DATABASE_URL and REDIS_URL) and not embedded
-        self.env = {name: value for name, value in os.environ.items() if "ALLFOURS_" not in name}
-        self.env |= {"DATABASE_URL": "", "REDIS_URL": "", "ALLFOURS_DATA_DIR": str(folder / "data"), **settings}
-        self.env["DJANGO_SETTINGS_MODULE"] = "allfours.settings"
+    """It uses `services` if given, or else the run's PostgreSQL and Redis, unless there are none or it is `embedded`.
+
+    Its database starts as a copy of a migrated one, unless it is to start `from_nothing`.
+    """
+
+    def __init__(self, folder, embedded=False, services=None, from_nothing=False, **settings):
+        self.folder, self.from_nothing = folder, from_nothing
+        self.processes, self.commands, self.ports = {}, {}, {}
+        self.postgres_url = services.postgres.url if services else DATABASE_URL
+        self.redis_url = services.redis.url if services else REDIS_URL
+        self.split = bool(self.postgres_url and self.redis_url) and not embedded
+        self.env = databases.environment(**{"ALLFOURS_DATA_DIR": str(folder / "data")} | settings)
 
     def __enter__(self):
         if self.split:
             self.database = f"site_{uuid.uuid4().hex}"
-            self._administer(f"CREATE DATABASE {self.database}")
-            with redis.from_url(REDIS_URL) as server:
+            template = "template1" if self.from_nothing else databases.migrated_postgres(self.postgres_url)
+            databases.administer(self.postgres_url, f"CREATE DATABASE {self.database} TEMPLATE {template}")
+            with redis.from_url(self.redis_url) as server:
                 number = 1 + server.incr("allfours-test-sites") % 15
-            self.env["DATABASE_URL"] = urlsplit(DATABASE_URL)._replace(path=f"/{self.database}").geturl()
-            self.env["REDIS_URL"] = urlsplit(REDIS_URL)._replace(path=f"/{number}").geturl()
+            self.env["DATABASE_URL"] = databases.beside(self.postgres_url, self.database)
+            self.env["REDIS_URL"] = databases.beside(self.redis_url, number)
             with redis.from_url(self.env["REDIS_URL"]) as server:
                 server.flushdb()
+        elif not self.from_nothing:
+            data = Path(self.env["ALLFOURS_DATA_DIR"])
+            data.mkdir(parents=True, exist_ok=True)
+            shutil.copy(databases.migrated_sqlite(), data / "allfours.sqlite3")
         return self
 
     def __exit__(self, *exception):
         self.stop()
         if self.split:
-            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+            databases.administer(self.postgres_url, f"DROP DATABASE {self.database} WITH (FORCE)")
 
-    def start(self, *arguments, one_process=False):
-        """Start, or start again on the same port."""
-        port, before = urlsplit(self.url).port if self.url else 0, len(self.log)
-        roles = self.split and not one_process
-        if roles:
+    def start(self, *arguments, roles=None):
+        """Start, or start again on the same ports. The arguments go to each web server."""
+        roles = roles or (ONE_OF_EACH if self.split else ONE_PROCESS)
+        if self.from_nothing and "serve" not in roles:
             assert self.run("migrate").returncode == 0
-            self._spawn("worker")
-            self._spawn("beat")
-        self._spawn("web" if roles else "serve", "--port", str(port), *arguments)
+        for role, command in roles.items():
+            self.commands[role] = command
+            if command[0] in ("serve", "web"):
+                self.commands[role] = [*command, "--port", str(self.ports.setdefault(role, free_port())), *arguments]
+        self.revive(*roles)
 
-        def address():
-            assert all(process.poll() is None for process in self.processes), self.log
-            return re.search(r"is at (http://\S+)", self.log[before:])
+    def kill(self, role, alone=False):
+        """SIGKILL a role, with its children unless it is to die `alone`."""
+        kill(self.processes.pop(role), alone)
 
-        self.url = eventually(address)[1]
-        assert httpx.get(f"{self.url}/healthz", timeout=60).status_code == 200
+    def revive(self, *roles):
+        """Run these roles' commands, and wait until the web servers among them answer."""
+        with (self.folder / "log").open("a") as log:
+            for role in roles:
+                command = [sys.executable, MANAGE, *self.commands[role]]
+                self.processes[role] = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=self.folder)
+        eventually(lambda: all(self._answers(self.urls[role]) for role in roles if role in self.ports), 120)
 
     def stop(self):
         """Gives each process's exit code."""
-        for process in self.processes:
+        processes, self.processes = self.processes.values(), {}
+        for process in processes:
+            process.send_signal(signal.SIGCONT)
             process.terminate()
-        codes = [process.wait(60) for process in self.processes]
-        self.processes = []
-        return codes
+        return [process.wait(60) for process in processes]
+
+    @property
+    def urls(self):
+        """The address of each web server, by its role."""
+        return {role: f"http://127.0.0.1:{port}" for role, port in self.ports.items()}
+
+    @property
+    def url(self):
+        return next(iter(self.urls.values()), None)
 
     def run(self, *arguments):
         command = [sys.executable, MANAGE, *arguments]
@@ -116,11 +146,9 @@ class Site:
         path = self.folder / "log"
         return path.read_text() if path.exists() else ""
 
-    def _spawn(self, *arguments):
-        with (self.folder / "log").open("a") as log:
-            command = [sys.executable, MANAGE, *arguments]
-            self.processes.append(subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=self.folder))
-
-    def _administer(self, statement):
-        with psycopg.connect(DATABASE_URL, autocommit=True) as connection:
-            connection.execute(statement)
+    def _answers(self, url):
+        assert all(process.poll() is None for process in self.processes.values()), self.log
+        with suppress(httpx.TransportError):
+            # There is no TLS here, and loading the certificates to check it would be most of the work.
+            return httpx.get(f"{url}/healthz", timeout=60, verify=False).status_code == 200
+        return False

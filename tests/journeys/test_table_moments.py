@@ -125,8 +125,7 @@ def test_a_second_tab_and_a_killed_server_bring_back_the_same_hand(person, tmp_p
         tab.goto(link)
         expect(tab.locator("#hand button")).to_have_count(6)
 
-        site.processes[0].kill()
-        site.stop()
+        site.kill("serve")
         expect(ann.page.locator("#connection")).to_have_text("Reconnecting…")
         card = ann.page.locator(".playable").first.get_attribute("data-held")
         ann.play(card)

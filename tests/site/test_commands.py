@@ -4,7 +4,7 @@ import socket
 import httpx
 import pytest
 
-from tests.servers import Site, eventually
+from tests.servers import ONE_PROCESS, Site, eventually
 
 
 def test_eight_bots_play_a_knockout_to_a_champion(site):
@@ -18,7 +18,7 @@ def test_eight_bots_play_a_knockout_to_a_champion(site):
 
 @pytest.mark.slow
 def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, from_nothing=True) as site:
         site.start()
         assert "/welcome/" in site.log
         slug, route = site.bot_knockout(4, size=2, preset="trinidad", house_rules={"target": 4}, best_of=3)
@@ -39,7 +39,7 @@ def test_serve_also_runs_on_postgresql(tmp_path, with_redis):
         if not site.split:
             pytest.skip("needs PostgreSQL and Redis: run it under scripts/with-servers")
         site.env |= {} if with_redis else {"REDIS_URL": ""}
-        site.start(one_process=True)
+        site.start(roles=ONE_PROCESS)
         assert site.finished(site.bot_knockout(2)[1])["champion"]
         assert site.stop() == [0]
     assert "Traceback" not in site.log
@@ -51,7 +51,8 @@ def embedded(tmp_path):
         yield site
 
 
-def test_a_token_is_alone_on_standard_output(embedded):
+def test_a_token_is_alone_on_standard_output(tmp_path):
+    embedded = Site(tmp_path, embedded=True, from_nothing=True)
     assert re.fullmatch(r"af_[\w-]{43}\n", embedded.run("token", "ann", "--create").stdout)
     for arguments, reason in ((["bo"], "Add --create"), (["b o", "--create"], "valid username")):
         refused = embedded.run("token", *arguments)

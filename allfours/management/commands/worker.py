@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from allfours import server
 from allfours.celery import app
@@ -15,10 +15,16 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         queues = list(settings.TASK_QUEUES)
         parser.add_argument("--queues", nargs="+", choices=queues, default=queues, help="default: all of them")
+        parser.add_argument(
+            "--except", nargs="+", choices=queues, default=[], dest="left_out", help="queues that another worker takes"
+        )
         parser.add_argument("--concurrency", type=int, default=2, help="tasks at once (default: %(default)s)")
 
-    def handle(self, *args: Any, queues: list[str], concurrency: int, **options: Any) -> None:
+    def handle(self, *args: Any, queues: list[str], left_out: list[str], concurrency: int, **options: Any) -> None:
         server.require_redis("worker")
+        queues = [queue for queue in queues if queue not in left_out]
+        if not queues:
+            raise CommandError("--except leaves this worker no queue.")
         app.worker_main(
             [
                 "worker",
