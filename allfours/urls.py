@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from allfours.api import api
+from tournaments.clubs.sign_up import too_many_tries
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -14,6 +15,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+handler429 = too_many_tries
 urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),

@@ -58,7 +58,7 @@ def listings(person: Person, tables: QuerySet[Table]) -> list[Listing]:
 
 
 def own_tables(person: Person) -> QuerySet[Table]:
-    return open_tables().filter(pk__in=Seat.objects.filter(person.seats).values("table"))
+    return open_tables().filter(_in_sight(person), pk__in=Seat.objects.filter(person.seats).values("table"))
 
 
 def to_join(person: Person) -> QuerySet[Table]:
@@ -79,13 +79,20 @@ def to_watch(person: Person) -> QuerySet[Table]:
 
 def finished_by(person: Person, most: int = 10) -> list[Finished]:
     everyone = Prefetch("game__outings", Outing.objects.select_related("player", "user"))
-    own = Outing.objects.filter(person.rows).select_related("game__table").prefetch_related(everyone)
+    own = Outing.objects.filter(person.rows, _in_sight(person, "game__table__club"))
+    own = own.select_related("game__table").prefetch_related(everyone)
     found = []
     for outing in own.order_by("-game")[:most]:
         game, rules = outing.game, engine.Rules.from_dict(outing.game.start["rules"])
         players = _versus(rules, [str(each) for each in game.outings.all()])
         found.append(Finished(game, players, rules.side_of(outing.number) == game.winner))
     return found
+
+
+def _in_sight(person: Person, club: str = "club") -> Q:
+    """Not in a private club that they have left."""
+    linked = Q((club, person.linked.club_id)) if person.linked else Q()
+    return Q((club, None)) | Q((f"{club}__in", visible_clubs(person.user))) | linked
 
 
 def _others(person: Person) -> QuerySet[Table]:

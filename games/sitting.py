@@ -65,9 +65,12 @@ def locked(table_id: int) -> Iterator[Sitting]:
 
 
 def open_table(person: Person, code: str) -> Table:
-    """A table that this person may watch: one outside any club, or in a club that they can see."""
+    """A table that this person may watch: one outside any club, or in a club that they can see.
+
+    A private link opens the tables at which its player sits. An account that has left a private club keeps none.
+    """
     table = find(Table.objects.select_related("club"), code=code)
-    if table.club and not table.club.is_public and not table.seats.filter(person.seats).exists():
+    if table.club and not table.club.is_public and not table.seats.filter(Person(linked=person.linked).seats).exists():
         require(person.user, table.club, Power.SEE)
     return table
 

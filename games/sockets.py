@@ -10,19 +10,24 @@ from games.models import Table
 from games.presence import LINGER_SECONDS, Presence
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
+from tournaments.realtime import credentials
 from tournaments.realtime.sockets import Socket, in_database
 
 
 class TableSocket(Socket):
     seated = False
 
-    async def opened(self) -> None:
+    def grounds(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
+        self.person = person = people.in_session(self.user, self.session)
+        table = open_table(person, self.code)
+        self.table_id = table.pk
+        return credentials.grounds(person.user, person.guest, person.linked, table.club)
+
+    async def opened(self) -> None:
         self.presence, self.connected = Presence(), list[int]()
         self.seats: dict[str, int] = {}
         self.revision = -1
-        self.person = await in_database(people.in_session, self.user, self.session)
-        self.table_id = (await in_database(open_table, self.person, self.code)).pk
         # Joined before the first look, so that no change can fall between the two.
         await self.join(frames.group_of(self.table_id))
         await self.catch_up(None)
@@ -35,12 +40,8 @@ class TableSocket(Socket):
     async def heard(self, text: str) -> None:
         message = messages.parse(text)
         if isinstance(message, messages.Sync):
-            self.user = await in_database(self.identify)
-            self.person = await in_database(people.in_session, self.user, self.session)
-            try:
-                await self.catch_up(message.revision)
-            except Forbidden as refusal:  # signed out of a private club
-                raise Missing(refusal.message) from refusal
+            await self.check_credentials()
+            await self.catch_up(message.revision)
             await self.tell_presence(always=True)
             if self.seated:
                 await self.announce()
@@ -51,7 +52,9 @@ class TableSocket(Socket):
         except Missing:
             raise
         except Refusal as refusal:
-            await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type})
+            if isinstance(refusal, Forbidden):  # perhaps because their link has been replaced
+                await self.check_credentials()
+            await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type, **refusal.extra})
 
     def act(self, message: messages.Request) -> bool:
         """Gives whether the game moved on. The rules already limit how often that can be."""

@@ -14,8 +14,9 @@ class Refusal(Exception):  # noqa: N818 - it is an answer, not a fault
         super().__init__(message)
         self.message = message
         self.field = field
-        #: More fields for the API's answer.
+        #: More fields for the API's answer, or a socket's.
         self.extra: dict[str, object] = {}
+        self.headers: dict[str, str] = {}
 
     @property
     def detail(self) -> str:
@@ -42,3 +43,14 @@ class Missing(Refusal):
     """There is no such thing, or none that this person may know of."""
 
     status = 404
+
+
+class TooFast(Refusal):
+    """It has been done too often of late."""
+
+    status = 429
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.extra["retry_after"] = seconds
+        self.headers["Retry-After"] = str(seconds)

@@ -10,6 +10,7 @@ from games.forms import GuestForm, TableForm
 from games.sitting import open_table
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.errors import Forbidden, Invalid
+from tournaments.limits import network_of
 from tournaments.models import Club
 from tournaments.web.forms import posted, showing_refusals
 
@@ -87,4 +88,4 @@ def _admit(request: HttpRequest, name: str = "") -> people.Person:
 
 def _limit_guests(request: HttpRequest) -> None:
     if not request.user.is_authenticated:
-        limits.GUEST_SEATS.spend(request.META.get("REMOTE_ADDR", ""))
+        limits.GUEST_SEATS.spend(network_of(request.META.get("REMOTE_ADDR", "")))

@@ -1,5 +1,6 @@
 // Small comforts for every page. Each page still works without them.
 import { keepLive } from "./live.js";
+import { sayWhyDismissed } from "./socket.js";
 
 function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
@@ -85,4 +86,5 @@ for (const holder of document.querySelectorAll("[data-card]")) {
 }
 
 const main = document.querySelector("main");
+sayWhyDismissed(main);
 if (main.dataset.clubs && main.querySelector("[data-live]")) keepLive(main);

@@ -1,11 +1,16 @@
 const HEARTBEAT_MS = 15_000;
 const PATIENCE_MS = 8_000;
+const DISMISSED = 4401;
 const TOO_FAST = 4429;
+/** Time for the tab that changed a password to get its new cookie, which a request with the old one could delete. */
+const RELOAD_MS = 1000;
+const WHY = "dismissed";
 
 /**
  * A socket that comes back by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
  * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
  * `onState` hears "open", "lost", or "refused" when the server says not to try again.
+ * When its viewer is signed out or loses their access, the page loads again, to show what is left to them and why.
  */
 export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
   let socket;
@@ -13,6 +18,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
   /** Runs while an answer is awaited, or until the next attempt to connect. */
   let timer = null;
   let refused = false;
+  let latest;
 
   function after(delay, action) {
     clearTimeout(timer);
@@ -27,7 +33,8 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
       failures = 0;
       after();
       onState("open");
-      onMessage(JSON.parse(event.data));
+      latest = JSON.parse(event.data);
+      onMessage(latest);
     };
     socket.onclose = (event) => {
       if (event.code === TOO_FAST) failures = 5;
@@ -35,6 +42,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
       if (!refused) return lose();
       after();
       onState("refused");
+      if (event.code === DISMISSED) setTimeout(reloadSaying, RELOAD_MS, latest.reason);
     };
   }
 
@@ -68,4 +76,26 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
   document.addEventListener("visibilitychange", wake);
   open();
   return { send };
+}
+
+function reloadSaying(reason) {
+  try {
+    sessionStorage.setItem(WHY, reason);
+  } finally {
+    location.reload();
+  }
+}
+
+/** On the page that follows a dismissal, which may be the sign-in page. */
+export function sayWhyDismissed(main) {
+  try {
+    const reason = sessionStorage.getItem(WHY);
+    if (!reason) return;
+    sessionStorage.removeItem(WHY);
+    const notice = Object.assign(document.createElement("p"), { className: "notice problem", textContent: reason });
+    notice.setAttribute("role", "alert");
+    main.prepend(notice);
+  } catch {
+    // A browser may refuse storage to a page in another site's frame.
+  }
 }

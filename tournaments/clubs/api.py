@@ -4,6 +4,7 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from ninja.security import HttpBearer
 
+from tournaments import limits
 from tournaments.clubs import founding, players
 from tournaments.clubs.permissions import open_club
 from tournaments.models import ApiToken, Club, Player, User
@@ -14,7 +15,9 @@ router = Router(tags=["Clubs and players"])
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return ApiToken.owner_of(token)
+        if owner := ApiToken.owner_of(token):
+            limits.API_REQUESTS.spend(ApiToken.digest_of(token))
+        return owner
 
 
 class NewClub(Body):

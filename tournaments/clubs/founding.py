@@ -13,6 +13,7 @@ from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, may_found_clubs, require
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Player, Role, User
+from tournaments.realtime.credentials import recheck
 
 MAX_K = 400
 
@@ -66,6 +67,8 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
         club.name, club.is_public, club.time_zone = name, is_public, time_zone
         club.save(update_fields=["name", "is_public", "time_zone"])
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
+        if not is_public:
+            recheck(club)
 
 
 def _describe(club: Club) -> str:

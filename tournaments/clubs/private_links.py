@@ -9,6 +9,7 @@ from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Missing
 from tournaments.models import Player, User
+from tournaments.realtime.credentials import recheck
 
 #: Where a browser that has opened a link remembers it, for sockets and live tables.
 SESSION_KEY = "private_link"
@@ -46,6 +47,7 @@ def revoke(actor: User, player: Player) -> None:
     with changing(player.club):
         Player.objects.filter(pk=player.pk).update(private_link_version=F("private_link_version") + 1)
         audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {player}")
+        recheck(player)
 
 
 def _signer() -> signing.Signer:

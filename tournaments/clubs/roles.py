@@ -4,6 +4,7 @@ from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Role, User
+from tournaments.realtime.credentials import recheck
 
 
 def set_role(actor: User, club: Club, membership_id: int, role: Role) -> Membership:
@@ -29,6 +30,7 @@ def remove_member(actor: User, club: Club, membership_id: int) -> None:
         audit(club, actor, "member.removed", membership, f"Took {membership.user} out of the club")
         club.players.filter(user=membership.user).update(user=None)
         membership.delete()
+        recheck(membership.user)
 
 
 def keep_an_owner(membership: Membership) -> None:

@@ -13,8 +13,11 @@ from django.shortcuts import redirect, render
 
 from tournaments.clubs import invitations
 from tournaments.clubs.forms import NameField
+from tournaments.errors import TooFast
 from tournaments.models import User
+from tournaments.realtime.credentials import recheck
 from tournaments.web.forms import visitor
+from tournaments.web.refusals import refusal_page
 
 _PASSWORD_HELP = "At least 8 characters."
 
@@ -29,6 +32,32 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         """The page itself shows who is signed in."""
         if "logged_" not in message_template:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+    def logout(self, request: HttpRequest) -> None:
+        user = visitor(request)
+        super().logout(request)
+        recheck(user)
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        recheck(user)
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """allauth would answer 200, as if this were one more wrong password."""
+        try:
+            super().pre_authenticate(request, **credentials)
+        except forms.ValidationError as error:
+            raise TooFast("There have been too many wrong passwords. Try again in five minutes.", 300) from error
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """One count an account. allauth's has the Host header in it, so each made-up port would earn more guesses."""
+        # By way of capitals, which is how PostgreSQL compares names: to it, a dotless i is an i.
+        return str(credentials.get("username", "")).upper().casefold()
+
+
+def too_many_tries(request: HttpRequest) -> HttpResponse:
+    """allauth's answer at its other limits, each of which is counted over a minute."""
+    return refusal_page(request, TooFast("There have been too many tries. Wait a minute, then try again.", 60))
 
 
 class SignUpForm(allauth_forms.SignupForm):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people.details import first_result
 from tournaments.ratings import ledger
+from tournaments.realtime.credentials import recheck
 
 _MOST_COMPARED = 20_000
 
@@ -37,6 +38,7 @@ def merge(actor: User, kept: Player, gone: Player) -> Player:
         # No import made this player alone any more, so undoing one must not remove them.
         kept.imported_by = kept.imported_by if kept.imported_by_id == gone.imported_by_id else None
         audit(club, actor, "player.merged", kept, f"Merged {gone} into {kept}")
+        recheck(gone)
         gone.delete()
         kept.save()
         ledger.replay_from(club, place)

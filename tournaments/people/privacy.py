@@ -15,6 +15,7 @@ from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import AuditEntry, Club, Honour, Player, Report, Result, Role, User
 from tournaments.ratings.score_lines import score_lines
+from tournaments.realtime.credentials import recheck
 
 
 def data_of(actor: User, player: Player) -> dict[str, Any]:
@@ -76,6 +77,7 @@ def anonymise(actor: User, player: Player) -> Player:
         player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
         player.private_link_version += 1
         player.save()
+        recheck(player, account)
         _rewrite_log(club, names, player.name, account)
         mentions = Q(*(("text__contains", name) for name in names), _connector=Q.OR)
         club.notices.filter(mentions | Q(user=account)).update(

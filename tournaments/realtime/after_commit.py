@@ -5,10 +5,12 @@ and the sweep finds work that no task came for.
 """
 
 import asyncio
+import atexit
 import logging
 import os
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -47,7 +49,19 @@ def _publisher_loop(process_id: int) -> asyncio.AbstractEventLoop:
     loop.call_soon(running.set)
     threading.Thread(target=loop.run_forever, name="publisher", daemon=True).start()
     running.wait()
+    atexit.register(_finish_sending, loop, process_id)
     return loop
+
+
+def _finish_sending(loop: asyncio.AbstractEventLoop, process_id: int) -> None:
+    """A command would otherwise end before its last broadcast had left."""
+
+    async def others() -> None:
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
+
+    if process_id == os.getpid():
+        with suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(others(), loop).result(timeout=2)
 
 
 def _log_failure(sending: Future[None]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 BURST = 60
 PER_SECOND = 10
+REST_SECONDS = BURST // PER_SECOND
 
 #: When each client that ran out will have earned a new burst. Connecting again before then gains it nothing.
 _resting: dict[Hashable, float] = {}
@@ -26,7 +27,7 @@ class Allowance:
         if self._left < 0:
             for rested in [client for client, until in _resting.items() if until < now]:
                 del _resting[rested]
-            _resting[self._client] = now + BURST / PER_SECOND
+            _resting[self._client] = now + REST_SECONDS
         return self._left >= 0
 
     def refund(self) -> None:

@@ -4,22 +4,22 @@ import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import get_user
 from django.contrib.sessions.backends.base import SessionBase
 from django.db import close_old_connections
-from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from tournaments.errors import Missing, Refusal
-from tournaments.models import ApiToken, User
-from tournaments.realtime.allowance import Allowance
+from tournaments import limits
+from tournaments.errors import Forbidden, Missing, Refusal, TooFast
+from tournaments.models import User
+from tournaments.realtime import credentials
+from tournaments.realtime.allowance import REST_SECONDS, Allowance
+from tournaments.realtime.credentials import Admission, Dismissed
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,56 +39,65 @@ async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwarg
 
 
 class Socket(AsyncWebsocketConsumer):
-    """Subclasses fill in `opened` and `heard`. A `Refusal` from either reaches the client with its reason."""
+    """Subclasses fill in `grounds`, `opened` and `heard`. A `Refusal` from any reaches the client with its reason."""
 
     user: User | None = None
-    #: A browser's, once `identify` has run.
+    #: A browser's.
     session: SessionBase | None = None
 
-    async def opened(self) -> None:
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups, self.refused, self.admission = [], False, Admission()
+
+    def grounds(self) -> frozenset[str]:
+        """What lets `user` and `session` be here, from the database. See `credentials`."""
         raise Missing("There is no such socket.")
+
+    async def opened(self) -> None:
+        """Join groups, and send the first messages."""
 
     async def heard(self, text: str) -> None:
         """Handle one message from the client."""
 
     async def dispatch(self, message: Any) -> None:
-        # The inherited method waits on Channels' shared database thread before every message.
-        await getattr(self, get_handler_name(message))(message)
+        closing = message["type"] == "websocket.disconnect"
+        if self.admission.is_stale and not (closing or self.refused):
+            await self.credentials_changed()
+        if closing or not self.refused:
+            # The inherited method waits on Channels' shared database thread before every message.
+            await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        self.groups, self.refused = [], False
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         if not self._origin_is_ours():
             await self.close()
             return
-        address, credentials = (self.scope.get("client") or [""])[0], map(self.headers.get, ("cookie", "authorization"))
-        self.allowance = Allowance((address, self.scope["path"], *credentials))
+        network = limits.network_of((self.scope.get("client") or [""])[0])
+        self.allowance = Allowance((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
         await self.accept()
         await asyncio.sleep(self.allowance.seconds_to_rest)
         try:
-            self.user = await in_database(self.identify)
+            await self._stand_on(await in_database(self._admit, network))
             await self.opened()
         except Refusal as refusal:
-            await self.turn_away(refusal.message, refusal.status)
+            await self.turn_away(refusal)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.refused:
-            return
         if not self.allowance.spend():
-            await self.turn_away("Too many messages. Wait a few seconds, then connect again.", 429)
+            await self.turn_away(TooFast("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS))
             return
         try:
             await self.heard(text_data or "")
-        except Missing as refusal:
-            await self.turn_away(refusal.message, refusal.status)
+        except (Dismissed, Missing) as refusal:
+            await self.turn_away(refusal)
         except Refusal as refusal:
             await self.send_json({"type": "refused", "reason": refusal.message})
 
-    async def turn_away(self, reason: str, status: int) -> None:
+    async def turn_away(self, refusal: Refusal) -> None:
         """Close with a code that tells the client whether to try again."""
-        await self.send_json({"type": "refused", "reason": reason})
+        await self.send_json({"type": "refused", "reason": refusal.message, **refusal.extra})
         self.refused = True
-        await self.close(4000 + status)
+        await self.close(4000 + refusal.status)
 
     async def join(self, group: str) -> None:
         self.groups.append(group)
@@ -98,18 +107,37 @@ class Socket(AsyncWebsocketConsumer):
         if not self.refused:
             await self.send(json.dumps(content, separators=(",", ":")))
 
-    def identify(self) -> User | None:
-        """A token's owner, or a browser's signed-in user. Cookies count only when a browser vouches for the origin."""
-        scheme, _, token = self.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            return ApiToken.owner_of(token)
-        if "origin" not in self.headers:
-            return None
-        key = parse_cookie(self.headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-        request = HttpRequest()
-        request.session = self.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-        user = get_user(request)
-        return user if isinstance(user, User) else None
+    async def check_credentials(self) -> None:
+        """Find out afresh who is here. Raises `Dismissed` if they have lost anything that let them in."""
+
+        def look() -> frozenset[str]:
+            self.user, self.session = credentials.identify(self.headers)
+            return self.grounds()
+
+        try:
+            await self._stand_on(await in_database(look))
+        except (Forbidden, Missing) as refusal:
+            raise self.admission.dismissal(credentials.grounds(self.user)) from refusal
+
+    async def credentials_changed(self, message: Any = None) -> None:
+        try:
+            await self.check_credentials()
+        except Dismissed as refusal:
+            await self.turn_away(refusal)
+
+    async def _stand_on(self, grounds: frozenset[str]) -> None:
+        for group in self.admission.renew(grounds):
+            await self.join(group)
+
+    def _admit(self, network: str) -> frozenset[str]:
+        try:
+            self.user, self.session = credentials.identify(self.headers)
+        finally:
+            if self.user:
+                limits.CONNECTIONS.spend(str(self.user.pk))
+            else:
+                limits.VISITORS_CONNECTIONS.spend(network)
+        return self.grounds()
 
     def _origin_is_ours(self) -> bool:
         """The exact origin, port included: another program on this host is not this site."""

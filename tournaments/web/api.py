@@ -8,7 +8,8 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.pagination import LimitOffsetPagination
 from pydantic import BaseModel, ConfigDict
 
-from tournaments.errors import Refusal
+from tournaments import limits
+from tournaments.errors import Refusal, TooFast
 from tournaments.models import User
 
 Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
@@ -46,11 +47,20 @@ def answer_refusals(api: NinjaAPI) -> None:
 
     @api.exception_handler(Refusal)
     def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-        return answer(request, refusal.status, refusal.detail, **refusal.extra)
+        response = answer(request, refusal.status, refusal.detail, **refusal.extra)
+        for name, value in refusal.headers.items():
+            response[name] = value
+        return response
 
     @api.exception_handler(AuthenticationError)
     def unknown_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-        return answer(request, 401, "Send a valid token, as 'Authorization: Bearer TOKEN'.")
+        try:
+            limits.BAD_TOKENS.spend(limits.network_of(request.META.get("REMOTE_ADDR", "")))
+        except TooFast as refusal:
+            return refused(request, refusal)
+        response = answer(request, 401, "Send a valid token, as 'Authorization: Bearer TOKEN'.")
+        response["WWW-Authenticate"] = "Bearer"
+        return response
 
     @api.exception_handler(ValidationError)
     def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tournaments.errors import Forbidden, Refusal
@@ -30,4 +30,9 @@ class RefusalMiddleware:
             return None
         if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
             return redirect_to_login(request.get_full_path())
-        return render(request, "refused.html", {"refusal": exception}, status=exception.status)
+        return refusal_page(request, exception)
+
+
+def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    page = render_to_string("refused.html", {"refusal": refusal}, request)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)

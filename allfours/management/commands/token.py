@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
+from django.template.defaultfilters import pluralize
 
 from allfours import server
 from tournaments.clubs import accounts
@@ -11,21 +12,29 @@ from tournaments.models import User
 
 
 class Command(BaseCommand):
-    help = "Print a new API token for an account."
+    help = "Print a new API token for an account, or revoke its tokens."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the account's username")
-        parser.add_argument("--create", action="store_true", help="make the account, which may found clubs")
+        either = parser.add_mutually_exclusive_group()
+        either.add_argument("--create", action="store_true", help="make the account, which may found clubs")
+        either.add_argument(
+            "--revoke", nargs="?", const=True, metavar="TOKEN", help="revoke this token, or all of the account's"
+        )
 
-    def handle(self, *args: Any, name: str, create: bool, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, create: bool, revoke: str | bool | None, **options: Any) -> None:
         server.check_database()
         if User._meta.db_table not in connection.introspection.table_names():
             call_command("migrate", interactive=False, verbosity=0)
         user = User.objects.filter(username__iexact=name).first()
         if user is None and not create:
-            raise CommandError(f"There is no account named {name!r}. Add --create to make it.")
+            raise CommandError(f"There is no account named {name!r}.{'' if revoke else ' Add --create to make it.'}")
         try:
-            self.stdout.write(accounts.issue_token(user or accounts.create_founder(name)))
+            if user and revoke is not None:
+                count = accounts.revoke_tokens(user, revoke if isinstance(revoke, str) else None)
+                self.stdout.write(f"Revoked {count} token{pluralize(count)} of {user.username}.")
+            else:
+                self.stdout.write(accounts.issue_token(user or accounts.create_founder(name)))
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal

@@ -1,0 +1,53 @@
+"""How often a thing may be done. The counts are in the cache, which every web process shares.
+
+docs/security.md states every limit. Signing in and signing up are counted by allauth, from the settings.
+"""
+
+import ipaddress
+import math
+import time
+from typing import NamedTuple
+
+from django.core.cache import cache
+
+from tournaments.errors import TooFast
+
+
+class Limit(NamedTuple):
+    name: str
+    times: int
+    seconds: int
+    message: str
+
+    def spend(self, who: str) -> None:
+        """The period begins with its first use."""
+        count, end = f"limit:{self.name}:{who}", f"limit-ends:{self.name}:{who}"
+        if cache.add(count, 1, self.seconds):
+            cache.set(end, time.time() + self.seconds, self.seconds)
+            return
+        try:
+            used = cache.incr(count)
+        except ValueError:  # it expired between the two calls
+            return
+        if used == 1:  # so it did here, and Redis made it again with no end
+            cache.delete(count)
+        elif used > self.times:
+            raise TooFast(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
+
+
+def network_of(address: str) -> str:
+    """What a limit by address counts against. One IPv6 subscriber holds a whole /64."""
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return "unknown"
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    return str(parsed)
+
+
+API_REQUESTS = Limit("api", 12_000, 60, "This token has made too many requests in a minute.")
+CONNECTIONS = Limit("connections", 600, 60, "You have connected too many times in a minute.")
+# These are by address, which a whole hall may share.
+BAD_TOKENS = Limit("bad-tokens", 600, 60, "Too many requests without a valid token have come from this address.")
+VISITORS_CONNECTIONS = Limit("visitors", 6000, 60, "Too many connections have come from this address in a minute.")
