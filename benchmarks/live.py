@@ -1,0 +1,195 @@
+"""Many live tables at once: how soon a move reaches every seat, and what it costs.
+
+    .venv/bin/python benchmarks/live.py               # 250 tables, 1,000 sockets, 125 moves a second
+    .venv/bin/python benchmarks/live.py --embedded    # the same on `allfours serve`
+    .venv/bin/python benchmarks/live.py --most        # add tables until it no longer holds
+    .venv/bin/python benchmarks/live.py --burst       # every table starts at once
+
+It starts its own PostgreSQL, Redis, two web processes, two workers and beat. Signed-in pairs play a rated online
+competition of `trinidad` on the clock, choosing among their legal actions at random. Half of each table's seats are on
+each web process. A move is timed from when it was due until the last seat has its frame. It is lost if any seat never
+gets that frame, or if the database does not hold it afterwards.
+
+Processor time is all that a process used, divided by the people's moves. So it includes the heartbeats, the `ready`s
+and the deals, none of which counts as a move. Memory is the web processes' growth from before the first socket to the
+end of play. The floor is uvicorn alone, sending frames of the same size to as many sockets at the same rate.
+
+The last line is JSON. The exit code is 1 if a target was missed.
+"""
+
+import argparse
+import asyncio
+import gc
+import json
+import resource
+import statistics
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+# benchmarks/engine.py would otherwise shadow the package.
+sys.path[0] = str(Path(__file__).resolve().parent.parent)
+
+from benchmarks.load.players import Room, Tally  # noqa: E402
+from benchmarks.load.stack import Stack, cpu_seconds, floor, league  # noqa: E402
+from tests.services import missing  # noqa: E402
+
+TARGET_P99_MS = 100
+TARGET_TIMES_FLOOR = 20
+TARGET_MB = 100
+#: A brisk table.
+MOVES_A_TABLE = 0.5
+#: For everyone to be dealt in.
+SEATING_SECONDS = 300
+
+Figures = dict[str, float]
+
+
+async def seat(room: Room, tables: dict[str, list[str]], at_once: int) -> None:
+    few = asyncio.Semaphore(at_once)
+
+    async def fill(code: str) -> None:
+        async with few:
+            await room.seat(code, tables[code])
+
+    await asyncio.wait_for(asyncio.gather(*map(fill, tables)), SEATING_SECONDS)
+
+
+class Run:
+    def __init__(self, stack: Stack, options: argparse.Namespace) -> None:
+        self.stack, self.options, self.room = stack, options, Room(stack.urls)
+        self.empty_megabytes = stack.web_megabytes()
+        self.tallies: list[Tally] = []
+
+    @property
+    def rate(self) -> float:
+        return (
+            float(self.options.rate or MOVES_A_TABLE * self.options.tables)
+            * len(self.room.tables)
+            / int(self.options.tables)
+        )
+
+    async def add_tables(self, count: int) -> None:
+        await seat(self.room, await self.stack.start_competition(count), at_once=8)
+        self.tallies.append(await self.room.scatter(self.room.tables[-count:], self.options.scatter))
+
+    async def burst(self) -> Figures:
+        """The draw is made; then everyone connects in the same instant; then every table moves in the same instant."""
+        count, started = self.options.tables, time.perf_counter()
+        tables = await self.stack.start_competition(count)
+        opened = time.perf_counter()
+        await seat(self.room, tables, at_once=count)
+        dealt = time.perf_counter()
+        self.tallies.append(first := await self.room.play(count, seconds=0))
+        figures = {"open_s": opened - started, "dealt_s": dealt - opened, "first_moves_s": first.seconds}
+        print("All open in {:.1f} s, dealt in {:.1f} s more, and moved in {:.1f} s more".format(*figures.values()))
+        return figures
+
+    async def measure(self) -> Figures:
+        before, results = self.stack.cpu(), self.stack.count("tournaments_result")
+        tally = await self.room.play(max(1, round(self.rate * self.options.seconds)), self.options.seconds)
+        cpu = {part: 1000 * (used - before[part]) / tally.sent for part, used in self.stack.cpu().items()}
+        self.tallies.append(tally)
+        unsaved = sum(each.sent for each in self.tallies) - self.stack.count("games_move WHERE made_by = 'account'")
+        sockets = sum(len(table.sockets) for table in self.room.tables)
+        figures = {
+            "sockets": sockets,
+            "moves_per_s": len(tally.delays) / tally.seconds,
+            "p50_ms": tally.percentile(0.5),
+            "p99_ms": tally.percentile(0.99),
+            "lost": max(abs(unsaved), sum(each.lost for each in self.tallies)),
+            "web_cpu_ms": cpu["web"],
+            "mb_per_1000_sockets": (self.stack.web_megabytes() - self.empty_megabytes) * 1000 / sockets,
+        }
+        print(
+            f"{len(self.room.tables)} tables, {figures['moves_per_s']:.0f} moves a second: "
+            f"p50 {figures['p50_ms']:.0f} ms, p99 {figures['p99_ms']:.0f} ms, slowest {tally.percentile(1):.0f} ms, "
+            f"{figures['lost']} lost, {self.stack.count('tournaments_result') - results} games finished\n"
+            f"  processor time a move: {', '.join(f'{part} {ms:.2f} ms' for part, ms in cpu.items())}",
+            flush=True,
+        )
+        return figures
+
+    async def floor_cpu_ms(self, tables: int, rate: float) -> float:
+        size = round(statistics.mean(size for tally in self.tallies for size in tally.frame_sizes))
+        seconds = min(self.options.seconds, 20)
+        with floor(size) as (url, server), closing(Room([url], heartbeats=False)) as room:
+            await seat(room, {str(number): [""] * 4 for number in range(tables)}, at_once=8)
+            before = cpu_seconds(server)
+            tally = await room.play(max(1, round(rate * seconds)), seconds)
+            used = 1000 * (cpu_seconds(server) - before) / tally.sent
+        print(f"Floor, with frames of {size} bytes: {used:.2f} ms a move, p99 {tally.percentile(0.99):.0f} ms")
+        return used
+
+
+def holds(figures: Figures) -> bool:
+    return figures["p99_ms"] < TARGET_P99_MS and not figures["lost"]
+
+
+async def main(options: argparse.Namespace) -> int:
+    sizes = [options.tables, *[options.step] * (options.steps if options.most else 0)]
+    print("Embedded" if options.embedded else "PostgreSQL, Redis, two web processes, two workers and beat", flush=True)
+    with league(sizes, options.embedded) as stack:
+        run = Run(stack, options)
+        with closing(run.room):
+            if options.burst:
+                figures = await run.burst()
+            else:
+                figures = {}
+                await run.add_tables(sizes[0])
+            figures |= await run.measure()
+            for size in sizes[1:] if holds(figures) else []:
+                await run.add_tables(size)
+                if not holds(larger := await run.measure()):
+                    break
+                figures |= larger
+            troubles = Counter(run.room.troubles)
+    figures["floor_cpu_ms"] = await run.floor_cpu_ms(int(figures["sockets"]) // 4, figures["moves_per_s"])
+
+    for trouble, times in troubles.items():
+        print(f"{times} times: {trouble}")
+    targets = {
+        f"p99 under {TARGET_P99_MS} ms": figures["p99_ms"] < TARGET_P99_MS,
+        "none lost or refused": not (figures["lost"] or troubles),
+        f"at most {TARGET_TIMES_FLOOR} times the floor": figures["web_cpu_ms"]
+        <= TARGET_TIMES_FLOOR * figures["floor_cpu_ms"],
+        f"under {TARGET_MB} MB": figures["mb_per_1000_sockets"] < TARGET_MB,
+    }
+    print("; ".join(f"{target}: {'met' if met else 'missed'}" for target, met in targets.items()))
+    print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
+    return 0 if all(targets.values()) else 1
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--embedded", action="store_true", help="one process and SQLite")
+    parser.add_argument("--tables", type=positive, default=250, help="of four people, up to 512 (default: 250)")
+    parser.add_argument("--rate", type=positive, help="moves a second at those tables (default: half their number)")
+    parser.add_argument("--seconds", type=positive, default=60, help="of measured play (default: 60)")
+    parser.add_argument("--scatter", type=int, default=50, help="most moves at a table before that (default: 50)")
+    parser.add_argument("--burst", action="store_true", help="start every table at once, and play on unscattered")
+    parser.add_argument("--most", action="store_true", help="add tables, and report the last number that held")
+    parser.add_argument("--step", type=positive, default=100, help="tables added each time (default: 100)")
+    parser.add_argument("--steps", type=positive, default=6, help="how many times at most (default: 6)")
+    options = parser.parse_args()
+    if max(options.tables, options.step) > 512 or options.scatter < 0:
+        parser.error("a competition has at most 512 tables, and --scatter cannot be negative")
+    if missing() and not options.embedded:
+        parser.error(f"{missing()[0]} was not found. Install PostgreSQL and Redis, or give --embedded.")
+    return options
+
+
+if __name__ == "__main__":
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
+    # A pause here would be counted against the site.
+    gc.disable()
+    sys.exit(asyncio.run(main(read_options())))

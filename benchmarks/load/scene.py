@@ -1,0 +1,69 @@
+"""A club of signed-in players, entered in pairs for online competitions that have yet to start.
+
+It runs in the site's own environment, takes each competition's number of tables, and prints JSON.
+"""
+
+import json
+import sys
+
+import django
+
+django.setup()
+
+from django.contrib import auth  # noqa: E402
+from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
+from django.db import transaction  # noqa: E402
+
+from tournaments.clubs import accounts, founding  # noqa: E402
+from tournaments.competitions import entries, setup  # noqa: E402
+from tournaments.models import Club, Competition, Membership, Player, User  # noqa: E402
+from tournaments.pairing.formats import Options  # noqa: E402
+from tournaments.pairing.match_rules import MatchRule  # noqa: E402
+
+#: Games are half their usual length, so that even a short run has its share of results to rate. No match ends.
+PLAN = setup.Plan(
+    name="Sample Cup",
+    format=Competition.Format.SWISS,
+    preset="trinidad",
+    house_rules={"target": 7},
+    match_rule=MatchRule("best-of", 99),
+    # A clock runs for every turn, but is too long to run out while other tables are being seated.
+    options=Options(rounds=1, turn_seconds=600),
+    online=True,
+)
+
+
+def signed_in(user: User) -> str | None:
+    """The session that signing in leaves, without the cost of hashing a password."""
+    session = SessionStore()
+    session[auth.SESSION_KEY] = str(user.pk)
+    session[auth.BACKEND_SESSION_KEY] = "allauth.account.auth_backends.AuthenticationBackend"
+    session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
+    session.create()
+    return session.session_key
+
+
+def competition_of(owner: User, club: Club, players: list[Player]) -> int:
+    competition = setup.create_competition(owner, club, PLAN)
+    for pair in zip(players[::2], players[1::2], strict=True):
+        entries.enter(owner, competition, pair)
+    return competition.pk
+
+
+@transaction.atomic
+def main(sizes: list[int]) -> None:
+    owner = User.objects.create_user("organiser")
+    club = founding.found_club(owner, "Sample League", "sample-league")
+    sessions, competitions = dict[int, str | None](), []
+    for tables in sizes:
+        numbers = range(len(sessions), len(sessions) + 4 * tables)
+        users = User.objects.bulk_create(User(username=f"sample-{number}") for number in numbers)
+        Membership.objects.bulk_create(Membership(club=club, user=user) for user in users)
+        players = Player.objects.bulk_create(Player(club=club, user=user, name=f"Player {user.pk}") for user in users)
+        sessions |= {player.pk: signed_in(user) for player, user in zip(players, users, strict=True)}
+        competitions.append(competition_of(owner, club, players))
+    print(json.dumps({"token": accounts.issue_token(owner), "competitions": competitions, "sessions": sessions}))
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]])

@@ -1,0 +1,106 @@
+"""A real site with a league ready to start, and what can be read from outside it."""
+
+import asyncio
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import httpx
+import psutil
+
+from tests import databases, servers
+from tests.services import Services, eventually, free_port
+
+SEATS = """
+    SELECT code, player_id FROM games_seat JOIN games_table ON games_table.id = table_id ORDER BY table_id, number
+"""
+
+
+def cpu_seconds(*processes: psutil.Process) -> float:
+    """With their children's, living or dead."""
+    total = 0.0
+    for process in (each for parent in processes for each in (parent, *parent.children())):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+class Stack:
+    def __init__(self, site: Any, services: Any, scene: dict[str, Any]) -> None:
+        self.site, self.scene, self.urls = site, scene, list(site.urls.values())
+        self._opened: set[str] = set()
+        self.parts: defaultdict[str, list[psutil.Process]] = defaultdict(list)
+        for role, process in site.processes.items():
+            self.parts["web" if role in site.urls else "workers"].append(psutil.Process(process.pid))
+        if services:
+            self.parts["postgres"] = [psutil.Process(services.postgres.process.pid)]
+            self.parts["redis"] = [psutil.Process(services.redis.process.pid)]
+
+    def cpu(self) -> dict[str, float]:
+        own = {"players": sum(psutil.Process().cpu_times()[:2])}
+        return {part: cpu_seconds(*processes) for part, processes in self.parts.items()} | own
+
+    def web_megabytes(self) -> float:
+        return sum(process.memory_info().rss for process in self.parts["web"]) / 1e6
+
+    def rows(self, query: str) -> list[Any]:
+        if self.site.split:
+            return list(databases.administer(self.site.env["DATABASE_URL"], query))
+        with closing(sqlite3.connect(Path(self.site.env["ALLFOURS_DATA_DIR"]) / "allfours.sqlite3")) as connection:
+            return connection.execute(query).fetchall()
+
+    def count(self, rows: str) -> int:
+        return int(self.rows(f"SELECT count(*) FROM {rows}")[0][0])
+
+    async def start_competition(self, tables: int) -> dict[str, list[str]]:
+        """Make the next draw, and wait for its tables. Gives each one's code, and the sessions of its seats."""
+        return await asyncio.to_thread(self._start_competition, tables)
+
+    def _start_competition(self, tables: int) -> dict[str, list[str]]:
+        route = f"{self.urls[0]}/api/v1/competitions/{self.scene['competitions'].pop(0)}/start"
+        httpx.post(route, headers={"Authorization": f"Bearer {self.scene['token']}"}, timeout=120).raise_for_status()
+        eventually(lambda: self.count("games_table") >= len(self._opened) + tables, 300)
+        opened = defaultdict(list)
+        for code, player in self.rows(SEATS):
+            if code not in self._opened:
+                opened[code].append(self.scene["sessions"][str(player)])
+        self._opened.update(opened)
+        return opened
+
+
+@contextmanager
+def league(sizes: Sequence[int], embedded: bool) -> Iterator[Stack]:
+    """With a competition waiting to start for each of these numbers of tables."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        services = None if embedded else stack.enter_context(Services())
+        site = stack.enter_context(servers.Site(folder, embedded, services, ALLFOURS_MAX_TABLES=str(sum(sizes))))
+        command = [sys.executable, "-m", "benchmarks.load.scene", *map(str, sizes)]
+        scene = json.loads(subprocess.check_output(command, env=site.env, cwd=databases.ROOT))
+        site.start(roles=servers.ONE_PROCESS if embedded else servers.PRODUCTION)
+        try:
+            yield Stack(site, services, scene)
+        finally:
+            if "Traceback" in site.log:
+                print(site.log[-5000:], file=sys.stderr)
+
+
+@contextmanager
+def floor(frame_size: int) -> Iterator[tuple[str, psutil.Process]]:
+    """The bare server's address, and its process."""
+    port = free_port()
+    command = [sys.executable, "-m", "benchmarks.load.floor", str(port), str(frame_size)]
+    with subprocess.Popen(command, cwd=databases.ROOT) as server:
+        try:
+            process = psutil.Process(server.pid)
+            eventually(lambda: any(each.status == psutil.CONN_LISTEN for each in process.net_connections()))
+            yield f"http://127.0.0.1:{port}", process
+        finally:
+            server.kill()
