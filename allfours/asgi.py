@@ -14,6 +14,7 @@ from django.contrib.staticfiles import finders  # noqa: E402
 from django.urls import re_path  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
+from allfours import pulse  # noqa: E402
 from games.sockets import TableSocket  # noqa: E402
 from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
 from tournaments.realtime.sockets import Socket  # noqa: E402
@@ -29,4 +30,4 @@ sockets = [
     route(r"^ws/changes$", ChangesSocket.as_asgi()),
     route("", Socket.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets)})
+application = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})

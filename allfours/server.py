@@ -1,6 +1,7 @@
 """The web server, as `serve` and `web` both run it."""
 
 import contextlib
+import logging
 import signal
 import socket
 from argparse import ArgumentParser
@@ -11,6 +12,8 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 from allfours import environment
+
+logger = logging.getLogger(__name__)
 
 MAX_SOCKET_MESSAGE = 4096
 
@@ -56,7 +59,7 @@ def run(listener: socket.socket) -> None:
     """Serve until interrupted or terminated, then return so that the caller can clean up."""
     config = uvicorn.Config(
         "allfours.asgi:application",
-        lifespan="off",
+        lifespan="on",
         log_config=None,
         access_log=False,
         server_header=False,
@@ -68,5 +71,7 @@ def run(listener: socket.socket) -> None:
     )
     # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logger.info("Listening on %s port %s.", *listener.getsockname()[:2])
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    logger.info("Stopped listening.")

@@ -40,6 +40,10 @@ except ValueError:
 if not 0 <= PACE <= 10:
     raise ImproperlyConfigured("ALLFOURS_PACE: give a number from 0 to 10; 1 is the usual pace.")
 
+LOG_LEVEL = (env.str("ALLFOURS_LOG_LEVEL", "") or "info").upper()
+if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("ALLFOURS_LOG_LEVEL: give debug, info, warning or error.")
+
 LIVE_PLAY = "games.live_play.Tables"
 
 INSTALLED_APPS = [
@@ -174,9 +178,12 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     _database["OPTIONS"]["init_command"] = "; ".join(f"PRAGMA {pragma}" for pragma in _pragmas)
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
     if _command in ("serve", "web"):
-        _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20}
+        # In an outage a request is refused after `timeout`. The pool's waits between attempts to connect keep
+        # doubling, so it gives up early, and the next request starts it afresh.
+        _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 1}
 else:
     raise ImproperlyConfigured("DATABASE_URL: give a postgres:// or sqlite:// address.")
 DATABASES = {"default": _database}
@@ -211,13 +218,15 @@ CELERY_TASK_ROUTES = {
     **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard", "notices.mail")},
 }
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
+# A task that cannot be queued at once is left to the sweep, and keeps nobody waiting.
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_CONSUMER = "allfours.workers:Consumer"
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_TIMER_PRECISION = 0.02
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "allfours.workers:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
     for task in (
@@ -231,11 +240,22 @@ CELERY_BEAT_SCHEDULE = {
     )
 }
 
+# Logs
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"plain": {"()": "allfours.logs.Formatter", "role": _command or "python"}},
+    "filters": {"calm": {"()": "allfours.logs.Calm"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["calm"], "level": LOG_LEVEL}
+    },
+    # Below this the libraries write a line for each task, query or message, with what it holds.
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        **{package: {"level": LOG_LEVEL} for package in ("allfours", "games", "tournaments")},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "psycopg": {"level": "ERROR"},
+    },
 }

@@ -1,5 +1,6 @@
 """The clock of the person to act, and what running out of time leads to. The caller holds the table's lock."""
 
+import logging
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -8,6 +9,9 @@ from engine.events import Discarded
 from games.models import Seat
 from games.sitting import Sitting
 from tournaments.pairing.clocks import HOUR
+from tournaments.realtime import outages
+
+logger = logging.getLogger(__name__)
 
 #: The level that moves for a person who does not.
 STAND_IN = "easy"
@@ -15,8 +19,12 @@ STAND_IN = "easy"
 FORFEIT_AT = 3
 #: In any other game, after this many the bot keeps the seat and nobody waits for the clock.
 STAND_IN_AT = 2
-#: A deadline that nothing noticed for this long passed while the site was down.
-_SITE_WAS_DOWN = timedelta(seconds=20)
+#: A deadline that no task noticed for this long was not being kept, whatever the pulses say.
+_UNNOTICED = timedelta(seconds=20)
+
+
+class Undecided(Exception):  # noqa: N818 - it is an answer, not a fault
+    """Time is up, but it is not yet known whether the site was working until then."""
 
 
 def bot_for(sitting: Sitting, seat: Seat) -> str:
@@ -42,22 +50,46 @@ def seconds_left(sitting: Sitting) -> float | None:
 
 
 def stop(sitting: Sitting) -> None:
-    """Charge the seat to act for any reserve that it has used."""
+    """Charge the seat to act for any reserve that it has used. An outage uses none."""
     seat, left = sitting.to_act, seconds_left(sitting)
     if seat and left is not None and left < seat.reserve:
-        seat.reserve = left
+        sitting.table.deadline = _fair_deadline(sitting, _downtime(sitting))
+        seat.reserve = min(seat.reserve, seconds_left(sitting) or 0)
         seat.save(update_fields=["reserve"])
     sitting.table.deadline = None
 
 
 def forgive_outage(sitting: Sitting) -> bool:
-    """Give a new turn, of an hour at most, if the deadline passed when nobody could have moved."""
+    """Start the turn again, if the site was down during it. Raises `Undecided` for a deadline only just passed."""
     table, now = sitting.table, timezone.now()
-    if table.deadline is None or now - table.deadline < _SITE_WAS_DOWN:
+    if table.deadline is None or sitting.to_act is None:
         return False
+    downtime = _downtime(sitting)
+    fair = _fair_deadline(sitting, downtime)
+    if fair <= now and now - table.deadline >= _UNNOTICED:
+        fair = now + timedelta(seconds=min(table.turn_seconds, HOUR) + sitting.to_act.reserve)
+    if fair > table.deadline:
+        logger.info("An outage was forgiven: the turn at table %s starts again.", table.pk)
+        table.deadline = fair
+        return True
+    if table.deadline <= now and not downtime.is_known_at(table.deadline):
+        raise Undecided
+    return False
+
+
+def _allowance(sitting: Sitting) -> timedelta:
     assert sitting.to_act is not None
-    table.deadline = now + timedelta(seconds=min(table.turn_seconds, HOUR) + sitting.to_act.reserve)
-    return True
+    return timedelta(seconds=sitting.table.turn_seconds + sitting.to_act.reserve)
+
+
+def _downtime(sitting: Sitting) -> outages.Downtime:
+    assert sitting.table.deadline is not None
+    return outages.since(sitting.table.deadline - _allowance(sitting))
+
+
+def _fair_deadline(sitting: Sitting, downtime: outages.Downtime) -> datetime:
+    assert sitting.table.deadline is not None
+    return downtime.fair_deadline(sitting.table.deadline, _allowance(sitting))
 
 
 def mark_present(seat: Seat) -> None:

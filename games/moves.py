@@ -1,6 +1,7 @@
 """The one path for a move, whoever makes it: lock, check, ask the engine, append, commit."""
 
 import random
+from contextlib import suppress
 
 from django.utils import timezone
 
@@ -66,6 +67,14 @@ def time_out(table_id: int, seen: int) -> None:
             saving.save(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
         else:
             _act(sitting, seat, thinking.choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
+
+
+def resume(table_id: int) -> None:
+    """After an outage: put the clock right, and show the table again to anyone who missed a broadcast."""
+    with locked(table_id) as sitting, suppress(clocks.Undecided):
+        if sitting.table.deadline:
+            clocks.forgive_outage(sitting)
+            saving.save(sitting)
 
 
 def _check_position(sitting: Sitting, seen: int) -> None:

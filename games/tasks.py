@@ -1,3 +1,4 @@
+import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -6,13 +7,17 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games import match_tables, moves, saving
+from games import clocks, match_tables, moves, saving
 from games.models import Table
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
 from tournaments.models import Match
+from tournaments.pairing.clocks import HOUR
+from tournaments.realtime import outages
 from tournaments.realtime.after_commit import queue
+
+logger = logging.getLogger(__name__)
 
 #: A step this late has probably lost its task.
 OVERDUE = timedelta(seconds=2)
@@ -27,8 +32,16 @@ def take_turn(table_id: int, move_number: int) -> None:
 
 @shared_task(name="games.time_out")
 def time_out(table_id: int, move_number: int) -> None:
-    with suppress(moves.Stale):
-        moves.time_out(table_id, move_number)
+    try:
+        with suppress(moves.Stale):
+            moves.time_out(table_id, move_number)
+    except clocks.Undecided:
+        queue("games.time_out", table_id, move_number, countdown=outages.PULSE_SECONDS / 4)
+
+
+@shared_task(name="games.resume")
+def resume(table_id: int) -> None:
+    moves.resume(table_id)
 
 
 @shared_task(name="games.align")
@@ -40,8 +53,16 @@ def align(match_id: int) -> None:
 def sweep() -> None:
     """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
     now = timezone.now()
-    for table_id, move_number in open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number"):
+    overdue = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
+    for table_id, move_number in overdue:
         queue("games.take_turn", table_id, move_number)
+    if overdue:
+        logger.info("The sweep queued overdue bot turns or deals again: %s.", len(overdue))
+
+    if outage := outages.just_ended():
+        timed = open_tables().filter(turn_seconds__lt=HOUR, deadline__isnull=False, changed_at__lt=outage.ended_at)
+        for table_id in timed.values_list("pk", flat=True):
+            queue("games.resume", table_id)
 
     near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
     for table_id, move_number, deadline in near.values_list("pk", "move_number", "deadline"):

@@ -1,5 +1,6 @@
 """Two sides agree a time between themselves; and what happens when they do not, or one stays away."""
 
+import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -12,13 +13,15 @@ from tournaments.clubs.permissions import Power, find, require
 from tournaments.competitions.matches import describe, fresh, with_sides
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.leagues import dates
+from tournaments.leagues import dates, excuses
 from tournaments.leagues.fixtures import window_from
 from tournaments.live_play import live_play
 from tournaments.models import Match, Proposal, Season, Side, User
 from tournaments.results.reports import side_of
 from tournaments.results.score import Score
 from tournaments.results.scores import let_stand
+
+logger = logging.getLogger(__name__)
 
 MAX_TIMES = 5
 
@@ -61,12 +64,12 @@ def on_offer(match: Match) -> list[Proposal]:
 
 
 def may_claim_from(match: Match) -> datetime | None:
-    """When a side that is at the table can claim the match from one that is not."""
+    """When a side that is at the table can claim the match from one that is not. None if it cannot."""
     competition = match.stage.competition
     timed = match.online and not match.postponed and not competition.options.clock.is_slow
     if not (timed and competition.season and match.starts_at and match.state == Match.State.READY):
         return None
-    return match.starts_at + timedelta(minutes=competition.season.grace_minutes)
+    return excuses.end_of_grace(match.starts_at, timedelta(minutes=competition.season.grace_minutes))
 
 
 def claim_no_show(actor: User, match: Match) -> None:
@@ -74,6 +77,8 @@ def claim_no_show(actor: User, match: Match) -> None:
     with up_to_date(season.club):
         match = fresh(match)
         side, allowed = _own_side(actor, match), may_claim_from(match)
+        if allowed is None and excuses.missed_its_time(season, match):
+            raise Conflict("The site was down at the agreed time, so nobody can claim this match. Agree another time.")
         if allowed is None or allowed > timezone.now():
             after = (
                 f"from {dates.in_words(season, allowed)}" if allowed else "only in an online match with an agreed time"
@@ -109,7 +114,7 @@ def attend_to(match_id: int) -> None:
             _find_venue(season, match)
         elif match.due_by is None:
             _open_window(season, match)
-        else:
+        elif not excuses.deadline_waits(match.due_by):
             _apply_deadline(season, match)
 
 
@@ -141,8 +146,12 @@ def _apply_deadline(season: Season, match: Match) -> None:
     absent = [side.entry_id or 0 for side in sides]
     if season.at_deadline == Season.Deadline.EFFORT and len(tried) == 1:
         absent = [entry for entry in absent if entry not in tried]
+    excused = excuses.is_excused(season, match)
     dates.reschedule(None, match, match.starts_at, match.venue, postponed=True)
-    if season.at_deadline != Season.Deadline.ORGANISER:
+    if excused:
+        logger.info("An outage was forgiven: match %s is postponed, not forfeited.", match.pk)
+        audit(season.club, None, "match.excused", match, f"Postponed {describe(match)}, because the site was down")
+    elif season.at_deadline != Season.Deadline.ORGANISER:
         let_stand(None, match, Score(absent=absent))
 
 

@@ -11,6 +11,7 @@ from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 from tournaments.models.series import Series
+from tournaments.models.uptime import Outage, Pulse
 
 __all__ = [
     "ApiToken",
@@ -30,11 +31,13 @@ __all__ = [
     "Match",
     "Membership",
     "Notice",
+    "Outage",
     "Pad",
     "Pick",
     "Player",
     "Pool",
     "Proposal",
+    "Pulse",
     "Rating",
     "RatingChange",
     "Report",

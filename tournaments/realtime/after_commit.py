@@ -18,6 +18,7 @@ from celery import current_app
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from tournaments.realtime import reach
 from tournaments.realtime.layer import InProcessLayer
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,9 @@ def queue(task: str, *arguments: object, countdown: float = 0) -> None:
     """Tasks go by name, because each imports the logic that queues it."""
 
     def send() -> None:
-        current_app.send_task(task, arguments, countdown=countdown or None, ignore_result=True)
+        if not reach.redis_is_resting():
+            with reach.despite_absence():
+                current_app.send_task(task, arguments, countdown=countdown or None, ignore_result=True)
 
     transaction.on_commit(send, robust=True)
 
@@ -65,5 +68,5 @@ def _finish_sending(loop: asyncio.AbstractEventLoop, process_id: int) -> None:
 
 
 def _log_failure(sending: Future[None]) -> None:
-    if not sending.cancelled() and (error := sending.exception()):
+    if not sending.cancelled() and (error := sending.exception()) and not reach.report(error):
         logger.warning("A broadcast was lost: %s", error)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
@@ -17,12 +18,14 @@ from django.http.request import split_domain_port, validate_host
 from tournaments import limits
 from tournaments.errors import Forbidden, Missing, Refusal, TooFast
 from tournaments.models import User
-from tournaments.realtime import credentials
+from tournaments.realtime import credentials, reach
 from tournaments.realtime.allowance import REST_SECONDS, Allowance
 from tournaments.realtime.credentials import Admission, Dismissed
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+TRY_AGAIN_LATER = 1013
 
 # Channels would run every socket's queries on one thread, where a slow one holds up all the tables.
 _database_threads = ThreadPoolExecutor(8, thread_name_prefix="socket-database")
@@ -58,6 +61,19 @@ class Socket(AsyncWebsocketConsumer):
 
     async def heard(self, text: str) -> None:
         """Handle one message from the client."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """If the database or Redis is away, close with the code that means "try again later"."""
+        try:
+            await super().__call__(scope, receive, send)
+        except Exception as error:
+            if not reach.report(error):
+                raise
+            with suppress(RuntimeError, OSError):  # the client may have gone already
+                await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})
+            for group in self.groups:
+                with reach.despite_absence():
+                    await self.channel_layer.group_discard(group, self.channel_name)
 
     async def dispatch(self, message: Any) -> None:
         closing = message["type"] == "websocket.disconnect"

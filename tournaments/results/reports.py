@@ -13,11 +13,14 @@ from tournaments.competitions.matches import describe, fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Report, Side
+from tournaments.realtime import outages
 from tournaments.results.score import Score, checked_results, present_score
 from tournaments.results.scores import current, let_stand
 
 #: A report this long before a season's match is most likely for the wrong match.
 _EARLY = timedelta(hours=24)
+#: What the other side still has, once the site is back, if it was down as their time ran out.
+_TO_DISPUTE = timedelta(hours=1)
 
 
 def side_of(actor: Actor | None, match: Match) -> Side | None:
@@ -96,8 +99,10 @@ def _undisputed() -> QuerySet[Report]:
 
 
 def _is_due(waiting: Report) -> bool:
-    hours = waiting.match.stage.competition.options.confirm_hours
-    return waiting.reported_at + timedelta(hours=hours) <= timezone.now()
+    due = waiting.reported_at + timedelta(hours=waiting.match.stage.competition.options.confirm_hours)
+    if due > timezone.now():
+        return False
+    return outages.since(due - _TO_DISPUTE).fair_deadline(due, _TO_DISPUTE) <= timezone.now()
 
 
 def _check_eligible(match: Match, score: Score) -> None:

@@ -1,9 +1,18 @@
+import logging
+from datetime import timedelta
+
 from celery import shared_task
+from django.utils import timezone
 
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Result
 from tournaments.realtime.after_commit import queue
 from tournaments.results import reports
+
+logger = logging.getLogger(__name__)
+
+#: A result that has waited this long has probably lost its task.
+OVERDUE = timedelta(seconds=2)
 
 
 @shared_task(name="results.process")
@@ -20,7 +29,11 @@ def let_stand(report_id: int) -> None:
 @shared_task(name="results.sweep")
 def sweep() -> None:
     """Find results whose task was lost, or that another process stored, and reports whose time is up."""
-    for club_id in Result.objects.filter(processed=False).order_by().values_list("club", flat=True).distinct():
+    pending = Result.objects.filter(processed=False).order_by()
+    clubs = pending.values_list("club", flat=True).distinct()
+    if clubs and (late := pending.filter(entered_at__lt=timezone.now() - OVERDUE).count()):
+        logger.info("The sweep queued overdue results again: %s.", late)
+    for club_id in clubs:
         queue("results.process", club_id)
     for report in reports.unanswered():
         queue("results.let_stand", report.pk)

@@ -1,9 +1,13 @@
+import logging
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
 
 from allfours import server
 from allfours.celery import app
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -11,4 +15,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         server.require_redis("beat")
-        app.start(["beat"])
+        logger.info("Queueing the sweep every %s s.", settings.SWEEP_SECONDS)
+        app.start(["--quiet", "beat"])

@@ -27,6 +27,7 @@ class Command(BaseCommand):
             raise CommandError("--except leaves this worker no queue.")
         app.worker_main(
             [
+                "--quiet",
                 "worker",
                 f"--queues={','.join(queues)}",
                 f"--concurrency={concurrency}",

@@ -1,0 +1,85 @@
+"""What the site says of itself: to a monitor, and to anyone whose request meets an outage."""
+
+import sys
+
+import redis
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from allfours import vitals
+from tournaments.realtime import reach
+
+OK = "ok"
+_RETRY_SECONDS = 5
+_UNAVAILABLE = (
+    "The site cannot reach {} just now. Try again in a moment. "
+    "If you were saving something, first see whether it was saved."
+)
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Whether this process can serve pages."""
+    if not _database_answers():
+        return HttpResponse("the database is not answering\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@never_cache
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
+    checks = {"database": OK if _database_answers() else "not answering"}
+    if settings.REDIS_URL:
+        checks["redis"] = OK if _redis_answers() else "not answering"
+    # Signs of life are kept in Redis, so without it nothing can be said of them.
+    if checks.get("redis", OK) == OK:
+        checks |= _signs_of_life()
+    failing = [name for name, state in checks.items() if state != OK]
+    return JsonResponse({"ready": not failing, "failing": failing, "checks": checks}, status=503 if failing else 200)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, whether that came from a view or from middleware."""
+    service = reach.absent_service(error := sys.exception())
+    if not (error and service):
+        return defaults.server_error(request)
+    reach.report(error)
+    words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": words}, status=503, headers=headers)
+    # With no request, so that the page asks the database nothing.
+    return HttpResponse(render_to_string("503.html", {"words": words}), status=503, headers=headers)
+
+
+def _signs_of_life() -> dict[str, str]:
+    workers = [vitals.worker(queue) for queue in settings.TASK_QUEUES]
+    missing = vitals.missing([*workers, vitals.BEAT, *vitals.sweeps()])
+    checks = {name: f"not heard from in {vitals.WORKER_SECONDS} s" if name in missing else OK for name in workers}
+    checks[vitals.BEAT] = f"not heard from in {vitals.SWEEP_SECONDS} s" if vitals.BEAT in missing else OK
+    stalled = ", ".join(name for name in vitals.sweeps() if name in missing)
+    return checks | {"sweep": f"not finished in {vitals.SWEEP_SECONDS} s: {stalled}" if stalled else OK}
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError as error:
+        reach.report(error)
+        return False
+    return True
+
+
+def _redis_answers() -> bool:
+    try:
+        with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
+            server.ping()
+    except redis.RedisError as error:
+        reach.report(error)
+        return False
+    return True

@@ -1,0 +1,79 @@
+"""A web process's pulse, which it writes only while everything that live play needs is working."""
+
+import asyncio
+import logging
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db import connection
+
+from allfours import vitals
+from tournaments.realtime import outages, reach
+from tournaments.realtime.sockets import in_database
+
+logger = logging.getLogger(__name__)
+
+#: Without these no table opens, no hand is dealt and no clock is kept.
+_NEEDED = (vitals.worker("bots"), vitals.worker("results"), "games.sweep")
+
+
+async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]) -> None:
+    await receive()
+    pulsing = asyncio.create_task(_keep_pulsing())
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    pulsing.cancel()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _keep_pulsing() -> None:
+    """It runs on the sockets' loop and threads, so whatever stalls them stops it too."""
+    process, troubled, last = uuid.uuid4().hex, False, time.monotonic()
+    echo = _Echo()
+    while True:
+        began, written = time.monotonic(), False
+        try:
+            with reach.despite_absence(), suppress(TimeoutError):
+                await echo.hear()
+                written = await in_database(_write, process, troubled or reach.failed_since(last))
+        except Exception:
+            logger.exception("The pulse failed.")
+        troubled, last = not written, began
+        await asyncio.sleep(outages.PULSE_SECONDS)
+
+
+class _Echo:
+    """A message from this process to itself, by the way that broadcasts take."""
+
+    _channel = ""
+
+    async def hear(self) -> None:
+        layer = get_channel_layer()
+        assert layer is not None
+        # A channel is kept only if it works.
+        channel, self._channel = self._channel or await layer.new_channel(), ""
+        hearing = asyncio.ensure_future(layer.receive(channel))
+        try:
+            async with asyncio.timeout(outages.SILENCE.total_seconds()):
+                # Again and again, because one that is sent before the subscription has been made is lost.
+                while not hearing.done():
+                    await layer.send(channel, {"type": "pulse"})
+                    await asyncio.wait([hearing], timeout=0.5)
+            hearing.result()
+        finally:
+            hearing.cancel()
+        self._channel = channel
+
+
+def _write(process: str, after_trouble: bool) -> bool:
+    if after_trouble and (pool := getattr(connection, "pool", None)) and not pool.closed:
+        # The pool finds its dead connections one at a time, and waits longer after each.
+        pool.check()
+    if vitals.missing(_NEEDED):
+        return False
+    outages.pulse(process, after_trouble)
+    return True
