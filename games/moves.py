@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 import engine
@@ -11,6 +12,7 @@ from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, load, locked
 from tournaments.errors import Conflict, Invalid
+from tournaments.models import compiled
 from tournaments.realtime.after_commit import queue
 
 _shuffler = random.SystemRandom()
@@ -37,9 +39,14 @@ def make_move(table_id: int, seen: int, action: str, person: Person | None = Non
         _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
 
 
+@compiled.Query
+def _still_at(table_id: int, move_number: int) -> QuerySet[Table]:
+    return Table.objects.filter(pk=table_id, move_number=move_number)
+
+
 def take_turn(table_id: int, seen: int) -> None:
     """The site's own step at move `seen`: a deal, or a bot's move, thought about outside the lock."""
-    table = Table.objects.filter(pk=table_id, move_number=seen).first()
+    table = _still_at.first(table_id, seen)
     if table is None:
         raise Stale("The game has moved on since then.")
     sitting = load(table)
@@ -134,7 +141,7 @@ def _append(sitting: Sitting, move: Move, *notices: narration.Line) -> None:
     table.position, table.due_at = engine.record(game), None
     assert table.game_id is not None
     move.game_id, move.number = table.game_id, table.move_number
-    move.save()
+    compiled.insert(move)
     if game.winner is not None:
         endings.finish(sitting, game.winner, Ending.PLAYED)
     saving.save(sitting, [*notices, *narration.lines_of(game, sitting.names, move.made_by == Controller.CLOCK)])

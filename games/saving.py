@@ -9,6 +9,7 @@ from games import clocks, frames, pacing
 from games.models import Table
 from games.narration import Line
 from games.sitting import Sitting
+from tournaments.models import compiled
 from tournaments.realtime.after_commit import publish, queue
 
 
@@ -23,7 +24,7 @@ def save(sitting: Sitting, happened: Sequence[Line] = ()) -> None:
         table.due_at = None if pause is None else timezone.now() + timedelta(seconds=pause)
     table.deadline = clocks.deadline(sitting, pacing.showing(sitting))
     table.revision += 1
-    table.save()
+    compiled.update(table)
     publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, happened)))
     if scheduling:
         queue("games.take_turn", table.pk, table.move_number, countdown=pause or 0)

@@ -12,7 +12,7 @@ from games.sitting import Sitting, load, locked
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import Player
+from tournaments.models import Player, compiled
 
 #: The level that fills a seat when nobody has chosen one.
 FILLER = "club"
@@ -35,15 +35,19 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     return table
 
 
+def kept_for(sitting: Sitting, person: Person) -> Seat | None:
+    """The seat that they would take by arriving. A guest's seat follows them to an account."""
+    named = [seat for seat in sitting.seats if person.is_named_by(seat)]
+    to_take = ("", Controller.GUEST, Controller.LINK) if person.user else ("",)
+    is_open = sitting.table.state != Table.State.CLOSED
+    return named[0] if is_open and len(named) == 1 and named[0].controller in to_take else None
+
+
 def arrive(table_id: int, person: Person) -> None:
-    """Opening the table is sitting down, for someone who has a seat kept. A guest's seat follows them to an account."""
-    own = Seat.objects.filter(person.seats, table=table_id).exclude(table__state=Table.State.CLOSED)
-    if not own.filter(controller__in=["", Controller.GUEST, Controller.LINK] if person.user else [""]).exists():
-        return
+    """Opening the table is sitting down, for someone who has a seat kept."""
     with locked(table_id) as sitting:
-        named = [seat for seat in sitting.seats if person.is_named_by(seat)]
-        if len(named) == 1 and sitting.table.state != Table.State.CLOSED:
-            person.take(named[0]).save()
+        if seat := kept_for(sitting, person):
+            compiled.update(person.take(seat))
             start_if_full(sitting)
 
 
@@ -113,7 +117,7 @@ def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
         if seen != sitting.table.move_number or sitting.to_act or seat.ready_at_move == seen:
             return False
         seat.ready_at_move, seat.time_outs = seen, 0
-        seat.save(update_fields=["ready_at_move", "time_outs"])
+        compiled.update(seat)
         saving.save(sitting)
         return True
 

@@ -10,8 +10,9 @@ from django.db.models import QuerySet
 import engine
 from games.models import Seat, Table
 from games.people import Person, key_of
-from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.permissions import Power, found, require
 from tournaments.errors import Forbidden
+from tournaments.models.compiled import Query
 
 
 @dataclass
@@ -53,15 +54,39 @@ class Sitting:
         raise Forbidden("You do not have a seat at this table.")
 
 
+@Query
+def _seats_at(table_id: int) -> QuerySet[Seat]:
+    """With as much of each player and account as names them, and tells who may sit there."""
+    known_by = ("player__name", "player__user", "player__private_link_version", "user__name", "user__username")
+    own = (field.name for field in Seat._meta.concrete_fields)
+    return Seat.objects.filter(table=table_id).select_related("player", "user").only(*own, *known_by)
+
+
+@Query
+def _lock(table_id: int) -> QuerySet[Table]:
+    return Table.objects.select_for_update(no_key=True).filter(pk=table_id)
+
+
+@Query
+def _with_code(code: str) -> QuerySet[Table]:
+    return Table.objects.select_related("club").filter(code=code)
+
+
 def load(table: Table) -> Sitting:
-    return Sitting(table, list(table.seats.select_related("player", "user")), engine.replay(table.position))
+    seats = _seats_at(table.pk)
+    for seat in seats:
+        seat.table = table
+    return Sitting(table, seats, engine.replay(table.position))
 
 
 @contextmanager
 def locked(table_id: int) -> Iterator[Sitting]:
     """One transaction under the table's lock. Never take the club's lock inside it."""
     with transaction.atomic():
-        yield load(Table.objects.select_for_update(no_key=True).get(pk=table_id))
+        # The seats are read by a second statement, since the first would show them as they were before its wait.
+        if (table := _lock.first(table_id)) is None:
+            raise Table.DoesNotExist
+        yield load(table)
 
 
 def open_table(person: Person, code: str) -> Table:
@@ -69,9 +94,11 @@ def open_table(person: Person, code: str) -> Table:
 
     A private link opens the tables at which its player sits. An account that has left a private club keeps none.
     """
-    table = find(Table.objects.select_related("club"), code=code)
-    if table.club and not table.club.is_public and not table.seats.filter(Person(linked=person.linked).seats).exists():
-        require(person.user, table.club, Power.SEE)
+    table = found(_with_code.first(code))
+    if table.club and not table.club.is_public:
+        by_link = person.linked and table.seats.filter(Person(linked=person.linked).seats).exists()
+        if not by_link:
+            require(person.user, table.club, Power.SEE)
     return table
 
 

@@ -15,13 +15,13 @@ from tournaments.realtime.sockets import Socket, in_database
 
 
 class TableSocket(Socket):
-    seated = False
+    seated = begun = False
 
     def grounds(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self.person = person = people.in_session(self.user, self.session)
         table = open_table(person, self.code)
-        self.table_id = table.pk
+        self.table_id, self.stored_revision = table.pk, table.revision
         return credentials.grounds(person.user, person.guest, person.linked, table.club)
 
     async def opened(self) -> None:
@@ -41,7 +41,8 @@ class TableSocket(Socket):
         message = messages.parse(text)
         if isinstance(message, messages.Sync):
             await self.check_credentials()
-            await self.catch_up(message.revision)
+            if not self.is_settled(message.revision):
+                await self.catch_up(message.revision)
             await self.tell_presence(always=True)
             if self.seated:
                 await self.announce()
@@ -80,6 +81,11 @@ class TableSocket(Socket):
                 plain[message.type](table_id, person)
         return False
 
+    def is_settled(self, known_revision: int | None) -> bool:
+        """Whether a look would find nothing to do: a player is in their seat, at a game that they have up to date."""
+        up_to_date = known_revision == self.revision == self.stored_revision
+        return up_to_date and self.seated and self.begun and self.person.keys == self.arrived_as
+
     async def catch_up(self, known_revision: int | None) -> None:
         table, history = await in_database(self.look, known_revision)
         if table:
@@ -89,8 +95,11 @@ class TableSocket(Socket):
 
     def look(self, known_revision: int | None) -> tuple[frames.Broadcast | None, dict[str, Any] | None]:
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
-        seating.arrive(self.table_id, self.person)
         sitting = load(open_table(self.person, self.code))
+        if seating.kept_for(sitting, self.person):
+            seating.arrive(self.table_id, self.person)
+            sitting = load(open_table(self.person, self.code))
+        self.arrived_as = self.person.keys
         table, seated = sitting.table, sitting.seat_of(self.person) is not None
         only_bots = all(seat.bot for seat in sitting.seats)
         if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
@@ -120,6 +129,7 @@ class TableSocket(Socket):
             return
         sat_down = frame["you"] and not self.seated and self.revision >= 0
         self.revision, self.seated = frame["revision"], frame["you"] is not None
+        self.begun = frame["state"] != Table.State.WAITING
         self.seats = {key: own["seat"] for key, own in message["private"].items()}
         await self.tell_presence()
         if sat_down:

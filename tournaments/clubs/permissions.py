@@ -9,6 +9,7 @@ from django.db.models import Model, Q, QuerySet
 
 from tournaments.errors import Forbidden, Missing
 from tournaments.models import Club, Entry, Membership, Player, Role, User
+from tournaments.models.compiled import Query
 
 M = TypeVar("M", bound=Model)
 #: An account, or a player who has come by their private link.
@@ -54,9 +55,14 @@ class Access:
         return {power.name.lower(): self.has(power) for power in Power}
 
 
+@Query
+def _membership(user_id: int, club_id: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user_id, club=club_id).only("role")
+
+
 def access(user: User | None, club: Club) -> Access:
-    roles = Membership.objects.filter(club=club, user=user).values_list("role", flat=True)
-    return Access(user, club, roles.first() if user else None)
+    membership = _membership.first(user.pk, club.pk) if user else None
+    return Access(user, club, membership.role if membership else None)
 
 
 def require(user: User | None, club: Club, power: Power) -> Access:
@@ -97,8 +103,11 @@ def may_found_clubs(user: User) -> bool:
 
 
 def find(rows: QuerySet[M], **lookup: object) -> M:
-    """One row, or the same refusal that a private club's row would get."""
-    row = rows.filter(**lookup).first()
+    return found(rows.filter(**lookup).first())
+
+
+def found(row: M | None) -> M:
+    """The row, or the same refusal that a private club's row would get."""
     if row is None:
         raise Missing(_NOT_HERE)
     return row

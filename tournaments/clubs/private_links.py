@@ -2,13 +2,14 @@
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.core import signing
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Missing
 from tournaments.models import Player, User
+from tournaments.models.compiled import Query
 from tournaments.realtime.credentials import recheck
 
 #: Where a browser that has opened a link remembers it, for sockets and live tables.
@@ -28,8 +29,7 @@ def holder_of(token: str) -> Player:
         pk, version = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
         raise Missing("This link is not one of ours. Check that all of it was copied.") from error
-    players = Player.objects.select_related("club").filter(pk=pk, private_link_version=version, anonymous=False, bot="")
-    if player := players.first():
+    if player := _holder.first(int(pk), int(version)):
         return player
     raise Missing("This link has been replaced. Ask an organiser for your new one.")
 
@@ -48,6 +48,11 @@ def revoke(actor: User, player: Player) -> None:
         Player.objects.filter(pk=player.pk).update(private_link_version=F("private_link_version") + 1)
         audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {player}")
         recheck(player)
+
+
+@Query
+def _holder(pk: int, version: int) -> QuerySet[Player]:
+    return Player.objects.select_related("club").filter(pk=pk, private_link_version=version, anonymous=False, bot="")
 
 
 def _signer() -> signing.Signer:

@@ -4,6 +4,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
 
+from tournaments.models.compiled import Query
+
 NAME_LENGTH = 80
 
 
@@ -49,4 +51,9 @@ class ApiToken(models.Model):
 
     @classmethod
     def owner_of(cls, token: str) -> User | None:
-        return User.objects.filter(tokens__digest=cls.digest_of(token), is_active=True).first()
+        return _owner.first(cls.digest_of(token))
+
+
+@Query
+def _owner(digest: str) -> models.QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
-from asgiref.sync import sync_to_async
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -38,7 +37,7 @@ async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwarg
         finally:
             close_old_connections()
 
-    return await sync_to_async(call, thread_sensitive=False, executor=_database_threads)()
+    return await asyncio.get_running_loop().run_in_executor(_database_threads, call)
 
 
 class Socket(AsyncWebsocketConsumer):
