@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from allfours import server
+from allfours.backups import in_use, schema
 from tournaments.clubs import invitations
 
 
@@ -18,10 +18,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         server.require_redis("web")
         server.check_database()
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if schema.is_behind():
             raise CommandError("The database is not up to date. Run `allfours migrate` first.")
-        with server.listen(host, port) as listener:
+        with server.listen(host, port) as listener, in_use.by_a_server():
             url = server.site_urls(host, listener)[0]
             self.stdout.write(f"All Fours is at {url}")
             if path := invitations.first_organiser_path():

@@ -1,0 +1,141 @@
+"""The backup file: a ZIP of a manifest, the secret key, each table as JSON lines, and their checksums.
+
+Every later release must read what this one writes. A change that an older reader would misread needs a new version.
+"""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from django.core.management import CommandError
+from django.utils import timezone
+from pydantic import BaseModel
+
+FORMAT, VERSION = "allfours-backup", 1
+_MANIFEST, _KEY, _CHECKSUMS = "manifest.json", "secret-key", "SHA256SUMS"
+_BATCH_BYTES = 256 * 1024
+#: What zipfile, json and pydantic raise, between them, at bytes that are not what was written.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+
+
+class Table(BaseModel):
+    name: str
+    #: Each column's kind of value, in the order of a row.
+    columns: dict[str, str]
+    rows: int
+    #: The highest id ever given out, which a deleted row may have had.
+    last_id: int | None
+
+
+class Manifest(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    release: str
+    made_at: datetime
+    #: Those applied to the database, each as "app.name". They decide the tables' shape.
+    migrations: list[str]
+    tables: list[Table]
+
+
+class Writer:
+    def __init__(self, contents: ZipFile) -> None:
+        self._contents, self._checksums = contents, ""
+
+    def add_table(self, name: str, batches: Iterable[Sequence[Sequence[Any]]]) -> int:
+        """Gives the number of rows."""
+        encode, count = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, 0
+
+        def pieces() -> Iterator[str]:
+            nonlocal count
+            for rows in batches:
+                count += len(rows)
+                yield "".join(f"{encode(row)}\n" for row in rows)
+
+        self._add(_member(name), pieces())
+        return count
+
+    def finish(self, manifest: Manifest, secret_key: str) -> None:
+        self._add(_KEY, [secret_key])
+        self._add(_MANIFEST, [manifest.model_dump_json(indent=1)])
+        self._add(_CHECKSUMS, [self._checksums])
+
+    def _add(self, name: str, pieces: Iterable[str]) -> None:
+        entry, digest = ZipInfo(name, timezone.now().timetuple()[:6]), hashlib.sha256()
+        entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o600 << 16
+        with self._contents.open(entry, "w", force_zip64=True) as member:
+            for piece in map(str.encode, pieces):
+                digest.update(piece)
+                member.write(piece)
+        self._checksums += f"{digest.hexdigest()}  {name}\n"
+
+
+class Reader:
+    """A backup whose every byte has been checked."""
+
+    def __init__(self, contents: ZipFile, path: Path) -> None:
+        self._contents = contents
+        heading = _heading(contents)
+        if heading is None:
+            raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
+        if isinstance(version := heading.get("version"), int) and version > VERSION:
+            raise CommandError(
+                f"{path} was made by a newer release of All Fours ({heading.get('release')}). Upgrade, then restore it."
+            )
+        self.manifest = Manifest.model_validate(heading)
+        checksums = {line[66:]: line[:64] for line in contents.read(_CHECKSUMS).decode().splitlines()}
+        for name in (_MANIFEST, _KEY, *(_member(table.name) for table in self.manifest.tables)):
+            with contents.open(name) as member:
+                if hashlib.file_digest(member, "sha256").hexdigest() != checksums.get(name):  # type: ignore[call-overload]
+                    raise BadZipFile(f"{name} does not match its checksum")
+        self.secret_key = contents.read(_KEY).decode()
+
+    def batches(self, table: Table) -> Iterator[list[list[Any]]]:
+        with self._contents.open(_member(table.name)) as member:
+            while lines := member.readlines(_BATCH_BYTES):
+                yield json.loads(b"[%s]" % b",".join(lines))
+
+
+@contextmanager
+def writing(file: IO[bytes]) -> Iterator[Writer]:
+    with ZipFile(file, "w") as contents:
+        yield Writer(contents)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Reader]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
+    with file:
+        if file.read(2) != b"PK":
+            raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
+        try:
+            reader = Reader(ZipFile(file), path)
+        except _DAMAGE as error:
+            raise CommandError(f"{path} is damaged or cut short ({error}). Try another copy of it.") from error
+        yield reader
+
+
+def heading_of(path: Path) -> dict[str, Any] | None:
+    """The manifest, unchecked, or None if the file is not a backup."""
+    try:
+        with ZipFile(path) as contents:
+            return _heading(contents)
+    except _DAMAGE:
+        return None
+
+
+def _heading(contents: ZipFile) -> dict[str, Any] | None:
+    found = json.loads(contents.read(_MANIFEST)) if _MANIFEST in contents.namelist() else None
+    return found if isinstance(found, dict) and found.get("format") == FORMAT else None
+
+
+def _member(table: str) -> str:
+    return f"tables/{table}.jsonl"

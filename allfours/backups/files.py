@@ -1,0 +1,67 @@
+"""Files that appear whole or not at all, even across a power cut."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+
+_DRAFT_SUFFIX = ".allfours-draft"
+_DAY = 24 * 3600
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read. It takes the path's place if the block ends well."""
+    _clear_abandoned(path.parent)
+    try:
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=_DRAFT_SUFFIX)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path.parent)) from error
+    os.close(handle)
+    draft = Path(name)
+    try:
+        give_to_the_site(draft)
+        yield draft
+        _flush(draft, os.O_RDWR)
+        draft.replace(path)
+        if sys.platform != "win32":
+            _flush(path.parent, os.O_RDONLY)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def make_folder(path: Path) -> None:
+    if not path.is_dir():
+        path.mkdir(mode=0o700, parents=True)
+        give_to_the_site(path)
+
+
+def give_to_the_site(path: Path) -> None:
+    """Made by root in a folder of the site's own account, a private file would be closed to the site."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        folder = path.parent.stat()
+        # Some file systems, such as a memory stick's, have no owners.
+        with suppress(PermissionError):
+            if folder.st_uid == settings.DATA_DIR.stat().st_uid:
+                os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """A process that is killed outright leaves its draft behind."""
+    for draft in folder.glob(f".*{_DRAFT_SUFFIX}*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _DAY:
+                draft.unlink()
+
+
+def _flush(path: Path, mode: int) -> None:
+    handle = os.open(path, mode)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)

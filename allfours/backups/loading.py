@@ -1,0 +1,50 @@
+"""Filling an empty database from a backup, and bringing it up to this release."""
+
+import re
+
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, transaction
+from django.db.models import Model
+
+from allfours.backups import archive, last_ids, rows, schema
+from tournaments.models.bulk import refresh_statistics
+
+#: Links printed after the backup name ids that it knows nothing of. They must not open whoever is added next.
+IDS_LEFT_UNUSED = 100_000
+
+
+def load(backup: archive.Reader) -> None:
+    manifest = backup.manifest
+    models = schema.build(manifest.migrations)
+    if {name: rows.columns(model) for name, model in models.items()} != {t.name: t.columns for t in manifest.tables}:
+        raise CommandError("The backup's tables do not match its migrations. Did a changed All Fours make it?")
+    with schema.references_checked_afterwards(), transaction.atomic():
+        for table in manifest.tables:
+            _fill(models[table.name], table, backup)
+    last_ids.write({table.name: _last_id(models[table.name], table) + IDS_LEFT_UNUSED for table in manifest.tables})
+    refresh_statistics(sum(table.rows for table in manifest.tables), *models.values())
+    if schema.is_behind():
+        schema.catch_up()
+        # With nothing left to apply, this only adds the content types and permissions of new models.
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _last_id(model: type[Model], table: archive.Table) -> int:
+    """Rows loaded by hand may have gone past their sequence."""
+    highest = model._base_manager.order_by("pk").values_list("pk", flat=True).last()
+    return max(table.last_id or 0, highest if isinstance(highest, int) else 0)
+
+
+def _fill(model: type[Model], table: archive.Table, backup: archive.Reader) -> None:
+    # A migration may have put rows there, which the backup has too.
+    rows.empty(model)
+    for batch in backup.batches(table):
+        try:
+            rows.write(model, table.columns, batch)
+        except (DatabaseError, ValueError, TypeError) as error:
+            # SQLite holds some values that PostgreSQL will not, and its owner needs to find the one to mend.
+            place = re.search(r"COPY \w+, line (\d+)", str(error))
+            row = f"row {batch[int(place[1]) - 1][0]}" if place else "a row"
+            raise CommandError(f"The database would not take {row} of {table.name}: {error}") from error
+    if (count := model._base_manager.count()) != table.rows:
+        raise CommandError(f"The backup should hold {table.rows} rows of {table.name}, but holds {count}.")

@@ -1,0 +1,92 @@
+"""A table's rows, between a database and a form that is the same for every kind of database.
+
+Rows never become model instances, so no default, `auto_now` or manager can change or hide one.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date, datetime, time
+from itertools import islice
+from typing import Any
+
+from django.db import connection, models
+from django.db.models.functions import Cast
+
+from tournaments.models.bulk import insert_rows, stored_time
+
+Conversions = Mapping[str, Callable[[Any], Any]]
+
+_BATCH_ROWS = 2000
+#: A subclass comes before its base.
+_KINDS = {
+    models.BooleanField: "boolean",
+    models.IntegerField: "integer",
+    models.FloatField: "float",
+    models.CharField: "text",
+    models.TextField: "text",
+    models.JSONField: "json",
+    models.BinaryField: "bytes",
+    models.DateTimeField: "timestamp",
+    models.DateField: "date",
+    models.TimeField: "time",
+}
+_TO_BACKUP: Conversions = {
+    "bytes": lambda value: b64encode(value).decode(),
+    "timestamp": datetime.isoformat,
+    "date": date.isoformat,
+    "time": time.isoformat,
+}
+_FROM_BACKUP: Conversions = {"bytes": b64decode, "timestamp": lambda text: stored_time(datetime.fromisoformat(text))}
+
+
+def columns(model: type[models.Model]) -> dict[str, str]:
+    """Each column's kind of value."""
+    return {column: _kind(field) for column, field in _fields(model).items()}
+
+
+def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
+    """In batches, by primary key."""
+    kinds = list(columns(model).values())
+    # JSON goes as its text, which keeps a JSON null apart from an empty column.
+    wanted = [
+        Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
+        for field in _fields(model).values()
+    ]
+    # A row with bytes in it may be a whole spreadsheet.
+    size = 1 if "bytes" in kinds else _BATCH_ROWS
+    found = model._base_manager.order_by("pk").values_list(*wanted).iterator(size)
+    while batch := [list(row) for row in islice(found, size)]:
+        yield _converted(batch, kinds, _TO_BACKUP)
+
+
+def write(model: type[models.Model], kinds: Mapping[str, str], batch: list[list[Any]]) -> None:
+    """`kinds` gives the columns in the order of the rows' values."""
+    fields = _fields(model)
+    insert_rows(model, [fields[column].name for column in kinds], _converted(batch, kinds.values(), _FROM_BACKUP))
+
+
+def empty(model: type[models.Model]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+
+
+def _fields(model: type[models.Model]) -> dict[str, Any]:
+    return {str(field.column): field for field in model._meta.local_fields if field.concrete}
+
+
+def _kind(field: Any) -> str:
+    if field.is_relation:
+        return _kind(field.target_field)
+    for base, kind in _KINDS.items():
+        if isinstance(field, base):
+            return kind
+    raise TypeError(f"Backups have no form for {field}, a {type(field).__name__}.")
+
+
+def _converted(batch: list[list[Any]], kinds: Iterable[str], conversions: Conversions) -> list[list[Any]]:
+    for index, kind in enumerate(kinds):
+        if convert := conversions.get(kind):
+            for row in batch:
+                if row[index] is not None:
+                    row[index] = convert(row[index])
+    return batch

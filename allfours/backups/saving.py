@@ -1,0 +1,91 @@
+"""Making a backup of a site, which may be running."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import metadata
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
+from django.core.management import CommandError
+from django.db import connection, transaction
+from django.utils import timezone
+
+from allfours.backups import archive, files, last_ids, rows, schema
+
+TIMESTAMP_GLOB = "????-??-??T??????Z"
+
+
+def save(path: Path) -> archive.Manifest:
+    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or archive.heading_of(path))):
+        raise CommandError(f"{path} is there already and is not a backup, so it was left alone. Give another name.")
+    with files.drafting(path) as draft:
+        with _snapshot(), draft.open("wb") as file, archive.writing(file) as writer:
+            _write(writer)
+        with archive.reading(draft) as written:
+            return written.manifest
+
+
+def timestamp() -> str:
+    """For a file's name. Later ones sort after earlier ones."""
+    return f"{timezone.now():%Y-%m-%dT%H%M%SZ}"
+
+
+def dated_path(folder: Path) -> Path:
+    files.make_folder(folder)
+    return folder / f"allfours-{timestamp()}.zip"
+
+
+def prune(newest: Path, keep: int) -> list[Path]:
+    """Delete the oldest dated backups beside this one, which stays even if the clock has gone back."""
+    others = sorted(set(newest.parent.glob(f"allfours-{TIMESTAMP_GLOB}.zip")) - {newest}, reverse=True)
+    for path in others[keep - 1 :]:
+        path.unlink(missing_ok=True)
+    return others[keep - 1 :]
+
+
+def key_is_the_sites() -> bool:
+    """Run with another data folder than the site's, a backup of PostgreSQL would hold a key that signed nothing."""
+    latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True).first()
+    try:
+        return latest is None or bool(signing.Signer(salt=SessionStore().key_salt).unsign(latest))
+    except signing.BadSignature:
+        return False
+
+
+def _write(writer: archive.Writer) -> None:
+    schema.require_known()
+    made_at, migrations = timezone.now(), schema.applied()
+    # The database's own schema, not this release's: a backup is often wanted between an install and its migration.
+    models, last = schema.models_at(migrations), last_ids.read()
+    tables = [
+        archive.Table(
+            name=name,
+            columns=rows.columns(model),
+            rows=writer.add_table(name, rows.read(model)),
+            last_id=last.get(name),
+        )
+        for name, model in sorted(models.items())
+    ]
+    release = metadata.version("allfours")
+    manifest = archive.Manifest(release=release, made_at=made_at, migrations=migrations, tables=tables)
+    writer.finish(manifest, settings.SECRET_KEY)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every read sees the database as the first one did, and no writer waits."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
+            return
+        # The site's own transactions are IMMEDIATE, and one of those would hold SQLite's only write lock.
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()

@@ -1,0 +1,124 @@
+"""The database's shape after any set of migrations, each named as "app.name"."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.migrations.state import ProjectState
+from django.db.models import Model
+
+#: Everything worth keeping belongs to an account, a club or a live table.
+ROOT_TABLES = ("tournaments_user", "tournaments_club", "games_table")
+_FOREIGN_KEYS = """
+    SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(pg_constraint.oid)
+    FROM pg_constraint JOIN pg_class ON pg_class.oid = conrelid
+    WHERE contype = 'f' AND relname = ANY(%s) AND pg_table_is_visible(conrelid)
+"""
+
+
+class NewerDatabaseError(CommandError):
+    def __init__(self, migration: str) -> None:
+        super().__init__(
+            f"A newer release of All Fours has upgraded this database (with {migration}). "
+            "Install that release again, or restore a backup from before the upgrade."
+        )
+
+
+def applied() -> list[str]:
+    return sorted(f"{app}.{name}" for app, name in MigrationRecorder(connection).applied_migrations())
+
+
+def unknown(migrations: Iterable[str]) -> list[str]:
+    """Those that this release does not have, and so a later one made."""
+    known = MigrationLoader(None).disk_migrations
+    return [f"{app}.{name}" for app, name in _keys(migrations) if (app, name) not in known]
+
+
+def require_known() -> None:
+    if newer := unknown(applied()):
+        raise NewerDatabaseError(newer[0])
+
+
+def is_a_site() -> bool:
+    return ROOT_TABLES[0] in connection.introspection.table_names()
+
+
+def own_tables() -> list[str]:
+    """By their apps' names, so as to include those that a newer release added."""
+    labels = {"django", *apps.app_configs, *(app for app, _ in _keys(applied()))}
+    prefixes = tuple(f"{label}_" for label in labels)
+    return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
+
+
+def another_programs_tables() -> list[str]:
+    """None in a site's database, whatever else its owner keeps there."""
+    ours = {"django_migrations", *connection.introspection.django_table_names()}
+    return [] if is_a_site() else [table for table in connection.introspection.table_names() if table not in ours]
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def holds_data() -> bool:
+    with connection.cursor() as cursor:
+        tables = set(ROOT_TABLES) & set(connection.introspection.table_names(cursor))
+        return any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
+
+
+def models_at(migrations: Iterable[str]) -> dict[str, type[Model]]:
+    """The model of every table, by the table's name, as those migrations leave it."""
+    return _models(MigrationLoader(None).project_state(_keys(migrations)))
+
+
+def build(migrations: Iterable[str]) -> dict[str, type[Model]]:
+    """Bring an empty database as far as those migrations, and no further. Gives what `models_at` would."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    wanted = set(_keys(migrations))
+    in_order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf) if key in wanted)
+    return _models(executor.migrate(None, plan=[(graph.nodes[key], False) for key in in_order]))
+
+
+def catch_up() -> None:
+    """Migrate, even inside a transaction. PostgreSQL will not alter a table whose last changes await their checks."""
+
+    def settle(action: str, *_: object) -> None:
+        if action == "apply_success" and connection.in_atomic_block:
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+@contextmanager
+def references_checked_afterwards() -> Iterator[None]:
+    """Tables may then be filled in any order, and each foreign key is checked in one pass."""
+    if connection.vendor != "postgresql":
+        with connection.constraint_checks_disabled():
+            yield
+        connection.check_constraints()
+        return
+    # Merely deferred, they would be queued in the server's memory and checked a row at a time.
+    with connection.cursor() as cursor:
+        keys = cursor.execute(_FOREIGN_KEYS, [own_tables()]).fetchall()
+        for table, name, _ in keys:
+            cursor.execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
+        yield
+        for table, name, definition in keys:
+            cursor.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
+
+
+def _models(state: ProjectState) -> dict[str, type[Model]]:
+    found = state.apps.get_models(include_auto_created=True)
+    return {model._meta.db_table: model for model in found if model._meta.managed and not model._meta.proxy}
+
+
+def _keys(migrations: Iterable[str]) -> list[tuple[str, str]]:
+    return [(app, name) for app, _, name in (migration.partition(".") for migration in migrations)]

@@ -1,0 +1,53 @@
+"""A backup as the first release wrote it, and what is known to be in it. Never make it again: add another."""
+
+import hashlib
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+FILE = Path(__file__).parent / "samples" / "0.1.0.zip"
+CONTENTS = "3 clubs, 7 accounts, 23 players and 215 results"
+OWNER = {"login": "owner", "password": "a sample phrase"}
+OWNERS_TOKEN = "af_GlgRZprfQpwhcaYAbtei7HraPeekRpfCqwGS_CmWjbc"
+PLAYER = "Zoë O’Sample 李"
+PRIVATE_LINK = "/me/3-0.UTFBbByJlroq1NuMPfkh8QKr5rlcpUqAZIzqRXBsoLU/"
+CALENDAR = "/calendars/player-3-0.jU5UunS4EV0giQbOotZIfJEs7JlzdM7pnmLB8Q88leg.ics"
+GAME_RECORD = "/tables/jg3matynsnqa/games/1.json"
+TOP_RATING = {"name": "Cecil Baptiste", "rating": 1592.154695950401, "games": 47}
+LAST_PLAYER_ID = 24
+
+
+def members(path=FILE):
+    with ZipFile(path) as contents:
+        return {name: contents.read(name) for name in contents.namelist()}
+
+
+def manifest(path=FILE):
+    return json.loads(members(path)["manifest.json"])
+
+
+def rows(table, path=FILE):
+    (columns,) = (each["columns"] for each in manifest(path)["tables"] if each["name"] == table)
+    lines = members(path)[f"tables/{table}.jsonl"].splitlines()
+    return [dict(zip(columns, json.loads(line), strict=True)) for line in lines]
+
+
+def altered(path, changes, fresh_checksums=True):
+    """A copy with these members replaced, or left out for None."""
+    found = {name: content for name, content in (members() | changes).items() if content is not None}
+    if fresh_checksums:
+        found["SHA256SUMS"] = "".join(f"{hashlib.sha256(each).hexdigest()}  {name}\n" for name, each in found.items())
+    with ZipFile(path, "w") as contents:
+        for name, content in found.items():
+            contents.writestr(name, content)
+    return path
+
+
+def with_manifest(path, **changes):
+    return altered(path, {"manifest.json": json.dumps(manifest() | changes).encode()})
+
+
+def with_last_row(path, table, **changes):
+    *others, last = rows(table)
+    lines = "".join(f"{json.dumps(list(row.values()))}\n" for row in (*others, last | changes))
+    return altered(path, {f"tables/{table}.jsonl": lines.encode()})

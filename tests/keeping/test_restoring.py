@@ -1,0 +1,195 @@
+"""The real commands, on real sites. Each restore builds a database, which takes seconds, so the stories are long."""
+
+import json
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from allfours.backups.loading import IDS_LEFT_UNUSED
+from tests import databases
+from tests.keeping import sample
+from tests.keeping.browsing import submit
+from tests.servers import DATABASE_URL, ONE_PROCESS, Site, eventually
+
+pytestmark = pytest.mark.slow
+needs_postgresql = pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL: run it under scripts/with-servers")
+
+# This reads through the ORM, and shares nothing with the code under test.
+PRINT_EVERY_ROW = """
+import json
+from django.apps import apps
+print(json.dumps({
+    model._meta.db_table: sorted(model._base_manager.values_list(), key=lambda row: row[0])
+    for model in apps.get_models(include_auto_created=True)
+}, default=lambda value: bytes(value).hex() if isinstance(value, bytes | memoryview) else repr(value)))
+"""
+
+
+def done(site, *arguments):
+    ran = site.run(*arguments)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    return ran.stdout
+
+
+def refused(site, *arguments):
+    ran = site.run(*arguments)
+    assert (ran.returncode, "Traceback" in ran.stderr) == (1, False), ran.stderr
+    return ran.stderr
+
+
+def every_row(site):
+    return json.loads(done(site, "shell", "--no-imports", "--verbosity=0", "--command", PRINT_EVERY_ROW))
+
+
+def data_of(site):
+    return Path(site.env["ALLFOURS_DATA_DIR"])
+
+
+def key_of(site):
+    return (data_of(site) / "secret-key").read_text()
+
+
+def on_sqlite(site, statement):
+    with closing(sqlite3.connect(data_of(site) / "allfours.sqlite3", isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
+@contextmanager
+def new_site(folder, **options):
+    folder.mkdir()
+    with Site(folder, ALLFOURS_PACE="0.02", **options) as site:
+        yield site
+    assert "Traceback" not in site.log, site.log
+
+
+def has_the_samples_contents(site, cookies):
+    """Gives the id of a new player."""
+    with httpx.Client(base_url=site.url, cookies=cookies, timeout=60) as http:
+        assert http.get("/clubs/red-lion/spreadsheets/").status_code == 200
+        assert http.get(sample.GAME_RECORD).status_code == 200
+    with httpx.Client(base_url=site.url, timeout=60) as http:
+        assert sample.PLAYER in http.get(sample.PRIVATE_LINK).text
+        assert "BEGIN:VCALENDAR" in http.get(sample.CALENDAR).text
+        http.headers["Authorization"] = f"Bearer {sample.OWNERS_TOKEN}"
+        assert http.get("/api/v1/clubs/sample/ratings").json()["items"][0].items() >= sample.TOP_RATING.items()
+        return http.post("/api/v1/clubs/red-lion/players", json={"name": "New"}).json()["id"]
+
+
+@needs_postgresql
+def test_the_first_releases_backup_goes_to_sqlite_to_postgresql_and_back(tmp_path):
+    with (
+        new_site(tmp_path / "small", embedded=True, from_nothing=True) as small,
+        new_site(tmp_path / "large", from_nothing=True) as large,
+        new_site(tmp_path / "back", embedded=True) as back,
+    ):
+        assert "There is no site" in refused(small, "backup", tmp_path / "nothing.zip")
+        assert sample.CONTENTS in done(small, "restore", sample.FILE)
+        small.start()
+        with httpx.Client(base_url=small.url, timeout=60) as http:
+            assert submit(http, "/account/sign-in/", **sample.OWNER).status_code == 302
+        assert has_the_samples_contents(small, http.cookies) == sample.LAST_PLAYER_ID + IDS_LEFT_UNUSED + 1
+        assert "Stop the site" in refused(small, "restore", sample.FILE, "--replace")
+        small.stop()
+
+        on_sqlite(small, "UPDATE tournaments_player SET staged = 1 WHERE name = 'New'")
+        first = every_row(small)
+        for source, target in ((small, large), (large, back)):
+            done(source, "backup", file := tmp_path / "site.zip")
+            done(target, "restore", file)
+            assert (every_row(target), key_of(target)) == (first, key_of(small))
+        assert on_sqlite(back, "PRAGMA integrity_check") == [("ok",)]
+        assert {path.stat().st_mode & 0o777 for path in data_of(back).iterdir()} == {0o600}
+
+        large.start(roles=ONE_PROCESS)
+        assert has_the_samples_contents(large, http.cookies) == sample.LAST_PLAYER_ID + 2 * (IDS_LEFT_UNUSED + 1)
+        assert "Stop the site" in refused(large, "restore", file, "--replace")
+
+
+def test_a_match_backed_up_in_mid_play_goes_on_after_its_database_is_ruined(tmp_path):
+    with new_site(tmp_path / "site", embedded=True) as site:
+        site.start()
+        slug, route = site.bot_knockout(2, best_of=99, house_rules={"target": 2})
+        eventually(lambda: on_sqlite(site, "SELECT 1 FROM games_move"))
+        done(site, "backup", file := tmp_path / "site.zip")
+        site.kill("serve")
+        assert [row["state"] for row in sample.rows("tournaments_competition", file)] == ["running"]
+
+        (data_of(site) / "allfours.sqlite3").write_bytes(ruin := b"ruined" * 1000)
+        (data_of(site) / "allfours.sqlite3-wal").unlink(missing_ok=True)
+        assert "cannot be read" in refused(site, "restore", file)
+        kept = Path(done(site, "restore", file, "--replace").split(" kept in ")[1].strip())
+        assert (kept / "allfours.sqlite3").read_bytes() == ruin
+
+        def games_rated():
+            return site.api("GET", f"/clubs/{slug}/ratings")["items"]
+
+        site.start()
+        saved = len(sample.rows("tournaments_result", file))
+        eventually(lambda: any(row["games"] > saved + 1 for row in games_rated()), 120)
+        assert site.api("GET", route)["state"] == "running"
+
+
+def test_a_failed_restore_leaves_sqlite_as_it_was(tmp_path):
+    with new_site(tmp_path / "site", embedded=True) as site:
+        site.token("ann")
+        before = on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)
+        assert "Add --replace" in refused(site, "restore", sample.FILE)
+        file = sample.with_last_row(tmp_path / "bad.zip", "tournaments_player", club_id=999)
+        assert "Nothing was restored" in refused(site, "restore", file, "--replace")
+        assert (on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)) == before
+        assert not list(data_of(site).glob(".*"))
+        (copy,) = data_of(site).glob("copies/before-restore-*.zip")
+        assert [row["username"] for row in sample.rows("tournaments_user", copy)] == ["ann"]
+
+
+@needs_postgresql
+def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_release(tmp_path):
+    with new_site(tmp_path / "site") as site:
+
+        def sql(statement):
+            return databases.administer(site.env["DATABASE_URL"], statement)
+
+        site.token("ann")
+        key = key_of(site)
+        sql("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0999_later', now())")
+        sql("CREATE TABLE games_later (who bigint REFERENCES tournaments_user); CREATE TABLE notes (line text)")
+        file = sample.with_last_row(tmp_path / "bad.zip", "tournaments_player", name="long" * 50)
+        assert f"row {sample.LAST_PLAYER_ID} of tournaments_player" in refused(site, "restore", file, "--replace")
+        assert (sql("SELECT username FROM tournaments_user"), key_of(site)) == ([("ann",)], key)
+
+        constraints = (
+            "SELECT count(*) FROM pg_constraint WHERE contype = 'f' AND conrelid::regclass::text != 'games_later'"
+        )
+        expected = sql(constraints)
+        site.env["ALLFOURS_SECRET_KEY"] = "another"
+        ran = site.run("restore", sample.FILE, "--replace")
+        assert (ran.returncode, sample.CONTENTS in ran.stdout, "is not the backup's key" in ran.stderr) == (
+            0,
+            True,
+            True,
+        )
+        assert sql("SELECT tablename FROM pg_tables WHERE tablename IN ('games_later', 'notes')") == [("notes",)]
+        assert sql(constraints) == expected
+
+
+def test_another_programs_database_is_never_replaced(tmp_path):
+    with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
+        data_of(site).mkdir()
+        on_sqlite(site, "CREATE TABLE invoices (amount)")
+        assert "another program's" in refused(site, "restore", sample.FILE, "--replace")
+
+
+def test_the_embedded_server_copies_its_database_before_it_migrates(tmp_path):
+    last = "account.0009_emailaddress_unique_primary_email"
+    with new_site(tmp_path / "site", embedded=True) as site:
+        site.token("ann")
+        done(site, "migrate", "account", "0008", "--skip-checks")
+        site.start()
+        (copy,) = data_of(site).glob("copies/*")
+        assert str(copy) in site.log
+        assert [row["username"] for row in sample.rows("tournaments_user", copy)] == ["ann"]
+        assert last not in sample.manifest(copy)["migrations"]
+        assert (last,) in on_sqlite(site, "SELECT app || '.' || name FROM django_migrations")
