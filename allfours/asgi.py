@@ -15,6 +15,7 @@ from django.urls import re_path  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
 from allfours import pulse  # noqa: E402
+from allfours.proxies import BehindProxies  # noqa: E402
 from games.sockets import TableSocket  # noqa: E402
 from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
 from tournaments.realtime.sockets import Socket  # noqa: E402
@@ -30,4 +31,5 @@ sockets = [
     route(r"^ws/changes$", ChangesSocket.as_asgi()),
     route("", Socket.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})
+protocols = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})
+application = BehindProxies(protocols, settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT)

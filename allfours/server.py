@@ -63,6 +63,7 @@ def run(listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        proxy_headers=False,  # `BehindProxies` reads them
         ws="websockets-sansio",
         ws_max_size=MAX_SOCKET_MESSAGE,
         # Deflate adds more than half again to each socket's memory, and frames are small.

@@ -1,5 +1,6 @@
 """One set of settings for both ways of running. docs/running.md lists the environment variables."""
 
+import ipaddress
 import os
 from pathlib import Path
 from typing import Any
@@ -109,7 +110,18 @@ NETWORK_HOST = next((each for each in environment.addresses(_listen_on) if each 
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *environment.addresses(_listen_on)]
 ALLOWED_HOSTS += [*environment.host_names(_listen_on), *filter(None, [_site.hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _site.scheme == "https"
+SECURE_SSL_HOST = _site.netloc or None
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# These ask for HSTS on every subdomain, and in the lists built into browsers. Either would bind a club's other sites,
+# of which we know nothing, and the second can hardly be undone.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+try:
+    _proxies = env.str("ALLFOURS_TRUSTED_PROXIES", "").replace(",", " ").split() or ["127.0.0.1", "::1"]
+    TRUSTED_PROXIES = [str(ipaddress.ip_network(each, strict=False)) for each in _proxies]
+except ValueError as error:
+    raise ImproperlyConfigured(f"ALLFOURS_TRUSTED_PROXIES: {error}, such as 10.0.0.5 or 10.0.0.0/24.") from error
 if os.environ.get(environment.DEMO):
     # Cookies ignore ports, so a demo beside a real site would otherwise sign people out of it.
     SESSION_COOKIE_NAME = "demo_sessionid"
@@ -123,6 +135,14 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
         "object-src": ["'none'"],
+    }
+}
+CACHES = {
+    "default": {
+        "BACKEND": "allfours.counts.SharedCounts" if REDIS_URL else "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": REDIS_URL,
+        # With the usual 300, a few tries at other names would push out the count of an account's wrong passwords.
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
 
@@ -198,7 +218,6 @@ if REDIS_URL:
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL], "prefix": f"allfours{urlsplit(REDIS_URL).path}:"},
     }
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
 else:
     CELERY_BROKER_TRANSPORT = "tournaments.realtime.broker:Transport"
 

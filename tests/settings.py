@@ -17,10 +17,10 @@ os.environ["ALLFOURS_DATA_DIR"] = tempfile.mkdtemp(prefix="allfours-test-")
 atexit.register(shutil.rmtree, os.environ["ALLFOURS_DATA_DIR"], ignore_errors=True)
 
 from allfours.settings import *  # noqa: E402, F403
-from allfours.settings import DATA_DIR, DATABASES  # noqa: E402
+from allfours.settings import CACHES, DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+CACHES["default"]["BACKEND"] = "django.core.cache.backends.locmem.LocMemCache"
 if not os.environ["DATABASE_URL"]:
     # A file, so that threads share it as they do in the real server. Nothing in it needs to survive.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -72,7 +72,7 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     table = open_table(person, code)
     if request.method != "POST":
         return redirect(table)
-    _limit_guests(request)
+    _limit_tables(request)
     return redirect(casual.rematch(table.pk, person))
 
 
@@ -82,10 +82,12 @@ def _require_host(request: HttpRequest) -> None:
 
 
 def _admit(request: HttpRequest, name: str = "") -> people.Person:
-    _limit_guests(request)
+    _limit_tables(request)
     return people.admitted(request, name)
 
 
-def _limit_guests(request: HttpRequest) -> None:
-    if not request.user.is_authenticated:
+def _limit_tables(request: HttpRequest) -> None:
+    if request.user.is_authenticated:
+        limits.NEW_TABLES.spend(str(request.user.pk))
+    else:
         limits.GUEST_SEATS.spend(network_of(request.META.get("REMOTE_ADDR", "")))

@@ -1,0 +1,51 @@
+"""The production cache. It holds the counts of the rate limits and the workers' signs of life."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from redis import RedisError
+
+from tournaments.realtime import reach
+
+logger = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 3
+
+
+@cache
+def _client(url: str) -> RedisCacheClient:
+    """One a process. Django makes a cache for each request, and each would open a connection of its own."""
+    return RedisCacheClient([url], socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS)
+
+
+def _or_in_this_process(name: str) -> Callable[..., Any]:
+    def method(self: "SharedCounts", *args: Any, **kwargs: Any) -> Any:
+        if not reach.redis_is_resting():
+            try:
+                return getattr(RedisCache, name)(self, *args, **kwargs)
+            except RedisError as error:
+                if not reach.report(error):
+                    logger.warning("Redis refused to keep a count: %s", error)
+        return getattr(self.own, name)(*args, **kwargs)
+
+    return method
+
+
+class SharedCounts(RedisCache):
+    """While Redis is away each process counts for itself, so the site neither fails nor loses its limits."""
+
+    def __init__(self, url: str, params: dict[str, Any]) -> None:
+        super().__init__(url, params)
+        self._cache, self.own = _client(url), LocMemCache(url, params)
+
+    add = _or_in_this_process("add")
+    get = _or_in_this_process("get")
+    get_many = _or_in_this_process("get_many")
+    set = _or_in_this_process("set")
+    set_many = _or_in_this_process("set_many")
+    incr = _or_in_this_process("incr")
+    delete = _or_in_this_process("delete")

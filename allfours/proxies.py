@@ -1,0 +1,30 @@
+"""Whose word is taken for a client's address, and for whether it came over HTTPS."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
+logger = logging.getLogger(__name__)
+
+
+class BehindProxies(ProxyHeadersMiddleware):
+    """The client is the last address in `X-Forwarded-For` that is not a trusted proxy's. Anyone can write the rest."""
+
+    def __init__(self, app: Any, trusted: Sequence[str], site_is_https: bool) -> None:
+        super().__init__(app, list(trusted))
+        self.site_is_https, self.has_warned = site_is_https, False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        peer = (scope.get("client") or [""])[0]
+        if peer in self.trusted_hosts:
+            if self.site_is_https:
+                # Unless it says otherwise. A proxy that names no scheme would be redirected to HTTPS for ever.
+                scope["scheme"] = "wss" if scope["type"] == "websocket" else "https"
+        elif not self.has_warned and any(name == b"x-forwarded-for" for name, _ in scope.get("headers", ())):
+            self.has_warned = True
+            logger.warning(
+                "X-Forwarded-For from %s is ignored. If it is your proxy, set ALLFOURS_TRUSTED_PROXIES.", peer
+            )
+        await super().__call__(scope, receive, send)

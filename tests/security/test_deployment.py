@@ -1,0 +1,101 @@
+"""The settings that a site on the internet runs with."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from allfours.proxies import BehindProxies
+from tests import services
+from tests.security.browsers import Browser
+from tests.servers import DATABASE_URL, Site
+
+HTTPS = {"ALLFOURS_SITE_URL": "https://cards.example.org"}
+
+
+def as_seen(peer, site_is_https=False, kind="http", **forwarded):
+    async def app(scope, receive, send):
+        return None
+
+    headers = [(f"x-forwarded-{name}".lower().encode(), value.encode()) for name, value in forwarded.items()]
+    scope = {"type": kind, "scheme": "http", "client": (peer, 1), "headers": headers}
+    with pytest.raises(StopIteration):
+        BehindProxies(app, ["127.0.0.1", "10.0.0.0/8"], site_is_https)(scope, None, None).send(None)
+    return scope["client"][0], scope["scheme"]
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "client"),
+    [
+        ("127.0.0.1", "192.0.2.1", "192.0.2.1"),
+        ("127.0.0.1", "198.51.100.7, 192.0.2.1", "192.0.2.1"),
+        ("10.1.1.1", "198.51.100.7, 192.0.2.1, 10.2.2.2", "192.0.2.1"),
+        ("192.0.2.1", "198.51.100.7", "192.0.2.1"),
+        ("192.0.2.1", "127.0.0.1", "192.0.2.1"),
+    ],
+)
+def test_only_a_trusted_proxy_can_name_the_client(peer, forwarded, client, caplog):
+    assert as_seen(peer, For=forwarded)[0] == client
+    assert ("ALLFOURS_TRUSTED_PROXIES" in caplog.text) == (peer == client)
+
+
+def test_only_a_trusted_proxy_can_vouch_for_https():
+    assert as_seen("127.0.0.1", proto="https")[1] == as_seen("127.0.0.1", site_is_https=True)[1] == "https"
+    assert as_seen("127.0.0.1", site_is_https=True, kind="websocket")[1] == "wss"
+    assert as_seen("127.0.0.1", site_is_https=True, proto="http")[1] == as_seen("127.0.0.1")[1] == "http"
+    assert as_seen("192.0.2.1", site_is_https=True, proto="https")[1] == "http"
+
+
+def test_djangos_deployment_checks_pass(tmp_path):
+    servers = {"DATABASE_URL": "postgres://allfours@127.0.0.1:1/allfours", "REDIS_URL": "redis://127.0.0.1:1/0"}
+    checked = Site(tmp_path, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
+    # The two are HSTS for subdomains and for browsers' built-in lists. The settings give the reason.
+    assert checked.stdout == "System check identified no issues (2 silenced).\n", checked.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("proxies", ["*", "proxy.example.org", "10.0.0.0/33"])
+def test_a_proxy_that_is_no_address_is_explained(tmp_path, proxies):
+    refused = Site(tmp_path, ALLFOURS_TRUSTED_PROXIES=proxies).run("check")
+    assert (refused.returncode, refused.stderr.count("ALLFOURS_TRUSTED_PROXIES: ")) == (1, 1)
+
+
+@pytest.mark.slow
+def test_an_https_site_keeps_to_https(tmp_path):
+    with Site(tmp_path, embedded=True, **HTTPS) as site:
+        site.start()
+        public = {"Host": "cards.example.org", "X-Forwarded-For": "192.0.2.1"}
+        plain, secure = (Browser(site.url, headers=public | {"X-Forwarded-Proto": each}) for each in ("http", "https"))
+        assert plain.http.get("/lobby/?a=1").headers["Location"] == "https://cards.example.org/lobby/?a=1"
+        assert plain.http.get("/healthz").status_code == 200
+        page = secure.http.get("/account/sign-in/")
+        assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
+        assert "; Secure" in page.headers["Set-Cookie"]
+        # A script on the same machine needs no proxy.
+        assert site.api("POST", "/clubs", name="Crown", slug="crown")["slug"] == "crown"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL and Redis")
+def test_web_processes_share_their_counts_and_keep_their_own_without_redis(tmp_path, request):
+    def guesses(name, *webs):
+        return [Browser(web).post("/account/sign-in/", login=name, password="wrong").status_code for web in webs]
+
+    redis = services.Redis(tmp_path)
+    redis.start()
+    request.addfinalizer(redis.stop)
+    with Site(tmp_path, services=SimpleNamespace(postgres=SimpleNamespace(url=DATABASE_URL), redis=redis)) as site:
+        site.start(roles={"web": ["web"], "web-2": ["web"]})
+        one, other = site.urls.values()
+        site.api("POST", "/clubs", name="Crown", slug="crown")
+        assert guesses("ann", *[one, other] * 6) == [200] * 10 + [429] * 2
+
+        redis.kill()
+        assert guesses("bob", *[one] * 11) == [200] * 10 + [429]
+        assert Browser(other).sign_in(Browser(one).sign_up().username).http.get("/account/").status_code == 200
+        assert site.api("GET", "/clubs/crown")["name"] == "Crown"
+
+        redis.start()
+        # Bob's count was the process's own, so it lapses once the process is back on Redis.
+        services.eventually(lambda: guesses("bob", one) == [200])
+    assert "Cannot reach Redis" in site.log
+    assert "Traceback" not in site.log, site.log

@@ -1,0 +1,95 @@
+"""Each rate limit: whom it counts, and what they are told."""
+
+import time
+
+import pytest
+import time_machine
+from django.test import Client
+
+from games import limits as table_limits
+from tournaments import limits
+from tournaments.errors import TooFast
+
+
+def lower(monkeypatch, module, name, times):
+    monkeypatch.setattr(module, name, getattr(module, name)._replace(times=times))
+
+
+def sign_in(name, password, **request):
+    return Client().post("/account/sign-in/", {"login": name, "password": password}, **request)
+
+
+def test_a_limit_says_how_long_to_wait_and_then_starts_afresh(tasks):
+    limit = limits.Limit("test", 2, 60, "Slow down.")
+    with time_machine.travel(int(time.time()), tick=False) as clock:
+        limit.spend("ann"), limit.spend("ann"), limit.spend("bob")
+        clock.shift(45)
+        with pytest.raises(TooFast, match="Slow down") as refused:
+            limit.spend("ann")
+        assert refused.value.headers == {"Retry-After": "15"}
+        clock.shift(15)
+        limit.spend("ann")
+
+
+def test_a_count_outlasts_a_crowd_of_others(tasks):
+    limit = limits.Limit("test", 1, 60, "Slow down.")
+    for who in range(1000):
+        limit.spend(str(who))
+    with pytest.raises(TooFast):
+        limit.spend("0")
+
+
+def test_an_ipv6_subscriber_is_one_address():
+    assert (
+        limits.network_of("2001:db8::1") == limits.network_of("2001:db8::ffff:2") != limits.network_of("2001:db8:1::")
+    )
+    assert limits.network_of("::ffff:192.0.2.1") == "192.0.2.1" != limits.network_of("192.0.2.2")
+
+
+def test_wrong_passwords_count_against_the_account_from_anywhere(cast):
+    for user in (cast.member, cast.scorer):
+        user.set_password("a long phrase")
+        user.save()
+    for guess in range(10):
+        place = {"REMOTE_ADDR": f"192.0.2.{guess}", "HTTP_HOST": f"localhost:{8000 + guess}"}
+        assert sign_in("Member" if guess % 2 else " member", "wrong", **place).status_code == 200
+    refused = sign_in("member", "a long phrase")
+    assert (refused.status_code, refused["Retry-After"]) == (429, "300")
+    assert "too many wrong passwords" in refused.text
+    assert sign_in("scorer", "a long phrase").status_code == 302
+
+
+@pytest.mark.parametrize(("action", "page"), [("signup", "/account/sign-up/"), ("login", "/account/sign-in/")])
+def test_signing_up_and_in_are_limited_by_address(tasks, settings, action, page):
+    times, _, period = settings.ACCOUNT_RATE_LIMITS[action].partition("/")
+    assert int(times) >= 100, "a whole hall may share one address"
+    settings.ACCOUNT_RATE_LIMITS = {action: f"2/{period}"}
+    tries = [Client().post(page, headers={"X-Forwarded-For": f"192.0.2.{each}"}) for each in range(3)]
+    assert [each.status_code for each in tries] == [200, 200, 429]
+    assert (tries[2]["Retry-After"], "Wait a minute" in tries[2].text) == ("60", True)
+    assert Client().post(page, REMOTE_ADDR="192.0.2.9").status_code == Client().get(page).status_code == 200
+
+
+def test_the_api_is_limited_by_token(cast, monkeypatch):
+    assert limits.API_REQUESTS.times / limits.API_REQUESTS.seconds >= 100
+    lower(monkeypatch, limits, "API_REQUESTS", 2)
+    busy, other = cast.api(cast.owner), cast.api(cast.owner)
+    *allowed, refused = (busy("POST", "/clubs/red-lion/players", {"name": name}) for name in "ABC")
+    assert [each.status_code for each in (*allowed, refused)] == [201, 201, 429]
+    assert 0 < refused.json()["retry_after"] == int(refused["Retry-After"]) <= 60
+    assert "too many requests" in refused.json()["detail"]
+    assert other.ok("GET", "/clubs/red-lion/players")["count"] == 2
+
+
+def test_bad_tokens_are_limited_by_address_and_spare_the_good_ones_there(cast, monkeypatch):
+    lower(monkeypatch, limits, "BAD_TOKENS", 2)
+    guesses = [Client().get("/api/v1/clubs/red-lion", headers={"Authorization": f"Bearer {each}"}) for each in "abc"]
+    assert [each.status_code for each in guesses] == [401, 401, 429]
+    assert cast.api(cast.member)("GET", "/clubs/red-lion").status_code == 200
+
+
+def test_new_tables_are_limited_by_account_where_there_is_one(cast, monkeypatch):
+    lower(monkeypatch, table_limits, "NEW_TABLES", 2)
+    lower(monkeypatch, table_limits, "GUEST_SEATS", 1)
+    people = (None, None, cast.member, cast.member, cast.member, cast.scorer)
+    assert [cast.browser(who).post("/play/now/").status_code for who in people] == [302, 429, 302, 302, 429, 302]
