@@ -110,6 +110,9 @@ def _active_user(pk: int) -> QuerySet[User]:
 
 
 class _Session(SessionStore):
+    # Django salts a session's signature with the name of its class.
+    key_salt = SessionStore().key_salt
+
     def load(self) -> dict[str, Any]:
         row = _stored_session.first(self.session_key or "")
         return self.decode(row.session_data) if row and row.expire_date > timezone.now() else super().load()
