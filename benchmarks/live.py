@@ -54,7 +54,11 @@ async def seat(room: Room, tables: dict[str, list[str]], at_once: int) -> None:
         async with few:
             await room.seat(code, tables[code])
 
-    await asyncio.wait_for(asyncio.gather(*map(fill, tables)), SEATING_SECONDS)
+    filling, deadline = asyncio.gather(*map(fill, tables)), time.monotonic() + SEATING_SECONDS
+    while not (await asyncio.wait([filling], timeout=1))[0]:
+        if room.troubles or time.monotonic() > deadline:
+            raise RuntimeError(f"Not everyone was dealt in. {' '.join(set(room.troubles))}")
+    filling.result()
 
 
 class Run:
