@@ -1,6 +1,7 @@
 """The web server, as `serve` and `web` both run it."""
 
 import contextlib
+import gc
 import logging
 import signal
 import socket
@@ -70,9 +71,18 @@ def run(listener: socket.socket) -> None:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=3,
     )
+    config.load()
+    _spare_the_collector()
     # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logger.info("Listening on %s port %s.", *listener.getsockname()[:2])
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
     logger.info("Stopped listening.")
+
+
+def _spare_the_collector() -> None:
+    """Every table stands still while Python looks for garbage, so it skips what start-up has loaded."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)

@@ -215,7 +215,7 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         # The core Redis layer drops broadcasts in a burst. Pub/sub ignores the database number, hence the prefix.
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "BACKEND": "tournaments.realtime.layer.RedisLayer",
         "CONFIG": {"hosts": [REDIS_URL], "prefix": f"allfours{urlsplit(REDIS_URL).path}:"},
     }
 else:

@@ -11,6 +11,7 @@ from games.models.talk import CHAT_LENGTH
 from games.people import Person
 from games.sitting import load
 from tournaments.errors import Conflict, Forbidden, Invalid
+from tournaments.models.compiled import Query
 from tournaments.realtime.after_commit import publish
 
 HISTORY = 50
@@ -49,12 +50,26 @@ def say(table: Table, person: Person, text: str) -> None:
 
 
 def heard_by(table: Table, seated: bool) -> QuerySet[ChatLine]:
-    lines = table.chat.select_related("user", "player")
+    return _heard(table.pk, seated)
+
+
+def _heard(table_id: int, seated: bool) -> QuerySet[ChatLine]:
+    lines = ChatLine.objects.filter(table=table_id).select_related("user", "player")
     return lines.exclude(seat=None) if seated else lines
 
 
 def history(table: Table, seated: bool) -> list[dict[str, Any]]:
-    return [as_sent(line) for line in heard_by(table, seated).reverse()[:HISTORY]][::-1]
+    return [as_sent(line) for line in (_players_latest if seated else _latest)(table.pk)][::-1]
+
+
+@Query
+def _latest(table_id: int) -> QuerySet[ChatLine]:
+    return _heard(table_id, seated=False).reverse()[:HISTORY]
+
+
+@Query
+def _players_latest(table_id: int) -> QuerySet[ChatLine]:
+    return _heard(table_id, seated=True).reverse()[:HISTORY]
 
 
 def as_sent(line: ChatLine) -> dict[str, Any]:

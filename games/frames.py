@@ -5,6 +5,7 @@ nothing that its seat may not know. The browser holds no rules: legal actions, r
 sentences all come from here.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
@@ -17,14 +18,22 @@ from games.models import Seat, Table
 from games.people import Person, key_of
 from games.sitting import Sitting
 
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 class Broadcast(TypedDict):
-    """Goes to every socket of a table, inside the server. Each sends on only `frame_for` its own person."""
+    """Goes to every socket of a table, inside the server. Each sends on only the `text_for` its own person.
+
+    The parts of a frame are JSON already, so that they are encoded once however many are watching.
+    """
 
     type: str
-    shared: dict[str, Any]
-    #: By the key of the person who works the seat.
-    private: dict[str, dict[str, Any]]
+    revision: int
+    state: str
+    shared: str
+    #: Both by the key of the person who works the seat.
+    private: dict[str, str]
+    seats: dict[str, int]
 
 
 def group_of(table_id: int) -> str:
@@ -32,13 +41,24 @@ def group_of(table_id: int) -> str:
 
 
 def broadcast(sitting: Sitting, happened: Sequence[narration.Line] = ()) -> Broadcast:
-    private = {key: _own(sitting, seat) for seat in sitting.seats if (key := key_of(seat))}
-    return {"type": "table.changed", "shared": _shared(sitting) | {"events": list(happened)}, "private": private}
+    seats = {key: seat for seat in sitting.seats if (key := key_of(seat))}
+    return {
+        "type": "table.changed",
+        "revision": sitting.table.revision,
+        "state": str(sitting.table.state),
+        "shared": _encode({"type": "table", **_shared(sitting), "events": list(happened)}),
+        "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
+        "seats": {key: seat.number for key, seat in seats.items()},
+    }
+
+
+def text_for(message: Broadcast, person: Person) -> str:
+    own = next((message["private"][key] for key in person.keys if key in message["private"]), "null")
+    return f'{message["shared"].removesuffix("}")},"you":{own}}}'
 
 
 def frame_for(message: Broadcast, person: Person) -> dict[str, Any]:
-    own = next((message["private"][key] for key in person.keys if key in message["private"]), None)
-    return {"type": "table", **message["shared"], "you": own}
+    return dict(json.loads(text_for(message, person)))
 
 
 def partners_must_not_talk(sitting: Sitting) -> bool:

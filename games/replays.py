@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 import engine
 from games import frames, narration
 from games.models import Controller, Game, Move
 from games.sitting import Sitting
 from tournaments.errors import Missing
+from tournaments.models.compiled import Query
 
 
 class Step(NamedTuple):
@@ -26,15 +29,25 @@ def steps(row: Game, moves: Sequence[Move]) -> Iterator[Step]:
         yield Step(hand, move, game)
 
 
+@Query
+def _game(game_id: int) -> QuerySet[Game]:
+    return Game.objects.filter(pk=game_id)
+
+
+@Query
+def _moves_so_far(game_id: int, last: int) -> QuerySet[Move]:
+    return Move.objects.filter(game=game_id, number__lte=last)
+
+
 def recent(sitting: Sitting) -> dict[str, Any]:
     """What a newcomer to the table has missed of this hand and the last. It shows no more than a spectator saw."""
     table, names = sitting.table, sitting.names
     log: list[narration.Line] = []
     last_count = None
-    if table.game is not None:
-        moves = list(table.game.moves.filter(number__lte=table.move_number))
+    if table.game_id is not None:
+        moves = _moves_so_far(table.game_id, table.move_number)
         present = sum(move.seat is None for move in moves)
-        for step in steps(table.game, moves):
+        for step in steps(_game(table.game_id)[0], moves):
             if step.hand >= present - 1:
                 log += _lines(step, names)
                 if step.after.to_act is None:

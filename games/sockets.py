@@ -123,14 +123,13 @@ class TableSocket(Socket):
     # From the table's group.
 
     async def table_changed(self, message: frames.Broadcast) -> None:
-        frame = frames.frame_for(message, self.person)
-        await self.send_json(frame)
-        if frame["revision"] < self.revision:
+        await self.send(frames.text_for(message, self.person))
+        if message["revision"] < self.revision:
             return
-        sat_down = frame["you"] and not self.seated and self.revision >= 0
-        self.revision, self.seated = frame["revision"], frame["you"] is not None
-        self.begun = frame["state"] != Table.State.WAITING
-        self.seats = {key: own["seat"] for key, own in message["private"].items()}
+        seated = any(key in message["seats"] for key in self.person.keys)
+        sat_down = seated and not self.seated and self.revision >= 0
+        self.revision, self.seated, self.seats = message["revision"], seated, message["seats"]
+        self.begun = message["state"] != Table.State.WAITING
         await self.tell_presence()
         if sat_down:
             await self.announce()
