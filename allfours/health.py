@@ -1,5 +1,6 @@
 """What the site says of itself: to a monitor, and to anyone whose request meets an outage."""
 
+import logging
 import sys
 
 import redis
@@ -7,12 +8,15 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.log import log_response
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from allfours import vitals
 from tournaments.realtime import reach
+
+logger = logging.getLogger(__name__)
 
 OK = "ok"
 _RETRY_SECONDS = 5
@@ -40,7 +44,11 @@ def readyz(request: HttpRequest) -> HttpResponse:
     if checks.get("redis", OK) == OK:
         checks |= _signs_of_life()
     failing = [name for name, state in checks.items() if state != OK]
-    return JsonResponse({"ready": not failing, "failing": failing, "checks": checks}, status=503 if failing else 200)
+    response = JsonResponse({"ready": not failing, "failing": failing, "checks": checks})
+    if failing:
+        response.status_code = 503
+        log_response("Not ready: %s.", ", ".join(failing), response=response, logger=logger, level="warning")
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 #: Without these no table opens, no hand is dealt and no clock is kept.
 _NEEDED = (vitals.worker("bots"), vitals.worker("results"), "games.sweep")
+_started_at = time.monotonic()
 
 
 async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]) -> None:
@@ -73,7 +74,9 @@ def _write(process: str, after_trouble: bool) -> bool:
     if after_trouble and (pool := getattr(connection, "pool", None)) and not pool.closed:
         # The pool finds its dead connections one at a time, and waits longer after each.
         pool.check()
-    if vitals.missing(_NEEDED):
+    if missing := vitals.missing(_NEEDED):
+        if time.monotonic() - _started_at > vitals.SWEEP_SECONDS:
+            logger.warning("Clocks are held, with no sign of life from %s.", ", ".join(missing))
         return False
     outages.pulse(process, after_trouble)
     return True

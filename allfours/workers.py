@@ -81,6 +81,10 @@ class Scheduler(beat.Scheduler):
         return self.connection
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
-        with reach.despite_absence():
+        try:
             self.apply_async(entry, producer=producer, advance=False)
+        except beat.SchedulingError as error:
+            if not reach.report(error.__context__ or error):
+                logger.exception("%s could not be queued.", entry.task)
+        else:
             vitals.show([vitals.BEAT], vitals.SWEEP_SECONDS)

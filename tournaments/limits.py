@@ -4,6 +4,7 @@ docs/security.md states every limit. Signing in and signing up are counted by al
 """
 
 import ipaddress
+import logging
 import math
 import time
 from typing import NamedTuple
@@ -11,6 +12,14 @@ from typing import NamedTuple
 from django.core.cache import cache
 
 from tournaments.errors import TooFast
+
+logger = logging.getLogger(__name__)
+
+
+def too_fast(message: str, seconds: int) -> TooFast:
+    """The refusal at any limit. The log says which limit and never who, since a guest is known by a secret."""
+    logger.warning("Refused at a limit: %s", message)
+    return TooFast(message, seconds)
 
 
 class Limit(NamedTuple):
@@ -32,7 +41,7 @@ class Limit(NamedTuple):
         if used == 1:  # so it did here, and Redis made it again with no end
             cache.delete(count)
         elif used > self.times:
-            raise TooFast(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
+            raise too_fast(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
 
 
 def network_of(address: str) -> str:

@@ -39,7 +39,10 @@ def end_turn(code):
     from django.utils import timezone
 
     from games.models import Table
+    from tournaments.models import Outage
 
+    # A busy machine can make a site miss a pulse, and the turn would then be given again.
+    Outage.objects.all().delete()
     assert Table.objects.filter(code=code).exclude(deadline=None).update(deadline=timezone.now())
 
 

@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 
 from tournaments.clubs import invitations
 from tournaments.clubs.forms import NameField
-from tournaments.errors import TooFast
+from tournaments.limits import too_fast
 from tournaments.models import User
 from tournaments.realtime.credentials import recheck
 from tournaments.web.forms import visitor
@@ -47,7 +47,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         try:
             super().pre_authenticate(request, **credentials)
         except forms.ValidationError as error:
-            raise TooFast("There have been too many wrong passwords. Try again in five minutes.", 300) from error
+            raise too_fast("There have been too many wrong passwords. Try again in five minutes.", 300) from error
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """One count an account. allauth's has the Host header in it, so each made-up port would earn more guesses."""
@@ -57,7 +57,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 def too_many_tries(request: HttpRequest) -> HttpResponse:
     """allauth's answer at its other limits, each of which is counted over a minute."""
-    return refusal_page(request, TooFast("There have been too many tries. Wait a minute, then try again.", 60))
+    return refusal_page(request, too_fast("There have been too many tries. Wait a minute, then try again.", 60))
 
 
 class SignUpForm(allauth_forms.SignupForm):  # type: ignore[misc]

@@ -15,7 +15,7 @@ from django.db import close_old_connections
 from django.http.request import split_domain_port, validate_host
 
 from tournaments import limits
-from tournaments.errors import Forbidden, Missing, Refusal, TooFast
+from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.models import User
 from tournaments.realtime import credentials, reach
 from tournaments.realtime.allowance import REST_SECONDS, Allowance
@@ -99,7 +99,9 @@ class Socket(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.allowance.spend():
-            await self.turn_away(TooFast("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS))
+            await self.turn_away(
+                limits.too_fast("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS)
+            )
             return
         try:
             await self.heard(text_data or "")

@@ -1,0 +1,148 @@
+"""The readiness check, the answer to an outage, and the logs."""
+
+import io
+import logging
+import re
+import sqlite3
+
+import httpx
+import psycopg
+import pytest
+import redis
+from django import db
+from django.conf import settings
+from django.core.cache import cache
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from allfours import logs, vitals
+from allfours.celery import app
+from games import limits
+from tests.faults.tournament import failing, slowly
+from tournaments.errors import TooFast
+from tournaments.realtime import reach
+from tournaments.results import reports
+
+WORKERS = [vitals.worker(queue) for queue in settings.TASK_QUEUES]
+
+
+def as_django_raises(error):
+    wrapped = db.OperationalError(*error.args)
+    wrapped.__cause__ = error
+    return wrapped
+
+
+class TestReadiness:
+    def test_a_real_site_becomes_ready(self, site):
+        slowly(lambda: not failing(site))
+        checks = httpx.get(f"{site.url}/readyz", timeout=60).json()["checks"]
+        assert set(checks) == {"database", *["redis"] * site.split, *WORKERS, "beat", "sweep"}
+
+    @pytest.mark.parametrize("silent", [*WORKERS, "beat", "hall.sweep"])
+    def test_it_names_the_one_part_that_is_silent(self, tasks, time_machine, silent):
+        everything = {*WORKERS, "beat", *vitals.sweeps()}
+        vitals.show(everything, 10)
+        assert Client().get("/readyz").json()["ready"]
+        time_machine.move_to(cache._expire_info[cache.make_key("alive:beat")] + 1)
+        vitals.show(everything - {silent}, 10)
+        response = Client().get("/readyz")
+        assert (response.status_code, response.json()["failing"]) == (503, [silent.removeprefix("hall.")])
+        assert silent != "hall.sweep" or response.json()["checks"]["sweep"] == "not finished in 20 s: hall.sweep"
+
+    def test_a_sweep_that_runs_but_fails_is_stalled(self, tasks, monkeypatch):
+        import allfours.workers  # noqa: F401 - as a worker does
+
+        monkeypatch.setattr(reports, "unanswered", lambda: 1 / 0)
+        for name in ("results.sweep", "hall.sweep"):
+            app.tasks[name].apply()
+        assert vitals.missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]
+
+
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [
+        (as_django_raises(psycopg.OperationalError("connection refused")), 503),
+        (as_django_raises(psycopg.errors.AdminShutdown()), 503),
+        (redis.ConnectionError(), 503),
+        (as_django_raises(psycopg.errors.DeadlockDetected()), 500),
+        (as_django_raises(sqlite3.OperationalError("no such table")), 500),
+        (ZeroDivisionError(), 500),
+    ],
+)
+def test_only_an_outage_is_answered_as_one(cast, monkeypatch, error, status):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(reach, "_failed_at", dict(reach._failed_at))
+    for client, path in ((cast.browser(cast.owner), "/"), (cast.api(cast.owner).client, "/api/v1/competitions/1")):
+        client.raise_request_exception = False
+        with db.connection.execute_wrapper(fail):
+            response = client.get(path)
+        assert (response.status_code, b"cannot reach" in response.content) == (status, status == 503)
+
+
+def test_an_sqlite_file_that_stays_locked_is_an_outage(tmp_path):
+    holder, waiter = (sqlite3.connect(tmp_path / "file", timeout=0) for _ in range(2))
+    holder.execute("BEGIN IMMEDIATE")
+    with pytest.raises(sqlite3.OperationalError) as locked:
+        waiter.execute("BEGIN IMMEDIATE")
+    assert reach.absent_service(as_django_raises(locked.value)) == "the database"
+
+
+class TestLogs:
+    log = logging.getLogger("tournaments.sample")
+
+    @pytest.fixture
+    def lines(self):
+        handler = logging.StreamHandler(io.StringIO())
+        handler.setFormatter(logs.Formatter("web"))
+        handler.addFilter(logs.Calm())
+        logging.root.addHandler(handler)
+        yield lambda: handler.stream.getvalue().splitlines()
+        logging.root.removeHandler(handler)
+
+    def test_a_line_has_the_time_level_and_role(self, lines, time_machine):
+        time_machine.move_to(86_400.25, tick=False)
+        self.log.info("Hello.")
+        assert re.fullmatch(r"1970-01-02T00:00:00.250Z INFO web\[\d+\] Hello.", *lines())
+
+    def test_no_address_that_lets_its_holder_in_is_logged(self, lines):
+        def routes(patterns, before="/"):
+            for each in patterns:
+                route = f"{before}{each.pattern}"
+                yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+        secret = re.compile(r"<\w+:(token|code)>")
+        paths = [
+            secret.sub("12-0.Se_cret", each) for each in routes(get_resolver().url_patterns) if secret.search(each)
+        ]
+        assert len(paths) > 15
+        for path in paths:
+            self.log.error("Internal Server Error: %s", path)
+        assert [line for line in lines() if "Se_cret" in line or "[hidden]" not in line] == []
+
+    def test_a_traceback_loses_its_tokens_and_passwords(self, lines):
+        self.log.error(
+            "Failed", exc_info=ValueError(f"af_{'x-' * 21}x at redis://:p@ss@cache/0, http://a.example:80/b")
+        )
+        assert lines()[-1] == "ValueError: af_[hidden] at redis://[hidden]@cache/0, http://a.example:80/b"
+
+    def test_an_outage_is_one_line_a_minute_and_other_errors_are_all_kept(self, lines, monkeypatch):
+        for number in range(3):
+            self.log.error("Task %s failed", number, exc_info=redis.ConnectionError("Connection\nrefused."))
+            self.log.error("A bug", exc_info=ValueError())
+        monkeypatch.setattr(logs, "QUIET_SECONDS", 0)
+        self.log.warning("Lost", exc_info=redis.TimeoutError("Too slow."))
+        assert [line.partition("] ")[2] for line in lines() if "Redis" in line] == [
+            "Cannot reach Redis: Connection refused.",
+            "Cannot reach Redis: Too slow. (2 more since this was last logged)",
+        ]
+        assert lines().count("ValueError") == 3
+
+    def test_refusals_at_a_limit_are_one_line_that_names_nobody(self, tasks, lines):
+        for _ in range(limits.CHAT.times):
+            limits.CHAT.spend("a-guests-key")
+        for _ in range(3):
+            with pytest.raises(TooFast):
+                limits.CHAT.spend("a-guests-key")
+        assert [line.partition("] ")[2] for line in lines()] == [f"Refused at a limit: {limits.CHAT.message}"]

@@ -1,0 +1,184 @@
+"""An online tournament that a fault interrupts, and the promises that must hold when it is over."""
+
+import json
+import sqlite3
+import time
+import uuid
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+import httpx
+import psycopg
+import pytest
+from django.test import override_settings
+
+import engine
+from games import frames
+from tests.faults.clients import Player, Scorer
+from tests.services import eventually
+from tournaments import models
+from tournaments.clubs import private_links
+from tournaments.pairing.clocks import SHORTEST_TURN
+
+#: For a site whose private links the tests can make.
+SETTINGS = {"ALLFOURS_PACE": "0.02", "ALLFOURS_SECRET_KEY": "a key for the fault tests, and for nothing else at all"}
+
+
+def sql(site, statement):
+    if site.split:
+        connection = psycopg.connect(site.env["DATABASE_URL"], autocommit=True)
+    else:
+        path = f"{site.env['ALLFOURS_DATA_DIR']}/allfours.sqlite3"
+        connection = sqlite3.connect(path, timeout=60, isolation_level=None)
+    with closing(connection):
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+def failing(site):
+    """What /readyz finds wrong."""
+    response = httpx.get(f"{site.url}/readyz", timeout=60, verify=False)
+    found = response.json()["failing"]
+    assert response.status_code == (503 if found else 200)
+    return set(found)
+
+
+def slowly(find):
+    """Like `eventually`, for a question that costs the site something to answer."""
+    return eventually(lambda: find() or time.sleep(0.4), 120)
+
+
+@contextmanager
+def interrupted(site, reserve_seconds=0):
+    """The block runs while Ann is on the clock in a semi-final, and must leave the site running again."""
+    tournament = Tournament(site, reserve_seconds)
+    try:
+        tournament.play_until_ann_thinks()
+        yield tournament
+        tournament.play_to_the_end()
+    finally:
+        for client in tournament.clients:
+            client.finish()
+    tournament.check_moves()
+    tournament.check_results()
+    assert "Traceback" not in site.log, site.log
+    assert not any(secret in site.log for secret in tournament.secrets)
+
+
+class Tournament:
+    """A knockout, while a scorer enters paper results for the same players.
+
+    Two bots play off first, so a live result is in. Then Ann and Bo each meet a bot, and the final is still to open.
+    """
+
+    def __init__(self, site, reserve_seconds):
+        self.site, self.slug, self.allowance = site, f"club-{uuid.uuid4().hex[:8]}", SHORTEST_TURN + reserve_seconds
+        self.club = site.api("POST", "/clubs", name="Sample Club", slug=self.slug)["id"]
+        plan = {"name": "Cup", "format": "knockout", "preset": "all-fours", "house_rules": {"target": 3}}
+        plan |= {"online": True, "turn_seconds": SHORTEST_TURN, "reserve_seconds": reserve_seconds}
+        self.route = f"/competitions/{site.api('POST', f'/clubs/{self.slug}/competitions', **plan)['id']}"
+        players = []
+        for name, bot in (("Ann", None), ("Bo", None), ("Bot 1", "club"), ("Bot 2", "easy"), ("Bot 3", "easy")):
+            players.append(site.api("POST", f"/clubs/{self.slug}/players", name=name, bot=bot)["id"])
+            site.api("POST", f"{self.route}/entries", players=players[-1:], seed=len(players))
+        with override_settings(SECRET_KEY=site.env["ALLFOURS_SECRET_KEY"]):
+            links = [private_links.path_of(models.Player(pk=pk)) for pk in players[:2]]
+        token = site.client.headers["Authorization"].split()[1]
+        self.secrets = [token, *(link.split("/")[2] for link in links)]
+        self.ann = Player(site.url, links[0], thinks_after=2)
+        self.bo = Player([*site.urls.values()][-1], links[1], comes_with=self.ann)
+        self.scorer = Scorer(site.url, token, self.slug, players[1:3])
+        self.clients = [self.ann, self.bo, self.scorer]
+
+    def until(self, find):
+        def look():
+            assert [role for role, process in self.site.processes.items() if process.poll() is not None] == []
+            for client in self.clients:
+                if client.error:
+                    raise client.error
+            return find()
+
+        return slowly(look)
+
+    def play_until_ann_thinks(self):
+        # An earlier test's outage must not be what saves her.
+        self.until(lambda: not failing(self.site) and self._all_pulses_are_fresh())
+        sql(self.site, "DELETE FROM tournaments_outage")
+        self.site.api("POST", f"{self.route}/start")
+        for client in self.clients:
+            client.start()
+        self.until(lambda: self.ann.thinking.wait(5))
+        self.held, self.deadline = self.ann.frame, self.ann.frame_at + self.ann.frame["seconds_left"]
+        self.interrupted_at = datetime.now(UTC)
+
+    def outlast_the_clock(self):
+        time.sleep(max(0, self.deadline + 2 - time.monotonic()))
+        self.answers_meanwhile = {status for at, status in [*self.scorer.answers.items()] if at > self.interrupted_at}
+
+    def play_to_the_end(self):
+        """Ann moves only once the site has ruled on her clock, so she does not just win a race with it."""
+        assert time.monotonic() > self.deadline
+        self.until(lambda: self.ann.frame["revision"] > self.held["revision"])
+        assert (self.ann.frame["move"], self.ann.frame["seconds_left"] > 0) == (self.held["move"], True)
+        self.ann.go_on.set()
+        self.until(lambda: not failing(self.site))
+        self.until(lambda: self.site.api("GET", self.route)["state"] == "finished")
+        assert "An outage was forgiven" in self.site.log
+
+    def check_moves(self):
+        """Replay each stored game. Every position that a player was shown, and every move of theirs, must be in it."""
+        rows = sql(
+            self.site,
+            "SELECT t.code, m.number, m.seat, m.text, m.made_by, CAST(g.start AS text) FROM games_move m "
+            "JOIN games_game g ON g.id = m.game_id JOIN games_table t ON t.id = g.table_id "
+            f"WHERE t.club_id = {self.club} ORDER BY t.id, m.number",
+        )
+        positions, by_people = {}, {}
+        for code, number, seat, text, made_by, start in rows:
+            assert made_by != "clock", "someone ran out of time"
+            before = positions[code, number - 1] if number > 1 else engine.replay(json.loads(start))
+            positions[code, number] = before.deal(text.split()) if seat is None else before.apply(text)
+            if made_by == "link":
+                by_people[code, number - 1] = text
+        assert by_people == self.ann.sent | self.bo.sent
+        for (code, number), frame in [*self.ann.shown.items(), *self.bo.shown.items()]:
+            if number:
+                game = positions[code, number]
+                felt = frames.felt(game, ["", ""])
+                assert [side["score"] for side in frame["sides"]] == list(game.scores)
+                assert frame["you"]["cards"] == list(game.view(frame["you"]["seat"]).cards)
+                assert (frame["trick"], frame["turned"]) == (felt["trick"], felt["turned"])
+        self.games = len({code for (code, _), game in positions.items() if game.winner is not None})
+
+    def check_results(self):
+        site, results = self.site, f"FROM tournaments_result WHERE club_id = {self.club}"
+        slowly(lambda: not sql(site, f"SELECT 1 {results} AND NOT processed"))
+        matches = [match for match in site.api("GET", f"{self.route}/matches")["items"] if match["games"]]
+        assert [sorted(match["games"]) for match in matches] == [[0, 1]] * self.games
+        assert self.games == 4
+
+        stored = [_moment(at) for (at,) in sql(site, f"SELECT played_at {results} AND match_id IS NULL")]
+        answers = self.scorer.answers
+        assert set(answers.values()) <= {201, 503, None}
+        assert len(stored) == len(set(stored))
+        assert set() < {at for at, status in answers.items() if status == 201} <= set(stored) <= set(answers)
+
+        kept = self._ratings()
+        paper_games = sum(2 + number % 4 for number, at in enumerate(answers, 1) if at in stored)
+        assert sum(games for _, games in kept.values()) == 2 * (self.games + paper_games)
+        rebuilt = site.run("rebuild_ratings", "--club", self.slug)
+        assert rebuilt.stdout == f"Replayed {self.games + len(stored)} results.\n", rebuilt.stderr
+        assert self._ratings() == {player: pytest.approx(row, abs=1e-9) for player, row in kept.items()}
+
+    def _ratings(self):
+        rows = self.site.api("GET", f"/clubs/{self.slug}/ratings")["items"]
+        return {row["player"]: (row["rating"], row["games"]) for row in rows}
+
+    def _all_pulses_are_fresh(self):
+        pulses = [_moment(at) for (at,) in sql(self.site, "SELECT last_at FROM tournaments_pulse")]
+        return len(pulses) == len(self.site.urls) and (datetime.now(UTC) - min(pulses)).total_seconds() < 3
+
+
+def _moment(stored):
+    """SQLite gives text."""
+    return datetime.fromisoformat(stored).replace(tzinfo=UTC) if isinstance(stored, str) else stored
