@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import engine
-from games import saving, seating
+from games import capacity, saving, seating
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import locked, open_tables
@@ -97,6 +97,7 @@ def _check_host(host: Person, club: Club | None, invited: bool = False) -> None:
         raise Forbidden("Sign in to start a game.")
     if len(_hosted(host)) >= MAX_OPEN_TABLES:
         raise Conflict(f"You have {MAX_OPEN_TABLES} games open. Finish or leave one first: they are in the lobby.")
+    capacity.require_room_for_casual()
 
 
 def _seat(company: Company) -> Seat:

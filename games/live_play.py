@@ -1,17 +1,19 @@
 """Live play as the record sees it: `tournaments.live_play.LivePlay`."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from games import figures, flags, identities, lobby, waiting
 from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
+from tournaments.competitions import matches
 from tournaments.live_play import Figures, FlagLink, LivePlay, SlowTurn, TableLink
-from tournaments.models import Club, Competition, Match, Player, User
+from tournaments.models import Club, Competition, Match, Player, Side, User
 from tournaments.realtime.after_commit import queue
 
 
@@ -21,12 +23,12 @@ class Tables(LivePlay):
 
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
         tables = lobby.own_tables(Person(user))
-        return sorted(
-            _links(Person(user), tables.filter(club=club) if club else tables), key=lambda link: not link.own_turn
-        )
+        links = _links(Person(user), tables.filter(club=club) if club else tables)
+        players = user.players.filter(club=club) if club else user.players.all()
+        return sorted(links, key=lambda link: not link.own_turn) + _in_queue(players)
 
     def links_of(self, player: Player) -> list[TableLink]:
-        return _links(Person(linked=player), lobby.own_tables(Person(linked=player)))
+        return _links(Person(linked=player), lobby.own_tables(Person(linked=player))) + _in_queue([player])
 
     def match_links(self, user: User | None, competition: Competition) -> list[TableLink]:
         return _links(
@@ -57,6 +59,27 @@ class Tables(LivePlay):
 
     def forget(self, player: Player) -> None:
         identities.forget(player)
+
+
+def _in_queue(players: Iterable[Player]) -> list[TableLink]:
+    places = {pk: place for place, pk in enumerate(matches.queued().values_list("pk", flat=True), 1)}
+    if not places:
+        return []
+    theirs = Q(entry__players__in=players) | Q(partner__players__in=players)
+    own = Side.objects.filter(theirs, match__queued_at__isnull=False).values("match")
+    return [
+        TableLink(
+            match.get_absolute_url(),
+            f"{match.stage.competition} · {match.label}",
+            " v ".join(map(str, match.sides.all())),
+            match.pk,
+            seated=False,
+            own_turn=False,
+            place_in_queue=places[match.pk],
+        )
+        for match in matches.with_sides().filter(pk__in=own)
+        if match.pk in places
+    ]
 
 
 def _links(person: Person, tables: QuerySet[Table]) -> list[TableLink]:

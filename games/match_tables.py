@@ -6,7 +6,7 @@ from typing import TypeAlias
 from django.db import IntegrityError
 from django.utils import timezone
 
-from games import saving, seating
+from games import capacity, saving, seating
 from games.models import Seat, Table
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
@@ -25,6 +25,8 @@ def align(match_id: int) -> None:
     match = matches.with_sides().filter(pk=match_id).first()
     if match is None:
         return
+    waiting = match.is_open and matches.due_online().filter(pk=match_id).exists() and not _open_missing(match)
+    matches.mark_queued(match, waiting)
     if not match.is_open:
         # In a round robin, its entries' next matches were waiting for this one.
         entries = [side.entry_id for side in match.sides.all()]
@@ -33,8 +35,6 @@ def align(match_id: int) -> None:
         ):
             queue("games.align", following)
         return
-    if matches.due_online().filter(pk=match_id).exists():
-        _open_missing(match)
     if match.state == Match.State.READY and open_tables().filter(match=match, move_number__gt=0).exists():
         matches.mark_playing(match)
 
@@ -102,15 +102,20 @@ def _boards(match: Match) -> Boards:
     }
 
 
-def _open_missing(match: Match) -> None:
-    in_use = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
-    for board, players in _boards(match).items():
+def _open_missing(match: Match) -> bool:
+    """False if the site is too full. A match that has a table, or has begun, gets all that it needs."""
+    tables, boards = open_tables().filter(match=match, attempt=match.attempt), _boards(match)
+    if boards and match.state == Match.State.READY and not capacity.has_room_for(match) and not tables.exists():
+        return False
+    in_use = Seat.objects.filter(table__in=tables)
+    for board, players in boards.items():
         # A substitute from another table must finish their game there first.
         taken = in_use.filter(table__board=board).exists() or in_use.filter(player__in=players).exists()
         if not taken and _has_room(match):
             # Another worker may be opening the same table; the database lets only one of them.
             with suppress(IntegrityError):
                 _open(match, board, players)
+    return True
 
 
 def _open(match: Match, board: int, players: list[Player]) -> None:

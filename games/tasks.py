@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games import clocks, match_tables, moves, saving
+from games import capacity, clocks, match_tables, moves, saving
 from games.models import Table
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
@@ -72,12 +72,21 @@ def sweep() -> None:
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
     unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
     out_of_line = open_tables().exclude(match=None).filter(~wanted | unannounced | Q(state=Table.State.SCORING))
-    has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
-    unopened = due_online().filter(~has_table)
-    for match_id in {*out_of_line.values_list("match", flat=True), *unopened.values_list("pk", flat=True)}:
+    for match_id in dict.fromkeys([*out_of_line.values_list("match", flat=True), *_matches_to_open()]):
         queue("games.align", match_id)
 
     _close_abandoned(now - ABANDONED)
+
+
+def _matches_to_open() -> list[int]:
+    """Of those in the queue, only as many as there is room for, and any that no longer belong in it."""
+    has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
+    unopened = set(due_online().filter(~has_table).values_list("pk", flat=True))
+    marked = list(Match.objects.exclude(queued_at=None).order_by("queued_at").values_list("pk", flat=True))
+    in_queue = [pk for pk in marked if pk in unopened]
+    if in_queue:
+        logger.warning("Matches are waiting for a table: all %s are in use (ALLFOURS_MAX_TABLES).", settings.MAX_TABLES)
+    return [*in_queue[: capacity.room()], *sorted(unopened.symmetric_difference(marked))]
 
 
 def _close_abandoned(since: datetime) -> None:

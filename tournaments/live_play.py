@@ -19,6 +19,8 @@ class TableLink(NamedTuple):
     #: Whether the person who asked has a seat there.
     seated: bool
     own_turn: bool
+    #: Set if the match has no table yet because the site is full. `url` is then the match's page.
+    place_in_queue: int = 0
 
 
 class FlagLink(NamedTuple):
@@ -61,7 +63,7 @@ class LivePlay(Protocol):
         """After the commit, open, continue or close a match's tables to suit it. Safe to repeat."""
 
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
-        """The open tables at which a person has a seat."""
+        """The open tables at which a person has a seat, and their matches that are waiting for one."""
 
     def links_of(self, player: Player) -> list[TableLink]:
         """The same for a player who has come by their private link."""

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 import engine
-from games import casual, limits, lobby, people, seating
+from games import capacity, casual, limits, lobby, people, seating
 from games.forms import GuestForm, TableForm
 from games.sitting import open_table
 from tournaments.clubs.permissions import Power, open_club
@@ -19,6 +19,7 @@ def the_lobby(request: HttpRequest) -> HttpResponse:
     person = people.asking(request)
     context = {
         "may_host": person.may_host,
+        "is_full": not capacity.has_room_for_casual(),
         "clubs": Club.objects.filter(memberships__user=person.user) if person.user else [],
         "presets": engine.PRESETS,
         "own": sorted(lobby.listings(person, lobby.own_tables(person)), key=lambda each: not each.own_turn),

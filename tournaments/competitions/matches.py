@@ -39,6 +39,12 @@ def due_online() -> QuerySet[Match]:
     )
 
 
+def queued() -> QuerySet[Match]:
+    """Online matches that are waiting for a table because the site is full, the longest wait first."""
+    matches = Match.objects.filter(queued_at__isnull=False, online=True, state__in=Match.OPEN, postponed=False)
+    return matches.order_by("queued_at", "pk")
+
+
 def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:
     match = find(with_sides(), pk=match_id)
     return require(user, match.stage.competition.club, power), match
@@ -59,6 +65,14 @@ def play_online(actor: User, match: Match, online: bool) -> None:
             raise Conflict("This match is over.")
         live_play().align(match.pk)
         audit(club, actor, "match.moved", match, f"Moved {describe(match)} {'online' if online else 'to paper'}")
+
+
+def mark_queued(match: Match, waiting: bool) -> None:
+    """Note that it has begun to wait for a table, or no longer does."""
+    if waiting != (match.queued_at is not None):
+        with changing(match.stage.competition.club):
+            change = {"queued_at": timezone.now()} if waiting else {"queued_at": None, "left_queue_at": timezone.now()}
+            Match.objects.filter(pk=match.pk, queued_at__isnull=waiting).update(**change)
 
 
 def mark_playing(match: Match) -> None:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import layout, standings
+from tournaments.competitions import layout, matches, standings
 from tournaments.competitions.entry_pages import entry_list
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import MatchLine, Sheet
@@ -31,6 +31,7 @@ def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
         "champion": sheet.entries.get(shown.champion_id or 0),
         "draw_stands": Side.objects.filter(match__stage__competition=shown, pinned=True).exists(),
         "honours": standings.honours(sheet),
+        "queued": matches.queued().filter(stage__competition=shown).count(),
         "play_links": [link for link in links if link.seated],
         "tables": {link.match_id: link for link in sorted(links, key=lambda link: link.seated)},
         **_next_step(sheet),

@@ -157,6 +157,7 @@ class MatchOut(Schema):
     games: list[int] | None = Field(description="In the order of `entries`.")
     winner: int | None = Field(validation_alias="winner_id")
     online: bool
+    waiting_for_table: bool = Field(description="The site is full. Its table opens by itself when there is room.")
     starts_at: datetime | None
     opens_at: datetime | None = Field(description="With `due_by`, the window of a season's online match.")
     due_by: datetime | None

@@ -67,9 +67,10 @@ def may_claim_from(match: Match) -> datetime | None:
     """When a side that is at the table can claim the match from one that is not. None if it cannot."""
     competition = match.stage.competition
     timed = match.online and not match.postponed and not competition.options.clock.is_slow
-    if not (timed and competition.season and match.starts_at and match.state == Match.State.READY):
+    start = excuses.playable_from(match)
+    if not (timed and competition.season and start and match.state == Match.State.READY):
         return None
-    return excuses.end_of_grace(match.starts_at, timedelta(minutes=competition.season.grace_minutes))
+    return excuses.end_of_grace(start, timedelta(minutes=competition.season.grace_minutes))
 
 
 def claim_no_show(actor: User, match: Match) -> None:
@@ -79,6 +80,8 @@ def claim_no_show(actor: User, match: Match) -> None:
         side, allowed = _own_side(actor, match), may_claim_from(match)
         if allowed is None and excuses.missed_its_time(season, match):
             raise Conflict("The site was down at the agreed time, so nobody can claim this match. Agree another time.")
+        if allowed is None and excuses.was_kept_waiting(match):
+            raise Conflict("The site was full at the agreed time, so nobody can claim this match.")
         if allowed is None or allowed > timezone.now():
             after = (
                 f"from {dates.in_words(season, allowed)}" if allowed else "only in an online match with an agreed time"
@@ -96,7 +99,10 @@ def claim_no_show(actor: User, match: Match) -> None:
 def needing_attention() -> QuerySet[Match]:
     """Matches past their deadline, and those that became playable without a window or a venue."""
     matches = Match.objects.filter(state=Match.State.READY, postponed=False, stage__competition__season__isnull=False)
-    online = Q(online=True) & (Q(due_by=None) | Q(due_by__lte=timezone.now()))
+    now = timezone.now()
+    # Those who have waited for a table get time to sit down at it.
+    has_had_its_chance = Q(queued_at=None) & ~Q(left_queue_at__gt=now - excuses.PATIENCE)
+    online = Q(online=True) & (Q(due_by=None) | Q(has_had_its_chance, due_by__lte=now))
     return matches.filter(
         online | Q(online=False, stage__format="knockout", venue=None, sequence=0, starts_at__isnull=False)
     )
@@ -146,11 +152,13 @@ def _apply_deadline(season: Season, match: Match) -> None:
     absent = [side.entry_id or 0 for side in sides]
     if season.at_deadline == Season.Deadline.EFFORT and len(tried) == 1:
         absent = [entry for entry in absent if entry not in tried]
-    excused = excuses.is_excused(season, match)
+    excused, kept_waiting = excuses.is_excused(season, match), excuses.was_kept_waiting(match)
     dates.reschedule(None, match, match.starts_at, match.venue, postponed=True)
     if excused:
         logger.info("An outage was forgiven: match %s is postponed, not forfeited.", match.pk)
         audit(season.club, None, "match.excused", match, f"Postponed {describe(match)}, because the site was down")
+    elif kept_waiting:
+        audit(season.club, None, "match.excused", match, f"Postponed {describe(match)}, because the site was full")
     elif season.at_deadline != Season.Deadline.ORGANISER:
         let_stand(None, match, Score(absent=absent))
 

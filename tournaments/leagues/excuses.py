@@ -1,4 +1,7 @@
-"""What an outage does to an online match's times. A short one delays them. After a long one, nobody forfeits."""
+"""What an outage, or a wait for a table on a full site, does to an online match's times.
+
+A short one delays them. After a long one, nobody forfeits.
+"""
 
 from datetime import datetime, timedelta
 
@@ -22,6 +25,20 @@ def end_of_grace(starts_at: datetime, grace: timedelta) -> datetime | None:
                 return None
             end = max(end, outage.ended_at + outages.RECONNECTING + grace)
     return end
+
+
+def playable_from(match: Match) -> datetime | None:
+    """Its agreed time, or the end of a short wait for a table. None during a wait, and after a long one."""
+    if match.starts_at is None or match.queued_at:
+        return None
+    moment = max(match.starts_at, match.left_queue_at or match.starts_at)
+    return moment if moment - match.starts_at <= PATIENCE else None
+
+
+def was_kept_waiting(match: Match) -> bool:
+    """The site was full when its sides had agreed to meet."""
+    meeting = match.starts_at is not None and not match.stage.competition.options.clock.is_slow
+    return meeting and playable_from(match) is None
 
 
 def missed_its_time(season: Season, match: Match) -> bool:

@@ -55,6 +55,9 @@ class Match(models.Model):
     #: Raised whenever its time, place or sides change, and `told` is whether its players have heard.
     sequence = models.PositiveIntegerField(default=0)
     told = models.BooleanField(default=False)
+    #: Since when it has been waiting for a live table because the site is full, and when its last such wait ended.
+    queued_at = models.DateTimeField(null=True, blank=True)
+    left_queue_at = models.DateTimeField(null=True, blank=True)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
@@ -68,6 +71,7 @@ class Match(models.Model):
             models.Index(fields=["state"], condition=Q(online=True), name="online_matches_by_state"),
             models.Index(fields=["state", "starts_at"], name="matches_by_state"),
             models.Index(fields=["told", "state"], name="matches_to_tell"),
+            models.Index(fields=["queued_at"], condition=Q(queued_at__isnull=False), name="queued_matches"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["stage", "number"], name="match_numbers_are_unique"),
@@ -83,6 +87,10 @@ class Match(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
+
+    @property
+    def waiting_for_table(self) -> bool:
+        return self.queued_at is not None and self.is_open and self.online and not self.postponed
 
     @property
     def games(self) -> list[int] | None:
