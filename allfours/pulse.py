@@ -13,7 +13,7 @@ from django.db import connection
 
 from allfours import vitals
 from tournaments.realtime import outages, reach
-from tournaments.realtime.sockets import in_database
+from tournaments.realtime.threads import in_database
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,8 @@ from games.presence import LINGER_SECONDS, Presence
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.realtime import credentials
-from tournaments.realtime.sockets import Socket, in_database
+from tournaments.realtime.sockets import Socket
+from tournaments.realtime.threads import in_database
 
 
 class TableSocket(Socket):

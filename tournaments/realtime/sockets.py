@@ -1,17 +1,14 @@
-"""The base of every socket: who is on it, where its queries run, and how it refuses."""
+"""The base of every socket: who is on it, and how it refuses."""
 
 import asyncio
 import json
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
-from django.db import close_old_connections
 from django.http.request import split_domain_port, validate_host
 
 from tournaments import limits
@@ -20,24 +17,9 @@ from tournaments.models import User
 from tournaments.realtime import credentials, reach
 from tournaments.realtime.allowance import REST_SECONDS, Allowance
 from tournaments.realtime.credentials import Admission, Dismissed
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from tournaments.realtime.threads import in_database
 
 TRY_AGAIN_LATER = 1013
-
-# Channels would run every socket's queries on one thread, where a slow one holds up all the tables.
-_database_threads = ThreadPoolExecutor(8, thread_name_prefix="socket-database")
-
-
-async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    def call() -> T:
-        try:
-            return function(*args, **kwargs)
-        finally:
-            close_old_connections()
-
-    return await asyncio.get_running_loop().run_in_executor(_database_threads, call)
 
 
 class Socket(AsyncWebsocketConsumer):
@@ -63,13 +45,18 @@ class Socket(AsyncWebsocketConsumer):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """If the database or Redis is away, close with the code that means "try again later"."""
+
+        async def send_unless_closed(message: Any) -> None:
+            # The client may have gone, or uvicorn closed on it. Word of that follows, and the socket then tidies up.
+            with suppress(RuntimeError, OSError):
+                await send(message)
+
         try:
-            await super().__call__(scope, receive, send)
+            await super().__call__(scope, receive, send_unless_closed)
         except Exception as error:
             if not reach.report(error):
                 raise
-            with suppress(RuntimeError, OSError):  # the client may have gone already
-                await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})
+            await send_unless_closed({"type": "websocket.close", "code": TRY_AGAIN_LATER})
             for group in self.groups:
                 with reach.despite_absence():
                     await self.channel_layer.group_discard(group, self.channel_name)
