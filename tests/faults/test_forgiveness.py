@@ -14,7 +14,7 @@ from tests.live.scenes import hosted, move, seated_match, seen_by
 from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging
-from tournaments.models import AuditEntry, Outage, Pulse
+from tournaments.models import AuditEntry, Outage, Pulse, Result
 from tournaments.pairing.clocks import DAY, HOUR, Clock
 from tournaments.realtime import outages
 from tournaments.results import reports
@@ -189,6 +189,18 @@ class TestLeagueMatches:
             cast.tasks.sweep()
             match = fresh(agreed[0])
             assert (match.outcome or ("postponed" if match.postponed else "waits")) == expected
+
+
+def test_the_sweep_logs_only_work_that_had_been_left(cast, wait, caplog):
+    cast.friendly(*([player] for player in cast.players("AB")))
+    Result.objects.update(processed=False)
+    hosted(cast.owner, ["club"])
+    cast.tasks.lose()
+    for seconds, logged in ((1, []), (5, ["results again: 1.", "bot turns or deals again: 1."])):
+        wait(seconds)
+        for sweep in ("results.sweep", "games.sweep"):
+            cast.tasks.call(sweep, ())
+        assert caplog.messages == [f"The sweep queued overdue {each}" for each in logged]
 
 
 def test_an_unanswered_report_leaves_an_hour_to_dispute_it_once_the_site_is_back(cast, wait):

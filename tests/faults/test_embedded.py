@@ -1,0 +1,17 @@
+"""The embedded server is killed in the middle of a tournament, for longer than a turn's clock."""
+
+import pytest
+
+from tests.faults.tournament import SETTINGS, interrupted
+from tests.servers import Site
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_embedded_server_dies(tmp_path):
+    with Site(tmp_path, embedded=True, **SETTINGS) as site:
+        site.start()
+        with interrupted(site) as tournament:
+            site.kill("serve")
+            tournament.outlast_the_clock()
+            site.revive("serve")

@@ -1,0 +1,98 @@
+"""Each part of a production site is killed in the middle of a tournament, for longer than a turn's clock."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests import services
+from tests.faults.tournament import SETTINGS, failing, interrupted, slowly
+from tests.servers import PRODUCTION, Site
+from tests.site.test_sockets import Person
+from tournaments.realtime.outages import PULSE_SECONDS
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def servers():
+    """Its own PostgreSQL and Redis, since they are to be killed."""
+    if services.missing():
+        pytest.skip("needs PostgreSQL and Redis to be installed")
+    with services.Services() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def stack(servers, tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("production"), services=servers, **SETTINGS) as site:
+        site.start(roles=PRODUCTION)
+        yield site
+
+
+@pytest.fixture
+def production(stack, servers):
+    """Two web processes, two workers and beat. Whatever a test that failed has left dead is started again."""
+    yield stack
+    for server in (servers.postgres, servers.redis):
+        if server.process.poll() is not None:
+            server.start()
+    stack.revive(*PRODUCTION.keys() - stack.processes.keys())
+
+
+def test_a_web_process_dies_while_the_workers_and_the_other_live(production):
+    with interrupted(production) as tournament:
+        production.kill("web")
+        tournament.outlast_the_clock()
+        production.revive("web")
+
+
+def test_a_worker_dies(production):
+    with interrupted(production) as tournament:
+        production.kill("worker")
+        slowly(lambda: {"worker:bots", "worker:results"} <= failing(production))
+        assert failing(production) <= {"worker:bots", "worker:results", "sweep"}
+        tournament.outlast_the_clock()
+        production.revive("worker")
+    assert "Clocks are held, with no sign of life from worker:bots, worker:results" in production.log
+    assert tournament.answers_meanwhile - {None} == {201}
+
+
+def test_beat_dies(production):
+    # With a reserve, the last sweep cannot already have set a task for Ann's deadline.
+    with interrupted(production, reserve_seconds=10) as tournament:
+        production.kill("beat")
+        slowly(lambda: failing(production) == {"beat", "sweep"})
+        time.sleep(PULSE_SECONDS)
+        tournament.outlast_the_clock()
+        production.revive("beat")
+    assert tournament.answers_meanwhile - {None} == {201}
+
+
+def test_redis_dies_and_loses_its_queue(production, servers):
+    with interrupted(production) as tournament:
+        servers.redis.kill()
+        assert failing(production) == {"redis"}
+        assert httpx.get(f"{production.url}/healthz", timeout=60).status_code == 200
+        assert "your account" in Person(production).http.get("/").text
+        tournament.outlast_the_clock()
+        servers.redis.start()
+    assert tournament.answers_meanwhile - {None} == {201}
+    assert "Cannot reach Redis" in production.log
+
+
+def test_postgresql_dies(production, servers):
+    with interrupted(production) as tournament:
+        servers.postgres.kill()
+        paths = ("/readyz", "/healthz", tournament.ann.link, f"/api/v1{tournament.route}")
+        with ThreadPoolExecutor() as threads:
+            ready, healthy, page, api = threads.map(lambda path: production.client.get(production.url + path), paths)
+        assert [each.status_code for each in (ready, healthy, page, api)] == [503] * 4
+        assert ready.json()["checks"]["database"] == "not answering"
+        assert "Back in a moment" in page.text
+        assert ("cannot reach the database" in api.json()["detail"], api.headers["Retry-After"]) == (True, "5")
+        tournament.outlast_the_clock()
+        servers.postgres.start()
+    assert tournament.answers_meanwhile - {None} <= {503}
+    assert "Cannot reach the database" in production.log
