@@ -19,15 +19,13 @@ Boards: TypeAlias = dict[int, list[Player]]
 
 
 def align(match_id: int) -> None:
+    match = None
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
-        _continue_or_close(table_id, match_id)
-
-    match = matches.with_sides().filter(pk=match_id).first()
-    if match is None:
+        match = _continue_or_close(table_id, match_id)
+    if not (match := match or matches.with_sides().filter(pk=match_id).first()):
         return
-    waiting = match.is_open and matches.due_online().filter(pk=match_id).exists() and not _open_missing(match)
-    matches.mark_queued(match, waiting)
     if not match.is_open:
+        matches.mark_queued(match, False)
         # In a round robin, its entries' next matches were waiting for this one.
         entries = [side.entry_id for side in match.sides.all()]
         for following in (
@@ -35,18 +33,29 @@ def align(match_id: int) -> None:
         ):
             queue("games.align", following)
         return
-    if match.state == Match.State.READY and open_tables().filter(match=match, move_number__gt=0).exists():
+
+    moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
+    missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
+    waiting = False
+    if missing and matches.due_online().filter(pk=match_id).exists():
+        # A match that has a table, or has begun, gets all that it needs.
+        waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for(match)
+        if not waiting:
+            _open_missing(match, missing)
+    matches.mark_queued(match, waiting)
+    if match.state == Match.State.READY and any(moves_at.values()):
         matches.mark_playing(match)
 
 
-def _continue_or_close(table_id: int, match_id: int) -> None:
+def _continue_or_close(table_id: int, match_id: int) -> Match:
+    """Gives the match as it found it."""
     with locked(table_id) as sitting:
         table = sitting.table
         # In this order: once a result is seen to be processed, the match read after it reflects that.
         pending = table.games.filter(result__processed=False).exists()
         match = matches.with_sides().get(pk=match_id)
         if pending or table.state == Table.State.CLOSED:
-            return
+            return match
         score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)
         if score_moved:
             table.games_won = match.games
@@ -57,9 +66,9 @@ def _continue_or_close(table_id: int, match_id: int) -> None:
             saving.save(sitting)
         elif score_moved:
             saving.save(sitting)
-        if table.state != Table.State.CLOSED:
-            return
-    announce(match.stage.competition.club_id)
+    if table.state == Table.State.CLOSED:
+        announce(match.stage.competition.club_id)
+    return match
 
 
 def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
@@ -87,9 +96,11 @@ def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
 def _has_room(match: Match) -> bool:
     """A match of a set number of games starts no more than it has left."""
     left = match.stage.competition.match_rule.games_left(match.games or [0])
+    if left is None:
+        return True
     tables = open_tables().filter(match=match, attempt=match.attempt)
     busy = tables.exclude(state=Table.State.SCORING).count() + tables.filter(game__result__processed=False).count()
-    return left is None or busy < left
+    return busy < left
 
 
 def _boards(match: Match) -> Boards:
@@ -102,20 +113,14 @@ def _boards(match: Match) -> Boards:
     }
 
 
-def _open_missing(match: Match) -> bool:
-    """False if the site is too full. A match that has a table, or has begun, gets all that it needs."""
-    tables, boards = open_tables().filter(match=match, attempt=match.attempt), _boards(match)
-    if boards and match.state == Match.State.READY and not capacity.has_room_for(match) and not tables.exists():
-        return False
-    in_use = Seat.objects.filter(table__in=tables)
+def _open_missing(match: Match, boards: Boards) -> None:
+    in_use = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
     for board, players in boards.items():
         # A substitute from another table must finish their game there first.
-        taken = in_use.filter(table__board=board).exists() or in_use.filter(player__in=players).exists()
-        if not taken and _has_room(match):
+        if not in_use.filter(player__in=players).exists() and _has_room(match):
             # Another worker may be opening the same table; the database lets only one of them.
             with suppress(IntegrityError):
                 _open(match, board, players)
-    return True
 
 
 def _open(match: Match, board: int, players: list[Player]) -> None:

@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
@@ -36,7 +37,7 @@ class Query(Generic[M]):
     def __call__(self, *arguments: int | str) -> list[M]:
         sql, template, build = self._plan
         values = [arguments[each.argument] if isinstance(each, _Blank) else each for each in template]
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        with _cursor(connections[DEFAULT_DB_ALIAS]) as cursor:
             cursor.execute(sql, values)
             return build(cursor.fetchall())
 
@@ -79,8 +80,16 @@ def _write(instance: Model, sql: str, adding: bool) -> None:
     instance._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]
     connection = connections[DEFAULT_DB_ALIAS]
     values = [field.get_db_prep_save(field.pre_save(instance, adding), connection) for field in _fields(type(instance))]
-    with connection.cursor() as cursor:
+    with _cursor(connection) as cursor:
         cursor.execute(sql, values if adding else [*values, instance.pk])
+
+
+def _cursor(connection: Any) -> Any:
+    """Django's own cursor writes the values into the text, so PostgreSQL would plan the statement afresh each time."""
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        cursor.cursor = ServerBindingCursor(connection.connection)
+    return cursor
 
 
 @cache

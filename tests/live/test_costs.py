@@ -1,0 +1,108 @@
+"""What the things that happen most at a table ask of the database and the queue. benchmarks/live.py rests on these."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection
+from django.db.models.sql.compiler import SQLCompiler
+from django.test.utils import CaptureQueriesContext
+
+from games import match_tables, moves, seating
+from games.people import Person
+from games.sockets import TableSocket
+from tests.live.scenes import move, now_at, seated_match
+from tournaments.models import Club, User
+
+
+@pytest.fixture
+def table(cast):
+    _, table = seated_match(cast, pairs=True, preset="yorkshire", best_of=3, house_rules={"target": 99})
+    cast.tasks.run()
+    return table
+
+
+@pytest.fixture
+def costing(monkeypatch):
+    """Gives the first word of each statement, and fails if the ORM had to write any of them."""
+
+    @contextmanager
+    def measure():
+        words = []
+        with monkeypatch.context() as patch, CaptureQueriesContext(connection) as made:
+            patch.setattr(SQLCompiler, "execute_sql", lambda *_, **__: pytest.fail("this query is not compiled"))
+            yield words
+        words += [word for query in made if (word := query["sql"].split()[0]) not in ("BEGIN", "COMMIT")]
+
+    return measure
+
+
+def test_a_move_is_four_statements_and_queues_nothing_until_the_hand_ends(cast, table, costing):
+    while seat := (sitting := now_at(table)).to_act:
+        assert not cast.tasks.waiting
+        person = Person(User.objects.get(pk=seat.user_id))
+        with costing() as statements:
+            moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), person)
+        assert statements == ["SELECT", "SELECT", "INSERT", "UPDATE"]
+    assert len(cast.tasks.waiting) == 1
+
+    with costing() as statements:
+        assert seating.ask_for_next_deal(table.pk, Person(cast.member), sitting.table.move_number)
+    assert statements == ["SELECT", "SELECT", "UPDATE", "UPDATE"]
+    assert len(cast.tasks.waiting) == 1
+
+
+def test_lining_up_a_match_that_has_its_table_does_not_look_for_room(table, django_assert_max_num_queries):
+    with django_assert_max_num_queries(11):
+        match_tables.align(table.match_id)
+
+
+class Wired(TableSocket):
+    """A socket with no server round it."""
+
+    def __init__(self, table, cookie):
+        super().__init__()
+        self.scope = {"url_route": {"kwargs": {"code": table.code}}}
+        self.headers = {"origin": "here", "cookie": cookie}
+
+    async def base_send(self, message):
+        pass
+
+    async def join(self, group):
+        pass
+
+    async def announce(self, **options):
+        pass
+
+
+def finish(coroutine):
+    """Run one that never has to wait."""
+    with pytest.raises(StopIteration):
+        coroutine.send(None)
+
+
+@pytest.mark.parametrize(("public", "queries"), [(True, 3), (False, 4)])
+def test_a_players_heartbeat_reads_only_their_credentials_and_the_revision(
+    cast, table, costing, monkeypatch, public, queries
+):
+    async def here(function, *arguments):
+        visits.append(function)
+        return function(*arguments)
+
+    visits = []
+    for module in ("games.sockets", "tournaments.realtime.sockets"):
+        monkeypatch.setattr(f"{module}.in_database", here)
+    Club.objects.update(is_public=public)
+    socket = Wired(table, f"sessionid={cast.browser(cast.member).session.session_key}")
+    finish(socket.check_credentials())
+    with costing():
+        finish(socket.opened())
+    beat = f'{{"type": "sync", "revision": {socket.revision}}}'
+
+    visits.clear()
+    with costing() as statements:
+        finish(socket.heard(beat))
+    assert (len(statements), len(visits)) == (queries, 1)
+
+    move(table)  # and its broadcast is lost
+    finish(socket.heard(beat))
+    assert socket.revision == now_at(table).table.revision
