@@ -23,7 +23,7 @@ def objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -
     needs_trump = (call == STAND and rules.stand_needs_trump) or (call == GIVE and rules.gift_needs_trump)
     if needs_trump and not any(card[1] == suit for card in hand.held[hand.turn]):
         return f"You may {call} only if you hold {SUIT_NAMES[suit]}."
-    if call == GIVE and any(scores[side] + 1 >= rules.target for side in _gifted_sides(rules, hand)):
+    if call == GIVE and any(scores[side] + 1 >= rules.target for side in gifted_sides(rules, hand.dealer)):
         return "You may not give a point that would win the game."
     return None
 
@@ -36,7 +36,7 @@ def call(step: Step, action: Action) -> None:
     elif action == RUN:
         _run(step)
     elif action == GIVE:
-        step.score(Award("gift", side) for side in _gifted_sides(rules, hand))
+        step.score(Award("gift", side) for side in gifted_sides(rules, hand.dealer))
         step.make_trumps(hand.turned[0][1])
         step.ask(step.eldest, "play")
     elif action == STAND:
@@ -59,10 +59,10 @@ def discard(step: Step, action: Action) -> None:
     _discard_or_lead(step)
 
 
-def _gifted_sides(rules: Rules, hand: Hand) -> list[int]:
+def gifted_sides(rules: Rules, dealer: int) -> list[int]:
     """The beggar's side first, then any others in the order of play."""
     count = rules.sides - 1 if rules.gift_to == "opponents" else 1
-    return [(hand.dealer + 1 + offset) % rules.sides for offset in range(count)]
+    return [(dealer + 1 + offset) % rules.sides for offset in range(count)]
 
 
 def _kick(step: Step, *, from_bottom: bool = False) -> None:

@@ -1,21 +1,26 @@
 """Computer players. A bot is handed a seat's view and nothing else, so it cannot cheat."""
 
 import random
+import time
+from collections.abc import Callable
 
 from engine.bots.base import Bot
 from engine.bots.club import ClubBot
 from engine.bots.easy import EasyBot
+from engine.bots.strong import StrongBot
 
 __all__ = ["LEVELS", "Bot", "create"]
 
-_BOTS: dict[str, type[Bot]] = {"easy": EasyBot, "club": ClubBot}
+_BOTS: dict[str, type[Bot]] = {"easy": EasyBot, "club": ClubBot, "strong": StrongBot}
 LEVELS = tuple(_BOTS)
 
 
-def create(level: str, seed: int | None = None, seconds: float = 0.05) -> Bot:
-    """A bot of the given level. `seed` makes it repeatable, and `seconds` is the most it may think."""
+def create(
+    level: str, seed: int | None = None, seconds: float = 0.05, clock: Callable[[], float] = time.perf_counter
+) -> Bot:
+    """A bot of the given level. `seed` makes it repeatable, and `seconds` is the most it may think, by `clock`."""
     if level not in LEVELS:
         raise ValueError(f"level: {level!r} is not one of {', '.join(LEVELS)}")
     if not seconds > 0:
         raise ValueError(f"seconds: {seconds!r} is not a time to think in")
-    return _BOTS[level](random.Random(seed), seconds)
+    return _BOTS[level](random.Random(seed), seconds, clock)

@@ -1,16 +1,19 @@
 """What every bot shares."""
 
 import random
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from engine.actions import Action, IllegalAction
 from engine.views import View
 
 
 class Bot(ABC):
-    def __init__(self, chance: random.Random, seconds: float) -> None:
+    def __init__(self, chance: random.Random, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
         self.chance = chance
         self.seconds = seconds
+        self.clock = clock
 
     def choose(self, view: View) -> Action:
         """One of the view's legal actions."""

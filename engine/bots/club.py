@@ -2,10 +2,9 @@
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.base import Bot
-from engine.bots.reading import Reading, chance_of_none, prize
-from engine.cards import HEIGHT, PACK, PIPS, SUITS, Card, Suit
+from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, Reading, likely_points, pegging_strength, prize
+from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
-from engine.scoring import peg_value
 from engine.tricks import winning_play
 from engine.views import View
 
@@ -13,9 +12,9 @@ from engine.views import View
 class ClubBot(Bot):
     def decide(self, view: View, seat: int) -> Action:
         if view.phase == "stand-or-beg":
-            return STAND if _likely_points(view, view.turned[0][1]) >= _STAND_ON[view.rules.players] else BEG
+            return STAND if _likely_points(view, view.turned[0][1]) >= STAND_ON[view.rules.players] else BEG
         if view.phase == "give-or-run":
-            return GIVE if _likely_points(view, view.turned[0][1]) >= _GIVE_ON[view.rules.players] else RUN
+            return GIVE if _likely_points(view, view.turned[0][1]) >= GIVE_ON[view.rules.players] else RUN
         if view.phase == "take-or-leave":
             return TAKE
         if view.phase == "discard":
@@ -28,29 +27,11 @@ class ClubBot(Bot):
         return max(view.legal, key=lambda action: _gain(reading, seat, action.card) - _worth_keeping(view, action.card))
 
 
-# Points expected from one's own cards, by the number of players.
-_STAND_ON = {2: 1.3, 3: 1.2, 4: 1.1}
-_GIVE_ON = {2: 1.2, 3: 1.4, 4: 1.5}
-
-
 def _likely_points(view: View, suit: Suit) -> float:
-    """About how many of High, Low, Jack and Game this seat's own cards would take with `suit` as trumps."""
+    seen = {*view.cards, *view.turned}
     trumps = [card for card in view.cards if card[1] == suit]
-    if not trumps:
-        return 0
-    unseen = [card for card in PACK if card not in view.cards and card not in view.turned]
-    out = [HEIGHT[card] for card in unseen if card[1] == suit]
-    in_other_hands = sum(view.hand_sizes) - len(view.cards)
-    high = chance_of_none(sum(height > HEIGHT[trumps[-1]] for height in out), len(unseen), in_other_hands)
-    low = chance_of_none(sum(height < HEIGHT[trumps[0]] for height in out), len(unseen), in_other_hands)
-    if view.rules.low_to == "capturer":
-        low = 0.3 * low + 0.15 * len(trumps)
-    if f"J{suit}" in trumps:
-        jack = min(1, 0.45 + 0.18 * len(trumps))
-    else:
-        jack = 0.08 * sum(card[0] in "AKQ" for card in trumps)
-    game = 0.15 + 0.14 * len(trumps) + 0.012 * sum(PIPS[card] for card in trumps) + 0.1 * high
-    return high + low + jack + min(game, 0.95)
+    out = [card for card in PACK if card[1] == suit and card not in seen]
+    return likely_points(view.rules, trumps, out, len(PACK) - len(seen), sum(view.hand_sizes) - len(view.cards))
 
 
 def _bid(view: View, seat: int) -> Action:
@@ -61,7 +42,7 @@ def _bid(view: View, seat: int) -> Action:
         return lowest
     if view.bid and rules.side_of(view.bid.seat) == rules.side_of(seat):
         return PASS
-    expected = max(_likely_points(view, suit) for suit in SUITS) + (0.5 if rules.partnerships else 0)
+    expected = max(_likely_points(view, suit) for suit in SUITS) + PARTNERS_HELP * rules.partnerships
     safe = [action for action in view.legal if action != PASS and action.points <= expected - 0.2]
     if not safe:
         return PASS
@@ -75,7 +56,7 @@ def _pitch(view: View) -> Action:
 
     def strength(suit: Suit) -> float:
         if rules.scoring == "pegging":
-            return sum(8 + HEIGHT[card] / 3 + peg_value(card, suit) / 3 for card in view.cards if card[1] == suit)
+            return pegging_strength([card for card in view.cards if card[1] == suit])
         return _likely_points(view, suit)
 
     suit = max(SUITS, key=strength)

@@ -1,6 +1,6 @@
 """What a careful player can work out from a view: where cards may be, and what they are worth."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import comb
 
 from engine.actions import TAKE
@@ -12,12 +12,38 @@ from engine.views import View
 
 #: Roughly how many pips towards Game are worth one point on the board.
 PIPS_A_POINT = 18
+#: The `likely_points` on which a steady player stands, or gives a point, by the number of players.
+STAND_ON = {2: 1.3, 3: 1.2, 4: 1.1}
+GIVE_ON = {2: 1.2, 3: 1.4, 4: 1.5}
+#: The points that a bidder hopes for from a partner.
+PARTNERS_HELP = 0.5
 
 
 def chance_of_none(wanted: int, among: int, drawn: int) -> float:
     """The chance that `drawn` cards from `among` include none of the `wanted` ones."""
     drawn = min(drawn, among)
     return comb(among - wanted, drawn) / comb(among, drawn)
+
+
+def likely_points(rules: Rules, trumps: Sequence[Card], out: Sequence[Card], unseen: int, in_other_hands: int) -> float:
+    """About how many of High, Low, Jack and Game these trumps, in order, would take. `out` are the unseen trumps."""
+    if not trumps:
+        return 0
+    high = chance_of_none(sum(HEIGHT[card] > HEIGHT[trumps[-1]] for card in out), unseen, in_other_hands)
+    low = chance_of_none(sum(HEIGHT[card] < HEIGHT[trumps[0]] for card in out), unseen, in_other_hands)
+    if rules.low_to == "capturer":
+        low = 0.3 * low + 0.15 * len(trumps)
+    if any(card[0] == "J" for card in trumps):
+        jack = min(1, 0.45 + 0.18 * len(trumps))
+    else:
+        jack = 0.08 * sum(card[0] in "AKQ" for card in trumps)
+    game = 0.15 + 0.14 * len(trumps) + 0.012 * sum(PIPS[card] for card in trumps) + 0.1 * high
+    return high + low + jack + min(game, 0.95)
+
+
+def pegging_strength(trumps: Sequence[Card]) -> float:
+    """How good a suit would be as trumps in Nine Card Don, on about the scale of `likely_points`."""
+    return sum(24 + HEIGHT[card] + peg_value(card, card[1]) for card in trumps) / 48
 
 
 def prize(rules: Rules, card: Card, trumps: Suit | None) -> float:

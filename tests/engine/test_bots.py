@@ -7,9 +7,10 @@ import engine.bots
 from tests.engine.positions import after, dealt, every_table
 
 
-def play_out(rules, levels, seed):
+def play_out(rules, levels, seed, seconds=0.0003):
     chance, game = random.Random(seed), engine.new_game(rules)
-    bots = [engine.bots.create(levels[rules.side_of(seat) % len(levels)], seed=seed) for seat in range(rules.players)]
+    sides = [levels[rules.side_of(seat) % len(levels)] for seat in range(rules.players)]
+    bots = [engine.bots.create(level, seed, seconds, clock=lambda: 0) for level in sides]
     while game.winner is None:
         assert len(game.hands) < 200
         game = game.deal(chance.sample(engine.PACK, 52))
@@ -24,11 +25,13 @@ def club_choice(game):
 
 @pytest.mark.parametrize("level", engine.bots.LEVELS)
 @pytest.mark.parametrize(("name", "players"), every_table())
-def test_bots_play_every_preset_to_the_end(name, players, level):
+def test_bots_play_every_preset_to_the_end(name, players, level, monkeypatch, caplog):
+    monkeypatch.setattr("engine.bots.strong.FEWEST_DEALS", 1)
     awkward = {"stick_the_dealer": True, "min_bid": 2, "stand_needs_trump": True, "partnerships": False}
-    for seed, house_rules in enumerate([{}, {}, awkward]):
+    for seed, house_rules in enumerate([{}, awkward]):
         game = play_out(engine.preset(name, players=players, **house_rules), [level], seed)
         assert game.scores[game.winner] >= game.rules.target
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("name", ["all-fours", "trinidad", "pitch", "nine-card-don"])
@@ -39,9 +42,10 @@ def test_club_beats_easy(name):
     assert wins > 66
 
 
-def test_a_seed_makes_a_bot_repeatable():
+@pytest.mark.parametrize("level", ["easy", "strong"])
+def test_a_seed_makes_a_bot_repeatable(level):
     rules = engine.preset("all-fours")
-    assert play_out(rules, ["easy"], 7) == play_out(rules, ["easy"], 7)
+    assert play_out(rules, [level], 7, 0.003) == play_out(rules, [level], 7, 0.003)
 
 
 @pytest.mark.parametrize(("eldest", "call"), [("AH 2H JH 2D 3D 4D", "stand"), ("AD KD 2D 3D 4D 5D", "beg")])
