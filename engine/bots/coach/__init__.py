@@ -1,0 +1,6 @@
+"""Advice from the `strong` bot's search: a hint during a game, and a review after it."""
+
+from engine.bots.coach.hints import Hint, can_advise, hint
+from engine.bots.coach.reviews import Mistake, Moment, Review, review
+
+__all__ = ["Hint", "Mistake", "Moment", "Review", "can_advise", "hint", "review"]

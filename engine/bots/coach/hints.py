@@ -1,0 +1,72 @@
+"""What to do next, and why."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.actions import DISCARD, Action, IllegalAction
+from engine.bots.coach import reasons
+from engine.bots.coach.comparison import Comparison
+from engine.bots.search.candidates import candidates
+from engine.bots.search.race import Race
+from engine.cards import in_order
+from engine.views import View
+
+#: The work of choosing, and of comparing the choice with its nearest rival, in cards played.
+_EFFORT = 40_000
+
+
+class Hint(NamedTuple):
+    #: One action, or all the discards that are due.
+    actions: tuple[Action, ...]
+    advice: str
+    reason: str
+
+
+def can_advise(view: View) -> bool:
+    """People pick their discards at the same time, so there is advice on those before a seat's turn."""
+    return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
+
+
+def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lambda: None) -> Hint:
+    """Advice from the view alone. `pause` is called between deals, and may wait while other work goes on."""
+    if not can_advise(view):
+        raise IllegalAction("It is not this seat's turn.")
+    chance = random.Random(seed)
+    if view.phase == "discard":
+        return _discards(view, chance, pause)
+    race = Race(view, candidates(view), chance)
+    race.run(_EFFORT, pause)
+    best = race.leader
+    advice = reasons.order(view, best)
+    advice = f"{advice[0].upper()}{advice[1:]}."
+    if len(view.legal) == 1:
+        return Hint((best,), advice, "The rules allow nothing else.")
+    rival = race.runner_up or next(action for action in view.legal if action != best)
+    comparison = Comparison(view, best, rival, chance)
+    comparison.run(_EFFORT, pause)
+    mean, error = comparison.gap
+    because = reasons.what_follows if mean > max(2 * error, 0.005) else reasons.no_difference
+    return Hint((best,), advice, f"{reasons.what_it_does(view, best)} {because(comparison)}")
+
+
+def _discards(view: View, chance: random.Random, pause: Callable[[], object]) -> Hint:
+    chosen, due = [], len(view.cards) - view.rules.hand_size
+    for _ in range(due):
+        view = replace(view, to_act=view.seat, legal=tuple(DISCARD[card] for card in view.cards))
+        race = Race(view, candidates(view), chance)
+        race.run(2 * _EFFORT / due, pause)
+        chosen.append(card := race.leader.card)
+        view = replace(
+            view,
+            cards=tuple(kept for kept in view.cards if kept != card),
+            discards=(*view.discards, card),
+            hand_sizes=tuple(size - (seat == view.seat) for seat, size in enumerate(view.hand_sizes)),
+        )
+    trumps = sum(card[1] == view.trumps for card in view.cards)
+    reason = "That keeps the cards most likely to win tricks"
+    if trumps and not any(card[1] == view.trumps for card in chosen):
+        reason = f"That keeps {'the one' if trumps == 1 else 'every'} trump, and the cards most likely to bring in Game"
+    advice = f"Discard {reasons.listed(in_order(chosen))}."
+    return Hint(tuple(DISCARD[card] for card in chosen), advice, f"{reason}.")
