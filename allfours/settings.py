@@ -227,7 +227,7 @@ else:
     CELERY_BROKER_TRANSPORT = "tournaments.realtime.broker:Transport"
 
 #: Each queue, and the threads that the embedded server gives it.
-TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2}
+TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2, "reviews": 1}
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
@@ -238,7 +238,8 @@ CELERY_IMPORTS = [
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
-    "games.take_turn": {"queue": "bots"},
+    **{task: {"queue": "bots"} for task in ("games.take_turn", "games.hint")},
+    "games.review": {"queue": "reviews"},
     **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard", "notices.mail")},
 }
 CELERY_TASK_IGNORE_RESULT = True

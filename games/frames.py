@@ -160,6 +160,7 @@ def _may(sitting: Sitting, seat: Seat) -> list[str]:
     allowed = {
         "chat": not partners_must_not_talk(sitting),
         "resign": sitting.in_game,
+        "hint": sitting.in_game and not table.counts,
         "leave": casual and not closed and (waiting or not table.rated),
         "sit": casual and waiting,
         "seat-bot": waiting and seat.is_host and not table.rated,

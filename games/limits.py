@@ -5,5 +5,7 @@ from tournaments.limits import Limit
 CHAT = Limit("chat", 5, 10, "That is a lot of messages. Wait a few seconds.")
 FLAGS = Limit("flags", 5, 3600, "You have flagged five games in an hour. The organisers have those.")
 NEW_TABLES = Limit("tables", 60, 60, "You have started too many games. Try again in a minute.")
+HINTS = Limit("hints", 30, 60, "That is a lot of hints. Wait a few seconds.")
+REVIEWS = Limit("reviews", 60, 3600, "That is a lot of reviews for one hour. Try again later.")
 #: By address, which a whole hall may share.
 GUEST_SEATS = Limit("guest-seats", 120, 60, "Too many games have been started from here. Try again in a minute.")

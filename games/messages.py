@@ -27,6 +27,11 @@ class Ready(_Message):
     move: int
 
 
+class Hint(_Message):
+    type: Literal["hint"]
+    move: int
+
+
 class Sit(_Message):
     type: Literal["sit"]
     seat: int
@@ -51,7 +56,7 @@ class Plain(_Message):
     type: Literal["play-on", "back", "leave"]
 
 
-Request: TypeAlias = Act | Ready | Sit | SeatBot | Resign | Chat | Plain
+Request: TypeAlias = Act | Ready | Hint | Sit | SeatBot | Resign | Chat | Plain
 
 _any: TypeAdapter[Sync | Request] = TypeAdapter(Annotated[Sync | Request, Field(discriminator="type")])
 

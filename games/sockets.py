@@ -5,9 +5,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from games import chat, endings, frames, messages, moves, people, replays, seating
+from games import chat, endings, frames, hints, messages, moves, people, replays, seating
 from games.models import Table
 from games.presence import LINGER_SECONDS, Presence
+from games.right_of_way import PEOPLE
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.realtime import credentials
@@ -49,8 +50,9 @@ class TableSocket(Socket):
                 await self.announce()
             return
         try:
-            if await in_database(self.act, message):
-                self.allowance.refund()
+            with PEOPLE.in_use():
+                if await in_database(self.act, message):
+                    self.allowance.refund()
         except Missing:
             raise
         except Refusal as refusal:
@@ -69,6 +71,8 @@ class TableSocket(Socket):
                 return True
             case messages.Ready():
                 return seating.ask_for_next_deal(table_id, person, message.move)
+            case messages.Hint():
+                hints.ask(table_id, person, message.move)
             case messages.Sit():
                 seating.sit(table_id, person, message.seat)
             case messages.SeatBot():
@@ -140,6 +144,10 @@ class TableSocket(Socket):
         await self.tell_presence()
         if message["asking"] and self.seated and message["channel"] != self.channel_name:
             await self.announce()
+
+    async def table_hint(self, message: dict[str, Any]) -> None:
+        if message["for"] in self.person.keys:
+            await self.send_json({"type": "hint", **message["hint"]})
 
     async def table_chat(self, message: dict[str, Any]) -> None:
         if message["line"]["seat"] is not None or not self.seated:

@@ -7,8 +7,9 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games import capacity, clocks, match_tables, moves, saving
+from games import capacity, clocks, hints, match_tables, moves, reviews, saving
 from games.models import Table
+from games.right_of_way import BOTS
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
@@ -26,8 +27,19 @@ ABANDONED = timedelta(days=2)
 
 @shared_task(name="games.take_turn")
 def take_turn(table_id: int, move_number: int) -> None:
-    with suppress(moves.Stale):
+    with suppress(moves.Stale), BOTS.in_use():
         moves.take_turn(table_id, move_number)
+
+
+@shared_task(name="games.hint")
+def hint(table_id: int, seat: int, move_number: int) -> None:
+    with BOTS.in_use():
+        hints.give(table_id, seat, move_number)
+
+
+@shared_task(name="games.review")
+def review() -> None:
+    reviews.work()
 
 
 @shared_task(name="games.time_out")
@@ -76,6 +88,7 @@ def sweep() -> None:
         queue("games.align", match_id)
 
     _close_abandoned(now - ABANDONED)
+    reviews.sweep()
 
 
 def _matches_to_open() -> list[int]:

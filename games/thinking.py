@@ -1,9 +1,23 @@
-"""A bot's choice of move."""
+"""A bot's choice of move, and how long it may take over it."""
+
+from django.utils import timezone
 
 import engine.bots
 from games.models import Seat
+from games.right_of_way import PEOPLE, giving_way
 from games.sitting import Sitting
+
+SECONDS = 0.05
+#: A turn that has waited longer than this for a worker shows that the site is busy, and gets less time in proportion.
+_USUAL_WAIT = 0.1
+#: After this long, it is not searched at all.
+_TOO_LATE = 2
 
 
 def choice(sitting: Sitting, seat: Seat, level: str) -> str:
-    return str(engine.bots.create(level).choose(sitting.game.view(seat.number)))
+    due = sitting.table.due_at
+    waited = (timezone.now() - due).total_seconds() if due else 0
+    if level == "strong" and waited >= _TOO_LATE:
+        level = "club"
+    bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT), clock=giving_way(PEOPLE))
+    return str(bot.choose(sitting.game.view(seat.number)))

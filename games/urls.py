@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.pages import replays, rules, starting, tables
+from games.pages import replays, reviews, rules, starting, tables
 
 urlpatterns = [
     path("lobby/", starting.the_lobby, name="lobby"),
@@ -16,6 +16,8 @@ urlpatterns = [
     path("tables/<slug:code>/games/<int:number>/", replays.replay, name="replay"),
     path("tables/<slug:code>/games/<int:number>/hands/<int:hand>.json", replays.hand),
     path("tables/<slug:code>/games/<int:number>.json", replays.record, name="game-record"),
+    path("tables/<slug:code>/games/<int:number>/review/", reviews.review, name="review"),
+    path("tables/<slug:code>/games/<int:number>/review/progress/", reviews.progress, name="review-progress"),
     path("results/<int:result_id>/replay/", replays.of_result, name="result-replay"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:name>/", rules.of_preset, name="rules"),

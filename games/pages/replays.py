@@ -15,7 +15,7 @@ from tournaments.web.forms import visitor
 
 
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    game = _finished(request, code, number)
+    game = finished_game(request, code, number)
     names, played = replays.names_of(game), engine.replay(records.record_of(game))
     context = {
         "game": game,
@@ -31,11 +31,11 @@ def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def hand(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
-    return JsonResponse({"steps": replays.open_hand(_finished(request, code, number), hand)})
+    return JsonResponse({"steps": replays.open_hand(finished_game(request, code, number), hand)})
 
 
 def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    game = _finished(request, code, number)
+    game = finished_game(request, code, number)
     about = {"players": replays.names_of(game), "winner": game.winner, "ending": game.ending, "at": game.finished_at}
     disposition = f'attachment; filename="all-fours-{code}-{number}.json"'
     return JsonResponse(records.record_of(game) | {"table": about}, headers={"Content-Disposition": disposition})
@@ -46,5 +46,5 @@ def of_result(request: HttpRequest, result_id: int) -> HttpResponse:
     return redirect(find(Game.objects.all(), result=result_id))
 
 
-def _finished(request: HttpRequest, code: str, number: int) -> Game:
+def finished_game(request: HttpRequest, code: str, number: int) -> Game:
     return find(open_table(people.asking(request), code).games.exclude(winner=None), number=number)

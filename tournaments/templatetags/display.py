@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 import engine
+from engine import cards
 from tournaments.models import Competition, Side, User
 from tournaments.web.house_rules import differences
 
@@ -39,6 +40,11 @@ def day_and_time(moment: datetime) -> str:
 @register.filter
 def scoreline(games: Iterable[int] | None) -> str:
     return "–".join(map(str, games or ()))
+
+
+@register.filter
+def card_label(card: engine.Card) -> str:
+    return cards.label(card)
 
 
 @register.filter

@@ -2,6 +2,7 @@
 import { cardName, inHandOrder, SUITS } from "./cards.js";
 import { chosen } from "./choices.js";
 import { byId } from "./dom.js";
+import { askForHint } from "./hint.js";
 import { speak } from "./log.js";
 import { toggleLookBack } from "./look_back.js";
 import { closePanel, openPanel } from "./panel.js";
@@ -75,7 +76,7 @@ function openChat() {
   byId("chat-form").elements.text.focus();
 }
 
-const LETTERS = { L: toggleLookBack, S: sayHowThingsStand, C: openChat };
+const LETTERS = { H: askForHint, L: toggleLookBack, S: sayHowThingsStand, C: openChat };
 
 document.addEventListener("pointerdown", () => {
   byKeyboard = false;

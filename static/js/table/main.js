@@ -7,6 +7,7 @@ import { nextDiscard } from "./discards.js";
 import { byId, room } from "./dom.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "./felt.js";
 import { drawHand, say } from "./hand.js";
+import { drawHint, hintHeard, hintRefused } from "./hint.js";
 import { guideFocus, ownCards } from "./keyboard.js";
 import { log, speak } from "./log.js";
 import { drawLookBack, keepCount } from "./look_back.js";
@@ -44,6 +45,8 @@ const socket = connect(`/ws/tables/${room.dataset.code}`, {
     } else if (message.type === "presence") {
       connected = message.connected;
       if (shown) drawPeople(shown);
+    } else if (message.type === "hint") {
+      hintHeard(message);
     } else if (message.type === "refused") {
       refused(message);
     } else {
@@ -59,6 +62,7 @@ addEventListener("resize", redraw);
 function refused({ reason, about }) {
   lastRefusal = reason;
   if (about === "chat") return chatRefused(reason);
+  if (about === "hint") return hintRefused(reason);
   if (about === "move") pending = null;
   redraw();
   say(reason, true);
@@ -132,6 +136,7 @@ function draw(frame, { words, ...trickOptions } = {}) {
   drawConduct(frame, send);
   drawChat(frame, "signedIn" in room.dataset);
   drawHand(frame, { act, redraw }, words);
+  drawHint(frame, send);
   guideFocus(frame);
 }
 

@@ -16,8 +16,11 @@ export function drawSheet(frame, send, connected) {
   byId("sheet").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
-  byId("replay").hidden = frame.winner === null;
-  if (frame.winner !== null) byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
+  byId("replay").hidden = byId("review").hidden = frame.winner === null;
+  if (frame.winner !== null) {
+    byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
+    byId("review").action = `${byId("replay").href}review/`;
+  }
   const rematch = byId("rematch");
   if (rematch) {
     rematch.hidden = !frame.you?.may.includes("rematch");

@@ -1,0 +1,40 @@
+"""The coach's review of a finished game."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+import engine
+from games import people, records, replays, review_report, reviews
+from games.models import Review
+from games.pages.replays import finished_game
+from tournaments.clubs.permissions import find
+from tournaments.limits import network_of
+
+
+def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
+    game, person = finished_game(request, code, number), people.asking(request)
+    if request.method == "POST":
+        reviews.ask(game, f"user-{person.user.pk}" if person.user else network_of(request.META.get("REMOTE_ADDR", "")))
+        return redirect("review", code, number)
+
+    names, row = replays.names_of(game), Review.objects.filter(game=game).first()
+    context = {
+        "game": game,
+        "table": game.table,
+        "preset": engine.PRESETS[game.table.preset],
+        "verdict": replays.verdict_of(game, names, engine.replay(records.record_of(game))),
+        "review": row,
+    }
+    if row and row.state == Review.State.DONE:
+        own_seat = game.table.seats.filter(person.seats).values_list("number", flat=True).first()
+        context["report"] = review_report.report(game, reviews.findings_of(row), names, own_seat)
+        return render(request, "games/review.html", context)
+    if row and row.state == Review.State.WAITING:
+        context["ahead"] = reviews.ahead_of(row)
+    return render(request, "games/review_pending.html", context)
+
+
+def progress(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    row = find(Review.objects.defer("findings"), game=finished_game(request, code, number))
+    return JsonResponse({"state": row.state, "progress": row.progress})
