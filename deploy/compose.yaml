@@ -66,7 +66,7 @@ services:
     logging: *logging
 
   valkey:
-    image: valkey/valkey:8
+    image: valkey/valkey:9
     # It holds nothing that the sweep cannot find again.
     command: [valkey-server, --save, ""]
     healthcheck:

@@ -57,6 +57,8 @@ def caddy(folder, url, *ports):
         assert process.poll() is None, (folder / "log").read_text()
         with suppress(OSError, httpx.TransportError):
             context = ssl.create_default_context(cafile=folder / "pki/authorities/local/root.crt")
+            # The socket client reads in one thread while it writes in another, just as TLS 1.3's tickets arrive.
+            context.maximum_version = ssl.TLSVersion.TLSv1_2
             return httpx.get(f"{url}/healthz", verify=context, trust_env=False).status_code == 200 and context
 
     try:
@@ -138,6 +140,7 @@ class SaysWhoAsked(BaseHTTPRequestHandler):
         self.wfile.write(f"{self.headers['X-Forwarded-Proto']} {self.headers['X-Forwarded-For']}".encode())
 
     def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
         self.do_GET()
 
 
@@ -145,9 +148,13 @@ class SaysWhoAsked(BaseHTTPRequestHandler):
 @needs_caddy
 def test_caddy_passes_over_a_dead_server_and_names_the_true_client(tmp_path):
     url, forged = f"https://localhost:{free_port()}", {"X-Forwarded-For": "192.0.2.1", "X-Forwarded-Proto": "http"}
+    version = re.findall(r"\d+", subprocess.check_output(["caddy", "version"], text=True))[:3]
+    form = {"games": "2"} if [*map(int, version)] >= [2, 11, 2] else None
     with HTTPServer(("127.0.0.1", 0), SaysWhoAsked) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         with caddy(tmp_path / "caddy", url, free_port(), server.server_port) as trust:
-            answers = [httpx.post(url, headers=forged, verify=trust, trust_env=False, timeout=60) for _ in range(2)]
+            answers = [
+                httpx.post(url, data=form, headers=forged, verify=trust, trust_env=False, timeout=60) for _ in range(2)
+            ]
         server.shutdown()
     assert [answer.text for answer in answers] == ["https 127.0.0.1"] * 2
