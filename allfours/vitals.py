@@ -17,7 +17,7 @@ def worker(queue: str) -> str:
 
 def sweeps() -> list[str]:
     """Each goes by its task's name."""
-    return [entry["task"] for entry in settings.CELERY_BEAT_SCHEDULE.values()]
+    return [str(entry["task"]) for entry in settings.CELERY_BEAT_SCHEDULE.values()]
 
 
 def show(names: Iterable[str], seconds: int) -> None:

@@ -1,11 +1,13 @@
 """What Celery's workers and beat need to ride out an outage, and to show that they are alive."""
 
 import logging
+import threading
+import time
 from datetime import timedelta
 from typing import Any
 
 from celery import beat, bootsteps, states
-from celery.signals import task_postrun
+from celery.signals import task_postrun, task_prerun
 from celery.worker import consumer, state
 from django.db import connection
 from django.utils import timezone
@@ -16,11 +18,14 @@ from tournaments.realtime import outages, reach
 
 logger = logging.getLogger(__name__)
 
+_TRUSTED_SECONDS = 2
+_thread = threading.local()
+
 
 class Consumer(consumer.Consumer):
-    def __init__(self, *args: Any, app: Any, **kwargs: Any) -> None:
-        app.steps["consumer"].add(SignOfLife)
-        super().__init__(*args, app=app, **kwargs)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        kwargs["app"].steps["consumer"].add(SignOfLife)
+        super().__init__(*args, **kwargs)
 
     def ensure_connected(self, conn: Any) -> Any:
         """Try every second. Celery's own waits grow to half a minute, all of it added to the outage."""
@@ -59,13 +64,22 @@ def _allow_for_lost_broadcasts() -> None:
     connection.close()
 
 
+@task_prerun.connect
+def _before_task(**_: object) -> None:
+    """A worker keeps its connection from task to task. The database may have restarted while it was idle."""
+    idle = time.monotonic() - getattr(_thread, "last_task_at", 0)
+    if idle > _TRUSTED_SECONDS and connection.connection is not None and not connection.is_usable():
+        connection.close()
+
+
 @task_postrun.connect
 def _after_task(task: Any, state: str | None = None, **_: object) -> None:
+    _thread.last_task_at = time.monotonic()
     if state == states.SUCCESS:
         if task.name in vitals.sweeps():
             vitals.show([task.name], vitals.SWEEP_SECONDS)
     else:
-        # A worker keeps its connection from task to task, and would go on using a broken one.
+        # It may be broken, and a busy worker would never look.
         connection.close()
 
 
@@ -74,7 +88,7 @@ class Scheduler(beat.Scheduler):
         """Sweep at once: a start is when there is most to find."""
         super().setup_schedule()
         for entry in self.schedule.values():
-            entry.last_run_at -= timedelta(days=1)
+            entry.last_run_at = timezone.now() - timedelta(days=1)
 
     def _ensure_connected(self) -> Any:
         """Each sweep connects if it must, so there is no need to wait here."""

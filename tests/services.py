@@ -89,7 +89,7 @@ class _Service:
 
 
 class Postgres(_Service):
-    stop_signal = signal.SIGQUIT
+    stop_signal, options = signal.SIGQUIT, ()
     # It refuses to run as root.
     owner = "postgres" if os.geteuid() == 0 else None
 
@@ -106,7 +106,7 @@ class Postgres(_Service):
 
     def command(self):
         address = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
-        return [_program("postgres"), "-D", "data", *address, "-c", "max_connections=200"]
+        return [_program("postgres"), "-D", "data", *address, "-c", "max_connections=200", *self.options]
 
     def answers(self):
         return subprocess.run([_program("pg_isready"), "--quiet", "--dbname", self.url], check=False).returncode == 0
@@ -129,9 +129,15 @@ class Redis(_Service):
 
 
 class Services:
+    """Without `fsync` PostgreSQL is quicker. What it has committed still outlives a kill, though not a power cut."""
+
+    def __init__(self, fsync=True):
+        self.fsync = fsync
+
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="allfours-servers.", dir="/tmp"))
         self.postgres, self.redis = Postgres(self.folder), Redis(self.folder)
+        self.postgres.options = () if self.fsync else ("-c", "fsync=off")
         try:
             self.postgres.create()
             self.postgres.start()

@@ -168,6 +168,7 @@ class TestLeagueMatches:
         at("2026-10-23 23:00")
         with pytest.raises(Conflict, match="site was down at the agreed time"):
             arranging.claim_no_show(away, match)
+        assert b"nobody can claim this match" in cast.browser(away).get(f"/matches/{match.pk}/time/").content
         at("2026-10-27 20:00")
         cast.tasks.sweep()
         assert (fresh(match).postponed, fresh(match).outcome) == (True, "")

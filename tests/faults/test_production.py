@@ -20,7 +20,7 @@ def servers():
     """Its own PostgreSQL and Redis, since they are to be killed."""
     if services.missing():
         pytest.skip("needs PostgreSQL and Redis to be installed")
-    with services.Services() as running:
+    with services.Services(fsync=False) as running:
         yield running
 
 

@@ -20,10 +20,9 @@ def site(tmp_path):
 @pytest.mark.slow
 def test_a_page_comes_back_by_itself_and_a_card_played_meanwhile_counts_once(site, person):
     ann = person("Ann", phone=True)
-    ann.host("all-fours", layout=2, clock="30%2B120")
-    while not ann.sees(".playable"):
-        if ann.sees("[data-action]"):
-            ann.page.locator("[data-action]").first.click()
+    ann.host("all-fours", layout=2)
+    play_until(lambda: ann.sees(".playable"), ann)
+    tricks = len(ann.logged("trick-won"))
     hand, card = ann.hand(), ann.page.locator(".playable").first.get_attribute("data-held")
     ann.page.evaluate("window.neverReloaded = true")
 
@@ -33,8 +32,8 @@ def test_a_page_comes_back_by_itself_and_a_card_played_meanwhile_counts_once(sit
     site.revive("serve")
 
     expect(ann.page.locator("#connection")).to_have_text("")
-    expect(ann.page.locator("#log .said-trick-won")).to_have_count(1)
+    expect(ann.page.locator("#log .said-trick-won")).to_have_count(tricks + 1)
     assert ann.hand() == [each for each in hand if each != card]
     assert sql(site, f"SELECT made_by FROM games_move WHERE text = 'play {card}'") == [("guest",)]
-    play_until(lambda: len(ann.logged("trick-won")) >= 3, ann)
+    play_until(lambda: len(ann.logged("trick-won")) >= tricks + 2, ann)
     assert ann.page.evaluate("window.neverReloaded")

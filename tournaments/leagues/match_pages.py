@@ -13,7 +13,7 @@ from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.matches import open_match
 from tournaments.errors import Conflict, Invalid
-from tournaments.leagues import arranging, dates
+from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.forms import MoveForm, TimesForm
 from tournaments.models import Match, Season, User
 from tournaments.results.reports import side_of
@@ -45,6 +45,7 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
         "own": own,
         "offers": [(each, sides[each.position]) for each in arranging.on_offer(match)],
         "claim_from": claim_from,
+        "site_was_down": match.state == "ready" and not match.postponed and excuses.missed_its_time(season, match),
         "may_claim": own and claim_from and claim_from <= timezone.now(),
         "policy": Season.Deadline(season.at_deadline).label,
     }
