@@ -204,6 +204,9 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # Only the statements of `models/compiled.py` are prepared. `?prepare_threshold=none` suits an older pooler.
+    _threshold = _database["OPTIONS"].get("prepare_threshold", 2)
+    _database["OPTIONS"]["prepare_threshold"] = None if _threshold == "none" else _threshold
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
     if _command in ("serve", "web"):
         # In an outage a request is refused after `timeout`. The pool's waits between attempts to connect keep
