@@ -1,10 +1,11 @@
 """A table as loaded: its row, its seats and the engine's game."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 import engine
@@ -13,6 +14,9 @@ from games.people import Person, key_of
 from tournaments.clubs.permissions import Power, found, require
 from tournaments.errors import Forbidden
 from tournaments.models.compiled import Query
+
+#: SQLite's writers wait for its one lock by sleeping, for longer each time. Queueing here, they wake when it is free.
+_sqlite_turn = threading.RLock()
 
 
 @dataclass
@@ -82,7 +86,8 @@ def load(table: Table) -> Sitting:
 @contextmanager
 def locked(table_id: int) -> Iterator[Sitting]:
     """One transaction under the table's lock. Never take the club's lock inside it."""
-    with transaction.atomic():
+    queueing = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _sqlite_turn if queueing else nullcontext(), transaction.atomic():
         # The seats are read by a second statement, since the first would show them as they were before its wait.
         if (table := _lock.first(table_id)) is None:
             raise Table.DoesNotExist
