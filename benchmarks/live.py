@@ -21,6 +21,7 @@ import argparse
 import asyncio
 import gc
 import json
+import math
 import resource
 import statistics
 import sys
@@ -67,14 +68,6 @@ class Run:
         self.empty_megabytes = stack.web_megabytes()
         self.tallies: list[Tally] = []
 
-    @property
-    def rate(self) -> float:
-        return (
-            float(self.options.rate or MOVES_A_TABLE * self.options.tables)
-            * len(self.room.tables)
-            / int(self.options.tables)
-        )
-
     async def add_tables(self, count: int) -> None:
         await seat(self.room, await self.stack.start_competition(count), at_once=8)
         self.tallies.append(await self.room.scatter(self.room.tables[-count:], self.options.scatter))
@@ -93,7 +86,9 @@ class Run:
 
     async def measure(self) -> Figures:
         before, results = self.stack.cpu(), self.stack.count("tournaments_result")
-        tally = await self.room.play(max(1, round(self.rate * self.options.seconds)), self.options.seconds)
+        each = self.options.rate / self.options.tables if self.options.rate else MOVES_A_TABLE
+        seconds = self.options.seconds
+        tally = await self.room.play(math.ceil(each * len(self.room.tables) * seconds), seconds)
         cpu = {part: 1000 * (used - before[part]) / tally.sent for part, used in self.stack.cpu().items()}
         self.tallies.append(tally)
         unsaved = sum(each.sent for each in self.tallies) - self.stack.count("games_move WHERE made_by = 'account'")
@@ -144,12 +139,12 @@ async def main(options: argparse.Namespace) -> int:
                 figures = {}
                 await run.add_tables(sizes[0])
             figures |= await run.measure()
+            troubles = Counter(run.room.troubles)
             for size in sizes[1:] if holds(figures) else []:
                 await run.add_tables(size)
                 if not holds(larger := await run.measure()):
                     break
-                figures |= larger
-            troubles = Counter(run.room.troubles)
+                figures, troubles = figures | larger, Counter(run.room.troubles)
     figures["floor_cpu_ms"] = await run.floor_cpu_ms(int(figures["sockets"]) // 4, figures["moves_per_s"])
 
     for trouble, times in troubles.items():

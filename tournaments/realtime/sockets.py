@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -21,6 +20,10 @@ from tournaments.realtime.threads import in_database
 
 TRY_AGAIN_LATER = 1013
 
+#: A crowd comes in a few at a time, so that the moves of those who are playing do not queue behind all of it.
+OPENING_AT_ONCE = 4
+_doorway = asyncio.Semaphore(OPENING_AT_ONCE)
+
 
 class Socket(AsyncWebsocketConsumer):
     """Subclasses fill in `grounds`, `opened` and `heard`. A `Refusal` from any reaches the client with its reason."""
@@ -28,6 +31,7 @@ class Socket(AsyncWebsocketConsumer):
     user: User | None = None
     #: A browser's.
     session: SessionBase | None = None
+    gone = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,9 +51,11 @@ class Socket(AsyncWebsocketConsumer):
         """If the database or Redis is away, close with the code that means "try again later"."""
 
         async def send_unless_closed(message: Any) -> None:
-            # The client may have gone, or uvicorn closed on it. Word of that follows, and the socket then tidies up.
-            with suppress(RuntimeError, OSError):
+            try:
                 await send(message)
+            except (RuntimeError, OSError):
+                # The client has gone, or uvicorn closed on it. Word of that follows, and the socket then tidies up.
+                self.gone = True
 
         try:
             await super().__call__(scope, receive, send_unless_closed)
@@ -76,13 +82,20 @@ class Socket(AsyncWebsocketConsumer):
             return
         network = limits.network_of((self.scope.get("client") or [""])[0])
         self.allowance = Allowance((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
-        await self.accept()
-        await asyncio.sleep(self.allowance.seconds_to_rest)
-        try:
-            await self._stand_on(await in_database(self._admit, network))
-            await self.opened()
-        except Refusal as refusal:
-            await self.turn_away(refusal)
+        if rest := self.allowance.seconds_to_rest:
+            await self.accept()
+            await asyncio.sleep(rest)
+        async with _doorway:
+            if not rest:
+                await self.accept()
+            if self.gone:  # tired of waiting
+                self.refused = True
+                return
+            try:
+                await self._stand_on(await in_database(self._admit, network))
+                await self.opened()
+            except Refusal as refusal:
+                await self.turn_away(refusal)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.allowance.spend():

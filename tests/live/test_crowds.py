@@ -1,0 +1,50 @@
+"""Many sockets that connect in the same instant."""
+
+import asyncio
+
+from tournaments.realtime import sockets
+
+
+def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(monkeypatch):
+    opening, most_at_once, admitted = set(), 0, []
+
+    class Slow(sockets.Socket):
+        channel_layer_alias = "none"
+
+        def _admit(self, network):
+            admitted.append(self.scope["path"])
+            return frozenset()
+
+        async def opened(self):
+            nonlocal most_at_once
+            opening.add(self)
+            most_at_once = max(most_at_once, len(opening))
+            await asyncio.sleep(0)
+            opening.remove(self)
+
+    async def here(function, *arguments):
+        return function(*arguments)
+
+    async def visit(number):
+        heard = iter([{"type": "websocket.connect"}, {"type": "websocket.disconnect", "code": 1006}])
+
+        async def receive():
+            return next(heard)
+
+        async def send(message):
+            if number % 2:
+                raise OSError("gone")
+
+        await Slow()({"path": number, "headers": [(b"host", b"localhost")]}, receive, send)
+
+    async def crowd():
+        monkeypatch.setattr(sockets, "_doorway", asyncio.Semaphore(sockets.OPENING_AT_ONCE))
+        await asyncio.gather(*map(visit, range(40)))
+
+    async def nothing():
+        pass
+
+    monkeypatch.setattr(sockets, "in_database", here)
+    monkeypatch.setattr("channels.generic.websocket.aclose_old_connections", nothing)
+    asyncio.run(crowd())
+    assert (admitted, most_at_once) == (list(range(0, 40, 2)), sockets.OPENING_AT_ONCE)
