@@ -34,6 +34,8 @@ class Lesson(NamedTuple):
     view: engine.View
     played: str
     better: str
+    #: The player's own side first.
+    score: str
     trumps: str
     #: The player's time had run out, so a bot chose.
     by_the_clock: bool
@@ -84,6 +86,7 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
                     view,
                     order(view, engine.Action(mistake.played)),
                     order(view, engine.Action(mistake.better)),
+                    _score(view, rules.side_of(seat)),
                     SUIT_NAMES.get(view.trumps or "", ""),
                     made.move.made_by == Controller.CLOCK,
                     mistake.at * width,
@@ -101,6 +104,10 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
         [((number - 0.5) * width, number) for number in list(hands)[::every]],
         list({int(at): chances for at, chances in reversed(found.moments) if at and at == int(at)}.items())[::-1],
     )
+
+
+def _score(view: engine.View, side: int) -> str:
+    return f"{view.scores[side]} to {', '.join(map(str, view.scores[:side] + view.scores[side + 1 :]))}"
 
 
 def _side(side: int, name: str, found: coach.Review, width: float) -> Side:

@@ -125,14 +125,14 @@ class Site:
         assert response.is_success, response.text
         return response.json()
 
-    def bot_knockout(self, entries=8, size=1, **plan):
+    def bot_knockout(self, entries=8, size=1, levels=("club", "easy"), **plan):
         """Start an online knockout of bots in a new club. Gives the club's slug and the competition's route."""
         slug = f"bots-{uuid.uuid4().hex[:8]}"
         self.api("POST", "/clubs", name="Bots", slug=slug)
         plan = {"name": "Cup", "format": "knockout", "preset": "all-fours", "online": True} | plan
         route = f"/competitions/{self.api('POST', f'/clubs/{slug}/competitions', **plan)['id']}"
         for number in range(entries):
-            level = ("club", "easy")[number % 2]
+            level = levels[number % len(levels)]
             bots = [self.api("POST", f"/clubs/{slug}/players", name=f"Bot {number}", bot=level) for _ in range(size)]
             self.api("POST", f"{route}/entries", players=[bot["id"] for bot in bots])
         self.api("POST", f"{route}/start")

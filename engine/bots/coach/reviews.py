@@ -157,7 +157,7 @@ def _moment_after(turn: _Turn, chance: random.Random, pause: Callable[[], object
 
 def _place(hand: int, view: View) -> float:
     """The calls take as much of a hand's width as one trick."""
-    if view.phase != "play":
-        return hand - 1
     tricks = len(view.tricks) + max(view.hand_sizes)
+    if view.phase != "play":
+        return hand - 1 + 0.5 / (1 + tricks)
     return hand - 1 + (1 + len(view.tricks) + len(view.trick) / view.rules.players) / (1 + tricks)
