@@ -1,6 +1,10 @@
 """The HTTP API: each subject's routes under one set of docs."""
 
+from functools import cached_property
+from typing import Any
+
 from ninja import NinjaAPI, Swagger
+from ninja.openapi.schema import OpenAPISchema
 
 from tournaments.clubs import api as clubs
 from tournaments.competitions import api as competitions
@@ -10,7 +14,19 @@ from tournaments.ratings import api as ratings
 from tournaments.results import api as results
 from tournaments.web.api import answer_refusals
 
-api = NinjaAPI(
+
+class Api(NinjaAPI):
+    """Makes its schema once. That takes most of a second, and anyone may ask for it."""
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        return super().get_openapi_schema()
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        return self._schema
+
+
+api = Api(
     title="All Fours",
     version="1",
     description=(

@@ -1,6 +1,12 @@
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from django.db import connections
+from django.template import Template
+
+from tests.security.wire import opened
 from tests.servers import DATABASE_URL, REDIS_URL, Site
+from tournaments.realtime import threads
 
 
 @pytest.fixture(scope="module")
@@ -14,3 +20,19 @@ def webs(request, tmp_path_factory):
         site.start(roles={"web": ["web"], "web-2": ["web"]})
         yield site, *site.urls.values()
     assert "Traceback" not in site.log, site.log
+
+
+@pytest.fixture
+def wire(tasks, settings, monkeypatch):
+    """Opens sockets in this process. They get a database thread of their own, whose connection ends with the test."""
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
+    with ThreadPoolExecutor(1) as thread:
+        monkeypatch.setattr(threads, "_threads", thread)
+        yield opened
+        thread.submit(connections.close_all).result()
+
+
+@pytest.fixture(autouse=True)
+def plain_rendering(monkeypatch):
+    """Django's test client would keep a copy of each template's context, of which a form has hundreds."""
+    monkeypatch.setattr(Template, "_render", lambda self, context: self.nodelist.render(context))

@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
@@ -12,7 +11,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, next_round
 from tournaments.competitions.drawing import Part, draw_later_stages, save_plan
 from tournaments.competitions.entries import in_seed_order, save_seeds
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import rehearsing, up_to_date
 from tournaments.competitions.setup import reload, require_draft, require_drawn
 from tournaments.competitions.sheet import Sheet
 from tournaments.errors import Conflict, Invalid
@@ -83,15 +82,13 @@ def preview(actor: User, competition: Competition) -> Sheet:
     """The competition as it would be with its draft published: it is published, read, and rolled back."""
     require(actor, competition.club, Power.ORGANISE)
     trial = Competition.objects.get(pk=competition.pk)
-    with up_to_date(trial.club), transaction.atomic():
+    with rehearsing(trial.club):
         draft = _current_draft(trial)
         if "order" in draft:
             _publish_draw(trial, draft["order"])
         else:
             _publish_round(trial.stages.get(number=1), draft)
-        sheet = Sheet(trial)
-        transaction.set_rollback(True)
-    return sheet
+        return Sheet(trial)
 
 
 def _current_draft(competition: Competition) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
+
 from tournaments.clubs.changes import changing
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.next_round import carry_on
@@ -16,6 +18,16 @@ def up_to_date(club: Club) -> Iterator[None]:
     with changing(club):
         _process(club, list(club.results.filter(processed=False).order_by("pk")))
         yield
+
+
+@contextmanager
+def rehearsing(club: Club) -> Iterator[None]:
+    """The same lock, for a change that is made only to be looked at. It is rolled back, and no page hears of it."""
+    process_pending(club)
+    with transaction.atomic():
+        with up_to_date(club):
+            yield
+        transaction.set_rollback(True)
 
 
 def process_pending(club: Club) -> None:

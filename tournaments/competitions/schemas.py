@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
 
@@ -15,6 +15,9 @@ from tournaments.pairing.formats import MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, READY_MADE, Scheme
 from tournaments.web.api import Body, Count, Id, Refused
+
+#: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
+CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
 
 
 class TablePoints(Body):
@@ -99,7 +102,7 @@ class CompetitionOut(Schema):
     club: str = Field(validation_alias="club.slug")
     name: str
     format: str
-    state: Competition.State
+    state: CompetitionState
     preset: str
     rules: dict[str, Any]
     entry_kind: str | None

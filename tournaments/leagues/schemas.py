@@ -1,18 +1,22 @@
 """The bodies and answers of the league routes."""
 
 from datetime import date, datetime, time
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
+from pydantic import WithJsonSchema
 
-from tournaments.competitions.schemas import NewCompetition
+from tournaments.competitions.schemas import CompetitionState, NewCompetition
 from tournaments.models import Competition, Season, Series
 from tournaments.web.api import Body, Count, Id, Refused
+
+#: In the season's zone. OpenAPI's own `time` format would promise an offset.
+TimeOfDay = Annotated[time, WithJsonSchema({"type": "string", "pattern": r"^([01][0-9]|2[0-3]):[0-5][0-9]"})]
 
 
 class SeasonSettings(Body):
     weekday: Count | None = Field(None, description="The match night: 0 is Monday. By default, that of `starts_on`.")
-    match_time: time | None = Field(None, description="20:00 by default. Online, when each window opens.")
+    match_time: TimeOfDay | None = Field(None, description="20:00 by default. Online, when each window opens.")
     time_zone: str | None = Field(None, description="By default the club's.")
     weeks: Count | None = Field(None, description="The match nights available, not counting blank weeks.")
     blank_weeks: list[date] | None = Field(None, max_length=200, description="Each date takes out its week.")
@@ -55,7 +59,7 @@ class DivisionOut(Schema):
     id: int = Field(description="A competition's id: its entries, matches and standings are that competition's.")
     name: str = Field(validation_alias="division")
     level: int
-    state: Competition.State
+    state: CompetitionState
 
 
 class SeasonOut(Schema):
@@ -68,7 +72,7 @@ class SeasonOut(Schema):
     cup: int | None
     starts_on: date
     weekday: int
-    match_time: time
+    match_time: TimeOfDay
     time_zone: str
     weeks: int | None
     blank_weeks: list[date]

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db import transaction
-
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.consequences import ChoiceNeeded, Later
-from tournaments.competitions.processing import process_pending, up_to_date
+from tournaments.competitions.processing import process_pending, rehearsing
 from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.competitions.standings import standings
 from tournaments.models import Competition, Rating, User
@@ -41,7 +39,7 @@ class _Snapshot(NamedTuple):
 def preview(actor: User, competition: Competition, change: Callable[[Later | None], object]) -> Preview:
     organising = require(actor, competition.club, Power.SCORE).has(Power.ORGANISE)
     affected = []
-    with up_to_date(competition.club), transaction.atomic():
+    with rehearsing(competition.club):
         before = _snapshot(competition)
         try:
             change(None)
@@ -51,7 +49,6 @@ def preview(actor: User, competition: Competition, change: Callable[[Later | Non
                 change("void")
         process_pending(competition.club)
         after = _snapshot(competition)
-        transaction.set_rollback(True)
     # An online event may pair a new round here. That is not a change to anything that there was.
     matches = [each for each in _changes(before.matches, after.matches) if each.before]
     places = _changes(before.places, after.places) if before.places and after.places else []

@@ -38,7 +38,7 @@ class Paging(LimitOffsetPagination):
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
     """A route's responses, for the docs: its own, and the refusals that any route may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 422}): Refused}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 422, 429}): Refused}
 
 
 def answer_refusals(api: NinjaAPI) -> None:

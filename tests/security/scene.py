@@ -1,0 +1,231 @@
+"""One of everything in a club, and so an address and a fitting request for every route."""
+
+import json
+import re
+from contextlib import contextmanager
+from datetime import timedelta
+from http.cookies import SimpleCookie
+
+from django.core import signing
+from django.db import connection, transaction
+from django.test import Client
+from django.utils import timezone
+
+import engine
+from games import endings, reviews, seating
+from games.models import Game
+from games.people import Person
+from tests.cast import matches_of
+from tests.leagues.scenes import drafted, published
+from tests.live.scenes import hosted
+from tests.security.bodies import bodies
+from tournaments.clubs import accounts, invitations, private_links
+from tournaments.competitions import course, draws, entries, teams
+from tournaments.hall import desk
+from tournaments.leagues import arranging, feeds
+from tournaments.models import Membership, Role, Series, Team, User
+from tournaments.notices import preferences
+from tournaments.pairing.clocks import USUAL
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.results import friendlies, reports
+from tournaments.results.score import Score
+
+#: What the buttons and the empty boxes of forms would send.
+TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
+TYPED |= {"times": "2099-01-01T20:00", "second": "", "third": "", "about": ""}
+EMAIL = "captain@example.org"
+ALIKE = [
+    ["competition", "draft", "running"],
+    ["match", "played", "dated"],
+    ["entry", "entered"],
+    ["player", "spare"],
+    ["season", "next_season"],
+    ["import", "imported"],
+    ["result", "reported"],
+    ["code", "waiting", "finished"],
+]
+
+
+class Scene:
+    """Everything that can be somebody's own is the captain's. The other side is a rival's, who is not in the walk."""
+
+    def __init__(self, cast):
+        self.cast, club, owner = cast, cast.club, cast.owner
+        self.captain, self.rival = (User.objects.create_user(f"{name}-{club.pk}") for name in ("captain", "rival"))
+        for user in (self.captain, self.rival):
+            Membership.objects.create(club=club, user=user, role=Role.MEMBER)
+        self.players = [cast.player_of(self.captain), cast.player_of(self.rival), *cast.players("CDE")]
+        club.players.filter(user=self.captain).update(email=EMAIL)
+        self.rows = {"slug": club.slug, "name": "don", "number": 1, "hand": 1, "position": 0}
+        self.rows |= {"membership": self.captain.memberships.get().pk}
+        made = self._events() | self._seasons() | self._records()
+        self.rows |= {name: row.pk for name, row in made.items()} | {"attempt": made["match"].attempt}
+        self.rows |= self._tables() | self._links()
+        cast.tasks.run(only=["results.process"])
+        self.bodies, self._clients = bodies(self.rows, [player.pk for player in self.players]), {}
+        self.users = {"captain": self.captain, "other organiser": cast.outsider, "owner": owner}
+        self.users |= {role: getattr(cast, role) for role in ("member", "scorer", "organiser")}
+        self.owners_link = private_links.path_of(cast.player_of(owner))
+
+    def _events(self):
+        cast, players = self.cast, self.players
+        draft, running = cast.draft(players[:2]), cast.started(players[:4])
+        played = matches_of(running)[0]
+        cast.enter(played, [1, 0])
+        draws.make_draft(cast.owner, draft)
+        for competition in (draft, running):
+            desk.set_up(cast.owner, competition, 2, 30)
+
+        league = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 1))
+        squads = [
+            teams.save_team(cast.owner, Team(club=cast.club), name, players[at:4:2], players[at])
+            for at, name in enumerate(("Us", "Them"))
+        ]
+        us, them = (entries.enter(cast.owner, league, [], team=team) for team in squads)
+        draws.start(cast.owner, league)
+        match = course.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
+        reports.report(self.rival, match, Score(games=[0, 1]))
+        rows = {"draft": draft, "running": running, "played": played, "entered": draft.entries.first()}
+        rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
+        return rows | {"deduction": course.deduct(cast.owner, us, 1, "Late")}
+
+    def _seasons(self):
+        cast, next_week = self.cast, timezone.now() + timedelta(days=7)
+        season = published(cast, "Us@Lion Them", starts_on=next_week.date())
+        dated = matches_of(season.divisions[0])[0]
+        arranging.propose(self.rival, dated, [next_week + timedelta(days=1)])
+        rows = {"season": season, "next_season": drafted(cast, "U V"), "division": season.divisions[0], "dated": dated}
+        series = Series.objects.create(club=cast.club, name="Winter", attendance=1)
+        return rows | {"proposal": dated.proposals.get(), "series": series}
+
+    def _records(self):
+        cast, players = self.cast, self.players
+        text = "date,side a,side b,score\n2024-01-02,C,G,3-1\n"
+        return {
+            "player": players[0],
+            "spare": players[4],
+            "result": cast.friendly(*players[:2]),
+            "reported": friendlies.record_friendly(self.rival, cast.club, [[each.pk] for each in players[:2]], [2, 0]),
+            "imported": cast.imported("results", text),
+            "import": cast.upload("results", text.replace("G", "H")),
+        }
+
+    def _tables(self):
+        playing = self.table(["easy"])
+        finished = self.table([self.players[1]], rated=True, clock=USUAL)
+        seating.arrive(finished.pk, Person(self.rival))
+        self.cast.tasks.run(only=["games.take_turn"])
+        endings.resign(finished.pk, Person(self.captain), 1)
+        tables = {"code": playing.code, "finished": finished.code, "waiting": self.table(["open"]).code}
+        game = Game.objects.get(table=finished)
+        reviews.ask(game, "scene")
+        return tables | {"live_result": game.result_id}
+
+    def _links(self):
+        club, user = self.cast.club, self.captain
+        links = {
+            "token": private_links.path_of(self.players[0]),
+            "invitation": invitations.invitation_path(club),
+            "unsubscribe": preferences.unsubscribe_path(user),
+            "feed": feeds.path_of(club.teams.first()).removesuffix(".ics"),
+            "address": signing.dumps([user.pk, EMAIL], salt="allfours.address"),
+            "welcome": signing.Signer(salt="allfours.invitation", sep=".").sign("first"),
+        }
+        return {name: link.strip("/").split("/")[-1] for name, link in links.items()}
+
+    def table(self, company, **terms):
+        return hosted(self.captain, company, rules=engine.preset("all-fours", players=2), club=self.cast.club, **terms)
+
+    def blanks(self, route):
+        """The names of the rows that fill a route. `{match_id}` and the API's `matches/{id}` are both "match"."""
+        names = [_row_named(noun, blank) for noun, blank in re.findall(r"([\w-]+)/\{(\w+)}", route.path)]
+        return [route.row, *names[1:]] if route.row else names
+
+    def address(self, route, **rows):
+        values = iter((self.rows | rows)[name] for name in self.blanks(route))
+        return re.sub(r"\{\w+}", lambda _: str(next(values)), route.path)
+
+    def addresses(self, route):
+        """Its usual address, and then the same for rows in other states."""
+        first = next(iter(self.blanks(route)), None)
+        others = next((names for names in ALIKE if first in names), [])
+        return [self.address(route), *(self.address(route, **{first: self.rows[n]}) for n in others if n != first)]
+
+    def client(self, person):
+        """It has both their session and their token."""
+        if person not in self._clients:
+            user = self.users.get(person)
+            client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {})
+            if user:
+                client.force_login(user)
+            elif person == "link holder":
+                client.get(self.owners_link)
+            self._clients[person] = client
+        return self._clients[person]
+
+    def body(self, route, method, address=None):
+        """What someone who may use the route would send."""
+        if route.kind == "api":
+            return self.bodies.get(f"{method} {route.path.removeprefix('/api/v1')}")
+        if method == "GET":
+            return None
+        if "GET" not in route.methods:
+            return TYPED
+        person = "captain" if method in route.methods and route.admits(method, "captain", True) else "owner"
+        return form_of(self.ask(person, "GET", address or self.address(route))) | TYPED
+
+    def ask(self, person, method, address, body=None, inspect=None):
+        """What the request does is undone, once `inspect` has seen it. `stored` names the tables that it changed."""
+        client = self.client(person)
+        cookies, send = {name: each.value for name, each in client.cookies.items()}, getattr(client, method.lower())
+        with undone() as changed:
+            if address.startswith("/api/") and method != "GET" and body is not None:
+                text = body if isinstance(body, str | bytes) else json.dumps(body)
+                response = send(address, text, "application/json")
+            else:
+                response = send(address, body or {})
+            response.stored = changed()
+            if inspect and response.stored:
+                inspect()
+        client.cookies = SimpleCookie(cookies)
+        return response
+
+
+def _row_named(noun, blank):
+    singular = {"matches": "match", "entries": "entry", "series": "series"}.get(noun, noun.removesuffix("s"))
+    return singular if blank == "id" else blank.removesuffix("_id")
+
+
+@contextmanager
+def undone():
+    """Gives a function that names the tables which now differ, of those that hold a club's or a game's data."""
+    before = {}
+
+    def note(execute, sql, *rest):
+        written = re.match(r'(?:INSERT .*?INTO|UPDATE|DELETE FROM) "((?:tournaments|games)_\w+)"', sql)
+        if written and written[1] not in before:
+            before[written[1]] = rows_in(written[1])
+        return execute(sql, *rest)
+
+    with transaction.atomic(), connection.execute_wrapper(note):
+        yield lambda: [table for table, rows in before.items() if rows != rows_in(table)]
+        transaction.set_rollback(True)
+
+
+def rows_in(table):
+    with connection.cursor() as cursor:
+        return sorted(map(repr, cursor.execute(f"SELECT * FROM {table}").fetchall()))
+
+
+def form_of(page):
+    """Every named field on a page, with a value that the page itself offers."""
+    html = page.content.decode(errors="replace")
+    fields = dict.fromkeys(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"', html), "1")
+    for name, options in re.findall(r'<select name="([\w-]+)"(.*?)</select>', html, re.DOTALL):
+        fields[name] = [
+            *re.findall(r'value="([^"]+)" selected', options),
+            *re.findall(r'value="([^"]+)"', options),
+            "",
+        ][0]
+    fields |= dict(reversed(re.findall(r' name="([\w-]+)" value="([^"]*)"', html)))
+    return {name: value for name, value in fields.items() if name != "csrfmiddlewaretoken"}

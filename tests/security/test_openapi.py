@@ -1,0 +1,100 @@
+"""Schemathesis on the API's own schema, as an owner or a captain, against rows that exist."""
+
+import json
+from collections import defaultdict
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cast import matches_of
+from tests.leagues.scenes import play_out, published
+from tests.security.routes import stated
+from tests.security.scene import Scene
+from tests.security.seeded import examples
+
+pytestmark = pytest.mark.slow
+
+#: These take no body, and nothing in the scene is in a state for them to succeed.
+NEVER_IN_ORDER = {
+    f"POST /api/v1/{each}" for each in ("entries/{id}/admit", "entries/{id}/reinstate", "matches/{id}/no-show")
+}
+
+
+def further_on(scene):
+    """The addresses of a Swiss that is ready for its next round, and of a season that is ready to close."""
+    cast = scene.cast
+    swiss, season = cast.started(scene.players[:4], format="swiss"), published(cast, "X Y", kind="player")
+    for match in matches_of(swiss):
+        cast.enter(match, [1, 0])
+    play_out(cast, season.divisions[0])
+    ids = {"/api/v1/competitions/{id}/rounds": swiss.pk, "/api/v1/seasons/{id}/close": season.pk}
+    return {path: [path.format(id=pk)] for path, pk in ids.items()}
+
+
+def with_real_ids(value, draw, ids, among=None):
+    """A random number is nobody's id, and would be refused before it reached anything of interest."""
+    if isinstance(value, dict):
+        return {name: with_real_ids(part, draw, ids, ids.get(name)) for name, part in value.items()}
+    if isinstance(value, list):
+        return [with_real_ids(part, draw, ids, among) for part in value]
+    return draw(st.sampled_from([*among, value])) if among and type(value) is int else value
+
+
+def test_every_answer_is_one_that_the_schema_promises(cast):
+    import schemathesis
+    from schemathesis import checks
+
+    scene, answered = Scene(cast), defaultdict(set)
+    special = further_on(scene)
+    schema = schemathesis.openapi.from_dict(cast.browser(None).get("/api/v1/openapi.json").json())
+    wanted = [checks.not_a_server_error, checks.status_code_conformance, checks.content_type_conformance]
+    wanted += [checks.response_schema_conformance]
+    rows, players = scene.rows, [player.pk for player in scene.players]
+    ids = dict.fromkeys(["players", "squad", "captain", "duplicate", "sides", "tables", "line_ups"], players)
+    ids |= dict.fromkeys(["entry", "entries", "absent"], (rows["entry"], rows["other_entry"]))
+    ids |= {"team": [rows["team"]], "competitions": [rows["running"], rows["draft"]]}
+
+    def fuzz(route, method):
+        operation, sound = schema[route.path][method], scene.body(route, method)
+        addresses = special.get(route.path) or scene.addresses(route)
+        person = "owner" if route.admits(method, "owner", True) else "captain"
+
+        def send(case, address, body):
+            query = f"?{urlencode(case.query, doseq=True)}" if case.query else ""
+            answer = scene.ask(person, method, address + query, body)
+            answered[f"{method} {route.path}"].add(answer.status_code)
+            request = httpx.Request(method, f"http://testserver{address}")
+            seen = httpx.Response(
+                answer.status_code, headers=dict(answer.headers), content=answer.content, request=request
+            )
+            seen.elapsed = timedelta()
+            case.validate_response(seen, checks=wanted)
+            assert answer.status_code < 400 or not answer.stored, "a refusal changed something"
+            return answer.status_code
+
+        blanks = {parameter.name: "1" for parameter in operation.path_parameters}
+        modes = [schemathesis.GenerationMode.POSITIVE, *[schemathesis.GenerationMode.NEGATIVE] * bool(sound)]
+
+        @examples(12 if sound else 2)
+        @given(st.one_of(operation.as_strategy(mode, path_parameters=blanks) for mode in modes), st.data())
+        def generated(case, data):
+            body = with_real_ids(case.body, data.draw, ids) if sound else None
+            if isinstance(body, dict) and body and data.draw(st.booleans()):
+                # One wild field in a sound body gets past the checks of the others.
+                body = sound | dict([data.draw(st.sampled_from(list(body.items())))])
+            address = data.draw(st.sampled_from(addresses))
+            send(case, address, body if isinstance(body, bytes) or not sound else json.dumps(body))
+
+        for address in addresses:
+            if send(operation.Case(path_parameters=blanks), address, sound) < 300:
+                break
+        generated()
+
+    for route in stated("api"):
+        for method in route.methods:
+            fuzz(route, method)
+    assert {name for name, seen in answered.items() if min(seen) >= 300} == NEVER_IN_ORDER
