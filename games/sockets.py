@@ -1,5 +1,7 @@
 """A table's socket. docs/sockets.md describes its messages."""
 
+import math
+import time
 from datetime import timedelta
 from typing import Any
 
@@ -7,7 +9,7 @@ from django.utils import timezone
 
 from games import chat, endings, frames, hints, messages, moves, people, replays, seating
 from games.models import Table
-from games.presence import LINGER_SECONDS, Presence
+from games.presence import FRESH_SECONDS, LINGER_SECONDS, Presence
 from games.right_of_way import PEOPLE
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
@@ -18,6 +20,7 @@ from tournaments.realtime.threads import in_database
 
 class TableSocket(Socket):
     seated = begun = False
+    announced_at = -math.inf
 
     def grounds(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
@@ -46,7 +49,7 @@ class TableSocket(Socket):
             if not self.is_settled(message.revision):
                 await self.catch_up(message.revision)
             await self.tell_presence(always=True)
-            if self.seated:
+            if self.seated and time.monotonic() - self.announced_at > FRESH_SECONDS:
                 await self.announce()
             return
         try:
@@ -116,6 +119,7 @@ class TableSocket(Socket):
         return frames.broadcast(sitting), replays.recent(sitting) | {"chat": chat.history(table, seated)}
 
     async def announce(self, asking: bool = False, leaving: bool = False) -> None:
+        self.announced_at = time.monotonic()
         keys = self.person.keys if self.seated and not leaving else []
         message = {"type": "table.presence", "channel": self.channel_name, "keys": keys, "asking": asking}
         await self.channel_layer.group_send(frames.group_of(self.table_id), message)

@@ -14,7 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 M = TypeVar("M", bound=Model)
 
@@ -53,7 +53,7 @@ class Query(Generic[M]):
         columns = [column for column, _, _ in compiler.select]
         own = [columns[place].target.attname for place in compiler.klass_info["select_fields"]]
         converters = compiler.get_converters(columns)
-        related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+        related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
         def build(fetched: list[Any]) -> list[M]:
             instances = []
@@ -88,7 +88,7 @@ def _cursor(connection: Any) -> Any:
     """Django's own cursor writes the values into the text, so PostgreSQL would plan the statement afresh each time."""
     cursor = connection.cursor()
     if connection.vendor == "postgresql":
-        cursor.cursor = ServerBindingCursor(connection.connection)
+        cursor.cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
     return cursor
 
 

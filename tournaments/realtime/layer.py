@@ -6,7 +6,7 @@ from typing import Any
 
 import redis
 from channels.layers import InMemoryChannelLayer
-from channels_redis.pubsub import RedisPubSubChannelLayer
+from channels_redis.pubsub import RedisPubSubChannelLayer  # type: ignore[import-untyped]
 
 
 class InProcessLayer(InMemoryChannelLayer):
