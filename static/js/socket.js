@@ -92,8 +92,12 @@ export function sayWhyDismissed(main) {
     const reason = sessionStorage.getItem(WHY);
     if (!reason) return;
     sessionStorage.removeItem(WHY);
-    const notice = Object.assign(document.createElement("p"), { className: "notice problem", textContent: reason });
-    notice.setAttribute("role", "alert");
+    const notice = Object.assign(document.createElement("p"), { className: "notice problem dismissal", role: "alert" });
+    const close = Object.assign(document.createElement("button"), {
+      textContent: "OK",
+      onclick: () => notice.remove(),
+    });
+    notice.append(reason, close);
     main.prepend(notice);
   } catch {
     // A browser may refuse storage to a page in another site's frame.
