@@ -47,7 +47,11 @@ def with_manifest(path, **changes):
     return altered(path, {"manifest.json": json.dumps(manifest() | changes).encode()})
 
 
-def with_last_row(path, table, **changes):
-    *others, last = rows(table)
+def with_a_bad_permission(path, **changes):
+    """Cut down to Django's own tables, which are built in a moment. The last permission is changed."""
+    cut = manifest()
+    cut["migrations"] = [name for name in cut["migrations"] if name.startswith(("auth.", "contenttypes."))]
+    cut["tables"] = [table for table in cut["tables"] if table["name"].startswith(("auth_", "django_content"))]
+    *others, last = rows("auth_permission")
     lines = "".join(f"{json.dumps(list(row.values()))}\n" for row in (*others, last | changes))
-    return altered(path, {f"tables/{table}.jsonl": lines.encode()})
+    return altered(path, {"manifest.json": json.dumps(cut).encode(), "tables/auth_permission.jsonl": lines.encode()})
