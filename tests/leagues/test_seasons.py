@@ -276,3 +276,9 @@ def test_a_series_totals_finished_events_and_follows_a_correction(cast):
     (match,) = matches_of(nights[1])
     cast.enter(match, absent=[entry_named(nights[1], "A").pk])
     assert totals() == [(b, 8 + 12), (a, 14), (c, 2)]
+
+
+def test_a_league_match_is_under_the_leagues_tab(cast):
+    match = matches_of(published(cast, "A B").divisions[0])[0]
+    page = cast.browser(None).get(match.get_absolute_url()).text
+    assert ('aria-current="page">Leagues' in page, 'aria-current="page">Events' in page) == (True, False)

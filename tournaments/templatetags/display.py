@@ -57,6 +57,9 @@ def tab(context: template.RequestContext, route: str, label: str, *within: str) 
     """A link to one of the club's pages, marked if it, or a path `within` it, is being shown."""
     url = reverse(route, args=[context["club"].slug])
     path = context.request.path
+    # A division and its matches have the addresses of any other event's, and are reached from their season.
+    if getattr(context.get("competition"), "season_id", None):
+        path = "/seasons/"
     current = "page" if path == url or path.startswith(within if route == "club" else (url, *within)) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
