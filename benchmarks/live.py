@@ -23,6 +23,7 @@ import gc
 import json
 import math
 import resource
+import signal
 import statistics
 import sys
 import time
@@ -81,7 +82,8 @@ class Run:
         dealt = time.perf_counter()
         self.tallies.append(first := await self.room.play(count, seconds=0))
         figures = {"open_s": opened - started, "dealt_s": dealt - opened, "first_moves_s": first.seconds}
-        print("All open in {:.1f} s, dealt in {:.1f} s more, and moved in {:.1f} s more".format(*figures.values()))
+        said = "All open in {:.1f} s, dealt in {:.1f} s more, and moved in {:.1f} s more"
+        print(said.format(*figures.values()), flush=True)
         return figures
 
     async def measure(self) -> Figures:
@@ -189,6 +191,8 @@ def read_options() -> argparse.Namespace:
 if __name__ == "__main__":
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
+    # So that the servers are stopped and their folders removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A pause here would be counted against the site.
     gc.disable()
     sys.exit(asyncio.run(main(read_options())))
