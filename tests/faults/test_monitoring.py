@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import sqlite3
+import time
 
 import httpx
 import psycopg
@@ -11,7 +12,6 @@ import pytest
 import redis
 from django import db
 from django.conf import settings
-from django.core.cache import cache
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
@@ -43,7 +43,7 @@ class TestReadiness:
         everything = {*WORKERS, "beat", *vitals.sweeps()}
         vitals.show(everything, 10)
         assert Client().get("/readyz").json()["ready"]
-        time_machine.move_to(cache._expire_info[cache.make_key("alive:beat")] + 1)
+        time_machine.move_to(time.time() + 11)
         vitals.show(everything - {silent}, 10)
         response = Client().get("/readyz")
         assert (response.status_code, response.json()["failing"]) == (503, [silent.removeprefix("hall.")])

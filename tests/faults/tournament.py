@@ -118,7 +118,8 @@ class Tournament:
     def play_to_the_end(self):
         """Ann moves only once the site has ruled on her clock, so she does not just win a race with it."""
         assert time.monotonic() > self.deadline
-        self.until(lambda: self.ann.frame["revision"] > self.held["revision"])
+        self.until(lambda: self.ann.frame["revision"] > self.held["revision"] or self._time_outs())
+        assert self._time_outs() == []
         assert (self.ann.frame["move"], self.ann.frame["seconds_left"] > 0) == (self.held["move"], True)
         self.ann.go_on.set()
         self.until(lambda: not failing(self.site))
@@ -127,12 +128,8 @@ class Tournament:
 
     def check_moves(self):
         """Replay each stored game. Every position that a player was shown, and every move of theirs, must be in it."""
-        rows = sql(
-            self.site,
-            "SELECT t.code, m.number, m.seat, m.text, m.made_by, CAST(g.start AS text) FROM games_move m "
-            "JOIN games_game g ON g.id = m.game_id JOIN games_table t ON t.id = g.table_id "
-            f"WHERE t.club_id = {self.club} ORDER BY t.id, m.number",
-        )
+        columns = "t.code, m.number, m.seat, m.text, m.made_by, CAST(g.start AS text)"
+        rows = sql(self.site, f"SELECT {columns} {self._moves} ORDER BY t.id, m.number")
         positions, by_people = {}, {}
         for code, number, seat, text, made_by, start in rows:
             assert made_by != "clock", "someone ran out of time"
@@ -169,6 +166,14 @@ class Tournament:
         rebuilt = site.run("rebuild_ratings", "--club", self.slug)
         assert rebuilt.stdout == f"Replayed {self.games + len(stored)} results.\n", rebuilt.stderr
         assert self._ratings() == {player: pytest.approx(row, abs=1e-9) for player, row in kept.items()}
+
+    def _time_outs(self):
+        return sql(self.site, f"SELECT text {self._moves} AND made_by = 'clock'")
+
+    @property
+    def _moves(self):
+        tables = "JOIN games_game g ON g.id = m.game_id JOIN games_table t ON t.id = g.table_id"
+        return f"FROM games_move m {tables} WHERE t.club_id = {self.club}"
 
     def _ratings(self):
         rows = self.site.api("GET", f"/clubs/{self.slug}/ratings")["items"]
