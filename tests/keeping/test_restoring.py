@@ -1,6 +1,7 @@
 """The real commands, on real sites. Each restore builds a database, which takes seconds, so the stories are long."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -137,8 +138,8 @@ def test_a_failed_restore_leaves_sqlite_as_it_was(tmp_path):
         site.token("ann")
         before = on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)
         assert "Add --replace" in refused(site, "restore", sample.FILE)
-        file = sample.with_last_row(tmp_path / "bad.zip", "tournaments_player", club_id=999)
-        assert "Nothing was restored" in refused(site, "restore", file, "--replace")
+        file = sample.with_a_bad_permission(tmp_path / "bad.zip", content_type_id=999)
+        assert re.search("Nothing was restored.*invalid foreign key", refused(site, "restore", file, "--replace"))
         assert (on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)) == before
         assert not list(data_of(site).glob(".*"))
         (copy,) = data_of(site).glob("copies/before-restore-*.zip")
@@ -156,8 +157,8 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
         key = key_of(site)
         sql("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0999_later', now())")
         sql("CREATE TABLE games_later (who bigint REFERENCES tournaments_user); CREATE TABLE notes (line text)")
-        file = sample.with_last_row(tmp_path / "bad.zip", "tournaments_player", name="long" * 50)
-        assert f"row {sample.LAST_PLAYER_ID} of tournaments_player" in refused(site, "restore", file, "--replace")
+        file = sample.with_a_bad_permission(tmp_path / "bad.zip", id=999, name="long" * 99)
+        assert "row 999 of auth_permission" in refused(site, "restore", file, "--replace")
         assert (sql("SELECT username FROM tournaments_user"), key_of(site)) == ([("ann",)], key)
 
         constraints = (
