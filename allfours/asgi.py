@@ -16,11 +16,12 @@ from servestatic import ServeStaticASGI  # noqa: E402
 
 from allfours import pulse  # noqa: E402
 from allfours.proxies import BehindProxies  # noqa: E402
+from allfours.sizes import LimitedBodies  # noqa: E402
 from games.sockets import TableSocket  # noqa: E402
 from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
 from tournaments.realtime.sockets import Socket  # noqa: E402
 
-files = ServeStaticASGI(pages, max_age=0 if settings.DEBUG else 24 * 3600, autorefresh=settings.DEBUG)
+files = ServeStaticASGI(LimitedBodies(pages), max_age=0 if settings.DEBUG else 24 * 3600, autorefresh=settings.DEBUG)
 for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
     files.add_files(folder, prefix=settings.STATIC_URL)
 

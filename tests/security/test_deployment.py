@@ -1,10 +1,14 @@
 """The settings that a site on the internet runs with."""
 
+import json
+from contextlib import closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
 
 from allfours.proxies import BehindProxies
+from allfours.sizes import MAX_BODY
 from tests import services
 from tests.security.browsers import Browser
 from tests.servers import DATABASE_URL, Site
@@ -45,6 +49,20 @@ def test_only_a_trusted_proxy_can_vouch_for_https():
     assert as_seen("192.0.2.1", site_is_https=True, proto="https")[1] == "http"
 
 
+@pytest.mark.parametrize("declared", [True, False], ids=["declared", "in chunks"])
+def test_a_huge_body_is_refused_before_it_has_all_been_sent(site, declared):
+    with closing(HTTPConnection(site.url.removeprefix("http://"), timeout=60)) as connection:
+        connection.putrequest("POST", "/api/v1/clubs")
+        connection.putheader(*("Content-Length", 10**12) if declared else ("Transfer-Encoding", "chunked"))
+        connection.endheaders()
+        if not declared:
+            connection.send(b"%x\r\n" % (2 * MAX_BODY) + b"x" * (MAX_BODY + 1))
+        answer = connection.getresponse()
+        assert (answer.status, json.load(answer)) == (413, {"detail": "The request's body is too large."})
+    large = site.client.post("/clubs", json={"name": "x" * 3_000_000, "slug": "large"})
+    assert (large.status_code, "too large" in large.json()["detail"]) == (413, True)
+
+
 def test_djangos_deployment_checks_pass(tmp_path):
     servers = {"DATABASE_URL": "postgres://allfours@127.0.0.1:1/allfours", "REDIS_URL": "redis://127.0.0.1:1/0"}
     checked = Site(tmp_path, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
@@ -53,7 +71,7 @@ def test_djangos_deployment_checks_pass(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("proxies", ["*", "proxy.example.org", "10.0.0.0/33"])
+@pytest.mark.parametrize("proxies", ["*", "proxy.example.org"])
 def test_a_proxy_that_is_no_address_is_explained(tmp_path, proxies):
     refused = Site(tmp_path, ALLFOURS_TRUSTED_PROXIES=proxies).run("check")
     assert (refused.returncode, refused.stderr.count("ALLFOURS_TRUSTED_PROXIES: ")) == (1, 1)

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, ValidationError
@@ -38,7 +39,7 @@ class Paging(LimitOffsetPagination):
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
     """A route's responses, for the docs: its own, and the refusals that any route may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 422, 429}): Refused}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 429}): Refused}
 
 
 def answer_refusals(api: NinjaAPI) -> None:
@@ -61,6 +62,10 @@ def answer_refusals(api: NinjaAPI) -> None:
         response = answer(request, 401, "Send a valid token, as 'Authorization: Bearer TOKEN'.")
         response["WWW-Authenticate"] = "Bearer"
         return response
+
+    @api.exception_handler(RequestDataTooBig)
+    def too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+        return answer(request, 413, "The request's body is too large.")
 
     @api.exception_handler(ValidationError)
     def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
