@@ -20,7 +20,8 @@ from tournaments.models import Club, Competition, Membership, Player, User  # no
 from tournaments.pairing.formats import Options  # noqa: E402
 from tournaments.pairing.match_rules import MatchRule  # noqa: E402
 
-#: Games are half their usual length, so that even a short run has its share of results to rate. No match ends.
+#: Games are half their usual length, so that a minute's run ends one in about 155 moves, as long play to 14 does.
+#: No match ends.
 PLAN = setup.Plan(
     name="Sample Cup",
     format=Competition.Format.SWISS,
