@@ -87,7 +87,8 @@ def report(site: Any, what: str, meanwhile: Callable[[], object] = lambda: None)
 def review_seconds(reader: Any, table: str) -> float:
     url, started = f"{table}games/1/review/", time.perf_counter()
     reader.post(url)
-    eventually(lambda: reader.http.get(f"{url}progress/").json()["state"] == "done" or time.sleep(0.3), 600)
+    while reader.http.get(f"{url}progress/").json()["state"] in ("waiting", "working"):
+        time.sleep(0.4)
     assert "Chance of winning" in reader.http.get(url).text
     return time.perf_counter() - started
 
