@@ -69,6 +69,8 @@ def run(listener: socket.socket) -> None:
         ws_max_size=MAX_SOCKET_MESSAGE,
         # Deflate adds more than half again to each socket's memory, and frames are small.
         ws_per_message_deflate=False,
+        # A socket that is waiting for the database reads no pong, and to drop it then would only add to the load.
+        ws_ping_timeout=60,
         timeout_graceful_shutdown=3,
     )
     config.load()

@@ -69,6 +69,10 @@ class Run:
         self.empty_megabytes = stack.web_megabytes()
         self.tallies: list[Tally] = []
 
+    async def play(self, room: Room, seconds: int) -> Tally:
+        each = self.options.rate / self.options.tables if self.options.rate else MOVES_A_TABLE
+        return await room.play(math.ceil(each * len(room.tables) * seconds), seconds)
+
     async def add_tables(self, count: int) -> None:
         await seat(self.room, await self.stack.start_competition(count), at_once=8)
         self.tallies.append(await self.room.scatter(self.room.tables[-count:], self.options.scatter))
@@ -88,9 +92,7 @@ class Run:
 
     async def measure(self) -> Figures:
         before, results = self.stack.cpu(), self.stack.count("tournaments_result")
-        each = self.options.rate / self.options.tables if self.options.rate else MOVES_A_TABLE
-        seconds = self.options.seconds
-        tally = await self.room.play(math.ceil(each * len(self.room.tables) * seconds), seconds)
+        tally = await self.play(self.room, self.options.seconds)
         cpu = {part: 1000 * (used - before[part]) / tally.sent for part, used in self.stack.cpu().items()}
         self.tallies.append(tally)
         unsaved = sum(each.sent for each in self.tallies) - self.stack.count("games_move WHERE made_by = 'account'")
@@ -113,13 +115,12 @@ class Run:
         )
         return figures
 
-    async def floor_cpu_ms(self, tables: int, rate: float) -> float:
+    async def floor_cpu_ms(self, tables: int) -> float:
         size = round(statistics.mean(size for tally in self.tallies for size in tally.frame_sizes))
-        seconds = min(self.options.seconds, 20)
         with floor(size) as (url, server), closing(Room([url], heartbeats=False)) as room:
             await seat(room, {str(number): [""] * 4 for number in range(tables)}, at_once=8)
             before = cpu_seconds(server)
-            tally = await room.play(max(1, round(rate * seconds)), seconds)
+            tally = await self.play(room, min(self.options.seconds, 20))
             used = 1000 * (cpu_seconds(server) - before) / tally.sent
         print(f"Floor, with frames of {size} bytes: {used:.2f} ms a move, p99 {tally.percentile(0.99):.0f} ms")
         return used
@@ -147,7 +148,7 @@ async def main(options: argparse.Namespace) -> int:
                 if not holds(larger := await run.measure()):
                     break
                 figures, troubles = figures | larger, Counter(run.room.troubles)
-    figures["floor_cpu_ms"] = await run.floor_cpu_ms(int(figures["sockets"]) // 4, figures["moves_per_s"])
+    figures["floor_cpu_ms"] = await run.floor_cpu_ms(int(figures["sockets"]) // 4)
 
     for trouble, times in troubles.items():
         print(f"{times} times: {trouble}")
