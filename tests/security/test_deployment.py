@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
 from allfours.proxies import BehindProxies
 from allfours.sizes import MAX_BODY
@@ -49,9 +50,18 @@ def test_only_a_trusted_proxy_can_vouch_for_https():
     assert as_seen("192.0.2.1", site_is_https=True, proto="https")[1] == "http"
 
 
+@pytest.fixture(scope="module")
+def https_site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("https"), embedded=True, **HTTPS) as site:
+        site.start()
+        yield site
+    assert "Traceback" not in site.log, site.log
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("declared", [True, False], ids=["declared", "in chunks"])
-def test_a_huge_body_is_refused_before_it_has_all_been_sent(site, declared):
-    with closing(HTTPConnection(site.url.removeprefix("http://"), timeout=60)) as connection:
+def test_a_huge_body_is_refused_before_it_has_all_been_sent(https_site, declared):
+    with closing(HTTPConnection(https_site.url.removeprefix("http://"), timeout=60)) as connection:
         connection.putrequest("POST", "/api/v1/clubs")
         connection.putheader(*("Content-Length", 10**12) if declared else ("Transfer-Encoding", "chunked"))
         connection.endheaders()
@@ -59,10 +69,11 @@ def test_a_huge_body_is_refused_before_it_has_all_been_sent(site, declared):
             connection.send(b"%x\r\n" % (2 * MAX_BODY) + b"x" * (MAX_BODY + 1))
         answer = connection.getresponse()
         assert (answer.status, json.load(answer)) == (413, {"detail": "The request's body is too large."})
-    large = site.client.post("/clubs", json={"name": "x" * 3_000_000, "slug": "large"})
+    large = https_site.client.post("/clubs", json={"name": "x" * 3_000_000, "slug": "large"})
     assert (large.status_code, "too large" in large.json()["detail"]) == (413, True)
 
 
+@pytest.mark.slow
 def test_djangos_deployment_checks_pass(tmp_path):
     servers = {"DATABASE_URL": "postgres://allfours@127.0.0.1:1/allfours", "REDIS_URL": "redis://127.0.0.1:1/0"}
     checked = Site(tmp_path, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
@@ -78,25 +89,26 @@ def test_a_proxy_that_is_no_address_is_explained(tmp_path, proxies):
 
 
 @pytest.mark.slow
-def test_an_https_site_keeps_to_https(tmp_path):
-    with Site(tmp_path, embedded=True, **HTTPS) as site:
-        site.start()
-        public = {"Host": "cards.example.org", "X-Forwarded-For": "192.0.2.1"}
-        plain, secure = (Browser(site.url, headers=public | {"X-Forwarded-Proto": each}) for each in ("http", "https"))
-        assert plain.http.get("/lobby/?a=1").headers["Location"] == "https://cards.example.org/lobby/?a=1"
-        assert plain.http.get("/healthz").status_code == 200
-        page = secure.http.get("/account/sign-in/")
-        assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
-        assert "; Secure" in page.headers["Set-Cookie"]
-        # A script on the same machine needs no proxy.
-        assert site.api("POST", "/clubs", name="Crown", slug="crown")["slug"] == "crown"
+def test_an_https_site_keeps_to_https(https_site):
+    public = {"Host": "cards.example.org", "X-Forwarded-For": "192.0.2.1"}
+    plain, secure = (
+        Browser(https_site.url, headers=public | {"X-Forwarded-Proto": each}) for each in ("http", "https")
+    )
+    assert plain.http.get("/lobby/?a=1").headers["Location"] == "https://cards.example.org/lobby/?a=1"
+    assert plain.http.get("/healthz").status_code == 200
+    page = secure.http.get("/account/sign-in/")
+    assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
+    assert "; Secure" in page.headers["Set-Cookie"]
+    # A script on the same machine needs no proxy.
+    assert https_site.api("POST", "/clubs", name="Crown", slug="crown")["slug"] == "crown"
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL and Redis")
 def test_web_processes_share_their_counts_and_keep_their_own_without_redis(tmp_path, request):
-    def guesses(name, *webs):
-        return [Browser(web).post("/account/sign-in/", login=name, password="wrong").status_code for web in webs]
+    def tries(*webs):
+        """At changing a password, of which an account has five a minute."""
+        return [ann.post(f"{web}/account/password/").status_code for web in webs]
 
     redis = services.Redis(tmp_path)
     redis.start()
@@ -105,15 +117,16 @@ def test_web_processes_share_their_counts_and_keep_their_own_without_redis(tmp_p
         site.start(roles={"web": ["web"], "web-2": ["web"]})
         one, other = site.urls.values()
         site.api("POST", "/clubs", name="Crown", slug="crown")
-        assert guesses("ann", *[one, other] * 6) == [200] * 10 + [429] * 2
+        ann = Browser(one).sign_up()
+        assert tries(*[one, other] * 4) == [200] * 5 + [429] * 3
 
         redis.kill()
-        assert guesses("bob", *[one] * 11) == [200] * 10 + [429]
-        assert Browser(other).sign_in(Browser(one).sign_up().username).http.get("/account/").status_code == 200
+        assert tries(*[one] * 6) == [200] * 5 + [429]
+        assert Browser(other).sign_in(ann.username).http.get("/account/").status_code == 200
         assert site.api("GET", "/clubs/crown")["name"] == "Crown"
 
         redis.start()
-        # Bob's count was the process's own, so it lapses once the process is back on Redis.
-        services.eventually(lambda: guesses("bob", one) == [200])
+        with Redis.from_url(site.env["REDIS_URL"]) as server:
+            services.eventually(lambda: tries(one) and server.keys("*change_password*"))
     assert "Cannot reach Redis" in site.log
     assert "Traceback" not in site.log, site.log
