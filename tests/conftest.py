@@ -95,6 +95,7 @@ def site(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow, as CI does")
+    parser.addoption("--ran", action="append", default=[], help="leave out the quick tests whose ids start like this")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -102,7 +103,11 @@ def pytest_collection_modifyitems(config, items):
     # pytest-django puts database tests first, which would leave these long ones to finish alone.
     items.sort(key=lambda item: item.path.parent.name != "site")
     named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
-    if not config.getoption("--slow"):
-        left_out = [item for item in items if item.get_closest_marker("slow") and item.path not in named]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
+
+    def is_wanted(item):
+        if item.get_closest_marker("slow"):
+            return config.getoption("--slow") or item.path in named
+        return not item.nodeid.startswith(tuple(config.getoption("--ran")))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)

@@ -7,7 +7,7 @@ import engine.bots
 from tests.engine.positions import after, dealt, every_table
 
 
-def play_out(rules, levels, seed, seconds=0.0003):
+def play_out(rules, levels, seed, seconds=0.0001):
     chance, game = random.Random(seed), engine.new_game(rules)
     sides = [levels[rules.side_of(seat) % len(levels)] for seat in range(rules.players)]
     bots = [engine.bots.create(level, seed, seconds, clock=lambda: 0) for level in sides]
@@ -17,6 +17,10 @@ def play_out(rules, levels, seed, seconds=0.0003):
         while game.to_act is not None:
             game = game.apply(bots[game.to_act].choose(game.view(game.to_act)))
     return game
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
 def club_choice(game):
@@ -34,7 +38,7 @@ def test_bots_play_every_preset_to_the_end(name, players, level, monkeypatch, ca
     assert not caplog.records
 
 
-@pytest.mark.parametrize("name", ["all-fours", "trinidad", "pitch", "nine-card-don"])
+@pytest.mark.parametrize("name", ["all-fours", "pitch", *slow("trinidad", "nine-card-don")])
 def test_club_beats_easy(name):
     rules = engine.preset(name)
     wins = sum(play_out(rules, ["club", "easy"], seed).winner == 0 for seed in range(60))

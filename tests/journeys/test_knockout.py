@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.people import play_until
@@ -49,6 +50,7 @@ def draw_knockout(olive):
     olive.press("Publish")
 
 
+@pytest.mark.slow
 def test_a_knockout_of_four(person):
     olive = person("Olive Organiser", phone=True).sign_up()
     found_club(olive)

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, timedelta
 
+import pytest
+
 from games import seating
 from games.models import Table
 from games.people import Person
@@ -34,6 +36,7 @@ class Visitor:
         return re.findall(r'<span class="button primary">([^<]+)', self.read("/my-matches/"))
 
 
+@pytest.mark.slow
 def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     def at(moment):
         time_machine.move_to(moment.timestamp())

@@ -51,6 +51,7 @@ def test_signing_out_closes_that_browsers_sockets_and_no_other(webs, club, membe
         assert still_open(other)
 
 
+@pytest.mark.slow
 def test_a_new_password_closes_the_sockets_of_other_browsers(webs, club, member):
     with Browser(*webs[1:]).sign_in(member.username).socket(club.table) as socket:
         admitted(socket)
@@ -62,6 +63,7 @@ def test_a_new_password_closes_the_sockets_of_other_browsers(webs, club, member)
         assert still_open(socket)
 
 
+@pytest.mark.slow
 def test_leaving_a_private_club_closes_even_a_seat_at_its_table(club, member):
     table = member.submit(f"{club.path}play/", preset="all-fours", layout="2", seat_1="open")
     with member.socket(table) as seated, member.socket(club.changes) as changes, club.owner.socket(table) as owner:
@@ -76,6 +78,7 @@ def test_leaving_a_private_club_closes_even_a_seat_at_its_table(club, member):
     assert table not in member.http.get("/lobby/").text
 
 
+@pytest.mark.slow
 def test_a_club_that_turns_private_loses_its_spectators(webs):
     club, visitor = Club(*webs[1:]), Browser(*webs[1:])
     with visitor.socket(club.table) as table, visitor.socket(club.changes) as changes:
@@ -84,6 +87,7 @@ def test_a_club_that_turns_private_loses_its_spectators(webs):
         assert closing(table)[1] == closing(changes)[1] == 4401
 
 
+@pytest.mark.slow
 def test_replacing_a_private_link_closes_its_sockets(webs, club):
     club.owner.submit(f"{club.path}players/", name="Zed")
     page = club.owner.find(f"{club.path}players/", r'/players/\d+/(?=">Zed)') + "link/"

@@ -62,6 +62,7 @@ def damaged(draw, wholes, parts=JSON):
 MESSAGES = (WELL_FORMED | damaged(WELL_FORMED) | JSON).map(json.dumps) | st.text() | st.just("[" * 4000)
 
 
+@pytest.mark.slow
 @examples(300)
 @given(MESSAGES)
 def test_a_message_is_understood_as_it_was_sent_or_refused_in_brief(text):

@@ -51,6 +51,7 @@ def embedded(tmp_path):
         yield site
 
 
+@pytest.mark.slow
 def test_a_token_is_alone_on_standard_output(tmp_path):
     embedded = Site(tmp_path, embedded=True, from_nothing=True)
     assert re.fullmatch(r"af_[\w-]{43}\n", embedded.run("token", "ann", "--create").stdout)
@@ -59,6 +60,7 @@ def test_a_token_is_alone_on_standard_output(tmp_path):
         assert (refused.returncode, refused.stdout, reason in refused.stderr) == (1, "", True)
 
 
+@pytest.mark.slow
 def test_the_demo_refuses_a_database_with_a_real_club(embedded):
     embedded.start()
     embedded.api("POST", "/clubs", name="Real", slug="real")
