@@ -31,6 +31,8 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+import uvloop
+
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
@@ -196,4 +198,4 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A pause here would be counted against the site.
     gc.disable()
-    sys.exit(asyncio.run(main(read_options())))
+    sys.exit(uvloop.run(main(read_options())))

@@ -1,9 +1,12 @@
 """A table as loaded: its row, its seats and the engine's game."""
 
+import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -76,11 +79,24 @@ def _with_code(code: str) -> QuerySet[Table]:
     return Table.objects.select_related("club").filter(code=code)
 
 
+def _game_at(position: dict[str, Any]) -> engine.Game:
+    if len(position["hands"]) != 1:
+        return engine.replay(position)
+    (hand,) = position["hands"]
+    return _after(json.dumps(position | {"hands": [hand | {"actions": []}]}), tuple(hand["actions"]))
+
+
+@lru_cache(maxsize=2048)
+def _after(dealt: str, actions: tuple[str, ...]) -> engine.Game:
+    """Games never change, and are kept by their whole record, so a move replays only what is new to this process."""
+    return _after(dealt, actions[:-1]).apply(actions[-1]) if actions else engine.replay(json.loads(dealt))
+
+
 def load(table: Table) -> Sitting:
     seats = _seats_at(table.pk)
     for seat in seats:
         seat.table = table
-    return Sitting(table, seats, engine.replay(table.position))
+    return Sitting(table, seats, _game_at(table.position))
 
 
 @contextmanager

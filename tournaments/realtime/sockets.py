@@ -21,7 +21,7 @@ from tournaments.realtime.threads import in_database
 TRY_AGAIN_LATER = 1013
 
 #: A crowd comes in a few at a time, so that the moves of those who are playing do not queue behind all of it.
-OPENING_AT_ONCE = 4
+OPENING_AT_ONCE = 2
 _doorway = asyncio.Semaphore(OPENING_AT_ONCE)
 
 

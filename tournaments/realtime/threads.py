@@ -16,7 +16,8 @@ T = TypeVar("T")
 TRUST_SECONDS = 1
 
 # Channels would run every socket's queries on one thread, where a slow one holds up all the tables.
-_threads = ThreadPoolExecutor(8, thread_name_prefix="socket-database")
+# More than a few only spend the processor on passing the interpreter's lock around.
+_threads = ThreadPoolExecutor(4, thread_name_prefix="socket-database")
 _own = threading.local()
 
 
