@@ -107,7 +107,7 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
 
 
 def _score(view: engine.View, side: int) -> str:
-    return f"{view.scores[side]} to {', '.join(map(str, view.scores[:side] + view.scores[side + 1 :]))}"
+    return f"{view.scores[side]}, against {', '.join(map(str, view.scores[:side] + view.scores[side + 1 :]))}"
 
 
 def _side(side: int, name: str, found: coach.Review, width: float) -> Side:

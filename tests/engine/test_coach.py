@@ -28,7 +28,7 @@ def test_a_hint_gives_its_reason():
     found = hint(dealt("all-fours", [LOW_CLUBS, "AD KD 2D 3D 4D 5D"], "9H"))
     assert found.advice == "Beg."
     assert re.fullmatch(
-        r"With Hearts as trumps, this hand has none\. On average it is \d\.\d points better .* standing\.", found.reason
+        r"With Hearts as trumps, this hand has none\. On average it gains \d\.\d points over standing\.", found.reason
     )
 
 
@@ -64,6 +64,8 @@ def test_hints_and_reviews_work_in_every_preset(name, players, monkeypatch):
     found = coach.review(game)
     places = [moment.at for moment in found.moments]
     assert places == sorted(places)
+    for seat, given_up in enumerate(found.given_up):
+        assert given_up >= sum(mistake.cost for mistake in found.mistakes if mistake.seat == seat) - 1e-9
     assert (places[0], places[-1]) == (0, len(game.hands))
     assert all(sum(moment.chances) == pytest.approx(1) for moment in found.moments)
     assert game.winner is None or found.moments[-1].chances[game.winner] == 1
@@ -82,9 +84,9 @@ def test_a_review_finds_a_thrown_jack_and_counts_it_as_play():
     assert (mistake.hand, mistake.step, mistake.seat, mistake.better) == (1, 3, 0, "play 3H")
     assert mistake.cost > max(0.1, 3 * mistake.error)
     assert "the Jack" in mistake.reason
-    assert found.given_up[0] >= mistake.cost * 0.9
+    assert found.given_up[0] >= mistake.cost
     assert found.by_play[0] == pytest.approx(-found.by_play[1])
-    assert found.by_play[0] == pytest.approx(found.given_up[1] - found.given_up[0], abs=0.01)
+    assert found.by_play[0] == pytest.approx(found.given_up[1] - found.given_up[0])
     swing = found.moments[-1].chances[0] - found.moments[0].chances[0]
     assert found.by_cards[0] + found.by_play[0] == pytest.approx(swing)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from engine.actions import BEG, GIVE, LEAVE, PASS, RUN, STAND, TAKE, Action
-from engine.bots.coach.comparison import Comparison
+from engine.bots.coach.comparison import SMALLEST_COST, Comparison
 from engine.bots.reading import prize
 from engine.bots.search.bits import bits
 from engine.bots.search.habits import habits
@@ -44,7 +44,7 @@ def listed(cards: tuple[Card, ...]) -> str:
 def what_it_does(view: View, action: Action) -> str:
     """What anyone could see from the seat, without a search."""
     if action.verb == "discard":
-        return "It is the least use to this hand."
+        return "It is the card that is least needed."
     if action.verb == "play":
         return _following(view, action.card) if view.trick else _leading(view, action.card)
     if view.phase == "bid":
@@ -54,7 +54,8 @@ def what_it_does(view: View, action: Action) -> str:
         return f"The {label(view.turned[0])} is a trump."
     suit = view.turned[0][1]
     held = _of_suit(view, suit)
-    return f"With {SUIT_NAMES[suit]} as trumps, this hand has {listed(held) if held else 'none'}."
+    holding = f"{'only ' * (len(held) == 1)}{listed(held)}" if held else "none"
+    return f"With {SUIT_NAMES[suit]} as trumps, this hand has {holding}."
 
 
 def what_follows(comparison: Comparison) -> str:
@@ -67,13 +68,16 @@ def what_follows(comparison: Comparison) -> str:
         return f"{words} {ours:.0%} of the time, against {theirs:.0%} after {other}."
     gain = _gain(comparison, lambda ending: _margin(ending.scores, side))
     if round(gain, 1) > 0:
-        return f"On average it is {gain:.1f} points better for the hand than {other}."
+        return f"On average it gains {gain:.1f} points over {other}."
     ours, theirs = comparison.chances(side)
     return f"At this score it wins the game {ours:.0%} of the time, against {theirs:.0%} after {other}."
 
 
 def no_difference(comparison: Comparison) -> str:
-    return f"There is little to choose between that and {_noun(comparison.other)}."
+    mean, error = comparison.gap
+    if mean + 2 * error < SMALLEST_COST:
+        return f"There is little to choose between that and {_noun(comparison.other)}."
+    return f"It is too close to be sure that this beats {_noun(comparison.other)}."
 
 
 def _events(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
@@ -122,7 +126,7 @@ def _leading(view: View, card: Card) -> str:
     if card[0] in "AK":
         return "It should win the trick unless it is trumped."
     worth = prize(view.rules, card, view.trumps)
-    return "It gives nothing away." if not worth else "It risks little." if worth < BIG else "It is best risked now."
+    return "It gives nothing away." if not worth else "It risks little." if worth < BIG else "It is worth the risk."
 
 
 def _following(view: View, card: Card) -> str:

@@ -72,8 +72,10 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
     choices = sum(len(turn.before.legal_actions()) > 1 for turn in turns)
     effort = min(1.0, max(0.5, _USUAL_DECISIONS / max(choices, 1)))
     moments = [Moment(0, chances(rules, game.history.scores, game.history.dealer))]
-    mistakes, by_play = [], [0.0] * rules.sides
-    decisions, given_up = [0] * rules.players, [0.0] * rules.players
+    mistakes, decisions = [], [0] * rules.players
+    # By seat: what each of its mistakes, and each of its lesser slips, did to every side's chance.
+    clear: list[list[list[float]]] = [[] for _ in decisions]
+    slips: list[list[list[float]]] = [[] for _ in decisions]
 
     for done, turn in enumerate(turns):
 
@@ -87,19 +89,19 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
         at = _place(turn.hand, view)
         decisions[seat] += len(view.legal) > 1
         if comparison := _judge(view, turn, effort, chance, pause):
-            for side in range(rules.sides):
-                better, played = comparison.chances(side)
-                by_play[side] += played - better
-                given_up[seat] += (better - played) * (side == comparison.side)
+            effect = [played - better for better, played in map(comparison.chances, range(rules.sides))]
+            (clear if comparison.is_clear else slips)[seat].append(effect)
             if comparison.is_clear:
                 reason = f"{reasons.what_it_does(view, comparison.better)} {reasons.what_follows(comparison)}"
-                choice = str(turn.played), str(comparison.better)
-                mistakes.append(Mistake(turn.hand, turn.step, at, seat, *choice, *comparison.gap, reason))
+                choice, cost = (str(turn.played), str(comparison.better)), -effect[comparison.side]
+                mistakes.append(Mistake(turn.hand, turn.step, at, seat, *choice, cost, comparison.gap.error, reason))
         if moment := _moment_after(turn, chance, pause):
             moments.append(moment)
     if game.winner is not None and moments[-1].chances[game.winner] < 1:  # won by a kick, before anyone acted
         moments.append(Moment(len(game.hands), chances(rules, game.scores, game.dealer, game.winner)))
 
+    effects = [_in_all(clear[seat], slips[seat], rules.side_of(seat), rules.sides) for seat in range(rules.players)]
+    by_play = [sum(by_seat) for by_seat in zip(*effects, strict=True)]
     swings = zip(moments[0].chances, moments[-1].chances, by_play, strict=True)
     return Review(
         moments,
@@ -107,8 +109,14 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
         tuple(last - first - play for first, last, play in swings),
         tuple(by_play),
         tuple(decisions),
-        tuple(max(0.0, total) for total in given_up),
+        tuple(-effect[rules.side_of(seat)] for seat, effect in enumerate(effects)),
     )
+
+
+def _in_all(clear: list[list[float]], slips: list[list[float]], own: int, sides: int) -> list[float]:
+    """Slips that add up to a gain are only noise, since no choice is better than the best."""
+    counted = clear + slips if sum(slip[own] for slip in slips) < 0 else clear
+    return [sum(effect[side] for effect in counted) for side in range(sides)]
 
 
 def _turns(game: Game) -> Iterator[_Turn]:
