@@ -19,7 +19,7 @@ from tournaments.realtime.threads import in_database
 
 
 class TableSocket(Socket):
-    seated = begun = False
+    seated = begun = looking_again = False
     announced_at = -math.inf
 
     def grounds(self) -> frozenset[str]:
@@ -46,8 +46,7 @@ class TableSocket(Socket):
         message = messages.parse(text)
         if isinstance(message, messages.Sync):
             await self.check_credentials()
-            if not self.is_settled(message.revision):
-                await self.catch_up(message.revision)
+            await self.answer_heartbeat(message.revision)
             await self.tell_presence(always=True)
             if self.seated and time.monotonic() - self.announced_at > FRESH_SECONDS:
                 await self.announce()
@@ -89,10 +88,17 @@ class TableSocket(Socket):
                 plain[message.type](table_id, person)
         return False
 
-    def is_settled(self, known_revision: int | None) -> bool:
-        """Whether a look would find nothing to do: a player is in their seat, at a game that they have up to date."""
-        up_to_date = known_revision == self.revision == self.stored_revision
-        return up_to_date and self.seated and self.begun and self.person.keys == self.arrived_as
+    async def answer_heartbeat(self, known_revision: int | None) -> None:
+        in_their_seat = self.seated and self.begun and self.person.keys == self.arrived_as
+        if in_their_seat and known_revision == self.revision == self.stored_revision:
+            return
+        if in_their_seat and self.stored_revision > self.revision and not self.looking_again:
+            # On a busy site the change is usually just behind this heartbeat, and to look now would make it busier.
+            self.looking_again = True
+            await self.channel_layer.send(self.channel_name, {"type": "table.look_again", "known": known_revision})
+        else:
+            self.looking_again = False
+            await self.catch_up(known_revision)
 
     async def catch_up(self, known_revision: int | None) -> None:
         table, history = await in_database(self.look, known_revision)
@@ -142,6 +148,15 @@ class TableSocket(Socket):
         await self.tell_presence()
         if sat_down:
             await self.announce()
+
+    async def table_look_again(self, message: dict[str, Any]) -> None:
+        """From this socket to itself, so it comes after any broadcast that was already on its way."""
+        self.looking_again = False
+        if self.stored_revision > self.revision:
+            try:
+                await self.catch_up(message["known"])
+            except Refusal as refusal:
+                await self.turn_away(refusal)
 
     async def table_presence(self, message: dict[str, Any]) -> None:
         self.presence.hear(message["channel"], message["keys"])

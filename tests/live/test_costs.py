@@ -1,13 +1,14 @@
 """What the things that happen most at a table ask of the database and the queue. benchmarks/live.py rests on these."""
 
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 from django.db.models.sql.compiler import SQLCompiler
 from django.test.utils import CaptureQueriesContext
 
-from games import match_tables, moves, seating
+from games import frames, match_tables, moves, seating
 from games.people import Person
 from games.sockets import TableSocket
 from tests.live.scenes import move, now_at, seated_match
@@ -63,6 +64,11 @@ class Wired(TableSocket):
         super().__init__()
         self.scope = {"url_route": {"kwargs": {"code": table.code}}}
         self.headers = {"origin": "here", "cookie": cookie}
+        self.channel_name, self.to_itself = "own", []
+        self.channel_layer = SimpleNamespace(send=self.post)
+
+    async def post(self, channel, message):
+        self.to_itself.append(message)
 
     async def base_send(self, message):
         pass
@@ -103,6 +109,19 @@ def test_a_players_heartbeat_reads_only_their_credentials_and_the_revision(
         finish(socket.heard(beat))
     assert (len(statements), len(visits)) == (queries, 1)
 
+    move(table)  # and its broadcast is just behind the heartbeat
+    visits.clear()
+    finish(socket.heard(beat))
+    finish(socket.table_changed(frames.broadcast(now_at(table))))
+    finish(socket.table_look_again(socket.to_itself.pop()))
+    assert len(visits) == 1
+
     move(table)  # and its broadcast is lost
+    finish(socket.heard(beat))
+    finish(socket.table_look_again(socket.to_itself.pop()))
+    assert socket.revision == now_at(table).table.revision
+
+    move(table)  # and so is the socket's message to itself
+    finish(socket.heard(beat))
     finish(socket.heard(beat))
     assert socket.revision == now_at(table).table.revision
