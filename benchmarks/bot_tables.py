@@ -106,7 +106,7 @@ def main() -> int:
             print(f"a review of {preset:24} {reviews[-1]:.1f} s")
         ask(site, "Review.objects.all().delete()")
 
-        _, tables = start_bots(site, TABLES, preset="trinidad", house_rules={"target": 999})
+        _, tables = start_bots(site, TABLES, format="round-robin", preset="trinidad", house_rules={"target": 999})
         slowest = [report(site, f"{TABLES} tables, as fast as they can go")]
         spectators = [watching.enter_context(sockets.open_socket(site, table, max_queue=None)) for table in tables]
 
