@@ -95,18 +95,20 @@ def site(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow, as CI does")
+    parser.addoption("--thorough", action="store_true", help="also run the tests that are too long for CI")
     parser.addoption("--ran", action="append", default=[], help="leave out the quick tests whose ids start like this")
 
 
 def pytest_collection_modifyitems(config, items):
-    """A slow test runs with --slow, or when its file is named."""
+    """A slow or thorough test runs with its option, or when its file is named."""
     # pytest-django puts database tests first, which would leave these long ones to finish alone.
     items.sort(key=lambda item: item.path.parent.name != "site")
     named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
 
     def is_wanted(item):
-        if item.get_closest_marker("slow"):
-            return config.getoption("--slow") or item.path in named
+        for tier in ("thorough", "slow"):
+            if item.get_closest_marker(tier):
+                return config.getoption(f"--{tier}") or item.path in named
         return not item.nodeid.startswith(tuple(config.getoption("--ran")))
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])

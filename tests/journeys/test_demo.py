@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from tests.journeys.looks import faults_of
 from tests.servers import Site
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
@@ -20,6 +18,7 @@ def demo(tmp_path_factory):
 
 
 @pytest.mark.parametrize("look", [{"phone": True, "color_scheme": "dark"}, {}], ids=["phone", "desktop"])
+@pytest.mark.thorough
 def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
     ann, faults = person("Ann Lee", demo, **look), {}
     for path in ("/", "/account/sign-up/", "/account/sign-in/", "/nowhere/"):

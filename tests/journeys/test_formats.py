@@ -95,7 +95,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     expect(olive.page.locator("#why")).to_contain_text("Ann is level with Di")
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_yorkshire_league_of_teams_on_its_own_fixtures(person):
     olive = club_with(person("Olive"), ["Ann", "Bo", "Cy", "Di", "Ed"])
     for team, squad in (("Kings", ["Ann", "Bo", "Ed"]), ("Queens", ["Cy", "Di"])):

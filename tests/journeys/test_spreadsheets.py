@@ -74,7 +74,7 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
 
 
 @pytest.mark.skipif(not UNITY.exists(), reason="needs the real results in ../shared")
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_real_caribbean_round_robin_is_imported_on_the_page(person):
     ann = founder(person, "Unity")
     page = ann.page

@@ -26,7 +26,7 @@ WATCHER = """
 """
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, person):
     ann, bo = person("Ann", phone=True, color_scheme="dark"), person("Bo", reduced_motion="no-preference")
     two_at_a_table(site, ann, bo, "all-fours", with_runs("2H", "3H", "4H", "5H", "7H", "2S"), WATCHER)

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 from django.db.models.sql.compiler import SQLCompiler
-from django.test.utils import CaptureQueriesContext
 
 from games import frames, match_tables, moves, seating
 from games.people import Person
@@ -29,10 +28,14 @@ def costing(monkeypatch):
     @contextmanager
     def measure():
         words = []
-        with monkeypatch.context() as patch, CaptureQueriesContext(connection) as made:
+
+        def note(execute, sql, *rest):
+            words.extend({sql.split()[0]} - {"BEGIN", "COMMIT"})
+            return execute(sql, *rest)
+
+        with monkeypatch.context() as patch, connection.execute_wrapper(note):
             patch.setattr(SQLCompiler, "execute_sql", lambda *_, **__: pytest.fail("this query is not compiled"))
             yield words
-        words += [word for query in made if (word := query["sql"].split()[0]) not in ("BEGIN", "COMMIT")]
 
     return measure
 

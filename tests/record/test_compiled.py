@@ -2,7 +2,6 @@
 
 import pytest
 from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 
 from games.models import Move, Seat, Table
 from tests.live.scenes import hosted
@@ -39,9 +38,10 @@ def test_a_query_gives_the_same_rows_and_related_rows(table, django_assert_num_q
 
 def test_a_query_takes_the_lock_that_it_asks_for(table):
     query = compiled.Query(lambda pk: Table.objects.select_for_update(no_key=True).filter(pk=pk))
-    with transaction.atomic(), CaptureQueriesContext(connection) as made:
+    made = []
+    with transaction.atomic(), connection.execute_wrapper(lambda run, sql, *rest: made.append(sql) or run(sql, *rest)):
         assert query.first(table.pk) == table
-    assert ("FOR NO KEY UPDATE" in made[0]["sql"]) == connection.features.has_select_for_update
+    assert ("FOR NO KEY UPDATE" in made[0]) == connection.features.has_select_for_update
 
 
 def test_an_update_writes_every_field_of_one_row(cast, table):

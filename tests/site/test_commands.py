@@ -16,7 +16,7 @@ def test_eight_bots_play_a_knockout_to_a_champion(site):
     assert sum(row["games"] for row in site.api("GET", f"/clubs/{slug}/ratings")["items"]) == 14
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
     with Site(tmp_path, from_nothing=True) as site:
         site.start()
