@@ -102,7 +102,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     """A slow or thorough test runs with its option, or when its file is named."""
     # pytest-django puts database tests first, which would leave these long ones to finish alone.
-    items.sort(key=lambda item: item.path.parent.name != "site")
+    items.sort(key=lambda item: item.path.parent.name not in ("faults", "keeping", "site"))
     named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
 
     def is_wanted(item):

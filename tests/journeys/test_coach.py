@@ -45,6 +45,7 @@ def test_a_hint_marks_its_move_and_a_review_finds_the_mistake(site, person):
     expect(ann.page.locator("#caption")).to_contain_text("Bo (guest) plays the A♥")
 
 
+@pytest.mark.thorough
 def test_the_strong_bot_plays_a_game_and_a_hint_names_the_discards(site, person):
     ann = person("Ann")
     ann.host("all-fours", {"Opponent": "strong"}, layout=2, target=2)

@@ -35,6 +35,7 @@ def view(person, name):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     olive = club_with(person("Olive", phone=True), ["Ann", "Bo", "Cy", "Di"])
     ann, bo = (person(name, phone=True).sign_up(invitation(olive, name)) for name in ("Ann", "Bo"))

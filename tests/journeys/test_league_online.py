@@ -7,6 +7,7 @@ from tests.journeys.looks import faults_of
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(person):
     ann = person("Ann Lee", timezone_id="America/Port_of_Spain").sign_up()
     ann.press("Found a club")
