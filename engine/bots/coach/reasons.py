@@ -64,7 +64,7 @@ def what_follows(comparison: Comparison) -> str:
     differences = [(ours - theirs, words, ours, theirs) for words, ours, theirs in _events(comparison)]
     size, words, ours, theirs = max(differences)
     # A call changes the trumps or the stakes, so no single award tells its story.
-    if size >= _NOTABLE and (view.phase in ("play", "discard") or words.startswith("The bid")):
+    if size >= _NOTABLE and view.phase in ("play", "discard"):
         return f"{words} {ours:.0%} of the time, against {theirs:.0%} after {other}."
     gain = _gain(comparison, lambda ending: _margin(ending.scores, side))
     if round(gain, 1) > 0:
