@@ -8,11 +8,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from channels.layers import get_channel_layer
 from django.db import connection
 
 from allfours import vitals
-from tournaments.realtime import outages, reach
+from tournaments.realtime import layer, outages, reach
 from tournaments.realtime.threads import in_database
 
 logger = logging.getLogger(__name__)
@@ -34,12 +33,11 @@ async def lifespan(scope: Any, receive: Callable[[], Awaitable[Any]], send: Call
 async def _keep_pulsing() -> None:
     """It runs on the sockets' loop and threads, so whatever stalls them stops it too."""
     process, troubled, last = uuid.uuid4().hex, False, time.monotonic()
-    echo = _Echo()
     while True:
         began, written = time.monotonic(), False
         try:
             with reach.despite_absence(), suppress(TimeoutError):
-                await echo.hear()
+                await _hear_echo(process)
                 written = await in_database(_write, process, troubled or reach.failed_since(last))
         except Exception:
             logger.exception("The pulse failed.")
@@ -47,27 +45,14 @@ async def _keep_pulsing() -> None:
         await asyncio.sleep(outages.PULSE_SECONDS)
 
 
-class _Echo:
+async def _hear_echo(process: str) -> None:
     """A message from this process to itself, by the way that broadcasts take."""
-
-    _channel = ""
-
-    async def hear(self) -> None:
-        layer = get_channel_layer()
-        assert layer is not None
-        # A channel is kept only if it works.
-        channel, self._channel = self._channel or await layer.new_channel(), ""
-        hearing = asyncio.ensure_future(layer.receive(channel))
-        try:
-            async with asyncio.timeout(outages.SILENCE.total_seconds()):
-                # Again and again, because one that is sent before the subscription has been made is lost.
-                while not hearing.done():
-                    await layer.send(channel, {"type": "pulse"})
-                    await asyncio.wait([hearing], timeout=0.5)
-            hearing.result()
-        finally:
-            hearing.cancel()
-        self._channel = channel
+    way, group = layer.current(), f"pulse.{process}"
+    with way.channel() as channel:
+        await way.group_add(group, channel)
+        await way.group_send(group, {"type": "pulse"})
+        async with asyncio.timeout(outages.SILENCE.total_seconds()):
+            await way.receive(channel)
 
 
 def _write(process: str, after_trouble: bool) -> bool:

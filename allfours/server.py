@@ -13,6 +13,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 from allfours import environment
+from tournaments.realtime import threads
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +70,8 @@ def run(listener: socket.socket) -> None:
         ws_max_size=MAX_SOCKET_MESSAGE,
         # Deflate adds more than half again to each socket's memory, and frames are small.
         ws_per_message_deflate=False,
+        # Pages send heartbeats of their own. This is for a hidden tab, behind a proxy that drops a silent minute.
+        ws_ping_interval=45,
         # A socket that is waiting for the database reads no pong, and to drop it then would only add to the load.
         ws_ping_timeout=60,
         timeout_graceful_shutdown=3,
@@ -80,6 +83,7 @@ def run(listener: socket.socket) -> None:
     logger.info("Listening on %s port %s.", *listener.getsockname()[:2])
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    threads.crew.dismiss()
     logger.info("Stopped listening.")
 
 

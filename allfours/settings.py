@@ -204,7 +204,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-    # Only the statements of `models/compiled.py` are prepared. `?prepare_threshold=none` suits an older pooler.
+    # Only the statements of `models/compiled` are prepared. `?prepare_threshold=none` suits an older pooler.
     _threshold = _database["OPTIONS"].get("prepare_threshold", 2)
     _database["OPTIONS"]["prepare_threshold"] = None if _threshold == "none" else _threshold
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
@@ -222,9 +222,9 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "tournaments
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
-        # The core Redis layer drops broadcasts in a burst. Pub/sub ignores the database number, hence the prefix.
         "BACKEND": "tournaments.realtime.layer.RedisLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"allfours{urlsplit(REDIS_URL).path}:"},
+        # Pub/sub ignores the database's number, so the topic has it.
+        "CONFIG": {"url": REDIS_URL, "topic": f"allfours{urlsplit(REDIS_URL).path}"},
     }
 else:
     CELERY_BROKER_TRANSPORT = "tournaments.realtime.broker:Transport"

@@ -52,6 +52,7 @@ services:
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, random_page_cost=1.1]
     environment:
       POSTGRES_USER: allfours
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

@@ -9,6 +9,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from pydantic_core import to_json
+
 import engine
 from engine.actions import PLAY
 from engine.commentary import meaning, side_name
@@ -17,8 +19,6 @@ from games import clocks, narration
 from games.models import Seat, Table
 from games.people import Person, key_of
 from games.sitting import Sitting
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Broadcast(TypedDict):
@@ -50,6 +50,10 @@ def broadcast(sitting: Sitting, happened: Sequence[narration.Line] = ()) -> Broa
         "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
     }
+
+
+def _encode(part: dict[str, Any]) -> str:
+    return to_json(part).decode()
 
 
 def text_for(message: Broadcast, person: Person) -> str:

@@ -1,7 +1,8 @@
-"""The one path for a move, whoever makes it: lock, check, ask the engine, append, commit."""
+"""The one path for a move, whoever makes it: read, check, ask the engine, append, commit."""
 
 import random
 from contextlib import suppress
+from functools import partial
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,7 +11,7 @@ import engine
 from games import clocks, endings, narration, saving, thinking
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
-from games.sitting import Sitting, load, locked
+from games.sitting import Sitting, change, load, locked
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import compiled
 from tournaments.realtime.after_commit import queue
@@ -24,7 +25,8 @@ class Stale(Conflict):
 
 def make_move(table_id: int, seen: int, action: str, person: Person | None = None) -> None:
     """Act for a person, or with none for the bot whose turn it is. `seen` is the move number that they saw."""
-    with locked(table_id) as sitting:
+
+    def make(sitting: Sitting) -> None:
         own = None if person is None else sitting.own_seat(person)
         _check_position(sitting, seen)
         seat = sitting.to_act
@@ -37,6 +39,8 @@ def make_move(table_id: int, seen: int, action: str, person: Person | None = Non
         if own:
             clocks.mark_present(seat)
         _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
+
+    change(table_id, make)
 
 
 @compiled.Query
@@ -51,7 +55,7 @@ def take_turn(table_id: int, seen: int) -> None:
         raise Stale("The game has moved on since then.")
     sitting = load(table)
     if (seat := sitting.to_act) is None:
-        _deal(table_id, seen)
+        change(table_id, partial(_deal, seen=seen))
     elif level := clocks.bot_for(sitting, seat):
         make_move(table_id, seen, thinking.choice(sitting, seat, level))
 
@@ -103,19 +107,18 @@ def _act(sitting: Sitting, seat: Seat, action: str, made_by: str, *notices: narr
     sitting.game = after
     move = Move(seat=seat.number, text=action, made_by=made_by)
     if made_by != Controller.CLOCK:
-        move.user, move.guest = seat.user, seat.guest
+        move.user_id, move.guest = seat.user_id, seat.guest
     _append(sitting, move, *notices)
 
 
-def _deal(table_id: int, seen: int) -> None:
-    with locked(table_id) as sitting:
-        _check_position(sitting, seen)
-        last = sitting.game
-        due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
-        deck = _shuffler.sample(engine.PACK, len(engine.PACK))
-        sitting.game = due.deal(deck)
-        endings.withdraw_offers(sitting.seats)
-        _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
+def _deal(sitting: Sitting, seen: int) -> None:
+    _check_position(sitting, seen)
+    last = sitting.game
+    due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
+    deck = _shuffler.sample(engine.PACK, len(engine.PACK))
+    sitting.game = due.deal(deck)
+    endings.withdraw_offers(sitting.seats)
+    _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
 
 
 def _start_game(sitting: Sitting) -> engine.Game:
@@ -141,7 +144,10 @@ def _append(sitting: Sitting, move: Move, *notices: narration.Line) -> None:
     table.position, table.due_at = engine.record(game), None
     assert table.game_id is not None
     move.game_id, move.number = table.game_id, table.move_number
-    compiled.insert(move)
-    if game.winner is not None:
+    happened = [*notices, *narration.lines_of(game, sitting.names, move.made_by == Controller.CLOCK)]
+    if game.winner is None:
+        saving.save(sitting, happened, along=move)
+    else:
+        compiled.save(move)  # first, since the result is made from the game's moves
         endings.finish(sitting, game.winner, Ending.PLAYED)
-    saving.save(sitting, [*notices, *narration.lines_of(game, sitting.names, move.made_by == Controller.CLOCK)])
+        saving.save(sitting, happened)

@@ -4,9 +4,9 @@ import time
 from collections.abc import Mapping
 
 #: A browser slows a hidden tab's heartbeat to one a minute. Only a socket that dies unannounced lingers this long.
-LINGER_SECONDS = 80
+LINGER_SECONDS = 120
 #: So a socket that announced itself less than this long ago can leave it until its next heartbeat.
-FRESH_SECONDS = 18
+FRESH_SECONDS = 50
 
 
 class Presence:

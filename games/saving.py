@@ -6,15 +6,14 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games import clocks, frames, pacing
-from games.models import Table
+from games.models import Move, Seat, Table
 from games.narration import Line
 from games.sitting import Sitting
-from tournaments.models import compiled
 from tournaments.realtime.after_commit import publish, queue
 
 
-def save(sitting: Sitting, happened: Sequence[Line] = ()) -> None:
-    """The caller holds the table's lock. Nothing goes out until its transaction commits.
+def save(sitting: Sitting, happened: Sequence[Line] = (), along: Move | Seat | None = None) -> None:
+    """The caller is inside `locked` or `change`. Nothing goes out until the write is committed.
 
     A wait that has begun goes on. Deadlines get no task of their own, as most are never reached: the sweep finds them.
     """
@@ -24,7 +23,7 @@ def save(sitting: Sitting, happened: Sequence[Line] = ()) -> None:
         table.due_at = None if pause is None else timezone.now() + timedelta(seconds=pause)
     table.deadline = clocks.deadline(sitting, pacing.showing(sitting))
     table.revision += 1
-    compiled.update(table)
+    sitting.store(along)
     publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, happened)))
     if scheduling:
         queue("games.take_turn", table.pk, table.move_number, countdown=pause or 0)

@@ -8,7 +8,7 @@ import engine
 from games import clocks, narration, saving
 from games.models import Controller, Seat, Table
 from games.people import Person
-from games.sitting import Sitting, load, locked
+from games.sitting import Sitting, change, load, locked
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -47,7 +47,7 @@ def arrive(table_id: int, person: Person) -> None:
     """Opening the table is sitting down, for someone who has a seat kept."""
     with locked(table_id) as sitting:
         if seat := kept_for(sitting, person):
-            compiled.update(person.take(seat))
+            compiled.save(person.take(seat))
             start_if_full(sitting)
 
 
@@ -112,14 +112,15 @@ def come_back(table_id: int, person: Person) -> None:
 
 
 def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
-    with locked(table_id) as sitting:
+    def ask(sitting: Sitting) -> bool:
         seat = sitting.own_seat(person)
         if seen != sitting.table.move_number or sitting.to_act or seat.ready_at_move == seen:
             return False
         seat.ready_at_move, seat.time_outs = seen, 0
-        compiled.update(seat)
-        saving.save(sitting)
+        saving.save(sitting, along=seat)
         return True
+
+    return change(table_id, ask)
 
 
 def start_if_full(sitting: Sitting, *happened: narration.Line) -> None:

@@ -1,25 +1,30 @@
 """A table as loaded: its row, its seats and the engine's game."""
 
-import json
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import TypeVar
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 import engine
 from games.models import Seat, Table
 from games.people import Person, key_of
+from games.positions import game_at
 from tournaments.clubs.permissions import Power, found, require
 from tournaments.errors import Forbidden
-from tournaments.models.compiled import Query
+from tournaments.models.compiled import Query, Revised
 
 #: SQLite's writers wait for its one lock by sleeping, for longer each time. Queueing here, they wake when it is free.
 _sqlite_turn = threading.RLock()
+
+T = TypeVar("T")
+
+
+class _NeedsLock(Exception):  # noqa: N818 - it is an answer, not a fault
+    """The table has changed since it was read, or the change takes more than one statement."""
 
 
 @dataclass
@@ -27,6 +32,17 @@ class Sitting:
     table: Table
     seats: list[Seat]
     game: engine.Game
+    #: Set while `change` is trying to do without the table's lock.
+    on_trial: bool = False
+
+    def __post_init__(self) -> None:
+        self._stored = Revised(self.table)
+
+    def store(self, along: Model | None = None) -> None:
+        """Write the table, and with it a move or a seat. `saving.save` is the only caller."""
+        self.on_trial = False
+        if not self._stored.save(along):
+            raise _NeedsLock
 
     @property
     def names(self) -> list[str]:
@@ -61,12 +77,19 @@ class Sitting:
         raise Forbidden("You do not have a seat at this table.")
 
 
-@Query
-def _seats_at(table_id: int) -> QuerySet[Seat]:
+def _seats(table_id: int) -> QuerySet[Seat]:
     """With as much of each player and account as names them, and tells who may sit there."""
     known_by = ("player__name", "player__user", "player__private_link_version", "user__name", "user__username")
     own = (field.name for field in Seat._meta.concrete_fields)
     return Seat.objects.filter(table=table_id).select_related("player", "user").only(*own, *known_by)
+
+
+_seats_at = Query(_seats)
+
+
+@Query
+def _seats_and_table(table_id: int) -> QuerySet[Seat]:
+    return _seats(table_id).select_related("table")
 
 
 @Query
@@ -79,24 +102,39 @@ def _with_code(code: str) -> QuerySet[Table]:
     return Table.objects.select_related("club").filter(code=code)
 
 
-def _game_at(position: dict[str, Any]) -> engine.Game:
-    if len(position["hands"]) != 1:
-        return engine.replay(position)
-    (hand,) = position["hands"]
-    return _after(json.dumps(position | {"hands": [hand | {"actions": []}]}), tuple(hand["actions"]))
-
-
-@lru_cache(maxsize=2048)
-def _after(dealt: str, actions: tuple[str, ...]) -> engine.Game:
-    """Games never change, and are kept by their whole record, so a move replays only what is new to this process."""
-    return _after(dealt, actions[:-1]).apply(actions[-1]) if actions else engine.replay(json.loads(dealt))
-
-
 def load(table: Table) -> Sitting:
     seats = _seats_at(table.pk)
     for seat in seats:
         seat.table = table
-    return Sitting(table, seats, _game_at(table.position))
+    return Sitting(table, seats, game_at(table.pk, table.position))
+
+
+def read(table_id: int) -> Sitting:
+    """As it is at one instant, without its lock."""
+    if not (seats := _seats_and_table(table_id)):
+        raise Table.DoesNotExist
+    return Sitting(seats[0].table, seats, game_at(table_id, seats[0].table.position))
+
+
+def change(table_id: int, make: Callable[[Sitting], T]) -> T:
+    """Call `make` as if under the table's lock. It may be called twice, and must do nothing after it has saved.
+
+    Most moves write only what `saving.save` does. So on PostgreSQL, where each round trip is dear, the first try takes
+    no lock, and its one write holds only if the table is still as it was read.
+    """
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        sitting = read(table_id)
+        sitting.on_trial = True
+
+        def only_the_saving(execute: Callable[..., object], *statement: object) -> object:
+            if sitting.on_trial:
+                raise _NeedsLock
+            return execute(*statement)
+
+        with suppress(_NeedsLock), connection.execute_wrapper(only_the_saving):
+            return make(sitting)
+    with locked(table_id) as sitting:
+        return make(sitting)
 
 
 @contextmanager

@@ -9,13 +9,16 @@ from django.utils import timezone
 
 from games import chat, endings, frames, hints, messages, moves, people, replays, seating
 from games.models import Table
-from games.presence import FRESH_SECONDS, LINGER_SECONDS, Presence
+from games.presence import FRESH_SECONDS, Presence
 from games.right_of_way import PEOPLE
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.realtime import credentials
 from tournaments.realtime.sockets import Socket
 from tournaments.realtime.threads import in_database
+
+#: How long a heartbeat counts as watching. A browser slows a hidden tab's to one a minute.
+WATCHING = timedelta(seconds=80)
 
 
 class TableSocket(Socket):
@@ -117,7 +120,7 @@ class TableSocket(Socket):
         table, seated = sitting.table, sitting.seat_of(self.person) is not None
         only_bots = all(seat.bot for seat in sitting.seats)
         if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
-            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + timedelta(seconds=LINGER_SECONDS))
+            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + WATCHING)
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:

@@ -106,7 +106,8 @@ class Postgres(_Service):
 
     def command(self):
         address = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
-        return [_program("postgres"), "-D", "data", *address, "-c", "max_connections=200", *self.options]
+        settings = ["-c", "max_connections=200", "-c", "random_page_cost=1.1"]  # as docs/larger-site.md advises
+        return [_program("postgres"), "-D", "data", *address, *settings, *self.options]
 
     def answers(self):
         return subprocess.run([_program("pg_isready"), "--quiet", "--dbname", self.url], check=False).returncode == 0

@@ -1,17 +1,17 @@
 """People at tables, who send what a browser would: moves, `ready` after each hand, and heartbeats."""
 
 import asyncio
-import json
 import random
 import time
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed
-from websockets.typing import Origin
+from pydantic_core import from_json, to_json
+
+from benchmarks.load.line import Line
 
 HEARTBEAT_SECONDS = 15
 #: A move that has not reached every seat this long after the last was due is lost.
@@ -47,38 +47,35 @@ class Flight:
 class Table:
     def __init__(self, room: "Room", seats: int) -> None:
         self.room = room
-        self.sockets: dict[int, ClientConnection] = {}
+        self.sockets: dict[int, Line] = {}
         self.frames: list[dict[str, Any]] = [{"revision": -1, "move": 0}] * seats
         self.flight: Flight | None = None
         #: The last move number that was answered, or offered for an answer.
         self.answered = 0
         self.can_move = asyncio.Event()
 
-    async def listen(self, seat: int) -> None:
-        with suppress(ConnectionClosed):
-            async for text in self.sockets[seat]:
-                frame = json.loads(text)
-                if frame["type"] == "table":
-                    await self._see(seat, frame, len(text))
-                elif frame["type"] == "refused":
-                    self.room.troubles.append(frame["reason"])
-        self.room.troubles.append(f"A socket closed with code {self.sockets[seat].close_code}.")
+    def hear(self, seat: int, text: bytes) -> None:
+        frame = from_json(text)
+        if frame["type"] == "table":
+            self._see(seat, frame, len(text))
+        elif frame["type"] == "refused":
+            self.room.troubles.append(frame["reason"])
 
     async def beat(self, seat: int) -> None:
         await asyncio.sleep(random.uniform(0, HEARTBEAT_SECONDS))
         while True:
-            await self._send(seat, type="sync", revision=self.frames[seat]["revision"])
+            self._send(seat, type="sync", revision=self.frames[seat]["revision"])
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
-    async def move(self, due: float, tally: Tally) -> None:
+    def move(self, due: float, tally: Tally) -> None:
         self.can_move.clear()
         seat = self.frames[0]["to_act"]
         frame = self.frames[seat]
         self.flight = Flight(frame["move"] + 1, due, tally, set(self.sockets))
         tally.sent += 1
-        await self._send(seat, type="move", move=frame["move"], action=random.choice(frame["you"]["legal"]))
+        self._send(seat, type="move", move=frame["move"], action=random.choice(frame["you"]["legal"]))
 
-    async def _see(self, seat: int, frame: dict[str, Any], size: int) -> None:
+    def _see(self, seat: int, frame: dict[str, Any], size: int) -> None:
         before, flight = self.frames[seat], self.flight
         # Only a move's own broadcast has its events, so one that a heartbeat made good still counts as lost.
         if flight and frame["move"] == flight.number and frame["events"]:
@@ -100,11 +97,10 @@ class Table:
 
     async def _read_the_count(self, seat: int, move: int) -> None:
         await asyncio.sleep(random.uniform(0, self.room.reading_seconds))
-        await self._send(seat, type="ready", move=move)
+        self._send(seat, type="ready", move=move)
 
-    async def _send(self, seat: int, **message: object) -> None:
-        with suppress(ConnectionClosed):
-            await self.sockets[seat].send(json.dumps(message))
+    def _send(self, seat: int, **message: object) -> None:
+        self.sockets[seat].send(to_json(message))
 
 
 def _is_counting(frame: dict[str, Any]) -> bool:
@@ -131,7 +127,7 @@ class Room:
             task.cancel()
         for table in self.tables:
             for socket in table.sockets.values():
-                socket.transport.abort()
+                socket.hang_up()
 
     async def seat(self, code: str, sessions: Sequence[str]) -> None:
         """Everyone sits down at once. It returns when all have their cards."""
@@ -139,15 +135,9 @@ class Room:
 
         async def sit(seat: int, session: str) -> None:
             url = self.urls[seat % len(self.urls)]
-            table.sockets[seat] = await connect(
-                f"{url.replace('http', 'ws')}/ws/tables/{code}",
-                origin=Origin(url),
-                additional_headers={"Cookie": f"sessionid={session}"},
-                proxy=None,
-                ping_interval=None,
-                open_timeout=None,
-            )
-            self.start(table.listen(seat))
+            line = Line(url, f"/ws/tables/{code}", partial(table.hear, seat), self.troubles.append)
+            await line.open(f"sessionid={session}")
+            table.sockets[seat] = line
             if self.heartbeats:
                 self.start(table.beat(seat))
 
@@ -162,7 +152,7 @@ class Room:
             async with few:
                 with suppress(TimeoutError):
                     for _ in range(random.randint(0, most)):
-                        await table.move(time.perf_counter(), tally)
+                        table.move(time.perf_counter(), tally)
                         await asyncio.wait_for(table.can_move.wait(), PATIENCE_SECONDS)
 
         await asyncio.gather(*map(play_on, tables))
@@ -181,7 +171,7 @@ class Room:
             async with asyncio.timeout(seconds + PATIENCE_SECONDS):
                 for due in sorted(started + random.uniform(0, seconds) for _ in range(moves)):
                     await asyncio.sleep(due - time.perf_counter())
-                    await (await self.waiting.get()).move(due, tally)
+                    (await self.waiting.get()).move(due, tally)
                 while tally.lost:
                     await asyncio.sleep(0.01)
         tally.seconds = max(seconds, time.perf_counter() - started)

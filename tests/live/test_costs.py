@@ -40,18 +40,22 @@ def costing(monkeypatch):
     return measure
 
 
-def test_a_move_is_four_statements_and_queues_nothing_until_the_hand_ends(cast, table, costing):
+def test_a_move_is_one_read_and_one_write_and_queues_nothing_until_the_hand_ends(cast, table, costing):
+    def expected(write):
+        """SQLite has no round trips to save."""
+        return ["SELECT", "WITH"] if connection.vendor == "postgresql" else ["SELECT", "SELECT", "UPDATE", write]
+
     while seat := (sitting := now_at(table)).to_act:
         assert not cast.tasks.waiting
         person = Person(User.objects.get(pk=seat.user_id))
         with costing() as statements:
             moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), person)
-        assert statements == ["SELECT", "SELECT", "INSERT", "UPDATE"]
+        assert statements == expected("INSERT")
     assert len(cast.tasks.waiting) == 1
 
     with costing() as statements:
         assert seating.ask_for_next_deal(table.pk, Person(cast.member), sitting.table.move_number)
-    assert statements == ["SELECT", "SELECT", "UPDATE", "UPDATE"]
+    assert statements == expected("UPDATE")
     assert len(cast.tasks.waiting) == 1
 
 
@@ -89,10 +93,8 @@ def finish(coroutine):
         coroutine.send(None)
 
 
-@pytest.mark.parametrize(("public", "queries"), [(True, 3), (False, 4)])
-def test_a_players_heartbeat_reads_only_their_credentials_and_the_revision(
-    cast, table, costing, monkeypatch, public, queries
-):
+@pytest.mark.parametrize("public", [True, False])
+def test_a_players_heartbeat_is_one_statement(cast, table, costing, monkeypatch, public):
     async def here(function, *arguments):
         visits.append(function)
         return function(*arguments)
@@ -110,7 +112,7 @@ def test_a_players_heartbeat_reads_only_their_credentials_and_the_revision(
     visits.clear()
     with costing() as statements:
         finish(socket.heard(beat))
-    assert (len(statements), len(visits)) == (queries, 1)
+    assert (len(statements), len(visits)) == (1, 1)
 
     move(table)  # and its broadcast is just behind the heartbeat
     visits.clear()

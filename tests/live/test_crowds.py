@@ -9,8 +9,6 @@ def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(mo
     opening, most_at_once, admitted = set(), 0, []
 
     class Slow(sockets.Socket):
-        channel_layer_alias = "none"
-
         def _admit(self, network):
             admitted.append(self.scope["path"])
             return frozenset()
@@ -41,10 +39,6 @@ def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(mo
         monkeypatch.setattr(sockets, "_doorway", asyncio.Semaphore(sockets.OPENING_AT_ONCE))
         await asyncio.gather(*map(visit, range(40)))
 
-    async def nothing():
-        pass
-
     monkeypatch.setattr(sockets, "in_database", here)
-    monkeypatch.setattr("channels.generic.websocket.aclose_old_connections", nothing)
     asyncio.run(crowd())
     assert (admitted, most_at_once) == (list(range(0, 40, 2)), sockets.OPENING_AT_ONCE)

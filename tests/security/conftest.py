@@ -1,7 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from django.db import connections
 from django.template import Template
 
 from tests.security.wire import opened
@@ -23,13 +20,11 @@ def webs(request, tmp_path_factory):
 
 
 @pytest.fixture
-def wire(tasks, settings, monkeypatch):
-    """Opens sockets in this process. They get a database thread of their own, whose connection ends with the test."""
+def wire(tasks, settings):
+    """Opens sockets in this process. Their threads' connections end with the test."""
     settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
-    with ThreadPoolExecutor(1) as thread:
-        monkeypatch.setattr(threads, "_threads", thread)
-        yield opened
-        thread.submit(connections.close_all).result()
+    yield opened
+    threads.crew.dismiss()
 
 
 @pytest.fixture(autouse=True)

@@ -4,14 +4,10 @@ Either may be lost. That is logged and never fails the caller: pages ask again o
 and the sweep finds work that no task came for.
 """
 
-from typing import Any
-
 from celery import current_app
-from channels.layers import get_channel_layer
 from django.db import transaction
 
-from tournaments.realtime import reach
-from tournaments.realtime.layer import InProcessLayer, RedisLayer
+from tournaments.realtime import layer, reach
 
 
 def queue(task: str, *arguments: object, countdown: float = 0) -> None:
@@ -25,12 +21,10 @@ def queue(task: str, *arguments: object, countdown: float = 0) -> None:
     transaction.on_commit(send, robust=True)
 
 
-def publish(group: str, message: dict[str, Any]) -> None:
+def publish(group: str, message: layer.Message) -> None:
     def send() -> None:
-        layer = get_channel_layer()
-        assert isinstance(layer, InProcessLayer | RedisLayer)
         if not reach.redis_is_resting():
             with reach.despite_absence():
-                layer.publish(group, message)
+                layer.current().publish(group, message)
 
     transaction.on_commit(send, robust=True)

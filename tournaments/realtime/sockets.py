@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
@@ -13,7 +16,8 @@ from django.http.request import split_domain_port, validate_host
 from tournaments import limits
 from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.models import User
-from tournaments.realtime import credentials, reach
+from tournaments.models.compiled import Routine
+from tournaments.realtime import credentials, layer, reach
 from tournaments.realtime.allowance import REST_SECONDS, Allowance
 from tournaments.realtime.credentials import Admission, Dismissed
 from tournaments.realtime.threads import in_database
@@ -28,6 +32,7 @@ _doorway = asyncio.Semaphore(OPENING_AT_ONCE)
 class Socket(AsyncWebsocketConsumer):
     """Subclasses fill in `grounds`, `opened` and `heard`. A `Refusal` from any reaches the client with its reason."""
 
+    channel_layer: layer.InProcessLayer
     user: User | None = None
     #: A browser's.
     session: SessionBase | None = None
@@ -35,7 +40,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.groups, self.refused, self.admission = [], False, Admission()
+        self.refused, self.admission, self._checking = False, Admission(), Routine()
 
     def grounds(self) -> frozenset[str]:
         """What lets `user` and `session` be here, from the database. See `credentials`."""
@@ -57,15 +62,35 @@ class Socket(AsyncWebsocketConsumer):
                 # The client has gone, or uvicorn closed on it. Word of that follows, and the socket then tidies up.
                 self.gone = True
 
+        self.scope, self.base_send, self.channel_layer = scope, send_unless_closed, layer.current()
+        with self.channel_layer.channel() as self.channel_name:
+            try:
+                await self._listen_to(receive, partial(self.channel_layer.receive, self.channel_name))
+            except StopConsumer:
+                pass
+            except Exception as error:
+                if not reach.report(error):
+                    raise
+                await self.close(TRY_AGAIN_LATER)
+
+    async def _listen_to(self, *sources: Callable[[], Awaitable[Any]]) -> None:
+        """Handle one message at a time until a handler raises. Channels' own loop starts a task for every message."""
+        turn = asyncio.Lock()
+
+        async def listen(source: Callable[[], Awaitable[Any]]) -> None:
+            while True:
+                message = await source()
+                await turn.acquire()
+                await self.dispatch(message)
+                turn.release()  # but not after an error, so that nothing more is handled
+
+        listeners = [asyncio.create_task(listen(source)) for source in sources]
         try:
-            await super().__call__(scope, receive, send_unless_closed)
-        except Exception as error:
-            if not reach.report(error):
-                raise
-            await send_unless_closed({"type": "websocket.close", "code": TRY_AGAIN_LATER})
-            for group in self.groups:
-                with reach.despite_absence():
-                    await self.channel_layer.group_discard(group, self.channel_name)
+            ended, _ = await asyncio.wait(listeners, return_when=asyncio.FIRST_COMPLETED)
+            ended.pop().result()
+        finally:
+            for listener in listeners:
+                listener.cancel()
 
     async def dispatch(self, message: Any) -> None:
         closing = message["type"] == "websocket.disconnect"
@@ -74,6 +99,10 @@ class Socket(AsyncWebsocketConsumer):
         if closing or not self.refused:
             # The inherited method waits on Channels' shared database thread before every message.
             await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        await self.disconnect(message["code"])
+        raise StopConsumer
 
     async def connect(self) -> None:
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -117,7 +146,6 @@ class Socket(AsyncWebsocketConsumer):
         await self.close(4000 + refusal.status)
 
     async def join(self, group: str) -> None:
-        self.groups.append(group)
         await self.channel_layer.group_add(group, self.channel_name)
 
     async def send_json(self, content: dict[str, Any]) -> None:
@@ -128,8 +156,9 @@ class Socket(AsyncWebsocketConsumer):
         """Find out afresh who is here. Raises `Dismissed` if they have lost anything that let them in."""
 
         def look() -> frozenset[str]:
-            self.user, self.session = credentials.identify(self.headers)
-            return self.grounds()
+            with self._checking.running():
+                self.user, self.session = credentials.identify(self.headers)
+                return self.grounds()
 
         try:
             await self._stand_on(await in_database(look))
@@ -147,14 +176,15 @@ class Socket(AsyncWebsocketConsumer):
             await self.join(group)
 
     def _admit(self, network: str) -> frozenset[str]:
-        try:
-            self.user, self.session = credentials.identify(self.headers)
-        finally:
-            if self.user:
-                limits.CONNECTIONS.spend(str(self.user.pk))
-            else:
-                limits.VISITORS_CONNECTIONS.spend(network)
-        return self.grounds()
+        with self._checking.running():
+            try:
+                self.user, self.session = credentials.identify(self.headers)
+            finally:
+                if self.user:
+                    limits.CONNECTIONS.spend(str(self.user.pk))
+                else:
+                    limits.VISITORS_CONNECTIONS.spend(network)
+            return self.grounds()
 
     def _origin_is_ours(self) -> bool:
         """The exact origin, port included: another program on this host is not this site."""
