@@ -1,7 +1,9 @@
 """A table's socket. docs/sockets.md describes its messages."""
 
+import asyncio
 import math
 import time
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -19,6 +21,8 @@ from tournaments.realtime.threads import in_database
 
 #: How long a heartbeat counts as watching. A browser slows a hidden tab's to one a minute.
 WATCHING = timedelta(seconds=80)
+#: Tables that began together end their hands together. Their requests for a deal queue here, and not ahead of moves.
+_asking_for_a_deal = asyncio.Semaphore(1)
 
 
 class TableSocket(Socket):
@@ -55,9 +59,10 @@ class TableSocket(Socket):
                 await self.announce()
             return
         try:
-            with PEOPLE.in_use():
-                if await in_database(self.act, message):
-                    self.allowance.refund()
+            async with _asking_for_a_deal if isinstance(message, messages.Ready) else nullcontext():
+                with PEOPLE.in_use():
+                    if await in_database(self.act, message):
+                        self.allowance.refund()
         except Missing:
             raise
         except Refusal as refusal:

@@ -1,7 +1,8 @@
-"""Many sockets that connect in the same instant."""
+"""Many sockets that do the same thing in the same instant."""
 
 import asyncio
 
+from games import sockets as table_sockets
 from tournaments.realtime import sockets
 
 
@@ -42,3 +43,19 @@ def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(mo
     monkeypatch.setattr(sockets, "in_database", here)
     asyncio.run(crowd())
     assert (admitted, most_at_once) == (list(range(0, 40, 2)), sockets.OPENING_AT_ONCE)
+
+
+def test_a_move_does_not_queue_behind_a_crowd_that_asks_for_the_next_deal(monkeypatch):
+    handled = []
+
+    async def in_turn(function, message):
+        handled.append(message.type)
+        await asyncio.sleep(0)
+
+    async def crowd():
+        said = ['{"type": "ready", "move": 26}'] * 20 + ['{"type": "move", "move": 3, "action": "stand"}']
+        await asyncio.gather(*(table_sockets.TableSocket().heard(text) for text in said))
+
+    monkeypatch.setattr(table_sockets, "in_database", in_turn)
+    asyncio.run(crowd())
+    assert handled == ["ready", "move", *["ready"] * 19]
