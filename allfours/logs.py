@@ -45,13 +45,17 @@ class Calm(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
-        if service := reach.absent_service(error):
-            record.msg, record.args = f"Cannot reach {service}: {' '.join(str(error).split())}", ()
+        kind: str | None
+        if record.name.startswith("django.security."):
+            # Such as an unknown host name or a form that is too large. Anyone can send those, in any number.
+            kind, record.exc_info, record.exc_text = record.name, None, None
+        elif kind := reach.absent_service(error):
+            record.msg, record.args = f"Cannot reach {kind}: {' '.join(str(error).split())}", ()
             record.exc_info = record.exc_text = None
             record.levelno, record.levelname = logging.ERROR, "ERROR"
         elif error:
             return True
-        key, now = service or record.getMessage(), time.monotonic()
+        key, now = kind or record.getMessage(), time.monotonic()
         with self._lock:
             shown_at, held = self._seen.get(key, (None, 0))
             if shown_at is not None and now - shown_at < QUIET_SECONDS:

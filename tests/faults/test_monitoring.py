@@ -12,6 +12,7 @@ import pytest
 import redis
 from django import db
 from django.conf import settings
+from django.shortcuts import resolve_url
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
@@ -138,6 +139,15 @@ class TestLogs:
             "Cannot reach Redis: Too slow. (2 more since this was last logged)",
         ]
         assert lines().count("ValueError") == 3
+
+    def test_requests_that_django_turns_away_are_one_line_of_each_kind(self, tasks, lines, settings):
+        settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10
+        for number in range(3):
+            assert Client().get("/", HTTP_HOST=f"{number}.example").status_code == 400
+            assert Client().post(resolve_url(settings.LOGIN_URL), {"username": "a" * 20}).status_code == 400
+        unknown, large = lines()
+        assert "add '0.example' to ALLOWED_HOSTS" in unknown
+        assert "Request body exceeded" in large
 
     def test_refusals_at_a_limit_are_one_line_that_names_nobody(self, tasks, lines):
         for _ in range(limits.CHAT.times):
