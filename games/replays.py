@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 import engine
-from games import frames, narration
+from engine.bots.coach.reasons import order
+from games import frames, narration, reviews
 from games.models import Controller, Game, Move
 from games.sitting import Sitting
 from tournaments.errors import Missing
@@ -65,14 +66,21 @@ def verdict_of(row: Game, names: Sequence[str], last: engine.Game) -> str:
 
 
 def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
-    """Each step of one hand with every card face up, so only for a game that is over."""
+    """Each step of one hand with every card face up, so only for a game that is over.
+
+    Once it has been reviewed, the step before each mistake has the coach's advice.
+    """
     names, moves = names_of(row), list(row.moves.all())
-    shown = []
+    mistakes = {each.step: each for each in reviews.mistakes_in(row) if each.hand == number}
+    shown: list[dict[str, Any]] = []
     for step in steps(row, moves):
         if step.hand == number:
             assert step.after.hand is not None
             frame = frames.felt(step.after, names) | {"events": _lines(step, names), "held": step.after.hand.held}
             frame["discards"] = [play._asdict() for play in step.after.hand.discards]
+            if mistake := mistakes.get(len(shown)):
+                better = order(step.after.view(mistake.seat), engine.Action(mistake.better))
+                frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
             if step.move is moves[-1]:
                 frame |= {"winner": row.winner, "outcome": verdict_of(row, names, step.after), "to_act": None}
             shown.append(frame)

@@ -53,6 +53,12 @@ def findings_of(review: Review) -> coach.Review:
     )
 
 
+def mistakes_in(game: Game) -> list[coach.Mistake]:
+    """None until it has been reviewed."""
+    review = Review.objects.filter(game=game, state=State.DONE).first()
+    return findings_of(review).mistakes if review else []
+
+
 def work() -> None:
     """Review the game that has waited longest, unless one is being reviewed."""
     review = _take_next()

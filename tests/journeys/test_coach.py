@@ -43,6 +43,11 @@ def test_a_hint_marks_its_move_and_a_review_finds_the_mistake(site, person):
     ann.page.locator(".lesson", has_text="Better to play the 3♥ than to play the J♥").get_by_role("link").click()
     expect(ann.page).to_have_url(re.compile(r"/games/1/#1\.3$"))
     expect(ann.page.locator("#caption")).to_contain_text("Bo (guest) plays the A♥")
+    expect(ann.page.locator("#caption .advice")).to_have_text("Coach: Ann (guest) should play the 3♥")
+    expect(ann.page.locator("#open-hands .hinted")).to_have_count(1)
+    assert faults_of(ann.page) == []
+    ann.page.keyboard.press("ArrowRight")
+    expect(ann.page.locator(".advice, .hinted")).to_have_count(0)
 
 
 @pytest.mark.thorough

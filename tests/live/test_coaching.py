@@ -112,6 +112,18 @@ def test_a_review_is_asked_for_waited_on_and_read(cast, thrown):
     assert cast.browser(cast.outsider).get(thrown).status_code == 404
 
 
+def test_a_replay_has_the_coachs_advice_before_a_mistake_once_there_is_a_review(cast, thrown):
+    def advice():
+        steps = cast.browser(None).get(thrown.replace("review/", "hands/1.json")).json()["steps"]
+        return {at: step["advice"] for at, step in enumerate(steps) if "advice" in step}
+
+    cast.browser(None).post(thrown)
+    assert advice() == {}
+    cast.tasks.run()
+    assert advice()[2] == {"action": "play 3H", "text": "Coach: Owner should play the 3♥"}
+    assert 3 not in advice()
+
+
 def test_the_sweep_finds_a_review_whose_task_was_lost_or_whose_worker_died(cast, thrown):
     cast.browser(None).post(thrown)
     cast.tasks.lose()

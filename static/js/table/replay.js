@@ -75,11 +75,7 @@ function draw(steps) {
   );
 
   const said = frame.ended ? frame.outcome : frame.events.map((event) => event.text).join(". ");
-  fill(
-    byId("caption"),
-    html("span", { "aria-hidden": "true" }, said),
-    html("span", { class: "visually-hidden" }, inWords(said)),
-  );
+  fill(byId("caption"), sentence(said), frame.advice && sentence(frame.advice.text, "advice"));
   log(
     steps.slice(0, step + 1).flatMap((each) => each.events),
     true,
@@ -93,9 +89,19 @@ function draw(steps) {
   link.value = link.nextElementSibling.dataset.copy = link.defaultValue + location.hash;
 }
 
+function sentence(text, kind = "") {
+  return [
+    html("span", { class: kind, "aria-hidden": "true" }, text),
+    html("span", { class: "visually-hidden" }, inWords(text)),
+  ];
+}
+
 function openHand(frame, seat) {
   const discards = frame.discards.filter((discard) => discard.seat === seat).map((discard) => discard.card);
-  const held = inHandOrder(frame.held[seat]).map((card) => html("span", {}, drawCard(card)));
+  const advised = frame.advice?.action.split(" ")[1];
+  const held = inHandOrder(frame.held[seat]).map((card) =>
+    html("span", { class: classes(card === advised && "hinted") }, drawCard(card)),
+  );
   const thrown = discards.map((card) => html("span", { class: "discarded", title: "Discarded" }, drawCard(card)));
   return html(
     "li",
