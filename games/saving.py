@@ -6,13 +6,14 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games import clocks, frames, pacing
-from games.models import Move, Seat, Table
+from games.models import Move, Table
 from games.narration import Line
 from games.sitting import Sitting
+from tournaments.models.compiled import Part
 from tournaments.realtime.after_commit import publish, queue
 
 
-def save(sitting: Sitting, happened: Sequence[Line] = (), along: Move | Seat | None = None) -> None:
+def save(sitting: Sitting, happened: Sequence[Line] = (), along: Move | Part | None = None) -> None:
     """The caller is inside `locked` or `change`. Nothing goes out until the write is committed.
 
     A wait that has begun goes on. Deadlines get no task of their own, as most are never reached: the sweep finds them.

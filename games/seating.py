@@ -117,7 +117,7 @@ def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
         if seen != sitting.table.move_number or sitting.to_act or seat.ready_at_move == seen:
             return False
         seat.ready_at_move, seat.time_outs = seen, 0
-        saving.save(sitting, along=seat)
+        saving.save(sitting, along=compiled.Part(seat, ("ready_at_move", "time_outs")))
         return True
 
     return change(table_id, ask)

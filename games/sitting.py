@@ -15,7 +15,7 @@ from games.people import Person, key_of
 from games.positions import game_at
 from tournaments.clubs.permissions import Power, found, require
 from tournaments.errors import Forbidden
-from tournaments.models.compiled import Query, Revised
+from tournaments.models.compiled import Part, Query, Revised
 
 #: SQLite's writers wait for its one lock by sleeping, for longer each time. Queueing here, they wake when it is free.
 _sqlite_turn = threading.RLock()
@@ -38,7 +38,7 @@ class Sitting:
     def __post_init__(self) -> None:
         self._stored = Revised(self.table)
 
-    def store(self, along: Model | None = None) -> None:
+    def store(self, along: Model | Part | None = None) -> None:
         """Write the table, and with it a move or a seat. `saving.save` is the only caller."""
         self.on_trial = False
         if not self._stored.save(along):

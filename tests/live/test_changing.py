@@ -6,11 +6,12 @@ import pytest
 from django.db import connection
 
 import engine
-from games import moves, positions, refereeing, saving, sitting
+from games import moves, positions, refereeing, saving, seating, sitting
 from games.models import Move, Seat, Table
 from games.people import Person
 from tests.cast import at_once
-from tests.live.scenes import now_at
+from tests.live.scenes import move, now_at, seated_match
+from tournaments.people import merging
 
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite always takes the lock")
 
@@ -57,6 +58,19 @@ def test_a_move_that_is_overtaken_by_something_harmless_is_made_once(two_people,
     moves.make_move(table.pk, 1, "beg", Person(to_act))
     assert (Move.objects.count(), Table.objects.get().move_number) == (2, 2)
     assert broadcasts == [before + 1, before + 2]
+
+
+@on_postgresql
+def test_asking_for_the_deal_does_not_undo_a_merge_that_overtakes_it(cast, just_after_the_read):
+    _, table = seated_match(cast)
+    cast.tasks.run()
+    while now_at(table).to_act:
+        move(table)
+    (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), now_at(table).table.move_number
+    just_after_the_read(lambda: merging.merge(cast.owner, kept, gone) and None)
+    assert seating.ask_for_next_deal(table.pk, Person(cast.member), seen)
+    seat = Seat.objects.get(user=cast.member)
+    assert (seat.player, seat.ready_at_move) == (kept, seen)
 
 
 def test_a_refused_move_leaves_nothing_of_what_it_had_written(two_people, broadcasts):

@@ -6,6 +6,6 @@ tests/record/test_compiled.py holds them to what the ORM itself would do.
 """
 
 from tournaments.models.compiled.reading import Query, Routine
-from tournaments.models.compiled.writing import Revised, save
+from tournaments.models.compiled.writing import Part, Revised, save
 
-__all__ = ["Query", "Revised", "Routine", "save"]
+__all__ = ["Part", "Query", "Revised", "Routine", "save"]

@@ -1,7 +1,7 @@
 """Inserts and updates."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateField, Model
@@ -9,9 +9,16 @@ from django.db.models import DateField, Model
 from tournaments.models.compiled.cursors import executed
 
 
-def save(instance: Model) -> None:
+class Part(NamedTuple):
+    """Some fields of a stored row, so that saving it leaves what others have written to the rest."""
+
+    instance: Model
+    names: tuple[str, ...]
+
+
+def save(row: Model | Part) -> None:
     """Like the model's own, except that a new row's instance does not learn its id, and an old row must exist."""
-    with executed(_saving(type(instance), instance._state.adding), _all_values(instance)):
+    with executed(*_statement(row)):
         pass
 
 
@@ -21,7 +28,7 @@ class Revised:
     def __init__(self, instance: Model) -> None:
         self._instance, self._stored = instance, vars(instance).copy()
 
-    def save(self, along: Model | None = None) -> bool:
+    def save(self, along: Model | Part | None = None) -> bool:
         """Write what has changed, and save another row along with it. Or neither, if the revision has moved on.
 
         On PostgreSQL that is one statement. On SQLite the caller must be in a transaction.
@@ -34,13 +41,15 @@ class Revised:
             # A list or a dictionary may have been changed in place.
             if now[name] != before[name] or type(now[name]) in (list, dict)
         }
-        at_once = along if database.vendor == "postgresql" else None
-        sql = _revising(type(instance), tuple(changed), at_once and (type(at_once), at_once._state.adding))
-        values = [*changed.values(), instance.pk, self._stored["revision"], *(_all_values(at_once) if at_once else ())]
+        sql = _updating(type(instance), tuple(changed), "revision = %s")
+        values = [*changed.values(), instance.pk, self._stored["revision"]]
+        if along and database.vendor == "postgresql":
+            its_sql, its_values = _statement(along, "EXISTS (TABLE revised)")
+            sql, values, along = f"WITH revised AS ({sql} RETURNING 1) {its_sql}", values + its_values, None
         with executed(sql, values) as cursor:
             if not cursor.rowcount:
                 return False
-        if along and not at_once:
+        if along:
             save(along)
         self._stored = vars(instance).copy()
         return True
@@ -55,10 +64,13 @@ def _about_to_save(instance: Model) -> dict[str, Any]:
     return vars(instance)
 
 
-def _all_values(instance: Model) -> list[object]:
-    database, now = connections[DEFAULT_DB_ALIAS], _about_to_save(instance)
-    values = [field.get_db_prep_save(now[name], database) for name, field in _fields(type(instance)).items()]
-    return values if instance._state.adding else [*values, instance.pk]
+def _statement(row: Model | Part, condition: str = "TRUE") -> tuple[str, list[object]]:
+    instance, names = row if isinstance(row, Part) else (row, tuple(_fields(type(row))))
+    model, database, now = type(instance), connections[DEFAULT_DB_ALIAS], _about_to_save(instance)
+    values = [_fields(model)[name].get_db_prep_save(now[name], database) for name in names]
+    if instance._state.adding:
+        return _inserting(model, names, condition), values
+    return _updating(model, names, condition), [*values, instance.pk]
 
 
 @cache
@@ -72,20 +84,12 @@ def _timestamps(model: type[Model]) -> list[Any]:
 
 
 @cache
-def _saving(model: type[Model], adding: bool, condition: str = "TRUE") -> str:
-    names = tuple(_fields(model))
-    if not adding:
-        return _updating(model, names, condition)
+def _inserting(model: type[Model], names: tuple[str, ...], condition: str) -> str:
     columns, blanks = ", ".join(_columns(model, names)), ", ".join(["%s"] * len(names))
     return f"INSERT INTO {_quoted(model._meta.db_table)} ({columns}) SELECT {blanks} WHERE {condition}"
 
 
 @cache
-def _revising(model: type[Model], names: tuple[str, ...], along: tuple[type[Model], bool] | None) -> str:
-    update = _updating(model, names, "revision = %s")
-    return f"WITH revised AS ({update} RETURNING 1) {_saving(*along, 'EXISTS (TABLE revised)')}" if along else update
-
-
 def _updating(model: type[Model], names: tuple[str, ...], condition: str) -> str:
     settings = ", ".join(f"{column} = %s" for column in _columns(model, names))
     return f"UPDATE {_quoted(model._meta.db_table)} SET {settings} WHERE id = %s AND {condition}"
