@@ -1,6 +1,7 @@
 """The `allfours` command, which reaches every Django command."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -9,14 +10,22 @@ from django.core.management import execute_from_command_line
 
 from allfours import environment
 
+WEB_SERVERS = ("serve", "web")
+
 
 def main() -> None:
+    # Loading Django makes many objects and little garbage. At the usual rate, searching it is a sixth of start-up.
+    gc.set_threshold(10_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "allfours.settings")
     _pass_arguments_to_settings(sys.argv[1:])
     try:
         execute_from_command_line(["allfours", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    finally:
+        # This skips the slow search at exit. A server needs it, to close the connections that its threads left.
+        if os.environ.get(environment.COMMAND) not in WEB_SERVERS:
+            gc.freeze()
 
 
 def _pass_arguments_to_settings(arguments: list[str]) -> None:
@@ -24,7 +33,7 @@ def _pass_arguments_to_settings(arguments: list[str]) -> None:
     if not arguments:
         return
     os.environ[environment.COMMAND] = arguments[0]
-    if arguments[0] in ("serve", "web"):
+    if arguments[0] in WEB_SERVERS:
         parser = argparse.ArgumentParser(prog=f"allfours {arguments[0]}", add_help=False)
         parser.add_argument("--host", default="")
         parser.add_argument("--demo", action="store_true")

@@ -91,4 +91,3 @@ def _spare_the_collector() -> None:
     """Every table stands still while Python looks for garbage, so it skips what start-up has loaded."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)

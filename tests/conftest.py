@@ -1,3 +1,4 @@
+import gc
 import shutil
 from collections import deque
 from pathlib import Path
@@ -97,6 +98,12 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow, as CI does")
     parser.addoption("--thorough", action="store_true", help="also run the tests that are too long for CI")
     parser.addoption("--ran", action="append", default=[], help="leave out the quick tests whose ids start like this")
+
+
+def pytest_collection_finish():
+    """As in the server, the garbage collector skips what has been loaded."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def pytest_collection_modifyitems(config, items):
