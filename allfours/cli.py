@@ -15,6 +15,7 @@ WEB_SERVERS = ("serve", "web")
 
 def main() -> None:
     # Loading Django makes many objects and little garbage. At the usual rate, searching it is a sixth of start-up.
+    # A web server keeps this rate too, because every table stands still during a search.
     gc.set_threshold(10_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "allfours.settings")
     _pass_arguments_to_settings(sys.argv[1:])
