@@ -28,7 +28,8 @@ async function mark(event) {
   const { target: form, submitter: button } = event;
   if (!("quietly" in form.dataset)) return;
   event.preventDefault();
-  const body = new FormData(form, button);
+  const body = new FormData(form);
+  body.append(button.name, button.value);
   const on = button.value === "yes";
   button.ariaPressed = on;
   button.value = on ? "no" : "yes";

@@ -105,7 +105,7 @@ function draw() {
       html("span", { class: "grow" }, call && html("strong", {}, `${call}. `), text),
       unsent && html("span", { class: "tag draft" }, "Not sent"),
     );
-  byId("lines").replaceChildren(...lines.toReversed().map(row));
+  byId("lines").replaceChildren(...lines.map(row).reverse());
   byId("lines").hidden = !lines.length;
 }
 

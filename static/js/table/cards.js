@@ -42,7 +42,7 @@ const COURTS = {
 };
 
 /** Suits alternate in colour, and each runs from high to low. The server sends cards from low to high. */
-export const inHandOrder = (cards) => cards.toReversed().sort((a, b) => "SHCD".indexOf(a[1]) - "SHCD".indexOf(b[1]));
+export const inHandOrder = (cards) => [...cards].reverse().sort((a, b) => "SHCD".indexOf(a[1]) - "SHCD".indexOf(b[1]));
 
 export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 

@@ -7,7 +7,7 @@ import { arriveFrom } from "./motion.js";
 
 const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "Run the cards" };
 const DOUBLE_TAP_MS = 700;
-const narrow = matchMedia("(width < 600px) or (height < 480px)");
+const narrow = matchMedia("(max-width: 599.98px), (max-height: 479.98px)");
 const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
 let you = NO_SEAT;

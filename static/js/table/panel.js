@@ -2,7 +2,7 @@
 import { byId } from "./dom.js";
 
 const panel = byId("panel");
-const wide = matchMedia("(width >= 60rem)");
+const wide = matchMedia("(min-width: 60rem)");
 
 export const isShowing = (name) => panel.open && !byId(`pane-${name}`).hidden;
 
