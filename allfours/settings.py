@@ -70,6 +70,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
+    # It stands outside the middleware that sets cookies, since a repeated request is given those too.
+    "tournaments.web.idempotency.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -92,7 +94,11 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "tournaments.templatetags.display"],
+            "builtins": [
+                "django.templatetags.static",
+                "tournaments.templatetags.display",
+                "tournaments.templatetags.form_keys",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -236,7 +242,7 @@ CELERY_IMPORTS = [
     "games.tasks",
     *(
         f"tournaments.{subject}.tasks"
-        for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets")
+        for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets", "web")
     ),
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
@@ -266,6 +272,7 @@ CELERY_BEAT_SCHEDULE = {
         "leagues.sweep",
         "notices.sweep",
         "hall.sweep",
+        "submissions.sweep",
     )
 }
 

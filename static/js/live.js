@@ -57,7 +57,7 @@ function update(main, page) {
 
 /** A part's markup, less what differs between two renderings of the same thing. */
 function signature(part) {
-  return part.innerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"| lit\b| open=""/g, "");
+  return part.innerHTML.replace(/name="(csrfmiddlewaretoken|form_key)" value="\w+"| lit\b| open=""/g, "");
 }
 
 function replaceKeepingFocus(part, next) {

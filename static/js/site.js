@@ -11,6 +11,19 @@ function on(type, selector, handle) {
 
 on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 
+// The site takes a form that is sent twice with one key for a double tap. Someone who goes back to a form, and sends it
+// again, means it as new. The key is kept if the form never left the page, or if sending it led to the browser's error
+// page, since that request may have arrived.
+const SENT = "sent-form";
+on("submit", "form", () => sessionStorage.setItem(SENT, "unanswered"));
+addEventListener("pageshow", (event) => {
+  const wentBack = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (!wentBack) return sessionStorage.removeItem(SENT);
+  if (sessionStorage.getItem(SENT)) return;
+  for (const key of document.querySelectorAll("[name=form_key]"))
+    key.value = crypto.getRandomValues(new Uint32Array(4)).join("");
+});
+
 on("click", "[data-back]", (_, event) => {
   if (history.length < 2) return;
   event.preventDefault();

@@ -228,4 +228,4 @@ def form_of(page):
             "",
         ][0]
     fields |= dict(reversed(re.findall(r' name="([\w-]+)" value="([^"]*)"', html)))
-    return {name: value for name, value in fields.items() if name != "csrfmiddlewaretoken"}
+    return {name: value for name, value in fields.items() if name not in ("csrfmiddlewaretoken", "form_key")}

@@ -11,6 +11,7 @@ from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 from tournaments.models.series import Series
+from tournaments.models.submissions import Submission
 from tournaments.models.uptime import Outage, Pulse
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "Side",
     "Single",
     "Stage",
+    "Submission",
     "Team",
     "Upload",
     "User",

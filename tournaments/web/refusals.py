@@ -30,7 +30,21 @@ class RefusalMiddleware:
             return None
         if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
             return redirect_to_login(request.get_full_path())
-        return refusal_page(request, exception)
+        return answer_refusal(request, exception)
+
+
+def from_script(request: HttpRequest) -> bool:
+    """Return whether a page's script sent this through `requests.js`, which takes any redirect for a failure."""
+    return request.headers.get("X-Requested-With") == "fetch"
+
+
+def answer_refusal(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """Answer with JSON for the API or a script, and with a page for a person."""
+    is_api = request.path.startswith("/api/")
+    if is_api or from_script(request):
+        body = {"detail": refusal.detail if is_api else refusal.message, **refusal.extra}
+        return JsonResponse(body, status=refusal.status, headers=refusal.headers)
+    return refusal_page(request, refusal)
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
