@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tournaments.clubs.names import name_key
@@ -39,6 +39,13 @@ class Whereabouts(NamedTuple):
     @property
     def has_bye(self) -> bool:
         return self.match.outcome == Match.Outcome.BYE
+
+
+def is_a_rest() -> Q:
+    """Return a filter for matches that are still undecided, and for the byes of a round that is being played."""
+    round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
+    bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=BY_ROUNDS)
+    return Q(state=Match.State.WAITING) | bye
 
 
 class Floor:
@@ -124,12 +131,8 @@ class Floor:
     @cached_property
     def resting(self) -> list[Match]:
         """Matches that one side has reached before the other is known, and the byes of a round in play."""
-        rests = Q(state=Match.State.WAITING)
-        if self.competition.format in BY_ROUNDS:
-            rests |= Q(outcome=Match.Outcome.BYE, round__in={match.round for match in self.matches.values()})
-        return list(
-            with_sides().filter(rests, stage__competition=self.competition, sides__entry__isnull=False).distinct()
-        )
+        rests = with_sides().filter(is_a_rest(), stage__competition=self.competition, sides__entry__isnull=False)
+        return list(rests.distinct())
 
     @cached_property
     def whereabouts(self) -> list[Whereabouts]:

@@ -1,0 +1,27 @@
+"""Short ways to set up an event in a hall, and to read its room."""
+
+from tests.cast import line
+from tournaments.competitions import draws
+from tournaments.hall import desk
+from tournaments.hall.floor import Floor
+
+
+def in_a_hall(cast, field, room, **plan):
+    competition = cast.draft(field, **plan)
+    desk.set_up(cast.owner, competition, room, None)
+    return competition
+
+
+def under_way(cast, field, room, **plan):
+    competition = in_a_hall(cast, field, room, **plan)
+    draws.start(cast.owner, competition)
+    cast.tasks.run()
+    return competition
+
+
+def floor_of(competition):
+    return Floor(desk.hall_of(competition))
+
+
+def at_tables(competition):
+    return {each.call.table: line(each.match) for each in floor_of(competition).seated}
