@@ -1,67 +1,154 @@
-// Keeps each [data-live] part of a page up to date. The socket says only that a club has changed;
-// the page is then fetched again, so it is rendered in one place and under the usual permissions.
-import { connect } from "./socket.js";
+// Keeps each [data-live] part of a page up to date, and puts up a sign while it cannot. The socket says only that a club
+// has changed. The page is then fetched again, so that it is rendered in one place and under the usual permissions.
+// After each update, `document` gets a "live-update" event.
+import { editedFields, patch } from "./patch.js";
+import { RequestFailed, request } from "./requests.js";
+import { connect, reloadSaying } from "./socket.js";
 
 // A page rests after each fetch: longer while a busy club keeps changing, and longer still if the site is slow to
 // answer. A crowd that is watching a bracket then leaves the server to those who are playing.
 const REST_MS = 300;
 const BUSY_REST_MS = 5000;
 const LONGEST_REST_MS = 30_000;
+/** A lost connection gets this long to come back before the sign goes up. */
+const GRACE_MS = 2500;
+const RETRY_MS = 5000;
+
+const sign = Object.assign(document.createElement("p"), { className: "connection-sign", hidden: true });
+sign.setAttribute("role", "alert");
 
 export function keepLive(main) {
   let busy = false;
   let again = false;
   let inARow = 0;
+  let graceTimer = null;
+  /** Whether the page must be fetched whatever the revision, since it may have missed a change or lost its sign-in. */
+  let isInDoubt = false;
+  /** Whether the socket's credentials have ended, so that it must start afresh once the page can be fetched again. */
+  let isLockedOut = false;
 
   async function refresh() {
+    if (document.hidden) return;
     again = busy;
     if (busy) return;
     busy = true;
     const began = performance.now();
     try {
-      const response = await fetch(location.href, { redirect: "error" });
-      if (response.ok) update(main, new DOMParser().parseFromString(await response.text(), "text/html"));
-    } catch {
-      // The next heartbeat will find the page behind, and try again.
+      update(main, await fetchPage(main));
+      recover();
+    } catch (failure) {
+      fail(failure);
+    } finally {
+      rest(performance.now() - began);
     }
-    const slow = (performance.now() - began) * Math.min(inARow, 10);
-    const rest = Math.max(Math.min(REST_MS * 1.25 ** inARow, BUSY_REST_MS), Math.min(slow, LONGEST_REST_MS));
-    setTimeout(() => {
+  }
+
+  function rest(took) {
+    const slow = Math.min(took * Math.min(inARow, 10), LONGEST_REST_MS);
+    const resume = () => {
       busy = false;
       inARow = again ? inARow + 1 : 0;
       if (again) refresh();
-    }, rest);
+    };
+    setTimeout(resume, Math.max(Math.min(REST_MS * 1.25 ** inARow, BUSY_REST_MS), slow));
   }
 
-  connect(`/ws/changes?clubs=${main.dataset.clubs}`, {
+  function doubt() {
+    isInDoubt = true;
+    if (!document.hidden) graceTimer ??= setTimeout(() => sign.hidden && showUnreachable(), GRACE_MS);
+  }
+
+  function fail(failure) {
+    doubt();
+    if (failure.isTemporary) return;
+    if (!(failure instanceof RequestFailed)) throw failure;
+    isLockedOut = true;
+    if (failure.status === 401) showSignedOut();
+    else if (failure.status === 302 && !editedFields(main).length) location.reload();
+    else showSign(`This page is no longer being updated. ${failure.message}`);
+  }
+
+  function recover() {
+    clearTimeout(graceTimer);
+    graceTimer = null;
+    sign.hidden = true;
+    if (isLockedOut) socket.reopen();
+    isInDoubt = isLockedOut = false;
+  }
+
+  function check() {
+    doubt();
+    refresh();
+  }
+
+  const socket = connect(`/ws/changes?clubs=${main.dataset.clubs}`, {
     heartbeat: { type: "sync" },
-    onMessage(message) {
-      // A hidden page sends a heartbeat when it is shown again, and so catches up.
-      if (!document.hidden && message.revision !== Number(main.dataset.revision)) refresh();
+    // A hidden page sends a heartbeat when it is shown again, and so catches up.
+    onMessage({ type, revision }) {
+      if (type !== "refused" && (isInDoubt || String(revision) !== main.dataset.revision)) refresh();
+    },
+    onState: (state) => state === "lost" && check(),
+    onDismissed(reason) {
+      isLockedOut = true;
+      if (editedFields(main).length) check();
+      else reloadSaying(reason);
     },
   });
+  setInterval(() => isInDoubt && check(), RETRY_MS);
+  addEventListener("offline", check);
+  // An update that was held back for someone's typing can go in once they have left the field.
+  main.addEventListener("focusout", () => main.dataset.revision === "" && refresh());
+  document.body.append(sign);
 }
 
-function update(main, page) {
-  const fresh = page.querySelector("main");
-  if (fresh.dataset.shape !== main.dataset.shape) {
-    main.replaceChildren(...fresh.childNodes);
+async function fetchPage(main) {
+  const response = await request(location.href);
+  const text = await response.text().catch(() => "");
+  const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("main");
+  // The answer was cut short, or came from something else, such as a network's own sign-in page.
+  if (!fresh) throw new RequestFailed("That was not the page.");
+  if (main.dataset.user && fresh.dataset.user !== main.dataset.user) throw new RequestFailed("Signed out.", 401);
+  return fresh;
+}
+
+function update(main, fresh) {
+  // Signing in again changes the token, which the forms that stay on the page need too.
+  const token = fresh.querySelector("[name=csrfmiddlewaretoken]")?.value;
+  let isWhole = true;
+  if (fresh.dataset.shape !== main.dataset.shape && !editedFields(main).length) {
+    patch(main, fresh);
+    main.dataset.shape = fresh.dataset.shape;
   } else {
     for (const part of main.querySelectorAll("[data-live]")) {
-      const next = page.getElementById(part.id);
-      if (next && signature(next) !== signature(part)) replaceKeepingFocus(part, next);
+      const next = fresh.ownerDocument.getElementById(part.id);
+      if (next && signature(next) !== signature(part) && !patch(part, next)) isWhole = false;
     }
   }
-  Object.assign(main.dataset, fresh.dataset);
+  main.dataset.revision = isWhole ? fresh.dataset.revision : "";
+  if (token) for (const field of main.querySelectorAll("[name=csrfmiddlewaretoken]")) field.value = token;
+  document.dispatchEvent(new Event("live-update"));
 }
 
-/** A part's markup, less what differs between two renderings of the same thing. */
+/** Returns a part's markup, less what differs between two renderings of the same thing. */
 function signature(part) {
-  return part.innerHTML.replace(/name="(csrfmiddlewaretoken|form_key)" value="\w+"| lit\b| open=""/g, "");
+  return part.innerHTML.replace(/name="(csrfmiddlewaretoken|form_key)" value="[\w-]+"| lit\b| open=""/g, "");
 }
 
-function replaceKeepingFocus(part, next) {
-  const focused = part.contains(document.activeElement) && document.activeElement.href;
-  part.replaceChildren(...next.childNodes);
-  [...part.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+function showUnreachable() {
+  const time = new Date().toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
+  showSign(`The site cannot be reached. This page has not been updated since ${time}, and will catch up by itself.`);
+}
+
+function showSignedOut() {
+  const link = Object.assign(document.createElement("a"), {
+    href: location.href,
+    target: "_blank",
+    textContent: "Sign in again in a new tab",
+  });
+  showSign("You are no longer signed in, so this page is not being updated. ", link);
+}
+
+function showSign(text, ...more) {
+  if (sign.firstChild?.data !== text) sign.replaceChildren(text, ...more);
+  sign.hidden = false;
 }

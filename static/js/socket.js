@@ -10,9 +10,10 @@ const WHY = "dismissed";
  * A socket that comes back by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
  * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
  * `onState` hears "open", "lost", or "refused" when the server says not to try again.
- * When its viewer is signed out or loses their access, the page loads again, to show what is left to them and why.
+ * `onDismissed` is given the reason when its viewer is signed out or loses their access. By default the page then loads
+ * again, to show what is left to them and why. `reopen` connects afresh, with the cookies that the browser has by then.
  */
-export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
+export function connect(path, { heartbeat, onMessage, onState = () => {}, onDismissed = reloadSaying }) {
   let socket;
   let failures = 0;
   /** Runs while an answer is awaited, or until the next attempt to connect. */
@@ -27,6 +28,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
 
   function open() {
     drop();
+    refused = false;
     socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
     after(PATIENCE_MS, lose);
     socket.onmessage = (event) => {
@@ -42,7 +44,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
       if (!refused) return lose();
       after();
       onState("refused");
-      if (event.code === DISMISSED) setTimeout(reloadSaying, RELOAD_MS, latest.reason);
+      if (event.code === DISMISSED) setTimeout(onDismissed, RELOAD_MS, latest.reason);
     };
   }
 
@@ -73,12 +75,13 @@ export function connect(path, { heartbeat, onMessage, onState = () => {} }) {
 
   setInterval(beat, HEARTBEAT_MS);
   addEventListener("online", wake);
+  addEventListener("offline", wake);
   document.addEventListener("visibilitychange", wake);
   open();
-  return { send };
+  return { send, reopen: open };
 }
 
-function reloadSaying(reason) {
+export function reloadSaying(reason) {
   try {
     sessionStorage.setItem(WHY, reason);
   } finally {

@@ -1,0 +1,107 @@
+// Puts newer markup into a page that someone is using. The focused element, the element under a finger and any form
+// that has been typed in all stay where they are, and everything around them is replaced.
+
+const FIELDS = "input:not([type=hidden]), select, textarea";
+/** These hidden fields do not say what a form is about. */
+const BOOKKEEPING = ["csrfmiddlewaretoken", "form_key", "seen"];
+
+let pressed = null;
+addEventListener("pointerdown", (event) => {
+  pressed = event.target.closest("a, button, label, summary") && event.target;
+});
+
+/** Returns the fields under `root` that no longer hold the value that they were served with. */
+export function editedFields(root) {
+  return [...root.querySelectorAll(FIELDS)].filter((field) => !holdsDefaultOf(field, field));
+}
+
+/**
+ * Gives `part` the content of `next`, which is used up. It returns false, and changes nothing, if someone is in the
+ * middle of typing into a field that `next` has no place for.
+ */
+export function patch(part, next) {
+  const pairs = new Map();
+  const frozen = new Set();
+  for (const field of editedFields(part)) {
+    const twin = pair(field, part, next, pairs);
+    if (!twin && field === document.activeElement) return false;
+    // The whole form is kept, so that its `seen` field still names the state in which it was filled in.
+    if (twin && !holdsDefaultOf(field, twin)) frozen.add(field.form ?? field);
+  }
+  const focused = document.activeElement;
+  const focusTwin = isInside(focused, part) && twinOf(focused, part, next);
+  for (const element of [focused, pressed]) if (isInside(element, part)) pair(element, part, next, pairs);
+  for (const fold of part.querySelectorAll("details[open] > summary"))
+    twinOf(fold, part, next)?.parentElement.setAttribute("open", "");
+  replaceAround(part, next, pairs, frozen);
+  if (focusTwin && !focused.isConnected) focusTwin.focus({ preventScroll: true });
+  return true;
+}
+
+const isInside = (element, part) => element !== part && part.contains(element);
+
+function holdsDefaultOf(field, served) {
+  if (field.type === "checkbox" || field.type === "radio") return field.checked === served.defaultChecked;
+  if (!field.options) return field.value === served.defaultValue;
+  const values = (options) => options.map((option) => option.value).join();
+  const chosen = [...served.options].filter((option) => option.defaultSelected);
+  if (!chosen.length && !served.multiple) chosen.push(...[...served.options].slice(0, 1));
+  return values([...field.selectedOptions]) === values(chosen);
+}
+
+/** Returns what an element is for, leaving out whatever may differ between two renderings of it. */
+function purpose(element) {
+  const form = element.closest("form");
+  const about = [...(form?.querySelectorAll("[type=hidden]") ?? [])].filter(({ name }) => !BOOKKEEPING.includes(name));
+  const own = ["id", "name", "href", "type"].map((name) => element.getAttribute(name));
+  return JSON.stringify([own, form?.getAttribute("action"), about.map(({ name, value }) => [name, value])]);
+}
+
+/** Finds the element of `next` that is the same thing as `element`, and never guesses between two. */
+function twinOf(element, part, next) {
+  const label = (each) => JSON.stringify([purpose(each), each.getAttribute("value"), each.textContent]);
+  for (const describe of [purpose, label]) {
+    const wanted = describe(element);
+    const alike = (root) => [...root.querySelectorAll(element.localName)].filter((each) => describe(each) === wanted);
+    const found = alike(next);
+    if (found.length === 1 && alike(part).length === 1) return found[0];
+  }
+  return null;
+}
+
+/** Records in `pairs` the twin of an element and of each of its ancestors, if both are nested alike. */
+function pair(element, part, next, pairs) {
+  const twin = twinOf(element, part, next);
+  const chain = [];
+  let [old, fresh] = [element, twin];
+  while (old !== part && fresh && fresh !== next && old.localName === fresh.localName) {
+    const isTaken = pairs.has(old) ? pairs.get(old) !== fresh : [...pairs.values()].includes(fresh);
+    if (isTaken) return null;
+    chain.push([old, fresh]);
+    [old, fresh] = [old.parentElement, fresh.parentElement];
+  }
+  if (old !== part || fresh !== next) return null;
+  for (const link of chain) pairs.set(...link);
+  return twin;
+}
+
+/** A browser takes the focus from an element that is moved, so the new nodes are put in around those that stay. */
+function replaceAround(parent, next, pairs, frozen) {
+  for (const child of [...parent.childNodes]) if (!pairs.has(child)) child.remove();
+  const staying = new Map([...parent.childNodes].map((child) => [pairs.get(child), child]));
+  let last = null;
+  for (const fresh of [...next.childNodes]) {
+    const old = staying.get(fresh);
+    if (!old) parent.insertBefore(fresh, last ? last.nextSibling : parent.firstChild);
+    else if (!frozen.has(old)) {
+      copyAttributes(old, fresh);
+      replaceAround(old, fresh, pairs, frozen);
+    }
+    last = old ?? fresh;
+  }
+}
+
+function copyAttributes(old, fresh) {
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+}
