@@ -10,6 +10,7 @@ from django.utils import timezone
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import local_time
 from tournaments.clubs.permissions import Power, find, require
+from tournaments.competitions.bookings import require_free
 from tournaments.competitions.matches import describe, fresh, with_sides
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -170,7 +171,7 @@ def _check_time(season: Season, match: Match, moment: datetime) -> None:
     if match.online and not (in_window or match.postponed):
         window = f"{dates.in_words(season, match.opens_at)} to {dates.in_words(season, match.due_by)}"
         raise Invalid(f"This round is played from {window}.", "times")
-    dates.check_free(match, moment, match.venue, "times")
+    require_free(match, moment, match.venue, "times")
 
 
 def _require_side(actor: User, match: Match) -> Side:

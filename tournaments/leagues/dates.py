@@ -8,6 +8,7 @@ from django.utils import formats
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import local_time
 from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.bookings import require_free
 from tournaments.competitions.matches import describe, fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Invalid
@@ -50,17 +51,6 @@ def matches_of(entry: Entry, among: QuerySet[Match]) -> QuerySet[Match]:
     return among.filter(own)
 
 
-def check_free(match: Match, moment: datetime, venue: Venue | None, field: str = "starts_at") -> None:
-    if match.online:
-        return
-    others = on_the_night(season_of(match), moment).exclude(pk=match.pk)
-    if venue and (taken := others.filter(venue=venue).first()):
-        raise Conflict(f"{venue} has another match that night: {describe(fresh(taken))}.", field)
-    for entry in (side.entry for side in match.sides.all() if side.entry):
-        if busy := matches_of(entry, others).first():
-            raise Conflict(f"{entry} has another match that night: {describe(fresh(busy))}.", field)
-
-
 def move(actor: User, match: Match, starts_at: datetime | None, venue: str | None = None, anyway: bool = False) -> None:
     """An organiser sets the time, the venue or both. Unless `anyway`, a clash is refused."""
     club = match.stage.competition.club
@@ -75,7 +65,7 @@ def move(actor: User, match: Match, starts_at: datetime | None, venue: str | Non
                 f"That is long before the season’s start, on {season_of(match).starts_on:%d %B %Y}.", "starts_at"
             )
         if moment and not anyway:
-            check_free(match, moment, place)
+            require_free(match, moment, place)
         if starts_at or place != match.venue:
             reschedule(actor, match, moment, place, postponed=match.postponed and starts_at is None)
 

@@ -7,6 +7,7 @@ from itertools import count
 from django.utils import timezone
 
 from tournaments.competitions import advancement
+from tournaments.competitions.bookings import require_free
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict
@@ -50,7 +51,7 @@ def follow_venue(entry: Entry) -> None:
     for match in map(fresh, hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue)):
         assert match.starts_at is not None
         try:
-            dates.check_free(match, match.starts_at, entry.venue)
+            require_free(match, match.starts_at, entry.venue)
         except Conflict as clash:
             raise Conflict(f"{entry} cannot move there yet. {clash.message} Move one of them first.") from clash
         Match.objects.filter(pk=match.pk).update(venue=entry.venue, sequence=match.sequence + 1, told=False)

@@ -1,7 +1,7 @@
 from django.db import models
 
 from tournaments.models.accounts import User
-from tournaments.models.clubs import Club
+from tournaments.models.clubs import Club, Player
 
 
 class Notice(models.Model):
@@ -14,6 +14,7 @@ class Notice(models.Model):
         TURN = "turn", "My turn in a slow game"
         CONFIRM = "confirm", "A result to confirm"
         DISPUTE = "dispute", "A dispute, or a match that an organiser must settle"
+        MEMBER = "member", "A new member who needs an organiser’s help"
         #: Only ever an e-mail, to an address that is not yet known to be the person's own.
         ADDRESS = "address", "Confirming an address"
 
@@ -23,6 +24,8 @@ class Notice(models.Model):
     #: Names the occasion. Nobody is told of one twice.
     key = models.CharField(max_length=120)
     text = models.TextField()
+    #: Those whom the text names.
+    players = models.ManyToManyField(Player, blank=True, related_name="mentions")
     path = models.CharField(max_length=600)
     created_at = models.DateTimeField(auto_now_add=True)
     read_at = models.DateTimeField(null=True, blank=True)
@@ -31,6 +34,8 @@ class Notice(models.Model):
     #: When to try to send it next. Empty once it has gone, or been given up.
     mail_due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     mail_attempts = models.PositiveSmallIntegerField(default=0)
+    #: Why the last attempt failed, if the fault was the server's or the site's and not the recipient's.
+    mail_error = models.CharField(max_length=200, blank=True)
 
     class Meta:
         ordering = ["-pk"]

@@ -2,19 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import formats, timezone
 
 from tournaments.clubs.changes import changing
+from tournaments.clubs.notify import News, about_match, organisers, tell
 from tournaments.competitions.matches import with_sides
 from tournaments.leagues import arranging
 from tournaments.live_play import live_play
-from tournaments.models import Club, Match, Notice, Result, Role, Side, User
+from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
-from tournaments.notices.telling import News, tell, time_for
 from tournaments.results.reports import score_of
 
 Kind, State = Notice.Kind, Match.State
@@ -69,21 +69,17 @@ def _speakers(sides: Iterable[Side]) -> set[User]:
     return {player.user for player in people if player and player.user}
 
 
+def _time_for(user: User, usual_zone: str, moment: datetime) -> str:
+    with timezone.override(user.time_zone or usual_zone):
+        return formats.date_format(timezone.localtime(moment), "D j M, H:i T")
+
+
 def _organisers(match: Match) -> set[User]:
-    roles = {"memberships__club": match.stage.competition.club, "memberships__role__in": [Role.ORGANISER, Role.OWNER]}
-    return set(User.objects.filter(**roles))
+    return set(organisers(match.stage.competition.club))
 
 
 def _about(match: Match, user: User, kind: str, key: str, text: str, page: str = "match") -> News:
-    competition, names = match.stage.competition, " v ".join(map(str, match.sides.all()))
-    return News(
-        user,
-        competition.club_id,
-        kind,
-        f"{key}:{match.pk}",
-        f"{names}: {text} ({competition})",
-        reverse(page, args=[match.pk]),
-    )
+    return about_match(match, user, kind, key, text, reverse(page, args=[match.pk]))
 
 
 def _when(match: Match, user: User) -> str:
@@ -91,11 +87,11 @@ def _when(match: Match, user: User) -> str:
     if match.postponed:
         return "postponed"
     if match.starts_at:
-        return time_for(user, zone, match.starts_at) + (
+        return _time_for(user, zone, match.starts_at) + (
             f" at {match.venue}" if match.venue and not match.online else ""
         )
     assert match.due_by is not None
-    return f"agree a time to play by {time_for(user, zone, match.due_by)}"
+    return f"agree a time to play by {_time_for(user, zone, match.due_by)}"
 
 
 def _fixtures(matches: Iterable[Match]) -> Iterator[News]:
@@ -140,7 +136,10 @@ def _friendlies() -> Iterator[News]:
         sides = [{player.user for player in side.line_up.all() if player.user} for side in result.sides.all()]
         for user in (user for side in sides if result.entered_by not in side for user in side):
             text = f"{result.entered_by or 'A member'} has recorded a friendly: {result}. Please confirm it"
-            yield News(user, result.club_id, Kind.CONFIRM, f"friendly:{result.pk}", text, result.get_absolute_url())
+            named = [player.pk for side in result.sides.all() for player in side.line_up.all()]
+            yield News(
+                user, result.club_id, Kind.CONFIRM, f"friendly:{result.pk}", text, result.get_absolute_url(), named
+            )
 
 
 def _proposals() -> Iterator[News]:
@@ -149,7 +148,7 @@ def _proposals() -> Iterator[News]:
         for side in match.sides.all():
             offers = [each for each in arranging.on_offer(match) if each.position == side.position]
             for user in _speakers(each for each in match.sides.all() if each != side) if offers else ():
-                times = " or ".join(time_for(user, match.stage.competition.time_zone, each.at) for each in offers)
+                times = " or ".join(_time_for(user, match.stage.competition.time_zone, each.at) for each in offers)
                 yield _about(
                     match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", f"{side} proposes {times}", "arrange"
                 )
@@ -185,5 +184,5 @@ def _reports() -> Iterator[News]:
 
 def _turns() -> Iterator[News]:
     for turn in live_play().slow_turns(timezone.now() - TURN_WAITED):
-        text = f"It is your turn in {turn.title}. Move by {time_for(turn.user, turn.time_zone, turn.deadline)}"
+        text = f"It is your turn in {turn.title}. Move by {_time_for(turn.user, turn.time_zone, turn.deadline)}"
         yield News(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)

@@ -1,0 +1,104 @@
+"""Stores each notice once, and erases it. `tournaments.notices` finds most of the occasions, and sends the mail."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.clubs.changes import announce
+from tournaments.models import Club, Match, Notice, Player, Role, User
+from tournaments.realtime.after_commit import queue
+
+_ERASED = "This notice named someone who has left"
+
+
+class News(NamedTuple):
+    user: User
+    club_id: int | None
+    kind: str
+    #: Names the occasion. Nobody is told of one twice.
+    key: str
+    #: A sentence without its full stop.
+    text: str
+    path: str
+    #: The ids of the players whom the text names, so that it can be erased if one is made anonymous.
+    naming: Collection[int] = ()
+
+
+def tell(news: Iterable[News]) -> None:
+    """Store notices, except those that a person has had already or has turned off. Do not hold a table's lock."""
+    wanted = {(each.user.pk, each.key): each for each in news if each.kind not in each.user.muted_notices}
+    stored = Notice.objects.filter(user__in={user for user, _ in wanted}, key__in={key for _, key in wanted})
+    for known in stored.values_list("user", "key"):
+        wanted.pop(known, None)
+    if not wanted:
+        return
+    notices = list(map(_notice, wanted.values()))
+    link = Notice.players.through
+    with transaction.atomic():
+        Notice.objects.bulk_create(notices, ignore_conflicts=True, batch_size=200)
+        links = [
+            link(notice_id=pk, player_id=player)
+            for pk, user, key in stored.values_list("pk", "user", "key")
+            if (user, key) in wanted
+            for player in wanted[user, key].naming
+        ]
+        link.objects.bulk_create(links, ignore_conflicts=True, batch_size=200)
+        if any(notice.mail_to for notice in notices):
+            queue("notices.mail")
+    for club_id in sorted({notice.club_id for notice in notices if notice.club_id}):
+        announce(club_id)
+
+
+def organisers(club: Club) -> list[User]:
+    return list(User.objects.filter(memberships__club=club, memberships__role__in=[Role.ORGANISER, Role.OWNER]))
+
+
+def tell_organisers(club: Club, kind: str, key: str, text: str, path: str, naming: Iterable[Player] = ()) -> None:
+    ids = [player.pk for player in naming]
+    tell(News(user, club.pk, kind, key, text, path, ids) for user in organisers(club))
+
+
+def about_match(match: Match, user: User, kind: str, key: str, text: str, path: str = "") -> News:
+    """Return a notice that starts with the match's sides, and by default leads to its page."""
+    competition, sides = match.stage.competition, match.sides.all()
+    return News(
+        user,
+        competition.club_id,
+        kind,
+        f"{key}:{match.pk}",
+        f"{' v '.join(map(str, sides))}: {text} ({competition})",
+        path or match.get_absolute_url(),
+        [player.pk for side in sides for entry in side.entries if not entry.team_id for player in entry.players.all()],
+    )
+
+
+def tell_players(match: Match, key: str, text: str) -> None:
+    """Tell everyone in a match, as its sides are in memory, of a change to it. The text should name no player."""
+    users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
+    tell(about_match(match, user, Notice.Kind.FIXTURE, key, text) for user in users)
+
+
+def end_for(user: User, club: Club) -> None:
+    """Delete a club's notices to someone who is leaving it, with any mail that has not gone yet."""
+    club.notices.filter(user=user).delete()
+
+
+def forget(player: Player) -> None:
+    """Erase the text of every notice that names a player. The rows stay, so that nobody is told again."""
+    player.mentions.update(text=_ERASED, mail_due_at=None)
+    player.mentions.clear()
+
+
+def merge_players(kept: Player, gone: Player) -> None:
+    kept.mentions.add(*gone.mentions.all())
+
+
+def _notice(news: News) -> Notice:
+    user = news.user
+    notice = Notice(user=user, club_id=news.club_id, kind=news.kind, key=news.key, text=news.text, path=news.path)
+    if settings.MAIL_IS_ON and user.email and user.wants_mail:
+        notice.mail_to, notice.mail_due_at = user.email, timezone.now()
+    return notice
