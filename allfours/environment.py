@@ -7,9 +7,10 @@ import socket
 import tempfile
 from pathlib import Path
 
-import ifaddr
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+from tournaments.web import network
 
 # Set by the command line for the settings to read. They are not for operators.
 COMMAND = "_ALLFOURS_COMMAND"
@@ -50,16 +51,7 @@ def addresses(listen_on: str) -> list[str]:
     """The hosts by which a server listening on this address can be reached, as a URL writes them."""
     if listen_on not in EVERY_ADDRESS:
         return [f"[{listen_on}]" if ":" in listen_on else listen_on] if listen_on else []
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    # A home or hall router's addresses first, before a container bridge's or one that no router gave out.
-    return sorted(
-        found,
-        key=lambda each: (
-            each.startswith("127."),
-            each.startswith(("169.254.", "172.")),
-            not each.startswith("192.168."),
-        ),
-    )
+    return [each.host for each in network.own_addresses()]
 
 
 def host_names(listen_on: str) -> list[str]:

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.http.request import split_domain_port
 from django.shortcuts import render
 from django.utils import timezone
 
 from tournaments.clubs.permissions import Access
+from tournaments.web.network import is_loopback
+from tournaments.web.phone_links import PhoneAddress
 
 
 def club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
@@ -18,10 +19,11 @@ def club_page(request: HttpRequest, access: Access, template: str, /, **context:
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    """A link that is made on the hall's laptop must still work on a phone, for which `localhost` is the phone."""
+    """Return a link to share. One that is made at `localhost` gets the address that phones can open, if there is one.
+
+    A QR code uses `PhoneAddress` instead, which gives no link at all when no phone could open it.
+    """
     if settings.SITE_URL:
         return f"{settings.SITE_URL}{path}"
-    host, port = split_domain_port(request.get_host())
-    if host in settings.LOOPBACK_HOSTS and settings.NETWORK_HOST:
-        return f"{request.scheme}://{settings.NETWORK_HOST}{f':{port}' if port else ''}{path}"
-    return request.build_absolute_uri(path)
+    address = PhoneAddress(request)
+    return (is_loopback(address.host) and address.url(path)) or request.build_absolute_uri(path)

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.rendering import club_page
 from tournaments.competitions import layout, standings
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import Sheet
@@ -16,6 +16,7 @@ from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Player
 from tournaments.web.forms import SignedInRequest, visitor
+from tournaments.web.phone_links import PhoneAddress
 
 LAYOUTS = {
     "bracket": "Bracket",
@@ -47,7 +48,7 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         tables=[(name, page) for name, rows in tables for page in sheets.in_pages(rows, 10)],
         columns=layout.table_columns(competition.scheme.rank_by or ()),
         here=competition.entries.filter(checked_in=True).count(),
-        link=absolute_url(request, competition.get_absolute_url()),
+        link=PhoneAddress(request).url(competition.get_absolute_url()),
     )
 
 
@@ -69,7 +70,9 @@ def _printed(request: HttpRequest, competition: Competition, name: str) -> dict[
         }
     if name == "links":
         people = Player.objects.filter(entries__competition=competition, bot="", anonymous=False)
-        return {"items": [(player, absolute_url(request, private_links.path_of(player))) for player in people]}
+        address = PhoneAddress.as_chosen(request)
+        links = [(player, address.url(private_links.path_of(player))) for player in people if address.origin]
+        return {"items": links, "address": address}
     if name in ("bracket", "standings"):
         sheet = Sheet(competition)
         if not sheet.stages:
@@ -86,5 +89,10 @@ def _printed(request: HttpRequest, competition: Competition, name: str) -> dict[
     if name == "names":
         return {"items": floor.whereabouts}
     matches = [*((each.match, each.call.table) for each in floor.seated), *((match, None) for match in floor.next_up)]
-    slips = [(match, table, absolute_url(request, reverse("slip", args=[match.pk]))) for match, table in matches]
-    return {"items": slips, "games": range(1, most + 1) if most <= 7 else ()}
+    address = PhoneAddress.as_chosen(request)
+    slips = [(match, table, address.url(reverse("slip", args=[match.pk]))) for match, table in matches]
+    return {
+        "address": address if name == "slips" else None,
+        "items": slips,
+        "games": range(1, most + 1) if most <= 7 else (),
+    }
