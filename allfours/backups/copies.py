@@ -5,17 +5,13 @@ from pathlib import Path
 
 from django.conf import settings
 
-from allfours.backups import archive, files, saving, schema
+from allfours.backups import archive, files, saving
 
 #: Of each kind.
 KEPT = 3
 
 
-def before_upgrade() -> Path | None:
-    """None if the database is up to date, or has nothing in it to lose."""
-    schema.require_known()
-    if not (schema.is_behind() and schema.holds_data()):
-        return None
+def before_upgrade() -> Path:
     path = _path("upgrade", ".zip")
     made, older = saving.save(path), []
     for other in _others(path, "upgrade"):

@@ -3,19 +3,12 @@
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 
 from allfours.backups import archive, copies, files, in_use, loading, schema
-
-
-class Outcome(NamedTuple):
-    replaced: bool
-    #: Where what it replaced was kept, if it could be.
-    copy: Path | None
 
 
 def require_known(manifest: archive.Manifest) -> None:
@@ -26,16 +19,16 @@ def require_known(manifest: archive.Manifest) -> None:
         )
 
 
-def restore(backup: archive.Reader, *, replace: bool) -> Outcome:
+def restore(backup: archive.Reader, *, replace: bool) -> Path | None:
+    """Return where the data that it replaced is kept, or None if the database was empty."""
     with in_use.by_a_restore():
-        occupied = _is_occupied(replace)
-        copy = _keep_what_is_there() if occupied else None
+        copy = _keep_what_is_there() if _is_occupied(replace) else None
         with files.drafting(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
             (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup)
     if copy:
         copies.prune_after_restore(copy)
-    return Outcome(occupied, copy)
+    return copy
 
 
 def _is_occupied(replace: bool) -> bool:
@@ -53,17 +46,14 @@ def _is_occupied(replace: bool) -> bool:
     return bool(reason)
 
 
-def _keep_what_is_there() -> Path | None:
+def _keep_what_is_there() -> Path:
     try:
         return copies.before_restore()
-    except (schema.NewerDatabaseError, DatabaseError) as error:
-        if connection.vendor != "postgresql":
-            connection.close()
-            return copies.raw_before_restore(Path(connection.settings_dict["NAME"]))
-        if isinstance(error, DatabaseError):
+    except (schema.NewerDatabaseError, DatabaseError):
+        if connection.vendor == "postgresql":
             raise
-        # This is how an upgrade is undone, and this release cannot read what the next one made.
-        return None
+        connection.close()
+        return copies.raw_before_restore(Path(connection.settings_dict["NAME"]))
 
 
 def _into_postgresql(backup: archive.Reader) -> None:

@@ -6,7 +6,6 @@ Rows never become model instances, so no default, `auto_now` or manager can chan
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
-from itertools import islice
 from typing import Any
 
 from django.db import connection, models
@@ -54,9 +53,11 @@ def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
     ]
     # A row with bytes in it may be a whole spreadsheet.
     size = 1 if "bytes" in kinds else _BATCH_ROWS
-    found = model._base_manager.order_by("pk").values_list(*wanted).iterator(size)
-    while batch := [list(row) for row in islice(found, size)]:
-        yield _converted(batch, kinds, _TO_BACKUP)
+    # Each batch is a query of its own, since a pooler cannot carry a server-side cursor.
+    remaining = everything = model._base_manager.order_by("pk").values_list(*wanted, "pk")
+    while batch := list(remaining[:size]):
+        remaining = everything.filter(pk__gt=batch[-1][-1])
+        yield _converted([list(row[:-1]) for row in batch], kinds, _TO_BACKUP)
 
 
 def write(model: type[models.Model], kinds: Mapping[str, str], batch: list[list[Any]]) -> None:

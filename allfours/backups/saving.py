@@ -11,9 +11,10 @@ from django.contrib.sessions.models import Session
 from django.core import signing
 from django.core.management import CommandError
 from django.db import connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 
-from allfours.backups import archive, files, last_ids, rows, schema
+from allfours.backups import archive, files, introspection, last_ids, rows, schema
 
 TIMESTAMP_GLOB = "????-??-??T??????Z"
 
@@ -56,10 +57,9 @@ def key_is_the_sites() -> bool:
 
 
 def _write(writer: archive.Writer) -> None:
-    schema.require_known()
     made_at, migrations = timezone.now(), schema.applied()
     # The database's own schema, not this release's: a backup is often wanted between an install and its migration.
-    models, last = schema.models_at(migrations), last_ids.read()
+    models, last = _models(migrations), last_ids.read()
     tables = [
         archive.Table(
             name=name,
@@ -72,6 +72,14 @@ def _write(writer: archive.Writer) -> None:
     release = metadata.version("allfours")
     manifest = archive.Manifest(release=release, made_at=made_at, migrations=migrations, tables=tables)
     writer.finish(manifest, settings.SECRET_KEY)
+
+
+def _models(migrations: list[str]) -> dict[str, type[Model]]:
+    """Only PostgreSQL says enough of its columns' types for a newer release's tables to be read."""
+    if connection.vendor == "postgresql" and schema.unknown(migrations):
+        return introspection.models_in_database()
+    schema.require_known()
+    return schema.models_at(migrations)
 
 
 @contextmanager

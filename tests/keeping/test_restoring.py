@@ -155,8 +155,13 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
 
         site.token("ann")
         key = key_of(site)
+        done(site, "backup", before := tmp_path / "before.zip")
         sql("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0999_later', now())")
-        sql("CREATE TABLE games_later (who bigint REFERENCES tournaments_user); CREATE TABLE notes (line text)")
+        sql("CREATE TABLE games_later (id int PRIMARY KEY, who bigint REFERENCES tournaments_user, shape polygon)")
+        sql("INSERT INTO games_later VALUES (7, 1); CREATE TABLE notes (line text)")
+        assert "cannot copy it" in refused(site, "restore", sample.FILE, "--replace")
+        assert "newer release" in refused(site, "migrate")
+        sql("ALTER TABLE games_later DROP COLUMN shape")
         file = sample.with_a_bad_permission(tmp_path / "bad.zip", id=999, name="long" * 99)
         assert "row 999 of auth_permission" in refused(site, "restore", file, "--replace")
         assert (sql("SELECT username FROM tournaments_user"), key_of(site)) == ([("ann",)], key)
@@ -175,6 +180,13 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
         assert sql("SELECT tablename FROM pg_tables WHERE tablename IN ('games_later', 'notes')") == [("notes",)]
         assert sql(constraints) == expected
 
+        copy = Path(ran.stdout.split(" kept in ")[1].strip())
+        assert sample.rows("games_later", copy) == [{"id": 7, "who": 1}]
+        assert "games.0999_later" in sample.manifest(copy)["migrations"]
+        assert sample.rows("tournaments_user", copy) == sample.rows("tournaments_user", before)
+        tables = [{each["name"]: each for each in sample.manifest(file)["tables"]} for file in (before, copy)]
+        assert tables[1].items() >= tables[0].items()
+
 
 def test_another_programs_database_is_never_replaced(tmp_path):
     with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
@@ -183,14 +195,15 @@ def test_another_programs_database_is_never_replaced(tmp_path):
         assert "another program's" in refused(site, "restore", sample.FILE, "--replace")
 
 
-def test_the_embedded_server_copies_its_database_before_it_migrates(tmp_path):
+@pytest.mark.parametrize("command", ["serve", "migrate"])
+def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
     last = "account.0009_emailaddress_unique_primary_email"
     with new_site(tmp_path / "site", embedded=True) as site:
         site.token("ann")
-        done(site, "migrate", "account", "0008", "--skip-checks")
-        site.start()
+        Path(re.search(r"kept in (.*)", done(site, "migrate", "account", "0008", "--skip-checks"))[1]).unlink()
+        said = done(site, "migrate") if command == "migrate" else site.start() or site.log
         (copy,) = data_of(site).glob("copies/*")
-        assert str(copy) in site.log
+        assert str(copy) in said
         assert [row["username"] for row in sample.rows("tournaments_user", copy)] == ["ann"]
         assert last not in sample.manifest(copy)["migrations"]
         assert (last,) in on_sqlite(site, "SELECT app || '.' || name FROM django_migrations")

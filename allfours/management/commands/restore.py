@@ -29,12 +29,10 @@ class Command(BaseCommand):
                 return
             if connection.vendor == "postgresql":
                 server.check_database()
-            outcome = restoring.restore(backup, replace=replace)
+            copy = restoring.restore(backup, replace=replace)
         self.stdout.write(f"Restored {held}, to the database {connection.settings_dict['NAME']}")
-        if outcome.copy:
-            self.stdout.write(f"What it replaced is kept in {outcome.copy}")
-        elif outcome.replaced:
-            self.stdout.write("What it replaced was a newer release's, so no copy of that could be kept.")
+        if copy:
+            self.stdout.write(f"What it replaced is kept in {copy}")
         if os.environ.get("ALLFOURS_SECRET_KEY", "") not in ("", backup.secret_key):
             self.stderr.write(
                 "ALLFOURS_SECRET_KEY is not the backup's key, so its links and sign-ins will not work. "

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from allfours import embedded, server
-from allfours.backups import copies, in_use, outcomes
+from allfours.backups import in_use
 from tournaments.clubs import invitations
 from tournaments.demo import sample_club
 from tournaments.models import Club
@@ -26,7 +26,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         with server.listen(host, port) as listener, in_use.by_a_server():
             server.check_database()
-            self.upgrade()
+            call_command("migrate", interactive=False, verbosity=0)
             url, *others = server.site_urls(host, listener)
             welcome = self.add_demo(url) if demo else self.first_start(url)
             connection.close()
@@ -37,14 +37,6 @@ class Command(BaseCommand):
                 self.stdout.write("\n".join(lines))
                 self.stdout.flush()
                 server.run(listener)
-
-    def upgrade(self) -> None:
-        with outcomes.explained("Cannot start, and the database was left as it was"):
-            copy = copies.before_upgrade()
-        if copy:
-            self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
-            self.stdout.flush()
-        call_command("migrate", interactive=False, verbosity=0)
 
     def qr_code(self, url: str) -> str:
         """Block characters where the terminal has them, and colours where it does not."""

@@ -1,0 +1,40 @@
+"""Reads models from a database that a newer release has migrated, so that it can be backed up."""
+
+from typing import Any
+
+from django.apps.registry import Apps
+from django.core.management import CommandError
+from django.db import connection, models
+from django.db.migrations.recorder import MigrationRecorder
+
+from allfours.backups import rows, schema
+
+
+def models_in_database() -> dict[str, type[models.Model]]:
+    """Return a model for each of the site's tables, by the table's name."""
+    apps, tables = Apps(), set(schema.own_tables()) - {MigrationRecorder.Migration._meta.db_table}
+    return {table: _model(table, apps) for table in tables}
+
+
+def _model(table: str, apps: Apps) -> type[models.Model]:
+    introspection: Any = connection.introspection
+    with connection.cursor() as cursor:
+        keys = introspection.get_primary_key_columns(cursor, table) or []
+        columns = introspection.get_table_description(cursor, table)
+    try:
+        (key,) = keys
+        fields = {
+            f"column_{index}": getattr(models, introspection.get_field_type(column.type_code, column))(
+                db_column=column.name, primary_key=column.name == key
+            )
+            for index, column in enumerate(columns)
+        }
+        meta = type("Meta", (), {"apps": apps, "app_label": "found", "db_table": table})
+        model = type(table, (models.Model,), {"__module__": __name__, "Meta": meta, **fields})
+        rows.columns(model)
+    except (KeyError, TypeError, ValueError) as error:
+        raise CommandError(
+            f"A newer release made the table {table}, and this one cannot copy it. Nothing was changed. "
+            "Restore into a new, empty database instead."
+        ) from error
+    return model

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.commands import migrate
+
+from allfours.backups import copies, outcomes, schema
+
+
+class Command(migrate.Command):
+    help = "Save a copy of the database in the data folder, then bring the database up to this release."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not (options["plan"] or options["check_unapplied"]):
+            with outcomes.explained("No copy could be made, so the database was left as it was"):
+                schema.require_known()
+                may_change = options["migration_name"] or schema.is_behind()
+                copy = copies.before_upgrade() if may_change and schema.holds_data() else None
+            if copy:
+                self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
+                self.stdout.flush()
+        super().handle(*args, **options)
