@@ -30,8 +30,6 @@ ON_LOOPBACK_ALONE = """{{
     skip_install_trust
     ocsp_stapling off
     storage file_system {folder}
-}}
-import {shipped}
 """
 
 
@@ -47,7 +45,8 @@ def arguments_of(unit):
 def caddy(folder, url, *ports):
     """The shipped Caddyfile, with a certificate from Caddy's own authority. Gives a context that trusts only that."""
     folder.mkdir()
-    (folder / "Caddyfile").write_text(ON_LOOPBACK_ALONE.format(folder=folder, shipped=DEPLOY / "Caddyfile"))
+    shipped = (DEPLOY / "Caddyfile").read_text()
+    (folder / "Caddyfile").write_text(shipped.replace("{\n", ON_LOOPBACK_ALONE.format(folder=folder), 1))
     servers = " ".join(f"127.0.0.1:{port}" for port in ports)
     env = {"PATH": os.environ["PATH"], "HOME": str(folder), "ALLFOURS_SITE_URL": url, "ALLFOURS_WEB_SERVERS": servers}
     with (folder / "log").open("w") as log:
@@ -139,6 +138,9 @@ class SaysWhoAsked(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(f"{self.headers['X-Forwarded-Proto']} {self.headers['X-Forwarded-For']}".encode())
 
+    def do_DELETE(self):
+        """Hang up without an answer."""
+
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.do_GET()
@@ -158,3 +160,17 @@ def test_caddy_passes_over_a_dead_server_and_names_the_true_client(tmp_path):
             ]
         server.shutdown()
     assert [answer.text for answer in answers] == ["https 127.0.0.1"] * 2
+
+
+@pytest.mark.slow
+@needs_caddy
+def test_caddys_error_log_holds_no_private_link(tmp_path):
+    url, log = f"https://localhost:{free_port()}", tmp_path / "caddy/log"
+    with HTTPServer(("127.0.0.1", 0), SaysWhoAsked) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with caddy(tmp_path / "caddy", url, server.server_port) as trust:
+            link = f"{url}/me/12-Se_cret/"
+            assert httpx.delete(link, headers={"Referer": link}, verify=trust, trust_env=False).status_code == 502
+            eventually(lambda: "http.log.error" in log.read_text())
+        server.shutdown()
+    assert "Se_cret" not in log.read_text()
