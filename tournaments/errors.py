@@ -45,6 +45,10 @@ class Missing(Refusal):
     status = 404
 
 
+class TooLarge(Refusal):
+    status = 413
+
+
 class TooFast(Refusal):
     """It has been done too often of late."""
 

@@ -7,11 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.pagination import LimitOffsetPagination
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from tournaments import limits
-from tournaments.errors import Refusal, TooFast
+from tournaments.errors import Refusal, TooFast, TooLarge
 from tournaments.models import User
+
+#: The most items and fields that one body may hold, at all depths together.
+MOST_VALUES = 10_000
 
 Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
 Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
@@ -25,6 +28,20 @@ class Body(BaseModel):
     """A request's body. An unknown field is refused, since it is most likely a misspelt one."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def refuse_a_huge_body(cls, sent: Any) -> Any:
+        """Count the values before any is validated, since each wrong one would cost an error of its own."""
+        unseen, count = [sent], 0
+        while unseen:
+            value = unseen.pop()
+            if isinstance(value, list | dict):
+                count += len(value)
+                if count > MOST_VALUES:
+                    raise TooLarge(f"The request's body is too large. It may hold up to {MOST_VALUES:,} values.")
+                unseen += value.values() if isinstance(value, dict) else value
+        return sent
 
 
 class Refused(Schema):
