@@ -23,6 +23,13 @@ def main() -> None:
         execute_from_command_line(["allfours", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except Exception as error:
+        # Imported only now, because most commands would otherwise pay for loading every driver.
+        from tournaments.realtime import reach
+
+        if service := reach.absent_service(error):
+            sys.exit(f"{reach.describe(service)}, so the command stopped: {' '.join(str(error).split())}")
+        raise
     finally:
         # This skips the slow search at exit. A server needs it, to close the connections that its threads left.
         if os.environ.get(environment.COMMAND) not in WEB_SERVERS:

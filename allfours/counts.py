@@ -1,5 +1,6 @@
 """The production cache. It holds the counts of the rate limits and the workers' signs of life."""
 
+import json
 import logging
 from collections.abc import Callable
 from functools import cache
@@ -7,7 +8,7 @@ from typing import Any
 
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
-from redis import RedisError
+from redis import DataError, RedisError
 
 from tournaments.realtime import reach
 
@@ -16,10 +17,25 @@ logger = logging.getLogger(__name__)
 PATIENCE_SECONDS = 3
 
 
+class JsonSerializer:
+    """Django's own uses pickle, with which anyone who can write to Redis can run code in the site."""
+
+    def dumps(self, obj: object) -> bytes:
+        return json.dumps(obj).encode()
+
+    def loads(self, data: Any) -> Any:
+        try:
+            return json.loads(data)
+        except ValueError as error:
+            raise DataError("it holds a value that is not JSON") from error
+
+
 @cache
 def _client(url: str) -> RedisCacheClient:
     """One a process. Django makes a cache for each request, and each would open a connection of its own."""
-    return RedisCacheClient([url], socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS)
+    return RedisCacheClient(
+        [url], JsonSerializer, socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS
+    )
 
 
 def _or_in_this_process(name: str) -> Callable[..., Any]:
@@ -48,4 +64,8 @@ class SharedCounts(RedisCache):
     set = _or_in_this_process("set")
     set_many = _or_in_this_process("set_many")
     incr = _or_in_this_process("incr")
-    delete = _or_in_this_process("delete")
+    _delete = _or_in_this_process("delete")
+
+    def delete(self, key: Any, version: int | None = None) -> bool:
+        """Delete from both places. A full Redis refuses to store a lock, but is happy to delete one."""
+        return bool(self.own.delete(key, version) | self._delete(key, version))

@@ -42,7 +42,6 @@ def workers_and_beat() -> Iterator[None]:
     app.loader.import_default_modules()
     threads = []
     for queue, concurrency in settings.TASK_QUEUES.items():
-        consuming = threading.Event()
         worker = WorkController(
             app=app,
             hostname=f"{queue}@embedded",
@@ -52,15 +51,12 @@ def workers_and_beat() -> Iterator[None]:
             # Any limit stalls the in-memory transport for two seconds whenever it is reached.
             prefetch_multiplier=0,
             use_eventloop=False,
-            ready_callback=lambda _, consuming=consuming: consuming.set(),
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,
         )
         threads.append(threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True))
         threads[-1].start()
-        # The choice of queues is kept on the app, so this worker must have read it before the next is made.
-        consuming.wait(timeout=10)
     beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     beat.start()
     try:

@@ -15,11 +15,15 @@ from django.views.decorators.http import require_safe
 
 from allfours import vitals
 from tournaments.realtime import reach
+from tournaments.web.refusals import from_script
 
 logger = logging.getLogger(__name__)
 
 OK = "ok"
 _RETRY_SECONDS = 5
+#: A write that failed for want of room counts for this long. The pulse tries another every two seconds.
+_FULL_DISK_SECONDS = 10
+_DISK_IS_FULL = "The site's disk is full, so nothing can be saved. Tell whoever runs the site."
 _UNAVAILABLE = (
     "The site cannot reach {} just now. Try again in a moment. "
     "If you were saving something, first see whether it was saved."
@@ -38,8 +42,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
     checks = {"database": OK if _database_answers() else "not answering"}
+    checks["disk"] = "full" if reach.disk_is_full() or reach.failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
     if settings.REDIS_URL:
-        checks["redis"] = OK if _redis_answers() else "not answering"
+        checks["redis"] = _state_of_redis()
     # Signs of life are kept in Redis, so without it nothing can be said of them.
     if checks.get("redis", OK) == OK:
         checks |= _signs_of_life()
@@ -58,10 +63,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return defaults.server_error(request)
     reach.report(error)
     words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
-    if request.path.startswith("/api/"):
+    if service == reach.DISK:
+        words, headers = _DISK_IS_FULL, {}
+    if request.path.startswith("/api/") or from_script(request):
         return JsonResponse({"detail": words}, status=503, headers=headers)
     # With no request, so that the page asks the database nothing.
-    return HttpResponse(render_to_string("503.html", {"words": words}), status=503, headers=headers)
+    return HttpResponse(
+        render_to_string("503.html", {"words": words, "is_brief": bool(headers)}), status=503, headers=headers
+    )
 
 
 def _signs_of_life() -> dict[str, str]:
@@ -83,11 +92,12 @@ def _database_answers() -> bool:
     return True
 
 
-def _redis_answers() -> bool:
+def _state_of_redis() -> str:
+    """It tries a write, because a full Redis still answers a ping."""
     try:
         with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
-            server.ping()
+            server.set("allfours:readyz", 1, ex=1)
     except redis.RedisError as error:
         reach.report(error)
-        return False
-    return True
+        return "full" if isinstance(error, redis.OutOfMemoryError) else "not answering"
+    return OK

@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import socket
+import sys
 from argparse import ArgumentParser
 
 import uvicorn
@@ -18,6 +19,8 @@ from tournaments.realtime import threads
 logger = logging.getLogger(__name__)
 
 MAX_SOCKET_MESSAGE = 4096
+#: The first that the system allows is used. Older versions of macOS refuse more than the second, whatever they report.
+OPEN_FILE_LIMITS = (65_536, 10_240)
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -77,6 +80,7 @@ def run(listener: socket.socket) -> None:
         timeout_graceful_shutdown=3,
     )
     config.load()
+    _raise_open_file_limit()
     _spare_the_collector()
     # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -85,6 +89,20 @@ def run(listener: socket.socket) -> None:
         uvicorn.Server(config).run([listener])
     threads.crew.dismiss()
     logger.info("Stopped listening.")
+
+
+def _raise_open_file_limit() -> None:
+    """Each open page is a socket. A process starts with room for 256 on macOS, and 1,024 on most of Linux."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in OPEN_FILE_LIMITS:
+            allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            with contextlib.suppress(ValueError, OSError):
+                if 0 <= soft < allowed:
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+                return
 
 
 def _spare_the_collector() -> None:

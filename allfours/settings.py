@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -152,6 +153,7 @@ CACHES = {
     "default": {
         "BACKEND": "allfours.counts.SharedCounts" if REDIS_URL else "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "allfours",
         # With the usual 300, a few tries at other names would push out the count of an account's wrong passwords.
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
@@ -210,14 +212,24 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # A pooler in transaction mode cannot carry one.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     # Only the statements of `models/compiled` are prepared. `?prepare_threshold=none` suits an older pooler.
     _threshold = _database["OPTIONS"].get("prepare_threshold", 2)
     _database["OPTIONS"]["prepare_threshold"] = None if _threshold == "none" else _threshold
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
     if _command in ("serve", "web"):
+        from allfours.databases.postgresql_watchdog import WatchedConnection
+
         # In an outage a request is refused after `timeout`. The pool's waits between attempts to connect keep
         # doubling, so it gives up early, and the next request starts it afresh.
-        _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 1}
+        _database["OPTIONS"]["pool"] = {
+            "min_size": 2,
+            "max_size": 20,
+            "timeout": 5,
+            "reconnect_timeout": 1,
+            "connection_class": WatchedConnection,
+        }
 else:
     raise ImproperlyConfigured("DATABASE_URL: give a postgres:// or sqlite:// address.")
 DATABASES = {"default": _database}
@@ -226,6 +238,9 @@ DATABASES = {"default": _database}
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+if urlsplit(REDIS_URL).scheme == "rediss":
+    # Celery would otherwise accept any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "tournaments.realtime.layer.RedisLayer",
@@ -237,6 +252,8 @@ else:
 
 #: Each queue, and the threads that the embedded server gives it.
 TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2, "reviews": 1}
+#: A worker that has been stuck on the same tasks for this many seconds no longer counts as taking the queue.
+TASK_PATIENCE_SECONDS = {"bots": 30, "results": 60, "jobs": 1800, "reviews": 1800}
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",

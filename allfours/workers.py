@@ -3,12 +3,12 @@
 import logging
 import threading
 import time
-from datetime import timedelta
 from typing import Any
 
 from celery import beat, bootsteps, states
 from celery.signals import task_postrun, task_prerun
 from celery.worker import consumer, state
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
@@ -23,9 +23,12 @@ _thread = threading.local()
 
 
 class Consumer(consumer.Consumer):
+    connection_errors: tuple[type[Exception], ...]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        kwargs["app"].steps["consumer"].add(SignOfLife)
+        kwargs["app"].steps["consumer"].update([OwnQueues, SignOfLife])
         super().__init__(*args, **kwargs)
+        self.connection_errors += reach.REDIS_ERRORS
 
     def ensure_connected(self, conn: Any) -> Any:
         """Try every second. Celery's own waits grow to half a minute, all of it added to the outage."""
@@ -34,20 +37,54 @@ class Consumer(consumer.Consumer):
         )
 
 
-class SignOfLife(bootsteps.StartStopStep):
-    """Runs on the worker's own timer while it has its broker. A long task does not delay it, as it would a ping."""
+class OwnQueues(bootsteps.StartStopStep):
+    """Gives a worker the queues that it was started with, each time that it connects.
+
+    Celery keeps the choice of queues on the app, which the embedded workers share. After a lost connection they would
+    all take the queues of the one that started last.
+    """
 
     requires = ("celery.worker.consumer.tasks:Tasks",)
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
+        self.queues = list(parent.app.amqp.queues.consume_from.values())
+
+    def start(self, parent: Any) -> None:
+        parent.task_consumer.queues = []
+        for queue in self.queues:
+            parent.task_consumer.add_queue(queue)
+
+
+class SignOfLife(bootsteps.StartStopStep):
+    """Runs on the worker's own timer while it has its broker, and shows the queues for which it is not stuck."""
+
+    requires = (OwnQueues,)
     timer: Any = None
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
+        #: When each unfinished task was first seen here, by the monotonic clock.
+        self.held_since: dict[str, float] = {}
 
     def start(self, parent: Any) -> None:
         queues = sorted(queue.name for queue in parent.task_consumer.queues)
         logger.info("Taking tasks from: %s.", ", ".join(queues))
         if "results" in queues or "bots" in queues:
             _allow_for_lost_broadcasts()
-        sign = [vitals.worker(queue) for queue in queues], vitals.WORKER_SECONDS
-        vitals.show(*sign)
-        self.timer = parent.timer.call_repeatedly(vitals.WORKER_EVERY_SECONDS, vitals.show, sign)
+        self.show(queues, parent.pool.limit)
+        self.timer = parent.timer.call_repeatedly(vitals.WORKER_EVERY_SECONDS, self.show, (queues, parent.pool.limit))
+
+    def show(self, queues: list[str], slots: int) -> None:
+        now = time.monotonic()
+        # The set of reserved tasks changes in other threads, so it is searched and never iterated.
+        reserved = (each for each in state.requests.copy().values() if each in state.reserved_requests)
+        held = [each.id for each in reserved if each.delivery_info["routing_key"] in queues]
+        self.held_since = {task: self.held_since.get(task, now) for task in held}
+        oldest = sorted(self.held_since.values())[:slots]
+        stuck_for = now - oldest[-1] if len(oldest) == slots else 0
+        working = [queue for queue in queues if stuck_for < settings.TASK_PATIENCE_SECONDS[queue]]
+        vitals.show(map(vitals.worker, working), vitals.WORKER_SECONDS)
 
     def stop(self, parent: Any) -> None:
         if self.timer:
@@ -84,11 +121,19 @@ def _after_task(task: Any, state: str | None = None, **_: object) -> None:
 
 
 class Scheduler(beat.Scheduler):
-    def setup_schedule(self) -> None:
-        """Sweep at once: a start is when there is most to find."""
-        super().setup_schedule()
-        for entry in self.schedule.values():
-            entry.last_run_at = timezone.now() - timedelta(days=1)
+    """Queues every sweep at once, since a start is when there is most to find, and then at each interval.
+
+    Celery's own scheduler goes by the time of day, and so would stand still for as long as a clock had been set back.
+    """
+
+    due_at = 0.0
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        if time.monotonic() >= self.due_at:
+            self.due_at = time.monotonic() + settings.SWEEP_SECONDS
+            for name in vitals.sweeps():
+                self.apply_entry(self.schedule[name], self.producer)
+        return max(0, self.due_at - time.monotonic())
 
     def _ensure_connected(self) -> Any:
         """Each sweep connects if it must, so there is no need to wait here."""

@@ -38,6 +38,9 @@ class Site:
     Its database starts as a copy of a migrated one, unless it is to start `from_nothing`.
     """
 
+    #: Words that go before each command.
+    launcher = ()
+
     def __init__(self, folder, embedded=False, services=None, from_nothing=False, **settings):
         self.folder, self.from_nothing = folder, from_nothing
         self.processes, self.commands, self.ports = {}, {}, {}
@@ -87,7 +90,7 @@ class Site:
         """Run these roles' commands, and wait until the web servers among them answer."""
         with (self.folder / "log").open("a") as log:
             for role in roles:
-                command = [sys.executable, MANAGE, *self.commands[role]]
+                command = [*self.launcher, sys.executable, MANAGE, *self.commands[role]]
                 self.processes[role] = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=self.folder)
         eventually(lambda: all(self._answers(self.urls[role]) for role in roles if role in self.ports), 120)
 
@@ -109,7 +112,7 @@ class Site:
         return next(iter(self.urls.values()), None)
 
     def run(self, *arguments):
-        command = [sys.executable, MANAGE, *arguments]
+        command = [*self.launcher, sys.executable, MANAGE, *arguments]
         return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, check=False)
 
     def token(self, name):

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -81,6 +81,19 @@ class _Service:
     def kill(self):
         kill(self.process)
 
+    @contextmanager
+    def frozen(self):
+        """Pause the server and its children. Its sockets stay open, and nothing answers on them."""
+        self.process.send_signal(signal.SIGSTOP)
+        paused = children(self.process)
+        for child in paused:
+            os.kill(child, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for each in (*paused, self.process.pid):
+                os.kill(each, signal.SIGCONT)
+
     def stop(self):
         if self.process:
             self.process.send_signal(signal.SIGCONT)
@@ -116,17 +129,40 @@ class Postgres(_Service):
 class Redis(_Service):
     """It saves nothing, so it always starts empty."""
 
+    options = ()
+
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
 
     def command(self):
-        return [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        return [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self.options]
 
     def answers(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
             return True
         return False
+
+
+class PgBouncer(_Service):
+    """A pooler in transaction mode, which gives each transaction the next of several connections to PostgreSQL."""
+
+    owner, answers = Postgres.owner, Redis.answers
+
+    def __init__(self, postgres):
+        super().__init__(postgres.folder)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=allfours\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3\n"
+        )
+
+    @staticmethod
+    def program():
+        return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+    def command(self):
+        return [self.program(), "pgbouncer.ini"]
 
 
 class Services:

@@ -37,7 +37,7 @@ class TestReadiness:
     def test_a_real_site_becomes_ready(self, site):
         slowly(lambda: not failing(site))
         checks = httpx.get(f"{site.url}/readyz", timeout=60).json()["checks"]
-        assert set(checks) == {"database", *["redis"] * site.split, *WORKERS, "beat", "sweep"}
+        assert set(checks) == {"database", "disk", *["redis"] * site.split, *WORKERS, "beat", "sweep"}
 
     @pytest.mark.parametrize("silent", [*WORKERS, "beat", "hall.sweep"])
     def test_it_names_the_one_part_that_is_silent(self, tasks, time_machine, silent):

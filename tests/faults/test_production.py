@@ -6,22 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests import services
 from tests.faults.tournament import SETTINGS, failing, interrupted, slowly
 from tests.servers import PRODUCTION, Site
 from tests.site.test_sockets import Person
 from tournaments.realtime.outages import PULSE_SECONDS
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def servers():
-    """Its own PostgreSQL and Redis, since they are to be killed."""
-    if services.missing():
-        pytest.skip("needs PostgreSQL and Redis to be installed")
-    with services.Services(fsync=False) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")
@@ -96,3 +86,12 @@ def test_postgresql_dies(production, servers):
         servers.postgres.start()
     assert tournament.answers_meanwhile - {None} <= {503}
     assert "Cannot reach the database" in production.log
+
+
+def test_postgresql_freezes(production, servers):
+    path = f"{production.url}/api/v1/clubs/none"
+    assert production.client.get(path).status_code == 404
+    with servers.postgres.frozen(), ThreadPoolExecutor() as threads:
+        page, ready = threads.map(production.client.get, (path, f"{production.url}/readyz"))
+    assert (page.status_code, ready.json()["checks"]["database"]) == (503, "not answering")
+    slowly(lambda: production.client.get(path).status_code == 404)

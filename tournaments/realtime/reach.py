@@ -1,6 +1,8 @@
-"""Telling a database or a Redis that is away from a fault in the code."""
+"""Tells an outage of the database, Redis or the disk from a fault in the code."""
 
+import errno
 import math
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,37 +13,64 @@ import kombu.exceptions
 import psycopg
 import redis.exceptions
 from django import db
+from django.conf import settings
 
 logger = getLogger(__name__)
 
-DATABASE, REDIS = "the database", "Redis"
+DATABASE, REDIS, DISK = "the database", "Redis", "the disk"
+#: With less room than this, the data folder's disk counts as full.
+LEAST_FREE_BYTES = 16 * 1024 * 1024
 #: After Redis fails, it is left alone for this long, so that each request does not wait to find out again.
 _REST_SECONDS = 1
 #: Connection exceptions, insufficient resources, and a server that is stopping or starting.
 _POSTGRESQL_STATES = ("08", "53", "57P")
-_SQLITE_ERRORS = ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+_SQLITE_ERRORS = ("SQLITE_BUSY", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+#: A Redis that is full or read-only is as good as away.
+REDIS_ERRORS = (
+    redis.exceptions.ConnectionError,
+    redis.exceptions.TimeoutError,
+    redis.exceptions.OutOfMemoryError,
+    redis.exceptions.ReadOnlyError,
+    redis.exceptions.ExecAbortError,
+    kombu.exceptions.OperationalError,
+)
 
 #: When this process last found each service away, by the monotonic clock.
-_failed_at = {DATABASE: -math.inf, REDIS: -math.inf}
+_failed_at = dict.fromkeys((DATABASE, REDIS, DISK), -math.inf)
 
 
 def absent_service(error: BaseException | None) -> str | None:
-    """The one whose absence explains this error, if either's does. A deadlock or a missing table is no absence."""
+    """Return the service whose outage explains this error, if any. A deadlock or a missing table is no outage."""
     if isinstance(error, db.Error):
         error = error.__cause__
+    if isinstance(error, psycopg.errors.DiskFull):
+        return DISK
     if isinstance(error, psycopg.OperationalError):
         return DATABASE if error.sqlstate is None or error.sqlstate.startswith(_POSTGRESQL_STATES) else None
     if isinstance(error, sqlite3.OperationalError):
-        return DATABASE if getattr(error, "sqlite_errorname", "").startswith(_SQLITE_ERRORS) else None
-    away = redis.exceptions.ConnectionError | redis.exceptions.TimeoutError | kombu.exceptions.OperationalError
-    return REDIS if isinstance(error, away) else None
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(_SQLITE_ERRORS):
+            return DISK if disk_is_full() else DATABASE
+        return DISK if name == "SQLITE_FULL" else None
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK
+    return REDIS if isinstance(error, REDIS_ERRORS) else None
+
+
+def describe(service: str) -> str:
+    """Return the start of a sentence that says what is wrong with a service."""
+    return "The disk is full" if service == DISK else f"Cannot reach {service}"
+
+
+def disk_is_full() -> bool:
+    return shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
 
 
 def report(error: BaseException) -> bool:
-    """Note and log an absence. False if the error is anything else."""
+    """Note and log an outage. Return False if the error is anything else."""
     if service := absent_service(error):
         _failed_at[service] = time.monotonic()
-        logger.error("Cannot reach %s.", service, exc_info=error)
+        logger.error("%s.", describe(service), exc_info=error)
     return service is not None
 
 
@@ -59,5 +88,9 @@ def failed_since(moment: float) -> bool:
     return max(_failed_at.values()) > moment
 
 
+def failed_within(service: str, seconds: float) -> bool:
+    return time.monotonic() - _failed_at[service] < seconds
+
+
 def redis_is_resting() -> bool:
-    return time.monotonic() - _failed_at[REDIS] < _REST_SECONDS
+    return failed_within(REDIS, _REST_SECONDS)

@@ -1,7 +1,7 @@
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
+import billiard
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
@@ -25,13 +25,15 @@ class Command(BaseCommand):
         queues = [queue for queue in queues if queue not in left_out]
         if not queues:
             raise CommandError("--except leaves this worker no queue.")
+        # macOS and Windows spawn a process where Linux forks one, and a spawned one has not loaded the site.
+        pool = "prefork" if billiard.get_start_method() == "fork" else "threads"
         app.worker_main(
             [
                 "--quiet",
                 "worker",
                 f"--queues={','.join(queues)}",
                 f"--concurrency={concurrency}",
-                f"--pool={'threads' if sys.platform == 'win32' else 'prefork'}",
+                f"--pool={pool}",
                 "--without-heartbeat",
                 "--without-mingle",
                 "--without-gossip",

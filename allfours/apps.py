@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from allfours.databases import sqlite_checkpoints
+
+
+class AllFoursConfig(AppConfig):
+    name = "allfours"
+
+    def ready(self) -> None:
+        connection_created.connect(sqlite_checkpoints.take_over)

@@ -1,0 +1,1 @@
+"""Guards against the ways in which SQLite and PostgreSQL themselves can fail."""

@@ -1,0 +1,64 @@
+"""A PostgreSQL connection that gives up on a frozen server.
+
+A server that is paused, or stuck on its disk, keeps its sockets open, so neither TCP nor its own time-outs end a query.
+A plain limit on a query's time would also end slow work that is going well. So a query that has waited a while asks, on
+a new connection, whether the server is answering at all.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg.abc import PQGen
+
+T = TypeVar("T")
+
+#: How long a query waits before each look at the server, and how long that look may take.
+PATIENCE_SECONDS = 2
+
+
+class WatchedConnection(psycopg.Connection[Any]):
+    def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
+        return super().wait(_watch(gen, self._require_an_answer), *args, **kwargs)
+
+    def _require_an_answer(self) -> None:
+        if _is_frozen(self.info.dsn, self.info.password):
+            self.pgconn.finish()
+            raise psycopg.OperationalError("the server has stopped answering")
+
+
+class _Probe(psycopg.Connection[Any]):
+    def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
+        return super().wait(_watch(gen, _time_out), *args, **kwargs)
+
+
+def _is_frozen(dsn: str, password: str) -> bool:
+    """A refusal, such as "too many connections", is an answer. A pooler can connect without the server, so we query."""
+    try:
+        with _Probe.connect(dsn, password=password, connect_timeout=PATIENCE_SECONDS, autocommit=True) as probe:
+            probe.execute("SELECT 1")
+    except psycopg.Error as error:
+        return isinstance(error, psycopg.errors.ConnectionTimeout)
+    return False
+
+
+def _time_out() -> None:
+    raise psycopg.errors.ConnectionTimeout
+
+
+def _watch(steps: PQGen[T], when_slow: Callable[[], None]) -> PQGen[T]:
+    """Pass on psycopg's steps, which it resumes several times a second, and call `when_slow` in a long silence."""
+    heard_at = time.monotonic()
+    try:
+        wanted = next(steps)
+        while True:
+            ready = yield wanted
+            if not ready and time.monotonic() - heard_at < PATIENCE_SECONDS:
+                continue
+            if not ready:
+                when_slow()
+            heard_at, wanted = time.monotonic(), steps.send(ready)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result

@@ -1,0 +1,12 @@
+import pytest
+
+from tests import services
+
+
+@pytest.fixture(scope="package")
+def servers():
+    """A PostgreSQL and a Redis that these tests may kill, pause or fill."""
+    if services.missing():
+        pytest.skip("needs PostgreSQL and Redis to be installed")
+    with services.Services(fsync=False) as running:
+        yield running
