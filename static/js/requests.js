@@ -1,9 +1,9 @@
-// The one way for a script to ask the site for something. Only a 2xx answer is a success: a redirect, such as the one
-// to the sign-in page, is a failure like any other.
+// The one way for a script to ask the site for something. Only a 2xx answer is a success: a redirect is a failure
+// like any other. Where the site would send a person to the sign-in page, it answers a script with 401.
 
 const TIMEOUT_MS = 20_000;
 const UNREACHABLE = "The site cannot be reached. Check the connection, and try again.";
-const SIGNED_OUT = "You are no longer signed in. Reload the page, and sign in again.";
+const MOVED = "This page is out of date. Reload it, and try again.";
 
 /** A request that did not succeed. Its message is fit to show, and `status` is 0 if no answer came. */
 export class RequestFailed extends Error {
@@ -29,7 +29,7 @@ export async function request(url, options = {}) {
   );
   clearTimeout(timer);
   if (!response) throw new RequestFailed(UNREACHABLE);
-  if (response.type === "opaqueredirect") throw new RequestFailed(SIGNED_OUT, 401);
+  if (response.type === "opaqueredirect") throw new RequestFailed(MOVED, 302);
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const fallback = response.status >= 500 ? UNREACHABLE : "The site refused this. Reload the page, and try again.";

@@ -7,6 +7,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.journeys.people import Person
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+#: A made-up name for this machine. Unlike a loopback address, a browser does not count it as a secure context.
+HALL_HOST = "hall.test"
+AS_A_HALL = [f"--host-resolver-rules=MAP {HALL_HOST} 127.0.0.1", "--no-proxy-server"]
 #: Chromium's own toolbar pages, and a GPU drawn in software, would double the processor time of a journey.
 #: This list replaces Playwright's, so its last line repeats those of Playwright's that keep off the network.
 UNWANTED = (
@@ -25,7 +28,7 @@ def chromium():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, "--disable-gpu", f"--disable-features={UNWANTED}"]
+            executable_path=path, args=[*QUIET, *AS_A_HALL, "--disable-gpu", f"--disable-features={UNWANTED}"]
         )
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import resolve_url
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -18,6 +20,9 @@ class RefusalMiddleware:
         # A club's page switches to the club's time zone, which must not outlast the request.
         with timezone.override(None):
             response = self.get_response(request)
+        if from_script(request) and response.get("Location", "").startswith(resolve_url(settings.LOGIN_URL)):
+            # A script cannot read where a redirect leads.
+            return JsonResponse({"detail": "You are no longer signed in. Sign in, and try again."}, status=401)
         is_json = response.get("Content-Type", "").startswith("application/json")
         if request.path.startswith("/api/") and 400 <= response.status_code < 500 and not is_json:
             detail = f"{response.reason_phrase}: {request.method} {request.path}"
