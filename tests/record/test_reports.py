@@ -12,6 +12,7 @@ from tournaments.pairing.schemes import Scheme
 from tournaments.results import reports, scores
 from tournaments.results.preview import preview
 from tournaments.results.score import GameScore, Score
+from tournaments.results.seen import fingerprint
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ class TestReports:
 
     def test_a_report_changed_since_it_was_seen_is_not_confirmed(self, cast, semi):
         reports.report(cast.member, semi, Score(games=[0, 2]))
-        seen = Report.objects.get().reported_at.isoformat()
+        seen = fingerprint(matches_of(semi.stage.competition)[0])
         reports.report(cast.member, semi, Score(games=[2, 0]))
         with pytest.raises(Conflict):
             reports.confirm(cast.outsider, semi, seen=seen)
@@ -111,7 +112,7 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
         ("A v D, 1–0", "A v D, 0–1"),
         ("A v B, 1–0", "D v B"),
     ]
-    assert ("D", 1482, 1518) in [(each.name, each.before, each.after) for each in shown.ratings]
+    assert ("D", 1483, 1518) in [(each.name, each.before, each.after) for each in shown.ratings]
     assert (status(cup), (cast.ratings(), AuditEntry.objects.count()), list(cast.tasks.waiting)) == (
         ("finished", "A"),
         before,

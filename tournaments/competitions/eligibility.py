@@ -6,6 +6,7 @@ from statistics import fmean
 
 from tournaments.errors import Conflict
 from tournaments.models import Appearance, Competition, Entrant, Entry, Player, Pool, RatingChange, Result, Season
+from tournaments.models.results import Departure
 
 
 def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
@@ -23,6 +24,13 @@ def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
         raise Conflict(f"{entry} is already in {twice.competition.division}.", field)
     if entered := Entrant.objects.filter(entry__in=others, player__in=players).first():
         raise Conflict(f"{entered.player} already plays in {entered.competition.division}.", field)
+
+
+def record_departures(entry: Entry, squad: Sequence[Player]) -> None:
+    """Note who is leaving a team that has matches, just before `squad` becomes its players."""
+    if entry.team_id and entry.sides.exists():
+        leaving = entry.players.exclude(pk__in=[player.pk for player in squad])
+        Departure.objects.bulk_create(Departure(entry=entry, player=player) for player in leaving)
 
 
 def objection(competition: Competition, entry: Entry, line_up: Sequence[Player]) -> str | None:

@@ -1,5 +1,7 @@
 """Everything here can be rebuilt from the results."""
 
+from datetime import UTC, datetime
+from decimal import ROUND_HALF_UP, Decimal
 from typing import ClassVar, Self, TypeVar
 
 from django.db import models
@@ -10,6 +12,19 @@ from tournaments.models.jobs import Job
 from tournaments.models.results import Result
 
 M = TypeVar("M", bound=models.Model)
+
+#: A time before any result, from which a replay covers the whole ledger.
+BEFORE_ALL_RESULTS = datetime(1800, 1, 1, tzinfo=UTC)
+
+
+def shown_rating(rating: float, places: int = 0) -> Decimal:
+    """Round a rating as every page shows it. A half goes up, as it does in Django's `floatformat`."""
+    return Decimal(str(rating)).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+
+
+def shown_change(before: float, after: float) -> int:
+    """Return the difference between two ratings as they are shown, so that 1500 to 1483 is never −18."""
+    return int(shown_rating(after) - shown_rating(before))
 
 
 class Pool(models.TextChoices):
@@ -99,8 +114,12 @@ class RatingChange(models.Model):
         indexes = [models.Index(fields=["ledger", "played_at", "result"], name="ledger_in_order")]
 
     def __str__(self) -> str:
-        return f"{self.player}, {self.change:+.1f}"
+        return f"{self.player}, {self.change:+}"
 
     @property
-    def change(self) -> float:
-        return self.after - self.before
+    def change(self) -> int:
+        return shown_change(self.before, self.after)
+
+    @property
+    def change_in_tenths(self) -> Decimal:
+        return shown_rating(self.after, 1) - shown_rating(self.before, 1)

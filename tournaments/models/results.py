@@ -1,7 +1,10 @@
 import uuid
+from datetime import date, datetime, time
+from typing import Self
+from zoneinfo import ZoneInfo
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 
 from tournaments.models.accounts import User
@@ -12,6 +15,18 @@ from tournaments.models.matches import Match
 
 #: SQLite uses a partial index only for a query that spells its condition the same way.
 AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
+#: The job under which `realtime.failures` sets aside a result that cannot be processed.
+PROCESSING = "results.processing"
+
+
+def start_of_day(day: date, time_zone: str) -> datetime:
+    return datetime.combine(day, time(), ZoneInfo(time_zone))
+
+
+class ResultQuerySet(models.QuerySet["Result"]):
+    def counted(self) -> Self:
+        """Keep the results that count towards their matches."""
+        return self.filter(status=Result.Status.STANDS, attempt=F("match__attempt"))
 
 
 class Result(models.Model):
@@ -44,7 +59,10 @@ class Result(models.Model):
     source = models.CharField(max_length=16, choices=Source, default=Source.PAPER)
     status = models.CharField(max_length=16, choices=Status, default=Status.STANDS)
     rated = models.BooleanField(default=True)
+    #: The result's place in the order of play. With `played_on`, it is the start of that day in the club's time zone.
     played_at = models.DateTimeField()
+    #: The date of a result that was given no time. It stays the same in every time zone.
+    played_on = models.DateField(null=True, blank=True)
     entered_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     entered_at = models.DateTimeField(auto_now_add=True)
     #: False until the bracket and the ratings agree with it, and again after each correction.
@@ -52,6 +70,8 @@ class Result(models.Model):
     #: The `played_at` that the ledger was last told of, from which it must replay if that time is corrected.
     rated_as_of = models.DateTimeField(null=True, blank=True)
     imported_by = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="results")
+
+    objects = ResultQuerySet.as_manager()
 
     class Meta:
         ordering = ["played_at", "pk"]
@@ -72,6 +92,18 @@ class Result(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("result", args=[self.pk])
+
+    @property
+    def played(self) -> date | datetime:
+        """When it was played, as exactly as is known. Show and export this, and order by `played_at`."""
+        return self.played_on or self.played_at
+
+    @played.setter
+    def played(self, when: date | datetime) -> None:
+        if isinstance(when, datetime):
+            self.played_at, self.played_on = when, None
+        else:
+            self.played_at, self.played_on = start_of_day(when, self.club.time_zone), when
 
     @property
     def is_voided(self) -> bool:
@@ -102,6 +134,8 @@ class ResultSide(models.Model):
     #: Points scored in the games, and hang jacks, where they were recorded.
     points = models.IntegerField(null=True, blank=True)
     hang_jacks = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: On a match's last game: hang jacks that are in the side's total for the match, but in no particular game.
+    other_hang_jacks = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["result_id", "position"]
@@ -122,6 +156,17 @@ class Appearance(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+class Departure(models.Model):
+    """A player who has left a team's squad. A card for a match played before then can still name them."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="departures")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="departures")
+    left_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.player} left {self.entry}"
 
 
 class Report(models.Model):

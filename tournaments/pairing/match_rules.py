@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from tournaments.errors import Invalid
 
 MAX_LENGTH = 99
+#: The most games that one table could play at a sitting. A race to 22 has at most 43.
+MAX_SITTING = 60
 KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
 
 
@@ -66,6 +68,11 @@ class MatchRule:
         decider = not may_draw and sum(games) == self.length + 1 and max(games) - min(games) == 1
         if self.kind == "games" and sum(games) != self.length and not decider:
             raise Invalid(f"{score} is not possible: the match is {_games(self.length)}.", "games")
+
+
+def fits_a_sitting(games: Sequence[int]) -> bool:
+    """Return whether one table could have played these games. If not, they are most likely one game's points."""
+    return sum(games) <= MAX_SITTING
 
 
 def leader(games: Sequence[int]) -> int | None:

@@ -11,6 +11,7 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from tournaments.models import Club, Player, Pool, Rating, RatingChange
+from tournaments.models.ratings import shown_change
 from tournaments.ratings import elo
 
 _FORM_RESULTS = 5
@@ -34,7 +35,7 @@ class Line:
     last_played_at: datetime
     uncertainty: float
     #: `Board.add_trends` fills in the rest. Points and places gained; no places for someone who was not yet rated.
-    moved: float = 0
+    moved: int = 0
     climbed: int | None = 0
     #: The latest outcomes, oldest first.
     form: list[str] = field(default_factory=list)
@@ -97,7 +98,7 @@ class Board:
         places_then = _places({pk: then[pk].rating for pk in self.places if then[pk].games})
         by_id = {line.player.pk: line for line in lines}
         for pk, line in by_id.items():
-            line.moved = line.rating - then[pk].rating
+            line.moved = shown_change(then[pk].rating, line.rating)
             line.climbed = places_then[pk] - line.place if pk in places_then else None
         numbered = self.changes.filter(player__in=by_id).annotate(ago=Window(RowNumber(), "player", "-pk"))
         for pk, outcome in numbered.filter(ago__lte=_FORM_RESULTS).order_by("pk").values_list("player", "outcome"):

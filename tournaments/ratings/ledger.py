@@ -6,19 +6,20 @@ end. A short replay is made on the spot. A long one marks the ledger stale, and 
 """
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from django.db.models import Max, Q, QuerySet
 
 from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
+from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.ratings import elo
 from tournaments.ratings.reckoning import Key, Reckoning, write_changes
 from tournaments.ratings.score_lines import Place, lines_at, places_of
+from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue
 
 #: The most results that are replayed while the club's lock is held.
 SHORT = 500
-BEGINNING: Place = (datetime(1800, 1, 1, tzinfo=UTC), 0)
+BEGINNING: Place = (BEFORE_ALL_RESULTS, 0)
 
 
 def bring_up_to_date(club: Club, results: Sequence[Result]) -> None:
@@ -43,7 +44,9 @@ def replay_from(club: Club, place: Place | None) -> None:
     current, others = current_ledger(club), club.ledgers.filter(state=Ledger.State.DRAFT)
     was_stale = current.stale_from is not None
     mark_stale(current, place)
-    if replay_if_short(club, current):
+    # A replay that fails leaves the ledger stale, to be rebuilt later. It must not stop the club from changing.
+    replayed = failures.for_each("ratings.replay", [club], lambda _: replay_if_short(club, current))
+    if replayed and current.stale_from is None:
         if was_stale:
             others.update(state=Ledger.State.RETIRED, worker="")
         return

@@ -3,17 +3,17 @@ from celery import shared_task
 from tournaments.clubs.jobs import unheld
 from tournaments.models import Club, Ledger
 from tournaments.ratings import rebuilding
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.failures import RowTask, queue_each
 
 
-@shared_task(name="ratings.rebuild")
+@shared_task(name="ratings.rebuild", base=RowTask)
 def rebuild(club_id: int) -> None:
     club = Club.objects.get(pk=club_id)
     while rebuilding.progress(club) is not None and rebuilding.work(club):
         pass
 
 
-@shared_task(name="ratings.discard")
+@shared_task(name="ratings.discard", base=RowTask)
 def discard(ledger_id: int) -> None:
     for retired in Ledger.objects.filter(pk=ledger_id):
         rebuilding.discard(retired)
@@ -24,7 +24,6 @@ def sweep() -> None:
     """Find stale ledgers that nobody is rebuilding, and old editions to delete."""
     drafts = Ledger.objects.filter(state=Ledger.State.DRAFT)
     in_hand = drafts.exclude(pk__in=unheld(drafts)).values("club")
-    for club_id in rebuilding.stale_ledgers().exclude(club__in=in_hand).values_list("club", flat=True):
-        queue("ratings.rebuild", club_id)
-    for ledger_id in unheld(Ledger.objects.filter(state=Ledger.State.RETIRED)).values_list("pk", flat=True):
-        queue("ratings.discard", ledger_id)
+    queue_each("ratings.rebuild", rebuilding.stale_ledgers().exclude(club__in=in_hand).values_list("club", flat=True))
+    retired = unheld(Ledger.objects.filter(state=Ledger.State.RETIRED))
+    queue_each("ratings.discard", retired.values_list("pk", flat=True))

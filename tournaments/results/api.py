@@ -85,6 +85,13 @@ def report(request: ApiRequest, id: int, body: Score) -> Match:
     return open_match(request.auth, id)[1]
 
 
+@router.delete("/matches/{int:id}/reports", response=answers(200, MatchOut))
+def withdraw_report(request: ApiRequest, id: int, entry: int | None = None) -> Match:
+    """Takes back your own side's report, and the match resumes. A scorer takes back one `entry`'s, or all of them."""
+    reports.withdraw(request.auth, open_match(request.auth, id)[1], entry)
+    return open_match(request.auth, id)[1]
+
+
 @router.post("/matches/{int:id}/confirm", response=answers(200, MatchOut))
 def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
     """Agrees with the other side's report. From a scorer, it settles a dispute."""

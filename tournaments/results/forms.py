@@ -1,6 +1,7 @@
 """The three ways to give a score: totals, game by game, or who was absent."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
@@ -9,7 +10,9 @@ from tournaments.competitions import teams
 from tournaments.errors import Invalid
 from tournaments.models import Match, Player, Result, Side
 from tournaments.results.score import GameScore, Score
+from tournaments.results.seen import fingerprint, has_same_sides
 from tournaments.web.forms import choose_row
+from tournaments.web.stale import Stale
 
 #: Up to this many games to win, every possible score is offered as a button.
 _MOST_AS_BUTTONS = 4
@@ -19,8 +22,24 @@ _MOST_ROWS = 200
 
 class ScoreForm(forms.Form):
     def __init__(self, data: QueryDict | None, match: Match) -> None:
-        super().__init__(data)
         self.match, self.competition, self.sides = match, match.stage.competition, list(match.sides.all())
+        #: What the page showed when it was filled in. Pass it on to whatever takes the score.
+        self.sent_seen = data.get("seen") if data else None
+        super().__init__(data)
+
+    @cached_property
+    def seen(self) -> str:
+        """The hidden field's value, which `forms/errors.html` renders."""
+        return fingerprint(self.match)
+
+    def full_clean(self) -> None:
+        """Refuse and empty a form that was filled in for other entries, so that it cannot be sent again unread."""
+        if has_same_sides(self.sent_seen, self.match):
+            super().full_clean()
+            return
+        self.is_bound, self.cleaned_data = False, {}
+        super().full_clean()
+        self.add_error(None, Stale("Who is in this match").message)
 
     def score(self) -> Score:
         raise NotImplementedError

@@ -59,7 +59,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         tables=[link for link in live_play().match_links(user, competition) if link.match_id == shown.pk],
         form=totals if _may_give_score(access, shown) else None,
         absence=absence,
-        seen=scores.fingerprint(shown),
+        seen=totals.seen,
         reports=reported,
         own_side=own,
         draw_stands=shown.feeds.filter(pinned=True).exists() or shown.stage.feeds.filter(pinned=True).exists(),
@@ -85,7 +85,7 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
     )
     if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
         return response
-    context = {"match": shown, "competition": shown.stage.competition, "seen": scores.fingerprint(shown)}
+    context = {"match": shown, "competition": shown.stage.competition}
     return club_page(request, access, "results/games.html", form=form, **context)
 
 
@@ -97,6 +97,15 @@ def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpRespo
     messages.success(request, "The result is confirmed.")
     competition = shown.stage.competition
     return redirect(competition.url_for_officials() if access.has(Power.SCORE) else competition)
+
+
+@login_required
+@require_POST
+def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
+    _, shown = matches.open_match(request.user, match_id)
+    reports.withdraw(request.user, shown, entry_id, request.POST.get("seen"))
+    messages.success(request, "The report is withdrawn.")
+    return redirect(shown)
 
 
 @login_required
@@ -122,7 +131,7 @@ def clear_voided(request: SignedInRequest, result_id: int) -> HttpResponse:
 @require_POST
 def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, shown = matches.open_match(request.user, match_id)
-    scores.redraw(request.user, shown)
+    scores.redraw(request.user, shown, request.POST.get("seen"))
     return redirect(shown.stage.competition)
 
 
@@ -144,13 +153,13 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
     """None if the form must be shown, whether for the first time or again with its errors."""
 
     def change(later: Later | None) -> None:
-        scores.enter_result(user, shown, form.score(), later=later, seen=request.POST.get("seen"))
+        scores.enter_result(user, shown, form.score(), later=later, seen=form.sent_seen)
 
     if not form.is_valid():
         return None
     with showing_refusals(form):
         if not access.has(Power.SCORE):
-            reports.report(user, shown, form.score())
+            reports.report(user, shown, form.score(), form.sent_seen)
             return redirect(shown)
         if shown.state != Match.State.DONE:
             change(later_of(request))

@@ -10,6 +10,7 @@ from tournaments.competitions.processing import process_pending, rehearsing
 from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.competitions.standings import standings
 from tournaments.models import Competition, Rating, User
+from tournaments.models.ratings import shown_rating
 
 T = TypeVar("T")
 
@@ -65,7 +66,7 @@ def _snapshot(competition: Competition) -> _Snapshot:
     return _Snapshot(
         {match.id: (match.label, _in_words(match)) for match in sheet.matches},
         {each.entry.id: (each.entry.name, each.place) for each in standings(sheet) if each.ranked or finished},
-        {(player, pool): (name, round(value)) for player, pool, name, value in ratings},
+        {(player, pool): (name, int(shown_rating(value))) for player, pool, name, value in ratings},
     )
 
 

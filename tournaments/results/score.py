@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tournaments.competitions import teams
 from tournaments.errors import Invalid
-from tournaments.models import Competition, Match, Side
+from tournaments.models import Competition, Match, Report, Side
 from tournaments.pairing.match_rules import leader
 from tournaments.results.store import SideScore
 from tournaments.web.api import Body, Count, Id
@@ -75,6 +75,10 @@ class Score(Body):
             if figures := self.total(name):
                 words += f", {name.replace('_', ' ')} {dashed(figures[side] for side in order)}"
         return words
+
+
+def score_of(report: Report) -> Score:
+    return Score.model_validate(report.score)
 
 
 def present_score(match: Match) -> Score | None:

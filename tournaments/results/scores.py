@@ -10,13 +10,10 @@ from tournaments.competitions.matches import describe, fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
-from tournaments.results.score import Score, checked_results, present_score
+from tournaments.results.score import Score, checked_results, present_score, score_of
+from tournaments.results.seen import fingerprint as fingerprint
+from tournaments.results.seen import require_unchanged
 from tournaments.results.store import clear, store
-
-
-def fingerprint(match: Match) -> str:
-    """Changes when the match's entries or score do, so that a form filled in before then can be refused."""
-    return f"{match.attempt}:{match.games}:{match.outcome}"
 
 
 def enter_result(
@@ -26,7 +23,11 @@ def enter_result(
     club = match.stage.competition.club
     require(actor, club, Power.SCORE)
     with up_to_date(club):
-        let_stand(actor, current(match, seen), score, later)
+        match = fresh(match)
+        agreeing = [each.position for each in match.reports.all() if score.agrees_with(score_of(each))]
+        require_unchanged(seen, match, despite_reports=agreeing)
+        require_playable(match)
+        let_stand(actor, match, score, later)
 
 
 def clear_result(actor: User, match: Match, *, later: Later | None = None, seen: str | None = None) -> None:
@@ -45,27 +46,31 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
         carry_through(actor, competition, [match], later)
 
 
-def redraw(actor: User, match: Match) -> None:
+def redraw(actor: User, match: Match, seen: str | None = None) -> None:
     """Stop letting the draw stand after this match: later matches take the entries that its result sends them."""
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
+        require_unchanged(seen, match := fresh(match))
         audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {describe(match)}")
-        carry_through(actor, competition, [fresh(match)], "void")
+        carry_through(actor, competition, [match], "void")
 
 
 def current(match: Match, seen: str | None) -> Match:
-    """The match as it is under the lock, if it is one that can have a score."""
+    """Return the match as it is under the lock, if the page showed it so and it can have a score."""
     match = fresh(match)
-    if seen is not None and seen != fingerprint(match):
-        raise Conflict("This match changed while you were filling this in. Check it, then try again.")
+    require_unchanged(seen, match)
+    require_playable(match)
+    return match
+
+
+def require_playable(match: Match) -> None:
     if any(side.vacant for side in match.sides.all()):
         raise Conflict("This match is a bye, or has only one side, so it has no score.")
     if match.state == Match.State.WAITING:
         raise Conflict("It is not yet known who is in this match.")
     if match.state == Match.State.VOID:
         raise Conflict("This match was called off.")
-    return match
 
 
 def let_stand(actor: User | None, match: Match, score: Score, later: Later | None = None) -> None:
@@ -78,12 +83,12 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
 
     # Games that were played before a side walked out did happen, and stay rated.
     earlier = [] if score.absent and match.outcome != Match.Outcome.PLAYED else _counted(match)
-    played_at = earlier[-1].played_at if correcting and earlier else timezone.now()
+    played = earlier[-1].played if correcting and earlier else timezone.now()
     # Paper rows are reused, so that a correction keeps its place in the order of play.
     reused = [result for result in earlier if result.source == Result.Source.PAPER][: len(steps)]
     clear(result for result in earlier if result not in reused)
     for index, sides in enumerate(steps):
-        new = Result(club=competition.club, match=match, attempt=match.attempt, played_at=played_at)
+        new = Result(club=competition.club, match=match, attempt=match.attempt, played=played)
         result = reused[index] if index < len(reused) else new
         result.rated, result.entered_by = competition.rated, actor
         store(result, sides)

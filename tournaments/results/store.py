@@ -7,6 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from tournaments.models import Appearance, Result, ResultSide
+from tournaments.models.results import PROCESSING
+from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue
 
 
@@ -17,6 +19,7 @@ class SideScore:
     entry_id: int | None = None
     points: int | None = None
     hang_jacks: int | None = None
+    other_hang_jacks: int | None = None
 
 
 def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
@@ -33,8 +36,10 @@ def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
                 games=side.games,
                 points=side.points,
                 hang_jacks=side.hang_jacks,
+                other_hang_jacks=side.other_hang_jacks,
             )
             Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
+    failures.forget(PROCESSING, result)
     queue("results.process", result.club_id)
     return result
 

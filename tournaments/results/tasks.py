@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Result
-from tournaments.realtime.after_commit import queue
+from tournaments.models.results import PROCESSING
+from tournaments.realtime.failures import RowTask, due, queue_each
 from tournaments.results import reports
 
 logger = logging.getLogger(__name__)
@@ -15,13 +16,13 @@ logger = logging.getLogger(__name__)
 OVERDUE = timedelta(seconds=2)
 
 
-@shared_task(name="results.process")
+@shared_task(name="results.process", base=RowTask)
 def process(club_id: int) -> None:
     """Advance the brackets and rate the games, for all of a club's pending results."""
     process_pending(Club.objects.get(pk=club_id))
 
 
-@shared_task(name="results.let_stand")
+@shared_task(name="results.let_stand", base=RowTask)
 def let_stand(report_id: int) -> None:
     reports.let_stand_unanswered(report_id)
 
@@ -29,11 +30,10 @@ def let_stand(report_id: int) -> None:
 @shared_task(name="results.sweep")
 def sweep() -> None:
     """Find results whose task was lost, or that another process stored, and reports whose time is up."""
-    pending = Result.objects.filter(processed=False).order_by()
-    clubs = pending.values_list("club", flat=True).distinct()
-    if clubs and (late := pending.filter(entered_at__lt=timezone.now() - OVERDUE).count()):
+    rows = Result.objects.filter(processed=False).order_by().values_list("pk", "club", "entered_at")
+    pending = {pk: (club_id, entered_at) for pk, club_id, entered_at in rows}
+    wanted = [pending[pk] for pk in due(PROCESSING, pending)]
+    if late := sum(entered_at < timezone.now() - OVERDUE for _, entered_at in wanted):
         logger.info("The sweep queued overdue results again: %s.", late)
-    for club_id in clubs:
-        queue("results.process", club_id)
-    for report in reports.unanswered():
-        queue("results.let_stand", report.pk)
+    queue_each("results.process", {club_id for club_id, _ in wanted})
+    queue_each("results.let_stand", reports.unanswered())

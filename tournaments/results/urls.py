@@ -9,6 +9,7 @@ urlpatterns = [
     path("matches/<int:match_id>/redraw/", pages.redraw, name="redraw"),
     path("matches/<int:match_id>/games/", pages.game_by_game, name="game-by-game"),
     path("matches/<int:match_id>/confirm/<int:entry_id>/", pages.confirm, name="confirm"),
+    path("matches/<int:match_id>/withdraw/<int:entry_id>/", pages.withdraw_report, name="withdraw-report"),
     path("clubs/<slug:slug>/results/new/", friendly_pages.new_friendly, name="new-friendly"),
     path("results/<int:result_id>/", friendly_pages.result, name="result"),
     path("results/<int:result_id>/answer/", friendly_pages.answer, name="answer-friendly"),

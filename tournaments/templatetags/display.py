@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
 import segno
 from django import template
@@ -13,7 +13,8 @@ from django.utils.safestring import mark_safe
 
 import engine
 from engine import cards
-from tournaments.models import Competition, Side, User
+from tournaments.models import Competition, Match, Result, Side, User
+from tournaments.results import seen
 from tournaments.web.house_rules import differences
 
 register = template.Library()
@@ -32,9 +33,16 @@ def percent(chance: float) -> str:
 
 
 @register.filter(expects_localtime=True)
-def day_and_time(moment: datetime) -> str:
-    """A date that was given without a time is stored as midnight."""
-    return date_format(moment, "D j M Y, H:i" if moment.hour or moment.minute else "D j M Y")
+def day_and_time(moment: date | datetime) -> str:
+    """Format a date, with its time if it has one other than midnight."""
+    timed = isinstance(moment, datetime) and (moment.hour or moment.minute)
+    return date_format(moment, "D j M Y, H:i" if timed else "D j M Y")
+
+
+@register.filter
+def fingerprint(shown: Match | Result) -> str:
+    """Return the value for a form's hidden `seen` field."""
+    return seen.fingerprint(shown) if isinstance(shown, Match) else seen.result_fingerprint(shown)
 
 
 @register.filter

@@ -1,0 +1,24 @@
+"""Keeps a result that has only a date on that date when its club's time zone changes."""
+
+from django.db.models import Case, F, Value, When
+
+from tournaments.models import Club, Ledger
+from tournaments.models.ratings import BEFORE_ALL_RESULTS
+from tournaments.models.results import start_of_day
+from tournaments.realtime.after_commit import queue
+
+
+def follow_time_zone(club: Club) -> None:
+    """Move each such result to the start of its day in the club's zone, and have the ratings replayed if any moved.
+
+    The caller holds the club's lock.
+    """
+    dated, moved = club.results.exclude(played_on=None).order_by(), 0
+    for day, was in list(dated.values_list("played_on", "played_at").distinct()):
+        assert day is not None
+        if (start := start_of_day(day, club.time_zone)) != was:
+            rated_as_of = Case(When(rated_as_of=was, then=Value(start)), default=F("rated_as_of"))
+            moved += dated.filter(played_on=day, played_at=was).update(played_at=start, rated_as_of=rated_as_of)
+    if moved:
+        club.ledgers.exclude(state=Ledger.State.RETIRED).update(stale_from=BEFORE_ALL_RESULTS, stale_from_result=0)
+        queue("ratings.rebuild", club.pk)

@@ -1,0 +1,105 @@
+"""Keeps one bad row from failing a sweep again and again, or from holding up the other rows.
+
+Work on a row that raises is logged, and the row is set aside for a while. Each further failure makes the wait longer,
+up to an hour. A row is never given up on, so it goes through once it or the code has been mended. An outage of the
+database or Redis is no row's fault, and is raised as usual.
+
+The waits are kept in the cache. Losing them only brings the next try forward.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from celery import Task
+from django.core.cache import cache
+from django.db import connection, transaction
+
+from tournaments.realtime import reach
+from tournaments.realtime.after_commit import queue
+
+logger = logging.getLogger(__name__)
+
+#: A row is named by its id, or by a tuple of the arguments that its task takes.
+Row = TypeVar("Row")
+_Task = Task[Any, None] if TYPE_CHECKING else Task
+
+#: The seconds for which a row is set aside after each failure. The first is short, since a deadlock passes at once.
+WAITS = (4, 15, 60, 300, 900, 3600)
+_REMEMBERED_SECONDS = 2 * WAITS[-1]
+
+
+class RowTask(_Task):  # type: ignore[misc,valid-type]
+    """The base of a task that works on one row: `@shared_task(name=..., base=RowTask)`."""
+
+    def __call__(self, *arguments: object) -> None:
+        attempt(self.name, arguments, lambda: self.run(*arguments))
+
+
+def queue_each(task: str, rows: Iterable[object]) -> None:
+    """Queue a `RowTask` for each row that is not set aside."""
+    for row in due(task, rows):
+        queue(task, *_arguments(row))
+
+
+def for_each(job: str, rows: Iterable[Row], work: Callable[[Row], object]) -> list[Row]:
+    """Do the work here and now for each row that is not set aside, and return the rows for which it succeeded."""
+    return [row for row in due(job, rows) if attempt(job, row, work, row)]
+
+
+def due(job: str, rows: Iterable[Row]) -> list[Row]:
+    """Return the rows that are not set aside, in order."""
+    keyed = [(_key(job, row), row) for row in rows]
+    failed, now = cache.get_many([key for key, _ in keyed]) if keyed else {}, time.time()
+    # The wait is measured both ways, so that a clock that is set back cannot prolong it without end.
+    waiting = {key for key, (count, at) in failed.items() if abs(now - at) < _wait(count)}
+    return [row for key, row in keyed if key not in waiting]
+
+
+def attempt(job: str, row: object, work: Callable[..., object], *arguments: object) -> bool:
+    """Do one row's work, and return whether it succeeded. Inside a transaction, failed work is rolled back."""
+    try:
+        with transaction.atomic() if connection.in_atomic_block else nullcontext():
+            work(*arguments)
+    except Exception as error:
+        if reach.absent_service(error):
+            raise
+        set_aside(job, row, error)
+        return False
+    forget(job, row)
+    return True
+
+
+def set_aside(job: str, row: object, error: Exception) -> None:
+    """Record and log a failure. Only the first in a run of failures is logged with its traceback."""
+    count = cache.get(_key(job, row), (0, 0))[0] + 1
+    cache.set(_key(job, row), [count, time.time()], _REMEMBERED_SECONDS)
+    logger.error(
+        "%s failed for %s with %s (failure %s). It will be tried again in %s s.",
+        *(job, _name(row), type(error).__name__, count, _wait(count)),
+        exc_info=error if count == 1 else None,
+    )
+
+
+def forget(job: str, row: object) -> None:
+    """Make a row due at once, for example because it has been changed."""
+    cache.delete(_key(job, row))
+
+
+def _wait(failures: int) -> int:
+    return WAITS[min(failures, len(WAITS)) - 1]
+
+
+def _arguments(row: object) -> tuple[object, ...]:
+    return row if isinstance(row, tuple) else (row,)
+
+
+def _name(row: object) -> str:
+    """A model instance is named by its id, so that nothing which users wrote reaches a key or the log."""
+    return ",".join(str(getattr(part, "pk", part)) for part in _arguments(row))
+
+
+def _key(job: str, row: object) -> str:
+    return f"failed:{job}:{_name(row)}"
