@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Max, Q
 
-from tournaments.competitions import standings
+from tournaments.competitions import match_changes, standings
 from tournaments.competitions.match_state import decide, follow, has_begun
 from tournaments.competitions.sheet import Sheet
 from tournaments.live_play import live_play
@@ -43,7 +43,8 @@ def call_to_tables(competition: Competition) -> None:
 
 def restart(match: Match) -> None:
     """Leave the match's results, reports and tables behind."""
-    match.attempt, match.sequence, match.told = match.attempt + 1, match.sequence + 1, False
+    match.attempt, match.announced = match.attempt + 1, False
+    match.revise()
     match.state, match.outcome, match.winner_id = Match.State.READY, "", None
     match.save()
     match.reports.all().delete()
@@ -133,6 +134,7 @@ class _Settling:
         was_decided = [side.is_decided for side in sides]
         changed = [self._fill(side) for side in sides]
         if any(map(all, zip(was_decided, changed, strict=True))):
+            match_changes.tell([match.pk] if begun else [], match_changes.Reason.REDRAWN)
             restart(match)
             Pick.objects.filter(side__in=[side for side, moved in zip(sides, changed, strict=True) if moved]).delete()
             self.voided += [match] if begun else []
@@ -150,11 +152,10 @@ class _Settling:
         # A table of individuals cannot go on one short, and it is no fault of the others at it.
         called_off |= stage.format in TABLE_ROUNDS and any(side.absence == Side.Absence.WITHDRAWN for side in sides)
         reports = match.reports.count() if match.is_open else 0
-        was_open = match.is_open
+        was = _status(match)
         decide(match, sides, played_out=played_out, called_off=called_off, reports=reports)
-        if was_open and match.state in Match.OVER:
-            # Those who played it need no telling. Those who will not have to turn up do.
-            match.told = played_out
+        if _status(match) != was:
+            match.revise()
 
         match.save()
         for side in sides:
@@ -176,6 +177,12 @@ class _Settling:
             side.entry_id = (self.places or {}).get((side.source_group, side.source_rank))
             side.vacant = self.places is not None and side.entry_id is None
         return (side.entry_id, side.vacant, side.forfeited) != before
+
+
+def _status(match: Match) -> tuple[bool, bool, str]:
+    """Return what players and calendars must hear of: whether the sides are known, and whether the match is off."""
+    unplayed = "" if match.outcome == Match.Outcome.PLAYED else match.outcome
+    return match.state == Match.State.WAITING, match.state == Match.State.VOID, unplayed
 
 
 def _outlook(match: Match, sides: Sequence[Side]) -> object:

@@ -4,6 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from django.db.models import Q
+
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, access, acts_for, find, require
@@ -43,6 +45,9 @@ def enter(
         entry = Entry(
             competition=competition, title=title and clean_name(title), team=team, seed=None if drawn else seed
         )
+        # Someone whose partner never came is free to enter with another.
+        same = Q(team=team) if team else Q(players__in=players)
+        competition.entries.filter(same, absent=True).delete()
         _check_room(entry)
         entry.waiting = not (drawn and organising) and _is_full(competition)
         entry.save()
@@ -69,8 +74,20 @@ def remove_entry(actor: User, entry: Entry) -> None:
         fill_places(competition)
 
 
+def set_absent(actor: User, entry: Entry) -> None:
+    """Keep an entry out of the draw, with its marks, until `admit` brings it back."""
+    competition = entry.competition
+    require(actor, competition.club, Power.ORGANISE)
+    with changing(competition.club):
+        if not find_entry(entry.pk).waiting:
+            require_draft(competition)
+        Entry.objects.filter(pk=entry.pk).update(waiting=True, absent=True, seed=None)
+        _note(actor, entry, "entry.absent", "Marked {} as absent from {}")
+        fill_places(competition)
+
+
 def fill_places(competition: Competition) -> None:
-    for entry in competition.entries.filter(waiting=True, competition__state=Competition.State.DRAFT):
+    for entry in competition.entries.filter(waiting=True, absent=False, competition__state=Competition.State.DRAFT):
         if _is_full(competition):
             return
         Entry.objects.filter(pk=entry.pk).update(waiting=False)
@@ -78,16 +95,18 @@ def fill_places(competition: Competition) -> None:
 
 
 def admit(actor: User, entry: Entry) -> None:
-    """Let an entry in from the waiting list, whatever the cap."""
+    """Let in an entry that is absent or on the waiting list, whatever the cap."""
     require(actor, entry.competition.club, Power.ORGANISE)
     with up_to_date(entry.competition.club):
         entry = find_entry(entry.pk)
         if not entry.waiting:
             raise Conflict(f"{entry} is not on the waiting list.")
-        Entry.objects.filter(pk=entry.pk).update(waiting=False)
+        summary = "Brought {} back into {}" if entry.absent else "Moved {} up from the waiting list for {}"
+        entry.waiting = entry.absent = False
+        entry.save(update_fields=["waiting", "absent"])
         if entry.competition.state != Competition.State.DRAFT:
             late_entries.fit_in(entry)
-        _note(actor, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
+        _note(actor, entry, "entry.admitted", summary)
 
 
 def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:

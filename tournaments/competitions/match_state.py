@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tournaments.competitions.in_play import begun
 from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import leader
 
@@ -9,9 +10,7 @@ State, Outcome, Source = Match.State, Match.Outcome, Side.Source
 
 
 def has_begun(match: Match, sides: Sequence[Side]) -> bool:
-    """Whether it is played, reported or in play. Passing a bye is none of these."""
-    no_show = any(side.absence == Side.Absence.NO_SHOW for side in sides)
-    return no_show or match.outcome == Outcome.PLAYED or (match.is_open and match.state != State.READY)
+    return begun(Match.objects.filter(pk=match.pk)).exists()
 
 
 def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:

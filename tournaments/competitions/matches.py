@@ -5,6 +5,10 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions import match_changes
+from tournaments.competitions.advancement import call_to_tables
+from tournaments.competitions.in_play import require_idle
+from tournaments.competitions.match_changes import Reason
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
@@ -54,16 +58,23 @@ def describe(match: Match) -> str:
     return f"{match.stage.competition}, {match.label}: {' v '.join(map(str, match.sides.all()))}"
 
 
-def play_online(actor: User, match: Match, online: bool) -> None:
-    """Move one match between paper and a live table."""
+def play_online(actor: User, match: Match, online: bool, *, interrupt: bool = False) -> None:
+    """Move one match between paper and a live table. Games that were finished online still count."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     if online and match.stage.competition.match_kind == "timed":
         raise Conflict("A timed match is played with real cards.")
     with up_to_date(club):
-        if not Match.objects.filter(pk=match.pk).exclude(state__in=Match.OVER).update(online=online):
+        match, row = fresh(match), Match.objects.filter(pk=match.pk)
+        if match.state in Match.OVER:
             raise Conflict("This match is over.")
+        if match.online == online:
+            return
+        reason = Reason.MOVED_ONLINE if online else Reason.MOVED_TO_PAPER
+        match_changes.tell(require_idle(row, interrupt=interrupt), reason)
+        row.update(online=online, **Match.revision())
         live_play().align(match.pk)
+        call_to_tables(match.stage.competition)
         audit(club, actor, "match.moved", match, f"Moved {describe(match)} {'online' if online else 'to paper'}")
 
 

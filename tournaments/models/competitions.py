@@ -1,6 +1,7 @@
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 import engine
@@ -120,7 +121,12 @@ class Competition(models.Model):
 
 
 class Stage(models.Model):
-    """Stage 1 is in the competition's own format. A knockout and a consolation may follow, as 2 and 3."""
+    """Stage 1 is in the competition's own format. A knockout and a consolation may follow, as 2 and 3.
+
+    Each stage from `FIRST_PLAY_OFF` on is a play-off between entries that finished the first stage level.
+    """
+
+    FIRST_PLAY_OFF = 4
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField()
@@ -129,13 +135,19 @@ class Stage(models.Model):
     rounds = models.PositiveSmallIntegerField(null=True, blank=True)
     #: An organiser ended it. What had not been played is void.
     closed = models.BooleanField(default=False)
+    #: Lists of entry ids. Each is the order that an organiser gave to entries that were level on everything.
+    chosen_orders = models.JSONField(default=list)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["competition", "number"], name="stage_numbers_are_unique")]
 
     def __str__(self) -> str:
-        return {1: "First stage", 2: "Knockout", 3: "Consolation"}[self.number]
+        return {1: "First stage", 2: "Knockout", 3: "Consolation"}.get(self.number, "Play-off")
+
+    @property
+    def is_play_off(self) -> bool:
+        return self.number >= self.FIRST_PLAY_OFF
 
     @property
     def is_knockout(self) -> bool:
@@ -156,9 +168,12 @@ class Entry(models.Model):
     venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="entries")
     #: 1 is the top. Before the draw only those seeded by hand have one; after it, all do.
     seed = models.PositiveIntegerField(null=True, blank=True)
+    #: The seed that it had before the draw, which it gets back if the draw is taken back.
+    seed_by_hand = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveSmallIntegerField(default=1)
-    #: On the waiting list, and so not in the draw.
+    #: Not in the draw: on the waiting list or, if `absent` is set too, kept aside until it comes back.
     waiting = models.BooleanField(default=False)
+    absent = models.BooleanField(default=False)
     #: The stage in which it withdrew.
     withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
     #: It left a round robin before half its matches, so none of them counts in the table.
@@ -172,7 +187,10 @@ class Entry(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["competition", "seed"], name="seeds_are_unique")]
+        constraints = [
+            models.UniqueConstraint(fields=["competition", "seed"], name="seeds_are_unique"),
+            models.CheckConstraint(condition=Q(absent=False) | Q(waiting=True), name="an_absent_entry_is_not_drawn"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,6 +1,7 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from tournaments.models.clubs import Player, Venue
 from tournaments.models.competitions import Entry, Stage
@@ -34,6 +35,7 @@ class Match(models.Model):
     OVER = (State.DONE, State.VOID)
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
+    #: 0 is a match between entries of two groups.
     group = models.PositiveSmallIntegerField(default=1)
     bracket = models.CharField(max_length=8, choices=Bracket, default=Bracket.MAIN)
     #: Counted within its bracket.
@@ -52,9 +54,12 @@ class Match(models.Model):
     postponed = models.BooleanField(default=False)
     #: Its date was set by an organiser or by its sides, so an older spreadsheet must not put it back.
     rearranged = models.BooleanField(default=False)
-    #: Raised whenever its time, place or sides change, and `told` is whether its players have heard.
+    #: `revise` keeps these three. `told` is whether the players have heard of the latest revision.
     sequence = models.PositiveIntegerField(default=0)
+    revised_at = models.DateTimeField(default=timezone.now)
     told = models.BooleanField(default=False)
+    #: Whether the present sides have been told of this fixture at all.
+    announced = models.BooleanField(default=False)
     #: Since when it has been waiting for a live table because the site is full, and when its last such wait ended.
     queued_at = models.DateTimeField(null=True, blank=True)
     left_queue_at = models.DateTimeField(null=True, blank=True)
@@ -83,6 +88,15 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    def revise(self) -> None:
+        """Note, in memory, that the time, place or sides have changed, or whether the match is to be played."""
+        self.sequence, self.revised_at, self.told = self.sequence + 1, timezone.now(), False
+
+    @staticmethod
+    def revision() -> dict[str, object]:
+        """Return the changes that `revise` makes, as arguments for `QuerySet.update`."""
+        return {"sequence": F("sequence") + 1, "revised_at": timezone.now(), "told": False}
 
     @property
     def is_open(self) -> bool:
@@ -136,6 +150,8 @@ class Side(models.Model):
     #: It is vacant through a forfeit, so the other side has a walkover and not a bye.
     forfeited = models.BooleanField(default=False)
     absence = models.CharField(max_length=16, choices=Absence, blank=True)
+    #: In a drive, the one of an absent side's two entries who did come.
+    came_alone = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
     #: An organiser let the draw stand after a correction, so this side no longer follows its source.
     pinned = models.BooleanField(default=False)
     #: Totals, worked out again from the match's results whenever they change.
@@ -164,6 +180,12 @@ class Side(models.Model):
         return [entry for entry in (self.entry, self.partner) if entry]
 
     @property
+    def absentees(self) -> list[int]:
+        """The ids of this side's entries that did not come, or withdrew."""
+        ids = (self.entry_id, self.partner_id) if self.absence else ()
+        return [each for each in ids if each and each != self.came_alone_id]
+
+    @property
     def players(self) -> list[Player]:
         """Everyone who could play for this side: for a team, its squad."""
         return [player for entry in self.entries for player in entry.players.all()]
@@ -171,6 +193,29 @@ class Side(models.Model):
     @property
     def is_decided(self) -> bool:
         return self.vacant or self.entry_id is not None
+
+
+class MatchChange(models.Model):
+    """Something done to an entry's match that its players must hear of, including those who have no account."""
+
+    class Reason(models.TextChoices):
+        REDRAWN = "redrawn", "no longer stands as it was drawn, because the entries in it have changed"
+        WITHDRAWAL = "withdrawal", "was stopped, because an entry withdrew"
+        CALLED_OFF = "called-off", "was called off by an organiser"
+        MOVED_ONLINE = "moved-online", "is now to be played online"
+        MOVED_TO_PAPER = "moved-to-paper", "is now to be played with real cards"
+        TAKEN_BACK = "taken-back", "is off, because an organiser took the draw back"
+        BYE_TAKEN = "bye-taken", "takes the place of a bye, because a late entry has joined"
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="changes")
+    #: The match's round, kept because the match itself may be deleted.
+    label = models.CharField(max_length=60)
+    reason = models.CharField(max_length=16, choices=Reason)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Your match in {self.entry.competition} ({self.label}) {self.get_reason_display()}."
 
 
 class Pick(models.Model):
@@ -194,7 +239,9 @@ class Proposal(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="proposals")
     position = models.PositiveSmallIntegerField()
     at = models.DateTimeField()
+    made_at = models.DateTimeField(default=timezone.now)
     is_open = models.BooleanField(default=True)
+    accepted = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

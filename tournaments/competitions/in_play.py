@@ -1,0 +1,59 @@
+"""The one answer to whether a match is in play, for every rule that must not wipe one without asking."""
+
+from collections.abc import Iterable
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from tournaments.errors import Conflict
+from tournaments.models import Call, Match, Pad, Side
+
+
+class InPlay(Conflict):
+    """A change would stop matches that are in play. Making it again with `interrupt=True` goes ahead."""
+
+    is_question = True
+
+    def __init__(self, match_ids: Iterable[int]) -> None:
+        self.affected = sorted(match_ids)
+        what = "a match that is" if len(self.affected) == 1 else f"{len(self.affected)} matches that are"
+        super().__init__(f"This would stop {what} in play.", "interrupt")
+        self.extra = {"affected": self.affected}
+
+
+def in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
+    """Return the unfinished matches that are called to a table, on a scorepad, dealt online, or reported."""
+    return matches.filter(_in_play())
+
+
+def with_result(matches: QuerySet[Match]) -> QuerySet[Match]:
+    """Return the matches that were played or that a side missed. A bye or a withdrawal is not a result."""
+    return matches.filter(_with_result())
+
+
+def begun(matches: QuerySet[Match]) -> QuerySet[Match]:
+    """Return the matches that are in play or have a result."""
+    return matches.filter(_in_play() | _with_result())
+
+
+def is_in_play(match: Match) -> bool:
+    return in_play(Match.objects.filter(pk=match.pk)).exists()
+
+
+def require_idle(matches: QuerySet[Match], *, interrupt: bool) -> list[int]:
+    """Raise `InPlay` if any of these is in play, unless `interrupt` is set. Return the ids of those that are."""
+    playing = list(in_play(matches).values_list("pk", flat=True))
+    if playing and not interrupt:
+        raise InPlay(playing)
+    return playing
+
+
+def _in_play() -> Q:
+    present = {"match": OuterRef("pk"), "attempt": OuterRef("attempt")}
+    called = Exists(Call.objects.filter(**present, ended_at=None))
+    on_a_pad = Exists(Pad.objects.filter(**present).exclude(taps=[]))
+    return Q(state__in=Match.OPEN) & (~Q(state=Match.State.READY) | Q(called) | Q(on_a_pad))
+
+
+def _with_result() -> Q:
+    missed = Exists(Side.objects.filter(match=OuterRef("pk"), absence=Side.Absence.NO_SHOW))
+    return Q(outcome=Match.Outcome.PLAYED) | Q(missed)

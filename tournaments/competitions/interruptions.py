@@ -1,0 +1,39 @@
+"""Asking, on a page, whether a change should go ahead although it stops a match that is in play."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from tournaments.clubs.permissions import access
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions.in_play import InPlay
+from tournaments.competitions.matches import with_sides
+from tournaments.web.forms import visitor
+from tournaments.web.refusals import from_script
+
+
+def interrupting(request: HttpRequest) -> bool:
+    return request.POST.get("interrupt") == "yes"
+
+
+def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer `InPlay` with a page that lists the matches, and can send the same form again with the answer."""
+
+    @wraps(view)
+    def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except InPlay as question:
+            affected = list(with_sides().filter(pk__in=question.affected))
+            if from_script(request) or not affected:
+                raise
+            competition = affected[0].stage.competition
+            own = ("csrfmiddlewaretoken", "form_key")
+            sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
+            granted = access(visitor(request), competition.club)
+            context = {"competition": competition, "affected": affected, "sent": sent}
+            return club_page(request, granted, "competitions/interrupt.html", **context)
+
+    return asking

@@ -1,0 +1,33 @@
+"""Telling players that a match which they had begun, or a bye which they held, has been changed."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tournaments.clubs import notify
+from tournaments.models import Match, Player
+from tournaments.models.matches import MatchChange
+
+Reason = MatchChange.Reason
+_SHOWN_FOR = timedelta(hours=2)
+
+
+def tell(match_ids: Collection[int], reason: Reason) -> None:
+    """Record the change for each entry, and send a notice to each account. Call it before the sides are saved."""
+    matches = Match.objects.filter(pk__in=match_ids).select_related("stage__competition")
+    for match in matches.prefetch_related("sides__entry__players", "sides__partner__players"):
+        changes = MatchChange.objects.bulk_create(
+            MatchChange(entry=entry, match=match, label=match.label, reason=reason)
+            for side in match.sides.all()
+            for entry in side.entries
+        )
+        if changes:
+            notify.tell_players(match, f"changed-{changes[0].pk}", f"this match {reason.label}")
+
+
+def recent(player: Player) -> QuerySet[MatchChange]:
+    """Return the changes to show on a player's own page, the newest first. `str()` of each is a whole sentence."""
+    changes = MatchChange.objects.filter(entry__players=player, created_at__gt=timezone.now() - _SHOWN_FOR)
+    return changes.select_related("entry__competition").order_by("-pk")
