@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import lock
 from tournaments.errors import Conflict
-from tournaments.models import Club, Import
+from tournaments.models import Club, Import, Player
 from tournaments.models.jobs import Job
 
 J = TypeVar("J", bound=Job)
@@ -37,6 +37,18 @@ def unheld(jobs: QuerySet[J]) -> QuerySet[J]:
 def check_no_import(club: Club) -> None:
     if club.imports.filter(state__in=[Import.State.SAVING, Import.State.UNDOING]).exists():
         raise Conflict("An import is being saved or undone. Wait for it to finish.")
+
+
+def forget_in_imports(player: Player) -> None:
+    """Erase what the club's imports hold about a player. The caller holds the club's lock.
+
+    A file may spell a name in any way, so every file that still waits for its preview is dropped.
+    """
+    imports = player.club.imports
+    imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()
+    for job in imports.filter(changes__players__has_key=str(player.pk)):
+        del job.changes["players"][str(player.pk)]
+        job.save(update_fields=["changes"])
 
 
 class Turn:

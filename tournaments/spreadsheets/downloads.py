@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET
 
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.setup import open_competition
+from tournaments.errors import Invalid
 from tournaments.models import Pool
 from tournaments.ratings.forms import BoardForm
 from tournaments.spreadsheets import exports
@@ -30,9 +31,14 @@ def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
 
 @require_GET
 def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
+    """Download the ratings that the page shows, with its filters. With no pool, it is both pools and their bots."""
     club, form = open_club(visitor(request), slug).club, BoardForm(request.GET)
-    pools = [pool for pool in Pool.values if pool == request.GET.get("pool")] or Pool.values
-    return _file(slug, exports.ratings(club, pools, form.cleaned_data["on"] if form.is_valid() else None), ending)
+    if not form.is_valid():
+        raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+    on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
+    pools = [pool for pool in Pool.values if pool == request.GET.get("pool")]
+    table = exports.ratings(club, pools or Pool.values, on=on, bots=bots or not pools, active_days=active_days)
+    return _file(slug, table, ending)
 
 
 @require_GET

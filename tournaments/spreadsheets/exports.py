@@ -9,7 +9,7 @@ from django.db.models import F
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
-from tournaments.ratings.leaderboard import leaderboard
+from tournaments.ratings.leaderboard import Board
 from tournaments.ratings.score_lines import SideLine, score_lines
 from tournaments.spreadsheets.roster import labels
 from tournaments.spreadsheets.writing import Table, Value
@@ -52,15 +52,23 @@ def results(club: Club) -> Table:
     return Table("Results", [*headings, "rated", "between teams", "event"], rows())
 
 
-def ratings(club: Club, pools: Sequence[str] = Pool.values, on: date | None = None) -> Table:
+def ratings(
+    club: Club,
+    pools: Sequence[str] = Pool.values,
+    *,
+    on: date | None = None,
+    bots: bool = True,
+    active_days: int | None = None,
+) -> Table:
+    boards = [Board(club, pool, on=on, bots=bots, active_days=active_days) for pool in pools]
     names, zone = _names(club), ZoneInfo(club.time_zone)
     rows: Iterator[Sequence[Value]] = (
         (
-            *(pool, line.place, names[line.player.pk], round(line.rating, 2), round(line.uncertainty), line.games),
-            *("yes" if line.provisional else "no", line.last_played_at.astimezone(zone)),
+            *(board.pool, line.place, names[line.player.pk], round(line.rating, 2), round(line.uncertainty)),
+            *(line.games, "yes" if line.provisional else "no", line.last_played_at.astimezone(zone)),
         )
-        for pool in pools
-        for line in leaderboard(club, pool, on=on, bots=True)
+        for board in boards
+        for line in board.lines(board.standings)
     )
     headings = ("pool", "place", "name", "rating", "uncertainty", "games", "provisional", "last played")
     return Table("Ratings", headings, rows)
@@ -97,7 +105,7 @@ def places(competition: Competition) -> Table:
 
 def matches(competition: Competition) -> Table:
     """Those whose sides are known. One that was never given a time has the time of its result."""
-    zone, names = ZoneInfo(competition.club.time_zone), _names(competition.club, in_a_side=True)
+    zone, names = competition.zone, _names(competition.club, in_a_side=True)
     entries = {
         entry.pk: entry.title or " & ".join(names[player.pk] for player in entry.players.all())
         for entry in competition.entries.prefetch_related("players")

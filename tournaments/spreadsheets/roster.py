@@ -134,12 +134,12 @@ class Roster:
             self.report.notes.append(f"New {self.noun}s: {', '.join(each.name for each in new[:20])}{more}.")
 
     def _names_in(self, text: str) -> list[str]:
-        names = names_in(text)
+        names = names_in(as_typed(text))
         if len(names) > 1 and self._any_joined and self.called(as_typed(text)):
             return [read_name(text)]
         if not all(names):
             raise Invalid(f"{quoted(text)} lacks one of its names.")
-        return list(map(read_name, names))
+        return list(map(clean_name, names))
 
     def _described(self, named: Named) -> str:
         nth = self._by_name[name_key(named.name)].index(named) + 1

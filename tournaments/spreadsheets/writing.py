@@ -13,7 +13,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from tournaments.spreadsheets.reading.cells import FORMULA
+from tournaments.spreadsheets.reading.cells import guarded, unguarded
 
 #: A time must be in the zone in which it is to be shown.
 Value: TypeAlias = str | int | float | datetime | None
@@ -50,10 +50,11 @@ def as_xlsx(table: Table) -> bytes:
         if not isinstance(value, str):
             return value
         text = _NOT_IN_XML.sub("", value)
-        if not (bold or text.startswith(("=", "#", "'"))):
+        # Marked as text, it needs no apostrophes, unless it has some that reading would take off.
+        text = text if unguarded(text) == text else guarded(text)
+        if not (bold or text.startswith(("=", "#"))):
             return text or None
-        # Marked as text, it needs no apostrophe, unless it begins with one that reading would take off.
-        made = WriteOnlyCell(sheet, str(_csv_value(text)) if text.startswith("'") else text)
+        made = WriteOnlyCell(sheet, text)
         made.data_type, made.font = "s", Font(name="Calibri", size=11, bold=bold)
         return made
 
@@ -72,7 +73,7 @@ def _csv_value(value: Value) -> object:
         return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M:%S}"
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else "" if value is None else value
+    return guarded(value) if isinstance(value, str) else "" if value is None else value
 
 
 def _is_ambiguous(moment: datetime) -> bool:

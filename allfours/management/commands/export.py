@@ -1,8 +1,9 @@
 import sys
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from allfours import lookup
 from tournaments.spreadsheets import exports
@@ -13,19 +14,29 @@ _OF_A_COMPETITION = {"standings": exports.places, "fixtures": exports.matches}
 
 
 class Command(BaseCommand):
-    help = "Write a club's records to standard output."
+    help = "Write a club's records to standard output, or to a file."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("what", choices=[*_OF_A_CLUB, *_OF_A_COMPETITION])
         parser.add_argument("--club", required=True, metavar="SLUG")
         parser.add_argument("--competition", type=int, metavar="ID", help="for standings and fixtures")
-        parser.add_argument("--format", choices=["csv", "xlsx"], default="csv", help="default: %(default)s")
+        parser.add_argument("--format", choices=["csv", "xlsx"], help="default: csv, or the ending of --output")
+        parser.add_argument("--output", type=Path, metavar="FILE", help="write this file, and not standard output")
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
         club = lookup.club(options["club"])
         competition = lookup.competition(club, options["competition"], needed=what in _OF_A_COMPETITION)
         table = _OF_A_COMPETITION[what](competition) if competition else _OF_A_CLUB[what](club)
-        # As bytes, so that neither the console's encoding nor its line ends can change them.
-        sys.stdout.buffer.write(as_csv(table) if options["format"] == "csv" else as_xlsx(table))
-        sys.stdout.buffer.flush()
+        output: Path | None = options["output"]
+        ending = options["format"] or (output and output.suffix.lower()[1:])
+        content = as_xlsx(table) if ending == "xlsx" else as_csv(table)
+        try:
+            if output:
+                output.write_bytes(content)
+            else:
+                # As bytes, so that neither the console's encoding nor its line ends can change them.
+                sys.stdout.buffer.write(content)
+                sys.stdout.buffer.flush()
+        except OSError as error:
+            raise CommandError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error

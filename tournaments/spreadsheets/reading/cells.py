@@ -7,8 +7,9 @@ from functools import lru_cache
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading.report import quoted
 
-#: An export puts an apostrophe before any text that a spreadsheet would take for a formula.
-FORMULA = re.compile(r"'*[=+\-@]")
+#: Where a spreadsheet could begin a formula: at the start of a text, or after what it may take to separate cells.
+_FORMULA_STARTS = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=['" ]*[=+\-@])""")
+_GUARDS = re.compile(r"""(?:^|(?<=[;\t\r\n]))'(?=['" ]*[=+\-@])""")
 JOINS_A_PAIR = re.compile(r"[&/+]|\sand\s", re.IGNORECASE)
 _OUTSIDE_QUOTES = re.compile(rf'"[^"]*"|({JOINS_A_PAIR.pattern})', re.IGNORECASE)
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
@@ -46,12 +47,21 @@ def yes_or_no(text: str) -> bool:
     return word in _YES
 
 
+def guarded(text: str) -> str:
+    """Put an apostrophe wherever a spreadsheet could begin a formula in this text."""
+    return _FORMULA_STARTS.sub("'", text)
+
+
+def unguarded(text: str) -> str:
+    return _GUARDS.sub("", text) if "'" in text else text
+
+
 def as_typed(text: str) -> str:
-    """Undo what an export does to keep text from being a formula, and drop what cannot be seen."""
+    """Return a cell's text without the apostrophes that an export added, and without invisible characters."""
     text = re.sub("[\u200b\ufeff]", "", text).strip()
     if re.fullmatch(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)", text):
         raise Invalid(f"{quoted(text)} is a spreadsheet’s error.")
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return unguarded(text)
 
 
 def names_in(side: str) -> list[str]:

@@ -15,6 +15,7 @@ from datetime import timedelta
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits
+from tournaments.spreadsheets.reading.error_cells import error_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_MEMORY = 1536 * limits.MEGABYTE
@@ -71,7 +72,7 @@ def _write_rows(content: bytes) -> None:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError as error:
         raise Invalid("This workbook has a password. Save a copy without one.") from error
-    rows, cells, errors = 0, 0, _errors(content)
+    rows, cells, errors = 0, 0, error_cells(content) if content.startswith(_ZIP) else {}
     for about in workbook.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible or about.typ != SheetTypeEnum.WorkSheet:
             continue
@@ -93,22 +94,6 @@ def _write_rows(content: bytes) -> None:
                 rows += 1
                 limits.check_rows(rows - limits.TOP_ROWS)
                 print(json.dumps([number, texts]))
-
-
-def _errors(content: bytes) -> dict[tuple[str, int], dict[int, str]]:
-    """By sheet, row and column. calamine reads #N/A as blank, so the slower openpyxl is asked where there is one."""
-    if not content.startswith(_ZIP):
-        return {}
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if not any(b' t="e"' in archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            return {}
-    from openpyxl import load_workbook
-
-    found: dict[tuple[str, int], dict[int, str]] = {}
-    for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True):
-        for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "e"):
-            found.setdefault((sheet.title, cell.row or 0), {})[cell.column or 1] = str(cell.value)
-    return found
 
 
 def _text(value: object) -> str:
