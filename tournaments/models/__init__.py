@@ -6,7 +6,7 @@ from tournaments.models.competitions import Competition, Deduction, Entrant, Ent
 from tournaments.models.hall import Call, Hall, Pad, Single
 from tournaments.models.imports import Import, Upload
 from tournaments.models.leagues import League, Season
-from tournaments.models.matches import Match, Pick, Proposal, Side
+from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
 from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
@@ -30,6 +30,7 @@ __all__ = [
     "League",
     "Ledger",
     "Match",
+    "MatchChange",
     "Membership",
     "Notice",
     "Outage",
