@@ -194,7 +194,10 @@ def _add_up(match: Match, sides: Sequence[Side]) -> list[int]:
     counted = ResultSide.objects.filter(
         result__match=match, result__attempt=match.attempt, result__status=Result.Status.STANDS
     )
-    rows = list(counted.values("position", "games", "points", "hang_jacks"))
+    rows = list(counted.values("position", "games", "points", "hang_jacks", "other_hang_jacks"))
+    for row in rows:
+        if row["other_hang_jacks"] is not None:
+            row["hang_jacks"] = (row["hang_jacks"] or 0) + row["other_hang_jacks"]
     for side in sides:
         for name in ("games", "points", "hang_jacks"):
             known = [row[name] for row in rows if row["position"] == side.position and row[name] is not None]

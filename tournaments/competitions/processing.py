@@ -9,14 +9,16 @@ from tournaments.clubs.changes import changing
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.next_round import carry_on
 from tournaments.models import Club, Match, Result
+from tournaments.models.results import PROCESSING
 from tournaments.ratings import ledger
+from tournaments.realtime import failures
 
 
 @contextmanager
 def up_to_date(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
     with changing(club):
-        _process(club, list(club.results.filter(processed=False).order_by("pk")))
+        ledger.bring_up_to_date(club, failures.for_each(PROCESSING, _pending(club), _process))
         yield
 
 
@@ -31,20 +33,23 @@ def rehearsing(club: Club) -> Iterator[None]:
 
 
 def process_pending(club: Club) -> None:
-    if club.results.filter(processed=False).exists():
+    if _pending(club):
         with up_to_date(club):
             pass
 
 
-def _process(club: Club, results: list[Result]) -> None:
-    for result in results:
-        match = Match.objects.select_related("stage__competition").filter(results=result).first()
-        if result.status == Result.Status.OFFERED:
-            wanted = match is None or (match.is_open and match.attempt == result.attempt)
-            result.status = Result.Status.STANDS if wanted else Result.Status.RECORD_ONLY
-        result.processed = True
-        result.save(update_fields=["status", "processed"])
-        if match:
-            settle(match.stage.competition, [match])
-            carry_on(match.stage.competition)
-    ledger.bring_up_to_date(club, results)
+def _pending(club: Club) -> list[Result]:
+    """Return the results to process. One that has failed is left out for a while, so that the club can carry on."""
+    return failures.due(PROCESSING, club.results.filter(processed=False).order_by("pk"))
+
+
+def _process(result: Result) -> None:
+    match = Match.objects.select_related("stage__competition").filter(results=result).first()
+    if result.status == Result.Status.OFFERED:
+        wanted = match is None or (match.is_open and match.attempt == result.attempt)
+        result.status = Result.Status.STANDS if wanted else Result.Status.RECORD_ONLY
+    result.processed = True
+    result.save(update_fields=["status", "processed"])
+    if match:
+        settle(match.stage.competition, [match])
+        carry_on(match.stage.competition)

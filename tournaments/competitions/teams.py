@@ -71,6 +71,7 @@ def delete_team(actor: User, team: Team) -> None:
 def enrol(entry: Entry, players: Sequence[Player], field: str) -> None:
     """Make these an entry's players. Nobody plays for two entries in one competition."""
     eligibility.check_squad(entry, players, field)
+    eligibility.record_departures(entry, players)
     entry.entrants.all().delete()
     if entered := Entrant.objects.filter(competition=entry.competition, player__in=players).first():
         for_whom = f" for {entered.entry}" if entered.entry.team_id else ""
