@@ -59,3 +59,10 @@ def play_out(cast, competition, **filters):
 def told(user, kind=None):
     notices = Notice.objects.filter(user=user).order_by("pk")
     return [each.text for each in notices if kind in (None, each.kind)]
+
+
+def sweep_twice(cast):
+    """Run the league's and the notices' sweeps, and every task that they queue, twice over."""
+    for _ in range(2):
+        cast.tasks.waiting.extend((task, (), None) for task in ("leagues.sweep", "notices.sweep"))
+        cast.tasks.run(times=2)

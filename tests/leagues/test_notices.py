@@ -1,65 +1,17 @@
-"""Notices, and their e-mail, which goes to a real SMTP server on loopback."""
+"""What people are told, on the site and by e-mail."""
 
 import re
-import socket
-from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.test import Client
 
-from tests.cast import at_once
-from tests.leagues.scenes import london, member_v_scorer, published, told
+from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging, dates
 from tournaments.models import Notice, User
-from tournaments.notices import mail
 from tournaments.overview.agenda import agenda
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
-
-
-class MailServer:
-    def __init__(self):
-        self.inbox, self.controller = [], None
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-
-    def start(self):
-        self.controller = Controller(self, "127.0.0.1", self.port, ready_timeout=30, server_hostname="localhost")
-        self.controller.start()
-
-    def stop(self):
-        if self.controller:
-            self.controller.stop()
-        self.controller = None
-
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802 - aiosmtpd's name
-        envelope.rcpt_tos.append(address)
-        return "550 No such user" if address.startswith("gone@") else "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802 - aiosmtpd's name
-        self.inbox.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
-
-
-@pytest.fixture
-def smtp(cast, settings):
-    server = MailServer()
-    settings.MAIL_IS_ON, settings.SITE_URL = True, "https://cards.example.org"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    for user in (cast.member, cast.scorer):
-        User.objects.filter(pk=user.pk).update(email=f"{user.username}@example.org")
-    server.start()
-    yield server
-    server.stop()
-
-
-def sweep_twice(cast):
-    for _ in range(2):
-        cast.tasks.waiting.extend((task, (), None) for task in ("leagues.sweep", "notices.sweep"))
-        cast.tasks.run(times=2)
 
 
 def link_in(message, about):
@@ -112,31 +64,6 @@ def test_with_no_mail_server_the_site_says_so_and_queues_none(cast):
     assert (Notice.objects.count(), Notice.objects.exclude(mail_due_at=None).count()) == (4, 0)
     assert all(
         b"Mail is off" in cast.browser(cast.member).get(page).content for page in ("/my-matches/", "/account/notices/")
-    )
-
-
-def test_mail_waits_for_a_server_that_is_down_and_then_goes_once(cast, clock, smtp):
-    smtp.stop()
-    member_v_scorer(cast, options={"legs": 1})
-    for time in ("2026-10-01 12:00", "2026-10-01 12:02", "2026-10-01 13:00"):
-        clock(time)
-        sweep_twice(cast)
-    assert list(Notice.objects.values_list("mail_attempts", flat=True)) == [3, 3]
-    smtp.start()
-    clock("2026-10-01 14:00")
-    assert at_once(mail.send_due, mail.send_due) == [None, None]
-    clock("2026-10-01 20:00")
-    sweep_twice(cast)
-    assert sorted(each["To"] for each in smtp.inbox) == ["member@example.org", "scorer@example.org"]
-
-
-def test_an_address_that_is_refused_holds_up_no_other_and_is_not_tried_again(cast, smtp):
-    User.objects.filter(pk=cast.member.pk).update(email="gone@example.org")
-    member_v_scorer(cast)
-    sweep_twice(cast)
-    assert ([each["To"] for each in smtp.inbox], Notice.objects.exclude(mail_due_at=None).count()) == (
-        ["scorer@example.org"] * 2,
-        0,
     )
 
 

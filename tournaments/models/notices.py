@@ -34,7 +34,7 @@ class Notice(models.Model):
     #: When to try to send it next. Empty once it has gone, or been given up.
     mail_due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     mail_attempts = models.PositiveSmallIntegerField(default=0)
-    #: Why the last attempt failed, if the fault was the server's or the site's and not the recipient's.
+    #: Why the last attempt failed, while it waits for the next.
     mail_error = models.CharField(max_length=200, blank=True)
 
     class Meta:

@@ -9,9 +9,10 @@ from django.views.decorators.csrf import csrf_exempt
 from tournaments.clubs.forms import ZoneField
 from tournaments.notices import preferences
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.stale import EditForm
 
 
-class PreferencesForm(forms.Form):
+class PreferencesForm(EditForm):
     kinds = forms.MultipleChoiceField(
         label="Tell me about", choices=preferences.KINDS, widget=forms.CheckboxSelectMultiple, required=False
     )

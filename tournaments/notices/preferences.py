@@ -15,13 +15,13 @@ from tournaments.models import Notice, User
 from tournaments.realtime.after_commit import queue
 
 KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind != Notice.Kind.ADDRESS]
-_LINK_LASTS = timedelta(days=3)
+_LINK_LASTS = timedelta(days=7)
 _LINKS_A_DAY = 5
 
 
 @transaction.atomic
 def save(user: User, kinds: Sequence[str], time_zone: str, wants_mail: bool, address: str) -> bool:
-    """Gives whether a link has been sent to a new address."""
+    """Save a person's choices, and return whether a link is being sent to a new address."""
     user.muted_notices = [kind for kind, _ in KINDS if kind not in kinds]
     user.time_zone, user.wants_mail, user.email = time_zone, wants_mail, user.email if address else ""
     user.save(update_fields=["muted_notices", "time_zone", "wants_mail", "email"])
@@ -31,7 +31,7 @@ def save(user: User, kinds: Sequence[str], time_zone: str, wants_mail: bool, add
         raise Conflict("This site sends no e-mail.", "address")
     sent = user.notices.filter(kind=Notice.Kind.ADDRESS, created_at__gt=timezone.now() - timedelta(days=1))
     if sent.count() >= _LINKS_A_DAY:
-        raise Conflict(f"Only {_LINKS_A_DAY} links are sent in a day. Use one of those, or try tomorrow.", "address")
+        raise Conflict(f"Only {_LINKS_A_DAY} links are sent in a day. Use the last, or try tomorrow.", "address")
     token = signing.dumps([user.pk, address], salt="allfours.address")
     Notice.objects.create(
         user=user,
@@ -52,6 +52,9 @@ def read_address_link(token: str) -> tuple[int, str]:
         user_id, address = signing.loads(token, salt="allfours.address", max_age=_LINK_LASTS)
     except signing.BadSignature as error:
         raise Missing("This link is too old, or not all of it was copied. Ask for another.") from error
+    latest = Notice.objects.filter(user=user_id, kind=Notice.Kind.ADDRESS).first()
+    if latest and latest.mail_to != address:
+        raise Missing("Another address has been given since this link was sent.")
     return user_id, address
 
 
