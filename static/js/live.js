@@ -1,6 +1,6 @@
 // Keeps each [data-live] part of a page up to date, and puts up a sign while it cannot. The socket says only that a club
 // has changed. The page is then fetched again, so that it is rendered in one place and under the usual permissions.
-// After each update, `document` gets a "live-update" event.
+// After each update, `document` gets a "live-update" event. A script can ask for one by sending it "live-refresh".
 import { editedFields, patch } from "./patch.js";
 import { RequestFailed, request } from "./requests.js";
 import { connect, reloadSaying } from "./socket.js";
@@ -96,6 +96,7 @@ export function keepLive(main) {
   });
   setInterval(() => isInDoubt && check(), RETRY_MS);
   addEventListener("offline", check);
+  document.addEventListener("live-refresh", refresh);
   // An update that was held back for someone's typing can go in once they have left the field.
   main.addEventListener("focusout", () => main.dataset.revision === "" && refresh());
   document.body.append(sign);
