@@ -12,6 +12,7 @@ from allfours.celery import app
 from tests import databases
 from tests.cast import Cast
 from tests.servers import DATABASE_URL, Site
+from tournaments.realtime import failures
 
 
 class HeldTasks:
@@ -72,10 +73,21 @@ def quick_emptying():
 
 
 @pytest.fixture
-def tasks(transactional_db, monkeypatch):
+def failing_rows():
+    """Lets a row's failure be logged and set aside, as on a real site. Without it, the failure fails the test."""
+
+
+def raise_again(job, row, error):
+    raise error
+
+
+@pytest.fixture
+def tasks(transactional_db, monkeypatch, request):
     held = HeldTasks()
     app.loader.import_default_modules()
     monkeypatch.setattr(app, "send_task", held.send)
+    if "failing_rows" not in request.fixturenames:
+        monkeypatch.setattr(failures, "set_aside", raise_again)
     cache.clear()
     return held
 
