@@ -96,7 +96,9 @@ def test_a_merge_knows_of_every_tie_to_a_player():
     ties = Player._meta.get_fields(include_hidden=True)
     assert {tie.related_model.__name__ for tie in ties if tie.one_to_many or tie.one_to_one} == {
         *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
-        *("Single", "ChatLine"),
+        *("Single", "ChatLine", "Departure", "Notice_players", "Mention", "FormerMember", "ErasedDetail"),
+        # A merge ends the private link of the record that goes, and refuses an anonymous one.
+        *("Membership_links_seen", "AuditEntry"),
     }
 
 

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F, Model
 
+from tournaments.clubs.mentions import separate
 from tournaments.models import AuditEntry, Club, User
+from tournaments.models.clubs import Mention
 from tournaments.realtime.after_commit import publish
 
 
@@ -40,13 +42,18 @@ def announce(club_id: int) -> None:
 def audit(
     club: Club, actor: User | None, action: str, subject: Model, summary: str, before: object = "", after: object = ""
 ) -> None:
-    AuditEntry.objects.create(
+    """Add a line to the club's log. In its texts, every person must be named through `mentions.mention`."""
+    (summary, before, after), mentions = separate([summary, str(before), str(after)])
+    entry = AuditEntry.objects.create(
         club=club,
         actor=actor,
         action=action,
         subject_type=subject._meta.label_lower,
         subject_id=subject.pk,
         summary=summary,
-        before=str(before),
-        after=str(after),
+        before=before,
+        after=after,
     )
+    for each in mentions:
+        each.entry = entry
+    Mention.objects.bulk_create(mentions)

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, may_found_clubs, require
+from tournaments.clubs.result_dates import follow_time_zone
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.realtime.credentials import recheck
@@ -66,6 +67,7 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
         before = _describe(club)
         club.name, club.is_public, club.time_zone = name, is_public, time_zone
         club.save(update_fields=["name", "is_public", "time_zone"])
+        follow_time_zone(club)
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
         if not is_public:
             recheck(club)

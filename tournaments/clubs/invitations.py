@@ -8,6 +8,7 @@ from django.db.models import F
 from django.urls import reverse
 
 from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import delete_if_unused
 from tournaments.errors import Conflict, Missing
@@ -53,7 +54,7 @@ def accept_invitation(user: User, token: str) -> Club:
             Player.objects.create(club=club, name=str(user), user=user)
         membership, joined = Membership.objects.get_or_create(club=club, user=user)
         if joined or invited:
-            audit(club, user, "member.joined", membership, f"Joined as {invited or own or user}")
+            audit(club, user, "member.joined", membership, f"Joined as {mention(invited or own or user)}")
     return club
 
 
@@ -68,7 +69,13 @@ def revoke_invitation(actor: User, club: Club, player: Player | None = None) -> 
     subject = player or club
     with changing(club):
         type(subject).objects.filter(pk=subject.pk).update(link_version=F("link_version") + 1)
-        audit(club, actor, "link.revoked", subject, f"Replaced the invitation link of {subject}")
+        audit(
+            club,
+            actor,
+            "link.revoked",
+            subject,
+            f"Replaced the invitation link of {mention(player) if player else club}",
+        )
 
 
 def first_organiser_path() -> str | None:

@@ -8,6 +8,7 @@ from django.db.models import RestrictedError
 
 import engine.bots
 from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
@@ -68,7 +69,7 @@ def add_players(
     players = [Player(club=club, name=clean_name(name), start_rating=start, bot=bot) for name in names]
     with changing(club):
         for player in Player.objects.bulk_create(players):
-            audit(club, actor, "player.added", player, f"Added the player {player}")
+            audit(club, actor, "player.added", player, f"Added the player {mention(player)}")
     return players
 
 
@@ -87,7 +88,7 @@ def add_self(actor: User, club: Club) -> Player:
     with changing(club):
         player, added = Player.objects.get_or_create(club=club, user=actor, defaults={"name": str(actor)})
         if added:
-            audit(club, actor, "player.added", player, f"Added the player {player}")
+            audit(club, actor, "player.added", player, f"Added the player {mention(player)}")
     return player
 
 
@@ -99,7 +100,7 @@ def remove_player(actor: User, player: Player) -> None:
     """Undo the adding of a player. One who has played stays, because others' ratings rest on their games."""
     require(actor, player.club, Power.ORGANISE)
     with changing(player.club):
-        audit(player.club, actor, "player.removed", player, f"Removed the player {player}")
+        audit(player.club, actor, "player.removed", player, f"Removed the player {mention(player)}")
         if not delete_if_unused(player):
             raise Conflict(f"{player} has entries or games, so must stay on the club's books.")
 

@@ -6,6 +6,7 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Missing
 from tournaments.models import Player, User
@@ -46,7 +47,7 @@ def revoke(actor: User, player: Player) -> None:
     require(actor, player.club, Power.ORGANISE)
     with changing(player.club):
         Player.objects.filter(pk=player.pk).update(private_link_version=F("private_link_version") + 1)
-        audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {player}")
+        audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {mention(player)}")
         recheck(player)
 
 

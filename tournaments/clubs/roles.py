@@ -1,6 +1,7 @@
 """Who belongs to a club, and as what."""
 
 from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Role, User
@@ -15,7 +16,7 @@ def set_role(actor: User, club: Club, membership_id: int, role: Role) -> Members
             keep_an_owner(membership)
         before, membership.role = membership.role, role
         membership.save(update_fields=["role"])
-        audit(club, actor, "member.role", membership, f"Changed the role of {membership.user}", before, role)
+        audit(club, actor, "member.role", membership, f"Changed the role of {mention(membership.user)}", before, role)
     return membership
 
 
@@ -27,7 +28,7 @@ def remove_member(actor: User, club: Club, membership_id: int) -> None:
         if membership.user != actor:
             require(actor, club, Power.OWN)
         keep_an_owner(membership)
-        audit(club, actor, "member.removed", membership, f"Took {membership.user} out of the club")
+        audit(club, actor, "member.removed", membership, f"Took {mention(membership.user)} out of the club")
         club.players.filter(user=membership.user).update(user=None)
         membership.delete()
         recheck(membership.user)

@@ -1,12 +1,44 @@
 import hashlib
+import unicodedata
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
-from django.db.models.functions import Lower
 
 from tournaments.models.compiled import Query
 
 NAME_LENGTH = 80
+
+
+def username_key(username: str) -> str:
+    """Return a key that is equal for usernames that differ only in case. Databases do not agree on which do."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).upper().casefold())
+
+
+class UsernameKeyField(models.TextField):
+    """Holds `username_key` of the username, from when the account is made."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        if add:
+            model_instance.username_key = username_key(model_instance.username)
+        key: str = model_instance.username_key
+        return key
+
+
+class Accounts(UserManager["User"]):
+    use_in_migrations = False
+
+    def named(self, username: str) -> "User | None":
+        """Return the account with exactly this username, or else the one whose username differs only in case."""
+        if not username.isprintable():
+            return None
+        exact = self.filter(username=unicodedata.normalize("NFKC", username)).first()
+        return exact or self.filter(username_key=username_key(username)).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        if user := self.named(username or ""):
+            return user
+        raise User.DoesNotExist
 
 
 class User(AbstractUser):
@@ -15,6 +47,8 @@ class User(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    #: Where an older database held two usernames with one key, the later account has a space and its id after it.
+    username_key = UsernameKeyField(default="", editable=False)
     #: Matters only where sign-up is by invitation; on an open site anyone may.
     may_found_clubs = models.BooleanField(default=False)
     #: Empty to see each time in its own club's or season's zone.
@@ -23,8 +57,10 @@ class User(AbstractUser):
     muted_notices = models.JSONField(default=list, blank=True)
     wants_mail = models.BooleanField(default=True)
 
+    objects: ClassVar[Accounts] = Accounts()
+
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
+        constraints = [models.UniqueConstraint(fields=["username_key"], name="username_keys_are_unique")]
 
     def __str__(self) -> str:
         return self.name or self.username

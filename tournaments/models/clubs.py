@@ -1,15 +1,16 @@
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
 from tournaments.models.accounts import NAME_LENGTH, User
+from tournaments.models.collation import SortedByName
 
 START_RATING = 1500.0
 
 
-class Club(models.Model):
+class Club(SortedByName):
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(unique=True)
     is_public = models.BooleanField(default=True)
@@ -25,8 +26,7 @@ class Club(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
-        ordering = ["name", "pk"]
+    class Meta(SortedByName.Meta):
         constraints = [models.CheckConstraint(condition=Q(k_factor__gt=0), name="club_k_is_positive")]
 
     def __str__(self) -> str:
@@ -52,6 +52,10 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
     joined_at = models.DateTimeField(auto_now_add=True)
+    #: The players whose present private links this organiser has been shown, and so could have kept.
+    links_seen: "models.ManyToManyField[Player, models.Model]" = models.ManyToManyField(
+        "Player", blank=True, related_name="link_seen_by"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_role_a_club")]
@@ -65,7 +69,7 @@ class PublishedPlayers(models.Manager["Player"]):
         return super().get_queryset().filter(staged=False)
 
 
-class Player(models.Model):
+class Player(SortedByName):
     """Someone on a club's books. Names are not unique."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="players")
@@ -90,11 +94,13 @@ class Player(models.Model):
     private_link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    #: Not stored. `web.namesakes` sets it to what tells them from others of their name, or to "" if there are none.
+    namesake_hint: str | None = None
+
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()
     even_staged: ClassVar[models.Manager["Player"]] = models.Manager()
 
-    class Meta:
-        ordering = ["name", "pk"]
+    class Meta(SortedByName.Meta):
         constraints = [
             models.UniqueConstraint(fields=["club", "user"], name="one_player_an_account_a_club"),
             models.CheckConstraint(condition=Q(anonymous=False) | Q(user=None), name="the_anonymous_have_no_account"),
@@ -108,16 +114,42 @@ class Player(models.Model):
         return reverse("player", args=[self.pk])
 
 
-class Team(models.Model):
+class FormerMember(models.Model):
+    """Records that an account left a club, or was removed from it, and which player it left behind."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="former_members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_members")
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="former_members")
+    #: The account was removed, and cannot join again until an organiser lets it.
+    barred = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.user} left {self.club}"
+
+
+class ErasedDetail(models.Model):
+    """A keyed hash of a name, number or e-mail address that a player lost by a merge, or by being made anonymous."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="erased_details")
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Team(SortedByName):
     """A team belongs to its club and outlives its entries."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=NAME_LENGTH)
     captain = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="captaincies")
     squad = models.ManyToManyField(Player, blank=True, related_name="teams")
-
-    class Meta:
-        ordering = ["name", "pk"]
 
     def __str__(self) -> str:
         return self.name
@@ -126,22 +158,34 @@ class Team(models.Model):
         return reverse("team", args=[self.pk])
 
 
-class Venue(models.Model):
+class Venue(SortedByName):
     club = models.ForeignKey(Club, models.CASCADE, related_name="venues")
     name = models.CharField(max_length=NAME_LENGTH)
-
-    class Meta:
-        ordering = ["name", "pk"]
 
     def __str__(self) -> str:
         return self.name
 
 
+class AuditText(NamedTuple):
+    summary: str
+    before: str
+    after: str
+
+
+class AuditEntries(models.Manager["AuditEntry"]):
+    def get_queryset(self) -> models.QuerySet["AuditEntry"]:
+        return super().get_queryset().prefetch_related("mentions", "anonymous_actor")
+
+
 class AuditEntry(models.Model):
+    """A line of a club's log. Its three texts hold no person's name: `{0}` stands for its first `Mention`."""
+
     club = models.ForeignKey(Club, models.CASCADE, related_name="audit_entries")
     at = models.DateTimeField(auto_now_add=True)
     #: Empty when the site itself acted.
     actor = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: Takes the place of `actor` once that person has been made anonymous.
+    anonymous_actor = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     #: A fixed name for the kind of change, such as "result.corrected".
     action = models.CharField(max_length=40)
     #: What was changed, such as "tournaments.match" and its id. It may no longer exist.
@@ -151,9 +195,34 @@ class AuditEntry(models.Model):
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
 
+    objects: ClassVar[AuditEntries] = AuditEntries()
+
     class Meta:
         ordering = ["-pk"]
         indexes = [models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject")]
 
     def __str__(self) -> str:
-        return self.summary
+        return self.in_words.summary
+
+    @property
+    def in_words(self) -> AuditText:
+        names = [mention.name for mention in self.mentions.all()]
+        return AuditText(*(text.format(*names) for text in (self.summary, self.before, self.after)))
+
+
+class Mention(models.Model):
+    """A person whom a line of the log names: a player, an account, or both."""
+
+    entry = models.ForeignKey(AuditEntry, models.CASCADE, related_name="mentions", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="log_mentions")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: What they were called at the time, so that the line still reads after a renaming, a merge or a removal.
+    name = models.TextField()
+
+    class Meta:
+        ordering = ["entry_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["entry", "number"], name="mention_numbers_are_unique")]
+
+    def __str__(self) -> str:
+        return self.name

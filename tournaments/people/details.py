@@ -2,6 +2,7 @@
 
 from tournaments.clubs import players
 from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import up_to_date
@@ -29,23 +30,31 @@ def change_player(
         if player.anonymous:
             raise Conflict("This player has been made anonymous, which is for good.")
         if name is not None and (name := clean_name(name)) != player.name:
-            before, player.name = player.name, name
-            players.remember_names(player, [before])
-            audit(club, actor, "player.renamed", player, "Renamed a player", before, name)
+            before, old_name, player.name = mention(player), player.name, name
+            players.remember_names(player, [old_name])
+            audit(club, actor, "player.renamed", player, "Renamed a player", before, mention(player))
         if email is not None and email != player.email:
             player.email = email and players.clean_email(email)
-            audit(club, actor, "player.changed", player, f"Changed the e-mail address of {player}")
+            audit(club, actor, "player.changed", player, f"Changed the e-mail address of {mention(player)}")
         if number is not None and number != player.number:
             player.number = players.clean_number(number)
             _check_number(player)
-            audit(club, actor, "player.changed", player, f"Changed the membership number of {player}")
+            audit(club, actor, "player.changed", player, f"Changed the membership number of {mention(player)}")
         was, player.start_rating = (
             player.start_rating,
             player.start_rating if rating is None else players.clean_rating(rating),
         )
         player.save()
         if was != player.start_rating:
-            audit(club, actor, "player.changed", player, f"Changed where {player} starts", f"{was:g}", f"{rating:g}")
+            audit(
+                club,
+                actor,
+                "player.changed",
+                player,
+                f"Changed where {mention(player)} starts",
+                f"{was:g}",
+                f"{rating:g}",
+            )
             ledger.replay_from(club, first_result(player))
     return player
 

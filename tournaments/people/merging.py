@@ -1,8 +1,9 @@
 """Making one player of two records of the same person."""
 
-from tournaments.clubs import players
+from tournaments.clubs import erased, notify, players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import check_no_import
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import near_duplicates
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import up_to_date
@@ -29,6 +30,8 @@ def merge(actor: User, kept: Player, gone: Player) -> Player:
         if kept.start_rating == START_RATING != gone.start_rating:
             kept.start_rating, place = gone.start_rating, ledger.BEGINNING
         _hand_over(kept, gone)
+        gone.erased_details.update(player=kept)
+        erased.remember(kept, names=[*gone.former_names, gone.name], number=gone.number, email=gone.email)
         players.remember_names(kept, [*gone.former_names, gone.name])
         kept.email, kept.number, kept.user = (
             kept.email or gone.email,
@@ -37,7 +40,10 @@ def merge(actor: User, kept: Player, gone: Player) -> Player:
         )
         # No import made this player alone any more, so undoing one must not remove them.
         kept.imported_by = kept.imported_by if kept.imported_by_id == gone.imported_by_id else None
-        audit(club, actor, "player.merged", kept, f"Merged {gone} into {kept}")
+        audit(club, actor, "player.merged", kept, f"Merged {mention(gone)} into {mention(kept)}")
+        gone.log_mentions.update(player=kept)
+        gone.former_members.update(player=kept)
+        notify.merge_players(kept, gone)
         recheck(gone)
         gone.delete()
         kept.save()
@@ -76,6 +82,7 @@ def _hand_over(kept: Player, gone: Player) -> None:
         rows.filter(**{f"{place}__in": model.objects.filter(player=kept).values(place)}).delete()
         rows.update(player=kept)
     kept.teams.add(*gone.teams.all())
+    gone.departures.update(player=kept)
     gone.captaincies.update(captain=kept)
     for report in Report.objects.filter(match__stage__competition__club=kept.club):
         for game in report.score.get("by_game", ()):

@@ -6,14 +6,16 @@ from typing import Any
 
 from django.db.models import Q
 
-from tournaments.clubs import players, roles
+from tournaments.clubs import erased, players, roles
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import check_no_import
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import AuditEntry, Club, Honour, Player, Report, Result, Role, User
+from tournaments.models.clubs import Mention
 from tournaments.ratings.score_lines import score_lines
 from tournaments.realtime.credentials import recheck
 
@@ -56,7 +58,10 @@ def data_of(actor: User, player: Player) -> dict[str, Any]:
         ],
         "live_figures": live_play().figures(player)._asdict(),
         "live_games": live_play().games_of(player),
-        "log": list(club.audit_entries.filter(logged).values("at", "action", "summary", "before", "after")),
+        "log": [
+            {"at": each.at, "action": each.action, **each.in_words._asdict()}
+            for each in club.audit_entries.filter(logged)
+        ],
     }
 
 
@@ -73,12 +78,16 @@ def anonymise(actor: User, player: Player) -> Player:
         if account:
             names.append(str(account))
             _leave(actor, club, account)
+        erased.remember(player, names=names, number=player.number, email=player.email)
         player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
         player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
         player.private_link_version += 1
         player.save()
         recheck(player, account)
         _rewrite_log(club, names, player.name, account)
+        player.log_mentions.update(name=player.name)
+        if account:
+            Mention.objects.filter(entry__club=club, user=account).update(name=player.name, user=None, player=player)
         mentions = Q(*(("text__contains", name) for name in names), _connector=Q.OR)
         club.notices.filter(mentions | Q(user=account)).update(
             text="This notice named someone who has left", mail_due_at=None
@@ -86,7 +95,9 @@ def anonymise(actor: User, player: Player) -> Player:
         for job in club.imports.filter(changes__players__has_key=str(player.pk)):
             del job.changes["players"][str(player.pk)]
             job.save(update_fields=["changes"])
-        audit(club, None if actor == account else actor, "player.anonymised", player, f"Made {player} anonymous")
+        audit(
+            club, None if actor == account else actor, "player.anonymised", player, f"Made {mention(player)} anonymous"
+        )
     return player
 
 

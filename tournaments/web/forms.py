@@ -16,6 +16,7 @@ from django.utils.safestring import SafeString
 
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
+from tournaments.web.namesakes import labels
 
 DAYS = (date(1900, 1, 1), date(2199, 12, 31))
 
@@ -74,14 +75,14 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
 def choose_row(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
     """A field that picks one of some rows already loaded, so that nothing typed reaches a query."""
     by_key = {str(row.pk): row for row in rows}
-    choices = [*([("", blank)] if blank else []), *((key, str(row)) for key, row in by_key.items())]
+    choices = [*([("", blank)] if blank else []), *zip(by_key, labels(by_key.values()), strict=True)]
     return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
 
 
 def choose_rows(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
     """The same as a list of tick boxes."""
     by_key = {str(row.pk): row for row in rows}
-    choices = [(key, str(row)) for key, row in by_key.items()]
+    choices = list(zip(by_key, labels(by_key.values()), strict=True))
     return forms.TypedMultipleChoiceField(
         choices=choices, coerce=by_key.get, widget=forms.CheckboxSelectMultiple, **options
     )

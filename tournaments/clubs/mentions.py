@@ -1,0 +1,52 @@
+"""Names people in the audit log by their ids, so that one person can be taken out of it without searching its text."""
+
+import re
+import secrets
+from collections.abc import Sequence
+
+from tournaments.models import Entry, Match, Player, Result, ResultSide, Side, User
+from tournaments.models.clubs import Mention
+from tournaments.models.collation import search
+
+#: Marks a mention on its way to `audit`. It is random and never stored, so nothing that a user types can pass for one.
+_MARK = secrets.token_hex(8)
+_MARKED = re.compile(rf"{_MARK}<(.*?)>{_MARK}", re.DOTALL)
+
+
+def mention(subject: Player | User | Entry | Side | ResultSide | Result | Match) -> str:
+    """Return the name of a person, or of something that is named after people, for use in a text given to `audit`."""
+    match subject:
+        case Player() | User():
+            return f"{_MARK}<{'player' if isinstance(subject, Player) else 'user'} {subject.pk} {subject}>{_MARK}"
+        case Entry(team_id=None) if not is_title_impersonal(subject):
+            return " & ".join(map(mention, subject.players.all()))
+        case Side() if subject.entry:
+            return " & ".join(map(mention, subject.entries))
+        case ResultSide():
+            line_up = " & ".join(map(mention, subject.line_up.all()))
+            return line_up or (mention(subject.entry) if subject.entry else "Nobody")
+        case Result():
+            return f"{' v '.join(map(mention, subject.sides.all()))}, {'–'.join(map(str, subject.games))}"
+        case Match():
+            return f"{subject.stage.competition}, {subject.label}: {' v '.join(map(mention, subject.sides.all()))}"
+    return str(subject)
+
+
+def is_title_impersonal(entry: Entry) -> bool:
+    """Return whether an entry has a title of its own that holds none of its players' names."""
+    return bool(entry.title) and not any(search([entry.title], player.name) for player in entry.players.all())
+
+
+def separate(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
+    """Return the texts as format strings, and the unsaved mentions whose names fill them."""
+    numbers: dict[str, int] = {}
+    templates = []
+    for text in texts:
+        parts = _MARKED.split(text)
+        parts[::2] = [part.replace("{", "{{").replace("}", "}}") for part in parts[::2]]
+        parts[1::2] = [f"{{{numbers.setdefault(part, len(numbers))}}}" for part in parts[1::2]]
+        templates.append("".join(parts))
+    people = (marked.split(" ", 2) for marked in numbers)
+    return templates, [
+        Mention(number=number, name=name, **{f"{kind}_id": int(pk)}) for number, (kind, pk, name) in enumerate(people)
+    ]
