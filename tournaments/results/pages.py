@@ -12,6 +12,7 @@ from tournaments.clubs.permissions import Access, Power, acts_for, find
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import matches, teams
 from tournaments.competitions.consequences import Later
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import ask, asks_about_later, later_of
 from tournaments.competitions.sheet import group_name
 from tournaments.errors import Forbidden
@@ -137,9 +138,10 @@ def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_before_interrupting
 def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, shown = matches.open_match(request.user, match_id)
-    matches.play_online(request.user, shown, request.POST.get("to") == "online")
+    matches.play_online(request.user, shown, request.POST.get("to") == "online", interrupt=interrupting(request))
     return redirect(shown)
 
 
