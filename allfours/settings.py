@@ -5,12 +5,12 @@ import os
 import ssl
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from allfours import environment
+from allfours import environment, mail_url
 
 env = environ.Env()
 _package = Path(__file__).resolve().parent
@@ -183,19 +183,13 @@ ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip", "login_failed"
 
 # Mail
 
-_mail = urlsplit(env.str("ALLFOURS_MAIL_URL", ""))
-MAIL_IS_ON = bool(_mail.geturl())
+_mail = env.str("ALLFOURS_MAIL_URL", "")
+MAIL_IS_ON = bool(_mail)
 if MAIL_IS_ON:
-    _ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
-    if _mail.scheme not in _ports or not _mail.hostname:
-        raise ImproperlyConfigured("ALLFOURS_MAIL_URL: give an smtp://, smtp+tls:// or smtps:// address.")
+    EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_url.parse(_mail)
     if not SITE_URL:
         raise ImproperlyConfigured("ALLFOURS_MAIL_URL: set ALLFOURS_SITE_URL too, for the links in each e-mail.")
-    EMAIL_HOST, EMAIL_PORT = _mail.hostname, _mail.port or _ports[_mail.scheme]
-    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
-    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtps"
     DEFAULT_FROM_EMAIL = env.str("ALLFOURS_MAIL_FROM", "") or f"All Fours <no-reply@{_site.hostname}>"
-EMAIL_TIMEOUT = 15
 
 # The database
 
