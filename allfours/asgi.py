@@ -21,7 +21,9 @@ from games.sockets import TableSocket  # noqa: E402
 from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
 from tournaments.realtime.sockets import Socket  # noqa: E402
 
-files = ServeStaticASGI(LimitedBodies(pages), max_age=0 if settings.DEBUG else 24 * 3600, autorefresh=settings.DEBUG)
+# A static file's address changes with its content, so browsers may keep it. An offline scorepad needs that.
+max_age = 0 if settings.DEBUG else 365 * 24 * 3600
+files = ServeStaticASGI(LimitedBodies(pages), max_age=max_age, autorefresh=settings.DEBUG)
 for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
     files.add_files(folder, prefix=settings.STATIC_URL)
 

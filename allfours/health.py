@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from allfours import vitals
+from tournaments.notices import mail
 from tournaments.realtime import reach
 from tournaments.web.refusals import from_script
 
@@ -43,6 +44,8 @@ def readyz(request: HttpRequest) -> HttpResponse:
     """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
     checks = {"database": OK if _database_answers() else "not answering"}
     checks["disk"] = "full" if reach.disk_is_full() or reach.failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
+    if settings.MAIL_IS_ON and checks["database"] == OK:
+        checks["mail"] = mail.problem() or OK
     if settings.REDIS_URL:
         checks["redis"] = _state_of_redis()
     # Signs of life are kept in Redis, so without it nothing can be said of them.
