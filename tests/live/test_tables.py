@@ -172,7 +172,7 @@ class TestMatches:
         match, table = online_match
         play_game(cast, table)
         for online in (False, True):
-            matches.play_online(cast.owner, match, online)
+            matches.play_online(cast.owner, match, online, interrupt=True)
             cast.tasks.run()
         old, new = Table.objects.all()
         assert (old.state, new.state, sum(new.games_won)) == ("closed", "waiting", 1)
