@@ -1,14 +1,16 @@
 // Follows a long job on its progress bar, and loads the page again when the job moves to another stage.
+import { request } from "./requests.js";
+
 const WATCH_MS = 400;
 
 async function watch(bar) {
   try {
-    const response = await fetch(bar.dataset.watch);
-    const now = response.status < 500 && (response.ok && !response.redirected ? await response.json() : {});
-    if (now && now.state !== bar.dataset.state) return location.replace(location.pathname);
-    if (now) bar.value = now.progress;
-  } catch {
-    // The site may be restarting. The job will be picked up again, and so will this.
+    const now = await (await request(bar.dataset.watch)).json();
+    if (now.state !== bar.dataset.state) return location.replace(location.pathname);
+    bar.value = now.progress;
+  } catch (error) {
+    // If the site is restarting, the job will be picked up again. If it has refused, the page itself will say why.
+    if (error.isTemporary === false) return location.replace(location.pathname);
   }
   setTimeout(watch, WATCH_MS, bar);
 }
