@@ -1,12 +1,34 @@
 import random
+import re
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 
 from tests.cast import at_once, entry_named, status
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.competitions import draws, withdrawals
-from tournaments.hall import tables
+from tournaments.hall import desk, hold_ups, tables
 from tournaments.models import Call
+from tournaments.results import reports
+from tournaments.results.score import Score
+
+
+def notes(found):
+    return [text for _, text in found]
+
+
+def wind_back(minutes):
+    Call.objects.filter(ended_at=None).update(called_at=F("called_at") - timedelta(minutes=minutes))
+
+
+def report(cast, match, games=(1, 0)):
+    reports.report(match.sides.all()[0].players[0], match, Score(games=list(games)))
+    cast.tasks.run()
+
+
+def page_of(cast, competition, name="board"):
+    return cast.browser(cast.owner).get(f"/competitions/{competition.pk}/{name}/").text
 
 
 @pytest.mark.parametrize(
@@ -52,7 +74,7 @@ def test_a_pinned_entry_always_has_its_table_and_a_correction_does_not_move_a_ca
     cast.beat(competition, "C", "B")
     cast.tasks.run()
     tables.pin(cast.owner, entry_named(competition, "C"), None)
-    cast.enter(first, [0, 1])
+    cast.enter(first, [0, 1], later="void")
     cast.tasks.run()
     assert (at_tables(competition), Call.objects.count()) == ({1: "D v C"}, 3)
 
@@ -67,4 +89,75 @@ def test_the_board_says_who_is_kept_waiting_and_a_hold_or_a_withdrawal_changes_t
     cast.tasks.run()
     cast.beat(competition, "A", "D")
     cast.tasks.run()
-    assert [reason for _, reason in floor_of(competition).hold_ups] == ["A cannot play until table 1 ends"]
+    assert notes(hold_ups.hold_ups(floor_of(competition))) == []
+    wind_back(31)
+    assert notes(hold_ups.hold_ups(floor_of(competition))) == ["A cannot play until table 1 ends"]
+
+
+def test_a_table_holds_things_up_only_once_another_has_finished_or_its_time_is_up(cast):
+    competition = under_way(cast, cast.players("ABCDEF"), 3, format="swiss", rounds=2)
+    desk.set_up(cast.owner, competition, 3, 40)
+    floor = floor_of(competition)
+    assert (hold_ups.hold_ups(floor), hold_ups.next_change(floor)) == ([], floor.seated[0].call.ends_at)
+    for each in floor.seated[:2]:
+        cast.enter(each.match, [1, 0])
+    cast.tasks.run()
+    assert notes(hold_ups.hold_ups(floor_of(competition))) == ["The next round cannot be paired until table 3 ends"]
+    wind_back(41)
+    floor = floor_of(competition)
+    assert (notes(hold_ups.hold_ups(floor)), hold_ups.next_change(floor)) == (["Table 3 is over time"], None)
+
+
+def test_the_board_says_why_a_match_waits_beside_a_free_table_and_flags_pins_that_clash(cast):
+    competition = in_a_hall(cast, cast.players("ABCD"), 3)
+    for name, table in (("A", 1), ("B", 1), ("C", 2)):
+        tables.pin(cast.owner, entry_named(competition, name), table)
+    draws.start(cast.owner, competition)
+    cast.tasks.run()
+    page = page_of(cast, competition)
+    assert at_tables(competition) == {1: "A v D"}
+    assert "Waits for table 1, where B is pinned" in page
+    assert "Pinned entries meet at table 1: C must leave table 2." in page
+
+
+def test_a_withdrawn_report_sends_the_match_back_to_a_table_first_with_the_time_it_had_left(cast):
+    competition = in_a_hall(cast, cast.players(8), 2)
+    desk.set_up(cast.owner, competition, 2, 40)
+    draws.start(cast.owner, competition)
+    cast.tasks.run()
+    wind_back(15)
+    other, mistaken = (each.match for each in floor_of(competition).seated)
+    report(cast, mistaken)
+    assert at_tables(competition) == {1: "P1 v P8", 2: "P2 v P7"}
+
+    page = page_of(cast, competition)
+    seen, withdraw = re.search(r'name="seen" value="([^"]+)".*?formaction="([^"]+)"', page, re.DOTALL).groups()
+    cast.browser(cast.scorer).post(withdraw, {"seen": seen})
+    tables.hold(cast.owner, competition, True)
+    cast.enter(other, [1, 0])
+    cast.tasks.run()
+    assert at_tables(competition) == {1: "P4 v P5", 2: "P2 v P7"}
+    call = floor_of(competition).seated[0].call
+    assert round((call.ends_at - call.called_at) / timedelta(minutes=1)) == 25
+
+
+def test_those_who_have_reported_are_not_called_again_and_so_can_resume_at_their_own_table(cast):
+    competition = under_way(cast, cast.players("ABCD"), 3, format="round-robin")
+    before = at_tables(competition)
+    first, second = (each.match for each in floor_of(competition).seated)
+    cast.enter(first, [1, 0])
+    report(cast, second)
+    assert at_tables(competition) == {}
+    assert all("to be confirmed" in text for text in notes(hold_ups.queue_with_reasons(floor_of(competition))))
+    reports.withdraw(cast.scorer, second)
+    cast.tasks.run()
+    assert at_tables(competition) == {2: before[2]}
+
+
+@pytest.mark.parametrize("name", ["board", "screen"])
+def test_a_shared_first_place_names_everyone_who_shares_it(cast, name):
+    competition = under_way(cast, cast.players(["Ann", "Bo", "Cy", "Di"]), 2, format="round-robin")
+    for winner, loser in ("Ann", "Bo"), ("Bo", "Cy"), ("Cy", "Ann"), ("Ann", "Di"), ("Bo", "Di"), ("Cy", "Di"):
+        cast.beat(competition, winner, loser)
+    shared = page_of(cast, competition, name).partition("First place is shared by")[2]
+    assert re.findall(r'(?:<strong>|"huge">)(\w+)<', shared) == ["Ann", "Bo", "Cy"]

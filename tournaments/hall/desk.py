@@ -1,20 +1,17 @@
-"""Before the draw: who is here, who has paid, and who needs a partner."""
+"""At the door: who is here, who has paid, and who needs a partner."""
 
 import random
-import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 
-from tournaments.clubs import players
 from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.names import name_key
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
-from tournaments.competitions import draws, entries, setup
+from tournaments.competitions import advancement, draws, entries, setup
 from tournaments.errors import Conflict, Invalid
-from tournaments.hall.tables import queue_calls
-from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
+from tournaments.hall import typed_names
+from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, Team, User
+from tournaments.web.stale import fingerprint, require_unchanged
 
 MAX_TABLES, MAX_MINUTES = 512, 600
 Kind = Competition.EntryKind
@@ -29,7 +26,7 @@ def hall_of(competition: Competition) -> Hall:
 
 
 def set_up(actor: User, competition: Competition, tables: int, minutes: int | None, check_in_open: bool = True) -> Hall:
-    """With fewer tables than before, a match at one that has gone plays on there."""
+    """Run an event in a hall, or change its room. A match at a table that is taken away plays on there."""
     require(actor, competition.club, Power.ORGANISE)
     for field, value, most in (("tables", tables, MAX_TABLES), ("minutes", minutes, MAX_MINUTES)):
         if value is not None and not 1 <= value <= most:
@@ -42,16 +39,30 @@ def set_up(actor: User, competition: Competition, tables: int, minutes: int | No
         values = {"tables": tables, "minutes": minutes, "check_in_open": check_in_open}
         hall, _ = Hall.objects.update_or_create(competition=competition, defaults=values)
         audit(competition.club, actor, "hall.set-up", competition, f"Set {competition} up on {tables} tables")
-        queue_calls(competition.pk)
+        advancement.call_to_tables(competition)
     return hall
 
 
-def mark(actor: User, entry: Entry, **marks: bool) -> None:
-    """Set `checked_in`, `paid`, or both."""
+def mark(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -> Entry:
+    """Set `checked_in`, `paid`, or both, and return the entry as it then is. Checking in brings an absent one back."""
     club = entry.competition.club
     require(actor, club, Power.SCORE)
     with changing(club):
+        entry = entries.find_entry(entry.pk)
+        if marks.get("checked_in") and entry.withdrew_in:
+            raise Conflict(f"{entry} withdrew. An organiser can put them back in, under the event’s Entries.")
+        if marks.get("checked_in") and entry.absent:
+            entries.admit(actor, entry)
         Entry.objects.filter(pk=entry.pk).update(**marks)
+        return entries.find_entry(entry.pk)
+
+
+def mark_single(actor: User, competition: Competition, single_id: int, **marks: bool) -> None:
+    """Set `checked_in`, `paid`, or both, for someone who has no partner yet."""
+    require(actor, competition.club, Power.SCORE)
+    with changing(competition.club):
+        if not singles(hall_of(competition)).filter(pk=single_id).update(**marks):
+            raise Conflict("That player is no longer waiting for a partner. Find their name again.")
 
 
 def check_self_in(actor: Actor, entry: Entry) -> None:
@@ -59,37 +70,49 @@ def check_self_in(actor: Actor, entry: Entry) -> None:
     require_actor(actor, club)
     with changing(club):
         setup.require_draft(entry.competition)
-        if not (acts_for(actor, entry) and hall_of(entry.competition).check_in_open):
+        is_allowed = acts_for(actor, entry) and hall_of(entry.competition).check_in_open
+        if not (is_allowed and Entry.objects.filter(pk=entry.pk, absent=False).update(checked_in=True)):
             raise Conflict("Check in at the desk.")
-        Entry.objects.filter(pk=entry.pk).update(checked_in=True)
 
 
-def walk_in(actor: User, competition: Competition, text: str, paid: bool = False) -> Entry | Single:
-    """Enter and check in whoever is named, adding them to the club if need be. Half a pair waits for a partner."""
-    club = competition.club
-    require(actor, club, Power.ORGANISE)
-    with changing(club):
-        hall = hall_of(competition)
+def walk_in(
+    actor: User,
+    competition: Competition,
+    text: str,
+    paid: bool = False,
+    *,
+    answers: Mapping[int, str] | None = None,
+    interrupt: bool = False,
+) -> Entry | Single:
+    """Check in whoever is named, entering them and adding them to the club if need be. Half a pair waits for a partner.
+
+    It raises `typed_names.Unclear` rather than guess whom a name means. Call it again with the answer.
+    """
+    require(actor, competition.club, Power.ORGANISE)
+    marks = {"checked_in": True} | ({"paid": True} if paid else {})
+    with changing(competition.club):
+        setup.reload(competition)
+        hall, entered = hall_of(competition), competition.entries.all()
         if competition.entry_kind == Kind.TEAM:
-            return _enter(actor, competition, [], paid, title=text)
-        people = [players.named(actor, club, name, "names") for name in re.split(r"&|\+| and ", text) if name.strip()]
-        if not people or len(people) > 2:
-            raise Invalid("Give one name, or two with & between them.", "names")
-        own = {entrant.entry for entrant in Entrant.objects.filter(competition=competition, player__in=people)}
-        if len(own) == 1 and set(people) <= set((entry := own.pop()).players.all()):
-            mark(actor, entry, checked_in=True, paid=paid or entry.paid)
-            return entry
-        if competition.entry_kind == Kind.PAIR and len(people) == 1:
-            if competition.state != Competition.State.DRAFT:
-                raise Invalid("The draw has been made, so a late entry needs both its names.", "names")
-            return Single.objects.update_or_create(
-                hall=hall, player=people[0], defaults={"paid": True} if paid else {}
-            )[0]
-        return _enter(actor, competition, people, paid)
+            team = typed_names.team_named(competition, text, answers or {})
+            entry = (team and entered.filter(team=team).first()) or _enter(
+                actor, hall, [], interrupt, title=text, team=team
+            )
+        elif titled := [each for each in entered.exclude(title="") if typed_names.is_same(text, each.title)]:
+            entry = titled[0]
+        else:
+            people = typed_names.people_named(actor, competition.club, text, answers or {})
+            own = entered.filter(players=people[0]).filter(players=people[-1]).first()
+            if not own and competition.entry_kind == Kind.PAIR and len(people) == 1:
+                if competition.state == Competition.State.FINISHED:
+                    raise Conflict(f"{competition} has finished.")
+                return Single.objects.update_or_create(hall=hall, player=people[0], defaults=marks)[0]
+            entry = own or _enter(actor, hall, people, interrupt)
+        return mark(actor, entry, interrupt=interrupt, **marks)
 
 
 def singles(hall: Hall) -> QuerySet[Single]:
-    """Leaving out any who have found a partner for themselves."""
+    """Return those who have no partner yet, whether they are here or only expected."""
     entered = Entrant.objects.filter(competition=hall.pk).values("player")
     return hall.singles.exclude(player__in=entered).select_related("player")
 
@@ -97,65 +120,59 @@ def singles(hall: Hall) -> QuerySet[Single]:
 def remove_single(actor: User, competition: Competition, single_id: int) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
-        hall_of(competition).singles.filter(pk=single_id).delete()
+        singles(hall_of(competition)).filter(pk=single_id).delete()
 
 
-def draw_partners(actor: User, competition: Competition) -> list[Entry]:
-    """At random. Of an odd number, the last to arrive goes on waiting."""
+def left_out(hall: Hall) -> tuple[list[Entry], list[Single]]:
+    """Return whom a draw made now would leave out: entries that are not here, and those here with no partner."""
+    no_shows = hall.competition.entries.filter(checked_in=False, absent=False).prefetch_related("players")
+    return list(no_shows), list(singles(hall).filter(checked_in=True))
+
+
+def draw_partners(
+    actor: User, competition: Competition, seen: str | None = None, *, interrupt: bool = False
+) -> list[Entry]:
+    """Pair at random those who are here alone. Of an odd number, the last to be listed goes on waiting."""
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
-        alone = list(singles(hall_of(competition)))
+        hall = hall_of(competition)
+        alone = left_out(hall)[1]
+        require_unchanged(seen, fingerprint(alone), "The list of those who need a partner")
         mixed = random.SystemRandom().sample(alone[: len(alone) // 2 * 2], len(alone) // 2 * 2)
         if not mixed:
             raise Conflict("It takes two who have come alone to make a pair.")
         pairs = zip(mixed[::2], mixed[1::2], strict=True)
-        return [_enter(actor, competition, [one.player, other.player], paid=False) for one, other in pairs]
+        drawn = [_enter(actor, hall, [one.player, other.player], interrupt) for one, other in pairs]
+        Entry.objects.filter(pk__in=[entry.pk for entry in drawn]).update(checked_in=True, blind_draw=True)
+        return list(competition.entries.filter(pk__in=[entry.pk for entry in drawn]))
 
 
-def close_desk(actor: User, competition: Competition) -> None:
-    """Drop whoever has not checked in, fill their places from the waiting list, and draft the draw."""
+def close_desk(actor: User, competition: Competition, seen: str | None = None) -> None:
+    """Mark as absent whoever has not checked in, fill their places from the waiting list, and draft the draw."""
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
         setup.require_draft(competition)
+        no_shows, alone = left_out(hall_of(competition))
+        require_unchanged(seen, fingerprint(no_shows, alone), "The list of who is here")
         # Those on the waiting list first, so that nobody who is absent moves up from it.
-        for entry in competition.entries.filter(checked_in=False).order_by("-waiting"):
-            entries.remove_entry(actor, entry)
+        for entry in sorted(no_shows, key=lambda entry: not entry.waiting):
+            entries.set_absent(actor, entry)
         draws.make_draft(actor, competition)
 
 
-def same_again(actor: User, old: Competition) -> Competition:
-    """A new event with the same settings, tables and entries, and its check-in open."""
-    require(actor, old.club, Power.ORGANISE)
-    with changing(old.club):
-        hall = hall_of(old)
-        plan = replace(setup.plan_of(old), name=_next_name(old))
-        new = setup.create_competition(actor, old.club, plan)
-        set_up(actor, new, hall.tables, hall.minutes)
-        for entry in old.entries.filter(blind_draw=False).exclude(players__anonymous=True):
-            copy = entries.enter(
-                actor, new, [] if entry.team else list(entry.players.all()), title=entry.title, team=entry.team
-            )
-            Entry.objects.filter(pk=copy.pk).update(pinned_table=entry.pinned_table)
-        new.series.set(old.series.all())
-    return new
-
-
-def _enter(actor: User, competition: Competition, people: Sequence[Player], paid: bool, title: str = "") -> Entry:
-    alone = Single.objects.filter(hall=competition.pk, player__in=people)
-    entry = entries.enter(actor, competition, people, title=title)
-    entry.checked_in, entry.blind_draw = True, alone.count() == 2
-    entry.paid = paid or alone.filter(paid=True).count() == 2
-    entry.save(update_fields=["checked_in", "paid", "blind_draw"])
+def _enter(
+    actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "", team: Team | None = None
+) -> Entry:
+    """Enter these players, keeping what the desk knows of what each has paid."""
+    # This takes the place of any absent pair that one of them is in. Its players are each remembered.
+    for absent in hall.competition.entries.filter(absent=True, players__in=people).distinct():
+        for player in absent.players.all():
+            values = {"checked_in": False} | ({"paid": True} if absent.paid else {})
+            Single.objects.update_or_create(hall=hall, player=player, defaults=values)
+    entry = entries.enter(actor, hall.competition, people, title=title, team=team)
+    alone = hall.singles.filter(player__in=people)
+    if alone.filter(paid=True).count() == 2:
+        Entry.objects.filter(pk=entry.pk).update(paid=True)
     # Half a pair who has paid is remembered, so that the desk asks only the other.
     alone.filter(paid=False).delete()
     return entry
-
-
-def _next_name(old: Competition) -> str:
-    """Club Night leads to Club Night 2, and that to Club Night 3."""
-    taken = {name_key(name) for name in old.club.competitions.values_list("name", flat=True)}
-    found = re.fullmatch(r"(.*?)\s+(\d{1,4})", old.name)
-    stem, number = (found[1], int(found[2])) if found else (old.name, 1)
-    while name_key(name := f"{stem[:74]} {number + 1}") in taken:
-        number += 1
-    return name

@@ -1,22 +1,66 @@
-"""The volunteer's two pages: the desk before the draw, and the board after it."""
+"""The desk, where a volunteer checks people in, and the page that sets up the room."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.names import name_key
-from tournaments.clubs.permissions import Power
+from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.entries import find_entry
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import Conflict, Invalid
-from tournaments.hall import desk, tables
-from tournaments.hall.floor import Floor
-from tournaments.hall.forms import HallForm, PinForm, WalkInForm
-from tournaments.models import Competition, Entry, Hall, User
+from tournaments.hall import desk, floor, tables
+from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
+from tournaments.hall.typed_names import Unclear
+from tournaments.models import Competition, Entry, Hall, Player, Single
+from tournaments.models.collation import sort_key
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.namesakes import labelled, labels
+from tournaments.web.refusals import from_script
+from tournaments.web.stale import fingerprint
+
+_MOST_SUGGESTED = 2000
+
+
+class Row(NamedTuple):
+    """A line of the desk's list: an entry, or someone who has no partner yet."""
+
+    label: str
+    marked: Entry | Single
+    players: list[Player]
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.marked if isinstance(self.marked, Entry) else None
+
+    @property
+    def names(self) -> str:
+        """The names by which it is found, one on each line."""
+        return "\n".join(
+            filter(None, [self.entry.title if self.entry else "", *(player.name for player in self.players)])
+        )
+
+    @property
+    def pin_state(self) -> str:
+        return tables.pin_state(self.entry) if self.entry else ""
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a refusal at the top of the next page. A script is answered with the refusal itself."""
+    try:
+        yield
+    except (Conflict, Invalid) as refusal:
+        if refusal.is_question or from_script(request):
+            raise
+        messages.error(request, refusal.message)
 
 
 @login_required
@@ -34,95 +78,127 @@ def settings_page(request: SignedInRequest, competition_id: int) -> HttpResponse
 
 
 @login_required
+@asks_before_interrupting
 def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.SCORE)
     if not Hall.objects.filter(competition=competition).exists():
         return redirect("hall-settings", competition.pk)
-    hall, form = desk.hall_of(competition), WalkInForm(posted(request))
+    form = WalkInForm(posted(request))
     if form.is_valid():
-        with showing_refusals(form):
-            added = desk.walk_in(request.user, competition, form.cleaned_data["names"], form.cleaned_data["paid"])
-            where = (
-                "is waiting for a partner"
-                if not isinstance(added, Entry)
-                else "is on the waiting list"
-                if added.waiting
-                else "is in"
-            )
-            messages.success(request, f"{added} {where}.")
-            return redirect(request.path)
-    entries = sorted(competition.entries.prefetch_related("players"), key=lambda entry: name_key(entry.name))
-    return club_page(
-        request,
-        access,
-        "hall/desk.html",
-        competition=competition,
-        hall=hall,
-        form=form,
-        entries=entries,
-        here=sum(entry.checked_in for entry in entries),
-        paid=sum(entry.paid for entry in entries),
-        absent=[entry for entry in entries if not entry.checked_in],
-        singles=desk.singles(hall),
-        paid_alone=set(hall.singles.filter(paid=True).values_list("player", flat=True)),
-        known=access.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)[:2000],
-    )
-
-
-@login_required
-def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
-    access, competition = open_competition(request.user, competition_id, Power.SCORE)
-    if competition.state == Competition.State.DRAFT or not Hall.objects.filter(competition=competition).exists():
-        return redirect("desk", competition.pk)
-    hall = desk.hall_of(competition)
-    return club_page(request, access, "hall/board.html", competition=competition, hall=hall, floor=Floor(hall))
+        try:
+            with showing_refusals(form):
+                names, paid = form.cleaned_data["names"], form.cleaned_data["paid"]
+                added = desk.walk_in(
+                    request.user, competition, names, paid, answers=form.answers, interrupt=interrupting(request)
+                )
+                messages.success(request, _welcome(added))
+                return redirect(request.path)
+        except Unclear as question:
+            context = {"form": form, "question": question, "candidates": labelled(question.candidates)}
+            return club_page(request, access, "hall/who.html", competition=competition, **context)
+    return club_page(request, access, "hall/desk.html", form=form, **_lists(desk.hall_of(competition)))
 
 
 @login_required
 @require_POST
+@asks_before_interrupting
 def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
-    desk.mark(
-        request.user,
-        entry,
-        **{name: request.POST[name] == "yes" for name in ("checked_in", "paid") if name in request.POST},
-    )
-    return redirect("desk", entry.competition_id)
+    require(request.user, entry.competition.club, Power.SCORE)
+    with refusals_as_messages(request):
+        marked = desk.mark(request.user, entry, interrupt=interrupting(request), **MarksForm(request.POST).marks())
+        if entry.absent and not marked.absent:
+            messages.success(request, _welcome(marked))
+    return _back_to_desk(request, entry.competition)
+
+
+@login_required
+@require_POST
+def mark_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.SCORE)
+    with refusals_as_messages(request):
+        single_id, marks = SingleForm(request.POST).single_id(), MarksForm(request.POST).marks()
+        desk.mark_single(request.user, competition, single_id, **marks)
+    return _back_to_desk(request, competition)
+
+
+@login_required
+@require_POST
+def remove_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        desk.remove_single(request.user, competition, SingleForm(request.POST).single_id())
+    return _back_to_desk(request, competition)
 
 
 @login_required
 @require_POST
 def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
-    entry, form = find_entry(entry_id), PinForm(request.POST)
-    tables.pin(request.user, entry, form.cleaned_data["table"] if form.is_valid() else 0)
-    return redirect("desk", entry.competition_id)
+    entry = find_entry(entry_id)
+    require(request.user, entry.competition.club, Power.ORGANISE)
+    with refusals_as_messages(request):
+        table = PinForm(request.POST).table_number()
+        tables.pin(request.user, entry, table, request.POST.get("seen"))
+        messages.success(request, f"Pinned {entry} to table {table}." if table else f"Unpinned {entry}.")
+    return _back_to_desk(request, entry.competition)
 
 
 @login_required
 @require_POST
-def step(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
-    """One of the single buttons of the desk or the board."""
-    competition = open_competition(request.user, competition_id, Power.ORGANISE)[1]
-    try:
-        return _take(request, request.user, competition, name)
-    except (Conflict, Invalid) as refusal:
-        messages.error(request, refusal.message)
-        return redirect("desk", competition.pk)
+@asks_before_interrupting
+def draw_partners(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        drawn = desk.draw_partners(request.user, competition, request.POST.get("seen"), interrupt=interrupting(request))
+        messages.success(request, f"Drawn together: {'; '.join(map(str, drawn))}.")
+    return _back_to_desk(request, competition)
 
 
-def _take(request: SignedInRequest, user: User, competition: Competition, name: str) -> HttpResponse:
-    if name == "partners":
-        messages.success(request, f"Drawn together: {'; '.join(map(str, desk.draw_partners(user, competition)))}.")
-    elif name == "remove-single":
-        desk.remove_single(
-            user, competition, next((int(key) for key in request.POST if key.isdecimal() and len(key) < 16), 0)
-        )
-    elif name == "draw":
-        desk.close_desk(user, competition)
+@login_required
+@require_POST
+def close_desk(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        desk.close_desk(request.user, competition, request.POST.get("seen"))
         return redirect("draft", competition.pk)
-    elif name == "again":
-        return redirect("desk", desk.same_again(user, competition).pk)
-    else:
-        tables.hold(user, competition, name == "hold")
-        return redirect("board", competition.pk)
-    return redirect("desk", competition.pk)
+    return _back_to_desk(request, competition)
+
+
+def _back_to_desk(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return HttpResponse(status=204) if from_script(request) else redirect("desk", competition.pk)
+
+
+def _welcome(added: Entry | Single) -> str:
+    if isinstance(added, Single):
+        return f"{added} is waiting for a partner."
+    if added.waiting:
+        return f"On the waiting list: {added}."
+    first_round = floor.first_round_of(added)
+    return f"Checked in: {added}." + (f" They start in round {first_round}." if first_round else "")
+
+
+def _lists(hall: Hall) -> dict[str, Any]:
+    competition, singles = hall.competition, list(desk.singles(hall))
+    entries = list(competition.entries.prefetch_related("players"))
+    marked: list[tuple[Entry | Single, list[Player]]] = [(entry, list(entry.players.all())) for entry in entries]
+    marked += [(single, [single.player]) for single in singles]
+    named = labels([*entries, *(single.player for single in singles)])
+    expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out(hall)
+    known = competition.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)
+    teams = competition.club.teams.values_list("name", flat=True) if competition.entry_kind == "team" else ()
+    return {
+        "competition": competition,
+        "hall": hall,
+        "rows": sorted(
+            (Row(label, *each) for label, each in zip(named, marked, strict=True)), key=lambda row: sort_key(row.label)
+        ),
+        "expected": len(expected),
+        "here": sum(entry.checked_in for entry in expected),
+        "paid": sum(entry.paid for entry in entries),
+        "no_shows": no_shows,
+        "alone": alone,
+        "seen_alone": fingerprint(alone),
+        "seen_left_out": fingerprint(no_shows, alone),
+        "paid_alone": set(hall.singles.filter(paid=True).values_list("player", flat=True)),
+        "known": dict.fromkeys([*teams, *known[:_MOST_SUGGESTED]]),
+    }

@@ -1,6 +1,7 @@
 """The big screen, and everything that is printed."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -16,18 +17,15 @@ from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Player
 from tournaments.web.forms import SignedInRequest, visitor
+from tournaments.web.namesakes import labels
 from tournaments.web.phone_links import PhoneAddress
 
-LAYOUTS = {
-    "bracket": "Bracket",
-    "tables": "Pairings by table",
-    "names": "Pairings by name",
-    "slips": "Score slips",
-    "standings": "Standings",
-    "card": "Blank match card",
-    "links": "Players’ links",
-}
+#: The least and the most rows on a blank match card.
 _CARD_ROWS = (5, 22)
+#: A slip has a box for each game only if this many will do.
+_SLIP_GAMES = 7
+#: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
+_TWO_LINES = 44
 
 
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
@@ -41,58 +39,102 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         "hall/screen.html",
         competition=competition,
         floor=floor,
+        winners=sheets.winners(competition),
         calls=sheets.in_pages(floor.seated, 6),
-        names=sheets.in_pages(floor.whereabouts, 30),
+        names=[(page, sheets.in_pages(page, 10)) for page in sheets.in_pages(floor.whereabouts, 30)],
         scores=sheets.in_pages([each for each in floor.seated if each.score], 6),
         brackets=list(sheets.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
         tables=[(name, page) for name, rows in tables for page in sheets.in_pages(rows, 10)],
         columns=layout.table_columns(competition.scheme.rank_by or ()),
-        here=competition.entries.filter(checked_in=True).count(),
+        here=competition.entries.filter(checked_in=True).count()
+        + desk.singles(floor.hall).filter(checked_in=True).count(),
         link=PhoneAddress(request).url(competition.get_absolute_url()),
     )
 
 
+def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    sheet = Sheet(competition)
+    tall = 16 if all(len(entry.name) <= _TWO_LINES for entry in sheet.entries.values()) else 8
+    return {"items": list(sheets.bracket_pages(sheet, tall, 4))}
+
+
+def _by_table(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    floor = _floor(competition)
+    return {"items": floor.pairings, "floor": floor}
+
+
+def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    floor = _floor(competition)
+    return {"items": floor.whereabouts, "floor": floor, "partners": any(each.partner for each in floor.whereabouts)}
+
+
+def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    address, most = PhoneAddress.as_chosen(request), _most_games(competition)
+    slips = [(*each, address.url(reverse("slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
+    return {"items": slips, "address": address, "games": range(1, most + 1) if most <= _SLIP_GAMES else ()}
+
+
+def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    sheet = Sheet(competition)
+    if not sheet.stages:
+        return {"items": []}
+    tables = list(sheets.standings_tables(sheet))
+    places = standings.standings(sheet) if any(stage.is_knockout for stage in sheet.stages) else []
+    columns = layout.table_columns(competition.scheme.rank_by or ())
+    return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
+
+
+def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    rows = max(_CARD_ROWS[0], min(_most_games(competition), _CARD_ROWS[1]))
+    return {"items": range(1, rows + 1), "sides": range(competition.game_rules.sides)}
+
+
+def _links(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    address, alone = PhoneAddress.as_chosen(request), competition.club.players.none()
+    if hall := Hall.objects.filter(competition=competition).first():
+        alone = Player.objects.filter(pk__in=hall.singles.values("player"))
+    entered = Player.objects.filter(pk__in=competition.entries.values("players"))
+    people = (entered | alone).filter(bot="", anonymous=False)
+    links = [
+        (label, address.url(private_links.path_of(each))) for each, label in zip(people, labels(people), strict=True)
+    ]
+    return {"items": links if address.origin else [], "address": address}
+
+
+def _floor(competition: Competition) -> Floor:
+    """Without a hall there are no table numbers, and the sheets leave a space for them."""
+    return Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
+
+
+def _most_games(competition: Competition) -> int:
+    rule = competition.match_rule
+    if rule.is_race:
+        return competition.game_rules.sides * (rule.full_score - 1) + 1
+    return rule.length if rule.kind == "games" else _CARD_ROWS[1]
+
+
+class Layout(NamedTuple):
+    title: str
+    #: Returns what its template needs. There is nothing to print if `items` is empty.
+    content: Callable[[HttpRequest, Competition], dict[str, Any]]
+    power: Power = Power.SCORE
+
+
+LAYOUTS = {
+    "bracket": Layout("Bracket", _bracket),
+    "tables": Layout("Pairings by table", _by_table),
+    "names": Layout("Pairings by name", _by_name),
+    "slips": Layout("Score slips", _slips),
+    "standings": Layout("Standings", _standings),
+    "card": Layout("Blank match card", _card),
+    "links": Layout("Players’ links", _links, Power.ORGANISE),
+}
+
+
 @login_required
 def paper(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
-    power = Power.ORGANISE if name == "links" else Power.SCORE
-    access, competition = open_competition(request.user, competition_id, power)
-    context = {"competition": competition, "name": name, "title": LAYOUTS[name], "layouts": LAYOUTS}
-    return club_page(request, access, "hall/paper.html", **context, **_printed(request, competition, name))
-
-
-def _printed(request: HttpRequest, competition: Competition, name: str) -> dict[str, Any]:
-    rule = competition.match_rule
-    most = 2 * rule.full_score - 1 if rule.is_race else rule.length if rule.kind == "games" else _CARD_ROWS[1]
-    if name == "card":
-        return {
-            "games": range(1, max(_CARD_ROWS[0], min(most, _CARD_ROWS[1])) + 1),
-            "sides": range(competition.game_rules.sides),
-        }
-    if name == "links":
-        people = Player.objects.filter(entries__competition=competition, bot="", anonymous=False)
-        address = PhoneAddress.as_chosen(request)
-        links = [(player, address.url(private_links.path_of(player))) for player in people if address.origin]
-        return {"items": links, "address": address}
-    if name in ("bracket", "standings"):
-        sheet = Sheet(competition)
-        if not sheet.stages:
-            return {"items": []}
-        if name == "bracket":
-            return {"items": list(sheets.bracket_pages(sheet, 16, 4))}
-        tables = list(sheets.standings_tables(sheet))
-        places = standings.standings(sheet) if any(stage.is_knockout for stage in sheet.stages) else []
-        columns = layout.table_columns(competition.scheme.rank_by or ())
-        return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
-
-    # Without a hall there are no table numbers, and the sheets leave a space for them.
-    floor = Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
-    if name == "names":
-        return {"items": floor.whereabouts}
-    matches = [*((each.match, each.call.table) for each in floor.seated), *((match, None) for match in floor.next_up)]
-    address = PhoneAddress.as_chosen(request)
-    slips = [(match, table, address.url(reverse("slip", args=[match.pk]))) for match, table in matches]
-    return {
-        "address": address if name == "slips" else None,
-        "items": slips,
-        "games": range(1, most + 1) if most <= 7 else (),
-    }
+    chosen = LAYOUTS[name]
+    access, competition = open_competition(request.user, competition_id, chosen.power)
+    offered = {key: each.title for key, each in LAYOUTS.items() if access.has(each.power)}
+    context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
+    return club_page(request, access, "hall/paper.html", **context, **chosen.content(request, competition))

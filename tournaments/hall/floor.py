@@ -1,40 +1,39 @@
-"""The room as it stands: who is at each table, who is next, and what everyone is waiting for."""
+"""The room as it stands: who is at each table, who is next, and who is sitting out."""
 
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from tournaments.clubs.names import name_key
 from tournaments.competitions import advancement
 from tournaments.competitions.matches import with_sides
 from tournaments.hall import scorepads, tables
-from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Result, Side
-from tournaments.pairing.formats import BY_ROUNDS
-
-#: With this few matches left in a round, they are what the rest of the room is waiting for.
-_LAST_FEW = 3
+from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Result, Side, Stage
+from tournaments.models.collation import by_name
+from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
 
 
 class Seated(NamedTuple):
     call: Call
     match: Match
-    ends_at: datetime | None
     score: scorepads.Reckoning | None
 
-    @property
-    def is_late(self) -> bool:
-        return self.ends_at is not None and self.ends_at < timezone.now()
+
+class Pairing(NamedTuple):
+    match: Match
+    #: None while it is in the queue.
+    table: int | None
 
 
 class Whereabouts(NamedTuple):
     player: Player
     match: Match
-    #: Empty while they are in the queue, or resting.
+    #: None while they are in the queue, or resting.
     table: int | None
     against: str
+    #: Their partner for this round of a drive.
+    partner: str = ""
 
     @property
     def has_bye(self) -> bool:
@@ -48,6 +47,23 @@ def is_a_rest() -> Q:
     return Q(state=Match.State.WAITING) | bye
 
 
+def first_round_of(entry: Entry) -> int | None:
+    """Return the round in which a late entry starts, or None unless it is waiting for that round to be paired."""
+    stage = _stage_in_rounds(entry.competition)
+    return advancement.rounds_made(stage) + 1 if stage and _unpaired(stage).filter(pk=entry.pk).exists() else None
+
+
+def _stage_in_rounds(competition: Competition) -> Stage | None:
+    """Return the stage that is paired a round at a time, while it has a round still to be paired."""
+    stage = competition.stages.filter(number=1, format__in=BY_ROUNDS, closed=False).first()
+    return stage if stage and (stage.rounds is None or advancement.rounds_made(stage) < stage.rounds) else None
+
+
+def _unpaired(stage: Stage) -> QuerySet[Entry]:
+    sides = Side.objects.filter(Q(entry=OuterRef("pk")) | Q(partner=OuterRef("pk")), match__stage=stage)
+    return Entry.objects.filter(~Exists(sides), competition=stage.competition_id, waiting=False, withdrew_in=None)
+
+
 class Floor:
     def __init__(self, hall: Hall) -> None:
         self.hall, self.competition = hall, hall.competition
@@ -57,76 +73,46 @@ class Floor:
     @cached_property
     def seated(self) -> list[Seated]:
         calls = [call for call in tables.in_play(self.hall).order_by("table") if self._is_playing(call)]
-        scores, minutes = scorepads.live_scores([self.matches[call.match_id] for call in calls]), self.hall.minutes
-        return [
-            Seated(
-                call,
-                self.matches[call.match_id],
-                call.called_at + timedelta(minutes=minutes) if minutes else None,
-                scores.get(call.match_id),
-            )
-            for call in calls
-        ]
+        scores = scorepads.live_scores([self.matches[call.match_id] for call in calls])
+        return [Seated(call, self.matches[call.match_id], scores.get(call.match_id)) for call in calls]
 
     @cached_property
     def queue(self) -> list[Match]:
         return [self.matches[each.match] for each in tables.waiting(self.hall) if each.match in self.matches]
 
-    @property
-    def next_up(self) -> list[Match]:
-        """The queue, less matches whose entries have an earlier one to play: a round robin's are all ready at once."""
-        taken = {entry for each in self.seated for side in each.match.sides.all() for entry in side.entries}
-        found = []
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        """The matches at tables, then each other entry's next one. A round robin's later matches are left out."""
+        found = [Pairing(each.match, each.call.table) for each in self.seated]
+        taken = {entry for each in found for entry in tables.entries_of(each.match)}
         for match in self.queue:
-            entries = {entry for side in match.sides.all() for entry in side.entries}
-            found += [match] * taken.isdisjoint(entries)
-            taken |= entries
+            if taken.isdisjoint(entries := tables.entries_of(match)):
+                found.append(Pairing(match, None))
+            taken.update(entries)
         return found
 
     @property
     def newest(self) -> Seated | None:
-        return max(self.seated, key=lambda each: each.call.pk, default=None)
+        return max(self.seated, key=lambda each: (each.call.called_at, each.call.pk), default=None)
 
     @property
     def free_tables(self) -> list[int]:
         return sorted(set(range(1, self.hall.tables + 1)) - {each.call.table for each in self.seated})
 
     @cached_property
-    def next_round(self) -> int | None:
-        stage = self.competition.stages.filter(number=1, format__in=BY_ROUNDS).first()
-        due = stage and advancement.all_played(stage) and not advancement.is_complete(stage)
-        return advancement.rounds_made(stage) + 1 if stage and due else None
+    def coming_round(self) -> int | None:
+        """The number of the next round that is to be paired, if there is one."""
+        return advancement.rounds_made(self._in_rounds) + 1 if self._in_rounds else None
 
-    @property
-    def hold_ups(self) -> list[tuple[Match, str]]:
-        """The most pressing first."""
-        reasons = {"disputed": "The sides disagree about the score", "reported": "Reported, and not yet confirmed"}
-        settled = set(Result.objects.filter(match__in=self.matches, processed=False).values_list("match", flat=True))
-        found = [
-            (match, reason)
-            for state, reason in reasons.items()
-            for match in self.matches.values()
-            if match.state == state and match.pk not in settled
-        ]
-        later = Side.objects.filter(source_match__in=[each.match for each in self.seated], entry=None)
-        others = (
-            Side.objects.filter(match__in=later.values("match")).exclude(entry=None).prefetch_related("entry__players")
-        )
-        opponent = {side.match_id: str(side) for side in others}
-        kept_waiting = {
-            source: opponent[match] for source, match in later.values_list("source_match", "match") if match in opponent
-        }
-        last_few = self.competition.format in BY_ROUNDS and not self.queue and len(self.seated) <= _LAST_FEW
-        for each in sorted(self.seated, key=lambda each: each.call.called_at):
-            if each.is_late:
-                found.append((each.match, f"{each.call} is over time"))
-            elif last_few:
-                found.append((each.match, f"The next round waits for {str(each.call).lower()}"))
-            elif each.match.pk in kept_waiting and not self.queue:
-                found.append(
-                    (each.match, f"{kept_waiting[each.match.pk]} cannot play until {str(each.call).lower()} ends")
-                )
-        return found
+    @cached_property
+    def next_round(self) -> int | None:
+        """The round that can be paired now."""
+        return self.coming_round if self._in_rounds and advancement.all_played(self._in_rounds) else None
+
+    @cached_property
+    def joining(self) -> list[Entry]:
+        """The late entries that start in `coming_round`."""
+        return by_name(_unpaired(self._in_rounds).prefetch_related("players")) if self._in_rounds else []
 
     @cached_property
     def resting(self) -> list[Match]:
@@ -134,20 +120,32 @@ class Floor:
         rests = with_sides().filter(is_a_rest(), stage__competition=self.competition, sides__entry__isnull=False)
         return list(rests.distinct())
 
+    @property
+    def sitting_out(self) -> list[Entry]:
+        """The entries that have no match in the round that is being played."""
+        byes = (match for match in self.resting if match.outcome == Match.Outcome.BYE)
+        return by_name(entry for match in byes for entry in tables.entries_of(match) if not entry.withdrew_in)
+
+    @property
+    def bye_label(self) -> str:
+        return "Sitting out" if self.competition.format in TABLE_ROUNDS else "Bye"
+
     @cached_property
     def whereabouts(self) -> list[Whereabouts]:
         """From A to Z, everyone who is at a table, in the queue for one, or resting."""
         found: dict[int, Whereabouts] = {}
-        for match, table in [
-            *((each.match, each.call.table) for each in self.seated),
-            *((each, None) for each in self.queue),
-            *((each, None) for each in self.resting),
-        ]:
+        for match, table in [*self.pairings, *(Pairing(each, None) for each in (*self.queue, *self.resting))]:
             for side in match.sides.all():
                 against = " and ".join(str(other) for other in match.sides.all() if other != side)
-                for player in side.players:
-                    found.setdefault(player.pk, Whereabouts(player, match, table, against))
-        return sorted(found.values(), key=lambda each: name_key(each.player.name))
+                for entry in (each for each in side.entries if not each.withdrew_in):
+                    partner = "".join(other.name for other in side.entries if other != entry)
+                    for player in entry.players.all():
+                        found.setdefault(player.pk, Whereabouts(player, match, table, against, partner))
+        return sorted(found.values(), key=lambda each: each.player.sort_key)
+
+    @cached_property
+    def _in_rounds(self) -> Stage | None:
+        return _stage_in_rounds(self.competition)
 
     def _is_playing(self, call: Call) -> bool:
         match = self.matches.get(call.match_id)

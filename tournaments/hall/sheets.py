@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
+from tournaments.models import Competition
 
 T = TypeVar("T")
 
@@ -55,3 +56,11 @@ def standings_tables(sheet: Sheet) -> Iterator[tuple[str, list[dict[str, object]
             layout.heading(sheet, stage, group),
             [layout.table_row(each) for each in standings.placings(sheet, stage, group)],
         )
+
+
+def winners(competition: Competition) -> list[str]:
+    """Return the champion's name, or the names of all who share first place in a finished event."""
+    if competition.champion:
+        return [competition.champion.name]
+    placed = standings.standings(Sheet(competition)) if competition.state == Competition.State.FINISHED else []
+    return [each.entry.name for each in placed if each.place == 1 and not each.entry.withdrew_in]

@@ -2,9 +2,10 @@ from celery import shared_task
 
 from tournaments.hall import tables
 from tournaments.models import Call, Hall
+from tournaments.realtime.failures import RowTask, queue_each
 
 
-@shared_task(name="hall.call")
+@shared_task(name="hall.call", base=RowTask)
 def call(competition_id: int) -> None:
     tables.call_matches(competition_id)
 
@@ -12,5 +13,4 @@ def call(competition_id: int) -> None:
 @shared_task(name="hall.sweep")
 def sweep() -> None:
     running = Hall.objects.filter(competition__state="running").values_list("pk", flat=True)
-    for competition_id in {*running, *Call.objects.filter(ended_at=None).values_list("hall", flat=True)}:
-        tables.queue_calls(competition_id)
+    queue_each("hall.call", {*running, *Call.objects.filter(ended_at=None).values_list("hall", flat=True)})

@@ -1,16 +1,19 @@
 from django.urls import include, path
 
-from tournaments.hall import desk_pages, display_pages, link_urls
+from tournaments.hall import board_pages, desk_pages, display_pages, link_urls
 
 of_a_competition = [
     path("hall/", desk_pages.settings_page, name="hall-settings"),
     path("desk/", desk_pages.desk_page, name="desk"),
-    path("board/", desk_pages.board, name="board"),
+    path("board/", board_pages.board, name="board"),
     path("screen/", display_pages.screen, name="screen"),
-    *(
-        path(f"hall/{name}/", desk_pages.step, {"name": name}, f"hall-{name}")
-        for name in ("partners", "remove-single", "draw", "again", "hold", "go-on")
-    ),
+    path("hall/mark-single/", desk_pages.mark_single, name="hall-mark-single"),
+    path("hall/remove-single/", desk_pages.remove_single, name="hall-remove-single"),
+    path("hall/partners/", desk_pages.draw_partners, name="hall-partners"),
+    path("hall/draw/", desk_pages.close_desk, name="hall-draw"),
+    path("hall/hold/", board_pages.hold, {"held": True}, name="hall-hold"),
+    path("hall/go-on/", board_pages.hold, {"held": False}, name="hall-go-on"),
+    path("hall/again/", board_pages.same_again, name="hall-again"),
     *(path(f"print/{name}/", display_pages.paper, {"name": name}, f"print-{name}") for name in display_pages.LAYOUTS),
 ]
 urlpatterns = [

@@ -1,7 +1,10 @@
 """An event that is played in one room."""
 
+from datetime import datetime, timedelta
+
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from tournaments.models.clubs import Player
 from tournaments.models.competitions import Competition
@@ -18,6 +21,8 @@ class Hall(models.Model):
     check_in_open = models.BooleanField(default=True)
     #: No new match is called, as over a break.
     held = models.BooleanField(default=False)
+    #: The event that "Same as last time" last made from this one.
+    next_event = models.ForeignKey(Competition, models.SET_NULL, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return f"The hall of {self.competition}"
@@ -28,6 +33,8 @@ class Single(models.Model):
 
     hall = models.ForeignKey(Hall, models.CASCADE, related_name="singles")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    #: False for someone who came alone last time, and is expected again.
+    checked_in = models.BooleanField(default=True)
     paid = models.BooleanField(default=False)
 
     class Meta:
@@ -47,6 +54,8 @@ class Call(models.Model):
     table = models.PositiveSmallIntegerField()
     called_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, blank=True)
+    #: How long the match had been played for before this call, if it was interrupted.
+    time_used = models.DurationField(default=timedelta)
 
     class Meta:
         ordering = ["pk"]
@@ -57,6 +66,20 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.table}"
+
+    @property
+    def started_at(self) -> datetime:
+        """When the match would have started, had it not been interrupted."""
+        return self.called_at - self.time_used
+
+    @property
+    def ends_at(self) -> datetime | None:
+        """When its time is up, if the hall has a timer."""
+        return self.started_at + timedelta(minutes=self.hall.minutes) if self.hall.minutes else None
+
+    @property
+    def length(self) -> timedelta:
+        return (self.ended_at or timezone.now()) - self.started_at
 
 
 class Pad(models.Model):

@@ -9,20 +9,25 @@ class Waiting(NamedTuple):
     entries: frozenset[int]
     #: The only table that it can be played at, if one of its entries is pinned.
     pinned_to: int | None = None
+    #: The table at which it was being played, if it was interrupted.
+    was_at: int | None = None
 
 
 def assign(
     queue: Sequence[Waiting], free: Collection[int], busy: Collection[int], kept: Collection[int]
 ) -> dict[int, int]:
-    """Each called match's table. `busy` entries are at a table already, and `kept` tables have someone pinned to them.
+    """Return a table for each match that can be called.
 
-    A pinned match goes first, since it has only the one table. Others take a kept table only when there is no other.
+    `busy` entries cannot be called, and `kept` tables have someone pinned to them. An interrupted match goes first, to
+    its old table if that is free, and its entries play nothing else meanwhile. A pinned match goes next, since it can
+    use only one table. Other matches take a kept table only when there is no other.
     """
     tables, playing, called = sorted(free, key=lambda table: (table in kept, table)), set(busy), {}
-    for waiting in sorted(queue, key=lambda each: each.pinned_to is None):
-        table = waiting.pinned_to or next(iter(tables), None)
+    for waiting in sorted(queue, key=lambda each: (each.was_at is None, each.pinned_to is None)):
+        table = waiting.pinned_to or (waiting.was_at if waiting.was_at in tables else next(iter(tables), None))
         if table in tables and table is not None and playing.isdisjoint(waiting.entries):
             tables.remove(table)
-            playing |= waiting.entries
             called[waiting.match] = table
+        if waiting.match in called or waiting.was_at:
+            playing |= waiting.entries
     return called

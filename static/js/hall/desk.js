@@ -1,56 +1,143 @@
 // The desk: a list that narrows as a name is typed, and marks that are set without leaving the page.
-import "./timers.js";
+import { fold } from "../names.js";
+import { request } from "../requests.js";
 
-const finder = document.querySelector("[data-filter]");
+/** A second tap on a switch within this time is part of a double tap, and does not undo the first. */
+const DOUBLE_TAP_MS = 1000;
+const STATUS_MS = 5000;
+
+const box = document.querySelector("[data-filter]");
+const finder = box.form;
 const list = document.getElementById("arrivals");
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-/** The row whose links and pin are showing. */
+const status = document.getElementById("desk-status");
+/** For each row's switch, when it can next be tapped. It outlasts a live update, which may replace the button. */
+const restsUntil = new Map();
+/** The id of the row whose links and pin are showing. */
 let opened;
+let statusTimer;
 
-function narrow() {
-  const words = plain(finder.value).split(/[\s&]+/);
-  finder.form.classList.toggle("narrowed", finder.value.trim() !== "");
-  for (const row of list.querySelectorAll("[data-name]")) {
-    row.hidden = !words.every((word) => plain(row.dataset.name).includes(word));
-    row.querySelector("[data-more]").ariaExpanded = row.classList.toggle("opened", row.dataset.name === opened);
-  }
-}
+const wordsOf = (text) => fold(text).split(" ").filter(Boolean);
+const isSame = (typed, name) => wordsOf(typed).join("") === wordsOf(name).join("");
+const partsOf = (typed) => typed.split(/[&+]| and /i).filter((part) => fold(part));
+const rows = () => [...list.querySelectorAll("[data-names]")];
 
-/** Enter adds a walk-in only when nobody matches. If one entry does, it is checked in. */
-function enter(event) {
-  const found = list.querySelectorAll("[data-name]:not([hidden])");
-  if (event.key !== "Enter" || !found.length) return;
-  event.preventDefault();
-  if (found.length === 1) found[0].querySelector("[name=checked_in][value=yes]")?.click();
-}
-
-async function mark(event) {
-  const { target: form, submitter: button } = event;
-  if (!("quietly" in form.dataset)) return;
-  event.preventDefault();
-  const body = new FormData(form);
-  body.append(button.name, button.value);
-  const on = button.value === "yes";
-  button.ariaPressed = on;
-  button.value = on ? "no" : "yes";
-  const answer = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
-  if (answer?.type === "opaqueredirect") return finder.value && finder.select();
-  button.ariaPressed = !on;
-  button.value = on ? "yes" : "no";
-  alert("That was not saved. Check the connection, and try again.");
-}
-
-if (finder) {
-  finder.addEventListener("input", narrow);
-  finder.addEventListener("keydown", enter);
-  new MutationObserver(narrow).observe(list, { childList: true });
-  list.addEventListener("submit", mark);
-  list.addEventListener("click", (event) => {
-    const name = event.target.closest("[data-more]")?.closest("[data-name]").dataset.name;
-    if (name === undefined) return;
-    opened = opened === name ? undefined : name;
-    narrow();
+/** Whether each typed word starts a different word of the name, as in tournaments/hall/typed_names.py. */
+function startsWordsOf(typed, name) {
+  const words = wordsOf(name);
+  const starts = wordsOf(typed).sort((one, other) => other.length - one.length);
+  return starts.every((start) => {
+    const at = words.findIndex((word) => word.startsWith(start));
+    return at >= 0 && words.splice(at, 1);
   });
 }
 
-document.querySelector("[data-print]")?.addEventListener("click", () => print());
+/** Whether what was typed fits one of a row's names, or is a pair whose halves fit two of them. */
+function isMatch(row, fits) {
+  const names = row.dataset.names.split("\n");
+  const [first = "", second, third] = partsOf(box.value);
+  if (names.some((name) => fits(box.value, name))) return true;
+  const hasSecond = (taken) => second === undefined || names.some((name, at) => at !== taken && fits(second, name));
+  return third === undefined && names.some((name, at) => fits(first, name) && hasSecond(at));
+}
+
+function narrow() {
+  finder.classList.toggle("narrowed", box.value.trim() !== "");
+  for (const row of rows()) {
+    row.hidden = !isMatch(row, startsWordsOf) && !isMatch(row, isSame);
+    row.querySelector("[data-more]").setAttribute("aria-expanded", row.classList.toggle("opened", row.id === opened));
+  }
+}
+
+/** Returns the rows that Enter could mean. A known name in full means that person, and not a longer name. */
+function rowsMeant() {
+  const isKnown = (part) => [...box.list.options].some((option) => isSame(part, option.value));
+  const whole = partsOf(box.value).filter(isKnown);
+  const fits = (typed, name) =>
+    isSame(typed, name) || (!whole.some((each) => isSame(each, typed)) && startsWordsOf(typed, name));
+  return rows().filter((row) => isMatch(row, fits));
+}
+
+/** Enter checks in a lone match. With no match it lets the form go, to add a walk-in. */
+function enter(event) {
+  if (!event.submitter?.matches("[data-enter]")) return;
+  const found = fold(box.value) ? rowsMeant() : [];
+  const canAdd = finder.querySelector("[data-add]");
+  // At a team event an unknown name is more likely a player's than a new team's.
+  if (!found.length && canAdd && finder.dataset.kind !== "team") return;
+  event.preventDefault();
+  if (found.length === 1) send(found[0], "checked_in", true);
+  else if (found.length) say(`${found.length} names match. Type more, or tap Here beside the right one.`);
+  else if (canAdd)
+    say("No team here has that name or player. To enter a team, type its name and tap Add and check in.");
+  else say("Nobody of that name has entered. An organiser can add a walk-in.");
+}
+
+async function tap(event) {
+  if (!event.target.matches("[data-marks]")) return;
+  event.preventDefault();
+  const [row, { name, value }] = [event.target.closest("[data-names]"), event.submitter];
+  const [key, began] = [`${row.id} ${name}`, performance.now()];
+  if (began < restsUntil.get(key)) return;
+  restsUntil.set(key, Number.POSITIVE_INFINITY);
+  await send(row, name, value === "yes");
+  restsUntil.set(key, began + DOUBLE_TAP_MS);
+}
+
+/** Sets a mark, and shows its tick only once the site has saved it. */
+async function send(row, mark, isOn) {
+  const isArrival = mark === "checked_in" && isOn;
+  const marks = { [mark]: isOn ? "yes" : "no", ...(isArrival && finder.elements.paid.checked && { paid: "yes" }) };
+  const form = row.querySelector("[data-marks]");
+  // Bringing an entry back changes the draw, so the site may have a question to ask first.
+  if (isArrival && "absent" in row.dataset) return submitAsPage(form, marks);
+
+  const body = new FormData(form);
+  for (const [name, value] of Object.entries(marks)) body.append(name, value);
+  const [typed, button] = [box.value, form.elements[mark]];
+  const arrival = `${button?.value === "no" ? "Already here" : "Here"}${marks.paid ? ", and paid" : ""}`;
+  button?.setAttribute("aria-busy", "true");
+  try {
+    await request(form.getAttribute("action"), { method: "POST", body });
+    showMarks(row.id, marks);
+    if (isArrival && marks.paid) finder.elements.paid.checked = false;
+    if (typed && box.value === typed && finder.contains(document.activeElement)) box.select();
+    say(isArrival ? `${arrival}: ${row.dataset.label}` : "");
+  } catch (failure) {
+    say(`Not saved: ${row.dataset.label}. ${failure.message}`, true);
+  }
+  button?.removeAttribute("aria-busy");
+}
+
+function submitAsPage(form, marks) {
+  for (const [name, value] of Object.entries(marks))
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  form.submit();
+}
+
+function showMarks(rowId, marks) {
+  for (const [name, value] of Object.entries(marks)) {
+    const button = document.querySelector(`#${rowId} .switch[name=${name}]`);
+    button?.setAttribute("aria-pressed", value === "yes");
+    button?.setAttribute("value", value === "yes" ? "no" : "yes");
+  }
+}
+
+/** Shows a line at the top of the screen. A failure stays until the next mark is tried. */
+function say(text, isFailure = false) {
+  clearTimeout(statusTimer);
+  status.textContent = text;
+  status.className = text && (isFailure ? "notice problem" : "notice");
+  if (text && !isFailure) statusTimer = setTimeout(say, STATUS_MS, "");
+}
+
+box.addEventListener("input", narrow);
+finder.addEventListener("submit", enter);
+list.addEventListener("submit", tap);
+list.addEventListener("click", (event) => {
+  const row = event.target.closest("[data-more]")?.closest("[data-names]");
+  if (!row) return;
+  opened = opened === row.id ? undefined : row.id;
+  narrow();
+});
+document.addEventListener("live-update", narrow);
+narrow();

@@ -1,9 +1,11 @@
 // Turns the big screen's slides. They are stacked in one box that scrolls, so a live update does not restart them.
+import { keepAwake } from "./keep-awake.js";
 import "./timers.js";
 
 const SLIDE_MS = 9000;
 /** People are waiting to learn their table, so those slides come round again after this many others. */
 const OTHERS_IN_A_ROW = 3;
+const SMALLEST_FIT = 0.35;
 
 const slides = document.getElementById("slides");
 let showing = 0;
@@ -17,11 +19,22 @@ function runningOrder() {
   return others.flatMap((slide, index) => (index % OTHERS_IN_A_ROW ? [slide] : [...tables, slide]));
 }
 
+/** Makes a slide's type smaller until all of it shows, so that no name is ever cut. */
+function fit(slide) {
+  for (let scale = 1; scale > SMALLEST_FIT; scale *= 0.95) {
+    slide.style.setProperty("--fit", scale);
+    if (slide.scrollHeight <= slide.clientHeight && slide.scrollWidth <= slide.clientWidth) return;
+  }
+}
+
 function show(index = showing) {
   const order = runningOrder();
   showing = (index + order.length) % order.length || 0;
-  slides.scrollTop = [...slides.children].indexOf(order[showing]) * slides.clientHeight;
-  slides.dataset.showing = order[showing]?.dataset.kind ?? "";
+  const slide = order[showing];
+  if (!slide) return;
+  fit(slide);
+  slides.scrollTop += slide.getBoundingClientRect().top - slides.getBoundingClientRect().top;
+  slides.dataset.showing = slide.dataset.kind ?? "";
 }
 
 function turn(by) {
@@ -38,7 +51,7 @@ addEventListener("keydown", (event) => {
   }
 });
 addEventListener("dblclick", () => document.documentElement.requestFullscreen?.());
-addEventListener("resize", () => show());
-new MutationObserver(() => show()).observe(slides, { childList: true });
-navigator.wakeLock?.request().catch(() => {});
+new ResizeObserver(() => show()).observe(slides);
+document.addEventListener("live-update", () => show());
+keepAwake();
 turn(0);

@@ -9,14 +9,19 @@ function tick() {
   for (const timer of document.querySelectorAll(".timer")) {
     const { since, until } = timer.dataset;
     const left = until - now;
-    timer.ariaLive = "off";
+    timer.setAttribute("aria-live", "off");
     timer.classList.toggle("late", left < 0);
     if (since) timer.textContent = `${Math.max(0, Math.floor((now - since) / 60))} min`;
     else timer.textContent = left < 0 ? `${minutes(-left)} over` : `${minutes(left)} left`;
+  }
+  // The server marks the next moment at which the page changes by the clock alone.
+  const due = document.querySelector("[data-refresh-at]");
+  if (due && now > Number(due.dataset.refreshAt) + 1) {
+    due.remove();
+    document.dispatchEvent(new Event("live-refresh"));
   }
 }
 
 tick();
 setInterval(tick, 1000);
-for (const part of document.querySelectorAll("[data-now]"))
-  new MutationObserver(tick).observe(part, { childList: true });
+document.addEventListener("live-update", tick);

@@ -1,0 +1,73 @@
+"""The board, from which a volunteer runs the room after the draw."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions.setup import open_competition
+from tournaments.hall import desk, hold_ups, next_event, sheets, tables
+from tournaments.hall.desk_pages import refusals_as_messages
+from tournaments.hall.floor import Floor
+from tournaments.models import Competition, Hall, Match, Side
+from tournaments.results.score import score_of
+from tournaments.web.forms import SignedInRequest
+
+_QUEUE_SHOWN = 20
+
+
+@login_required
+def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(request.user, competition_id, Power.SCORE)
+    if competition.state == Competition.State.DRAFT or not Hall.objects.filter(competition=competition).exists():
+        return redirect("desk", competition.pk)
+    hall = desk.hall_of(competition)
+    floor = Floor(hall)
+    return club_page(
+        request,
+        access,
+        "hall/board.html",
+        competition=competition,
+        hall=hall,
+        floor=floor,
+        hold_ups=[(match, text, _reports(match)) for match, text in hold_ups.hold_ups(floor)],
+        pin_clashes=hold_ups.pin_clashes(floor),
+        queue=list(islice(hold_ups.queue_with_reasons(floor), _QUEUE_SHOWN)),
+        refresh_at=hold_ups.next_change(floor),
+        winners=sheets.winners(competition),
+        upcoming=next_event.upcoming(hall),
+    )
+
+
+@login_required
+@require_POST
+def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    tables.hold(request.user, competition, held)
+    return redirect("board", competition.pk)
+
+
+@login_required
+@require_POST
+def same_again(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        new = next_event.same_again(request.user, competition)
+        messages.success(request, f"{new} is set up, and everyone from last time is on its list.")
+        return redirect("desk", new.pk)
+    return redirect("board", competition.pk)
+
+
+def _reports(match: Match) -> list[tuple[Side, str]]:
+    """Return each side that has reported the match, with what it says."""
+    found = []
+    for report in match.reports.all():
+        score = score_of(report)
+        words = filter(None, [score.verdict(match), score.in_words(match, winner_first=True)])
+        found.append((match.sides.all()[report.position], ": ".join(words)))
+    return found

@@ -1,0 +1,103 @@
+"""Names the next event of a regular night after the last one."""
+
+import calendar
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from itertools import count
+
+from tournaments.models.accounts import NAME_LENGTH
+
+_MONTHS = [name.lower() for name in calendar.month_name]
+_PARTS = {
+    "D": r"(?P<day>\d\d?)(?P<th>st|nd|rd|th)?",
+    "M": r"(?P<month>\d\d?)",
+    "N": rf"(?P<month>{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS[1:])}|sept)",
+    "Y": r"(?P<year>\d{4})",
+    "Z": r"(?P<year>\d\d)",
+}
+#: Ways to write a day, the fullest first. Where two read the same text differently, the date of the event decides.
+_DAYS = [
+    [re.compile(rf"(?<!\w){shape.format(**_PARTS)}(?!\w)", re.IGNORECASE) for shape in alike]
+    for alike in (
+        [r"{Y}-{M}-{D}", r"{D}[/.-]{M}[/.-]{Y}", r"{M}[/.-]{D}[/.-]{Y}"],
+        [r"{D}[/.]{M}[/.]{Z}", r"{M}[/.]{D}[/.]{Z}"],
+        [r"{D} (?:of )?{N}\.?,? {Y}", r"{N}\.? {D},? {Y}"],
+        [r"{D} (?:of )?{N}", r"{N}\.? {D}", r"{D}/{M}", r"{M}/{D}"],
+    )
+]
+_MONTH = re.compile(r"\b{N}\.? {Y}\b".format(**_PARTS), re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\w/–-])(?:19|20)\d\d(?![\w/–-])")
+_NUMBER = re.compile(
+    r"(?:\b(?:week|night|round|leg|no\.?) |#| \(?(?=\d+\)?$))(?P<number>\d{1,3})\b(?![/.])", re.IGNORECASE
+)
+
+
+def next_name(name: str, held_on: date, today: date, is_taken: Callable[[str], bool]) -> str:
+    """Return the first free name for the event that follows one which was held on that day.
+
+    A date moves on by whole weeks, until it is not in the past. A month moves on by months, and a number by one.
+    """
+    return next(each for each in _names(name, held_on, today) if len(each) <= NAME_LENGTH and not is_taken(each))
+
+
+def _names(name: str, held_on: date, today: date) -> Iterator[str]:
+    """Yield ever later names. Those with a number come last, and never run out."""
+    if written := _written_day(name, held_on):
+        found, day = written
+        first = max(1, -((day - today).days // 7))
+        yield from (_rewritten(found, day + timedelta(weeks=weeks)) for weeks in range(first, first + 52))
+    elif in_month := _MONTH.search(name):
+        first = max(12 * int(in_month["year"]) + _month(in_month["month"]), 12 * today.year + today.month - 1)
+        for year, month in (divmod(months, 12) for months in range(first, first + 12)):
+            with suppress(ValueError):
+                yield _rewritten(in_month, date(year, month + 1, 1))
+    elif numbered := _NUMBER.search(name):
+        first, (start, end) = int(numbered["number"]) + 1, numbered.span("number")
+        yield from (f"{name[:start]}{number}{name[end:]}" for number in range(first, 1000))
+    elif (in_year := _YEAR.search(name)) and int(in_year[0]) < today.year:
+        yield f"{name[: in_year.start()]}{today.year}{name[in_year.end() :]}"
+    stem = name[: NAME_LENGTH - 8].rstrip()
+    yield from (f"{stem} ({number})" if stem[-1].isdigit() else f"{stem} {number}" for number in count(2))
+
+
+def _written_day(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
+    """Return where the name gives a day, and the reading of it that is nearest to when the event was held."""
+    for alike in _DAYS:
+        readings = []
+        for found in filter(None, (pattern.search(name) for pattern in alike)):
+            year = found.groupdict().get("year")
+            for each in [int(year) + 2000 * (len(year) == 2)] if year else range(held_on.year - 1, held_on.year + 2):
+                with suppress(ValueError):
+                    readings.append((found, date(each, _month(found["month"]), int(found["day"]))))
+        if readings := [each for each in readings if abs(each[1].year - held_on.year) < 100]:
+            return min(readings, key=lambda reading: abs(reading[1] - held_on))
+    return None
+
+
+def _month(text: str) -> int:
+    return int(text) if text.isdecimal() else [name[:3] for name in _MONTHS].index(text[:3].casefold())
+
+
+def _rewritten(found: re.Match[str], day: date) -> str:
+    """Return the name with another day in place of the one that was found, written in the same style."""
+    old = {part: text for part, text in found.groupdict().items() if text}
+    numeric = old["month"].isdecimal()
+    padded = any(old.get(part, "").startswith("0") for part in ("day", "month")) or (numeric and len(old["month"]) == 2)
+    in_full = old["month"].lower() in _MONTHS
+    month = calendar.month_name[day.month] if in_full else calendar.month_abbr[day.month]
+    new = {
+        "day": str(day.day).zfill(2 if padded else 1),
+        "th": "th" if 4 <= day.day % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th"),
+        "month": str(day.month).zfill(2 if padded else 1)
+        if numeric
+        else month.upper()
+        if old["month"].isupper()
+        else month,
+        "year": str(day.year)[-len(old.get("year", "")) :],
+    }
+    name = found.string
+    for part in sorted(old, key=found.start, reverse=True):
+        name = f"{name[: found.start(part)]}{new[part]}{name[found.end(part) :]}"
+    return name

@@ -1,0 +1,54 @@
+"""“Same as last time”: sets up the next event of a regular night from the last one."""
+
+from dataclasses import replace
+
+from django.utils import timezone
+
+from tournaments.clubs.changes import changing
+from tournaments.clubs.names import name_key
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions import entries, setup
+from tournaments.hall import desk
+from tournaments.hall.event_names import next_name
+from tournaments.models import Competition, Entry, Hall, Player, Single, User
+
+
+def upcoming(hall: Hall) -> Competition | None:
+    """Return the event that was made from this one, until its draw is made."""
+    return hall.next_event if hall.next_event and hall.next_event.state == Competition.State.DRAFT else None
+
+
+def same_again(actor: User, old: Competition) -> Competition:
+    """Return a new event with the same settings and tables, in which everyone who was expected is expected again.
+
+    If one has been made from this event already, and has not been drawn, that one is returned.
+    """
+    require(actor, old.club, Power.ORGANISE)
+    with changing(old.club):
+        hall = desk.hall_of(old)
+        if made := upcoming(hall):
+            return made
+        new = setup.create_competition(actor, old.club, replace(setup.plan_of(old), name=_name_after(old)))
+        _invite(actor, hall, desk.set_up(actor, new, hall.tables, hall.minutes, hall.check_in_open))
+        new.series.set(old.series.all())
+        Hall.objects.filter(pk=hall.pk).update(next_event=new)
+    return new
+
+
+def _invite(actor: User, old: Hall, new: Hall) -> None:
+    """Those who played come first, in case there is a cap. Whoever had no partner of their own is listed alone."""
+    alone: list[Player] = [single.player for single in desk.singles(old)]
+    for entry in old.competition.entries.order_by("waiting", "pk").prefetch_related("players"):
+        people = [] if entry.team else list(entry.players.all())
+        if entry.blind_draw or any(player.anonymous for player in people):
+            alone += people
+        else:
+            copy = entries.enter(actor, new.competition, people, title=entry.title, team=entry.team)
+            Entry.objects.filter(pk=copy.pk).update(pinned_table=entry.pinned_table)
+    Single.objects.bulk_create(Single(hall=new, player=each, checked_in=False) for each in alone if not each.anonymous)
+
+
+def _name_after(old: Competition) -> str:
+    taken = {name_key(name) for name in old.club.competitions.values_list("name", flat=True)}
+    held_on, today = (timezone.localdate(each, old.zone) for each in (old.started_at or old.created_at, timezone.now()))
+    return next_name(old.name, held_on, today, lambda name: name_key(name) in taken)
