@@ -70,11 +70,14 @@ def test_no_code_is_printed_that_a_phone_could_not_open(laptop, sheet, settings)
     assert sheet() == ("https://cards.example.org", 2)
 
 
-def test_the_organiser_can_pick_another_of_the_machines_addresses_and_it_is_remembered(laptop, sheet):
+def test_the_organiser_can_pick_another_of_the_machines_addresses_and_it_is_remembered(laptop, sheet, client):
     laptop(CABLE, WIFI)
-    assert sheet(host="laptop.local")[0] == sheet("links/?address=cards.example.org")[0] == "http://10.0.0.23:8000"
+    assert sheet(host="laptop.local")[0] == "http://10.0.0.23:8000"
     assert sheet(host="192.168.0.4")[0] == "http://192.168.0.4:8000"
-    assert sheet("links/?address=192.168.0.4") == ("http://192.168.0.4:8000", 2)
+    sent = [{"host": host, "next": "//cards.example.org/"} for host in ("192.168.0.4", "cards.example.org")]
+    chosen, refused = (client.post("/phone-address/", each, HTTP_HOST="localhost:8000") for each in sent)
+    assert (chosen.url, refused.status_code) == ("/", 422)
+    assert sheet() == ("http://192.168.0.4:8000", 2)
     assert sheet("slips/") == ("http://192.168.0.4:8000", 1)
 
 

@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
 
 from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Power
@@ -69,7 +72,7 @@ def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
 
 
 def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    address, most = PhoneAddress.as_chosen(request), _most_games(competition)
+    address, most = PhoneAddress(request), _most_games(competition)
     slips = [(*each, address.url(reverse("slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
     return {"items": slips, "address": address, "games": range(1, most + 1) if most <= _SLIP_GAMES else ()}
 
@@ -90,7 +93,7 @@ def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
 
 
 def _links(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    address, alone = PhoneAddress.as_chosen(request), competition.club.players.none()
+    address, alone = PhoneAddress(request), competition.club.players.none()
     if hall := Hall.objects.filter(competition=competition).first():
         alone = Player.objects.filter(pk__in=hall.singles.values("player"))
     entered = Player.objects.filter(pk__in=competition.entries.values("players"))
@@ -138,3 +141,12 @@ def paper(request: SignedInRequest, competition_id: int, name: str) -> HttpRespo
     offered = {key: each.title for key, each in LAYOUTS.items() if access.has(each.power)}
     context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
     return club_page(request, access, "hall/paper.html", **context, **chosen.content(request, competition))
+
+
+@login_required
+@require_POST
+def choose_address(request: SignedInRequest) -> HttpResponse:
+    """Choose which of the machine's addresses goes into the codes that this browser is shown."""
+    PhoneAddress(request).choose(request.POST.get("host", ""))
+    back = request.POST.get("next", "")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "home")

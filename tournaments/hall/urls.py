@@ -20,5 +20,6 @@ urlpatterns = [
     path("competitions/<int:competition_id>/", include(of_a_competition)),
     path("entries/<int:entry_id>/mark/", desk_pages.mark, name="mark-entry"),
     path("entries/<int:entry_id>/pin/", desk_pages.pin, name="pin-entry"),
+    path("phone-address/", display_pages.choose_address, name="phone-address"),
     *link_urls.urlpatterns,
 ]

@@ -48,6 +48,11 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def phones_can_open(host: str) -> bool:
+    """Return False for a host that is known to be out of a phone's reach."""
+    return not (is_loopback(host) or any(each.host == host and each.is_doubtful for each in own_addresses()))
+
+
 def _rank(address: Address) -> tuple[bool, ...]:
     return (
         is_loopback(address.host),

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from tournaments.errors import Invalid
 from tournaments.web import network
 
 _SESSION_KEY = "phone_host"
@@ -18,14 +19,6 @@ class PhoneAddress:
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
         self.host, self.port = split_domain_port(request.get_host())
-
-    @classmethod
-    def as_chosen(cls, request: HttpRequest) -> "PhoneAddress":
-        """For a page that offers the other addresses: the one in `?address=` is kept for this browser's session."""
-        address = cls(request)
-        if any(each.host == request.GET.get("address") for each in address.choices):
-            request.session[_SESSION_KEY] = request.GET["address"]
-        return address
 
     @cached_property
     def choices(self) -> list[network.Address]:
@@ -58,6 +51,12 @@ class PhoneAddress:
     @property
     def others(self) -> list[network.Address]:
         return [each for each in self.choices if each.host != urlsplit(self.origin or "").hostname]
+
+    def choose(self, host: str) -> None:
+        """Use one of `choices` for the rest of this browser's session."""
+        if all(each.host != host for each in self.choices):
+            raise Invalid("That is not one of this computer’s addresses now. Go back, and reload the page.")
+        self.request.session[_SESSION_KEY] = host
 
     def url(self, path: str) -> str | None:
         return self.origin and f"{self.origin}{path}"
