@@ -117,8 +117,6 @@ NINJA_PAGINATION_MAX_LIMIT = 2000
 # Security
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-#: How other devices reach this machine, if they can.
-NETWORK_HOST = next((each for each in environment.addresses(_listen_on) if each not in LOOPBACK_HOSTS), "")
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *environment.addresses(_listen_on)]
 ALLOWED_HOSTS += [*environment.host_names(_listen_on), *filter(None, [_site.hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []

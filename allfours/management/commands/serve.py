@@ -3,6 +3,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -14,6 +15,7 @@ from allfours.backups import in_use
 from tournaments.clubs import invitations
 from tournaments.demo import sample_club
 from tournaments.models import Club
+from tournaments.web import network
 
 
 class Command(BaseCommand):
@@ -32,7 +34,7 @@ class Command(BaseCommand):
             connection.close()
             with embedded.workers_and_beat():
                 lines = [f"All Fours is at {url}", *(f"  and at {other}" for other in others)]
-                lines += [self.qr_code(url)] * bool(settings.NETWORK_HOST)
+                lines += [self.qr_code(url)] * network.phones_can_open(urlsplit(url).hostname or "")
                 lines += [f"Its data folder is {settings.DATA_DIR}", *welcome, "Press Ctrl+C to stop."]
                 self.stdout.write("\n".join(lines))
                 self.stdout.flush()
