@@ -1,12 +1,13 @@
 """How often a thing may be done. The counts are in the cache, which every web process shares.
 
-docs/security.md states every limit. Signing in and signing up are counted by allauth, from the settings.
+docs/security.md states every limit. allauth counts sign-ups, sign-ins and changes of password, from the settings.
 """
 
 import ipaddress
 import logging
 import math
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.core.cache import cache
@@ -43,6 +44,13 @@ class Limit(NamedTuple):
         elif used > self.times:
             raise too_fast(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
 
+    def refund(self, who: str) -> None:
+        """Take back one use, unless its period has ended."""
+        count = f"limit:{self.name}:{who}"
+        with suppress(ValueError):
+            if cache.decr(count) <= 0:
+                cache.delete(count)
+
 
 def network_of(address: str) -> str:
     """What a limit by address counts against. One IPv6 subscriber holds a whole /64."""
@@ -57,6 +65,10 @@ def network_of(address: str) -> str:
 
 API_REQUESTS = Limit("api", 12_000, 60, "This token has made too many requests in a minute.")
 CONNECTIONS = Limit("connections", 600, 60, "You have connected too many times in a minute.")
+# Wrong passwords. The first is counted for an account and an address together, or for a browser that is known.
+GUESSES = Limit("guesses", 10, 300, "There have been too many wrong passwords. Try again in five minutes.")
+GUESSES_AT_ACCOUNT = GUESSES._replace(name="guesses-at", times=100)
+GUESSES_FROM_ADDRESS = Limit("guesses-from", 100, 60, "There have been too many wrong passwords. Wait a minute.")
 # These are by address, which a whole hall may share.
 BAD_TOKENS = Limit("bad-tokens", 600, 60, "Too many requests without a valid token have come from this address.")
 VISITORS_CONNECTIONS = Limit("visitors", 6000, 60, "Too many connections have come from this address in a minute.")

@@ -46,17 +46,47 @@ def test_an_ipv6_subscriber_is_one_address():
     assert limits.network_of("::ffff:192.0.2.1") == "192.0.2.1" != limits.network_of("192.0.2.2")
 
 
-def test_wrong_passwords_count_against_the_account_from_anywhere(cast):
+@pytest.fixture
+def passwords(cast):
     for user in (cast.member, cast.scorer):
         user.set_password("a long phrase")
         user.save()
+
+
+def test_wrong_passwords_hold_up_only_the_address_that_sent_them(passwords):
     for guess in range(10):
-        place = {"REMOTE_ADDR": f"192.0.2.{guess}", "HTTP_HOST": f"localhost:{8000 + guess}"}
-        assert sign_in("Member" if guess % 2 else " member", "wrong", **place).status_code == 200
+        name = "Member" if guess % 2 else " member"
+        assert sign_in(name, "wrong", HTTP_HOST=f"localhost:{8000 + guess}").status_code == 200
     refused = sign_in("member", "a long phrase")
-    assert (refused.status_code, refused["Retry-After"]) == (429, "300")
+    assert (refused.status_code, 0 < int(refused["Retry-After"]) <= 300) == (429, True)
     assert "too many wrong passwords" in refused.text
+    assert sign_in("member", "a long phrase", REMOTE_ADDR="192.0.2.1").status_code == 302
     assert sign_in("scorer", "a long phrase").status_code == 302
+
+
+def test_right_passwords_are_not_counted(passwords):
+    assert {sign_in("member", "a long phrase").status_code for _ in range(12)} == {302}
+
+
+def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, monkeypatch):
+    lower(monkeypatch, limits, "GUESSES_AT_ACCOUNT", 12)
+    own, scorers = Client(), Client()
+
+    def comes_back(browser, name="member", password="a long phrase"):
+        browser.post("/account/sign-out/")
+        return browser.post("/account/sign-in/", {"login": name, "password": password}).status_code
+
+    assert comes_back(own) == comes_back(scorers, "scorer") == 302
+    assert [sign_in("member", "wrong").status_code for _ in range(20)] == [200] * 10 + [429] * 10
+    elsewhere = [sign_in("member", "wrong", REMOTE_ADDR=f"192.0.2.{each}").status_code for each in range(3)]
+    assert elsewhere == [200, 200, 429]
+    assert (comes_back(own), comes_back(scorers)) == (302, 429)
+    assert [comes_back(own, password="wrong") for _ in range(11)] == [200] * 10 + [429]
+
+
+def test_one_address_cannot_guess_at_many_accounts(tasks, monkeypatch):
+    lower(monkeypatch, limits, "GUESSES_FROM_ADDRESS", 2)
+    assert [sign_in(name, "wrong").status_code for name in "abc"] == [200, 200, 429]
 
 
 @pytest.mark.parametrize(("action", "page"), [("signup", "/account/sign-up/"), ("login", "/account/sign-in/")])

@@ -1,11 +1,16 @@
-"""Accounts made from the command line, and API tokens."""
+"""Accounts made from the command line, API tokens, and the ending of an account's access."""
 
 import secrets
+from datetime import timedelta
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
 
 from tournaments.errors import Invalid, Missing
 from tournaments.models import ApiToken, User
+from tournaments.models.accounts import Revocation
 from tournaments.realtime.credentials import recheck
 
 
@@ -27,11 +32,29 @@ def issue_token(user: User) -> str:
     return token
 
 
+@transaction.atomic
 def revoke_tokens(user: User, token: str | None = None) -> int:
-    """Revoke one of an account's tokens, or all of them, and close their sockets. Gives how many."""
+    """Revoke one of an account's tokens, or all of them, and close their sockets. Return how many there were."""
     tokens = user.tokens.all() if token is None else user.tokens.filter(digest=ApiToken.digest_of(token))
-    revoked, _ = tokens.delete()
-    if token is not None and not revoked:
+    digests = list(tokens.values_list("digest", flat=True))
+    if token is not None and not digests:
         raise Missing(f"That is not a token of {user.username}.")
+    for digest in digests:
+        Revocation.record(Revocation.Kind.TOKEN, digest)
+    tokens.filter(digest__in=digests).delete()
     recheck(user)
-    return revoked
+    return len(digests)
+
+
+@transaction.atomic
+def note_new_password(user: User) -> int:
+    """End what the old password gave, and return how many tokens that was. Django ends the other sign-ins itself."""
+    Revocation.record(Revocation.Kind.PASSWORD, user.pk)
+    return revoke_tokens(user)
+
+
+def note_sign_out(session_key: str) -> None:
+    """Record that a session was ended, and forget those that would have expired by now in any backup."""
+    longest = timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    Revocation.objects.filter(kind=Revocation.Kind.SESSION, at__lt=timezone.now() - longest).delete()
+    Revocation.record(Revocation.Kind.SESSION, ApiToken.digest_of(session_key))

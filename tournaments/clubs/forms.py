@@ -7,6 +7,7 @@ from tournaments.clubs.founding import time_zones
 from tournaments.clubs.names import clean_name
 from tournaments.errors import Invalid
 from tournaments.models import Role
+from tournaments.web.stale import EditForm
 
 
 class NameField(forms.CharField):
@@ -24,7 +25,7 @@ class ZoneField(forms.ChoiceField):
         super().__init__(choices=lambda: none + [(zone, zone.replace("_", " ")) for zone in time_zones()], **options)
 
 
-class NameForm(forms.Form):
+class NameForm(EditForm):
     name = NameField()
 
 
@@ -37,6 +38,10 @@ class ClubForm(forms.Form):
         initial=True,
         required=False,
     )
+
+
+class SettingsForm(ClubForm, EditForm):
+    pass
 
 
 class FoundingForm(ClubForm):

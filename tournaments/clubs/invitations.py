@@ -7,12 +7,13 @@ from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
 
+from tournaments.clubs import claims, roles
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.clubs.players import delete_if_unused
-from tournaments.errors import Conflict, Missing
-from tournaments.models import Club, Membership, Player, User
+from tournaments.errors import Forbidden, Missing
+from tournaments.models import Club, Player, User
+from tournaments.web.stale import require_unchanged
 
 _SPENT = "This link has been used or withdrawn. Ask for a new one."
 
@@ -44,30 +45,27 @@ def accept_invitation(user: User, token: str) -> Club:
     with changing(club):
         # Read again under the lock, in case two people hold the one link.
         invited = read_invitation(token).player
-        own = club.players.filter(user=user).first()
+        # Removing someone ends their player's invitation, so one that works is an organiser's asking them back.
+        if (removal := roles.barred(club).filter(user=user).first()) and not (invited and invited == removal.player):
+            raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
+        was_member = club.memberships.filter(user=user).exists()
+        membership = roles.admit(club, user)
         if invited:
-            if own and not delete_if_unused(own):
-                raise Conflict(f"You already play in {club} as {own}, so ask an organiser to merge {invited} in.")
-            Player.objects.filter(pk=invited.pk).update(user=user, link_version=F("link_version") + 1)
-        elif own is None and not club.players.filter(name__iexact=str(user), user=None, bot="").exists():
-            # Where the name is already on the list, it is for an organiser to say whether this is the same person.
-            Player.objects.create(club=club, name=str(user), user=user)
-        membership, joined = Membership.objects.get_or_create(club=club, user=user)
-        if joined or invited:
-            audit(club, user, "member.joined", membership, f"Joined as {mention(invited or own or user)}")
+            claims.take_over(user, invited)
+        else:
+            claims.list_or_ask(membership)
+        if invited or not was_member:
+            audit(club, user, "member.joined", membership, f"Joined as {mention(invited or user)}")
     return club
 
 
-def link_member(actor: User, player: Player, user: User) -> None:
-    """An organiser says that a member is one of the players on the list."""
-    require(actor, player.club, Power.ORGANISE)
-    accept_invitation(user, _token(player))
-
-
-def revoke_invitation(actor: User, club: Club, player: Player | None = None) -> None:
+def revoke_invitation(actor: User, club: Club, player: Player | None = None, seen: str | None = None) -> None:
+    """`seen` is the `link_version` that the page showed, so that a link made since then is not withdrawn unseen."""
     require(actor, club, Power.ORGANISE)
     subject = player or club
     with changing(club):
+        subject.refresh_from_db(fields=["link_version"])
+        require_unchanged(seen, str(subject.link_version), "The link")
         type(subject).objects.filter(pk=subject.pk).update(link_version=F("link_version") + 1)
         audit(
             club,

@@ -8,12 +8,14 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs import invitations, players
+from tournaments.clubs import claims, invitations, players
 from tournaments.clubs.forms import PlayersForm
-from tournaments.clubs.names import name_key
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.models import Player
+from tournaments.models.collation import search
+from tournaments.web.forms import SignedInRequest, conflict_as_message, posted, showing_refusals, visitor
+from tournaments.web.namesakes import labelled
 
 
 def player_list(request: HttpRequest, slug: str) -> HttpResponse:
@@ -23,22 +25,24 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
         with showing_refusals(form):
             chosen = form.cleaned_data
             added = players.add_players(user, access.club, chosen["name"], rating=chosen["rating"], bot=chosen["bot"])
-            messages.success(request, f"Added {len(added)} player{pluralize(added)}.")
+            messages.success(request, _added_in_words(added))
             return redirect("players", slug)
     listed = list(access.club.players.all())
-    plays = user is not None and any(player.user_id == user.pk for player in listed)
     sought = request.GET.get("name", "")[:80]
-    page = Paginator([each for each in listed if name_key(sought) in name_key(each.name)], 100).get_page(
-        request.GET.get("page")
-    )
-    context = {"page": page, "sought": sought, "searchable": len(listed) > 20, "plays": plays}
-    return club_page(request, access, "clubs/players.html", form=form, **context)
+    page = Paginator(search(listed, sought), 100).get_page(request.GET.get("page"))
+    context = {"page": page, "rows": labelled(page), "sought": sought, "searchable": len(listed) > 20 or sought}
+    unlisted = user and access.has(Power.PLAY) and all(player.user_id != user.pk for player in listed)
+    may_list_self = unlisted and not claims.waiting(access.club, user)
+    return club_page(request, access, "clubs/players.html", form=form, may_list_self=may_list_self, **context)
 
 
 @login_required
 @require_POST
 def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
-    players.add_self(request.user, open_club(request.user, slug).club)
+    """A member whose name is on the list already must say that they are a namesake."""
+    club = open_club(request.user, slug, Power.PLAY).club
+    if "namesake" in request.POST or not claims.waiting(club, request.user):
+        messages.success(request, f"You are on the list, as {players.add_self(request.user, club)}.")
     return redirect("players", slug)
 
 
@@ -46,8 +50,19 @@ def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
 @require_POST
 def replace_invitation(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
-    invitations.revoke_invitation(request.user, player.club, player)
-    messages.success(request, "The old link no longer works. Here is the new one.")
+    with conflict_as_message(request):
+        invitations.revoke_invitation(request.user, player.club, player, request.POST.get("seen"))
+        messages.success(request, "The old link no longer works. Here is the new one.")
+    return redirect("manage-player", player_id)
+
+
+@login_required
+@require_POST
+def unlink(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    with conflict_as_message(request):
+        claims.unlink(request.user, player, request.POST.get("seen"))
+        messages.success(request, f"{player} is no longer linked to an account.")
     return redirect("manage-player", player_id)
 
 
@@ -55,6 +70,14 @@ def replace_invitation(request: SignedInRequest, player_id: int) -> HttpResponse
 @require_POST
 def remove_player(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
-    players.remove_player(request.user, player)
-    messages.success(request, f"Removed {player}.")
-    return redirect("players", player.club.slug)
+    with conflict_as_message(request):
+        players.remove_player(request.user, player)
+        messages.success(request, f"Removed {player}.")
+        return redirect("players", player.club.slug)
+    return redirect("manage-player", player_id)
+
+
+def _added_in_words(added: list[Player]) -> str:
+    namesakes = [label for player, label in labelled(added) if label != str(player)]
+    note = f" Someone else has the same name as {', '.join(namesakes[:5])}." if namesakes else ""
+    return f"Added {len(added)} player{pluralize(added)}.{note}"

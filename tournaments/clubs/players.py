@@ -13,7 +13,9 @@ from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Player, User
+from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import START_RATING
+from tournaments.realtime.credentials import recheck
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000
@@ -84,11 +86,16 @@ def named(actor: User, club: Club, name: str, field: str) -> Player:
 
 def add_self(actor: User, club: Club) -> Player:
     """Put a member who has only been organising on the list of players."""
-    require(actor, club, Power.PLAY)
     with changing(club):
-        player, added = Player.objects.get_or_create(club=club, user=actor, defaults={"name": str(actor)})
-        if added:
-            audit(club, actor, "player.added", player, f"Added the player {mention(player)}")
+        require(actor, club, Power.PLAY)
+        return add_account(actor, club, actor)
+
+
+def add_account(actor: User, club: Club, user: User) -> Player:
+    """Return a member's player, who is added if there is none. The caller holds the club's lock."""
+    player, added = Player.objects.get_or_create(club=club, user=user, defaults={"name": str(user)})
+    if added:
+        audit(club, actor, "player.added", player, f"Added the player {mention(player)}")
     return player
 
 
@@ -103,6 +110,13 @@ def remove_player(actor: User, player: Player) -> None:
         audit(player.club, actor, "player.removed", player, f"Removed the player {mention(player)}")
         if not delete_if_unused(player):
             raise Conflict(f"{player} has entries or games, so must stay on the club's books.")
+        note_deleted(player)
+
+
+def note_deleted(player: Player) -> None:
+    """Close the sockets of a deleted player's link, and keep a restore from reviving it."""
+    Revocation.record(Revocation.Kind.PLAYER, player.pk)
+    recheck(player)
 
 
 def delete_if_unused(player: Player) -> bool:

@@ -1,15 +1,18 @@
 """A player's private link. It needs no account, lasts until it is revoked, and acts only for that one player."""
 
+from collections.abc import Sequence
+
 from django.contrib.sessions.backends.base import SessionBase
 from django.core import signing
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, changing, lock
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Missing
-from tournaments.models import Player, User
+from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query
 from tournaments.realtime.credentials import recheck
 
@@ -43,12 +46,28 @@ def in_session(session: SessionBase | None) -> Player | None:
         return None
 
 
+def hand_out(actor: User, players: Sequence[Player]) -> list[str]:
+    """Return the paths of some of one club's links, to show to an organiser. They end if that role does."""
+    if players:
+        with transaction.atomic():
+            lock(players[0].club_id)
+            club = require(actor, players[0].club, Power.ORGANISE).club
+            club.memberships.get(user=actor).links_seen.add(*players)
+    return list(map(path_of, players))
+
+
 def revoke(actor: User, player: Player) -> None:
     require(actor, player.club, Power.ORGANISE)
     with changing(player.club):
-        Player.objects.filter(pk=player.pk).update(private_link_version=F("private_link_version") + 1)
+        replace(Player.objects.filter(pk=player.pk))
         audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {mention(player)}")
-        recheck(player)
+
+
+def replace(players: QuerySet[Player]) -> None:
+    """End these players' links, and close the sockets that were opened with them. The caller holds the club's lock."""
+    recheck(*players)
+    players.update(private_link_version=F("private_link_version") + 1)
+    Membership.links_seen.through._default_manager.filter(player__in=players).delete()
 
 
 @Query

@@ -1,39 +1,119 @@
-"""Who belongs to a club, and as what."""
+"""Who belongs to a club and in what role. When a membership or a role ends, so does the access that came with it."""
 
+from django.db.models import F, QuerySet
+
+from tournaments.clubs import notify, private_links
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.mentions import mention
-from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Role, User
+from tournaments.models.accounts import Revocation
+from tournaments.models.clubs import FormerMember
 from tournaments.realtime.credentials import recheck
+from tournaments.web.stale import require_unchanged
 
 
-def set_role(actor: User, club: Club, membership_id: int, role: Role) -> Membership:
+def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str | None = None) -> Membership:
+    """`seen` is the role that the page showed."""
     with changing(club):
         require(actor, club, Power.OWN)
         membership = find(club.memberships.all(), pk=membership_id)
+        require_unchanged(seen, membership.role, f"The role of {membership.user}")
         if role != Role.OWNER:
             keep_an_owner(membership)
-        before, membership.role = membership.role, role
-        membership.save(update_fields=["role"])
-        audit(club, actor, "member.role", membership, f"Changed the role of {mention(membership.user)}", before, role)
+        if role != membership.role:
+            summary = f"Changed the role of {mention(membership.user)}"
+            audit(club, actor, "member.role", membership, summary, membership.role, role)
+            change_role(membership, role)
     return membership
 
 
-def remove_member(actor: User, club: Club, membership_id: int) -> None:
-    """Take an account out of the club. Their player and results stay, and can be claimed by invitation."""
+def remove_member(actor: User, club: Club, membership_id: int, seen: str | None = None) -> User:
+    """Take an account out of the club, and return it. Its player stays. Unless it chose to leave, it is barred."""
     with changing(club):
         require(actor, club, Power.PLAY)
         membership = find(club.memberships.all(), pk=membership_id)
         if membership.user != actor:
             require(actor, club, Power.OWN)
+        require_unchanged(seen, membership.role, f"The role of {membership.user}")
         keep_an_owner(membership)
         audit(club, actor, "member.removed", membership, f"Took {mention(membership.user)} out of the club")
-        club.players.filter(user=membership.user).update(user=None)
-        membership.delete()
-        recheck(membership.user)
+        end_membership(membership, barred=membership.user != actor)
+    return membership.user
+
+
+def let_back(actor: User, club: Club, former_member_id: int) -> Membership:
+    """Make someone who was removed a plain member again, with their old player if nobody else has it."""
+    with changing(club):
+        require(actor, club, Power.ORGANISE)
+        former = find(club.former_members.all(), pk=former_member_id)
+        if not former.barred:
+            raise Conflict(f"{former.user} has already been let back.")
+        membership = admit(club, former.user)
+        club.players.filter(pk=former.player_id or 0, user=None).update(
+            user=former.user, link_version=F("link_version") + 1
+        )
+        audit(club, actor, "member.readmitted", membership, f"Let {mention(former.user)} back into the club")
+    return membership
+
+
+def barred(club: Club) -> QuerySet[FormerMember]:
+    return club.former_members.filter(barred=True)
 
 
 def keep_an_owner(membership: Membership) -> None:
     if not membership.club.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise Conflict("A club needs an owner. Make someone else an owner first.")
+
+
+def organises(membership: Membership) -> bool:
+    return Access(None, membership.club, membership.role).has(Power.ORGANISE)
+
+
+# The callers of the rest have checked permission, and hold the club's lock.
+
+
+def admit(club: Club, user: User) -> Membership:
+    barred(club).filter(user=user).update(barred=False)
+    return Membership.objects.get_or_create(club=club, user=user)[0]
+
+
+def change_role(membership: Membership, role: str) -> None:
+    organised, is_demotion = organises(membership), Role.values.index(role) < Role.values.index(membership.role)
+    membership.role = role
+    membership.save(update_fields=["role"])
+    if organised and not organises(membership):
+        _replace_organisers_links(membership)
+    if is_demotion:
+        Revocation.record(Revocation.Kind.MEMBERSHIP, membership.club_id, membership.user_id)
+        recheck(membership.user)
+
+
+def end_membership(membership: Membership, *, barred: bool) -> None:
+    club, user = membership.club, membership.user
+    own = club.players.filter(user=user)
+    FormerMember.objects.create(club=club, user=user, player=own.first(), barred=barred)
+    private_links.replace(own)
+    own.update(user=None, link_version=F("link_version") + 1)
+    if organises(membership):
+        _replace_organisers_links(membership)
+    elif barred:
+        # They could otherwise use it again under a new account.
+        _replace_joining_link(club)
+    notify.end_for(user, club)
+    membership.delete()
+    Revocation.record(Revocation.Kind.MEMBERSHIP, club.pk, user.pk)
+    recheck(user)
+
+
+def _replace_organisers_links(membership: Membership) -> None:
+    """Replace every link that an organiser could have kept, or have sent to someone."""
+    club = membership.club
+    _replace_joining_link(club)
+    club.players.filter(user=None).update(link_version=F("link_version") + 1)
+    private_links.replace(club.players.filter(link_seen_by=membership))
+
+
+def _replace_joining_link(club: Club) -> None:
+    Club.objects.filter(pk=club.pk).update(link_version=F("link_version") + 1)

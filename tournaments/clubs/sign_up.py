@@ -8,10 +8,11 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.views import SignupView
 from django import forms
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from tournaments.clubs import invitations
+from tournaments.clubs import accounts, invitations, sign_in
 from tournaments.clubs.forms import NameField
 from tournaments.limits import too_fast
 from tournaments.models import User
@@ -33,26 +34,31 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         if "logged_" not in message_template:
             super().add_message(request, level, message_template, *args, **kwargs)
 
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        """Check that a username is free by `username_key`, where allauth would leave it to the database."""
+        super().clean_username(username, shallow=True)
+        if not shallow and User.objects.named(username):
+            raise self.validation_error("username_taken")
+        return username
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        return sign_in.authenticate(request, credentials["username"], credentials["password"])
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **options)
+        sign_in.remember_browser(response, user)
+        return response
+
     def logout(self, request: HttpRequest) -> None:
         user = visitor(request)
+        accounts.note_sign_out(request.session.session_key or "")
         super().logout(request)
         recheck(user)
 
+    @transaction.atomic
     def set_password(self, user: User, password: str) -> None:
         super().set_password(user, password)
-        recheck(user)
-
-    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """allauth would answer 200, as if this were one more wrong password."""
-        try:
-            super().pre_authenticate(request, **credentials)
-        except forms.ValidationError as error:
-            raise too_fast("There have been too many wrong passwords. Try again in five minutes.", 300) from error
-
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """One count an account. allauth's has the Host header in it, so each made-up port would earn more guesses."""
-        # By way of capitals, which is how PostgreSQL compares names: to it, a dotless i is an i.
-        return str(credentials.get("username", "")).upper().casefold()
+        accounts.note_new_password(user)
 
 
 def too_many_tries(request: HttpRequest) -> HttpResponse:
@@ -102,7 +108,9 @@ class InvitedSignUp(SignupView):  # type: ignore[misc]
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        return self.accept(self.user) if self.accept and self.user else response
+        if self.accept and self.user:
+            response["Location"] = self.accept(self.user)["Location"]
+        return response
 
 
 def invitation(request: HttpRequest, token: str) -> HttpResponse:

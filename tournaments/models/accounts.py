@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
+from django.utils import timezone
 
 from tournaments.models.compiled import Query
 
@@ -32,7 +33,7 @@ class Accounts(UserManager["User"]):
         """Return the account with exactly this username, or else the one whose username differs only in case."""
         if not username.isprintable():
             return None
-        exact = self.filter(username=unicodedata.normalize("NFKC", username)).first()
+        exact = self.filter(username=username).first()
         return exact or self.filter(username_key=username_key(username)).first()
 
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -88,6 +89,42 @@ class ApiToken(models.Model):
     @classmethod
     def owner_of(cls, token: str) -> User | None:
         return _owner.first(cls.digest_of(token))
+
+
+class Revocation(models.Model):
+    """Records that some access was ended, so that restoring an earlier backup can end it again.
+
+    A link needs no row here, because replacing one raises a counter on its player or its club.
+    """
+
+    class Kind(models.TextChoices):
+        #: The subject of each is a digest.
+        TOKEN = "token"
+        SESSION = "session"
+        #: The subject is an account's id.
+        PASSWORD = "password"
+        #: A removal or a demotion. The subject is the ids of the club and the account.
+        MEMBERSHIP = "membership"
+        #: An account was unlinked from a player. The subject is the ids of the player and the account.
+        CLAIM = "claim"
+        #: A player was removed or merged away, or was made anonymous. The subject is the player's id.
+        PLAYER = "player"
+        ERASURE = "erasure"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    subject = models.CharField(max_length=64)
+    #: The last time that it happened.
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_revocation_a_subject")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject}"
+
+    @classmethod
+    def record(cls, kind: str, *subject: object) -> None:
+        cls.objects.update_or_create(kind=kind, subject=" ".join(map(str, subject)), defaults={"at": timezone.now()})
 
 
 @Query

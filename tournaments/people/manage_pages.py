@@ -13,10 +13,11 @@ from tournaments.clubs import invitations, players
 from tournaments.clubs.forms import NameForm
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import absolute_url, club_page
-from tournaments.errors import Conflict
 from tournaments.models import Player, Result
+from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging, privacy
-from tournaments.web.forms import SignedInRequest, choose_row, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, choose_row, conflict_as_message, posted, showing_refusals
+from tournaments.web.namesakes import labelled
 
 
 class OwnDetailsForm(NameForm):
@@ -26,6 +27,10 @@ class OwnDetailsForm(NameForm):
 class DetailsForm(OwnDetailsForm):
     number = forms.CharField(label="Membership number", required=False)
     rating = forms.FloatField(label="Starting rating", help_text="Changing it replays their games.", required=False)
+
+    def clean_rating(self) -> float | None:
+        """An emptied field means the usual starting rating."""
+        return START_RATING if self.data.get("rating") == "" else self.cleaned_data["rating"]
 
 
 @login_required
@@ -60,8 +65,8 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
                 messages.success(request, f"{gone} is merged into {kept}.")
                 return redirect(kept)
             merging.check_merge(kept, gone)
-            both = [(each, _result_count(each)) for each in (kept, gone)]
-    likely = [] if both else merging.likely_duplicates(kept)[:5]
+            both = [(each, label, _result_count(each)) for each, label in labelled([kept, gone])]
+    likely = [] if both else labelled(merging.likely_duplicates(kept)[:5])
     return club_page(request, access, "people/merge.html", player=kept, form=form, both=both, likely=likely)
 
 
@@ -81,14 +86,11 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
     access = players.require_own_or_organiser(request.user, player)
     if request.method == "POST":
-        try:
-            renamed = privacy.anonymise(request.user, player)
-        except Conflict as refusal:
-            messages.error(request, refusal.message)
-        else:
+        with conflict_as_message(request):
+            renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
             messages.success(request, f"Done. The record now goes by “{renamed}”.")
             return redirect("home") if player.user == request.user else redirect(renamed)
-    return club_page(request, access, "people/anonymise.html", player=player)
+    return club_page(request, access, "people/anonymise.html", player=player, seen=privacy.identity(player))
 
 
 def _result_count(player: Player) -> int:

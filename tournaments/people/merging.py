@@ -13,7 +13,6 @@ from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people.details import first_result
 from tournaments.ratings import ledger
-from tournaments.realtime.credentials import recheck
 
 _MOST_COMPARED = 20_000
 
@@ -44,7 +43,7 @@ def merge(actor: User, kept: Player, gone: Player) -> Player:
         gone.log_mentions.update(player=kept)
         gone.former_members.update(player=kept)
         notify.merge_players(kept, gone)
-        recheck(gone)
+        players.note_deleted(gone)
         gone.delete()
         kept.save()
         ledger.replay_from(club, place)

@@ -1,23 +1,20 @@
 """A person's rights over their record: a copy of it, and having their name taken off it."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q
 
-from tournaments.clubs import erased, players, roles
+from tournaments.clubs import players
 from tournaments.clubs.changes import audit
-from tournaments.clubs.jobs import check_no_import
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
-from tournaments.models import AuditEntry, Club, Honour, Player, Report, Result, Role, User
-from tournaments.models.clubs import Mention
+from tournaments.models import Honour, Player, Result, Role, User
+from tournaments.people.erasure import erase
 from tournaments.ratings.score_lines import score_lines
-from tournaments.realtime.credentials import recheck
+from tournaments.web.stale import fingerprint, require_unchanged
 
 
 def data_of(actor: User, player: Player) -> dict[str, Any]:
@@ -25,6 +22,7 @@ def data_of(actor: User, player: Player) -> dict[str, Any]:
     club = players.require_own_or_organiser(actor, player).club
     results = Result.objects.filter(sides__appearances__player=player).exclude(status=Result.Status.STAGED)
     about = {row[0]: row[1:] for row in results.values_list("pk", "status", "match__stage__competition__name")}
+    days = dict(results.exclude(played_on=None).values_list("pk", "played_on"))
     names, account = dict(club.players.values_list("pk", "name")), player.user
     logged = Q(subject_type=Player._meta.label_lower, subject_id=player.pk) | Q(actor=account, actor__isnull=False)
     fields = ("name", "former_names", "email", "number", "start_rating", "created_at")
@@ -48,6 +46,7 @@ def data_of(actor: User, player: Player) -> dict[str, Any]:
             {
                 "id": line.id,
                 "played_at": line.played_at,
+                "played_on": days.get(line.id),
                 **dict(zip(("status", "competition"), about.get(line.id, ()), strict=False)),
                 "sides": [
                     {"players": list(map(names.get, ids)), "games": games, "points": points, "hang_jacks": hang_jacks}
@@ -65,65 +64,25 @@ def data_of(actor: User, player: Player) -> dict[str, Any]:
     }
 
 
-def anonymise(actor: User, player: Player) -> Player:
+def anonymise(actor: User, player: Player, seen: str | None = None) -> Player:
     """Erase a player's name and details, and take their account out of the club. No result or rating changes."""
-    club = players.require_own_or_organiser(actor, player).club
+    club = player.club
     with up_to_date(club):
         player = players.find_player(player.pk)
+        players.require_own_or_organiser(actor, player)
         if player.bot or player.anonymous:
             raise Conflict(f"{player} is {'a bot' if player.bot else 'already anonymous'}.")
-        check_no_import(club)
-        names, account = [player.name, *player.former_names], player.user
-        live_play().forget(player)
-        if account:
-            names.append(str(account))
-            _leave(actor, club, account)
-        erased.remember(player, names=names, number=player.number, email=player.email)
-        player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
-        player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
-        player.private_link_version += 1
-        player.save()
-        recheck(player, account)
-        _rewrite_log(club, names, player.name, account)
-        player.log_mentions.update(name=player.name)
-        if account:
-            Mention.objects.filter(entry__club=club, user=account).update(name=player.name, user=None, player=player)
-        mentions = Q(*(("text__contains", name) for name in names), _connector=Q.OR)
-        club.notices.filter(mentions | Q(user=account)).update(
-            text="This notice named someone who has left", mail_due_at=None
-        )
-        for job in club.imports.filter(changes__players__has_key=str(player.pk)):
-            del job.changes["players"][str(player.pk)]
-            job.save(update_fields=["changes"])
-        audit(
-            club, None if actor == account else actor, "player.anonymised", player, f"Made {mention(player)} anonymous"
-        )
+        require_unchanged(seen, identity(player), player.name)
+        is_own = player.user == actor
+        if not is_own and club.memberships.filter(user=player.user).exclude(role=Role.MEMBER).exists():
+            require(actor, club, Power.OWN)
+        erase(player)
+        audit(club, None if is_own else actor, "player.anonymised", player, f"Made {mention(player)} anonymous")
+        if is_own:
+            club.audit_entries.filter(action="player.anonymised", subject_id=player.pk).update(anonymous_actor=player)
     return player
 
 
-def _leave(actor: User, club: Club, account: User) -> None:
-    """What someone did as a scorer or an organiser stays theirs in the log, which is the club's own record."""
-    membership = club.memberships.get(user=account)
-    if membership.role == Role.MEMBER:
-        club.audit_entries.filter(actor=account).update(actor=None)
-    elif actor != account:
-        require(actor, club, Power.OWN)
-    roles.keep_an_owner(membership)
-    membership.delete()
-    club.results.filter(entered_by=account).update(entered_by=None)
-    Report.objects.filter(match__stage__competition__club=club, reported_by=account).update(reported_by=None)
-
-
-def _rewrite_log(club: Club, names: Sequence[str], instead: str, account: User | None) -> None:
-    """Other players' longer names are matched too, so that erasing "Ann" leaves "Ann Lee" whole."""
-    longer = {other for other in club.players.values_list("name", flat=True) if any(name in other for name in names)}
-    choices = "|".join(map(re.escape, sorted({*names, *longer}, key=len, reverse=True)))
-    pattern, texts = re.compile(rf"(?<!\w)(?:{choices})(?!\w)"), ("summary", "before", "after")
-    mentions = Q(*((f"{text}__contains", name) for text in texts for name in names), _connector=Q.OR)
-    for entry in AuditEntry.objects.filter(mentions, club=club):
-        had = [getattr(entry, text) for text in texts]
-        now = [pattern.sub(lambda found: instead if found[0] in names else found[0], each) for each in had]
-        if now != had:
-            entry.summary, entry.before, entry.after = now
-            entry.actor_id = None if account and entry.actor_id == account.pk else entry.actor_id
-            entry.save()
+def identity(player: Player) -> str:
+    """Return a fingerprint of whose record this is."""
+    return fingerprint(player.name, player.user_id)

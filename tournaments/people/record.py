@@ -70,7 +70,7 @@ class Record:
             for side in line.sides[1:]:
                 for pk in side.players:
                     met[pk].append((line, side.games))
-        return sorted(self._tallies(met), key=lambda each: (-each.played, each.player.name))
+        return sorted(self._tallies(met), key=lambda each: (-each.played, each.player.sort_key))
 
     def partners(self) -> list[Tally]:
         """The best first: those with whom the player has most outdone the ratings."""
@@ -78,7 +78,7 @@ class Record:
         for line in self.lines:
             for pk in set(line.sides[0].players) - {self.player.pk}:
                 met[pk].append((line, line.sides[1].games))
-        return sorted(self._tallies(met), key=lambda each: (-each.surplus, -each.played, each.player.name))
+        return sorted(self._tallies(met), key=lambda each: (-each.surplus, -each.played, each.player.sort_key))
 
     def against(self, opponent: Player) -> list[ScoreLine]:
         return [line for line in self.lines if any(opponent.pk in side.players for side in line.sides[1:])]

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
@@ -70,6 +71,15 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
         if refusal.is_question:
             raise
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+@contextmanager
+def conflict_as_message(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form to keep: show a conflict at the top of the next page, and carry on after the block."""
+    try:
+        yield
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
 
 
 def choose_row(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:

@@ -5,11 +5,14 @@ A label holds only what anyone who can see the club may know, so it is the same 
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db.models import Count, OuterRef, Subquery
 
 from tournaments.models import Entry, Player, Rating, Team
+
+T = TypeVar("T")
 
 
 def labels(rows: Iterable[object]) -> list[str]:
@@ -23,7 +26,7 @@ def labels(rows: Iterable[object]) -> list[str]:
     return [" & ".join(map(_label, players)) or str(row) for row, players in zip(rows, people, strict=True)]
 
 
-def labelled(rows: Iterable[object]) -> list[tuple[object, str]]:
+def labelled(rows: Iterable[T]) -> list[tuple[T, str]]:
     """Return each row with its label, for a template's loop."""
     rows = list(rows)
     return list(zip(rows, labels(rows), strict=True))

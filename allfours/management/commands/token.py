@@ -27,7 +27,7 @@ class Command(BaseCommand):
         server.check_database()
         if User._meta.db_table not in connection.introspection.table_names():
             call_command("migrate", interactive=False, verbosity=0)
-        user = User.objects.filter(username__iexact=name).first()
+        user = User.objects.named(name)
         if user is None and not create:
             raise CommandError(f"There is no account named {name!r}.{'' if revoke else ' Add --create to make it.'}")
         try:

@@ -1,0 +1,111 @@
+"""Ties a member's account to a player on the club's list.
+
+Anyone can type any name, so a member whose name is already on the list waits for an organiser to say whether that
+player is them.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.urls import reverse
+
+from tournaments.clubs import notify
+from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.players import add_account, delete_if_unused, find_player
+from tournaments.errors import Conflict
+from tournaments.models import Club, Membership, Notice, Player, User
+from tournaments.models.accounts import Revocation
+from tournaments.models.collation import sort_key
+from tournaments.realtime.credentials import recheck
+from tournaments.web.stale import require_unchanged
+
+
+class Claim(NamedTuple):
+    """A member who has no player, and the unclaimed players who have the same name."""
+
+    membership: Membership
+    players: list[Player]
+
+
+def unclaimed(club: Club) -> QuerySet[Player]:
+    return club.players.filter(user=None, bot="", anonymous=False)
+
+
+def waiting(club: Club, user: User | None = None) -> list[Claim]:
+    """Return the club's claims, or only this account's."""
+    plays = Exists(club.players.filter(user=OuterRef("user")))
+    memberships = club.memberships.exclude(plays).select_related("user").order_by("pk")
+    keyed = [(each, sort_key(each.user)) for each in (memberships.filter(user=user) if user else memberships)]
+    namesakes = defaultdict(list)
+    for player in unclaimed(club).filter(sort_key__in=[key for _, key in keyed]):
+        namesakes[player.sort_key].append(player)
+    return [Claim(membership, namesakes[key]) for membership, key in keyed if namesakes[key]]
+
+
+def list_or_ask(membership: Membership) -> None:
+    """Put a new member on the list of players, or ask the organisers if their name is there already."""
+    club, user = membership.club, membership.user
+    if not (claims := waiting(club, user)):
+        Player.objects.get_or_create(club=club, user=user, defaults={"name": str(user)})
+        return
+    players = claims[0].players
+    text = f"Someone has joined {club} as {players[0]}, who is already on the list. Say whether it is the same person"
+    path = reverse("members", args=[club.slug])
+    notify.tell_organisers(club, Notice.Kind.MEMBER, f"namesake:{membership.pk}", text, path, naming=players)
+
+
+def link_member(actor: User, club: Club, membership_id: int, player_id: int | None) -> Player:
+    """Give a member a player from the list or, without `player_id`, a new one."""
+    with changing(club):
+        require(actor, club, Power.ORGANISE)
+        user = find(club.memberships.all(), pk=membership_id).user
+        if own := club.players.filter(user=user).first():
+            raise Conflict(f"{user} is already on the list, as {own}.")
+        if player_id is None:
+            player = add_account(actor, club, user)
+        elif listed := unclaimed(club).filter(pk=player_id).first():
+            player = listed
+            take_over(user, player)
+            audit(club, actor, "player.linked", player, f"Linked {mention(player)} to the account of {mention(user)}")
+        else:
+            raise Conflict("That player has an account already, or is no longer on the list.")
+        if user != actor:
+            text, key = f"You can now play in {club}, as {player}", f"linked:{player.pk}:{player.link_version}"
+            path = player.get_absolute_url()
+            notify.tell([notify.News(user, club.pk, Notice.Kind.MEMBER, key, text, path, [player.pk])])
+    return player
+
+
+def unlink(actor: User, player: Player, seen: str | None = None) -> None:
+    """Take back a link that was made by mistake. The account stays a member. `seen` is its id, as the page had it."""
+    club = player.club
+    with changing(club):
+        require(actor, club, Power.ORGANISE)
+        user = find_player(player.pk).user
+        if user is None:
+            raise Conflict(f"{player} is not linked to an account.")
+        require_unchanged(seen, str(user.pk), f"The account of {player}")
+        audit(club, actor, "player.unlinked", player, f"Unlinked {mention(player)} from the account of {mention(user)}")
+        release(player.pk, user)
+
+
+def release(player_id: int, user: User) -> None:
+    Player.objects.filter(pk=player_id, user=user).update(user=None)
+    Revocation.record(Revocation.Kind.CLAIM, player_id, user.pk)
+    recheck(user)
+
+
+def take_over(user: User, player: Player) -> None:
+    """Make a player this account's, in place of any that it has never played as. The caller holds the club's lock."""
+    if own := player.club.players.filter(user=user).first():
+        player.teams.add(*own.teams.all())
+        own.captaincies.update(captain=player)
+        own.log_mentions.update(player=player)
+        notify.merge_players(player, own)
+        if not delete_if_unused(own):
+            raise Conflict(f"You already play in {player.club} as {own}, so ask an organiser to merge {player} in.")
+    email = player.email or (own.email if own else "")
+    Player.objects.filter(pk=player.pk).update(user=user, email=email, link_version=F("link_version") + 1)

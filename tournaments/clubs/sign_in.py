@@ -1,0 +1,61 @@
+"""Checks a password, and limits wrong guesses in a way that a guesser cannot use to lock the account's owner out."""
+
+import hashlib
+import secrets
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from tournaments import limits
+from tournaments.models import User
+from tournaments.models.accounts import username_key
+
+#: Marks a browser that has signed in to an account before. It gives that browser a count of its own, and nothing else.
+_COOKIE = "known_browser"
+_COOKIE_SECONDS = 365 * 24 * 3600
+
+
+def authenticate(request: HttpRequest, username: str, password: str) -> User | None:
+    """Return the account if the password is its own. A guess is counted before it is tried, and refunded if right."""
+    user = User.objects.named(username)
+    counts = _counts(request, username, user)
+    for limit, who in counts:
+        limit.spend(who)
+    if user is None:
+        # This takes as long as checking a password, so the time does not show which usernames exist.
+        User().set_password(password)
+    if user is None or not user.check_password(password):
+        return None
+    for limit, who in counts:
+        limit.refund(who)
+    return user
+
+
+def remember_browser(response: HttpResponse, user: User) -> None:
+    response.set_signed_cookie(
+        _COOKIE,
+        secrets.token_hex(8),
+        _salt(user),
+        max_age=_COOKIE_SECONDS,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[limits.Limit, str]]:
+    """The account's own count comes last, so one address can add only a few guesses to it."""
+    if user and (browser := request.get_signed_cookie(_COOKIE, "", _salt(user), _COOKIE_SECONDS)):
+        return [(limits.GUESSES, browser)]
+    account = hashlib.sha256(username_key(username).encode(errors="replace")).hexdigest()
+    address = limits.network_of(request.META.get("REMOTE_ADDR", ""))
+    return [
+        (limits.GUESSES_FROM_ADDRESS, address),
+        (limits.GUESSES, f"{account}:{address}"),
+        (limits.GUESSES_AT_ACCOUNT, account),
+    ]
+
+
+def _salt(user: User) -> str:
+    """It changes with the password, so someone who knew an old one gets no extra guesses at the new one."""
+    return f"{user.pk}:{user.get_session_auth_hash()}"

@@ -1,0 +1,71 @@
+"""Takes one person's name and details out of everything that a club holds."""
+
+from collections.abc import Collection
+from copy import copy
+
+from tournaments.clubs import erased, notify, private_links, roles
+from tournaments.clubs.jobs import check_no_import, forget_in_imports
+from tournaments.live_play import live_play
+from tournaments.models import Player, Report, User
+from tournaments.models.accounts import Revocation
+from tournaments.models.clubs import Mention
+from tournaments.models.collation import fold, search
+from tournaments.web.idempotency import erase_from_answers
+
+#: Stands in the log where a name was the erased person's, but the line may have been about a namesake.
+_UNCERTAIN = "(name erased)"
+
+
+def erase(player: Player) -> None:
+    """Make a player anonymous, in memory too. The caller has checked permission, and holds the club's lock."""
+    club = player.club
+    check_no_import(club)
+    if membership := club.memberships.filter(user=player.user).first():
+        roles.keep_an_owner(membership)
+        roles.end_membership(membership, barred=False)
+    logged = player.log_mentions.filter(user=None).values_list("name", flat=True)
+    spellings = {player.name, *player.former_names, *logged}
+    erased.remember(player, names=spellings, number=player.number, email=player.email)
+
+    private_links.replace(Player.objects.filter(pk=player.pk))
+    player.refresh_from_db()
+    live_play().forget(player)
+    # An account that played as this player has left, unless it has since come back as someone else.
+    for account in User.objects.filter(former_members__player=player).exclude(memberships__club=club).distinct():
+        _forget_account(player, account)
+    player.former_members.update(player=None)
+
+    player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
+    player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
+    player.save()
+    _forget_names(player, spellings)
+    Revocation.record(Revocation.Kind.ERASURE, player.pk)
+
+
+def _forget_account(player: Player, account: User) -> None:
+    """Credit what an account did in the club to its anonymous player, or to nobody."""
+    club, as_it_was = player.club, copy(player)
+    as_it_was.user = account
+    live_play().forget(as_it_was)
+    Mention.objects.filter(entry__club=club, user=account).update(user=None, player=player)
+    club.audit_entries.filter(actor=account).update(actor=None, anonymous_actor=player)
+    club.imports.filter(made_by=account).update(made_by=None)
+    club.results.filter(entered_by=account).update(entered_by=None)
+    Report.objects.filter(match__stage__competition__club=club, reported_by=account).update(reported_by=None)
+
+
+def _forget_names(player: Player, spellings: Collection[str]) -> None:
+    player.log_mentions.update(name=player.name, user=None)
+    # A mention has no id if its player was removed, or if an old line could have meant either of two namesakes.
+    folded = set(map(fold, spellings))
+    unowned = Mention.objects.filter(entry__club=player.club, player=None, user=None)
+    names = [name for name in unowned.order_by().values_list("name", flat=True).distinct() if fold(name) in folded]
+    unowned.filter(name__in=names).update(name=_UNCERTAIN)
+
+    titles = list(player.entries.filter(team=None).exclude(title="").values_list("title", flat=True))
+    personal = {title for name in spellings for title in search(titles, name)}
+    player.entries.filter(team=None, title__in=personal).update(title="")
+    notify.forget(player)
+    forget_in_imports(player)
+    for text in {*spellings, *personal}:
+        erase_from_answers(text)
