@@ -20,6 +20,10 @@ _ONLINE_LENGTH = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
+class DoubleBooked(Conflict):
+    """A venue or a side has another match then. An organiser may insist."""
+
+
 class Booking(NamedTuple):
     """What one match needs. A venue or an entry that is not saved yet can be given as its name."""
 
@@ -112,10 +116,10 @@ def booking_of(match: Match, at: datetime, venue: Venue | None) -> Booking:
 
 
 def require_free(match: Match, at: datetime, venue: Venue | None, field: str = "starts_at") -> None:
-    """Raise `Conflict` if a stored match cannot be played at this time and venue. The caller holds the club's lock."""
+    """Raise `DoubleBooked` if a stored match cannot be played then and there. The caller holds the club's lock."""
     diary = Diary(match.stage.competition.club, at, at, without=[match.pk])
     if clash := diary.clash(booking_of(match, at, venue)):
-        raise Conflict(clash.message, field)
+        raise DoubleBooked(clash.message, field)
 
 
 def _overlap(one: Booking, other: Booking) -> bool:

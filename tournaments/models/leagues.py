@@ -39,6 +39,8 @@ class Season(models.Model):
     name = models.CharField(max_length=40)
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="following")
     closed_at = models.DateTimeField(null=True, blank=True)
+    #: Where the tables sent each entry, by its id, when an organiser last settled the next season's divisions.
+    verdicts = models.JSONField(default=dict, blank=True)
 
     #: It owns every date and deadline of the season.
     time_zone = models.CharField(max_length=64)
