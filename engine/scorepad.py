@@ -9,6 +9,8 @@ from engine.cards import RANKS
 from engine.rules import Rules
 from engine.scoring import peg_value
 
+WINNING_GIFT = "The dealer may not give a point that would win the game."
+
 
 @dataclass(frozen=True)
 class Point:
@@ -34,6 +36,19 @@ class Count:
     bid: int | None = None
 
 
+class Condition(NamedTuple):
+    """A count that gives any of the fields in `when` must give `needs` too. With no `when`, it always must."""
+
+    when: tuple[str, ...]
+    needs: str
+    reason: str
+
+    def check(self, count: Count) -> None:
+        given = {name for name, value in vars(count).items() if value is not None and value is not False}
+        if self.needs not in given and (not self.when or given.intersection(self.when)):
+            raise ValueError(self.reason)
+
+
 class Finished(NamedTuple):
     scores: tuple[int, ...]
     winner: int
@@ -56,11 +71,18 @@ class Scorepad:
         return cls(rules, (0,) * rules.sides, (0,) * rules.sides)
 
     def enter(self, entry: Point | Count) -> "Scorepad":
-        """Raises ValueError, with a reason fit to show, for what could not have happened."""
+        """Return the pad after an entry. Raises ValueError, with a reason to show, for what could not have happened."""
+        if isinstance(entry, Count):
+            for condition in conditions(self.rules):
+                condition.check(entry)
+        return self.add(entry)
+
+    def add(self, entry: Point | Count) -> "Scorepad":
+        """Like `enter`, for a stored entry: a count is not held to the `conditions` again."""
         awards, contract = ([self._award(entry)], None) if isinstance(entry, Point) else self._count(entry)
         scores, winner, added = add_awards(self.rules, self.scores, awards, contract)
         if winner is not None and added[-1].kind == "gift":
-            raise ValueError("The dealer may not give a point that would win the game.")
+            raise ValueError(WINNING_GIFT)
         hung = [award.side for award in added if award.kind == "hang-jack"]
         hang_jacks = tuple(count + hung.count(side) for side, count in enumerate(self.hang_jacks))
         if winner is None:
@@ -68,48 +90,78 @@ class Scorepad:
         return replace(self.blank(self.rules), games=(*self.games, Finished(scores, winner, hang_jacks)), added=added)
 
     def _award(self, point: Point) -> Award:
-        points = {"kick": self.rules.kick_value(point.rank or "?"), "peg": point.points}.get(point.kind, 1)
-        possible = {
-            "kick": points > 0,
-            "gift": self.rules.trumps_by == "turn-up",
-            "peg": points in peg_values(self.rules),
-        }
-        if not possible.get(point.kind, True):
-            raise ValueError(f"That {point.kind} does not score in this game.")
-        return Award(point.kind, point.side, points)
+        for each in points_in_play(self.rules):
+            is_same = {"kick": each.rank == point.rank, "peg": each.points == point.points}.get(point.kind, True)
+            if each.kind == point.kind and is_same:
+                return Award(point.kind, point.side, each.points)
+        raise ValueError(f"That {point.kind} does not score in this game.")
 
     def _count(self, count: Count) -> tuple[list[Award], Contract | None]:
         rules = self.rules
         taken = {
             name: side for name in ("high", "low", "jack", "game", "don") if (side := getattr(count, name)) is not None
         }
-        if not set(taken) <= set(counted(rules)) or (count.hung and "jack" not in taken):
+        if not set(taken) <= set(counted(rules)):
             raise ValueError("That is not something that this hand can score.")
-        if "high" not in taken and set(taken) - {"game"}:
-            raise ValueError("If any trump was dealt, somebody had High.")
-        if "high" in taken and "low" not in taken and rules.low_to == "holder":
-            raise ValueError("If any trump was dealt, somebody had Low.")
-        kinds: dict[str, tuple[AwardKind, int]] = {
-            "high": ("high", 1),
-            "low": ("low", 1),
-            "jack": ("hang-jack", rules.hang_jack) if count.hung else ("jack", 1),
-            "game": ("game", rules.game_points),
-            "don": ("don", 1),
-        }
-        awards = [Award(kinds[name][0], side, kinds[name][1]) for name, side in taken.items()]
-        if rules.trumps_by != "auction":
+        awards = []
+        for name, side in taken.items():
+            kind, points = award_values(rules)["hung" if name == "jack" and count.hung else name]
+            awards.append(Award(kind, side, points))
+        if not bids(rules):
             return awards, None
-        if count.bidder is None or count.bid is None or not rules.min_bid <= count.bid <= MAX_BID:
+        if count.bidder is None or count.bid is None or count.bid not in bids(rules):
             raise ValueError(f"Say who had the bid, and how much it was, from {rules.min_bid} to {MAX_BID}.")
         return awards, Contract(count.bidder, count.bid)
 
 
 def counted(rules: Rules) -> list[str]:
-    """What is counted at the end of a hand, in order."""
+    """Return what is counted at the end of a hand, in order."""
     return ["game"] if rules.scoring == "pegging" else ["high", "low", "jack", "game", *["don"] * bool(rules.don)]
 
 
+def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
+    """Return the award and the points for each field of a `Count`. With `hung`, its value replaces the Jack's."""
+    return {
+        "high": ("high", 1),
+        "low": ("low", 1),
+        "jack": ("jack", 1),
+        "hung": ("hang-jack", rules.hang_jack),
+        "game": ("game", rules.game_points),
+        "don": ("don", 1),
+    }
+
+
+def conditions(rules: Rules) -> list[Condition]:
+    """Return what every hand's count must meet under these rules."""
+    found = [Condition(("hung",), "jack", "Say who hung the Jack.")]
+    if rules.scoring == "pegging":
+        return found
+    if rules.trumps_by == "turn-up":
+        found.append(Condition(("low", "jack", "don"), "high", "If any trump was dealt, somebody had High."))
+    else:
+        found.append(Condition((), "high", "The first card led is a trump, so somebody had High."))
+    # A Low that goes to whoever captures it scores for nobody if it was discarded.
+    if rules.low_to == "holder" or rules.trumps_by != "turn-up" or rules.after_run == "keep":
+        found.append(Condition(("high",), "low", "If any trump was dealt, somebody had Low."))
+    return found
+
+
+def bids(rules: Rules) -> range:
+    """Return the bids that can win the auction. A game without one has none."""
+    return range(rules.min_bid, MAX_BID + 1) if rules.trumps_by == "auction" else range(0)
+
+
+def points_in_play(rules: Rules) -> list[Point]:
+    """Return everything that can score before the count, with its value, as it would for side 0."""
+    return [
+        *(Point("kick", 0, rank, points) for rank, points in rules.kick_points),
+        *[Point("gift", 0)] * (rules.trumps_by == "turn-up"),
+        *(Point("peg", 0, points=points) for points in peg_values(rules)),
+        Point("penalty", 0),
+    ]
+
+
 def peg_values(rules: Rules) -> list[int]:
-    """What one card can peg."""
+    """Return what one card can peg."""
     values = {peg_value(rank + suit, "S") for rank in RANKS for suit in "SH"} - {0}
     return sorted(values) if rules.scoring == "pegging" else []

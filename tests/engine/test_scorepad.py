@@ -55,7 +55,11 @@ def test_the_pad_keeps_the_same_score_as_the_table(name, players):
         ("all-fours", Point("penalty", 2), "no side 2"),
         ("all-fours", Count(jack=0), "somebody had High"),
         ("all-fours", Count(high=0, low=0, don=1), "not something"),
+        ("all-fours", Count(high=0, game=1), "somebody had Low"),
+        ("all-fours", Count(high=0, low=0, hung=True), "who hung the Jack"),
         ("pitch", Count(high=0, low=0), "who had the bid"),
+        ("pitch", Count(high=0, bidder=0, bid=2), "somebody had Low"),
+        ("pitch", Count(game=0, bidder=0, bid=2), "somebody had High"),
     ],
 )
 def test_what_could_not_have_happened_is_refused(name, entry, reason):

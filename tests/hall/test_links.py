@@ -1,4 +1,4 @@
-import json
+import re
 
 import pytest
 
@@ -6,22 +6,25 @@ from games import frames, seating
 from games.models import Table
 from games.people import Person
 from tests.cast import matches_of
-from tests.hall.scenes import floor_of, under_way
+from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tests.live.scenes import now_at
 from tournaments.clubs import players, private_links
+from tournaments.competitions import entries
 from tournaments.hall import tables
 from tournaments.models import Club, Pad, Report, Result
+from tournaments.results.seen import fingerprint
 
 
 class TestPrivateLinks:
     def attempts(self, cast, token, match):
         phone, path = cast.browser(None), f"/me/{token}/matches/{match.pk}/"
-        taps = json.dumps([{"id": "1", "point": {"kind": "penalty", "side": 0}}])
+        taps = {"seen": fingerprint(match), "taps": [{"id": "1", "point": {"kind": "penalty", "side": 0}}]}
         return {
             phone.post(path, {"games": "1-0"}).status_code,
             phone.post(f"{path}confirm/{match.sides.all()[1].entry_id}/").status_code,
-            phone.post(f"{path}scorepad/1/", taps, "application/json").status_code,
-            phone.post(f"{path}scorepad/").status_code,
+            phone.post(f"{path}scorepad/taps/", taps, "application/json").status_code,
+            phone.post(f"{path}withdraw/").status_code,
+            phone.get(f"{path}scorepad/").status_code,
         }
 
     def test_a_revoked_forged_or_foreign_link_changes_nothing(self, cast):
@@ -75,3 +78,101 @@ def test_whoever_sits_a_round_out_is_told_so(cast, client, plan, told):
     tables.hold(cast.owner, competition, True)
     client.force_login(cast.owner)
     assert "There is a break" in client.get(f"/competitions/{competition.pk}/screen/").text
+
+
+def opened(cast, player):
+    """Return a phone that has opened the player's link, and the link's path."""
+    phone, path = cast.browser(None), private_links.path_of(player)
+    phone.get(path)
+    return phone, path
+
+
+def seen_on(page):
+    return re.search(r'name="seen" value="([^"]+)"', page.text)[1]
+
+
+def test_both_partners_in_a_drive_reach_the_report_by_the_slip_and_see_its_result(cast):
+    people = cast.players("ABCD")
+    cast.favourites_win(cast.started(people, name="Last Week"))
+    (match,) = matches_of(under_way(cast, people, 1, name="Drive", format="drive", preset="trinidad", rounds=1))
+    for player in people:
+        phone, path = opened(cast, player)
+        assert "Send the report" in phone.get(f"/matches/{match.pk}/slip/", follow=True).text
+    for side in match.sides.all():
+        phone, path = opened(cast, side.partner.players.get())
+        phone.post(f"{path}matches/{match.pk}/", {"games": "1-0"})
+    cast.tasks.run()
+    assert all("Last result · Drive" in cast.browser(None).get(private_links.path_of(each)).text for each in people)
+
+
+@pytest.mark.parametrize("public", [True, False])
+def test_a_scanned_slip_says_what_to_do_and_shows_nothing_of_a_private_club(cast, public):
+    ann, bo, cy = cast.players(["Ann Lee", "Bo King", "Cy Best"])
+    (match,) = matches_of(under_way(cast, [ann, bo], 1))
+    Club.objects.update(is_public=public)
+    slip = f"/matches/{match.pk}/slip/"
+    for user in (None, cast.outsider):
+        page = cast.browser(user).get(slip).text
+        assert ("Scan your own code first" in page, "Ann Lee" in page) == (True, public)
+    assert "Cy Best, who is not in the match" in opened(cast, cy)[0].get(slip).text
+    assert cast.browser(cast.scorer).get(slip).url == match.get_absolute_url()
+    cast.enter(match, [1, 0])
+    assert "takes no report" in opened(cast, ann)[0].get(slip, follow=True).text
+
+
+def test_a_report_sent_by_mistake_is_withdrawn_by_its_own_side_and_the_match_resumes(cast):
+    ann, bo = cast.players("AB")
+    (match,) = matches_of(competition := under_way(cast, [ann, bo], 1))
+    (phone, path), (other, others_path) = opened(cast, ann), opened(cast, bo)
+    page = phone.post(f"{path}matches/{match.pk}/", {"games": "1-0"}, follow=True)
+    cast.tasks.run()
+    to_confirm = other.get(others_path)
+    assert ("Withdraw this report" in page.text, "Withdraw this report" in to_confirm.text) == (True, False)
+    other.post(f"{others_path}matches/{match.pk}/withdraw/")
+    assert (Report.objects.count(), at_tables(competition)) == (1, {})
+
+    phone.post(f"{path}matches/{match.pk}/withdraw/", {"seen": seen_on(page)})
+    cast.tasks.run()
+    assert (Report.objects.count(), at_tables(competition)) == (0, {1: "A v B"})
+
+    phone.post(f"{path}matches/{match.pk}/", {"games": "0-1"})
+    confirm = f"{others_path}matches/{match.pk}/confirm/{match.sides.all()[0].entry_id}/"
+    assert "changed while you had the page open" in other.post(confirm, {"seen": seen_on(to_confirm)}, follow=True).text
+    assert Result.objects.count() == 0
+
+
+def test_a_report_form_is_refused_once_a_correction_has_changed_the_opponent(cast):
+    people = cast.players("ABCD")
+    competition = under_way(cast, people, 2)
+    semi_final = cast.beat(competition, "A", "D")
+    cast.beat(competition, "B", "C")
+    phone, path = opened(cast, people[1])
+    report = f"{path}matches/{matches_of(competition, state='ready')[0].pk}/"
+    form = phone.get(report)
+    cast.enter(semi_final, [0, 1], later="void")
+    again = phone.post(report, {"games": "1-0", "seen": seen_on(form)}).text
+    assert ("Nothing was saved" in again, "D won" in again, Report.objects.count()) == (True, True, 0)
+
+
+def test_a_replaced_link_says_so_and_a_stale_page_cannot_replace_the_new_one(cast):
+    (ann,) = cast.players("A")
+    phone, old = opened(cast, ann)
+    desk, hand_over = cast.browser(cast.organiser), f"/players/{ann.pk}/link/"
+    form = {"seen": seen_on(desk.get(hand_over))}
+    assert [desk.post(hand_over, form).status_code for _ in range(2)] == [302, 409]
+    page = phone.get(old)
+    assert (page.status_code, "has been replaced" in page.text, "Not found" in page.text) == (404, True, False)
+
+
+def test_a_no_show_is_sent_to_the_desk_and_is_offered_no_check_in(cast):
+    people = cast.players("AB")
+    entries.set_absent(cast.owner, in_a_hall(cast, people, 1).entries.first())
+    page = cast.browser(None).get(private_links.path_of(people[0])).text
+    assert ("You were marked absent" in page, "Check in A" in page) == (True, False)
+
+
+def test_a_late_swiss_entrant_is_told_which_round_they_start_in(cast):
+    *people, late = cast.players("ABCDE")
+    entries.enter(cast.owner, under_way(cast, people, 2, format="swiss", rounds=3), [late])
+    pages = [cast.browser(None).get(private_links.path_of(player)).text for player in (late, people[0])]
+    assert ["You start in round 2" in page for page in pages] == [True, False]

@@ -1,116 +1,121 @@
 """What a player's private link opens. None of it needs an account."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs import players, private_links
-from tournaments.clubs.permissions import Power, find, require
+from tournaments.clubs.changes import changing
+from tournaments.clubs.permissions import Power, access, find, require
 from tournaments.clubs.rendering import absolute_url, club_page
-from tournaments.competitions.matches import open_match, with_sides
-from tournaments.errors import Conflict, Missing
-from tournaments.hall import desk, floor
+from tournaments.competitions import match_changes
+from tournaments.competitions.matches import with_sides
+from tournaments.errors import Conflict
+from tournaments.hall import desk, pad_data, player_status
+from tournaments.hall.link_access import by_link, own_match, render_for_link
 from tournaments.live_play import live_play
-from tournaments.models import Match, Player
+from tournaments.models import Player
 from tournaments.results import reports
 from tournaments.results.forms import TotalsForm
+from tournaments.web import stale
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.phone_links import PhoneAddress
 
 
-def own_match(player: Player, match_id: int) -> Match:
-    match = find(with_sides(), pk=match_id, stage__competition__club=player.club_id)
-    if not any(player in side.players for side in match.sides.all()):
-        raise Missing("That is not one of your matches.")
-    return match
-
-
-def link_page(request: HttpRequest, token: str, player: Player, template: str, **context: Any) -> HttpResponse:
-    with timezone.override(player.club.time_zone):
-        response = render(request, template, {"player": player, "club": player.club, "token": token, **context})
-    response["X-Robots-Tag"] = "noindex"
-    return response
-
-
-def home(request: HttpRequest, token: str) -> HttpResponse:
-    player = private_links.holder_of(token)
+@by_link
+def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
     if request.session.get(private_links.SESSION_KEY) != token:
         request.session[private_links.SESSION_KEY] = token
-    cards = []
-    for each in floor.engagements(player):
-        said = [
-            (each.match.sides.all()[report.position], report, reports.score_of(report))
-            for report in each.match.reports.all()
-        ]
-        words = [
-            (side, report, score.verdict(each.match), score.in_words(each.match, winner_first=True))
-            for side, report, score in said
-        ]
-        cards.append((each, words, reports.side_of(player, each.match) is not None))
-    context: dict[str, Any] = {
-        "cards": cards,
-        "entries": floor.to_check_in(player),
-        "play_links": live_play().links_of(player),
-    }
-    context |= {"last": floor.last_result(player), "rests": floor.rests_of(player)}
-    return link_page(request, token, player, "hall/link.html", **context)
-
-
-@require_POST
-def check_in(request: HttpRequest, token: str, entry_id: int) -> HttpResponse:
-    player = private_links.holder_of(token)
-    desk.check_self_in(player, find(player.entries.all(), pk=entry_id))
-    return redirect("private-link", token)
-
-
-def report(request: HttpRequest, token: str, match_id: int) -> HttpResponse:
-    player = private_links.holder_of(token)
-    match = own_match(player, match_id)
-    form = TotalsForm(posted(request), match)
-    if form.is_valid():
-        with showing_refusals(form):
-            reports.report(player, match, form.score())
-            return redirect("private-link", token)
-    return link_page(
-        request, token, player, "hall/report.html", match=match, competition=match.stage.competition, form=form
+    return render_for_link(
+        request,
+        player,
+        token,
+        "hall/link.html",
+        keeper=pad_data.keeper_key(player),
+        changes=match_changes.recent(player),
+        entries=player_status.to_check_in(player),
+        absences=player_status.absences(player),
+        engagements=player_status.engagements(player),
+        rests=player_status.rests_of(player),
+        late_starts=player_status.late_starts(player),
+        last=player_status.last_result(player),
+        play_links=live_play().links_of(player),
     )
 
 
 @require_POST
-def confirm(request: HttpRequest, token: str, match_id: int, entry_id: int) -> HttpResponse:
-    player = private_links.holder_of(token)
-    try:
-        reports.confirm(player, own_match(player, match_id), entry_id, request.POST.get("seen"))
-    except Conflict as refusal:
-        messages.error(request, refusal.message)
+@by_link
+def check_in(request: HttpRequest, player: Player, token: str, entry_id: int) -> HttpResponse:
+    desk.check_self_in(player, find(player.entries.all(), pk=entry_id))
+    return redirect("private-link", token)
+
+
+@by_link
+def report(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    match = own_match(player, match_id)
+    if not reports.side_of(player, match):
+        raise Conflict("Only your team’s captain can report the score.")
+    if request.method != "POST" and not match.is_open:
+        raise Conflict("That match is not being played now, so it takes no report. If that is wrong, go to the desk.")
+    form = TotalsForm(posted(request), match)
+    if form.is_valid():
+        with showing_refusals(form):
+            reports.report(player, match, form.score(), form.sent_seen)
+            return redirect("private-link", token)
+    context = {"match": match, "competition": match.stage.competition, "form": form}
+    return render_for_link(request, player, token, "hall/report.html", **context)
+
+
+@require_POST
+@by_link
+def confirm(request: HttpRequest, player: Player, token: str, match_id: int, entry_id: int) -> HttpResponse:
+    reports.confirm(player, own_match(player, match_id), entry_id, request.POST.get("seen"))
+    return redirect("private-link", token)
+
+
+@require_POST
+@by_link
+def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    reports.withdraw(player, own_match(player, match_id), seen=request.POST.get("seen"))
+    messages.success(request, "Your report is withdrawn.")
     return redirect("private-link", token)
 
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
-    """Where a slip's QR code leads. It grants nothing: a phone that holds a player's link is taken to their report."""
-    player = private_links.in_session(request.session)
-    if (
-        player
-        and not request.user.is_authenticated
-        and Match.objects.filter(pk=match_id, sides__entry__players=player).exists()
-    ):
+    """Take whoever scans a slip to the form for its score, or tell them how to get there. The code grants nothing."""
+    user, player = visitor(request), private_links.in_session(request.session)
+    match = with_sides().filter(pk=match_id).first()
+    granted = access(user, match.stage.competition.club) if match else None
+    if match and granted and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.side_of(user, match))):
+        return redirect(match)
+    if player and player_status.matches_of(player).filter(pk=match_id).exists():
         return redirect("link-report", private_links.token_of(player), match_id)
-    return redirect(open_match(visitor(request), match_id)[1])
+    context = {
+        "match": match if granted and granted.has(Power.SEE) else None,
+        "player": player,
+        "own_page": player and private_links.path_of(player),
+    }
+    return render(request, "hall/link_needed.html", context)
 
 
 @login_required
 def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
-    access = require(request.user, player.club, Power.ORGANISE)
+    granted = require(request.user, player.club, Power.ORGANISE)
     if player.bot or player.anonymous:
         raise Conflict(f"{player} cannot have a link.")
     if request.method == "POST":
-        private_links.revoke(request.user, player)
+        with changing(player.club):
+            stale.require_unchanged(request.POST.get("seen"), _link_seen(players.find_player(player_id)), "This link")
+            private_links.revoke(request.user, player)
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
-    link = absolute_url(request, private_links.path_of(player))
-    return club_page(request, access, "hall/hand_over.html", player=player, link=link)
+    path, address = private_links.path_of(player), PhoneAddress(request)
+    context = {"link": absolute_url(request, path), "code": address.url(path), "address": address}
+    return club_page(request, granted, "hall/hand_over.html", player=player, seen=_link_seen(player), **context)
+
+
+def _link_seen(player: Player) -> str:
+    return stale.fingerprint(private_links.token_of(player))

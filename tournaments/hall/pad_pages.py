@@ -1,65 +1,94 @@
 """The scorepad, for someone who is signed in or has a private link."""
 
-from django.contrib import messages
+from pathlib import Path
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.cache import add_never_cache_headers, patch_cache_control
+from django.views.decorators.http import require_safe
+from pydantic import ValidationError
 
 from engine import scorepad
-from engine.actions import MAX_BID
 from engine.rulebook import RANK_NAMES
-from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Actor, Power
-from tournaments.competitions.matches import open_match
-from tournaments.errors import Conflict, Forbidden, Invalid, Refusal
-from tournaments.hall import scorepads
-from tournaments.hall.link_pages import own_match
-from tournaments.models import Match
-from tournaments.web.forms import visitor
+from tournaments.competitions.matches import fresh, open_match
+from tournaments.errors import Invalid
+from tournaments.hall import pad_data, scorepads
+from tournaments.hall.link_access import by_link, own_match
+from tournaments.models import Match, Player
+from tournaments.web.forms import SignedInRequest
+
+#: How long a phone may open the page again from its own cache.
+_CACHE_SECONDS = 24 * 3600
+_JSON = "application/json"
 
 
-def pad(request: HttpRequest, match_id: int, token: str = "") -> HttpResponse:
-    actor, match = _keeper(request, match_id, token)
-    back = reverse("private-link", args=[token]) if token else match.get_absolute_url()
-    if request.method == "POST":
-        try:
-            scorepads.submit(actor, match)
-        except (Conflict, Invalid) as refusal:
-            messages.error(request, refusal.message)
-            return redirect(request.path)
-        return redirect(back)
-    rules = match.stage.competition.game_rules
-    points = [(f"Kick {RANK_NAMES[rank]}", "kick", rank, value) for rank, value in rules.kick_points]
-    points += [("Gift", "gift", "", 1)] * (rules.trumps_by == "turn-up")
-    points += [("Peg", "peg", "", value) for value in scorepad.peg_values(rules)]
+@login_required
+@require_safe
+def page(request: SignedInRequest, match_id: int) -> HttpResponse:
+    """Reading the session makes the answer vary by cookie, so the cached page is shown to no other sign-in."""
+    match = open_match(request.user, match_id, Power.PLAY)[1]
+    return _page(request.user, match, match.get_absolute_url())
+
+
+@login_required
+def taps(request: SignedInRequest, match_id: int) -> HttpResponse:
+    return _taps(request, request.user, open_match(request.user, match_id, Power.PLAY)[1])
+
+
+@require_safe
+@by_link
+def link_page(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    return _page(player, own_match(player, match_id), reverse("private-link", args=[token]))
+
+
+@by_link
+def link_taps(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    return _taps(request, player, own_match(player, match_id))
+
+
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Serve the worker's script from the root, since a worker controls only the pages below its own address."""
+    script = Path(str(finders.find("js/hall/scorepad_worker.js")))
+    return HttpResponse(script.read_bytes(), "text/javascript")
+
+
+def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
+    scorepads.check_keeper(actor, match)
+    competition = match.stage.competition
+    rules = competition.game_rules
     context = {
         "match": match,
-        "competition": match.stage.competition,
+        "competition": competition,
         "back": back,
         "awards": scorepad.counted(rules),
-        "bids": range(rules.min_bid, MAX_BID + 1) if rules.trumps_by == "auction" else None,
-        "points": [*points, ("Penalty", "penalty", "", 1)],
-        "state": scorepads.reckoning(match).as_sent(),
+        "bids": scorepad.bids(rules),
+        "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.points_in_play(rules)],
+        "rules": pad_data.rules_data(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
+        "state": pad_data.pad_state(actor, match),
     }
-    return render(request, "hall/scorepad.html", context)
+    # It is rendered without the request, so that no message or form token is cached with it.
+    response = HttpResponse(render_to_string("hall/scorepad.html", context))
+    patch_cache_control(response, private=True, max_age=_CACHE_SECONDS)
+    return response
 
 
-def taps(request: HttpRequest, match_id: int, attempt: int, token: str = "") -> HttpResponse:
-    actor, match = _keeper(request, match_id, token)
-    try:
-        return JsonResponse(scorepads.send(actor, match, attempt, request.body if request.method == "POST" else b"[]"))
-    except Refusal as refusal:
-        return JsonResponse({"detail": refusal.message}, status=refusal.status)
-
-
-def _keeper(request: HttpRequest, match_id: int, token: str) -> tuple[Actor, Match]:
-    actor: Actor | None
-    if token:
-        actor = private_links.holder_of(token)
-        match = own_match(actor, match_id)
-    elif actor := visitor(request):
-        match = open_match(actor, match_id, Power.PLAY)[1]
-    else:
-        raise Forbidden("Sign in first.")
+def _taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
+    """Take any taps that were posted, and answer with the pad as it then stands."""
     scorepads.check_keeper(actor, match)
-    return actor, match
+    refused = None
+    if request.method == "POST":
+        try:
+            batch = scorepads.Batch.model_validate_json(request.body if request.content_type == _JSON else b"")
+        except ValidationError as error:
+            raise Invalid("Those are not a scorepad’s taps.") from error
+        refused, match = scorepads.send(actor, match, batch), fresh(match)
+    state = pad_data.pad_state(actor, match)
+    response = JsonResponse({"state": state, "refused": refused and refused._asdict(), "csrf": get_token(request)})
+    add_never_cache_headers(response)
+    return response

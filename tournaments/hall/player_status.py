@@ -1,14 +1,23 @@
 """What one player has to do next: check in, go to a table, wait in the queue, or sit a round out."""
 
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 
 from tournaments.competitions.matches import with_sides
 from tournaments.hall import tables
-from tournaments.hall.floor import Whereabouts, is_a_rest
-from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Result, Side
+from tournaments.hall.floor import Whereabouts, first_round_of, is_a_rest
+from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
+from tournaments.results import reports
+from tournaments.results.score import score_of
+
+
+class Said(NamedTuple):
+    """One side's report, in words."""
+
+    side: Side
+    verdict: str
+    figures: str
 
 
 class Engagement(NamedTuple):
@@ -17,24 +26,43 @@ class Engagement(NamedTuple):
     match: Match
     side: Side
     call: Call | None
-    ends_at: datetime | None
     #: Its place in the hall's queue, if it is in one.
     in_queue: int | None
     held: bool
+    #: In a team, only the captain may.
+    may_report: bool
+    has_pad: bool
 
     @property
     def against(self) -> str:
         return " and ".join(str(other) for other in self.match.sides.all() if other != self.side)
 
+    @property
+    def said(self) -> list[Said]:
+        sides = self.match.sides.all()
+        scores = [(sides[report.position], score_of(report)) for report in self.match.reports.all()]
+        return [
+            Said(side, score.verdict(self.match), score.in_words(self.match, winner_first=True))
+            for side, score in scores
+        ]
+
+
+def matches_of(player: Player) -> QuerySet[Match]:
+    """Return the player's matches, whichever half of a drive's partnership they are."""
+    sides = Side.objects.filter(Q(entry__players=player) | Q(partner__players=player))
+    return with_sides().filter(pk__in=sides.values("match"))
+
 
 def engagements(player: Player) -> list[Engagement]:
-    """Whatever has a table or a report, and otherwise the next match of each event."""
-    own = Side.objects.filter(entry__players=player) | Side.objects.filter(partner__players=player)
-    matches = with_sides().filter(pk__in=own.values("match"), state__in=Match.OPEN).prefetch_related("reports")
-    calls = {call.match_id: call for call in Call.objects.filter(match__in=own.values("match"), ended_at=None)}
+    """Return each match that has a table or a report, and otherwise the next match of each event."""
+    matches = list(matches_of(player).filter(state__in=Match.OPEN).prefetch_related("reports"))
+    called = Call.objects.filter(match__in=matches, ended_at=None).select_related("hall")
+    calls = {call.match_id: call for call in called}
+    pads = set(Pad.objects.filter(match__in=matches, attempt=F("match__attempt")).values_list("match", flat=True))
     found, listed = [], set()
     for match in sorted(
-        matches, key=lambda each: (each.pk not in calls, each.state != "reported", each.round, each.pk)
+        matches,
+        key=lambda each: (each.pk not in calls, each.state != "reported", each.pk not in pads, each.round, each.pk),
     ):
         competition, call = match.stage.competition, calls.get(match.pk)
         if competition.pk in listed and match.state == Match.State.READY:
@@ -42,18 +70,16 @@ def engagements(player: Player) -> list[Engagement]:
         listed.add(competition.pk if match.state == Match.State.READY else 0)
         hall = Hall.objects.filter(competition=competition).first()
         queue = [each.match for each in tables.waiting(hall)] if hall and not call else []
-        ends_at = call.called_at + timedelta(minutes=hall.minutes) if call and hall and hall.minutes else None
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
-        found.append(Engagement(match, side, call, ends_at, place, held=bool(hall and hall.held)))
+        held, may_report = bool(hall and hall.held), reports.side_of(player, match) is not None
+        found.append(Engagement(match, side, call, place, held, may_report, has_pad=match.pk in pads))
     return found
 
 
 def rests_of(player: Player) -> list[Whereabouts]:
     """Return a bye or an undecided match for each hall event in which the player has nothing to play yet."""
-    sides = Side.objects.filter(Q(entry__players=player) | Q(partner__players=player))
-    own = with_sides().filter(
-        pk__in=sides.values("match"),
+    own = matches_of(player).filter(
         stage__competition__state=Competition.State.RUNNING,
         stage__competition__hall__isnull=False,
     )
@@ -66,11 +92,21 @@ def rests_of(player: Player) -> list[Whereabouts]:
 
 def to_check_in(player: Player) -> list[Entry]:
     entries = player.entries.filter(competition__state=Competition.State.DRAFT, competition__hall__check_in_open=True)
+    return list(entries.filter(absent=False).select_related("competition"))
+
+
+def absences(player: Player) -> list[Entry]:
+    """Return the player's entries that were marked absent from an event which they could still join."""
+    entries = player.entries.filter(absent=True).exclude(competition__state=Competition.State.FINISHED)
     return list(entries.select_related("competition"))
 
 
+def late_starts(player: Player) -> list[tuple[Entry, int]]:
+    """Return each entry that has joined an event between its rounds, with the round in which it starts."""
+    entries = player.entries.filter(competition__state=Competition.State.RUNNING).select_related("competition")
+    return [(entry, number) for entry in entries if (number := first_round_of(entry))]
+
+
 def last_result(player: Player) -> Match | None:
-    latest = Result.objects.filter(sides__entry__players=player, status=Result.Status.STANDS).exclude(match=None).last()
-    return (
-        with_sides().filter(pk=latest.match_id, state=Match.State.DONE).first() if latest and latest.match_id else None
-    )
+    results = Result.objects.counted().filter(match__in=matches_of(player).filter(state=Match.State.DONE))
+    return with_sides().filter(pk__in=results.order_by("-played_at", "-pk").values("match")[:1]).first()

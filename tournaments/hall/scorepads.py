@@ -1,27 +1,29 @@
-"""A match's scorepad. A phone sends its taps, as often as it needs to; each counts once."""
+"""A match's scorepad. A phone sends its taps in order, as often as it needs to, and each counts once."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from django.db import transaction
+from pydantic import Field, model_validator
 
-from engine.commentary import TITLES
 from engine.scorepad import Count, Point, Scorepad
-from tournaments.clubs.changes import changing
-from tournaments.clubs.permissions import Actor, Power, require_actor
+from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions.matches import fresh
+from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.models import Match, Pad
+from tournaments.models import Match, Pad, Report, User
 from tournaments.results import reports, scores
-from tournaments.results.score import GameScore, Score, dashed
+from tournaments.results.score import GameScore, Score, score_of
+from tournaments.results.seen import has_same_sides
 from tournaments.web.api import Body
 
 MAX_TAPS = 5000
+MAX_BATCH = 200
 _TapId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 
 
 class Tap(Body):
-    """Exactly one of `point`, `count` and `undo`, which names the tap to take back."""
+    """Exactly one of `point`, `count`, `submit` and `undo`, which names the entry to take back."""
 
     id: _TapId
     phone: _TapId | None = None
@@ -30,20 +32,39 @@ class Tap(Body):
     point: Point | None = None
     count: Count | None = None
     undo: _TapId | None = None
+    submit: Literal[True] | None = None
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(each is not None for each in (self.point, self.count, self.undo, self.submit)) != 1:
+            raise ValueError("A tap is a point, a count, an undo or a submission.")
+        return self
 
 
-_taps = TypeAdapter(Annotated[list[Tap], Field(max_length=500)])
+class Batch(Body):
+    #: The fingerprint of the match for which the taps were made.
+    seen: Annotated[str, Field(max_length=100)]
+    taps: Annotated[list[Tap], Field(max_length=MAX_BATCH)]
+
+
+class Refused(NamedTuple):
+    """The tap at which a batch stopped."""
+
+    id: str
+    reason: str
 
 
 class Reckoning:
-    """What a match's taps come to."""
+    """The score that a match's stored taps add up to."""
 
     def __init__(self, match: Match, taps: Sequence[dict[str, Any]] = ()) -> None:
         self.match, self.competition = match, match.stage.competition
+        #: The ids of all the taps, undone or not.
+        self.ids: list[str] = []
         #: The entries that stand, each with the pad as it left it.
         self.steps: list[tuple[Tap, Scorepad]] = []
         for tap in taps:
-            self.take(Tap.model_validate(tap))
+            self.add(Tap.model_validate(tap))
 
     @property
     def pad(self) -> Scorepad:
@@ -63,47 +84,35 @@ class Reckoning:
     def scores(self) -> tuple[int, ...]:
         return self.pad.games[-1].scores if self.is_over else self.pad.scores
 
-    def take(self, tap: Tap) -> None:
-        if sum(each is not None for each in (tap.point, tap.count, tap.undo)) != 1:
-            raise ValueError("A tap is a point, a count or an undo.")
-        last = self.steps[-1][0] if self.steps else None
+    @property
+    def result(self) -> Score | None:
+        """The finished games, as they would be submitted."""
+        games = [GameScore(points=list(game.scores), hang_jacks=list(game.hang_jacks)) for game in self.pad.games]
+        return Score(by_game=games) if games else None
+
+    def check(self, tap: Tap) -> None:
+        """Raise a refusal if a new tap cannot follow those that the pad has."""
+        if len(self.ids) >= MAX_TAPS and not tap.submit:
+            raise Conflict("This scorepad is full. Report the score instead.")
+        if (tap.undo or tap.after) != (self.steps[-1][0].id if self.steps else None):
+            raise Conflict("Another phone changed the score before this was sent.")
         if entry := tap.point or tap.count:
-            if last and last.phone != tap.phone and last.id != tap.after:
-                raise ValueError("Another phone got in first. Check the list below before you enter it again.")
             if self.is_over:
-                raise ValueError("The match is over. Undo the last entry if that is wrong.")
-            self.steps.append((tap, self.pad.enter(entry)))
-        elif last and last.id == tap.undo:
+                raise Conflict("The match is over.")
+            try:
+                self.pad.enter(entry)
+            except ValueError as error:
+                raise Invalid(str(error)) from error
+
+    def add(self, tap: Tap) -> None:
+        self.ids.append(tap.id)
+        if entry := tap.point or tap.count:
+            self.steps.append((tap, self.pad.add(entry)))
+        elif tap.undo:
             self.steps.pop()
-        else:
-            raise ValueError("That was not undone, because it is not the last entry.")
 
-    def as_sent(self) -> dict[str, Any]:
-        names, lines, games = [str(side) for side in self.match.sides.all()], [], 0
-        for tap, pad in self.steps:
-            won = pad.games[games:]
-            call = won and f"Game {len(pad.games)} to {names[won[0].winner]}, {dashed(won[0].scores)}"
-            lines.append({"id": tap.id, "phone": tap.phone, "text": _in_words(tap, pad, names), "call": call or None})
-            games = len(pad.games)
-        timed = self.competition.match_kind == "timed"
-        return {
-            "scores": self.scores,
-            "games": self.games_won,
-            "lines": lines,
-            "over": self.is_over,
-            "reported": self.match.state in (Match.State.REPORTED, Match.State.DISPUTED),
-            "may_submit": self.is_over or (timed and games > 0),
-            "open": self.match.state in (Match.State.READY, Match.State.REPORTED, Match.State.DISPUTED),
-        }
-
-
-def _in_words(tap: Tap, pad: Scorepad, names: Sequence[str]) -> str:
-    taken: dict[int, list[str]] = {}
-    if tap.count and tap.count.bidder is not None:
-        taken[tap.count.bidder] = [f"bid {tap.count.bid}"]
-    for each in pad.added:
-        taken.setdefault(each.side, []).append(f"{TITLES[each.kind]} {each.points:+}".replace(" -", " −"))
-    return "; ".join(f"{names[side]}: {', '.join(words)}" for side, words in taken.items()) or "No score"
+    def agrees_with(self, report: Report) -> bool:
+        return self.result is not None and self.result.agrees_with(score_of(report))
 
 
 def reckoning(match: Match) -> Reckoning:
@@ -111,60 +120,74 @@ def reckoning(match: Match) -> Reckoning:
     return Reckoning(match, pad.taps if pad else ())
 
 
-def check_keeper(actor: Actor, match: Match) -> bool:
-    """Gives whether they are a scorer, whose result stands at once."""
-    scoring = require_actor(actor, match.stage.competition.club).has(Power.SCORE)
-    if not (scoring or reports.side_of(actor, match)):
-        raise Forbidden("Only this match’s players, or a scorer, can keep its score.")
-    if match.online or not all(side.entry for side in match.sides.all()):
-        raise Conflict("A scorepad is for a match with real cards, once its sides are known.")
-    return scoring
-
-
-def send(actor: Actor, match: Match, attempt: int, body: bytes) -> dict[str, Any]:
-    """Gives the pad as it then stands, with the reason for each tap that was refused."""
-    check_keeper(actor, match)
-    try:
-        taps = _taps.validate_json(body)
-    except ValidationError as error:
-        raise Invalid("Those are not a scorepad’s taps.") from error
-    if not taps:
-        return reckoning(match).as_sent() | {"refused": []}
-    with changing(match.stage.competition.club):
-        match = fresh(match)
-        check_keeper(actor, match)
-        if attempt != match.attempt or not match.is_open:
-            raise Conflict("This match has a result, or has been started again.")
-        pad, _ = Pad.objects.get_or_create(match=match, attempt=attempt)
-        state, refused, seen = Reckoning(match, pad.taps), [], {tap["id"] for tap in pad.taps}
-        for tap in taps[: MAX_TAPS - len(pad.taps)]:
-            try:
-                if tap.id not in seen:
-                    state.take(tap)
-                    pad.taps.append(tap.model_dump(exclude_none=True))
-                    seen.add(tap.id)
-            except ValueError as error:
-                refused.append(str(error))
-        pad.save()
-    return state.as_sent() | {"refused": list(dict.fromkeys(refused))}
-
-
-def submit(actor: Actor, match: Match) -> None:
-    """A scorer's stands at once, and a player's is their side's report."""
-    scoring, games = check_keeper(actor, match), reckoning(match).pad.games
-    if not games:
-        raise Conflict("No game has been finished on this scorepad.")
-    score = Score(by_game=[GameScore(points=list(game.scores), hang_jacks=list(game.hang_jacks)) for game in games])
-    user = require_actor(actor, match.stage.competition.club).user
-    if scoring and user and match.is_open:
-        scores.enter_result(user, match, score, seen=scores.fingerprint(match))
-    else:
-        reports.report(actor, match, score)
-
-
 def live_scores(matches: Sequence[Match]) -> dict[int, Reckoning]:
+    """Return the score of each of these matches that has a pad, by the match's id."""
     by_id, found = {match.pk: match for match in matches}, {}
     for pad in Pad.objects.filter(match__in=by_id):
         if pad.attempt == by_id[pad.match_id].attempt and pad.taps:
             found[pad.match_id] = Reckoning(by_id[pad.match_id], pad.taps)
     return found
+
+
+def is_scorer(actor: Actor, match: Match) -> bool:
+    return require_actor(actor, match.stage.competition.club).has(Power.SCORE)
+
+
+def check_keeper(actor: Actor, match: Match) -> None:
+    """Refuse anyone who cannot keep this match's score, and tell its players what has become of it."""
+    if not (is_scorer(actor, match) or reports.side_of(actor, match)):
+        own = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
+        raise Forbidden(str(own[0]) if own else "Only this match’s players, or a scorer, can keep its score.")
+    if match.online:
+        raise Conflict("This match is to be played online, so it has no scorepad.")
+    if not all(side.entry for side in match.sides.all()):
+        raise Conflict("It is not known at present who is in this match, so it has no scorepad.")
+
+
+def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
+    """Take a phone's taps in order. The first that is refused stops the rest, which were made on top of it."""
+    check_keeper(actor, match)
+    with up_to_date(match.stage.competition.club):
+        match = fresh(match)
+        check_keeper(actor, match)
+        pad = match.pads.filter(attempt=match.attempt).first() or Pad(match=match, attempt=match.attempt)
+        state, stored, refused = Reckoning(match, pad.taps), len(pad.taps), None
+        is_open = match.is_open and has_same_sides(batch.seen, match)
+        for tap in (tap for tap in batch.taps if tap.id not in state.ids):
+            try:
+                if not is_open:
+                    raise Conflict("This match has a result, or has been started again.")
+                _take(actor, state, tap)
+            except (Conflict, Invalid) as refusal:
+                refused = Refused(tap.id, refusal.message)
+                break
+            pad.taps.append(tap.model_dump(exclude_none=True))
+            # A submission may have become the result.
+            is_open = not (tap.submit and match.results.filter(processed=False).exists())
+        if len(pad.taps) > stored:
+            pad.save()
+    return refused
+
+
+def _take(actor: Actor, state: Reckoning, tap: Tap) -> None:
+    state.check(tap)
+    if tap.submit:
+        with transaction.atomic():
+            _submit(actor, state)
+    submitted = [report for report in state.match.reports.all() if state.agrees_with(report)]
+    state.add(tap)
+    for report in submitted:
+        side = state.match.sides.all()[report.position]
+        is_theirs = side == reports.side_of(actor, state.match) or is_scorer(actor, state.match)
+        if is_theirs and not state.agrees_with(report):
+            reports.withdraw(actor, state.match, side.entry_id)
+
+
+def _submit(actor: Actor, state: Reckoning) -> None:
+    """A scorer's submission is the result at once, and a player's is their side's report."""
+    if state.result is None:
+        raise Conflict("No game has been finished on this scorepad.")
+    if isinstance(actor, User) and is_scorer(actor, state.match):
+        scores.enter_result(actor, state.match, state.result)
+    else:
+        reports.report(actor, state.match, state.result)

@@ -1,140 +1,161 @@
-// Taps are kept on the phone until the server has them. The server does all the counting.
-import { byId, html, plural, remember } from "../table/dom.js";
+// The scorepad. Each tap is checked, stored on the phone and shown at once, and stays in a queue until the site has it.
+import { RequestFailed, request } from "../requests.js";
+import { byId, remember } from "../table/dom.js";
+import { guardReload, keepPage } from "./scorepad_offline.js";
+import { countAnyway, discard, follow, queueItem, receive, withoutSubmission } from "./scorepad_queue.js";
+import { enter, Impossible, inWords } from "./scorepad_rules.js";
+import { loadRecord, recordKey, saveRecord } from "./scorepad_store.js";
+import { draw, shutsThePad } from "./scorepad_view.js";
 
-const RETRY_MS = 3000;
+const POLL_MS = 3000;
+/** A pad that has been closed still looks now and then, since the desk may take its result back. */
+const CLOSED_POLL_MS = 30_000;
 const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_PX = 20;
+const MOST_AT_ONCE = 200;
 
-const { key, url } = byId("pad").dataset;
-const names = [...document.querySelectorAll("[data-name]")].map((each) => each.textContent);
-let state = JSON.parse(byId("state").textContent);
-/** Each is a tap, and the words to show until it has been counted. */
-let unsent = remember("localStorage", key) ?? [];
-let sending = false;
-let offline = false;
-let refused = false;
-let pressed;
+const { match, leaveTo, worker } = byId("pad").dataset;
+const rules = JSON.parse(byId("rules").textContent);
+const served = JSON.parse(byId("state").textContent);
+const key = recordKey(served.keeper, match);
 
-// Not randomUUID, which a page without HTTPS does not have.
+// A page without HTTPS has no randomUUID.
 const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
 const phone = remember("localStorage", "phone") ?? remember("localStorage", "phone", newId()) ?? newId();
+const status = { phone, failure: null, mistake: null, isSaved: true };
 
-function tap(entry, words) {
-  const last = entries().at(-1);
-  if (last && last.phone !== phone && !confirm(`Another phone made the last entry: “${last.text}”. Go on?`)) return;
-  byId("problem").hidden = true;
-  keep([...unsent, { tap: { id: newId(), phone, after: last?.id, ...entry }, words }]);
-  send();
+let record = { state: served, queue: [] };
+/** The site sends it with each answer, so that the cached page holds none. */
+let csrfToken = null;
+let isSyncing = false;
+let pollTimer;
+let lastPress;
+
+/** Another tab may have the same pad open, so every change starts from what is stored. */
+function change(update = (same) => same) {
+  const wasAsking = !byId("problem").hidden;
+  record = update((status.isSaved && loadRecord(key)) || record);
+  status.isSaved = saveRecord(key, record);
+  draw(rules, record, status);
+  if (!wasAsking && !byId("problem").hidden) scrollTo(0, 0);
 }
 
-function isSecondTap({ target, timeStamp }) {
-  if (pressed?.target === target && timeStamp - pressed.timeStamp < DOUBLE_TAP_MS) return true;
-  pressed = { target, timeStamp };
-  return false;
-}
-
-function uncounted(batch, { lines }) {
-  const undone = batch.map(({ tap }) => tap.undo);
-  const lost = batch.filter(({ tap }) => !tap.undo && ![...undone, ...lines.map(({ id }) => id)].includes(tap.id));
-  return lost.map(({ words }) => ` Not counted: ${words}.`).join("");
-}
-
-function keep(taps) {
-  unsent = taps;
-  remember("localStorage", key, unsent);
-  draw();
-}
-
-async function send() {
-  if (sending) return;
-  sending = true;
-  const batch = unsent.slice(0, 200);
+/** Returns whether the tap was taken. */
+function tap(action) {
+  const { lines, pad } = follow(rules, record);
+  const last = lines.at(-1)?.tap;
   try {
-    const answer = await fetch(url, {
-      method: "POST",
-      headers: { "X-CSRFToken": byId("submit").elements.csrfmiddlewaretoken.value },
-      body: JSON.stringify(batch.map((each) => each.tap)),
-      signal: AbortSignal.timeout(8000),
-    });
-    if (answer.status >= 500) throw new Error(answer.statusText);
-    const body = await answer.json().catch(() => ({ detail: "This page can no longer keep the score. Reload it." }));
-    const problem = body.detail ?? (body.refused.length && body.refused.join(" ") + uncounted(batch, body));
-    if (problem) Object.assign(byId("problem"), { textContent: problem, hidden: false });
-    if (answer.ok) state = body;
-    offline = false;
-    refused = !answer.ok;
-    keep(answer.ok ? unsent.slice(batch.length) : unsent);
-  } catch {
-    offline = true;
-    draw();
+    if (action.point || action.count) enter(rules, pad, action);
+  } catch (error) {
+    if (!(error instanceof Impossible)) throw error;
+    status.mistake = `Not counted. ${error.message}`;
+    change();
+    return false;
   }
-  sending = false;
-  if (unsent.length && !offline && !refused) send();
+  const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.names, last);
+  if (words && !confirm(`Another phone made the last entry: “${words}”. Go on?`)) return false;
+  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action });
+  status.mistake = null;
+  change(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
+  sync();
+  return true;
 }
 
-/** The entries that stand, with those still to be sent after them. */
-function entries() {
-  const lines = [...state.lines];
-  for (const { tap, words } of unsent) {
-    if (tap.undo && lines.at(-1)?.id === tap.undo) lines.pop();
-    else if (!tap.undo && !lines.some((line) => line.id === tap.id))
-      lines.push({ id: tap.id, phone: tap.phone, text: words, unsent: true });
-  }
-  return lines;
+/** Returns the taps that can be sent: those before any that has stopped the queue. */
+function sendable() {
+  const { stop } = follow(rules, record);
+  return record.queue.slice(0, Math.min(stop?.at ?? MOST_AT_ONCE, MOST_AT_ONCE)).map((item) => item.tap);
 }
 
-function draw() {
-  const lines = entries();
-  document.querySelectorAll("[data-score]").forEach((score, side) => {
-    score.textContent = String(state.scores[side]).replace("-", "−");
-    score.nextElementSibling.textContent = plural(state.games[side], "game");
-  });
-  const last = state.lines.at(-1);
-  const waiting = offline && `No connection. ${plural(unsent.length, "tap")} kept here, to be counted when it is back.`;
-  byId("shared").hidden = !last || last.phone === phone || !state.open;
-  byId("reported").hidden = !state.reported;
-  const words = waiting || (state.open ? (last?.call ?? last?.text ?? "") : "This match has its result.");
-  if (byId("said").textContent !== words) byId("said").textContent = words;
-  byId("said").className = waiting ? "unsent" : last?.call ? "called" : "";
-  byId("submit").hidden = !state.may_submit || !state.open || unsent.length > 0;
-  byId("count").hidden = byId("points").hidden = (state.over && !unsent.length) || !state.open;
-  byId("undo").disabled = !lines.length || !state.open;
-  const row = ({ text, call, unsent }) =>
-    html(
-      "li",
-      { class: "row" },
-      html("span", { class: "grow" }, call && html("strong", {}, `${call}. `), text),
-      unsent && html("span", { class: "tag draft" }, "Not sent"),
-    );
-  byId("lines").replaceChildren(...lines.map(row).reverse());
-  byId("lines").hidden = !lines.length;
+/** Sends what is waiting, and brings in what has changed on other phones and at the desk. */
+async function sync() {
+  if (isSyncing) return;
+  isSyncing = true;
+  clearTimeout(pollTimer);
+  try {
+    do await exchange(csrfToken ? sendable() : []);
+    while (sendable().length);
+  } catch (failure) {
+    if (!(failure instanceof RequestFailed)) throw failure;
+    [status.failure, csrfToken] = [failure, null];
+    guardReload(failure.isTemporary);
+    change();
+  } finally {
+    isSyncing = false;
+    const isClosed = record.state.closed || shutsThePad(status.failure);
+    pollTimer = setTimeout(() => document.hidden || sync(), isClosed ? CLOSED_POLL_MS : POLL_MS);
+  }
 }
+
+async function exchange(taps) {
+  const body = JSON.stringify({ seen: record.state.seen, taps });
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken };
+  const options = taps.length ? { method: "POST", headers, body } : {};
+  const response = await request(`${location.pathname}taps/`, options);
+  const answer = await response.json().catch(() => null);
+  // The answer was cut short, or came from something else, such as a network's own sign-in page.
+  if (!answer?.state) throw new RequestFailed("That was not the site’s answer.");
+  if (answer.state.keeper !== served.keeper) throw new RequestFailed("Someone else has signed in.", 401);
+  [status.failure, csrfToken] = [null, answer.csrf];
+  guardReload(false);
+  keepPage(worker, answer.state.closed);
+  change((stored) => receive(rules, stored, answer.state, answer.refused));
+  if (taps.at(-1)?.submit && !answer.refused && !record.queue.length) location.assign(leaveTo);
+}
+
+// A tap may change what lies under the finger, so a double tap is known by its place and not by its button.
+document.querySelector("main").addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !event.target.closest("button")) {
+      lastPress = null;
+      return;
+    }
+    const { clientX: x, clientY: y, timeStamp } = event;
+    const isNear = lastPress && Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP_PX;
+    if (isNear && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else lastPress = { x, y, timeStamp };
+  },
+  { capture: true },
+);
 
 byId("count").addEventListener("submit", (event) => {
   event.preventDefault();
   const given = [...new FormData(event.target)].filter(([, value]) => value !== "");
-  // A second tap on the button finds the form already cleared.
-  if (!given.length && (event.timeStamp - countedAt < 1500 || !confirm("Nobody scored in this hand?"))) return;
-  countedAt = event.timeStamp;
+  if (!given.length && !confirm("Nobody scored in this hand?")) return;
   const count = Object.fromEntries(given.map(([name, value]) => [name, name === "hung" || Number(value)]));
-  const words = given.map(([name, value]) =>
-    name === "hung" ? name : `${name} ${name === "bid" ? value : names[value]}`,
-  );
-  tap({ count }, words.join("; ") || "No score");
-  event.target.reset();
+  if (tap({ count })) event.target.reset();
 });
-let countedAt = 0;
 
 byId("points").addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;
-  if (kind && !isSecondTap(event))
-    tap({ point: { kind, rank, side: Number(side), points: Number(points) } }, `${kind} +${points} ${names[side]}`);
+  if (kind) tap({ point: { kind, rank, side: Number(side), points: Number(points) } });
 });
 
-byId("undo").addEventListener("click", (event) => isSecondTap(event) || tap({ undo: entries().at(-1).id }));
+byId("undo").addEventListener("click", () => tap({ undo: follow(rules, record).lines.at(-1).tap.id }));
 
-// This also brings in what was tapped on another phone.
-setInterval(() => document.hidden || send(), RETRY_MS);
-addEventListener("online", send);
-addEventListener("pageshow", send);
-draw();
-send();
+byId("submit").addEventListener("click", () => {
+  const isMidGame = follow(rules, record).pad.scores.some(Boolean);
+  if (!isMidGame || confirm("The game in play is not finished, so it will be left out. Go on?")) tap({ submit: true });
+});
+
+byId("problem").addEventListener("click", (event) => {
+  const { choice } = event.target.dataset;
+  if (!choice) return;
+  if (shutsThePad(status.failure)) change(({ state }) => ({ state, queue: [] }));
+  else change((stored) => (choice === "count" ? countAnyway : discard)(rules, stored));
+  sync();
+});
+
+addEventListener("storage", (event) => {
+  if (event.key !== key) return;
+  record = loadRecord(key) ?? record;
+  draw(rules, record, status);
+});
+for (const type of ["online", "offline", "pageshow"]) addEventListener(type, sync);
+document.addEventListener("visibilitychange", () => document.hidden || sync());
+// The page may have come from the cache, and be older than what is stored.
+change((stored) => (served.revision > stored.state.revision ? receive(rules, stored, served) : stored));
+sync();

@@ -1,0 +1,77 @@
+// Adds up a scorepad's entries in the browser, so that the score is right with no connection. The values and conditions
+// in `rules` come from the engine, and a test holds these sums to the engine's under every preset and house rule.
+
+/** An entry that could not have happened. Its message is fit to show. */
+export class Impossible extends Error {}
+
+export function blankPad(rules) {
+  return { scores: Array(rules.sides).fill(0), games: [], added: [] };
+}
+
+/** Returns the pad after a new entry, which has a `point` or a `count`, or throws `Impossible`. */
+export function enter(rules, pad, entry) {
+  if (isOver(rules, pad)) throw new Impossible("The match is over.");
+  const isGiven = (name) => entry.count[name] !== undefined && entry.count[name] !== false;
+  for (const { when, needs, reason } of entry.count ? rules.conditions : [])
+    if (!isGiven(needs) && (!when.length || when.some(isGiven))) throw new Impossible(reason);
+  const next = add(rules, pad, entry);
+  if (entry.point?.kind === "gift" && next.games.length > pad.games.length) throw new Impossible(rules.winningGift);
+  return next;
+}
+
+/** Returns the pad after an entry that the site has accepted. The count stops as soon as a side reaches the target. */
+export function add(rules, pad, entry) {
+  const scores = [...pad.scores];
+  const added = [];
+  for (const award of awardsOf(rules, entry)) {
+    scores[award.side] += award.points;
+    added.push(award);
+    if (scores[award.side] >= rules.target)
+      return { ...blankPad(rules), games: [...pad.games, { scores, winner: award.side }], added };
+  }
+  return { ...pad, scores, added };
+}
+
+/** Returns an entry's awards in the order that they are counted. A bidder is settled first. */
+export function awardsOf(rules, { point, count }) {
+  if (point) return [point];
+  const awards = rules.counted
+    .filter((name) => count[name] !== undefined)
+    .map((name) => {
+      const [kind, points] = rules.values[name === "jack" && count.hung ? "hung" : name];
+      return { kind, side: count[name], points };
+    });
+  if (count.bidder === undefined) return awards;
+  const own = awards.filter(({ side }) => side === count.bidder);
+  const isMade = own.reduce((total, { points }) => total + points, 0) >= count.bid;
+  const settled = isMade ? own : [{ kind: "set", side: count.bidder, points: -count.bid }];
+  return [...settled, ...awards.filter(({ side }) => side !== count.bidder)];
+}
+
+export function gamesWon(pad) {
+  return pad.scores.map((_, side) => pad.games.filter(({ winner }) => winner === side).length);
+}
+
+export const isTimed = (rules) => !rules.gamesToWin && !rules.gamesToPlay;
+
+/** A timed match is never over by itself. */
+export function isOver(rules, pad) {
+  const won = gamesWon(pad);
+  const most = Math.max(...won);
+  if (rules.gamesToWin) return most >= rules.gamesToWin;
+  const isLevel = won.filter((games) => games === most).length > 1;
+  return !isTimed(rules) && pad.games.length >= rules.gamesToPlay && (rules.mayDraw || !isLevel);
+}
+
+/** Returns "Ann Lee: High +1, Low +1; Bo King: Game +1". */
+export function inWords(rules, names, entry, awards = awardsOf(rules, entry)) {
+  const taken = new Map(entry.count?.bidder === undefined ? [] : [[entry.count.bidder, [`bid ${entry.count.bid}`]]]);
+  for (const { kind, side, points } of awards)
+    taken.set(side, [...(taken.get(side) ?? []), `${rules.titles[kind]} ${points < 0 ? "" : "+"}${figure(points)}`]);
+  return [...taken].map(([side, words]) => `${names[side]}: ${words.join(", ")}`).join("; ") || "No score";
+}
+
+export const figure = (number) => String(number).replace("-", "−");
+
+/** Returns 3–1, or 11 to −3, where a dash would run into the minus sign. */
+export const dashed = (scores) => scores.map(figure).join(Math.min(...scores) < 0 ? " to " : "–");
