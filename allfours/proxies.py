@@ -18,6 +18,10 @@ class BehindProxies(ProxyHeadersMiddleware):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         peer = (scope.get("client") or [""])[0]
+        if peer.startswith("::ffff:"):
+            # This is how a server that listens on "::" sees an IPv4 client.
+            peer = peer.removeprefix("::ffff:")
+            scope["client"] = peer, scope["client"][1]
         if peer in self.trusted_hosts:
             if self.site_is_https:
                 # Unless it says otherwise. A proxy that names no scheme would be redirected to HTTPS for ever.

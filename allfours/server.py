@@ -42,10 +42,11 @@ def require_redis(role: str) -> None:
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # "::" means every address, and the IPv4 ones are those that the site announces.
+    both = host == "::" and socket.has_dualstack_ipv6()
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
+        listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another --port or --host.") from error
     # Connections inherit this. Without it, small answers wait 40 ms for the last one to be acknowledged.
