@@ -34,7 +34,8 @@ class Terms:
     clock: Clock = field(default_factory=Clock)
 
 
-def host_table(host: Person, terms: Terms) -> Table:
+def host_table(host: Person, terms: Terms, origin: str = "") -> Table:
+    """Open a casual table. `origin` is from `capacity.origin_of`."""
     _check_host(host, terms.club)
     own = terms.club.players.filter(user=host.user).first() if terms.club else None
     seats = [host.take(Seat(player=own, is_host=True)), *map(_seat, terms.company)]
@@ -46,7 +47,8 @@ def host_table(host: Person, terms: Terms) -> Table:
     if terms.rated and not terms.clock:
         raise Invalid("A rated game needs a clock, or whoever was losing could just stop playing.", "clock")
 
-    table = Table(title=engine.PRESETS[terms.preset].title, preset=terms.preset, club=terms.club)
+    _require_room(origin, seats)
+    table = Table(title=engine.PRESETS[terms.preset].title, preset=terms.preset, club=terms.club, origin=origin)
     table.rated, table.listed = terms.rated, terms.listed
     table.turn_seconds, table.reserve_seconds = terms.clock.turn_seconds, terms.clock.reserve_seconds
     seating.set_out(table, terms.rules, seats)
@@ -55,34 +57,47 @@ def host_table(host: Person, terms: Terms) -> Table:
     return table
 
 
-def against_bots(person: Person, preset: str) -> Table:
+def against_bots(person: Person, preset: str, origin: str = "") -> Table:
     """The preset as it is usually played. A game like it that the person left unfinished is taken up again."""
     rules = engine.preset(preset)
     own = open_tables().filter(pk__in=_hosted(person), preset=preset, club=None, state=Table.State.PLAYING)
     for table in own.prefetch_related("seats"):
         if table.position["rules"] == rules.as_dict() and sum(not seat.bot for seat in table.seats.all()) == 1:
             return table
-    return host_table(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)))
+    return host_table(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)), origin)
 
 
-def rematch(table_id: int, person: Person) -> Table:
-    """The same people in the same seats. Whoever asks first is host, and the others' seats are kept."""
+def rematch(table_id: int, person: Person, origin: str = "") -> Table:
+    """Return an open table with the same people in the same seats. Whoever asks first is its host."""
     with locked(table_id) as sitting:
         old, own = sitting.table, sitting.own_seat(person)
         if old.match_id or old.state != Table.State.CLOSED:
             raise Conflict("Only a casual game that has ended can have a rematch.")
-        if old.rematch:
-            return old.rematch
+        if asked_for := _open_rematch(old):
+            return asked_for
         _check_host(person, old.club, invited=True)
         seats = [_again(seat) for seat in sitting.seats]
         person.take(seats[own.number]).is_host = True
+        _require_room(origin, seats)
         same = ("title", "preset", "club", "rated", "listed", "turn_seconds", "reserve_seconds")
-        old.rematch = new = Table(**{name: getattr(old, name) for name in same})
+        old.rematch = new = Table(origin=origin, **{name: getattr(old, name) for name in same})
         seating.set_out(new, sitting.game.rules, seats)
         saving.save(sitting)
     if new.club_id:
         announce(new.club_id)
     return new
+
+
+def _open_rematch(table: Table) -> Table | None:
+    """Return the table's rematch, or that one's rematch and so on, if it is still open."""
+    later = table.rematch
+    while later and later.state == Table.State.CLOSED:
+        later = later.rematch
+    return later
+
+
+def _require_room(origin: str, seats: Sequence[Seat]) -> None:
+    capacity.require_room_for_casual(origin, waiting=not all(seat.controller for seat in seats))
 
 
 def _hosted(person: Person) -> list[int]:
@@ -97,7 +112,6 @@ def _check_host(host: Person, club: Club | None, invited: bool = False) -> None:
         raise Forbidden("Sign in to start a game.")
     if len(_hosted(host)) >= MAX_OPEN_TABLES:
         raise Conflict(f"You have {MAX_OPEN_TABLES} games open. Finish or leave one first: they are in the lobby.")
-    capacity.require_room_for_casual()
 
 
 def _seat(company: Company) -> Seat:

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from engine.events import Discarded
-from games.models import Seat
+from games.models import Seat, Table
 from games.sitting import Sitting
-from tournaments.pairing.clocks import HOUR
+from tournaments.pairing.clocks import DAY, HOUR
 from tournaments.realtime import outages
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ FORFEIT_AT = 3
 #: In any other game, after this many the bot keeps the seat and nobody waits for the clock.
 STAND_IN_AT = 2
 #: A deadline that no task noticed for this long was not being kept, whatever the pulses say.
-_UNNOTICED = timedelta(seconds=20)
+_UNNOTICED = timedelta(seconds=30)
 
 
 class Undecided(Exception):  # noqa: N818 - it is an answer, not a fault
@@ -33,7 +33,22 @@ def bot_for(sitting: Sitting, seat: Seat) -> str:
         return seat.bot
     # To a person, their discards are one move.
     finishing = sitting.game.events == (Discarded(seat.number),) and sitting.game.view(None).phase == "discard"
-    return STAND_IN if finishing or (seat.time_outs >= STAND_IN_AT and not sitting.table.counts) else ""
+    return STAND_IN if finishing or is_kept_by_bot(sitting.table, seat) else ""
+
+
+def is_kept_by_bot(table: Table, seat: Seat) -> bool:
+    """Return whether a bot plays for this person, without waiting, until they say that they are back."""
+    return seat.time_outs >= STAND_IN_AT and not table.counts
+
+
+def turn_seconds(sitting: Sitting) -> int:
+    """Return the present turn's allowance.
+
+    A slow game can begin while someone is away, so until its first trick is over everyone has at least a day.
+    """
+    table, hand = sitting.table, sitting.game.hand
+    opening = table.clock.is_slow and hand and not hand.tricks and table.move_number == len(hand.actions) + 1
+    return max(table.turn_seconds, DAY) if opening else table.turn_seconds
 
 
 def deadline(sitting: Sitting, watching: float) -> datetime | None:
@@ -41,7 +56,7 @@ def deadline(sitting: Sitting, watching: float) -> datetime | None:
     table, seat = sitting.table, sitting.to_act
     if not (table.clock and seat and sitting.is_running) or bot_for(sitting, seat):
         return None
-    return table.deadline or timezone.now() + timedelta(seconds=watching + table.turn_seconds + seat.reserve)
+    return table.deadline or timezone.now() + timedelta(seconds=watching + turn_seconds(sitting) + seat.reserve)
 
 
 def seconds_left(sitting: Sitting) -> float | None:
@@ -79,7 +94,7 @@ def forgive_outage(sitting: Sitting) -> bool:
 
 def _allowance(sitting: Sitting) -> timedelta:
     assert sitting.to_act is not None
-    return timedelta(seconds=sitting.table.turn_seconds + sitting.to_act.reserve)
+    return timedelta(seconds=turn_seconds(sitting) + sitting.to_act.reserve)
 
 
 def _downtime(sitting: Sitting) -> outages.Downtime:

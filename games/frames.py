@@ -15,10 +15,10 @@ import engine
 from engine.actions import PLAY
 from engine.commentary import meaning, side_name
 from engine.legality import TASKS
-from games import clocks, narration
+from games import clocks, narration, visits
 from games.models import Seat, Table
 from games.people import Person, key_of
-from games.sitting import Sitting
+from games.sitting import Sitting, open_tables
 
 
 class Broadcast(TypedDict):
@@ -29,7 +29,8 @@ class Broadcast(TypedDict):
 
     type: str
     revision: int
-    state: str
+    #: Play is waiting for people to come.
+    gathering: bool
     shared: str
     #: Both by the key of the person who works the seat.
     private: dict[str, str]
@@ -45,7 +46,7 @@ def broadcast(sitting: Sitting, happened: Sequence[narration.Line] = ()) -> Broa
     return {
         "type": "table.changed",
         "revision": sitting.table.revision,
-        "state": str(sitting.table.state),
+        "gathering": sitting.table.is_gathering,
         "shared": _encode({"type": "table", **_shared(sitting), "events": list(happened)}),
         "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
@@ -105,9 +106,9 @@ def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
 
 def _shared(sitting: Sitting) -> dict[str, Any]:
     table, names = sitting.table, sitting.names
-    shared = felt(sitting.game, names)
+    shared, awaited = felt(sitting.game, names), visits.awaited(sitting)
     for shown, seat in zip(shared["seats"], sitting.seats, strict=True):
-        shown.update(_seat(sitting, seat))
+        shown.update(_seat(sitting, seat), awaited=seat in awaited)
     for shown, games in zip(shared["sides"], table.games_won, strict=True):
         shown["games"] = games
     if table.winner is not None:
@@ -119,12 +120,13 @@ def _shared(sitting: Sitting) -> dict[str, Any]:
         "game": table.game_number,
         "state": str(table.state),
         "paused": table.paused,
+        "held": table.is_gathering and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
         "to_act": sitting.to_act and sitting.to_act.number,
-        "turn_seconds": table.turn_seconds,
+        "turn_seconds": clocks.turn_seconds(sitting),
         "seconds_left": left and round(left, 1),
-        "rematch": table.rematch_id is not None,
+        "rematch": table.rematch_id is not None and open_tables().filter(pk=table.rematch_id).exists(),
     }
 
 
@@ -177,7 +179,7 @@ def _warning(sitting: Sitting, seat: Seat) -> str | None:
     if not seat.time_outs or sitting.table.state == Table.State.CLOSED:
         return None
     if not sitting.table.counts:
-        kept = seat.time_outs >= clocks.STAND_IN_AT
+        kept = clocks.is_kept_by_bot(sitting.table, seat)
         return "A bot is playing your cards." if kept else "Your time ran out, so a bot moved for you."
     left = clocks.FORFEIT_AT - seat.time_outs
     return f"Your time ran out. {f'{left} more in a row' if left > 1 else 'Once more'} and you lose the game."

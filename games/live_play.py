@@ -1,13 +1,15 @@
 """Live play as the record sees it: `tournaments.live_play.LivePlay`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from games import figures, flags, identities, lobby, waiting
+from games import figures, flags, identities, lobby, unseating, waiting
 from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
@@ -44,6 +46,15 @@ class Tables(LivePlay):
 
     def seated_entries(self, match: Match) -> set[int]:
         return waiting.seated_entries(match)
+
+    def arrivals(self, match: Match) -> dict[int, datetime]:
+        return waiting.arrivals(match)
+
+    def release(self, match_ids: Collection[int]) -> None:
+        unseating.release(match_ids)
+
+    def unseat_former_members(self, club: Club) -> None:
+        transaction.on_commit(partial(unseating.unseat_former_members, club), robust=True)
 
     def slow_turns(self, since: datetime) -> list[SlowTurn]:
         return waiting.slow_turns(since)

@@ -14,6 +14,7 @@ class _Message(BaseModel):
 class Sync(_Message):
     type: Literal["sync"]
     revision: int | None = None
+    idle: bool = False
 
 
 class Act(_Message):

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 import engine
-from games import clocks, endings, narration, saving, thinking
+from games import attendance, clocks, endings, frames, narration, saving, thinking, visits
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, change, load, locked
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import compiled
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import publish, queue
 
 _shuffler = random.SystemRandom()
 
@@ -60,15 +60,24 @@ def take_turn(table_id: int, seen: int) -> None:
         make_move(table_id, seen, thinking.choice(sitting, seat, level))
 
 
-def time_out(table_id: int, seen: int) -> None:
-    """If the person to act is out of time, move for them, or after too many such turns end the game."""
+def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
+    """If the person to act is out of time, move for them, or after too many such turns end the game.
+
+    Except in a slow game, someone must be connected to see it. A socket that answers the roll call
+    queues this again.
+    """
     with locked(table_id) as sitting:
         _check_position(sitting, seen)
         table, seat = sitting.table, sitting.to_act
         if seat is None or table.deadline is None or table.deadline > timezone.now():
             return
-        if clocks.forgive_outage(sitting):
+        known = visits.at(table)
+        if attendance.hold_if_deserted(sitting, known) or clocks.forgive_outage(sitting):
             saving.save(sitting)
+            return
+        if not (table.clock.is_slow or visits.witness_time_out(table, seat, known)):
+            if call_roll:
+                publish(frames.group_of(table_id), {"type": "table.roll_call", "move": seen})
             return
         seat.time_outs += 1
         seat.save(update_fields=["time_outs"])
@@ -80,12 +89,13 @@ def time_out(table_id: int, seen: int) -> None:
             _act(sitting, seat, thinking.choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
 
 
-def resume(table_id: int) -> None:
-    """After an outage: put the clock right, and show the table again to anyone who missed a broadcast."""
+def resume(table_id: int, after_long_outage: bool = False) -> None:
+    """After an outage, put the clock right and show the table again to anyone who missed a broadcast."""
     with locked(table_id) as sitting, suppress(clocks.Undecided):
-        if sitting.table.deadline:
-            clocks.forgive_outage(sitting)
-            saving.save(sitting)
+        if after_long_outage and not sitting.table.hold:
+            attendance.wait_for_everyone(sitting)
+        clocks.forgive_outage(sitting)
+        attendance.save_and_start(sitting)
 
 
 def _check_position(sitting: Sitting, seen: int) -> None:
@@ -95,7 +105,7 @@ def _check_position(sitting: Sitting, seen: int) -> None:
     if table.state in (Table.State.SCORING, Table.State.CLOSED):
         raise Stale("This game is over.")
     if not sitting.is_running:
-        raise Stale("An organiser has paused the table." if table.paused else "Play waits until everyone has sat down.")
+        raise Stale("An organiser has paused the table." if table.paused else "Play waits until everyone is here.")
 
 
 def _act(sitting: Sitting, seat: Seat, action: str, made_by: str, *notices: narration.Line) -> None:

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from django.db.models import QuerySet
 
-from engine.commentary import side_name
-from games import clocks, endings, narration, saving, seating
+from games import attendance, clocks, endings, narration, saving
 from games.models import Ending, Game, Seat, Table
 from games.sitting import Sitting, locked, open_tables
 from tournaments.clubs.changes import announce, audit
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
 from tournaments.errors import Conflict, Invalid, Missing
 from tournaments.models import Entrant, Player, User
@@ -22,14 +22,16 @@ def require_referee(user: User, table: Table) -> Access:
 
 
 def pause(actor: User, table: Table, paused: bool) -> None:
-    """The clock stops. When play goes on, the turn starts again with whatever reserve was left."""
+    """The clock stops. Once everyone is there after a resume, the turn starts again with whatever reserve was left."""
     with _stepping_in(actor, table) as sitting:
         if sitting.table.paused != paused:
             clocks.stop(sitting)
             sitting.table.paused = paused
             verb = "paused" if paused else "resumed"
             _log(actor, table, verb, f"{verb.capitalize()} {table}")
-            saving.save(sitting, [narration.note(verb, f"{actor} {verb} the table")])
+            if not paused:
+                attendance.wait_for_everyone(sitting)
+            attendance.save_and_start(sitting, narration.note(verb, f"{actor} {verb} the table"))
 
 
 def award(actor: User, table: Table, game_number: int, side: int) -> None:
@@ -39,7 +41,7 @@ def award(actor: User, table: Table, game_number: int, side: int) -> None:
             raise Conflict("That game is not in play.")
         if side not in range(sitting.game.rules.sides):
             raise Invalid("There is no such side.", "side")
-        winner = side_name(sitting.game.rules, side, sitting.names)
+        winner = " & ".join(_mention(sitting.seats[number]) for number in sitting.game.rules.seats_of(side))
         _log(actor, table, "awarded", f"Awarded game {game_number} of {table} to {winner}")
         saving.save(sitting, [endings.finish(sitting, side, Ending.AWARDED, rated=False)])
 
@@ -62,7 +64,7 @@ def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
 
 
 def substitute(actor: User, table: Table, number: int, player_id: int) -> None:
-    """The newcomer takes over the seat and its cards. Play waits until they sit down."""
+    """The newcomer takes over the seat and its cards. Play waits until they and everyone else are there."""
     with _stepping_in(actor, table) as sitting:
         if number not in range(len(sitting.seats)):
             raise Invalid("There is no such seat.", "seat")
@@ -72,15 +74,18 @@ def substitute(actor: User, table: Table, number: int, player_id: int) -> None:
         if sitting.in_game:
             Game.objects.filter(table=table, number=sitting.table.game_number).update(substituted=True)
         before, named, was_host = str(seat), seat.stands_in_for or seat.player, seat.is_host
+        logged = f"Seated {mention(player)} in place of {_mention(seat)} at {table}"
         if player.bot:
             seat.give_to_bot(player.bot)
         else:
             seat.vacate()
+            attendance.wait_for_everyone(sitting)
         seat.player, seat.reserve, seat.is_host = player, table.reserve_seconds, was_host
         seat.stands_in_for = named if table.match_id and named != player else None
         seat.save()
-        _log(actor, table, "substituted", f"Seated {player} in place of {before} at {table}")
-        seating.start_if_full(sitting, narration.note("substituted", f"{actor} seated {player} in place of {before}"))
+        _log(actor, table, "substituted", logged)
+        told = narration.note("substituted", f"{actor} seated {player} in place of {before}")
+        attendance.save_and_start(sitting, told)
 
 
 def close_table(actor: User, table: Table) -> None:
@@ -99,6 +104,11 @@ def _stepping_in(actor: User, table: Table) -> Iterator[Sitting]:
             raise Conflict("This table has closed.")
         yield sitting
     announce(club.pk)
+
+
+def _mention(seat: Seat) -> str:
+    sitter = seat.player or seat.user
+    return mention(sitter) if sitter else str(seat)
 
 
 def _log(actor: User, table: Table, action: str, summary: str) -> None:

@@ -24,6 +24,8 @@ def save(sitting: Sitting, happened: Sequence[Line] = (), along: Move | Part | N
         table.due_at = None if pause is None else timezone.now() + timedelta(seconds=pause)
     table.deadline = clocks.deadline(sitting, pacing.showing(sitting))
     table.revision += 1
+    if table.state == Table.State.CLOSED:
+        table.origin = ""
     sitting.store(along)
     publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, happened)))
     if scheduling:

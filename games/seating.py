@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils import timezone
 
 import engine
-from games import clocks, narration, saving
+from games import attendance, clocks, narration, saving
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, change, load, locked
@@ -31,7 +32,7 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     for number, seat in enumerate(seats):
         seat.table, seat.number = table, number
     Seat.objects.bulk_create(seats)
-    start_if_full(load(table))
+    attendance.save_and_start(load(table))
     return table
 
 
@@ -43,12 +44,14 @@ def kept_for(sitting: Sitting, person: Person) -> Seat | None:
     return named[0] if is_open and len(named) == 1 and named[0].controller in to_take else None
 
 
-def arrive(table_id: int, person: Person) -> None:
-    """Opening the table is sitting down, for someone who has a seat kept."""
+def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> None:
+    """Record that someone has the table open. If a seat is kept for them, they take it."""
     with locked(table_id) as sitting:
-        if seat := kept_for(sitting, person):
-            compiled.save(person.take(seat))
-            start_if_full(sitting)
+        if kept := kept_for(sitting, person):
+            kept.arrived_at = kept.arrived_at or timezone.now()
+            compiled.save(person.take(kept))
+        if (seat := sitting.seat_of(person)) and sitting.table.state != Table.State.CLOSED:
+            attendance.check_in(sitting, seat, visit_key or person.keys[0], idle, seat_changed=kept is not None)
 
 
 def is_free(table: Table, number: int) -> bool:
@@ -67,7 +70,7 @@ def sit(table_id: int, person: Person, number: int) -> None:
             person.take(seat).save()
         else:
             raise Conflict("That seat is taken." if seat.controller else f"That seat is kept for {seat}.")
-        start_if_full(sitting)
+        attendance.save_and_start(sitting)
 
 
 def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
@@ -84,24 +87,28 @@ def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
         for seat in empty:
             seat.give_to_bot(FILLER)
             seat.save()
-        start_if_full(sitting)
+        attendance.save_and_start(sitting)
 
 
 def leave(table_id: int, person: Person) -> None:
-    """Before the deal the seat is freed; after it, a bot takes over. The last to leave closes the table."""
     with locked(table_id) as sitting:
         table, seat = sitting.table, sitting.own_seat(person)
         if table.state == Table.State.CLOSED:
             return
         if table.match_id or (table.rated and table.state != Table.State.WAITING):
             raise Conflict("This game counts, so the only way to give it up is to resign.")
-        others = [each for each in sitting.seats if each.is_person and each != seat]
-        if not others:
-            saving.close(sitting, "Everyone has left.")
-        else:
-            _get_up(sitting, seat, others[0])
+        give_up_seat(sitting, seat)
     if table.club_id:
         announce(table.club_id)
+
+
+def give_up_seat(sitting: Sitting, seat: Seat) -> None:
+    """Before the deal the seat is freed; after it, a bot takes over. The last to leave closes the table."""
+    others = [each for each in sitting.seats if each.is_person and each != seat]
+    if others:
+        _get_up(sitting, seat, others[0])
+    else:
+        saving.close(sitting, "Everyone has left.")
 
 
 def come_back(table_id: int, person: Person) -> None:
@@ -121,12 +128,6 @@ def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
         return True
 
     return change(table_id, ask)
-
-
-def start_if_full(sitting: Sitting, *happened: narration.Line) -> None:
-    if sitting.table.state == Table.State.WAITING and all(seat.controller for seat in sitting.seats):
-        sitting.table.state = Table.State.PLAYING
-    saving.save(sitting, happened)
 
 
 def _waiting_seat(sitting: Sitting, number: int) -> Seat:
@@ -171,4 +172,5 @@ def _get_up(sitting: Sitting, seat: Seat, next_host: Seat) -> None:
     else:
         seat.give_to_bot(FILLER)
     seat.save()
-    saving.save(sitting, [narration.note("left", f"{name} has left{f', and {seat} takes over' if seat.bot else ''}")])
+    successor = f", and {seat} takes over" if seat.bot else ""
+    attendance.save_and_start(sitting, narration.note("left", f"{name} has left{successor}"))

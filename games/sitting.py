@@ -60,9 +60,10 @@ class Sitting:
 
     @property
     def is_running(self) -> bool:
-        """Play waits while the table is paused, and for a substitute to sit down."""
+        """Play waits while the table is paused or held, and for a substitute to sit down."""
         table = self.table
-        return table.state == Table.State.PLAYING and not table.paused and all(seat.controller for seat in self.seats)
+        stopped = table.state != Table.State.PLAYING or table.paused or table.hold
+        return not stopped and all(seat.controller for seat in self.seats)
 
     def side_of(self, seat: Seat) -> list[Seat]:
         rules = self.game.rules

@@ -6,28 +6,34 @@ import time
 from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
+from urllib.parse import parse_qs
 
 from django.utils import timezone
 
-from games import chat, endings, frames, hints, messages, moves, people, replays, seating
+from games import attendance, chat, endings, frames, hints, messages, moves, people, replays, seating
 from games.models import Table
 from games.presence import FRESH_SECONDS, Presence
 from games.right_of_way import PEOPLE
 from games.sitting import load, open_table
 from tournaments.errors import Forbidden, Missing, Refusal
 from tournaments.realtime import credentials
+from tournaments.realtime.after_commit import queue
 from tournaments.realtime.sockets import Socket
 from tournaments.realtime.threads import in_database
 
 #: How long a heartbeat counts as watching. A browser slows a hidden tab's to one a minute.
 WATCHING = timedelta(seconds=80)
-#: Tables that began together end their hands together. Their requests for a deal queue here, and not ahead of moves.
-_asking_for_a_deal = asyncio.Semaphore(1)
+#: Requests for a deal, and departures, come in crowds. They queue here, and not ahead of moves.
+_behind_moves = asyncio.Semaphore(1)
+#: The close codes of a client that has chosen to go. Any other means that its connection failed.
+_GOODBYES = (1000, 1001, 1005)
 
 
 class TableSocket(Socket):
-    seated = begun = looking_again = False
-    announced_at = -math.inf
+    seated = begun = looking_again = sends_heartbeats = idle = False
+    announced_at = checked_in_at = -math.inf
+    #: The move whose time-out is waiting to hear that this client is still there.
+    roll_call: int | None = None
 
     def grounds(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
@@ -40,6 +46,7 @@ class TableSocket(Socket):
         self.presence, self.connected = Presence(), list[int]()
         self.seats: dict[str, int] = {}
         self.revision = -1
+        self.idle = parse_qs(self.scope.get("query_string", b"")).get(b"idle") == [b"true"]
         # Joined before the first look, so that no change can fall between the two.
         await self.join(frames.group_of(self.table_id))
         await self.catch_up(None)
@@ -48,18 +55,26 @@ class TableSocket(Socket):
     async def disconnect(self, code: int) -> None:
         if self.seated:
             await self.announce(leaving=True)
+        if self.checked_in_at > -math.inf:
+            cut_off = code not in _GOODBYES
+            async with _behind_moves:
+                await in_database(attendance.depart, self.table_id, self.person, self.channel_name, cut_off)
 
     async def heard(self, text: str) -> None:
         message = messages.parse(text)
         if isinstance(message, messages.Sync):
             await self.check_credentials()
+            idleness_changed = message.idle != self.idle
+            self.sends_heartbeats, self.idle = True, message.idle
             await self.answer_heartbeat(message.revision)
+            if self.seated and (idleness_changed or self.roll_call is not None or self.visit_is_old):
+                await in_database(self.renew_visit)
             await self.tell_presence(always=True)
             if self.seated and time.monotonic() - self.announced_at > FRESH_SECONDS:
                 await self.announce()
             return
         try:
-            async with _asking_for_a_deal if isinstance(message, messages.Ready) else nullcontext():
+            async with _behind_moves if isinstance(message, messages.Ready) else nullcontext():
                 with PEOPLE.in_use():
                     if await in_database(self.act, message):
                         self.allowance.refund()
@@ -118,8 +133,9 @@ class TableSocket(Socket):
     def look(self, known_revision: int | None) -> tuple[frames.Broadcast | None, dict[str, Any] | None]:
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
         sitting = load(open_table(self.person, self.code))
-        if seating.kept_for(sitting, self.person):
-            seating.arrive(self.table_id, self.person)
+        unrecorded = sitting.table.is_gathering or self.checked_in_at == -math.inf
+        if seating.kept_for(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
+            self.check_in()
             sitting = load(open_table(self.person, self.code))
         self.arrived_as = self.person.keys
         table, seated = sitting.table, sitting.seat_of(self.person) is not None
@@ -131,6 +147,23 @@ class TableSocket(Socket):
         if table.revision == self.revision:
             return frames.broadcast(sitting), None
         return frames.broadcast(sitting), replays.recent(sitting) | {"chat": chat.history(table, seated)}
+
+    @property
+    def visit_is_old(self) -> bool:
+        return time.monotonic() - self.checked_in_at > FRESH_SECONDS
+
+    def check_in(self) -> None:
+        self.checked_in_at = time.monotonic()
+        seating.arrive(self.table_id, self.person, self.channel_name, self.idle)
+
+    def renew_visit(self) -> None:
+        """Record that the client is still there, and let a time-out that was waiting to hear so go ahead."""
+        self.checked_in_at = time.monotonic()
+        if not attendance.renew(self.channel_name, self.idle):
+            self.check_in()
+        if self.roll_call is not None:
+            queue("games.time_out", self.table_id, self.roll_call, False)
+            self.roll_call = None
 
     async def announce(self, asking: bool = False, leaving: bool = False) -> None:
         self.announced_at = time.monotonic()
@@ -152,10 +185,22 @@ class TableSocket(Socket):
         seated = any(key in message["seats"] for key in self.person.keys)
         sat_down = seated and not self.seated and self.revision >= 0
         self.revision, self.seated, self.seats = message["revision"], seated, message["seats"]
-        self.begun = message["state"] != Table.State.WAITING
+        self.begun = not message["gathering"]
         await self.tell_presence()
         if sat_down:
             await self.announce()
+        if sat_down or (seated and self.visit_is_old and not self.sends_heartbeats):
+            await in_database(self.check_in)
+
+    async def table_roll_call(self, message: dict[str, Any]) -> None:
+        """Ask the client for a heartbeat. One that never sends any is taken to be there while its socket is open."""
+        if not self.seated:
+            return
+        self.roll_call = message["move"]
+        if self.sends_heartbeats:
+            await self.send_json({"type": "presence", "connected": self.connected, "roll_call": True})
+        else:
+            await in_database(self.renew_visit)
 
     async def table_look_again(self, message: dict[str, Any]) -> None:
         """From this socket to itself, so it comes after any broadcast that was already on its way."""

@@ -1,13 +1,13 @@
 import logging
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games import capacity, clocks, hints, match_tables, moves, reviews, saving
+from games import capacity, clocks, hints, match_tables, moves, reviews, saving, unseating, visits, waiting
 from games.models import Table
 from games.right_of_way import BOTS
 from games.sitting import locked, open_tables
@@ -15,8 +15,9 @@ from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
 from tournaments.models import Match
 from tournaments.pairing.clocks import HOUR
-from tournaments.realtime import outages
+from tournaments.realtime import failures, outages
 from tournaments.realtime.after_commit import queue
+from tournaments.realtime.failures import RowTask, queue_each
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ OVERDUE = timedelta(seconds=2)
 ABANDONED = timedelta(days=2)
 
 
-@shared_task(name="games.take_turn")
+@shared_task(name="games.take_turn", base=RowTask)
 def take_turn(table_id: int, move_number: int) -> None:
     with suppress(moves.Stale), BOTS.in_use():
         moves.take_turn(table_id, move_number)
@@ -42,21 +43,21 @@ def review() -> None:
     reviews.work()
 
 
-@shared_task(name="games.time_out")
-def time_out(table_id: int, move_number: int) -> None:
+@shared_task(name="games.time_out", base=RowTask)
+def time_out(table_id: int, move_number: int, call_roll: bool = True) -> None:
     try:
         with suppress(moves.Stale):
-            moves.time_out(table_id, move_number)
+            moves.time_out(table_id, move_number, call_roll)
     except clocks.Undecided:
-        queue("games.time_out", table_id, move_number, countdown=outages.PULSE_SECONDS / 4)
+        queue("games.time_out", table_id, move_number, call_roll, countdown=outages.PULSE_SECONDS / 4)
 
 
-@shared_task(name="games.resume")
-def resume(table_id: int) -> None:
-    moves.resume(table_id)
+@shared_task(name="games.resume", base=RowTask)
+def resume(table_id: int, after_long_outage: bool = False) -> None:
+    moves.resume(table_id, after_long_outage)
 
 
-@shared_task(name="games.align")
+@shared_task(name="games.align", base=RowTask)
 def align(match_id: int) -> None:
     match_tables.align(match_id)
 
@@ -65,29 +66,32 @@ def align(match_id: int) -> None:
 def sweep() -> None:
     """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
     now = timezone.now()
-    overdue = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
-    for table_id, move_number in overdue:
-        queue("games.take_turn", table_id, move_number)
-    if overdue:
+    late = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
+    if overdue := failures.due("games.take_turn", late):
+        queue_each("games.take_turn", overdue)
         logger.info("The sweep queued overdue bot turns or deals again: %s.", len(overdue))
 
     if outage := outages.just_ended():
-        timed = open_tables().filter(turn_seconds__lt=HOUR, deadline__isnull=False, changed_at__lt=outage.ended_at)
-        for table_id in timed.values_list("pk", flat=True):
-            queue("games.resume", table_id)
+        timed = open_tables().filter(turn_seconds__range=(1, HOUR - 1), changed_at__lt=outage.ended_at)
+        was_long = outage.length > visits.PATIENCE
+        stopped = timed if was_long else timed.exclude(deadline=None)
+        queue_each("games.resume", [(table_id, was_long) for table_id in stopped.values_list("pk", flat=True)])
 
     near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
-    for table_id, move_number, deadline in near.values_list("pk", "move_number", "deadline"):
-        assert deadline is not None
-        queue("games.time_out", table_id, move_number, countdown=max(0, (deadline - now).total_seconds()))
+    deadlines = {(pk, move): at for pk, move, at in near.values_list("pk", "move_number", "deadline") if at}
+    for turn in failures.due("games.time_out", deadlines):
+        queue("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
     unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
     out_of_line = open_tables().exclude(match=None).filter(~wanted | unannounced | Q(state=Table.State.SCORING))
-    for match_id in dict.fromkeys([*out_of_line.values_list("match", flat=True), *_matches_to_open()]):
-        queue("games.align", match_id)
+    queue_each("games.align", dict.fromkeys([*out_of_line.values_list("match", flat=True), *_matches_to_open()]))
 
-    _close_abandoned(now - ABANDONED)
+    # A table whose clock is running is not abandoned: the clock will move it on.
+    idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
+    failures.for_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
+    unseating.unseat_former_members()
+    waiting.report_held_games()
     reviews.sweep()
 
 
@@ -102,12 +106,9 @@ def _matches_to_open() -> list[int]:
     return [*in_queue[: capacity.room()], *sorted(unopened.symmetric_difference(marked))]
 
 
-def _close_abandoned(since: datetime) -> None:
-    """A table whose clock is running is not abandoned: the clock will move it on."""
-    idle = open_tables().filter(match=None, deadline=None, changed_at__lt=since)
-    for table_id, club_id in idle.values_list("pk", "club"):
-        with locked(table_id) as sitting:
-            if sitting.table.changed_at < since:
-                saving.close(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
-        if club_id:
-            announce(club_id)
+def _close_abandoned(table_id: int) -> None:
+    with locked(table_id) as sitting:
+        if sitting.table.changed_at < timezone.now() - ABANDONED:
+            saving.close(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
+    if sitting.table.club_id:
+        announce(sitting.table.club_id)

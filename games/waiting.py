@@ -1,19 +1,42 @@
-"""Who has turned up at a table, and whom a slow game is waiting for."""
+"""Reports on tables that are waiting: who has turned up for a match, and whom a slow or a held game is waiting for."""
 
-from datetime import datetime
+from collections import defaultdict
+from datetime import datetime, timedelta
 
-from games.models import Seat
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games import visits
+from games.models import Seat, Table
 from games.sitting import load, open_tables
+from tournaments.clubs import notify
 from tournaments.live_play import SlowTurn
-from tournaments.models import Match
+from tournaments.models import Club, Match, Notice
 from tournaments.pairing.clocks import HOUR
+from tournaments.realtime import failures
+
+#: More held games than this at once have one cause, and make one notice.
+_MOST_ONE_BY_ONE = 2
 
 
 def seated_entries(match: Match) -> set[int]:
-    seats = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
-    line_ups = {(seat.table_id, seat.entry_id) for seat in seats}
-    short = {(seat.table_id, seat.entry_id) for seat in seats if not seat.controller}
-    return {entry for _, entry in line_ups - short if entry}
+    return set(arrivals(match))
+
+
+def arrivals(match: Match) -> dict[int, datetime]:
+    """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
+    counted = ~Q(state=Table.State.CLOSED)
+    if match.starts_at:
+        counted |= Q(created_at__gte=match.starts_at)
+    seats = Seat.objects.filter(table__in=Table.objects.filter(counted, match=match, attempt=match.attempt))
+    line_ups = defaultdict(list)
+    for seat in seats.select_related("table"):
+        # A bot has been there since the table opened.
+        arrived_at = seat.arrived_at or (seat.table.created_at if seat.controller else None)
+        line_ups[seat.table_id, seat.entry_id].append(arrived_at)
+    whole = [(max(filter(None, times)), entry) for (_, entry), times in line_ups.items() if entry and all(times)]
+    return {entry: moment for moment, entry in sorted(whole, reverse=True)}
 
 
 def slow_turns(since: datetime) -> list[SlowTurn]:
@@ -27,3 +50,28 @@ def slow_turns(since: datetime) -> list[SlowTurn]:
                 SlowTurn(seat.user, key, table.get_absolute_url(), table.title, table.club_id, table.deadline, zone)
             )
     return turns
+
+
+def report_held_games() -> None:
+    """Tell the organisers of each game that counts, once it has been held for longer than a turn could have lasted."""
+    held = open_tables().filter(Q(match__isnull=False) | Q(rated=True), paused=False, hold_reported=False)
+    by_club, now = defaultdict(list), timezone.now()
+    for table in held.exclude(hold="").select_related("club"):
+        allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.PATIENCE)
+        if table.club and table.held_since and now - table.held_since > allowance:
+            by_club[table.club].append(table)
+    failures.for_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
+
+
+def _report(club: Club, tables: list[Table]) -> None:
+    def tell(table: Table, text: str, path: str) -> None:
+        notify.tell_organisers(club, Notice.Kind.DISPUTE, f"held:{table.pk}:{table.move_number}", text, path)
+
+    if len(tables) > _MOST_ONE_BY_ONE:
+        text = f"{len(tables)} games are waiting for their players, with the clocks stopped"
+        tell(tables[0], text, club.get_absolute_url())
+    else:
+        for table in tables:
+            text = f"{table} is waiting for its players to come back, with the clock stopped"
+            tell(table, text, reverse("referee", args=[table.code]))
+    Table.objects.filter(pk__in=[table.pk for table in tables]).update(hold_reported=True)

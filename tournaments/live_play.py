@@ -1,5 +1,6 @@
 """The one seam upward: what the record needs from live play. `settings.LIVE_PLAY` names who provides it."""
 
+from collections.abc import Collection
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, Protocol
@@ -76,6 +77,15 @@ class LivePlay(Protocol):
 
     def seated_entries(self, match: Match) -> set[int]:
         """The entries whose whole line-up has sat down at one of a match's open tables."""
+
+    def arrivals(self, match: Match) -> dict[int, datetime]:
+        """Return when each entry first had a whole line-up sit down at one of the match's tables."""
+
+    def release(self, match_ids: Collection[int]) -> None:
+        """Detach and close the tables of matches that are about to be deleted. Call it under the club's lock."""
+
+    def unseat_former_members(self, club: Club) -> None:
+        """After the commit, take away the seats at the club's open tables of accounts that are no longer members."""
 
     def slow_turns(self, since: datetime) -> list[SlowTurn]:
         """The turns in slow games that have been waiting since before then."""

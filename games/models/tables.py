@@ -1,10 +1,12 @@
 """A table has seats and plays games, one after another. Its row is the lock for all of them."""
 
 import secrets
+from datetime import timedelta
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from tournaments.models import Club, Entry, Match, Player, User
 from tournaments.pairing.clocks import Clock
@@ -28,7 +30,7 @@ class Ending(models.TextChoices):
 
     PLAYED = "played", "on points"
     RESIGNED = "resigned", "by resignation"
-    FORFEITED = "forfeited", "on time"
+    FORFEITED = "forfeited", "by the clock"
     AWARDED = "awarded", "by an organiser’s decision"
 
 
@@ -47,12 +49,20 @@ class Controller(models.TextChoices):
 
 class Table(models.Model):
     class State(models.TextChoices):
-        #: Nothing is dealt until everyone has sat down.
+        #: Nothing is dealt until everyone is there at once, or in a slow game until everyone has sat down.
         WAITING = "waiting"
         PLAYING = "playing"
         #: A match's game is over, and the next cannot start until its result is processed.
         SCORING = "scoring"
         CLOSED = "closed"
+
+    class Hold(models.TextChoices):
+        """Why a timed game is waiting for people, with its clock stopped."""
+
+        #: Nobody at the table was connected.
+        DESERTED = "deserted"
+        #: Play stopped for a pause, a substitute or a long outage, and not everyone is back.
+        BREAK = "break"
 
     code = models.SlugField(max_length=24, unique=True, default=new_code)
     title = models.CharField(max_length=200)
@@ -72,6 +82,12 @@ class Table(models.Model):
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)
+    hold = models.CharField(max_length=8, choices=Hold, blank=True, default="")
+    held_since = models.DateTimeField(null=True, blank=True)
+    #: The organisers have been told of this hold.
+    hold_reported = models.BooleanField(default=False)
+    #: A hash of the address from which a casual table was opened, kept only while it is open.
+    origin = models.CharField(max_length=16, blank=True, default="")
     #: Why it closed, for those at the table to read.
     closing_note = models.CharField(max_length=300, blank=True)
     #: The engine's record of the present hand alone, so a move costs the same late in a game as early.
@@ -117,6 +133,11 @@ class Table(models.Model):
         return Clock(self.turn_seconds, self.reserve_seconds)
 
     @property
+    def is_gathering(self) -> bool:
+        """Whether play waits for people to come, either for the first deal or after a hold."""
+        return self.state == self.State.WAITING or (bool(self.hold) and self.state != self.State.CLOSED)
+
+    @property
     def counts(self) -> bool:
         """Its games go on the club's record, so nobody may walk away from one without losing it."""
         return self.match_id is not None or self.rated
@@ -151,6 +172,8 @@ class Seat(Sitter):
     #: Empty until someone sits down. Until then a seat that names anybody is kept for them.
     controller = models.CharField(max_length=8, choices=Controller, blank=True)
     is_host = models.BooleanField(default=False)
+    #: When the person for whom the seat was kept first came to it.
+    arrived_at = models.DateTimeField(null=True, blank=True)
     #: The player in the match's line-up, where an organiser has seated a substitute.
     stands_in_for = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
     #: The move number at which this seat last asked for the next deal.
@@ -183,10 +206,34 @@ class Seat(Sitter):
         return not (self.controller or self.player_id or self.user_id or self.guest)
 
     def vacate(self) -> None:
-        self.player = self.user = None
+        self.visits.all().delete()
+        self.player = self.user = self.arrived_at = None
         self.controller = self.guest = self.guest_name = self.bot = ""
         self.is_host, self.resigning, self.time_outs = False, False, 0
 
     def give_to_bot(self, level: str) -> None:
         self.vacate()
         self.controller, self.bot = Controller.BOT, level
+
+
+class Visit(models.Model):
+    """One socket of a seat's person. It is a row so that every process knows who is at a table."""
+
+    #: A socket renews its visit about once a minute, and a browser slows a hidden tab's heartbeat to one a minute.
+    LINGER = timedelta(seconds=130)
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="visits")
+    #: Names the socket.
+    key = models.CharField(max_length=64, db_index=True)
+    is_open = models.BooleanField(default=True)
+    began_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+    #: A page is idle while it is hidden, or has long been left alone. No game starts because of an idle page.
+    is_idle = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"A visit to seat {self.seat_id}"
+
+    @property
+    def is_live(self) -> bool:
+        return self.is_open and timezone.now() - self.seen_at < self.LINGER

@@ -36,7 +36,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     if preset not in engine.PRESETS:
         raise Invalid("There is no such game.")
     _require_host(request)
-    return redirect(casual.against_bots(_admit(request), preset))
+    return redirect(casual.against_bots(_admit(request), preset, _origin(request)))
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
@@ -47,8 +47,8 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     form = TableForm(posted(request), request.GET, person, club)
     if form.is_valid():
         with showing_refusals(form):
-            terms = form.terms()
-            return redirect(casual.host_table(_admit(request, form.cleaned_data.get("name", "")), terms))
+            terms, host = form.terms(), _admit(request, form.cleaned_data.get("name", ""))
+            return redirect(casual.host_table(host, terms, _origin(request)))
     return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
 
 
@@ -74,7 +74,7 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return redirect(table)
     _limit_tables(request)
-    return redirect(casual.rematch(table.pk, person))
+    return redirect(casual.rematch(table.pk, person, _origin(request)))
 
 
 def _require_host(request: HttpRequest) -> None:
@@ -91,4 +91,8 @@ def _limit_tables(request: HttpRequest) -> None:
     if request.user.is_authenticated:
         limits.NEW_TABLES.spend(str(request.user.pk))
     else:
-        limits.GUEST_SEATS.spend(network_of(request.META.get("REMOTE_ADDR", "")))
+        limits.GUEST_SEATS.spend(_origin(request))
+
+
+def _origin(request: HttpRequest) -> str:
+    return capacity.origin_of(network_of(request.META.get("REMOTE_ADDR", "")))

@@ -10,7 +10,7 @@ from games.models import Move, Seat, Table
 from games.people import Person
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer
-from tests.live.scenes import hosted, move, seated_match, seen_by
+from tests.live.scenes import heartbeats, hosted, move, seated_match, seen_by
 from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging
@@ -35,13 +35,14 @@ def at(time_machine, settings):
 
 @pytest.fixture
 def wait(time_machine, tasks):
-    """Lets some seconds pass, in which these web processes work."""
+    """Lets some seconds pass, in which these web processes work and the players stay connected."""
 
     def passing(seconds, *working):
         for _ in range(seconds // 5 if working else 1):
             time_machine.shift(timedelta(seconds=5 if working else seconds))
             for process in working:
                 outages.pulse(process)
+            heartbeats()
 
     return passing
 

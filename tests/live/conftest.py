@@ -1,15 +1,13 @@
 import pytest
 
-from games import seating
-from games.people import Person
-from tests.live.scenes import SHORT, hosted, now_at, seated_match
+from tests.live.scenes import SHORT, hosted, now_at, seated_match, sit
 
 
 @pytest.fixture
 def two_people(cast):
     """A dealt casual table, with the user to act and the other one."""
     table = hosted(cast.owner, ["open"])
-    seating.sit(table.pk, Person(cast.member), 1)
+    sit(table, cast.member, 1)
     cast.tasks.run()
     sitting = now_at(table)
     return table, sitting.to_act.user, sitting.seats[1 - sitting.to_act.number].user

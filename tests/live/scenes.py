@@ -8,7 +8,7 @@ from django.utils import timezone
 import engine
 import engine.bots
 from games import casual, frames, moves, seating
-from games.models import Table
+from games.models import Table, Visit
 from games.people import Person
 from games.sitting import load
 from tests.cast import matches_of
@@ -25,7 +25,22 @@ def seen_by(user, table):
 
 
 def hosted(user, company, preset="all-fours", rules=None, **terms):
-    return casual.host_table(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
+    """A new casual table, which its host has open."""
+    table = casual.host_table(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
+    seating.arrive(table.pk, Person(user))
+    return table
+
+
+def sit(table, who, number):
+    """A user or a `Person` takes an open seat, with the table open."""
+    person = who if isinstance(who, Person) else Person(who)
+    seating.sit(table.pk, person, number)
+    seating.arrive(table.pk, person)
+
+
+def heartbeats():
+    """Everyone who has a table open is heard from."""
+    Visit.objects.filter(is_open=True).update(seen_at=timezone.now())
 
 
 def seated_match(cast, pairs=False, **plan):

@@ -8,7 +8,7 @@ from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
 from tests.cast import matches_of
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game
+from tests.live.scenes import SHORT, hosted, move, now_at, play_game, sit
 from tournaments.competitions import matches
 
 
@@ -20,29 +20,53 @@ def test_casual_games_are_refused_before_the_last_fifth_and_running_ones_go_on(c
     settings.MAX_TABLES = 5
     browser = cast.browser(cast.scorer)
     own = browser.post("/play/now/", {"preset": "pitch"}).url
-    hosted(cast.owner, ["open"])
-    assert "The site is full" not in page(cast, None, "/lobby/")
     waiting = hosted(cast.owner, ["open"])
+    hosted(cast.owner, ["easy"])
+    assert "The site is full" not in page(cast, None, "/lobby/")
+    last = hosted(cast.owner, ["easy"])
     assert "The site is full" in page(cast, None, "/lobby/")
 
     refused = browser.post("/play/now/", {"preset": "all-fours"})
     assert (refused.status_code, b"<h1>The site is full</h1>" in refused.content) == (409, True)
     form = browser.post("/play/", {"preset": "all-fours", "layout": "2"}).context["form"]
     assert "Try again in a few minutes" in form.non_field_errors()[0]
-    assert Table.objects.count() == 4
+    assert Table.objects.count() == 5
 
     assert browser.post("/play/now/", {"preset": "pitch"}).url == own
-    seating.sit(waiting.pk, Person(cast.member), 1)
     move(two_people[0])
+    sit(waiting, cast.member, 1)
+    assert now_at(waiting).table.state == "waiting"
+    seating.leave(last.pk, Person(cast.owner))
+    seating.arrive(waiting.pk, Person(cast.member))  # as every heartbeat at a waiting table does
+    assert now_at(waiting).table.state == "playing"
     cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
     cast.tasks.run(["games.align"])
     assert open_tables().count() == 5
 
 
+def test_one_address_has_only_a_share_of_the_site_and_its_waiting_tables_keep_no_game_out(cast, settings):
+    def post(path, address="192.0.2.1", **form):
+        return cast.browser(None).post(path, form, REMOTE_ADDR=address)
+
+    settings.MAX_TABLES = 6
+    waiting = [post("/play/", preset="all-fours", layout="2", seat_1="open") for _ in range(5)]
+    assert [each.status_code for each in waiting] == [302, 302, 200, 200, 200]
+    assert b"Your network has too many tables open" in waiting[-1].content
+    assert capacity.room() == 6
+
+    assert [post("/play/now/").status_code for _ in range(3)] == [302, 302, 409]
+    assert post("/play/now/", "192.0.2.2").status_code == 302
+
+    table = Table.objects.last()
+    assert "192.0.2" not in table.origin
+    seating.leave(table.pk, Person(guest=table.seats.first().guest))
+    assert now_at(table).table.origin == ""
+
+
 def test_a_rematch_needs_room_too(cast, settings, two_people):
     settings.MAX_TABLES = 1
     play_game(cast, table := two_people[0])
-    other = hosted(cast.scorer, ["open"])
+    other = hosted(cast.scorer, ["easy"])
     with pytest.raises(capacity.Full):
         casual.rematch(table.pk, Person(cast.owner))
     seating.leave(other.pk, Person(cast.scorer))

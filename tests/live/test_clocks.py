@@ -9,7 +9,7 @@ from games.models import Game, Move, Seat, Table
 from games.people import Person
 from tests.cast import at_once, matches_of
 from tests.journeys.stacking import with_runs
-from tests.live.scenes import hosted, leave_on_clock, move, now_at, seated_match, seen_by, stack_deck
+from tests.live.scenes import heartbeats, hosted, leave_on_clock, move, now_at, seated_match, seen_by, sit, stack_deck
 from tournaments.errors import Invalid
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock
@@ -41,6 +41,7 @@ def until_turn_of(cast, table, user):
 def time_out(cast, table, user):
     until_turn_of(cast, table, user)
     leave_on_clock(-1)
+    heartbeats()
     cast.tasks.sweep()
 
 
@@ -107,7 +108,7 @@ def test_someone_who_never_comes_back_loses_the_match_quickly_and_unrated(cast, 
     assert (now_at(table).table.game_number, seconds_left(table)) == (2, 30)
     time_out(cast, table, cast.member)
     assert (matches_of(match.stage.competition)[0].games, RatingChange.objects.count()) == ([0, 2], 0)
-    assert seen_by(None, table)["outcome"] == "Scorer wins the game on time"
+    assert seen_by(None, table)["outcome"] == "Scorer wins the game by the clock"
 
 
 def test_one_time_out_covers_all_of_a_players_discards(cast, monkeypatch):
@@ -123,7 +124,7 @@ def test_one_time_out_covers_all_of_a_players_discards(cast, monkeypatch):
 
 def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):
     table = hosted(cast.owner, ["open"], rules=engine.preset("all-fours", target=99), clock=Clock(10, 30))
-    seating.sit(table.pk, Person(cast.member), 1)
+    sit(table, cast.member, 1)
     cast.tasks.run()
     for _ in range(2):
         time_out(cast, table, cast.member)

@@ -13,7 +13,7 @@ from games import endings, hints, limits, moves, reviews, right_of_way, seating,
 from games.models import Game, Review, Table
 from games.people import Person
 from tests.engine.positions import deck
-from tests.live.scenes import hosted, now_at, seated_match, seen_by, stack_deck
+from tests.live.scenes import hosted, now_at, seated_match, seen_by, sit, stack_deck
 from tournaments.errors import Conflict, Forbidden, TooFast
 from tournaments.models import Club
 from tournaments.pairing.clocks import USUAL
@@ -76,7 +76,7 @@ def thrown(cast, monkeypatch):
     stack_deck(monkeypatch, deck(["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H"), dealer=0)
     rules = engine.preset("all-fours", take_turn_up=False, target=4)
     table = hosted(cast.owner, ["open"], rules=rules, club=cast.club)
-    seating.sit(table.pk, Person(cast.member), 1)
+    sit(table, cast.member, 1)
     cast.tasks.run()
     url = f"{table.get_absolute_url()}games/1/review/"
     assert cast.browser(cast.owner).post(url).status_code == 404

@@ -8,7 +8,7 @@ from games import casual, endings, limits, lobby, seating
 from games.models import Move, Table
 from games.people import Person
 from tests.cast import at_once
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game, seen_by
+from tests.live.scenes import SHORT, hosted, move, now_at, play_game, seen_by, sit
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, USUAL, Clock
@@ -28,6 +28,7 @@ class TestGuests:
         table, visitor = hosted(cast.owner, ["open"]), cast.browser(None)
         assert b"This field is required" in visitor.post(f"{table.get_absolute_url()}seats/1/").content
         visitor.post(f"{table.get_absolute_url()}seats/1/", {"name": " Owner "})
+        seating.arrive(table.pk, Person(guest=visitor.session["guest"]["key"]))
         cast.tasks.run()
         assert now_at(table).names == ["Owner", "Owner (guest)"]
         while move(table).number != 1:
@@ -42,7 +43,7 @@ class TestGuests:
         assert b"Play now" not in cast.browser(None).get("/").content
         assert [cast.browser(None).post(page).status_code for page in ("/play/now/", "/play/")] == [403, 403]
         table = hosted(cast.owner, ["open"])
-        seating.sit(table.pk, GUEST, 1)
+        sit(table, GUEST, 1)
         assert now_at(table).table.state == "playing"
 
     def test_one_address_cannot_start_games_without_end(self, cast, monkeypatch):
@@ -60,7 +61,7 @@ class TestGuests:
 class TestSeats:
     def test_people_choose_partners_and_the_host_fills_the_rest(self, cast):
         table = hosted(cast.owner, ["open", "easy", "open"], "partnership")
-        seating.sit(table.pk, GUEST, 1)
+        sit(table, GUEST, 1)
         for person, number, reason in (
             (Person(cast.member), 1, "taken"),
             (Person(cast.member), 2, "taken"),
@@ -68,7 +69,7 @@ class TestSeats:
         ):
             with pytest.raises(Conflict, match=reason):
                 seating.sit(table.pk, person, number)
-        seating.sit(table.pk, GUEST, 2)
+        sit(table, GUEST, 2)
         with pytest.raises(Forbidden, match="Only the host"):
             seating.seat_bots(table.pk, GUEST)
         seating.seat_bots(table.pk, Person(cast.owner))
@@ -86,9 +87,9 @@ class TestSeats:
 
     def test_leaving_frees_the_seat_then_hands_it_to_a_bot_and_at_last_closes_the_table(self, cast):
         table = hosted(cast.owner, ["open", "open"], rules=engine.preset("all-fours", players=3))
-        seating.sit(table.pk, GUEST, 1)
+        sit(table, GUEST, 1)
         seating.leave(table.pk, Person(cast.owner))
-        seating.sit(table.pk, Person(cast.member), 0)
+        sit(table, Person(cast.member), 0)
         seating.seat_bots(table.pk, GUEST)
         cast.tasks.run()
         seating.leave(table.pk, Person(cast.member))
@@ -99,7 +100,7 @@ class TestSeats:
 
     def test_a_rematch_is_one_table_with_everyones_seat_kept(self, cast):
         table = hosted(cast.owner, ["open", "easy"], "pitch", engine.preset("pitch", players=3, target=7), clock=USUAL)
-        seating.sit(table.pk, GUEST, 1)
+        sit(table, GUEST, 1)
         cast.tasks.run()
         with pytest.raises(Conflict, match="has ended"):
             casual.rematch(table.pk, GUEST)
@@ -116,6 +117,28 @@ class TestSeats:
         new = now_at(other)
         assert (one, new.is_running, new.table.clock) == (other, True, USUAL)
         assert (new.names, new.game.rules) == (now_at(table).names, now_at(table).game.rules)
+
+    def test_a_rematch_that_was_asked_for_and_left_gives_way_to_a_new_one(self, cast, two_people):
+        table, ann, bo = two_people
+        endings.resign(table.pk, Person(ann), 1)
+        left = casual.rematch(table.pk, Person(ann))
+        assert seen_by(bo, table)["rematch"]
+        seating.leave(left.pk, Person(ann))
+        assert not seen_by(bo, table)["rematch"]
+
+        new = casual.rematch(table.pk, Person(bo))
+        assert (new != left, new.state, casual.rematch(table.pk, Person(ann))) == (True, "waiting", new)
+
+    def test_an_old_table_leads_to_the_rematch_of_its_rematch(self, cast, two_people):
+        first, ann, bo = two_people
+        tables = [first]
+        for _ in range(2):
+            endings.resign(tables[-1].pk, Person(ann), 1)
+            tables.append(casual.rematch(tables[-1].pk, Person(ann)))
+            for user in (ann, bo):
+                seating.arrive(tables[-1].pk, Person(user))
+            cast.tasks.run()
+        assert casual.rematch(first.pk, Person(bo)) == tables[2]
 
     def test_an_abandoned_table_closes_itself(self, cast, two_people):
         cast.tasks.sweep()

@@ -83,7 +83,7 @@ class TestOrganisers:
             cast.tasks.run()
         assert b"That game is not in play." in page.content
         assert (score_of(match), RatingChange.objects.count()) == ([1, 0], 0)
-        assert cast.club.audit_entries.filter(action="table.awarded").get().summary.endswith("to Member")
+        assert cast.club.audit_entries.filter(action="table.awarded").get().in_words.summary.endswith("to Member")
 
     def test_a_substitute_takes_over_the_cards_and_stays_for_the_match(self, cast):
         match, table = seated_match(cast, best_of=5, house_rules=SHORT)

@@ -11,7 +11,7 @@ from games.models import Game, Move, Table
 from games.people import Person
 from tests.cast import at_once, line, matches_of
 from tests.leaks import cards_in, hidden_from
-from tests.live.scenes import hosted, make_overdue, now_at, play_game
+from tests.live.scenes import hosted, make_overdue, now_at, play_game, sit
 from tournaments.competitions import matches
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -58,7 +58,7 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
         "games.saving.publish", lambda group, message: sent.append((message, now_at(Table.objects.get())))
     )
     table = hosted(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
-    seating.sit(table.pk, Person(cast.member), 1)
+    sit(table, cast.member, 1)
     play_game(cast, table)
 
     for message, sitting in sent:

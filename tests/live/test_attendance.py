@@ -1,0 +1,306 @@
+"""No clock starts, and nothing is forfeited, against someone who had no fair chance to be there."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from games import attendance, casual, endings, refereeing, seating
+from games.models import Game, Move, Seat, Table, Visit
+from games.people import Person
+from tests.cast import matches_of
+from tests.leagues.scenes import told
+from tests.live.scenes import SHORT, heartbeats, hosted, move, now_at, play_game, seated_match, seen_by, sit
+from tournaments.errors import Conflict
+from tournaments.live_play import live_play
+from tournaments.models import Outage
+from tournaments.pairing.clocks import DAY, HOUR, USUAL, Clock
+
+QUICK = {"turn_seconds": 10, "reserve_seconds": 0, "house_rules": {"target": 99}}
+
+
+@pytest.fixture(autouse=True)
+def wait(cast, settings, time_machine):
+    """Stops the time, and gives a function that lets some seconds pass and then sweeps."""
+    settings.PACE = 0
+    time_machine.move_to(timezone.now(), tick=False)
+
+    def passing(seconds, connected=True):
+        time_machine.shift(timedelta(seconds=seconds))
+        if connected:
+            heartbeats()
+        cast.tasks.call("games.sweep", ())
+        cast.tasks.run()
+
+    return passing
+
+
+def come(table, *users, **options):
+    for user in users:
+        seating.arrive(table.pk, Person(user), **options)
+
+
+def go(table, *users, **options):
+    for user in users:
+        attendance.depart(table.pk, Person(user), **options)
+
+
+def awaited(table):
+    return [seat["name"] for seat in seen_by(None, table)["seats"] if seat["awaited"]]
+
+
+def seconds_left(table):
+    return seen_by(None, table)["seconds_left"]
+
+
+def timed_out():
+    return Move.objects.filter(made_by="clock").count()
+
+
+def unopened_match(cast, **plan):
+    players = [cast.player_of(user) for user in (cast.member, cast.scorer)]
+    (match,) = matches_of(cast.started(players, online=True, **plan))
+    cast.tasks.run()
+    return match, Table.objects.get()
+
+
+@pytest.fixture
+def in_play(cast):
+    """A dealt match with ten seconds a turn. Gives its table, the user to act and the other one."""
+    _, table = seated_match(cast, **QUICK)
+    cast.tasks.run()
+    to_act = now_at(table).to_act.user
+    return table, to_act, cast.member if to_act == cast.scorer else cast.scorer
+
+
+def run_down(cast, wait, table, user):
+    """Let one of this user's turns run out, while the other plays."""
+    while now_at(table).to_act.user != user:
+        move(table)
+        cast.tasks.run()
+    wait(seconds_left(table))
+
+
+class TestTheFirstDeal:
+    @pytest.mark.parametrize("turn_seconds", [0, 30])
+    def test_it_waits_for_someone_who_looked_in_and_left(self, cast, wait, turn_seconds):
+        match, table = unopened_match(cast, turn_seconds=turn_seconds)
+        early = timezone.now()
+        come(table, cast.member)
+        go(table, cast.member)
+        wait(2.5 * DAY)
+        come(table, cast.scorer)
+        wait(HOUR)
+        assert (now_at(table).table.state, Move.objects.count(), awaited(table)) == ("waiting", 0, ["Member"])
+
+        come(table, cast.member)
+        cast.tasks.run()
+        assert (Move.objects.count(), awaited(table)) == (1, [])
+        assert sorted(live_play().arrivals(match).values()) == [early, early + timedelta(days=2.5)]
+
+    def test_a_page_that_is_idle_or_has_fallen_silent_does_not_count(self, cast, wait):
+        _, table = unopened_match(cast)
+        come(table, cast.member)
+        wait(Visit.LINGER.seconds, connected=False)
+        come(table, cast.scorer)
+        come(table, cast.member, idle=True)
+        assert awaited(table) == ["Member"]
+        come(table, cast.member)
+        assert now_at(table).is_running
+
+    def test_closing_one_of_two_tabs_is_not_leaving(self, cast):
+        _, table = unopened_match(cast)
+        for tab in ("one", "two"):
+            come(table, cast.member, visit_key=tab)
+        go(table, cast.member, key="one")
+        come(table, cast.member, visit_key="three")
+        go(table, cast.member, key="three")
+        come(table, cast.scorer)
+        assert (now_at(table).is_running, Visit.objects.count()) == (True, 3)
+
+    def test_a_rated_rematch_waits_for_the_person_who_asked_for_it(self, cast, wait):
+        cast.player_of(cast.owner)
+        table = hosted(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        come(table, cast.member)
+        cast.tasks.run()
+        endings.resign(table.pk, Person(cast.owner), 1)
+        rematch = casual.rematch(table.pk, Person(cast.owner))
+        come(rematch, cast.member)
+        wait(HOUR)
+        assert (now_at(rematch).table.move_number, awaited(rematch)) == (0, ["Owner"])
+
+    def test_a_match_that_waited_in_the_queue_waits_for_both(self, cast, settings, wait, two_people):
+        settings.MAX_TABLES = 1
+        cup = cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
+        cast.tasks.run(["games.align"])
+        play_game(cast, two_people[0])
+        wait(5)
+        table = matches_of(cup)[0].tables.get()
+        come(table, cast.scorer)
+        wait(HOUR)
+        assert (now_at(table).table.move_number, awaited(table)) == (0, ["Member"])
+
+    @pytest.mark.parametrize(("turn", "first_turn"), [(3 * DAY, 3 * DAY), (HOUR, DAY)])
+    def test_a_slow_game_needs_nobody_to_be_there_and_opens_with_at_least_a_day(self, cast, wait, turn, first_turn):
+        _, table = unopened_match(cast, turn_seconds=turn, reserve_seconds=0)
+        for user in (cast.member, cast.scorer):
+            come(table, user)
+            go(table, user)
+        cast.tasks.run()
+        assert seconds_left(table) == first_turn
+        while not now_at(table).game.hand.tricks:
+            move(table)
+            cast.tasks.run()
+        assert seconds_left(table) == turn
+        wait(turn)
+        assert timed_out() == 1
+
+
+class TestNobodyConnected:
+    def test_the_game_waits_the_organisers_are_told_once_and_a_return_starts_a_longer_turn(self, cast, wait, in_play):
+        table, to_act, other = in_play
+        wait(9)
+        go(table, to_act, other, cut_off=True)
+        assert (seen_by(None, table)["held"], seconds_left(table), told(cast.organiser)) == (True, None, [])
+        for _ in range(4):
+            wait(60)
+        assert timed_out() == 0
+        assert told(cast.organiser) == ["Cup · Final is waiting for its players to come back, with the clock stopped"]
+
+        come(table, other)
+        assert (seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
+
+    def test_connections_that_only_look_open_cost_each_side_one_move_at_most(self, cast, wait, in_play):
+        table = in_play[0]
+        for _ in range(40):
+            wait(5, connected=False)
+        assert [seat.time_outs for seat in Seat.objects.all()] in ([1, 1], [1, 0], [0, 1])
+        assert (Game.objects.get().winner, now_at(table).table.hold) == (None, "deserted")
+
+    @pytest.mark.parametrize("who", [1, 2])
+    def test_coming_back_past_a_connection_that_looks_open_times_nobody_out_at_once(self, cast, wait, in_play, who):
+        table = in_play[0]
+        wait(9, connected=False)
+        come(table, in_play[who], visit_key="new")
+        for seconds, expected in ((2, 0), (20, 0), (5, 1)):
+            wait(seconds, connected=False)
+            attendance.renew("new", idle=False)
+            wait(0, connected=False)
+            assert timed_out() == expected
+
+    def test_after_a_long_break_it_waits_for_everyone_who_was_cut_off(self, cast, wait, in_play):
+        table, to_act, other = in_play
+        go(table, to_act, other, cut_off=True)
+        wait(6 * HOUR)
+        come(table, other)
+        wait(HOUR)
+        assert (timed_out(), awaited(table)) == (0, [to_act.name])
+        come(table, to_act)
+        assert move(table).user == to_act
+
+    def test_the_same_when_the_web_process_died_and_recorded_no_departure(self, cast, time_machine, in_play):
+        table, to_act, other = in_play
+        time_machine.shift(timedelta(hours=6))
+        come(table, other)
+        assert (seconds_left(table), awaited(table)) == (None, [to_act.name])
+
+    def test_the_same_after_a_long_outage_through_which_one_page_stayed_open(self, cast, wait, time_machine, in_play):
+        table, to_act, _ = in_play
+        go(table, to_act)
+        time_machine.shift(timedelta(hours=6))
+        Outage.objects.create(began_at=timezone.now() - timedelta(hours=6), ended_at=timezone.now())
+        wait(1)
+        assert (seconds_left(table), awaited(table)) == (None, [to_act.name])
+
+    def test_a_later_game_of_a_match_is_not_dealt_to_an_empty_table(self, cast, wait):
+        _, table = seated_match(cast, best_of=3, house_rules=SHORT)
+        play_game(cast, table)
+        go(table, cast.member, cast.scorer)
+        wait(HOUR)
+        assert (Game.objects.count(), now_at(table).table.hold) == (1, "deserted")
+        come(table, cast.member, cast.scorer)
+        cast.tasks.run()
+        assert Game.objects.count() == 2
+
+    def test_someone_alone_with_bots_finds_the_game_as_they_left_it(self, cast, wait):
+        table = hosted(cast.owner, ["club"], clock=Clock(10, 30))
+        cast.tasks.run()
+        made = Move.objects.count()
+        wait(20)
+        go(table, cast.owner)
+        wait(HOUR)
+        come(table, cast.owner)
+        assert (Move.objects.count(), seconds_left(table)) == (made, 25 + 10 + 20)
+
+    def test_many_games_that_stop_together_make_one_notice(self, cast, wait):
+        cast.player_of(cast.owner)
+        rival = cast.player_of(cast.member)
+        for _ in range(3):
+            table = hosted(cast.owner, [rival], club=cast.club, rated=True, clock=USUAL)
+            come(table, cast.member)
+            go(table, cast.owner, cast.member)
+        wait(200)
+        wait(5)
+        assert told(cast.organiser) == ["3 games are waiting for their players, with the clocks stopped"]
+
+
+class TestWalkingOut:
+    def test_it_loses_the_game_while_the_opponent_is_there(self, cast, wait, in_play):
+        table, leaver, other = in_play
+        go(table, leaver)
+        for _ in range(3):
+            run_down(cast, wait, table, leaver)
+        game = Game.objects.get()
+        assert (game.ending, game.outings.get(number=game.winner).user) == ("forfeited", other)
+
+    def test_it_still_does_if_the_opponent_leaves_later_and_comes_back_next_day(self, cast, wait):
+        _, table = seated_match(cast, house_rules={"target": 99})
+        cast.tasks.run()
+        go(table, cast.member)
+        run_down(cast, wait, table, cast.member)
+        go(table, cast.scorer)
+        wait(DAY)
+        come(table, cast.scorer)
+        for _ in range(2):
+            run_down(cast, wait, table, cast.member)
+        assert (Game.objects.get().ending, Game.objects.get().winner) == ("forfeited", 1)
+
+    def test_it_does_not_stop_the_next_game_of_a_match(self, cast):
+        _, table = seated_match(cast, best_of=3, house_rules=SHORT)
+        play_game(cast, table)
+        go(table, cast.member)
+        cast.tasks.run()
+        assert (Game.objects.count(), seconds_left(table)) == (2, 150)
+
+
+class TestAfterAnOrganiserStepsIn:
+    def test_a_resume_waits_for_whoever_left_during_the_pause(self, cast, wait, in_play):
+        table, to_act, other = in_play
+        refereeing.pause(cast.organiser, table, True)
+        go(table, other)
+        refereeing.pause(cast.organiser, table, False)
+        wait(HOUR)
+        assert (timed_out(), awaited(table), len(told(cast.organiser))) == (0, [other.name], 1)
+        with pytest.raises(Conflict, match="until everyone is here"):
+            move(table)
+        come(table, other)
+        assert (seconds_left(table), move(table).user) == (10, to_act)
+
+    def test_a_substitutes_arrival_starts_no_clock_against_someone_who_gave_up_waiting(self, cast, wait, in_play):
+        table, to_act, other = in_play
+        refereeing.substitute(
+            cast.organiser, table, now_at(table).seat_of(Person(other)).number, cast.player_of(cast.owner).pk
+        )
+        go(table, to_act)
+        come(table, cast.owner)
+        wait(HOUR)
+        assert (timed_out(), awaited(table)) == (0, [to_act.name])
+
+    def test_a_friendly_does_not_wait_for_someone_whose_seat_a_bot_is_keeping(self, cast):
+        table = hosted(cast.owner, ["open"], club=cast.club, clock=USUAL)
+        sit(table, cast.member, 1)
+        Seat.objects.filter(user=cast.member).update(time_outs=2)
+        go(table, cast.member)
+        for paused in (True, False):
+            refereeing.pause(cast.organiser, table, paused)
+        assert now_at(table).is_running
