@@ -5,6 +5,7 @@ from itertools import islice
 import pytest
 
 from tests.cast import matches_of
+from tests.record.pages import Page
 from tournaments.errors import Forbidden
 from tournaments.models import Club, Membership, Rating
 from tournaments.pairing.match_rules import MatchRule
@@ -114,6 +115,14 @@ def test_the_leaderboard_now_and_as_it_stood(cast):
     assert [line[0] for line in shown(bots=True)] == ["B", "A", "Z", "C"]
     then = cast.api(cast.member).ok("GET", "/clubs/red-lion/ratings?on=2026-01-01")["items"]
     assert [(row["name"], row["games"]) for row in then] == [("A", 30), ("Z", 31), ("B", 1)]
+
+
+def test_a_change_is_the_difference_between_the_ratings_that_are_shown(cast):
+    a, b = cast.players("AB")
+    result = cast.friendly(a, b)
+    assert "B 1483 ±78 −17" in Page(cast, None, "/clubs/red-lion/ratings/").text.replace("New L ", "")
+    assert "−17 1483" in Page(cast, None, b.get_absolute_url()).text
+    assert re.findall(r"[AB] ([+−]\d+)", Page(cast, None, result.get_absolute_url()).text) == ["+18", "−17"]
 
 
 def test_a_match_shows_its_chances_as_they_were_beforehand(cast):

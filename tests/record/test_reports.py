@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.cast import at_once, line, matches_of, status
+from tests.cast import at_once, between, line, matches_of, status
+from tests.record.pages import Page
 from tournaments.competitions import draws, entries, teams
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
@@ -12,7 +13,6 @@ from tournaments.pairing.schemes import Scheme
 from tournaments.results import reports, scores
 from tournaments.results.preview import preview
 from tournaments.results.score import GameScore, Score
-from tournaments.results.seen import fingerprint
 
 
 @pytest.fixture
@@ -23,10 +23,13 @@ def semi(cast):
     return matches_of(cast.started(field, best_of=3))[0]
 
 
+def now(match):
+    return matches_of(match.stage.competition, pk=match.pk)[0]
+
+
 def state(cast, match):
     cast.tasks.run()
-    match = matches_of(match.stage.competition, pk=match.pk)[0]
-    return match.state, match.games
+    return now(match).state, now(match).games
 
 
 class TestReports:
@@ -46,13 +49,6 @@ class TestReports:
         with pytest.raises(Invalid):
             reports.report(cast.member, semi, Score(games=[1, 0]))
         assert state(cast, semi) == ("ready", None)
-
-    def test_a_report_changed_since_it_was_seen_is_not_confirmed(self, cast, semi):
-        reports.report(cast.member, semi, Score(games=[0, 2]))
-        seen = fingerprint(matches_of(semi.stage.competition)[0])
-        reports.report(cast.member, semi, Score(games=[2, 0]))
-        with pytest.raises(Conflict):
-            reports.confirm(cast.outsider, semi, seen=seen)
 
     def test_an_unanswered_report_stands_after_the_set_time(self, cast, semi):
         reports.report(cast.member, semi, Score(games=[2, 0]))
@@ -85,6 +81,108 @@ class TestReports:
         assert list(logged) == ["result.entered", "result.disputed", "result.reported"]
 
 
+class TestWithdrawing:
+    @pytest.mark.parametrize("who", ["member", "scorer"])
+    def test_the_side_or_a_scorer_withdraws_on_the_page_and_the_match_resumes(self, cast, semi, who):
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        assert "Withdraw the report" not in Page(cast, cast.outsider, semi.get_absolute_url()).text
+        Page(cast, getattr(cast, who), semi.get_absolute_url()).press("Withdraw the report")
+        assert (state(cast, semi), Report.objects.count(), now(semi).attempt) == (("ready", None), 0, semi.attempt)
+
+    def test_a_link_or_the_api_withdraws_only_its_own_sides(self, cast, semi):
+        route = f"/matches/{semi.pk}/reports"
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        assert cast.api(cast.outsider)("DELETE", f"{route}?entry={semi.sides.all()[0].entry_id}").status_code == 409
+        reports.withdraw(semi.sides.all()[0].players[0], semi)
+        reports.report(cast.member, semi, Score(games=[2, 0]))
+        assert cast.api(cast.member).ok("DELETE", route)["state"] == "ready"
+
+    def test_the_report_that_is_left_from_a_dispute_waits_afresh(self, cast, semi):
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report(cast.outsider, semi, Score(games=[1, 2]))
+        Report.objects.update(reported_at=timezone.now() - timedelta(days=9))
+        reports.withdraw(cast.outsider, semi)
+        cast.tasks.sweep()
+        assert state(cast, semi) == ("reported", None)
+
+    def test_a_result_that_stands_cannot_be_withdrawn(self, cast, semi):
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.confirm(cast.outsider, semi)
+        with pytest.raises(Conflict, match="already has its result"):
+            reports.withdraw(cast.member, semi)
+
+
+class TestStalePages:
+    @pytest.mark.parametrize(("who", "button"), [("member", "Send the report"), ("scorer", "Save the result")])
+    def test_a_form_for_other_entries_is_refused_and_emptied(self, cast, semi, who, button):
+        _, other, final = matches_of(semi.stage.competition)
+        cast.enter(semi, [2, 0])
+        cast.enter(other, [2, 0])
+        page = Page(cast, getattr(cast, who), final.get_absolute_url())
+        cast.enter(other, [0, 2])
+        page = page.press(button, games="0-2")
+        assert ("Who is in this match changed" in page.text, " checked" in page.html) == (True, False)
+        assert state(cast, final) == ("ready", None)
+
+    def test_the_other_sides_report_does_not_make_a_report_stale(self, cast, semi):
+        page = Page(cast, cast.member, semi.get_absolute_url())
+        reports.report(cast.outsider, semi, Score(games=[2, 1]))
+        page.press("Send the report", games="2-1")
+        assert state(cast, semi) == ("done", [2, 1])
+
+    @pytest.mark.parametrize(("who", "button"), [("member", "Send the report"), ("scorer", "Save the result")])
+    def test_a_different_report_that_was_not_seen_is_not_overwritten(self, cast, semi, who, button):
+        page = Page(cast, getattr(cast, who), semi.get_absolute_url())
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        assert "changed while you had the page open" in page.press(button, games="0-2").text
+        assert Report.objects.get().score == {"games": [2, 1]}
+
+    @pytest.mark.parametrize(("who", "button"), [("outsider", "Confirm"), ("scorer", "Withdraw the report")])
+    def test_a_changed_report_is_not_answered(self, cast, semi, who, button):
+        reports.report(cast.member, semi, Score(games=[2, 1]))
+        page = Page(cast, getattr(cast, who), semi.get_absolute_url())
+        reports.report(cast.member, semi, Score(games=[2, 0]))
+        assert (page.press(button).response.status_code, state(cast, semi)) == (409, ("reported", None))
+
+    @pytest.mark.parametrize("button", ["Save the result", "Clear the result"])
+    def test_a_change_to_only_the_hang_jacks_is_not_lost(self, cast, semi, button):
+        cast.enter(semi, [2, 1])
+        page = Page(cast, cast.scorer, semi.get_absolute_url()).press(button, games="2-0")
+        cast.enter(semi, [2, 1], hang_jacks=[1, 0])
+        assert "changed while you had the page open" in page.press("Make the change").text
+        assert (state(cast, semi), now(semi).sides.all()[0].hang_jacks) == (("done", [2, 1]), 1)
+
+    def test_only_the_matches_that_were_listed_are_voided(self, cast):
+        cup = cast.started(cast.players("ABCD"), third_place=True)
+        first, second, *later = matches_of(cup)
+        for match in (first, second, later[0]):
+            cast.enter(match, [1, 0])
+        page = Page(cast, cast.organiser, first.get_absolute_url()).press("Save the result", games="0-1")
+        cast.enter(later[1], [1, 0])
+        page = page.press("Void it")
+        assert ("Another match has begun" in page.text, state(cast, later[1])) == (True, ("done", [1, 0]))
+        page.press("Void them")
+        assert [state(cast, match)[0] for match in later] == ["ready", "ready"]
+
+
+class TestPreviews:
+    def shown(self, cast, match, games):
+        return Page(cast, cast.organiser, match.get_absolute_url()).press("Save the result", games=games).text
+
+    def test_places_are_shown_within_their_group(self, cast):
+        cup = cast.started(cast.players("ABCDEF"), format="round-robin", groups=2, qualifiers=1)
+        cast.favourites_win(cup, stage__number=1)
+        match = between(cup, "A", "D")
+        text = self.shown(cast, match, "-".join(map(str, match.games[::-1])))
+        assert "A (Group A) 1 → 2 D (Group A) 2 → 1" in text
+
+    def test_a_second_final_that_is_no_longer_needed_says_so(self, cast):
+        cup = cast.started(cast.players("AB"), format="double-knockout")
+        cast.beat(cup, "A", "B")
+        text = self.shown(cast, cast.beat(cup, "B", "A"), "1-0")
+        assert ("Not needed" in text, "Nobody" in text) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("score", "reason"),
     [
@@ -105,7 +203,7 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
     first, _, final = matches_of(cup)
     before = cast.ratings(), AuditEntry.objects.count()
     shown = preview(
-        cast.owner, cup, lambda later: scores.enter_result(cast.owner, first, Score(games=[0, 1]), later=later)
+        cast.owner, first, lambda later: scores.enter_result(cast.owner, first, Score(games=[0, 1]), later=later)
     )
     assert shown.affected == [final.pk]
     assert [(each.before, each.after) for each in shown.matches] == [

@@ -1,12 +1,22 @@
 """Who may play for whom in a season. An organiser's own result is exempt, so that it can say what happened."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
 from statistics import fmean
 
 from tournaments.errors import Conflict
-from tournaments.models import Appearance, Competition, Entrant, Entry, Player, Pool, RatingChange, Result, Season
-from tournaments.models.results import Departure
+from tournaments.models import (
+    Appearance,
+    Competition,
+    Entrant,
+    Entry,
+    Match,
+    Player,
+    Pool,
+    RatingChange,
+    Result,
+    Season,
+)
+from tournaments.models.results import Departure, start_of_day
 
 
 def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
@@ -33,6 +43,32 @@ def record_departures(entry: Entry, squad: Sequence[Player]) -> None:
         Departure.objects.bulk_create(Departure(entry=entry, player=player) for player in leaving)
 
 
+def squads_on_the_night(match: Match) -> list[dict[int, Player]]:
+    """Return, for each side and by id, the players whom the match's card can name.
+
+    They are its squad, those who have left it since the match began, and anyone whom its results or reports name.
+    A player who joined afterwards is included, because a stand-in is often put on the list only when the card is sent.
+    """
+    sides, reports = match.sides.all(), list(match.reports.all())
+    named: list[set[int]] = [set() for _ in sides]
+    played = Appearance.objects.filter(side__result__in=match.results.counted())
+    for position, player_id in played.values_list("side__position", "player"):
+        named[position].add(player_id)
+    for game in (game for report in reports for game in report.score.get("by_game", ())):
+        for position, line_up in enumerate(game.get("line_ups", ())):
+            named[position].update(line_up)
+
+    times = [match.starts_at, *match.results.counted().values_list("played_at", flat=True)[:1]]
+    if began := min(filter(None, [*times, *(report.reported_at for report in reports)]), default=None):
+        for side in sides:
+            left = Departure.objects.filter(entry=side.entry_id, left_at__gte=began)
+            named[side.position].update(left.values_list("player", flat=True))
+    squads = [{player.pk: player for player in side.players} for side in sides]
+    for squad, ids in zip(squads, named, strict=True):
+        squad |= Player.objects.in_bulk(ids - squad.keys())
+    return squads
+
+
 def objection(competition: Competition, entry: Entry, line_up: Sequence[Player]) -> str | None:
     """Why these players may not take a table for a team, if they may not."""
     season = competition.season
@@ -45,7 +81,7 @@ def objection(competition: Competition, entry: Entry, line_up: Sequence[Player])
     ).exclude(side__entry__team=entry.team_id)
     if not season.transfers and (tied := elsewhere.first()):
         return f"{tied.player} has played for {tied.side.entry} this season, so cannot play for {entry}."
-    if season.rating_cap:
+    if season.rating_cap and len(line_up) == (2 if competition.rules["partnerships"] else 1):
         pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
         mean = round(fmean(_on_the_first_day(season, player, pool) for player in line_up))
         if mean > season.rating_cap:
@@ -60,6 +96,6 @@ def check_line_ups(competition: Competition, entry: Entry, line_ups: Iterable[Se
 
 
 def _on_the_first_day(season: Season, player: Player, pool: str) -> float:
-    start = datetime.combine(season.starts_on, time(), season.zone)
+    start = start_of_day(season.starts_on, season.time_zone)
     last = RatingChange.objects.filter(player=player, pool=pool, played_at__lt=start).last()
     return last.after if last else player.start_rating

@@ -12,6 +12,9 @@ from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import with_sides
 from tournaments.web.forms import visitor
 
+#: The fields that the question's own page adds to the form.
+_OWN_FIELDS = ("later", "affected", "previewed")
+
 
 def later_of(request: HttpRequest) -> Later | None:
     choices: dict[object, Later] = {"void": "void", "stand": "stand"}
@@ -19,21 +22,35 @@ def later_of(request: HttpRequest) -> Later | None:
 
 
 def ask(request: HttpRequest, granted: Access, affected: list[int], back: str, **context: Any) -> HttpResponse:
-    """A page that sends the same form again, with the answer."""
-    sent = [(name, value) for name, values in request.POST.lists() for value in values if name != "later"]
+    """Return a page that sends the same form again, with the answer."""
+    sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in _OWN_FIELDS]
     context |= {"affected": with_sides().filter(pk__in=affected), "sent": sent, "back": back}
-    return club_page(request, granted, "competitions/confirm.html", **context)
+    return club_page(request, granted, "competitions/confirm.html", asked_before="previewed" in request.POST, **context)
 
 
 def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer `ChoiceNeeded` with the question's page. An answer covers only the matches which that page listed."""
+
     @wraps(view)
     def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        sent, listed = request.POST, set(request.POST.getlist("affected"))
         try:
+            if listed and later_of(request):
+                # The change is first tried without the answer, to find out which matches it would reach now.
+                unanswered = sent.copy()
+                del unanswered["later"]
+                request.POST = unanswered  # type: ignore[assignment]
+                try:
+                    return view(request, **arguments)
+                except ChoiceNeeded as choice:
+                    if not set(map(str, choice.affected)) <= listed:
+                        raise
+                finally:
+                    request.POST = sent
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = with_sides().get(pk=choice.affected[0]).stage.competition
-            return ask(
-                request, access(visitor(request), competition.club), choice.affected, competition.get_absolute_url()
-            )
+            granted = access(visitor(request), competition.club)
+            return ask(request, granted, choice.affected, competition.get_absolute_url())
 
     return asking

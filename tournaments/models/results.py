@@ -88,7 +88,7 @@ class Result(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.games))}"
+        return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.figures))}"
 
     def get_absolute_url(self) -> str:
         return reverse("result", args=[self.pk])
@@ -111,12 +111,22 @@ class Result(models.Model):
 
     @property
     def is_one_game(self) -> bool:
-        """A single game whose score in points is known."""
-        return sum(self.games) == 1 and all(side.points is not None for side in self.sides.all())
+        """Whether it is a single game whose score in points is known."""
+        return sum(self.games) == 1 and self.points is not None
+
+    @property
+    def points(self) -> list[int] | None:
+        points = [side.points for side in self.sides.all()]
+        return None if None in points else [each or 0 for each in points]
 
     @property
     def games(self) -> list[int]:
         return [side.games for side in self.sides.all()]
+
+    @property
+    def figures(self) -> list[int]:
+        """The score as players would give it: the points of one game, and otherwise the games won."""
+        return (self.is_one_game and self.points) or self.games
 
     @property
     def line_ups(self) -> list[list[int]]:

@@ -4,6 +4,7 @@ from django import forms
 
 from tournaments.clubs.founding import MAX_K
 from tournaments.web.forms import DayField
+from tournaments.web.stale import EditForm
 
 
 class BoardForm(forms.Form):
@@ -23,7 +24,7 @@ class BoardForm(forms.Form):
     bots = forms.BooleanField(label="Show bots", required=False)
 
 
-class KForm(forms.Form):
+class KForm(EditForm):
     kind = forms.ChoiceField(
         label="K, the most that one game can move a rating",
         choices=[("falling", "Falls with games played"), ("fixed", "Is fixed")],

@@ -1,8 +1,11 @@
-from datetime import datetime
+import re
+from datetime import date, datetime
+from typing import Annotated
 
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import BeforeValidator
 
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.consequences import Later
@@ -11,8 +14,8 @@ from tournaments.competitions.schemas import MatchOut, NeedsChoice
 from tournaments.models import Match, Result
 from tournaments.results import friendlies, reports, scores
 from tournaments.results.preview import Preview, preview
-from tournaments.results.score import Score
-from tournaments.web.api import ApiRequest, Body, Count, Id, Paging, answers
+from tournaments.results.score import MAX_SIDES, LineUp, Points, Score
+from tournaments.web.api import ApiRequest, Body, Count, Id, Paging, Refused, answers
 
 router = Router(tags=["Results"])
 
@@ -21,7 +24,7 @@ class MatchResult(Score):
     later: Later | None = Field(None, description="What becomes of later matches that have begun.")
 
     def score(self) -> Score:
-        return Score(**self.model_dump(exclude={"later"}))
+        return Score(**self.model_dump(exclude={"later"}, exclude_unset=True))
 
 
 class Confirmation(Body):
@@ -37,20 +40,36 @@ class ChangeOut(Schema):
 class PreviewOut(Schema):
     affected: list[int]
     matches: list[ChangeOut]
+    games: list[ChangeOut]
     places: list[ChangeOut]
     ratings: list[ChangeOut]
 
 
-class NewFriendly(Body):
-    sides: list[list[Id]]
-    games: list[Count]
-    played_at: datetime | None = Field(None, description="Now, by default. With no zone, it is the club's time.")
+def _date_alone(given: object) -> object:
+    """Pydantic would read a date as a midnight."""
+    return date.fromisoformat(given) if isinstance(given, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", given) else given
 
 
 class FriendlyChanges(Body):
-    sides: list[list[Id]] | None = None
-    games: list[Count] | None = None
-    played_at: datetime | None = None
+    sides: list[LineUp] | None = Field(None, max_length=MAX_SIDES)
+    games: list[Count] | None = Field(None, max_length=MAX_SIDES, description="Games won, which may be level.")
+    points: list[Points] | None = Field(
+        None, max_length=MAX_SIDES, description="In place of `games`: the score of one game."
+    )
+    played_at: Annotated[datetime | date, BeforeValidator(_date_alone)] | None = Field(
+        None, description="A date, or a date and time. With no zone, it is the club's time."
+    )
+
+
+class NewFriendly(FriendlyChanges):
+    """Give `games` or `points`. It was played now, unless `played_at` says otherwise."""
+
+    sides: list[LineUp] = Field(max_length=MAX_SIDES)
+    another: bool = Field(False, description="It is not the friendly that an earlier answer named in `same_as`.")
+
+
+class RecordedAlready(Refused):
+    same_as: int | None = Field(None, description="A friendly that has the same players and score.")
 
 
 class ResultOut(Schema):
@@ -58,7 +77,9 @@ class ResultOut(Schema):
     match: int | None = Field(validation_alias="match_id")
     sides: list[list[int]] = Field(validation_alias="line_ups")
     games: list[int]
+    points: list[int] | None
     played_at: datetime
+    played_on: date | None = Field(description="The date of a result that has no time.")
     status: str = Field(description="`stands`; or, for a member's friendly, `reported` or `disputed` until it does.")
 
 
@@ -73,9 +94,7 @@ def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
 def preview_result(request: ApiRequest, id: int, body: Score) -> Preview:
     """What entering this result would change. It changes nothing."""
     match = open_match(request.auth, id)[1]
-    return preview(
-        request.auth, match.stage.competition, lambda later: scores.enter_result(request.auth, match, body, later=later)
-    )
+    return preview(request.auth, match, lambda later: scores.enter_result(request.auth, match, body, later=later))
 
 
 @router.post("/matches/{int:id}/reports", response=answers(200, MatchOut))
@@ -106,9 +125,12 @@ def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Ma
     return open_match(request.auth, id)[1]
 
 
-@router.post("/clubs/{slug:slug}/results", response=answers(201, ResultOut))
+@router.post("/clubs/{slug:slug}/results", response=answers(201, ResultOut) | {409: RecordedAlready})
 def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status[Result]:
-    """A scorer's stands at once. A member's own waits until the other side confirms it, or records the same."""
+    """A scorer's stands at once. A member's own waits until the other side confirms it, or records the same.
+
+    Answers 409, with `same_as`, if it seems to repeat one that is waiting, or one that someone else recorded that day.
+    """
     club = open_club(request.auth, slug).club
     return Status(201, friendlies.record_friendly(request.auth, club, **body.model_dump()))
 

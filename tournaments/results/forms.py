@@ -1,14 +1,18 @@
 """The three ways to give a score: totals, game by game, or who was absent."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
+from typing import NamedTuple
 
 from django import forms
 from django.http import QueryDict
 
-from tournaments.competitions import teams
+from tournaments.competitions import eligibility, teams
 from tournaments.errors import Invalid
-from tournaments.models import Match, Player, Result, Side
+from tournaments.models import Competition, Match, Side
+from tournaments.models.collation import by_name
+from tournaments.results import cards
 from tournaments.results.score import GameScore, Score
 from tournaments.results.seen import fingerprint, has_same_sides
 from tournaments.web.forms import choose_row
@@ -18,6 +22,16 @@ from tournaments.web.stale import Stale
 _MOST_AS_BUTTONS = 4
 _ROWS_AT_A_TIME = 7
 _MOST_ROWS = 200
+
+
+class CardLine(NamedTuple):
+    """One side's fields in one game of a card."""
+
+    side: Side
+    points: forms.BoundField
+    hang_jacks: forms.BoundField
+    players: list[forms.BoundField]
+    errors: list[object]
 
 
 class ScoreForm(forms.Form):
@@ -56,7 +70,7 @@ class ScoreForm(forms.Form):
             )
 
     def _fields_of(self, prefix: str) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith(f"{prefix}_")]
+        return [self[name] for name in self.fields if name.startswith(f"{prefix}_")]
 
 
 class TotalsForm(ScoreForm):
@@ -94,7 +108,10 @@ class TotalsForm(ScoreForm):
         games = (
             [int(won) for won in self.cleaned_data["games"].split("-")] if self.as_buttons else self._figures("games")
         )
-        return Score(games=games, hang_jacks=self._figures("hang_jacks"), points=self._figures("points"))
+        score = Score(games=games, hang_jacks=self._figures("hang_jacks"))
+        if any(field.name in self.data for field in self._fields_of("points")):
+            score.points = self._figures("points")
+        return score
 
 
 class AbsenceForm(ScoreForm):
@@ -102,9 +119,9 @@ class AbsenceForm(ScoreForm):
         super().__init__(data, match)
         self.fields["absent"] = forms.TypedMultipleChoiceField(
             label="Who was absent?",
-            choices=[(side.entry_id, str(side)) for side in self.sides],
+            choices=[(entry.pk, entry.name) for side in self.sides for entry in side.entries],
             coerce=int,
-            initial=[side.entry_id for side in self.sides if side.absence],
+            initial=[entry_id for side in self.sides for entry_id in side.absentees],
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": "Tick whoever did not turn up."},
         )
@@ -113,68 +130,99 @@ class AbsenceForm(ScoreForm):
         return Score(absent=self.cleaned_data["absent"])
 
 
-def _as_given(result: Result) -> GameScore:
-    sides = result.sides.all()
-    hang_jacks = [side.hang_jacks for side in sides if side.hang_jacks is not None]
-    return GameScore(
-        points=[side.points or 0 for side in sides], line_ups=result.line_ups, hang_jacks=hang_jacks or None
-    )
-
-
 class GamesForm(ScoreForm):
-    """A row a game. Rows left empty are passed over."""
+    """A match card, with a row for each game. Rows that are left empty are passed over.
 
-    def __init__(self, data: QueryDict | None, match: Match, sent: Sequence[GameScore] | None = None) -> None:
+    It starts from the match's reports or results. `own_side` is the reporting captain's, and None for a scorer.
+    """
+
+    def __init__(self, data: QueryDict | None, match: Match, own_side: Side | None = None) -> None:
         super().__init__(data, match)
-        counted = match.results.filter(attempt=match.attempt, status=Result.Status.STANDS)
-        known = sent or [_as_given(each) for each in counted.prefetch_related("sides__line_up") if each.is_one_game]
+        reports = cards.reported(match)
+        # A side's own card is reopened to mend it, and another side's to add to it or to differ from it.
+        sent = sorted(reports.items(), key=lambda item: own_side is None or item[0] != own_side.position)
+        start = next((score for _, score in sent if score.by_game), None)
+        card = cards.combined(match, start, reports) if start else cards.card_of(cards.stored_results(match))
+        known = (card and card.by_game) or []
+        others = {position: score for position, score in reports.items() if own_side and position != own_side.position}
+        #: The line-ups that another side's captain has given, which are not this captain's to change.
+        self.fixed = cards.own_words(known, others)
+        self.for_teams = self.competition.entry_kind == Competition.EntryKind.TEAM
+
         rule, asked = self.competition.match_rule, self.data.get("rows", "")
         longest = (rule.full_score - 1) * len(self.sides) + 1 if rule.is_race else rule.length + match.stage.is_knockout
         self.most = _MOST_ROWS if rule.kind == "timed" else min(longest, _MOST_ROWS)
         rows = next((count for count in range(self.most + 1) if str(count) == asked), max(len(known), _ROWS_AT_A_TIME))
         self.count = min(self.most, rows + _ROWS_AT_A_TIME * ("more" in self.data))
-        self.for_teams = self.competition.entry_kind == "team" and all(side.players for side in self.sides)
-        named = [list(teams.line_ups(self.competition, side).values()) for side in self.sides]
-        for number in range(self.count):
-            self._add_row(number, known[number] if number < len(known) else None, named)
 
-    def _add_row(self, number: int, game: GameScore | None, named: Sequence[Sequence[Sequence[Player]]]) -> None:
+        squads = eligibility.squads_on_the_night(match) if self.for_teams else []
+        #: A field to copy for each seat of each side that has a squad, by the side's position.
+        self.pickers = {
+            position: choose_row(by_name(squad.values()), blank="Not known", required=False)
+            for position, squad in enumerate(squads)
+            if squad
+        }
+        named = [self._named_line_ups(side) for side in self.sides]
+        for number in range(self.count):
+            usual = [tables[number % len(tables)] for tables in named]
+            self._add_row(number, known[number] if number < len(known) else None, usual)
+        if card and not start and card.hang_jacks:
+            self._add_figures("total", card.hang_jacks)
+
+    def _named_line_ups(self, side: Side) -> list[list[int]]:
+        """Return the players whom a team has named for each table. A squad's order is never taken for a line-up."""
+        picks = list(side.picks.all()) if self.for_teams else []
+        boards = range(1, self.competition.options.tables + 1)
+        return [[pick.player_id for pick in picks if pick.board == board] for board in boards]
+
+    def _add_row(self, number: int, game: GameScore | None, usual: Sequence[Sequence[int]]) -> None:
         blank = [None] * len(self.sides)
         self._add_figures(f"points_{number}", game.points if game else blank, least=-9999)
         self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
-        for side, tables in zip(self.sides, named, strict=True):
-            usual = [player.pk for player in tables[number % len(tables)]] if tables else []
-            chosen = (game.line_ups[side.position] if game.line_ups else []) if game else usual
-            for seat in range(teams.side_size(self.competition) if self.for_teams else 0):
-                self.fields[f"player_{number}_{side.position}_{seat}"] = choose_row(
-                    side.players, blank="Not known", initial=chosen[seat] if chosen else None, required=False
-                )
+        for position, picker in self.pickers.items():
+            chosen = (game.line_ups[position] if game.line_ups else []) if game else usual[position]
+            for seat in range(teams.side_size(self.competition)):
+                field = self.fields[f"player_{number}_{position}_{seat}"] = deepcopy(picker)
+                field.initial = chosen[seat] if seat < len(chosen) else None
+                field.disabled = (number, position) in self.fixed
 
     @property
-    def rows(self) -> list[list[tuple[Side, forms.BoundField, forms.BoundField, list[forms.BoundField]]]]:
-        rows = []
+    def rows(self) -> list[list[CardLine]]:
+        return [[self._line(number, side) for side in self.sides] for number in range(self.count)]
+
+    @property
+    def totals(self) -> list[forms.BoundField]:
+        """The fields for hang jacks in the whole match, which it has only if they are more than its games'."""
+        return self._fields_of("total")
+
+    def _line(self, number: int, side: Side) -> CardLine:
+        points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
+        players = self._fields_of(f"player_{number}_{side.position}")
+        labelled = {"points": points, "hang jacks": jacks} | {
+            f"player {at}": each for at, each in enumerate(players, 1)
+        }
+        for what, field in labelled.items():
+            field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {what}"
+        return CardLine(side, points, jacks, players, [error for field in labelled.values() for error in field.errors])
+
+    def clean(self) -> None:
         for number in range(self.count):
-            row = []
-            for side in self.sides:
-                points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
-                players = self._fields_of(f"player_{number}_{side.position}")
-                for what, field in (("points", points), ("hang jacks", jacks), *(("player", each) for each in players)):
-                    field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {what}"
-                row.append((side, points, jacks, players))
-            rows.append(row)
-        return rows
+            points, jacks = (self._fields_of(f"{name}_{number}") for name in ("points", "hang_jacks"))
+            empty = [field.name for field in points if self.cleaned_data.get(field.name, 0) is None]
+            if len(empty) < len(points) or any(self.cleaned_data.get(field.name) for field in jacks):
+                for name in empty:
+                    self.add_error(name, "Give this side’s points, or 0 for none.")
 
     def score(self) -> Score:
         games = []
         for number in range(self.count):
             if points := self._figures(f"points_{number}"):
-                seats = [self._fields_of(f"player_{number}_{side.position}") for side in self.sides]
-                players = [[self.cleaned_data[field.name] for field in fields] for fields in seats]
-                known = self.for_teams and all(map(all, players))
-                line_ups = [[player.pk for player in side] for side in players] if known else None
-                games.append(
-                    GameScore(points=points, hang_jacks=self._figures(f"hang_jacks_{number}"), line_ups=line_ups)
-                )
+                game = GameScore(points=points, hang_jacks=self._figures(f"hang_jacks_{number}"))
+                if self.for_teams:
+                    seats = [self._fields_of(f"player_{number}_{side.position}") for side in self.sides]
+                    chosen = [[self.cleaned_data[field.name] for field in fields] for fields in seats]
+                    game.line_ups = [[player.pk for player in side if player] for side in chosen]
+                games.append(game)
         if not games:
             raise Invalid("Give the score of each game.")
-        return Score(by_game=games)
+        return Score(by_game=games, hang_jacks=self._figures("total") if self.totals else None)

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
-from datetime import datetime, time
+from copy import deepcopy
+from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -8,7 +9,9 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from tournaments.models import Club, Player, Result
+from tournaments.pairing.match_rules import leader
 from tournaments.web.forms import DayField, choose_row
+from tournaments.web.stale import EditForm
 
 #: For each kind of table: its label, its sides, and the players on each.
 _KINDS = {
@@ -19,9 +22,17 @@ _KINDS = {
 }
 
 
-class FriendlyForm(forms.Form):
+class FriendlyForm(EditForm):
+    """Records a friendly, or with `result` corrects one."""
+
     kind = forms.ChoiceField(
         label="Who played", choices=[(kind, about[0]) for kind, about in _KINDS.items()], widget=forms.RadioSelect
+    )
+    scored = forms.ChoiceField(
+        label="The score is",
+        choices=[("games", "Games won"), ("points", "Points in one game")],
+        widget=forms.RadioSelect,
+        required=False,
     )
     day = DayField(label="Date")
     time = forms.TimeField(
@@ -32,14 +43,19 @@ class FriendlyForm(forms.Form):
         self.zone = ZoneInfo(club.time_zone)
         self.today = timezone.now().astimezone(self.zone).date()
         super().__init__(data, initial=self._as_it_is(result) if result else self._usual(own))
-        players = list(club.players.all())
+        self.result, picker = result, choose_row(list(club.players.all()), required=False)
         for side in range(4):
-            self.fields[f"player_{side}_0"] = choose_row(players, label="Against" if side else "Player", required=False)
+            for seat, label in enumerate(["Against" if side else "Player", "Partner"][: 2 if side < 2 else 1]):
+                field = self.fields[f"player_{side}_{seat}"] = deepcopy(picker)
+                field.label = label
             self.fields[f"games_{side}"] = forms.IntegerField(
-                label="Games won", min_value=0, max_value=9999, required=False
+                label="Score", min_value=-9999, max_value=9999, required=False
             )
-        for side in range(2):
-            self.fields[f"player_{side}_1"] = choose_row(players, label="Partner", required=False)
+
+    @property
+    def seen(self) -> str:
+        """A new friendly has no stored values, and its form may stay open past midnight."""
+        return super().seen if self.result else ""
 
     @property
     def sides(self) -> list[dict[str, Any]]:
@@ -62,28 +78,39 @@ class FriendlyForm(forms.Form):
             for name in (*seats, f"games_{side}"):
                 if chosen.get(name, 0) is None:
                     self.add_error(name, "Choose a player." if name in seats else "Give 0 for none.")
+            if chosen.get("scored") != "points" and (chosen.get(f"games_{side}") or 0) < 0:
+                self.add_error(f"games_{side}", "Games won cannot be below 0.")
         return chosen
 
     def values(self) -> dict[str, Any]:
-        """Without a time, today means now, and another day means its start. An unchanged time is left alone."""
+        """Return the arguments for recording or correcting the friendly."""
         chosen, seats = self.cleaned_data, self._seats()
-        played_at = None
-        if {"day", "time"} & set(self.changed_data) and (
-            chosen["time"] or chosen["day"] != self.today or "time" in self.initial
-        ):
-            played_at = datetime.combine(chosen["day"], chosen["time"] or time(), self.zone)
         return {
+            # Changing from points to games won takes the points away.
+            **({"points": []} if self.initial["scored"] == "points" else {}),
             "sides": [[chosen[name].pk for name in side] for side in seats],
-            "games": [chosen[f"games_{side}"] for side in range(len(seats))],
-            "played_at": played_at,
+            chosen["scored"] or "games": [chosen[f"games_{side}"] for side in range(len(seats))],
+            "played_at": self._played(),
         }
+
+    def _played(self) -> date | datetime | None:
+        """Return None for an unchanged date and time. For a new friendly, that is today with no time, and means now."""
+        if not {"day", "time"} & set(self.changed_data):
+            return None
+        day: date = self.cleaned_data["day"]
+        return datetime.combine(day, clock, self.zone) if (clock := self.cleaned_data["time"]) is not None else day
 
     def _seats(self) -> Sequence[Sequence[str]]:
         _, sides, size = _KINDS[self.cleaned_data["kind"]]
         return [[f"player_{side}_{seat}" for seat in range(size)] for side in range(sides)]
 
     def _usual(self, own: Player | None) -> dict[str, Any]:
-        return {"kind": "singles", "day": self.today, "player_0_0": own and own.pk}
+        return {"kind": "singles", "scored": "games", "day": self.today, "player_0_0": own and own.pk}
+
+    @staticmethod
+    def _has_points(result: Result) -> bool:
+        """Return whether the points alone give the result. A live game can be resigned by the side that is ahead."""
+        return result.is_one_game and leader(result.figures) == leader(result.games)
 
     def _as_it_is(self, result: Result) -> dict[str, Any]:
         line_ups, local = result.line_ups, result.played_at.astimezone(self.zone)
@@ -91,7 +118,11 @@ class FriendlyForm(forms.Form):
         return {
             "kind": next((kind for kind, about in _KINDS.items() if about[1:] == shape), "singles"),
             "day": local.date(),
-            "time": time(local.hour, local.minute) if local.hour or local.minute else None,
-            **{f"games_{side}": won for side, won in enumerate(result.games)},
+            "time": None if result.played_on else time(local.hour, local.minute),
+            "scored": "points" if self._has_points(result) else "games",
+            **{
+                f"games_{side}": won
+                for side, won in enumerate(result.figures if self._has_points(result) else result.games)
+            },
             **{f"player_{side}_{seat}": pk for side, each in enumerate(line_ups) for seat, pk in enumerate(each)},
         }

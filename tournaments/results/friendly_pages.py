@@ -6,12 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.permissions import Power, find, open_club, require
+from tournaments.clubs.permissions import Access, Power, find, open_club, require
 from tournaments.clubs.rendering import club_page
 from tournaments.errors import Invalid
 from tournaments.models import Result
 from tournaments.results import friendlies
 from tournaments.results.friendly_form import FriendlyForm
+from tournaments.results.seen import result_fingerprint
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
 
 
@@ -25,10 +26,28 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
             chosen = form.values()
             if not (access.has(Power.SCORE) or any(own and own.pk in side for side in chosen["sides"])):
                 raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
-            made = friendlies.record_friendly(request.user, access.club, **chosen)
+            try:
+                made = friendlies.record_friendly(
+                    request.user, access.club, another="another" in request.POST, **chosen
+                )
+            except friendlies.RecordedAlready as question:
+                return _ask_if_same(request, access, question.earlier)
             messages.success(request, "The friendly is recorded.")
             return redirect(made)
     return club_page(request, access, "results/new_friendly.html", form=form, own=own)
+
+
+def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpResponse:
+    waiting = earlier.status in friendlies.WAITING
+    return club_page(
+        request,
+        access,
+        "results/same_friendly.html",
+        result=earlier,
+        waiting=waiting,
+        may_confirm=waiting and friendlies.may_answer(access, earlier),
+        sent=[(name, value) for name, values in request.POST.lists() for value in values],
+    )
 
 
 def result(request: HttpRequest, result_id: int) -> HttpResponse:
@@ -44,7 +63,7 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
         form = FriendlyForm(posted(request), access.club, None, shown)
         if form.is_valid():
             with showing_refusals(form):
-                friendlies.correct_friendly(user, shown.pk, **form.values())
+                friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
                 messages.success(request, "The result is corrected.")
                 return redirect(shown)
     history = access.club.audit_entries.filter(subject_type=Result._meta.label_lower, subject_id=shown.pk)
@@ -65,4 +84,5 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def answer(request: SignedInRequest, result_id: int) -> HttpResponse:
-    return redirect(friendlies.answer_friendly(request.user, result_id, agrees=request.POST.get("agrees") == "yes"))
+    agrees, seen = request.POST.get("agrees") == "yes", request.POST.get("seen")
+    return redirect(friendlies.answer_friendly(request.user, result_id, agrees=agrees, seen=seen))

@@ -1,6 +1,7 @@
 """A match, and giving its result. A scorer's stands at once; a player's is a report."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -17,12 +18,21 @@ from tournaments.competitions.questions import ask, asks_about_later, later_of
 from tournaments.competitions.sheet import group_name
 from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
-from tournaments.models import Club, Match, Result, User
-from tournaments.results import friendlies, reports, scores
+from tournaments.models import Club, Competition, Match, Player, Result, Side, User
+from tournaments.results import cards, friendlies, reports, scores
 from tournaments.results.chances import chances
 from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
 from tournaments.results.preview import preview
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+
+
+class ReportLine(NamedTuple):
+    side: Side
+    verdict: str
+    words: str
+    card: list[str]
+    #: The card does not say who played for the team that is being asked to confirm it.
+    lacks_own_players: bool
 
 
 @asks_about_later
@@ -36,13 +46,11 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         return response
 
     competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
-    said = [(each, reports.score_of(each)) for each in shown.reports.all()]
-    reported = [
-        (sides[each.position], each, score.verdict(shown), score.in_words(shown, winner_first=True), score.card(shown))
-        for each, score in said
-    ]
+    results = shown.results.filter(status=Result.Status.STANDS).prefetch_related(
+        "sides__line_up", "rating_changes__player"
+    )
     line_ups = [
-        (side, teams.line_ups(competition, side), access.has(Power.SCORE) or acts_for(user, side.entry))
+        (side, _line_ups(shown, side), access.has(Power.SCORE) or acts_for(user, side.entry))
         for side in sides
         if side.entry and side.entry.team_id
     ]
@@ -54,14 +62,13 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         competition=competition,
         chances=chances(shown),
         group=group_name(shown.group) if competition.options.groups > 1 and shown.stage.number == 1 else "",
-        results=shown.results.filter(status=Result.Status.STANDS).prefetch_related(
-            "sides__line_up", "rating_changes__player"
-        ),
+        results=results,
+        card_first=_leads_with_card(shown),
         tables=[link for link in live_play().match_links(user, competition) if link.match_id == shown.pk],
         form=totals if _may_give_score(access, shown) else None,
         absence=absence,
         seen=totals.seen,
-        reports=reported,
+        reports=_reports(shown, own),
         own_side=own,
         draw_stands=shown.feeds.filter(pinned=True).exists() or shown.stage.feeds.filter(pinned=True).exists(),
         line_ups=line_ups,
@@ -78,15 +85,11 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id, Power.PLAY)
     if not _may_give_score(access, shown):
         raise Forbidden("You cannot give this match's score as things stand.")
-    # A side's own card is reopened to mend it, and the other side's to differ from it.
-    own = reports.side_of(request.user, shown)
-    sent = sorted(shown.reports.all(), key=lambda each: own is None or each.position != own.position)
-    form = GamesForm(
-        posted(request), shown, next(filter(None, (reports.score_of(each).by_game for each in sent)), None)
-    )
+    form = GamesForm(posted(request), shown, None if access.has(Power.SCORE) else reports.side_of(request.user, shown))
     if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
         return response
-    context = {"match": shown, "competition": shown.stage.competition}
+    context: dict[str, object] = {"match": shown, "competition": shown.stage.competition}
+    context["submit"] = "Save the result" if access.has(Power.SCORE) else "Send the card"
     return club_page(request, access, "results/games.html", form=form, **context)
 
 
@@ -103,10 +106,12 @@ def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpRespo
 @login_required
 @require_POST
 def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    _, shown = matches.open_match(request.user, match_id)
+    access, shown = matches.open_match(request.user, match_id)
     reports.withdraw(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The report is withdrawn.")
-    return redirect(shown)
+    competition = shown.stage.competition
+    at_a_desk = access.has(Power.SCORE) and hasattr(competition, "hall")
+    return redirect(competition.url_for_officials() if at_a_desk else shown)
 
 
 @login_required
@@ -118,13 +123,17 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
     def change(later: Later | None) -> None:
         scores.clear_result(request.user, shown, later=later, seen=request.POST.get("seen"))
 
-    return _previewed(request, request.user, access, shown, change) or redirect(shown)
+    if "previewed" not in request.POST:
+        return _preview_page(request, request.user, access, shown, change)
+    change(later_of(request))
+    messages.success(request, "The result is cleared.")
+    return redirect(shown)
 
 
 @login_required
 @require_POST
 def clear_voided(request: SignedInRequest, result_id: int) -> HttpResponse:
-    friendlies.clear_friendly(request.user, result_id)
+    friendlies.clear_friendly(request.user, result_id, request.POST.get("seen"))
     return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
 
 
@@ -145,6 +154,37 @@ def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     return redirect(shown)
 
 
+def _reports(shown: Match, own: Side | None) -> list[ReportLine]:
+    lines, said = [], cards.reported(shown)
+    for position, score in sorted(said.items()):
+        # A card is shown as it would stand if it were confirmed.
+        card = cards.combined(shown, score, said)
+        unnamed = own and not all(game.line_ups and game.line_ups[own.position] for game in card.by_game or ())
+        lacks_own_players = bool(unnamed and own and own.players and own.entry and own.entry.team_id)
+        words = score.in_words(shown, winner_first=True)
+        lines.append(
+            ReportLine(
+                shown.sides.all()[position], score.verdict(shown), words, cards.describe(shown, card), lacks_own_players
+            )
+        )
+    return lines
+
+
+def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
+    """Return who plays at each table, or None if nobody is named. Only a live table seats a squad in its order."""
+    return teams.line_ups(shown.stage.competition, side) if shown.online or side.picks.exists() else None
+
+
+def _leads_with_card(shown: Match) -> bool:
+    """Return whether the page offers the card before the totals: it has a card, or is a league's match of squads."""
+    stored = cards.stored_results(shown) if shown.games else []
+    if (len(stored) > 1 and cards.card_of(stored)) or any(each.by_game for each in cards.reported(shown).values()):
+        return True
+    competition = shown.stage.competition
+    for_teams = competition.entry_kind == Competition.EntryKind.TEAM
+    return bool(competition.season_id) and for_teams and any(side.players for side in shown.sides.all())
+
+
 def _may_give_score(access: Access, shown: Match) -> bool:
     if shown.state == Match.State.VOID or not all(side.entry for side in shown.sides.all()):
         return False
@@ -152,7 +192,7 @@ def _may_give_score(access: Access, shown: Match) -> bool:
 
 
 def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form: ScoreForm) -> HttpResponse | None:
-    """None if the form must be shown, whether for the first time or again with its errors."""
+    """Act on a score form. Return None if the form must be shown, for the first time or again with its errors."""
 
     def change(later: Later | None) -> None:
         scores.enter_result(user, shown, form.score(), later=later, seen=form.sent_seen)
@@ -163,21 +203,16 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
         if not access.has(Power.SCORE):
             reports.report(user, shown, form.score(), form.sent_seen)
             return redirect(shown)
-        if shown.state != Match.State.DONE:
-            change(later_of(request))
-        elif question := _previewed(request, user, access, shown, change):
-            return question
+        if shown.state == Match.State.DONE and "previewed" not in request.POST:
+            return _preview_page(request, user, access, shown, change)
+        change(later_of(request))
         messages.success(request, "The result is saved.")
         return redirect(shown.stage.competition.url_for_officials())
     return None
 
 
-def _previewed(
-    request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], None]
-) -> HttpResponse | None:
-    """Make a change once its preview has been seen. Until then, gives the page that shows it."""
-    if "previewed" in request.POST:
-        change(later_of(request))
-        return None
-    changes = preview(user, shown.stage.competition, change)
+def _preview_page(
+    request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], object]
+) -> HttpResponse:
+    changes = preview(user, shown, change)
     return ask(request, access, changes.affected, shown.get_absolute_url(), preview=changes)

@@ -6,11 +6,14 @@ from typing import Generic, NamedTuple, TypeVar
 
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.consequences import ChoiceNeeded, Later
+from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import process_pending, rehearsing
-from tournaments.competitions.sheet import MatchLine, Sheet
-from tournaments.competitions.standings import standings
-from tournaments.models import Competition, Rating, User
+from tournaments.competitions.sheet import MatchLine, Sheet, group_name
+from tournaments.competitions.standings import placings, standings
+from tournaments.models import Competition, Match, Rating, User
 from tournaments.models.ratings import shown_rating
+from tournaments.results import cards
+from tournaments.results.score import dashed
 
 T = TypeVar("T")
 
@@ -27,60 +30,99 @@ class Preview:
     #: Later matches that have begun. The changes below are those that voiding them would bring.
     affected: list[int]
     matches: list[Change[str]]
+    #: The games on the card of the match that is being corrected.
+    games: list[Change[str]]
     places: list[Change[int]]
     ratings: list[Change[int]]
 
+    @property
+    def erases_card(self) -> bool:
+        return bool(self.games) and all(each.after is None for each in self.games) and self.games[0].name == "Game 1"
+
 
 class _Snapshot(NamedTuple):
+    """Each value has its name beside it."""
+
     matches: dict[object, tuple[str, str]]
+    games: dict[object, tuple[str, str]]
     places: dict[object, tuple[str, int]]
     ratings: dict[object, tuple[str, int]]
 
 
-def preview(actor: User, competition: Competition, change: Callable[[Later | None], object]) -> Preview:
-    organising = require(actor, competition.club, Power.SCORE).has(Power.ORGANISE)
+def preview(actor: User, match: Match, change: Callable[[Later | None], object]) -> Preview:
+    """Return what a change to this match's result would do."""
+    club = match.stage.competition.club
+    organising = require(actor, club, Power.SCORE).has(Power.ORGANISE)
     affected = []
-    with rehearsing(competition.club):
-        before = _snapshot(competition)
+    with rehearsing(club):
+        before = _snapshot(fresh(match))
         try:
             change(None)
         except ChoiceNeeded as choice:
             affected = choice.affected
             if organising:
                 change("void")
-        process_pending(competition.club)
-        after = _snapshot(competition)
-    # An online event may pair a new round here. That is not a change to anything that there was.
-    matches = [each for each in _changes(before.matches, after.matches) if each.before]
-    places = _changes(before.places, after.places) if before.places and after.places else []
-    return Preview(affected, matches, places, _changes(before.ratings, after.ratings))
-
-
-def _snapshot(competition: Competition) -> _Snapshot:
-    sheet = Sheet(Competition.objects.get(pk=competition.pk))
-    ratings = Rating.objects.filter(player__club=competition.club).values_list(
-        "player", "pool", "player__name", "value"
+        process_pending(club)
+        after = _snapshot(fresh(match))
+    return Preview(
+        affected,
+        # An online event may pair a new round here. That is not a change to anything that there was.
+        [each for each in _changes(before.matches, after.matches) if each.before],
+        _changes(before.games, after.games),
+        [each for each in _changes(before.places, after.places) if each.before and each.after],
+        _changes(before.ratings, after.ratings),
     )
-    # Places in a knockout mean little until it is over.
-    finished = sheet.competition.state == Competition.State.FINISHED
+
+
+def _snapshot(match: Match) -> _Snapshot:
+    sheet, stored = Sheet(match.stage.competition), cards.stored_results(match)
+    ratings = Rating.objects.filter(player__club=sheet.competition.club).order_by("player__sort_key", "pool")
+    # One game between fixed players says no more than the match's own line does.
+    has_card = len(stored) > 1 or sheet.competition.entry_kind == Competition.EntryKind.TEAM
+    games = (line.partition(": ") for line in cards.describe(match, cards.card_of(stored) if has_card else None))
     return _Snapshot(
-        {match.id: (match.label, _in_words(match)) for match in sheet.matches},
-        {each.entry.id: (each.entry.name, each.place) for each in standings(sheet) if each.ranked or finished},
-        {(player, pool): (name, int(shown_rating(value))) for player, pool, name, value in ratings},
+        {each.id: (each.label, _in_words(each)) for each in sheet.matches},
+        {name: (name, words) for name, _, words in games},
+        _places(sheet),
+        {
+            (player, pool): (name, int(shown_rating(value)))
+            for player, pool, name, value in ratings.values_list("player", "pool", "player__name", "value")
+        },
     )
+
+
+def _places(sheet: Sheet) -> dict[object, tuple[str, int]]:
+    """Return the places in each table of the first stage, and the final places where those are something else."""
+    first, tables = sheet.stages[0], {}
+    groups = sheet.groups_of(first)
+    if not first.is_knockout:
+        tables = {group_name(group) if len(groups) > 1 else "": placings(sheet, first, group) for group in groups}
+        if len(groups) > 1 and sheet.options.places:
+            tables["overall table"] = placings(sheet, first)
+    if sheet.competition.state == Competition.State.FINISHED and (len(sheet.stages) > 1 or "" not in tables):
+        tables["final place" if tables else ""] = standings(sheet)
+    return {
+        (table, each.entry.id): (f"{each.entry.name} ({table})" if table else each.entry.name, each.place)
+        for table, placed in tables.items()
+        for each in placed
+    }
 
 
 def _in_words(match: MatchLine) -> str:
-    score = "–".join(str(side.games) for side in match.sides if side.games is not None)
-    absent = " and ".join(side.name for side in match.sides if side.absent)
-    return ", ".join(
-        filter(None, [" v ".join(side.name for side in match.sides), score, absent and f"{absent} absent"])
-    )
+    if match.state == Match.State.VOID and not match.entries:
+        return "Not needed"
+    parts = [" v ".join(side.name for side in match.sides)]
+    for label, name in (("", "games"), ("points ", "points"), ("hang jacks ", "hang_jacks")):
+        if None not in (figures := [getattr(side, name) for side in match.sides]):
+            parts.append(label + dashed(figures))
+    if absent := " and ".join(side.name for side in match.sides if side.absent):
+        parts.append(f"{absent} absent")
+    return ", ".join(parts)
 
 
 def _changes(before: dict[object, tuple[str, T]], after: dict[object, tuple[str, T]]) -> list[Change[T]]:
     return [
         Change(name, before[key][1] if key in before else None, after[key][1] if key in after else None)
-        for key, (name, _) in (after | before).items()
+        for key, (name, _) in (before | after).items()
         if before.get(key) != after.get(key)
     ]

@@ -6,24 +6,29 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions import eligibility
 from tournaments.competitions.advancement import settle
-from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Player, Report, Side
 from tournaments.realtime import outages
 from tournaments.realtime.failures import for_each
-from tournaments.results.score import Score, checked_results, present_score
+from tournaments.results import cards
+from tournaments.results.score import MAX_SIDES, Score
 from tournaments.results.score import score_of as score_of
 from tournaments.results.scores import current, let_stand, require_playable
 from tournaments.results.seen import has_same_sides, require_unchanged
+from tournaments.results.validation import checked_results
+from tournaments.web.stale import Stale
 
 #: A report this long before a season's match is most likely for the wrong match.
 _EARLY = timedelta(hours=24)
 #: What the other side still has, once the site is back, if it was down as their time ran out.
 _TO_DISPUTE = timedelta(hours=1)
+_ALREADY_STANDS = "This match already has its result. Ask an organiser to correct it or add to it."
 
 
 def side_of(actor: Actor | None, match: Match) -> Side | None:
@@ -36,47 +41,36 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
     user = require_actor(actor, competition.club).user
     with up_to_date(competition.club):
         match = fresh(match)
-        standing = present_score(match) if match.state == Match.State.DONE else None
-        if standing and standing.agrees_with(score) and has_same_sides(seen, match):
-            _own_side(actor, match)
-            return
-        # Both sides often fill the form in at once. Only a partner's different report would be lost by this one.
-        side = side_of(actor, match)
-        replaced = [
-            each.position
-            for each in match.reports.all()
-            if side and each.position == side.position and not score.agrees_with(score_of(each))
-        ]
-        require_unchanged(seen, match, despite_reports={each.position for each in match.sides.all()} - set(replaced))
+        if not has_same_sides(seen, match):
+            raise Stale("Who is in this match")
         require_playable(match)
-        side = _own_side(actor, match)
+        position, others = _own_side(actor, match).position, cards.reported(match)
         checked_results(match, score)
-        _check_eligible(match, score)
-        if competition.season and match.starts_at and not match.postponed and match.starts_at > timezone.now() + _EARLY:
-            day = match.starts_at.astimezone(competition.zone)
-            raise Conflict(f"This match is not until {day.day} {day:%B}. To play it sooner, agree a new time first.")
         if match.state == Match.State.DONE:
-            raise Conflict("This match already has its result. Ask an organiser to correct it.")
-        others = [score_of(each) for each in match.reports.exclude(position=side.position)]
-        if others and all(score.agrees_with(other) for other in others):
-            let_stand(user, match, max([*others, score], key=_detail))
+            if cards.adds_nothing(match, score, position):
+                return
+            raise Conflict(_ALREADY_STANDS)
+        # Both sides often fill the form in at once, so only a different report from a partner makes this one stale.
+        if (own := others.pop(position, None)) and not own.agrees_with(score):
+            require_unchanged(seen, match, despite_reports=set(range(MAX_SIDES)) - {position})
+        _check_eligible(match, score)
+        _check_not_early(match)
+        if others and all(score.agrees_with(other) for other in others.values()):
+            let_stand(user, match, cards.combined(match, score, others))
             return
         values = {"score": score.model_dump(exclude_none=True), "reported_by": user}
-        Report.objects.update_or_create(match=match, position=side.position, defaults=values)
+        Report.objects.update_or_create(match=match, position=position, defaults=values)
         action, verb = ("result.disputed", "Disputed") if others else ("result.reported", "Reported")
-        audit(
-            competition.club,
-            user,
-            action,
-            match,
-            f"{verb} {describe(match)}{_by_link(actor)}",
-            after=score.in_words(match),
-        )
+        summary = f"{verb} {mention(match)}{_by_link(actor)}"
+        audit(competition.club, user, action, match, summary, after=score.in_words(match, name=mention))
         settle(competition, [match])
 
 
 def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
-    """Agree with another side's report. A scorer can accept any side's, and that settles a dispute."""
+    """Agree with another side's report. A scorer can accept any side's, and that settles a dispute.
+
+    The report was judged when it was sent, so a later change to a squad does not stop it from standing.
+    """
     club = match.stage.competition.club
     granted = require_actor(actor, club)
     scoring = granted.has(Power.SCORE)
@@ -88,10 +82,12 @@ def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str |
             raise Conflict("There is no such report to confirm. It may have been withdrawn, or confirmed already.")
         if len(found) > 1:
             raise Invalid("The reports differ. Say whose is right.", "entry")
-        if scoring:
-            let_stand(granted.user, match, score_of(found[0]))
+        score = score_of(found[0])
+        if scoring or all(score.agrees_with(score_of(each)) for each in reports):
+            let_stand(granted.user, match, cards.combined(match, score, cards.reported(match)))
         else:
-            report(actor, match, score_of(found[0]))
+            # A third side still says otherwise, so this can only join the dispute.
+            report(actor, match, score)
 
 
 def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
@@ -107,13 +103,14 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
         if not granted.has(Power.SCORE):
             reports = reports.filter(position=_own_side(actor, match).position)
         if match.state == Match.State.DONE:
-            raise Conflict("This match already has its result. Ask an organiser to correct it.")
+            raise Conflict(_ALREADY_STANDS)
         found = _sent_by(entry_id, match, reports)
         if not found:
             raise Conflict("There is no such report for you to withdraw. It may have been withdrawn already.")
         for each in found:
-            summary = f"Withdrew a report of {describe(match)}{_by_link(actor)}"
-            audit(competition.club, granted.user, "result.withdrawn", match, summary, score_of(each).in_words(match))
+            summary = f"Withdrew a report of {mention(match)}{_by_link(actor)}"
+            said = score_of(each).in_words(match, name=mention)
+            audit(competition.club, granted.user, "result.withdrawn", match, summary, said)
             each.delete()
         # A report that was in dispute starts its wait afresh, so that there is time to answer it again.
         match.reports.update(reported_at=timezone.now())
@@ -137,7 +134,8 @@ def let_stand_unanswered(report_id: int) -> None:
     if waiting := found.first():
         with up_to_date(waiting.match.stage.competition.club):
             if (waiting := found.first()) and _is_due(waiting):
-                let_stand(None, fresh(waiting.match), score_of(waiting))
+                match = fresh(waiting.match)
+                let_stand(None, match, cards.combined(match, score_of(waiting), {}))
 
 
 def _undisputed() -> QuerySet[Report]:
@@ -152,12 +150,26 @@ def _is_due(waiting: Report) -> bool:
 
 
 def _check_eligible(match: Match, score: Score) -> None:
-    for side in match.sides.all():
-        squad = {player.pk: player for player in side.players}
-        named = {tuple(game.line_ups[side.position]) for game in score.by_game or () if game.line_ups}
+    """Refuse a line-up that breaks the season's rules. One that is on a waiting card has been judged already."""
+    if not any(game.line_ups for game in score.by_game or ()):
+        return
+
+    def line_ups(card: Score, side: Side) -> set[frozenset[int]]:
+        return {frozenset(game.line_ups[side.position]) for game in card.by_game or () if game.line_ups}
+
+    waiting = cards.reported(match).values()
+    for side, squad in zip(match.sides.all(), eligibility.squads_on_the_night(match), strict=True):
+        new = line_ups(score, side).difference(*(line_ups(each, side) for each in waiting))
         if side.entry:
-            line_ups = ([squad[player] for player in line_up] for line_up in named)
-            eligibility.check_line_ups(match.stage.competition, side.entry, line_ups, "by_game")
+            players = ([squad[player] for player in sorted(line_up)] for line_up in new)
+            eligibility.check_line_ups(match.stage.competition, side.entry, players, "by_game")
+
+
+def _check_not_early(match: Match) -> None:
+    competition = match.stage.competition
+    if competition.season and match.starts_at and not match.postponed and match.starts_at > timezone.now() + _EARLY:
+        day = match.starts_at.astimezone(competition.zone)
+        raise Conflict(f"This match is not until {day.day} {day:%B}. To play it sooner, agree a new time first.")
 
 
 def _sent_by(entry_id: int | None, match: Match, reports: QuerySet[Report]) -> list[Report]:
@@ -165,7 +177,7 @@ def _sent_by(entry_id: int | None, match: Match, reports: QuerySet[Report]) -> l
 
 
 def _by_link(actor: Actor) -> str:
-    return f", by the private link of {actor}" if isinstance(actor, Player) else ""
+    return f", by the private link of {mention(actor)}" if isinstance(actor, Player) else ""
 
 
 def _own_side(actor: Actor, match: Match) -> Side:
@@ -173,8 +185,3 @@ def _own_side(actor: Actor, match: Match) -> Side:
     if side is None:
         raise Forbidden("Only this match's players, or a team's captain, can report its score or answer a report.")
     return side
-
-
-def _detail(score: Score) -> int:
-    """Of reports that agree, the fullest is kept."""
-    return 3 * bool(score.by_game) + bool(score.total("points")) + bool(score.total("hang_jacks"))

@@ -1,32 +1,45 @@
 """A scorer enters, corrects or clears the result of a match."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement
 from tournaments.competitions.consequences import Later, carry_through
-from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.teams import side_size
 from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
-from tournaments.results.score import Score, checked_results, present_score, score_of
+from tournaments.results import cards
+from tournaments.results.score import Score, present_score
 from tournaments.results.seen import fingerprint as fingerprint
 from tournaments.results.seen import require_unchanged
-from tournaments.results.store import clear, store
+from tournaments.results.store import SideScore, clear, sides_of, store
+from tournaments.results.validation import checked_results
 
 
 def enter_result(
     actor: User, match: Match, score: Score, *, later: Later | None = None, seen: str | None = None
 ) -> None:
-    """A scorer's result stands at once. It takes the place of any result, live games or reports that the match had."""
+    """Enter or correct a result, which stands at once.
+
+    It takes the place of the match's reports. Totals that agree with a reported card keep that card.
+    """
     club = match.stage.competition.club
     require(actor, club, Power.SCORE)
     with up_to_date(club):
         match = fresh(match)
-        agreeing = [each.position for each in match.reports.all() if score.agrees_with(score_of(each))]
+        agreeing = {at: said for at, said in cards.reported(match).items() if score.agrees_with(said)}
         require_unchanged(seen, match, despite_reports=agreeing)
         require_playable(match)
+        if agreeing and not score.by_game:
+            checked_results(match, score)
+            score = cards.combined(match, score, agreeing)
         let_stand(actor, match, score, later)
 
 
@@ -40,8 +53,9 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
             raise Conflict("This match has no result to clear.")
         if any(side.absence == Side.Absence.WITHDRAWN for side in match.sides.all()):
             raise Conflict("This was settled by a withdrawal. Put the entry back in, or enter a result.")
-        audit(competition.club, actor, "result.cleared", match, f"Cleared {describe(match)}", had.in_words(match))
-        clear(_counted(match))
+        before = had.in_words(match, name=mention)
+        audit(competition.club, actor, "result.cleared", match, f"Cleared {mention(match)}", before)
+        clear(match.results.counted())
         advancement.restart(match)
         carry_through(actor, competition, [match], later)
 
@@ -52,7 +66,7 @@ def redraw(actor: User, match: Match, seen: str | None = None) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         require_unchanged(seen, match := fresh(match))
-        audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {describe(match)}")
+        audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {mention(match)}")
         carry_through(actor, competition, [match], "void")
 
 
@@ -75,33 +89,56 @@ def require_playable(match: Match) -> None:
 
 def let_stand(actor: User | None, match: Match, score: Score, later: Later | None = None) -> None:
     """Make a score the match's result. The caller holds the club's lock, and has checked who is asking."""
-    competition, steps = match.stage.competition, checked_results(match, score)
+    competition, stored = match.stage.competition, cards.stored_results(match)
     had, correcting = present_score(match), match.state == Match.State.DONE
-    only_the_same_games = had and score.games and score.games == had.games and not (score.points or score.hang_jacks)
-    if correcting and only_the_same_games and later is None:
+    if match.outcome == Match.Outcome.PLAYED:
+        score = cards.amended(match, stored, score)
+    steps = checked_results(match, score, stored)
+    if correcting and steps and later is None and match.games and steps == [sides_of(each) for each in stored]:
         return
 
+    card_before = cards.describe(match, cards.card_of(stored), mention)
     # Games that were played before a side walked out did happen, and stay rated.
-    earlier = [] if score.absent and match.outcome != Match.Outcome.PLAYED else _counted(match)
-    played = earlier[-1].played if correcting and earlier else timezone.now()
-    # Paper rows are reused, so that a correction keeps its place in the order of play.
-    reused = [result for result in earlier if result.source == Result.Source.PAPER][: len(steps)]
-    clear(result for result in earlier if result not in reused)
-    for index, sides in enumerate(steps):
-        new = Result(club=competition.club, match=match, attempt=match.attempt, played=played)
-        result = reused[index] if index < len(reused) else new
-        result.rated, result.entered_by = competition.rated, actor
-        store(result, sides)
+    if steps or match.outcome == Match.Outcome.PLAYED:
+        _replace_results(actor, match, stored, steps)
     match.sides.update(absence="")
     match.sides.filter(entry__in=score.absent or ()).update(absence=Side.Absence.NO_SHOW)
     match.reports.all().delete()
 
+    before, after = [had.in_words(match, name=mention)] if had else [], [score.in_words(match, name=mention)]
+    if correcting:
+        card_after = cards.describe(match, score, mention)
+        before += [line for line in card_before if line not in card_after]
+        after += [line for line in card_after if line not in card_before]
     action, verb = ("result.corrected", "Corrected") if correcting else ("result.entered", "Scored")
-    before = had.in_words(match) if had else ""
-    audit(competition.club, actor, action, match, f"{verb} {describe(match)}", before, score.in_words(match))
+    audit(competition.club, actor, action, match, f"{verb} {mention(match)}", ". ".join(before), ". ".join(after))
     if correcting or score.absent or later:
         carry_through(actor, competition, [match], later)
 
 
-def _counted(match: Match) -> list[Result]:
-    return list(match.results.filter(attempt=match.attempt, status=Result.Status.STANDS))
+def _replace_results(
+    actor: User | None, match: Match, stored: Sequence[Result], steps: Sequence[Sequence[SideScore]]
+) -> None:
+    """Store the steps in place of the match's results, each of which keeps its place in the order of play."""
+    competition = match.stage.competition
+    played = stored[-1].played if stored and match.state == Match.State.DONE else timezone.now()
+    for old, sides in zip_longest(stored, steps):
+        # A live game keeps its row, and so its replay, for as long as it has the same players and score.
+        if old and sides and (old.source == Result.Source.PAPER or _is_same_game(sides_of(old), sides)):
+            result = old
+        else:
+            clear([old] if old else [])
+            if not sides:
+                continue
+            result = Result(club=competition.club, match=match, attempt=match.attempt)
+            result.played = old.played if old and len(steps) >= len(stored) else played
+        if result.source == Result.Source.PAPER:
+            # Half a pair on each side must not be rated as singles.
+            sizes = {len(side.line_up) for side in sides}
+            result.rated = competition.rated and sizes in ({0}, {side_size(competition)})
+            result.entered_by = actor
+        store(result, sides)
+
+
+def _is_same_game(old: Sequence[SideScore], new: Sequence[SideScore]) -> bool:
+    return all((a.line_up, a.games, a.points) == (b.line_up, b.games, b.points) for a, b in zip(old, new, strict=True))

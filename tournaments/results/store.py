@@ -44,6 +44,21 @@ def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
     return result
 
 
+def sides_of(result: Result) -> list[SideScore]:
+    """Return a stored result's sides in the form that `store` takes, with each line-up in the order of its ids."""
+    return [
+        SideScore(
+            line_up=sorted(player.pk for player in side.line_up.all()),
+            games=side.games,
+            entry_id=side.entry_id,
+            points=side.points,
+            hang_jacks=side.hang_jacks,
+            other_hang_jacks=side.other_hang_jacks,
+        )
+        for side in result.sides.all()
+    ]
+
+
 def clear(results: Iterable[Result]) -> None:
     """Say that results never happened. The rows stay, unrated, so that nothing is lost."""
     for result in results:
