@@ -111,9 +111,11 @@ class Site:
     def url(self):
         return next(iter(self.urls.values()), None)
 
-    def run(self, *arguments):
+    def run(self, *arguments, **options):
         command = [*self.launcher, sys.executable, MANAGE, *arguments]
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, check=False)
+        return subprocess.run(
+            command, env=self.env, capture_output=True, text=True, timeout=120, check=False, **options
+        )
 
     def token(self, name):
         return self.run("token", name, "--create").stdout.strip()

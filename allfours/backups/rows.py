@@ -5,7 +5,7 @@ Rows never become model instances, so no default, `auto_now` or manager can chan
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.db import connection, models
@@ -28,14 +28,20 @@ _KINDS = {
     models.DateTimeField: "timestamp",
     models.DateField: "date",
     models.TimeField: "time",
+    models.DurationField: "microseconds",
 }
 _TO_BACKUP: Conversions = {
     "bytes": lambda value: b64encode(value).decode(),
     "timestamp": datetime.isoformat,
     "date": date.isoformat,
     "time": time.isoformat,
+    "microseconds": lambda length: length // timedelta(microseconds=1),
 }
-_FROM_BACKUP: Conversions = {"bytes": b64decode, "timestamp": lambda text: stored_time(datetime.fromisoformat(text))}
+_FROM_BACKUP: Conversions = {
+    "bytes": b64decode,
+    "timestamp": lambda text: stored_time(datetime.fromisoformat(text)),
+    "microseconds": lambda count: models.DurationField().get_db_prep_value(timedelta(microseconds=count), connection),
+}
 
 
 def columns(model: type[models.Model]) -> dict[str, str]:

@@ -1,0 +1,29 @@
+"""Run by `allfours shell` in a restored site. It opens the page of each stored thing.
+
+It also prints the answers to the addresses on its standard input. No worker runs, so nothing changes meanwhile.
+"""
+
+import json
+import sys
+
+from django.test import Client
+
+from games.models import Game, Table
+from tournaments import models
+from tournaments.clubs import accounts, private_links
+
+
+def main():
+    owner = models.User.objects.get(username="owner")
+    client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(owner)}", "Host": "localhost"})
+    client.force_login(owner)
+    kinds = (models.Competition, models.Season, models.Series, models.Player, models.Import, Table)
+    pages = [row.get_absolute_url() for kind in kinds for row in kind.objects.all()]
+    pages += [match.get_absolute_url() for match in list(models.Match.objects.all())[::5]]
+    pages += [f"/competitions/{hall.pk}/desk/" for hall in models.Hall.objects.all()]
+    pages += [f"/matches/{pad.match_id}/scorepad/" for pad in models.Pad.objects.all()]
+    pages += [f"/tables/{game.table.code}/games/{game.number}/" for game in Game.objects.exclude(winner=None)]
+    pages += [private_links.path_of(models.Player.objects.first()), "/clubs/red-lion/log/", "/my-matches/"]
+    failed = [page for page in pages if client.get(page, follow=True).status_code != 200]
+    answers = {path: client.get(path).json() for path in sys.stdin.read().split()}
+    print(json.dumps({"opened": len(pages), "failed": failed, "answers": answers}))

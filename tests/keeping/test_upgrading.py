@@ -1,0 +1,50 @@
+"""What the first release stored opens whole, and says what it said.
+
+That release wrote both sample files. The backup has every format finished and under way, a hall with a scorepad in use,
+seasons, imports, and live games finished and in mid-hand. Never make them again: add others.
+"""
+
+import gzip
+import json
+import re
+
+import pytest
+
+from tests.databases import ROOT
+from tests.keeping import sample
+from tests.servers import Site
+
+pytestmark = pytest.mark.slow
+BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
+ANSWERS = sample.FILE.with_name("0.1.0-in-play-answers.json.gz")
+
+
+def differences(then, now, place):
+    """A later release may add fields to an answer, and may sort named things, such as a pair's players, differently."""
+    if re.search(r"\.sides\[\d]$", place):
+        then, now = sorted(then), sorted(now)
+    if isinstance(then, dict) and isinstance(now, dict):
+        for name, value in then.items():
+            yield from differences(value, now.get(name, "missing"), f"{place}.{name}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        if all(isinstance(each, dict) and "id" in each for each in then):
+            then, now = (sorted(items, key=lambda each: each["id"]) for items in (then, now))
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{place}[{index}]")
+    elif then != now:
+        yield f"{place}: {then} became {now}"
+
+
+@pytest.mark.parametrize("embedded", [True, False], ids=["SQLite", "PostgreSQL"])
+def test_a_site_in_mid_play_opens_whole(tmp_path, embedded):
+    released = json.loads(gzip.decompress(ANSWERS.read_bytes()))
+    with Site(tmp_path, embedded=embedded, from_nothing=True, PYTHONPATH=str(ROOT)) as site:
+        if not (embedded or site.split):
+            pytest.skip("needs PostgreSQL: run it under scripts/with-servers")
+        assert site.run("restore", BACKUP).stderr == ""
+        command = "from tests.keeping.read_everything import main; main()"
+        ran = site.run("shell", "--no-imports", "--verbosity=0", "--command", command, input="\n".join(released))
+    assert ran.returncode == 0, ran.stderr
+    found = json.loads(ran.stdout)
+    assert (found["opened"] > 100, found["failed"]) == (True, [])
+    assert "\n".join(differences(released, found["answers"], "")) == ""
