@@ -177,7 +177,7 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # A whole hall may share one address.
-ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip", "login_failed": "100/m/ip,10/5m/key"}
+ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip"}
 
 # Mail
 

@@ -3,7 +3,7 @@
 import re
 
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.models import Model
 
 from allfours.backups import archive, last_ids, rows, schema
@@ -18,6 +18,9 @@ def load(backup: archive.Reader) -> None:
     models = schema.build(manifest.migrations)
     if {name: rows.columns(model) for name, model in models.items()} != {t.name: t.columns for t in manifest.tables}:
         raise CommandError("The backup's tables do not match its migrations. Did a changed All Fours make it?")
+    if connection.vendor == "postgresql":
+        # The first release's index would refuse Émile beside émile, which SQLite allowed. A migration replaces it.
+        connection.cursor().execute("DROP INDEX IF EXISTS username_unique_in_any_case")
     with schema.references_checked_afterwards(), transaction.atomic():
         for table in manifest.tables:
             _fill(models[table.name], table, backup)

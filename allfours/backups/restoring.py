@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 
-from allfours.backups import archive, copies, files, in_use, loading, schema
+from allfours.backups import archive, copies, files, in_use, loading, revocations, schema
 
 
 def require_known(manifest: archive.Manifest) -> None:
@@ -23,9 +23,10 @@ def restore(backup: archive.Reader, *, replace: bool) -> Path | None:
     """Return where the data that it replaced is kept, or None if the database was empty."""
     with in_use.by_a_restore():
         copy = _keep_what_is_there() if _is_occupied(replace) else None
+        revoked = revocations.read() if copy else None
         with files.drafting(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
-            (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup)
+            (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup, revoked)
     if copy:
         copies.prune_after_restore(copy)
     return copy
@@ -56,15 +57,16 @@ def _keep_what_is_there() -> Path:
         return copies.raw_before_restore(Path(connection.settings_dict["NAME"]))
 
 
-def _into_postgresql(backup: archive.Reader) -> None:
+def _into_postgresql(backup: archive.Reader, revoked: revocations.Revoked | None) -> None:
     """It can roll back even the dropping of a table."""
     with transaction.atomic(), connection.cursor() as cursor:
         if tables := schema.own_tables():
             cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))}")
         loading.load(backup)
+        revocations.carry_over(revoked)
 
 
-def _into_sqlite(backup: archive.Reader) -> None:
+def _into_sqlite(backup: archive.Reader, revoked: revocations.Revoked | None) -> None:
     """A new file takes the place of the old, which need not even be readable."""
     name = connection.settings_dict["NAME"]
     path = Path(name).resolve()
@@ -77,6 +79,7 @@ def _into_sqlite(backup: archive.Reader) -> None:
                 cursor.execute("PRAGMA journal_mode=DELETE")
                 cursor.execute("PRAGMA synchronous=OFF")
                 loading.load(backup)
+                revocations.carry_over(revoked)
                 cursor.execute("PRAGMA journal_mode=WAL")
         finally:
             connection.close()

@@ -101,7 +101,9 @@ class Scene:
     def _records(self):
         cast, players = self.cast, self.players
         text = "date,side a,side b,score\n2024-01-02,C,G,3-1\n"
+        removed = User.objects.create_user(f"removed-{cast.club.pk}")
         return {
+            "former_member": cast.club.former_members.create(user=removed, barred=True),
             "player": players[0],
             "spare": players[4],
             "result": cast.friendly(*players[:2]),
