@@ -6,6 +6,9 @@ const TOO_FAST = 4429;
 const RELOAD_MS = 1000;
 const WHY = "dismissed";
 
+/** A path or a heartbeat may be a function, which is then called each time that it is needed. */
+const current = (value) => (typeof value === "function" ? value() : value);
+
 /**
  * A socket that comes back by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
  * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
@@ -29,7 +32,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {}, onDism
   function open() {
     drop();
     refused = false;
-    socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
+    socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${current(path)}`);
     after(PATIENCE_MS, lose);
     socket.onmessage = (event) => {
       failures = 0;
@@ -67,7 +70,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {}, onDism
     return true;
   }
 
-  const beat = () => send(typeof heartbeat === "function" ? heartbeat() : heartbeat);
+  const beat = () => send(current(heartbeat));
 
   function wake() {
     if (!refused && !document.hidden && !beat() && socket.readyState !== WebSocket.CONNECTING) open();
