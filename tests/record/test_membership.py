@@ -88,6 +88,15 @@ def test_the_links_that_an_organiser_could_have_kept_end_with_the_role(cast, how
     assert opens(cast, old, *sent, *kept) == [False, False, False, True, True]
 
 
+def test_showing_or_printing_a_link_counts_as_seeing_it(cast, settings):
+    settings.SITE_URL = "https://cards.example.org"
+    shown, *printed, _ = cast.players("ABCD")
+    browser = cast.browser(cast.organiser)
+    browser.get(f"/players/{shown.pk}/link/")
+    browser.get(f"/competitions/{cast.draft(printed).pk}/print/links/")
+    assert list(cast.organiser.memberships.get().links_seen.all()) == [shown, *printed]
+
+
 def test_other_changes_of_role_end_no_link(cast):
     joining = invitation(cast.club)
     for user, role in ((cast.organiser, Role.OWNER), (cast.owner, Role.ORGANISER), (cast.scorer, Role.MEMBER)):
@@ -149,8 +158,9 @@ class TestJoiningUnderAListedName:
         return player
 
     def test_both_are_told_and_one_tap_links_them(self, cast, listed):
-        page = cast.browser(cast.outsider).get("/clubs/red-lion/players/").text
-        assert ("as soon as an organiser confirms" in page, "Put me on the list" in page) == (True, False)
+        for path in ("/clubs/red-lion/", "/clubs/red-lion/players/", cast.draft().get_absolute_url()):
+            page = cast.browser(cast.outsider).get(path).text
+            assert ("as soon as an organiser confirms" in page, "Put me on the list" in page) == (True, False)
         assert [user.notices.count() for user in (cast.owner, cast.organiser, cast.scorer)] == [1, 1, 0]
         assert "has the same name" not in cast.browser(cast.scorer).get(MEMBERS).text
 

@@ -46,7 +46,7 @@ def in_session(session: SessionBase | None) -> Player | None:
         return None
 
 
-def hand_out(actor: User, players: Sequence[Player]) -> list[str]:
+def hand_out(actor: User | None, players: Sequence[Player]) -> list[str]:
     """Return the paths of some of one club's links, to show to an organiser. They end if that role does."""
     if players:
         with transaction.atomic():

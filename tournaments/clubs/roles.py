@@ -7,6 +7,7 @@ from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict
+from tournaments.live_play import live_play
 from tournaments.models import Club, Membership, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
@@ -103,6 +104,7 @@ def end_membership(membership: Membership, *, barred: bool) -> None:
         _replace_joining_link(club)
     notify.end_for(user, club)
     membership.delete()
+    live_play().unseat_former_members(club)
     Revocation.record(Revocation.Kind.MEMBERSHIP, club.pk, user.pk)
     recheck(user)
 
