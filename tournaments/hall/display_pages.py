@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -18,7 +19,7 @@ from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import Sheet
 from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor
-from tournaments.models import Competition, Hall, Player
+from tournaments.models import Competition, Hall, Player, Single
 from tournaments.web.forms import SignedInRequest, visitor
 from tournaments.web.namesakes import labels
 from tournaments.web.phone_links import PhoneAddress
@@ -34,7 +35,7 @@ _TWO_LINES = 44
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(visitor(request), competition_id)
     floor, sheet = Floor(desk.hall_of(competition)), Sheet(competition)
-    drawn = bool(sheet.stages)
+    drawn, rows = bool(sheet.stages), 7 if floor.has_partners else 10
     tables = sheets.standings_tables(sheet) if drawn else ()
     return club_page(
         request,
@@ -44,10 +45,10 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         floor=floor,
         winners=sheets.winners(competition),
         calls=sheets.in_pages(floor.seated, 6),
-        names=[(page, sheets.in_pages(page, 10)) for page in sheets.in_pages(floor.whereabouts, 30)],
+        names=[(page, sheets.in_pages(page, rows)) for page in sheets.in_pages(floor.whereabouts, 3 * rows)],
         scores=sheets.in_pages([each for each in floor.seated if each.score], 6),
         brackets=list(sheets.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
-        tables=[(name, page) for name, rows in tables for page in sheets.in_pages(rows, 10)],
+        tables=[(name, page) for name, table in tables for page in sheets.in_pages(table, 10)],
         columns=layout.table_columns(competition.scheme.rank_by or ()),
         here=competition.entries.filter(checked_in=True).count()
         + desk.singles(floor.hall).filter(checked_in=True).count(),
@@ -68,7 +69,7 @@ def _by_table(request: HttpRequest, competition: Competition) -> dict[str, Any]:
 
 def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     floor = _floor(competition)
-    return {"items": floor.whereabouts, "floor": floor, "partners": any(each.partner for each in floor.whereabouts)}
+    return {"items": floor.whereabouts, "floor": floor, "partners": floor.has_partners}
 
 
 def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
@@ -92,16 +93,13 @@ def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     return {"items": range(1, rows + 1), "sides": range(competition.game_rules.sides)}
 
 
-def _links(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    address, alone = PhoneAddress(request), competition.club.players.none()
-    if hall := Hall.objects.filter(competition=competition).first():
-        alone = Player.objects.filter(pk__in=hall.singles.values("player"))
-    entered = Player.objects.filter(pk__in=competition.entries.values("players"))
-    people = (entered | alone).filter(bot="", anonymous=False)
-    links = [
-        (label, address.url(private_links.path_of(each))) for each, label in zip(people, labels(people), strict=True)
-    ]
-    return {"items": links if address.origin else [], "address": address}
+def _links(request: SignedInRequest, competition: Competition) -> dict[str, Any]:
+    address = PhoneAddress(request)
+    alone = Single.objects.filter(hall=competition.pk).values("player")
+    expected = Q(pk__in=competition.entries.values("players")) | Q(pk__in=alone)
+    people = list(Player.objects.filter(expected, bot="", anonymous=False)) if address.origin else []
+    links = map(address.url, private_links.hand_out(request.user, people))
+    return {"items": list(zip(labels(people), links, strict=True)), "address": address}
 
 
 def _floor(competition: Competition) -> Floor:
@@ -119,7 +117,7 @@ def _most_games(competition: Competition) -> int:
 class Layout(NamedTuple):
     title: str
     #: Returns what its template needs. There is nothing to print if `items` is empty.
-    content: Callable[[HttpRequest, Competition], dict[str, Any]]
+    content: Callable[[SignedInRequest, Competition], dict[str, Any]]
     power: Power = Power.SCORE
 
 

@@ -1,6 +1,5 @@
 """The room as it stands: who is at each table, who is next, and who is sitting out."""
 
-from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from tournaments.competitions import advancement
 from tournaments.competitions.matches import with_sides
 from tournaments.hall import scorepads, tables
-from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Result, Side, Stage
+from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Side, Stage
 from tournaments.models.collation import by_name
 from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
 
@@ -143,6 +142,11 @@ class Floor:
                         found.setdefault(player.pk, Whereabouts(player, match, table, against, partner))
         return sorted(found.values(), key=lambda each: each.player.sort_key)
 
+    @property
+    def has_partners(self) -> bool:
+        """Whether people have a new partner each round."""
+        return any(each.partner for each in self.whereabouts)
+
     @cached_property
     def _in_rounds(self) -> Stage | None:
         return _stage_in_rounds(self.competition)
@@ -150,62 +154,3 @@ class Floor:
     def _is_playing(self, call: Call) -> bool:
         match = self.matches.get(call.match_id)
         return match is not None and (match.state, match.attempt) == (Match.State.READY, call.attempt)
-
-
-class Engagement(NamedTuple):
-    """One of a player's open matches."""
-
-    match: Match
-    side: Side
-    call: Call | None
-    ends_at: datetime | None
-    #: Its place in the hall's queue, if it is in one.
-    in_queue: int | None
-    held: bool
-
-    @property
-    def against(self) -> str:
-        return " and ".join(str(other) for other in self.match.sides.all() if other != self.side)
-
-
-def engagements(player: Player) -> list[Engagement]:
-    """Whatever has a table or a report, and otherwise the next match of each event."""
-    own = Side.objects.filter(entry__players=player) | Side.objects.filter(partner__players=player)
-    matches = with_sides().filter(pk__in=own.values("match"), state__in=Match.OPEN).prefetch_related("reports")
-    calls = {call.match_id: call for call in Call.objects.filter(match__in=own.values("match"), ended_at=None)}
-    found, listed = [], set()
-    for match in sorted(
-        matches, key=lambda each: (each.pk not in calls, each.state != "reported", each.round, each.pk)
-    ):
-        competition, call = match.stage.competition, calls.get(match.pk)
-        if competition.pk in listed and match.state == Match.State.READY:
-            continue
-        listed.add(competition.pk if match.state == Match.State.READY else 0)
-        hall = Hall.objects.filter(competition=competition).first()
-        queue = [each.match for each in tables.waiting(hall)] if hall and not call else []
-        ends_at = call.called_at + timedelta(minutes=hall.minutes) if call and hall and hall.minutes else None
-        side = next(side for side in match.sides.all() if player in side.players)
-        place = queue.index(match.pk) + 1 if match.pk in queue else None
-        found.append(Engagement(match, side, call, ends_at, place, held=bool(hall and hall.held)))
-    return found
-
-
-def rests_of(player: Player) -> list[Whereabouts]:
-    """Where they are still in an event, but have nobody to play yet."""
-    halls = Hall.objects.filter(competition__entries__players=player).exclude(
-        competition__state__in=[Competition.State.DRAFT, Competition.State.FINISHED]
-    )
-    own = (each for hall in halls for each in Floor(hall).whereabouts if each.player == player)
-    return [each for each in own if not each.match.is_open]
-
-
-def to_check_in(player: Player) -> list[Entry]:
-    entries = player.entries.filter(competition__state=Competition.State.DRAFT, competition__hall__check_in_open=True)
-    return list(entries.select_related("competition"))
-
-
-def last_result(player: Player) -> Match | None:
-    latest = Result.objects.filter(sides__entry__players=player, status=Result.Status.STANDS).exclude(match=None).last()
-    return (
-        with_sides().filter(pk=latest.match_id, state=Match.State.DONE).first() if latest and latest.match_id else None
-    )

@@ -5,7 +5,9 @@ import "./timers.js";
 const SLIDE_MS = 9000;
 /** People are waiting to learn their table, so those slides come round again after this many others. */
 const OTHERS_IN_A_ROW = 3;
-const SMALLEST_FIT = 0.35;
+/** Type is made this much smaller to keep each name on one line. If that is not enough, names wrap. */
+const SMALLEST_UNWRAPPED = 0.65;
+const SMALLEST = 0.35;
 
 const slides = document.getElementById("slides");
 let showing = 0;
@@ -19,11 +21,16 @@ function runningOrder() {
   return others.flatMap((slide, index) => (index % OTHERS_IN_A_ROW ? [slide] : [...tables, slide]));
 }
 
+const isTooWide = (part) => part.scrollWidth > part.clientWidth + 1;
+
 /** Makes a slide's type smaller until all of it shows, so that no name is ever cut. */
 function fit(slide) {
-  for (let scale = 1; scale > SMALLEST_FIT; scale *= 0.95) {
-    slide.style.setProperty("--fit", scale);
-    if (slide.scrollHeight <= slide.clientHeight && slide.scrollWidth <= slide.clientWidth) return;
+  for (const smallest of [SMALLEST_UNWRAPPED, SMALLEST]) {
+    slide.classList.toggle("crowded", smallest === SMALLEST);
+    for (let scale = 1; scale > smallest; scale *= 0.95) {
+      slide.style.setProperty("--fit", scale);
+      if (slide.scrollHeight <= slide.clientHeight && ![...slide.children].some(isTooWide)) return;
+    }
   }
 }
 
