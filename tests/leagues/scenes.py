@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+import vobject
+
 from tests.cast import matches_of
 from tournaments.competitions.setup import Plan
 from tournaments.leagues import fixtures, seasons
@@ -18,14 +20,14 @@ def london(text):
     return datetime.fromisoformat(text).replace(tzinfo=LONDON)
 
 
-def drafted(cast, *divisions, kind="team", online=False, options=None, **settings):
+def drafted(cast, *divisions, kind="team", online=False, options=None, league="Pub League", **settings):
     """Each division is text such as "A@Lion B@Lion C". Tuesdays at 20:00 in London, from 20 October 2026."""
     rules = {"house_rules": {"target": 1}, "match_rule": MatchRule("games", 3)}
     plan = Plan(
         name="2026–27", entry_kind=kind, online=online, options=Options(**{"legs": 2} | (options or {})), **rules
     )
     settings = {"starts_on": date(2026, 10, 20), "time_zone": "Europe/London"} | settings
-    season = seasons.create_season(cast.owner, cast.club, "Pub League", plan, settings)
+    season = seasons.create_season(cast.owner, cast.club, league, plan, settings)
     for index, text in enumerate(divisions):
         division = seasons.add_division(cast.owner, season) if index else season.divisions[0]
         listed = [Listed([name], venue) for name, _, venue in (each.partition("@") for each in text.split())]
@@ -66,3 +68,18 @@ def sweep_twice(cast):
     for _ in range(2):
         cast.tasks.waiting.extend((task, (), None) for task in ("leagues.sweep", "notices.sweep"))
         cast.tasks.run(times=2)
+
+
+def names_in(division):
+    return "".join(sorted(entry.name for entry in division.entries.all()))
+
+
+def calendar_at(cast, path):
+    """Read a feed with a library other than the one that wrote it."""
+    answer = cast.browser(None).get(path)
+    assert answer["Content-Type"].startswith("text/calendar")
+    return vobject.readOne(answer.text, validate=True)
+
+
+def events_in(cast, path):
+    return calendar_at(cast, path).contents.get("vevent", [])

@@ -1,14 +1,18 @@
 """What people are told, on the site and by e-mail."""
 
 import re
+from datetime import date
 
 import pytest
 from django.test import Client
 
+from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
+from tournaments.clubs import notify
+from tournaments.competitions import teams
 from tournaments.errors import Conflict
-from tournaments.leagues import arranging, dates
-from tournaments.models import Notice, User
+from tournaments.leagues import arranging, dates, fixtures
+from tournaments.models import Entry, Notice, Player, Team, User, Venue
 from tournaments.overview.agenda import agenda
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
@@ -22,14 +26,14 @@ def test_each_occasion_is_told_once_in_the_readers_own_time(cast, clock, smtp):
     match, home, away = member_v_scorer(cast, online=True, options={"legs": 1})
     User.objects.filter(pk=away.pk).update(time_zone="America/Port_of_Spain")
     steps = [
-        (lambda: None, "", "a new fixture, agree a time to play by Tue 27 Oct, 16:00 AST"),
+        (lambda: None, "", "a new fixture, agree a time to play by Tue 27 Oct 2026, 16:00 AST"),
         (
             lambda: arranging.propose(home, match, [london("2026-10-23 19:00")]),
             "Answer the proposed times",
-            "proposes Fri 23 Oct, 14:00 AST",
+            "proposes Fri 23 Oct 2026, 14:00 AST",
         ),
-        (lambda: arranging.accept(away, match, match.proposals.get().pk), "", "now set for Fri 23 Oct, 14:00 AST"),
-        (lambda: clock("2026-10-22 19:30"), "", "a reminder, Fri 23 Oct, 14:00 AST"),
+        (lambda: arranging.accept(away, match, match.proposals.get().pk), "", "now set for Fri 23 Oct 2026, 14:00 AST"),
+        (lambda: clock("2026-10-22 19:30"), "", "a reminder, Fri 23 Oct 2026, 14:00 AST"),
         (
             lambda: reports.report(home, match, Score(games=[2, 1])),
             "Confirm the result",
@@ -44,7 +48,7 @@ def test_each_occasion_is_told_once_in_the_readers_own_time(cast, clock, smtp):
         assert (len(told(away)), len(sent), agenda(away)[0].task) == (count, count, task)
         assert words in told(away)[-1]
         assert words in sent[-1].get_content()
-    assert "Fri 23 Oct, 19:00 BST" in told(home, "reminder")[0]
+    assert "Fri 23 Oct 2026, 19:00 BST" in told(home, "reminder")[0]
     assert (len(told(cast.organiser)), agenda(cast.organiser)[0].task) == (1, "Settle the dispute")
 
 
@@ -96,7 +100,67 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
 def test_a_friendly_is_told_to_the_other_side_and_is_not_recorded_twice_by_a_slip(cast):
     sides = [[cast.player_of(user).pk] for user in (cast.member, cast.scorer)]
     friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
-    with pytest.raises(Conflict, match="just this result today"):
+    with pytest.raises(Conflict, match="is waiting to be confirmed"):
         friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
     sweep_twice(cast)
     assert (told(cast.member), len(told(cast.scorer, "confirm"))) == ([], 1)
+
+
+def test_a_link_to_an_address_stops_working_once_another_is_given(cast, smtp):
+    for address in ("mistyped@example.org", "me@example.org"):
+        cast.browser(cast.member).post("/account/notices/", {"address": address})
+    sweep_twice(cast)
+    assert [cast.browser(None).post(link_in(each, "address")).status_code for each in smtp.inbox] == [404, 200]
+    assert User.objects.get(pk=cast.member.pk).email == "me@example.org"
+
+
+def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
+    cast.player_of(cast.member)
+    season = published(cast, "Member@Lion B@Crown", kind="player", options={"legs": 1})
+    (final,) = matches_of(fixtures.draw_cup(cast.owner, season))
+    Entry.objects.update(venue=Venue.objects.get(name="Lion"))
+    for day in ("2027-01-05", "2027-01-12"):
+        dates.move(cast.owner, final, london(f"{day} 20:00"))
+        sweep_twice(cast)
+    assert [text.split(": ", 1)[1].split(" (")[0] for text in told(cast.member) if "Cup" in text] == [
+        "a new fixture, Tue 5 Jan 2027, 20:00 GMT at Lion",
+        "now set for Tue 12 Jan 2027, 20:00 GMT at Lion",
+    ]
+
+
+def test_forgetting_a_player_erases_the_notices_that_name_them_and_no_others(cast):
+    cast.player_of(cast.member)
+    published(cast, "Member May June", kind="player", options={"legs": 1}, starts_on=date(2027, 5, 4))
+    sweep_twice(cast)
+    notify.forget(Player.objects.get(name="May"))
+    sweep_twice(cast)
+    erased, kept = sorted(told(cast.member), key=len)
+    assert (erased, "June" in kept, "May 2027" in kept) == ("This notice named someone who has left", True, True)
+
+
+def test_a_notice_that_comes_after_the_page_was_shown_stays_unread(cast):
+    match, *_ = member_v_scorer(cast, options={"legs": 1})
+    sweep_twice(cast)
+    newest = cast.member.notices.get().pk
+    assert f'name="newest" value="{newest}"' in cast.browser(cast.member).get("/my-matches/").text
+    dates.postpone(cast.owner, match)
+    sweep_twice(cast)
+    cast.browser(cast.member).post("/my-matches/", {"newest": newest})
+    assert "postponed" in cast.member.notices.get(read_at=None).text
+
+
+def test_a_report_that_cannot_be_read_holds_up_no_other_notice(cast, clock, failing_rows):
+    match, home, away = member_v_scorer(cast)
+    clock("2026-10-26 21:00")
+    reports.report(home, match, Score(games=[2, 1]))
+    match.reports.update(score={"games": "lost"})
+    sweep_twice(cast)
+    assert (len(told(away, "reminder")), told(away, "confirm")) == (1, [])
+
+
+def test_a_captain_is_led_to_the_match_card_itself(cast, clock):
+    match = matches_of(published(cast, "A B").divisions[0])[0]
+    captain = cast.player_of(cast.member)
+    teams.save_team(cast.owner, Team.objects.get(name="A"), "A", [captain], captain)
+    clock("2026-10-20 22:00")
+    assert agenda(cast.member)[0][1:] == ("Fill in the match card", f"/matches/{match.pk}/games/")

@@ -5,9 +5,10 @@ from games.models import Table
 from games.people import Person
 from tests.cast import at_once, matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, told
-from tournaments.competitions.matches import fresh
+from tournaments.competitions import withdrawals
+from tournaments.competitions.matches import fresh, play_online
 from tournaments.errors import Conflict, Forbidden, Invalid
-from tournaments.leagues import arranging, dates
+from tournaments.leagues import arranging, dates, seasons
 from tournaments.models import Match, RatingChange
 from tournaments.pairing.clocks import DAY
 from tournaments.results import scores
@@ -156,3 +157,142 @@ def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_
     assert final.due_by.date().isoformat() == "2027-03-08"
     arranging.propose(cast.member, final, [london("2027-03-02 12:00")])
     assert Match.objects.get(pk=final.pk).starts_at == london("2027-03-02 12:00")
+
+
+def sit(cast, clock, time, user):
+    clock(time)
+    cast.tasks.sweep()
+    seating.arrive(open_tables()[0].pk, Person(user))
+
+
+def at_the_deadline(cast, clock, match):
+    clock("2026-10-27 20:00")
+    cast.tasks.sweep()
+    return "postponed" if fresh(match).state == "ready" and fresh(match).postponed else outcome(match)
+
+
+@pytest.mark.parametrize("claims", [True, False])
+def test_the_punctual_side_wins_against_one_that_comes_days_late(cast, clock, agreed, claims):
+    match, punctual, late = agreed
+    sit(cast, clock, "2026-10-23 19:00", punctual)
+    sit(cast, clock, "2026-10-26 07:00", late)
+    clock("2026-10-26 08:00")
+    cast.tasks.sweep()
+    with pytest.raises(Conflict, match="on time"):
+        arranging.claim_no_show(late, match)
+    if claims:
+        arranging.claim_no_show(punctual, match)
+    assert at_the_deadline(cast, clock, match) == ("walkover", punctual)
+
+
+def test_two_sides_that_come_on_time_and_miss_each_other_lose_nothing(cast, clock, agreed):
+    match, home, away = agreed
+    sit(cast, clock, "2026-10-23 19:00", home)
+    sit(cast, clock, "2026-10-23 19:10", away)
+    clock("2026-10-23 19:20")
+    for user in (home, away):
+        with pytest.raises(Conflict, match="Both sides have come"):
+            arranging.claim_no_show(user, match)
+    assert at_the_deadline(cast, clock, match) == "postponed"
+    cast.tasks.sweep()
+    assert any("not played by its deadline" in text for text in told(cast.organiser))
+
+
+@pytest.mark.parametrize(
+    ("offered", "fixed", "binding"),
+    [
+        ("20 21:00", "23 17:00", True),
+        ("20 21:00", "23 18:55", False),
+        ("23 18:40", "23 18:55", True),
+        (None, "22 19:00", True),
+        (None, "23 12:00", False),
+    ],
+)
+def test_a_time_that_was_fixed_at_short_notice_binds_nobody(cast, clock, time_machine, offered, fixed, binding):
+    match, home, away = member_v_scorer(cast, online=True)
+    time_machine.move_to(london(f"2026-10-{offered or fixed}").timestamp(), tick=False)
+    if offered:
+        arranging.propose(home, match, [FRIDAY])
+        clock(f"2026-10-{fixed}")
+        arranging.accept(away, match, match.proposals.get().pk)
+    else:
+        dates.move(cast.owner, match, FRIDAY)
+    sit(cast, clock, "2026-10-23 19:00", away)
+    clock("2026-10-23 19:30")
+    page = cast.browser(away).get(f"/matches/{match.pk}/time/").text
+    assert ("Claim a no-show" in page, "short notice" in page) == (binding, not binding)
+    assert at_the_deadline(cast, clock, match) == (("walkover", away) if binding else "postponed")
+
+
+def test_a_side_that_is_put_back_in_as_the_window_closes_does_not_forfeit(cast, clock):
+    match, *_ = member_v_scorer(cast, online=True)
+    entry = match.sides.all()[0].entry
+    withdrawals.withdraw(cast.owner, entry)
+    clock("2026-10-27 12:00")
+    withdrawals.reinstate(cast.owner, entry)
+    assert at_the_deadline(cast, clock, match) == "postponed"
+
+
+def test_a_side_with_no_account_does_not_lose_for_ignoring_a_proposal(cast, clock):
+    cast.player_of(cast.member)
+    match = matches_of(published(cast, "Member Nobody", kind="player", online=True).divisions[0])[0]
+    arranging.propose(cast.member, match, [FRIDAY])
+    assert at_the_deadline(cast, clock, match) == "postponed"
+
+
+def test_teams_for_which_no_table_could_open_do_not_forfeit(cast, clock):
+    match = matches_of(published(cast, "A B", online=True).divisions[0])[0]
+    dates.move(cast.owner, match, FRIDAY)
+    assert at_the_deadline(cast, clock, match) == "postponed"
+
+
+def test_a_round_that_is_published_after_its_date_gets_a_whole_window(cast, clock):
+    clock("2026-11-10 12:00")
+    match, *_ = member_v_scorer(cast, online=True)
+    cast.tasks.sweep()
+    assert (fresh(match).state, fresh(match).due_by) == ("ready", london("2026-11-17 12:00"))
+
+
+def test_a_new_length_of_window_reaches_published_rounds_but_shortens_no_open_one(cast, clock):
+    match, *_ = member_v_scorer(cast, online=True)
+    clock("2026-10-21 12:00")
+    for days, ends in ((10, ["10-30", "11-06"]), (3, ["10-30", "10-30"])):
+        seasons.change_season(cast.owner, dates.season_of(match), {"window_days": days})
+        assert [each.due_by for each in Match.objects.all()] == [london(f"2026-{day} 20:00") for day in ends]
+
+
+def test_a_match_switched_to_paper_has_no_deadline_to_warn_of(cast, clock):
+    match, home, _ = member_v_scorer(cast, online=True, options={"legs": 1})
+    assert "If it has not begun by" in cast.browser(home).get(f"/matches/{match.pk}/time/").text
+    play_online(cast.owner, match, False)
+    assert "If it has not begun by" not in cast.browser(home).get(f"/matches/{match.pk}/time/").text
+    for time in ("2026-10-26 20:00", "2026-10-28 20:00"):
+        clock(time)
+        cast.tasks.sweep()
+    assert (told(home, "reminder"), fresh(match).state, fresh(match).postponed) == ([], "ready", False)
+
+
+def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(cast, clock):
+    match, home, away = member_v_scorer(cast, online=True)
+    arranging.propose(home, match, [FRIDAY])
+    browser, division = cast.browser(away), f"/divisions/{match.stage.competition_id}"
+    browser.post(f"/matches/{match.pk}/time/{match.proposals.get().pk}/", {"time_zone": "Asia/Tokyo"})
+    clock("2026-10-22 20:00")
+    cast.tasks.sweep()
+    pages = [match.get_absolute_url(), f"/matches/{match.pk}/time/", f"{division}/?view=fixtures", "/my-matches/", "/"]
+    for text in [*told(away, "reminder"), *(browser.get(path).text.partition('id="history"')[0] for path in pages)]:
+        assert ("Sat 24 Oct 2026, 03:00 JST" in text, "19:00 BST" in text) == (True, False)
+    assert "19:00 BST" in browser.get(f"{division}/embed/?view=fixtures").text
+    assert "19:00 BST" in told(home, "reminder")[0]
+
+
+def test_a_stale_page_neither_postpones_nor_moves_a_match_that_has_since_been_moved(cast):
+    match, *_ = member_v_scorer(cast)
+    owner, path = cast.browser(cast.owner), f"/matches/{match.pk}/time/"
+    shown = owner.get(path).context
+    dates.move(cast.organiser, match, FRIDAY)
+    move = {"about": "move", "starts_at": "2026-10-20T20:00", "venue": "Bell", "seen": shown["move"].seen}
+    for to, form in ((f"/matches/{match.pk}/postpone/", {"seen": shown["seen"]}), (path, move)):
+        assert "changed while you had the page open" in owner.post(to, form, follow=True).text
+    assert "postpone it" in owner.post(path, {"about": "move", "starts_at": ""}).text
+    assert (fresh(match).starts_at, fresh(match).postponed) == (FRIDAY, False)

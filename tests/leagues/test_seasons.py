@@ -1,35 +1,27 @@
 from datetime import UTC, date
+from html import unescape
 
 import pytest
-from icalendar import Calendar
 
 from tests.cast import between, entry_named, matches_of, places
-from tests.leagues.scenes import drafted, london, play_out, published, told
-from tournaments.competitions import teams, withdrawals
+from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
+from tournaments.competitions import entries, teams, withdrawals
 from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import Board
-from tournaments.models import Club, Match, Series, Team
+from tournaments.models import Match, Series, Team
 from tournaments.pairing.series import Race
 from tournaments.results import reports
 from tournaments.results.score import GameScore, Score
-
-
-def events_in(cast, subject):
-    answer = cast.browser(None).get(feeds.path_of(subject))
-    assert answer["Content-Type"].startswith("text/calendar")
-    return Calendar.from_ical(answer.content).walk("VEVENT")
-
-
-def names_in(division):
-    return "".join(sorted(entry.name for entry in division.entries.all()))
 
 
 def test_23_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
     division = published(cast, "A B").divisions[0]
     times = ["2026-10-20T19:00:00+00:00", "2026-10-27T20:00:00+00:00"]
     assert [match.starts_at.isoformat() for match in matches_of(division)] == times
-    assert [event.start.astimezone(UTC).isoformat() for event in events_in(cast, division)] == times
+    assert [
+        event.dtstart.value.astimezone(UTC).isoformat() for event in events_in(cast, feeds.path_of(division))
+    ] == times
     for path in (f"/divisions/{division.pk}/?view=fixtures", f"/divisions/{division.pk}/embed/?view=fixtures"):
         page = cast.browser(None).get(path).content.decode()
         assert '"2026-10-20T20:00:00+01:00">Tue 20 Oct 2026, 20:00 BST' in page
@@ -90,41 +82,6 @@ def test_a_season_through_the_api_is_published_as_it_was_drafted(cast):
         409,
     ]
     assert api.ok("PATCH", route, {"movers": 1})["movers"] == 1
-
-
-def test_a_moved_match_keeps_its_calendar_event_and_a_postponed_one_cancels_it(cast):
-    match = matches_of(published(cast, "A@Lion B@Lion C@Lion").divisions[0])[0]
-    team = match.sides.all()[0].entry.team
-
-    def event():
-        found = events_in(cast, Team.objects.get(pk=team.pk))
-        assert len({each["uid"] for each in found}) == len(found) == 4
-        return next(each for each in found if str(each["url"]).endswith(match.get_absolute_url()))
-
-    first = event()
-    dates.postpone(cast.owner, match)
-    postponed = event()
-    dates.move(cast.owner, match, london("2026-12-03 19:30").replace(tzinfo=None), "The Bell; upstairs, left")
-    moved = event()
-    assert first["uid"] == postponed["uid"] == moved["uid"]
-    assert [(each["sequence"], each["status"]) for each in (first, postponed, moved)] == [
-        (0, "CONFIRMED"),
-        (1, "CANCELLED"),
-        (2, "CONFIRMED"),
-    ]
-    assert (moved.start, moved["location"]) == (london("2026-12-03 19:30"), "The Bell; upstairs, left")
-
-
-def test_a_private_clubs_feed_needs_its_signed_address_which_can_be_replaced(cast):
-    cast.player_of(cast.member)
-    division = published(cast, "Member B", kind="player").divisions[0]
-    Club.objects.update(is_public=False)
-    path, visitor = feeds.path_of(cast.member.players.get()), cast.browser(None)
-    assert len(events_in(cast, cast.member.players.get())) == 2
-    assert visitor.get(path.replace("player-", "team-")).status_code == 404
-    assert cast.browser(cast.member).get(f"/divisions/{division.pk}/embed/").status_code == 404
-    feeds.revoke(cast.organiser, cast.club)
-    assert visitor.get(path).status_code == 404
 
 
 def test_only_the_embed_can_be_framed_and_it_has_nothing_to_press(cast):
@@ -278,7 +235,45 @@ def test_a_series_totals_finished_events_and_follows_a_correction(cast):
     assert totals() == [(b, 8 + 12), (a, 14), (c, 2)]
 
 
-def test_a_league_match_is_under_the_leagues_tab(cast):
+def test_every_page_of_a_league_match_is_under_the_leagues_tab(cast):
     match = matches_of(published(cast, "A B").divisions[0])[0]
-    page = cast.browser(None).get(match.get_absolute_url()).text
-    assert ('aria-current="page">Leagues' in page, 'aria-current="page">Events' in page) == (True, False)
+    for rest in ("", "time/", "games/"):
+        page = cast.browser(cast.owner).get(match.get_absolute_url() + rest).text
+        assert ('aria-current="page">Leagues' in page, 'aria-current="page">Events' in page) == (True, False)
+
+
+def test_a_teams_embed_shows_only_its_own_fixtures(cast):
+    division, visitor = published(cast, "A B C D").divisions[0], cast.browser(None)
+    page = visitor.get(f"/divisions/{division.pk}/?view=fixtures&entry={entry_named(division, 'A').pk}")
+    embed = visitor.get(unescape(page.context["embed_code"].split('"')[1]))
+    assert (embed.text.count('class="fixture"'), "Division 1: A</a>" in embed.text) == (6, True)
+
+
+def listing(cast, division, lines):
+    form = {f"name_{division.pk}": "Division 1", f"entries_{division.pk}": lines}
+    return cast.browser(cast.owner).post(f"/seasons/{division.season_id}/divisions/", form)
+
+
+def test_a_name_that_is_changed_on_the_list_is_pointed_to_renaming(cast):
+    division = published(cast, "A B").divisions[0]
+    assert "To rename, replace or withdraw an entry" in listing(cast, division, "Aces\nB").text
+    assert names_in(division) == "AB"
+
+
+def test_the_list_keeps_namesakes_and_names_that_hold_its_own_marks(cast):
+    division = drafted(cast, "", kind="player").divisions[0]
+    for player in cast.players(["Ann Lee", "Ann Lee", "Bo & Co @ Home"]):
+        entries.enter(cast.owner, division, [player])
+    before = list(division.entries.all())
+    assert listing(cast, division, "Ann Lee\nAnn Lee\nBo & Co @ Home").status_code == 302
+    assert list(division.entries.all()) == before
+    assert "Cy is on the list twice" in listing(cast, division, "Cy\nCy").text
+
+
+def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(cast):
+    division, owner = drafted(cast, "A B").divisions[0], cast.browser(cast.owner)
+    path = f"/seasons/{division.season_id}/divisions/"
+    form = owner.get(path).context["form"]
+    entries.enter(cast.organiser, division, title="C")
+    answer = owner.post(path, {field.name: field.value() for field in form} | {"seen": form.seen})
+    assert ("changed while you had the page open" in answer.text, names_in(division)) == (True, "ABC")

@@ -5,7 +5,7 @@ from itertools import groupby, islice, permutations
 
 import pytest
 
-from tournaments.pairing.fixture_lists import fixture_list, match_nights, order_of_weeks
+from tournaments.pairing.fixture_lists import fixture_list, late_fixtures, match_nights, order_of_weeks
 from tournaments.pairing.promotion import next_levels
 from tournaments.pairing.series import Night, Race
 
@@ -48,6 +48,26 @@ def test_18_two_teams_that_share_a_pub_never_both_host_across_divisions_too():
 
 def test_a_pub_with_three_teams_needs_a_week_for_each_of_their_home_matches():
     assert checked([["Lion"] * 3 + list("ABCDE")], 2)[0] == 3 * 7
+
+
+def test_a_second_league_in_the_same_pubs_hosts_when_the_first_is_away():
+    for size in (4, 7, 10):
+        pubs = [[f"Pub {number}" for number in range(size)]]
+        first = {
+            (each.round, pubs[0][each.home])
+            for each in fixture_list(pubs, 2, random.Random(1))
+            if each.away is not None
+        }
+        second = fixture_list(pubs, 2, random.Random(2), lambda *need, first=first: need in first)
+        hosted = {(each.round, pubs[0][each.home]) for each in second if each.away is not None}
+        assert (first & hosted, len(hosted), max(hosted)[0]) == (set(), len(first), max(first)[0])
+
+
+def test_a_late_entry_gives_an_open_week_to_the_rival_who_has_no_other():
+    def is_free(week, rival, at_home):
+        return week != 1 or rival == 0
+
+    assert list(late_fixtures(2, 1, 2, is_free)) == [(0, 1, False), (1, 0, True)]
 
 
 def test_any_date_blanks_its_week_and_cup_rounds_are_spread_out():

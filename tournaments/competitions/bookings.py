@@ -134,7 +134,7 @@ def _stored(club: Club, dated: Q) -> Iterable[Booking]:
     matches = matches.filter(outcome__in=["", Match.Outcome.PLAYED]).exclude(state=Match.State.VOID)
     matches = matches.exclude(online=True, state=Match.State.DONE)
     competitions = {each.pk: each for each in club.competitions.select_related("season", "club")}
-    venues, entries = club.venues.in_bulk(), defaultdict(list)
+    venues, entries = club.venues.in_bulk(), defaultdict[int, list[Entry]](list)
     for match_id, *ids in Side.objects.filter(match__in=matches).values_list("match", "entry", "partner"):
         entries[match_id] += [Entry(pk=each) for each in ids if each]
     candidates: dict[int, list[Entry]] = {}

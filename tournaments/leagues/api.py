@@ -8,7 +8,9 @@ from ninja.pagination import paginate
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.matches import fresh, open_match
+from tournaments.competitions.promotion import finishers
 from tournaments.competitions.schemas import EntryOut, MatchOut
+from tournaments.errors import Invalid
 from tournaments.leagues import arranging, closing, dates, fixtures, schemas, seasons, series
 from tournaments.leagues.schemas import SeasonOut, SeriesOut
 from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
@@ -85,15 +87,21 @@ def start_season(request: ApiRequest, id: int) -> Season:
     return _season(request, id)
 
 
-@router.get("/seasons/{int:id}/promotion", response=answers(200, list[schemas.Move]))
+@router.get("/seasons/{int:id}/promotion", response=answers(200, list[schemas.MoveOut]))
 @paginate(Paging)
-def promotion(request: ApiRequest, id: int) -> list[dict[str, int | None]]:
+def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """Where each entry would play next season, as things stand."""
-    return [{"entry": entry, "level": level} for entry, level in closing.proposal(_season(request, id)).items()]
+    return [
+        {"entry": each.entry.id, "level": each.level, "level_with": [other.id for other in each.level_with]}
+        for each in finishers(_season(request, id))
+    ]
 
 
 @router.post("/seasons/{int:id}/close", response=answers(200, schemas.ClosedOut))
 def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[str, int | None]:
+    """Answers 409 if entries are level across a line and `moves` does not place them."""
+    if not body.next_name and (body.moves or body.starts_on):
+        raise Invalid("Name the next season, which `moves` and `starts_on` are for.", "next_name")
     moves = {move.entry: move.level for move in body.moves}
     following = closing.close_season(request.auth, _season(request, id), body.next_name, body.starts_on, moves)
     return {"id": id, "next": following.pk if following else None}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django.db.models import F
@@ -10,9 +11,11 @@ from django.db.models import F
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
+from tournaments.models.collation import sort_key
 from tournaments.pairing.promotion import zones
 
 FORM_LENGTH = 5
+_LEVEL = "Level for "
 
 
 @dataclass
@@ -39,28 +42,25 @@ class Board:
     def columns(self) -> list[tuple[str, str, str]]:
         return layout.table_columns(self.competition.scheme.rank_by or ())
 
-    @property
+    @cached_property
     def table(self) -> list[dict[str, Any]]:
         if not (self.sheet.stages and self.competition.level):
             return []
-        placed = standings.placings(self.sheet, self.sheet.stages[0])
-        sizes = [each.entries.filter(waiting=False).count() for each in self.season.divisions]
-        up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]
-        play_offs, form = self.sheet.options.qualifiers, self._form()
-        # Those who withdrew take the relegation places, so the zones go by the entries that remain.
-        order = {each.entry: at for at, each in enumerate(each for each in placed if each.entry.withdrew_in != 1)}
-
-        def zone(at: int | None) -> str:
-            if at is None or not form:
-                return ""
-            if at < (play_offs or up):
-                return "Play-offs" if play_offs else "Promotion"
-            return "Relegation" if at >= len(self.sheet.entries) - down else ""
-
+        placed, form = standings.placings(self.sheet, self.sheet.stages[0]), self._form()
+        zones_by_place = self._zones(placed) if form else {}
         return [
-            layout.table_row(each) | {"zone": zone(order.get(each.entry)), "form": form.get(each.entry.id, [])}
+            layout.table_row(each)
+            | {
+                "zone": "" if each.entry.withdrew_in == 1 else zones_by_place.get(each.place, ""),
+                "form": form.get(each.entry.id, []),
+            }
             for each in placed
         ]
+
+    @property
+    def has_a_tie(self) -> bool:
+        """Return whether the league's matches are over, and have left entries level across a line."""
+        return any(row["zone"].startswith(_LEVEL) for row in self.table)
 
     def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchLine]]]:
         """Matches by round, in order of date: the next first, or for results the latest."""
@@ -96,8 +96,26 @@ class Board:
                 line.hang_jacks + (hung or 0),
             )
         return sorted(
-            (each for each in found.values() if each.games), key=lambda each: (-each.won, each.games, each.name)
+            (each for each in found.values() if each.games),
+            key=lambda each: (-each.won, each.games, sort_key(each.name)),
         )
+
+    def _zones(self, placed: list[standings.Placed]) -> dict[int, str]:
+        """Name each place's zone. A place that is shared across a line has none until the end, and then says so."""
+        sizes = [each.entries.filter(waiting=False).count() for each in self.season.divisions]
+        up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]
+        play_offs, spanned = self.sheet.options.qualifiers, defaultdict(set)
+        top, top_zone = (play_offs, "Play-offs") if play_offs else (up, "Promotion")
+        # Those who withdrew take the relegation places, so the zones go by the entries that remain.
+        for at, each in enumerate(each for each in placed if each.entry.withdrew_in != 1):
+            spanned[each.place].add(
+                top_zone if at < top else "Relegation" if at >= len(self.sheet.entries) - down else ""
+            )
+        is_over = all(match.is_over for match in self.sheet.matches_in(self.sheet.stages[0]))
+        undecided = {place: names for place, names in spanned.items() if len(names) > 1 and is_over}
+        return {place: min(names) for place, names in spanned.items() if len(names) == 1} | {
+            place: _LEVEL + " and ".join(sorted(filter(None, names))).lower() for place, names in undecided.items()
+        }
 
     def _form(self) -> dict[int, list[str]]:
         form = defaultdict(list)

@@ -1,20 +1,21 @@
 """Ending a season, and starting the next from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import standings
+from tournaments.competitions import promotion
+from tournaments.competitions.entries import remove_entry
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import plan_of
-from tournaments.competitions.sheet import EntryLine, Sheet
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures, seasons
 from tournaments.models import Competition, Entry, Season, User
-from tournaments.pairing.promotion import next_levels
+from tournaments.web.stale import fingerprint, require_unchanged
 
 _CARRIED_OVER = (
     *("time_zone", "weekday", "match_time", "weeks", "has_cup", "movers"),
@@ -22,23 +23,26 @@ _CARRIED_OVER = (
 )
 
 
-def final_orders(season: Season) -> list[list[EntryLine]]:
-    """Play-offs decide the places of those in them. Entries that go out together, or are level, go by the table."""
-    orders = []
-    for sheet in map(Sheet, season.divisions):
-        table = [each.entry for each in standings.placings(sheet, sheet.stages[0])] if sheet.stages else []
-        places = {each.entry: each.place for each in standings.standings(sheet)}
-        order = sorted(table, key=places.__getitem__)
-        orders.append(order + [entry for entry in sheet.entries.values() if entry not in table])
-    return orders
+class PromotionWarning(NamedTuple):
+    """How a closed season's tables disagree with the season that followed it."""
+
+    season: Season
+    sentences: list[str]
+    can_follow: bool
+
+    @property
+    def seen(self) -> str:
+        return fingerprint(self.sentences)
 
 
-def proposal(season: Season) -> dict[int, int | None]:
-    """Each entry's next division by id, 1 being the top. None for one that withdrew."""
-    orders = final_orders(season)
-    leaving = {entry.id for order in orders for entry in order if entry.withdrew_in == 1}
-    levels = next_levels([[entry.id for entry in order] for order in orders], season.movers, leaving)
-    return {entry.id: None if entry.id in leaving else levels[entry.id] + 1 for order in orders for entry in order}
+def warnings(season: Season) -> list[PromotionWarning]:
+    """Return what to say on a season's pages about how it was formed, and about the season formed from it."""
+    found = {each: promotion.disagreements(each) for each in (season.previous, season) if each and each.closed_at}
+    return [
+        PromotionWarning(closed, [each.sentence for each in own], _can_follow(closed, own))
+        for closed, own in found.items()
+        if own
+    ]
 
 
 def unfinished(season: Season) -> list[Competition]:
@@ -56,7 +60,10 @@ def close_season(
     starts_on: date | None = None,
     moves: Mapping[int, int | None] | None = None,
 ) -> Season | None:
-    """With a name, the next season is made as a draft. `moves` overrules the proposal for the entries that it names."""
+    """Close a season. With a name, make the next one as a draft, and return it.
+
+    `moves` overrules the tables for the entries that it names. It must name any whose division the tables leave open.
+    """
     require(actor, season.club, Power.ORGANISE)
     with up_to_date(season.club):
         season = seasons.fresh(season)
@@ -66,15 +73,48 @@ def close_season(
             raise Conflict(
                 f"{still_on[0].division} has not finished. Enter its last results, or end it in its settings."
             )
-        levels = proposal(season)
-        if not set(moves or ()) <= set(levels):
-            raise Invalid("Not all of those are entries of this season.", "moves")
-        levels |= moves or {}
-        if not set(levels.values()) <= {None, *range(1, len(season.divisions) + 1)}:
-            raise Invalid(f"Give divisions from 1 to {len(season.divisions)}.", "moves")
-        Season.objects.filter(pk=season.pk, closed_at=None).update(closed_at=timezone.now())
+        levels = _next_levels(season, moves or {}) if next_name else {}
+        closed_at = season.closed_at or timezone.now()
+        Season.objects.filter(pk=season.pk).update(closed_at=closed_at, verdicts=promotion.verdicts(season))
         audit(season.club, actor, "season.closed", season, f"Closed {season}")
         return _roll_over(actor, season, next_name, starts_on or a_year_on(season), levels) if next_name else None
+
+
+def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str | None = None) -> None:
+    """After a closed season's tables have changed, move the next season's entries to suit them, or keep them."""
+    require(actor, season.club, Power.ORGANISE)
+    with up_to_date(season.club):
+        season = seasons.fresh(season)
+        found = promotion.disagreements(season)
+        require_unchanged(seen, fingerprint([each.sentence for each in found]), "Promotion")
+        if follow and found and not _can_follow(season, found):
+            raise Conflict("Entries can be moved only before the fixtures are out, and once the tables decide them.")
+        for each in found if follow else ():
+            # The entry's players were prefetched, so it can still be copied once its row has gone.
+            remove_entry(actor, Entry.objects.get(pk=each.entry.pk))
+            division = season.following.competitions.get(level=each.finisher.level)
+            fixtures.carry_over(actor, each.entry, division)
+        Season.objects.filter(pk=season.pk).update(verdicts=promotion.verdicts(season))
+        what = "Made the next season follow" if follow else "Kept the next season’s divisions despite"
+        audit(season.club, actor, "season.promotion", season, f"{what} the tables of {season}")
+
+
+def _can_follow(season: Season, found: Sequence[promotion.Disagreement]) -> bool:
+    levels = {each.level for each in season.following.divisions if each.state == Competition.State.DRAFT}
+    return all({each.finisher.verdict, each.entry.competition.level} <= levels for each in found)
+
+
+def _next_levels(season: Season, moves: Mapping[int, int | None]) -> dict[int, int | None]:
+    finishers = promotion.finishers(season)
+    if not set(moves) <= {each.entry.id for each in finishers}:
+        raise Invalid("Not all of those are entries of this season.", "moves")
+    if not set(moves.values()) <= {None, *range(1, len(season.divisions) + 1)}:
+        raise Invalid(f"Give divisions from 1 to {len(season.divisions)}.", "moves")
+    for each in finishers:
+        if each.level_with and each.entry.id not in moves:
+            names = " and ".join(map(str, [each.entry, *each.level_with]))
+            raise Conflict(f"{names} are level on everything. Choose a division for each, or set a play-off.", "moves")
+    return {each.entry.id: moves.get(each.entry.id, each.level) for each in finishers}
 
 
 def _roll_over(actor: User, old: Season, name: str, starts_on: date, levels: Mapping[int, int | None]) -> Season:

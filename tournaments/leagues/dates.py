@@ -1,20 +1,24 @@
 """Moving and postponing a season's matches."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from django.db.models import Q, QuerySet
-from django.utils import formats
+from django.utils import formats, timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import local_time
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
-from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.in_play import is_in_play
+from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.round_dates import window_end
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import venue_named
 from tournaments.live_play import live_play
-from tournaments.models import Entry, Match, Season, User, Venue
+from tournaments.models import Match, Season, User, Venue
+from tournaments.web.stale import fingerprint, require_unchanged
 
 #: A match may be brought forward, but a date this much before the season is a slip of the year.
 _WELL_BEFORE = timedelta(days=60)
@@ -27,28 +31,22 @@ def season_of(match: Match) -> Season:
     return season
 
 
-def in_words(season: Season, moment: datetime | None) -> str:
-    return formats.date_format(moment.astimezone(season.zone), "D j M Y, H:i T") if moment else "no date"
+def zone_for(user: User | None, match: Match) -> str:
+    """Return the zone in which to show a match's times: a person's own if it is online, or else its competition's."""
+    return (match.online and user and user.time_zone) or match.stage.competition.time_zone
+
+
+def in_words(moment: datetime | None, zone: str) -> str:
+    return formats.date_format(moment.astimezone(ZoneInfo(zone)), "D j M Y, H:i T") if moment else "no date"
+
+
+def fingerprint_of(match: Match) -> str:
+    return fingerprint(match.sequence)
 
 
 def check_not_begun(match: Match) -> None:
-    if match.state not in (Match.State.READY, Match.State.WAITING):
+    if match.state in Match.OVER or is_in_play(match):
         raise Conflict("This match is over." if match.state in Match.OVER else "This match has begun.")
-
-
-def on_the_night(season: Season, moment: datetime) -> QuerySet[Match]:
-    """The club's matches with real cards on that day, as the season counts days."""
-    start = datetime.combine(moment.astimezone(season.zone).date(), time(), season.zone)
-    matches = Match.objects.filter(stage__competition__club=season.club, online=False, postponed=False)
-    return matches.filter(starts_at__gte=start, starts_at__lt=start + timedelta(days=1)).exclude(
-        Q(state=Match.State.VOID) | Q(outcome__in=["bye", "walkover", "double-forfeit"])
-    )
-
-
-def matches_of(entry: Entry, among: QuerySet[Match]) -> QuerySet[Match]:
-    """In any competition, since a team or a player has an entry in each."""
-    own = Q(sides__entry__team=entry.team_id) if entry.team_id else Q(sides__entry__players__in=entry.players.all())
-    return among.filter(own)
 
 
 def move(actor: User, match: Match, starts_at: datetime | None, venue: str | None = None, anyway: bool = False) -> None:
@@ -70,14 +68,15 @@ def move(actor: User, match: Match, starts_at: datetime | None, venue: str | Non
             reschedule(actor, match, moment, place, postponed=match.postponed and starts_at is None)
 
 
-def postpone(actor: User, match: Match) -> None:
-    """It has no date, and no deadline, until it is given or the sides agree another."""
+def postpone(actor: User, match: Match, seen: str | None = None) -> None:
+    """Take away a match's date and deadline, until an organiser gives it another or its sides agree one."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     with up_to_date(club):
         match = fresh(match)
         check_not_begun(match)
         if not match.postponed:
+            require_unchanged(seen, fingerprint_of(match), "This match")
             reschedule(actor, match, match.starts_at, match.venue, postponed=True)
 
 
@@ -89,7 +88,7 @@ def reschedule(actor: User | None, match: Match, moment: datetime | None, venue:
         return (
             "postponed"
             if match.postponed
-            else ", ".join(map(str, filter(None, [in_words(season, match.starts_at), match.venue])))
+            else ", ".join(map(str, filter(None, [in_words(match.starts_at, season.time_zone), match.venue])))
         )
 
     before, was = arrangement(), (match.starts_at, match.venue, match.postponed)
@@ -97,20 +96,40 @@ def reschedule(actor: User | None, match: Match, moment: datetime | None, venue:
     if was == (moment, venue, postponed):
         return
     if match.due_by and moment and not postponed:
-        # There must be time to sit down, and to claim if the other side does not.
-        match.due_by = max(match.due_by, moment + timedelta(minutes=season.grace_minutes, hours=1))
-    match.sequence, match.told, match.rearranged = match.sequence + 1, False, True
-    match.save(update_fields=["starts_at", "venue", "postponed", "due_by", "sequence", "told", "rearranged"])
-    match.proposals.update(is_open=False)
+        match.due_by = max(match.due_by, _earliest_deadline(season, match, moment))
+    match.rearranged = True
+    match.revise()
+    match.save(update_fields=["starts_at", "venue", "postponed", "due_by", "rearranged", *Match.revision()])
+    match.proposals.update(is_open=False, accepted=False)
     verb = "Postponed" if postponed else "Moved"
     audit(
         season.club,
         actor,
         f"match.{'postponed' if postponed else 'dated'}",
         match,
-        f"{verb} {describe(match)}",
+        f"{verb} {mention(match)}",
         before,
         arrangement(),
     )
     if match.online:
         live_play().align(match.pk)
+
+
+def resize_windows(season: Season) -> None:
+    """Give the season's windows its present length. One that has already opened is never shortened."""
+    matches = Match.objects.filter(
+        stage__competition__season=season, state=Match.State.READY, due_by__gt=timezone.now()
+    )
+    for match in matches.filter(opens_at__isnull=False).select_related("stage__competition"):
+        assert match.opens_at is not None
+        ends = [match.opens_at.astimezone(season.zone) + timedelta(days=season.window_days)]
+        ends += [match.due_by] if match.due_by and match.opens_at <= timezone.now() else []
+        ends += [_earliest_deadline(season, match, match.starts_at)] if match.starts_at else []
+        Match.objects.filter(pk=match.pk).exclude(due_by=max(ends)).update(due_by=max(ends), **Match.revision())
+
+
+def _earliest_deadline(season: Season, match: Match, starts_at: datetime) -> datetime:
+    """Leave time to sit down, and to claim if the other side does not. A game of days a move needs a whole window."""
+    if match.stage.competition.options.clock.is_slow:
+        return window_end(season, starts_at)
+    return starts_at + timedelta(minutes=season.grace_minutes, hours=1)

@@ -1,19 +1,26 @@
-"""What an outage, or a wait for a table on a full site, does to an online match's times.
+"""Whether an online match's sides had a fair chance to play it. Without one, nobody can claim and nobody forfeits.
 
-A short one delays them. After a long one, nobody forfeits.
+A short outage, or a short wait for a table on a full site, only delays the match's times.
 """
 
 from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from tournaments.models import Match, Season
+from tournaments.competitions.teams import line_ups
+from tournaments.leagues.sides import is_bots, speakers
+from tournaments.models import Match, Season, Side
 from tournaments.realtime import outages
 
 #: People wait this long for a site to come back. After that they may fairly have gone.
 PATIENCE = timedelta(minutes=15)
 #: The end of a window, when those who have left it late must be able to play.
 LAST_CHANCE = timedelta(days=1)
+#: How long before it a time must be fixed, if an organiser sets it and if the sides agree it.
+NOTICE_OF_A_SET_TIME = timedelta(days=1)
+NOTICE_OF_AN_AGREED_TIME = timedelta(hours=2)
+#: A side that offered a time is still looking out for the answer this long afterwards.
+PROMPT_ANSWER = timedelta(hours=1)
 
 
 def end_of_grace(starts_at: datetime, grace: timedelta) -> datetime | None:
@@ -27,24 +34,43 @@ def end_of_grace(starts_at: datetime, grace: timedelta) -> datetime | None:
     return end
 
 
-def playable_from(match: Match) -> datetime | None:
-    """Its agreed time, or the end of a short wait for a table. None during a wait, and after a long one."""
-    if match.starts_at is None or match.queued_at:
-        return None
-    moment = max(match.starts_at, match.left_queue_at or match.starts_at)
-    return moment if moment - match.starts_at <= PATIENCE else None
+def meeting_time(match: Match) -> datetime | None:
+    """Return when the sides are to meet. In a game of days a move they need not be there together."""
+    return match.starts_at if match.online and not match.stage.competition.options.clock.is_slow else None
 
 
-def was_kept_waiting(match: Match) -> bool:
-    """The site was full when its sides had agreed to meet."""
-    meeting = match.starts_at is not None and not match.stage.competition.options.clock.is_slow
-    return meeting and playable_from(match) is None
+def late_from(season: Season, match: Match) -> datetime | None:
+    """Return when the grace period ends. It is None if there is no time to meet, or the site kept the sides from it."""
+    start = _playable_from(match)
+    return end_of_grace(start, timedelta(minutes=season.grace_minutes)) if start else None
 
 
-def missed_its_time(season: Season, match: Match) -> bool:
-    """A long outage fell when its sides had agreed to meet."""
-    meeting = match.online and not match.stage.competition.options.clock.is_slow and match.starts_at
-    return bool(meeting and end_of_grace(meeting, timedelta(minutes=season.grace_minutes)) is None)
+def for_missing_the_time(season: Season, match: Match) -> str:
+    """Return why nobody is to blame for missing the time to meet, as a clause. It is empty if they are."""
+    if (starts_at := meeting_time(match)) is None:
+        return ""
+    if end_of_grace(starts_at, timedelta(minutes=season.grace_minutes)) is None:
+        return "the site was down at the agreed time"
+    if late_from(season, match) is None:
+        return "the site was full at the agreed time"
+    if not _had_notice(match, starts_at):
+        return "the time was fixed at short notice"
+    return _for_having_no_table(match)
+
+
+def for_missing_the_deadline(season: Season, match: Match) -> str:
+    """Return why nobody should forfeit a match that has not begun by its deadline, as a clause, or else nothing."""
+    assert match.due_by is not None
+    start = match.due_by - LAST_CHANCE
+    if any(each.length > PATIENCE for each in outages.since(start).between(start, match.due_by)):
+        return "the site was down"
+    if meeting_time(match):
+        return for_missing_the_time(season, match)
+    if match.due_by - match.revised_at < timedelta(days=season.window_days) / 2:
+        return "its sides had less than half a window to play it"
+    if match.starts_at:
+        return _for_having_no_table(match)
+    return "" if all(map(_can_arrange, match.sides.all())) else "a side has no account with which to agree a time"
 
 
 def deadline_waits(due_by: datetime) -> bool:
@@ -52,8 +78,26 @@ def deadline_waits(due_by: datetime) -> bool:
     return outages.since(due_by - PATIENCE).fair_deadline(due_by, PATIENCE) > timezone.now()
 
 
-def is_excused(season: Season, match: Match) -> bool:
-    assert match.due_by is not None
-    start = match.due_by - LAST_CHANCE
-    late = outages.since(start).between(start, match.due_by)
-    return missed_its_time(season, match) or any(each.length > PATIENCE for each in late)
+def _playable_from(match: Match) -> datetime | None:
+    """Return the time to meet, or the end of a short wait for a table. It is None in a wait, and after a long one."""
+    if (starts_at := meeting_time(match)) is None or match.queued_at:
+        return None
+    moment = max(starts_at, match.left_queue_at or starts_at)
+    return moment if moment - starts_at <= PATIENCE else None
+
+
+def _had_notice(match: Match, starts_at: datetime) -> bool:
+    agreed, notice = next((each for each in match.proposals.all() if each.accepted), None), starts_at - match.revised_at
+    if agreed is None:
+        return notice >= NOTICE_OF_A_SET_TIME
+    prompt = match.revised_at <= min(agreed.made_at + PROMPT_ANSWER, starts_at)
+    return prompt or notice >= NOTICE_OF_AN_AGREED_TIME
+
+
+def _for_having_no_table(match: Match) -> str:
+    fielded = all(line_ups(match.stage.competition, side) for side in match.sides.all())
+    return "" if fielded else "a team has too few players for a table to open"
+
+
+def _can_arrange(side: Side) -> bool:
+    return is_bots(side) or any(player.user_id for player in speakers(side))

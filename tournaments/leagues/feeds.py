@@ -1,4 +1,4 @@
-"""Calendar feeds. A calendar app cannot sign in, so a feed's address is a signed value that the club can revoke."""
+"""Calendar feeds. A calendar app cannot sign in, so an address is signed, and names the person it was given to."""
 
 from collections.abc import Callable
 from datetime import UTC, timedelta
@@ -8,10 +8,10 @@ from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone
 
 from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.permissions import Power, access, require
 from tournaments.competitions.matches import with_sides
 from tournaments.errors import Missing
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
@@ -24,19 +24,21 @@ _LENGTH = timedelta(hours=2)
 _KEPT = timedelta(days=400)
 
 
-def path_of(subject: Subject) -> str:
-    value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}"
+def path_of(subject: Subject, holder: User | None = None) -> str:
+    """Return the address for one person, or for any visitor. A player's feed is always held by their own account."""
+    holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
+    value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}-{holder_id or 0}"
     return reverse("calendar", args=[_signer().sign(value)])
 
 
 def subject_of(token: str) -> Subject:
     try:
-        kind, pk, version = _signer().unsign(token).split("-")
+        kind, pk, version, *holder = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
         raise Missing("This calendar address is not one of ours.") from error
     subject = _KINDS[kind].objects.filter(pk=pk, club__feed_version=version).first()
-    if subject is None:
-        raise Missing("This calendar address has been replaced. Get the new one from the club’s site.")
+    if subject is None or not (_may_read(subject, int(holder[0])) if holder else _nobody_has_left(subject)):
+        raise Missing("This calendar address no longer works. Get a new one from the club’s site.")
     return subject
 
 
@@ -53,8 +55,24 @@ def calendar(subject: Subject, absolute: Callable[[str], str]) -> bytes:
     feed.add("refresh-interval", timedelta(hours=6), parameters={"VALUE": "DURATION"})
     for match in _matches(subject):
         feed.add_component(_event(match, absolute(match.get_absolute_url())))
+    if not feed.subcomponents:
+        # RFC 5545 (3.6) requires at least one component, and a time zone puts nothing in the reader's calendar.
+        feed.add_component(Timezone.from_tzid("UTC"))
     content: bytes = feed.to_ical()
     return content
+
+
+def _may_read(subject: Subject, holder_id: int) -> bool:
+    if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
+        return False
+    return access(User.objects.filter(pk=holder_id, is_active=True).first(), subject.club).has(Power.SEE)
+
+
+def _nobody_has_left(subject: Subject) -> bool:
+    """Calendars still hold addresses that name no holder. One works until someone who may have had it loses access."""
+    if isinstance(subject, Player):
+        return subject.user_id is not None and not subject.former_members.exists()
+    return subject.club.is_public or not subject.club.former_members.exists()
 
 
 def _matches(subject: Subject) -> QuerySet[Match]:
@@ -79,7 +97,7 @@ def _event(match: Match, url: str) -> Event:
     names = " v ".join(map(str, match.sides.all()))
     event.add("uid", f"{salted_hmac('allfours.calendar', str(match.pk)).hexdigest()}@all-fours")
     event.add("dtstamp", timezone.now())
-    event.add("sequence", match.sequence + unplayed)
+    event.add("sequence", match.sequence)
     event.add("status", "CANCELLED" if unplayed or postponed else "CONFIRMED" if match.starts_at else "TENTATIVE")
     if match.starts_at:
         event.add("summary", f"Postponed: {names}" if postponed else names)

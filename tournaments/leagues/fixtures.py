@@ -2,21 +2,26 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from itertools import islice
+from datetime import datetime
+from functools import cache
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, draws, entries, setup
+from tournaments.competitions.bookings import Booking, Diary
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.round_dates import dates_for
 from tournaments.errors import Conflict
 from tournaments.leagues import seasons
-from tournaments.models import Competition, Entry, Match, Season, User
-from tournaments.pairing.fixture_lists import MAX_ENTRIES, fixture_list, match_nights, order_of_weeks
+from tournaments.leagues.nights import date_knockout, nights_from
+from tournaments.models import Competition, Entry, Match, Season, User, Venue
+from tournaments.pairing.fixture_lists import MAX_ENTRIES, Side, fixture_list, order_of_weeks, usual_weeks
 from tournaments.pairing.formats import Options
 from tournaments.pairing.plans import plan_round
+from tournaments.web.stale import fingerprint, require_unchanged
 
 
 class DoesNotFit(Conflict):
@@ -34,10 +39,39 @@ class Week:
     round: int
     #: In a league week: the division, the home entry, and the away one unless it is a week off.
     meetings: list[tuple[Competition, Entry, Entry | None]]
+    #: Whether it is there only because venues or sides have other matches in the usual weeks.
+    extra: bool = False
+
+
+class _Calendar:
+    """Hands out a season's nights in order, and says what the club's other competitions have taken on them."""
+
+    def __init__(self, season: Season, fields: list[list[Entry]]) -> None:
+        self.fields, self.top, self.nights = fields, season.divisions[0], nights_from(season, season.starts_on)
+        self.diary = Diary(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
+        self.weeks: dict[tuple[str, int], datetime] = {}
+        self.nights_used = 0
+
+    def night_of(self, kind: str, number: int) -> datetime:
+        """Any entry may be in a cup or play-off round, so one goes to the next night on which all are free."""
+        everyone = [] if kind == "league" else [entry for field in self.fields for entry in field]
+        while (kind, number) not in self.weeks:
+            night, self.nights_used = next(self.nights), self.nights_used + 1
+            if not self._clashes(night, None, everyone):
+                self.weeks[kind, number] = night
+        return self.weeks[kind, number]
+
+    def is_taken(self, week: int, need: Hashable) -> bool:
+        venue = need if isinstance(need, Venue) else None
+        sides = [self.fields[need.division][need.entry]] if isinstance(need, Side) else []
+        return self._clashes(self.night_of("league", week), venue, sides)
+
+    def _clashes(self, night: datetime, venue: Venue | None, sides: list[Entry]) -> bool:
+        return not self.top.online and self.diary.clash(Booking(self.top, night, venue, sides)) is not None
 
 
 def draft(season: Season) -> list[Week]:
-    """The same entries and settings always give the same list, so what is published is what was seen."""
+    """Return the list that `publish` would make. It changes only with the entries, settings and other fixtures."""
     divisions = season.divisions
     fields = [
         list(each.entries.filter(waiting=False).select_related("venue").prefetch_related("players"))
@@ -46,50 +80,60 @@ def draft(season: Season) -> list[Week]:
     for division, field in zip(divisions, fields, strict=True):
         if not 2 <= len(field) <= MAX_ENTRIES:
             raise Conflict(f"A division has from 2 to {MAX_ENTRIES} entries, and {division.division} has {len(field)}.")
-    options, online = divisions[0].options, divisions[0].online
-    venues = [[None if online else entry.venue_id for entry in field] for field in fields]
+    options, sizes = divisions[0].options, list(map(len, fields))
+    usual = usual_weeks(sizes, options.legs)
+    cup = (sum(sizes) - 1).bit_length() if season.has_cup else 0
+    play_offs = (min(options.qualifiers or 1, max(sizes)) - 1).bit_length()
+
+    # Any extra league weeks come before the cup final and the play-offs, so those are dated last.
+    calendar, order = _Calendar(season, fields), order_of_weeks(usual, cup, play_offs)
+    finals = order.index(("league", usual)) + 1
+    for week in order[:finals]:
+        calendar.night_of(*week)
+    venues = [[None if divisions[0].online else entry.venue for entry in field] for field in fields]
     meetings = defaultdict(list)
-    for each in fixture_list(venues, options.legs, random.Random(season.pk)):
+    for each in fixture_list(venues, options.legs, random.Random(season.pk), cache(calendar.is_taken)):
         field = fields[each.division]
         meetings[each.round].append(
             (divisions[each.division], field[each.home], None if each.away is None else field[each.away])
         )
+    for week in order[finals:]:
+        calendar.night_of(*week)
 
-    largest = max(map(len, fields))
-    cup = (sum(map(len, fields)) - 1).bit_length() if season.has_cup else 0
-    play_offs = (min(options.qualifiers or 1, largest) - 1).bit_length()
-    order = order_of_weeks(max(meetings), cup, play_offs)
-    if season.weeks and len(order) > season.weeks:
-        sharing = max(meetings) - options.legs * (largest - 1 + largest % 2)
-        extras = {"for the cup": cup, "for the play-offs": play_offs, "because of shared venues": sharing}
-        raise DoesNotFit(season, len(order), [f"{weeks} {why}" for why, weeks in extras.items() if weeks])
-
-    # A window longer than a week takes as many weeks as it needs.
-    step = -(-season.window_days // 7) if online else 1
-    nights = islice(match_nights(season.starts_on, season.weekday, season.blank_dates), 0, None, step)
+    if season.weeks and calendar.nights_used > season.weeks:
+        extras = {"for the cup": cup, "for the play-offs": play_offs}
+        extras["because venues or sides have other matches"] = calendar.nights_used - len(order)
+        raise DoesNotFit(season, calendar.nights_used, [f"{weeks} {why}" for why, weeks in extras.items() if weeks])
+    # Other competitions can leave a week with no match, and then it is not counted as a round.
+    rounds = {week: number for number, week in enumerate(sorted(meetings), 1)}
     return [
-        Week(
-            datetime.combine(night, season.match_time, season.zone),
-            kind,
-            number,
-            meetings[number] if kind == "league" else [],
-        )
-        for (kind, number), night in zip(order, nights, strict=False)
+        Week(night, kind, rounds[number], meetings[number], number > usual)
+        if kind == "league"
+        else Week(night, kind, number, [])
+        for (kind, number), night in calendar.weeks.items()
+        if kind != "league" or number in rounds
     ]
 
 
-def publish(actor: User, season: Season) -> None:
+def fingerprint_of(weeks: list[Week]) -> str:
+    return fingerprint(
+        [(week.starts_at, week.kind, [(*each, each[1].venue) for each in week.meetings]) for week in weeks]
+    )
+
+
+def publish(actor: User, season: Season, seen: str | None = None) -> None:
     require(actor, season.club, Power.ORGANISE)
     with up_to_date(season.club):
         season = seasons.fresh(season)
         if seasons.has_fixtures(season):
             raise Conflict(f"{season} already has its fixtures.")
         weeks = draft(season)
+        require_unchanged(seen, fingerprint_of(weeks), "The fixture list")
         for division in season.divisions:
-            _fill(actor, season, division, weeks)
-            _date_rounds(season, division, 2, [week for week in weeks if week.kind == "play-offs"])
+            _fill(actor, division, weeks)
+            date_knockout(division, 2, [week.starts_at for week in weeks if week.kind == "play-offs"])
         if season.has_cup:
-            _date_rounds(season, _cup(actor, season), 1, [week for week in weeks if week.kind == "cup"])
+            date_knockout(_cup(actor, season), 1, [week.starts_at for week in weeks if week.kind == "cup"])
         audit(season.club, actor, "season.drawn", season, f"Published the fixtures of {season}")
 
 
@@ -104,12 +148,7 @@ def draw_cup(actor: User, season: Season) -> Competition:
         return _cup(actor, season)
 
 
-def window_from(season: Season, opens_at: datetime) -> datetime:
-    """When a window closes. Days are the season's own, so a clock change does not shift the hour."""
-    return opens_at.astimezone(season.zone) + timedelta(days=season.window_days)
-
-
-def _fill(actor: User, season: Season, division: Competition, weeks: list[Week]) -> None:
+def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
     byes = bool(division.scheme_values.get("bye_counts_as"))
     own = [
         (week, home, away)
@@ -125,26 +164,10 @@ def _fill(actor: User, season: Season, division: Competition, weeks: list[Week])
         parts.append(Part(1, plan_round(week.round, [[[each] for each in ids]]), {each: each for each in ids}))
     matches = save_plan(division.stages.get(number=1), parts)
     for match, (week, home, away) in zip(matches, own, strict=True):
-        _date(season, division, match, week)
+        match.starts_at, match.opens_at, match.due_by = dates_for(division, week.starts_at)
         match.venue = home.venue if away and not division.online else None
     Match.objects.bulk_update(matches, ["starts_at", "opens_at", "due_by", "venue"], batch_size=100)
     advancement.settle(division)
-
-
-def _date_rounds(season: Season, competition: Competition, stage: int, weeks: list[Week]) -> None:
-    """The final takes the last week. Venues and deadlines wait until it is known who is playing."""
-    matches = list(Match.objects.filter(stage__competition=competition, stage__number=stage))
-    last = max((match.round for match in matches), default=0)
-    for match in matches:
-        _date(season, competition, match, weeks[match.round - last - 1])
-    Match.objects.bulk_update(matches, ["starts_at", "opens_at"], batch_size=100)
-
-
-def _date(season: Season, competition: Competition, match: Match, week: Week) -> None:
-    if competition.online:
-        match.opens_at, match.due_by = week.starts_at, window_from(season, week.starts_at)
-    if not competition.online or competition.options.clock.is_slow:
-        match.starts_at = week.starts_at
 
 
 def _cup(actor: User, season: Season) -> Competition:

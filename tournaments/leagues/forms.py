@@ -1,13 +1,15 @@
 import re
 from dataclasses import asdict, replace
 from datetime import date, datetime
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import QueryDict
 
 import engine
 from tournaments.clubs.forms import NameField, ZoneField
+from tournaments.competitions.promotion import Finisher
 from tournaments.competitions.setup import Kind, Plan, plan_of
 from tournaments.errors import Invalid
 from tournaments.leagues import seasons
@@ -20,6 +22,7 @@ from tournaments.pairing.match_rules import KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
+from tournaments.web.stale import EditForm
 
 _RULES = ("movers", "window_days", "grace_minutes", "at_deadline", "squad_limit", "rating_cap", "transfers")
 _WEEKS_OFFERED = 52
@@ -34,7 +37,7 @@ def _setting(name: str, label: str, help_text: str = "", required: bool = True) 
     return forms.IntegerField(label=label, help_text=help_text, min_value=least, max_value=most, required=required)
 
 
-class LeagueRulesForm(forms.Form):
+class LeagueRulesForm(EditForm):
     """What can change at any time."""
 
     name = NameField(label="Season", help_text="Such as 2026–27, or Winter.", max_length=40)
@@ -94,7 +97,7 @@ class SeasonForm(LeagueRulesForm):
         super().__init__(data, season)
         self.kept = plan_of(season.divisions[0]) if season else Plan(name="")
         self.fields["clock"] = ClockField(self.kept.options.clock)
-        self.initial = {**self.initial, "time_zone": club.time_zone, "league": club.leagues.first() or ""}
+        self.initial = {**self.initial, "time_zone": club.time_zone, "league": str(club.leagues.first() or "")}
         self.rules = RulesForm(data)
         if season:
             del self.fields["league"]
@@ -150,16 +153,17 @@ class SeasonForm(LeagueRulesForm):
         self.initial |= {"home_and_away": plan.options.legs == 2, "play_offs": plan.options.qualifiers or 0}
 
 
-class DivisionsForm(forms.Form):
+class DivisionsForm(EditForm):
     """Every division's name and entries, as lists that can be pasted in."""
 
     def __init__(self, data: QueryDict | None, season: Season) -> None:
         super().__init__(data)
         self.divisions = [each for each in season.divisions if each.state != Competition.State.FINISHED]
+        self.shown: dict[tuple[int, str], Listed] = {}
         for division in self.divisions:
-            lines = [
-                " @ ".join(filter(None, [" & ".join(names), venue])) for names, venue in seasons.listed_in(division)
-            ]
+            listed = seasons.listed_in(division)
+            lines = [" @ ".join(filter(None, [" & ".join(names), venue])) for names, venue in listed]
+            self.shown |= {(division.pk, line): each for line, each in zip(lines, listed, strict=True)}
             self.fields[f"name_{division.pk}"] = NameField(label="Name", initial=division.division, max_length=30)
             self.fields[f"entries_{division.pk}"] = forms.CharField(
                 label=f"{division.get_entry_kind_display() or 'Entries'} in {division.division}",
@@ -174,21 +178,23 @@ class DivisionsForm(forms.Form):
         return [(each, self[f"name_{each.pk}"], self[f"entries_{each.pk}"]) for each in self.divisions]
 
     def listed(self, division: Competition) -> list[Listed]:
-        """A tab, as pasted from a spreadsheet, serves for the @."""
+        """A tab, as pasted from a spreadsheet, serves for the @. An unchanged line may have @ or & in its names."""
         found = []
         for line in filter(str.strip, self.cleaned_data[f"entries_{division.pk}"].splitlines()):
             name, venue = [*re.split(r"@|\t", line.strip(), maxsplit=1), ""][:2]
             names = [name] if division.entry_kind == Kind.TEAM else name.split("&")
-            found.append(Listed([each.strip() for each in names], venue))
+            found.append(self.shown.get((division.pk, line.strip()), Listed([each.strip() for each in names], venue)))
         return found
 
 
-class BlankWeeksForm(forms.Form):
+class BlankWeeksForm(EditForm):
     def __init__(self, data: QueryDict | None, season: Season) -> None:
         super().__init__(data)
         nights = match_nights(season.starts_on, season.weekday, [])
-        offered = [next(nights) for _ in range(_WEEKS_OFFERED)]
         blank = {day.isocalendar()[:2] for day in season.blank_dates}
+        offered = list(islice(nights, max(_WEEKS_OFFERED, (season.weeks or 0) + len(blank))))
+        #: Blank weeks that the form does not show, and so must keep.
+        self.beyond = [day for day in season.blank_dates if day.isocalendar()[:2] > offered[-1].isocalendar()[:2]]
         self.fields["blank_weeks"] = forms.TypedMultipleChoiceField(
             label="Nights with no matches",
             choices=[(night.isoformat(), f"{night.day} {night:%b %Y}") for night in offered],
@@ -199,23 +205,37 @@ class BlankWeeksForm(forms.Form):
         )
 
 
-class ClosingForm(forms.Form):
+class ClosingRow(NamedTuple):
+    finisher: Finisher
+    field: forms.BoundField
+
+
+class ClosingForm(EditForm):
     next_name = NameField(
         label="Next season", help_text="Leave it empty if there is to be none.", max_length=40, required=False
     )
     starts_on = day_field("Starts on or after", required=False)
 
-    def __init__(
-        self, data: QueryDict | None, season: Season, proposed: dict[int, int | None], starts_on: date
-    ) -> None:
+    def __init__(self, data: QueryDict | None, season: Season, finishers: list[Finisher], starts_on: date) -> None:
         super().__init__(data, initial={"next_name": _following(season.name), "starts_on": starts_on})
-        choices = [*((level, each.division) for level, each in enumerate(season.divisions, 1)), (0, "Leaves")]
-        for entry, level in proposed.items():
-            self.fields[f"entry_{entry}"] = forms.TypedChoiceField(choices=choices, coerce=int, initial=level or 0)
+        self.finishers = finishers
+        choices = [*((each.level, each.division) for each in season.divisions), (0, "Leaves")]
+        for each in finishers:
+            self.fields[f"entry_{each.entry.id}"] = forms.TypedChoiceField(
+                choices=[("", "Choose…"), *choices] if each.level_with else choices,
+                coerce=int,
+                initial="" if each.level_with else each.level or 0,
+                required=False,
+                widget=forms.Select({"aria-label": f"Next season, {each.entry}"}),
+            )
+
+    @property
+    def rows(self) -> list[ClosingRow]:
+        return [ClosingRow(each, self[f"entry_{each.entry.id}"]) for each in self.finishers]
 
     def moves(self) -> dict[int, int | None]:
-        chosen = self.cleaned_data.items()
-        return {int(name.removeprefix("entry_")): level or None for name, level in chosen if name.startswith("entry_")}
+        chosen = {each.entry.id: self.cleaned_data[f"entry_{each.entry.id}"] for each in self.finishers}
+        return {entry: level or None for entry, level in chosen.items() if level != ""}
 
 
 def _following(name: str) -> str:
@@ -245,13 +265,21 @@ class TimesForm(forms.Form):
     time_zone = ZoneField(label="Your time zone")
 
 
-class MoveForm(forms.Form):
+class MoveForm(EditForm):
     starts_at = WallTime(label="New date and time", required=False)
     venue = NameField(required=False)
     anyway = forms.BooleanField(label="Move it there even so", required=False)
+    #: Whether it was refused for a clash, which `anyway` overrules.
+    clashes = False
+
+    def clean_starts_at(self) -> datetime | None:
+        given: datetime | None = self.cleaned_data["starts_at"]
+        if given is None and self.initial["starts_at"]:
+            raise forms.ValidationError("Give a date and a time. To leave the match without one, postpone it.")
+        return given
 
 
-class SeriesForm(forms.Form):
+class SeriesForm(EditForm):
     name = NameField()
     place_points = forms.RegexField(
         r"^[\d\s,]*$",

@@ -1,82 +1,113 @@
 """Fixtures for an entry that joins a division after its list is out. The caller holds the club's lock."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import count
+from itertools import count, islice
 
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tournaments.competitions import advancement
-from tournaments.competitions.bookings import require_free
+from tournaments.competitions.bookings import Booking, Diary
 from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.matches import fresh
+from tournaments.competitions.round_dates import dates_for
 from tournaments.errors import Conflict
-from tournaments.leagues import dates
-from tournaments.models import Entry, Match, Season, Side
-from tournaments.pairing.fixture_lists import match_nights
+from tournaments.leagues.nights import date_knockout, nights_from
+from tournaments.models import Competition, Entry, Match, Season, Side
+from tournaments.pairing.fixture_lists import late_fixtures
 from tournaments.pairing.plans import plan_round
+
+#: Nobody is given a match at less notice than this.
+_NOTICE = timedelta(days=1)
 
 
 def give_fixtures(season: Season, entry: Entry) -> None:
-    """Each goes in the first week to come in which both sides and the venue are free, or else after the last."""
+    """Put its matches in the weeks to come in which both sides and the venue are free, and the rest after the last."""
     division = entry.competition
     stage = division.stages.get(number=1)
-    busy = set(
-        Side.objects.filter(match__stage=stage).exclude(match__outcome="bye").values_list("match__round", "entry")
-    )
-    nights, now = _Nights(season, list(stage.matches.all())), timezone.now()
-    rivals = list(division.entries.filter(waiting=False, withdrew_in=None).exclude(pk=entry.pk))
-    for leg in range(division.options.legs):
-        for index, rival in enumerate(rivals):
-            home, away = (entry, rival) if (index + leg) % 2 else (rival, entry)
-            venue = None if division.online else home.venue
-            for number in count(1):
-                night = nights.of(number)
-                if night is None or night < now or busy & {(number, home.pk), (number, away.pk)}:
-                    continue
-                if division.online or not _clashes(season, night, home, away):
-                    break
-            busy |= {(number, home.pk), (number, away.pk)}
-            stage.matches.filter(round=number, outcome="bye", sides__entry=rival).delete()
-            (match,) = save_plan(stage, [Part(1, plan_round(number, [[[1], [2]]]), {1: home.pk, 2: away.pk})])
-            Match.objects.filter(pk=match.pk).update(
-                venue=venue, **{"opens_at" if division.online else "starts_at": night}
-            )
+    sides = Side.objects.filter(match__stage=stage).exclude(match__outcome=Match.Outcome.BYE)
+    busy, diary = set(sides.values_list("match__round", "entry")), Diary(season.club, timezone.now())
+    others = division.entries.filter(waiting=False, withdrew_in=None).exclude(pk=entry.pk)
+    rivals, weeks = list(others.select_related("venue")), _Weeks(season, division)
+
+    def is_free(week: int, rival: int, at_home: bool) -> bool:
+        number, night = weeks.get(week)
+        booking = Booking(division, night, (entry if at_home else rivals[rival]).venue, [entry, rivals[rival]])
+        return (number, rivals[rival].pk) not in busy and (division.online or not diary.clash(booking))
+
+    for week, rival, at_home in late_fixtures(len(rivals), division.options.legs, weeks.planned, is_free):
+        number, night = weeks.get(week)
+        home, away = (entry, rivals[rival]) if at_home else (rivals[rival], entry)
+        stage.matches.filter(round=number, outcome=Match.Outcome.BYE, sides__entry=rivals[rival]).delete()
+        (match,) = save_plan(stage, [Part(1, plan_round(number, [[[1], [2]]]), {1: home.pk, 2: away.pk})])
+        venue = None if division.online else home.venue
+        Match.objects.filter(pk=match.pk).update(venue=venue, **dates_for(division, night)._asdict())
+    _date_play_offs(season, division, [entry, *rivals], diary)
     advancement.settle(division)
 
 
 def follow_venue(entry: Entry) -> None:
-    """An entry has a new home. Its home matches still to come go there, unless they were arranged by hand."""
+    """Move an entry's home matches still to come to its new venue, unless they were arranged by hand."""
     hosted = Match.objects.filter(sides__entry=entry, sides__position=0, state="ready", online=False, rearranged=False)
-    for match in map(fresh, hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue)):
-        assert match.starts_at is not None
-        try:
-            require_free(match, match.starts_at, entry.venue)
-        except Conflict as clash:
-            raise Conflict(f"{entry} cannot move there yet. {clash.message} Move one of them first.") from clash
-        Match.objects.filter(pk=match.pk).update(venue=entry.venue, sequence=match.sequence + 1, told=False)
+    moving = dict(hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue).values_list("pk", "starts_at"))
+    diary = Diary(entry.competition.club, timezone.now(), without=moving)
+    for night in filter(None, moving.values()):
+        if clash := diary.clash(Booking(entry.competition, night, entry.venue, ())):
+            raise Conflict(f"{entry} cannot move there yet. {clash.message} Move that match first.")
+    Match.objects.filter(pk__in=moving).update(venue=entry.venue, **Match.revision())
 
 
-def _clashes(season: Season, night: datetime, home: Entry, away: Entry) -> bool:
-    others = dates.on_the_night(season, night)
-    venue_taken = home.venue_id is not None and others.filter(venue=home.venue_id).exists()
-    return venue_taken or any(dates.matches_of(entry, others).exists() for entry in (home, away))
+class _Weeks:
+    """The rounds still to come, and their nights: those on which any division plays, then further match nights."""
+
+    def __init__(self, season: Season, division: Competition) -> None:
+        league = Match.objects.filter(stage__competition__in=season.divisions, stage__number=1)
+        own = league.filter(stage__competition=division)
+        nights, numbers = _nights_of_rounds(own), set(own.values_list("round", flat=True))
+        played = {_week(season, night) for night in nights.values()}
+        for number, night in _nights_of_rounds(league).items():
+            if number not in numbers and _week(season, night) not in played:
+                nights[number] = night
+        earliest = timezone.now() + _NOTICE
+        self._known = sorted((each for each in nights.items() if each[1] > earliest), key=lambda each: each[1])
+        self.planned = len(self._known)
+        further = _nights_after(season, max([earliest, *nights.values()]))
+        self._further = zip(count(max(numbers | nights.keys(), default=0) + 1), further)
+
+    def get(self, index: int) -> tuple[int, datetime]:
+        self._known += islice(self._further, max(0, index + 1 - len(self._known)))
+        return self._known[index]
 
 
-class _Nights:
-    """When each round is: the time that most of its matches have. After the last come further match nights."""
+def _date_play_offs(season: Season, division: Competition, entries: list[Entry], diary: Diary) -> None:
+    """A late entry has the play-offs drawn again. They take the first free nights after the division's last match."""
+    matches = Match.objects.filter(stage__competition=division)
+    undated = matches.filter(stage__number=2, starts_at=None, opens_at=None)
+    rounds = max(undated.values_list("round", flat=True), default=0)
+    nights = _nights_after(season, max([timezone.now(), *_nights_of_rounds(matches).values()]))
+    free = (night for night in nights if division.online or not diary.clash(Booking(division, night, None, entries)))
+    if rounds:
+        date_knockout(division, 2, list(islice(free, rounds)))
 
-    def __init__(self, season: Season, matches: list[Match]) -> None:
-        times: dict[int, Counter[datetime]] = defaultdict(Counter)
-        for match in matches:
-            if moment := match.opens_at or match.starts_at:
-                times[match.round][moment] += 1
-        self.season, self.known = season, {number: each.most_common(1)[0][0] for number, each in times.items()}
-        self.last = max((match.round for match in matches), default=0)
-        after = max([timezone.now(), *self.known.values()]).astimezone(season.zone).date() + timedelta(days=1)
-        self.further = match_nights(after, season.weekday, season.blank_dates)
 
-    def of(self, number: int) -> datetime | None:
-        if number > self.last and number not in self.known:
-            self.known[number] = datetime.combine(next(self.further), self.season.match_time, self.season.zone)
-        return self.known.get(number)
+def _nights_of_rounds(matches: QuerySet[Match]) -> dict[int, datetime]:
+    """Return the time that most of each round's matches have. One that was moved by hand does not count."""
+    times: dict[int, Counter[datetime]] = defaultdict(Counter)
+    for number, moment, moved in matches.values_list("round", Coalesce("opens_at", "starts_at"), "rearranged"):
+        if moment:
+            times[number][moment] += not moved
+    return {number: each.most_common(1)[0][0] for number, each in times.items()}
+
+
+def _nights_after(season: Season, moment: datetime) -> Iterator[datetime]:
+    """Yield the later match nights, except in the cup's weeks."""
+    cup = Match.objects.filter(stage__competition__season=season, stage__competition__level=None)
+    cup_weeks = {_week(season, night) for night in _nights_of_rounds(cup).values()}
+    nights = nights_from(season, season.starts_on)
+    return (night for night in nights if night > moment + _NOTICE and _week(season, night) not in cup_weeks)
+
+
+def _week(season: Season, moment: datetime) -> tuple[int, int]:
+    return moment.astimezone(season.zone).isocalendar()[:2]

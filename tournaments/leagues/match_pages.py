@@ -9,8 +9,10 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from tournaments.clubs.founding import time_zones
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
+from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.matches import open_match
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import arranging, dates, excuses
@@ -25,29 +27,30 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
     user = request.user
     access, match = open_match(user, match_id, Power.PLAY)
     season, moving = dates.season_of(match), request.POST.get("about") == "move"
-    zone = (match.online and user.time_zone) or season.time_zone
-    times = TimesForm(None if moving else posted(request), initial={"time_zone": zone})
+    times = TimesForm(None if moving else posted(request), initial={"time_zone": dates.zone_for(user, match)})
     times.fields["time_zone"].disabled = not match.online
     if not (user.time_zone or times.is_bound) and match.online:
         times.fields["time_zone"].widget.attrs["data-local-zone"] = True
     starts_at = match.starts_at and match.starts_at.astimezone(season.zone).replace(tzinfo=None)
-    move = MoveForm(request.POST if moving else None, initial={"starts_at": starts_at, "venue": match.venue or ""})
+    move = MoveForm(request.POST if moving else None, initial={"starts_at": starts_at, "venue": str(match.venue or "")})
     if (times.is_valid() and _propose(user, match, times)) or (move.is_valid() and _move(user, match, move)):
         return redirect(request.path)
 
     sides, own = match.sides.all(), side_of(user, match)
-    claim_from = arranging.may_claim_from(match)
+    to_play = match.state == Match.State.READY and not match.postponed and not match.queued_at
     context = {
         "match": match,
         "season": season,
-        "zone": zone,
-        "in_browser_zone": match.online and not user.time_zone,
+        "competition": match.stage.competition,
+        "seen": dates.fingerprint_of(match),
         "own": own,
         "offers": [(each, sides[each.position]) for each in arranging.on_offer(match)],
-        "claim_from": claim_from,
-        "site_was_down": match.state == "ready" and not match.postponed and excuses.missed_its_time(season, match),
-        "may_claim": own and claim_from and claim_from <= timezone.now(),
+        "now": timezone.now(),
+        "claim_from": arranging.may_claim_from(match),
+        "no_claim": own and arranging.why_no_claim(user, match, own),
+        "excuse": to_play and excuses.for_missing_the_time(season, match),
         "policy": Season.Deadline(season.at_deadline).label,
+        "may_move": access.has(Power.ORGANISE) and match.state in (Match.State.READY, Match.State.WAITING),
     }
     return club_page(request, access, "leagues/arrange.html", times=times, move=move, **context)
 
@@ -59,6 +62,8 @@ def accept(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpRes
     try:
         arranging.accept(request.user, match, proposal_id)
         messages.success(request, "That time is agreed.")
+        if match.online and (zone := request.POST.get("time_zone")) in time_zones():
+            User.objects.filter(pk=request.user.pk, time_zone="").update(time_zone=zone)
     except (Conflict, Invalid) as refusal:
         messages.error(request, refusal.message)
     return redirect("arrange", match.pk)
@@ -69,7 +74,7 @@ def accept(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpRes
 def claim(request: SignedInRequest, match_id: int) -> HttpResponse:
     match = open_match(request.user, match_id)[1]
     try:
-        arranging.claim_no_show(request.user, match)
+        arranging.claim_no_show(request.user, match, request.POST.get("seen"))
     except Conflict as refusal:
         messages.error(request, refusal.message)
         return redirect("arrange", match.pk)
@@ -79,7 +84,10 @@ def claim(request: SignedInRequest, match_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
-    dates.postpone(request.user, open_match(request.user, match_id)[1])
+    try:
+        dates.postpone(request.user, open_match(request.user, match_id)[1], request.POST.get("seen"))
+    except Conflict as refusal:
+        messages.error(request, refusal.message)
     return redirect("arrange", match_id)
 
 
@@ -95,5 +103,9 @@ def _propose(user: User, match: Match, form: TimesForm) -> bool:
 
 def _move(user: User, match: Match, form: MoveForm) -> bool:
     with showing_refusals(form):
-        dates.move(user, match, **form.cleaned_data)
+        try:
+            dates.move(user, match, **form.cleaned_data)
+        except DoubleBooked:
+            form.clashes = True
+            raise
     return not form.errors

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import escape
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from tournaments.clubs.permissions import Access, open_club
@@ -17,6 +18,7 @@ from tournaments.errors import Missing
 from tournaments.leagues import closing, feeds, seasons
 from tournaments.leagues.boards import Board
 from tournaments.models import Entry, Match, Season, User
+from tournaments.models.collation import by_name
 from tournaments.web.forms import visitor
 
 VIEWS = ("table", "fixtures", "results", "averages")
@@ -25,9 +27,8 @@ VIEWS = ("table", "fixtures", "results", "averages")
 def leagues(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(visitor(request), slug)
     champions = Prefetch("competitions__champion", Entry.objects.prefetch_related("players"))
-    listed = access.club.leagues.prefetch_related(
-        Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
-    )
+    with_champions = Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
+    listed = by_name(access.club.leagues.prefetch_related(with_champions))
     return club_page(request, access, "leagues/leagues.html", leagues=listed, all_series=access.club.series.all())
 
 
@@ -44,6 +45,7 @@ def season(request: HttpRequest, season_id: int) -> HttpResponse:
         all_finished=not closing.unfinished(shown),
         to_settle=own.filter(state="disputed").prefetch_related("sides__entry__players"),
         postponed=own.filter(postponed=True, state="ready").prefetch_related("sides__entry__players"),
+        warnings=closing.warnings(shown),
         following=Season.objects.filter(previous=shown).first(),
     )
 
@@ -52,10 +54,11 @@ def division(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, context = _division(request, visitor(request), competition_id)
     board, entry = context["board"], context["entry"]
     team = Entry.objects.get(pk=entry.id).team if entry else None
-    embed = absolute_url(request, reverse("embed", args=[competition_id], query={"view": context["view"]}))
+    query = {"view": context["view"]} | ({"entry": entry.id} if entry else {})
+    embed = escape(absolute_url(request, reverse("embed", args=[competition_id], query=query)))
     context |= {
         "feed_of": team or board.competition,
-        "feed": absolute_url(request, feeds.path_of(team or board.competition)),
+        "feed": absolute_url(request, feeds.path_of(team or board.competition, access.user)),
         "embed_code": f'<iframe src="{embed}" title="League {context["view"]}" width="100%" height="520"></iframe>',
     }
     return club_page(request, access, "leagues/division.html", **context)
@@ -69,7 +72,7 @@ def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
     if not context["season"].club.is_public:
         raise Missing("A private club’s tables cannot be embedded.")
     with timezone.override(context["season"].zone):
-        return render(request, "leagues/embed.html", context)
+        return render(request, "leagues/embed.html", context | {"user": None})
 
 
 def calendar(request: HttpRequest, token: str) -> HttpResponse:
@@ -85,6 +88,7 @@ def _division(request: HttpRequest, user: User | None, competition_id: int) -> t
     views = VIEWS if competition.level else VIEWS[1:]
     view = next((each for each in views if each == request.GET.get("view")), views[0])
     entry = next((each for each in board.sheet.entries.values() if str(each.id) == request.GET.get("entry")), None)
+    entry = entry if view in ("fixtures", "results") else None
     weeks = board.weeks(view == "results", entry.id if entry else None)
     return access, {
         "season": board.season,

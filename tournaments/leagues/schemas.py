@@ -7,8 +7,13 @@ from ninja import Field, Schema
 from pydantic import WithJsonSchema
 
 from tournaments.competitions.schemas import CompetitionState, NewCompetition
+from tournaments.leagues.seasons import MAX_DIVISIONS
+from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
 from tournaments.web.api import Body, Count, Id, Refused
+
+#: Names are tidied and then checked against their own limits, with a clearer message than this bound gives.
+Name = Annotated[str, Field(max_length=1000)]
 
 #: In the season's zone. OpenAPI's own `time` format would promise an offset.
 TimeOfDay = Annotated[time, WithJsonSchema({"type": "string", "pattern": r"^([01][0-9]|2[0-3]):[0-5][0-9]"})]
@@ -17,7 +22,7 @@ TimeOfDay = Annotated[time, WithJsonSchema({"type": "string", "pattern": r"^([01
 class SeasonSettings(Body):
     weekday: Count | None = Field(None, description="The match night: 0 is Monday. By default, that of `starts_on`.")
     match_time: TimeOfDay | None = Field(None, description="20:00 by default. Online, when each window opens.")
-    time_zone: str | None = Field(None, description="By default the club's.")
+    time_zone: Name | None = Field(None, description="By default the club's.")
     weeks: Count | None = Field(None, description="The match nights available, not counting blank weeks.")
     blank_weeks: list[date] | None = Field(None, max_length=200, description="Each date takes out its week.")
     has_cup: bool | None = None
@@ -39,20 +44,22 @@ class SeasonSettings(Body):
 class NewSeason(NewCompetition, SeasonSettings):
     """Its matches are described as a competition's are. `qualifiers` from each division go into its play-offs."""
 
-    league: str = Field(description="A league of the club, by name. It is made if need be.")
+    league: Name = Field(description="A league of the club, by name. It is made if need be.")
     starts_on: date
     format: Literal[Competition.Format.OWN_FIXTURES] = Competition.Format.OWN_FIXTURES
     legs: Count | None = Field(2, description="2, the default, is home and away.")
-    divisions: list[str] = Field(["Division 1"], min_length=1, description="Names, from the top.")
+    divisions: list[Name] = Field(
+        ["Division 1"], min_length=1, max_length=MAX_DIVISIONS, description="Names, from the top."
+    )
 
 
 class SeasonChange(SeasonSettings):
-    name: str | None = None
+    name: Name | None = None
     starts_on: date | None = None
 
 
 class NewDivision(Body):
-    name: str = ""
+    name: Name = ""
 
 
 class DivisionOut(Schema):
@@ -111,8 +118,16 @@ class Move(Body):
     level: Count | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
 
 
+class MoveOut(Schema):
+    entry: int
+    level: int | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
+    level_with: list[int] = Field(
+        description="Entries level with it across a line. While there are any, its `level` is only by seed."
+    )
+
+
 class Closing(Body):
-    next_name: str = Field("", description="With a name, the next season is made as a draft.")
+    next_name: Name = Field("", description="With a name, the next season is made as a draft.")
     starts_on: date | None = Field(None, description="By default 52 weeks on.")
     moves: list[Move] = Field([], max_length=1000, description="These overrule the proposal.")
 
@@ -123,13 +138,13 @@ class ClosedOut(Schema):
 
 
 class EntryChange(Body):
-    venue: str = Field(description="By name. It is made if need be; an empty name is no venue.")
+    venue: Name = Field(description="By name. It is made if need be; an empty name is no venue.")
 
 
 class MatchChange(Body):
     starts_at: datetime | None = Field(None, description="With no zone, it is the season's.")
-    venue: str | None = None
-    anyway: bool = Field(False, description="Even if the venue or a side has another match that night.")
+    venue: Name | None = None
+    anyway: bool = Field(False, description="Even if the venue or a side has another match then.")
 
 
 class Times(Body):
@@ -143,9 +158,9 @@ class ProposalOut(Schema):
 
 
 class SeriesBody(Body):
-    name: str
-    competitions: list[Id] = []
-    place_points: list[Count] = []
+    name: Name
+    competitions: list[Id] = Field([], max_length=MAX_COMPETITIONS)
+    place_points: list[Count] = Field([], max_length=256)
     per_game: Count = 0
     attendance: Count = 0
     best: Count | None = None

@@ -1,8 +1,10 @@
 """Setting a season up: its settings, its divisions, and who is in each."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -16,7 +18,7 @@ from tournaments.competitions import course, entries, setup
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Invalid
-from tournaments.leagues import late_entries
+from tournaments.leagues import dates, late_entries
 from tournaments.leagues.venues import venue_named
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
@@ -80,7 +82,10 @@ def change_season(actor: User, season: Season, settings: Mapping[str, Any], plan
     with changing(season.club):
         season = fresh(season)
         before = {name: getattr(season, name) for name in FIXED_BY_THE_FIXTURES}
+        window_days = season.window_days
         _apply(season, settings)
+        if season.window_days != window_days:
+            dates.resize_windows(season)
         if has_fixtures(season) and (changed := [name for name in before if before[name] != getattr(season, name)]):
             raise Conflict("The fixtures are out, so move single matches instead.", changed[0])
         for competition in season.competitions.all():
@@ -143,28 +148,30 @@ def set_entries(actor: User, division: Competition, listed: Sequence[Listed]) ->
     require(actor, club, Power.ORGANISE)
     with up_to_date(club):
         setup.reload(division)
-        if len({_key(each.names) for each in listed}) < len(listed):
-            raise Invalid("An entry is on the list twice.", "entries")
-        known = drop_unlisted(actor, division, listed)
-        for each in listed:
-            entry = known.get(_key(each.names)) or _enter(actor, division, each.names)
+        kept, entered = drop_unlisted(actor, division, listed), set()
+        for each, known in zip(listed, kept, strict=True):
+            if known is None and _key(each.names) in entered:
+                raise Invalid(f"{' & '.join(each.names)} is on the list twice.", "entries")
+            entered.add(_key(each.names))
+            entry = known or _enter(actor, division, each.names)
             set_venue(actor, entry, each.venue)
-            if (
-                division.season
-                and not entry.sides.exists()
-                and Match.objects.filter(stage__competition=division).exists()
-            ):
+            is_late = not (entry.waiting or entry.withdrew_in or entry.sides.exists())
+            if division.season and is_late and Match.objects.filter(stage__competition=division).exists():
                 late_entries.give_fixtures(division.season, entry)
 
 
-def drop_unlisted(actor: User, division: Competition, listed: Sequence[Listed]) -> dict[tuple[str, ...], Entry]:
-    """Gives the entries that are kept."""
-    known = {_key(_names_of(entry)): entry for entry in division.entries.prefetch_related("players")}
-    for key in known.keys() - {_key(each.names) for each in listed}:
-        if division.state != Competition.State.DRAFT:
-            raise Conflict(f"{known[key]} has fixtures, so must stay on the list. Withdraw them under Entries instead.")
-        entries.remove_entry(actor, known.pop(key))
-    return known
+def drop_unlisted(actor: User, division: Competition, listed: Sequence[Listed]) -> list[Entry | None]:
+    """Remove the entries that are not listed, and return each line's entry, if it has one. Namesakes go in order."""
+    unlisted = defaultdict(list)
+    for entry in division.entries.prefetch_related("players"):
+        unlisted[_key(_names_of(entry))].append(entry)
+    kept = [same.pop(0) if (same := unlisted[_key(each.names)]) else None for each in listed]
+    for entry in chain.from_iterable(unlisted.values()):
+        if division.state != Competition.State.DRAFT and not entry.waiting:
+            advice = "To rename, replace or withdraw an entry, use its row under Entries."
+            raise Conflict(f"{entry} has fixtures, so must stay on this list. {advice}")
+        entries.remove_entry(actor, entry)
+    return kept
 
 
 def listed_in(division: Competition) -> list[Listed]:

@@ -10,6 +10,7 @@ from tournaments.clubs.rendering import club_page
 from tournaments.leagues import series as races
 from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
+from tournaments.models.collation import sort_key
 from tournaments.pairing.series import Race
 from tournaments.web.forms import SignedInRequest, choose_rows, posted, showing_refusals, visitor
 
@@ -17,6 +18,7 @@ from tournaments.web.forms import SignedInRequest, choose_rows, posted, showing_
 def series(request: HttpRequest, series_id: int) -> HttpResponse:
     access, shown = races.open_series(visitor(request), series_id)
     names = dict(access.club.players.values_list("pk", "name"))
+    totals = sorted(races.table(shown), key=lambda total: (total.place, sort_key(names[total.player])))
     return club_page(
         request,
         access,
@@ -24,7 +26,7 @@ def series(request: HttpRequest, series_id: int) -> HttpResponse:
         series=shown,
         counted=races.counted(shown),
         to_come=shown.competitions.exclude(state="finished").order_by("pk"),
-        rows=[(total, names[total.player]) for total in races.table(shown)],
+        rows=[(total, names[total.player]) for total in totals],
     )
 
 
@@ -49,7 +51,7 @@ def delete_series(request: SignedInRequest, series_id: int) -> HttpResponse:
 
 def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpResponse:
     initial = shown.race._asdict() | {"name": shown.name, "place_points": ", ".join(map(str, shown.place_points))}
-    initial["competitions"] = list(shown.competitions.values_list("pk", flat=True)) if shown.pk else []
+    initial["competitions"] = sorted(shown.competitions.values_list("pk", flat=True)) if shown.pk else []
     form = SeriesForm(posted(request), initial=initial)
     form.fields["competitions"] = choose_rows(access.club.competitions.all(), label="Events", required=False)
     if form.is_valid():

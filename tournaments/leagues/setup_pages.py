@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from tournaments.clubs.names import near_duplicates
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
+from tournaments.competitions import promotion
 from tournaments.competitions.forms import SchemeForm
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.errors import Conflict, Invalid
@@ -89,10 +90,11 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
     if form.is_valid():
         with showing_refusals(form):
             if form.has_changed():
-                seasons.change_season(request.user, season, form.cleaned_data)
+                blank_weeks = [*form.cleaned_data["blank_weeks"], *form.beyond]
+                seasons.change_season(request.user, season, {"blank_weeks": blank_weeks})
                 messages.success(request, "The blank weeks are saved. Check the new dates, then publish.")
             elif "publish" in request.POST:
-                fixtures.publish(request.user, season)
+                fixtures.publish(request.user, season, request.POST.get("seen_list"))
                 messages.success(request, "The fixtures are published.")
                 return redirect(season)
             return redirect(request.path)
@@ -100,9 +102,13 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
         weeks = fixtures.draft(season)
     except Conflict as refusal:
         problem = refusal.message
-    return club_page(
-        request, access, "leagues/fixture_list.html", season=season, form=form, weeks=weeks, problem=problem
-    )
+    context: dict[str, object] = {
+        "weeks": weeks,
+        "seen_list": fixtures.fingerprint_of(weeks),
+        "extra": sum(each.extra for each in weeks),
+    }
+    context |= {"problem": problem, "warnings": closing.warnings(season)}
+    return club_page(request, access, "leagues/fixture_list.html", season=season, form=form, **context)
 
 
 @login_required
@@ -110,8 +116,7 @@ def close(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if following := Season.objects.filter(previous=season).first():
         return redirect(following)
-    proposed = closing.proposal(season)
-    form = forms.ClosingForm(posted(request), season, proposed, closing.a_year_on(season))
+    form = forms.ClosingForm(posted(request), season, promotion.finishers(season), closing.a_year_on(season))
     if form.is_valid():
         with showing_refusals(form):
             chosen = form.cleaned_data
@@ -119,15 +124,16 @@ def close(request: SignedInRequest, season_id: int) -> HttpResponse:
                 request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()
             )
             return redirect(following or season)
-    lists = [
-        (division, [(entry, form[f"entry_{entry.id}"], (proposed[entry.id] or level) - level) for entry in order])
-        for level, (division, order) in enumerate(zip(season.divisions, closing.final_orders(season), strict=True), 1)
-    ]
-    for _, rows in lists:
-        for entry, field, _ in rows:
-            field.field.widget.attrs["aria-label"] = f"Next season, {entry}"
-    context = {"season": season, "form": form, "lists": lists, "unfinished": closing.unfinished(season)}
-    return club_page(request, access, "leagues/close.html", **context)
+    unfinished = closing.unfinished(season)
+    return club_page(request, access, "leagues/close.html", season=season, form=form, unfinished=unfinished)
+
+
+@login_required
+@require_POST
+def settle_promotion(request: SignedInRequest, season_id: int) -> HttpResponse:
+    season = seasons.open_season(request.user, season_id)[1]
+    closing.settle_disagreements(request.user, season, follow="follow" in request.POST, seen=request.POST.get("seen"))
+    return redirect(Season.objects.filter(previous=season).first() or season)
 
 
 @login_required

@@ -1,15 +1,14 @@
 from celery import shared_task
 
-from tournaments.leagues import arranging
-from tournaments.realtime.after_commit import queue
+from tournaments.leagues import deadlines
+from tournaments.realtime.failures import RowTask, queue_each
 
 
-@shared_task(name="leagues.attend")
+@shared_task(name="leagues.attend", base=RowTask)
 def attend(match_id: int) -> None:
-    arranging.attend_to(match_id)
+    deadlines.attend_to(match_id)
 
 
 @shared_task(name="leagues.sweep")
 def sweep() -> None:
-    for match_id in arranging.needing_attention().values_list("pk", flat=True):
-        queue("leagues.attend", match_id)
+    queue_each("leagues.attend", deadlines.needing_attention().values_list("pk", flat=True))

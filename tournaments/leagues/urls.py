@@ -10,6 +10,7 @@ of_a_season = [
     path("fixtures/", setup_pages.fixture_list, name="season-fixtures"),
     path("cup/", setup_pages.draw_cup, name="draw-cup"),
     path("close/", setup_pages.close, name="close-season"),
+    path("promotion/", setup_pages.settle_promotion, name="settle-promotion"),
     path("delete/", setup_pages.delete, name="delete-season"),
 ]
 urlpatterns = [

@@ -1,11 +1,14 @@
+"""A club's venues, and finding one for a cup or play-off match."""
+
 import re
 
 from tournaments.clubs.names import clean_name, name_key
-from tournaments.models import Club, Venue
+from tournaments.competitions.bookings import Booking, Diary
+from tournaments.models import Club, Match, Venue
 
 
 def venue_named(club: Club, name: str) -> Venue | None:
-    """It is made if need be. "The Red Lion" and "red lion" are one pub."""
+    """Return the venue, made if need be. "The Red Lion" and "red lion" are one pub."""
     if not name.strip():
         return None
     name = clean_name(name, "venue")
@@ -15,3 +18,22 @@ def venue_named(club: Club, name: str) -> Venue | None:
 
 def venue_key(name: str) -> str:
     return name_key(re.sub(r"^the ", "", name, flags=re.IGNORECASE))
+
+
+def needs_a_venue(match: Match) -> bool:
+    """Return whether this is a season's knockout match whose sides have just become known, or have changed."""
+    on_a_night = match.stage.competition.season_id and match.starts_at and not (match.online or match.postponed)
+    unplaced = match.venue is None or (match.attempt > 1 and not match.rearranged)
+    return bool(on_a_night and match.stage.is_knockout and match.is_open and unplaced and not match.announced)
+
+
+def find_venue(match: Match) -> bool:
+    """Put a match at its home side's venue, or else the away side's. Return False if theirs are all taken."""
+    assert match.starts_at is not None
+    competition, at = match.stage.competition, match.starts_at
+    diary = Diary(competition.club, at, at, without=[match.pk])
+    own = [side.entry.venue for side in match.sides.all() if side.entry and side.entry.venue]
+    match.venue = next((each for each in own if not diary.clash(Booking(competition, at, each, ()))), None)
+    match.revise()
+    match.save(update_fields=["venue", *Match.revision()])
+    return match.venue is not None or not own

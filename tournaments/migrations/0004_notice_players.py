@@ -10,9 +10,9 @@ def link_named_players(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> N
     for notice in notices.exclude(kind__in=["turn", "address"]).iterator():
         occasion, _, subject = notice.key.rpartition(":")
         if occasion == "friendly":
-            notice.players.set(players.filter(appearances__side__result=subject).distinct())
+            notice.players.set(players.filter(appearances__side__result=int(subject)).distinct())
         else:
-            entered = players.filter(entries__competition__stages__matches=subject)
+            entered = players.filter(entries__competition__stages__matches=int(subject))
             named = (each for each in entered if any(name in notice.text for name in [each.name, *each.former_names]))
             notice.players.set(named)
 

@@ -1,23 +1,28 @@
-"""What there is to tell, read from how things stand. So no other code has to remember to send anything."""
+"""Finds what there is to tell by reading how things stand, so that no other code has to remember to send it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils import formats, timezone
+from django.utils import timezone
 
 from tournaments.clubs.changes import changing
 from tournaments.clubs.notify import News, about_match, organisers, tell
 from tournaments.competitions.matches import with_sides
-from tournaments.leagues import arranging
+from tournaments.leagues import arranging, deadlines, venues
+from tournaments.leagues.dates import in_words, zone_for
+from tournaments.leagues.sides import speakers
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
-from tournaments.results.reports import score_of
+from tournaments.realtime.failures import for_each
+from tournaments.results.score import score_of
 
 Kind, State = Notice.Kind, Match.State
+Row = TypeVar("Row")
 
 BEFORE_A_MATCH = timedelta(hours=24)
 BEFORE_A_DEADLINE = timedelta(hours=48)
@@ -28,30 +33,51 @@ _OLD_NEWS = timedelta(days=3)
 
 
 def tell_everyone() -> None:
-    for club in Club.objects.filter(pk__in=_untold().values("stage__competition__club")):
-        # Under the lock, so that a match cannot move between being read and being marked as told.
-        with changing(club):
-            matches = list(_loaded(_untold().filter(stage__competition__club=club)))
-            tell(_fixtures(matches))
-            Match.objects.filter(pk__in=[match.pk for match in matches]).update(told=True)
-    tell(news for find in (_proposals, _reminders, _reports, _friendlies, _turns) for news in find())
+    for_each("notices.clubs", Club.objects.filter(pk__in=_untold().values("stage__competition__club")), _tell_fixtures)
+    now = timezone.now()
+    offered = Q(state=State.READY, proposals__is_open=True, proposals__at__gt=now)
+    starting = Q(starts_at__range=(now, now + BEFORE_A_MATCH))
+    closing = Q(online=True, starts_at=None, due_by__range=(now, now + BEFORE_A_DEADLINE))
+    soon = Q(starting | closing, state=State.READY, postponed=False)
+    friendlies = Result.objects.filter(AWAITING_AN_ANSWER, status=Result.Status.REPORTED).select_related("entered_by")
+    tell(
+        [
+            *_gather(_proposals, _matches(offered)),
+            *_gather(_reminders, _matches(soon)),
+            *_gather(_reports, _matches(Q(state__in=[State.REPORTED, State.DISPUTED]))),
+            *_gather(_friendly, friendlies.prefetch_related("sides__line_up__user")),
+            *_turns(),
+        ]
+    )
+
+
+def _gather(find: Callable[[Row], Iterable[News]], rows: Iterable[Row]) -> list[News]:
+    """Collect each row's notices. A row that fails is set aside, and holds up no other."""
+    found: list[News] = []
+    for_each(f"notices.{find.__name__.lstrip('_')}", rows, lambda row: found.extend(find(row)))
+    return found
+
+
+def _tell_fixtures(club: Club) -> None:
+    """This holds the club's lock, so that a match cannot move between being read and being marked as told."""
+    with changing(club):
+        matches = list(_matches(Q(pk__in=_untold().filter(stage__competition__club=club))))
+        homeless = [match for match in filter(venues.needs_a_venue, matches) if not venues.find_venue(match)]
+        tell([*_for_organisers(club, matches, homeless), *_fixtures(matches)])
+        Match.objects.filter(pk__in=[match.pk for match in matches]).update(told=True, announced=Q(state=State.READY))
 
 
 def _untold() -> QuerySet[Match]:
     dated = Match.objects.filter(
         Q(starts_at__isnull=False) | Q(due_by__isnull=False), state__in=[State.READY, *Match.OVER], told=False
     )
-    return dated.exclude(pk__in=arranging.needing_attention())
+    return dated.exclude(pk__in=deadlines.needing_attention())
 
 
-def _loaded(matches: QuerySet[Match]) -> QuerySet[Match]:
+def _matches(which: Q) -> QuerySet[Match]:
     related = ("sides__entry__players__user", "sides__entry__team__captain__user", "proposals", "reports")
-    return (
-        with_sides()
-        .filter(pk__in=matches)
-        .select_related("venue", "stage__competition__season")
-        .prefetch_related(*related)
-    )
+    matches = with_sides().filter(pk__in=Match.objects.filter(which))
+    return matches.select_related("venue", "stage__competition__season").prefetch_related(*related)
 
 
 def _everyone(sides: Iterable[Side]) -> set[User]:
@@ -59,130 +85,112 @@ def _everyone(sides: Iterable[Side]) -> set[User]:
 
 
 def _speakers(sides: Iterable[Side]) -> set[User]:
-    """Those who act for these sides: a team's captain, or else the players."""
-    people = [
-        player
-        for side in sides
-        for entry in side.entries
-        for player in ([entry.team.captain] if entry.team else entry.players.all())
-    ]
-    return {player.user for player in people if player and player.user}
+    return {player.user for side in sides for player in speakers(side) if player.user}
 
 
-def _time_for(user: User, usual_zone: str, moment: datetime) -> str:
-    with timezone.override(user.time_zone or usual_zone):
-        return formats.date_format(timezone.localtime(moment), "D j M, H:i T")
-
-
-def _organisers(match: Match) -> set[User]:
-    return set(organisers(match.stage.competition.club))
-
-
-def _about(match: Match, user: User, kind: str, key: str, text: str, page: str = "match") -> News:
-    return about_match(match, user, kind, key, text, reverse(page, args=[match.pk]))
+def _arrange_page(match: Match) -> str:
+    return reverse("arrange", args=[match.pk])
 
 
 def _when(match: Match, user: User) -> str:
-    zone = match.stage.competition.time_zone
+    zone = zone_for(user, match)
     if match.postponed:
         return "postponed"
     if match.starts_at:
-        return _time_for(user, zone, match.starts_at) + (
-            f" at {match.venue}" if match.venue and not match.online else ""
+        return in_words(match.starts_at, zone) + (
+            " online" if match.online else f" at {match.venue}" if match.venue else ""
         )
-    assert match.due_by is not None
-    return f"agree a time to play by {_time_for(user, zone, match.due_by)}"
+    if match.online:
+        return f"agree a time to play by {in_words(match.due_by, zone)}"
+    return "agree a time to play with real cards"
+
+
+def _for_organisers(club: Club, matches: list[Match], homeless: list[Match]) -> Iterator[News]:
+    now = timezone.now()
+    closed = [each for each in matches if each.online and each.due_by and each.due_by <= now]
+    overdue = [each for each in closed if each.postponed and each.state == State.READY]
+    for user in organisers(club):
+        for match in overdue:
+            yield about_match(match, user, Kind.DISPUTE, f"overdue-{match.sequence}", "not played by its deadline")
+        for match in homeless:
+            text = "needs a venue, because its sides’ own have other matches that night"
+            yield about_match(match, user, Kind.DISPUTE, f"venue-{match.sequence}", text, _arrange_page(match))
 
 
 def _fixtures(matches: Iterable[Match]) -> Iterator[News]:
     """A whole season's fixtures are one notice, not one a match."""
-    new, now = defaultdict(list), timezone.now()
+    lists, now = defaultdict(list), timezone.now()
     for match in matches:
         if match.state in Match.OVER:
             yield from _called_off(match)
-            continue
-        overdue = match.postponed and match.due_by is not None and match.due_by <= now
-        for user in _organisers(match) if overdue else ():
-            yield _about(match, user, Kind.DISPUTE, f"overdue-{match.sequence}", "not played by its deadline")
-        if match.postponed or (match.due_by or match.starts_at or now) > now:
+        elif match.postponed or (match.due_by or match.starts_at or now) > now:
             for user in _everyone(match.sides.all()):
-                new[user, match.stage.competition].append(match)
-    for (user, competition), own in new.items():
+                lists[user, match.stage.competition, match.announced].append(match)
+    for (user, competition, announced), own in lists.items():
         if len(own) > _MOST_ONE_BY_ONE:
-            key, text = f"fixtures-{own[0].sequence}:{own[0].pk}", f"You have {len(own)} new fixtures in {competition}"
+            text = f"You have {len(own)} {'changed' if announced else 'new'} fixtures in {competition}"
+            key = f"fixtures-{own[0].sequence}:{own[0].pk}"
             yield News(user, competition.club_id, Kind.FIXTURE, key, text, reverse("my-matches"))
             continue
         for match in own:
-            change = (
-                "" if match.postponed else "now set for " if match.sequence and match.starts_at else "a new fixture, "
-            )
-            yield _about(match, user, Kind.FIXTURE, f"fixture-{match.sequence}", change + _when(match, user))
+            change = ("now set for " if match.starts_at else "now ") if announced else "a new fixture, "
+            text = "postponed" if match.postponed else change + _when(match, user)
+            yield about_match(match, user, Kind.FIXTURE, f"fixture-{match.sequence}", text)
 
 
 def _called_off(match: Match) -> Iterator[News]:
-    """Unless it is old news, as in a season that has just been imported."""
+    """Nobody is told of a match that is old news, as in a season that has just been imported."""
     words = {"": "called off", "walkover": f"a walkover to {match.winner}", "double-forfeit": "a double forfeit"}
     when = match.due_by or match.starts_at
     if match.outcome in words and when and when > timezone.now() - _OLD_NEWS:
         for user in _everyone(match.sides.all()):
-            yield _about(match, user, Kind.FIXTURE, f"unplayed-{match.sequence}-{match.outcome}", words[match.outcome])
+            key = f"unplayed-{match.sequence}-{match.outcome}"
+            yield about_match(match, user, Kind.FIXTURE, key, words[match.outcome])
 
 
-def _friendlies() -> Iterator[News]:
-    waiting = (
-        Result.objects.filter(AWAITING_AN_ANSWER).prefetch_related("sides__line_up__user").select_related("entered_by")
-    )
-    for result in (each for each in waiting if each.status == Result.Status.REPORTED):
-        sides = [{player.user for player in side.line_up.all() if player.user} for side in result.sides.all()]
-        for user in (user for side in sides if result.entered_by not in side for user in side):
-            text = f"{result.entered_by or 'A member'} has recorded a friendly: {result}. Please confirm it"
-            named = [player.pk for side in result.sides.all() for player in side.line_up.all()]
+def _friendly(result: Result) -> Iterator[News]:
+    line_ups = [list(side.line_up.all()) for side in result.sides.all()]
+    named = [player.pk for line_up in line_ups for player in line_up]
+    text = f"{result.entered_by or 'A member'} has recorded a friendly: {result}. Please confirm it"
+    for line_up in line_ups:
+        users = [player.user for player in line_up if player.user]
+        for user in users if result.entered_by not in users else ():
             yield News(
                 user, result.club_id, Kind.CONFIRM, f"friendly:{result.pk}", text, result.get_absolute_url(), named
             )
 
 
-def _proposals() -> Iterator[News]:
-    offered = Match.objects.filter(state=State.READY, proposals__is_open=True, proposals__at__gt=timezone.now())
-    for match in _loaded(offered):
-        for side in match.sides.all():
-            offers = [each for each in arranging.on_offer(match) if each.position == side.position]
-            for user in _speakers(each for each in match.sides.all() if each != side) if offers else ():
-                times = " or ".join(_time_for(user, match.stage.competition.time_zone, each.at) for each in offers)
-                yield _about(
-                    match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", f"{side} proposes {times}", "arrange"
-                )
+def _proposals(match: Match) -> Iterator[News]:
+    for side in match.sides.all():
+        offers = [each for each in arranging.on_offer(match) if each.position == side.position]
+        for user in _speakers(each for each in match.sides.all() if each != side) if offers else ():
+            text = f"{side} proposes {' or '.join(in_words(each.at, zone_for(user, match)) for each in offers)}"
+            yield about_match(match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", text, _arrange_page(match))
 
 
-def _reminders() -> Iterator[News]:
-    now = timezone.now()
-    soon = Q(starts_at__range=(now, now + BEFORE_A_MATCH)) | Q(
-        starts_at=None, due_by__range=(now, now + BEFORE_A_DEADLINE)
-    )
-    for match in _loaded(Match.objects.filter(soon, state=State.READY, postponed=False)):
-        for user in (_everyone if match.starts_at else _speakers)(match.sides.all()):
-            page = "match" if match.starts_at else "arrange"
-            yield _about(
-                match, user, Kind.REMINDER, f"reminder-{match.sequence}", f"a reminder, {_when(match, user)}", page
-            )
+def _reminders(match: Match) -> Iterator[News]:
+    users, path = (_everyone, "") if match.starts_at else (_speakers, _arrange_page(match))
+    for user in users(match.sides.all()):
+        text = f"a reminder, {_when(match, user)}"
+        yield about_match(match, user, Kind.REMINDER, f"reminder-{match.sequence}", text, path)
 
 
-def _reports() -> Iterator[News]:
-    for match in _loaded(Match.objects.filter(state__in=[State.REPORTED, State.DISPUTED])):
-        sides, reports = match.sides.all(), list(match.reports.all())
-        if len(reports) > 1:
-            key = f"dispute-{max(report.pk for report in reports)}"
-            for user in _speakers(sides) | _organisers(match):
-                yield _about(
-                    match, user, Kind.DISPUTE, key, "the sides report different scores, for an organiser to settle"
-                )
-        for report in reports if len(reports) == 1 else ():
-            text = f"{sides[report.position]} reports {score_of(report).in_words(match)}. Please confirm it"
-            for user in _speakers(side for side in sides if side.position != report.position):
-                yield _about(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
+def _reports(match: Match) -> Iterator[News]:
+    sides, reports = match.sides.all(), list(match.reports.all())
+    if len(reports) > 1:
+        key = f"dispute-{max(report.pk for report in reports)}"
+        text = "the sides report different scores, for an organiser to settle"
+        for user in _speakers(sides) | set(organisers(match.stage.competition.club)):
+            yield about_match(match, user, Kind.DISPUTE, key, text)
+    for report in reports if len(reports) == 1 else ():
+        text = f"{sides[report.position]} reports {score_of(report).in_words(match)}. Please confirm it"
+        for user in _speakers(side for side in sides if side.position != report.position):
+            yield about_match(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
 
 
 def _turns() -> Iterator[News]:
     for turn in live_play().slow_turns(timezone.now() - TURN_WAITED):
-        text = f"It is your turn in {turn.title}. Move by {_time_for(turn.user, turn.time_zone, turn.deadline)}"
+        text = (
+            f"It is your turn in {turn.title}. Move by {in_words(turn.deadline, turn.user.time_zone or turn.time_zone)}"
+        )
         yield News(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)

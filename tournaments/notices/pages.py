@@ -16,7 +16,7 @@ class PreferencesForm(EditForm):
     kinds = forms.MultipleChoiceField(
         label="Tell me about", choices=preferences.KINDS, widget=forms.CheckboxSelectMultiple, required=False
     )
-    time_zone = ZoneField(label="My time zone", blank="Each league’s own", required=False)
+    time_zone = ZoneField(label="My time zone, for online matches", blank="Each league’s own", required=False)
     address = forms.EmailField(label="E-mail address", help_text="Nobody else sees it.", max_length=254, required=False)
     wants_mail = forms.BooleanField(label="Send notices by e-mail too", required=False)
 

@@ -59,13 +59,15 @@ def _item(user: User, match: Match) -> Item:
     offers = {offer.position == side.position for offer in arranging.on_offer(match)}
     if False in offers:
         return Item(match, "Answer the proposed times", arrange)
-    in_window = match.online and match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now
+    in_window = match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now
     if (match.postponed or in_window) and not offers:
         return Item(match, "Propose a time", arrange)
     if match.postponed or match.starts_at is None:
         return Item(match)
     if match.starts_at <= now and not match.online:
-        return Item(match, "Fill in the match card" if side.entry and side.entry.team else "Report the score", page)
+        if side.entry and side.entry.team:
+            return Item(match, "Fill in the match card", reverse("game-by-game", args=[match.pk]))
+        return Item(match, "Report the score", page)
     if side.entry and side.entry.team and not side.picks.all() and now < match.starts_at <= now + _LINE_UP_TIME:
         return Item(match, "Name your line-up", reverse("line-ups", args=[match.pk, side.position]))
     return Item(match)

@@ -20,10 +20,10 @@ from tournaments.web.forms import SignedInRequest, visitor
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
-    public = clubs.filter(is_public=True).order_by("-player_count", "name")
+    public = clubs.filter(is_public=True).order_by("-player_count", "sort_key")
     if user is None:
         return render(request, "overview/welcome.html", {"public": public[:12], "open": settings.SIGNUP == "open"})
-    own = list(clubs.filter(memberships__user=user).order_by("name"))
+    own = list(clubs.filter(memberships__user=user).order_by("sort_key"))
     context = {
         "clubs": own,
         "revision": sum(club.revision for club in own),
@@ -41,7 +41,10 @@ def home(request: HttpRequest) -> HttpResponse:
 def my_matches(request: SignedInRequest) -> HttpResponse:
     user = request.user
     if request.method == "POST":
-        user.notices.filter(read_at=None).update(read_at=timezone.now())
+        # A notice that came after the page was shown stays unread.
+        newest = request.POST.get("newest", "")[:18]
+        shown = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
+        shown.filter(read_at=None).update(read_at=timezone.now())
         return redirect("my-matches")
     items, clubs = agenda(user), list(Club.objects.filter(memberships__user=user))
     players = user.players.select_related("club")

@@ -7,7 +7,7 @@ the work is to give teams that share a venue opposite places.
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import combinations, count
 from typing import NamedTuple
@@ -25,20 +25,69 @@ class Fixture(NamedTuple):
     away: int | None
 
 
-def fixture_list(venues: Sequence[Sequence[Hashable]], legs: int, chance: random.Random) -> list[Fixture]:
+class Side(NamedTuple):
+    division: int
+    entry: int
+
+
+#: Says whether a venue or a `Side` has a match of some other competition in a week.
+IsTaken = Callable[[int, Hashable], bool]
+
+
+def fixture_list(
+    venues: Sequence[Sequence[Hashable]], legs: int, chance: random.Random, is_taken: IsTaken = lambda *_: False
+) -> list[Fixture]:
     """`venues` has each division's entries' venues, with None for an entry that has none.
 
-    A venue has one match a week. Where it has too many teams for that, the list runs to extra weeks.
+    A venue or a side has one match a week. Where that cannot be done in the usual weeks, the list runs to extra ones.
     """
-    half = max(len(division) - 1 + len(division) % 2 for division in venues)
+    half = usual_weeks(list(map(len, venues)), 1)
     tables = [list(_timetable(len(division), half, legs)) for division in venues]
-    holders = _take_places(venues, tables, chance)
+    taken = {
+        venue: sum(is_taken(week, venue) << week for week in range(1, half * legs + 1))
+        for venue in {venue for division in venues for venue in division} - {None}
+    }
+    holders = _take_places(venues, tables, taken, chance)
     fixtures = [
         Fixture(week, number, holders[number][home], None if away is None else holders[number][away])
         for number, table in enumerate(tables)
         for week, home, away in table
     ]
-    return sorted(_without_clashes(fixtures, venues), key=lambda each: each[:2])
+    return sorted(_without_clashes(fixtures, venues, is_taken), key=lambda each: each[:2])
+
+
+def usual_weeks(sizes: Sequence[int], legs: int) -> int:
+    return legs * max(size - 1 + size % 2 for size in sizes)
+
+
+def late_fixtures(
+    rivals: int, legs: int, weeks: int, is_free: Callable[[int, int, bool], bool]
+) -> Iterator[tuple[int, int, bool]]:
+    """Yield a week, a rival and whether it is at home, for each match of an entry that joins late.
+
+    `is_free` takes those three, with weeks and rivals counted from 0. The season has `weeks` left, and runs on if it
+    must. Each week goes to the rival who has the fewest free weeks to spare.
+    """
+    free = [
+        [any(is_free(week, rival, at_home) for at_home in (True, False)) for week in range(weeks)]
+        for rival in range(rivals)
+    ]
+    left, made, last = [legs] * rivals, set[tuple[int, bool]](), True
+    for week in count():
+        if not any(left):
+            return
+        room = [at_home for at_home in (not last, last) if 2 * sum(each == at_home for _, each in made) < rivals * legs]
+        choices = [
+            (rival, at_home)
+            for at_home in room
+            for rival in range(rivals)
+            if left[rival] and (rival, at_home) not in made and is_free(week, rival, at_home)
+        ]
+        if choices:
+            rival, last = min(choices, key=lambda choice: sum(free[choice[0]][week + 1 :]) - left[choice[0]])
+            left[rival] -= 1
+            made.add((rival, last))
+            yield week, rival, last
 
 
 def match_nights(start: date, weekday: int, blank: Sequence[date]) -> Iterator[date]:
@@ -70,9 +119,15 @@ def _timetable(size: int, half: int, legs: int) -> Iterator[tuple[int, int, int 
 
 
 def _take_places(
-    venues: Sequence[Sequence[Hashable]], tables: Sequence[Sequence[tuple[int, int, int | None]]], chance: random.Random
+    venues: Sequence[Sequence[Hashable]],
+    tables: Sequence[Sequence[tuple[int, int, int | None]]],
+    taken: Mapping[Hashable, int],
+    chance: random.Random,
 ) -> list[list[int]]:
-    """Which entry holds each place. Entries in a clash swap places until none is left, or the search gives up."""
+    """Return which entry holds each place. Entries swap places until no clash is left, or the search gives up.
+
+    Sets of weeks are held as bits, including those in which each venue is `taken` by another competition.
+    """
     at_home = [[0] * len(division) for division in venues]
     for weeks, table in zip(at_home, tables, strict=True):
         for week, home, away in table:
@@ -88,9 +143,8 @@ def _take_places(
         """Pairs that clash at all count for more than the weeks in which they do."""
         total = 0
         for venue in set(which):
-            for one, other in combinations(
-                (at_home[number][places[number][each]] for number, each in sharing[venue]), 2
-            ):
+            hosts = [at_home[number][places[number][each]] for number, each in sharing[venue]]
+            for one, other in combinations([taken.get(venue, 0), *hosts], 2):
                 total += (one & other).bit_count() + 2 * bool(one & other)
         return total
 
@@ -116,15 +170,18 @@ def _take_places(
     return [sorted(range(len(each)), key=each.__getitem__) for each in best]
 
 
-def _without_clashes(fixtures: Sequence[Fixture], venues: Sequence[Sequence[Hashable]]) -> list[Fixture]:
-    """A match whose venue is taken goes to the nearest week in which it and both sides are free."""
+def _without_clashes(
+    fixtures: Sequence[Fixture], venues: Sequence[Sequence[Hashable]], is_taken: IsTaken
+) -> list[Fixture]:
+    """A match that cannot be played in its week goes to the nearest one in which its venue and both sides are free."""
     busy: set[tuple[int, Hashable]] = set()
     placed = [each for each in fixtures if each.away is None]
 
     def place(fixture: Fixture, week: int) -> bool:
-        needs: list[Hashable] = [(fixture.division, fixture.home), (fixture.division, fixture.away)]
-        needs += [("venue", venue)] if (venue := venues[fixture.division][fixture.home]) is not None else []
-        if free := busy.isdisjoint((week, each) for each in needs):
+        assert fixture.away is not None
+        needs: list[Hashable] = [Side(fixture.division, fixture.home), Side(fixture.division, fixture.away)]
+        needs += [venue] if (venue := venues[fixture.division][fixture.home]) is not None else []
+        if free := not any((week, each) in busy or is_taken(week, each) for each in needs):
             busy.update((week, each) for each in needs)
             placed.append(fixture._replace(round=week))
         return free
@@ -133,6 +190,5 @@ def _without_clashes(fixtures: Sequence[Fixture], venues: Sequence[Sequence[Hash
     for fixture in [each for each in fixtures if each.away is not None and not place(each, each.round)]:
         nearest = sorted(range(1, last + 1), key=lambda week: abs(week - fixture.round))
         if not any(place(fixture, week) for week in nearest):
-            last += 1
-            place(fixture, last)
+            last = next(week for week in count(last + 1) if place(fixture, week))
     return placed

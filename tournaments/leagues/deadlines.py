@@ -1,0 +1,69 @@
+"""Opens the window of a season's online match, and settles the match if it has not begun when the window closes."""
+
+import logging
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
+from tournaments.competitions.matches import fresh, with_sides
+from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.round_dates import dates_for
+from tournaments.leagues import arranging, dates, excuses
+from tournaments.leagues.sides import is_bots
+from tournaments.models import Match, Season
+from tournaments.results.score import Score
+from tournaments.results.scores import let_stand
+
+logger = logging.getLogger(__name__)
+
+
+def needing_attention() -> QuerySet[Match]:
+    """Return the matches that are past their deadline, and those that have become playable without one."""
+    matches = Match.objects.filter(state=Match.State.READY, postponed=False, stage__competition__season__isnull=False)
+    now = timezone.now()
+    # Those who have waited for a table get time to sit down at it.
+    has_had_its_chance = Q(queued_at=None) & ~Q(left_queue_at__gt=now - excuses.PATIENCE)
+    return matches.filter(Q(due_by=None) | Q(has_had_its_chance, due_by__lte=now), online=True)
+
+
+def attend_to(match_id: int) -> None:
+    if (match := with_sides().filter(pk=match_id).first()) is None:
+        return
+    with up_to_date(match.stage.competition.club):
+        if not needing_attention().filter(pk=match_id).exists():
+            return
+        match = fresh(match)
+        if match.due_by is None:
+            _open_window(match)
+        elif not excuses.deadline_waits(match.due_by):
+            _apply_deadline(dates.season_of(match), match)
+
+
+def _open_window(match: Match) -> None:
+    now = timezone.now()
+    opens_at = max(match.opens_at or now, match.starts_at or now, now)
+    starts_at, match.opens_at, match.due_by = dates_for(match.stage.competition, opens_at, online=True)
+    match.starts_at = match.starts_at or starts_at
+    match.revise()
+    match.save(update_fields=["opens_at", "due_by", "starts_at", *Match.revision()])
+
+
+def _apply_deadline(season: Season, match: Match) -> None:
+    """The match is postponed in any case, so that a forfeit which an organiser clears is not just given again."""
+    sides, came = list(match.sides.all()), arranging.kept_the_time(season, match)
+    excuse = excuses.for_missing_the_deadline(season, match)
+    if len(came) == len(sides):
+        excuse = excuse or "both sides came to the table, but never together"
+    tried = set(came)
+    if match.starts_at is None:
+        offered = set(match.proposals.values_list("position", flat=True))
+        tried |= {side.entry_id or 0 for side in sides if side.position in offered or is_bots(side)}
+    rewarded = tried if season.at_deadline == Season.Deadline.EFFORT and len(tried) == 1 else set()
+    dates.reschedule(None, match, match.starts_at, match.venue, postponed=True)
+    if excuse:
+        logger.info("Match %s is postponed, not forfeited, because %s.", match.pk, excuse)
+        audit(season.club, None, "match.excused", match, f"Postponed {mention(match)}, because {excuse}")
+    elif season.at_deadline != Season.Deadline.ORGANISER:
+        let_stand(None, match, Score(absent=[side.entry_id or 0 for side in sides if side.entry_id not in rewarded]))
