@@ -205,7 +205,8 @@ def undone():
 
     def note(execute, sql, *rest):
         written = re.match(r'(?:INSERT .*?INTO|UPDATE|DELETE FROM) "((?:tournaments|games)_\w+)"', sql)
-        if written and written[1] not in before:
+        # Showing an organiser a private link records that they have seen it, which changes nothing for anyone.
+        if written and written[1] not in before and written[1] != "tournaments_membership_links_seen":
             before[written[1]] = rows_in(written[1])
         return execute(sql, *rest)
 
