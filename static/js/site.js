@@ -64,23 +64,6 @@ const zones = document.querySelector("[data-local-zone]");
 const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === localZone)) zones.value = localZone;
 
-// For someone who has not chosen a time zone, the times of an online match are shown in their device's.
-const ownTime = new Intl.DateTimeFormat("en-GB", {
-  weekday: "short",
-  day: "numeric",
-  month: "short",
-  hour: "2-digit",
-  minute: "2-digit",
-  timeZoneName: "short",
-});
-function showInOwnZone(part) {
-  for (const time of part.querySelectorAll("time")) time.textContent = ownTime.format(new Date(time.dateTime));
-}
-for (const part of document.querySelectorAll("[data-own-zone]")) {
-  showInOwnZone(part);
-  new MutationObserver(() => showInOwnZone(part)).observe(part, { childList: true });
-}
-
 for (const tabs of document.querySelectorAll(".tabs, .subtabs, .chips")) {
   const current = tabs.querySelector("[aria-current=page]");
   if (current) tabs.scrollLeft = current.offsetLeft - tabs.clientWidth / 2;

@@ -129,7 +129,7 @@ class Scene:
             "token": private_links.path_of(self.players[0]),
             "invitation": invitations.invitation_path(club),
             "unsubscribe": preferences.unsubscribe_path(user),
-            "feed": feeds.path_of(club.teams.first()).removesuffix(".ics"),
+            "feed": feeds.path_of(club.teams.first(), user).removesuffix(".ics"),
             "address": signing.dumps([user.pk, EMAIL], salt="allfours.address"),
             "welcome": signing.Signer(salt="allfours.invitation", sep=".").sign("first"),
         }
