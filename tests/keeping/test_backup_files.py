@@ -141,10 +141,8 @@ def test_no_flipped_bit_changes_what_is_read(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transactional_db, tmp_path, settings, monkeypatch):
+def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transactional_db, tmp_path, settings):
     settings.DATA_DIR = tmp_path
-    monkeypatch.setattr(schema, "is_behind", lambda: True)
-    assert copies.before_upgrade() is None
     User.objects.create_user("ann")
     (folder := tmp_path / "copies").mkdir()
     earlier = [folder / f"before-upgrade-2020-01-0{day}T030000Z.zip" for day in range(1, 6)]
@@ -156,8 +154,7 @@ def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transaction
     assert sorted(folder.iterdir()) == [*earlier[1:3], made]
 
 
-def test_a_newer_releases_database_is_neither_served_nor_backed_up(db):
+def test_a_newer_releases_database_is_not_migrated(db):
     MigrationRecorder.Migration.objects.create(app="games", name="0999_later")
-    for step in (copies.before_upgrade, lambda: saving._write(None)):
-        with pytest.raises(CommandError, match=r"newer release.*games.0999_later"):
-            step()
+    with pytest.raises(CommandError, match=r"newer release.*games.0999_later"):
+        run("migrate")
