@@ -22,6 +22,7 @@ export function keepLive(main) {
   let again = false;
   let inARow = 0;
   let graceTimer = null;
+  let lastCurrentAt = new Date();
   /** Whether the page must be fetched whatever the revision, since it may have missed a change or lost its sign-in. */
   let isInDoubt = false;
   /** Whether the socket's credentials have ended, so that it must start afresh once the page can be fetched again. */
@@ -55,7 +56,7 @@ export function keepLive(main) {
 
   function doubt() {
     isInDoubt = true;
-    if (!document.hidden) graceTimer ??= setTimeout(() => sign.hidden && showUnreachable(), GRACE_MS);
+    if (!document.hidden) graceTimer ??= setTimeout(() => sign.hidden && showUnreachable(lastCurrentAt), GRACE_MS);
   }
 
   function fail(failure) {
@@ -72,6 +73,7 @@ export function keepLive(main) {
     clearTimeout(graceTimer);
     graceTimer = null;
     sign.hidden = true;
+    lastCurrentAt = new Date();
     if (isLockedOut) socket.reopen();
     isInDoubt = isLockedOut = false;
   }
@@ -85,7 +87,9 @@ export function keepLive(main) {
     heartbeat: { type: "sync" },
     // A hidden page sends a heartbeat when it is shown again, and so catches up.
     onMessage({ type, revision }) {
-      if (type !== "refused" && (isInDoubt || String(revision) !== main.dataset.revision)) refresh();
+      if (type === "refused") return;
+      if (isInDoubt || String(revision) !== main.dataset.revision) refresh();
+      else lastCurrentAt = new Date();
     },
     onState: (state) => state === "lost" && check(),
     onDismissed(reason) {
@@ -135,8 +139,8 @@ function signature(part) {
   return part.innerHTML.replace(/name="(csrfmiddlewaretoken|form_key)" value="[\w-]+"| lit\b| open=""/g, "");
 }
 
-function showUnreachable() {
-  const time = new Date().toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
+function showUnreachable(since) {
+  const time = since.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
   showSign(`The site cannot be reached. This page has not been updated since ${time}, and will catch up by itself.`);
 }
 

@@ -21,20 +21,25 @@ export function editedFields(root) {
  */
 export function patch(part, next) {
   const pairs = new Map();
-  const frozen = new Set();
+  const frozen = new Map();
   for (const field of editedFields(part)) {
-    const twin = pair(field, part, next, pairs);
+    const twin = twinOf(field, part, next);
     if (!twin && field === document.activeElement) return false;
     // The whole form is kept, so that its `seen` field still names the state in which it was filled in.
-    if (twin && !holdsDefaultOf(field, twin)) frozen.add(field.form ?? field);
+    if (twin && !holdsDefaultOf(field, twin)) frozen.set(field.form ?? field, twin.form ?? twin);
+    if (twin) pair(field, twin, part, next, pairs);
   }
   const focused = document.activeElement;
   const focusTwin = isInside(focused, part) && twinOf(focused, part, next);
-  for (const element of [focused, pressed]) if (isInside(element, part)) pair(element, part, next, pairs);
+  if (focusTwin) pair(focused, focusTwin, part, next, pairs);
+  if (isInside(pressed, part)) pair(pressed, twinOf(pressed, part, next), part, next, pairs);
   for (const fold of part.querySelectorAll("details[open] > summary"))
     twinOf(fold, part, next)?.parentElement.setAttribute("open", "");
   replaceAround(part, next, pairs, frozen);
-  if (focusTwin && !focused.isConnected) focusTwin.focus({ preventScroll: true });
+  // What is now nested differently could not stay in place, so it is put back and given the focus again.
+  for (const [form, twin] of frozen) if (!form.isConnected) twin.replaceWith(form);
+  if (focusTwin && document.activeElement !== focused)
+    (focused.isConnected ? focused : focusTwin).focus({ preventScroll: true });
   return true;
 }
 
@@ -70,19 +75,16 @@ function twinOf(element, part, next) {
 }
 
 /** Records in `pairs` the twin of an element and of each of its ancestors, if both are nested alike. */
-function pair(element, part, next, pairs) {
-  const twin = twinOf(element, part, next);
+function pair(element, twin, part, next, pairs) {
   const chain = [];
   let [old, fresh] = [element, twin];
   while (old !== part && fresh && fresh !== next && old.localName === fresh.localName) {
     const isTaken = pairs.has(old) ? pairs.get(old) !== fresh : [...pairs.values()].includes(fresh);
-    if (isTaken) return null;
+    if (isTaken) return;
     chain.push([old, fresh]);
     [old, fresh] = [old.parentElement, fresh.parentElement];
   }
-  if (old !== part || fresh !== next) return null;
-  for (const link of chain) pairs.set(...link);
-  return twin;
+  if (old === part && fresh === next) for (const link of chain) pairs.set(...link);
 }
 
 /** A browser takes the focus from an element that is moved, so the new nodes are put in around those that stay. */

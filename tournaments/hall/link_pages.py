@@ -112,7 +112,7 @@ def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
             private_links.revoke(request.user, player)
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
-    path, address = private_links.path_of(player), PhoneAddress(request)
+    (path,), address = private_links.hand_out(request.user, [player]), PhoneAddress(request)
     context = {"link": absolute_url(request, path), "code": address.url(path), "address": address}
     return club_page(request, granted, "hall/hand_over.html", player=player, seen=_link_seen(player), **context)
 

@@ -77,8 +77,7 @@ def button_labels(sides: list[Side]) -> list[str]:
 def _why_closed(match: Match) -> str:
     if match.state == Match.State.DONE and (score := present_score(match)):
         return f"The result of this match has been entered: {_in_words(score, match)}."
-    change = match.changes.order_by("pk").last()
-    return f"This match {change.get_reason_display() if change else 'was called off'}."
+    return scorepads.latest_change(match) or "This match was called off."
 
 
 def _in_words(score: Score, match: Match) -> str:

@@ -141,7 +141,13 @@ def check_keeper(actor: Actor, match: Match) -> None:
     if match.online:
         raise Conflict("This match is to be played online, so it has no scorepad.")
     if not all(side.entry for side in match.sides.all()):
-        raise Conflict("It is not known at present who is in this match, so it has no scorepad.")
+        raise Conflict(latest_change(match) or "A match has no scorepad until its sides are known.")
+
+
+def latest_change(match: Match) -> str | None:
+    """Return a sentence on why the match was last stopped, if it has been."""
+    change = match.changes.order_by("pk").last()
+    return change and f"This match {change.get_reason_display()}."
 
 
 def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:

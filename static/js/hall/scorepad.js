@@ -52,9 +52,9 @@ function tap(action) {
     change();
     return false;
   }
-  const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.names, last);
+  const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.labels, last);
   if (words && !confirm(`Another phone made the last entry: “${words}”. Go on?`)) return false;
-  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action });
+  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action }, last);
   status.mistake = null;
   change(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
   sync();

@@ -3,11 +3,12 @@
 // the `match` for which it was made and, if the site would not take it, the `refusal`.
 import { add, blankPad, enter, Impossible, inWords } from "./scorepad_rules.js";
 
-const CLASH =
-  "Another phone changed the score before this was sent. Check the list below, so that no hand counts twice.";
+const CLASH = "Another phone changed the score first. Discard any hand that is already listed under “So far”.";
 
-export function queueItem(rules, state, tap) {
-  const words = tap.undo ? "Undo" : tap.submit ? "Submit the result" : inWords(rules, state.names, tap);
+/** `undone` is the entry that an undo takes back. */
+export function queueItem(rules, state, tap, undone = null) {
+  const entry = tap.submit ? "Submit the result" : inWords(rules, state.labels, tap.undo ? undone : tap);
+  const words = tap.undo ? `Undo “${entry}”` : entry;
   return { tap, words, match: state.names.join(" v "), seen: state.seen, entries: state.entries };
 }
 

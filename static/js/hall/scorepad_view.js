@@ -14,7 +14,7 @@ document.body.append(sign);
 export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   const { state, queue } = record;
   const { lines, pad, stop } = follow(rules, record);
-  const rows = describe(rules, state.names, lines);
+  const rows = describe(rules, state, lines);
   const hasEnded = isOver(rules, pad);
   const closed = state.closed ?? (shutsThePad(failure) ? failure.message : null);
   const isHeld = Boolean(closed || stop);
@@ -54,11 +54,11 @@ function drawScores({ names, labels }, scores, games) {
   for (const label of document.querySelectorAll("[data-label]")) fill(label, labels[label.dataset.label]);
 }
 
-function describe(rules, names, lines) {
+function describe(rules, { names, labels }, lines) {
   return lines.map(({ tap, pad, isUnsent }, at) => {
     const game = pad.games[lines[at - 1]?.pad.games.length ?? 0];
     const call = game && `Game ${pad.games.length} to ${names[game.winner]}, ${dashed(game.scores)}`;
-    return { text: inWords(rules, names, tap, pad.added), call, isUnsent };
+    return { text: inWords(rules, labels, tap, pad.added), call, isUnsent };
   });
 }
 
@@ -112,7 +112,8 @@ function connectionNews(queue, failure, isSaved) {
   if (!failure) return null;
   const isSubmitting = queue.at(-1)?.tap.submit;
   const kept = isSubmitting ? "The result" : queue.length ? entries(queue.length) : "What you enter";
-  if (failure.body.link_ended) return `${failure.message} ${kept} will be sent once you open it on this phone.`;
+  if (failure.body.link_ended)
+    return `${failure.message} ${kept} will be sent once a new link is opened on this phone.`;
   if (failure.status === 401) {
     const link = html("a", { href: byId("pad").dataset.signIn, target: "_blank" }, "sign in again");
     return [`You are no longer signed in. ${kept} will be sent once you `, link, "."];

@@ -45,6 +45,10 @@ def test_an_update_keeps_what_is_typed_the_state_that_it_was_typed_in_and_the_fo
     assert shown() == ["A new,new,", "B new,old,7", "C new,old,123", "D new,new,"]
     assert (page.evaluate("window.blurred"), page.locator("details[open]").text_content()) == (None, "Morenew")
 
+    assert page.evaluate(PATCH, [f"<section>{rows('ABCD', 'new')}</section>", True])
+    assert shown()[1:3] == ["B new,old,7", "C new,old,123"]
+    expect(page.get_by_label("Pin C")).to_be_focused()
+
     # A row is not taken away while it is being typed in. What has been saved is no longer held on to.
     assert not page.evaluate(PATCH, [rows("ABD", "newer"), True])
     page.get_by_role("button", name="Save D").focus()
@@ -90,3 +94,19 @@ def test_a_form_outlasts_the_end_of_a_sign_in_and_can_be_sent_after_signing_in_a
     page.get_by_role("button", name="Save the result").click()
     assert hall.site.finished(f"/competitions/{match.event}")
     assert hall.api("GET", f"/matches/{match.id}")["games"] == [0, 1]
+
+
+def test_a_report_that_is_sent_with_no_connection_says_so_and_keeps_what_was_chosen(hall, person):
+    ann = person("Ann", phone=True)
+    ann.page.goto(hall.link_of(hall.match().ann))
+    ann.press("Report the score")
+    ann.page.get_by_role("radio", name="Bo King won").check()
+    ann.page.wait_for_load_state()
+    ann.page.context.set_offline(True)
+    ann.press("Send the report")
+    expect(ann.page.get_by_text("This was not sent. The site cannot be reached")).to_be_in_viewport()
+    ann.page.context.set_offline(False)
+    ann.press("Send the report")
+    expect(ann.page.locator("#next")).to_contain_text("Bo King won")
+    ann.press("Withdraw this report")
+    expect(ann.page.get_by_role("link", name="Report the score")).to_be_visible()

@@ -143,7 +143,7 @@ def test_hands_that_clash_with_another_phones_wait_until_someone_decides(hall, p
 
     ann.says("Another phone changed the score")
     ann.page.reload()
-    expect(ann.waiting).to_have_text([re.compile(text) for text in ("^Bo King: High", "Game", "Bo King: Low")])
+    expect(ann.waiting).to_have_text([re.compile(text) for text in ("^Bo: High", "Game", "Bo: Low")])
     expect(ann.page.locator("#count")).to_be_hidden()
     ann.shows(0, 2)
     assert faults_of(ann.page) == []
@@ -166,10 +166,10 @@ def test_a_pad_that_the_desk_overtakes_says_so_and_can_carry_on_if_that_was_a_mi
     pad.connect(True)
 
     pad.says("The result of this match has been entered: Bo King won 1–0.")
-    expect(pad.waiting).to_have_text(["Bo King: High +1; Ann Lee: Low +1"])
+    expect(pad.waiting).to_have_text(["Bo: High +1; Ann: Low +1"])
     expect(pad.page.locator("#count")).to_be_hidden()
     pad.page.get_by_role("link", name="Leave the scorepad").click()
-    expect(pad.page.locator("#unsent")).to_contain_text("Bo King: High +1")
+    expect(pad.page.locator("#unsent")).to_contain_text("Bo: High +1")
 
     hall.api("DELETE", f"/matches/{match.id}/result")
     pad.page.locator("#unsent").get_by_role("link").click()
