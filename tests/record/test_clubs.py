@@ -108,3 +108,11 @@ def test_a_token_is_stored_only_as_a_digest(cast):
     token = accounts.issue_token(cast.member)
     assert token not in str(list(ApiToken.objects.values()))
     assert (ApiToken.owner_of(token), ApiToken.owner_of(token[:-1])) == (cast.member, None)
+
+
+def test_a_stale_settings_page_does_not_make_a_private_club_public(cast):
+    browser, path = cast.browser(cast.owner), "/clubs/red-lion/settings/"
+    form = {"name": "Red Lion", "time_zone": "UTC", "seen": browser.get(path).context["form"].seen}
+    assert browser.post(path, form).status_code == 302
+    assert "Nothing was saved" in browser.post(path, form | {"name": "Swan", "is_public": "on"}).text
+    assert Club.objects.values_list("name", "is_public").get(slug="red-lion") == ("Red Lion", False)

@@ -62,4 +62,4 @@ def test_pickers_tell_namesakes_apart_by_what_anyone_may_see(cast, django_assert
 def test_adding_a_namesake_says_so(cast):
     cast.players(["Ann Lee"])
     page = cast.browser(cast.owner).post("/clubs/red-lion/players/", {"name": "Bo\nAnn Lee"}, follow=True).text
-    assert "Added 2 players. Someone else has the same name as Ann Lee (2, no rated games)." in page
+    assert "Added 2 players. The list now has more than one Ann Lee." in page

@@ -170,3 +170,14 @@ def test_a_record_is_claimed_downloaded_and_made_anonymous(cast):
         invitations.read_invitation(invitations.invitation_path(Player.objects.get(pk=zelda.pk)).split("/")[-2])
     again = cast.upload("results", "date,side a,side b,score\n2024-01-02,Zelda Quill,Zelda Quill-Smith,3-1")
     assert again.report["additions"] == []
+
+
+def test_details_from_a_stale_page_are_refused_and_an_emptied_rating_is_the_usual_one(cast):
+    (player,) = cast.players("A", rating=1700)
+    browser, path = cast.browser(cast.organiser), f"/players/{player.pk}/manage/"
+    form = {"name": "A", "email": "", "number": "", "rating": ""}
+    seen = browser.get(path).context["form"].seen
+    details.change_player(cast.owner, player, email="a@example.org")
+    assert "Someone else changed this to “a@example.org”" in browser.post(path, form | {"seen": seen}).text
+    browser.post(path, form | {"email": "a@example.org"})
+    assert cast.club.players.values_list("email", "start_rating").get() == ("a@example.org", 1500)

@@ -18,7 +18,7 @@ def mention(subject: Player | User | Entry | Side | ResultSide | Result | Match)
     match subject:
         case Player() | User():
             return f"{_MARK}<{'player' if isinstance(subject, Player) else 'user'} {subject.pk} {subject}>{_MARK}"
-        case Entry(team_id=None) if not is_title_impersonal(subject):
+        case Entry(team_id=None) if not _is_title_impersonal(subject):
             return " & ".join(map(mention, subject.players.all()))
         case Side() if subject.entry:
             return " & ".join(map(mention, subject.entries))
@@ -32,7 +32,7 @@ def mention(subject: Player | User | Entry | Side | ResultSide | Result | Match)
     return str(subject)
 
 
-def is_title_impersonal(entry: Entry) -> bool:
+def _is_title_impersonal(entry: Entry) -> bool:
     """Return whether an entry has a title of its own that holds none of its players' names."""
     return bool(entry.title) and not any(search([entry.title], player.name) for player in entry.players.all())
 

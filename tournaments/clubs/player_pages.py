@@ -78,6 +78,6 @@ def remove_player(request: SignedInRequest, player_id: int) -> HttpResponse:
 
 
 def _added_in_words(added: list[Player]) -> str:
-    namesakes = [label for player, label in labelled(added) if label != str(player)]
-    note = f" Someone else has the same name as {', '.join(namesakes[:5])}." if namesakes else ""
+    shared = list(dict.fromkeys(player.name for player, label in labelled(added) if label != player.name))
+    note = f" The list now has more than one {' and more than one '.join(shared[:3])}." if shared else ""
     return f"Added {len(added)} player{pluralize(added)}.{note}"

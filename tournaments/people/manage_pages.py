@@ -17,7 +17,7 @@ from tournaments.models import Player, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging, privacy
 from tournaments.web.forms import SignedInRequest, choose_row, conflict_as_message, posted, showing_refusals
-from tournaments.web.namesakes import labelled
+from tournaments.web.namesakes import labelled, labels
 
 
 class OwnDetailsForm(NameForm):
@@ -90,7 +90,8 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
             renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
             messages.success(request, f"Done. The record now goes by “{renamed}”.")
             return redirect("home") if player.user == request.user else redirect(renamed)
-    return club_page(request, access, "people/anonymise.html", player=player, seen=privacy.identity(player))
+    context = {"player": player, "label": labels([player])[0], "seen": privacy.identity(player)}
+    return club_page(request, access, "people/anonymise.html", **context)
 
 
 def _result_count(player: Player) -> int:
