@@ -14,6 +14,8 @@ PLANS = [
 
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan["format"])
 def test_a_pages_queries_do_not_grow_with_the_entries(cast, plan):
+    cast.players(["Spare"])
+
     def queries(size):
         competition = cast.started([cast.player_of(cast.owner), *cast.players(size - 1)], **plan)
         cast.favourites_win(competition, round=1, stage__number=1, bracket="main")

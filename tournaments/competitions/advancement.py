@@ -1,55 +1,49 @@
-"""Carrying a change through a competition.
+"""Carrying a change through a competition: its matches, the places that its tables fill, and its champion.
 
 Nothing here is a running total. Settling a match again changes nothing, so a new result, a
 correction and a repeated task all take the same path. The caller holds the club's lock.
 """
 
-import heapq
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from django.db.models import Max, Q
+from django.db import transaction
+from django.db.models import Count, Max, Q
 
-from tournaments.competitions import match_changes, standings
-from tournaments.competitions.match_state import decide, follow, has_begun
+from tournaments.competitions import qualifying, standings
+from tournaments.competitions.qualifying import UNDECIDED, Holder
+from tournaments.competitions.settling import Settling, restart
 from tournaments.competitions.sheet import Sheet
-from tournaments.live_play import live_play
-from tournaments.models import Competition, Hall, Honour, Match, Pick, Result, ResultSide, Side, Stage
-from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
+from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 from tournaments.realtime.after_commit import queue
 
-Format = Competition.Format
+__all__ = ["all_played", "call_to_tables", "is_complete", "restart", "rounds_made", "settle"]
 
 
-def settle(competition: Competition, matches: Iterable[Match] = ()) -> list[Match]:
-    """Settle these matches and all that follows from them.
+def settle(competition: Competition, matches: Iterable[Match] = (), *, reconsider: bool = False) -> Settling:
+    """Settle these matches and all that follows from them. With no match, the change is to the table as a whole.
 
-    Returns the later matches that had begun with entries who no longer belong in them. They have
-    been voided; a caller who did not mean that must roll back.
+    The answer's `voided` lists the later matches that had begun with entries who no longer belong in them. A caller
+    who did not mean to void them must roll back. With `reconsider`, places that an organiser kept are given up if
+    the table has changed again since, so only a caller who can ask the organiser should pass it.
     """
-    run = _Settling(competition)
-    run.settle([(match.stage_id, match.number, match.pk) for match in matches])
-    if len(run.stages) > 1:
-        run.fill_places()
-    run.crown()
+    run, matches = Settling(competition), list(matches)
+    ids, stages = [match.pk for match in matches], [run.stages[match.stage_id] for match in matches]
+    run.settle(ids)
+    tables_changed = not stages or any(stage.number == 1 or stage.is_play_off for stage in stages)
+    if tables_changed:
+        run.settle(_strike_out(competition, run))
+        _fill_places(run, reconsider=reconsider)
+    _release_kept_places(competition, ids, tables_changed)
+    _crown(competition, list(run.stages.values()))
     call_to_tables(competition)
-    return run.voided
+    return run
 
 
 def call_to_tables(competition: Competition) -> None:
     """In a hall, whatever has changed may have freed a table or made a match ready."""
     if Hall.objects.filter(competition=competition).exists():
         queue("hall.call", competition.pk)
-
-
-def restart(match: Match) -> None:
-    """Leave the match's results, reports and tables behind."""
-    match.attempt, match.announced = match.attempt + 1, False
-    match.revise()
-    match.state, match.outcome, match.winner_id = Match.State.READY, "", None
-    match.save()
-    match.reports.all().delete()
-    match.proposals.all().delete()
-    match.sides.update(absence="")
 
 
 def rounds_made(stage: Stage) -> int:
@@ -62,144 +56,92 @@ def all_played(stage: Stage) -> bool:
 
 
 def is_complete(stage: Stage) -> bool:
-    if stage.format == Format.OWN_FIXTURES and stage.competition.season_id:
-        return all_played(stage) and (stage.closed or stage.matches.exists())
-    more_to_come = stage.format in (*BY_ROUNDS, Format.OWN_FIXTURES) and not stage.closed
-    return all_played(stage) and not (more_to_come and (stage.rounds is None or rounds_made(stage) < stage.rounds))
+    return all_played(stage) and stage.is_fully_drawn(rounds_made(stage))
 
 
-class _Settling:
-    def __init__(self, competition: Competition) -> None:
-        self.competition = competition
-        self.stages = {stage.pk: stage for stage in competition.stages.all()}
-        self.voided: list[Match] = []
-        #: Who holds each (group, place) of the first stage. None until it is needed, or while the stage goes on.
-        self.places: dict[tuple[int | None, int | None], int] | None = None
-        self.following_places = False
-
-    def settle(self, starts: Sequence[tuple[int, int, int]]) -> None:
-        """In order of stage and number, so that each match is settled after all that feed it."""
-        due, queued = sorted(starts), set(starts)
-        while due:
-            key = heapq.heappop(due)
-            match = Match.objects.get(pk=key[-1])
-            if self._settle_one(match) or key in starts:
-                for later in set(match.feeds.values_list("match__stage", "match__number", "match")) - queued:
-                    queued.add(later)
-                    heapq.heappush(due, later)
-
-    def fill_places(self) -> None:
-        first = next(iter(self.stages.values()))
-        if is_complete(first):
-            sheet = Sheet(self.competition)
-            self.places = {
-                (group, place): each.entry.id
-                for group in ([0] if sheet.options.places else sheet.groups_of(first))
-                for place, each in enumerate(standings.contenders(sheet, group), 1)
-            }
-        self.following_places = True
-        sides = first.feeds.filter(pinned=False).select_related("match")
-        self.settle(
-            list({(side.match.stage_id, side.match.number, side.match_id) for side in sides if self._fill(side)})
-        )
-
-    def crown(self) -> None:
-        competition, stages = self.competition, list(self.stages.values())
-        finished = all(is_complete(stage) for stage in stages)
-        competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
-        places = competition.options.places
-        deciding = stages[1] if len(stages) > 1 and not (places and places[0] > 1) else stages[0]
-        competition.champion_id = self._champion(deciding)
-        # Pairings that were drafted before this change may no longer be the right ones.
-        competition.draft = None
-        competition.save(update_fields=["state", "champion", "draft"])
-        Honour.objects.filter(entry__competition=competition).delete()
-        if finished:
-            won = standings.roll_of_honour(Sheet(competition))
-            Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)
-
-    def _champion(self, stage: Stage) -> int | None:
-        if stage.is_knockout:
-            brackets = (Match.Bracket.MAIN, Match.Bracket.FINAL)
-            if stage.matches.filter(bracket__in=brackets).exclude(state__in=Match.OVER).exists():
-                return None
-            return standings.winner_of(Sheet(self.competition).matches_in(stage), *brackets)
-        top = standings.contenders(Sheet(self.competition), 0)[:2] if is_complete(stage) else []
-        return top[0].entry.id if top and (len(top) == 1 or top[0].place < top[1].place) else None
-
-    def _settle_one(self, match: Match) -> bool:
-        """True if anything that later matches depend on has changed."""
-        stage, sides = self.stages[match.stage_id], list(match.sides.select_related("entry", "partner"))
-        before, begun = _outlook(match, sides), has_begun(match, sides)
-        was_decided = [side.is_decided for side in sides]
-        changed = [self._fill(side) for side in sides]
-        if any(map(all, zip(was_decided, changed, strict=True))):
-            match_changes.tell([match.pk] if begun else [], match_changes.Reason.REDRAWN)
-            restart(match)
-            Pick.objects.filter(side__in=[side for side, moved in zip(sides, changed, strict=True) if moved]).delete()
-            self.voided += [match] if begun else []
-            # A draw that was left to stand after this match cannot outlive the match itself.
-            Side.objects.filter(Q(source_match=match) | Q(source_stage=stage)).update(pinned=False)
-            for side in sides:
-                side.absence = ""
-
-        games = _add_up(match, sides)
-        played_out = bool(games) and self.competition.match_rule.is_over(games, may_draw=not stage.is_knockout)
-        for side in sides:
-            if match.state != Match.State.DONE and not played_out and any(each.withdrew_in for each in side.entries):
-                side.absence = Side.Absence.WITHDRAWN
-        called_off = stage.closed or any(entry.struck_out for side in sides for entry in side.entries)
-        # A table of individuals cannot go on one short, and it is no fault of the others at it.
-        called_off |= stage.format in TABLE_ROUNDS and any(side.absence == Side.Absence.WITHDRAWN for side in sides)
-        reports = match.reports.count() if match.is_open else 0
-        was = _status(match)
-        decide(match, sides, played_out=played_out, called_off=called_off, reports=reports)
-        if _status(match) != was:
-            match.revise()
-
-        match.save()
-        for side in sides:
-            side.save(update_fields=["entry", "vacant", "forfeited", "absence", "games", "points", "hang_jacks"])
-        if reports and not match.is_open:
-            match.reports.all().delete()
-        if match.online:
-            live_play().align(match.pk)
-        return _outlook(match, sides) != before
-
-    def _fill(self, side: Side) -> bool:
-        """Fill a side from its source, in memory. True if that changes it."""
-        before = (side.entry_id, side.vacant, side.forfeited)
-        if side.pinned:
-            return False
-        if side.source_match:
-            follow(side, side.source_match, list(side.source_match.sides.all()))
-        elif side.source == Side.Source.PLACE and self.following_places:
-            side.entry_id = (self.places or {}).get((side.source_group, side.source_rank))
-            side.vacant = self.places is not None and side.entry_id is None
-        return (side.entry_id, side.vacant, side.forfeited) != before
+def _strike_out(competition: Competition, run: Settling) -> list[int]:
+    """Strike out each entry that gave up more than half its matches, and no other. Return the matches to settle."""
+    first = next(iter(run.stages.values()))
+    gone = {entry.pk: entry for entry in competition.entries.filter(withdrew_in=1)} if first.is_all_play_all else {}
+    if not gone:
+        return []
+    sides = Side.objects.filter(match__stage=first, entry__in=gone).exclude(match__sides__vacant=True)
+    given_up = Count("pk", filter=Q(absence=Side.Absence.WITHDRAWN))
+    counts = sides.order_by().values_list("entry").annotate(fixtures=Count("pk"), given_up=given_up)
+    changed = [pk for pk, fixtures, missed in counts if gone[pk].struck_out != (2 * missed > fixtures)]
+    for pk in changed:
+        competition.entries.filter(pk=pk).update(struck_out=not gone[pk].struck_out)
+    return list(sides.filter(entry__in=changed).values_list("match", flat=True))
 
 
-def _status(match: Match) -> tuple[bool, bool, str]:
-    """Return what players and calendars must hear of: whether the sides are known, and whether the match is off."""
-    unplayed = "" if match.outcome == Match.Outcome.PLAYED else match.outcome
-    return match.state == Match.State.WAITING, match.state == Match.State.VOID, unplayed
+def _fill_places(run: Settling, *, reconsider: bool = False) -> None:
+    first, *later = run.stages.values()
+    if not later:
+        return
+    fed = first.feeds.select_related("match")
+    if not all_played(first):
+        decided = list(fed.exclude(entry=None, vacant=False))
+        _fill(run, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
+        return
+    if later[-1].is_play_off:
+        sides = list(fed.filter(match__stage__number__gte=Stage.FIRST_PLAY_OFF))
+        _fill(run, sides, qualifying.for_play_offs(Sheet(run.competition), sides))
+    if sides := list(fed.filter(match__stage__number__lt=Stage.FIRST_PLAY_OFF)):
+        due = qualifying.for_knockouts(Sheet(run.competition), sides)
+        _review_kept_places([side for side in sides if side.pinned], due, reconsider)
+        _fill(run, sides, qualifying.around_kept_places(due, sides))
 
 
-def _outlook(match: Match, sides: Sequence[Side]) -> object:
-    return match.state in Match.OVER and (match.outcome, match.winner_id, [(s.entry_id, s.forfeited) for s in sides])
+def _fill(run: Settling, sides: Sequence[Side], due: Mapping[int, Holder]) -> None:
+    changed = {side.match_id for side in sides if not side.pinned and (side.entry_id, side.vacant) != due[side.pk]}
+    run.settle(changed, due)
 
 
-def _add_up(match: Match, sides: Sequence[Side]) -> list[int]:
-    """Total the results that count towards the match onto its sides. Gives the games, or nothing if there are none."""
-    counted = ResultSide.objects.filter(
-        result__match=match, result__attempt=match.attempt, result__status=Result.Status.STANDS
-    )
-    rows = list(counted.values("position", "games", "points", "hang_jacks", "other_hang_jacks"))
-    for row in rows:
-        if row["other_hang_jacks"] is not None:
-            row["hang_jacks"] = (row["hang_jacks"] or 0) + row["other_hang_jacks"]
-    for side in sides:
-        for name in ("games", "points", "hang_jacks"):
-            known = [row[name] for row in rows if row["position"] == side.position and row[name] is not None]
-            setattr(side, name, sum(known) if known else None)
-    return [side.games or 0 for side in sides] if rows else []
+def _review_kept_places(kept: Sequence[Side], due: Mapping[int, Holder], reconsider: bool) -> None:
+    """Note whom each kept place passes over. If that is someone new, the organiser has not yet chosen to keep it."""
+    changed = [side for side in kept if due[side.pk].entry_id not in (None, side.passed_over_id)]
+    lapsed = {side.source_group for side in changed if side.passed_over_id} if reconsider else set()
+    for side in kept:
+        side.pinned = side.source_group not in lapsed
+        side.passed_over_id = due[side.pk].entry_id or side.passed_over_id
+    Side.objects.bulk_update(kept, ["pinned", "passed_over"])
+
+
+def _release_kept_places(competition: Competition, match_ids: Collection[int], tables_changed: bool) -> None:
+    """Let the places that one match or one table fills follow it again, if that now voids nothing."""
+    sources = Q(source_match__in=match_ids, source_match__state__in=Match.OVER)
+    if tables_changed:
+        sources |= Q(source_stage__competition=competition)
+    by_source = defaultdict(list)
+    for side in Side.objects.filter(sources, pinned=True).select_related("source_stage"):
+        by_source[side.source_match_id, side.source_group].append(side)
+    for sides in by_source.values():
+        if (stage := sides[0].source_stage) and not is_complete(stage):
+            continue
+        with transaction.atomic():
+            Side.objects.filter(pk__in=[side.pk for side in sides]).update(pinned=False)
+            trial = Settling(competition)
+            trial.settle([side.match_id for side in sides])
+            if tables_changed:
+                _fill_places(trial)
+            transaction.set_rollback(bool(trial.voided))
+
+
+def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
+    complete = {stage: is_complete(stage) for stage in stages}
+    finished, places = all(complete.values()), competition.options.places
+    by_knockout = competition.options.has_finals and not (places and places[0] > 1)
+    deciding = next((stage for stage in stages if stage.number == 2 and by_knockout), stages[0])
+    title_matches = deciding.matches.filter(bracket__in=(Match.Bracket.MAIN, Match.Bracket.FINAL))
+    decided = not title_matches.exclude(state__in=Match.OVER).exists() if deciding.is_knockout else complete[deciding]
+    sheet = Sheet(competition) if decided else None
+    leaders = standings.leaders(sheet, deciding) if sheet else []
+    competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
+    competition.champion_id = leaders[0].id if len(leaders) == 1 else None
+    # Pairings that were drafted before this change may no longer be the right ones.
+    competition.draft = None
+    competition.save(update_fields=["state", "champion", "draft"])
+    Honour.objects.filter(entry__competition=competition).delete()
+    if sheet and finished:
+        won = standings.roll_of_honour(sheet)
+        Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)

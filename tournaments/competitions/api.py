@@ -6,7 +6,19 @@ from ninja.pagination import paginate
 
 from tournaments.clubs.permissions import Power, find, open_club, require
 from tournaments.clubs.players import players_by_id
-from tournaments.competitions import course, draws, entries, schemas, setup, teams, withdrawals
+from tournaments.competitions import (
+    course,
+    draws,
+    entries,
+    replacement,
+    schemas,
+    setup,
+    taking_back,
+    teams,
+    tie_decisions,
+    ties,
+    withdrawals,
+)
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
@@ -30,9 +42,20 @@ def _listed(matches: QuerySet[Match]) -> QuerySet[Match]:
     return matches.select_related("stage", "venue").prefetch_related("sides")
 
 
+def _newcomer(competition: Competition, body: schemas.Newcomer) -> dict[str, Any]:
+    return {
+        "players": players_by_id(competition.club, body.players, "players"),
+        "title": body.name or "",
+        "team": find(competition.club.teams.all(), pk=body.team) if body.team else None,
+        "interrupt": body.interrupt,
+    }
+
+
 @router.post("/clubs/{slug:slug}/competitions", response=answers(201, CompetitionOut))
 def create_competition(request: ApiRequest, slug: str, body: schemas.NewCompetition) -> Status[Competition]:
     club = open_club(request.auth, slug, Power.ORGANISE).club
+    if body.format == Competition.Format.OWN_FIXTURES and (body.legs or 1) > 1:
+        raise Invalid("Own fixtures are the ones that you add, so add each return match too.", "legs")
     return Status(201, setup.create_competition(request.auth, club, body.plan()))
 
 
@@ -47,15 +70,11 @@ def get_competition(request: ApiRequest, id: int) -> Competition:
     return _competition(request, id)
 
 
-@router.post("/competitions/{int:id}/entries", response=answers(201, EntryOut))
+@router.post("/competitions/{int:id}/entries", response=answers(201, EntryOut) | MAY_NEED_LATER)
 def add_entry(request: ApiRequest, id: int, body: schemas.NewEntry) -> Status[Entry]:
     """Past the cap, the entry is `waiting`. After the draw it is a late entry, where the format has room."""
     competition = _competition(request, id, Power.PLAY)
-    players = players_by_id(competition.club, body.players, "players")
-    team = find(competition.club.teams.all(), pk=body.team) if body.team else None
-    return Status(
-        201, entries.enter(request.auth, competition, players, title=body.name or "", seed=body.seed, team=team)
-    )
+    return Status(201, entries.enter(request.auth, competition, **_newcomer(competition, body), seed=body.seed))
 
 
 @router.get("/competitions/{int:id}/entries", response=answers(200, list[EntryOut]))
@@ -66,9 +85,24 @@ def list_entries(request: ApiRequest, id: int) -> QuerySet[Entry]:
 
 @router.post("/entries/{int:id}/withdraw", response=answers(200, dict[str, int]))
 def withdraw(request: ApiRequest, id: int) -> dict[str, int]:
-    """Settles all the entry's matches. Before the draw, it takes the entry out."""
-    withdrawals.withdraw(request.auth, entries.find_entry(id))
+    """Settles all the entry's matches, including any in play. Before the draw, it takes the entry out."""
+    withdrawals.withdraw(request.auth, entries.find_entry(id), interrupt=True)
     return {"id": id}
+
+
+@router.patch("/entries/{int:id}", response=answers(200, EntryOut))
+def rename_entry(request: ApiRequest, id: int, body: schemas.NewName) -> Entry:
+    """A team is renamed in every event."""
+    replacement.rename(request.auth, entries.find_entry(id), body.name)
+    return entries.find_entry(id)
+
+
+@router.post("/entries/{int:id}/replace", response=answers(200, EntryOut) | MAY_NEED_LATER)
+def replace_entry(request: ApiRequest, id: int, body: schemas.Replacement) -> Entry:
+    """Gives the seed and fixtures of an entry that has no result to other players, or another team. Its id stays."""
+    entry = entries.find_entry(id)
+    require(request.auth, entry.competition.club, Power.ORGANISE)
+    return replacement.replace(request.auth, entry, **_newcomer(entry.competition, body), later=body.later)
 
 
 @router.post("/entries/{int:id}/reinstate", response=answers(200, EntryOut) | MAY_NEED_LATER)
@@ -77,10 +111,10 @@ def reinstate(request: ApiRequest, id: int, later: Later | None = None) -> Entry
     return entries.find_entry(id)
 
 
-@router.post("/entries/{int:id}/admit", response=answers(200, EntryOut))
-def admit(request: ApiRequest, id: int) -> Entry:
-    """Lets an entry in from the waiting list."""
-    entries.admit(request.auth, entries.find_entry(id))
+@router.post("/entries/{int:id}/admit", response=answers(200, EntryOut) | MAY_NEED_LATER)
+def admit(request: ApiRequest, id: int, interrupt: bool = False) -> Entry:
+    """Lets in an entry that is absent or on the waiting list."""
+    entries.admit(request.auth, entries.find_entry(id), interrupt=interrupt)
     return entries.find_entry(id)
 
 
@@ -102,6 +136,42 @@ def start(request: ApiRequest, id: int) -> Competition:
     return _competition(request, id)
 
 
+@router.delete("/competitions/{int:id}/draw", response=answers(200, CompetitionOut) | MAY_NEED_LATER)
+def take_back_draw(request: ApiRequest, id: int, round: int | None = None, interrupt: bool = False) -> Competition:
+    """Takes back the draw or, with `round`, the latest round that was paired, until one of its matches has a result."""
+    if round is None:
+        taking_back.take_back_draw(request.auth, _competition(request, id), interrupt=interrupt)
+    else:
+        taking_back.take_back_round(request.auth, _competition(request, id), round, interrupt=interrupt)
+    return _competition(request, id)
+
+
+@router.get("/competitions/{int:id}/ties", response=answers(200, list[schemas.TieOut]))
+@paginate(Paging)
+def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    """The entries that finished the first stage level on everything, and have no play-off under way."""
+    sheet = Sheet(_competition(request, id))
+    pending = ties.pending(sheet)
+    return [
+        {"group": tie.group, "place": tie.place, "entries": tie.ids, "holds_up_knockout": tie in pending}
+        for tie in tie_decisions.open_ties(sheet)
+    ]
+
+
+@router.post("/competitions/{int:id}/ties", response=answers(200, CompetitionOut) | MAY_NEED_LATER)
+def settle_tie(request: ApiRequest, id: int, body: schemas.TieDecision) -> Competition:
+    decide = tie_decisions.set_play_off if body.play_off else tie_decisions.choose
+    decide(request.auth, _competition(request, id), body.entries, body.later)
+    return _competition(request, id)
+
+
+@router.delete("/entries/{int:id}/tie", response=answers(204, None) | MAY_NEED_LATER)
+def reopen_tie(request: ApiRequest, id: int, later: Later | None = None, interrupt: bool = False) -> Status[None]:
+    """Takes back the latest choice about this entry's tie or, if there is none, its unplayed play-off."""
+    tie_decisions.take_back(request.auth, entries.find_entry(id).competition, id, later, interrupt=interrupt)
+    return Status(204, None)
+
+
 @router.post("/competitions/{int:id}/rounds", response=answers(201, schemas.RoundOut))
 def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[dict[str, Any]]:
     """Answers 409 if the round exists, if the last is unfinished, or at a dead end. Finishing there makes no match."""
@@ -118,8 +188,8 @@ def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[d
 
 @router.post("/competitions/{int:id}/finish", response=answers(200, CompetitionOut))
 def finish(request: ApiRequest, id: int) -> Competition:
-    """Ends the stage in progress, and voids its unplayed matches. Own fixtures with no `rounds` end only so."""
-    course.end_stage(request.auth, _competition(request, id))
+    """Ends the stage in progress, and voids its unfinished matches. Own fixtures with no `rounds` end only so."""
+    course.end_stage(request.auth, _competition(request, id), interrupt=True)
     return _competition(request, id)
 
 
@@ -134,9 +204,9 @@ def change_scheme(request: ApiRequest, id: int, body: schemas.SchemeChange) -> C
 @router.post("/competitions/{int:id}/matches", response=answers(201, MatchOut))
 def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Status[Match]:
     """In an `own-fixtures` competition that has started."""
-    entry_ids = [entry for entry in body.entries if entry]
+    competition, ids = _competition(request, id), [entry for entry in body.entries if entry]
     return Status(
-        201, course.add_fixture(request.auth, _competition(request, id), body.round, entry_ids, body.starts_at)
+        201, course.add_fixture(request.auth, competition, body.round, ids, body.starts_at, anyway=body.anyway)
     )
 
 
@@ -151,9 +221,9 @@ def get_match(request: ApiRequest, id: int) -> Match:
     return open_match(request.auth, id)[1]
 
 
-@router.delete("/matches/{int:id}", response=answers(204, None))
-def remove_fixture(request: ApiRequest, id: int) -> Status[None]:
-    course.remove_fixture(request.auth, open_match(request.auth, id)[1])
+@router.delete("/matches/{int:id}", response=answers(204, None) | MAY_NEED_LATER)
+def remove_fixture(request: ApiRequest, id: int, interrupt: bool = False) -> Status[None]:
+    course.remove_fixture(request.auth, open_match(request.auth, id)[1], interrupt=interrupt)
     return Status(204, None)
 
 

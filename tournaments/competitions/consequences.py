@@ -1,15 +1,17 @@
 """A change that may reach matches which have already begun."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.next_round import carry_on
+from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.setup import require_drawn
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Side, User
 
@@ -34,25 +36,50 @@ def carry_through(
     actor: User | None, competition: Competition, matches: Sequence[Match], later: Later | None = None
 ) -> None:
     """Settle the competition, unless that reaches matches that have begun and nobody has said what to do."""
-    # With no match named, the change is to the first stage's table as a whole.
-    stages = {match.stage_id for match in matches} or competition.stages.filter(number=1).values("pk")
-    fed = Side.objects.filter(Q(source_match__in=matches) | Q(source_stage__in=stages))
     if later == "void":
-        fed.update(pinned=False)
-    try:
-        with transaction.atomic():
-            voided = settle(competition, matches)
-            if voided and later != "void":
-                raise ChoiceNeeded(voided)
-    except ChoiceNeeded:
-        if later is None:
-            raise
+        Side.objects.filter(source_match__in=matches).update(pinned=False)
+    with transaction.atomic():
+        run = settle(competition, matches, reconsider=True)
+        transaction.set_rollback(bool(run.voided) and later != "void")
+    if run.voided and later is None:
+        raise ChoiceNeeded(run.voided)
+    if run.voided:
         require(actor, competition.club, Power.ORGANISE)
-        fed.exclude(match__in=matches).exclude(entry=None, vacant=False).update(pinned=True)
-        if voided := settle(competition, matches):
-            raise Conflict("The draw cannot stand, because more than one round would change. Void them.") from None
+    if run.voided and later == "stand":
+        _let_stand(competition, matches, run.moved)
         audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
-    for match in voided:
-        require(actor, competition.club, Power.ORGANISE)
+    for match in run.voided if later == "void" else ():
         audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
     carry_on(competition)
+
+
+def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
+    """Give up every place that was kept after a correction, so that the whole draw follows the results."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        require_drawn(competition)
+        kept = kept_places(competition)
+        sources = Q(feeds__in=kept) | Q(stage__feeds__in=kept, number=1)
+        matches = list(Match.objects.filter(sources).distinct())
+        if matches and later != "stand":
+            kept.update(pinned=False)
+            audit(
+                competition.club,
+                actor,
+                "draw.redrawn",
+                competition,
+                f"Made the draw of {competition} follow its results",
+            )
+            carry_through(actor, competition, matches, later)
+
+
+def kept_places(competition: Competition) -> QuerySet[Side]:
+    return Side.objects.filter(match__stage__competition=competition, pinned=True)
+
+
+def _let_stand(competition: Competition, matches: Sequence[Match], moved: Collection[int]) -> None:
+    """Keep the sides that the change would have moved, and no others."""
+    fed = Side.objects.filter(Q(source_match__in=matches) | Q(source=Side.Source.PLACE), pk__in=moved)
+    fed.update(pinned=True, passed_over=None)
+    if settle(competition, matches).voided:
+        raise Conflict("The draw cannot stand, because more than one round would change. Void them.")

@@ -4,81 +4,107 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from django.db.models import RestrictedError
-
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import local_time
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import advancement
+from tournaments.competitions import advancement, match_changes
+from tournaments.competitions.bookings import require_free
+from tournaments.competitions.byes import give_byes
 from tournaments.competitions.consequences import Later, carry_through
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.match_state import has_begun
-from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.drawing import discard, one_table, save_plan
+from tournaments.competitions.in_play import require_idle, with_result
+from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import reload, require_drawn
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
-from tournaments.pairing.plans import plan_round
+from tournaments.pairing.formats import check_field, check_matches, ignored
 from tournaments.pairing.schemes import MAX_POINTS, Scheme
+from tournaments.web.stale import fingerprint, require_unchanged
 
 MAX_ROUND = 999
 
 
 def add_fixture(
-    actor: User, competition: Competition, number: int, entry_ids: Sequence[int], starts_at: datetime | None = None
+    actor: User,
+    competition: Competition,
+    number: int,
+    entry_ids: Sequence[int],
+    starts_at: datetime | None = None,
+    *,
+    anyway: bool = False,
 ) -> Match:
-    """Two entries, home first, or one for a bye."""
+    """Add a match between two entries, home first, or a bye for one. `anyway` lets its time clash with another's."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         stage = _own_fixtures(competition)
-        if not 1 <= number <= MAX_ROUND:
-            raise Invalid(f"Give a round from 1 to {MAX_ROUND}.", "round")
-        entries = list(competition.entries.filter(pk__in=entry_ids, waiting=False, withdrew_in=None))
-        if len(entries) != len(entry_ids) or len(entries) not in (1, 2) or entries[0].group != entries[-1].group:
+        last = MAX_ROUND if competition.season_id else stage.rounds or MAX_ROUND
+        if not 1 <= number <= last:
+            raise Invalid(f"Give a round from 1 to {last}.", "round")
+        entries = competition.entries.filter(waiting=False, withdrew_in=None).in_bulk(entry_ids)
+        groups = {pk: entry.group for pk, entry in entries.items()}
+        if len(entries) != len(entry_ids) or len(entries) > 2 or len(set(groups.values())) != 1:
             raise Invalid("Give two different entries from one group of this event, or one for a bye.", "entries")
         if busy := Side.objects.filter(match__stage=stage, match__round=number, entry__in=entries).first():
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
-        plan = plan_round(number, [[[entry_id] for entry_id in entry_ids]])
-        (match,) = save_plan(stage, [Part(entries[0].group, plan, {entry_id: entry_id for entry_id in entry_ids})])
-        match.starts_at = local_time(competition.time_zone, starts_at, "starts_at")
-        match.save(update_fields=["starts_at"])
+        check_matches(stage.matches.count() + 1)
+        label = stage.matches.filter(round=number).values_list("label", flat=True).first()
+        (match,) = save_plan(stage, [one_table(number, [[each] for each in entry_ids], groups)])
+        match.label, match.starts_at = label or match.label, local_time(competition.time_zone, starts_at, "starts_at")
+        if competition.season_id and len(entries) == 2 and not match.online:
+            match.venue = entries[entry_ids[0]].venue
+        match.save(update_fields=["label", "starts_at", "venue"])
         match = fresh(match)
-        audit(competition.club, actor, "fixture.added", match, f"Added the fixture {describe(match)}")
+        if match.starts_at and not anyway:
+            require_free(match, match.starts_at, match.venue)
+        audit(competition.club, actor, "fixture.added", match, f"Added the fixture {mention(match)}")
         carry_through(actor, competition, [])
     return match
 
 
-def remove_fixture(actor: User, match: Match) -> None:
+def remove_fixture(actor: User, match: Match, *, interrupt: bool = False) -> None:
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
-        match = fresh(match)
-        if match.stage != _own_fixtures(competition) or has_begun(match, list(match.sides.all())):
+        match, row = fresh(match), Match.objects.filter(pk=match.pk)
+        if match.stage != _own_fixtures(competition) or with_result(row).exists():
             raise Conflict("Only a fixture that has no result can be removed.")
-        audit(competition.club, actor, "fixture.removed", match, f"Removed the fixture {describe(match)}")
-        match.results.filter(status="cleared").update(match=None, attempt=None)
-        try:
-            match.delete()
-        except RestrictedError as error:
-            raise Conflict("This match has had a live table, so it must stay. Give a walkover instead.") from error
+        expected = [match.pk] if match.announced and match.is_open else []
+        match_changes.tell(require_idle(row, interrupt=interrupt) or expected, match_changes.Reason.CALLED_OFF)
+        audit(competition.club, actor, "fixture.removed", match, f"Removed the fixture {mention(match)}")
+        discard(row)
         carry_through(actor, competition, [])
 
 
-def end_stage(actor: User, competition: Competition) -> None:
+def stage_in_progress(competition: Competition) -> Stage | None:
+    """Return the first unfinished stage. A play-off comes before the knockout that waits for it."""
+    stages = sorted(competition.stages.all(), key=lambda stage: stage.number > 1 and not stage.is_play_off)
+    return next((stage for stage in stages if not advancement.is_complete(stage)), None)
+
+
+def progress_of(competition: Competition) -> str:
+    """Return the fingerprint of which stage the buttons that end and reopen one would act on."""
+    return fingerprint(stage_in_progress(competition), competition.stages.filter(closed=True).last())
+
+
+def end_stage(actor: User, competition: Competition, *, interrupt: bool = False, seen: str | None = None) -> None:
     """End the stage in progress. Its unplayed matches are void, and any knockout after it is filled."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         require_drawn(competition)
-        stage = next((each for each in competition.stages.all() if not advancement.is_complete(each)), None)
-        if stage is None:
+        require_unchanged(seen, progress_of(competition), str(competition))
+        if (stage := stage_in_progress(competition)) is None:
             raise Conflict(f"{competition} has finished.")
+        require_idle(stage.matches.all(), interrupt=interrupt)
         _set_closed(actor, stage, True, None)
 
 
-def reopen_stage(actor: User, competition: Competition, later: Later | None = None) -> None:
+def reopen_stage(actor: User, competition: Competition, later: Later | None = None, *, seen: str | None = None) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
+        require_unchanged(seen, progress_of(competition), str(competition))
         stage = competition.stages.filter(closed=True).last()
         if stage is None:
             raise Conflict(f"Nothing in {competition} was ended early.")
@@ -92,29 +118,34 @@ def set_scheme(
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         reload(competition)
-        before, competition.scheme_values = _in_words(competition.scheme), asdict(scheme)
-        stage = competition.stages.first()
-        if stage and rounds and rounds != stage.rounds:
-            if rounds < advancement.rounds_made(stage):
-                raise Invalid("That many rounds have already been paired.", "rounds")
-            competition.option_values = asdict(replace(competition.options, rounds=rounds))
-            competition.stages.filter(number=1).update(rounds=rounds)
-        competition.save(update_fields=["scheme_values", "option_values"])
+        _require_table(competition)
+        before, counted_rests = _in_words(competition.scheme), competition.counts_rests
+        competition.scheme_values, stage = asdict(scheme), competition.stages.first()
+        if rounds is not None and rounds != (stage.rounds if stage else competition.options.rounds):
+            _set_rounds(competition, stage, rounds)
+        competition.save(update_fields=["scheme_values", "option_values", "draft"])
         summary = f"Changed the table of {competition}"
         audit(competition.club, actor, "scheme.changed", competition, summary, before, _in_words(competition.scheme))
         if stage:
-            carry_through(actor, competition, [], later)
+            rests_changed = competition.counts_rests != counted_rests and stage.is_all_play_all
+            carry_through(
+                actor, competition, give_byes(stage) if rests_changed and stage.matches.exists() else [], later
+            )
 
 
 def deduct(actor: User, entry: Entry, points: int, reason: str, later: Later | None = None) -> Deduction:
+    """Take this much off whatever the table ranks by first."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     if not 1 <= points <= MAX_POINTS:
-        raise Invalid(f"Give from 1 to {MAX_POINTS} points.", "points")
+        raise Invalid(f"Give a number from 1 to {MAX_POINTS}.", "points")
     with up_to_date(competition.club):
         require_drawn(competition)
+        _require_table(competition)
+        if not competition.entries.filter(pk=entry.pk, waiting=False, struck_out=False).exists():
+            raise Conflict(f"{entry} is not in the table.")
         deduction = Deduction.objects.create(entry=entry, points=points, reason=clean_name(reason, "reason"))
-        audit(competition.club, actor, "points.deducted", competition, f"Deducted {deduction}")
+        audit(competition.club, actor, "points.deducted", competition, f"Deducted {_describe(deduction)}")
         carry_through(actor, competition, [], later)
     return deduction
 
@@ -123,9 +154,33 @@ def restore_points(actor: User, deduction: Deduction, later: Later | None = None
     competition = deduction.entry.competition
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
-        audit(competition.club, actor, "points.restored", competition, f"Took back the deduction of {deduction}")
-        Deduction.objects.filter(pk=deduction.pk).delete()
-        carry_through(actor, competition, [], later)
+        if Deduction.objects.filter(pk=deduction.pk).delete()[0]:
+            summary = f"Took back the deduction of {_describe(deduction)}"
+            audit(competition.club, actor, "points.restored", competition, summary)
+            carry_through(actor, competition, [], later)
+
+
+def _describe(deduction: Deduction) -> str:
+    return f"{deduction.points} from {mention(deduction.entry)}: {deduction.reason}"
+
+
+def _require_table(competition: Competition) -> None:
+    if not competition.has_table:
+        raise Conflict(f"{competition} is a knockout, so it has no table.")
+
+
+def _set_rounds(competition: Competition, stage: Stage | None, rounds: int) -> None:
+    options = replace(competition.options, rounds=rounds)
+    if competition.season_id or (stage and stage.format == Competition.Format.ROUND_ROBIN):
+        raise Conflict(f"The rounds of {competition} are set by its fixtures.", "rounds")
+    if why := ignored(competition.format, options, "").get("rounds"):
+        raise Invalid(why, "rounds")
+    if stage:
+        if rounds < advancement.rounds_made(stage):
+            raise Invalid("That many rounds have already been paired.", "rounds")
+        check_field(competition.format, options, competition.entries.filter(waiting=False).count())
+        competition.stages.filter(number=1).update(rounds=rounds)
+    competition.option_values, competition.draft = asdict(options), None
 
 
 def _set_closed(actor: User, stage: Stage, closed: bool, later: Later | None) -> None:

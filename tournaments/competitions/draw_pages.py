@@ -9,15 +9,19 @@ from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import advancement, course, draws, setup
+from tournaments.competitions import advancement, consequences, course, draws, setup, taking_back
+from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.entry_forms import FixtureForm, SwapForm
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.pages import view_of
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry
+from tournaments.models.collation import by_name
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.stale import fingerprint
 
 
 @login_required
@@ -27,7 +31,7 @@ def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     try:
         draws.make_draft(request.user, competition, rematches="rematches" in request.POST)
     except DeadEnd as dead_end:
-        context = {"competition": competition, "rematches": dead_end.rematches}
+        context = {"competition": competition, "rematches": dead_end.rematches, "seen": course.progress_of(competition)}
         return club_page(request, access, "competitions/dead_end.html", **context)
     return redirect("draft", competition_id)
 
@@ -40,8 +44,11 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     form = SwapForm(posted(request), _in_play(competition))
     if form.is_valid():
         with showing_refusals(form):
-            draws.swap(request.user, competition, form.cleaned_data["one"].pk, form.cleaned_data["other"].pk)
+            one, other = form.cleaned_data["one"], form.cleaned_data["other"]
+            draws.swap(request.user, competition, one.pk, other.pk, seen=request.POST.get("seen"))
             return redirect(request.get_full_path())
+    # Taken before the preview, so that a draft which changes in between is refused and not published unseen.
+    seen = fingerprint(competition.draft)
     context = view_of(request, draws.preview(request.user, competition))
     return club_page(
         request,
@@ -51,6 +58,7 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
         competition=competition,
         form=form,
         is_draft=True,
+        seen=seen,
         without_accounts=access.club.players.filter(entries__competition=competition, user=None, bot=""),
     )
 
@@ -62,9 +70,9 @@ def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
     if competition.draft is None:
         raise Conflict("That draft has been published already, or an entry or a result has changed since it was made.")
     if competition.state == Competition.State.DRAFT:
-        draws.start(request.user, competition)
+        draws.start(request.user, competition, seen=request.POST.get("seen"))
     else:
-        draws.pair_round(request.user, competition, competition.draft["round"])
+        draws.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
     return redirect(competition.url_for_officials())
 
 
@@ -75,15 +83,18 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
     stage, entries = competition.stages.get(number=1), _in_play(competition)
     number = max(1, advancement.rounds_made(stage))
     full = stage.matches.filter(round=number).count() >= len(entries) // 2
-    with timezone.override(access.club.time_zone):
-        form = FixtureForm(posted(request), entries, number + full)
+    with timezone.override(competition.time_zone):
+        form = FixtureForm(posted(request), entries, min(number + full, stage.rounds or course.MAX_ROUND))
         if form.is_valid():
             with showing_refusals(form):
                 chosen = form.cleaned_data
                 sides = [entry for entry in (chosen["home"], chosen["entries"]) if entry]
-                course.add_fixture(
-                    request.user, competition, chosen["round"], [e.pk for e in sides], chosen["starts_at"]
-                )
+                ids, at = [entry.pk for entry in sides], chosen["starts_at"]
+                try:
+                    course.add_fixture(request.user, competition, chosen["round"], ids, at, anyway=chosen["anyway"])
+                except DoubleBooked:
+                    form.offer_to_add_anyway()
+                    raise
                 messages.success(request, f"Added {' v '.join(map(str, sides))} to round {chosen['round']}.")
                 return redirect("add-fixture", competition_id)
     context = {"competition": competition, "title": "Add a fixture", "submit": "Add it"}
@@ -92,24 +103,51 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_before_interrupting
 def remove_fixture(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, match = open_match(request.user, match_id)
-    course.remove_fixture(request.user, match)
+    course.remove_fixture(request.user, match, interrupt=interrupting(request))
     return redirect(match.stage.competition)
 
 
 @login_required
 @require_POST
 @asks_about_later
+@asks_before_interrupting
 def end_stage(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = setup.open_competition(request.user, competition_id)
     if "reopen" in request.POST:
-        course.reopen_stage(request.user, competition, later_of(request))
+        course.reopen_stage(request.user, competition, later_of(request), seen=request.POST.get("seen"))
     else:
-        course.end_stage(request.user, competition)
+        course.end_stage(request.user, competition, interrupt=interrupting(request), seen=request.POST.get("seen"))
+    return redirect(competition)
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def take_back(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    """Take back the whole draw or, if the form names one, a round."""
+    _, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    if "round" in request.POST:
+        number = next((each for each in range(2, 100) if str(each) == request.POST["round"]), 0)
+        taking_back.take_back_round(request.user, competition, number, interrupt=interrupting(request))
+        messages.success(request, f"Round {number} is taken back.")
+    else:
+        taking_back.take_back_draw(request.user, competition, interrupt=interrupting(request))
+        messages.success(request, "The draw is taken back. You can change the entries and draw again.")
+    return redirect(competition.url_for_officials())
+
+
+@login_required
+@require_POST
+@asks_about_later
+def follow_results(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = setup.open_competition(request.user, competition_id)
+    consequences.follow_results(request.user, competition, later_of(request))
     return redirect(competition)
 
 
 def _in_play(competition: Competition) -> list[Entry]:
     entries = competition.entries.filter(waiting=False, withdrew_in=None).prefetch_related("players")
-    return sorted(entries, key=lambda entry: entry.name.casefold())
+    return by_name(entries)

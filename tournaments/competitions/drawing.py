@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from tournaments.competitions.match_state import decide, follow
 from tournaments.competitions.sheet import Sheet
+from tournaments.errors import Conflict
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Match, Side, Stage
+from tournaments.models import Competition, Match, Result, ResultSide, Side, Stage
 from tournaments.pairing import brackets
 from tournaments.pairing.formats import next_stages
-from tournaments.pairing.plans import Planned, Slot
+from tournaments.pairing.plans import Planned, Seating, Slot, plan_round
 
 #: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
 Seeds: TypeAlias = Mapping[int, int | tuple[int, int]]
@@ -21,6 +22,13 @@ class Part(NamedTuple):
     group: int
     plan: Sequence[Planned]
     seeds: Seeds
+
+
+def one_table(number: int, table: Seating, group_of: Mapping[int, int]) -> Part:
+    """Return the part for one match or bye in a round, from its entries' ids. A match across groups is in group 0."""
+    ids = [entry for side in table for entry in side]
+    groups = {group_of[entry] for entry in ids}
+    return Part(groups.pop() if len(groups) == 1 else 0, plan_round(number, [table]), {each: each for each in ids})
 
 
 def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = None) -> list[Match]:
@@ -54,6 +62,18 @@ def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = N
         if match.online and match.is_open:
             live_play().align(match.pk)
     return matches
+
+
+def discard(matches: QuerySet[Match]) -> None:
+    """Delete matches in which no game stands. Their cleared results and their live tables are cut loose."""
+    ids = list(matches.values_list("pk", flat=True))
+    results = Result.objects.filter(match__in=ids)
+    if results.filter(status=Result.Status.STANDS).exists():
+        raise Conflict("Games have been finished in a match that this would remove. Clear them first.")
+    ResultSide.objects.filter(result__in=results).update(entry=None)
+    results.update(match=None, attempt=None)
+    live_play().release(ids)
+    Match.objects.filter(pk__in=ids).delete()
 
 
 def draw_later_stages(competition: Competition, sheet: Sheet) -> None:

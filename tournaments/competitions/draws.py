@@ -4,42 +4,47 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, next_round
-from tournaments.competitions.drawing import Part, draw_later_stages, save_plan
+from tournaments.competitions.drawing import Part, draw_later_stages, one_table, save_plan
 from tournaments.competitions.entries import in_seed_order, save_seeds
 from tournaments.competitions.processing import rehearsing, up_to_date
 from tournaments.competitions.setup import reload, require_draft, require_drawn
 from tournaments.competitions.sheet import Sheet
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Match, Stage, User
-from tournaments.pairing import brackets, swiss
-from tournaments.pairing.formats import BY_ROUNDS, check_field
+from tournaments.pairing import brackets
+from tournaments.pairing.formats import BY_ROUNDS, check_field, check_matches, check_options, rounds_of
 from tournaments.pairing.plans import Planned
-from tournaments.pairing.round_robin import round_robin
+from tournaments.pairing.round_robin import round_robin, set_rounds
 from tournaments.pairing.seeding import snake
+from tournaments.web.stale import fingerprint, require_unchanged
 
 Format = Competition.Format
-_USUAL_TABLE_ROUNDS = 5
 
 
-def start(actor: User, competition: Competition) -> None:
+def start(actor: User, competition: Competition, *, seen: str | None = None) -> None:
     """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         require_draft(competition)
+        require_unchanged(seen, fingerprint(competition.draft), "The draft")
         _publish_draw(competition, (competition.draft or _draw(competition))["order"])
         audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
 
 
-def pair_round(actor: User, competition: Competition, number: int, *, rematches: bool = False) -> list[Match]:
+def pair_round(
+    actor: User, competition: Competition, number: int, *, rematches: bool = False, seen: str | None = None
+) -> list[Match]:
     """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         stage = _check_next_round(competition, number)
+        require_unchanged(seen, fingerprint(competition.draft), "The draft")
         matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
         audit(competition.club, actor, "round.paired", competition, f"Paired round {number} of {competition}")
     return matches
@@ -59,7 +64,7 @@ def make_draft(actor: User, competition: Competition, *, rematches: bool = False
         competition.save(update_fields=["draft"])
 
 
-def swap(actor: User, competition: Competition, one: int, other: int) -> None:
+def swap(actor: User, competition: Competition, one: int, other: int, *, seen: str | None = None) -> None:
     """Two entries, given by id, change places in the draft."""
 
     def swapped(value: Any) -> Any:
@@ -70,6 +75,7 @@ def swap(actor: User, competition: Competition, one: int, other: int) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         draft = _current_draft(competition)
+        require_unchanged(seen, fingerprint(draft), "The draft")
         groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
         if len(groups) != 2 or len(set(groups)) != 1:
             raise Invalid("Choose two different entries that could take each other's place.")
@@ -101,8 +107,12 @@ def _current_draft(competition: Competition) -> dict[str, Any]:
 
 def _draw(competition: Competition) -> dict[str, Any]:
     entries = in_seed_order(competition, random.SystemRandom())
-    check_field(competition.format, competition.options, len(entries))
-    return {"order": [entry.pk for entry in entries]}
+    options, order = competition.options, [entry.pk for entry in entries]
+    check_field(competition.format, options, len(order))
+    if competition.format == Format.ROUND_ROBIN and options.rounds:
+        check_options(competition.format, options, competition.entry_kind)
+        set_rounds(snake(order, options.groups), options.rounds)
+    return {"order": order}
 
 
 def _round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
@@ -114,15 +124,19 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
     groups = snake(order, options.groups)
     for seed, entry_id in enumerate(order, 1):
         entries[entry_id].seed = seed
+    competition.entries.update(seed_by_hand=F("seed"))
     save_seeds(competition, list(entries.values()))
     for group, members in enumerate(groups[1:], 2):
         competition.entries.filter(pk__in=members).update(group=group)
 
-    stage = Stage.objects.create(
-        competition=competition, number=1, format=competition.format, rounds=_rounds(competition, len(groups[0]))
-    )
+    rounds = rounds_of(competition.format, options, len(order))
+    stage = Stage.objects.create(competition=competition, number=1, format=competition.format, rounds=rounds)
     if competition.format in BY_ROUNDS:
         next_round.save_round(stage, 1, next_round.propose(Sheet(competition)))
+    elif competition.format == Format.ROUND_ROBIN and rounds:
+        group_of = {entry: group for group, members in enumerate(groups, 1) for entry in members}
+        planned = enumerate(set_rounds(groups, rounds), 1)
+        save_plan(stage, [one_table(number, table, group_of) for number, tables in planned for table in tables])
     else:
         parts = [
             Part(group, _plan(competition, len(ids)), dict(enumerate(ids, 1))) for group, ids in enumerate(groups, 1)
@@ -143,18 +157,8 @@ def _plan(competition: Competition, entries: int) -> list[Planned]:
     if competition.format == Format.DOUBLE_KNOCKOUT:
         return brackets.double_knockout(entries)
     if competition.format == Format.ROUND_ROBIN:
-        # A rest is worth nothing, since everyone has one, unless the organiser has said what it counts as.
-        return round_robin(entries, legs=options.legs, byes=bool(competition.scheme_values.get("bye_counts_as")))
+        return round_robin(entries, legs=options.legs, byes=competition.counts_rests)
     return []
-
-
-def _rounds(competition: Competition, entries: int) -> int | None:
-    if competition.format == Format.OWN_FIXTURES:
-        return competition.options.rounds
-    if competition.format not in BY_ROUNDS:
-        return None
-    usual = swiss.usual_rounds(entries) if competition.format == Format.SWISS else _USUAL_TABLE_ROUNDS
-    return competition.options.rounds or usual
 
 
 def _check_next_round(competition: Competition, number: int) -> Stage:
@@ -171,6 +175,7 @@ def _check_next_round(competition: Competition, number: int) -> Stage:
     fixed = competition.options.rounds or competition.options.has_finals
     if stage.closed or (fixed and advancement.is_complete(stage)):
         raise Conflict(f"All the rounds of {competition} have been played.")
+    check_matches(stage.matches.count() + stage.matches.filter(round=made).count())
     return stage
 
 

@@ -7,7 +7,8 @@ from statistics import fmean
 from django.db.models import Q
 
 from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Power, access, acts_for, find, require
 from tournaments.competitions import late_entries, teams
 from tournaments.competitions.processing import up_to_date
@@ -28,6 +29,7 @@ def enter(
     title: str = "",
     seed: int | None = None,
     team: Team | None = None,
+    interrupt: bool = False,
 ) -> Entry:
     """An organiser can enter anyone, even late. While entry is open, a member can enter themselves or their team.
 
@@ -38,16 +40,11 @@ def enter(
     with up_to_date(club):
         reload(competition)
         drawn = competition.state != Competition.State.DRAFT
-        _check_size(competition, players, title, team)
-        if competition.entry_kind == Kind.TEAM:
-            team = team or _team(actor, competition, title, players)
-            players, title = list(team.squad.all()), team.name
-        entry = Entry(
-            competition=competition, title=title and clean_name(title), team=team, seed=None if drawn else seed
-        )
-        # Someone whose partner never came is free to enter with another.
-        same = Q(team=team) if team else Q(players__in=players)
-        competition.entries.filter(same, absent=True).delete()
+        if drawn and seed:
+            raise Conflict("The draw has been made, so a late entry cannot be seeded.", "seed")
+        players, title, team = identify(actor, competition, players, title, team)
+        entry = Entry(competition=competition, title=title, team=team, seed=seed)
+        clear_the_way(competition, players, team)
         _check_room(entry)
         entry.waiting = not (drawn and organising) and _is_full(competition)
         entry.save()
@@ -57,9 +54,31 @@ def enter(
             if drawn or not competition.entry_open:
                 raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
         if drawn:
-            late_entries.fit_in(entry)
+            late_entries.fit_in(entry, interrupt=interrupt)
         _note(actor, entry, "entry.added", "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}")
     return entry
+
+
+def identify(
+    actor: User, competition: Competition, players: Sequence[Player], title: str, team: Team | None
+) -> tuple[Sequence[Player], str, Team | None]:
+    """Check that these can make an entry, and return its players, title and team. The caller holds the lock."""
+    _check_size(competition, players, title, team)
+    if competition.entry_kind != Kind.TEAM:
+        return players, title and clean_name(title), None
+    if team and title and name_key(title) != name_key(team.name):
+        raise Invalid(f"That team is called {team}. Leave the name out, or rename the team.", "name")
+    if team and players and set(players) != set(team.squad.all()):
+        raise Invalid(f"{team} enters with its own squad. Leave the players out, or change the squad.", "players")
+    team = team or _team(actor, competition, title, players)
+    return list(team.squad.all()), team.name, team
+
+
+def clear_the_way(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
+    """Refuse a team that has entered. An absent entry gives way, so that someone can enter with another partner."""
+    competition.entries.filter(Q(team=team) if team else Q(players__in=players), absent=True).delete()
+    if team and competition.entries.filter(team=team).exists():
+        raise Conflict(f"{team} has already entered.", "team")
 
 
 def remove_entry(actor: User, entry: Entry) -> None:
@@ -94,7 +113,7 @@ def fill_places(competition: Competition) -> None:
         _note(None, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
 
 
-def admit(actor: User, entry: Entry) -> None:
+def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
     """Let in an entry that is absent or on the waiting list, whatever the cap."""
     require(actor, entry.competition.club, Power.ORGANISE)
     with up_to_date(entry.competition.club):
@@ -105,7 +124,7 @@ def admit(actor: User, entry: Entry) -> None:
         entry.waiting = entry.absent = False
         entry.save(update_fields=["waiting", "absent"])
         if entry.competition.state != Competition.State.DRAFT:
-            late_entries.fit_in(entry)
+            late_entries.fit_in(entry, interrupt=interrupt)
         _note(actor, entry, "entry.admitted", summary)
 
 
@@ -140,7 +159,7 @@ def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Map
         competition.save(update_fields=["seeding", "draft"])
         entries = list(competition.entries.all())
         for entry in entries:
-            entry.seed = seeds.get(entry.pk)
+            entry.seed = seeds.get(entry.pk, None if entry.seed in given else entry.seed)
         save_seeds(competition, entries)
         audit(competition.club, actor, "competition.seeded", competition, f"Changed the seeding of {competition}")
 
@@ -174,7 +193,7 @@ def _note(actor: User | None, entry: Entry, action: str, summary: str) -> None:
     """Log a change to the field, which also puts any draft of the draw out of date."""
     competition = entry.competition
     Competition.objects.filter(pk=competition.pk).update(draft=None)
-    audit(competition.club, actor, action, competition, summary.format(entry, competition))
+    audit(competition.club, actor, action, competition, summary.format(mention(entry), competition))
 
 
 def _is_full(competition: Competition) -> bool:
@@ -188,8 +207,6 @@ def _check_room(entry: Entry) -> None:
         raise Conflict(f"A competition takes at most {MAX_ENTRIES:,} entries.")
     if entry.seed is not None and others.filter(seed=entry.seed).exists():
         raise Conflict(f"Another entry is already seed {entry.seed}.", "seed")
-    if entry.team and others.filter(team=entry.team).exists():
-        raise Conflict(f"{entry.team} has already entered.", "team")
 
 
 def _check_size(competition: Competition, players: Sequence[Player], title: str, team: Team | None) -> None:
@@ -201,6 +218,8 @@ def _check_size(competition: Competition, players: Sequence[Player], title: str,
     if not competition.entry_kind or teams_after_all:
         fit_rules(competition, kind, "players")
         competition.save(update_fields=["entry_kind", "rules"])
+    if competition.options.tables > 1 and competition.entry_kind != Kind.TEAM and not competition.entries.exists():
+        raise Invalid(f"{competition} is played on several tables at once, so its entries are teams.", "players")
     if competition.entry_kind == Kind.TEAM and not (team or title):
         raise Invalid("A team needs a name.", "name")
     if competition.entry_kind not in (kind, Kind.TEAM):

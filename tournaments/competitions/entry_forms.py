@@ -10,7 +10,10 @@ from tournaments.clubs.forms import NameField
 from tournaments.competitions import teams
 from tournaments.competitions.course import MAX_ROUND
 from tournaments.models import Competition, Entry, Player, Side, Team
+from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, USUAL_ORDER, Scheme
 from tournaments.web.forms import choose_row, choose_rows
+from tournaments.web.namesakes import labels
+from tournaments.web.stale import EditForm
 
 
 class EntryForm(forms.Form):
@@ -53,20 +56,24 @@ class TeamsEntryForm(EntryForm):
                 required=not free,
             )
 
+    def clean(self) -> None:
+        if not self.errors and not self.entries():
+            self.add_error(None, "Tick a team, or type a new one.")
+
     def entries(self) -> list[dict[str, Any]]:
         named = [{"title": line} for line in self.cleaned_data.get("name", "").splitlines() if line.strip()]
         return [*({"team": team} for team in self.cleaned_data.get("team", [])), *named]
 
 
-class SeedingForm(forms.Form):
+class SeedingForm(EditForm):
     seeding = forms.ChoiceField(label="Order the rest", choices=Competition.Seeding, widget=forms.RadioSelect)
 
     def __init__(self, data: QueryDict | None, competition: Competition, entries: Sequence[Entry]) -> None:
         super().__init__(data, initial={"seeding": competition.seeding})
         self.entries = entries
-        for entry in entries:
+        for entry, label in zip(entries, labels(entries), strict=True):
             self.fields[f"seed_{entry.pk}"] = forms.IntegerField(
-                label=entry.name, initial=entry.seed, min_value=1, max_value=len(entries), required=False
+                label=label, initial=entry.seed, min_value=1, max_value=len(entries), required=False
             )
 
     @property
@@ -94,14 +101,56 @@ class FixtureForm(forms.Form):
         self.fields["starts_at"] = forms.DateTimeField(
             label="When", required=False, widget=forms.DateTimeInput({"type": "datetime-local"})
         )
+        self.fields["anyway"] = forms.BooleanField(label="Add it anyway", required=False, widget=forms.HiddenInput)
+
+    def offer_to_add_anyway(self) -> None:
+        self.fields["anyway"].widget = forms.CheckboxInput()
 
 
 class DeductionForm(forms.Form):
-    points = forms.IntegerField(label="Table points to deduct", min_value=1, max_value=999)
+    points = forms.IntegerField(min_value=1, max_value=MAX_POINTS)
     reason = NameField(help_text="It is shown under the table.")
 
+    def __init__(self, data: QueryDict | None, scheme: Scheme) -> None:
+        super().__init__(data)
+        words, first = scheme.deduction(), CRITERIA[(scheme.rank_by or USUAL_ORDER)[0]]
+        self.fields["points"].label = words[0].upper() + words[1:]
+        self.fields["points"].help_text = f"A deduction counts against what the table ranks by first: {first}."
 
-class TeamForm(forms.Form):
+
+class RenameForm(EditForm):
+    def __init__(self, data: QueryDict | None, entry: Entry) -> None:
+        super().__init__(data, initial={"name": entry.title})
+        hint = "The team is renamed in every event." if entry.team_id else "Leave it empty to go by the players’ names."
+        self.fields["name"] = NameField(label="Name", required=bool(entry.team_id), help_text=hint)
+
+
+class ReplacementForm(forms.Form):
+    """Who takes an entry's place. Anyone who is waiting or absent can, and so can one of a pair who stays on."""
+
+    def __init__(self, data: QueryDict | None, entry: Entry) -> None:
+        super().__init__(data, auto_id="new_%s")
+        competition = entry.competition
+        drawn = competition.entries.filter(waiting=False)
+        if entry.team_id:
+            free = competition.club.teams.exclude(entries__in=drawn)
+            self.fields["team"] = choose_row(free, label="A team of the club", required=False)
+            self.fields["name"] = NameField(label="Or a new team", required=False)
+            return
+        is_pair = competition.entry_kind == Competition.EntryKind.PAIR
+        players = list(competition.club.players.exclude(entries__in=drawn.exclude(pk=entry.pk) if is_pair else drawn))
+        self.fields["first"] = choose_row(players, label="Player")
+        if is_pair:
+            self.fields["players"] = choose_row(players, label="Partner")
+
+    def newcomer(self) -> dict[str, Any]:
+        """Return the keyword arguments of `replace` that say who it is."""
+        chosen = self.cleaned_data
+        players = [chosen[name] for name in ("first", "players") if name in chosen]
+        return {"players": players, "title": chosen.get("name", ""), "team": chosen.get("team")}
+
+
+class TeamForm(EditForm):
     name = NameField(label="Name of the team")
 
     def __init__(self, data: QueryDict | None, team: Team, players: Sequence[Player], captain: Player | None) -> None:
@@ -111,7 +160,7 @@ class TeamForm(forms.Form):
         self.fields["squad"] = choose_rows(players, required=False)
 
 
-class LineUpForm(forms.Form):
+class LineUpForm(EditForm):
     def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
         super().__init__(data)
         named, self.size = teams.line_ups(competition, side), teams.side_size(competition)

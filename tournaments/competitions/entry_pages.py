@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import course, entries, entry_forms, setup, withdrawals
+from tournaments.competitions import course, entries, entry_forms, replacement, setup, withdrawals
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition, Deduction
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
@@ -22,18 +23,19 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
     if access.user and form and form.is_valid():
         with showing_refusals(form), transaction.atomic():
             for entry in form.entries():
-                entries.enter(access.user, competition, **entry)
+                entries.enter(access.user, competition, **entry, interrupt=interrupting(request))
             return redirect(_entries_url(competition))
     listed = entries.in_seed_order(competition)
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
     strength = entries.strengths(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
-    rows = [(entry, strength[entry.pk], entry.pk in own_ids) for entry in listed]
+    rows = [(entry, strength[entry.pk], entry.pk in own_ids, withdrawals.standing_of(entry)) for entry in listed]
     context |= {
         "competition": competition,
         "entries": [row for row in rows if not row[0].waiting],
-        "waiting": [row for row in rows if row[0].waiting],
+        "waiting": [row for row in rows if row[0].waiting and not row[0].absent],
+        "absent": [row for row in rows if row[0].absent],
         "form": form,
     }
     return club_page(request, access, "competitions/entries.html", **context)
@@ -49,20 +51,22 @@ def set_entry_open(request: SignedInRequest, competition_id: int) -> HttpRespons
 
 @login_required
 @require_POST
+@asks_before_interrupting
 def withdraw(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = entries.find_entry(entry_id)
-    withdrawals.withdraw(request.user, entry)
+    withdrawals.withdraw(request.user, entry, interrupt=interrupting(request), seen=request.POST.get("seen"))
     return redirect(_entries_url(entry.competition))
 
 
 @login_required
 @require_POST
 @asks_about_later
+@asks_before_interrupting
 def bring_in(request: SignedInRequest, entry_id: int) -> HttpResponse:
     """From the waiting list, or back after a withdrawal."""
     entry = entries.find_entry(entry_id)
     if entry.waiting:
-        entries.admit(request.user, entry)
+        entries.admit(request.user, entry, interrupt=interrupting(request))
     else:
         withdrawals.reinstate(request.user, entry, later_of(request))
     return redirect(_entries_url(entry.competition))
@@ -70,14 +74,48 @@ def bring_in(request: SignedInRequest, entry_id: int) -> HttpResponse:
 
 @login_required
 @asks_about_later
+@asks_before_interrupting
+def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    """Rename an entry, or give its place to another."""
+    entry, user = entries.find_entry(entry_id), request.user
+    competition, renaming = entry.competition, "renaming" in request.POST
+    access = require(user, competition.club, Power.ORGANISE)
+    form = entry_forms.RenameForm(posted(request) if renaming else None, entry)
+    newcomer = entry_forms.ReplacementForm(None if renaming else posted(request), entry)
+    if form.is_valid():
+        with showing_refusals(form):
+            replacement.rename(user, entry, form.cleaned_data["name"])
+            return redirect(_entries_url(competition))
+    if newcomer.is_valid():
+        with showing_refusals(newcomer):
+            later, interrupt, seen = later_of(request), interrupting(request), request.POST.get("seen")
+            replacement.replace(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
+            return redirect(_entries_url(competition))
+    return club_page(
+        request,
+        access,
+        "competitions/change_entry.html",
+        competition=competition,
+        entry=entry,
+        title=entry.name,
+        submit="Rename",
+        form=form,
+        replacement=newcomer if newcomer.is_bound or not (entry.waiting or replacement.has_played(entry)) else None,
+        seen=withdrawals.standing_of(entry),
+    )
+
+
+@login_required
+@asks_about_later
 def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
-    entry, form = entries.find_entry(entry_id), entry_forms.DeductionForm(posted(request))
+    entry = entries.find_entry(entry_id)
+    form = entry_forms.DeductionForm(posted(request), entry.competition.scheme)
     access = require(request.user, entry.competition.club, Power.ORGANISE)
     if form.is_valid():
         with showing_refusals(form):
             course.deduct(request.user, entry, **form.cleaned_data, later=later_of(request))
             return redirect(f"{entry.competition.get_absolute_url()}?view=table")
-    context = {"competition": entry.competition, "title": f"Deduct points from {entry}", "submit": "Deduct them"}
+    context = {"competition": entry.competition, "title": f"Deduct from {entry}", "submit": "Deduct them"}
     return club_page(request, access, "competitions/simple_form.html", form=form, **context)
 
 

@@ -11,11 +11,12 @@ from tournaments.clubs.forms import NameField
 from tournaments.competitions.setup import Kind, Plan
 from tournaments.errors import Invalid
 from tournaments.models import Competition
-from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS, Options
+from tournaments.pairing.formats import BY_ROUNDS, KNOCKOUTS, TABLE_ROUNDS, Options, ignored, without
 from tournaments.pairing.match_rules import KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
+from tournaments.web.stale import EditForm
 
 _MOST_CRITERIA = 6
 
@@ -37,7 +38,7 @@ def _tick(label: str, help_text: str = "", initial: bool = False) -> forms.Boole
     return forms.BooleanField(label=label, help_text=help_text, initial=initial, required=False)
 
 
-class AmendmentForm(forms.Form):
+class AmendmentForm(EditForm):
     """What can be changed at any time."""
 
     name = NameField()
@@ -58,14 +59,14 @@ class AmendmentForm(forms.Form):
 
 
 class CompetitionForm(AmendmentForm):
-    """A field that does not apply to the choices made is hidden on the page, and ignored here."""
+    """A field that does not apply to the choices made is hidden on the page, and left unset here."""
 
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], widget=forms.HiddenInput, required=False)
     format = forms.ChoiceField(choices=Competition.Format, initial=Competition.Format.KNOCKOUT)
     third_place = _tick("A match for third place")
     plate = _tick("A plate", "A second knockout, for those who lose their first match.")
     home_and_away = _tick("Home and away")
-    rounds = _number("Rounds", "Leave it empty for the usual number, or to decide as you go.", most=99)
+    rounds = _number("Rounds", "Leave it empty for the usual number: in a round robin, all play all.", most=99)
     then = forms.ChoiceField(
         label="Then a knockout of",
         choices=[("", "No knockout follows"), ("groups", "The top of each group"), ("places", "Places in the table")],
@@ -104,6 +105,12 @@ class CompetitionForm(AmendmentForm):
             self.initial = {"ready_made": ready_made, "format": "round-robin", "entry_kind": Kind.TEAM}
             self.initial |= {"match_kind": ready.match_rule.kind, "length": ready.match_rule.length}
 
+    def clean(self) -> None:
+        needed = {"groups": ["qualifiers"], "places": ["places"]}.get(self.cleaned_data.get("then", ""), [])
+        for name in () if self.cleaned_data.get("format") in TABLE_ROUNDS else needed:
+            if self.cleaned_data.get(name, 0) is None:
+                self.add_error(name, "Say how many go through to the knockout.")
+
     def is_valid(self) -> bool:
         return super().is_valid() and self.rules.is_valid()
 
@@ -114,31 +121,34 @@ class CompetitionForm(AmendmentForm):
         except Invalid as refusal:
             raise Invalid(refusal.message, "length") from refusal
         kept = self.competition or Competition()
+        entry_kind = Kind.PLAYER if chosen["format"] in TABLE_ROUNDS else chosen["entry_kind"]
         return Plan(
             **{name: chosen[name] for name in ("name", "format", "online", "rated")},
             preset=self.rules.name,
             house_rules=self.rules.house_rules(),
-            entry_kind=Kind.PLAYER if chosen["format"] in TABLE_ROUNDS else chosen["entry_kind"],
+            entry_kind=entry_kind,
             match_rule=rule,
-            options=self._options(),
+            options=self._options(entry_kind),
             scheme=ready.scheme if ready else Scheme.from_dict(kept.scheme_values),
             seeding=kept.seeding,
         )
 
-    def _options(self) -> Options:
+    def _options(self, entry_kind: str) -> Options:
         chosen = self.cleaned_data
         then = "" if chosen["format"] in TABLE_ROUNDS else chosen["then"]
-        return Options(
+        options = Options(
             **{name: chosen[name] for name in ("third_place", "plate", "cap")},
-            legs=2 if chosen["home_and_away"] else 1,
-            rounds=chosen["rounds"] if chosen["format"] in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES) else None,
+            legs=2 if chosen["home_and_away"] and chosen["format"] == Competition.Format.ROUND_ROBIN else 1,
+            rounds=None if chosen["format"] in KNOCKOUTS else chosen["rounds"],
             groups=chosen["groups"] or 1 if then else 1,
-            qualifiers=chosen["qualifiers"] or 1 if then == "groups" else None,
-            places=(chosen["first_place"] or 1, chosen["places"] or 2) if then == "places" else None,
+            qualifiers=chosen["qualifiers"] if then == "groups" else None,
+            places=(chosen["first_place"] or 1, chosen["places"]) if then == "places" else None,
             consolation=bool(then) and chosen["consolation"],
             tables=chosen["tables"] or 1,
             **self.amended_options(),
         )
+        # Rounds and home and away are shown together, so a clash between those two is refused and not dropped.
+        return without(options, ignored(chosen["format"], options, entry_kind).keys() - {"rounds"})
 
     def _start_from(self, competition: Competition) -> None:
         options = competition.options
@@ -147,12 +157,13 @@ class CompetitionForm(AmendmentForm):
         self.initial |= dict(zip(("first_place", "places"), options.places or (1, 8), strict=True))
         self.initial |= {
             "length": competition.match_length,
+            "qualifiers": options.qualifiers or self.fields["qualifiers"].initial,
             "home_and_away": options.legs == 2,
             "then": "groups" if options.qualifiers else "places" if options.places else "",
         }
 
 
-class SchemeForm(forms.Form):
+class SchemeForm(EditForm):
     rounds = _number("Rounds", most=99)
     win = _number("A match won", least=0, most=MAX_POINTS, required=True)
     draw = _number("A match drawn", least=0, most=MAX_POINTS, required=True)
@@ -162,7 +173,7 @@ class SchemeForm(forms.Form):
     bye_counts_as = forms.ChoiceField(
         label="A bye counts as",
         choices=[("", "The usual"), ("win", "A win"), ("draw", "A draw"), ("loss", "A loss")],
-        help_text="The usual is a win in a Swiss, a draw when sitting out table rounds, and nothing in a round robin.",
+        help_text="The usual is a win, but a draw when sitting out table rounds, and nothing where all play all.",
         required=False,
     )
     bye_averages = _tick("A bye takes the entry’s own averages for games against and hang jacks")
@@ -178,6 +189,8 @@ class SchemeForm(forms.Form):
             or competition.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES)
         ):
             del self.fields["rounds"]
+        else:
+            self.fields["rounds"].required = stage.rounds is not None
         order = [*(self.usual.rank_by or ()), *[""] * _MOST_CRITERIA]
         for index in range(max(_MOST_CRITERIA, order.index(""))):
             self.fields[f"rank_{index}"] = forms.ChoiceField(

@@ -21,7 +21,7 @@ class InPlay(Conflict):
 
 
 def in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Return the unfinished matches that are called to a table, on a scorepad, dealt online, or reported."""
+    """Return the unfinished matches that have been called to a table, kept on a pad, dealt online or reported."""
     return matches.filter(_in_play())
 
 
@@ -49,7 +49,7 @@ def require_idle(matches: QuerySet[Match], *, interrupt: bool) -> list[int]:
 
 def _in_play() -> Q:
     present = {"match": OuterRef("pk"), "attempt": OuterRef("attempt")}
-    called = Exists(Call.objects.filter(**present, ended_at=None))
+    called = Exists(Call.objects.filter(**present))
     on_a_pad = Exists(Pad.objects.filter(**present).exclude(taps=[]))
     return Q(state__in=Match.OPEN) & (~Q(state=Match.State.READY) | Q(called) | Q(on_a_pad))
 

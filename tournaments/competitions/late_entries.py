@@ -1,23 +1,30 @@
-"""Fitting an entry into a draw that has been made. The caller holds the club's lock."""
+"""Fitting an entry into a draw that has been made. The caller of `fit_in` holds the club's lock."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import count
 
 from django.db import transaction
 from django.db.models import Max
 
-from tournaments.competitions import advancement
-from tournaments.competitions.drawing import Part, draw_later_stages, save_plan
+from tournaments.competitions import advancement, match_changes
+from tournaments.competitions.byes import give_byes
+from tournaments.competitions.drawing import discard, draw_later_stages, one_table, save_plan
+from tournaments.competitions.in_play import InPlay, begun, with_result
+from tournaments.competitions.match_changes import Reason
 from tournaments.competitions.next_round import carry_on
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
+from tournaments.competitions.tallying import rounds_played
 from tournaments.errors import Conflict
-from tournaments.models import Competition, Entry, Side, Stage
-from tournaments.pairing.formats import check_field
-from tournaments.pairing.plans import plan_round
+from tournaments.models import Competition, Entry, Match, Side, Stage
+from tournaments.models.bulk import update_rows
+from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS, check_field, table_size
+from tournaments.pairing.plans import Seating
+from tournaments.pairing.round_robin import pack
 
 
-def fit_in(entry: Entry) -> None:
-    """It joins the smallest group. Formats that are paired as they go need nothing more."""
+def fit_in(entry: Entry, *, interrupt: bool = False) -> None:
+    """Put an entry in the smallest group, and give it the matches that its format has room for."""
     competition = entry.competition
     stage, drawn = competition.stages.get(number=1), competition.entries.filter(waiting=False).exclude(pk=entry.pk)
     if advancement.is_complete(stage):
@@ -28,50 +35,181 @@ def fit_in(entry: Entry) -> None:
     entry.seed = drawn.aggregate(last=Max("seed"))["last"] + 1
     entry.save()
 
+    added: list[Match] = []
     if stage.is_knockout:
-        _take_a_bye(stage, entry)
+        _take_a_bye(stage, entry, interrupt)
+    elif stage.format in BY_ROUNDS:
+        added = _join_the_round(stage, entry)
     elif stage.format == Competition.Format.ROUND_ROBIN:
-        _meet_everyone(stage, entry)
+        added = _play_each_round(stage, entry) if stage.rounds else _meet_everyone(stage, entry) + give_byes(stage)
     if competition.options.has_finals:
-        if stage.feeds.exclude(match__attempt=1, entry=None).exists():
+        later = Match.objects.filter(stage__competition=competition, stage__number__gt=1)
+        if stage.feeds.exclude(entry=None).exists():
             raise Conflict(f"It is too late to enter {competition}: its knockout has been drawn.")
+        discard(later)
         competition.stages.exclude(number=1).delete()
         draw_later_stages(competition, Sheet(competition))
-    advancement.settle(competition)
+    advancement.settle(competition, added)
     carry_on(competition)
 
 
-def _take_a_bye(stage: Stage, entry: Entry) -> None:
-    """The weakest seed's bye first, so long as its holder has not played on."""
+def starts_in_round(entry: Entry) -> int | None:
+    """Return the round in which an entry that joined too late for the present one will start, if it is waiting to."""
+    stage = entry.competition.stages.filter(number=1, format__in=BY_ROUNDS, closed=False).first()
+    if stage is None or entry.waiting or entry.withdrew_in:
+        return None
+    sides = Side.objects.filter(match__stage=stage)
+    has_played = sides.filter(entry=entry).exists() or sides.filter(partner=entry).exists()
+    made = advancement.rounds_made(stage)
+    return None if has_played or stage.is_fully_drawn(made) else made + 1
+
+
+def _take_a_bye(stage: Stage, entry: Entry, interrupt: bool) -> None:
+    """Take the weakest seed's bye whose holder has not begun its next match, or else ask about one that is in play."""
     byes = Side.objects.filter(match__stage=stage, match__group=entry.group, source=Side.Source.SEED, vacant=True)
     usable = byes.exclude(match__feeds__pinned=True).filter(match__winner__withdrew_in=None)
-    for side in usable.select_related("match").order_by("source_rank"):
+    decided = set(with_result(stage.matches.all()).values_list("pk", flat=True))
+    stoppable = []
+    for side in usable.filter(match__outcome=Match.Outcome.BYE).order_by("source_rank"):
         with transaction.atomic():
-            Side.objects.filter(pk=side.pk).update(entry=entry, vacant=False)
-            # The match now has a loser of its own for the plate.
-            onward = side.match.feeds.get(source=Side.Source.WINNER)
-            plate = onward.match.feeds.filter(source=Side.Source.FIRST_LOSER, source_rank=onward.position)
-            plate.update(source=Side.Source.LOSER, source_match=side.match, source_rank=None)
-            advancement.restart(side.match)
-            if not advancement.settle(stage.competition, [side.match]):
-                return
-            transaction.set_rollback(True)
-    raise Conflict("A late entry takes the place of a bye, and there is none left whose holder has not played.")
+            voided = _fill_bye(side.pk, entry)
+            transaction.set_rollback(bool(voided))
+        if not voided:
+            return
+        stoppable += [(side.pk, voided)] if decided.isdisjoint(voided) else []
+    if not stoppable:
+        raise Conflict("A late entry takes the place of a bye, and there is none left whose holder has not played.")
+    if not interrupt:
+        raise InPlay(stoppable[0][1])
+    _fill_bye(stoppable[0][0], entry)
 
 
-def _meet_everyone(stage: Stage, entry: Entry) -> None:
-    """Each new fixture goes in the first round in which both sides are free.
+def _fill_bye(side_id: int, entry: Entry) -> list[int]:
+    """Return the ids of the matches that had begun and are voided."""
+    match = Match.objects.get(sides=side_id)
+    match_changes.tell([match.pk], Reason.BYE_TAKEN)
+    Side.objects.filter(pk=side_id).update(entry=entry, vacant=False)
+    # The match now has a loser of its own for the plate.
+    for onward in match.feeds.filter(source=Side.Source.WINNER):
+        plate = onward.match.feeds.filter(source=Side.Source.FIRST_LOSER, source_rank=onward.position)
+        plate.update(source=Side.Source.LOSER, source_match=match, source_rank=None)
+    advancement.restart(match)
+    return [each.pk for each in advancement.settle(entry.competition, [match]).voided]
+
+
+def _join_the_round(stage: Stage, entry: Entry) -> list[Match]:
+    """Make a table with those who are sitting out the round in play, if they are one short of it."""
+    number = advancement.rounds_made(stage)
+    byes = stage.matches.filter(round=number, group=entry.group, outcome=Match.Outcome.BYE, winner__withdrew_in=None)
+    ids = [*(each for each in byes.values_list("winner", flat=True) if each), entry.pk]
+    if advancement.all_played(stage) or len(ids) != table_size(stage.format):
+        if stage.is_fully_drawn(number) and (stage.competition.options.rounds or stage.competition.options.has_finals):
+            raise Conflict(f"It is too late to enter {stage.competition}: its last round has been paired.")
+        return []
+    size = TABLE_ROUNDS[stage.format].side_size if stage.format in TABLE_ROUNDS else 1
+    table = [ids[at : at + size] for at in range(0, len(ids), size)]
+    return _replace(stage, list(byes.values_list("pk", flat=True)), [(number, table)])
+
+
+def _play_each_round(stage: Stage, entry: Entry) -> list[Match]:
+    """Give an entry one match in each of a set number of rounds.
+
+    It meets the holder of the round's bye. If there is none, it takes a place in a match that has not begun, and the
+    entry that gives way has the bye.
+    """
+    matches, under_way = Sheet(stage.competition).matches_in(stage), _begun(stage)
+    met: set[int] = set()
+    rested: set[int] = set()
+    replaced, tables = [], list[tuple[int, Seating]]()
+    for number in range(1, (stage.rounds or 0) + 1):
+        own = [match for match in matches if match.round == number]
+        byes = [match for match in own if len(match.entries) == 1]
+        choices: list[tuple[MatchLine, EntryLine, EntryLine | None]] = [
+            (bye, bye.entries[0], None) for bye in byes
+        ] or [
+            (match, stays, rests)
+            for match in sorted(own, key=lambda match: (match.group != entry.group, -match.id))
+            if match.is_open and match.id not in under_way
+            for stays, rests in (match.entries, match.entries[::-1])
+        ]
+        usable = (each for each in choices if each[1].id not in met and not (each[2] and each[2].id in rested))
+        if (choice := next(usable, None)) is None:
+            raise Conflict(f"It is too late to enter: everyone plays in round {number}, and it has no place left.")
+        match, stays, rests = choice
+        met.add(stays.id)
+        replaced.append(match.id)
+        tables.append((number, [[stays.id], [entry.pk]][:: 1 if number % 2 else -1]))
+        if rests:
+            rested.add(rests.id)
+            tables.append((number, [[rests.id]]))
+    return _replace(stage, replaced, tables)
+
+
+def _meet_everyone(stage: Stage, entry: Entry) -> list[Match]:
+    """Give an entry a fixture against everyone in its group, in the rounds in which they would have rested.
 
     Those who have withdrawn get one too, settled like their others, in case they are put back in.
     """
     sheet = Sheet(stage.competition)
-    busy = {(match.round, each.id) for match in sheet.matches_in(stage) for each in match.entries}
+    matches = sheet.matches_in(stage, entry.group)
+    fixtures = [match for match in matches if len(match.entries) > 1]
     rivals = [each.id for each in sheet.entries_in(stage, entry.group) if each.id != entry.pk]
-    plan = []
-    for leg in range(sheet.options.legs):
-        for index, rival in enumerate(rivals):
-            number = next(number for number in count(1) if not busy & {(number, rival), (number, entry.pk)})
-            busy |= {(number, rival), (number, entry.pk)}
-            plan += plan_round(number, [[[rival], [entry.pk]][:: -1 if (index + leg) % 2 else 1]])
-    added = save_plan(stage, [Part(entry.group, plan, {each: each for each in (entry.pk, *rivals)})])
-    advancement.settle(stage.competition, added)
+    hosted = Counter(match.entries[0].id for match in fixtures)
+    # Those with the fewest home matches are its hosts.
+    hosts = sorted(rivals, key=hosted.__getitem__)[: (len(rivals) + 1) // 2]
+    pairs = [
+        (rival, entry.pk) if (rival in hosts) != bool(leg) else (entry.pk, rival)
+        for leg in range(sheet.options.legs)
+        for rival in rivals
+    ]
+    numbers = _first_free_rounds(pairs, fixtures)
+    if max(numbers) > max(match.round for match in matches):
+        numbers = _make_room(stage, pairs, matches)
+    byes = [match.id for match in matches if len(match.entries) == 1]
+    return _replace(
+        stage, byes, [(number, [[home], [away]]) for number, (home, away) in zip(numbers, pairs, strict=True)]
+    )
+
+
+def _first_free_rounds(pairs: Sequence[tuple[int, int]], fixtures: Sequence[MatchLine]) -> list[int]:
+    busy, numbers = _rounds_by_entry(fixtures), []
+    for home, away in pairs:
+        numbers.append(next(number for number in count(1) if number not in busy[home] | busy[away]))
+        busy[home].add(numbers[-1])
+        busy[away].add(numbers[-1])
+    return numbers
+
+
+def _make_room(stage: Stage, pairs: Sequence[tuple[int, int]], matches: Sequence[MatchLine]) -> list[int]:
+    """Rearrange the rounds still to come around the new fixtures. Return the new fixtures' rounds."""
+    under_way, played = _begun(stage), {number for _, number in rounds_played(matches)}
+    fixtures = sorted((match for match in matches if len(match.entries) > 1), key=lambda match: match.round)
+    fixed = {match.id for match in fixtures if match.id in under_way or match.starts_at or match.round in played}
+    free = [match for match in fixtures if match.id not in fixed]
+    busy = _rounds_by_entry([match for match in fixtures if match.id in fixed])
+    numbers = pack([*((match.entries[0].id, match.entries[1].id) for match in free), *pairs], busy)
+    moves = [(number, f"Round {number}", match.id) for match, number in zip(free, numbers, strict=False)]
+    update_rows(Match, ("round", "label"), moves)
+    return numbers[len(free) :]
+
+
+def _rounds_by_entry(matches: Sequence[MatchLine]) -> dict[int, set[int]]:
+    busy = defaultdict(set)
+    for match in matches:
+        for entry in match.entries:
+            busy[entry.id].add(match.round)
+    return busy
+
+
+def _begun(stage: Stage) -> set[int]:
+    return set(begun(stage.matches.all()).values_list("pk", flat=True))
+
+
+def _replace(stage: Stage, match_ids: Sequence[int], tables: Sequence[tuple[int, Seating]]) -> list[Match]:
+    """Put tables, each with its round, in place of byes or matches that have not begun."""
+    replaced = stage.matches.filter(pk__in=match_ids)
+    match_changes.tell(list(replaced.filter(outcome=Match.Outcome.BYE).values_list("pk", flat=True)), Reason.BYE_TAKEN)
+    match_changes.tell(list(replaced.filter(state=Match.State.READY).values_list("pk", flat=True)), Reason.REDRAWN)
+    discard(replaced)
+    group_of = dict(stage.competition.entries.values_list("pk", "group"))
+    return save_plan(stage, [one_table(number, table, group_of) for number, table in tables])

@@ -1,13 +1,13 @@
 """Arranging a competition's sheet for the page: brackets, rounds, tables and the working behind them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet, group_name
-from tournaments.competitions.standings import Placed
-from tournaments.models import Stage
+from tournaments.competitions.standings import DECIDERS, Placed
+from tournaments.models import Competition, Stage
 from tournaments.pairing.formats import BY_ROUNDS
 from tournaments.pairing.ranking import Term
 from tournaments.pairing.schemes import CRITERIA
@@ -53,11 +53,18 @@ def tabs(sheet: Sheet) -> list[Tab]:
         label = str(stage) if stage.number > 1 else "Winners" if "losers" in present else "Bracket"
         found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "final", "third")))
         found += [Tab(name, name.title(), stage, (name,)) for name in ("losers", "plate") if name in present]
+    play_offs = [stage for stage in sheet.play_offs if sheet.entries_in(stage)]
+    for count, stage in enumerate(play_offs, 1):
+        label = f"Play-off {count}" if len(play_offs) > 1 else "Play-off"
+        found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "third")))
     places = [Tab("places", "Places")] if any(stage.is_knockout for stage in sheet.stages) else []
     return [*found, *places, Tab("entries", "Entries")]
 
 
 def usual_tab(sheet: Sheet) -> str:
+    for stage in sheet.play_offs:
+        if sheet.entries_in(stage) and not sheet.is_complete(stage):
+            return f"bracket-{stage.number}"
     if len(sheet.stages) > 1 and sheet.entries_in(sheet.stages[1]):
         return "bracket-2"
     if sheet.stages[0].is_knockout:
@@ -105,7 +112,9 @@ def table_row(placed: Placed) -> dict[str, object]:
         "played": len(record.outings),
         "results": [record.count(result) for result in ("win", "draw", "loss")],
         "figures": [figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
-        "tie_break": CRITERIA[split.criterion] if split and split.criterion != criteria[0] else "",
+        "tie_break": CRITERIA[split.criterion]
+        if split and split.criterion != criteria[0]
+        else DECIDERS.get(placed.decided_by, ""),
     }
 
 
@@ -115,11 +124,12 @@ def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
     assert below.table is not None
     table, split = below.table, below.ranked.split
     level = table.criteria[: table.criteria.index(split.criterion)] if split else table.criteria
+    labels = {match.round: match.label for match in sheet.matches_in(sheet.stages[0])}
     workings = [
         (
             each.entry,
             figure(table.value(each.entry.id, split.criterion, split.among)),
-            [(_term(sheet, term), figure(term.value)) for term in table.working(each.entry.id, *split)],
+            [(_term(sheet, term, labels), figure(term.value)) for term in table.working(each.entry.id, *split)],
         )
         for each in (above, below)
         if split
@@ -130,6 +140,8 @@ def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
         "level": [CRITERIA[name] for name in level],
         "criterion": CRITERIA[split.criterion] if split else "",
         "among": [sheet.entries[each] for each in split.among] if split and split.criterion == "head_to_head" else [],
+        "decided_by": DECIDERS.get(below.decided_by, ""),
+        "averaged": table.by_the_match and split and split.criterion != "head_to_head",
         "workings": workings,
     }
 
@@ -139,7 +151,8 @@ def cross_table(
 ) -> tuple[list[str], list[tuple[int, EntryLine, list[str | None]]]]:
     """Headings, and a row of cells for each entry shown. A cell of None is an entry against itself."""
     number = {each.entry: index for index, each in enumerate(placed, 1)}
-    by_round = sheet.competition.format in BY_ROUNDS or len(placed) > _MOST_COLUMNS
+    set_rounds = sheet.competition.format == Competition.Format.ROUND_ROBIN and not sheet.stages[0].is_all_play_all
+    by_round = sheet.competition.format in BY_ROUNDS or set_rounds or len(placed) > _MOST_COLUMNS
     cells: dict[tuple[EntryLine, int], list[str]] = defaultdict(list)
     for match in matches:
         for side in match.sides if match.state == "done" else ():
@@ -149,11 +162,15 @@ def cross_table(
             if match.outcome != "played":
                 score = "bye" if match.outcome == "bye" else "absent" if side.absent else "w/o"
             for entry in side.entries:
-                if by_round:
-                    cells[entry, match.round].append(f"{score} v {', '.join(map(str, met))}" if met else score)
+                if entry is side.came_alone:
+                    cells[entry, match.round].append("sat out")
+                elif by_round:
+                    against = ", ".join(str(number.get(each, each)) for other in others for each in other.entries)
+                    cells[entry, match.round].append(f"{score} v {against}" if against else score)
                 elif met:
                     cells[entry, met[0]].append(score)
-    keys = sorted({match.round for match in matches}) if by_round else list(number.values())
+    labels = {match.round: match.label for match in matches}
+    keys = sorted(labels) if by_round else list(number.values())
     rows = [
         (
             number[entry],
@@ -162,22 +179,21 @@ def cross_table(
         )
         for _, entry, *_ in shown
     ]
-    return [f"Round {key}" if by_round else str(key) for key in keys], rows
+    return [labels[key] if by_round else str(key) for key in keys], rows
 
 
 def figure(value: float) -> str:
     return f"{round(value, 2) + 0:g}".replace("-", "−")
 
 
-def _term(sheet: Sheet, term: Term) -> str:
+def _term(sheet: Sheet, term: Term, labels: Mapping[int, str]) -> str:
     if term.outing is None:
         return "Deducted"
     outing = term.outing
     score = f"{outing.games_for}–{outing.games_against}"
     if outing.outcome == "bye":
-        return f"Round {outing.round}: a bye, counted {score}"
+        return f"{labels[outing.round]}: a bye, counted {score}"
     verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[outing.result]
     how = "" if outing.outcome == "played" else f" by {outing.outcome.replace('-', ' ')},"
-    return (
-        f"Round {outing.round}: {verb} {' & '.join(sheet.entries[each].name for each in outing.opponents)}{how} {score}"
-    )
+    opponents = " & ".join(sheet.entries[each].name for each in outing.opponents)
+    return f"{labels[outing.round]}: {verb} {opponents}{how} {score}"

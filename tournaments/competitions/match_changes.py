@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.clubs import notify
-from tournaments.models import Match, Player
-from tournaments.models.matches import MatchChange
+from tournaments.models import Match, MatchChange, Notice, Player, User
 
 Reason = MatchChange.Reason
 _SHOWN_FOR = timedelta(hours=2)
@@ -23,8 +22,13 @@ def tell(match_ids: Collection[int], reason: Reason) -> None:
             for side in match.sides.all()
             for entry in side.entries
         )
-        if changes:
-            notify.tell_players(match, f"changed-{changes[0].pk}", f"this match {reason.label}")
+        # The notice leads to the event, because the match may be about to be deleted.
+        key, path = f"changed-{changes[0].pk if changes else 0}", match.stage.competition.get_absolute_url()
+        users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
+        notify.tell(
+            notify.about_match(match, user, Notice.Kind.FIXTURE, key, f"this match {reason.label}", path)
+            for user in users
+        )
 
 
 def recent(player: Player) -> QuerySet[MatchChange]:

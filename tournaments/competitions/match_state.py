@@ -1,6 +1,6 @@
-"""Who is in one match and how it stands. These functions change rows in memory, and make no query."""
+"""Who is in one match and how it stands. Only `mark_absent` saves anything."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tournaments.competitions.in_play import begun
 from tournaments.models import Match, Side
@@ -11,6 +11,21 @@ State, Outcome, Source = Match.State, Match.Outcome, Side.Source
 
 def has_begun(match: Match, sides: Sequence[Side]) -> bool:
     return begun(Match.objects.filter(pk=match.pk)).exists()
+
+
+def set_absentees(side: Side, entry_ids: Collection[int | None], absence: Side.Absence) -> None:
+    """Mark, in memory, those of a side's entries that are among these as absent, and any other as present."""
+    own = [each for each in (side.entry_id, side.partner_id) if each]
+    came = [each for each in own if each not in entry_ids]
+    side.absence = absence if came != own else ""
+    side.came_alone_id = came[0] if came and side.absence else None
+
+
+def mark_absent(match: Match, entry_ids: Collection[int]) -> None:
+    """Save that these entries, and no others, did not come to a match."""
+    for side in match.sides.all():
+        set_absentees(side, entry_ids, Side.Absence.NO_SHOW)
+        side.save(update_fields=["absence", "came_alone"])
 
 
 def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
@@ -40,7 +55,7 @@ def decide(
     if played_out:
         ahead = leader([side.games or 0 for side in sides])
         match.outcome, match.winner_id = Outcome.PLAYED, None if ahead is None else sides[ahead].entry_id
-    elif called_off and was != State.DONE:
+    elif called_off:
         match.state = State.VOID
     elif not all(side.is_decided for side in sides):
         match.state = State.WAITING

@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import match_changes
 from tournaments.competitions.advancement import call_to_tables
@@ -75,7 +76,7 @@ def play_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fa
         row.update(online=online, **Match.revision())
         live_play().align(match.pk)
         call_to_tables(match.stage.competition)
-        audit(club, actor, "match.moved", match, f"Moved {describe(match)} {'online' if online else 'to paper'}")
+        audit(club, actor, "match.moved", match, f"Moved {mention(match)} {'online' if online else 'to paper'}")
 
 
 def mark_queued(match: Match, waiting: bool) -> None:

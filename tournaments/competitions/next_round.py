@@ -9,6 +9,7 @@ from tournaments.clubs.changes import audit
 from tournaments.competitions import advancement, standings
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
+from tournaments.competitions.tallying import table_of
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Stage
 from tournaments.pairing import swiss, table_rounds
@@ -82,7 +83,7 @@ def carry_on(competition: Competition) -> None:
 def _contenders(
     sheet: Sheet, group: int, field: Sequence[EntryLine], earlier: Sequence[MatchLine]
 ) -> list[swiss.Contender]:
-    table, met = standings.table_of(sheet, sheet.stages[0], group), defaultdict(list)
+    table, met = table_of(sheet, sheet.stages[0], group), defaultdict(list)
     byes = Counter(match.winner_id for match in earlier if match.outcome == Match.Outcome.BYE)
     homes: Counter[int] = Counter()
     for home, away in (match.entries for match in earlier if len(match.entries) == 2):

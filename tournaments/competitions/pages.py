@@ -1,6 +1,7 @@
 """A competition as everyone sees it."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import layout, matches, standings
+from tournaments.competitions import consequences, course, layout, matches, standings, ties, withdrawals
 from tournaments.competitions.entry_pages import entry_list
+from tournaments.competitions.interruptions import asks_before_interrupting
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import MatchLine, Sheet
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Deduction, Side
+from tournaments.models import Competition, Deduction
 from tournaments.pairing.formats import BY_ROUNDS
 from tournaments.pairing.schemes import CRITERIA
 from tournaments.web.forms import visitor
@@ -21,6 +23,7 @@ from tournaments.web.forms import visitor
 _ROWS_A_PAGE = 128
 
 
+@asks_before_interrupting
 def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = visitor(request)
     access, shown = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
@@ -29,7 +32,12 @@ def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
     sheet, links = Sheet(shown), live_play().match_links(user, shown)
     context = {
         "champion": sheet.entries.get(shown.champion_id or 0),
-        "draw_stands": Side.objects.filter(match__stage__competition=shown, pinned=True).exists(),
+        "winners": standings.winners(sheet),
+        "kept_places": consequences.kept_places(shown)
+        .select_related("match", "entry")
+        .prefetch_related("entry__players"),
+        "ties": ties.pending(sheet),
+        "progress": course.progress_of(shown) if access.has(Power.ORGANISE) else "",
         "honours": standings.honours(sheet),
         "queued": matches.queued().filter(stage__competition=shown).count(),
         "play_links": [link for link in links if link.seated],
@@ -38,6 +46,8 @@ def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
         **view_of(request, sheet),
     }
     if context["tab"].key == "entries":
+        first = sheet.stages[0]
+        context["withdrawal"] = withdrawals.effect(shown, first, sheet.is_complete(first))
         return entry_list(request, access, shown, context)
     return club_page(request, access, "competitions/competition.html", competition=shown, **context)
 
@@ -84,17 +94,20 @@ def _brackets(request: HttpRequest, sheet: Sheet, tab: layout.Tab, own: set[int]
 def _round(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
     stage = sheet.stages[0]
     matches = sheet.matches_in(stage)
-    rounds = sorted({match.round for match in matches})
+    labels = {match.round: match.label for match in sorted(matches, key=lambda match: match.round)}
+    rounds = list(labels)
     in_progress = min((match.round for match in matches if not match.is_over), default=max(rounds, default=1))
     number = _chosen(request, "round", rounds, in_progress)
     by_group: dict[str, list[MatchLine]] = {}
-    for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group):
-        by_group.setdefault(layout.heading(sheet, stage, match.group), []).append(match)
-    return {"rounds": rounds, "round": number, "groups": by_group.items()}
+    for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group or inf):
+        heading = layout.heading(sheet, stage, match.group) if match.group else "Across groups"
+        by_group.setdefault(heading, []).append(match)
+    return {"rounds": labels.items(), "round": number, "label": labels.get(number), "groups": by_group.items()}
 
 
 def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
-    stage, options, criteria = sheet.stages[0], sheet.options, sheet.competition.scheme.rank_by or ()
+    stage, options, scheme = sheet.stages[0], sheet.options, sheet.competition.scheme
+    criteria = scheme.rank_by or ()
     groups = [0] if options.places and view == "table" else sheet.groups_of(stage)
     placed = {group: standings.placings(sheet, stage, group) for group in groups}
     rows = [(group, index) for group in groups for index in range(len(placed[group]))]
@@ -113,7 +126,16 @@ def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
     deductions = Deduction.objects.filter(entry__competition=sheet.competition)
     return context | {
         "columns": layout.table_columns(criteria),
-        "deductions": [(sheet.entries[each.entry_id], each) for each in deductions if each.entry_id in sheet.entries],
+        "deductions": [
+            (sheet.entries[each.entry_id], scheme.deduction(each.points), each)
+            for each in deductions
+            if each.entry_id in sheet.entries
+        ],
+        "by_the_match": any(
+            each.table and each.table.by_the_match for places in placed.values() for each in places[:1]
+        ),
+        "has_ties": sheet.is_complete(stage)
+        and any(each.place != at or each.decided_by for places in placed.values() for at, each in enumerate(places, 1)),
     }
 
 

@@ -11,13 +11,15 @@ from tournaments.competitions.setup import Plan
 from tournaments.competitions.standings import Placed
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Entry, Match, Team
-from tournaments.pairing.formats import MAX_ENTRIES, Options
+from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, READY_MADE, Scheme
 from tournaments.web.api import Body, Count, Id, Refused
 
 #: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
+#: Far longer than any name, so that the check of the name itself gives the exact limit.
+Text = Annotated[str, Field(max_length=1000)]
 
 
 class TablePoints(Body):
@@ -35,8 +37,10 @@ class TablePoints(Body):
 
 class SchemeBody(Body):
     points: TablePoints | None = Field(None, description="By default 2 for a win and 1 for a draw.")
-    rank_by: list[str] | None = Field(None, description=f"In order, from: {', '.join(CRITERIA)}.")
-    rounds: Count | None = None
+    rank_by: list[Annotated[str, Field(max_length=40)]] | None = Field(
+        None, max_length=20, description=f"In order, from: {', '.join(CRITERIA)}."
+    )
+    rounds: Count | None = Field(None, description="In a round robin, everyone plays exactly this many matches.")
 
     def applied_to(self, scheme: Scheme) -> Scheme:
         scheme = replace(scheme, **self.points.model_dump(exclude_none=True)) if self.points else scheme
@@ -48,13 +52,13 @@ class SchemeChange(SchemeBody):
 
 
 class NewCompetition(SchemeBody):
-    name: str
+    name: Text
     format: Competition.Format
     scheme: Literal["caribbean", "yorkshire", "don"] | None = Field(
         None, description="A ready-made scheme, which supplies the preset, target, kind of match and table."
     )
-    preset: str | None = None
-    house_rules: dict[str, Any] | None = None
+    preset: Text | None = None
+    house_rules: dict[Text, Any] | None = Field(None, max_length=50)
     entry_kind: Competition.EntryKind | None = Field(None, description="By default, whatever the first entry is.")
     best_of: Count | None = Field(None, description="An odd number. The default match is the best of 1.")
     race_to: Count | None = None
@@ -85,6 +89,7 @@ class NewCompetition(SchemeBody):
             raise Invalid("Give only one of best_of, race_to, games and timed.", rules[1].kind.replace("-", "_"))
         if not (preset := self.preset or (ready and ready.preset)):
             raise Invalid("Give a preset, or a scheme that has one.", "preset")
+        self._check_nothing_is_ignored()
         return Plan(
             **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
             preset=preset,
@@ -95,6 +100,15 @@ class NewCompetition(SchemeBody):
             options=Options(**self.model_dump(include={field.name for field in fields(Options)}, exclude_none=True)),
             scheme=self.applied_to(ready.scheme if ready else Scheme()),
         )
+
+    def _check_nothing_is_ignored(self) -> None:
+        """Refuse the settings of no effect that a `Plan` could not tell from its defaults."""
+        if self.format in KNOCKOUTS and (self.points or self.rank_by):
+            raise Invalid("A knockout has no table.", "points" if self.points else "rank_by")
+        if self.timed and (self.turn_seconds or self.reserve_seconds):
+            raise Invalid("A timed match is played with real cards, so it has no clock for each turn.", "timed")
+        if self.turn_seconds == 0 and self.reserve_seconds:
+            raise Invalid("A game with no clock has no reserve.", "reserve_seconds")
 
 
 class CompetitionOut(Schema):
@@ -119,11 +133,23 @@ class CompetitionOut(Schema):
         return competition.entry_kind or None
 
 
-class NewEntry(Body):
+class Newcomer(Body):
     players: list[Id] = Field([], max_length=50, description="For a new team, the first is its captain.")
-    name: str | None = Field(None, description="For a team, this finds or makes the club's team of that name.")
+    name: Text | None = Field(None, description="For a team, this finds or makes the club's team of that name.")
     team: Id | None = None
-    seed: int | None = Field(None, ge=1, le=MAX_ENTRIES, description="1 is the top.")
+    interrupt: bool = Field(False, description="After the draw: go ahead although it stops a match that is in play.")
+
+
+class NewEntry(Newcomer):
+    seed: int | None = Field(None, ge=1, le=MAX_ENTRIES, description="1 is the top. Only before the draw.")
+
+
+class Replacement(Newcomer):
+    later: Later | None = None
+
+
+class NewName(Body):
+    name: Text = Field(description="Empty lets a player or a pair go by the players' names.")
 
 
 class EntryOut(Schema):
@@ -134,7 +160,12 @@ class EntryOut(Schema):
     seed: int | None
     group: int
     waiting: bool
+    absent: bool = Field(description="Kept out of the draw until it is admitted.")
     withdrawn: bool
+
+    @staticmethod
+    def resolve_waiting(entry: Entry) -> bool:
+        return entry.waiting and not entry.absent
 
     @staticmethod
     def resolve_players(entry: Entry) -> list[int]:
@@ -147,8 +178,8 @@ class EntryOut(Schema):
 
 class MatchOut(Schema):
     id: int
-    stage: int = Field(validation_alias="stage.number")
-    group: int
+    stage: int = Field(validation_alias="stage.number", description="From 4 on, a play-off between level entries.")
+    group: int = Field(description="0 is a match between entries of two groups.")
     bracket: Match.Bracket
     round: int = Field(description="Counted within its stage and bracket.")
     label: str
@@ -189,7 +220,7 @@ class MatchOut(Schema):
 
 
 class NeedsChoice(Refused):
-    affected: list[int] = Field([], description="The matches that `later` must decide about.")
+    affected: list[int] = Field([], description="The matches that `later` or `interrupt` must decide about.")
 
 
 class NewRound(Body):
@@ -207,11 +238,25 @@ class NewFixture(Body):
     round: Count
     entries: list[Id | None] = Field(max_length=2, description="Home first. One alone has a bye.")
     starts_at: datetime | None = None
+    anyway: bool = Field(False, description="Add it although a side or the venue has another match then.")
+
+
+class TieOut(Schema):
+    group: int = Field(description="0 is the table of all the groups together.")
+    place: int = Field(description="The highest place at stake.")
+    entries: list[int]
+    holds_up_knockout: bool = Field(description="It lies across the qualifying line, so their places wait.")
+
+
+class TieDecision(Body):
+    entries: list[Id] = Field(max_length=MAX_ENTRIES, description="All who share the place, in the order chosen.")
+    play_off: bool = Field(False, description="Let a knockout between them decide their order instead.")
+    later: Later | None = None
 
 
 class NewDeduction(Body):
-    points: Count
-    reason: str
+    points: Count = Field(description="It comes off whatever the table ranks by first.")
+    reason: Text
     later: Later | None = None
 
 
@@ -223,11 +268,13 @@ class DeductionOut(Schema):
 
 class LineUps(Body):
     entry: Id
-    tables: list[list[Id]] = Field(max_length=12, description="The players at each table, in order.")
+    tables: list[Annotated[list[Id], Field(max_length=2)]] = Field(
+        max_length=12, description="The players at each table, in order."
+    )
 
 
 class TeamBody(Body):
-    name: str
+    name: Text
     squad: list[Id] = Field([], max_length=50)
     captain: Id | None = None
 
@@ -247,7 +294,11 @@ class PlaceOut(Schema):
     place: int
     entry: int
     name: str
+    still_in: bool = Field(description="It can still win a knockout, so its place means nothing yet.")
     played: int | None = Field(None, description="This and the rest are null for a knockout's places.")
+    by_the_match: bool | None = Field(
+        None, description="The groups are unequal, so it is ranked by these totals' averages."
+    )
     points: float | None = None
     wins: int | None = None
     games_for: int | None = None
@@ -257,13 +308,16 @@ class PlaceOut(Schema):
     hang_jacks_against: int | None = None
     buchholz: float | None = None
     sonneborn_berger: float | None = None
-    split_by: str | None = Field(None, description="The criterion that put it below the entry above.")
+    split_by: str | None = Field(
+        None, description="The criterion, `play_off` or `organiser` that put it below the entry above."
+    )
 
 
 def place_out(placed: Placed) -> dict[str, Any]:
-    line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name}
+    line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name, "still_in": placed.still_in}
     if placed.ranked is None or placed.table is None:
         return line
-    figures = {name: placed.table.value(placed.entry.id, name) for name in CRITERIA if name != "head_to_head"}
-    split_by = placed.ranked.split and placed.ranked.split.criterion
-    return line | figures | {"played": len(placed.ranked.record.outings), "split_by": split_by}
+    figures = {name: placed.table.total(placed.entry.id, name) for name in CRITERIA if name != "head_to_head"}
+    split_by = placed.ranked.split.criterion if placed.ranked.split else placed.decided_by or None
+    counts = {"played": len(placed.ranked.record.outings), "by_the_match": placed.table.by_the_match}
+    return line | figures | counts | {"split_by": split_by}

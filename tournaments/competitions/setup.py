@@ -10,7 +10,7 @@ from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
-from tournaments.pairing.formats import TABLE_ROUNDS, Options
+from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, ignored, without
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
 from tournaments.web.house_rules import checked_rules
@@ -53,7 +53,8 @@ def plan_of(competition: Competition) -> Plan:
         match_rule=competition.match_rule,
         format=competition.format,
         seeding=competition.seeding,
-        options=competition.options,
+        # An event that was stored with an option of no effect can still be copied.
+        options=without(competition.options, ignored(competition.format, competition.options, competition.entry_kind)),
         scheme=Scheme.from_dict(competition.scheme_values),
         online=competition.online,
         rated=competition.rated,
@@ -74,8 +75,11 @@ def change_competition(actor: User, competition: Competition, plan: Plan) -> Non
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
         require_draft(competition)
-        kind = competition.entry_kind
+        kind, cap = competition.entry_kind, competition.options.cap
         _apply(plan, competition)
+        entered = competition.entries.filter(waiting=False).count()
+        if plan.options.cap and plan.options.cap != cap and plan.options.cap < entered:
+            raise Conflict(f"{entered} have entered already. Remove some first.", "cap")
         if kind != competition.entry_kind and competition.entries.exists():
             raise Conflict("Remove the entries before you change who plays.", "entry_kind")
         competition.draft = None
@@ -154,8 +158,6 @@ def _apply(plan: Plan, competition: Competition) -> None:
         and plan.match_rule.length > 1
     ):
         raise Invalid("Among three, nobody may reach a majority. Choose a race or a set number of games.", "best_of")
-    if plan.format in TABLE_ROUNDS and plan.options.has_finals:
-        raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
     if competition.level and (plan.format != Competition.Format.OWN_FIXTURES or plan.options.groups > 1):
         raise Invalid("This is a division of a season, so its format is the season’s.", "format")
     competition.name = clean_name(plan.name)
@@ -169,3 +171,5 @@ def _apply(plan: Plan, competition: Competition) -> None:
     implied = Kind.PLAYER if plan.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""
     if kind := plan.entry_kind or implied:
         fit_rules(competition, kind, "entry_kind", players)
+    # Pairs that only a house rule implies are not settled yet, since a first entry that is a team overrules them.
+    check_options(plan.format, plan.options, plan.entry_kind if kind == Kind.PAIR else kind)

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import course, entries, setup
+from tournaments.competitions import course, entries, setup, taking_back
 from tournaments.competitions.entry_forms import SeedingForm
 from tournaments.competitions.forms import AmendmentForm, CompetitionForm, SchemeForm
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition
 from tournaments.pairing.schemes import READY_MADE
@@ -50,11 +51,20 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
 
     amendment = AmendmentForm(posted(request), competition)
     if amendment.is_valid():
-        setup.amend_competition(request.user, competition, amendment.cleaned_data["name"], amendment.amended_options())
-        return redirect(competition)
-    ended = competition.stages.filter(closed=True).exists()
+        with showing_refusals(amendment):
+            name, options = amendment.cleaned_data["name"], amendment.amended_options()
+            setup.amend_competition(request.user, competition, name, options)
+            return redirect(competition)
     return club_page(
-        request, access, "competitions/settings.html", form=amendment, competition=competition, ended=ended
+        request,
+        access,
+        "competitions/settings.html",
+        form=amendment,
+        competition=competition,
+        ended=competition.stages.filter(closed=True).exists(),
+        progress=course.progress_of(competition),
+        can_take_back=taking_back.can_take_back(competition),
+        last_round=taking_back.round_to_take_back(competition),
     )
 
 
@@ -74,9 +84,14 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_before_interrupting
 def delete_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id)
-    setup.delete_competition(request.user, competition)
+    with transaction.atomic():
+        # Only the button that was shown after the draw takes it back, so a stale page cannot delete a drawn event.
+        if "drawn" in request.POST:
+            taking_back.take_back_draw(request.user, competition, interrupt=interrupting(request))
+        setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
     return redirect("season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
 

@@ -8,6 +8,7 @@ from django.db.models import Sum
 
 from tournaments.models import Competition, Deduction, Entrant, Match, Side, Stage
 from tournaments.pairing.formats import TABLE_ROUNDS
+from tournaments.pairing.records import Record
 
 
 @dataclass(slots=True, eq=False)
@@ -30,10 +31,18 @@ class SideLine:
     entry: EntryLine | None
     partner: EntryLine | None
     name: str
-    absent: bool
+    #: Empty, or one of `Side.Absence`.
+    absence: str
+    came_alone: EntryLine | None
+    #: Whether it is waiting for a place in the first stage.
+    awaits_place: bool
     games: int | None
     points: int | None
     hang_jacks: int | None
+
+    @property
+    def absent(self) -> bool:
+        return bool(self.absence)
 
     @property
     def entries(self) -> list[EntryLine]:
@@ -57,6 +66,8 @@ class MatchLine:
     due_by: datetime | None
     postponed: bool
     sides: list[SideLine] = field(default_factory=list)
+    #: Those of all its sides.
+    entries: list[EntryLine] = field(default_factory=list)
 
     @property
     def is_open(self) -> bool:
@@ -67,23 +78,42 @@ class MatchLine:
         return self.state in Match.OVER
 
     @property
-    def entries(self) -> list[EntryLine]:
-        return [entry for side in self.sides for entry in side.entries]
+    def has_result(self) -> bool:
+        """Whether it was played or a side missed it. A bye or a withdrawal is not a result."""
+        return self.outcome == Match.Outcome.PLAYED or any(s.absence == Side.Absence.NO_SHOW for s in self.sides)
+
+    @property
+    def has_withdrawal(self) -> bool:
+        return any(side.absence == Side.Absence.WITHDRAWN for side in self.sides)
 
 
 class Sheet:
     def __init__(self, competition: Competition) -> None:
         self.competition, self.options = competition, competition.options
-        self.stages = list(competition.stages.all())
+        stages = list(competition.stages.all())
+        #: The first stage, then any knockout and consolation.
+        self.stages = [stage for stage in stages if not stage.is_play_off]
+        self.play_offs = [stage for stage in stages if stage.is_play_off]
         #: By id, in seed order. The waiting list is left out.
         self.entries = _entries(competition)
         self.matches = self._matches()
         deductions = Deduction.objects.filter(entry__competition=competition).order_by()
         self.deductions = dict(deductions.values_list("entry").annotate(Sum("points")))
+        #: What `tallying` has worked out so far, by the stage's id and whether it is compared by the match.
+        self.records: dict[tuple[int, bool], dict[int, Record]] = {}
+        self._by_group: dict[tuple[int, int], list[MatchLine]] = defaultdict(list)
+        for match in self.matches:
+            for group in (0, match.group) if match.group else (0, *{entry.group for entry in match.entries}):
+                self._by_group[match.stage_id, group].append(match)
 
     def matches_in(self, stage: Stage, group: int = 0) -> list[MatchLine]:
-        """Group 0 is all of them."""
-        return [match for match in self.matches if match.stage_id == stage.pk and group in (0, match.group)]
+        """Return a group's matches, with any that its entries play across groups. Group 0 is all of them."""
+        return list(self._by_group[stage.pk, group])
+
+    def is_complete(self, stage: Stage) -> bool:
+        matches = self.matches_in(stage)
+        last_round = max((match.round for match in matches), default=0)
+        return all(match.is_over for match in matches) and stage.is_fully_drawn(last_round)
 
     def entries_in(self, stage: Stage, group: int = 0) -> list[EntryLine]:
         if stage.number == 1:
@@ -95,14 +125,14 @@ class Sheet:
         return range(1, self.options.groups + 1 if stage.number == 1 else 2)
 
     def _matches(self) -> list[MatchLine]:
-        columns = [name for name in MatchLine.__slots__ if name != "sides"]
+        columns = [name for name in MatchLine.__slots__ if name not in ("sides", "entries")]
         rows = Match.objects.filter(stage__competition=self.competition).values_list(*columns)
         matches = {row[0]: MatchLine(*row) for row in rows}
         sides = Side.objects.filter(match__stage__competition=self.competition).values_list(
             *("match", "entry", "partner", "vacant", "forfeited", "source_group", "source_rank", "absence"),
-            *("games", "points", "hang_jacks"),
+            *("came_alone", "games", "points", "hang_jacks"),
         )
-        for match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, *totals in sides:
+        for match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, came, *totals in sides:
             # A round may be paired between two of these queries; the page hears of it and looks again.
             if match := matches.get(match_id):
                 entry, partner = self.entries.get(entry_id), self.entries.get(partner_id)
@@ -110,7 +140,9 @@ class Sheet:
                     name = f"{entry} & {partner}" if partner else entry.name
                 else:
                     name = "Forfeited" if forfeited else self._vacancy(match) if vacant else self._awaited(group, rank)
-                match.sides.append(SideLine(entry, partner, name, bool(absence), *totals))
+                awaits = group is not None and not (entry or vacant)
+                match.sides.append(SideLine(entry, partner, name, absence, self.entries.get(came), awaits, *totals))
+                match.entries += filter(None, (entry, partner))
         return list(matches.values())
 
     def _vacancy(self, match: MatchLine) -> str:
@@ -134,7 +166,7 @@ def _entries(competition: Competition) -> dict[int, EntryLine]:
         row[0]: EntryLine(*row) for row in rows.values_list("pk", "title", "seed", "group", "withdrew_in", "struck_out")
     }
     names = defaultdict(list)
-    entrants = Entrant.objects.filter(competition=competition).order_by("player__name", "player")
+    entrants = Entrant.objects.filter(competition=competition).order_by("player__sort_key", "player")
     for entry_id, name, user_id in entrants.values_list("entry", "player__name", "player__user"):
         names[entry_id].append(name)
         if user_id and entry_id in lines:

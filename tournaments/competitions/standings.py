@@ -1,15 +1,15 @@
 """Places, computed from the finished matches each time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
-from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet, SideLine
-from tournaments.models import Match, Stage
-from tournaments.pairing.formats import TABLE_ROUNDS
+from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
+from tournaments.competitions.tallying import table_of
+from tournaments.models import Competition, Match, Stage
 from tournaments.pairing.ranking import Ranked, Table
-from tournaments.pairing.records import Meeting, Share, keep_records
 
 Bracket = Match.Bracket
 
@@ -20,41 +20,78 @@ class Placed(NamedTuple):
     #: The entry's line in a table. A knockout has none.
     ranked: Ranked | None = None
     table: Table | None = None
+    #: What put it below the entry above, where the two were level on everything: a key of `DECIDERS`.
+    decided_by: str = ""
+    #: In a knockout: the round that it has got to, and whether it can still win. If so, its place means nothing yet.
+    reached: str = ""
+    still_in: bool = False
 
 
-def table_of(sheet: Sheet, stage: Stage, group: int = 0) -> Table:
-    scheme = sheet.competition.scheme
-    entries = [entry.id for entry in sheet.entries_in(stage, group) if not entry.struck_out]
-    records = keep_records(entries, list(_meetings(sheet, sheet.matches_in(stage, group))), scheme, sheet.deductions)
-    return Table(records, scheme.rank_by or ())
+DECIDERS = {"play_off": "A play-off", "organiser": "The organiser’s choice"}
 
 
-def placings(sheet: Sheet, stage: Stage, group: int = 0) -> list[Placed]:
-    """One stage, or one of its groups, on its own matches alone."""
+def placings(sheet: Sheet, stage: Stage, group: int = 0, *, undecided: bool = False) -> list[Placed]:
+    """Return the places in one stage, or in one of its groups. `undecided` leaves out any play-off or choice."""
     if stage.is_knockout:
-        lasted = _lasted(sheet, stage, group)
-        return _sharing(sheet.entries_in(stage, group), lambda entry: -lasted.get(entry.id, inf))
-    table = table_of(sheet, stage, group)
-    return [Placed(row.place, sheet.entries[row.record.entry], row, table) for row in table.ranked()]
+        placed = _knockout_places(sheet, stage, group)
+    else:
+        table = table_of(sheet, stage, group)
+        placed = [Placed(row.place, sheet.entries[row.record.entry], row, table) for row in table.ranked()]
+    if undecided or stage.number != 1 or not (sheet.play_offs or stage.chosen_orders):
+        return placed
+    deciders = [
+        *(("play_off", _places_by_id(sheet, each)) for each in sheet.play_offs if sheet.is_complete(each)),
+        *(("organiser", {entry: at for at, entry in enumerate(order)}) for order in stage.chosen_orders),
+    ]
+    blocks = (list(level) for _, level in groupby(placed, key=lambda each: each.place))
+    return [each for level in blocks for each in _decided(sheet, level, deciders)]
 
 
 def standings(sheet: Sheet) -> list[Placed]:
-    """The whole competition: the knockout's places, then the consolation's, then the first stage's."""
+    """Return the whole competition's places: the knockout's, then the consolation's, then the first stage's."""
     if not sheet.stages:
-        return _sharing(list(sheet.entries.values()), lambda entry: 0)
+        return _sharing([Placed(1, entry, still_in=True) for entry in sheet.entries.values()], lambda each: 0)
     first, *later = (placings(sheet, stage) for stage in sheet.stages)
     if not any(later):
         return first
     above_the_knockout = sheet.options.places[0] - 1 if sheet.options.places else 0
-    keys = {each.entry: (0 if index < above_the_knockout else 3, each.place) for index, each in enumerate(first)}
-    for tier, places in enumerate(later, 1):
-        keys |= {each.entry: (tier, each.place) for each in places}
-    return _sharing(list(keys), keys.__getitem__)
+    above = {each.entry for each in contenders(sheet, 0)[:above_the_knockout]} if above_the_knockout else set()
+    tiers = {each.entry: (0 if each.entry in above else 3, Placed(each.place, each.entry)) for each in first}
+    for tier, (stage, places) in enumerate(zip(sheet.stages[1:], later, strict=True), 1):
+        for each in places:
+            reached = f"Consolation {each.reached.lower()}" if stage.number == 3 else each.reached
+            tiers[each.entry] = (tier, each._replace(reached=reached))
+    return _sharing([each for _, each in tiers.values()], lambda each: (tiers[each.entry][0], each.place))
 
 
-def contenders(sheet: Sheet, group: int) -> list[Placed]:
-    """The first stage's order for going through. Entries that are level go by seed."""
-    return [each for each in placings(sheet, sheet.stages[0], group) if each.entry.withdrew_in != 1]
+def contenders(sheet: Sheet, group: int, *, undecided: bool = False) -> list[Placed]:
+    """Return the first stage's places without the entries that withdrew from it. Level entries are in seed order."""
+    placed = placings(sheet, sheet.stages[0], group, undecided=undecided)
+    return [each for each in placed if each.entry.withdrew_in != 1]
+
+
+def leaders(sheet: Sheet, stage: Stage) -> list[EntryLine]:
+    """Return a knockout's winner, if it has one, or else the entries that hold or share the top of a table."""
+    if stage.is_knockout:
+        winner = winner_of(sheet.matches_in(stage), Bracket.MAIN, Bracket.FINAL)
+        return [sheet.entries[winner]] if winner else []
+    placed = contenders(sheet, 0)
+    return [each.entry for each in placed if each.place == placed[0].place]
+
+
+def winners(sheet: Sheet) -> list[EntryLine]:
+    """Return the champion, or those who share first place in a finished competition."""
+    competition, places = sheet.competition, sheet.options.places
+    if competition.champion_id:
+        return [sheet.entries[competition.champion_id]]
+    by_table = competition.has_table and (not sheet.options.has_finals or (places and places[0] > 1))
+    return leaders(sheet, sheet.stages[0]) if by_table and competition.state == Competition.State.FINISHED else []
+
+
+def open_play_off(sheet: Sheet, entries: Collection[EntryLine]) -> Stage | None:
+    """Return the unfinished play-off that these entries are in, if there is one."""
+    unfinished = (stage for stage in sheet.play_offs if not sheet.is_complete(stage))
+    return next((stage for stage in unfinished if set(entries) <= set(sheet.entries_in(stage))), None)
 
 
 def winner_of(matches: Sequence[MatchLine], *brackets: str) -> int | None:
@@ -66,7 +103,7 @@ def winner_of(matches: Sequence[MatchLine], *brackets: str) -> int | None:
 
 
 def honours(sheet: Sheet) -> list[tuple[str, list[EntryLine], int | None]]:
-    """Side honours so far: a title, who holds it, and with how many."""
+    """Return the side honours so far: a title, who holds it, and with how many. Only games that were played count."""
     found: list[tuple[str, list[EntryLine], int | None]] = []
     consolation = sheet.matches_in(sheet.stages[2]) if len(sheet.stages) > 2 else []
     for title, winner in (
@@ -74,14 +111,19 @@ def honours(sheet: Sheet) -> list[tuple[str, list[EntryLine], int | None]]:
         ("Consolation", winner_of(consolation, "main")),
     ):
         found += [(title, [sheet.entries[winner]], None)] if winner else []
+    played = [
+        match
+        for match in sheet.matches
+        if match.outcome == Match.Outcome.PLAYED and not any(entry.struck_out for entry in match.entries)
+    ]
     for title, name in (
         ("Most hang jacks", "hang_jacks"),
         ("Most games won", "games"),
         ("Most points scored", "points"),
     ):
         totals: Counter[EntryLine] = Counter()
-        for match in sheet.matches:
-            for side in match.sides if match.outcome == Match.Outcome.PLAYED else ():
+        for match in played:
+            for side in match.sides:
                 for entry in side.entries:
                     totals[entry] += getattr(side, name) or 0
         if (most := max(totals.values(), default=0)) > 0:
@@ -102,24 +144,45 @@ def roll_of_honour(sheet: Sheet) -> list[tuple[str, EntryLine]]:
     return won + [(title, entry) for title, entries, _ in honours(sheet) if title in side_honours for entry in entries]
 
 
-def _meetings(sheet: Sheet, matches: Sequence[MatchLine]) -> Iterator[Meeting]:
-    """A bye counts once its round has a result, so that pairing a round moves nothing in the table."""
-    real = [match for match in matches if match.outcome != Match.Outcome.BYE]
-    not_begun = {match.round for match in real} - {match.round for match in real if match.is_over}
-    for match in matches:
-        if match.round in not_begun or any(entry.struck_out for entry in match.entries):
-            continue
-        if match.state == Match.State.DONE:
-            yield Meeting(match.round, match.outcome, tuple(_share(side) for side in match.sides if side.entry))
-        elif sheet.competition.format in TABLE_ROUNDS and any(side.absent for side in match.sides):
-            # A withdrawal broke up this table, so the others at it sit the round out.
-            left = [entry for entry in match.entries if not entry.withdrew_in]
-            yield from (Meeting(match.round, Match.Outcome.BYE, (Share((entry.id,)),)) for entry in left)
+def _places_by_id(sheet: Sheet, stage: Stage) -> dict[int, int]:
+    return {each.entry.id: each.place for each in placings(sheet, stage)}
 
 
-def _share(side: SideLine) -> Share:
-    entries = tuple(entry.id for entry in side.entries)
-    return Share(entries, side.games or 0, side.points, side.hang_jacks or 0, side.absent)
+def _decided(
+    sheet: Sheet, level: Sequence[Placed], deciders: Sequence[tuple[str, Mapping[int, int]]]
+) -> Iterator[Placed]:
+    """Split level entries by the first play-off or choice that covers them all, then by any later one."""
+    staying = [each.entry for each in level if each.entry.withdrew_in != 1]
+    covering = [at for at, (_, order) in enumerate(deciders) if all(entry.id in order for entry in staying)]
+    if len(staying) < 2 or not covering or open_play_off(sheet, staying):
+        yield from level
+        return
+    (name, order), place = deciders[covering[0]], level[0].place
+    keys = {each.entry: order.get(each.entry.id, inf) for each in level}
+    for _, part in groupby(sorted(level, key=lambda each: keys[each.entry]), key=lambda each: keys[each.entry]):
+        # The reason for the place at the top of the block belongs to that place, whoever takes it.
+        top = level[0] if place == level[0].place else level[-1]._replace(decided_by=name)
+        head, *rest = (_with_reason(each, place, None) for each in part)
+        yield from _decided(sheet, [_with_reason(head, place, top), *rest], deciders[covering[0] + 1 :])
+        place += 1 + len(rest)
+
+
+def _with_reason(placed: Placed, place: int, like: Placed | None) -> Placed:
+    """Move an entry to a place, with another's reason for being below the entry above, or with none."""
+    split = like.ranked.split if like and like.ranked else None
+    ranked = placed.ranked and placed.ranked._replace(place=place, split=split)
+    return placed._replace(place=place, ranked=ranked, decided_by=like.decided_by if like else "")
+
+
+def _knockout_places(sheet: Sheet, stage: Stage, group: int) -> list[Placed]:
+    lasted, matches = _lasted(sheet, stage, group), sheet.matches_in(stage, group)
+    last = {entry: match for match in matches if match.bracket != Bracket.PLATE for entry in match.entries}
+    placed = [
+        Placed(0, entry, reached=last[entry].label, still_in=lasted[entry.id] == inf and not last[entry].is_over)
+        for entry in sheet.entries_in(stage, group)
+        if entry in last
+    ]
+    return _sharing(placed, lambda each: -lasted[each.entry.id])
 
 
 def _lasted(sheet: Sheet, stage: Stage, group: int) -> dict[int | None, float]:
@@ -142,8 +205,10 @@ def _lasted(sheet: Sheet, stage: Stage, group: int) -> dict[int | None, float]:
     return lasted | dict.fromkeys(winners.values(), inf)
 
 
-def _sharing(entries: Sequence[EntryLine], key: Callable[[EntryLine], Any]) -> list[Placed]:
+def _sharing(unordered: Sequence[Placed], key: Callable[[Placed], Any]) -> list[Placed]:
+    """Put entries in order of the key, and give those with the same key the same place."""
     placed: list[Placed] = []
-    for count, entry in enumerate(sorted(entries, key=key), 1):
-        placed.append(Placed(placed[-1].place if placed and key(placed[-1].entry) == key(entry) else count, entry))
+    for _, level in groupby(sorted(unordered, key=key), key=key):
+        place = len(placed) + 1
+        placed += [each._replace(place=place) for each in level]
     return placed

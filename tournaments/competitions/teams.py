@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Power, acts_for, find, require
 from tournaments.competitions import eligibility
-from tournaments.competitions.matches import describe, fresh
+from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entrant, Entry, Match, Pick, Player, Side, Team, User
@@ -19,8 +20,8 @@ def find_team(team_id: int) -> Team:
 
 
 def team_named(club: Club, name: str) -> Team | None:
-    wanted = clean_name(name).casefold()
-    return next((team for team in club.teams.all() if team.name.casefold() == wanted), None)
+    wanted = name_key(clean_name(name))
+    return next((team for team in club.teams.all() if name_key(team.name) == wanted), None)
 
 
 def power_over(user: User | None, captain: Player | None) -> Power:
@@ -122,13 +123,13 @@ def name_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int,
         Pick.objects.bulk_create(
             Pick(side=side, board=board, player=each) for board in tables for each in tables[board]
         )
-        named = "; ".join(" & ".join(map(str, players)) for players in tables.values())
+        named = "; ".join(" & ".join(map(mention, players)) for players in tables.values())
         audit(
             competition.club,
             actor,
             "line-up.named",
             match,
-            f"Named {side}’s line-up for {describe(match)}",
+            f"Named {mention(side)}’s line-up for {mention(match)}",
             after=named,
         )
         live_play().align(match.pk)
@@ -143,5 +144,5 @@ def check_line_ups(competition: Competition, side: Side, tables: Sequence[Sequen
 
 
 def _in_words(team: Team) -> str:
-    squad = ", ".join(f"{player}{' (captain)' if player == team.captain else ''}" for player in team.squad.all())
+    squad = ", ".join(f"{mention(each)}{' (captain)' if each == team.captain else ''}" for each in team.squad.all())
     return f"{team}: {squad or 'no players'}"

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.competitions import draw_pages, entry_pages, pages, setup_pages, team_pages
+from tournaments.competitions import draw_pages, entry_pages, pages, setup_pages, team_pages, tie_pages
 
 of_a_competition = [
     path("", pages.competition, name="competition"),
@@ -14,6 +14,9 @@ of_a_competition = [
     path("publish/", draw_pages.publish, name="publish"),
     path("fixtures/new/", draw_pages.add_fixture, name="add-fixture"),
     path("end/", draw_pages.end_stage, name="end-stage"),
+    path("take-back/", draw_pages.take_back, name="take-back-draw"),
+    path("follow-results/", draw_pages.follow_results, name="follow-results"),
+    path("ties/", tie_pages.settle_ties, name="settle-ties"),
 ]
 urlpatterns = [
     path("house-rules/", setup_pages.house_rules, name="house-rules"),
@@ -21,6 +24,7 @@ urlpatterns = [
     path("competitions/<int:competition_id>/", include(of_a_competition)),
     path("entries/<int:entry_id>/withdraw/", entry_pages.withdraw, name="withdraw"),
     path("entries/<int:entry_id>/bring-in/", entry_pages.bring_in, name="bring-in"),
+    path("entries/<int:entry_id>/change/", entry_pages.change_entry, name="change-entry"),
     path("entries/<int:entry_id>/deduct/", entry_pages.deduct, name="deduct"),
     path("deductions/<int:deduction_id>/remove/", entry_pages.restore_points, name="restore-points"),
     path("matches/<int:match_id>/remove/", draw_pages.remove_fixture, name="remove-fixture"),

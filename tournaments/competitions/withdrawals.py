@@ -3,22 +3,50 @@
 from django.db.models import Q, QuerySet
 
 from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, acts_for, require
 from tournaments.competitions import advancement
 from tournaments.competitions.consequences import Later, carry_through
 from tournaments.competitions.entries import find_entry, remove_entry
+from tournaments.competitions.in_play import require_idle
+from tournaments.competitions.match_state import set_absentees
 from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.tallying import rounds_played
 from tournaments.errors import Conflict
-from tournaments.models import Competition, Entry, Match, Side, User
+from tournaments.models import Competition, Entry, Match, Side, Stage, User
+from tournaments.pairing.formats import TABLE_ROUNDS
+from tournaments.web.stale import fingerprint, require_unchanged
 
 
-def withdraw(actor: User, entry: Entry) -> None:
-    """One action settles all the entry's matches. Before the draw it just takes the entry out."""
+def standing_of(entry: Entry) -> str:
+    """Return the fingerprint of what the buttons on an entry's row would do."""
+    return fingerprint(entry.competition.state == Competition.State.DRAFT, entry.waiting, entry.name)
+
+
+def effect(competition: Competition, first: Stage, first_is_over: bool) -> str:
+    """Say what a withdrawal would do now, for the question that comes before it."""
+    if competition.format in TABLE_ROUNDS:
+        return "They play no more rounds. If they have a table in this round, the others at it sit the round out."
+    if first.is_knockout or first_is_over:
+        return "Their next opponents get walkovers."
+    if not first.is_all_play_all:
+        return "Their results stand, and any match that is already drawn for them is a walkover to the other side."
+    cup = " They leave the cup too." if competition.season and competition.season.has_cup else ""
+    return (
+        "If they have played at least half their matches, those stand and the rest are walkovers. "
+        f"If not, all their matches are struck out and they leave the table.{cup}"
+    )
+
+
+def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | None = None) -> None:
+    """Settle all of an entry's matches in one action. Before the draw, just take the entry out."""
     club = entry.competition.club
     require(actor, club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
     with up_to_date(club):
         entry = find_entry(entry.pk)
         competition = entry.competition
+        require_unchanged(seen, standing_of(entry), "This entry")
         if competition.state == Competition.State.DRAFT or entry.waiting:
             remove_entry(actor, entry)
             return
@@ -26,17 +54,15 @@ def withdraw(actor: User, entry: Entry) -> None:
             return
         if competition.state == Competition.State.FINISHED:
             raise Conflict(f"{competition} has finished.")
-        matches = _matches(entry)
-        entry.withdrew_in = 2 if advancement.is_complete(competition.stages.get(number=1)) else 1
-        all_play_all = competition.format == Competition.Format.ROUND_ROBIN or competition.level
-        if all_play_all and entry.withdrew_in == 1:
-            fixtures = matches.exclude(outcome=Match.Outcome.BYE)
-            entry.struck_out = 2 * fixtures.filter(state=Match.State.DONE).count() < fixtures.count()
-        entry.save(update_fields=["withdrew_in", "struck_out"])
-        audit(club, actor, "entry.withdrew", competition, f"Withdrew {entry} from {competition}")
-        carry_through(actor, competition, list(matches.exclude(state__in=Match.OVER)))
-        for same in _in_the_cup(entry) if competition.level else ():
-            withdraw(actor, same)
+        require_idle(matches_of(entry), interrupt=interrupt)
+        first = competition.stages.get(number=1)
+        entry.withdrew_in = 2 if advancement.is_complete(first) else 1
+        entry.save(update_fields=["withdrew_in"])
+        unearned = [] if first.is_knockout or entry.withdrew_in > 1 else _give_up_unearned(entry, first)
+        audit(club, actor, "entry.withdrew", competition, f"Withdrew {mention(entry)} from {competition}")
+        carry_through(actor, competition, list(matches_of(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER))))
+        for same in in_the_cup(entry):
+            withdraw(actor, same, interrupt=interrupt)
 
 
 def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
@@ -48,20 +74,47 @@ def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
         if not entry.withdrew_in:
             raise Conflict(f"{entry} has not withdrawn.")
         Entry.objects.filter(pk=entry.pk).update(withdrew_in=None, struck_out=False)
-        given_up = Side.objects.filter(Q(entry=entry) | Q(partner=entry), absence=Side.Absence.WITHDRAWN)
-        matches = list(Match.objects.filter(sides__in=given_up))
-        Match.objects.filter(sides__in=given_up).update(state=Match.State.READY, outcome="", winner=None)
-        given_up.update(absence="")
-        audit(club, actor, "entry.reinstated", entry.competition, f"Put {entry} back in {entry.competition}")
-        carry_through(actor, entry.competition, matches, later)
+        given_up = [
+            side for side in _sides_of(entry).filter(absence=Side.Absence.WITHDRAWN) if entry.pk in side.absentees
+        ]
+        for side in given_up:
+            _set_withdrawn(side, set(side.absentees) - {entry.pk})
+        Match.objects.filter(sides__in=given_up).update(
+            state=Match.State.READY, outcome="", winner=None, **Match.revision()
+        )
+        audit(club, actor, "entry.reinstated", entry.competition, f"Put {mention(entry)} back in {entry.competition}")
+        carry_through(actor, entry.competition, list(matches_of(entry).exclude(outcome=Match.Outcome.PLAYED)), later)
 
 
-def _matches(entry: Entry) -> QuerySet[Match]:
-    return Match.objects.filter(Q(sides__entry=entry) | Q(sides__partner=entry))
+def matches_of(entry: Entry) -> QuerySet[Match]:
+    return Match.objects.filter(pk__in=_sides_of(entry).values("match"))
 
 
-def _in_the_cup(entry: Entry) -> QuerySet[Entry]:
+def in_the_cup(entry: Entry) -> list[Entry]:
+    """Return the entries that the same team or players have in the cup of a division's season, while it is on."""
+    if not entry.competition.level:
+        return []
     cup = Entry.objects.filter(
         competition__season=entry.competition.season, competition__level=None, competition__state="running"
     )
-    return cup.filter(team=entry.team) if entry.team else cup.filter(players__in=entry.players.all()).distinct()
+    return list(cup.filter(team=entry.team) if entry.team else cup.filter(players__in=entry.players.all()).distinct())
+
+
+def _give_up_unearned(entry: Entry, stage: Stage) -> list[int]:
+    """Give up the byes and walkovers that an entry holds in rounds not yet played. Return those matches' ids."""
+    matches = Sheet(entry.competition).matches_in(stage)
+    played = rounds_played(matches)
+    ahead = [match.id for match in matches if match.is_over and (entry.group, match.round) not in played]
+    sides = list(_sides_of(entry).filter(match__in=ahead))
+    for side in sides:
+        _set_withdrawn(side, {*side.absentees, entry.pk})
+    return [side.match_id for side in sides]
+
+
+def _sides_of(entry: Entry) -> QuerySet[Side]:
+    return Side.objects.filter(Q(entry=entry) | Q(partner=entry))
+
+
+def _set_withdrawn(side: Side, entry_ids: set[int]) -> None:
+    set_absentees(side, entry_ids, Side.Absence.WITHDRAWN)
+    side.save(update_fields=["absence", "came_alone"])

@@ -8,7 +8,7 @@ import engine
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club, Player, Team, Venue
 from tournaments.models.leagues import Season
-from tournaments.pairing.formats import KNOCKOUTS, Options, filled_in
+from tournaments.pairing.formats import BY_ROUNDS, KNOCKOUTS, Options, filled_in
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
 
@@ -113,6 +113,15 @@ class Competition(models.Model):
         return filled_in(Scheme.from_dict(self.scheme_values), self.format, self.match_rule)
 
     @property
+    def counts_rests(self) -> bool:
+        """Whether a week off is listed as a bye. Everyone has one, so it is worth nothing unless the scheme says so."""
+        return Scheme.from_dict(self.scheme_values).scores_byes
+
+    @property
+    def has_table(self) -> bool:
+        return self.format not in KNOCKOUTS
+
+    @property
     def format_title(self) -> str:
         options, title = self.options, "League" if self.level else self.get_format_display()
         if options.groups > 1:
@@ -153,6 +162,21 @@ class Stage(models.Model):
     def is_knockout(self) -> bool:
         return self.format in KNOCKOUTS
 
+    @property
+    def is_all_play_all(self) -> bool:
+        """Whether each entry meets every other in its group: a full round robin, or a season's division."""
+        if self.format == Competition.Format.ROUND_ROBIN:
+            return self.rounds is None
+        return self.number == 1 and self.competition.level is not None
+
+    def is_fully_drawn(self, last_round: int) -> bool:
+        """Return whether no more matches are to come, given the last round that has any."""
+        if self.closed or self.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES):
+            return True
+        if self.format == Competition.Format.OWN_FIXTURES and self.competition.season_id:
+            return last_round > 0
+        return self.rounds is not None and last_round >= self.rounds
+
 
 class Entry(models.Model):
     """Who competes: a player, a pair or a team."""
@@ -176,7 +200,7 @@ class Entry(models.Model):
     absent = models.BooleanField(default=False)
     #: The stage in which it withdrew.
     withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: It left a round robin before half its matches, so none of them counts in the table.
+    #: It gave up over half its matches in an all-play-all, so none of them counts in the table. Settling keeps this.
     struck_out = models.BooleanField(default=False)
     #: At a hall's desk. `blind_draw` is a pair of two who came alone.
     checked_in = models.BooleanField(default=False)

@@ -154,6 +154,8 @@ class Side(models.Model):
     came_alone = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
     #: An organiser let the draw stand after a correction, so this side no longer follows its source.
     pinned = models.BooleanField(default=False)
+    #: For a pinned place, the entry that the table would have sent when the organiser chose to keep it.
+    passed_over = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
     #: Totals, worked out again from the match's results whenever they change.
     games = models.PositiveSmallIntegerField(null=True, blank=True)
     points = models.IntegerField(null=True, blank=True)

@@ -1,21 +1,25 @@
 """The formats, and the choices that shape a competition."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from math import ceil, comb
 from typing import Any
 
 from tournaments.errors import Conflict, Invalid
-from tournaments.pairing import round_robin, table_rounds
+from tournaments.pairing import round_robin, swiss, table_rounds
 from tournaments.pairing.clocks import USUAL, Clock
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import SWISS_ORDER, USUAL_ORDER, Scheme
-from tournaments.pairing.seeding import seed_qualifiers
+from tournaments.pairing.seeding import seed_qualifiers, snake
 
 KNOCKOUTS = ("knockout", "double-knockout")
 TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds.DRIVE}
 #: Paired a round at a time.
 BY_ROUNDS = ("swiss", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
+#: In a first stage. A draw is saved under its club's lock, and each of its pages reads every match.
+MAX_MATCHES = 6000
+_USUAL_TABLE_ROUNDS = 5
 
 _RANGES = {
     "legs": (1, 2),
@@ -30,13 +34,13 @@ _RANGES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Stored as JSON. One that does not apply to the format is ignored."""
+    """Stored as JSON. `check_options` refuses one that does not apply to the format."""
 
     third_place: bool = False
     plate: bool = False
     #: 2 is a round robin home and away.
     legs: int = 1
-    #: For a format paired by rounds, or own fixtures.
+    #: For any format but a knockout. In a round robin, everyone then plays exactly this many matches.
     rounds: int | None = None
 
     groups: int = 1
@@ -83,9 +87,61 @@ class Options:
     def has_finals(self) -> bool:
         return bool(self.qualifiers or self.places)
 
+    @property
+    def qualifying_cuts(self) -> tuple[int, ...]:
+        """How many entries of a table are above each line that decides who is in the knockout."""
+        return (self.places[0] - 1, self.places[1]) if self.places else (self.qualifiers or 0,)
+
 
 def table_size(format: str) -> int:
     return TABLE_ROUNDS[format].seats if format in TABLE_ROUNDS else 2
+
+
+def ignored(format: str, options: Options, entry_kind: str) -> dict[str, str]:
+    """Return each option that is set but could have no effect, with the reason. `entry_kind` may be unknown yet."""
+    no_knockout = format != "knockout" and not options.has_finals
+    needs_knockout = "This needs a single knockout, as the format or after the first stage."
+    faults = [
+        ("third_place", no_knockout, needs_knockout),
+        ("plate", no_knockout, needs_knockout),
+        ("legs", format not in ("round-robin", "own-fixtures"), "Only a round robin or a season is home and away."),
+        ("rounds", format in KNOCKOUTS, "A knockout has as many rounds as its entries need."),
+        (
+            "rounds",
+            format == "round-robin" and options.legs > 1,
+            "A set number of rounds has no rematch, so it cannot be played home and away.",
+        ),
+        ("tables", entry_kind not in ("", "team"), "Only teams play on several tables at once."),
+    ]
+    return {name: why for name, applies, why in faults if applies and getattr(options, name) != getattr(Options, name)}
+
+
+def without(options: Options, names: Iterable[str]) -> Options:
+    return replace(options, **{name: getattr(Options, name) for name in names})
+
+
+def check_options(format: str, options: Options, entry_kind: str) -> None:
+    for name, why in ignored(format, options, entry_kind).items():
+        raise Invalid(why, name)
+    if format in TABLE_ROUNDS and options.has_finals:
+        raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
+
+
+def rounds_of(format: str, options: Options, entries: int) -> int | None:
+    """Return how many rounds the first stage has, unless its draw or its organiser decides that as it goes."""
+    if format in KNOCKOUTS:
+        return None
+    if options.rounds or format not in BY_ROUNDS:
+        return options.rounds
+    return swiss.usual_rounds(ceil(entries / options.groups)) if format == "swiss" else _USUAL_TABLE_ROUNDS
+
+
+def check_matches(count: int) -> None:
+    if count > MAX_MATCHES:
+        raise Conflict(
+            f"This would make {count:,} matches, and an event has at most {MAX_MATCHES:,}. "
+            "Use smaller groups or fewer rounds."
+        )
 
 
 def check_field(format: str, options: Options, entries: int) -> None:
@@ -95,6 +151,10 @@ def check_field(format: str, options: Options, entries: int) -> None:
         raise Conflict(f"This draw needs at least {least} entries, and there are {entries}.")
     if format == "round-robin" and entries > round_robin.MAX_ENTRIES * options.groups:
         raise Conflict(f"A round robin takes at most {round_robin.MAX_ENTRIES} entries. Split them into groups.")
+    if format != "own-fixtures" and (rounds := rounds_of(format, options, entries)):
+        check_matches(rounds * ceil(entries / table_size(format)))
+    elif format == "round-robin":
+        check_matches(options.legs * sum(comb(len(group), 2) for group in snake(range(entries), options.groups)))
 
 
 def next_stages(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:

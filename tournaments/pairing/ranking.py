@@ -31,22 +31,37 @@ class Ranked(NamedTuple):
 
 
 class Table:
-    def __init__(self, records: Mapping[int, Record], criteria: Sequence[str]) -> None:
-        self.records, self.criteria = records, criteria
+    def __init__(
+        self,
+        records: Mapping[int, Record],
+        criteria: Sequence[str],
+        entries: Sequence[int] | None = None,
+        *,
+        by_the_match: bool = False,
+    ) -> None:
+        """Rank `entries`, or everyone who has a record. `by_the_match` compares averages in place of totals."""
+        self.records, self.criteria, self.by_the_match = records, criteria, by_the_match
+        self._entries = list(records if entries is None else entries)
         # What an opponent is worth. A deduction punishes an entry, not those who met it.
-        self._earned = {entry: record.total("table_points") for entry, record in records.items()}
+        met = {other for entry in self._entries for outing in records[entry].outings for other in outing.opponents}
+        self._earned = {other: records[other].total("table_points") / self._divisor(other) for other in met}
 
     def ranked(self) -> list[Ranked]:
         """Entries level on every criterion share a place, and keep the order in which they were given."""
         rows: list[Ranked] = []
-        for level, split in self._levels(list(self.records), self.criteria, None):
+        for level, split in self._levels(self._entries, self.criteria, None):
             place = len(rows) + 1
             rows += [Ranked(place, self.records[entry], None if index else split) for index, entry in enumerate(level)]
         return rows
 
     def value(self, entry: int, criterion: str, among: Collection[int] = ()) -> float:
+        """Return the figure that the table compares. Head to head is always a total."""
+        total = sum(term.value for term in self.working(entry, criterion, among))
         # Rounded, so that thirds of a shared bonus add up to the same in any order.
-        return round(sum(term.value for term in self.working(entry, criterion, among)), 6)
+        return round(total if criterion == "head_to_head" else total / self._divisor(entry), 6)
+
+    def total(self, entry: int, criterion: str) -> float:
+        return round(sum(term.value for term in self.working(entry, criterion)), 6)
 
     def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[Term]:
         record = self.records[entry]
@@ -54,7 +69,12 @@ class Table:
         if criterion == "head_to_head":
             outings = [outing for outing in outings if any(other in among for other in outing.opponents)]
         terms = [Term(self._worth(outing, criterion), outing) for outing in outings]
-        return [*terms, Term(-record.deducted, None)] if criterion == "points" and record.deducted else terms
+        if criterion == self.criteria[0] and record.deducted:
+            terms.append(Term(record.deducted if criterion in FEWER_IS_BETTER else -record.deducted, None))
+        return terms
+
+    def _divisor(self, entry: int) -> int:
+        return max(1, len(self.records[entry].outings)) if self.by_the_match else 1
 
     def _worth(self, outing: Outing, criterion: str) -> float:
         if criterion in ("points", "head_to_head"):

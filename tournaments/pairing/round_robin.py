@@ -1,6 +1,14 @@
 """All play all, by Berger's tables."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from rustworkx import PyGraph
+
+from tournaments.errors import Conflict
+from tournaments.pairing import swiss
 from tournaments.pairing.plans import Planned, Seating, plan_round
+from tournaments.pairing.seeding import best_pairs
 
 MAX_ENTRIES = 64
 
@@ -14,6 +22,63 @@ def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[Plan
         for number, tables in enumerate(rounds, 1)
         for match in plan_round(number, [table for table in tables if byes or len(table) > 1])
     ]
+
+
+def set_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seating]]:
+    """Return rounds in which every entry of these groups, each in seed order, has a match and none is a rematch.
+
+    Entries that their group leaves without a match meet each other, so only an odd field has a bye.
+    """
+    schedules = [(group, _berger(len(group))) for group in groups]
+    met: dict[int, list[int]] = defaultdict(list)
+    byes: Counter[int] = Counter()
+    homes: Counter[int] = Counter()
+    planned: list[list[Seating]] = []
+    for index in range(rounds):
+        pairs = [
+            (group[table[0][0] - 1], group[table[1][0] - 1])
+            for group, schedule in schedules
+            for table in (schedule[index] if index < len(schedule) else ())
+            if len(table) > 1
+        ]
+        playing = {entry for pair in pairs for entry in pair}
+        resting = [entry for group in groups for entry in group if entry not in playing]
+        spare = swiss.pair([swiss.Contender(entry, 0, met[entry], byes[entry], homes[entry]) for entry in resting])
+        if spare.rematches:
+            raise Conflict(f"These entries can play at most {index} rounds without a rematch.", "rounds")
+        for home, away in (*pairs, *spare.pairs):
+            met[home].append(away)
+            met[away].append(home)
+            homes[home] += 1
+        tables: list[Seating] = [[[home], [away]] for home, away in (*pairs, *spare.pairs)]
+        planned.append([*tables, [[spare.bye]]] if spare.bye else tables)
+        byes[spare.bye or 0] += 1
+    return planned
+
+
+def pack(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set[int]]) -> list[int]:
+    """Return a round for each fixture, filling each round as far as it will go. `busy` has each entry's taken rounds.
+
+    Entries with the most left to play go first, since they set how many rounds there are.
+    """
+    waiting, rounds, number = dict(enumerate(fixtures)), {}, 0
+    while waiting:
+        number += 1
+        left = Counter(entry for pair in waiting.values() for entry in pair)
+        graph: PyGraph[None, int] = PyGraph()
+        nodes = {entry: graph.add_node(None) for entry in left if number not in busy.get(entry, ())}
+        # Of two fixtures between the same entries, the earlier is offered.
+        offered = {
+            frozenset((nodes[home], nodes[away])): index
+            for index, (home, away) in reversed(waiting.items())
+            if home in nodes and away in nodes
+        }
+        for pair, index in offered.items():
+            graph.add_edge(min(pair), max(pair), sum(left[entry] ** 2 for entry in waiting[index]))
+        for index in (offered[frozenset(pair)] for pair in best_pairs(graph)):
+            rounds[index] = number
+            del waiting[index]
+    return [rounds[index] for index in range(len(fixtures))]
 
 
 def _berger(entries: int) -> list[list[Seating]]:

@@ -19,6 +19,19 @@ CRITERIA = {
     "buchholz": "Buchholz",
     "sonneborn_berger": "Sonneborn–Berger",
 }
+#: What a deduction counts, and what it does, in a table that ranks first by each criterion.
+_DEDUCTIONS = {
+    "points": ("point", "deducted"),
+    "wins": ("win", "deducted"),
+    "games_for": ("game", "deducted from games won"),
+    "games_against": ("game", "added to games lost"),
+    "game_difference": ("game", "deducted from the game difference"),
+    "head_to_head": ("point", "deducted from head to head"),
+    "hang_jacks_for": ("hang jack", "deducted"),
+    "hang_jacks_against": ("Jack", "added to Jacks hung"),
+    "buchholz": ("point", "deducted from Buchholz"),
+    "sonneborn_berger": ("point", "deducted from Sonneborn–Berger"),
+}
 USUAL_ORDER = ("points", "head_to_head", "game_difference", "games_for")
 SWISS_ORDER = ("points", "buchholz", "sonneborn_berger", "game_difference")
 MAX_POINTS = 999
@@ -56,6 +69,16 @@ class Scheme:
                 raise Invalid(f"{criterion!r} is not one of {', '.join(CRITERIA)}.", "rank_by")
         if self.rank_by is not None and not 0 < len(self.rank_by) == len(set(self.rank_by)):
             raise Invalid("Give at least one criterion, and none twice.", "rank_by")
+
+    @property
+    def scores_byes(self) -> bool:
+        """Whether it says anything about what a bye is worth."""
+        return bool(self.bye_counts_as or self.bye_games or self.bye_averages)
+
+    def deduction(self, count: int | None = None) -> str:
+        """Say what a deduction does here, such as "3 points deducted", or with no count "points deducted"."""
+        unit, effect = _DEDUCTIONS[(self.rank_by or USUAL_ORDER)[0]]
+        return f"{count or ''} {unit}{'' if count == 1 else 's'} {effect}".strip()
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Scheme":

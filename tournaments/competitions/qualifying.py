@@ -1,0 +1,56 @@
+"""Who is due to fill each side that waits for a place in the first stage. These functions make no query."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from tournaments.competitions import standings, ties
+from tournaments.competitions.sheet import Sheet
+from tournaments.models import Side
+
+
+class Holder(NamedTuple):
+    entry_id: int | None
+    vacant: bool = False
+
+
+UNDECIDED, NOBODY = Holder(None), Holder(None, vacant=True)
+#: Holders by the id of the side that each is due to fill.
+Due: TypeAlias = dict[int, Holder]
+
+
+def for_play_offs(sheet: Sheet, sides: Sequence[Side]) -> Due:
+    """A play-off is for certain places. Nobody plays in it unless exactly those places are level."""
+    due = dict.fromkeys((side.pk for side in sides), NOBODY if sheet.is_complete(sheet.stages[0]) else UNDECIDED)
+    for stage in sheet.play_offs if sheet.is_complete(sheet.stages[0]) else ():
+        by_place = {side.source_rank: side for side in sides if side.match.stage_id == stage.pk}
+        group = next(iter(by_place.values())).source_group or 0
+        for tie in ties.level(sheet, group, undecided=True):
+            if set(tie.places) == by_place.keys():
+                due |= {by_place[place].pk: Holder(each) for place, each in zip(tie.places, tie.ids, strict=True)}
+    return due
+
+
+def for_knockouts(sheet: Sheet, sides: Sequence[Side]) -> Due:
+    """Return what the tables say, whatever places an organiser has kept as they were."""
+    if not sheet.is_complete(sheet.stages[0]):
+        return dict.fromkeys((side.pk for side in sides), UNDECIDED)
+    holders: dict[tuple[int | None, int | None], Holder] = {}
+    for group in ties.tables_of(sheet):
+        placed = standings.contenders(sheet, group)
+        holders |= {(group, place): Holder(each.entry.id) for place, each in enumerate(placed, 1)}
+        holders |= {(group, place): UNDECIDED for tie in ties.holding_up(sheet, group) for place in tie.places}
+    return {side.pk: holders.get((side.source_group, side.source_rank), NOBODY) for side in sides}
+
+
+def around_kept_places(due: Mapping[int, Holder], sides: Sequence[Side]) -> Due:
+    """Keep an entry out of two places: one that is kept elsewhere gives its place to one that was passed over."""
+    ordered = sorted(sides, key=lambda side: side.source_rank or 0)
+    kept = {side.entry_id for side in sides if side.pinned and side.entry_id}
+    passed_over = [side for side in ordered if side.pinned and due[side.pk].entry_id not in kept]
+    settled = dict(due)
+    for side in ordered:
+        if not side.pinned and due[side.pk].entry_id in kept:
+            spare = next((each for each in passed_over if each.source_group == side.source_group), None)
+            settled[side.pk] = due[spare.pk] if spare else NOBODY
+            passed_over = [each for each in passed_over if each is not spare]
+    return settled

@@ -1,0 +1,109 @@
+"""An organiser separating entries that finished level on everything: by choosing their order, or by a play-off."""
+
+from collections.abc import Sequence
+
+from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions import match_changes, standings, ties
+from tournaments.competitions.consequences import Later, carry_through
+from tournaments.competitions.drawing import Part, discard, save_plan
+from tournaments.competitions.in_play import require_idle, with_result
+from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.setup import require_drawn
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.ties import Tie
+from tournaments.errors import Conflict
+from tournaments.models import Competition, Stage, User
+from tournaments.pairing import brackets
+
+
+def open_ties(sheet: Sheet) -> list[Tie]:
+    """Return the ties that an organiser can settle, with those that hold up a knockout first."""
+    if not (sheet.stages and sheet.is_complete(sheet.stages[0])):
+        return []
+    if not (sheet.competition.has_table or sheet.options.has_finals):
+        return []
+    level = (tie for group in ties.tables_of(sheet) for tie in ties.level(sheet, group))
+    pending = ties.pending(sheet)
+    free = [tie for tie in level if not standings.open_play_off(sheet, tie.entries)]
+    return sorted(free, key=lambda tie: tie not in pending)
+
+
+def can_play_off(sheet: Sheet, tie: Tie) -> bool:
+    """Return False for entries that a play-off has already left level."""
+    return not any(set(tie.entries) <= set(sheet.entries_in(stage)) for stage in sheet.play_offs)
+
+
+def choose(actor: User, competition: Competition, order: Sequence[int], later: Later | None = None) -> None:
+    """Put level entries, given by id, in order. The choice holds for as long as they are level."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        sheet, _ = _find(competition, order)
+        first = sheet.stages[0]
+        first.chosen_orders = [*first.chosen_orders, list(order)]
+        first.save(update_fields=["chosen_orders"])
+        summary = f"Put level entries of {competition} in order: {_named(competition, order)}"
+        audit(competition.club, actor, "tie.ordered", competition, summary)
+        carry_through(actor, competition, [], later)
+
+
+def set_play_off(actor: User, competition: Competition, entry_ids: Sequence[int], later: Later | None = None) -> None:
+    """Draw a knockout, in seed order, between level entries. It decides their order and counts in no table."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        sheet, tie = _find(competition, entry_ids)
+        if not can_play_off(sheet, tie):
+            raise Conflict("These entries have had their play-off. Choose their order.", "play_off")
+        number = max((stage.number + 1 for stage in sheet.play_offs), default=Stage.FIRST_PLAY_OFF)
+        stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
+        size = len(tie.entries)
+        plan = [
+            each._replace(label="Play-off" if size == 2 else f"Play-off {each.label.lower()}")
+            for each in brackets.knockout(size, third_place=size > 3)
+        ]
+        seeds = {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)}
+        save_plan(stage, [Part(1, plan, seeds)], sheet.stages[0])
+        summary = f"Set a play-off in {competition} between {_named(competition, tie.ids)}"
+        audit(competition.club, actor, "tie.play-off", competition, summary)
+        carry_through(actor, competition, [], later)
+
+
+def take_back(
+    actor: User, competition: Competition, entry_id: int, later: Later | None = None, *, interrupt: bool = False
+) -> None:
+    """Take back the latest choice about an entry or, if there is none, its play-off."""
+    require(actor, competition.club, Power.ORGANISE)
+    with up_to_date(competition.club):
+        require_drawn(competition)
+        sheet, first = Sheet(competition), competition.stages.get(number=1)
+        orders = [order for order in first.chosen_orders if entry_id in order]
+        play_offs = [stage for stage in sheet.play_offs if sheet.entries.get(entry_id) in sheet.entries_in(stage)]
+        if orders:
+            first.chosen_orders.remove(orders[-1])
+            first.save(update_fields=["chosen_orders"])
+        elif play_offs:
+            matches = play_offs[-1].matches.all()
+            if with_result(matches).exists():
+                raise Conflict("This play-off has a result. Clear that first.")
+            match_changes.tell(require_idle(matches, interrupt=interrupt), match_changes.Reason.CALLED_OFF)
+            discard(matches)
+            play_offs[-1].delete()
+        else:
+            raise Conflict("There is no choice or play-off to take back for that entry.")
+        summary = f"Took back how a tie in {competition} was settled"
+        audit(competition.club, actor, "tie.reopened", competition, summary)
+        carry_through(actor, competition, [], later)
+
+
+def _find(competition: Competition, entry_ids: Sequence[int]) -> tuple[Sheet, Tie]:
+    require_drawn(competition)
+    sheet = Sheet(competition)
+    if tie := next((each for each in open_ties(sheet) if sorted(each.ids) == sorted(entry_ids)), None):
+        return sheet, tie
+    raise Conflict("Name each of the entries that share a place once, after the first stage has finished.", "entries")
+
+
+def _named(competition: Competition, entry_ids: Sequence[int]) -> str:
+    by_id = competition.entries.prefetch_related("players").in_bulk(entry_ids)
+    return ", ".join(mention(by_id[each]) for each in entry_ids)

@@ -1,0 +1,72 @@
+"""The page on which an organiser settles a tie."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.rendering import club_page
+from tournaments.competitions import layout, setup, tie_decisions, ties
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
+from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.ties import Tie
+from tournaments.web.forms import LongSelect, SignedInRequest, posted, showing_refusals
+from tournaments.web.stale import Stale, fingerprint
+
+
+class OrderForm(forms.Form):
+    def __init__(self, data: QueryDict | None, tie: Tie) -> None:
+        super().__init__(data)
+        choices = [(str(entry.id), entry.name) for entry in tie.entries]
+        for place, entry in zip(tie.places, tie.entries, strict=True):
+            self.fields[f"place_{place}"] = forms.TypedChoiceField(
+                label=f"Place {place}", choices=choices, coerce=int, initial=entry.id, widget=LongSelect
+            )
+
+    def clean(self) -> None:
+        if len(set(self.cleaned_data.values())) < len(self.cleaned_data):
+            self.add_error(None, "Give each entry one place.")
+
+
+@login_required
+@asks_about_later
+@asks_before_interrupting
+def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    setup.require_drawn(competition)
+    sheet, later = Sheet(competition), later_of(request)
+    if entry := {str(pk): pk for pk in sheet.entries}.get(request.POST.get("take_back", "")):
+        tie_decisions.take_back(request.user, competition, entry, later, interrupt=interrupting(request))
+        return redirect("settle-ties", competition_id)
+    by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
+    if request.method == "POST" and request.POST.get("seen") not in by_key:
+        raise Stale("The table")
+    key = request.POST.get("seen") or request.GET.get("tie", "")
+    key = key if key in by_key else next(iter(by_key), "")
+    tie = by_key.get(key)
+    form = tie and OrderForm(None if "play_off" in request.POST else posted(request), tie)
+    if tie and "play_off" in request.POST:
+        tie_decisions.set_play_off(request.user, competition, tie.ids, later)
+        return redirect(competition)
+    if form and form.is_valid():
+        with showing_refusals(form):
+            tie_decisions.choose(request.user, competition, list(form.cleaned_data.values()), later)
+            return redirect(competition)
+    chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)
+    return club_page(
+        request,
+        access,
+        "competitions/ties.html",
+        competition=competition,
+        form=form,
+        seen=key,
+        tie=tie,
+        table=tie and layout.heading(sheet, sheet.stages[0], tie.group),
+        holds_up=tie in ties.pending(sheet),
+        can_play_off=tie and tie_decisions.can_play_off(sheet, tie),
+        others=[(each, other) for each, other in by_key.items() if other is not tie],
+        chosen=list(chosen),
+        play_offs=list(filter(None, map(sheet.entries_in, sheet.play_offs))),
+    )

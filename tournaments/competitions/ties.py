@@ -1,0 +1,65 @@
+"""Finding the entries that finished the first stage level on everything, and where that matters."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from tournaments.competitions import standings
+from tournaments.competitions.sheet import EntryLine, Sheet
+
+
+class Tie(NamedTuple):
+    #: 0 is the table of all the groups together.
+    group: int
+    #: The highest place at stake. Entries that withdrew are not counted.
+    place: int
+    entries: list[EntryLine]
+
+    @property
+    def places(self) -> range:
+        return range(self.place, self.place + len(self.entries))
+
+    @property
+    def ids(self) -> list[int]:
+        return [entry.id for entry in self.entries]
+
+    def crosses(self, cuts: Collection[int]) -> bool:
+        """Return whether it lies across a line. A cut is the number of entries above its line."""
+        return any(cut in self.places and cut + 1 in self.places for cut in cuts)
+
+
+def tables_of(sheet: Sheet) -> Sequence[int]:
+    """Return the groups whose tables decide who goes on."""
+    return [0] if sheet.options.places else sheet.groups_of(sheet.stages[0])
+
+
+def level(sheet: Sheet, group: int, *, undecided: bool = False) -> list[Tie]:
+    """Return a table's ties. With `undecided`, return them as they were before any play-off or choice."""
+    found, place = [], 1
+    placed = standings.contenders(sheet, group, undecided=undecided)
+    for _, sharing in groupby(placed, key=lambda each: each.place):
+        entries = [each.entry for each in sharing]
+        found += [Tie(group, place, entries)] if len(entries) > 1 else []
+        place += len(entries)
+    return found
+
+
+def across(sheet: Sheet, cuts: Collection[int], group: int = 0) -> list[Tie]:
+    return [tie for tie in level(sheet, group) if tie.crosses(cuts)]
+
+
+def holding_up(sheet: Sheet, group: int) -> list[Tie]:
+    """Return the ties whose places in a knockout must wait: those across a qualifying line, or in a play-off."""
+    cuts = sheet.options.qualifying_cuts
+    return [tie for tie in level(sheet, group) if tie.crosses(cuts) or standings.open_play_off(sheet, tie.entries)]
+
+
+def pending(sheet: Sheet) -> list[Tie]:
+    """Return the ties that a knockout is waiting for an organiser to settle."""
+    later = [match for stage in sheet.stages[1:] for match in sheet.matches_in(stage)]
+    if not any(match.state == "waiting" and side.awaits_place for match in later for side in match.sides):
+        return []
+    if not sheet.is_complete(sheet.stages[0]):
+        return []
+    waiting = (tie for group in tables_of(sheet) for tie in holding_up(sheet, group))
+    return [tie for tie in waiting if not standings.open_play_off(sheet, tie.entries)]
