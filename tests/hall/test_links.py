@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 
@@ -11,7 +12,7 @@ from tests.live.scenes import now_at
 from tournaments.clubs import players, private_links
 from tournaments.competitions import entries
 from tournaments.hall import tables
-from tournaments.models import Club, Pad, Report, Result
+from tournaments.models import Club, Match, Pad, Report, Result, User
 from tournaments.results.seen import fingerprint
 
 
@@ -176,3 +177,11 @@ def test_a_late_swiss_entrant_is_told_which_round_they_start_in(cast):
     entries.enter(cast.owner, under_way(cast, people, 2, format="swiss", rounds=3), [late])
     pages = [cast.browser(None).get(private_links.path_of(player)).text for player in (late, people[0])]
     assert ["You start in round 2" in page for page in pages] == [True, False]
+
+
+def test_an_online_match_is_timed_in_the_players_own_zone(cast):
+    User.objects.filter(pk=cast.member.pk).update(time_zone="Asia/Tokyo")
+    own = cast.player_of(cast.member)
+    cast.started([own, *cast.players("B")], online=True)
+    Match.objects.update(starts_at=datetime(2100, 1, 5, 12, tzinfo=UTC))
+    assert "Tue 5 Jan, 21:00 JST" in cast.browser(None).get(private_links.path_of(own)).text
