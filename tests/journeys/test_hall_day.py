@@ -90,7 +90,7 @@ def test_a_day_in_the_hall(site, person):
     olive.press("Publish")
     expect(page.locator(".at-table")).to_have_count(12)
     expect(screen.page.locator(".names li")).to_have_count(80)
-    names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"]}
+    names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"] if not entry["absent"]}
     assert (len(names), "Zed Late & Zoe Late" in names, "Ann Best & Flo Best" in names) == (40, True, False)
     faults += faults_of(page) + faults_of(screen.page)
     slides = ""
@@ -143,7 +143,7 @@ def test_a_day_in_the_hall(site, person):
     expect(screen.page.locator("[data-kind=scores] .side b")).to_have_text(["3", "0"])
     one.page.context.set_offline(True)
     count(high=1, low=1, jack=0, hung=True, game=1)
-    expect(one.page.locator("#said")).to_contain_text("1 tap kept here")
+    expect(one.page.locator("body")).to_contain_text("No connection. 1 entry")
     faults += faults_of(one.page)
     one.page.context.set_offline(False)
     one.page.reload()
