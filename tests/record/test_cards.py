@@ -207,7 +207,7 @@ class TestCorrections:
         night.squad(night.home, "MBC")
         self.correct(night, "games/", player_2_0_0=night.people["M"].pk, player_2_0_1=night.people["B"].pk)
         assert (night.played(), night.hang_jacks()[0]) == (["AB-WX", "AC-WY", "BM-XY"], [3, 1])
-        assert "Game 3: Member & B 1" in AuditEntry.objects.first().in_words.after
+        assert "Game 3: B & Member 1" in AuditEntry.objects.first().in_words.after
 
     def test_the_api_keeps_what_it_leaves_out_and_removes_what_is_null(self, cast, night):
         api, route = cast.api(cast.scorer), f"/matches/{night.match.pk}/result"

@@ -51,6 +51,6 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
         except ChoiceNeeded as choice:
             competition = with_sides().get(pk=choice.affected[0]).stage.competition
             granted = access(visitor(request), competition.club)
-            return ask(request, granted, choice.affected, competition.get_absolute_url())
+            return ask(request, granted, choice.affected, competition.get_absolute_url(), competition=competition)
 
     return asking

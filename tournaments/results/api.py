@@ -43,6 +43,7 @@ class PreviewOut(Schema):
     games: list[ChangeOut]
     places: list[ChangeOut]
     ratings: list[ChangeOut]
+    promotion: list[str] = Field(description="What it would change in a closed season's promotion and relegation.")
 
 
 def _date_alone(given: object) -> object:

@@ -5,15 +5,31 @@ laid over the card that the match has, and changes only what it gives.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tournaments.competitions import eligibility
 from tournaments.errors import Invalid
 from tournaments.models import Match, Player, Result
+from tournaments.models.collation import by_name
 from tournaments.results.score import GameScore, Score, dashed, present_score, score_of
 from tournaments.results.store import sides_of
 
 B = TypeVar("B", Score, GameScore)
+
+
+class GameLine(NamedTuple):
+    label: str
+    #: Each side's players and points.
+    sides: list[tuple[str, int]]
+    hang_jacks: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.score}"
+
+    @property
+    def score(self) -> str:
+        hung = f", hang jacks {self.hang_jacks}" if self.hang_jacks else ""
+        return ", ".join(f"{who} {points}" for who, points in self.sides) + hung
 
 
 def stored_results(match: Match) -> list[Result]:
@@ -116,18 +132,21 @@ def amended(match: Match, stored: Sequence[Result], correction: Score) -> Score:
     return _with_hang_jacks(card.by_game, wanted.hang_jacks)
 
 
-def describe(match: Match, score: Score | None, name: Callable[[Any], str] = str) -> list[str]:
-    """Return a line for each game of a card, with its players, points and hang jacks."""
+def lines(match: Match, score: Score | None, name: Callable[[Any], str] = str) -> list[GameLine]:
+    """Return each game of a card, with its players by name. A side that names nobody goes by its own name."""
     games, sides = (score and score.by_game) or (), match.sides.all()
     players = Player.objects.in_bulk({pk for game in games for line_up in game.line_ups or () for pk in line_up})
 
     def who(game: GameScore, position: int) -> str:
-        named = [players[pk] for pk in sorted(game.line_ups[position]) if pk in players] if game.line_ups else []
+        named = by_name(players[pk] for pk in game.line_ups[position] if pk in players) if game.line_ups else []
         return " & ".join(map(name, named)) or name(sides[position])
 
     return [
-        f"Game {number}: {', '.join(f'{who(game, position)} {points}' for position, points in enumerate(game.points))}"
-        + (f", hang jacks {dashed(game.hang_jacks)}" if game.hang_jacks and any(game.hang_jacks) else "")
+        GameLine(
+            f"Game {number}",
+            [(who(game, position), points) for position, points in enumerate(game.points)],
+            dashed(game.hang_jacks) if game.hang_jacks and any(game.hang_jacks) else "",
+        )
         for number, game in enumerate(games, 1)
     ]
 

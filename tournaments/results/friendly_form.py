@@ -30,7 +30,7 @@ class FriendlyForm(EditForm):
     )
     scored = forms.ChoiceField(
         label="The score is",
-        choices=[("games", "Games won"), ("points", "Points in one game")],
+        choices=[("games", "Games won"), ("points", "Points")],
         widget=forms.RadioSelect,
         required=False,
     )

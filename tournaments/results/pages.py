@@ -23,6 +23,7 @@ from tournaments.results import cards, friendlies, reports, scores
 from tournaments.results.chances import chances
 from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
 from tournaments.results.preview import preview
+from tournaments.results.score import Score, dashed, present_score
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
 
 
@@ -30,7 +31,7 @@ class ReportLine(NamedTuple):
     side: Side
     verdict: str
     words: str
-    card: list[str]
+    card: list[cards.GameLine]
     #: The card does not say who played for the team that is being asked to confirm it.
     lacks_own_players: bool
 
@@ -63,6 +64,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         chances=chances(shown),
         group=group_name(shown.group) if competition.options.groups > 1 and shown.stage.number == 1 else "",
         results=results,
+        figures=_figures(shown),
         card_first=_leads_with_card(shown),
         tables=[link for link in live_play().match_links(user, competition) if link.match_id == shown.pk],
         form=totals if _may_give_score(access, shown) else None,
@@ -164,10 +166,17 @@ def _reports(shown: Match, own: Side | None) -> list[ReportLine]:
         words = score.in_words(shown, winner_first=True)
         lines.append(
             ReportLine(
-                shown.sides.all()[position], score.verdict(shown), words, cards.describe(shown, card), lacks_own_players
+                shown.sides.all()[position], score.verdict(shown), words, cards.lines(shown, card), lacks_own_players
             )
         )
     return lines
+
+
+def _figures(shown: Match) -> list[str]:
+    """Return the match's total points and hang jacks, where it has them."""
+    totals = present_score(shown) or Score()
+    named = (("Points", totals.points), ("Hang jacks", totals.hang_jacks))
+    return [f"{name} {dashed(figures)}" for name, figures in named if figures and any(figures)]
 
 
 def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
@@ -215,4 +224,11 @@ def _preview_page(
     request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], object]
 ) -> HttpResponse:
     changes = preview(user, shown, change)
-    return ask(request, access, changes.affected, shown.get_absolute_url(), preview=changes)
+    return ask(
+        request,
+        access,
+        changes.affected,
+        shown.get_absolute_url(),
+        preview=changes,
+        competition=shown.stage.competition,
+    )

@@ -8,6 +8,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import process_pending, rehearsing
+from tournaments.competitions.promotion import promotion_changes
 from tournaments.competitions.sheet import MatchLine, Sheet, group_name
 from tournaments.competitions.standings import placings, standings
 from tournaments.models import Competition, Match, Rating, User
@@ -34,6 +35,8 @@ class Preview:
     games: list[Change[str]]
     places: list[Change[int]]
     ratings: list[Change[int]]
+    #: Sentences on entries that a closed season would now send to another division.
+    promotion: list[str]
 
     @property
     def erases_card(self) -> bool:
@@ -41,12 +44,12 @@ class Preview:
 
 
 class _Snapshot(NamedTuple):
-    """Each value has its name beside it."""
-
+    #: In these four, each value has its name beside it.
     matches: dict[object, tuple[str, str]]
     games: dict[object, tuple[str, str]]
     places: dict[object, tuple[str, int]]
     ratings: dict[object, tuple[str, int]]
+    promotion: list[str]
 
 
 def preview(actor: User, match: Match, change: Callable[[Later | None], object]) -> Preview:
@@ -71,6 +74,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
         _changes(before.games, after.games),
         [each for each in _changes(before.places, after.places) if each.before and each.after],
         _changes(before.ratings, after.ratings),
+        [sentence for sentence in after.promotion if sentence not in before.promotion],
     )
 
 
@@ -79,15 +83,16 @@ def _snapshot(match: Match) -> _Snapshot:
     ratings = Rating.objects.filter(player__club=sheet.competition.club).order_by("player__sort_key", "pool")
     # One game between fixed players says no more than the match's own line does.
     has_card = len(stored) > 1 or sheet.competition.entry_kind == Competition.EntryKind.TEAM
-    games = (line.partition(": ") for line in cards.describe(match, cards.card_of(stored) if has_card else None))
+    games = cards.lines(match, cards.card_of(stored) if has_card else None)
     return _Snapshot(
         {each.id: (each.label, _in_words(each)) for each in sheet.matches},
-        {name: (name, words) for name, _, words in games},
+        {each.label: (each.label, each.score) for each in games},
         _places(sheet),
         {
             (player, pool): (name, int(shown_rating(value)))
             for player, pool, name, value in ratings.values_list("player", "pool", "player__name", "value")
         },
+        promotion_changes(sheet.competition.season) if sheet.competition.season else [],
     )
 
 

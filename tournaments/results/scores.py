@@ -97,7 +97,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
     if correcting and steps and later is None and match.games and steps == [sides_of(each) for each in stored]:
         return
 
-    card_before = cards.describe(match, cards.card_of(stored), mention)
+    card_before = cards.lines(match, cards.card_of(stored), mention)
     # Games that were played before a side walked out did happen, and stay rated.
     if steps or match.outcome == Match.Outcome.PLAYED:
         _replace_results(actor, match, stored, steps)
@@ -107,9 +107,9 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
 
     before, after = [had.in_words(match, name=mention)] if had else [], [score.in_words(match, name=mention)]
     if correcting:
-        card_after = cards.describe(match, score, mention)
-        before += [line for line in card_before if line not in card_after]
-        after += [line for line in card_after if line not in card_before]
+        card_after = cards.lines(match, score, mention)
+        before += [str(line) for line in card_before if line not in card_after]
+        after += [str(line) for line in card_after if line not in card_before]
     action, verb = ("result.corrected", "Corrected") if correcting else ("result.entered", "Scored")
     audit(competition.club, actor, action, match, f"{verb} {mention(match)}", ". ".join(before), ". ".join(after))
     if correcting or score.absent or later:

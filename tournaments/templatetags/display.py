@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 
 import engine
 from engine import cards
-from tournaments.models import Competition, Match, Result, Side, User
+from tournaments.models import Competition, Match, Result, User
 from tournaments.results import seen
 from tournaments.web.house_rules import differences
 
@@ -122,11 +122,3 @@ def qr_code(link: str) -> str:
 @register.filter
 def at(items: Sequence[object], index: int) -> object:
     return items[index]
-
-
-@register.filter
-def short_name(side: Side) -> str:
-    """Enough to tell sides apart on a small button."""
-    if side.entry and side.entry.title:
-        return side.entry.title
-    return " & ".join(player.name.split()[0] for player in side.players) if len(side.players) > 1 else str(side)
