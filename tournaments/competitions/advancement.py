@@ -9,16 +9,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Count, Max, Q
-from django.urls import reverse
 
-from tournaments.clubs import notify
-from tournaments.competitions import qualifying, standings, ties
+from tournaments.competitions import qualifying, standings
 from tournaments.competitions.qualifying import UNDECIDED, Holder
 from tournaments.competitions.settling import Settling, restart
 from tournaments.competitions.sheet import Sheet
-from tournaments.models import Competition, Hall, Honour, Match, Notice, Side, Stage
+from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 from tournaments.realtime.after_commit import queue
-from tournaments.web.stale import fingerprint
 
 __all__ = ["all_played", "call_to_tables", "is_complete", "restart", "rounds_made", "settle"]
 
@@ -38,8 +35,6 @@ def settle(competition: Competition, matches: Iterable[Match] = (), *, reconside
         run.settle(_strike_out(competition, run))
         _fill_places(run, reconsider=reconsider)
     _release_kept_places(competition, ids, tables_changed)
-    if tables_changed and len(run.stages) > 1 and all_played(next(iter(run.stages.values()))):
-        _tell_of_ties(competition)
     _crown(competition, list(run.stages.values()))
     call_to_tables(competition)
     return run
@@ -130,15 +125,6 @@ def _release_kept_places(competition: Competition, match_ids: Collection[int], t
             if tables_changed:
                 _fill_places(trial)
             transaction.set_rollback(bool(trial.voided))
-
-
-def _tell_of_ties(competition: Competition) -> None:
-    """Tell the organisers that a knockout is waiting for them, since an online event may have nobody watching."""
-    if pending := ties.pending(Sheet(competition)):
-        key = f"tie:{competition.pk}:{fingerprint(pending[0].ids)}"
-        text = f"Entries are level across the qualifying line in {competition}. Choose, or set a play-off"
-        path = reverse("settle-ties", args=[competition.pk])
-        notify.tell_organisers(competition.club, Notice.Kind.DISPUTE, key, text, path)
 
 
 def _crown(competition: Competition, stages: Sequence[Stage]) -> None:

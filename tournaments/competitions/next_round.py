@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from tournaments.clubs.changes import audit
-from tournaments.competitions import advancement, standings
+from tournaments.competitions import advancement, play_offs, standings
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
 from tournaments.competitions.tallying import table_of
@@ -65,8 +65,13 @@ def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
     return save_plan(stage, [Part(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)])
 
 
-def carry_on(competition: Competition) -> None:
-    """An online event pairs its own next round. At a dead end it waits for an organiser."""
+def carry_on(competition: Competition, *, after_first_stage_result: bool = False) -> None:
+    """Let an online event pair its own next round, and set its own play-offs. At a dead end it waits for an organiser.
+
+    Only a result sets a play-off, so that an organiser who takes one back is free to choose instead.
+    """
+    by_itself = competition.online and not competition.season_id
+    play_offs.attend_to_ties(competition, automatic=by_itself and after_first_stage_result)
     if not (competition.online and competition.format in BY_ROUNDS):
         return
     stage = competition.stages.get(number=1)

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import match_changes, standings, ties
+from tournaments.competitions import match_changes, play_offs, standings, ties
 from tournaments.competitions.consequences import Later, carry_through
-from tournaments.competitions.drawing import Part, discard, save_plan
+from tournaments.competitions.drawing import discard
 from tournaments.competitions.in_play import require_idle, with_result
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import require_drawn
 from tournaments.competitions.sheet import Sheet
 from tournaments.competitions.ties import Tie
 from tournaments.errors import Conflict
-from tournaments.models import Competition, Stage, User
-from tournaments.pairing import brackets
+from tournaments.models import Competition, User
 
 
 def open_ties(sheet: Sheet) -> list[Tie]:
@@ -28,11 +27,6 @@ def open_ties(sheet: Sheet) -> list[Tie]:
     pending = ties.pending(sheet)
     free = [tie for tie in level if not standings.open_play_off(sheet, tie.entries)]
     return sorted(free, key=lambda tie: tie not in pending)
-
-
-def can_play_off(sheet: Sheet, tie: Tie) -> bool:
-    """Return False for entries that a play-off has already left level."""
-    return not any(set(tie.entries) <= set(sheet.entries_in(stage)) for stage in sheet.play_offs)
 
 
 def choose(actor: User, competition: Competition, order: Sequence[int], later: Later | None = None) -> None:
@@ -53,19 +47,9 @@ def set_play_off(actor: User, competition: Competition, entry_ids: Sequence[int]
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
         sheet, tie = _find(competition, entry_ids)
-        if not can_play_off(sheet, tie):
+        if not play_offs.is_possible(sheet, tie):
             raise Conflict("These entries have had their play-off. Choose their order.", "play_off")
-        number = max((stage.number + 1 for stage in sheet.play_offs), default=Stage.FIRST_PLAY_OFF)
-        stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
-        size = len(tie.entries)
-        plan = [
-            each._replace(label="Play-off" if size == 2 else f"Play-off {each.label.lower()}")
-            for each in brackets.knockout(size, third_place=size > 3)
-        ]
-        seeds = {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)}
-        save_plan(stage, [Part(1, plan, seeds)], sheet.stages[0])
-        summary = f"Set a play-off in {competition} between {_named(competition, tie.ids)}"
-        audit(competition.club, actor, "tie.play-off", competition, summary)
+        play_offs.draw(actor, competition, tie)
         carry_through(actor, competition, [], later)
 
 
@@ -78,17 +62,17 @@ def take_back(
         require_drawn(competition)
         sheet, first = Sheet(competition), competition.stages.get(number=1)
         orders = [order for order in first.chosen_orders if entry_id in order]
-        play_offs = [stage for stage in sheet.play_offs if sheet.entries.get(entry_id) in sheet.entries_in(stage)]
+        own = [stage for stage in sheet.play_offs if sheet.entries.get(entry_id) in sheet.entries_in(stage)]
         if orders:
             first.chosen_orders.remove(orders[-1])
             first.save(update_fields=["chosen_orders"])
-        elif play_offs:
-            matches = play_offs[-1].matches.all()
+        elif own:
+            matches = own[-1].matches.all()
             if with_result(matches).exists():
                 raise Conflict("This play-off has a result. Clear that first.")
             match_changes.tell(require_idle(matches, interrupt=interrupt), match_changes.Reason.CALLED_OFF)
             discard(matches)
-            play_offs[-1].delete()
+            own[-1].delete()
         else:
             raise Conflict("There is no choice or play-off to take back for that entry.")
         summary = f"Took back how a tie in {competition} was settled"
