@@ -3,6 +3,8 @@ import pytest
 from tests.cast import at_once, matches_of
 from tests.hall.scenes import under_way
 from tournaments.clubs import private_links
+from tournaments.competitions import entries
+from tournaments.competitions.in_play import InPlay
 from tournaments.hall import pad_data, scorepads
 from tournaments.models import Pad, Report, Result
 from tournaments.pairing.match_rules import MatchRule
@@ -146,6 +148,19 @@ def test_whoever_loses_their_place_to_a_correction_is_told_on_the_pad(cast):
     assert phone.ask().json()["detail"].startswith(told)
     for path in (phone.page, private_links.path_of(people[0]), private_links.path_of(people[1])):
         assert told in phone.client.get(path).text
+
+
+def test_a_late_entry_that_stops_a_match_on_a_pad_is_asked_about_and_the_pad_is_told(cast):
+    *people, late = cast.players("ABCD")
+    competition = under_way(cast, people, 2)
+    cast.beat(competition, "B", "C")
+    phone = Phone(cast, matches_of(competition, state="ready")[0], people[1])
+    phone.send(a=POINT)
+    with pytest.raises(InPlay):
+        entries.enter(cast.owner, competition, [late])
+    assert phone.send(b=POINT) is None
+    entries.enter(cast.owner, competition, [late], interrupt=True)
+    assert "no longer stands as it was drawn" in phone.ask().json()["detail"]
 
 
 def test_a_pad_that_the_first_release_stored_still_adds_up(cast):

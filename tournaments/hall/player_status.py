@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
+from tournaments.competitions.late_entries import starts_in_round
 from tournaments.competitions.matches import with_sides
 from tournaments.hall import tables
-from tournaments.hall.floor import Whereabouts, first_round_of, is_a_rest
+from tournaments.hall.floor import Whereabouts, is_a_rest
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
 from tournaments.results import reports
 from tournaments.results.score import score_of
@@ -104,7 +105,7 @@ def absences(player: Player) -> list[Entry]:
 def late_starts(player: Player) -> list[tuple[Entry, int]]:
     """Return each entry that has joined an event between its rounds, with the round in which it starts."""
     entries = player.entries.filter(competition__state=Competition.State.RUNNING).select_related("competition")
-    return [(entry, number) for entry in entries if (number := first_round_of(entry))]
+    return [(entry, number) for entry in entries if (number := starts_in_round(entry))]
 
 
 def last_result(player: Player) -> Match | None:
