@@ -163,7 +163,9 @@ class TeamForm(EditForm):
 class LineUpForm(EditForm):
     def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
         super().__init__(data)
-        named, self.size = teams.line_ups(competition, side), teams.side_size(competition)
+        # Only a live table seats a squad in its order. On paper, that would pass for a line-up on the match card.
+        named = teams.line_ups(competition, side) if side.match.online or side.picks.exists() else {}
+        self.size = teams.side_size(competition)
         self.boards = range(1, competition.options.tables + 1)
         for board in self.boards:
             for seat in range(self.size):
