@@ -49,8 +49,9 @@ def search(rows: Iterable[T], sought: str) -> list[T]:
 class SortKeyField(models.TextField):
     """Holds `sort_key` of the row's name. Saving and `bulk_create` fill it in, but `update` does not."""
 
-    def db_type(self, connection: BaseDatabaseWrapper) -> str:
-        return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+    def db_parameters(self, connection: BaseDatabaseWrapper) -> Any:
+        """SQLite compares bytes anyway, and has no collation of that name."""
+        return {**super().db_parameters(connection), "collation": "C" if connection.vendor == "postgresql" else None}
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         model_instance.sort_key = key = sort_key(model_instance.name)
