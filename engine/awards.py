@@ -36,6 +36,8 @@ class Award:
     #: Who earned it and with what, where that is known.
     seat: int | None = None
     card: Card | None = None
+    #: Every card that scored in a pegged trick, the most valuable first.
+    cards: tuple[Card, ...] = ()
 
 
 class Contract(NamedTuple):

@@ -1,13 +1,14 @@
 """Events and the count in plain words. `names` always holds one name a seat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from engine import events
+from engine.actions import PASS, Action
 from engine.awards import Award
-from engine.cards import SUIT_NAMES, Card, label
+from engine.cards import PIPS, SUIT_NAMES, Card, label
 from engine.rules import Rules
-from engine.scoring import pips_won
+from engine.scoring import peg_value, pips_won
 from engine.views import View
 
 TITLES = {
@@ -48,6 +49,8 @@ class CountLine(NamedTuple):
     side: int | None = None
     points: int = 0
     card: Card | None = None
+    #: Where several cards earned it, each one with its pegs or its pips, the most valuable first.
+    cards: tuple[tuple[Card, int], ...] = ()
 
 
 def side_name(rules: Rules, side: int, names: Sequence[str]) -> str:
@@ -82,8 +85,22 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
     raise TypeError(f"{event!r} is not an event")
 
 
-def meaning(call: str, view: View) -> str | None:
-    """What a call about the turned card would do, in a few words for a newcomer."""
+def advice(view: View) -> str | None:
+    """Return what a newcomer needs to know before bidding. No other question needs more than its calls' meanings."""
+    if view.phase != "bid":
+        return None
+    points = "High, Low, Jack, Game and Don" if view.rules.don else "High, Low, Jack and Game"
+    return f"Bid the points that you will win from {points}. The top bidder leads, and that suit is trumps."
+
+
+def meaning(call: Action, view: View) -> str | None:
+    """Return what a call would do, in a few words for a newcomer."""
+    if call.verb == "bid":
+        return f"win {call.points} or lose {call.points}"
+    if call == PASS:
+        if view.to_act != view.dealt_by:
+            return "make no bid"
+        return "let it stand" if view.bid else "deal again"
     suit = SUIT_NAMES[view.turned[0][1]] if view.turned else ""
     meanings = {
         "stand": f"{suit} are trumps",
@@ -98,11 +115,7 @@ def meaning(call: str, view: View) -> str | None:
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
     """What scored during the hand, then High, Low, Jack, Game and Don, whoever took them, and last a lost bid."""
-    lines = [
-        CountLine(TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card)
-        for award in view.awards
-        if award.kind != "peg"
-    ]
+    lines = [_line(award, view, names) for award in view.awards if award.kind != "peg"]
     lines[:0] = _pegged(view, names)
     if view.taken is None:
         return lines
@@ -110,15 +123,28 @@ def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
     for award in view.taken:
         if award not in view.awards:
             why = "lost with the bid" if award.side in set_back else "too late to count"
-            detail = f"{_detail(award, view, names)} ({why})"
-            lines.append(CountLine(TITLES[award.kind], detail, award.side, 0, award.card))
+            line = _line(award, view, names)
+            lines.append(line._replace(detail=f"{line.detail} ({why})", points=0))
     return sorted([*lines, *_untaken(view, view.taken)], key=lambda line: _CALLED.get(line.title, 0))
+
+
+def _line(award: Award, view: View, names: Sequence[str]) -> CountLine:
+    tricks = view.tricks if award.kind == "game" else ()
+    won = [card for plays, winner in tricks if view.rules.side_of(winner) == award.side for _, card in plays]
+    pips = _by_value((card, PIPS[card]) for card in won)
+    return CountLine(TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card, pips)
 
 
 def _pegged(view: View, names: Sequence[str]) -> Iterator[CountLine]:
     for side in range(view.rules.sides):
-        if points := sum(award.points for award in view.awards if award.kind == "peg" and award.side == side):
-            yield CountLine(TITLES["peg"], side_name(view.rules, side, names), side, points)
+        won = [card for award in view.awards if award.side == side for card in award.cards]
+        if pegs := _by_value((card, peg_value(card, view.trumps)) for card in won):
+            who = side_name(view.rules, side, names)
+            yield CountLine(TITLES["peg"], who, side, sum(value for _, value in pegs), pegs[0][0], pegs)
+
+
+def _by_value(cards: Iterable[tuple[Card, int]]) -> tuple[tuple[Card, int], ...]:
+    return tuple(sorted(((card, value) for card, value in cards if value), key=lambda each: -each[1]))
 
 
 def _untaken(view: View, taken: tuple[Award, ...]) -> Iterator[CountLine]:
@@ -149,14 +175,21 @@ def _detail(award: Award, view: View, names: Sequence[str]) -> str:
             return f"{who}, tied on {ours} pips and not dealing"
         return f"{who}, {ours} {'pip' if ours == 1 else 'pips'} to {next_best}"
     if award.kind == "set":
-        return f"{who}, short of a bid of {-award.points}"
+        made = [each for each in view.taken or () if each.side == award.side]
+        what = f"{sum(each.points for each in made)}, for {_listed(TITLES[each.kind] for each in made)}"
+        return f"{who}, bid {-award.points} and made {f'only {what}' if made else 'nothing'}"
     if award.kind == "peg":
-        return f"{who}, {award.points} for the trick"
+        return f"{who}, {_listed(f'{peg_value(card, view.trumps)} for the {label(card)}' for card in award.cards)}"
     if award.card is None:
         return who
     dealt = award.kind == "high" or (award.kind == "low" and rules.low_to == "holder")
     how = "dealt" if dealt else {"kick": "turned", "hang-jack": "captured"}.get(award.kind, "won")
     return f"{who}, {how} the {label(award.card)}"
+
+
+def _listed(parts: Iterable[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _scoreline(scores: Sequence[int]) -> str:

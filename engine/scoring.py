@@ -17,6 +17,15 @@ def peg_value(card: Card, trumps: Suit | None) -> int:
     return 5 if card[0] == "5" else 0
 
 
+def peg(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:
+    """Return what a trick pegs for its winner, if anything."""
+    values = {card: value for _, card in trick.plays if (value := peg_value(card, trumps))}
+    if not values:
+        return None
+    cards = tuple(sorted(values, key=values.__getitem__, reverse=True))
+    return Award("peg", rules.side_of(trick.winner), sum(values.values()), trick.winner, cards[0], cards)
+
+
 def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
     """Each side's pips towards Game."""
     pips = [0] * rules.sides

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine import scoring
 from engine.actions import Action
-from engine.awards import Award, Contract
+from engine.awards import Contract
 from engine.cards import HEIGHT, SUIT_NAMES, Card, Suit
 from engine.events import Played, TrickWon
 from engine.hand import Play, Trick
@@ -71,8 +71,8 @@ def _gather(step: Step) -> None:
     hand.tricks += (Trick(plays, winner),)
     hand.trick, hand.turn = (), winner
     step.events.append(TrickWon(winner, winning_card))
-    if rules.scoring == "pegging" and (points := sum(scoring.peg_value(card, hand.trumps) for _, card in plays)):
-        step.score([Award("peg", rules.side_of(winner), points, winner)])
+    if rules.scoring == "pegging" and (award := scoring.peg(rules, hand.tricks[-1], hand.trumps)):
+        step.score([award])
     if step.winner is None and not hand.held[winner]:
         _count(step)
 

@@ -10,6 +10,7 @@ from games.models import Controller, Ending, Outing, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, locked
 from tournaments.errors import Conflict
+from tournaments.realtime.after_commit import queue
 from tournaments.results.store import SideScore, store_live_game
 
 
@@ -36,6 +37,8 @@ def finish(sitting: Sitting, winner: int, ending: Ending, *, rated: bool = True)
             match_id=table.match_id,
             attempt=table.attempt,
         )
+        if not table.match_id:  # a match's table is shown again anyway, when it is aligned
+            queue("games.show_ratings", table.club_id, table.pk)
     row.save()
     withdraw_offers(sitting.seats)
     table.winner, table.ending = winner, ending

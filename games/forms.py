@@ -15,6 +15,7 @@ from tournaments.models import Club
 from tournaments.pairing.clocks import USUAL, Clock
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm, checked_rules
+from tournaments.web.namesakes import labels
 
 #: Each way to sit: how many play, and whether in partnerships.
 _LAYOUTS = {"2": (2, False, "Two"), "3": (3, False, "Three"), "pairs": (4, True, "Two pairs"), "4": (4, False, "Four")}
@@ -67,7 +68,7 @@ class TableForm(GuestForm):
         self.friends = {str(player.pk): player for player in friends}
         choices = [(level, f"A bot: {level}") for level in engine.bots.LEVELS]
         choices += [("open", "Open to the club" if club else "Open, for a friend")]
-        choices += [(key, player.name) for key, player in self.friends.items()]
+        choices += list(zip(self.friends, labels(self.friends.values()), strict=True))
         for seat, label in enumerate(self._seat_labels(), 1):
             self.fields[f"seat_{seat}"] = forms.ChoiceField(
                 label=label, choices=choices, initial="open" if self.with_friends else "club", required=False
@@ -108,8 +109,8 @@ class TableForm(GuestForm):
         if self.layout == "2":
             return ["Opponent"]
         across = {"3": [], "pairs": ["Your partner"], "4": ["Opponent across"]}[str(self.layout)]
-        labels = ["Opponent on your left", *across, "Opponent on your right"]
-        return labels[::-1] if self.rules.preset.to_the_right else labels
+        seats = ["Opponent on your left", *across, "Opponent on your right"]
+        return seats[::-1] if self.rules.preset.to_the_right else seats
 
 
 class FlagForm(forms.Form):

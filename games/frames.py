@@ -7,18 +7,23 @@ sentences all come from here.
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, TypedDict
 
 from pydantic_core import to_json
 
 import engine
 from engine.actions import PLAY
-from engine.commentary import meaning, side_name
+from engine.commentary import advice, meaning, side_name
 from engine.legality import TASKS
-from games import clocks, narration, visits
+from games import clocks, narration, rating_news, visits
 from games.models import Seat, Table
 from games.people import Person, key_of
 from games.sitting import Sitting, open_tables
+from tournaments.pairing.short_names import shortest_names
+
+#: Every frame needs its table's short names, which seldom change.
+_shortest_names = lru_cache(maxsize=2048)(shortest_names)
 
 
 class Broadcast(TypedDict):
@@ -75,11 +80,13 @@ def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     view, rules = game.view(None), game.rules
     over = view.phase == "over" and view.dealt_by is not None
     last = view.tricks[-1] if view.tricks else None
+    short_names = _shortest_names(tuple(names))
     said = {call.seat: str(call.action) for call in view.calls}
     return {
         "seats": [
             {
                 "name": name,
+                "short_name": short_names[seat],
                 "side": rules.side_of(seat),
                 "cards": view.hand_sizes[seat],
                 "tricks": sum(trick.winner == seat for trick in view.tricks),
@@ -123,6 +130,7 @@ def _shared(sitting: Sitting) -> dict[str, Any]:
         "held": table.is_gathering and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
+        "ratings": rating_news.after_game(sitting),
         "to_act": sitting.to_act and sitting.to_act.number,
         "turn_seconds": clocks.turn_seconds(sitting),
         "seconds_left": left and round(left, 1),
@@ -154,6 +162,7 @@ def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
         "legal": [str(action) for action in legal],
         "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
         "means": {str(call): words for call in legal if (words := meaning(call, view))},
+        "help": advice(view) if legal else None,
         "may": _may(sitting, seat),
         "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
         "warning": _warning(sitting, seat),

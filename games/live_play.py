@@ -44,9 +44,6 @@ class Tables(LivePlay):
             for flag in (raised.filter(table__club=club) if club else raised)
         ]
 
-    def seated_entries(self, match: Match) -> set[int]:
-        return waiting.seated_entries(match)
-
     def arrivals(self, match: Match) -> dict[int, datetime]:
         return waiting.arrivals(match)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import engine
+from engine.cards import label
 from engine.commentary import side_name
 from engine.scoring import hung_jack
 from games.models import Ending
@@ -17,16 +18,24 @@ def note(kind: str, text: str) -> Line:
 
 
 def lines_of(game: engine.Game, names: Sequence[str], by_clock: bool = False) -> list[Line]:
-    """The latest deal or action. A hang jack is told when it happens, although it scores only at the count."""
+    """The latest deal or action. The Jack of trumps is told when it is won, although it scores only at the count."""
     view, lines = game.view(None), []
     for event in game.events:
         lines.append(_plain(event.as_dict()) | {"text": engine.explain(event, view, names)})
-        if event.kind == "trick-won" and (jack := hung_jack(view.rules, view.tricks[-1], view.trumps)):
-            text = f"{names[view.tricks[-1].winner]} hangs {names[jack.seat]}’s Jack"
-            lines.append(note("jack-hung", text) | {"card": jack.card})
+        if event.kind == "trick-won":
+            lines += _jack_taken(view, names)
     if by_clock:
         lines[0]["text"] += " (by the bot)"
     return lines
+
+
+def _jack_taken(view: engine.View, names: Sequence[str]) -> list[Line]:
+    trick, jack = view.tricks[-1], f"J{view.trumps}"
+    if hung := hung_jack(view.rules, trick, view.trumps):
+        return [note("jack-hung", f"{names[trick.winner]} hangs {names[hung.seat]}’s Jack") | {"card": jack}]
+    if view.rules.scoring == "all-fours" and any(play.card == jack for play in trick.plays):
+        return [note("jack-won", f"{names[trick.winner]} wins the {label(jack)}, for Jack") | {"card": jack}]
+    return []
 
 
 def verdict(game: engine.Game, names: Sequence[str], winner: int, ending: str) -> str:

@@ -15,6 +15,8 @@ _SHOWING = {"trick-won": 1.2, "dealt": 0.9, "kicked": 0.8}
 #: The count stays up this long, unless everyone seated asks to go on.
 _READING_THE_COUNT = 20
 _WATCHING_THE_COUNT = 7
+#: Someone who is alone with bots keeps nobody waiting, except in a timed match, whose event must go on.
+_ALONE_IN_A_MATCH = 300
 
 
 def showing(sitting: Sitting) -> float:
@@ -34,6 +36,10 @@ def pause(sitting: Sitting) -> float | None:
         ready = [each.ready_at_move == table.move_number for each in people if not each.time_outs]
         if not ready:
             return _WATCHING_THE_COUNT * settings.PACE
-        return 0 if all(ready) else _READING_THE_COUNT * settings.PACE
+        if all(ready):
+            return 0
+        if len(people) > 1:
+            return _READING_THE_COUNT * settings.PACE
+        return _ALONE_IN_A_MATCH * settings.PACE if table.match_id and table.clock else None
     thinking = _DISCARDING if hand.phase == "discard" else random.uniform(*_THINKING)
     return thinking * settings.PACE + showing(sitting)

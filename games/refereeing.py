@@ -13,6 +13,7 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
 from tournaments.errors import Conflict, Invalid, Missing
 from tournaments.models import Entrant, Player, User
+from tournaments.web import stale
 
 
 def require_referee(user: User, table: Table) -> Access:
@@ -63,12 +64,18 @@ def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
     return players.exclude(pk__in=rivals.values("player"))
 
 
-def substitute(actor: User, table: Table, number: int, player_id: int) -> None:
+def fingerprint(seat: Seat) -> str:
+    """Return what the referee's page sends as `seen`: who has the seat."""
+    return stale.fingerprint(seat.player_id, seat.user_id, seat.bot)
+
+
+def substitute(actor: User, table: Table, number: int, player_id: int, seen: str | None = None) -> None:
     """The newcomer takes over the seat and its cards. Play waits until they and everyone else are there."""
     with _stepping_in(actor, table) as sitting:
         if number not in range(len(sitting.seats)):
             raise Invalid("There is no such seat.", "seat")
         seat = sitting.seats[number]
+        stale.require_unchanged(seen, fingerprint(seat), "That seat")
         if (player := substitutes(table, seat).filter(pk=player_id).first()) is None:
             raise Conflict("That player cannot take that seat.", "player")
         if sitting.in_game:

@@ -15,6 +15,8 @@ from games.models import Controller, Game
 #: The mistakes shown for each seat. A longer list would bury the ones that mattered.
 _MOST_SHOWN = 3
 _MOST_HAND_LABELS = 10
+#: The room that a marker needs on the smallest graph, as a percentage of its width and of its height.
+_MARKER_WIDTH, _MARKER_HEIGHT = 11, 13
 
 
 class Side(NamedTuple):
@@ -39,6 +41,7 @@ class Lesson(NamedTuple):
     trumps: str
     #: The player's time had run out, so a bot chose.
     by_the_clock: bool
+    #: Its place on the graph.
     x: float
     y: float
 
@@ -57,6 +60,8 @@ class Report(NamedTuple):
     sides: list[Side]
     #: The reader's own seat first.
     players: list[Player]
+    #: The first player's lessons, each with the height at which its marker is drawn.
+    markers: list[tuple[Lesson, float]]
     hand_starts: list[float]
     #: Each is a position and the number of a hand.
     hand_labels: list[tuple[float, int]]
@@ -100,10 +105,21 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
     return Report(
         [_side(side, side_name(rules, side, names), found, width) for side in range(rules.sides)],
         players,
+        list(zip(players[0].lessons, marker_heights([(each.x, each.y) for each in players[0].lessons]), strict=True)),
         [number * width for number in range(1, len(hands))],
         [((number - 0.5) * width, number) for number in list(hands)[::every]],
         list({int(at): chances for at, chances in reversed(found.moments) if at and at == int(at)}.items())[::-1],
     )
+
+
+def marker_heights(points: Sequence[tuple[float, float]]) -> list[float]:
+    """Return a height for each point's marker, as near to the point as it can be without touching an earlier one."""
+    placed: list[tuple[float, float]] = []
+    for x, y in points:
+        taken = [height for other, height in placed if abs(other - x) < _MARKER_WIDTH]
+        free = [each for each in (y, *range(101)) if all(abs(each - height) >= _MARKER_HEIGHT for height in taken)]
+        placed.append((x, min((abs(each - y), each) for each in free)[1]))
+    return [height for _, height in placed]
 
 
 def _score(view: engine.View, side: int) -> str:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from games import clocks, frames, pacing
 from games.models import Move, Table
 from games.narration import Line
-from games.sitting import Sitting
+from games.sitting import Sitting, locked
 from tournaments.models.compiled import Part
 from tournaments.realtime.after_commit import publish, queue
 
@@ -30,6 +30,12 @@ def save(sitting: Sitting, happened: Sequence[Line] = (), along: Move | Part | N
     publish(frames.group_of(table.pk), dict(frames.broadcast(sitting, happened)))
     if scheduling:
         queue("games.take_turn", table.pk, table.move_number, countdown=pause or 0)
+
+
+def show_again(table_id: int) -> None:
+    """Send a table's sockets a new frame, after a change that was made without its lock."""
+    with locked(table_id) as sitting:
+        save(sitting)
 
 
 def close(sitting: Sitting, note: str) -> None:

@@ -13,7 +13,8 @@ from games.right_of_way import BOTS
 from games.sitting import locked, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
-from tournaments.models import Match
+from tournaments.competitions.processing import process_pending
+from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
 from tournaments.realtime import failures, outages
 from tournaments.realtime.after_commit import queue
@@ -55,6 +56,12 @@ def time_out(table_id: int, move_number: int, call_roll: bool = True) -> None:
 @shared_task(name="games.resume", base=RowTask)
 def resume(table_id: int, after_long_outage: bool = False) -> None:
     moves.resume(table_id, after_long_outage)
+
+
+@shared_task(name="games.show_ratings")
+def show_ratings(club_id: int, table_id: int) -> None:
+    process_pending(Club.objects.get(pk=club_id))
+    saving.show_again(table_id)
 
 
 @shared_task(name="games.align", base=RowTask)

@@ -28,12 +28,7 @@ def release(match_ids: Collection[int]) -> None:
     Seat.objects.filter(table__in=tables).update(entry=None, stands_in_for=None)
     tables.update(match=None, attempt=None, rated=False, revision=F("revision") + 1)
     for table_id in still_open:
-        transaction.on_commit(partial(_show_again, table_id), robust=True)
-
-
-def _show_again(table_id: int) -> None:
-    with locked(table_id) as sitting:
-        saving.save(sitting)
+        transaction.on_commit(partial(saving.show_again, table_id), robust=True)
 
 
 def _of_former_members() -> QuerySet[Seat]:

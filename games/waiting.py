@@ -20,10 +20,6 @@ from tournaments.realtime import failures
 _MOST_ONE_BY_ONE = 2
 
 
-def seated_entries(match: Match) -> set[int]:
-    return set(arrivals(match))
-
-
 def arrivals(match: Match) -> dict[int, datetime]:
     """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
     counted = ~Q(state=Table.State.CLOSED)

@@ -75,9 +75,6 @@ class LivePlay(Protocol):
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
         """The flagged games that wait for this person, as an organiser."""
 
-    def seated_entries(self, match: Match) -> set[int]:
-        """The entries whose whole line-up has sat down at one of a match's open tables."""
-
     def arrivals(self, match: Match) -> dict[int, datetime]:
         """Return when each entry first had a whole line-up sit down at one of the match's tables."""
 

@@ -56,7 +56,8 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """For someone with no account, who has only to give a name."""
     person = people.asking(request)
     table = open_table(person, code)
-    if person.user or not seating.is_free(table, number):
+    seated = table.seats.filter(person.seats).exists()
+    if person.user or seated or (request.method != "POST" and not seating.is_free(table, number)):
         return redirect(table)
     if table.club:
         raise Forbidden("Sign in to sit at a club's table.")

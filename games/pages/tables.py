@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 import engine
 from engine.commentary import side_name
-from games import chat, flags, people, refereeing
+from games import chat, flags, people, refereeing, visits
 from games.forms import FlagForm, RulingForm
 from games.models import Table
 from games.models.talk import CHAT_LENGTH
@@ -20,6 +20,7 @@ from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
 from tournaments.web.house_rules import differences
+from tournaments.web.namesakes import labelled
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
@@ -75,7 +76,11 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         sitting=sitting,
         verdict="" if shown.winner is None else verdict(sitting.game, sitting.names, shown.winner, shown.ending),
         sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
-        seats=[(seat, refereeing.substitutes(shown, seat)) for seat in sitting.seats],
+        seats=[
+            (seat, refereeing.fingerprint(seat), labelled(refereeing.substitutes(shown, seat)))
+            for seat in sitting.seats
+        ],
+        awaited=visits.awaited(sitting),
         flags=shown.flags.select_related("raised_by"),
         chat=chat.heard_by(shown, seated=playing_here),
         finished=shown.games.exclude(winner=None),
@@ -90,7 +95,7 @@ def _rule(actor: User, shown: Table, form: RulingForm) -> None:
         case "award":
             refereeing.award(actor, shown, chosen["game"], chosen["side"])
         case "substitute":
-            refereeing.substitute(actor, shown, chosen["seat"], chosen["player"])
+            refereeing.substitute(actor, shown, chosen["seat"], chosen["player"], form.data.get("seen"))
         case "close":
             refereeing.close_table(actor, shown)
         case "settle":

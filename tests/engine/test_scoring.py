@@ -2,6 +2,7 @@ import pytest
 
 import engine
 from engine import Award, Contract
+from engine.commentary import meaning
 from tests.engine.positions import after, awards, dealt
 
 JACK_HUNG = (["AH 2C 3C 4C 5C 6C", "JH 2D 3D 4D 5D 6D"], "9H"), "stand, JH AH, 2C 2D, 3C 3D, 4C 4D, 5C 5D, 6C 6D"
@@ -66,7 +67,7 @@ def test_a_failed_bid_is_lost_and_the_count_says_so():
     game = after(dealt("pitch", JACK_HUNG[0][0]), "bid 2, pass" + JACK_HUNG[1].removeprefix("stand"))
     assert game.scores == (3, -2)
     lines = engine.count_lines(game.view(None), ["Ann", "Bo"])
-    assert (lines[-1].detail, lines[-1].points) == ("Bo, short of a bid of 2", -2)
+    assert (lines[-1].detail, lines[-1].points) == ("Bo, bid 2 and made only 1, for Low", -2)
     assert (lines[1].detail, lines[1].points) == ("Bo, dealt the J♥ (lost with the bid)", 0)
 
 
@@ -85,6 +86,28 @@ def test_nine_card_don_pegs_each_trick_as_one_award():
         game = game.apply(game.legal_actions()[0])
     assert {kind for kind, *_ in awards(game)} == {"peg", "game"}
     assert sum(game.scores) == 28 + 10 + 8
+
+
+def test_every_peg_names_its_card_as_it_is_won_and_in_the_count():
+    names, game = ["Ann", "Bo", "Cy", "Di"], after(dealt("nine-card-don", NINE), "AH 9H 5C 5H")
+    said = engine.explain(game.events[-1], game.view(None), names)
+    assert said == "Pegged: Bo, 10 for the 5♥, 9 for the 9♥, 5 for the 5♣ and 4 for the A♥"
+    while game.to_act is not None:
+        game = game.apply(game.legal_actions()[0])
+    *pegged, most_pips = engine.count_lines(game.view(None), names)
+    assert [line.points for line in pegged] == [sum(value for _, value in line.cards) for line in pegged]
+    every_card = {"5H": 10, "9H": 9, "5C": 5, "5D": 5, "5S": 5, "AH": 4}
+    assert {card: value for line in pegged for card, value in line.cards} == every_card
+    assert f", {sum(value for _, value in most_pips.cards)} pips to" in most_pips.detail
+
+
+def test_each_call_of_an_auction_is_explained():
+    def meanings(game):
+        return {str(call): meaning(call, game.view(game.to_act)) for call in game.legal_actions()}
+
+    game = dealt("pitch", NO_PIPS)
+    assert meanings(game) == {"pass": "make no bid"} | {f"bid {n}": f"win {n} or lose {n}" for n in (1, 2, 3, 4)}
+    assert [meanings(after(game, call))["pass"] for call in ("pass", "bid 2")] == ["deal again", "let it stand"]
 
 
 def test_pegging_out_ends_the_hand_at_once():

@@ -1,7 +1,8 @@
 // Card faces, on a 100 by 140 grid. The index is large because in a hand little else shows.
-import { svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 
 export const SUITS = { C: "Clubs", D: "Diamonds", H: "Hearts", S: "Spades" };
+const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
 
 const [LEFT, MIDDLE, RIGHT] = [44, 63, 82];
@@ -87,6 +88,14 @@ export function drawCard(card) {
     face(rank, suit),
   );
 }
+
+/** A card as people write it, in its suit's colour. */
+export const drawLabel = (card) =>
+  html(
+    "span",
+    { class: `card-label suit-${card[1]}`, role: "img", "aria-label": cardName(card) },
+    card[0].replace("T", "10") + SIGNS[card[1]],
+  );
 
 export const drawSuit = (suit) =>
   svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#suit-${suit}` }));

@@ -18,9 +18,12 @@ export function drawConduct(frame, sender) {
   byId("leave").hidden = !may.includes("leave");
   if (byId("flag")) byId("flag").hidden = !frame.you;
 
-  const [text, ...buttons] = notice(frame);
-  fill(byId("notice"), text && html("p", {}, text), buttons);
-  byId("notice").hidden = !text;
+  const notices = frame.state === "closed" ? [] : [holdUp(frame), ownNotice(frame)].filter(Boolean);
+  fill(
+    byId("notice"),
+    notices.map(([text, ...buttons]) => html("div", { class: "table-notice" }, html("p", {}, text), buttons)),
+  );
+  byId("notice").hidden = notices.length === 0;
 
   const finished = frame.game - (frame.winner === null);
   const link = (_, at) =>
@@ -35,8 +38,16 @@ export function drawConduct(frame, sender) {
 const resign = () => send({ type: "resign", game: latest.game });
 const button = (label, click, look = "") => html("button", { class: `small ${look}`, click }, label);
 
-function notice({ state, paused, seats, you }) {
-  if (state === "closed") return [];
+/** Why play has stopped for everyone, if it has. */
+function holdUp({ state, paused, seats, you }) {
+  if (paused) return ["An organiser has paused the table. The clock is stopped."];
+  // Any touch tells the server that the viewer is here, so the button need do nothing itself.
+  if (seats[you?.seat]?.awaited) return ["Are you still there?", button("I am here", null, "primary")];
+  const missing = seats.filter((seat) => seat.awaited || !seat.seated).map((seat) => seat.name);
+  return state !== "waiting" && missing.length > 0 && [`Waiting for ${missing.join(" and ")}. No clock is running.`];
+}
+
+function ownNotice({ seats, you }) {
   if (unseated && !you) return [`${unseated}. You are now watching.`];
   const playOn = button("Play on", () => send({ type: "play-on" }));
   if (you?.warning) return [you.warning, button("I am back", () => send({ type: "back" }), "primary")];
@@ -44,9 +55,7 @@ function notice({ state, paused, seats, you }) {
   if (you && you.resigning !== null) {
     return [`${seats[you.resigning].name} wants to resign.`, playOn, button("Resign", resign, "danger")];
   }
-  if (paused) return ["An organiser has paused the table. The clock is stopped."];
-  const missing = state === "playing" && seats.find((seat) => !seat.seated);
-  return missing ? [`Waiting for ${missing.name} to sit down.`] : [];
+  return null;
 }
 
 byId("resign").addEventListener("click", () => {

@@ -19,6 +19,8 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export const room = document.querySelector(".room");

@@ -19,7 +19,7 @@ export function shortName(frame, side) {
   const seats = frame.seats.filter((seat) => seat.side === side);
   if (side === frame.seats[frame.you?.seat]?.side) return seats.length > 1 ? "Us" : "You";
   if (seats.length > 1 && frame.you) return "Them";
-  return frame.seats.length > 2 ? seats.map(firstName).join(" & ") : seats[0].name;
+  return seats.map((seat) => seat.short_name).join(" & ");
 }
 
 export function drawScores(frame) {
@@ -51,11 +51,12 @@ export function presenceOf(seat, number, connected) {
   });
 }
 
-const firstName = (seat) => seat.name.split(" ")[0];
-
 /** In letters. A seat at the side has only what the trick leaves it, and a bot needs none for a dot. */
 const ROOM = { left: 7, right: 7, top: 14, bottom: 14 };
-const crowded = (place, seat) => seat.name.length > ROOM[place] + (seat.bot ? 2 : 0);
+function nameAt(place, seat, seats) {
+  const shared = seats.some((other) => other !== seat && other.name === seat.name);
+  return shared || seat.name.length > ROOM[place] + (seat.bot ? 2 : 0) ? seat.short_name : seat.name;
+}
 
 export function drawSeats(frame, connected = null) {
   const calling = !frame.last_trick && frame.trick.length === 0;
@@ -64,13 +65,13 @@ export function drawSeats(frame, connected = null) {
     const said = frame.bid?.seat === number ? `bid ${frame.bid.points}` : calling && seat.said;
     const backs = Array.from({ length: Math.min(seat.cards, MOST_BACKS) }, () => html("span", { class: "card-back" }));
     const presence = presenceOf(seat, number, connected);
-    const absent = seat.away ? "Away" : presence && !connected.includes(number) && "Offline";
+    const absent = seat.away || seat.awaited ? "Away" : presence && !connected.includes(number) && "Offline";
     return html(
       "div",
       { class: classes("seat", place, frame.to_act === number && "to-act") },
       place !== "bottom" &&
         html("span", { class: "backs", role: "img", "aria-label": plural(seat.cards, "card") }, backs),
-      html("span", { class: "name", title: seat.name }, presence, crowded(place, seat) ? firstName(seat) : seat.name),
+      html("span", { class: "name", title: seat.name }, presence, nameAt(place, seat, frame.seats)),
       html(
         "span",
         { class: "marks" },

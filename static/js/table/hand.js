@@ -25,6 +25,7 @@ export function drawHand(frame, callbacks, words) {
   table = callbacks;
   const { picks, settled } = picksFor(you);
   fill(byId("calls"), you.to_discard ? discardButton(picks, settled) : callButtons());
+  byId("call-help").textContent = (you.legal.length && you.help) || "";
   drawCards(picks, settled);
 
   const lifted = byId("hand").querySelector(".lifted")?.dataset.held;

@@ -1,6 +1,6 @@
 // The last trick on request; or, before there is one, the count of the hand before.
 import { drawCard } from "./cards.js";
-import { drawCount } from "./count.js";
+import { drawCount, lineInWords } from "./count.js";
 import { byId, classes, fill, html } from "./dom.js";
 import { speak } from "./log.js";
 
@@ -21,7 +21,7 @@ export function drawLookBack(frame) {
   button.hidden = !(trick || lastCount?.length);
   const name = (seat) => frame.seats[seat].name;
   const drawPlay = ({ seat, card }) =>
-    html("li", { class: classes(seat === trick.winner && "winning") }, drawCard(card), name(seat).split(" ")[0]);
+    html("li", { class: classes(seat === trick.winner && "winning") }, drawCard(card), frame.seats[seat].short_name);
   if (trick) {
     fill(box, html("ol", { class: "plays" }, trick.plays.map(drawPlay)), html("p", {}, `Won by ${name(trick.winner)}`));
     const cards = [...box.querySelectorAll(".card")].map(
@@ -30,7 +30,7 @@ export function drawLookBack(frame) {
     spoken = `Last trick: ${cards.join("; ")}. Won by ${name(trick.winner)}.`;
   } else if (lastCount) {
     fill(box, drawCount(lastCount, frame));
-    spoken = `Last hand. ${lastCount.map((line) => `${line.title}: ${line.detail}.`).join(" ")}`;
+    spoken = `Last hand. ${lastCount.map(lineInWords).join(" ")}`;
   }
 }
 

@@ -1,5 +1,6 @@
 // Shows the server's frames one after another, and sends the viewer's moves. See docs/sockets.md.
 import { connect } from "../socket.js";
+import { isIdle, watchAttention } from "./attention.js";
 import { chatHeard, chatHistory, chatRefused, drawChat, startChat } from "./chat.js";
 import { drawClock } from "./clock.js";
 import { drawConduct } from "./conduct.js";
@@ -30,11 +31,14 @@ let pending = null;
 let connected = null;
 let lastRefusal = "";
 
-const socket = connect(`/ws/tables/${room.dataset.code}`, {
-  heartbeat: () => ({
-    type: "sync",
-    revision: backlog.findLast((each) => each.revision)?.revision ?? current?.revision,
-  }),
+const heartbeat = () => ({
+  type: "sync",
+  revision: backlog.findLast((each) => each.revision)?.revision ?? current?.revision,
+  idle: isIdle(),
+});
+
+const socket = connect(() => `/ws/tables/${room.dataset.code}?idle=${isIdle()}`, {
+  heartbeat,
   onState(state) {
     byId("connection").textContent = { open: "", lost: "Reconnecting…", refused: lastRefusal }[state];
     if (state === "lost" && pending) pending.sent = false;
@@ -43,6 +47,7 @@ const socket = connect(`/ws/tables/${room.dataset.code}`, {
     if (message.type === "chat") {
       chatHeard(message, shown);
     } else if (message.type === "presence") {
+      if (message.roll_call) socket.send(heartbeat());
       connected = message.connected;
       if (shown) drawPeople(shown);
     } else if (message.type === "hint") {
@@ -57,6 +62,7 @@ const socket = connect(`/ws/tables/${room.dataset.code}`, {
   },
 });
 startChat(send);
+watchAttention(() => socket.send(heartbeat()));
 addEventListener("resize", redraw);
 
 function refused({ reason, about }) {
@@ -99,9 +105,16 @@ async function show(frame) {
   }
   if (pending && (pending.move !== frame.move || !frame.you?.legal.includes(pending.action))) pending = null;
   if (frame.count) keepCount(frame.count);
-  if (frame.you?.legal.length && !before?.you?.legal.length) sound("turn");
+  if (callToViewer(frame) && !(before && callToViewer(before))) sound("turn");
   current = frame;
   draw(hoped());
+}
+
+/** Why the table is waiting for the viewer and for nobody else, if it is. */
+function callToViewer({ you, seats }) {
+  if (you?.legal.length) return "Your turn";
+  const othersAreHere = you && seats.every((seat, number) => seat.awaited === (number === you.seat));
+  return othersAreHere ? "They are waiting for you" : null;
 }
 
 /** The table as it will be once the viewer's move has been accepted. */
@@ -126,7 +139,7 @@ function draw(frame, { words, ...trickOptions } = {}) {
   shown = frame;
   room.classList.toggle("spectating", !frame.you);
   room.dataset.state = frame.state;
-  document.title = ownTurn ? `● Your turn · ${title}` : title;
+  document.title = callToViewer(frame) ? `● ${callToViewer(frame)} · ${title}` : title;
   byId("back-to-play").hidden = !ownTurn;
   drawPeople(frame);
   drawScores(frame);

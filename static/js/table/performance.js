@@ -1,13 +1,12 @@
 // A frame says how things stand afterwards. This acts out its events first, slowly enough to follow.
 import { drawCard } from "./cards.js";
+import { scoresAtOnce } from "./count.js";
 import { byId, html } from "./dom.js";
 import { boxOf, gatherTrick } from "./felt.js";
 import { fly, isStill, linger, turnOver } from "./motion.js";
 import { sound } from "./sound.js";
 
 const DEAL_MS = 600;
-/** These score in the middle of a hand. The rest wait for the count. */
-const AT_ONCE = ["kick", "gift", "peg"];
 
 /** The same frame with nothing for anyone to do. */
 export const stilled = (frame) => ({
@@ -32,10 +31,18 @@ export async function perform(frame, before, draw) {
       if (isStill()) await linger(600);
     } else if (event.kind === "trick-won") {
       await gather(stage, frame, draw);
-    } else if (event.kind === "scored" && AT_ONCE.includes(event.award.kind)) {
+    } else if (scoresAtOnce(event)) {
       stage.sides[event.award.side].score += event.award.points;
       sound("scored");
-      flash(html("p", { class: "points" }, html("b", {}, `+${event.award.points}`), ` ${event.text}`), 2200);
+      const points = html("b", {}, `+${event.award.points}`);
+      const shown = flash(
+        html("p", { class: "points" }, points, ` ${event.text}`),
+        2200 + 600 * event.award.cards.length,
+      );
+      // The count would cover it.
+      if (frame.count) await shown;
+    } else if (event.kind === "jack-won") {
+      flash(html("p", { class: "points" }, event.text), 2200);
     }
   }
 }

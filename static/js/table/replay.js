@@ -1,7 +1,8 @@
 // A finished game, one move at a time, with every hand face up. The address names the move: #hand.step.
+import { request } from "../requests.js";
 import { drawCard, inHandOrder } from "./cards.js";
 import "./choices.js";
-import { drawCount, unbroken } from "./count.js";
+import { drawCount, scoresAtOnce, unbroken } from "./count.js";
 import { byId, classes, fill, html, room } from "./dom.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "./felt.js";
 import { inWords, log } from "./log.js";
@@ -15,23 +16,24 @@ let asked = 0;
 
 async function stepsOf(number) {
   if (!loaded.has(number)) {
-    const response = await fetch(`${room.dataset.replay}hands/${number}.json`);
-    if (!response.ok) throw new Error(response.statusText);
+    const response = await request(`${room.dataset.replay}hands/${number}.json`);
     loaded.set(number, (await response.json()).steps.flatMap(unfold));
   }
   return loaded.get(number);
 }
 
 /** A hand's last move is two steps: the move with its trick still on the table, and then the count. */
-function unfold(frame, at, frames) {
+function unfold(frame) {
   const won = frame.events.some((event) => event.kind === "trick-won");
   const move = { ...frame, trick: won ? frame.last_trick.plays : frame.trick, taker: won && frame.last_trick.winner };
   if (!frame.count && frame.winner === null) return [move];
-  const split = frame.events.findIndex((event) => ["scored", "hand-ended", "game-won"].includes(event.kind));
-  const events = split < 0 ? frame.events : frame.events.slice(0, split);
+  const isOfTheCount = (event) => ["scored", "hand-ended", "game-won"].includes(event.kind) && !scoresAtOnce(event);
+  const counted = frame.events.filter(isOfTheCount);
+  const sides = structuredClone(frame.sides);
+  for (const { award } of counted) if (award) sides[award.side].score -= award.points;
   return [
-    { ...move, events, sides: frame.count ? (frames[at - 1] ?? frame).sides : frame.sides },
-    { ...frame, events: frame.events.slice(events.length), ended: true },
+    { ...move, events: frame.events.filter((event) => !isOfTheCount(event)), sides },
+    { ...frame, events: counted, ended: true },
   ];
 }
 
@@ -42,8 +44,8 @@ async function goTo(wantedHand, wantedStep) {
   let steps;
   try {
     steps = await stepsOf(number);
-  } catch {
-    byId("connection").textContent = "That hand could not be loaded. Check the connection and try again.";
+  } catch (error) {
+    byId("connection").textContent = `That hand could not be loaded. ${error.message}`;
     return;
   }
   if (ticket !== asked) return;

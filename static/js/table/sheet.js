@@ -1,7 +1,9 @@
 // What lies over the felt when no hand is in play: the seats to fill, the count, or how it ended.
 import { drawCount, unbroken } from "./count.js";
-import { byId, classes, fill, html, room } from "./dom.js";
+import { byId, classes, fill, html, room, signed } from "./dom.js";
 import { presenceOf } from "./felt.js";
+
+const SLOW_SECONDS = 3600;
 
 /** Buttons outlive the frame that drew them, so they read this when pressed. */
 let latest;
@@ -53,7 +55,7 @@ function seating(frame, send, connected) {
         presenceOf(seat, number, connected),
         seat.name,
         own && " · you",
-        !seat.seated && !seat.open && html("small", {}, "Not here yet"),
+        seat.awaited && !seat.open && html("small", {}, seat.seated ? "Away from the table" : "Not here yet"),
       ),
       offer(seat, number),
       may("seat-bot") && !seat.seated && frame.seats.length > 2 && button("Bot", { type: "seat-bot", seat: number }),
@@ -63,8 +65,14 @@ function seating(frame, send, connected) {
   const pair = (side) => list(frame.seats.filter((seat) => seat.side === side));
   const inPairs = frame.seats.length > frame.sides.length;
   const fillLabel = frame.seats.length > 2 ? "Fill with bots and start" : "Play a bot instead";
+  const awaited = frame.seats.some((seat) => seat.awaited);
+  const until = frame.turn_seconds >= SLOW_SECONDS ? "everyone has sat down" : "everyone is here at once";
+  const help = awaited
+    ? `Nothing is dealt until ${until}.`
+    : "The site is full. This game starts as soon as there is room.";
   return [
-    html("h2", {}, "Waiting for players"),
+    html("h2", {}, awaited ? "Waiting for players" : "Waiting for room"),
+    html("p", { class: "help" }, help),
     inPairs ? [pair(0), html("p", { class: "versus" }, "against"), pair(1)] : list(frame.seats),
     may("seat-bot") && button(fillLabel, { type: "seat-bot" }, ""),
   ];
@@ -82,8 +90,29 @@ function afterHand(frame) {
     ),
     frame.count && drawCount(frame.count, frame),
     !won && html("p", { class: "help" }, `${frame.outcome}.`),
-    frame.note && html("p", {}, html("strong", {}, frame.note)),
+    frame.note ? html("p", {}, html("strong", {}, frame.note)) : null,
+    frame.ratings && drawRatings(frame.ratings, frame),
   ];
+}
+
+function drawRatings({ changes, games, note }, frame) {
+  const row = ({ seat, before, after, change }) =>
+    html(
+      "li",
+      { class: classes(seat === frame.you?.seat && "ours") },
+      html("span", { class: "grow" }, frame.seats[seat].name),
+      `${before} → ${after}`,
+      html("b", { class: classes(change > 0 && "up", change < 0 && "down") }, change ? signed(change) : "same"),
+    );
+  return html(
+    "div",
+    { class: "rating-changes" },
+    changes.length > 0 && [
+      html("h3", {}, games > 1 ? `Ratings, over ${games} games` : "Ratings"),
+      html("ul", {}, changes.map(row)),
+    ],
+    note ? html("p", { class: "help" }, note) : null,
+  );
 }
 
 function nextButton(frame, send) {
