@@ -92,7 +92,7 @@ def test_withdrawing_during_a_match_closes_its_table_and_keeps_its_games_rated(c
     cast.tasks.run()
     seating.arrive(Table.objects.get().pk, Person(cast.member))
     play_game(cast, Table.objects.get())
-    withdrawals.withdraw(cast.member, entry_named(cup, "Member"))
+    withdrawals.withdraw(cast.member, entry_named(cup, "Member"), interrupt=True)
     cast.tasks.run()
     assert (status(cup), RatingChange.objects.count()) == (("finished", "B"), 2)
     assert Table.objects.get().closing_note == "The match goes to B by walkover."
