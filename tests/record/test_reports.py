@@ -4,9 +4,11 @@ import pytest
 from django.utils import timezone
 
 from tests.cast import at_once, between, line, matches_of, status
+from tests.leagues.scenes import play_out, published
 from tests.record.pages import Page
 from tournaments.competitions import draws, entries, teams
 from tournaments.errors import Conflict, Forbidden, Invalid
+from tournaments.leagues import closing
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
@@ -176,11 +178,29 @@ class TestPreviews:
         text = self.shown(cast, match, "-".join(map(str, match.games[::-1])))
         assert "A (Group A) 1 → 2 D (Group A) 2 → 1" in text
 
+    def test_a_change_to_a_closed_seasons_promotion_is_said(self, cast):
+        season = published(cast, "A B", "X Y", movers=1, options={"legs": 1})
+        for division in season.divisions:
+            play_out(cast, division)
+        closing.close_season(cast.owner, season, "Next")
+        match = between(season.divisions[1], "X", "Y")
+        page = Page(cast, cast.organiser, match.get_absolute_url())
+        text = page.press("Save the result", games_0=match.games[1], games_1=match.games[0]).text
+        assert "Y belongs in Division 1 next season" in text
+
     def test_a_second_final_that_is_no_longer_needed_says_so(self, cast):
         cup = cast.started(cast.players("AB"), format="double-knockout")
         cast.beat(cup, "A", "B")
         text = self.shown(cast, cast.beat(cup, "B", "A"), "1-0")
         assert ("Not needed" in text, "Nobody" in text) == (True, False)
+
+
+def test_one_partner_in_a_drive_can_be_marked_absent(cast):
+    (match,) = matches_of(cast.started(cast.players("ABCD"), format="drive", rounds=1))
+    absent = match.sides.all()[0].partner
+    Page(cast, cast.scorer, match.get_absolute_url()).press("Record the absence", absent=absent.pk)
+    assert [side.absentees for side in now(match).sides.all()] == [[absent.pk], []]
+    assert f"{absent.name}: no show" in Page(cast, None, match.get_absolute_url()).text
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     results = shown.results.filter(status=Result.Status.STANDS).prefetch_related(
         "sides__line_up", "rating_changes__player"
     )
+    in_a_group = shown.group and competition.options.groups > 1 and shown.stage.number == 1
     line_ups = [
         (side, _line_ups(shown, side), access.has(Power.SCORE) or acts_for(user, side.entry))
         for side in sides
@@ -62,7 +63,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         match=shown,
         competition=competition,
         chances=chances(shown),
-        group=group_name(shown.group) if competition.options.groups > 1 and shown.stage.number == 1 else "",
+        group=group_name(shown.group) if in_a_group else "",
         results=results,
         figures=_figures(shown),
         card_first=_leads_with_card(shown),
@@ -72,7 +73,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         seen=totals.seen,
         reports=_reports(shown, own),
         own_side=own,
-        draw_stands=shown.feeds.filter(pinned=True).exists() or shown.stage.feeds.filter(pinned=True).exists(),
+        draw_stands=shown.feeds.filter(pinned=True).exists(),
         line_ups=line_ups,
         without_accounts=[each for side in sides for each in side.players if not (each.user_id or each.bot)],
         history=access.club.audit_entries.filter(

@@ -17,8 +17,7 @@ from tournaments.models import Match, Player, Report, Side
 from tournaments.realtime import outages
 from tournaments.realtime.failures import for_each
 from tournaments.results import cards
-from tournaments.results.score import MAX_SIDES, Score
-from tournaments.results.score import score_of as score_of
+from tournaments.results.score import MAX_SIDES, Score, score_of
 from tournaments.results.scores import current, let_stand, require_playable
 from tournaments.results.seen import has_same_sides, require_unchanged
 from tournaments.results.validation import checked_results

@@ -10,6 +10,7 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement
 from tournaments.competitions.consequences import Later, carry_through
+from tournaments.competitions.match_state import mark_absent
 from tournaments.competitions.matches import fresh
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.teams import side_size
@@ -17,7 +18,6 @@ from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
 from tournaments.results import cards
 from tournaments.results.score import Score, present_score
-from tournaments.results.seen import fingerprint as fingerprint
 from tournaments.results.seen import require_unchanged
 from tournaments.results.store import SideScore, clear, sides_of, store
 from tournaments.results.validation import checked_results
@@ -101,8 +101,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
     # Games that were played before a side walked out did happen, and stay rated.
     if steps or match.outcome == Match.Outcome.PLAYED:
         _replace_results(actor, match, stored, steps)
-    match.sides.update(absence="")
-    match.sides.filter(entry__in=score.absent or ()).update(absence=Side.Absence.NO_SHOW)
+    mark_absent(match, score.absent or ())
     match.reports.all().delete()
 
     before, after = [had.in_words(match, name=mention)] if had else [], [score.in_words(match, name=mention)]

@@ -19,7 +19,7 @@ def fingerprint(match: Match) -> str:
     parts = [
         (match.attempt, [(side.entry_id, side.partner_id) for side in sides]),
         # Storing a result again gives its sides new ids.
-        (match.outcome, [side.absence for side in sides], list(rows.values_list("pk", flat=True))),
+        (match.outcome, [(side.absence, side.absentees) for side in sides], list(rows.values_list("pk", flat=True))),
         *(reports.get(side.position) for side in sides),
     ]
     return ".".join(stale.fingerprint(part) for part in parts)
