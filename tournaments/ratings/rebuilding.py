@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from tournaments.clubs.changes import changing, lock
 from tournaments.clubs.jobs import TakenOver, Turn, unheld
+from tournaments.errors import Conflict
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger
@@ -31,6 +32,14 @@ def progress(club: Club) -> float | None:
     if not stale_ledgers().filter(club=club).exists():
         return None
     return club.ledgers.filter(state=State.DRAFT).values_list("progress", flat=True).first() or 0
+
+
+def require_up_to_date(club: Club) -> None:
+    """Refuse a decision that rests on the ratings while a long replay is still changing them."""
+    if progress(club) is not None:
+        raise Conflict(
+            "The ratings are being worked out again after a change to earlier results. Try again in a moment."
+        )
 
 
 def rebuild(club: Club) -> None:

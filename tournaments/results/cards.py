@@ -179,4 +179,4 @@ def _with_hang_jacks(games: Sequence[GameScore], totals: Sequence[int] | None) -
             # Unless they were all in one game, nobody can tell which game was wrong.
             for row in rows:
                 row[position] = total if len(rows) == 1 else 0
-    return Score(by_game=games, hang_jacks=list(totals))
+    return Score.model_construct(by_game=games, hang_jacks=list(totals))

@@ -13,6 +13,7 @@ from tournaments.competitions.sheet import MatchLine, Sheet, group_name
 from tournaments.competitions.standings import placings, standings
 from tournaments.models import Competition, Match, Rating, User
 from tournaments.models.ratings import shown_rating
+from tournaments.ratings import rebuilding
 from tournaments.results import cards
 from tournaments.results.score import dashed
 
@@ -37,6 +38,8 @@ class Preview:
     ratings: list[Change[int]]
     #: Sentences on entries that a closed season would now send to another division.
     promotion: list[str]
+    #: Too many results follow this one to replay here, so `ratings` cannot list what would change.
+    long_replay: bool
 
     @property
     def erases_card(self) -> bool:
@@ -66,7 +69,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
             if organising:
                 change("void")
         process_pending(club)
-        after = _snapshot(fresh(match))
+        after, long_replay = _snapshot(fresh(match)), rebuilding.progress(club) is not None
     return Preview(
         affected,
         # An online event may pair a new round here. That is not a change to anything that there was.
@@ -75,6 +78,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
         [each for each in _changes(before.places, after.places) if each.before and each.after],
         _changes(before.ratings, after.ratings),
         [sentence for sentence in after.promotion if sentence not in before.promotion],
+        long_replay,
     )
 
 
@@ -120,8 +124,11 @@ def _in_words(match: MatchLine) -> str:
     for label, name in (("", "games"), ("points ", "points"), ("hang jacks ", "hang_jacks")):
         if None not in (figures := [getattr(side, name) for side in match.sides]):
             parts.append(label + dashed(figures))
-    if absent := " and ".join(side.name for side in match.sides if side.absent):
-        parts.append(f"{absent} absent")
+    absent = [
+        entry.name for side in match.sides if side.absent for entry in side.entries if entry is not side.came_alone
+    ]
+    if absent:
+        parts.append(f"{' and '.join(absent)} absent")
     return ", ".join(parts)
 
 
