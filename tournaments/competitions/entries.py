@@ -19,6 +19,7 @@ from tournaments.models.clubs import START_RATING
 from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
 from tournaments.ratings.leaderboard import present_ratings
+from tournaments.ratings.rebuilding import require_up_to_date
 
 
 def enter(
@@ -182,6 +183,8 @@ def in_seed_order(competition: Competition, chance: random.Random | None = None)
     entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
     others = [entry for entry in entries if entry.seed is None]
     if competition.seeding == Competition.Seeding.RATING:
+        if chance and others:
+            require_up_to_date(competition.club)
         strength = strengths(competition, others)
         others.sort(key=lambda entry: -strength[entry.pk])
     elif chance:
