@@ -82,7 +82,7 @@ def test_a_pinned_entry_always_has_its_table_and_a_correction_does_not_move_a_ca
 def test_the_board_says_who_is_kept_waiting_and_a_hold_or_a_withdrawal_changes_the_calls(cast):
     competition = under_way(cast, cast.players("ABCDE"), 1)
     tables.hold(cast.owner, competition, True)
-    withdrawals.withdraw(cast.owner, entry_named(competition, "E"))
+    withdrawals.withdraw(cast.owner, entry_named(competition, "E"), interrupt=True)
     cast.tasks.run()
     assert at_tables(competition) == {}
     tables.hold(cast.owner, competition, False)
@@ -161,3 +161,28 @@ def test_a_shared_first_place_names_everyone_who_shares_it(cast, name):
         cast.beat(competition, winner, loser)
     shared = page_of(cast, competition, name).partition("First place is shared by")[2]
     assert re.findall(r'(?:<strong>|"huge">)(\w+)<', shared) == ["Ann", "Bo", "Cy"]
+
+
+def test_the_board_offers_to_take_the_draw_back_until_there_is_a_result(cast):
+    competition = under_way(cast, cast.players("ABCD"), 2, format="swiss", rounds=2)
+    action = re.search(
+        r'action="([^"]+)"[^>]*>\s*(?:<input[^>]*>)*<button[^>]*>Take the draw', page_of(cast, competition)
+    )[1]
+    assert "Matches are in play" in cast.browser(cast.owner).post(action).text
+    assert (
+        cast.browser(cast.owner).post(action, {"interrupt": "yes"}, follow=True).request["PATH_INFO"].endswith("/desk/")
+    )
+    draws.start(cast.owner, competition)
+    cast.tasks.run()
+    assert len(at_tables(competition)) == 2
+    cast.favourites_win(competition)
+    assert "back</button>" not in page_of(cast, competition)
+    draws.pair_round(cast.owner, competition, 2)
+    assert "Take round 2 back" in page_of(cast, competition)
+
+
+def test_the_board_says_when_a_tie_keeps_the_knockout_waiting(cast):
+    competition = under_way(cast, cast.players("ABC"), 2, format="round-robin", qualifiers=2)
+    for winner, loser in ("AB", "BC", "CA"):
+        cast.beat(competition, winner, loser)
+    assert "A; B; C</b> are level on everything" in page_of(cast, competition)

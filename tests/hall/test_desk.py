@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from tests.cast import at_once, entry_named, matches_of
-from tests.hall.scenes import in_a_hall, under_way
+from tests.hall.scenes import at_tables, in_a_hall, under_way
 from tournaments.competitions import draws, entries, teams, withdrawals
 from tournaments.errors import Conflict
 from tournaments.hall import desk, next_event, tables
@@ -201,3 +201,20 @@ def test_the_desk_remembers_which_half_of_a_pair_has_paid(cast):
     desk.walk_in(cast.owner, competition, "Vic", paid=True)
     desk.walk_in(cast.owner, competition, "Wes", paid=True)
     assert desk.draw_partners(cast.owner, competition)[0].paid
+
+
+def test_someone_who_comes_too_late_for_the_last_round_is_told_so(cast):
+    competition = under_way(cast, cast.players("AB"), 2, format="swiss", rounds=1)
+    assert "so they have no match" in Desk(cast, competition).add("Zed")
+
+
+def test_a_late_arrival_stops_no_match_in_play_without_asking(cast):
+    competition = under_way(cast, cast.players("ABC"), 2)
+    cast.beat(competition, "B", "C")
+    cast.tasks.run()
+    at_desk = Desk(cast, competition)
+    assert "A match is in play" in at_desk.add("D")
+    assert (list(marks(competition)), cast.club.players.filter(name="D").exists()) == (["A", "B", "C"], False)
+    assert "Checked in: D." in at_desk.add("D", interrupt="yes")
+    cast.tasks.run()
+    assert list(at_tables(competition).values()) == ["A v D"]

@@ -29,3 +29,13 @@ def test_a_drives_pairings_give_each_partner_and_everyone_who_sits_out(cast):
 def test_a_slip_tells_games_from_points(cast):
     competition = under_way(cast, cast.players("AB"), 1, match_rule=MatchRule("race-to", 4), house_rules={"target": 14})
     assert "All Fours to 14 points · Race to 4 games" in lines_of(cast, competition, "slips")
+
+
+def test_a_knockouts_standings_give_no_place_to_those_who_are_still_in(cast):
+    competition = under_way(cast, cast.players("ABCD"), 2)
+    cast.beat(competition, "A", "D")
+    rows = [line.split(" | ")[:2] for line in lines_of(cast, competition, "standings")[2:6]]
+    assert [(place.isdecimal() or place, name) for place, name in rows] == [
+        *(("Still in", name) for name in "ABC"),
+        (True, "D"),
+    ]

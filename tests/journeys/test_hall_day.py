@@ -143,7 +143,7 @@ def test_a_day_in_the_hall(site, person):
     expect(screen.page.locator("[data-kind=scores] .side b")).to_have_text(["3", "0"])
     one.page.context.set_offline(True)
     count(high=1, low=1, jack=0, hung=True, game=1)
-    expect(one.page.locator("body")).to_contain_text("No connection. 1 entry")
+    expect(one.page.locator(".connection-sign")).to_contain_text("No connection. 1 entry")
     faults += faults_of(one.page)
     one.page.context.set_offline(False)
     one.page.reload()

@@ -10,7 +10,7 @@ from tournaments.clubs.permissions import Actor, Power, acts_for, require, requi
 from tournaments.competitions import advancement, draws, entries, setup
 from tournaments.errors import Conflict, Invalid
 from tournaments.hall import typed_names
-from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, Team, User
+from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
 from tournaments.web.stale import fingerprint, require_unchanged
 
 MAX_TABLES, MAX_MINUTES = 512, 600
@@ -52,7 +52,7 @@ def mark(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -
         if marks.get("checked_in") and entry.withdrew_in:
             raise Conflict(f"{entry} withdrew. An organiser can put them back in, under the event’s Entries.")
         if marks.get("checked_in") and entry.absent:
-            entries.admit(actor, entry)
+            entries.admit(actor, entry, interrupt=interrupt)
         Entry.objects.filter(pk=entry.pk).update(**marks)
         return entries.find_entry(entry.pk)
 
@@ -95,9 +95,8 @@ def walk_in(
         hall, entered = hall_of(competition), competition.entries.all()
         if competition.entry_kind == Kind.TEAM:
             team = typed_names.team_named(competition, text, answers or {})
-            entry = (team and entered.filter(team=team).first()) or _enter(
-                actor, hall, [], interrupt, title=text, team=team
-            )
+            own = entered.filter(team=team).first() if team else None
+            entry = own or _enter(actor, hall, [], interrupt, title=team.name if team else text)
         elif titled := [each for each in entered.exclude(title="") if typed_names.is_same(text, each.title)]:
             entry = titled[0]
         else:
@@ -160,16 +159,14 @@ def close_desk(actor: User, competition: Competition, seen: str | None = None) -
         draws.make_draft(actor, competition)
 
 
-def _enter(
-    actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "", team: Team | None = None
-) -> Entry:
+def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "") -> Entry:
     """Enter these players, keeping what the desk knows of what each has paid."""
     # This takes the place of any absent pair that one of them is in. Its players are each remembered.
     for absent in hall.competition.entries.filter(absent=True, players__in=people).distinct():
         for player in absent.players.all():
             values = {"checked_in": False} | ({"paid": True} if absent.paid else {})
             Single.objects.update_or_create(hall=hall, player=player, defaults=values)
-    entry = entries.enter(actor, hall.competition, people, title=title, team=team)
+    entry = entries.enter(actor, hall.competition, people, title=title, interrupt=interrupt)
     alone = hall.singles.filter(player__in=people)
     if alone.filter(paid=True).count() == 2:
         Entry.objects.filter(pk=entry.pk).update(paid=True)

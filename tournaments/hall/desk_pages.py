@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -14,13 +15,15 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
+from tournaments.competitions.late_entries import starts_in_round
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import Conflict, Invalid
-from tournaments.hall import desk, floor, tables
+from tournaments.hall import desk, tables
 from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
 from tournaments.hall.typed_names import Unclear
-from tournaments.models import Competition, Entry, Hall, Player, Single
+from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
+from tournaments.pairing.formats import BY_ROUNDS
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
 from tournaments.web.namesakes import labelled, labels
 from tournaments.web.refusals import from_script
@@ -173,8 +176,12 @@ def _welcome(added: Entry | Single) -> str:
         return f"{added} is waiting for a partner."
     if added.waiting:
         return f"On the waiting list: {added}."
-    first_round = floor.first_round_of(added)
-    return f"Checked in: {added}." + (f" They start in round {first_round}." if first_round else "")
+    if first_round := starts_in_round(added):
+        return f"Checked in: {added}. They start in round {first_round}."
+    is_paired_by_rounds = added.competition.format in BY_ROUNDS and added.competition.state != Competition.State.DRAFT
+    if is_paired_by_rounds and not Side.objects.filter(Q(entry=added) | Q(partner=added)).exists():
+        return f"Checked in: {added}. The last round has been paired, so they have no match."
+    return f"Checked in: {added}."
 
 
 def _lists(hall: Hall) -> dict[str, Any]:

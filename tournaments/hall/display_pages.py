@@ -43,7 +43,7 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         "hall/screen.html",
         competition=competition,
         floor=floor,
-        winners=sheets.winners(competition),
+        winners=standings.winners(sheet) if drawn else [],
         calls=sheets.in_pages(floor.seated, 6),
         names=[(page, sheets.in_pages(page, rows)) for page in sheets.in_pages(floor.whereabouts, 3 * rows)],
         scores=sheets.in_pages([each for each in floor.seated if each.score], 6),
@@ -83,7 +83,9 @@ def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]
     if not sheet.stages:
         return {"items": []}
     tables = list(sheets.standings_tables(sheet))
-    places = standings.standings(sheet) if any(stage.is_knockout for stage in sheet.stages) else []
+    places = (
+        standings.standings(sheet) if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages) else []
+    )
     columns = layout.table_columns(competition.scheme.rank_by or ())
     return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
 

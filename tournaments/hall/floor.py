@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
 from tournaments.competitions import advancement
 from tournaments.competitions.matches import with_sides
 from tournaments.hall import scorepads, tables
-from tournaments.models import Call, Competition, Entry, Hall, Match, Player, Side, Stage
+from tournaments.models import Call, Entry, Hall, Match, Player, Side, Stage
 from tournaments.models.collation import by_name
 from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
 
@@ -44,23 +44,6 @@ def is_a_rest() -> Q:
     round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
     bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=BY_ROUNDS)
     return Q(state=Match.State.WAITING) | bye
-
-
-def first_round_of(entry: Entry) -> int | None:
-    """Return the round in which a late entry starts, or None unless it is waiting for that round to be paired."""
-    stage = _stage_in_rounds(entry.competition)
-    return advancement.rounds_made(stage) + 1 if stage and _unpaired(stage).filter(pk=entry.pk).exists() else None
-
-
-def _stage_in_rounds(competition: Competition) -> Stage | None:
-    """Return the stage that is paired a round at a time, while it has a round still to be paired."""
-    stage = competition.stages.filter(number=1, format__in=BY_ROUNDS, closed=False).first()
-    return stage if stage and (stage.rounds is None or advancement.rounds_made(stage) < stage.rounds) else None
-
-
-def _unpaired(stage: Stage) -> QuerySet[Entry]:
-    sides = Side.objects.filter(Q(entry=OuterRef("pk")) | Q(partner=OuterRef("pk")), match__stage=stage)
-    return Entry.objects.filter(~Exists(sides), competition=stage.competition_id, waiting=False, withdrew_in=None)
 
 
 class Floor:
@@ -101,7 +84,10 @@ class Floor:
     @cached_property
     def coming_round(self) -> int | None:
         """The number of the next round that is to be paired, if there is one."""
-        return advancement.rounds_made(self._in_rounds) + 1 if self._in_rounds else None
+        if self._in_rounds is None:
+            return None
+        made = advancement.rounds_made(self._in_rounds)
+        return None if self._in_rounds.is_fully_drawn(made) else made + 1
 
     @cached_property
     def next_round(self) -> int | None:
@@ -111,7 +97,9 @@ class Floor:
     @cached_property
     def joining(self) -> list[Entry]:
         """The late entries that start in `coming_round`."""
-        return by_name(_unpaired(self._in_rounds).prefetch_related("players")) if self._in_rounds else []
+        sides = Side.objects.filter(Q(entry=OuterRef("pk")) | Q(partner=OuterRef("pk")))
+        unpaired = self.competition.entries.filter(~Exists(sides), waiting=False, withdrew_in=None)
+        return by_name(unpaired.prefetch_related("players")) if self.coming_round else []
 
     @cached_property
     def resting(self) -> list[Match]:
@@ -149,7 +137,7 @@ class Floor:
 
     @cached_property
     def _in_rounds(self) -> Stage | None:
-        return _stage_in_rounds(self.competition)
+        return self.competition.stages.filter(number=1, format__in=BY_ROUNDS).first()
 
     def _is_playing(self, call: Call) -> bool:
         match = self.matches.get(call.match_id)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db.models import Max
 from django.utils import timezone
 
-from tournaments.competitions import advancement
 from tournaments.hall import tables
 from tournaments.hall.floor import Floor, Seated
 from tournaments.models import Entry, Match, Result, Side
@@ -95,9 +94,7 @@ def _kept_waiting(floor: Floor) -> dict[int, str]:
     """Return, by the id of a match at a table, what cannot happen without it."""
     matches = [each.match for each in floor.seated]
     if matches and matches[0].stage.format in BY_ROUNDS:
-        stage = matches[0].stage
-        is_last = advancement.rounds_made(stage) == stage.rounds
-        text = "The table is not final" if is_last else "The next round cannot be paired"
+        text = "The next round cannot be paired" if floor.coming_round else "The standings are not final"
         return {match.pk: text for match in matches if len(matches) <= _LAST_FEW}
     later = Side.objects.filter(source_match__in=matches, entry=None)
     others = Side.objects.filter(match__in=later.values("match")).exclude(entry=None).prefetch_related("entry__players")

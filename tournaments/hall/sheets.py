@@ -5,13 +5,12 @@ from typing import TypeVar
 
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
-from tournaments.models import Competition
 
 T = TypeVar("T")
 
 
 def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
-    """As few pages as will do, about equally full."""
+    """Split the items into as few pages as will do, all about equally full."""
     pages = -(-len(items) // size)
     return [items[len(items) * page // pages : len(items) * (page + 1) // pages] for page in range(pages)]
 
@@ -19,7 +18,10 @@ def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
 def bracket_pages(
     sheet: Sheet, tall: int, wide: int, from_now: bool = False
 ) -> Iterator[tuple[str, list[layout.Column]]]:
-    """Each has at most `wide` rounds, starting from at most `tall` matches. `from_now` skips played rounds."""
+    """Yield a heading and columns for each page, which has at most `wide` rounds and opens with at most `tall` matches.
+
+    With `from_now`, rounds that have been played are left out.
+    """
     for tab in (each for each in layout.tabs(sheet) if each.stage):
         assert tab.stage is not None
         for group in sheet.groups_of(tab.stage):
@@ -50,17 +52,11 @@ def bracket_pages(
 
 
 def standings_tables(sheet: Sheet) -> Iterator[tuple[str, list[dict[str, object]]]]:
+    """Yield each group's heading and rows, and then the table of all the groups if that decides who goes on."""
     stage = sheet.stages[0]
-    for group in sheet.groups_of(stage) if not stage.is_knockout else ():
-        yield (
-            layout.heading(sheet, stage, group),
-            [layout.table_row(each) for each in standings.placings(sheet, stage, group)],
-        )
-
-
-def winners(competition: Competition) -> list[str]:
-    """Return the champion's name, or the names of all who share first place in a finished event."""
-    if competition.champion:
-        return [competition.champion.name]
-    placed = standings.standings(Sheet(competition)) if competition.state == Competition.State.FINISHED else []
-    return [each.entry.name for each in placed if each.place == 1 and not each.entry.withdrew_in]
+    groups = [] if stage.is_knockout else list(sheet.groups_of(stage))
+    for group in [*groups, 0] if len(groups) > 1 and sheet.options.places else groups:
+        placed = standings.placings(sheet, stage, group)
+        is_averaged = any(each.table and each.table.by_the_match for each in placed)
+        heading = layout.heading(sheet, stage, group) if group else "All groups"
+        yield heading + ", as averages for each match" * is_averaged, [layout.table_row(each) for each in placed]

@@ -130,7 +130,10 @@ function say(text, isFailure = false) {
   if (text && !isFailure) statusTimer = setTimeout(say, STATUS_MS, "");
 }
 
-box.addEventListener("input", narrow);
+box.addEventListener("input", () => {
+  narrow();
+  if (!status.matches(".problem")) say("");
+});
 finder.addEventListener("submit", enter);
 list.addEventListener("submit", tap);
 list.addEventListener("click", (event) => {
