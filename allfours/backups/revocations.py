@@ -40,6 +40,7 @@ class Revoked:
     roles: dict[tuple[int, int], str]
     links: dict[int, int]
     barred: set[tuple[int, int]]
+    private_clubs: set[int]
     revocations: list[tuple[str, str, datetime]]
 
 
@@ -58,6 +59,7 @@ def read() -> Revoked | None:
             {(club, user): role for club, user, role in Membership.objects.values_list("club", "user", "role")},
             dict(Player.objects.order_by().exclude(user=None).values_list("pk", "user")),
             set(barred) if FormerMember._meta.db_table in tables else set(),
+            set(Club.objects.order_by().filter(is_public=False).values_list("pk", flat=True)),
             list(revocations) if Revocation._meta.db_table in tables else [],
         )
     except DatabaseError:
@@ -79,6 +81,7 @@ def carry_over(revoked: Revoked | None) -> None:
         subjects[kind].append(subject)
 
     _end_sign_ins(revoked, subjects)
+    Club.objects.filter(pk__in=revoked.private_clubs & set(map(int, subjects[Kind.VISITORS]))).update(is_public=False)
     for club_id, user_id in map(_ids, subjects[Kind.MEMBERSHIP]):
         _end_role(revoked, club_id, user_id)
     for player_id, user_id in map(_ids, subjects[Kind.CLAIM]):

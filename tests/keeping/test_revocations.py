@@ -14,7 +14,7 @@ from allfours.backups import revocations
 from tests.keeping import sample
 from tests.keeping.browsing import submit
 from tests.keeping.test_restoring import done, new_site
-from tournaments.clubs import accounts, claims, invitations, players, private_links, roles
+from tournaments.clubs import accounts, claims, founding, invitations, players, private_links, roles
 from tournaments.leagues import feeds
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
@@ -94,6 +94,15 @@ def test_members_stay_removed_demoted_and_unlinked(cast):
     assert {each.user for each in roles.barred(cast.club)} == {cast.member, cast.outsider, cast.owner}
     assert (works(cast, link), cast.club.players.exclude(user=None).exists()) == (False, False)
     assert User.objects.get(username="successor").check_password("a long phrase")
+
+
+@pytest.mark.parametrize("changes", [[False], [False, True]], ids=["private", "public again"])
+def test_a_club_that_was_made_private_stays_as_it_last_was(cast, changes):
+    backup = snapshot()
+    for is_public in changes:
+        founding.update_club(cast.owner, cast.club, name="Red Lion", is_public=is_public, time_zone="UTC")
+    restore(backup)
+    assert Club.objects.get(slug="red-lion").is_public == changes[-1]
 
 
 def test_a_backup_that_is_newer_than_the_database_loses_nothing(cast):

@@ -14,6 +14,7 @@ from tournaments.clubs.permissions import Power, may_found_clubs, require
 from tournaments.clubs.result_dates import follow_time_zone
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Player, Role, User
+from tournaments.models.accounts import Revocation
 from tournaments.realtime.credentials import recheck
 
 MAX_K = 400
@@ -64,12 +65,13 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
     require(actor, club, Power.OWN)
     name = clean_name(name)
     with changing(club):
-        before = _describe(club)
+        before, was_public = _describe(club), club.is_public
         club.name, club.is_public, club.time_zone = name, is_public, time_zone
         club.save(update_fields=["name", "is_public", "time_zone"])
         follow_time_zone(club)
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
-        if not is_public:
+        if was_public and not is_public:
+            Revocation.record(Revocation.Kind.VISITORS, club.pk)
             recheck(club)
 
 

@@ -110,6 +110,8 @@ class Revocation(models.Model):
         #: A player was removed or merged away, or was made anonymous. The subject is the player's id.
         PLAYER = "player"
         ERASURE = "erasure"
+        #: A public club was made private. The subject is its id.
+        VISITORS = "visitors"
 
     kind = models.CharField(max_length=16, choices=Kind)
     subject = models.CharField(max_length=64)
