@@ -147,7 +147,7 @@ def check_keeper(actor: Actor, match: Match) -> None:
 def latest_change(match: Match) -> str | None:
     """Return a sentence on why the match was last stopped, if it has been."""
     change = match.changes.order_by("pk").last()
-    return change and f"This match {change.get_reason_display()}."
+    return f"This match {change.get_reason_display()}." if change else None
 
 
 def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
