@@ -64,12 +64,12 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
 def test_a_fixture_that_cannot_be_is_named_and_nothing_is_saved(cast, league):
     cast.imported("fixtures", HALF_PLAYED, league)
     rows = "round,home,away,score\n1,Crown,Red Lion,2-2\n4,Bell,Ship,3-2\n3,Swan,Bell,\n5,Bell,bell,\n6,Bell,Ship,w/o\n"
-    assert sorted(cast.upload("fixtures", rows, league).report["faults"]) == [
-        "Row 2, column D (score): this match already has another result, 3–1. Correct it on its own page.",
+    asked = [each["key"] for each in cast.upload("fixtures", rows, league).report["questions"] if not each["answer"]]
+    assert asked == ["second-matches", "absent-6-ship"]
+    assert sorted(cast.upload("fixtures", rows, league, {"second-matches": "refuse"}).report["faults"]) == [
         "Row 3, column D (score): 3–2 is not possible: the match is 4 games.",
         "Row 4, column A (round): Swan already has a match in round 3.",
         "Row 5, column C (away): Bell is named twice in this row.",
-        "Row 6, column D (score): for a walkover, write “absent” as the games of the side that did not turn up.",
     ]
     assert Team.objects.count() == 3
 

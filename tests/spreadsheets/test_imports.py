@@ -86,7 +86,7 @@ def test_namesakes_are_asked_about_and_near_duplicates_pointed_out(cast):
     ("content", "answers", "result"),
     [
         ("Date,Winner,Loser\n2024-01-09,A,B", None, "A v B, 1–0"),
-        ("date,home,away,home points,away points\n2024-01-09,A and B,C/D,9,14", None, "A & B v C & D, 0–1"),
+        ("date,home,away,home points,away points\n2024-01-09,A and B,C/D,9,14", None, "A & B v C & D, 9–14"),
         ("date,side a,side b,score\n2024-01-09,A,B,1-0\n,C,D,2-0", {"blank-dates": "above"}, "C v D, 2–0"),
         (
             "A,B,C,D,2-1,2024-01-09",

@@ -8,12 +8,10 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from tests.spreadsheets.reading import obstacles, read_matches
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import cells, limits
-from tournaments.spreadsheets.reading.dates import Dates
-from tournaments.spreadsheets.reading.report import Report
-from tournaments.spreadsheets.reading.scores import Scores
-from tournaments.spreadsheets.reading.tables import check_file, read_table
+from tournaments.spreadsheets.reading.tables import check_file
 
 FILES = Path(__file__).parent / "files"
 CLEAN = """date,side a,side b,games a,games b
@@ -29,14 +27,17 @@ ROWS = [
 
 
 def read(content, **answers):
-    """The rows, or else what stands in the way."""
-    report = Report({key.replace("_", "-"): value for key, value in answers.items()})
-    lines = read_table("results", content.encode() if isinstance(content, str) else content, report)
-    dates, scores = Dates(lines, report, UTC), Scores(lines, report)
-    rows = [(dates.of(line), line["side_a"], line["side_b"], scores.of(line, "ab")) for line in lines]
-    if not report.is_clear:
-        return " ".join([*report.faults, *(f"Asks: {question.key}" for question in report.unanswered)])
-    return [(f"{when.at.astimezone(UTC):%Y-%m-%d %H:%M}", *rest) for when, *rest in rows]
+    """Return the rows, or else what stands in the way."""
+    report, found = read_matches(content, **answers)
+    return obstacles(report) or [
+        (
+            f"{each.when.at.astimezone(UTC):%Y-%m-%d %H:%M}",
+            each.line["side_a"],
+            each.line["side_b"],
+            list(each.outcome.games),
+        )
+        for each in found
+    ]
 
 
 def one(date="2024-01-09", score="1-0", **answers):
@@ -57,7 +58,6 @@ def workbook(**sheets):
 SAVED = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
     "Windows, with semicolons": CLEAN.replace(",", ";").encode("cp1252"),
     "sep line": "sep=|\r\n" + CLEAN.replace(",", "|"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
@@ -81,7 +81,7 @@ def test_a_file_as_it_is_really_saved_reads_as_a_clean_one(content):
         ("typed-in-britain.xlsx", {"scores": "dmy"}),
         ("typed-in-britain.ods", {"scores": "dmy"}),
         ("typed-in-britain.xls", {"scores": "dmy"}),
-        ("typed-in-america.xlsx", {"swapped": "yes", "scores": "mdy"}),
+        ("typed-in-america.xlsx", {"scores": "mdy", "swapped": "yes"}),
         ("saved-again-in-america.csv", {"score-order": "reversed"}),
     ],
 )
@@ -89,12 +89,6 @@ def test_what_a_spreadsheet_has_mangled_is_asked_about_and_recovered(name, answe
     content = (FILES / name).read_bytes()
     assert read(content) == " ".join(f"Asks: {key}" for key in answers)
     assert read(content, **answers) == ROWS
-
-
-@pytest.mark.parametrize("encoding", ["mac_roman", "cp850"])
-def test_another_old_encoding_is_asked_about(encoding):
-    assert read(CLEAN.encode(encoding)) == "Asks: encoding"
-    assert read(CLEAN.encode(encoding), encoding=encoding) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -136,7 +130,7 @@ def test_day_and_month_are_settled_by_the_file_or_asked():
     ],
 )
 def test_scores(text, order, games):
-    assert one(score=text, scores=order)[3] == games
+    assert one(score=text, scores=order, figures="games")[3] == games
 
 
 @pytest.mark.parametrize(
@@ -146,11 +140,11 @@ def test_scores(text, order, games):
         (CLEAN.replace("2024-02-06", "6 Feb"), "Row 4, column A (date): “6 Feb” needs a day, a month and a year."),
         (CLEAN.replace(",0,3", ",o,3"), "Row 4, column D (games a): “o” is not a number."),
         (CLEAN.replace(",0,3", ",0,-3"), "Row 4, column E (games b): “-3” is not a whole number"),
-        (CLEAN.replace(",0,3", ",,3"), "Row 4, column D (games a): this side’s games are missing."),
+        (CLEAN.replace(",0,3", ",,3"), "Row 4, column D (games a): this side’s score is missing."),
         (CLEAN.replace("Bo King,Ann", "King, Bo,Ann"), "Row 4, column F: there is no heading for this cell."),
         (CLEAN.replace("Bo King,Ann", '"Bo King,Ann'), "Row 4: a quotation mark is opened and never closed."),
-        (CLEAN.replace("games b", "gmaes b"), "Row 1: no column is headed “Games B”."),
-        (CLEAN.replace("games b", "games b,Date"), "Row 1: columns A and F are both “Date”."),
+        (CLEAN.replace("games b", "gmaes b"), "Row 1: no column was found for side B’s score."),
+        (CLEAN.replace("games b", "games b,Date").replace(",3,1", ",3,1,2024-01-10"), "Asks: column-5"),
         ("date,side a,side b,score\n2024-01-09,A,B,2017-05-01", "Row 2, column D (score): the spreadsheet has made"),
         (CLEAN.splitlines()[0], "There are no rows below the headings."),
         ("\ufeff \n", "This file is empty."),

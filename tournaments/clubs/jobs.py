@@ -42,9 +42,12 @@ def check_no_import(club: Club) -> None:
 def forget_in_imports(player: Player) -> None:
     """Erase what the club's imports hold about a player. The caller holds the club's lock.
 
-    A file may spell a name in any way, so every file that still waits for its preview is dropped.
+    A file may spell a name in any way, so every waiting preview, left-out row and stored export is dropped.
     """
     imports = player.club.imports
+    player.club.exports.all().delete()
+    for job in imports.filter(report__bad_row_count__gt=0).only("report"):
+        imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
     imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()
     for job in imports.filter(changes__players__has_key=str(player.pk)):
         del job.changes["players"][str(player.pk)]

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from tournaments.models.accounts import User
 from tournaments.models.competitions import Competition
@@ -38,9 +39,9 @@ class Import(Job):
     #: Empty when it came from the command line.
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    #: What a person has said about the file, by each question's key. Emptied once it is saved.
+    #: What a person has said about the file, by each question's key. Once it is saved, only what holds for the next.
     answers = models.JSONField(default=dict)
-    #: `spreadsheets.report.Report`, as JSON. Once the file is saved only its counts are kept.
+    #: `spreadsheets.reading.report.Report`, as JSON. Once the file is saved, only its counts and bad rows.
     report = models.JSONField(default=dict)
     #: What an undo needs, beyond the players and results that point here.
     changes = models.JSONField(default=dict)
@@ -70,3 +71,32 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return f"The file of {self.of}"
+
+
+class Export(Job):
+    """A file that was asked for, kept for a short while. Asking again for the same one writes it afresh."""
+
+    class What(models.TextChoices):
+        MEMBERS = "members"
+        RESULTS = "results"
+        RATINGS = "ratings"
+        STANDINGS = "standings"
+        FIXTURES = "fixtures"
+
+    class State(models.TextChoices):
+        WRITING = "writing"
+        READY = "ready"
+
+    what = models.CharField(max_length=16, choices=What)
+    #: "csv" or "xlsx".
+    ending = models.CharField(max_length=4)
+    competition = models.ForeignKey(Competition, models.CASCADE, null=True, blank=True, related_name="+")
+    state = models.CharField(max_length=16, choices=State, default=State.WRITING)
+    asked_at = models.DateTimeField(default=timezone.now)
+    content = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return f"{self.get_what_display()} of {self.competition or self.club}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("export", args=[self.pk])

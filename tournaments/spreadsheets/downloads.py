@@ -1,32 +1,38 @@
 """Exports, as files for a browser."""
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Invalid
-from tournaments.models import Pool
+from tournaments.errors import Invalid, Missing
+from tournaments.models import Club, Import, Pool
+from tournaments.models.imports import Export
 from tournaments.ratings.forms import BoardForm
-from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import Table, as_csv, as_xlsx
-from tournaments.web.forms import visitor
+from tournaments.spreadsheets import export_jobs, exports, imports
+from tournaments.spreadsheets.forms import ExportForm
+from tournaments.spreadsheets.writing import WRITERS, Table, as_csv
+from tournaments.web.forms import SignedInRequest, posted, visitor
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
 
 @require_GET
 def members(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
-    """It has their e-mail addresses."""
-    return _file(slug, exports.members(open_club(visitor(request), slug, Power.ORGANISE).club), ending)
+    """The file has their e-mail addresses, so it is for organisers."""
+    return _now_or_later(open_club(visitor(request), slug, Power.ORGANISE).club, "members", ending)
 
 
 @require_GET
 def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
     """A long history takes seconds to write, so only members may ask for it."""
-    return _file(slug, exports.results(open_club(visitor(request), slug, Power.PLAY).club), ending)
+    return _now_or_later(open_club(visitor(request), slug, Power.PLAY).club, "results", ending)
 
 
 @require_GET
@@ -53,7 +59,62 @@ def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpRespo
     return _file(competition.name, exports.matches(competition), ending)
 
 
+@login_required
+def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
+    """Ask a worker for an export that is too long to write at once."""
+    access = open_club(request.user, slug, Power.PLAY)
+    form = ExportForm(posted(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
+    if form.is_valid():
+        return redirect(export_jobs.start(request.user, access.club, **form.cleaned_data))
+    return club_page(request, access, "spreadsheets/new_export.html", form=form)
+
+
+@login_required
+@require_GET
+def export_page(request: SignedInRequest, export_id: int) -> HttpResponse:
+    access, job = export_jobs.open_export(request.user, export_id)
+    return club_page(request, access, "spreadsheets/export.html", job=job)
+
+
+@login_required
+@require_GET
+def export_progress(request: SignedInRequest, export_id: int) -> HttpResponse:
+    job = export_jobs.open_export(request.user, export_id)[1]
+    return JsonResponse({"state": job.state, "progress": job.progress})
+
+
+@login_required
+@require_GET
+def export_file(request: SignedInRequest, export_id: int) -> HttpResponse:
+    return file_of(export_jobs.open_export(request.user, export_id)[1])
+
+
+@login_required
+@require_GET
+def bad_rows(request: SignedInRequest, import_id: int) -> HttpResponse:
+    return bad_rows_of(imports.open_import(request.user, import_id)[1])
+
+
+def file_of(job: Export) -> HttpResponse:
+    return _attachment(f"{job.competition or job.club.slug} {job.what}", job.ending, export_jobs.content_of(job))
+
+
+def bad_rows_of(job: Import) -> HttpResponse:
+    if not (rows := job.report.get("bad_rows")):
+        raise Missing("This import has no bad rows to download.")
+    return _attachment(f"{job.file_name.rpartition('.')[0]} bad rows", "csv", as_csv(Table("", rows[0], rows[1:])))
+
+
+def _now_or_later(club: Club, what: str, ending: str) -> HttpResponse:
+    if export_jobs.rows_in(club, what) > export_jobs.MOST_ROWS_AT_ONCE:
+        return redirect(f"{reverse('new-export', args=[club.slug])}?what={what}&ending={ending}")
+    return _file(club.slug, exports.OF_A_CLUB[what](club), ending)
+
+
 def _file(of: str, table: Table, ending: str) -> HttpResponse:
-    content, kind = (as_csv(table), "text/csv; charset=utf-8") if ending == "csv" else (as_xlsx(table), _XLSX)
-    disposition = content_disposition_header(True, f"{slugify(f'{of} {table.title}')}.{ending}")
-    return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})
+    return _attachment(f"{of} {table.title}", ending, WRITERS[ending](table))
+
+
+def _attachment(name: str, ending: str, content: bytes) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{slugify(name)}.{ending}")
+    return HttpResponse(content, content_type=_TYPES[ending], headers={"Content-Disposition": disposition})

@@ -1,16 +1,16 @@
 """A club's records as tables. Members, results and an event's matches can all be imported again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from zoneinfo import ZoneInfo
-
-from django.db.models import F
 
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
 from tournaments.ratings.leaderboard import Board
+from tournaments.ratings.reckoning import pool_of
 from tournaments.ratings.score_lines import SideLine, score_lines
+from tournaments.spreadsheets.reading.rounds import numbered_round
 from tournaments.spreadsheets.roster import labels
 from tournaments.spreadsheets.writing import Table, Value
 
@@ -20,8 +20,7 @@ _FIGURES = ("games", "points", "hang jacks")
 def members(club: Club) -> Table:
     """`rating` is where each player started, which with the results gives where they are now."""
     names = _names(club)
-    players = sorted(club.players.all(), key=lambda player: (player.name.casefold(), player.pk))
-    rows = ((names[each.pk], each.email, each.start_rating, each.number, each.bot) for each in players)
+    rows = ((names[each.pk], each.email, each.start_rating, each.number, each.bot) for each in club.players.all())
     return Table("Members", ("name", "email", "rating", "number", "bot"), rows)
 
 
@@ -30,6 +29,7 @@ def results(club: Club) -> Table:
     names = _names(club, in_a_side=True)
     teams = dict(Entry.objects.filter(competition__club=club).values_list("pk", "title"))
     events = dict(standing.exclude(match=None).values_list("pk", "match__stage__competition__name"))
+    days = dict(standing.exclude(played_on=None).values_list("pk", "played_on"))
     unrated = set(standing.filter(rated=False).values_list("pk", flat=True))
     more = "".join(side for at, side in enumerate("cd", 2) if standing.filter(sides__position=at).exists())
     headings = ["date", "side a", "side b", "games a", "games b"]
@@ -41,11 +41,11 @@ def results(club: Club) -> Table:
 
     def rows() -> Iterator[Sequence[Value]]:
         for played_at, pk, sides in score_lines(standing):
-            values: dict[str, Value] = {"date": played_at.astimezone(zone)}
+            values: dict[str, Value] = {"date": days.get(pk) or played_at.astimezone(zone)}
             for letter, side in zip("abcd", sides, strict=False):
                 figures = (named(side), side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(("side", *_FIGURES), figures, strict=True)}
-            of_teams = not all(side.players for side in sides)
+            of_teams = pool_of(len(side.players) for side in sides) is None or not all(side.players for side in sides)
             rated = "no" if of_teams or pk in unrated else "yes"
             yield [*map(values.get, headings), rated, "yes" if of_teams else "", events.get(pk)]
 
@@ -75,7 +75,7 @@ def ratings(
 
 
 def places(competition: Competition) -> Table:
-    """Every table of the first stage, after the places overall where those are something else."""
+    """Return every table of the first stage, after the places overall where those are something else."""
     sheet = Sheet(competition)
     first = sheet.stages[0] if sheet.stages else None
     parts = []
@@ -104,29 +104,48 @@ def places(competition: Competition) -> Table:
 
 
 def matches(competition: Competition) -> Table:
-    """Those whose sides are known. One that was never given a time has the time of its result."""
+    """Return the matches whose sides are known. One that was never given a time has the time of its result."""
     zone, names = competition.zone, _names(competition.club, in_a_side=True)
     entries = {
         entry.pk: entry.title or " & ".join(names[player.pk] for player in entry.players.all())
         for entry in competition.entries.prefetch_related("players")
     }
-    venues = dict(Match.objects.filter(stage__competition=competition).values_list("pk", "venue__name"))
-    counted = Result.objects.filter(match__stage__competition=competition, attempt=F("match__attempt"))
-    played = dict(counted.filter(status=Result.Status.STANDS, match__state="done").values_list("match", "played_at"))
+    stored = Match.objects.filter(stage__competition=competition)
+    about = {row.pk: row for row in stored.values_list("pk", "venue__name", "opens_at", "postponed", named=True)}
+    counted = Result.objects.counted().filter(match__in=stored, match__state=Match.State.DONE)
+    played = {pk: day or at.astimezone(zone) for pk, at, day in counted.values_list("match", "played_at", "played_on")}
+    own_rounds = competition.format == Competition.Format.OWN_FIXTURES
     known = [each for each in Sheet(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
     headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
     rows = []
     for match in known:
-        when = (at := match.starts_at or played.get(match.id)) and at.astimezone(zone)
-        values: dict[str, Value] = {"round": match.round, "date": when, "venue": venues.get(match.id)}
+        row = about[match.id]
+        when = at.astimezone(zone) if (at := match.starts_at or row.opens_at) else played.get(match.id)
+        # A round that a file named keeps its name.
+        is_named = own_rounds and match.label != numbered_round(match.round).label
+        values: dict[str, Value] = {
+            "round": match.label if is_named else match.round,
+            "date": when,
+            "venue": row.venue__name,
+        }
         for letter, side in zip(letters, match.sides, strict=False):
             values[f"side {letter}"] = " & ".join(entries[each.id] for each in side.entries) or "bye"
             if match.is_over:
                 figures = ("absent" if side.absent else side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(_FIGURES, figures, strict=True)}
-        rows.append([*map(values.get, headings), match.label])
-    return Table("Matches", [*headings, "stage"], rows)
+        rows.append(
+            [*map(values.get, headings), match.label, "postponed" if row.postponed and not match.is_over else None]
+        )
+    return Table("Matches", [*headings, "stage", "status"], rows)
+
+
+OF_A_CLUB: dict[str, Callable[[Club], Table]] = {"members": members, "results": results, "ratings": ratings}
+OF_A_COMPETITION = {"standings": places, "fixtures": matches}
+
+
+def table_of(what: str, club: Club, competition: Competition | None) -> Table:
+    return OF_A_COMPETITION[what](competition) if competition else OF_A_CLUB[what](club)
 
 
 def _names(club: Club, *, in_a_side: bool = False) -> dict[int, str]:

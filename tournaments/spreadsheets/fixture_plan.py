@@ -1,25 +1,32 @@
-"""Setting a file's fixtures beside a competition's matches: which are new, and which give a score or a date."""
+"""Works out what a file does to a competition: which matches it adds, scores, corrects and moves."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from itertools import count
 from math import inf
-from zoneinfo import ZoneInfo
 
 from tournaments.competitions.course import MAX_ROUND
+from tournaments.competitions.in_play import in_play
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import venue_key
-from tournaments.models import Competition, Match
+from tournaments.models import Competition, Match, Result
 from tournaments.pairing.formats import TABLE_ROUNDS
-from tournaments.results.score import check_figures, check_totals
-from tournaments.spreadsheets.fixture_rows import Fixture, FixtureReader, Kind, Party, one_division
+from tournaments.spreadsheets.fixture_dates import is_at
+from tournaments.spreadsheets.fixture_matching import Matching
+from tournaments.spreadsheets.fixture_rows import Fixture, FixtureReader, Kind, Party
+from tournaments.spreadsheets.fixture_scores import Scoring, outcome_in_words
+from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.meetings import Meeting
 from tournaments.spreadsheets.reading.report import Report
-from tournaments.spreadsheets.reading.tables import Line
-from tournaments.spreadsheets.result_rows import in_words
+from tournaments.spreadsheets.reading.rounds import Round, numbered_round, placed
 from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.sentences import day_in_words
 
 #: These are saved in one transaction, so that the competition is never seen half filled.
-MAX_FIXTURES, MAX_NEW_ENTRIES = 5000, 256
+MAX_FIXTURES, MAX_NEW_ENTRIES, MAX_CORRECTIONS = 5000, 256, 100
 
 
 @dataclass
@@ -28,10 +35,11 @@ class FixturePlan:
     players: list[Named] = field(default_factory=list)
     entries: list[Party] = field(default_factory=list)
     new: list[Fixture] = field(default_factory=list)
-    #: New or not, these get a score or a walkover.
+    #: New or not, these get their first score or a walkover.
     settled: list[Fixture] = field(default_factory=list)
-    #: Matches that the competition has, which get another date or venue.
-    moved: list[Fixture] = field(default_factory=list)
+    corrected: list[Fixture] = field(default_factory=list)
+    #: Matches that the competition has, each with what changes: "round", "date", "venue" or "postponed".
+    moved: dict[Fixture, list[str]] = field(default_factory=dict)
 
 
 def can_be_filled(competition: Competition) -> bool:
@@ -46,154 +54,153 @@ def check_can_be_filled(competition: Competition) -> None:
         raise Conflict(f"Make the draw for {competition} first. Then a spreadsheet can fill in its matches.")
 
 
-def plan_fixtures(
-    competition: Competition, lines: Sequence[Line], report: Report, of_one_division: bool = False
-) -> FixturePlan:
-    check_can_be_filled(competition)
+def check_length(lines: Sequence[Line]) -> None:
     if len(lines) > MAX_FIXTURES:
-        raise Invalid(f"An event takes up to {MAX_FIXTURES:,} matches in one import, and this file has {len(lines):,}.")
-    reader, zone = (
-        FixtureReader(competition, lines if of_one_division else one_division(lines, report), report),
-        competition.zone,
-    )
+        raise Invalid(f"An import takes up to {MAX_FIXTURES:,} matches, and this file has {len(lines):,}.")
+
+
+def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report: Report) -> FixturePlan:
+    check_can_be_filled(competition)
+    reader = FixtureReader(competition, meetings, report)
     fixtures = reader.read()
-    matches = Match.objects.filter(stage__competition=competition).select_related("stage", "venue")
-    matches = matches.prefetch_related("sides")
-    _find_matches(competition, fixtures, matches, zone)
+    stored = Match.objects.filter(stage__competition=competition)
+    matches = list(stored.select_related("stage", "venue").prefetch_related("sides"))
+    if competition.format == Competition.Format.OWN_FIXTURES:
+        labels = {match.label: match.round for match in matches if match.stage.number == 1}
+        rounds = placed((each.round for each in fixtures if each.round), labels)
+        for fixture in fixtures:
+            fixture.round = fixture.round and rounds[fixture.round]
+    Matching(competition, fixtures, matches).run(report)
 
-    plan = FixturePlan(reader.kind, [] if reader.kind == Kind.TEAM else reader.roster.new)
-    plan.new = [each for each in fixtures if each.match is None]
-    plan.entries = list(dict.fromkeys(party for each in plan.new for party in each.parties if party.entry is None))
-    _check_new(competition, plan.new, matches)
-    report.show("Round", "Date", "Home", "Games", "Away")
-    for fixture in fixtures:
-        settles, moves = _settles(competition, fixture), _moves(fixture, zone)
-        if moves and fixture.match and fixture.match.rearranged:
-            moves = False
-            report.notes.append(
-                f"{' v '.join(map(str, fixture.parties))} has been rearranged here, and keeps its new date."
-            )
-        plan.settled += [fixture] * settles
-        plan.moved += [fixture] * moves
-        if fixture.match and not (settles or moves):
-            report.known += 1
+    plan, playing = FixturePlan(reader.kind), set(in_play(stored).values_list("pk", flat=True))
+    imported = Result.objects.counted().filter(match__in=stored, imported_by__isnull=False)
+    played, scoring = dict(imported.values_list("match", "played_at")), Scoring(competition)
+    _check_new(competition, fixtures, matches)
+    for fixture in (each for each in fixtures if not each.line.at_fault):
+        match = fixture.match
+        effect = scoring.effect_of(fixture, bool(match and match.pk in playing))
+        moves = _moves(competition, fixture, match, played.get(match.pk), playing) if match else []
+        if fixture.line.at_fault:
             continue
-        score = "–".join(map(str, fixture.games or ())) or ("Walkover" if fixture.is_settled else "To play")
-        home, away = (*fixture.parties, "Bye")[:2]
-        number, day = fixture.match.round if fixture.match else fixture.round, fixture.when
-        report.show(number, in_words(day, zone) if day else "", home, score if away != "Bye" else "", away)
-
-    if len(plan.entries) > MAX_NEW_ENTRIES:
-        report.fault(f"An import adds up to {MAX_NEW_ENTRIES} entries, and this file has {len(plan.entries):,} new.")
-    report.add(len(plan.new), "fixture")
-    report.add(len(plan.settled), "result")
-    report.add(len(plan.moved), "new date or venue", "new dates or venues")
-    report.add(len(plan.entries), "entry", "entries")
-    reader.roster.count_new()
-    if plan.new and competition.state == Competition.State.DRAFT:
-        report.notes.append(f"Importing starts {competition}, and closes entry to it.")
+        plan.new += [fixture] * (match is None)
+        plan.settled += [fixture] * (effect == "settles")
+        plan.corrected += [fixture] * (effect == "corrects")
+        if moves:
+            plan.moved[fixture] = moves
+            report.change(_move_in_words(competition, fixture, moves))
+        if match is None or effect == "settles":
+            report.show(partial(_in_words, competition, fixture))
+        report.known += bool(match) and not (effect or moves)
+    _sum_up(competition, plan, reader, report)
     return plan
 
 
-def _find_matches(
-    competition: Competition, fixtures: Sequence[Fixture], matches: Iterable[Match], zone: ZoneInfo
-) -> None:
-    free = defaultdict(list)
-    for match in matches:
-        if all(side.is_decided for side in match.sides.all()):
-            free[frozenset(side.entry_id for side in match.sides.all() if side.entry_id)].append(match)
-
-    def same_day(fixture: Fixture, match: Match) -> bool | None:
-        if not (fixture.when and match.starts_at):
-            return None
-        return fixture.when.at.astimezone(zone).date() == match.starts_at.astimezone(zone).date()
-
-    def same_round(fixture: Fixture, match: Match) -> bool:
-        return match.round == fixture.round if fixture.round else bool(same_day(fixture, match))
-
-    def same_host(fixture: Fixture, match: Match) -> bool:
-        hosts = match.sides.all()[0].entry_id == entry_ids(fixture)[0]
-        return hosts and not (own and fixture.round) and (match.is_open or same_day(fixture, match) is None)
-
-    own = competition.format == Competition.Format.OWN_FIXTURES
-    for fits in (same_round, same_host, lambda _, match: not own or match.stage.number > 1):
-        for fixture in (each for each in fixtures if each.match is None):
-            candidates = free.get(frozenset(entry_ids(fixture)), [])
-            fixture.match = next((match for match in candidates if fits(fixture, match)), None)
-            if fixture.match:
-                candidates.remove(fixture.match)
-    for fixture in fixtures:
-        if (
-            fixture.match
-            and len(fixture.parties) == 2
-            and fixture.match.sides.all()[0].entry_id != entry_ids(fixture)[0]
-        ):
-            for values in (fixture.parties, fixture.games, fixture.points, fixture.hang_jacks, fixture.absent):
-                (values or []).reverse()
+def _sum_up(competition: Competition, plan: FixturePlan, reader: FixtureReader, report: Report) -> None:
+    plan.entries = list(dict.fromkeys(party for each in plan.new for party in each.parties if party.entry is None))
+    if len(plan.entries) > MAX_NEW_ENTRIES:
+        report.fault(f"An import adds up to {MAX_NEW_ENTRIES} entries, and this file has {len(plan.entries):,} new.")
+    if len(plan.corrected) > MAX_CORRECTIONS:
+        report.fault(
+            f"An import corrects up to {MAX_CORRECTIONS} matches. Undo the earlier one, and import this afresh."
+        )
+    report.add(len(plan.new), "fixture")
+    report.add(len(plan.settled), "result")
+    report.add(len(plan.corrected), "changed result")
+    report.add(len(plan.moved), "moved match", "moved matches")
+    report.add(len(plan.entries), "entry", "entries")
+    new = reader.roster.new_among(member for party in plan.entries for member in party.members)
+    plan.players = [] if plan.kind == Kind.TEAM else new
+    if plan.new and competition.state == Competition.State.DRAFT:
+        report.notes.append(f"Importing starts {competition}, and closes entry to it.")
 
 
-def entry_ids(fixture: Fixture) -> list[int]:
-    """0 for an entry that is still to be made."""
-    return [party.entry.pk if party.entry else 0 for party in fixture.parties]
+def _in_words(competition: Competition, fixture: Fixture) -> str:
+    label = fixture.match.label if fixture.match else fixture.round and fixture.round.label
+    where = [label, fixture.when and day_in_words(fixture.when, competition.zone), fixture.venue]
+    return f"{', '.join(each for each in where if each)}: {outcome_in_words(fixture, fixture.outcome)}"
 
 
-def _check_new(competition: Competition, new: Sequence[Fixture], matches: Iterable[Match]) -> None:
-    """A fixture with no round goes in the one after its sides' last."""
-    rounds: dict[object, set[int]] = defaultdict(set)
-    for match in matches:
-        for side in match.sides.all() if match.stage.number == 1 else ():
-            rounds[side.entry_id].add(match.round)
+def _check_new(competition: Competition, fixtures: Sequence[Fixture], matches: Sequence[Match]) -> None:
+    """Fault the fixtures that cannot be added, and give a round to each that has none."""
+    #: Whom each entry meets in each round.
+    rounds: dict[object, dict[int, frozenset[object]]] = defaultdict(dict)
+    leaving = {each.match for each in fixtures if each.match and each.number not in (None, each.match.round)}
+    for match in (each for each in matches if each.stage.number == 1 and each not in leaving):
+        ids: list[object] = [side.entry_id for side in match.sides.all() if side.entry_id]
+        for pk in ids:
+            rounds[pk][match.round] = frozenset(ids)
+    labels = {match.round: match.label for match in matches if match.stage.number == 1}
     closed = competition.stages.filter(number=1, closed=True).exists()
+    new = [each for each in fixtures if each.match is None]
     for fixture in sorted(new, key=lambda each: (each.round is None, each.when.at.timestamp() if each.when else inf)):
         line, entries = fixture.line, [party.entry for party in fixture.parties]
-        busy = [rounds[party.entry.pk if party.entry else party] for party in fixture.parties]
-        fixture.round = fixture.round or 1 + max(max(each, default=0) for each in busy)
+        sides: list[object] = [party.entry.pk if party.entry else party for party in fixture.parties]
+        busy = [rounds[side] for side in sides]
+        number = fixture.number or _free_round(busy, earliest=line.layout.is_cross_table)
+        fixture.round = fixture.round or Round(number, labels.get(number) or numbered_round(number).label)
         if competition.format != Competition.Format.OWN_FIXTURES:
-            line.fault("side_a", f"the draw has no match for {' v '.join(map(str, fixture.parties))}, or none yet.")
+            line.fault("side_a", f"the draw has no match for {fixture}, or none yet.")
         elif closed:
             line.fault("side_a", f"{competition} has been ended. Reopen it to add a fixture.")
         elif out := next((each for each in entries if each and (each.waiting or each.withdrew_in)), None):
             line.fault("side_a" if out is entries[0] else "side_b", f"{out} has withdrawn, or is on the waiting list.")
         elif competition.options.groups > 1 and (None in entries or len({each and each.group for each in entries}) > 1):
             line.fault("side_b", "both sides must already be entered in one group.")
-        elif fixture.round > MAX_ROUND:
-            line.fault("side_a", f"an event has at most {MAX_ROUND} rounds.")
+        elif number > MAX_ROUND:
+            line.fault("round", f"an event has at most {MAX_ROUND} rounds.")
         for party, taken in zip(fixture.parties, busy, strict=True):
-            if fixture.round in taken and not line.at_fault:
-                line.fault("round", f"{party} already has a match in round {fixture.round}.")
-            taken.add(fixture.round)
+            # A tie may be replayed, and a round with a name such as "Group stage" may hold several matches each.
+            if taken.setdefault(number, frozenset(sides)) != frozenset(sides) and fixture.round == numbered_round(
+                number
+            ):
+                _ask_about_second_match(line, f"{party} already has a match in round {number}.")
 
 
-def _settles(competition: Competition, fixture: Fixture) -> bool:
-    line, match = fixture.line, fixture.match
-    column = "games_a" if line.has("games_a") else "score"
-    if not fixture.is_settled:
-        return False
-    if match and match.state != Match.State.READY:
-        absent = [bool(side.absence) for side in match.sides.all()]
-        if match.state != Match.State.DONE:
-            line.fault(column, f"this match is {match.state}. Give its score on its own page.")
-        elif (match.games, absent) != (fixture.games, fixture.absent):
-            had = "–".join(map(str, match.games or ())) or "a walkover"
-            line.fault(column, f"this match already has another result, {had}. Correct it on its own page.")
-        return False
-    try:
-        if fixture.games:
-            check_totals(competition, 2, fixture.games, fixture.points, not (match and match.stage.is_knockout))
-            check_figures(competition, fixture.parties, fixture.games, fixture.points, fixture.hang_jacks)
-    except Invalid as refusal:
-        line.fault(f"{refusal.field}_a" if line.has(f"{refusal.field}_a") else column, refusal.message)
-    return True
+def _free_round(busy: Sequence[Collection[int]], *, earliest: bool) -> int:
+    """Return the round after the sides' last or, where the file has no order of play, the first that suits both."""
+    if earliest:
+        return next(number for number in count(1) if not any(number in each for each in busy))
+    return 1 + max(max(each, default=0) for each in busy)
 
 
-def _moves(fixture: Fixture, zone: ZoneInfo) -> bool:
-    """A match that is over stays where it is, and a date alone does not take away the time that one has that day."""
-    match, when = fixture.match, fixture.when
-    if match is None or match.state in Match.OVER:
-        return False
-    if when and (had := match.starts_at):
-        same_day = when.at.astimezone(zone).date() == had.astimezone(zone).date()
-        if same_day and (not when.timed or when.at == had.replace(microsecond=0)):
-            fixture.when = when._replace(at=had)
-    other_time = fixture.when is not None and fixture.when.at != match.starts_at
-    return other_time or bool(fixture.venue and venue_key(fixture.venue) != venue_key(str(match.venue or "")))
+def _ask_about_second_match(line: Line, cause: str) -> None:
+    options = [("allow", "A side can play twice in a round"), ("refuse", "It is a mistake")]
+    if not line.at_fault and line.report.ask("second-matches", f"{line.where('round')}: {cause}", options) == "refuse":
+        line.fault("round", cause)
+
+
+def _moves(
+    competition: Competition, fixture: Fixture, match: Match, played_at: datetime | None, playing: Collection[int]
+) -> list[str]:
+    """Return what a row changes of its match's place. `played_at` is the time of the result, if a file gave that."""
+    line, when, zone = fixture.line, fixture.when, competition.zone
+    if match.state in Match.OVER and played_at is None and match.outcome != Match.Outcome.BYE:
+        return []
+    own = competition.format == Competition.Format.OWN_FIXTURES and match.stage.number == 1
+    had = [match.starts_at, match.opens_at] if match.starts_at or match.opens_at else [played_at]
+    differences = {
+        "round": own and fixture.number not in (None, match.round),
+        "date": when and not any(is_at(when, at, zone) for at in had),
+        "venue": fixture.venue and venue_key(fixture.venue) != venue_key(str(match.venue or "")),
+        "postponed": match.is_open and fixture.is_postponed != match.postponed,
+    }
+    moves = [name for name, differs in differences.items() if differs]
+    if match.rearranged and set(moves) - {"round"}:
+        line.report.notes.append(f"{fixture} has been rearranged here, and keeps its new date.")
+        moves = [name for name in moves if name == "round"]
+    if moves and match.pk in playing:
+        line.fault("date", "this match is in play, so it cannot move.")
+    elif "round" in moves and (fixture.number or 0) > MAX_ROUND:
+        line.fault("round", f"an event has at most {MAX_ROUND} rounds.")
+    return moves
+
+
+def _move_in_words(competition: Competition, fixture: Fixture, moves: Sequence[str]) -> str:
+    places = {
+        "round": fixture.round and fixture.round.label,
+        "date": fixture.when and day_in_words(fixture.when, competition.zone),
+        "venue": fixture.venue,
+    }
+    to = ", ".join(each for name, each in places.items() if each and name in moves)
+    postponed = ["is postponed" if fixture.is_postponed else "is no longer postponed"] * ("postponed" in moves)
+    return f"{fixture.line.where()}: {fixture} {' and '.join([*([f'moves to {to}'] if to else []), *postponed])}."

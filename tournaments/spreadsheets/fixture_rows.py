@@ -1,22 +1,25 @@
 """A competition's matches as a file gives them, before they are set beside those that it has."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from tournaments.clubs.names import name_key
-from tournaments.competitions.course import MAX_ROUND
 from tournaments.models import Competition, Entry, Match
-from tournaments.spreadsheets.reading.cells import JOINS_A_PAIR, tidy, whole
-from tournaments.spreadsheets.reading.dates import Dates, When
+from tournaments.pairing.match_rules import MAX_LENGTH
+from tournaments.spreadsheets.reading import marks, meetings
+from tournaments.spreadsheets.reading.cells import JOINS_A_PAIR
+from tournaments.spreadsheets.reading.dates import When
+from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.marks import Unplayed
+from tournaments.spreadsheets.reading.meetings import Meeting
+from tournaments.spreadsheets.reading.outcomes import Outcome
 from tournaments.spreadsheets.reading.report import Report, counted, shortened
-from tournaments.spreadsheets.reading.scores import NOT_PLAYED, Scores, figures
-from tournaments.spreadsheets.reading.tables import Line
+from tournaments.spreadsheets.reading.rounds import Round, read_round
 from tournaments.spreadsheets.result_rows import check_played
 from tournaments.spreadsheets.roster import Named, Roster, read_name
 
 Kind = Competition.EntryKind
-ABSENT = ("absent", "forfeit", "no show", "no-show")
 
 
 @dataclass(eq=False)
@@ -33,45 +36,85 @@ class Party:
 @dataclass(eq=False)
 class Fixture:
     line: Line
-    round: int | None
+    round: Round | None
     when: When | None
     venue: str | None
+    outcome: Outcome
     #: One for a bye.
     parties: list[Party] = field(default_factory=list)
-    games: list[int] | None = None
-    points: list[int] | None = None
-    hang_jacks: list[int] | None = None
-    absent: list[bool] = field(default_factory=list)
     #: The match that the competition already has for it.
     match: Match | None = None
 
+    def __str__(self) -> str:
+        return " v ".join(map(str, self.parties))
+
+    @property
+    def number(self) -> int | None:
+        return self.round.number if self.round else None
+
     @property
     def is_settled(self) -> bool:
-        return bool(self.games) or any(self.absent)
+        return bool(self.outcome.games) or any(self.outcome.absent)
+
+    @property
+    def is_postponed(self) -> bool:
+        return self.outcome.unplayed in (Unplayed.POSTPONED, Unplayed.CALLED_OFF)
+
+    @property
+    def entry_ids(self) -> list[int]:
+        """0 for an entry that is still to be made."""
+        return [party.entry.pk if party.entry else 0 for party in self.parties]
+
+    def turn_round(self) -> None:
+        """Put the sides the other way round."""
+        self.parties.reverse()
+        figures = {name: getattr(self.outcome, name)[::-1] for name in ("games", "points", "hang_jacks", "absent")}
+        self.outcome = self.outcome._replace(**figures)
+
+
+def read_matches(competition: Competition, lines: Sequence[Line], report: Report) -> list[Meeting]:
+    """Read a file's rows by the rules of an event, or of any one division of a season."""
+    dated = [bool(line["date"]) for line in lines]
+    heads_a_group = sum(one and not other for one, other in pairwise(dated)) > max(1, sum(dated) / 2)
+    if heads_a_group and not any(line["round"] and not line["date"] for line in lines):
+        meetings.fill_dates_down(
+            lines, report, "the date is missing. Is such a match on the same day as the one above?"
+        )
+    for above, line in pairwise(lines):
+        for name in ("round", "date"):
+            if line[name].casefold() in marks.DITTO:
+                line[name] = above[name]
+    rule = competition.match_rule
+    found = meetings.read_meetings(lines, report, MAX_LENGTH if rule.kind == "timed" else rule.full_score)
+    meetings.set_dates(found, report, competition.zone)
+    return found
 
 
 class FixtureReader:
-    def __init__(self, competition: Competition, lines: Sequence[Line], report: Report) -> None:
-        self.lines, self.report, club = lines, report, competition.club
-        self.kind = competition.entry_kind or _kind_of(competition, self.lines)
-        self.dates, self.scores = Dates(self.lines, report, competition.zone), Scores(self.lines, report)
+    def __init__(self, competition: Competition, found: Sequence[Meeting], report: Report) -> None:
+        self.meetings, self.report, club = found, report, competition.club
+        self.kind = competition.entry_kind or _kind_of(competition, found)
+        self.may_end_nil_all = competition.match_rule.kind == "timed"
         if self.kind == Kind.TEAM:
             self.roster = Roster(report, "team", (Named(each.name, each.pk) for each in club.teams.order_by("pk")))
         else:
             self.roster = Roster.of_players(club, report)
-        by_id = {each.pk: each for each in self.roster.known}
         self.parties: dict[frozenset[Named], Party] = {}
         for entry in competition.entries.prefetch_related("players"):
-            members = [by_id[pk] for pk in ([entry.team_id] if entry.team_id else [p.pk for p in entry.players.all()])]
+            ids = [entry.team_id] if entry.team_id else [player.pk for player in entry.players.all()]
+            members = [self.roster.by_id[pk] for pk in ids]
             self.parties[frozenset(members)] = Party(members, entry)
         self.titles = {name_key(str(each)): each for each in self.parties.values() if each.entry and each.entry.title}
 
     def read(self) -> list[Fixture]:
-        rows = [self._fixture(line) for line in self.lines]
+        rows = [
+            (self._fixture(each), {side: self._members(each.line, side) for side in each.sides})
+            for each in self.meetings
+        ]
         self.roster.point_out_near_duplicates()
         entered = {member: party for party in self.parties.values() for member in party.members}
         for fixture, sides in rows:
-            for side, named in zip("ab", sides if not fixture.line.at_fault else (), strict=False):
+            for side, named in sides.items() if not fixture.line.at_fault else ():
                 members = [each.real for each in named]
                 party = self.parties.setdefault(frozenset(members), Party(members))
                 twice = next((each for each in members if entered.setdefault(each, party) is not party), None)
@@ -82,50 +125,34 @@ class FixtureReader:
                 fixture.parties.append(party)
         return [fixture for fixture, _ in rows if not fixture.line.at_fault]
 
-    def _fixture(self, line: Line) -> tuple[Fixture, list[Sequence[Named]]]:
-        dated = line["date"].casefold() not in NOT_PLAYED
-        when = self.dates.of(line) if dated else None
-        fixture = Fixture(line, line.read("round", _round), when, line.read("venue", read_name))
-        sides = [side for side in "ab" if line[f"side_{side}"].casefold() != "bye"] or ["a"]
-        if len(sides) == 2:
-            self._score(fixture)
-        return fixture, [self._members(line, side) for side in sides]
-
-    def _score(self, fixture: Fixture) -> None:
-        line = fixture.line
-        words = [tidy(line[column]).casefold() for column in ("games_a", "games_b", "score")]
-        fixture.absent = [word in ABSENT for word in words[:2]]
-        if walkover := next((at for at, word in enumerate(words, 1) if word in ("w/o", "wo", "walkover")), 0):
-            column = ("games_a", "games_b", "score")[walkover - 1]
-            line.fault(column, "for a walkover, write “absent” as the games of the side that did not turn up.")
-        elif not any(fixture.absent) and not all(word in NOT_PLAYED for word in words):
-            fixture.games = self.scores.of(line, "ab")
-            fixture.points, fixture.hang_jacks = figures(line, "points", "ab"), figures(line, "hang_jacks", "ab")
-            check_played(line, fixture.when)
+    def _fixture(self, meeting: Meeting) -> Fixture:
+        line, outcome = meeting.line, meeting.outcome
+        if outcome.games and not (any(outcome.games) or self.may_end_nil_all):
+            outcome = Outcome(unplayed=Unplayed.TO_PLAY)
+        elif outcome.games:
+            check_played(line, meeting.when)
+        venue = None if marks.is_blank(line["venue"]) else line.read("venue", read_name)
+        return Fixture(line, line.read("round", read_round), meeting.when, venue, outcome)
 
     def _members(self, line: Line, side: str) -> Sequence[Named]:
         column = f"side_{side}"
         if titled := self.titles.get(name_key(line[column])):
             return titled.members
-        if self.kind == Kind.PAIR or not line[column]:
-            names = self.roster.line_up(line, side)
-            if len(names) == 1:
-                line.fault(column, "an entry in this event is a pair, such as “Ann Lee & Bo King”.")
-        else:
+        if self.kind == Kind.TEAM and line[column]:
+            if line[f"partner_{side}"]:
+                line.fault(f"partner_{side}", "an entry in this event is a team, which has no partner.")
             names = list(filter(None, [line.read(column, read_name)]))
-            if self.kind == Kind.PLAYER and names and len(names := self.roster.line_up(line, side)) == 2:
-                line.fault(column, "an entry in this event is one player.")
+        elif len(names := self.roster.line_up(line, side)) == 1 and self.kind == Kind.PAIR:
+            line.fault(column, "an entry in this event is a pair, such as “Ann Lee & Bo King”.")
+        elif len(names) == 2 and self.kind == Kind.PLAYER:
+            line.fault(column, "an entry in this event is one player.")
         return [self.roster.find(name, line, column) for name in names]
 
 
-def _round(text: str) -> int:
-    return whole(re.sub(r"^(round|week|wk|rd|r|w)\.? ?", "", text, flags=re.IGNORECASE) or text, 1, MAX_ROUND)
-
-
-def _kind_of(competition: Competition, lines: Sequence[Line]) -> str:
-    """For an event that has left it to its first entry."""
-    sides = [line[column] for line in lines for column in ("side_a", "side_b") if line[column].casefold() != "bye"]
-    if all(JOINS_A_PAIR.search(side) for side in sides):
+def _kind_of(competition: Competition, found: Sequence[Meeting]) -> str:
+    """Return the kind of entry for an event that has left it to its first."""
+    sides = [(each.line[f"side_{side}"], each.line[f"partner_{side}"]) for each in found for side in each.sides]
+    if all(partner or JOINS_A_PAIR.search(side) for side, partner in sides):
         return Kind.PAIR
     return Kind.TEAM if competition.rules["partnerships"] else Kind.PLAYER
 
@@ -135,8 +162,10 @@ def one_division(lines: Sequence[Line], report: Report) -> Sequence[Line]:
     if len(names) < 2:
         return lines
     options = [(shortened(key) or "-", shortened(name) or "No division") for key, name in list(names.items())[:100]]
-    chosen = report.ask("division", "The file has several divisions. Which is this event?", options)
-    kept = [line for line in lines if (shortened(name_key(line["division"])) or "-") == chosen]
-    if kept:
-        report.notes.append(f"Other divisions are left out: {counted(len(lines) - len(kept), 'row')}.")
+    chosen = report.ask(
+        "division", "The file has several divisions. Which is this event?", [*options, ("*", "All of them")]
+    )
+    kept = [line for line in lines if chosen in ("*", shortened(name_key(line["division"])) or "-")]
+    if 0 < len(kept) < len(lines):
+        report.pass_over(counted(len(lines) - len(kept), "row"), "the division is another.")
     return kept

@@ -1,37 +1,49 @@
-"""Filling a competition from a plan, and taking that back. The caller holds the club's lock."""
+"""Fills a competition from a plan. The caller holds the club's lock."""
 
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
-from django.db.models import F, Q, RestrictedError
+from django.db.models import Q
 from django.utils import timezone
 
-from tournaments.competitions import advancement, draws, entries
+from tournaments.competitions import draws, entries
 from tournaments.competitions.consequences import ChoiceNeeded, carry_through
 from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.match_state import decide, has_begun
+from tournaments.competitions.match_state import decide
+from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict
 from tournaments.leagues.venues import venue_key
-from tournaments.models import Competition, Import, Match, Player, Result, ResultSide, Side, User, Venue
+from tournaments.live_play import live_play
+from tournaments.models import Competition, Import, Match, Player, Proposal, Result, Side, User, Venue
 from tournaments.models.bulk import stored_time, update_rows
+from tournaments.models.results import start_of_day
 from tournaments.pairing.plans import plan_round
-from tournaments.spreadsheets.fixture_plan import FixturePlan, entry_ids
+from tournaments.results import scores
+from tournaments.results.score import Score
+from tournaments.results.store import store
+from tournaments.spreadsheets.fixture_dates import dates_of
+from tournaments.spreadsheets.fixture_plan import FixturePlan
 from tournaments.spreadsheets.fixture_rows import Fixture, Kind, Party
+from tournaments.spreadsheets.fixture_scores import as_json, outcome_of
 from tournaments.spreadsheets.plan import NewResult, NewSide
 from tournaments.spreadsheets.reading.dates import When
+from tournaments.spreadsheets.reading.rounds import numbered_round
 from tournaments.spreadsheets.staging import write_players, write_results
 
-_MOVED = {"sequence": F("sequence") + 1, "told": False}
+_TIMES = ("starts_at", "opens_at", "due_by")
+_PLACING = (*_TIMES, "venue", "postponed", "round", "label", "bracket")
 
 
 def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
-    """Gives what `take_back` will need."""
+    """Return what undoing it will need."""
     club = competition.club
     teams, venues = (list(rows.values_list("pk", flat=True)) for rows in (club.teams, club.venues))
-    changes: dict[str, Any] = {"moved": [_placing(each.match) for each in plan.moved if each.match]}
+    changes: dict[str, Any] = {
+        "moved": [_placing(each.match) for each in plan.moved if each.match],
+        "corrected": {each.match.pk: as_json(outcome_of(each.match)) for each in plan.corrected if each.match},
+    }
     if competition.state == Competition.State.DRAFT:
         changes["seeds"] = list(competition.entries.exclude(seed=None).values_list("seed", "pk"))
     write_players(job, plan.players, staged=False)
@@ -40,105 +52,115 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     if "seeds" in changes:
         draws.start(actor, competition)
 
-    new = sorted(plan.new, key=lambda each: each.round or 0)
+    new = sorted(plan.new, key=lambda each: each.number or 0)
     for fixture, match in zip(new, save_plan(competition.stages.get(number=1), list(map(_part, new))), strict=True):
         fixture.match = match
-    _place(competition, [*new, *plan.moved])
-    Match.objects.filter(pk__in=[each.match.pk for each in plan.moved if each.match]).update(**_MOVED, postponed=False)
+    _place(competition, dict.fromkeys(new, ("date", "venue", "postponed")) | dict(plan.moved))
+    mark_as_moved([each.match.pk for each in plan.moved if each.match])
     _settle(actor, job, competition, plan)
+    for fixture in plan.corrected:
+        correct(actor, fixture.match, as_json(fixture.outcome))
     return changes | {
         "matches": [each.match.pk for each in new if each.match],
         "settled": [each.match.pk for each in plan.settled if each.match],
+        "said": {each.match.pk: as_json(each.outcome) for each in (*plan.settled, *plan.corrected) if each.match},
         "entries": [party.entry.pk for party in plan.entries if party.entry],
         "teams": list(club.teams.exclude(pk__in=teams).values_list("pk", flat=True)),
         "venues": list(club.venues.exclude(pk__in=venues).values_list("pk", flat=True)),
     }
 
 
-def take_back(actor: User, job: Import, competition: Competition) -> None:
-    """The import's results must already be hidden."""
-    changes, matches = (
-        job.changes["competitions"][str(competition.pk)],
-        Match.objects.filter(stage__competition=competition),
-    )
-    made, settled = matches.filter(pk__in=changes["matches"]), matches.filter(pk__in=changes["settled"])
-    others = Result.objects.filter(match__in=made | settled, status=Result.Status.STANDS)
-    unplayed = made.exclude(pk__in=settled).prefetch_related("sides")
-    if others.exists() or any(has_begun(match, list(match.sides.all())) for match in unplayed):
-        raise Conflict("Some of this import’s matches have been played or scored since. Clear those results first.")
-    gone = Result.objects.filter(Q(imported_by=job, match__in=matches) | Q(match__in=made))
-    ResultSide.objects.filter(result__in=gone).update(entry=None)
-    gone.update(match=None, attempt=None)
+def correct(actor: User, match: Match | None, outcome: Sequence[Any]) -> None:
+    """Give a finished match another score, as `fixture_scores.as_json` has it."""
+    assert match is not None
+    match, (games, points, hang_jacks, absent) = fresh(match), outcome
+    away = [side.entry_id for side, missed in zip(match.sides.all(), absent, strict=False) if missed and side.entry_id]
+    score = Score(games=games or None, points=points or None, hang_jacks=hang_jacks or None, absent=away or None)
     try:
-        made.delete()
-    except RestrictedError as error:
-        raise Conflict("Some of this import’s matches have had a live table, so they must stay.") from error
-    for pk, starts_at, venue in changes["moved"]:
-        at, place = starts_at and datetime.fromisoformat(starts_at), Venue.objects.filter(pk=venue).first()
-        matches.filter(pk=pk).update(starts_at=at, venue=place, **_MOVED)
-    for match in (reopened := list(settled)):
-        advancement.restart(match)
-    try:
-        carry_through(actor, competition, reopened)
+        scores.let_stand(actor, match, score)
     except ChoiceNeeded as error:
         raise Conflict(
-            "Later matches have begun with entries that this import put through. Clear them first."
+            f"Changing {match} would change who is in matches that have begun. Correct it on its page."
         ) from error
 
-    if "seeds" in changes and not matches.filter(stage__number=1).exists():
-        competition.stages.all().delete()
-        competition.entries.update(seed=None)
-        for seed, pk in changes["seeds"]:
-            competition.entries.filter(pk=pk).update(seed=seed)
-        competition.state, competition.started_at = Competition.State.DRAFT, None
-        competition.save(update_fields=["state", "started_at"])
-    # A knockout that follows was drawn for this many entries.
-    if competition.state == Competition.State.DRAFT or not competition.options.has_finals:
-        for entry in competition.entries.filter(pk__in=changes["entries"], sides=None):
-            with suppress(RestrictedError):
-                entry.delete()
-    competition.club.teams.filter(pk__in=changes["teams"], entries=None, squad=None).delete()
-    competition.club.venues.filter(pk__in=changes["venues"], matches=None).delete()
+
+def mark_as_moved(ids: Sequence[int]) -> None:
+    """Tell calendars, players and live tables that these matches have moved."""
+    matches = Match.objects.filter(pk__in=ids)
+    matches.update(**Match.revision())
+    Proposal.objects.filter(match__in=matches).update(is_open=False)
+    for pk in matches.filter(online=True).values_list("pk", flat=True):
+        live_play().align(pk)
+
+
+def set_played(match_id: int, played: date | datetime) -> None:
+    """Move a match's imported result to another time."""
+    for result in Result.objects.counted().filter(match=match_id, imported_by__isnull=False):
+        result.played = played
+        store(result)
 
 
 def _placing(match: Match) -> list[object]:
-    return [match.pk, match.starts_at and match.starts_at.isoformat(), match.venue_id]
+    """Return where and when a match is, as JSON: its id, start and venue, and then its other fields."""
+    start, opens_at, due_by = (at and at.isoformat() for at in (match.starts_at, match.opens_at, match.due_by))
+    result = match.results.counted().first() if match.state == Match.State.DONE else None
+    others = {name: getattr(match, name) for name in ("postponed", "round", "label", "bracket")}
+    return [
+        match.pk,
+        start,
+        match.venue_id,
+        {"opens_at": opens_at, "due_by": due_by, **others},
+        result and result.played.isoformat(),
+    ]
 
 
 def _enter(actor: User, competition: Competition, party: Party, kind: str) -> None:
     if kind == Kind.TEAM:
         party.entry = entries.enter(actor, competition, title=party.members[0].name)
     else:
-        players = list(Player.objects.filter(pk__in=[each.pk or 0 for each in party.members]))
-        party.entry = entries.enter(actor, competition, players)
+        players = Player.objects.in_bulk([each.pk for each in party.members])
+        party.entry = entries.enter(actor, competition, [players[each.pk] for each in party.members])
     if party.entry.waiting:
         entries.admit(actor, party.entry)
 
 
 def _part(fixture: Fixture) -> Part:
-    ids, home = entry_ids(fixture), fixture.parties[0].entry
-    plan = plan_round(fixture.round or 1, [[[each] for each in ids]])
-    return Part(home.group if home else 1, plan, {each: each for each in ids})
+    ids, home, own = fixture.entry_ids, fixture.parties[0].entry, fixture.round or numbered_round(1)
+    (planned,) = plan_round(own.number or 1, [[[each] for each in ids]])
+    planned = planned._replace(label=own.label, bracket=_bracket(fixture))
+    return Part(home.group if home else 1, [planned], {each: each for each in ids})
 
 
-def _place(competition: Competition, fixtures: Sequence[Fixture]) -> None:
+def _bracket(fixture: Fixture) -> str:
+    return (Match.Bracket.LOSERS if fixture.round and fixture.round.is_losers else Match.Bracket.MAIN).value
+
+
+def _place(competition: Competition, fixtures: dict[Fixture, Sequence[str]]) -> None:
+    """Write the parts of each fixture's place that are named."""
     venues, rows = {venue_key(venue.name): venue for venue in competition.club.venues.all()}, []
-    for fixture in fixtures:
-        if (name := fixture.venue) and venue_key(name) not in venues:
-            venues[venue_key(name)] = Venue.objects.create(club=competition.club, name=name)
-        if (match := fixture.match) and (name or fixture.when):
-            at = _start(competition, fixture.when, match) if fixture.when else match.starts_at
-            rows.append((at and stored_time(at), venues[venue_key(name)].pk if name else match.venue_id, match.pk))
-    update_rows(Match, ("starts_at", "venue"), rows)
+    for fixture, parts in fixtures.items():
+        match = fixture.match
+        assert match is not None
+        values = {name: getattr(match, "venue_id" if name == "venue" else name) for name in _PLACING}
+        if "venue" in parts and (name := fixture.venue):
+            if venue_key(name) not in venues:
+                venues[venue_key(name)] = Venue.objects.create(club=competition.club, name=name)
+            values["venue"] = venues[venue_key(name)].pk
+        if "date" in parts and fixture.when:
+            values |= dates_of(competition, fixture.when, match)
+            if match.outcome == Match.Outcome.PLAYED:
+                set_played(match.pk, _played(competition, fixture.when))
+        if "round" in parts and fixture.round:
+            values |= {"round": fixture.number, "label": fixture.round.label, "bracket": _bracket(fixture)}
+        if "postponed" in parts:
+            values["postponed"] = fixture.is_postponed
+        values |= {name: values[name] and stored_time(values[name]) for name in _TIMES}
+        rows.append((*values.values(), match.pk))
+    update_rows(Match, _PLACING, rows)
 
 
-def _start(competition: Competition, when: When, match: Match) -> datetime:
-    """In a season, a date with no time is at the season's usual one."""
-    if when.timed or when.at == match.starts_at or competition.season is None:
-        return when.at
-    return datetime.combine(
-        when.at.astimezone(competition.zone).date(), competition.season.match_time, competition.zone
-    )
+def _played(competition: Competition, when: When) -> date | datetime:
+    return when.at if when.timed else when.at.astimezone(competition.zone).date()
 
 
 def _settle(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> None:
@@ -147,20 +169,21 @@ def _settle(actor: User, job: Import, competition: Competition, plan: FixturePla
     matches = Match.objects.filter(pk__in=fixtures)
     loaded, results, now = matches.prefetch_related("sides").in_bulk(), [], timezone.now()
     for pk, fixture in fixtures.items():
-        match, scores = loaded[pk], []
+        match, outcome, new_sides = loaded[pk], fixture.outcome, []
         for at, side in enumerate(sides := list(match.sides.all())):
-            figures = (each[at] if each else None for each in (fixture.games, fixture.points, fixture.hang_jacks))
-            side.games, side.points, side.hang_jacks = figures
-            side.absence = Side.Absence.NO_SHOW.value if fixture.absent[at] else ""
+            side.games, side.points, side.hang_jacks = (each[at] if each else None for each in outcome[:3])
+            side.absence = Side.Absence.NO_SHOW.value if outcome.absent and outcome.absent[at] else ""
             players = [] if plan.kind == Kind.TEAM else fixture.parties[at].members
-            scores.append(NewSide(players, side.games or 0, side.points, side.hang_jacks, side.entry_id))
-        decide(match, sides, played_out=bool(fixture.games))
-        if fixture.games:
-            played_at = fixture.when.at if fixture.when else min(match.starts_at or now, now)
-            results.append(NewResult(str(uuid.uuid4()), played_at, competition.rated, scores, pk, match.attempt))
+            new_sides.append(NewSide(players, side.games or 0, side.points, side.hang_jacks, side.entry_id))
+        decide(match, sides, played_out=bool(outcome.games))
+        if outcome.games:
+            played = _played(competition, fixture.when) if fixture.when else min(match.starts_at or now, now)
+            day = None if isinstance(played, datetime) else played
+            moment = played if isinstance(played, datetime) else start_of_day(played, job.club.time_zone)
+            results.append(NewResult(str(uuid.uuid4()), moment, day, competition.rated, new_sides, pk, match.attempt))
     write_results(job, results, Result.Status.STANDS)
-    rows = [(str(each.state), str(each.outcome), each.winner_id, each.pk) for each in loaded.values()]
-    update_rows(Match, ("state", "outcome", "winner"), rows)
+    rows = [(str(each.state), str(each.outcome), each.winner_id, False, each.pk) for each in loaded.values()]
+    update_rows(Match, ("state", "outcome", "winner", "postponed"), rows)
     totals = [(s.games, s.points, s.hang_jacks, s.absence, s.pk) for each in loaded.values() for s in each.sides.all()]
     update_rows(Side, ("games", "points", "hang_jacks", "absence"), totals)
     carry_through(actor, competition, list(matches.filter(Q(online=True) | Q(feeds__isnull=False)).distinct()))

@@ -3,12 +3,13 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import escape
 
 from tournaments.models import Competition, Import, Season
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.headings import BY_KIND
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.assignment import UNUSED
+from tournaments.spreadsheets.reading.fields import GROUPS, ONE_GAME
+from tournaments.spreadsheets.reading.report import Column, Question, Report
+from tournaments.spreadsheets.reading.tables import SHAPES
 
 #: Pasted rows travel as a form field, and those are held to Django's limit on a request's body.
 MAX_PASTED_BYTES = 2 * limits.MEGABYTE
@@ -56,7 +57,7 @@ class UploadForm(forms.Form):
         return chosen
 
     def content(self) -> tuple[str, bytes]:
-        """A name for what was given, and its bytes."""
+        """Return a name for what was given, and its bytes."""
         if file := self.cleaned_data["file"]:
             limits.check_size(file.size)
             return file.name, file.read()
@@ -69,24 +70,14 @@ class AnswersForm(forms.Form):
     def __init__(self, data: QueryDict | None, job: Import, report: Report) -> None:
         super().__init__(data)
         self.job, self.report = job, report
-        for at, question in enumerate(report.questions):
-            self.fields[f"question-{at}"] = forms.ChoiceField(
-                label=question.text,
-                choices=question.options,
-                initial=question.answer,
-                required=False,
-                widget=forms.RadioSelect,
-            )
-        choices = [("", "Leave it out"), *((name, field.label) for name, field in BY_KIND[job.kind].items())]
+        self.questions = {f"question-{at}": question for at, question in enumerate(report.questions)}
+        self.fields |= {name: _field_for(question) for name, question in self.questions.items()}
+        choices = [("", "Leave it out"), *((title, list(labels.items())) for title, labels in GROUPS[job.kind].items())]
         for column in report.columns:
-            self.fields[f"column-{column.index}"] = forms.ChoiceField(
-                label=f"{column.letter}: {column.heading}" if column.heading else f"Column {column.letter}",
-                help_text=escape(", ".join(column.examples)),
-                choices=choices,
-                initial=column.field,
-                required=False,
-            )
-        if report.columns:
+            label = f"{column.letter}: {column.heading}" if column.heading else f"Column {column.letter}"
+            field = forms.ChoiceField(label=label, choices=choices, initial=column.field, required=False)
+            self.fields[f"column-{column.index}"] = field
+        if report.shape == "list":
             self.fields["heading-row"] = forms.IntegerField(
                 label="The headings are in row",
                 help_text="0 if there are none.",
@@ -94,21 +85,71 @@ class AnswersForm(forms.Form):
                 min_value=0,
                 max_value=limits.MAX_ROWS,
             )
+        if job.kind != Import.Kind.MEMBERS:
+            shape = job.answers.get("shape", report.shape)
+            self.fields["shape"] = forms.ChoiceField(
+                label="The table is", choices=SHAPES, initial=shape, required=False
+            )
 
     @property
     def needed(self) -> list[forms.BoundField]:
-        return [self[f"question-{at}"] for at, each in enumerate(self.report.questions) if not each.answer]
+        return [self[name] for name, each in self.questions.items() if not each.answer]
+
+    @property
+    def changes(self) -> list[forms.BoundField | str]:
+        """Each change in words, as a question if it may be taken in another way."""
+        asked = {each.text: self[name] for name, each in self.questions.items() if each.answer and _is_a_change(each)}
+        return [*asked.values(), *(text for text in self.report.changes if text not in asked)]
 
     @property
     def open_to_change(self) -> list[forms.BoundField]:
-        return [self[f"question-{at}"] for at, each in enumerate(self.report.questions) if each.answer]
+        return [self[name] for name, each in self.questions.items() if each.answer and not _is_a_change(each)]
 
     @property
-    def columns(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith("question-")]
+    def columns(self) -> list[tuple[Column, forms.BoundField]]:
+        return [(column, self[f"column-{column.index}"]) for column in self.report.columns]
+
+    @property
+    def layout(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("shape", "heading-row") if name in self.fields]
 
     def answers(self) -> dict[str, str]:
-        """Only what was changed is kept, so that other headings or another sheet can still be matched afresh."""
-        keys = {f"question-{at}": question.key for at, question in enumerate(self.report.questions)}
-        given = {keys.get(name, name): str(self.cleaned_data[name]) for name in self.changed_data}
-        return given if "sheet" in given else self.job.answers | given
+        """Return only what was changed, so that other headings or another sheet can still be matched afresh."""
+        values = {name: str(self.cleaned_data[name] or "") for name in self.changed_data}
+        values |= {"heading-row": "0"} if values.get("heading-row") == "" else {}
+        given = {self.questions[name].key: value for name, value in values.items() if name in self.questions and value}
+        given |= {name: value or UNUSED for name, value in values.items() if name.startswith("column-")}
+        given |= {name: values[name] for name in ("shape", "heading-row") if values.get(name)}
+        if "sheet" in given:
+            return {"sheet": given["sheet"]}
+        # A field that is given to one column is taken from the one that had it.
+        chosen = {value for key, value in given.items() if key.startswith("column-")} - {UNUSED, ONE_GAME}
+        return {key: value for key, value in self.job.answers.items() if value not in chosen} | given
+
+    def has_changed(self) -> bool:
+        return any(name != "shape" or self.cleaned_data[name] for name in self.changed_data)
+
+
+class ExportForm(forms.Form):
+    what = forms.ChoiceField(label="What to export", widget=forms.RadioSelect, initial="results")
+    ending = forms.ChoiceField(
+        label="Format", choices=[("xlsx", "Excel"), ("csv", "CSV")], widget=forms.RadioSelect, initial="xlsx"
+    )
+
+    def __init__(self, *args: Any, organiser: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [("results", "Results"), *[("members", "Members")] * organiser]
+        self.fields["what"].choices = choices  # type: ignore[attr-defined]
+
+
+def _field_for(question: Question) -> forms.Field:
+    options: dict[str, Any] = {"label": question.text, "initial": question.answer, "required": False}
+    if question.typed:
+        widgets = {"date": forms.DateInput({"type": "date"}), "year": forms.NumberInput({"min": 1900, "max": 2199})}
+        return forms.CharField(max_length=200, widget=widgets.get(question.typed), **options)
+    widget = forms.Select if question.answer and _is_a_change(question) else forms.RadioSelect
+    return forms.ChoiceField(choices=question.options, widget=widget, **options)
+
+
+def _is_a_change(question: Question) -> bool:
+    return question.key.startswith("change-")

@@ -10,13 +10,14 @@ from tournaments.clubs.jobs import Turn, check_no_import, unheld
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Refusal
-from tournaments.models import Club, Competition, Import, Result, Season, Upload, User
-from tournaments.ratings import ledger
+from tournaments.models import Club, Competition, Import, Season, Upload, User
 from tournaments.realtime.after_commit import queue
-from tournaments.spreadsheets import fixture_saving, running
+from tournaments.spreadsheets import running, undoing
 from tournaments.spreadsheets.fixture_plan import check_can_be_filled
+from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
 from tournaments.spreadsheets.reading.report import Report, shortened
 from tournaments.spreadsheets.reading.tables import check_file
+from tournaments.web.stale import fingerprint, require_unchanged
 
 State = Import.State
 
@@ -33,7 +34,7 @@ def open_import(user: User, import_id: int) -> tuple[Access, Import]:
 def upload(
     actor: User, club: Club, kind: str, name: str, content: bytes, into: Competition | Season | None = None
 ) -> Import:
-    """The club's oldest previews are dropped to make room."""
+    """Store a file and read it for its preview. The club's oldest previews are dropped to make room."""
     require(actor, club, Power.ORGANISE)
     check_file(content)
     if isinstance(into, Competition):
@@ -50,20 +51,27 @@ def upload(
     return job
 
 
-def answer(actor: User, job: Import, answers: Mapping[str, str]) -> None:
+def preview_shown(job: Import) -> str:
+    """Return the fingerprint of an import's preview, which an answer or a confirmation sends back as `seen`."""
+    return fingerprint(job.report, job.answers)
+
+
+def answer(actor: User, job: Import, answers: Mapping[str, str], seen: str | None = None) -> None:
     """Read the file again, with these answers in place of any that it had."""
     require(actor, job.club, Power.ORGANISE)
     size = sum(len(zlib.decompress(each.content)) for each in Upload.objects.filter(of=job))
-    _leave_preview(job, State.READING, answers=dict(answers))
+    with transaction.atomic():
+        _leave_preview(_locked_preview(job, seen), State.READING, answers=dict(answers))
     _read(job, size)
 
 
-def confirm(actor: User, job: Import) -> None:
+def confirm(actor: User, job: Import, seen: str | None = None, *, skip_bad_rows: bool = False) -> None:
+    """Save what the preview showed. If the file or the club no longer allows just that, it is previewed again."""
     require(actor, job.club, Power.ORGANISE)
     with transaction.atomic():
-        lock(job.club_id)
+        job = _locked_preview(job, seen)
         check_no_import(job.club)
-        _leave_preview(job, State.SAVING, made_by=actor)
+        _leave_preview(job, State.SAVING, made_by=actor, answers=job.answers | (SKIP_BAD_ROWS if skip_bad_rows else {}))
         queue("imports.work", job.pk)
 
 
@@ -76,7 +84,7 @@ def drop(actor: User, job: Import) -> None:
 
 
 def undo(actor: User, job: Import) -> None:
-    """Its results go, corrected or not. A player's details go back unless someone has changed them since."""
+    """Remove an import's results, corrected or not, and put back what it changed."""
     club = job.club
     require(actor, club, Power.ORGANISE)
     with up_to_date(club):
@@ -84,24 +92,16 @@ def undo(actor: User, job: Import) -> None:
         check_no_import(club)
         if job.state != State.DONE:
             raise Conflict("Only an import that has finished can be undone, and only once.")
-        place = ledger.first_place(job.results.all())
-        job.results.update(status=Result.Status.STAGED)
-        for competition in club.competitions.filter(pk__in=job.changes["competitions"]):
-            fixture_saving.take_back(actor, job, competition)
-        changed, restored = job.changes["players"], {}
-        for now in club.players.values("pk", "email", "number", "start_rating") if changed else ():
-            fields, values = changed.get(str(now["pk"]), {}), dict(now)
-            restored[now["pk"]] = {name: had for name, (had, new) in fields.items() if values[name] == new}
-        ledger.replay_from(club, running.set_details(restored) or place)
+        undoing.take_back(actor, job)
         Import.objects.filter(pk=job.pk).update(state=State.UNDOING, progress=0)
         audit(club, actor, "import.undone", job, f"Undid the import of {job}")
         queue("imports.work", job.pk)
 
 
 def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> Report:
-    """For the command line, which has no preview to wait for. `job` is not yet saved."""
+    """Import a file for the command line, which has no preview to wait for. `job` is not yet saved."""
     if dry_run:
-        report = Report(job.answers)
+        report = running.new_report(job)
         try:
             running.preview(job, content, report)
         except Refusal as refusal:
@@ -125,6 +125,15 @@ def _read(job: Import, size: int) -> None:
         queue("imports.work", job.pk)
 
 
+def _locked_preview(job: Import, seen: str | None) -> Import:
+    """Take the club's lock, and return the import as it is now, if it is still the preview that was seen."""
+    lock(job.club_id)
+    job = find(Import.objects.select_related("club"), pk=job.pk)
+    if job.state != State.PREVIEW:
+        raise Conflict(f"This import is not waiting for an answer: it is {job.get_state_display().lower()}.")
+    require_unchanged(seen, preview_shown(job), "This preview")
+    return job
+
+
 def _leave_preview(job: Import, state: Import.State, **values: object) -> None:
-    if not Import.objects.filter(pk=job.pk, state=State.PREVIEW).update(state=state, progress=0, **values):
-        raise Conflict("This import has moved on since that page was shown.")
+    Import.objects.filter(pk=job.pk).update(state=state, progress=0, **values)

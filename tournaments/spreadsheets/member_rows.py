@@ -1,20 +1,21 @@
 """A list of members. Someone whom the club already has is brought up to date, and a blank cell changes nothing."""
 
+import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from tournaments.clubs import players
-from tournaments.clubs.names import name_key
+from tournaments.clubs.names import clean_name, name_key
 from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.spreadsheets.plan import Plan, Progress, watched
-from tournaments.spreadsheets.reading.cells import as_typed, number, tidy
-from tournaments.spreadsheets.reading.report import PREVIEW_ROWS, Report, counted, quoted
-from tournaments.spreadsheets.reading.tables import Line
-from tournaments.spreadsheets.roster import Named, Roster, read_name, split_nth
+from tournaments.spreadsheets.reading import marks
+from tournaments.spreadsheets.reading.cells import as_typed, number, plain
+from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.report import Report, counted, quoted
+from tournaments.spreadsheets.roster import STAYS_ERASED, Named, Roster, split_nth
 
-#: What people write in place of leaving a cell blank.
-_NOTHING = ("-", "n/a", "na", "none", "unrated", "?")
 _WORDS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
 
 
@@ -27,30 +28,30 @@ class _Member(NamedTuple):
 
 def plan_members(club: Club, lines: Sequence[Line], report: Report, progress: Progress) -> Plan:
     roster = Roster.of_players(club, report)
-    members = _without_repeats([member for line in watched(lines, progress) if (member := _read(line))], report)
+    members = _without_repeats([member for line in watched(lines, progress) if (member := _read(line))])
     found = _identify(members, roster)
     roster.point_out_near_duplicates()
 
-    plan = Plan()
-    report.show("Name", "E-mail", "Rating", "Number", "Import")
-    for member, named in zip(members, found, strict=True):
-        who, details = named.real, member.details
+    plan, added = Plan(), []
+    for (line, _, details), named in zip(members, found, strict=True):
+        if named is None or line.at_fault:
+            continue
+        who = named.real
         changes = {name: (who.details.get(name), details[name]) for name in _WORDS if name in details}
         changes = {name: (had, new) for name, (had, new) in changes.items() if not _same(name, had, new)}
         if who.pk is None:
             who.details |= details
-        elif changes and not who.details["anonymous"]:
+            added.append(who)
+            report.show(partial(_in_words, who))
+        elif changes:
             plan.updates[who.pk] = changes
+            words = (f"{_WORDS[name]} from {_shown(had)} to {_shown(new)}" for name, (had, new) in changes.items())
+            report.change(f"{line.where()} changes {who.name}’s {' and '.join(words)}.")
         else:
             report.known += 1
-            continue
-        if len(report.preview) <= PREVIEW_ROWS:
-            rating = f"{details['start_rating']:g}" if "start_rating" in details else ""
-            what = f"Changes {', '.join(map(_WORDS.__getitem__, changes))}" if who.pk else "New"
-            report.show(who.name, details.get("email", ""), rating, details.get("number", ""), what)
+        plan.listed += [who.pk] if who.pk and who.details["imported_by"] else []
 
-    plan.players = roster.new
-    roster.count_new()
+    plan.players = roster.new_among(added)
     report.add(len(plan.updates), "change to a player’s details", "changes to players’ details")
     if restarted := sum("start_rating" in each for each in plan.updates.values()):
         report.notes.append(f"{counted(restarted, 'player')} will start from a new rating, and games will be replayed.")
@@ -59,21 +60,40 @@ def plan_members(club: Club, lines: Sequence[Line], report: Report, progress: Pr
     return plan
 
 
+def _in_words(player: Named) -> str:
+    details = [f"{words} {_shown(player.details[name])}" for name, words in _WORDS.items() if name in player.details]
+    return ", ".join(
+        [player.name, *details, *(f"a bot of level {each}" for each in [player.details.get("bot")] if each)]
+    )
+
+
+def _shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value or "none")
+
+
 def _read(line: Line) -> _Member | None:
-    if line["name"] or not line.has("first_name"):
-        name = line.read("name", read_name)
-    else:
-        name = line.read("first_name" if line["first_name"] else "last_name", lambda _: _full_name(line))
-    if name is None and not line.at_fault:
-        line.fault("name" if line.has("name") else "first_name", "the name is missing.")
+    name = _name(line)
     readers = {"email": _email, "number": _number, "rating": _rating, "bot": _level}
-    given = [column for column in readers if line[column] and tidy(line[column]).casefold() not in _NOTHING]
+    given = [column for column in readers if not marks.is_blank(line[column]) and marks.word(line[column]) != "unrated"]
     details = {column.replace("rating", "start_rating"): line.read(column, readers[column]) for column in given}
     return _Member(line, name, details) if name and not line.at_fault else None
 
 
-def _full_name(line: Line) -> str:
-    return read_name(f"{as_typed(line['first_name'])} {as_typed(line['last_name'])}")
+def _name(line: Line) -> str | None:
+    """Put a name together. Beside one part of a name, a column headed "Name" is the other part, unless it has both."""
+    columns = [column for column in ("name", "first_name", "last_name") if line.has(column)]
+    whole, first, last = (line.read(column, as_typed) or "" for column in ("name", "first_name", "last_name"))
+    if line.at_fault:
+        return None
+    if not (whole or first or last):
+        line.fault(columns[0], "the name is missing.")
+        return None
+    words = set(map(plain, re.split(r"[\s,]+", whole)))
+    has_first, has_last = (len(words) > 1 and set(map(plain, part.split())) <= words for part in (first, last))
+    if whole and first and last and not has_last and plain(whole) != plain(first):
+        line.fault("last_name", f"{quoted(last)} is not part of {quoted(whole)}, in {line.column('name')}.")
+    parts = [whole] if has_last and (has_first or last) else [first or whole, last or (whole if first else "")]
+    return line.read(next(column for column in columns if line[column]), lambda _: clean_name(" ".join(parts)))
 
 
 def _email(text: str) -> str:
@@ -107,7 +127,7 @@ def _differ(one: dict[str, Any], other: dict[str, Any], name: str) -> bool:
     return bool(one.get(name) and other.get(name)) and not _same(name, one[name], other[name])
 
 
-def _without_repeats(members: Sequence[_Member], report: Report) -> list[_Member]:
+def _without_repeats(members: Sequence[_Member]) -> list[_Member]:
     """Rows of one name are one person, unless their numbers or addresses differ."""
     kept: list[_Member] = []
     by_name: dict[str, list[_Member]] = {}
@@ -124,41 +144,84 @@ def _without_repeats(members: Sequence[_Member], report: Report) -> list[_Member
         key = players.number_key(member.details.get("number", ""))
         if key and by_number.setdefault(key, person) is not person:
             member.line.fault("number", f"row {by_number[key].line.number} has the same number.")
+        if member.line.at_fault:
+            continue
         if person is member:
             kept.append(member)
             namesakes.append(member)
         else:
             person.details.update(member.details)
-    if repeats := len(members) - len(kept):
-        report.notes.append(f"Names that stand twice are taken as one person, in {counted(repeats, 'row')}.")
+            member.line.pass_over(f"{member.name} is taken to be the same person as in row {person.line.number}.")
     return kept
 
 
-def _identify(members: Sequence[_Member], roster: Roster) -> list[Named]:
-    """A number or an address settles who is who. Then names do, among those who are left."""
+def _identify(members: Sequence[_Member], roster: Roster) -> list[Named | None]:
+    """Return whom each row is for, or None if it is passed over.
+
+    A number or an address settles who is who. Then present names do, among those who are left, and then former ones.
+    """
     numbered = {players.number_key(each.details["number"]): each for each in roster.known if each.details["number"]}
-    sure: list[Named | None] = []
-    taken: set[Named | None] = set()
-    for line, name, details in members:
+    found: dict[int, Named | None] = {}
+    for at, (line, name, details) in enumerate(members):
         called, holder = roster.called(name), numbered.get(players.number_key(details.get("number", "")))
-        if holder and holder not in called and name_key(holder.name) != name_key(split_nth(name)[0]):
+        if gone := _lost_these_details(name, details, roster):
+            _pass_over(line, gone)
+            found[at] = None
+            continue
+        if (
+            holder
+            and holder not in [*called, *roster.once_called(name)]
+            and name_key(holder.name) != name_key(split_nth(name)[0])
+        ):
             line.fault("number", f"this is the number of {holder.name}. To rename a player, use their page.")
+            found[at] = None
+            continue
         by_email = (
             each
             for each in called
             if _same("email", details.get("email"), each.details["email"])
             and not _differ(details, each.details, "number")
         )
-        sure.append(holder or next(by_email, None))
-        taken.add(sure[-1])
+        if sure := holder or next(by_email, None):
+            found[at] = sure
 
-    found = []
-    for (line, name, details), named in zip(members, sure, strict=True):
-        if named is None:
-            free = [each for each in roster.called(name) if each not in taken]
-            free = [each for each in free if not _differ(details, each.details, "number")]
+    taken = set(found.values())
+    rest = [at for at in range(len(members)) if at not in found]
+    for at in sorted(rest, key=lambda at: bool(roster.once_called(members[at].name))):
+        line, name, details = members[at]
+        free = [each for each in roster.called(name) if each not in taken and not each.details["anonymous"]]
+        free = [each for each in free if not _differ(details, each.details, "number")]
+        if not free and (
+            former := roster.once_called(name) or [each for each in roster.called(name) if each.details["anonymous"]]
+        ):
+            _pass_over(line, former[0])
+            found[at] = None
+        else:
             # With nothing to change, it does not matter which of several is meant.
-            named = roster.choose(free if details else free[:1], name, line, "name") or roster.add(name)
-            taken.add(named)
-        found.append(named)
-    return found
+            found[at] = roster.choose(free if details else free[:1], name, line, "name") or roster.add(name)
+            taken.add(found[at])
+    return [found[at] for at in range(len(members))]
+
+
+def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> Named | None:
+    """Return the player of this name who lost the row's number or address, by a merge or by being made anonymous."""
+    erased = roster.erased
+    owners = (
+        [*erased.by_number(details.get("number", "")), *erased.by_email(details.get("email", ""))] if erased else []
+    )
+    named = [*roster.called(name), *roster.once_called(name)] if owners else []
+    if any(
+        _same(by, details.get(by), each.details[by])
+        for each in named
+        for by in ("number", "email")
+        if each.pk not in owners
+    ):
+        return None
+    return next((each for each in named if each.pk in owners), None)
+
+
+def _pass_over(line: Line, now: Named) -> None:
+    if now.details["anonymous"]:
+        line.pass_over(f"this player has been made anonymous. {STAYS_ERASED}")
+    else:
+        line.pass_over(f"this is {now.name}, under a name or a number from before a merge or a renaming.")

@@ -17,6 +17,7 @@ from tournaments.spreadsheets.fixture_plan import can_be_filled
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
 from tournaments.spreadsheets.reading.report import Report
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.stale import Stale
 
 
 @login_required
@@ -38,19 +39,27 @@ def spreadsheets(request: SignedInRequest, slug: str) -> HttpResponse:
 def import_page(request: SignedInRequest, import_id: int) -> HttpResponse:
     access, job = imports.open_import(request.user, import_id)
     report = Report.from_dict(job.report)
-    form = AnswersForm(posted(request), job, report)
-    if form.is_bound and job.state != Import.State.PREVIEW:
-        return redirect(job)
-    if form.is_valid():
+    if job.state != Import.State.PREVIEW:
+        template = "progress" if job.state in Import.WORKING else "done"
+        if request.method == "POST":
+            return redirect(job)
+        return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
+    seen, shown = request.POST.get("seen"), imports.preview_shown(job)
+    form = AnswersForm(posted(request) if seen in (None, shown) else None, job, report)
+    if seen not in (None, shown):
+        # Its questions may be others now, so what was chosen cannot be kept.
+        messages.error(request, Stale("This preview").message)
+    elif form.is_valid():
         with showing_refusals(form):
             # A changed answer may change everything, so it is previewed before it is saved.
             if "confirm" in request.POST and not form.has_changed():
-                imports.confirm(request.user, job)
+                imports.confirm(request.user, job, seen, skip_bad_rows=request.POST["confirm"] == "skip-bad-rows")
             else:
-                imports.answer(request.user, job, form.answers())
+                imports.answer(request.user, job, form.answers(), seen)
             return redirect(job)
-    template = "preview" if job.state == Import.State.PREVIEW else "progress" if job.state in Import.WORKING else "done"
-    return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report, form=form)
+    can_import = bool(report.additions) and not report.obstacle(skip_bad_rows=True)
+    context = {"job": job, "report": report, "form": form, "seen": shown, "can_import": can_import}
+    return club_page(request, access, "spreadsheets/preview.html", **context)
 
 
 @login_required

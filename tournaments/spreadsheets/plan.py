@@ -1,8 +1,8 @@
-"""What a file would add to a club."""
+"""What a file would add to a club, and change in it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from tournaments.spreadsheets.roster import Named
@@ -23,19 +23,33 @@ class NewSide(NamedTuple):
 
 class NewResult(NamedTuple):
     key: str
+    #: These two are as on a `Result`.
     played_at: datetime
+    played_on: date | None
     rated: bool
     sides: Sequence[NewSide]
     match_id: int | None = None
     attempt: int | None = None
 
 
+class Change(NamedTuple):
+    result_id: int
+    before: NewResult
+    after: NewResult
+
+
 @dataclass
 class Plan:
     players: list[Named] = field(default_factory=list)
     results: list[NewResult] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
     #: For a player's id, each field that changes, with its value before and after.
     updates: dict[int, dict[str, tuple[Any, Any]]] = field(default_factory=dict)
+    #: The ids of players whom a member list names, and whom an earlier import made.
+    listed: list[int] = field(default_factory=list)
+    #: The ids of the imports that were earlier editions of this file.
+    follows: list[int] = field(default_factory=list)
+    undated: bool = False
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:

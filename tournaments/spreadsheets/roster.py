@@ -7,16 +7,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from tournaments.clubs.erased import ErasedDetails
 from tournaments.clubs.names import clean_name, name_key, near_duplicates
 from tournaments.errors import Invalid
 from tournaments.models import Club
+from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import JOINS_A_PAIR, as_typed, names_in
+from tournaments.spreadsheets.reading.lines import Line
 from tournaments.spreadsheets.reading.report import Report, counted, quoted
-from tournaments.spreadsheets.reading.tables import Line
 
 #: "John Smith [2]" is the second player of that name to have been added.
 _NTH = re.compile(r"(.+?) ?\[([1-9]\d{0,3})\]")
 _MOST_COMPARED = 20_000
+STAYS_ERASED = "The name is not brought back. If it is now someone else’s, add them under Players first."
+_clean_name = lru_cache(16384)(clean_name)
 
 
 @dataclass(slots=True, eq=False)
@@ -46,8 +50,9 @@ def split_nth(name: str) -> tuple[str, int]:
 
 
 class Roster:
-    def __init__(self, report: Report, noun: str, known: Iterable[Named]) -> None:
-        self.report, self.noun, self.known = report, noun, list(known)
+    def __init__(self, report: Report, noun: str, known: Iterable[Named], erased: ErasedDetails | None = None) -> None:
+        self.report, self.noun, self.known, self.erased = report, noun, list(known), erased
+        self.by_id = {each.pk: each for each in self.known if each.pk}
         self._by_name: dict[str, list[Named]] = defaultdict(list)
         self._by_former_name: dict[str, list[Named]] = defaultdict(list)
         for each in self.known:
@@ -58,25 +63,26 @@ class Roster:
         self._new: list[Named] = []
         self._by_key: dict[str, Named] = {}
         self._by_spelling: dict[str, Named] = {}
+        self._sides: dict[str, list[str]] = {}
 
     @classmethod
     def of_players(cls, club: Club, report: Report) -> "Roster":
-        fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous")
+        fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous", "imported_by")
         rows = club.players.order_by("pk").values_list("name", "pk", *fields)
-        return cls(report, "player", (Named(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows))
-
-    @property
-    def new(self) -> list[Named]:
-        """In the order in which to add them."""
-        return sorted((each for each in self._new if each.same_as is None), key=lambda each: each.nth)
+        known = (Named(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows)
+        return cls(report, "player", known, ErasedDetails(club))
 
     def called(self, name: str) -> list[Named]:
-        """Those whom the club already has, and whom this name could mean."""
-        key = name_key(name)
-        if found := self._by_name.get(key) or self._by_former_name.get(key):
+        """Return those whom the club already has, and whom this name could mean: by their name now, or else before."""
+        if found := self._by_name.get(name_key(name)) or self.once_called(name):
             return found
         base, nth = split_nth(name)
-        return self._by_name.get(name_key(base), [])[nth - 1 : nth] if nth else []
+        return [*self._by_name.get(name_key(base), []), *self.once_called(base)][nth - 1 : nth] if nth else []
+
+    def once_called(self, name: str) -> list[Named]:
+        """Return those who lost this name by a renaming, by a merge or by being made anonymous."""
+        erased = [self.by_id[pk] for pk in (self.erased.by_name(name) if self.erased else ()) if pk in self.by_id]
+        return list(dict.fromkeys([*self._by_former_name.get(name_key(name), ()), *erased]))
 
     def add(self, name: str) -> Named:
         base, nth = split_nth(name)
@@ -104,13 +110,15 @@ class Roster:
         return next((each for each in namesakes if str(each.pk) == answer), namesakes[0])
 
     def line_up(self, line: Line, side: str) -> list[str]:
-        """The names on one side of a row. None, and a fault, if they cannot be read."""
-        names = line.read(f"side_{side}", self._names_in) or []
-        names += filter(None, [line.read(f"partner_{side}", read_name)])
-        if not line[f"side_{side}"]:
-            line.fault(f"side_{side}", "nobody is named.")
+        """Return the names on one side of a row, or none, with a fault, if they cannot be read."""
+        column = f"side_{side}"
+        names = line.read(column, self._names_in) or []
+        if not marks.is_blank(line[f"partner_{side}"]):
+            names = [*names, *filter(None, [line.read(f"partner_{side}", read_name)])]
+        if not line[column]:
+            line.fault(column, "nobody is named.")
         elif len(names) > 2:
-            line.fault(f"side_{side}", "a side is one player or a pair. Put a name that has “&” in double quotes.")
+            line.fault(column, "a side is one player or a pair. Put a name that has “&” in double quotes.")
         return names
 
     def point_out_near_duplicates(self) -> None:
@@ -127,19 +135,29 @@ class Roster:
                 if self.report.ask(f"like-{name_key(new.name)}", text, options, "new") == "same":
                     new.same_as = like
 
-    def count_new(self) -> None:
-        self.report.add(len(new := self.new), f"new {self.noun}")
+    def new_among(self, used: Iterable[Named]) -> list[Named]:
+        """Return those who must be added for the rows that are kept, in order, and count them in the report."""
+        wanted = set(used)
+        new = sorted((each for each in self._new if each in wanted), key=lambda each: each.nth)
+        self.report.add(len(new), f"new {self.noun}")
         if new:
             more = f" and {counted(len(new) - 20, 'other')}" if len(new) > 20 else ""
             self.report.notes.append(f"New {self.noun}s: {', '.join(each.name for each in new[:20])}{more}.")
+        if anonymous := sum(each.details.get("anonymous", False) for each in wanted):
+            self.report.notes.append(
+                f"The file names {counted(anonymous, 'player')} since made anonymous. {STAYS_ERASED}"
+            )
+        return new
 
     def _names_in(self, text: str) -> list[str]:
-        names = names_in(as_typed(text))
-        if len(names) > 1 and self._any_joined and self.called(as_typed(text)):
-            return [read_name(text)]
-        if not all(names):
-            raise Invalid(f"{quoted(text)} lacks one of its names.")
-        return list(map(clean_name, names))
+        if text not in self._sides:
+            names = names_in(as_typed(text))
+            if len(names) > 1 and self._any_joined and self.called(as_typed(text)):
+                names = [as_typed(text)]
+            if not all(names):
+                raise Invalid(f"{quoted(text)} lacks one of its names.")
+            self._sides[text] = list(map(_clean_name, names))
+        return self._sides[text]
 
     def _described(self, named: Named) -> str:
         nth = self._by_name[name_key(named.name)].index(named) + 1
@@ -148,7 +166,7 @@ class Roster:
 
 
 def labels(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict[int, str]:
-    """What to write in a file for each id, so that reading it finds the same one. Give them in order of id."""
+    """Return what to write in a file for each id, so that reading it finds the same one. Give them in order of id."""
     namesakes = defaultdict(list)
     for pk, name in names:
         namesakes[name_key(name)].append((pk, name))

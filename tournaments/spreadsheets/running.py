@@ -5,9 +5,8 @@ Each step can be begun again from nothing, so it does not matter if a run dies o
 
 import logging
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from tournaments.clubs.changes import audit
@@ -16,15 +15,17 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import reload
 from tournaments.errors import Conflict, Refusal
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
-from tournaments.models.bulk import update_rows
 from tournaments.ratings import ledger, rebuilding
-from tournaments.ratings.score_lines import Place
-from tournaments.spreadsheets import fixture_saving, season_plan, staging
-from tournaments.spreadsheets.fixture_plan import FixturePlan, plan_fixtures
+from tournaments.realtime import reach
+from tournaments.spreadsheets import fixture_saving, result_changes, season_plan, staging, undoing
+from tournaments.spreadsheets.fixture_dates import ask_about_clashes
+from tournaments.spreadsheets.fixture_plan import FixturePlan, check_length, plan_fixtures
+from tournaments.spreadsheets.fixture_rows import one_division, read_matches
 from tournaments.spreadsheets.member_rows import plan_members
 from tournaments.spreadsheets.plan import Plan, Progress, part_of
+from tournaments.spreadsheets.reading.lines import Line
 from tournaments.spreadsheets.reading.report import Report
-from tournaments.spreadsheets.reading.tables import Line, read_table
+from tournaments.spreadsheets.reading.tables import read_table
 from tournaments.spreadsheets.result_rows import plan_results
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,8 @@ State, Kind = Import.State, Import.Kind
 
 #: How much of the bar is filled when the file has been read again, and when its rows have been written.
 _READ, _WRITTEN = 0.2, 0.6
+#: How many of a club's latest imports of a kind are searched for answers about the same headings.
+_REMEMBERED = 100
 
 
 def work(import_id: int) -> None:
@@ -43,21 +46,34 @@ def work(import_id: int) -> None:
         run(job, turn, zlib.decompress(upload.content) if upload else None)
 
 
+def new_report(job: Import) -> Report:
+    """Return an empty report that has this import's answers, and the club's answers about its earlier files."""
+    earlier = job.club.imports.filter(kind=job.kind, state=State.DONE).exclude(answers={})[:_REMEMBERED]
+    answers = dict(reversed(earlier.values_list("report__headings_digest", "answers")[::1]))
+    if job.made_by_id is None:
+        # A command shows no preview, so a wrong guess at the order of day and month would not be seen.
+        answers = {digest: {key: each[key] for key in each if key != "dates"} for digest, each in answers.items()}
+    return Report(job.answers, {digest: each for digest, each in answers.items() if digest})
+
+
 def run(job: Import, turn: Turn, content: bytes | None) -> Report:
-    report = Report(job.answers)
+    report = new_report(job)
     try:
         with suppress(TakenOver):
             if job.state in (State.READING, State.SAVING):
                 _read_or_save(job, turn, content, report)
             if job.state == State.RATING:
+                _process_results(job)
                 rebuilding.catch_up(job.club, part_of(turn.report, _WRITTEN, 1))
                 _move(job, turn, State.DONE)
             if job.state == State.UNDOING:
+                _process_results(job)
                 # The old ledger's rows go with their results, so it must first have been replaced.
                 rebuilding.catch_up(job.club, part_of(turn.report, 0, 0.3))
                 staging.delete_staged(job, turn, part_of(turn.report, 0.3, 1))
-                staging.delete_unused_players(job, turn)
-                _move(job, turn, State.UNDONE, changes={})
+                undoing.delete_unused_players(job, turn)
+                counts = {name: job.report[name] for name in ("additions", "known")}
+                _move(job, turn, State.UNDONE, changes={}, answers={}, report=counts)
     finally:
         turn.give_up()
     return report
@@ -72,13 +88,6 @@ def preview(job: Import, content: bytes, report: Report, progress: Progress = la
         _plan(job, lines, report, part_of(progress, 0.2, 1))
 
 
-def set_details(updates: Mapping[int, Mapping[str, Any]]) -> Place | None:
-    """Change players' fields, by id. Gives the place from which the ratings must then be replayed."""
-    for name in ("email", "number", "start_rating"):
-        update_rows(Player, [name], [(values[name], pk) for pk, values in updates.items() if name in values])
-    return ledger.BEGINNING if any("start_rating" in values for values in updates.values()) else None
-
-
 def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Report) -> None:
     if content is not None:
         try:
@@ -91,14 +100,16 @@ def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Report
             raise
         except Refusal as refusal:
             report.fault(refusal.message)
-        except Exception:
+        except Exception as error:
+            if reach.absent_service(error):
+                raise
             # Otherwise the sweep would try the same file again for ever.
             logger.exception("Import %s failed", job.pk)
             report.fault("Something went wrong, and nothing was saved. Try again.")
     job.refresh_from_db(fields=["state"])
     if job.state in (State.READING, State.SAVING):
         staging.delete_staged(job, turn, lambda done: None)
-        _move(job, turn, State.PREVIEW, report=asdict(report) | {"answers": {}})
+        _move(job, turn, State.PREVIEW, report=report.as_dict())
         if not Upload.objects.filter(of=job).exists():
             # It came from the command line, so there is nobody to show a preview to.
             Import.objects.filter(pk=job.pk).delete()
@@ -114,21 +125,43 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
     with up_to_date(club):
         turn.save()
         fixtures = _fixture_plans(job, lines, report) if job.kind == Kind.FIXTURES else {}
-        if not (report.is_clear and report.additions):
+        if not (report.is_clear and report.additions and _is_as_previewed(job, report)):
             return
-        changes: dict[str, Any] = {"players": plan.updates, "competitions": {}}
-        for competition, each in fixtures.items():
-            changes["competitions"][str(competition.pk)] = fixture_saving.fill(_actor(job), job, competition, each)
-            if competition.level:
-                season_plan.share_venues(competition)
+        changes = {"players": plan.updates, "listed": plan.listed, "follows": plan.follows, "undated": plan.undated}
+        changes["competitions"] = {str(each.pk): _fill(job, each, fixtures[each]) for each in fixtures}
         Player.even_staged.filter(imported_by=job).update(staged=False)
         job.results.filter(status=Result.Status.STAGED).update(status=Result.Status.STANDS)
+        changes["results"], changed_from = result_changes.apply(job, plan.changes)
         after = {pk: {name: new for name, (_, new) in each.items()} for pk, each in plan.updates.items()}
-        ledger.replay_from(club, set_details(after) or ledger.first_place(job.results.all()))
-        counts = {"additions": report.additions, "known": report.known}
-        _move(job, turn, State.RATING, report=counts, changes=changes, answers={}, progress=_WRITTEN)
+        places = (staging.set_details(after), ledger.first_place(job.results.all()), changed_from)
+        ledger.replay_from(club, min(filter(None, places), default=None))
+        kept = report.as_kept()
+        _move(job, turn, State.RATING, report=kept, changes=changes, answers=report.lasting_answers, progress=_WRITTEN)
         Upload.objects.filter(of=job).delete()
         audit(club, job.made_by, "import.saved", job, f"Imported {job}: {', '.join(report.additions)}")
+
+
+def _is_as_previewed(job: Import, report: Report) -> bool:
+    """Return whether saving would do what the preview said, if there was one."""
+    shown = (job.report.get("additions"), job.report.get("bad_row_count", 0))
+    if job.report and shown != (report.additions, report.bad_row_count):
+        report.notes.insert(0, "The club has changed since the last preview, so nothing was saved. Check this one.")
+        return False
+    return True
+
+
+def _fill(job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
+    changes = fixture_saving.fill(_actor(job), job, competition, plan)
+    if competition.level:
+        season_plan.share_venues(competition)
+    return changes
+
+
+def _process_results(job: Import) -> None:
+    """Process the results that a file of fixtures corrected or moved. With a command there may be no worker to."""
+    if job.kind == Kind.FIXTURES:
+        with up_to_date(job.club):
+            pass
 
 
 def _plan(job: Import, lines: Sequence[Line], report: Report, progress: Progress) -> Plan:
@@ -136,12 +169,19 @@ def _plan(job: Import, lines: Sequence[Line], report: Report, progress: Progress
 
 
 def _fixture_plans(job: Import, lines: Sequence[Line], report: Report) -> dict[Competition, FixturePlan]:
-    if season := Season.objects.filter(pk=job.season_id or 0).prefetch_related("competitions").first():
-        return season_plan.plan_season(season, lines, report)
-    if job.competition is None:
+    season = Season.objects.filter(pk=job.season_id or 0).prefetch_related("competitions").first()
+    competition = season.divisions[0] if season else job.competition
+    if competition is None:
         raise Conflict("The event that this file was for has been deleted.")
-    reload(job.competition)
-    return {job.competition: plan_fixtures(job.competition, lines, report)}
+    reload(competition)
+    check_length(lines := lines if season else one_division(lines, report))
+    meetings = read_matches(competition, lines, report)
+    if season:
+        plans = season_plan.plan_season(season, meetings, report)
+    else:
+        plans = {competition: plan_fixtures(competition, meetings, report)}
+    ask_about_clashes({each: [*plan.new, *plan.moved] for each, plan in plans.items()}, report)
+    return plans
 
 
 def _actor(job: Import) -> User:

@@ -9,20 +9,21 @@ from django.db.models import OuterRef, Subquery
 from tournaments.clubs.names import name_key
 from tournaments.models import Competition, Entry, Match, Season, Side
 from tournaments.spreadsheets.fixture_plan import FixturePlan, plan_fixtures
+from tournaments.spreadsheets.reading.meetings import Meeting
 from tournaments.spreadsheets.reading.report import Report, quoted
-from tournaments.spreadsheets.reading.tables import Line
 
 
-def plan_season(season: Season, lines: Sequence[Line], report: Report) -> dict[Competition, FixturePlan]:
+def plan_season(season: Season, meetings: Sequence[Meeting], report: Report) -> dict[Competition, FixturePlan]:
     divisions, shares = season.divisions, defaultdict(list)
     # "2" and "Div 2" mean a division that has that number in its name, wherever it stands.
     numbered = [(number, each) for each in divisions for number in re.findall(r"\d+$", each.division)]
     by_name = {f"{word}{number}": each for number, each in numbered for word in ("", "div", "div.", "division")}
     by_name |= {"": divisions[0]} if len(divisions) == 1 else {}
     by_name |= {name_key(each.division): each for each in season.competitions.all()}
-    for line in lines:
+    for meeting in meetings:
+        line = meeting.line
         if division := by_name.get(name_key(line["division"])):
-            shares[division].append(line)
+            shares[division].append(meeting)
         else:
             what = f"the season has no {quoted(line['division'])}" if line["division"] else "say which division"
             line.fault(
@@ -32,11 +33,8 @@ def plan_season(season: Season, lines: Sequence[Line], report: Report) -> dict[C
     plans = {}
     for division, share in shares.items():
         counted = len(report.additions)
-        plans[division] = plan_fixtures(division, share, report, of_one_division=True)
+        plans[division] = plan_fixtures(division, share, report)
         report.additions[counted:] = [f"{each} in {division.division}" for each in report.additions[counted:]]
-    # Each division gave its own headings, and asked its own questions.
-    report.preview[1:] = [row for row in report.preview[1:] if row != report.preview[0]]
-    report.questions = list({question.key: question for question in report.questions}.values())
     return plans
 
 

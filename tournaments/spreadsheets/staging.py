@@ -1,14 +1,16 @@
 """Writing an import's players and results where nobody sees them, and deleting them again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from django.db.models import Max, RestrictedError
+from django.db.models import Max
 from django.utils import timezone
 
 from tournaments.clubs.jobs import Turn
-from tournaments.clubs.players import delete_if_unused
 from tournaments.models import Appearance, Import, Player, Result, ResultSide
-from tournaments.models.bulk import in_batches, insert_rows, refresh_statistics, stored_time
+from tournaments.models.bulk import in_batches, insert_rows, refresh_statistics, stored_time, update_rows
+from tournaments.ratings import ledger
+from tournaments.ratings.score_lines import Place
 from tournaments.spreadsheets.plan import NewResult, Plan, Progress
 from tournaments.spreadsheets.roster import Named
 
@@ -42,21 +44,33 @@ def write_results(job: Import, results: Sequence[NewResult], status: Result.Stat
     rows = []
     for each in results:
         when = stored_time(each.played_at)
-        rows.append((*shared, each.key, when, when if each.rated else None, each.rated, each.match_id, each.attempt))
+        times = (when, each.played_on and each.played_on.isoformat(), when if each.rated else None)
+        rows.append((*shared, each.key, *times, each.rated, each.match_id, each.attempt))
     before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
     fields = ("club", "imported_by", "entered_by", "entered_at", "source", "status", "processed")
-    insert_rows(Result, (*fields, "key", "played_at", "rated_as_of", "rated", "match", "attempt"), rows)
+    insert_rows(Result, (*fields, "key", "played_at", "played_on", "rated_as_of", "rated", "match", "attempt"), rows)
+    write_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), results)
 
-    ids = list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True))
+
+def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
+    """Write the sides and line-ups of the results with these ids, which have none."""
+    before = ResultSide.objects.aggregate(last=Max("pk", default=0))["last"]
     sides = [(pk, at, side) for pk, each in zip(ids, results, strict=True) for at, side in enumerate(each.sides)]
     figures = [(pk, at, side.entry_id, side.games, side.points, side.hang_jacks) for pk, at, side in sides]
     insert_rows(ResultSide, ("result", "position", "entry", "games", "points", "hang_jacks"), figures)
 
-    ours = set(ids)
-    added = ResultSide.objects.filter(result__gt=before, result__lte=max(ids, default=0)).values_list("pk", "result")
+    # A live game may have added its own sides among these.
+    ours, added = set(ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
     side_ids = [pk for pk, result_id in added if result_id in ours]
     seats = [(pk, player.pk) for pk, (*_, side) in zip(side_ids, sides, strict=True) for player in side.players]
     insert_rows(Appearance, ("side", "player"), seats)
+
+
+def set_details(updates: Mapping[int, Mapping[str, Any]]) -> Place | None:
+    """Change players' fields, by id. Return the place from which the ratings must then be replayed."""
+    for name in ("email", "number", "start_rating"):
+        update_rows(Player, [name], [(values[name], pk) for pk, values in updates.items() if name in values])
+    return ledger.BEGINNING if any("start_rating" in values for values in updates.values()) else None
 
 
 def delete_staged(job: Import, turn: Turn, progress: Progress) -> None:
@@ -69,16 +83,3 @@ def delete_staged(job: Import, turn: Turn, progress: Progress) -> None:
     for batch in in_batches(list(staged.values_list("pk", flat=True)), _DELETED_AT_A_TIME):
         with turn.batch():
             staged.filter(pk__in=batch).delete()
-
-
-def delete_unused_players(job: Import, turn: Turn) -> None:
-    """Anyone who has since played, entered, joined a team or claimed their record stays."""
-    made = Player.objects.filter(imported_by=job)
-    for batch in in_batches(list(made.values_list("pk", flat=True)), _DELETED_AT_A_TIME):
-        with turn.batch():
-            unused = made.filter(pk__in=batch, user=None, appearances=None, entries=None, teams=None)
-            try:
-                unused.delete()
-            except RestrictedError:
-                for player in unused:
-                    delete_if_unused(player)

@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from tournaments.clubs.jobs import unheld
 from tournaments.models import Import
-from tournaments.realtime.after_commit import queue
-from tournaments.spreadsheets import running
+from tournaments.models.imports import Export
+from tournaments.realtime.failures import RowTask, queue_each
+from tournaments.spreadsheets import export_jobs, running
 
 logger = logging.getLogger(__name__)
 
@@ -15,16 +16,26 @@ logger = logging.getLogger(__name__)
 PREVIEW_LIFE = timedelta(days=1)
 
 
-@shared_task(name="imports.work")
+@shared_task(name="imports.work", base=RowTask)
 def work(import_id: int) -> None:
     running.work(import_id)
 
 
+@shared_task(name="exports.write", base=RowTask)
+def write(export_id: int) -> None:
+    export_jobs.write(export_id)
+
+
 @shared_task(name="imports.sweep")
 def sweep() -> None:
-    """Find imports whose task was lost or whose worker died, and drop old previews."""
-    for import_id, worker in unheld(Import.objects.filter(state__in=Import.WORKING)).values_list("pk", "worker"):
-        if worker:
-            logger.info("The sweep queued import %s again: its worker fell silent.", import_id)
-        queue("imports.work", import_id)
-    Import.objects.filter(state=Import.State.PREVIEW, heard_at__lt=timezone.now() - PREVIEW_LIFE).delete()
+    """Find imports and exports whose task was lost or whose worker died, and drop old previews and files."""
+    now = timezone.now()
+    lost = dict(unheld(Import.objects.filter(state__in=Import.WORKING)).values_list("pk", "worker"))
+    for import_id in filter(lost.get, lost):
+        logger.info("The sweep queued import %s again: its worker fell silent.", import_id)
+    queue_each("imports.work", lost)
+    Import.objects.filter(state=Import.State.PREVIEW, heard_at__lt=now - PREVIEW_LIFE).delete()
+
+    if (old := Export.objects.filter(asked_at__lt=now - export_jobs.KEPT_FOR)).exists():
+        old.delete()
+    queue_each("exports.write", unheld(Export.objects.filter(state=Export.State.WRITING)).values_list("pk", flat=True))

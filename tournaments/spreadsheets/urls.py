@@ -15,6 +15,11 @@ urlpatterns = [
     path("imports/<int:import_id>/progress/", pages.progress, name="import-progress"),
     path("imports/<int:import_id>/drop/", pages.drop, name="drop-import"),
     path("imports/<int:import_id>/undo/", pages.undo, name="undo-import"),
+    path("imports/<int:import_id>/bad-rows.csv", downloads.bad_rows, name="bad-rows"),
+    path("clubs/<slug:slug>/exports/", downloads.new_export, name="new-export"),
+    path("exports/<int:export_id>/", downloads.export_page, name="export"),
+    path("exports/<int:export_id>/progress/", downloads.export_progress, name="export-progress"),
+    path("exports/<int:export_id>/file/", downloads.export_file, name="export-file"),
     *(
         path(f"{owner}/{view.__name__}.{ending}", view, {"ending": ending}, f"{view.__name__}-{ending}")
         for owner, views in _DOWNLOADS.items()

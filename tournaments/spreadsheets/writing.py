@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
-from datetime import datetime, time
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, time
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
@@ -16,7 +16,7 @@ from openpyxl.utils import get_column_letter
 from tournaments.spreadsheets.reading.cells import guarded, unguarded
 
 #: A time must be in the zone in which it is to be shown.
-Value: TypeAlias = str | int | float | datetime | None
+Value: TypeAlias = str | int | float | datetime | date | None
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -66,6 +66,9 @@ def as_xlsx(table: Table) -> bytes:
     return content.getvalue()
 
 
+WRITERS: dict[str, Callable[[Table], bytes]] = {"csv": as_csv, "xlsx": as_xlsx}
+
+
 def _csv_value(value: Value) -> object:
     if isinstance(value, datetime):
         if _is_ambiguous(value):
@@ -77,5 +80,5 @@ def _csv_value(value: Value) -> object:
 
 
 def _is_ambiguous(moment: datetime) -> bool:
-    """Whether it is in the hour that comes twice when the clocks go back."""
+    """Return whether a time is in the hour that comes twice when the clocks go back."""
     return moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()

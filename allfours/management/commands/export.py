@@ -7,10 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from allfours import lookup
 from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import as_csv, as_xlsx
-
-_OF_A_CLUB = {"members": exports.members, "results": exports.results, "ratings": exports.ratings}
-_OF_A_COMPETITION = {"standings": exports.places, "fixtures": exports.matches}
+from tournaments.spreadsheets.writing import WRITERS
 
 
 class Command(BaseCommand):
@@ -18,19 +15,19 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", choices=[*_OF_A_CLUB, *_OF_A_COMPETITION])
+        parser.add_argument("what", choices=[*exports.OF_A_CLUB, *exports.OF_A_COMPETITION])
         parser.add_argument("--club", required=True, metavar="SLUG")
         parser.add_argument("--competition", type=int, metavar="ID", help="for standings and fixtures")
-        parser.add_argument("--format", choices=["csv", "xlsx"], help="default: csv, or the ending of --output")
+        parser.add_argument("--format", choices=WRITERS, help="default: csv, or the ending of --output")
         parser.add_argument("--output", type=Path, metavar="FILE", help="write this file, and not standard output")
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
         club = lookup.club(options["club"])
-        competition = lookup.competition(club, options["competition"], needed=what in _OF_A_COMPETITION)
-        table = _OF_A_COMPETITION[what](competition) if competition else _OF_A_CLUB[what](club)
+        competition = lookup.competition(club, options["competition"], needed=what in exports.OF_A_COMPETITION)
+        table = exports.table_of(what, club, competition)
         output: Path | None = options["output"]
-        ending = options["format"] or (output and output.suffix.lower()[1:])
-        content = as_xlsx(table) if ending == "xlsx" else as_csv(table)
+        ending = options["format"] or (output.suffix.lower()[1:] if output else "")
+        content = WRITERS[ending if ending in WRITERS else "csv"](table)
         try:
             if output:
                 output.write_bytes(content)

@@ -3,9 +3,13 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import TypeAlias
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading.report import quoted
+
+#: A row's number, and its cells as text.
+Row: TypeAlias = tuple[int, list[str]]
 
 #: Where a spreadsheet could begin a formula: at the start of a text, or after what it may take to separate cells.
 _FORMULA_STARTS = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=['" ]*[=+\-@])""")
@@ -16,12 +20,18 @@ _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
 
 def tidy(text: str) -> str:
-    """With ordinary digits, dashes and spaces."""
+    """Return a text with ordinary digits, dashes and spaces."""
     return " ".join(re.sub("[\u2010-\u2015−]", "-", unicodedata.normalize("NFKC", text[:200])).split()).lstrip("'")
 
 
+@lru_cache(16384)
+def plain(text: str) -> str:
+    """Return a text without its case, spacing and punctuation, to compare it with another."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text[:200]).casefold())
+
+
 def number(text: str) -> float:
-    """Nothing that is counted here is a small fraction, so 1,500 and 1.500 are both fifteen hundred."""
+    """Read a number in any usual spelling. Nothing here is a small fraction, so 1,500 and 1.500 are both 1500."""
     digits = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", tidy(text))
     if re.fullmatch(r"-?[1-9][.,]\d{3}", digits):
         digits = re.sub("[.,]", "", digits)
@@ -65,7 +75,7 @@ def as_typed(text: str) -> str:
 
 
 def names_in(side: str) -> list[str]:
-    """One, or the two of a pair. A name that has such a sign of its own goes in double quotes."""
+    """Return the one name on a side, or the two of a pair. A name that has "&" in it goes in double quotes."""
     if '"' not in side:
         return [name.strip() for name in JOINS_A_PAIR.split(side)]
     cuts = [found for found in _OUTSIDE_QUOTES.finditer(side) if found[1]]

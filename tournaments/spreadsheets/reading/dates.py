@@ -8,12 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tournaments.errors import Invalid
-from tournaments.spreadsheets.reading.cells import tidy
+from tournaments.spreadsheets.reading import marks
+from tournaments.spreadsheets.reading.cells import tidy, whole
+from tournaments.spreadsheets.reading.lines import Line
 from tournaments.spreadsheets.reading.report import Report, counted, quoted
-from tournaments.spreadsheets.reading.tables import Line
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?|\b(the|of|at)\b|(?<=\d)(st|nd|rd|th)\b")
+_ONLY_A_WEEKDAY = re.compile(r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?")
+#: Such as "(Sun)", or "(P)" for a match that was postponed.
+_REMARK = re.compile(r"\([^()]*\)|\*+$")
 _CLOCK = r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?:\.(\d\d))?(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?"
 _WITH_CLOCK = re.compile(rf"(?:^|[ ,]+|(?<=\d)t){_CLOCK} ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
 #: Day 0 of a spreadsheet's serial numbers, and the span of them that can only be dates: 1954 to 2119.
@@ -21,7 +25,7 @@ _EPOCH, _SERIALS = date(1899, 12, 30), range(20_000, 80_000)
 
 
 class Written(NamedTuple):
-    """A date as it was written. If `unordered`, its day and month may be the other way round."""
+    """A date as it was written. Its year is 0 if it has none. If `unordered`, day and month may be reversed."""
 
     year: int
     month: int
@@ -32,7 +36,7 @@ class Written(NamedTuple):
 
 class When(NamedTuple):
     at: datetime
-    #: False for a date alone, which is taken as the start of its day.
+    #: False for a date alone, which is taken as the start of its day. Programs write that with a time of 00:00.
     timed: bool
 
 
@@ -40,9 +44,17 @@ def month_number(word: str) -> int | None:
     return next((at for at, name in enumerate(_MONTHS.split(), 1) if len(word) > 2 and name.startswith(word)), None)
 
 
+def is_a_weekday(word: str) -> bool:
+    return bool(_ONLY_A_WEEKDAY.fullmatch(word))
+
+
+def remarks_on(text: str) -> list[str]:
+    return _REMARK.findall(text) if "(" in text else []
+
+
 @lru_cache(16384)
 def written(text: str) -> Written:
-    rest, clock = _without_clock(tidy(text).casefold(), text)
+    rest, clock = _without_clock(_REMARK.sub(" ", tidy(text).casefold()).strip(), text)
     if re.fullmatch(r"\d{5}([.,]\d+)?", rest) and int(rest[:5]) in _SERIALS:
         moment = datetime.combine(_EPOCH, time()) + timedelta(seconds=round(float(rest.replace(",", ".")) * 86400))
         return Written(moment.year, moment.month, moment.day, moment.time() if rest[5:] else None)
@@ -50,7 +62,7 @@ def written(text: str) -> Written:
     numbers = [part for part in parts if part.isdecimal()]
     months = [month_number(part) for part in parts if not part.isdecimal()]
     if len(parts) == 2 and None not in months and max(map(len, numbers), default=3) < 3:
-        raise Invalid(f"{quoted(text)} needs a day, a month and a year.")
+        return Written(0, (months[0] or 0) if months else int(numbers[1]), int(numbers[0]), clock, not months)
     if len(parts) == 3 and len(months) < 2 and None not in months:
         year_first = len(numbers[0]) == 4
         year, rest_of_it = numbers.pop(0 if year_first else -1), [int(each) for each in numbers]
@@ -60,12 +72,24 @@ def written(text: str) -> Written:
     raise Invalid(f"{quoted(text)} is not a date. Write one such as 2024-03-31.")
 
 
-def clock_time(text: str) -> time:
+def clock_time(text: str) -> time | None:
+    """Return None for a mark such as "TBC"."""
+    if marks.is_blank(text):
+        return None
     words = re.sub(r"^(\d\d?)[.h](\d\d)$", r"\1:\2", tidy(text).casefold())
     rest, clock = _without_clock(words, text)
     if rest or clock is None:
         raise Invalid(f"{quoted(text)} is not a time. Write one such as 19:30.")
     return clock
+
+
+def one_day(text: str) -> date:
+    """Read a date that a person was asked for, which must leave no doubt."""
+    with suppress(ValueError, OverflowError):
+        year, month, day, _, unordered = written(text)
+        if not unordered and 1900 <= year < 2200:
+            return date(year, month, day)
+    raise Invalid(f"{quoted(text)} is not a date such as 2024-03-31.")
 
 
 class Dates:
@@ -80,6 +104,7 @@ class Dates:
                     self.examples[text] = (written(text), line)
         self.order = self._order(report)
         self.swapped = self._half_converted(report)
+        self.years = self._missing_years(report)
 
     def of(self, line: Line) -> When | None:
         day, clock = line.read("date", self._day), line.read("time", clock_time)
@@ -87,12 +112,14 @@ class Dates:
             return None
         clock = clock or day[1]
         moment = datetime.combine(day[0], clock or time())
-        return When(moment if moment.tzinfo else moment.replace(tzinfo=self.zone), clock is not None)
+        return When(moment if moment.tzinfo else moment.replace(tzinfo=self.zone), clock not in (None, time()))
 
     def _day(self, text: str) -> tuple[date, time | None]:
         year, month, day, clock, unordered = self.examples[text][0] if text in self.examples else written(text)
         if self.order == "mdy" if unordered else self.swapped:
             month, day = day, month
+        if not (year := year or self.years.get(text, 0)):
+            raise Invalid(f"{quoted(text)} needs a day, a month and a year.")
         if not 1900 <= year < 2200:
             raise Invalid(f"{quoted(text)} is not in a year from 1900 to 2199.")
         try:
@@ -106,7 +133,7 @@ class Dates:
         day_first = sum(each.month <= 12 < each.day <= 31 for each, _ in unordered)
         month_first = sum(each.day <= 12 < each.month <= 31 for each, _ in unordered)
         if day_first or month_first:
-            # Any date that goes against the rest, or against what was said, is then a fault.
+            # Any date that goes against the rest, or against what was said of this file, is then a fault.
             return report.answers.get("dates") or ("dmy" if day_first >= month_first else "mdy")
         for each, line in unordered:
             if each.day != each.month and 0 < each.day <= 12 and 0 < each.month <= 12:
@@ -118,8 +145,22 @@ class Dates:
                 return report.ask("dates", text, options)
         return ""
 
+    def _missing_years(self, report: Report) -> dict[str, int]:
+        """If no date has a year, ask for the first one's. A jump of over six months is then into the next or last."""
+        if not self.examples or any(each.year for each, _ in self.examples.values()):
+            return {}
+        text, (_, line) = next(iter(self.examples.items()))
+        question = f"{line.where('date')}: the dates have no year. In which year is {quoted(text)}?"
+        # Until it is answered, a leap year in the past keeps every row free of faults that are not its own.
+        year, years, last = report.ask_for("year", question, "year", _year) or 2000, {}, 0
+        for text, (each, _) in self.examples.items():
+            month = each.day if each.unordered and self.order == "mdy" else each.month
+            year += (last - month > 6) - (month - last > 6) if last else 0
+            years[text], last = year, month
+        return years
+
     def _half_converted(self, report: Report) -> bool:
-        """A spreadsheet set to the other order turns what dates it can into wrong ones, and leaves the rest as text."""
+        """Ask if a spreadsheet set to the other order has turned the dates up to the 12th into wrong ones."""
         as_text = [each for each, _ in self.examples.values() if each.unordered]
         converted = [(each, line) for each, line in self.examples.values() if not each.unordered]
         doubtful = [(each, line) for each, line in converted if each.day != each.month and min(each[1:3]) > 0]
@@ -137,7 +178,11 @@ class Dates:
 
 
 def _in_words(year: int, month: int, day: int) -> str:
-    return f"{day} {_MONTHS.split()[month - 1].title()} {year}"
+    return f"{day} {_MONTHS.split()[month - 1].title()} {year or ''}".strip()
+
+
+def _year(text: str) -> int:
+    return whole(text, 1900, 2199)
 
 
 def _full_year(digits: str) -> int:

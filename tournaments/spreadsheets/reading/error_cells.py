@@ -38,7 +38,7 @@ def _in_xlsx(content: bytes) -> Iterator[_Cell]:
 
     for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True):
         # Otherwise every row is padded out to the furthest cell that has so much as a format.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "e"):
             yield sheet.title, cell.row or 0, cell.column or 1, str(cell.value)
 

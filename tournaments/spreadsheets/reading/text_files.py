@@ -1,6 +1,5 @@
-"""CSV, TSV and pasted rows: which encoding, which separator, and then the rows."""
+"""The rows of CSV, TSV and pasted text."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,31 +9,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+import charset_normalizer
+
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.report import Report, quoted
-from tournaments.spreadsheets.reading.workbooks import Row
+from tournaments.spreadsheets.reading.cells import Row
 
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_OLD_ENCODINGS = {
-    "cp1252": "Windows, Western",
-    "mac_roman": "Macintosh",
-    "cp850": "MS-DOS",
-    "cp1250": "Windows, Central European",
-    "cp1251": "Windows, Cyrillic",
-}
-#: What another encoding looks like when read as Windows-1252.
-_GARBLED = re.compile(
-    r"\ufffd|[a-z][À-ÖØ-ÞŽŠŒŸ]|[ÃÂ][^\x00-\x7fÀ-ÿ]|[À-ÿ]{4}|[A-Za-z][\u201aƒ„†‡\u02c6‰\u2039\u02dc\u203a¡-¥§³¹]"
-)
 _SEPARATORS = "\t;,|"
-_NOT_A_SPREADSHEET = "This is not a spreadsheet. Give a CSV, TSV, XLSX or ODS file."
+_NOT_A_SPREADSHEET = "This is not a spreadsheet. Give an XLSX or ODS file, or a CSV file in UTF-8."
 
 
-def read_text(content: bytes, report: Report, recognised: Callable[[Sequence[str]], int]) -> list[Row]:
-    """The rows that are not empty. `recognised` counts the headings in a row, which settles the separator."""
-    text = _decoded(content, report).lstrip("\ufeff").rstrip("\x1a")
-    if text.startswith(("%PDF", "{\\rtf", "<")) or text.count("\0", 0, 2000) > 2:
+def read_text(content: bytes, recognised: Callable[[Sequence[str]], int]) -> list[Row]:
+    """Return the rows that are not empty. `recognised` counts the headings in a row, which settles the separator."""
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    text = str(decoded).rstrip("\x1a")
+    if decoded is None or text.startswith(("%PDF", "{\\rtf", "<")) or text.count("\0", 0, 2000) > 2:
         raise Invalid(_NOT_A_SPREADSHEET, "file")
     if told := re.match(r'"?sep=(.)"?\1*(\r\n|\r|\n)', text, re.IGNORECASE):
         # Excel hides this line, so it is not counted as a row.
@@ -50,32 +39,8 @@ def read_text(content: bytes, report: Report, recognised: Callable[[Sequence[str
     return rows
 
 
-def _decoded(content: bytes, report: Report) -> str:
-    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    if encoding is None and len(top := content[:200]) > 3:
-        halves = {"utf-16-le": top[1::2], "utf-16-be": top[::2]}
-        encoding = next((name for name, half in halves.items() if half.count(0) > 0.7 * len(half)), None)
-    try:
-        return content.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding or b"\0" in content[:2000]:
-            raise Invalid(_NOT_A_SPREADSHEET, "file") from error
-
-    western = content.decode("cp1252", "replace")
-    if garbled := _GARBLED.search(western):
-        start = max(western.rfind(each, 0, garbled.start()) for each in ",;\t\r\n") + 1
-        sample = re.split(rb"[,;\t\r\n]", content[start : start + 200])[0]
-        options = [
-            (name, f"{quoted(sample.decode(name, 'replace'))} ({kind})") for name, kind in _OLD_ENCODINGS.items()
-        ]
-        text = "This file is not in UTF-8, so its accents can be read in several ways. Which is right?"
-        return content.decode(report.ask("encoding", text, options) or "cp1252", "replace")
-    report.notes.append("The file was read as Windows-1252. If its accents look wrong, save it as CSV UTF-8.")
-    return western
-
-
 def _fit(text: str, separator: str, recognised: Callable[[Sequence[str]], int]) -> tuple[int, int]:
-    """How many headings this separator reveals, and then how many rows it cuts into equal parts."""
+    """Return how many headings this separator reveals, and then how many rows it cuts into equal parts."""
     rows: list[list[str]] = []
     with suppress(Invalid):
         rows.extend(cells for _, cells in islice(_rows(text, separator), limits.TOP_ROWS))

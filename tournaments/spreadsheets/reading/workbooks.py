@@ -15,6 +15,7 @@ from datetime import timedelta
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits
+from tournaments.spreadsheets.reading.cells import Row
 from tournaments.spreadsheets.reading.error_cells import error_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -22,9 +23,6 @@ _MOST_MEMORY = 1536 * limits.MEGABYTE
 _MOST_SECONDS = 45
 _DAMAGED = "This is not a workbook that can be read. Open it and save it again, as XLSX, ODS or CSV."
 _STRAY = "This workbook is too large to read. Look for a stray cell far outside the table, or save the sheet as CSV."
-
-#: A row's number, and its cells as text.
-Row = tuple[int, list[str]]
 
 
 def is_workbook(content: bytes) -> bool:
@@ -45,7 +43,7 @@ def check_unpacked_size(content: bytes) -> None:
 
 
 def read_workbook(content: bytes) -> dict[str, list[Row]]:
-    """The rows that are not empty, of each sheet that is not hidden."""
+    """Return the rows that are not empty, of each sheet that is not hidden."""
     try:
         command = [sys.executable, "-m", __name__]
         child = subprocess.run(command, input=content, capture_output=True, timeout=_MOST_SECONDS, check=False)
@@ -97,7 +95,7 @@ def _write_rows(content: bytes) -> None:
 
 
 def _text(value: object) -> str:
-    """Dates and times come out in ISO form."""
+    """Return a cell as text, with dates and times in ISO form."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, timedelta):

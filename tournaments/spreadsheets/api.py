@@ -1,0 +1,203 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from ninja import Field, Query, Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import StringConstraints
+
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.errors import Conflict, Invalid
+from tournaments.models import Club, Competition, Import, Season
+from tournaments.models.imports import Export
+from tournaments.spreadsheets import downloads, export_jobs, imports
+from tournaments.spreadsheets.reading import limits
+from tournaments.spreadsheets.reading.answers import check_answers
+from tournaments.spreadsheets.reading.report import Report
+from tournaments.web.api import ApiRequest, Body, Id, Paging, answers
+
+router = Router(tags=["Spreadsheets"])
+
+_Short = Annotated[str, StringConstraints(max_length=200)]
+_A_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_SENDS_A_FILE = {"responses": {200: {"description": "The file", **_A_FILE}}}
+
+
+class NewImport(Schema):
+    kind: Import.Kind = Import.Kind.RESULTS
+    name: str = Field("Uploaded file", max_length=200, description="What to call the file.")
+    competition: int | None = Field(None, ge=1, le=2**63 - 1, description="For fixtures: this, or a season.")
+    season: int | None = Field(None, ge=1, le=2**63 - 1)
+
+
+class Answers(Body):
+    answers: dict[_Short, _Short] = Field(max_length=1000, description="By each question's key, or `column-0` and on.")
+
+
+class Confirming(Body):
+    skip_bad_rows: bool = Field(False, description="Leave out the rows that have faults.")
+
+
+class OptionOut(Schema):
+    value: str
+    label: str
+
+
+class QuestionOut(Schema):
+    key: str
+    text: str
+    options: list[OptionOut] = Field(description="Empty if the answer is typed.")
+    answer: str = Field(description="Empty if the import waits for it.")
+
+    @staticmethod
+    def resolve_options(question: Any) -> list[dict[str, str]]:
+        return [{"value": value, "label": label} for value, label in question.options]
+
+
+class ColumnOut(Schema):
+    index: int
+    heading: str
+    field: str = Field(description="Empty if the column is passed over.")
+    examples: list[str]
+
+
+class ReportOut(Schema):
+    additions: list[str]
+    known: int = Field(description="How many rows the club already has.")
+    read_back: list[str]
+    changes: list[str]
+    faults: list[str]
+    fault_count: int
+    bad_row_count: int
+    questions: list[QuestionOut]
+    columns: list[ColumnOut]
+    passed_over: list[str]
+    passed_over_count: int
+    notes: list[str]
+
+
+class ImportOut(Schema):
+    id: int
+    kind: Import.Kind
+    file_name: str
+    state: Import.State = Field(description="Ask again until it is `preview`, `done` or `undone`.")
+    progress: float
+    created_at: datetime
+    report: ReportOut
+
+    @staticmethod
+    def resolve_report(job: Import) -> Report:
+        return Report.from_dict(job.report)
+
+
+class NewExport(Body):
+    what: Export.What
+    format: Literal["csv", "xlsx"] = "csv"
+    competition: Id | None = Field(None, description="For `standings` and `fixtures`.")
+
+
+class ExportOut(Schema):
+    id: int
+    what: Export.What
+    format: str = Field(validation_alias="ending")
+    state: Export.State = Field(description="Ask again until it is `ready`. The file is then kept for an hour.")
+    progress: float
+
+
+@router.post("/clubs/{slug:slug}/imports", response=answers(201, ImportOut), openapi_extra={"requestBody": _A_FILE})
+def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Import]:
+    """The body is the file itself. It is read for a preview, and nothing is saved until that is confirmed."""
+    club = open_club(request.auth, slug, Power.ORGANISE).club
+    if (about.kind == Import.Kind.FIXTURES) != bool(about.competition or about.season) or (
+        about.competition and about.season
+    ):
+        raise Invalid("Give either a competition or a season for fixtures, and only for those.", "competition")
+    if request.content_type == "multipart/form-data":
+        raise Invalid("Send the file itself as the body, as curl's --data-binary does.", "file")
+    season = Season.objects.filter(league__club=club, pk=about.season).first() if about.season else None
+    if about.season and season is None:
+        raise Invalid(f"{club} has no season {about.season}.", "season")
+    into, content = season or _competition(club, about.competition), request.read(limits.MAX_BYTES + 1)
+    return Status(201, _fresh(request, imports.upload(request.auth, club, about.kind, about.name, content, into).pk))
+
+
+@router.get("/clubs/{slug:slug}/imports", response=answers(200, list[ImportOut]))
+@paginate(Paging)
+def list_imports(request: ApiRequest, slug: str) -> QuerySet[Import]:
+    """The latest first."""
+    return open_club(request.auth, slug, Power.ORGANISE).club.imports.defer("changes")
+
+
+@router.get("/imports/{int:id}", response=answers(200, ImportOut))
+def get_import(request: ApiRequest, id: int) -> Import:
+    return _fresh(request, id)
+
+
+@router.patch("/imports/{int:id}", response=answers(200, ImportOut))
+def answer(request: ApiRequest, id: int, body: Answers) -> Import:
+    """Adds these answers to those given so far, and reads the file again."""
+    job = _fresh(request, id)
+    check_answers(body.answers)
+    imports.answer(request.auth, job, job.answers | body.answers)
+    return _fresh(request, id)
+
+
+@router.post("/imports/{int:id}/confirm", response=answers(200, ImportOut))
+def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
+    """Saves what the preview shows. If that is no longer what saving would do, it is previewed again."""
+    job = _fresh(request, id)
+    if job.state == Import.State.PREVIEW and (why := Report.from_dict(job.report).obstacle(body.skip_bad_rows)):
+        raise Conflict(why)
+    imports.confirm(request.auth, job, skip_bad_rows=body.skip_bad_rows)
+    return _fresh(request, id)
+
+
+@router.post("/imports/{int:id}/undo", response=answers(200, ImportOut))
+def undo(request: ApiRequest, id: int) -> Import:
+    imports.undo(request.auth, _fresh(request, id))
+    return _fresh(request, id)
+
+
+@router.delete("/imports/{int:id}", response=answers(204, None))
+def drop(request: ApiRequest, id: int) -> Status[None]:
+    """Drops a file that has not been imported."""
+    imports.drop(request.auth, _fresh(request, id))
+    return Status(204, None)
+
+
+@router.get("/imports/{int:id}/bad-rows", response=answers(200, None), openapi_extra=_SENDS_A_FILE)
+def bad_rows(request: ApiRequest, id: int) -> HttpResponse:
+    """The rows that have faults, as CSV, to be mended and imported."""
+    return downloads.bad_rows_of(_fresh(request, id))
+
+
+@router.post("/clubs/{slug:slug}/exports", response=answers(201, ExportOut))
+def start_export(request: ApiRequest, slug: str, body: NewExport) -> Status[Export]:
+    """A short export is `ready` at once. A worker writes a long one."""
+    club = open_club(request.auth, slug, Power.PLAY).club
+    return Status(
+        201, export_jobs.start(request.auth, club, body.what, body.format, _competition(club, body.competition))
+    )
+
+
+@router.get("/exports/{int:id}", response=answers(200, ExportOut))
+def get_export(request: ApiRequest, id: int) -> Export:
+    return export_jobs.open_export(request.auth, id)[1]
+
+
+@router.get("/exports/{int:id}/file", response=answers(200, None), openapi_extra=_SENDS_A_FILE)
+def export_file(request: ApiRequest, id: int) -> HttpResponse:
+    """Answers 409 until the export is ready."""
+    return downloads.file_of(export_jobs.open_export(request.auth, id)[1])
+
+
+def _fresh(request: ApiRequest, import_id: int) -> Import:
+    return imports.open_import(request.auth, import_id)[1]
+
+
+def _competition(club: Club, competition_id: int | None) -> Competition | None:
+    found = club.competitions.filter(pk=competition_id).first() if competition_id else None
+    if competition_id and found is None:
+        raise Invalid(f"{club} has no competition {competition_id}.", "competition")
+    return found

@@ -1,0 +1,125 @@
+"""Turns a table's rows into lines that are read by field, whichever way its columns were laid out."""
+
+from collections.abc import Sequence
+
+from tournaments.errors import Invalid
+from tournaments.spreadsheets.reading import limits
+from tournaments.spreadsheets.reading.assignment import Assignment
+from tournaments.spreadsheets.reading.cells import Row, plain
+from tournaments.spreadsheets.reading.fields import ONE_GAME, lacking
+from tournaments.spreadsheets.reading.lines import Layout, Line, column_letter
+from tournaments.spreadsheets.reading.match_columns import assign_match_columns
+from tournaments.spreadsheets.reading.member_columns import assign_member_columns
+from tournaments.spreadsheets.reading.profiles import BOTH_SIDES, Profile, profiles_of
+from tournaments.spreadsheets.reading.report import Column, Report, quoted, shortened
+
+_AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
+    f"{name}_{outcome}": f"{name}_{side}"
+    for name in ("partner", "games", "points", "hang_jacks")
+    for outcome, side in ("wa", "lb")
+}
+
+
+def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Report) -> list[Line]:
+    """Fill in which column is which. If that cannot be settled there are no lines, and the report says why."""
+    profiles = profiles_of(kind, layout.headings[: limits.MOST_COLUMNS], body)
+    columns = Assignment(kind, profiles, report)
+    (assign_member_columns if kind == "members" else assign_match_columns)(columns)
+    _describe(layout, profiles, columns, report)
+    layout.columns = {name: each.index for name, each in columns.found.items()}
+    layout.game_columns = sorted(each.index for each in columns.game_columns)
+    has_only_opponents = "side_b" in layout.columns and "opp" in plain(layout.heading("side_b"))
+    layout.may_repeat = has_only_opponents and "side_a" in layout.columns
+    own_side = has_only_opponents and not layout.columns.keys() & {"side_a", "winner"}
+
+    found = [*layout.columns, *[ONE_GAME] * bool(layout.game_columns), *["side_a"] * own_side]
+    if missing := lacking(kind, found):
+        columns.problems.append(f"no column was found for {' or for '.join(missing)}.")
+    for problem in columns.problems:
+        report.fault(f"{layout.row_name(top or 1)}: {problem}")
+    if columns.problems:
+        report.columns_at_fault = True
+        return []
+
+    lines = [Line(layout, number, cells, report) for number, cells in body]
+    if own_side:
+        text = "The file names only the opponents. Whose matches are these?"
+        name = report.ask_for("side-a", text, "name", shortened) or "This side"
+        _add_columns(layout, lines, None, side_a=[name] * len(lines))
+    if "match" in layout.columns and not layout.columns.keys() & {"side_a", "side_b"}:
+        lines = _split_matches(layout, lines)
+    if kind != "members":
+        _settle_sides(layout, columns)
+    return lines
+
+
+def _settle_sides(layout: Layout, columns: Assignment) -> None:
+    """Where the winner and the loser are the only sides named, they become sides A and B."""
+    first = columns.found.get("side_a")
+    layout.by_winner = not {"side_a", "side_b"} <= layout.columns.keys() or bool(first and first.side == "w")
+    if "side_a" in layout.columns and "side_b" not in layout.columns:
+        layout.columns["side_b"] = layout.columns.pop("loser")
+    elif layout.by_winner:
+        renamed = {name: new for name, new in _AS_SIDES.items() if new not in layout.columns}
+        layout.columns = {renamed.get(name, name): index for name, index in layout.columns.items()}
+    scores = (columns.found.get(name) for name in ("games_a", "games_w", "score"))
+    layout.counts_games = any(each.noun in ("games", "sets") for each in scores if each)
+
+
+def _split_matches(layout: Layout, lines: Sequence[Line]) -> list[Line]:
+    """Give "Crown v Swan" and "Crown 3-1 Swan" a cell for each part."""
+    parts = {line: line.read("match", _both_sides) for line in lines}
+    for line in (line for line in lines if not line["match"]):
+        line.fault("match", "nobody is named.")
+    split = {line: each for line, each in parts.items() if each}
+    home, scores, away = ([each[at] for each in split.values()] for at in range(3))
+    has_scores = any(scores) and "score" not in layout.columns
+    _add_columns(
+        layout,
+        list(split),
+        layout.columns["match"],
+        side_a=home,
+        side_b=away,
+        **({"score": scores} if has_scores else {}),
+    )
+    return list(split)
+
+
+def _both_sides(text: str) -> tuple[str, ...]:
+    if found := BOTH_SIDES.fullmatch(text[:500]):
+        return found.groups("")
+    raise Invalid(f"{quoted(text)} does not name two sides, as “Crown v Swan” does.")
+
+
+def _add_columns(layout: Layout, lines: Sequence[Line], origin: int | None, **cells: Sequence[str]) -> None:
+    for name, texts in cells.items():
+        layout.columns[name] = layout.add_column(name.replace("_", " "), origin)
+        for line, text in zip(lines, texts, strict=True):
+            line.cells.append(text)
+
+
+def _describe(layout: Layout, profiles: Sequence[Profile], columns: Assignment, report: Report) -> None:
+    """Put the first sheet's columns in the report. Those of later sheets are listed only if they are passed over."""
+    read_as = {each.index: name for name, each in columns.found.items()}
+    read_as |= {each.index: ONE_GAME for each in columns.game_columns}
+    described = [
+        Column(
+            each.index,
+            column_letter(each.index),
+            shortened(each.text, 40),
+            read_as.get(each.index, ""),
+            [shortened(cell, 24) for cell in list(dict.fromkeys(each.filled))[:3]],
+        )
+        for each in profiles
+        if each.text or each.filled
+    ]
+    if not report.columns:
+        report.columns = described
+    else:
+        listed = {column.heading for column in report.unused_columns}
+        for column in (each for each in described if each.examples and not each.field and each.heading not in listed):
+            report.pass_over(f"Sheet {quoted(layout.sheet)}, column {column}", "it is not used.")
+    if len(layout.headings) > limits.MOST_COLUMNS:
+        report.pass_over(
+            f"Columns after {column_letter(limits.MOST_COLUMNS - 1)}", "they are too far across to be read."
+        )

@@ -1,0 +1,102 @@
+"""Which column of a file of results or fixtures is which.
+
+Headings whose cells fit them are believed first. Cells alone then fill what is still needed. Last, a column that is
+left over and looks like a score, a winner or a name is asked about.
+"""
+
+from itertools import islice
+
+from tournaments.spreadsheets.reading import marks, score_columns, side_columns
+from tournaments.spreadsheets.reading.assignment import Assignment
+from tournaments.spreadsheets.reading.fields import ONE_GAME, VERDICTS
+from tournaments.spreadsheets.reading.profiles import Looks, Profile
+
+_DETAILS = {"date": Looks.DATE, "time": Looks.TIME, "rated": Looks.YES_NO, "teams": Looks.YES_NO}
+_NAME_FIELDS = ("side_a", "partner_a", "side_b", "partner_b", "winner", "loser")
+#: Headings that say what a column is, even in a kind of file that has no use for it.
+_EXPLAINED = ("other", "venue", "status", "round", "division", "date", "time", "id", "rated", "teams")
+_MOST_REMARKS = 20_000
+
+
+def assign_match_columns(columns: Assignment) -> None:
+    _assign_details(columns)
+    side_columns.assign_sides(columns)
+    score_columns.assign_scores(columns)
+
+    columns.take("date", next(filter(_holds_dates, columns.free), None))
+    if not columns.found.keys() & {"side_a", "side_b", "loser"}:
+        columns.take_headed("match", lambda each: Looks.BOTH_SIDES in each.looks)
+    side_columns.guess_sides(columns)
+    score_columns.guess_scores(columns)
+    if "date" not in columns.found:
+        # With no year, a date such as 14/1 looks like a score, so only its heading can say what it is.
+        columns.take_headed("date", lambda each: each.share(lambda cell: "/" in cell) > 0.5)
+
+    score_columns.doubt_scores(columns)
+    for name, looks in _DETAILS.items():
+        for column in columns.headed(name):
+            if Looks.WEEKDAY not in column.looks:
+                columns.doubt(name, column, looks)
+    for column in columns.headed("player", "team"):
+        if column.side in ("a", "b") and not column.fits(Looks.WORDS):
+            columns.doubt(f"side_{column.side}", column, Looks.WORDS)
+    columns.ask_about_twins()
+    for column in [each for each in columns.free if each.values]:
+        _ask_if_it_matters(columns, column)
+
+
+def _assign_details(columns: Assignment) -> None:
+    for name, looks in _DETAILS.items():
+        columns.take(name, next((each for each in columns.headed(name) if each.fits(looks)), None))
+    for name in ("round", "division"):
+        columns.take_headed(
+            name,
+            lambda each: (
+                not each.looks & (Looks.DATE | Looks.SCORE | Looks.BOTH_SIDES) or each.share(_is_a_round) > 0.5
+            ),
+        )
+    columns.take_headed("venue", lambda each: each.fits(Looks.WORDS) and Looks.OUTCOME not in each.looks)
+    columns.take("status", next(filter(_says_what_was_not_played, columns.free), None))
+
+
+def _is_a_round(cell: str) -> bool:
+    return any(word in cell.casefold() for word in ("round", "final", "week"))
+
+
+def _says_what_was_not_played(column: Profile) -> bool:
+    if not column.filled:
+        return False
+    if marks.unplayed_by_remark(column.text):
+        return column.fits(Looks.YES_NO)
+    if column.noun != "status" and (column.heading or column.values):
+        return False
+    remarks = {cells[column.index] for _, cells in column.rows}
+    return any(map(marks.unplayed_by_remark, islice(filter(None, remarks), _MOST_REMARKS)))
+
+
+def _holds_dates(column: Profile) -> bool:
+    return column.is_only(Looks.DATE, Looks.SCORE) and (
+        Looks.NUMBER not in column.looks or "date" in column.text.lower()
+    )
+
+
+def _ask_if_it_matters(columns: Assignment, column: Profile) -> None:
+    sides = [each for name, each in columns.found.items() if name in _NAME_FIELDS]
+    scored = score_columns.has_score(columns)
+    if column.is_only(Looks.SCORE, Looks.TIME) or (
+        column.noun in score_columns.SCORE_NOUNS
+        and not column.side
+        and Looks.NUMBER not in column.looks
+        and Looks.WORDS not in column.looks
+    ):
+        columns.ask(column, "looks like a score", ("score", "points", ONE_GAME))
+    elif column.noun in _EXPLAINED or (column.noun == "match" and Looks.WORDS not in column.looks):
+        return
+    elif side_columns.names_a_side(column, sides) or column.is_only(Looks.OUTCOME, Looks.NUMBER | Looks.YES_NO):
+        columns.ask(column, "looks like who won", ("winner", "loser", "outcome"))
+    elif Looks.NUMBER in column.looks:
+        could_score = not scored and not columns.found.keys() & set(VERDICTS) and score_columns.could_be_figures(column)
+        if column.noun in score_columns.SCORE_NOUNS or could_score or (column.side and not column.noun and not scored):
+            columns.ask(column, "looks like a score", ("games_a", "games_b", "points_a", "points_b", "outcome"))
+    elif column.noun in ("player", "partner", "team") or column.side or side_columns.looks_like(column, sides):
+        columns.ask(column, "looks like names", _NAME_FIELDS)

@@ -1,0 +1,39 @@
+"""Settles, for a whole file, whether a score such as 17-12 is a count of games or one game's points."""
+
+from collections.abc import Sequence
+from statistics import median_low
+
+from tournaments.pairing.match_rules import fits_a_sitting
+from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.outcomes import Figures
+from tournaments.spreadsheets.reading.report import Report
+
+#: The shortest game is to 7 points, and the longest race is to 22 games.
+_LEAST_TARGET, _LONGEST_RACE = 7, 22
+_SAMPLE = 2000
+
+
+def are_points(scores: Sequence[tuple[Line, Figures]], most_games: int | None, report: Report) -> bool:
+    """`most_games` is what a side can win in a match of the event that is being filled, if there is one."""
+    scores = [each for each in scores[:: len(scores) // _SAMPLE + 1] if any(each[1])]
+    if not scores:
+        return False
+    top = median_low(max(figures) for _, figures in scores)
+    line, example = next(each for each in scores if max(each[1]) == top)
+    if most_games is not None:
+        return most_games == 1 and top >= _LEAST_TARGET
+    same_length = len({sum(figures) for _, figures in scores}) == 1 < len({max(figures) for _, figures in scores})
+    if top < _LEAST_TARGET or ((line.layout.counts_games or same_length) and fits_a_sitting(example)):
+        return False
+    if line.has("teams"):
+        # Only an export has that column, and it has the points in columns of their own.
+        return False
+    shown, column = (
+        "–".join(map(str, example)),
+        next(filter(line.has, ("games_a", "games_w", "score", "score_w")), None),
+    )
+    options = [("points", "The points of one game"), ("games", "Games won")]
+    usual = "points" if top > _LONGEST_RACE or min(example) < 0 else ""
+    return (
+        report.ask("figures", f"{line.where(column)}: what does {shown} count?", options, usual) or "points"
+    ) == "points"

@@ -1,0 +1,73 @@
+"""A round as a file gives it: a number, a name such as "Semi-final", or a negative number for a losers' bracket."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from tournaments.errors import Invalid
+from tournaments.spreadsheets.reading import marks
+from tournaments.spreadsheets.reading.cells import as_typed, plain, tidy
+from tournaments.spreadsheets.reading.report import quoted, storable
+
+_NOUN = r"(?:round|week|wk|rd|rnd|r|w|match ?day|game ?week|night)"
+_NUMBERED = re.compile(rf"(?:{_NOUN}\.? ?#?)?(-?\d{{1,9}})(?:[.,]0*|st|nd|rd|th)?(?: {_NOUN})?:?")
+_NAMED = re.compile(r".{0,25}\b(finals?|semis|round|play-?offs?|place)\b.{0,10}")
+_LONGEST_NAME = 60
+
+
+class Round(NamedTuple):
+    #: None until a named round is given its place.
+    number: int | None
+    label: str
+
+    @property
+    def is_losers(self) -> bool:
+        return plain(self.label).startswith("loser")
+
+
+def numbered_round(number: int) -> Round:
+    return Round(number, f"Round {number}")
+
+
+def read_round(text: str) -> Round | None:
+    if marks.is_blank(text):
+        return None
+    if found := _NUMBERED.fullmatch(tidy(text).casefold()):
+        number = int(found[1])
+        if number < 0:
+            return Round(None, f"Losers’ round {-number}")
+        # R16 and its like are knockout rounds. Round 0 comes before the first.
+        return (
+            numbered_round(number)
+            if number and not re.fullmatch(r"R(16|32|64|128)", text)
+            else Round(None, found[0].title() if number else "Round 0")
+        )
+    name = storable(" ".join(as_typed(text).split()))
+    if len(name) > _LONGEST_NAME:
+        raise Invalid(f"{quoted(text)} is longer than the {_LONGEST_NAME} characters that a round’s name may have.")
+    return Round(None, name)
+
+
+def names_a_round(title: str) -> bool:
+    words = tidy(title).casefold()
+    return bool((_NUMBERED.fullmatch(words) and re.search("[a-z]", words)) or _NAMED.fullmatch(words))
+
+
+def placed(rounds: Iterable[Round], existing: Mapping[str, int]) -> dict[Round, Round]:
+    """Give each named round a number, in the file's order. `existing` has the event's own rounds by their labels.
+
+    A numbered round keeps its number, unless a named round before it has taken that.
+    """
+    distinct = list(dict.fromkeys(rounds))
+    numbers = {plain(label): number for label, number in existing.items()}
+    named = {number for label, number in existing.items() if label != numbered_round(number).label}
+    last, places = max(existing.values(), default=0), {}
+    for each in distinct:
+        key = plain(each.label)
+        if key not in numbers:
+            keeps = each.number is not None and each.number not in named
+            numbers[key] = each.number if each.number and keeps else last + 1
+            named |= set() if keeps else {numbers[key]}
+            last = max(last, numbers[key])
+        places[each] = Round(numbers[key], each.label)
+    return places

@@ -1,0 +1,147 @@
+"""Which columns of a file of matches hold the score, and which say who won."""
+
+from collections.abc import Sequence
+
+from tournaments.spreadsheets.reading.assignment import Assignment
+from tournaments.spreadsheets.reading.cells import number, plain
+from tournaments.spreadsheets.reading.fields import ONE_GAME, VERDICTS
+from tournaments.spreadsheets.reading.profiles import Looks, Profile, looks_of
+from tournaments.spreadsheets.reading.scores import read_score
+
+SCORE_NOUNS = ("sets", "games", "score", "result", "points", "hang_jacks")
+_SCORE_FIELDS = {"score", "score_w", "points", "games_a", "games_w", "points_a", "points_w"}
+#: A spreadsheet turns a score into a date or a time.
+_COULD_BE_A_SCORE = Looks.SCORE | Looks.DATE | Looks.TIME
+#: A game is to at least 7 points, so fewer than this a game are a league table's points.
+_LEAST_POINTS_A_GAME = 3
+
+
+def assign_scores(columns: Assignment) -> None:
+    """Believe the headings that name a score or an outcome, where the cells fit."""
+    for noun in ("sets", "games", "score", "result", ""):
+        group = _for_each_side(columns, noun)
+        # "Score" beside "Games" is the points.
+        if not _take_group(columns, "games", group) and noun == "score" and _could_be_points(columns, group):
+            _take_group(columns, "points", group)
+    for column in columns.headed("game"):
+        if column.text[-1:].isdigit() and column.fits(_COULD_BE_A_SCORE):
+            columns.take(ONE_GAME, column)
+    for column in columns.headed("sets", "games", "score", "result"):
+        if not column.side and column.fits(_COULD_BE_A_SCORE) and not _holds_the_dates(columns, column):
+            _take_whole_score(columns, column)
+    for column in columns.headed("points"):
+        if not column.side and Looks.SCORE in column.looks:
+            columns.take("points", column)
+    if _could_be_points(columns, points := _for_each_side(columns, "points")):
+        _take_group(columns, "points", points)
+    _take_group(columns, "hang_jacks", _for_each_side(columns, "hang_jacks"))
+
+    for column in columns.headed("result", "score", "", "team", "player"):
+        says_who_won = (
+            column.noun == "result" or column.side in ("w", "won") or (column.noun, column.side) == ("score", "")
+        )
+        if says_who_won and (
+            Looks.OUTCOME in column.looks or (column.noun == "result" and Looks.WORDS in column.looks)
+        ):
+            columns.take("winner" if column.side == "w" else "outcome", column)
+
+
+def guess_scores(columns: Assignment) -> None:
+    """Where no heading names the score, take the one column of scores, or the only two of numbers."""
+    if has_score(columns):
+        return
+    unexplained = [each for each in columns.free if each.noun != "other"]
+    scores = [each for each in unexplained if Looks.SCORE in each.looks]
+    scores = [each for each in scores if Looks.TIME not in each.looks]
+    numbers = [each for each in unexplained if each.heading is None and could_be_figures(each)]
+    if len(scores) == 1:
+        columns.take("score", scores[0])
+    elif len(numbers) == 2 and not scores and not columns.found.keys() & set(VERDICTS):
+        _take_group(columns, "games", dict(zip("ab", numbers, strict=True)))
+
+
+def doubt_scores(columns: Assignment) -> None:
+    """Settle the columns that are headed as a score and whose cells did not fit."""
+    for column in columns.headed("sets", "games", "score", "points", "hang_jacks"):
+        figure = column.noun if column.noun in ("points", "hang_jacks") else "games"
+        if column.side in tuple("abcd") and Looks.NUMBER in column.looks:
+            # It completes a pair whose headings have different nouns, such as "Games A" and "Away score".
+            if any(name.startswith(f"{figure}_") for name in columns.found):
+                columns.take(f"{figure}_{column.side}", column)
+        elif column.side in tuple("abcd"):
+            columns.doubt(f"{figure}_{column.side}", column, Looks.NUMBER)
+    for column in columns.headed("score", "result") if not has_score(columns) else ():
+        if not column.side and Looks.NUMBER not in column.looks:
+            columns.doubt("score", column, Looks.SCORE)
+
+
+def has_score(columns: Assignment) -> bool:
+    filled = {name for name, each in columns.found.items() if each.filled}
+    return bool(filled & _SCORE_FIELDS or columns.game_columns)
+
+
+def could_be_figures(column: Profile) -> bool:
+    """Return whether a column holds numbers that do more than count its rows."""
+    figures = _numbers(column)
+    counts_rows = len(figures) > 2 and figures == [figures[0] + step for step in range(len(figures))]
+    return column.is_only(Looks.NUMBER, Looks.DATE) and not counts_rows
+
+
+def _for_each_side(columns: Assignment, noun: str) -> dict[str, Profile]:
+    """Return the columns of numbers with this noun, by side. A heading that stands twice is side A's and then B's."""
+    named = sorted(columns.headed(noun), key=lambda each: each.index)
+    named = [each for each in named if each.heading and not each.heading.numbered and each.fits(Looks.NUMBER)]
+    if len(named) in (2, 3, 4) and len({plain(each.text) for each in named}) == 1:
+        return dict(zip("abcd", named, strict=False))
+    sides = {"": "a", "won": "a", "lost": "b"}
+    group = {sides.get(each.side, each.side): each for each in reversed(named)}
+    for pair in ("ab", "wl"):
+        if set(pair) <= group.keys():
+            return {side: each for side, each in group.items() if (side in "wl") == (pair == "wl")}
+    # One of a pair is taken if its heading is plain, so that the other is asked for.
+    return {each.side: each for each in named if noun in ("games", "hang_jacks") and each.side in ("a", "b")}
+
+
+def _take_group(columns: Assignment, figure: str, group: dict[str, Profile]) -> bool:
+    if {name for name in columns.found if name.startswith(f"{figure}_")} - columns.by_hand:
+        return False
+    return sum(columns.take(f"{figure}_{side}", each) for side, each in group.items()) > 0
+
+
+def _take_whole_score(columns: Assignment, column: Profile) -> None:
+    """A second score is the points if it is much the larger. Otherwise it is checked against the first."""
+    if has_score(columns) and _total([column]) >= _LEAST_POINTS_A_GAME * _games(columns) > 0:
+        columns.take("points", column)
+    elif "score_w" not in columns.found:
+        columns.take("score", column)
+
+
+def _holds_the_dates(columns: Assignment, column: Profile) -> bool:
+    swapped = any(Looks.SCORE in each.looks for each in columns.headed("date"))
+    return swapped and Looks.DATE in column.looks
+
+
+def _could_be_points(columns: Assignment, group: dict[str, Profile]) -> bool:
+    as_exported = all(plain(each.text) == f"points{side}" for side, each in group.items())
+    total = _total(list(group.values()))
+    return as_exported or not total or total >= _LEAST_POINTS_A_GAME * _games(columns)
+
+
+def _games(columns: Assignment) -> float:
+    """Return about how many games a row has, by the columns found so far."""
+    in_columns = [each for name, each in columns.found.items() if name.startswith("games_")]
+    return _total(in_columns or [each for name, each in columns.found.items() if name == "score"])
+
+
+def _total(group: Sequence[Profile]) -> float:
+    """Return the mean of a row's figures added together."""
+    total = 0.0
+    for column in group:
+        scores = [sum(read_score(cell).figures) for cell in column.values if Looks.SCORE in looks_of(cell)]
+        figures = [abs(each) for each in scores or _numbers(column)]
+        total += sum(figures) / max(1, len(figures))
+    return total
+
+
+def _numbers(column: Profile) -> list[float]:
+    return [number(cell) for cell in column.values if Looks.NUMBER in looks_of(cell)]

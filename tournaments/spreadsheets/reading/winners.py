@@ -1,0 +1,90 @@
+"""Who won, by a cell that names them or holds a mark such as H, A, D, W, L, 1 or 2."""
+
+import re
+from collections.abc import Sequence
+
+from tournaments.errors import Invalid
+from tournaments.spreadsheets.reading import marks
+from tournaments.spreadsheets.reading.cells import names_in, plain, unguarded
+from tournaments.spreadsheets.reading.headings import read_heading, side_named
+from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.report import Report, quoted
+
+#: In place of the winner's position.
+DRAWN = -1
+
+_SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.IGNORECASE)
+
+
+class Winners:
+    """Reads one field of a file. What "A" or "0" means depends on the other marks that the field has."""
+
+    def __init__(self, name: str, lines: Sequence[Line], words: set[str], report: Report) -> None:
+        self.name, self.lines, self.words, self.report = name, lines, words, report
+        self.meanings: dict[str, int] = {}
+
+    def of(self, line: Line, sides: str, text: str) -> int:
+        """Return the position of the side that a cell points to, or `DRAWN`."""
+        named = _by_name(line, sides, text, exactly=True)
+        marked = self._by_mark(line, marks.word(text)) if named is None else None
+        found = next((each for each in (named, marked) if each is not None), None)
+        if found is None:
+            found = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text), exactly=False)
+        if found is None or found >= len(sides):
+            raise Invalid(f"{quoted(text)} is not one of this row’s sides, nor a mark such as H, A or D.")
+        return found
+
+    def _by_mark(self, line: Line, word: str) -> int | None:
+        word = word.removesuffix(".0")
+        if word in marks.DRAW:
+            return DRAWN
+        if word in marks.WIN | marks.LOSS:
+            return int(word in marks.LOSS)
+        if word in ("a", "0", "1"):
+            if word not in self.meanings:
+                self.meanings |= self._letter_a(line) if word == "a" else self._noughts_and_ones(line)
+            return self.meanings[word]
+        if word == "b":
+            return 1
+        side = side_named(word)
+        by_heading = (at for at, each in enumerate("abcd") if plain(line.layout.heading(f"side_{each}")) == plain(word))
+        return "abcd".index(side) if side else next(by_heading, None) if plain(word) else None
+
+    def _letter_a(self, line: Line) -> dict[str, int]:
+        """Beside H it is the away side, and beside B it is side A."""
+        first, second = (plain(line.layout.heading(f"side_{side}")) for side in "ab")
+        if "h" in self.words or ("b" not in self.words and re.search("away|visit", second)):
+            return {"a": 1}
+        if "b" in self.words or (first.replace("a", "b") == second.replace("a", "b") and first != second):
+            return {"a": 0}
+        return {"a": self._ask(line, "A")}
+
+    def _noughts_and_ones(self, line: Line) -> dict[str, int]:
+        """Beside 2, a 0 is a draw. Under "Result" they are side A's score. Under "Winner" they may count from 0."""
+        words = {word.removesuffix(".0") for word in self.words}
+        heading = read_heading("results", line.layout.heading(self.name))
+        if "2" in words:
+            return {"1": 0, "0": DRAWN}
+        first_is_one = "0" not in words or words & {"½", "0.5", "0,5"} or (heading and heading.noun == "result")
+        one = 0 if first_is_one else self._ask(line, "1")
+        return {"1": one, "0": 1 - one}
+
+    def _ask(self, line: Line, mark: str) -> int:
+        options = [
+            ("a", f"The first side, here {quoted(line['side_a'])}"),
+            ("b", f"The second side, here {quoted(line['side_b'])}"),
+        ]
+        return int(
+            self.report.ask("marks", f"{line.where(self.name)}: which side does “{mark}” stand for?", options) == "b"
+        )
+
+
+def _by_name(line: Line, sides: str, text: str, *, exactly: bool) -> int | None:
+    """Return the one side that has these names. Unless `exactly`, a first name or a surname is enough."""
+    wanted = {plain(name) for name in names_in(unguarded(text))}
+    found = []
+    for at, side in enumerate(sides):
+        names = [*names_in(unguarded(line[f"side_{side}"])), line[f"partner_{side}"]]
+        own = {plain(name) for name in names} | {plain(word) for name in names if not exactly for word in name.split()}
+        found += [at] * (wanted <= own - {""})
+    return found[0] if len(found) == 1 else None

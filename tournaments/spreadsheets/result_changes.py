@@ -1,0 +1,121 @@
+"""Rewrites imported results whose rows have changed, and puts them back. The caller holds the club's lock."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
+from typing import Any
+
+from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
+from tournaments.errors import Conflict
+from tournaments.models import Import, Result, ResultSide, User
+from tournaments.models.bulk import in_batches, stored_time, update_rows
+from tournaments.ratings import ledger
+from tournaments.ratings.score_lines import BATCH, Place, score_lines
+from tournaments.spreadsheets.plan import Change, NewResult, NewSide
+from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.staging import write_sides
+
+
+def stored_results(ids: Iterable[int], players: Mapping[int, Named]) -> dict[int, NewResult]:
+    """Return those of these results that stand, by id. `players` are the club's, by id."""
+    found: dict[int, NewResult] = {}
+    for batch in in_batches(sorted(ids), BATCH):
+        standing = Result.objects.filter(pk__in=batch, status=Result.Status.STANDS)
+        own = {row[0]: row[1:] for row in standing.values_list("pk", "key", "played_at", "played_on", "rated")}
+        for line in score_lines(standing):
+            sides = [
+                NewSide([players.get(pk) or Named("", pk) for pk in side.players], *side[1:4]) for side in line.sides
+            ]
+            # One that was entered between the two queries is left for the next reading.
+            found |= {line.id: NewResult(*own[line.id], sides)} if line.id in own else {}
+    return found
+
+
+def apply(job: Import, changes: Sequence[Change]) -> tuple[list[Any], Place | None]:
+    """Return what `take_back` will need, and the place from which the ratings must be replayed."""
+    now = stored_results([each.result_id for each in changes], {})
+    if any(each.result_id not in now or _plain(now[each.result_id]) != _plain(each.before) for each in changes):
+        raise Conflict("A result that this file changes has just been corrected. Preview the file again.")
+    place = _rewrite(job, job.made_by, {each.result_id: each.after for each in changes})
+    return [[each.result_id, _plain(each.before), _plain(each.after)] for each in changes], place
+
+
+def take_back(actor: User, job: Import) -> Place | None:
+    """Put back each changed result, unless it has changed again, a player has gone, or its old row is back."""
+    changes = job.changes.get("results", [])
+    now = stored_results([pk for pk, *_ in changes], {})
+    players = set(job.club.players.values_list("pk", flat=True)) if changes else set()
+    restored = {}
+    for pk, before, after in changes:
+        had = _from_plain(before)
+        intact = (
+            pk in now
+            and _plain(now[pk]) == after
+            and all(each.pk in players for side in had.sides for each in side.players)
+        )
+        if intact and not Result.objects.filter(key=had.key).exclude(pk=pk).exists():
+            restored[pk] = had
+    return _rewrite(job, actor, restored)
+
+
+def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) -> Place | None:
+    """Each result keeps its id, and so its place among those of its day."""
+    places = []
+    for ids in in_batches(sorted(results), BATCH):
+        rows = Result.objects.filter(pk__in=ids)
+        before = {each.pk: mention(each) for each in rows.prefetch_related("sides__line_up")}
+        places.append(ledger.first_place(rows))
+        values = []
+        for pk, each in ((pk, results[pk]) for pk in ids):
+            at = stored_time(each.played_at)
+            values.append(
+                (
+                    each.key,
+                    at,
+                    each.played_on and each.played_on.isoformat(),
+                    each.rated,
+                    at if each.rated else None,
+                    pk,
+                )
+            )
+        update_rows(Result, ("key", "played_at", "played_on", "rated", "rated_as_of"), values)
+        ResultSide.objects.filter(result__in=ids).delete()
+        write_sides(ids, [results[pk] for pk in ids])
+        places.append(ledger.first_place(rows))
+        for result in rows.prefetch_related("sides__line_up"):
+            audit(
+                job.club,
+                actor,
+                "result.corrected",
+                result,
+                "Changed an imported result",
+                before[result.pk],
+                mention(result),
+            )
+    return min(filter(None, places), default=None)
+
+
+def _plain(result: NewResult) -> list[Any]:
+    """Return a result as JSON, with its players by id."""
+    sides = [[sorted(each.pk or 0 for each in side.players), *side[1:4]] for side in result.sides]
+    return [
+        result.key,
+        result.played_at.timestamp(),
+        result.played_on and result.played_on.isoformat(),
+        result.rated,
+        sides,
+    ]
+
+
+def _from_plain(values: list[Any]) -> NewResult:
+    key, played_at, played_on, rated, sides = values
+    line_ups = [NewSide([Named("", pk) for pk in ids], *figures) for ids, *figures in sides]
+    return NewResult(
+        key, datetime.fromtimestamp(played_at, UTC), played_on and date.fromisoformat(played_on), rated, line_ups
+    )
+
+
+def players_in(changes: Mapping[str, Any]) -> Iterator[int]:
+    """Yield the ids of the players in the results that an import changed, as they are after it."""
+    for _, _, after in changes.get("results", ()):
+        yield from (each.pk for side in _from_plain(after).sides for each in side.players if each.pk)

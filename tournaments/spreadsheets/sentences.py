@@ -1,0 +1,39 @@
+"""The sentences in which a preview reads a row back, such as "14 Jan 2025: Ann Lee beat Bo King, 121–87, one game"."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from tournaments.pairing.match_rules import leader
+from tournaments.results.score import dashed
+from tournaments.spreadsheets.plan import NewResult
+from tournaments.spreadsheets.reading.dates import When
+
+
+def day_in_words(when: When, zone: tzinfo) -> str:
+    local = when.at.astimezone(zone)
+    return f"{local.day} {local:%b %Y}{f', {local:%H:%M}' if when.timed else ''}"
+
+
+def score_in_words(
+    names: Sequence[object], games: Sequence[int], points: Sequence[int] = (), hang_jacks: Sequence[int] = ()
+) -> str:
+    """Say who beat whom and by how much, with the winner first."""
+    order = sorted(range(len(names)), key=lambda side: -games[side])
+    first, *others = (str(names[side]) for side in order)
+    games, points, hang_jacks = ([each[side] for side in order if each] for each in (games, points, hang_jacks))
+    words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {' and '.join(others)}"]
+    if sum(games) == 1:
+        words += [*([dashed(points)] if points else []), "one game"]
+    else:
+        words += [f"{dashed(games)} in games", *([f"points {dashed(points)}"] if points else [])]
+    return ", ".join([*words, *([f"hang jacks {dashed(hang_jacks)}"] if hang_jacks else [])])
+
+
+def result_in_words(result: NewResult, zone: tzinfo) -> str:
+    names = [" & ".join(player.name for player in side.players) for side in result.sides]
+    points = [side.points for side in result.sides if side.points is not None]
+    hang_jacks = [side.hang_jacks for side in result.sides if side.hang_jacks is not None]
+    whole = (each if len(each) == len(names) else () for each in (points, hang_jacks))
+    score = score_in_words(names, [side.games for side in result.sides], *whole)
+    day = day_in_words(When(result.played_at, result.played_on is None), zone)
+    return f"{day}: {score}{'' if result.rated else ', unrated'}"
