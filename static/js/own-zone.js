@@ -11,7 +11,7 @@ const format = new Intl.DateTimeFormat("en-GB", {
 });
 
 function useOwnZone() {
-  for (const time of document.querySelectorAll("#times time"))
+  for (const time of document.querySelectorAll("#times time, [data-own-zone] time"))
     time.textContent = format.format(new Date(time.dateTime));
 }
 useOwnZone();

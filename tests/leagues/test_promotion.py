@@ -52,9 +52,30 @@ class TestALevelPair:
         bodies = [{"next_name": "Next"}, {"moves": moves}, {"next_name": "Next", "moves": moves}]
         assert [api("POST", f"/seasons/{season.pk}/close", each).status_code for each in bodies] == [409, 422, 200]
 
+    def test_a_play_off_decides_who_goes_up(self, cast, season):
+        lower, owner = season.divisions[1], cast.browser(cast.owner)
+        ties = f"/competitions/{lower.pk}/ties/"
+        assert ties in owner.get(f"/seasons/{season.pk}/close/").text
+        owner.post(ties, {"seen": owner.get(ties).context["seen"], "play_off": "yes"})
+        page = owner.get(season.get_absolute_url()).text
+        assert ("Needs a date" in page, "level across" in page, "Close the season" in page) == (True, False, False)
+        cast.beat(lower, "Y", "X", (2, 1))
+        assert zones_in(season, 1) == ["Promotion", ""]
+        assert divisions_of(closing.close_season(cast.owner, season, "Next")) == ["AY", "BX"]
+
     def test_a_tie_that_no_line_divides_needs_no_choice(self, cast, season):
         seasons.change_season(cast.owner, season, {"movers": 0})
         assert divisions_of(closing.close_season(cast.owner, season, "Next")) == ["AB", "XY"]
+
+
+def test_play_offs_wait_for_a_tie_across_their_line(cast):
+    season = published(cast, "A B C", options={"qualifiers": 2})
+    for match in matches_of(season.divisions[0], stage__number=1):
+        home, away = map(str, match.sides.all())
+        cast.enter(match, [0, 3] if away == "A" else [3, 0] if home == "A" else [2, 1])
+    assert zones_in(season, 0) == ["Play-offs", "Level for play-offs", "Level for play-offs"]
+    assert matches_of(season.divisions[0], stage__number=2)[0].state == "waiting"
+    assert "level across a line" in cast.browser(cast.owner).get(season.get_absolute_url()).text
 
 
 def test_entries_that_are_level_across_a_line_in_mid_season_are_in_no_zone(cast):
@@ -82,6 +103,12 @@ class TestACorrectionAfterClosing:
 
     def warned(self, cast, both):
         return [WARNING in cast.browser(None).get(each.get_absolute_url()).text for each in both]
+
+    def test_the_preview_says_so(self, cast, both):
+        match = between(both[0].divisions[1], "X", "Y")
+        form = {"games_0": match.games[1], "games_1": match.games[0]}
+        assert "Y belongs in Division 1" in cast.browser(cast.owner).post(match.get_absolute_url(), form).text
+        assert self.warned(cast, both) == [False, False]
 
     def test_both_seasons_say_so_until_it_is_corrected_back(self, cast, both):
         self.reverse(cast, both[0])

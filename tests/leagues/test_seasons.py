@@ -10,6 +10,7 @@ from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import Board
 from tournaments.models import Match, Series, Team
+from tournaments.pairing.schemes import READY_MADE
 from tournaments.pairing.series import Race
 from tournaments.results import reports
 from tournaments.results.score import GameScore, Score
@@ -170,7 +171,7 @@ class TestEligibility:
         clock("2026-10-20 22:00")
         reports.report(cast.member, match, card)
         page = cast.browser(None).get(match.get_absolute_url()).content.decode()
-        assert ("Game 3: " in page, "Member &amp; A" in page) == (True, True)
+        assert ("Game 3" in page, "A &amp; Member" in page) == (True, True)
         form = cast.browser(cast.member).get(f"/matches/{match.pk}/games/").context["form"]
         assert [form[name].value() for name in ("points_2_0", "player_2_0_1")] == [1, card.by_game[2].line_ups[0][1]]
 
@@ -277,3 +278,38 @@ def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(ca
     entries.enter(cast.organiser, division, title="C")
     answer = owner.post(path, {field.name: field.value() for field in form} | {"seen": form.seen})
     assert ("changed while you had the page open" in answer.text, names_in(division)) == (True, "ABC")
+
+
+def test_fixtures_can_be_taken_back_and_published_again_until_a_match_has_a_result(cast):
+    season, owner = published(cast, "A B C", has_cup=True), cast.browser(cast.owner)
+    path = f"/seasons/{season.pk}/take-back/"
+    assert path in owner.get(f"/seasons/{season.pk}/settings/").text
+    owner.post(path)
+    assert (seasons.fresh(season).state, seasons.fresh(season).cup, Match.objects.count()) == ("draft", None, 0)
+    fixtures.publish(cast.owner, season)
+    play_out(cast, seasons.fresh(season).cup, round=1)
+    assert (owner.post(path).status_code, Match.objects.count()) == (409, 6 + 3)
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_late_team_ends_with_the_table_that_it_would_have_had_from_the_start(cast, late):
+    """Byes count as wins, and C withdraws after half its matches. A wins every match that it plays."""
+    season = drafted(cast, "B C D E F" if late else "A B C D E F", options={"legs": 1})
+    seasons.set_scheme(cast.owner, season, READY_MADE["caribbean"].scheme)
+    fixtures.publish(cast.owner, season)
+    division = seasons.fresh(season).divisions[0]
+    for rival in "BDE":
+        cast.beat(division, *sorted(["C", rival]), (2, 1))
+    withdrawals.withdraw(cast.owner, entry_named(division, "C"))
+    if late:
+        listing(cast, division, "\n".join("ABCDEF"))
+    play_out(cast, division)
+    rows = Board(seasons.fresh(season), division).table
+    assert {row["entry"].name: (row["played"], row["results"][0]) for row in rows} == {
+        name: (5, wins) for name, wins in zip("ABCDEF", (5, 4, 2, 2, 1, 1), strict=True)
+    }
+
+
+def test_the_api_refuses_a_number_of_rounds_for_a_season(cast):
+    body = {"league": "Don", "name": "Winter", "scheme": "don", "starts_on": "2026-12-14", "rounds": 3}
+    assert cast.api(cast.owner)("POST", "/clubs/red-lion/seasons", body).json()["detail"].startswith("rounds:")

@@ -29,6 +29,8 @@ def _season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Se
 def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> Status[Season]:
     """Then add entries to each division, as to any competition."""
     club, (top, *others) = open_club(request.auth, slug, Power.ORGANISE).club, body.divisions
+    if body.rounds is not None:
+        raise Invalid("A season’s rounds follow from its entries and `legs`.", "rounds")
     with transaction.atomic():
         season = seasons.create_season(request.auth, club, body.league, body.plan(), body.settings("starts_on"))
         seasons.rename_division(request.auth, season.divisions[0], top)

@@ -59,8 +59,9 @@ class Board:
 
     @property
     def has_a_tie(self) -> bool:
-        """Return whether the league's matches are over, and have left entries level across a line."""
-        return any(row["zone"].startswith(_LEVEL) for row in self.table)
+        """Return whether the league's matches are over, and have left a tie across a line that has no play-off."""
+        playing_off = any(not match.is_over for stage in self.sheet.play_offs for match in self.sheet.matches_in(stage))
+        return not playing_off and any(row["zone"].startswith(_LEVEL) for row in self.table)
 
     def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchLine]]]:
         """Matches by round, in order of date: the next first, or for results the latest."""

@@ -12,8 +12,10 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, draws, entries, setup
 from tournaments.competitions.bookings import Booking, Diary
 from tournaments.competitions.drawing import Part, save_plan
+from tournaments.competitions.in_play import with_result
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.taking_back import undraw
 from tournaments.errors import Conflict
 from tournaments.leagues import seasons
 from tournaments.leagues.nights import date_knockout, nights_from
@@ -137,6 +139,24 @@ def publish(actor: User, season: Season, seen: str | None = None) -> None:
         audit(season.club, actor, "season.drawn", season, f"Published the fixtures of {season}")
 
 
+def can_take_back(season: Season) -> bool:
+    matches = Match.objects.filter(stage__competition__season=season)
+    return season.state == "running" and not with_result(matches).exists()
+
+
+def take_back(actor: User, season: Season, *, interrupt: bool = False) -> None:
+    """Make a season a draft again, without its fixtures or its cup's draw. It is refused once a match has a result."""
+    require(actor, season.club, Power.ORGANISE)
+    with up_to_date(season.club):
+        season = seasons.fresh(season)
+        if season.state != "running":
+            raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
+        for competition in season.competitions.exclude(state=Competition.State.DRAFT):
+            undraw(competition, interrupt=interrupt)
+        season.competitions.filter(level=None).delete()
+        audit(season.club, actor, "season.taken-back", season, f"Took back the fixtures of {season}")
+
+
 def draw_cup(actor: User, season: Season) -> Competition:
     """For a season whose fixtures were imported. Its matches are dated one by one."""
     require(actor, season.club, Power.ORGANISE)
@@ -149,12 +169,11 @@ def draw_cup(actor: User, season: Season) -> Competition:
 
 
 def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
-    byes = bool(division.scheme_values.get("bye_counts_as"))
     own = [
         (week, home, away)
         for week in weeks
         for each, home, away in week.meetings
-        if each == division and (away or byes)
+        if each == division and (away or division.counts_rests)
     ]
     if division.state == Competition.State.DRAFT:
         draws.start(actor, division)

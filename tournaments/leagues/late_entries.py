@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from tournaments.competitions import advancement
 from tournaments.competitions.bookings import Booking, Diary
-from tournaments.competitions.drawing import Part, save_plan
+from tournaments.competitions.byes import give_byes
+from tournaments.competitions.drawing import one_table, save_plan
 from tournaments.competitions.round_dates import dates_for
 from tournaments.errors import Conflict
 from tournaments.leagues.nights import date_knockout, nights_from
-from tournaments.models import Competition, Entry, Match, Season, Side
+from tournaments.models import Competition, Entry, Match, Season, Side, Stage
 from tournaments.pairing.fixture_lists import late_fixtures
-from tournaments.pairing.plans import plan_round
 
 #: Nobody is given a match at less notice than this.
 _NOTICE = timedelta(days=1)
@@ -29,23 +29,26 @@ def give_fixtures(season: Season, entry: Entry) -> None:
     stage = division.stages.get(number=1)
     sides = Side.objects.filter(match__stage=stage).exclude(match__outcome=Match.Outcome.BYE)
     busy, diary = set(sides.values_list("match__round", "entry")), Diary(season.club, timezone.now())
-    others = division.entries.filter(waiting=False, withdrew_in=None).exclude(pk=entry.pk)
-    rivals, weeks = list(others.select_related("venue")), _Weeks(season, division)
+    others = list(division.entries.filter(waiting=False).exclude(pk=entry.pk).select_related("venue"))
+    rivals, weeks = [each for each in others if not each.withdrew_in], _Weeks(season, division)
 
     def is_free(week: int, rival: int, at_home: bool) -> bool:
         number, night = weeks.get(week)
         booking = Booking(division, night, (entry if at_home else rivals[rival]).venue, [entry, rivals[rival]])
         return (number, rivals[rival].pk) not in busy and (division.online or not diary.clash(booking))
 
-    for week, rival, at_home in late_fixtures(len(rivals), division.options.legs, weeks.planned, is_free):
+    added, legs = [], division.options.legs
+    for week, rival, at_home in late_fixtures(len(rivals), legs, weeks.planned, is_free):
         number, night = weeks.get(week)
         home, away = (entry, rivals[rival]) if at_home else (rivals[rival], entry)
-        stage.matches.filter(round=number, outcome=Match.Outcome.BYE, sides__entry=rivals[rival]).delete()
-        (match,) = save_plan(stage, [Part(1, plan_round(number, [[[1], [2]]]), {1: home.pk, 2: away.pk})])
+        added.append(match := _add(stage, number, home, away))
         venue = None if division.online else home.venue
         Match.objects.filter(pk=match.pk).update(venue=venue, **dates_for(division, night)._asdict())
+    # Matches against those who have withdrawn are settled like their others, so they need no night.
+    pairs = [(entry, each)[:: -1 if leg else 1] for each in others if each.withdrew_in for leg in range(legs)]
+    added += [_add(stage, number, *pair) for number, pair in enumerate(pairs, advancement.rounds_made(stage) + 1)]
     _date_play_offs(season, division, [entry, *rivals], diary)
-    advancement.settle(division)
+    advancement.settle(division, added + give_byes(stage))
 
 
 def follow_venue(entry: Entry) -> None:
@@ -79,6 +82,10 @@ class _Weeks:
     def get(self, index: int) -> tuple[int, datetime]:
         self._known += islice(self._further, max(0, index + 1 - len(self._known)))
         return self._known[index]
+
+
+def _add(stage: Stage, number: int, home: Entry, away: Entry) -> Match:
+    return save_plan(stage, [one_table(number, [[home.pk], [away.pk]], {home.pk: 1, away.pk: 1})])[0]
 
 
 def _date_play_offs(season: Season, division: Competition, entries: list[Entry], diary: Diary) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from csp.decorators import csp_replace
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -35,6 +35,7 @@ def leagues(request: HttpRequest, slug: str) -> HttpResponse:
 def season(request: HttpRequest, season_id: int) -> HttpResponse:
     access, shown = seasons.open_season(visitor(request), season_id)
     own = Match.objects.filter(stage__competition__season=shown)
+    undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
     return club_page(
         request,
         access,
@@ -44,7 +45,9 @@ def season(request: HttpRequest, season_id: int) -> HttpResponse:
         has_fixtures=seasons.has_fixtures(shown),
         all_finished=not closing.unfinished(shown),
         to_settle=own.filter(state="disputed").prefetch_related("sides__entry__players"),
-        postponed=own.filter(postponed=True, state="ready").prefetch_related("sides__entry__players"),
+        undated=own.filter(Q(postponed=True) | undated_knockout, state="ready").prefetch_related(
+            "sides__entry__players"
+        ),
         warnings=closing.warnings(shown),
         following=Season.objects.filter(previous=shown).first(),
     )

@@ -14,6 +14,7 @@ from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import promotion
 from tournaments.competitions.forms import SchemeForm
+from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import closing, feeds, fixtures, forms, seasons
@@ -43,7 +44,14 @@ def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
         with showing_refusals(form):
             seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
             return redirect(season)
-    return club_page(request, access, "leagues/season_form.html", form=form, season=season)
+    return club_page(
+        request,
+        access,
+        "leagues/season_form.html",
+        form=form,
+        season=season,
+        can_take_back=fixtures.can_take_back(season),
+    )
 
 
 @login_required
@@ -134,6 +142,16 @@ def settle_promotion(request: SignedInRequest, season_id: int) -> HttpResponse:
     season = seasons.open_season(request.user, season_id)[1]
     closing.settle_disagreements(request.user, season, follow="follow" in request.POST, seen=request.POST.get("seen"))
     return redirect(Season.objects.filter(previous=season).first() or season)
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def take_back(request: SignedInRequest, season_id: int) -> HttpResponse:
+    season = seasons.open_season(request.user, season_id)[1]
+    fixtures.take_back(request.user, season, interrupt=interrupting(request))
+    messages.success(request, "The fixtures are taken back. You can change the entries and dates, and publish again.")
+    return redirect(season)
 
 
 @login_required

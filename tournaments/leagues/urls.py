@@ -8,6 +8,7 @@ of_a_season = [
     path("table-points/", setup_pages.scheme, name="season-scheme"),
     path("divisions/", setup_pages.divisions, name="season-divisions"),
     path("fixtures/", setup_pages.fixture_list, name="season-fixtures"),
+    path("take-back/", setup_pages.take_back, name="take-back-fixtures"),
     path("cup/", setup_pages.draw_cup, name="draw-cup"),
     path("close/", setup_pages.close, name="close-season"),
     path("promotion/", setup_pages.settle_promotion, name="settle-promotion"),

@@ -60,7 +60,10 @@ def _item(user: User, match: Match) -> Item:
     if False in offers:
         return Item(match, "Answer the proposed times", arrange)
     in_window = match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now
-    if (match.postponed or in_window) and not offers:
+    undated_tie = (
+        match.stage.competition.season_id and match.stage.is_knockout and not (match.starts_at or match.opens_at)
+    )
+    if (match.postponed or in_window or undated_tie) and not offers:
         return Item(match, "Propose a time", arrange)
     if match.postponed or match.starts_at is None:
         return Item(match)
