@@ -7,7 +7,7 @@ import pytest
 from django.db import transaction
 
 from tests.cast import matches_of, places, status
-from tournaments.competitions import advancement, course, draws, withdrawals
+from tournaments.competitions import advancement, course, draws, tie_decisions, ties, withdrawals
 from tournaments.competitions.next_round import TooFew
 from tournaments.competitions.processing import process_pending
 from tournaments.competitions.sheet import Sheet
@@ -39,9 +39,14 @@ def random_games(match, chance):
 
 def move_on(cast, competition):
     """What an organiser does when no match is open."""
+    if pending := ties.pending(Sheet(competition)):
+        tie_decisions.choose(cast.owner, competition, pending[0].ids, "void")
+        return
     number = advancement.rounds_made(competition.stages.first()) + 1
     if competition.format == "own-fixtures":
-        ids = list(competition.entries.filter(withdrew_in=None).order_by("seed").values_list("pk", flat=True))
+        ids = list(
+            competition.entries.filter(withdrew_in=None, waiting=False).order_by("seed").values_list("pk", flat=True)
+        )
         ids = ids[number:] + ids[:number]
         for at in range(0, len(ids), 2):
             course.add_fixture(cast.owner, competition, number, ids[at : at + 2])

@@ -1,0 +1,165 @@
+"""A first stage's table, worked out plainly from the rules in docs/competitions.md.
+
+It shares no code with the site. It is told the fixtures, and keeps its own note of every result and withdrawal.
+"""
+
+from collections import Counter, namedtuple
+from fractions import Fraction
+
+#: `sides` is a list of lists of entries. A bye has one side.
+Fixture = namedtuple("Fixture", "round sides")
+Played = namedtuple("Played", "games points hang_jacks")
+Line = namedtuple("Line", "result points games_for games_against hang_jacks_for hang_jacks_against met kind")
+LOW_IS_GOOD = ("games_against", "hang_jacks_against")
+
+
+def everyone(fixture):
+    return [entry for side in fixture.sides for entry in side]
+
+
+class Book:
+    def __init__(self, *, order, full_score, all_play_all, individuals, win, draw, per_game, bonus, averages):
+        self.order, self.full_score, self.all_play_all, self.individuals = order, full_score, all_play_all, individuals
+        self.for_result, self.per_game, self.bonus = {"win": win, "draw": draw, "loss": 0}, per_game, bonus
+        self.averages = averages
+        self.group_of, self.fixtures = {}, {}
+        #: By fixture: `Played`, or the set of entries that did not come.
+        self.results = {}
+        #: By fixture: the entries that gave it up by withdrawing.
+        self.given_up = {}
+        self.withdrawn, self.deducted = set(), Counter()
+
+    def see(self, group_of, fixtures):
+        self.group_of, self.fixtures = group_of, fixtures
+        for key in fixtures.keys() - self.given_up.keys():
+            self.clear(key)
+
+    def score(self, key, result):
+        self.results[key], self.given_up[key] = result, set()
+
+    def clear(self, key):
+        self.results.pop(key, None)
+        self.given_up[key] = self.withdrawn & set(everyone(self.fixtures[key]))
+
+    def withdraw(self, entry):
+        own = [key for key, each in self.fixtures.items() if entry in everyone(each) and key not in self.results]
+        earned = [key for key in own if self.needs_no_play(key) and self.is_played(entry, self.fixtures[key].round)]
+        self.withdrawn.add(entry)
+        for key in set(own) - set(earned):
+            self.given_up[key].add(entry)
+
+    def reinstate(self, entry):
+        self.withdrawn.discard(entry)
+        for key in self.fixtures:
+            if entry in self.given_up[key]:
+                self.clear(key)
+
+    def needs_no_play(self, key):
+        return len(self.fixtures[key].sides) == 1 or bool(self.given_up[key])
+
+    def is_played(self, entry, number):
+        """Return whether a round has been played in this entry's group."""
+        group = self.group_of[entry]
+        own = {key: each for key, each in self.fixtures.items() if group in map(self.group_of.get, everyone(each))}
+        keys = [key for key, each in own.items() if each.round == number]
+        if any(key in self.results for key in keys):
+            return True
+        earlier = [each.round for each in own.values() if each.round < number]
+        return all(map(self.needs_no_play, keys)) and (not earlier or self.is_played(entry, max(earlier)))
+
+    def struck_out(self):
+        def left_early(entry):
+            own = [key for key, each in self.fixtures.items() if entry in everyone(each) and len(each.sides) > 1]
+            return sum(entry in self.given_up[key] for key in own) > len(own) / 2
+
+        return set(filter(left_early, self.withdrawn)) if self.all_play_all else set()
+
+    def line(self, entry, key):
+        """Return what a fixture is worth to an entry, "bye" if it counts as one, or None if it does not count."""
+        fixture, result, gone = self.fixtures[key], self.results.get(key), self.given_up[key]
+        at = next(index for index, side in enumerate(fixture.sides) if entry in side)
+        others = [index for index in range(len(fixture.sides)) if index != at]
+        if isinstance(result, Played):
+            ours, best = result.games[at], max(result.games[index] for index in others)
+            outcome = "win" if ours > best else "loss" if ours < best else "draw"
+            top = max(result.points)
+            share = Fraction(self.bonus, result.points.count(top)) if result.points[at] == top else 0
+            points = self.for_result[outcome] + self.per_game * ours + share
+            met = [other for index in others for other in fixture.sides[index]]
+            lost, hung = sum(result.games) - ours, result.hang_jacks[at]
+            return Line(outcome, points, ours, lost, hung, sum(result.hang_jacks) - hung, met, "played")
+        missing = result or gone
+        partner_missing = entry not in missing and missing & set(fixture.sides[at])
+        if len(fixture.sides) == 1 or (gone and self.individuals) or partner_missing:
+            return "bye" if entry not in gone and self.is_played(entry, fixture.round) else None
+        if not missing:
+            return None
+        if entry not in missing:
+            points = self.for_result["win"] + self.per_game * self.full_score + self.bonus
+            return Line("win", points, self.full_score, 0, 0, 0, list(missing), "unplayed")
+        nobody_came = all(missing & set(side) for side in fixture.sides)
+        met = [other for index in others for other in set(fixture.sides[index]) & missing or fixture.sides[index]]
+        return Line("loss", 0, 0, 0 if nobody_came else self.full_score, 0, 0, met, "unplayed")
+
+    def lines(self, entry, fixtures, with_byes):
+        found = [self.line(entry, key) for key, each in fixtures.items() if entry in everyone(each)]
+        lines = [each for each in found if isinstance(each, Line)]
+        played = [each for each in lines if each.kind == "played"]
+        names = ("games_against", "hang_jacks_for", "hang_jacks_against")
+        rest = [sum(getattr(each, name) for each in played) // max(1, len(played)) * self.averages for name in names]
+        if self.individuals and not self.averages:
+            bye = Line("draw", self.for_result["draw"], 0, *rest, [], "bye")
+        else:
+            points = self.for_result["win"] + self.per_game * self.full_score + self.bonus
+            bye = Line("win", points, self.full_score, *rest, [], "bye")
+        return lines + [bye] * found.count("bye") * with_byes
+
+    def table(self, group=0):
+        """Return each entry's place, matches and figures, with the figures in the order of the criteria."""
+        struck = self.struck_out()
+        fixtures = {key: each for key, each in self.fixtures.items() if not struck & set(everyone(each))}
+        sizes = Counter(own for entry, own in self.group_of.items() if entry not in struck)
+        averaged = not group and self.all_play_all and len({size for size in sizes.values() if size > 1}) > 1
+        lines = {entry: self.lines(entry, fixtures, not averaged) for entry in self.group_of if entry not in struck}
+        field = [entry for entry in lines if group in (0, self.group_of[entry])]
+
+        def scaled(entry, total):
+            return Fraction(total) / (max(1, len(lines[entry])) if averaged else 1)
+
+        def worth(line, name):
+            opponents = sum(scaled(other, sum(each.points for each in lines[other])) for other in line.met)
+            return {
+                "wins": line.result == "win",
+                "game_difference": line.games_for - line.games_against,
+                "buchholz": opponents,
+                "sonneborn_berger": opponents * {"win": 1, "draw": Fraction(1, 2), "loss": 0}[line.result],
+            }.get(name, getattr(line, name, 0))
+
+        figures = {entry: [] for entry in field}
+        for name in self.order:
+            so_far = {entry: list(own) for entry, own in figures.items()}
+            for entry in field:
+                if name == "head_to_head":
+                    level = {other for other in field if so_far[other] == so_far[entry]}
+                    figures[entry].append(sum(each.points for each in lines[entry] if level & set(each.met)))
+                else:
+                    total = sum(worth(each, name) for each in lines[entry])
+                    figures[entry].append(scaled(entry, total - self.deducted[entry] * (name == self.order[0])))
+
+        def strength(entry):
+            return [
+                -each if name in LOW_IS_GOOD else each for name, each in zip(self.order, figures[entry], strict=True)
+            ]
+
+        return {
+            entry: (
+                1 + sum(strength(other) > strength(entry) for other in field),
+                len(lines[entry]),
+                [
+                    round(float(each), 4)
+                    for name, each in zip(self.order, figures[entry], strict=True)
+                    if name != "head_to_head"
+                ],
+            )
+            for entry in field
+        }
