@@ -204,7 +204,7 @@ def test_the_desk_remembers_which_half_of_a_pair_has_paid(cast):
 
 
 def test_someone_who_comes_too_late_for_the_last_round_is_told_so(cast):
-    competition = under_way(cast, cast.players("AB"), 2, format="swiss", rounds=1)
+    competition = under_way(cast, cast.players("AB"), 2, format="swiss")
     assert "so they have no match" in Desk(cast, competition).add("Zed")
 
 

@@ -1,1 +1,1 @@
-document.querySelector("[data-print]")?.addEventListener("click", () => print());
+document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
