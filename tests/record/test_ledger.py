@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from tests.cast import matches_of
 from tournaments.clubs.jobs import LEASE, Turn
+from tournaments.competitions import draws, entries
 from tournaments.errors import Conflict
 from tournaments.models import Ledger, Rating, RatingChange
 from tournaments.people import details, merging
@@ -169,6 +170,17 @@ def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_mean
     cast.tasks.sweep()
     assert Ledger.objects.count() == 1
     assert RatingChange.in_any_ledger.count() == RatingChange.objects.count()
+
+
+def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
+    cup = cast.draft()
+    for player in cast.players(["Ann", "Bo"]):
+        entries.enter(cast.owner, cup, [player])
+    with pytest.raises(Conflict, match="being worked out again"):
+        draws.start(cast.owner, cup)
+    cast.tasks.sweep()
+    draws.start(cast.owner, cup)
+    assert len(matches_of(cup)) == 1
 
 
 def test_a_rebuild_whose_worker_died_is_taken_over(cast, stale):

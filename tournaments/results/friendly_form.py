@@ -22,9 +22,7 @@ _KINDS = {
 }
 
 
-class FriendlyForm(EditForm):
-    """Records a friendly, or with `result` corrects one."""
-
+class FriendlyForm(forms.Form):
     kind = forms.ChoiceField(
         label="Who played", choices=[(kind, about[0]) for kind, about in _KINDS.items()], widget=forms.RadioSelect
     )
@@ -43,7 +41,7 @@ class FriendlyForm(EditForm):
         self.zone = ZoneInfo(club.time_zone)
         self.today = timezone.now().astimezone(self.zone).date()
         super().__init__(data, initial=self._as_it_is(result) if result else self._usual(own))
-        self.result, picker = result, choose_row(list(club.players.all()), required=False)
+        picker = choose_row(list(club.players.all()), required=False)
         for side in range(4):
             for seat, label in enumerate(["Against" if side else "Player", "Partner"][: 2 if side < 2 else 1]):
                 field = self.fields[f"player_{side}_{seat}"] = deepcopy(picker)
@@ -51,11 +49,6 @@ class FriendlyForm(EditForm):
             self.fields[f"games_{side}"] = forms.IntegerField(
                 label="Score", min_value=-9999, max_value=9999, required=False
             )
-
-    @property
-    def seen(self) -> str:
-        """A new friendly has no stored values, and its form may stay open past midnight."""
-        return super().seen if self.result else ""
 
     @property
     def sides(self) -> list[dict[str, Any]]:
@@ -126,3 +119,7 @@ class FriendlyForm(EditForm):
             },
             **{f"player_{side}_{seat}": pk for side, each in enumerate(line_ups) for seat, pk in enumerate(each)},
         }
+
+
+class CorrectionForm(FriendlyForm, EditForm):
+    """The same form for a stored friendly, which is refused if someone else has changed it."""

@@ -11,7 +11,7 @@ from tournaments.clubs.rendering import club_page
 from tournaments.errors import Invalid
 from tournaments.models import Result
 from tournaments.results import friendlies
-from tournaments.results.friendly_form import FriendlyForm
+from tournaments.results.friendly_form import CorrectionForm, FriendlyForm
 from tournaments.results.seen import result_fingerprint
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
 
@@ -60,7 +60,7 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
     access, form = require(user, shown.club, power), None
     may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
     if user and may_change and all(shown.line_ups):
-        form = FriendlyForm(posted(request), access.club, None, shown)
+        form = CorrectionForm(posted(request), access.club, None, shown)
         if form.is_valid():
             with showing_refusals(form):
                 friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
