@@ -72,7 +72,7 @@ def _in_use() -> QuerySet[Table]:
 
 
 def _has_share(origin: str, with_waiting: bool) -> bool:
-    """One address may use a third of the site, which leaves room for a hall that shares one."""
+    """One address may use half of the site and no more. A whole hall may share one."""
     tables = _in_use().filter(origin=origin)
     counted = tables if with_waiting else tables.exclude(_CASUAL_AND_WAITING)
-    return not origin or counted.count() < max(1, int(settings.MAX_TABLES) // 3)
+    return not origin or counted.count() < max(1, int(settings.MAX_TABLES) // 2)

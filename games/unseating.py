@@ -47,7 +47,7 @@ def _unseat(table_id: int, seat_id: int) -> None:
             # The seat stays its player's, to be taken again by a new private link or by an account that is let back.
             seat.user, seat.controller, seat.resigning = None, "" if waiting else Controller.LINK, False
             seat.save()
-            seat.visits.all().delete()
+            seat.visits.update(is_open=False)
             saving.save(sitting)
         else:
             seating.give_up_seat(sitting, seat)

@@ -58,8 +58,9 @@ def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
         return False
     if table.hold != Table.Hold.DESERTED or table.held_since is None:
         return True
-    stayed = any(visit.seat_id == seat.pk and visit.seen_at > table.held_since - Visit.LINGER for visit in visits)
-    return stayed and timezone.now() - table.held_since > PATIENCE
+    last_seen = max((visit.seen_at for visit in visits if visit.seat_id == seat.pk), default=table.held_since)
+    walked_out = table.held_since - last_seen > Visit.LINGER
+    return not walked_out and timezone.now() - table.held_since > PATIENCE
 
 
 def witness_time_out(table: Table, seat: Seat, visits: list[Visit]) -> bool:

@@ -41,7 +41,9 @@ def slow_turns(since: datetime) -> list[SlowTurn]:
     for table in tables.select_related("club", "match__stage__competition__season"):
         seat, owner = load(table).to_act, table.match.stage.competition if table.match else table.club
         if seat and seat.user and table.deadline:
-            key, zone = f"{table.pk}:{table.move_number}", owner.time_zone if owner else "UTC"
+            # A turn that starts again, as after a pause, has a new deadline and so is told again.
+            key = f"{table.pk}:{table.move_number}:{table.deadline.timestamp():.0f}"
+            zone = owner.time_zone if owner else "UTC"
             turns.append(
                 SlowTurn(seat.user, key, table.get_absolute_url(), table.title, table.club_id, table.deadline, zone)
             )

@@ -32,7 +32,7 @@ class FlagLink(NamedTuple):
 
 class SlowTurn(NamedTuple):
     user: User
-    #: The same for as long as this turn lasts.
+    #: The same for as long as this turn keeps its deadline.
     key: str
     url: str
     title: str

@@ -83,7 +83,7 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     club = olive.page.url
     olive.tab("Members")
     ann = person("Ann Lee", phone=True).sign_up(olive.page.locator(".share input").input_value())
-    ann.page.goto(f"{club}play/?preset=pitch")
+    ann.page.goto(f"{club}play/?preset=pitch&pitch-target=999")
     ann.page.get_by_label("Clock").select_option("10+30")
     ann.press("Start the game")
     expect(ann.page.locator(".seat.bottom .clock")).to_contain_text("+ 0:30")
@@ -92,6 +92,16 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     run_out_of_time(site, table)
     expect(ann.page.locator("#notice")).to_contain_text("a bot moved for you")
     assert faults_of(ann.page) == []
+    olive.page.goto(f"{table}referee/")
+    olive.press("Pause the table")
+    expect(ann.page.locator(".table-notice")).to_contain_text(["An organiser has paused", "a bot moved for you"])
+    expect(ann.page.locator(".clock, .playable, [data-action]")).to_have_count(0)
+    olive.press("Resume play")
+
+    # A second time-out waits for the page to answer a roll call.
+    expect(ann.page.locator(".seat.bottom .clock")).to_be_visible()
+    run_out_of_time(site, table)
+    expect(ann.page.locator("#notice")).to_contain_text("A bot is playing your cards")
     ann.press("I am back")
     expect(ann.page.locator("#notice")).to_be_hidden()
 
@@ -104,9 +114,5 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     ann.press("Back to the table")
     olive.page.goto(f"{table}referee/")
     expect(olive.page.locator("#flags")).to_contain_text("The bot is too lucky.")
-    olive.press("Pause the table")
-    expect(ann.page.locator("#notice")).to_contain_text("An organiser has paused the table")
-    expect(ann.page.locator(".clock, .playable, [data-action]")).to_have_count(0)
-    olive.press("Resume play")
     olive.press("Award it to Ann Lee")
     expect(ann.page.locator("#sheet")).to_contain_text("Ann Lee wins the game by an organiser’s decision")

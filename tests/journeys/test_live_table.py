@@ -190,6 +190,15 @@ def test_nobody_is_sent_a_card_that_they_may_not_know(person):
                 assert frame["you"]["cards"] == list(hand.held[seat])
 
 
+def test_every_bid_is_explained_and_fits_the_narrowest_phone(site, person):
+    ann, bo = person("Ann"), person("Bo", phone=True, viewport={"width": 320, "height": 568})
+    two_at_a_table(site, ann, bo, "pitch", engine.PACK)
+    expect(bo.page.get_by_role("button", name="Bid 4")).to_contain_text("win 4 or lose 4")
+    expect(bo.page.locator("#call-help")).to_contain_text("High, Low, Jack and Game")
+    for each in bo.page.locator("#calls button, #hand .card").all():
+        expect(each).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (740, 360)])
 def test_a_small_screen_shows_the_hand_and_no_name_covers_a_card(person, width, height):
     ann = person("Christopher-Ramkissoon-X", phone=True, viewport={"width": width, "height": height})

@@ -50,11 +50,11 @@ def test_one_address_has_only_a_share_of_the_site_and_its_waiting_tables_keep_no
 
     settings.MAX_TABLES = 6
     waiting = [post("/play/", preset="all-fours", layout="2", seat_1="open") for _ in range(5)]
-    assert [each.status_code for each in waiting] == [302, 302, 200, 200, 200]
+    assert [each.status_code for each in waiting] == [302, 302, 302, 200, 200]
     assert b"Your network has too many tables open" in waiting[-1].content
     assert capacity.room() == 6
 
-    assert [post("/play/now/").status_code for _ in range(3)] == [302, 302, 409]
+    assert [post("/play/now/").status_code for _ in range(4)] == [302, 302, 302, 409]
     assert post("/play/now/", "192.0.2.2").status_code == 302
 
     table = Table.objects.last()

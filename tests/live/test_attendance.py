@@ -198,6 +198,14 @@ class TestNobodyConnected:
         come(table, to_act)
         assert move(table).user == to_act
 
+    def test_the_same_for_a_game_that_was_stored_with_no_visits(self, cast, wait, in_play):
+        table, to_act, other = in_play
+        Visit.objects.all().delete()
+        for seconds in (10, 6 * HOUR):
+            wait(seconds)
+        come(table, other)
+        assert (timed_out(), awaited(table)) == (0, [to_act.name])
+
     def test_the_same_when_the_web_process_died_and_recorded_no_departure(self, cast, time_machine, in_play):
         table, to_act, other = in_play
         time_machine.shift(timedelta(hours=6))
@@ -295,6 +303,18 @@ class TestAfterAnOrganiserStepsIn:
         come(table, cast.owner)
         wait(HOUR)
         assert (timed_out(), awaited(table)) == (0, [to_act.name])
+
+    def test_a_slow_game_goes_on_at_once_and_tells_whose_turn_it_is_again(self, cast, wait):
+        _, table = seated_match(cast, turn_seconds=3 * DAY, reserve_seconds=0)
+        cast.tasks.run()
+        go(table, cast.member, cast.scorer)
+        wait(HOUR)
+        (first,) = live_play().slow_turns(timezone.now())
+        for paused in (True, False):
+            refereeing.pause(cast.organiser, table, paused)
+        wait(HOUR)
+        (again,) = live_play().slow_turns(timezone.now())
+        assert (seconds_left(table), again.key != first.key) == (3 * DAY - HOUR, True)
 
     def test_a_friendly_does_not_wait_for_someone_whose_seat_a_bot_is_keeping(self, cast):
         table = hosted(cast.owner, ["open"], club=cast.club, clock=USUAL)

@@ -131,6 +131,26 @@ def test_a_seat_is_connected_while_any_of_its_tabs_is(site, host, table):
             assert connected(watcher) == []
 
 
+def test_the_first_deal_waits_for_everyone_and_a_timed_game_is_held_while_nobody_is_connected(site, host):
+    def awaiting(*seats):
+        return lambda frame: "seats" in frame and [seat["awaited"] for seat in frame["seats"]] == list(seats)
+
+    table = host.post("/play/", preset="all-fours", layout="2", seat_1="open", clock="30+120").headers["Location"]
+    with open_socket(site, table) as watcher:
+        with host.socket(table):
+            until(watcher, awaiting(False, True))
+        until(watcher, awaiting(True, True))
+        with Person(site).socket(table) as friend, host.socket(f"{table.rstrip('/')}?idle=true") as idle:
+            until(idle, lambda frame: frame["type"] == "history")
+            friend.send(json.dumps({"type": "sit", "seat": 1}))
+            assert until(watcher, awaiting(True, False))["state"] == "waiting"
+            idle.send(json.dumps({"type": "sync"}))
+            assert until(watcher, lambda frame: frame.get("move") == 1)["seconds_left"] > 100
+        assert until(watcher, lambda frame: frame.get("held"))["seconds_left"] is None
+        with host.socket(table) as back:
+            assert until(back, lambda frame: frame["type"] == "table")["seconds_left"] > 150
+
+
 def test_a_spectators_chat_never_reaches_a_player(site, host, table):
     def chat(socket):
         return until(socket, lambda frame: frame["type"] == "chat")["text"]

@@ -37,6 +37,7 @@ export function drawScores(frame) {
       html("b", {}, String(side.score).replace("-", "−")),
     ),
   );
+  byId("scores").classList.toggle("crowded", sides.length > 2);
   fill(byId("scores"), sides, html("small", {}, `to ${frame.target}`));
 }
 
