@@ -18,6 +18,7 @@ def names_logged_as_text():
     things |= set(Entry.objects.exclude(title="").values_list("title"))
     # A team may be called after a person, or be a "B" team in "Group A".
     impersonal = re.compile("|".join([r"(?:Group|Division) \w\b", *_as_words(name for (name,) in things)]))
+    names = {name for name in names if not name.isdigit()}
     words = {name for name in names if name.isalnum()}
     phrases = re.compile("|".join(_as_words(names - words)) or "(?!)")
 
