@@ -12,6 +12,7 @@ from allfours.celery import app
 from tests import databases
 from tests.cast import Cast
 from tests.servers import DATABASE_URL, Site
+from tests.stored_text import names_logged_as_text
 from tournaments.realtime import failures
 
 
@@ -94,7 +95,8 @@ def tasks(transactional_db, monkeypatch, request):
 
 @pytest.fixture
 def cast(tasks):
-    return Cast(tasks)
+    yield Cast(tasks)
+    assert not names_logged_as_text(), "name people in the audit log through clubs.mentions.mention"
 
 
 @pytest.fixture(scope="session")
