@@ -71,7 +71,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     expect(ann.page.get_by_text("The reports differ")).to_be_visible()
     assert faults_of(ann.page) == []
     olive.press("Settle")
-    olive.page.locator("form", has_text="says Ann").get_by_role("button", name="Accept").click()
+    olive.page.locator("form", has_text="From Ann").get_by_role("button", name="Accept").click()
 
     open_match(olive, "Cy", "Di")
     olive.page.get_by_text("A walkover, or a double forfeit").click()
@@ -124,18 +124,20 @@ def test_a_yorkshire_league_of_teams_on_its_own_fixtures(person):
     olive.press("Winter League")
 
     open_match(olive, "Kings")
-    olive.press("Change the line-up of Kings")
-    olive.page.get_by_label("Table 1, partner").select_option(label="Ed")
-    olive.press("Save the line-up")
+    for team, player, partner in (("Kings", "Ann", "Ed"), ("Queens", "Cy", "Di")):
+        olive.press(f"Name the line-up of {team}")
+        olive.page.get_by_label("Table 1", exact=True).select_option(label=player)
+        olive.page.get_by_label("Table 1, partner").select_option(label=partner)
+        olive.press("Save the line-up")
     olive.press("Give it game by game")
     for number, points in enumerate([(15, 14), (15, 14), (15, 14), (2, 14)], 1):
         for team, scored in zip(("Kings", "Queens"), points, strict=True):
             olive.fill(f"Game {number}, {team}, points", str(scored))
-    olive.press("Save")
+    olive.press("Save the result")
     expect(olive.page.get_by_role("alert")).to_have_text("Game 4: Exactly one side must reach 15.")
     assert faults_of(olive.page) == []
     olive.fill("Game 4, Queens, points", "15")
-    olive.press("Save")
+    olive.press("Save the result")
 
     # Kings won three games, and Queens one game and the aggregate.
     view(olive, "Table")
