@@ -57,7 +57,7 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
     bo.press("Record a friendly")
     bo.page.get_by_label("Against").first.select_option("Ann Lee")
     for side, won in enumerate("21"):
-        bo.page.get_by_label("Games won").nth(side).fill(won)
+        bo.page.get_by_label("Score", exact=True).nth(side).fill(won)
     bo.press("Record it")
     expect(bo.page.get_by_role("heading", name="Waiting for the other side")).to_be_visible()
     ann.tab("Home")

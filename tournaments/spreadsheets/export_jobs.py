@@ -45,7 +45,9 @@ def start(actor: User, club: Club, what: str, ending: str, competition: Competit
     is_long = rows_in(club, what) > MOST_ROWS_AT_ONCE
     with transaction.atomic():
         lock(club.pk)
-        job = club.exports.defer("content").get_or_create(what=what, ending=ending, competition=competition)[0]
+        job = Export.objects.defer("content").get_or_create(
+            club=club, what=what, ending=ending, competition=competition
+        )[0]
         if job.state == Export.State.READY:
             club.exports.filter(pk=job.pk).update(state=Export.State.WRITING, progress=0, content=b"")
         club.exports.filter(pk=job.pk).update(asked_at=timezone.now())

@@ -67,8 +67,9 @@ def _bookings(dated: Mapping[Competition, Sequence[Fixture]]) -> Iterator[tuple[
         of_teams = {each.team_id: each for each in Entry.objects.filter(competition__club=club).exclude(team=None)}
     for competition, fixtures in dated.items():
         homes: dict[Party, Venue | str | None] = {}
-        for fixture in (each for each in reversed(fixtures) if each.venue):
-            homes[fixture.parties[0]] = venues.setdefault(venue_key(fixture.venue or ""), fixture.venue or "")
+        for fixture in fixtures:
+            if fixture.venue:
+                homes.setdefault(fixture.parties[0], venues.setdefault(venue_key(fixture.venue), fixture.venue))
         for fixture in fixtures:
             match, host = fixture.match, fixture.parties[0]
             at = dates_of(competition, fixture.when, match)["starts_at"] if fixture.when else match and match.starts_at

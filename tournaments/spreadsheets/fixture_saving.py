@@ -42,7 +42,7 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     teams, venues = (list(rows.values_list("pk", flat=True)) for rows in (club.teams, club.venues))
     changes: dict[str, Any] = {
         "moved": [_placing(each.match) for each in plan.moved if each.match],
-        "corrected": {each.match.pk: as_json(outcome_of(each.match)) for each in plan.corrected if each.match},
+        "corrected": {each.match.pk: _scoring(each.match) for each in plan.corrected if each.match},
     }
     if competition.state == Competition.State.DRAFT:
         changes["seeds"] = list(competition.entries.exclude(seed=None).values_list("seed", "pk"))
@@ -59,7 +59,8 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     mark_as_moved([each.match.pk for each in plan.moved if each.match])
     _settle(actor, job, competition, plan)
     for fixture in plan.corrected:
-        correct(actor, fixture.match, as_json(fixture.outcome))
+        played = fixture.when and _played(competition, fixture.when).isoformat()
+        correct(actor, fixture.match, as_json(fixture.outcome), played, job.pk)
     return changes | {
         "matches": [each.match.pk for each in new if each.match],
         "settled": [each.match.pk for each in plan.settled if each.match],
@@ -70,10 +71,16 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     }
 
 
-def correct(actor: User, match: Match | None, outcome: Sequence[Any]) -> None:
-    """Give a finished match another score, as `fixture_scores.as_json` has it."""
+def correct(
+    actor: User, match: Match | None, outcome: Sequence[Any], played: str | None, import_id: int | None
+) -> None:
+    """Give a finished match another score, as `fixture_scores.as_json` has it.
+
+    A score that replaces a walkover is a new result, which is given this date and this import.
+    """
     assert match is not None
     match, (games, points, hang_jacks, absent) = fresh(match), outcome
+    was_a_walkover = match.outcome != Match.Outcome.PLAYED
     away = [side.entry_id for side, missed in zip(match.sides.all(), absent, strict=False) if missed and side.entry_id]
     score = Score(games=games or None, points=points or None, hang_jacks=hang_jacks or None, absent=away or None)
     try:
@@ -82,6 +89,9 @@ def correct(actor: User, match: Match | None, outcome: Sequence[Any]) -> None:
         raise Conflict(
             f"Changing {match} would change who is in matches that have begun. Correct it on its page."
         ) from error
+    if was_a_walkover:
+        match.results.counted().update(imported_by=Import.objects.filter(pk=import_id or 0).first())
+        set_played(match.pk, played)
 
 
 def mark_as_moved(ids: Sequence[int]) -> None:
@@ -93,11 +103,17 @@ def mark_as_moved(ids: Sequence[int]) -> None:
         live_play().align(pk)
 
 
-def set_played(match_id: int, played: date | datetime) -> None:
-    """Move a match's imported result to another time."""
-    for result in Result.objects.counted().filter(match=match_id, imported_by__isnull=False):
-        result.played = played
+def set_played(match_id: int, played: str | None) -> None:
+    """Move a match's result to another date or time, which is in ISO form."""
+    for result in Result.objects.counted().filter(match=match_id) if played else ():
+        result.played = (datetime if "T" in (played or "") else date).fromisoformat(played or "")
         store(result)
+
+
+def _scoring(match: Match) -> list[object]:
+    """Return a match's score as JSON, in the order of the arguments that `correct` takes."""
+    result = match.results.counted().first()
+    return [as_json(outcome_of(match)), result and result.played.isoformat(), result and result.imported_by_id]
 
 
 def _placing(match: Match) -> list[object]:
@@ -149,7 +165,7 @@ def _place(competition: Competition, fixtures: dict[Fixture, Sequence[str]]) -> 
         if "date" in parts and fixture.when:
             values |= dates_of(competition, fixture.when, match)
             if match.outcome == Match.Outcome.PLAYED:
-                set_played(match.pk, _played(competition, fixture.when))
+                set_played(match.pk, _played(competition, fixture.when).isoformat())
         if "round" in parts and fixture.round:
             values |= {"round": fixture.number, "label": fixture.round.label, "bracket": _bracket(fixture)}
         if "postponed" in parts:

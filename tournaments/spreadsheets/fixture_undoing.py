@@ -1,7 +1,6 @@
 """Takes back what an import did to a competition. The caller holds the club's lock."""
 
 from contextlib import suppress
-from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet, RestrictedError
@@ -34,7 +33,7 @@ def take_back(actor: User, job: Import, competition: Competition) -> None:
     corrected = changes.get("corrected", {})
     for match in matches.filter(pk__in=corrected, state=Match.State.DONE).prefetch_related("sides"):
         if as_json(outcome_of(match)) == changes["said"][str(match.pk)]:
-            fixture_saving.correct(actor, match, corrected[str(match.pk)])
+            fixture_saving.correct(actor, match, *corrected[str(match.pk)])
     for match in (reopened := list(settled)):
         advancement.restart(match)
     try:
@@ -53,8 +52,7 @@ def _move_back(matches: QuerySet[Match], placings: list[Any]) -> None:
     for pk, starts_at, venue, *more in placings:
         others, played = more or ({}, None)
         matches.filter(pk=pk).update(starts_at=starts_at, venue=Venue.objects.filter(pk=venue).first(), **others)
-        if played:
-            fixture_saving.set_played(pk, (datetime if "T" in played else date).fromisoformat(played))
+        fixture_saving.set_played(pk, played)
     fixture_saving.mark_as_moved([each[0] for each in placings])
 
 

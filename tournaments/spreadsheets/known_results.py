@@ -48,19 +48,16 @@ class KnownResults:
         self._new, self._players = dict(new), players
         self._found: dict[ResultRow, Change | None] = {}
         self._pair_by_keys()
-        if not self._new:
-            return self._found
-        times = [each.played_at for each in self._new.values()]
-        near = self.club.results.filter(played_at__range=(min(times) - _MARGIN, max(times) + _MARGIN))
-        self._pair(self._load(near.values_list("pk", flat=True)), self._same_game, _at_the_same_time)
-        if undated:
-            self._pair_with_undated()
-
-        editions = self._editions()
-        imported = self._load(near.filter(match=None, key__startswith=KEY_PREFIX).values_list("pk", flat=True))
-        self._pair(imported, self._same_meeting, _at_the_same_time)
-        if editions and self._new:
-            self._pair_with_moved(editions)
+        if self._new:
+            times = [each.played_at for each in self._new.values()]
+            near = self.club.results.filter(played_at__range=(min(times) - _MARGIN, max(times) + _MARGIN))
+            stored = self._load(near.values_list("pk", flat=True))
+            self._pair(stored, self._same_game)
+            if undated:
+                self._pair_with_undated()
+            self._pair([each for each in stored if each.import_id], self._same_meeting)
+        if self.follows:
+            self._pair_with_moved(self._editions())
         return self._found
 
     def _claim(self, key: str) -> int | None:
@@ -116,13 +113,8 @@ class KnownResults:
                     yield row, found
                     break
 
-    def _pair(
-        self,
-        stored: Sequence[_Stored],
-        likenesses: Callable[[NewResult], Iterable[Hashable]],
-        fits: Callable[[NewResult, NewResult], bool] = lambda had, new: True,
-    ) -> None:
-        for row, each in self._pairs(stored, likenesses, fits):
+    def _pair(self, stored: Sequence[_Stored], likenesses: Callable[[NewResult], Iterable[Hashable]]) -> None:
+        for row, each in self._pairs(stored, likenesses, _at_the_same_time):
             self._settle(row, each)
 
     def _settle(self, row: ResultRow, stored: _Stored, *, may_change: bool = True) -> None:
@@ -133,15 +125,17 @@ class KnownResults:
     def _editions(self) -> set[int]:
         """Return the imports of earlier editions of this file, including those that only added to one of them."""
         done = self.club.imports.filter(kind=Import.Kind.RESULTS, state=Import.State.DONE)
-        later = done.values_list("pk", "changes__follows") if self.follows else ()
+        later = done.values_list("pk", "changes__follows")
         return self.follows | {pk for pk, follows in later if self.follows & set(follows or ())}
 
     def _pair_with_moved(self, editions: Collection[int]) -> None:
         """A result outside the file's dates may only have been dropped from it, unless all such results are found."""
         missing = [pk for pk, by in self._unclaimed.values() if by in editions and pk not in self._claimed]
+        if not missing:
+            return
         first, last = (end(row.when.at for row in self.rows) for end in (min, max))
         dated = self.club.results.filter(imported_by__in=editions, played_at__range=(first, last))
-        within = set(dated.values_list("pk", flat=True))
+        within = set(dated.filter(status=Result.Status.STANDS).values_list("pk", flat=True))
         stored = self._load(missing if len(missing) <= len(self._new) else within.intersection(missing))
         for likenesses in (_same_score, self._one_name_apart):
             pairs = list(self._pairs(stored, likenesses))
@@ -149,7 +143,7 @@ class KnownResults:
             for row, each in pairs:
                 if all_found or each.id in within:
                     self._settle(row, each)
-        if gone := sum(each.id in within and each.id not in self._claimed for each in stored):
+        if gone := len(within - self._claimed):
             note = f"This file no longer has {counted(gone, 'result')} that an earlier one had."
             self.report.notes.append(f"{note} Importing removes nothing, so clear any that was a mistake on its page.")
 
