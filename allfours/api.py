@@ -12,6 +12,7 @@ from tournaments.leagues import api as leagues
 from tournaments.people import api as people
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
+from tournaments.spreadsheets import api as spreadsheets
 from tournaments.web.api import answer_refusals
 
 
@@ -38,5 +39,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 answer_refusals(api)
-for subject in (clubs, people, competitions, leagues, results, ratings):
+for subject in (clubs, people, competitions, leagues, results, ratings, spreadsheets):
     api.add_router("", subject.router)

@@ -258,7 +258,10 @@ CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     **{task: {"queue": "bots"} for task in ("games.take_turn", "games.hint")},
     "games.review": {"queue": "reviews"},
-    **{task: {"queue": "jobs"} for task in ("imports.work", "ratings.rebuild", "ratings.discard", "notices.mail")},
+    **{
+        task: {"queue": "jobs"}
+        for task in ("imports.work", "exports.write", "ratings.rebuild", "ratings.discard", "notices.mail")
+    },
 }
 CELERY_TASK_IGNORE_RESULT = True
 # A task that cannot be queued at once is left to the sweep, and keeps nobody waiting.

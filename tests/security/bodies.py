@@ -40,6 +40,11 @@ def bodies(rows, players):
         "PUT /matches/{id}/proposals": {"times": ["2099-01-01T20:00"]},
         "POST /clubs/{slug}/results": friendly,
         "PATCH /results/{id}": friendly,
+        # The body of this one is a file, so any text will do.
+        "POST /clubs/{slug}/imports": {},
+        "PATCH /imports/{id}": {"answers": {"dates": "dmy"}},
+        "POST /imports/{id}/confirm": {"skip_bad_rows": True},
+        "POST /clubs/{slug}/exports": {"what": "standings", "format": "csv", "competition": rows["running"]},
         "POST /clubs/{slug}/seasons": {
             "league": "L",
             "name": "S",

@@ -29,6 +29,7 @@ from tournaments.pairing.clocks import USUAL
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
+from tournaments.spreadsheets import export_jobs
 
 #: What the buttons and the empty boxes of forms would send.
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
@@ -109,7 +110,9 @@ class Scene:
             "result": cast.friendly(*players[:2]),
             "reported": friendlies.record_friendly(self.rival, cast.club, [[each.pk] for each in players[:2]], [2, 0]),
             "imported": cast.imported("results", text),
-            "import": cast.upload("results", text.replace("G", "H")),
+            "import": cast.upload("results", text.replace("G", "H").replace("01-02", "01-09")),
+            "faulty_import": cast.upload("results", text.replace("3-1", "three")),
+            "export": export_jobs.start(cast.owner, cast.club, "results", "csv"),
         }
 
     def _tables(self):
