@@ -2,10 +2,11 @@
 
 import pytest
 from django.core import signing
+from django.db import transaction
 
 from tests.cast import matches_of
 from tests.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
-from tournaments.clubs import roles
+from tournaments.clubs import founding, roles
 from tournaments.competitions import course, withdrawals
 from tournaments.competitions.matches import play_online
 from tournaments.leagues import dates, feeds
@@ -80,10 +81,15 @@ class TestAPrivateClub:
         self.remove_member(cast)
         assert self.statuses(cast, paths) == [404, 200, 404, 200]
 
-    def test_an_address_that_names_no_holder_works_until_someone_leaves(self, cast, division):
+    def test_an_address_that_names_no_holder_works_until_someone_loses_access(self, cast, division):
         values = [f"competition-{division.pk}-0", *(f"player-{each.pk}-0" for each in cast.club.players.all())]
         paths = [f"/calendars/{signing.Signer(salt='allfours.calendar', sep='.').sign(each)}.ics" for each in values]
         assert self.statuses(cast, paths) == [200] * 3
+        with transaction.atomic():
+            for public in (True, False):
+                founding.update_club(cast.owner, cast.club, name="Red Lion", is_public=public, time_zone="UTC")
+            assert self.statuses(cast, paths) == [404, 200, 200]
+            transaction.set_rollback(True)
         self.remove_member(cast)
         assert self.statuses(cast, paths) == [404, 404, 200]
 

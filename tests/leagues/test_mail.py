@@ -18,7 +18,7 @@ from tournaments.notices import mail
 
 BOTH = ["member@example.org", "scorer@example.org"]
 
-pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")]
 
 
 @pytest.fixture
@@ -98,6 +98,18 @@ def test_a_refusal_that_is_not_of_the_recipient_loses_no_mail(waiting, held_up_u
     waiting.start()
     waiting.replies[command] = reply
     held_up_until_mended("refuses to take a message", waiting.replies.clear)
+
+
+def test_the_readiness_check_names_mail_that_is_held_up(cast, waiting, clock):
+    waiting.start()
+    waiting.replies["RCPT"] = "554 5.7.1 Relay access denied"
+    mail.send_due()
+    answer = cast.browser(None).get("/readyz").json()
+    assert ("mail" in answer["failing"], answer["checks"]["mail"]) == (True, "the server refuses to take a message")
+    waiting.replies.clear()
+    clock("2026-10-01 12:02")
+    mail.send_due()
+    assert cast.browser(None).get("/readyz").json()["checks"]["mail"] == "ok"
 
 
 def test_a_server_that_is_down_loses_no_mail(waiting, held_up_until_mended):

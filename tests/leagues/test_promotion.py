@@ -33,7 +33,7 @@ class TestALevelPair:
     def test_the_table_and_the_closing_page_say_so_and_pick_neither(self, cast, season):
         owner, path = cast.browser(cast.owner), f"/seasons/{season.pk}/close/"
         assert zones_in(season, 1) == ["Level for promotion"] * 2
-        assert "level across a line" in owner.get(season.get_absolute_url()).text
+        assert "are level on everything" in owner.get(season.get_absolute_url()).text
         page = owner.get(path)
         assert ("X and Y are level on everything" in page.text, "Promoted" in page.text) == (True, False)
 
@@ -58,7 +58,11 @@ class TestALevelPair:
         assert ties in owner.get(f"/seasons/{season.pk}/close/").text
         owner.post(ties, {"seen": owner.get(ties).context["seen"], "play_off": "yes"})
         page = owner.get(season.get_absolute_url()).text
-        assert ("Needs a date" in page, "level across" in page, "Close the season" in page) == (True, False, False)
+        assert ("Needs a date" in page, "are level on everything" in page, "Close the season" in page) == (
+            True,
+            False,
+            False,
+        )
         cast.beat(lower, "Y", "X", (2, 1))
         assert zones_in(season, 1) == ["Promotion", ""]
         assert divisions_of(closing.close_season(cast.owner, season, "Next")) == ["AY", "BX"]
@@ -75,7 +79,7 @@ def test_play_offs_wait_for_a_tie_across_their_line(cast):
         cast.enter(match, [0, 3] if away == "A" else [3, 0] if home == "A" else [2, 1])
     assert zones_in(season, 0) == ["Play-offs", "Level for play-offs", "Level for play-offs"]
     assert matches_of(season.divisions[0], stage__number=2)[0].state == "waiting"
-    assert "level across a line" in cast.browser(cast.owner).get(season.get_absolute_url()).text
+    assert "are level on everything" in cast.browser(cast.owner).get(season.get_absolute_url()).text
 
 
 def test_entries_that_are_level_across_a_line_in_mid_season_are_in_no_zone(cast):

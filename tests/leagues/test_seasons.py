@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date
 from html import unescape
 
@@ -6,6 +7,7 @@ import pytest
 from tests.cast import between, entry_named, matches_of, places
 from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
 from tournaments.competitions import entries, teams, withdrawals
+from tournaments.competitions.setup import plan_of
 from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import Board
@@ -313,3 +315,15 @@ def test_a_late_team_ends_with_the_table_that_it_would_have_had_from_the_start(c
 def test_the_api_refuses_a_number_of_rounds_for_a_season(cast):
     body = {"league": "Don", "name": "Winter", "scheme": "don", "starts_on": "2026-12-14", "rounds": 3}
     assert cast.api(cast.owner)("POST", "/clubs/red-lion/seasons", body).json()["detail"].startswith("rounds:")
+
+
+@pytest.mark.parametrize("change", [None, {"house_rules": {"target": 9}}, {"rated": False}])
+def test_a_drafts_settings_are_saved_only_from_a_page_that_is_up_to_date(cast, change):
+    season, owner = drafted(cast, "A B"), cast.browser(cast.owner)
+    path = f"/seasons/{season.pk}/settings/"
+    form = owner.get(path).context["form"]
+    sent = {field.html_name: field.value() for field in (*form, *form.rules) if field.value() and field.name != "game"}
+    if change:
+        seasons.change_season(cast.organiser, season, {}, replace(plan_of(season.divisions[0]), **change))
+    owner.post(path, sent | {"name": "Winter", "online": "False", "play_offs": 0, "seen": form.seen})
+    assert seasons.fresh(season).name == ("2026–27" if change else "Winter")

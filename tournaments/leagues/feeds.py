@@ -15,6 +15,7 @@ from tournaments.clubs.permissions import Power, access, require
 from tournaments.competitions.matches import with_sides
 from tournaments.errors import Missing
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
+from tournaments.models.accounts import Revocation
 
 Subject = Player | Team | Competition
 
@@ -72,7 +73,9 @@ def _nobody_has_left(subject: Subject) -> bool:
     """Calendars still hold addresses that name no holder. One works until someone who may have had it loses access."""
     if isinstance(subject, Player):
         return subject.user_id is not None and not subject.former_members.exists()
-    return subject.club.is_public or not subject.club.former_members.exists()
+    club = subject.club
+    was_public = Revocation.objects.filter(kind=Revocation.Kind.VISITORS, subject=str(club.pk))
+    return club.is_public or not (club.former_members.exists() or was_public.exists())
 
 
 def _matches(subject: Subject) -> QuerySet[Match]:

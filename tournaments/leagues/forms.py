@@ -102,6 +102,8 @@ class SeasonForm(LeagueRulesForm):
         if season:
             del self.fields["league"]
             self._start_from(season)
+            # This is never shown. It makes the form stale if someone else changes the game, which `rules` edits.
+            self.fields["game"] = forms.Field(disabled=True, initial=[self.kept.preset, season.divisions[0].rules])
             self.rules = RulesForm(data, self.kept.preset, season.divisions[0].game_rules)
         elif ready := READY_MADE.get(ready_made):
             self.rules = RulesForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
