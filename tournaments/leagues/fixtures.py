@@ -14,12 +14,13 @@ from tournaments.competitions.bookings import Booking, Diary
 from tournaments.competitions.drawing import Part, save_plan
 from tournaments.competitions.in_play import with_result
 from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.round_dates import Dates, dates_for
 from tournaments.competitions.taking_back import undraw
 from tournaments.errors import Conflict
 from tournaments.leagues import seasons
 from tournaments.leagues.nights import date_knockout, nights_from
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
+from tournaments.models.bulk import stored_time, update_rows
 from tournaments.pairing.fixture_lists import MAX_ENTRIES, Side, fixture_list, order_of_weeks, usual_weeks
 from tournaments.pairing.formats import Options
 from tournaments.pairing.plans import plan_round
@@ -182,10 +183,11 @@ def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
         ids = [entry.pk for entry in sides if entry]
         parts.append(Part(1, plan_round(week.round, [[[each] for each in ids]]), {each: each for each in ids}))
     matches = save_plan(division.stages.get(number=1), parts)
+    rows = []
     for match, (week, home, away) in zip(matches, own, strict=True):
-        match.starts_at, match.opens_at, match.due_by = dates_for(division, week.starts_at)
-        match.venue = home.venue if away and not division.online else None
-    Match.objects.bulk_update(matches, ["starts_at", "opens_at", "due_by", "venue"], batch_size=100)
+        moments = (each and stored_time(each) for each in dates_for(division, week.starts_at))
+        rows.append((*moments, home.venue_id if away and not division.online else None, match.pk))
+    update_rows(Match, (*Dates._fields, "venue"), rows)
     advancement.settle(division)
 
 
