@@ -135,7 +135,7 @@ def _entry_ids(matches: QuerySet[Match]) -> set[int]:
 
 def _due(hall: Hall) -> dict[int, int]:
     free = set(range(1, hall.tables + 1)) - set(in_play(hall).values_list("table", flat=True))
-    if not free:
+    if not free or (hall.held and not _interrupted(hall).exists()):
         return {}
     # A break stops new matches, and not one that was already under way.
     wanted = [each for each in waiting(hall) if each.was_at or not hall.held]

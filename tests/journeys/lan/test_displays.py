@@ -27,7 +27,7 @@ WIND_BACK = """
 from datetime import timedelta
 from django.utils import timezone
 from tournaments.models import Call
-Call.objects.filter(hall=%s).update(called_at=timezone.now() - timedelta(minutes=40, seconds=-4))
+Call.objects.filter(hall=%s).update(called_at=timezone.now() - timedelta(minutes=41))
 """
 
 
@@ -107,8 +107,11 @@ def test_the_board_sees_a_table_run_over_and_both_displays_say_when_the_site_is_
     screen = board.context.new_page()
     screen.goto(f"{path}/screen/")
     expect(screen.locator(".calls li")).to_have_count(1)
-    assert hall.site.run("shell", "-v0", "-c", WIND_BACK % path.rpartition("/")[2]).returncode == 0
     board.goto(f"{path}/board/")
+    expect(board.get_by_text("Holding things up")).to_have_count(0)
+    # Time passes for the site and for the browser, and nothing else changes.
+    assert hall.site.run("shell", "-v0", "-c", WIND_BACK % path.rpartition("/")[2]).returncode == 0
+    board.evaluate("() => { const now = Date.now; Date.now = () => now() + 41 * 60_000 }")
     expect(board.get_by_text("Table 1 is over time")).to_be_visible()
 
     signs = [page.get_by_role("alert").filter(has_text="The site cannot be reached") for page in (board, screen)]
