@@ -15,6 +15,8 @@ def test_each_python_example_runs(code, capsys):
 
 
 def test_each_link_leads_to_a_file():
-    links = [page.parent / link for page in PAGES for link in re.findall(r"]\(([\w./-]+)", page.read_text("utf-8"))]
+    links = [
+        page.parent / link for page in PAGES for link in re.findall(r"]\((?!https:)([\w./-]+)", page.read_text("utf-8"))
+    ]
     assert [link for link in links if not link.exists()] == []
     assert set(PAGES[1:]) <= set(links)

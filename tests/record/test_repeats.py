@@ -78,6 +78,12 @@ class TestApi:
         assert create(Client(), "one").status_code == 401
         assert create(client, "x" * 256).status_code == 422
 
+    def test_a_large_upload_is_also_taken_once(self, cast, settings):
+        settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10
+        client, path = cast.api(cast.owner).client, "/api/v1/clubs/red-lion/imports?kind=members"
+        sent = [client.post(path, "name\nSample Ann\n", "text/csv", headers={"Idempotency-Key": "one"}) for _ in "ab"]
+        assert ([each.status_code for each in sent], cast.club.imports.count()) == ([201, 201], 1)
+
     def test_a_refused_request_frees_its_key(self, cast):
         client = cast.api(cast.owner).client
         assert [create(client, "one", name).status_code for name in (" ", "Ann")] == [422, 201]

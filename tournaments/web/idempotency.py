@@ -95,10 +95,11 @@ def _identify_api_call(request: HttpRequest) -> Identity | None:
     if not 0 < len(key) <= LONGEST_KEY:
         raise Invalid(f"Give a key of 1 to {LONGEST_KEY} characters, such as a UUID.", HEADER)
     try:
-        body = request.body
+        body = request.body.hex()
     except RequestDataTooBig:
-        return None
-    return Identity(_digest(sender.pk, key), _digest(key, request.get_full_path(), body.hex()))
+        # Only a spreadsheet may be this large. Its route reads it as a stream, so its length stands in for it here.
+        body = request.headers.get("Content-Length", "")
+    return Identity(_digest(sender.pk, key), _digest(key, request.get_full_path(), body))
 
 
 def _digest(*parts: object) -> str:
