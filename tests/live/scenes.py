@@ -68,7 +68,11 @@ def play_game(cast, table, only=("games.take_turn",)):
     """Play the table's present game out."""
     cast.tasks.run(only)
     while (sitting := now_at(table)).table.state == "playing":
-        move(table)
+        if sitting.to_act:
+            move(table)
+        else:
+            (alone,) = (seat for seat in sitting.seats if seat.is_person)
+            assert seating.ask_for_next_deal(table.pk, Person(alone.user, alone.guest), sitting.table.move_number)
         cast.tasks.run(only)
     return sitting.game
 
