@@ -52,7 +52,9 @@ def wrong_answers(scene, route, method, public):
         elif not is_refusal(answer) and not (sound_form and route.admits("GET", person, public)):
             yield f"{person} got {status}"
         if route.methods[method] != "link":
-            yield from (f"{person} was shown {text}" for text in secrets(scene, person, public) if shows(answer, text))
+            # A refused form shows the name that was typed into it.
+            hidden = [text for text in secrets(scene, person, public) if text != (body or {}).get("name")]
+            yield from (f"{person} was shown {text}" for text in hidden if shows(answer, text))
 
 
 def secrets(scene, person, public):
