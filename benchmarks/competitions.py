@@ -85,7 +85,17 @@ def main() -> int:
             play_round(site, swiss, number - 1, (options.entries + 1) // 2, chance)
             pairings.append(timed(partial(site.api, "POST", f"{swiss}/rounds", number=number)))
         rows.append(("Swiss: pair and save a round", max(pairings), DRAW_SECONDS))
+        # As near to the limit on matches as a round robin of everyone comes.
+        groups = entered(site, players, format="round-robin", groups=max(1, options.entries // 12), qualifiers=2)
+        for action, method, path in (
+            ("draw", "POST", "start"),
+            ("take back", "DELETE", "draw"),
+            ("draw again", "POST", "start"),
+            ("end early", "POST", "finish"),
+        ):
+            rows.append((f"groups of 12: {action}", timed(partial(site.api, method, f"{groups}/{path}")), DRAW_SECONDS))
         pages = {
+            "groups' tables": f"{groups}/?view=table",
             "winners' bracket": f"{knockout}/",
             "losers' bracket": f"{knockout}/?view=losers",
             "knockout places": f"{knockout}/?view=places",

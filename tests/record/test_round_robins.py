@@ -119,7 +119,7 @@ class TestADayOfGroups:
         assert [line(final) for final in matches_of(day, stage__number=2)] == ["P1 v P2"]
         assert "compared by the match" in page(cast, day, "table")
 
-    @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,)])
+    @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,), (3,) * 21])
     def test_everyone_plays_each_round_once_with_no_rematch(self, sizes):
         groups = [[100 * group + seed for seed in range(1, size + 1)] for group, size in enumerate(sizes)]
         rounds = [[frozenset(side[0] for side in table) for table in tables] for tables in set_rounds(groups, 4)]

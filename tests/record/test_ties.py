@@ -38,7 +38,9 @@ class TestAcrossTheQualifyingLine:
     def test_the_place_waits_and_everyone_is_told_until_the_organiser_chooses(self, cast):
         cup, browser = circle(cast, qualifiers=2), cast.browser(cast.organiser)
         assert knockout(cup) == ["A v To be decided"]
-        assert "B, C, D</strong> are level on everything" in cast.browser(cast.member).get(cup.get_absolute_url()).text
+        assert (
+            "B, C and D</strong> are level on everything" in cast.browser(cast.member).get(cup.get_absolute_url()).text
+        )
         address = f"/competitions/{cup.pk}/ties/"
         assert Notice.objects.get(user=cast.organiser).path == address
         seen = re.search(r'name="seen" value="(\w+)"', browser.get(address).text)[1]
@@ -110,12 +112,12 @@ def test_a_shared_first_place_is_named_and_can_be_settled(cast):
 
 def test_in_mid_knockout_those_still_in_have_no_place(cast):
     cup = cast.started(cast.players("ABCD"))
-    cast.beat(cup, "A", "D")
+    cast.beat(cup, "B", "C")
     assert [(each.entry.name, each.still_in, each.reached) for each in placings_of(cup)] == [
-        ("A", True, "Final"),
-        ("B", True, "Semi-final"),
-        ("C", True, "Semi-final"),
-        ("D", False, "Semi-final"),
+        ("B", True, "Final"),
+        ("A", True, "Semi-final"),
+        ("D", True, "Semi-final"),
+        ("C", False, "Semi-final"),
     ]
     shown = cast.browser(cast.member).get(f"/competitions/{cup.pk}/?view=places").text
     assert re.findall(r'class="place">(.)<', shown) == ["–", "–", "–", "4"]

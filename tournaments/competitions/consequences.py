@@ -59,9 +59,9 @@ def follow_results(actor: User, competition: Competition, later: Later | None = 
     with up_to_date(competition.club):
         require_drawn(competition)
         kept = kept_places(competition)
-        sources = Q(feeds__in=kept) | Q(stage__feeds__in=kept, number=1)
-        matches = list(Match.objects.filter(sources).distinct())
-        if matches and later != "stand":
+        # A match of the first stage is among them, so that the places in its tables are filled again too.
+        matches = [*Match.objects.filter(feeds__in=kept), *competition.stages.get(number=1).matches.all()[:1]]
+        if kept.exists() and later != "stand":
             kept.update(pinned=False)
             audit(
                 competition.club,

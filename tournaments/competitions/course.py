@@ -127,10 +127,8 @@ def set_scheme(
         summary = f"Changed the table of {competition}"
         audit(competition.club, actor, "scheme.changed", competition, summary, before, _in_words(competition.scheme))
         if stage:
-            rests_changed = competition.counts_rests != counted_rests and stage.is_all_play_all
-            carry_through(
-                actor, competition, give_byes(stage) if rests_changed and stage.matches.exists() else [], later
-            )
+            byes = _rest_or_not(stage) if competition.counts_rests != counted_rests else []
+            carry_through(actor, competition, byes, later)
 
 
 def deduct(actor: User, entry: Entry, points: int, reason: str, later: Later | None = None) -> Deduction:
@@ -158,6 +156,12 @@ def restore_points(actor: User, deduction: Deduction, later: Later | None = None
             summary = f"Took back the deduction of {_describe(deduction)}"
             audit(competition.club, actor, "points.restored", competition, summary)
             carry_through(actor, competition, [], later)
+
+
+def _rest_or_not(stage: Stage) -> list[Match]:
+    """List or unlist an all-play-all's rests as byes. Any byes that an organiser typed in are left to count."""
+    typed = stage.competition.counts_rests and stage.matches.filter(outcome=Match.Outcome.BYE).exists()
+    return give_byes(stage) if stage.is_all_play_all and stage.matches.exists() and not typed else []
 
 
 def _describe(deduction: Deduction) -> str:

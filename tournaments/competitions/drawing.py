@@ -1,21 +1,28 @@
 """Saving a planned draw. The caller holds the club's lock."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from django.db.models import Max, QuerySet
+from django.db import connection
+from django.db.models import Max, Model, QuerySet
 
 from tournaments.competitions.match_state import decide, follow
 from tournaments.competitions.sheet import Sheet
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Result, ResultSide, Side, Stage
+from tournaments.models.bulk import insert_rows
 from tournaments.pairing import brackets
 from tournaments.pairing.formats import next_stages
 from tournaments.pairing.plans import Planned, Seating, Slot, plan_round
 
 #: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
 Seeds: TypeAlias = Mapping[int, int | tuple[int, int]]
+_SIDE_FIELDS = (
+    *("match", "position", "source", "source_match", "source_stage", "source_group", "source_rank"),
+    *("entry", "partner", "vacant", "forfeited"),
+)
 
 
 class Part(NamedTuple):
@@ -56,8 +63,14 @@ def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = N
                     follow(side, *drawn[start + slot.number])
             decide(match, sides)
             drawn.append((match, sides))
-    matches = Match.objects.bulk_create(match for match, _ in drawn)
-    Side.objects.bulk_create(side for _, sides in drawn for side in sides)
+    matches = [match for match, _ in drawn]
+    _insert(matches, ("group", "bracket", "round", "number", "label", "state", "outcome", "winner"))
+    for match, pk in zip(matches, stage.matches.filter(number__gt=number).values_list("pk", flat=True), strict=True):
+        match.pk, match._state.adding = pk, False
+    every_side = [side for _, sides in drawn for side in sides]
+    for side in every_side:
+        side.match_id, side.source_match_id = side.match.pk, side.source_match.pk if side.source_match else None
+    _insert(every_side, _SIDE_FIELDS)
     for match in matches:
         if match.online and match.is_open:
             live_play().align(match.pk)
@@ -85,6 +98,22 @@ def draw_later_stages(competition: Competition, sheet: Sheet) -> None:
             stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
             extras = {"third_place": options.third_place, "plate": options.plate} if number == 2 else {}
             save_plan(stage, [Part(1, brackets.knockout(len(places), **extras), dict(enumerate(places, 1)))], first)
+
+
+def _insert(rows: Sequence[Model], varying: Sequence[str]) -> None:
+    """Insert rows that differ only in these plain fields. `bulk_create` would hold the club's lock twice as long."""
+    if not rows:
+        return
+    model = type(rows[0])
+    fields = {field.name: field for field in model._meta.fields if not field.primary_key}
+    same = {
+        name: field.get_db_prep_save(field.pre_save(rows[0], True), connection)
+        for name, field in fields.items()
+        if name not in varying
+    }
+    read = attrgetter(*(fields[name].attname for name in varying))
+    values = [(*(str(v) if isinstance(v, str) else v for v in read(row)), *same.values()) for row in rows]
+    insert_rows(model, [*varying, *same], values)
 
 
 def _seed(side: Side, slot: Slot, seeds: Seeds, first_stage: Stage | None) -> None:

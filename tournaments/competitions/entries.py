@@ -15,6 +15,7 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import Kind, fit_rules, reload, require_draft
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry, Player, Pool, Team, User
+from tournaments.models.bulk import update_rows
 from tournaments.models.clubs import START_RATING
 from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
@@ -168,7 +169,7 @@ def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Map
 def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
     # Cleared first, because the database checks that seeds are unique row by row.
     competition.entries.update(seed=None)
-    Entry.objects.bulk_update([entry for entry in entries if entry.seed], ["seed"])
+    update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
 
 
 def strengths(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:

@@ -122,7 +122,7 @@ class RenameForm(EditForm):
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
         super().__init__(data, initial={"name": entry.title})
         hint = "The team is renamed in every event." if entry.team_id else "Leave it empty to go by the players’ names."
-        self.fields["name"] = NameField(label="Name", required=bool(entry.team_id), help_text=hint)
+        self.fields["name"] = NameField(label="Name of the entry", required=bool(entry.team_id), help_text=hint)
 
 
 class ReplacementForm(forms.Form):

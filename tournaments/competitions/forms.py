@@ -100,6 +100,9 @@ class CompetitionForm(AmendmentForm):
         if competition:
             self.rules = RulesForm(data, competition.preset, competition.game_rules)
             self._start_from(competition)
+            # The game's rules are a form of their own. This field is not shown, but puts them among what was seen.
+            stored = (competition.preset, competition.rules)
+            self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
         elif ready := READY_MADE.get(ready_made):
             self.rules = RulesForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
             self.initial = {"ready_made": ready_made, "format": "round-robin", "entry_kind": Kind.TEAM}

@@ -102,7 +102,7 @@ def _round(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
     for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group or inf):
         heading = layout.heading(sheet, stage, match.group) if match.group else "Across groups"
         by_group.setdefault(heading, []).append(match)
-    return {"rounds": labels.items(), "round": number, "label": labels.get(number), "groups": by_group.items()}
+    return {"rounds": labels.items(), "round": number, "round_name": labels.get(number), "groups": by_group.items()}
 
 
 def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:

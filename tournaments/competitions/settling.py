@@ -7,6 +7,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
@@ -17,23 +18,31 @@ from tournaments.competitions.match_changes import Reason
 from tournaments.competitions.match_state import decide, follow, set_absentees
 from tournaments.competitions.qualifying import Holder
 from tournaments.live_play import live_play
-from tournaments.models import Competition, Match, Pick, Report, Result, ResultSide, Side, Stage
+from tournaments.models import Competition, Match, Pick, Proposal, Report, Result, ResultSide, Side, Stage
 from tournaments.models.bulk import stored_time, update_rows
 from tournaments.pairing.formats import TABLE_ROUNDS
 
-_MATCH_FIELDS = ("state", "outcome", "winner", "sequence", "told", "revised_at")
+_MATCH_FIELDS = ("state", "outcome", "winner", "attempt", "announced", "sequence", "told", "revised_at")
 _SIDE_FIELDS = ("entry", "vacant", "forfeited", "absence", "came_alone", "games", "points", "hang_jacks")
 
 
 def restart(match: Match) -> None:
     """Leave the match's results, reports and tables behind."""
-    match.attempt, match.announced = match.attempt + 1, False
-    match.revise()
-    match.state, match.outcome, match.winner_id = Match.State.READY, "", None
+    _begin_attempt(match)
     match.save()
-    match.reports.all().delete()
-    match.proposals.all().delete()
+    _forget_attempts([match.pk])
     match.sides.update(absence="", came_alone=None)
+
+
+def _begin_attempt(match: Match) -> None:
+    match.attempt, match.announced = match.attempt + 1, False
+    match.state, match.outcome, match.winner_id = Match.State.READY, "", None
+    match.revise()
+
+
+def _forget_attempts(match_ids: Collection[int]) -> None:
+    Report.objects.filter(match__in=match_ids).delete()
+    Proposal.objects.filter(match__in=match_ids).delete()
 
 
 @dataclass(slots=True)
@@ -59,12 +68,22 @@ class Settling:
         self._loaded: dict[int, _Loaded] = {}
         self._due: Mapping[int, Holder] = {}
         self._news: dict[Reason, list[int]] = defaultdict(list)
+        #: The ids of the sides that moved, by the id of each match that starts afresh.
+        self._restarted: dict[int, list[int]] = {}
+        #: Whether each entry that withdrew is struck out, by its id.
+        self._withdrawn: dict[int, bool] = {}
+        self._kept_places = Side.objects.filter(match__stage__competition=competition, pinned=True)
+
+    @cached_property
+    def _has_kept_places(self) -> bool:
+        return self._kept_places.exists()
 
     def settle(self, match_ids: Collection[int], due: Mapping[int, Holder] | None = None) -> None:
         """Settle each match after all that feed it. `due` fills sides, by their ids, with places from a table."""
         if not match_ids:
             return
-        self._loaded, self._due, self._news, starts = {}, due or {}, defaultdict(list), set(match_ids)
+        self._loaded, self._restarted, self._news = {}, {}, defaultdict(list)
+        self._due, starts = due or {}, set(match_ids)
         entries = self.competition.entries.exclude(withdrew_in=None)
         self._withdrawn = dict(entries.values_list("pk", "struck_out"))
         self._load(starts)
@@ -150,14 +169,14 @@ class Settling:
         if each.has_begun:
             self.voided.append(match)
             self._news[Reason.REDRAWN].append(match.pk)
-        restart(match)
-        Pick.objects.filter(side__in=moved).delete()
+        _begin_attempt(match)
+        self._restarted[match.pk] = [side.pk for side in moved]
         each.scores, each.reports = [], 0
         for side in each.sides:
             side.absence, side.came_alone_id = "", None
         # A draw that was left to stand after this match cannot outlive the match itself.
         places = Q(source_stage=match.stage_id, source_group__in=(0, match.group))
-        if Side.objects.filter(Q(source_match=match) | places, pinned=True).update(pinned=False):
+        if self._has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
             for side in (side for other in self._loaded.values() for side in other.sides):
                 side.pinned &= side.source_match_id != match.pk
 
@@ -172,6 +191,9 @@ class Settling:
     def _save(self, changed: Sequence[_Loaded]) -> None:
         for reason, match_ids in self._news.items():
             match_changes.tell(match_ids, reason)
+        if self._restarted:
+            _forget_attempts(self._restarted)
+            Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()
         values = [_values(each) for each in changed]
         update_rows(Match, _MATCH_FIELDS, [(*match[:-2], stored_time(match[-2]), match[-1]) for match, _ in values])
         update_rows(Side, _SIDE_FIELDS, [side for _, sides in values for side in sides])
@@ -185,7 +207,7 @@ def _values(each: _Loaded) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
         for s in each.sides
     ]
     state = (str(match.state), str(match.outcome), match.winner_id)
-    return (*state, match.sequence, match.told, match.revised_at, match.pk), sides
+    return (*state, match.attempt, match.announced, match.sequence, match.told, match.revised_at, match.pk), sides
 
 
 def _has_withdrawal(sides: Sequence[Side]) -> bool:

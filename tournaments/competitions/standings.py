@@ -60,6 +60,7 @@ def standings(sheet: Sheet) -> list[Placed]:
     for tier, (stage, places) in enumerate(zip(sheet.stages[1:], later, strict=True), 1):
         for each in places:
             reached = f"Consolation {each.reached.lower()}" if stage.number == 3 else each.reached
+            tiers.pop(each.entry, None)
             tiers[each.entry] = (tier, each._replace(reached=reached))
     return _sharing([each for _, each in tiers.values()], lambda each: (tiers[each.entry][0], each.place))
 
@@ -182,6 +183,8 @@ def _knockout_places(sheet: Sheet, stage: Stage, group: int) -> list[Placed]:
         for entry in sheet.entries_in(stage, group)
         if entry in last
     ]
+    # Of those who are still in, the ones who have got furthest come first.
+    placed.sort(key=lambda each: -last[each.entry].round * each.still_in)
     return _sharing(placed, lambda each: -lasted[each.entry.id])
 
 

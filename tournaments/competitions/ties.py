@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from tournaments.competitions import standings
 from tournaments.competitions.sheet import EntryLine, Sheet
 
@@ -22,6 +24,10 @@ class Tie(NamedTuple):
     @property
     def ids(self) -> list[int]:
         return [entry.id for entry in self.entries]
+
+    @property
+    def names(self) -> str:
+        return get_text_list([entry.name for entry in self.entries], "and")
 
     def crosses(self, cuts: Collection[int]) -> bool:
         """Return whether it lies across a line. A cut is the number of entries above its line."""

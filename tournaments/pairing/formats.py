@@ -166,7 +166,8 @@ def next_stages(options: Options, group_sizes: list[int]) -> tuple[list[tuple[in
     else:
         places = [(group, place) for group, size in enumerate(group_sizes, 1) for place in range(1, size + 1)]
         through = seed_qualifiers([each for each in places if each[1] <= (options.qualifiers or 0)])
-        rest = seed_qualifiers([each for each in places if each not in through]) if options.consolation else []
+        below = [each for each in places if each[1] > (options.qualifiers or 0)]
+        rest = seed_qualifiers(below) if options.consolation else []
     return through, rest if options.consolation and len(rest) > 1 else []
 
 

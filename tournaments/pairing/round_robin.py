@@ -11,6 +11,7 @@ from tournaments.pairing.plans import Planned, Seating, plan_round
 from tournaments.pairing.seeding import best_pairs
 
 MAX_ENTRIES = 64
+_MATCHED = 16
 
 
 def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[Planned]:
@@ -43,6 +44,13 @@ def set_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seatin
         ]
         playing = {entry for pair in pairs for entry in pair}
         resting = [entry for group in groups for entry in group if entry not in playing]
+        resting.sort(key=lambda entry: -byes[entry])
+        # Matching is slow for hundreds, so most are paired as they come. Those left can always be paired, because
+        # none has met as many as half of them.
+        while len(resting) > 2 * rounds + _MATCHED:
+            one = resting.pop(0)
+            resting.remove(other := next(each for each in resting if each not in met[one]))
+            pairs.append((one, other) if homes[one] <= homes[other] else (other, one))
         spare = swiss.pair([swiss.Contender(entry, 0, met[entry], byes[entry], homes[entry]) for entry in resting])
         if spare.rematches:
             raise Conflict(f"These entries can play at most {index} rounds without a rematch.", "rounds")
