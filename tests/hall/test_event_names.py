@@ -16,6 +16,8 @@ HELD = date(2026, 12, 29)
         ("2026-12-29 drive", "2027-01-05 drive"),
         ("Drive 29/12/26", "Drive 05/01/27"),
         ("Drive 12/29/2026", "Drive 01/05/2027"),
+        ("Drive 29/12", "Drive 05/01"),
+        ("3/4 time pairs", "3/4 time pairs 2"),
         ("DEC 2026 CUP", "JAN 2027 CUP"),
         ("Club Night", "Club Night 2"),
         ("Club Night 9", "Club Night 10"),

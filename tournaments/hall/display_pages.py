@@ -1,6 +1,6 @@
 """The big screen, and everything that is printed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
@@ -18,7 +18,7 @@ from tournaments.competitions import layout, standings
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import Sheet
 from tournaments.hall import desk, sheets
-from tournaments.hall.floor import Floor
+from tournaments.hall.floor import Floor, Whereabouts
 from tournaments.models import Competition, Hall, Player, Single
 from tournaments.web.forms import SignedInRequest, visitor
 from tournaments.web.namesakes import labels
@@ -35,7 +35,7 @@ _TWO_LINES = 44
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(visitor(request), competition_id)
     floor, sheet = Floor(desk.hall_of(competition)), Sheet(competition)
-    drawn, rows = bool(sheet.stages), 7 if floor.has_partners else 10
+    drawn = bool(sheet.stages)
     tables = sheets.standings_tables(sheet) if drawn else ()
     return club_page(
         request,
@@ -45,7 +45,7 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         floor=floor,
         winners=standings.winners(sheet) if drawn else [],
         calls=sheets.in_pages(floor.seated, 6),
-        names=[(page, sheets.in_pages(page, rows)) for page in sheets.in_pages(floor.whereabouts, 3 * rows)],
+        names=_name_slides(floor),
         scores=sheets.in_pages([each for each in floor.seated if each.score], 6),
         brackets=list(sheets.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
         tables=[(name, page) for name, table in tables for page in sheets.in_pages(table, 10)],
@@ -54,6 +54,13 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         + desk.singles(floor.hall).filter(checked_in=True).count(),
         link=PhoneAddress(request).url(competition.get_absolute_url()),
     )
+
+
+def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
+    """Return each slide's people, whole and in two or three columns. In one, a name is too far from its table."""
+    rows = 7 if floor.has_partners else 10
+    slides = sheets.in_pages(floor.whereabouts, 3 * rows)
+    return [(people, sheets.in_pages(people, min(rows, (len(people) + 1) // 2))) for people in slides]
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:

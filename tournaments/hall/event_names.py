@@ -71,9 +71,15 @@ def _written_day(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
             for each in [int(year) + 2000 * (len(year) == 2)] if year else range(held_on.year - 1, held_on.year + 2):
                 with suppress(ValueError):
                     readings.append((found, date(each, _month(found["month"]), int(found["day"]))))
-        if readings := [each for each in readings if abs(each[1].year - held_on.year) < 100]:
+        if readings := [each for each in readings if abs(each[1] - held_on) <= _reach(each[0])]:
             return min(readings, key=lambda reading: abs(reading[1] - held_on))
     return None
+
+
+def _reach(found: re.Match[str]) -> timedelta:
+    """Return how far from the event a day can be. Two bare numbers, as in "1/2 final", are seldom a date."""
+    is_bare = found["month"].isdecimal() and "year" not in found.groupdict()
+    return timedelta(days=14 if is_bare else 3650)
 
 
 def _month(text: str) -> int:

@@ -119,6 +119,8 @@ def test_the_board_sees_a_table_run_over_and_both_displays_say_when_the_site_is_
     try:
         for sign in signs:
             expect(sign).to_be_in_viewport(ratio=1)
+        slides = screen.locator("#slides").bounding_box()
+        assert slides["y"] + slides["height"] <= signs[1].bounding_box()["y"] + 1
     finally:
         hall.site.revive("serve")
     for sign in signs:
