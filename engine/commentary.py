@@ -176,8 +176,10 @@ def _detail(award: Award, view: View, names: Sequence[str]) -> str:
         return f"{who}, {ours} {'pip' if ours == 1 else 'pips'} to {next_best}"
     if award.kind == "set":
         made = [each for each in view.taken or () if each.side == award.side]
-        what = f"{sum(each.points for each in made)}, for {_listed(TITLES[each.kind] for each in made)}"
-        return f"{who}, bid {-award.points} and made {f'only {what}' if made else 'nothing'}"
+        if not made:
+            return f"{who}, bid {-award.points} and made nothing"
+        titles = _listed(TITLES[each.kind] for each in made)
+        return f"{who}, bid {-award.points} and made only {sum(each.points for each in made)}, for {titles}"
     if award.kind == "peg":
         return f"{who}, {_listed(f'{peg_value(card, view.trumps)} for the {label(card)}' for card in award.cards)}"
     if award.card is None:

@@ -71,6 +71,12 @@ def test_a_failed_bid_is_lost_and_the_count_says_so():
     assert (lines[1].detail, lines[1].points) == ("Bo, dealt the J♥ (lost with the bid)", 0)
 
 
+def test_a_bidder_who_won_nothing_is_told_so():
+    game = dealt("pitch", ["AH 2H AC KC QC JC", "3H 2D 3D 4D 5D 6D"])
+    game = after(game, "bid 4, pass, 3H AH, 2H 2D, AC 3D, KC 4D, QC 5D, JC 6D")
+    assert engine.count_lines(game.view(None), ["Ann", "Bo"])[-1].detail == "Bo, bid 4 and made nothing"
+
+
 NINE = [
     "5H 2C 3C 4C 6C 7C 8C 9C TC",
     "AH 2D 3D 4D 6D 7D 8D 9D TD",
