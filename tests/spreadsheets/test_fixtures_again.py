@@ -119,6 +119,14 @@ def test_a_tie_can_be_replayed_within_its_round(cast):
         assert cast.upload("fixtures", same, event).report["known"] == 3
 
 
+def test_a_round_that_is_written_once_holds_for_the_rows_below(cast):
+    event = cast.draft(format="own-fixtures", entry_kind="team")
+    cast.imported(
+        "fixtures", "round,home,away\n1E+00,Crown,Swan\n,Bell,Ship\n2nd round,Swan,Bell\n,Ship,Crown\n", event
+    )
+    assert [match.label for match in matches_of(event)] == ["Round 1", "Round 1", "Round 2", "Round 2"]
+
+
 def test_one_games_points_fill_a_match_of_one_game(cast):
     event = cast.draft(format="own-fixtures", preset="seven-up")
     cast.imported("fixtures", "home,away,score\nAnn,Bo,7-4\n", event)

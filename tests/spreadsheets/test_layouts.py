@@ -141,6 +141,32 @@ LAYOUTS = {
         "Ann Lee v Bo King 8-4 | Cy Diaz v Di Ross 3-9",
     ),
     "points below nil": ("Date,Home,Away,Score / @1,@A,@B,11--3", "Ann Lee v Bo King 1-0 (11--3)"),
+    "details of the winner": (
+        "date,winner_entry,winner_name,winner_ioc,loser_entry,loser_name,loser_ioc,score"
+        " / @1,,@A,USA,,@B,ITA,3-1 / @2,Q,@D,POL,WC,@C,USA,6-2 0-0 RET / @2,,@A,USA,,@C,USA,W/O",
+        "Ann Lee v Bo King 3-1 | Di Ross v Cy Diaz called_off | Ann Lee v Cy Diaz walkover by b",
+    ),
+    "the visitors first": (
+        'Date,Start (ET),Visitor/Neutral,PTS,Home/Neutral,PTS,, / "Tue, Jan 14, 2025",7:30p,@B,117,@A,126,Box Score,OT'
+        ' / "Tue, Jan 21, 2025",10:00p,@D,109,@C,93,Box Score,',
+        "Ann Lee v Bo King 1-0 (126-117) | Cy Diaz v Di Ross 0-1 (93-109)",
+    ),
+    "answers to a form": (
+        "Timestamp,Your name,Opponent's name,Your score,Opponent's score,Who won?"
+        " / 1/14/2025 20:31:05,@A,@B,3,1,Me / 1/21/2025 21:31:05,@C,@D,0,2,My opponent",
+        TWO,
+    ),
+    "a column of draws": (
+        "id,date,winner,loser,draw / 1,@1,@A,@B,False / 2,@2,@C,@D,True",
+        "Ann Lee v Bo King 1-0 | Cy Diaz v Di Ross 1-1",
+    ),
+    "seats at the table": ("Date,North,East,South,West,NS,EW / @1,@A,@C,@B,@D,3,1", PAIRS),
+    "a verb between the names": ("Date,Player,Result,Opponent / @1,@A,beat,@B / @2,@C,lost to,@D", WINS),
+    "a date in three columns": ("Year,Month,Day,Home,Away,Score / 2025,1,14,@A,@B,3-1 / 2025,Jan,21,@C,@D,0-2", TWO),
+    "teams known by number": (
+        "Date,Home,Away,Score / @1,1,2,3-1 / @1,3,4,0-2 / @2,2,3,2-2",
+        "1 v 2 3-1 | 3 v 4 0-2 | 2 v 3 2-2",
+    ),
     "a bye with a score": ("Date,Home,Away,Score / @1,@A,BYE,3-0 / @1,(bye),@C,0-3", "Ann Lee bye | Cy Diaz bye"),
     "a remark that says walkover": (
         "Date,Home,Away,Score,Notes / @1,@A,@B,3-0,Bo forfeited / @2,@C,@D,0-2,Good game",
@@ -174,6 +200,16 @@ QUESTIONS = {
         "Date,Home,Away,Champ / @1,@A,@B,@A / @2,@C,@D,@D",
         {"column_3": "winner"},
         WINS,
+    ),
+    "a winner under a misleading heading": (
+        "Date,Home,Away,Score,Notes / @1,@A,@B,3-1,@A / @2,@C,@D,0-2,@D",
+        {"column_4": "winner"},
+        TWO,
+    ),
+    "pairs with a comma": (
+        'Date,Winners,Losers / @1,"@A, @B","@C, @D"',
+        {"commas": "pair"},
+        "Ann Lee & Bo King v Cy Diaz & Di Ross 1-0",
     ),
     "a race to 17": ("Date,Home,Away,Score / @1,@A,@B,17-12", {"figures": "games"}, "Ann Lee v Bo King 17-12"),
     "a game to 14": ("Date,Home,Away,Score / @1,@A,@B,9-14", {"figures": "points"}, "Ann Lee v Bo King 0-1 (9-14)"),
@@ -240,6 +276,7 @@ CONTRADICTIONS = {
     "a stranger": ("Date,Home,Away,Winner / @1,@A,@B,@C", "“Cy Diaz” is not one of this row’s sides"),
     "a losing winner": ("Date,Winner,Loser,Score / @1,@A,@B,1-3", "column D (Score): this says that the loser won"),
     "the games": ("Date,Home,Away,Game 1,Game 2,Score / @1,@A,@B,14-3,14-9,2-1", "column D (Game 1): this says that"),
+    "a score between the names": ("Date,Match,Score / @1,@A 3-1 @B,3-0", "column B (Match): this says that"),
     "level points": ("Date,Home,Away,Score / @1,@A,@B,121-121", "a game cannot end level"),
     "half a game": ("Date,Home,Away,Score / @1,@A,@B,2½-1½", "has half a game"),
 }

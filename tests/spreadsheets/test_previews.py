@@ -148,6 +148,7 @@ def test_a_full_disk_is_not_taken_for_a_fault_of_the_file(command, monkeypatch):
         ("Member,Name,Paid\n12,Ann Lee,yes\n13,Bo King,no", ["Ann Lee", "Bo King"]),
         ("Ann Lee,ann@example.org\nBo King,bo@example.org", ["Ann Lee", "Bo King"]),
         ("Name\nMen:\nBo King\nDivision 2\nAL FOX\nAnn Lee\n3 members", ["AL FOX", "Ann Lee", "Bo King"]),
+        ("Name,Notes\nLADIES,see list\nAnn Lee,\nTotal: 1,checked", ["Ann Lee"]),
         ("NAME,TEAM\nANN,Red Lion\nBOBBY,", ["ANN", "BOBBY"]),
     ],
 )

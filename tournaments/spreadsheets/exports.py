@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
+from tournaments.models.collation import by_name
 from tournaments.ratings.leaderboard import Board
 from tournaments.ratings.reckoning import pool_of
 from tournaments.ratings.score_lines import SideLine, score_lines
@@ -37,7 +38,7 @@ def results(club: Club) -> Table:
     headings += [f"{name} {side}" for name in _FIGURES[1:] for side in f"ab{more}"]
 
     def named(side: SideLine) -> str:
-        return " & ".join(sorted(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
+        return " & ".join(by_name(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
 
     def rows() -> Iterator[Sequence[Value]]:
         for played_at, pk, sides in score_lines(standing):

@@ -74,20 +74,26 @@ class Fixture:
 
 def read_matches(competition: Competition, lines: Sequence[Line], report: Report) -> list[Meeting]:
     """Read a file's rows by the rules of an event, or of any one division of a season."""
-    dated = [bool(line["date"]) for line in lines]
-    heads_a_group = sum(one and not other for one, other in pairwise(dated)) > max(1, sum(dated) / 2)
-    if heads_a_group and not any(line["round"] and not line["date"] for line in lines):
+    if _heads_groups(lines, "date") and not any(line["round"] and not line["date"] for line in lines):
         meetings.fill_dates_down(
             lines, report, "the date is missing. Is such a match on the same day as the one above?"
         )
+    rounds_head_groups = _heads_groups(lines, "round")
     for above, line in pairwise(lines):
         for name in ("round", "date"):
-            if line[name].casefold() in marks.DITTO:
+            is_implied = name == "round" and rounds_head_groups and not line[name]
+            if line.has(name) and (is_implied or line[name].casefold() in marks.DITTO):
                 line[name] = above[name]
     rule = competition.match_rule
     found = meetings.read_meetings(lines, report, MAX_LENGTH if rule.kind == "timed" else rule.full_score)
     meetings.set_dates(found, report, competition.zone)
     return found
+
+
+def _heads_groups(lines: Sequence[Line], name: str) -> bool:
+    """Return whether a field is written only on the first of each group of rows, as merged cells leave it."""
+    filled = [bool(line[name]) for line in lines]
+    return sum(one and not other for one, other in pairwise(filled)) > max(1, sum(filled) / 2)
 
 
 class FixtureReader:

@@ -108,7 +108,8 @@ def _number(text: str) -> str:
 
 
 def _rating(text: str) -> float:
-    return players.clean_rating(number(text))
+    """A mark after a rating says only that it is provisional."""
+    return players.clean_rating(number(text.rstrip("?*")))
 
 
 def _level(text: str) -> str:

@@ -26,7 +26,8 @@ class CrossTable(NamedTuple):
 def find_cross_table(rows: Sequence[Row], *, insist: bool = False) -> CrossTable | None:
     """Return a grid in which no side meets itself. With `insist`, its top need not look like its edge."""
     for at, top in enumerate(rows[:_TOP_ROWS]):
-        for edge in range(_EDGE_COLUMNS):
+        unheaded = [column for column, heading in enumerate(top[1][: limits.MOST_COLUMNS]) if not heading]
+        for edge in dict.fromkeys([*range(_EDGE_COLUMNS), *unheaded[:1]]):
             below = islice(rows, at + 1, at + 2 + limits.MOST_COLUMNS)
             named = list(takewhile(lambda row, edge=edge: _is_a_name(_cell(row, edge)), below))  # type: ignore[misc]
             if 1 < len(named) <= len(top[1]) + 1:
@@ -77,10 +78,11 @@ def _ways_to_read(top: Row, edge: int, names: Sequence[str], insist: bool) -> It
     headings, keys = top[1], {plain(name): name for name in names}
     if len(keys) < len(names):
         return
-    by_name = {at: keys[plain(each)] for at, each in enumerate(headings) if at > edge and plain(each) in keys}
+    by_name = {at: keys[plain(each)] for at, each in enumerate(headings) if at != edge and plain(each) in keys}
     if len(by_name) > 1:
         # A name that is spelt another way, or that has no row, is still a side if it stands among the others.
-        among = range(edge + 1, max(edge + len(names), max(by_name)) + 1)
+        first = min(edge + 1, *by_name)
+        among = [at for at in range(first, max(first + len(names) - 1, *by_name) + 1) if at != edge]
         yield {at: by_name.get(at, headings[at]) for at in among if at in by_name or _is_a_name(_cell(top, at))}
     for start in range(edge + 1, edge + 1 + _EDGE_COLUMNS):
         in_order = dict(enumerate(names, start))
@@ -115,4 +117,4 @@ def _is_a_name(text: str) -> bool:
 
 
 def _is_a_figure(text: str) -> bool:
-    return Looks.NUMBER in looks_of(text) or marks.word(text) in ("½", "1/2")
+    return Looks.NUMBER in looks_of(text) or marks.word(text) in marks.HALF

@@ -18,7 +18,7 @@ _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?|\b(the|of|at)
 _ONLY_A_WEEKDAY = re.compile(r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?")
 #: Such as "(Sun)", or "(P)" for a match that was postponed.
 _REMARK = re.compile(r"\([^()]*\)|\*+$")
-_CLOCK = r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?:\.(\d\d))?(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?"
+_CLOCK = r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?:\.(\d\d))?(?= ?[ap]\.?m))(?: ?([ap])(?:\.?m\.?)?)?"
 _WITH_CLOCK = re.compile(rf"(?:^|[ ,]+|(?<=\d)t){_CLOCK} ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$")
 #: Day 0 of a spreadsheet's serial numbers, and the span of them that can only be dates: 1954 to 2119.
 _EPOCH, _SERIALS = date(1899, 12, 30), range(20_000, 80_000)

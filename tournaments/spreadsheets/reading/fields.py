@@ -44,14 +44,14 @@ GROUPS = {
     },
     "results": {
         "Who played": _SIDES,
-        "Who won": _WINNERS,
+        "Who won": {**_WINNERS, "drawn": "Drawn, as yes or no"},
         "Score": _SCORES,
         "Details": {**_WHEN, "rated": "Rated", "teams": "Between teams"},
         "Three or four sides": {"side_c": "Side C", "side_d": "Side D", **_figures("cd")},
     },
     "fixtures": {
         "Who plays": _SIDES,
-        "Who won": _WINNERS,
+        "Who won": {**_WINNERS, "drawn": "Drawn, as yes or no"},
         "Score": _SCORES,
         "Details": {**_WHEN, "round": "Round", "division": "Division", "venue": "Venue"},
     },

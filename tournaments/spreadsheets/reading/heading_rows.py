@@ -39,7 +39,8 @@ def heading_row(kind: str, rows: Sequence[Row], report: Report) -> int:
     number, cells = top[at]
     if _count_values(cells):
         return 0
-    if any(_count_values(cells) for _, cells in top[at + 1 : at + 2]) and kind != "members":
+    below = [cell for _, others in top[at + 1 : at + 2] for cell, above in zip(others, cells, strict=False) if above]
+    if _count_values(below):
         return number
     text = f"Does row {number}, {quoted(', '.join(filter(None, cells)))}, hold the headings?"
     return 0 if report.ask("headed", text, [("yes", "Yes"), ("no", "No, there are none")]) == "no" else number

@@ -36,6 +36,7 @@ _MEMBER_PHRASES = {
 }
 _WEAK_MEMBER_PHRASES = {
     "name": "player, member, players, members, participant, entrant, username, user name, user, handle, nickname, tag",
+    "middle_name": "middle, middle name, middle names",
     "email": "mail",
     "rating": "grade, rtg",
     "number": "no, id",
@@ -47,6 +48,7 @@ _MATCH_PHRASES = {
     "division": "division, div",
     "venue": "venue, pub, location",
     "rated": "rated",
+    "drawn": "draw, drawn, tie, tied, is draw",
     "teams": "between teams",
 }
 _WEAK_MATCH_PHRASES = {
@@ -56,7 +58,7 @@ _WEAK_MATCH_PHRASES = {
     "division": "section",
     "venue": "where, ground, place, stadium",
     "status": "status, state, notes, note, comment, comments, remark, remarks, termination",
-    "match": "match, fixture, game, matchup, pairing, tie",
+    "match": "match, fixture, game, matchup, pairing",
 }
 #: What results files say in short, by what it stands for.
 _SHORT = _by_word(
@@ -71,7 +73,15 @@ _SHORT = _by_word(
         "result": "ftr, wl, wld, wdl, win loss, win lose, won lost",
         "winner": "won by, who won",
         "loser": "runner up, runners up, beat, defeated",
-        "opponent": "vs, versus",
+        "opponent": "vs, versus, my opponent, your opponent, our opponents",
+        "home player 1": "north",
+        "home player 2": "south",
+        "away player 1": "east",
+        "away player 2": "west",
+        "home": "ns, north south",
+        "away": "ew, east west",
+        "home team": "home club",
+        "away team": "away club",
     }
 )
 #: Where a heading has several nouns, the earliest here is what it holds: "Player 1 score" is a score.
@@ -82,7 +92,7 @@ _NOUNS = {
         "address, postcode, phone, telephone, tel, mobile, email, club, age, gender, sex, born, birth, dob, joined, "
         "paid, fee, subs, role, category, type, format, variant, level, tier, colour, color, site, surface, method, "
         "source, url, link, fault, description, opening, created, updated, shots, fouls, corners, cards, difference, "
-        "diff, label, neutral"
+        "diff, label, identifier"
     ),
     "hang_jacks": "hang jacks, hang jack, jacks, hj",
     "points": "points, point, pts, aggregate, chalks",
@@ -98,7 +108,7 @@ _NOUNS = {
     "name": "name, names, username",
 }
 _SIDE_WORDS = {
-    "a": "home, h, host, hosts, white, for, our, us, we, my, challenger, red",
+    "a": "home, h, host, hosts, white, for, our, us, we, my, me, your, you, challenger, red",
     "b": "away, visitor, visitors, visiting, guest, black, opponent, opponents, opp, against, their, them, they, blue",
     "w": "winner, winners, winning, victor, w",
     "l": "loser, losers, losing, l",
@@ -106,7 +116,7 @@ _SIDE_WORDS = {
     "lost": "lost, loss",
 }
 _COUNTING = {"a": "a, 1, one, first", "b": "b, 2, two, second", "c": "c, 3, three", "d": "d, 4, four", "": "5, 6, 7"}
-_FILLERS = _by_word({"": "of, the, by, full, final, total, match, no, number, ft"})
+_FILLERS = _by_word({"": "of, the, by, full, final, total, match, no, number, ft, neutral, tie"})
 
 _NOUN_OF, _SIDE_OF, _COUNT_OF = _by_word(_NOUNS), _by_word(_SIDE_WORDS), _by_word(_COUNTING)
 _WORDS = {*_NOUN_OF, *_SIDE_OF, *_COUNT_OF, *_FILLERS}

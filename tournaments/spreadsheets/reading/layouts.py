@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from tournaments.errors import Invalid
-from tournaments.spreadsheets.reading import limits
+from tournaments.spreadsheets.reading import derived_columns, limits
 from tournaments.spreadsheets.reading.assignment import Assignment
 from tournaments.spreadsheets.reading.cells import Row, plain
 from tournaments.spreadsheets.reading.fields import ONE_GAME, lacking
 from tournaments.spreadsheets.reading.lines import Layout, Line, column_letter
 from tournaments.spreadsheets.reading.match_columns import assign_match_columns
 from tournaments.spreadsheets.reading.member_columns import assign_member_columns
-from tournaments.spreadsheets.reading.profiles import BOTH_SIDES, Profile, profiles_of
+from tournaments.spreadsheets.reading.profiles import Profile, profiles_of
 from tournaments.spreadsheets.reading.report import Column, Report, quoted, shortened
 
 _AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
@@ -22,6 +21,8 @@ _AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
 
 def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Report) -> list[Line]:
     """Fill in which column is which. If that cannot be settled there are no lines, and the report says why."""
+    if kind != "members":
+        derived_columns.join_dates(layout, body)
     profiles = profiles_of(kind, layout.headings[: limits.MOST_COLUMNS], body)
     columns = Assignment(kind, profiles, report)
     (assign_member_columns if kind == "members" else assign_match_columns)(columns)
@@ -35,6 +36,8 @@ def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Re
     found = [*layout.columns, *[ONE_GAME] * bool(layout.game_columns), *["side_a"] * own_side]
     if missing := lacking(kind, found):
         columns.problems.append(f"no column was found for {' or for '.join(missing)}.")
+    if "match" in found and {"side_a", "side_b"} & set(found):
+        columns.problems.append("the sides are either in one column or in a column each, and cannot be in both.")
     for problem in columns.problems:
         report.fault(f"{layout.row_name(top or 1)}: {problem}")
     if columns.problems:
@@ -43,13 +46,12 @@ def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Re
 
     lines = [Line(layout, number, cells, report) for number, cells in body]
     if own_side:
-        text = "The file names only the opponents. Whose matches are these?"
-        name = report.ask_for("side-a", text, "name", shortened) or "This side"
-        _add_columns(layout, lines, None, side_a=[name] * len(lines))
-    if "match" in layout.columns and not layout.columns.keys() & {"side_a", "side_b"}:
-        lines = _split_matches(layout, lines)
+        derived_columns.add_own_side(layout, lines, report)
+    if "match" in layout.columns:
+        lines = derived_columns.split_matches(layout, lines)
     if kind != "members":
         _settle_sides(layout, columns)
+        derived_columns.join_pairs(lines, report)
     return lines
 
 
@@ -64,38 +66,6 @@ def _settle_sides(layout: Layout, columns: Assignment) -> None:
         layout.columns = {renamed.get(name, name): index for name, index in layout.columns.items()}
     scores = (columns.found.get(name) for name in ("games_a", "games_w", "score"))
     layout.counts_games = any(each.noun in ("games", "sets") for each in scores if each)
-
-
-def _split_matches(layout: Layout, lines: Sequence[Line]) -> list[Line]:
-    """Give "Crown v Swan" and "Crown 3-1 Swan" a cell for each part."""
-    parts = {line: line.read("match", _both_sides) for line in lines}
-    for line in (line for line in lines if not line["match"]):
-        line.fault("match", "nobody is named.")
-    split = {line: each for line, each in parts.items() if each}
-    home, scores, away = ([each[at] for each in split.values()] for at in range(3))
-    has_scores = any(scores) and "score" not in layout.columns
-    _add_columns(
-        layout,
-        list(split),
-        layout.columns["match"],
-        side_a=home,
-        side_b=away,
-        **({"score": scores} if has_scores else {}),
-    )
-    return list(split)
-
-
-def _both_sides(text: str) -> tuple[str, ...]:
-    if found := BOTH_SIDES.fullmatch(text[:500]):
-        return found.groups("")
-    raise Invalid(f"{quoted(text)} does not name two sides, as “Crown v Swan” does.")
-
-
-def _add_columns(layout: Layout, lines: Sequence[Line], origin: int | None, **cells: Sequence[str]) -> None:
-    for name, texts in cells.items():
-        layout.columns[name] = layout.add_column(name.replace("_", " "), origin)
-        for line, text in zip(lines, texts, strict=True):
-            line.cells.append(text)
 
 
 def _describe(layout: Layout, profiles: Sequence[Profile], columns: Assignment, report: Report) -> None:

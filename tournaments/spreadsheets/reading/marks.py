@@ -23,12 +23,13 @@ def _words(text: str) -> frozenset[str]:
 
 BLANK = _words("-, --, ---, ?, ??, *, n/a, na, none, null, nan, tbc, tba, tbd") | {""}
 DITTO = _words("\", '', ”, “, 〃, ditto")
-DRAW = _words("d, x, t, =, draw, drawn, drew, tie, tied, level, ½, 1/2, 0.5, 0,5, .5")
+HALF = _words("½, 1/2, 0.5, 0,5, .5")
+DRAW = _words("d, x, t, =, draw, drawn, drew, drew with, tie, tied, level") | HALF
 #: These are said of side A.
-WIN = _words("w, win, won, wins, victory, yes, y, true")
-LOSS = _words("l, loss, lose, lost, loses, defeat, no, n, false")
+WIN = _words("w, win, won, wins, beat, beats, defeated, victory, yes, y, true")
+LOSS = _words("l, loss, lose, lost, lost to, loses, defeat, no, n, false")
 #: Said in one side's own column, of that side. A side with "w/o" in its column is the one that was given the match.
-ABSENT = _words("absent, abs, forfeit, forfeited, ff, f, no show, no-show, noshow, dq, dns, conceded, scratched, -1")
+ABSENT = _words("absent, abs, forfeit, forfeited, ff, f, no show, no-show, noshow, dq, dns, conceded, scratched")
 
 _UNPLAYED = {
     Unplayed.TO_PLAY: r"vs?|versus|-:-|- -|\?-\?|pending|open|scheduled|to play|not played|unplayed|np|upcoming",
@@ -48,8 +49,7 @@ _UNDECIDED = re.compile(r"(winner|loser|runner[- ]up)s? (of\b.*|(match|game|grou
 @lru_cache(16384)
 def word(text: str) -> str:
     """Return a cell in lower case, without the brackets and full stop that may be round a mark."""
-    bare = tidy(text).casefold().replace("1\u20442", "½")
-    return bare.strip("()[]. ") if not bare[1:2].isdigit() or bare[:1] != "." else bare
+    return tidy(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
 
 
 @lru_cache(4096)

@@ -1,6 +1,6 @@
 """Which column of a file of results or fixtures is which.
 
-Headings whose cells fit them are believed first. Cells alone then fill what is still needed. Last, a column that is
+Headings whose cells fit them are believed first, and cells alone fill what is still needed. Last, a column that is
 left over and looks like a score, a winner or a name is asked about.
 """
 
@@ -11,22 +11,22 @@ from tournaments.spreadsheets.reading.assignment import Assignment
 from tournaments.spreadsheets.reading.fields import ONE_GAME, VERDICTS
 from tournaments.spreadsheets.reading.profiles import Looks, Profile
 
-_DETAILS = {"date": Looks.DATE, "time": Looks.TIME, "rated": Looks.YES_NO, "teams": Looks.YES_NO}
+_DETAILS = {"date": Looks.DATE, "time": Looks.TIME, **dict.fromkeys(("rated", "teams", "drawn"), Looks.YES_NO)}
 _NAME_FIELDS = ("side_a", "partner_a", "side_b", "partner_b", "winner", "loser")
 #: Headings that say what a column is, even in a kind of file that has no use for it.
-_EXPLAINED = ("other", "venue", "status", "round", "division", "date", "time", "id", "rated", "teams")
+_EXPLAINED = ("other", "venue", "status", "round", "division", "date", "time", "id", "rated", "teams", "drawn")
 _MOST_REMARKS = 20_000
 
 
 def assign_match_columns(columns: Assignment) -> None:
     _assign_details(columns)
     side_columns.assign_sides(columns)
-    score_columns.assign_scores(columns)
-
-    columns.take("date", next(filter(_holds_dates, columns.free), None))
     if not columns.found.keys() & {"side_a", "side_b", "loser"}:
         columns.take_headed("match", lambda each: Looks.BOTH_SIDES in each.looks)
     side_columns.guess_sides(columns)
+    score_columns.assign_scores(columns)
+
+    columns.take("date", next(filter(_holds_dates, columns.free), None))
     score_columns.guess_scores(columns)
     if "date" not in columns.found:
         # With no year, a date such as 14/1 looks like a score, so only its heading can say what it is.
@@ -35,11 +35,12 @@ def assign_match_columns(columns: Assignment) -> None:
     score_columns.doubt_scores(columns)
     for name, looks in _DETAILS.items():
         for column in columns.headed(name):
-            if Looks.WEEKDAY not in column.looks:
+            # A number under "Draw" is the odds on one.
+            if Looks.WEEKDAY not in column.looks and name != "drawn":
                 columns.doubt(name, column, looks)
-    for column in columns.headed("player", "team"):
+    for column in columns.headed("player", "team", ""):
         if column.side in ("a", "b") and not column.fits(Looks.WORDS):
-            columns.doubt(f"side_{column.side}", column, Looks.WORDS)
+            columns.doubt(f"side_{column.side}", column, Looks.WORDS | Looks.NUMBER)
     columns.ask_about_twins()
     for column in [each for each in columns.free if each.values]:
         _ask_if_it_matters(columns, column)
@@ -82,21 +83,25 @@ def _holds_dates(column: Profile) -> bool:
 
 def _ask_if_it_matters(columns: Assignment, column: Profile) -> None:
     sides = [each for name, each in columns.found.items() if name in _NAME_FIELDS]
-    scored = score_columns.has_score(columns)
-    if column.is_only(Looks.SCORE, Looks.TIME) or (
-        column.noun in score_columns.SCORE_NOUNS
-        and not column.side
-        and Looks.NUMBER not in column.looks
-        and Looks.WORDS not in column.looks
-    ):
+    settled = score_columns.has_score(columns) or bool(columns.found.keys() & set(VERDICTS))
+    headed_as_a_score = column.noun in score_columns.SCORE_NOUNS
+    explained = column.noun in _EXPLAINED or (column.noun == "match" and Looks.WORDS not in column.looks)
+    marks_who_won = column.is_only(Looks.OUTCOME, Looks.NUMBER | Looks.YES_NO)
+    repeated = side_columns.sides_repeated(column, sides)
+
+    if column.is_only(Looks.SCORE, Looks.TIME) or (headed_as_a_score and column.looks & (Looks.DATE | Looks.TIME)):
         columns.ask(column, "looks like a score", ("score", "points", ONE_GAME))
-    elif column.noun in _EXPLAINED or (column.noun == "match" and Looks.WORDS not in column.looks):
-        return
-    elif side_columns.names_a_side(column, sides) or column.is_only(Looks.OUTCOME, Looks.NUMBER | Looks.YES_NO):
+    # A venue may always be the home side's name, and a group may be A or B.
+    elif (repeated > 1 or (marks_who_won and not settled)) if explained else (repeated or marks_who_won):
         columns.ask(column, "looks like who won", ("winner", "loser", "outcome"))
+    elif explained:
+        return
     elif Looks.NUMBER in column.looks:
-        could_score = not scored and not columns.found.keys() & set(VERDICTS) and score_columns.could_be_figures(column)
-        if column.noun in score_columns.SCORE_NOUNS or could_score or (column.side and not column.noun and not scored):
+        if headed_as_a_score or (not settled and (column.side or score_columns.could_be_figures(column))):
             columns.ask(column, "looks like a score", ("games_a", "games_b", "points_a", "points_b", "outcome"))
-    elif column.noun in ("player", "partner", "team") or column.side or side_columns.looks_like(column, sides):
+    elif side_columns.looks_like(column, sides) or (column.heading and not column.share(_is_a_code) > 0.5):
         columns.ask(column, "looks like names", _NAME_FIELDS)
+
+
+def _is_a_code(cell: str) -> bool:
+    return len(cell) < 4 and cell.isupper()

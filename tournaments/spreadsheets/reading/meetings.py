@@ -44,8 +44,8 @@ def read_meetings(lines: Sequence[Line], report: Report, most_games: int | None 
             sides = "ab" + "c" * bool(line["side_c"]) + "d" * bool(line["side_d"]) if line.has("side_c") else "ab"
             if not (outcome := outcomes.of(line, sides)):
                 continue
-            if outcome.unplayed and not (home or away):
-                line.pass_over("it names nobody, and has no score.")
+            if outcome.unplayed and not (home and away):
+                line.pass_over("it has no score, and does not name both sides.")
             else:
                 meetings.append(Meeting(line, sides, outcome))
     as_points = are_points(

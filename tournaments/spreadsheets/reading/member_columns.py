@@ -59,7 +59,7 @@ def _looks_like_names(column: Profile, columns: Assignment) -> bool:
     if not column.values or not _holds_names(column) or Looks.WEEKDAY in column.looks:
         return False
     if column.heading:
-        return column.noun in _NAMES
+        return column.noun in (*_NAMES, "middle_name")
     names = [each for name, each in columns.found.items() if name in _NAMES]
     lacks_surnames = len(names) < 2 and not any(each.share(is_a_full_name) > 0.5 for each in names)
     return column.share(is_a_full_name) > 0.5 or (lacks_surnames and column.share(is_a_single_name) > 0.5)

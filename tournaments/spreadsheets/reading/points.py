@@ -5,11 +5,11 @@ from statistics import median_low
 
 from tournaments.pairing.match_rules import fits_a_sitting
 from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.outcomes import Figures
 from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.scores import LEAST_TARGET, Figures
 
-#: The shortest game is to 7 points, and the longest race is to 22 games.
-_LEAST_TARGET, _LONGEST_RACE = 7, 22
+#: No club is known to race to more games than this.
+_LONGEST_RACE = 22
 _SAMPLE = 2000
 
 
@@ -21,9 +21,9 @@ def are_points(scores: Sequence[tuple[Line, Figures]], most_games: int | None, r
     top = median_low(max(figures) for _, figures in scores)
     line, example = next(each for each in scores if max(each[1]) == top)
     if most_games is not None:
-        return most_games == 1 and top >= _LEAST_TARGET
+        return most_games == 1 and top >= LEAST_TARGET
     same_length = len({sum(figures) for _, figures in scores}) == 1 < len({max(figures) for _, figures in scores})
-    if top < _LEAST_TARGET or ((line.layout.counts_games or same_length) and fits_a_sitting(example)):
+    if top < LEAST_TARGET or ((line.layout.counts_games or same_length) and fits_a_sitting(example)):
         return False
     if line.has("teams"):
         # Only an export has that column, and it has the points in columns of their own.

@@ -124,7 +124,8 @@ def is_a_full_name(text: str) -> bool:
 
 
 def is_a_single_name(text: str) -> bool:
-    return len(text) > 1 and _is_a_word_of_a_name(text)
+    """A few capitals are a code, such as a country's."""
+    return (len(text) > 3 or not text.isupper()) and _is_a_word_of_a_name(text)
 
 
 def _is_a_word_of_a_name(word: str) -> bool:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import as_typed, plain, tidy
+from tournaments.spreadsheets.reading.cells import as_typed, plain, tidy, whole
 from tournaments.spreadsheets.reading.report import quoted, storable
 
 _NOUN = r"(?:round|week|wk|rd|rnd|r|w|match ?day|game ?week|night)"
-_NUMBERED = re.compile(rf"(?:{_NOUN}\.? ?#?)?(-?\d{{1,9}})(?:[.,]0*|st|nd|rd|th)?(?: {_NOUN})?:?")
+_NUMBERED = re.compile(
+    rf"(?:{_NOUN}\.? ?#?)?(-?\d{{1,9}}(?:[.,]0*|(?:[.,]\d+)?e\+?\d\d?)?)(?:st|nd|rd|th)?(?: {_NOUN})?:?"
+)
 _NAMED = re.compile(r".{0,25}\b(finals?|semis|round|play-?offs?|place)\b.{0,10}")
 _LONGEST_NAME = 60
 
@@ -33,15 +35,13 @@ def read_round(text: str) -> Round | None:
     if marks.is_blank(text):
         return None
     if found := _NUMBERED.fullmatch(tidy(text).casefold()):
-        number = int(found[1])
-        if number < 0:
-            return Round(None, f"Losers’ round {-number}")
-        # R16 and its like are knockout rounds. Round 0 comes before the first.
-        return (
-            numbered_round(number)
-            if number and not re.fullmatch(r"R(16|32|64|128)", text)
-            else Round(None, found[0].title() if number else "Round 0")
-        )
+        figure = whole(found[1], -9999, 9999)
+        if figure < 0:
+            return Round(None, f"Losers’ round {-figure}")
+        # Round 0 comes before the first, and R16 is the last sixteen.
+        if figure == 0 or re.fullmatch("R(16|32|64|128)", text):
+            return Round(None, text if figure else "Round 0")
+        return numbered_round(figure)
     name = storable(" ".join(as_typed(text).split()))
     if len(name) > _LONGEST_NAME:
         raise Invalid(f"{quoted(text)} is longer than the {_LONGEST_NAME} characters that a round’s name may have.")

@@ -6,19 +6,18 @@ from tournaments.spreadsheets.reading.assignment import Assignment
 from tournaments.spreadsheets.reading.cells import number, plain
 from tournaments.spreadsheets.reading.fields import ONE_GAME, VERDICTS
 from tournaments.spreadsheets.reading.profiles import Looks, Profile, looks_of
-from tournaments.spreadsheets.reading.scores import read_score
+from tournaments.spreadsheets.reading.scores import LEAST_TARGET, read_score
 
 SCORE_NOUNS = ("sets", "games", "score", "result", "points", "hang_jacks")
 _SCORE_FIELDS = {"score", "score_w", "points", "games_a", "games_w", "points_a", "points_w"}
 #: A spreadsheet turns a score into a date or a time.
 _COULD_BE_A_SCORE = Looks.SCORE | Looks.DATE | Looks.TIME
-#: A game is to at least 7 points, so fewer than this a game are a league table's points.
-_LEAST_POINTS_A_GAME = 3
 
 
 def assign_scores(columns: Assignment) -> None:
     """Believe the headings that name a score or an outcome, where the cells fit."""
-    for noun in ("sets", "games", "score", "result", ""):
+    # "Home" alone is a score only if something else names the sides. Teams may be known by their numbers.
+    for noun in ("sets", "games", "score", "result", *([""] if _sides_in_order(columns) else [])):
         group = _for_each_side(columns, noun)
         # "Score" beside "Games" is the points.
         if not _take_group(columns, "games", group) and noun == "score" and _could_be_points(columns, group):
@@ -37,12 +36,9 @@ def assign_scores(columns: Assignment) -> None:
     _take_group(columns, "hang_jacks", _for_each_side(columns, "hang_jacks"))
 
     for column in columns.headed("result", "score", "", "team", "player"):
-        says_who_won = (
-            column.noun == "result" or column.side in ("w", "won") or (column.noun, column.side) == ("score", "")
-        )
-        if says_who_won and (
-            Looks.OUTCOME in column.looks or (column.noun == "result" and Looks.WORDS in column.looks)
-        ):
+        is_a_result = column.noun == "result"
+        says_who_won = is_a_result or column.side in ("w", "won") or (column.noun, column.side) == ("score", "")
+        if says_who_won and (Looks.OUTCOME in column.looks or (is_a_result and Looks.WORDS in column.looks)):
             columns.take("winner" if column.side == "w" else "outcome", column)
 
 
@@ -57,7 +53,7 @@ def guess_scores(columns: Assignment) -> None:
     if len(scores) == 1:
         columns.take("score", scores[0])
     elif len(numbers) == 2 and not scores and not columns.found.keys() & set(VERDICTS):
-        _take_group(columns, "games", dict(zip("ab", numbers, strict=True)))
+        _take_group(columns, "games", dict(zip(_sides_in_order(columns) or "ab", numbers, strict=False)))
 
 
 def doubt_scores(columns: Assignment) -> None:
@@ -92,7 +88,7 @@ def _for_each_side(columns: Assignment, noun: str) -> dict[str, Profile]:
     named = sorted(columns.headed(noun), key=lambda each: each.index)
     named = [each for each in named if each.heading and not each.heading.numbered and each.fits(Looks.NUMBER)]
     if len(named) in (2, 3, 4) and len({plain(each.text) for each in named}) == 1:
-        return dict(zip("abcd", named, strict=False))
+        return dict(zip(_sides_in_order(columns) or "abcd", named, strict=False))
     sides = {"": "a", "won": "a", "lost": "b"}
     group = {sides.get(each.side, each.side): each for each in reversed(named)}
     for pair in ("ab", "wl"):
@@ -100,6 +96,15 @@ def _for_each_side(columns: Assignment, noun: str) -> dict[str, Profile]:
             return {side: each for side, each in group.items() if (side in "wl") == (pair == "wl")}
     # One of a pair is taken if its heading is plain, so that the other is asked for.
     return {each.side: each for each in named if noun in ("games", "hang_jacks") and each.side in ("a", "b")}
+
+
+def _sides_in_order(columns: Assignment) -> str:
+    """Return the sides' letters from left to right, which is the order of any figures that do not name their side."""
+    names = {f"side_{side}": side for side in "abcd"}
+    if not {"side_a", "side_b"} <= columns.found.keys():
+        names = {"winner": "a", "loser": "b"} | names
+    places = sorted((columns.found[name].index, side) for name, side in names.items() if name in columns.found)
+    return "ab" if "match" in columns.found else "".join(side for _, side in places) if len(places) > 1 else ""
 
 
 def _take_group(columns: Assignment, figure: str, group: dict[str, Profile]) -> bool:
@@ -110,7 +115,7 @@ def _take_group(columns: Assignment, figure: str, group: dict[str, Profile]) -> 
 
 def _take_whole_score(columns: Assignment, column: Profile) -> None:
     """A second score is the points if it is much the larger. Otherwise it is checked against the first."""
-    if has_score(columns) and _total([column]) >= _LEAST_POINTS_A_GAME * _games(columns) > 0:
+    if has_score(columns) and _total([column]) >= LEAST_TARGET * _games(columns) > 0:
         columns.take("points", column)
     elif "score_w" not in columns.found:
         columns.take("score", column)
@@ -122,9 +127,10 @@ def _holds_the_dates(columns: Assignment, column: Profile) -> bool:
 
 
 def _could_be_points(columns: Assignment, group: dict[str, Profile]) -> bool:
+    """Figures too small for the games that were played are a league table's points."""
     as_exported = all(plain(each.text) == f"points{side}" for side, each in group.items())
     total = _total(list(group.values()))
-    return as_exported or not total or total >= _LEAST_POINTS_A_GAME * _games(columns)
+    return as_exported or not total or total >= LEAST_TARGET * _games(columns)
 
 
 def _games(columns: Assignment) -> float:

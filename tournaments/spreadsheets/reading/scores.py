@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import tidy
 from tournaments.spreadsheets.reading.report import quoted
+
+Figures: TypeAlias = tuple[int, ...]
+
+#: The shortest game is to this many points.
+LEAST_TARGET = 7
 
 _BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
 _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
@@ -16,6 +21,7 @@ _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
 _SCORE = re.compile(rf"(?:([a-z][a-z/. ]*?),? ?)?\(?({_FIGURES})\)?(?: ?\([\d ,:-]+\))?(?:,? ?\(?([a-z*].*?)\)?)?")
 _GAME = r"(\d{1,3}) ?[-:] ?(\d{1,3})(?:\(\d+\))?"
 _BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/] ?| ){_GAME})+")
+_STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
 _DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
 #: A game that can be lost by bidding can end below nil. Challonge gives a disqualified side -1.
 _BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
@@ -23,9 +29,9 @@ _HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|l
 
 
 class Score(NamedTuple):
-    figures: tuple[int, ...] = ()
+    figures: Figures = ()
     #: Each side's total, where the cell gave the points of each game. `figures` are then the games won.
-    points: tuple[int, ...] = ()
+    points: Figures = ()
     #: Any word that stood beside the figures, or in place of them.
     word: str = ""
 
@@ -37,12 +43,14 @@ def read_score(text: str) -> Score:
         return Score()
     if _DRAWN.fullmatch(words):
         return Score(word="draw")
+    if (stopped := _STOPPED.fullmatch(words)) and _BY_GAME.fullmatch(stopped[1]):
+        return Score(word=stopped[2])
     if _BY_GAME.fullmatch(words):
         return by_game([(int(one), int(other)) for one, other in re.findall(_GAME, words)])
     if found := _SCORE.fullmatch(words):
         figures = tuple(map(int, re.findall(r"\d+", found[2])))
         beside = [each for each in (found[1], found[3]) if each and not _HARMLESS.fullmatch(each)]
-        if max(figures) < 1900 and all(map(_is_a_mark, beside)) and not re.fullmatch(r"\d+:\d\d:00", found[2]):
+        if max(figures) < 1900 and all(map(_is_a_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
             return Score(figures, word=marks.word(beside[-1]) if beside else "")
     elif found := _BELOW_NIL.fullmatch(words):
         return Score((int(found[1]), int(found[2])))

@@ -50,7 +50,7 @@ def records(
             continue
         elif same_headings[:1] == [plain(first)] and [plain(each) for each in cells if each] == same_headings:
             report.pass_over(layout.row_name(number), "the headings are repeated.")
-        elif _is_a_total(first) and _only_figures_follow(cells):
+        elif _is_a_total(first) and (_only_figures_follow(cells) or (kind == "members" and "total" in first.lower())):
             report.pass_over(layout.row_name(number), f"{quoted(first)} is a total.")
         elif any(cells[width:]):
             cause = "there is no heading for this cell. Put a name with a comma in double quotes."
@@ -67,10 +67,11 @@ def without_group_titles(lines: Sequence[Line], report: Report) -> list[Line]:
     in_full = sum(is_a_full_name(name) and not name.isupper() for name in names) * 2 >= len(names)
     kept = []
     for line in lines:
-        alone = [cell for cell in line.cells if cell] if line.cells.count("") == len(line.cells) - 1 else []
-        text = "".join(alone)
-        in_capitals = text.isupper() and len(text) > 3 and (in_full or line.has("last_name"))
-        plainly = bool(_GROUP_OF_MEMBERS.fullmatch(text)) and (len(text) > 1 or in_full)
+        used = [line[name] for name in line.layout.columns if line[name]]
+        text = used[0] if len(used) == 1 else ""
+        is_alone = line.cells.count("") == len(line.cells) - 1
+        in_capitals = is_alone and text.isupper() and len(text) > 3 and (in_full or line.has("last_name"))
+        plainly = bool(_GROUP_OF_MEMBERS.fullmatch(text)) and (len(text) > 1 or (in_full and is_alone))
         if plainly or in_capitals:
             options = [("title", "A title, to pass over"), ("player", "A player")]
             usual = "title" if plainly or " " not in text else "player"

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tournaments.spreadsheets.reading.assignment import Assignment
+from tournaments.spreadsheets.reading.cells import plain
 from tournaments.spreadsheets.reading.fields import LABELS
-from tournaments.spreadsheets.reading.profiles import Looks, Profile, is_a_full_name, is_a_single_name, looks_of
+from tournaments.spreadsheets.reading.profiles import SAMPLE, Looks, Profile, is_a_full_name, is_a_single_name, looks_of
 from tournaments.spreadsheets.reading.report import quoted
 from tournaments.spreadsheets.reading.scores import read_score
 
@@ -16,24 +17,26 @@ _BY_OUTCOME = {"w": "w", "won": "w", "l": "l", "lost": "l"}
 
 def assign_sides(columns: Assignment) -> None:
     """Believe the headings that name a side, where the cells are names."""
-    named = sorted(
-        (each for each in columns.headed(*SIDE_NOUNS) if each.fits(Looks.WORDS)), key=lambda each: each.index
-    )
-    named = [each for each in named if each.filled or each.noun or each.side in ("a", "b")]
-    plain = [each for each in named if each.side not in _BY_OUTCOME]
-    people = [each for each in plain if each.noun in ("player", "partner") or (each.heading and each.heading.numbered)]
-    teams = [each for each in plain if each not in people]
+    named = [each for each in columns.headed(*SIDE_NOUNS) if each.fits(Looks.WORDS) and (each.values or each.noun)]
+    named = sorted(named, key=lambda each: each.index)
+    by_outcome = [each for each in named if each.side in _BY_OUTCOME]
+    others = [each for each in named if each not in by_outcome]
+    people = [each for each in others if each.noun in ("player", "partner") or _is_numbered(each)]
+    teams = [each for each in others if each not in people]
     # A sheet that has both is rated by its players, but an event's entries are its teams.
-    choices = [people, teams] if columns.kind == "results" else [teams, people]
-    seats = next((each for each in map(_seated, choices) if {"side_a", "side_b"} <= each.keys()), _seated(plain))
+    choices = [people, teams, others] if columns.kind == "results" else [teams, people, others]
+    seats = next((each for each in map(_seated, choices) if {"side_a", "side_b"} <= each.keys()), None)
+    if seats is None:
+        seats = {} if len({_BY_OUTCOME[each.side] for each in by_outcome}) == 2 else _seated(others)
     for name, column in seats.items():
         columns.take(name, column)
     _pair_up(columns, seats)
 
-    for column in sorted((each for each in named if each.side in _BY_OUTCOME), key=lambda each: each.noun == "partner"):
-        side = _BY_OUTCOME[column.side]
-        if not columns.take(_FIRST_OF[side], column) and Looks.OUTCOME not in column.looks:
-            columns.take(f"partner_{side}", column)
+    for side, first in _FIRST_OF.items():
+        own = _in_order([each for each in by_outcome if _BY_OUTCOME[each.side] == side])
+        for column in own:
+            if not columns.take(first, column) and _is_a_partner(column, own[0]) and Looks.OUTCOME not in column.looks:
+                columns.take(f"partner_{side}", column)
 
 
 def guess_sides(columns: Assignment) -> None:
@@ -42,26 +45,25 @@ def guess_sides(columns: Assignment) -> None:
     if found & {"match", "loser"} or {"side_a", "side_b"} <= found:
         return
     names = [each for each in columns.free if each.heading is None and each.is_only(Looks.WORDS, Looks.WEEKDAY)]
-    names = [each for each in names if Looks.OUTCOME not in each.looks or len(names) < 3]
+    names = [each for each in names if _share_filled(each) > 0.5]
+    likelier = [each for each in names if Looks.OUTCOME not in each.looks and len(each.keys) > 1]
+    names = likelier if len(likelier) > 1 else names
     missing = [name for name in ("side_a", "side_b") if name not in found]
     if len(missing) == 2 and len(names) == 1 and Looks.BOTH_SIDES in names[0].looks:
         columns.take("match", names[0])
         return
     sides = [*(columns.found[name] for name in ("side_a", "side_b") if name in found), *names[: len(missing)]]
-    if len(sides) == 2 and all(
-        names_a_side(each, sides) or not looks_like(each, sides) for each in names[len(missing) :]
-    ):
+    spare = names[len(missing) :]
+    if len(sides) == 2 and all(sides_repeated(each, sides) or not looks_like(each, sides) for each in spare):
         for name, column in zip(missing, names, strict=False):
             columns.take(name, column)
 
 
-def names_a_side(column: Profile, sides: Sequence[Profile]) -> bool:
-    """Return whether a column mostly repeats one or another side of its own row, as a winner's does."""
-    rows = [cells for _, cells in column.rows[:200] if cells[column.index]]
-    repeats = sum(
-        any(cells[column.index].casefold() == cells[each.index].casefold() for each in sides) for cells in rows
-    )
-    return repeats > len(rows) / 2
+def sides_repeated(column: Profile, sides: Sequence[Profile]) -> int:
+    """Return how many of the sides a column repeats, if most of its cells repeat one of their own row's."""
+    rows = [cells for _, cells in column.rows[:SAMPLE] if cells[column.index]]
+    found = [each for cells in rows for each in sides if plain(cells[column.index]) == plain(cells[each.index])]
+    return len(set(found)) if len(found) > len(rows) / 2 else 0
 
 
 def looks_like(column: Profile, sides: Sequence[Profile]) -> bool:
@@ -86,9 +88,8 @@ def _seated(columns: Sequence[Profile]) -> dict[str, Profile]:
         sides |= {side: [each] for side, each in zip("abcd", firsts, strict=False)}
     else:
         for each in firsts:
-            sides[each.side or ("b" if "a" in sides and not any(one.side == "b" for one in firsts) else "a")].append(
-                each
-            )
+            unmarked = "b" if "a" in sides and not any(one.side == "b" for one in firsts) else "a"
+            sides[each.side or unmarked].append(each)
         if (len(sides["a"]), len(sides["b"])) == (1, 3):
             # "Player 1, Player 2, Opponent 1, Opponent 2".
             sides["a"].append(sides["b"].pop(0))
@@ -97,11 +98,35 @@ def _seated(columns: Sequence[Profile]) -> dict[str, Profile]:
         side = each.side or max(before, default=(0, "a"))[1]
         if sides[side]:
             sides[side].append(each)
-    return {
-        f"{role}_{side}": each
-        for side, own in sides.items()
-        for role, each in zip(("side", "partner"), own, strict=False)
-    }
+    seats = {}
+    for side, (first, *rest) in ((side, _in_order(own)) for side, own in sides.items() if own):
+        seats[f"side_{side}"] = first
+        if partner := next((each for each in rest if _is_a_partner(each, first)), None):
+            seats[f"partner_{side}"] = partner
+    return seats
+
+
+def _in_order(columns: Sequence[Profile]) -> list[Profile]:
+    """Sort one side's columns: the fullest and the plainest first, and numbered ones by their numbers."""
+    return sorted(
+        columns,
+        key=lambda each: (each.noun == "partner", _share_filled(each) <= 0.5, each.noun == "team", plain(each.text)),
+    )
+
+
+def _is_a_partner(column: Profile, first: Profile) -> bool:
+    """Return whether a second column for one side is a partner, and not some detail of the first, such as its club."""
+    words = [plain(each.text).rstrip("12") for each in (column, first)]
+    return column.noun == "partner" or _is_numbered(column) or words[0] == words[1]
+
+
+def _is_numbered(column: Profile) -> bool:
+    return bool(column.heading and column.heading.numbered)
+
+
+def _share_filled(column: Profile) -> float:
+    rows = column.rows[:SAMPLE]
+    return sum(bool(cells[column.index]) for _, cells in rows) / len(rows)
 
 
 def _pair_up(columns: Assignment, seats: dict[str, Profile]) -> None:
@@ -120,12 +145,8 @@ def _pair_up(columns: Assignment, seats: dict[str, Profile]) -> None:
     if answer != "none":
         for side in "abcd":
             columns.free += filter(None, [columns.found.pop(f"side_{side}", None)])
-        order = (
-            ("side_a", "side_b", "partner_a", "partner_b")
-            if answer == "13"
-            else ("side_a", "partner_a", "side_b", "partner_b")
-        )
-        for name, column in zip(order, four, strict=True):
+        middle = ("side_b", "partner_a") if answer == "13" else ("partner_a", "side_b")
+        for name, column in zip(("side_a", *middle, "partner_b"), four, strict=True):
             columns.take(name, column)
 
 

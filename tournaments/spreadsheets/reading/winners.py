@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tournaments.errors import Invalid
+from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import names_in, plain, unguarded
 from tournaments.spreadsheets.reading.headings import read_heading, side_named
@@ -12,6 +13,7 @@ from tournaments.spreadsheets.reading.report import Report, quoted
 
 #: In place of the winner's position.
 DRAWN = -1
+_ASKED = -2
 
 _SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.IGNORECASE)
 
@@ -19,20 +21,20 @@ _SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.I
 class Winners:
     """Reads one field of a file. What "A" or "0" means depends on the other marks that the field has."""
 
-    def __init__(self, name: str, lines: Sequence[Line], words: set[str], report: Report) -> None:
-        self.name, self.lines, self.words, self.report = name, lines, words, report
+    def __init__(self, name: str, words: set[str], report: Report) -> None:
+        self.name, self.words, self.report = name, words, report
         self.meanings: dict[str, int] = {}
 
-    def of(self, line: Line, sides: str, text: str) -> int:
-        """Return the position of the side that a cell points to, or `DRAWN`."""
-        named = _by_name(line, sides, text, exactly=True)
-        marked = self._by_mark(line, marks.word(text)) if named is None else None
-        found = next((each for each in (named, marked) if each is not None), None)
+    def of(self, line: Line, sides: str, text: str) -> int | None:
+        """Return the position of the side that a cell points to, or `DRAWN`, or None while that is being asked."""
+        found = _by_name(line, sides, text, exactly=True)
         if found is None:
-            found = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text), exactly=False)
+            found = self._by_mark(line, marks.word(text))
+        if found is None:
+            found = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text[:200]), exactly=False)
         if found is None or found >= len(sides):
             raise Invalid(f"{quoted(text)} is not one of this row’s sides, nor a mark such as H, A or D.")
-        return found
+        return None if found == _ASKED else found
 
     def _by_mark(self, line: Line, word: str) -> int | None:
         word = word.removesuffix(".0")
@@ -65,18 +67,21 @@ class Winners:
         heading = read_heading("results", line.layout.heading(self.name))
         if "2" in words:
             return {"1": 0, "0": DRAWN}
-        first_is_one = "0" not in words or words & {"½", "0.5", "0,5"} or (heading and heading.noun == "result")
+        first_is_one = "0" not in words or words & marks.HALF or (heading and heading.noun == "result")
         one = 0 if first_is_one else self._ask(line, "1")
-        return {"1": one, "0": 1 - one}
+        return {"1": one, "0": one if one == _ASKED else 1 - one}
 
     def _ask(self, line: Line, mark: str) -> int:
-        options = [
-            ("a", f"The first side, here {quoted(line['side_a'])}"),
-            ("b", f"The second side, here {quoted(line['side_b'])}"),
-        ]
-        return int(
-            self.report.ask("marks", f"{line.where(self.name)}: which side does “{mark}” stand for?", options) == "b"
-        )
+        first, second = (quoted(line[name]) for name in ("side_a", "side_b"))
+        options = [("a", f"The first side, here {first}"), ("b", f"The second side, here {second}")]
+        answer = self.report.ask("marks", f"{line.where(self.name)}: which side does “{mark}” stand for?", options)
+        return {"a": 0, "b": 1}.get(answer, _ASKED)
+
+
+def ahead(figures: Sequence[int]) -> int:
+    """Return the position of the side with the highest figure, or `DRAWN`."""
+    found = leader(figures)
+    return DRAWN if found is None else found
 
 
 def _by_name(line: Line, sides: str, text: str, *, exactly: bool) -> int | None:
