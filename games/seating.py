@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 import engine
-from games import attendance, clocks, narration, saving
+from games import attendance, clocks, narration, saving, visits
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import Sitting, change, load, locked
@@ -74,14 +74,19 @@ def sit(table_id: int, person: Person, number: int) -> None:
 
 
 def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
-    """The host of a casual game gives one empty seat, or all of them, to a bot rather than wait."""
+    """The host of a casual game gives one empty seat, or all of them, to a bot rather than wait.
+
+    Where none is empty, bots take the seats of those who sat down and then went away.
+    """
     with locked(table_id) as sitting:
-        if not sitting.own_seat(person).is_host:
+        own = sitting.own_seat(person)
+        if not own.is_host:
             raise Forbidden("Only the host can do that.")
         if sitting.table.rated:
             raise Conflict("A rated game needs a person in every seat.")
         chosen = sitting.seats if number is None else [_waiting_seat(sitting, number)]
-        empty = [seat for seat in chosen if not seat.controller]
+        awaited = [seat for seat in visits.awaited(sitting) if seat in chosen and seat != own]
+        empty = [seat for seat in awaited if not seat.controller] or awaited
         if not empty or sitting.table.state != Table.State.WAITING:
             raise Conflict("That seat is taken.")
         for seat in empty:

@@ -118,6 +118,16 @@ class TestTheFirstDeal:
         come(table, cast.scorer)
         assert (now_at(table).is_running, Visit.objects.count()) == (True, 3)
 
+    def test_a_host_can_give_a_bot_the_seat_of_someone_who_went_away_but_only_after_the_empty_ones(self, cast):
+        table = hosted(cast.owner, ["open"] * 3, "partnership")
+        for number, user in enumerate((cast.member, cast.scorer), 1):
+            sit(table, user, number)
+        go(table, cast.member)
+        seating.seat_bots(table.pk, Person(cast.owner))
+        assert awaited(table) == ["Member"]
+        seating.seat_bots(table.pk, Person(cast.owner))
+        assert (now_at(table).names, now_at(table).is_running) == (["Owner", "Kit (bot)", "Scorer", "Pip (bot)"], True)
+
     def test_a_rated_rematch_waits_for_the_person_who_asked_for_it(self, cast, wait):
         cast.player_of(cast.owner)
         table = hosted(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)

@@ -41,10 +41,11 @@ const button = (label, click, look = "") => html("button", { class: `small ${loo
 /** Why play has stopped for everyone, if it has. */
 function holdUp({ state, paused, seats, you }) {
   if (paused) return ["An organiser has paused the table. The clock is stopped."];
+  if (state === "waiting") return null;
   // Any touch tells the server that the viewer is here, so the button need do nothing itself.
   if (seats[you?.seat]?.awaited) return ["Are you still there?", button("I am here", null, "primary")];
   const missing = seats.filter((seat) => seat.awaited || !seat.seated).map((seat) => seat.name);
-  return state !== "waiting" && missing.length > 0 && [`Waiting for ${missing.join(" and ")}. No clock is running.`];
+  return missing.length > 0 && [`Waiting for ${missing.join(" and ")}. No clock is running.`];
 }
 
 function ownNotice({ seats, you }) {

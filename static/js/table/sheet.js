@@ -57,6 +57,7 @@ function seating(frame, send, connected) {
         own && " · you",
         seat.awaited && !seat.open && html("small", {}, seat.seated ? "Away from the table" : "Not here yet"),
       ),
+      own && seat.awaited && html("button", { class: "small primary" }, "I am here"),
       offer(seat, number),
       may("seat-bot") && !seat.seated && frame.seats.length > 2 && button("Bot", { type: "seat-bot", seat: number }),
     );
@@ -64,7 +65,9 @@ function seating(frame, send, connected) {
   const list = (seats) => html("ul", { class: "rows" }, seats.map(row));
   const pair = (side) => list(frame.seats.filter((seat) => seat.side === side));
   const inPairs = frame.seats.length > frame.sides.length;
-  const fillLabel = frame.seats.length > 2 ? "Fill with bots and start" : "Play a bot instead";
+  const missing = frame.seats.filter((seat, number) => seat.awaited && number !== frame.you?.seat);
+  const fillAll = missing.every((seat) => seat.seated) ? "Start with bots in their place" : "Fill with bots and start";
+  const fillLabel = frame.seats.length > 2 ? fillAll : "Play a bot instead";
   const awaited = frame.seats.some((seat) => seat.awaited);
   const until = frame.turn_seconds >= SLOW_SECONDS ? "everyone has sat down" : "everyone is here at once";
   const help = awaited
@@ -74,7 +77,7 @@ function seating(frame, send, connected) {
     html("h2", {}, awaited ? "Waiting for players" : "Waiting for room"),
     html("p", { class: "help" }, help),
     inPairs ? [pair(0), html("p", { class: "versus" }, "against"), pair(1)] : list(frame.seats),
-    may("seat-bot") && button(fillLabel, { type: "seat-bot" }, ""),
+    may("seat-bot") && missing.length > 0 && button(fillLabel, { type: "seat-bot" }, ""),
   ];
 }
 
