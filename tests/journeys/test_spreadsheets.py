@@ -9,8 +9,8 @@ FILES = Path(__file__).resolve().parents[1] / "spreadsheets" / "files"
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
 
 
-def founder(person, name):
-    ann = person("Ann Lee").sign_up()
+def founder(person, name, **options):
+    ann = person("Ann Lee", **options).sign_up()
     ann.press("Found a club")
     ann.fill("Name of the club", name)
     ann.press("Found the club")
@@ -29,11 +29,7 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
     ann.press("Or import your spreadsheets")
     ann.fill("Or paste the rows", "Who\tGrade\nBo King\t1600\nZoe Muller\t1400\n")
     ann.press("Preview it")
-    expect(page.get_by_role("alert")).to_contain_text("no column is headed “Name”")
-    page.get_by_label("Yes", exact=True).check()
-    page.get_by_label("A: Who").select_option("Name")
-    page.get_by_label("B: Grade").select_option("Rating")
-    ann.press("Preview again")
+    expect(page.locator(".read-back li").first).to_have_text("Bo King, starting rating 1600")
     finish_import(ann)
 
     ann.press("Import past results")
@@ -71,6 +67,33 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
     expect(page.get_by_role("heading", name="Undone")).to_be_visible()
     ann.tab("Ratings")
     expect(page.locator("tbody th a")).to_have_text(["Bo King", "Ann Lee"])
+
+
+@pytest.mark.slow
+def test_a_secretary_answers_leaves_a_row_out_and_keeps_up_on_a_phone(person):
+    ann = founder(person, "Crib Club", phone=True)
+    page, sheets = ann.page, f"{ann.page.url}spreadsheets/?kind=results"
+    rows = "Night,Us,Them,HT,FT\n14/1/25,Cy Diaz,Bo King,60-41,121-87\n31/2/25,Di Ross,Bo King,50-61,99-121\n"
+
+    def paste(text):
+        page.goto(sheets)
+        ann.fill("Or paste the rows", text)
+        ann.press("Preview it")
+
+    paste(rows)
+    page.get_by_role("radio", name="Leave it out").check()
+    ann.press("Preview again")
+    expect(page.locator(".read-back li")).to_have_text(["14 Jan 2025: Cy Diaz beat Bo King, 121–87, one game"])
+    with page.expect_download() as download:
+        ann.press("Download the row to mend")
+    assert "31/2/25,Di Ross" in Path(download.value.path()).read_text("utf-8-sig")
+    ann.press("Import the rest")
+    expect(page.get_by_text("1 row with a fault was left out.")).to_be_visible()
+
+    paste(rows.replace("31/2", "28/2").replace("121-87", "121-97"))
+    expect(page.locator(".additions li")).to_have_text(["1 result", "1 changed result", "1 new player"])
+    expect(page.locator(".changes")).to_contain_text("is now “14 Jan 2025: Cy Diaz beat Bo King, 121–97, one game”")
+    finish_import(ann)
 
 
 @pytest.mark.skipif(not UNITY.exists(), reason="needs the real results in ../shared")

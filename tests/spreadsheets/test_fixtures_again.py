@@ -89,6 +89,18 @@ def test_a_changed_row_changes_its_match_and_an_undo_puts_it_back(cast, league, 
     assert state(league) == before
 
 
+def test_a_walkover_moves_to_another_week_too(cast, league):
+    given = SHEET.replace("Crown,Bell,,", "Crown,Bell,home w/o,")
+    cast.imported("fixtures", given, league)
+    job = cast.imported("fixtures", given.replace("2,2026-11-17,Crown", "3,2026-11-17,Crown"), league)
+    assert (job.report["additions"], between(league, "Crown", "Bell").round) == (["1 moved match"], 3)
+
+
+def test_a_time_without_a_date_is_listed(cast, league):
+    report = cast.upload("fixtures", "week,time,home,away\n3,20:00,Swan,Bell\n", league).report
+    assert report["passed_over"] == ["Row 2, column B (time): a time needs a date."]
+
+
 def test_a_correction_made_here_outlives_the_old_sheet_and_a_new_score_is_asked_about(cast, league):
     match = between(league, "Crown", "Swan")
     cast.enter(match, [3, 0])

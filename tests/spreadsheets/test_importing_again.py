@@ -6,7 +6,7 @@ import pytest
 
 from tests.cast import matches_of
 from tournaments.clubs import founding
-from tournaments.models import Club, Import, Player, Result
+from tournaments.models import Club, Import, Player, Result, Submission
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.people import details, merging, privacy
 from tournaments.results import friendlies
@@ -199,10 +199,13 @@ def test_nothing_that_imports_hold_names_someone_who_is_made_anonymous(cast):
     job = cast.upload("results", SHEET + "someday,ann  lee,Bo,1-0\n")
     imports.confirm(cast.owner, job, skip_bad_rows=True)
     cast.tasks.run()
-    cast.upload("results", SHEET.replace("Ann", "A. Lee"))
+    sheet, key = SHEET.replace("Ann", "A. Lee"), {"Idempotency-Key": "1"}
+    cast.api(cast.owner).client.post("/api/v1/clubs/red-lion/imports", sheet, "text/csv", headers=key)
+    assert "A. Lee" in Submission.objects.get().body
     cast.api(cast.owner).ok("POST", "/clubs/red-lion/exports", {"what": "members"})
     privacy.anonymise(cast.owner, ann)
     kept = str(list(Import.objects.values("report", "changes", "answers", "upload__content"))).lower()
+    kept += Submission.objects.get().body.lower()
     assert ("lee" in kept, "ann@" in kept, cast.club.exports.count(), Import.objects.count()) == (False, False, 0, 2)
 
 

@@ -38,7 +38,7 @@ def test_rows_are_read_back_in_sentences_beside_the_columns(cast):
 
 def test_bad_rows_are_left_out_only_by_choice_and_can_be_mended(cast):
     secretary = Secretary(cast).upload("results", BAD)
-    assert "Import without those rows" in secretary.text
+    assert "Import the rest" in secretary.text
     secretary.browser.post(secretary.address, secretary.fields() | {"confirm": ""})
     cast.tasks.run()
     assert not Result.objects.exists()

@@ -15,6 +15,7 @@ from tournaments.clubs.changes import lock
 from tournaments.errors import Conflict
 from tournaments.models import Club, Import, Player
 from tournaments.models.jobs import Job
+from tournaments.web.idempotency import erase_from_answers
 
 J = TypeVar("J", bound=Job)
 
@@ -46,6 +47,8 @@ def forget_in_imports(player: Player) -> None:
     """
     imports = player.club.imports
     player.club.exports.all().delete()
+    # Only the API's answers about imports have this field.
+    erase_from_answers("passed_over_count")
     for job in imports.filter(report__bad_row_count__gt=0).only("report"):
         imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
     imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()

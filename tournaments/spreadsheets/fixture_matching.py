@@ -72,7 +72,7 @@ class Matching:
         """An unplayed match can move. A played one is the same only if its score is, or if nothing tells them apart."""
         if len(fixture.parties) == 1:
             return is_an_edition or not (self.own and fixture.round)
-        if match.is_open or (is_an_edition and match.games == list(fixture.outcome.games)):
+        if match.is_open or (is_an_edition and (match.games or []) == list(fixture.outcome.games)):
             return True
         return not (self.own and fixture.round) and self._same_day(fixture, match) is None
 

@@ -74,12 +74,18 @@ def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report:
 
     plan, playing = FixturePlan(reader.kind), set(in_play(stored).values_list("pk", flat=True))
     imported = Result.objects.counted().filter(match__in=stored, imported_by__isnull=False)
-    played, scoring = dict(imported.values_list("match", "played_at")), Scoring(competition)
+    scoring = Scoring(competition)
+    #: The matches that a file settled, each with the time of its result unless it was a walkover.
+    played = dict.fromkeys(map(int, scoring.said)) | dict(imported.values_list("match", "played_at"))
     _check_new(competition, fixtures, matches)
     for fixture in (each for each in fixtures if not each.line.at_fault):
         match = fixture.match
         effect = scoring.effect_of(fixture, bool(match and match.pk in playing))
-        moves = _moves(competition, fixture, match, played.get(match.pk), playing) if match else []
+        # A match that was settled on the site stays where it is.
+        stays = not match or (
+            match.state in Match.OVER and match.outcome != Match.Outcome.BYE and match.pk not in played
+        )
+        moves = _moves(competition, fixture, match, played.get(match.pk), playing) if match and not stays else []
         if fixture.line.at_fault:
             continue
         plan.new += [fixture] * (match is None)
@@ -174,8 +180,6 @@ def _moves(
 ) -> list[str]:
     """Return what a row changes of its match's place. `played_at` is the time of the result, if a file gave that."""
     line, when, zone = fixture.line, fixture.when, competition.zone
-    if match.state in Match.OVER and played_at is None and match.outcome != Match.Outcome.BYE:
-        return []
     own = competition.format == Competition.Format.OWN_FIXTURES and match.stage.number == 1
     had = [match.starts_at, match.opens_at] if match.starts_at or match.opens_at else [played_at]
     differences = {

@@ -87,6 +87,9 @@ def read_matches(competition: Competition, lines: Sequence[Line], report: Report
     rule = competition.match_rule
     found = meetings.read_meetings(lines, report, MAX_LENGTH if rule.kind == "timed" else rule.full_score)
     meetings.set_dates(found, report, competition.zone)
+    for line in (each.line for each in found if each.when is None and not each.line.at_fault):
+        if not marks.is_blank(line["time"]):
+            report.pass_over(line.where("time"), "a time needs a date.")
     return found
 
 

@@ -3,33 +3,26 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
 
 from tournaments.clubs import players
-from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.names import clean_name
 from tournaments.errors import Invalid
 from tournaments.models import Club
+from tournaments.spreadsheets.member_matching import Member, identify, same_detail, without_repeats
 from tournaments.spreadsheets.plan import Plan, Progress, watched
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import as_typed, number, plain
 from tournaments.spreadsheets.reading.lines import Line
 from tournaments.spreadsheets.reading.report import Report, counted, quoted
-from tournaments.spreadsheets.roster import STAYS_ERASED, Named, Roster, split_nth
+from tournaments.spreadsheets.roster import Named, Roster
 
 _WORDS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
 
 
-class _Member(NamedTuple):
-    line: Line
-    name: str
-    #: Only the fields that the row gives.
-    details: dict[str, Any]
-
-
 def plan_members(club: Club, lines: Sequence[Line], report: Report, progress: Progress) -> Plan:
     roster = Roster.of_players(club, report)
-    members = _without_repeats([member for line in watched(lines, progress) if (member := _read(line))])
-    found = _identify(members, roster)
+    members = without_repeats([member for line in watched(lines, progress) if (member := _read(line))])
+    found = identify(members, roster)
     roster.point_out_near_duplicates()
 
     plan, added = Plan(), []
@@ -38,7 +31,7 @@ def plan_members(club: Club, lines: Sequence[Line], report: Report, progress: Pr
             continue
         who = named.real
         changes = {name: (who.details.get(name), details[name]) for name in _WORDS if name in details}
-        changes = {name: (had, new) for name, (had, new) in changes.items() if not _same(name, had, new)}
+        changes = {name: (had, new) for name, (had, new) in changes.items() if not same_detail(name, had, new)}
         if who.pk is None:
             who.details |= details
             added.append(who)
@@ -49,6 +42,8 @@ def plan_members(club: Club, lines: Sequence[Line], report: Report, progress: Pr
             report.change(f"{line.where()} changes {who.name}’s {' and '.join(words)}.")
         else:
             report.known += 1
+        if who.pk and details.get("bot", who.details["bot"]) != who.details["bot"]:
+            report.pass_over(line.where("bot"), "an import does not change whether a player is a bot, or its level.")
         plan.listed += [who.pk] if who.pk and who.details["imported_by"] else []
 
     plan.players = roster.new_among(added)
@@ -71,12 +66,12 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value or "none")
 
 
-def _read(line: Line) -> _Member | None:
+def _read(line: Line) -> Member | None:
     name = _name(line)
     readers = {"email": _email, "number": _number, "rating": _rating, "bot": _level}
     given = [column for column in readers if not marks.is_blank(line[column]) and marks.word(line[column]) != "unrated"]
     details = {column.replace("rating", "start_rating"): line.read(column, readers[column]) for column in given}
-    return _Member(line, name, details) if name and not line.at_fault else None
+    return Member(line, name, details) if name and not line.at_fault else None
 
 
 def _name(line: Line) -> str | None:
@@ -114,115 +109,3 @@ def _rating(text: str) -> float:
 
 def _level(text: str) -> str:
     return players.clean_level(text.casefold())
-
-
-def _same(name: str, one: Any, other: Any) -> bool:
-    if one is None or name == "start_rating":
-        return bool(one == other)
-    return bool(
-        players.number_key(one) == players.number_key(other) if name == "number" else one.lower() == other.lower()
-    )
-
-
-def _differ(one: dict[str, Any], other: dict[str, Any], name: str) -> bool:
-    return bool(one.get(name) and other.get(name)) and not _same(name, one[name], other[name])
-
-
-def _without_repeats(members: Sequence[_Member]) -> list[_Member]:
-    """Rows of one name are one person, unless their numbers or addresses differ."""
-    kept: list[_Member] = []
-    by_name: dict[str, list[_Member]] = {}
-    by_number: dict[str, _Member] = {}
-    for member in members:
-        namesakes = by_name.setdefault(name_key(member.name), [])
-        telling = ("number", "email")
-        alike = (
-            each for each in namesakes[:50] if not any(_differ(each.details, member.details, by) for by in telling)
-        )
-        person = next(alike, member)
-        if _differ(person.details, member.details, "start_rating"):
-            member.line.fault("rating", f"row {person.line.number} gives {member.name} another rating.")
-        key = players.number_key(member.details.get("number", ""))
-        if key and by_number.setdefault(key, person) is not person:
-            member.line.fault("number", f"row {by_number[key].line.number} has the same number.")
-        if member.line.at_fault:
-            continue
-        if person is member:
-            kept.append(member)
-            namesakes.append(member)
-        else:
-            person.details.update(member.details)
-            member.line.pass_over(f"{member.name} is taken to be the same person as in row {person.line.number}.")
-    return kept
-
-
-def _identify(members: Sequence[_Member], roster: Roster) -> list[Named | None]:
-    """Return whom each row is for, or None if it is passed over.
-
-    A number or an address settles who is who. Then present names do, among those who are left, and then former ones.
-    """
-    numbered = {players.number_key(each.details["number"]): each for each in roster.known if each.details["number"]}
-    found: dict[int, Named | None] = {}
-    for at, (line, name, details) in enumerate(members):
-        called, holder = roster.called(name), numbered.get(players.number_key(details.get("number", "")))
-        if gone := _lost_these_details(name, details, roster):
-            _pass_over(line, gone)
-            found[at] = None
-            continue
-        if (
-            holder
-            and holder not in [*called, *roster.once_called(name)]
-            and name_key(holder.name) != name_key(split_nth(name)[0])
-        ):
-            line.fault("number", f"this is the number of {holder.name}. To rename a player, use their page.")
-            found[at] = None
-            continue
-        by_email = (
-            each
-            for each in called
-            if _same("email", details.get("email"), each.details["email"])
-            and not _differ(details, each.details, "number")
-        )
-        if sure := holder or next(by_email, None):
-            found[at] = sure
-
-    taken = set(found.values())
-    rest = [at for at in range(len(members)) if at not in found]
-    for at in sorted(rest, key=lambda at: bool(roster.once_called(members[at].name))):
-        line, name, details = members[at]
-        free = [each for each in roster.called(name) if each not in taken and not each.details["anonymous"]]
-        free = [each for each in free if not _differ(details, each.details, "number")]
-        if not free and (
-            former := roster.once_called(name) or [each for each in roster.called(name) if each.details["anonymous"]]
-        ):
-            _pass_over(line, former[0])
-            found[at] = None
-        else:
-            # With nothing to change, it does not matter which of several is meant.
-            found[at] = roster.choose(free if details else free[:1], name, line, "name") or roster.add(name)
-            taken.add(found[at])
-    return [found[at] for at in range(len(members))]
-
-
-def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> Named | None:
-    """Return the player of this name who lost the row's number or address, by a merge or by being made anonymous."""
-    erased = roster.erased
-    owners = (
-        [*erased.by_number(details.get("number", "")), *erased.by_email(details.get("email", ""))] if erased else []
-    )
-    named = [*roster.called(name), *roster.once_called(name)] if owners else []
-    if any(
-        _same(by, details.get(by), each.details[by])
-        for each in named
-        for by in ("number", "email")
-        if each.pk not in owners
-    ):
-        return None
-    return next((each for each in named if each.pk in owners), None)
-
-
-def _pass_over(line: Line, now: Named) -> None:
-    if now.details["anonymous"]:
-        line.pass_over(f"this player has been made anonymous. {STAYS_ERASED}")
-    else:
-        line.pass_over(f"this is {now.name}, under a name or a number from before a merge or a renaming.")

@@ -99,4 +99,5 @@ def _lines(kind: str, sheet: str, rows: list[Row], report: Report) -> list[Line]
 
 
 def _digest(headings: Sequence[str]) -> str:
-    return blake2b(ascii(",".join(map(plain, headings)).rstrip(",")).encode(), digest_size=8).hexdigest()
+    """It begins with a letter, since SQLite gives a text of digits back from JSON as a number."""
+    return "h" + blake2b(ascii(",".join(map(plain, headings)).rstrip(",")).encode(), digest_size=8).hexdigest()
