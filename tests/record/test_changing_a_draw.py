@@ -255,3 +255,11 @@ class TestStalePages:
         seen = seen_on(browser, address)
         assert browser.post(address, {"seen": seen, "name": "Shield"}).status_code == 302
         assert "Someone else changed this to “Shield”" in browser.post(address, {"seen": seen, "name": "Cup"}).text
+
+    def test_house_rules_that_someone_else_has_changed_are_not_overwritten(self, cast):
+        cup, browser = cast.draft(entry_kind="player"), cast.browser(cast.owner)
+        address = f"/competitions/{cup.pk}/settings/"
+        form = {"name": "Cup", "format": "knockout", "preset": "all-fours", "entry_kind": "player", "rated": "on"}
+        form |= {"match_kind": "best-of", "online": "False", "seen": seen_on(browser, address)}
+        answers = [browser.post(address, form | {"all-fours-target": target}).status_code for target in (9, 11)]
+        assert (answers, Competition.objects.get().rules["target"]) == ([302, 200], 9)

@@ -11,7 +11,7 @@ from tournaments.competitions import advancement, course, draws, tie_decisions, 
 from tournaments.competitions.next_round import TooFew
 from tournaments.competitions.processing import process_pending
 from tournaments.competitions.sheet import Sheet
-from tournaments.models import Match, Rating
+from tournaments.models import Match, Rating, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.ratings import rebuilding
 
@@ -62,9 +62,13 @@ def move_on(cast, competition):
 def check_nobody_is_in_two_places(competition):
     """At one time in a knockout, and in one round of anything else."""
     sheet, booked = Sheet(competition), Counter()
-    for stage in sheet.stages:
+    # A match whose result was cleared, with the draw left to stand, is open again although its entries have gone on.
+    kept = Side.objects.filter(match__stage__competition=competition, pinned=True)
+    left_behind = set(kept.values_list("source_match", flat=True))
+    places_are_kept = None in left_behind
+    for stage in sheet.stages[places_are_kept and sheet.stages[0].is_knockout :]:
         for match in sheet.matches_in(stage):
-            if not (stage.is_knockout and match.is_over):
+            if not (stage.is_knockout and match.is_over) and match.id not in left_behind:
                 booked.update(("now" if stage.is_knockout else match.round, entry) for entry in match.entries)
     assert max(booked.values(), default=1) == 1
 

@@ -91,6 +91,7 @@ def test_a_deduction_comes_off_what_the_table_ranks_by_first(cast):
 
 
 class TestADayOfGroups:
+    @pytest.mark.slow
     def test_eighteen_teams_play_three_rounds_of_nine_with_one_across_groups(self, cast):
         day = cast.started(cast.players(18), groups=4, rounds=3, places=(1, 8), **CARIBBEAN)
         first = matches_of(day, stage__number=1)

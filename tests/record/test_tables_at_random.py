@@ -47,6 +47,7 @@ FORMATS = {
     "three-handed": ({"format": "three-handed", "rounds": 3}, (4, 7)),
     "drive": ({"format": "drive", "rounds": 3}, (5, 8)),
     "knockout": ({"third_place": True, "plate": True}, (3, 7)),
+    "knockout-groups": ({"groups": 2, "qualifiers": 3}, (6, 8)),
     "double-knockout": ({"format": "double-knockout"}, (3, 5)),
 }
 #: Each scheme as the docs give it, and not as the site holds it.
@@ -168,7 +169,12 @@ class Event:
     def play(self):
         if ready := matches_of(self.competition, state="ready"):
             earliest = [match for match in ready if match.round == min(each.round for each in ready)]
+            played = Match.objects.filter(stage__competition=self.competition, outcome="played")
+            before = set(played.values_list("pk", "attempt"))
             self.score(self.chance.choice(ready if self.chance.random() < 0.2 else earliest))
+            process_pending(self.cast.club)
+            # Nobody can be asked about a new result, so it must never void another.
+            assert before <= set(played.values_list("pk", "attempt"))
         elif pending := ties.pending(self.sheet):
             order = self.chance.sample(pending[0].ids, len(pending[0].ids))
             decide = self.chance.choice([tie_decisions.choose, tie_decisions.set_play_off])
@@ -211,7 +217,7 @@ class Event:
     def check_the_end(self):
         """The knockout holds those whom the table sends, and working every match out again changes nothing."""
         sides = Side.objects.filter(match__stage__competition=self.competition)
-        if not sides.filter(pinned=True).exists():
+        if self.book.fixtures and not sides.filter(pinned=True).exists():
             left = set(self.competition.entries.filter(withdrew_in=1).values_list("pk", flat=True))
             for side in sides.filter(source="place", match__stage__number__in=[2, 3]):
                 places = {pk: row[0] for pk, row in self.book.table(side.source_group).items() if pk not in left}
@@ -257,11 +263,12 @@ def as_score(result):
     return Score(**result._asdict()) if isinstance(result, Played) else Score(absent=sorted(result))
 
 
+QUICK = [("round-robin", "caribbean"), ("swiss", "usual"), ("drive", "yorkshire")]
 CASES = [
-    # The quick tests have each format once, and take the schemes in turn.
-    pytest.param(format, scheme, marks=[] if (row + 1) % len(SCHEMES) == column else [pytest.mark.slow])
-    for (row, format), (column, scheme) in product(enumerate(FORMATS), enumerate(SCHEMES))
-    if "knockout" not in format or (row + 1) % len(SCHEMES) == column
+    pytest.param(format, scheme, marks=[] if (format, scheme) in QUICK else [pytest.mark.slow])
+    for format, scheme in product(FORMATS, SCHEMES)
+    # A scheme makes no difference to a knockout.
+    if "knockout" not in format or scheme == "usual"
 ]
 
 

@@ -2,15 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from tournaments.competitions.in_play import begun
 from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import leader
 
 State, Outcome, Source = Match.State, Match.Outcome, Side.Source
-
-
-def has_begun(match: Match, sides: Sequence[Side]) -> bool:
-    return begun(Match.objects.filter(pk=match.pk)).exists()
 
 
 def set_absentees(side: Side, entry_ids: Collection[int | None], absence: Side.Absence) -> None:
