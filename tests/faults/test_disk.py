@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from tests.faults.tournament import failing, slowly
 from tests.servers import Site
+from tournaments.realtime.outages import PULSE_SECONDS
 
 pytestmark = pytest.mark.slow
 
@@ -50,11 +52,11 @@ def test_a_full_disk_is_named_everywhere_and_the_site_recovers(tmp_path):
         assert (answer.status_code, "disk is full" in answer.text, "again" in answer.text) == (503, True, False)
         ran = site.run("import", "members", sheet, "--club", "crown")
         assert (ran.returncode, "disk is full" in ran.stderr, "Traceback" in ran.stderr) == (1, True, False), ran.stderr
-        slowly(lambda: "The disk is full" in site.log)
+        time.sleep(2 * PULSE_SECONDS)
+        assert (site.log.count("The disk is full"), "Play was interrupted" in site.log) == (1, False), site.log
 
         (disk / "filler").unlink()
         slowly(lambda: not failing(site))
         site.api("POST", "/clubs/crown/players", name="Sample Ann")
         assert site.api("GET", "/clubs/crown/players")["count"] == 1
-    assert (site.log.count("The disk is full"), site.log.count("Play was interrupted")) == (1, 1), site.log
     assert "Traceback" not in site.log, site.log

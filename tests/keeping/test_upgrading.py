@@ -17,6 +17,8 @@ from tests.servers import Site
 pytestmark = pytest.mark.slow
 BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
 ANSWERS = sample.FILE.with_name("0.1.0-in-play-answers.json.gz")
+#: A knockout under way, in which the release put everyone who was still in first. They now go by how far they have got.
+MENDED = ["/api/v1/competitions/2/standings"]
 
 
 def differences(then, now, place):
@@ -38,6 +40,7 @@ def differences(then, now, place):
 @pytest.mark.parametrize("embedded", [True, False], ids=["SQLite", "PostgreSQL"])
 def test_a_site_in_mid_play_opens_whole(tmp_path, embedded):
     released = json.loads(gzip.decompress(ANSWERS.read_bytes()))
+    released = {path: answer for path, answer in released.items() if path not in MENDED}
     with Site(tmp_path, embedded=embedded, from_nothing=True, PYTHONPATH=str(ROOT)) as site:
         if not (embedded or site.split):
             pytest.skip("needs PostgreSQL: run it under scripts/with-servers")

@@ -85,5 +85,7 @@ def record(began_at: datetime) -> None:
         earlier = dict(joined.values_list("pk", "began_at"))
         Outage.objects.filter(pk__in=earlier).delete()
         Outage.objects.create(began_at=min([began_at, *earlier.values()]), ended_at=now)
-    if now - began_at >= timedelta(seconds=1):
-        logger.warning("Play was interrupted for %.0f s. Deadlines allow for it.", (now - began_at).total_seconds())
+    if (seconds := (now - began_at).total_seconds()) >= 1:
+        # On a full disk the commit fails, and then the outage has not ended.
+        message = "Play was interrupted for %.0f s. Deadlines allow for it."
+        transaction.on_commit(lambda: logger.warning(message, seconds))
