@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cast import matches_of
-from tournaments.competitions import draws, setup
+from tournaments.competitions import course, draws, setup
 from tournaments.errors import Conflict
 from tournaments.models import Competition
 from tournaments.pairing.formats import Options, check_field
@@ -102,3 +102,12 @@ def test_an_event_has_a_limit_on_its_matches():
         check_field("round-robin", Options(groups=16, qualifiers=2, legs=2), 1024)
     with pytest.raises(Conflict, match="at most 6,000"):
         check_field("swiss", Options(rounds=99), 1024)
+
+
+def test_fixtures_that_are_added_stop_at_the_same_limit(cast, monkeypatch):
+    monkeypatch.setattr("tournaments.pairing.formats.MAX_MATCHES", 1)
+    league = cast.started(cast.players(2), format="own-fixtures")
+    ids = [entry.pk for entry in league.entries.all()]
+    course.add_fixture(cast.owner, league, 1, ids)
+    with pytest.raises(Conflict, match="would make 2 matches"):
+        course.add_fixture(cast.owner, league, 2, ids)

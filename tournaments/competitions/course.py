@@ -20,7 +20,7 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.setup import reload, require_drawn
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
-from tournaments.pairing.formats import check_field, check_matches, ignored
+from tournaments.pairing.formats import check_field, ignored
 from tournaments.pairing.schemes import MAX_POINTS, Scheme
 from tournaments.web.stale import fingerprint, require_unchanged
 
@@ -49,7 +49,6 @@ def add_fixture(
             raise Invalid("Give two different entries from one group of this event, or one for a bye.", "entries")
         if busy := Side.objects.filter(match__stage=stage, match__round=number, entry__in=entries).first():
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
-        check_matches(stage.matches.count() + 1)
         label = stage.matches.filter(round=number).values_list("label", flat=True).first()
         (match,) = save_plan(stage, [one_table(number, [[each] for each in entry_ids], groups)])
         match.label, match.starts_at = label or match.label, local_time(competition.time_zone, starts_at, "starts_at")

@@ -14,7 +14,7 @@ from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Result, ResultSide, Side, Stage
 from tournaments.models.bulk import insert_rows
 from tournaments.pairing import brackets
-from tournaments.pairing.formats import next_stages
+from tournaments.pairing.formats import check_matches, next_stages
 from tournaments.pairing.plans import Planned, Seating, Slot, plan_round
 
 #: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
@@ -41,6 +41,9 @@ def one_table(number: int, table: Seating, group_of: Mapping[int, int]) -> Part:
 def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = None) -> list[Match]:
     """Byes are passed in memory, so that the whole draw is two inserts."""
     number = stage.matches.aggregate(last=Max("number", default=0))["last"]
+    if stage.format == Competition.Format.OWN_FIXTURES and parts:
+        # Other formats know their size before the draw. These grow as they are typed or imported.
+        check_matches(stage.matches.count() + sum(len(part.plan) for part in parts))
     drawn: list[tuple[Match, list[Side]]] = []
     for part in parts:
         start = len(drawn)

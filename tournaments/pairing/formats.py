@@ -140,7 +140,7 @@ def check_matches(count: int) -> None:
     if count > MAX_MATCHES:
         raise Conflict(
             f"This would make {count:,} matches, and an event has at most {MAX_MATCHES:,}. "
-            "Use smaller groups or fewer rounds."
+            "Use smaller groups or fewer rounds, or make a second event."
         )
 
 
