@@ -17,8 +17,8 @@ from tests.servers import Site
 pytestmark = pytest.mark.slow
 BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
 ANSWERS = sample.FILE.with_name("0.1.0-in-play-answers.json.gz")
-#: A knockout under way, in which the release put everyone who was still in first. They now go by how far they have got.
-MENDED = ["/api/v1/competitions/2/standings"]
+#: Knockouts under way, in which the release put everyone who was still in first. They now go by how far they have got.
+MENDED = [f"/api/v1/competitions/{number}/standings" for number in (2, 4)]
 
 
 def differences(then, now, place):
@@ -50,4 +50,5 @@ def test_a_site_in_mid_play_opens_whole(tmp_path, embedded):
     assert ran.returncode == 0, ran.stderr
     found = json.loads(ran.stdout)
     assert (found["opened"] > 100, found["failed"]) == (True, [])
-    assert "\n".join(differences(released, found["answers"], "")) == ""
+    faults = list(differences(released, found["answers"], ""))
+    assert not faults, "\n".join(faults)
