@@ -167,6 +167,9 @@ LAYOUTS = {
         "Date,Home,Away,Score / @1,1,2,3-1 / @1,3,4,0-2 / @2,2,3,2-2",
         "1 v 2 3-1 | 3 v 4 0-2 | 2 v 3 2-2",
     ),
+    "a score and a result as in chess": ("Date,Home,Away,Score,Result / @1,@A,@B,3-1,1-0 / @2,@C,@D,0-2,0-1", TWO),
+    "games between bars": ("Date,P1,P2,Sets / @1,@A,@B,11-5 | 9-11 | 11-7", "Ann Lee v Bo King 2-1 (31-23)"),
+    "red and blue": ("date,red1,red2,blue1,blue2,red_score,blue_score,winner / @1,@A,@B,@C,@D,3,1,red", PAIRS),
     "a bye with a score": ("Date,Home,Away,Score / @1,@A,BYE,3-0 / @1,(bye),@C,0-3", "Ann Lee bye | Cy Diaz bye"),
     "a remark that says walkover": (
         "Date,Home,Away,Score,Notes / @1,@A,@B,3-0,Bo forfeited / @2,@C,@D,0-2,Good game",
@@ -210,6 +213,11 @@ QUESTIONS = {
         'Date,Winners,Losers / @1,"@A, @B","@C, @D"',
         {"commas": "pair"},
         "Ann Lee & Bo King v Cy Diaz & Di Ross 1-0",
+    ),
+    "a result that is something else": (
+        "Date,Winner,Loser,Score,Result / @1,@A,@B,3-1,normal / @2,@D,@C,2-0,skunk / @2,@D,@C,w/o,whitewash",
+        {"column_4": "none"},
+        f"{BY_WINNER} | Di Ross v Cy Diaz walkover by b",
     ),
     "a race to 17": ("Date,Home,Away,Score / @1,@A,@B,17-12", {"figures": "games"}, "Ann Lee v Bo King 17-12"),
     "a game to 14": ("Date,Home,Away,Score / @1,@A,@B,9-14", {"figures": "points"}, "Ann Lee v Bo King 0-1 (9-14)"),
@@ -277,6 +285,11 @@ CONTRADICTIONS = {
     "a losing winner": ("Date,Winner,Loser,Score / @1,@A,@B,1-3", "column D (Score): this says that the loser won"),
     "the games": ("Date,Home,Away,Game 1,Game 2,Score / @1,@A,@B,14-3,14-9,2-1", "column D (Game 1): this says that"),
     "a score between the names": ("Date,Match,Score / @1,@A 3-1 @B,3-0", "column B (Match): this says that"),
+    "the score twice": (
+        "Date,Home,Away,Score,FT / @1,@A,@B,3-1,3-2",
+        "column E (FT): this says that Ann Lee won (3–2)",
+    ),
+    "games among points": ("Date,Home,Away,Score / @1,@A,@B,121-87 / @1,@A,@C,2-1 / @2,@A,@D,121-9", "too low to be"),
     "level points": ("Date,Home,Away,Score / @1,@A,@B,121-121", "a game cannot end level"),
     "half a game": ("Date,Home,Away,Score / @1,@A,@B,2½-1½", "has half a game"),
 }

@@ -19,13 +19,16 @@ from tournaments.web.api import ApiRequest, Body, Id, Paging, answers
 
 router = Router(tags=["Spreadsheets"])
 
+# The schema names an enum by its class alone, so the models' own would take the place of a match's `State`.
+_Kind = Literal["members", "results", "fixtures"]
+_ImportState = Literal["reading", "preview", "saving", "rating", "done", "undoing", "undone"]
 _Short = Annotated[str, StringConstraints(max_length=200)]
 _A_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 _SENDS_A_FILE = {"responses": {200: {"description": "The file", **_A_FILE}}}
 
 
 class NewImport(Schema):
-    kind: Import.Kind = Import.Kind.RESULTS
+    kind: _Kind = "results"
     name: str = Field("Uploaded file", max_length=200, description="What to call the file.")
     competition: int | None = Field(None, ge=1, le=2**63 - 1, description="For fixtures: this, or a season.")
     season: int | None = Field(None, ge=1, le=2**63 - 1)
@@ -79,9 +82,9 @@ class ReportOut(Schema):
 
 class ImportOut(Schema):
     id: int
-    kind: Import.Kind
+    kind: _Kind
     file_name: str
-    state: Import.State = Field(description="Ask again until it is `preview`, `done` or `undone`.")
+    state: _ImportState = Field(description="Ask again until it is `preview`, `done` or `undone`.")
     progress: float
     created_at: datetime
     report: ReportOut
@@ -101,7 +104,9 @@ class ExportOut(Schema):
     id: int
     what: Export.What
     format: str = Field(validation_alias="ending")
-    state: Export.State = Field(description="Ask again until it is `ready`. The file is then kept for an hour.")
+    state: Literal["writing", "ready"] = Field(
+        description="Ask again until it is `ready`. The file is then kept for an hour."
+    )
     progress: float
 
 

@@ -30,6 +30,7 @@ def _figures(sides: str) -> dict[str, str]:
 _SCORES = {
     "score": "Score, as 3-1",
     "score_w": "Score, with the winner’s first",
+    "score_again": "The score again, to check",
     "points": "Points, as 121-87",
     ONE_GAME: "One of several games, as 11-8",
     **_figures("abwl"),

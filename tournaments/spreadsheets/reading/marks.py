@@ -25,6 +25,7 @@ BLANK = _words("-, --, ---, ?, ??, *, n/a, na, none, null, nan, tbc, tba, tbd") 
 DITTO = _words("\", '', ”, “, 〃, ditto")
 HALF = _words("½, 1/2, 0.5, 0,5, .5")
 DRAW = _words("d, x, t, =, draw, drawn, drew, drew with, tie, tied, level") | HALF
+AS_IN_CHESS = {"1-0": "w", "0-1": "l", "½-½": "d", "1/2-1/2": "d", "0.5-0.5": "d"}
 #: These are said of side A.
 WIN = _words("w, win, won, wins, beat, beats, defeated, victory, yes, y, true")
 LOSS = _words("l, loss, lose, lost, lost to, loses, defeat, no, n, false")

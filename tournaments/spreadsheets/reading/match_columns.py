@@ -99,6 +99,8 @@ def _ask_if_it_matters(columns: Assignment, column: Profile) -> None:
     elif Looks.NUMBER in column.looks:
         if headed_as_a_score or (not settled and (column.side or score_columns.could_be_figures(column))):
             columns.ask(column, "looks like a score", ("games_a", "games_b", "points_a", "points_b", "outcome"))
+    elif headed_as_a_score:
+        columns.ask(column, "has cells that do not fit its heading", ("score", "outcome", "status"))
     elif side_columns.looks_like(column, sides) or (column.heading and not column.share(_is_a_code) > 0.5):
         columns.ask(column, "looks like names", _NAME_FIELDS)
 

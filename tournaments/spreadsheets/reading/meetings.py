@@ -14,6 +14,7 @@ from tournaments.spreadsheets.reading.marks import Unplayed
 from tournaments.spreadsheets.reading.outcomes import Outcome, Outcomes
 from tournaments.spreadsheets.reading.points import are_points
 from tournaments.spreadsheets.reading.report import Report, counted, quoted
+from tournaments.spreadsheets.reading.scores import LEAST_TARGET
 
 #: With this many pairs that mirror each other and none that does not, it is no accident.
 _PLAINLY_MIRRORED = 3
@@ -105,6 +106,8 @@ def _settle_games(meeting: Meeting, as_points: bool) -> None:
     if as_points and outcome.scored and any(outcome.games) and max(outcome.games) > 1:
         if (winner := leader(outcome.games)) is None:
             line.fault(score_field(line), "a game cannot end level.")
+        elif max(outcome.games) < LEAST_TARGET:
+            line.fault(score_field(line), "the file’s scores are one game’s points, and this is too low to be.")
         games = tuple(int(at == winner) for at in range(len(outcome.games)))
         meeting.outcome = outcome._replace(games=games, points=outcome.games)
     elif min(outcome.games) < 0 or max(outcome.games) > 9999:

@@ -17,7 +17,8 @@ from tournaments.spreadsheets.reading.unplayed import absentees, why_unplayed
 from tournaments.spreadsheets.reading.winners import DRAWN, Winners, ahead
 
 #: The fields that hold a whole score in one cell.
-_SCORES = ("score", "score_between", "score_w", "points")
+_SCORES = ("score", "score_again", "score_between", "score_w", "points")
+_WINNER_FIRST = " If every score has the winner’s figure first, say so for that column (score_w)."
 
 
 class Outcome(NamedTuple):
@@ -74,8 +75,7 @@ class Outcomes:
         given: dict[str | int, Score] = {
             "games_a": Score(_figures(line, "games", sides)),
             "games_w": in_order("games_w", Score(_figures(line, "games", "wl"))),
-            "score": scores["score"],
-            "score_between": scores["score_between"],
+            **{name: scores[name] for name in ("score", "score_again", "score_between")},
             "score_w": in_order("score_w", scores["score_w"]),
             **self._each_game(line, sides),
             # Under "Points", the scores of several games also say how many each side won.
@@ -182,7 +182,8 @@ def _agreed(
         (each for each in claims if each.winner != first.winner or each.games not in ((), first.games)), None
     ):
         here, there = (_in_words(line, sides, each) for each in (other, first))
-        line.fault(other.column, f"this says that {here}, but {line.column(first.column)} says that {there}.")
+        hint = _WINNER_FIRST * ((first.column, first.winner, other.column, other.winner) == ("score", 0, "winner", 1))
+        line.fault(other.column, f"this says that {here}, but {line.column(first.column)} says that {there}.{hint}")
     elif line.layout.by_winner and first.winner > 0:
         line.fault(first.column, f"this says that the loser won, but {line.column('side_a')} is the winner.")
     return Outcome(first.games or _won_by(first.winner, sides), points, hang_jacks, scored=bool(written and not points))

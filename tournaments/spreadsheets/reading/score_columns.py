@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.assignment import Assignment
 from tournaments.spreadsheets.reading.cells import number, plain
 from tournaments.spreadsheets.reading.fields import ONE_GAME, VERDICTS
@@ -38,7 +39,7 @@ def assign_scores(columns: Assignment) -> None:
     for column in columns.headed("result", "score", "", "team", "player"):
         is_a_result = column.noun == "result"
         says_who_won = is_a_result or column.side in ("w", "won") or (column.noun, column.side) == ("score", "")
-        if says_who_won and (Looks.OUTCOME in column.looks or (is_a_result and Looks.WORDS in column.looks)):
+        if says_who_won and (Looks.OUTCOME in column.looks or (is_a_result and _names_winners(columns, column))):
             columns.take("winner" if column.side == "w" else "outcome", column)
 
 
@@ -117,8 +118,18 @@ def _take_whole_score(columns: Assignment, column: Profile) -> None:
     """A second score is the points if it is much the larger. Otherwise it is checked against the first."""
     if has_score(columns) and _total([column]) >= LEAST_TARGET * _games(columns) > 0:
         columns.take("points", column)
-    elif "score_w" not in columns.found:
-        columns.take("score", column)
+    elif has_score(columns) and column.values and all(marks.word(cell) in marks.AS_IN_CHESS for cell in column.values):
+        columns.take("outcome", column)
+    elif not columns.take("score", column) and column.values:
+        columns.take("score_again", column)
+
+
+def _names_winners(columns: Assignment, column: Profile) -> bool:
+    """Return whether any of a column's words are marks, or begin with a name that a side has."""
+    names = {plain(cell)[:3] for each in columns.found.values() if Looks.WORDS in each.looks for cell in each.values}
+    return Looks.WORDS in column.looks and bool(
+        column.share(lambda cell: Looks.OUTCOME in looks_of(cell) or plain(cell)[:3] in names)
+    )
 
 
 def _holds_the_dates(columns: Assignment, column: Profile) -> bool:

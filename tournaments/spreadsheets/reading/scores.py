@@ -20,7 +20,7 @@ _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
 #: A word may come before the figures or after them. Figures in brackets are a half-time score or a tie-break.
 _SCORE = re.compile(rf"(?:([a-z][a-z/. ]*?),? ?)?\(?({_FIGURES})\)?(?: ?\([\d ,:-]+\))?(?:,? ?\(?([a-z*].*?)\)?)?")
 _GAME = r"(\d{1,3}) ?[-:] ?(\d{1,3})(?:\(\d+\))?"
-_BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/] ?| ){_GAME})+")
+_BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/|] ?| ){_GAME})+")
 _STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
 _DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
 #: A game that can be lost by bidding can end below nil. Challonge gives a disqualified side -1.

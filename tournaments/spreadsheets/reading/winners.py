@@ -37,7 +37,7 @@ class Winners:
         return None if found == _ASKED else found
 
     def _by_mark(self, line: Line, word: str) -> int | None:
-        word = word.removesuffix(".0")
+        word = marks.AS_IN_CHESS.get(word) or word.removesuffix(".0")
         if word in marks.DRAW:
             return DRAWN
         if word in marks.WIN | marks.LOSS:
