@@ -123,6 +123,12 @@ def test_in_mid_knockout_those_still_in_have_no_place(cast):
     assert re.findall(r'class="place">(.)<', shown) == ["–", "–", "–", "4"]
 
 
+def test_the_winner_of_a_knockout_group_is_still_in_while_it_waits(cast):
+    cup = cast.started(cast.players("ABCD"), groups=2, qualifiers=1)
+    cast.beat(cup, "A", "D")
+    assert [each.entry.name for each in placings_of(cup) if each.still_in] == ["A", "B", "C"]
+
+
 class TestLettingTheDrawStand:
     @pytest.fixture
     def cup(self, cast):

@@ -60,7 +60,9 @@ def standings(sheet: Sheet) -> list[Placed]:
     for tier, (stage, places) in enumerate(zip(sheet.stages[1:], later, strict=True), 1):
         for each in places:
             reached = f"Consolation {each.reached.lower()}" if stage.number == 3 else each.reached
-            tiers.pop(each.entry, None)
+            # Entries that share a place keep the first stage's order, but those still in go by how far they have got.
+            if each.still_in:
+                tiers.pop(each.entry, None)
             tiers[each.entry] = (tier, each._replace(reached=reached))
     return _sharing([each for _, each in tiers.values()], lambda each: (tiers[each.entry][0], each.place))
 
@@ -178,8 +180,15 @@ def _with_reason(placed: Placed, place: int, like: Placed | None) -> Placed:
 def _knockout_places(sheet: Sheet, stage: Stage, group: int) -> list[Placed]:
     lasted, matches = _lasted(sheet, stage, group), sheet.matches_in(stage, group)
     last = {entry: match for match in matches if match.bracket != Bracket.PLATE for entry in match.entries}
+    # The winner of a group is still in while it waits for the other groups.
+    more_to_come = stage.number == 1 and sheet.options.has_finals and not sheet.is_complete(stage)
     placed = [
-        Placed(0, entry, reached=last[entry].label, still_in=lasted[entry.id] == inf and not last[entry].is_over)
+        Placed(
+            0,
+            entry,
+            reached=last[entry].label,
+            still_in=lasted[entry.id] == inf and (more_to_come or not last[entry].is_over),
+        )
         for entry in sheet.entries_in(stage, group)
         if entry in last
     ]

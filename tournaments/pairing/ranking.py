@@ -61,7 +61,9 @@ class Table:
         return round(total if criterion == "head_to_head" else total / self._divisor(entry), 6)
 
     def total(self, entry: int, criterion: str) -> float:
-        return round(sum(term.value for term in self.working(entry, criterion)), 6)
+        """Return the figure as a total, even in a table that compares by the match."""
+        totals = Table(self.records, self.criteria, [entry]) if self.by_the_match else self
+        return totals.value(entry, criterion)
 
     def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[Term]:
         record = self.records[entry]
