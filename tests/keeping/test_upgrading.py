@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
 ANSWERS = sample.FILE.with_name("0.1.0-in-play-answers.json.gz")
 #: Knockouts under way, in which the release put everyone who was still in first. They now go by how far they have got.
-MENDED = [f"/api/v1/competitions/{number}/standings" for number in (2, 4)]
+MENDED = [f"/api/v1/competitions/{number}/standings" for number in (2, 4, 16)]
 
 
 def differences(then, now, place):
