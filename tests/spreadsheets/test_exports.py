@@ -25,6 +25,13 @@ def test_no_separator_makes_a_formula_of_a_name(cast, write):
         assert (report["additions"], report["faults"]) == ([], [])
 
 
+def test_a_player_whose_name_is_a_mark_is_exported_as_a_name(cast):
+    bye, tbd, ace = cast.players(["Bye", "TBD", '"Ace"'])
+    cast.friendly(bye, tbd, ace, games=[1, 0, 2])
+    report = cast.upload("results", as_csv(exports.results(cast.club))).report
+    assert (report["known"], report["additions"], report["passed_over"]) == (1, [], [])
+
+
 @pytest.mark.parametrize(
     ("query", "names"),
     [("", ["A", "C", "B"]), ("active=30", ["C"]), ("active=30&bots=shown", ["C", "Robo"]), ("on={past}", ["A", "B"])],

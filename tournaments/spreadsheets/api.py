@@ -23,8 +23,11 @@ router = Router(tags=["Spreadsheets"])
 _Kind = Literal["members", "results", "fixtures"]
 _ImportState = Literal["reading", "preview", "saving", "rating", "done", "undoing", "undone"]
 _Short = Annotated[str, StringConstraints(max_length=200)]
-_A_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
-_SENDS_A_FILE = {"responses": {200: {"description": "The file", **_A_FILE}}}
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_A_FILE = {"content": {"application/octet-stream": _BYTES}}
+_SENDS_A_FILE = {
+    "responses": {200: {"description": "The file", "content": dict.fromkeys(downloads.CONTENT_TYPES.values(), _BYTES)}}
+}
 
 
 class NewImport(Schema):

@@ -20,7 +20,10 @@ from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.writing import WRITERS, Table, as_csv
 from tournaments.web.forms import SignedInRequest, posted, visitor
 
-_TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 @require_GET
@@ -117,4 +120,4 @@ def _file(of: str, table: Table, ending: str) -> HttpResponse:
 
 def _attachment(name: str, ending: str, content: bytes) -> HttpResponse:
     disposition = content_disposition_header(True, f"{slugify(name)}.{ending}")
-    return HttpResponse(content, content_type=_TYPES[ending], headers={"Content-Disposition": disposition})
+    return HttpResponse(content, content_type=CONTENT_TYPES[ending], headers={"Content-Disposition": disposition})

@@ -1,4 +1,4 @@
-"""Importing on the page: upload, preview, confirm and undo."""
+"""The pages on which a file is uploaded, previewed, confirmed and undone."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

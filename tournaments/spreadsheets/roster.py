@@ -122,7 +122,7 @@ class Roster:
         return names
 
     def point_out_near_duplicates(self) -> None:
-        """Call it when every name has been found. After it, `real` gives whom each one stands for."""
+        """Ask about new names that resemble others. Call it once every name is found, and then use `real`."""
         everyone = [*self.known, *self._new]
         if self._new and len(everyone) > _MOST_COMPARED:
             self.report.notes.append(f"With over {_MOST_COMPARED:,} names, near-duplicates are not looked for.")
@@ -175,4 +175,10 @@ def labels(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict
         for group in namesakes.values()
         for nth, (pk, name) in enumerate(group, 1)
     }
-    return {pk: f'"{name}"' if in_a_side and JOINS_A_PAIR.search(name) else name for pk, name in written.items()}
+    return {pk: f'"{name}"' if in_a_side and _needs_quotes(name) else name for pk, name in written.items()}
+
+
+def _needs_quotes(name: str) -> bool:
+    """Return whether a name would be taken for a pair or for a mark, or would lose quotation marks of its own."""
+    is_a_mark = marks.is_bye(name) or marks.is_undecided(name)
+    return is_a_mark or bool(JOINS_A_PAIR.search(name) or re.fullmatch(r'".+"', name))

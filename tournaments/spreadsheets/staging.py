@@ -39,7 +39,7 @@ def write_players(job: Import, players: Sequence[Named], *, staged: bool) -> Non
 
 
 def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
-    """They are written as processed, so the caller must see to the ledger and to any matches."""
+    """Write results as already processed, so the caller must see to the ledger and to any matches."""
     shared = (job.club_id, job.pk, job.made_by_id, stored_time(timezone.now()), "paper", status.value, True)
     rows = []
     for each in results:

@@ -81,4 +81,4 @@ def names_in(side: str) -> list[str]:
     cuts = [found for found in _OUTSIDE_QUOTES.finditer(side) if found[1]]
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(side)]
     names = [side[start:end].strip() for start, end in zip(starts, ends, strict=True)]
-    return [name[1:-1] if re.fullmatch(r'".*"', name) and JOINS_A_PAIR.search(name) else name for name in names]
+    return [name[1:-1] if re.fullmatch(r'".+"', name) else name for name in names]

@@ -160,6 +160,7 @@ def side_named(text: str) -> str:
     """Return "a" or "b" for words such as "Home", "Player 2" or "White", and nothing for any others."""
     heading = read_heading("results", re.sub(r"(?i)\W+(wins?|won)$", "", text))
     is_a_side = heading and heading.noun in ("", "player", "team") and not heading.numbered
+    is_a_side = is_a_side and plain(text) not in ("one", "two", "three", "four")
     return heading.side if heading and is_a_side and heading.side in ("a", "b", "c", "d") else ""
 
 
