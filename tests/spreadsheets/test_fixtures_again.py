@@ -65,6 +65,7 @@ def test_an_unplayed_match_moves_to_another_week_and_back(cast, league):
     assert (state(league), between(league, "Crown", "Bell").sequence) == (before, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "additions"),
     [

@@ -244,6 +244,12 @@ def test_what_could_be_read_in_two_ways_is_asked(content, answers, expected):
     assert understood(sheet(content), **answers) == expected
 
 
+def test_with_the_visitors_first_the_order_of_the_score_is_said_and_can_be_changed():
+    content = sheet("Date,Visitor,Score,Home / @1,@B,1-3,@A")
+    assert read_matches(content)[0].notes == ["The first figure of each score is taken to be that of column D (Home)."]
+    assert understood(content, first_figure="b") == "Ann Lee v Bo King 3-1"
+
+
 def test_dates_with_no_year_run_on_into_the_next():
     found = read_matches(sheet(QUESTIONS["no year"][0]), year="2024")[1]
     assert [f"{each.when.at:%Y-%m-%d}" for each in found] == ["2024-12-14", "2025-01-21"]

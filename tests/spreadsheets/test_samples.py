@@ -105,7 +105,7 @@ def check(cast, bring_in, path):
     assert (made(cast, path.stem, event), cast.club.imports.count()) == (expected, imports)
 
 
-@pytest.mark.parametrize("bring_in", [by_command, on_the_page])
+@pytest.mark.parametrize("bring_in", [by_command, pytest.param(on_the_page, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_sample_gives_its_right_result_and_then_nothing_more(cast, name, bring_in):
     check(cast, bring_in, SAMPLES / f"{name}.csv")

@@ -9,7 +9,7 @@ from tournaments.errors import Invalid
 SKIP_BAD_ROWS = {"bad-rows": "skip"}
 
 #: These describe a club's way of keeping its sheet, so they hold for its next file with the same headings.
-_LASTING = r"column-\d{1,3}|dates|blank-dates|figures|partners|commas|marks|twice"
+_LASTING = r"column-\d{1,3}|dates|blank-dates|figures|first-figure|partners|commas|marks|twice"
 _OF_ONE_FILE = (
     r"sheet|shape|headed|heading-row|bad-rows|date|year|swapped|scores|score-order|side-a|again|division|moved|clashes"
     r"|second-matches|(who|like|title|change|absent)-.*"

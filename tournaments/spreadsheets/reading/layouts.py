@@ -51,6 +51,7 @@ def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Re
         lines = derived_columns.split_matches(layout, lines)
     if kind != "members":
         _settle_sides(layout, columns)
+        _settle_score_order(layout, report)
         derived_columns.join_pairs(lines, report)
     return lines
 
@@ -66,6 +67,18 @@ def _settle_sides(layout: Layout, columns: Assignment) -> None:
         layout.columns = {renamed.get(name, name): index for name, index in layout.columns.items()}
     scores = (columns.found.get(name) for name in ("games_a", "games_w", "score"))
     layout.counts_games = any(each.noun in ("games", "sets") for each in scores if each)
+
+
+def _settle_score_order(layout: Layout, report: Report) -> None:
+    """Where side B's column comes first, so may its figure in the score."""
+    a, b, score = (layout.columns.get(name) for name in ("side_a", "side_b", "score"))
+    if a is None or b is None or score is None or a < b or layout.by_winner or a in layout.origins:
+        return
+    options = [("a", f"That of {layout.column_name(a)}"), ("b", f"That of {layout.column_name(b)}")]
+    text = f"In {layout.column_name(score)}, whose figure comes first?"
+    layout.b_scores_first = report.ask("first-figure", text, options, "a") == "b"
+    first = layout.column_name(b if layout.b_scores_first else a)
+    report.notes.append(f"The first figure of each score is taken to be that of {first}.")
 
 
 def _describe(layout: Layout, profiles: Sequence[Profile], columns: Assignment, report: Report) -> None:

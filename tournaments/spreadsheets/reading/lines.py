@@ -30,6 +30,8 @@ class Layout:
     origins: dict[int, tuple[int, str] | None] = field(default_factory=dict)
     #: Whether side A is whoever won.
     by_winner: bool = False
+    #: Whether the score's first figure is side B's.
+    b_scores_first: bool = False
     #: Whether a heading or a person says that the score counts games.
     counts_games: bool = False
     #: Whether a table of this shape may list each match twice, once for each side.

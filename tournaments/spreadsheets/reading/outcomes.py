@@ -64,6 +64,8 @@ class Outcomes:
 
     def _read(self, line: Line, sides: str) -> Outcome:
         scores = {name: line.read(name, partial(self._score, line, name, sides)) or Score() for name in _SCORES}
+        if line.layout.b_scores_first:
+            scores["score"] = scores["score"].turned_round()
         verdicts = self._verdicts(line, sides, scores)
         if why := why_unplayed(line, scores):
             winners = [each.winner for each in verdicts]
@@ -161,7 +163,7 @@ def _in_order_of_sides(line: Line, sides: str, winner: int | None, column: str, 
     """Turn round a score that has the winner's figure first, if side B won."""
     if score.figures and (len(sides) != 2 or (winner is None and ahead(score.figures) != DRAWN)):
         line.fault(column, "this gives the winner’s score, but the row does not say which of two sides won.")
-    return Score(score.figures[::-1], score.points[::-1]) if winner == 1 else score
+    return score.turned_round() if winner == 1 else score
 
 
 def _agreed(

@@ -35,6 +35,9 @@ class Score(NamedTuple):
     #: Any word that stood beside the figures, or in place of them.
     word: str = ""
 
+    def turned_round(self) -> "Score":
+        return Score(self.figures[::-1], self.points[::-1], self.word)
+
 
 @lru_cache(16384)
 def read_score(text: str) -> Score:
