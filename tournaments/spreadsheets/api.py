@@ -117,9 +117,7 @@ class ExportOut(Schema):
 def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Import]:
     """The body is the file itself. It is read for a preview, and nothing is saved until that is confirmed."""
     club = open_club(request.auth, slug, Power.ORGANISE).club
-    if (about.kind == Import.Kind.FIXTURES) != bool(about.competition or about.season) or (
-        about.competition and about.season
-    ):
+    if (about.kind == "fixtures") != bool(about.competition or about.season) or (about.competition and about.season):
         raise Invalid("Give either a competition or a season for fixtures, and only for those.", "competition")
     if request.content_type == "multipart/form-data":
         raise Invalid("Send the file itself as the body, as curl's --data-binary does.", "file")
