@@ -35,7 +35,7 @@ class TestALevelPair:
         assert zones_in(season, 1) == ["Level for promotion"] * 2
         assert "are level on everything" in owner.get(season.get_absolute_url()).text
         page = owner.get(path)
-        assert ("X and Y are level on everything" in page.text, "Promoted" in page.text) == (True, False)
+        assert ("X is level on everything with Y" in page.text, "Promoted" in page.text) == (True, False)
 
         form = {field.name: field.value() for field in page.context["form"]}
         assert "Choose a division for each" in str(owner.post(path, form).context["form"].errors)

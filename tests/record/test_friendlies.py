@@ -76,6 +76,15 @@ class TestPoints:
         assert hint in api("PATCH", f"/results/{kept.pk}", {"games": [121, 87]}).json()["detail"]
         assert rated_games() == {43}
 
+    @pytest.mark.parametrize(("answer", "rated"), [({"scored": "points"}, 1), ({"many_games": "on"}, 23)])
+    def test_games_that_could_be_one_games_points_are_asked_about(self, cast, two, answer, rated):
+        question = record(cast, cast.scorer, two, (14, 9))
+        assert ("If 14–9 is one game" in question.text, "They played 23 games" in question.text) == (True, True)
+        assert not Result.objects.exists()
+        saved = question.press("Record it", **answer)
+        assert rated_games() == {rated}
+        assert "The result is corrected" in saved.press("Save the correction", day="2026-01-14").text
+
     def test_are_one_game_and_can_be_corrected_either_way(self, cast, two):
         page = record(cast, cast.scorer, two, (87, 121), scored="points")
         assert "Member 87 Outsider 121 Points in one game" in page.text

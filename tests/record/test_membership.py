@@ -41,6 +41,7 @@ def test_a_removed_member_loses_every_way_in(cast):
     for fresh in (invitation(cast.club), invitation(rival)):
         with pytest.raises(Forbidden, match="Ask an organiser to let you back"):
             invitations.accept_invitation(cast.member, fresh)
+        assert "You were removed" in cast.browser(cast.member).get(f"/join/{fresh}/").text
     assert not cast.member.memberships.exists()
 
 

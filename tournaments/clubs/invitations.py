@@ -45,9 +45,7 @@ def accept_invitation(user: User, token: str) -> Club:
     with changing(club):
         # Read again under the lock, in case two people hold the one link.
         invited = read_invitation(token).player
-        # Removing someone ends their player's invitation, so one that works is an organiser's asking them back.
-        if (removal := roles.barred(club).filter(user=user).first()) and not (invited and invited == removal.player):
-            raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
+        require_not_barred(user, club, invited)
         was_member = club.memberships.filter(user=user).exists()
         membership = roles.admit(club, user)
         if invited:
@@ -57,6 +55,12 @@ def accept_invitation(user: User, token: str) -> Club:
         if invited or not was_member:
             audit(club, user, "member.joined", membership, f"Joined as {mention(invited or user)}")
     return club
+
+
+def require_not_barred(user: User, club: Club, invited: Player | None) -> None:
+    """Removing someone ends their player's invitation, so one that works is an organiser's asking them back."""
+    if (removal := roles.barred(club).filter(user=user).first()) and not (invited and invited == removal.player):
+        raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
 
 
 def revoke_invitation(actor: User, club: Club, player: Player | None = None, seen: str | None = None) -> None:

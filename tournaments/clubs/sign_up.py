@@ -115,6 +115,8 @@ class InvitedSignUp(SignupView):  # type: ignore[misc]
 
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     invited = invitations.read_invitation(token)
+    if user := visitor(request):
+        invitations.require_not_barred(user, invited.club, invited.player)
     return _take_up(
         request,
         "clubs/invitation.html",

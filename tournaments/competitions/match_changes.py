@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs import notify
-from tournaments.models import Match, MatchChange, Notice, Player, User
+from tournaments.models import Competition, Entry, Match, MatchChange, Notice, Player, Side, User
 
 Reason = MatchChange.Reason
 _SHOWN_FOR = timedelta(hours=2)
@@ -35,3 +35,15 @@ def recent(player: Player) -> QuerySet[MatchChange]:
     """Return the changes to show on a player's own page, the newest first. `str()` of each is a whole sentence."""
     changes = MatchChange.objects.filter(entry__players=player, created_at__gt=timezone.now() - _SHOWN_FOR)
     return changes.select_related("entry__competition").order_by("-pk")
+
+
+def still_current(player: Player) -> list[MatchChange]:
+    """Return the latest recent change in each event, unless the event has ended or its draw has been made again."""
+    latest: dict[int, MatchChange] = {}
+    for change in recent(player).exclude(entry__competition__state=Competition.State.FINISHED):
+        latest.setdefault(change.entry_id, change)
+    return [each for each in latest.values() if not (each.reason == Reason.TAKEN_BACK and _has_a_match(each.entry))]
+
+
+def _has_a_match(entry: Entry) -> bool:
+    return Side.objects.filter(Q(entry=entry) | Q(partner=entry)).exclude(match__state__in=Match.OVER).exists()

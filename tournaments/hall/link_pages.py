@@ -34,7 +34,7 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         token,
         "hall/link.html",
         keeper=pad_data.keeper_key(player),
-        changes=match_changes.recent(player),
+        changes=match_changes.still_current(player),
         entries=player_status.to_check_in(player),
         absences=player_status.absences(player),
         engagements=player_status.engagements(player),

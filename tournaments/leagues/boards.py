@@ -113,7 +113,9 @@ class Board:
                 top_zone if at < top else "Relegation" if at >= len(self.sheet.entries) - down else ""
             )
         is_over = all(match.is_over for match in self.sheet.matches_in(self.sheet.stages[0]))
-        undecided = {place: names for place, names in spanned.items() if len(names) > 1 and is_over}
+        # Closing the season decides who moves.
+        is_waiting = is_over and not self.season.closed_at
+        undecided = {place: names for place, names in spanned.items() if len(names) > 1 and is_waiting}
         return {place: min(names) for place, names in spanned.items() if len(names) == 1} | {
             place: _LEVEL + " and ".join(sorted(filter(None, names))).lower() for place, names in undecided.items()
         }

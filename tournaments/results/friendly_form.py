@@ -9,7 +9,8 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from tournaments.models import Club, Player, Result
-from tournaments.pairing.match_rules import leader
+from tournaments.pairing.match_rules import fits_a_sitting, leader
+from tournaments.results.score import dashed
 from tournaments.web.forms import DayField, choose_row
 from tournaments.web.stale import EditForm
 
@@ -20,6 +21,8 @@ _KINDS = {
     "three": ("Three", 3, 1),
     "four": ("Four alone", 4, 1),
 }
+#: The lowest usual target. From here up, a number of games won could as well be the points of one game.
+_COULD_BE_POINTS = 7
 
 
 class FriendlyForm(forms.Form):
@@ -32,13 +35,14 @@ class FriendlyForm(forms.Form):
         widget=forms.RadioSelect,
         required=False,
     )
+    many_games = forms.BooleanField(required=False)
     day = DayField(label="Date")
     time = forms.TimeField(
         label="Time, if it matters", required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M")
     )
 
     def __init__(self, data: QueryDict | None, club: Club, own: Player | None, result: Result | None = None) -> None:
-        self.zone = ZoneInfo(club.time_zone)
+        self.zone, self.asks_if_points = ZoneInfo(club.time_zone), False
         self.today = timezone.now().astimezone(self.zone).date()
         super().__init__(data, initial=self._as_it_is(result) if result else self._usual(own))
         picker = choose_row(list(club.players.all()), required=False)
@@ -73,7 +77,20 @@ class FriendlyForm(forms.Form):
                     self.add_error(name, "Choose a player." if name in seats else "Give 0 for none.")
             if chosen.get("scored") != "points" and (chosen.get(f"games_{side}") or 0) < 0:
                 self.add_error(f"games_{side}", "Games won cannot be below 0.")
+        if not self.errors and chosen["scored"] != "points":
+            self._ask_if_points()
         return chosen
+
+    def _ask_if_points(self) -> None:
+        """Refuse games that look like the points of one game, until the box that this shows has been ticked."""
+        names = [f"games_{side}" for side in range(len(self._seats()))]
+        games = [self.cleaned_data[name] for name in names]
+        is_unclear = max(games) >= _COULD_BE_POINTS and leader(games) is not None and fits_a_sitting(games)
+        if is_unclear and {"scored", *names} & set(self.changed_data):
+            self.asks_if_points = True
+            self["many_games"].label = f"They played {sum(games)} games"
+            if not self.cleaned_data["many_games"]:
+                self.add_error("scored", f"If {dashed(games)} is one game, choose Points. If not, tick the box below.")
 
     def values(self) -> dict[str, Any]:
         """Return the arguments for recording or correcting the friendly."""

@@ -1,6 +1,7 @@
 """A scorer enters, corrects or clears the result of a match."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import zip_longest
 
 from django.utils import timezone
@@ -120,7 +121,7 @@ def _replace_results(
 ) -> None:
     """Store the steps in place of the match's results, each of which keeps its place in the order of play."""
     competition = match.stage.competition
-    played = stored[-1].played if stored and match.state == Match.State.DONE else timezone.now()
+    played = stored[-1].played if stored and match.state == Match.State.DONE else _when_played(match)
     for old, sides in zip_longest(stored, steps):
         # A live game keeps its row, and so its replay, for as long as it has the same players and score.
         if old and sides and (old.source == Result.Source.PAPER or _is_same_game(sides_of(old), sides)):
@@ -137,6 +138,12 @@ def _replace_results(
             result.rated = competition.rated and sizes in ({0}, {side_size(competition)})
             result.entered_by = actor
         store(result, sides)
+
+
+def _when_played(match: Match) -> datetime:
+    """Return a league match's night if that has passed, since its card may come days later. Otherwise return now."""
+    now, kept_its_night = timezone.now(), not (match.online or match.postponed) and match.attempt == 1
+    return min(match.starts_at or now, now) if match.stage.competition.season_id and kept_its_night else now
 
 
 def _is_same_game(old: Sequence[SideScore], new: Sequence[SideScore]) -> bool:

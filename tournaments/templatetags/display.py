@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.text import get_text_list
 
 import engine
 from engine import cards
@@ -102,8 +103,14 @@ def unread_notices(user: User) -> int:
 
 @register.filter
 def place(time_zone: str) -> str:
-    """America/Port_of_Spain is Port of Spain."""
-    return time_zone.rpartition("/")[2].replace("_", " ")
+    """America/Port_of_Spain is "Port of Spain time"."""
+    return time_zone if time_zone == "UTC" else f"{time_zone.rpartition('/')[2].replace('_', ' ')} time"
+
+
+@register.filter
+def listed(items: Iterable[object]) -> str:
+    """Join names as "A, B and C"."""
+    return str(get_text_list([str(each) for each in items], "and"))
 
 
 @register.filter
