@@ -68,7 +68,8 @@ def plan_for(format, scheme):
 
 
 def table_on_the_site(sheet, group):
-    placed = standings.placings(sheet, sheet.stages[0], group, undecided=True)
+    undecided = ties.before(sheet, sheet.stages[0])
+    placed = standings.placings(undecided, undecided.stages[0], group)
     criteria = [name for name in sheet.competition.scheme.rank_by if name != "head_to_head"]
     return {
         each.entry.id: (

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.cast import between, entry_named, line, matches_of, places, placings_of, status
-from tournaments.competitions import consequences, standings, tie_decisions, ties
+from tournaments.competitions import consequences, course, standings, tie_decisions, ties
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.sheet import Sheet
 from tournaments.errors import Conflict
@@ -97,6 +97,73 @@ class TestAcrossTheQualifyingLine:
         Stage.objects.update(chosen_orders=[])
         cast.beat(cup, "B", "A")
         assert (status(cup), ties.pending(Sheet(cup))) == (("finished", "B"), [])
+
+
+class TestAFurtherPlayOff:
+    def six_level(self, cast, **plan):
+        """Six beat each other in a circle, and the top five go on. A play-off's first two losers share fifth place."""
+        cup = cast.started(cast.players("ABCDEF"), format="own-fixtures", rounds=2, qualifiers=5, rated=False, **plan)
+        pairs = ("AB", "CD", "EF", "BC", "DE", "FA")
+        for index, pair in enumerate(pairs):
+            course.add_fixture(cast.owner, cup, 1 + index // 3, ids(cup, pair))
+        for pair in pairs:
+            cast.beat(cup, *pair)
+        return cup
+
+    def set_play_off(self, cast, cup):
+        browser, address = cast.browser(cast.owner), f"/competitions/{cup.pk}/ties/"
+        page = browser.get(address)
+        assert "Set a play-off" in page.text
+        assert browser.post(address, {"seen": page.context["seen"], "play_off": "yes"}).status_code == 302
+
+    def ready(self, cup, stage):
+        return [line(match) for match in matches_of(cup, stage__number=stage, state="ready")]
+
+    def played_off_once(self, cast):
+        cup = self.six_level(cast)
+        self.set_play_off(cast, cup)
+        cast.favourites_win(cup, stage__number=4)
+        self.set_play_off(cast, cup)
+        return cup
+
+    def test_those_still_level_across_the_line_play_again(self, cast):
+        cup = self.played_off_once(cast)
+        assert self.ready(cup, 5) == ["E v F"]
+        assert cast.browser(cast.owner).get(f"/competitions/{cup.pk}/ties/").text.count("Take back") == 1
+        cast.beat(cup, "F", "E")
+        assert [each.entry.name for each in standings.contenders(Sheet(cup), 1)] == list("ABCDFE")
+        assert "D v F" in self.ready(cup, 2)
+
+    def test_it_can_be_taken_back(self, cast):
+        cup = self.played_off_once(cast)
+        cast.api(cast.owner).ok("DELETE", f"/entries/{ids(cup, 'E')[0]}/tie")
+        assert [tie.names for tie in ties.pending(Sheet(cup))] == ["E and F"]
+
+    def test_it_follows_a_correction_to_the_first_play_off(self, cast):
+        cup = self.played_off_once(cast)
+        cast.enter(between(cup, "D", "E", stage__number=4), [0, 1], later="void")
+        assert self.ready(cup, 5) == []
+        cast.favourites_win(cup, stage__number=4)
+        assert self.ready(cup, 5) == ["D v F"]
+
+    @pytest.mark.parametrize("by_walkover", [False, True])
+    def test_an_online_event_sets_it_by_itself(self, cast, by_walkover):
+        cup = self.six_level(cast, online=True)
+        for pair in ("DE", "CF", "AD", "BC", "CD"):
+            cast.beat(cup, *pair)
+        final = between(cup, "A", "B", stage__number=4)
+        cast.enter(final, **{"absent": ids(cup, "B")} if by_walkover else {"games": [1, 0]})
+        assert self.ready(cup, 5) == ["E v F"]
+
+    def test_one_that_nobody_came_to_is_set_again_only_by_an_organiser(self, cast):
+        cup = self.six_level(cast, online=True)
+        cast.favourites_win(cup, stage__number=4)
+        cast.enter(between(cup, "E", "F", stage__number=5), absent=ids(cup, "EF"))
+        told = Notice.objects.filter(user=cast.organiser, path=f"/competitions/{cup.pk}/ties/")
+        assert (self.ready(cup, 6), told.count()) == ([], 1)
+        self.set_play_off(cast, cup)
+        cast.beat(cup, "F", "E")
+        assert "D v F" in self.ready(cup, 2)
 
 
 def test_a_shared_first_place_is_named_and_can_be_settled(cast):

@@ -83,18 +83,23 @@ def _fill_places(run: Settling, *, reconsider: bool = False) -> None:
         decided = list(fed.exclude(entry=None, vacant=False))
         _fill(run, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
         return
-    if later[-1].is_play_off:
-        sides = list(fed.filter(match__stage__number__gte=Stage.FIRST_PLAY_OFF))
-        _fill(run, sides, qualifying.for_play_offs(Sheet(run.competition), sides))
+    sheet = None
+    for stage in (each for each in later if each.is_play_off):
+        sheet, sides = sheet or Sheet(run.competition), list(fed.filter(match__stage=stage))
+        # A play-off may be between entries that an earlier one left level, so it must see any change to that one.
+        if _fill(run, sides, qualifying.for_play_off(sheet, stage, sides)):
+            sheet = None
     if sides := list(fed.filter(match__stage__number__lt=Stage.FIRST_PLAY_OFF)):
-        due = qualifying.for_knockouts(Sheet(run.competition), sides)
+        due = qualifying.for_knockouts(sheet or Sheet(run.competition), sides)
         _review_kept_places([side for side in sides if side.pinned], due, reconsider)
         _fill(run, sides, qualifying.around_kept_places(due, sides))
 
 
-def _fill(run: Settling, sides: Sequence[Side], due: Mapping[int, Holder]) -> None:
+def _fill(run: Settling, sides: Sequence[Side], due: Mapping[int, Holder]) -> bool:
+    """Give these sides to those who are due to have them. Return whether any changed."""
     changed = {side.match_id for side in sides if not side.pinned and (side.entry_id, side.vacant) != due[side.pk]}
     run.settle(changed, due)
+    return bool(changed)
 
 
 def _review_kept_places(kept: Sequence[Side], due: Mapping[int, Holder], reconsider: bool) -> None:

@@ -50,7 +50,7 @@ def carry_through(
         audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
     for match in run.voided if later == "void" else ():
         audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
-    carry_on(competition)
+    carry_on(competition, matches)
 
 
 def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:

@@ -65,13 +65,16 @@ def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
     return save_plan(stage, [Part(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)])
 
 
-def carry_on(competition: Competition, *, after_first_stage_result: bool = False) -> None:
+def carry_on(competition: Competition, changed: Sequence[Match] = ()) -> None:
     """Let an online event pair its own next round, and set its own play-offs. At a dead end it waits for an organiser.
 
-    Only a result sets a play-off, so that an organiser who takes one back is free to choose instead.
+    A play-off is set only when a match of the first stage or of a play-off has `changed`, so that an organiser who
+    takes one back is free to choose instead.
     """
     by_itself = competition.online and not competition.season_id
-    play_offs.attend_to_ties(competition, automatic=by_itself and after_first_stage_result)
+    stages = competition.stages.filter(pk__in={match.stage_id for match in changed})
+    automatic = by_itself and any(stage.number == 1 or stage.is_play_off for stage in stages)
+    play_offs.attend_to_ties(competition, automatic=automatic)
     if not (competition.online and competition.format in BY_ROUNDS):
         return
     stage = competition.stages.get(number=1)

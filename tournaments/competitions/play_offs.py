@@ -13,11 +13,6 @@ from tournaments.pairing import brackets
 from tournaments.web.stale import fingerprint
 
 
-def is_possible(sheet: Sheet, tie: Tie) -> bool:
-    """Return False for entries that a play-off has already left level."""
-    return not any(set(tie.entries) <= set(sheet.entries_in(stage)) for stage in sheet.play_offs)
-
-
 def draw(actor: User | None, competition: Competition, tie: Tie) -> None:
     """Save a knockout, in seed order, for a tie's places. The caller holds the lock, and must then settle."""
     first, *later = competition.stages.all()
@@ -34,19 +29,27 @@ def draw(actor: User | None, competition: Competition, tie: Tie) -> None:
 
 
 def attend_to_ties(competition: Competition, *, automatic: bool) -> None:
-    """Tell the organisers of any tie that a knockout waits for. With `automatic`, set its play-off instead."""
+    """Tell the organisers of any tie that a knockout waits for. With `automatic`, set its play-off instead.
+
+    A play-off that separated nobody is left to an organiser, or entries that never turn up would be drawn for ever.
+    """
     if not competition.options.has_finals or not advancement.all_played(competition.stages.get(number=1)):
         return
     if not Side.objects.filter(source_stage__competition=competition, entry=None, vacant=False).exists():
         return
     sheet = Sheet(competition)
     pending = ties.pending(sheet)
-    playing = [tie for tie in pending if automatic and is_possible(sheet, tie)]
+    playing = [tie for tie in pending if automatic and not _times_played_off(sheet, tie)]
     for tie in playing:
         draw(None, competition, tie)
     if playing:
         advancement.settle(competition)
-    if waiting := [tie.ids for tie in pending if tie not in playing]:
+    if waiting := [tie for tie in pending if tie not in playing]:
         text = f"Entries are level across the qualifying line in {competition}. Choose, or set a play-off"
-        key, path = f"tie:{competition.pk}:{fingerprint(waiting[-1])}", reverse("settle-ties", args=[competition.pk])
+        key = f"tie:{competition.pk}:{fingerprint(waiting[-1].ids, _times_played_off(sheet, waiting[-1]))}"
+        path = reverse("settle-ties", args=[competition.pk])
         notify.tell_organisers(competition.club, Notice.Kind.DISPUTE, key, text, path)
+
+
+def _times_played_off(sheet: Sheet, tie: Tie) -> int:
+    return sum(set(tie.entries) == set(sheet.entries_in(stage)) for stage in sheet.play_offs)

@@ -52,4 +52,4 @@ def _process(result: Result) -> None:
     result.save(update_fields=["status", "processed"])
     if match:
         settle(match.stage.competition, [match])
-        carry_on(match.stage.competition, after_first_stage_result=match.stage.number == 1)
+        carry_on(match.stage.competition, [match])

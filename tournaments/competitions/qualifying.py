@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from tournaments.competitions import standings, ties
 from tournaments.competitions.sheet import Sheet
-from tournaments.models import Side
+from tournaments.models import Side, Stage
 
 
 class Holder(NamedTuple):
@@ -18,16 +18,15 @@ UNDECIDED, NOBODY = Holder(None), Holder(None, vacant=True)
 Due: TypeAlias = dict[int, Holder]
 
 
-def for_play_offs(sheet: Sheet, sides: Sequence[Side]) -> Due:
-    """A play-off is for certain places. Nobody plays in it unless exactly those places are level."""
-    due = dict.fromkeys((side.pk for side in sides), NOBODY if sheet.is_complete(sheet.stages[0]) else UNDECIDED)
-    for stage in sheet.play_offs if sheet.is_complete(sheet.stages[0]) else ():
-        by_place = {side.source_rank: side for side in sides if side.match.stage_id == stage.pk}
-        group = next(iter(by_place.values())).source_group or 0
-        for tie in ties.level(sheet, group, undecided=True):
-            if set(tie.places) == by_place.keys():
-                due |= {by_place[place].pk: Holder(each) for place, each in zip(tie.places, tie.ids, strict=True)}
-    return due
+def for_play_off(sheet: Sheet, stage: Stage, sides: Sequence[Side]) -> Due:
+    """A play-off is for certain places. Nobody plays in it unless earlier play-offs left exactly those places level."""
+    if not sheet.is_complete(sheet.stages[0]):
+        return dict.fromkeys((side.pk for side in sides), UNDECIDED)
+    earlier, by_place = ties.before(sheet, stage), {side.source_rank: side for side in sides}
+    for tie in ties.level(earlier, sides[0].source_group or 0):
+        if set(tie.places) == by_place.keys() and not standings.open_play_off(earlier, tie.entries):
+            return {by_place[place].pk: Holder(each) for place, each in zip(tie.places, tie.ids, strict=True)}
+    return dict.fromkeys((side.pk for side in sides), NOBODY)
 
 
 def for_knockouts(sheet: Sheet, sides: Sequence[Side]) -> Due:

@@ -30,14 +30,14 @@ class Placed(NamedTuple):
 DECIDERS = {"play_off": "A play-off", "organiser": "The organiser’s choice"}
 
 
-def placings(sheet: Sheet, stage: Stage, group: int = 0, *, undecided: bool = False) -> list[Placed]:
-    """Return the places in one stage, or in one of its groups. `undecided` leaves out any play-off or choice."""
+def placings(sheet: Sheet, stage: Stage, group: int = 0) -> list[Placed]:
+    """Return the places in one stage, or in one of its groups."""
     if stage.is_knockout:
         placed = _knockout_places(sheet, stage, group)
     else:
         table = table_of(sheet, stage, group)
         placed = [Placed(row.place, sheet.entries[row.record.entry], row, table) for row in table.ranked()]
-    if undecided or stage.number != 1 or not (sheet.play_offs or stage.chosen_orders):
+    if stage.number != 1 or not (sheet.play_offs or stage.chosen_orders):
         return placed
     deciders = [
         *(("play_off", _places_by_id(sheet, each)) for each in sheet.play_offs if sheet.is_complete(each)),
@@ -67,9 +67,9 @@ def standings(sheet: Sheet) -> list[Placed]:
     return _sharing([each for _, each in tiers.values()], lambda each: (tiers[each.entry][0], each.place))
 
 
-def contenders(sheet: Sheet, group: int, *, undecided: bool = False) -> list[Placed]:
+def contenders(sheet: Sheet, group: int) -> list[Placed]:
     """Return the first stage's places without the entries that withdrew from it. Level entries are in seed order."""
-    placed = placings(sheet, sheet.stages[0], group, undecided=undecided)
+    placed = placings(sheet, sheet.stages[0], group)
     return [each for each in placed if each.entry.withdrew_in != 1]
 
 

@@ -46,9 +46,7 @@ def set_play_off(actor: User, competition: Competition, entry_ids: Sequence[int]
     """Draw a knockout, in seed order, between level entries. It decides their order and counts in no table."""
     require(actor, competition.club, Power.ORGANISE)
     with up_to_date(competition.club):
-        sheet, tie = _find(competition, entry_ids)
-        if not play_offs.is_possible(sheet, tie):
-            raise Conflict("These entries have had their play-off. Choose their order.", "play_off")
+        _, tie = _find(competition, entry_ids)
         play_offs.draw(actor, competition, tie)
         carry_through(actor, competition, [], later)
 

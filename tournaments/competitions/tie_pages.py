@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
-from tournaments.competitions import layout, play_offs, setup, tie_decisions, ties
+from tournaments.competitions import layout, setup, tie_decisions, ties
 from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.competitions.sheet import Sheet
@@ -65,8 +65,11 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         tie=tie,
         table=tie and layout.heading(sheet, sheet.stages[0], tie.group),
         holds_up=tie in ties.pending(sheet),
-        can_play_off=tie and play_offs.is_possible(sheet, tie),
         others=[(each, other) for each, other in by_key.items() if other is not tie],
         chosen=list(chosen),
-        play_offs=list(filter(None, map(sheet.entries_in, sheet.play_offs))),
+        play_offs=[
+            (entries, any(match.has_result for match in sheet.matches_in(stage)))
+            for stage in sheet.play_offs
+            if (entries := sheet.entries_in(stage))
+        ],
     )

@@ -1,6 +1,7 @@
 """Finding the entries that finished the first stage level on everything, and where that matters."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from django.utils.text import get_text_list
 
 from tournaments.competitions import standings
 from tournaments.competitions.sheet import EntryLine, Sheet
+from tournaments.models import Stage
 
 
 class Tie(NamedTuple):
@@ -39,15 +41,24 @@ def tables_of(sheet: Sheet) -> Sequence[int]:
     return [0] if sheet.options.places else sheet.groups_of(sheet.stages[0])
 
 
-def level(sheet: Sheet, group: int, *, undecided: bool = False) -> list[Tie]:
-    """Return a table's ties. With `undecided`, return them as they were before any play-off or choice."""
+def level(sheet: Sheet, group: int) -> list[Tie]:
+    """Return a table's ties."""
     found, place = [], 1
-    placed = standings.contenders(sheet, group, undecided=undecided)
+    placed = standings.contenders(sheet, group)
     for _, sharing in groupby(placed, key=lambda each: each.place):
         entries = [each.entry for each in sharing]
         found += [Tie(group, place, entries)] if len(entries) > 1 else []
         place += len(entries)
     return found
+
+
+def before(sheet: Sheet, stage: Stage) -> Sheet:
+    """Return the sheet without any organiser's choice, and with only the play-offs that were set before this stage."""
+    earlier, first = copy(sheet), copy(sheet.stages[0])
+    first.chosen_orders = []
+    earlier.stages = [first, *sheet.stages[1:]]
+    earlier.play_offs = [each for each in sheet.play_offs if each.number < stage.number]
+    return earlier
 
 
 def across(sheet: Sheet, cuts: Collection[int], group: int = 0) -> list[Tie]:
