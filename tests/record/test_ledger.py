@@ -96,10 +96,11 @@ class History:
 
     def bring_in(self):
         rows = [f"2026-01-0{self.chance.randint(1, 5)},P1,N{self.chance.randrange(4)},{won}-9" for won in range(3)]
-        self.imports.append(self.cast.imported("results", "\n".join(["date,side a,side b,score", *rows, self.fresh()])))
+        sheet = "\n".join(["date,side a,side b,score", *rows, self.fresh()])
+        self.imports.append(self.cast.imported("results", sheet, answers={"figures": "games"}))
 
     def fresh(self):
-        return f"2026-01-03,P2,P3,{self.chance.randrange(1000)}-500"
+        return f"2026-01-03,P2,P3,{self.chance.randrange(30)}-30"
 
     def undo(self):
         for job in self.one_of(self.imports):

@@ -15,8 +15,10 @@ from tests.leagues.scenes import play_out, published
 from tests.security.routes import stated
 from tests.security.scene import Scene
 from tests.security.seeded import examples
+from tournaments.pairing.match_rules import MatchRule
 
 pytestmark = pytest.mark.slow
+TWO_GAMES = MatchRule("games", 2)
 
 #: These take no body, and nothing in the scene is in a state for them to succeed.
 NEVER_IN_ORDER = {
@@ -25,13 +27,25 @@ NEVER_IN_ORDER = {
 
 
 def further_on(scene):
-    """The addresses of a Swiss that is ready for its next round, and of a season that is ready to close."""
+    """Addresses for the routes that need a state which the scene lacks, such as a season that is ready to close."""
     cast = scene.cast
     swiss, season = cast.started(scene.players[:4], format="swiss"), published(cast, "X Y", kind="player")
     for match in matches_of(swiss):
         cast.enter(match, [1, 0])
     play_out(cast, season.divisions[0])
-    ids = {"/api/v1/competitions/{id}/rounds": swiss.pk, "/api/v1/seasons/{id}/close": season.pk}
+    level, settled = (cast.started(scene.players[:2], format="round-robin", match_rule=TWO_GAMES) for _ in range(2))
+    for competition in (level, settled):
+        cast.enter(matches_of(competition)[0], [1, 1])
+    level_entries, settled_entries = (list(each.entries.values_list("pk", flat=True)) for each in (level, settled))
+    cast.api(cast.owner).ok("POST", f"/competitions/{settled.pk}/ties", {"entries": settled_entries})
+    scene.bodies["POST /competitions/{id}/ties"] |= {"entries": level_entries}
+    ids = {
+        "/api/v1/competitions/{id}/rounds": swiss.pk,
+        "/api/v1/competitions/{id}/draw": cast.started(scene.players[:2]).pk,
+        "/api/v1/competitions/{id}/ties": level.pk,
+        "/api/v1/entries/{id}/tie": settled_entries[0],
+        "/api/v1/seasons/{id}/close": season.pk,
+    }
     return {path: [path.format(id=pk)] for path, pk in ids.items()}
 
 
