@@ -192,6 +192,27 @@ class TestJoiningARound:
         assert (lines(swiss), list(map(late_entries.starts_in_round, joined))) == (["A v B", "C v D"], [None, 2])
         assert [each.reason for each in match_changes.recent(field[2])] == ["bye-taken"]
 
+    def test_two_late_swiss_entries_meet_each_other_in_a_round_with_no_bye(self, cast):
+        field = cast.players("ABCDEFG")
+        swiss = cast.started(field[:4], format="swiss")
+        drawn = lines(swiss)
+        joined = [entries.enter(cast.owner, swiss, [each]) for each in field[4:]]
+        assert lines(swiss) == [*drawn, "E v F"]
+        assert list(map(late_entries.starts_in_round, joined)) == [None, None, 2]
+
+    def test_a_late_swiss_entry_does_not_meet_one_that_came_late_and_left(self, cast):
+        *field, gone, late = cast.players("ABCDEF")
+        swiss = cast.started(field, format="swiss")
+        withdrawals.withdraw(cast.owner, entries.enter(cast.owner, swiss, [gone]))
+        assert (late_entries.starts_in_round(entries.enter(cast.owner, swiss, [late])), len(lines(swiss))) == (2, 2)
+
+    def test_late_players_make_a_table_with_each_other_and_those_sitting_out(self, cast):
+        field = cast.players("ABCDEFGH")
+        drive = cast.started(field[:5], format="drive")
+        for each in field[5:]:
+            entries.enter(cast.owner, drive, [each])
+        assert lines(drive) == ["A & B v C & D", "E & F v G & H"]
+
     def test_a_late_player_makes_a_table_with_three_who_are_sitting_out(self, cast):
         *field, late = cast.players("ABCDEFGH")
         drive = cast.started(field, format="drive")

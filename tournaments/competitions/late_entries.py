@@ -98,17 +98,21 @@ def _fill_bye(side_id: int, entry: Entry) -> list[int]:
 
 
 def _join_the_round(stage: Stage, entry: Entry) -> list[Match]:
-    """Make a table with those who are sitting out the round in play, if they are one short of it."""
-    number = advancement.rounds_made(stage)
-    byes = stage.matches.filter(round=number, group=entry.group, outcome=Match.Outcome.BYE, winner__withdrew_in=None)
-    ids = [*(each for each in byes.values_list("winner", flat=True) if each), entry.pk]
-    if advancement.all_played(stage) or len(ids) != table_size(stage.format):
+    """Make a table with those who have a bye in the round in play, and then those who came too late for it."""
+    number, sheet, seats = advancement.rounds_made(stage), Sheet(stage.competition), table_size(stage.format)
+    matches = [match for match in sheet.matches_in(stage, entry.group) if match.round == number]
+    byes = {match.entries[0]: match.id for match in matches if match.outcome == Match.Outcome.BYE}
+    drawn = {each for match in matches for each in match.entries}
+    latecomers = [each for each in sheet.entries_in(stage, entry.group) if each not in drawn and each.id != entry.pk]
+    others = [each for each in (*byes, *latecomers) if not each.withdrew_in][: seats - 1]
+    ids = [*(each.id for each in others), entry.pk]
+    if advancement.all_played(stage) or len(ids) < seats:
         if stage.is_fully_drawn(number) and (stage.competition.options.rounds or stage.competition.options.has_finals):
             raise Conflict(f"It is too late to enter {stage.competition}: its last round has been paired.")
         return []
     size = TABLE_ROUNDS[stage.format].side_size if stage.format in TABLE_ROUNDS else 1
     table = [ids[at : at + size] for at in range(0, len(ids), size)]
-    return _replace(stage, list(byes.values_list("pk", flat=True)), [(number, table)])
+    return _replace(stage, [byes[each] for each in others if each in byes], [(number, table)])
 
 
 def _play_each_round(stage: Stage, entry: Entry) -> list[Match]:
