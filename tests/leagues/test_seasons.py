@@ -123,6 +123,16 @@ def test_a_team_that_leaves_early_is_struck_from_its_division(cast):
     assert places(division) == [(1, "B"), (2, "C"), (3, "D")]
 
 
+def test_a_leavers_walkovers_reach_the_table_and_the_form_guide_a_week_at_a_time(cast):
+    division = published(cast, "A B C D").divisions[0]
+    play_out(cast, division, round__lte=3)
+    withdrawals.withdraw(cast.owner, entry_named(division, "B"))
+    for week in range(3, 7):
+        play_out(cast, division, round=week)
+        rows = Board(seasons.fresh(division.season), division).table
+        assert [(row["played"], len(row["form"])) for row in rows] == [(week, min(week, 5))] * 4
+
+
 def test_a_late_team_gets_every_fixture_and_a_new_pub_takes_the_home_matches_to_come(cast, clock):
     division = published(cast, "A@Lion B@Crown C@Swan").divisions[0]
     clock("2026-10-21 12:00")

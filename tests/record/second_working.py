@@ -43,7 +43,7 @@ class Book:
 
     def withdraw(self, entry):
         own = [key for key, each in self.fixtures.items() if entry in everyone(each) and key not in self.results]
-        earned = [key for key in own if self.needs_no_play(key) and self.is_played(entry, self.fixtures[key].round)]
+        earned = [key for key in own if self.needs_no_play(key) and self.has_come(self.fixtures[key])]
         self.withdrawn.add(entry)
         for key in set(own) - set(earned):
             self.given_up[key].add(entry)
@@ -56,6 +56,9 @@ class Book:
 
     def needs_no_play(self, key):
         return len(self.fixtures[key].sides) == 1 or bool(self.given_up[key])
+
+    def has_come(self, fixture):
+        return any(self.is_played(entry, fixture.round) for entry in everyone(fixture))
 
     def is_played(self, entry, number):
         """Return whether a round has been played in this entry's group."""
@@ -92,7 +95,7 @@ class Book:
         partner_missing = entry not in missing and missing & set(fixture.sides[at])
         if len(fixture.sides) == 1 or (gone and self.individuals) or partner_missing:
             return "bye" if entry not in gone and self.is_played(entry, fixture.round) else None
-        if not missing:
+        if not missing or not self.has_come(fixture):
             return None
         if entry not in missing:
             points = self.for_result["win"] + self.per_game * self.full_score + self.bonus

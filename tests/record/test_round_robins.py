@@ -28,6 +28,11 @@ def games_won(league):
     return {each.entry.name: each.table.value(each.entry.id, "games_for") for each in placings_of(league)}
 
 
+def walkovers_counted(league):
+    outings = [outing for each in placings_of(league) for outing in each.ranked.record.outings]
+    return sorted(outing.round for outing in outings if (outing.outcome, outing.result) == ("walkover", "win"))
+
+
 def page(cast, competition, view):
     return cast.browser(cast.owner).get(f"/competitions/{competition.pk}/?view={view}").text
 
@@ -77,6 +82,43 @@ class TestByes:
             assert [each.table.value(each.entry.id, "points") for each in placings_of(league)] == points
 
 
+class TestAWithdrawalsWalkovers:
+    def leave_after_four_rounds(self, cast):
+        *field, late = cast.players("ABCDEFG")
+        league = cast.started(field, **CARIBBEAN)
+        play(cast, league, round__lte=2)
+        entries.enter(cast.owner, league, [late])
+        play(cast, league, round__in=[3, 4])
+        before = games_won(league)
+        withdrawals.withdraw(cast.owner, entry_named(league, "B"))
+        return league, before
+
+    def test_each_counts_when_its_round_is_played_and_all_by_the_end(self, cast):
+        league, _ = self.leave_after_four_rounds(cast)
+        given = sorted(match.round for match in matches_of(league, outcome="walkover"))
+        assert (placings_of(league)[0].entry.name, max(given) > 4) == ("A", True)
+        for number in range(4, max(match.round for match in matches_of(league)) + 1):
+            play(cast, league, round__lte=number)
+            assert walkovers_counted(league) == [each for each in given if each <= number]
+        assert (status(league), walkovers_counted(league)) == (("finished", "A"), given)
+
+    def test_ending_early_awards_none_for_a_round_that_was_never_played(self, cast):
+        league, before = self.leave_after_four_rounds(cast)
+        course.end_stage(cast.owner, league)
+        assert (status(league), games_won(league)["F"]) == (("finished", "A"), before["F"])
+
+    def test_one_that_is_all_that_is_left_of_the_last_round_counts_with_the_round_before(self, cast):
+        league = cast.started(cast.players("ABC"), **CARIBBEAN)
+        (last,) = matches_of(league, round=3, state="ready")
+        play(cast, league, round=1)
+        (first,) = matches_of(league, outcome="played")
+        (leaver,) = {side.entry for side in last.sides.all()} & {side.entry for side in first.sides.all()}
+        withdrawals.withdraw(cast.owner, leaver)
+        assert walkovers_counted(league) == []
+        play(cast, league)
+        assert (status(league)[0], walkovers_counted(league)) == ("finished", [3])
+
+
 def test_a_deduction_comes_off_what_the_table_ranks_by_first(cast):
     league = cast.started(cast.players("ABC"), **CARIBBEAN)
     play(cast, league)
@@ -119,6 +161,11 @@ class TestADayOfGroups:
         ]
         assert [line(final) for final in matches_of(day, stage__number=2)] == ["P1 v P2"]
         assert "compared by the match" in page(cast, day, "table")
+
+    def test_qualifiers_from_one_table_are_seeded_by_their_places_whatever_their_groups(self, cast):
+        day = cast.started(cast.players(7), groups=2, places=(1, 4), **CARIBBEAN)
+        play(cast, day)
+        assert [line(semi) for semi in matches_of(day, stage__number=2, round=1)] == ["P1 v P4", "P2 v P3"]
 
     @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,), (3,) * 21])
     def test_everyone_plays_each_round_once_with_no_rematch(self, sizes):

@@ -24,8 +24,19 @@ def table_of(sheet: Sheet, stage: Stage, group: int = 0) -> Table:
     return Table(sheet.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match)
 
 
+def counted_matches(sheet: Sheet, stage: Stage) -> list[MatchLine]:
+    """Return the matches that are over, in rounds that have been played, except those of entries struck out."""
+    matches = sheet.matches_in(stage)
+    played = rounds_played(matches)
+    return [
+        match
+        for match in matches
+        if match.is_over and round_is_played(match, played) and not any(entry.struck_out for entry in match.entries)
+    ]
+
+
 def rounds_played(matches: Sequence[MatchLine]) -> set[tuple[int, int]]:
-    """Return each (group, round) that has been played, which is when its byes count.
+    """Return each (group, round) that has been played, which is when its byes and its withdrawals' walkovers count.
 
     A round is played once it has a result. If withdrawals have left nothing to play in it, it is played as soon as
     the round before it is.
@@ -43,6 +54,11 @@ def rounds_played(matches: Sequence[MatchLine]) -> set[tuple[int, int]]:
     return played
 
 
+def round_is_played(match: MatchLine, played: set[tuple[int, int]]) -> bool:
+    """Return whether a match's round is among `rounds_played`. For a match across groups, either group will do."""
+    return any((entry.group, match.round) in played for entry in match.entries)
+
+
 def _groups_are_unequal(sheet: Sheet, stage: Stage) -> bool:
     """Return whether the groups give their entries different numbers of matches. A set number of rounds does not."""
     typed = stage.format == Competition.Format.OWN_FIXTURES
@@ -55,11 +71,7 @@ def _groups_are_unequal(sheet: Sheet, stage: Stage) -> bool:
 
 
 def _meetings(sheet: Sheet, stage: Stage) -> Iterator[Meeting]:
-    matches = sheet.matches_in(stage)
-    played = rounds_played(matches)
-    for match in matches:
-        if not match.is_over or any(entry.struck_out for entry in match.entries):
-            continue
+    for match in counted_matches(sheet, stage):
         # Whoever is left without a game, by a partner's absence or a table that broke up, sits the round out.
         resting = [side.came_alone for side in match.sides if side.came_alone]
         if match.outcome == Outcome.BYE or (stage.format in TABLE_ROUNDS and match.has_withdrawal):
@@ -67,8 +79,7 @@ def _meetings(sheet: Sheet, stage: Stage) -> Iterator[Meeting]:
         elif match.outcome:
             yield Meeting(match.round, match.outcome, tuple(map(_share, match.sides)))
         for entry in resting:
-            if (entry.group, match.round) in played:
-                yield Meeting(match.round, Outcome.BYE, (Share((entry.id,)),))
+            yield Meeting(match.round, Outcome.BYE, (Share((entry.id,)),))
 
 
 def _share(side: SideLine) -> Share:

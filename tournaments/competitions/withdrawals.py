@@ -12,7 +12,7 @@ from tournaments.competitions.in_play import require_idle
 from tournaments.competitions.match_state import set_absentees
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.sheet import Sheet
-from tournaments.competitions.tallying import rounds_played
+from tournaments.competitions.tallying import round_is_played, rounds_played
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Side, Stage, User
 from tournaments.pairing.formats import TABLE_ROUNDS
@@ -104,7 +104,7 @@ def _give_up_unearned(entry: Entry, stage: Stage) -> list[int]:
     """Give up the byes and walkovers that an entry holds in rounds not yet played. Return those matches' ids."""
     matches = Sheet(entry.competition).matches_in(stage)
     played = rounds_played(matches)
-    ahead = [match.id for match in matches if match.is_over and (entry.group, match.round) not in played]
+    ahead = [match.id for match in matches if match.is_over and not round_is_played(match, played)]
     sides = list(_sides_of(entry).filter(match__in=ahead))
     for side in sides:
         _set_withdrawn(side, {*side.absentees, entry.pk})

@@ -10,6 +10,7 @@ from django.db.models import F
 
 from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import MatchLine, Sheet
+from tournaments.competitions.tallying import counted_matches
 from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
 from tournaments.models.collation import sort_key
 from tournaments.pairing.promotion import zones
@@ -122,8 +123,8 @@ class Board:
 
     def _form(self) -> dict[int, list[str]]:
         form = defaultdict(list)
-        for match in sorted(self.sheet.matches_in(self.sheet.stages[0]), key=self._when):
-            if match.state == "done" and match.outcome != "bye" and not any(each.struck_out for each in match.entries):
+        for match in sorted(counted_matches(self.sheet, self.sheet.stages[0]), key=self._when):
+            if match.state == "done" and match.outcome != "bye":
                 for side in match.sides:
                     assert side.entry is not None
                     drawn = match.winner_id is None and not side.absent
