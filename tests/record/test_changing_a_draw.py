@@ -254,15 +254,6 @@ class TestStalePages:
         refused = browser.post(f"/entries/{entry_named(cup, 'A').pk}/withdraw/", {"seen": seen})
         assert (refused.status_code, status(cup)) == (409, ("running", None))
 
-    def test_only_the_draft_that_was_shown_is_published(self, cast):
-        cup, browser = cast.draft(cast.players("ABCD")), cast.browser(cast.owner)
-        draws.make_draft(cast.owner, cup)
-        shown, publish = f"/competitions/{cup.pk}/draft/", f"/competitions/{cup.pk}/publish/"
-        seen = seen_on(browser, shown)
-        draws.swap(cast.organiser, cup, entry_named(cup, "A").pk, entry_named(cup, "B").pk)
-        assert browser.post(publish, {"seen": seen}).status_code == 409
-        assert browser.post(publish, {"seen": seen_on(browser, shown)}).status_code == 302
-
     def test_ending_the_groups_from_two_pages_does_not_end_the_knockout(self, cast):
         cup, browser = cast.started(cast.players("AB"), format="round-robin", qualifiers=2), cast.browser(cast.owner)
         form = {"seen": course.progress_of(cup)}

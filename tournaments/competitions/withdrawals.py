@@ -54,7 +54,7 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
             return
         if competition.state == Competition.State.FINISHED:
             raise Conflict(f"{competition} has finished.")
-        require_idle(matches_of(entry), interrupt=interrupt)
+        require_idle(matches_of(entry, *in_the_cup(entry)), interrupt=interrupt)
         first = competition.stages.get(number=1)
         entry.withdrew_in = 2 if advancement.is_complete(first) else 1
         entry.save(update_fields=["withdrew_in"])
@@ -86,8 +86,8 @@ def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
         carry_through(actor, entry.competition, list(matches_of(entry).exclude(outcome=Match.Outcome.PLAYED)), later)
 
 
-def matches_of(entry: Entry) -> QuerySet[Match]:
-    return Match.objects.filter(pk__in=_sides_of(entry).values("match"))
+def matches_of(*entries: Entry) -> QuerySet[Match]:
+    return Match.objects.filter(pk__in=_sides_of(*entries).values("match"))
 
 
 def in_the_cup(entry: Entry) -> list[Entry]:
@@ -111,8 +111,8 @@ def _give_up_unearned(entry: Entry, stage: Stage) -> list[int]:
     return [side.match_id for side in sides]
 
 
-def _sides_of(entry: Entry) -> QuerySet[Side]:
-    return Side.objects.filter(Q(entry=entry) | Q(partner=entry))
+def _sides_of(*entries: Entry) -> QuerySet[Side]:
+    return Side.objects.filter(Q(entry__in=entries) | Q(partner__in=entries))
 
 
 def _set_withdrawn(side: Side, entry_ids: set[int]) -> None:
