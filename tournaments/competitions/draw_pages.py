@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.permissions import Power
+from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import advancement, consequences, course, draws, setup, taking_back
 from tournaments.competitions.bookings import DoubleBooked
@@ -17,11 +17,11 @@ from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.pages import view_of
 from tournaments.competitions.questions import asks_about_later, later_of
-from tournaments.errors import Conflict
+from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry
 from tournaments.models.collation import by_name
 from tournaments.web.forms import SignedInRequest, posted, showing_refusals
-from tournaments.web.stale import fingerprint
+from tournaments.web.stale import Stale, fingerprint
 
 
 @login_required
@@ -31,8 +31,7 @@ def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     try:
         draws.make_draft(request.user, competition, rematches="rematches" in request.POST)
     except DeadEnd as dead_end:
-        context = {"competition": competition, "rematches": dead_end.rematches, "seen": course.progress_of(competition)}
-        return club_page(request, access, "competitions/dead_end.html", **context)
+        return _dead_end_page(request, access, competition, dead_end)
     return redirect("draft", competition_id)
 
 
@@ -40,7 +39,7 @@ def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.draft is None:
-        return redirect(competition)
+        return _after_a_stale_draft(request, access, competition) if request.method == "POST" else redirect(competition)
     form = SwapForm(posted(request), _in_play(competition))
     if form.is_valid():
         with showing_refusals(form):
@@ -66,13 +65,16 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
-    _, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.draft is None:
-        raise Conflict("That draft has been published already, or an entry or a result has changed since it was made.")
-    if competition.state == Competition.State.DRAFT:
-        draws.start(request.user, competition, seen=request.POST.get("seen"))
-    else:
-        draws.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
+        return _after_a_stale_draft(request, access, competition)
+    try:
+        if competition.state == Competition.State.DRAFT:
+            draws.start(request.user, competition, seen=request.POST.get("seen"))
+        else:
+            draws.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
+    except Stale:
+        return _after_a_stale_draft(request, access, competition)
     return redirect(competition.url_for_officials())
 
 
@@ -146,6 +148,36 @@ def follow_results(request: SignedInRequest, competition_id: int) -> HttpRespons
     _, competition = setup.open_competition(request.user, competition_id)
     consequences.follow_results(request.user, competition, later_of(request))
     return redirect(competition)
+
+
+def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: Competition) -> HttpResponse:
+    """Answer a form from a draft that is out of date: show the present draft, made afresh if need be, and say why."""
+    setup.reload(competition)
+    stage = competition.stages.filter(number=1).first()
+    if stage and request.POST.get("round", "1") in map(str, range(1, max(1, advancement.rounds_made(stage)) + 1)):
+        messages.info(request, "That draft is out of date, because the draw or round has been published already.")
+        return redirect(competition.url_for_officials())
+    if competition.draft:
+        messages.error(
+            request, "Nothing was published, because the draft has changed. Check it again, then publish it."
+        )
+        return redirect("draft", competition.pk)
+    why = "Nothing was published, because an entry, a result or a setting changed after that draft was made."
+    try:
+        draws.make_draft(request.user, competition)
+    except DeadEnd as dead_end:
+        messages.error(request, why)
+        return _dead_end_page(request, access, competition, dead_end)
+    except (Conflict, Invalid) as refusal:
+        messages.error(request, f"{why} {refusal.message}")
+        return redirect(competition)
+    messages.error(request, f"{why} This is a fresh draft, without any swaps. Check it again, then publish it.")
+    return redirect("draft", competition.pk)
+
+
+def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:
+    context = {"competition": competition, "rematches": why.rematches, "seen": course.progress_of(competition)}
+    return club_page(request, access, "competitions/dead_end.html", **context)
 
 
 def _in_play(competition: Competition) -> list[Entry]:
