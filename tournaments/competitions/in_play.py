@@ -13,8 +13,8 @@ class InPlay(Conflict):
 
     is_question = True
 
-    def __init__(self, match_ids: Iterable[int]) -> None:
-        self.affected = sorted(match_ids)
+    def __init__(self, match_ids: Iterable[int], *, keeps_reports: bool = False) -> None:
+        self.affected, self.keeps_reports = sorted(match_ids), keeps_reports
         what = "a match that is" if len(self.affected) == 1 else f"{len(self.affected)} matches that are"
         super().__init__(f"This would stop {what} in play.", "interrupt")
         self.extra = {"affected": self.affected}
@@ -39,11 +39,11 @@ def is_in_play(match: Match) -> bool:
     return in_play(Match.objects.filter(pk=match.pk)).exists()
 
 
-def require_idle(matches: QuerySet[Match], *, interrupt: bool) -> list[int]:
+def require_idle(matches: QuerySet[Match], *, interrupt: bool, keeps_reports: bool = False) -> list[int]:
     """Raise `InPlay` if any of these is in play, unless `interrupt` is set. Return the ids of those that are."""
     playing = list(in_play(matches).values_list("pk", flat=True))
     if playing and not interrupt:
-        raise InPlay(playing)
+        raise InPlay(playing, keeps_reports=keeps_reports)
     return playing
 
 

@@ -10,8 +10,10 @@ from tournaments.clubs.permissions import access
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.in_play import InPlay
 from tournaments.competitions.matches import with_sides
+from tournaments.models import Report
 from tournaments.web.forms import visitor
 from tournaments.web.refusals import from_script
+from tournaments.web.stale import fingerprint
 
 
 def interrupting(request: HttpRequest) -> bool:
@@ -24,16 +26,47 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
     @wraps(view)
     def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
-            return view(request, **arguments)
+            return _within_the_answer(view, request, arguments)
         except InPlay as question:
             affected = list(with_sides().filter(pk__in=question.affected))
             if from_script(request) or not affected:
                 raise
             competition = affected[0].stage.competition
-            own = ("csrfmiddlewaretoken", "form_key")
+            own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
             sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
             granted = access(visitor(request), competition.club)
-            context = {"competition": competition, "affected": affected, "sent": sent}
+            context = {
+                "competition": competition,
+                "affected": affected,
+                "keeps_reports": question.keeps_reports,
+                "sent": sent,
+                "seen": _at_stake(question),
+                "asked_before": interrupting(request),
+            }
             return club_page(request, granted, "competitions/interrupt.html", **context)
 
     return asking
+
+
+def _within_the_answer(
+    view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
+) -> HttpResponse:
+    """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
+    sent = request.POST
+    if interrupting(request) and "in_play_seen" in sent:
+        unanswered = sent.copy()
+        del unanswered["interrupt"]
+        request.POST = unanswered  # type: ignore[assignment]
+        try:
+            return view(request, **arguments)
+        except InPlay as question:
+            if _at_stake(question) != sent["in_play_seen"]:
+                raise
+        finally:
+            request.POST = sent
+    return view(request, **arguments)
+
+
+def _at_stake(question: InPlay) -> str:
+    reports = Report.objects.filter(match__in=question.affected).order_by("match", "position")
+    return fingerprint(question.affected, reports.values_list("match", "position", "score"))

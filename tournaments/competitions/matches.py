@@ -72,7 +72,7 @@ def play_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fa
         if match.online == online:
             return
         reason = Reason.MOVED_ONLINE if online else Reason.MOVED_TO_PAPER
-        match_changes.tell(require_idle(row, interrupt=interrupt), reason)
+        match_changes.tell(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
         row.update(online=online, **Match.revision())
         live_play().align(match.pk)
         call_to_tables(match.stage.competition)

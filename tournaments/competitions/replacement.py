@@ -72,6 +72,7 @@ def replace(
         if has_played(entry):
             raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
         in_the_cup, before = withdrawals.in_the_cup(entry), mention(entry)
+        require_idle(withdrawals.matches_of(entry, *in_the_cup), interrupt=interrupt)
         match_changes.tell(require_idle(matches, interrupt=interrupt), match_changes.Reason.REDRAWN)
         _hand_over(entry, *entries.identify(actor, competition, players, title, team))
         audit(club, actor, "entry.replaced", competition, f"Replaced {before} with {mention(entry)} in {competition}")
@@ -85,7 +86,7 @@ def replace(
             carry_through(actor, competition, unplayed, later)
         for same in in_the_cup:
             replace(actor, same, players, title=title, team=team, later=later, interrupt=interrupt)
-    return entry
+        return entries.find_entry(entry.pk)
 
 
 def _hand_over(entry: Entry, players: Sequence[Player], title: str, team: Team | None) -> None:

@@ -12,7 +12,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, draws, entries, setup
 from tournaments.competitions.bookings import Booking, Diary
 from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.in_play import with_result
+from tournaments.competitions.in_play import require_idle, with_result
 from tournaments.competitions.processing import up_to_date
 from tournaments.competitions.round_dates import Dates, dates_for
 from tournaments.competitions.taking_back import undraw
@@ -152,6 +152,8 @@ def take_back(actor: User, season: Season, *, interrupt: bool = False) -> None:
         season = seasons.fresh(season)
         if season.state != "running":
             raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
+        # One question covers every division and the cup.
+        require_idle(Match.objects.filter(stage__competition__season=season), interrupt=interrupt)
         for competition in season.competitions.exclude(state=Competition.State.DRAFT):
             undraw(competition, interrupt=interrupt)
         season.competitions.filter(level=None).delete()

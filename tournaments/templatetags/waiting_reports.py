@@ -1,0 +1,19 @@
+"""Shows the reports that wait on a match, on a page that asks whether to stop it."""
+
+from typing import Any
+
+from django import template
+
+from tournaments.models import Match
+from tournaments.results.score import score_of
+
+register = template.Library()
+
+
+@register.inclusion_tag("results/discarded_reports.html")
+def discarded_reports(match: Match) -> dict[str, Any]:
+    lines = []
+    for report in match.reports.select_related("reported_by").order_by("position"):
+        score, side = score_of(report), match.sides.all()[report.position]
+        lines.append((score.verdict(match), score.in_words(match, winner_first=True), side, report.reported_by))
+    return {"match": match, "lines": lines}
