@@ -120,7 +120,7 @@ def saved_by_libreoffice(request, tmp_path_factory):
     return lambda name: folder / f"{name}.{request.param}"
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_sample_gives_the_same_as_a_workbook(cast, name, saved_by_libreoffice):
