@@ -27,7 +27,6 @@ def test_a_listed_player_joins_is_linked_is_removed_and_is_let_back(person):
     owner.press("Remove")
     expect(owner.page.get_by_text("Emile Roy is no longer a member.")).to_be_visible()
     emile.page.goto(owner.page.get_by_label("Joining link").input_value())
-    emile.press("Join")
     expect(emile.page.get_by_text("You were removed from Namesakes.")).to_be_visible()
     owner.press("Let back Emile Roy")
     expect(owner.page.get_by_text("Emile Roy is a member again.")).to_be_visible()

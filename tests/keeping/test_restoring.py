@@ -121,7 +121,9 @@ def test_a_match_backed_up_in_mid_play_goes_on_after_its_database_is_ruined(tmp_
         (data_of(site) / "allfours.sqlite3").write_bytes(ruin := b"ruined" * 1000)
         (data_of(site) / "allfours.sqlite3-wal").unlink(missing_ok=True)
         assert "cannot be read" in refused(site, "restore", file)
-        kept = Path(done(site, "restore", file, "--replace").split(" kept in ")[1].strip())
+        ran = site.run("restore", file, "--replace")
+        assert (ran.returncode, "revocations are not carried over" in ran.stderr) == (0, True)
+        kept = Path(ran.stdout.split(" kept in ")[1].strip())
         assert (kept / "allfours.sqlite3").read_bytes() == ruin
 
         def games_rated():

@@ -72,7 +72,10 @@ def _may_read(subject: Subject, holder_id: int) -> bool:
 def _nobody_has_left(subject: Subject) -> bool:
     """Calendars still hold addresses that name no holder. One works until someone who may have had it loses access."""
     if isinstance(subject, Player):
-        return subject.user_id is not None and not subject.former_members.exists()
+        if subject.anonymous or subject.former_members.exists():
+            return False
+        if subject.user_id:
+            return True
     club = subject.club
     was_public = Revocation.objects.filter(kind=Revocation.Kind.VISITORS, subject=str(club.pk))
     return club.is_public or not (club.former_members.exists() or was_public.exists())
