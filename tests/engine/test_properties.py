@@ -46,7 +46,8 @@ def check_hidden_cards_make_no_difference(start, game, seat, chance):
     """Deal the hand again with the cards that `seat` has not seen swapped about. True if that was possible."""
     view = game.view(seat)
     known = {*view.cards, *view.discards, *view.turned, *played_cards(view), *(a.card for a in view.taken or ())}
-    assert not any(repr(card) in repr(view) + repr(game.events) for card in set(engine.PACK) - known)
+    shown = repr(view) + repr(game.events)
+    assert not any(repr(card) in shown for card in set(engine.PACK) - known)
 
     # Once the count is known, so is something about where the trumps were.
     hidden = [card for card in engine.PACK if card not in known and (view.taken is None or card[1] != view.trumps)]
