@@ -3,7 +3,8 @@
 A private link or a feed names a row by its id, so a deleted row's id must never go to a new one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from django.db import connection
 
@@ -38,3 +39,15 @@ def write(last_ids: Mapping[str, int]) -> None:
             if table in last_ids:
                 cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
                 cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last_ids[table]])
+
+
+@contextmanager
+def kept() -> Iterator[None]:
+    """Keep the last ids across migrations. SQLite alters a table by copying its rows, which forgets deleted ids."""
+    before = read() if connection.vendor == "sqlite" else {}
+    try:
+        yield
+    finally:
+        if before:
+            after = read()
+            write({table: last for table, last in before.items() if last > after.get(table, 0)})

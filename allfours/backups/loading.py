@@ -27,7 +27,8 @@ def load(backup: archive.Reader) -> None:
     last_ids.write({table.name: _last_id(models[table.name], table) + IDS_LEFT_UNUSED for table in manifest.tables})
     refresh_statistics(sum(table.rows for table in manifest.tables), *models.values())
     if schema.is_behind():
-        schema.catch_up()
+        with last_ids.kept():
+            schema.catch_up()
         # With nothing left to apply, this only adds the content types and permissions of new models.
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 

@@ -209,3 +209,13 @@ def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
         assert [row["username"] for row in sample.rows("tournaments_user", copy)] == ["ann"]
         assert last not in sample.manifest(copy)["migrations"]
         assert (last,) in on_sqlite(site, "SELECT app || '.' || name FROM django_migrations")
+
+
+def test_an_upgrade_never_gives_out_a_deleted_players_id_again(tmp_path):
+    last_id = "SELECT seq FROM sqlite_sequence WHERE name = 'tournaments_player'"
+    with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
+        done(site, "migrate", "tournaments", "0002", "--skip-checks")
+        on_sqlite(site, "DELETE FROM sqlite_sequence WHERE name = 'tournaments_player'")
+        on_sqlite(site, "INSERT INTO sqlite_sequence VALUES ('tournaments_player', 7)")
+        done(site, "migrate", "tournaments", "0007", "--skip-checks")
+        assert on_sqlite(site, last_id) == [(7,)]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from allfours.backups import copies, outcomes, schema
+from allfours.backups import copies, last_ids, outcomes, schema
 
 
 class Command(migrate.Command):
@@ -17,4 +17,5 @@ class Command(migrate.Command):
             if copy:
                 self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
                 self.stdout.flush()
-        super().handle(*args, **options)
+        with last_ids.kept():
+            super().handle(*args, **options)
