@@ -111,7 +111,8 @@ def test_a_caribbean_round_robin_with_a_late_entry_and_a_withdrawal(person):
     olive.press(f"Withdraw {leaver}")
     expect(olive.page.get_by_text("Withdrew")).to_be_visible()
     ((rival,),) = [set(sides) - {leaver} for sides in ahead if leaver in sides and "Bye" not in sides]
-    assert table_shown(olive) == worked_out(played, [(rival, leaver)], byes)
+    # The walkover counts only once its round is played.
+    assert table_shown(olive) == worked_out(played, [], byes)
     for number in (4, 5):
         pairs, resting = play_round(olive, event, number)
         played, byes = played + pairs, byes + resting

@@ -136,14 +136,15 @@ def test_a_day_on_which_things_go_wrong(hall, person):
     expect(page.locator(".at-table")).to_have_count(2)
     expect(page.get_by_text("Holding things up")).to_have_count(0)
 
-    # The no-shows turn up after all, and so does a pair that never entered.
+    # The no-shows turn up after all, and so does a pair that never entered. The two meet in this round.
     olive.go("Desk")
     olive.type("gus", f"Checked in: {GUS}. They start in round 2.")
-    olive.type(LATE, f"Checked in: {LATE}. They start in round 2.")
+    olive.type(LATE, f"Checked in: {LATE}.")
     expect(page.locator("#tally")).to_have_text("6 of 6 here · 2 paid")
     olive.go("Board")
     report_by_mistake(olive, person("A player", phone=True))
     olive.enter_score(1, 1)
+    olive.enter_score(3, 1)
     mistyped = olive.enter_score(2, 0, wrong_way_round=True)
 
     # The slip is read again during round 2.
