@@ -152,7 +152,7 @@ def test_a_day_on_which_things_go_wrong(hall, person):
     olive.enter_score(1, 0)
     page.goto(mistyped)
     page.get_by_text("Correct the result").click()
-    choose(page, olive.played[1][0], 0)
+    choose(page, olive.played[2][0], 0)
     organiser.press("Save the result")
     page.get_by_role("button", name="Make the change").click()
     page.wait_for_url("**/board/")
