@@ -11,16 +11,14 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.conf import settings
 from django.core.cache import cache
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
 from django.utils import timezone
 
 from tournaments.errors import Conflict, Invalid, Refusal
 from tournaments.models import ApiToken, Submission
-from tournaments.web.refusals import answer_refusal
+from tournaments.web.refusals import answer_refusal, leads_to_sign_in
 
 FORM_FIELD = "form_key"
 HEADER = "Idempotency-Key"
@@ -126,7 +124,7 @@ def _record(identity: Identity, request: HttpRequest, response: HttpResponse) ->
     submission, location = Submission.objects.filter(key=identity.key), response.get("Location", "")
     if request.path.startswith("/api/") and 200 <= response.status_code < 300:
         submission.update(status=response.status_code, body=response.content.decode())
-    elif location and not location.startswith(resolve_url(settings.LOGIN_URL)):
+    elif location and not leads_to_sign_in(response):
         cookies = [cookie.OutputString() for cookie in response.cookies.values()]
         cache.set(_cookies_key(identity.key), cookies, _COOKIE_SECONDS)
         submission.update(status=response.status_code, location=location)

@@ -20,7 +20,7 @@ class RefusalMiddleware:
         # A club's page switches to the club's time zone, which must not outlast the request.
         with timezone.override(None):
             response = self.get_response(request)
-        if from_script(request) and response.get("Location", "").startswith(resolve_url(settings.LOGIN_URL)):
+        if from_script(request) and leads_to_sign_in(response):
             # A script cannot read where a redirect leads.
             return JsonResponse({"detail": "You are no longer signed in. Sign in, and try again."}, status=401)
         is_json = response.get("Content-Type", "").startswith("application/json")
@@ -36,6 +36,10 @@ class RefusalMiddleware:
         if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
             return redirect_to_login(request.get_full_path())
         return answer_refusal(request, exception)
+
+
+def leads_to_sign_in(response: HttpResponse) -> bool:
+    return response.get("Location", "").startswith(resolve_url(settings.LOGIN_URL))
 
 
 def from_script(request: HttpRequest) -> bool:
