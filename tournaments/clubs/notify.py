@@ -75,10 +75,10 @@ def about_match(match: Match, user: User, kind: str, key: str, text: str, path: 
     )
 
 
-def tell_players(match: Match, key: str, text: str) -> None:
+def tell_players(match: Match, key: str, text: str, path: str = "") -> None:
     """Tell everyone in a match, as its sides are in memory, of a change to it. The text should name no player."""
     users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
-    tell(about_match(match, user, Notice.Kind.FIXTURE, key, text) for user in users)
+    tell(about_match(match, user, Notice.Kind.FIXTURE, key, text, path) for user in users)
 
 
 def end_for(user: User, club: Club) -> None:

@@ -11,7 +11,7 @@ from tournaments.clubs.rendering import club_page
 from tournaments.competitions.in_play import InPlay
 from tournaments.competitions.matches import with_sides
 from tournaments.models import Report
-from tournaments.web.forms import visitor
+from tournaments.web.forms import posted_without, visitor
 from tournaments.web.refusals import from_script
 from tournaments.web.stale import fingerprint
 
@@ -52,18 +52,13 @@ def _within_the_answer(
     view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
 ) -> HttpResponse:
     """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
-    sent = request.POST
-    if interrupting(request) and "in_play_seen" in sent:
-        unanswered = sent.copy()
-        del unanswered["interrupt"]
-        request.POST = unanswered  # type: ignore[assignment]
+    if interrupting(request) and "in_play_seen" in request.POST:
         try:
-            return view(request, **arguments)
+            with posted_without(request, "interrupt"):
+                return view(request, **arguments)
         except InPlay as question:
-            if _at_stake(question) != sent["in_play_seen"]:
+            if _at_stake(question) != request.POST["in_play_seen"]:
                 raise
-        finally:
-            request.POST = sent
     return view(request, **arguments)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs import notify
-from tournaments.models import Competition, Entry, Match, MatchChange, Notice, Player, Side, User
+from tournaments.models import Competition, Entry, Match, MatchChange, Player, Side
 
 Reason = MatchChange.Reason
 _SHOWN_FOR = timedelta(hours=2)
@@ -24,11 +24,7 @@ def tell(match_ids: Collection[int], reason: Reason) -> None:
         )
         # The notice leads to the event, because the match may be about to be deleted.
         key, path = f"changed-{changes[0].pk if changes else 0}", match.stage.competition.get_absolute_url()
-        users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
-        notify.tell(
-            notify.about_match(match, user, Notice.Kind.FIXTURE, key, f"this match {reason.label}", path)
-            for user in users
-        )
+        notify.tell_players(match, key, f"this match {reason.label}", path)
 
 
 def recent(player: Player) -> QuerySet[MatchChange]:

@@ -10,7 +10,7 @@ from tournaments.clubs.permissions import Access, access
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import with_sides
-from tournaments.web.forms import visitor
+from tournaments.web.forms import posted_without, visitor
 
 #: The fields that the question's own page adds to the form.
 _OWN_FIELDS = ("later", "affected", "previewed")
@@ -33,20 +33,16 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
 
     @wraps(view)
     def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        sent, listed = request.POST, set(request.POST.getlist("affected"))
+        listed = set(request.POST.getlist("affected"))
         try:
             if listed and later_of(request):
                 # The change is first tried without the answer, to find out which matches it would reach now.
-                unanswered = sent.copy()
-                del unanswered["later"]
-                request.POST = unanswered  # type: ignore[assignment]
                 try:
-                    return view(request, **arguments)
+                    with posted_without(request, "later"):
+                        return view(request, **arguments)
                 except ChoiceNeeded as choice:
                     if not set(map(str, choice.affected)) <= listed:
                         raise
-                finally:
-                    request.POST = sent
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = with_sides().get(pk=choice.affected[0]).stage.competition

@@ -63,6 +63,18 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 @contextmanager
+def posted_without(request: HttpRequest, field: str) -> Iterator[None]:
+    """Hide one posted field until the block ends, so that a view can be tried as if it had not been sent."""
+    sent, rest = request.POST, request.POST.copy()
+    del rest[field]
+    request.POST = rest  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        request.POST = sent
+
+
+@contextmanager
 def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
     """Put a refusal on the form and carry on after the block, so that what was typed is kept."""
     try:
