@@ -13,7 +13,7 @@ from tournaments.people import api as people
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
 from tournaments.spreadsheets import api as spreadsheets
-from tournaments.web.api import answer_refusals
+from tournaments.web.api import add_exception_handlers
 
 
 class Api(NinjaAPI):
@@ -38,6 +38,6 @@ api = Api(
     auth=clubs.TokenAuth(),
     docs=Swagger(settings={"validatorUrl": None}),
 )
-answer_refusals(api)
+add_exception_handlers(api)
 for subject in (clubs, people, competitions, leagues, results, ratings, spreadsheets):
     api.add_router("", subject.router)

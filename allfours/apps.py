@@ -8,4 +8,4 @@ class AllFoursConfig(AppConfig):
     name = "allfours"
 
     def ready(self) -> None:
-        connection_created.connect(sqlite_checkpoints.take_over)
+        connection_created.connect(sqlite_checkpoints.take_over_checkpoints)

@@ -15,15 +15,15 @@ from django.urls import re_path  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
 from allfours import pulse  # noqa: E402
-from allfours.proxies import BehindProxies  # noqa: E402
-from allfours.sizes import LimitedBodies  # noqa: E402
+from allfours.proxies import TrustedProxyMiddleware  # noqa: E402
+from allfours.sizes import BodyLimitMiddleware  # noqa: E402
 from games.sockets import TableSocket  # noqa: E402
 from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
 from tournaments.realtime.sockets import Socket  # noqa: E402
 
 # A static file's address changes with its content, so browsers may keep it. An offline scorepad needs that.
 max_age = 0 if settings.DEBUG else 365 * 24 * 3600
-files = ServeStaticASGI(LimitedBodies(pages), max_age=max_age, autorefresh=settings.DEBUG)
+files = ServeStaticASGI(BodyLimitMiddleware(pages), max_age=max_age, autorefresh=settings.DEBUG)
 for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
     files.add_files(folder, prefix=settings.STATIC_URL)
 
@@ -35,4 +35,4 @@ sockets = [
     route("", Socket.as_asgi()),
 ]
 protocols = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})
-application = BehindProxies(protocols, settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT)
+application = TrustedProxyMiddleware(protocols, settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT)

@@ -14,7 +14,7 @@ from tournaments.realtime import reach
 
 logger = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 
 
 class JsonSerializer:
@@ -34,12 +34,12 @@ class JsonSerializer:
 def _client(url: str) -> RedisCacheClient:
     """One a process. Django makes a cache for each request, and each would open a connection of its own."""
     return RedisCacheClient(
-        [url], JsonSerializer, socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS
+        [url], JsonSerializer, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
     )
 
 
 def _or_in_this_process(name: str) -> Callable[..., Any]:
-    def method(self: "SharedCounts", *args: Any, **kwargs: Any) -> Any:
+    def method(self: "RedisWithFallbackCache", *args: Any, **kwargs: Any) -> Any:
         if not reach.redis_is_resting():
             try:
                 return getattr(RedisCache, name)(self, *args, **kwargs)
@@ -51,7 +51,7 @@ def _or_in_this_process(name: str) -> Callable[..., Any]:
     return method
 
 
-class SharedCounts(RedisCache):
+class RedisWithFallbackCache(RedisCache):
     """While Redis is away each process counts for itself, so the site neither fails nor loses its limits."""
 
     def __init__(self, url: str, params: dict[str, Any]) -> None:

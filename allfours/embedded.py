@@ -35,7 +35,7 @@ def _switch_threads_often_beside_a_job(signal: object, task: Any, task_id: str, 
 
 
 @contextmanager
-def workers_and_beat() -> Iterator[None]:
+def run_workers_and_beat() -> Iterator[None]:
     """One worker a queue, so that a backlog in one never holds up another."""
     for signal in (task_prerun, task_postrun):
         signal.connect(_switch_threads_often_beside_a_job)

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 from allfours import vitals
 from tournaments.notices import mail
 from tournaments.realtime import reach
-from tournaments.web.refusals import from_script
+from tournaments.web.refusals import is_from_script
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
     if service == reach.DISK:
         words, headers = _DISK_IS_FULL, {}
-    if request.path.startswith("/api/") or from_script(request):
+    if request.path.startswith("/api/") or is_from_script(request):
         return JsonResponse({"detail": words}, status=503, headers=headers)
     # With no request, so that the page asks the database nothing.
     return HttpResponse(
@@ -77,12 +77,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _signs_of_life() -> dict[str, str]:
-    workers = [vitals.worker(queue) for queue in settings.TASK_QUEUES]
-    missing = vitals.missing([*workers, vitals.BEAT, *vitals.sweeps()])
-    checks = {name: f"not heard from in {vitals.WORKER_SECONDS} s" if name in missing else OK for name in workers}
-    checks[vitals.BEAT] = f"not heard from in {vitals.SWEEP_SECONDS} s" if vitals.BEAT in missing else OK
-    stalled = ", ".join(name for name in vitals.sweeps() if name in missing)
-    return checks | {"sweep": f"not finished in {vitals.SWEEP_SECONDS} s: {stalled}" if stalled else OK}
+    workers = [vitals.worker_name(queue) for queue in settings.TASK_QUEUES]
+    missing = vitals.find_missing([*workers, vitals.BEAT, *vitals.sweep_names()])
+    checks = {
+        name: f"not heard from in {vitals.WORKER_TIMEOUT_SECONDS} s" if name in missing else OK for name in workers
+    }
+    checks[vitals.BEAT] = f"not heard from in {vitals.SWEEP_TIMEOUT_SECONDS} s" if vitals.BEAT in missing else OK
+    stalled = ", ".join(name for name in vitals.sweep_names() if name in missing)
+    return checks | {"sweep": f"not finished in {vitals.SWEEP_TIMEOUT_SECONDS} s: {stalled}" if stalled else OK}
 
 
 def _database_answers() -> bool:

@@ -21,7 +21,7 @@ _SECRETS = re.compile(
 )
 
 
-class Formatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Time in UTC, level, role and process. It works on the finished text, so tracebacks lose their secrets too."""
 
     converter = staticmethod(time.gmtime)
@@ -34,7 +34,7 @@ class Formatter(logging.Formatter):
         return _SECRETS.sub("[hidden]", super().format(record))
 
 
-class Calm(logging.Filter):
+class RepeatFilter(logging.Filter):
     """In an outage every request, task and library fails in its own words. They all become one line, now and then."""
 
     def __init__(self) -> None:

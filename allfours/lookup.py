@@ -8,7 +8,7 @@ from allfours import server
 from tournaments.models import Club, Competition
 
 
-def club(slug: str) -> Club:
+def get_club(slug: str) -> Club:
     server.check_database()
     migrated = Club._meta.db_table in connection.introspection.table_names()
     found = Club.objects.filter(slug=slug).first() if migrated and slug.isprintable() else None
@@ -17,7 +17,7 @@ def club(slug: str) -> Club:
     return found
 
 
-def competition(within: Club, competition_id: int | None, *, needed: bool) -> Competition | None:
+def get_competition(within: Club, competition_id: int | None, *, needed: bool) -> Competition | None:
     if needed != (competition_id is not None):
         raise CommandError("Give --competition ID for fixtures and standings, and only for those.")
     found = within.competitions.filter(pk=competition_id).first() if competition_id is not None else None

@@ -9,7 +9,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 logger = logging.getLogger(__name__)
 
 
-class BehindProxies(ProxyHeadersMiddleware):
+class TrustedProxyMiddleware(ProxyHeadersMiddleware):
     """The client is the last address in `X-Forwarded-For` that is not a trusted proxy's. Anyone can write the rest."""
 
     def __init__(self, app: Any, trusted: Sequence[str], site_is_https: bool) -> None:

@@ -17,7 +17,7 @@ from tournaments.realtime.threads import in_database
 logger = logging.getLogger(__name__)
 
 #: Without these no table opens, no hand is dealt and no clock is kept.
-_NEEDED = (vitals.worker("bots"), vitals.worker("results"), "games.sweep")
+_NEEDED = (vitals.worker_name("bots"), vitals.worker_name("results"), "games.sweep")
 _started_at = time.monotonic()
 
 
@@ -42,7 +42,7 @@ async def _keep_pulsing() -> None:
         except Exception:
             logger.exception("The pulse failed.")
         troubled, last = not written, began
-        await asyncio.sleep(outages.PULSE_SECONDS)
+        await asyncio.sleep(outages.HEARTBEAT_SECONDS)
 
 
 async def _hear_echo(process: str) -> None:
@@ -51,7 +51,7 @@ async def _hear_echo(process: str) -> None:
     with way.channel() as channel:
         await way.group_add(group, channel)
         await way.group_send(group, {"type": "pulse"})
-        async with asyncio.timeout(outages.SILENCE.total_seconds()):
+        async with asyncio.timeout(outages.HEARTBEAT_TIMEOUT.total_seconds()):
             await way.receive(channel)
 
 
@@ -59,9 +59,9 @@ def _write(process: str, after_trouble: bool) -> bool:
     if after_trouble and (pool := getattr(connection, "pool", None)) and not pool.closed:
         # The pool finds its dead connections one at a time, and waits longer after each.
         pool.check()
-    if missing := vitals.missing(_NEEDED):
-        if time.monotonic() - _started_at > vitals.SWEEP_SECONDS:
+    if missing := vitals.find_missing(_NEEDED):
+        if time.monotonic() - _started_at > vitals.SWEEP_TIMEOUT_SECONDS:
             logger.warning("Clocks are held, with no sign of life from %s.", ", ".join(missing))
         return False
-    outages.pulse(process, after_trouble)
+    outages.record_heartbeat(process, after_trouble)
     return True

@@ -149,7 +149,9 @@ CONTENT_SECURITY_POLICY = {
 }
 CACHES = {
     "default": {
-        "BACKEND": "allfours.counts.SharedCounts" if REDIS_URL else "django.core.cache.backends.locmem.LocMemCache",
+        "BACKEND": "allfours.counts.RedisWithFallbackCache"
+        if REDIS_URL
+        else "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "allfours",
         # With the usual 300, a few tries at other names would push out the count of an account's wrong passwords.
@@ -293,8 +295,8 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "allfours.logs.Formatter", "role": _command or "python"}},
-    "filters": {"calm": {"()": "allfours.logs.Calm"}},
+    "formatters": {"plain": {"()": "allfours.logs.RedactingFormatter", "role": _command or "python"}},
+    "filters": {"calm": {"()": "allfours.logs.RepeatFilter"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["calm"], "level": LOG_LEVEL}
     },

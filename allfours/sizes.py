@@ -9,7 +9,7 @@ from tournaments.spreadsheets.reading.limits import MAX_BYTES, MEGABYTE
 MAX_BODY = MAX_BYTES + 5 * MEGABYTE
 
 
-class LimitedBodies:
+class BodyLimitMiddleware:
     def __init__(self, app: Any, most: int = MAX_BODY) -> None:
         self.app, self.most = app, most
 

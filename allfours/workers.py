@@ -26,7 +26,7 @@ class Consumer(consumer.Consumer):
     connection_errors: tuple[type[Exception], ...]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        kwargs["app"].steps["consumer"].update([OwnQueues, SignOfLife])
+        kwargs["app"].steps["consumer"].update([OwnQueuesStep, HeartbeatStep])
         super().__init__(*args, **kwargs)
         self.connection_errors += reach.REDIS_ERRORS
 
@@ -37,7 +37,7 @@ class Consumer(consumer.Consumer):
         )
 
 
-class OwnQueues(bootsteps.StartStopStep):
+class OwnQueuesStep(bootsteps.StartStopStep):
     """Gives a worker the queues that it was started with, each time that it connects.
 
     Celery keeps the choice of queues on the app, which the embedded workers share. After a lost connection they would
@@ -56,10 +56,10 @@ class OwnQueues(bootsteps.StartStopStep):
             parent.task_consumer.add_queue(queue)
 
 
-class SignOfLife(bootsteps.StartStopStep):
+class HeartbeatStep(bootsteps.StartStopStep):
     """Runs on the worker's own timer while it has its broker, and shows the queues for which it is not stuck."""
 
-    requires = (OwnQueues,)
+    requires = (OwnQueuesStep,)
     timer: Any = None
 
     def __init__(self, parent: Any, **options: Any) -> None:
@@ -73,7 +73,9 @@ class SignOfLife(bootsteps.StartStopStep):
         if "results" in queues or "bots" in queues:
             _allow_for_lost_broadcasts()
         self.show(queues, parent.pool.limit)
-        self.timer = parent.timer.call_repeatedly(vitals.WORKER_EVERY_SECONDS, self.show, (queues, parent.pool.limit))
+        self.timer = parent.timer.call_repeatedly(
+            vitals.WORKER_INTERVAL_SECONDS, self.show, (queues, parent.pool.limit)
+        )
 
     def show(self, queues: list[str], slots: int) -> None:
         now = time.monotonic()
@@ -84,7 +86,7 @@ class SignOfLife(bootsteps.StartStopStep):
         oldest = sorted(self.held_since.values())[:slots]
         stuck_for = now - oldest[-1] if len(oldest) == slots else 0
         working = [queue for queue in queues if stuck_for < settings.TASK_PATIENCE_SECONDS[queue]]
-        vitals.show(map(vitals.worker, working), vitals.WORKER_SECONDS)
+        vitals.record(map(vitals.worker_name, working), vitals.WORKER_TIMEOUT_SECONDS)
 
     def stop(self, parent: Any) -> None:
         if self.timer:
@@ -97,7 +99,7 @@ def _allow_for_lost_broadcasts() -> None:
     """A worker or a Redis that died, however briefly, may have left someone unaware that it is their turn."""
     with reach.despite_absence():
         if open_tables().exclude(deadline=None).exists():
-            outages.record(timezone.now())
+            outages.record_outage(timezone.now())
     connection.close()
 
 
@@ -113,8 +115,8 @@ def _before_task(**_: object) -> None:
 def _after_task(task: Any, state: str | None = None, **_: object) -> None:
     _thread.last_task_at = time.monotonic()
     if state == states.SUCCESS:
-        if task.name in vitals.sweeps():
-            vitals.show([task.name], vitals.SWEEP_SECONDS)
+        if task.name in vitals.sweep_names():
+            vitals.record([task.name], vitals.SWEEP_TIMEOUT_SECONDS)
     else:
         # It may be broken, and a busy worker would never look.
         connection.close()
@@ -131,7 +133,7 @@ class Scheduler(beat.Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> float:
         if time.monotonic() >= self.due_at:
             self.due_at = time.monotonic() + settings.SWEEP_SECONDS
-            for name in vitals.sweeps():
+            for name in vitals.sweep_names():
                 self.apply_entry(self.schedule[name], self.producer)
         return max(0, self.due_at - time.monotonic())
 
@@ -146,4 +148,4 @@ class Scheduler(beat.Scheduler):
             if not reach.report(error.__context__ or error):
                 logger.exception("%s could not be queued.", entry.task)
         else:
-            vitals.show([vitals.BEAT], vitals.SWEEP_SECONDS)
+            vitals.record([vitals.BEAT], vitals.SWEEP_TIMEOUT_SECONDS)

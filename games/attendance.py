@@ -13,7 +13,7 @@ from games.models import Seat, Table, Visit
 from games.people import Person
 from games.sitting import Sitting, locked
 from tournaments.models import compiled
-from tournaments.realtime.outages import RECONNECTING
+from tournaments.realtime.outages import RECONNECT_TIME
 
 
 def check_in(sitting: Sitting, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:
@@ -90,7 +90,7 @@ def _start_if_ready(sitting: Sitting) -> bool:
     others_reconnecting = table.hold == Table.Hold.DESERTED
     table.hold, table.held_since = "", None
     if others_reconnecting:
-        table.deadline = clocks.deadline(sitting, RECONNECTING.total_seconds())
+        table.deadline = clocks.deadline(sitting, RECONNECT_TIME.total_seconds())
     return True
 
 

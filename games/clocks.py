@@ -99,12 +99,12 @@ def _allowance(sitting: Sitting) -> timedelta:
 
 def _downtime(sitting: Sitting) -> outages.Downtime:
     assert sitting.table.deadline is not None
-    return outages.since(sitting.table.deadline - _allowance(sitting))
+    return outages.downtime_since(sitting.table.deadline - _allowance(sitting))
 
 
 def _fair_deadline(sitting: Sitting, downtime: outages.Downtime) -> datetime:
     assert sitting.table.deadline is not None
-    return downtime.fair_deadline(sitting.table.deadline, _allowance(sitting))
+    return downtime.extend_deadline(sitting.table.deadline, _allowance(sitting))
 
 
 def mark_present(seat: Seat) -> None:

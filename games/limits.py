@@ -1,11 +1,11 @@
 """How often a thing may be done at a table."""
 
-from tournaments.limits import Limit
+from tournaments.limits import RateLimit
 
-CHAT = Limit("chat", 5, 10, "That is a lot of messages. Wait a few seconds.")
-FLAGS = Limit("flags", 5, 3600, "You have flagged five games in an hour. The organisers have those.")
-NEW_TABLES = Limit("tables", 60, 60, "You have started too many games. Try again in a minute.")
-HINTS = Limit("hints", 30, 60, "That is a lot of hints. Wait a few seconds.")
-REVIEWS = Limit("reviews", 60, 3600, "That is a lot of reviews for one hour. Try again later.")
+CHAT = RateLimit("chat", 5, 10, "That is a lot of messages. Wait a few seconds.")
+FLAGS = RateLimit("flags", 5, 3600, "You have flagged five games in an hour. The organisers have those.")
+NEW_TABLES = RateLimit("tables", 60, 60, "You have started too many games. Try again in a minute.")
+HINTS = RateLimit("hints", 30, 60, "That is a lot of hints. Wait a few seconds.")
+REVIEWS = RateLimit("reviews", 60, 3600, "That is a lot of reviews for one hour. Try again later.")
 #: By address, which a whole hall may share.
-GUEST_SEATS = Limit("guest-seats", 120, 60, "Too many games have been started from here. Try again in a minute.")
+GUEST_SEATS = RateLimit("guest-seats", 120, 60, "Too many games have been started from here. Try again in a minute.")

@@ -13,7 +13,7 @@ from games.models.tables import GUEST_KEY_LENGTH
 from tournaments.clubs import private_links
 from tournaments.errors import Forbidden
 from tournaments.models import Player, User
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 
 #: A seat like this is its player's, whether they come by account or by link.
 _FOR_ITS_PLAYER = ("", Controller.LINK)
@@ -86,7 +86,7 @@ def in_session(user: User | None, session: SessionBase | None) -> Person:
 
 
 def asking(request: HttpRequest) -> Person:
-    return in_session(visitor(request), request.session)
+    return in_session(current_user(request), request.session)
 
 
 def admitted(request: HttpRequest, name: str = "") -> Person:

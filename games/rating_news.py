@@ -5,7 +5,7 @@ from typing import Any
 from games.models import Ending, Game, Table
 from games.sitting import Sitting
 from tournaments.models import RatingChange
-from tournaments.models.ratings import shown_change, shown_rating
+from tournaments.models.ratings import round_rating, rounded_change
 
 
 def after_game(sitting: Sitting) -> dict[str, Any] | None:
@@ -22,8 +22,8 @@ def after_game(sitting: Sitting) -> dict[str, Any] | None:
     for seat in sitting.seats:
         if own := [line for line in lines if line.player_id == seat.player_id]:
             before, after = own[0].before, own[-1].after
-            shown = {"before": int(shown_rating(before)), "after": int(shown_rating(after))}
-            changes.append({"seat": seat.number, **shown, "change": shown_change(before, after)})
+            shown = {"before": int(round_rating(before)), "after": int(round_rating(after))}
+            changes.append({"seat": seat.number, **shown, "change": rounded_change(before, after)})
     rated = {line.result_id for line in lines}
     return {
         "note": "" if games[-1].result_id in rated else _why_not(games[-1]),

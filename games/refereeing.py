@@ -11,14 +11,14 @@ from games.sitting import Sitting, locked, open_tables
 from tournaments.clubs.changes import announce, audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
-from tournaments.errors import Conflict, Invalid, Missing
+from tournaments.errors import Conflict, Invalid, NotFound
 from tournaments.models import Entrant, Player, User
 from tournaments.web import stale
 
 
 def require_referee(user: User, table: Table) -> Access:
     if table.club is None:
-        raise Missing("This table is in no club, so it has no organiser.")
+        raise NotFound("This table is in no club, so it has no organiser.")
     return require(user, table.club, Power.ORGANISE)
 
 

@@ -10,7 +10,7 @@ from engine.bots.coach.reasons import order
 from games import frames, narration, reviews
 from games.models import Controller, Game, Move
 from games.sitting import Sitting
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.models.compiled import Query
 
 
@@ -85,7 +85,7 @@ def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
                 frame |= {"winner": row.winner, "outcome": verdict_of(row, names, step.after), "to_act": None}
             shown.append(frame)
     if not shown:
-        raise Missing("The game had no such hand.")
+        raise NotFound("The game had no such hand.")
     return shown
 
 

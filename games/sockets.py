@@ -15,7 +15,7 @@ from games.models import Table
 from games.presence import FRESH_SECONDS, Presence
 from games.right_of_way import PEOPLE
 from games.sitting import load, open_table
-from tournaments.errors import Forbidden, Missing, Refusal
+from tournaments.errors import Forbidden, NotFound, Refusal
 from tournaments.realtime import credentials
 from tournaments.realtime.after_commit import queue
 from tournaments.realtime.sockets import Socket
@@ -78,7 +78,7 @@ class TableSocket(Socket):
                 with PEOPLE.in_use():
                     if await in_database(self.act, message):
                         self.allowance.refund()
-        except Missing:
+        except NotFound:
             raise
         except Refusal as refusal:
             if isinstance(refusal, Forbidden):  # perhaps because their link has been replaced

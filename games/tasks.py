@@ -50,7 +50,7 @@ def time_out(table_id: int, move_number: int, call_roll: bool = True) -> None:
         with suppress(moves.Stale):
             moves.time_out(table_id, move_number, call_roll)
     except clocks.Undecided:
-        queue("games.time_out", table_id, move_number, call_roll, countdown=outages.PULSE_SECONDS / 4)
+        queue("games.time_out", table_id, move_number, call_roll, countdown=outages.HEARTBEAT_SECONDS / 4)
 
 
 @shared_task(name="games.resume", base=RowTask)
@@ -74,11 +74,11 @@ def sweep() -> None:
     """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
     now = timezone.now()
     late = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
-    if overdue := failures.due("games.take_turn", late):
+    if overdue := failures.filter_due("games.take_turn", late):
         queue_each("games.take_turn", overdue)
         logger.info("The sweep queued overdue bot turns or deals again: %s.", len(overdue))
 
-    if outage := outages.just_ended():
+    if outage := outages.recent_outage():
         timed = open_tables().filter(turn_seconds__range=(1, HOUR - 1), changed_at__lt=outage.ended_at)
         was_long = outage.length > visits.PATIENCE
         stopped = timed if was_long else timed.exclude(deadline=None)
@@ -86,7 +86,7 @@ def sweep() -> None:
 
     near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
     deadlines = {(pk, move): at for pk, move, at in near.values_list("pk", "move_number", "deadline") if at}
-    for turn in failures.due("games.time_out", deadlines):
+    for turn in failures.filter_due("games.time_out", deadlines):
         queue("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
@@ -96,7 +96,7 @@ def sweep() -> None:
 
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
-    failures.for_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
+    failures.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
     unseating.unseat_former_members()
     waiting.report_held_games()
     reviews.sweep()

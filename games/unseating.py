@@ -17,7 +17,7 @@ from tournaments.realtime import failures
 def unseat_former_members(club: Club | None = None) -> None:
     """Free each seat at a club's open table that is held by, or kept for, an account that is no longer a member."""
     seats = _of_former_members().filter(table__club=club) if club else _of_former_members()
-    failures.for_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
+    failures.run_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
 
 
 def release(match_ids: Collection[int]) -> None:

@@ -10,7 +10,7 @@ from games import clocks
 from games.models import Seat, Table, Visit
 from games.sitting import Sitting
 from tournaments.models.compiled import Query
-from tournaments.realtime.outages import RECONNECTING
+from tournaments.realtime.outages import RECONNECT_TIME
 
 #: People wait this long for a game to go on. After that they may fairly have gone.
 PATIENCE = timedelta(minutes=15)
@@ -71,7 +71,7 @@ def witness_time_out(table: Table, seat: Seat, visits: list[Visit]) -> bool:
     """
     assert table.deadline is not None
     live = [visit for visit in visits if visit.is_live]
-    settled = [visit for visit in live if visit.began_at <= max(table.changed_at, timezone.now() - RECONNECTING)]
+    settled = [visit for visit in live if visit.began_at <= max(table.changed_at, timezone.now() - RECONNECT_TIME)]
     if live and settled == live and not seat.time_outs:
         return True
     return any(visit.seen_at >= table.deadline for visit in settled)

@@ -58,7 +58,7 @@ def report_held_games() -> None:
         allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.PATIENCE)
         if table.club and table.held_since and now - table.held_since > allowance:
             by_club[table.club].append(table)
-    failures.for_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
+    failures.run_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
 
 
 def _report(club: Club, tables: list[Table]) -> None:

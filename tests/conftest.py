@@ -88,7 +88,7 @@ def tasks(transactional_db, monkeypatch, request):
     app.loader.import_default_modules()
     monkeypatch.setattr(app, "send_task", held.send)
     if "failing_rows" not in request.fixturenames:
-        monkeypatch.setattr(failures, "set_aside", raise_again)
+        monkeypatch.setattr(failures, "record_failure", raise_again)
     cache.clear()
     return held
 

@@ -39,7 +39,7 @@ class Forbidden(Refusal):
     status = 403
 
 
-class Missing(Refusal):
+class NotFound(Refusal):
     """There is no such thing, or none that this person may know of."""
 
     status = 404
@@ -49,7 +49,7 @@ class TooLarge(Refusal):
     status = 413
 
 
-class TooFast(Refusal):
+class RateLimited(Refusal):
     """It has been done too often of late."""
 
     status = 429

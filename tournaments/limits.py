@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 
-from tournaments.errors import TooFast
+from tournaments.errors import RateLimited
 
 logger = logging.getLogger(__name__)
 
 
-def too_fast(message: str, seconds: int) -> TooFast:
+def rate_limit_refusal(message: str, seconds: int) -> RateLimited:
     """The refusal at any limit. The log says which limit and never who, since a guest is known by a secret."""
     logger.warning("Refused at a limit: %s", message)
-    return TooFast(message, seconds)
+    return RateLimited(message, seconds)
 
 
-class Limit(NamedTuple):
+class RateLimit(NamedTuple):
     name: str
     times: int
     seconds: int
@@ -42,7 +42,7 @@ class Limit(NamedTuple):
         if used == 1:  # so it did here, and Redis made it again with no end
             cache.delete(count)
         elif used > self.times:
-            raise too_fast(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
+            raise rate_limit_refusal(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
 
     def refund(self, who: str) -> None:
         """Take back one use, unless its period has ended."""
@@ -52,7 +52,7 @@ class Limit(NamedTuple):
                 cache.delete(count)
 
 
-def network_of(address: str) -> str:
+def network_key(address: str) -> str:
     """What a limit by address counts against. One IPv6 subscriber holds a whole /64."""
     try:
         parsed = ipaddress.ip_address(address)
@@ -63,12 +63,14 @@ def network_of(address: str) -> str:
     return str(parsed)
 
 
-API_REQUESTS = Limit("api", 12_000, 60, "This token has made too many requests in a minute.")
-CONNECTIONS = Limit("connections", 600, 60, "You have connected too many times in a minute.")
+API_REQUESTS = RateLimit("api", 12_000, 60, "This token has made too many requests in a minute.")
+CONNECTIONS = RateLimit("connections", 600, 60, "You have connected too many times in a minute.")
 # Wrong passwords. The first is counted for an account and an address together, or for a browser that is known.
-GUESSES = Limit("guesses", 10, 300, "There have been too many wrong passwords. Try again in five minutes.")
-GUESSES_AT_ACCOUNT = GUESSES._replace(name="guesses-at", times=100)
-GUESSES_FROM_ADDRESS = Limit("guesses-from", 100, 60, "There have been too many wrong passwords. Wait a minute.")
+WRONG_PASSWORDS = RateLimit("guesses", 10, 300, "There have been too many wrong passwords. Try again in five minutes.")
+WRONG_PASSWORDS_PER_ACCOUNT = WRONG_PASSWORDS._replace(name="guesses-at", times=100)
+WRONG_PASSWORDS_PER_ADDRESS = RateLimit(
+    "guesses-from", 100, 60, "There have been too many wrong passwords. Wait a minute."
+)
 # These are by address, which a whole hall may share.
-BAD_TOKENS = Limit("bad-tokens", 600, 60, "Too many requests without a valid token have come from this address.")
-VISITORS_CONNECTIONS = Limit("visitors", 6000, 60, "Too many connections have come from this address in a minute.")
+BAD_TOKENS = RateLimit("bad-tokens", 600, 60, "Too many requests without a valid token have come from this address.")
+ANONYMOUS_CONNECTIONS = RateLimit("visitors", 6000, 60, "Too many connections have come from this address in a minute.")

@@ -24,7 +24,7 @@ _BATCH_BYTES = 256 * 1024
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
-class Table(BaseModel):
+class TableManifest(BaseModel):
     name: str
     #: Each column's kind of value, in the order of a row.
     columns: dict[str, str]
@@ -40,10 +40,10 @@ class Manifest(BaseModel):
     made_at: datetime
     #: Those applied to the database, each as "app.name". They decide the tables' shape.
     migrations: list[str]
-    tables: list[Table]
+    tables: list[TableManifest]
 
 
-class Writer:
+class ArchiveWriter:
     def __init__(self, contents: ZipFile) -> None:
         self._contents, self._checksums = contents, ""
 
@@ -75,7 +75,7 @@ class Writer:
         self._checksums += f"{digest.hexdigest()}  {name}\n"
 
 
-class Reader:
+class ArchiveReader:
     """A backup whose every byte has been checked."""
 
     def __init__(self, contents: ZipFile, path: Path) -> None:
@@ -95,20 +95,20 @@ class Reader:
                     raise BadZipFile(f"{name} does not match its checksum")
         self.secret_key = contents.read(_KEY).decode()
 
-    def batches(self, table: Table) -> Iterator[list[list[Any]]]:
+    def batches(self, table: TableManifest) -> Iterator[list[list[Any]]]:
         with self._contents.open(_member(table.name)) as member:
             while lines := member.readlines(_BATCH_BYTES):
                 yield json.loads(b"[%s]" % b",".join(lines))
 
 
 @contextmanager
-def writing(file: IO[bytes]) -> Iterator[Writer]:
+def open_for_writing(file: IO[bytes]) -> Iterator[ArchiveWriter]:
     with ZipFile(file, "w") as contents:
-        yield Writer(contents)
+        yield ArchiveWriter(contents)
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Reader]:
+def open_for_reading(path: Path) -> Iterator[ArchiveReader]:
     try:
         file = path.open("rb")
     except OSError as error:
@@ -117,13 +117,13 @@ def reading(path: Path) -> Iterator[Reader]:
         if file.read(2) != b"PK":
             raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
         try:
-            reader = Reader(ZipFile(file), path)
+            reader = ArchiveReader(ZipFile(file), path)
         except _DAMAGE as error:
             raise CommandError(f"{path} is damaged or cut short ({error}). Try another copy of it.") from error
         yield reader
 
 
-def heading_of(path: Path) -> dict[str, Any] | None:
+def peek_manifest(path: Path) -> dict[str, Any] | None:
     """The manifest, unchecked, or None if the file is not a backup."""
     try:
         with ZipFile(path) as contents:

@@ -11,12 +11,12 @@ from allfours.backups import archive, files, saving
 KEPT = 3
 
 
-def before_upgrade() -> Path:
+def copy_before_upgrade() -> Path:
     path = _path("upgrade", ".zip")
     made, older = saving.save(path), []
     for other in _others(path, "upgrade"):
         # A migration that fails at every start would otherwise push out the one copy from before it began.
-        if (archive.heading_of(other) or {}).get("migrations") == made.migrations:
+        if (archive.peek_manifest(other) or {}).get("migrations") == made.migrations:
             other.unlink()
         else:
             older.append(other)
@@ -24,7 +24,7 @@ def before_upgrade() -> Path:
     return path
 
 
-def before_restore() -> Path:
+def copy_before_restore() -> Path:
     path = _path("restore", ".zip")
     saving.save(path)
     return path
@@ -35,13 +35,13 @@ def prune_after_restore(newest: Path) -> None:
     _delete(_others(newest, "restore")[KEPT - 1 :])
 
 
-def raw_before_restore(database: Path) -> Path:
+def copy_raw_files_before_restore(database: Path) -> Path:
     """A SQLite file that cannot be backed up is kept byte for byte, with its log of recent changes and its key."""
     folder = _path("restore", "")
     files.make_folder(folder)
     for path in (database, Path(f"{database}-wal"), settings.DATA_DIR / "secret-key"):
         if path.exists():
-            with files.drafting(folder / path.name) as draft:
+            with files.replace_atomically(folder / path.name) as draft:
                 shutil.copyfile(path, draft)
     return folder
 

@@ -15,7 +15,7 @@ _DAY = 24 * 3600
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def replace_atomically(path: Path) -> Iterator[Path]:
     """An empty file that only its owner can read. It takes the path's place if the block ends well."""
     _clear_abandoned(path.parent)
     try:
@@ -25,7 +25,7 @@ def drafting(path: Path) -> Iterator[Path]:
     os.close(handle)
     draft = Path(name)
     try:
-        give_to_the_site(draft)
+        chown_to_site(draft)
         yield draft
         _flush(draft, os.O_RDWR)
         draft.replace(path)
@@ -38,10 +38,10 @@ def drafting(path: Path) -> Iterator[Path]:
 def make_folder(path: Path) -> None:
     if not path.is_dir():
         path.mkdir(mode=0o700, parents=True)
-        give_to_the_site(path)
+        chown_to_site(path)
 
 
-def give_to_the_site(path: Path) -> None:
+def chown_to_site(path: Path) -> None:
     """Made by root in a folder of the site's own account, a private file would be closed to the site."""
     if sys.platform != "win32" and os.geteuid() == 0:
         folder = path.parent.stat()

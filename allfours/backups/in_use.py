@@ -19,14 +19,14 @@ _OTHERS = """
 """
 
 
-def by_a_server() -> AbstractContextManager[None]:
+def lock_for_server() -> AbstractContextManager[None]:
     """PostgreSQL knows who is connected to it. An idle server may hold no connection to SQLite, so it holds this."""
     if connection.vendor == "postgresql":
         return nullcontext()
     return _locked("BEGIN; SELECT * FROM sqlite_master", "A restore is under way. Start the site when it has ended.")
 
 
-def by_a_restore() -> AbstractContextManager[None]:
+def lock_for_restore() -> AbstractContextManager[None]:
     if connection.vendor != "postgresql":
         return _locked("BEGIN EXCLUSIVE", f"The site is running, or another restore is. {_STOP_IT}")
     with connection.cursor() as cursor:
@@ -45,7 +45,7 @@ def _locked(statements: str, refusal: str) -> Iterator[None]:
     try:
         if not path.exists():
             path.touch(0o600)
-            files.give_to_the_site(path)
+            files.chown_to_site(path)
         lock = sqlite3.connect(path, timeout=1, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise CommandError(f"Cannot open {path}: {error}") from error

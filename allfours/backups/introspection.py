@@ -12,7 +12,7 @@ from allfours.backups import rows, schema
 
 def models_in_database() -> dict[str, type[models.Model]]:
     """Return a model for each of the site's tables, by the table's name."""
-    apps, tables = Apps(), set(schema.own_tables()) - {MigrationRecorder.Migration._meta.db_table}
+    apps, tables = Apps(), set(schema.site_tables()) - {MigrationRecorder.Migration._meta.db_table}
     return {table: _model(table, apps) for table in tables}
 
 

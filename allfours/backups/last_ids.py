@@ -42,7 +42,7 @@ def write(last_ids: Mapping[str, int]) -> None:
 
 
 @contextmanager
-def kept() -> Iterator[None]:
+def preserve() -> Iterator[None]:
     """Keep the last ids across migrations. SQLite alters a table by copying its rows, which forgets deleted ids."""
     before = read() if connection.vendor == "sqlite" else {}
     try:

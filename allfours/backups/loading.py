@@ -13,33 +13,33 @@ from tournaments.models.bulk import refresh_statistics
 IDS_LEFT_UNUSED = 100_000
 
 
-def load(backup: archive.Reader) -> None:
+def load(backup: archive.ArchiveReader) -> None:
     manifest = backup.manifest
-    models = schema.build(manifest.migrations)
+    models = schema.migrate_to(manifest.migrations)
     if {name: rows.columns(model) for name, model in models.items()} != {t.name: t.columns for t in manifest.tables}:
         raise CommandError("The backup's tables do not match its migrations. Did a changed All Fours make it?")
     if connection.vendor == "postgresql":
         # The first release's index would refuse Émile beside émile, which SQLite allowed. A migration replaces it.
         connection.cursor().execute("DROP INDEX IF EXISTS username_unique_in_any_case")
-    with schema.references_checked_afterwards(), transaction.atomic():
+    with schema.defer_foreign_key_checks(), transaction.atomic():
         for table in manifest.tables:
             _fill(models[table.name], table, backup)
     last_ids.write({table.name: _last_id(models[table.name], table) + IDS_LEFT_UNUSED for table in manifest.tables})
     refresh_statistics(sum(table.rows for table in manifest.tables), *models.values())
-    if schema.is_behind():
-        with last_ids.kept():
-            schema.catch_up()
+    if schema.has_pending_migrations():
+        with last_ids.preserve():
+            schema.migrate_to_latest()
         # With nothing left to apply, this only adds the content types and permissions of new models.
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
-def _last_id(model: type[Model], table: archive.Table) -> int:
+def _last_id(model: type[Model], table: archive.TableManifest) -> int:
     """Rows loaded by hand may have gone past their sequence."""
     highest = model._base_manager.order_by("pk").values_list("pk", flat=True).last()
     return max(table.last_id or 0, highest if isinstance(highest, int) else 0)
 
 
-def _fill(model: type[Model], table: archive.Table, backup: archive.Reader) -> None:
+def _fill(model: type[Model], table: archive.TableManifest, backup: archive.ArchiveReader) -> None:
     # A migration may have put rows there, which the backup has too.
     rows.empty(model)
     for batch in backup.batches(table):

@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from allfours.backups.archive import Manifest
 
 
-def contents(manifest: Manifest) -> str:
+def describe_contents(manifest: Manifest) -> str:
     """Enough to tell one site from another, and from an empty one."""
     rows = {table.name: table.rows for table in manifest.tables}
     clubs, accounts, players, results = (
@@ -22,7 +22,7 @@ def contents(manifest: Manifest) -> str:
 
 
 @contextmanager
-def explained(consequence: str) -> Iterator[None]:
+def as_command_error(consequence: str) -> Iterator[None]:
     """A full disk, a lost connection or a request to stop ends in a sentence, with the drafts cleared away."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

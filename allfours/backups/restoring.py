@@ -12,19 +12,19 @@ from allfours.backups import archive, copies, files, in_use, loading, revocation
 
 
 def require_known(manifest: archive.Manifest) -> None:
-    if newer := schema.unknown(manifest.migrations):
+    if newer := schema.unknown_migrations(manifest.migrations):
         raise CommandError(
             f"The backup was made by a newer release of All Fours ({manifest.release}, with {newer[0]}). "
             "Upgrade, then restore it."
         )
 
 
-def restore(backup: archive.Reader, *, replace: bool) -> Path | None:
+def restore(backup: archive.ArchiveReader, *, replace: bool) -> Path | None:
     """Return where the data that it replaced is kept, or None if the database was empty."""
-    with in_use.by_a_restore():
+    with in_use.lock_for_restore():
         copy = _keep_what_is_there() if _is_occupied(replace) else None
         revoked = revocations.read() if copy else None
-        with files.drafting(settings.DATA_DIR / "secret-key") as key:
+        with files.replace_atomically(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
             (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup, revoked)
     if copy:
@@ -35,7 +35,7 @@ def restore(backup: archive.Reader, *, replace: bool) -> Path | None:
 def _is_occupied(replace: bool) -> bool:
     where = f"The database {connection.settings_dict['NAME']}"
     try:
-        if strangers := schema.another_programs_tables():
+        if strangers := schema.unrelated_tables():
             raise CommandError(f"{where} is another program's: it has the table {strangers[0]}. Give an empty one.")
         reason = "already holds a site" if schema.holds_data() else ""
     except DatabaseError as error:
@@ -49,29 +49,29 @@ def _is_occupied(replace: bool) -> bool:
 
 def _keep_what_is_there() -> Path:
     try:
-        return copies.before_restore()
+        return copies.copy_before_restore()
     except (schema.NewerDatabaseError, DatabaseError):
         if connection.vendor == "postgresql":
             raise
         connection.close()
-        return copies.raw_before_restore(Path(connection.settings_dict["NAME"]))
+        return copies.copy_raw_files_before_restore(Path(connection.settings_dict["NAME"]))
 
 
-def _into_postgresql(backup: archive.Reader, revoked: revocations.Revoked | None) -> None:
+def _into_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
     """It can roll back even the dropping of a table."""
     with transaction.atomic(), connection.cursor() as cursor:
-        if tables := schema.own_tables():
+        if tables := schema.site_tables():
             cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))}")
         loading.load(backup)
         revocations.carry_over(revoked)
 
 
-def _into_sqlite(backup: archive.Reader, revoked: revocations.Revoked | None) -> None:
+def _into_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
     """A new file takes the place of the old, which need not even be readable."""
     name = connection.settings_dict["NAME"]
     path = Path(name).resolve()
     connection.close()
-    with files.drafting(path) as draft:
+    with files.replace_atomically(path) as draft:
         connection.settings_dict["NAME"] = draft
         try:
             with connection.cursor() as cursor:

@@ -20,12 +20,12 @@ TIMESTAMP_GLOB = "????-??-??T??????Z"
 
 
 def save(path: Path) -> archive.Manifest:
-    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or archive.heading_of(path))):
+    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or archive.peek_manifest(path))):
         raise CommandError(f"{path} is there already and is not a backup, so it was left alone. Give another name.")
-    with files.drafting(path) as draft:
-        with _snapshot(), draft.open("wb") as file, archive.writing(file) as writer:
+    with files.replace_atomically(path) as draft:
+        with _snapshot(), draft.open("wb") as file, archive.open_for_writing(file) as writer:
             _write(writer)
-        with archive.reading(draft) as written:
+        with archive.open_for_reading(draft) as written:
             return written.manifest
 
 
@@ -47,7 +47,7 @@ def prune(newest: Path, keep: int) -> list[Path]:
     return others[keep - 1 :]
 
 
-def key_is_the_sites() -> bool:
+def has_site_secret_key() -> bool:
     """Run with another data folder than the site's, a backup of PostgreSQL would hold a key that signed nothing."""
     latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True).first()
     try:
@@ -56,12 +56,12 @@ def key_is_the_sites() -> bool:
         return False
 
 
-def _write(writer: archive.Writer) -> None:
-    made_at, migrations = timezone.now(), schema.applied()
+def _write(writer: archive.ArchiveWriter) -> None:
+    made_at, migrations = timezone.now(), schema.applied_migrations()
     # The database's own schema, not this release's: a backup is often wanted between an install and its migration.
     models, last = _models(migrations), last_ids.read()
     tables = [
-        archive.Table(
+        archive.TableManifest(
             name=name,
             columns=rows.columns(model),
             rows=writer.add_table(name, rows.read(model)),
@@ -76,9 +76,9 @@ def _write(writer: archive.Writer) -> None:
 
 def _models(migrations: list[str]) -> dict[str, type[Model]]:
     """Only PostgreSQL says enough of its columns' types for a newer release's tables to be read."""
-    if connection.vendor == "postgresql" and schema.unknown(migrations):
+    if connection.vendor == "postgresql" and schema.unknown_migrations(migrations):
         return introspection.models_in_database()
-    schema.require_known()
+    schema.require_known_migrations()
     return schema.models_at(migrations)
 
 

@@ -29,18 +29,18 @@ class NewerDatabaseError(CommandError):
         )
 
 
-def applied() -> list[str]:
+def applied_migrations() -> list[str]:
     return sorted(f"{app}.{name}" for app, name in MigrationRecorder(connection).applied_migrations())
 
 
-def unknown(migrations: Iterable[str]) -> list[str]:
+def unknown_migrations(migrations: Iterable[str]) -> list[str]:
     """Those that this release does not have, and so a later one made."""
     known = MigrationLoader(None).disk_migrations
     return [f"{app}.{name}" for app, name in _keys(migrations) if (app, name) not in known]
 
 
-def require_known() -> None:
-    if newer := unknown(applied()):
+def require_known_migrations() -> None:
+    if newer := unknown_migrations(applied_migrations()):
         raise NewerDatabaseError(newer[0])
 
 
@@ -48,20 +48,20 @@ def is_a_site() -> bool:
     return ROOT_TABLES[0] in connection.introspection.table_names()
 
 
-def own_tables() -> list[str]:
+def site_tables() -> list[str]:
     """By their apps' names, so as to include those that a newer release added."""
-    labels = {"django", *apps.app_configs, *(app for app, _ in _keys(applied()))}
+    labels = {"django", *apps.app_configs, *(app for app, _ in _keys(applied_migrations()))}
     prefixes = tuple(f"{label}_" for label in labels)
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 
 
-def another_programs_tables() -> list[str]:
+def unrelated_tables() -> list[str]:
     """None in a site's database, whatever else its owner keeps there."""
     ours = {"django_migrations", *connection.introspection.django_table_names()}
     return [] if is_a_site() else [table for table in connection.introspection.table_names() if table not in ours]
 
 
-def is_behind() -> bool:
+def has_pending_migrations() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
@@ -77,7 +77,7 @@ def models_at(migrations: Iterable[str]) -> dict[str, type[Model]]:
     return _models(MigrationLoader(None).project_state(_keys(migrations)))
 
 
-def build(migrations: Iterable[str]) -> dict[str, type[Model]]:
+def migrate_to(migrations: Iterable[str]) -> dict[str, type[Model]]:
     """Bring an empty database as far as those migrations, and no further. Gives what `models_at` would."""
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
@@ -86,7 +86,7 @@ def build(migrations: Iterable[str]) -> dict[str, type[Model]]:
     return _models(executor.migrate(None, plan=[(graph.nodes[key], False) for key in in_order]))
 
 
-def catch_up() -> None:
+def migrate_to_latest() -> None:
     """Migrate, even inside a transaction. PostgreSQL will not alter a table whose last changes await their checks."""
 
     def settle(action: str, *_: object) -> None:
@@ -98,7 +98,7 @@ def catch_up() -> None:
 
 
 @contextmanager
-def references_checked_afterwards() -> Iterator[None]:
+def defer_foreign_key_checks() -> Iterator[None]:
     """Tables may then be filled in any order, and each foreign key is checked in one pass."""
     if connection.vendor != "postgresql":
         with connection.constraint_checks_disabled():
@@ -107,7 +107,7 @@ def references_checked_afterwards() -> Iterator[None]:
         return
     # Merely deferred, they would be queued in the server's memory and checked a row at a time.
     with connection.cursor() as cursor:
-        keys = cursor.execute(_FOREIGN_KEYS, [own_tables()]).fetchall()
+        keys = cursor.execute(_FOREIGN_KEYS, [site_tables()]).fetchall()
         for table, name, _ in keys:
             cursor.execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
         yield

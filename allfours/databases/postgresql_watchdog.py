@@ -15,7 +15,7 @@ from psycopg.abc import PQGen
 T = TypeVar("T")
 
 #: How long a query waits before each look at the server, and how long that look may take.
-PATIENCE_SECONDS = 2
+PROBE_SECONDS = 2
 
 
 class WatchedConnection(psycopg.Connection[Any]):
@@ -36,7 +36,7 @@ class _Probe(psycopg.Connection[Any]):
 def _is_frozen(dsn: str, password: str) -> bool:
     """A refusal, such as "too many connections", is an answer. A pooler can connect without the server, so we query."""
     try:
-        with _Probe.connect(dsn, password=password, connect_timeout=PATIENCE_SECONDS, autocommit=True) as probe:
+        with _Probe.connect(dsn, password=password, connect_timeout=PROBE_SECONDS, autocommit=True) as probe:
             probe.execute("SELECT 1")
     except psycopg.Error as error:
         return isinstance(error, psycopg.errors.ConnectionTimeout)
@@ -54,7 +54,7 @@ def _watch(steps: PQGen[T], when_slow: Callable[[], None]) -> PQGen[T]:
         wanted = next(steps)
         while True:
             ready = yield wanted
-            if not ready and time.monotonic() - heard_at < PATIENCE_SECONDS:
+            if not ready and time.monotonic() - heard_at < PROBE_SECONDS:
                 continue
             if not ready:
                 when_slow()

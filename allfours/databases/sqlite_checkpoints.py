@@ -23,13 +23,13 @@ _FIXED_FROM = (3, 51, 3)
 _BACKPORTS = ((3, 44, 6), (3, 50, 7))
 
 
-def has_the_bug(version: tuple[int, int, int]) -> bool:
+def has_wal_reset_bug(version: tuple[int, int, int]) -> bool:
     return version < _FIXED_FROM and not any(version[:2] == fix[:2] and version >= fix for fix in _BACKPORTS)
 
 
-def take_over(connection: Any, **_: object) -> None:
+def take_over_checkpoints(connection: Any, **_: object) -> None:
     """Switch off a new connection's own checkpoints if they are unsafe. Django calls this for every connection."""
-    if connection.vendor == "sqlite" and has_the_bug(sqlite3.sqlite_version_info):
+    if connection.vendor == "sqlite" and has_wal_reset_bug(sqlite3.sqlite_version_info):
         connection.connection.execute("PRAGMA wal_autocheckpoint=0")
         connection.connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES}")
         _start_thread(Path(connection.settings_dict["NAME"]).resolve(), os.getpid())

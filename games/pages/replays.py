@@ -11,7 +11,7 @@ from games.sitting import open_table
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.rendering import absolute_url
 from tournaments.models import Result
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 
 
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
@@ -42,7 +42,7 @@ def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def of_result(request: HttpRequest, result_id: int) -> HttpResponse:
-    require(visitor(request), find(Result.objects.all(), pk=result_id).club, Power.SEE)
+    require(current_user(request), find(Result.objects.all(), pk=result_id).club, Power.SEE)
     return redirect(find(Game.objects.all(), result=result_id))
 
 

@@ -8,14 +8,14 @@ from games import people, records, replays, review_report, reviews
 from games.models import Review
 from games.pages.replays import finished_game
 from tournaments.clubs.permissions import find
-from tournaments.limits import network_of
+from tournaments.limits import network_key
 
 
 def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
     game, person = finished_game(request, code, number), people.asking(request)
     if request.method == "POST":
-        reviews.ask(game, f"user-{person.user.pk}" if person.user else network_of(request.META.get("REMOTE_ADDR", "")))
+        reviews.ask(game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", "")))
         return redirect("review", code, number)
 
     names, row = replays.names_of(game), Review.objects.filter(game=game).first()

@@ -10,8 +10,8 @@ from games import clocks, people
 from games.sitting import open_table
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Missing
-from tournaments.web.forms import visitor
+from tournaments.errors import NotFound
+from tournaments.web.forms import current_user
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -20,7 +20,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def of_preset(request: HttpRequest, name: str) -> HttpResponse:
     if name not in engine.PRESETS:
-        raise Missing("There is no such game.")
+        raise NotFound("There is no such game.")
     counts = engine.PRESETS[name].players
     players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
     context = _written_out(name, engine.preset(name, players=players))
@@ -35,7 +35,7 @@ def of_table(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def of_competition(request: HttpRequest, competition_id: int) -> HttpResponse:
-    access, competition = open_competition(visitor(request), competition_id)
+    access, competition = open_competition(current_user(request), competition_id)
     context = _written_out(competition.preset, competition.game_rules)
     return club_page(request, access, "games/competition_rules.html", competition=competition, **context)
 

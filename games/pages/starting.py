@@ -10,9 +10,9 @@ from games.forms import GuestForm, TableForm
 from games.sitting import open_table
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.errors import Forbidden, Invalid
-from tournaments.limits import network_of
+from tournaments.limits import network_key
 from tournaments.models import Club
-from tournaments.web.forms import posted, showing_refusals
+from tournaments.web.forms import post_data, refusals_as_form_errors
 
 
 def the_lobby(request: HttpRequest) -> HttpResponse:
@@ -44,9 +44,9 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     access = open_club(person.user, slug, Power.PLAY) if slug else None
     club = access.club if access else None
     _require_host(request)
-    form = TableForm(posted(request), request.GET, person, club)
+    form = TableForm(post_data(request), request.GET, person, club)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             terms, host = form.terms(), _admit(request, form.cleaned_data.get("name", ""))
             return redirect(casual.host_table(host, terms, _origin(request)))
     return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
@@ -61,9 +61,9 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
         return redirect(table)
     if table.club:
         raise Forbidden("Sign in to sit at a club's table.")
-    form = GuestForm(posted(request), person)
+    form = GuestForm(post_data(request), person)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             seating.sit(table.pk, _admit(request, form.cleaned_data["name"]), number)
             return redirect(table)
     return render(request, "games/join.html", {"form": form, "table": table})
@@ -96,4 +96,4 @@ def _limit_tables(request: HttpRequest) -> None:
 
 
 def _origin(request: HttpRequest) -> str:
-    return capacity.origin_of(network_of(request.META.get("REMOTE_ADDR", "")))
+    return capacity.origin_of(network_key(request.META.get("REMOTE_ADDR", "")))

@@ -18,7 +18,7 @@ from tournaments.clubs.permissions import Power, access
 from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.house_rules import differences
 from tournaments.web.namesakes import labelled
 
@@ -47,9 +47,9 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
 def flag(request: SignedInRequest, code: str) -> HttpResponse:
     shown = open_table(people.asking(request), code)
     flags.require_player(request.user, shown)
-    form, sent = FlagForm(posted(request)), "sent" in request.GET
+    form, sent = FlagForm(post_data(request)), "sent" in request.GET
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             flags.raise_flag(request.user, shown, form.cleaned_data["reason"])
             return redirect(f"{request.path}?sent")
     return render(request, "games/flag.html", {"form": form, "table": shown, "sent": sent})

@@ -21,7 +21,7 @@ from tests.servers import ONE_PROCESS, Site, eventually
     ],
 )
 def test_which_versions_of_sqlite_have_the_wal_reset_bug(version, affected):
-    assert sqlite_checkpoints.has_the_bug(version) == affected
+    assert sqlite_checkpoints.has_wal_reset_bug(version) == affected
 
 
 def test_on_such_a_version_every_checkpoint_is_made_under_the_write_lock(tmp_path, monkeypatch, django_db_blocker):
@@ -62,7 +62,7 @@ def test_on_such_a_version_every_checkpoint_is_made_under_the_write_lock(tmp_pat
 
 @pytest.mark.slow
 def test_a_slow_query_is_waited_for_and_a_frozen_server_is_not(servers, monkeypatch):
-    monkeypatch.setattr(postgresql_watchdog, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(postgresql_watchdog, "PROBE_SECONDS", 1)
     with closing(postgresql_watchdog.WatchedConnection.connect(servers.postgres.url, autocommit=True)) as connection:
         assert connection.execute("SELECT 7 FROM pg_sleep(1.5)").fetchone() == (7,)
         with servers.postgres.frozen(), pytest.raises(psycopg.OperationalError, match="stopped answering"):

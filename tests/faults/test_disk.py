@@ -12,7 +12,7 @@ import pytest
 
 from tests.faults.tournament import failing, slowly
 from tests.servers import Site
-from tournaments.realtime.outages import PULSE_SECONDS
+from tournaments.realtime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +52,7 @@ def test_a_full_disk_is_named_everywhere_and_the_site_recovers(tmp_path):
         assert (answer.status_code, "disk is full" in answer.text, "again" in answer.text) == (503, True, False)
         ran = site.run("import", "members", sheet, "--club", "crown")
         assert (ran.returncode, "disk is full" in ran.stderr, "Traceback" in ran.stderr) == (1, True, False), ran.stderr
-        time.sleep(2 * PULSE_SECONDS)
+        time.sleep(2 * HEARTBEAT_SECONDS)
         assert (site.log.count("The disk is full"), "Play was interrupted" in site.log) == (1, False), site.log
 
         (disk / "filler").unlink()

@@ -41,7 +41,7 @@ def wait(time_machine, tasks):
         for _ in range(seconds // 5 if working else 1):
             time_machine.shift(timedelta(seconds=5 if working else seconds))
             for process in working:
-                outages.pulse(process)
+                outages.record_heartbeat(process)
             heartbeats()
 
     return passing
@@ -56,7 +56,7 @@ class TestClocks:
     def table(self, cast):
         """Its first turn has just begun, with 10 s and 30 in reserve, on a site with web processes a and b."""
         for process in "ab":
-            outages.pulse(process)
+            outages.record_heartbeat(process)
         _, table = seated_match(cast, turn_seconds=10, reserve_seconds=30)
         cast.tasks.run()
         return table
@@ -75,7 +75,7 @@ class TestClocks:
         wait(5, "a")
         cast.tasks.call("games.time_out", (table.pk, 1))
         assert (Move.objects.count(), [task[0] for task in cast.tasks.waiting]) == (1, ["games.time_out"])
-        outages.pulse("b")
+        outages.record_heartbeat("b")
         cast.tasks.run()
         assert Move.objects.count() == 2
 
@@ -111,8 +111,8 @@ class TestClocks:
     def test_trouble_between_two_prompt_pulses_is_an_outage_too(self, cast, wait, table):
         wait(35, "a", "b")
         wait(2)
-        outages.pulse("a", after_trouble=True)
-        outages.pulse("b")
+        outages.record_heartbeat("a", after_trouble=True)
+        outages.record_heartbeat("b")
         assert self.after_a_sweep(cast, table) == (0, 25 + 40)
 
     @pytest.mark.parametrize(("working", "reserve"), [(("a", "b"), 10), (("a",), 30), ((), 30)])
@@ -133,9 +133,9 @@ class TestClocks:
         table = hosted(cast.owner, ["club"], clock=Clock(3 * DAY))
         cast.tasks.run()
         wait(3 * DAY - 60)
-        outages.pulse("a")
+        outages.record_heartbeat("a")
         wait(int(hours * HOUR))
-        outages.pulse("a")
+        outages.record_heartbeat("a")
         moves.time_out(table.pk, Table.objects.get().move_number)
         assert seen_by(None, table)["seconds_left"] == 25 + again * HOUR
 
@@ -210,7 +210,7 @@ def test_an_unanswered_report_leaves_an_hour_to_dispute_it_once_the_site_is_back
     reports.report(cast.member, matches_of(competition)[0], Score(games=[1, 0]))
     began = timezone.now()
     wait(2 * DAY)
-    outages.record(began)
+    outages.record_outage(began)
     for seconds, state in ((HOUR, "reported"), (60, "done")):
         wait(seconds)
         cast.tasks.sweep()

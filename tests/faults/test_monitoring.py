@@ -20,11 +20,11 @@ from allfours import logs, vitals
 from allfours.celery import app
 from games import limits
 from tests.faults.tournament import failing, slowly
-from tournaments.errors import TooFast
+from tournaments.errors import RateLimited
 from tournaments.realtime import reach
 from tournaments.results import reports
 
-WORKERS = [vitals.worker(queue) for queue in settings.TASK_QUEUES]
+WORKERS = [vitals.worker_name(queue) for queue in settings.TASK_QUEUES]
 
 
 def as_django_raises(error):
@@ -41,11 +41,11 @@ class TestReadiness:
 
     @pytest.mark.parametrize("silent", [*WORKERS, "beat", "hall.sweep"])
     def test_it_names_the_one_part_that_is_silent(self, tasks, time_machine, silent):
-        everything = {*WORKERS, "beat", *vitals.sweeps()}
-        vitals.show(everything, 10)
+        everything = {*WORKERS, "beat", *vitals.sweep_names()}
+        vitals.record(everything, 10)
         assert Client().get("/readyz").json()["ready"]
         time_machine.move_to(time.time() + 11)
-        vitals.show(everything - {silent}, 10)
+        vitals.record(everything - {silent}, 10)
         response = Client().get("/readyz")
         assert (response.status_code, response.json()["failing"]) == (503, [silent.removeprefix("hall.")])
         assert silent != "hall.sweep" or response.json()["checks"]["sweep"] == "not finished in 20 s: hall.sweep"
@@ -56,7 +56,7 @@ class TestReadiness:
         monkeypatch.setattr(reports, "unanswered", lambda: 1 / 0)
         for name in ("results.sweep", "hall.sweep"):
             app.tasks[name].apply()
-        assert vitals.missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]
+        assert vitals.find_missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,8 @@ class TestLogs:
     @pytest.fixture
     def lines(self):
         handler = logging.StreamHandler(io.StringIO())
-        handler.setFormatter(logs.Formatter("web"))
-        handler.addFilter(logs.Calm())
+        handler.setFormatter(logs.RedactingFormatter("web"))
+        handler.addFilter(logs.RepeatFilter())
         logging.root.addHandler(handler)
         yield lambda: handler.stream.getvalue().splitlines()
         logging.root.removeHandler(handler)
@@ -153,6 +153,6 @@ class TestLogs:
         for _ in range(limits.CHAT.times):
             limits.CHAT.spend("a-guests-key")
         for _ in range(3):
-            with pytest.raises(TooFast):
+            with pytest.raises(RateLimited):
                 limits.CHAT.spend("a-guests-key")
         assert [line.partition("] ")[2] for line in lines()] == [f"Refused at a limit: {limits.CHAT.message}"]

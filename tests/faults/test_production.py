@@ -9,7 +9,7 @@ import pytest
 from tests.faults.tournament import SETTINGS, failing, interrupted, slowly
 from tests.servers import PRODUCTION, Site
 from tests.site.test_sockets import Person
-from tournaments.realtime.outages import PULSE_SECONDS
+from tournaments.realtime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow
 
@@ -54,7 +54,7 @@ def test_beat_dies(production):
     with interrupted(production, reserve_seconds=10) as tournament:
         production.kill("beat")
         slowly(lambda: failing(production) == {"beat", "sweep"})
-        time.sleep(PULSE_SECONDS)
+        time.sleep(HEARTBEAT_SECONDS)
         tournament.outlast_the_clock()
         production.revive("beat")
     assert tournament.answers_meanwhile - {None} == {201}

@@ -8,7 +8,7 @@ import httpx
 import pytest
 import redis
 
-from allfours.counts import SharedCounts
+from allfours.counts import RedisWithFallbackCache
 from tests import services
 from tests.faults.tournament import failing, slowly
 from tests.keeping.browsing import submit
@@ -67,7 +67,7 @@ class Trap:
 
 
 def test_the_cache_holds_json_and_never_unpickles(servers, tmp_path):
-    cache = SharedCounts(servers.redis.url, {})
+    cache = RedisWithFallbackCache(servers.redis.url, {})
     cache.set_many({"times": [1.5, 2], "count": 1})
     assert (cache.incr("count"), cache.get("times")) == (2, [1.5, 2])
     with redis.from_url(servers.redis.url) as server:

@@ -26,8 +26,8 @@ def test_a_worker_whose_every_slot_is_stuck_stops_counting_as_alive(tasks, monke
     monkeypatch.setattr(workers, "time", SimpleNamespace(monotonic=lambda: now[0]))
     monkeypatch.setattr(state, "requests", {})
     monkeypatch.setattr(state, "reserved_requests", set())
-    monkeypatch.setattr(vitals, "show", lambda names, _: shown.extend(names))
-    step, shown = workers.SignOfLife(None), []
+    monkeypatch.setattr(vitals, "record", lambda names, _: shown.extend(names))
+    step, shown = workers.HeartbeatStep(None), []
 
     def alive_at(second):
         now[0], shown[:] = second, []
@@ -51,10 +51,10 @@ def test_the_sweep_goes_on_when_the_clock_is_set_back(tasks, time_machine, monke
     monkeypatch.setattr(workers.Scheduler, "producer", None)
     monkeypatch.setattr(workers.Scheduler, "apply_async", lambda _, entry, **options: queued.append(entry.task))
     beat = workers.Scheduler(app)
-    assert (beat.tick(), beat.tick(), queued) == (5, 5, vitals.sweeps())
+    assert (beat.tick(), beat.tick(), queued) == (5, 5, vitals.sweep_names())
     time_machine.move_to(time.time() - 3600)
     now[0] += 5
-    assert (beat.tick(), queued) == (5, vitals.sweeps() * 2)
+    assert (beat.tick(), queued) == (5, vitals.sweep_names() * 2)
 
 
 #: What macOS does by itself.

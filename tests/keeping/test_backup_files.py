@@ -124,7 +124,7 @@ def test_a_bad_file_is_refused_before_the_database_is_opened(tmp_path, make, rea
 
 def test_no_flipped_bit_changes_what_is_read(tmp_path):
     def contents(path):
-        with archive.reading(path) as backup:
+        with archive.open_for_reading(path) as backup:
             return backup.secret_key, [(table, list(backup.batches(table))) for table in backup.manifest.tables]
 
     chance, whole, path = random.Random(1), sample.FILE.read_bytes(), tmp_path / "file"
@@ -146,11 +146,13 @@ def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transaction
     User.objects.create_user("ann")
     (folder := tmp_path / "copies").mkdir()
     earlier = [folder / f"before-upgrade-2020-01-0{day}T030000Z.zip" for day in range(1, 6)]
-    for path, migrations in zip(earlier, (["a"], ["b"], ["c"], schema.applied(), schema.applied()), strict=True):
+    for path, migrations in zip(
+        earlier, (["a"], ["b"], ["c"], schema.applied_migrations(), schema.applied_migrations()), strict=True
+    ):
         sample.altered(
             path, {"manifest.json": json.dumps({"format": archive.FORMAT, "migrations": migrations}).encode()}
         )
-    made = copies.before_upgrade()
+    made = copies.copy_before_upgrade()
     assert sorted(folder.iterdir()) == [*earlier[1:3], made]
 
 

@@ -14,7 +14,7 @@ from games.models import Game, Review, Table
 from games.people import Person
 from tests.engine.positions import deck
 from tests.live.scenes import hosted, now_at, seated_match, seen_by, sit, stack_deck
-from tournaments.errors import Conflict, Forbidden, TooFast
+from tournaments.errors import Conflict, Forbidden, RateLimited
 from tournaments.models import Club
 from tournaments.pairing.clocks import USUAL
 
@@ -169,7 +169,7 @@ def test_reviews_have_limits(cast, thrown, monkeypatch):
                 reviews.ask(game, "someone")
     for _ in range(limits.REVIEWS.times):
         limits.REVIEWS.spend("someone")
-    with pytest.raises(TooFast):
+    with pytest.raises(RateLimited):
         reviews.ask(game, "someone")
     assert not Review.objects.exists()
 

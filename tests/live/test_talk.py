@@ -4,7 +4,7 @@ from games import chat, flags
 from games.models import Flag
 from games.people import Person
 from tests.live.scenes import move, now_at, seated_match, seen_by
-from tournaments.errors import Conflict, Forbidden, Invalid, TooFast
+from tournaments.errors import Conflict, Forbidden, Invalid, RateLimited
 from tournaments.live_play import live_play
 
 
@@ -28,7 +28,7 @@ def test_chat_has_limits_and_one_persons_do_not_touch_anothers(cast, two_people)
             chat.say(table, Person(cast.owner), text)
     for number in range(5):
         chat.say(table, Person(cast.owner), str(number))
-    with pytest.raises(TooFast):
+    with pytest.raises(RateLimited):
         chat.say(table, Person(cast.owner), "5")
     chat.say(table, Person(cast.member), "Hush")
     assert texts(table, True) == [*"01234", "Hush"]

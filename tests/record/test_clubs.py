@@ -1,7 +1,7 @@
 import pytest
 
 from tournaments.clubs import accounts, invitations, players, roles
-from tournaments.errors import Conflict, Forbidden, Missing
+from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.models import ApiToken, Club, Role, User
 
 NEWCOMER = {"name": "Zoë  Ali", "username": "zoe", "password1": "a long phrase"}
@@ -46,7 +46,7 @@ def test_a_joining_link_works_until_it_is_revoked(cast):
     assert cast.club.players.get().user == cast.outsider
     invitations.revoke_invitation(cast.organiser, cast.club)
     for spent in (token, token.replace("-0.", "-1.")):
-        with pytest.raises(Missing):
+        with pytest.raises(NotFound):
             invitations.read_invitation(spent)
 
 

@@ -81,5 +81,5 @@ def test_an_outage_is_raised_and_is_held_against_no_row(tasks):
         raise error
 
     with pytest.raises(sqlite3.OperationalError):
-        failures.for_each("job", [1, 2], work)
-    assert failures.due("job", [1, 2]) == [1, 2]
+        failures.run_each("job", [1, 2], work)
+    assert failures.filter_due("job", [1, 2]) == [1, 2]

@@ -14,7 +14,7 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.erased import ErasedDetails
 from tournaments.clubs.mentions import mention
 from tournaments.competitions import entries, teams
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.models import AuditEntry, Role, Team, User
 from tournaments.people import details, merging, privacy
 from tournaments.results import reports
@@ -194,7 +194,7 @@ class TestLinesThatTheFirstReleaseStored:
         lines = [("member.joined", joined, "Joined as Ann"), ("member.removed", joined, "Took Ann L out of the club")]
         self.convert(cast, lines)
         assert [(each.user, each.player) for each in roles.barred(cast.club)] == [(cast.outsider, player)]
-        with pytest.raises(Missing):
+        with pytest.raises(NotFound):
             private_links.holder_of(link)
         privacy.anonymise(cast.owner, player)
         assert tables_holding("Ann") == []

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from tournaments.clubs import accounts, claims, invitations, private_links, roles
-from tournaments.errors import Conflict, Forbidden, Missing
+from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.models import ApiToken, Player, Role, User
 from tournaments.people import merging
 
@@ -36,7 +36,7 @@ def test_a_removed_member_loses_every_way_in(cast):
 
     cast.browser(cast.owner).post(f"{MEMBERS}{membership(cast, cast.member)}/remove/")
     assert opens(cast, link, rivals_link) == [False, True]
-    with pytest.raises(Missing):
+    with pytest.raises(NotFound):
         invitations.read_invitation(joining)
     for fresh in (invitation(cast.club), invitation(rival)):
         with pytest.raises(Forbidden, match="Ask an organiser to let you back"):
@@ -58,7 +58,7 @@ def test_their_own_players_new_invitation_lets_them_back_too(cast):
     player = cast.player_of(cast.member)
     old = invitation(player)
     roles.remove_member(cast.owner, cast.club, membership(cast, cast.member))
-    with pytest.raises(Missing):
+    with pytest.raises(NotFound):
         invitations.accept_invitation(cast.member, old)
     invitations.accept_invitation(cast.member, invitation(player))
     assert (cast.member.players.get(), list(roles.barred(cast.club))) == (player, [])

@@ -7,7 +7,7 @@ from tournaments.competitions import teams
 from tournaments.models import Club, Team, Venue
 from tournaments.models.collation import by_name, search
 from tournaments.people import details
-from tournaments.web.forms import choose_row, choose_rows
+from tournaments.web.forms import row_checkboxes_field, row_choice_field
 
 IN_ORDER = [
     *("adam", "Ann Lee", "Ann-Marie", "Anna", "Eli", "Émile", "Eve", "Łukasz", "Oakes", "O’Brien", "O'Connor"),
@@ -50,10 +50,10 @@ def test_pickers_tell_namesakes_apart_by_what_anyone_may_see(cast, django_assert
 
     everyone = list(cast.club.players.all())
     with django_assert_num_queries(1):
-        for field in (choose_row(everyone, blank=None), choose_rows(everyone)):
+        for field in (row_choice_field(everyone, blank=None), row_checkboxes_field(everyone)):
             assert [label for _, label in field.choices] == expected
     entries = cast.draft([[second, bo]]).entries.all()
-    assert choose_rows(entries).choices[0][1] == f"{expected[1]} & Bo King"
+    assert row_checkboxes_field(entries).choices[0][1] == f"{expected[1]} & Bo King"
     for path in ("/clubs/red-lion/players/", "/clubs/red-lion/members/", "/clubs/red-lion/results/new/"):
         page = cast.browser(cast.organiser).get(path).text
         assert [label for label in expected if label in page] == expected, path

@@ -10,7 +10,7 @@ from tests.live.scenes import hosted, play_game
 from tournaments.clubs import invitations
 from tournaments.clubs.names import near_duplicates
 from tournaments.competitions import teams
-from tournaments.errors import Conflict, Forbidden, Missing
+from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.people import details, merging, privacy
@@ -166,7 +166,7 @@ def test_a_record_is_claimed_downloaded_and_made_anonymous(cast):
     assert "Zelda" not in stored.replace("Zelda Quill-Smith", "")
     assert "zq@" not in stored
     assert (cast.member.memberships.count(), cast.member.seats.count(), cast.member.players.count()) == (0, 0, 0)
-    with pytest.raises(Missing):
+    with pytest.raises(NotFound):
         invitations.read_invitation(invitations.invitation_path(Player.objects.get(pk=zelda.pk)).split("/")[-2])
     again = cast.upload("results", "date,side a,side b,score\n2024-01-02,Zelda Quill,Zelda Quill-Smith,3-1")
     assert again.report["additions"] == []

@@ -3,7 +3,7 @@
 import pytest
 
 from allfours.api import api
-from tournaments.web.api import MOST_VALUES
+from tournaments.web.api import MAX_BODY_VALUES
 
 
 def unbounded_lists(schema, place, seen):
@@ -43,7 +43,7 @@ def test_every_list_in_every_body_has_a_bound():
     [
         {"sides": [0] * 800_000, "games": [1, 0]},
         {"sides": [[0] * 100] * 100, "games": [1, 0]},
-        {str(number): 0 for number in range(MOST_VALUES + 1)},
+        {str(number): 0 for number in range(MAX_BODY_VALUES + 1)},
     ],
     ids=["long", "nested", "unknown fields"],
 )

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from redis import Redis
 
-from allfours.proxies import BehindProxies
+from allfours.proxies import TrustedProxyMiddleware
 from allfours.sizes import MAX_BODY
 from tests import services
 from tests.security.browsers import Browser
@@ -24,7 +24,7 @@ def as_seen(peer, site_is_https=False, kind="http", **forwarded):
     headers = [(f"x-forwarded-{name}".lower().encode(), value.encode()) for name, value in forwarded.items()]
     scope = {"type": kind, "scheme": "http", "client": (peer, 1), "headers": headers}
     with pytest.raises(StopIteration):
-        BehindProxies(app, ["127.0.0.1", "10.0.0.0/8"], site_is_https)(scope, None, None).send(None)
+        TrustedProxyMiddleware(app, ["127.0.0.1", "10.0.0.0/8"], site_is_https)(scope, None, None).send(None)
     return scope["client"][0], scope["scheme"]
 
 

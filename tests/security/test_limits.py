@@ -8,7 +8,7 @@ from django.test import Client
 
 from games import limits as table_limits
 from tournaments import limits
-from tournaments.errors import TooFast
+from tournaments.errors import RateLimited
 
 
 def lower(monkeypatch, module, name, times):
@@ -20,11 +20,11 @@ def sign_in(name, password, **request):
 
 
 def test_a_limit_says_how_long_to_wait_and_then_starts_afresh(tasks):
-    limit = limits.Limit("test", 2, 60, "Slow down.")
+    limit = limits.RateLimit("test", 2, 60, "Slow down.")
     with time_machine.travel(int(time.time()), tick=False) as clock:
         limit.spend("ann"), limit.spend("ann"), limit.spend("bob")
         clock.shift(45)
-        with pytest.raises(TooFast, match="Slow down") as refused:
+        with pytest.raises(RateLimited, match="Slow down") as refused:
             limit.spend("ann")
         assert refused.value.headers == {"Retry-After": "15"}
         clock.shift(15)
@@ -32,18 +32,20 @@ def test_a_limit_says_how_long_to_wait_and_then_starts_afresh(tasks):
 
 
 def test_a_count_outlasts_a_crowd_of_others(tasks):
-    limit = limits.Limit("test", 1, 60, "Slow down.")
+    limit = limits.RateLimit("test", 1, 60, "Slow down.")
     for who in range(1000):
         limit.spend(str(who))
-    with pytest.raises(TooFast):
+    with pytest.raises(RateLimited):
         limit.spend("0")
 
 
 def test_an_ipv6_subscriber_is_one_address():
     assert (
-        limits.network_of("2001:db8::1") == limits.network_of("2001:db8::ffff:2") != limits.network_of("2001:db8:1::")
+        limits.network_key("2001:db8::1")
+        == limits.network_key("2001:db8::ffff:2")
+        != limits.network_key("2001:db8:1::")
     )
-    assert limits.network_of("::ffff:192.0.2.1") == "192.0.2.1" != limits.network_of("192.0.2.2")
+    assert limits.network_key("::ffff:192.0.2.1") == "192.0.2.1" != limits.network_key("192.0.2.2")
 
 
 @pytest.fixture

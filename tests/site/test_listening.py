@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from allfours import server
-from allfours.proxies import BehindProxies
+from allfours.proxies import TrustedProxyMiddleware
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
@@ -22,5 +22,5 @@ def test_a_proxy_on_ipv4_is_trusted_by_a_server_on_ipv6():
         clients.append(scope["client"][0])
 
     scope = {"type": "http", "client": ("::ffff:127.0.0.1", 1), "headers": [(b"x-forwarded-for", b"192.0.2.7")]}
-    asyncio.run(BehindProxies(app, ["127.0.0.1"], site_is_https=False)(scope, None, None))
+    asyncio.run(TrustedProxyMiddleware(app, ["127.0.0.1"], site_is_https=False)(scope, None, None))
     assert clients == ["192.0.2.7"]

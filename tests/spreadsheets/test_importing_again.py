@@ -215,7 +215,7 @@ def test_members_who_were_listed_since_stay_when_results_are_undone(cast):
     cast.undo(results)
     assert list(cast.club.players.values_list("name", "email")) == [("Ann", "ann@example.org"), ("Bo", "")]
     cast.undo(members)
-    assert not Player.even_staged.exists()
+    assert not Player.including_staged.exists()
 
 
 @pytest.mark.parametrize("kind", ["results", "fixtures"])
@@ -226,7 +226,7 @@ def test_undoing_members_and_then_their_games_leaves_nothing(cast, kind):
     cast.undo(members)
     assert names(cast.club) == ["Ann", "Bo"]
     cast.undo(games)
-    assert not Player.even_staged.exists()
+    assert not Player.including_staged.exists()
 
 
 def test_an_export_with_a_timed_match_drawn_nil_all_imports(cast):

@@ -43,7 +43,7 @@ def test_the_commands(cast, tmp_path, capsysbinary):
     with pytest.raises(CommandError, match=r"Row 4, column C \(side b\): A is named twice"):
         run(TWO_RESULTS + "2024-01-01,A, a ,1,0")
     assert run(ambiguous, "--dates", "dmy", "--dry-run") == "Would import 2 results, 3 new players."
-    assert (Player.even_staged.count(), Result.objects.count(), Import.objects.count()) == (0, 0, 0)
+    assert (Player.including_staged.count(), Result.objects.count(), Import.objects.count()) == (0, 0, 0)
 
     assert run(ambiguous, "--dates", "dmy") == "Imported 2 results, 3 new players."
     assert cast.ratings() == {"A": 1516.00, "B": 1500.74, "C": 1483.26}
@@ -156,14 +156,14 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
         with pytest.raises(SystemExit):
             cast.tasks.run()
     cast.tasks.sweep()
-    assert (Result.objects.count(), Player.even_staged.count()) == (2, 3)
+    assert (Result.objects.count(), Player.including_staged.count()) == (2, 3)
     assert (stands(cast.club), names(cast.club), cast.ratings()) == ([], ["A", "B"], {})
     with pytest.raises(Conflict, match="being saved"):
         merging.merge(cast.owner, a, b)
 
     Import.objects.update(heard_at=timezone.now() - LEASE)
     cast.tasks.sweep()
-    assert (stands(cast.club), Result.objects.count(), Player.even_staged.count()) == (
+    assert (stands(cast.club), Result.objects.count(), Player.including_staged.count()) == (
         ["A v B, 1–0", "B v C, 1–0"],
         2,
         3,
@@ -178,7 +178,7 @@ def test_a_failure_saves_nothing_and_a_repeated_task_saves_once(cast, monkeypatc
         failing.setattr(staging, "write_results", lambda *arguments: 1 / 0)
         cast.tasks.run()
     job.refresh_from_db()
-    assert (job.state, Player.even_staged.count()) == ("preview", 0)
+    assert (job.state, Player.including_staged.count()) == ("preview", 0)
     assert "nothing was saved" in job.report["faults"][0]
     imports.confirm(cast.owner, job)
     assert at_once(*[lambda: running.work(job.pk)] * 3) == [None] * 3

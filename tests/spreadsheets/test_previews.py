@@ -44,7 +44,7 @@ def test_bad_rows_are_left_out_only_by_choice_and_can_be_mended(cast):
     assert not Result.objects.exists()
 
     job = secretary.confirm("skip-bad-rows")
-    assert [player.name for player in Player.even_staged.all()] == ["Ann Lee", "Bo King"]
+    assert [player.name for player in Player.including_staged.all()] == ["Ann Lee", "Bo King"]
     assert "2 rows with faults were left out." in secretary.text
     rows = secretary.browser.get(f"/imports/{job.pk}/bad-rows.csv").content.decode("utf-8-sig")
     assert rows.splitlines()[:2] == [
@@ -134,7 +134,7 @@ def test_a_full_disk_is_not_taken_for_a_fault_of_the_file(command, monkeypatch):
             command(BAD, "--skip-bad-rows")
     assert (reach.absent_service(raised.value), Player.objects.count()) == (reach.DISK, 0)
     assert command(BAD, "--skip-bad-rows").startswith("Imported 1 result, 2 new players.")
-    assert (Player.even_staged.count(), Import.objects.count()) == (2, 1)
+    assert (Player.including_staged.count(), Import.objects.count()) == (2, 1)
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,7 @@ def test_a_winner_who_lost_is_a_fault_that_names_both_columns(cast):
     fault = r"Row 3, column E \(Winner\): this says that Cy Diaz won, but column D \(Score\) says that Ann Lee won"
     with pytest.raises(CommandError, match=fault):
         by_command(cast, SAMPLES / "results-winner-disagrees.csv")
-    assert (Result.objects.count(), Player.even_staged.count()) == (0, 0)
+    assert (Result.objects.count(), Player.including_staged.count()) == (0, 0)
 
 
 def test_what_was_not_played_is_listed_and_makes_no_player(cast):

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.errors import Invalid, Missing
+from tournaments.errors import Invalid, NotFound
 from tournaments.models import ApiToken, User
 from tournaments.models.accounts import Revocation
 from tournaments.realtime.credentials import recheck
@@ -38,7 +38,7 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
     tokens = user.tokens.all() if token is None else user.tokens.filter(digest=ApiToken.digest_of(token))
     digests = list(tokens.values_list("digest", flat=True))
     if token is not None and not digests:
-        raise Missing(f"That is not a token of {user.username}.")
+        raise NotFound(f"That is not a token of {user.username}.")
     for digest in digests:
         Revocation.record(Revocation.Kind.TOKEN, digest)
     tokens.filter(digest__in=digests).delete()

@@ -8,7 +8,7 @@ from tournaments import limits
 from tournaments.clubs import founding, players
 from tournaments.clubs.permissions import open_club
 from tournaments.models import ApiToken, Club, Player, User
-from tournaments.web.api import ApiRequest, Body, Paging, answers
+from tournaments.web.api import ApiRequest, Body, Pagination, responses
 
 #: Longer than any name or address may be, so that a text a little too long is refused in the usual words.
 LONGEST_TEXT = 300
@@ -59,24 +59,24 @@ class PlayerOut(Schema):
         return player.bot or None
 
 
-@router.post("/clubs", response=answers(201, ClubOut))
+@router.post("/clubs", response=responses(201, ClubOut))
 def found_club(request: ApiRequest, body: NewClub) -> Status[Club]:
     """The token's account becomes the club's owner."""
     return Status(201, founding.found_club(request.auth, **body.model_dump()))
 
 
-@router.get("/clubs/{slug:slug}", response=answers(200, ClubOut))
+@router.get("/clubs/{slug:slug}", response=responses(200, ClubOut))
 def get_club(request: ApiRequest, slug: str) -> Club:
     return open_club(request.auth, slug).club
 
 
-@router.post("/clubs/{slug:slug}/players", response=answers(201, PlayerOut))
+@router.post("/clubs/{slug:slug}/players", response=responses(201, PlayerOut))
 def add_player(request: ApiRequest, slug: str, body: NewPlayer) -> Status[Player]:
     club = open_club(request.auth, slug).club
     return Status(201, players.add_players(request.auth, club, [body.name], rating=body.rating, bot=body.bot or "")[0])
 
 
-@router.get("/clubs/{slug:slug}/players", response=answers(200, list[PlayerOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/players", response=responses(200, list[PlayerOut]))
+@paginate(Pagination)
 def list_players(request: ApiRequest, slug: str) -> QuerySet[Player]:
     return open_club(request.auth, slug).club.players.order_by("pk")

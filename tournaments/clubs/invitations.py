@@ -11,7 +11,7 @@ from tournaments.clubs import claims, roles
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Forbidden, Missing
+from tournaments.errors import Forbidden, NotFound
 from tournaments.models import Club, Player, User
 from tournaments.web.stale import require_unchanged
 
@@ -37,7 +37,7 @@ def read_invitation(token: str) -> Invitation:
             unclaimed = Player.objects.filter(user=None, bot="", anonymous=False)
             if player := unclaimed.filter(pk=int(pk), link_version=int(version)).first():
                 return Invitation(player.club, player)
-    raise Missing(_SPENT)
+    raise NotFound(_SPENT)
 
 
 def accept_invitation(user: User, token: str) -> Club:
@@ -89,7 +89,7 @@ def first_organiser_path() -> str | None:
 
 def check_first_organiser_link(token: str) -> None:
     if _unsigned(token) != "first" or first_organiser_path() is None:
-        raise Missing(_SPENT)
+        raise NotFound(_SPENT)
 
 
 @transaction.atomic
@@ -110,4 +110,4 @@ def _unsigned(token: str) -> str:
     try:
         return _signer().unsign(token)
     except signing.BadSignature as error:
-        raise Missing("This link is not one of ours. Check that all of it was copied.") from error
+        raise NotFound("This link is not one of ours. Check that all of it was copied.") from error

@@ -10,12 +10,12 @@ from tournaments.clubs import founding
 from tournaments.clubs.forms import FoundingForm, NameForm, SettingsForm
 from tournaments.clubs.permissions import Power, may_found_clubs, open_club
 from tournaments.clubs.rendering import club_page
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required
 def account(request: SignedInRequest) -> HttpResponse:
-    form = NameForm(posted(request), initial={"name": str(request.user)})
+    form = NameForm(post_data(request), initial={"name": str(request.user)})
     if form.is_valid():
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])
@@ -26,9 +26,9 @@ def account(request: SignedInRequest) -> HttpResponse:
 
 @login_required
 def found_club(request: SignedInRequest) -> HttpResponse:
-    form = FoundingForm(posted(request))
+    form = FoundingForm(post_data(request))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             return redirect(founding.found_club(request.user, **form.cleaned_data))
     return render(request, "clubs/found.html", {"form": form, "allowed": may_found_clubs(request.user)})
 
@@ -37,10 +37,10 @@ def found_club(request: SignedInRequest) -> HttpResponse:
 def club_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
     form = SettingsForm(
-        posted(request), initial={name: getattr(access.club, name) for name in SettingsForm.base_fields}
+        post_data(request), initial={name: getattr(access.club, name) for name in SettingsForm.base_fields}
     )
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             founding.update_club(request.user, access.club, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect(access.club)

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 
-from tournaments.errors import Forbidden, Missing
+from tournaments.errors import Forbidden, NotFound
 from tournaments.models import Club, Entry, Membership, Player, Role, User
 from tournaments.models.compiled import Query
 
@@ -72,7 +72,7 @@ def require(user: User | None, club: Club, power: Power) -> Access:
     if user is None:
         raise Forbidden("Sign in first.")
     if not granted.has(Power.SEE):
-        raise Missing(_NOT_HERE)
+        raise NotFound(_NOT_HERE)
     raise Forbidden(f"Only {_WHO[power]} of {club} can do that.")
 
 
@@ -81,7 +81,7 @@ def require_actor(actor: Actor, club: Club) -> Access:
     if isinstance(actor, User):
         return require(actor, club, Power.PLAY)
     if actor.club_id != club.pk:
-        raise Missing(_NOT_HERE)
+        raise NotFound(_NOT_HERE)
     return Access(None, club, Role.MEMBER)
 
 
@@ -109,7 +109,7 @@ def find(rows: QuerySet[M], **lookup: object) -> M:
 def found(row: M | None) -> M:
     """The row, or the same refusal that a private club's row would get."""
     if row is None:
-        raise Missing(_NOT_HERE)
+        raise NotFound(_NOT_HERE)
     return row
 
 

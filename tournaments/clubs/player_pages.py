@@ -14,15 +14,15 @@ from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.models import Player
 from tournaments.models.collation import search
-from tournaments.web.forms import SignedInRequest, conflict_as_message, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, conflict_as_message, current_user, post_data, refusals_as_form_errors
 from tournaments.web.namesakes import labelled
 
 
 def player_list(request: HttpRequest, slug: str) -> HttpResponse:
-    user, form = visitor(request), PlayersForm(posted(request))
+    user, form = current_user(request), PlayersForm(post_data(request))
     access = open_club(user, slug, Power.ORGANISE if form.is_bound else Power.SEE)
     if user and form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             chosen = form.cleaned_data
             added = players.add_players(user, access.club, chosen["name"], rating=chosen["rating"], bot=chosen["bot"])
             messages.success(request, _added_in_words(added))

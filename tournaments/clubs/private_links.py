@@ -11,7 +11,7 @@ from django.urls import reverse
 from tournaments.clubs.changes import audit, changing, lock
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query
 from tournaments.realtime.credentials import recheck
@@ -32,17 +32,17 @@ def holder_of(token: str) -> Player:
     try:
         pk, version = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
-        raise Missing("This link is not one of ours. Check that all of it was copied.") from error
+        raise NotFound("This link is not one of ours. Check that all of it was copied.") from error
     if player := _holder.first(int(pk), int(version)):
         return player
-    raise Missing("This link has been replaced. Ask an organiser for your new one.")
+    raise NotFound("This link has been replaced. Ask an organiser for your new one.")
 
 
 def in_session(session: SessionBase | None) -> Player | None:
     token = session.get(SESSION_KEY) if session else None
     try:
         return holder_of(token) if token else None
-    except Missing:
+    except NotFound:
         return None
 
 

@@ -43,16 +43,16 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     )
 
 
-def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[limits.Limit, str]]:
+def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[limits.RateLimit, str]]:
     """The account's own count comes last, so one address can add only a few guesses to it."""
     if user and (browser := request.get_signed_cookie(_COOKIE, "", _salt(user), _COOKIE_SECONDS)):
-        return [(limits.GUESSES, browser)]
+        return [(limits.WRONG_PASSWORDS, browser)]
     account = hashlib.sha256(username_key(username).encode(errors="replace")).hexdigest()
-    address = limits.network_of(request.META.get("REMOTE_ADDR", ""))
+    address = limits.network_key(request.META.get("REMOTE_ADDR", ""))
     return [
-        (limits.GUESSES_FROM_ADDRESS, address),
-        (limits.GUESSES, f"{account}:{address}"),
-        (limits.GUESSES_AT_ACCOUNT, account),
+        (limits.WRONG_PASSWORDS_PER_ADDRESS, address),
+        (limits.WRONG_PASSWORDS, f"{account}:{address}"),
+        (limits.WRONG_PASSWORDS_PER_ACCOUNT, account),
     ]
 
 

@@ -14,10 +14,10 @@ from django.shortcuts import redirect, render
 
 from tournaments.clubs import accounts, invitations, sign_in
 from tournaments.clubs.forms import NameField
-from tournaments.limits import too_fast
+from tournaments.limits import rate_limit_refusal
 from tournaments.models import User
 from tournaments.realtime.credentials import recheck
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 from tournaments.web.refusals import refusal_page
 
 _PASSWORD_HELP = "At least 8 characters."
@@ -50,7 +50,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return response
 
     def logout(self, request: HttpRequest) -> None:
-        user = visitor(request)
+        user = current_user(request)
         accounts.note_sign_out(request.session.session_key or "")
         super().logout(request)
         recheck(user)
@@ -63,7 +63,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 def too_many_tries(request: HttpRequest) -> HttpResponse:
     """allauth's answer at its other limits, each of which is counted over a minute."""
-    return refusal_page(request, too_fast("There have been too many tries. Wait a minute, then try again.", 60))
+    return refusal_page(
+        request, rate_limit_refusal("There have been too many tries. Wait a minute, then try again.", 60)
+    )
 
 
 class SignUpForm(allauth_forms.SignupForm):  # type: ignore[misc]
@@ -115,7 +117,7 @@ class InvitedSignUp(SignupView):  # type: ignore[misc]
 
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     invited = invitations.read_invitation(token)
-    if user := visitor(request):
+    if user := current_user(request):
         invitations.require_not_barred(user, invited.club, invited.player)
     return _take_up(
         request,
@@ -138,7 +140,7 @@ def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
 def _take_up(
     request: HttpRequest, template: str, context: dict[str, Any], accept: Callable[[User], HttpResponse], name: str = ""
 ) -> HttpResponse:
-    if user := visitor(request):
+    if user := current_user(request):
         return accept(user) if request.method == "POST" else render(request, template, context)
     view = InvitedSignUp.as_view(template_name=template, extra_context=context, accept=accept, initial={"name": name})
     response: HttpResponse = view(request)

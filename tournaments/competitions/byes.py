@@ -26,7 +26,7 @@ def give_byes(stage: Stage) -> list[Match]:
     parts, spare = [], []
     for group in sheet.groups_of(stage):
         entries = sheet.entries_in(stage, group)
-        due = sheet.options.legs if len(entries) % 2 and stage.competition.counts_rests else 0
+        due = sheet.options.legs if len(entries) % 2 and stage.competition.lists_weeks_off_as_byes else 0
         for entry in entries:
             kept = [bye for bye in held[entry.id] if bye.round not in busy[entry.id]][:due]
             spare += [bye.id for bye in held[entry.id] if bye not in kept]

@@ -118,7 +118,7 @@ def set_scheme(
     with up_to_date(competition.club):
         reload(competition)
         _require_table(competition)
-        before, counted_rests = _in_words(competition.scheme), competition.counts_rests
+        before, counted_rests = _in_words(competition.scheme), competition.lists_weeks_off_as_byes
         competition.scheme_values, stage = asdict(scheme), competition.stages.first()
         if rounds is not None and rounds != (stage.rounds if stage else competition.options.rounds):
             _set_rounds(competition, stage, rounds)
@@ -126,7 +126,7 @@ def set_scheme(
         summary = f"Changed the table of {competition}"
         audit(competition.club, actor, "scheme.changed", competition, summary, before, _in_words(competition.scheme))
         if stage:
-            byes = _rest_or_not(stage) if competition.counts_rests != counted_rests else []
+            byes = _rest_or_not(stage) if competition.lists_weeks_off_as_byes != counted_rests else []
             carry_through(actor, competition, byes, later)
 
 
@@ -159,7 +159,7 @@ def restore_points(actor: User, deduction: Deduction, later: Later | None = None
 
 def _rest_or_not(stage: Stage) -> list[Match]:
     """List or unlist an all-play-all's rests as byes. Any byes that an organiser typed in are left to count."""
-    typed = stage.competition.counts_rests and stage.matches.filter(outcome=Match.Outcome.BYE).exists()
+    typed = stage.competition.lists_weeks_off_as_byes and stage.matches.filter(outcome=Match.Outcome.BYE).exists()
     return give_byes(stage) if stage.is_all_play_all and stage.matches.exists() and not typed else []
 
 

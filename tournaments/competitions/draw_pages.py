@@ -20,8 +20,8 @@ from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry
 from tournaments.models.collation import by_name
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
-from tournaments.web.stale import Stale, fingerprint
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.web.stale import StalePage, fingerprint
 
 
 @login_required
@@ -40,9 +40,9 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.draft is None:
         return _after_a_stale_draft(request, access, competition) if request.method == "POST" else redirect(competition)
-    form = SwapForm(posted(request), _in_play(competition))
+    form = SwapForm(post_data(request), _in_play(competition))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             one, other = form.cleaned_data["one"], form.cleaned_data["other"]
             draws.swap(request.user, competition, one.pk, other.pk, seen=request.POST.get("seen"))
             return redirect(request.get_full_path())
@@ -73,7 +73,7 @@ def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
             draws.start(request.user, competition, seen=request.POST.get("seen"))
         else:
             draws.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
-    except Stale:
+    except StalePage:
         return _after_a_stale_draft(request, access, competition)
     return redirect(competition.url_for_officials())
 
@@ -86,9 +86,9 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
     number = max(1, advancement.rounds_made(stage))
     full = stage.matches.filter(round=number).count() >= len(entries) // 2
     with timezone.override(competition.time_zone):
-        form = FixtureForm(posted(request), entries, min(number + full, stage.rounds or course.MAX_ROUND))
+        form = FixtureForm(post_data(request), entries, min(number + full, stage.rounds or course.MAX_ROUND))
         if form.is_valid():
-            with showing_refusals(form):
+            with refusals_as_form_errors(form):
                 chosen = form.cleaned_data
                 sides = [entry for entry in (chosen["home"], chosen["entries"]) if entry]
                 ids, at = [entry.pk for entry in sides], chosen["starts_at"]

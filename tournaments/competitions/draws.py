@@ -157,7 +157,7 @@ def _plan(competition: Competition, entries: int) -> list[Planned]:
     if competition.format == Format.DOUBLE_KNOCKOUT:
         return brackets.double_knockout(entries)
     if competition.format == Format.ROUND_ROBIN:
-        return round_robin(entries, legs=options.legs, byes=competition.counts_rests)
+        return round_robin(entries, legs=options.legs, byes=competition.lists_weeks_off_as_byes)
     return []
 
 

@@ -11,7 +11,7 @@ from tournaments.competitions import teams
 from tournaments.competitions.course import MAX_ROUND
 from tournaments.models import Competition, Entry, Player, Side, Team
 from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, USUAL_ORDER, Scheme
-from tournaments.web.forms import choose_row, choose_rows
+from tournaments.web.forms import row_checkboxes_field, row_choice_field
 from tournaments.web.namesakes import labels
 from tournaments.web.stale import EditForm
 
@@ -25,7 +25,9 @@ class EntryForm(forms.Form):
 class PlayersEntryForm(EntryForm):
     def __init__(self, data: QueryDict | None, free: Sequence[Player]) -> None:
         super().__init__(data)
-        self.fields["players"] = choose_rows(free, label="Who is playing?", error_messages={"required": "Tick a name."})
+        self.fields["players"] = row_checkboxes_field(
+            free, label="Who is playing?", error_messages={"required": "Tick a name."}
+        )
 
     def entries(self) -> list[dict[str, Any]]:
         return [{"players": [player]} for player in self.cleaned_data["players"]]
@@ -34,8 +36,8 @@ class PlayersEntryForm(EntryForm):
 class PairEntryForm(EntryForm):
     def __init__(self, data: QueryDict | None, firsts: Sequence[Player], free: Sequence[Player]) -> None:
         super().__init__(data)
-        self.fields["first"] = choose_row(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
-        self.fields["players"] = choose_row([each for each in free if [each] != firsts], label="Partner")
+        self.fields["first"] = row_choice_field(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
+        self.fields["players"] = row_choice_field([each for each in free if [each] != firsts], label="Partner")
         self.fields["title"] = NameField(label="Name of the pair", required=False, help_text="If they have one.")
 
     def entries(self) -> list[dict[str, Any]]:
@@ -47,7 +49,7 @@ class TeamsEntryForm(EntryForm):
     def __init__(self, data: QueryDict | None, free: Sequence[Team], may_name: bool) -> None:
         super().__init__(data)
         if free:
-            self.fields["team"] = choose_rows(free, label="Teams", required=not may_name)
+            self.fields["team"] = row_checkboxes_field(free, label="Teams", required=not may_name)
         if may_name:
             self.fields["name"] = forms.CharField(
                 label="New teams",
@@ -87,8 +89,8 @@ class SeedingForm(EditForm):
 class SwapForm(forms.Form):
     def __init__(self, data: QueryDict | None, entries: Sequence[Entry]) -> None:
         super().__init__(data)
-        self.fields["one"] = choose_row(entries, label="Swap")
-        self.fields["other"] = choose_row(entries, label="With")
+        self.fields["one"] = row_choice_field(entries, label="Swap")
+        self.fields["other"] = row_choice_field(entries, label="With")
 
 
 class FixtureForm(forms.Form):
@@ -96,8 +98,8 @@ class FixtureForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, entries: Sequence[Entry], number: int) -> None:
         super().__init__(data, initial={"round": number})
-        self.fields["home"] = choose_row(entries)
-        self.fields["entries"] = choose_row(entries, label="Away", blank="Nobody: a bye", required=False)
+        self.fields["home"] = row_choice_field(entries)
+        self.fields["entries"] = row_choice_field(entries, label="Away", blank="Nobody: a bye", required=False)
         self.fields["starts_at"] = forms.DateTimeField(
             label="When", required=False, widget=forms.DateTimeInput({"type": "datetime-local"})
         )
@@ -134,14 +136,14 @@ class ReplacementForm(forms.Form):
         drawn = competition.entries.filter(waiting=False)
         if entry.team_id:
             free = competition.club.teams.exclude(entries__in=drawn)
-            self.fields["team"] = choose_row(free, label="A team of the club", required=False)
+            self.fields["team"] = row_choice_field(free, label="A team of the club", required=False)
             self.fields["name"] = NameField(label="Or a new team", required=False)
             return
         is_pair = competition.entry_kind == Competition.EntryKind.PAIR
         players = list(competition.club.players.exclude(entries__in=drawn.exclude(pk=entry.pk) if is_pair else drawn))
-        self.fields["first"] = choose_row(players, label="Player")
+        self.fields["first"] = row_choice_field(players, label="Player")
         if is_pair:
-            self.fields["players"] = choose_row(players, label="Partner")
+            self.fields["players"] = row_choice_field(players, label="Partner")
 
     def newcomer(self) -> dict[str, Any]:
         """Return the keyword arguments of `replace` that say who it is."""
@@ -156,8 +158,8 @@ class TeamForm(EditForm):
     def __init__(self, data: QueryDict | None, team: Team, players: Sequence[Player], captain: Player | None) -> None:
         squad = [player.pk for player in team.squad.all()] if team.pk else []
         super().__init__(data, initial={"name": team.name, "captain": captain and captain.pk, "squad": squad})
-        self.fields["captain"] = choose_row(players, blank="Nobody", required=False)
-        self.fields["squad"] = choose_rows(players, required=False)
+        self.fields["captain"] = row_choice_field(players, blank="Nobody", required=False)
+        self.fields["squad"] = row_checkboxes_field(players, required=False)
 
 
 class LineUpForm(EditForm):
@@ -169,7 +171,7 @@ class LineUpForm(EditForm):
         self.boards = range(1, competition.options.tables + 1)
         for board in self.boards:
             for seat in range(self.size):
-                self.fields[f"table_{board}_{seat}"] = choose_row(
+                self.fields[f"table_{board}_{seat}"] = row_choice_field(
                     side.players,
                     label=f"Table {board}{', partner' if seat else ''}",
                     blank="Nobody",

@@ -14,14 +14,14 @@ from tournaments.competitions import course, entries, entry_forms, replacement, 
 from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition, Deduction
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
     """The whole of a competition's page before the draw, and one tab of it after."""
     form = _entry_form(request, access, competition) if entries.may_enter(access.user, competition) else None
     if access.user and form and form.is_valid():
-        with showing_refusals(form), transaction.atomic():
+        with refusals_as_form_errors(form), transaction.atomic():
             for entry in form.entries():
                 entries.enter(access.user, competition, **entry, interrupt=interrupting(request))
             return redirect(_entries_url(competition))
@@ -80,14 +80,14 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry, user = entries.find_entry(entry_id), request.user
     competition, renaming = entry.competition, "renaming" in request.POST
     access = require(user, competition.club, Power.ORGANISE)
-    form = entry_forms.RenameForm(posted(request) if renaming else None, entry)
-    newcomer = entry_forms.ReplacementForm(None if renaming else posted(request), entry)
+    form = entry_forms.RenameForm(post_data(request) if renaming else None, entry)
+    newcomer = entry_forms.ReplacementForm(None if renaming else post_data(request), entry)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             replacement.rename(user, entry, form.cleaned_data["name"])
             return redirect(_entries_url(competition))
     if newcomer.is_valid():
-        with showing_refusals(newcomer):
+        with refusals_as_form_errors(newcomer):
             later, interrupt, seen = later_of(request), interrupting(request), request.POST.get("seen")
             replacement.replace(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
             return redirect(_entries_url(competition))
@@ -109,10 +109,10 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
 @asks_about_later
 def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = entries.find_entry(entry_id)
-    form = entry_forms.DeductionForm(posted(request), entry.competition.scheme)
+    form = entry_forms.DeductionForm(post_data(request), entry.competition.scheme)
     access = require(request.user, entry.competition.club, Power.ORGANISE)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             course.deduct(request.user, entry, **form.cleaned_data, later=later_of(request))
             return redirect(f"{entry.competition.get_absolute_url()}?view=table")
     context = {"competition": entry.competition, "title": f"Deduct from {entry}", "submit": "Deduct them"}
@@ -134,7 +134,7 @@ def _entries_url(competition: Competition) -> str:
 
 def _entry_form(request: HttpRequest, access: Access, competition: Competition) -> entry_forms.EntryForm | None:
     """None when there is nobody left whom this person could enter."""
-    organising, data = access.has(Power.ORGANISE), posted(request)
+    organising, data = access.has(Power.ORGANISE), post_data(request)
     if competition.entry_kind == Competition.EntryKind.TEAM:
         teams = access.club.teams.exclude(entries__competition=competition)
         captained = list(teams if organising else teams.filter(captain__user=access.user))

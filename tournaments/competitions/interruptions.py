@@ -11,8 +11,8 @@ from tournaments.clubs.rendering import club_page
 from tournaments.competitions.in_play import InPlay
 from tournaments.competitions.matches import with_sides
 from tournaments.models import Report
-from tournaments.web.forms import posted_without, visitor
-from tournaments.web.refusals import from_script
+from tournaments.web.forms import current_user, hide_posted_field
+from tournaments.web.refusals import is_from_script
 from tournaments.web.stale import fingerprint
 
 
@@ -29,12 +29,12 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
             return _within_the_answer(view, request, arguments)
         except InPlay as question:
             affected = list(with_sides().filter(pk__in=question.affected))
-            if from_script(request) or not affected:
+            if is_from_script(request) or not affected:
                 raise
             competition = affected[0].stage.competition
             own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
             sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
-            granted = access(visitor(request), competition.club)
+            granted = access(current_user(request), competition.club)
             context = {
                 "competition": competition,
                 "affected": affected,
@@ -54,7 +54,7 @@ def _within_the_answer(
     """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
     if interrupting(request) and "in_play_seen" in request.POST:
         try:
-            with posted_without(request, "interrupt"):
+            with hide_posted_field(request, "interrupt"):
                 return view(request, **arguments)
         except InPlay as question:
             if _at_stake(question) != request.POST["in_play_seen"]:

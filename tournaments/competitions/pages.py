@@ -18,14 +18,14 @@ from tournaments.live_play import live_play
 from tournaments.models import Competition, Deduction
 from tournaments.pairing.formats import BY_ROUNDS
 from tournaments.pairing.schemes import CRITERIA
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 
 _ROWS_A_PAGE = 128
 
 
 @asks_before_interrupting
 def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
-    user = visitor(request)
+    user = current_user(request)
     access, shown = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
     if shown.state == Competition.State.DRAFT:
         return entry_list(request, access, shown, {})
@@ -56,7 +56,7 @@ def view_of(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
     """The tabs, and what the chosen one shows."""
     tabs = {tab.key: tab for tab in layout.tabs(sheet)}
     tab = tabs.get(request.GET.get("view", "")) or tabs[layout.usual_tab(sheet)]
-    user = visitor(request)
+    user = current_user(request)
     own = {entry.id for entry in sheet.entries.values() if user and user.pk in entry.users}
     context: dict[str, Any] = {"tabs": tabs.values(), "tab": tab, "own": own}
     if tab.stage:

@@ -9,7 +9,7 @@ from tournaments.clubs.changes import changing
 from tournaments.competitions.advancement import settle
 from tournaments.competitions.next_round import carry_on
 from tournaments.models import Club, Match, Result
-from tournaments.models.results import PROCESSING
+from tournaments.models.results import PROCESSING_JOB
 from tournaments.ratings import ledger
 from tournaments.realtime import failures
 
@@ -18,7 +18,7 @@ from tournaments.realtime import failures
 def up_to_date(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
     with changing(club):
-        ledger.bring_up_to_date(club, failures.for_each(PROCESSING, _pending(club), _process))
+        ledger.bring_up_to_date(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
         yield
 
 
@@ -40,7 +40,7 @@ def process_pending(club: Club) -> None:
 
 def _pending(club: Club) -> list[Result]:
     """Return the results to process. One that has failed is left out for a while, so that the club can carry on."""
-    return failures.due(PROCESSING, club.results.filter(processed=False).order_by("pk"))
+    return failures.filter_due(PROCESSING_JOB, club.results.filter(processed=False).order_by("pk"))
 
 
 def _process(result: Result) -> None:

@@ -10,7 +10,7 @@ from tournaments.clubs.permissions import Access, access
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import with_sides
-from tournaments.web.forms import posted_without, visitor
+from tournaments.web.forms import current_user, hide_posted_field
 
 #: The fields that the question's own page adds to the form.
 _OWN_FIELDS = ("later", "affected", "previewed")
@@ -38,7 +38,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
             if listed and later_of(request):
                 # The change is first tried without the answer, to find out which matches it would reach now.
                 try:
-                    with posted_without(request, "later"):
+                    with hide_posted_field(request, "later"):
                         return view(request, **arguments)
                 except ChoiceNeeded as choice:
                     if not set(map(str, choice.affected)) <= listed:
@@ -46,7 +46,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = with_sides().get(pk=choice.affected[0]).stage.competition
-            granted = access(visitor(request), competition.club)
+            granted = access(current_user(request), competition.club)
             return ask(request, granted, choice.affected, competition.get_absolute_url(), competition=competition)
 
     return asking

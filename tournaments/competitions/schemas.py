@@ -14,7 +14,7 @@ from tournaments.models import Competition, Entry, Match, Team
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, READY_MADE, Scheme
-from tournaments.web.api import Body, Count, Id, Refused
+from tournaments.web.api import Body, Count, Id, RefusalOut
 
 #: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
@@ -219,7 +219,7 @@ class MatchOut(Schema):
         return any(side.vacant and not side.forfeited and side.source != "again" for side in match.sides.all())
 
 
-class NeedsChoice(Refused):
+class NeedsChoice(RefusalOut):
     affected: list[int] = Field([], description="The matches that `later` or `interrupt` must decide about.")
 
 

@@ -16,7 +16,7 @@ from tournaments.competitions.interruptions import asks_before_interrupting, int
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.models import Competition
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.house_rules import RulesForm
 
 
@@ -28,9 +28,9 @@ def house_rules(request: HttpRequest) -> HttpResponse:
 @login_required
 def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.ORGANISE)
-    form = CompetitionForm(posted(request), ready_made=request.GET.get("scheme", ""))
+    form = CompetitionForm(post_data(request), ready_made=request.GET.get("scheme", ""))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             return redirect(setup.create_competition(request.user, access.club, form.plan()))
     return club_page(request, access, "competitions/form.html", form=form, ready_made=READY_MADE.items())
 
@@ -41,17 +41,17 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
     if competition.state == Competition.State.DRAFT and competition.season_id:
         return redirect("season-settings", competition.season_id)
     if competition.state == Competition.State.DRAFT:
-        form = CompetitionForm(posted(request), competition)
+        form = CompetitionForm(post_data(request), competition)
         if form.is_valid():
-            with showing_refusals(form), transaction.atomic():
+            with refusals_as_form_errors(form), transaction.atomic():
                 setup.change_competition(request.user, competition, form.plan())
                 entries.fill_places(competition)
                 return redirect(competition)
         return club_page(request, access, "competitions/form.html", form=form, competition=competition)
 
-    amendment = AmendmentForm(posted(request), competition)
+    amendment = AmendmentForm(post_data(request), competition)
     if amendment.is_valid():
-        with showing_refusals(amendment):
+        with refusals_as_form_errors(amendment):
             name, options = amendment.cleaned_data["name"], amendment.amended_options()
             setup.amend_competition(request.user, competition, name, options)
             return redirect(competition)
@@ -72,9 +72,9 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
 @asks_about_later
 def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
-    form = SchemeForm(posted(request), competition)
+    form = SchemeForm(post_data(request), competition)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             course.set_scheme(
                 request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), later_of(request)
             )
@@ -100,9 +100,9 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
 def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_draft(competition)
-    form = SeedingForm(posted(request), competition, entries.in_seed_order(competition))
+    form = SeedingForm(post_data(request), competition, entries.in_seed_order(competition))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             entries.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
             return redirect(competition)
     return club_page(request, access, "competitions/seeding.html", form=form, competition=competition)

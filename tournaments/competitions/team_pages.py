@@ -10,13 +10,13 @@ from tournaments.clubs.rendering import club_page
 from tournaments.competitions import teams
 from tournaments.competitions.entry_forms import LineUpForm, TeamForm
 from tournaments.competitions.matches import open_match
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.models import Team
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 def team_list(request: HttpRequest, slug: str) -> HttpResponse:
-    access = open_club(visitor(request), slug)
+    access = open_club(current_user(request), slug)
     listed = access.club.teams.select_related("captain").prefetch_related("squad")
     return club_page(request, access, "competitions/teams.html", teams=listed)
 
@@ -46,11 +46,11 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
     _, match = open_match(request.user, match_id)
     competition, side = match.stage.competition, next((s for s in match.sides.all() if s.position == position), None)
     if side is None or side.entry is None or side.entry.team is None:
-        raise Missing("There is no such team in this match.")
+        raise NotFound("There is no such team in this match.")
     access = require(request.user, competition.club, Power.PLAY if acts_for(request.user, side.entry) else Power.SCORE)
-    form = LineUpForm(posted(request), competition, side)
+    form = LineUpForm(post_data(request), competition, side)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             teams.name_line_ups(request.user, match, side.entry.pk, form.tables())
             return redirect(match)
     intro = "The rest of the squad are substitutes. Online, a change takes effect when that table’s game has ended."
@@ -61,9 +61,9 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
 def _team_form(request: SignedInRequest, access: Access, team: Team) -> HttpResponse:
     players = list(access.club.players.all())
     own = next((player for player in players if player.user_id == request.user.pk), None)
-    form = TeamForm(posted(request), team, players, team.captain if team.pk or access.has(Power.ORGANISE) else own)
+    form = TeamForm(post_data(request), team, players, team.captain if team.pk or access.has(Power.ORGANISE) else own)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             teams.save_team(request.user, team, **form.cleaned_data)
             return redirect("teams", access.club.slug)
     return club_page(request, access, "competitions/team.html", form=form, team=team)

@@ -12,8 +12,8 @@ from tournaments.competitions.interruptions import asks_before_interrupting, int
 from tournaments.competitions.questions import asks_about_later, later_of
 from tournaments.competitions.sheet import Sheet
 from tournaments.competitions.ties import Tie
-from tournaments.web.forms import LongSelect, SignedInRequest, posted, showing_refusals
-from tournaments.web.stale import Stale, fingerprint
+from tournaments.web.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.web.stale import StalePage, fingerprint
 
 
 class OrderForm(forms.Form):
@@ -42,16 +42,16 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         return redirect("settle-ties", competition_id)
     by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
     if request.method == "POST" and request.POST.get("seen") not in by_key:
-        raise Stale("The table")
+        raise StalePage("The table")
     key = request.POST.get("seen") or request.GET.get("tie", "")
     key = key if key in by_key else next(iter(by_key), "")
     tie = by_key.get(key)
-    form = tie and OrderForm(None if "play_off" in request.POST else posted(request), tie)
+    form = tie and OrderForm(None if "play_off" in request.POST else post_data(request), tie)
     if tie and "play_off" in request.POST:
         tie_decisions.set_play_off(request.user, competition, tie.ids, later)
         return redirect(competition)
     if form and form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             tie_decisions.choose(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
     chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)

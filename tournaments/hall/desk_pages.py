@@ -24,9 +24,9 @@ from tournaments.hall.typed_names import Unclear
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
 from tournaments.pairing.formats import BY_ROUNDS
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.namesakes import labelled, labels
-from tournaments.web.refusals import from_script
+from tournaments.web.refusals import is_from_script
 from tournaments.web.stale import fingerprint
 
 _MOST_SUGGESTED = 2000
@@ -61,7 +61,7 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except (Conflict, Invalid) as refusal:
-        if refusal.is_question or from_script(request):
+        if refusal.is_question or is_from_script(request):
             raise
         messages.error(request, refusal.message)
 
@@ -70,9 +70,9 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
 def settings_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     had = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
-    form = HallForm(posted(request), initial=dict(had or {}))
+    form = HallForm(post_data(request), initial=dict(had or {}))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             desk.set_up(request.user, competition, **form.cleaned_data)
             return redirect("desk" if competition.state == Competition.State.DRAFT else "board", competition.pk)
     intro = "Each match is called to the next free table as soon as both its sides are known."
@@ -86,10 +86,10 @@ def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.SCORE)
     if not Hall.objects.filter(competition=competition).exists():
         return redirect("hall-settings", competition.pk)
-    form = WalkInForm(posted(request))
+    form = WalkInForm(post_data(request))
     if form.is_valid():
         try:
-            with showing_refusals(form):
+            with refusals_as_form_errors(form):
                 names, paid = form.cleaned_data["names"], form.cleaned_data["paid"]
                 added = desk.walk_in(
                     request.user, competition, names, paid, answers=form.answers, interrupt=interrupting(request)
@@ -168,7 +168,7 @@ def close_desk(request: SignedInRequest, competition_id: int) -> HttpResponse:
 
 
 def _back_to_desk(request: HttpRequest, competition: Competition) -> HttpResponse:
-    return HttpResponse(status=204) if from_script(request) else redirect("desk", competition.pk)
+    return HttpResponse(status=204) if is_from_script(request) else redirect("desk", competition.pk)
 
 
 def _welcome(added: Entry | Single) -> str:

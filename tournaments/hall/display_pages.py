@@ -20,7 +20,7 @@ from tournaments.competitions.sheet import Sheet
 from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor, Whereabouts
 from tournaments.models import Competition, Hall, Player, Single
-from tournaments.web.forms import SignedInRequest, visitor
+from tournaments.web.forms import SignedInRequest, current_user
 from tournaments.web.namesakes import labels
 from tournaments.web.phone_links import PhoneAddress
 
@@ -33,7 +33,7 @@ _TWO_LINES = 44
 
 
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
-    access, competition = open_competition(visitor(request), competition_id)
+    access, competition = open_competition(current_user(request), competition_id)
     floor, sheet = Floor(desk.hall_of(competition)), Sheet(competition)
     drawn = bool(sheet.stages)
     tables = sheets.standings_tables(sheet) if drawn else ()

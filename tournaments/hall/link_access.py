@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from tournaments.clubs import private_links
 from tournaments.competitions import match_changes
-from tournaments.errors import Conflict, Forbidden, Missing
+from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.hall.player_status import matches_of
 from tournaments.models import Match, Player
-from tournaments.web.refusals import from_script
+from tournaments.web.refusals import is_from_script
 
 
 def by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -25,16 +25,16 @@ def by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def wrapper(request: HttpRequest, token: str, **ids: int) -> HttpResponse:
         try:
             player = private_links.holder_of(token)
-        except Missing as refusal:
+        except NotFound as refusal:
             refusal.extra["link_ended"] = True
-            if from_script(request):
+            if is_from_script(request):
                 raise
             return render(request, "hall/link_ended.html", {"refusal": refusal}, status=refusal.status)
         try:
             with timezone.override(player.club.time_zone):
                 response = view(request, player, token, **ids)
-        except (Conflict, Forbidden, Missing) as refusal:
-            if from_script(request):
+        except (Conflict, Forbidden, NotFound) as refusal:
+            if is_from_script(request):
                 raise
             if isinstance(refusal, Conflict):
                 messages.error(request, refusal.message)
@@ -56,4 +56,4 @@ def own_match(player: Player, match_id: int) -> Match:
     if match := matches_of(player).filter(pk=match_id).first():
         return match
     change = match_changes.recent(player).filter(Q(match=match_id) | Q(match=None)).first()
-    raise Missing(str(change) if change else "That is not one of your matches.")
+    raise NotFound(str(change) if change else "That is not one of your matches.")

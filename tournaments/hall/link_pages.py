@@ -20,7 +20,7 @@ from tournaments.models import Player
 from tournaments.results import reports
 from tournaments.results.forms import TotalsForm
 from tournaments.web import stale
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.web.phone_links import PhoneAddress
 
 
@@ -59,9 +59,9 @@ def report(request: HttpRequest, player: Player, token: str, match_id: int) -> H
         raise Conflict("Only your team’s captain can report the score.")
     if request.method != "POST" and not match.is_open:
         raise Conflict("That match is not being played now, so it takes no report. If that is wrong, go to the desk.")
-    form = TotalsForm(posted(request), match)
+    form = TotalsForm(post_data(request), match)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             reports.report(player, match, form.score(), form.sent_seen)
             return redirect("private-link", token)
     context = {"match": match, "competition": match.stage.competition, "form": form}
@@ -85,7 +85,7 @@ def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) ->
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
     """Take whoever scans a slip to the form for its score, or tell them how to get there. The code grants nothing."""
-    user, player = visitor(request), private_links.in_session(request.session)
+    user, player = current_user(request), private_links.in_session(request.session)
     match = with_sides().filter(pk=match_id).first()
     granted = access(user, match.stage.competition.club) if match else None
     if match and granted and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.side_of(user, match))):

@@ -15,7 +15,7 @@ from tournaments.leagues import arranging, closing, dates, fixtures, schemas, se
 from tournaments.leagues.schemas import SeasonOut, SeriesOut
 from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
 from tournaments.pairing.series import Race
-from tournaments.web.api import ApiRequest, Paging, answers
+from tournaments.web.api import ApiRequest, Pagination, responses
 
 router = Router(tags=["Leagues"])
 MAY_NOT_FIT = {409: schemas.TooFewWeeks}
@@ -25,7 +25,7 @@ def _season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Se
     return seasons.open_season(request.auth, season_id, power)[1]
 
 
-@router.post("/clubs/{slug:slug}/seasons", response=answers(201, SeasonOut))
+@router.post("/clubs/{slug:slug}/seasons", response=responses(201, SeasonOut))
 def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> Status[Season]:
     """Then add entries to each division, as to any competition."""
     club, (top, *others) = open_club(request.auth, slug, Power.ORGANISE).club, body.divisions
@@ -39,37 +39,37 @@ def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> St
     return Status(201, seasons.fresh(season))
 
 
-@router.get("/clubs/{slug:slug}/seasons", response=answers(200, list[SeasonOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/seasons", response=responses(200, list[SeasonOut]))
+@paginate(Pagination)
 def list_seasons(request: ApiRequest, slug: str) -> QuerySet[Season]:
     return seasons.with_competitions().filter(league__club=open_club(request.auth, slug).club)
 
 
-@router.get("/seasons/{int:id}", response=answers(200, SeasonOut))
+@router.get("/seasons/{int:id}", response=responses(200, SeasonOut))
 def get_season(request: ApiRequest, id: int) -> Season:
     return _season(request, id)
 
 
-@router.patch("/seasons/{int:id}", response=answers(200, SeasonOut))
+@router.patch("/seasons/{int:id}", response=responses(200, SeasonOut))
 def change_season(request: ApiRequest, id: int, body: schemas.SeasonChange) -> Season:
     """Its dates can change only until it has fixtures."""
     seasons.change_season(request.auth, _season(request, id), body.settings("name", "starts_on"))
     return _season(request, id)
 
 
-@router.post("/seasons/{int:id}/divisions", response=answers(201, schemas.DivisionOut))
+@router.post("/seasons/{int:id}/divisions", response=responses(201, schemas.DivisionOut))
 def add_division(request: ApiRequest, id: int, body: schemas.NewDivision) -> Status[Competition]:
     return Status(201, seasons.add_division(request.auth, _season(request, id), body.name))
 
 
-@router.put("/entries/{int:id}/venue", response=answers(200, EntryOut))
+@router.put("/entries/{int:id}/venue", response=responses(200, EntryOut))
 def set_venue(request: ApiRequest, id: int, body: schemas.EntryChange) -> Entry:
     seasons.set_venue(request.auth, find_entry(id), body.venue)
     return find_entry(id)
 
 
-@router.get("/seasons/{int:id}/draft", response=answers(200, list[schemas.WeekOut]) | MAY_NOT_FIT)
-@paginate(Paging)
+@router.get("/seasons/{int:id}/draft", response=responses(200, list[schemas.WeekOut]) | MAY_NOT_FIT)
+@paginate(Pagination)
 def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """The fixture list that `start` would publish. Answers 409, with `weeks_needed`, if it does not fit."""
     return [
@@ -83,14 +83,14 @@ def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     ]
 
 
-@router.post("/seasons/{int:id}/start", response=answers(200, SeasonOut) | MAY_NOT_FIT)
+@router.post("/seasons/{int:id}/start", response=responses(200, SeasonOut) | MAY_NOT_FIT)
 def start_season(request: ApiRequest, id: int) -> Season:
     fixtures.publish(request.auth, _season(request, id))
     return _season(request, id)
 
 
-@router.get("/seasons/{int:id}/promotion", response=answers(200, list[schemas.MoveOut]))
-@paginate(Paging)
+@router.get("/seasons/{int:id}/promotion", response=responses(200, list[schemas.MoveOut]))
+@paginate(Pagination)
 def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """Where each entry would play next season, as things stand."""
     return [
@@ -99,7 +99,7 @@ def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     ]
 
 
-@router.post("/seasons/{int:id}/close", response=answers(200, schemas.ClosedOut))
+@router.post("/seasons/{int:id}/close", response=responses(200, schemas.ClosedOut))
 def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[str, int | None]:
     """Answers 409 if entries are level across a line and `moves` does not place them."""
     if not body.next_name and (body.moves or body.starts_on):
@@ -109,21 +109,21 @@ def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[st
     return {"id": id, "next": following.pk if following else None}
 
 
-@router.put("/matches/{int:id}/date", response=answers(200, MatchOut))
+@router.put("/matches/{int:id}/date", response=responses(200, MatchOut))
 def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
     match = open_match(request.auth, id)[1]
     dates.move(request.auth, match, body.starts_at, body.venue, body.anyway)
     return fresh(match)
 
 
-@router.post("/matches/{int:id}/postpone", response=answers(200, MatchOut))
+@router.post("/matches/{int:id}/postpone", response=responses(200, MatchOut))
 def postpone(request: ApiRequest, id: int) -> Match:
     match = open_match(request.auth, id)[1]
     dates.postpone(request.auth, match)
     return fresh(match)
 
 
-@router.put("/matches/{int:id}/proposals", response=answers(200, list[schemas.ProposalOut]))
+@router.put("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
 def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]:
     """A side's times, in place of any that it had offered. Answers with all that are on offer."""
     match = open_match(request.auth, id, Power.PLAY)[1]
@@ -131,44 +131,44 @@ def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]
     return arranging.on_offer(fresh(match))
 
 
-@router.get("/matches/{int:id}/proposals", response=answers(200, list[schemas.ProposalOut]))
-@paginate(Paging)
+@router.get("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
+@paginate(Pagination)
 def list_proposals(request: ApiRequest, id: int) -> list[Proposal]:
     return arranging.on_offer(open_match(request.auth, id, Power.PLAY)[1])
 
 
-@router.post("/matches/{int:id}/proposals/{int:proposal}/accept", response=answers(200, MatchOut))
+@router.post("/matches/{int:id}/proposals/{int:proposal}/accept", response=responses(200, MatchOut))
 def accept(request: ApiRequest, id: int, proposal: int) -> Match:
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.accept(request.auth, match, proposal)
     return fresh(match)
 
 
-@router.post("/matches/{int:id}/no-show", response=answers(200, MatchOut))
+@router.post("/matches/{int:id}/no-show", response=responses(200, MatchOut))
 def claim_no_show(request: ApiRequest, id: int) -> Match:
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.claim_no_show(request.auth, match)
     return fresh(match)
 
 
-@router.post("/clubs/{slug:slug}/series", response=answers(201, SeriesOut))
+@router.post("/clubs/{slug:slug}/series", response=responses(201, SeriesOut))
 def create_series(request: ApiRequest, slug: str, body: schemas.SeriesBody) -> Status[Series]:
     return Status(201, _save_series(request, Series(club=open_club(request.auth, slug).club), body))
 
 
-@router.get("/clubs/{slug:slug}/series", response=answers(200, list[SeriesOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/series", response=responses(200, list[SeriesOut]))
+@paginate(Pagination)
 def list_series(request: ApiRequest, slug: str) -> QuerySet[Series]:
     return open_club(request.auth, slug).club.series.prefetch_related("competitions")
 
 
-@router.put("/series/{int:id}", response=answers(200, SeriesOut))
+@router.put("/series/{int:id}", response=responses(200, SeriesOut))
 def change_series(request: ApiRequest, id: int, body: schemas.SeriesBody) -> Series:
     return _save_series(request, series.open_series(request.auth, id)[1], body)
 
 
-@router.get("/series/{int:id}/standings", response=answers(200, list[schemas.TotalOut]))
-@paginate(Paging)
+@router.get("/series/{int:id}/standings", response=responses(200, list[schemas.TotalOut]))
+@paginate(Pagination)
 def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     return [total._asdict() for total in series.table(series.open_series(request.auth, id)[1])]
 

@@ -26,11 +26,11 @@ PROMPT_ANSWER = timedelta(hours=1)
 def end_of_grace(starts_at: datetime, grace: timedelta) -> datetime | None:
     """It starts again after each short outage that falls in it. None after a long one."""
     end = starts_at + grace
-    for outage in sorted(outages.since(starts_at).outages, key=lambda each: each.began_at):
+    for outage in sorted(outages.downtime_since(starts_at).outages, key=lambda each: each.began_at):
         if outage.began_at <= end and outage.ended_at > starts_at:
             if outage.ended_at - max(outage.began_at, starts_at) > PATIENCE:
                 return None
-            end = max(end, outage.ended_at + outages.RECONNECTING + grace)
+            end = max(end, outage.ended_at + outages.RECONNECT_TIME + grace)
     return end
 
 
@@ -62,7 +62,7 @@ def for_missing_the_deadline(season: Season, match: Match) -> str:
     """Return why nobody should forfeit a match that has not begun by its deadline, as a clause, or else nothing."""
     assert match.due_by is not None
     start = match.due_by - LAST_CHANCE
-    if any(each.length > PATIENCE for each in outages.since(start).between(start, match.due_by)):
+    if any(each.length > PATIENCE for each in outages.downtime_since(start).between(start, match.due_by)):
         return "the site was down"
     if meeting_time(match):
         return for_missing_the_time(season, match)
@@ -75,7 +75,7 @@ def for_missing_the_deadline(season: Season, match: Match) -> str:
 
 def deadline_waits(due_by: datetime) -> bool:
     """Those who were kept from the table as the window closed get a little longer to sit down."""
-    return outages.since(due_by - PATIENCE).fair_deadline(due_by, PATIENCE) > timezone.now()
+    return outages.downtime_since(due_by - PATIENCE).extend_deadline(due_by, PATIENCE) > timezone.now()
 
 
 def _playable_from(match: Match) -> datetime | None:

@@ -13,7 +13,7 @@ from icalendar import Calendar, Event, Timezone
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Power, access, require
 from tournaments.competitions.matches import with_sides
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
 from tournaments.models.accounts import Revocation
 
@@ -36,10 +36,10 @@ def subject_of(token: str) -> Subject:
     try:
         kind, pk, version, *holder = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
-        raise Missing("This calendar address is not one of ours.") from error
+        raise NotFound("This calendar address is not one of ours.") from error
     subject = _KINDS[kind].objects.filter(pk=pk, club__feed_version=version).first()
     if subject is None or not (_may_read(subject, int(holder[0])) if holder else _nobody_has_left(subject)):
-        raise Missing("This calendar address no longer works. Get a new one from the club’s site.")
+        raise NotFound("This calendar address no longer works. Get a new one from the club’s site.")
     return subject
 
 

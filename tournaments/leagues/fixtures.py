@@ -176,7 +176,7 @@ def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
         (week, home, away)
         for week in weeks
         for each, home, away in week.meetings
-        if each == division and (away or division.counts_rests)
+        if each == division and (away or division.lists_weeks_off_as_byes)
     ]
     if division.state == Competition.State.DRAFT:
         draws.start(actor, division)

@@ -19,7 +19,7 @@ from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.forms import MoveForm, TimesForm
 from tournaments.models import Match, Season, User
 from tournaments.results.reports import side_of
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required
@@ -27,7 +27,7 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
     user = request.user
     access, match = open_match(user, match_id, Power.PLAY)
     season, moving = dates.season_of(match), request.POST.get("about") == "move"
-    times = TimesForm(None if moving else posted(request), initial={"time_zone": dates.zone_for(user, match)})
+    times = TimesForm(None if moving else post_data(request), initial={"time_zone": dates.zone_for(user, match)})
     times.fields["time_zone"].disabled = not match.online
     if not (user.time_zone or times.is_bound) and match.online:
         times.fields["time_zone"].widget.attrs["data-local-zone"] = True
@@ -93,7 +93,7 @@ def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 def _propose(user: User, match: Match, form: TimesForm) -> bool:
     chosen = form.cleaned_data
-    with showing_refusals(form):
+    with refusals_as_form_errors(form):
         typed = filter(None, (chosen[name] for name in ("times", "second", "third")))
         arranging.propose(user, match, [each.replace(tzinfo=ZoneInfo(chosen["time_zone"])) for each in typed])
         if match.online:
@@ -102,7 +102,7 @@ def _propose(user: User, match: Match, form: TimesForm) -> bool:
 
 
 def _move(user: User, match: Match, form: MoveForm) -> bool:
-    with showing_refusals(form):
+    with refusals_as_form_errors(form):
         try:
             dates.move(user, match, **form.cleaned_data)
         except DoubleBooked:

@@ -14,18 +14,18 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from tournaments.clubs.permissions import Access, open_club
 from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Missing
+from tournaments.errors import NotFound
 from tournaments.leagues import closing, feeds, seasons
 from tournaments.leagues.boards import Board
 from tournaments.models import Entry, Match, Season, User
 from tournaments.models.collation import by_name
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 
 VIEWS = ("table", "fixtures", "results", "averages")
 
 
 def leagues(request: HttpRequest, slug: str) -> HttpResponse:
-    access = open_club(visitor(request), slug)
+    access = open_club(current_user(request), slug)
     champions = Prefetch("competitions__champion", Entry.objects.prefetch_related("players"))
     with_champions = Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
     listed = by_name(access.club.leagues.prefetch_related(with_champions))
@@ -33,7 +33,7 @@ def leagues(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def season(request: HttpRequest, season_id: int) -> HttpResponse:
-    access, shown = seasons.open_season(visitor(request), season_id)
+    access, shown = seasons.open_season(current_user(request), season_id)
     own = Match.objects.filter(stage__competition__season=shown)
     undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
     return club_page(
@@ -54,7 +54,7 @@ def season(request: HttpRequest, season_id: int) -> HttpResponse:
 
 
 def division(request: HttpRequest, competition_id: int) -> HttpResponse:
-    access, context = _division(request, visitor(request), competition_id)
+    access, context = _division(request, current_user(request), competition_id)
     board, entry = context["board"], context["entry"]
     team = Entry.objects.get(pk=entry.id).team if entry else None
     query = {"view": context["view"]} | ({"entry": entry.id} if entry else {})
@@ -71,9 +71,9 @@ def division(request: HttpRequest, competition_id: int) -> HttpResponse:
 @csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]  # its types allow a view no arguments
 def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
     """As a visitor sees it, whoever is signed in, and with nothing to press: any site may frame it."""
-    _, context = _division(request, visitor(request), competition_id)
+    _, context = _division(request, current_user(request), competition_id)
     if not context["season"].club.is_public:
-        raise Missing("A private club’s tables cannot be embedded.")
+        raise NotFound("A private club’s tables cannot be embedded.")
     with timezone.override(context["season"].zone):
         return render(request, "leagues/embed.html", context | {"user": None})
 
@@ -86,7 +86,7 @@ def calendar(request: HttpRequest, token: str) -> HttpResponse:
 def _division(request: HttpRequest, user: User | None, competition_id: int) -> tuple[Access, dict[str, Any]]:
     access, competition = open_competition(user, competition_id)
     if competition.season is None:
-        raise Missing("This event is not part of a season.")
+        raise NotFound("This event is not part of a season.")
     board = Board(seasons.fresh(competition.season), competition)
     views = VIEWS if competition.level else VIEWS[1:]
     view = next((each for each in views if each == request.GET.get("view")), views[0])

@@ -10,7 +10,7 @@ from tournaments.competitions.schemas import CompetitionState, NewCompetition
 from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
-from tournaments.web.api import Body, Count, Id, Refused
+from tournaments.web.api import Body, Count, Id, RefusalOut
 
 #: Names are tidied and then checked against their own limits, with a clearer message than this bound gives.
 Name = Annotated[str, Field(max_length=1000)]
@@ -109,7 +109,7 @@ class WeekOut(Schema):
     fixtures: list[FixtureOut]
 
 
-class TooFewWeeks(Refused):
+class TooFewWeeks(RefusalOut):
     weeks_needed: int | None = None
 
 

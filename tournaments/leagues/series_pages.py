@@ -12,11 +12,17 @@ from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
 from tournaments.pairing.series import Race
-from tournaments.web.forms import SignedInRequest, choose_rows, posted, showing_refusals, visitor
+from tournaments.web.forms import (
+    SignedInRequest,
+    current_user,
+    post_data,
+    refusals_as_form_errors,
+    row_checkboxes_field,
+)
 
 
 def series(request: HttpRequest, series_id: int) -> HttpResponse:
-    access, shown = races.open_series(visitor(request), series_id)
+    access, shown = races.open_series(current_user(request), series_id)
     names = dict(access.club.players.values_list("pk", "name"))
     totals = sorted(races.table(shown), key=lambda total: (total.place, sort_key(names[total.player])))
     return club_page(
@@ -52,10 +58,10 @@ def delete_series(request: SignedInRequest, series_id: int) -> HttpResponse:
 def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpResponse:
     initial = shown.race._asdict() | {"name": shown.name, "place_points": ", ".join(map(str, shown.place_points))}
     initial["competitions"] = sorted(shown.competitions.values_list("pk", flat=True)) if shown.pk else []
-    form = SeriesForm(posted(request), initial=initial)
-    form.fields["competitions"] = choose_rows(access.club.competitions.all(), label="Events", required=False)
+    form = SeriesForm(post_data(request), initial=initial)
+    form.fields["competitions"] = row_checkboxes_field(access.club.competitions.all(), label="Events", required=False)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             chosen = form.cleaned_data
             points = [int(each) for each in re.findall(r"\d+", chosen["place_points"])]
             race = Race(points, chosen["per_game"], chosen["attendance"], chosen["best"])

@@ -20,15 +20,15 @@ from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import closing, feeds, fixtures, forms, seasons
 from tournaments.models import Competition, Entry, Season
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required
 def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.ORGANISE)
-    form = forms.SeasonForm(posted(request), access.club, ready_made=request.GET.get("scheme", ""))
+    form = forms.SeasonForm(post_data(request), access.club, ready_made=request.GET.get("scheme", ""))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             league = form.cleaned_data["league"]
             season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
             return redirect("season-divisions", season.pk)
@@ -38,10 +38,10 @@ def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
-    whole = forms.SeasonForm(posted(request), access.club, season) if season.state == "draft" else None
-    form = whole or forms.LeagueRulesForm(posted(request), season)
+    whole = forms.SeasonForm(post_data(request), access.club, season) if season.state == "draft" else None
+    form = whole or forms.LeagueRulesForm(post_data(request), season)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
             return redirect(season)
     return club_page(
@@ -58,9 +58,9 @@ def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
 @asks_about_later
 def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
-    form = SchemeForm(posted(request), season.divisions[0])
+    form = SchemeForm(post_data(request), season.divisions[0])
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             seasons.set_scheme(request.user, season, form.scheme(), later_of(request))
             return redirect(season)
     return club_page(request, access, "competitions/scheme.html", form=form, competition=season)
@@ -69,9 +69,9 @@ def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
 @login_required
 def divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
-    form = forms.DivisionsForm(posted(request), season)
+    form = forms.DivisionsForm(post_data(request), season)
     if form.is_valid():
-        with showing_refusals(form), transaction.atomic():
+        with refusals_as_form_errors(form), transaction.atomic():
             lists = {division: form.listed(division) for division in form.divisions}
             # First those who leave a division, so that an entry can move to another in one step.
             for division, listed in lists.items():
@@ -94,9 +94,9 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if seasons.has_fixtures(season):
         return redirect(season)
-    form, weeks, problem = forms.BlankWeeksForm(posted(request), season), [], None
+    form, weeks, problem = forms.BlankWeeksForm(post_data(request), season), [], None
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             if form.has_changed():
                 blank_weeks = [*form.cleaned_data["blank_weeks"], *form.beyond]
                 seasons.change_season(request.user, season, {"blank_weeks": blank_weeks})
@@ -124,9 +124,9 @@ def close(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if following := Season.objects.filter(previous=season).first():
         return redirect(following)
-    form = forms.ClosingForm(posted(request), season, promotion.finishers(season), closing.a_year_on(season))
+    form = forms.ClosingForm(post_data(request), season, promotion.finishers(season), closing.a_year_on(season))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             chosen = form.cleaned_data
             following = closing.close_season(
                 request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()

@@ -26,7 +26,7 @@ class UsernameKeyField(models.TextField):
         return key
 
 
-class Accounts(UserManager["User"]):
+class AccountManager(UserManager["User"]):
     use_in_migrations = False
 
     def named(self, username: str) -> "User | None":
@@ -58,7 +58,7 @@ class User(AbstractUser):
     muted_notices = models.JSONField(default=list, blank=True)
     wants_mail = models.BooleanField(default=True)
 
-    objects: ClassVar[Accounts] = Accounts()
+    objects: ClassVar[AccountManager] = AccountManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["username_key"], name="username_keys_are_unique")]

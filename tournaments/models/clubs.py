@@ -98,7 +98,7 @@ class Player(SortedByName):
     namesake_hint: str | None = None
 
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()
-    even_staged: ClassVar[models.Manager["Player"]] = models.Manager()
+    including_staged: ClassVar[models.Manager["Player"]] = models.Manager()
 
     class Meta(SortedByName.Meta):
         constraints = [

@@ -113,7 +113,7 @@ class Competition(models.Model):
         return filled_in(Scheme.from_dict(self.scheme_values), self.format, self.match_rule)
 
     @property
-    def counts_rests(self) -> bool:
+    def lists_weeks_off_as_byes(self) -> bool:
         """Whether a week off is listed as a bye. Everyone has one, so it is worth nothing unless the scheme says so."""
         return Scheme.from_dict(self.scheme_values).scores_byes
 

@@ -17,14 +17,14 @@ M = TypeVar("M", bound=models.Model)
 BEFORE_ALL_RESULTS = datetime(1800, 1, 1, tzinfo=UTC)
 
 
-def shown_rating(rating: float, places: int = 0) -> Decimal:
+def round_rating(rating: float, places: int = 0) -> Decimal:
     """Round a rating as every page shows it. A half goes up, as it does in Django's `floatformat`."""
     return Decimal(str(rating)).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
 
 
-def shown_change(before: float, after: float) -> int:
+def rounded_change(before: float, after: float) -> int:
     """Return the difference between two ratings as they are shown, so that 1500 to 1483 is never −18."""
-    return int(shown_rating(after) - shown_rating(before))
+    return int(round_rating(after) - round_rating(before))
 
 
 class Pool(models.TextChoices):
@@ -118,8 +118,8 @@ class RatingChange(models.Model):
 
     @property
     def change(self) -> int:
-        return shown_change(self.before, self.after)
+        return rounded_change(self.before, self.after)
 
     @property
     def change_in_tenths(self) -> Decimal:
-        return shown_rating(self.after, 1) - shown_rating(self.before, 1)
+        return round_rating(self.after, 1) - round_rating(self.before, 1)

@@ -16,7 +16,7 @@ from tournaments.models.matches import Match
 #: SQLite uses a partial index only for a query that spells its condition the same way.
 AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
 #: The job under which `realtime.failures` sets aside a result that cannot be processed.
-PROCESSING = "results.processing"
+PROCESSING_JOB = "results.processing"
 
 
 def start_of_day(day: date, time_zone: str) -> datetime:

@@ -18,7 +18,7 @@ from tournaments.leagues.sides import speakers
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
-from tournaments.realtime.failures import for_each
+from tournaments.realtime.failures import run_each
 from tournaments.results.score import score_of
 
 Kind, State = Notice.Kind, Match.State
@@ -33,7 +33,7 @@ _OLD_NEWS = timedelta(days=3)
 
 
 def tell_everyone() -> None:
-    for_each("notices.clubs", Club.objects.filter(pk__in=_untold().values("stage__competition__club")), _tell_fixtures)
+    run_each("notices.clubs", Club.objects.filter(pk__in=_untold().values("stage__competition__club")), _tell_fixtures)
     now = timezone.now()
     offered = Q(state=State.READY, proposals__is_open=True, proposals__at__gt=now)
     starting = Q(starts_at__range=(now, now + BEFORE_A_MATCH))
@@ -54,7 +54,7 @@ def tell_everyone() -> None:
 def _gather(find: Callable[[Row], Iterable[News]], rows: Iterable[Row]) -> list[News]:
     """Collect each row's notices. A row that fails is set aside, and holds up no other."""
     found: list[News] = []
-    for_each(f"notices.{find.__name__.lstrip('_')}", rows, lambda row: found.extend(find(row)))
+    run_each(f"notices.{find.__name__.lstrip('_')}", rows, lambda row: found.extend(find(row)))
     return found
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from tournaments.clubs.forms import ZoneField
 from tournaments.notices import preferences
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.stale import EditForm
 
 
@@ -26,10 +26,10 @@ def settings_page(request: SignedInRequest) -> HttpResponse:
     user = request.user
     kinds = [kind for kind, _ in preferences.KINDS if kind not in user.muted_notices]
     initial = {"kinds": kinds, "time_zone": user.time_zone, "address": user.email, "wants_mail": user.wants_mail}
-    form = PreferencesForm(posted(request), initial=initial)
+    form = PreferencesForm(post_data(request), initial=initial)
     form.fields["address"].disabled = form.fields["wants_mail"].disabled = not settings.MAIL_IS_ON
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             asked = preferences.save(user, **form.cleaned_data)
             messages.success(
                 request, "Saved. Follow the link that is being sent to your new address." if asked else "Saved."

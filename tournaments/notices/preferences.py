@@ -10,7 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.errors import Conflict, Missing
+from tournaments.errors import Conflict, NotFound
 from tournaments.models import Notice, User
 from tournaments.realtime.after_commit import queue
 
@@ -51,10 +51,10 @@ def read_address_link(token: str) -> tuple[int, str]:
     try:
         user_id, address = signing.loads(token, salt="allfours.address", max_age=_LINK_LASTS)
     except signing.BadSignature as error:
-        raise Missing("This link is too old, or not all of it was copied. Ask for another.") from error
+        raise NotFound("This link is too old, or not all of it was copied. Ask for another.") from error
     latest = Notice.objects.filter(user=user_id, kind=Notice.Kind.ADDRESS).first()
     if latest and latest.mail_to != address:
-        raise Missing("Another address has been given since this link was sent.")
+        raise NotFound("Another address has been given since this link was sent.")
     return user_id, address
 
 
@@ -71,7 +71,7 @@ def read_unsubscribe_link(token: str) -> int:
     try:
         return int(signing.Signer(salt="allfours.unsubscribe").unsign(token))
     except signing.BadSignature as error:
-        raise Missing("This link is not one of ours. Check that all of it was copied.") from error
+        raise NotFound("This link is not one of ours. Check that all of it was copied.") from error
 
 
 def unsubscribe(token: str) -> None:

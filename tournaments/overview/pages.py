@@ -14,11 +14,11 @@ from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, S
 from tournaments.overview.agenda import agenda
 from tournaments.ratings.leaderboard import leaderboard
 from tournaments.results import friendlies
-from tournaments.web.forms import SignedInRequest, visitor
+from tournaments.web.forms import SignedInRequest, current_user
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user = visitor(request)
+    user = current_user(request)
     clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
     public = clubs.filter(is_public=True).order_by("-player_count", "sort_key")
     if user is None:
@@ -65,7 +65,7 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
 
 
 def club(request: HttpRequest, slug: str) -> HttpResponse:
-    user = visitor(request)
+    user = current_user(request)
     access = open_club(user, slug)
     competitions = _competitions(access.club)
     boards = [(pool, label, leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
@@ -86,13 +86,13 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def competitions(request: HttpRequest, slug: str) -> HttpResponse:
-    access = open_club(visitor(request), slug)
+    access = open_club(current_user(request), slug)
     page = Paginator(_competitions(access.club), 30).get_page(request.GET.get("page"))
     return club_page(request, access, "overview/competitions.html", page=page)
 
 
 def results(request: HttpRequest, slug: str) -> HttpResponse:
-    access = open_club(visitor(request), slug)
+    access = open_club(current_user(request), slug)
     page = Paginator(_results(access.club), 30).get_page(request.GET.get("page"))
     return club_page(request, access, "overview/results.html", page=page, friendlies=_waiting(access))
 

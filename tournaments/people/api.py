@@ -7,7 +7,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player, players_by_id
 from tournaments.models import Player
 from tournaments.people import details, merging, privacy
-from tournaments.web.api import ApiRequest, Body, Id, answers
+from tournaments.web.api import ApiRequest, Body, Id, responses
 
 router = Router(tags=["Clubs and players"])
 
@@ -23,12 +23,12 @@ class Merge(Body):
     duplicate: Id = Field(description="The other record of the same person, which is deleted.")
 
 
-@router.patch("/players/{int:id}", response=answers(200, PlayerOut))
+@router.patch("/players/{int:id}", response=responses(200, PlayerOut))
 def change_player(request: ApiRequest, id: int, body: PlayerChanges) -> Player:
     return details.change_player(request.auth, find_player(id), **body.model_dump())
 
 
-@router.post("/players/{int:id}/merge", response=answers(200, PlayerOut))
+@router.post("/players/{int:id}/merge", response=responses(200, PlayerOut))
 def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
     """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
     kept = find_player(id)
@@ -36,13 +36,13 @@ def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
     return merging.merge(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
 
 
-@router.get("/players/{int:id}/data", response=answers(200, dict[str, Any]))
+@router.get("/players/{int:id}/data", response=responses(200, dict[str, Any]))
 def player_data(request: ApiRequest, id: int) -> dict[str, Any]:
     """All that the club holds about a player, for them or for an organiser."""
     return privacy.data_of(request.auth, find_player(id))
 
 
-@router.post("/players/{int:id}/anonymise", response=answers(200, PlayerOut))
+@router.post("/players/{int:id}/anonymise", response=responses(200, PlayerOut))
 def anonymise_player(request: ApiRequest, id: int) -> Player:
     """Erases the name and details for good. No result or rating changes."""
     return privacy.anonymise(request.auth, find_player(id))

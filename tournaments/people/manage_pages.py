@@ -16,7 +16,13 @@ from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.models import Player, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging, privacy
-from tournaments.web.forms import SignedInRequest, choose_row, conflict_as_message, posted, showing_refusals
+from tournaments.web.forms import (
+    SignedInRequest,
+    conflict_as_message,
+    post_data,
+    refusals_as_form_errors,
+    row_choice_field,
+)
 from tournaments.web.namesakes import labelled, labels
 
 
@@ -39,9 +45,9 @@ def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
     access = players.require_own_or_organiser(request.user, player)
     initial = {name: getattr(player, name) for name in ("name", "email", "number")}
     initial["rating"] = str(player.start_rating).removesuffix(".0")
-    form = (DetailsForm if access.has(Power.ORGANISE) else OwnDetailsForm)(posted(request), initial=initial)
+    form = (DetailsForm if access.has(Power.ORGANISE) else OwnDetailsForm)(post_data(request), initial=initial)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             return redirect(details.change_player(request.user, player, **form.cleaned_data))
     unclaimed = not (player.user or player.bot or player.anonymous)
     link = absolute_url(request, invitations.invitation_path(player)) if unclaimed else None
@@ -53,12 +59,12 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
     """The duplicate is chosen first. The same page then says what would happen, and asks."""
     kept = players.find_player(player_id)
     access = require(request.user, kept.club, Power.ORGANISE)
-    form = forms.Form(posted(request) or request.GET or None)
+    form = forms.Form(post_data(request) or request.GET or None)
     others = kept.club.players.filter(bot=kept.bot, anonymous=False).exclude(pk=kept.pk)
-    form.fields["duplicate"] = choose_row(others, label="The other record")
+    form.fields["duplicate"] = row_choice_field(others, label="The other record")
     both = []
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             gone = form.cleaned_data["duplicate"]
             if request.method == "POST":
                 merging.merge(request.user, kept, gone)

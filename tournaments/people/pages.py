@@ -13,7 +13,7 @@ from tournaments.people.record import Record, rates
 from tournaments.ratings import rebuilding
 from tournaments.ratings.chart import chart
 from tournaments.ratings.leaderboard import Board, Line
-from tournaments.web.forms import visitor
+from tournaments.web.forms import current_user
 
 _RESULTS_A_PAGE, _IN_BRIEF = 15, 6
 
@@ -21,7 +21,7 @@ _RESULTS_A_PAGE, _IN_BRIEF = 15, 6
 @require_safe
 def player(request: HttpRequest, player_id: int) -> HttpResponse:
     shown = find_player(player_id)
-    access = require(visitor(request), shown.club, Power.SEE)
+    access = require(current_user(request), shown.club, Power.SEE)
     standings = {pool: line for pool in Pool.values for line in _standing(shown, pool)}
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:

@@ -11,8 +11,8 @@ from tournaments.errors import Invalid
 from tournaments.models import Club, Pool, RatingChange
 from tournaments.ratings.k_factor import set_k
 from tournaments.ratings.leaderboard import Line, leaderboard
-from tournaments.web.api import ApiRequest, Body, Paging, answers
-from tournaments.web.forms import DAYS
+from tournaments.web.api import ApiRequest, Body, Pagination, responses
+from tournaments.web.forms import DATE_RANGE
 
 router = Router(tags=["Ratings"])
 
@@ -41,17 +41,17 @@ class NewK(Body):
     k_factor: float | None = Field(description="A fixed Elo K, or null for one that falls with games played.")
 
 
-@router.get("/clubs/{slug:slug}/ratings", response=answers(200, list[RatingOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/ratings", response=responses(200, list[RatingOut]))
+@paginate(Pagination)
 def list_ratings(request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES, on: date | None = None) -> list[Line]:
     """Everyone with a rated game in the pool, best first. With `on`, as they stood at the end of that day."""
-    if on and not DAYS[0] <= on <= DAYS[1]:
-        raise Invalid(f"Give a year from {DAYS[0].year} to {DAYS[1].year}.", "on")
+    if on and not DATE_RANGE[0] <= on <= DATE_RANGE[1]:
+        raise Invalid(f"Give a year from {DATE_RANGE[0].year} to {DATE_RANGE[1].year}.", "on")
     return leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
 
 
-@router.get("/players/{int:id}/rating-changes", response=answers(200, list[ChangeOfRating]))
-@paginate(Paging)
+@router.get("/players/{int:id}/rating-changes", response=responses(200, list[ChangeOfRating]))
+@paginate(Pagination)
 def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES) -> QuerySet[RatingChange]:
     """A player's ledger, in the order of play."""
     player = find_player(id)
@@ -59,7 +59,7 @@ def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES)
     return player.rating_changes.filter(pool=pool)
 
 
-@router.put("/clubs/{slug:slug}/k-factor", response=answers(200, ClubOut))
+@router.put("/clubs/{slug:slug}/k-factor", response=responses(200, ClubOut))
 def change_k(request: ApiRequest, slug: str, body: NewK) -> Club:
     """A new K applies to every result from the first."""
     club = open_club(request.auth, slug).club

@@ -11,7 +11,7 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from tournaments.models import Club, Player, Pool, Rating, RatingChange
-from tournaments.models.ratings import shown_change
+from tournaments.models.ratings import rounded_change
 from tournaments.ratings import elo
 
 _FORM_RESULTS = 5
@@ -98,7 +98,7 @@ class Board:
         places_then = _places({pk: then[pk].rating for pk in self.places if then[pk].games})
         by_id = {line.player.pk: line for line in lines}
         for pk, line in by_id.items():
-            line.moved = shown_change(then[pk].rating, line.rating)
+            line.moved = rounded_change(then[pk].rating, line.rating)
             line.climbed = places_then[pk] - line.place if pk in places_then else None
         numbered = self.changes.filter(player__in=by_id).annotate(ago=Window(RowNumber(), "player", "-pk"))
         for pk, outcome in numbered.filter(ago__lte=_FORM_RESULTS).order_by("pk").values_list("player", "outcome"):

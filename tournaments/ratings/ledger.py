@@ -45,7 +45,7 @@ def replay_from(club: Club, place: Place | None) -> None:
     was_stale = current.stale_from is not None
     mark_stale(current, place)
     # A replay that fails leaves the ledger stale, to be rebuilt later. It must not stop the club from changing.
-    replayed = failures.for_each("ratings.replay", [club], lambda _: replay_if_short(club, current))
+    replayed = failures.run_each("ratings.replay", [club], lambda _: replay_if_short(club, current))
     if replayed and current.stale_from is None:
         if was_stale:
             others.update(state=Ledger.State.RETIRED, worker="")

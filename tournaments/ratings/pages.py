@@ -12,14 +12,14 @@ from tournaments.ratings import rebuilding
 from tournaments.ratings.forms import BoardForm, KForm
 from tournaments.ratings.k_factor import set_k
 from tournaments.ratings.leaderboard import Board
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 _ROWS_A_PAGE = 100
 
 
 @require_safe
 def ratings(request: HttpRequest, slug: str) -> HttpResponse:
-    access, form = open_club(visitor(request), slug), BoardForm(request.GET)
+    access, form = open_club(current_user(request), slug), BoardForm(request.GET)
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:
         played = Rating.objects.filter(ledger__club=access.club).order_by("-pool").values_list("pool", flat=True)
@@ -50,9 +50,9 @@ def ratings(request: HttpRequest, slug: str) -> HttpResponse:
 def rating_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
     fixed = access.club.k_factor
-    form = KForm(posted(request), initial={"kind": "fixed" if fixed else "falling", "k_factor": f"{fixed or 16:g}"})
+    form = KForm(post_data(request), initial={"kind": "fixed" if fixed else "falling", "k_factor": f"{fixed or 16:g}"})
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             set_k(request.user, access.club, form.cleaned_data["k_factor"])
             messages.success(request, "K is saved, and applies to every result from the first.")
             return redirect("ratings", slug)

@@ -27,8 +27,8 @@ Row = TypeVar("Row")
 _Task = Task[Any, None] if TYPE_CHECKING else Task
 
 #: The seconds for which a row is set aside after each failure. The first is short, since a deadlock passes at once.
-WAITS = (4, 15, 60, 300, 900, 3600)
-_REMEMBERED_SECONDS = 2 * WAITS[-1]
+RETRY_SECONDS = (4, 15, 60, 300, 900, 3600)
+_REMEMBERED_SECONDS = 2 * RETRY_SECONDS[-1]
 
 
 class RowTask(_Task):  # type: ignore[misc,valid-type]
@@ -40,16 +40,16 @@ class RowTask(_Task):  # type: ignore[misc,valid-type]
 
 def queue_each(task: str, rows: Iterable[object]) -> None:
     """Queue a `RowTask` for each row that is not set aside."""
-    for row in due(task, rows):
+    for row in filter_due(task, rows):
         queue(task, *_arguments(row))
 
 
-def for_each(job: str, rows: Iterable[Row], work: Callable[[Row], object]) -> list[Row]:
+def run_each(job: str, rows: Iterable[Row], work: Callable[[Row], object]) -> list[Row]:
     """Do the work here and now for each row that is not set aside, and return the rows for which it succeeded."""
-    return [row for row in due(job, rows) if attempt(job, row, work, row)]
+    return [row for row in filter_due(job, rows) if attempt(job, row, work, row)]
 
 
-def due(job: str, rows: Iterable[Row]) -> list[Row]:
+def filter_due(job: str, rows: Iterable[Row]) -> list[Row]:
     """Return the rows that are not set aside, in order."""
     keyed = [(_key(job, row), row) for row in rows]
     failed, now = cache.get_many([key for key, _ in keyed]) if keyed else {}, time.time()
@@ -66,13 +66,13 @@ def attempt(job: str, row: object, work: Callable[..., object], *arguments: obje
     except Exception as error:
         if reach.absent_service(error):
             raise
-        set_aside(job, row, error)
+        record_failure(job, row, error)
         return False
-    forget(job, row)
+    clear_failures(job, row)
     return True
 
 
-def set_aside(job: str, row: object, error: Exception) -> None:
+def record_failure(job: str, row: object, error: Exception) -> None:
     """Record and log a failure. Only the first in a run of failures is logged with its traceback."""
     count = cache.get(_key(job, row), (0, 0))[0] + 1
     cache.set(_key(job, row), [count, time.time()], _REMEMBERED_SECONDS)
@@ -83,13 +83,13 @@ def set_aside(job: str, row: object, error: Exception) -> None:
     )
 
 
-def forget(job: str, row: object) -> None:
+def clear_failures(job: str, row: object) -> None:
     """Make a row due at once, for example because it has been changed."""
     cache.delete(_key(job, row))
 
 
 def _wait(failures: int) -> int:
-    return WAITS[min(failures, len(WAITS)) - 1]
+    return RETRY_SECONDS[min(failures, len(RETRY_SECONDS)) - 1]
 
 
 def _arguments(row: object) -> tuple[object, ...]:

@@ -16,13 +16,13 @@ from tournaments.models import Outage, Pulse
 
 logger = logging.getLogger(__name__)
 
-PULSE_SECONDS = 2
+HEARTBEAT_SECONDS = 2
 #: A pulse that is this late has been missed.
-SILENCE = timedelta(seconds=3 * PULSE_SECONDS)
+HEARTBEAT_TIMEOUT = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 #: A silent process is waited for until another starts, or for this long while others work.
-GIVEN_UP_AFTER = timedelta(minutes=2)
+DEAD_PROCESS_TIMEOUT = timedelta(minutes=2)
 #: A page can take this long to find its connection dead and make another: a heartbeat, and the wait for its answer.
-RECONNECTING = timedelta(seconds=25)
+RECONNECT_TIME = timedelta(seconds=25)
 _AT_LEAST = timedelta(hours=1)
 
 
@@ -32,56 +32,56 @@ class Downtime:
 
     outages: Sequence[Outage]
     #: Every web process was working at this time or later. None if there has never been one.
-    vouched_until: datetime | None
+    known_until: datetime | None
 
     def is_known_at(self, moment: datetime) -> bool:
         """Until every pulse has passed a moment, a process may have died just before it."""
-        return self.vouched_until is None or self.vouched_until >= moment
+        return self.known_until is None or self.known_until >= moment
 
-    def fair_deadline(self, deadline: datetime, allowance: timedelta) -> datetime:
+    def extend_deadline(self, deadline: datetime, allowance: timedelta) -> datetime:
         """After an outage the allowance starts again. Of one of days, as much as the outage took or else an hour."""
-        again = (each.ended_at + RECONNECTING + min(allowance, max(_AT_LEAST, each.length)) for each in self.outages)
+        again = (each.ended_at + RECONNECT_TIME + min(allowance, max(_AT_LEAST, each.length)) for each in self.outages)
         return max([deadline, *again])
 
     def between(self, start: datetime, end: datetime) -> list[Outage]:
         return [each for each in self.outages if each.began_at < end and each.ended_at > start]
 
 
-def since(moment: datetime) -> Downtime:
+def downtime_since(moment: datetime) -> Downtime:
     # In this order, because a pulse that returns writes its outage in the same transaction.
     oldest, now = Pulse.objects.order_by("last_at").values_list("last_at", flat=True).first(), timezone.now()
-    outages = list(Outage.objects.filter(ended_at__gt=moment - RECONNECTING))
-    if oldest and now - oldest > SILENCE:
+    outages = list(Outage.objects.filter(ended_at__gt=moment - RECONNECT_TIME))
+    if oldest and now - oldest > HEARTBEAT_TIMEOUT:
         outages.append(Outage(began_at=oldest, ended_at=now))
     return Downtime(outages, oldest)
 
 
-def just_ended() -> Outage | None:
-    return Outage.objects.filter(ended_at__gt=timezone.now() - RECONNECTING).order_by("ended_at").last()
+def recent_outage() -> Outage | None:
+    return Outage.objects.filter(ended_at__gt=timezone.now() - RECONNECT_TIME).order_by("ended_at").last()
 
 
-def pulse(process: str, after_trouble: bool = False) -> None:
+def record_heartbeat(process: str, after_trouble: bool = False) -> None:
     """Note that play works through this process. `after_trouble` says that it has not, at some time since its last."""
     with transaction.atomic():
         pulses, now = list(Pulse.objects.select_for_update().order_by("pk")), timezone.now()
         own = next((each for each in pulses if each.process == process), None)
         if own is None:
             own = Pulse(process=process, first_at=now)
-        elif after_trouble or now - own.last_at > SILENCE:
-            record(own.last_at)
+        elif after_trouble or now - own.last_at > HEARTBEAT_TIMEOUT:
+            record_outage(own.last_at)
         own.last_at = now
         own.save()
         for other in pulses:
-            if now - other.last_at > (SILENCE if other.last_at < own.first_at else GIVEN_UP_AFTER):
-                record(other.last_at)
+            if now - other.last_at > (HEARTBEAT_TIMEOUT if other.last_at < own.first_at else DEAD_PROCESS_TIMEOUT):
+                record_outage(other.last_at)
                 other.delete()
 
 
-def record(began_at: datetime) -> None:
+def record_outage(began_at: datetime) -> None:
     """An outage has just ended. It joins any that the players had no time to come back from."""
     now = timezone.now()
     with transaction.atomic():
-        joined = Outage.objects.filter(ended_at__gte=began_at - RECONNECTING)
+        joined = Outage.objects.filter(ended_at__gte=began_at - RECONNECT_TIME)
         earlier = dict(joined.values_list("pk", "began_at"))
         Outage.objects.filter(pk__in=earlier).delete()
         Outage.objects.create(began_at=min([began_at, *earlier.values()]), ended_at=now)

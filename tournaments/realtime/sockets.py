@@ -14,7 +14,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.http.request import split_domain_port, validate_host
 
 from tournaments import limits
-from tournaments.errors import Forbidden, Missing, Refusal
+from tournaments.errors import Forbidden, NotFound, Refusal
 from tournaments.models import User
 from tournaments.models.compiled import Routine
 from tournaments.realtime import credentials, layer, reach
@@ -44,7 +44,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def grounds(self) -> frozenset[str]:
         """What lets `user` and `session` be here, from the database. See `credentials`."""
-        raise Missing("There is no such socket.")
+        raise NotFound("There is no such socket.")
 
     async def opened(self) -> None:
         """Join groups, and send the first messages."""
@@ -109,7 +109,7 @@ class Socket(AsyncWebsocketConsumer):
         if not self._origin_is_ours():
             await self.close()
             return
-        network = limits.network_of((self.scope.get("client") or [""])[0])
+        network = limits.network_key((self.scope.get("client") or [""])[0])
         self.allowance = Allowance((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
         if rest := self.allowance.seconds_to_rest:
             await self.accept()
@@ -129,12 +129,12 @@ class Socket(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.allowance.spend():
             await self.turn_away(
-                limits.too_fast("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS)
+                limits.rate_limit_refusal("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS)
             )
             return
         try:
             await self.heard(text_data or "")
-        except (Dismissed, Missing) as refusal:
+        except (Dismissed, NotFound) as refusal:
             await self.turn_away(refusal)
         except Refusal as refusal:
             await self.send_json({"type": "refused", "reason": refusal.message})
@@ -162,7 +162,7 @@ class Socket(AsyncWebsocketConsumer):
 
         try:
             await self._stand_on(await in_database(look))
-        except (Forbidden, Missing) as refusal:
+        except (Forbidden, NotFound) as refusal:
             raise self.admission.dismissal(credentials.grounds(self.user)) from refusal
 
     async def credentials_changed(self, message: Any = None) -> None:
@@ -183,7 +183,7 @@ class Socket(AsyncWebsocketConsumer):
                 if self.user:
                     limits.CONNECTIONS.spend(str(self.user.pk))
                 else:
-                    limits.VISITORS_CONNECTIONS.spend(network)
+                    limits.ANONYMOUS_CONNECTIONS.spend(network)
             return self.grounds()
 
     def _origin_is_ours(self) -> bool:

@@ -15,7 +15,7 @@ from tournaments.models import Match, Result
 from tournaments.results import friendlies, reports, scores
 from tournaments.results.preview import Preview, preview
 from tournaments.results.score import MAX_SIDES, LineUp, Points, Score
-from tournaments.web.api import ApiRequest, Body, Count, Id, Paging, Refused, answers
+from tournaments.web.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
 
 router = Router(tags=["Results"])
 
@@ -69,7 +69,7 @@ class NewFriendly(FriendlyChanges):
     another: bool = Field(False, description="It is not the friendly that an earlier answer named in `same_as`.")
 
 
-class RecordedAlready(Refused):
+class RecordedAlready(RefusalOut):
     same_as: int | None = Field(None, description="A friendly that has the same players and score.")
 
 
@@ -84,49 +84,49 @@ class ResultOut(Schema):
     status: str = Field(description="`stands`; or, for a member's friendly, `reported` or `disputed` until it does.")
 
 
-@router.put("/matches/{int:id}/result", response=answers(200, MatchOut) | {409: NeedsChoice})
+@router.put("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
     """Enters or corrects. Answers 409, with `affected`, when it needs `later`."""
     scores.enter_result(request.auth, open_match(request.auth, id)[1], body.score(), later=body.later)
     return open_match(request.auth, id)[1]
 
 
-@router.post("/matches/{int:id}/result/preview", response=answers(200, PreviewOut))
+@router.post("/matches/{int:id}/result/preview", response=responses(200, PreviewOut))
 def preview_result(request: ApiRequest, id: int, body: Score) -> Preview:
     """What entering this result would change. It changes nothing."""
     match = open_match(request.auth, id)[1]
     return preview(request.auth, match, lambda later: scores.enter_result(request.auth, match, body, later=later))
 
 
-@router.post("/matches/{int:id}/reports", response=answers(200, MatchOut))
+@router.post("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def report(request: ApiRequest, id: int, body: Score) -> Match:
     """A player's or captain's report. The same from another side makes it stand; a different one is a dispute."""
     reports.report(request.auth, open_match(request.auth, id)[1], body)
     return open_match(request.auth, id)[1]
 
 
-@router.delete("/matches/{int:id}/reports", response=answers(200, MatchOut))
+@router.delete("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def withdraw_report(request: ApiRequest, id: int, entry: int | None = None) -> Match:
     """Takes back your own side's report, and the match resumes. A scorer takes back one `entry`'s, or all of them."""
     reports.withdraw(request.auth, open_match(request.auth, id)[1], entry)
     return open_match(request.auth, id)[1]
 
 
-@router.post("/matches/{int:id}/confirm", response=answers(200, MatchOut))
+@router.post("/matches/{int:id}/confirm", response=responses(200, MatchOut))
 def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
     """Agrees with the other side's report. From a scorer, it settles a dispute."""
     reports.confirm(request.auth, open_match(request.auth, id)[1], body.entry)
     return open_match(request.auth, id)[1]
 
 
-@router.delete("/matches/{int:id}/result", response=answers(200, MatchOut) | {409: NeedsChoice})
+@router.delete("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Match:
     """Says that the result never happened: it is unrated, and the match opens again."""
     scores.clear_result(request.auth, open_match(request.auth, id)[1], later=later)
     return open_match(request.auth, id)[1]
 
 
-@router.post("/clubs/{slug:slug}/results", response=answers(201, ResultOut) | {409: RecordedAlready})
+@router.post("/clubs/{slug:slug}/results", response=responses(201, ResultOut) | {409: RecordedAlready})
 def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status[Result]:
     """A scorer's stands at once. A member's own waits until the other side confirms it, or records the same.
 
@@ -136,8 +136,8 @@ def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status
     return Status(201, friendlies.record_friendly(request.auth, club, **body.model_dump()))
 
 
-@router.get("/clubs/{slug:slug}/results", response=answers(200, list[ResultOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/results", response=responses(200, list[ResultOut]))
+@paginate(Pagination)
 def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> QuerySet[Result]:
     """Every result that stands, in the order played. With `waiting`, the friendlies that are yours to settle."""
     access = open_club(request.auth, slug)
@@ -146,24 +146,24 @@ def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> Query
     return access.club.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
 
 
-@router.patch("/results/{int:id}", response=answers(200, ResultOut))
+@router.patch("/results/{int:id}", response=responses(200, ResultOut))
 def correct_friendly(request: ApiRequest, id: int, body: FriendlyChanges) -> Result:
     return friendlies.correct_friendly(request.auth, id, **body.model_dump())
 
 
-@router.post("/results/{int:id}/confirm", response=answers(200, ResultOut))
+@router.post("/results/{int:id}/confirm", response=responses(200, ResultOut))
 def confirm_friendly(request: ApiRequest, id: int) -> Result:
     """From the other side, or from a scorer."""
     return friendlies.answer_friendly(request.auth, id, agrees=True)
 
 
-@router.post("/results/{int:id}/dispute", response=answers(200, ResultOut))
+@router.post("/results/{int:id}/dispute", response=responses(200, ResultOut))
 def dispute_friendly(request: ApiRequest, id: int) -> Result:
     """It then counts for nothing until a scorer confirms, corrects or clears it."""
     return friendlies.answer_friendly(request.auth, id, agrees=False)
 
 
-@router.delete("/results/{int:id}", response=answers(204, None))
+@router.delete("/results/{int:id}", response=responses(204, None))
 def clear_friendly(request: ApiRequest, id: int) -> Status[None]:
     friendlies.clear_friendly(request.auth, id)
     return Status(204, None)

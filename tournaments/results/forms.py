@@ -15,8 +15,8 @@ from tournaments.models.collation import by_name
 from tournaments.results import cards
 from tournaments.results.score import GameScore, Score
 from tournaments.results.seen import fingerprint, has_same_sides
-from tournaments.web.forms import choose_row
-from tournaments.web.stale import Stale
+from tournaments.web.forms import row_choice_field
+from tournaments.web.stale import StalePage
 
 #: Up to this many games to win, every possible score is offered as a button.
 _MOST_AS_BUTTONS = 4
@@ -53,7 +53,7 @@ class ScoreForm(forms.Form):
             return
         self.is_bound, self.cleaned_data = False, {}
         super().full_clean()
-        self.add_error(None, Stale("Who is in this match").message)
+        self.add_error(None, StalePage("Who is in this match").message)
 
     def score(self) -> Score:
         raise NotImplementedError
@@ -158,7 +158,7 @@ class GamesForm(ScoreForm):
         squads = eligibility.squads_on_the_night(match) if self.for_teams else []
         #: A field to copy for each seat of each side that has a squad, by the side's position.
         self.pickers = {
-            position: choose_row(by_name(squad.values()), blank="Not known", required=False)
+            position: row_choice_field(by_name(squad.values()), blank="Not known", required=False)
             for position, squad in enumerate(squads)
             if squad
         }

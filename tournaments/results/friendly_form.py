@@ -11,7 +11,7 @@ from django.utils import timezone
 from tournaments.models import Club, Player, Result
 from tournaments.pairing.match_rules import fits_a_sitting, leader
 from tournaments.results.score import dashed
-from tournaments.web.forms import DayField, choose_row
+from tournaments.web.forms import DayField, row_choice_field
 from tournaments.web.stale import EditForm
 
 #: For each kind of table: its label, its sides, and the players on each.
@@ -45,7 +45,7 @@ class FriendlyForm(forms.Form):
         self.zone, self.asks_if_points = ZoneInfo(club.time_zone), False
         self.today = timezone.now().astimezone(self.zone).date()
         super().__init__(data, initial=self._as_it_is(result) if result else self._usual(own))
-        picker = choose_row(list(club.players.all()), required=False)
+        picker = row_choice_field(list(club.players.all()), required=False)
         for side in range(4):
             for seat, label in enumerate(["Against" if side else "Player", "Partner"][: 2 if side < 2 else 1]):
                 field = self.fields[f"player_{side}_{seat}"] = deepcopy(picker)

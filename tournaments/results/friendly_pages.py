@@ -13,16 +13,16 @@ from tournaments.models import Result
 from tournaments.results import friendlies
 from tournaments.results.friendly_form import CorrectionForm, FriendlyForm
 from tournaments.results.seen import result_fingerprint
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 @login_required
 def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.PLAY)
     own = access.club.players.filter(user=request.user).first()
-    form = FriendlyForm(posted(request), access.club, own)
+    form = FriendlyForm(post_data(request), access.club, own)
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             chosen = form.values()
             if not (access.has(Power.SCORE) or any(own and own.pk in side for side in chosen["sides"])):
                 raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
@@ -51,7 +51,7 @@ def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpR
 
 
 def result(request: HttpRequest, result_id: int) -> HttpResponse:
-    user, results = visitor(request), Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.WAITING])
+    user, results = current_user(request), Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.WAITING])
     shown = find(
         results.select_related("club", "match__stage__competition").prefetch_related("sides__line_up"), pk=result_id
     )
@@ -60,9 +60,9 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
     access, form = require(user, shown.club, power), None
     may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
     if user and may_change and all(shown.line_ups):
-        form = CorrectionForm(posted(request), access.club, None, shown)
+        form = CorrectionForm(post_data(request), access.club, None, shown)
         if form.is_valid():
-            with showing_refusals(form):
+            with refusals_as_form_errors(form):
                 friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
                 messages.success(request, "The result is corrected.")
                 return redirect(shown)

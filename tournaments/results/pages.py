@@ -24,7 +24,7 @@ from tournaments.results.chances import chances
 from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
 from tournaments.results.preview import preview
 from tournaments.results.score import Score, dashed, present_score
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 class ReportLine(NamedTuple):
@@ -38,10 +38,10 @@ class ReportLine(NamedTuple):
 
 @asks_about_later
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
-    user = visitor(request)
+    user = current_user(request)
     access, shown = matches.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
     about_absence = request.POST.get("about") == "absence"
-    totals = TotalsForm(None if about_absence else posted(request), shown)
+    totals = TotalsForm(None if about_absence else post_data(request), shown)
     absence = AbsenceForm(request.POST if about_absence else None, shown)
     if user and (response := _submit(request, user, access, shown, absence if about_absence else totals)):
         return response
@@ -88,7 +88,9 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id, Power.PLAY)
     if not _may_give_score(access, shown):
         raise Forbidden("You cannot give this match's score as things stand.")
-    form = GamesForm(posted(request), shown, None if access.has(Power.SCORE) else reports.side_of(request.user, shown))
+    form = GamesForm(
+        post_data(request), shown, None if access.has(Power.SCORE) else reports.side_of(request.user, shown)
+    )
     if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
         return response
     context: dict[str, object] = {"match": shown, "competition": shown.stage.competition}
@@ -209,7 +211,7 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
 
     if not form.is_valid():
         return None
-    with showing_refusals(form):
+    with refusals_as_form_errors(form):
         if not access.has(Power.SCORE):
             reports.report(user, shown, form.score(), form.sent_seen)
             return redirect(shown)

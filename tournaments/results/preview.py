@@ -12,7 +12,7 @@ from tournaments.competitions.promotion import promotion_changes
 from tournaments.competitions.sheet import MatchLine, Sheet, group_name
 from tournaments.competitions.standings import placings, standings
 from tournaments.models import Competition, Match, Rating, User
-from tournaments.models.ratings import shown_rating
+from tournaments.models.ratings import round_rating
 from tournaments.ratings import rebuilding
 from tournaments.results import cards
 from tournaments.results.score import dashed
@@ -93,7 +93,7 @@ def _snapshot(match: Match) -> _Snapshot:
         {each.label: (each.label, each.score) for each in games},
         _places(sheet),
         {
-            (player, pool): (name, int(shown_rating(value)))
+            (player, pool): (name, int(round_rating(value)))
             for player, pool, name, value in ratings.values_list("player", "pool", "player__name", "value")
         },
         promotion_changes(sheet.competition.season) if sheet.competition.season else [],

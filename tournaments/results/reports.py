@@ -15,13 +15,13 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Player, Report, Side
 from tournaments.realtime import outages
-from tournaments.realtime.failures import for_each
+from tournaments.realtime.failures import run_each
 from tournaments.results import cards
 from tournaments.results.score import MAX_SIDES, Score, score_of
 from tournaments.results.scores import current, let_stand, require_playable
 from tournaments.results.seen import has_same_sides, require_unchanged
 from tournaments.results.validation import checked_results
-from tournaments.web.stale import Stale
+from tournaments.web.stale import StalePage
 
 #: A report this long before a season's match is most likely for the wrong match.
 _EARLY = timedelta(hours=24)
@@ -41,7 +41,7 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
     with up_to_date(competition.club):
         match = fresh(match)
         if not has_same_sides(seen, match):
-            raise Stale("Who is in this match")
+            raise StalePage("Who is in this match")
         require_playable(match)
         position, others = _own_side(actor, match).position, cards.reported(match)
         checked_results(match, score)
@@ -124,7 +124,7 @@ def unanswered() -> list[int]:
         if _is_due(waiting):
             late.append(waiting.pk)
 
-    for_each("results.deadline", _undisputed().filter(reported_at__lt=timezone.now() - timedelta(hours=1)), check)
+    run_each("results.deadline", _undisputed().filter(reported_at__lt=timezone.now() - timedelta(hours=1)), check)
     return late
 
 
@@ -145,7 +145,7 @@ def _is_due(waiting: Report) -> bool:
     due = waiting.reported_at + timedelta(hours=waiting.match.stage.competition.options.confirm_hours)
     if due > timezone.now():
         return False
-    return outages.since(due - _TO_DISPUTE).fair_deadline(due, _TO_DISPUTE) <= timezone.now()
+    return outages.downtime_since(due - _TO_DISPUTE).extend_deadline(due, _TO_DISPUTE) <= timezone.now()
 
 
 def _check_eligible(match: Match, score: Score) -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tournaments.models import Appearance, Result, ResultSide
-from tournaments.models.results import PROCESSING
+from tournaments.models.results import PROCESSING_JOB
 from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue
 
@@ -39,7 +39,7 @@ def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
                 other_hang_jacks=side.other_hang_jacks,
             )
             Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
-    failures.forget(PROCESSING, result)
+    failures.clear_failures(PROCESSING_JOB, result)
     queue("results.process", result.club_id)
     return result
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Result
-from tournaments.models.results import PROCESSING
-from tournaments.realtime.failures import RowTask, due, queue_each
+from tournaments.models.results import PROCESSING_JOB
+from tournaments.realtime.failures import RowTask, filter_due, queue_each
 from tournaments.results import reports
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def sweep() -> None:
     """Find results whose task was lost, or that another process stored, and reports whose time is up."""
     rows = Result.objects.filter(processed=False).order_by().values_list("pk", "club", "entered_at")
     pending = {pk: (club_id, entered_at) for pk, club_id, entered_at in rows}
-    wanted = [pending[pk] for pk in due(PROCESSING, pending)]
+    wanted = [pending[pk] for pk in filter_due(PROCESSING_JOB, pending)]
     if late := sum(entered_at < timezone.now() - OVERDUE for _, entered_at in wanted):
         logger.info("The sweep queued overdue results again: %s.", late)
     queue_each("results.process", {club_id for club_id, _ in wanted})

@@ -15,7 +15,7 @@ from tournaments.spreadsheets import downloads, export_jobs, imports
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import check_answers
 from tournaments.spreadsheets.reading.report import Report
-from tournaments.web.api import ApiRequest, Body, Id, Paging, answers
+from tournaments.web.api import ApiRequest, Body, Id, Pagination, responses
 
 router = Router(tags=["Spreadsheets"])
 
@@ -113,7 +113,7 @@ class ExportOut(Schema):
     progress: float
 
 
-@router.post("/clubs/{slug:slug}/imports", response=answers(201, ImportOut), openapi_extra={"requestBody": _A_FILE})
+@router.post("/clubs/{slug:slug}/imports", response=responses(201, ImportOut), openapi_extra={"requestBody": _A_FILE})
 def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Import]:
     """The body is the file itself. It is read for a preview, and nothing is saved until that is confirmed."""
     club = open_club(request.auth, slug, Power.ORGANISE).club
@@ -128,19 +128,19 @@ def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Im
     return Status(201, _fresh(request, imports.upload(request.auth, club, about.kind, about.name, content, into).pk))
 
 
-@router.get("/clubs/{slug:slug}/imports", response=answers(200, list[ImportOut]))
-@paginate(Paging)
+@router.get("/clubs/{slug:slug}/imports", response=responses(200, list[ImportOut]))
+@paginate(Pagination)
 def list_imports(request: ApiRequest, slug: str) -> QuerySet[Import]:
     """The latest first."""
     return open_club(request.auth, slug, Power.ORGANISE).club.imports.defer("changes")
 
 
-@router.get("/imports/{int:id}", response=answers(200, ImportOut))
+@router.get("/imports/{int:id}", response=responses(200, ImportOut))
 def get_import(request: ApiRequest, id: int) -> Import:
     return _fresh(request, id)
 
 
-@router.patch("/imports/{int:id}", response=answers(200, ImportOut))
+@router.patch("/imports/{int:id}", response=responses(200, ImportOut))
 def answer(request: ApiRequest, id: int, body: Answers) -> Import:
     """Adds these answers to those given so far, and reads the file again."""
     job = _fresh(request, id)
@@ -149,7 +149,7 @@ def answer(request: ApiRequest, id: int, body: Answers) -> Import:
     return _fresh(request, id)
 
 
-@router.post("/imports/{int:id}/confirm", response=answers(200, ImportOut))
+@router.post("/imports/{int:id}/confirm", response=responses(200, ImportOut))
 def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
     """Saves what the preview shows. If that is no longer what saving would do, it is previewed again."""
     job = _fresh(request, id)
@@ -159,26 +159,26 @@ def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
     return _fresh(request, id)
 
 
-@router.post("/imports/{int:id}/undo", response=answers(200, ImportOut))
+@router.post("/imports/{int:id}/undo", response=responses(200, ImportOut))
 def undo(request: ApiRequest, id: int) -> Import:
     imports.undo(request.auth, _fresh(request, id))
     return _fresh(request, id)
 
 
-@router.delete("/imports/{int:id}", response=answers(204, None))
+@router.delete("/imports/{int:id}", response=responses(204, None))
 def drop(request: ApiRequest, id: int) -> Status[None]:
     """Drops a file that has not been imported."""
     imports.drop(request.auth, _fresh(request, id))
     return Status(204, None)
 
 
-@router.get("/imports/{int:id}/bad-rows", response=answers(200, None), openapi_extra=_SENDS_A_FILE)
+@router.get("/imports/{int:id}/bad-rows", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def bad_rows(request: ApiRequest, id: int) -> HttpResponse:
     """The rows that have faults, as CSV, to be mended and imported."""
     return downloads.bad_rows_of(_fresh(request, id))
 
 
-@router.post("/clubs/{slug:slug}/exports", response=answers(201, ExportOut))
+@router.post("/clubs/{slug:slug}/exports", response=responses(201, ExportOut))
 def start_export(request: ApiRequest, slug: str, body: NewExport) -> Status[Export]:
     """A short export is `ready` at once. A worker writes a long one."""
     club = open_club(request.auth, slug, Power.PLAY).club
@@ -187,12 +187,12 @@ def start_export(request: ApiRequest, slug: str, body: NewExport) -> Status[Expo
     )
 
 
-@router.get("/exports/{int:id}", response=answers(200, ExportOut))
+@router.get("/exports/{int:id}", response=responses(200, ExportOut))
 def get_export(request: ApiRequest, id: int) -> Export:
     return export_jobs.open_export(request.auth, id)[1]
 
 
-@router.get("/exports/{int:id}/file", response=answers(200, None), openapi_extra=_SENDS_A_FILE)
+@router.get("/exports/{int:id}/file", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def export_file(request: ApiRequest, id: int) -> HttpResponse:
     """Answers 409 until the export is ready."""
     return downloads.file_of(export_jobs.open_export(request.auth, id)[1])

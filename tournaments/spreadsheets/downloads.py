@@ -11,14 +11,14 @@ from django.views.decorators.http import require_GET
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Invalid, Missing
+from tournaments.errors import Invalid, NotFound
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export
 from tournaments.ratings.forms import BoardForm
 from tournaments.spreadsheets import export_jobs, exports, imports
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.writing import WRITERS, Table, as_csv
-from tournaments.web.forms import SignedInRequest, posted, visitor
+from tournaments.web.forms import SignedInRequest, current_user, post_data
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -29,19 +29,19 @@ CONTENT_TYPES = {
 @require_GET
 def members(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
     """The file has their e-mail addresses, so it is for organisers."""
-    return _now_or_later(open_club(visitor(request), slug, Power.ORGANISE).club, "members", ending)
+    return _now_or_later(open_club(current_user(request), slug, Power.ORGANISE).club, "members", ending)
 
 
 @require_GET
 def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
     """A long history takes seconds to write, so only members may ask for it."""
-    return _now_or_later(open_club(visitor(request), slug, Power.PLAY).club, "results", ending)
+    return _now_or_later(open_club(current_user(request), slug, Power.PLAY).club, "results", ending)
 
 
 @require_GET
 def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
     """Download the ratings that the page shows, with its filters. With no pool, it is both pools and their bots."""
-    club, form = open_club(visitor(request), slug).club, BoardForm(request.GET)
+    club, form = open_club(current_user(request), slug).club, BoardForm(request.GET)
     if not form.is_valid():
         raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
     on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
@@ -52,13 +52,13 @@ def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
 
 @require_GET
 def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
-    competition = open_competition(visitor(request), competition_id)[1]
+    competition = open_competition(current_user(request), competition_id)[1]
     return _file(competition.name, exports.places(competition), ending)
 
 
 @require_GET
 def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
-    competition = open_competition(visitor(request), competition_id)[1]
+    competition = open_competition(current_user(request), competition_id)[1]
     return _file(competition.name, exports.matches(competition), ending)
 
 
@@ -66,7 +66,7 @@ def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpRespo
 def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
     """Ask a worker for an export that is too long to write at once."""
     access = open_club(request.user, slug, Power.PLAY)
-    form = ExportForm(posted(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
+    form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
     if form.is_valid():
         return redirect(export_jobs.start(request.user, access.club, **form.cleaned_data))
     return club_page(request, access, "spreadsheets/new_export.html", form=form)
@@ -104,7 +104,7 @@ def file_of(job: Export) -> HttpResponse:
 
 def bad_rows_of(job: Import) -> HttpResponse:
     if not (rows := job.report.get("bad_rows")):
-        raise Missing("This import has no bad rows to download.")
+        raise NotFound("This import has no bad rows to download.")
     return _attachment(f"{job.file_name.rpartition('.')[0]} bad rows", "csv", as_csv(Table("", rows[0], rows[1:])))
 
 

@@ -16,8 +16,8 @@ from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.fixture_plan import can_be_filled
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
 from tournaments.spreadsheets.reading.report import Report
-from tournaments.web.forms import SignedInRequest, posted, showing_refusals
-from tournaments.web.stale import Stale
+from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.web.stale import StalePage
 
 
 @login_required
@@ -26,9 +26,9 @@ def spreadsheets(request: SignedInRequest, slug: str) -> HttpResponse:
     club, asked = access.club, request.GET
     usual = Import.Kind.RESULTS if club.players.count() > 1 else Import.Kind.MEMBERS
     initial = {"kind": asked.get("kind", usual), "competition": asked.get("event")}
-    form = UploadForm(posted(request), request.FILES or None, initial=initial, competitions=_fillable(club))
+    form = UploadForm(post_data(request), request.FILES or None, initial=initial, competitions=_fillable(club))
     if form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             chosen = form.cleaned_data
             return redirect(imports.upload(request.user, club, chosen["kind"], *form.content(), chosen["competition"]))
     past = club.imports.select_related("made_by").defer("changes", "answers")[:30]
@@ -45,12 +45,12 @@ def import_page(request: SignedInRequest, import_id: int) -> HttpResponse:
             return redirect(job)
         return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
     seen, shown = request.POST.get("seen"), imports.preview_shown(job)
-    form = AnswersForm(posted(request) if seen in (None, shown) else None, job, report)
+    form = AnswersForm(post_data(request) if seen in (None, shown) else None, job, report)
     if seen not in (None, shown):
         # Its questions may be others now, so what was chosen cannot be kept.
-        messages.error(request, Stale("This preview").message)
+        messages.error(request, StalePage("This preview").message)
     elif form.is_valid():
-        with showing_refusals(form):
+        with refusals_as_form_errors(form):
             # A changed answer may change everything, so it is previewed before it is saved.
             if "confirm" in request.POST and not form.has_changed():
                 imports.confirm(request.user, job, seen, skip_bad_rows=request.POST["confirm"] == "skip-bad-rows")

@@ -129,7 +129,7 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
             return
         changes = {"players": plan.updates, "listed": plan.listed, "follows": plan.follows, "undated": plan.undated}
         changes["competitions"] = {str(each.pk): _fill(job, each, fixtures[each]) for each in fixtures}
-        Player.even_staged.filter(imported_by=job).update(staged=False)
+        Player.including_staged.filter(imported_by=job).update(staged=False)
         job.results.filter(status=Result.Status.STAGED).update(status=Result.Status.STANDS)
         changes["results"], changed_from = result_changes.apply(job, plan.changes)
         after = {pk: {name: new for name, (_, new) in each.items()} for pk, each in plan.updates.items()}

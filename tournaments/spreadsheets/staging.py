@@ -34,7 +34,7 @@ def write_players(job: Import, players: Sequence[Named], *, staged: bool) -> Non
     rows = [
         Player(club_id=job.club_id, name=each.name, imported_by=job, staged=staged, **each.details) for each in players
     ]
-    for named, row in zip(players, Player.even_staged.bulk_create(rows), strict=True):
+    for named, row in zip(players, Player.including_staged.bulk_create(rows), strict=True):
         named.pk = row.pk
 
 
@@ -79,7 +79,7 @@ def delete_staged(job: Import, turn: Turn, progress: Progress) -> None:
         with turn.batch():
             Result.objects.filter(pk__in=batch).only("pk").delete()
         progress(number * _DELETED_AT_A_TIME / len(ids))
-    staged = Player.even_staged.filter(imported_by=job, staged=True)
+    staged = Player.including_staged.filter(imported_by=job, staged=True)
     for batch in in_batches(list(staged.values_list("pk", flat=True)), _DELETED_AT_A_TIME):
         with turn.batch():
             staged.filter(pk__in=batch).delete()

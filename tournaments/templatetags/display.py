@@ -74,7 +74,7 @@ def tab(context: template.RequestContext, route: str, label: str, *within: str) 
 
 
 @register.filter
-def most(numbers: Iterable[int]) -> int:
+def maximum(numbers: Iterable[int]) -> int:
     return max(numbers)
 
 
@@ -102,19 +102,19 @@ def unread_notices(user: User) -> int:
 
 
 @register.filter
-def place(time_zone: str) -> str:
+def zone_label(time_zone: str) -> str:
     """America/Port_of_Spain is "Port of Spain time"."""
     return time_zone if time_zone == "UTC" else f"{time_zone.rpartition('/')[2].replace('_', ' ')} time"
 
 
 @register.filter
-def listed(items: Iterable[object]) -> str:
+def join_and(items: Iterable[object]) -> str:
     """Join names as "A, B and C"."""
     return str(get_text_list([str(each) for each in items], "and"))
 
 
 @register.filter
-def as_subscription(url: str) -> str:
+def webcal(url: str) -> str:
     """The address that opens a calendar app."""
     return f"webcal:{url.partition(':')[2]}"
 

@@ -10,11 +10,11 @@ from ninja.pagination import LimitOffsetPagination
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from tournaments import limits
-from tournaments.errors import Refusal, TooFast, TooLarge
+from tournaments.errors import RateLimited, Refusal, TooLarge
 from tournaments.models import User
 
 #: The most items and fields that one body may hold, at all depths together.
-MOST_VALUES = 10_000
+MAX_BODY_VALUES = 10_000
 
 Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
 Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
@@ -38,28 +38,28 @@ class Body(BaseModel):
             value = unseen.pop()
             if isinstance(value, list | dict):
                 count += len(value)
-                if count > MOST_VALUES:
-                    raise TooLarge(f"The request's body is too large. It may hold up to {MOST_VALUES:,} values.")
+                if count > MAX_BODY_VALUES:
+                    raise TooLarge(f"The request's body is too large. It may hold up to {MAX_BODY_VALUES:,} values.")
                 unseen += value.values() if isinstance(value, dict) else value
         return sent
 
 
-class Refused(Schema):
+class RefusalOut(Schema):
     detail: str
 
 
-class Paging(LimitOffsetPagination):
+class Pagination(LimitOffsetPagination):
     class Input(Schema):
         limit: int = Field(2000, ge=1, le=2000)
         offset: int = Field(0, ge=0, le=2**31)
 
 
-def answers(status: int, schema: Any) -> dict[Any, Any]:
+def responses(status: int, schema: Any) -> dict[Any, Any]:
     """A route's responses, for the docs: its own, and the refusals that any route may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 429}): Refused}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 429}): RefusalOut}
 
 
-def answer_refusals(api: NinjaAPI) -> None:
+def add_exception_handlers(api: NinjaAPI) -> None:
     def answer(request: HttpRequest, status: int, detail: str, **extra: Any) -> HttpResponse:
         return api.create_response(request, {"detail": detail, **extra}, status=status)
 
@@ -73,8 +73,8 @@ def answer_refusals(api: NinjaAPI) -> None:
     @api.exception_handler(AuthenticationError)
     def unknown_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
         try:
-            limits.BAD_TOKENS.spend(limits.network_of(request.META.get("REMOTE_ADDR", "")))
-        except TooFast as refusal:
+            limits.BAD_TOKENS.spend(limits.network_key(request.META.get("REMOTE_ADDR", "")))
+        except RateLimited as refusal:
             return refused(request, refusal)
         response = answer(request, 401, "Send a valid token, as 'Authorization: Bearer TOKEN'.")
         response["WWW-Authenticate"] = "Bearer"

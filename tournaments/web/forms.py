@@ -19,7 +19,7 @@ from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
 from tournaments.web.namesakes import labels
 
-DAYS = (date(1900, 1, 1), date(2199, 12, 31))
+DATE_RANGE = (date(1900, 1, 1), date(2199, 12, 31))
 
 
 class Renderer(TemplatesSetting):
@@ -28,7 +28,7 @@ class Renderer(TemplatesSetting):
 
 
 class DayField(forms.DateField):
-    default_validators = [MinValueValidator(DAYS[0]), MaxValueValidator(DAYS[1])]
+    default_validators = [MinValueValidator(DATE_RANGE[0]), MaxValueValidator(DATE_RANGE[1])]
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
     def __init__(self, **options: Any) -> None:
@@ -53,17 +53,17 @@ class SignedInRequest(HttpRequest):
     user: User
 
 
-def visitor(request: HttpRequest) -> User | None:
+def current_user(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     """The data to bind a form to. An empty post still counts, so that it gets its errors."""
     return request.POST if request.method == "POST" else None
 
 
 @contextmanager
-def posted_without(request: HttpRequest, field: str) -> Iterator[None]:
+def hide_posted_field(request: HttpRequest, field: str) -> Iterator[None]:
     """Hide one posted field until the block ends, so that a view can be tried as if it had not been sent."""
     sent, rest = request.POST, request.POST.copy()
     del rest[field]
@@ -75,7 +75,7 @@ def posted_without(request: HttpRequest, field: str) -> Iterator[None]:
 
 
 @contextmanager
-def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
+def refusals_as_form_errors(form: forms.BaseForm) -> Iterator[None]:
     """Put a refusal on the form and carry on after the block, so that what was typed is kept."""
     try:
         yield
@@ -94,14 +94,14 @@ def conflict_as_message(request: HttpRequest) -> Iterator[None]:
         messages.error(request, refusal.message)
 
 
-def choose_row(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
+def row_choice_field(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
     """A field that picks one of some rows already loaded, so that nothing typed reaches a query."""
     by_key = {str(row.pk): row for row in rows}
     choices = [*([("", blank)] if blank else []), *zip(by_key, labels(by_key.values()), strict=True)]
     return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
 
 
-def choose_rows(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
+def row_checkboxes_field(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
     """The same as a list of tick boxes."""
     by_key = {str(row.pk): row for row in rows}
     choices = list(zip(by_key, labels(by_key.values()), strict=True))

@@ -18,14 +18,14 @@ from django.utils import timezone
 
 from tournaments.errors import Conflict, Invalid, Refusal
 from tournaments.models import ApiToken, Submission
-from tournaments.web.refusals import answer_refusal, leads_to_sign_in
+from tournaments.web.refusals import redirects_to_sign_in, refusal_response
 
 FORM_FIELD = "form_key"
 HEADER = "Idempotency-Key"
-LONGEST_KEY = 255
+MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(hours=24)
 #: How long after the first request a repeat waits for its answer.
-LONGEST_WAIT = timedelta(seconds=30)
+MAX_WAIT = timedelta(seconds=30)
 #: A browser drops the answer to the first of two taps, so the second needs its cookies: the session and the messages.
 #: They are secrets, and are kept only briefly and only in the cache.
 _COOKIE_SECONDS = 120
@@ -48,7 +48,7 @@ class IdempotencyMiddleware:
             identity = _identify(request)
             earlier = identity and _claim_or_wait(identity)
         except Refusal as refusal:
-            return answer_refusal(request, refusal)
+            return refusal_response(request, refusal)
         if earlier:
             return _replay(earlier)
         response = self.get_response(request)
@@ -90,8 +90,8 @@ def _identify_api_call(request: HttpRequest) -> Identity | None:
     sender = ApiToken.owner_of(request.headers.get("Authorization", "").partition(" ")[2])
     if sender is None:
         return None
-    if not 0 < len(key) <= LONGEST_KEY:
-        raise Invalid(f"Give a key of 1 to {LONGEST_KEY} characters, such as a UUID.", HEADER)
+    if not 0 < len(key) <= MAX_KEY_LENGTH:
+        raise Invalid(f"Give a key of 1 to {MAX_KEY_LENGTH} characters, such as a UUID.", HEADER)
     try:
         body = request.body.hex()
     except RequestDataTooBig:
@@ -115,7 +115,7 @@ def _claim_or_wait(identity: Identity) -> Submission | None:
             raise Invalid("This key was used for a different request. Give each request a key of its own.", HEADER)
         if submission.status:
             return submission
-        if abs(timezone.now() - submission.received_at) > LONGEST_WAIT:
+        if abs(timezone.now() - submission.received_at) > MAX_WAIT:
             raise Conflict("This was sent before, and may have been saved. Check, before you send it as new.")
         time.sleep(_POLL_SECONDS)
 
@@ -124,7 +124,7 @@ def _record(identity: Identity, request: HttpRequest, response: HttpResponse) ->
     submission, location = Submission.objects.filter(key=identity.key), response.get("Location", "")
     if request.path.startswith("/api/") and 200 <= response.status_code < 300:
         submission.update(status=response.status_code, body=response.content.decode())
-    elif location and not leads_to_sign_in(response):
+    elif location and not redirects_to_sign_in(response):
         cookies = [cookie.OutputString() for cookie in response.cookies.values()]
         cache.set(_cookies_key(identity.key), cookies, _COOKIE_SECONDS)
         submission.update(status=response.status_code, location=location)

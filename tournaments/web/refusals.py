@@ -20,7 +20,7 @@ class RefusalMiddleware:
         # A club's page switches to the club's time zone, which must not outlast the request.
         with timezone.override(None):
             response = self.get_response(request)
-        if from_script(request) and leads_to_sign_in(response):
+        if is_from_script(request) and redirects_to_sign_in(response):
             # A script cannot read where a redirect leads.
             return JsonResponse({"detail": "You are no longer signed in. Sign in, and try again."}, status=401)
         is_json = response.get("Content-Type", "").startswith("application/json")
@@ -35,22 +35,22 @@ class RefusalMiddleware:
             return None
         if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
             return redirect_to_login(request.get_full_path())
-        return answer_refusal(request, exception)
+        return refusal_response(request, exception)
 
 
-def leads_to_sign_in(response: HttpResponse) -> bool:
+def redirects_to_sign_in(response: HttpResponse) -> bool:
     return response.get("Location", "").startswith(resolve_url(settings.LOGIN_URL))
 
 
-def from_script(request: HttpRequest) -> bool:
+def is_from_script(request: HttpRequest) -> bool:
     """Return whether a page's script sent this through `requests.js`, which takes any redirect for a failure."""
     return request.headers.get("X-Requested-With") == "fetch"
 
 
-def answer_refusal(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """Answer with JSON for the API or a script, and with a page for a person."""
     is_api = request.path.startswith("/api/")
-    if is_api or from_script(request):
+    if is_api or is_from_script(request):
         body = {"detail": refusal.detail if is_api else refusal.message, **refusal.extra}
         return JsonResponse(body, status=refusal.status, headers=refusal.headers)
     return refusal_page(request, refusal)

@@ -16,7 +16,7 @@ from django.db.models import Model
 from tournaments.errors import Conflict
 
 
-class Stale(Conflict):
+class StalePage(Conflict):
     heading = "This page was out of date"
 
     def __init__(self, subject: str = "This") -> None:
@@ -29,9 +29,9 @@ def fingerprint(*state: object) -> str:
 
 
 def require_unchanged(seen: str | None, current: str, subject: str = "This") -> None:
-    """Raise `Stale` if the page saw another fingerprint. A caller with no page, such as the API, passes None."""
+    """Raise `StalePage` if the page saw another fingerprint. A caller with no page, such as the API, passes None."""
     if seen is not None and seen != current:
-        raise Stale(subject)
+        raise StalePage(subject)
 
 
 class EditForm(forms.Form):
@@ -51,7 +51,7 @@ class EditForm(forms.Form):
         sent = self.data.get(self.add_prefix("seen")) if self.is_bound else None
         if sent is None or sent == self.seen:
             return
-        self.add_error(None, Stale().message)
+        self.add_error(None, StalePage().message)
         before, now = sent.split("."), self.seen.split(".")
         if len(before) == len(now):
             for field, old, new in zip(self, before, now, strict=True):

@@ -22,8 +22,8 @@ class Command(BaseCommand):
         parser.add_argument("--output", type=Path, metavar="FILE", help="write this file, and not standard output")
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
-        club = lookup.club(options["club"])
-        competition = lookup.competition(club, options["competition"], needed=what in exports.OF_A_COMPETITION)
+        club = lookup.get_club(options["club"])
+        competition = lookup.get_competition(club, options["competition"], needed=what in exports.OF_A_COMPETITION)
         table = exports.table_of(what, club, competition)
         output: Path | None = options["output"]
         ending = options["format"] or (output.suffix.lower()[1:] if output else "")

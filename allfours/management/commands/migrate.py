@@ -10,12 +10,12 @@ class Command(migrate.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not (options["plan"] or options["check_unapplied"]):
-            with outcomes.explained("No copy could be made, so the database was left as it was"):
-                schema.require_known()
-                may_change = options["migration_name"] or schema.is_behind()
-                copy = copies.before_upgrade() if may_change and schema.holds_data() else None
+            with outcomes.as_command_error("No copy could be made, so the database was left as it was"):
+                schema.require_known_migrations()
+                may_change = options["migration_name"] or schema.has_pending_migrations()
+                copy = copies.copy_before_upgrade() if may_change and schema.holds_data() else None
             if copy:
                 self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
                 self.stdout.flush()
-        with last_ids.kept():
+        with last_ids.preserve():
             super().handle(*args, **options)

@@ -16,7 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--club", required=True, metavar="SLUG")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        club = lookup.club(options["club"])
+        club = lookup.get_club(options["club"])
         process_pending(club)
         rebuilding.rebuild(club)
         self.stdout.write(f"Replayed {ledger.rated_results(club).count():,} results.")

@@ -21,9 +21,9 @@ class Command(BaseCommand):
         parser.add_argument("--check", action="store_true", help="only check the file and say what it holds")
 
     def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
-        with outcomes.explained("Nothing was restored"), archive.reading(file.expanduser()) as backup:
+        with outcomes.as_command_error("Nothing was restored"), archive.open_for_reading(file.expanduser()) as backup:
             restoring.require_known(backup.manifest)
-            held = f"{outcomes.contents(backup.manifest)}, as of {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC"
+            held = f"{outcomes.describe_contents(backup.manifest)}, as of {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC"
             if check:
                 self.stdout.write(f"{file} is whole. It holds {held}.")
                 return

@@ -26,13 +26,13 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add a sample club first")
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
-        with server.listen(host, port) as listener, in_use.by_a_server():
+        with server.listen(host, port) as listener, in_use.lock_for_server():
             server.check_database()
             call_command("migrate", interactive=False, verbosity=0)
             url, *others = server.site_urls(host, listener)
             welcome = self.add_demo(url) if demo else self.first_start(url)
             connection.close()
-            with embedded.workers_and_beat():
+            with embedded.run_workers_and_beat():
                 lines = [f"All Fours is at {url}", *(f"  and at {other}" for other in others)]
                 lines += [self.qr_code(url)] * network.phones_can_open(urlsplit(url).hostname or "")
                 lines += [f"Its data folder is {settings.DATA_DIR}", *welcome, "Press Ctrl+C to stop."]

@@ -18,9 +18,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         server.require_redis("web")
         server.check_database()
-        if schema.is_behind():
+        if schema.has_pending_migrations():
             raise CommandError("The database is not up to date. Run `allfours migrate` first.")
-        with server.listen(host, port) as listener, in_use.by_a_server():
+        with server.listen(host, port) as listener, in_use.lock_for_server():
             url = server.site_urls(host, listener)[0]
             self.stdout.write(f"All Fours is at {url}")
             if path := invitations.first_organiser_path():
