@@ -3,10 +3,10 @@
 from engine.actions import MAX_BID, PASS, Action
 from engine.hand import Bid, Hand
 from engine.rules import Rules
-from engine.step import Step
+from engine.step import Transition
 
 
-def begin(step: Step) -> None:
+def begin(step: Transition) -> None:
     step.ask(step.eldest, "bid")
 
 
@@ -27,7 +27,7 @@ def objection(rules: Rules, hand: Hand, call: Action) -> str | None:
     return f"You must {'match or beat' if may_match else 'beat'} the bid of {standing}, or pass."
 
 
-def call(step: Step, action: Action) -> None:
+def call(step: Transition, action: Action) -> None:
     step.say(action)
     seat = step.hand.turn
     if action != PASS:

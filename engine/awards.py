@@ -59,7 +59,7 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
 
     With a contract, the awards must be those of the whole hand: the bidder is settled first.
     """
-    totals = list(checked_scores(rules, scores))
+    totals = list(validate_scores(rules, scores))
     due = sorted((_checked(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])
     if contract is not None:
         due = _bidder_first(rules, due, contract)
@@ -70,7 +70,7 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
     return Tally(tuple(totals), None, tuple(due))
 
 
-def checked_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
+def validate_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
     """The scores of a game still to be won. Raises ValueError for any others."""
     if not isinstance(scores, Sequence) or len(scores) != rules.sides:
         raise ValueError(f"scores: give one for each of the {rules.sides} sides")

@@ -21,7 +21,7 @@ PIPS = {card: {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}.get(card[0], 0) for card
 _PLACE = {card: place for place, card in enumerate(PACK)}
 
 
-def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
+def sort_cards(cards: Iterable[Card]) -> tuple[Card, ...]:
     """By suit, then from low to high."""
     return tuple(sorted(cards, key=_PLACE.__getitem__))
 
@@ -31,7 +31,7 @@ def label(card: Card) -> str:
     return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
 
 
-def checked_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
+def validate_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
     """The deck as a tuple. Raises ValueError unless it holds each card exactly once."""
     if isinstance(deck, str) or not isinstance(deck, Iterable):
         raise ValueError("deck: give a sequence of 52 card texts")

@@ -11,7 +11,7 @@ from engine.rules import Rules
 from engine.scoring import peg_value, pips_won
 from engine.views import View
 
-TITLES = {
+AWARD_TITLES = {
     "kick": "Kick",
     "gift": "Gift",
     "peg": "Pegged",
@@ -75,7 +75,7 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
         case events.TrickWon(seat, card):
             return f"{names[seat]} wins the trick with the {label(card)}"
         case events.Scored(award):
-            return f"{TITLES[award.kind]}: {_detail(award, view, names)}"
+            return f"{AWARD_TITLES[award.kind]}: {_detail(award, view, names)}"
         case events.HandEnded(how, next_dealer):
             return f"{_ENDINGS[how]}{names[next_dealer]} deals next"
         case events.GameWon(side, scores):
@@ -85,7 +85,7 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
     raise TypeError(f"{event!r} is not an event")
 
 
-def advice(view: View) -> str | None:
+def bidding_advice(view: View) -> str | None:
     """Return what a newcomer needs to know before bidding. No other question needs more than its calls' meanings."""
     if view.phase != "bid":
         return None
@@ -93,7 +93,7 @@ def advice(view: View) -> str | None:
     return f"Bid the points that you will win from {points}. The top bidder leads, and that suit is trumps."
 
 
-def meaning(call: Action, view: View) -> str | None:
+def describe_call(call: Action, view: View) -> str | None:
     """Return what a call would do, in a few words for a newcomer."""
     if call.verb == "bid":
         return f"win {call.points} or lose {call.points}"
@@ -132,7 +132,7 @@ def _line(award: Award, view: View, names: Sequence[str]) -> CountLine:
     tricks = view.tricks if award.kind == "game" else ()
     won = [card for plays, winner in tricks if view.rules.side_of(winner) == award.side for _, card in plays]
     pips = _by_value((card, PIPS[card]) for card in won)
-    return CountLine(TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card, pips)
+    return CountLine(AWARD_TITLES[award.kind], _detail(award, view, names), award.side, award.points, award.card, pips)
 
 
 def _pegged(view: View, names: Sequence[str]) -> Iterator[CountLine]:
@@ -140,7 +140,7 @@ def _pegged(view: View, names: Sequence[str]) -> Iterator[CountLine]:
         won = [card for award in view.awards if award.side == side for card in award.cards]
         if pegs := _by_value((card, peg_value(card, view.trumps)) for card in won):
             who = side_name(view.rules, side, names)
-            yield CountLine(TITLES["peg"], who, side, sum(value for _, value in pegs), pegs[0][0], pegs)
+            yield CountLine(AWARD_TITLES["peg"], who, side, sum(value for _, value in pegs), pegs[0][0], pegs)
 
 
 def _by_value(cards: Iterable[tuple[Card, int]]) -> tuple[tuple[Card, int], ...]:
@@ -162,7 +162,7 @@ def _untaken(view: View, taken: tuple[Award, ...]) -> Iterator[CountLine]:
     kinds = {award.kind.removeprefix("hang-") for award in taken}
     for kind, reason in reasons.items():
         if kind not in kinds:
-            yield CountLine(TITLES[kind], f"Nobody, {reason}")
+            yield CountLine(AWARD_TITLES[kind], f"Nobody, {reason}")
 
 
 def _detail(award: Award, view: View, names: Sequence[str]) -> str:
@@ -178,7 +178,7 @@ def _detail(award: Award, view: View, names: Sequence[str]) -> str:
         made = [each for each in view.taken or () if each.side == award.side]
         if not made:
             return f"{who}, bid {-award.points} and made nothing"
-        titles = _listed(TITLES[each.kind] for each in made)
+        titles = _listed(AWARD_TITLES[each.kind] for each in made)
         return f"{who}, bid {-award.points} and made only {sum(each.points for each in made)}, for {titles}"
     if award.kind == "peg":
         return f"{who}, {_listed(f'{peg_value(card, view.trumps)} for the {label(card)}' for card in award.cards)}"

@@ -1,6 +1,6 @@
 """Giving out cards."""
 
-from engine.cards import Card, in_order
+from engine.cards import Card, sort_cards
 from engine.hand import Hand
 from engine.rules import Rules
 
@@ -17,7 +17,7 @@ def deal_round(hand: Hand, cards_each: int) -> None:
     players = len(hand.held)
     needed = cards_each * players
     hand.held = tuple(
-        in_order(cards + hand.stock[(seat - hand.dealer - 1) % players : needed : players])
+        sort_cards(cards + hand.stock[(seat - hand.dealer - 1) % players : needed : players])
         for seat, cards in enumerate(hand.held)
     )
     hand.stock = hand.stock[needed:]

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from engine import auction, legality, tricks, turn_up
 from engine.actions import Action, IllegalAction, parse
-from engine.awards import checked_scores
-from engine.cards import Card, checked_deck
+from engine.awards import validate_scores
+from engine.cards import Card, validate_deck
 from engine.dealing import first_deal
 from engine.events import Dealt, Event
 from engine.hand import Hand, Phase
 from engine.rules import Rules
-from engine.step import Step
+from engine.step import Transition
 from engine.views import View
 
-_CARRY_OUT: dict[Phase, Callable[[Step, Action], None]] = {
+_CARRY_OUT: dict[Phase, Callable[[Transition, Action], None]] = {
     "stand-or-beg": turn_up.call,
     "take-or-leave": turn_up.call,
     "give-or-run": turn_up.call,
@@ -64,7 +64,7 @@ class Game:
         if self._legal:
             raise IllegalAction("The hand in play is not finished.")
         rules = self.rules
-        step = Step(rules, first_deal(rules, self.dealer, checked_deck(deck)), self.scores, self.dealer)
+        step = Transition(rules, first_deal(rules, self.dealer, validate_deck(deck)), self.scores, self.dealer)
         step.events.append(Dealt(self.dealer, rules.hand_size))
         if rules.trumps_by == "turn-up":
             turn_up.begin(step)
@@ -77,7 +77,7 @@ class Game:
         action, hand = parse(action), self.hand
         if hand is None or action not in self._legal:
             raise IllegalAction(self.why_not(action))
-        step = Step(self.rules, hand.copy(), self.scores, self.dealer)
+        step = Transition(self.rules, hand.copy(), self.scores, self.dealer)
         step.hand.actions += (action,)
         _CARRY_OUT[hand.phase](step, action)
         return _freeze(step, self.history)
@@ -132,11 +132,11 @@ class Game:
 def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None) -> Game:
     """A game whose first deal is due. `scores` has one score a side, and defaults to nil."""
     _check_seat(rules, dealer, "dealer")
-    start = (0,) * rules.sides if scores is None else checked_scores(rules, scores)
+    start = (0,) * rules.sides if scores is None else validate_scores(rules, scores)
     return Game(rules, start, dealer, History(dealer, start))
 
 
-def _freeze(step: Step, history: History) -> Game:
+def _freeze(step: Transition, history: History) -> Game:
     legal = legality.legal_actions(step.rules, step.hand, step.scores)
     return Game(step.rules, step.scores, step.dealer, history, step.hand, step.winner, tuple(step.events), legal)
 

@@ -12,7 +12,7 @@ from engine.cards import Card, Suit
 Phase: TypeAlias = Literal["stand-or-beg", "take-or-leave", "give-or-run", "discard", "bid", "play", "over"]
 
 
-class Call(NamedTuple):
+class SeatCall(NamedTuple):
     """Anything said aloud: a stand, a beg, a bid, a pass and so on."""
 
     seat: int
@@ -47,7 +47,7 @@ class Hand:
     #: The seat to act, unless the hand is over.
     turn: int
     actions: tuple[Action, ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[SeatCall, ...] = ()
     turned: tuple[Card, ...] = ()
     trumps: Suit | None = None
     bid: Bid | None = None

@@ -15,7 +15,7 @@ _CALLS: dict[Phase, tuple[Action, ...]] = {
 }
 
 #: What the seat to act must do, to follow "It is time to".
-TASKS: dict[Phase, str] = {
+PHASE_PROMPTS: dict[Phase, str] = {
     "stand-or-beg": "stand or beg",
     "take-or-leave": "take the turned card or leave it",
     "give-or-run": "give a point or run the cards",
@@ -29,7 +29,7 @@ TASKS: dict[Phase, str] = {
 def legal_actions(rules: Rules, hand: Hand, scores: tuple[int, ...]) -> tuple[Action, ...]:
     held = hand.held[hand.turn]
     if hand.phase == "play":
-        return tuple([PLAY[card] for card in tricks.playable(rules, held, hand.trick, hand.trumps)])
+        return tuple([PLAY[card] for card in tricks.playable_cards(rules, held, hand.trick, hand.trumps)])
     if hand.phase == "discard":
         return tuple([DISCARD[card] for card in held])
     return tuple([call for call in _CALLS[hand.phase] if _objection(rules, hand, scores, call) is None])
@@ -44,7 +44,7 @@ def why_illegal(rules: Rules, hand: Hand, scores: tuple[int, ...], action: Actio
         return tricks.why_unplayable(rules, held, hand.trick, hand.trumps, action.card)
     if action in _CALLS.get(hand.phase, ()) and (objection := _objection(rules, hand, scores, action)):
         return objection
-    return f"It is time to {TASKS[hand.phase]}."
+    return f"It is time to {PHASE_PROMPTS[hand.phase]}."
 
 
 def _objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -> str | None:

@@ -9,7 +9,7 @@ from engine.cards import RANKS
 from engine.rules import Rules
 from engine.scoring import peg_value
 
-WINNING_GIFT = "The dealer may not give a point that would win the game."
+WINNING_GIFT_REFUSAL = "The dealer may not give a point that would win the game."
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Condition(NamedTuple):
             raise ValueError(self.reason)
 
 
-class Finished(NamedTuple):
+class ScorepadGame(NamedTuple):
     scores: tuple[int, ...]
     winner: int
     hang_jacks: tuple[int, ...]
@@ -62,7 +62,7 @@ class Scorepad:
     rules: Rules
     scores: tuple[int, ...]
     hang_jacks: tuple[int, ...]
-    games: tuple[Finished, ...] = ()
+    games: tuple[ScorepadGame, ...] = ()
     #: What the last entry added, in the order that it was counted.
     added: tuple[Award, ...] = ()
 
@@ -73,24 +73,26 @@ class Scorepad:
     def enter(self, entry: Point | Count) -> "Scorepad":
         """Return the pad after an entry. Raises ValueError, with a reason to show, for what could not have happened."""
         if isinstance(entry, Count):
-            for condition in conditions(self.rules):
+            for condition in count_conditions(self.rules):
                 condition.check(entry)
         return self.add(entry)
 
     def add(self, entry: Point | Count) -> "Scorepad":
-        """Like `enter`, for a stored entry: a count is not held to the `conditions` again."""
+        """Like `enter`, for a stored entry: a count is not held to the `count_conditions` again."""
         awards, contract = ([self._award(entry)], None) if isinstance(entry, Point) else self._count(entry)
         scores, winner, added = add_awards(self.rules, self.scores, awards, contract)
         if winner is not None and added[-1].kind == "gift":
-            raise ValueError(WINNING_GIFT)
+            raise ValueError(WINNING_GIFT_REFUSAL)
         hung = [award.side for award in added if award.kind == "hang-jack"]
         hang_jacks = tuple(count + hung.count(side) for side, count in enumerate(self.hang_jacks))
         if winner is None:
             return replace(self, scores=scores, hang_jacks=hang_jacks, added=added)
-        return replace(self.blank(self.rules), games=(*self.games, Finished(scores, winner, hang_jacks)), added=added)
+        return replace(
+            self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
+        )
 
     def _award(self, point: Point) -> Award:
-        for each in points_in_play(self.rules):
+        for each in immediate_points(self.rules):
             is_same = {"kick": each.rank == point.rank, "peg": each.points == point.points}.get(point.kind, True)
             if each.kind == point.kind and is_same:
                 return Award(point.kind, point.side, each.points)
@@ -101,20 +103,20 @@ class Scorepad:
         taken = {
             name: side for name in ("high", "low", "jack", "game", "don") if (side := getattr(count, name)) is not None
         }
-        if not set(taken) <= set(counted(rules)):
+        if not set(taken) <= set(counted_awards(rules)):
             raise ValueError("That is not something that this hand can score.")
         awards = []
         for name, side in taken.items():
             kind, points = award_values(rules)["hung" if name == "jack" and count.hung else name]
             awards.append(Award(kind, side, points))
-        if not bids(rules):
+        if not possible_bids(rules):
             return awards, None
-        if count.bidder is None or count.bid is None or count.bid not in bids(rules):
+        if count.bidder is None or count.bid is None or count.bid not in possible_bids(rules):
             raise ValueError(f"Say who had the bid, and how much it was, from {rules.min_bid} to {MAX_BID}.")
         return awards, Contract(count.bidder, count.bid)
 
 
-def counted(rules: Rules) -> list[str]:
+def counted_awards(rules: Rules) -> list[str]:
     """Return what is counted at the end of a hand, in order."""
     return ["game"] if rules.scoring == "pegging" else ["high", "low", "jack", "game", *["don"] * bool(rules.don)]
 
@@ -131,7 +133,7 @@ def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
     }
 
 
-def conditions(rules: Rules) -> list[Condition]:
+def count_conditions(rules: Rules) -> list[Condition]:
     """Return what every hand's count must meet under these rules."""
     found = [Condition(("hung",), "jack", "Say who hung the Jack.")]
     if rules.scoring == "pegging":
@@ -146,12 +148,12 @@ def conditions(rules: Rules) -> list[Condition]:
     return found
 
 
-def bids(rules: Rules) -> range:
+def possible_bids(rules: Rules) -> range:
     """Return the bids that can win the auction. A game without one has none."""
     return range(rules.min_bid, MAX_BID + 1) if rules.trumps_by == "auction" else range(0)
 
 
-def points_in_play(rules: Rules) -> list[Point]:
+def immediate_points(rules: Rules) -> list[Point]:
     """Return everything that can score before the count, with its value, as it would for side 0."""
     return [
         *(Point("kick", 0, rank, points) for rank, points in rules.kick_points),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.awards import Award, AwardKind
-from engine.cards import PIPS, Card, Suit, in_order
+from engine.cards import PIPS, Card, Suit, sort_cards
 from engine.hand import Hand, Play, Trick
 from engine.rules import Rules
 
@@ -36,7 +36,7 @@ def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
     return tuple(pips)
 
 
-def hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | None:
+def find_hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | None:
     """The Jack of trumps, if this trick took it from another side and the rules score a Jack."""
     jack = next((play for play in trick.plays if play.card == f"J{trumps}"), None)
     lost = jack is not None and rules.side_of(jack.seat) != rules.side_of(trick.winner)
@@ -54,7 +54,7 @@ def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:
         for seat, card in plays:
             if card[1] == hand.trumps:
                 dealt_to[card], won_by[card] = seat, winner
-    trumps = in_order(dealt_to)
+    trumps = sort_cards(dealt_to)
     if not trumps:
         return tuple(_game(rules, hand))
 

@@ -8,12 +8,12 @@ from engine.actions import Action
 from engine.awards import Award, Contract, add_awards
 from engine.cards import Suit
 from engine.events import Called, Event, GameWon, HandEnded, Scored, TrumpsMade
-from engine.hand import Call, Hand, Phase
+from engine.hand import Hand, Phase, SeatCall
 from engine.rules import Rules
 
 
 @dataclass(slots=True)
-class Step:
+class Transition:
     """The rule modules change a step in place; `Game` then freezes it into the next game."""
 
     rules: Rules
@@ -32,7 +32,7 @@ class Step:
 
     def say(self, action: Action) -> None:
         seat = self.hand.turn
-        self.hand.calls += (Call(seat, action),)
+        self.hand.calls += (SeatCall(seat, action),)
         self.events.append(Called(seat, action))
 
     def make_trumps(self, suit: Suit) -> None:

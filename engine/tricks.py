@@ -9,7 +9,7 @@ from engine.cards import HEIGHT, SUIT_NAMES, Card, Suit
 from engine.events import Played, TrickWon
 from engine.hand import Play, Trick
 from engine.rules import Rules
-from engine.step import Step
+from engine.step import Transition
 
 
 def beats(card: Card, best: Card, trumps: Suit | None) -> bool:
@@ -25,7 +25,7 @@ def winning_play(trick: Sequence[Play], trumps: Suit | None) -> Play:
     return best
 
 
-def playable(rules: Rules, held: Sequence[Card], trick: Sequence[Play], trumps: Suit | None) -> Sequence[Card]:
+def playable_cards(rules: Rules, held: Sequence[Card], trick: Sequence[Play], trumps: Suit | None) -> Sequence[Card]:
     if not trick:
         return held
     led = trick[0].card[1]
@@ -37,7 +37,7 @@ def playable(rules: Rules, held: Sequence[Card], trick: Sequence[Play], trumps: 
 
 
 def why_unplayable(rules: Rules, held: Sequence[Card], trick: Sequence[Play], trumps: Suit | None, card: Card) -> str:
-    """The reason that a held card is not among the `playable` ones."""
+    """The reason that a held card is not among the `playable_cards` ones."""
     led = trick[0].card[1]
     if card in _following(rules, held, led, trumps):
         return "You may not undertrump while you hold another suit."
@@ -45,7 +45,7 @@ def why_unplayable(rules: Rules, held: Sequence[Card], trick: Sequence[Play], tr
     return f"You must follow {SUIT_NAMES[led]}{or_trump}."
 
 
-def play(step: Step, action: Action) -> None:
+def play(step: Transition, action: Action) -> None:
     hand, seat, card = step.hand, step.hand.turn, action.card
     hand.give_up(seat, card)
     hand.trick += (Play(seat, card),)
@@ -65,7 +65,7 @@ def _following(rules: Rules, held: Sequence[Card], led: Suit, trumps: Suit | Non
     return of_the_suit or held
 
 
-def _gather(step: Step) -> None:
+def _gather(step: Transition) -> None:
     rules, hand, plays = step.rules, step.hand, step.hand.trick
     winner, winning_card = winning_play(plays, hand.trumps)
     hand.tricks += (Trick(plays, winner),)
@@ -77,7 +77,7 @@ def _gather(step: Step) -> None:
         _count(step)
 
 
-def _count(step: Step) -> None:
+def _count(step: Transition) -> None:
     rules, bid = step.rules, step.hand.bid
     step.hand.taken = scoring.count(rules, step.hand)
     step.score(step.hand.taken, Contract(rules.side_of(bid.seat), bid.points) if bid else None)

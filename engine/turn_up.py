@@ -2,17 +2,17 @@
 
 from engine.actions import BEG, GIVE, RUN, STAND, TAKE, Action
 from engine.awards import Award
-from engine.cards import SUIT_NAMES, in_order
+from engine.cards import SUIT_NAMES, sort_cards
 from engine.dealing import deal_round
 from engine.events import Dealt, Discarded, Kicked
 from engine.hand import Hand, Play
 from engine.rules import Rules
-from engine.step import Step
+from engine.step import Transition
 
 RUN_CARDS = 3
 
 
-def begin(step: Step) -> None:
+def begin(step: Transition) -> None:
     step.ask(step.eldest, "stand-or-beg")
     _kick(step)
 
@@ -28,7 +28,7 @@ def objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -
     return None
 
 
-def call(step: Step, action: Action) -> None:
+def call(step: Transition, action: Action) -> None:
     step.say(action)
     rules, hand = step.rules, step.hand
     if action == BEG:
@@ -47,11 +47,11 @@ def call(step: Step, action: Action) -> None:
             step.ask(step.eldest, "play")
     else:
         if action == TAKE:
-            hand.hold(hand.dealer, in_order(hand.held[hand.dealer] + hand.turned))
+            hand.hold(hand.dealer, sort_cards(hand.held[hand.dealer] + hand.turned))
         _discard_or_lead(step)
 
 
-def discard(step: Step, action: Action) -> None:
+def discard(step: Transition, action: Action) -> None:
     hand, seat = step.hand, step.hand.turn
     hand.give_up(seat, action.card)
     hand.discards += (Play(seat, action.card),)
@@ -65,7 +65,7 @@ def gifted_sides(rules: Rules, dealer: int) -> list[int]:
     return [(dealer + 1 + offset) % rules.sides for offset in range(count)]
 
 
-def _kick(step: Step, *, from_bottom: bool = False) -> None:
+def _kick(step: Transition, *, from_bottom: bool = False) -> None:
     rules, hand = step.rules, step.hand
     card = hand.stock[-1 if from_bottom else 0]
     repeat = bool(hand.turned) and card[1] == hand.turned[0][1]
@@ -77,7 +77,7 @@ def _kick(step: Step, *, from_bottom: bool = False) -> None:
         step.score([Award("kick", rules.side_of(hand.dealer), points, hand.dealer, card)])
 
 
-def _run(step: Step) -> None:
+def _run(step: Transition) -> None:
     rules, dealer = step.rules, step.hand.dealer
     refused = step.hand.turned[0][1]
 
@@ -101,7 +101,7 @@ def _run(step: Step) -> None:
             step.ask(step.eldest, "play")
 
 
-def _discard_or_lead(step: Step) -> None:
+def _discard_or_lead(step: Transition) -> None:
     """Ask the first seat from eldest that holds too many cards. When none does, eldest leads."""
     rules = step.rules
     for offset in range(rules.players):

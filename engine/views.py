@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.actions import Action
 from engine.awards import Award
 from engine.cards import Card, Suit
-from engine.hand import Bid, Call, Phase, Play, Trick
+from engine.hand import Bid, Phase, Play, SeatCall, Trick
 from engine.rules import Rules
 
 
@@ -36,7 +36,7 @@ class View:
     dealt_by: int | None = None
     hand_sizes: tuple[int, ...]
     turned: tuple[Card, ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[SeatCall, ...] = ()
     bid: Bid | None = None
     trumps: Suit | None = None
     trick: tuple[Play, ...] = ()

@@ -14,8 +14,8 @@ from pydantic_core import to_json
 
 import engine
 from engine.actions import PLAY
-from engine.commentary import advice, meaning, side_name
-from engine.legality import TASKS
+from engine.commentary import bidding_advice, describe_call, side_name
+from engine.legality import PHASE_PROMPTS
 from games import clocks, narration, rating_news, visits
 from games.models import Seat, Table
 from games.people import Person, key_of
@@ -98,7 +98,9 @@ def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
         "target": rules.target,
         "winner": view.winner,
         "phase": view.phase,
-        "task": "lead the suit that will be trumps" if view.phase == "play" and not view.trumps else TASKS[view.phase],
+        "task": "lead the suit that will be trumps"
+        if view.phase == "play" and not view.trumps
+        else PHASE_PROMPTS[view.phase],
         "to_act": view.to_act,
         "dealer": view.dealt_by,
         "turned": list(view.turned),
@@ -161,8 +163,8 @@ def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
         "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
         "legal": [str(action) for action in legal],
         "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
-        "means": {str(call): words for call in legal if (words := meaning(call, view))},
-        "help": advice(view) if legal else None,
+        "means": {str(call): words for call in legal if (words := describe_call(call, view))},
+        "help": bidding_advice(view) if legal else None,
         "may": _may(sitting, seat),
         "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
         "warning": _warning(sitting, seat),

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import engine
 from engine.cards import label
 from engine.commentary import side_name
-from engine.scoring import hung_jack
+from engine.scoring import find_hung_jack
 from games.models import Ending
 
 #: An engine event's fields, or just a `kind`, with its `text`.
@@ -31,7 +31,7 @@ def lines_of(game: engine.Game, names: Sequence[str], by_clock: bool = False) ->
 
 def _jack_taken(view: engine.View, names: Sequence[str]) -> list[Line]:
     trick, jack = view.tricks[-1], f"J{view.trumps}"
-    if hung := hung_jack(view.rules, trick, view.trumps):
+    if hung := find_hung_jack(view.rules, trick, view.trumps):
         return [note("jack-hung", f"{names[trick.winner]} hangs {names[hung.seat]}’s Jack") | {"card": jack}]
     if view.rules.scoring == "all-fours" and any(play.card == jack for play in trick.plays):
         return [note("jack-won", f"{names[trick.winner]} wins the {label(jack)}, for Jack") | {"card": jack}]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 import engine
-from engine.bots.coach.reasons import order
+from engine.bots.coach.reasons import describe_action
 from games import frames, narration, reviews
 from games.models import Controller, Game, Move
 from games.sitting import Sitting
@@ -79,7 +79,7 @@ def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
             frame = frames.felt(step.after, names) | {"events": _lines(step, names), "held": step.after.hand.held}
             frame["discards"] = [play._asdict() for play in step.after.hand.discards]
             if mistake := mistakes.get(len(shown)):
-                better = order(step.after.view(mistake.seat), engine.Action(mistake.better))
+                better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
                 frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
             if step.move is moves[-1]:
                 frame |= {"winner": row.winner, "outcome": verdict_of(row, names, step.after), "to_act": None}

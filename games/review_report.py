@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import engine
 from engine.bots import coach
-from engine.bots.coach.reasons import order
+from engine.bots.coach.reasons import describe_action
 from engine.cards import SUIT_NAMES
 from engine.commentary import side_name
 from games import replays
@@ -89,8 +89,8 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
                     mistake,
                     numbered,
                     view,
-                    order(view, engine.Action(mistake.played)),
-                    order(view, engine.Action(mistake.better)),
+                    describe_action(view, engine.Action(mistake.played)),
+                    describe_action(view, engine.Action(mistake.better)),
                     _score(view, rules.side_of(seat)),
                     SUIT_NAMES.get(view.trumps or "", ""),
                     made.move.made_by == Controller.CLOCK,

@@ -2,7 +2,7 @@
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.base import Bot
-from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, Reading, likely_points, pegging_strength, prize
+from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, UnseenCards, likely_points, pegging_strength, prize
 from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
 from engine.tricks import winning_play
@@ -23,7 +23,7 @@ class ClubBot(Bot):
             return _bid(view, seat)
         if view.trumps is None:
             return _pitch(view)
-        reading = Reading(view)
+        reading = UnseenCards(view)
         return max(view.legal, key=lambda action: _gain(reading, seat, action.card) - _worth_keeping(view, action.card))
 
 
@@ -66,7 +66,7 @@ def _pitch(view: View) -> Action:
     )
 
 
-def _gain(reading: Reading, seat: int, card: Card) -> float:
+def _gain(reading: UnseenCards, seat: int, card: Card) -> float:
     """The pips that this side can expect from the trick if it plays `card`, less what the others can."""
     view, rules = reading.view, reading.view.rules
     trick = (*view.trick, Play(seat, card))

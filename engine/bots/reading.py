@@ -61,7 +61,7 @@ def prize(rules: Rules, card: Card, trumps: Suit | None) -> float:
     return PIPS[card] + PIPS_A_POINT * points / rules.game_points
 
 
-class Reading:
+class UnseenCards:
     """One seat's picture of the cards that it cannot see."""
 
     def __init__(self, view: View) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from engine.actions import Action
 from engine.bots.club import ClubBot
 from engine.bots.search.candidates import candidates
-from engine.bots.search.race import Race
+from engine.bots.search.race import ChoiceRace
 from engine.views import View
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ class StrongBot(ClubBot):
                 raise TimeoutError
 
         try:
-            race = Race(view, candidates(view), self.chance)
+            race = ChoiceRace(view, candidates(view), self.chance)
             with suppress(TimeoutError):
                 race.run(self.seconds * CARDS_A_SECOND, watch_the_clock)
             if race.deals >= FEWEST_DEALS or len(race.running) == 1:

@@ -7,7 +7,7 @@ import pytest
 
 import engine
 from engine.hand import Play
-from engine.tricks import playable
+from engine.tricks import playable_cards
 from tests.engine.positions import after, awards, dealt, legal
 
 
@@ -42,7 +42,7 @@ def test_a_lone_jack_can_be_all_four():
 @pytest.mark.parametrize(("held", "expected"), [("5H QS AS 2C", "5H AS"), ("QS 2S", "QS 2S"), ("QS 2C AS", "2C AS")])
 def test_no_undertrumping_in_a_trinidad_tournament(held, expected):
     trick = [Play(1, "9H"), Play(2, "KS")]
-    assert list(playable(engine.preset("trinidad-tournament"), held.split(), trick, "S")) == expected.split()
+    assert list(playable_cards(engine.preset("trinidad-tournament"), held.split(), trick, "S")) == expected.split()
 
 
 def test_undertrumping_is_refused_in_play_with_its_reason():

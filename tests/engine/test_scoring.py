@@ -2,7 +2,7 @@ import pytest
 
 import engine
 from engine import Award, Contract
-from engine.commentary import meaning
+from engine.commentary import describe_call
 from tests.engine.positions import after, awards, dealt
 
 JACK_HUNG = (["AH 2C 3C 4C 5C 6C", "JH 2D 3D 4D 5D 6D"], "9H"), "stand, JH AH, 2C 2D, 3C 3D, 4C 4D, 5C 5D, 6C 6D"
@@ -109,7 +109,7 @@ def test_every_peg_names_its_card_as_it_is_won_and_in_the_count():
 
 def test_each_call_of_an_auction_is_explained():
     def meanings(game):
-        return {str(call): meaning(call, game.view(game.to_act)) for call in game.legal_actions()}
+        return {str(call): describe_call(call, game.view(game.to_act)) for call in game.legal_actions()}
 
     game = dealt("pitch", NO_PIPS)
     assert meanings(game) == {"pass": "make no bid"} | {f"bid {n}": f"win {n} or lose {n}" for n in (1, 2, 3, 4)}

@@ -14,10 +14,10 @@ from engine.bots.search.clues import least_bid
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.playout import play_out
 from engine.bots.search.running import most_rounds, run
-from engine.bots.search.worlds import Worlds
-from engine.cards import in_order
+from engine.bots.search.worlds import DealSampler
+from engine.cards import sort_cards
 from engine.rules import CHOICES
-from engine.tricks import playable
+from engine.tricks import playable_cards
 from tests.engine.positions import after, dealt, every_table
 
 
@@ -143,10 +143,10 @@ def test_the_least_bid_is_the_engines(name):
 def test_every_guess_could_have_led_to_the_cards_that_were_played(name, players):
     for game, chance in positions(name, players, 12):
         view, rules = game.view(chance.choice([game.to_act, game.to_act, None])), game.rules
-        hands = Worlds(view, chance).deal()
+        hands = DealSampler(view, chance).deal()
         held = [[text(card) for card in each(hand)] for hand in hands]
         assert tuple(map(len, held)) == view.hand_sizes
-        assert view.seat is None or in_order(held[view.seat]) == view.cards
+        assert view.seat is None or sort_cards(held[view.seat]) == view.cards
 
         tricks = [*(trick.plays for trick in view.tricks), view.trick]
         face_up = () if (view.dealt_by, "take") in view.calls else view.turned
@@ -157,14 +157,14 @@ def test_every_guess_could_have_led_to_the_cards_that_were_played(name, players)
         for plays in reversed(tricks):
             for place, (seat, card) in enumerate(plays):
                 held[seat].append(card)
-                assert card in playable(rules, held[seat], plays[:place], view.trumps)
+                assert card in playable_cards(rules, held[seat], plays[:place], view.trumps)
         for seat, call in view.calls:
             needs_one = (call == "stand" and rules.stand_needs_trump) or (call == "give" and rules.gift_needs_trump)
             assert not needs_one or any(card[1] == view.trumps for card in held[seat])
 
 
 def share_holding(game, seat, cards, guesser=None):
-    worlds = Worlds(game.view(game.to_act if guesser is None else guesser), random.Random(1))
+    worlds = DealSampler(game.view(game.to_act if guesser is None else guesser), random.Random(1))
     return sum(bool(worlds.deal()[seat] & cards) for _ in range(400)) / 400
 
 

@@ -91,6 +91,6 @@ def test_when_late_it_plays_the_club_bots_move():
 
 def test_when_its_search_fails_it_says_so_and_plays_the_club_bots_move(monkeypatch, caplog):
     game = disagreements()[0]
-    monkeypatch.setattr(strong.Race, "run", lambda *_: 1 / 0)
+    monkeypatch.setattr(strong.ChoiceRace, "run", lambda *_: 1 / 0)
     assert choice(game) == choice(game, "club")
     assert "ZeroDivisionError" in caplog.text

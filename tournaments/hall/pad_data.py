@@ -7,7 +7,7 @@ The browser adds the entries up itself, in `static/js/hall/scorepad_rules.js`. I
 from typing import Any
 
 from engine import Rules, scorepad
-from engine.commentary import TITLES
+from engine.commentary import AWARD_TITLES
 from tournaments.clubs.permissions import Actor
 from tournaments.hall import scorepads
 from tournaments.models import Match, Side
@@ -22,11 +22,11 @@ def rules_data(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str,
     return {
         "sides": rules.sides,
         "target": rules.target,
-        "counted": scorepad.counted(rules),
+        "counted": scorepad.counted_awards(rules),
         "values": scorepad.award_values(rules),
-        "conditions": [condition._asdict() for condition in scorepad.conditions(rules)],
-        "winningGift": scorepad.WINNING_GIFT,
-        "titles": TITLES,
+        "conditions": [condition._asdict() for condition in scorepad.count_conditions(rules)],
+        "winningGift": scorepad.WINNING_GIFT_REFUSAL,
+        "titles": AWARD_TITLES,
         "gamesToWin": match_rule.full_score if match_rule.is_race else None,
         "gamesToPlay": match_rule.length if match_rule.kind == "games" else None,
         "mayDraw": may_draw,

@@ -66,9 +66,9 @@ def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
         "match": match,
         "competition": competition,
         "back": back,
-        "awards": scorepad.counted(rules),
-        "bids": scorepad.bids(rules),
-        "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.points_in_play(rules)],
+        "awards": scorepad.counted_awards(rules),
+        "bids": scorepad.possible_bids(rules),
+        "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.immediate_points(rules)],
         "rules": pad_data.rules_data(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
         "state": pad_data.pad_state(actor, match),
     }

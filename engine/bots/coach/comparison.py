@@ -5,8 +5,8 @@ from collections.abc import Callable
 from statistics import fmean
 
 from engine.actions import Action
-from engine.bots.search.lookahead import Ending
-from engine.bots.search.race import Gap, Race
+from engine.bots.search.lookahead import HandOutcome
+from engine.bots.search.race import ChoiceRace, Gap
 from engine.views import View
 
 #: A gap is real if it is this many standard errors wide, which chance manages about once in 700 tries,
@@ -23,7 +23,7 @@ class Comparison:
     def __init__(self, view: View, better: Action, other: Action, chance: random.Random) -> None:
         assert view.seat is not None
         self.view, self.better, self.other, self.side = view, better, other, view.rules.side_of(view.seat)
-        self._race = Race(view, [better, other], chance)
+        self._race = ChoiceRace(view, [better, other], chance)
 
     def run(self, effort: float, pause: Callable[[], object]) -> None:
         self._race.run(effort, pause, dropping=False)
@@ -40,7 +40,7 @@ class Comparison:
     def chances(self, side: int) -> tuple[float, float]:
         return self.averages(lambda ending: ending.chances[side])
 
-    def averages(self, measure: Callable[[Ending], float]) -> tuple[float, float]:
+    def averages(self, measure: Callable[[HandOutcome], float]) -> tuple[float, float]:
         """After the better choice, and after the other."""
         endings = self._race.endings
         return fmean(map(measure, endings[self.better])), fmean(map(measure, endings[self.other]))

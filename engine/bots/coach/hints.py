@@ -9,8 +9,8 @@ from engine.actions import DISCARD, Action, IllegalAction
 from engine.bots.coach import reasons
 from engine.bots.coach.comparison import Comparison
 from engine.bots.search.candidates import candidates
-from engine.bots.search.race import Race
-from engine.cards import in_order
+from engine.bots.search.race import ChoiceRace
+from engine.cards import sort_cards
 from engine.views import View
 
 #: The work of choosing, and of comparing the choice with its nearest rival, in cards played.
@@ -36,10 +36,10 @@ def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lamb
     chance = random.Random(seed)
     if view.phase == "discard":
         return _discards(view, chance, pause)
-    race = Race(view, candidates(view), chance)
+    race = ChoiceRace(view, candidates(view), chance)
     race.run(_EFFORT, pause)
     best = race.leader
-    advice = reasons.order(view, best)
+    advice = reasons.describe_action(view, best)
     advice = f"{advice[0].upper()}{advice[1:]}."
     if len(view.legal) == 1:
         return Hint((best,), advice, "The rules allow nothing else.")
@@ -55,7 +55,7 @@ def _discards(view: View, chance: random.Random, pause: Callable[[], object]) ->
     chosen, due = [], len(view.cards) - view.rules.hand_size
     for _ in range(due):
         view = replace(view, to_act=view.seat, legal=tuple(DISCARD[card] for card in view.cards))
-        race = Race(view, candidates(view), chance)
+        race = ChoiceRace(view, candidates(view), chance)
         race.run(2 * _EFFORT / due, pause)
         chosen.append(card := race.leader.card)
         view = replace(
@@ -68,5 +68,5 @@ def _discards(view: View, chance: random.Random, pause: Callable[[], object]) ->
     reason = "That keeps the cards most likely to win tricks"
     if trumps and not any(card[1] == view.trumps for card in chosen):
         reason = f"That keeps {'the one' if trumps == 1 else 'every'} trump, and the cards most likely to bring in Game"
-    advice = f"Discard {reasons.listed(in_order(chosen))}."
+    advice = f"Discard {reasons.listed(sort_cards(chosen))}."
     return Hint(tuple(DISCARD[card] for card in chosen), advice, f"{reason}.")

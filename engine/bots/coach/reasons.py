@@ -7,7 +7,7 @@ from engine.bots.coach.comparison import SMALLEST_COST, Comparison
 from engine.bots.reading import prize
 from engine.bots.search.bits import bits
 from engine.bots.search.habits import habits
-from engine.bots.search.lookahead import Ending
+from engine.bots.search.lookahead import HandOutcome
 from engine.bots.search.values import BIG
 from engine.cards import SUIT_NAMES, Card, label
 from engine.tricks import beats, winning_play
@@ -28,7 +28,7 @@ _AWARDS = {"high": "High", "low": "Low", "jack": "the Jack", "game": "Game", "do
 _NOTABLE = 0.04
 
 
-def order(view: View, action: Action) -> str:
+def describe_action(view: View, action: Action) -> str:
     """Such as "lead the A♠"."""
     if action.verb in ("play", "discard"):
         return f"{'lead' if action.verb == 'play' and not view.trick else action.verb} the {label(action.card)}"
@@ -99,7 +99,7 @@ def _events(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
             yield ("The bidder is then set back", *how_often("set", ours=False))
 
 
-def _gain(comparison: Comparison, measure: Callable[[Ending], float]) -> float:
+def _gain(comparison: Comparison, measure: Callable[[HandOutcome], float]) -> float:
     better, other = comparison.averages(measure)
     return better - other
 

@@ -11,7 +11,7 @@ from engine.bots.coach import reasons
 from engine.bots.coach.comparison import SMALLEST_COST, Comparison
 from engine.bots.search.candidates import candidates
 from engine.bots.search.lookahead import Lookahead
-from engine.bots.search.race import Race
+from engine.bots.search.race import ChoiceRace
 from engine.game import Game, new_game
 from engine.views import View
 
@@ -136,7 +136,7 @@ def _judge(
     others = [action for action in candidates(view) if action != turn.played and action not in turn.together]
     if not others:
         return None
-    race = Race(view, [turn.played, *others], chance)
+    race = ChoiceRace(view, [turn.played, *others], chance)
     race.run(effort * _FINDING, pause)
     if race.leader == turn.played:
         return None

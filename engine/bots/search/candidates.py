@@ -6,7 +6,7 @@ from engine.actions import DISCARD, PLAY, Action
 from engine.bots.club import ClubBot
 from engine.bots.search.bits import ALL, BIT, OF_SUIT, Cards, bits, each, highest, lowest, text
 from engine.bots.search.tactics import Style, Tactics
-from engine.bots.search.values import Values, values
+from engine.bots.search.values import CardValues, values
 from engine.tricks import winning_play
 from engine.views import View
 
@@ -34,7 +34,7 @@ def candidates(view: View) -> list[Action]:
     return [(PLAY if view.phase == "play" else DISCARD)[text(card)] for card in ordered]
 
 
-def _at_a_glance(view: View, worths: Values, legal: Cards) -> Cards:
+def _at_a_glance(view: View, worths: CardValues, legal: Cards) -> Cards:
     assert view.to_act is not None
     rules, pick = view.rules, Tactics(worths, Style())
     if view.phase == "discard":
@@ -55,7 +55,7 @@ def _gone(view: View) -> Cards:
     return bits(card for trick in view.tricks for _, card in trick.plays) | bits(view.cards) | bits(view.discards)
 
 
-def _distinct(view: View, worths: Values, legal: Cards) -> Cards:
+def _distinct(view: View, worths: CardValues, legal: Cards) -> Cards:
     """Every card that has a value. Of a suit's others: the lowest, the lowest that wins, and the highest."""
     gone = _gone(view)
     beating = worths.beaten_by[BIT[winning_play(view.trick, view.trumps).card].bit_length()] if view.trick else ALL

@@ -6,9 +6,9 @@ from math import comb
 
 from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE
 from engine.bots.search.bits import ALL, BIT, OF_RANK, OF_SUIT, SUIT_AT, Cards
-from engine.bots.search.habits import Habits
+from engine.bots.search.habits import CallModel
 from engine.bots.search.running import most_rounds
-from engine.bots.search.values import BIG, Values
+from engine.bots.search.values import BIG, CardValues
 from engine.cards import PACK, RANKS
 from engine.hand import Bid, Play
 from engine.rules import Rules
@@ -20,7 +20,7 @@ from engine.views import View
 class Clues:
     """What the rules prove is `possible` and `known`. What a sound player's choices suggest is only a leaning."""
 
-    def __init__(self, view: View, seat: int, values: Values | None, habits: Habits) -> None:
+    def __init__(self, view: View, seat: int, values: CardValues | None, habits: CallModel) -> None:
         self._view, self._seat, self._habits = view, seat, habits
         self.possible: Cards = ALL
         self.played: Cards = 0
@@ -87,7 +87,7 @@ class Clues:
 
         self._call_chances.append(chance)
 
-    def _read_discards(self, values: Values) -> None:
+    def _read_discards(self, values: CardValues) -> None:
         view, rules = self._view, self._view.rules
         kept = view.hand_sizes[self._seat] + self.played.bit_count()
         rounds_run = min(len(view.turned) - 1, most_rounds(rules))
@@ -96,7 +96,7 @@ class Clues:
             for rank, chance in zip(RANKS, _chances_of_keeping(dealt, kept), strict=True):
                 self.leanings.append((OF_RANK[rank] & values.plain, chance))
 
-    def _read_card(self, values: Values, before: tuple[Play, ...], card: Cards) -> None:
+    def _read_card(self, values: CardValues, before: tuple[Play, ...], card: Cards) -> None:
         self.played |= card
         if not before:
             if card & values.plain & values.blank:
@@ -120,7 +120,7 @@ class Clues:
         self._read_choice(values, card, open_to_it, open_to_it & beating, ours, last, stake)
 
     def _read_choice(
-        self, values: Values, card: Cards, options: Cards, wins: Cards, ours: bool, last: bool, stake: int
+        self, values: CardValues, card: Cards, options: Cards, wins: Cards, ours: bool, last: bool, stake: int
     ) -> None:
         lean, worth = self.leanings.append, values.worth[card.bit_length()]
         if last and (ours or card & wins) and worth < BIG:

@@ -6,7 +6,7 @@ from math import exp
 from engine.actions import MAX_BID
 from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, likely_points, pegging_strength
 from engine.bots.search.bits import HONOURS, OF_SUIT, Cards, each, highest, text
-from engine.bots.search.values import Values
+from engine.bots.search.values import CardValues
 from engine.cards import PACK, RANKS, SUITS, Suit
 from engine.rules import Rules
 
@@ -17,7 +17,7 @@ _RELUCTANCE = 0.25
 _FIRST_SUIT, _SHIFTS = OF_SUIT[SUITS[0]], {suit: shift for shift, suit in enumerate(SUITS)}
 
 
-class Habits:
+class CallModel:
     """`turned` is the rank of the card that is face up, if there is one."""
 
     def __init__(self, rules: Rules, turned: str = "") -> None:
@@ -60,10 +60,10 @@ class Habits:
         return likely_points(rules, trumps, out, unseen, rules.hand_size * (rules.players - 1))
 
 
-habits = lru_cache(maxsize=64)(Habits)
+habits = lru_cache(maxsize=64)(CallModel)
 
 
-def pitch(values: Values, hand: Cards) -> Cards:
+def pitch(values: CardValues, hand: Cards) -> Cards:
     """The lead that makes trumps of `values.suit`."""
     trumps = hand & values.trumps
     return highest(trumps & HONOURS) or values.cheapest(trumps)

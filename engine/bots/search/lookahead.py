@@ -10,11 +10,11 @@ from engine.bots.chances import chances
 from engine.bots.search import habits
 from engine.bots.search.bits import ALL, BIT, Cards, bits
 from engine.bots.search.clues import least_bid
-from engine.bots.search.playout import Count, Position, play_out, settle
+from engine.bots.search.playout import PlayoutCount, Position, play_out, settle
 from engine.bots.search.running import run
 from engine.bots.search.tactics import STYLES, Tactics, line_ups
 from engine.bots.search.values import values
-from engine.bots.search.worlds import Worlds
+from engine.bots.search.worlds import DealSampler
 from engine.cards import SUITS, Suit
 from engine.hand import Bid
 from engine.scoring import pips_won
@@ -22,7 +22,7 @@ from engine.turn_up import gifted_sides
 from engine.views import View
 
 
-class Ending(NamedTuple):
+class HandOutcome(NamedTuple):
     """The end of the hand: each side's chance of the game, the scores, and what the count added."""
 
     chances: tuple[float, ...]
@@ -36,10 +36,10 @@ class Lookahead:
         rules = self._rules = view.rules
         self._view, self._seat, self._dealer, self._random = view, view.to_act, view.dealer, chance.random
         self._eldest = rules.after(view.dealer)
-        self._worlds = Worlds(view, chance)
+        self._worlds = DealSampler(view, chance)
         self._values = {suit: values(rules, suit) for suit in view.trumps or SUITS}
         self._style = 0
-        self._endings: dict[tuple[Count, Contract | None, int], Ending] = {}
+        self._endings: dict[tuple[PlayoutCount, Contract | None, int], HandOutcome] = {}
         self._contract = view.bid and Contract(rules.side_of(view.bid.seat), view.bid.points)
 
         won, spent = [0] * rules.sides, [0] * rules.sides
@@ -63,7 +63,7 @@ class Lookahead:
             after_run=len(view.turned) > 1,
         )
 
-    def endings(self, actions: Sequence[Action]) -> list[Ending]:
+    def endings(self, actions: Sequence[Action]) -> list[HandOutcome]:
         """One ending for each action, all from the same deal, so that the luck of that deal cancels out."""
         hands, phase = self._worlds.deal(), self._view.phase
         self._style = (self._style + 1) % len(STYLES)
@@ -72,25 +72,25 @@ class Lookahead:
         if phase == "discard":
             return [self._after_discarding(hands, BIT[action.card]) for action in actions]
         if phase == "bid":
-            counts: dict[int, Count] = {}
+            counts: dict[int, PlayoutCount] = {}
             return [self._after_bidding(hands, action, counts) for action in actions]
         return [self._after_calling(hands, action) for action in actions]
 
-    def unguided(self) -> Ending:
+    def unguided(self) -> HandOutcome:
         """An ending with everyone left to play as they like. Trumps must have been made."""
         return self._finish(self._now, self._worlds.deal())
 
-    def _after_playing(self, hands: list[Cards], action: Action) -> Ending:
+    def _after_playing(self, hands: list[Cards], action: Action) -> HandOutcome:
         position = self._now if self._view.trumps else self._now._replace(values=self._values[action.card[1]])
         return self._ending(play_out(position, hands, self._picks(position), BIT[action.card]), self._contract)
 
-    def _after_discarding(self, hands: list[Cards], card: Cards) -> Ending:
+    def _after_discarding(self, hands: list[Cards], card: Cards) -> HandOutcome:
         hands, spent = hands.copy(), list(self._now.spent)
         hands[self._seat] ^= card
         spent[self._rules.side_of(self._seat)] |= card
         return self._finish(self._now._replace(spent=tuple(spent)), hands)
 
-    def _after_calling(self, hands: list[Cards], call: Action) -> Ending:
+    def _after_calling(self, hands: list[Cards], call: Action) -> HandOutcome:
         rules, view, dealer = self._rules, self._view, self._dealer
         turned, suit, scores = BIT[view.turned[0]], view.turned[0][1], view.scores
         gifted = gifted_sides(rules, dealer)
@@ -106,7 +106,7 @@ class Lookahead:
             hands[dealer] |= turned
         return self._finish(self._now._replace(values=self._values[suit], scores=scores, live=live), hands)
 
-    def _after_running(self, held: list[Cards], refused: Suit) -> Ending:
+    def _after_running(self, held: list[Cards], refused: Suit) -> HandOutcome:
         rules, dealer, now = self._rules, self._dealer, self._now
         hands, scores, turned, trumps = run(rules, dealer, now.scores, held, refused, self._worlds.stock(held))
         if trumps is None:
@@ -116,7 +116,7 @@ class Lookahead:
         )
         return self._finish(position, hands)
 
-    def _after_bidding(self, hands: list[Cards], action: Action, counts: dict[int, Count]) -> Ending:
+    def _after_bidding(self, hands: list[Cards], action: Action, counts: dict[int, PlayoutCount]) -> HandOutcome:
         """`counts` keeps the play of this deal under each bidder, which does not depend on the size of the bid."""
         rules, seat, theirs = self._rules, self._seat, self._worlds.habits
         standing = self._view.bid if action == PASS else Bid(seat, action.points)
@@ -138,7 +138,7 @@ class Lookahead:
             counts[bidder] = play_out(position, hands, self._picks(position), habits.pitch(trumps, hands[bidder]))
         return self._ending(counts[bidder], Contract(rules.side_of(bidder), standing.points))
 
-    def _finish(self, position: Position, hands: list[Cards]) -> Ending:
+    def _finish(self, position: Position, hands: list[Cards]) -> HandOutcome:
         """Make any discards that are due, and play the hand out."""
         rules = self._rules
         too_many = max(map(int.bit_count, hands)) > rules.hand_size
@@ -156,13 +156,13 @@ class Lookahead:
     def _picks(self, position: Position) -> list[Tactics]:
         return line_ups(position.values, self._seat)[self._style]
 
-    def _undealt(self, scores: tuple[int, ...], next_dealer: int) -> Ending:
+    def _undealt(self, scores: tuple[int, ...], next_dealer: int) -> HandOutcome:
         """The ending of a hand in which no trick is played."""
-        return self._ending(Count(scores), None, next_dealer)
+        return self._ending(PlayoutCount(scores), None, next_dealer)
 
-    def _ending(self, count: Count, contract: Contract | None, next_dealer: int | None = None) -> Ending:
+    def _ending(self, count: PlayoutCount, contract: Contract | None, next_dealer: int | None = None) -> HandOutcome:
         key = count, contract, self._eldest if next_dealer is None else next_dealer
         if (ending := self._endings.get(key)) is None:
             scores, winner, added = settle(self._rules, count, contract)
-            ending = self._endings[key] = Ending(chances(self._rules, scores, key[2], winner), scores, added)
+            ending = self._endings[key] = HandOutcome(chances(self._rules, scores, key[2], winner), scores, added)
         return ending

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from engine.awards import Award, AwardKind, Contract, Tally, add_awards
 from engine.bots.search.bits import SUIT_AT, Cards, highest
 from engine.bots.search.tactics import Tactics
-from engine.bots.search.values import BYTE, PEGS_SHIFT, WORTH_SHIFT, Values
+from engine.bots.search.values import BYTE, PEGS_SHIFT, WORTH_SHIFT, CardValues
 from engine.rules import Rules
 
 
 class Position(NamedTuple):
     """All that bears on the rest of a hand, apart from who holds what."""
 
-    values: Values
+    values: CardValues
     scores: tuple[int, ...]
     dealer: int
     turn: int
@@ -27,7 +27,7 @@ class Position(NamedTuple):
     after_run: bool = False
 
 
-class Count(NamedTuple):
+class PlayoutCount(NamedTuple):
     """The scores after the last trick, and the side that took each award, if any did."""
 
     scores: tuple[int, ...]
@@ -41,7 +41,7 @@ class Count(NamedTuple):
 
 def play_out(
     position: Position, held: list[Cards], picks: Sequence[Tactics], first: Cards = 0, log: list[Cards] | None = None
-) -> Count:
+) -> PlayoutCount:
     """Finish the hand by each seat's tactics, from the card `first` if one is given. `log` gathers the cards played."""
     values, scores, _, seat, live, won_before, pips_before, spent, trick, _ = position
     rules, trumps, beaten_by, tallies = values.rules, values.trumps, values.beaten_by, values.tallies
@@ -93,7 +93,7 @@ def play_out(
         if pegs := tally >> PEGS_SHIFT & BYTE:
             scores = (*scores[:side], scores[side] + pegs, *scores[side + 1 :])
             if scores[side] >= rules.target:
-                return Count(scores)
+                return PlayoutCount(scores)
 
     dealt = list(spent)
     for seat, hand in enumerate(held):
@@ -101,7 +101,7 @@ def play_out(
     return _count(position, scores, pips, won, dealt)
 
 
-def settle(rules: Rules, count: Count, contract: Contract | None) -> Tally:
+def settle(rules: Rules, count: PlayoutCount, contract: Contract | None) -> Tally:
     """Add a count to its scores, by the engine's own order of counting."""
     if max(count.scores) >= rules.target:
         return Tally(count.scores, count.scores.index(max(count.scores)), ())
@@ -116,7 +116,9 @@ def settle(rules: Rules, count: Count, contract: Contract | None) -> Tally:
     return add_awards(rules, count.scores, awards, contract)
 
 
-def _count(position: Position, scores: tuple[int, ...], pips: list[int], won: list[Cards], dealt: list[Cards]) -> Count:
+def _count(
+    position: Position, scores: tuple[int, ...], pips: list[int], won: list[Cards], dealt: list[Cards]
+) -> PlayoutCount:
     values, rules = position.values, position.values.rules
     most = max(pips)
     if rules.game_tie == "non-dealer" and pips.count(most) > 1:
@@ -125,7 +127,7 @@ def _count(position: Position, scores: tuple[int, ...], pips: list[int], won: li
 
     trumps = sum(dealt) & values.trumps
     if not trumps or rules.scoring == "pegging":
-        return Count(scores, game)
+        return PlayoutCount(scores, game)
     top = highest(trumps)
     jack = _side_with(values.jack, won) if trumps & values.jack else None
     don = None
@@ -134,7 +136,7 @@ def _count(position: Position, scores: tuple[int, ...], pips: list[int], won: li
     elif rules.don and position.after_run:
         don = _side_with(top, won)
     low = _side_with(trumps & -trumps, dealt if rules.low_to == "holder" else won)
-    return Count(
+    return PlayoutCount(
         scores, game, _side_with(top, dealt), low, jack, jack is not None and not dealt[jack] & values.jack, don
     )
 

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.actions import Action
-from engine.bots.search.lookahead import Ending, Lookahead
+from engine.bots.search.lookahead import HandOutcome, Lookahead
 from engine.views import View
 
 #: Deals between looks at the standings, and the margin, in standard errors, by which a choice is dropped.
@@ -22,13 +22,13 @@ class Gap(NamedTuple):
     error: float
 
 
-class Race:
+class ChoiceRace:
     def __init__(self, view: View, actions: Sequence[Action], chance: random.Random) -> None:
         assert view.to_act is not None
         self._lookahead, self._side = Lookahead(view, chance), view.rules.side_of(view.to_act)
         self._cost = _cost(view)
         self.running, self._favourite = list(actions), actions[0]
-        self.endings: dict[Action, list[Ending]] = {action: [] for action in actions}
+        self.endings: dict[Action, list[HandOutcome]] = {action: [] for action in actions}
         self._worths: dict[Action, list[float]] = {action: [] for action in actions}
         self.deals = 0
 

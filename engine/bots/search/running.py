@@ -9,7 +9,7 @@ from engine.rules import Rules
 from engine.turn_up import RUN_CARDS
 
 
-class Run(NamedTuple):
+class RunOutcome(NamedTuple):
     hands: list[Cards]
     scores: tuple[int, ...]
     turned: Cards
@@ -24,7 +24,7 @@ def most_rounds(rules: Rules) -> int:
 
 def run(
     rules: Rules, dealer: int, scores: tuple[int, ...], held: list[Cards], refused: Suit, stock: Iterator[Cards]
-) -> Run:
+) -> RunOutcome:
     hands, totals, turned, side = held.copy(), list(scores), 0, rules.side_of(dealer)
     rounds = most_rounds(rules)
     for done in range(rounds + rules.kick_last_card):
@@ -40,5 +40,5 @@ def run(
         if totals[side] >= rules.target:
             break
         if suit != refused:
-            return Run(hands, tuple(totals), turned, suit)
-    return Run(hands, tuple(totals), turned, None)
+            return RunOutcome(hands, tuple(totals), turned, suit)
+    return RunOutcome(hands, tuple(totals), turned, None)

@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from engine.bots.search.bits import HONOURS, OF_RANK, SUIT_AT, Cards, lowest
-from engine.bots.search.values import BIG, Values
+from engine.bots.search.values import BIG, CardValues
 
 
 class Style(NamedTuple):
@@ -26,7 +26,7 @@ STYLES = tuple(Style(*traits) for traits in product((0, 1, 3), "JKK", (True, Fal
 class Tactics:
     """`out` is always the cards that might yet be in another hand, and `stake` the worth of the trick so far."""
 
-    def __init__(self, values: Values, style: Style) -> None:
+    def __init__(self, values: CardValues, style: Style) -> None:
         rules, self.values = values.rules, values
         pegging, strict = rules.scoring == "pegging", rules.follow == "strict"
         self._crafty, self._leads_low_trumps = style.crafty, style.crafty and not pegging
@@ -98,7 +98,7 @@ class Tactics:
 
 
 @lru_cache(maxsize=256)
-def line_ups(values: Values, own_seat: int) -> list[list[Tactics]]:
+def line_ups(values: CardValues, own_seat: int) -> list[list[Tactics]]:
     """For each of the opponents' styles, the tactics of each seat."""
     rules, picks = values.rules, [Tactics(values, style) for style in STYLES]
     ours = [rules.side_of(seat) == rules.side_of(own_seat) for seat in range(rules.players)]

@@ -16,7 +16,7 @@ BIG = 8
 BYTE, PEGS_SHIFT, WORTH_SHIFT = 255, 8, 16
 
 
-class Values:
+class CardValues:
     """The lists are indexed by a card's `bit_length()`."""
 
     def __init__(self, rules: Rules, suit: Suit) -> None:
@@ -55,7 +55,7 @@ class Values:
         return 0
 
 
-values = lru_cache(maxsize=256)(Values)
+values = lru_cache(maxsize=256)(CardValues)
 
 
 def _tiers(key: Callable[[Card], float]) -> tuple[Cards, ...]:

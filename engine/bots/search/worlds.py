@@ -31,7 +31,7 @@ class _Hidden(NamedTuple):
     known: Cards
 
 
-class Worlds:
+class DealSampler:
     def __init__(self, view: View, chance: random.Random) -> None:
         rules, self._random = view.rules, chance.random
         self.habits = habits(rules, view.turned[0][0] if view.turned else "")

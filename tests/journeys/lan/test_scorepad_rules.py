@@ -54,10 +54,12 @@ def any_entry(rules, chance):
     """Anything that the pad's buttons can make, possible or not."""
     sides = range(rules.sides)
     if chance.random() < 0.3:
-        return replace(chance.choice(scorepad.points_in_play(rules)), side=chance.choice(sides))
-    taken = {name: chance.choice(sides) for name in scorepad.counted(rules) if chance.random() < 0.8}
-    bid = {"bidder": chance.choice(sides), "bid": chance.choice(bids)} if (bids := scorepad.bids(rules)) else {}
-    return Count(**taken, **bid, hung="jack" in scorepad.counted(rules) and chance.random() < 0.3)
+        return replace(chance.choice(scorepad.immediate_points(rules)), side=chance.choice(sides))
+    taken = {name: chance.choice(sides) for name in scorepad.counted_awards(rules) if chance.random() < 0.8}
+    bid = (
+        {"bidder": chance.choice(sides), "bid": chance.choice(bids)} if (bids := scorepad.possible_bids(rules)) else {}
+    )
+    return Count(**taken, **bid, hung="jack" in scorepad.counted_awards(rules) and chance.random() < 0.3)
 
 
 def in_the_engine(rules, match_rule, may_draw, chance):
