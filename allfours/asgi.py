@@ -17,9 +17,9 @@ from servestatic import ServeStaticASGI  # noqa: E402
 from allfours import pulse  # noqa: E402
 from allfours.proxies import TrustedProxyMiddleware  # noqa: E402
 from allfours.sizes import BodyLimitMiddleware  # noqa: E402
-from games.sockets import TableSocket  # noqa: E402
-from tournaments.clubs.sockets import ChangesSocket  # noqa: E402
-from tournaments.realtime.sockets import Socket  # noqa: E402
+from games.sockets import TableConsumer  # noqa: E402
+from tournaments.clubs.sockets import ClubChangesConsumer  # noqa: E402
+from tournaments.realtime.sockets import AuthenticatedConsumer  # noqa: E402
 
 # A static file's address changes with its content, so browsers may keep it. An offline scorepad needs that.
 max_age = 0 if settings.DEBUG else 365 * 24 * 3600
@@ -30,9 +30,9 @@ for folder in {storage.location for finder in finders.get_finders() for _, stora
 # Django's types know only of views, not of consumers.
 route: Any = re_path
 sockets = [
-    route(r"^ws/tables/(?P<code>[a-z0-9]+)$", TableSocket.as_asgi()),
-    route(r"^ws/changes$", ChangesSocket.as_asgi()),
-    route("", Socket.as_asgi()),
+    route(r"^ws/tables/(?P<code>[a-z0-9]+)$", TableConsumer.as_asgi()),
+    route(r"^ws/changes$", ClubChangesConsumer.as_asgi()),
+    route("", AuthenticatedConsumer.as_asgi()),
 ]
 protocols = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})
 application = TrustedProxyMiddleware(protocols, settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT)

@@ -27,8 +27,8 @@ def main() -> None:
         # Imported only now, because most commands would otherwise pay for loading every driver.
         from tournaments.realtime import reach
 
-        if service := reach.absent_service(error):
-            sys.exit(f"{reach.describe(service)}, so the command stopped: {' '.join(str(error).split())}")
+        if service := reach.failed_service(error):
+            sys.exit(f"{reach.describe_failure(service)}, so the command stopped: {' '.join(str(error).split())}")
         raise
     finally:
         # This skips the slow search at exit. A server needs it, to close the connections that its threads left.

@@ -40,11 +40,11 @@ def _client(url: str) -> RedisCacheClient:
 
 def _or_in_this_process(name: str) -> Callable[..., Any]:
     def method(self: "RedisWithFallbackCache", *args: Any, **kwargs: Any) -> Any:
-        if not reach.redis_is_resting():
+        if not reach.should_skip_redis():
             try:
                 return getattr(RedisCache, name)(self, *args, **kwargs)
             except RedisError as error:
-                if not reach.report(error):
+                if not reach.log_if_service_error(error):
                     logger.warning("Redis refused to keep a count: %s", error)
         return getattr(self.own, name)(*args, **kwargs)
 

@@ -43,7 +43,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
     checks = {"database": OK if _database_answers() else "not answering"}
-    checks["disk"] = "full" if reach.disk_is_full() or reach.failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
+    checks["disk"] = "full" if reach.is_disk_full() or reach.has_failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
     if settings.MAIL_IS_ON and checks["database"] == OK:
         checks["mail"] = mail.problem() or OK
     if settings.REDIS_URL:
@@ -61,10 +61,10 @@ def readyz(request: HttpRequest) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the error, whether that came from a view or from middleware."""
-    service = reach.absent_service(error := sys.exception())
+    service = reach.failed_service(error := sys.exception())
     if not (error and service):
         return defaults.server_error(request)
-    reach.report(error)
+    reach.log_if_service_error(error)
     words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
     if service == reach.DISK:
         words, headers = _DISK_IS_FULL, {}
@@ -92,7 +92,7 @@ def _database_answers() -> bool:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except DatabaseError as error:
-        reach.report(error)
+        reach.log_if_service_error(error)
         return False
     return True
 
@@ -103,6 +103,6 @@ def _state_of_redis() -> str:
         with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
             server.set("allfours:readyz", 1, ex=1)
     except redis.RedisError as error:
-        reach.report(error)
+        reach.log_if_service_error(error)
         return "full" if isinstance(error, redis.OutOfMemoryError) else "not answering"
     return OK

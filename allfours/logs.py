@@ -49,8 +49,8 @@ class RepeatFilter(logging.Filter):
         if record.name.startswith("django.security."):
             # Such as an unknown host name or a form that is too large. Anyone can send those, in any number.
             kind, record.exc_info, record.exc_text = record.name, None, None
-        elif kind := reach.absent_service(error):
-            record.msg, record.args = f"{reach.describe(kind)}: {' '.join(str(error).split())}", ()
+        elif kind := reach.failed_service(error):
+            record.msg, record.args = f"{reach.describe_failure(kind)}: {' '.join(str(error).split())}", ()
             record.exc_info = record.exc_text = None
             record.levelno, record.levelname = logging.ERROR, "ERROR"
         elif error:

@@ -12,7 +12,7 @@ from django.db import connection
 
 from allfours import vitals
 from tournaments.realtime import layer, outages, reach
-from tournaments.realtime.threads import in_database
+from tournaments.realtime.threads import run_in_thread
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +36,9 @@ async def _keep_pulsing() -> None:
     while True:
         began, written = time.monotonic(), False
         try:
-            with reach.despite_absence(), suppress(TimeoutError):
+            with reach.suppress_service_errors(), suppress(TimeoutError):
                 await _hear_echo(process)
-                written = await in_database(_write, process, troubled or reach.failed_since(last))
+                written = await run_in_thread(_write, process, troubled or reach.has_any_failed_since(last))
         except Exception:
             logger.exception("The pulse failed.")
         troubled, last = not written, began
@@ -47,7 +47,7 @@ async def _keep_pulsing() -> None:
 
 async def _hear_echo(process: str) -> None:
     """A message from this process to itself, by the way that broadcasts take."""
-    way, group = layer.current(), f"pulse.{process}"
+    way, group = layer.get_layer(), f"pulse.{process}"
     with way.channel() as channel:
         await way.group_add(group, channel)
         await way.group_send(group, {"type": "pulse"})

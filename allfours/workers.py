@@ -33,7 +33,10 @@ class Consumer(consumer.Consumer):
     def ensure_connected(self, conn: Any) -> Any:
         """Try every second. Celery's own waits grow to half a minute, all of it added to the outage."""
         return conn.ensure_connection(
-            lambda error, _: reach.report(error), interval_start=1, interval_step=0, callback=state.maybe_shutdown
+            lambda error, _: reach.log_if_service_error(error),
+            interval_start=1,
+            interval_step=0,
+            callback=state.maybe_shutdown,
         )
 
 
@@ -97,7 +100,7 @@ class HeartbeatStep(bootsteps.StartStopStep):
 
 def _allow_for_lost_broadcasts() -> None:
     """A worker or a Redis that died, however briefly, may have left someone unaware that it is their turn."""
-    with reach.despite_absence():
+    with reach.suppress_service_errors():
         if open_tables().exclude(deadline=None).exists():
             outages.record_outage(timezone.now())
     connection.close()
@@ -145,7 +148,7 @@ class Scheduler(beat.Scheduler):
         try:
             self.apply_async(entry, producer=producer, advance=False)
         except beat.SchedulingError as error:
-            if not reach.report(error.__context__ or error):
+            if not reach.log_if_service_error(error.__context__ or error):
                 logger.exception("%s could not be queued.", entry.task)
         else:
             vitals.record([vitals.BEAT], vitals.SWEEP_TIMEOUT_SECONDS)

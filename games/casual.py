@@ -8,7 +8,7 @@ import engine
 from games import capacity, saving, seating
 from games.models import Controller, Seat, Table
 from games.people import Person
-from games.sitting import locked, open_tables
+from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -69,7 +69,7 @@ def against_bots(person: Person, preset: str, origin: str = "") -> Table:
 
 def rematch(table_id: int, person: Person, origin: str = "") -> Table:
     """Return an open table with the same people in the same seats. Whoever asks first is its host."""
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         old, own = sitting.table, sitting.own_seat(person)
         if old.match_id or old.state != Table.State.CLOSED:
             raise Conflict("Only a casual game that has ended can have a rematch.")
@@ -82,7 +82,7 @@ def rematch(table_id: int, person: Person, origin: str = "") -> Table:
         same = ("title", "preset", "club", "rated", "listed", "turn_seconds", "reserve_seconds")
         old.rematch = new = Table(origin=origin, **{name: getattr(old, name) for name in same})
         seating.set_out(new, sitting.game.rules, seats)
-        saving.save(sitting)
+        saving.save_table(sitting)
     if new.club_id:
         announce(new.club_id)
     return new

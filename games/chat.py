@@ -9,15 +9,15 @@ from games import frames, limits
 from games.models import ChatLine, Table
 from games.models.talk import CHAT_LENGTH
 from games.people import Person
-from games.sitting import load
+from games.sitting import load_state
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models.compiled import Query
-from tournaments.realtime.after_commit import publish
+from tournaments.realtime.after_commit import broadcast
 
 HISTORY = 50
 
 
-def one_line(text: str) -> str:
+def clean_line(text: str) -> str:
     """Without control characters, or the marks that turn the text around them back to front."""
     turning = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI")
     kept = (
@@ -27,15 +27,15 @@ def one_line(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
-def say(table: Table, person: Person, text: str) -> None:
+def post_line(table: Table, person: Person, text: str) -> None:
     """It takes no lock, so talk never holds up a move."""
-    sitting, text = load(table), one_line(text)
+    sitting, text = load_state(table), clean_line(text)
     seat = sitting.seat_of(person)
     if seat is None and person.user is None:
         raise Forbidden("Sign in to chat while you watch.")
     if not 0 < len(text) <= CHAT_LENGTH:
         raise Invalid(f"A message has from 1 to {CHAT_LENGTH} characters.")
-    if seat and frames.partners_must_not_talk(sitting):
+    if seat and frames.is_chat_off(sitting):
         raise Conflict("Chat is off during the hands of a rated partnership game.")
     limits.CHAT.spend(person.keys[0])
     line = ChatLine.objects.create(
@@ -46,10 +46,10 @@ def say(table: Table, person: Person, text: str) -> None:
         guest_name=seat.guest_name if seat else "",
         text=text,
     )
-    publish(frames.group_of(table.pk), {"type": "table.chat", "line": as_sent(line)})
+    broadcast(frames.table_group(table.pk), {"type": "table.chat", "line": serialize_line(line)})
 
 
-def heard_by(table: Table, seated: bool) -> QuerySet[ChatLine]:
+def visible_lines(table: Table, seated: bool) -> QuerySet[ChatLine]:
     return _heard(table.pk, seated)
 
 
@@ -58,8 +58,8 @@ def _heard(table_id: int, seated: bool) -> QuerySet[ChatLine]:
     return lines.exclude(seat=None) if seated else lines
 
 
-def history(table: Table, seated: bool) -> list[dict[str, Any]]:
-    return [as_sent(line) for line in (_players_latest if seated else _latest)(table.pk)][::-1]
+def recent_lines(table: Table, seated: bool) -> list[dict[str, Any]]:
+    return [serialize_line(line) for line in (_players_latest if seated else _latest)(table.pk)][::-1]
 
 
 @Query
@@ -72,5 +72,5 @@ def _players_latest(table_id: int) -> QuerySet[ChatLine]:
     return _heard(table_id, seated=True).reverse()[:HISTORY]
 
 
-def as_sent(line: ChatLine) -> dict[str, Any]:
+def serialize_line(line: ChatLine) -> dict[str, Any]:
     return {"id": line.pk, "name": line.speaker, "seat": line.seat, "text": line.text}

@@ -18,16 +18,16 @@ from engine.commentary import bidding_advice, describe_call, side_name
 from engine.legality import PHASE_PROMPTS
 from games import clocks, narration, rating_news, visits
 from games.models import Seat, Table
-from games.people import Person, key_of
-from games.sitting import Sitting, open_tables
+from games.people import Person, occupant_key
+from games.sitting import TableState, open_tables
 from tournaments.pairing.short_names import shortest_names
 
 #: Every frame needs its table's short names, which seldom change.
 _shortest_names = lru_cache(maxsize=2048)(shortest_names)
 
 
-class Broadcast(TypedDict):
-    """Goes to every socket of a table, inside the server. Each sends on only the `text_for` its own person.
+class TableBroadcast(TypedDict):
+    """Goes to every socket of a table, inside the server. Each sends on only the `render_frame` its own person.
 
     The parts of a frame are JSON already, so that they are encoded once however many are watching.
     """
@@ -42,16 +42,16 @@ class Broadcast(TypedDict):
     seats: dict[str, int]
 
 
-def group_of(table_id: int) -> str:
+def table_group(table_id: int) -> str:
     return f"table.{table_id}"
 
 
-def broadcast(sitting: Sitting, happened: Sequence[narration.Line] = ()) -> Broadcast:
-    seats = {key: seat for seat in sitting.seats if (key := key_of(seat))}
+def build_broadcast(sitting: TableState, happened: Sequence[narration.EventLine] = ()) -> TableBroadcast:
+    seats = {key: seat for seat in sitting.seats if (key := occupant_key(seat))}
     return {
         "type": "table.changed",
         "revision": sitting.table.revision,
-        "gathering": sitting.table.is_gathering,
+        "gathering": sitting.table.is_waiting_for_people,
         "shared": _encode({"type": "table", **_shared(sitting), "events": list(happened)}),
         "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
@@ -62,20 +62,20 @@ def _encode(part: dict[str, Any]) -> str:
     return to_json(part).decode()
 
 
-def text_for(message: Broadcast, person: Person) -> str:
+def render_frame(message: TableBroadcast, person: Person) -> str:
     own = next((message["private"][key] for key in person.keys if key in message["private"]), "null")
     return f'{message["shared"].removesuffix("}")},"you":{own}}}'
 
 
-def frame_for(message: Broadcast, person: Person) -> dict[str, Any]:
-    return dict(json.loads(text_for(message, person)))
+def frame_for(message: TableBroadcast, person: Person) -> dict[str, Any]:
+    return dict(json.loads(render_frame(message, person)))
 
 
-def partners_must_not_talk(sitting: Sitting) -> bool:
+def is_chat_off(sitting: TableState) -> bool:
     return sitting.table.rated and sitting.game.rules.partnerships and sitting.to_act is not None
 
 
-def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
+def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     """The game as a spectator sees it. A replay draws the same."""
     view, rules = game.view(None), game.rules
     over = view.phase == "over" and view.dealt_by is not None
@@ -113,15 +113,15 @@ def felt(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _shared(sitting: Sitting) -> dict[str, Any]:
+def _shared(sitting: TableState) -> dict[str, Any]:
     table, names = sitting.table, sitting.names
-    shared, awaited = felt(sitting.game, names), visits.awaited(sitting)
+    shared, awaited = serialize_game(sitting.game, names), visits.awaited_seats(sitting)
     for shown, seat in zip(shared["seats"], sitting.seats, strict=True):
         shown.update(_seat(sitting, seat), awaited=seat in awaited)
     for shown, games in zip(shared["sides"], table.games_won, strict=True):
         shown["games"] = games
     if table.winner is not None:
-        shared["outcome"] = narration.verdict(sitting.game, names, table.winner, table.ending)
+        shared["outcome"] = narration.describe_win(sitting.game, names, table.winner, table.ending)
     left = clocks.seconds_left(sitting)
     return shared | {
         "revision": table.revision,
@@ -129,7 +129,7 @@ def _shared(sitting: Sitting) -> dict[str, Any]:
         "game": table.game_number,
         "state": str(table.state),
         "paused": table.paused,
-        "held": table.is_gathering and table.state != Table.State.WAITING,
+        "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
         "ratings": rating_news.after_game(sitting),
@@ -140,7 +140,7 @@ def _shared(sitting: Sitting) -> dict[str, Any]:
     }
 
 
-def _seat(sitting: Sitting, seat: Seat) -> dict[str, Any]:
+def _seat(sitting: TableState, seat: Seat) -> dict[str, Any]:
     return {
         "bot": seat.bot or None,
         "seated": bool(seat.controller),
@@ -151,7 +151,7 @@ def _seat(sitting: Sitting, seat: Seat) -> dict[str, Any]:
     }
 
 
-def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
+def _own(sitting: TableState, seat: Seat) -> dict[str, Any]:
     view = sitting.game.view(seat.number)
     legal = view.legal if sitting.is_running and sitting.to_act == seat else ()
     barred = [card for card in view.cards if legal and view.phase == "play" and PLAY[card] not in legal]
@@ -171,11 +171,11 @@ def _own(sitting: Sitting, seat: Seat) -> dict[str, Any]:
     }
 
 
-def _may(sitting: Sitting, seat: Seat) -> list[str]:
+def _may(sitting: TableState, seat: Seat) -> list[str]:
     table = sitting.table
     casual, waiting, closed = not table.match_id, table.state == Table.State.WAITING, table.state == Table.State.CLOSED
     allowed = {
-        "chat": not partners_must_not_talk(sitting),
+        "chat": not is_chat_off(sitting),
         "resign": sitting.in_game,
         "hint": sitting.in_game and not table.counts,
         "leave": casual and not closed and (waiting or not table.rated),
@@ -186,11 +186,11 @@ def _may(sitting: Sitting, seat: Seat) -> list[str]:
     return [name for name, yes in allowed.items() if yes]
 
 
-def _warning(sitting: Sitting, seat: Seat) -> str | None:
+def _warning(sitting: TableState, seat: Seat) -> str | None:
     if not seat.time_outs or sitting.table.state == Table.State.CLOSED:
         return None
     if not sitting.table.counts:
         kept = clocks.is_kept_by_bot(sitting.table, seat)
         return "A bot is playing your cards." if kept else "Your time ran out, so a bot moved for you."
-    left = clocks.FORFEIT_AT - seat.time_outs
+    left = clocks.TIME_OUTS_TO_FORFEIT - seat.time_outs
     return f"Your time ran out. {f'{left} more in a row' if left > 1 else 'Once more'} and you lose the game."

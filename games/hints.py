@@ -3,35 +3,38 @@
 from engine.bots import coach
 from games import frames, limits, narration, saving
 from games.models import Table
-from games.moves import Stale
-from games.people import Person, key_of
-from games.right_of_way import PEOPLE, giving_way
-from games.sitting import load, locked
+from games.moves import StaleMove
+from games.people import Person, occupant_key
+from games.right_of_way import PEOPLE, yielding_clock
+from games.sitting import load_state, lock_table
 from tournaments.errors import Conflict, Forbidden
-from tournaments.realtime.after_commit import publish, queue
+from tournaments.realtime.after_commit import broadcast, queue_task
 
 
 def ask(table_id: int, person: Person, seen: int) -> None:
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         table, seat = sitting.table, sitting.own_seat(person)
         if table.counts:
             raise Forbidden("There are no hints in a rated game or a match.")
         if seen != table.move_number:
-            raise Stale("The game has moved on since then.")
+            raise StaleMove("The game has moved on since then.")
         if not (sitting.in_game and sitting.is_running and coach.can_advise(sitting.game.view(seat.number))):
             raise Conflict("Ask for a hint when it is your turn.")
-        limits.HINTS.spend(str(key_of(seat)))
+        limits.HINTS.spend(str(occupant_key(seat)))
         if sum(each.is_person for each in sitting.seats) > 1:
-            saving.save(sitting, [narration.note("hinted", f"{seat} takes a hint")])
-        queue("games.hint", table_id, seat.number, table.move_number)
+            saving.save_table(sitting, [narration.event_line("hinted", f"{seat} takes a hint")])
+        queue_task("games.hint", table_id, seat.number, table.move_number)
 
 
 def give(table_id: int, number: int, move_number: int) -> None:
     """Asking again gives the same advice. Others may have discarded since it was asked for, which changes nothing."""
-    sitting = load(Table.objects.get(pk=table_id))
+    sitting = load_state(Table.objects.get(pk=table_id))
     view = sitting.game.view(number)
     current = sitting.table.move_number == move_number or view.phase == "discard"
     if current and coach.can_advise(view):
-        found = coach.hint(view, seed=move_number, pause=giving_way(PEOPLE))
+        found = coach.hint(view, seed=move_number, pause=yielding_clock(PEOPLE))
         hint = found._asdict() | {"actions": list(map(str, found.actions)), "move": move_number}
-        publish(frames.group_of(table_id), {"type": "table.hint", "for": key_of(sitting.seats[number]), "hint": hint})
+        broadcast(
+            frames.table_group(table_id),
+            {"type": "table.hint", "for": occupant_key(sitting.seats[number]), "hint": hint},
+        )

@@ -16,12 +16,12 @@ from games.sitting import open_tables
 from tournaments.competitions import matches
 from tournaments.live_play import Figures, FlagLink, LivePlay, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 
 class Tables(LivePlay):
     def align(self, match_id: int) -> None:
-        queue("games.align", match_id)
+        queue_task("games.align", match_id)
 
     def play_links(self, user: User, club: Club | None = None) -> list[TableLink]:
         tables = lobby.own_tables(Person(user))

@@ -9,7 +9,7 @@ import engine
 from engine.commentary import side_name
 from games.models import Game, Outing, Seat, Table
 from games.people import Person
-from games.sitting import Sitting, open_tables
+from games.sitting import TableState, open_tables
 from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Membership
 from tournaments.pairing.clocks import HOUR
@@ -40,8 +40,8 @@ def listings(person: Person, tables: QuerySet[Table]) -> list[Listing]:
     seats = Prefetch("seats", Seat.objects.select_related("player", "user"))
     found = []
     for table in tables.prefetch_related(seats, "club"):
-        sitting = Sitting(table, list(table.seats.all()), engine.replay(table.position))
-        own = next((seat for seat in sitting.seats if person.is_named_by(seat)), None)
+        sitting = TableState(table, list(table.seats.all()), engine.replay(table.position))
+        own = next((seat for seat in sitting.seats if person.has_claim_to(seat)), None)
         found.append(
             Listing(
                 table,

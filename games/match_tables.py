@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from games import capacity, saving, seating
 from games.models import Seat, Table
-from games.sitting import locked, open_tables
+from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.competitions import matches, teams
 from tournaments.models import Match, Player
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 #: Each table's players, in the order of their seats.
 Boards: TypeAlias = dict[int, list[Player]]
@@ -31,7 +31,7 @@ def align(match_id: int) -> None:
         for following in (
             matches.due_online().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
         ):
-            queue("games.align", following)
+            queue_task("games.align", following)
         return
 
     moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
@@ -49,7 +49,7 @@ def align(match_id: int) -> None:
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:
     """Gives the match as it found it."""
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         table = sitting.table
         # In this order: once a result is seen to be processed, the match read after it reflects that.
         pending = table.games.filter(result__processed=False).exists()
@@ -60,12 +60,12 @@ def _continue_or_close(table_id: int, match_id: int) -> Match:
         if score_moved:
             table.games_won = match.games
         if note := _why_close(match, table, sitting.seats):
-            saving.close(sitting, note)
+            saving.close_table(sitting, note)
         elif table.state == Table.State.SCORING:
             table.state = Table.State.PLAYING
-            saving.save(sitting)
+            saving.save_table(sitting)
         elif score_moved:
-            saving.save(sitting)
+            saving.save_table(sitting)
     if table.state == Table.State.CLOSED:
         announce(match.stage.competition.club_id)
     return match

@@ -11,58 +11,62 @@ class _Message(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Sync(_Message):
+class HeartbeatMessage(_Message):
     type: Literal["sync"]
     revision: int | None = None
     idle: bool = False
 
 
-class Act(_Message):
+class MoveMessage(_Message):
     type: Literal["move"]
     move: int
     action: str
 
 
-class Ready(_Message):
+class ReadyMessage(_Message):
     type: Literal["ready"]
     move: int
 
 
-class Hint(_Message):
+class HintMessage(_Message):
     type: Literal["hint"]
     move: int
 
 
-class Sit(_Message):
+class SitMessage(_Message):
     type: Literal["sit"]
     seat: int
 
 
-class SeatBot(_Message):
+class SeatBotMessage(_Message):
     type: Literal["seat-bot"]
     seat: int | None = None
 
 
-class Resign(_Message):
+class ResignMessage(_Message):
     type: Literal["resign"]
     game: int
 
 
-class Chat(_Message):
+class ChatMessage(_Message):
     type: Literal["chat"]
     text: str
 
 
-class Plain(_Message):
+class BareMessage(_Message):
     type: Literal["play-on", "back", "leave"]
 
 
-Request: TypeAlias = Act | Ready | Hint | Sit | SeatBot | Resign | Chat | Plain
+ActionMessage: TypeAlias = (
+    MoveMessage | ReadyMessage | HintMessage | SitMessage | SeatBotMessage | ResignMessage | ChatMessage | BareMessage
+)
 
-_any: TypeAdapter[Sync | Request] = TypeAdapter(Annotated[Sync | Request, Field(discriminator="type")])
+_any: TypeAdapter[HeartbeatMessage | ActionMessage] = TypeAdapter(
+    Annotated[HeartbeatMessage | ActionMessage, Field(discriminator="type")]
+)
 
 
-def parse(text: str) -> Sync | Request:
+def parse(text: str) -> HeartbeatMessage | ActionMessage:
     try:
         return _any.validate_json(text)
     except ValidationError as error:

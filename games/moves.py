@@ -11,33 +11,33 @@ import engine
 from games import attendance, clocks, endings, frames, narration, saving, thinking, visits
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
-from games.sitting import Sitting, change, load, locked
+from games.sitting import TableState, change, load_state, lock_table
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import compiled
-from tournaments.realtime.after_commit import publish, queue
+from tournaments.realtime.after_commit import broadcast, queue_task
 
 _shuffler = random.SystemRandom()
 
 
-class Stale(Conflict):
+class StaleMove(Conflict):
     """The move answers a position that has passed. A repeated move is one of these."""
 
 
 def make_move(table_id: int, seen: int, action: str, person: Person | None = None) -> None:
     """Act for a person, or with none for the bot whose turn it is. `seen` is the move number that they saw."""
 
-    def make(sitting: Sitting) -> None:
+    def make(sitting: TableState) -> None:
         own = None if person is None else sitting.own_seat(person)
         _check_position(sitting, seen)
         seat = sitting.to_act
         if seat is None:
             raise Conflict("The next hand has not been dealt.")
-        if own is None and not clocks.bot_for(sitting, seat):
-            raise Stale(f"{seat} is playing this turn.")
+        if own is None and not clocks.bot_level_for(sitting, seat):
+            raise StaleMove(f"{seat} is playing this turn.")
         if own not in (None, seat):
             raise Conflict(f"It is {seat}’s turn.")
         if own:
-            clocks.mark_present(seat)
+            clocks.clear_time_outs(seat)
         _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
 
     change(table_id, make)
@@ -48,16 +48,16 @@ def _still_at(table_id: int, move_number: int) -> QuerySet[Table]:
     return Table.objects.filter(pk=table_id, move_number=move_number)
 
 
-def take_turn(table_id: int, seen: int) -> None:
+def deal_or_move_bot(table_id: int, seen: int) -> None:
     """The site's own step at move `seen`: a deal, or a bot's move, thought about outside the lock."""
     table = _still_at.first(table_id, seen)
     if table is None:
-        raise Stale("The game has moved on since then.")
-    sitting = load(table)
+        raise StaleMove("The game has moved on since then.")
+    sitting = load_state(table)
     if (seat := sitting.to_act) is None:
         change(table_id, partial(_deal, seen=seen))
-    elif level := clocks.bot_for(sitting, seat):
-        make_move(table_id, seen, thinking.choice(sitting, seat, level))
+    elif level := clocks.bot_level_for(sitting, seat):
+        make_move(table_id, seen, thinking.choose_action(sitting, seat, level))
 
 
 def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
@@ -66,54 +66,54 @@ def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
     Except in a slow game, someone must be connected to see it. A socket that answers the roll call
     queues this again.
     """
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         _check_position(sitting, seen)
         table, seat = sitting.table, sitting.to_act
         if seat is None or table.deadline is None or table.deadline > timezone.now():
             return
-        known = visits.at(table)
-        if attendance.hold_if_deserted(sitting, known) or clocks.forgive_outage(sitting):
-            saving.save(sitting)
+        known = visits.load_visits(table)
+        if attendance.hold_if_deserted(sitting, known) or clocks.extend_for_outage(sitting):
+            saving.save_table(sitting)
             return
-        if not (table.clock.is_slow or visits.witness_time_out(table, seat, known)):
+        if not (table.clock.is_slow or visits.has_time_out_witness(table, seat, known)):
             if call_roll:
-                publish(frames.group_of(table_id), {"type": "table.roll_call", "move": seen})
+                broadcast(frames.table_group(table_id), {"type": "table.roll_call", "move": seen})
             return
         seat.time_outs += 1
         seat.save(update_fields=["time_outs"])
-        notice = narration.note("timed-out", f"{seat} ran out of time")
-        if table.counts and seat.time_outs >= clocks.FORFEIT_AT:
-            clocks.stop(sitting)
-            saving.save(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
+        notice = narration.event_line("timed-out", f"{seat} ran out of time")
+        if table.counts and seat.time_outs >= clocks.TIME_OUTS_TO_FORFEIT:
+            clocks.stop_clock(sitting)
+            saving.save_table(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
         else:
-            _act(sitting, seat, thinking.choice(sitting, seat, clocks.STAND_IN), Controller.CLOCK, notice)
+            _act(sitting, seat, thinking.choose_action(sitting, seat, clocks.STAND_IN_LEVEL), Controller.CLOCK, notice)
 
 
-def resume(table_id: int, after_long_outage: bool = False) -> None:
+def resume_after_outage(table_id: int, after_long_outage: bool = False) -> None:
     """After an outage, put the clock right and show the table again to anyone who missed a broadcast."""
-    with locked(table_id) as sitting, suppress(clocks.Undecided):
+    with lock_table(table_id) as sitting, suppress(clocks.UptimeUnknown):
         if after_long_outage and not sitting.table.hold:
             attendance.wait_for_everyone(sitting)
-        clocks.forgive_outage(sitting)
+        clocks.extend_for_outage(sitting)
         attendance.save_and_start(sitting)
 
 
-def _check_position(sitting: Sitting, seen: int) -> None:
+def _check_position(sitting: TableState, seen: int) -> None:
     table = sitting.table
     if seen != table.move_number:
-        raise Stale("The game has moved on since then.")
+        raise StaleMove("The game has moved on since then.")
     if table.state in (Table.State.SCORING, Table.State.CLOSED):
-        raise Stale("This game is over.")
+        raise StaleMove("This game is over.")
     if not sitting.is_running:
-        raise Stale("An organiser has paused the table." if table.paused else "Play waits until everyone is here.")
+        raise StaleMove("An organiser has paused the table." if table.paused else "Play waits until everyone is here.")
 
 
-def _act(sitting: Sitting, seat: Seat, action: str, made_by: str, *notices: narration.Line) -> None:
+def _act(sitting: TableState, seat: Seat, action: str, made_by: str, *notices: narration.EventLine) -> None:
     try:
         after = sitting.game.apply(action)
     except engine.IllegalAction as error:
         raise Invalid(str(error)) from error
-    clocks.stop(sitting)
+    clocks.stop_clock(sitting)
     sitting.game = after
     move = Move(seat=seat.number, text=action, made_by=made_by)
     if made_by != Controller.CLOCK:
@@ -121,17 +121,17 @@ def _act(sitting: Sitting, seat: Seat, action: str, made_by: str, *notices: narr
     _append(sitting, move, *notices)
 
 
-def _deal(sitting: Sitting, seen: int) -> None:
+def _deal(sitting: TableState, seen: int) -> None:
     _check_position(sitting, seen)
     last = sitting.game
     due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
     deck = _shuffler.sample(engine.PACK, len(engine.PACK))
     sitting.game = due.deal(deck)
-    endings.withdraw_offers(sitting.seats)
+    endings.clear_resignation_offers(sitting.seats)
     _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
 
 
-def _start_game(sitting: Sitting) -> engine.Game:
+def _start_game(sitting: TableState) -> engine.Game:
     """A match's first dealer is drawn at random, and each further game's is one seat on."""
     table, rules, previous = sitting.table, sitting.game.rules, sitting.table.game
     dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
@@ -144,20 +144,20 @@ def _start_game(sitting: Sitting) -> engine.Game:
             seat.reserve = table.reserve_seconds
             seat.save(update_fields=["reserve"])
     if table.match_id and not previous:
-        queue("games.align", table.match_id)
+        queue_task("games.align", table.match_id)
     return game
 
 
-def _append(sitting: Sitting, move: Move, *notices: narration.Line) -> None:
+def _append(sitting: TableState, move: Move, *notices: narration.EventLine) -> None:
     table, game = sitting.table, sitting.game
     table.move_number += 1
     table.position, table.due_at = engine.record(game), None
     assert table.game_id is not None
     move.game_id, move.number = table.game_id, table.move_number
-    happened = [*notices, *narration.lines_of(game, sitting.names, move.made_by == Controller.CLOCK)]
+    happened = [*notices, *narration.describe_last_move(game, sitting.names, move.made_by == Controller.CLOCK)]
     if game.winner is None:
-        saving.save(sitting, happened, along=move)
+        saving.save_table(sitting, happened, along=move)
     else:
         compiled.save(move)  # first, since the result is made from the game's moves
-        endings.finish(sitting, game.winner, Ending.PLAYED)
-        saving.save(sitting, happened)
+        endings.finish_game(sitting, game.winner, Ending.PLAYED)
+        saving.save_table(sitting, happened)

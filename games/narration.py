@@ -10,14 +10,14 @@ from engine.scoring import find_hung_jack
 from games.models import Ending
 
 #: An engine event's fields, or just a `kind`, with its `text`.
-Line: TypeAlias = dict[str, Any]
+EventLine: TypeAlias = dict[str, Any]
 
 
-def note(kind: str, text: str) -> Line:
+def event_line(kind: str, text: str) -> EventLine:
     return {"kind": kind, "text": text}
 
 
-def lines_of(game: engine.Game, names: Sequence[str], by_clock: bool = False) -> list[Line]:
+def describe_last_move(game: engine.Game, names: Sequence[str], by_clock: bool = False) -> list[EventLine]:
     """The latest deal or action. The Jack of trumps is told when it is won, although it scores only at the count."""
     view, lines = game.view(None), []
     for event in game.events:
@@ -29,16 +29,16 @@ def lines_of(game: engine.Game, names: Sequence[str], by_clock: bool = False) ->
     return lines
 
 
-def _jack_taken(view: engine.View, names: Sequence[str]) -> list[Line]:
+def _jack_taken(view: engine.View, names: Sequence[str]) -> list[EventLine]:
     trick, jack = view.tricks[-1], f"J{view.trumps}"
     if hung := find_hung_jack(view.rules, trick, view.trumps):
-        return [note("jack-hung", f"{names[trick.winner]} hangs {names[hung.seat]}’s Jack") | {"card": jack}]
+        return [event_line("jack-hung", f"{names[trick.winner]} hangs {names[hung.seat]}’s Jack") | {"card": jack}]
     if view.rules.scoring == "all-fours" and any(play.card == jack for play in trick.plays):
-        return [note("jack-won", f"{names[trick.winner]} wins the {label(jack)}, for Jack") | {"card": jack}]
+        return [event_line("jack-won", f"{names[trick.winner]} wins the {label(jack)}, for Jack") | {"card": jack}]
     return []
 
 
-def verdict(game: engine.Game, names: Sequence[str], winner: int, ending: str) -> str:
+def describe_win(game: engine.Game, names: Sequence[str], winner: int, ending: str) -> str:
     if ending == Ending.PLAYED:
         return engine.explain(game.events[-1], game.view(None), names)
     verb = "win" if game.rules.partnerships else "wins"

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from games import clocks
-from games.sitting import Sitting
+from games.sitting import TableState
 
 _THINKING = (0.7, 1.2)
 _DISCARDING = 0.3
@@ -19,14 +19,14 @@ _WATCHING_THE_COUNT = 7
 _ALONE_IN_A_MATCH = 300
 
 
-def showing(sitting: Sitting) -> float:
+def animation_seconds(sitting: TableState) -> float:
     return sum(_SHOWING.get(event.kind, 0) for event in sitting.game.events) * float(settings.PACE)
 
 
-def pause(sitting: Sitting) -> float | None:
+def next_step_delay(sitting: TableState) -> float | None:
     """Seconds until a bot should move or the cards be dealt. None if the table waits for a person, or is at rest."""
     table, hand, seat = sitting.table, sitting.game.hand, sitting.to_act
-    if not sitting.is_running or (seat and not clocks.bot_for(sitting, seat)):
+    if not sitting.is_running or (seat and not clocks.bot_level_for(sitting, seat)):
         return None
     people = [each for each in sitting.seats if each.is_person]
     watched = table.watched_until is not None and table.watched_until > timezone.now()
@@ -42,4 +42,4 @@ def pause(sitting: Sitting) -> float | None:
             return _READING_THE_COUNT * settings.PACE
         return _ALONE_IN_A_MATCH * settings.PACE if table.match_id and table.clock else None
     thinking = _DISCARDING if hand.phase == "discard" else random.uniform(*_THINKING)
-    return thinking * settings.PACE + showing(sitting)
+    return thinking * settings.PACE + animation_seconds(sitting)

@@ -55,7 +55,7 @@ class Person:
         own = self.rows | (kept & Q(player__user=self.user)) if self.user else self.rows
         return own | (kept & Q(player=self.linked)) if self.linked else own
 
-    def is_named_by(self, seat: Seat) -> bool:
+    def has_claim_to(self, seat: Seat) -> bool:
         """Whether they have the seat, or it is kept for them."""
         if seat.player and seat.controller in _FOR_ITS_PLAYER and not seat.user_id:
             return seat.player == self.linked or (self.user is not None and seat.player.user_id == self.user.pk)
@@ -73,29 +73,29 @@ class Person:
         return seat
 
 
-def key_of(seat: Seat) -> str | None:
+def occupant_key(seat: Seat) -> str | None:
     """The key of the person who works a seat."""
     if seat.controller == Controller.LINK and seat.player:
         return _link_key(seat.player)
     return next(iter(_keys(seat.user_id, seat.guest)), None) if seat.is_person else None
 
 
-def in_session(user: User | None, session: SessionBase | None) -> Person:
+def from_session(user: User | None, session: SessionBase | None) -> Person:
     guest = session.get("guest", {}) if session else {}
     return Person(user, guest.get("key", ""), guest.get("name", ""), private_links.in_session(session))
 
 
-def asking(request: HttpRequest) -> Person:
-    return in_session(current_user(request), request.session)
+def from_request(request: HttpRequest) -> Person:
+    return from_session(current_user(request), request.session)
 
 
-def admitted(request: HttpRequest, name: str = "") -> Person:
+def from_request_or_new_guest(request: HttpRequest, name: str = "") -> Person:
     """The person asking, who becomes a guest if they have no account."""
-    person = asking(request)
+    person = from_request(request)
     if person.user is None:
         key = person.guest or secrets.token_hex(GUEST_KEY_LENGTH // 2)
         request.session["guest"] = {"key": key, "name": name or person.guest_name}
-    return asking(request)
+    return from_request(request)
 
 
 def _keys(user_id: int | None, guest: str) -> list[str]:

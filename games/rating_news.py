@@ -3,12 +3,12 @@
 from typing import Any
 
 from games.models import Ending, Game, Table
-from games.sitting import Sitting
+from games.sitting import TableState
 from tournaments.models import RatingChange
 from tournaments.models.ratings import round_rating, rounded_change
 
 
-def after_game(sitting: Sitting) -> dict[str, Any] | None:
+def after_game(sitting: TableState) -> dict[str, Any] | None:
     """Return the `ratings` of a frame: the last game's changes, or those of all its games once the table has closed."""
     table = sitting.table
     if table.winner is None or table.club_id is None:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from games import attendance, clocks, endings, narration, saving
 from games.models import Ending, Game, Seat, Table
-from games.sitting import Sitting, locked, open_tables
+from games.sitting import TableState, lock_table, open_tables
 from tournaments.clubs.changes import announce, audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
@@ -26,13 +26,13 @@ def pause(actor: User, table: Table, paused: bool) -> None:
     """The clock stops. Once everyone is there after a resume, the turn starts again with whatever reserve was left."""
     with _stepping_in(actor, table) as sitting:
         if sitting.table.paused != paused:
-            clocks.stop(sitting)
+            clocks.stop_clock(sitting)
             sitting.table.paused = paused
             verb = "paused" if paused else "resumed"
             _log(actor, table, verb, f"{verb.capitalize()} {table}")
             if not paused:
                 attendance.wait_for_everyone(sitting)
-            attendance.save_and_start(sitting, narration.note(verb, f"{actor} {verb} the table"))
+            attendance.save_and_start(sitting, narration.event_line(verb, f"{actor} {verb} the table"))
 
 
 def award(actor: User, table: Table, game_number: int, side: int) -> None:
@@ -44,7 +44,7 @@ def award(actor: User, table: Table, game_number: int, side: int) -> None:
             raise Invalid("There is no such side.", "side")
         winner = " & ".join(_mention(sitting.seats[number]) for number in sitting.game.rules.seats_of(side))
         _log(actor, table, "awarded", f"Awarded game {game_number} of {table} to {winner}")
-        saving.save(sitting, [endings.finish(sitting, side, Ending.AWARDED, rated=False)])
+        saving.save_table(sitting, [endings.finish_game(sitting, side, Ending.AWARDED, rated=False)])
 
 
 def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
@@ -91,7 +91,7 @@ def substitute(actor: User, table: Table, number: int, player_id: int, seen: str
         seat.stands_in_for = named if table.match_id and named != player else None
         seat.save()
         _log(actor, table, "substituted", logged)
-        told = narration.note("substituted", f"{actor} seated {player} in place of {before}")
+        told = narration.event_line("substituted", f"{actor} seated {player} in place of {before}")
         attendance.save_and_start(sitting, told)
 
 
@@ -100,13 +100,13 @@ def close_table(actor: User, table: Table) -> None:
         if table.match_id:
             raise Conflict("A match's table closes when its result is entered, or it is moved to paper.")
         _log(actor, table, "closed", f"Closed a casual game of {table}")
-        saving.close(sitting, "An organiser ended the game.")
+        saving.close_table(sitting, "An organiser ended the game.")
 
 
 @contextmanager
-def _stepping_in(actor: User, table: Table) -> Iterator[Sitting]:
+def _stepping_in(actor: User, table: Table) -> Iterator[TableState]:
     club = require_referee(actor, table).club
-    with locked(table.pk) as sitting:
+    with lock_table(table.pk) as sitting:
         if sitting.table.state == Table.State.CLOSED:
             raise Conflict("This table has closed.")
         yield sitting

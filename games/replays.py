@@ -9,7 +9,7 @@ import engine
 from engine.bots.coach.reasons import describe_action
 from games import frames, narration, reviews
 from games.models import Controller, Game, Move
-from games.sitting import Sitting
+from games.sitting import TableState
 from tournaments.errors import NotFound
 from tournaments.models.compiled import Query
 
@@ -40,10 +40,10 @@ def _moves_so_far(game_id: int, last: int) -> QuerySet[Move]:
     return Move.objects.filter(game=game_id, number__lte=last)
 
 
-def recent(sitting: Sitting) -> dict[str, Any]:
+def recent(sitting: TableState) -> dict[str, Any]:
     """What a newcomer to the table has missed of this hand and the last. It shows no more than a spectator saw."""
     table, names = sitting.table, sitting.names
-    log: list[narration.Line] = []
+    log: list[narration.EventLine] = []
     last_count = None
     if table.game_id is not None:
         moves = _moves_so_far(table.game_id, table.move_number)
@@ -52,7 +52,7 @@ def recent(sitting: Sitting) -> dict[str, Any]:
             if step.hand >= present - 1:
                 log += _lines(step, names)
                 if step.after.to_act is None:
-                    last_count = frames.felt(step.after, names)["count"]
+                    last_count = frames.serialize_game(step.after, names)["count"]
     return {"move": table.move_number, "log": log, "last_count": last_count}
 
 
@@ -62,7 +62,7 @@ def names_of(row: Game) -> list[str]:
 
 def verdict_of(row: Game, names: Sequence[str], last: engine.Game) -> str:
     assert row.winner is not None
-    return narration.verdict(last, names, row.winner, row.ending)
+    return narration.describe_win(last, names, row.winner, row.ending)
 
 
 def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
@@ -76,7 +76,10 @@ def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
     for step in steps(row, moves):
         if step.hand == number:
             assert step.after.hand is not None
-            frame = frames.felt(step.after, names) | {"events": _lines(step, names), "held": step.after.hand.held}
+            frame = frames.serialize_game(step.after, names) | {
+                "events": _lines(step, names),
+                "held": step.after.hand.held,
+            }
             frame["discards"] = [play._asdict() for play in step.after.hand.discards]
             if mistake := mistakes.get(len(shown)):
                 better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
@@ -89,5 +92,5 @@ def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
     return shown
 
 
-def _lines(step: Step, names: Sequence[str]) -> list[narration.Line]:
-    return narration.lines_of(step.after, names, step.move.made_by == Controller.CLOCK)
+def _lines(step: Step, names: Sequence[str]) -> list[narration.EventLine]:
+    return narration.describe_last_move(step.after, names, step.move.made_by == Controller.CLOCK)

@@ -10,9 +10,9 @@ import engine
 from engine.bots import coach
 from games import limits, records
 from games.models import Game, Review
-from games.right_of_way import BOTS, PEOPLE, giving_way
+from games.right_of_way import BOTS, PEOPLE, yielding_clock
 from tournaments.errors import Conflict
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 State = Review.State
 
@@ -35,7 +35,7 @@ def ask(game: Game, who: str) -> None:
     limits.REVIEWS.spend(who)
     Review.objects.get_or_create(game=game, defaults={"touched_at": timezone.now()})
     Review.objects.filter(game=game, state=State.FAILED).update(state=State.WAITING, touched_at=timezone.now())
-    queue("games.review")
+    queue_task("games.review")
 
 
 def ahead_of(review: Review) -> int:
@@ -65,7 +65,7 @@ def work() -> None:
     if review is None:
         return
     row = Review.objects.filter(pk=review.pk, state=State.WORKING)
-    clock, reported_at = giving_way(PEOPLE, BOTS), time.perf_counter()
+    clock, reported_at = yielding_clock(PEOPLE, BOTS), time.perf_counter()
 
     def progress(share: float) -> None:
         nonlocal reported_at
@@ -81,7 +81,7 @@ def work() -> None:
         row.update(state=State.FAILED, progress=0)
         raise
     finally:
-        queue("games.review")
+        queue_task("games.review")
 
 
 def sweep() -> None:
@@ -89,7 +89,7 @@ def sweep() -> None:
     if silent := list(working.filter(touched_at__lt=timezone.now() - _SILENCE).values_list("pk", flat=True)):
         working.filter(pk__in=silent).update(state=State.WAITING, progress=0)
     if Review.objects.filter(state=State.WAITING).exists() and not working.exists():
-        queue("games.review")
+        queue_task("games.review")
 
 
 def _take_next() -> Review | None:

@@ -14,7 +14,7 @@ _SLICE = 0.001
 _LONGEST_WAIT = 0.02
 
 
-class Lane:
+class Activity:
     def __init__(self) -> None:
         self._users, self._changed = 0, threading.Condition()
 
@@ -34,10 +34,10 @@ class Lane:
             self._changed.wait_for(lambda: not self._users, _LONGEST_WAIT)
 
 
-PEOPLE, BOTS = Lane(), Lane()
+PEOPLE, BOTS = Activity(), Activity()
 
 
-def giving_way(*lanes: Lane) -> Callable[[], float]:
+def yielding_clock(*lanes: Activity) -> Callable[[], float]:
     """A clock for a search to consult often. Before it answers, it lets these lanes go first."""
     slice_ends = 0.0
 

@@ -9,7 +9,7 @@ import engine
 from games import attendance, clocks, narration, saving, visits
 from games.models import Controller, Seat, Table
 from games.people import Person
-from games.sitting import Sitting, change, load, locked
+from games.sitting import TableState, change, load_state, lock_table
 from tournaments.clubs.changes import announce
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -32,13 +32,13 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     for number, seat in enumerate(seats):
         seat.table, seat.number = table, number
     Seat.objects.bulk_create(seats)
-    attendance.save_and_start(load(table))
+    attendance.save_and_start(load_state(table))
     return table
 
 
-def kept_for(sitting: Sitting, person: Person) -> Seat | None:
+def kept_for(sitting: TableState, person: Person) -> Seat | None:
     """The seat that they would take by arriving. A guest's seat follows them to an account."""
-    named = [seat for seat in sitting.seats if person.is_named_by(seat)]
+    named = [seat for seat in sitting.seats if person.has_claim_to(seat)]
     to_take = ("", Controller.GUEST, Controller.LINK) if person.user else ("",)
     is_open = sitting.table.state != Table.State.CLOSED
     return named[0] if is_open and len(named) == 1 and named[0].controller in to_take else None
@@ -46,7 +46,7 @@ def kept_for(sitting: Sitting, person: Person) -> Seat | None:
 
 def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> None:
     """Record that someone has the table open. If a seat is kept for them, they take it."""
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         if kept := kept_for(sitting, person):
             kept.arrived_at = kept.arrived_at or timezone.now()
             compiled.save(person.take(kept))
@@ -61,7 +61,7 @@ def is_free(table: Table, number: int) -> bool:
 
 def sit(table_id: int, person: Person, number: int) -> None:
     """Take an open seat. Someone already seated moves to it, or changes places with a bot."""
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         seat, own = _waiting_seat(sitting, number), sitting.seat_of(person)
         if own and not sitting.table.match_id and (seat.is_open or seat.bot):
             _change_places(sitting, own, seat)
@@ -78,14 +78,14 @@ def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
 
     Where none is empty, bots take the seats of those who sat down and then went away.
     """
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         own = sitting.own_seat(person)
         if not own.is_host:
             raise Forbidden("Only the host can do that.")
         if sitting.table.rated:
             raise Conflict("A rated game needs a person in every seat.")
         chosen = sitting.seats if number is None else [_waiting_seat(sitting, number)]
-        awaited = [seat for seat in visits.awaited(sitting) if seat in chosen and seat != own]
+        awaited = [seat for seat in visits.awaited_seats(sitting) if seat in chosen and seat != own]
         empty = [seat for seat in awaited if not seat.controller] or awaited
         if not empty or sitting.table.state != Table.State.WAITING:
             raise Conflict("That seat is taken.")
@@ -96,7 +96,7 @@ def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
 
 
 def leave(table_id: int, person: Person) -> None:
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         table, seat = sitting.table, sitting.own_seat(person)
         if table.state == Table.State.CLOSED:
             return
@@ -107,35 +107,35 @@ def leave(table_id: int, person: Person) -> None:
         announce(table.club_id)
 
 
-def give_up_seat(sitting: Sitting, seat: Seat) -> None:
+def give_up_seat(sitting: TableState, seat: Seat) -> None:
     """Before the deal the seat is freed; after it, a bot takes over. The last to leave closes the table."""
     others = [each for each in sitting.seats if each.is_person and each != seat]
     if others:
         _get_up(sitting, seat, others[0])
     else:
-        saving.close(sitting, "Everyone has left.")
+        saving.close_table(sitting, "Everyone has left.")
 
 
 def come_back(table_id: int, person: Person) -> None:
     """Take the seat back from the bot that moved when time ran out."""
-    with locked(table_id) as sitting:
-        clocks.mark_present(sitting.own_seat(person))
-        saving.save(sitting)
+    with lock_table(table_id) as sitting:
+        clocks.clear_time_outs(sitting.own_seat(person))
+        saving.save_table(sitting)
 
 
 def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
-    def ask(sitting: Sitting) -> bool:
+    def ask(sitting: TableState) -> bool:
         seat = sitting.own_seat(person)
         if seen != sitting.table.move_number or sitting.to_act or seat.ready_at_move == seen:
             return False
         seat.ready_at_move, seat.time_outs = seen, 0
-        saving.save(sitting, along=compiled.Part(seat, ("ready_at_move", "time_outs")))
+        saving.save_table(sitting, along=compiled.Part(seat, ("ready_at_move", "time_outs")))
         return True
 
     return change(table_id, ask)
 
 
-def _waiting_seat(sitting: Sitting, number: int) -> Seat:
+def _waiting_seat(sitting: TableState, number: int) -> Seat:
     if not 0 <= number < len(sitting.seats):
         raise Invalid("There is no such seat.")
     if sitting.table.state != Table.State.WAITING:
@@ -143,12 +143,12 @@ def _waiting_seat(sitting: Sitting, number: int) -> Seat:
     return sitting.seats[number]
 
 
-def _player_for(sitting: Sitting, person: Person) -> Player | None:
+def _player_for(sitting: TableState, person: Person) -> Player | None:
     """Whose results a newcomer's seat will earn, if they may have one."""
     club = sitting.table.club
     if not person:
         raise Forbidden("Give a name, or sign in, to sit down.")
-    if any(person.is_named_by(seat) for seat in sitting.seats):
+    if any(person.has_claim_to(seat) for seat in sitting.seats):
         raise Conflict("You already have a seat at this table.")
     if club is None:
         return None
@@ -159,7 +159,7 @@ def _player_for(sitting: Sitting, person: Person) -> Player | None:
     return player
 
 
-def _change_places(sitting: Sitting, one: Seat, other: Seat) -> None:
+def _change_places(sitting: TableState, one: Seat, other: Seat) -> None:
     # By way of a spare number, since no two seats may share one even for a moment.
     for seat, number in ((one, len(sitting.seats)), (other, one.number), (one, other.number)):
         seat.number = number
@@ -167,7 +167,7 @@ def _change_places(sitting: Sitting, one: Seat, other: Seat) -> None:
     sitting.seats.sort(key=lambda seat: seat.number)
 
 
-def _get_up(sitting: Sitting, seat: Seat, next_host: Seat) -> None:
+def _get_up(sitting: TableState, seat: Seat, next_host: Seat) -> None:
     name = str(seat)
     if seat.is_host:
         next_host.is_host = True
@@ -178,4 +178,4 @@ def _get_up(sitting: Sitting, seat: Seat, next_host: Seat) -> None:
         seat.give_to_bot(FILLER)
     seat.save()
     successor = f", and {seat} takes over" if seat.bot else ""
-    attendance.save_and_start(sitting, narration.note("left", f"{name} has left{successor}"))
+    attendance.save_and_start(sitting, narration.event_line("left", f"{name} has left{successor}"))

@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 
 import engine
 from games.models import Seat, Table
-from games.people import Person, key_of
+from games.people import Person, occupant_key
 from games.positions import game_at
 from tournaments.clubs.permissions import Power, found, require
 from tournaments.errors import Forbidden
@@ -28,7 +28,7 @@ class _NeedsLock(Exception):  # noqa: N818 - it is an answer, not a fault
 
 
 @dataclass
-class Sitting:
+class TableState:
     table: Table
     seats: list[Seat]
     game: engine.Game
@@ -39,7 +39,7 @@ class Sitting:
         self._stored = Revised(self.table)
 
     def store(self, along: Model | Part | None = None) -> None:
-        """Write the table, and with it a move or a seat. `saving.save` is the only caller."""
+        """Write the table, and with it a move or a seat. `saving.save_table` is the only caller."""
         self.on_trial = False
         if not self._stored.save(along):
             raise _NeedsLock
@@ -70,7 +70,7 @@ class Sitting:
         return [self.seats[number] for number in rules.seats_of(rules.side_of(seat.number))]
 
     def seat_of(self, person: Person) -> Seat | None:
-        return next((seat for key in person.keys for seat in self.seats if key_of(seat) == key), None)
+        return next((seat for key in person.keys for seat in self.seats if occupant_key(seat) == key), None)
 
     def own_seat(self, person: Person) -> Seat:
         if seat := self.seat_of(person):
@@ -103,24 +103,24 @@ def _with_code(code: str) -> QuerySet[Table]:
     return Table.objects.select_related("club").filter(code=code)
 
 
-def load(table: Table) -> Sitting:
+def load_state(table: Table) -> TableState:
     seats = _seats_at(table.pk)
     for seat in seats:
         seat.table = table
-    return Sitting(table, seats, game_at(table.pk, table.position))
+    return TableState(table, seats, game_at(table.pk, table.position))
 
 
-def read(table_id: int) -> Sitting:
+def read(table_id: int) -> TableState:
     """As it is at one instant, without its lock."""
     if not (seats := _seats_and_table(table_id)):
         raise Table.DoesNotExist
-    return Sitting(seats[0].table, seats, game_at(table_id, seats[0].table.position))
+    return TableState(seats[0].table, seats, game_at(table_id, seats[0].table.position))
 
 
-def change(table_id: int, make: Callable[[Sitting], T]) -> T:
+def change(table_id: int, make: Callable[[TableState], T]) -> T:
     """Call `make` as if under the table's lock. It may be called twice, and must do nothing after it has saved.
 
-    Most moves write only what `saving.save` does. So on PostgreSQL, where each round trip is dear, the first try takes
+    Most moves write only what `saving.save_table` does. So on PostgreSQL, where each round trip is dear, the first try takes
     no lock, and its one write holds only if the table is still as it was read.
     """
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
@@ -134,22 +134,22 @@ def change(table_id: int, make: Callable[[Sitting], T]) -> T:
 
         with suppress(_NeedsLock), connection.execute_wrapper(only_the_saving):
             return make(sitting)
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         return make(sitting)
 
 
 @contextmanager
-def locked(table_id: int) -> Iterator[Sitting]:
+def lock_table(table_id: int) -> Iterator[TableState]:
     """One transaction under the table's lock. Never take the club's lock inside it."""
     queueing = connection.vendor == "sqlite" and not connection.in_atomic_block
     with _sqlite_turn if queueing else nullcontext(), transaction.atomic():
         # The seats are read by a second statement, since the first would show them as they were before its wait.
         if (table := _lock.first(table_id)) is None:
             raise Table.DoesNotExist
-        yield load(table)
+        yield load_state(table)
 
 
-def open_table(person: Person, code: str) -> Table:
+def get_visible_table(person: Person, code: str) -> Table:
     """A table that this person may watch: one outside any club, or in a club that they can see.
 
     A private link opens the tables at which its player sits. An account that has left a private club keeps none.

@@ -14,12 +14,12 @@ from games import attendance, chat, endings, frames, hints, messages, moves, peo
 from games.models import Table
 from games.presence import FRESH_SECONDS, Presence
 from games.right_of_way import PEOPLE
-from games.sitting import load, open_table
+from games.sitting import get_visible_table, load_state
 from tournaments.errors import Forbidden, NotFound, Refusal
 from tournaments.realtime import credentials
-from tournaments.realtime.after_commit import queue
-from tournaments.realtime.sockets import Socket
-from tournaments.realtime.threads import in_database
+from tournaments.realtime.after_commit import queue_task
+from tournaments.realtime.sockets import AuthenticatedConsumer
+from tournaments.realtime.threads import run_in_thread
 
 #: How long a heartbeat counts as watching. A browser slows a hidden tab's to one a minute.
 WATCHING = timedelta(seconds=80)
@@ -29,7 +29,7 @@ _behind_moves = asyncio.Semaphore(1)
 _GOODBYES = (1000, 1001, 1005)
 
 
-class TableSocket(Socket):
+class TableConsumer(AuthenticatedConsumer):
     seated = begun = looking_again = sends_heartbeats = idle = False
     announced_at = checked_in_at = -math.inf
     #: The move whose time-out is waiting to hear that this client is still there.
@@ -37,10 +37,10 @@ class TableSocket(Socket):
 
     def grounds(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
-        self.person = person = people.in_session(self.user, self.session)
-        table = open_table(person, self.code)
+        self.person = person = people.from_session(self.user, self.session)
+        table = get_visible_table(person, self.code)
         self.table_id, self.stored_revision = table.pk, table.revision
-        return credentials.grounds(person.user, person.guest, person.linked, table.club)
+        return credentials.grants_for(person.user, person.guest, person.linked, table.club)
 
     async def opened(self) -> None:
         self.presence, self.connected = Presence(), list[int]()
@@ -48,7 +48,7 @@ class TableSocket(Socket):
         self.revision = -1
         self.idle = parse_qs(self.scope.get("query_string", b"")).get(b"idle") == [b"true"]
         # Joined before the first look, so that no change can fall between the two.
-        await self.join(frames.group_of(self.table_id))
+        await self.join(frames.table_group(self.table_id))
         await self.catch_up(None)
         await self.announce(asking=True)
 
@@ -58,25 +58,25 @@ class TableSocket(Socket):
         if self.checked_in_at > -math.inf:
             cut_off = code not in _GOODBYES
             async with _behind_moves:
-                await in_database(attendance.depart, self.table_id, self.person, self.channel_name, cut_off)
+                await run_in_thread(attendance.check_out, self.table_id, self.person, self.channel_name, cut_off)
 
     async def heard(self, text: str) -> None:
         message = messages.parse(text)
-        if isinstance(message, messages.Sync):
+        if isinstance(message, messages.HeartbeatMessage):
             await self.check_credentials()
             idleness_changed = message.idle != self.idle
             self.sends_heartbeats, self.idle = True, message.idle
             await self.answer_heartbeat(message.revision)
             if self.seated and (idleness_changed or self.roll_call is not None or self.visit_is_old):
-                await in_database(self.renew_visit)
+                await run_in_thread(self.renew_visit)
             await self.tell_presence(always=True)
             if self.seated and time.monotonic() - self.announced_at > FRESH_SECONDS:
                 await self.announce()
             return
         try:
-            async with _behind_moves if isinstance(message, messages.Ready) else nullcontext():
+            async with _behind_moves if isinstance(message, messages.ReadyMessage) else nullcontext():
                 with PEOPLE.in_use():
-                    if await in_database(self.act, message):
+                    if await run_in_thread(self.act, message):
                         self.allowance.refund()
         except NotFound:
             raise
@@ -85,29 +85,29 @@ class TableSocket(Socket):
                 await self.check_credentials()
             await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type, **refusal.extra})
 
-    def act(self, message: messages.Request) -> bool:
+    def act(self, message: messages.ActionMessage) -> bool:
         """Gives whether the game moved on. The rules already limit how often that can be."""
         table_id, person = self.table_id, self.person
         if not person:
             raise Forbidden("Sign in first.")
         match message:
-            case messages.Act():
+            case messages.MoveMessage():
                 moves.make_move(table_id, message.move, message.action, person)
                 return True
-            case messages.Ready():
+            case messages.ReadyMessage():
                 return seating.ask_for_next_deal(table_id, person, message.move)
-            case messages.Hint():
+            case messages.HintMessage():
                 hints.ask(table_id, person, message.move)
-            case messages.Sit():
+            case messages.SitMessage():
                 seating.sit(table_id, person, message.seat)
-            case messages.SeatBot():
+            case messages.SeatBotMessage():
                 seating.seat_bots(table_id, person, message.seat)
-            case messages.Resign():
+            case messages.ResignMessage():
                 endings.resign(table_id, person, message.game)
-            case messages.Chat():
-                chat.say(open_table(person, self.code), person, message.text)
-            case messages.Plain():
-                plain = {"play-on": endings.play_on, "back": seating.come_back, "leave": seating.leave}
+            case messages.ChatMessage():
+                chat.post_line(get_visible_table(person, self.code), person, message.text)
+            case messages.BareMessage():
+                plain = {"play-on": endings.decline_resignation, "back": seating.come_back, "leave": seating.leave}
                 plain[message.type](table_id, person)
         return False
 
@@ -124,19 +124,19 @@ class TableSocket(Socket):
             await self.catch_up(known_revision)
 
     async def catch_up(self, known_revision: int | None) -> None:
-        table, history = await in_database(self.look, known_revision)
+        table, history = await run_in_thread(self.look, known_revision)
         if table:
             await self.table_changed(table)
         if history:
             await self.send_json({"type": "history", **history})
 
-    def look(self, known_revision: int | None) -> tuple[frames.Broadcast | None, dict[str, Any] | None]:
+    def look(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
-        sitting = load(open_table(self.person, self.code))
-        unrecorded = sitting.table.is_gathering or self.checked_in_at == -math.inf
+        sitting = load_state(get_visible_table(self.person, self.code))
+        unrecorded = sitting.table.is_waiting_for_people or self.checked_in_at == -math.inf
         if seating.kept_for(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
             self.check_in()
-            sitting = load(open_table(self.person, self.code))
+            sitting = load_state(get_visible_table(self.person, self.code))
         self.arrived_as = self.person.keys
         table, seated = sitting.table, sitting.seat_of(self.person) is not None
         only_bots = all(seat.bot for seat in sitting.seats)
@@ -145,8 +145,8 @@ class TableSocket(Socket):
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
-            return frames.broadcast(sitting), None
-        return frames.broadcast(sitting), replays.recent(sitting) | {"chat": chat.history(table, seated)}
+            return frames.build_broadcast(sitting), None
+        return frames.build_broadcast(sitting), replays.recent(sitting) | {"chat": chat.recent_lines(table, seated)}
 
     @property
     def visit_is_old(self) -> bool:
@@ -159,17 +159,17 @@ class TableSocket(Socket):
     def renew_visit(self) -> None:
         """Record that the client is still there, and let a time-out that was waiting to hear so go ahead."""
         self.checked_in_at = time.monotonic()
-        if not attendance.renew(self.channel_name, self.idle):
+        if not attendance.renew_visit(self.channel_name, self.idle):
             self.check_in()
         if self.roll_call is not None:
-            queue("games.time_out", self.table_id, self.roll_call, False)
+            queue_task("games.time_out", self.table_id, self.roll_call, False)
             self.roll_call = None
 
     async def announce(self, asking: bool = False, leaving: bool = False) -> None:
         self.announced_at = time.monotonic()
         keys = self.person.keys if self.seated and not leaving else []
         message = {"type": "table.presence", "channel": self.channel_name, "keys": keys, "asking": asking}
-        await self.channel_layer.group_send(frames.group_of(self.table_id), message)
+        await self.channel_layer.group_send(frames.table_group(self.table_id), message)
 
     async def tell_presence(self, always: bool = False) -> None:
         before, self.connected = self.connected, self.presence.connected(self.seats)
@@ -178,8 +178,8 @@ class TableSocket(Socket):
 
     # From the table's group.
 
-    async def table_changed(self, message: frames.Broadcast) -> None:
-        await self.send(frames.text_for(message, self.person))
+    async def table_changed(self, message: frames.TableBroadcast) -> None:
+        await self.send(frames.render_frame(message, self.person))
         if message["revision"] < self.revision:
             return
         seated = any(key in message["seats"] for key in self.person.keys)
@@ -190,7 +190,7 @@ class TableSocket(Socket):
         if sat_down:
             await self.announce()
         if sat_down or (seated and self.visit_is_old and not self.sends_heartbeats):
-            await in_database(self.check_in)
+            await run_in_thread(self.check_in)
 
     async def table_roll_call(self, message: dict[str, Any]) -> None:
         """Ask the client for a heartbeat. One that never sends any is taken to be there while its socket is open."""
@@ -200,7 +200,7 @@ class TableSocket(Socket):
         if self.sends_heartbeats:
             await self.send_json({"type": "presence", "connected": self.connected, "roll_call": True})
         else:
-            await in_database(self.renew_visit)
+            await run_in_thread(self.renew_visit)
 
     async def table_look_again(self, message: dict[str, Any]) -> None:
         """From this socket to itself, so it comes after any broadcast that was already on its way."""

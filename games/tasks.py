@@ -10,14 +10,14 @@ from django.utils import timezone
 from games import capacity, clocks, hints, match_tables, moves, reviews, saving, unseating, visits, waiting
 from games.models import Table
 from games.right_of_way import BOTS
-from games.sitting import locked, open_tables
+from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.competitions.matches import due_online
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
 from tournaments.realtime import failures, outages
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 from tournaments.realtime.failures import RowTask, queue_each
 
 logger = logging.getLogger(__name__)
@@ -29,8 +29,8 @@ ABANDONED = timedelta(days=2)
 
 @shared_task(name="games.take_turn", base=RowTask)
 def take_turn(table_id: int, move_number: int) -> None:
-    with suppress(moves.Stale), BOTS.in_use():
-        moves.take_turn(table_id, move_number)
+    with suppress(moves.StaleMove), BOTS.in_use():
+        moves.deal_or_move_bot(table_id, move_number)
 
 
 @shared_task(name="games.hint")
@@ -47,21 +47,21 @@ def review() -> None:
 @shared_task(name="games.time_out", base=RowTask)
 def time_out(table_id: int, move_number: int, call_roll: bool = True) -> None:
     try:
-        with suppress(moves.Stale):
+        with suppress(moves.StaleMove):
             moves.time_out(table_id, move_number, call_roll)
-    except clocks.Undecided:
-        queue("games.time_out", table_id, move_number, call_roll, countdown=outages.HEARTBEAT_SECONDS / 4)
+    except clocks.UptimeUnknown:
+        queue_task("games.time_out", table_id, move_number, call_roll, countdown=outages.HEARTBEAT_SECONDS / 4)
 
 
 @shared_task(name="games.resume", base=RowTask)
 def resume(table_id: int, after_long_outage: bool = False) -> None:
-    moves.resume(table_id, after_long_outage)
+    moves.resume_after_outage(table_id, after_long_outage)
 
 
 @shared_task(name="games.show_ratings")
 def show_ratings(club_id: int, table_id: int) -> None:
     process_pending(Club.objects.get(pk=club_id))
-    saving.show_again(table_id)
+    saving.rebroadcast(table_id)
 
 
 @shared_task(name="games.align", base=RowTask)
@@ -80,14 +80,14 @@ def sweep() -> None:
 
     if outage := outages.recent_outage():
         timed = open_tables().filter(turn_seconds__range=(1, HOUR - 1), changed_at__lt=outage.ended_at)
-        was_long = outage.length > visits.PATIENCE
+        was_long = outage.length > visits.LONG_BREAK
         stopped = timed if was_long else timed.exclude(deadline=None)
         queue_each("games.resume", [(table_id, was_long) for table_id in stopped.values_list("pk", flat=True)])
 
     near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
     deadlines = {(pk, move): at for pk, move, at in near.values_list("pk", "move_number", "deadline") if at}
     for turn in failures.filter_due("games.time_out", deadlines):
-        queue("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
+        queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
     unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
@@ -114,8 +114,8 @@ def _matches_to_open() -> list[int]:
 
 
 def _close_abandoned(table_id: int) -> None:
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         if sitting.table.changed_at < timezone.now() - ABANDONED:
-            saving.close(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
+            saving.close_table(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
     if sitting.table.club_id:
         announce(sitting.table.club_id)

@@ -4,8 +4,8 @@ from django.utils import timezone
 
 import engine.bots
 from games.models import Seat
-from games.right_of_way import PEOPLE, giving_way
-from games.sitting import Sitting
+from games.right_of_way import PEOPLE, yielding_clock
+from games.sitting import TableState
 
 SECONDS = 0.05
 #: A turn that has waited longer than this for a worker shows that the site is busy, and gets less time in proportion.
@@ -14,10 +14,10 @@ _USUAL_WAIT = 0.1
 _TOO_LATE = 2
 
 
-def choice(sitting: Sitting, seat: Seat, level: str) -> str:
+def choose_action(sitting: TableState, seat: Seat, level: str) -> str:
     due = sitting.table.due_at
     waited = (timezone.now() - due).total_seconds() if due else 0
     if level == "strong" and waited >= _TOO_LATE:
         level = "club"
-    bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT), clock=giving_way(PEOPLE))
+    bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT), clock=yielding_clock(PEOPLE))
     return str(bot.choose(sitting.game.view(seat.number)))

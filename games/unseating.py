@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from games import saving, seating
 from games.models import Controller, Seat, Table
-from games.sitting import locked, open_tables
+from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import announce
 from tournaments.models import Club, Membership
 from tournaments.realtime import failures
@@ -28,7 +28,7 @@ def release(match_ids: Collection[int]) -> None:
     Seat.objects.filter(table__in=tables).update(entry=None, stands_in_for=None)
     tables.update(match=None, attempt=None, rated=False, revision=F("revision") + 1)
     for table_id in still_open:
-        transaction.on_commit(partial(saving.show_again, table_id), robust=True)
+        transaction.on_commit(partial(saving.rebroadcast, table_id), robust=True)
 
 
 def _of_former_members() -> QuerySet[Seat]:
@@ -38,7 +38,7 @@ def _of_former_members() -> QuerySet[Seat]:
 
 def _unseat(table_id: int, seat_id: int) -> None:
     """A game that counts goes on with the seat's clock running, so that leaving the club escapes no loss."""
-    with locked(table_id) as sitting:
+    with lock_table(table_id) as sitting:
         if not _of_former_members().filter(pk=seat_id).exists():
             return
         table, seat = sitting.table, next(each for each in sitting.seats if each.pk == seat_id)
@@ -48,7 +48,7 @@ def _unseat(table_id: int, seat_id: int) -> None:
             seat.user, seat.controller, seat.resigning = None, "" if waiting else Controller.LINK, False
             seat.save()
             seat.visits.update(is_open=False)
-            saving.save(sitting)
+            saving.save_table(sitting)
         else:
             seating.give_up_seat(sitting, seat)
     assert table.club_id is not None

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from games import clocks
 from games.models import Seat, Table, Visit
-from games.sitting import Sitting
+from games.sitting import TableState
 from tournaments.models.compiled import Query
 from tournaments.realtime.outages import RECONNECT_TIME
 
 #: People wait this long for a game to go on. After that they may fairly have gone.
-PATIENCE = timedelta(minutes=15)
+LONG_BREAK = timedelta(minutes=15)
 
 
 @Query
@@ -21,7 +21,7 @@ def _visits(table_id: int) -> QuerySet[Visit]:
     return Visit.objects.filter(seat__table=table_id)
 
 
-def at(table: Table) -> list[Visit]:
+def load_visits(table: Table) -> list[Visit]:
     return _visits(table.pk)
 
 
@@ -29,10 +29,10 @@ def any_live(visits: Iterable[Visit]) -> bool:
     return any(visit.is_live for visit in visits)
 
 
-def awaited(sitting: Sitting) -> list[Seat]:
+def awaited_seats(sitting: TableState) -> list[Seat]:
     """Return the seats whose people must come before play starts or goes on. It makes no query during play."""
     table = sitting.table
-    if not table.is_gathering:
+    if not table.is_waiting_for_people:
         return []
     unseated = [seat for seat in sitting.seats if not seat.controller]
     people = [seat for seat in sitting.seats if seat.is_person]
@@ -40,7 +40,7 @@ def awaited(sitting: Sitting) -> list[Seat]:
     alone = table.state == Table.State.WAITING and len(people) == 1 and not unseated
     if table.clock.is_slow or alone:
         return unseated
-    visits = at(table)
+    visits = load_visits(table)
     here = {visit.seat_id for visit in visits if visit.is_live and not visit.is_idle}
     absent = [seat for seat in people if seat.pk not in here]
     if here:
@@ -60,10 +60,10 @@ def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
         return True
     last_seen = max((visit.seen_at for visit in visits if visit.seat_id == seat.pk), default=table.held_since)
     walked_out = table.held_since - last_seen > Visit.LINGER
-    return not walked_out and timezone.now() - table.held_since > PATIENCE
+    return not walked_out and timezone.now() - table.held_since > LONG_BREAK
 
 
-def witness_time_out(table: Table, seat: Seat, visits: list[Visit]) -> bool:
+def has_time_out_witness(table: Table, seat: Seat, visits: list[Visit]) -> bool:
     """Return whether someone at the table is known to have been connected when this seat's time ran out.
 
     A broken connection can look open for minutes. That is enough for a first time-out, which only costs one move. Any

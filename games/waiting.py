@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games import visits
 from games.models import Seat, Table
-from games.sitting import load, open_tables
+from games.sitting import load_state, open_tables
 from tournaments.clubs import notify
 from tournaments.live_play import SlowTurn
 from tournaments.models import Club, Match, Notice
@@ -39,7 +39,7 @@ def slow_turns(since: datetime) -> list[SlowTurn]:
     turns = []
     tables = open_tables().filter(turn_seconds__gte=HOUR, deadline__isnull=False, changed_at__lt=since)
     for table in tables.select_related("club", "match__stage__competition__season"):
-        seat, owner = load(table).to_act, table.match.stage.competition if table.match else table.club
+        seat, owner = load_state(table).to_act, table.match.stage.competition if table.match else table.club
         if seat and seat.user and table.deadline:
             # A turn that starts again, as after a pause, has a new deadline and so is told again.
             key = f"{table.pk}:{table.move_number}:{table.deadline.timestamp():.0f}"
@@ -55,7 +55,7 @@ def report_held_games() -> None:
     held = open_tables().filter(Q(match__isnull=False) | Q(rated=True), paused=False, hold_reported=False)
     by_club, now = defaultdict(list), timezone.now()
     for table in held.exclude(hold="").select_related("club"):
-        allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.PATIENCE)
+        allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.LONG_BREAK)
         if table.club and table.held_since and now - table.held_since > allowance:
             by_club[table.club].append(table)
     failures.run_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))

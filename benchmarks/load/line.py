@@ -10,7 +10,7 @@ from websockets.typing import Origin
 from websockets.uri import parse_uri
 
 
-class Line(asyncio.Protocol):
+class ClientSocket(asyncio.Protocol):
     transport: asyncio.Transport
 
     def __init__(self, site: str, path: str, heard: Callable[[bytes], None], closed: Callable[[str], None]) -> None:

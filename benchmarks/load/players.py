@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from benchmarks.load.line import Line
+from benchmarks.load.line import ClientSocket
 
 HEARTBEAT_SECONDS = 15
 #: A move that has not reached every seat this long after the last was due is lost.
@@ -47,7 +47,7 @@ class Flight:
 class Table:
     def __init__(self, room: "Room", seats: int) -> None:
         self.room = room
-        self.sockets: dict[int, Line] = {}
+        self.sockets: dict[int, ClientSocket] = {}
         self.frames: list[dict[str, Any]] = [{"revision": -1, "move": 0}] * seats
         self.flight: Flight | None = None
         #: The last move number that was answered, or offered for an answer.
@@ -135,7 +135,7 @@ class Room:
 
         async def sit(seat: int, session: str) -> None:
             url = self.urls[seat % len(self.urls)]
-            line = Line(url, f"/ws/tables/{code}", partial(table.hear, seat), self.troubles.append)
+            line = ClientSocket(url, f"/ws/tables/{code}", partial(table.hear, seat), self.troubles.append)
             await line.open(f"sessionid={session}")
             table.sockets[seat] = line
             if self.heartbeats:

@@ -20,7 +20,7 @@ def new_code() -> str:
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
 
 
-def as_guest(name: str) -> str:
+def guest_label(name: str) -> str:
     """Marked, so that a guest cannot pass for a member."""
     return f"{name} (guest)" if name else "Guest"
 
@@ -133,7 +133,7 @@ class Table(models.Model):
         return Clock(self.turn_seconds, self.reserve_seconds)
 
     @property
-    def is_gathering(self) -> bool:
+    def is_waiting_for_people(self) -> bool:
         """Whether play waits for people to come, either for the first deal or after a hold."""
         return self.state == self.State.WAITING or (bool(self.hold) and self.state != self.State.CLOSED)
 
@@ -160,7 +160,7 @@ class Sitter(models.Model):
         if self.player or self.user:
             return str(self.player or self.user)
         if self.guest:
-            return as_guest(self.guest_name)
+            return guest_label(self.guest_name)
         return f"{('Ace', 'Kit', 'Max', 'Pip')[self.number]} (bot)" if self.bot else "Empty seat"
 
 

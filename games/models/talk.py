@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models import Q
 
-from games.models.tables import GUEST_NAME_LENGTH, Table, as_guest
+from games.models.tables import GUEST_NAME_LENGTH, Table, guest_label
 from tournaments.models import Player, User
 
 CHAT_LENGTH = 200
@@ -28,7 +28,7 @@ class ChatLine(models.Model):
 
     @property
     def speaker(self) -> str:
-        return str(self.player or self.user or as_guest(self.guest_name))
+        return str(self.player or self.user or guest_label(self.guest_name))
 
 
 class Flag(models.Model):

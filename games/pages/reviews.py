@@ -13,7 +13,7 @@ from tournaments.limits import network_key
 
 def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
-    game, person = finished_game(request, code, number), people.asking(request)
+    game, person = finished_game(request, code, number), people.from_request(request)
     if request.method == "POST":
         reviews.ask(game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", "")))
         return redirect("review", code, number)

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 import engine
 from games import clocks, people
-from games.sitting import open_table
+from games.sitting import get_visible_table
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import NotFound
@@ -24,12 +24,12 @@ def of_preset(request: HttpRequest, name: str) -> HttpResponse:
     counts = engine.PRESETS[name].players
     players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
     context = _written_out(name, engine.preset(name, players=players))
-    context |= {"name": name, "counts": sorted(counts), "may_host": people.asking(request).may_host}
+    context |= {"name": name, "counts": sorted(counts), "may_host": people.from_request(request).may_host}
     return render(request, "games/rules.html", context)
 
 
 def of_table(request: HttpRequest, code: str) -> HttpResponse:
-    table = open_table(people.asking(request), code)
+    table = get_visible_table(people.from_request(request), code)
     context = _written_out(table.preset, engine.Rules.from_dict(table.position["rules"]))
     return render(request, "games/rules.html", context | {"table": table})
 
@@ -49,6 +49,6 @@ def _written_out(name: str, rules: engine.Rules) -> dict[str, Any]:
         "rules": rules,
         "sections": engine.rulebook(rules, preset.to_the_right),
         "usual": {clause for section in engine.rulebook(usual, preset.to_the_right) for clause in section.clauses},
-        "forfeit_at": clocks.FORFEIT_AT,
-        "stand_in_at": clocks.STAND_IN_AT,
+        "forfeit_at": clocks.TIME_OUTS_TO_FORFEIT,
+        "stand_in_at": clocks.TIME_OUTS_TO_LOSE_SEAT,
     }

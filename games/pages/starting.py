@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 import engine
 from games import capacity, casual, limits, lobby, people, seating
 from games.forms import GuestForm, TableForm
-from games.sitting import open_table
+from games.sitting import get_visible_table
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.errors import Forbidden, Invalid
 from tournaments.limits import network_key
@@ -16,7 +16,7 @@ from tournaments.web.forms import post_data, refusals_as_form_errors
 
 
 def the_lobby(request: HttpRequest) -> HttpResponse:
-    person = people.asking(request)
+    person = people.from_request(request)
     context = {
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
@@ -40,7 +40,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    person = people.asking(request)
+    person = people.from_request(request)
     access = open_club(person.user, slug, Power.PLAY) if slug else None
     club = access.club if access else None
     _require_host(request)
@@ -54,8 +54,8 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 
 def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """For someone with no account, who has only to give a name."""
-    person = people.asking(request)
-    table = open_table(person, code)
+    person = people.from_request(request)
+    table = get_visible_table(person, code)
     seated = table.seats.filter(person.seats).exists()
     if person.user or seated or (request.method != "POST" and not seating.is_free(table, number)):
         return redirect(table)
@@ -70,8 +70,8 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def rematch(request: HttpRequest, code: str) -> HttpResponse:
-    person = people.asking(request)
-    table = open_table(person, code)
+    person = people.from_request(request)
+    table = get_visible_table(person, code)
     if request.method != "POST":
         return redirect(table)
     _limit_tables(request)
@@ -79,13 +79,13 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _require_host(request: HttpRequest) -> None:
-    if not people.asking(request).may_host:
+    if not people.from_request(request).may_host:
         raise Forbidden("Sign in to start a game.")
 
 
 def _admit(request: HttpRequest, name: str = "") -> people.Person:
     _limit_tables(request)
-    return people.admitted(request, name)
+    return people.from_request_or_new_guest(request, name)
 
 
 def _limit_tables(request: HttpRequest) -> None:

@@ -12,8 +12,8 @@ from games import chat, flags, people, refereeing, visits
 from games.forms import FlagForm, RulingForm
 from games.models import Table
 from games.models.talk import CHAT_LENGTH
-from games.narration import verdict
-from games.sitting import load, open_table
+from games.narration import describe_win
+from games.sitting import get_visible_table, load_state
 from tournaments.clubs.permissions import Power, access
 from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.errors import Conflict, Invalid
@@ -25,8 +25,8 @@ from tournaments.web.namesakes import labelled
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
     """The page holds no cards. They come over the socket."""
-    person = people.asking(request)
-    shown = open_table(person, code)
+    person = people.from_request(request)
+    shown = get_visible_table(person, code)
     granted = access(person.user, shown.club) if shown.club else None
     context = {
         "table": shown,
@@ -45,7 +45,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
 
 @login_required
 def flag(request: SignedInRequest, code: str) -> HttpResponse:
-    shown = open_table(people.asking(request), code)
+    shown = get_visible_table(people.from_request(request), code)
     flags.require_player(request.user, shown)
     form, sent = FlagForm(post_data(request)), "sent" in request.GET
     if form.is_valid():
@@ -57,8 +57,8 @@ def flag(request: SignedInRequest, code: str) -> HttpResponse:
 
 @login_required
 def referee(request: SignedInRequest, code: str) -> HttpResponse:
-    person = people.asking(request)
-    shown = open_table(person, code)
+    person = people.from_request(request)
+    shown = get_visible_table(person, code)
     granted = refereeing.require_referee(request.user, shown)
     if request.method == "POST":
         try:
@@ -66,23 +66,23 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         except (Conflict, Invalid) as refusal:
             messages.error(request, refusal.message)
         return redirect(request.path)
-    sitting = load(shown)
-    rules, playing_here = sitting.game.rules, any(person.is_named_by(seat) for seat in sitting.seats)
+    sitting = load_state(shown)
+    rules, playing_here = sitting.game.rules, any(person.has_claim_to(seat) for seat in sitting.seats)
     return club_page(
         request,
         granted,
         "games/referee.html",
         table=shown,
         sitting=sitting,
-        verdict="" if shown.winner is None else verdict(sitting.game, sitting.names, shown.winner, shown.ending),
+        verdict="" if shown.winner is None else describe_win(sitting.game, sitting.names, shown.winner, shown.ending),
         sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
         seats=[
             (seat, refereeing.fingerprint(seat), labelled(refereeing.substitutes(shown, seat)))
             for seat in sitting.seats
         ],
-        awaited=visits.awaited(sitting),
+        awaited=visits.awaited_seats(sitting),
         flags=shown.flags.select_related("raised_by"),
-        chat=chat.heard_by(shown, seated=playing_here),
+        chat=chat.visible_lines(shown, seated=playing_here),
         finished=shown.games.exclude(winner=None),
     )
 

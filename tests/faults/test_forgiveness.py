@@ -10,7 +10,7 @@ from games.models import Move, Seat, Table
 from games.people import Person
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer
-from tests.live.scenes import heartbeats, hosted, move, seated_match, seen_by
+from tests.live.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tournaments.competitions.matches import fresh
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging
@@ -42,7 +42,7 @@ def wait(time_machine, tasks):
             time_machine.shift(timedelta(seconds=5 if working else seconds))
             for process in working:
                 outages.record_heartbeat(process)
-            heartbeats()
+            renew_visits()
 
     return passing
 
@@ -64,7 +64,7 @@ class TestClocks:
     def after_a_sweep(self, cast, table):
         """How many moves the clock has made, and the seconds left."""
         cast.tasks.sweep()
-        return Move.objects.filter(made_by="clock").count(), seen_by(None, table)["seconds_left"]
+        return Move.objects.filter(made_by="clock").count(), frame_seen_by(None, table)["seconds_left"]
 
     def test_on_a_working_site_time_runs_out(self, cast, wait, table):
         wait(40, "a", "b")
@@ -130,14 +130,14 @@ class TestClocks:
 
     @pytest.mark.parametrize(("hours", "again"), [(0.1, 1), (5, 5), (100, 72)])
     def test_a_slow_turn_gets_back_as_long_as_the_outage_took(self, cast, wait, hours, again):
-        table = hosted(cast.owner, ["club"], clock=Clock(3 * DAY))
+        table = host_casual_table(cast.owner, ["club"], clock=Clock(3 * DAY))
         cast.tasks.run()
         wait(3 * DAY - 60)
         outages.record_heartbeat("a")
         wait(int(hours * HOUR))
         outages.record_heartbeat("a")
         moves.time_out(table.pk, Table.objects.get().move_number)
-        assert seen_by(None, table)["seconds_left"] == 25 + again * HOUR
+        assert frame_seen_by(None, table)["seconds_left"] == 25 + again * HOUR
 
 
 class TestLeagueMatches:
@@ -196,7 +196,7 @@ class TestLeagueMatches:
 def test_the_sweep_logs_only_work_that_had_been_left(cast, wait, caplog):
     cast.friendly(*([player] for player in cast.players("AB")))
     Result.objects.update(processed=False)
-    hosted(cast.owner, ["club"])
+    host_casual_table(cast.owner, ["club"])
     cast.tasks.lose()
     for seconds, logged in ((1, []), (5, ["results again: 1.", "bot turns or deals again: 1."])):
         wait(seconds)

@@ -87,7 +87,7 @@ def test_an_sqlite_file_that_stays_locked_is_an_outage(tmp_path):
     holder.execute("BEGIN IMMEDIATE")
     with pytest.raises(sqlite3.OperationalError) as locked:
         waiter.execute("BEGIN IMMEDIATE")
-    assert reach.absent_service(as_django_raises(locked.value)) == "the database"
+    assert reach.failed_service(as_django_raises(locked.value)) == "the database"
 
 
 class TestLogs:

@@ -141,7 +141,7 @@ class Tournament:
         for (code, number), frame in [*self.ann.shown.items(), *self.bo.shown.items()]:
             if number:
                 game = positions[code, number]
-                felt = frames.felt(game, ["", ""])
+                felt = frames.serialize_game(game, ["", ""])
                 assert [side["score"] for side in frame["sides"]] == list(game.scores)
                 assert frame["you"]["cards"] == list(game.view(frame["you"]["seat"]).cards)
                 assert (frame["trick"], frame["turned"]) == (felt["trick"], felt["turned"])

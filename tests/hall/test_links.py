@@ -8,7 +8,7 @@ from games.models import Table
 from games.people import Person
 from tests.cast import matches_of
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
-from tests.live.scenes import now_at
+from tests.live.scenes import current_state
 from tournaments.clubs import players, private_links
 from tournaments.competitions import entries
 from tournaments.hall import tables
@@ -62,7 +62,7 @@ class TestPrivateLinks:
         cast.tasks.run()
 
         def own(player):
-            return frames.frame_for(frames.broadcast(now_at(table)), Person(linked=player))["you"]
+            return frames.frame_for(frames.build_broadcast(current_state(table)), Person(linked=player))["you"]
 
         assert (own(ann)["seat"], own(bo)["seat"], len(own(ann)["cards"])) == (0, 1, 6)
         private_links.revoke(cast.owner, ann)

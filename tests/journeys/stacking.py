@@ -49,9 +49,9 @@ def end_turn(code):
 def redeal(code, dealer, deck):
     from games import saving
     from games.models import Move, Table
-    from games.sitting import locked
+    from games.sitting import lock_table
 
-    with locked(Table.objects.get(code=code).pk) as sitting:
+    with lock_table(Table.objects.get(code=code).pk) as sitting:
         table, start = sitting.table, engine.new_game(sitting.game.rules, dealer)
         table.game.start = engine.record(start)
         table.game.save()
@@ -60,4 +60,4 @@ def redeal(code, dealer, deck):
         Move.objects.create(game=table.game, number=table.move_number, text=" ".join(deck), made_by="site")
         sitting.game = start.deal(deck)
         table.position, table.due_at, table.deadline = engine.record(sitting.game), None, None
-        saving.save(sitting)
+        saving.save_table(sitting)

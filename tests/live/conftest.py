@@ -1,15 +1,15 @@
 import pytest
 
-from tests.live.scenes import SHORT, hosted, now_at, seated_match, sit
+from tests.live.scenes import SHORT, current_state, host_casual_table, seated_match, sit
 
 
 @pytest.fixture
 def two_people(cast):
     """A dealt casual table, with the user to act and the other one."""
-    table = hosted(cast.owner, ["open"])
+    table = host_casual_table(cast.owner, ["open"])
     sit(table, cast.member, 1)
     cast.tasks.run()
-    sitting = now_at(table)
+    sitting = current_state(table)
     return table, sitting.to_act.user, sitting.seats[1 - sitting.to_act.number].user
 
 

@@ -10,21 +10,21 @@ import engine.bots
 from games import casual, frames, moves, seating
 from games.models import Table, Visit
 from games.people import Person
-from games.sitting import load
+from games.sitting import load_state
 from tests.cast import matches_of
 
 SHORT = {"target": 2}
 
 
-def now_at(table):
-    return load(Table.objects.get(pk=table.pk))
+def current_state(table):
+    return load_state(Table.objects.get(pk=table.pk))
 
 
-def seen_by(user, table):
-    return frames.frame_for(frames.broadcast(now_at(table)), Person(user))
+def frame_seen_by(user, table):
+    return frames.frame_for(frames.build_broadcast(current_state(table)), Person(user))
 
 
-def hosted(user, company, preset="all-fours", rules=None, **terms):
+def host_casual_table(user, company, preset="all-fours", rules=None, **terms):
     """A new casual table, which its host has open."""
     table = casual.host_table(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
     seating.arrive(table.pk, Person(user))
@@ -38,7 +38,7 @@ def sit(table, who, number):
     seating.arrive(table.pk, person)
 
 
-def heartbeats():
+def renew_visits():
     """Everyone who has a table open is heard from."""
     Visit.objects.filter(is_open=True).update(seen_at=timezone.now())
 
@@ -50,14 +50,14 @@ def seated_match(cast, pairs=False, **plan):
     cast.tasks.run()
     table = Table.objects.get()
     for user in (user for side in users for user in side):
-        assert (now_at(table).table.move_number, now_at(table).table.deadline) == (0, None)
+        assert (current_state(table).table.move_number, current_state(table).table.deadline) == (0, None)
         seating.arrive(table.pk, Person(user))
     return match, table
 
 
 def move(table):
     """The person to act makes the club bot's choice. Gives their seat."""
-    sitting = now_at(table)
+    sitting = current_state(table)
     seat = sitting.to_act
     action = engine.bots.create("club").choose(sitting.game.view(seat.number))
     moves.make_move(table.pk, sitting.table.move_number, str(action), Person(seat.user, seat.guest))
@@ -67,7 +67,7 @@ def move(table):
 def play_game(cast, table, only=("games.take_turn",)):
     """Play the table's present game out."""
     cast.tasks.run(only)
-    while (sitting := now_at(table)).table.state == "playing":
+    while (sitting := current_state(table)).table.state == "playing":
         if sitting.to_act:
             move(table)
         else:

@@ -8,7 +8,7 @@ from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
 from tests.cast import matches_of
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game, sit
+from tests.live.scenes import SHORT, current_state, host_casual_table, move, play_game, sit
 from tournaments.competitions import matches
 
 
@@ -20,10 +20,10 @@ def test_casual_games_are_refused_before_the_last_fifth_and_running_ones_go_on(c
     settings.MAX_TABLES = 5
     browser = cast.browser(cast.scorer)
     own = browser.post("/play/now/", {"preset": "pitch"}).url
-    waiting = hosted(cast.owner, ["open"])
-    hosted(cast.owner, ["easy"])
+    waiting = host_casual_table(cast.owner, ["open"])
+    host_casual_table(cast.owner, ["easy"])
     assert "The site is full" not in page(cast, None, "/lobby/")
-    last = hosted(cast.owner, ["easy"])
+    last = host_casual_table(cast.owner, ["easy"])
     assert "The site is full" in page(cast, None, "/lobby/")
 
     refused = browser.post("/play/now/", {"preset": "all-fours"})
@@ -35,10 +35,10 @@ def test_casual_games_are_refused_before_the_last_fifth_and_running_ones_go_on(c
     assert browser.post("/play/now/", {"preset": "pitch"}).url == own
     move(two_people[0])
     sit(waiting, cast.member, 1)
-    assert now_at(waiting).table.state == "waiting"
+    assert current_state(waiting).table.state == "waiting"
     seating.leave(last.pk, Person(cast.owner))
     seating.arrive(waiting.pk, Person(cast.member))  # as every heartbeat at a waiting table does
-    assert now_at(waiting).table.state == "playing"
+    assert current_state(waiting).table.state == "playing"
     cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
     cast.tasks.run(["games.align"])
     assert open_tables().count() == 5
@@ -60,13 +60,13 @@ def test_one_address_has_only_a_share_of_the_site_and_its_waiting_tables_keep_no
     table = Table.objects.last()
     assert "192.0.2" not in table.origin
     seating.leave(table.pk, Person(guest=table.seats.first().guest))
-    assert now_at(table).table.origin == ""
+    assert current_state(table).table.origin == ""
 
 
 def test_a_rematch_needs_room_too(cast, settings, two_people):
     settings.MAX_TABLES = 1
     play_game(cast, table := two_people[0])
-    other = hosted(cast.scorer, ["easy"])
+    other = host_casual_table(cast.scorer, ["easy"])
     with pytest.raises(capacity.Full):
         casual.rematch(table.pk, Person(cast.owner))
     seating.leave(other.pk, Person(cast.scorer))
@@ -102,7 +102,7 @@ def test_matches_wait_their_turn_and_say_so(cast, settings, two_people):
 
     play_game(cast, two_people[0])
     with pytest.raises(capacity.Full):
-        hosted(cast.owner, ["open"])
+        host_casual_table(cast.owner, ["open"])
     cast.tasks.call("games.align", (matches_of(second)[0].pk,))
     assert not open_tables()
     cast.tasks.sweep()
@@ -115,7 +115,7 @@ def test_a_match_keeps_its_table_from_game_to_game(cast, settings, online_match)
     settings.MAX_TABLES = 1
     play_game(cast, table := online_match[1])
     cast.tasks.run()
-    assert (now_at(table).table.game_number, matches.queued().count()) == (2, 0)
+    assert (current_state(table).table.game_number, matches.queued().count()) == (2, 0)
 
 
 def test_a_match_that_is_settled_on_paper_leaves_the_queue(cast, settings, two_people):

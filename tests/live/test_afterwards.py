@@ -6,7 +6,7 @@ from games.models import Game
 from games.people import Person
 from tests.engine.positions import after, dealt
 from tests.engine.test_scoring import JACK_HUNG
-from tests.live.scenes import move, now_at, play_game, seated_match, stack_deck
+from tests.live.scenes import current_state, move, play_game, seated_match, stack_deck
 from tournaments.live_play import Figures, live_play
 from tournaments.models import Club
 
@@ -21,7 +21,7 @@ def test_nothing_that_shows_hands_answers_until_the_game_is_over(cast):
         return {visitor.get(f"{url}/{game}{rest}").status_code for rest in ("/", ".json", "/hands/1.json")}
 
     assert answers(1) == {404}
-    held = now_at(table).game.hand.held
+    held = current_state(table).game.hand.held
     endings.resign(table.pk, Person(cast.member), 1)
     cast.tasks.run()
     assert (answers(1), answers(2), visitor.get(f"{url}/1/hands/2.json").status_code) == ({200}, {404}, 404)
@@ -46,10 +46,10 @@ def test_a_replay_has_a_step_for_every_move(cast, two_people):
 
 def test_someone_coming_back_is_told_the_last_hand_and_its_count(cast, two_people):
     table = two_people[0]
-    while not (now_at(table).game.hand.taken and now_at(table).to_act is None):
-        move(table) if now_at(table).to_act else cast.tasks.run()
+    while not (current_state(table).game.hand.taken and current_state(table).to_act is None):
+        move(table) if current_state(table).to_act else cast.tasks.run()
     cast.tasks.run()
-    missed = replays.recent(now_at(table))
+    missed = replays.recent(current_state(table))
     assert [line["title"] for line in missed["last_count"]][-1] == "Game"
     assert [line["kind"] for line in missed["log"]][-3:] == ["hand-ended", "dealt", "kicked"]
 

@@ -10,7 +10,17 @@ from games.models import Game, Move, Seat, Table, Visit
 from games.people import Person
 from tests.cast import matches_of
 from tests.leagues.scenes import told
-from tests.live.scenes import SHORT, heartbeats, hosted, move, now_at, play_game, seated_match, seen_by, sit
+from tests.live.scenes import (
+    SHORT,
+    current_state,
+    frame_seen_by,
+    host_casual_table,
+    move,
+    play_game,
+    renew_visits,
+    seated_match,
+    sit,
+)
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Outage
@@ -28,7 +38,7 @@ def wait(cast, settings, time_machine):
     def passing(seconds, connected=True):
         time_machine.shift(timedelta(seconds=seconds))
         if connected:
-            heartbeats()
+            renew_visits()
         cast.tasks.call("games.sweep", ())
         cast.tasks.run()
 
@@ -42,15 +52,15 @@ def come(table, *users, **options):
 
 def go(table, *users, **options):
     for user in users:
-        attendance.depart(table.pk, Person(user), **options)
+        attendance.check_out(table.pk, Person(user), **options)
 
 
 def awaited(table):
-    return [seat["name"] for seat in seen_by(None, table)["seats"] if seat["awaited"]]
+    return [seat["name"] for seat in frame_seen_by(None, table)["seats"] if seat["awaited"]]
 
 
 def seconds_left(table):
-    return seen_by(None, table)["seconds_left"]
+    return frame_seen_by(None, table)["seconds_left"]
 
 
 def timed_out():
@@ -69,13 +79,13 @@ def in_play(cast):
     """A dealt match with ten seconds a turn. Gives its table, the user to act and the other one."""
     _, table = seated_match(cast, **QUICK)
     cast.tasks.run()
-    to_act = now_at(table).to_act.user
+    to_act = current_state(table).to_act.user
     return table, to_act, cast.member if to_act == cast.scorer else cast.scorer
 
 
 def run_down(cast, wait, table, user):
     """Let one of this user's turns run out, while the other plays."""
-    while now_at(table).to_act.user != user:
+    while current_state(table).to_act.user != user:
         move(table)
         cast.tasks.run()
     wait(seconds_left(table))
@@ -91,7 +101,7 @@ class TestTheFirstDeal:
         wait(2.5 * DAY)
         come(table, cast.scorer)
         wait(HOUR)
-        assert (now_at(table).table.state, Move.objects.count(), awaited(table)) == ("waiting", 0, ["Member"])
+        assert (current_state(table).table.state, Move.objects.count(), awaited(table)) == ("waiting", 0, ["Member"])
 
         come(table, cast.member)
         cast.tasks.run()
@@ -106,7 +116,7 @@ class TestTheFirstDeal:
         come(table, cast.member, idle=True)
         assert awaited(table) == ["Member"]
         come(table, cast.member)
-        assert now_at(table).is_running
+        assert current_state(table).is_running
 
     def test_closing_one_of_two_tabs_is_not_leaving(self, cast):
         _, table = unopened_match(cast)
@@ -116,28 +126,31 @@ class TestTheFirstDeal:
         come(table, cast.member, visit_key="three")
         go(table, cast.member, key="three")
         come(table, cast.scorer)
-        assert (now_at(table).is_running, Visit.objects.count()) == (True, 3)
+        assert (current_state(table).is_running, Visit.objects.count()) == (True, 3)
 
     def test_a_host_can_give_a_bot_the_seat_of_someone_who_went_away_but_only_after_the_empty_ones(self, cast):
-        table = hosted(cast.owner, ["open"] * 3, "partnership")
+        table = host_casual_table(cast.owner, ["open"] * 3, "partnership")
         for number, user in enumerate((cast.member, cast.scorer), 1):
             sit(table, user, number)
         go(table, cast.member)
         seating.seat_bots(table.pk, Person(cast.owner))
         assert awaited(table) == ["Member"]
         seating.seat_bots(table.pk, Person(cast.owner))
-        assert (now_at(table).names, now_at(table).is_running) == (["Owner", "Kit (bot)", "Scorer", "Pip (bot)"], True)
+        assert (current_state(table).names, current_state(table).is_running) == (
+            ["Owner", "Kit (bot)", "Scorer", "Pip (bot)"],
+            True,
+        )
 
     def test_a_rated_rematch_waits_for_the_person_who_asked_for_it(self, cast, wait):
         cast.player_of(cast.owner)
-        table = hosted(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
         come(table, cast.member)
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.owner), 1)
         rematch = casual.rematch(table.pk, Person(cast.owner))
         come(rematch, cast.member)
         wait(HOUR)
-        assert (now_at(rematch).table.move_number, awaited(rematch)) == (0, ["Owner"])
+        assert (current_state(rematch).table.move_number, awaited(rematch)) == (0, ["Owner"])
 
     def test_a_match_that_waited_in_the_queue_waits_for_both(self, cast, settings, wait, two_people):
         settings.MAX_TABLES = 1
@@ -148,7 +161,7 @@ class TestTheFirstDeal:
         table = matches_of(cup)[0].tables.get()
         come(table, cast.scorer)
         wait(HOUR)
-        assert (now_at(table).table.move_number, awaited(table)) == (0, ["Member"])
+        assert (current_state(table).table.move_number, awaited(table)) == (0, ["Member"])
 
     @pytest.mark.parametrize(("turn", "first_turn"), [(3 * DAY, 3 * DAY), (HOUR, DAY)])
     def test_a_slow_game_needs_nobody_to_be_there_and_opens_with_at_least_a_day(self, cast, wait, turn, first_turn):
@@ -158,7 +171,7 @@ class TestTheFirstDeal:
             go(table, user)
         cast.tasks.run()
         assert seconds_left(table) == first_turn
-        while not now_at(table).game.hand.tricks:
+        while not current_state(table).game.hand.tricks:
             move(table)
             cast.tasks.run()
         assert seconds_left(table) == turn
@@ -171,21 +184,21 @@ class TestNobodyConnected:
         table, to_act, other = in_play
         wait(9)
         go(table, to_act, other, cut_off=True)
-        assert (seen_by(None, table)["held"], seconds_left(table), told(cast.organiser)) == (True, None, [])
+        assert (frame_seen_by(None, table)["held"], seconds_left(table), told(cast.organiser)) == (True, None, [])
         for _ in range(4):
             wait(60)
         assert timed_out() == 0
         assert told(cast.organiser) == ["Cup · Final is waiting for its players to come back, with the clock stopped"]
 
         come(table, other)
-        assert (seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
+        assert (frame_seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
 
     def test_connections_that_only_look_open_cost_each_side_one_move_at_most(self, cast, wait, in_play):
         table = in_play[0]
         for _ in range(40):
             wait(5, connected=False)
         assert [seat.time_outs for seat in Seat.objects.all()] in ([1, 1], [1, 0], [0, 1])
-        assert (Game.objects.get().winner, now_at(table).table.hold) == (None, "deserted")
+        assert (Game.objects.get().winner, current_state(table).table.hold) == (None, "deserted")
 
     @pytest.mark.parametrize("who", [1, 2])
     def test_coming_back_past_a_connection_that_looks_open_times_nobody_out_at_once(self, cast, wait, in_play, who):
@@ -194,7 +207,7 @@ class TestNobodyConnected:
         come(table, in_play[who], visit_key="new")
         for seconds, expected in ((2, 0), (20, 0), (5, 1)):
             wait(seconds, connected=False)
-            attendance.renew("new", idle=False)
+            attendance.renew_visit("new", idle=False)
             wait(0, connected=False)
             assert timed_out() == expected
 
@@ -235,13 +248,13 @@ class TestNobodyConnected:
         play_game(cast, table)
         go(table, cast.member, cast.scorer)
         wait(HOUR)
-        assert (Game.objects.count(), now_at(table).table.hold) == (1, "deserted")
+        assert (Game.objects.count(), current_state(table).table.hold) == (1, "deserted")
         come(table, cast.member, cast.scorer)
         cast.tasks.run()
         assert Game.objects.count() == 2
 
     def test_someone_alone_with_bots_finds_the_game_as_they_left_it(self, cast, wait):
-        table = hosted(cast.owner, ["club"], clock=Clock(10, 30))
+        table = host_casual_table(cast.owner, ["club"], clock=Clock(10, 30))
         cast.tasks.run()
         made = Move.objects.count()
         wait(20)
@@ -254,7 +267,7 @@ class TestNobodyConnected:
         cast.player_of(cast.owner)
         rival = cast.player_of(cast.member)
         for _ in range(3):
-            table = hosted(cast.owner, [rival], club=cast.club, rated=True, clock=USUAL)
+            table = host_casual_table(cast.owner, [rival], club=cast.club, rated=True, clock=USUAL)
             come(table, cast.member)
             go(table, cast.owner, cast.member)
         wait(200)
@@ -307,7 +320,7 @@ class TestAfterAnOrganiserStepsIn:
     def test_a_substitutes_arrival_starts_no_clock_against_someone_who_gave_up_waiting(self, cast, wait, in_play):
         table, to_act, other = in_play
         refereeing.substitute(
-            cast.organiser, table, now_at(table).seat_of(Person(other)).number, cast.player_of(cast.owner).pk
+            cast.organiser, table, current_state(table).seat_of(Person(other)).number, cast.player_of(cast.owner).pk
         )
         go(table, to_act)
         come(table, cast.owner)
@@ -327,10 +340,10 @@ class TestAfterAnOrganiserStepsIn:
         assert (seconds_left(table), again.key != first.key) == (3 * DAY - HOUR, True)
 
     def test_a_friendly_does_not_wait_for_someone_whose_seat_a_bot_is_keeping(self, cast):
-        table = hosted(cast.owner, ["open"], club=cast.club, clock=USUAL)
+        table = host_casual_table(cast.owner, ["open"], club=cast.club, clock=USUAL)
         sit(table, cast.member, 1)
         Seat.objects.filter(user=cast.member).update(time_outs=2)
         go(table, cast.member)
         for paused in (True, False):
             refereeing.pause(cast.organiser, table, paused)
-        assert now_at(table).is_running
+        assert current_state(table).is_running

@@ -10,7 +10,7 @@ from games import moves, positions, refereeing, saving, seating, sitting
 from games.models import Move, Seat, Table
 from games.people import Person
 from tests.cast import at_once
-from tests.live.scenes import move, now_at, seated_match
+from tests.live.scenes import current_state, move, seated_match
 from tournaments.people import merging
 
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite always takes the lock")
@@ -19,7 +19,7 @@ on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQ
 @pytest.fixture
 def broadcasts(two_people, monkeypatch):
     sent = []
-    monkeypatch.setattr(saving, "publish", lambda group, message: sent.append(message["revision"]))
+    monkeypatch.setattr(saving, "broadcast", lambda group, message: sent.append(message["revision"]))
     return sent
 
 
@@ -45,7 +45,7 @@ def test_a_move_that_is_overtaken_by_a_pause_is_refused(cast, two_people, broadc
     table, to_act, _ = two_people
     Table.objects.update(club=cast.club)
     just_after_the_read(lambda: refereeing.pause(cast.owner, Table.objects.get(), True))
-    with pytest.raises(moves.Stale, match="paused"):
+    with pytest.raises(moves.StaleMove, match="paused"):
         moves.make_move(table.pk, 1, "beg", Person(to_act))
     assert (Move.objects.count(), Table.objects.get().paused, len(broadcasts)) == (1, True, 1)
 
@@ -54,7 +54,7 @@ def test_a_move_that_is_overtaken_by_a_pause_is_refused(cast, two_people, broadc
 def test_a_move_that_is_overtaken_by_something_harmless_is_made_once(two_people, broadcasts, just_after_the_read):
     table, to_act, _ = two_people
     before = Table.objects.get().revision
-    just_after_the_read(lambda: sitting.change(table.pk, saving.save))
+    just_after_the_read(lambda: sitting.change(table.pk, saving.save_table))
     moves.make_move(table.pk, 1, "beg", Person(to_act))
     assert (Move.objects.count(), Table.objects.get().move_number) == (2, 2)
     assert broadcasts == [before + 1, before + 2]
@@ -64,9 +64,9 @@ def test_a_move_that_is_overtaken_by_something_harmless_is_made_once(two_people,
 def test_asking_for_the_deal_does_not_undo_a_merge_that_overtakes_it(cast, just_after_the_read):
     _, table = seated_match(cast)
     cast.tasks.run()
-    while now_at(table).to_act:
+    while current_state(table).to_act:
         move(table)
-    (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), now_at(table).table.move_number
+    (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), current_state(table).table.move_number
     just_after_the_read(lambda: merging.merge(cast.owner, kept, gone) and None)
     assert seating.ask_for_next_deal(table.pk, Person(cast.member), seen)
     seat = Seat.objects.get(user=cast.member)
@@ -80,7 +80,11 @@ def test_a_refused_move_leaves_nothing_of_what_it_had_written(two_people, broadc
         moves.make_move(table.pk, 1, "run", Person(to_act))
     assert (Seat.objects.get(user=to_act).time_outs, broadcasts) == (1, [])
     moves.make_move(table.pk, 1, "beg", Person(to_act))
-    assert (Seat.objects.get(user=to_act).time_outs, now_at(table).table.move_number, len(broadcasts)) == (0, 2, 1)
+    assert (Seat.objects.get(user=to_act).time_outs, current_state(table).table.move_number, len(broadcasts)) == (
+        0,
+        2,
+        1,
+    )
 
 
 def test_a_remembered_game_is_used_only_as_far_as_it_matches_the_position(monkeypatch):

@@ -9,7 +9,17 @@ from games.models import Game, Move, Seat, Table
 from games.people import Person
 from tests.cast import at_once, matches_of
 from tests.journeys.stacking import with_runs
-from tests.live.scenes import heartbeats, hosted, leave_on_clock, move, now_at, seated_match, seen_by, sit, stack_deck
+from tests.live.scenes import (
+    current_state,
+    frame_seen_by,
+    host_casual_table,
+    leave_on_clock,
+    move,
+    renew_visits,
+    seated_match,
+    sit,
+    stack_deck,
+)
 from tournaments.errors import Invalid
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock
@@ -29,11 +39,11 @@ def timed(cast):
 
 
 def seconds_left(table):
-    return pytest.approx(seen_by(None, table)["seconds_left"], abs=4)
+    return pytest.approx(frame_seen_by(None, table)["seconds_left"], abs=4)
 
 
 def until_turn_of(cast, table, user):
-    while now_at(table).to_act.user != user:
+    while current_state(table).to_act.user != user:
         move(table)
         cast.tasks.run()
 
@@ -41,7 +51,7 @@ def until_turn_of(cast, table, user):
 def time_out(cast, table, user):
     until_turn_of(cast, table, user)
     leave_on_clock(-1)
-    heartbeats()
+    renew_visits()
     cast.tasks.sweep()
 
 
@@ -60,7 +70,7 @@ def test_only_time_beyond_the_turn_comes_out_of_the_reserve(cast, timed):
 def test_other_changes_do_not_restart_a_turn(cast, timed):
     _, table = timed
     leave_on_clock(40)
-    seating.come_back(table.pk, Person(now_at(table).to_act.user))
+    seating.come_back(table.pk, Person(current_state(table).to_act.user))
     cast.tasks.sweep()
     assert (seconds_left(table), Move.objects.count()) == (40, 1)
 
@@ -76,7 +86,7 @@ def test_the_sweep_sets_a_task_for_the_deadline_and_an_early_one_does_nothing(ca
 
 def test_a_time_out_moves_once_even_against_the_players_own_move(timed):
     _, table = timed
-    user = now_at(table).to_act.user
+    user = current_state(table).to_act.user
     leave_on_clock(-1)
     at_once(*[lambda: moves.time_out(table.pk, 1)] * 2, lambda: moves.make_move(table.pk, 1, "beg", Person(user)))
     (made,) = Move.objects.exclude(seat=None).values_list("made_by", "user")
@@ -89,7 +99,7 @@ def test_three_time_outs_in_a_row_forfeit_the_game_and_coming_back_starts_the_co
     move(table)
     for _ in range(2):
         time_out(cast, table, cast.member)
-    assert "Once more and you lose" in seen_by(cast.member, table)["you"]["warning"]
+    assert "Once more and you lose" in frame_seen_by(cast.member, table)["you"]["warning"]
     seating.come_back(table.pk, Person(cast.member))
     for _ in range(3):
         assert Game.objects.get().winner is None
@@ -105,10 +115,10 @@ def test_someone_who_never_comes_back_loses_the_match_quickly_and_unrated(cast, 
     for _ in range(3):
         time_out(cast, table, cast.member)
     until_turn_of(cast, table, cast.member)
-    assert (now_at(table).table.game_number, seconds_left(table)) == (2, 30)
+    assert (current_state(table).table.game_number, seconds_left(table)) == (2, 30)
     time_out(cast, table, cast.member)
     assert (matches_of(match.stage.competition)[0].games, RatingChange.objects.count()) == ([0, 2], 0)
-    assert seen_by(None, table)["outcome"] == "Scorer wins the game by the clock"
+    assert frame_seen_by(None, table)["outcome"] == "Scorer wins the game by the clock"
 
 
 def test_one_time_out_covers_all_of_a_players_discards(cast, monkeypatch):
@@ -118,12 +128,12 @@ def test_one_time_out_covers_all_of_a_players_discards(cast, monkeypatch):
     moves.make_move(table.pk, 1, "beg", Person(cast.member))
     moves.make_move(table.pk, 2, "run", Person(cast.scorer))
     time_out(cast, table, cast.member)
-    sitting = now_at(table)
+    sitting = current_state(table)
     assert (len(sitting.game.view(0).cards), sitting.seats[0].time_outs, sitting.to_act.number) == (6, 1, 1)
 
 
 def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):
-    table = hosted(cast.owner, ["open"], rules=engine.preset("all-fours", target=99), clock=Clock(10, 30))
+    table = host_casual_table(cast.owner, ["open"], rules=engine.preset("all-fours", target=99), clock=Clock(10, 30))
     sit(table, cast.member, 1)
     cast.tasks.run()
     for _ in range(2):
@@ -133,8 +143,8 @@ def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):
         cast.tasks.run()
     assert Move.objects.filter(made_by="clock").count() > 10
 
-    while now_at(table).to_act is None or now_at(table).to_act.user == cast.owner:
-        cast.tasks.run() if now_at(table).to_act is None else move(table)
+    while current_state(table).to_act is None or current_state(table).to_act.user == cast.owner:
+        cast.tasks.run() if current_state(table).to_act is None else move(table)
     made = Move.objects.count()
     seating.come_back(table.pk, Person(cast.member))
     cast.tasks.run()
@@ -152,18 +162,18 @@ def test_a_pause_stops_the_clock_and_keeps_the_reserve_as_it_stood(cast, timed):
     _, table = timed
     leave_on_clock(70)
     refereeing.pause(cast.organiser, table, True)
-    assert seen_by(None, table)["seconds_left"] is None
+    assert frame_seen_by(None, table)["seconds_left"] is None
     refereeing.pause(cast.organiser, table, False)
     assert seconds_left(table) == 30 + 70
 
 
 def test_a_slow_game_outlasts_the_time_that_closes_an_idle_table(cast):
-    table = hosted(cast.owner, ["club"], clock=Clock(3 * DAY))
+    table = host_casual_table(cast.owner, ["club"], clock=Clock(3 * DAY))
     cast.tasks.run()
     assert seconds_left(table) == 3 * DAY
     Table.objects.update(changed_at=F("changed_at") - timedelta(days=2.5))
     cast.tasks.sweep()
-    assert now_at(table).table.state == "playing"
+    assert current_state(table).table.state == "playing"
 
 
 def test_a_competition_chooses_its_clock(cast):
@@ -175,7 +185,7 @@ def test_a_competition_chooses_its_clock(cast):
 
     match, table = seated_match(cast, turn_seconds=0)
     cast.tasks.run()
-    assert now_at(table).table.deadline is None
+    assert current_state(table).table.deadline is None
     competition, owner = match.stage.competition, cast.browser(cast.owner)
     for form, words in (({"clock": "10+30"}, "10 s a turn, 30 s in reserve"), ({}, "10 s a turn, 30 s in reserve")):
         owner.post(f"/competitions/{competition.pk}/settings/", {"name": "Cup"} | form)
@@ -186,4 +196,4 @@ def test_a_competition_chooses_its_clock(cast):
 def test_a_rated_friendly_must_have_a_clock(cast):
     cast.player_of(cast.owner)
     with pytest.raises(Invalid, match="needs a clock"):
-        hosted(cast.owner, ["open"], club=cast.club, rated=True)
+        host_casual_table(cast.owner, ["open"], club=cast.club, rated=True)

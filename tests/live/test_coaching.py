@@ -13,7 +13,7 @@ from games import endings, hints, limits, moves, reviews, right_of_way, seating,
 from games.models import Game, Review, Table
 from games.people import Person
 from tests.engine.positions import deck
-from tests.live.scenes import hosted, now_at, seated_match, seen_by, sit, stack_deck
+from tests.live.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
 from tournaments.errors import Conflict, Forbidden, RateLimited
 from tournaments.models import Club
 from tournaments.pairing.clocks import USUAL
@@ -29,11 +29,11 @@ def published(monkeypatch):
 
 def test_a_hint_is_for_the_seat_that_asked_and_other_people_are_told(cast, two_people, published):
     table, to_act, other = two_people
-    frame = seen_by(to_act, table)
+    frame = frame_seen_by(to_act, table)
     assert "hint" in frame["you"]["may"]
     with pytest.raises(Conflict, match="your turn"):
         hints.ask(table.pk, Person(other), frame["move"])
-    with pytest.raises(moves.Stale):
+    with pytest.raises(moves.StaleMove):
         hints.ask(table.pk, Person(to_act), frame["move"] - 1)
     with pytest.raises(Forbidden):
         hints.ask(table.pk, Person(cast.outsider), frame["move"])
@@ -61,11 +61,11 @@ def test_there_are_no_hints_where_the_game_counts(cast, kind):
         _, table = seated_match(cast, rated=kind == "rated match")
     else:
         cast.player_of(cast.owner)
-        table = hosted(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
         seating.arrive(table.pk, Person(cast.member))
     cast.tasks.run()
-    user = now_at(table).to_act.user
-    assert "hint" not in seen_by(user, table)["you"]["may"]
+    user = current_state(table).to_act.user
+    assert "hint" not in frame_seen_by(user, table)["you"]["may"]
     with pytest.raises(Forbidden, match="no hints"):
         hints.ask(table.pk, Person(user), 1)
 
@@ -75,7 +75,7 @@ def thrown(cast, monkeypatch):
     """The address of the review of a game in which the owner threw the Jack away, and then resigned."""
     stack_deck(monkeypatch, deck(["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H"), dealer=0)
     rules = engine.preset("all-fours", take_turn_up=False, target=4)
-    table = hosted(cast.owner, ["open"], rules=rules, club=cast.club)
+    table = host_casual_table(cast.owner, ["open"], rules=rules, club=cast.club)
     sit(table, cast.member, 1)
     cast.tasks.run()
     url = f"{table.get_absolute_url()}games/1/review/"
@@ -179,7 +179,7 @@ def test_reviews_have_limits(cast, thrown, monkeypatch):
 )
 def test_a_bot_thinks_less_when_its_turn_has_waited(cast, monkeypatch, time_machine, waited, level, seconds):
     stack_deck(monkeypatch, engine.PACK, dealer=0)
-    table = hosted(cast.owner, ["strong"])
+    table = host_casual_table(cast.owner, ["strong"])
     cast.tasks.call(*cast.tasks.waiting.popleft()[:2])
     time_machine.move_to(Table.objects.get().due_at + timedelta(seconds=waited), tick=False)
     made, create = [], engine.bots.create
@@ -187,16 +187,16 @@ def test_a_bot_thinks_less_when_its_turn_has_waited(cast, monkeypatch, time_mach
         engine.bots, "create", lambda *args, **options: made.append(create(*args, **options)) or made[0]
     )
 
-    sitting = now_at(table)
-    assert thinking.choice(sitting, sitting.to_act, "strong") in ("stand", "beg")
+    sitting = current_state(table)
+    assert thinking.choose_action(sitting, sitting.to_act, "strong") in ("stand", "beg")
     assert type(made[0]) is type(create(level))
     assert seconds is None or made[0].seconds == pytest.approx(seconds)
 
 
 def test_a_search_waits_while_a_move_is_being_made(monkeypatch):
     monkeypatch.setattr(right_of_way, "_LONGEST_WAIT", 60)
-    lane = right_of_way.Lane()
-    search = threading.Thread(target=right_of_way.giving_way(lane))
+    lane = right_of_way.Activity()
+    search = threading.Thread(target=right_of_way.yielding_clock(lane))
     with lane.in_use():
         search.start()
         search.join(0.1)

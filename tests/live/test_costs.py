@@ -9,8 +9,8 @@ from django.db.models.sql.compiler import SQLCompiler
 
 from games import frames, match_tables, moves, seating
 from games.people import Person
-from games.sockets import TableSocket
-from tests.live.scenes import move, now_at, seated_match
+from games.sockets import TableConsumer
+from tests.live.scenes import current_state, move, seated_match
 from tournaments.models import Club, User
 
 
@@ -45,7 +45,7 @@ def test_a_move_is_one_read_and_one_write_and_queues_nothing_until_the_hand_ends
         """SQLite has no round trips to save."""
         return ["SELECT", "WITH"] if connection.vendor == "postgresql" else ["SELECT", "SELECT", "UPDATE", write]
 
-    while seat := (sitting := now_at(table)).to_act:
+    while seat := (sitting := current_state(table)).to_act:
         assert not cast.tasks.waiting
         person = Person(User.objects.get(pk=seat.user_id))
         with costing() as statements:
@@ -64,7 +64,7 @@ def test_lining_up_a_match_that_has_its_table_does_not_look_for_room(table, djan
         match_tables.align(table.match_id)
 
 
-class Wired(TableSocket):
+class Wired(TableConsumer):
     """A socket with no server round it."""
 
     def __init__(self, table, cookie):
@@ -117,16 +117,16 @@ def test_a_players_heartbeat_is_one_statement(cast, table, costing, monkeypatch,
     move(table)  # and its broadcast is just behind the heartbeat
     visits.clear()
     finish(socket.heard(beat))
-    finish(socket.table_changed(frames.broadcast(now_at(table))))
+    finish(socket.table_changed(frames.build_broadcast(current_state(table))))
     finish(socket.table_look_again(socket.to_itself.pop()))
     assert len(visits) == 1
 
     move(table)  # and its broadcast is lost
     finish(socket.heard(beat))
     finish(socket.table_look_again(socket.to_itself.pop()))
-    assert socket.revision == now_at(table).table.revision
+    assert socket.revision == current_state(table).table.revision
 
     move(table)  # and so is the socket's message to itself
     finish(socket.heard(beat))
     finish(socket.heard(beat))
-    assert socket.revision == now_at(table).table.revision
+    assert socket.revision == current_state(table).table.revision

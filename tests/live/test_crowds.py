@@ -9,7 +9,7 @@ from tournaments.realtime import sockets
 def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(monkeypatch):
     opening, most_at_once, admitted = set(), 0, []
 
-    class Slow(sockets.Socket):
+    class Slow(sockets.AuthenticatedConsumer):
         def _admit(self, network):
             admitted.append(self.scope["path"])
             return frozenset()
@@ -40,7 +40,7 @@ def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(mo
         monkeypatch.setattr(sockets, "_doorway", asyncio.Semaphore(sockets.OPENING_AT_ONCE))
         await asyncio.gather(*map(visit, range(40)))
 
-    monkeypatch.setattr(sockets, "in_database", here)
+    monkeypatch.setattr(sockets, "run_in_thread", here)
     asyncio.run(crowd())
     assert (admitted, most_at_once) == (list(range(0, 40, 2)), sockets.OPENING_AT_ONCE)
 
@@ -54,8 +54,8 @@ def test_a_move_does_not_queue_behind_a_crowd_that_asks_for_the_next_deal(monkey
 
     async def crowd():
         said = ['{"type": "ready", "move": 26}'] * 20 + ['{"type": "move", "move": 3, "action": "stand"}']
-        await asyncio.gather(*(table_sockets.TableSocket().heard(text) for text in said))
+        await asyncio.gather(*(table_sockets.TableConsumer().heard(text) for text in said))
 
-    monkeypatch.setattr(table_sockets, "in_database", in_turn)
+    monkeypatch.setattr(table_sockets, "run_in_thread", in_turn)
     asyncio.run(crowd())
     assert handled == ["ready", "move", *["ready"] * 19]

@@ -8,7 +8,7 @@ from games import casual, endings, limits, lobby, seating
 from games.models import Move, Table
 from games.people import Person
 from tests.cast import at_once
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game, seen_by, sit
+from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, USUAL, Clock
@@ -21,30 +21,30 @@ class TestGuests:
         visitor = cast.browser(None)
         first, again, other = (visitor.post("/play/now/", form).url for form in ({}, {}, {"preset": "trinidad"}))
         assert first == again != other != cast.browser(None).post("/play/now/").url
-        assert now_at(Table.objects.first()).names == ["Guest", "Kit (bot)"]
+        assert current_state(Table.objects.first()).names == ["Guest", "Kit (bot)"]
         assert visitor.get("/found-a-club/").status_code == 302
 
     def test_a_guest_gives_a_name_to_sit_down_and_keeps_the_seat_on_signing_in(self, cast):
-        table, visitor = hosted(cast.owner, ["open"]), cast.browser(None)
+        table, visitor = host_casual_table(cast.owner, ["open"]), cast.browser(None)
         assert b"This field is required" in visitor.post(f"{table.get_absolute_url()}seats/1/").content
         visitor.post(f"{table.get_absolute_url()}seats/1/", {"name": " Owner "})
         seating.arrive(table.pk, Person(guest=visitor.session["guest"]["key"]))
         cast.tasks.run()
-        assert now_at(table).names == ["Owner", "Owner (guest)"]
+        assert current_state(table).names == ["Owner", "Owner (guest)"]
         while move(table).number != 1:
             cast.tasks.run()
         assert Move.objects.last().guest == visitor.session["guest"]["key"]
 
         seating.arrive(table.pk, Person(cast.member, visitor.session["guest"]["key"]))
-        assert (seen_by(cast.member, table)["you"]["seat"], now_at(table).names[1]) == (1, "Member")
+        assert (frame_seen_by(cast.member, table)["you"]["seat"], current_state(table).names[1]) == (1, "Member")
 
     def test_a_site_that_is_by_invitation_lets_guests_join_but_not_host(self, cast, settings):
         settings.SIGNUP = "invite"
         assert b"Play now" not in cast.browser(None).get("/").content
         assert [cast.browser(None).post(page).status_code for page in ("/play/now/", "/play/")] == [403, 403]
-        table = hosted(cast.owner, ["open"])
+        table = host_casual_table(cast.owner, ["open"])
         sit(table, GUEST, 1)
-        assert now_at(table).table.state == "playing"
+        assert current_state(table).table.state == "playing"
 
     def test_one_address_cannot_start_games_without_end(self, cast, monkeypatch):
         monkeypatch.setattr(limits, "GUEST_SEATS", limits.GUEST_SEATS._replace(times=2))
@@ -52,7 +52,7 @@ class TestGuests:
         assert cast.browser(cast.member).post("/play/now/").status_code == 302
 
     def test_a_clubs_table_is_for_its_members(self, cast):
-        table = hosted(cast.owner, ["open"], club=cast.club)
+        table = host_casual_table(cast.owner, ["open"], club=cast.club)
         for person in (GUEST, Person(cast.outsider)):
             with pytest.raises(Forbidden):
                 seating.sit(table.pk, person, 1)
@@ -60,7 +60,7 @@ class TestGuests:
 
 class TestSeats:
     def test_people_choose_partners_and_the_host_fills_the_rest(self, cast):
-        table = hosted(cast.owner, ["open", "easy", "open"], "partnership")
+        table = host_casual_table(cast.owner, ["open", "easy", "open"], "partnership")
         sit(table, GUEST, 1)
         for person, number, reason in (
             (Person(cast.member), 1, "taken"),
@@ -73,20 +73,20 @@ class TestSeats:
         with pytest.raises(Forbidden, match="Only the host"):
             seating.seat_bots(table.pk, GUEST)
         seating.seat_bots(table.pk, Person(cast.owner))
-        assert (now_at(table).names, now_at(table).is_running) == (
+        assert (current_state(table).names, current_state(table).is_running) == (
             ["Owner", "Kit (bot)", "Vi (guest)", "Pip (bot)"],
             True,
         )
 
     def test_two_people_reaching_for_one_seat(self, cast):
-        table = hosted(cast.owner, ["open"])
+        table = host_casual_table(cast.owner, ["open"])
         outcomes = at_once(
             *(lambda person=each: seating.sit(table.pk, person, 1) for each in (GUEST, Person(cast.member)))
         )
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "NoneType"]
 
     def test_leaving_frees_the_seat_then_hands_it_to_a_bot_and_at_last_closes_the_table(self, cast):
-        table = hosted(cast.owner, ["open", "open"], rules=engine.preset("all-fours", players=3))
+        table = host_casual_table(cast.owner, ["open", "open"], rules=engine.preset("all-fours", players=3))
         sit(table, GUEST, 1)
         seating.leave(table.pk, Person(cast.owner))
         sit(table, Person(cast.member), 0)
@@ -94,12 +94,14 @@ class TestSeats:
         cast.tasks.run()
         seating.leave(table.pk, Person(cast.member))
         cast.tasks.run()
-        assert (seen_by(cast.member, table)["you"], now_at(table).to_act.guest) == (None, GUEST.guest)
+        assert (frame_seen_by(cast.member, table)["you"], current_state(table).to_act.guest) == (None, GUEST.guest)
         seating.leave(table.pk, GUEST)
-        assert now_at(table).table.state == "closed"
+        assert current_state(table).table.state == "closed"
 
     def test_a_rematch_is_one_table_with_everyones_seat_kept(self, cast):
-        table = hosted(cast.owner, ["open", "easy"], "pitch", engine.preset("pitch", players=3, target=7), clock=USUAL)
+        table = host_casual_table(
+            cast.owner, ["open", "easy"], "pitch", engine.preset("pitch", players=3, target=7), clock=USUAL
+        )
         sit(table, GUEST, 1)
         cast.tasks.run()
         with pytest.raises(Conflict, match="has ended"):
@@ -114,17 +116,17 @@ class TestSeats:
             seating.sit(one.pk, Person(cast.member), 0)
         for person in (GUEST, Person(cast.owner)):
             seating.arrive(one.pk, person)
-        new = now_at(other)
+        new = current_state(other)
         assert (one, new.is_running, new.table.clock) == (other, True, USUAL)
-        assert (new.names, new.game.rules) == (now_at(table).names, now_at(table).game.rules)
+        assert (new.names, new.game.rules) == (current_state(table).names, current_state(table).game.rules)
 
     def test_a_rematch_that_was_asked_for_and_left_gives_way_to_a_new_one(self, cast, two_people):
         table, ann, bo = two_people
         endings.resign(table.pk, Person(ann), 1)
         left = casual.rematch(table.pk, Person(ann))
-        assert seen_by(bo, table)["rematch"]
+        assert frame_seen_by(bo, table)["rematch"]
         seating.leave(left.pk, Person(ann))
-        assert not seen_by(bo, table)["rematch"]
+        assert not frame_seen_by(bo, table)["rematch"]
 
         new = casual.rematch(table.pk, Person(bo))
         assert (new != left, new.state, casual.rematch(table.pk, Person(ann))) == (True, "waiting", new)
@@ -153,7 +155,7 @@ class TestRatedGames:
         rules, friend = engine.preset("all-fours", **SHORT), cast.player_of(cast.member)
         cast.player_of(cast.owner)
         for rated, results in ((False, 0), (True, 1)):
-            table = hosted(cast.owner, [friend], rules=rules, club=cast.club, rated=rated, clock=USUAL)
+            table = host_casual_table(cast.owner, [friend], rules=rules, club=cast.club, rated=rated, clock=USUAL)
             seating.arrive(table.pk, Person(cast.member))
             if rated:
                 with pytest.raises(Conflict, match="resign"):
@@ -166,8 +168,8 @@ class TestRatedGames:
         terms = {"club": cast.club, "rated": True, "clock": USUAL}
         cast.player_of(cast.owner)
         with pytest.raises(Invalid, match="rated only if"):
-            hosted(cast.owner, ["easy"], **terms)
-        table = hosted(cast.owner, ["open"], **terms)
+            host_casual_table(cast.owner, ["easy"], **terms)
+        table = host_casual_table(cast.owner, ["open"], **terms)
         with pytest.raises(Conflict, match="person in every seat"):
             seating.seat_bots(table.pk, Person(cast.owner))
         with pytest.raises(Conflict, match="list of players"):
@@ -180,11 +182,15 @@ def test_the_lobby_shows_only_what_was_listed_and_may_be_seen(cast):
 
     in_club = {"club": cast.club, "listed": True}
     unlisted, waiting, members_only = (
-        hosted(cast.owner, ["open"], **terms) for terms in ({}, {"listed": True}, in_club)
+        host_casual_table(cast.owner, ["open"], **terms) for terms in ({}, {"listed": True}, in_club)
     )
     Table.objects.update(watched_until=timezone.now() + timedelta(minutes=1))
-    deserted, slow = (hosted(cast.owner, ["open"], listed=True, clock=clock) for clock in (USUAL, Clock(DAY)))
-    _, playing, club_game = (hosted(cast.owner, ["easy"], **terms) for terms in ({}, {"listed": True}, in_club))
+    deserted, slow = (
+        host_casual_table(cast.owner, ["open"], listed=True, clock=clock) for clock in (USUAL, Clock(DAY))
+    )
+    _, playing, club_game = (
+        host_casual_table(cast.owner, ["easy"], **terms) for terms in ({}, {"listed": True}, in_club)
+    )
 
     assert shown(None) == shown(cast.outsider) == [{waiting, slow}, {playing, club_game}]
     assert shown(cast.owner) == [set(), set()]

@@ -7,7 +7,7 @@ from games import endings, moves, refereeing, seating
 from games.models import Game, Table
 from games.people import Person
 from tests.cast import at_once, matches_of
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game, seated_match, seen_by
+from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
 from tournaments.errors import Conflict, Forbidden
 from tournaments.models import RatingChange, Result
 
@@ -27,51 +27,57 @@ class TestResigning:
     def test_it_loses_one_rated_game_however_often_it_is_sent(self, cast, dealt):
         match, table = dealt
         at_once(*[lambda: endings.resign(table.pk, Person(cast.member), 1)] * 2)
-        assert seen_by(cast.scorer, table)["outcome"] == "Scorer wins the game by resignation"
-        assert seen_by(cast.member, table)["you"]["legal"] == seen_by(cast.scorer, table)["you"]["legal"] == []
+        assert frame_seen_by(cast.scorer, table)["outcome"] == "Scorer wins the game by resignation"
+        assert (
+            frame_seen_by(cast.member, table)["you"]["legal"] == frame_seen_by(cast.scorer, table)["you"]["legal"] == []
+        )
         cast.tasks.run()
         with pytest.raises(Conflict, match="not in play"):
             endings.resign(table.pk, Person(cast.member), 1)
         assert (score_of(match), cast.ratings()["Member"]) == ([0, 1], 1482.5)
-        assert (seen_by(None, table)["game"], now_at(table).game.scores, now_at(table).in_game) == (2, (0, 0), True)
+        assert (frame_seen_by(None, table)["game"], current_state(table).game.scores, current_state(table).in_game) == (
+            2,
+            (0, 0),
+            True,
+        )
 
     def test_a_partner_must_agree_and_the_other_side_hears_nothing_until_then(self, cast):
         _, table = seated_match(cast, pairs=True)
         cast.tasks.run()
-        before = seen_by(cast.scorer, table)
+        before = frame_seen_by(cast.scorer, table)
         endings.resign(table.pk, Person(cast.member), 1)
-        after = seen_by(cast.scorer, table)
+        after = frame_seen_by(cast.scorer, table)
         assert {name for name in after if after[name] != before[name]} <= {"revision", "seconds_left"}
-        assert seen_by(cast.owner, table)["you"]["resigning"] == seen_by(cast.member, table)["you"]["seat"]
-        endings.play_on(table.pk, Person(cast.owner))
+        assert frame_seen_by(cast.owner, table)["you"]["resigning"] == frame_seen_by(cast.member, table)["you"]["seat"]
+        endings.decline_resignation(table.pk, Person(cast.owner))
         endings.resign(table.pk, Person(cast.owner), 1)
-        assert now_at(table).in_game
+        assert current_state(table).in_game
         endings.resign(table.pk, Person(cast.member), 1)
         assert Game.objects.get().winner == 1
 
     def test_a_bot_partner_agrees(self, cast):
-        table = hosted(cast.owner, ["easy"] * 3, "partnership")
+        table = host_casual_table(cast.owner, ["easy"] * 3, "partnership")
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.owner), 1)
-        assert (now_at(table).table.state, Game.objects.get().winner) == ("closed", 1)
+        assert (current_state(table).table.state, Game.objects.get().winner) == ("closed", 1)
 
     def test_among_three_the_leader_of_the_rest_wins(self, cast):
         rules = engine.preset("pitch", players=3)
-        table = hosted(cast.owner, ["easy"] * 2, "pitch", rules)
+        table = host_casual_table(cast.owner, ["easy"] * 2, "pitch", rules)
         cast.tasks.run()
-        Table.objects.update(position=now_at(table).table.position | {"scores": [9, 2, 5]})
+        Table.objects.update(position=current_state(table).table.position | {"scores": [9, 2, 5]})
         endings.resign(table.pk, Person(cast.owner), 1)
         assert Game.objects.get().winner == 2
 
 
 class TestOrganisers:
     def test_nobody_moves_at_a_paused_table_not_even_a_bot(self, cast):
-        table = hosted(cast.member, ["club"], club=cast.club)
+        table = host_casual_table(cast.member, ["club"], club=cast.club)
         refereeing.pause(cast.organiser, table, True)
         cast.tasks.sweep()
-        with pytest.raises(moves.Stale, match="paused"):
+        with pytest.raises(moves.StaleMove, match="paused"):
             moves.make_move(table.pk, 0, "beg", Person(cast.member))
-        assert now_at(table).table.move_number == 0
+        assert current_state(table).table.move_number == 0
         refereeing.pause(cast.organiser, table, False)
         assert play_game(cast, table).winner is not None
 
@@ -89,13 +95,13 @@ class TestOrganisers:
         match, table = seated_match(cast, best_of=5, house_rules=SHORT)
         cast.tasks.run()
         move(table)
-        cards, newcomer = seen_by(cast.member, table)["you"]["cards"], cast.player_of(cast.owner)
+        cards, newcomer = frame_seen_by(cast.member, table)["you"]["cards"], cast.player_of(cast.owner)
         refereeing.substitute(cast.organiser, table, 0, newcomer.pk)
-        assert (seen_by(cast.member, table)["you"], now_at(table).table.deadline) == (None, None)
+        assert (frame_seen_by(cast.member, table)["you"], current_state(table).table.deadline) == (None, None)
         seating.arrive(table.pk, Person(cast.member))
-        assert not now_at(table).is_running
+        assert not current_state(table).is_running
         seating.arrive(table.pk, Person(cast.owner))
-        assert seen_by(cast.owner, table)["you"]["cards"] == cards
+        assert frame_seen_by(cast.owner, table)["you"]["cards"] == cards
 
         for _ in range(2):
             play_game(cast, table)
@@ -110,7 +116,7 @@ class TestOrganisers:
         cast.players(["No account"])
         cast.tasks.run()
         table = Table.objects.get(seats__player=field[0])
-        assert list(refereeing.substitutes(table, now_at(table).seats[0])) == [spare]
+        assert list(refereeing.substitutes(table, current_state(table).seats[0])) == [spare]
         with pytest.raises(Conflict, match="cannot take that seat"):
             refereeing.substitute(cast.organiser, table, 0, rival.pk)
 
@@ -121,6 +127,6 @@ class TestOrganisers:
                 refereeing.award(user, table, 1, 0)
         with pytest.raises(Conflict, match="result is entered"):
             refereeing.close_table(cast.organiser, table)
-        friendly = hosted(cast.member, ["open"], club=cast.club)
+        friendly = host_casual_table(cast.member, ["open"], club=cast.club)
         refereeing.close_table(cast.organiser, friendly)
         assert [each.state for each in Table.objects.all()] == ["playing", "closed"]

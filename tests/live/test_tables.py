@@ -11,7 +11,7 @@ from games.models import Game, Move, Table
 from games.people import Person
 from tests.cast import at_once, line, matches_of
 from tests.leaks import cards_in, hidden_from
-from tests.live.scenes import hosted, make_overdue, now_at, play_game, sit
+from tests.live.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tournaments.competitions import matches
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -27,9 +27,9 @@ class TestMoves:
         for user, seen, action, refusal, reason in [
             (to_act, 1, "run", Invalid, "It is time to stand or beg"),
             (to_act, 1, "fold\0", Invalid, "not an action"),
-            (to_act, 0, "beg", moves.Stale, "moved on"),
+            (to_act, 0, "beg", moves.StaleMove, "moved on"),
             (other, 1, "beg", Conflict, "’s turn"),
-            (None, 1, "beg", moves.Stale, "is playing this turn"),
+            (None, 1, "beg", moves.StaleMove, "is playing this turn"),
             (cast.outsider, 1, "beg", Forbidden, "do not have a seat"),
         ]:
             with pytest.raises(refusal, match=reason):
@@ -55,9 +55,9 @@ class TestMoves:
 def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, name):
     sent, rules = [], engine.preset(name, target=30 if name == "nine-card-don" else 5)
     monkeypatch.setattr(
-        "games.saving.publish", lambda group, message: sent.append((message, now_at(Table.objects.get())))
+        "games.saving.publish", lambda group, message: sent.append((message, current_state(Table.objects.get())))
     )
-    table = hosted(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
+    table = host_casual_table(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
     sit(table, cast.member, 1)
     play_game(cast, table)
 
@@ -80,7 +80,7 @@ class TestPace:
             name, arguments, countdown = cast.tasks.waiting.popleft()
             if name == "games.take_turn":
                 seen.append(countdown)
-                moves.take_turn(*arguments)
+                moves.deal_or_move_bot(*arguments)
         return seen
 
     def test_bots_alone_do_not_pause_until_someone_watches(self, cast):
@@ -92,14 +92,14 @@ class TestPace:
 
     def test_the_count_waits_until_everyone_seated_is_ready(self, cast, two_people):
         table = two_people[0]
-        while (sitting := now_at(table)).game.to_act is not None:
+        while (sitting := current_state(table)).game.to_act is not None:
             user = sitting.seats[sitting.game.to_act].user
             moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), Person(user))
         for user, countdowns in ((cast.owner, [20]), (cast.member, [20, None])):
             seating.ask_for_next_deal(table.pk, Person(user), sitting.table.move_number)
             assert [countdown for *_, countdown in cast.tasks.waiting] == countdowns
         cast.tasks.run()
-        assert now_at(table).table.move_number == sitting.table.move_number + 1
+        assert current_state(table).table.move_number == sitting.table.move_number + 1
 
 
 class TestMatches:
@@ -117,18 +117,18 @@ class TestMatches:
         match, table = online_match
         play_game(cast, table)
         cast.tasks.run(only=["games.align", "games.take_turn"])
-        assert (Game.objects.count(), now_at(table).table.state) == (1, "scoring")
+        assert (Game.objects.count(), current_state(table).table.state) == (1, "scoring")
         cast.tasks.run()
         first, second = (game.start["dealer"] for game in Game.objects.all())
         assert (second, sum(matches_of(match.stage.competition)[0].games)) == (1 - first, 1)
 
     def test_a_match_is_played_to_its_end_and_each_game_is_rated(self, cast, online_match):
         match, table = online_match
-        while now_at(table).table.state != "closed":
+        while current_state(table).table.state != "closed":
             play_game(cast, table)
             cast.tasks.run(times=2)
         (match,) = matches_of(match.stage.competition)
-        assert (max(match.games), now_at(table).table.closing_note) == (2, f"The match goes to {match.winner}.")
+        assert (max(match.games), current_state(table).table.closing_note) == (2, f"The match goes to {match.winner}.")
         assert cast.member.players.get().ratings.get().games == sum(match.games) == Game.objects.count()
         for game in Game.objects.all():
             assert [side.points for side in game.result.sides.all()] == list(
@@ -141,7 +141,7 @@ class TestMatches:
         cast.tasks.run()
         cast.enter(match, [2, 1])
         cast.tasks.run()
-        assert now_at(table).table.state == "closed"
+        assert current_state(table).table.state == "closed"
         assert (cast.member.players.get().ratings.get().games, cast.ratings()["Member"]) == (3, 1515.91)
 
     def test_a_game_that_ends_after_the_match_is_decided_is_only_a_record(self, cast, online_match):

@@ -3,34 +3,34 @@ import pytest
 from games import chat, flags
 from games.models import Flag
 from games.people import Person
-from tests.live.scenes import move, now_at, seated_match, seen_by
+from tests.live.scenes import current_state, frame_seen_by, move, seated_match
 from tournaments.errors import Conflict, Forbidden, Invalid, RateLimited
 from tournaments.live_play import live_play
 
 
 def texts(table, seated):
-    return [line["text"] for line in chat.history(table, seated)]
+    return [line["text"] for line in chat.recent_lines(table, seated)]
 
 
 def test_spectators_hear_the_players_but_not_the_other_way(cast, two_people):
     table = two_people[0]
-    chat.say(table, Person(cast.owner), " Good \0\n luck\u202e ")
-    chat.say(table, Person(cast.outsider), "She has the Jack")
+    chat.post_line(table, Person(cast.owner), " Good \0\n luck\u202e ")
+    chat.post_line(table, Person(cast.outsider), "She has the Jack")
     assert (texts(table, True), texts(table, False)) == (["Good luck"], ["Good luck", "She has the Jack"])
     with pytest.raises(Forbidden, match="Sign in"):
-        chat.say(table, Person(guest="watching"), "Hello")
+        chat.post_line(table, Person(guest="watching"), "Hello")
 
 
 def test_chat_has_limits_and_one_persons_do_not_touch_anothers(cast, two_people):
     table = two_people[0]
     for text in (" \n", "x" * 201):
         with pytest.raises(Invalid):
-            chat.say(table, Person(cast.owner), text)
+            chat.post_line(table, Person(cast.owner), text)
     for number in range(5):
-        chat.say(table, Person(cast.owner), str(number))
+        chat.post_line(table, Person(cast.owner), str(number))
     with pytest.raises(RateLimited):
-        chat.say(table, Person(cast.owner), "5")
-    chat.say(table, Person(cast.member), "Hush")
+        chat.post_line(table, Person(cast.owner), "5")
+    chat.post_line(table, Person(cast.member), "Hush")
     assert texts(table, True) == [*"01234", "Hush"]
 
 
@@ -38,21 +38,21 @@ def test_chat_has_limits_and_one_persons_do_not_touch_anothers(cast, two_people)
 def test_chat_is_off_only_during_the_hands_of_a_rated_partnership_game(cast, pairs, rated):
     _, table = seated_match(cast, pairs=pairs, rated=rated)
     cast.tasks.run()
-    chat.say(now_at(table).table, Person(cast.outsider), "Spectators may")
+    chat.post_line(current_state(table).table, Person(cast.outsider), "Spectators may")
     if pairs and rated:
-        assert "chat" not in seen_by(cast.member, table)["you"]["may"]
+        assert "chat" not in frame_seen_by(cast.member, table)["you"]["may"]
         with pytest.raises(Conflict, match="Chat is off"):
-            chat.say(now_at(table).table, Person(cast.member), "Lead trumps")
-        while now_at(table).to_act:
+            chat.post_line(current_state(table).table, Person(cast.member), "Lead trumps")
+        while current_state(table).to_act:
             move(table)
-    chat.say(now_at(table).table, Person(cast.member), "Well played")
+    chat.post_line(current_state(table).table, Person(cast.member), "Well played")
     assert texts(table, True) == ["Well played"]
 
 
 def test_a_flag_reaches_the_organisers_with_what_was_said(cast):
     _, table = seated_match(cast, pairs=True)
-    chat.say(table, Person(cast.scorer), "Something rude")
-    chat.say(table, Person(cast.outsider), "A spectator’s remark")
+    chat.post_line(table, Person(cast.scorer), "Something rude")
+    chat.post_line(table, Person(cast.outsider), "A spectator’s remark")
     with pytest.raises(Forbidden):
         flags.raise_flag(cast.outsider, table, "I was only watching")
     cast.browser(cast.member).post(f"{table.get_absolute_url()}flag/", {"reason": "They were rude"})

@@ -10,16 +10,26 @@ from games.models import Move
 from games.people import Person
 from games.review_report import marker_heights
 from tests.engine.positions import deck
-from tests.live.scenes import SHORT, hosted, move, now_at, play_game, seated_match, seen_by, sit, stack_deck
+from tests.live.scenes import (
+    SHORT,
+    current_state,
+    frame_seen_by,
+    host_casual_table,
+    move,
+    play_game,
+    seated_match,
+    sit,
+    stack_deck,
+)
 from tournaments.models import Rating
 from tournaments.pairing.clocks import USUAL
 
 
 def test_seats_have_the_shortest_names_that_differ(cast):
-    table = hosted(cast.owner, ["open"] * 3, "partnership")
+    table = host_casual_table(cast.owner, ["open"] * 3, "partnership")
     for number, name in enumerate(("Mr Singh", "Mr Ali", "Mr Baptiste"), 1):
         sit(table, Person(guest=name, guest_name=name), number)
-    assert [seat["short_name"] for seat in seen_by(None, table)["seats"]] == ["Owner", "Singh", "Ali", "Baptiste"]
+    assert [seat["short_name"] for seat in frame_seen_by(None, table)["seats"]] == ["Owner", "Singh", "Ali", "Baptiste"]
 
 
 def test_a_jack_that_its_own_side_wins_is_told_at_its_trick(cast, monkeypatch):
@@ -28,17 +38,17 @@ def test_a_jack_that_its_own_side_wins_is_told_at_its_trick(cast, monkeypatch):
     cast.tasks.run()
     moves.make_move(table.pk, 1, "play JH", Person(cast.scorer))
     moves.make_move(table.pk, 2, "play 2H", Person(cast.member))
-    assert replays.recent(now_at(table))["log"][-1]["text"] == "Scorer wins the J♥, for Jack"
+    assert replays.recent(current_state(table))["log"][-1]["text"] == "Scorer wins the J♥, for Jack"
 
 
 def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
-    table = hosted(cast.owner, ["club"], "yorkshire", engine.preset("yorkshire", players=2), clock=USUAL)
+    table = host_casual_table(cast.owner, ["club"], "yorkshire", engine.preset("yorkshire", players=2), clock=USUAL)
     cast.tasks.run()
-    while now_at(table).to_act:
+    while current_state(table).to_act:
         move(table)
         cast.tasks.run()
     cast.tasks.sweep()
-    assert (Move.objects.count(), now_at(table).table.due_at) == (13, None)
+    assert (Move.objects.count(), current_state(table).table.due_at) == (13, None)
     seating.ask_for_next_deal(table.pk, Person(cast.owner), 13)
     cast.tasks.run()
     assert Move.objects.filter(seat=None).count() == 2
@@ -47,15 +57,15 @@ def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
 class TestRatings:
     def test_a_rated_friendly_shows_the_change_between_the_figures_shown(self, cast):
         cast.player_of(cast.owner)
-        table = hosted(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
         seating.arrive(table.pk, Person(cast.member))
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.member), 1)
-        pending = seen_by(None, table)
+        pending = frame_seen_by(None, table)
         assert pending["ratings"]["note"] == "The new ratings are being worked out."
 
         cast.tasks.run(["games.show_ratings"])
-        shown = seen_by(None, table)
+        shown = frame_seen_by(None, table)
         assert sorted(Rating.objects.values_list("value", flat=True)) == [1482.5, 1517.5]
         assert (shown["revision"] > pending["revision"], shown["ratings"]["note"]) == (True, "")
         assert shown["ratings"]["changes"] == [
@@ -69,12 +79,12 @@ class TestRatings:
         refereeing.award(cast.organiser, table, 1, 0)
         cast.tasks.run()
         expected = {"note": "A game that an organiser awards moves no rating.", "games": 0, "changes": []}
-        assert seen_by(None, table)["ratings"] == expected
+        assert frame_seen_by(None, table)["ratings"] == expected
 
     def test_an_unrated_match_says_so(self, cast):
         _, table = seated_match(cast, rated=False, house_rules=SHORT)
         play_game(cast, table, only=None)
-        assert seen_by(None, table)["ratings"]["note"] == "This game was not rated."
+        assert frame_seen_by(None, table)["ratings"]["note"] == "This game was not rated."
 
 
 @pytest.mark.parametrize("height", [0, 50, 100])

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from games.models import Move, Seat, Table
-from tests.live.scenes import hosted
+from tests.live.scenes import host_casual_table
 from tournaments.models import User, compiled
 
 
@@ -18,7 +18,7 @@ def values(instance):
 @pytest.fixture
 def table(cast):
     cast.player_of(cast.owner)
-    table = hosted(cast.owner, ["club"], club=cast.club)
+    table = host_casual_table(cast.owner, ["club"], club=cast.club)
     cast.tasks.run()
     return Table.objects.get(pk=table.pk)
 
@@ -80,7 +80,7 @@ def test_a_routine_reads_afresh_in_one_statement_what_it_read_before(cast, table
 
 class TestRevising:
     def test_it_writes_what_has_changed_in_one_row(self, cast, table):
-        other, before = Table.objects.get(pk=hosted(cast.member, ["open"]).pk), table.changed_at
+        other, before = Table.objects.get(pk=host_casual_table(cast.member, ["open"]).pk), table.changed_at
         revised = compiled.Revised(table)
         Table.objects.filter(pk=table.pk).update(watched_until=before)
         table.rematch = new = Table(position={})

@@ -6,7 +6,7 @@ from django.apps import apps
 
 import engine
 from tests.cast import matches_of
-from tests.live.scenes import hosted, play_game
+from tests.live.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
 from tournaments.clubs.names import near_duplicates
 from tournaments.competitions import teams
@@ -19,7 +19,7 @@ from tournaments.people.record import Record
 
 def live_game(cast, user):
     """A casual game against a bot, played to its end."""
-    table = hosted(user, ["easy"], rules=engine.preset("all-fours", target=2), club=cast.club)
+    table = host_casual_table(user, ["easy"], rules=engine.preset("all-fours", target=2), club=cast.club)
     play_game(cast, table)
     cast.tasks.run()
 

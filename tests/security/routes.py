@@ -77,5 +77,5 @@ def api_methods():
 
 
 def message_types():
-    kinds = get_args(messages.Sync | messages.Request)
+    kinds = get_args(messages.HeartbeatMessage | messages.ActionMessage)
     return {name for kind in kinds for name in get_args(kind.model_fields["type"].annotation)}

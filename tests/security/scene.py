@@ -17,7 +17,7 @@ from games.models import Game
 from games.people import Person
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, published
-from tests.live.scenes import hosted
+from tests.live.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tournaments.clubs import accounts, invitations, private_links
 from tournaments.competitions import course, draws, entries, teams
@@ -139,7 +139,9 @@ class Scene:
         return {name: link.strip("/").split("/")[-1] for name, link in links.items()}
 
     def table(self, company, **terms):
-        return hosted(self.captain, company, rules=engine.preset("all-fours", players=2), club=self.cast.club, **terms)
+        return host_casual_table(
+            self.captain, company, rules=engine.preset("all-fours", players=2), club=self.cast.club, **terms
+        )
 
     def blanks(self, route):
         """The names of the rows that fill a route. `{match_id}` and the API's `matches/{id}` are both "match"."""

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 import engine
 from games import messages
 from games.models import Table
-from tests.live.scenes import hosted
+from tests.live.scenes import host_casual_table
 from tests.security.routes import message_types
 from tests.security.seeded import JSON, SCALARS, TEXT, examples
 from tournaments.errors import Invalid
-from tournaments.realtime.allowance import Allowance
+from tournaments.realtime.allowance import TokenBucket
 
 RECORD = json.loads((Path(__file__).parents[1] / "engine" / "record_v1.json").read_text())
 RECORD["hands"] = RECORD["hands"][:3]
@@ -91,7 +91,7 @@ def test_a_damaged_record_is_refused_or_is_a_game_that_can_be_recorded_again(rec
 
 @pytest.mark.slow
 def test_no_run_of_messages_breaks_a_table(cast, wire, monkeypatch):
-    monkeypatch.setattr(Allowance, "spend", lambda _: True)
+    monkeypatch.setattr(TokenBucket, "spend", lambda _: True)
     browser, outcomes = cast.browser(cast.owner), set()
 
     @examples(15)
@@ -100,7 +100,7 @@ def test_no_run_of_messages_breaks_a_table(cast, wire, monkeypatch):
     )
     def send(company, run):
         Table.objects.update(state=Table.State.CLOSED)
-        table = hosted(cast.owner, [company])
+        table = host_casual_table(cast.owner, [company])
         cast.tasks.run(only=["games.take_turn"])
         with wire(f"/ws/tables/{table.code}", browser) as socket:
             outcomes.update((socket.refusal(message) or "")[:31] for message in run)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.live.scenes import hosted, now_at
+from tests.live.scenes import current_state, host_casual_table
 from tests.security.routes import PEOPLE, stated
 from tests.security.scene import Scene, rows_in
 from tests.security.test_limits import lower
@@ -24,7 +24,7 @@ def table_and_message(scene, kind):
         return scene.table(["open"]), {"sit": {"seat": 1}}.get(kind, {})
     table = scene.table(["easy"])
     scene.cast.tasks.run(only=["games.take_turn"])
-    sitting = now_at(table)
+    sitting = current_state(table)
     number, action = sitting.table.move_number, str(sitting.game.legal_actions()[0])
     fields = {"move": {"move": number, "action": action}, "ready": {"move": number}, "resign": {"game": 1}}
     return table, (fields | {"hint": {"move": number}, "chat": {"text": "Hello"}}).get(kind, {})
@@ -65,7 +65,7 @@ def test_each_person_may_open_and_send_what_is_stated_and_no_more(cast, wire, pu
 
 
 def test_a_socket_that_missed_the_word_shows_nothing_more_once_its_trust_is_stale(cast, wire, monkeypatch):
-    table = hosted(cast.owner, ["open"], club=cast.club)
+    table = host_casual_table(cast.owner, ["open"], club=cast.club)
     Club.objects.update(is_public=False)
     monkeypatch.setattr(credentials, "TRUST_SECONDS", 0)
     with wire(f"/ws/tables/{table.code}", cast.browser(cast.member)) as socket:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from tournaments.errors import Invalid, NotFound
 from tournaments.models import ApiToken, User
 from tournaments.models.accounts import Revocation
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 
 
 def create_founder(username: str) -> User:
@@ -42,7 +42,7 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
     for digest in digests:
         Revocation.record(Revocation.Kind.TOKEN, digest)
     tokens.filter(digest__in=digests).delete()
-    recheck(user)
+    recheck_sockets(user)
     return len(digests)
 
 

@@ -9,7 +9,7 @@ from django.db.models import F, Model
 from tournaments.clubs.mentions import separate
 from tournaments.models import AuditEntry, Club, User
 from tournaments.models.clubs import Mention
-from tournaments.realtime.after_commit import publish
+from tournaments.realtime.after_commit import broadcast
 
 
 def group_of(club_id: int) -> str:
@@ -36,7 +36,7 @@ def lock(club_id: int) -> None:
 
 def announce(club_id: int) -> None:
     Club.objects.filter(pk=club_id).update(revision=F("revision") + 1)
-    publish(group_of(club_id), {"type": "club.changed"})
+    broadcast(group_of(club_id), {"type": "club.changed"})
 
 
 def audit(

@@ -19,7 +19,7 @@ from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Notice, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.collation import sort_key
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 from tournaments.web.stale import require_unchanged
 
 
@@ -95,7 +95,7 @@ def unlink(actor: User, player: Player, seen: str | None = None) -> None:
 def release(player_id: int, user: User) -> None:
     Player.objects.filter(pk=player_id, user=user).update(user=None)
     Revocation.record(Revocation.Kind.CLAIM, player_id, user.pk)
-    recheck(user)
+    recheck_sockets(user)
 
 
 def take_over(user: User, player: Player) -> None:

@@ -15,7 +15,7 @@ from tournaments.clubs.result_dates import follow_time_zone
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 
 MAX_K = 400
 
@@ -72,7 +72,7 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
         if was_public and not is_public:
             Revocation.record(Revocation.Kind.VISITORS, club.pk)
-            recheck(club)
+            recheck_sockets(club)
 
 
 def _describe(club: Club) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import announce
 from tournaments.models import Club, Match, Notice, Player, Role, User
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 _ERASED = "This notice named someone who has left"
 
@@ -47,7 +47,7 @@ def tell(news: Iterable[News]) -> None:
         ]
         link.objects.bulk_create(links, ignore_conflicts=True, batch_size=200)
         if any(notice.mail_to for notice in notices):
-            queue("notices.mail")
+            queue_task("notices.mail")
     for club_id in sorted({notice.club_id for notice in notices if notice.club_id}):
         announce(club_id)
 

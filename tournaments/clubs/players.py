@@ -15,7 +15,7 @@ from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import START_RATING
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000
@@ -116,7 +116,7 @@ def remove_player(actor: User, player: Player) -> None:
 def note_deleted(player: Player) -> None:
     """Close the sockets of a deleted player's link, and keep a restore from reviving it."""
     Revocation.record(Revocation.Kind.PLAYER, player.pk)
-    recheck(player)
+    recheck_sockets(player)
 
 
 def delete_if_unused(player: Player) -> bool:

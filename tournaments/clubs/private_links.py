@@ -14,7 +14,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.errors import NotFound
 from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 
 #: Where a browser that has opened a link remembers it, for sockets and live tables.
 SESSION_KEY = "private_link"
@@ -65,7 +65,7 @@ def revoke(actor: User, player: Player) -> None:
 
 def replace(players: QuerySet[Player]) -> None:
     """End these players' links, and close the sockets that were opened with them. The caller holds the club's lock."""
-    recheck(*players)
+    recheck_sockets(*players)
     players.update(private_link_version=F("private_link_version") + 1)
     Membership.links_seen.through._default_manager.filter(player__in=players).delete()
 

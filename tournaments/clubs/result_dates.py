@@ -5,7 +5,7 @@ from django.db.models import Case, F, Value, When
 from tournaments.models import Club, Ledger
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.models.results import start_of_day
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 
 def follow_time_zone(club: Club) -> None:
@@ -21,4 +21,4 @@ def follow_time_zone(club: Club) -> None:
             moved += dated.filter(played_on=day, played_at=was).update(played_at=start, rated_as_of=rated_as_of)
     if moved:
         club.ledgers.exclude(state=Ledger.State.RETIRED).update(stale_from=BEFORE_ALL_RESULTS, stale_from_result=0)
-        queue("ratings.rebuild", club.pk)
+        queue_task("ratings.rebuild", club.pk)

@@ -11,7 +11,7 @@ from tournaments.live_play import live_play
 from tournaments.models import Club, Membership, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 from tournaments.web.stale import require_unchanged
 
 
@@ -88,7 +88,7 @@ def change_role(membership: Membership, role: str) -> None:
         _replace_organisers_links(membership)
     if is_demotion:
         Revocation.record(Revocation.Kind.MEMBERSHIP, membership.club_id, membership.user_id)
-        recheck(membership.user)
+        recheck_sockets(membership.user)
 
 
 def end_membership(membership: Membership, *, barred: bool) -> None:
@@ -106,7 +106,7 @@ def end_membership(membership: Membership, *, barred: bool) -> None:
     membership.delete()
     live_play().unseat_former_members(club)
     Revocation.record(Revocation.Kind.MEMBERSHIP, club.pk, user.pk)
-    recheck(user)
+    recheck_sockets(user)
 
 
 def _replace_organisers_links(membership: Membership) -> None:

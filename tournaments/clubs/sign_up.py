@@ -16,7 +16,7 @@ from tournaments.clubs import accounts, invitations, sign_in
 from tournaments.clubs.forms import NameField
 from tournaments.limits import rate_limit_refusal
 from tournaments.models import User
-from tournaments.realtime.credentials import recheck
+from tournaments.realtime.credentials import recheck_sockets
 from tournaments.web.forms import current_user
 from tournaments.web.refusals import refusal_page
 
@@ -53,7 +53,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         user = current_user(request)
         accounts.note_sign_out(request.session.session_key or "")
         super().logout(request)
-        recheck(user)
+        recheck_sockets(user)
 
     @transaction.atomic
     def set_password(self, user: User, password: str) -> None:

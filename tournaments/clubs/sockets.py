@@ -8,12 +8,12 @@ from tournaments.clubs.changes import group_of
 from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Club
 from tournaments.realtime import credentials
-from tournaments.realtime.sockets import Socket
+from tournaments.realtime.sockets import AuthenticatedConsumer
 
 MAX_CLUBS = 50
 
 
-class ChangesSocket(Socket):
+class ClubChangesConsumer(AuthenticatedConsumer):
     """`/ws/changes?clubs=1,2`. Any message is a heartbeat, and is answered with the sum of the clubs' revisions."""
 
     def grounds(self) -> frozenset[str]:
@@ -22,7 +22,7 @@ class ChangesSocket(Socket):
         seen = visible_clubs(self.user) | Club.objects.filter(pk=linked.club_id if linked else 0)
         clubs = list(seen.filter(pk__in=asked).only("revision"))
         self.revisions = {club.pk: club.revision for club in clubs}
-        return credentials.grounds(self.user, linked, *clubs)
+        return credentials.grants_for(self.user, linked, *clubs)
 
     async def opened(self) -> None:
         for club_id in self.revisions:

@@ -15,7 +15,7 @@ from tournaments.competitions.qualifying import UNDECIDED, Holder
 from tournaments.competitions.settling import Settling, restart
 from tournaments.competitions.sheet import Sheet
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 __all__ = ["all_played", "call_to_tables", "is_complete", "restart", "rounds_made", "settle"]
 
@@ -43,7 +43,7 @@ def settle(competition: Competition, matches: Iterable[Match] = (), *, reconside
 def call_to_tables(competition: Competition) -> None:
     """In a hall, whatever has changed may have freed a table or made a match ready."""
     if Hall.objects.filter(competition=competition).exists():
-        queue("hall.call", competition.pk)
+        queue_task("hall.call", competition.pk)
 
 
 def rounds_made(stage: Stage) -> int:

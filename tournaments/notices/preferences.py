@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tournaments.errors import Conflict, NotFound
 from tournaments.models import Notice, User
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind != Notice.Kind.ADDRESS]
 _LINK_LASTS = timedelta(days=7)
@@ -43,7 +43,7 @@ def save(user: User, kinds: Sequence[str], time_zone: str, wants_mail: bool, add
         mail_to=address,
         mail_due_at=timezone.now(),
     )
-    queue("notices.mail")
+    queue_task("notices.mail")
     return True
 
 

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from tournaments.notices import mail, occasions
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 
 @shared_task(name="notices.mail")
@@ -12,5 +12,5 @@ def send_mail() -> None:
 @shared_task(name="notices.sweep")
 def sweep() -> None:
     if mail.due().exists():
-        queue("notices.mail")
+        queue_task("notices.mail")
     occasions.tell_everyone()

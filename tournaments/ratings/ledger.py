@@ -15,7 +15,7 @@ from tournaments.ratings import elo
 from tournaments.ratings.reckoning import Key, Reckoning, write_changes
 from tournaments.ratings.score_lines import Place, lines_at, places_of
 from tournaments.realtime import failures
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 #: The most results that are replayed while the club's lock is held.
 SHORT = 500
@@ -53,7 +53,7 @@ def replay_from(club: Club, place: Place | None) -> None:
     for draft in others:
         mark_stale(draft, place)
     if not was_stale:
-        queue("ratings.rebuild", club.pk)
+        queue_task("ratings.rebuild", club.pk)
 
 
 def current_ledger(club: Club) -> Ledger:

@@ -10,21 +10,21 @@ from django.db import transaction
 from tournaments.realtime import layer, reach
 
 
-def queue(task: str, *arguments: object, countdown: float = 0) -> None:
+def queue_task(task: str, *arguments: object, countdown: float = 0) -> None:
     """Tasks go by name, because each imports the logic that queues it."""
 
     def send() -> None:
-        if not reach.redis_is_resting():
-            with reach.despite_absence():
+        if not reach.should_skip_redis():
+            with reach.suppress_service_errors():
                 current_app.send_task(task, arguments, countdown=countdown or None, ignore_result=True)
 
     transaction.on_commit(send, robust=True)
 
 
-def publish(group: str, message: layer.Message) -> None:
+def broadcast(group: str, message: layer.Message) -> None:
     def send() -> None:
-        if not reach.redis_is_resting():
-            with reach.despite_absence():
-                layer.current().publish(group, message)
+        if not reach.should_skip_redis():
+            with reach.suppress_service_errors():
+                layer.get_layer().publish(group, message)
 
     transaction.on_commit(send, robust=True)

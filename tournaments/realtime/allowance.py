@@ -11,7 +11,7 @@ REST_SECONDS = BURST // PER_SECOND
 _resting: dict[Hashable, float] = {}
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket."""
 
     def __init__(self, client: Hashable) -> None:

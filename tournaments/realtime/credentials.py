@@ -1,7 +1,7 @@
 """Who is on a socket, and how it is closed when they no longer are.
 
 A socket outlives the request that opened it, so it keeps the grounds on which it was let in: an account, a guest's
-session, a private link, the sight of a club. Whatever takes one away calls `recheck`, and each socket that stands on it
+session, a private link, the sight of a club. Whatever takes one away calls `recheck_sockets`, and each socket that stands on it
 looks at the database again. That push may be lost, so a socket also looks at each heartbeat, and before it handles
 anything at all once its last look is stale. A client that sends its heartbeats therefore costs no query a move.
 """
@@ -24,7 +24,7 @@ from django.utils.crypto import constant_time_compare
 from tournaments.errors import Refusal
 from tournaments.models import ApiToken, Club, Player, User
 from tournaments.models.compiled import Query
-from tournaments.realtime.after_commit import publish
+from tournaments.realtime.after_commit import broadcast
 
 #: A little longer than the time between two heartbeats.
 TRUST_SECONDS = 20
@@ -37,13 +37,13 @@ _REASONS = {
 }
 
 
-class Dismissed(Refusal):
+class AccessRevoked(Refusal):
     """Its credentials no longer hold. A page loads itself again, and so shows what is left to its viewer."""
 
     status = 401
 
 
-class Admission:
+class SocketAccess:
     """The grounds that one socket stands on, and when they were last found to hold."""
 
     def __init__(self) -> None:
@@ -62,12 +62,12 @@ class Admission:
         self._good_until = time.monotonic() + TRUST_SECONDS
         return gained
 
-    def dismissal(self, kept: frozenset[str]) -> Dismissed:
+    def dismissal(self, kept: frozenset[str]) -> AccessRevoked:
         lost = {ground.split(".")[1] for ground in self._grounds - kept}
-        return Dismissed(next((why for kind, why in _REASONS.items() if kind in lost), "That is no longer there."))
+        return AccessRevoked(next((why for kind, why in _REASONS.items() if kind in lost), "That is no longer there."))
 
 
-def grounds(*holders: User | Player | Club | str | None) -> frozenset[str]:
+def grants_for(*holders: User | Player | Club | str | None) -> frozenset[str]:
     """A player stands for their private link, and text for a guest's key."""
     return frozenset(
         f"ground.guest.{holder}" if isinstance(holder, str) else f"ground.{holder._meta.model_name}.{holder.pk}"
@@ -76,19 +76,19 @@ def grounds(*holders: User | Player | Club | str | None) -> frozenset[str]:
     )
 
 
-def recheck(*holders: User | Player | Club | None) -> None:
+def recheck_sockets(*holders: User | Player | Club | None) -> None:
     """Once the transaction commits, every web process checks the sockets that stand on these."""
-    for group in grounds(*holders):
-        publish(group, {"type": "credentials.changed"})
+    for group in grants_for(*holders):
+        broadcast(group, {"type": "credentials.changed"})
 
 
-def identify(headers: Mapping[str, str]) -> tuple[User | None, SessionBase | None]:
+def authenticate(headers: Mapping[str, str]) -> tuple[User | None, SessionBase | None]:
     """A token's owner, or a browser's user and session. Cookies count only when a browser vouches for the origin."""
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         if owner := ApiToken.owner_of(token):
             return owner, None
-        raise Dismissed("That token is not valid, or has been revoked.")
+        raise AccessRevoked("That token is not valid, or has been revoked.")
     if "origin" not in headers:
         return None, None
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)

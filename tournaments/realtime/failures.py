@@ -18,7 +18,7 @@ from django.core.cache import cache
 from django.db import connection, transaction
 
 from tournaments.realtime import reach
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class RowTask(_Task):  # type: ignore[misc,valid-type]
 def queue_each(task: str, rows: Iterable[object]) -> None:
     """Queue a `RowTask` for each row that is not set aside."""
     for row in filter_due(task, rows):
-        queue(task, *_arguments(row))
+        queue_task(task, *_arguments(row))
 
 
 def run_each(job: str, rows: Iterable[Row], work: Callable[[Row], object]) -> list[Row]:
@@ -64,7 +64,7 @@ def attempt(job: str, row: object, work: Callable[..., object], *arguments: obje
         with transaction.atomic() if connection.in_atomic_block else nullcontext():
             work(*arguments)
     except Exception as error:
-        if reach.absent_service(error):
+        if reach.failed_service(error):
             raise
         record_failure(job, row, error)
         return False

@@ -125,7 +125,7 @@ class RedisLayer(InProcessLayer):
         # A cancellation that comes as a connection fails can be lost inside the client.
         while (task := asyncio.current_task()) and not task.cancelling():
             try:
-                with reach.despite_absence():
+                with reach.suppress_service_errors():
                     await self._listen()
             finally:
                 self._subscribed.clear()
@@ -144,7 +144,7 @@ class RedisLayer(InProcessLayer):
                     self._deliver(group, msgpack.unpackb(packed))
 
 
-def current() -> InProcessLayer:
+def get_layer() -> InProcessLayer:
     layer = get_channel_layer()
     assert isinstance(layer, InProcessLayer)
     return layer

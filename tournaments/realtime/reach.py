@@ -39,7 +39,7 @@ REDIS_ERRORS = (
 _failed_at = dict.fromkeys((DATABASE, REDIS, DISK), -math.inf)
 
 
-def absent_service(error: BaseException | None) -> str | None:
+def failed_service(error: BaseException | None) -> str | None:
     """Return the service whose outage explains this error, if any. A deadlock or a missing table is no outage."""
     if isinstance(error, db.Error):
         error = error.__cause__
@@ -50,47 +50,47 @@ def absent_service(error: BaseException | None) -> str | None:
     if isinstance(error, sqlite3.OperationalError):
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(_SQLITE_ERRORS):
-            return DISK if disk_is_full() else DATABASE
+            return DISK if is_disk_full() else DATABASE
         return DISK if name == "SQLITE_FULL" else None
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK
     return REDIS if isinstance(error, REDIS_ERRORS) else None
 
 
-def describe(service: str) -> str:
+def describe_failure(service: str) -> str:
     """Return the start of a sentence that says what is wrong with a service."""
     return "The disk is full" if service == DISK else f"Cannot reach {service}"
 
 
-def disk_is_full() -> bool:
+def is_disk_full() -> bool:
     return shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
 
 
-def report(error: BaseException) -> bool:
+def log_if_service_error(error: BaseException) -> bool:
     """Note and log an outage. Return False if the error is anything else."""
-    if service := absent_service(error):
+    if service := failed_service(error):
         _failed_at[service] = time.monotonic()
-        logger.error("%s.", describe(service), exc_info=error)
+        logger.error("%s.", describe_failure(service), exc_info=error)
     return service is not None
 
 
 @contextmanager
-def despite_absence() -> Iterator[None]:
+def suppress_service_errors() -> Iterator[None]:
     """For work that can be left undone."""
     try:
         yield
     except Exception as error:
-        if not report(error):
+        if not log_if_service_error(error):
             raise
 
 
-def failed_since(moment: float) -> bool:
+def has_any_failed_since(moment: float) -> bool:
     return max(_failed_at.values()) > moment
 
 
-def failed_within(service: str, seconds: float) -> bool:
+def has_failed_within(service: str, seconds: float) -> bool:
     return time.monotonic() - _failed_at[service] < seconds
 
 
-def redis_is_resting() -> bool:
-    return failed_within(REDIS, _REST_SECONDS)
+def should_skip_redis() -> bool:
+    return has_failed_within(REDIS, _REST_SECONDS)

@@ -18,9 +18,9 @@ from tournaments.errors import Forbidden, NotFound, Refusal
 from tournaments.models import User
 from tournaments.models.compiled import Routine
 from tournaments.realtime import credentials, layer, reach
-from tournaments.realtime.allowance import REST_SECONDS, Allowance
-from tournaments.realtime.credentials import Admission, Dismissed
-from tournaments.realtime.threads import in_database
+from tournaments.realtime.allowance import REST_SECONDS, TokenBucket
+from tournaments.realtime.credentials import AccessRevoked, SocketAccess
+from tournaments.realtime.threads import run_in_thread
 
 TRY_AGAIN_LATER = 1013
 
@@ -29,7 +29,7 @@ OPENING_AT_ONCE = 2
 _doorway = asyncio.Semaphore(OPENING_AT_ONCE)
 
 
-class Socket(AsyncWebsocketConsumer):
+class AuthenticatedConsumer(AsyncWebsocketConsumer):
     """Subclasses fill in `grounds`, `opened` and `heard`. A `Refusal` from any reaches the client with its reason."""
 
     channel_layer: layer.InProcessLayer
@@ -40,7 +40,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.refused, self.admission, self._checking = False, Admission(), Routine()
+        self.refused, self.admission, self._checking = False, SocketAccess(), Routine()
 
     def grounds(self) -> frozenset[str]:
         """What lets `user` and `session` be here, from the database. See `credentials`."""
@@ -62,14 +62,14 @@ class Socket(AsyncWebsocketConsumer):
                 # The client has gone, or uvicorn closed on it. Word of that follows, and the socket then tidies up.
                 self.gone = True
 
-        self.scope, self.base_send, self.channel_layer = scope, send_unless_closed, layer.current()
+        self.scope, self.base_send, self.channel_layer = scope, send_unless_closed, layer.get_layer()
         with self.channel_layer.channel() as self.channel_name:
             try:
                 await self._listen_to(receive, partial(self.channel_layer.receive, self.channel_name))
             except StopConsumer:
                 pass
             except Exception as error:
-                if not reach.report(error):
+                if not reach.log_if_service_error(error):
                     raise
                 await self.close(TRY_AGAIN_LATER)
 
@@ -110,7 +110,7 @@ class Socket(AsyncWebsocketConsumer):
             await self.close()
             return
         network = limits.network_key((self.scope.get("client") or [""])[0])
-        self.allowance = Allowance((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
+        self.allowance = TokenBucket((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
         if rest := self.allowance.seconds_to_rest:
             await self.accept()
             await asyncio.sleep(rest)
@@ -121,7 +121,7 @@ class Socket(AsyncWebsocketConsumer):
                 self.refused = True
                 return
             try:
-                await self._stand_on(await in_database(self._admit, network))
+                await self._stand_on(await run_in_thread(self._admit, network))
                 await self.opened()
             except Refusal as refusal:
                 await self.turn_away(refusal)
@@ -134,7 +134,7 @@ class Socket(AsyncWebsocketConsumer):
             return
         try:
             await self.heard(text_data or "")
-        except (Dismissed, NotFound) as refusal:
+        except (AccessRevoked, NotFound) as refusal:
             await self.turn_away(refusal)
         except Refusal as refusal:
             await self.send_json({"type": "refused", "reason": refusal.message})
@@ -157,18 +157,18 @@ class Socket(AsyncWebsocketConsumer):
 
         def look() -> frozenset[str]:
             with self._checking.running():
-                self.user, self.session = credentials.identify(self.headers)
+                self.user, self.session = credentials.authenticate(self.headers)
                 return self.grounds()
 
         try:
-            await self._stand_on(await in_database(look))
+            await self._stand_on(await run_in_thread(look))
         except (Forbidden, NotFound) as refusal:
-            raise self.admission.dismissal(credentials.grounds(self.user)) from refusal
+            raise self.admission.dismissal(credentials.grants_for(self.user)) from refusal
 
     async def credentials_changed(self, message: Any = None) -> None:
         try:
             await self.check_credentials()
-        except Dismissed as refusal:
+        except AccessRevoked as refusal:
             await self.turn_away(refusal)
 
     async def _stand_on(self, grounds: frozenset[str]) -> None:
@@ -178,7 +178,7 @@ class Socket(AsyncWebsocketConsumer):
     def _admit(self, network: str) -> frozenset[str]:
         with self._checking.running():
             try:
-                self.user, self.session = credentials.identify(self.headers)
+                self.user, self.session = credentials.authenticate(self.headers)
             finally:
                 if self.user:
                     limits.CONNECTIONS.spend(str(self.user.pk))

@@ -88,7 +88,7 @@ crew = Crew(4)
 _own = threading.local()
 
 
-async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def run_in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     def call() -> T:
         connection = connections[DEFAULT_DB_ALIAS]
         if connection.errors_occurred or time.monotonic() > getattr(_own, "trusted_until", 0):

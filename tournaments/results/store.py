@@ -9,7 +9,7 @@ from django.utils import timezone
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.results import PROCESSING_JOB
 from tournaments.realtime import failures
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
             )
             Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
     failures.clear_failures(PROCESSING_JOB, result)
-    queue("results.process", result.club_id)
+    queue_task("results.process", result.club_id)
     return result
 
 

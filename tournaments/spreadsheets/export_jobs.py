@@ -13,7 +13,7 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
 from tournaments.models.imports import Export
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import exports
 from tournaments.spreadsheets.writing import WRITERS, Table, Value
 
@@ -52,7 +52,7 @@ def start(actor: User, club: Club, what: str, ending: str, competition: Competit
             club.exports.filter(pk=job.pk).update(state=Export.State.WRITING, progress=0, content=b"")
         club.exports.filter(pk=job.pk).update(asked_at=timezone.now())
         if is_long:
-            queue("exports.write", job.pk)
+            queue_task("exports.write", job.pk)
     if not is_long:
         write(job.pk)
     return open_export(actor, job.pk)[1]

@@ -11,7 +11,7 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict, Refusal
 from tournaments.models import Club, Competition, Import, Season, Upload, User
-from tournaments.realtime.after_commit import queue
+from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import running, undoing
 from tournaments.spreadsheets.fixture_plan import check_can_be_filled
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
@@ -72,7 +72,7 @@ def confirm(actor: User, job: Import, seen: str | None = None, *, skip_bad_rows:
         job = _locked_preview(job, seen)
         check_no_import(job.club)
         _leave_preview(job, State.SAVING, made_by=actor, answers=job.answers | (SKIP_BAD_ROWS if skip_bad_rows else {}))
-        queue("imports.work", job.pk)
+        queue_task("imports.work", job.pk)
 
 
 def drop(actor: User, job: Import) -> None:
@@ -95,7 +95,7 @@ def undo(actor: User, job: Import) -> None:
         undoing.take_back(actor, job)
         Import.objects.filter(pk=job.pk).update(state=State.UNDOING, progress=0)
         audit(club, actor, "import.undone", job, f"Undid the import of {job}")
-        queue("imports.work", job.pk)
+        queue_task("imports.work", job.pk)
 
 
 def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> Report:
@@ -122,7 +122,7 @@ def _read(job: Import, size: int) -> None:
     if size <= _SMALL:
         running.work(job.pk)
     else:
-        queue("imports.work", job.pk)
+        queue_task("imports.work", job.pk)
 
 
 def _locked_preview(job: Import, seen: str | None) -> Import:

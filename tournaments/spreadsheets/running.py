@@ -101,7 +101,7 @@ def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Report
         except Refusal as refusal:
             report.fault(refusal.message)
         except Exception as error:
-            if reach.absent_service(error):
+            if reach.failed_service(error):
                 raise
             # Otherwise the sweep would try the same file again for ever.
             logger.exception("Import %s failed", job.pk)
