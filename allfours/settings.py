@@ -51,7 +51,7 @@ LOG_LEVEL = (env.str("ALLFOURS_LOG_LEVEL", "") or "info").upper()
 if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("ALLFOURS_LOG_LEVEL: give debug, info, warning or error.")
 
-LIVE_PLAY = "games.live_play.Tables"
+LIVE_PLAY = "games.live_play.LiveTables"
 
 INSTALLED_APPS = [
     "allfours",

@@ -89,7 +89,7 @@ def _start_if_ready(sitting: TableState) -> bool:
     if not table.is_waiting_for_people or visits.awaited_seats(sitting):
         return False
     if table.state == Table.State.WAITING:
-        if not capacity.may_begin(table):
+        if not capacity.can_begin(table):
             return False
         table.state = Table.State.PLAYING
     others_reconnecting = table.hold == Table.Hold.DESERTED

@@ -18,57 +18,57 @@ from tournaments.errors import Conflict
 from tournaments.models import Match
 
 #: A table where nothing has happened for this long costs nothing, such as one that was left, or a slow game.
-QUIET = timedelta(minutes=10)
+IDLE_AFTER = timedelta(minutes=10)
 _CASUAL_AND_WAITING = Q(match=None, state=Table.State.WAITING)
 
 
-class Full(Conflict):
+class SiteFull(Conflict):
     heading = "The site is full"
 
 
-class AddressFull(Conflict):
+class NetworkFull(Conflict):
     heading = "Too many tables from this network"
 
 
-def origin_of(network: str) -> str:
+def hash_network(network: str) -> str:
     """Return what a table stores in place of its host's address."""
     return salted_hmac("games.origin", network, algorithm="sha256").hexdigest()[:16]
 
 
-def room() -> int:
+def count_free_tables() -> int:
     """Return how many more games may begin."""
     return max(0, int(settings.MAX_TABLES) - _in_use().exclude(_CASUAL_AND_WAITING).count())
 
 
 def has_room_for_casual() -> bool:
     """The last fifth is kept for competitions, so that casual games cannot shut them out."""
-    return room() - queued().count() > int(settings.MAX_TABLES) // 5
+    return count_free_tables() - queued().count() > int(settings.MAX_TABLES) // 5
 
 
 def require_room_for_casual(origin: str, waiting: bool) -> None:
     """Refuse a new casual table if the site, or the host's address, has no room for it."""
     if not has_room_for_casual():
-        raise Full("Every table is in use, so no new game can start just now. Try again in a few minutes.")
+        raise SiteFull("Every table is in use, so no new game can start just now. Try again in a few minutes.")
     if not _has_share(origin, with_waiting=waiting):
-        raise AddressFull("Your network has too many tables open. Join one, or try again in a few minutes.")
+        raise NetworkFull("Your network has too many tables open. Join one, or try again in a few minutes.")
 
 
-def may_begin(table: Table) -> bool:
+def can_begin(table: Table) -> bool:
     """Return whether a waiting table may be dealt now. A match was given its room when its table opened."""
     if table.match_id or table.clock.is_slow:
         return True
     return has_room_for_casual() and _has_share(table.origin, with_waiting=False)
 
 
-def has_room_for(match: Match) -> bool:
+def has_room_for_match(match: Match) -> bool:
     """Those that have waited longer go first."""
     ahead = queued().filter(queued_at__lt=match.queued_at) if match.queued_at else queued()
-    return room() > ahead.count()
+    return count_free_tables() > ahead.count()
 
 
 def _in_use() -> QuerySet[Table]:
     now = timezone.now()
-    return open_tables().filter(Q(changed_at__gt=now - QUIET) | Q(watched_until__gt=now))
+    return open_tables().filter(Q(changed_at__gt=now - IDLE_AFTER) | Q(watched_until__gt=now))
 
 
 def _has_share(origin: str, with_waiting: bool) -> bool:

@@ -16,26 +16,26 @@ from tournaments.models import Club, Player
 from tournaments.pairing.clocks import Clock
 
 #: Who is to have a seat: a player of the club, a bot by its level, or "open" for whoever comes.
-Company: TypeAlias = Player | str
+SeatChoice: TypeAlias = Player | str
 
 MAX_OPEN_TABLES = 20
 
 
 @dataclass(frozen=True)
-class Terms:
+class TableSettings:
     """What a host chooses. The host has seat 0, and `company` the seats after it."""
 
     preset: str
     rules: engine.Rules
-    company: Sequence[Company]
+    company: Sequence[SeatChoice]
     club: Club | None = None
     rated: bool = False
     listed: bool = False
     clock: Clock = field(default_factory=Clock)
 
 
-def host_table(host: Person, terms: Terms, origin: str = "") -> Table:
-    """Open a casual table. `origin` is from `capacity.origin_of`."""
+def host_table(host: Person, terms: TableSettings, origin: str = "") -> Table:
+    """Open a casual table. `origin` is from `capacity.hash_network`."""
     _check_host(host, terms.club)
     own = terms.club.players.filter(user=host.user).first() if terms.club else None
     seats = [host.take(Seat(player=own, is_host=True)), *map(_seat, terms.company)]
@@ -51,23 +51,23 @@ def host_table(host: Person, terms: Terms, origin: str = "") -> Table:
     table = Table(title=engine.PRESETS[terms.preset].title, preset=terms.preset, club=terms.club, origin=origin)
     table.rated, table.listed = terms.rated, terms.listed
     table.turn_seconds, table.reserve_seconds = terms.clock.turn_seconds, terms.clock.reserve_seconds
-    seating.set_out(table, terms.rules, seats)
+    seating.create_table(table, terms.rules, seats)
     if table.club_id:
         announce(table.club_id)
     return table
 
 
-def against_bots(person: Person, preset: str, origin: str = "") -> Table:
+def play_against_bots(person: Person, preset: str, origin: str = "") -> Table:
     """The preset as it is usually played. A game like it that the person left unfinished is taken up again."""
     rules = engine.preset(preset)
     own = open_tables().filter(pk__in=_hosted(person), preset=preset, club=None, state=Table.State.PLAYING)
     for table in own.prefetch_related("seats"):
         if table.position["rules"] == rules.as_dict() and sum(not seat.bot for seat in table.seats.all()) == 1:
             return table
-    return host_table(person, Terms(preset, rules, [seating.FILLER] * (rules.players - 1)), origin)
+    return host_table(person, TableSettings(preset, rules, [seating.DEFAULT_BOT_LEVEL] * (rules.players - 1)), origin)
 
 
-def rematch(table_id: int, person: Person, origin: str = "") -> Table:
+def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
     """Return an open table with the same people in the same seats. Whoever asks first is its host."""
     with lock_table(table_id) as sitting:
         old, own = sitting.table, sitting.own_seat(person)
@@ -81,7 +81,7 @@ def rematch(table_id: int, person: Person, origin: str = "") -> Table:
         _require_room(origin, seats)
         same = ("title", "preset", "club", "rated", "listed", "turn_seconds", "reserve_seconds")
         old.rematch = new = Table(origin=origin, **{name: getattr(old, name) for name in same})
-        seating.set_out(new, sitting.game.rules, seats)
+        seating.create_table(new, sitting.game.rules, seats)
         saving.save_table(sitting)
     if new.club_id:
         announce(new.club_id)
@@ -114,9 +114,9 @@ def _check_host(host: Person, club: Club | None, invited: bool = False) -> None:
         raise Conflict(f"You have {MAX_OPEN_TABLES} games open. Finish or leave one first: they are in the lobby.")
 
 
-def _seat(company: Company) -> Seat:
+def _seat(company: SeatChoice) -> Seat:
     if isinstance(company, Player):
-        return seating.seat_for(company)
+        return seating.reserve_seat(company)
     return Seat() if company == "open" else Seat(controller=Controller.BOT, bot=company)
 
 

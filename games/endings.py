@@ -19,12 +19,12 @@ def finish_game(sitting: TableState, winner: int, ending: Ending, *, rated: bool
     table, row = sitting.table, sitting.table.game
     assert row is not None
     row.scores, row.winner, row.ending, row.finished_at = list(sitting.game.scores), winner, ending, timezone.now()
-    whole_game = engine.replay(records.record_of(row))
+    whole_game = engine.replay(records.build_record(row))
     Outing.objects.bulk_create(
         Outing(
             game=row,
             **{name: getattr(seat, name) for name in ("number", "player", "user", "guest", "guest_name", "bot")},
-            **figures.tally(whole_game, seat.number),
+            **figures.count_seat_stats(whole_game, seat.number),
         )
         for seat in sitting.seats
     )

@@ -6,13 +6,13 @@ from django.db.models import Count, Sum
 
 import engine
 from games.models import Outing
-from tournaments.live_play import Figures
+from tournaments.live_play import PlayerStats
 from tournaments.models import Player
 
 _TAKEN = {"high": ["high"], "low": ["low"], "jack": ["jack"], "hang-jack": ["jack", "hang_jacks"], "game": ["game_won"]}
 
 
-def tally(game: engine.Game, seat: int) -> Counter[str]:
+def count_seat_stats(game: engine.Game, seat: int) -> Counter[str]:
     """High, Low and Jack go to the seat that held or won the card. Game goes to both partners."""
     counts: Counter[str] = Counter()
     side = game.rules.side_of(seat)
@@ -33,7 +33,7 @@ def tally(game: engine.Game, seat: int) -> Counter[str]:
     return counts
 
 
-def of_player(player: Player) -> Figures:
-    sums = {f"all_{name}": Sum(name, default=0) for name in Figures._fields if name != "games"}
+def total_player_stats(player: Player) -> PlayerStats:
+    sums = {f"all_{name}": Sum(name, default=0) for name in PlayerStats._fields if name != "games"}
     totals = Outing.objects.filter(player=player).aggregate(all_games=Count("pk"), **sums)
-    return Figures(*(totals[f"all_{name}"] for name in Figures._fields))
+    return PlayerStats(*(totals[f"all_{name}"] for name in PlayerStats._fields))

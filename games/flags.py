@@ -29,13 +29,13 @@ def raise_flag(user: User, table: Table, reason: str) -> None:
     announce(club.pk)
 
 
-def settle(actor: User, table: Table, flag_id: int) -> None:
+def settle_flag(actor: User, table: Table, flag_id: int) -> None:
     club = require_referee(actor, table).club
     if table.flags.filter(pk=flag_id, settled_at=None).update(settled_at=timezone.now()):
         audit(club, actor, "flag.settled", table.match or table, f"Dealt with a flag on {table}")
         announce(club.pk)
 
 
-def waiting_for(user: User) -> QuerySet[Flag]:
+def unsettled_flags(user: User) -> QuerySet[Flag]:
     organising = Membership.objects.filter(user=user, role__in=[Role.ORGANISER, Role.OWNER]).values("club")
     return Flag.objects.filter(settled_at=None, table__club__in=organising)

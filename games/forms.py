@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 import engine
 import engine.bots
-from games.casual import Terms
+from games.casual import TableSettings
 from games.models.tables import GUEST_NAME_LENGTH
 from games.models.talk import REASON_LENGTH
 from games.people import Person
@@ -91,11 +91,11 @@ class TableForm(GuestForm):
     def seat_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("seat_")]
 
-    def terms(self) -> Terms:
+    def terms(self) -> TableSettings:
         chosen, (players, partnerships, _) = self.cleaned_data, _LAYOUTS[str(self.layout)]
         seating = {"players": players, "partnerships": partnerships}
         company = [chosen[field.name] or "club" for field in self.seat_fields]
-        return Terms(
+        return TableSettings(
             self.rules.name,
             checked_rules(self.rules.name, self.rules.house_rules() | seating),
             [self.friends.get(key, key) for key in company],

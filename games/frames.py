@@ -132,7 +132,7 @@ def _shared(sitting: TableState) -> dict[str, Any]:
         "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
-        "ratings": rating_news.after_game(sitting),
+        "ratings": rating_news.summarize_ratings(sitting),
         "to_act": sitting.to_act and sitting.to_act.number,
         "turn_seconds": clocks.turn_seconds(sitting),
         "seconds_left": left and round(left, 1),

@@ -11,7 +11,7 @@ from tournaments.errors import Conflict, Forbidden
 from tournaments.realtime.after_commit import broadcast, queue_task
 
 
-def ask(table_id: int, person: Person, seen: int) -> None:
+def request_hint(table_id: int, person: Person, seen: int) -> None:
     with lock_table(table_id) as sitting:
         table, seat = sitting.table, sitting.own_seat(person)
         if table.counts:
@@ -26,7 +26,7 @@ def ask(table_id: int, person: Person, seen: int) -> None:
         queue_task("games.hint", table_id, seat.number, table.move_number)
 
 
-def give(table_id: int, number: int, move_number: int) -> None:
+def send_hint(table_id: int, number: int, move_number: int) -> None:
     """Asking again gives the same advice. Others may have discarded since it was asked for, which changes nothing."""
     sitting = load_state(Table.objects.get(pk=table_id))
     view = sitting.game.view(number)

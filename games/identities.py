@@ -8,9 +8,9 @@ from tournaments.errors import Conflict
 from tournaments.models import Player
 
 
-def games_of(player: Player) -> list[dict[str, Any]]:
+def export_games(player: Player) -> list[dict[str, Any]]:
     return [
-        {"finished_at": outing.game.finished_at, "seat": outing.number, "record": records.record_of(outing.game)}
+        {"finished_at": outing.game.finished_at, "seat": outing.number, "record": records.build_record(outing.game)}
         for outing in Outing.objects.filter(player=player).select_related("game")
     ]
 
@@ -23,7 +23,7 @@ def merge_players(kept: Player, gone: Player) -> None:
     Seat.objects.filter(stands_in_for=gone).update(stands_in_for=kept)
 
 
-def forget(player: Player) -> None:
+def erase_player(player: Player) -> None:
     tables, user = Table.objects.filter(club=player.club_id), player.user_id
     if user and tables.exclude(state=Table.State.CLOSED).filter(seats__user=user).exists():
         raise Conflict(f"{player} is at a table. Finish that game first.")

@@ -14,12 +14,12 @@ from games.models import Table
 from games.people import Person
 from games.sitting import open_tables
 from tournaments.competitions import matches
-from tournaments.live_play import Figures, FlagLink, LivePlay, SlowTurn, TableLink
+from tournaments.live_play import FlagLink, LivePlay, PlayerStats, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
 from tournaments.realtime.after_commit import queue_task
 
 
-class Tables(LivePlay):
+class LiveTables(LivePlay):
     def align(self, match_id: int) -> None:
         queue_task("games.align", match_id)
 
@@ -38,17 +38,17 @@ class Tables(LivePlay):
         )
 
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
-        raised = flags.waiting_for(user).select_related("table", "raised_by")
+        raised = flags.unsettled_flags(user).select_related("table", "raised_by")
         return [
             FlagLink(reverse("referee", args=[flag.table.code]), flag.table.title, str(flag.raised_by or "A player"))
             for flag in (raised.filter(table__club=club) if club else raised)
         ]
 
     def arrivals(self, match: Match) -> dict[int, datetime]:
-        return waiting.arrivals(match)
+        return waiting.arrival_times(match)
 
     def release(self, match_ids: Collection[int]) -> None:
-        unseating.release(match_ids)
+        unseating.release_tables(match_ids)
 
     def unseat_former_members(self, club: Club) -> None:
         transaction.on_commit(partial(unseating.unseat_former_members, club), robust=True)
@@ -56,17 +56,17 @@ class Tables(LivePlay):
     def slow_turns(self, since: datetime) -> list[SlowTurn]:
         return waiting.slow_turns(since)
 
-    def figures(self, player: Player) -> Figures:
-        return figures.of_player(player)
+    def figures(self, player: Player) -> PlayerStats:
+        return figures.total_player_stats(player)
 
     def games_of(self, player: Player) -> list[dict[str, Any]]:
-        return identities.games_of(player)
+        return identities.export_games(player)
 
     def merge_players(self, kept: Player, gone: Player) -> None:
         identities.merge_players(kept, gone)
 
     def forget(self, player: Player) -> None:
-        identities.forget(player)
+        identities.erase_player(player)
 
 
 def _in_queue(players: Iterable[Player]) -> list[TableLink]:
@@ -95,5 +95,5 @@ def _links(person: Person, tables: QuerySet[Table]) -> list[TableLink]:
         TableLink(
             each.table.get_absolute_url(), each.table.title, each.players, each.table.match_id, each.own, each.own_turn
         )
-        for each in lobby.listings(person, tables)
+        for each in lobby.describe_tables(person, tables)
     ]

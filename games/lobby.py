@@ -17,7 +17,7 @@ from tournaments.pairing.clocks import HOUR
 MOST_SHOWN = 30
 
 
-class Listing(NamedTuple):
+class TableListing(NamedTuple):
     table: Table
     #: Such as "Ann Lee v Bo King".
     players: str
@@ -30,20 +30,20 @@ class Listing(NamedTuple):
     own_turn: bool
 
 
-class Finished(NamedTuple):
+class FinishedGame(NamedTuple):
     game: Game
     players: str
     won: bool
 
 
-def listings(person: Person, tables: QuerySet[Table]) -> list[Listing]:
+def describe_tables(person: Person, tables: QuerySet[Table]) -> list[TableListing]:
     seats = Prefetch("seats", Seat.objects.select_related("player", "user"))
     found = []
     for table in tables.prefetch_related(seats, "club"):
         sitting = TableState(table, list(table.seats.all()), engine.replay(table.position))
         own = next((seat for seat in sitting.seats if person.has_claim_to(seat)), None)
         found.append(
-            Listing(
+            TableListing(
                 table,
                 players=_versus(sitting.game.rules, sitting.names),
                 seated=[str(seat) for seat in sitting.seats if seat.controller],
@@ -61,7 +61,7 @@ def own_tables(person: Person) -> QuerySet[Table]:
     return open_tables().filter(_in_sight(person), pk__in=Seat.objects.filter(person.seats).values("table"))
 
 
-def to_join(person: Person) -> QuerySet[Table]:
+def joinable_tables(person: Person) -> QuerySet[Table]:
     """Those where someone is there to play, unless the game is a slow one."""
     clubs = Membership.objects.filter(user=person.user).values("club") if person.user else []
     open_seat = Seat.objects.filter(table=OuterRef("pk"), controller="", player=None, user=None, guest="")
@@ -70,14 +70,14 @@ def to_join(person: Person) -> QuerySet[Table]:
     return tables.filter(state=Table.State.WAITING).order_by("-pk")[:MOST_SHOWN]
 
 
-def to_watch(person: Person) -> QuerySet[Table]:
+def watchable_tables(person: Person) -> QuerySet[Table]:
     """The tables with most people at them come first."""
     visible = Q(club=None) | Q(club__in=visible_clubs(person.user))
     tables = _others(person).filter(visible).exclude(state=Table.State.WAITING)
     return tables.annotate(people=Count("seats", filter=Q(seats__bot=""))).order_by("-people", "-pk")[:MOST_SHOWN]
 
 
-def finished_by(person: Person, most: int = 10) -> list[Finished]:
+def finished_games(person: Person, most: int = 10) -> list[FinishedGame]:
     everyone = Prefetch("game__outings", Outing.objects.select_related("player", "user"))
     own = Outing.objects.filter(person.rows, _in_sight(person, "game__table__club"))
     own = own.select_related("game__table").prefetch_related(everyone)
@@ -85,7 +85,7 @@ def finished_by(person: Person, most: int = 10) -> list[Finished]:
     for outing in own.order_by("-game")[:most]:
         game, rules = outing.game, engine.Rules.from_dict(outing.game.start["rules"])
         players = _versus(rules, [str(each) for each in game.outings.all()])
-        found.append(Finished(game, players, rules.side_of(outing.number) == game.winner))
+        found.append(FinishedGame(game, players, rules.side_of(outing.number) == game.winner))
     return found
 
 

@@ -18,7 +18,7 @@ from tournaments.realtime.after_commit import queue_task
 Boards: TypeAlias = dict[int, list[Player]]
 
 
-def align(match_id: int) -> None:
+def sync_tables(match_id: int) -> None:
     match = None
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
         match = _continue_or_close(table_id, match_id)
@@ -39,7 +39,7 @@ def align(match_id: int) -> None:
     waiting = False
     if missing and matches.due_online().filter(pk=match_id).exists():
         # A match that has a table, or has begun, gets all that it needs.
-        waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for(match)
+        waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
         if not waiting:
             _open_missing(match, missing)
     matches.mark_queued(match, waiting)
@@ -125,7 +125,7 @@ def _open_missing(match: Match, boards: Boards) -> None:
 
 def _open(match: Match, board: int, players: list[Player]) -> None:
     competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
-    seats = [seating.seat_for(player) for player in players]
+    seats = [seating.reserve_seat(player) for player in players]
     for number, seat in enumerate(seats):
         seat.entry = sides[rules.side_of(number)].entry
     several = competition.entry_kind == "team" and competition.options.tables > 1
@@ -142,5 +142,5 @@ def _open(match: Match, board: int, players: list[Player]) -> None:
         reserve_seconds=competition.options.clock.reserve_seconds,
         games_won=match.games or [],
     )
-    seating.set_out(table, rules, seats)
+    seating.create_table(table, rules, seats)
     announce(competition.club_id)

@@ -8,7 +8,7 @@ from tournaments.models import RatingChange
 from tournaments.models.ratings import round_rating, rounded_change
 
 
-def after_game(sitting: TableState) -> dict[str, Any] | None:
+def summarize_ratings(sitting: TableState) -> dict[str, Any] | None:
     """Return the `ratings` of a frame: the last game's changes, or those of all its games once the table has closed."""
     table = sitting.table
     if table.winner is None or table.club_id is None:

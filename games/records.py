@@ -3,7 +3,7 @@ from typing import Any
 from games.models import Game
 
 
-def record_of(game: Game) -> dict[str, Any]:
+def build_record(game: Game) -> dict[str, Any]:
     """The engine's record of a whole game. It shows every card, so keep it back until the game is over."""
     hands: list[dict[str, Any]] = []
     for seat, text in game.moves.values_list("seat", "text"):

@@ -22,7 +22,7 @@ def require_referee(user: User, table: Table) -> Access:
     return require(user, table.club, Power.ORGANISE)
 
 
-def pause(actor: User, table: Table, paused: bool) -> None:
+def set_paused(actor: User, table: Table, paused: bool) -> None:
     """The clock stops. Once everyone is there after a resume, the turn starts again with whatever reserve was left."""
     with _stepping_in(actor, table) as sitting:
         if sitting.table.paused != paused:
@@ -35,7 +35,7 @@ def pause(actor: User, table: Table, paused: bool) -> None:
             attendance.save_and_start(sitting, narration.event_line(verb, f"{actor} {verb} the table"))
 
 
-def award(actor: User, table: Table, game_number: int, side: int) -> None:
+def award_game(actor: User, table: Table, game_number: int, side: int) -> None:
     """It counts in the match, and moves no rating."""
     with _stepping_in(actor, table) as sitting:
         if not sitting.in_game or game_number != sitting.table.game_number:
@@ -47,7 +47,7 @@ def award(actor: User, table: Table, game_number: int, side: int) -> None:
         saving.save_table(sitting, [endings.finish_game(sitting, side, Ending.AWARDED, rated=False)])
 
 
-def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
+def eligible_substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
     """Those who can play online, are not at one of this match's tables, and play for no other entry.
 
     A team draws on its squad.
@@ -64,19 +64,19 @@ def substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
     return players.exclude(pk__in=rivals.values("player"))
 
 
-def fingerprint(seat: Seat) -> str:
+def seat_fingerprint(seat: Seat) -> str:
     """Return what the referee's page sends as `seen`: who has the seat."""
     return stale.fingerprint(seat.player_id, seat.user_id, seat.bot)
 
 
-def substitute(actor: User, table: Table, number: int, player_id: int, seen: str | None = None) -> None:
+def seat_substitute(actor: User, table: Table, number: int, player_id: int, seen: str | None = None) -> None:
     """The newcomer takes over the seat and its cards. Play waits until they and everyone else are there."""
     with _stepping_in(actor, table) as sitting:
         if number not in range(len(sitting.seats)):
             raise Invalid("There is no such seat.", "seat")
         seat = sitting.seats[number]
-        stale.require_unchanged(seen, fingerprint(seat), "That seat")
-        if (player := substitutes(table, seat).filter(pk=player_id).first()) is None:
+        stale.require_unchanged(seen, seat_fingerprint(seat), "That seat")
+        if (player := eligible_substitutes(table, seat).filter(pk=player_id).first()) is None:
             raise Conflict("That player cannot take that seat.", "player")
         if sitting.in_game:
             Game.objects.filter(table=table, number=sitting.table.game_number).update(substituted=True)

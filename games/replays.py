@@ -14,20 +14,20 @@ from tournaments.errors import NotFound
 from tournaments.models.compiled import Query
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     #: Counted from 1.
     hand: int
     move: Move
     after: engine.Game
 
 
-def steps(row: Game, moves: Sequence[Move]) -> Iterator[Step]:
+def replay_moves(row: Game, moves: Sequence[Move]) -> Iterator[ReplayStep]:
     game, hand = engine.replay(row.start), 0
     for move in moves:
         if move.seat is None:
             hand += 1
         game = game.deal(move.text.split()) if move.seat is None else game.apply(move.text)
-        yield Step(hand, move, game)
+        yield ReplayStep(hand, move, game)
 
 
 @Query
@@ -40,7 +40,7 @@ def _moves_so_far(game_id: int, last: int) -> QuerySet[Move]:
     return Move.objects.filter(game=game_id, number__lte=last)
 
 
-def recent(sitting: TableState) -> dict[str, Any]:
+def recent_history(sitting: TableState) -> dict[str, Any]:
     """What a newcomer to the table has missed of this hand and the last. It shows no more than a spectator saw."""
     table, names = sitting.table, sitting.names
     log: list[narration.EventLine] = []
@@ -48,7 +48,7 @@ def recent(sitting: TableState) -> dict[str, Any]:
     if table.game_id is not None:
         moves = _moves_so_far(table.game_id, table.move_number)
         present = sum(move.seat is None for move in moves)
-        for step in steps(_game(table.game_id)[0], moves):
+        for step in replay_moves(_game(table.game_id)[0], moves):
             if step.hand >= present - 1:
                 log += _lines(step, names)
                 if step.after.to_act is None:
@@ -56,24 +56,24 @@ def recent(sitting: TableState) -> dict[str, Any]:
     return {"move": table.move_number, "log": log, "last_count": last_count}
 
 
-def names_of(row: Game) -> list[str]:
+def player_names(row: Game) -> list[str]:
     return [str(outing) for outing in row.outings.select_related("player", "user")]
 
 
-def verdict_of(row: Game, names: Sequence[str], last: engine.Game) -> str:
+def describe_outcome(row: Game, names: Sequence[str], last: engine.Game) -> str:
     assert row.winner is not None
     return narration.describe_win(last, names, row.winner, row.ending)
 
 
-def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
+def reveal_hand(row: Game, number: int) -> list[dict[str, Any]]:
     """Each step of one hand with every card face up, so only for a game that is over.
 
     Once it has been reviewed, the step before each mistake has the coach's advice.
     """
-    names, moves = names_of(row), list(row.moves.all())
-    mistakes = {each.step: each for each in reviews.mistakes_in(row) if each.hand == number}
+    names, moves = player_names(row), list(row.moves.all())
+    mistakes = {each.step: each for each in reviews.load_mistakes(row) if each.hand == number}
     shown: list[dict[str, Any]] = []
-    for step in steps(row, moves):
+    for step in replay_moves(row, moves):
         if step.hand == number:
             assert step.after.hand is not None
             frame = frames.serialize_game(step.after, names) | {
@@ -85,12 +85,12 @@ def open_hand(row: Game, number: int) -> list[dict[str, Any]]:
                 better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
                 frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
             if step.move is moves[-1]:
-                frame |= {"winner": row.winner, "outcome": verdict_of(row, names, step.after), "to_act": None}
+                frame |= {"winner": row.winner, "outcome": describe_outcome(row, names, step.after), "to_act": None}
             shown.append(frame)
     if not shown:
         raise NotFound("The game had no such hand.")
     return shown
 
 
-def _lines(step: Step, names: Sequence[str]) -> list[narration.EventLine]:
+def _lines(step: ReplayStep, names: Sequence[str]) -> list[narration.EventLine]:
     return narration.describe_last_move(step.after, names, step.move.made_by == Controller.CLOCK)

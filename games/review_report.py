@@ -19,7 +19,7 @@ _MOST_HAND_LABELS = 10
 _MARKER_WIDTH, _MARKER_HEIGHT = 11, 13
 
 
-class Side(NamedTuple):
+class SideSummary(NamedTuple):
     number: int
     name: str
     #: The `points` of an SVG polyline, in a box of 100 by 100.
@@ -46,7 +46,7 @@ class Lesson(NamedTuple):
     y: float
 
 
-class Player(NamedTuple):
+class SeatSummary(NamedTuple):
     seat: int
     name: str
     decisions: int
@@ -56,10 +56,10 @@ class Player(NamedTuple):
     more: int
 
 
-class Report(NamedTuple):
-    sides: list[Side]
+class ReviewReport(NamedTuple):
+    sides: list[SideSummary]
     #: The reader's own seat first.
-    players: list[Player]
+    players: list[SeatSummary]
     #: The first player's lessons, each with the height at which its marker is drawn.
     markers: list[tuple[Lesson, float]]
     hand_starts: list[float]
@@ -69,15 +69,15 @@ class Report(NamedTuple):
     after_hands: list[tuple[int, tuple[float, ...]]]
 
 
-def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int | None) -> Report:
+def build_report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int | None) -> ReviewReport:
     rules = engine.replay(game.start).rules
     hands = {
         number: list(steps)
-        for number, steps in groupby(replays.steps(game, list(game.moves.all())), lambda step: step.hand)
+        for number, steps in groupby(replays.replay_moves(game, list(game.moves.all())), lambda step: step.hand)
     }
     width = 100 / max(len(hands), 1)
 
-    players, numbered = list[Player](), 0
+    players, numbered = list[SeatSummary](), 0
     for seat in sorted(range(rules.players), key=lambda seat: seat != own_seat):
         mistakes, lessons = [each for each in found.mistakes if each.seat == seat], []
         for mistake in mistakes[:_MOST_SHOWN]:
@@ -99,10 +99,10 @@ def report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int 
                 )
             )
         more = len(mistakes) - len(lessons)
-        players.append(Player(seat, names[seat], found.decisions[seat], found.given_up[seat], lessons, more))
+        players.append(SeatSummary(seat, names[seat], found.decisions[seat], found.given_up[seat], lessons, more))
 
     every = -(-len(hands) // _MOST_HAND_LABELS) or 1
-    return Report(
+    return ReviewReport(
         [_side(side, side_name(rules, side, names), found, width) for side in range(rules.sides)],
         players,
         list(zip(players[0].lessons, marker_heights([(each.x, each.y) for each in players[0].lessons]), strict=True)),
@@ -126,13 +126,13 @@ def _score(view: engine.View, side: int) -> str:
     return f"{view.scores[side]}, against {', '.join(map(str, view.scores[:side] + view.scores[side + 1 :]))}"
 
 
-def _side(side: int, name: str, found: coach.Review, width: float) -> Side:
+def _side(side: int, name: str, found: coach.Review, width: float) -> SideSummary:
     line = " ".join(f"{at * width:.2f},{100 * (1 - chances[side]):.1f}" for at, chances in found.moments)
     began, ended, by_play = (
         round(100 * share)
         for share in (found.moments[0].chances[side], found.moments[-1].chances[side], found.by_play[side])
     )
-    return Side(side, name, line, began, (ended - began - by_play, by_play), ended)
+    return SideSummary(side, name, line, began, (ended - began - by_play, by_play), ended)
 
 
 def _chance_at(moments: Sequence[coach.Moment], at: float, side: int) -> float:

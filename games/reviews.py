@@ -24,7 +24,7 @@ _REPORT_SECONDS = 0.5
 _SILENCE = timedelta(seconds=30)
 
 
-def ask(game: Game, who: str) -> None:
+def request_review(game: Game, who: str) -> None:
     """Asking again changes nothing, unless the review failed. `who` is what the rate limit counts against."""
     if Review.objects.filter(game=game).exclude(state=State.FAILED).exists():
         return
@@ -38,13 +38,13 @@ def ask(game: Game, who: str) -> None:
     queue_task("games.review")
 
 
-def ahead_of(review: Review) -> int:
+def count_ahead(review: Review) -> int:
     """How many games will be reviewed before a waiting one."""
     earlier = Review.objects.filter(state=State.WAITING, touched_at__lt=review.touched_at)
     return earlier.count() + Review.objects.filter(state=State.WORKING).count()
 
 
-def findings_of(review: Review) -> coach.Review:
+def load_findings(review: Review) -> coach.Review:
     stored = review.findings
     assert stored is not None
     moments = [coach.Moment(**moment) for moment in stored["moments"]]
@@ -53,13 +53,13 @@ def findings_of(review: Review) -> coach.Review:
     )
 
 
-def mistakes_in(game: Game) -> list[coach.Mistake]:
+def load_mistakes(game: Game) -> list[coach.Mistake]:
     """None until it has been reviewed."""
     review = Review.objects.filter(game=game, state=State.DONE).first()
-    return findings_of(review).mistakes if review else []
+    return load_findings(review).mistakes if review else []
 
 
-def work() -> None:
+def review_next_game() -> None:
     """Review the game that has waited longest, unless one is being reviewed."""
     review = _take_next()
     if review is None:
@@ -74,7 +74,7 @@ def work() -> None:
             row.update(progress=share, touched_at=timezone.now())
 
     try:
-        found = coach.review(engine.replay(records.record_of(review.game)), progress=progress)
+        found = coach.review(engine.replay(records.build_record(review.game)), progress=progress)
         listed = {name: [each._asdict() for each in getattr(found, name)] for name in ("moments", "mistakes")}
         Review.objects.filter(pk=review.pk).update(state=State.DONE, progress=1, findings=found._asdict() | listed)
     except Exception:

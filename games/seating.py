@@ -16,16 +16,16 @@ from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Player, compiled
 
 #: The level that fills a seat when nobody has chosen one.
-FILLER = "club"
+DEFAULT_BOT_LEVEL = "club"
 
 
-def seat_for(player: Player) -> Seat:
+def reserve_seat(player: Player) -> Seat:
     """A seat kept for a player. A bot sits down at once."""
     return Seat(player=player, bot=player.bot, controller=Controller.BOT if player.bot else "")
 
 
 @transaction.atomic
-def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
+def create_table(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     table.position = engine.record(engine.new_game(rules))
     table.games_won = table.games_won or [0] * rules.sides
     table.save()
@@ -36,7 +36,7 @@ def set_out(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> Table:
     return table
 
 
-def kept_for(sitting: TableState, person: Person) -> Seat | None:
+def find_reserved_seat(sitting: TableState, person: Person) -> Seat | None:
     """The seat that they would take by arriving. A guest's seat follows them to an account."""
     named = [seat for seat in sitting.seats if person.has_claim_to(seat)]
     to_take = ("", Controller.GUEST, Controller.LINK) if person.user else ("",)
@@ -47,14 +47,14 @@ def kept_for(sitting: TableState, person: Person) -> Seat | None:
 def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> None:
     """Record that someone has the table open. If a seat is kept for them, they take it."""
     with lock_table(table_id) as sitting:
-        if kept := kept_for(sitting, person):
+        if kept := find_reserved_seat(sitting, person):
             kept.arrived_at = kept.arrived_at or timezone.now()
             compiled.save(person.take(kept))
         if (seat := sitting.seat_of(person)) and sitting.table.state != Table.State.CLOSED:
             attendance.check_in(sitting, seat, visit_key or person.keys[0], idle, seat_changed=kept is not None)
 
 
-def is_free(table: Table, number: int) -> bool:
+def is_seat_open(table: Table, number: int) -> bool:
     seats = table.seats.all() if table.state == Table.State.WAITING else ()
     return any(seat.number == number and seat.is_open for seat in seats)
 
@@ -90,7 +90,7 @@ def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
         if not empty or sitting.table.state != Table.State.WAITING:
             raise Conflict("That seat is taken.")
         for seat in empty:
-            seat.give_to_bot(FILLER)
+            seat.give_to_bot(DEFAULT_BOT_LEVEL)
             seat.save()
         attendance.save_and_start(sitting)
 
@@ -116,7 +116,7 @@ def give_up_seat(sitting: TableState, seat: Seat) -> None:
         saving.close_table(sitting, "Everyone has left.")
 
 
-def come_back(table_id: int, person: Person) -> None:
+def reclaim_seat(table_id: int, person: Person) -> None:
     """Take the seat back from the bot that moved when time ran out."""
     with lock_table(table_id) as sitting:
         clocks.clear_time_outs(sitting.own_seat(person))
@@ -175,7 +175,7 @@ def _get_up(sitting: TableState, seat: Seat, next_host: Seat) -> None:
     if sitting.table.state == Table.State.WAITING:
         seat.vacate()
     else:
-        seat.give_to_bot(FILLER)
+        seat.give_to_bot(DEFAULT_BOT_LEVEL)
     seat.save()
     successor = f", and {seat} takes over" if seat.bot else ""
     attendance.save_and_start(sitting, narration.event_line("left", f"{name} has left{successor}"))

@@ -97,7 +97,7 @@ class TableConsumer(AuthenticatedConsumer):
             case messages.ReadyMessage():
                 return seating.ask_for_next_deal(table_id, person, message.move)
             case messages.HintMessage():
-                hints.ask(table_id, person, message.move)
+                hints.request_hint(table_id, person, message.move)
             case messages.SitMessage():
                 seating.sit(table_id, person, message.seat)
             case messages.SeatBotMessage():
@@ -107,7 +107,7 @@ class TableConsumer(AuthenticatedConsumer):
             case messages.ChatMessage():
                 chat.post_line(get_visible_table(person, self.code), person, message.text)
             case messages.BareMessage():
-                plain = {"play-on": endings.decline_resignation, "back": seating.come_back, "leave": seating.leave}
+                plain = {"play-on": endings.decline_resignation, "back": seating.reclaim_seat, "leave": seating.leave}
                 plain[message.type](table_id, person)
         return False
 
@@ -134,7 +134,7 @@ class TableConsumer(AuthenticatedConsumer):
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
         sitting = load_state(get_visible_table(self.person, self.code))
         unrecorded = sitting.table.is_waiting_for_people or self.checked_in_at == -math.inf
-        if seating.kept_for(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
+        if seating.find_reserved_seat(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
             self.check_in()
             sitting = load_state(get_visible_table(self.person, self.code))
         self.arrived_as = self.person.keys
@@ -146,7 +146,9 @@ class TableConsumer(AuthenticatedConsumer):
             return None, None
         if table.revision == self.revision:
             return frames.build_broadcast(sitting), None
-        return frames.build_broadcast(sitting), replays.recent(sitting) | {"chat": chat.recent_lines(table, seated)}
+        return frames.build_broadcast(sitting), replays.recent_history(sitting) | {
+            "chat": chat.recent_lines(table, seated)
+        }
 
     @property
     def visit_is_old(self) -> bool:

@@ -36,12 +36,12 @@ def take_turn(table_id: int, move_number: int) -> None:
 @shared_task(name="games.hint")
 def hint(table_id: int, seat: int, move_number: int) -> None:
     with BOTS.in_use():
-        hints.give(table_id, seat, move_number)
+        hints.send_hint(table_id, seat, move_number)
 
 
 @shared_task(name="games.review")
 def review() -> None:
-    reviews.work()
+    reviews.review_next_game()
 
 
 @shared_task(name="games.time_out", base=RowTask)
@@ -66,7 +66,7 @@ def show_ratings(club_id: int, table_id: int) -> None:
 
 @shared_task(name="games.align", base=RowTask)
 def align(match_id: int) -> None:
-    match_tables.align(match_id)
+    match_tables.sync_tables(match_id)
 
 
 @shared_task(name="games.sweep")
@@ -98,7 +98,7 @@ def sweep() -> None:
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
     failures.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
     unseating.unseat_former_members()
-    waiting.report_held_games()
+    waiting.notify_held_games()
     reviews.sweep()
 
 
@@ -110,7 +110,7 @@ def _matches_to_open() -> list[int]:
     in_queue = [pk for pk in marked if pk in unopened]
     if in_queue:
         logger.warning("Matches are waiting for a table: all %s are in use (ALLFOURS_MAX_TABLES).", settings.MAX_TABLES)
-    return [*in_queue[: capacity.room()], *sorted(unopened.symmetric_difference(marked))]
+    return [*in_queue[: capacity.count_free_tables()], *sorted(unopened.symmetric_difference(marked))]
 
 
 def _close_abandoned(table_id: int) -> None:

@@ -20,7 +20,7 @@ def unseat_former_members(club: Club | None = None) -> None:
     failures.run_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
 
 
-def release(match_ids: Collection[int]) -> None:
+def release_tables(match_ids: Collection[int]) -> None:
     """Detach the tables of matches that are about to be deleted, and close them. The caller holds the club's lock."""
     still_open = list(open_tables().filter(match__in=match_ids).values_list("pk", flat=True))
     tables = Table.objects.filter(match__in=match_ids)

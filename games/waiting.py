@@ -20,7 +20,7 @@ from tournaments.realtime import failures
 _MOST_ONE_BY_ONE = 2
 
 
-def arrivals(match: Match) -> dict[int, datetime]:
+def arrival_times(match: Match) -> dict[int, datetime]:
     """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
     counted = ~Q(state=Table.State.CLOSED)
     if match.starts_at:
@@ -50,7 +50,7 @@ def slow_turns(since: datetime) -> list[SlowTurn]:
     return turns
 
 
-def report_held_games() -> None:
+def notify_held_games() -> None:
     """Tell the organisers of each game that counts, once it has been held for longer than a turn could have lasted."""
     held = open_tables().filter(Q(match__isnull=False) | Q(rated=True), paused=False, hold_reported=False)
     by_club, now = defaultdict(list), timezone.now()

@@ -41,7 +41,7 @@ class SlowTurn(NamedTuple):
     time_zone: str
 
 
-class Figures(NamedTuple):
+class PlayerStats(NamedTuple):
     """Totals over a player's finished live games."""
 
     games: int
@@ -87,7 +87,7 @@ class LivePlay(Protocol):
     def slow_turns(self, since: datetime) -> list[SlowTurn]:
         """The turns in slow games that have been waiting since before then."""
 
-    def figures(self, player: Player) -> Figures: ...
+    def figures(self, player: Player) -> PlayerStats: ...
 
     def games_of(self, player: Player) -> list[dict[str, Any]]:
         """A player's finished games as plain values: when, which seat was theirs, and the record."""

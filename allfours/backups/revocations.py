@@ -15,7 +15,7 @@ from tournaments.errors import Refusal
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
-from tournaments.people.erasure import erase
+from tournaments.people.erasure import erase_player
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +146,7 @@ def _erase_again(player_ids: list[str]) -> None:
     for player in Player.objects.filter(pk__in=player_ids, anonymous=False):
         try:
             with transaction.atomic():
-                erase(player)
+                erase_player(player)
         except Refusal as refusal:
             logger.warning("Make the player at %s anonymous again. %s", player.get_absolute_url(), refusal.message)
 

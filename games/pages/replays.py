@@ -16,12 +16,12 @@ from tournaments.web.forms import current_user
 
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
     game = finished_game(request, code, number)
-    names, played = replays.names_of(game), engine.replay(records.record_of(game))
+    names, played = replays.player_names(game), engine.replay(records.build_record(game))
     context = {
         "game": game,
         "table": game.table,
         "preset": engine.PRESETS[game.table.preset],
-        "verdict": replays.verdict_of(game, names, played),
+        "verdict": replays.describe_outcome(game, names, played),
         "hands": range(1, len(played.hands) + 1),
         "others": game.table.games.exclude(winner=None).exclude(pk=game.pk),
         "link": absolute_url(request, game.get_absolute_url()),
@@ -31,14 +31,19 @@ def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def hand(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
-    return JsonResponse({"steps": replays.open_hand(finished_game(request, code, number), hand)})
+    return JsonResponse({"steps": replays.reveal_hand(finished_game(request, code, number), hand)})
 
 
 def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
     game = finished_game(request, code, number)
-    about = {"players": replays.names_of(game), "winner": game.winner, "ending": game.ending, "at": game.finished_at}
+    about = {
+        "players": replays.player_names(game),
+        "winner": game.winner,
+        "ending": game.ending,
+        "at": game.finished_at,
+    }
     disposition = f'attachment; filename="all-fours-{code}-{number}.json"'
-    return JsonResponse(records.record_of(game) | {"table": about}, headers={"Content-Disposition": disposition})
+    return JsonResponse(records.build_record(game) | {"table": about}, headers={"Content-Disposition": disposition})
 
 
 def of_result(request: HttpRequest, result_id: int) -> HttpResponse:

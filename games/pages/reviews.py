@@ -15,23 +15,25 @@ def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
     game, person = finished_game(request, code, number), people.from_request(request)
     if request.method == "POST":
-        reviews.ask(game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", "")))
+        reviews.request_review(
+            game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))
+        )
         return redirect("review", code, number)
 
-    names, row = replays.names_of(game), Review.objects.filter(game=game).first()
+    names, row = replays.player_names(game), Review.objects.filter(game=game).first()
     context = {
         "game": game,
         "table": game.table,
         "preset": engine.PRESETS[game.table.preset],
-        "verdict": replays.verdict_of(game, names, engine.replay(records.record_of(game))),
+        "verdict": replays.describe_outcome(game, names, engine.replay(records.build_record(game))),
         "review": row,
     }
     if row and row.state == Review.State.DONE:
         own_seat = game.table.seats.filter(person.seats).values_list("number", flat=True).first()
-        context["report"] = review_report.report(game, reviews.findings_of(row), names, own_seat)
+        context["report"] = review_report.build_report(game, reviews.load_findings(row), names, own_seat)
         return render(request, "games/review.html", context)
     if row and row.state == Review.State.WAITING:
-        context["ahead"] = reviews.ahead_of(row)
+        context["ahead"] = reviews.count_ahead(row)
     return render(request, "games/review_pending.html", context)
 
 

@@ -22,10 +22,10 @@ def the_lobby(request: HttpRequest) -> HttpResponse:
         "is_full": not capacity.has_room_for_casual(),
         "clubs": Club.objects.filter(memberships__user=person.user) if person.user else [],
         "presets": engine.PRESETS,
-        "own": sorted(lobby.listings(person, lobby.own_tables(person)), key=lambda each: not each.own_turn),
-        "to_join": lobby.listings(person, lobby.to_join(person)),
-        "to_watch": lobby.listings(person, lobby.to_watch(person)),
-        "finished": lobby.finished_by(person),
+        "own": sorted(lobby.describe_tables(person, lobby.own_tables(person)), key=lambda each: not each.own_turn),
+        "to_join": lobby.describe_tables(person, lobby.joinable_tables(person)),
+        "to_watch": lobby.describe_tables(person, lobby.watchable_tables(person)),
+        "finished": lobby.finished_games(person),
     }
     return render(request, "games/lobby.html", context)
 
@@ -36,7 +36,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     if preset not in engine.PRESETS:
         raise Invalid("There is no such game.")
     _require_host(request)
-    return redirect(casual.against_bots(_admit(request), preset, _origin(request)))
+    return redirect(casual.play_against_bots(_admit(request), preset, _origin(request)))
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
@@ -57,7 +57,7 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     person = people.from_request(request)
     table = get_visible_table(person, code)
     seated = table.seats.filter(person.seats).exists()
-    if person.user or seated or (request.method != "POST" and not seating.is_free(table, number)):
+    if person.user or seated or (request.method != "POST" and not seating.is_seat_open(table, number)):
         return redirect(table)
     if table.club:
         raise Forbidden("Sign in to sit at a club's table.")
@@ -75,7 +75,7 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return redirect(table)
     _limit_tables(request)
-    return redirect(casual.rematch(table.pk, person, _origin(request)))
+    return redirect(casual.open_rematch(table.pk, person, _origin(request)))
 
 
 def _require_host(request: HttpRequest) -> None:
@@ -96,4 +96,4 @@ def _limit_tables(request: HttpRequest) -> None:
 
 
 def _origin(request: HttpRequest) -> str:
-    return capacity.origin_of(network_key(request.META.get("REMOTE_ADDR", "")))
+    return capacity.hash_network(network_key(request.META.get("REMOTE_ADDR", "")))

@@ -77,7 +77,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         verdict="" if shown.winner is None else describe_win(sitting.game, sitting.names, shown.winner, shown.ending),
         sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
         seats=[
-            (seat, refereeing.fingerprint(seat), labelled(refereeing.substitutes(shown, seat)))
+            (seat, refereeing.seat_fingerprint(seat), labelled(refereeing.eligible_substitutes(shown, seat)))
             for seat in sitting.seats
         ],
         awaited=visits.awaited_seats(sitting),
@@ -91,12 +91,12 @@ def _rule(actor: User, shown: Table, form: RulingForm) -> None:
     chosen = form.checked()
     match chosen["do"]:
         case "pause" | "resume":
-            refereeing.pause(actor, shown, chosen["do"] == "pause")
+            refereeing.set_paused(actor, shown, chosen["do"] == "pause")
         case "award":
-            refereeing.award(actor, shown, chosen["game"], chosen["side"])
+            refereeing.award_game(actor, shown, chosen["game"], chosen["side"])
         case "substitute":
-            refereeing.substitute(actor, shown, chosen["seat"], chosen["player"], form.data.get("seen"))
+            refereeing.seat_substitute(actor, shown, chosen["seat"], chosen["player"], form.data.get("seen"))
         case "close":
             refereeing.close_table(actor, shown)
         case "settle":
-            flags.settle(actor, shown, chosen["flag"])
+            flags.settle_flag(actor, shown, chosen["flag"])

@@ -13,7 +13,7 @@ from tournaments.competitions import teams
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging, dates, fixtures
 from tournaments.models import Entry, Notice, Player, Team, User, Venue
-from tournaments.overview.agenda import agenda
+from tournaments.overview.agenda import build_agenda
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
 
@@ -45,11 +45,11 @@ def test_each_occasion_is_told_once_in_the_readers_own_time(cast, clock, smtp):
         step()
         sweep_twice(cast)
         sent = [each for each in smtp.inbox if each["To"] == f"{away.username}@example.org"]
-        assert (len(told(away)), len(sent), agenda(away)[0].task) == (count, count, task)
+        assert (len(told(away)), len(sent), build_agenda(away)[0].task) == (count, count, task)
         assert words in told(away)[-1]
         assert words in sent[-1].get_content()
     assert "Fri 23 Oct 2026, 19:00 BST" in told(home, "reminder")[0]
-    assert (len(told(cast.organiser)), agenda(cast.organiser)[0].task) == (1, "Settle the dispute")
+    assert (len(told(cast.organiser)), build_agenda(cast.organiser)[0].task) == (1, "Settle the dispute")
 
 
 def test_a_whole_fixture_list_is_one_notice_and_a_kind_can_be_turned_off(cast):
@@ -163,4 +163,4 @@ def test_a_captain_is_led_to_the_match_card_itself(cast, clock):
     captain = cast.player_of(cast.member)
     teams.save_team(cast.owner, Team.objects.get(name="A"), "A", [captain], captain)
     clock("2026-10-20 22:00")
-    assert agenda(cast.member)[0][1:] == ("Fill in the match card", f"/matches/{match.pk}/games/")
+    assert build_agenda(cast.member)[0][1:] == ("Fill in the match card", f"/matches/{match.pk}/games/")

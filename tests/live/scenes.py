@@ -26,7 +26,9 @@ def frame_seen_by(user, table):
 
 def host_casual_table(user, company, preset="all-fours", rules=None, **terms):
     """A new casual table, which its host has open."""
-    table = casual.host_table(Person(user), casual.Terms(preset, rules or engine.preset(preset), company, **terms))
+    table = casual.host_table(
+        Person(user), casual.TableSettings(preset, rules or engine.preset(preset), company, **terms)
+    )
     seating.arrive(table.pk, Person(user))
     return table
 

@@ -52,7 +52,7 @@ def test_one_address_has_only_a_share_of_the_site_and_its_waiting_tables_keep_no
     waiting = [post("/play/", preset="all-fours", layout="2", seat_1="open") for _ in range(5)]
     assert [each.status_code for each in waiting] == [302, 302, 302, 200, 200]
     assert b"Your network has too many tables open" in waiting[-1].content
-    assert capacity.room() == 6
+    assert capacity.count_free_tables() == 6
 
     assert [post("/play/now/").status_code for _ in range(4)] == [302, 302, 302, 409]
     assert post("/play/now/", "192.0.2.2").status_code == 302
@@ -67,19 +67,19 @@ def test_a_rematch_needs_room_too(cast, settings, two_people):
     settings.MAX_TABLES = 1
     play_game(cast, table := two_people[0])
     other = host_casual_table(cast.scorer, ["easy"])
-    with pytest.raises(capacity.Full):
-        casual.rematch(table.pk, Person(cast.owner))
+    with pytest.raises(capacity.SiteFull):
+        casual.open_rematch(table.pk, Person(cast.owner))
     seating.leave(other.pk, Person(cast.scorer))
-    assert casual.rematch(table.pk, Person(cast.owner))
+    assert casual.open_rematch(table.pk, Person(cast.owner))
 
 
 def test_a_quiet_table_leaves_room_unless_someone_is_waiting_at_it(cast, settings, two_people):
     settings.MAX_TABLES = 1
-    assert capacity.room() == 0
-    Table.objects.update(changed_at=timezone.now() - capacity.QUIET)
-    assert capacity.room() == 1
-    Table.objects.update(watched_until=timezone.now() + capacity.QUIET)
-    assert capacity.room() == 0
+    assert capacity.count_free_tables() == 0
+    Table.objects.update(changed_at=timezone.now() - capacity.IDLE_AFTER)
+    assert capacity.count_free_tables() == 1
+    Table.objects.update(watched_until=timezone.now() + capacity.IDLE_AFTER)
+    assert capacity.count_free_tables() == 0
 
 
 def test_matches_wait_their_turn_and_say_so(cast, settings, two_people):
@@ -101,7 +101,7 @@ def test_matches_wait_their_turn_and_say_so(cast, settings, two_people):
     assert not cast.tasks.waiting, "a match that must go on waiting costs no task"
 
     play_game(cast, two_people[0])
-    with pytest.raises(capacity.Full):
+    with pytest.raises(capacity.SiteFull):
         host_casual_table(cast.owner, ["open"])
     cast.tasks.call("games.align", (matches_of(second)[0].pk,))
     assert not open_tables()

@@ -7,7 +7,7 @@ from games.people import Person
 from tests.engine.positions import after, dealt
 from tests.engine.test_scoring import JACK_HUNG
 from tests.live.scenes import current_state, move, play_game, seated_match, stack_deck
-from tournaments.live_play import Figures, live_play
+from tournaments.live_play import PlayerStats, live_play
 from tournaments.models import Club
 
 
@@ -39,7 +39,7 @@ def test_a_replay_has_a_step_for_every_move(cast, two_people):
     finished = play_game(cast, two_people[0])
     game, hands = Game.objects.get(), []
     while sum(map(len, hands)) < game.moves.count():
-        hands.append(replays.open_hand(game, len(hands) + 1))
+        hands.append(replays.reveal_hand(game, len(hands) + 1))
     assert [side["score"] for side in hands[-1][-1]["sides"]] == list(finished.scores)
     assert all([len(cards) for cards in hand[0]["held"]] == [6, 6] for hand in hands)
 
@@ -49,7 +49,7 @@ def test_someone_coming_back_is_told_the_last_hand_and_its_count(cast, two_peopl
     while not (current_state(table).game.hand.taken and current_state(table).to_act is None):
         move(table) if current_state(table).to_act else cast.tasks.run()
     cast.tasks.run()
-    missed = replays.recent(current_state(table))
+    missed = replays.recent_history(current_state(table))
     assert [line["title"] for line in missed["last_count"]][-1] == "Game"
     assert [line["kind"] for line in missed["log"]][-3:] == ["hand-ended", "dealt", "kicked"]
 
@@ -61,12 +61,16 @@ def test_a_hang_jack_is_told_at_its_trick_and_goes_into_the_players_figures(cast
     monkeypatch.setattr("engine.bots.base.Bot.choose", lambda *_: next(due))
     _, table = seated_match(cast, house_rules={"target": 3, "take_turn_up": False})
     play_game(cast, table)
-    steps = replays.open_hand(Game.objects.get(), 1)
+    steps = replays.reveal_hand(Game.objects.get(), 1)
     (told,) = [step["events"] for step in steps if any(event["kind"] == "jack-hung" for event in step["events"])]
     assert [event["text"] for event in told][-1] == "Member hangs Scorer’s Jack"
     assert [live_play().figures(user.players.get()) for user in (cast.member, cast.scorer)] == [
-        Figures(1, 1, high=1, low=0, jack=1, game_won=1, hang_jacks=1, chances_to_beg=0, begs=0, bids=0, bids_made=0),
-        Figures(1, 1, high=0, low=1, jack=0, game_won=0, hang_jacks=0, chances_to_beg=1, begs=0, bids=0, bids_made=0),
+        PlayerStats(
+            1, 1, high=1, low=0, jack=1, game_won=1, hang_jacks=1, chances_to_beg=0, begs=0, bids=0, bids_made=0
+        ),
+        PlayerStats(
+            1, 1, high=0, low=1, jack=0, game_won=0, hang_jacks=0, chances_to_beg=1, begs=0, bids=0, bids_made=0
+        ),
     ]
 
 
@@ -75,9 +79,15 @@ def test_bids_and_begs_are_tallied():
         after(dealt("pitch", JACK_HUNG[0][0]), f"bid {bid}, pass" + JACK_HUNG[1].removeprefix("stand"))
         for bid in (1, 2)
     )
-    assert [(tally["bids"], tally["bids_made"]) for tally in (figures.tally(made, 1), figures.tally(lost, 1))] == [
+    assert [
+        (tally["bids"], tally["bids_made"])
+        for tally in (figures.count_seat_stats(made, 1), figures.count_seat_stats(lost, 1))
+    ] == [
         (1, 1),
         (1, 0),
     ]
     begged = after(dealt("all-fours", *JACK_HUNG[0]), "beg")
-    assert (+figures.tally(begged, 1), +figures.tally(begged, 0)) == ({"chances_to_beg": 1, "begs": 1}, {})
+    assert (+figures.count_seat_stats(begged, 1), +figures.count_seat_stats(begged, 0)) == (
+        {"chances_to_beg": 1, "begs": 1},
+        {},
+    )

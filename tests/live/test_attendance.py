@@ -147,7 +147,7 @@ class TestTheFirstDeal:
         come(table, cast.member)
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.owner), 1)
-        rematch = casual.rematch(table.pk, Person(cast.owner))
+        rematch = casual.open_rematch(table.pk, Person(cast.owner))
         come(rematch, cast.member)
         wait(HOUR)
         assert (current_state(rematch).table.move_number, awaited(rematch)) == (0, ["Owner"])
@@ -307,9 +307,9 @@ class TestWalkingOut:
 class TestAfterAnOrganiserStepsIn:
     def test_a_resume_waits_for_whoever_left_during_the_pause(self, cast, wait, in_play):
         table, to_act, other = in_play
-        refereeing.pause(cast.organiser, table, True)
+        refereeing.set_paused(cast.organiser, table, True)
         go(table, other)
-        refereeing.pause(cast.organiser, table, False)
+        refereeing.set_paused(cast.organiser, table, False)
         wait(HOUR)
         assert (timed_out(), awaited(table), len(told(cast.organiser))) == (0, [other.name], 1)
         with pytest.raises(Conflict, match="until everyone is here"):
@@ -319,7 +319,7 @@ class TestAfterAnOrganiserStepsIn:
 
     def test_a_substitutes_arrival_starts_no_clock_against_someone_who_gave_up_waiting(self, cast, wait, in_play):
         table, to_act, other = in_play
-        refereeing.substitute(
+        refereeing.seat_substitute(
             cast.organiser, table, current_state(table).seat_of(Person(other)).number, cast.player_of(cast.owner).pk
         )
         go(table, to_act)
@@ -334,7 +334,7 @@ class TestAfterAnOrganiserStepsIn:
         wait(HOUR)
         (first,) = live_play().slow_turns(timezone.now())
         for paused in (True, False):
-            refereeing.pause(cast.organiser, table, paused)
+            refereeing.set_paused(cast.organiser, table, paused)
         wait(HOUR)
         (again,) = live_play().slow_turns(timezone.now())
         assert (seconds_left(table), again.key != first.key) == (3 * DAY - HOUR, True)
@@ -345,5 +345,5 @@ class TestAfterAnOrganiserStepsIn:
         Seat.objects.filter(user=cast.member).update(time_outs=2)
         go(table, cast.member)
         for paused in (True, False):
-            refereeing.pause(cast.organiser, table, paused)
+            refereeing.set_paused(cast.organiser, table, paused)
         assert current_state(table).is_running

@@ -44,7 +44,7 @@ def just_after_the_read(monkeypatch):
 def test_a_move_that_is_overtaken_by_a_pause_is_refused(cast, two_people, broadcasts, just_after_the_read):
     table, to_act, _ = two_people
     Table.objects.update(club=cast.club)
-    just_after_the_read(lambda: refereeing.pause(cast.owner, Table.objects.get(), True))
+    just_after_the_read(lambda: refereeing.set_paused(cast.owner, Table.objects.get(), True))
     with pytest.raises(moves.StaleMove, match="paused"):
         moves.make_move(table.pk, 1, "beg", Person(to_act))
     assert (Move.objects.count(), Table.objects.get().paused, len(broadcasts)) == (1, True, 1)
@@ -67,7 +67,7 @@ def test_asking_for_the_deal_does_not_undo_a_merge_that_overtakes_it(cast, just_
     while current_state(table).to_act:
         move(table)
     (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), current_state(table).table.move_number
-    just_after_the_read(lambda: merging.merge(cast.owner, kept, gone) and None)
+    just_after_the_read(lambda: merging.merge_players(cast.owner, kept, gone) and None)
     assert seating.ask_for_next_deal(table.pk, Person(cast.member), seen)
     seat = Seat.objects.get(user=cast.member)
     assert (seat.player, seat.ready_at_move) == (kept, seen)

@@ -70,7 +70,7 @@ def test_only_time_beyond_the_turn_comes_out_of_the_reserve(cast, timed):
 def test_other_changes_do_not_restart_a_turn(cast, timed):
     _, table = timed
     leave_on_clock(40)
-    seating.come_back(table.pk, Person(current_state(table).to_act.user))
+    seating.reclaim_seat(table.pk, Person(current_state(table).to_act.user))
     cast.tasks.sweep()
     assert (seconds_left(table), Move.objects.count()) == (40, 1)
 
@@ -100,7 +100,7 @@ def test_three_time_outs_in_a_row_forfeit_the_game_and_coming_back_starts_the_co
     for _ in range(2):
         time_out(cast, table, cast.member)
     assert "Once more and you lose" in frame_seen_by(cast.member, table)["you"]["warning"]
-    seating.come_back(table.pk, Person(cast.member))
+    seating.reclaim_seat(table.pk, Person(cast.member))
     for _ in range(3):
         assert Game.objects.get().winner is None
         time_out(cast, table, cast.member)
@@ -146,7 +146,7 @@ def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):
     while current_state(table).to_act is None or current_state(table).to_act.user == cast.owner:
         cast.tasks.run() if current_state(table).to_act is None else move(table)
     made = Move.objects.count()
-    seating.come_back(table.pk, Person(cast.member))
+    seating.reclaim_seat(table.pk, Person(cast.member))
     cast.tasks.run()
     assert (Move.objects.count(), seconds_left(table)) == (made, 10)
 
@@ -161,9 +161,9 @@ def test_a_deadline_that_passed_while_the_site_was_down_is_given_again(cast, tim
 def test_a_pause_stops_the_clock_and_keeps_the_reserve_as_it_stood(cast, timed):
     _, table = timed
     leave_on_clock(70)
-    refereeing.pause(cast.organiser, table, True)
+    refereeing.set_paused(cast.organiser, table, True)
     assert frame_seen_by(None, table)["seconds_left"] is None
-    refereeing.pause(cast.organiser, table, False)
+    refereeing.set_paused(cast.organiser, table, False)
     assert seconds_left(table) == 30 + 70
 
 

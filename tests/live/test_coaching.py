@@ -32,13 +32,13 @@ def test_a_hint_is_for_the_seat_that_asked_and_other_people_are_told(cast, two_p
     frame = frame_seen_by(to_act, table)
     assert "hint" in frame["you"]["may"]
     with pytest.raises(Conflict, match="your turn"):
-        hints.ask(table.pk, Person(other), frame["move"])
+        hints.request_hint(table.pk, Person(other), frame["move"])
     with pytest.raises(moves.StaleMove):
-        hints.ask(table.pk, Person(to_act), frame["move"] - 1)
+        hints.request_hint(table.pk, Person(to_act), frame["move"] - 1)
     with pytest.raises(Forbidden):
-        hints.ask(table.pk, Person(cast.outsider), frame["move"])
+        hints.request_hint(table.pk, Person(cast.outsider), frame["move"])
 
-    hints.ask(table.pk, Person(to_act), frame["move"])
+    hints.request_hint(table.pk, Person(to_act), frame["move"])
     cast.tasks.run(times=2)
     notice, hint, again = published
     assert f"{to_act} takes a hint" in notice["shared"]
@@ -49,7 +49,7 @@ def test_a_hint_is_for_the_seat_that_asked_and_other_people_are_told(cast, two_p
 
 def test_a_hint_for_a_move_already_made_is_dropped(cast, two_people, published):
     table, to_act, _ = two_people
-    hints.ask(table.pk, Person(to_act), 1)
+    hints.request_hint(table.pk, Person(to_act), 1)
     moves.make_move(table.pk, 1, "beg", Person(to_act))
     cast.tasks.run()
     assert {message["type"] for message in published} == {"table.changed"}
@@ -67,7 +67,7 @@ def test_there_are_no_hints_where_the_game_counts(cast, kind):
     user = current_state(table).to_act.user
     assert "hint" not in frame_seen_by(user, table)["you"]["may"]
     with pytest.raises(Forbidden, match="no hints"):
-        hints.ask(table.pk, Person(user), 1)
+        hints.request_hint(table.pk, Person(user), 1)
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_the_sweep_finds_a_review_whose_task_was_lost_or_whose_worker_died(cast,
 def test_reviews_run_one_at_a_time_on_their_own_queue(cast, thrown):
     first = Game.objects.get()
     second = Game.objects.create(table=first.table, number=2, start=first.start, winner=0)
-    reviews.ask(second, "someone")
+    reviews.request_review(second, "someone")
     Review.objects.update(state="working")
     assert "1 other game was ahead" in cast.browser(None).post(thrown, follow=True).text
     cast.tasks.run()
@@ -166,11 +166,11 @@ def test_reviews_have_limits(cast, thrown, monkeypatch):
         with monkeypatch.context() as lowered:
             lowered.setattr(reviews, limit, 0)
             with pytest.raises(Conflict, match=refusal):
-                reviews.ask(game, "someone")
+                reviews.request_review(game, "someone")
     for _ in range(limits.REVIEWS.times):
         limits.REVIEWS.spend("someone")
     with pytest.raises(RateLimited):
-        reviews.ask(game, "someone")
+        reviews.request_review(game, "someone")
     assert not Review.objects.exists()
 
 

@@ -61,7 +61,7 @@ def test_a_move_is_one_read_and_one_write_and_queues_nothing_until_the_hand_ends
 
 def test_lining_up_a_match_that_has_its_table_does_not_look_for_room(table, django_assert_max_num_queries):
     with django_assert_max_num_queries(11):
-        match_tables.align(table.match_id)
+        match_tables.sync_tables(table.match_id)
 
 
 class Wired(TableConsumer):

@@ -105,12 +105,12 @@ class TestSeats:
         sit(table, GUEST, 1)
         cast.tasks.run()
         with pytest.raises(Conflict, match="has ended"):
-            casual.rematch(table.pk, GUEST)
+            casual.open_rematch(table.pk, GUEST)
         endings.resign(table.pk, GUEST, 1)
         with pytest.raises(Forbidden):
-            casual.rematch(table.pk, Person(cast.member))
+            casual.open_rematch(table.pk, Person(cast.member))
         one, other = at_once(
-            *(lambda person=each: casual.rematch(table.pk, person) for each in (GUEST, Person(cast.owner)))
+            *(lambda person=each: casual.open_rematch(table.pk, person) for each in (GUEST, Person(cast.owner)))
         )
         with pytest.raises(Conflict):
             seating.sit(one.pk, Person(cast.member), 0)
@@ -123,24 +123,24 @@ class TestSeats:
     def test_a_rematch_that_was_asked_for_and_left_gives_way_to_a_new_one(self, cast, two_people):
         table, ann, bo = two_people
         endings.resign(table.pk, Person(ann), 1)
-        left = casual.rematch(table.pk, Person(ann))
+        left = casual.open_rematch(table.pk, Person(ann))
         assert frame_seen_by(bo, table)["rematch"]
         seating.leave(left.pk, Person(ann))
         assert not frame_seen_by(bo, table)["rematch"]
 
-        new = casual.rematch(table.pk, Person(bo))
-        assert (new != left, new.state, casual.rematch(table.pk, Person(ann))) == (True, "waiting", new)
+        new = casual.open_rematch(table.pk, Person(bo))
+        assert (new != left, new.state, casual.open_rematch(table.pk, Person(ann))) == (True, "waiting", new)
 
     def test_an_old_table_leads_to_the_rematch_of_its_rematch(self, cast, two_people):
         first, ann, bo = two_people
         tables = [first]
         for _ in range(2):
             endings.resign(tables[-1].pk, Person(ann), 1)
-            tables.append(casual.rematch(tables[-1].pk, Person(ann)))
+            tables.append(casual.open_rematch(tables[-1].pk, Person(ann)))
             for user in (ann, bo):
                 seating.arrive(tables[-1].pk, Person(user))
             cast.tasks.run()
-        assert casual.rematch(first.pk, Person(bo)) == tables[2]
+        assert casual.open_rematch(first.pk, Person(bo)) == tables[2]
 
     def test_an_abandoned_table_closes_itself(self, cast, two_people):
         cast.tasks.sweep()
@@ -178,7 +178,7 @@ class TestRatedGames:
 
 def test_the_lobby_shows_only_what_was_listed_and_may_be_seen(cast):
     def shown(user):
-        return [set(find(Person(user))) for find in (lobby.to_join, lobby.to_watch)]
+        return [set(find(Person(user))) for find in (lobby.joinable_tables, lobby.watchable_tables)]
 
     in_club = {"club": cast.club, "listed": True}
     unlisted, waiting, members_only = (

@@ -76,7 +76,7 @@ def test_a_match_can_be_deleted_once_its_table_is_released(cast):
 def test_a_referees_page_that_showed_someone_else_in_the_seat_is_refused(cast):
     _, table = seated_match(cast)
     first, second = cast.players("AB", bot="easy")
-    form = {"do": "substitute", "seat": 0, "seen": refereeing.fingerprint(current_state(table).seats[0])}
+    form = {"do": "substitute", "seat": 0, "seen": refereeing.seat_fingerprint(current_state(table).seats[0])}
     browser, page = cast.browser(cast.organiser), f"{table.get_absolute_url()}referee/"
     assert form["seen"] in browser.get(page).content.decode()
     browser.post(page, form | {"player": first.pk})

@@ -73,12 +73,12 @@ class TestResigning:
 class TestOrganisers:
     def test_nobody_moves_at_a_paused_table_not_even_a_bot(self, cast):
         table = host_casual_table(cast.member, ["club"], club=cast.club)
-        refereeing.pause(cast.organiser, table, True)
+        refereeing.set_paused(cast.organiser, table, True)
         cast.tasks.sweep()
         with pytest.raises(moves.StaleMove, match="paused"):
             moves.make_move(table.pk, 0, "beg", Person(cast.member))
         assert current_state(table).table.move_number == 0
-        refereeing.pause(cast.organiser, table, False)
+        refereeing.set_paused(cast.organiser, table, False)
         assert play_game(cast, table).winner is not None
 
     def test_an_awarded_game_counts_in_the_match_and_moves_no_rating(self, cast, dealt):
@@ -96,7 +96,7 @@ class TestOrganisers:
         cast.tasks.run()
         move(table)
         cards, newcomer = frame_seen_by(cast.member, table)["you"]["cards"], cast.player_of(cast.owner)
-        refereeing.substitute(cast.organiser, table, 0, newcomer.pk)
+        refereeing.seat_substitute(cast.organiser, table, 0, newcomer.pk)
         assert (frame_seen_by(cast.member, table)["you"], current_state(table).table.deadline) == (None, None)
         seating.arrive(table.pk, Person(cast.member))
         assert not current_state(table).is_running
@@ -116,15 +116,15 @@ class TestOrganisers:
         cast.players(["No account"])
         cast.tasks.run()
         table = Table.objects.get(seats__player=field[0])
-        assert list(refereeing.substitutes(table, current_state(table).seats[0])) == [spare]
+        assert list(refereeing.eligible_substitutes(table, current_state(table).seats[0])) == [spare]
         with pytest.raises(Conflict, match="cannot take that seat"):
-            refereeing.substitute(cast.organiser, table, 0, rival.pk)
+            refereeing.seat_substitute(cast.organiser, table, 0, rival.pk)
 
     def test_only_an_organiser_of_the_club_may_and_a_match_cannot_just_be_closed(self, cast, dealt):
         _, table = dealt
         for user in (cast.member, cast.scorer, cast.outsider):
             with pytest.raises(Forbidden):
-                refereeing.award(user, table, 1, 0)
+                refereeing.award_game(user, table, 1, 0)
         with pytest.raises(Conflict, match="result is entered"):
             refereeing.close_table(cast.organiser, table)
         friendly = host_casual_table(cast.member, ["open"], club=cast.club)

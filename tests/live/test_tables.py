@@ -132,7 +132,7 @@ class TestMatches:
         assert cast.member.players.get().ratings.get().games == sum(match.games) == Game.objects.count()
         for game in Game.objects.all():
             assert [side.points for side in game.result.sides.all()] == list(
-                engine.replay(records.record_of(game)).scores
+                engine.replay(records.build_record(game)).scores
             )
 
     def test_a_paper_result_closes_the_table_and_replaces_its_games(self, cast, online_match):

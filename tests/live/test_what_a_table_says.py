@@ -38,7 +38,7 @@ def test_a_jack_that_its_own_side_wins_is_told_at_its_trick(cast, monkeypatch):
     cast.tasks.run()
     moves.make_move(table.pk, 1, "play JH", Person(cast.scorer))
     moves.make_move(table.pk, 2, "play 2H", Person(cast.member))
-    assert replays.recent(current_state(table))["log"][-1]["text"] == "Scorer wins the J♥, for Jack"
+    assert replays.recent_history(current_state(table))["log"][-1]["text"] == "Scorer wins the J♥, for Jack"
 
 
 def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
@@ -76,7 +76,7 @@ class TestRatings:
     def test_a_game_that_moves_none_says_why(self, cast):
         _, table = seated_match(cast)
         cast.tasks.run()
-        refereeing.award(cast.organiser, table, 1, 0)
+        refereeing.award_game(cast.organiser, table, 1, 0)
         cast.tasks.run()
         expected = {"note": "A game that an organiser awards moves no rating.", "games": 0, "changes": []}
         assert frame_seen_by(None, table)["ratings"] == expected

@@ -117,7 +117,7 @@ class History:
         (duplicate,) = self.cast.players(["Twice"], rating=self.chance.choice([1500, 1600]))
         kept, other = self.chance.sample(list(self.cast.club.players.exclude(pk=duplicate.pk)), 2)
         self.cast.friendly(duplicate, other, played_at=self.some_result()["played_at"])
-        merging.merge(self.cast.owner, kept, duplicate)
+        merging.merge_players(self.cast.owner, kept, duplicate)
 
 
 @pytest.mark.parametrize(("seed", "short"), [(0, 500), (1, 3), (2, 3)])

@@ -47,7 +47,7 @@ def test_names_are_text_even_if_they_look_like_mentions(cast):
 def test_a_line_keeps_the_name_that_it_was_written_with(cast):
     ann, twin, spare = cast.players(["Ann", "A. Lee", "Spare"])
     details.change_player(cast.owner, ann, name="Ann Lee")
-    merging.merge(cast.owner, ann, twin)
+    merging.merge_players(cast.owner, ann, twin)
     players.remove_player(cast.owner, spare)
     assert log(cast)[1:] == [
         *("Added the player Ann", "Added the player A. Lee", "Added the player Spare"),
@@ -79,7 +79,7 @@ def test_no_spelling_of_an_erased_name_stays_in_any_table(cast, has_left):
     players.remove_player(cast.owner, removed)
     for name in ("ZELDA QUILL", "Zelda Quill"):
         zelda = details.change_player(cast.owner, zelda, name=name, email="quill@example.org")
-    merging.merge(cast.owner, zelda, twin)
+    merging.merge_players(cast.owner, zelda, twin)
     account.name = "Zelda Q-Quill"
     claim(account, zelda)
     claim(cast.member, rival)
@@ -107,7 +107,7 @@ def test_erased_details_are_recognised_in_their_own_club_alone(cast):
     kept, gone, erased = cast.players(["Ann Lee", "Anne Lee", "Bo O’Neil"])
     details.change_player(cast.owner, gone, number="007", email="anne@example.org")
     details.change_player(cast.owner, erased, name="Bo King")
-    merging.merge(cast.owner, kept, gone)
+    merging.merge_players(cast.owner, kept, gone)
     privacy.anonymise(cast.owner, erased)
 
     found = ErasedDetails(cast.club)
@@ -119,7 +119,7 @@ def test_erased_details_are_recognised_in_their_own_club_alone(cast):
 
 def test_a_stale_page_erases_nobody(cast):
     (player,) = cast.players("A")
-    seen = privacy.identity(player)
+    seen = privacy.player_fingerprint(player)
     claim(cast.member, player)
     page = cast.browser(cast.owner).post(f"/players/{player.pk}/anonymise/", {"seen": seen})
     assert ("changed while you had the page open" in page.text, cast.member.players.count()) == (True, 1)

@@ -118,7 +118,7 @@ def test_a_demotion_asks_first_and_a_stale_page_changes_nothing(cast):
 def test_a_merge_ends_the_links_of_the_record_that_goes(cast):
     kept, gone = cast.players("AB")
     links = [private_links.path_of(kept), private_links.path_of(gone), f"/join/{invitation(gone)}/"]
-    merging.merge(cast.owner, kept, gone)
+    merging.merge_players(cast.owner, kept, gone)
     assert opens(cast, *links) == [True, False, False]
 
 

@@ -14,7 +14,7 @@ from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.people import details, merging, privacy
-from tournaments.people.record import Record
+from tournaments.people.record import ResultsHistory
 
 
 def live_game(cast, user):
@@ -47,7 +47,7 @@ def test_a_players_record(cast):
     cast.friendly(c, a, b, games=[2, 1, 1])
     cast.friendly([a, b], [c, d], games=[0, 2])
     cast.friendly([b, d], [c, a], games=[1, 2])
-    singles, pairs = Record(a, "singles"), Record(a, "pairs")
+    singles, pairs = ResultsHistory(a, "singles"), ResultsHistory(a, "pairs")
     assert [(t.player, dict(t.outcomes), t.games_for, t.games_against) for t in singles.opponents()] == [
         (b, {"won": 1, "drew": 1}, 4, 2),
         (c, {"lost": 1}, 1, 2),
@@ -129,7 +129,7 @@ def test_two_people_cannot_be_merged(cast):
         ((a, *cast.players("Z", bot="easy")), "bot"),
     ):
         with pytest.raises(Conflict, match=why):
-            merging.merge(cast.owner, *pair)
+            merging.merge_players(cast.owner, *pair)
 
 
 def test_a_record_is_claimed_downloaded_and_made_anonymous(cast):
@@ -153,7 +153,7 @@ def test_a_record_is_claimed_downloaded_and_made_anonymous(cast):
     }
     assert (len(data["rating_changes"]), data["honours"]) == (2, [{"title": "Champion", "competition": "Cup"}])
     assert engine.replay(data["live_games"][0]["record"]).winner is not None
-    for action in (privacy.data_of, privacy.anonymise):
+    for action in (privacy.export_player_data, privacy.anonymise):
         with pytest.raises(Forbidden):
             action(cast.scorer, zelda)
 

@@ -123,7 +123,7 @@ class Scene:
         endings.resign(finished.pk, Person(self.captain), 1)
         tables = {"code": playing.code, "finished": finished.code, "waiting": self.table(["open"]).code}
         game = Game.objects.get(table=finished)
-        reviews.ask(game, "scene")
+        reviews.request_review(game, "scene")
         return tables | {"live_result": game.result_id}
 
     def _links(self):

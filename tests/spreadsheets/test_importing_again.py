@@ -171,8 +171,8 @@ Jo Best,,4,
 def test_merged_and_anonymous_players_do_not_come_back(cast):
     cast.imported("members", MEMBERS)
     ann, anne, jo, other_jo = cast.club.players.order_by("pk")
-    merging.merge(cast.owner, ann, anne)
-    merging.merge(cast.owner, jo, other_jo)
+    merging.merge_players(cast.owner, ann, anne)
+    merging.merge_players(cast.owner, jo, other_jo)
     for sheet in (MEMBERS, "name\nAnne Lee\nAnn Lee\n"):
         report = cast.upload("members", sheet).report
         assert (report["additions"], report["faults"], bool(report["passed_over"])) == ([], [], True)

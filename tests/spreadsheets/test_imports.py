@@ -159,7 +159,7 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
     assert (Result.objects.count(), Player.including_staged.count()) == (2, 3)
     assert (stands(cast.club), names(cast.club), cast.ratings()) == ([], ["A", "B"], {})
     with pytest.raises(Conflict, match="being saved"):
-        merging.merge(cast.owner, a, b)
+        merging.merge_players(cast.owner, a, b)
 
     Import.objects.update(heard_at=timezone.now() - LEASE)
     cast.tasks.sweep()

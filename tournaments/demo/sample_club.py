@@ -52,23 +52,23 @@ _ACCOUNTS = (("sample-ann", "Ann Lee", Role.OWNER), ("sample-bo", "Bo King", Rol
 _WEEKS = 12
 
 
-class Account(NamedTuple):
+class SampleAccount(NamedTuple):
     username: str
     name: str
     role: str
     password: str
 
 
-def accounts() -> list[Account]:
+def sample_accounts() -> list[SampleAccount]:
     """The passwords come from the site's secret key: no two sites share them, and each start prints the same."""
     return [
-        Account(username, name, role, salted_hmac("allfours.demo", username).hexdigest()[:10])
+        SampleAccount(username, name, role, salted_hmac("allfours.demo", username).hexdigest()[:10])
         for username, name, role in _ACCOUNTS
     ]
 
 
 @transaction.atomic
-def ensure() -> Club:
+def get_or_create_club() -> Club:
     return Club.objects.filter(is_sample=True).first() or _SampleClub().build()
 
 
@@ -79,7 +79,7 @@ class _SampleClub:
         self.club = Club.objects.create(
             name="Hang Jack Social Club", slug="sample", is_sample=True, time_zone="America/Port_of_Spain"
         )
-        users = {account.name: self._account(account) for account in accounts()}
+        users = {account.name: self._account(account) for account in sample_accounts()}
         self.organiser, self.member = users["Ann Lee"], users["Bo King"]
         self.people = club_players.add_players(self.organiser, self.club, list(_PEOPLE))
         for name, user in users.items():
@@ -212,7 +212,7 @@ class _SampleClub:
                 game = game.apply(self.bots["club" if careful else "easy"].choose(game.view(seat)))
         return game
 
-    def _account(self, account: Account) -> User:
+    def _account(self, account: SampleAccount) -> User:
         user = User.objects.create_user(account.username, password=account.password, name=account.name)
         Membership.objects.create(club=self.club, user=user, role=account.role)
         return user

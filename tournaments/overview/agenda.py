@@ -16,7 +16,7 @@ from tournaments.results.reports import side_of
 _LINE_UP_TIME = timedelta(days=3)
 
 
-class Item(NamedTuple):
+class AgendaItem(NamedTuple):
     match: Match
     #: What the person must do, and where. Empty if it is someone else's move, or nobody's yet.
     task: str = ""
@@ -27,7 +27,7 @@ class Item(NamedTuple):
         return None if self.match.postponed else self.match.starts_at or self.match.due_by
 
 
-def agenda(user: User) -> list[Item]:
+def build_agenda(user: User) -> list[AgendaItem]:
     """Soonest first. Of an event with no dates, only the next match is listed."""
     own = Side.objects.filter(Q(entry__players__user=user) | Q(partner__players__user=user)).values("match")
     organising = user.memberships.filter(role__in=[Role.ORGANISER, Role.OWNER]).values("club")
@@ -39,7 +39,9 @@ def agenda(user: User) -> list[Item]:
         "proposals", "reports", "sides__picks", "sides__entry__team__captain"
     ).order_by("round", "pk"):
         item = (
-            Item(match, "Settle the dispute", match.get_absolute_url()) if match.pk in settling else _item(user, match)
+            AgendaItem(match, "Settle the dispute", match.get_absolute_url())
+            if match.pk in settling
+            else _item(user, match)
         )
         if item.when or item.task or match.stage.competition.season_id or match.stage.competition_id not in listed:
             items.append(item)
@@ -47,30 +49,30 @@ def agenda(user: User) -> list[Item]:
     return sorted(items, key=lambda item: item.when.timestamp() if item.when else 0)
 
 
-def _item(user: User, match: Match) -> Item:
+def _item(user: User, match: Match) -> AgendaItem:
     side, now = side_of(user, match), timezone.now()
     page, arrange = match.get_absolute_url(), reverse("arrange", args=[match.pk])
     if side is None or match.state in (Match.State.PLAYING, Match.State.DISPUTED):
-        return Item(match)
+        return AgendaItem(match)
     if match.state == Match.State.REPORTED:
         theirs = any(report.position != side.position for report in match.reports.all())
-        return Item(match, "Confirm the result", page) if theirs else Item(match)
+        return AgendaItem(match, "Confirm the result", page) if theirs else AgendaItem(match)
 
     offers = {offer.position == side.position for offer in arranging.on_offer(match)}
     if False in offers:
-        return Item(match, "Answer the proposed times", arrange)
+        return AgendaItem(match, "Answer the proposed times", arrange)
     in_window = match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now
     undated_tie = (
         match.stage.competition.season_id and match.stage.is_knockout and not (match.starts_at or match.opens_at)
     )
     if (match.postponed or in_window or undated_tie) and not offers:
-        return Item(match, "Propose a time", arrange)
+        return AgendaItem(match, "Propose a time", arrange)
     if match.postponed or match.starts_at is None:
-        return Item(match)
+        return AgendaItem(match)
     if match.starts_at <= now and not match.online:
         if side.entry and side.entry.team:
-            return Item(match, "Fill in the match card", reverse("game-by-game", args=[match.pk]))
-        return Item(match, "Report the score", page)
+            return AgendaItem(match, "Fill in the match card", reverse("game-by-game", args=[match.pk]))
+        return AgendaItem(match, "Report the score", page)
     if side.entry and side.entry.team and not side.picks.all() and now < match.starts_at <= now + _LINE_UP_TIME:
-        return Item(match, "Name your line-up", reverse("line-ups", args=[match.pk, side.position]))
-    return Item(match)
+        return AgendaItem(match, "Name your line-up", reverse("line-ups", args=[match.pk, side.position]))
+    return AgendaItem(match)

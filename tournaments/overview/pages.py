@@ -11,7 +11,7 @@ from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.leagues import feeds
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season
-from tournaments.overview.agenda import agenda
+from tournaments.overview.agenda import build_agenda
 from tournaments.ratings.leaderboard import leaderboard
 from tournaments.results import friendlies
 from tournaments.web.forms import SignedInRequest, current_user
@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "public": public.exclude(pk__in=[club.pk for club in own])[:12],
         "play_links": live_play().play_links(user),
         "flag_links": live_play().flag_links(user),
-        "agenda": sorted(agenda(user), key=lambda item: not item.task)[:4],
+        "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
         "friendlies": friendlies.waiting_for(user),
         "may_found": may_found_clubs(user),
     }
@@ -46,7 +46,7 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
         shown = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
         shown.filter(read_at=None).update(read_at=timezone.now())
         return redirect("my-matches")
-    items, clubs = agenda(user), list(Club.objects.filter(memberships__user=user))
+    items, clubs = build_agenda(user), list(Club.objects.filter(memberships__user=user))
     players = user.players.select_related("club")
     context = {
         "clubs": clubs,

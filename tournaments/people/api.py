@@ -33,13 +33,13 @@ def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
     """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
     kept = find_player(id)
     club = require(request.auth, kept.club, Power.ORGANISE).club
-    return merging.merge(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
+    return merging.merge_players(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
 
 
 @router.get("/players/{int:id}/data", response=responses(200, dict[str, Any]))
 def player_data(request: ApiRequest, id: int) -> dict[str, Any]:
     """All that the club holds about a player, for them or for an organiser."""
-    return privacy.data_of(request.auth, find_player(id))
+    return privacy.export_player_data(request.auth, find_player(id))
 
 
 @router.post("/players/{int:id}/anonymise", response=responses(200, PlayerOut))

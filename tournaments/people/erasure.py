@@ -16,7 +16,7 @@ from tournaments.web.idempotency import erase_from_answers
 _UNCERTAIN = "(name erased)"
 
 
-def erase(player: Player) -> None:
+def erase_player(player: Player) -> None:
     """Make a player anonymous, in memory too. The caller has checked permission, and holds the club's lock."""
     club = player.club
     check_no_import(club)

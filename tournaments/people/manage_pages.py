@@ -67,10 +67,10 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             gone = form.cleaned_data["duplicate"]
             if request.method == "POST":
-                merging.merge(request.user, kept, gone)
+                merging.merge_players(request.user, kept, gone)
                 messages.success(request, f"{gone} is merged into {kept}.")
                 return redirect(kept)
-            merging.check_merge(kept, gone)
+            merging.validate_merge(kept, gone)
             both = [(each, label, _result_count(each)) for each, label in labelled([kept, gone])]
     likely = [] if both else labelled(merging.likely_duplicates(kept)[:5])
     return club_page(request, access, "people/merge.html", player=kept, form=form, both=both, likely=likely)
@@ -81,7 +81,7 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
 def download(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
     response = JsonResponse(
-        privacy.data_of(request.user, player), json_dumps_params={"indent": 1, "ensure_ascii": False}
+        privacy.export_player_data(request.user, player), json_dumps_params={"indent": 1, "ensure_ascii": False}
     )
     response["Content-Disposition"] = str(content_disposition_header(True, f"{slugify(player.name) or 'player'}.json"))
     return response
@@ -96,7 +96,7 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
             renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
             messages.success(request, f"Done. The record now goes by “{renamed}”.")
             return redirect("home") if player.user == request.user else redirect(renamed)
-    context = {"player": player, "label": labels([player])[0], "seen": privacy.identity(player)}
+    context = {"player": player, "label": labels([player])[0], "seen": privacy.player_fingerprint(player)}
     return club_page(request, access, "people/anonymise.html", **context)
 
 

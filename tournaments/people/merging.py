@@ -17,14 +17,14 @@ from tournaments.ratings import ledger
 _MOST_COMPARED = 20_000
 
 
-def merge(actor: User, kept: Player, gone: Player) -> Player:
+def merge_players(actor: User, kept: Player, gone: Player) -> Player:
     """`kept` takes all that `gone` has done, and any account or detail that it lacks. The ratings are replayed."""
     club = kept.club
     require(actor, club, Power.ORGANISE)
     with up_to_date(club):
         kept, gone = players.find_player(kept.pk), players.find_player(gone.pk)
         check_no_import(club)
-        check_merge(kept, gone)
+        validate_merge(kept, gone)
         place = first_result(gone)
         if kept.start_rating == START_RATING != gone.start_rating:
             kept.start_rating, place = gone.start_rating, ledger.BEGINNING
@@ -50,7 +50,7 @@ def merge(actor: User, kept: Player, gone: Player) -> Player:
     return kept
 
 
-def check_merge(kept: Player, gone: Player) -> None:
+def validate_merge(kept: Player, gone: Player) -> None:
     if kept == gone or kept.club_id != gone.club_id:
         raise Invalid("Choose two different players of one club.", "duplicate")
     if kept.bot != gone.bot:

@@ -9,7 +9,7 @@ from tournaments.clubs.players import find_player
 from tournaments.clubs.rendering import club_page
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
-from tournaments.people.record import Record, rates
+from tournaments.people.record import ResultsHistory, rates
 from tournaments.ratings import rebuilding
 from tournaments.ratings.chart import chart
 from tournaments.ratings.leaderboard import Board, Line
@@ -26,7 +26,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:
         pool = max(standings, key=lambda each: standings[each].games, default=Pool.SINGLES.value)
-    record = Record(shown, pool)
+    record = ResultsHistory(shown, pool)
     opponents, partners, history = record.opponents(), record.partners(), record.history()
     against = next((each for each in opponents if str(each.player.pk) == request.GET.get("against")), None)
     lines = record.against(against.player) if against else record.lines

@@ -12,12 +12,12 @@ from tournaments.competitions.processing import up_to_date
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
-from tournaments.people.erasure import erase
+from tournaments.people.erasure import erase_player
 from tournaments.ratings.score_lines import score_lines
 from tournaments.web.stale import fingerprint, require_unchanged
 
 
-def data_of(actor: User, player: Player) -> dict[str, Any]:
+def export_player_data(actor: User, player: Player) -> dict[str, Any]:
     """All that the club holds about a player. Of other people it gives only their names in shared results."""
     club = players.require_own_or_organiser(actor, player).club
     results = Result.objects.filter(sides__appearances__player=player).exclude(status=Result.Status.STAGED)
@@ -72,17 +72,17 @@ def anonymise(actor: User, player: Player, seen: str | None = None) -> Player:
         players.require_own_or_organiser(actor, player)
         if player.bot or player.anonymous:
             raise Conflict(f"{player} is {'a bot' if player.bot else 'already anonymous'}.")
-        require_unchanged(seen, identity(player), player.name)
+        require_unchanged(seen, player_fingerprint(player), player.name)
         is_own = player.user == actor
         if not is_own and club.memberships.filter(user=player.user).exclude(role=Role.MEMBER).exists():
             require(actor, club, Power.OWN)
-        erase(player)
+        erase_player(player)
         audit(club, None if is_own else actor, "player.anonymised", player, f"Made {mention(player)} anonymous")
         if is_own:
             club.audit_entries.filter(action="player.anonymised", subject_id=player.pk).update(anonymous_actor=player)
     return player
 
 
-def identity(player: Player) -> str:
+def player_fingerprint(player: Player) -> str:
     """Return a fingerprint of whose record this is."""
     return fingerprint(player.name, player.user_id)

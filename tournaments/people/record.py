@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from tournaments.live_play import Figures
+from tournaments.live_play import PlayerStats
 from tournaments.models import Player, Pool, RatingChange, Result
 from tournaments.ratings import elo
 from tournaments.ratings.chart import Point
@@ -15,7 +15,7 @@ from tournaments.ratings.score_lines import ScoreLine, score_lines
 
 
 @dataclass
-class Tally:
+class HeadToHead:
     """Results against one player, or with them."""
 
     player: Player
@@ -30,7 +30,7 @@ class Tally:
         return self.outcomes.total()
 
 
-class Outing(NamedTuple):
+class ResultRow(NamedTuple):
     result: Result
     outcome: str
     #: The player's own games first.
@@ -40,7 +40,7 @@ class Outing(NamedTuple):
     change: RatingChange | None
 
 
-class Record:
+class ResultsHistory:
     def __init__(self, player: Player, pool: str) -> None:
         self.player, self.pool = player, pool
         own = Result.objects.filter(status=Result.Status.STANDS, sides__appearances__player=player)
@@ -63,7 +63,7 @@ class Record:
             for at, rating, games in steps
         ]
 
-    def opponents(self) -> list[Tally]:
+    def opponents(self) -> list[HeadToHead]:
         """Those met most often first. At a table of three or four, each is compared with the player alone."""
         met = defaultdict(list)
         for line in self.lines:
@@ -72,7 +72,7 @@ class Record:
                     met[pk].append((line, side.games))
         return sorted(self._tallies(met), key=lambda each: (-each.played, each.player.sort_key))
 
-    def partners(self) -> list[Tally]:
+    def partners(self) -> list[HeadToHead]:
         """The best first: those with whom the player has most outdone the ratings."""
         met = defaultdict(list)
         for line in self.lines:
@@ -83,10 +83,10 @@ class Record:
     def against(self, opponent: Player) -> list[ScoreLine]:
         return [line for line in self.lines if any(opponent.pk in side.players for side in line.sides[1:])]
 
-    def outings(self, lines: Sequence[ScoreLine]) -> list[Outing]:
+    def outings(self, lines: Sequence[ScoreLine]) -> list[ResultRow]:
         results = Result.objects.select_related("match__stage__competition").in_bulk([line.id for line in lines])
         return [
-            Outing(
+            ResultRow(
                 results[result_id],
                 outcome_of(sides[0].games, [side.games for side in sides]),
                 [side.games for side in sides],
@@ -98,8 +98,8 @@ class Record:
             if result_id in results
         ]
 
-    def _tallies(self, met: dict[int, list[tuple[ScoreLine, int]]]) -> list[Tally]:
-        tallies = [Tally(self.others[pk]) for pk in met if pk in self.others]
+    def _tallies(self, met: dict[int, list[tuple[ScoreLine, int]]]) -> list[HeadToHead]:
+        tallies = [HeadToHead(self.others[pk]) for pk in met if pk in self.others]
         for tally in tallies:
             for line, theirs in met[tally.player.pk]:
                 ours, change = line.sides[0].games, self.changes.get(line.id)
@@ -110,7 +110,7 @@ class Record:
         return tallies
 
 
-def rates(figures: Figures) -> list[tuple[str, int, int, str]]:
+def rates(figures: PlayerStats) -> list[tuple[str, int, int, str]]:
     """What a player does at the live table: each is a label, how many times, out of how many, and of what."""
     taken = {"High": figures.high, "Low": figures.low, "Jack": figures.jack, "Game": figures.game_won}
     found = [(f"Takes {point}", count, figures.hands, "hand") for point, count in taken.items()]

@@ -60,9 +60,9 @@ class Command(BaseCommand):
                 "This database holds real clubs, so --demo will not add a sample one to it. "
                 "Leave out --demo, or unset ALLFOURS_DATA_DIR and DATABASE_URL."
             )
-        club = sample_club.ensure()
+        club = sample_club.get_or_create_club()
         accounts = [
             f"  {account.role:10} username {account.username:12} password {account.password}"
-            for account in sample_club.accounts()
+            for account in sample_club.sample_accounts()
         ]
         return ["", f"The sample club is at {url}{club.get_absolute_url()}", "Sign in as:", *accounts, ""]
