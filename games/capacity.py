@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from games.models import Table
 from games.sitting import open_tables
-from tournaments.competitions.matches import queued
+from tournaments.competitions.matches import queued_matches
 from tournaments.errors import Conflict
 from tournaments.models import Match
 
@@ -42,7 +42,7 @@ def count_free_tables() -> int:
 
 def has_room_for_casual() -> bool:
     """The last fifth is kept for competitions, so that casual games cannot shut them out."""
-    return count_free_tables() - queued().count() > int(settings.MAX_TABLES) // 5
+    return count_free_tables() - queued_matches().count() > int(settings.MAX_TABLES) // 5
 
 
 def require_room_for_casual(origin: str, waiting: bool) -> None:
@@ -62,7 +62,7 @@ def can_begin(table: Table) -> bool:
 
 def has_room_for_match(match: Match) -> bool:
     """Those that have waited longer go first."""
-    ahead = queued().filter(queued_at__lt=match.queued_at) if match.queued_at else queued()
+    ahead = queued_matches().filter(queued_at__lt=match.queued_at) if match.queued_at else queued_matches()
     return count_free_tables() > ahead.count()
 
 

@@ -12,9 +12,9 @@ from games.people import Person
 from tournaments.clubs.forms import NameField
 from tournaments.errors import Invalid
 from tournaments.models import Club
-from tournaments.pairing.clocks import USUAL, Clock
+from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.web.clock_field import ClockField
-from tournaments.web.house_rules import RulesForm, checked_rules
+from tournaments.web.house_rules import RulesForm, validate_rules
 from tournaments.web.namesakes import labels
 
 #: Each way to sit: how many play, and whether in partnerships.
@@ -73,7 +73,7 @@ class TableForm(GuestForm):
             self.fields[f"seat_{seat}"] = forms.ChoiceField(
                 label=label, choices=choices, initial="open" if self.with_friends else "club", required=False
             )
-        self.fields["clock"] = ClockField(USUAL if self.with_friends else Clock())
+        self.fields["clock"] = ClockField(DEFAULT_CLOCK if self.with_friends else Clock())
         self.fields["listed"] = forms.BooleanField(
             label="Show in the lobby",
             required=False,
@@ -97,7 +97,7 @@ class TableForm(GuestForm):
         company = [chosen[field.name] or "club" for field in self.seat_fields]
         return TableSettings(
             self.rules.name,
-            checked_rules(self.rules.name, self.rules.house_rules() | seating),
+            validate_rules(self.rules.name, self.rules.house_rules() | seating),
             [self.friends.get(key, key) for key in company],
             club=self.club,
             rated=chosen.get("rated", False),

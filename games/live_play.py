@@ -70,7 +70,7 @@ class LiveTables(LivePlay):
 
 
 def _in_queue(players: Iterable[Player]) -> list[TableLink]:
-    places = {pk: place for place, pk in enumerate(matches.queued().values_list("pk", flat=True), 1)}
+    places = {pk: place for place, pk in enumerate(matches.queued_matches().values_list("pk", flat=True), 1)}
     if not places:
         return []
     theirs = Q(entry__players__in=players) | Q(partner__players__in=players)
@@ -85,7 +85,7 @@ def _in_queue(players: Iterable[Player]) -> list[TableLink]:
             own_turn=False,
             place_in_queue=places[match.pk],
         )
-        for match in matches.with_sides().filter(pk__in=own)
+        for match in matches.matches_with_sides().filter(pk__in=own)
         if match.pk in places
     ]
 

@@ -22,14 +22,14 @@ def sync_tables(match_id: int) -> None:
     match = None
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
         match = _continue_or_close(table_id, match_id)
-    if not (match := match or matches.with_sides().filter(pk=match_id).first()):
+    if not (match := match or matches.matches_with_sides().filter(pk=match_id).first()):
         return
     if not match.is_open:
         matches.mark_queued(match, False)
         # In a round robin, its entries' next matches were waiting for this one.
         entries = [side.entry_id for side in match.sides.all()]
         for following in (
-            matches.due_online().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
+            matches.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
         ):
             queue_task("games.align", following)
         return
@@ -37,7 +37,7 @@ def sync_tables(match_id: int) -> None:
     moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
     missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
     waiting = False
-    if missing and matches.due_online().filter(pk=match_id).exists():
+    if missing and matches.due_matches().filter(pk=match_id).exists():
         # A match that has a table, or has begun, gets all that it needs.
         waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
         if not waiting:
@@ -53,7 +53,7 @@ def _continue_or_close(table_id: int, match_id: int) -> Match:
         table = sitting.table
         # In this order: once a result is seen to be processed, the match read after it reflects that.
         pending = table.games.filter(result__processed=False).exists()
-        match = matches.with_sides().get(pk=match_id)
+        match = matches.matches_with_sides().get(pk=match_id)
         if pending or table.state == Table.State.CLOSED:
             return match
         score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)
@@ -105,7 +105,7 @@ def _has_room(match: Match) -> bool:
 
 def _boards(match: Match) -> Boards:
     """The tables that every side can fill. Partners sit opposite."""
-    sides = [teams.line_ups(match.stage.competition, side) for side in match.sides.all()]
+    sides = [teams.line_ups_by_table(match.stage.competition, side) for side in match.sides.all()]
     return {
         board: [player for row in zip(*(side[board] for side in sides), strict=True) for player in row]
         for board in sides[0]

@@ -12,7 +12,7 @@ from games.models import Table
 from games.right_of_way import BOTS
 from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import announce
-from tournaments.competitions.matches import due_online
+from tournaments.competitions.matches import due_matches
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
@@ -105,7 +105,7 @@ def sweep() -> None:
 def _matches_to_open() -> list[int]:
     """Of those in the queue, only as many as there is room for, and any that no longer belong in it."""
     has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
-    unopened = set(due_online().filter(~has_table).values_list("pk", flat=True))
+    unopened = set(due_matches().filter(~has_table).values_list("pk", flat=True))
     marked = list(Match.objects.exclude(queued_at=None).order_by("queued_at").values_list("pk", flat=True))
     in_queue = [pk for pk in marked if pk in unopened]
     if in_queue:

@@ -7,9 +7,9 @@ from django.test import Client
 
 from tournaments.clubs import accounts, founding, players
 from tournaments.competitions import draws, entries, setup
-from tournaments.competitions.matches import with_sides
-from tournaments.competitions.sheet import Sheet
-from tournaments.competitions.standings import standings
+from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.standings import overall_placings
 from tournaments.models import Competition, Import, Membership, Rating, RatingChange, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
@@ -42,14 +42,14 @@ class Cast:
         """A competition whose entries, each a player or a list of players, are seeded as given."""
         options = Options(**{name: plan.pop(name) for name in list(plan) if name in Options.__dataclass_fields__})
         plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of), "options": options} | plan
-        competition = setup.create_competition(self.owner, self.club, setup.Plan(**plan))
+        competition = setup.create_competition(self.owner, self.club, setup.CompetitionSettings(**plan))
         for seed, each in enumerate(field, 1):
             entries.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
         return competition
 
     def started(self, field, **plan):
         competition = self.draft(field, **plan)
-        draws.start(self.owner, competition)
+        draws.publish_draw(self.owner, competition)
         return competition
 
     def enter(self, match, games=None, later=None, **score):
@@ -130,7 +130,7 @@ class Api:
 
 
 def matches_of(competition, **filters):
-    return list(with_sides().filter(stage__competition=competition, **filters))
+    return list(matches_with_sides().filter(stage__competition=competition, **filters))
 
 
 def between(competition, *names, **filters):
@@ -142,7 +142,7 @@ def entry_named(competition, name):
 
 
 def placings_of(competition):
-    return standings(Sheet(Competition.objects.get(pk=competition.pk)))
+    return overall_placings(Snapshot(Competition.objects.get(pk=competition.pk)))
 
 
 def places(competition):
@@ -156,7 +156,7 @@ def status(competition):
 
 def line(match):
     """A match as short text, such as "A v B"."""
-    return " v ".join(str(side) for side in with_sides().get(pk=match.pk).sides.all())
+    return " v ".join(str(side) for side in matches_with_sides().get(pk=match.pk).sides.all())
 
 
 def at_once(*calls):

@@ -22,7 +22,7 @@ from tournaments.pairing.match_rules import MatchRule  # noqa: E402
 
 #: Games are half their usual length, so that a minute's run ends one in about 155 moves, as long play to 14 does.
 #: No match ends.
-PLAN = setup.Plan(
+PLAN = setup.CompetitionSettings(
     name="Sample Cup",
     format=Competition.Format.SWISS,
     preset="trinidad",

@@ -19,7 +19,7 @@ from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.house_rules import differences
+from tournaments.web.house_rules import describe_house_rules
 from tournaments.web.namesakes import labelled
 
 
@@ -32,7 +32,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "table": shown,
         "competition": shown.match.stage.competition if shown.match else None,
         "preset": engine.PRESETS[shown.preset],
-        "house_rules": differences(shown.preset, engine.Rules.from_dict(shown.position["rules"])),
+        "house_rules": describe_house_rules(shown.preset, engine.Rules.from_dict(shown.position["rules"])),
         "link": absolute_url(request, shown.get_absolute_url()),
         "may_sit": granted is None or granted.has(Power.PLAY),
         "is_known": bool(person.user or person.linked),

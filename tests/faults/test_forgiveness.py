@@ -11,7 +11,7 @@ from games.people import Person
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer
 from tests.live.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
-from tournaments.competitions.matches import fresh
+from tournaments.competitions.matches import reload_match
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging
 from tournaments.models import AuditEntry, Outage, Pulse, Result
@@ -152,7 +152,7 @@ class TestLeagueMatches:
         at("2026-10-23 19:00")
         cast.tasks.sweep()
         seating.arrive(Table.objects.get().pk, Person(away))
-        return fresh(match), away
+        return reload_match(match), away
 
     def test_the_grace_period_starts_again_after_a_short_outage(self, at, agreed):
         match, away = agreed
@@ -172,7 +172,7 @@ class TestLeagueMatches:
         assert b"nobody can claim this match" in cast.browser(away).get(f"/matches/{match.pk}/time/").content
         at("2026-10-27 20:00")
         cast.tasks.sweep()
-        assert (fresh(match).postponed, fresh(match).outcome) == (True, "")
+        assert (reload_match(match).postponed, reload_match(match).outcome) == (True, "")
         assert "because the site was down" in AuditEntry.objects.get(action="match.excused").summary
 
     @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ class TestLeagueMatches:
         for time, expected in (("20:00", at_eight), ("21:00", at_nine)):
             at(f"2026-10-27 {time}")
             cast.tasks.sweep()
-            match = fresh(agreed[0])
+            match = reload_match(agreed[0])
             assert (match.outcome or ("postponed" if match.postponed else "waits")) == expected
 
 

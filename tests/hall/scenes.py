@@ -14,7 +14,7 @@ def in_a_hall(cast, field, room, **plan):
 
 def under_way(cast, field, room, **plan):
     competition = in_a_hall(cast, field, room, **plan)
-    draws.start(cast.owner, competition)
+    draws.publish_draw(cast.owner, competition)
     cast.tasks.run()
     return competition
 

@@ -124,7 +124,7 @@ def test_no_shows_are_kept_with_their_marks_and_come_back_in_a_tap(cast):
     at_desk.post("hall/draw/", seen=seen_on(at_desk.read(), "hall/draw/"))
     with pytest.raises(Conflict, match="Check in at the desk"):
         desk.check_self_in(late.players.get(), late)
-    draws.start(cast.owner, competition)
+    draws.publish_draw(cast.owner, competition)
     assert (marks(competition)["E"], len(matches_of(competition))) == ("PA", 2)
 
     assert "They start in round 2." in at_desk.post(f"/entries/{late.pk}/mark/", checked_in="yes")
@@ -166,7 +166,7 @@ def test_the_desk_pairs_those_who_came_alone_and_invites_everyone_again(cast):
     (drawn,) = desk.draw_partners(cast.owner, competition)
     assert (drawn.name, drawn.waiting, list(map(str, desk.singles(competition.hall)))) == ("E & F", True, ["G"])
     desk.close_desk(cast.owner, competition)
-    draws.start(cast.owner, competition)
+    draws.publish_draw(cast.owner, competition)
     assert {entry.name for entry in competition.entries.filter(waiting=False)} == {"A & B", "H & I", "E & F"}
 
     again = next_event.same_again(cast.owner, competition)

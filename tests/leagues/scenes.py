@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import vobject
 
 from tests.cast import matches_of
-from tournaments.competitions.setup import Plan
+from tournaments.competitions.setup import CompetitionSettings
 from tournaments.leagues import fixtures, seasons
 from tournaments.leagues.seasons import Listed
 from tournaments.models import Notice
@@ -23,7 +23,7 @@ def london(text):
 def drafted(cast, *divisions, kind="team", online=False, options=None, league="Pub League", **settings):
     """Each division is text such as "A@Lion B@Lion C". Tuesdays at 20:00 in London, from 20 October 2026."""
     rules = {"house_rules": {"target": 1}, "match_rule": MatchRule("games", 3)}
-    plan = Plan(
+    plan = CompetitionSettings(
         name="2026–27", entry_kind=kind, online=online, options=Options(**{"legs": 2} | (options or {})), **rules
     )
     settings = {"starts_on": date(2026, 10, 20), "time_zone": "Europe/London"} | settings

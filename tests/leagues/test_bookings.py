@@ -7,8 +7,8 @@ import pytest
 
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, london, member_v_scorer, play_out, published, told
-from tournaments.competitions.bookings import Booking, Diary, DoubleBooked
-from tournaments.competitions.matches import fresh, with_sides
+from tournaments.competitions.bookings import Booking, BookingCalendar, DoubleBooked
+from tournaments.competitions.matches import matches_with_sides, reload_match
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging, fixtures, seasons
 from tournaments.leagues.seasons import Listed
@@ -20,7 +20,7 @@ PUBS = "A@Lion B@Crown C@Swan D@Bell"
 def double_bookings():
     booked = Counter(
         (match.starts_at.date(), name)
-        for match in with_sides().exclude(starts_at=None).exclude(outcome="bye")
+        for match in matches_with_sides().exclude(starts_at=None).exclude(outcome="bye")
         for name in [match.venue, *(side.entry.name for side in match.sides.all() if side.entry)]
         if name
     )
@@ -99,7 +99,7 @@ def test_a_match_is_not_moved_to_the_night_of_a_cup_final_that_a_side_may_reach(
     refused = owner.post(path, form).text
     assert ("may have another match that night" in refused, 'name="anyway"' in refused) == (True, True)
     owner.post(path, form | {"anyway": "on"})
-    assert fresh(match).starts_at == final.starts_at
+    assert reload_match(match).starts_at == final.starts_at
 
 
 def test_a_player_cannot_agree_to_two_online_matches_at_once(cast):
@@ -136,13 +136,13 @@ def test_a_cup_match_changes_pub_when_a_correction_changes_its_home_side(cast):
     semi, _, final = matches_of(cup)
     cast.enter(semi, semi.games[::-1])
     cast.tasks.sweep()
-    assert final.venue != fresh(final).venue == fresh(final).sides.all()[0].entry.venue
+    assert final.venue != reload_match(final).venue == reload_match(final).sides.all()[0].entry.venue
 
 
 def test_matches_outside_a_season_clash_only_with_a_seasons(cast, django_assert_num_queries):
     division, event = published(cast, "A@Lion B@Lion").divisions[0], cast.draft()
     lion, night = Venue.objects.get(), Match.objects.first().starts_at
-    diary = Diary(cast.club, night)
+    diary = BookingCalendar(cast.club, night)
     with django_assert_num_queries(0):
         assert diary.clash(Booking(event, night, lion, ())).wanted == lion
         sunday = Booking(event, night + timedelta(days=5), lion, ["New team"], match="row 2")

@@ -8,7 +8,7 @@ from tests.cast import matches_of
 from tests.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
 from tournaments.clubs import founding, roles
 from tournaments.competitions import course, withdrawals
-from tournaments.competitions.matches import play_online
+from tournaments.competitions.matches import set_online
 from tournaments.leagues import dates, feeds
 from tournaments.models import Club
 from tournaments.results import scores
@@ -27,8 +27,8 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
     steps = [
         (lambda: dates.move(owner, match, later, upstairs), ("CONFIRMED", later, upstairs)),
         (lambda: dates.move(owner, match, first, "Lion"), ("CONFIRMED", first, "Lion")),
-        (lambda: play_online(owner, match, True), ("CONFIRMED", first, "Online")),
-        (lambda: play_online(owner, match, False), ("CONFIRMED", first, "Lion")),
+        (lambda: set_online(owner, match, True), ("CONFIRMED", first, "Online")),
+        (lambda: set_online(owner, match, False), ("CONFIRMED", first, "Lion")),
         (lambda: dates.postpone(owner, match), ("CANCELLED", first, "Lion")),
         (lambda: dates.move(owner, match, first), ("CONFIRMED", first, "Lion")),
         (lambda: withdrawals.withdraw(owner, entry), ("CANCELLED", first, "Lion")),

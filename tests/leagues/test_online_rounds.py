@@ -6,7 +6,7 @@ from games.people import Person
 from tests.cast import at_once, matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions import withdrawals
-from tournaments.competitions.matches import fresh, play_online
+from tournaments.competitions.matches import reload_match, set_online
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import arranging, dates, seasons
 from tournaments.models import Match, RatingChange
@@ -21,7 +21,7 @@ def open_tables():
 
 
 def outcome(match):
-    match = fresh(match)
+    match = reload_match(match)
     return match.outcome, match.winner and match.winner.players.get().user
 
 
@@ -30,7 +30,7 @@ def agreed(cast):
     match, home, away = member_v_scorer(cast, online=True)
     arranging.propose(home, match, [FRIDAY])
     arranging.accept(away, match, match.proposals.get().pk)
-    return fresh(match), home, away
+    return reload_match(match), home, away
 
 
 def test_a_time_must_be_in_the_window_and_be_accepted_by_the_other_side(cast):
@@ -74,7 +74,7 @@ def test_the_table_opens_at_the_agreed_time_and_closes_if_the_match_is_moved(cas
     dates.move(cast.organiser, match, london("2026-11-20 19:00"))
     clock("2026-11-20 18:00")
     cast.tasks.sweep()
-    assert (Table.objects.get().closing_note, fresh(match).state) == (
+    assert (Table.objects.get().closing_note, reload_match(match).state) == (
         "This match has been moved to another time.",
         "ready",
     )
@@ -127,7 +127,7 @@ def test_a_forfeit_that_an_organiser_clears_waits_for_a_new_time(cast, clock):
     arranging.accept(away, match, match.proposals.get().pk)
     clock("2026-10-30 20:20")
     cast.tasks.sweep()
-    assert (fresh(match).state, len(open_tables())) == ("ready", 1)
+    assert (reload_match(match).state, len(open_tables())) == ("ready", 1)
 
 
 def test_a_slow_game_opens_with_its_window_outlasts_it_and_tells_whose_turn_it_is(cast, clock):
@@ -142,7 +142,7 @@ def test_a_slow_game_opens_with_its_window_outlasts_it_and_tells_whose_turn_it_i
         clock(time)
         cast.tasks.sweep()
     (turn,) = [text for user in people for text in told(user, "turn")]
-    assert (fresh(match).state, "Move by Tue 3 Nov" in turn) == ("playing", True)
+    assert (reload_match(match).state, "Move by Tue 3 Nov" in turn) == ("playing", True)
 
 
 def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_any_time(cast, clock):
@@ -168,7 +168,7 @@ def sit(cast, clock, time, user):
 def at_the_deadline(cast, clock, match):
     clock("2026-10-27 20:00")
     cast.tasks.sweep()
-    return "postponed" if fresh(match).state == "ready" and fresh(match).postponed else outcome(match)
+    return "postponed" if reload_match(match).state == "ready" and reload_match(match).postponed else outcome(match)
 
 
 @pytest.mark.parametrize("claims", [True, False])
@@ -250,7 +250,7 @@ def test_a_round_that_is_published_after_its_date_gets_a_whole_window(cast, cloc
     clock("2026-11-10 12:00")
     match, *_ = member_v_scorer(cast, online=True)
     cast.tasks.sweep()
-    assert (fresh(match).state, fresh(match).due_by) == ("ready", london("2026-11-17 12:00"))
+    assert (reload_match(match).state, reload_match(match).due_by) == ("ready", london("2026-11-17 12:00"))
 
 
 def test_a_new_length_of_window_reaches_published_rounds_but_shortens_no_open_one(cast, clock):
@@ -264,12 +264,12 @@ def test_a_new_length_of_window_reaches_published_rounds_but_shortens_no_open_on
 def test_a_match_switched_to_paper_has_no_deadline_to_warn_of(cast, clock):
     match, home, _ = member_v_scorer(cast, online=True, options={"legs": 1})
     assert "If it has not begun by" in cast.browser(home).get(f"/matches/{match.pk}/time/").text
-    play_online(cast.owner, match, False)
+    set_online(cast.owner, match, False)
     assert "If it has not begun by" not in cast.browser(home).get(f"/matches/{match.pk}/time/").text
     for time in ("2026-10-26 20:00", "2026-10-28 20:00"):
         clock(time)
         cast.tasks.sweep()
-    assert (told(home, "reminder"), fresh(match).state, fresh(match).postponed) == ([], "ready", False)
+    assert (told(home, "reminder"), reload_match(match).state, reload_match(match).postponed) == ([], "ready", False)
 
 
 def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(cast, clock):
@@ -295,4 +295,4 @@ def test_a_stale_page_neither_postpones_nor_moves_a_match_that_has_since_been_mo
     for to, form in ((f"/matches/{match.pk}/postpone/", {"seen": shown["seen"]}), (path, move)):
         assert "changed while you had the page open" in owner.post(to, form, follow=True).text
     assert "postpone it" in owner.post(path, {"about": "move", "starts_at": ""}).text
-    assert (fresh(match).starts_at, fresh(match).postponed) == (FRIDAY, False)
+    assert (reload_match(match).starts_at, reload_match(match).postponed) == (FRIDAY, False)

@@ -7,13 +7,13 @@ import pytest
 from tests.cast import between, entry_named, matches_of, places
 from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
 from tournaments.competitions import entries, teams, withdrawals
-from tournaments.competitions.setup import plan_of
+from tournaments.competitions.setup import current_settings
 from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import Board
 from tournaments.models import Match, Series, Team
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.pairing.series import Race
+from tournaments.pairing.series import PointsRace
 from tournaments.results import reports
 from tournaments.results.score import GameScore, Score
 
@@ -199,7 +199,7 @@ class TestEligibility:
         match, strong = matches_of(season.divisions[0])[0], [people["Member"], people["Star"]]
         card = self.card(match, strong, [people["B"], people["C"]])
         with pytest.raises(Conflict, match="is 1650, over the limit of 1600"):
-            teams.name_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
+            teams.set_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
         with pytest.raises(Conflict, match="over the limit"):
             reports.report(cast.member, match, card)
         cast.enter(match, by_game=card.by_game)
@@ -220,9 +220,9 @@ class TestEligibility:
             {1: [people["Member"], people["B"]]},
         )
         with pytest.raises(Conflict, match="B has played for Queens this season"):
-            teams.name_line_ups(*named)
+            teams.set_line_ups(*named)
         seasons.change_season(cast.owner, season, {"transfers": True})
-        teams.name_line_ups(*named)
+        teams.set_line_ups(*named)
         assert second.sides.filter(picks__player=people["B"]).exists()
 
 
@@ -232,7 +232,7 @@ def test_a_series_totals_finished_events_and_follows_a_correction(cast):
     for night in nights[:2]:
         cast.favourites_win(night)
     race = series.save_series(
-        cast.owner, Series(club=cast.club), "Winter", Race([10, 5], 1, 2), [each.pk for each in nights]
+        cast.owner, Series(club=cast.club), "Winter", PointsRace([10, 5], 1, 2), [each.pk for each in nights]
     )
 
     def totals():
@@ -334,6 +334,6 @@ def test_a_drafts_settings_are_saved_only_from_a_page_that_is_up_to_date(cast, c
     form = owner.get(path).context["form"]
     sent = {field.html_name: field.value() for field in (*form, *form.rules) if field.value() and field.name != "game"}
     if change:
-        seasons.change_season(cast.organiser, season, {}, replace(plan_of(season.divisions[0]), **change))
+        seasons.change_season(cast.organiser, season, {}, replace(current_settings(season.divisions[0]), **change))
     owner.post(path, sent | {"name": "Winter", "online": "False", "play_offs": 0, "seen": form.seen})
     assert seasons.fresh(season).name == ("2026–27" if change else "Winter")

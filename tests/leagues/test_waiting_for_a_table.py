@@ -6,7 +6,7 @@ from games import seating
 from games.people import Person
 from games.sitting import open_tables
 from tests.leagues.scenes import london, member_v_scorer
-from tournaments.competitions.matches import fresh
+from tournaments.competitions.matches import reload_match
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging, dates
 
@@ -23,7 +23,7 @@ def kept_waiting(cast, clock, settings):
     def until(time):
         clock(time)
         cast.tasks.sweep()
-        assert (fresh(match).waiting_for_table, fresh(match).state) == (True, "ready")
+        assert (reload_match(match).waiting_for_table, reload_match(match).state) == (True, "ready")
         settings.MAX_TABLES = 1
         cast.tasks.sweep()
         seating.arrive(open_tables().get().pk, Person(home))
@@ -45,9 +45,9 @@ def test_after_a_long_wait_nobody_can_claim_and_the_deadline_only_postpones(cast
     match, home = kept_waiting("2026-10-28 12:00")
     clock("2026-10-28 12:14")
     cast.tasks.sweep()
-    assert not fresh(match).postponed
+    assert not reload_match(match).postponed
     with pytest.raises(Conflict, match="The site was full"):
         arranging.claim_no_show(home, match)
     clock("2026-10-28 12:16")
     cast.tasks.sweep()
-    assert (fresh(match).state, fresh(match).postponed) == ("ready", True)
+    assert (reload_match(match).state, reload_match(match).postponed) == ("ready", True)

@@ -24,7 +24,7 @@ from tests.live.scenes import (
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Outage
-from tournaments.pairing.clocks import DAY, HOUR, USUAL, Clock
+from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, HOUR, Clock
 
 QUICK = {"turn_seconds": 10, "reserve_seconds": 0, "house_rules": {"target": 99}}
 
@@ -143,7 +143,9 @@ class TestTheFirstDeal:
 
     def test_a_rated_rematch_waits_for_the_person_who_asked_for_it(self, cast, wait):
         cast.player_of(cast.owner)
-        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(
+            cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=DEFAULT_CLOCK
+        )
         come(table, cast.member)
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.owner), 1)
@@ -267,7 +269,7 @@ class TestNobodyConnected:
         cast.player_of(cast.owner)
         rival = cast.player_of(cast.member)
         for _ in range(3):
-            table = host_casual_table(cast.owner, [rival], club=cast.club, rated=True, clock=USUAL)
+            table = host_casual_table(cast.owner, [rival], club=cast.club, rated=True, clock=DEFAULT_CLOCK)
             come(table, cast.member)
             go(table, cast.owner, cast.member)
         wait(200)
@@ -340,7 +342,7 @@ class TestAfterAnOrganiserStepsIn:
         assert (seconds_left(table), again.key != first.key) == (3 * DAY - HOUR, True)
 
     def test_a_friendly_does_not_wait_for_someone_whose_seat_a_bot_is_keeping(self, cast):
-        table = host_casual_table(cast.owner, ["open"], club=cast.club, clock=USUAL)
+        table = host_casual_table(cast.owner, ["open"], club=cast.club, clock=DEFAULT_CLOCK)
         sit(table, cast.member, 1)
         Seat.objects.filter(user=cast.member).update(time_outs=2)
         go(table, cast.member)

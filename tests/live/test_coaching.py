@@ -16,7 +16,7 @@ from tests.engine.positions import deck
 from tests.live.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
 from tournaments.errors import Conflict, Forbidden, RateLimited
 from tournaments.models import Club
-from tournaments.pairing.clocks import USUAL
+from tournaments.pairing.clocks import DEFAULT_CLOCK
 
 
 @pytest.fixture
@@ -61,7 +61,9 @@ def test_there_are_no_hints_where_the_game_counts(cast, kind):
         _, table = seated_match(cast, rated=kind == "rated match")
     else:
         cast.player_of(cast.owner)
-        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(
+            cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=DEFAULT_CLOCK
+        )
         seating.arrive(table.pk, Person(cast.member))
     cast.tasks.run()
     user = current_state(table).to_act.user

@@ -47,7 +47,7 @@ def team_match(cast, rule, first=()):
     league = cast.draft(format="round-robin", entry_kind="team", tables=2, match_rule=rule, **QUICK)
     entries.enter(cast.owner, league, [*first, *cast.players("ABCD", bot="club")], title="Kings")
     entries.enter(cast.owner, league, cast.players("WXYZ", bot="club"), title="Queens")
-    draws.start(cast.owner, league)
+    draws.publish_draw(cast.owner, league)
     return league
 
 
@@ -73,12 +73,12 @@ def test_a_substitute_comes_in_between_games(cast):
     league = team_match(cast, MatchRule("race-to", 9), [captain])
     (match,), squad = matches_of(league), {player.name: player for player in cast.club.players.all()}
     kings = entry_named(league, "Kings").pk
-    teams.name_line_ups(cast.member, match, kings, {1: [captain, squad["A"]]})
+    teams.set_line_ups(cast.member, match, kings, {1: [captain, squad["A"]]})
     cast.tasks.run()
     (table,) = open_tables()
     seating.arrive(table.pk, Person(cast.member))
     cast.tasks.run()
-    teams.name_line_ups(cast.member, match, kings, {1: [squad["B"], squad["A"]]})
+    teams.set_line_ups(cast.member, match, kings, {1: [squad["B"], squad["A"]]})
     cast.tasks.run()
     assert open_tables() == [table]
     play_game(cast, table)

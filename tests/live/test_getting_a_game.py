@@ -11,7 +11,7 @@ from tests.cast import at_once
 from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result
-from tournaments.pairing.clocks import DAY, USUAL, Clock
+from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, Clock
 
 GUEST = Person(guest="a-key", guest_name="Vi")
 
@@ -100,7 +100,7 @@ class TestSeats:
 
     def test_a_rematch_is_one_table_with_everyones_seat_kept(self, cast):
         table = host_casual_table(
-            cast.owner, ["open", "easy"], "pitch", engine.preset("pitch", players=3, target=7), clock=USUAL
+            cast.owner, ["open", "easy"], "pitch", engine.preset("pitch", players=3, target=7), clock=DEFAULT_CLOCK
         )
         sit(table, GUEST, 1)
         cast.tasks.run()
@@ -117,7 +117,7 @@ class TestSeats:
         for person in (GUEST, Person(cast.owner)):
             seating.arrive(one.pk, person)
         new = current_state(other)
-        assert (one, new.is_running, new.table.clock) == (other, True, USUAL)
+        assert (one, new.is_running, new.table.clock) == (other, True, DEFAULT_CLOCK)
         assert (new.names, new.game.rules) == (current_state(table).names, current_state(table).game.rules)
 
     def test_a_rematch_that_was_asked_for_and_left_gives_way_to_a_new_one(self, cast, two_people):
@@ -155,7 +155,9 @@ class TestRatedGames:
         rules, friend = engine.preset("all-fours", **SHORT), cast.player_of(cast.member)
         cast.player_of(cast.owner)
         for rated, results in ((False, 0), (True, 1)):
-            table = host_casual_table(cast.owner, [friend], rules=rules, club=cast.club, rated=rated, clock=USUAL)
+            table = host_casual_table(
+                cast.owner, [friend], rules=rules, club=cast.club, rated=rated, clock=DEFAULT_CLOCK
+            )
             seating.arrive(table.pk, Person(cast.member))
             if rated:
                 with pytest.raises(Conflict, match="resign"):
@@ -165,7 +167,7 @@ class TestRatedGames:
         assert sorted(cast.ratings().values()) == [1482.5, 1517.5]
 
     def test_it_takes_no_bot_and_nobody_who_is_not_a_player(self, cast):
-        terms = {"club": cast.club, "rated": True, "clock": USUAL}
+        terms = {"club": cast.club, "rated": True, "clock": DEFAULT_CLOCK}
         cast.player_of(cast.owner)
         with pytest.raises(Invalid, match="rated only if"):
             host_casual_table(cast.owner, ["easy"], **terms)
@@ -186,7 +188,7 @@ def test_the_lobby_shows_only_what_was_listed_and_may_be_seen(cast):
     )
     Table.objects.update(watched_until=timezone.now() + timedelta(minutes=1))
     deserted, slow = (
-        host_casual_table(cast.owner, ["open"], listed=True, clock=clock) for clock in (USUAL, Clock(DAY))
+        host_casual_table(cast.owner, ["open"], listed=True, clock=clock) for clock in (DEFAULT_CLOCK, Clock(DAY))
     )
     _, playing, club_game = (
         host_casual_table(cast.owner, ["easy"], **terms) for terms in ({}, {"listed": True}, in_club)

@@ -155,7 +155,7 @@ class TestMatches:
     def test_a_correction_reaches_a_final_in_play(self, cast):
         field = [cast.player_of(cast.member), *cast.players("BCD", bot="easy")]
         first, second, final = matches_of(cast.started(field))
-        matches.play_online(cast.owner, final, True)
+        matches.set_online(cast.owner, final, True)
         cast.enter(first, [1, 0])
         cast.enter(second, [1, 0])
         cast.tasks.run()
@@ -172,7 +172,7 @@ class TestMatches:
         match, table = online_match
         play_game(cast, table)
         for online in (False, True):
-            matches.play_online(cast.owner, match, online, interrupt=True)
+            matches.set_online(cast.owner, match, online, interrupt=True)
             cast.tasks.run()
         old, new = Table.objects.all()
         assert (old.state, new.state, sum(new.games_won)) == ("closed", "waiting", 1)

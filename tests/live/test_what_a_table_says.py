@@ -22,7 +22,7 @@ from tests.live.scenes import (
     stack_deck,
 )
 from tournaments.models import Rating
-from tournaments.pairing.clocks import USUAL
+from tournaments.pairing.clocks import DEFAULT_CLOCK
 
 
 def test_seats_have_the_shortest_names_that_differ(cast):
@@ -42,7 +42,9 @@ def test_a_jack_that_its_own_side_wins_is_told_at_its_trick(cast, monkeypatch):
 
 
 def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
-    table = host_casual_table(cast.owner, ["club"], "yorkshire", engine.preset("yorkshire", players=2), clock=USUAL)
+    table = host_casual_table(
+        cast.owner, ["club"], "yorkshire", engine.preset("yorkshire", players=2), clock=DEFAULT_CLOCK
+    )
     cast.tasks.run()
     while current_state(table).to_act:
         move(table)
@@ -57,7 +59,9 @@ def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
 class TestRatings:
     def test_a_rated_friendly_shows_the_change_between_the_figures_shown(self, cast):
         cast.player_of(cast.owner)
-        table = host_casual_table(cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=USUAL)
+        table = host_casual_table(
+            cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=DEFAULT_CLOCK
+        )
         seating.arrive(table.pk, Person(cast.member))
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.member), 1)

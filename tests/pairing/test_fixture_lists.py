@@ -5,14 +5,14 @@ from itertools import groupby, islice, permutations
 
 import pytest
 
-from tournaments.pairing.fixture_lists import fixture_list, late_fixtures, match_nights, order_of_weeks
+from tournaments.pairing.fixture_lists import build_fixture_list, late_fixtures, match_nights, order_of_weeks
 from tournaments.pairing.promotion import next_levels
-from tournaments.pairing.series import Night, Race
+from tournaments.pairing.series import EventFinish, PointsRace
 
 
 def checked(venues, legs, seed=0):
     """What must always hold. Gives the weeks used, and the longest run at home or away."""
-    fixtures = [each for each in fixture_list(venues, legs, random.Random(seed)) if each.away is not None]
+    fixtures = [each for each in build_fixture_list(venues, legs, random.Random(seed)) if each.away is not None]
     hosts = Counter((each.round, venues[each.division][each.home]) for each in fixtures)
     assert all(count == 1 for (_, venue), count in hosts.items() if venue is not None)
     longest = 0
@@ -55,10 +55,10 @@ def test_a_second_league_in_the_same_pubs_hosts_when_the_first_is_away():
         pubs = [[f"Pub {number}" for number in range(size)]]
         first = {
             (each.round, pubs[0][each.home])
-            for each in fixture_list(pubs, 2, random.Random(1))
+            for each in build_fixture_list(pubs, 2, random.Random(1))
             if each.away is not None
         }
-        second = fixture_list(pubs, 2, random.Random(2), lambda *need, first=first: need in first)
+        second = build_fixture_list(pubs, 2, random.Random(2), lambda *need, first=first: need in first)
         hosted = {(each.round, pubs[0][each.home]) for each in second if each.away is not None}
         assert (first & hosted, len(hosted), max(hosted)[0]) == (set(), len(first), max(first)[0])
 
@@ -83,7 +83,11 @@ def test_promotion_is_by_place_and_a_leaver_reprieves_the_entry_above():
 
 
 def test_a_series_counts_each_players_best_and_shares_places():
-    nights = [{1: Night(1, 3), 2: Night(2, 1)}, {1: Night(3, 0), 2: Night(1, 3), 3: Night(9, 0)}, {1: Night(2, 1)}]
-    table = Race([10, 5], per_game=2, attendance=1, best=2).table(nights)
+    nights = [
+        {1: EventFinish(1, 3), 2: EventFinish(2, 1)},
+        {1: EventFinish(3, 0), 2: EventFinish(1, 3), 3: EventFinish(9, 0)},
+        {1: EventFinish(2, 1)},
+    ]
+    table = PointsRace([10, 5], per_game=2, attendance=1, best=2).table(nights)
     assert [total[:3] for total in table] == [(1, 1, 25), (1, 2, 25), (3, 3, 1)]
     assert table[0].scores == [(17, True), (1, False), (8, True)]

@@ -1,10 +1,10 @@
 from dataclasses import replace
 from itertools import permutations
 
-from tournaments.pairing.formats import filled_in
+from tournaments.pairing.formats import fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking import Table
-from tournaments.pairing.records import Meeting, Share, keep_records
+from tournaments.pairing.ranking import RankedTable
+from tournaments.pairing.records import FinishedMatch, FinishedSide, build_records
 from tournaments.pairing.schemes import READY_MADE, Scheme
 
 BEST_OF_SEVEN = MatchRule("best-of", 7)
@@ -14,13 +14,15 @@ def played(text, **figures):
     """ "A 4-0 B", with any other figures as pairs."""
     home, score, away = text.split()
     sides = enumerate(zip((home, away), score.split("-"), strict=True))
-    shares = [Share((name,), int(won), **{key: pair[at] for key, pair in figures.items()}) for at, (name, won) in sides]
-    return Meeting(1, "played", tuple(shares))
+    shares = [
+        FinishedSide((name,), int(won), **{key: pair[at] for key, pair in figures.items()}) for at, (name, won) in sides
+    ]
+    return FinishedMatch(1, "played", tuple(shares))
 
 
 def table(entries, meetings, scheme=Scheme(), rule=BEST_OF_SEVEN, format="round-robin", deductions=None):  # noqa: B008
-    scheme = filled_in(scheme, format, rule)
-    return Table(keep_records(entries, meetings, scheme, deductions), scheme.rank_by)
+    scheme = fill_scheme_defaults(scheme, format, rule)
+    return RankedTable(build_records(entries, meetings, scheme, deductions), scheme.rank_by)
 
 
 def order(table):
@@ -51,7 +53,12 @@ def test_entries_level_on_everything_share_a_place():
 
 
 def test_buchholz_and_sonneborn_berger_ignore_byes_and_deductions():
-    meetings = [played("A 2-1 B"), played("A 2-2 C"), played("B 3-1 C"), Meeting(1, "bye", (Share(("C",)),))]
+    meetings = [
+        played("A 2-1 B"),
+        played("A 2-2 C"),
+        played("B 3-1 C"),
+        FinishedMatch(1, "bye", (FinishedSide(("C",)),)),
+    ]
     swiss = table("ABC", meetings, format="swiss", deductions={"B": 1})
     assert [swiss.value(name, "points") for name in "ABC"] == [3, 1, 3]
     assert [swiss.value(name, "buchholz") for name in "ABC"] == [5, 6, 5]
@@ -71,7 +78,7 @@ def test_the_don_league_gives_one_a_game_and_two_for_the_match():
 
 
 def test_a_caribbean_bye_is_a_full_win_with_the_teams_own_averages():
-    ready, bye = READY_MADE["caribbean"], Meeting(2, "bye", (Share(("A",)),))
+    ready, bye = READY_MADE["caribbean"], FinishedMatch(2, "bye", (FinishedSide(("A",)),))
     meetings = [bye, played("A 17-10 B", hang_jacks=(5, 2)), played("C 17-12 A", hang_jacks=(1, 2))]
     assert table("ABC", meetings, ready.scheme, ready.match_rule).records["A"].outings[-1][3:] == (
         "win",
@@ -84,11 +91,11 @@ def test_a_caribbean_bye_is_a_full_win_with_the_teams_own_averages():
 
 
 def test_each_unplayed_match_has_its_own_score():
-    here, away, gone = Share(("A",)), Share(("B",), absent=True), Share(("C",), absent=True)
+    here, away, gone = FinishedSide(("A",)), FinishedSide(("B",), absent=True), FinishedSide(("C",), absent=True)
     meetings = [
-        Meeting(1, "walkover", (here, away)),
-        Meeting(2, "double-forfeit", (away, gone)),
-        Meeting(3, "bye", (here,)),
+        FinishedMatch(1, "walkover", (here, away)),
+        FinishedMatch(2, "double-forfeit", (away, gone)),
+        FinishedMatch(3, "bye", (here,)),
     ]
     scheme = replace(
         Scheme(loss=1), walkover_games=(3, 1), double_forfeit_games=(0, 4), bye_games=(2, 2), bye_counts_as="draw"

@@ -109,7 +109,7 @@ class TestWhoPlayed:
 
     def test_a_new_card_names_only_those_whom_a_captain_has_picked(self, cast, night):
         picked = [night.people["C"], night.people["M"]]
-        teams.name_line_ups(cast.member, night.match, night.match.sides.all()[0].entry_id, {1: picked})
+        teams.set_line_ups(cast.member, night.match, night.match.sides.all()[0].entry_id, {1: picked})
         points = {f"points_{game}_{side}": POINTS[game][side] for game in range(3) for side in range(2)}
         assert "Nobody is named yet" in night.page(cast.scorer).text
         night.page(cast.scorer, "games/").press("Save the result", **points)

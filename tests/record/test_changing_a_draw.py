@@ -17,7 +17,7 @@ from tournaments.competitions import (
 )
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.in_play import InPlay, is_in_play
-from tournaments.competitions.matches import play_online
+from tournaments.competitions.matches import set_online
 from tournaments.errors import Conflict
 from tournaments.hall import desk
 from tournaments.models import Competition, Match, Notice, Pad
@@ -48,10 +48,10 @@ def reported(cast, match):
 
 CHANGES = {
     "withdrawal": lambda cast, cup, **answer: withdrawals.withdraw(cast.owner, entry_named(cup, "B"), **answer),
-    "moved-online": lambda cast, cup, **answer: play_online(cast.owner, matches_of(cup)[0], True, **answer),
+    "moved-online": lambda cast, cup, **answer: set_online(cast.owner, matches_of(cup)[0], True, **answer),
     "called-off": lambda cast, cup, **answer: course.end_stage(cast.owner, cup, **answer),
     "taken-back": lambda cast, cup, **answer: taking_back.take_back_draw(cast.owner, cup, **answer),
-    "redrawn": lambda cast, cup, **answer: replacement.replace(
+    "redrawn": lambda cast, cup, **answer: replacement.replace_entry(
         cast.owner, entry_named(cup, "B"), cast.players("Z"), **answer
     ),
 }
@@ -70,13 +70,13 @@ class TestInPlay:
         start(cast, final)
         with pytest.raises(InPlay) as question:
             CHANGES[reason](cast, cup)
-        assert (question.value.affected, is_in_play(final), list(match_changes.recent(member))) == (
+        assert (question.value.affected, is_in_play(final), list(match_changes.recent_changes(member))) == (
             [final.pk],
             True,
             [],
         )
         CHANGES[reason](cast, cup, interrupt=True)
-        (change,) = match_changes.recent(member)
+        (change,) = match_changes.recent_changes(member)
         assert change.reason == reason
         assert Notice.objects.filter(user=cast.member, text__contains=change.get_reason_display()).count() == 1
 
@@ -93,7 +93,7 @@ class TestInPlay:
         ) * 3 + (6,)
         browser.post(address, form | {"interrupt": "yes"})
         assert lines(cup, state="ready") == ["A v F", "D v E", "C v G"]
-        assert [each.reason for each in match_changes.recent(field[1])] == ["redrawn"]
+        assert [each.reason for each in match_changes.recent_changes(field[1])] == ["redrawn"]
 
     def test_reversing_the_result_that_feeds_a_match_on_a_pad_asks(self, cast):
         a, b, c = cast.players("ABC")
@@ -103,7 +103,7 @@ class TestInPlay:
         with pytest.raises(ChoiceNeeded):
             cast.enter(semi, [0, 1])
         cast.enter(semi, [0, 1], later="void")
-        assert [match_changes.recent(each).count() for each in (a, b, c)] == [1, 1, 0]
+        assert [match_changes.recent_changes(each).count() for each in (a, b, c)] == [1, 1, 0]
 
 
 class TestTakingBack:
@@ -112,7 +112,7 @@ class TestTakingBack:
         cup, api = cast.draft([top], format="round-robin", groups=2, qualifiers=1), cast.api(cast.owner)
         for player in rest:
             entries.enter(cast.owner, cup, [player])
-        draws.start(cast.owner, cup)
+        draws.publish_draw(cast.owner, cup)
         withdrawals.withdraw(cast.owner, entry_named(cup, "D"))
         match = cast.beat(cup, "B", "C")
         assert "has a result" in api("DELETE", f"/competitions/{cup.pk}/draw").json()["detail"]
@@ -126,7 +126,7 @@ class TestTakingBack:
             (None, 1, True, False, False),
         ]
         entries.admit(cast.owner, entry_named(cup, "D"))
-        draws.start(cast.owner, cup)
+        draws.publish_draw(cast.owner, cup)
         cast.favourites_win(cup)
         assert status(cup) == ("finished", "A")
 
@@ -160,7 +160,7 @@ class TestReplacing:
         assert (entry_named(cup, "E").paid, entry_named(cup, "A").absent, cup.entries.count()) == (True, True, 5)
         cast.beat(cup, "D", "E")
         with pytest.raises(Conflict, match="has a result"):
-            replacement.replace(cast.owner, leaver, field[:1])
+            replacement.replace_entry(cast.owner, leaver, field[:1])
 
     def test_one_of_a_pair_can_stay_on_and_the_pair_can_be_renamed(self, cast):
         a, b, c, d, e = cast.players("ABCDE")
@@ -174,7 +174,7 @@ class TestReplacing:
     def test_a_team_is_renamed_or_replaced(self, cast):
         league, api = cast.draft(format="round-robin", entry_kind="team"), cast.api(cast.owner)
         kings, queens = (entries.enter(cast.owner, league, title=name) for name in ("Kings", "Queens"))
-        draws.start(cast.owner, league)
+        draws.publish_draw(cast.owner, league)
         api.ok("PATCH", f"/entries/{kings.pk}", {"name": "Knaves"})
         assert api("POST", f"/entries/{queens.pk}/replace", {"name": "Knaves"}).status_code == 409
         api.ok("POST", f"/entries/{queens.pk}/replace", {"name": "Tens"})
@@ -190,7 +190,7 @@ class TestJoiningARound:
         swiss = cast.started(field, format="swiss")
         joined = [entries.enter(cast.owner, swiss, [each]) for each in (late, later)]
         assert (lines(swiss), list(map(late_entries.starts_in_round, joined))) == (["A v B", "C v D"], [None, 2])
-        assert [each.reason for each in match_changes.recent(field[2])] == ["bye-taken"]
+        assert [each.reason for each in match_changes.recent_changes(field[2])] == ["bye-taken"]
 
     def test_two_late_swiss_entries_meet_each_other_in_a_round_with_no_bye(self, cast):
         field = cast.players("ABCDEFG")
@@ -250,13 +250,13 @@ class TestStalePages:
     def test_remove_does_not_withdraw_an_entry_that_has_since_been_drawn(self, cast):
         cup, browser = cast.draft(cast.players("AB")), cast.browser(cast.owner)
         seen = seen_on(browser, cup.get_absolute_url())
-        draws.start(cast.owner, cup)
+        draws.publish_draw(cast.owner, cup)
         refused = browser.post(f"/entries/{entry_named(cup, 'A').pk}/withdraw/", {"seen": seen})
         assert (refused.status_code, status(cup)) == (409, ("running", None))
 
     def test_ending_the_groups_from_two_pages_does_not_end_the_knockout(self, cast):
         cup, browser = cast.started(cast.players("AB"), format="round-robin", qualifiers=2), cast.browser(cast.owner)
-        form = {"seen": course.progress_of(cup)}
+        form = {"seen": course.stage_fingerprint(cup)}
         assert form["seen"] in browser.get(f"/competitions/{cup.pk}/settings/").text
         answers = [browser.post(f"/competitions/{cup.pk}/end/", form).status_code for _ in range(2)]
         assert (answers, lines(cup, state="ready")) == ([302, 409], ["A v B"])

@@ -6,7 +6,7 @@ from tests.cast import matches_of
 from tournaments.competitions import course, draws, setup
 from tournaments.errors import Conflict
 from tournaments.models import Competition
-from tournaments.pairing.formats import Options, check_field
+from tournaments.pairing.formats import Options, check_entry_count
 
 FORMATS = set(Competition.Format.values)
 TABLES = FORMATS - {"knockout", "double-knockout"}
@@ -69,7 +69,7 @@ def test_the_form_refuses_what_it_cannot_honour(cast, fields, reason):
 def test_rounds_can_be_set_until_a_round_robin_is_drawn(cast):
     league, api = cast.draft(cast.players(6), format="round-robin"), cast.api(cast.owner)
     api.ok("PATCH", f"/competitions/{league.pk}/scheme", {"rounds": 2})
-    draws.start(cast.owner, league)
+    draws.publish_draw(cast.owner, league)
     refused = api("PATCH", f"/competitions/{league.pk}/scheme", {"rounds": 3})
     assert (len(matches_of(league)), refused.status_code) == (6, 409)
 
@@ -91,17 +91,17 @@ def test_what_a_drawn_knockout_could_not_use_is_refused(cast):
 def test_an_event_stored_with_a_setting_of_no_effect_can_be_copied(cast):
     swiss = cast.draft(format="swiss")
     swiss.option_values |= {"legs": 2, "plate": True, "cap": 8}
-    assert setup.create_competition(cast.owner, cast.club, setup.plan_of(swiss)).options == Options(cap=8)
+    assert setup.create_competition(cast.owner, cast.club, setup.current_settings(swiss)).options == Options(cap=8)
 
 
 def test_an_event_has_a_limit_on_its_matches():
-    check_field("round-robin", Options(legs=2), 64)
-    check_field("round-robin", Options(groups=128, qualifiers=1), 1024)
-    check_field("swiss", Options(), 1024)
+    check_entry_count("round-robin", Options(legs=2), 64)
+    check_entry_count("round-robin", Options(groups=128, qualifiers=1), 1024)
+    check_entry_count("swiss", Options(), 1024)
     with pytest.raises(Conflict, match="64,512 matches, and an event has at most 6,000"):
-        check_field("round-robin", Options(groups=16, qualifiers=2, legs=2), 1024)
+        check_entry_count("round-robin", Options(groups=16, qualifiers=2, legs=2), 1024)
     with pytest.raises(Conflict, match="at most 6,000"):
-        check_field("swiss", Options(rounds=99), 1024)
+        check_entry_count("swiss", Options(rounds=99), 1024)
 
 
 def test_fixtures_that_are_added_stop_at_the_same_limit(cast, monkeypatch):

@@ -49,7 +49,7 @@ def test_a_result_that_cannot_be_processed_does_not_block_its_club(cast, caplog,
     a, b, c, d = cast.players("ABCD")
     cup = cast.started([a, b])
     with monkeypatch.context() as patch:
-        patch.setattr(processing, "carry_on", lambda competition: 1 / 0)
+        patch.setattr(processing, "continue_automatically", lambda competition: 1 / 0)
         cast.enter(matches_of(cup)[0], [1, 0])
         cast.friendly(c, d)
         revision = Club.objects.get(pk=cast.club.pk).revision

@@ -9,7 +9,7 @@ from tests.cast import at_once, between, entry_named, line, matches_of, places, 
 from tournaments.competitions import course, draws, entries, standings, withdrawals
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.next_round import DeadEnd
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Competition, Match, RatingChange, Side
 from tournaments.pairing.match_rules import MatchRule
@@ -43,7 +43,7 @@ class TestKnockout:
         in_plate = {str(side) for match in matches_of(cup, bracket="plate") for side in match.sides.all() if side.entry}
         assert in_plate == {"P1", "P9", "P10", "P11", "P12"}
         assert places(cup)[:5] == [(1, "P2"), (2, "P4"), (3, "P3"), (4, "P8"), (5, "P1")]
-        assert {title: str(holders[0]) for title, holders, _ in standings.honours(Sheet(cup))}["Plate"] == "P1"
+        assert {title: str(holders[0]) for title, holders, _ in standings.honours(Snapshot(cup))}["Plate"] == "P1"
 
     def test_both_sides_of_a_semi_final_are_absent(self, cast):
         cup = cast.started(cast.players("ABCD"))
@@ -193,7 +193,7 @@ class TestRoundRobin:
     def test_a_deduction_and_a_new_scheme_reorder_the_table(self, cast):
         league = cast.started(cast.players("AB"), format="round-robin", match_rule=MatchRule("games", 4))
         cast.beat(league, "A", "B", (3, 1))
-        deduction = course.deduct(cast.owner, entry_named(league, "A"), 3, "An unregistered player")
+        deduction = course.deduct_points(cast.owner, entry_named(league, "A"), 3, "An unregistered player")
         assert status(league) == ("finished", "B")
         course.set_scheme(cast.owner, league, Scheme(per_game=1))
         assert (status(league), figures(league)["A"][0]) == (("finished", "A"), 2)
@@ -271,13 +271,13 @@ class TestStages:
         for winner, loser in ("AB", "BC", "BD", "AC", "DA", "CD"):
             cast.beat(cup, winner, loser)
         cast.beat(cup, "B", "A")
-        sheet = Sheet(cup)
-        assert [each.entry.name for each in standings.placings(sheet, sheet.stages[0])] == list("ABCD")
+        sheet = Snapshot(cup)
+        assert [each.entry.name for each in standings.stage_placings(sheet, sheet.stages[0])] == list("ABCD")
         assert (places(cup), status(cup)) == ([(1, "B"), (2, "A"), (3, "C"), (4, "D")], ("finished", "B"))
 
     def test_unequal_groups_feed_a_knockout_and_a_consolation(self, cast):
         cup = cast.started(cast.players("1234567"), format="round-robin", groups=2, qualifiers=2, consolation=True)
-        assert [side.name for side in Sheet(cup).matches[9].sides] == ["Group A, place 1", "Group B, place 2"]
+        assert [side.name for side in Snapshot(cup).matches[9].sides] == ["Group A, place 1", "Group B, place 2"]
         cast.favourites_win(cup, stage__number=1)
         assert lines(cup, state="ready") == ["1 v 3", "2 v 4", "6 v 7"]
         cast.favourites_win(cup)
@@ -327,29 +327,29 @@ class TestDrafts:
     def test_a_draft_is_private_adjustable_and_published_as_it_stands(self, cast):
         cup = cast.draft(cast.players("ABCD"))
         draws.make_draft(cast.owner, cup)
-        draws.swap(cast.owner, cup, entry_named(cup, "B").pk, entry_named(cup, "D").pk)
-        assert [side.name for side in draws.preview(cast.owner, cup).matches[0].sides] == ["A", "B"]
+        draws.swap_entries(cast.owner, cup, entry_named(cup, "B").pk, entry_named(cup, "D").pk)
+        assert [side.name for side in draws.preview_draft(cast.owner, cup).matches[0].sides] == ["A", "B"]
         assert (Match.objects.count(), status(cup)[0]) == (0, "draft")
         with pytest.raises(Forbidden):
-            draws.preview(cast.member, cup)
-        draws.start(cast.owner, cup)
+            draws.preview_draft(cast.member, cup)
+        draws.publish_draw(cast.owner, cup)
         assert lines(cup, round=1) == ["A v B", "D v C"]
 
     def test_a_draft_round_is_dropped_when_a_result_changes(self, cast):
         swiss = cast.started(cast.players("ABCD"), format="swiss")
         cast.favourites_win(swiss)
         draws.make_draft(cast.owner, swiss)
-        draws.swap(cast.owner, swiss, entry_named(swiss, "B").pk, entry_named(swiss, "D").pk)
-        assert {side.name for side in draws.preview(cast.owner, swiss).matches[2].sides} == {"A", "D"}
+        draws.swap_entries(cast.owner, swiss, entry_named(swiss, "B").pk, entry_named(swiss, "D").pk)
+        assert {side.name for side in draws.preview_draft(cast.owner, swiss).matches[2].sides} == {"A", "D"}
         cast.enter(matches_of(swiss)[0], [0, 1])
         with pytest.raises(Conflict, match="no draft"):
-            draws.preview(cast.owner, swiss)
+            draws.preview_draft(cast.owner, swiss)
 
 
 def test_past_the_cap_entries_wait_and_move_up_in_turn(cast):
     cup = cast.draft(cast.players("ABCD"), cap=2)
     withdrawals.withdraw(cast.owner, entry_named(cup, "A"))
-    draws.start(cast.owner, cup)
+    draws.publish_draw(cast.owner, cup)
     assert (lines(cup), [entry.name for entry in cup.entries.filter(waiting=True)]) == (["B v C"], ["D"])
 
 

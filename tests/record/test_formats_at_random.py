@@ -8,9 +8,9 @@ from django.db import transaction
 
 from tests.cast import matches_of, places, status
 from tournaments.competitions import advancement, course, draws, tie_decisions, ties, withdrawals
-from tournaments.competitions.next_round import TooFew
+from tournaments.competitions.next_round import TooFewEntries
 from tournaments.competitions.processing import process_pending
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Match, Rating, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.ratings import rebuilding
@@ -39,10 +39,10 @@ def random_games(match, chance):
 
 def move_on(cast, competition):
     """What an organiser does when no match is open."""
-    if pending := ties.pending(Sheet(competition)):
-        tie_decisions.choose(cast.owner, competition, pending[0].ids, "void")
+    if pending := ties.ties_awaiting_decision(Snapshot(competition)):
+        tie_decisions.set_order(cast.owner, competition, pending[0].ids, "void")
         return
-    number = advancement.rounds_made(competition.stages.first()) + 1
+    number = advancement.last_round_number(competition.stages.first()) + 1
     if competition.format == "own-fixtures":
         ids = list(
             competition.entries.filter(withdrew_in=None, waiting=False).order_by("seed").values_list("pk", flat=True)
@@ -55,13 +55,13 @@ def move_on(cast, competition):
         return
     try:
         draws.pair_round(cast.owner, competition, number, rematches=True)
-    except TooFew:
+    except TooFewEntries:
         course.end_stage(cast.owner, competition)
 
 
 def check_nobody_is_in_two_places(competition):
     """At one time in a knockout, and in one round of anything else."""
-    sheet, booked = Sheet(competition), Counter()
+    sheet, booked = Snapshot(competition), Counter()
     # A match whose result was cleared, with the draw left to stand, is open again although its entries have gone on.
     kept = Side.objects.filter(match__stage__competition=competition, pinned=True)
     left_behind = set(kept.values_list("source_match", flat=True))
@@ -133,7 +133,7 @@ def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
                 enter(cast, match, random_games(match, random.Random(match.number)))
             if not wave:
                 move_on(cast, competition)
-        sheet = Sheet(competition)
+        sheet = Snapshot(competition)
         played = [
             (each.state, each.outcome, [(side.name, side.games) for side in each.sides]) for each in sheet.matches
         ]

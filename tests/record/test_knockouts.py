@@ -51,7 +51,7 @@ def test_seeding_is_by_rating_at_the_moment_of_the_draw(cast):
         entries.enter(cast.owner, competition, [player])
     # This result is still waiting for the worker when the draw is made.
     scores.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], Score(games=[0, 1]))
-    draws.start(cast.owner, competition)
+    draws.publish_draw(cast.owner, competition)
     assert [line(match) for match in matches_of(competition, round=1)] == ["D v A", "B v C"]
 
 
@@ -62,7 +62,7 @@ def test_a_random_draw_still_honours_a_hand_seed(cast):
         competition = cast.draft([top], seeding="random")
         for player in rest:
             entries.enter(cast.owner, competition, [player])
-        draws.start(cast.owner, competition)
+        draws.publish_draw(cast.owner, competition)
         orders.add(tuple(entry.name for entry in competition.entries.order_by("seed")))
     assert [order[0] for order in orders] == ["P1", "P1"]
 
@@ -81,7 +81,7 @@ def test_entries_that_are_refused(cast):
     a, b, c = cast.players("ABC")
     competition = cast.draft([a])
     with pytest.raises(Conflict, match="at least 2"):
-        draws.start(cast.owner, competition)
+        draws.publish_draw(cast.owner, competition)
     with pytest.raises(Conflict, match="A has already entered"):
         entries.enter(cast.owner, competition, [a])
     with pytest.raises(Conflict, match="already seed 1"):
@@ -140,7 +140,7 @@ class TestProcessing:
     def test_the_draw_sent_twice_at_once_is_made_once(self, cast):
         competition = cast.draft(cast.players(4))
         copies = [type(competition).objects.get(pk=competition.pk) for _ in range(2)]
-        outcomes = at_once(*(lambda copy=copy: draws.start(cast.owner, copy) for copy in copies))
+        outcomes = at_once(*(lambda copy=copy: draws.publish_draw(cast.owner, copy) for copy in copies))
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "NoneType"]
         assert Match.objects.count() == 3
 

@@ -178,9 +178,9 @@ def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
     for player in cast.players(["Ann", "Bo"]):
         entries.enter(cast.owner, cup, [player])
     with pytest.raises(Conflict, match="being worked out again"):
-        draws.start(cast.owner, cup)
+        draws.publish_draw(cast.owner, cup)
     cast.tasks.sweep()
-    draws.start(cast.owner, cup)
+    draws.publish_draw(cast.owner, cup)
     assert len(matches_of(cup)) == 1
 
 

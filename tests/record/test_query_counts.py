@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tournaments.competitions import layout
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 
 PLANS = [
     {"format": "double-knockout", "online": True},
@@ -22,7 +22,7 @@ def test_a_pages_queries_do_not_grow_with_the_entries(cast, plan):
         cast.tasks.run()
         browser, api, counts = cast.browser(cast.owner), cast.api(cast.owner), {}
         for name in (
-            *(f"?view={tab.key}" for tab in layout.tabs(Sheet(competition))),
+            *(f"?view={tab.key}" for tab in layout.list_tabs(Snapshot(competition))),
             "matches",
             "standings",
             "entries",

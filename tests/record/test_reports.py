@@ -247,7 +247,7 @@ class TestTeams:
         team = teams.save_team(cast.member, Team(club=cast.club), "Kings", kings, kings[0])
         entries.enter(cast.member, league, team=team)
         entries.enter(cast.owner, league, queens, title="Queens")
-        draws.start(cast.owner, league)
+        draws.publish_draw(cast.owner, league)
         self.id = {player.name[0]: player.pk for player in kings + queens}
         return matches_of(league)[0]
 
@@ -287,7 +287,7 @@ class TestTeams:
         api, (kings, queens) = cast.api(cast.member), match.sides.all()
         tables = [[self.id["M"], self.id["D"]], [self.id["A"], self.id["C"]]]
         api.ok("PUT", f"/matches/{match.pk}/line-ups", {"entry": kings.entry_id, "tables": tables})
-        named = teams.line_ups(match.stage.competition, kings)
+        named = teams.line_ups_by_table(match.stage.competition, kings)
         assert [[player.pk for player in players] for players in named.values()] == tables
         assert (
             api("PUT", f"/matches/{match.pk}/line-ups", {"entry": queens.entry_id, "tables": tables}).status_code == 403
@@ -297,4 +297,4 @@ class TestTeams:
         kings, queens = Team.objects.all()
         with pytest.raises(Conflict, match="W has already entered Cup for Queens"):
             teams.save_team(cast.member, kings, "Kings", [queens.squad.first()], kings.captain)
-        assert (kings.squad.count(), teams.team_named(cast.club, " kINGS ")) == (5, kings)
+        assert (kings.squad.count(), teams.find_team_by_name(cast.club, " kINGS ")) == (5, kings)

@@ -7,10 +7,10 @@ import pytest
 from tests.cast import entry_named, line, matches_of, places, placings_of, status
 from tests.leagues.test_migrations import run_data_step
 from tournaments.competitions import course, entries, standings, withdrawals
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict
 from tournaments.models import Match, Side
-from tournaments.pairing.round_robin import set_rounds
+from tournaments.pairing.round_robin import plan_fixed_rounds
 from tournaments.pairing.schemes import READY_MADE, Scheme
 
 CARIBBEAN = {"format": "round-robin", "scheme": READY_MADE["caribbean"].scheme, "rated": False}
@@ -142,11 +142,11 @@ class TestADayOfGroups:
         }
         assert "Across groups" in page(cast, day, "matches")
         play(cast, day)
-        sheet = Sheet(day)
+        sheet = Snapshot(day)
         for group in range(5):
-            assert {len(each.ranked.record.outings) for each in standings.placings(sheet, sheet.stages[0], group)} == {
-                3
-            }
+            assert {
+                len(each.ranked.record.outings) for each in standings.stage_placings(sheet, sheet.stages[0], group)
+            } == {3}
 
     def test_unequal_groups_are_compared_by_the_match_in_one_table(self, cast):
         day = cast.started(cast.players(7), groups=2, places=(1, 2), **CARIBBEAN)
@@ -170,7 +170,7 @@ class TestADayOfGroups:
     @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,), (3,) * 21])
     def test_everyone_plays_each_round_once_with_no_rematch(self, sizes):
         groups = [[100 * group + seed for seed in range(1, size + 1)] for group, size in enumerate(sizes)]
-        rounds = [[frozenset(side[0] for side in table) for table in tables] for tables in set_rounds(groups, 4)]
+        rounds = [[frozenset(side[0] for side in table) for table in tables] for tables in plan_fixed_rounds(groups, 4)]
         for tables in rounds:
             assert sorted(entry for table in tables for entry in table) == [each for group in groups for each in group]
             assert sum(len(table) == 1 for table in tables) == sum(sizes) % 2

@@ -35,7 +35,7 @@ def test_a_new_entry_leads_to_a_fresh_draft_which_can_be_published(cast, action)
 def test_a_draft_that_someone_else_has_adjusted_is_shown_and_kept(cast):
     cup = cast.draft(cast.players("ABCD"))
     page = DraftPage(cast, cup)
-    draws.swap(cast.organiser, cup, entry_named(cup, "A").pk, entry_named(cup, "B").pk)
+    draws.swap_entries(cast.organiser, cup, entry_named(cup, "A").pk, entry_named(cup, "B").pk)
     assert ("the draft has changed" in page.send(), status(cup)[0]) == (True, "draft")
     page.send()
     assert entry_named(cup, "B").seed == 1
@@ -54,7 +54,7 @@ def test_a_round_is_drafted_again_after_a_correction(cast):
 def test_a_draft_that_has_been_published_does_not_draft_the_next_round(cast):
     swiss = cast.draft(cast.players("ABCD"), format="swiss")
     page = DraftPage(cast, swiss)
-    draws.start(cast.organiser, swiss)
+    draws.publish_draw(cast.organiser, swiss)
     cast.favourites_win(swiss)
     assert "published already" in page.send()
     swiss.refresh_from_db()

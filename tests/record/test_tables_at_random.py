@@ -27,7 +27,7 @@ from tournaments.competitions import (
     withdrawals,
 )
 from tournaments.competitions.processing import process_pending
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Side
 from tournaments.pairing.match_rules import MatchRule
@@ -68,8 +68,8 @@ def plan_for(format, scheme):
 
 
 def table_on_the_site(sheet, group):
-    undecided = ties.before(sheet, sheet.stages[0])
-    placed = standings.placings(undecided, undecided.stages[0], group)
+    undecided = ties.snapshot_before(sheet, sheet.stages[0])
+    placed = standings.stage_placings(undecided, undecided.stages[0], group)
     criteria = [name for name in sheet.competition.scheme.rank_by if name != "head_to_head"]
     return {
         each.entry.id: (
@@ -138,13 +138,13 @@ class Event:
 
     def replace(self):
         entry, newcomer = self.pick(self.in_the_draw()), self.cast.players([f"New {self.chance.random()}"])
-        replacement.replace(self.cast.owner, entry, newcomer, later=self.later())
+        replacement.replace_entry(self.cast.owner, entry, newcomer, later=self.later())
         self.book.reinstate(entry.pk)
         del self.book.deducted[entry.pk]
 
     def deduct(self):
         entry, points = self.pick(self.in_the_draw()), self.chance.randint(1, 3)
-        course.deduct(self.cast.owner, entry, points, "Late", self.later())
+        course.deduct_points(self.cast.owner, entry, points, "Late", self.later())
         self.book.deducted[entry.pk] += points
 
     def correct(self):
@@ -176,9 +176,9 @@ class Event:
             process_pending(self.cast.club)
             # Nobody can be asked about a new result, so it must never void another.
             assert before <= set(played.values_list("pk", "attempt"))
-        elif pending := ties.pending(self.sheet):
+        elif pending := ties.ties_awaiting_decision(self.sheet):
             order = self.chance.sample(pending[0].ids, len(pending[0].ids))
-            decide = self.chance.choice([tie_decisions.choose, tie_decisions.set_play_off])
+            decide = self.chance.choice([tie_decisions.set_order, tie_decisions.set_play_off])
             with suppress(Conflict):
                 decide(self.cast.owner, self.competition, order, "void")
         else:
@@ -186,7 +186,7 @@ class Event:
 
     def check(self):
         self.competition = Competition.objects.get(pk=self.competition.pk)
-        sheet = self.sheet = Sheet(self.competition)
+        sheet = self.sheet = Snapshot(self.competition)
         first = sheet.stages[0]
         check_nobody_is_in_two_places(self.competition)
         if first.is_knockout:
@@ -226,7 +226,7 @@ class Event:
                 assert ([places[side.entry_id]] if side.entry_id else []) == due
         fields = ("match__state", "match__outcome", "match__winner", "entry", "vacant", "forfeited", "absence", "games")
         before = list(sides.values_list(*fields)), self.competition.champion_id
-        again = advancement.settle(self.competition, Match.objects.filter(stage__competition=self.competition))
+        again = advancement.advance(self.competition, Match.objects.filter(stage__competition=self.competition))
         assert (again.voided, (list(sides.values_list(*fields)), self.competition.champion_id)) == ([], before)
 
     def check_against_a_clean_run(self):
@@ -252,8 +252,8 @@ class Event:
                 withdrawals.withdraw(self.cast.owner, twin[leaver])
         for entry, points in self.book.deducted.items():
             with suppress(Conflict):
-                course.deduct(self.cast.owner, twin[entry], points, "Late")
-        reached, direct = table_on_the_site(self.sheet, 0), table_on_the_site(Sheet(clean), 0)
+                course.deduct_points(self.cast.owner, twin[entry], points, "Late")
+        reached, direct = table_on_the_site(self.sheet, 0), table_on_the_site(Snapshot(clean), 0)
         stayed = reached.keys() - {leaver}
         assert {entry: reached[entry][1:] for entry in stayed} == {
             entry: direct[twin[entry].pk][1:] for entry in stayed

@@ -7,7 +7,7 @@ import pytest
 from tests.cast import between, entry_named, line, matches_of, places, placings_of, status
 from tournaments.competitions import consequences, course, standings, tie_decisions, ties
 from tournaments.competitions.consequences import ChoiceNeeded
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict
 from tournaments.models import Notice, Stage
 from tournaments.results import scores
@@ -64,15 +64,15 @@ class TestAcrossTheQualifyingLine:
         assert tie == {"group": 1, "place": 2, "entries": ids(cup, "BCD"), "holds_up_knockout": True}
         api.ok("POST", f"/competitions/{cup.pk}/ties", {"entries": tie["entries"], "play_off": True})
         cast.beat(cup, "C", "D")
-        assert (knockout(cup), ties.pending(Sheet(cup))) == (["A v To be decided"], [])
+        assert (knockout(cup), ties.ties_awaiting_decision(Snapshot(cup))) == (["A v To be decided"], [])
         cast.beat(cup, "C", "B")
         assert api("DELETE", f"/entries/{tie['entries'][0]}/tie").status_code == 409
         cast.beat(cup, "C", "A")
-        sheet = Sheet(cup)
+        sheet = Snapshot(cup)
         table = [(each.entry.name, len(each.ranked.record.outings)) for each in standings.contenders(sheet, 1)]
         assert (table, status(cup)) == ([("A", 3), ("C", 3), ("B", 3), ("D", 3)], ("finished", "C"))
 
-    @pytest.mark.parametrize("decide", [tie_decisions.choose, tie_decisions.set_play_off])
+    @pytest.mark.parametrize("decide", [tie_decisions.set_order, tie_decisions.set_play_off])
     def test_a_correction_that_breaks_the_tie_sets_the_decision_aside(self, cast, decide):
         cup = circle(cast, qualifiers=2)
         decide(cast.owner, cup, ids(cup, "DCB"))
@@ -83,20 +83,20 @@ class TestAcrossTheQualifyingLine:
         cup = circle(cast, qualifiers=2, online=True)
         assert [match.label for match in matches_of(cup, state="ready")] == ["Play-off semi-final"]
         cast.tasks.run()
-        tie_decisions.take_back(cast.owner, cup, ids(cup, "C")[0])
-        tie_decisions.choose(cast.owner, cup, ids(cup, "CBD"))
+        tie_decisions.reopen_tie(cast.owner, cup, ids(cup, "C")[0])
+        tie_decisions.set_order(cast.owner, cup, ids(cup, "CBD"))
         assert (knockout(cup), Stage.objects.count()) == (["A v C"], 2)
 
     def test_a_tie_on_one_side_of_the_line_holds_nothing_up(self, cast):
         cup = circle(cast, qualifiers=4)
-        assert (knockout(cup)[:2], ties.pending(Sheet(cup))) == (["A v D", "B v C"], [])
+        assert (knockout(cup)[:2], ties.ties_awaiting_decision(Snapshot(cup))) == (["A v D", "B v C"], [])
 
     def test_a_knockout_that_was_stored_filled_by_seed_plays_on(self, cast):
         cup = circle(cast, qualifiers=2)
-        tie_decisions.choose(cast.owner, cup, ids(cup, "BCD"))
+        tie_decisions.set_order(cast.owner, cup, ids(cup, "BCD"))
         Stage.objects.update(chosen_orders=[])
         cast.beat(cup, "B", "A")
-        assert (status(cup), ties.pending(Sheet(cup))) == (("finished", "B"), [])
+        assert (status(cup), ties.ties_awaiting_decision(Snapshot(cup))) == (("finished", "B"), [])
 
 
 class TestAFurtherPlayOff:
@@ -131,13 +131,13 @@ class TestAFurtherPlayOff:
         assert self.ready(cup, 5) == ["E v F"]
         assert cast.browser(cast.owner).get(f"/competitions/{cup.pk}/ties/").text.count("Take back") == 1
         cast.beat(cup, "F", "E")
-        assert [each.entry.name for each in standings.contenders(Sheet(cup), 1)] == list("ABCDFE")
+        assert [each.entry.name for each in standings.contenders(Snapshot(cup), 1)] == list("ABCDFE")
         assert "D v F" in self.ready(cup, 2)
 
     def test_it_can_be_taken_back(self, cast):
         cup = self.played_off_once(cast)
         cast.api(cast.owner).ok("DELETE", f"/entries/{ids(cup, 'E')[0]}/tie")
-        assert [tie.names for tie in ties.pending(Sheet(cup))] == ["E and F"]
+        assert [tie.names for tie in ties.ties_awaiting_decision(Snapshot(cup))] == ["E and F"]
 
     def test_it_follows_a_correction_to_the_first_play_off(self, cast):
         cup = self.played_off_once(cast)
@@ -169,11 +169,11 @@ class TestAFurtherPlayOff:
 def test_a_shared_first_place_is_named_and_can_be_settled(cast):
     league = cast.started(cast.players("ABC"), format="round-robin")
     with pytest.raises(Conflict, match="after the first stage"):
-        tie_decisions.choose(cast.owner, league, ids(league, "CBA"))
+        tie_decisions.set_order(cast.owner, league, ids(league, "CBA"))
     for winner, loser in ("AB", "BC", "CA"):
         cast.beat(league, winner, loser)
     assert "<strong>A, B, C</strong>" in cast.browser(cast.member).get(league.get_absolute_url()).text
-    tie_decisions.choose(cast.owner, league, ids(league, "CBA"))
+    tie_decisions.set_order(cast.owner, league, ids(league, "CBA"))
     assert (status(league), places(league)) == (("finished", "C"), [(1, "C"), (2, "B"), (3, "A")])
 
 

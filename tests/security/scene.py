@@ -25,7 +25,7 @@ from tournaments.hall import desk
 from tournaments.leagues import arranging, feeds
 from tournaments.models import Membership, Role, Series, Team, User
 from tournaments.notices import preferences
-from tournaments.pairing.clocks import USUAL
+from tournaments.pairing.clocks import DEFAULT_CLOCK
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
@@ -83,12 +83,12 @@ class Scene:
             for at, name in enumerate(("Us", "Them"))
         ]
         us, them = (entries.enter(cast.owner, league, [], team=team) for team in squads)
-        draws.start(cast.owner, league)
+        draws.publish_draw(cast.owner, league)
         match = course.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
         reports.report(self.rival, match, Score(games=[0, 1]))
         rows = {"draft": draft, "running": running, "played": played, "entered": draft.entries.first()}
         rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
-        return rows | {"deduction": course.deduct(cast.owner, us, 1, "Late")}
+        return rows | {"deduction": course.deduct_points(cast.owner, us, 1, "Late")}
 
     def _seasons(self):
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)
@@ -117,7 +117,7 @@ class Scene:
 
     def _tables(self):
         playing = self.table(["easy"])
-        finished = self.table([self.players[1]], rated=True, clock=USUAL)
+        finished = self.table([self.players[1]], rated=True, clock=DEFAULT_CLOCK)
         seating.arrive(finished.pk, Person(self.rival))
         self.cast.tasks.run(only=["games.take_turn"])
         endings.resign(finished.pk, Person(self.captain), 1)

@@ -151,7 +151,7 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
     job = cast.upload("results", TWO_RESULTS)
     imports.confirm(cast.owner, job)
     with monkeypatch.context() as dying:
-        dying.setattr(running, "up_to_date", lambda club: exit())
+        dying.setattr(running, "lock_and_process_results", lambda club: exit())
         dying.setattr(running.Turn, "give_up", lambda turn: None)
         with pytest.raises(SystemExit):
             cast.tasks.run()

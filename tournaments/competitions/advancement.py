@@ -11,23 +11,23 @@ from django.db import transaction
 from django.db.models import Count, Max, Q
 
 from tournaments.competitions import qualifying, standings
-from tournaments.competitions.qualifying import UNDECIDED, Holder
-from tournaments.competitions.settling import Settling, restart
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.qualifying import UNDECIDED, Qualifier
+from tournaments.competitions.settling import Recalculation, restart_match
+from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 from tournaments.realtime.after_commit import queue_task
 
-__all__ = ["all_played", "call_to_tables", "is_complete", "restart", "rounds_made", "settle"]
+__all__ = ["advance", "call_to_tables", "is_all_played", "is_complete", "last_round_number", "restart_match"]
 
 
-def settle(competition: Competition, matches: Iterable[Match] = (), *, reconsider: bool = False) -> Settling:
+def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsider: bool = False) -> Recalculation:
     """Settle these matches and all that follows from them. With no match, the change is to the table as a whole.
 
     The answer's `voided` lists the later matches that had begun with entries who no longer belong in them. A caller
     who did not mean to void them must roll back. With `reconsider`, places that an organiser kept are given up if
     the table has changed again since, so only a caller who can ask the organiser should pass it.
     """
-    run, matches = Settling(competition), list(matches)
+    run, matches = Recalculation(competition), list(matches)
     ids, stages = [match.pk for match in matches], [run.stages[match.stage_id] for match in matches]
     run.settle(ids)
     tables_changed = not stages or any(stage.number == 1 or stage.is_play_off for stage in stages)
@@ -46,20 +46,20 @@ def call_to_tables(competition: Competition) -> None:
         queue_task("hall.call", competition.pk)
 
 
-def rounds_made(stage: Stage) -> int:
+def last_round_number(stage: Stage) -> int:
     last: int = stage.matches.aggregate(last=Max("round", default=0))["last"]
     return last
 
 
-def all_played(stage: Stage) -> bool:
+def is_all_played(stage: Stage) -> bool:
     return not stage.matches.exclude(state__in=Match.OVER).exists()
 
 
 def is_complete(stage: Stage) -> bool:
-    return all_played(stage) and stage.is_fully_drawn(rounds_made(stage))
+    return is_all_played(stage) and stage.is_fully_drawn(last_round_number(stage))
 
 
-def _strike_out(competition: Competition, run: Settling) -> list[int]:
+def _strike_out(competition: Competition, run: Recalculation) -> list[int]:
     """Strike out each entry that gave up more than half its matches, and no other. Return the matches to settle."""
     first = next(iter(run.stages.values()))
     gone = {entry.pk: entry for entry in competition.entries.filter(withdrew_in=1)} if first.is_all_play_all else {}
@@ -74,35 +74,35 @@ def _strike_out(competition: Competition, run: Settling) -> list[int]:
     return list(sides.filter(entry__in=changed).values_list("match", flat=True))
 
 
-def _fill_places(run: Settling, *, reconsider: bool = False) -> None:
+def _fill_places(run: Recalculation, *, reconsider: bool = False) -> None:
     first, *later = run.stages.values()
     if not later:
         return
     fed = first.feeds.select_related("match")
-    if not all_played(first):
+    if not is_all_played(first):
         decided = list(fed.exclude(entry=None, vacant=False))
         _fill(run, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
         return
     sheet = None
     for stage in (each for each in later if each.is_play_off):
-        sheet, sides = sheet or Sheet(run.competition), list(fed.filter(match__stage=stage))
+        sheet, sides = sheet or Snapshot(run.competition), list(fed.filter(match__stage=stage))
         # A play-off may be between entries that an earlier one left level, so it must see any change to that one.
-        if _fill(run, sides, qualifying.for_play_off(sheet, stage, sides)):
+        if _fill(run, sides, qualifying.play_off_qualifiers(sheet, stage, sides)):
             sheet = None
     if sides := list(fed.filter(match__stage__number__lt=Stage.FIRST_PLAY_OFF)):
-        due = qualifying.for_knockouts(sheet or Sheet(run.competition), sides)
+        due = qualifying.knockout_qualifiers(sheet or Snapshot(run.competition), sides)
         _review_kept_places([side for side in sides if side.pinned], due, reconsider)
-        _fill(run, sides, qualifying.around_kept_places(due, sides))
+        _fill(run, sides, qualifying.adjust_for_kept_places(due, sides))
 
 
-def _fill(run: Settling, sides: Sequence[Side], due: Mapping[int, Holder]) -> bool:
+def _fill(run: Recalculation, sides: Sequence[Side], due: Mapping[int, Qualifier]) -> bool:
     """Give these sides to those who are due to have them. Return whether any changed."""
     changed = {side.match_id for side in sides if not side.pinned and (side.entry_id, side.vacant) != due[side.pk]}
     run.settle(changed, due)
     return bool(changed)
 
 
-def _review_kept_places(kept: Sequence[Side], due: Mapping[int, Holder], reconsider: bool) -> None:
+def _review_kept_places(kept: Sequence[Side], due: Mapping[int, Qualifier], reconsider: bool) -> None:
     """Note whom each kept place passes over. If that is someone new, the organiser has not yet chosen to keep it."""
     changed = [side for side in kept if due[side.pk].entry_id not in (None, side.passed_over_id)]
     lapsed = {side.source_group for side in changed if side.passed_over_id} if reconsider else set()
@@ -125,7 +125,7 @@ def _release_kept_places(competition: Competition, match_ids: Collection[int], t
             continue
         with transaction.atomic():
             Side.objects.filter(pk__in=[side.pk for side in sides]).update(pinned=False)
-            trial = Settling(competition)
+            trial = Recalculation(competition)
             trial.settle([side.match_id for side in sides])
             if tables_changed:
                 _fill_places(trial)
@@ -139,7 +139,7 @@ def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
     deciding = next((stage for stage in stages if stage.number == 2 and by_knockout), stages[0])
     title_matches = deciding.matches.filter(bracket__in=(Match.Bracket.MAIN, Match.Bracket.FINAL))
     decided = not title_matches.exclude(state__in=Match.OVER).exists() if deciding.is_knockout else complete[deciding]
-    sheet = Sheet(competition) if decided else None
+    sheet = Snapshot(competition) if decided else None
     leaders = standings.leaders(sheet, deciding) if sheet else []
     competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
     competition.champion_id = leaders[0].id if len(leaders) == 1 else None
@@ -148,5 +148,5 @@ def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
     competition.save(update_fields=["state", "champion", "draft"])
     Honour.objects.filter(entry__competition=competition).delete()
     if sheet and finished:
-        won = standings.roll_of_honour(sheet)
+        won = standings.final_honours(sheet)
         Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)

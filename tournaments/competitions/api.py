@@ -23,8 +23,8 @@ from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
-from tournaments.competitions.sheet import Sheet
-from tournaments.competitions.standings import placings, standings
+from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.standings import overall_placings, stage_placings
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Team
 from tournaments.pairing.schemes import Scheme
@@ -93,7 +93,7 @@ def withdraw(request: ApiRequest, id: int) -> dict[str, int]:
 @router.patch("/entries/{int:id}", response=responses(200, EntryOut))
 def rename_entry(request: ApiRequest, id: int, body: schemas.NewName) -> Entry:
     """A team is renamed in every event."""
-    replacement.rename(request.auth, entries.find_entry(id), body.name)
+    replacement.rename_entry(request.auth, entries.find_entry(id), body.name)
     return entries.find_entry(id)
 
 
@@ -102,7 +102,7 @@ def replace_entry(request: ApiRequest, id: int, body: schemas.Replacement) -> En
     """Gives the seed and fixtures of an entry that has no result to other players, or another team. Its id stays."""
     entry = entries.find_entry(id)
     require(request.auth, entry.competition.club, Power.ORGANISE)
-    return replacement.replace(request.auth, entry, **_newcomer(entry.competition, body), later=body.later)
+    return replacement.replace_entry(request.auth, entry, **_newcomer(entry.competition, body), later=body.later)
 
 
 @router.post("/entries/{int:id}/reinstate", response=responses(200, EntryOut) | MAY_NEED_LATER)
@@ -120,7 +120,7 @@ def admit(request: ApiRequest, id: int, interrupt: bool = False) -> Entry:
 
 @router.post("/entries/{int:id}/deductions", response=responses(201, schemas.DeductionOut) | MAY_NEED_LATER)
 def deduct(request: ApiRequest, id: int, body: schemas.NewDeduction) -> Status[Deduction]:
-    return Status(201, course.deduct(request.auth, entries.find_entry(id), **body.model_dump()))
+    return Status(201, course.deduct_points(request.auth, entries.find_entry(id), **body.model_dump()))
 
 
 @router.delete("/deductions/{int:id}", response=responses(204, None) | MAY_NEED_LATER)
@@ -132,7 +132,7 @@ def restore_points(request: ApiRequest, id: int, later: Later | None = None) -> 
 @router.post("/competitions/{int:id}/start", response=responses(200, CompetitionOut))
 def start(request: ApiRequest, id: int) -> Competition:
     """Makes and publishes the draw, or the first round, before it answers. Online matches then open by themselves."""
-    draws.start(request.auth, _competition(request, id))
+    draws.publish_draw(request.auth, _competition(request, id))
     return _competition(request, id)
 
 
@@ -150,8 +150,8 @@ def take_back_draw(request: ApiRequest, id: int, round: int | None = None, inter
 @paginate(Pagination)
 def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """The entries that finished the first stage level on everything, and have no play-off under way."""
-    sheet = Sheet(_competition(request, id))
-    pending = ties.pending(sheet)
+    sheet = Snapshot(_competition(request, id))
+    pending = ties.ties_awaiting_decision(sheet)
     return [
         {"group": tie.group, "place": tie.place, "entries": tie.ids, "holds_up_knockout": tie in pending}
         for tie in tie_decisions.open_ties(sheet)
@@ -160,7 +160,7 @@ def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
 
 @router.post("/competitions/{int:id}/ties", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
 def settle_tie(request: ApiRequest, id: int, body: schemas.TieDecision) -> Competition:
-    decide = tie_decisions.set_play_off if body.play_off else tie_decisions.choose
+    decide = tie_decisions.set_play_off if body.play_off else tie_decisions.set_order
     decide(request.auth, _competition(request, id), body.entries, body.later)
     return _competition(request, id)
 
@@ -168,7 +168,7 @@ def settle_tie(request: ApiRequest, id: int, body: schemas.TieDecision) -> Compe
 @router.delete("/entries/{int:id}/tie", response=responses(204, None) | MAY_NEED_LATER)
 def reopen_tie(request: ApiRequest, id: int, later: Later | None = None, interrupt: bool = False) -> Status[None]:
     """Takes back the latest choice about this entry's tie or, if there is none, its unplayed play-off."""
-    tie_decisions.take_back(request.auth, entries.find_entry(id).competition, id, later, interrupt=interrupt)
+    tie_decisions.reopen_tie(request.auth, entries.find_entry(id).competition, id, later, interrupt=interrupt)
     return Status(204, None)
 
 
@@ -231,7 +231,7 @@ def remove_fixture(request: ApiRequest, id: int, interrupt: bool = False) -> Sta
 def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
     access, match = open_match(request.auth, id, Power.PLAY)
     tables = {board: players_by_id(access.club, ids, "tables") for board, ids in enumerate(body.tables, 1)}
-    teams.name_line_ups(request.auth, match, body.entry, tables)
+    teams.set_line_ups(request.auth, match, body.entry, tables)
     return match
 
 
@@ -239,12 +239,12 @@ def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
 @paginate(Pagination)
 def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
     """Provisional until the competition has finished. With `group`, that group of the first stage; 0 is all of them."""
-    sheet = Sheet(_competition(request, id))
+    sheet = Snapshot(_competition(request, id))
     if group is None or not sheet.stages:
-        return [schemas.place_out(placed) for placed in standings(sheet)]
+        return [schemas.serialize_placing(placed) for placed in overall_placings(sheet)]
     if not 0 <= group <= sheet.options.groups:
         raise Invalid("There is no such group.", "group")
-    return [schemas.place_out(placed) for placed in placings(sheet, sheet.stages[0], group)]
+    return [schemas.serialize_placing(placed) for placed in stage_placings(sheet, sheet.stages[0], group)]
 
 
 @router.post("/clubs/{slug:slug}/teams", response=responses(201, TeamOut))

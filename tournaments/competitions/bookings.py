@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
-from tournaments.competitions.matches import describe, with_sides
+from tournaments.competitions.matches import describe_match, matches_with_sides
 from tournaments.errors import Conflict
 from tournaments.models import Club, Competition, Entrant, Entry, Match, Side, Venue
 
@@ -51,12 +51,12 @@ class Clash(NamedTuple):
     def message(self) -> str:
         """Say what clashes. This queries a stored match, so ask only for the messages that will be shown."""
         match = self.other.match
-        name = describe(with_sides().get(pk=match)) if isinstance(match, int) else match
+        name = describe_match(matches_with_sides().get(pk=match)) if isinstance(match, int) else match
         verb = "may have" if self.other.undecided and isinstance(self.wanted, Entry) else "has"
         return f"{self.wanted} {verb} another match {'at that time' if self.by_the_hour else 'that night'}: {name}."
 
 
-class Diary:
+class BookingCalendar:
     """A club's bookings, loaded in a fixed number of queries. Checking or adding a booking makes no query."""
 
     def __init__(
@@ -107,7 +107,7 @@ class Diary:
                 yield from ((("player", player), entry) for player in self._players.get(entry.pk, ()))
 
 
-def booking_of(match: Match, at: datetime, venue: Venue | None) -> Booking:
+def booking_for(match: Match, at: datetime, venue: Venue | None) -> Booking:
     """Return what a stored match would need at this time and venue."""
     competition, sides = match.stage.competition, match.sides.all()
     undecided = not all(side.is_decided for side in sides)
@@ -117,8 +117,8 @@ def booking_of(match: Match, at: datetime, venue: Venue | None) -> Booking:
 
 def require_free(match: Match, at: datetime, venue: Venue | None, field: str = "starts_at") -> None:
     """Raise `DoubleBooked` if a stored match cannot be played then and there. The caller holds the club's lock."""
-    diary = Diary(match.stage.competition.club, at, at, without=[match.pk])
-    if clash := diary.clash(booking_of(match, at, venue)):
+    diary = BookingCalendar(match.stage.competition.club, at, at, without=[match.pk])
+    if clash := diary.clash(booking_for(match, at, venue)):
         raise DoubleBooked(clash.message, field)
 
 

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from itertools import count, islice
 
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.drawing import GroupPlan, save_plan
+from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Match, Stage
 from tournaments.pairing.plans import plan_round
 
 
-def give_byes(stage: Stage) -> list[Match]:
+def reassign_byes(stage: Stage) -> list[Match]:
     """Give each entry of an odd group one bye a leg, if the scheme counts them, and take away any other byes.
 
     The caller holds the club's lock, and must settle the matches that this returns.
     """
-    sheet = Sheet(stage.competition)
+    sheet = Snapshot(stage.competition)
     busy: dict[int, set[int]] = defaultdict(set)
     held = defaultdict(list)
     for match in sorted(sheet.matches_in(stage), key=lambda match: match.round):
@@ -32,7 +32,7 @@ def give_byes(stage: Stage) -> list[Match]:
             spare += [bye.id for bye in held[entry.id] if bye not in kept]
             taken = busy[entry.id] | {bye.round for bye in kept}
             for number in islice((number for number in count(1) if number not in taken), due - len(kept)):
-                parts.append(Part(group, plan_round(number, [[[entry.id]]]), {entry.id: entry.id}))
+                parts.append(GroupPlan(group, plan_round(number, [[[entry.id]]]), {entry.id: entry.id}))
     Match.objects.filter(pk__in=spare).delete()
     added = save_plan(stage, parts)
     # A new bye is settled from the start, so that an entry which has withdrawn gives it up.

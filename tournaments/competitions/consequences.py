@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.advancement import settle
-from tournaments.competitions.next_round import carry_on
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.advancement import advance
+from tournaments.competitions.next_round import continue_automatically
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import require_drawn
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Side, User
@@ -32,14 +32,14 @@ class ChoiceNeeded(Conflict):
         self.extra = {"affected": self.affected}
 
 
-def carry_through(
+def apply_change(
     actor: User | None, competition: Competition, matches: Sequence[Match], later: Later | None = None
 ) -> None:
     """Settle the competition, unless that reaches matches that have begun and nobody has said what to do."""
     if later == "void":
         Side.objects.filter(source_match__in=matches).update(pinned=False)
     with transaction.atomic():
-        run = settle(competition, matches, reconsider=True)
+        run = advance(competition, matches, reconsider=True)
         transaction.set_rollback(bool(run.voided) and later != "void")
     if run.voided and later is None:
         raise ChoiceNeeded(run.voided)
@@ -50,13 +50,13 @@ def carry_through(
         audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
     for match in run.voided if later == "void" else ():
         audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
-    carry_on(competition, matches)
+    continue_automatically(competition, matches)
 
 
 def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
     """Give up every place that was kept after a correction, so that the whole draw follows the results."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         require_drawn(competition)
         kept = kept_places(competition)
         # A match of the first stage is among them, so that the places in its tables are filled again too.
@@ -70,7 +70,7 @@ def follow_results(actor: User, competition: Competition, later: Later | None = 
                 competition,
                 f"Made the draw of {competition} follow its results",
             )
-            carry_through(actor, competition, matches, later)
+            apply_change(actor, competition, matches, later)
 
 
 def kept_places(competition: Competition) -> QuerySet[Side]:
@@ -81,5 +81,5 @@ def _let_stand(competition: Competition, matches: Sequence[Match], moved: Collec
     """Keep the sides that the change would have moved, and no others."""
     fed = Side.objects.filter(Q(source_match__in=matches) | Q(source=Side.Source.PLACE), pk__in=moved)
     fed.update(pinned=True, passed_over=None)
-    if settle(competition, matches).voided:
+    if advance(competition, matches).voided:
         raise Conflict("The draw cannot stand, because more than one round would change. Void them.")

@@ -11,16 +11,16 @@ from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, match_changes
 from tournaments.competitions.bookings import require_free
-from tournaments.competitions.byes import give_byes
-from tournaments.competitions.consequences import Later, carry_through
-from tournaments.competitions.drawing import discard, one_table, save_plan
-from tournaments.competitions.in_play import require_idle, with_result
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.setup import reload, require_drawn
+from tournaments.competitions.byes import reassign_byes
+from tournaments.competitions.consequences import Later, apply_change
+from tournaments.competitions.drawing import delete_matches, plan_one_match, save_plan
+from tournaments.competitions.in_play import filter_with_result, require_idle
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.setup import reload_competition, require_drawn
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
-from tournaments.pairing.formats import check_field, ignored
+from tournaments.pairing.formats import check_entry_count, find_ignored_options
 from tournaments.pairing.schemes import MAX_POINTS, Scheme
 from tournaments.web.stale import fingerprint, require_unchanged
 
@@ -38,7 +38,7 @@ def add_fixture(
 ) -> Match:
     """Add a match between two entries, home first, or a bye for one. `anyway` lets its time clash with another's."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         stage = _own_fixtures(competition)
         last = MAX_ROUND if competition.season_id else stage.rounds or MAX_ROUND
         if not 1 <= number <= last:
@@ -50,31 +50,33 @@ def add_fixture(
         if busy := Side.objects.filter(match__stage=stage, match__round=number, entry__in=entries).first():
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
         label = stage.matches.filter(round=number).values_list("label", flat=True).first()
-        (match,) = save_plan(stage, [one_table(number, [[each] for each in entry_ids], groups)])
+        (match,) = save_plan(stage, [plan_one_match(number, [[each] for each in entry_ids], groups)])
         match.label, match.starts_at = label or match.label, local_time(competition.time_zone, starts_at, "starts_at")
         if competition.season_id and len(entries) == 2 and not match.online:
             match.venue = entries[entry_ids[0]].venue
         match.save(update_fields=["label", "starts_at", "venue"])
-        match = fresh(match)
+        match = reload_match(match)
         if match.starts_at and not anyway:
             require_free(match, match.starts_at, match.venue)
         audit(competition.club, actor, "fixture.added", match, f"Added the fixture {mention(match)}")
-        carry_through(actor, competition, [])
+        apply_change(actor, competition, [])
     return match
 
 
 def remove_fixture(actor: User, match: Match, *, interrupt: bool = False) -> None:
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
-        match, row = fresh(match), Match.objects.filter(pk=match.pk)
-        if match.stage != _own_fixtures(competition) or with_result(row).exists():
+    with lock_and_process_results(competition.club):
+        match, row = reload_match(match), Match.objects.filter(pk=match.pk)
+        if match.stage != _own_fixtures(competition) or filter_with_result(row).exists():
             raise Conflict("Only a fixture that has no result can be removed.")
         expected = [match.pk] if match.announced and match.is_open else []
-        match_changes.tell(require_idle(row, interrupt=interrupt) or expected, match_changes.Reason.CALLED_OFF)
+        match_changes.notify_players(
+            require_idle(row, interrupt=interrupt) or expected, match_changes.Reason.CALLED_OFF
+        )
         audit(competition.club, actor, "fixture.removed", match, f"Removed the fixture {mention(match)}")
-        discard(row)
-        carry_through(actor, competition, [])
+        delete_matches(row)
+        apply_change(actor, competition, [])
 
 
 def stage_in_progress(competition: Competition) -> Stage | None:
@@ -83,7 +85,7 @@ def stage_in_progress(competition: Competition) -> Stage | None:
     return next((stage for stage in stages if not advancement.is_complete(stage)), None)
 
 
-def progress_of(competition: Competition) -> str:
+def stage_fingerprint(competition: Competition) -> str:
     """Return the fingerprint of which stage the buttons that end and reopen one would act on."""
     return fingerprint(stage_in_progress(competition), competition.stages.filter(closed=True).last())
 
@@ -91,9 +93,9 @@ def progress_of(competition: Competition) -> str:
 def end_stage(actor: User, competition: Competition, *, interrupt: bool = False, seen: str | None = None) -> None:
     """End the stage in progress. Its unplayed matches are void, and any knockout after it is filled."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         require_drawn(competition)
-        require_unchanged(seen, progress_of(competition), str(competition))
+        require_unchanged(seen, stage_fingerprint(competition), str(competition))
         if (stage := stage_in_progress(competition)) is None:
             raise Conflict(f"{competition} has finished.")
         require_idle(stage.matches.all(), interrupt=interrupt)
@@ -102,8 +104,8 @@ def end_stage(actor: User, competition: Competition, *, interrupt: bool = False,
 
 def reopen_stage(actor: User, competition: Competition, later: Later | None = None, *, seen: str | None = None) -> None:
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
-        require_unchanged(seen, progress_of(competition), str(competition))
+    with lock_and_process_results(competition.club):
+        require_unchanged(seen, stage_fingerprint(competition), str(competition))
         stage = competition.stages.filter(closed=True).last()
         if stage is None:
             raise Conflict(f"Nothing in {competition} was ended early.")
@@ -115,8 +117,8 @@ def set_scheme(
 ) -> None:
     """Change how the table is scored, and how many rounds it runs to. Both can change who goes through."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
-        reload(competition)
+    with lock_and_process_results(competition.club):
+        reload_competition(competition)
         _require_table(competition)
         before, counted_rests = _in_words(competition.scheme), competition.lists_weeks_off_as_byes
         competition.scheme_values, stage = asdict(scheme), competition.stages.first()
@@ -127,40 +129,40 @@ def set_scheme(
         audit(competition.club, actor, "scheme.changed", competition, summary, before, _in_words(competition.scheme))
         if stage:
             byes = _rest_or_not(stage) if competition.lists_weeks_off_as_byes != counted_rests else []
-            carry_through(actor, competition, byes, later)
+            apply_change(actor, competition, byes, later)
 
 
-def deduct(actor: User, entry: Entry, points: int, reason: str, later: Later | None = None) -> Deduction:
+def deduct_points(actor: User, entry: Entry, points: int, reason: str, later: Later | None = None) -> Deduction:
     """Take this much off whatever the table ranks by first."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     if not 1 <= points <= MAX_POINTS:
         raise Invalid(f"Give a number from 1 to {MAX_POINTS}.", "points")
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         require_drawn(competition)
         _require_table(competition)
         if not competition.entries.filter(pk=entry.pk, waiting=False, struck_out=False).exists():
             raise Conflict(f"{entry} is not in the table.")
         deduction = Deduction.objects.create(entry=entry, points=points, reason=clean_name(reason, "reason"))
         audit(competition.club, actor, "points.deducted", competition, f"Deducted {_describe(deduction)}")
-        carry_through(actor, competition, [], later)
+        apply_change(actor, competition, [], later)
     return deduction
 
 
 def restore_points(actor: User, deduction: Deduction, later: Later | None = None) -> None:
     competition = deduction.entry.competition
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         if Deduction.objects.filter(pk=deduction.pk).delete()[0]:
             summary = f"Took back the deduction of {_describe(deduction)}"
             audit(competition.club, actor, "points.restored", competition, summary)
-            carry_through(actor, competition, [], later)
+            apply_change(actor, competition, [], later)
 
 
 def _rest_or_not(stage: Stage) -> list[Match]:
     """List or unlist an all-play-all's rests as byes. Any byes that an organiser typed in are left to count."""
     typed = stage.competition.lists_weeks_off_as_byes and stage.matches.filter(outcome=Match.Outcome.BYE).exists()
-    return give_byes(stage) if stage.is_all_play_all and stage.matches.exists() and not typed else []
+    return reassign_byes(stage) if stage.is_all_play_all and stage.matches.exists() and not typed else []
 
 
 def _describe(deduction: Deduction) -> str:
@@ -176,12 +178,12 @@ def _set_rounds(competition: Competition, stage: Stage | None, rounds: int) -> N
     options = replace(competition.options, rounds=rounds)
     if competition.season_id or (stage and stage.format == Competition.Format.ROUND_ROBIN):
         raise Conflict(f"The rounds of {competition} are set by its fixtures.", "rounds")
-    if why := ignored(competition.format, options, "").get("rounds"):
+    if why := find_ignored_options(competition.format, options, "").get("rounds"):
         raise Invalid(why, "rounds")
     if stage:
-        if rounds < advancement.rounds_made(stage):
+        if rounds < advancement.last_round_number(stage):
             raise Invalid("That many rounds have already been paired.", "rounds")
-        check_field(competition.format, options, competition.entries.filter(waiting=False).count())
+        check_entry_count(competition.format, options, competition.entries.filter(waiting=False).count())
         competition.stages.filter(number=1).update(rounds=rounds)
     competition.option_values, competition.draft = asdict(options), None
 
@@ -197,7 +199,7 @@ def _set_closed(actor: User, stage: Stage, closed: bool, later: Later | None) ->
         competition,
         f"{'Ended' if closed else 'Reopened'} {what}",
     )
-    carry_through(actor, competition, list(stage.matches.exclude(state=Match.State.DONE)), later)
+    apply_change(actor, competition, list(stage.matches.exclude(state=Match.State.DONE)), later)
 
 
 def _own_fixtures(competition: Competition) -> Stage:

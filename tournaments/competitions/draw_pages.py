@@ -12,11 +12,11 @@ from tournaments.clubs.rendering import club_page
 from tournaments.competitions import advancement, consequences, course, draws, setup, taking_back
 from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.entry_forms import FixtureForm, SwapForm
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
-from tournaments.competitions.pages import view_of
-from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.competitions.pages import tab_context
+from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry
 from tournaments.models.collation import by_name
@@ -44,11 +44,11 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_as_form_errors(form):
             one, other = form.cleaned_data["one"], form.cleaned_data["other"]
-            draws.swap(request.user, competition, one.pk, other.pk, seen=request.POST.get("seen"))
+            draws.swap_entries(request.user, competition, one.pk, other.pk, seen=request.POST.get("seen"))
             return redirect(request.get_full_path())
     # Taken before the preview, so that a draft which changes in between is refused and not published unseen.
     seen = fingerprint(competition.draft)
-    context = view_of(request, draws.preview(request.user, competition))
+    context = tab_context(request, draws.preview_draft(request.user, competition))
     return club_page(
         request,
         access,
@@ -70,7 +70,7 @@ def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
         return _after_a_stale_draft(request, access, competition)
     try:
         if competition.state == Competition.State.DRAFT:
-            draws.start(request.user, competition, seen=request.POST.get("seen"))
+            draws.publish_draw(request.user, competition, seen=request.POST.get("seen"))
         else:
             draws.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
     except StalePage:
@@ -83,7 +83,7 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_drawn(competition)
     stage, entries = competition.stages.get(number=1), _in_play(competition)
-    number = max(1, advancement.rounds_made(stage))
+    number = max(1, advancement.last_round_number(stage))
     full = stage.matches.filter(round=number).count() >= len(entries) // 2
     with timezone.override(competition.time_zone):
         form = FixtureForm(post_data(request), entries, min(number + full, stage.rounds or course.MAX_ROUND))
@@ -108,7 +108,7 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
 @asks_before_interrupting
 def remove_fixture(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, match = open_match(request.user, match_id)
-    course.remove_fixture(request.user, match, interrupt=interrupting(request))
+    course.remove_fixture(request.user, match, interrupt=wants_interrupt(request))
     return redirect(match.stage.competition)
 
 
@@ -119,9 +119,9 @@ def remove_fixture(request: SignedInRequest, match_id: int) -> HttpResponse:
 def end_stage(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = setup.open_competition(request.user, competition_id)
     if "reopen" in request.POST:
-        course.reopen_stage(request.user, competition, later_of(request), seen=request.POST.get("seen"))
+        course.reopen_stage(request.user, competition, posted_later(request), seen=request.POST.get("seen"))
     else:
-        course.end_stage(request.user, competition, interrupt=interrupting(request), seen=request.POST.get("seen"))
+        course.end_stage(request.user, competition, interrupt=wants_interrupt(request), seen=request.POST.get("seen"))
     return redirect(competition)
 
 
@@ -133,10 +133,10 @@ def take_back(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if "round" in request.POST:
         number = next((each for each in range(2, 100) if str(each) == request.POST["round"]), 0)
-        taking_back.take_back_round(request.user, competition, number, interrupt=interrupting(request))
+        taking_back.take_back_round(request.user, competition, number, interrupt=wants_interrupt(request))
         messages.success(request, f"Round {number} is taken back.")
     else:
-        taking_back.take_back_draw(request.user, competition, interrupt=interrupting(request))
+        taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         messages.success(request, "The draw is taken back. You can change the entries and draw again.")
     return redirect(competition.url_for_officials())
 
@@ -146,15 +146,15 @@ def take_back(request: SignedInRequest, competition_id: int) -> HttpResponse:
 @asks_about_later
 def follow_results(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = setup.open_competition(request.user, competition_id)
-    consequences.follow_results(request.user, competition, later_of(request))
+    consequences.follow_results(request.user, competition, posted_later(request))
     return redirect(competition)
 
 
 def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: Competition) -> HttpResponse:
     """Answer a form from a draft that is out of date: show the present draft, made afresh if need be, and say why."""
-    setup.reload(competition)
+    setup.reload_competition(competition)
     stage = competition.stages.filter(number=1).first()
-    if stage and request.POST.get("round", "1") in map(str, range(1, max(1, advancement.rounds_made(stage)) + 1)):
+    if stage and request.POST.get("round", "1") in map(str, range(1, max(1, advancement.last_round_number(stage)) + 1)):
         messages.info(request, "That draft is out of date, because the draw or round has been published already.")
         return redirect(competition.url_for_officials())
     if competition.draft:
@@ -176,7 +176,7 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
 
 
 def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:
-    context = {"competition": competition, "rematches": why.rematches, "seen": course.progress_of(competition)}
+    context = {"competition": competition, "rematches": why.rematches, "seen": course.stage_fingerprint(competition)}
     return club_page(request, access, "competitions/dead_end.html", **context)
 
 

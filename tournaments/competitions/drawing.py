@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeAlias
 from django.db import connection
 from django.db.models import Max, Model, QuerySet
 
-from tournaments.competitions.match_state import decide, follow
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.match_state import fill_from_source, update_state
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Result, ResultSide, Side, Stage
 from tournaments.models.bulk import insert_rows
 from tournaments.pairing import brackets
-from tournaments.pairing.formats import check_matches, next_stages
-from tournaments.pairing.plans import Planned, Seating, Slot, plan_round
+from tournaments.pairing.formats import check_match_count, later_stage_seeds
+from tournaments.pairing.plans import PlannedMatch, Seating, Slot, plan_round
 
 #: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
 Seeds: TypeAlias = Mapping[int, int | tuple[int, int]]
@@ -25,25 +25,25 @@ _SIDE_FIELDS = (
 )
 
 
-class Part(NamedTuple):
+class GroupPlan(NamedTuple):
     group: int
-    plan: Sequence[Planned]
+    plan: Sequence[PlannedMatch]
     seeds: Seeds
 
 
-def one_table(number: int, table: Seating, group_of: Mapping[int, int]) -> Part:
+def plan_one_match(number: int, table: Seating, group_of: Mapping[int, int]) -> GroupPlan:
     """Return the part for one match or bye in a round, from its entries' ids. A match across groups is in group 0."""
     ids = [entry for side in table for entry in side]
     groups = {group_of[entry] for entry in ids}
-    return Part(groups.pop() if len(groups) == 1 else 0, plan_round(number, [table]), {each: each for each in ids})
+    return GroupPlan(groups.pop() if len(groups) == 1 else 0, plan_round(number, [table]), {each: each for each in ids})
 
 
-def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = None) -> list[Match]:
+def save_plan(stage: Stage, parts: Sequence[GroupPlan], first_stage: Stage | None = None) -> list[Match]:
     """Byes are passed in memory, so that the whole draw is two inserts."""
     number = stage.matches.aggregate(last=Max("number", default=0))["last"]
     if stage.format == Competition.Format.OWN_FIXTURES and parts:
         # Other formats know their size before the draw. These grow as they are typed or imported.
-        check_matches(stage.matches.count() + sum(len(part.plan) for part in parts))
+        check_match_count(stage.matches.count() + sum(len(part.plan) for part in parts))
     drawn: list[tuple[Match, list[Side]]] = []
     for part in parts:
         start = len(drawn)
@@ -63,8 +63,8 @@ def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = N
                     _seed(side, slot, part.seeds, first_stage)
                 else:
                     side.source_match, side.source_rank = drawn[start + slot.number][0], slot.other
-                    follow(side, *drawn[start + slot.number])
-            decide(match, sides)
+                    fill_from_source(side, *drawn[start + slot.number])
+            update_state(match, sides)
             drawn.append((match, sides))
     matches = [match for match, _ in drawn]
     _insert(matches, ("group", "bracket", "round", "number", "label", "state", "outcome", "winner"))
@@ -80,7 +80,7 @@ def save_plan(stage: Stage, parts: Sequence[Part], first_stage: Stage | None = N
     return matches
 
 
-def discard(matches: QuerySet[Match]) -> None:
+def delete_matches(matches: QuerySet[Match]) -> None:
     """Delete matches in which no game stands. Their cleared results and their live tables are cut loose."""
     ids = list(matches.values_list("pk", flat=True))
     results = Result.objects.filter(match__in=ids)
@@ -92,15 +92,17 @@ def discard(matches: QuerySet[Match]) -> None:
     Match.objects.filter(pk__in=ids).delete()
 
 
-def draw_later_stages(competition: Competition, sheet: Sheet) -> None:
+def draw_later_stages(competition: Competition, sheet: Snapshot) -> None:
     """The knockout and the consolation, whose sides wait for places in the first stage."""
     first, options = sheet.stages[0], sheet.options
     sizes = [len(sheet.entries_in(first, group)) for group in sheet.groups_of(first)]
-    for number, places in enumerate(next_stages(options, sizes) if options.has_finals else (), 2):
+    for number, places in enumerate(later_stage_seeds(options, sizes) if options.has_finals else (), 2):
         if places:
             stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
             extras = {"third_place": options.third_place, "plate": options.plate} if number == 2 else {}
-            save_plan(stage, [Part(1, brackets.knockout(len(places), **extras), dict(enumerate(places, 1)))], first)
+            save_plan(
+                stage, [GroupPlan(1, brackets.knockout(len(places), **extras), dict(enumerate(places, 1)))], first
+            )
 
 
 def _insert(rows: Sequence[Model], varying: Sequence[str]) -> None:

@@ -10,27 +10,33 @@ from django.utils import timezone
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, next_round
-from tournaments.competitions.drawing import Part, draw_later_stages, one_table, save_plan
-from tournaments.competitions.entries import in_seed_order, save_seeds
-from tournaments.competitions.processing import rehearsing, up_to_date
-from tournaments.competitions.setup import reload, require_draft, require_drawn
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.drawing import GroupPlan, draw_later_stages, plan_one_match, save_plan
+from tournaments.competitions.entries import order_entries, save_seeds
+from tournaments.competitions.processing import dry_run, lock_and_process_results
+from tournaments.competitions.setup import reload_competition, require_draft, require_drawn
+from tournaments.competitions.sheet import Snapshot
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Match, Stage, User
 from tournaments.pairing import brackets
-from tournaments.pairing.formats import BY_ROUNDS, check_field, check_matches, check_options, rounds_of
-from tournaments.pairing.plans import Planned
-from tournaments.pairing.round_robin import round_robin, set_rounds
+from tournaments.pairing.formats import (
+    PAIRED_BY_ROUND,
+    check_entry_count,
+    check_match_count,
+    check_options,
+    planned_rounds,
+)
+from tournaments.pairing.plans import PlannedMatch
+from tournaments.pairing.round_robin import plan_fixed_rounds, round_robin
 from tournaments.pairing.seeding import snake
 from tournaments.web.stale import fingerprint, require_unchanged
 
 Format = Competition.Format
 
 
-def start(actor: User, competition: Competition, *, seen: str | None = None) -> None:
+def publish_draw(actor: User, competition: Competition, *, seen: str | None = None) -> None:
     """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         require_draft(competition)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
         _publish_draw(competition, (competition.draft or _draw(competition))["order"])
@@ -42,7 +48,7 @@ def pair_round(
 ) -> list[Match]:
     """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         stage = _check_next_round(competition, number)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
         matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
@@ -53,18 +59,18 @@ def pair_round(
 def make_draft(actor: User, competition: Competition, *, rematches: bool = False) -> None:
     """Draft the draw or the next round, in place of any draft that there was."""
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
-        reload(competition)
+    with lock_and_process_results(competition.club):
+        reload_competition(competition)
         if competition.state == Competition.State.DRAFT:
             competition.draft = _draw(competition)
         else:
-            number = advancement.rounds_made(competition.stages.get(number=1)) + 1
+            number = advancement.last_round_number(competition.stages.get(number=1)) + 1
             _check_next_round(competition, number)
             competition.draft = _round(competition, number, rematches)
         competition.save(update_fields=["draft"])
 
 
-def swap(actor: User, competition: Competition, one: int, other: int, *, seen: str | None = None) -> None:
+def swap_entries(actor: User, competition: Competition, one: int, other: int, *, seen: str | None = None) -> None:
     """Two entries, given by id, change places in the draft."""
 
     def swapped(value: Any) -> Any:
@@ -73,7 +79,7 @@ def swap(actor: User, competition: Competition, one: int, other: int, *, seen: s
         )
 
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         draft = _current_draft(competition)
         require_unchanged(seen, fingerprint(draft), "The draft")
         groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
@@ -84,21 +90,21 @@ def swap(actor: User, competition: Competition, one: int, other: int, *, seen: s
         competition.save(update_fields=["draft"])
 
 
-def preview(actor: User, competition: Competition) -> Sheet:
+def preview_draft(actor: User, competition: Competition) -> Snapshot:
     """The competition as it would be with its draft published: it is published, read, and rolled back."""
     require(actor, competition.club, Power.ORGANISE)
     trial = Competition.objects.get(pk=competition.pk)
-    with rehearsing(trial.club):
+    with dry_run(trial.club):
         draft = _current_draft(trial)
         if "order" in draft:
             _publish_draw(trial, draft["order"])
         else:
             _publish_round(trial.stages.get(number=1), draft)
-        return Sheet(trial)
+        return Snapshot(trial)
 
 
 def _current_draft(competition: Competition) -> dict[str, Any]:
-    reload(competition)
+    reload_competition(competition)
     if competition.draft is None:
         raise Conflict("There is no draft. It may have been published, or an entry or a result may have changed since.")
     draft: dict[str, Any] = competition.draft
@@ -106,17 +112,17 @@ def _current_draft(competition: Competition) -> dict[str, Any]:
 
 
 def _draw(competition: Competition) -> dict[str, Any]:
-    entries = in_seed_order(competition, random.SystemRandom())
+    entries = order_entries(competition, random.SystemRandom())
     options, order = competition.options, [entry.pk for entry in entries]
-    check_field(competition.format, options, len(order))
+    check_entry_count(competition.format, options, len(order))
     if competition.format == Format.ROUND_ROBIN and options.rounds:
         check_options(competition.format, options, competition.entry_kind)
-        set_rounds(snake(order, options.groups), options.rounds)
+        plan_fixed_rounds(snake(order, options.groups), options.rounds)
     return {"order": order}
 
 
 def _round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
-    return {"round": number, "pairings": next_round.propose(Sheet(competition), rematches=rematches)}
+    return {"round": number, "pairings": next_round.propose_pairings(Snapshot(competition), rematches=rematches)}
 
 
 def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
@@ -129,27 +135,28 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
     for group, members in enumerate(groups[1:], 2):
         competition.entries.filter(pk__in=members).update(group=group)
 
-    rounds = rounds_of(competition.format, options, len(order))
+    rounds = planned_rounds(competition.format, options, len(order))
     stage = Stage.objects.create(competition=competition, number=1, format=competition.format, rounds=rounds)
-    if competition.format in BY_ROUNDS:
-        next_round.save_round(stage, 1, next_round.propose(Sheet(competition)))
+    if competition.format in PAIRED_BY_ROUND:
+        next_round.save_round(stage, 1, next_round.propose_pairings(Snapshot(competition)))
     elif competition.format == Format.ROUND_ROBIN and rounds:
         group_of = {entry: group for group, members in enumerate(groups, 1) for entry in members}
-        planned = enumerate(set_rounds(groups, rounds), 1)
-        save_plan(stage, [one_table(number, table, group_of) for number, tables in planned for table in tables])
+        planned = enumerate(plan_fixed_rounds(groups, rounds), 1)
+        save_plan(stage, [plan_one_match(number, table, group_of) for number, tables in planned for table in tables])
     else:
         parts = [
-            Part(group, _plan(competition, len(ids)), dict(enumerate(ids, 1))) for group, ids in enumerate(groups, 1)
+            GroupPlan(group, _plan(competition, len(ids)), dict(enumerate(ids, 1)))
+            for group, ids in enumerate(groups, 1)
         ]
         save_plan(stage, parts)
     if options.has_finals:
-        draw_later_stages(competition, Sheet(competition))
+        draw_later_stages(competition, Snapshot(competition))
     competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
     competition.save(update_fields=["state", "started_at", "draft"])
     advancement.call_to_tables(competition)
 
 
-def _plan(competition: Competition, entries: int) -> list[Planned]:
+def _plan(competition: Competition, entries: int) -> list[PlannedMatch]:
     options = competition.options
     if competition.format == Format.KNOCKOUT:
         alone = not options.has_finals
@@ -163,19 +170,19 @@ def _plan(competition: Competition, entries: int) -> list[Planned]:
 
 def _check_next_round(competition: Competition, number: int) -> Stage:
     require_drawn(competition)
-    if competition.format not in BY_ROUNDS:
+    if competition.format not in PAIRED_BY_ROUND:
         raise Conflict(f"{competition} is not paired a round at a time.")
     stage = competition.stages.get(number=1)
-    made = advancement.rounds_made(stage)
+    made = advancement.last_round_number(stage)
     if number != made + 1:
         raise Conflict(f"Round {number} has been paired." if number <= made else f"Round {made + 1} is next.", "number")
-    if not advancement.all_played(stage):
+    if not advancement.is_all_played(stage):
         raise Conflict(f"Round {made} is not finished.")
     # Where nobody chose the number of rounds, the usual number is only a suggestion.
     fixed = competition.options.rounds or competition.options.has_finals
     if stage.closed or (fixed and advancement.is_complete(stage)):
         raise Conflict(f"All the rounds of {competition} have been played.")
-    check_matches(stage.matches.count() + stage.matches.filter(round=made).count())
+    check_match_count(stage.matches.count() + stage.matches.filter(round=made).count())
     return stage
 
 
@@ -183,5 +190,5 @@ def _publish_round(stage: Stage, draft: dict[str, Any]) -> list[Match]:
     stage.rounds = max(stage.rounds or 0, draft["round"])
     stage.save(update_fields=["rounds"])
     matches = next_round.save_round(stage, draft["round"], draft["pairings"])
-    advancement.settle(stage.competition)
+    advancement.advance(stage.competition)
     return matches

@@ -43,7 +43,7 @@ def record_departures(entry: Entry, squad: Sequence[Player]) -> None:
         Departure.objects.bulk_create(Departure(entry=entry, player=player) for player in leaving)
 
 
-def squads_on_the_night(match: Match) -> list[dict[int, Player]]:
+def eligible_players(match: Match) -> list[dict[int, Player]]:
     """Return, for each side and by id, the players whom the match's card can name.
 
     They are its squad, those who have left it since the match began, and anyone whom its results or reports name.
@@ -69,7 +69,7 @@ def squads_on_the_night(match: Match) -> list[dict[int, Player]]:
     return squads
 
 
-def objection(competition: Competition, entry: Entry, line_up: Sequence[Player]) -> str | None:
+def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Player]) -> str | None:
     """Why these players may not take a table for a team, if they may not."""
     season = competition.season
     if season is None or entry.team_id is None:
@@ -91,7 +91,7 @@ def objection(competition: Competition, entry: Entry, line_up: Sequence[Player])
 
 def check_line_ups(competition: Competition, entry: Entry, line_ups: Iterable[Sequence[Player]], field: str) -> None:
     for line_up in line_ups:
-        if reason := objection(competition, entry, line_up):
+        if reason := find_objection(competition, entry, line_up):
             raise Conflict(reason, field)
 
 

@@ -11,8 +11,8 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Power, access, acts_for, find, require
 from tournaments.competitions import late_entries, teams
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.setup import Kind, fit_rules, reload, require_draft
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry, Player, Pool, Team, User
 from tournaments.models.bulk import update_rows
@@ -39,29 +39,29 @@ def enter(
     """
     club = competition.club
     organising = require(actor, club, Power.PLAY).has(Power.ORGANISE)
-    with up_to_date(club):
-        reload(competition)
+    with lock_and_process_results(club):
+        reload_competition(competition)
         drawn = competition.state != Competition.State.DRAFT
         if drawn and seed:
             raise Conflict("The draw has been made, so a late entry cannot be seeded.", "seed")
-        players, title, team = identify(actor, competition, players, title, team)
+        players, title, team = validate_entry(actor, competition, players, title, team)
         entry = Entry(competition=competition, title=title, team=team, seed=seed)
-        clear_the_way(competition, players, team)
+        remove_absent_duplicates(competition, players, team)
         _check_room(entry)
         entry.waiting = not (drawn and organising) and _is_full(competition)
         entry.save()
-        teams.enrol(entry, players, "players")
+        teams.set_entry_players(entry, players, "players")
         if not organising:
             require(actor, club, Power.PLAY if acts_for(actor, entry) and not seed else Power.ORGANISE)
             if drawn or not competition.entry_open:
                 raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
         if drawn:
-            late_entries.fit_in(entry, interrupt=interrupt)
+            late_entries.add_to_draw(entry, interrupt=interrupt)
         _note(actor, entry, "entry.added", "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}")
     return entry
 
 
-def identify(
+def validate_entry(
     actor: User, competition: Competition, players: Sequence[Player], title: str, team: Team | None
 ) -> tuple[Sequence[Player], str, Team | None]:
     """Check that these can make an entry, and return its players, title and team. The caller holds the lock."""
@@ -76,7 +76,7 @@ def identify(
     return list(team.squad.all()), team.name, team
 
 
-def clear_the_way(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
+def remove_absent_duplicates(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
     """Refuse a team that has entered. An absent entry gives way, so that someone can enter with another partner."""
     competition.entries.filter(Q(team=team) if team else Q(players__in=players), absent=True).delete()
     if team and competition.entries.filter(team=team).exists():
@@ -92,7 +92,7 @@ def remove_entry(actor: User, entry: Entry) -> None:
             require_draft(competition)
         _note(actor, entry, "entry.removed", "Took {} out of {}")
         Entry.objects.filter(pk=entry.pk).delete()
-        fill_places(competition)
+        admit_from_waiting_list(competition)
 
 
 def set_absent(actor: User, entry: Entry) -> None:
@@ -104,10 +104,10 @@ def set_absent(actor: User, entry: Entry) -> None:
             require_draft(competition)
         Entry.objects.filter(pk=entry.pk).update(waiting=True, absent=True, seed=None)
         _note(actor, entry, "entry.absent", "Marked {} as absent from {}")
-        fill_places(competition)
+        admit_from_waiting_list(competition)
 
 
-def fill_places(competition: Competition) -> None:
+def admit_from_waiting_list(competition: Competition) -> None:
     for entry in competition.entries.filter(waiting=True, absent=False, competition__state=Competition.State.DRAFT):
         if _is_full(competition):
             return
@@ -118,7 +118,7 @@ def fill_places(competition: Competition) -> None:
 def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
     """Let in an entry that is absent or on the waiting list, whatever the cap."""
     require(actor, entry.competition.club, Power.ORGANISE)
-    with up_to_date(entry.competition.club):
+    with lock_and_process_results(entry.competition.club):
         entry = find_entry(entry.pk)
         if not entry.waiting:
             raise Conflict(f"{entry} is not on the waiting list.")
@@ -126,7 +126,7 @@ def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
         entry.waiting = entry.absent = False
         entry.save(update_fields=["waiting", "absent"])
         if entry.competition.state != Competition.State.DRAFT:
-            late_entries.fit_in(entry, interrupt=interrupt)
+            late_entries.add_to_draw(entry, interrupt=interrupt)
         _note(actor, entry, "entry.admitted", summary)
 
 
@@ -138,7 +138,7 @@ def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None
         audit(competition.club, actor, "competition.changed", competition, summary)
 
 
-def may_enter(user: User | None, competition: Competition) -> bool:
+def can_enter(user: User | None, competition: Competition) -> bool:
     granted = access(user, competition.club)
     if competition.state == Competition.State.DRAFT and competition.entry_open:
         return granted.has(Power.PLAY)
@@ -172,21 +172,21 @@ def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
     update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
 
 
-def strengths(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
+def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
     """Each entry's rating by id: the mean of its players'."""
     pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
     ratings = present_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
     return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
 
 
-def in_seed_order(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
+def order_entries(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
     """The entries as a draw made now would seed them. Without `chance`, a random order is left unshuffled."""
     entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
     others = [entry for entry in entries if entry.seed is None]
     if competition.seeding == Competition.Seeding.RATING:
         if chance and others:
             require_up_to_date(competition.club)
-        strength = strengths(competition, others)
+        strength = entry_ratings(competition, others)
         others.sort(key=lambda entry: -strength[entry.pk])
     elif chance:
         chance.shuffle(others)
@@ -233,7 +233,7 @@ def _check_size(competition: Competition, players: Sequence[Player], title: str,
 
 def _team(actor: User, competition: Competition, name: str, players: Sequence[Player]) -> Team:
     """The club's team of this name. Any players given become its squad, and the first captains a new one."""
-    team = teams.team_named(competition.club, name)
+    team = teams.find_team_by_name(competition.club, name)
     if team and (not players or set(players) == set(team.squad.all())):
         return team
     captain = team.captain if team and team.captain in players else next(iter(players), None)

@@ -10,7 +10,7 @@ from tournaments.clubs.forms import NameField
 from tournaments.competitions import teams
 from tournaments.competitions.course import MAX_ROUND
 from tournaments.models import Competition, Entry, Player, Side, Team
-from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, USUAL_ORDER, Scheme
+from tournaments.pairing.schemes import CRITERIA, DEFAULT_ORDER, MAX_POINTS, Scheme
 from tournaments.web.forms import row_checkboxes_field, row_choice_field
 from tournaments.web.namesakes import labels
 from tournaments.web.stale import EditForm
@@ -115,7 +115,7 @@ class DeductionForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, scheme: Scheme) -> None:
         super().__init__(data)
-        words, first = scheme.deduction(), CRITERIA[(scheme.rank_by or USUAL_ORDER)[0]]
+        words, first = scheme.deduction(), CRITERIA[(scheme.rank_by or DEFAULT_ORDER)[0]]
         self.fields["points"].label = words[0].upper() + words[1:]
         self.fields["points"].help_text = f"A deduction counts against what the table ranks by first: {first}."
 
@@ -166,7 +166,7 @@ class LineUpForm(EditForm):
     def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
         super().__init__(data)
         # Only a live table seats a squad in its order. On paper, that would pass for a line-up on the match card.
-        named = teams.line_ups(competition, side) if side.match.online or side.picks.exists() else {}
+        named = teams.line_ups_by_table(competition, side) if side.match.online or side.picks.exists() else {}
         self.size = teams.side_size(competition)
         self.boards = range(1, competition.options.tables + 1)
         for board in self.boards:

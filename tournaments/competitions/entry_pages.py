@@ -11,26 +11,26 @@ from django.views.decorators.http import require_POST
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import course, entries, entry_forms, replacement, setup, withdrawals
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
-from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.models import Competition, Deduction
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
     """The whole of a competition's page before the draw, and one tab of it after."""
-    form = _entry_form(request, access, competition) if entries.may_enter(access.user, competition) else None
+    form = _entry_form(request, access, competition) if entries.can_enter(access.user, competition) else None
     if access.user and form and form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
             for entry in form.entries():
-                entries.enter(access.user, competition, **entry, interrupt=interrupting(request))
+                entries.enter(access.user, competition, **entry, interrupt=wants_interrupt(request))
             return redirect(_entries_url(competition))
-    listed = entries.in_seed_order(competition)
+    listed = entries.order_entries(competition)
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
-    strength = entries.strengths(competition, listed)
+    strength = entries.entry_ratings(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
-    rows = [(entry, strength[entry.pk], entry.pk in own_ids, withdrawals.standing_of(entry)) for entry in listed]
+    rows = [(entry, strength[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)) for entry in listed]
     context |= {
         "competition": competition,
         "entries": [row for row in rows if not row[0].waiting],
@@ -54,7 +54,7 @@ def set_entry_open(request: SignedInRequest, competition_id: int) -> HttpRespons
 @asks_before_interrupting
 def withdraw(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = entries.find_entry(entry_id)
-    withdrawals.withdraw(request.user, entry, interrupt=interrupting(request), seen=request.POST.get("seen"))
+    withdrawals.withdraw(request.user, entry, interrupt=wants_interrupt(request), seen=request.POST.get("seen"))
     return redirect(_entries_url(entry.competition))
 
 
@@ -66,9 +66,9 @@ def bring_in(request: SignedInRequest, entry_id: int) -> HttpResponse:
     """From the waiting list, or back after a withdrawal."""
     entry = entries.find_entry(entry_id)
     if entry.waiting:
-        entries.admit(request.user, entry, interrupt=interrupting(request))
+        entries.admit(request.user, entry, interrupt=wants_interrupt(request))
     else:
-        withdrawals.reinstate(request.user, entry, later_of(request))
+        withdrawals.reinstate(request.user, entry, posted_later(request))
     return redirect(_entries_url(entry.competition))
 
 
@@ -84,12 +84,12 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
     newcomer = entry_forms.ReplacementForm(None if renaming else post_data(request), entry)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            replacement.rename(user, entry, form.cleaned_data["name"])
+            replacement.rename_entry(user, entry, form.cleaned_data["name"])
             return redirect(_entries_url(competition))
     if newcomer.is_valid():
         with refusals_as_form_errors(newcomer):
-            later, interrupt, seen = later_of(request), interrupting(request), request.POST.get("seen")
-            replacement.replace(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
+            later, interrupt, seen = posted_later(request), wants_interrupt(request), request.POST.get("seen")
+            replacement.replace_entry(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
             return redirect(_entries_url(competition))
     return club_page(
         request,
@@ -101,7 +101,7 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
         submit="Rename",
         form=form,
         replacement=newcomer if newcomer.is_bound or not (entry.waiting or replacement.has_played(entry)) else None,
-        seen=withdrawals.standing_of(entry),
+        seen=withdrawals.entry_fingerprint(entry),
     )
 
 
@@ -113,7 +113,7 @@ def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
     access = require(request.user, entry.competition.club, Power.ORGANISE)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            course.deduct(request.user, entry, **form.cleaned_data, later=later_of(request))
+            course.deduct_points(request.user, entry, **form.cleaned_data, later=posted_later(request))
             return redirect(f"{entry.competition.get_absolute_url()}?view=table")
     context = {"competition": entry.competition, "title": f"Deduct from {entry}", "submit": "Deduct them"}
     return club_page(request, access, "competitions/simple_form.html", form=form, **context)
@@ -124,7 +124,7 @@ def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
 @asks_about_later
 def restore_points(request: SignedInRequest, deduction_id: int) -> HttpResponse:
     deduction = find(Deduction.objects.all(), pk=deduction_id)
-    course.restore_points(request.user, deduction, later_of(request))
+    course.restore_points(request.user, deduction, posted_later(request))
     return redirect(f"{deduction.entry.competition.get_absolute_url()}?view=table")
 
 

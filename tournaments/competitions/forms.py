@@ -8,11 +8,18 @@ from django.http import QueryDict
 
 import engine
 from tournaments.clubs.forms import NameField
-from tournaments.competitions.setup import Kind, Plan
+from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.errors import Invalid
 from tournaments.models import Competition
-from tournaments.pairing.formats import BY_ROUNDS, KNOCKOUTS, TABLE_ROUNDS, Options, ignored, without
-from tournaments.pairing.match_rules import KINDS, MAX_LENGTH, MatchRule
+from tournaments.pairing.formats import (
+    KNOCKOUTS,
+    PAIRED_BY_ROUND,
+    TABLE_ROUNDS,
+    Options,
+    find_ignored_options,
+    reset_options,
+)
+from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
@@ -80,7 +87,7 @@ class CompetitionForm(AmendmentForm):
 
     entry_kind = forms.ChoiceField(label="Who plays", choices=Kind, initial=Kind.PLAYER, widget=forms.RadioSelect)
     tables = _number("Tables at once in a match", "Each team fields a pair at each.", most=12, initial=1)
-    match_kind = forms.ChoiceField(label="A match is", choices=list(KINDS.items()), initial="best-of")
+    match_kind = forms.ChoiceField(label="A match is", choices=list(MATCH_KINDS.items()), initial="best-of")
     length = _number("Games", most=MAX_LENGTH, initial=1)
     online = forms.TypedChoiceField(
         label="Where",
@@ -117,7 +124,7 @@ class CompetitionForm(AmendmentForm):
     def is_valid(self) -> bool:
         return super().is_valid() and self.rules.is_valid()
 
-    def plan(self) -> Plan:
+    def plan(self) -> CompetitionSettings:
         chosen, ready = self.cleaned_data, READY_MADE.get(self.cleaned_data["ready_made"])
         try:
             rule = MatchRule(chosen["match_kind"], 1 if chosen["match_kind"] == "timed" else chosen["length"] or 1)
@@ -125,7 +132,7 @@ class CompetitionForm(AmendmentForm):
             raise Invalid(refusal.message, "length") from refusal
         kept = self.competition or Competition()
         entry_kind = Kind.PLAYER if chosen["format"] in TABLE_ROUNDS else chosen["entry_kind"]
-        return Plan(
+        return CompetitionSettings(
             **{name: chosen[name] for name in ("name", "format", "online", "rated")},
             preset=self.rules.name,
             house_rules=self.rules.house_rules(),
@@ -151,7 +158,7 @@ class CompetitionForm(AmendmentForm):
             **self.amended_options(),
         )
         # Rounds and home and away are shown together, so a clash between those two is refused and not dropped.
-        return without(options, ignored(chosen["format"], options, entry_kind).keys() - {"rounds"})
+        return reset_options(options, find_ignored_options(chosen["format"], options, entry_kind).keys() - {"rounds"})
 
     def _start_from(self, competition: Competition) -> None:
         options = competition.options
@@ -189,7 +196,7 @@ class SchemeForm(EditForm):
         if (
             stage is None
             or competition.season_id
-            or competition.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES)
+            or competition.format not in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES)
         ):
             del self.fields["rounds"]
         else:

@@ -20,28 +20,28 @@ class InPlay(Conflict):
         self.extra = {"affected": self.affected}
 
 
-def in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
+def filter_in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Return the unfinished matches that have been called to a table, kept on a pad, dealt online or reported."""
     return matches.filter(_in_play())
 
 
-def with_result(matches: QuerySet[Match]) -> QuerySet[Match]:
+def filter_with_result(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Return the matches that were played or that a side missed. A bye or a withdrawal is not a result."""
     return matches.filter(_with_result())
 
 
-def begun(matches: QuerySet[Match]) -> QuerySet[Match]:
+def filter_begun(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Return the matches that are in play or have a result."""
     return matches.filter(_in_play() | _with_result())
 
 
 def is_in_play(match: Match) -> bool:
-    return in_play(Match.objects.filter(pk=match.pk)).exists()
+    return filter_in_play(Match.objects.filter(pk=match.pk)).exists()
 
 
 def require_idle(matches: QuerySet[Match], *, interrupt: bool, keeps_reports: bool = False) -> list[int]:
     """Raise `InPlay` if any of these is in play, unless `interrupt` is set. Return the ids of those that are."""
-    playing = list(in_play(matches).values_list("pk", flat=True))
+    playing = list(filter_in_play(matches).values_list("pk", flat=True))
     if playing and not interrupt:
         raise InPlay(playing, keeps_reports=keeps_reports)
     return playing

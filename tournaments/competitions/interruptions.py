@@ -9,14 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from tournaments.clubs.permissions import access
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.in_play import InPlay
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.models import Report
 from tournaments.web.forms import current_user, hide_posted_field
 from tournaments.web.refusals import is_from_script
 from tournaments.web.stale import fingerprint
 
 
-def interrupting(request: HttpRequest) -> bool:
+def wants_interrupt(request: HttpRequest) -> bool:
     return request.POST.get("interrupt") == "yes"
 
 
@@ -28,7 +28,7 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
         try:
             return _within_the_answer(view, request, arguments)
         except InPlay as question:
-            affected = list(with_sides().filter(pk__in=question.affected))
+            affected = list(matches_with_sides().filter(pk__in=question.affected))
             if is_from_script(request) or not affected:
                 raise
             competition = affected[0].stage.competition
@@ -41,7 +41,7 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
                 "keeps_reports": question.keeps_reports,
                 "sent": sent,
                 "seen": _at_stake(question),
-                "asked_before": interrupting(request),
+                "asked_before": wants_interrupt(request),
             }
             return club_page(request, granted, "competitions/interrupt.html", **context)
 
@@ -52,7 +52,7 @@ def _within_the_answer(
     view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
 ) -> HttpResponse:
     """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
-    if interrupting(request) and "in_play_seen" in request.POST:
+    if wants_interrupt(request) and "in_play_seen" in request.POST:
         try:
             with hide_posted_field(request, "interrupt"):
                 return view(request, **arguments)

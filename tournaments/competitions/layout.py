@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet, group_name
-from tournaments.competitions.standings import DECIDERS, Placed
+from tournaments.competitions.sheet import EntrySnapshot, MatchSnapshot, Snapshot, group_name
+from tournaments.competitions.standings import DECIDERS, Placing
 from tournaments.models import Competition, Stage
-from tournaments.pairing.formats import BY_ROUNDS
-from tournaments.pairing.ranking import Term
+from tournaments.pairing.formats import PAIRED_BY_ROUND
+from tournaments.pairing.ranking import WorkingTerm
 from tournaments.pairing.schemes import CRITERIA
 
 #: A longer bracket is shown in parts of this many opening matches.
-PART = 32
+BRACKET_PART_SIZE = 32
 #: Beyond this, a cross-table has a column for each round, not each opponent.
 _MOST_COLUMNS = 64
 _HEADINGS = {
@@ -36,14 +36,14 @@ class Tab(NamedTuple):
     brackets: tuple[str, ...] = ()
 
 
-class Column(NamedTuple):
+class BracketColumn(NamedTuple):
     label: str
-    matches: list[MatchLine]
+    matches: list[MatchSnapshot]
     #: How its matches lead to the next column's: "merge", "straight", or not at all.
     join: str
 
 
-def tabs(sheet: Sheet) -> list[Tab]:
+def list_tabs(sheet: Snapshot) -> list[Tab]:
     found = []
     for stage in sheet.stages:
         if not stage.is_knockout:
@@ -61,7 +61,7 @@ def tabs(sheet: Sheet) -> list[Tab]:
     return [*found, *places, Tab("entries", "Entries")]
 
 
-def usual_tab(sheet: Sheet) -> str:
+def default_tab(sheet: Snapshot) -> str:
     for stage in sheet.play_offs:
         if sheet.entries_in(stage) and not sheet.is_complete(stage):
             return f"bracket-{stage.number}"
@@ -72,7 +72,7 @@ def usual_tab(sheet: Sheet) -> str:
     return "table" if sheet.competition.state == "finished" else "matches"
 
 
-def columns(matches: Sequence[MatchLine]) -> list[Column]:
+def bracket_columns(matches: Sequence[MatchSnapshot]) -> list[BracketColumn]:
     """A second final is left out until it is known to be needed."""
     shown = [match for match in matches if match.label != "Second final" or match.entries]
     rounds = [list(of_round) for _, of_round in groupby(shown, key=lambda match: (match.bracket, match.round))]
@@ -80,20 +80,20 @@ def columns(matches: Sequence[MatchLine]) -> list[Column]:
         "" if after[0].bracket == "third" else "merge" if len(after) < len(each) else "straight"
         for each, after in pairwise(rounds)
     ]
-    return [Column(each[0].label, each, join) for each, join in zip(rounds, [*joins, ""], strict=False)]
+    return [BracketColumn(each[0].label, each, join) for each, join in zip(rounds, [*joins, ""], strict=False)]
 
 
-def part_of(whole: Sequence[Column], part: int, parts: int) -> list[Column]:
+def slice_bracket(whole: Sequence[BracketColumn], part: int, parts: int) -> list[BracketColumn]:
     """One slice across a bracket, with the path from it to the final."""
     sliced = []
     for column in whole:
         start, count = len(column.matches) * part // parts, max(1, len(column.matches) // parts)
         join = "straight" if count == 1 and column.join else column.join
-        sliced.append(Column(column.label, column.matches[start : start + count], join))
+        sliced.append(BracketColumn(column.label, column.matches[start : start + count], join))
     return sliced
 
 
-def heading(sheet: Sheet, stage: Stage, group: int) -> str:
+def group_heading(sheet: Snapshot, stage: Stage, group: int) -> str:
     return group_name(group) if group and len(sheet.groups_of(stage)) > 1 else ""
 
 
@@ -102,7 +102,7 @@ def table_columns(criteria: Sequence[str]) -> list[tuple[str, str, str]]:
     return [(name, _HEADINGS[name], CRITERIA[name]) for name in criteria if name in _HEADINGS]
 
 
-def table_row(placed: Placed) -> dict[str, object]:
+def table_row(placed: Placing) -> dict[str, object]:
     assert placed.ranked is not None
     assert placed.table is not None
     record, split, criteria = placed.ranked.record, placed.ranked.split, placed.table.criteria
@@ -111,14 +111,14 @@ def table_row(placed: Placed) -> dict[str, object]:
         "entry": placed.entry,
         "played": len(record.outings),
         "results": [record.count(result) for result in ("win", "draw", "loss")],
-        "figures": [figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
+        "figures": [format_figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
         "tie_break": CRITERIA[split.criterion]
         if split and split.criterion != criteria[0]
         else DECIDERS.get(placed.decided_by, ""),
     }
 
 
-def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
+def explain_order(sheet: Snapshot, above: Placing, below: Placing) -> dict[str, object]:
     """Two neighbours in a table: the criteria on which they are level, and the working of the one that splits them."""
     assert below.ranked is not None
     assert below.table is not None
@@ -128,8 +128,8 @@ def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
     workings = [
         (
             each.entry,
-            figure(table.value(each.entry.id, split.criterion, split.among)),
-            [(_term(sheet, term, labels), figure(term.value)) for term in table.working(each.entry.id, *split)],
+            format_figure(table.value(each.entry.id, split.criterion, split.among)),
+            [(_term(sheet, term, labels), format_figure(term.value)) for term in table.working(each.entry.id, *split)],
         )
         for each in (above, below)
         if split
@@ -147,13 +147,13 @@ def comparison(sheet: Sheet, above: Placed, below: Placed) -> dict[str, object]:
 
 
 def cross_table(
-    sheet: Sheet, matches: Sequence[MatchLine], placed: Sequence[Placed], shown: Sequence[Placed]
-) -> tuple[list[str], list[tuple[int, EntryLine, list[str | None]]]]:
+    sheet: Snapshot, matches: Sequence[MatchSnapshot], placed: Sequence[Placing], shown: Sequence[Placing]
+) -> tuple[list[str], list[tuple[int, EntrySnapshot, list[str | None]]]]:
     """Headings, and a row of cells for each entry shown. A cell of None is an entry against itself."""
     number = {each.entry: index for index, each in enumerate(placed, 1)}
     set_rounds = sheet.competition.format == Competition.Format.ROUND_ROBIN and not sheet.stages[0].is_all_play_all
-    by_round = sheet.competition.format in BY_ROUNDS or set_rounds or len(placed) > _MOST_COLUMNS
-    cells: dict[tuple[EntryLine, int], list[str]] = defaultdict(list)
+    by_round = sheet.competition.format in PAIRED_BY_ROUND or set_rounds or len(placed) > _MOST_COLUMNS
+    cells: dict[tuple[EntrySnapshot, int], list[str]] = defaultdict(list)
     for match in matches:
         for side in match.sides if match.state == "done" else ():
             others = [other for other in match.sides if other is not side]
@@ -182,11 +182,11 @@ def cross_table(
     return [labels[key] if by_round else str(key) for key in keys], rows
 
 
-def figure(value: float) -> str:
+def format_figure(value: float) -> str:
     return f"{round(value, 2) + 0:g}".replace("-", "−")
 
 
-def _term(sheet: Sheet, term: Term, labels: Mapping[int, str]) -> str:
+def _term(sheet: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
     if term.outing is None:
         return "Deducted"
     outing = term.outing

@@ -13,7 +13,7 @@ Reason = MatchChange.Reason
 _SHOWN_FOR = timedelta(hours=2)
 
 
-def tell(match_ids: Collection[int], reason: Reason) -> None:
+def notify_players(match_ids: Collection[int], reason: Reason) -> None:
     """Record the change for each entry, and send a notice to each account. Call it before the sides are saved."""
     matches = Match.objects.filter(pk__in=match_ids).select_related("stage__competition")
     for match in matches.prefetch_related("sides__entry__players", "sides__partner__players"):
@@ -27,16 +27,16 @@ def tell(match_ids: Collection[int], reason: Reason) -> None:
         notify.tell_players(match, key, f"this match {reason.label}", path)
 
 
-def recent(player: Player) -> QuerySet[MatchChange]:
+def recent_changes(player: Player) -> QuerySet[MatchChange]:
     """Return the changes to show on a player's own page, the newest first. `str()` of each is a whole sentence."""
     changes = MatchChange.objects.filter(entry__players=player, created_at__gt=timezone.now() - _SHOWN_FOR)
     return changes.select_related("entry__competition").order_by("-pk")
 
 
-def still_current(player: Player) -> list[MatchChange]:
+def current_changes(player: Player) -> list[MatchChange]:
     """Return the latest recent change in each event, unless the event has ended or its draw has been made again."""
     latest: dict[int, MatchChange] = {}
-    for change in recent(player).exclude(entry__competition__state=Competition.State.FINISHED):
+    for change in recent_changes(player).exclude(entry__competition__state=Competition.State.FINISHED):
         latest.setdefault(change.entry_id, change)
     return [each for each in latest.values() if not (each.reason == Reason.TAKEN_BACK and _has_a_match(each.entry))]
 

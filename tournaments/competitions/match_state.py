@@ -23,7 +23,7 @@ def mark_absent(match: Match, entry_ids: Collection[int]) -> None:
         side.save(update_fields=["absence", "came_alone"])
 
 
-def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
+def fill_from_source(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
     """Fill a side from the match that feeds it, so far as that is known."""
     winner = source.winner_id
     loser = next((each for each in source_sides if winner and each.entry_id not in (None, winner)), None)
@@ -39,7 +39,7 @@ def follow(side: Side, source: Match, source_sides: Sequence[Side]) -> None:
     side.forfeited = side.vacant and by_forfeit and side.source in (Source.WINNER, Source.LOSER)
 
 
-def decide(
+def update_state(
     match: Match, sides: Sequence[Side], *, played_out: bool = False, called_off: bool = False, reports: int = 0
 ) -> None:
     """Set a match's state from its sides, whose games must be up to date."""

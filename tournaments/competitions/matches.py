@@ -10,24 +10,24 @@ from tournaments.competitions import match_changes
 from tournaments.competitions.advancement import call_to_tables
 from tournaments.competitions.in_play import require_idle
 from tournaments.competitions.match_changes import Reason
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Match, Side, User
 
 
-def with_sides() -> QuerySet[Match]:
+def matches_with_sides() -> QuerySet[Match]:
     return Match.objects.select_related("stage__competition__club", "stage__competition__season").prefetch_related(
         "sides__entry__players", "sides__partner__players"
     )
 
 
-def fresh(match: Match) -> Match:
+def reload_match(match: Match) -> Match:
     """The match as it is now, for a caller who has just taken the club's lock."""
-    return find(with_sides(), pk=match.pk)
+    return find(matches_with_sides(), pk=match.pk)
 
 
-def due_online() -> QuerySet[Match]:
+def due_matches() -> QuerySet[Match]:
     """Online matches that should have a table: nobody is asked to play two at once, or before the time set."""
     earlier = Side.objects.filter(
         entry__sides__match=OuterRef("pk"),
@@ -44,35 +44,35 @@ def due_online() -> QuerySet[Match]:
     )
 
 
-def queued() -> QuerySet[Match]:
+def queued_matches() -> QuerySet[Match]:
     """Online matches that are waiting for a table because the site is full, the longest wait first."""
     matches = Match.objects.filter(queued_at__isnull=False, online=True, state__in=Match.OPEN, postponed=False)
     return matches.order_by("queued_at", "pk")
 
 
 def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:
-    match = find(with_sides(), pk=match_id)
+    match = find(matches_with_sides(), pk=match_id)
     return require(user, match.stage.competition.club, power), match
 
 
-def describe(match: Match) -> str:
+def describe_match(match: Match) -> str:
     return f"{match.stage.competition}, {match.label}: {' v '.join(map(str, match.sides.all()))}"
 
 
-def play_online(actor: User, match: Match, online: bool, *, interrupt: bool = False) -> None:
+def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = False) -> None:
     """Move one match between paper and a live table. Games that were finished online still count."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     if online and match.stage.competition.match_kind == "timed":
         raise Conflict("A timed match is played with real cards.")
-    with up_to_date(club):
-        match, row = fresh(match), Match.objects.filter(pk=match.pk)
+    with lock_and_process_results(club):
+        match, row = reload_match(match), Match.objects.filter(pk=match.pk)
         if match.state in Match.OVER:
             raise Conflict("This match is over.")
         if match.online == online:
             return
         reason = Reason.MOVED_ONLINE if online else Reason.MOVED_TO_PAPER
-        match_changes.tell(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
+        match_changes.notify_players(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
         row.update(online=online, **Match.revision())
         live_play().align(match.pk)
         call_to_tables(match.stage.competition)

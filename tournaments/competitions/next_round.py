@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 from tournaments.clubs.changes import audit
 from tournaments.competitions import advancement, play_offs, standings
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.sheet import EntryLine, MatchLine, Sheet
-from tournaments.competitions.tallying import table_of
+from tournaments.competitions.drawing import GroupPlan, save_plan
+from tournaments.competitions.sheet import EntrySnapshot, MatchSnapshot, Snapshot
+from tournaments.competitions.tallying import build_table
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Stage
 from tournaments.pairing import swiss, table_rounds
-from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS, table_size
+from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size
 from tournaments.pairing.plans import Seating, plan_round
 
 #: Each group's tables, by entry id.
@@ -33,15 +33,15 @@ class DeadEnd(Conflict):
         self.extra = {"rematches": rematches}
 
 
-class TooFew(Conflict):
+class TooFewEntries(Conflict):
     """Not even one table is left."""
 
 
-def propose(sheet: Sheet, *, rematches: bool = False) -> Pairings:
+def propose_pairings(sheet: Snapshot, *, rematches: bool = False) -> Pairings:
     stage = sheet.stages[0]
     fields = [[each.entry for each in standings.contenders(sheet, group)] for group in sheet.groups_of(stage)]
     if max(map(len, fields)) < table_size(stage.format):
-        raise TooFew("Too few entries are left for another round. Add a late entry, or end the event.")
+        raise TooFewEntries("Too few entries are left for another round. Add a late entry, or end the event.")
     pairings, repeated = [], 0
     for group, field in enumerate(fields, 1):
         earlier = [match for match in sheet.matches_in(stage, group) if match.state == Match.State.DONE]
@@ -62,10 +62,12 @@ def propose(sheet: Sheet, *, rematches: bool = False) -> Pairings:
 
 def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
     ids = {entry: entry for tables in pairings for table in tables for side in table for entry in side}
-    return save_plan(stage, [Part(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)])
+    return save_plan(
+        stage, [GroupPlan(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)]
+    )
 
 
-def carry_on(competition: Competition, changed: Sequence[Match] = ()) -> None:
+def continue_automatically(competition: Competition, changed: Sequence[Match] = ()) -> None:
     """Let an online event pair its own next round, and set its own play-offs. At a dead end it waits for an organiser.
 
     A play-off is set only when a match of the first stage or of a play-off has `changed`, so that an organiser who
@@ -74,24 +76,24 @@ def carry_on(competition: Competition, changed: Sequence[Match] = ()) -> None:
     by_itself = competition.online and not competition.season_id
     stages = competition.stages.filter(pk__in={match.stage_id for match in changed})
     automatic = by_itself and any(stage.number == 1 or stage.is_play_off for stage in stages)
-    play_offs.attend_to_ties(competition, automatic=automatic)
-    if not (competition.online and competition.format in BY_ROUNDS):
+    play_offs.handle_blocking_ties(competition, automatic=automatic)
+    if not (competition.online and competition.format in PAIRED_BY_ROUND):
         return
     stage = competition.stages.get(number=1)
-    if not advancement.all_played(stage) or advancement.is_complete(stage):
+    if not advancement.is_all_played(stage) or advancement.is_complete(stage):
         return
-    number = advancement.rounds_made(stage) + 1
+    number = advancement.last_round_number(stage) + 1
     try:
-        save_round(stage, number, propose(Sheet(competition)))
-    except (DeadEnd, TooFew):
+        save_round(stage, number, propose_pairings(Snapshot(competition)))
+    except (DeadEnd, TooFewEntries):
         return
     audit(competition.club, None, "round.paired", competition, f"Paired round {number} of {competition}")
 
 
 def _contenders(
-    sheet: Sheet, group: int, field: Sequence[EntryLine], earlier: Sequence[MatchLine]
+    sheet: Snapshot, group: int, field: Sequence[EntrySnapshot], earlier: Sequence[MatchSnapshot]
 ) -> list[swiss.Contender]:
-    table, met = table_of(sheet, sheet.stages[0], group), defaultdict(list)
+    table, met = build_table(sheet, sheet.stages[0], group), defaultdict(list)
     byes = Counter(match.winner_id for match in earlier if match.outcome == Match.Outcome.BYE)
     homes: Counter[int] = Counter()
     for home, away in (match.entries for match in earlier if len(match.entries) == 2):

@@ -13,10 +13,10 @@ from tournaments.competitions import consequences, course, layout, matches, stan
 from tournaments.competitions.entry_pages import entry_list
 from tournaments.competitions.interruptions import asks_before_interrupting
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.sheet import MatchLine, Sheet
+from tournaments.competitions.sheet import MatchSnapshot, Snapshot
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Deduction
-from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.schemes import CRITERIA
 from tournaments.web.forms import current_user
 
@@ -24,38 +24,38 @@ _ROWS_A_PAGE = 128
 
 
 @asks_before_interrupting
-def competition(request: HttpRequest, competition_id: int) -> HttpResponse:
+def competition_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = current_user(request)
     access, shown = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
     if shown.state == Competition.State.DRAFT:
         return entry_list(request, access, shown, {})
-    sheet, links = Sheet(shown), live_play().match_links(user, shown)
+    sheet, links = Snapshot(shown), live_play().match_links(user, shown)
     context = {
         "champion": sheet.entries.get(shown.champion_id or 0),
         "winners": standings.winners(sheet),
         "kept_places": consequences.kept_places(shown)
         .select_related("match", "entry")
         .prefetch_related("entry__players"),
-        "ties": ties.pending(sheet),
-        "progress": course.progress_of(shown) if access.has(Power.ORGANISE) else "",
+        "ties": ties.ties_awaiting_decision(sheet),
+        "progress": course.stage_fingerprint(shown) if access.has(Power.ORGANISE) else "",
         "honours": standings.honours(sheet),
-        "queued": matches.queued().filter(stage__competition=shown).count(),
+        "queued": matches.queued_matches().filter(stage__competition=shown).count(),
         "play_links": [link for link in links if link.seated],
         "tables": {link.match_id: link for link in sorted(links, key=lambda link: link.seated)},
         **_next_step(sheet),
-        **view_of(request, sheet),
+        **tab_context(request, sheet),
     }
     if context["tab"].key == "entries":
         first = sheet.stages[0]
-        context["withdrawal"] = withdrawals.effect(shown, first, sheet.is_complete(first))
+        context["withdrawal"] = withdrawals.describe_effect(shown, first, sheet.is_complete(first))
         return entry_list(request, access, shown, context)
     return club_page(request, access, "competitions/competition.html", competition=shown, **context)
 
 
-def view_of(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
+def tab_context(request: HttpRequest, sheet: Snapshot) -> dict[str, Any]:
     """The tabs, and what the chosen one shows."""
-    tabs = {tab.key: tab for tab in layout.tabs(sheet)}
-    tab = tabs.get(request.GET.get("view", "")) or tabs[layout.usual_tab(sheet)]
+    tabs = {tab.key: tab for tab in layout.list_tabs(sheet)}
+    tab = tabs.get(request.GET.get("view", "")) or tabs[layout.default_tab(sheet)]
     user = current_user(request)
     own = {entry.id for entry in sheet.entries.values() if user and user.pk in entry.users}
     context: dict[str, Any] = {"tabs": tabs.values(), "tab": tab, "own": own}
@@ -64,7 +64,9 @@ def view_of(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
     if tab.key == "matches":
         return context | _round(request, sheet)
     if tab.key == "places":
-        return context | {"page": Paginator(standings.standings(sheet), _ROWS_A_PAGE).get_page(request.GET.get("page"))}
+        return context | {
+            "page": Paginator(standings.overall_placings(sheet), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+        }
     return context | (_tables(request, sheet, tab.key) if tab.key != "entries" else {})
 
 
@@ -72,15 +74,17 @@ def _chosen(request: HttpRequest, name: str, options: Sequence[int], usual: int)
     return next((option for option in options if str(option) == request.GET.get(name)), usual)
 
 
-def _brackets(request: HttpRequest, sheet: Sheet, tab: layout.Tab, own: set[int]) -> dict[str, Any]:
+def _brackets(request: HttpRequest, sheet: Snapshot, tab: layout.Tab, own: set[int]) -> dict[str, Any]:
     assert tab.stage is not None
     sections = []
     for group in sheet.groups_of(tab.stage):
-        whole = layout.columns([each for each in sheet.matches_in(tab.stage, group) if each.bracket in tab.brackets])
-        parts = max(1, len(whole[0].matches) // layout.PART) if whole else 0
+        whole = layout.bracket_columns(
+            [each for each in sheet.matches_in(tab.stage, group) if each.bracket in tab.brackets]
+        )
+        parts = max(1, len(whole[0].matches) // layout.BRACKET_PART_SIZE) if whole else 0
         for part in range(parts):
-            name = [layout.heading(sheet, tab.stage, group), f"Part {part + 1}" if parts > 1 else ""]
-            sections.append((", ".join(filter(None, name)), layout.part_of(whole, part, parts)))
+            name = [layout.group_heading(sheet, tab.stage, group), f"Part {part + 1}" if parts > 1 else ""]
+            sections.append((", ".join(filter(None, name)), layout.slice_bracket(whole, part, parts)))
     numbers = range(1, len(sections) + 1)
     with_own = (
         number
@@ -91,25 +95,25 @@ def _brackets(request: HttpRequest, sheet: Sheet, tab: layout.Tab, own: set[int]
     return {"parts": [name for name, _ in sections], "part": part, "columns": sections[part - 1][1]}
 
 
-def _round(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:
+def _round(request: HttpRequest, sheet: Snapshot) -> dict[str, Any]:
     stage = sheet.stages[0]
     matches = sheet.matches_in(stage)
     labels = {match.round: match.label for match in sorted(matches, key=lambda match: match.round)}
     rounds = list(labels)
     in_progress = min((match.round for match in matches if not match.is_over), default=max(rounds, default=1))
     number = _chosen(request, "round", rounds, in_progress)
-    by_group: dict[str, list[MatchLine]] = {}
+    by_group: dict[str, list[MatchSnapshot]] = {}
     for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group or inf):
-        heading = layout.heading(sheet, stage, match.group) if match.group else "Across groups"
+        heading = layout.group_heading(sheet, stage, match.group) if match.group else "Across groups"
         by_group.setdefault(heading, []).append(match)
     return {"rounds": labels.items(), "round": number, "round_name": labels.get(number), "groups": by_group.items()}
 
 
-def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
+def _tables(request: HttpRequest, sheet: Snapshot, view: str) -> dict[str, Any]:
     stage, options, scheme = sheet.stages[0], sheet.options, sheet.competition.scheme
     criteria = scheme.rank_by or ()
     groups = [0] if options.places and view == "table" else sheet.groups_of(stage)
-    placed = {group: standings.placings(sheet, stage, group) for group in groups}
+    placed = {group: standings.stage_placings(sheet, stage, group) for group in groups}
     rows = [(group, index) for group in groups for index in range(len(placed[group]))]
     page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
     context: dict[str, Any] = {"page": page, "sections": [], "criteria": [CRITERIA[name] for name in criteria]}
@@ -119,10 +123,10 @@ def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
             content: Any = [layout.table_row(each) for each in shown]
         else:
             content = layout.cross_table(sheet, sheet.matches_in(stage, group), placed[group], shown)
-        context["sections"].append((layout.heading(sheet, stage, group), content))
+        context["sections"].append((layout.group_heading(sheet, stage, group), content))
     for group, index in rows:
         if str(placed[group][index].entry.id) == request.GET.get("why") and len(placed[group]) > 1:
-            context["why"] = layout.comparison(sheet, *placed[group][max(0, index - 1) :][:2])
+            context["why"] = layout.explain_order(sheet, *placed[group][max(0, index - 1) :][:2])
     deductions = Deduction.objects.filter(entry__competition=sheet.competition)
     return context | {
         "columns": layout.table_columns(criteria),
@@ -139,14 +143,14 @@ def _tables(request: HttpRequest, sheet: Sheet, view: str) -> dict[str, Any]:
     }
 
 
-def _next_step(sheet: Sheet) -> dict[str, Any]:
+def _next_step(sheet: Snapshot) -> dict[str, Any]:
     """What the event is waiting for an organiser to do."""
     stage = sheet.stages[0]
     matches = sheet.matches_in(stage)
     made, all_played = max((match.round for match in matches), default=0), all(match.is_over for match in matches)
     more_to_come = not stage.closed and (stage.rounds is None or made < stage.rounds)
     return {
-        "next_round": made + 1 if stage.format in BY_ROUNDS and more_to_come and all_played else None,
+        "next_round": made + 1 if stage.format in PAIRED_BY_ROUND and more_to_come and all_played else None,
         "rounds_planned": stage.rounds,
         "adds_fixtures": stage.format == Competition.Format.OWN_FIXTURES and not stage.closed,
         "disputes": [match for match in sheet.matches if match.state == "disputed"],

@@ -5,15 +5,15 @@ from django.urls import reverse
 from tournaments.clubs import notify
 from tournaments.clubs.changes import audit
 from tournaments.competitions import advancement, ties
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.drawing import GroupPlan, save_plan
+from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.ties import Tie
 from tournaments.models import Competition, Notice, Side, Stage, User
 from tournaments.pairing import brackets
 from tournaments.web.stale import fingerprint
 
 
-def draw(actor: User | None, competition: Competition, tie: Tie) -> None:
+def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> None:
     """Save a knockout, in seed order, for a tie's places. The caller holds the lock, and must then settle."""
     first, *later = competition.stages.all()
     number = max(Stage.FIRST_PLAY_OFF, later[-1].number + 1 if later else 0)
@@ -23,27 +23,29 @@ def draw(actor: User | None, competition: Competition, tie: Tie) -> None:
         each._replace(label="Play-off" if size == 2 else f"Play-off {each.label.lower()}")
         for each in brackets.knockout(size, third_place=size > 3)
     ]
-    save_plan(stage, [Part(1, plan, {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)})], first)
+    save_plan(
+        stage, [GroupPlan(1, plan, {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)})], first
+    )
     summary = f"Set a play-off for places {tie.places[0]} to {tie.places[-1]} in {competition}"
     audit(competition.club, actor, "tie.play-off", competition, summary)
 
 
-def attend_to_ties(competition: Competition, *, automatic: bool) -> None:
+def handle_blocking_ties(competition: Competition, *, automatic: bool) -> None:
     """Tell the organisers of any tie that a knockout waits for. With `automatic`, set its play-off instead.
 
     A play-off that separated nobody is left to an organiser, or entries that never turn up would be drawn for ever.
     """
-    if not competition.options.has_finals or not advancement.all_played(competition.stages.get(number=1)):
+    if not competition.options.has_finals or not advancement.is_all_played(competition.stages.get(number=1)):
         return
     if not Side.objects.filter(source_stage__competition=competition, entry=None, vacant=False).exists():
         return
-    sheet = Sheet(competition)
-    pending = ties.pending(sheet)
+    sheet = Snapshot(competition)
+    pending = ties.ties_awaiting_decision(sheet)
     playing = [tie for tie in pending if automatic and not _times_played_off(sheet, tie)]
     for tie in playing:
-        draw(None, competition, tie)
+        draw_play_off(None, competition, tie)
     if playing:
-        advancement.settle(competition)
+        advancement.advance(competition)
     if waiting := [tie for tie in pending if tie not in playing]:
         text = f"Entries are level across the qualifying line in {competition}. Choose, or set a play-off"
         key = f"tie:{competition.pk}:{fingerprint(waiting[-1].ids, _times_played_off(sheet, waiting[-1]))}"
@@ -51,5 +53,5 @@ def attend_to_ties(competition: Competition, *, automatic: bool) -> None:
         notify.tell_organisers(competition.club, Notice.Kind.DISPUTE, key, text, path)
 
 
-def _times_played_off(sheet: Sheet, tie: Tie) -> int:
+def _times_played_off(sheet: Snapshot, tie: Tie) -> int:
     return sum(set(tie.entries) == set(sheet.entries_in(stage)) for stage in sheet.play_offs)

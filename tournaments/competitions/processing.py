@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from tournaments.clubs.changes import changing
-from tournaments.competitions.advancement import settle
-from tournaments.competitions.next_round import carry_on
+from tournaments.competitions.advancement import advance
+from tournaments.competitions.next_round import continue_automatically
 from tournaments.models import Club, Match, Result
 from tournaments.models.results import PROCESSING_JOB
 from tournaments.ratings import ledger
@@ -15,7 +15,7 @@ from tournaments.realtime import failures
 
 
 @contextmanager
-def up_to_date(club: Club) -> Iterator[None]:
+def lock_and_process_results(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
     with changing(club):
         ledger.bring_up_to_date(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
@@ -23,18 +23,18 @@ def up_to_date(club: Club) -> Iterator[None]:
 
 
 @contextmanager
-def rehearsing(club: Club) -> Iterator[None]:
+def dry_run(club: Club) -> Iterator[None]:
     """The same lock, for a change that is made only to be looked at. It is rolled back, and no page hears of it."""
     process_pending(club)
     with transaction.atomic():
-        with up_to_date(club):
+        with lock_and_process_results(club):
             yield
         transaction.set_rollback(True)
 
 
 def process_pending(club: Club) -> None:
     if _pending(club):
-        with up_to_date(club):
+        with lock_and_process_results(club):
             pass
 
 
@@ -51,5 +51,5 @@ def _process(result: Result) -> None:
     result.processed = True
     result.save(update_fields=["status", "processed"])
     if match:
-        settle(match.stage.competition, [match])
-        carry_on(match.stage.competition, [match])
+        advance(match.stage.competition, [match])
+        continue_automatically(match.stage.competition, [match])

@@ -4,19 +4,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tournaments.competitions import standings
-from tournaments.competitions.sheet import EntryLine, Sheet
+from tournaments.competitions.sheet import EntrySnapshot, Snapshot
 from tournaments.models import Competition, Entry, Season
 from tournaments.pairing.promotion import next_levels
 
 
 class Finisher(NamedTuple):
-    entry: EntryLine
+    entry: EntrySnapshot
     division: Competition
     place: int
     #: Its division next season, 1 being the top. None if it withdrew.
     level: int | None
     #: The entries that are level with it on everything, if they cannot all go to the same division.
-    level_with: list[EntryLine]
+    level_with: list[EntrySnapshot]
 
     @property
     def verdict(self) -> int | None:
@@ -32,10 +32,10 @@ class Disagreement(NamedTuple):
     sentence: str
 
 
-def finishers(season: Season) -> list[Finisher]:
+def list_finishers(season: Season) -> list[Finisher]:
     """Return every division's entries in their final order, as things stand, from the top division down."""
     divisions = list(Competition.objects.filter(season=season, level__isnull=False).order_by("level"))
-    orders = [_final_order(Sheet(division)) for division in divisions]
+    orders = [_final_order(Snapshot(division)) for division in divisions]
     ids = [[entry.id for tied in order for entry in tied] for order in orders]
     leaving = {entry.id for order in orders for tied in order for entry in tied if entry.withdrew_in == 1}
     levels = {entry: index + 1 for entry, index in next_levels(ids, season.movers, leaving).items()}
@@ -52,12 +52,12 @@ def finishers(season: Season) -> list[Finisher]:
     return found
 
 
-def verdicts(season: Season) -> dict[str, int | None]:
+def current_verdicts(season: Season) -> dict[str, int | None]:
     """Return what the tables say now, as `Season.verdicts` stores it."""
-    return {str(each.entry.id): each.verdict for each in finishers(season)}
+    return {str(each.entry.id): each.verdict for each in list_finishers(season)}
 
 
-def disagreements(season: Season) -> list[Disagreement]:
+def find_disagreements(season: Season) -> list[Disagreement]:
     """Compare a closed season's tables with the next season. What an organiser has already overruled is left out."""
     following = Season.objects.filter(previous=season).first()
     if following is None:
@@ -67,7 +67,7 @@ def disagreements(season: Season) -> list[Disagreement]:
     who = {entry.pk: _identity(entry) for entry in entries.filter(competition__season=season)}
     placed = {_identity(each): each for each in entries.filter(competition__season=following, competition__level__gt=0)}
     found = []
-    for each in finishers(season):
+    for each in list_finishers(season):
         entry = placed.get(who[each.entry.id])
         if entry is None or each.verdict in (None, entry.competition.level, season.verdicts.get(str(each.entry.id))):
             continue
@@ -83,13 +83,15 @@ def disagreements(season: Season) -> list[Disagreement]:
 
 
 def promotion_changes(season: Season) -> list[str]:
-    return [each.sentence for each in disagreements(season)]
+    return [each.sentence for each in find_disagreements(season)]
 
 
-def _final_order(sheet: Sheet) -> list[list[EntryLine]]:
+def _final_order(sheet: Snapshot) -> list[list[EntrySnapshot]]:
     """Group the entries that are level. Play-offs decide places, and those who go out together go by the table."""
-    table = {each.entry: each.place for each in standings.placings(sheet, sheet.stages[0])} if sheet.stages else {}
-    overall = {each.entry: each.place for each in standings.standings(sheet)}
+    table = (
+        {each.entry: each.place for each in standings.stage_placings(sheet, sheet.stages[0])} if sheet.stages else {}
+    )
+    overall = {each.entry: each.place for each in standings.overall_placings(sheet)}
     keys = {entry: (overall[entry], place) for entry, place in table.items()}
     placed = [list(tied) for _, tied in groupby(sorted(keys, key=keys.__getitem__), keys.__getitem__)]
     return placed + [[entry] for entry in sheet.entries.values() if entry not in table]

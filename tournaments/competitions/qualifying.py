@@ -4,44 +4,44 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from tournaments.competitions import standings, ties
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Side, Stage
 
 
-class Holder(NamedTuple):
+class Qualifier(NamedTuple):
     entry_id: int | None
     vacant: bool = False
 
 
-UNDECIDED, NOBODY = Holder(None), Holder(None, vacant=True)
+UNDECIDED, NOBODY = Qualifier(None), Qualifier(None, vacant=True)
 #: Holders by the id of the side that each is due to fill.
-Due: TypeAlias = dict[int, Holder]
+QualifiersBySide: TypeAlias = dict[int, Qualifier]
 
 
-def for_play_off(sheet: Sheet, stage: Stage, sides: Sequence[Side]) -> Due:
+def play_off_qualifiers(sheet: Snapshot, stage: Stage, sides: Sequence[Side]) -> QualifiersBySide:
     """A play-off is for certain places. Nobody plays in it unless earlier play-offs left exactly those places level."""
     if not sheet.is_complete(sheet.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
-    earlier, by_place = ties.before(sheet, stage), {side.source_rank: side for side in sides}
-    for tie in ties.level(earlier, sides[0].source_group or 0):
+    earlier, by_place = ties.snapshot_before(sheet, stage), {side.source_rank: side for side in sides}
+    for tie in ties.find_ties(earlier, sides[0].source_group or 0):
         if set(tie.places) == by_place.keys() and not standings.open_play_off(earlier, tie.entries):
-            return {by_place[place].pk: Holder(each) for place, each in zip(tie.places, tie.ids, strict=True)}
+            return {by_place[place].pk: Qualifier(each) for place, each in zip(tie.places, tie.ids, strict=True)}
     return dict.fromkeys((side.pk for side in sides), NOBODY)
 
 
-def for_knockouts(sheet: Sheet, sides: Sequence[Side]) -> Due:
+def knockout_qualifiers(sheet: Snapshot, sides: Sequence[Side]) -> QualifiersBySide:
     """Return what the tables say, whatever places an organiser has kept as they were."""
     if not sheet.is_complete(sheet.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
-    holders: dict[tuple[int | None, int | None], Holder] = {}
-    for group in ties.tables_of(sheet):
+    holders: dict[tuple[int | None, int | None], Qualifier] = {}
+    for group in ties.qualifying_groups(sheet):
         placed = standings.contenders(sheet, group)
-        holders |= {(group, place): Holder(each.entry.id) for place, each in enumerate(placed, 1)}
-        holders |= {(group, place): UNDECIDED for tie in ties.holding_up(sheet, group) for place in tie.places}
+        holders |= {(group, place): Qualifier(each.entry.id) for place, each in enumerate(placed, 1)}
+        holders |= {(group, place): UNDECIDED for tie in ties.blocking_ties(sheet, group) for place in tie.places}
     return {side.pk: holders.get((side.source_group, side.source_rank), NOBODY) for side in sides}
 
 
-def around_kept_places(due: Mapping[int, Holder], sides: Sequence[Side]) -> Due:
+def adjust_for_kept_places(due: Mapping[int, Qualifier], sides: Sequence[Side]) -> QualifiersBySide:
     """Keep an entry out of two places: one that is kept elsewhere gives its place to one that was passed over."""
     ordered = sorted(sides, key=lambda side: side.source_rank or 0)
     kept = {side.entry_id for side in sides if side.pinned and side.entry_id}

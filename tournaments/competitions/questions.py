@@ -9,22 +9,24 @@ from django.http import HttpRequest, HttpResponse
 from tournaments.clubs.permissions import Access, access
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.consequences import ChoiceNeeded, Later
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.web.forms import current_user, hide_posted_field
 
 #: The fields that the question's own page adds to the form.
 _OWN_FIELDS = ("later", "affected", "previewed")
 
 
-def later_of(request: HttpRequest) -> Later | None:
+def posted_later(request: HttpRequest) -> Later | None:
     choices: dict[object, Later] = {"void": "void", "stand": "stand"}
     return choices.get(request.POST.get("later"))
 
 
-def ask(request: HttpRequest, granted: Access, affected: list[int], back: str, **context: Any) -> HttpResponse:
+def render_question(
+    request: HttpRequest, granted: Access, affected: list[int], back: str, **context: Any
+) -> HttpResponse:
     """Return a page that sends the same form again, with the answer."""
     sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in _OWN_FIELDS]
-    context |= {"affected": with_sides().filter(pk__in=affected), "sent": sent, "back": back}
+    context |= {"affected": matches_with_sides().filter(pk__in=affected), "sent": sent, "back": back}
     return club_page(request, granted, "competitions/confirm.html", asked_before="previewed" in request.POST, **context)
 
 
@@ -35,7 +37,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
     def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
         listed = set(request.POST.getlist("affected"))
         try:
-            if listed and later_of(request):
+            if listed and posted_later(request):
                 # The change is first tried without the answer, to find out which matches it would reach now.
                 try:
                     with hide_posted_field(request, "later"):
@@ -45,8 +47,10 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
                         raise
             return view(request, **arguments)
         except ChoiceNeeded as choice:
-            competition = with_sides().get(pk=choice.affected[0]).stage.competition
+            competition = matches_with_sides().get(pk=choice.affected[0]).stage.competition
             granted = access(current_user(request), competition.club)
-            return ask(request, granted, choice.affected, competition.get_absolute_url(), competition=competition)
+            return render_question(
+                request, granted, choice.affected, competition.get_absolute_url(), competition=competition
+            )
 
     return asking

@@ -7,9 +7,9 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, entries, match_changes, teams, withdrawals
-from tournaments.competitions.consequences import Later, carry_through
-from tournaments.competitions.in_play import require_idle, with_result
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.consequences import Later, apply_change
+from tournaments.competitions.in_play import filter_with_result, require_idle
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
 from tournaments.web.stale import require_unchanged
@@ -18,7 +18,7 @@ from tournaments.web.stale import require_unchanged
 _OWN_FIELDS = ("title", "team", "checked_in", "paid", "blind_draw", "pinned_table")
 
 
-def rename(actor: User, entry: Entry, title: str) -> None:
+def rename_entry(actor: User, entry: Entry, title: str) -> None:
     """Set an entry's own name, or with none let it go by its players'. A team is renamed in every event."""
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
@@ -42,10 +42,10 @@ def rename(actor: User, entry: Entry, title: str) -> None:
 
 def has_played(entry: Entry) -> bool:
     games = ResultSide.objects.filter(entry=entry, result__status=Result.Status.STANDS)
-    return games.exists() or with_result(withdrawals.matches_of(entry)).exists()
+    return games.exists() or filter_with_result(withdrawals.entry_matches(entry)).exists()
 
 
-def replace(
+def replace_entry(
     actor: User,
     entry: Entry,
     players: Sequence[Player] = (),
@@ -63,29 +63,29 @@ def replace(
     """
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         entry = entries.find_entry(entry.pk)
-        competition, matches = entry.competition, withdrawals.matches_of(entry)
-        require_unchanged(seen, withdrawals.standing_of(entry), "This entry")
+        competition, matches = entry.competition, withdrawals.entry_matches(entry)
+        require_unchanged(seen, withdrawals.entry_fingerprint(entry), "This entry")
         if entry.waiting or competition.state == Competition.State.FINISHED:
             raise Conflict(f"{entry} has no place in {competition} to give.")
         if has_played(entry):
             raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
-        in_the_cup, before = withdrawals.in_the_cup(entry), mention(entry)
-        require_idle(withdrawals.matches_of(entry, *in_the_cup), interrupt=interrupt)
-        match_changes.tell(require_idle(matches, interrupt=interrupt), match_changes.Reason.REDRAWN)
-        _hand_over(entry, *entries.identify(actor, competition, players, title, team))
+        in_the_cup, before = withdrawals.cup_entries(entry), mention(entry)
+        require_idle(withdrawals.entry_matches(entry, *in_the_cup), interrupt=interrupt)
+        match_changes.notify_players(require_idle(matches, interrupt=interrupt), match_changes.Reason.REDRAWN)
+        _hand_over(entry, *entries.validate_entry(actor, competition, players, title, team))
         audit(club, actor, "entry.replaced", competition, f"Replaced {before} with {mention(entry)} in {competition}")
         Pick.objects.filter(side__entry=entry).delete()
         entry.deductions.all().delete()
         for match in (unplayed := list(matches.filter(state__in=Match.OPEN))):
-            advancement.restart(match)
+            advancement.restart_match(match)
         if entry.withdrew_in:
             withdrawals.reinstate(actor, entry, later)
         if competition.state == Competition.State.RUNNING:
-            carry_through(actor, competition, unplayed, later)
+            apply_change(actor, competition, unplayed, later)
         for same in in_the_cup:
-            replace(actor, same, players, title=title, team=team, later=later, interrupt=interrupt)
+            replace_entry(actor, same, players, title=title, team=team, later=later, interrupt=interrupt)
         return entries.find_entry(entry.pk)
 
 
@@ -101,13 +101,13 @@ def _hand_over(entry: Entry, players: Sequence[Player], title: str, team: Team |
         setattr(old, name, getattr(entry, name))
         setattr(entry, name, getattr(new, name))
     competition.entries.filter(pk=new.pk).delete()
-    entries.clear_the_way(competition, players, team)
+    entries.remove_absent_duplicates(competition, players, team)
     entry.save()
-    teams.enrol(entry, players, "players")
+    teams.set_entry_players(entry, players, "players")
     changes = MatchChange.objects.filter(entry=entry)
     if competition.season_id or set(leaving) & set(players):
         changes.delete()
     else:
         old.save()
-        teams.enrol(old, leaving, "players")
+        teams.set_entry_players(old, leaving, "players")
         changes.update(entry=old)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from tournaments.models import Competition, Season
 
 
-class Dates(NamedTuple):
+class MatchDates(NamedTuple):
     """The fields of the same names on a match."""
 
     starts_at: datetime | None
@@ -16,7 +16,7 @@ class Dates(NamedTuple):
     due_by: datetime | None = None
 
 
-def dates_for(competition: Competition, at: datetime, online: bool | None = None) -> Dates:
+def dates_for(competition: Competition, at: datetime, online: bool | None = None) -> MatchDates:
     """Return the dates of a match whose round is at this time. By default it is online if its competition is.
 
     In a season, an online round's date opens a window, in which the sides agree their own time. A game of days a move
@@ -24,8 +24,8 @@ def dates_for(competition: Competition, at: datetime, online: bool | None = None
     """
     season = competition.season
     if season is None or not (competition.online if online is None else online):
-        return Dates(at)
-    return Dates(at if competition.options.clock.is_slow else None, at, window_end(season, at))
+        return MatchDates(at)
+    return MatchDates(at if competition.options.clock.is_slow else None, at, window_end(season, at))
 
 
 def window_end(season: Season, opens_at: datetime) -> datetime:

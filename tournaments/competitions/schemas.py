@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from ninja import Field, Schema
 
 from tournaments.competitions.consequences import Later
-from tournaments.competitions.setup import Plan
-from tournaments.competitions.standings import Placed
+from tournaments.competitions.setup import CompetitionSettings
+from tournaments.competitions.standings import Placing
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Entry, Match, Team
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
@@ -81,7 +81,7 @@ class NewCompetition(SchemeBody):
     turn_seconds: int | None = Field(None, description="For each turn of a live game: 30 by default, 0 for no clock.")
     reserve_seconds: int | None = Field(None, description="Drawn on after that, over a whole game; 120 by default.")
 
-    def plan(self) -> Plan:
+    def plan(self) -> CompetitionSettings:
         ready = READY_MADE.get(self.scheme or "")
         lengths = {"best-of": self.best_of, "race-to": self.race_to, "games": self.games, "timed": self.timed or None}
         rules = [MatchRule(kind, int(length)) for kind, length in lengths.items() if length is not None]
@@ -90,7 +90,7 @@ class NewCompetition(SchemeBody):
         if not (preset := self.preset or (ready and ready.preset)):
             raise Invalid("Give a preset, or a scheme that has one.", "preset")
         self._check_nothing_is_ignored()
-        return Plan(
+        return CompetitionSettings(
             **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
             preset=preset,
             house_rules=({"target": ready.target} if ready and ready.preset == preset else {})
@@ -313,7 +313,7 @@ class PlaceOut(Schema):
     )
 
 
-def place_out(placed: Placed) -> dict[str, Any]:
+def serialize_placing(placed: Placing) -> dict[str, Any]:
     line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name, "still_in": placed.still_in}
     if placed.ranked is None or placed.table is None:
         return line

@@ -13,10 +13,10 @@ from typing import Any
 from django.db.models import Q
 
 from tournaments.competitions import match_changes
-from tournaments.competitions.in_play import begun
+from tournaments.competitions.in_play import filter_begun
 from tournaments.competitions.match_changes import Reason
-from tournaments.competitions.match_state import decide, follow, set_absentees
-from tournaments.competitions.qualifying import Holder
+from tournaments.competitions.match_state import fill_from_source, set_absentees, update_state
+from tournaments.competitions.qualifying import Qualifier
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Pick, Proposal, Report, Result, ResultSide, Side, Stage
 from tournaments.models.bulk import stored_time, update_rows
@@ -26,7 +26,7 @@ _MATCH_FIELDS = ("state", "outcome", "winner", "attempt", "announced", "sequence
 _SIDE_FIELDS = ("entry", "vacant", "forfeited", "absence", "came_alone", "games", "points", "hang_jacks")
 
 
-def restart(match: Match) -> None:
+def restart_match(match: Match) -> None:
     """Leave the match's results, reports and tables behind."""
     _begin_attempt(match)
     match.save()
@@ -57,7 +57,7 @@ class _Loaded:
     feeds: set[tuple[int, int, int]] = field(default_factory=set)
 
 
-class Settling:
+class Recalculation:
     def __init__(self, competition: Competition) -> None:
         self.competition, self.rule = competition, competition.match_rule
         self.stages = {stage.pk: stage for stage in competition.stages.all()}
@@ -66,7 +66,7 @@ class Settling:
         #: The ids of the sides that were decided and have changed.
         self.moved: set[int] = set()
         self._loaded: dict[int, _Loaded] = {}
-        self._due: Mapping[int, Holder] = {}
+        self._due: Mapping[int, Qualifier] = {}
         self._news: dict[Reason, list[int]] = defaultdict(list)
         #: The ids of the sides that moved, by the id of each match that starts afresh.
         self._restarted: dict[int, list[int]] = {}
@@ -78,7 +78,7 @@ class Settling:
     def _has_kept_places(self) -> bool:
         return self._kept_places.exists()
 
-    def settle(self, match_ids: Collection[int], due: Mapping[int, Holder] | None = None) -> None:
+    def settle(self, match_ids: Collection[int], due: Mapping[int, Qualifier] | None = None) -> None:
         """Settle each match after all that feed it. `due` fills sides, by their ids, with places from a table."""
         if not match_ids:
             return
@@ -112,7 +112,7 @@ class Settling:
         sources = Side.objects.filter(match__in=match_ids).exclude(source_match=None)
         wanted = {*match_ids, *sources.values_list("source_match", flat=True)} - self._loaded.keys()
         matches = Match.objects.filter(pk__in=wanted)
-        under_way = set(begun(matches).values_list("pk", flat=True))
+        under_way = set(filter_begun(matches).values_list("pk", flat=True))
         reports = Counter(Report.objects.filter(match__in=wanted).values_list("match", flat=True))
         self._loaded |= {match.pk: _Loaded(match, match.pk in under_way, reports[match.pk]) for match in matches}
         for side in Side.objects.filter(match__in=wanted):
@@ -142,7 +142,7 @@ class Settling:
             if gone := self._withdrawn.keys() & {side.entry_id, side.partner_id}:
                 set_absentees(side, gone, Side.Absence.WITHDRAWN)
         was, reports = _status(match), each.reports if match.is_open else 0
-        decide(match, sides, played_out=played_out, called_off=self._is_called_off(each, stage), reports=reports)
+        update_state(match, sides, played_out=played_out, called_off=self._is_called_off(each, stage), reports=reports)
         if _status(match) != was:
             match.revise()
         if reports and not match.is_open:
@@ -158,7 +158,7 @@ class Settling:
             return False
         if side.source_match_id:
             source = self._loaded[side.source_match_id]
-            follow(side, source.match, source.sides)
+            fill_from_source(side, source.match, source.sides)
         elif side.pk in self._due:
             side.entry_id, side.vacant = self._due[side.pk]
         return (side.entry_id, side.vacant, side.forfeited) != before
@@ -190,7 +190,7 @@ class Settling:
 
     def _save(self, changed: Sequence[_Loaded]) -> None:
         for reason, match_ids in self._news.items():
-            match_changes.tell(match_ids, reason)
+            match_changes.notify_players(match_ids, reason)
         if self._restarted:
             _forget_attempts(self._restarted)
             Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()

@@ -10,16 +10,16 @@ from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
-from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, ignored, without
+from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, find_ignored_options, reset_options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
-from tournaments.web.house_rules import checked_rules
+from tournaments.web.house_rules import validate_rules
 
 Kind = Competition.EntryKind
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class CompetitionSettings:
     """What an organiser chooses."""
 
     name: str
@@ -41,11 +41,11 @@ def open_competition(user: User | None, competition_id: int, power: Power = Powe
     return require(user, competition.club, power), competition
 
 
-def plan_of(competition: Competition) -> Plan:
+def current_settings(competition: Competition) -> CompetitionSettings:
     # Until the first entry has settled who plays, the number of players is only the preset's usual one.
     unsettled = () if competition.entry_kind else ("players", "partnerships")
     names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
-    return Plan(
+    return CompetitionSettings(
         name=competition.name,
         preset=competition.preset,
         house_rules={name: competition.rules[name] for name in names},
@@ -54,14 +54,16 @@ def plan_of(competition: Competition) -> Plan:
         format=competition.format,
         seeding=competition.seeding,
         # An event that was stored with an option of no effect can still be copied.
-        options=without(competition.options, ignored(competition.format, competition.options, competition.entry_kind)),
+        options=reset_options(
+            competition.options, find_ignored_options(competition.format, competition.options, competition.entry_kind)
+        ),
         scheme=Scheme.from_dict(competition.scheme_values),
         online=competition.online,
         rated=competition.rated,
     )
 
 
-def create_competition(actor: User, club: Club, plan: Plan) -> Competition:
+def create_competition(actor: User, club: Club, plan: CompetitionSettings) -> Competition:
     require(actor, club, Power.ORGANISE)
     competition = Competition(club=club)
     _apply(plan, competition)
@@ -71,7 +73,7 @@ def create_competition(actor: User, club: Club, plan: Plan) -> Competition:
     return competition
 
 
-def change_competition(actor: User, competition: Competition, plan: Plan) -> None:
+def change_competition(actor: User, competition: Competition, plan: CompetitionSettings) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
         require_draft(competition)
@@ -101,14 +103,14 @@ def amend_competition(actor: User, competition: Competition, name: str, options:
     """What can still change after the draw: the name, and options that no match depends on."""
     require(actor, competition.club, Power.ORGANISE)
     with changing(competition.club):
-        reload(competition)
+        reload_competition(competition)
         before, competition.name = competition.name, clean_name(name)
         competition.option_values = asdict(replace(competition.options, **options))
         competition.save(update_fields=["name", "option_values"])
         audit(competition.club, actor, "competition.changed", competition, f"Changed the settings of {before}")
 
 
-def reload(competition: Competition) -> None:
+def reload_competition(competition: Competition) -> None:
     """Read the competition again under the club's lock, in case it changed or went while the caller waited."""
     club = competition.club
     find(Competition.objects.only("pk"), pk=competition.pk)
@@ -117,13 +119,13 @@ def reload(competition: Competition) -> None:
 
 
 def require_draft(competition: Competition) -> None:
-    reload(competition)
+    reload_competition(competition)
     if competition.state != Competition.State.DRAFT:
         raise Conflict(f"The draw for {competition} has been made.")
 
 
 def require_drawn(competition: Competition) -> None:
-    reload(competition)
+    reload_competition(competition)
     if competition.state == Competition.State.DRAFT:
         raise Conflict(f"The draw for {competition} has not been made.")
 
@@ -146,8 +148,8 @@ def fit_rules(competition: Competition, kind: str, field: str, players: int | No
     competition.rules |= {"players": needed, "partnerships": needed == 4}
 
 
-def _apply(plan: Plan, competition: Competition) -> None:
-    rules = checked_rules(plan.preset, plan.house_rules)
+def _apply(plan: CompetitionSettings, competition: Competition) -> None:
+    rules = validate_rules(plan.preset, plan.house_rules)
     if rules.sides != 2 and (plan.format, rules.sides) != (Competition.Format.THREE_HANDED, 3):
         raise Invalid("A match has two sides: two players, or four in partnerships.", "house_rules")
     if plan.online and plan.match_rule.kind == "timed":

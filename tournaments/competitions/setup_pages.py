@@ -12,8 +12,8 @@ from tournaments.clubs.rendering import club_page
 from tournaments.competitions import course, entries, setup, taking_back
 from tournaments.competitions.entry_forms import SeedingForm
 from tournaments.competitions.forms import AmendmentForm, CompetitionForm, SchemeForm
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
-from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.models import Competition
 from tournaments.pairing.schemes import READY_MADE
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
@@ -45,7 +45,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
         if form.is_valid():
             with refusals_as_form_errors(form), transaction.atomic():
                 setup.change_competition(request.user, competition, form.plan())
-                entries.fill_places(competition)
+                entries.admit_from_waiting_list(competition)
                 return redirect(competition)
         return club_page(request, access, "competitions/form.html", form=form, competition=competition)
 
@@ -62,7 +62,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
         form=amendment,
         competition=competition,
         ended=competition.stages.filter(closed=True).exists(),
-        progress=course.progress_of(competition),
+        progress=course.stage_fingerprint(competition),
         can_take_back=taking_back.can_take_back(competition),
         last_round=taking_back.round_to_take_back(competition),
     )
@@ -76,7 +76,7 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_as_form_errors(form):
             course.set_scheme(
-                request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), later_of(request)
+                request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), posted_later(request)
             )
             return redirect(f"{competition.get_absolute_url()}?view=table")
     return club_page(request, access, "competitions/scheme.html", form=form, competition=competition)
@@ -90,7 +90,7 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
     with transaction.atomic():
         # Only the button that was shown after the draw takes it back, so a stale page cannot delete a drawn event.
         if "drawn" in request.POST:
-            taking_back.take_back_draw(request.user, competition, interrupt=interrupting(request))
+            taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
     return redirect("season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
@@ -100,7 +100,7 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
 def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_draft(competition)
-    form = SeedingForm(post_data(request), competition, entries.in_seed_order(competition))
+    form = SeedingForm(post_data(request), competition, entries.order_entries(competition))
     if form.is_valid():
         with refusals_as_form_errors(form):
             entries.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())

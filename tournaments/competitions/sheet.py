@@ -8,11 +8,11 @@ from django.db.models import Sum
 
 from tournaments.models import Competition, Deduction, Entrant, Match, Side, Stage
 from tournaments.pairing.formats import TABLE_ROUNDS
-from tournaments.pairing.records import Record
+from tournaments.pairing.records import EntryRecord
 
 
 @dataclass(slots=True, eq=False)
-class EntryLine:
+class EntrySnapshot:
     id: int
     name: str
     seed: int | None
@@ -27,13 +27,13 @@ class EntryLine:
 
 
 @dataclass(slots=True)
-class SideLine:
-    entry: EntryLine | None
-    partner: EntryLine | None
+class SideSnapshot:
+    entry: EntrySnapshot | None
+    partner: EntrySnapshot | None
     name: str
     #: Empty, or one of `Side.Absence`.
     absence: str
-    came_alone: EntryLine | None
+    came_alone: EntrySnapshot | None
     #: Whether it is waiting for a place in the first stage.
     awaits_place: bool
     games: int | None
@@ -45,12 +45,12 @@ class SideLine:
         return bool(self.absence)
 
     @property
-    def entries(self) -> list[EntryLine]:
+    def entries(self) -> list[EntrySnapshot]:
         return [entry for entry in (self.entry, self.partner) if entry]
 
 
 @dataclass(slots=True)
-class MatchLine:
+class MatchSnapshot:
     id: int
     stage_id: int
     group: int
@@ -65,9 +65,9 @@ class MatchLine:
     opens_at: datetime | None
     due_by: datetime | None
     postponed: bool
-    sides: list[SideLine] = field(default_factory=list)
+    sides: list[SideSnapshot] = field(default_factory=list)
     #: Those of all its sides.
-    entries: list[EntryLine] = field(default_factory=list)
+    entries: list[EntrySnapshot] = field(default_factory=list)
 
     @property
     def is_open(self) -> bool:
@@ -87,7 +87,7 @@ class MatchLine:
         return any(side.absence == Side.Absence.WITHDRAWN for side in self.sides)
 
 
-class Sheet:
+class Snapshot:
     def __init__(self, competition: Competition) -> None:
         self.competition, self.options = competition, competition.options
         stages = list(competition.stages.all())
@@ -100,13 +100,13 @@ class Sheet:
         deductions = Deduction.objects.filter(entry__competition=competition).order_by()
         self.deductions = dict(deductions.values_list("entry").annotate(Sum("points")))
         #: What `tallying` has worked out so far, by the stage's id and whether it is compared by the match.
-        self.records: dict[tuple[int, bool], dict[int, Record]] = {}
-        self._by_group: dict[tuple[int, int], list[MatchLine]] = defaultdict(list)
+        self.records: dict[tuple[int, bool], dict[int, EntryRecord]] = {}
+        self._by_group: dict[tuple[int, int], list[MatchSnapshot]] = defaultdict(list)
         for match in self.matches:
             for group in (0, match.group) if match.group else (0, *{entry.group for entry in match.entries}):
                 self._by_group[match.stage_id, group].append(match)
 
-    def matches_in(self, stage: Stage, group: int = 0) -> list[MatchLine]:
+    def matches_in(self, stage: Stage, group: int = 0) -> list[MatchSnapshot]:
         """Return a group's matches, with any that its entries play across groups. Group 0 is all of them."""
         return list(self._by_group[stage.pk, group])
 
@@ -115,7 +115,7 @@ class Sheet:
         last_round = max((match.round for match in matches), default=0)
         return all(match.is_over for match in matches) and stage.is_fully_drawn(last_round)
 
-    def entries_in(self, stage: Stage, group: int = 0) -> list[EntryLine]:
+    def entries_in(self, stage: Stage, group: int = 0) -> list[EntrySnapshot]:
         if stage.number == 1:
             return [entry for entry in self.entries.values() if group in (0, entry.group)]
         drawn = {entry.id for match in self.matches_in(stage) for entry in match.entries}
@@ -124,10 +124,10 @@ class Sheet:
     def groups_of(self, stage: Stage) -> range:
         return range(1, self.options.groups + 1 if stage.number == 1 else 2)
 
-    def _matches(self) -> list[MatchLine]:
-        columns = [name for name in MatchLine.__slots__ if name not in ("sides", "entries")]
+    def _matches(self) -> list[MatchSnapshot]:
+        columns = [name for name in MatchSnapshot.__slots__ if name not in ("sides", "entries")]
         rows = Match.objects.filter(stage__competition=self.competition).values_list(*columns)
-        matches = {row[0]: MatchLine(*row) for row in rows}
+        matches = {row[0]: MatchSnapshot(*row) for row in rows}
         sides = Side.objects.filter(match__stage__competition=self.competition).values_list(
             *("match", "entry", "partner", "vacant", "forfeited", "source_group", "source_rank", "absence"),
             *("came_alone", "games", "points", "hang_jacks"),
@@ -141,11 +141,11 @@ class Sheet:
                 else:
                     name = "Forfeited" if forfeited else self._vacancy(match) if vacant else self._awaited(group, rank)
                 awaits = group is not None and not (entry or vacant)
-                match.sides.append(SideLine(entry, partner, name, absence, self.entries.get(came), awaits, *totals))
+                match.sides.append(SideSnapshot(entry, partner, name, absence, self.entries.get(came), awaits, *totals))
                 match.entries += filter(None, (entry, partner))
         return list(matches.values())
 
-    def _vacancy(self, match: MatchLine) -> str:
+    def _vacancy(self, match: MatchSnapshot) -> str:
         if match.state == Match.State.VOID:
             return "Nobody"
         return "Sitting out" if self.competition.format in TABLE_ROUNDS else "Bye"
@@ -160,10 +160,11 @@ def group_name(group: int) -> str:
     return f"Group {chr(ord('A') + group - 1) if group <= 26 else group}"
 
 
-def _entries(competition: Competition) -> dict[int, EntryLine]:
+def _entries(competition: Competition) -> dict[int, EntrySnapshot]:
     rows = competition.entries.filter(waiting=False).order_by("seed", "pk")
     lines = {
-        row[0]: EntryLine(*row) for row in rows.values_list("pk", "title", "seed", "group", "withdrew_in", "struck_out")
+        row[0]: EntrySnapshot(*row)
+        for row in rows.values_list("pk", "title", "seed", "group", "withdrew_in", "struck_out")
     }
     names = defaultdict(list)
     entrants = Entrant.objects.filter(competition=competition).order_by("player__sort_key", "player")

@@ -3,45 +3,45 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from tournaments.competitions.sheet import MatchLine, Sheet, SideLine
+from tournaments.competitions.sheet import MatchSnapshot, SideSnapshot, Snapshot
 from tournaments.models import Competition, Match, Stage
 from tournaments.pairing.formats import TABLE_ROUNDS
-from tournaments.pairing.ranking import Table
-from tournaments.pairing.records import Meeting, Share, keep_records
+from tournaments.pairing.ranking import RankedTable
+from tournaments.pairing.records import FinishedMatch, FinishedSide, build_records
 
 Outcome = Match.Outcome
 
 
-def table_of(sheet: Sheet, stage: Stage, group: int = 0) -> Table:
+def build_table(sheet: Snapshot, stage: Stage, group: int = 0) -> RankedTable:
     """Return one group's table or, for group 0, the table of all the groups together."""
     scheme, by_the_match = sheet.competition.scheme, not group and _groups_are_unequal(sheet, stage)
     # Every group's records are kept together, because an entry may have met one from another group.
     if (stage.pk, by_the_match) not in sheet.records:
         meetings = [each for each in _meetings(sheet, stage) if not (by_the_match and each.outcome == Outcome.BYE)]
         everyone = [entry.id for entry in sheet.entries_in(stage) if not entry.struck_out]
-        sheet.records[stage.pk, by_the_match] = keep_records(everyone, meetings, scheme, sheet.deductions)
+        sheet.records[stage.pk, by_the_match] = build_records(everyone, meetings, scheme, sheet.deductions)
     entries = [entry.id for entry in sheet.entries_in(stage, group) if not entry.struck_out]
-    return Table(sheet.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match)
+    return RankedTable(sheet.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match)
 
 
-def counted_matches(sheet: Sheet, stage: Stage) -> list[MatchLine]:
+def counted_matches(sheet: Snapshot, stage: Stage) -> list[MatchSnapshot]:
     """Return the matches that are over, in rounds that have been played, except those of entries struck out."""
     matches = sheet.matches_in(stage)
     played = rounds_played(matches)
     return [
         match
         for match in matches
-        if match.is_over and round_is_played(match, played) and not any(entry.struck_out for entry in match.entries)
+        if match.is_over and is_round_played(match, played) and not any(entry.struck_out for entry in match.entries)
     ]
 
 
-def rounds_played(matches: Sequence[MatchLine]) -> set[tuple[int, int]]:
+def rounds_played(matches: Sequence[MatchSnapshot]) -> set[tuple[int, int]]:
     """Return each (group, round) that has been played, which is when its byes and its withdrawals' walkovers count.
 
     A round is played once it has a result. If withdrawals have left nothing to play in it, it is played as soon as
     the round before it is.
     """
-    rounds: dict[tuple[int, int], list[MatchLine]] = defaultdict(list)
+    rounds: dict[tuple[int, int], list[MatchSnapshot]] = defaultdict(list)
     for match in matches:
         for group in {entry.group for entry in match.entries}:
             rounds[group, match.round].append(match)
@@ -54,12 +54,12 @@ def rounds_played(matches: Sequence[MatchLine]) -> set[tuple[int, int]]:
     return played
 
 
-def round_is_played(match: MatchLine, played: set[tuple[int, int]]) -> bool:
+def is_round_played(match: MatchSnapshot, played: set[tuple[int, int]]) -> bool:
     """Return whether a match's round is among `rounds_played`. For a match across groups, either group will do."""
     return any((entry.group, match.round) in played for entry in match.entries)
 
 
-def _groups_are_unequal(sheet: Sheet, stage: Stage) -> bool:
+def _groups_are_unequal(sheet: Snapshot, stage: Stage) -> bool:
     """Return whether the groups give their entries different numbers of matches. A set number of rounds does not."""
     typed = stage.format == Competition.Format.OWN_FIXTURES
     if sheet.options.groups == 1 or not (typed or stage.is_all_play_all):
@@ -70,18 +70,18 @@ def _groups_are_unequal(sheet: Sheet, stage: Stage) -> bool:
     return len(set(most.values())) > 1
 
 
-def _meetings(sheet: Sheet, stage: Stage) -> Iterator[Meeting]:
+def _meetings(sheet: Snapshot, stage: Stage) -> Iterator[FinishedMatch]:
     for match in counted_matches(sheet, stage):
         # Whoever is left without a game, by a partner's absence or a table that broke up, sits the round out.
         resting = [side.came_alone for side in match.sides if side.came_alone]
         if match.outcome == Outcome.BYE or (stage.format in TABLE_ROUNDS and match.has_withdrawal):
             resting += [entry for side in match.sides if not side.absent for entry in side.entries]
         elif match.outcome:
-            yield Meeting(match.round, match.outcome, tuple(map(_share, match.sides)))
+            yield FinishedMatch(match.round, match.outcome, tuple(map(_share, match.sides)))
         for entry in resting:
-            yield Meeting(match.round, Outcome.BYE, (Share((entry.id,)),))
+            yield FinishedMatch(match.round, Outcome.BYE, (FinishedSide((entry.id,)),))
 
 
-def _share(side: SideLine) -> Share:
+def _share(side: SideSnapshot) -> FinishedSide:
     entries = tuple(entry.id for entry in side.entries if entry is not side.came_alone)
-    return Share(entries, side.games or 0, side.points, side.hang_jacks or 0, side.absent)
+    return FinishedSide(entries, side.games or 0, side.points, side.hang_jacks or 0, side.absent)

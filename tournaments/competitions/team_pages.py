@@ -30,7 +30,7 @@ def new_team(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 def change_team(request: SignedInRequest, team_id: int) -> HttpResponse:
     team = teams.find_team(team_id)
-    return _team_form(request, require(request.user, team.club, teams.power_over(request.user, team.captain)), team)
+    return _team_form(request, require(request.user, team.club, teams.power_needed(request.user, team.captain)), team)
 
 
 @login_required
@@ -51,7 +51,7 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
     form = LineUpForm(post_data(request), competition, side)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            teams.name_line_ups(request.user, match, side.entry.pk, form.tables())
+            teams.set_line_ups(request.user, match, side.entry.pk, form.tables())
             return redirect(match)
     intro = "The rest of the squad are substitutes. Online, a change takes effect when that table’s game has ended."
     context = {"competition": competition, "title": f"Line-up for {side}", "intro": intro, "submit": "Save the line-up"}

@@ -7,7 +7,7 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Power, acts_for, find, require
 from tournaments.competitions import eligibility
-from tournaments.competitions.matches import fresh
+from tournaments.competitions.matches import reload_match
 from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entrant, Entry, Match, Pick, Player, Side, Team, User
@@ -19,12 +19,12 @@ def find_team(team_id: int) -> Team:
     return find(Team.objects.select_related("club", "captain"), pk=team_id)
 
 
-def team_named(club: Club, name: str) -> Team | None:
+def find_team_by_name(club: Club, name: str) -> Team | None:
     wanted = name_key(clean_name(name))
     return next((team for team in club.teams.all() if name_key(team.name) == wanted), None)
 
 
-def power_over(user: User | None, captain: Player | None) -> Power:
+def power_needed(user: User | None, captain: Player | None) -> Power:
     """A member runs the team that they captain."""
     return Power.PLAY if user and captain and captain.user_id == user.pk else Power.ORGANISE
 
@@ -32,12 +32,12 @@ def power_over(user: User | None, captain: Player | None) -> Power:
 def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], captain: Player | None) -> Team:
     """Make or change a team. Its entries in events that have not finished follow its squad."""
     club = team.club
-    require(actor, club, power_over(actor, team.captain if team.pk else captain))
+    require(actor, club, power_needed(actor, team.captain if team.pk else captain))
     squad = list(dict.fromkeys([*squad, *filter(None, [captain])]))
     if len(squad) > MAX_SQUAD:
         raise Invalid(f"A squad has at most {MAX_SQUAD} players.", "squad")
     with changing(club):
-        if team_named(club, name) not in (None, team):
+        if find_team_by_name(club, name) not in (None, team):
             raise Conflict(f"{club} already has a team of that name.", "name")
         before = _in_words(team) if team.pk else ""
         team.name, team.captain = clean_name(name), captain
@@ -45,7 +45,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
         team.squad.set(squad)
         team.entries.update(title=team.name)
         for entry in team.entries.exclude(competition__state=Competition.State.FINISHED):
-            enrol(entry, squad, "squad")
+            set_entry_players(entry, squad, "squad")
             for match in Match.objects.filter(sides__entry=entry, online=True, state__in=Match.OPEN):
                 live_play().align(match.pk)
         audit(
@@ -61,7 +61,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
 
 
 def delete_team(actor: User, team: Team) -> None:
-    require(actor, team.club, power_over(actor, team.captain))
+    require(actor, team.club, power_needed(actor, team.captain))
     with changing(team.club):
         if team.entries.exists():
             raise Conflict(f"{team} has entered an event, so must stay on the club's books.")
@@ -69,7 +69,7 @@ def delete_team(actor: User, team: Team) -> None:
         team.delete()
 
 
-def enrol(entry: Entry, players: Sequence[Player], field: str) -> None:
+def set_entry_players(entry: Entry, players: Sequence[Player], field: str) -> None:
     """Make these an entry's players. Nobody plays for two entries in one competition."""
     eligibility.check_squad(entry, players, field)
     eligibility.record_departures(entry, players)
@@ -80,7 +80,7 @@ def enrol(entry: Entry, players: Sequence[Player], field: str) -> None:
     Entrant.objects.bulk_create(Entrant(competition=entry.competition, entry=entry, player=each) for each in players)
 
 
-def line_ups(competition: Competition, side: Side) -> dict[int, list[Player]]:
+def line_ups_by_table(competition: Competition, side: Side) -> dict[int, list[Player]]:
     """Who plays for a side at each table. A team that has named nobody fields its squad in order."""
     squad, size = side.players, side_size(competition)
     if competition.entry_kind != Competition.EntryKind.TEAM:
@@ -95,7 +95,7 @@ def line_ups(competition: Competition, side: Side) -> dict[int, list[Player]]:
     return {
         board: players
         for board, players in tables.items()
-        if len(players) == size and not eligibility.objection(competition, side.entry, players)
+        if len(players) == size and not eligibility.find_objection(competition, side.entry, players)
     }
 
 
@@ -103,10 +103,10 @@ def side_size(competition: Competition) -> int:
     return 2 if competition.rules["partnerships"] else 1
 
 
-def name_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
+def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
     """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
     with changing(match.stage.competition.club):
-        match = fresh(match)
+        match = reload_match(match)
         competition = match.stage.competition
         side = next((side for side in match.sides.all() if side.entry_id == entry_id), None)
         entry = side and side.entry

@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import layout, setup, tie_decisions, ties
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
-from tournaments.competitions.questions import asks_about_later, later_of
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.questions import asks_about_later, posted_later
+from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.ties import Tie
 from tournaments.web.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.stale import StalePage, fingerprint
@@ -36,9 +36,9 @@ class OrderForm(forms.Form):
 def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_drawn(competition)
-    sheet, later = Sheet(competition), later_of(request)
+    sheet, later = Snapshot(competition), posted_later(request)
     if entry := {str(pk): pk for pk in sheet.entries}.get(request.POST.get("take_back", "")):
-        tie_decisions.take_back(request.user, competition, entry, later, interrupt=interrupting(request))
+        tie_decisions.reopen_tie(request.user, competition, entry, later, interrupt=wants_interrupt(request))
         return redirect("settle-ties", competition_id)
     by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
     if request.method == "POST" and request.POST.get("seen") not in by_key:
@@ -52,7 +52,7 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         return redirect(competition)
     if form and form.is_valid():
         with refusals_as_form_errors(form):
-            tie_decisions.choose(request.user, competition, list(form.cleaned_data.values()), later)
+            tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
     chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)
     return club_page(
@@ -63,8 +63,8 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         form=form,
         seen=key,
         tie=tie,
-        table=tie and layout.heading(sheet, sheet.stages[0], tie.group),
-        holds_up=tie in ties.pending(sheet),
+        table=tie and layout.group_heading(sheet, sheet.stages[0], tie.group),
+        holds_up=tie in ties.ties_awaiting_decision(sheet),
         others=[(each, other) for each, other in by_key.items() if other is not tie],
         chosen=list(chosen),
         play_offs=[

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.text import get_text_list
 
 from tournaments.competitions import standings
-from tournaments.competitions.sheet import EntryLine, Sheet
+from tournaments.competitions.sheet import EntrySnapshot, Snapshot
 from tournaments.models import Stage
 
 
@@ -17,7 +17,7 @@ class Tie(NamedTuple):
     group: int
     #: The highest place at stake. Entries that withdrew are not counted.
     place: int
-    entries: list[EntryLine]
+    entries: list[EntrySnapshot]
 
     @property
     def places(self) -> range:
@@ -36,12 +36,12 @@ class Tie(NamedTuple):
         return any(cut in self.places and cut + 1 in self.places for cut in cuts)
 
 
-def tables_of(sheet: Sheet) -> Sequence[int]:
+def qualifying_groups(sheet: Snapshot) -> Sequence[int]:
     """Return the groups whose tables decide who goes on."""
     return [0] if sheet.options.places else sheet.groups_of(sheet.stages[0])
 
 
-def level(sheet: Sheet, group: int) -> list[Tie]:
+def find_ties(sheet: Snapshot, group: int) -> list[Tie]:
     """Return a table's ties."""
     found, place = [], 1
     placed = standings.contenders(sheet, group)
@@ -52,7 +52,7 @@ def level(sheet: Sheet, group: int) -> list[Tie]:
     return found
 
 
-def before(sheet: Sheet, stage: Stage) -> Sheet:
+def snapshot_before(sheet: Snapshot, stage: Stage) -> Snapshot:
     """Return the sheet without any organiser's choice, and with only the play-offs that were set before this stage."""
     earlier, first = copy(sheet), copy(sheet.stages[0])
     first.chosen_orders = []
@@ -61,22 +61,22 @@ def before(sheet: Sheet, stage: Stage) -> Sheet:
     return earlier
 
 
-def across(sheet: Sheet, cuts: Collection[int], group: int = 0) -> list[Tie]:
-    return [tie for tie in level(sheet, group) if tie.crosses(cuts)]
+def ties_across(sheet: Snapshot, cuts: Collection[int], group: int = 0) -> list[Tie]:
+    return [tie for tie in find_ties(sheet, group) if tie.crosses(cuts)]
 
 
-def holding_up(sheet: Sheet, group: int) -> list[Tie]:
+def blocking_ties(sheet: Snapshot, group: int) -> list[Tie]:
     """Return the ties whose places in a knockout must wait: those across a qualifying line, or in a play-off."""
     cuts = sheet.options.qualifying_cuts
-    return [tie for tie in level(sheet, group) if tie.crosses(cuts) or standings.open_play_off(sheet, tie.entries)]
+    return [tie for tie in find_ties(sheet, group) if tie.crosses(cuts) or standings.open_play_off(sheet, tie.entries)]
 
 
-def pending(sheet: Sheet) -> list[Tie]:
+def ties_awaiting_decision(sheet: Snapshot) -> list[Tie]:
     """Return the ties that a knockout is waiting for an organiser to settle."""
     later = [match for stage in sheet.stages[1:] for match in sheet.matches_in(stage)]
     if not any(match.state == "waiting" and side.awaits_place for match in later for side in match.sides):
         return []
     if not sheet.is_complete(sheet.stages[0]):
         return []
-    waiting = (tie for group in tables_of(sheet) for tie in holding_up(sheet, group))
+    waiting = (tie for group in qualifying_groups(sheet) for tie in blocking_ties(sheet, group))
     return [tie for tie in waiting if not standings.open_play_off(sheet, tie.entries)]

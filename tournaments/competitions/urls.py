@@ -3,7 +3,7 @@ from django.urls import include, path
 from tournaments.competitions import draw_pages, entry_pages, pages, setup_pages, team_pages, tie_pages
 
 of_a_competition = [
-    path("", pages.competition, name="competition"),
+    path("", pages.competition_detail, name="competition"),
     path("settings/", setup_pages.change_competition, name="change-competition"),
     path("table-points/", setup_pages.scheme, name="scheme"),
     path("delete/", setup_pages.delete_competition, name="delete-competition"),

@@ -6,25 +6,25 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, acts_for, require
 from tournaments.competitions import advancement
-from tournaments.competitions.consequences import Later, carry_through
+from tournaments.competitions.consequences import Later, apply_change
 from tournaments.competitions.entries import find_entry, remove_entry
 from tournaments.competitions.in_play import require_idle
 from tournaments.competitions.match_state import set_absentees
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.sheet import Sheet
-from tournaments.competitions.tallying import round_is_played, rounds_played
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.tallying import is_round_played, rounds_played
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Side, Stage, User
 from tournaments.pairing.formats import TABLE_ROUNDS
 from tournaments.web.stale import fingerprint, require_unchanged
 
 
-def standing_of(entry: Entry) -> str:
+def entry_fingerprint(entry: Entry) -> str:
     """Return the fingerprint of what the buttons on an entry's row would do."""
     return fingerprint(entry.competition.state == Competition.State.DRAFT, entry.waiting, entry.name)
 
 
-def effect(competition: Competition, first: Stage, first_is_over: bool) -> str:
+def describe_effect(competition: Competition, first: Stage, first_is_over: bool) -> str:
     """Say what a withdrawal would do now, for the question that comes before it."""
     if competition.format in TABLE_ROUNDS:
         return "They play no more rounds. If they have a table in this round, the others at it sit the round out."
@@ -43,10 +43,10 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
     """Settle all of an entry's matches in one action. Before the draw, just take the entry out."""
     club = entry.competition.club
     require(actor, club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         entry = find_entry(entry.pk)
         competition = entry.competition
-        require_unchanged(seen, standing_of(entry), "This entry")
+        require_unchanged(seen, entry_fingerprint(entry), "This entry")
         if competition.state == Competition.State.DRAFT or entry.waiting:
             remove_entry(actor, entry)
             return
@@ -54,14 +54,16 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
             return
         if competition.state == Competition.State.FINISHED:
             raise Conflict(f"{competition} has finished.")
-        require_idle(matches_of(entry, *in_the_cup(entry)), interrupt=interrupt)
+        require_idle(entry_matches(entry, *cup_entries(entry)), interrupt=interrupt)
         first = competition.stages.get(number=1)
         entry.withdrew_in = 2 if advancement.is_complete(first) else 1
         entry.save(update_fields=["withdrew_in"])
         unearned = [] if first.is_knockout or entry.withdrew_in > 1 else _give_up_unearned(entry, first)
         audit(club, actor, "entry.withdrew", competition, f"Withdrew {mention(entry)} from {competition}")
-        carry_through(actor, competition, list(matches_of(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER))))
-        for same in in_the_cup(entry):
+        apply_change(
+            actor, competition, list(entry_matches(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER)))
+        )
+        for same in cup_entries(entry):
             withdraw(actor, same, interrupt=interrupt)
 
 
@@ -69,7 +71,7 @@ def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
     """Undo a withdrawal. The matches that it forfeited open again."""
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         entry = find_entry(entry.pk)
         if not entry.withdrew_in:
             raise Conflict(f"{entry} has not withdrawn.")
@@ -83,14 +85,14 @@ def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
             state=Match.State.READY, outcome="", winner=None, **Match.revision()
         )
         audit(club, actor, "entry.reinstated", entry.competition, f"Put {mention(entry)} back in {entry.competition}")
-        carry_through(actor, entry.competition, list(matches_of(entry).exclude(outcome=Match.Outcome.PLAYED)), later)
+        apply_change(actor, entry.competition, list(entry_matches(entry).exclude(outcome=Match.Outcome.PLAYED)), later)
 
 
-def matches_of(*entries: Entry) -> QuerySet[Match]:
+def entry_matches(*entries: Entry) -> QuerySet[Match]:
     return Match.objects.filter(pk__in=_sides_of(*entries).values("match"))
 
 
-def in_the_cup(entry: Entry) -> list[Entry]:
+def cup_entries(entry: Entry) -> list[Entry]:
     """Return the entries that the same team or players have in the cup of a division's season, while it is on."""
     if not entry.competition.level:
         return []
@@ -102,9 +104,9 @@ def in_the_cup(entry: Entry) -> list[Entry]:
 
 def _give_up_unearned(entry: Entry, stage: Stage) -> list[int]:
     """Give up the byes and walkovers that an entry holds in rounds not yet played. Return those matches' ids."""
-    matches = Sheet(entry.competition).matches_in(stage)
+    matches = Snapshot(entry.competition).matches_in(stage)
     played = rounds_played(matches)
-    ahead = [match.id for match in matches if match.is_over and not round_is_played(match, played)]
+    ahead = [match.id for match in matches if match.is_over and not is_round_played(match, played)]
     sides = list(_sides_of(entry).filter(match__in=ahead))
     for side in sides:
         _set_withdrawn(side, {*side.absentees, entry.pk})

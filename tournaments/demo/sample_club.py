@@ -20,7 +20,7 @@ from tournaments.models import Club, Competition, Import, Match, Membership, Pla
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.pairing.series import Race
+from tournaments.pairing.series import PointsRace
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
 from tournaments.spreadsheets import imports
@@ -91,27 +91,33 @@ class _SampleClub:
         pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]
         best_of_three = MatchRule("best-of", 3)
 
-        swiss = self._drawn(setup.Plan(name="Club Night Swiss", format="swiss", preset="pitch"), singles[:9])
+        swiss = self._drawn(
+            setup.CompetitionSettings(name="Club Night Swiss", format="swiss", preset="pitch"), singles[:9]
+        )
         self._play_rounds(swiss, 4, _evening(8) + timedelta(days=1))
-        cup = self._drawn(setup.Plan(name="Founders' Cup", match_rule=best_of_three), singles)
+        cup = self._drawn(setup.CompetitionSettings(name="Founders' Cup", match_rule=best_of_three), singles)
         self._play_rounds(cup, 4, _evening(5) + timedelta(days=1))
-        shield = self._drawn(setup.Plan(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs)
+        shield = self._drawn(
+            setup.CompetitionSettings(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs
+        )
         self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
-        race = Race([10, 7, 5, 3], attendance=1, best=2)
+        race = PointsRace([10, 7, 5, 3], attendance=1, best=2)
         series.save_series(
             self.organiser, Series(club=self.club), "Player of the Year", race, [swiss.pk, cup.pk, shield.pk]
         )
         self._league()
         self._event_in_progress()
 
-        plan = setup.Plan(name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three)
+        plan = setup.CompetitionSettings(
+            name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three
+        )
         self._entered(plan, pairs[1:4])
         return self.club
 
     def _league(self) -> None:
         """Two divisions. Last season has closed, and this one is half played."""
         ready, today = READY_MADE["yorkshire"], timezone.now().date()
-        plan = setup.Plan(
+        plan = setup.CompetitionSettings(
             name="Season 1",
             entry_kind="team",
             preset=ready.preset,
@@ -135,18 +141,20 @@ class _SampleClub:
     def _play_season(self, season: Season) -> None:
         """Up to today."""
         fixtures.publish(self.organiser, seasons.fresh(season))
-        for match in matches.with_sides().filter(stage__competition__season=season, starts_at__lt=timezone.now()):
+        for match in matches.matches_with_sides().filter(
+            stage__competition__season=season, starts_at__lt=timezone.now()
+        ):
             self._play_match(match, match.starts_at or timezone.now())
 
     def _event_in_progress(self) -> None:
         """Two quarter-finals are in. Each account has the next move: an online match against a bot."""
         bots = club_players.add_players(self.organiser, self.club, ["Robo Rita", "Tin Tommy"], bot="club")
         field = [*self.people[:6], *reversed(bots)]
-        plan = setup.Plan(name="Club Championship", preset="seven-up")
+        plan = setup.CompetitionSettings(name="Club Championship", preset="seven-up")
         championship = self._drawn(plan, [[player] for player in field], by_hand=True)
-        for match in matches.with_sides().filter(stage__competition=championship):
+        for match in matches.matches_with_sides().filter(stage__competition=championship):
             if not match.is_open or any(player.bot for side in self._line_ups(match) for player in side):
-                matches.play_online(self.organiser, match, True)
+                matches.set_online(self.organiser, match, True)
             else:
                 self._play_match(match, timezone.now())
 
@@ -169,15 +177,19 @@ class _SampleClub:
                 names = ",".join(" & ".join(map(str, side)) for side in table)
                 yield f"{names},{winners.count(0)},{winners.count(1)}"
 
-    def _entered(self, plan: setup.Plan, field: Sequence[Sequence[Player]], by_hand: bool = False) -> Competition:
+    def _entered(
+        self, plan: setup.CompetitionSettings, field: Sequence[Sequence[Player]], by_hand: bool = False
+    ) -> Competition:
         competition = setup.create_competition(self.organiser, self.club, plan)
         for seed, players in enumerate(field, 1):
             entries.enter(self.organiser, competition, players, seed=seed if by_hand else None)
         return competition
 
-    def _drawn(self, plan: setup.Plan, field: Sequence[Sequence[Player]], by_hand: bool = False) -> Competition:
+    def _drawn(
+        self, plan: setup.CompetitionSettings, field: Sequence[Sequence[Player]], by_hand: bool = False
+    ) -> Competition:
         competition = self._entered(plan, field, by_hand)
-        draws.start(self.organiser, competition)
+        draws.publish_draw(self.organiser, competition)
         return competition
 
     def _play_rounds(self, competition: Competition, rounds: int, when: datetime) -> None:
@@ -185,7 +197,9 @@ class _SampleClub:
         for number in range(1, rounds + 1):
             if competition.format == "swiss" and number > 1:
                 draws.pair_round(self.organiser, competition, number)
-            for match in matches.with_sides().filter(stage__competition=competition, round=number, state="ready"):
+            for match in matches.matches_with_sides().filter(
+                stage__competition=competition, round=number, state="ready"
+            ):
                 self._play_match(match, when + timedelta(minutes=40 * number))
 
     def _play_match(self, match: Match, when: datetime) -> None:
@@ -219,7 +233,7 @@ class _SampleClub:
 
     @staticmethod
     def _line_ups(match: Match) -> list[list[Player]]:
-        return [teams.line_ups(match.stage.competition, side)[1] for side in match.sides.all()]
+        return [teams.line_ups_by_table(match.stage.competition, side)[1] for side in match.sides.all()]
 
 
 def _evening(weeks_ago: int) -> datetime:

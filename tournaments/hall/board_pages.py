@@ -12,7 +12,7 @@ from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import standings, taking_back, ties
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.hall import desk, hold_ups, next_event, tables
 from tournaments.hall.desk_pages import refusals_as_messages
 from tournaments.hall.floor import Floor
@@ -31,7 +31,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
     hall = desk.hall_of(competition)
     floor = Floor(hall)
     # The standings matter here only once nothing is left to play.
-    sheet = None if floor.matches else Sheet(competition)
+    sheet = None if floor.matches else Snapshot(competition)
     return club_page(
         request,
         access,
@@ -44,7 +44,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
         queue=list(islice(hold_ups.queue_with_reasons(floor), _QUEUE_SHOWN)),
         refresh_at=hold_ups.next_change(floor),
         winners=standings.winners(sheet) if sheet else [],
-        ties=ties.pending(sheet) if sheet else [],
+        ties=ties.ties_awaiting_decision(sheet) if sheet else [],
         last_round=taking_back.round_to_take_back(competition),
         can_take_back=taking_back.can_take_back(competition),
         upcoming=next_event.upcoming(hall),

@@ -91,7 +91,7 @@ def walk_in(
     require(actor, competition.club, Power.ORGANISE)
     marks = {"checked_in": True} | ({"paid": True} if paid else {})
     with changing(competition.club):
-        setup.reload(competition)
+        setup.reload_competition(competition)
         hall, entered = hall_of(competition), competition.entries.all()
         if competition.entry_kind == Kind.TEAM:
             team = typed_names.team_named(competition, text, answers or {})

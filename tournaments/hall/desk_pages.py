@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions.entries import find_entry
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.late_entries import starts_in_round
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import Conflict, Invalid
@@ -23,7 +23,7 @@ from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, Wal
 from tournaments.hall.typed_names import Unclear
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
-from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.namesakes import labelled, labels
 from tournaments.web.refusals import is_from_script
@@ -92,7 +92,7 @@ def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
             with refusals_as_form_errors(form):
                 names, paid = form.cleaned_data["names"], form.cleaned_data["paid"]
                 added = desk.walk_in(
-                    request.user, competition, names, paid, answers=form.answers, interrupt=interrupting(request)
+                    request.user, competition, names, paid, answers=form.answers, interrupt=wants_interrupt(request)
                 )
                 messages.success(request, _welcome(added))
                 return redirect(request.path)
@@ -109,7 +109,7 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
     require(request.user, entry.competition.club, Power.SCORE)
     with refusals_as_messages(request):
-        marked = desk.mark(request.user, entry, interrupt=interrupting(request), **MarksForm(request.POST).marks())
+        marked = desk.mark(request.user, entry, interrupt=wants_interrupt(request), **MarksForm(request.POST).marks())
         if entry.absent and not marked.absent:
             messages.success(request, _welcome(marked))
     return _back_to_desk(request, entry.competition)
@@ -152,7 +152,9 @@ def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
 def draw_partners(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
-        drawn = desk.draw_partners(request.user, competition, request.POST.get("seen"), interrupt=interrupting(request))
+        drawn = desk.draw_partners(
+            request.user, competition, request.POST.get("seen"), interrupt=wants_interrupt(request)
+        )
         messages.success(request, f"Drawn together: {'; '.join(map(str, drawn))}.")
     return _back_to_desk(request, competition)
 
@@ -178,7 +180,9 @@ def _welcome(added: Entry | Single) -> str:
         return f"On the waiting list: {added}."
     if first_round := starts_in_round(added):
         return f"Checked in: {added}. They start in round {first_round}."
-    is_paired_by_rounds = added.competition.format in BY_ROUNDS and added.competition.state != Competition.State.DRAFT
+    is_paired_by_rounds = (
+        added.competition.format in PAIRED_BY_ROUND and added.competition.state != Competition.State.DRAFT
+    )
     if is_paired_by_rounds and not Side.objects.filter(Q(entry=added) | Q(partner=added)).exists():
         return f"Checked in: {added}. The last round has been paired, so they have no match."
     return f"Checked in: {added}."

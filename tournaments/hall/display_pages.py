@@ -16,7 +16,7 @@ from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import layout, standings
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor, Whereabouts
 from tournaments.models import Competition, Hall, Player, Single
@@ -34,7 +34,7 @@ _TWO_LINES = 44
 
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(current_user(request), competition_id)
-    floor, sheet = Floor(desk.hall_of(competition)), Sheet(competition)
+    floor, sheet = Floor(desk.hall_of(competition)), Snapshot(competition)
     drawn = bool(sheet.stages)
     tables = sheets.standings_tables(sheet) if drawn else ()
     return club_page(
@@ -64,7 +64,7 @@ def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequenc
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    sheet = Sheet(competition)
+    sheet = Snapshot(competition)
     tall = 16 if all(len(entry.name) <= _TWO_LINES for entry in sheet.entries.values()) else 8
     return {"items": list(sheets.bracket_pages(sheet, tall, 4))}
 
@@ -86,12 +86,14 @@ def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
 
 
 def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    sheet = Sheet(competition)
+    sheet = Snapshot(competition)
     if not sheet.stages:
         return {"items": []}
     tables = list(sheets.standings_tables(sheet))
     places = (
-        standings.standings(sheet) if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages) else []
+        standings.overall_placings(sheet)
+        if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages)
+        else []
     )
     columns = layout.table_columns(competition.scheme.rank_by or ())
     return {"items": tables or places, "tables": tables, "places": places, "columns": columns}

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 
 from tournaments.competitions import advancement
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.hall import scorepads, tables
 from tournaments.models import Call, Entry, Hall, Match, Player, Side, Stage
 from tournaments.models.collation import by_name
-from tournaments.pairing.formats import BY_ROUNDS, TABLE_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
 
 
 class Seated(NamedTuple):
@@ -42,14 +42,14 @@ class Whereabouts(NamedTuple):
 def is_a_rest() -> Q:
     """Return a filter for matches that are still undecided, and for the byes of a round that is being played."""
     round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
-    bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=BY_ROUNDS)
+    bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=PAIRED_BY_ROUND)
     return Q(state=Match.State.WAITING) | bye
 
 
 class Floor:
     def __init__(self, hall: Hall) -> None:
         self.hall, self.competition = hall, hall.competition
-        matches = with_sides().filter(stage__competition=self.competition, state__in=Match.OPEN, online=False)
+        matches = matches_with_sides().filter(stage__competition=self.competition, state__in=Match.OPEN, online=False)
         self.matches = {match.pk: match for match in matches}
 
     @cached_property
@@ -86,13 +86,13 @@ class Floor:
         """The number of the next round that is to be paired, if there is one."""
         if self._in_rounds is None:
             return None
-        made = advancement.rounds_made(self._in_rounds)
+        made = advancement.last_round_number(self._in_rounds)
         return None if self._in_rounds.is_fully_drawn(made) else made + 1
 
     @cached_property
     def next_round(self) -> int | None:
         """The round that can be paired now."""
-        return self.coming_round if self._in_rounds and advancement.all_played(self._in_rounds) else None
+        return self.coming_round if self._in_rounds and advancement.is_all_played(self._in_rounds) else None
 
     @cached_property
     def joining(self) -> list[Entry]:
@@ -104,7 +104,9 @@ class Floor:
     @cached_property
     def resting(self) -> list[Match]:
         """Matches that one side has reached before the other is known, and the byes of a round in play."""
-        rests = with_sides().filter(is_a_rest(), stage__competition=self.competition, sides__entry__isnull=False)
+        rests = matches_with_sides().filter(
+            is_a_rest(), stage__competition=self.competition, sides__entry__isnull=False
+        )
         return list(rests.distinct())
 
     @property
@@ -137,7 +139,7 @@ class Floor:
 
     @cached_property
     def _in_rounds(self) -> Stage | None:
-        return self.competition.stages.filter(number=1, format__in=BY_ROUNDS).first()
+        return self.competition.stages.filter(number=1, format__in=PAIRED_BY_ROUND).first()
 
     def _is_playing(self, call: Call) -> bool:
         match = self.matches.get(call.match_id)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from tournaments.hall import tables
 from tournaments.hall.floor import Floor, Seated
 from tournaments.models import Entry, Match, Result, Side
-from tournaments.pairing.formats import BY_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND
 
 #: With this few matches left in a round, they are what the rest of the room is waiting for.
 _LAST_FEW = 3
@@ -93,7 +93,7 @@ def _slow_tables(floor: Floor) -> Iterator[Note]:
 def _kept_waiting(floor: Floor) -> dict[int, str]:
     """Return, by the id of a match at a table, what cannot happen without it."""
     matches = [each.match for each in floor.seated]
-    if matches and matches[0].stage.format in BY_ROUNDS:
+    if matches and matches[0].stage.format in PAIRED_BY_ROUND:
         text = "The next round cannot be paired" if floor.coming_round else "The standings are not final"
         return {match.pk: text for match in matches if len(matches) <= _LAST_FEW}
     later = Side.objects.filter(source_match__in=matches, entry=None)

@@ -55,5 +55,5 @@ def own_match(player: Player, match_id: int) -> Match:
     """Return one of the player's matches. If it has just been taken from them, the refusal says why."""
     if match := matches_of(player).filter(pk=match_id).first():
         return match
-    change = match_changes.recent(player).filter(Q(match=match_id) | Q(match=None)).first()
+    change = match_changes.recent_changes(player).filter(Q(match=match_id) | Q(match=None)).first()
     raise NotFound(str(change) if change else "That is not one of your matches.")

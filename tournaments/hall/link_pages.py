@@ -11,7 +11,7 @@ from tournaments.clubs.changes import changing
 from tournaments.clubs.permissions import Power, access, find, require
 from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.competitions import match_changes
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.errors import Conflict
 from tournaments.hall import desk, pad_data, player_status
 from tournaments.hall.link_access import by_link, own_match, render_for_link
@@ -34,7 +34,7 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         token,
         "hall/link.html",
         keeper=pad_data.keeper_key(player),
-        changes=match_changes.still_current(player),
+        changes=match_changes.current_changes(player),
         entries=player_status.to_check_in(player),
         absences=player_status.absences(player),
         engagements=player_status.engagements(player),
@@ -86,7 +86,7 @@ def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) ->
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
     """Take whoever scans a slip to the form for its score, or tell them how to get there. The code grants nothing."""
     user, player = current_user(request), private_links.in_session(request.session)
-    match = with_sides().filter(pk=match_id).first()
+    match = matches_with_sides().filter(pk=match_id).first()
     granted = access(user, match.stage.competition.club) if match else None
     if match and granted and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.side_of(user, match))):
         return redirect(match)

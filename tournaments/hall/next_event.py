@@ -28,7 +28,7 @@ def same_again(actor: User, old: Competition) -> Competition:
         hall = desk.hall_of(old)
         if made := upcoming(hall):
             return made
-        new = setup.create_competition(actor, old.club, replace(setup.plan_of(old), name=_name_after(old)))
+        new = setup.create_competition(actor, old.club, replace(setup.current_settings(old), name=_name_after(old)))
         _invite(actor, hall, desk.set_up(actor, new, hall.tables, hall.minutes, hall.check_in_open))
         new.series.set(old.series.all())
         Hall.objects.filter(pk=hall.pk).update(next_event=new)

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from engine import scorepad
 from engine.rulebook import RANK_NAMES
 from tournaments.clubs.permissions import Actor, Power
-from tournaments.competitions.matches import fresh, open_match
+from tournaments.competitions.matches import open_match, reload_match
 from tournaments.errors import Invalid
 from tournaments.hall import pad_data, scorepads
 from tournaments.hall.link_access import by_link, own_match
@@ -87,7 +87,7 @@ def _taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
             batch = scorepads.Batch.model_validate_json(request.body if request.content_type == _JSON else b"")
         except ValidationError as error:
             raise Invalid("Those are not a scorepad’s taps.") from error
-        refused, match = scorepads.send(actor, match, batch), fresh(match)
+        refused, match = scorepads.send(actor, match, batch), reload_match(match)
     state = pad_data.pad_state(actor, match)
     response = JsonResponse({"state": state, "refused": refused and refused._asdict(), "csrf": get_token(request)})
     add_never_cache_headers(response)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from tournaments.competitions.late_entries import starts_in_round
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.hall import tables
 from tournaments.hall.floor import Whereabouts, is_a_rest
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
@@ -51,7 +51,7 @@ class Engagement(NamedTuple):
 def matches_of(player: Player) -> QuerySet[Match]:
     """Return the player's matches, whichever half of a drive's partnership they are."""
     sides = Side.objects.filter(Q(entry__players=player) | Q(partner__players=player))
-    return with_sides().filter(pk__in=sides.values("match"))
+    return matches_with_sides().filter(pk__in=sides.values("match"))
 
 
 def engagements(player: Player) -> list[Engagement]:
@@ -110,4 +110,4 @@ def late_starts(player: Player) -> list[tuple[Entry, int]]:
 
 def last_result(player: Player) -> Match | None:
     results = Result.objects.counted().filter(match__in=matches_of(player).filter(state=Match.State.DONE))
-    return with_sides().filter(pk__in=results.order_by("-played_at", "-pk").values("match")[:1]).first()
+    return matches_with_sides().filter(pk__in=results.order_by("-played_at", "-pk").values("match")[:1]).first()

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from engine.scorepad import Count, Point, Scorepad
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Pad, Report, User
 from tournaments.results import reports, scores
@@ -153,8 +153,8 @@ def latest_change(match: Match) -> str | None:
 def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
     """Take a phone's taps in order. The first that is refused stops the rest, which were made on top of it."""
     check_keeper(actor, match)
-    with up_to_date(match.stage.competition.club):
-        match = fresh(match)
+    with lock_and_process_results(match.stage.competition.club):
+        match = reload_match(match)
         check_keeper(actor, match)
         pad = match.pads.filter(attempt=match.attempt).first() or Pad(match=match, attempt=match.attempt)
         state, stored, refused = Reckoning(match, pad.taps), len(pad.taps), None

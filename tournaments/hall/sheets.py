@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 
 T = TypeVar("T")
 
@@ -16,16 +16,16 @@ def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 
 def bracket_pages(
-    sheet: Sheet, tall: int, wide: int, from_now: bool = False
-) -> Iterator[tuple[str, list[layout.Column]]]:
+    sheet: Snapshot, tall: int, wide: int, from_now: bool = False
+) -> Iterator[tuple[str, list[layout.BracketColumn]]]:
     """Yield a heading and columns for each page, which has at most `wide` rounds and opens with at most `tall` matches.
 
     With `from_now`, rounds that have been played are left out.
     """
-    for tab in (each for each in layout.tabs(sheet) if each.stage):
+    for tab in (each for each in layout.list_tabs(sheet) if each.stage):
         assert tab.stage is not None
         for group in sheet.groups_of(tab.stage):
-            whole = layout.columns(
+            whole = layout.bracket_columns(
                 [each for each in sheet.matches_in(tab.stage, group) if each.bracket in tab.brackets]
             )
             starts = list(range(0, len(whole), wide))
@@ -45,18 +45,18 @@ def bracket_pages(
                 for part in range(parts):
                     names = [
                         tab.label,
-                        layout.heading(sheet, tab.stage, group),
+                        layout.group_heading(sheet, tab.stage, group),
                         f"part {part + 1} of {parts}" * (parts > 1),
                     ]
-                    yield ", ".join(filter(None, names)), layout.part_of(columns, part, parts)
+                    yield ", ".join(filter(None, names)), layout.slice_bracket(columns, part, parts)
 
 
-def standings_tables(sheet: Sheet) -> Iterator[tuple[str, list[dict[str, object]]]]:
+def standings_tables(sheet: Snapshot) -> Iterator[tuple[str, list[dict[str, object]]]]:
     """Yield each group's heading and rows, and then the table of all the groups if that decides who goes on."""
     stage = sheet.stages[0]
     groups = [] if stage.is_knockout else list(sheet.groups_of(stage))
     for group in [*groups, 0] if len(groups) > 1 and sheet.options.places else groups:
-        placed = standings.placings(sheet, stage, group)
+        placed = standings.stage_placings(sheet, stage, group)
         is_averaged = any(each.table and each.table.by_the_match for each in placed)
-        heading = layout.heading(sheet, stage, group) if group else "All groups"
+        heading = layout.group_heading(sheet, stage, group) if group else "All groups"
         yield heading + ", as averages for each match" * is_averaged, [layout.table_row(each) for each in placed]

@@ -11,10 +11,10 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.advancement import call_to_tables
 from tournaments.competitions.entries import find_entry
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Invalid
 from tournaments.models import Call, Competition, Entry, Hall, Match, User
-from tournaments.pairing.table_queue import Waiting, assign
+from tournaments.pairing.table_queue import WaitingMatch, assign_tables
 from tournaments.web.stale import fingerprint, require_unchanged
 
 
@@ -28,7 +28,7 @@ def call_matches(competition_id: int) -> None:
     hall = Hall.objects.select_related("competition__club").filter(pk=competition_id).first()
     if hall is None or not is_behind(hall):
         return
-    with up_to_date(hall.competition.club):
+    with lock_and_process_results(hall.competition.club):
         hall.refresh_from_db(fields=["tables", "held"])
         now = timezone.now()
         for call in _finished(hall).select_related("match"):
@@ -57,7 +57,7 @@ def in_play(hall: Hall) -> QuerySet[Call]:
     return hall.calls.filter(ended_at=None)
 
 
-def waiting(hall: Hall) -> list[Waiting]:
+def waiting(hall: Hall) -> list[WaitingMatch]:
     """Return the queue: interrupted matches, then earlier rounds first, each from its top table down."""
     seated = in_play(hall).filter(match=OuterRef("pk"))
     matches = Match.objects.filter(~Exists(seated), stage__competition=hall.pk, state=Match.State.READY, online=False)
@@ -67,7 +67,7 @@ def waiting(hall: Hall) -> list[Waiting]:
     ):
         entries = entries_of(match)
         ids = frozenset(entry.pk for entry in entries)
-        found.append(Waiting(match.pk, ids, pinned_table(entries), was_at.get(match.pk)))
+        found.append(WaitingMatch(match.pk, ids, pinned_table(entries), was_at.get(match.pk)))
     return sorted(found, key=lambda each: each.was_at is None)
 
 
@@ -143,4 +143,4 @@ def _due(hall: Hall) -> dict[int, int]:
     unsettled = Match.objects.filter(stage__competition=hall.pk, state__in=[Match.State.REPORTED, Match.State.DISPUTED])
     busy = _entry_ids(Match.objects.filter(calls__in=in_play(hall))) | _entry_ids(unsettled)
     pins = Entry.objects.filter(competition=hall.pk, waiting=False, withdrew_in=None).values_list("pinned_table")
-    return assign(wanted, free, busy, {table for (table,) in pins if table})
+    return assign_tables(wanted, free, busy, {table for (table,) in pins if table})

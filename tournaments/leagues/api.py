@@ -7,14 +7,14 @@ from ninja.pagination import paginate
 
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.entries import find_entry
-from tournaments.competitions.matches import fresh, open_match
-from tournaments.competitions.promotion import finishers
+from tournaments.competitions.matches import open_match, reload_match
+from tournaments.competitions.promotion import list_finishers
 from tournaments.competitions.schemas import EntryOut, MatchOut
 from tournaments.errors import Invalid
 from tournaments.leagues import arranging, closing, dates, fixtures, schemas, seasons, series
 from tournaments.leagues.schemas import SeasonOut, SeriesOut
 from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
-from tournaments.pairing.series import Race
+from tournaments.pairing.series import PointsRace
 from tournaments.web.api import ApiRequest, Pagination, responses
 
 router = Router(tags=["Leagues"])
@@ -95,7 +95,7 @@ def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """Where each entry would play next season, as things stand."""
     return [
         {"entry": each.entry.id, "level": each.level, "level_with": [other.id for other in each.level_with]}
-        for each in finishers(_season(request, id))
+        for each in list_finishers(_season(request, id))
     ]
 
 
@@ -113,14 +113,14 @@ def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[st
 def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
     match = open_match(request.auth, id)[1]
     dates.move(request.auth, match, body.starts_at, body.venue, body.anyway)
-    return fresh(match)
+    return reload_match(match)
 
 
 @router.post("/matches/{int:id}/postpone", response=responses(200, MatchOut))
 def postpone(request: ApiRequest, id: int) -> Match:
     match = open_match(request.auth, id)[1]
     dates.postpone(request.auth, match)
-    return fresh(match)
+    return reload_match(match)
 
 
 @router.put("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
@@ -128,7 +128,7 @@ def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]
     """A side's times, in place of any that it had offered. Answers with all that are on offer."""
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.propose(request.auth, match, body.times)
-    return arranging.on_offer(fresh(match))
+    return arranging.on_offer(reload_match(match))
 
 
 @router.get("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
@@ -141,14 +141,14 @@ def list_proposals(request: ApiRequest, id: int) -> list[Proposal]:
 def accept(request: ApiRequest, id: int, proposal: int) -> Match:
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.accept(request.auth, match, proposal)
-    return fresh(match)
+    return reload_match(match)
 
 
 @router.post("/matches/{int:id}/no-show", response=responses(200, MatchOut))
 def claim_no_show(request: ApiRequest, id: int) -> Match:
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.claim_no_show(request.auth, match)
-    return fresh(match)
+    return reload_match(match)
 
 
 @router.post("/clubs/{slug:slug}/series", response=responses(201, SeriesOut))
@@ -174,5 +174,5 @@ def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
 
 
 def _save_series(request: ApiRequest, row: Series, body: schemas.SeriesBody) -> Series:
-    race = Race(body.place_points, body.per_game, body.attendance, body.best)
+    race = PointsRace(body.place_points, body.per_game, body.attendance, body.best)
     return series.save_series(request.auth, row, body.name, race, body.competitions)

@@ -12,8 +12,8 @@ from tournaments.clubs.clock import local_time
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import dates, excuses
 from tournaments.leagues.sides import is_bots
@@ -30,8 +30,8 @@ MAX_TIMES = 5
 def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
     """These take the place of any that the side had offered. A time with no zone is the season's."""
     season = _own_season(actor, match)
-    with up_to_date(season.club):
-        match = fresh(match)
+    with lock_and_process_results(season.club):
+        match = reload_match(match)
         side = _own_side(actor, match)
         moments = sorted({local_time(season.time_zone, each, "times") or each for each in times})
         if not 0 < len(moments) <= MAX_TIMES:
@@ -48,8 +48,8 @@ def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
 
 def accept(actor: User, match: Match, proposal_id: int) -> None:
     season = _own_season(actor, match)
-    with up_to_date(season.club):
-        match = fresh(match)
+    with lock_and_process_results(season.club):
+        match = reload_match(match)
         side = _own_side(actor, match)
         offer = match.proposals.filter(pk=proposal_id, is_open=True).exclude(position=side.position).first()
         if offer is None:
@@ -79,8 +79,8 @@ def kept_the_time(season: Season, match: Match) -> set[int]:
 
 def claim_no_show(actor: User, match: Match, seen: str | None = None) -> None:
     season = _own_season(actor, match)
-    with up_to_date(season.club):
-        match = fresh(match)
+    with lock_and_process_results(season.club):
+        match = reload_match(match)
         side = _own_side(actor, match)
         require_unchanged(seen, dates.fingerprint_of(match), "This match")
         if refusal := why_no_claim(actor, match, side):

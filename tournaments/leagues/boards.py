@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import F
 
 from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import MatchLine, Sheet
+from tournaments.competitions.sheet import MatchSnapshot, Snapshot
 from tournaments.competitions.tallying import counted_matches
 from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
 from tournaments.models.collation import sort_key
@@ -35,7 +35,7 @@ class Average:
 
 class Board:
     def __init__(self, season: Season, competition: Competition) -> None:
-        self.season, self.competition, self.sheet = season, competition, Sheet(competition)
+        self.season, self.competition, self.sheet = season, competition, Snapshot(competition)
         venues = Match.objects.filter(stage__competition=competition).exclude(venue=None)
         self.venues = dict(venues.values_list("pk", "venue__name"))
 
@@ -47,7 +47,7 @@ class Board:
     def table(self) -> list[dict[str, Any]]:
         if not (self.sheet.stages and self.competition.level):
             return []
-        placed, form = standings.placings(self.sheet, self.sheet.stages[0]), self._form()
+        placed, form = standings.stage_placings(self.sheet, self.sheet.stages[0]), self._form()
         zones_by_place = self._zones(placed) if form else {}
         return [
             layout.table_row(each)
@@ -64,7 +64,7 @@ class Board:
         playing_off = any(not match.is_over for stage in self.sheet.play_offs for match in self.sheet.matches_in(stage))
         return not playing_off and any(row["zone"].startswith(_LEVEL) for row in self.table)
 
-    def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchLine]]]:
+    def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchSnapshot]]]:
         """Matches by round, in order of date: the next first, or for results the latest."""
         rounds = defaultdict(list)
         for match in sorted(self.sheet.matches, key=self._when, reverse=played):
@@ -102,7 +102,7 @@ class Board:
             key=lambda each: (-each.won, each.games, sort_key(each.name)),
         )
 
-    def _zones(self, placed: list[standings.Placed]) -> dict[int, str]:
+    def _zones(self, placed: list[standings.Placing]) -> dict[int, str]:
         """Name each place's zone. A place that is shared across a line has none until the end, and then says so."""
         sizes = [each.entries.filter(waiting=False).count() for each in self.season.divisions]
         up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]
@@ -134,7 +134,7 @@ class Board:
         return {entry: results[-FORM_LENGTH:] for entry, results in form.items()}
 
     @staticmethod
-    def _when(match: MatchLine) -> tuple[float, int, int, int]:
+    def _when(match: MatchSnapshot) -> tuple[float, int, int, int]:
         """A postponed match, like one with no date, goes last."""
         moment: datetime | None = None if match.postponed and not match.is_over else match.starts_at or match.opens_at
         return moment.timestamp() if moment else float("inf"), match.stage_id, match.round, match.id

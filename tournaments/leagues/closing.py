@@ -10,8 +10,8 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import promotion
 from tournaments.competitions.entries import remove_entry
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.setup import plan_of
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.setup import current_settings
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures, seasons
 from tournaments.models import Competition, Entry, Season, User
@@ -37,7 +37,7 @@ class PromotionWarning(NamedTuple):
 
 def warnings(season: Season) -> list[PromotionWarning]:
     """Return what to say on a season's pages about how it was formed, and about the season formed from it."""
-    found = {each: promotion.disagreements(each) for each in (season.previous, season) if each and each.closed_at}
+    found = {each: promotion.find_disagreements(each) for each in (season.previous, season) if each and each.closed_at}
     return [
         PromotionWarning(closed, [each.sentence for each in own], _can_follow(closed, own))
         for closed, own in found.items()
@@ -65,7 +65,7 @@ def close_season(
     `moves` overrules the tables for the entries that it names. It must name any whose division the tables leave open.
     """
     require(actor, season.club, Power.ORGANISE)
-    with up_to_date(season.club):
+    with lock_and_process_results(season.club):
         season = seasons.fresh(season)
         if Season.objects.filter(previous=season).exists() or (season.closed_at and not next_name):
             raise Conflict(f"{season} is already closed.")
@@ -75,7 +75,7 @@ def close_season(
             )
         levels = _next_levels(season, moves or {}) if next_name else {}
         closed_at = season.closed_at or timezone.now()
-        Season.objects.filter(pk=season.pk).update(closed_at=closed_at, verdicts=promotion.verdicts(season))
+        Season.objects.filter(pk=season.pk).update(closed_at=closed_at, verdicts=promotion.current_verdicts(season))
         audit(season.club, actor, "season.closed", season, f"Closed {season}")
         return _roll_over(actor, season, next_name, starts_on or a_year_on(season), levels) if next_name else None
 
@@ -83,9 +83,9 @@ def close_season(
 def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str | None = None) -> None:
     """After a closed season's tables have changed, move the next season's entries to suit them, or keep them."""
     require(actor, season.club, Power.ORGANISE)
-    with up_to_date(season.club):
+    with lock_and_process_results(season.club):
         season = seasons.fresh(season)
-        found = promotion.disagreements(season)
+        found = promotion.find_disagreements(season)
         require_unchanged(seen, fingerprint([each.sentence for each in found]), "Promotion")
         if follow and found and not _can_follow(season, found):
             raise Conflict("Entries can be moved only before the fixtures are out, and once the tables decide them.")
@@ -94,7 +94,7 @@ def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str
             remove_entry(actor, Entry.objects.get(pk=each.entry.pk))
             division = season.following.competitions.get(level=each.finisher.level)
             fixtures.carry_over(actor, each.entry, division)
-        Season.objects.filter(pk=season.pk).update(verdicts=promotion.verdicts(season))
+        Season.objects.filter(pk=season.pk).update(verdicts=promotion.current_verdicts(season))
         what = "Made the next season follow" if follow else "Kept the next season’s divisions despite"
         audit(season.club, actor, "season.promotion", season, f"{what} the tables of {season}")
 
@@ -105,7 +105,7 @@ def _can_follow(season: Season, found: Sequence[promotion.Disagreement]) -> bool
 
 
 def _next_levels(season: Season, moves: Mapping[int, int | None]) -> dict[int, int | None]:
-    finishers = promotion.finishers(season)
+    finishers = promotion.list_finishers(season)
     if not set(moves) <= {each.entry.id for each in finishers}:
         raise Invalid("Not all of those are entries of this season.", "moves")
     if not set(moves.values()) <= {None, *range(1, len(season.divisions) + 1)}:
@@ -120,10 +120,10 @@ def _next_levels(season: Season, moves: Mapping[int, int | None]) -> dict[int, i
 def _roll_over(actor: User, old: Season, name: str, starts_on: date, levels: Mapping[int, int | None]) -> Season:
     settings = {field: getattr(old, field) for field in _CARRIED_OVER} | {"name": name, "starts_on": starts_on}
     top, *others = old.divisions
-    new = seasons.create_season(actor, old.club, old.league.name, plan_of(top), settings | {"previous": old})
+    new = seasons.create_season(actor, old.club, old.league.name, current_settings(top), settings | {"previous": old})
     seasons.rename_division(actor, new.divisions[0], top.division)
     for level, division in enumerate(others, 2):
-        seasons.new_division(actor, new, plan_of(division), level, division.division)
+        seasons.new_division(actor, new, current_settings(division), level, division.division)
     new, entries = seasons.fresh(new), Entry.objects.in_bulk(levels)
     for entry_id, level_now in levels.items():
         if level_now:

@@ -11,8 +11,8 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
 from tournaments.competitions.in_play import is_in_play
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import window_end
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import venue_named
@@ -53,8 +53,8 @@ def move(actor: User, match: Match, starts_at: datetime | None, venue: str | Non
     """An organiser sets the time, the venue or both. Unless `anyway`, a clash is refused."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
-        match = fresh(match)
+    with lock_and_process_results(club):
+        match = reload_match(match)
         check_not_begun(match)
         moment = local_time(season_of(match).time_zone, starts_at, "starts_at") or match.starts_at
         place = match.venue if venue is None else venue_named(club, venue)
@@ -72,8 +72,8 @@ def postpone(actor: User, match: Match, seen: str | None = None) -> None:
     """Take away a match's date and deadline, until an organiser gives it another or its sides agree one."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
-        match = fresh(match)
+    with lock_and_process_results(club):
+        match = reload_match(match)
         check_not_begun(match)
         if not match.postponed:
             require_unchanged(seen, fingerprint_of(match), "This match")

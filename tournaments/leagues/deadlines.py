@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
-from tournaments.competitions.matches import fresh, with_sides
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.matches import matches_with_sides, reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import dates_for
 from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.sides import is_bots
@@ -29,12 +29,12 @@ def needing_attention() -> QuerySet[Match]:
 
 
 def attend_to(match_id: int) -> None:
-    if (match := with_sides().filter(pk=match_id).first()) is None:
+    if (match := matches_with_sides().filter(pk=match_id).first()) is None:
         return
-    with up_to_date(match.stage.competition.club):
+    with lock_and_process_results(match.stage.competition.club):
         if not needing_attention().filter(pk=match_id).exists():
             return
-        match = fresh(match)
+        match = reload_match(match)
         if match.due_by is None:
             _open_window(match)
         elif not excuses.deadline_waits(match.due_by):

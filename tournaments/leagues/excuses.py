@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from tournaments.competitions.teams import line_ups
+from tournaments.competitions.teams import line_ups_by_table
 from tournaments.leagues.sides import is_bots, speakers
 from tournaments.models import Match, Season, Side
 from tournaments.realtime import outages
@@ -95,7 +95,7 @@ def _had_notice(match: Match, starts_at: datetime) -> bool:
 
 
 def _for_having_no_table(match: Match) -> str:
-    fielded = all(line_ups(match.stage.competition, side) for side in match.sides.all())
+    fielded = all(line_ups_by_table(match.stage.competition, side) for side in match.sides.all())
     return "" if fielded else "a team has too few players for a table to open"
 
 

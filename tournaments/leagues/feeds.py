@@ -12,7 +12,7 @@ from icalendar import Calendar, Event, Timezone
 
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.permissions import Power, access, require
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.errors import NotFound
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
 from tournaments.models.accounts import Revocation
@@ -84,7 +84,9 @@ def _nobody_has_left(subject: Subject) -> bool:
 def _matches(subject: Subject) -> QuerySet[Match]:
     since = timezone.now() - _KEPT
     matches = (
-        with_sides().select_related("venue").filter(Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since))
+        matches_with_sides()
+        .select_related("venue")
+        .filter(Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since))
     )
     matches = matches.exclude(outcome=Match.Outcome.BYE)
     if isinstance(subject, Competition):

@@ -10,18 +10,24 @@ from functools import cache
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, draws, entries, setup
-from tournaments.competitions.bookings import Booking, Diary
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.in_play import require_idle, with_result
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.round_dates import Dates, dates_for
-from tournaments.competitions.taking_back import undraw
+from tournaments.competitions.bookings import Booking, BookingCalendar
+from tournaments.competitions.drawing import GroupPlan, save_plan
+from tournaments.competitions.in_play import filter_with_result, require_idle
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.round_dates import MatchDates, dates_for
+from tournaments.competitions.taking_back import reset_to_draft
 from tournaments.errors import Conflict
 from tournaments.leagues import seasons
 from tournaments.leagues.nights import date_knockout, nights_from
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
 from tournaments.models.bulk import stored_time, update_rows
-from tournaments.pairing.fixture_lists import MAX_ENTRIES, Side, fixture_list, order_of_weeks, usual_weeks
+from tournaments.pairing.fixture_lists import (
+    MAX_ENTRIES,
+    DivisionEntry,
+    build_fixture_list,
+    order_of_weeks,
+    usual_weeks,
+)
 from tournaments.pairing.formats import Options
 from tournaments.pairing.plans import plan_round
 from tournaments.web.stale import fingerprint, require_unchanged
@@ -51,7 +57,7 @@ class _Calendar:
 
     def __init__(self, season: Season, fields: list[list[Entry]]) -> None:
         self.fields, self.top, self.nights = fields, season.divisions[0], nights_from(season, season.starts_on)
-        self.diary = Diary(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
+        self.diary = BookingCalendar(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
         self.weeks: dict[tuple[str, int], datetime] = {}
         self.nights_used = 0
 
@@ -66,7 +72,7 @@ class _Calendar:
 
     def is_taken(self, week: int, need: Hashable) -> bool:
         venue = need if isinstance(need, Venue) else None
-        sides = [self.fields[need.division][need.entry]] if isinstance(need, Side) else []
+        sides = [self.fields[need.division][need.entry]] if isinstance(need, DivisionEntry) else []
         return self._clashes(self.night_of("league", week), venue, sides)
 
     def _clashes(self, night: datetime, venue: Venue | None, sides: list[Entry]) -> bool:
@@ -95,7 +101,7 @@ def draft(season: Season) -> list[Week]:
         calendar.night_of(*week)
     venues = [[None if divisions[0].online else entry.venue for entry in field] for field in fields]
     meetings = defaultdict(list)
-    for each in fixture_list(venues, options.legs, random.Random(season.pk), cache(calendar.is_taken)):
+    for each in build_fixture_list(venues, options.legs, random.Random(season.pk), cache(calendar.is_taken)):
         field = fields[each.division]
         meetings[each.round].append(
             (divisions[each.division], field[each.home], None if each.away is None else field[each.away])
@@ -126,7 +132,7 @@ def fingerprint_of(weeks: list[Week]) -> str:
 
 def publish(actor: User, season: Season, seen: str | None = None) -> None:
     require(actor, season.club, Power.ORGANISE)
-    with up_to_date(season.club):
+    with lock_and_process_results(season.club):
         season = seasons.fresh(season)
         if seasons.has_fixtures(season):
             raise Conflict(f"{season} already has its fixtures.")
@@ -142,20 +148,20 @@ def publish(actor: User, season: Season, seen: str | None = None) -> None:
 
 def can_take_back(season: Season) -> bool:
     matches = Match.objects.filter(stage__competition__season=season)
-    return season.state == "running" and not with_result(matches).exists()
+    return season.state == "running" and not filter_with_result(matches).exists()
 
 
 def take_back(actor: User, season: Season, *, interrupt: bool = False) -> None:
     """Make a season a draft again, without its fixtures or its cup's draw. It is refused once a match has a result."""
     require(actor, season.club, Power.ORGANISE)
-    with up_to_date(season.club):
+    with lock_and_process_results(season.club):
         season = seasons.fresh(season)
         if season.state != "running":
             raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
         # One question covers every division and the cup.
         require_idle(Match.objects.filter(stage__competition__season=season), interrupt=interrupt)
         for competition in season.competitions.exclude(state=Competition.State.DRAFT):
-            undraw(competition, interrupt=interrupt)
+            reset_to_draft(competition, interrupt=interrupt)
         season.competitions.filter(level=None).delete()
         audit(season.club, actor, "season.taken-back", season, f"Took back the fixtures of {season}")
 
@@ -163,7 +169,7 @@ def take_back(actor: User, season: Season, *, interrupt: bool = False) -> None:
 def draw_cup(actor: User, season: Season) -> Competition:
     """For a season whose fixtures were imported. Its matches are dated one by one."""
     require(actor, season.club, Power.ORGANISE)
-    with up_to_date(season.club):
+    with lock_and_process_results(season.club):
         season = seasons.fresh(season)
         if season.cup or season.state != "running":
             raise Conflict("A cup is drawn once, in a season that is under way.")
@@ -179,23 +185,23 @@ def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
         if each == division and (away or division.lists_weeks_off_as_byes)
     ]
     if division.state == Competition.State.DRAFT:
-        draws.start(actor, division)
+        draws.publish_draw(actor, division)
     parts = []
     for week, *sides in own:
         ids = [entry.pk for entry in sides if entry]
-        parts.append(Part(1, plan_round(week.round, [[[each] for each in ids]]), {each: each for each in ids}))
+        parts.append(GroupPlan(1, plan_round(week.round, [[[each] for each in ids]]), {each: each for each in ids}))
     matches = save_plan(division.stages.get(number=1), parts)
     rows = []
     for match, (week, home, away) in zip(matches, own, strict=True):
         moments = (each and stored_time(each) for each in dates_for(division, week.starts_at))
         rows.append((*moments, home.venue_id if away and not division.online else None, match.pk))
-    update_rows(Match, (*Dates._fields, "venue"), rows)
-    advancement.settle(division)
+    update_rows(Match, (*MatchDates._fields, "venue"), rows)
+    advancement.advance(division)
 
 
 def _cup(actor: User, season: Season) -> Competition:
     """Every entry of every division, drawn at random."""
-    plan = setup.plan_of(season.divisions[0])
+    plan = setup.current_settings(season.divisions[0])
     kept = {
         name: getattr(plan.options, name) for name in ("tables", "confirm_hours", "turn_seconds", "reserve_seconds")
     }
@@ -207,7 +213,7 @@ def _cup(actor: User, season: Season) -> Competition:
     cup.save()
     for entry in Entry.objects.filter(competition__in=season.divisions, waiting=False, withdrew_in=None):
         carry_over(actor, entry, cup)
-    draws.start(actor, cup)
+    draws.publish_draw(actor, cup)
     return cup
 
 

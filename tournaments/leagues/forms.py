@@ -10,7 +10,7 @@ from django.http import QueryDict
 import engine
 from tournaments.clubs.forms import NameField, ZoneField
 from tournaments.competitions.promotion import Finisher
-from tournaments.competitions.setup import Kind, Plan, plan_of
+from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
 from tournaments.errors import Invalid
 from tournaments.leagues import seasons
 from tournaments.leagues.seasons import RANGES, Listed
@@ -18,7 +18,7 @@ from tournaments.models import Club, Competition, Season
 from tournaments.models.leagues import WEEKDAYS
 from tournaments.pairing.fixture_lists import match_nights
 from tournaments.pairing.formats import Options
-from tournaments.pairing.match_rules import KINDS, MAX_LENGTH, MatchRule
+from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
@@ -66,7 +66,7 @@ class SeasonForm(LeagueRulesForm):
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], required=False, widget=forms.HiddenInput)
     entry_kind = forms.ChoiceField(label="Who plays", choices=Kind, initial=Kind.TEAM, widget=forms.RadioSelect)
     tables = forms.IntegerField(label="Tables at once in a match", min_value=1, max_value=12, initial=1)
-    match_kind = forms.ChoiceField(label="A match is", choices=list(KINDS.items()), initial="games")
+    match_kind = forms.ChoiceField(label="A match is", choices=list(MATCH_KINDS.items()), initial="games")
     length = forms.IntegerField(label="Games", min_value=1, max_value=MAX_LENGTH, initial=5)
     online = forms.TypedChoiceField(
         label="Where",
@@ -95,7 +95,7 @@ class SeasonForm(LeagueRulesForm):
 
     def __init__(self, data: QueryDict | None, club: Club, season: Season | None = None, ready_made: str = "") -> None:
         super().__init__(data, season)
-        self.kept = plan_of(season.divisions[0]) if season else Plan(name="")
+        self.kept = current_settings(season.divisions[0]) if season else CompetitionSettings(name="")
         self.fields["clock"] = ClockField(self.kept.options.clock)
         self.initial = {**self.initial, "time_zone": club.time_zone, "league": str(club.leagues.first() or "")}
         self.rules = RulesForm(data)
@@ -119,7 +119,7 @@ class SeasonForm(LeagueRulesForm):
     def settings(self) -> dict[str, Any]:
         return super().settings() | {name: self.cleaned_data[name] for name in self._DATES}
 
-    def plan(self) -> Plan:
+    def plan(self) -> CompetitionSettings:
         chosen, ready = self.cleaned_data, READY_MADE.get(self.cleaned_data["ready_made"])
         try:
             rule = MatchRule(chosen["match_kind"], 1 if chosen["match_kind"] == "timed" else chosen["length"])
@@ -134,7 +134,7 @@ class SeasonForm(LeagueRulesForm):
         )
         scheme: Scheme = ready.scheme if ready else self.kept.scheme
         same = {name: chosen[name] for name in ("name", "entry_kind", "online", "rated")}
-        return Plan(
+        return CompetitionSettings(
             **same,
             preset=self.rules.name,
             house_rules=self.rules.house_rules(),

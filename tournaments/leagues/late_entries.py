@@ -10,9 +10,9 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tournaments.competitions import advancement
-from tournaments.competitions.bookings import Booking, Diary
-from tournaments.competitions.byes import give_byes
-from tournaments.competitions.drawing import one_table, save_plan
+from tournaments.competitions.bookings import Booking, BookingCalendar
+from tournaments.competitions.byes import reassign_byes
+from tournaments.competitions.drawing import plan_one_match, save_plan
 from tournaments.competitions.round_dates import dates_for
 from tournaments.errors import Conflict
 from tournaments.leagues.nights import date_knockout, nights_from
@@ -28,7 +28,7 @@ def give_fixtures(season: Season, entry: Entry) -> None:
     division = entry.competition
     stage = division.stages.get(number=1)
     sides = Side.objects.filter(match__stage=stage).exclude(match__outcome=Match.Outcome.BYE)
-    busy, diary = set(sides.values_list("match__round", "entry")), Diary(season.club, timezone.now())
+    busy, diary = set(sides.values_list("match__round", "entry")), BookingCalendar(season.club, timezone.now())
     others = list(division.entries.filter(waiting=False).exclude(pk=entry.pk).select_related("venue"))
     rivals, weeks = [each for each in others if not each.withdrew_in], _Weeks(season, division)
 
@@ -46,16 +46,16 @@ def give_fixtures(season: Season, entry: Entry) -> None:
         Match.objects.filter(pk=match.pk).update(venue=venue, **dates_for(division, night)._asdict())
     # Matches against those who have withdrawn are settled like their others, so they need no night.
     pairs = [(entry, each)[:: -1 if leg else 1] for each in others if each.withdrew_in for leg in range(legs)]
-    added += [_add(stage, number, *pair) for number, pair in enumerate(pairs, advancement.rounds_made(stage) + 1)]
+    added += [_add(stage, number, *pair) for number, pair in enumerate(pairs, advancement.last_round_number(stage) + 1)]
     _date_play_offs(season, division, [entry, *rivals], diary)
-    advancement.settle(division, added + give_byes(stage))
+    advancement.advance(division, added + reassign_byes(stage))
 
 
 def follow_venue(entry: Entry) -> None:
     """Move an entry's home matches still to come to its new venue, unless they were arranged by hand."""
     hosted = Match.objects.filter(sides__entry=entry, sides__position=0, state="ready", online=False, rearranged=False)
     moving = dict(hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue).values_list("pk", "starts_at"))
-    diary = Diary(entry.competition.club, timezone.now(), without=moving)
+    diary = BookingCalendar(entry.competition.club, timezone.now(), without=moving)
     for night in filter(None, moving.values()):
         if clash := diary.clash(Booking(entry.competition, night, entry.venue, ())):
             raise Conflict(f"{entry} cannot move there yet. {clash.message} Move that match first.")
@@ -85,10 +85,10 @@ class _Weeks:
 
 
 def _add(stage: Stage, number: int, home: Entry, away: Entry) -> Match:
-    return save_plan(stage, [one_table(number, [[home.pk], [away.pk]], {home.pk: 1, away.pk: 1})])[0]
+    return save_plan(stage, [plan_one_match(number, [[home.pk], [away.pk]], {home.pk: 1, away.pk: 1})])[0]
 
 
-def _date_play_offs(season: Season, division: Competition, entries: list[Entry], diary: Diary) -> None:
+def _date_play_offs(season: Season, division: Competition, entries: list[Entry], diary: BookingCalendar) -> None:
     """A late entry has the play-offs drawn again. They take the first free nights after the division's last match."""
     matches = Match.objects.filter(stage__competition=division)
     undated = matches.filter(stage__number=2, starts_at=None, opens_at=None)

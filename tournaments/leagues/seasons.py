@@ -16,7 +16,7 @@ from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import course, entries, setup
 from tournaments.competitions.consequences import Later
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import dates, late_entries
 from tournaments.leagues.venues import venue_named
@@ -63,7 +63,9 @@ def has_fixtures(season: Season) -> bool:
     return Match.objects.filter(stage__competition__season=season).exists()
 
 
-def create_season(actor: User, club: Club, league: str, plan: setup.Plan, settings: Mapping[str, Any]) -> Season:
+def create_season(
+    actor: User, club: Club, league: str, plan: setup.CompetitionSettings, settings: Mapping[str, Any]
+) -> Season:
     """With one empty division. `plan` is how its matches are played, and has the season's name."""
     require(actor, club, Power.ORGANISE)
     with changing(club):
@@ -77,7 +79,9 @@ def create_season(actor: User, club: Club, league: str, plan: setup.Plan, settin
     return fresh(season)
 
 
-def change_season(actor: User, season: Season, settings: Mapping[str, Any], plan: setup.Plan | None = None) -> None:
+def change_season(
+    actor: User, season: Season, settings: Mapping[str, Any], plan: setup.CompetitionSettings | None = None
+) -> None:
     require(actor, season.club, Power.ORGANISE)
     with changing(season.club):
         season = fresh(season)
@@ -120,7 +124,9 @@ def add_division(actor: User, season: Season, name: str = "") -> Competition:
         last, count = season.divisions[-1], len(season.divisions)
         if season.closed_at or count >= MAX_DIVISIONS:
             raise Conflict(f"{season} is closed." if season.closed_at else f"A season has up to {count} divisions.")
-        return new_division(actor, season, setup.plan_of(last), (last.level or 0) + 1, name or f"Division {count + 1}")
+        return new_division(
+            actor, season, setup.current_settings(last), (last.level or 0) + 1, name or f"Division {count + 1}"
+        )
 
 
 def rename_division(actor: User, division: Competition, name: str) -> None:
@@ -131,7 +137,7 @@ def rename_division(actor: User, division: Competition, name: str) -> None:
         Competition.objects.filter(pk=division.pk).update(division=name, name=title_of(division.season, name))
 
 
-def new_division(actor: User, season: Season, plan: setup.Plan, level: int, name: str) -> Competition:
+def new_division(actor: User, season: Season, plan: setup.CompetitionSettings, level: int, name: str) -> Competition:
     name = _division_name(season, name)
     division = setup.create_competition(actor, season.club, _as_division(plan, title_of(season, name)))
     division.season, division.level, division.division, division.entry_open = season, level, name, False
@@ -146,8 +152,8 @@ def set_entries(actor: User, division: Competition, listed: Sequence[Listed]) ->
     """
     club = division.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
-        setup.reload(division)
+    with lock_and_process_results(club):
+        setup.reload_competition(division)
         kept, entered = drop_unlisted(actor, division, listed), set()
         for each, known in zip(listed, kept, strict=True):
             if known is None and _key(each.names) in entered:
@@ -193,7 +199,7 @@ def title_of(season: Season, division: str) -> str:
     return f"{str(season)[: NAME_LENGTH - len(division) - 2].rstrip()}, {division}"
 
 
-def _as_division(plan: setup.Plan, name: str) -> setup.Plan:
+def _as_division(plan: setup.CompetitionSettings, name: str) -> setup.CompetitionSettings:
     """Generated or imported, a division's fixtures are its own, so that any can be added, moved or removed."""
     if plan.options.groups > 1 or plan.options.places or plan.options.consolation:
         raise Invalid("A season has divisions in place of groups, and `qualifiers` for its play-offs.", "groups")

@@ -8,12 +8,12 @@ from django.db.models import F
 from tournaments.clubs.changes import audit, changing
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.sheet import Sheet
-from tournaments.competitions.standings import standings
+from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.standings import overall_placings
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Entrant, Series, User
 from tournaments.pairing.schemes import MAX_POINTS
-from tournaments.pairing.series import Night, Race, Total
+from tournaments.pairing.series import EventFinish, PointsRace, RaceRow
 
 MAX_COMPETITIONS = 100
 
@@ -23,7 +23,7 @@ def open_series(user: User | None, series_id: int, power: Power = Power.SEE) -> 
     return require(user, series.club, power), series
 
 
-def save_series(actor: User, series: Series, name: str, race: Race, competition_ids: Sequence[int]) -> Series:
+def save_series(actor: User, series: Series, name: str, race: PointsRace, competition_ids: Sequence[int]) -> Series:
     require(actor, series.club, Power.ORGANISE)
     for field, values in (
         ("place_points", race.place_points),
@@ -60,20 +60,22 @@ def counted(series: Series) -> list[Competition]:
     return list(series.competitions.filter(state=Competition.State.FINISHED).order_by(F("started_at").asc(), "pk"))
 
 
-def table(series: Series) -> list[Total]:
+def table(series: Series) -> list[RaceRow]:
     return series.race.table([_nights(competition) for competition in counted(series)])
 
 
-def _nights(competition: Competition) -> dict[int, Night]:
+def _nights(competition: Competition) -> dict[int, EventFinish]:
     """Every player of an entry gets its points. An entry that was absent from all its matches was not there."""
-    sheet, games, came = Sheet(competition), Counter[int](), set()
+    sheet, games, came = Snapshot(competition), Counter[int](), set()
     for match in sheet.matches:
         for side in match.sides if match.state == "done" and match.outcome != "bye" else ():
             for entry in side.entries if not side.absent else ():
                 games[entry.id] += side.games or 0
                 came.add(entry.id)
     nights = {
-        each.entry.id: Night(each.place, games[each.entry.id]) for each in standings(sheet) if each.entry.id in came
+        each.entry.id: EventFinish(each.place, games[each.entry.id])
+        for each in overall_placings(sheet)
+        if each.entry.id in came
     }
     entrants = Entrant.objects.filter(entry__in=nights).values_list("player", "entry")
     return {player: nights[entry] for player, entry in entrants}

@@ -11,7 +11,7 @@ from tournaments.leagues import series as races
 from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
-from tournaments.pairing.series import Race
+from tournaments.pairing.series import PointsRace
 from tournaments.web.forms import (
     SignedInRequest,
     current_user,
@@ -64,7 +64,7 @@ def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpRespon
         with refusals_as_form_errors(form):
             chosen = form.cleaned_data
             points = [int(each) for each in re.findall(r"\d+", chosen["place_points"])]
-            race = Race(points, chosen["per_game"], chosen["attendance"], chosen["best"])
+            race = PointsRace(points, chosen["per_game"], chosen["attendance"], chosen["best"])
             events = [each.pk for each in chosen["competitions"]]
             return redirect(races.save_series(request.user, shown, chosen["name"], race, events))
     return club_page(request, access, "leagues/series_form.html", form=form, series=shown)

@@ -14,8 +14,8 @@ from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import promotion
 from tournaments.competitions.forms import SchemeForm
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
-from tournaments.competitions.questions import asks_about_later, later_of
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import closing, feeds, fixtures, forms, seasons
 from tournaments.models import Competition, Entry, Season
@@ -61,7 +61,7 @@ def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
     form = SchemeForm(post_data(request), season.divisions[0])
     if form.is_valid():
         with refusals_as_form_errors(form):
-            seasons.set_scheme(request.user, season, form.scheme(), later_of(request))
+            seasons.set_scheme(request.user, season, form.scheme(), posted_later(request))
             return redirect(season)
     return club_page(request, access, "competitions/scheme.html", form=form, competition=season)
 
@@ -124,7 +124,7 @@ def close(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if following := Season.objects.filter(previous=season).first():
         return redirect(following)
-    form = forms.ClosingForm(post_data(request), season, promotion.finishers(season), closing.a_year_on(season))
+    form = forms.ClosingForm(post_data(request), season, promotion.list_finishers(season), closing.a_year_on(season))
     if form.is_valid():
         with refusals_as_form_errors(form):
             chosen = form.cleaned_data
@@ -149,7 +149,7 @@ def settle_promotion(request: SignedInRequest, season_id: int) -> HttpResponse:
 @asks_before_interrupting
 def take_back(request: SignedInRequest, season_id: int) -> HttpResponse:
     season = seasons.open_season(request.user, season_id)[1]
-    fixtures.take_back(request.user, season, interrupt=interrupting(request))
+    fixtures.take_back(request.user, season, interrupt=wants_interrupt(request))
     messages.success(request, "The fixtures are taken back. You can change the entries and dates, and publish again.")
     return redirect(season)
 

@@ -3,7 +3,7 @@
 import re
 
 from tournaments.clubs.names import clean_name, name_key
-from tournaments.competitions.bookings import Booking, Diary
+from tournaments.competitions.bookings import Booking, BookingCalendar
 from tournaments.models import Club, Match, Venue
 
 
@@ -31,7 +31,7 @@ def find_venue(match: Match) -> bool:
     """Put a match at its home side's venue, or else the away side's. Return False if theirs are all taken."""
     assert match.starts_at is not None
     competition, at = match.stage.competition, match.starts_at
-    diary = Diary(competition.club, at, at, without=[match.pk])
+    diary = BookingCalendar(competition.club, at, at, without=[match.pk])
     own = [side.entry.venue for side in match.sides.all() if side.entry and side.entry.venue]
     match.venue = next((each for each in own if not diary.clash(Booking(competition, at, each, ()))), None)
     match.revise()

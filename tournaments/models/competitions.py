@@ -8,7 +8,7 @@ import engine
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club, Player, Team, Venue
 from tournaments.models.leagues import Season
-from tournaments.pairing.formats import BY_ROUNDS, KNOCKOUTS, Options, filled_in
+from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, Options, fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
 
@@ -110,7 +110,7 @@ class Competition(models.Model):
 
     @property
     def scheme(self) -> Scheme:
-        return filled_in(Scheme.from_dict(self.scheme_values), self.format, self.match_rule)
+        return fill_scheme_defaults(Scheme.from_dict(self.scheme_values), self.format, self.match_rule)
 
     @property
     def lists_weeks_off_as_byes(self) -> bool:
@@ -171,7 +171,7 @@ class Stage(models.Model):
 
     def is_fully_drawn(self, last_round: int) -> bool:
         """Return whether no more matches are to come, given the last round that has any."""
-        if self.closed or self.format not in (*BY_ROUNDS, Competition.Format.OWN_FIXTURES):
+        if self.closed or self.format not in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES):
             return True
         if self.format == Competition.Format.OWN_FIXTURES and self.competition.season_id:
             return last_round > 0

@@ -4,11 +4,11 @@ from django.urls import reverse
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club
 from tournaments.models.competitions import Competition
-from tournaments.pairing.series import Race
+from tournaments.pairing.series import PointsRace
 
 
 class Series(models.Model):
-    """A points race over separate competitions. `pairing.series.Race` explains its fields."""
+    """A points race over separate competitions. `pairing.series.PointsRace` explains its fields."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="series")
     name = models.CharField(max_length=NAME_LENGTH)
@@ -29,5 +29,5 @@ class Series(models.Model):
         return reverse("series", args=[self.pk])
 
     @property
-    def race(self) -> Race:
-        return Race(self.place_points, self.per_game, self.attendance, self.best)
+    def race(self) -> PointsRace:
+        return PointsRace(self.place_points, self.per_game, self.attendance, self.best)

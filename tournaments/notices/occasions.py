@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import changing
 from tournaments.clubs.notify import News, about_match, organisers, tell
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.leagues import arranging, deadlines, venues
 from tournaments.leagues.dates import in_words, zone_for
 from tournaments.leagues.sides import speakers
@@ -76,7 +76,7 @@ def _untold() -> QuerySet[Match]:
 
 def _matches(which: Q) -> QuerySet[Match]:
     related = ("sides__entry__players__user", "sides__entry__team__captain__user", "proposals", "reports")
-    matches = with_sides().filter(pk__in=Match.objects.filter(which))
+    matches = matches_with_sides().filter(pk__in=Match.objects.filter(which))
     return matches.select_related("venue", "stage__competition__season").prefetch_related(*related)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.competitions.matches import with_sides
+from tournaments.competitions.matches import matches_with_sides
 from tournaments.leagues import arranging
 from tournaments.models import Match, Role, Side, User
 from tournaments.results.reports import side_of
@@ -32,7 +32,7 @@ def build_agenda(user: User) -> list[AgendaItem]:
     own = Side.objects.filter(Q(entry__players__user=user) | Q(partner__players__user=user)).values("match")
     organising = user.memberships.filter(role__in=[Role.ORGANISER, Role.OWNER]).values("club")
     to_settle = Q(state=Match.State.DISPUTED, stage__competition__club__in=organising)
-    matches = with_sides().filter(Q(pk__in=own) | to_settle, state__in=Match.OPEN).select_related("venue")
+    matches = matches_with_sides().filter(Q(pk__in=own) | to_settle, state__in=Match.OPEN).select_related("venue")
     settling = set(Match.objects.filter(to_settle).values_list("pk", flat=True))
     items, listed = [], set()
     for match in matches.prefetch_related(

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from tournaments.pairing.plans import NOBODY, Planned, Slot
+from tournaments.pairing.plans import NOBODY, PlannedMatch, Slot
 from tournaments.pairing.seeding import bracket_order, bracket_size
 
 _LAST_ROUNDS = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
 
 
-def knockout(entries: int, *, third_place: bool = False, plate: bool = False) -> list[Planned]:
-    plan: list[Planned] = []
+def knockout(entries: int, *, third_place: bool = False, plate: bool = False) -> list[PlannedMatch]:
+    plan: list[PlannedMatch] = []
     rounds = _tree(plan, _seeds(entries), "main", _round_name)
     third_place = third_place and len(rounds) > 1
     if third_place:
@@ -21,8 +21,8 @@ def knockout(entries: int, *, third_place: bool = False, plate: bool = False) ->
     return plan
 
 
-def double_knockout(entries: int) -> list[Planned]:
-    plan: list[Planned] = []
+def double_knockout(entries: int) -> list[PlannedMatch]:
+    plan: list[PlannedMatch] = []
     upper = _tree(plan, _seeds(entries), "main", lambda number, left: _named("Winners’", number, left == 2))
     last = 2 * len(upper) - 2
     waiting = _losers(upper[0])
@@ -40,7 +40,7 @@ def _seeds(entries: int) -> list[Slot]:
     return [Slot("seed", seed) for seed in bracket_order(bracket_size(entries))]
 
 
-def _tree(plan: list[Planned], slots: list[Slot], bracket: str, name: Callable[[int, int], str]) -> list[range]:
+def _tree(plan: list[PlannedMatch], slots: list[Slot], bracket: str, name: Callable[[int, int], str]) -> list[range]:
     """Add rounds until one slot is left. Gives each round's indexes in the plan."""
     rounds: list[range] = []
     while len(slots) > 1:
@@ -50,13 +50,13 @@ def _tree(plan: list[Planned], slots: list[Slot], bracket: str, name: Callable[[
     return rounds
 
 
-def _add(plan: list[Planned], number: int, label: str, bracket: str, matches: Iterable[tuple[Slot, ...]]) -> range:
+def _add(plan: list[PlannedMatch], number: int, label: str, bracket: str, matches: Iterable[tuple[Slot, ...]]) -> range:
     first = len(plan)
-    plan += [Planned(number, label, slots, bracket) for slots in matches]
+    plan += [PlannedMatch(number, label, slots, bracket) for slots in matches]
     return range(first, len(plan))
 
 
-def _first_losers(plan: Sequence[Planned], rounds: Sequence[range], entries: int) -> list[Slot]:
+def _first_losers(plan: Sequence[PlannedMatch], rounds: Sequence[range], entries: int) -> list[Slot]:
     """One slot for each opening match: its loser, or after a bye, its holder if they lose the next."""
     slots = []
     for place, index in enumerate(rounds[0]):

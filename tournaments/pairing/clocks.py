@@ -45,5 +45,13 @@ def _span(seconds: int) -> str:
     return f"{seconds} s" if seconds % MINUTE else f"{seconds // MINUTE} min"
 
 
-USUAL = Clock(30, 2 * MINUTE)
-OFFERED = (Clock(), Clock(10, 30), USUAL, Clock(MINUTE, 5 * MINUTE), Clock(DAY), Clock(3 * DAY), Clock(7 * DAY))
+DEFAULT_CLOCK = Clock(30, 2 * MINUTE)
+CLOCK_CHOICES = (
+    Clock(),
+    Clock(10, 30),
+    DEFAULT_CLOCK,
+    Clock(MINUTE, 5 * MINUTE),
+    Clock(DAY),
+    Clock(3 * DAY),
+    Clock(7 * DAY),
+)

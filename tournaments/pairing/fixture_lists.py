@@ -16,7 +16,7 @@ MAX_ENTRIES = 32
 _SWAPS = 20_000
 
 
-class Fixture(NamedTuple):
+class WeekFixture(NamedTuple):
     #: Counted from 1, and the same week in every division.
     round: int
     division: int
@@ -25,18 +25,18 @@ class Fixture(NamedTuple):
     away: int | None
 
 
-class Side(NamedTuple):
+class DivisionEntry(NamedTuple):
     division: int
     entry: int
 
 
-#: Says whether a venue or a `Side` has a match of some other competition in a week.
+#: Says whether a venue or a `DivisionEntry` has a match of some other competition in a week.
 IsTaken = Callable[[int, Hashable], bool]
 
 
-def fixture_list(
+def build_fixture_list(
     venues: Sequence[Sequence[Hashable]], legs: int, chance: random.Random, is_taken: IsTaken = lambda *_: False
-) -> list[Fixture]:
+) -> list[WeekFixture]:
     """`venues` has each division's entries' venues, with None for an entry that has none.
 
     A venue or a side has one match a week. Where that cannot be done in the usual weeks, the list runs to extra ones.
@@ -49,7 +49,7 @@ def fixture_list(
     }
     holders = _take_places(venues, tables, taken, chance)
     fixtures = [
-        Fixture(week, number, holders[number][home], None if away is None else holders[number][away])
+        WeekFixture(week, number, holders[number][home], None if away is None else holders[number][away])
         for number, table in enumerate(tables)
         for week, home, away in table
     ]
@@ -171,15 +171,18 @@ def _take_places(
 
 
 def _without_clashes(
-    fixtures: Sequence[Fixture], venues: Sequence[Sequence[Hashable]], is_taken: IsTaken
-) -> list[Fixture]:
+    fixtures: Sequence[WeekFixture], venues: Sequence[Sequence[Hashable]], is_taken: IsTaken
+) -> list[WeekFixture]:
     """A match that cannot be played in its week goes to the nearest one in which its venue and both sides are free."""
     busy: set[tuple[int, Hashable]] = set()
     placed = [each for each in fixtures if each.away is None]
 
-    def place(fixture: Fixture, week: int) -> bool:
+    def place(fixture: WeekFixture, week: int) -> bool:
         assert fixture.away is not None
-        needs: list[Hashable] = [Side(fixture.division, fixture.home), Side(fixture.division, fixture.away)]
+        needs: list[Hashable] = [
+            DivisionEntry(fixture.division, fixture.home),
+            DivisionEntry(fixture.division, fixture.away),
+        ]
         needs += [venue] if (venue := venues[fixture.division][fixture.home]) is not None else []
         if free := not any((week, each) in busy or is_taken(week, each) for each in needs):
             busy.update((week, each) for each in needs)

@@ -7,15 +7,15 @@ from typing import Any
 
 from tournaments.errors import Conflict, Invalid
 from tournaments.pairing import round_robin, swiss, table_rounds
-from tournaments.pairing.clocks import USUAL, Clock
+from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.schemes import SWISS_ORDER, USUAL_ORDER, Scheme
+from tournaments.pairing.schemes import DEFAULT_ORDER, SWISS_ORDER, Scheme
 from tournaments.pairing.seeding import seed_qualifiers, snake
 
 KNOCKOUTS = ("knockout", "double-knockout")
 TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds.DRIVE}
 #: Paired a round at a time.
-BY_ROUNDS = ("swiss", *TABLE_ROUNDS)
+PAIRED_BY_ROUND = ("swiss", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
 #: In a first stage. A draw is saved under its club's lock, and each of its pages reads every match.
 MAX_MATCHES = 6000
@@ -58,8 +58,8 @@ class Options:
     #: A report that nobody answers stands after this long.
     confirm_hours: int = 24
     #: The clock of its live games.
-    turn_seconds: int = USUAL.turn_seconds
-    reserve_seconds: int = USUAL.reserve_seconds
+    turn_seconds: int = DEFAULT_CLOCK.turn_seconds
+    reserve_seconds: int = DEFAULT_CLOCK.reserve_seconds
 
     @property
     def clock(self) -> Clock:
@@ -97,7 +97,7 @@ def table_size(format: str) -> int:
     return TABLE_ROUNDS[format].seats if format in TABLE_ROUNDS else 2
 
 
-def ignored(format: str, options: Options, entry_kind: str) -> dict[str, str]:
+def find_ignored_options(format: str, options: Options, entry_kind: str) -> dict[str, str]:
     """Return each option that is set but could have no effect, with the reason. `entry_kind` may be unknown yet."""
     no_knockout = format != "knockout" and not options.has_finals
     needs_knockout = "This needs a single knockout, as the format or after the first stage."
@@ -116,27 +116,27 @@ def ignored(format: str, options: Options, entry_kind: str) -> dict[str, str]:
     return {name: why for name, applies, why in faults if applies and getattr(options, name) != getattr(Options, name)}
 
 
-def without(options: Options, names: Iterable[str]) -> Options:
+def reset_options(options: Options, names: Iterable[str]) -> Options:
     return replace(options, **{name: getattr(Options, name) for name in names})
 
 
 def check_options(format: str, options: Options, entry_kind: str) -> None:
-    for name, why in ignored(format, options, entry_kind).items():
+    for name, why in find_ignored_options(format, options, entry_kind).items():
         raise Invalid(why, name)
     if format in TABLE_ROUNDS and options.has_finals:
         raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
 
 
-def rounds_of(format: str, options: Options, entries: int) -> int | None:
+def planned_rounds(format: str, options: Options, entries: int) -> int | None:
     """Return how many rounds the first stage has, unless its draw or its organiser decides that as it goes."""
     if format in KNOCKOUTS:
         return None
-    if options.rounds or format not in BY_ROUNDS:
+    if options.rounds or format not in PAIRED_BY_ROUND:
         return options.rounds
     return swiss.usual_rounds(ceil(entries / options.groups)) if format == "swiss" else _USUAL_TABLE_ROUNDS
 
 
-def check_matches(count: int) -> None:
+def check_match_count(count: int) -> None:
     if count > MAX_MATCHES:
         raise Conflict(
             f"This would make {count:,} matches, and an event has at most {MAX_MATCHES:,}. "
@@ -144,20 +144,20 @@ def check_matches(count: int) -> None:
         )
 
 
-def check_field(format: str, options: Options, entries: int) -> None:
+def check_entry_count(format: str, options: Options, entries: int) -> None:
     """Refuse a draw that this many entries cannot fill, or would overfill."""
     least = max(table_size(format) * options.groups, options.places[0] + 1 if options.places else 0)
     if entries < least:
         raise Conflict(f"This draw needs at least {least} entries, and there are {entries}.")
     if format == "round-robin" and entries > round_robin.MAX_ENTRIES * options.groups:
         raise Conflict(f"A round robin takes at most {round_robin.MAX_ENTRIES} entries. Split them into groups.")
-    if format != "own-fixtures" and (rounds := rounds_of(format, options, entries)):
-        check_matches(rounds * ceil(entries / table_size(format)))
+    if format != "own-fixtures" and (rounds := planned_rounds(format, options, entries)):
+        check_match_count(rounds * ceil(entries / table_size(format)))
     elif format == "round-robin":
-        check_matches(options.legs * sum(comb(len(group), 2) for group in snake(range(entries), options.groups)))
+        check_match_count(options.legs * sum(comb(len(group), 2) for group in snake(range(entries), options.groups)))
 
 
-def next_stages(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+def later_stage_seeds(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     """The (group, place) of each seed in the knockout, and in the consolation. Group 0 is the overall table."""
     if options.places:
         first, last = options.places
@@ -171,13 +171,13 @@ def next_stages(options: Options, group_sizes: list[int]) -> tuple[list[tuple[in
     return through, rest if options.consolation and len(rest) > 1 else []
 
 
-def filled_in(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
+def fill_scheme_defaults(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
     """The scheme with the usual value in every field that was left open. Sitting out a drive is not a win."""
     resting = format in TABLE_ROUNDS
     counts_as = scheme.bye_counts_as or ("draw" if resting else "win")
     return replace(
         scheme,
-        rank_by=scheme.rank_by or (SWISS_ORDER if format == "swiss" else USUAL_ORDER),
+        rank_by=scheme.rank_by or (SWISS_ORDER if format == "swiss" else DEFAULT_ORDER),
         bye_counts_as=counts_as,
         bye_games=scheme.bye_games or (rule.full_score if counts_as == "win" else 0, 0),
         walkover_games=scheme.walkover_games or (rule.full_score, 0),

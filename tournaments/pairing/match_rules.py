@@ -7,8 +7,8 @@ from tournaments.errors import Invalid
 
 MAX_LENGTH = 99
 #: The most games that one table could play at a sitting. A race to 22 has at most 43.
-MAX_SITTING = 60
-KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
+MAX_PLAUSIBLE_GAMES = 60
+MATCH_KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +70,9 @@ class MatchRule:
             raise Invalid(f"{score} is not possible: the match is {_games(self.length)}.", "games")
 
 
-def fits_a_sitting(games: Sequence[int]) -> bool:
+def is_plausible_game_count(games: Sequence[int]) -> bool:
     """Return whether one table could have played these games. If not, they are most likely one game's points."""
-    return sum(games) <= MAX_SITTING
+    return sum(games) <= MAX_PLAUSIBLE_GAMES
 
 
 def leader(games: Sequence[int]) -> int | None:

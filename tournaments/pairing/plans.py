@@ -17,7 +17,7 @@ class Slot(NamedTuple):
 NOBODY = Slot("seed", 0)
 
 
-class Planned(NamedTuple):
+class PlannedMatch(NamedTuple):
     round: int
     label: str
     slots: tuple[Slot, ...]
@@ -28,10 +28,10 @@ class Planned(NamedTuple):
 Seating: TypeAlias = Sequence[Sequence[int]]
 
 
-def plan_round(number: int, tables: Iterable[Seating]) -> list[Planned]:
+def plan_round(number: int, tables: Iterable[Seating]) -> list[PlannedMatch]:
     """A round whose entries, given by seed, are all known."""
     plan = []
     for table in tables:
         slots = tuple(Slot("seed", *side) for side in table)
-        plan.append(Planned(number, f"Round {number}", slots if len(slots) > 1 else (*slots, NOBODY)))
+        plan.append(PlannedMatch(number, f"Round {number}", slots if len(slots) > 1 else (*slots, NOBODY)))
     return plan

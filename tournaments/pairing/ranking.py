@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tournaments.pairing.records import Outing, Record
+from tournaments.pairing.records import EntryRecord, MatchRecord
 
 FEWER_IS_BETTER = ("games_against", "hang_jacks_against")
 
 
-class Term(NamedTuple):
+class WorkingTerm(NamedTuple):
     """One part of a criterion's value: from a match against these entries, or from a deduction."""
 
     value: float
-    outing: Outing | None
+    outing: MatchRecord | None
 
 
 class Split(NamedTuple):
@@ -23,17 +23,17 @@ class Split(NamedTuple):
     among: Collection[int]
 
 
-class Ranked(NamedTuple):
+class RankedRow(NamedTuple):
     place: int
-    record: Record
+    record: EntryRecord
     #: None for the leader, and for an entry that is level on everything with the one above.
     split: Split | None
 
 
-class Table:
+class RankedTable:
     def __init__(
         self,
-        records: Mapping[int, Record],
+        records: Mapping[int, EntryRecord],
         criteria: Sequence[str],
         entries: Sequence[int] | None = None,
         *,
@@ -46,12 +46,14 @@ class Table:
         met = {other for entry in self._entries for outing in records[entry].outings for other in outing.opponents}
         self._earned = {other: records[other].total("table_points") / self._divisor(other) for other in met}
 
-    def ranked(self) -> list[Ranked]:
+    def ranked(self) -> list[RankedRow]:
         """Entries level on every criterion share a place, and keep the order in which they were given."""
-        rows: list[Ranked] = []
+        rows: list[RankedRow] = []
         for level, split in self._levels(self._entries, self.criteria, None):
             place = len(rows) + 1
-            rows += [Ranked(place, self.records[entry], None if index else split) for index, entry in enumerate(level)]
+            rows += [
+                RankedRow(place, self.records[entry], None if index else split) for index, entry in enumerate(level)
+            ]
         return rows
 
     def value(self, entry: int, criterion: str, among: Collection[int] = ()) -> float:
@@ -62,23 +64,23 @@ class Table:
 
     def total(self, entry: int, criterion: str) -> float:
         """Return the figure as a total, even in a table that compares by the match."""
-        totals = Table(self.records, self.criteria, [entry]) if self.by_the_match else self
+        totals = RankedTable(self.records, self.criteria, [entry]) if self.by_the_match else self
         return totals.value(entry, criterion)
 
-    def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[Term]:
+    def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[WorkingTerm]:
         record = self.records[entry]
         outings = record.outings
         if criterion == "head_to_head":
             outings = [outing for outing in outings if any(other in among for other in outing.opponents)]
-        terms = [Term(self._worth(outing, criterion), outing) for outing in outings]
+        terms = [WorkingTerm(self._worth(outing, criterion), outing) for outing in outings]
         if criterion == self.criteria[0] and record.deducted:
-            terms.append(Term(record.deducted if criterion in FEWER_IS_BETTER else -record.deducted, None))
+            terms.append(WorkingTerm(record.deducted if criterion in FEWER_IS_BETTER else -record.deducted, None))
         return terms
 
     def _divisor(self, entry: int) -> int:
         return max(1, len(self.records[entry].outings)) if self.by_the_match else 1
 
-    def _worth(self, outing: Outing, criterion: str) -> float:
+    def _worth(self, outing: MatchRecord, criterion: str) -> float:
         if criterion in ("points", "head_to_head"):
             return outing.table_points
         if criterion == "wins":

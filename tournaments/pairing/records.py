@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tournaments.pairing.schemes import Scheme
 
 
-class Share(NamedTuple):
+class FinishedSide(NamedTuple):
     """One side's part in a finished match."""
 
     entries: tuple[int, ...]
@@ -17,14 +17,14 @@ class Share(NamedTuple):
     absent: bool = False
 
 
-class Meeting(NamedTuple):
+class FinishedMatch(NamedTuple):
     round: int
     #: "played", "bye", "walkover" or "double-forfeit".
     outcome: str
-    sides: tuple[Share, ...]
+    sides: tuple[FinishedSide, ...]
 
 
-class Outing(NamedTuple):
+class MatchRecord(NamedTuple):
     """A finished match from one entry's side."""
 
     round: int
@@ -40,10 +40,10 @@ class Outing(NamedTuple):
 
 
 @dataclass(slots=True)
-class Record:
+class EntryRecord:
     entry: int
     deducted: int = 0
-    outings: list[Outing] = field(default_factory=list)
+    outings: list[MatchRecord] = field(default_factory=list)
 
     def total(self, name: str) -> float:
         total: float = sum(getattr(outing, name) for outing in self.outings)
@@ -53,11 +53,14 @@ class Record:
         return sum(outing.result == result for outing in self.outings)
 
 
-def keep_records(
-    entries: Iterable[int], meetings: Sequence[Meeting], scheme: Scheme, deductions: Mapping[int, int] | None = None
-) -> dict[int, Record]:
+def build_records(
+    entries: Iterable[int],
+    meetings: Sequence[FinishedMatch],
+    scheme: Scheme,
+    deductions: Mapping[int, int] | None = None,
+) -> dict[int, EntryRecord]:
     """Each entry's record, in the order given. The scheme must have no field left as None."""
-    records = {entry: Record(entry, (deductions or {}).get(entry, 0)) for entry in entries}
+    records = {entry: EntryRecord(entry, (deductions or {}).get(entry, 0)) for entry in entries}
     # Byes come last, because they may take the averages of the rest.
     for meeting in sorted(meetings, key=lambda meeting: meeting.outcome == "bye"):
         for side in meeting.sides:
@@ -75,12 +78,12 @@ def keep_records(
     return records
 
 
-def _played(meeting: Meeting, side: Share, others: Sequence[Share], scheme: Scheme) -> Outing:
+def _played(meeting: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme) -> MatchRecord:
     best = max(other.games for other in others)
     result = "win" if side.games > best else "draw" if side.games == best else "loss"
     totals = [each.points for each in meeting.sides if each.points is not None]
     bonus = 1 / totals.count(max(totals)) if len(totals) == len(meeting.sides) and side.points == max(totals) else 0
-    return Outing(
+    return MatchRecord(
         meeting.round,
         meeting.outcome,
         _everyone(others),
@@ -93,21 +96,23 @@ def _played(meeting: Meeting, side: Share, others: Sequence[Share], scheme: Sche
     )
 
 
-def _not_played(meeting: Meeting, side: Share, others: Sequence[Share], scheme: Scheme) -> Outing:
+def _not_played(
+    meeting: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme
+) -> MatchRecord:
     """Whoever stayed away gets no table points, not even those for losing."""
     won, lost = scheme.walkover_games or (0, 0)
     if not side.absent:
         others = [other for other in others if other.absent]
-        return Outing(
+        return MatchRecord(
             meeting.round, meeting.outcome, _everyone(others), "win", _points(scheme, "win", won, 1), won, lost
         )
     games = scheme.double_forfeit_games if meeting.outcome == "double-forfeit" else (lost, won)
-    return Outing(meeting.round, meeting.outcome, _everyone(others), "loss", 0, *games)
+    return MatchRecord(meeting.round, meeting.outcome, _everyone(others), "loss", 0, *games)
 
 
-def _bye(meeting: Meeting, record: Record, scheme: Scheme) -> Outing:
+def _bye(meeting: FinishedMatch, record: EntryRecord, scheme: Scheme) -> MatchRecord:
     (won, lost), result = scheme.bye_games or (0, 0), scheme.bye_counts_as or "win"
-    outing = Outing(meeting.round, "bye", (), result, _points(scheme, result, won, result == "win"), won, lost)
+    outing = MatchRecord(meeting.round, "bye", (), result, _points(scheme, result, won, result == "win"), won, lost)
     played = [each for each in record.outings if each.outcome == "played"]
     if not (scheme.bye_averages and played):
         return outing
@@ -123,5 +128,5 @@ def _points(scheme: Scheme, result: str, games: int, share_of_bonus: float) -> f
     return for_result + scheme.per_game * games + scheme.aggregate_bonus * share_of_bonus
 
 
-def _everyone(sides: Sequence[Share]) -> tuple[int, ...]:
+def _everyone(sides: Sequence[FinishedSide]) -> tuple[int, ...]:
     return tuple(entry for side in sides for entry in side.entries)

@@ -7,14 +7,14 @@ from rustworkx import PyGraph
 
 from tournaments.errors import Conflict
 from tournaments.pairing import swiss
-from tournaments.pairing.plans import Planned, Seating, plan_round
+from tournaments.pairing.plans import PlannedMatch, Seating, plan_round
 from tournaments.pairing.seeding import best_pairs
 
 MAX_ENTRIES = 64
 _MATCHED = 16
 
 
-def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[Planned]:
+def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[PlannedMatch]:
     """With an odd number one entry rests each round, which is listed as a match only if `byes` is set."""
     first_leg = _berger(entries)
     rounds = first_leg + [[table[::-1] for table in tables] for tables in first_leg] * (legs - 1)
@@ -25,7 +25,7 @@ def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[Plan
     ]
 
 
-def set_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seating]]:
+def plan_fixed_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seating]]:
     """Return rounds in which every entry of these groups, each in seed order, has a match and none is a rematch.
 
     Entries that their group leaves without a match meet each other, so only an odd field has a bye.
@@ -64,7 +64,7 @@ def set_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seatin
     return planned
 
 
-def pack(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set[int]]) -> list[int]:
+def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set[int]]) -> list[int]:
     """Return a round for each fixture, filling each round as far as it will go. `busy` has each entry's taken rounds.
 
     Entries with the most left to play go first, since they set how many rounds there are.

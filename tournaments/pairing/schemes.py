@@ -32,7 +32,7 @@ _DEDUCTIONS = {
     "buchholz": ("point", "deducted from Buchholz"),
     "sonneborn_berger": ("point", "deducted from Sonneborn–Berger"),
 }
-USUAL_ORDER = ("points", "head_to_head", "game_difference", "games_for")
+DEFAULT_ORDER = ("points", "head_to_head", "game_difference", "games_for")
 SWISS_ORDER = ("points", "buchholz", "sonneborn_berger", "game_difference")
 MAX_POINTS = 999
 
@@ -77,7 +77,7 @@ class Scheme:
 
     def deduction(self, count: int | None = None) -> str:
         """Say what a deduction does here, such as "3 points deducted", or with no count "points deducted"."""
-        unit, effect = _DEDUCTIONS[(self.rank_by or USUAL_ORDER)[0]]
+        unit, effect = _DEDUCTIONS[(self.rank_by or DEFAULT_ORDER)[0]]
         return f"{count or ''} {unit}{'' if count == 1 else 's'} {effect}".strip()
 
     @classmethod
@@ -86,7 +86,7 @@ class Scheme:
         return cls(**fields)
 
 
-class ReadyMade(NamedTuple):
+class ReadyMadeScheme(NamedTuple):
     title: str
     preset: str
     target: int
@@ -96,7 +96,7 @@ class ReadyMade(NamedTuple):
 
 READY_MADE = {
     # Unity Sports Club, Boston.
-    "caribbean": ReadyMade(
+    "caribbean": ReadyMadeScheme(
         "Caribbean round robin",
         "trinidad-tournament",
         14,
@@ -108,9 +108,11 @@ READY_MADE = {
         ),
     ),
     # Heckmondwike.
-    "yorkshire": ReadyMade(
+    "yorkshire": ReadyMadeScheme(
         "Yorkshire league", "yorkshire", 15, MatchRule("games", 4), Scheme(win=0, draw=0, per_game=2, aggregate_bonus=2)
     ),
     # Walton-le-Dale.
-    "don": ReadyMade("Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)),
+    "don": ReadyMadeScheme(
+        "Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)
+    ),
 }

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
-class Night(NamedTuple):
+class EventFinish(NamedTuple):
     """One player's part in one competition."""
 
     place: int
     games_won: int
 
 
-class Total(NamedTuple):
+class RaceRow(NamedTuple):
     place: int
     player: int
     points: int
@@ -20,7 +20,7 @@ class Total(NamedTuple):
     scores: list[tuple[int, bool] | None]
 
 
-class Race(NamedTuple):
+class PointsRace(NamedTuple):
     #: For first place, second, and so on. Entries that share a place each get its points.
     place_points: Sequence[int] = ()
     per_game: int = 0
@@ -28,11 +28,11 @@ class Race(NamedTuple):
     #: Only this many of each player's best scores count.
     best: int | None = None
 
-    def points(self, night: Night) -> int:
+    def points(self, night: EventFinish) -> int:
         for_place = self.place_points[night.place - 1] if night.place <= len(self.place_points) else 0
         return for_place + self.per_game * night.games_won + self.attendance
 
-    def table(self, competitions: Sequence[Mapping[int, Night]]) -> list[Total]:
+    def table(self, competitions: Sequence[Mapping[int, EventFinish]]) -> list[RaceRow]:
         scored: dict[int, dict[int, int]] = defaultdict(dict)
         for index, nights in enumerate(competitions):
             for player, night in nights.items():
@@ -41,7 +41,7 @@ class Race(NamedTuple):
         for player, scores in scored.items():
             counted = sorted(scores, key=scores.__getitem__, reverse=True)[: self.best]
             row = [(scores[index], index in counted) if index in scores else None for index in range(len(competitions))]
-            totals.append(Total(0, player, sum(scores[index] for index in counted), row))
+            totals.append(RaceRow(0, player, sum(scores[index] for index in counted), row))
         totals.sort(key=lambda total: (-total.points, total.player))
         firsts = {total.points: place for place, total in reversed(list(enumerate(totals, 1)))}
         return [total._replace(place=firsts[total.points]) for total in totals]

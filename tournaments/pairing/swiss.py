@@ -19,7 +19,7 @@ class Contender(NamedTuple):
     homes: int = 0
 
 
-class Pairing(NamedTuple):
+class SwissRound(NamedTuple):
     #: Home first, from the top of the table down.
     pairs: list[tuple[int, int]]
     bye: int | None
@@ -37,7 +37,7 @@ def usual_rounds(entries: int) -> int:
     return max(1, (entries - 1).bit_length())
 
 
-def pair(field: Sequence[Contender]) -> Pairing:
+def pair(field: Sequence[Contender]) -> SwissRound:
     """Pair a field given in table order: the fewest rematches, then the bye, then the least gap in scores."""
     if len(field) % 2 == 0:
         return _pair_all(field, None)
@@ -50,10 +50,10 @@ def pair(field: Sequence[Contender]) -> Pairing:
     return min(tried, key=lambda pairing: pairing.rematches)
 
 
-def _pair_all(field: Sequence[Contender], bye: int | None) -> Pairing:
+def _pair_all(field: Sequence[Contender], bye: int | None) -> SwissRound:
     place = {contender.id: index for index, contender in enumerate(field)}
     pairs = sorted(_thinned(field) or _match(field), key=lambda pair: place[pair[0].id])
-    return Pairing(
+    return SwissRound(
         [(high.id, low.id) if high.homes <= low.homes else (low.id, high.id) for high, low in pairs],
         bye,
         _cost(pairs)[0],

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 
-class Waiting(NamedTuple):
+class WaitingMatch(NamedTuple):
     match: int
     entries: frozenset[int]
     #: The only table that it can be played at, if one of its entries is pinned.
@@ -13,8 +13,8 @@ class Waiting(NamedTuple):
     was_at: int | None = None
 
 
-def assign(
-    queue: Sequence[Waiting], free: Collection[int], busy: Collection[int], kept: Collection[int]
+def assign_tables(
+    queue: Sequence[WaitingMatch], free: Collection[int], busy: Collection[int], kept: Collection[int]
 ) -> dict[int, int]:
     """Return a table for each match that can be called.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tournaments.pairing.plans import Seating
 
 
-class Shape(NamedTuple):
+class TableShape(NamedTuple):
     sides: int
     side_size: int
 
@@ -18,8 +18,8 @@ class Shape(NamedTuple):
         return self.sides * self.side_size
 
 
-THREE_HANDED = Shape(3, 1)
-DRIVE = Shape(2, 2)
+THREE_HANDED = TableShape(3, 1)
+DRIVE = TableShape(2, 2)
 
 #: A repeated partner is worse than any number of repeated opponents at one table.
 _PARTNER_COST = 1000
@@ -28,7 +28,7 @@ _MOST_SWAPS = 40_000
 
 
 def seat_round(
-    players: Sequence[int], earlier: Sequence[Seating], shape: Shape, chance: random.Random
+    players: Sequence[int], earlier: Sequence[Seating], shape: TableShape, chance: random.Random
 ) -> list[Seating]:
     """Tables for a round, given every table so far. Those who have rested least sit out, from the bottom up."""
     rests = Counter(table[0][0] for table in earlier if len(table) == 1)
@@ -41,7 +41,9 @@ def seat_round(
     return [*tables, *([[player]] for player in resting)]
 
 
-def _search(order: list[int], history: Counter[tuple[bool, int, int]], shape: Shape, chance: random.Random) -> None:
+def _search(
+    order: list[int], history: Counter[tuple[bool, int, int]], shape: TableShape, chance: random.Random
+) -> None:
     """Swap seats at random, for a bounded time, keeping each swap that is no worse."""
 
     def cost(start: int) -> int:
@@ -66,7 +68,7 @@ def _search(order: list[int], history: Counter[tuple[bool, int, int]], shape: Sh
             order[one], order[other] = order[other], order[one]
 
 
-def _table(order: Sequence[int], start: int, shape: Shape) -> Seating:
+def _table(order: Sequence[int], start: int, shape: TableShape) -> Seating:
     return [order[seat : seat + shape.side_size] for seat in range(start, start + shape.seats, shape.side_size)]
 
 

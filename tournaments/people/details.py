@@ -5,7 +5,7 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict
 from tournaments.models import Player, Result, User
 from tournaments.ratings import ledger
@@ -25,7 +25,7 @@ def change_player(
     club = players.require_own_or_organiser(actor, player).club
     if number is not None or rating is not None:
         require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         player = players.find_player(player.pk)
         if player.anonymous:
             raise Conflict("This player has been made anonymous, which is for good.")

@@ -6,7 +6,7 @@ from tournaments.clubs.jobs import check_no_import
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import near_duplicates
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
 from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
@@ -21,7 +21,7 @@ def merge_players(actor: User, kept: Player, gone: Player) -> Player:
     """`kept` takes all that `gone` has done, and any account or detail that it lacks. The ratings are replayed."""
     club = kept.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         kept, gone = players.find_player(kept.pk), players.find_player(gone.pk)
         check_no_import(club)
         validate_merge(kept, gone)

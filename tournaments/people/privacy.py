@@ -8,7 +8,7 @@ from tournaments.clubs import players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
@@ -67,7 +67,7 @@ def export_player_data(actor: User, player: Player) -> dict[str, Any]:
 def anonymise(actor: User, player: Player, seen: str | None = None) -> Player:
     """Erase a player's name and details, and take their account out of the club. No result or rating changes."""
     club = player.club
-    with up_to_date(club):
+    with lock_and_process_results(club):
         player = players.find_player(player.pk)
         players.require_own_or_organiser(actor, player)
         if player.bot or player.anonymous:

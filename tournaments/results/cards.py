@@ -68,7 +68,7 @@ def combined(match: Match, accepted: Score, reports: Mapping[int, Score]) -> Sco
         points = next(filter(None, (each.points for each in scores)), None)
         return Score(games=accepted.games, points=points, hang_jacks=hang_jacks, absent=accepted.absent)
 
-    games, squads = [game.model_copy() for game in cards[0]], eligibility.squads_on_the_night(match)
+    games, squads = [game.model_copy() for game in cards[0]], eligibility.eligible_players(match)
     for card in cards[1:]:
         has_hang_jacks = any(game.hang_jacks for game in games)
         for index, other in _paired(games, card).items():

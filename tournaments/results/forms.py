@@ -155,7 +155,7 @@ class GamesForm(ScoreForm):
         rows = next((count for count in range(self.most + 1) if str(count) == asked), max(len(known), _ROWS_AT_A_TIME))
         self.count = min(self.most, rows + _ROWS_AT_A_TIME * ("more" in self.data))
 
-        squads = eligibility.squads_on_the_night(match) if self.for_teams else []
+        squads = eligibility.eligible_players(match) if self.for_teams else []
         #: A field to copy for each seat of each side that has a squad, by the side's position.
         self.pickers = {
             position: row_choice_field(by_name(squad.values()), blank="Not known", required=False)

@@ -13,11 +13,11 @@ from tournaments.clubs.clock import local_time
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
-from tournaments.pairing.match_rules import MAX_SITTING, fits_a_sitting, leader
+from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader
 from tournaments.ratings.reckoning import pool_of
 from tournaments.results.score import dashed
 from tournaments.results.seen import result_fingerprint
@@ -63,7 +63,7 @@ def record_friendly(
     """
     access = require(actor, club, Power.PLAY)
     scoring = access.has(Power.SCORE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         if not scoring and not any(pk in side for pk in _own_player(actor, club) for side in sides):
             raise Forbidden("You can record only a friendly that you played in. A scorer can record anyone’s.")
         scores = _side_scores(club, sides, *_figures(games, points))
@@ -86,7 +86,7 @@ def record_friendly(
 def answer_friendly(actor: User, result_id: int, *, agrees: bool, seen: str | None = None) -> Result:
     """Confirm or dispute a friendly, for another side. A scorer can confirm any, which settles a dispute."""
     access = _access(actor, result_id, Power.PLAY)
-    with up_to_date(access.club):
+    with lock_and_process_results(access.club):
         result = _friendly(result_id)
         if not may_answer(access, result):
             raise Forbidden("Only the other side, or a scorer, can answer for this friendly.")
@@ -115,7 +115,7 @@ def correct_friendly(
     An empty list of points removes them.
     """
     club = _access(actor, result_id, Power.SCORE).club
-    with up_to_date(club):
+    with lock_and_process_results(club):
         result = _friendly(result_id)
         _require_unchanged(seen, result)
         before, had = _describe(result), sides_of(result)
@@ -139,7 +139,7 @@ def correct_friendly(
 def clear_friendly(actor: User, result_id: int, seen: str | None = None) -> None:
     """Say that a friendly never happened. A scorer can, and so can whoever recorded it, until it stands."""
     access = _access(actor, result_id, Power.PLAY)
-    with up_to_date(access.club):
+    with lock_and_process_results(access.club):
         result = _friendly(result_id)
         require(actor, access.club, Power.PLAY if is_own_report(actor, result) else Power.SCORE)
         _require_unchanged(seen, result)
@@ -249,9 +249,11 @@ def _figures(games: Sequence[int] | None, points: Sequence[int] | None) -> tuple
         raise Invalid("Give the games won by each side, or the points of one game.", "games")
     if not any(games):
         raise Invalid("A result needs at least one game.", "games")
-    if not fits_a_sitting(games):
+    if not is_plausible_game_count(games):
         hint = f"If {dashed(games)} is the score of one game, give it as points."
-        raise Invalid(f"That is {sum(games)} games, and one sitting holds at most {MAX_SITTING}. {hint}", "games")
+        raise Invalid(
+            f"That is {sum(games)} games, and one sitting holds at most {MAX_PLAUSIBLE_GAMES}. {hint}", "games"
+        )
     return games, None
 
 

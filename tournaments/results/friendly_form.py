@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from tournaments.models import Club, Player, Result
-from tournaments.pairing.match_rules import fits_a_sitting, leader
+from tournaments.pairing.match_rules import is_plausible_game_count, leader
 from tournaments.results.score import dashed
 from tournaments.web.forms import DayField, row_choice_field
 from tournaments.web.stale import EditForm
@@ -85,7 +85,7 @@ class FriendlyForm(forms.Form):
         """Refuse games that look like the points of one game, until the box that this shows has been ticked."""
         names = [f"games_{side}" for side in range(len(self._seats()))]
         games = [self.cleaned_data[name] for name in names]
-        is_unclear = max(games) >= _COULD_BE_POINTS and leader(games) is not None and fits_a_sitting(games)
+        is_unclear = max(games) >= _COULD_BE_POINTS and leader(games) is not None and is_plausible_game_count(games)
         if is_unclear and {"scored", *names} & set(self.changed_data):
             self.asks_if_points = True
             self["many_games"].label = f"They played {sum(games)} games"

@@ -13,8 +13,8 @@ from tournaments.clubs.permissions import Access, Power, acts_for, find
 from tournaments.clubs.rendering import club_page
 from tournaments.competitions import matches, teams
 from tournaments.competitions.consequences import Later
-from tournaments.competitions.interruptions import asks_before_interrupting, interrupting
-from tournaments.competitions.questions import ask, asks_about_later, later_of
+from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.questions import asks_about_later, posted_later, render_question
 from tournaments.competitions.sheet import group_name
 from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
@@ -130,7 +130,7 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
 
     if "previewed" not in request.POST:
         return _preview_page(request, request.user, access, shown, change)
-    change(later_of(request))
+    change(posted_later(request))
     messages.success(request, "The result is cleared.")
     return redirect(shown)
 
@@ -155,7 +155,7 @@ def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
 @asks_before_interrupting
 def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, shown = matches.open_match(request.user, match_id)
-    matches.play_online(request.user, shown, request.POST.get("to") == "online", interrupt=interrupting(request))
+    matches.set_online(request.user, shown, request.POST.get("to") == "online", interrupt=wants_interrupt(request))
     return redirect(shown)
 
 
@@ -184,7 +184,7 @@ def _figures(shown: Match) -> list[str]:
 
 def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
     """Return who plays at each table, or None if nobody is named. Only a live table seats a squad in its order."""
-    return teams.line_ups(shown.stage.competition, side) if shown.online or side.picks.exists() else None
+    return teams.line_ups_by_table(shown.stage.competition, side) if shown.online or side.picks.exists() else None
 
 
 def _leads_with_card(shown: Match) -> bool:
@@ -217,7 +217,7 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
             return redirect(shown)
         if shown.state == Match.State.DONE and "previewed" not in request.POST:
             return _preview_page(request, user, access, shown, change)
-        change(later_of(request))
+        change(posted_later(request))
         messages.success(request, "The result is saved.")
         return redirect(shown.stage.competition.url_for_officials())
     return None
@@ -227,7 +227,7 @@ def _preview_page(
     request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], object]
 ) -> HttpResponse:
     changes = preview(user, shown, change)
-    return ask(
+    return render_question(
         request,
         access,
         changes.affected,

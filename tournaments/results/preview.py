@@ -6,11 +6,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.consequences import ChoiceNeeded, Later
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import process_pending, rehearsing
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import dry_run, process_pending
 from tournaments.competitions.promotion import promotion_changes
-from tournaments.competitions.sheet import MatchLine, Sheet, group_name
-from tournaments.competitions.standings import placings, standings
+from tournaments.competitions.sheet import MatchSnapshot, Snapshot, group_name
+from tournaments.competitions.standings import overall_placings, stage_placings
 from tournaments.models import Competition, Match, Rating, User
 from tournaments.models.ratings import round_rating
 from tournaments.ratings import rebuilding
@@ -60,8 +60,8 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
     club = match.stage.competition.club
     organising = require(actor, club, Power.SCORE).has(Power.ORGANISE)
     affected = []
-    with rehearsing(club):
-        before = _snapshot(fresh(match))
+    with dry_run(club):
+        before = _snapshot(reload_match(match))
         try:
             change(None)
         except ChoiceNeeded as choice:
@@ -69,7 +69,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
             if organising:
                 change("void")
         process_pending(club)
-        after, long_replay = _snapshot(fresh(match)), rebuilding.progress(club) is not None
+        after, long_replay = _snapshot(reload_match(match)), rebuilding.progress(club) is not None
     return Preview(
         affected,
         # An online event may pair a new round here. That is not a change to anything that there was.
@@ -83,7 +83,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
 
 
 def _snapshot(match: Match) -> _Snapshot:
-    sheet, stored = Sheet(match.stage.competition), cards.stored_results(match)
+    sheet, stored = Snapshot(match.stage.competition), cards.stored_results(match)
     ratings = Rating.objects.filter(player__club=sheet.competition.club).order_by("player__sort_key", "pool")
     # One game between fixed players says no more than the match's own line does.
     has_card = len(stored) > 1 or sheet.competition.entry_kind == Competition.EntryKind.TEAM
@@ -100,16 +100,16 @@ def _snapshot(match: Match) -> _Snapshot:
     )
 
 
-def _places(sheet: Sheet) -> dict[object, tuple[str, int]]:
+def _places(sheet: Snapshot) -> dict[object, tuple[str, int]]:
     """Return the places in each table of the first stage, and the final places where those are something else."""
     first, tables = sheet.stages[0], {}
     groups = sheet.groups_of(first)
     if not first.is_knockout:
-        tables = {group_name(group) if len(groups) > 1 else "": placings(sheet, first, group) for group in groups}
+        tables = {group_name(group) if len(groups) > 1 else "": stage_placings(sheet, first, group) for group in groups}
         if len(groups) > 1 and sheet.options.places:
-            tables["overall table"] = placings(sheet, first)
+            tables["overall table"] = stage_placings(sheet, first)
     if sheet.competition.state == Competition.State.FINISHED and (len(sheet.stages) > 1 or "" not in tables):
-        tables["final place" if tables else ""] = standings(sheet)
+        tables["final place" if tables else ""] = overall_placings(sheet)
     return {
         (table, each.entry.id): (f"{each.entry.name} ({table})" if table else each.entry.name, each.place)
         for table, placed in tables.items()
@@ -117,7 +117,7 @@ def _places(sheet: Sheet) -> dict[object, tuple[str, int]]:
     }
 
 
-def _in_words(match: MatchLine) -> str:
+def _in_words(match: MatchSnapshot) -> str:
     if match.state == Match.State.VOID and not match.entries:
         return "Not needed"
     parts = [" v ".join(side.name for side in match.sides)]

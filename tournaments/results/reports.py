@@ -9,9 +9,9 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions import eligibility
-from tournaments.competitions.advancement import settle
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.advancement import advance
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Player, Report, Side
 from tournaments.realtime import outages
@@ -38,8 +38,8 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
     """Report a score for the actor's side, or change its report. One that differs from another side's is a dispute."""
     competition = match.stage.competition
     user = require_actor(actor, competition.club).user
-    with up_to_date(competition.club):
-        match = fresh(match)
+    with lock_and_process_results(competition.club):
+        match = reload_match(match)
         if not has_same_sides(seen, match):
             raise StalePage("Who is in this match")
         require_playable(match)
@@ -62,7 +62,7 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
         action, verb = ("result.disputed", "Disputed") if others else ("result.reported", "Reported")
         summary = f"{verb} {mention(match)}{_by_link(actor)}"
         audit(competition.club, user, action, match, summary, after=score.in_words(match, name=mention))
-        settle(competition, [match])
+        advance(competition, [match])
 
 
 def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
@@ -73,7 +73,7 @@ def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str |
     club = match.stage.competition.club
     granted = require_actor(actor, club)
     scoring = granted.has(Power.SCORE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         match = current(match, seen)
         reports = match.reports.all() if scoring else match.reports.exclude(position=_own_side(actor, match).position)
         found = _sent_by(entry_id, match, reports)
@@ -96,7 +96,7 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
     """
     competition = match.stage.competition
     granted = require_actor(actor, competition.club)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         match = current(match, seen)
         reports = match.reports.all()
         if not granted.has(Power.SCORE):
@@ -113,7 +113,7 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
             each.delete()
         # A report that was in dispute starts its wait afresh, so that there is time to answer it again.
         match.reports.update(reported_at=timezone.now())
-        settle(competition, [match])
+        advance(competition, [match])
 
 
 def unanswered() -> list[int]:
@@ -131,9 +131,9 @@ def unanswered() -> list[int]:
 def let_stand_unanswered(report_id: int) -> None:
     found = _undisputed().filter(pk=report_id)
     if waiting := found.first():
-        with up_to_date(waiting.match.stage.competition.club):
+        with lock_and_process_results(waiting.match.stage.competition.club):
             if (waiting := found.first()) and _is_due(waiting):
-                match = fresh(waiting.match)
+                match = reload_match(waiting.match)
                 let_stand(None, match, cards.combined(match, score_of(waiting), {}))
 
 
@@ -157,7 +157,7 @@ def _check_eligible(match: Match, score: Score) -> None:
         return {frozenset(game.line_ups[side.position]) for game in card.by_game or () if game.line_ups}
 
     waiting = cards.reported(match).values()
-    for side, squad in zip(match.sides.all(), eligibility.squads_on_the_night(match), strict=True):
+    for side, squad in zip(match.sides.all(), eligibility.eligible_players(match), strict=True):
         new = line_ups(score, side).difference(*(line_ups(each, side) for each in waiting))
         if side.entry:
             players = ([squad[player] for player in sorted(line_up)] for line_up in new)

@@ -10,10 +10,10 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement
-from tournaments.competitions.consequences import Later, carry_through
+from tournaments.competitions.consequences import Later, apply_change
 from tournaments.competitions.match_state import mark_absent
-from tournaments.competitions.matches import fresh
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.matches import reload_match
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.teams import side_size
 from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
@@ -33,8 +33,8 @@ def enter_result(
     """
     club = match.stage.competition.club
     require(actor, club, Power.SCORE)
-    with up_to_date(club):
-        match = fresh(match)
+    with lock_and_process_results(club):
+        match = reload_match(match)
         agreeing = {at: said for at, said in cards.reported(match).items() if score.agrees_with(said)}
         require_unchanged(seen, match, despite_reports=agreeing)
         require_playable(match)
@@ -48,7 +48,7 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
     """Say that a match's result never happened. Its games are unrated, and the match opens again."""
     competition = match.stage.competition
     require(actor, competition.club, Power.SCORE)
-    with up_to_date(competition.club):
+    with lock_and_process_results(competition.club):
         match = current(match, seen)
         if (had := present_score(match)) is None:
             raise Conflict("This match has no result to clear.")
@@ -57,23 +57,23 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
         before = had.in_words(match, name=mention)
         audit(competition.club, actor, "result.cleared", match, f"Cleared {mention(match)}", before)
         clear(match.results.counted())
-        advancement.restart(match)
-        carry_through(actor, competition, [match], later)
+        advancement.restart_match(match)
+        apply_change(actor, competition, [match], later)
 
 
 def redraw(actor: User, match: Match, seen: str | None = None) -> None:
     """Stop letting the draw stand after this match: later matches take the entries that its result sends them."""
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
-    with up_to_date(competition.club):
-        require_unchanged(seen, match := fresh(match))
+    with lock_and_process_results(competition.club):
+        require_unchanged(seen, match := reload_match(match))
         audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {mention(match)}")
-        carry_through(actor, competition, [match], "void")
+        apply_change(actor, competition, [match], "void")
 
 
 def current(match: Match, seen: str | None) -> Match:
     """Return the match as it is under the lock, if the page showed it so and it can have a score."""
-    match = fresh(match)
+    match = reload_match(match)
     require_unchanged(seen, match)
     require_playable(match)
     return match
@@ -113,7 +113,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
     action, verb = ("result.corrected", "Corrected") if correcting else ("result.entered", "Scored")
     audit(competition.club, actor, action, match, f"{verb} {mention(match)}", ". ".join(before), ". ".join(after))
     if correcting or score.absent or later:
-        carry_through(actor, competition, [match], later)
+        apply_change(actor, competition, [match], later)
 
 
 def _replace_results(

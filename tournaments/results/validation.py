@@ -39,7 +39,7 @@ class _Validator:
 
     @cached_property
     def squads(self) -> list[dict[int, Player]]:
-        return eligibility.squads_on_the_night(self.match)
+        return eligibility.eligible_players(self.match)
 
     def check_one_a_side(self, **lists: Sequence[object] | None) -> None:
         for name, values in lists.items():

@@ -5,7 +5,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import Sheet
+from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
 from tournaments.models.collation import by_name
 from tournaments.ratings.leaderboard import Board
@@ -77,21 +77,22 @@ def ratings(
 
 def places(competition: Competition) -> Table:
     """Return every table of the first stage, after the places overall where those are something else."""
-    sheet = Sheet(competition)
+    sheet = Snapshot(competition)
     first = sheet.stages[0] if sheet.stages else None
     parts = []
     if first is None or first.is_knockout or len(sheet.stages) > 1:
-        parts.append(("Overall", standings.standings(sheet)))
+        parts.append(("Overall", standings.overall_placings(sheet)))
     columns = []
     if first and not first.is_knockout:
         groups = [*([0] if sheet.options.places and sheet.options.groups > 1 else []), *sheet.groups_of(first)]
         parts += [
-            (layout.heading(sheet, first, each) or "Table", standings.placings(sheet, first, each)) for each in groups
+            (layout.group_heading(sheet, first, each) or "Table", standings.stage_placings(sheet, first, each))
+            for each in groups
         ]
         ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
         columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
 
-    def row(part: str, placed: standings.Placed) -> list[Value]:
+    def row(part: str, placed: standings.Placing) -> list[Value]:
         figures: list[Value] = [None] * (4 + len(columns)) if columns else []
         if placed.ranked and placed.table:
             record = placed.ranked.record
@@ -116,7 +117,9 @@ def matches(competition: Competition) -> Table:
     counted = Result.objects.counted().filter(match__in=stored, match__state=Match.State.DONE)
     played = {pk: day or at.astimezone(zone) for pk, at, day in counted.values_list("match", "played_at", "played_on")}
     own_rounds = competition.format == Competition.Format.OWN_FIXTURES
-    known = [each for each in Sheet(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)]
+    known = [
+        each for each in Snapshot(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)
+    ]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
     headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
     rows = []

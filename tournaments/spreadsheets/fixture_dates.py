@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import Any
 
-from tournaments.competitions.bookings import Booking, Diary
+from tournaments.competitions.bookings import Booking, BookingCalendar
 from tournaments.competitions.round_dates import dates_for
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Entry, Match, Venue
@@ -44,7 +44,7 @@ def ask_about_clashes(dated: Mapping[Competition, Sequence[Fixture]], report: Re
         return
     times = [booking.at for _, booking in bookings]
     moved = [fixture.match.pk for fixtures in dated.values() for fixture in fixtures if fixture.match]
-    diary, clashes = Diary(next(iter(dated)).club, min(times), max(times), without=moved), []
+    diary, clashes = BookingCalendar(next(iter(dated)).club, min(times), max(times), without=moved), []
     for fixture, booking in sorted(bookings, key=lambda each: not each[0].is_settled):
         if not fixture.is_settled and (clash := diary.clash(booking)):
             clashes.append((fixture, clash))

@@ -9,7 +9,7 @@ from itertools import count
 from math import inf
 
 from tournaments.competitions.course import MAX_ROUND
-from tournaments.competitions.in_play import in_play
+from tournaments.competitions.in_play import filter_in_play
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Match, Result
@@ -72,7 +72,7 @@ def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report:
             fixture.round = fixture.round and rounds[fixture.round]
     Matching(competition, fixtures, matches).run(report)
 
-    plan, playing = FixturePlan(reader.kind), set(in_play(stored).values_list("pk", flat=True))
+    plan, playing = FixturePlan(reader.kind), set(filter_in_play(stored).values_list("pk", flat=True))
     imported = Result.objects.counted().filter(match__in=stored, imported_by__isnull=False)
     scoring = Scoring(competition)
     #: The matches that a file settled, each with the time of its result unless it was a walkover.

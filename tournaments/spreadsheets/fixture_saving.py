@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from tournaments.competitions import draws, entries
-from tournaments.competitions.consequences import ChoiceNeeded, carry_through
-from tournaments.competitions.drawing import Part, save_plan
-from tournaments.competitions.match_state import decide
-from tournaments.competitions.matches import fresh
+from tournaments.competitions.consequences import ChoiceNeeded, apply_change
+from tournaments.competitions.drawing import GroupPlan, save_plan
+from tournaments.competitions.match_state import update_state
+from tournaments.competitions.matches import reload_match
 from tournaments.errors import Conflict
 from tournaments.leagues.venues import venue_key
 from tournaments.live_play import live_play
@@ -50,7 +50,7 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     for party in plan.entries:
         _enter(actor, competition, party, plan.kind)
     if "seeds" in changes:
-        draws.start(actor, competition)
+        draws.publish_draw(actor, competition)
 
     new = sorted(plan.new, key=lambda each: each.number or 0)
     for fixture, match in zip(new, save_plan(competition.stages.get(number=1), list(map(_part, new))), strict=True):
@@ -79,7 +79,7 @@ def correct(
     A score that replaces a walkover is a new result, which is given this date and this import.
     """
     assert match is not None
-    match, (games, points, hang_jacks, absent) = fresh(match), outcome
+    match, (games, points, hang_jacks, absent) = reload_match(match), outcome
     was_a_walkover = match.outcome != Match.Outcome.PLAYED
     away = [side.entry_id for side, missed in zip(match.sides.all(), absent, strict=False) if missed and side.entry_id]
     score = Score(games=games or None, points=points or None, hang_jacks=hang_jacks or None, absent=away or None)
@@ -140,11 +140,11 @@ def _enter(actor: User, competition: Competition, party: Party, kind: str) -> No
         entries.admit(actor, party.entry)
 
 
-def _part(fixture: Fixture) -> Part:
+def _part(fixture: Fixture) -> GroupPlan:
     ids, home, own = fixture.entry_ids, fixture.parties[0].entry, fixture.round or numbered_round(1)
     (planned,) = plan_round(own.number or 1, [[[each] for each in ids]])
     planned = planned._replace(label=own.label, bracket=_bracket(fixture))
-    return Part(home.group if home else 1, [planned], {each: each for each in ids})
+    return GroupPlan(home.group if home else 1, [planned], {each: each for each in ids})
 
 
 def _bracket(fixture: Fixture) -> str:
@@ -191,7 +191,7 @@ def _settle(actor: User, job: Import, competition: Competition, plan: FixturePla
             side.absence = Side.Absence.NO_SHOW.value if outcome.absent and outcome.absent[at] else ""
             players = [] if plan.kind == Kind.TEAM else fixture.parties[at].members
             new_sides.append(NewSide(players, side.games or 0, side.points, side.hang_jacks, side.entry_id))
-        decide(match, sides, played_out=bool(outcome.games))
+        update_state(match, sides, played_out=bool(outcome.games))
         if outcome.games:
             played = _played(competition, fixture.when) if fixture.when else min(match.starts_at or now, now)
             day = None if isinstance(played, datetime) else played
@@ -202,4 +202,4 @@ def _settle(actor: User, job: Import, competition: Competition, plan: FixturePla
     update_rows(Match, ("state", "outcome", "winner", "postponed"), rows)
     totals = [(s.games, s.points, s.hang_jacks, s.absence, s.pk) for each in loaded.values() for s in each.sides.all()]
     update_rows(Side, ("games", "points", "hang_jacks", "absence"), totals)
-    carry_through(actor, competition, list(matches.filter(Q(online=True) | Q(feeds__isnull=False)).distinct()))
+    apply_change(actor, competition, list(matches.filter(Q(online=True) | Q(feeds__isnull=False)).distinct()))

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from tournaments.competitions.in_play import begun
+from tournaments.competitions.in_play import filter_begun
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Import, Match, Result
 from tournaments.pairing.match_rules import leader
@@ -103,7 +103,7 @@ class Scoring:
         results = match.results.counted()
         if results.count() > 1 or results.filter(source=Result.Source.LIVE).exists():
             line.fault(score_field(line), "this match was scored game by game. Correct it on its own page.")
-        elif _winner(new) != _winner(had) and begun(Match.objects.filter(sides__source_match=match)).exists():
+        elif _winner(new) != _winner(had) and filter_begun(Match.objects.filter(sides__source_match=match)).exists():
             line.fault(score_field(line), "a later match has begun with this one’s winner. Correct it on its own page.")
         if not line.at_fault:
             line.report.change(text)

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Q, QuerySet, RestrictedError
 
 from tournaments.competitions import advancement
-from tournaments.competitions.consequences import ChoiceNeeded, carry_through
-from tournaments.competitions.in_play import begun
+from tournaments.competitions.consequences import ChoiceNeeded, apply_change
+from tournaments.competitions.in_play import filter_begun
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Import, Match, Result, ResultSide, User, Venue
 from tournaments.spreadsheets import fixture_saving
@@ -20,7 +20,7 @@ def take_back(actor: User, job: Import, competition: Competition) -> None:
     matches = Match.objects.filter(stage__competition=competition)
     made, settled = matches.filter(pk__in=changes["matches"]), matches.filter(pk__in=changes["settled"])
     others = Result.objects.filter(match__in=made | settled, status=Result.Status.STANDS)
-    if others.exists() or begun(made.exclude(pk__in=settled)).exists():
+    if others.exists() or filter_begun(made.exclude(pk__in=settled)).exists():
         raise Conflict("Some of this import’s matches have been played or scored since. Clear those results first.")
     gone = Result.objects.filter(Q(imported_by=job, match__in=matches) | Q(match__in=made))
     ResultSide.objects.filter(result__in=gone).update(entry=None)
@@ -35,9 +35,9 @@ def take_back(actor: User, job: Import, competition: Competition) -> None:
         if as_json(outcome_of(match)) == changes["said"][str(match.pk)]:
             fixture_saving.correct(actor, match, *corrected[str(match.pk)])
     for match in (reopened := list(settled)):
-        advancement.restart(match)
+        advancement.restart_match(match)
     try:
-        carry_through(actor, competition, reopened)
+        apply_change(actor, competition, reopened)
     except ChoiceNeeded as error:
         raise Conflict(
             "Later matches have begun with entries that this import put through. Clear them first."

@@ -8,7 +8,7 @@ from django.db import transaction
 from tournaments.clubs.changes import audit, changing, lock
 from tournaments.clubs.jobs import Turn, check_no_import, unheld
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.processing import up_to_date
+from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Refusal
 from tournaments.models import Club, Competition, Import, Season, Upload, User
 from tournaments.realtime.after_commit import queue_task
@@ -87,7 +87,7 @@ def undo(actor: User, job: Import) -> None:
     """Remove an import's results, corrected or not, and put back what it changed."""
     club = job.club
     require(actor, club, Power.ORGANISE)
-    with up_to_date(club):
+    with lock_and_process_results(club):
         job = find(Import.objects.select_related("competition"), pk=job.pk)
         check_no_import(club)
         if job.state != State.DONE:

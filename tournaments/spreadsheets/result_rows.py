@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from tournaments.models import Club
-from tournaments.pairing.match_rules import MAX_SITTING, fits_a_sitting
+from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count
 from tournaments.ratings.reckoning import pool_of
 from tournaments.results.score import dashed
 from tournaments.spreadsheets.known_results import KnownResults
@@ -140,9 +140,9 @@ def _result(row: ResultRow, roster: Roster) -> NewResult:
 
 def _could_be_played(row: ResultRow) -> bool:
     """An export, which alone has a column for teams, is taken as it is, since it holds only what a club has stored."""
-    if fits_a_sitting(row.outcome.games) or row.line.has("teams"):
+    if is_plausible_game_count(row.outcome.games) or row.line.has("teams"):
         return True
-    cause = f"{dashed(row.outcome.games)} is more than the {MAX_SITTING} games that a sitting could hold."
+    cause = f"{dashed(row.outcome.games)} is more than the {MAX_PLAUSIBLE_GAMES} games that a sitting could hold."
     row.line.fault(meetings.score_field(row.line), f"{cause} One game’s points go in columns of their own.")
     return False
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import TakenOver, Turn
-from tournaments.competitions.processing import up_to_date
-from tournaments.competitions.setup import reload
+from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.setup import reload_competition
 from tournaments.errors import Conflict, Refusal
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
 from tournaments.ratings import ledger, rebuilding
@@ -122,7 +122,7 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
     if not report.is_clear:
         return
     staging.stage(job, plan, turn, part_of(turn.report, _READ, _WRITTEN))
-    with up_to_date(club):
+    with lock_and_process_results(club):
         turn.save()
         fixtures = _fixture_plans(job, lines, report) if job.kind == Kind.FIXTURES else {}
         if not (report.is_clear and report.additions and _is_as_previewed(job, report)):
@@ -160,7 +160,7 @@ def _fill(job: Import, competition: Competition, plan: FixturePlan) -> dict[str,
 def _process_results(job: Import) -> None:
     """Process the results that a file of fixtures corrected or moved. With a command there may be no worker to."""
     if job.kind == Kind.FIXTURES:
-        with up_to_date(job.club):
+        with lock_and_process_results(job.club):
             pass
 
 
@@ -173,7 +173,7 @@ def _fixture_plans(job: Import, lines: Sequence[Line], report: Report) -> dict[C
     competition = season.divisions[0] if season else job.competition
     if competition is None:
         raise Conflict("The event that this file was for has been deleted.")
-    reload(competition)
+    reload_competition(competition)
     check_length(lines := lines if season else one_division(lines, report))
     meetings = read_matches(competition, lines, report)
     if season:

@@ -16,7 +16,7 @@ import engine
 from engine import cards
 from tournaments.models import Competition, Match, Result, User
 from tournaments.results import seen
-from tournaments.web.house_rules import differences
+from tournaments.web.house_rules import describe_house_rules
 
 register = template.Library()
 
@@ -93,7 +93,7 @@ def get(mapping: Mapping[object, object] | str, key: object) -> object:
 def house_rules_of(competition: Competition) -> list[str]:
     """Without the target, which is always shown."""
     usual_target = engine.PRESETS[competition.preset].rules.target
-    return differences(competition.preset, replace(competition.game_rules, target=usual_target))
+    return describe_house_rules(competition.preset, replace(competition.game_rules, target=usual_target))
 
 
 @register.simple_tag

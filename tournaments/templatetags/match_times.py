@@ -4,14 +4,14 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from tournaments.competitions.sheet import MatchLine
+from tournaments.competitions.sheet import MatchSnapshot
 from tournaments.models import Match, User
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def match_time(context: template.Context, match: Match | MatchLine, moment: datetime, pattern: str) -> str:
+def match_time(context: template.Context, match: Match | MatchSnapshot, moment: datetime, pattern: str) -> str:
     """Show a time of a match in the page's zone or, if the match is online, in the reader's own."""
     reader = context.get("user")
     own_zone = reader.time_zone if match.online and isinstance(reader, User) else ""

@@ -1,9 +1,9 @@
 from django import forms
 
-from tournaments.pairing.clocks import OFFERED, Clock
+from tournaments.pairing.clocks import CLOCK_CHOICES, Clock
 
 
-def key_of(clock: Clock) -> str:
+def clock_key(clock: Clock) -> str:
     return f"{clock.turn_seconds}+{clock.reserve_seconds}" if clock else "none"
 
 
@@ -11,12 +11,12 @@ class ClockField(forms.TypedChoiceField):
     """The usual clocks, and the present one if it was set some other way. Left out, it keeps the present one."""
 
     def __init__(self, present: Clock, label: str = "Clock") -> None:
-        clocks = {key_of(clock): clock for clock in (*OFFERED, present)}
+        clocks = {clock_key(clock): clock for clock in (*CLOCK_CHOICES, present)}
         super().__init__(
             label=label,
             choices=[(key, str(clock).capitalize()) for key, clock in clocks.items()],
             coerce=clocks.get,
-            initial=key_of(present),
+            initial=clock_key(present),
             required=False,
         )
         self.present = present

@@ -18,7 +18,7 @@ def _yes_no(label: str) -> tuple[str, dict[Any, str]]:
 
 
 #: Each house rule that a form offers: its label, and words for its values unless it is a number.
-WORDS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
+HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "target": ("Points to win a game", None),
     "follow": ("Holding the suit led", {"strict": "Must follow", "or-trump": "May follow or trump"}),
     "undertrump": ("Undertrumping", {True: "Allowed", False: "Only with nothing but trumps"}),
@@ -44,7 +44,7 @@ WORDS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
 }
 
 
-def checked_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
+def validate_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
     """`engine.preset`, with its refusals as ours and a ceiling that the database can hold."""
     try:
         rules = engine.preset(preset, **house_rules)
@@ -59,12 +59,12 @@ def checked_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
     return rules
 
 
-def differences(preset: str, rules: engine.Rules) -> list[str]:
+def describe_house_rules(preset: str, rules: engine.Rules) -> list[str]:
     """The house rules in force, as "label: value"."""
     usual = engine.PRESETS[preset].rules
     found = [
         f"{label}: {words[value].lower() if words else value}"
-        for name, (label, words) in WORDS.items()
+        for name, (label, words) in HOUSE_RULE_LABELS.items()
         if (value := getattr(rules, name)) != getattr(usual, name)
     ]
     if rules.kick_points != usual.kick_points:
@@ -91,7 +91,7 @@ class RulesForm(forms.Form):
             initial=self.name,
             help_text=f"{self.preset.summary} Usually played to {self.preset.rules.target}.",
         )
-        for rule, (label, words) in WORDS.items():
+        for rule, (label, words) in HOUSE_RULE_LABELS.items():
             if rule in self.preset.house_rules:
                 self.fields[rule] = self._field(rule, label, words)
         if "kick_points" in self.preset.house_rules:
@@ -107,7 +107,7 @@ class RulesForm(forms.Form):
 
     def house_rules(self) -> dict[str, Any]:
         chosen = {name: value for name, value in self.cleaned_data.items() if self.data.get(self.add_prefix(name))}
-        rules = {name: value for name, value in chosen.items() if name in WORDS}
+        rules = {name: value for name, value in chosen.items() if name in HOUSE_RULE_LABELS}
         kicks = {rank: chosen[f"kick_{rank}"] for rank in _KICK_RANKS if f"kick_{rank}" in chosen}
         return rules | {"kick_points": dict(self.shown.kick_points) | kicks}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import median_low
 
-from tournaments.pairing.match_rules import fits_a_sitting
+from tournaments.pairing.match_rules import is_plausible_game_count
 from tournaments.spreadsheets.reading.lines import Line
 from tournaments.spreadsheets.reading.report import Report
 from tournaments.spreadsheets.reading.scores import LEAST_TARGET, Figures
@@ -23,7 +23,7 @@ def are_points(scores: Sequence[tuple[Line, Figures]], most_games: int | None, r
     if most_games is not None:
         return most_games == 1 and top >= LEAST_TARGET
     same_length = len({sum(figures) for _, figures in scores}) == 1 < len({max(figures) for _, figures in scores})
-    if top < LEAST_TARGET or ((line.layout.counts_games or same_length) and fits_a_sitting(example)):
+    if top < LEAST_TARGET or ((line.layout.counts_games or same_length) and is_plausible_game_count(example)):
         return False
     if line.has("teams"):
         # Only an export has that column, and it has the points in columns of their own.
