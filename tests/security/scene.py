@@ -112,7 +112,7 @@ class Scene:
             "imported": cast.imported("results", text),
             "import": cast.upload("results", text.replace("G", "H").replace("01-02", "01-09")),
             "faulty_import": cast.upload("results", text.replace("3-1", "three")),
-            "export": export_jobs.start(cast.owner, cast.club, "results", "csv"),
+            "export": export_jobs.start_export(cast.owner, cast.club, "results", "csv"),
         }
 
     def _tables(self):

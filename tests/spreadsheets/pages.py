@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tournaments.models import Import
 
 
-class Secretary:
+class ImportPages:
     def __init__(self, cast):
         self.cast, self.browser = cast, cast.browser(cast.owner)
 

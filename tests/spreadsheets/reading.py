@@ -3,15 +3,15 @@
 from datetime import UTC
 
 from tournaments.spreadsheets.reading import meetings
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.tables import read_table
 
 
 def read_matches(content, kind="results", **answers):
     """Return the report and the meetings. An answer's key is written with "_" for "-"."""
-    report = Report({key.replace("_", "-"): value for key, value in answers.items()})
+    report = ImportReport({key.replace("_", "-"): value for key, value in answers.items()})
     lines = read_table(kind, content.encode() if isinstance(content, str) else content, report)
-    found = meetings.read_meetings(lines, report, 99 if kind == "fixtures" else None)
+    found = meetings.parse_matches(lines, report, 99 if kind == "fixtures" else None)
     meetings.set_dates(found, report, UTC)
     return report, [each for each in found if not each.line.at_fault]
 

@@ -13,7 +13,7 @@ from tests.spreadsheets.test_layouts import CROSS_TABLES, LAYOUTS, QUESTIONS, sh
 from tournaments.models import Import
 from tournaments.spreadsheets import running
 from tournaments.spreadsheets.reading.fields import LABELS
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.report import ImportReport
 
 SHEETS = [
     list(csv.reader(sheet(content).splitlines()))
@@ -62,7 +62,7 @@ def test_a_damaged_sheet_is_previewed_and_accounted_for(cast, kind):
     @examples(150)
     @given(damaged_sheets(), by_hand)
     def preview(content, answers):
-        report = Report(answers | {"date": "2025-01-14"})
+        report = ImportReport(answers | {"date": "2025-01-14"})
         running.preview(Import(club=cast.club, kind=kind, competition=event), content, report)
         assert report.additions or report.passed_over or report.faults or report.unanswered
         assert "\\u0000" not in json.dumps(report.as_dict())

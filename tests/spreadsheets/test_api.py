@@ -72,7 +72,7 @@ def test_a_long_export_is_written_by_a_worker_though_its_task_is_lost(cast, monk
     cast.friendly(*cast.players("AB"))
     browser, api = cast.browser(cast.member), cast.api(cast.member)
     at_once = browser.get("/clubs/red-lion/results.csv").content
-    monkeypatch.setattr(export_jobs, "MOST_ROWS_AT_ONCE", 0)
+    monkeypatch.setattr(export_jobs, "MAX_ROWS_IN_REQUEST", 0)
     asking = browser.get("/clubs/red-lion/results.csv", follow=True)
     page = browser.post(asking.request["PATH_INFO"], asking.context["form"].initial, follow=True)
     job = api.ok("POST", "/clubs/red-lion/exports", {"what": "results"})

@@ -9,17 +9,17 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import as_csv, as_xlsx
+from tournaments.spreadsheets.writing import write_csv, write_xlsx
 
 
-@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+@pytest.mark.parametrize("write", [write_csv, write_xlsx])
 def test_no_separator_makes_a_formula_of_a_name(cast, write):
     a, b, c, d = cast.players(["Ann;=1+1", 'Bo;"@x', "Cy; -2", "Di;'=3"])
     cast.friendly([a, b], [c, d])
     for kind in ("members", "results"):
         table = getattr(exports, kind)
         for separator in ",;\t":
-            rows = csv.reader(io.StringIO(as_csv(table(cast.club)).decode("utf-8-sig")), delimiter=separator)
+            rows = csv.reader(io.StringIO(write_csv(table(cast.club)).decode("utf-8-sig")), delimiter=separator)
             assert [cell for row in rows for cell in row if cell.lstrip('" ').startswith(tuple("=+-@"))] == []
         report = cast.upload(kind, write(table(cast.club))).report
         assert (report["additions"], report["faults"]) == ([], [])
@@ -28,7 +28,7 @@ def test_no_separator_makes_a_formula_of_a_name(cast, write):
 def test_a_player_whose_name_is_a_mark_is_exported_as_a_name(cast):
     bye, tbd, ace = cast.players(["Bye", "TBD", '"Ace"'])
     cast.friendly(bye, tbd, ace, games=[1, 0, 2])
-    report = cast.upload("results", as_csv(exports.results(cast.club))).report
+    report = cast.upload("results", write_csv(exports.results_table(cast.club))).report
     assert (report["known"], report["additions"], report["passed_over"]) == (1, [], [])
 
 

@@ -9,7 +9,7 @@ from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Result, Team, Venue
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import as_csv
+from tournaments.spreadsheets.writing import write_csv
 
 HALF_PLAYED = """Week,Date,Home,Away,Home games,Away games,Venue
 Week 1,2024-01-16, red lion ,Crown,3,1,The Red Lion
@@ -26,7 +26,7 @@ def league(cast):
 
 
 def table(export, competition):
-    return as_csv(export(Competition.objects.get(pk=competition.pk))).decode("utf-8-sig").splitlines()
+    return write_csv(export(Competition.objects.get(pk=competition.pk))).decode("utf-8-sig").splitlines()
 
 
 def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, league):
@@ -38,14 +38,14 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
         ("Crown v Swan", "walkover", None, "The Crown"),
         ("Swan v Red Lion", "", None, "None"),
     ]
-    before = table(exports.matches, league)
+    before = table(exports.matches_table, league)
     for same in (HALF_PLAYED, "\n".join(before)):
         report = cast.upload("fixtures", same, league).report
         assert (report["additions"], report["faults"], report["known"]) == ([], [], 4)
 
     second = cast.imported("fixtures", "round,date,home,away,score\n3,2024-01-31,Red Lion,Swan,4-0", league)
     assert (matches_of(league)[3].games, matches_of(league)[3].starts_at.day) == ([0, 4], 31)
-    assert table(exports.places, league)[:3] == [
+    assert table(exports.standings_table, league)[:3] == [
         "place,name,played,won,drawn,lost,points,game difference,games for,games against",
         "1,Red Lion,2,2,0,0,4,6,7,1",
         "2,Swan,3,2,0,1,4,4,8,4",
@@ -55,7 +55,7 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
     with pytest.raises(Conflict, match="scored since"):
         cast.undo(first)
     cast.undo(second)
-    assert table(exports.matches, league) == before
+    assert table(exports.matches_table, league) == before
     cast.undo(first)
     assert (status(league), [str(team) for team in Team.objects.all()]) == (("draft", None), ["Red Lion"])
     assert not any(model.objects.exists() for model in (Match, Entry, Result, Venue))
@@ -81,7 +81,7 @@ def test_pairs_with_no_rounds_in_one_of_two_divisions_are_rated(cast):
     job = cast.imported("fixtures", rows, event, {"division": "one"})
     assert [match.round for match in matches_of(event)] == [1, 2, 3]
     assert cast.ratings("pairs") == {"A": 1517.5, "B": 1517.5, "C": 1482.5, "D": 1482.5}
-    for same in (rows, exported := "\n".join(table(exports.matches, event))):
+    for same in (rows, exported := "\n".join(table(exports.matches_table, event))):
         assert cast.upload("fixtures", same, event, {"division": "one"}).report["known"] == 3
     assert f"1,{Result.objects.get().played_at:%Y-%m-%d %H:%M:%S},A & B,C & D,1,0" in exported
     cast.undo(job)

@@ -10,7 +10,7 @@ from tournaments.leagues import seasons
 from tournaments.models import Club, Match, Result, Season
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import as_csv
+from tournaments.spreadsheets.writing import write_csv
 
 SHEET = """week,date,home,away,score,venue
 1,2026-09-15,Crown,Swan,2-1,The Crown
@@ -83,7 +83,7 @@ def test_a_changed_row_changes_its_match_and_an_undo_puts_it_back(cast, league, 
     job = cast.imported("fixtures", changed, league)
     assert (job.report["additions"], Match.objects.count()) == (additions, 4)
     assert state(league) != before
-    for same in (changed, as_csv(exports.matches(league))):
+    for same in (changed, write_csv(exports.matches_table(league))):
         report = cast.upload("fixtures", same, league).report
         assert (report["additions"], report["known"], report["questions"]) == ([], 4, [])
     cast.undo(job)
@@ -128,7 +128,7 @@ def test_a_tie_can_be_replayed_within_its_round(cast):
         (1, "Swan v Crown", [3, 1]),
         (2, "Swan v Bell", None),
     ]
-    for same in (sheet, as_csv(exports.matches(event))):
+    for same in (sheet, write_csv(exports.matches_table(event))):
         assert cast.upload("fixtures", same, event).report["known"] == 3
 
 
@@ -153,7 +153,7 @@ def test_a_seasons_export_moves_nothing_where_its_time_zone_is_not_the_clubs(cas
     (division,) = seasons.fresh(season).divisions
     assert between(division, "Crown", "Bell").starts_at == london("2026-11-17 20:00")
     assert [each.played for each in Result.objects.all()] == [date(2026, 9, 15)] * 2
-    report = cast.upload("fixtures", as_csv(exports.matches(division)), season).report
+    report = cast.upload("fixtures", write_csv(exports.matches_table(division)), season).report
     assert (report["additions"], report["known"]) == ([], 4)
 
 
@@ -167,7 +167,7 @@ def test_in_an_online_season_a_rounds_date_opens_its_window(cast, season):
         (None, london("2026-11-03 20:00"), london("2026-11-08 12:00") + window),
         (None, london("2026-11-17 20:00"), london("2026-11-17 20:00") + window),
     ]
-    for same in (sheet, as_csv(exports.matches(division))):
+    for same in (sheet, write_csv(exports.matches_table(division))):
         assert cast.upload("fixtures", same, season).report["additions"] == []
 
 

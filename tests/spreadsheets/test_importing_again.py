@@ -11,7 +11,7 @@ from tournaments.pairing.match_rules import MatchRule
 from tournaments.people import details, merging, privacy
 from tournaments.results import friendlies
 from tournaments.spreadsheets import exports, imports
-from tournaments.spreadsheets.writing import as_csv
+from tournaments.spreadsheets.writing import write_csv
 
 SHEET = """date,side a,side b,score
 2025-01-14,Ann,Bo,3-1
@@ -156,7 +156,7 @@ def test_a_date_alone_stays_that_date_in_another_time_zone(cast):
     assert Result.objects.first().played_at == datetime(2025, 1, 13, 15, tzinfo=UTC)
     Club.objects.update(time_zone="America/New_York")
     cast.club.refresh_from_db()
-    assert as_csv(exports.results(cast.club)).splitlines()[1].startswith(b"2025-01-14,Ann,Bo")
+    assert write_csv(exports.results_table(cast.club)).splitlines()[1].startswith(b"2025-01-14,Ann,Bo")
     assert cast.upload("results", SHEET).report["additions"] == []
 
 
@@ -234,13 +234,13 @@ def test_an_export_with_a_timed_match_drawn_nil_all_imports(cast):
     cast.enter(matches_of(event)[0], [0, 0])
     cast.friendly(*cast.club.players.all(), games=[2, 1])
     other = founding.found_club(cast.owner, "Copy")
-    exported = as_csv(exports.results(cast.club))
+    exported = write_csv(exports.results_table(cast.club))
     assert cast.upload("results", exported).report["faults"] == []
     cast.imported("results", exported, club=other)
     assert ratings(other) == ratings(cast.club)
 
     copy = cast.draft(format="own-fixtures", match_rule=MatchRule("timed"), entry_kind="player")
-    cast.imported("fixtures", as_csv(exports.matches(event)), copy)
+    cast.imported("fixtures", write_csv(exports.matches_table(event)), copy)
     assert [(match.state, match.games) for match in matches_of(copy)] == [("done", [0, 0])]
 
 

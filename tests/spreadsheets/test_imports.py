@@ -14,7 +14,7 @@ from tournaments.models import Club, Import, Player, Rating, Result, Upload
 from tournaments.people import details, merging
 from tournaments.results import friendlies
 from tournaments.spreadsheets import exports, imports, running, staging
-from tournaments.spreadsheets.writing import as_csv, as_xlsx
+from tournaments.spreadsheets.writing import write_csv, write_xlsx
 
 HEADINGS = "date,side a,side b,games a,games b\n"
 TWO_RESULTS = HEADINGS + "2024-01-16,B,C,1,0\n2024-01-09,A,B,1,0\n"
@@ -181,7 +181,7 @@ def test_a_failure_saves_nothing_and_a_repeated_task_saves_once(cast, monkeypatc
     assert (job.state, Player.including_staged.count()) == ("preview", 0)
     assert "nothing was saved" in job.report["faults"][0]
     imports.confirm(cast.owner, job)
-    assert at_once(*[lambda: running.work(job.pk)] * 3) == [None] * 3
+    assert at_once(*[lambda: running.resume_import(job.pk)] * 3) == [None] * 3
     assert (Result.objects.count(), len(cast.ratings())) == (2, 3)
 
 
@@ -192,7 +192,7 @@ def test_a_preview_that_nobody_confirms_is_dropped(cast):
     assert [upload.of for upload in Upload.objects.all()] == [new]
 
 
-@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+@pytest.mark.parametrize("write", [write_csv, write_xlsx])
 def test_exports_import_again_without_loss_and_run_no_formula(cast, write):
     other = founding.found_club(cast.owner, "Copy")
     Club.objects.update(time_zone="Europe/London")
@@ -214,14 +214,14 @@ def test_exports_import_again_without_loss_and_run_no_formula(cast, write):
         again = cast.upload(kind, content).report
         assert (again["additions"], again["faults"]) == ([], [])
         cast.imported(kind, content, club=other)
-        if write is as_xlsx:
+        if write is write_xlsx:
             assert "f" not in {cell.data_type for row in load_workbook(io.BytesIO(content)).active for cell in row}
         else:
             assert b"'@Zo" in content
             assert not any(start + sign in content for start in (b",", b"\n") for sign in (b"=", b"@", b"-"))
     assert names(other) == names(cast.club)
-    for table in (exports.members, exports.ratings, exports.results):
+    for table in (exports.members_table, exports.ratings_table, exports.results_table):
         copy, original = (
-            sorted(as_csv(table(club)).replace(b",Cup", b",").splitlines()) for club in (other, cast.club)
+            sorted(write_csv(table(club)).replace(b",Cup", b",").splitlines()) for club in (other, cast.club)
         )
         assert copy == original

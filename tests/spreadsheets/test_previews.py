@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError
 
-from tests.spreadsheets.pages import Secretary
+from tests.spreadsheets.pages import ImportPages
 from tournaments.models import Import, Player, Result
 from tournaments.realtime import reach
 from tournaments.spreadsheets import staging
@@ -30,14 +30,14 @@ def command(cast, tmp_path, capsys):
 
 
 def test_rows_are_read_back_in_sentences_beside_the_columns(cast):
-    text = Secretary(cast).upload("results", "Date,Home,Away,Score,Table\n2025-01-14,Bo King,Ann Lee,87-121,4").text
+    text = ImportPages(cast).upload("results", "Date,Home,Away,Score,Table\n2025-01-14,Bo King,Ann Lee,87-121,4").text
     assert "14 Jan 2025: Ann Lee beat Bo King, 121–87, one game" in text
     assert "Column E (Table): it is not used." in text
     assert "D: Score</label><small>87-121</small>" in text
 
 
 def test_bad_rows_are_left_out_only_by_choice_and_can_be_mended(cast):
-    secretary = Secretary(cast).upload("results", BAD)
+    secretary = ImportPages(cast).upload("results", BAD)
     assert "Import the rest" in secretary.text
     secretary.browser.post(secretary.address, secretary.fields() | {"confirm": ""})
     cast.tasks.run()
@@ -52,7 +52,7 @@ def test_bad_rows_are_left_out_only_by_choice_and_can_be_mended(cast):
         '2025-02-30,Cy Diaz,Di Ross,2-1,"Row 3, column A (Date): there is no such date as “2025-02-30”."',
     ]
     mended = rows.replace("2025-02-30,", "2025-02-03,").replace(",ed fox,", ",Flo Best,")
-    assert Secretary(cast).upload("results", mended).confirm().report["additions"] == ["2 results", "4 new players"]
+    assert ImportPages(cast).upload("results", mended).confirm().report["additions"] == ["2 results", "4 new players"]
 
 
 def test_the_command_saves_nothing_of_a_bad_file_unless_told_to(command, tmp_path):
@@ -78,32 +78,32 @@ def test_a_misspelt_answer_is_refused(command, answer, refusal):
 
 
 def test_answers_are_remembered_for_the_same_headings_until_the_import_is_undone(cast, command):
-    secretary = Secretary(cast).upload("results", ODD)
+    secretary = ImportPages(cast).upload("results", ODD)
     assert [each.key for each in secretary.report.unanswered] == ["column-3", "dates"]
     job = secretary.answer({"column-3": "none", "dates": "mdy", "column-1": "side_a", "column-2": "side_b"}).confirm()
     assert f"{Result.objects.get().played} {Result.objects.get()}" == "2025-01-02 Ann Lee v Bo King, 3–1"
 
     later = ODD.replace("1/2/", "3/4/")
-    assert Secretary(cast).upload("results", later).report.read_back == [
+    assert ImportPages(cast).upload("results", later).report.read_back == [
         "4 Mar 2025: Ann Lee beat Bo King, 3–1 in games"
     ]
-    assert Secretary(cast).upload("results", ODD.replace("1/2/", "23/4/")).report.read_back[0].startswith("23 Apr")
-    assert Secretary(cast).upload("results", later.replace("HT", "Half")).report.unanswered
+    assert ImportPages(cast).upload("results", ODD.replace("1/2/", "23/4/")).report.read_back[0].startswith("23 Apr")
+    assert ImportPages(cast).upload("results", later.replace("HT", "Half")).report.unanswered
     with pytest.raises(CommandError, match="--dates dmy"):
         command(later)
     assert command(later, "--dates", "mdy", "--dry-run").startswith("Would import 1 result.")
     cast.undo(job)
-    assert Secretary(cast).upload("results", later).report.unanswered
+    assert ImportPages(cast).upload("results", later).report.unanswered
 
 
 def test_a_field_given_to_another_column_leaves_the_first(cast):
-    secretary = Secretary(cast).upload("results", ODD.replace("1/2/", "14/2/")).answer({"column-3": "score"})
+    secretary = ImportPages(cast).upload("results", ODD.replace("1/2/", "14/2/")).answer({"column-3": "score"})
     secretary.answer({"column-4": "score"}).answer({"column-3": "none"})
     assert secretary.report.read_back == ["14 Feb 2025: Bo King beat Ann Lee, 3–1 in games"]
 
 
 def test_a_preview_that_someone_else_has_changed_is_not_confirmed(cast):
-    first = Secretary(cast).upload("results", "Date,Home,Away,Score\n2025-01-14,Ann,Bo,121-87")
+    first = ImportPages(cast).upload("results", "Date,Home,Away,Score\n2025-01-14,Ann,Bo,121-87")
     stale = first.fields() | {"confirm": ""}
     first.answer({"column-3": "points"})
     page = first.browser.post(first.address, stale)
@@ -114,7 +114,7 @@ def test_a_preview_that_someone_else_has_changed_is_not_confirmed(cast):
 
 
 def test_what_is_saved_is_what_was_previewed(cast):
-    secretary = Secretary(cast).upload("results", BAD.partition("2025-02")[0])
+    secretary = ImportPages(cast).upload("results", BAD.partition("2025-02")[0])
     cast.imported("results", "Date,Home,Away,Score\n2025-01-14,Ann Lee,Bo King,0-2")
     secretary.browser.post(secretary.address, secretary.fields() | {"confirm": ""})
     cast.tasks.run()

@@ -161,7 +161,7 @@ def test_a_fault_names_its_row_column_and_cause(content, fault):
 
 @pytest.mark.parametrize("text", ["1612.5", "1612,5", "1,612.5", "1.612,5", "1\xa0612,5", "1.6125E3", "\uff11612.5"])
 def test_numbers(text):
-    assert cells.number(text) == 1612.5
+    assert cells.parse_number(text) == 1612.5
 
 
 def test_a_workbook_with_a_sheet_for_each_year():

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.cast import line, matches_of
-from tests.spreadsheets.pages import Secretary
+from tests.spreadsheets.pages import ImportPages
 from tournaments.models import Player, Rating, Result
 from tournaments.pairing.match_rules import MatchRule
 
@@ -82,7 +82,7 @@ def by_command(cast, path, event=None, answers=(), *options):
 
 
 def on_the_page(cast, path, event=None, answers=()):
-    secretary = Secretary(cast).upload(path.name.partition("-")[0], path, event)
+    secretary = ImportPages(cast).upload(path.name.partition("-")[0], path, event)
     if answers:
         secretary.answer(answers)
     secretary.confirm()
@@ -141,7 +141,7 @@ def test_a_winner_who_lost_is_a_fault_that_names_both_columns(cast):
 
 
 def test_what_was_not_played_is_listed_and_makes_no_player(cast):
-    secretary = Secretary(cast).upload("results", SAMPLES / "results-unplayed.csv")
+    secretary = ImportPages(cast).upload("results", SAMPLES / "results-unplayed.csv")
     assert secretary.report.passed_over == [
         "Row 3: Cy Diaz v Di Ross was a walkover, so it is not a played game.",
         "Row 4: Ann Lee v Cy Diaz was a walkover, so it is not a played game.",

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from tests.cast import matches_of
-from tests.spreadsheets.pages import Secretary
+from tests.spreadsheets.pages import ImportPages
 from tournaments.models import Import, Match, Result, ResultSide
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies
@@ -45,7 +45,7 @@ def test_points_that_were_taken_for_games_are_put_right(cast):
 
 
 def test_a_waiting_preview_opens_and_is_imported(cast):
-    secretary = Secretary(cast).upload("results", SHEET)
+    secretary = ImportPages(cast).upload("results", SHEET)
     report = {"answers": {}, "faults": [], "fault_count": 0, "questions": [], "notes": [], "heading_row": 1, "known": 0}
     report |= {"columns": [{"index": 0, "letter": "A", "heading": "date", "field": "date", "examples": ["2025-01-14"]}]}
     report |= {"columns_at_fault": False, "preview": [["Date"]], "additions": ["2 results", "3 new players"]}

@@ -41,7 +41,7 @@ class Import(Job):
     created_at = models.DateTimeField(auto_now_add=True)
     #: What a person has said about the file, by each question's key. Once it is saved, only what holds for the next.
     answers = models.JSONField(default=dict)
-    #: `spreadsheets.reading.report.Report`, as JSON. Once the file is saved, only its counts and bad rows.
+    #: `spreadsheets.reading.report.ImportReport`, as JSON. Once the file is saved, only its counts and bad rows.
     report = models.JSONField(default=dict)
     #: What an undo needs, beyond the players and results that point here.
     changes = models.JSONField(default=dict)

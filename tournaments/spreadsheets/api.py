@@ -14,7 +14,7 @@ from tournaments.models.imports import Export
 from tournaments.spreadsheets import downloads, export_jobs, imports
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import check_answers
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.web.api import ApiRequest, Body, Id, Pagination, responses
 
 router = Router(tags=["Spreadsheets"])
@@ -93,8 +93,8 @@ class ImportOut(Schema):
     report: ReportOut
 
     @staticmethod
-    def resolve_report(job: Import) -> Report:
-        return Report.from_dict(job.report)
+    def resolve_report(job: Import) -> ImportReport:
+        return ImportReport.from_dict(job.report)
 
 
 class NewExport(Body):
@@ -153,7 +153,7 @@ def answer(request: ApiRequest, id: int, body: Answers) -> Import:
 def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
     """Saves what the preview shows. If that is no longer what saving would do, it is previewed again."""
     job = _fresh(request, id)
-    if job.state == Import.State.PREVIEW and (why := Report.from_dict(job.report).obstacle(body.skip_bad_rows)):
+    if job.state == Import.State.PREVIEW and (why := ImportReport.from_dict(job.report).obstacle(body.skip_bad_rows)):
         raise Conflict(why)
     imports.confirm(request.auth, job, skip_bad_rows=body.skip_bad_rows)
     return _fresh(request, id)
@@ -175,7 +175,7 @@ def drop(request: ApiRequest, id: int) -> Status[None]:
 @router.get("/imports/{int:id}/bad-rows", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def bad_rows(request: ApiRequest, id: int) -> HttpResponse:
     """The rows that have faults, as CSV, to be mended and imported."""
-    return downloads.bad_rows_of(_fresh(request, id))
+    return downloads.bad_rows_response(_fresh(request, id))
 
 
 @router.post("/clubs/{slug:slug}/exports", response=responses(201, ExportOut))
@@ -183,7 +183,7 @@ def start_export(request: ApiRequest, slug: str, body: NewExport) -> Status[Expo
     """A short export is `ready` at once. A worker writes a long one."""
     club = open_club(request.auth, slug, Power.PLAY).club
     return Status(
-        201, export_jobs.start(request.auth, club, body.what, body.format, _competition(club, body.competition))
+        201, export_jobs.start_export(request.auth, club, body.what, body.format, _competition(club, body.competition))
     )
 
 
@@ -195,7 +195,7 @@ def get_export(request: ApiRequest, id: int) -> Export:
 @router.get("/exports/{int:id}/file", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def export_file(request: ApiRequest, id: int) -> HttpResponse:
     """Answers 409 until the export is ready."""
-    return downloads.file_of(export_jobs.open_export(request.auth, id)[1])
+    return downloads.export_response(export_jobs.open_export(request.auth, id)[1])
 
 
 def _fresh(request: ApiRequest, import_id: int) -> Import:

@@ -17,7 +17,7 @@ from tournaments.models.imports import Export
 from tournaments.ratings.forms import BoardForm
 from tournaments.spreadsheets import export_jobs, exports, imports
 from tournaments.spreadsheets.forms import ExportForm
-from tournaments.spreadsheets.writing import WRITERS, Table, as_csv
+from tournaments.spreadsheets.writing import WRITERS, ExportTable, write_csv
 from tournaments.web.forms import SignedInRequest, current_user, post_data
 
 CONTENT_TYPES = {
@@ -46,20 +46,20 @@ def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
         raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
     on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
     pools = [pool for pool in Pool.values if pool == request.GET.get("pool")]
-    table = exports.ratings(club, pools or Pool.values, on=on, bots=bots or not pools, active_days=active_days)
+    table = exports.ratings_table(club, pools or Pool.values, on=on, bots=bots or not pools, active_days=active_days)
     return _file(slug, table, ending)
 
 
 @require_GET
 def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
-    return _file(competition.name, exports.places(competition), ending)
+    return _file(competition.name, exports.standings_table(competition), ending)
 
 
 @require_GET
 def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
-    return _file(competition.name, exports.matches(competition), ending)
+    return _file(competition.name, exports.matches_table(competition), ending)
 
 
 @login_required
@@ -68,13 +68,13 @@ def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.PLAY)
     form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
     if form.is_valid():
-        return redirect(export_jobs.start(request.user, access.club, **form.cleaned_data))
+        return redirect(export_jobs.start_export(request.user, access.club, **form.cleaned_data))
     return club_page(request, access, "spreadsheets/new_export.html", form=form)
 
 
 @login_required
 @require_GET
-def export_page(request: SignedInRequest, export_id: int) -> HttpResponse:
+def export_detail(request: SignedInRequest, export_id: int) -> HttpResponse:
     access, job = export_jobs.open_export(request.user, export_id)
     return club_page(request, access, "spreadsheets/export.html", job=job)
 
@@ -89,32 +89,34 @@ def export_progress(request: SignedInRequest, export_id: int) -> HttpResponse:
 @login_required
 @require_GET
 def export_file(request: SignedInRequest, export_id: int) -> HttpResponse:
-    return file_of(export_jobs.open_export(request.user, export_id)[1])
+    return export_response(export_jobs.open_export(request.user, export_id)[1])
 
 
 @login_required
 @require_GET
 def bad_rows(request: SignedInRequest, import_id: int) -> HttpResponse:
-    return bad_rows_of(imports.open_import(request.user, import_id)[1])
+    return bad_rows_response(imports.open_import(request.user, import_id)[1])
 
 
-def file_of(job: Export) -> HttpResponse:
-    return _attachment(f"{job.competition or job.club.slug} {job.what}", job.ending, export_jobs.content_of(job))
+def export_response(job: Export) -> HttpResponse:
+    return _attachment(f"{job.competition or job.club.slug} {job.what}", job.ending, export_jobs.load_content(job))
 
 
-def bad_rows_of(job: Import) -> HttpResponse:
+def bad_rows_response(job: Import) -> HttpResponse:
     if not (rows := job.report.get("bad_rows")):
         raise NotFound("This import has no bad rows to download.")
-    return _attachment(f"{job.file_name.rpartition('.')[0]} bad rows", "csv", as_csv(Table("", rows[0], rows[1:])))
+    return _attachment(
+        f"{job.file_name.rpartition('.')[0]} bad rows", "csv", write_csv(ExportTable("", rows[0], rows[1:]))
+    )
 
 
 def _now_or_later(club: Club, what: str, ending: str) -> HttpResponse:
-    if export_jobs.rows_in(club, what) > export_jobs.MOST_ROWS_AT_ONCE:
+    if export_jobs.estimate_rows(club, what) > export_jobs.MAX_ROWS_IN_REQUEST:
         return redirect(f"{reverse('new-export', args=[club.slug])}?what={what}&ending={ending}")
-    return _file(club.slug, exports.OF_A_CLUB[what](club), ending)
+    return _file(club.slug, exports.CLUB_TABLES[what](club), ending)
 
 
-def _file(of: str, table: Table, ending: str) -> HttpResponse:
+def _file(of: str, table: ExportTable, ending: str) -> HttpResponse:
     return _attachment(f"{of} {table.title}", ending, WRITERS[ending](table))
 
 

@@ -15,10 +15,10 @@ from tournaments.models import Club, Competition, User
 from tournaments.models.imports import Export
 from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import WRITERS, Table, Value
+from tournaments.spreadsheets.writing import WRITERS, CellValue, ExportTable
 
 #: With more rows than this, an export is not written while its request waits.
-MOST_ROWS_AT_ONCE = 5000
+MAX_ROWS_IN_REQUEST = 5000
 #: A file holds people's details, so it is not kept for long.
 KEPT_FOR = timedelta(hours=1)
 
@@ -32,17 +32,17 @@ def open_export(user: User, export_id: int) -> tuple[Access, Export]:
     return require(user, job.club, _POWERS.get(job.what, Power.PLAY)), job
 
 
-def rows_in(club: Club, what: str) -> int:
+def estimate_rows(club: Club, what: str) -> int:
     """Return about how many rows an export of the whole club has. An event's are always few enough."""
-    return club.results.count() if what == What.RESULTS else club.players.count() if what in exports.OF_A_CLUB else 0
+    return club.results.count() if what == What.RESULTS else club.players.count() if what in exports.CLUB_TABLES else 0
 
 
-def start(actor: User, club: Club, what: str, ending: str, competition: Competition | None = None) -> Export:
+def start_export(actor: User, club: Club, what: str, ending: str, competition: Competition | None = None) -> Export:
     """Write an export afresh, or join the same one if it is being written. A short one is ready on return."""
     require(actor, club, _POWERS.get(what, Power.PLAY))
-    if (what in exports.OF_A_COMPETITION) != (competition is not None):
+    if (what in exports.COMPETITION_TABLES) != (competition is not None):
         raise Invalid("Give a competition for standings and fixtures, and only for those.", "competition")
-    is_long = rows_in(club, what) > MOST_ROWS_AT_ONCE
+    is_long = estimate_rows(club, what) > MAX_ROWS_IN_REQUEST
     with transaction.atomic():
         lock(club.pk)
         job = Export.objects.defer("content").get_or_create(
@@ -54,31 +54,31 @@ def start(actor: User, club: Club, what: str, ending: str, competition: Competit
         if is_long:
             queue_task("exports.write", job.pk)
     if not is_long:
-        write(job.pk)
+        write_export(job.pk)
     return open_export(actor, job.pk)[1]
 
 
-def write(export_id: int) -> None:
+def write_export(export_id: int) -> None:
     job = Export.objects.select_related("club", "competition").defer("content").filter(pk=export_id).first()
     if job and (turn := Turn.take(job, state=Export.State.WRITING)):
         try:
             with suppress(TakenOver):
-                table = exports.table_of(job.what, job.club, job.competition)
-                rows = _watched(table, rows_in(job.club, job.what), turn.report)
+                table = exports.build_table(job.what, job.club, job.competition)
+                rows = _watched(table, estimate_rows(job.club, job.what), turn.report)
                 content = WRITERS[job.ending](table._replace(rows=rows))
                 turn.save(state=Export.State.READY, progress=1, content=content)
         finally:
             turn.give_up()
 
 
-def content_of(job: Export) -> bytes:
+def load_content(job: Export) -> bytes:
     ready = Export.objects.filter(pk=job.pk, state=Export.State.READY).values_list("content", flat=True).first()
     if ready is None:
         raise Conflict("This export is still being written.")
     return bytes(ready)
 
 
-def _watched(table: Table, total: int, progress: Callable[[float], None]) -> Iterator[Sequence[Value]]:
+def _watched(table: ExportTable, total: int, progress: Callable[[float], None]) -> Iterator[Sequence[CellValue]]:
     for done, row in enumerate(table.rows):
         if done % 200 == 0:
             progress(min(1, done / max(1, total)))

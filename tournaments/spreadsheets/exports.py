@@ -12,20 +12,20 @@ from tournaments.ratings.leaderboard import Board
 from tournaments.ratings.reckoning import pool_of
 from tournaments.ratings.score_lines import SideLine, score_lines
 from tournaments.spreadsheets.reading.rounds import numbered_round
-from tournaments.spreadsheets.roster import labels
-from tournaments.spreadsheets.writing import Table, Value
+from tournaments.spreadsheets.roster import export_names
+from tournaments.spreadsheets.writing import CellValue, ExportTable
 
 _FIGURES = ("games", "points", "hang jacks")
 
 
-def members(club: Club) -> Table:
+def members_table(club: Club) -> ExportTable:
     """`rating` is where each player started, which with the results gives where they are now."""
     names = _names(club)
     rows = ((names[each.pk], each.email, each.start_rating, each.number, each.bot) for each in club.players.all())
-    return Table("Members", ("name", "email", "rating", "number", "bot"), rows)
+    return ExportTable("Members", ("name", "email", "rating", "number", "bot"), rows)
 
 
-def results(club: Club) -> Table:
+def results_table(club: Club) -> ExportTable:
     standing, zone = club.results.filter(status=Result.Status.STANDS), ZoneInfo(club.time_zone)
     names = _names(club, in_a_side=True)
     teams = dict(Entry.objects.filter(competition__club=club).values_list("pk", "title"))
@@ -40,9 +40,9 @@ def results(club: Club) -> Table:
     def named(side: SideLine) -> str:
         return " & ".join(by_name(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
 
-    def rows() -> Iterator[Sequence[Value]]:
+    def rows() -> Iterator[Sequence[CellValue]]:
         for played_at, pk, sides in score_lines(standing):
-            values: dict[str, Value] = {"date": days.get(pk) or played_at.astimezone(zone)}
+            values: dict[str, CellValue] = {"date": days.get(pk) or played_at.astimezone(zone)}
             for letter, side in zip("abcd", sides, strict=False):
                 figures = (named(side), side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(("side", *_FIGURES), figures, strict=True)}
@@ -50,20 +50,20 @@ def results(club: Club) -> Table:
             rated = "no" if of_teams or pk in unrated else "yes"
             yield [*map(values.get, headings), rated, "yes" if of_teams else "", events.get(pk)]
 
-    return Table("Results", [*headings, "rated", "between teams", "event"], rows())
+    return ExportTable("Results", [*headings, "rated", "between teams", "event"], rows())
 
 
-def ratings(
+def ratings_table(
     club: Club,
     pools: Sequence[str] = Pool.values,
     *,
     on: date | None = None,
     bots: bool = True,
     active_days: int | None = None,
-) -> Table:
+) -> ExportTable:
     boards = [Board(club, pool, on=on, bots=bots, active_days=active_days) for pool in pools]
     names, zone = _names(club), ZoneInfo(club.time_zone)
-    rows: Iterator[Sequence[Value]] = (
+    rows: Iterator[Sequence[CellValue]] = (
         (
             *(board.pool, line.place, names[line.player.pk], round(line.rating, 2), round(line.uncertainty)),
             *(line.games, "yes" if line.provisional else "no", line.last_played_at.astimezone(zone)),
@@ -72,10 +72,10 @@ def ratings(
         for line in board.lines(board.standings)
     )
     headings = ("pool", "place", "name", "rating", "uncertainty", "games", "provisional", "last played")
-    return Table("Ratings", headings, rows)
+    return ExportTable("Ratings", headings, rows)
 
 
-def places(competition: Competition) -> Table:
+def standings_table(competition: Competition) -> ExportTable:
     """Return every table of the first stage, after the places overall where those are something else."""
     sheet = Snapshot(competition)
     first = sheet.stages[0] if sheet.stages else None
@@ -92,8 +92,8 @@ def places(competition: Competition) -> Table:
         ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
         columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
 
-    def row(part: str, placed: standings.Placing) -> list[Value]:
-        figures: list[Value] = [None] * (4 + len(columns)) if columns else []
+    def row(part: str, placed: standings.Placing) -> list[CellValue]:
+        figures: list[CellValue] = [None] * (4 + len(columns)) if columns else []
         if placed.ranked and placed.table:
             record = placed.ranked.record
             figures = [len(record.outings), *(record.count(result) for result in ("win", "draw", "loss"))]
@@ -102,10 +102,10 @@ def places(competition: Competition) -> Table:
 
     headings = ["place", "name", *(["played", "won", "drawn", "lost"] if columns else [])]
     headings += [*(name.replace("_", " ") for name in columns), *(["table"] if len(parts) > 1 else [])]
-    return Table("Standings", headings, [row(part, each) for part, placed in parts for each in placed])
+    return ExportTable("Standings", headings, [row(part, each) for part, placed in parts for each in placed])
 
 
-def matches(competition: Competition) -> Table:
+def matches_table(competition: Competition) -> ExportTable:
     """Return the matches whose sides are known. One that was never given a time has the time of its result."""
     zone, names = competition.zone, _names(competition.club, in_a_side=True)
     entries = {
@@ -128,7 +128,7 @@ def matches(competition: Competition) -> Table:
         when = at.astimezone(zone) if (at := match.starts_at or row.opens_at) else played.get(match.id)
         # A round that a file named keeps its name.
         is_named = own_rounds and match.label != numbered_round(match.round).label
-        values: dict[str, Value] = {
+        values: dict[str, CellValue] = {
             "round": match.label if is_named else match.round,
             "date": when,
             "venue": row.venue__name,
@@ -141,16 +141,20 @@ def matches(competition: Competition) -> Table:
         rows.append(
             [*map(values.get, headings), match.label, "postponed" if row.postponed and not match.is_over else None]
         )
-    return Table("Matches", [*headings, "stage", "status"], rows)
+    return ExportTable("Matches", [*headings, "stage", "status"], rows)
 
 
-OF_A_CLUB: dict[str, Callable[[Club], Table]] = {"members": members, "results": results, "ratings": ratings}
-OF_A_COMPETITION = {"standings": places, "fixtures": matches}
+CLUB_TABLES: dict[str, Callable[[Club], ExportTable]] = {
+    "members": members_table,
+    "results": results_table,
+    "ratings": ratings_table,
+}
+COMPETITION_TABLES = {"standings": standings_table, "fixtures": matches_table}
 
 
-def table_of(what: str, club: Club, competition: Competition | None) -> Table:
-    return OF_A_COMPETITION[what](competition) if competition else OF_A_CLUB[what](club)
+def build_table(what: str, club: Club, competition: Competition | None) -> ExportTable:
+    return COMPETITION_TABLES[what](competition) if competition else CLUB_TABLES[what](club)
 
 
 def _names(club: Club, *, in_a_side: bool = False) -> dict[int, str]:
-    return labels(club.players.order_by("pk").values_list("pk", "name"), in_a_side=in_a_side)
+    return export_names(club.players.order_by("pk").values_list("pk", "name"), in_a_side=in_a_side)

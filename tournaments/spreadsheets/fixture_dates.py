@@ -8,14 +8,14 @@ from tournaments.competitions.bookings import Booking, BookingCalendar
 from tournaments.competitions.round_dates import dates_for
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Entry, Match, Venue
-from tournaments.spreadsheets.fixture_rows import Fixture, Party
-from tournaments.spreadsheets.reading.dates import When
-from tournaments.spreadsheets.reading.report import Report, counted
+from tournaments.spreadsheets.fixture_rows import FixtureRow, PlannedEntry
+from tournaments.spreadsheets.reading.dates import RowTime
+from tournaments.spreadsheets.reading.report import ImportReport, format_count
 
 _CLASHES_SHOWN = 10
 
 
-def start_of(competition: Competition, when: When) -> datetime:
+def _start_time(competition: Competition, when: RowTime) -> datetime:
     """In a season, a date with no time is at the season's usual one."""
     if when.timed or competition.season is None:
         return when.at
@@ -24,12 +24,12 @@ def start_of(competition: Competition, when: When) -> datetime:
     )
 
 
-def dates_of(competition: Competition, when: When, match: Match | None) -> dict[str, Any]:
+def match_dates(competition: Competition, when: RowTime, match: Match | None) -> dict[str, Any]:
     """Return the match's fields for a row's date. In an online season, the date opens the round's window."""
-    return dates_for(competition, start_of(competition, when), match.online if match else None)._asdict()
+    return dates_for(competition, _start_time(competition, when), match.online if match else None)._asdict()
 
 
-def is_at(when: When, moment: datetime | None, zone: tzinfo) -> bool:
+def agrees_with(when: RowTime, moment: datetime | None, zone: tzinfo) -> bool:
     """Return whether a row's date agrees with a moment. A date alone agrees with any time on that day."""
     if moment is None:
         return False
@@ -38,7 +38,7 @@ def is_at(when: When, moment: datetime | None, zone: tzinfo) -> bool:
     return when.at.astimezone(zone).date() == moment.astimezone(zone).date()
 
 
-def ask_about_clashes(dated: Mapping[Competition, Sequence[Fixture]], report: Report) -> None:
+def ask_about_clashes(dated: Mapping[Competition, Sequence[FixtureRow]], report: ImportReport) -> None:
     """Check the new and moved fixtures against each other, and against every other match in the club."""
     if not (bookings := list(_bookings(dated))):
         return
@@ -52,7 +52,7 @@ def ask_about_clashes(dated: Mapping[Competition, Sequence[Fixture]], report: Re
     if not clashes:
         return
     shown = " ".join(f"{fixture.line.where('date')}: {clash.message}" for fixture, clash in clashes[:_CLASHES_SHOWN])
-    more = f" And {counted(len(clashes) - _CLASHES_SHOWN, 'more clash', 'more clashes')}." * (
+    more = f" And {format_count(len(clashes) - _CLASHES_SHOWN, 'more clash', 'more clashes')}." * (
         len(clashes) > _CLASHES_SHOWN
     )
     options = [("allow", "Book them even so"), ("refuse", "It is a mistake")]
@@ -60,19 +60,23 @@ def ask_about_clashes(dated: Mapping[Competition, Sequence[Fixture]], report: Re
         report.fault(shown + more)
 
 
-def _bookings(dated: Mapping[Competition, Sequence[Fixture]]) -> Iterator[tuple[Fixture, Booking]]:
+def _bookings(dated: Mapping[Competition, Sequence[FixtureRow]]) -> Iterator[tuple[FixtureRow, Booking]]:
     for club in {competition.club for competition in dated}:
         venues: dict[str, Venue | str] = {venue_key(venue.name): venue for venue in club.venues.all()}
         # The diary knows a team by any of its entries.
         of_teams = {each.team_id: each for each in Entry.objects.filter(competition__club=club).exclude(team=None)}
     for competition, fixtures in dated.items():
-        homes: dict[Party, Venue | str | None] = {}
+        homes: dict[PlannedEntry, Venue | str | None] = {}
         for fixture in fixtures:
             if fixture.venue:
                 homes.setdefault(fixture.parties[0], venues.setdefault(venue_key(fixture.venue), fixture.venue))
         for fixture in fixtures:
             match, host = fixture.match, fixture.parties[0]
-            at = dates_of(competition, fixture.when, match)["starts_at"] if fixture.when else match and match.starts_at
+            at = (
+                match_dates(competition, fixture.when, match)["starts_at"]
+                if fixture.when
+                else match and match.starts_at
+            )
             if (
                 not isinstance(at, datetime)
                 or len(fixture.parties) < 2

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from tournaments.models import Competition, Match
-from tournaments.spreadsheets.fixture_rows import Fixture
-from tournaments.spreadsheets.reading.cells import plain
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.fixture_rows import FixtureRow
+from tournaments.spreadsheets.reading.cells import comparison_key
+from tournaments.spreadsheets.reading.report import ImportReport
 
 
-class Matching:
+class FixtureMatcher:
     """Each match stands for one fixture at most, and the surest likenesses are tried first."""
 
-    def __init__(self, competition: Competition, fixtures: Sequence[Fixture], matches: Iterable[Match]) -> None:
+    def __init__(self, competition: Competition, fixtures: Sequence[FixtureRow], matches: Iterable[Match]) -> None:
         self.fixtures, self.zone = fixtures, competition.zone
         self.own = competition.format == Competition.Format.OWN_FIXTURES
         self.free: dict[frozenset[int], list[Match]] = defaultdict(list)
@@ -20,7 +20,7 @@ class Matching:
             if all(side.is_decided for side in match.sides.all()):
                 self.free[frozenset(side.entry_id for side in match.sides.all() if side.entry_id)].append(match)
 
-    def run(self, report: Report) -> None:
+    def run(self, report: ImportReport) -> None:
         """Set each fixture's match, and put its sides in that match's order."""
         self._find(lambda fixture, match: self._in_place(fixture, match) and _same_host(fixture, match))
         # Home and away may only have been written the other way round, unless another row has them this way.
@@ -48,7 +48,7 @@ class Matching:
                     )
                 fixture.turn_round()
 
-    def _find(self, fits: Callable[[Fixture, Match], bool]) -> list[Fixture]:
+    def _find(self, fits: Callable[[FixtureRow, Match], bool]) -> list[FixtureRow]:
         found = []
         for fixture in (each for each in self.fixtures if each.match is None):
             candidates = self.free.get(frozenset(fixture.entry_ids), [])
@@ -58,17 +58,19 @@ class Matching:
                 found.append(fixture)
         return found
 
-    def _in_place(self, fixture: Fixture, match: Match) -> bool:
+    def _in_place(self, fixture: FixtureRow, match: Match) -> bool:
         """Return whether they are in the same round or, if the row has none, on the same day."""
         if fixture.round:
-            return match.round == fixture.round.number or plain(match.label) == plain(fixture.round.label)
+            return match.round == fixture.round.number or comparison_key(match.label) == comparison_key(
+                fixture.round.label
+            )
         return bool(self._same_day(fixture, match))
 
-    def _same_day(self, fixture: Fixture, match: Match) -> bool | None:
+    def _same_day(self, fixture: FixtureRow, match: Match) -> bool | None:
         days = {at.astimezone(self.zone).date() for at in (match.starts_at, match.opens_at) if at}
         return fixture.when.at.astimezone(self.zone).date() in days if fixture.when and days else None
 
-    def _could_move(self, fixture: Fixture, match: Match, is_an_edition: bool) -> bool:
+    def _could_move(self, fixture: FixtureRow, match: Match, is_an_edition: bool) -> bool:
         """An unplayed match can move. A played one is the same only if its score is, or if nothing tells them apart."""
         if len(fixture.parties) == 1:
             return is_an_edition or not (self.own and fixture.round)
@@ -77,11 +79,11 @@ class Matching:
         return not (self.own and fixture.round) and self._same_day(fixture, match) is None
 
     @staticmethod
-    def _have_moved(fixtures: Sequence[Fixture], report: Report) -> bool:
+    def _have_moved(fixtures: Sequence[FixtureRow], report: ImportReport) -> bool:
         first = fixtures[0]
         text = f"{first.line.where()}: the event has {first} in another round, and {len(fixtures) - 1} more like it."
         return report.ask("moved", text, [("moved", "They have moved"), ("new", "They meet again: add them")]) != "new"
 
 
-def _same_host(fixture: Fixture, match: Match) -> bool:
+def _same_host(fixture: FixtureRow, match: Match) -> bool:
     return len(fixture.parties) == 1 or match.sides.all()[0].entry_id == fixture.entry_ids[0]

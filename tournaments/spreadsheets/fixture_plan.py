@@ -14,16 +14,16 @@ from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Match, Result
 from tournaments.pairing.formats import TABLE_ROUNDS
-from tournaments.spreadsheets.fixture_dates import is_at
-from tournaments.spreadsheets.fixture_matching import Matching
-from tournaments.spreadsheets.fixture_rows import Fixture, FixtureReader, Kind, Party
-from tournaments.spreadsheets.fixture_scores import Scoring, outcome_in_words
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.meetings import Meeting
-from tournaments.spreadsheets.reading.report import Report
-from tournaments.spreadsheets.reading.rounds import Round, numbered_round, placed
-from tournaments.spreadsheets.roster import Named
-from tournaments.spreadsheets.sentences import day_in_words
+from tournaments.spreadsheets.fixture_dates import agrees_with
+from tournaments.spreadsheets.fixture_matching import FixtureMatcher
+from tournaments.spreadsheets.fixture_rows import FixtureReader, FixtureRow, Kind, PlannedEntry
+from tournaments.spreadsheets.fixture_scores import ScoreComparer, describe_outcome
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.meetings import ParsedMatch
+from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.reading.rounds import SheetRound, number_rounds, numbered_round
+from tournaments.spreadsheets.roster import Competitor
+from tournaments.spreadsheets.sentences import describe_time
 
 #: These are saved in one transaction, so that the competition is never seen half filled.
 MAX_FIXTURES, MAX_NEW_ENTRIES, MAX_CORRECTIONS = 5000, 256, 100
@@ -32,14 +32,14 @@ MAX_FIXTURES, MAX_NEW_ENTRIES, MAX_CORRECTIONS = 5000, 256, 100
 @dataclass
 class FixturePlan:
     kind: str = ""
-    players: list[Named] = field(default_factory=list)
-    entries: list[Party] = field(default_factory=list)
-    new: list[Fixture] = field(default_factory=list)
+    players: list[Competitor] = field(default_factory=list)
+    entries: list[PlannedEntry] = field(default_factory=list)
+    new: list[FixtureRow] = field(default_factory=list)
     #: New or not, these get their first score or a walkover.
-    settled: list[Fixture] = field(default_factory=list)
-    corrected: list[Fixture] = field(default_factory=list)
+    settled: list[FixtureRow] = field(default_factory=list)
+    corrected: list[FixtureRow] = field(default_factory=list)
     #: Matches that the competition has, each with what changes: "round", "date", "venue" or "postponed".
-    moved: dict[Fixture, list[str]] = field(default_factory=dict)
+    moved: dict[FixtureRow, list[str]] = field(default_factory=dict)
 
 
 def can_be_filled(competition: Competition) -> bool:
@@ -54,12 +54,12 @@ def check_can_be_filled(competition: Competition) -> None:
         raise Conflict(f"Make the draw for {competition} first. Then a spreadsheet can fill in its matches.")
 
 
-def check_length(lines: Sequence[Line]) -> None:
+def check_length(lines: Sequence[SheetLine]) -> None:
     if len(lines) > MAX_FIXTURES:
         raise Invalid(f"An import takes up to {MAX_FIXTURES:,} matches, and this file has {len(lines):,}.")
 
 
-def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report: Report) -> FixturePlan:
+def plan_fixtures(competition: Competition, meetings: Sequence[ParsedMatch], report: ImportReport) -> FixturePlan:
     check_can_be_filled(competition)
     reader = FixtureReader(competition, meetings, report)
     fixtures = reader.read()
@@ -67,14 +67,14 @@ def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report:
     matches = list(stored.select_related("stage", "venue").prefetch_related("sides"))
     if competition.format == Competition.Format.OWN_FIXTURES:
         labels = {match.label: match.round for match in matches if match.stage.number == 1}
-        rounds = placed((each.round for each in fixtures if each.round), labels)
+        rounds = number_rounds((each.round for each in fixtures if each.round), labels)
         for fixture in fixtures:
             fixture.round = fixture.round and rounds[fixture.round]
-    Matching(competition, fixtures, matches).run(report)
+    FixtureMatcher(competition, fixtures, matches).run(report)
 
     plan, playing = FixturePlan(reader.kind), set(filter_in_play(stored).values_list("pk", flat=True))
     imported = Result.objects.counted().filter(match__in=stored, imported_by__isnull=False)
-    scoring = Scoring(competition)
+    scoring = ScoreComparer(competition)
     #: The matches that a file settled, each with the time of its result unless it was a walkover.
     played = dict.fromkeys(map(int, scoring.said)) | dict(imported.values_list("match", "played_at"))
     _check_new(competition, fixtures, matches)
@@ -101,7 +101,7 @@ def plan_fixtures(competition: Competition, meetings: Sequence[Meeting], report:
     return plan
 
 
-def _sum_up(competition: Competition, plan: FixturePlan, reader: FixtureReader, report: Report) -> None:
+def _sum_up(competition: Competition, plan: FixturePlan, reader: FixtureReader, report: ImportReport) -> None:
     plan.entries = list(dict.fromkeys(party for each in plan.new for party in each.parties if party.entry is None))
     if len(plan.entries) > MAX_NEW_ENTRIES:
         report.fault(f"An import adds up to {MAX_NEW_ENTRIES} entries, and this file has {len(plan.entries):,} new.")
@@ -120,13 +120,13 @@ def _sum_up(competition: Competition, plan: FixturePlan, reader: FixtureReader, 
         report.notes.append(f"Importing starts {competition}, and closes entry to it.")
 
 
-def _in_words(competition: Competition, fixture: Fixture) -> str:
+def _in_words(competition: Competition, fixture: FixtureRow) -> str:
     label = fixture.match.label if fixture.match else fixture.round and fixture.round.label
-    where = [label, fixture.when and day_in_words(fixture.when, competition.zone), fixture.venue]
-    return f"{', '.join(each for each in where if each)}: {outcome_in_words(fixture, fixture.outcome)}"
+    where = [label, fixture.when and describe_time(fixture.when, competition.zone), fixture.venue]
+    return f"{', '.join(each for each in where if each)}: {describe_outcome(fixture, fixture.outcome)}"
 
 
-def _check_new(competition: Competition, fixtures: Sequence[Fixture], matches: Sequence[Match]) -> None:
+def _check_new(competition: Competition, fixtures: Sequence[FixtureRow], matches: Sequence[Match]) -> None:
     """Fault the fixtures that cannot be added, and give a round to each that has none."""
     #: Whom each entry meets in each round.
     rounds: dict[object, dict[int, frozenset[object]]] = defaultdict(dict)
@@ -143,7 +143,7 @@ def _check_new(competition: Competition, fixtures: Sequence[Fixture], matches: S
         sides: list[object] = [party.entry.pk if party.entry else party for party in fixture.parties]
         busy = [rounds[side] for side in sides]
         number = fixture.number or _free_round(busy, earliest=line.layout.is_cross_table)
-        fixture.round = fixture.round or Round(number, labels.get(number) or numbered_round(number).label)
+        fixture.round = fixture.round or SheetRound(number, labels.get(number) or numbered_round(number).label)
         if competition.format != Competition.Format.OWN_FIXTURES:
             line.fault("side_a", f"the draw has no match for {fixture}, or none yet.")
         elif closed:
@@ -169,14 +169,14 @@ def _free_round(busy: Sequence[Collection[int]], *, earliest: bool) -> int:
     return 1 + max(max(each, default=0) for each in busy)
 
 
-def _ask_about_second_match(line: Line, cause: str) -> None:
+def _ask_about_second_match(line: SheetLine, cause: str) -> None:
     options = [("allow", "A side can play twice in a round"), ("refuse", "It is a mistake")]
     if not line.at_fault and line.report.ask("second-matches", f"{line.where('round')}: {cause}", options) == "refuse":
         line.fault("round", cause)
 
 
 def _moves(
-    competition: Competition, fixture: Fixture, match: Match, played_at: datetime | None, playing: Collection[int]
+    competition: Competition, fixture: FixtureRow, match: Match, played_at: datetime | None, playing: Collection[int]
 ) -> list[str]:
     """Return what a row changes of its match's place. `played_at` is the time of the result, if a file gave that."""
     line, when, zone = fixture.line, fixture.when, competition.zone
@@ -184,7 +184,7 @@ def _moves(
     had = [match.starts_at, match.opens_at] if match.starts_at or match.opens_at else [played_at]
     differences = {
         "round": own and fixture.number not in (None, match.round),
-        "date": when and not any(is_at(when, at, zone) for at in had),
+        "date": when and not any(agrees_with(when, at, zone) for at in had),
         "venue": fixture.venue and venue_key(fixture.venue) != venue_key(str(match.venue or "")),
         "postponed": match.is_open and fixture.is_postponed != match.postponed,
     }
@@ -199,10 +199,10 @@ def _moves(
     return moves
 
 
-def _move_in_words(competition: Competition, fixture: Fixture, moves: Sequence[str]) -> str:
+def _move_in_words(competition: Competition, fixture: FixtureRow, moves: Sequence[str]) -> str:
     places = {
         "round": fixture.round and fixture.round.label,
-        "date": fixture.when and day_in_words(fixture.when, competition.zone),
+        "date": fixture.when and describe_time(fixture.when, competition.zone),
         "venue": fixture.venue,
     }
     to = ", ".join(each for name, each in places.items() if each and name in moves)

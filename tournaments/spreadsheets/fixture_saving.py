@@ -23,12 +23,12 @@ from tournaments.pairing.plans import plan_round
 from tournaments.results import scores
 from tournaments.results.score import Score
 from tournaments.results.store import store
-from tournaments.spreadsheets.fixture_dates import dates_of
+from tournaments.spreadsheets.fixture_dates import match_dates
 from tournaments.spreadsheets.fixture_plan import FixturePlan
-from tournaments.spreadsheets.fixture_rows import Fixture, Kind, Party
-from tournaments.spreadsheets.fixture_scores import as_json, outcome_of
+from tournaments.spreadsheets.fixture_rows import FixtureRow, Kind, PlannedEntry
+from tournaments.spreadsheets.fixture_scores import serialize_outcome, stored_outcome
 from tournaments.spreadsheets.plan import NewResult, NewSide
-from tournaments.spreadsheets.reading.dates import When
+from tournaments.spreadsheets.reading.dates import RowTime
 from tournaments.spreadsheets.reading.rounds import numbered_round
 from tournaments.spreadsheets.staging import write_players, write_results
 
@@ -36,7 +36,7 @@ _TIMES = ("starts_at", "opens_at", "due_by")
 _PLACING = (*_TIMES, "venue", "postponed", "round", "label", "bracket")
 
 
-def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
+def save_fixtures(actor: User, job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
     """Return what undoing it will need."""
     club = competition.club
     teams, venues = (list(rows.values_list("pk", flat=True)) for rows in (club.teams, club.venues))
@@ -60,21 +60,23 @@ def fill(actor: User, job: Import, competition: Competition, plan: FixturePlan) 
     _settle(actor, job, competition, plan)
     for fixture in plan.corrected:
         played = fixture.when and _played(competition, fixture.when).isoformat()
-        correct(actor, fixture.match, as_json(fixture.outcome), played, job.pk)
+        correct_match(actor, fixture.match, serialize_outcome(fixture.outcome), played, job.pk)
     return changes | {
         "matches": [each.match.pk for each in new if each.match],
         "settled": [each.match.pk for each in plan.settled if each.match],
-        "said": {each.match.pk: as_json(each.outcome) for each in (*plan.settled, *plan.corrected) if each.match},
+        "said": {
+            each.match.pk: serialize_outcome(each.outcome) for each in (*plan.settled, *plan.corrected) if each.match
+        },
         "entries": [party.entry.pk for party in plan.entries if party.entry],
         "teams": list(club.teams.exclude(pk__in=teams).values_list("pk", flat=True)),
         "venues": list(club.venues.exclude(pk__in=venues).values_list("pk", flat=True)),
     }
 
 
-def correct(
+def correct_match(
     actor: User, match: Match | None, outcome: Sequence[Any], played: str | None, import_id: int | None
 ) -> None:
-    """Give a finished match another score, as `fixture_scores.as_json` has it.
+    """Give a finished match another score, as `fixture_scores.serialize_outcome` has it.
 
     A score that replaces a walkover is a new result, which is given this date and this import.
     """
@@ -91,7 +93,7 @@ def correct(
         ) from error
     if was_a_walkover:
         match.results.counted().update(imported_by=Import.objects.filter(pk=import_id or 0).first())
-        set_played(match.pk, played)
+        set_played_time(match.pk, played)
 
 
 def mark_as_moved(ids: Sequence[int]) -> None:
@@ -103,7 +105,7 @@ def mark_as_moved(ids: Sequence[int]) -> None:
         live_play().align(pk)
 
 
-def set_played(match_id: int, played: str | None) -> None:
+def set_played_time(match_id: int, played: str | None) -> None:
     """Move a match's result to another date or time, which is in ISO form."""
     for result in Result.objects.counted().filter(match=match_id) if played else ():
         result.played = (datetime if "T" in (played or "") else date).fromisoformat(played or "")
@@ -111,9 +113,13 @@ def set_played(match_id: int, played: str | None) -> None:
 
 
 def _scoring(match: Match) -> list[object]:
-    """Return a match's score as JSON, in the order of the arguments that `correct` takes."""
+    """Return a match's score as JSON, in the order of the arguments that `correct_match` takes."""
     result = match.results.counted().first()
-    return [as_json(outcome_of(match)), result and result.played.isoformat(), result and result.imported_by_id]
+    return [
+        serialize_outcome(stored_outcome(match)),
+        result and result.played.isoformat(),
+        result and result.imported_by_id,
+    ]
 
 
 def _placing(match: Match) -> list[object]:
@@ -130,7 +136,7 @@ def _placing(match: Match) -> list[object]:
     ]
 
 
-def _enter(actor: User, competition: Competition, party: Party, kind: str) -> None:
+def _enter(actor: User, competition: Competition, party: PlannedEntry, kind: str) -> None:
     if kind == Kind.TEAM:
         party.entry = entries.enter(actor, competition, title=party.members[0].name)
     else:
@@ -140,18 +146,18 @@ def _enter(actor: User, competition: Competition, party: Party, kind: str) -> No
         entries.admit(actor, party.entry)
 
 
-def _part(fixture: Fixture) -> GroupPlan:
+def _part(fixture: FixtureRow) -> GroupPlan:
     ids, home, own = fixture.entry_ids, fixture.parties[0].entry, fixture.round or numbered_round(1)
     (planned,) = plan_round(own.number or 1, [[[each] for each in ids]])
     planned = planned._replace(label=own.label, bracket=_bracket(fixture))
     return GroupPlan(home.group if home else 1, [planned], {each: each for each in ids})
 
 
-def _bracket(fixture: Fixture) -> str:
+def _bracket(fixture: FixtureRow) -> str:
     return (Match.Bracket.LOSERS if fixture.round and fixture.round.is_losers else Match.Bracket.MAIN).value
 
 
-def _place(competition: Competition, fixtures: dict[Fixture, Sequence[str]]) -> None:
+def _place(competition: Competition, fixtures: dict[FixtureRow, Sequence[str]]) -> None:
     """Write the parts of each fixture's place that are named."""
     venues, rows = {venue_key(venue.name): venue for venue in competition.club.venues.all()}, []
     for fixture, parts in fixtures.items():
@@ -163,9 +169,9 @@ def _place(competition: Competition, fixtures: dict[Fixture, Sequence[str]]) -> 
                 venues[venue_key(name)] = Venue.objects.create(club=competition.club, name=name)
             values["venue"] = venues[venue_key(name)].pk
         if "date" in parts and fixture.when:
-            values |= dates_of(competition, fixture.when, match)
+            values |= match_dates(competition, fixture.when, match)
             if match.outcome == Match.Outcome.PLAYED:
-                set_played(match.pk, _played(competition, fixture.when).isoformat())
+                set_played_time(match.pk, _played(competition, fixture.when).isoformat())
         if "round" in parts and fixture.round:
             values |= {"round": fixture.number, "label": fixture.round.label, "bracket": _bracket(fixture)}
         if "postponed" in parts:
@@ -175,7 +181,7 @@ def _place(competition: Competition, fixtures: dict[Fixture, Sequence[str]]) -> 
     update_rows(Match, _PLACING, rows)
 
 
-def _played(competition: Competition, when: When) -> date | datetime:
+def _played(competition: Competition, when: RowTime) -> date | datetime:
     return when.at if when.timed else when.at.astimezone(competition.zone).date()
 
 

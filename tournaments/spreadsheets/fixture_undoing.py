@@ -11,10 +11,10 @@ from tournaments.competitions.in_play import filter_begun
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Import, Match, Result, ResultSide, User, Venue
 from tournaments.spreadsheets import fixture_saving
-from tournaments.spreadsheets.fixture_scores import as_json, outcome_of
+from tournaments.spreadsheets.fixture_scores import serialize_outcome, stored_outcome
 
 
-def take_back(actor: User, job: Import, competition: Competition) -> None:
+def undo_fixtures(actor: User, job: Import, competition: Competition) -> None:
     """The import's results must already be hidden."""
     changes = job.changes["competitions"][str(competition.pk)]
     matches = Match.objects.filter(stage__competition=competition)
@@ -32,8 +32,8 @@ def take_back(actor: User, job: Import, competition: Competition) -> None:
     _move_back(matches, changes["moved"])
     corrected = changes.get("corrected", {})
     for match in matches.filter(pk__in=corrected, state=Match.State.DONE).prefetch_related("sides"):
-        if as_json(outcome_of(match)) == changes["said"][str(match.pk)]:
-            fixture_saving.correct(actor, match, *corrected[str(match.pk)])
+        if serialize_outcome(stored_outcome(match)) == changes["said"][str(match.pk)]:
+            fixture_saving.correct_match(actor, match, *corrected[str(match.pk)])
     for match in (reopened := list(settled)):
         advancement.restart_match(match)
     try:
@@ -52,7 +52,7 @@ def _move_back(matches: QuerySet[Match], placings: list[Any]) -> None:
     for pk, starts_at, venue, *more in placings:
         others, played = more or ({}, None)
         matches.filter(pk=pk).update(starts_at=starts_at, venue=Venue.objects.filter(pk=venue).first(), **others)
-        fixture_saving.set_played(pk, played)
+        fixture_saving.set_played_time(pk, played)
     fixture_saving.mark_as_moved([each[0] for each in placings])
 
 

@@ -8,7 +8,7 @@ from tournaments.models import Competition, Import, Season
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.assignment import UNUSED
 from tournaments.spreadsheets.reading.fields import GROUPS, ONE_GAME
-from tournaments.spreadsheets.reading.report import Column, Question, Report
+from tournaments.spreadsheets.reading.report import ImportReport, Question, ReportColumn
 from tournaments.spreadsheets.reading.tables import SHAPES
 
 #: Pasted rows travel as a form field, and those are held to Django's limit on a request's body.
@@ -67,7 +67,7 @@ class UploadForm(forms.Form):
 class AnswersForm(forms.Form):
     """A preview's questions, and what each column is read as."""
 
-    def __init__(self, data: QueryDict | None, job: Import, report: Report) -> None:
+    def __init__(self, data: QueryDict | None, job: Import, report: ImportReport) -> None:
         super().__init__(data)
         self.job, self.report = job, report
         self.questions = {f"question-{at}": question for at, question in enumerate(report.questions)}
@@ -106,7 +106,7 @@ class AnswersForm(forms.Form):
         return [self[name] for name, each in self.questions.items() if each.answer and not _is_a_change(each)]
 
     @property
-    def columns(self) -> list[tuple[Column, forms.BoundField]]:
+    def columns(self) -> list[tuple[ReportColumn, forms.BoundField]]:
         return [(column, self[f"column-{column.index}"]) for column in self.report.columns]
 
     @property

@@ -15,7 +15,7 @@ from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import running, undoing
 from tournaments.spreadsheets.fixture_plan import check_can_be_filled
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
-from tournaments.spreadsheets.reading.report import Report, shortened
+from tournaments.spreadsheets.reading.report import ImportReport, shorten
 from tournaments.spreadsheets.reading.tables import check_file
 from tournaments.web.stale import fingerprint, require_unchanged
 
@@ -45,13 +45,13 @@ def upload(
         lock(club.pk)
         waiting = club.imports.filter(state__in=[State.READING, State.PREVIEW])
         waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[MAX_WAITING - 1 :])).delete()
-        job = Import.objects.create(club=club, kind=kind, file_name=shortened(name), made_by=actor, **owner)
+        job = Import.objects.create(club=club, kind=kind, file_name=shorten(name), made_by=actor, **owner)
         Upload.objects.create(of=job, content=packed)
     _read(job, len(content))
     return job
 
 
-def preview_shown(job: Import) -> str:
+def preview_fingerprint(job: Import) -> str:
     """Return the fingerprint of an import's preview, which an answer or a confirmation sends back as `seen`."""
     return fingerprint(job.report, job.answers)
 
@@ -92,13 +92,13 @@ def undo(actor: User, job: Import) -> None:
         check_no_import(club)
         if job.state != State.DONE:
             raise Conflict("Only an import that has finished can be undone, and only once.")
-        undoing.take_back(actor, job)
+        undoing.undo_import(actor, job)
         Import.objects.filter(pk=job.pk).update(state=State.UNDOING, progress=0)
         audit(club, actor, "import.undone", job, f"Undid the import of {job}")
         queue_task("imports.work", job.pk)
 
 
-def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> Report:
+def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> ImportReport:
     """Import a file for the command line, which has no preview to wait for. `job` is not yet saved."""
     if dry_run:
         report = running.new_report(job)
@@ -108,19 +108,19 @@ def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> Report:
             report.fault(refusal.message)
         return report
     for abandoned in unheld(job.club.imports.filter(state__in=Import.WORKING)):
-        running.work(abandoned.pk)
+        running.resume_import(abandoned.pk)
     with changing(job.club):
         check_no_import(job.club)
         job.state = State.SAVING
         job.save()
         turn = Turn.take(job)
     assert turn is not None
-    return running.run(job, turn, content)
+    return running.run_import(job, turn, content)
 
 
 def _read(job: Import, size: int) -> None:
     if size <= _SMALL:
-        running.work(job.pk)
+        running.resume_import(job.pk)
     else:
         queue_task("imports.work", job.pk)
 
@@ -131,7 +131,7 @@ def _locked_preview(job: Import, seen: str | None) -> Import:
     job = find(Import.objects.select_related("club"), pk=job.pk)
     if job.state != State.PREVIEW:
         raise Conflict(f"This import is not waiting for an answer: it is {job.get_state_display().lower()}.")
-    require_unchanged(seen, preview_shown(job), "This preview")
+    require_unchanged(seen, preview_fingerprint(job), "This preview")
     return job
 
 

@@ -11,11 +11,11 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from tournaments.models import Club, Import, Result
-from tournaments.spreadsheets.plan import Change, NewResult
-from tournaments.spreadsheets.reading.report import Report, counted
-from tournaments.spreadsheets.result_changes import stored_results
-from tournaments.spreadsheets.result_keys import KEY_PREFIX, Keys, ResultRow
-from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.plan import NewResult, ResultChange
+from tournaments.spreadsheets.reading.report import ImportReport, format_count
+from tournaments.spreadsheets.result_changes import load_results
+from tournaments.spreadsheets.result_keys import KEY_PREFIX, ResultKeyMaker, ResultRow
+from tournaments.spreadsheets.roster import Competitor
 
 _MARGIN = timedelta(days=2)
 
@@ -29,7 +29,7 @@ class _Stored:
 
 
 class KnownResults:
-    def __init__(self, club: Club, rows: Sequence[ResultRow], report: Report) -> None:
+    def __init__(self, club: Club, rows: Sequence[ResultRow], report: ImportReport) -> None:
         """Find the rows that were imported before, by their keys. `unknown` is left with the others."""
         self.club, self.rows, self.report, self.zone = club, rows, report, ZoneInfo(club.time_zone)
         imported = club.results.filter(key__startswith=KEY_PREFIX).exclude(status=Result.Status.STAGED).order_by()
@@ -42,11 +42,11 @@ class KnownResults:
         self._with_more_detail = self._by_plainer_keys() if self._unclaimed and self.unknown else {}
 
     def sort_out(
-        self, new: Mapping[ResultRow, NewResult], players: Mapping[int, Named], undated: bool
-    ) -> dict[ResultRow, Change | None]:
+        self, new: Mapping[ResultRow, NewResult], players: Mapping[int, Competitor], undated: bool
+    ) -> dict[ResultRow, ResultChange | None]:
         """Return the rows that are not new: each with its change, or None if the club has it just so."""
         self._new, self._players = dict(new), players
-        self._found: dict[ResultRow, Change | None] = {}
+        self._found: dict[ResultRow, ResultChange | None] = {}
         self._pair_by_keys()
         if self._new:
             times = [each.played_at for each in self._new.values()]
@@ -71,7 +71,7 @@ class KnownResults:
         """Find the rows that came in before without their points, or with their points taken for games."""
         found, unknown = dict[ResultRow, int](), set(self.unknown)
         for figures in ("games", "points"):
-            keys = Keys(self.club)
+            keys = ResultKeyMaker(self.club)
             for row in self.rows if any(row.details for row in self.unknown) else ():
                 key = keys.next(row, getattr(row.outcome, figures) or row.outcome.games)
                 if row in unknown and row not in found and (pk := self._claim(key)):
@@ -80,7 +80,7 @@ class KnownResults:
 
     def _pair_by_keys(self) -> None:
         """A result that was corrected or cleared on the site since then is left as it is."""
-        stored = stored_results(self._with_more_detail.values(), self._players)
+        stored = load_results(self._with_more_detail.values(), self._players)
         for row, pk in self._with_more_detail.items():
             if (new := self._new.pop(row, None)) is not None:
                 had = stored.get(pk)
@@ -90,7 +90,7 @@ class KnownResults:
 
     def _load(self, ids: Iterable[int]) -> list[_Stored]:
         imports = dict(self._unclaimed.values())
-        stored = stored_results([pk for pk in ids if pk not in self._claimed] if self._new else [], self._players)
+        stored = load_results([pk for pk in ids if pk not in self._claimed] if self._new else [], self._players)
         return [_Stored(pk, result, imports.get(pk)) for pk, result in stored.items()]
 
     def _pairs(
@@ -144,7 +144,7 @@ class KnownResults:
                 if all_found or each.id in within:
                     self._settle(row, each)
         if gone := len(within - self._claimed):
-            note = f"This file no longer has {counted(gone, 'result')} that an earlier one had."
+            note = f"This file no longer has {format_count(gone, 'result')} that an earlier one had."
             self.report.notes.append(f"{note} Importing removes nothing, so clear any that was a mistake on its page.")
 
     def _pair_with_undated(self) -> None:
@@ -154,7 +154,7 @@ class KnownResults:
         pairs, sizes = list(self._pairs(stored, _same_score)), Counter(each.import_id for each in stored)
         repeated = Counter(each.import_id for _, each in pairs)
         if pairs := [(row, each) for row, each in pairs if repeated[each.import_id] > sizes[each.import_id] / 2]:
-            text = f"An earlier file with no dates had the same players and score as {counted(len(pairs), 'row')} here."
+            text = f"An earlier file with no dates had the same players and score as {format_count(len(pairs), 'row')} here."
             options = [("same", "They are the same games: leave them out"), ("new", "They were played again")]
             if self.report.ask("again", text, options) != "new":
                 for row, each in pairs:
@@ -172,7 +172,7 @@ class KnownResults:
         return [(day, frozenset((players - {one}, games) for players, games in sides)) for one in everyone]
 
 
-def _scored(result: NewResult) -> frozenset[tuple[frozenset[Named], int]]:
+def _scored(result: NewResult) -> frozenset[tuple[frozenset[Competitor], int]]:
     return frozenset((frozenset(side.players), side.games) for side in result.sides)
 
 
@@ -185,7 +185,7 @@ def _at_the_same_time(had: NewResult, new: NewResult) -> bool:
     return bool(had.played_on or new.played_on) or abs(had.played_at - new.played_at) < timedelta(minutes=1)
 
 
-def _change(result_id: int, had: NewResult, new: NewResult) -> Change | None:
+def _change(result_id: int, had: NewResult, new: NewResult) -> ResultChange | None:
     """Return None if the row says nothing that the result does not. What the row leaves out is kept."""
     if _scored(had) == _scored(new):
         before = {frozenset(side.players): side for side in had.sides}
@@ -207,4 +207,4 @@ def _change(result_id: int, had: NewResult, new: NewResult) -> Change | None:
         new = new._replace(played_at=had.played_at, played_on=had.played_on)
     figures = [{(frozenset(side.players), *side[1:4]) for side in each.sides} for each in (had, new)]
     same = figures[0] == figures[1] and (had.played_at, had.rated) == (new.played_at, new.rated)
-    return None if same else Change(result_id, had, new)
+    return None if same else ResultChange(result_id, had, new)

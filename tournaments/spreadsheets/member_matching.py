@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 from tournaments.clubs import players
 from tournaments.clubs.names import name_key
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.roster import STAYS_ERASED, Named, Roster, split_nth
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.roster import STAYS_ERASED, Competitor, Roster, split_nth
 
 
-class Member(NamedTuple):
-    line: Line
+class MemberRow(NamedTuple):
+    line: SheetLine
     name: str
     #: Only the fields that the row gives.
     details: dict[str, Any]
 
 
-def same_detail(name: str, one: Any, other: Any) -> bool:
+def is_same_detail(name: str, one: Any, other: Any) -> bool:
     if one is None or name == "start_rating":
         return bool(one == other)
     return bool(
@@ -25,14 +25,14 @@ def same_detail(name: str, one: Any, other: Any) -> bool:
 
 
 def _differ(one: dict[str, Any], other: dict[str, Any], name: str) -> bool:
-    return bool(one.get(name) and other.get(name)) and not same_detail(name, one[name], other[name])
+    return bool(one.get(name) and other.get(name)) and not is_same_detail(name, one[name], other[name])
 
 
-def without_repeats(members: Sequence[Member]) -> list[Member]:
+def merge_repeated_rows(members: Sequence[MemberRow]) -> list[MemberRow]:
     """Rows of one name are one person, unless their numbers or addresses differ."""
-    kept: list[Member] = []
-    by_name: dict[str, list[Member]] = {}
-    by_number: dict[str, Member] = {}
+    kept: list[MemberRow] = []
+    by_name: dict[str, list[MemberRow]] = {}
+    by_number: dict[str, MemberRow] = {}
     for member in members:
         namesakes = by_name.setdefault(name_key(member.name), [])
         telling = ("number", "email")
@@ -56,13 +56,13 @@ def without_repeats(members: Sequence[Member]) -> list[Member]:
     return kept
 
 
-def identify(members: Sequence[Member], roster: Roster) -> list[Named | None]:
+def identify_members(members: Sequence[MemberRow], roster: Roster) -> list[Competitor | None]:
     """Return whom each row is for, or None if it is passed over.
 
     A number or an address settles who is who. Then present names do, among those who are left, and then former ones.
     """
     numbered = {players.number_key(each.details["number"]): each for each in roster.known if each.details["number"]}
-    found: dict[int, Named | None] = {}
+    found: dict[int, Competitor | None] = {}
     for at, (line, name, details) in enumerate(members):
         called, holder = roster.called(name), numbered.get(players.number_key(details.get("number", "")))
         if gone := _lost_these_details(name, details, roster):
@@ -80,7 +80,7 @@ def identify(members: Sequence[Member], roster: Roster) -> list[Named | None]:
         by_email = (
             each
             for each in called
-            if same_detail("email", details.get("email"), each.details["email"])
+            if is_same_detail("email", details.get("email"), each.details["email"])
             and not _differ(details, each.details, "number")
         )
         if sure := holder or next(by_email, None):
@@ -104,7 +104,7 @@ def identify(members: Sequence[Member], roster: Roster) -> list[Named | None]:
     return [found[at] for at in range(len(members))]
 
 
-def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> Named | None:
+def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> Competitor | None:
     """Return the player of this name who lost the row's number or address, by a merge or by being made anonymous."""
     erased = roster.erased
     owners = (
@@ -112,7 +112,7 @@ def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> N
     )
     named = [*roster.called(name), *roster.once_called(name)] if owners else []
     if any(
-        same_detail(by, details.get(by), each.details[by])
+        is_same_detail(by, details.get(by), each.details[by])
         for each in named
         for by in ("number", "email")
         if each.pk not in owners
@@ -121,7 +121,7 @@ def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> N
     return next((each for each in named if each.pk in owners), None)
 
 
-def _pass_over(line: Line, now: Named) -> None:
+def _pass_over(line: SheetLine, now: Competitor) -> None:
     if now.details["anonymous"]:
         line.pass_over(f"this player has been made anonymous. {STAYS_ERASED}")
     else:

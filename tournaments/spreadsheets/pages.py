@@ -15,13 +15,13 @@ from tournaments.models import Club, Competition, Import, Season
 from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.fixture_plan import can_be_filled
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.stale import StalePage
 
 
 @login_required
-def spreadsheets(request: SignedInRequest, slug: str) -> HttpResponse:
+def index(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.ORGANISE)
     club, asked = access.club, request.GET
     usual = Import.Kind.RESULTS if club.players.count() > 1 else Import.Kind.MEMBERS
@@ -36,15 +36,15 @@ def spreadsheets(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 @login_required
-def import_page(request: SignedInRequest, import_id: int) -> HttpResponse:
+def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
     access, job = imports.open_import(request.user, import_id)
-    report = Report.from_dict(job.report)
+    report = ImportReport.from_dict(job.report)
     if job.state != Import.State.PREVIEW:
         template = "progress" if job.state in Import.WORKING else "done"
         if request.method == "POST":
             return redirect(job)
         return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
-    seen, shown = request.POST.get("seen"), imports.preview_shown(job)
+    seen, shown = request.POST.get("seen"), imports.preview_fingerprint(job)
     form = AnswersForm(post_data(request) if seen in (None, shown) else None, job, report)
     if seen not in (None, shown):
         # Its questions may be others now, so what was chosen cannot be kept.
@@ -63,7 +63,7 @@ def import_page(request: SignedInRequest, import_id: int) -> HttpResponse:
 
 
 @login_required
-def progress(request: SignedInRequest, import_id: int) -> HttpResponse:
+def import_progress(request: SignedInRequest, import_id: int) -> HttpResponse:
     job = imports.open_import(request.user, import_id)[1]
     return JsonResponse({"state": job.state, "progress": job.progress})
 

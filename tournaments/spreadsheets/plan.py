@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.roster import Competitor
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ Progress: TypeAlias = Callable[[float], None]
 
 
 class NewSide(NamedTuple):
-    players: Sequence[Named]
+    players: Sequence[Competitor]
     games: int
     points: int | None
     hang_jacks: int | None
@@ -32,17 +32,17 @@ class NewResult(NamedTuple):
     attempt: int | None = None
 
 
-class Change(NamedTuple):
+class ResultChange(NamedTuple):
     result_id: int
     before: NewResult
     after: NewResult
 
 
 @dataclass
-class Plan:
-    players: list[Named] = field(default_factory=list)
+class ImportPlan:
+    players: list[Competitor] = field(default_factory=list)
     results: list[NewResult] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ResultChange] = field(default_factory=list)
     #: For a player's id, each field that changes, with its value before and after.
     updates: dict[int, dict[str, tuple[Any, Any]]] = field(default_factory=dict)
     #: The ids of players whom a member list names, and whom an earlier import made.
@@ -52,11 +52,11 @@ class Plan:
     undated: bool = False
 
 
-def part_of(progress: Progress, start: float, end: float) -> Progress:
+def scale_progress(progress: Progress, start: float, end: float) -> Progress:
     return lambda done: progress(start + (end - start) * done)
 
 
-def watched(items: Sequence[T], progress: Progress) -> Iterator[T]:
+def track_progress(items: Sequence[T], progress: Progress) -> Iterator[T]:
     for index, item in enumerate(items):
         if index % 100 == 0:
             progress(index / len(items))

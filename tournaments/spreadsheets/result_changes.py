@@ -11,12 +11,12 @@ from tournaments.models import Import, Result, ResultSide, User
 from tournaments.models.bulk import in_batches, stored_time, update_rows
 from tournaments.ratings import ledger
 from tournaments.ratings.score_lines import BATCH, Place, score_lines
-from tournaments.spreadsheets.plan import Change, NewResult, NewSide
-from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.plan import NewResult, NewSide, ResultChange
+from tournaments.spreadsheets.roster import Competitor
 from tournaments.spreadsheets.staging import write_sides
 
 
-def stored_results(ids: Iterable[int], players: Mapping[int, Named]) -> dict[int, NewResult]:
+def load_results(ids: Iterable[int], players: Mapping[int, Competitor]) -> dict[int, NewResult]:
     """Return those of these results that stand, by id. `players` are the club's, by id."""
     found: dict[int, NewResult] = {}
     for batch in in_batches(sorted(ids), BATCH):
@@ -24,26 +24,27 @@ def stored_results(ids: Iterable[int], players: Mapping[int, Named]) -> dict[int
         own = {row[0]: row[1:] for row in standing.values_list("pk", "key", "played_at", "played_on", "rated")}
         for line in score_lines(standing):
             sides = [
-                NewSide([players.get(pk) or Named("", pk) for pk in side.players], *side[1:4]) for side in line.sides
+                NewSide([players.get(pk) or Competitor("", pk) for pk in side.players], *side[1:4])
+                for side in line.sides
             ]
             # One that was entered between the two queries is left for the next reading.
             found |= {line.id: NewResult(*own[line.id], sides)} if line.id in own else {}
     return found
 
 
-def apply(job: Import, changes: Sequence[Change]) -> tuple[list[Any], Place | None]:
-    """Return what `take_back` will need, and the place from which the ratings must be replayed."""
-    now = stored_results([each.result_id for each in changes], {})
+def apply_changes(job: Import, changes: Sequence[ResultChange]) -> tuple[list[Any], Place | None]:
+    """Return what `undo_changes` will need, and the place from which the ratings must be replayed."""
+    now = load_results([each.result_id for each in changes], {})
     if any(each.result_id not in now or _plain(now[each.result_id]) != _plain(each.before) for each in changes):
         raise Conflict("A result that this file changes has just been corrected. Preview the file again.")
     place = _rewrite(job, job.made_by, {each.result_id: each.after for each in changes})
     return [[each.result_id, _plain(each.before), _plain(each.after)] for each in changes], place
 
 
-def take_back(actor: User, job: Import) -> Place | None:
+def undo_changes(actor: User, job: Import) -> Place | None:
     """Put back each changed result, unless it has changed again, a player has gone, or its old row is back."""
     changes = job.changes.get("results", [])
-    now = stored_results([pk for pk, *_ in changes], {})
+    now = load_results([pk for pk, *_ in changes], {})
     players = set(job.club.players.values_list("pk", flat=True)) if changes else set()
     restored = {}
     for pk, before, after in changes:
@@ -109,13 +110,13 @@ def _plain(result: NewResult) -> list[Any]:
 
 def _from_plain(values: list[Any]) -> NewResult:
     key, played_at, played_on, rated, sides = values
-    line_ups = [NewSide([Named("", pk) for pk in ids], *figures) for ids, *figures in sides]
+    line_ups = [NewSide([Competitor("", pk) for pk in ids], *figures) for ids, *figures in sides]
     return NewResult(
         key, datetime.fromtimestamp(played_at, UTC), played_on and date.fromisoformat(played_on), rated, line_ups
     )
 
 
-def players_in(changes: Mapping[str, Any]) -> Iterator[int]:
+def changed_player_ids(changes: Mapping[str, Any]) -> Iterator[int]:
     """Yield the ids of the players in the results that an import changed, as they are after it."""
     for _, _, after in changes.get("results", ()):
         yield from (each.pk for side in _from_plain(after).sides for each in side.players if each.pk)

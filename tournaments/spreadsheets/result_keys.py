@@ -14,9 +14,9 @@ from zoneinfo import ZoneInfo
 
 from tournaments.clubs.names import name_key
 from tournaments.models import Club
-from tournaments.spreadsheets.reading.dates import When
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.outcomes import Outcome
+from tournaments.spreadsheets.reading.dates import RowTime
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.outcomes import RowOutcome
 
 KEY_PREFIX = "import:"
 _key_of = lru_cache(16384)(name_key)
@@ -24,10 +24,10 @@ _key_of = lru_cache(16384)(name_key)
 
 @dataclass(slots=True, eq=False)
 class ResultRow:
-    line: Line
-    when: When
+    line: SheetLine
+    when: RowTime
     names: list[list[str]]
-    outcome: Outcome
+    outcome: RowOutcome
     rated: bool
     key: str = ""
 
@@ -40,7 +40,7 @@ class ResultRow:
         return [(points[at : at + 1], hang_jacks[at : at + 1], self.rated) for at in range(len(self.names))]
 
 
-class Keys:
+class ResultKeyMaker:
     """Makes the keys of one file's rows, in order."""
 
     def __init__(self, club: Club) -> None:

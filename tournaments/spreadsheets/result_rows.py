@@ -12,27 +12,35 @@ from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_ga
 from tournaments.ratings.reckoning import pool_of
 from tournaments.results.score import dashed
 from tournaments.spreadsheets.known_results import KnownResults
-from tournaments.spreadsheets.plan import Change, NewResult, NewSide, Plan, Progress, part_of, watched
+from tournaments.spreadsheets.plan import (
+    ImportPlan,
+    NewResult,
+    NewSide,
+    Progress,
+    ResultChange,
+    scale_progress,
+    track_progress,
+)
 from tournaments.spreadsheets.reading import meetings
-from tournaments.spreadsheets.reading.cells import yes_or_no
-from tournaments.spreadsheets.reading.dates import When
-from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.cells import parse_yes_or_no
+from tournaments.spreadsheets.reading.dates import RowTime
+from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.marks import Unplayed
-from tournaments.spreadsheets.reading.meetings import Meeting
-from tournaments.spreadsheets.reading.report import Report, counted, quoted, shortened
-from tournaments.spreadsheets.result_keys import Keys, ResultRow
+from tournaments.spreadsheets.reading.meetings import ParsedMatch
+from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote, shorten
+from tournaments.spreadsheets.result_keys import ResultKeyMaker, ResultRow
 from tournaments.spreadsheets.roster import Roster
-from tournaments.spreadsheets.sentences import day_in_words, result_in_words
+from tournaments.spreadsheets.sentences import describe_result, describe_time
 
 #: These are rewritten in one transaction.
 MAX_CHANGES = 2000
 
 
-def plan_results(club: Club, lines: Sequence[Line], report: Report, progress: Progress) -> Plan:
+def plan_results(club: Club, lines: Sequence[SheetLine], report: ImportReport, progress: Progress) -> ImportPlan:
     zone, roster = ZoneInfo(club.time_zone), Roster.of_players(club, report)
     undated = not any(line["date"] for line in lines)
     played = _dated(_played(lines, report), report, zone, undated)
-    rows = list(_rows(club, watched(played, part_of(progress, 0.2, 0.6)), roster))
+    rows = list(_rows(club, track_progress(played, scale_progress(progress, 0.2, 0.6)), roster))
 
     known = KnownResults(club, rows, report)
     for row in known.unknown:
@@ -40,11 +48,11 @@ def plan_results(club: Club, lines: Sequence[Line], report: Report, progress: Pr
             for name in names:
                 roster.find(name, row.line, f"side_{side}")
     roster.point_out_near_duplicates()
-    results = {row: _result(row, roster) for row in watched(known.unknown, part_of(progress, 0.6, 1))}
+    results = {row: _result(row, roster) for row in track_progress(known.unknown, scale_progress(progress, 0.6, 1))}
     results = {row: result for row, result in results.items() if not row.line.at_fault}
     found = known.sort_out(results, roster.by_id, undated)
 
-    plan = Plan(follows=sorted(known.follows), undated=undated)
+    plan = ImportPlan(follows=sorted(known.follows), undated=undated)
     report.known = len(rows) - len(known.unknown)
     for row, result in results.items():
         if row in found and (change := found[row]) is None:
@@ -56,37 +64,37 @@ def plan_results(club: Club, lines: Sequence[Line], report: Report, progress: Pr
             report.known += answer == "keep"
         else:
             plan.results.append(result)
-            report.show(partial(result_in_words, result, zone))
+            report.show(partial(describe_result, result, zone))
     _sum_up(plan, roster, report, zone)
     return plan
 
 
-def check_played(line: Line, when: When | None) -> None:
+def check_not_in_future(line: SheetLine, when: RowTime | None) -> None:
     """A day's grace allows for a club whose time zone has not been set."""
     if when and when.at > timezone.now() + timedelta(days=1):
         line.fault(
-            "date", f"{quoted(line['date'] or f'{when.at:%Y-%m-%d}')} is in the future, so it cannot have a score yet."
+            "date", f"{quote(line['date'] or f'{when.at:%Y-%m-%d}')} is in the future, so it cannot have a score yet."
         )
 
 
-def _played(lines: Sequence[Line], report: Report) -> list[Meeting]:
+def _played(lines: Sequence[SheetLine], report: ImportReport) -> list[ParsedMatch]:
     """Return the games between players that were played. Every other row is listed as passed over."""
     meetings.fill_dates_down(
         lines, report, "the date is missing. Was such a row played on the same day as the one above?"
     )
     of_players, played = [], []
     for line in lines:
-        if line.read("teams", yes_or_no):
+        if line.read("teams", parse_yes_or_no):
             line.pass_over("a match between teams belongs in an event.")
         else:
             of_players.append(line)
-    found = meetings.read_meetings(of_players, report)
+    found = meetings.parse_matches(of_players, report)
     for meeting in found:
         if any(meeting.outcome.games):
             played.append(meeting)
         else:
             line, why = meeting.line, meeting.outcome.unplayed
-            sides = " v ".join(shortened(line[f"side_{side}"], 40) for side in meeting.sides)
+            sides = " v ".join(shorten(line[f"side_{side}"], 40) for side in meeting.sides)
             line.pass_over(
                 f"{sides} {'has a bye' if why == Unplayed.BYE else why or 'is 0–0'}, so it is not a played game."
             )
@@ -95,7 +103,7 @@ def _played(lines: Sequence[Line], report: Report) -> list[Meeting]:
     return played
 
 
-def _dated(played: Sequence[Meeting], report: Report, zone: ZoneInfo, undated: bool) -> list[Meeting]:
+def _dated(played: Sequence[ParsedMatch], report: ImportReport, zone: ZoneInfo, undated: bool) -> list[ParsedMatch]:
     if undated and played:
         meetings.ask_for_the_date(played, report, zone)
     else:
@@ -105,18 +113,18 @@ def _dated(played: Sequence[Meeting], report: Report, zone: ZoneInfo, undated: b
         if meeting.when is None and not meeting.line.at_fault:
             meeting.line.fault("date", "the date is missing.")
         elif meeting.when and meeting.when.at > today:
-            check_played(meeting.line, meeting.when)
+            check_not_in_future(meeting.line, meeting.when)
     return [each for each in played if not each.line.at_fault]
 
 
-def _rows(club: Club, played: Iterator[Meeting], roster: Roster) -> Iterator[ResultRow]:
-    keys = Keys(club)
+def _rows(club: Club, played: Iterator[ParsedMatch], roster: Roster) -> Iterator[ResultRow]:
+    keys = ResultKeyMaker(club)
     for meeting in played:
         line = meeting.line
         names = [roster.line_up(line, side) for side in meeting.sides]
         if not line.at_fault and (pool_of(map(len, names)) is None or sum(map(len, names)) > 4):
             line.fault("side_b", "give two, three or four single players, or two pairs.")
-        rated = line.read("rated", yes_or_no) is not False
+        rated = line.read("rated", parse_yes_or_no) is not False
         if meeting.when and not line.at_fault:
             row = ResultRow(line, meeting.when, names, meeting.outcome, rated)
             row.key = keys.next(row, row.outcome.games, row.details)
@@ -147,9 +155,9 @@ def _could_be_played(row: ResultRow) -> bool:
     return False
 
 
-def _ask_if_changed(row: ResultRow, change: Change, zone: ZoneInfo) -> str:
+def _ask_if_changed(row: ResultRow, change: ResultChange, zone: ZoneInfo) -> str:
     line = row.line
-    was, now = (result_in_words(each, zone) for each in (change.before, change.after))
+    was, now = (describe_result(each, zone) for each in (change.before, change.after))
     text = f"{line.where()} was “{was}”, and is now “{now}”."
     options = [
         ("change", "Change that result"),
@@ -162,7 +170,7 @@ def _ask_if_changed(row: ResultRow, change: Change, zone: ZoneInfo) -> str:
     return answer
 
 
-def _sum_up(plan: Plan, roster: Roster, report: Report, zone: ZoneInfo) -> None:
+def _sum_up(plan: ImportPlan, roster: Roster, report: ImportReport, zone: ZoneInfo) -> None:
     if len(plan.changes) > MAX_CHANGES:
         report.fault(
             f"An import changes up to {MAX_CHANGES:,} results. Undo the earlier import, and import this file afresh."
@@ -172,7 +180,7 @@ def _sum_up(plan: Plan, roster: Roster, report: Report, zone: ZoneInfo) -> None:
     everything = [*plan.results, *(each.after for each in plan.changes)]
     plan.players = roster.new_among(player for result in everything for side in result.sides for player in side.players)
     if len(days := {each.played_at for each in plan.results}) > 1:
-        first, last = (day_in_words(When(end(days), False), zone) for end in (min, max))
+        first, last = (describe_time(RowTime(end(days), False), zone) for end in (min, max))
         report.notes[:0] = [f"The results run from {first} to {last}."] * (first != last)
     if unrated := sum(not each.rated for each in plan.results):
-        report.notes.append(f"The file marks {counted(unrated, 'result')} as not rated.")
+        report.notes.append(f"The file marks {format_count(unrated, 'result')} as not rated.")

@@ -12,9 +12,9 @@ from tournaments.clubs.names import clean_name, name_key, near_duplicates
 from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import JOINS_A_PAIR, as_typed, names_in
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.report import Report, counted, quoted
+from tournaments.spreadsheets.reading.cells import PAIR_SEPARATOR, clean_cell, split_names
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
 
 #: "John Smith [2]" is the second player of that name to have been added.
 _NTH = re.compile(r"(.+?) ?\[([1-9]\d{0,3})\]")
@@ -24,7 +24,7 @@ _clean_name = lru_cache(16384)(clean_name)
 
 
 @dataclass(slots=True, eq=False)
-class Named:
+class Competitor:
     """A player or a team. It has no id until it is saved."""
 
     name: str
@@ -32,16 +32,16 @@ class Named:
     #: Values of a player's other fields.
     details: dict[str, Any] = field(default_factory=dict)
     nth: int = 0
-    same_as: "Named | None" = None
+    same_as: "Competitor | None" = None
 
     @property
-    def real(self) -> "Named":
+    def real(self) -> "Competitor":
         return self.same_as.real if self.same_as else self
 
 
 @lru_cache(16384)
 def read_name(text: str) -> str:
-    return clean_name(as_typed(text))
+    return clean_name(clean_cell(text))
 
 
 def split_nth(name: str) -> tuple[str, int]:
@@ -50,46 +50,48 @@ def split_nth(name: str) -> tuple[str, int]:
 
 
 class Roster:
-    def __init__(self, report: Report, noun: str, known: Iterable[Named], erased: ErasedDetails | None = None) -> None:
+    def __init__(
+        self, report: ImportReport, noun: str, known: Iterable[Competitor], erased: ErasedDetails | None = None
+    ) -> None:
         self.report, self.noun, self.known, self.erased = report, noun, list(known), erased
         self.by_id = {each.pk: each for each in self.known if each.pk}
-        self._by_name: dict[str, list[Named]] = defaultdict(list)
-        self._by_former_name: dict[str, list[Named]] = defaultdict(list)
+        self._by_name: dict[str, list[Competitor]] = defaultdict(list)
+        self._by_former_name: dict[str, list[Competitor]] = defaultdict(list)
         for each in self.known:
             self._by_name[name_key(each.name)].append(each)
             for former in each.details.get("former_names", ()):
                 self._by_former_name[name_key(former)].append(each)
-        self._any_joined = any(JOINS_A_PAIR.search(each.name) for each in self.known)
-        self._new: list[Named] = []
-        self._by_key: dict[str, Named] = {}
-        self._by_spelling: dict[str, Named] = {}
+        self._any_joined = any(PAIR_SEPARATOR.search(each.name) for each in self.known)
+        self._new: list[Competitor] = []
+        self._by_key: dict[str, Competitor] = {}
+        self._by_spelling: dict[str, Competitor] = {}
         self._sides: dict[str, list[str]] = {}
 
     @classmethod
-    def of_players(cls, club: Club, report: Report) -> "Roster":
+    def of_players(cls, club: Club, report: ImportReport) -> "Roster":
         fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous", "imported_by")
         rows = club.players.order_by("pk").values_list("name", "pk", *fields)
-        known = (Named(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows)
+        known = (Competitor(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows)
         return cls(report, "player", known, ErasedDetails(club))
 
-    def called(self, name: str) -> list[Named]:
+    def called(self, name: str) -> list[Competitor]:
         """Return those whom the club already has, and whom this name could mean: by their name now, or else before."""
         if found := self._by_name.get(name_key(name)) or self.once_called(name):
             return found
         base, nth = split_nth(name)
         return [*self._by_name.get(name_key(base), []), *self.once_called(base)][nth - 1 : nth] if nth else []
 
-    def once_called(self, name: str) -> list[Named]:
+    def once_called(self, name: str) -> list[Competitor]:
         """Return those who lost this name by a renaming, by a merge or by being made anonymous."""
         erased = [self.by_id[pk] for pk in (self.erased.by_name(name) if self.erased else ()) if pk in self.by_id]
         return list(dict.fromkeys([*self._by_former_name.get(name_key(name), ()), *erased]))
 
-    def add(self, name: str) -> Named:
+    def add(self, name: str) -> Competitor:
         base, nth = split_nth(name)
-        self._new.append(Named(base, nth=nth))
+        self._new.append(Competitor(base, nth=nth))
         return self._new[-1]
 
-    def find(self, name: str, line: Line, column: str) -> Named:
+    def find(self, name: str, line: SheetLine, column: str) -> Competitor:
         if name not in self._by_spelling:
             if (key := name_key(name)) not in self._by_key:
                 self._by_key[key] = self.choose(self.called(name), name, line, column) or self.add(name)
@@ -98,18 +100,18 @@ class Roster:
                 found.name = split_nth(name)[0]
         return self._by_spelling[name]
 
-    def choose(self, namesakes: Sequence[Named], name: str, line: Line, column: str) -> Named | None:
+    def choose(self, namesakes: Sequence[Competitor], name: str, line: SheetLine, column: str) -> Competitor | None:
         if len(namesakes) < 2:
             return next(iter(namesakes), None)
         options = [(str(each.pk), self._described(each)) for each in namesakes]
         text = (
-            f"{line.where(column)}: {len(namesakes)} {self.noun}s are called {quoted(name)}. Which is meant? "
-            f"If the file has more than one of them, write {quoted(name + ' [1]')} and {quoted(name + ' [2]')} in it."
+            f"{line.where(column)}: {len(namesakes)} {self.noun}s are called {quote(name)}. Which is meant? "
+            f"If the file has more than one of them, write {quote(name + ' [1]')} and {quote(name + ' [2]')} in it."
         )
         answer = self.report.ask(f"who-{name_key(name)}", text, options)
         return next((each for each in namesakes if str(each.pk) == answer), namesakes[0])
 
-    def line_up(self, line: Line, side: str) -> list[str]:
+    def line_up(self, line: SheetLine, side: str) -> list[str]:
         """Return the names on one side of a row, or none, with a fault, if they cannot be read."""
         column = f"side_{side}"
         names = line.read(column, self._names_in) or []
@@ -130,42 +132,42 @@ class Roster:
         for index, other in near_duplicates([each.name for each in everyone], len(self.known)) if self._new else ():
             new, like = everyone[index], everyone[other]
             if name_key(new.name) != name_key(like.name):
-                text = f"{quoted(new.name)} is new, and looks like {quoted(like.name)}."
+                text = f"{quote(new.name)} is new, and looks like {quote(like.name)}."
                 options = [("new", f"A different {self.noun}"), ("same", f"The same as {like.name}")]
                 if self.report.ask(f"like-{name_key(new.name)}", text, options, "new") == "same":
                     new.same_as = like
 
-    def new_among(self, used: Iterable[Named]) -> list[Named]:
+    def new_among(self, used: Iterable[Competitor]) -> list[Competitor]:
         """Return those who must be added for the rows that are kept, in order, and count them in the report."""
         wanted = set(used)
         new = sorted((each for each in self._new if each in wanted), key=lambda each: each.nth)
         self.report.add(len(new), f"new {self.noun}")
         if new:
-            more = f" and {counted(len(new) - 20, 'other')}" if len(new) > 20 else ""
+            more = f" and {format_count(len(new) - 20, 'other')}" if len(new) > 20 else ""
             self.report.notes.append(f"New {self.noun}s: {', '.join(each.name for each in new[:20])}{more}.")
         if anonymous := sum(each.details.get("anonymous", False) for each in wanted):
             self.report.notes.append(
-                f"The file names {counted(anonymous, 'player')} since made anonymous. {STAYS_ERASED}"
+                f"The file names {format_count(anonymous, 'player')} since made anonymous. {STAYS_ERASED}"
             )
         return new
 
     def _names_in(self, text: str) -> list[str]:
         if text not in self._sides:
-            names = names_in(as_typed(text))
-            if len(names) > 1 and self._any_joined and self.called(as_typed(text)):
-                names = [as_typed(text)]
+            names = split_names(clean_cell(text))
+            if len(names) > 1 and self._any_joined and self.called(clean_cell(text)):
+                names = [clean_cell(text)]
             if not all(names):
-                raise Invalid(f"{quoted(text)} lacks one of its names.")
+                raise Invalid(f"{quote(text)} lacks one of its names.")
             self._sides[text] = list(map(_clean_name, names))
         return self._sides[text]
 
-    def _described(self, named: Named) -> str:
+    def _described(self, named: Competitor) -> str:
         nth = self._by_name[name_key(named.name)].index(named) + 1
         number, email = named.details.get("number"), named.details.get("email")
         return ", ".join(filter(None, [f"{named.name} [{nth}]", number and f"number {number}", email]))
 
 
-def labels(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict[int, str]:
+def export_names(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict[int, str]:
     """Return what to write in a file for each id, so that reading it finds the same one. Give them in order of id."""
     namesakes = defaultdict(list)
     for pk, name in names:
@@ -181,4 +183,4 @@ def labels(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict
 def _needs_quotes(name: str) -> bool:
     """Return whether a name would be taken for a pair or for a mark, or would lose quotation marks of its own."""
     is_a_mark = marks.is_bye(name) or marks.is_undecided(name)
-    return is_a_mark or bool(JOINS_A_PAIR.search(name) or re.fullmatch(r'".+"', name))
+    return is_a_mark or bool(PAIR_SEPARATOR.search(name) or re.fullmatch(r'".+"', name))

@@ -20,11 +20,11 @@ from tournaments.realtime import reach
 from tournaments.spreadsheets import fixture_saving, result_changes, season_plan, staging, undoing
 from tournaments.spreadsheets.fixture_dates import ask_about_clashes
 from tournaments.spreadsheets.fixture_plan import FixturePlan, check_length, plan_fixtures
-from tournaments.spreadsheets.fixture_rows import one_division, read_matches
+from tournaments.spreadsheets.fixture_rows import choose_division, read_matches
 from tournaments.spreadsheets.member_rows import plan_members
-from tournaments.spreadsheets.plan import Plan, Progress, part_of
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.report import Report
+from tournaments.spreadsheets.plan import ImportPlan, Progress, scale_progress
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.tables import read_table
 from tournaments.spreadsheets.result_rows import plan_results
 
@@ -37,26 +37,26 @@ _READ, _WRITTEN = 0.2, 0.6
 _REMEMBERED = 100
 
 
-def work(import_id: int) -> None:
+def resume_import(import_id: int) -> None:
     """Take an import as far as it can go without a person."""
     job = Import.objects.select_related("club").filter(pk=import_id).first()
     if job and (turn := Turn.take(job, state__in=Import.WORKING)):
         job.refresh_from_db()
         upload = Upload.objects.filter(of=job).first()
-        run(job, turn, zlib.decompress(upload.content) if upload else None)
+        run_import(job, turn, zlib.decompress(upload.content) if upload else None)
 
 
-def new_report(job: Import) -> Report:
+def new_report(job: Import) -> ImportReport:
     """Return an empty report that has this import's answers, and the club's answers about its earlier files."""
     earlier = job.club.imports.filter(kind=job.kind, state=State.DONE).exclude(answers={})[:_REMEMBERED]
     answers = dict(reversed(earlier.values_list("report__headings_digest", "answers")[::1]))
     if job.made_by_id is None:
         # A command shows no preview, so a wrong guess at the order of day and month would not be seen.
         answers = {digest: {key: each[key] for key in each if key != "dates"} for digest, each in answers.items()}
-    return Report(job.answers, {digest: each for digest, each in answers.items() if digest})
+    return ImportReport(job.answers, {digest: each for digest, each in answers.items() if digest})
 
 
-def run(job: Import, turn: Turn, content: bytes | None) -> Report:
+def run_import(job: Import, turn: Turn, content: bytes | None) -> ImportReport:
     report = new_report(job)
     try:
         with suppress(TakenOver):
@@ -64,13 +64,13 @@ def run(job: Import, turn: Turn, content: bytes | None) -> Report:
                 _read_or_save(job, turn, content, report)
             if job.state == State.RATING:
                 _process_results(job)
-                rebuilding.catch_up(job.club, part_of(turn.report, _WRITTEN, 1))
+                rebuilding.catch_up(job.club, scale_progress(turn.report, _WRITTEN, 1))
                 _move(job, turn, State.DONE)
             if job.state == State.UNDOING:
                 _process_results(job)
                 # The old ledger's rows go with their results, so it must first have been replaced.
-                rebuilding.catch_up(job.club, part_of(turn.report, 0, 0.3))
-                staging.delete_staged(job, turn, part_of(turn.report, 0.3, 1))
+                rebuilding.catch_up(job.club, scale_progress(turn.report, 0, 0.3))
+                staging.delete_staged(job, turn, scale_progress(turn.report, 0.3, 1))
                 undoing.delete_unused_players(job, turn)
                 counts = {name: job.report[name] for name in ("additions", "known")}
                 _move(job, turn, State.UNDONE, changes={}, answers={}, report=counts)
@@ -79,16 +79,16 @@ def run(job: Import, turn: Turn, content: bytes | None) -> Report:
     return report
 
 
-def preview(job: Import, content: bytes, report: Report, progress: Progress = lambda done: None) -> None:
+def preview(job: Import, content: bytes, report: ImportReport, progress: Progress = lambda done: None) -> None:
     """Fill in the report, and change nothing."""
     lines = read_table(job.kind, content, report)
     if job.kind == Kind.FIXTURES:
         _fixture_plans(job, lines, report)
     else:
-        _plan(job, lines, report, part_of(progress, 0.2, 1))
+        _plan(job, lines, report, scale_progress(progress, 0.2, 1))
 
 
-def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Report) -> None:
+def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: ImportReport) -> None:
     if content is not None:
         try:
             if job.state == State.READING:
@@ -115,13 +115,17 @@ def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Report
             Import.objects.filter(pk=job.pk).delete()
 
 
-def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
+def _save(job: Import, turn: Turn, content: bytes, report: ImportReport) -> None:
     """The file is read and checked again, since the club may have changed since its preview."""
     club, lines = job.club, read_table(job.kind, content, report)
-    plan = Plan() if job.kind == Kind.FIXTURES else _plan(job, lines, report, part_of(turn.report, 0.05, _READ))
+    plan = (
+        ImportPlan()
+        if job.kind == Kind.FIXTURES
+        else _plan(job, lines, report, scale_progress(turn.report, 0.05, _READ))
+    )
     if not report.is_clear:
         return
-    staging.stage(job, plan, turn, part_of(turn.report, _READ, _WRITTEN))
+    staging.stage_plan(job, plan, turn, scale_progress(turn.report, _READ, _WRITTEN))
     with lock_and_process_results(club):
         turn.save()
         fixtures = _fixture_plans(job, lines, report) if job.kind == Kind.FIXTURES else {}
@@ -131,9 +135,9 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
         changes["competitions"] = {str(each.pk): _fill(job, each, fixtures[each]) for each in fixtures}
         Player.including_staged.filter(imported_by=job).update(staged=False)
         job.results.filter(status=Result.Status.STAGED).update(status=Result.Status.STANDS)
-        changes["results"], changed_from = result_changes.apply(job, plan.changes)
+        changes["results"], changed_from = result_changes.apply_changes(job, plan.changes)
         after = {pk: {name: new for name, (_, new) in each.items()} for pk, each in plan.updates.items()}
-        places = (staging.set_details(after), ledger.first_place(job.results.all()), changed_from)
+        places = (staging.update_players(after), ledger.first_place(job.results.all()), changed_from)
         ledger.replay_from(club, min(filter(None, places), default=None))
         kept = report.as_kept()
         _move(job, turn, State.RATING, report=kept, changes=changes, answers=report.lasting_answers, progress=_WRITTEN)
@@ -141,7 +145,7 @@ def _save(job: Import, turn: Turn, content: bytes, report: Report) -> None:
         audit(club, job.made_by, "import.saved", job, f"Imported {job}: {', '.join(report.additions)}")
 
 
-def _is_as_previewed(job: Import, report: Report) -> bool:
+def _is_as_previewed(job: Import, report: ImportReport) -> bool:
     """Return whether saving would do what the preview said, if there was one."""
     shown = (job.report.get("additions"), job.report.get("bad_row_count", 0))
     if job.report and shown != (report.additions, report.bad_row_count):
@@ -151,9 +155,9 @@ def _is_as_previewed(job: Import, report: Report) -> bool:
 
 
 def _fill(job: Import, competition: Competition, plan: FixturePlan) -> dict[str, Any]:
-    changes = fixture_saving.fill(_actor(job), job, competition, plan)
+    changes = fixture_saving.save_fixtures(_actor(job), job, competition, plan)
     if competition.level:
-        season_plan.share_venues(competition)
+        season_plan.fill_in_venues(competition)
     return changes
 
 
@@ -164,17 +168,17 @@ def _process_results(job: Import) -> None:
             pass
 
 
-def _plan(job: Import, lines: Sequence[Line], report: Report, progress: Progress) -> Plan:
+def _plan(job: Import, lines: Sequence[SheetLine], report: ImportReport, progress: Progress) -> ImportPlan:
     return (plan_members if job.kind == Kind.MEMBERS else plan_results)(job.club, lines, report, progress)
 
 
-def _fixture_plans(job: Import, lines: Sequence[Line], report: Report) -> dict[Competition, FixturePlan]:
+def _fixture_plans(job: Import, lines: Sequence[SheetLine], report: ImportReport) -> dict[Competition, FixturePlan]:
     season = Season.objects.filter(pk=job.season_id or 0).prefetch_related("competitions").first()
     competition = season.divisions[0] if season else job.competition
     if competition is None:
         raise Conflict("The event that this file was for has been deleted.")
     reload_competition(competition)
-    check_length(lines := lines if season else one_division(lines, report))
+    check_length(lines := lines if season else choose_division(lines, report))
     meetings = read_matches(competition, lines, report)
     if season:
         plans = season_plan.plan_season(season, meetings, report)

@@ -9,11 +9,13 @@ from django.db.models import OuterRef, Subquery
 from tournaments.clubs.names import name_key
 from tournaments.models import Competition, Entry, Match, Season, Side
 from tournaments.spreadsheets.fixture_plan import FixturePlan, plan_fixtures
-from tournaments.spreadsheets.reading.meetings import Meeting
-from tournaments.spreadsheets.reading.report import Report, quoted
+from tournaments.spreadsheets.reading.meetings import ParsedMatch
+from tournaments.spreadsheets.reading.report import ImportReport, quote
 
 
-def plan_season(season: Season, meetings: Sequence[Meeting], report: Report) -> dict[Competition, FixturePlan]:
+def plan_season(
+    season: Season, meetings: Sequence[ParsedMatch], report: ImportReport
+) -> dict[Competition, FixturePlan]:
     divisions, shares = season.divisions, defaultdict(list)
     # "2" and "Div 2" mean a division that has that number in its name, wherever it stands.
     numbered = [(number, each) for each in divisions for number in re.findall(r"\d+$", each.division)]
@@ -25,7 +27,7 @@ def plan_season(season: Season, meetings: Sequence[Meeting], report: Report) -> 
         if division := by_name.get(name_key(line["division"])):
             shares[division].append(meeting)
         else:
-            what = f"the season has no {quoted(line['division'])}" if line["division"] else "say which division"
+            what = f"the season has no {quote(line['division'])}" if line["division"] else "say which division"
             line.fault(
                 "division" if line.has("division") else "side_a",
                 f"{what}. It has {', '.join(each.division for each in divisions)}.",
@@ -38,7 +40,7 @@ def plan_season(season: Season, meetings: Sequence[Meeting], report: Report) -> 
     return plans
 
 
-def share_venues(division: Competition) -> None:
+def fill_in_venues(division: Competition) -> None:
     """An entry with no venue takes that of its first home match, and a match with none takes its home side's."""
     hosted = Match.objects.filter(sides__entry=OuterRef("pk"), sides__position=0).exclude(venue=None)
     division.entries.filter(venue=None).update(venue=Subquery(hosted.values("venue")[:1]))

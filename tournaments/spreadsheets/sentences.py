@@ -6,15 +6,15 @@ from datetime import tzinfo
 from tournaments.pairing.match_rules import leader
 from tournaments.results.score import dashed
 from tournaments.spreadsheets.plan import NewResult
-from tournaments.spreadsheets.reading.dates import When
+from tournaments.spreadsheets.reading.dates import RowTime
 
 
-def day_in_words(when: When, zone: tzinfo) -> str:
+def describe_time(when: RowTime, zone: tzinfo) -> str:
     local = when.at.astimezone(zone)
     return f"{local.day} {local:%b %Y}{f', {local:%H:%M}' if when.timed else ''}"
 
 
-def score_in_words(
+def describe_score(
     names: Sequence[object], games: Sequence[int], points: Sequence[int] = (), hang_jacks: Sequence[int] = ()
 ) -> str:
     """Say who beat whom and by how much, with the winner first."""
@@ -29,11 +29,11 @@ def score_in_words(
     return ", ".join([*words, *([f"hang jacks {dashed(hang_jacks)}"] if hang_jacks else [])])
 
 
-def result_in_words(result: NewResult, zone: tzinfo) -> str:
+def describe_result(result: NewResult, zone: tzinfo) -> str:
     names = [" & ".join(player.name for player in side.players) for side in result.sides]
     points = [side.points for side in result.sides if side.points is not None]
     hang_jacks = [side.hang_jacks for side in result.sides if side.hang_jacks is not None]
     whole = (each if len(each) == len(names) else () for each in (points, hang_jacks))
-    score = score_in_words(names, [side.games for side in result.sides], *whole)
-    day = day_in_words(When(result.played_at, result.played_on is None), zone)
+    score = describe_score(names, [side.games for side in result.sides], *whole)
+    day = describe_time(RowTime(result.played_at, result.played_on is None), zone)
     return f"{day}: {score}{'' if result.rated else ', unrated'}"

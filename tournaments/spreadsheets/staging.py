@@ -11,13 +11,13 @@ from tournaments.models import Appearance, Import, Player, Result, ResultSide
 from tournaments.models.bulk import in_batches, insert_rows, refresh_statistics, stored_time, update_rows
 from tournaments.ratings import ledger
 from tournaments.ratings.score_lines import Place
-from tournaments.spreadsheets.plan import NewResult, Plan, Progress
-from tournaments.spreadsheets.roster import Named
+from tournaments.spreadsheets.plan import ImportPlan, NewResult, Progress
+from tournaments.spreadsheets.roster import Competitor
 
 _WRITTEN_AT_A_TIME, _DELETED_AT_A_TIME = 900, 200
 
 
-def stage(job: Import, plan: Plan, turn: Turn, progress: Progress) -> None:
+def stage_plan(job: Import, plan: ImportPlan, turn: Turn, progress: Progress) -> None:
     total, done = len(plan.players) + len(plan.results), 0
     for players in in_batches(plan.players, _WRITTEN_AT_A_TIME):
         with turn.batch():
@@ -30,7 +30,7 @@ def stage(job: Import, plan: Plan, turn: Turn, progress: Progress) -> None:
     refresh_statistics(total, Player, Result, ResultSide, Appearance)
 
 
-def write_players(job: Import, players: Sequence[Named], *, staged: bool) -> None:
+def write_players(job: Import, players: Sequence[Competitor], *, staged: bool) -> None:
     rows = [
         Player(club_id=job.club_id, name=each.name, imported_by=job, staged=staged, **each.details) for each in players
     ]
@@ -66,7 +66,7 @@ def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
     insert_rows(Appearance, ("side", "player"), seats)
 
 
-def set_details(updates: Mapping[int, Mapping[str, Any]]) -> Place | None:
+def update_players(updates: Mapping[int, Mapping[str, Any]]) -> Place | None:
     """Change players' fields, by id. Return the place from which the ratings must then be replayed."""
     for name in ("email", "number", "start_rating"):
         update_rows(Player, [name], [(values[name], pk) for pk, values in updates.items() if name in values])

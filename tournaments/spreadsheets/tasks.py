@@ -18,12 +18,12 @@ PREVIEW_LIFE = timedelta(days=1)
 
 @shared_task(name="imports.work", base=RowTask)
 def work(import_id: int) -> None:
-    running.work(import_id)
+    running.resume_import(import_id)
 
 
 @shared_task(name="exports.write", base=RowTask)
 def write(export_id: int) -> None:
-    export_jobs.write(export_id)
+    export_jobs.write_export(export_id)
 
 
 @shared_task(name="imports.sweep")

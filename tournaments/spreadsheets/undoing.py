@@ -10,24 +10,24 @@ from tournaments.models import Appearance, Entrant, Import, Player, Result, User
 from tournaments.models.bulk import in_batches, update_rows
 from tournaments.ratings import ledger
 from tournaments.spreadsheets import fixture_undoing, result_changes
-from tournaments.spreadsheets.staging import set_details
+from tournaments.spreadsheets.staging import update_players
 
 _DELETED_AT_A_TIME = 200
 
 
-def take_back(actor: User, job: Import) -> None:
+def undo_import(actor: User, job: Import) -> None:
     """Hide the import's results, and put back what it changed unless someone has changed that since."""
     club = job.club
     places = [ledger.first_place(job.results.all())]
     job.results.update(status=Result.Status.STAGED)
     for competition in club.competitions.filter(pk__in=job.changes["competitions"]):
-        fixture_undoing.take_back(actor, job, competition)
-    places.append(result_changes.take_back(actor, job))
+        fixture_undoing.undo_fixtures(actor, job, competition)
+    places.append(result_changes.undo_changes(actor, job))
     changed, restored = job.changes["players"], {}
     for now in club.players.values("pk", "email", "number", "start_rating") if changed else ():
         fields, values = changed.get(str(now["pk"]), {}), dict(now)
         restored[now["pk"]] = {name: had for name, (had, new) in fields.items() if values[name] == new}
-    places.append(set_details(restored))
+    places.append(update_players(restored))
     ledger.replay_from(club, min(filter(None, places), default=None))
 
 
@@ -61,6 +61,6 @@ def _named_by_other_imports(job: Import) -> Iterator[tuple[int, int]]:
             *map(int, changes["players"]),
             *changes.get("listed", ()),
             *entered,
-            *result_changes.players_in(changes),
+            *result_changes.changed_player_ids(changes),
         ]
         yield from ((player, pk) for player in named)

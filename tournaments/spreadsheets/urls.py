@@ -10,14 +10,14 @@ _DOWNLOADS: dict[str, tuple[Callable[..., HttpResponse], ...]] = {
     "competitions/<int:competition_id>": (downloads.standings, downloads.matches),
 }
 urlpatterns = [
-    path("clubs/<slug:slug>/spreadsheets/", pages.spreadsheets, name="spreadsheets"),
-    path("imports/<int:import_id>/", pages.import_page, name="import"),
-    path("imports/<int:import_id>/progress/", pages.progress, name="import-progress"),
+    path("clubs/<slug:slug>/spreadsheets/", pages.index, name="spreadsheets"),
+    path("imports/<int:import_id>/", pages.import_detail, name="import"),
+    path("imports/<int:import_id>/progress/", pages.import_progress, name="import-progress"),
     path("imports/<int:import_id>/drop/", pages.drop, name="drop-import"),
     path("imports/<int:import_id>/undo/", pages.undo, name="undo-import"),
     path("imports/<int:import_id>/bad-rows.csv", downloads.bad_rows, name="bad-rows"),
     path("clubs/<slug:slug>/exports/", downloads.new_export, name="new-export"),
-    path("exports/<int:export_id>/", downloads.export_page, name="export"),
+    path("exports/<int:export_id>/", downloads.export_detail, name="export"),
     path("exports/<int:export_id>/progress/", downloads.export_progress, name="export-progress"),
     path("exports/<int:export_id>/file/", downloads.export_file, name="export-file"),
     *(

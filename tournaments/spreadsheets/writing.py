@@ -13,28 +13,28 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from tournaments.spreadsheets.reading.cells import guarded, unguarded
+from tournaments.spreadsheets.reading.cells import escape_formulas, unescape_formulas
 
 #: A time must be in the zone in which it is to be shown.
-Value: TypeAlias = str | int | float | datetime | date | None
+CellValue: TypeAlias = str | int | float | datetime | date | None
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class Table(NamedTuple):
+class ExportTable(NamedTuple):
     title: str
     headings: Sequence[str]
-    rows: Iterable[Sequence[Value]]
+    rows: Iterable[Sequence[CellValue]]
 
 
-def as_csv(table: Table) -> bytes:
+def write_csv(table: ExportTable) -> bytes:
     """Excel needs the byte-order mark to read accents."""
     text = io.StringIO()
     csv.writer(text).writerows([_csv_value(value) for value in row] for row in chain([table.headings], table.rows))
     return text.getvalue().encode("utf-8-sig")
 
 
-def as_xlsx(table: Table) -> bytes:
+def write_xlsx(table: ExportTable) -> bytes:
     workbook, rows = Workbook(write_only=True), iter(table.rows)
     sheet, top = workbook.create_sheet(table.title), list(islice(rows, 200))
     for index, column in enumerate(zip(table.headings, *top, strict=True), 1):
@@ -42,7 +42,7 @@ def as_xlsx(table: Table) -> bytes:
         sheet.column_dimensions[get_column_letter(index)].width = min(width, 50) + 3
     sheet.freeze_panes = "A2"
 
-    def cell(value: Value, bold: bool = False) -> object:
+    def cell(value: CellValue, bold: bool = False) -> object:
         if isinstance(value, datetime):
             if _is_ambiguous(value):
                 return _csv_value(value)
@@ -51,7 +51,7 @@ def as_xlsx(table: Table) -> bytes:
             return value
         text = _NOT_IN_XML.sub("", value)
         # Marked as text, it needs no apostrophes, unless it has some that reading would take off.
-        text = text if unguarded(text) == text else guarded(text)
+        text = text if unescape_formulas(text) == text else escape_formulas(text)
         if not (bold or text.startswith(("=", "#"))):
             return text or None
         made = WriteOnlyCell(sheet, text)
@@ -66,17 +66,17 @@ def as_xlsx(table: Table) -> bytes:
     return content.getvalue()
 
 
-WRITERS: dict[str, Callable[[Table], bytes]] = {"csv": as_csv, "xlsx": as_xlsx}
+WRITERS: dict[str, Callable[[ExportTable], bytes]] = {"csv": write_csv, "xlsx": write_xlsx}
 
 
-def _csv_value(value: Value) -> object:
+def _csv_value(value: CellValue) -> object:
     if isinstance(value, datetime):
         if _is_ambiguous(value):
             return value.isoformat(" ", "seconds")
         return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M:%S}"
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return guarded(value) if isinstance(value, str) else "" if value is None else value
+    return escape_formulas(value) if isinstance(value, str) else "" if value is None else value
 
 
 def _is_ambiguous(moment: datetime) -> bool:

@@ -15,7 +15,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", choices=[*exports.OF_A_CLUB, *exports.OF_A_COMPETITION])
+        parser.add_argument("what", choices=[*exports.CLUB_TABLES, *exports.COMPETITION_TABLES])
         parser.add_argument("--club", required=True, metavar="SLUG")
         parser.add_argument("--competition", type=int, metavar="ID", help="for standings and fixtures")
         parser.add_argument("--format", choices=WRITERS, help="default: csv, or the ending of --output")
@@ -23,8 +23,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
         club = lookup.get_club(options["club"])
-        competition = lookup.get_competition(club, options["competition"], needed=what in exports.OF_A_COMPETITION)
-        table = exports.table_of(what, club, competition)
+        competition = lookup.get_competition(club, options["competition"], needed=what in exports.COMPETITION_TABLES)
+        table = exports.build_table(what, club, competition)
         output: Path | None = options["output"]
         ending = options["format"] or (output.suffix.lower()[1:] if output else "")
         content = WRITERS[ending if ending in WRITERS else "csv"](table)

@@ -12,8 +12,8 @@ from tournaments.models import Club, Import, Season
 from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS, check_answers
-from tournaments.spreadsheets.reading.report import Question, Report, counted, shortened
-from tournaments.spreadsheets.writing import Table, as_csv
+from tournaments.spreadsheets.reading.report import ImportReport, Question, format_count, shorten
+from tournaments.spreadsheets.writing import ExportTable, write_csv
 
 
 class Command(BaseCommand):
@@ -40,7 +40,7 @@ class Command(BaseCommand):
         answers = {"dates": order, "scores": order, "score-order": "shown"} if (order := options["dates"]) else {}
         answers |= {key or value: value for key, _, value in (each.rpartition("=") for each in options["answer"])}
         answers |= SKIP_BAD_ROWS if options["skip_bad_rows"] else {}
-        name = shortened(Path(file).name)
+        name = shorten(Path(file).name)
         job = Import(club=club, kind=kind, competition=into, season=season, file_name=name, answers=answers)
         try:
             check_answers(answers)
@@ -74,21 +74,21 @@ def _content(file: str) -> bytes:
         raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
 
 
-def _write_bad_rows(report: Report, path: Path) -> list[str]:
+def _write_bad_rows(report: ImportReport, path: Path) -> list[str]:
     """Return a line that says what was done. The import may have been saved, so a failure here is no error."""
     headings, *rows = report.bad_rows or [[]]
     try:
-        path.write_bytes(as_csv(Table("", headings, rows)))
+        path.write_bytes(write_csv(ExportTable("", headings, rows)))
     except OSError as error:
         return [f"Cannot write the bad rows to {path}: {error.strerror}."]
     return [f"Wrote the bad rows to {path}."] if rows else []
 
 
-def _account(report: Report, dry_run: bool) -> list[str]:
+def _account(report: ImportReport, dry_run: bool) -> list[str]:
     """Return the lines that say what became of every column and row."""
     verb = "Would import" if dry_run else "Imported"
     lines = [f"{verb} {', '.join(report.additions)}." if report.additions else "There is nothing new to import."]
-    lines += [f"The club already has {counted(report.known, 'row')}."] if report.known else []
+    lines += [f"The club already has {format_count(report.known, 'row')}."] if report.known else []
     lines += report.notes
     lines += [each.text for each in report.questions if each.key.startswith("like-") and each.answer == "new"]
     unused = [f"Column {column}: it is not used." for column in report.unused_columns]
@@ -103,15 +103,17 @@ def _listed(title: str, shown: list[str], count: int = 0) -> list[str]:
     return [f"{title}:", *(f"  {line}" for line in [*shown, *more])] if shown else []
 
 
-def _problems(report: Report) -> list[str]:
+def _problems(report: ImportReport) -> list[str]:
     lines = list(report.faults)
     if more := report.fault_count - len(report.faults):
-        lines.append(f"And {counted(more, 'more fault')}.")
+        lines.append(f"And {format_count(more, 'more fault')}.")
     if report.columns_at_fault:
         columns = (f"column-{each.index}={each.field or 'none'}  {each.heading}".strip() for each in report.columns)
         lines += _listed("Say what a column is with --answer. They were read as", list(columns))
     elif report.can_skip_bad_rows and report.additions:
-        lines.append(f"To import the rest without {counted(report.bad_row_count, 'bad row')}, add --skip-bad-rows.")
+        lines.append(
+            f"To import the rest without {format_count(report.bad_row_count, 'bad row')}, add --skip-bad-rows."
+        )
     return lines + [f"{question.text}\n{_ways_to_answer(question)}" for question in report.unanswered]
 
 

@@ -18,7 +18,7 @@ _OF_ONE_FILE = (
 _VALUES = {"shape": "list|cross-table", "bad-rows": "skip", "heading-row": "[0-9]{1,6}", "dates": "dmy|mdy"}
 
 
-def lasting(answers: Mapping[str, str]) -> dict[str, str]:
+def reusable_answers(answers: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in answers.items() if re.fullmatch(_LASTING, key)}
 
 

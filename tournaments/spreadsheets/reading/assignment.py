@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from tournaments.spreadsheets.reading.fields import LABELS, ONE_GAME
 from tournaments.spreadsheets.reading.lines import column_letter
-from tournaments.spreadsheets.reading.profiles import Looks, Profile, looks_of
-from tournaments.spreadsheets.reading.report import Report, quoted, shortened
+from tournaments.spreadsheets.reading.profiles import CellType, ColumnProfile, cell_types
+from tournaments.spreadsheets.reading.report import ImportReport, quote, shorten
 
 #: The answer that leaves a column out.
 UNUSED = "none"
@@ -13,13 +13,13 @@ UNUSED = "none"
 _TOO_FEW_TO_JUDGE = 2
 
 
-class Assignment:
+class ColumnAssignment:
     """What a person has said about a column comes first, and no rule changes it."""
 
-    def __init__(self, kind: str, profiles: Sequence[Profile], report: Report) -> None:
+    def __init__(self, kind: str, profiles: Sequence[ColumnProfile], report: ImportReport) -> None:
         self.kind, self.report = kind, report
-        self.found: dict[str, Profile] = {}
-        self.game_columns: list[Profile] = []
+        self.found: dict[str, ColumnProfile] = {}
+        self.game_columns: list[ColumnProfile] = []
         self.free = list(profiles)
         self.by_hand: set[str] = set()
         self.problems: list[str] = []
@@ -33,7 +33,7 @@ class Assignment:
                     f"there is no {key}. Columns are counted from 0, and the last is {len(profiles) - 1}."
                 )
 
-    def _obey(self, column: Profile, told: str) -> None:
+    def _obey(self, column: ColumnProfile, told: str) -> None:
         labels, letter = LABELS[self.kind], column_letter(column.index)
         if self.take(told, column):
             self.by_hand.add(told)
@@ -41,11 +41,11 @@ class Assignment:
         self.free.remove(column)
         if told in self.found and f"column-{column.index}" in self.report.answers:
             other = column_letter(self.found[told].index)
-            self.problems.append(f"columns {other} and {letter} are both {quoted(labels[told])}.")
+            self.problems.append(f"columns {other} and {letter} are both {quote(labels[told])}.")
         elif told not in ("", UNUSED, *labels):
-            self.problems.append(f"column {letter} cannot be {quoted(told)}. It can be {', '.join([*labels, UNUSED])}.")
+            self.problems.append(f"column {letter} cannot be {quote(told)}. It can be {', '.join([*labels, UNUSED])}.")
 
-    def take(self, name: str, column: Profile | None) -> bool:
+    def take(self, name: str, column: ColumnProfile | None) -> bool:
         """Give a free column to a field that has none, and return whether that was done."""
         if column is None or column not in self.free or name in self.found or name not in LABELS[self.kind]:
             return False
@@ -56,31 +56,31 @@ class Assignment:
             self.found[name] = column
         return True
 
-    def headed(self, *nouns: str) -> list[Profile]:
+    def headed(self, *nouns: str) -> list[ColumnProfile]:
         """Return the free columns whose headings name these things: the likeliest first, and empty ones last."""
         columns = [each for each in self.free if each.heading and each.noun in nouns]
-        return sorted(columns, key=lambda each: (not each.filled, is_weak(each), nouns.index(each.noun)))
+        return sorted(columns, key=lambda each: (not each.filled, has_weak_heading(each), nouns.index(each.noun)))
 
-    def take_headed(self, name: str, fits: Callable[[Profile], object]) -> bool:
+    def take_headed(self, name: str, fits: Callable[[ColumnProfile], object]) -> bool:
         """Give a field the first column whose heading names it, and whose cells do not contradict that."""
         return self.take(name, next(filter(fits, self.headed(name)), None))
 
-    def doubt(self, name: str, column: Profile, looks: Looks) -> None:
+    def doubt(self, name: str, column: ColumnProfile, looks: CellType) -> None:
         """Settle a column whose heading plainly names a field that is still empty, but whose cells do not fit."""
-        if name in self.found or column not in self.free or is_weak(column):
+        if name in self.found or column not in self.free or has_weak_heading(column):
             return
-        if len(column.values) <= _TOO_FEW_TO_JUDGE or column.share(lambda cell: looks_of(cell) & looks):
+        if len(column.values) <= _TOO_FEW_TO_JUDGE or column.share(lambda cell: cell_types(cell) & looks):
             self.take(name, column)
         elif name in LABELS[self.kind]:
             self.ask(column, "has cells that do not fit its heading", [name])
 
-    def ask(self, column: Profile, why: str, names: Sequence[str]) -> None:
+    def ask(self, column: ColumnProfile, why: str, names: Sequence[str]) -> None:
         """Hold the import up until someone says what a column is. It is then read by `_obey`."""
         self.free.remove(column)
         if any(each.text == column.text and column.repeats(each) for each in self.found.values()):
             return
-        labels, heading = LABELS[self.kind], f" ({shortened(column.text, 30)})" if column.text else ""
-        examples = ", ".join(map(quoted, list(dict.fromkeys(column.values))[:2]))
+        labels, heading = LABELS[self.kind], f" ({shorten(column.text, 30)})" if column.text else ""
+        examples = ", ".join(map(quote, list(dict.fromkeys(column.values))[:2]))
         options = [(UNUSED, "Leave it out"), *((name, labels[name]) for name in names if name in labels)]
         text = f"Column {column_letter(column.index)}{heading} {why}: {examples}. What is it?"
         self.report.ask(f"column-{column.index}", text, options)
@@ -92,5 +92,5 @@ class Assignment:
             self.ask(column, "has the same heading as another", [used[column.text.casefold()]])
 
 
-def is_weak(column: Profile) -> bool:
+def has_weak_heading(column: ColumnProfile) -> bool:
     return column.heading is None or column.heading.weak

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import Row, plain
-from tournaments.spreadsheets.reading.lines import Layout, Line
-from tournaments.spreadsheets.reading.profiles import BOTH_SIDES, SAMPLE
-from tournaments.spreadsheets.reading.report import Report, quoted, shortened
+from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
+from tournaments.spreadsheets.reading.profiles import BOTH_SIDES, SAMPLE_SIZE
+from tournaments.spreadsheets.reading.report import ImportReport, quote, shorten
 
 _TWO_FULL_NAMES = re.compile(r"([^,;]+ [^,;]+?) *[,;] *([^,; ][^,;]* [^,;]+)")
 
 
-def join_dates(layout: Layout, body: Sequence[Row]) -> None:
+def join_dates(layout: SheetLayout, body: Sequence[RawRow]) -> None:
     """Add a column of dates to a table that has only a year, a month and a day."""
-    places = {plain(heading): at for at, heading in enumerate(layout.headings)}
+    places = {comparison_key(heading): at for at, heading in enumerate(layout.headings)}
     if "date" not in places and {"year", "month", "day"} <= places.keys():
         layout.add_column("date", places["day"])
         for _, cells in body:
@@ -23,15 +23,15 @@ def join_dates(layout: Layout, body: Sequence[Row]) -> None:
             cells.append("-".join(parts) if any(parts) else "")
 
 
-def add_own_side(layout: Layout, lines: Sequence[Line], report: Report) -> None:
+def add_own_side(layout: SheetLayout, lines: Sequence[SheetLine], report: ImportReport) -> None:
     """Add side A to one team's or one player's own record, which names only the opponents."""
-    name = report.ask_for("side-a", "The file names only the opponents. Whose matches are these?", "name", shortened)
+    name = report.ask_for("side-a", "The file names only the opponents. Whose matches are these?", "name", shorten)
     layout.columns["side_a"] = layout.add_column("side a")
     for line in lines:
         line.cells.append(name or "This side")
 
 
-def split_matches(layout: Layout, lines: Sequence[Line]) -> list[Line]:
+def split_matches(layout: SheetLayout, lines: Sequence[SheetLine]) -> list[SheetLine]:
     """Give "Crown v Swan" and "Crown 3-1 Swan" a cell for each part, and return the lines that could be split."""
     for line in (line for line in lines if not line["match"]):
         line.fault("match", "nobody is named.")
@@ -44,13 +44,15 @@ def split_matches(layout: Layout, lines: Sequence[Line]) -> list[Line]:
     return list(split)
 
 
-def join_pairs(lines: Sequence[Line], report: Report) -> None:
+def join_pairs(lines: Sequence[SheetLine], report: ImportReport) -> None:
     """Ask whether sides that are all written like "Ann Lee, Bo King" are pairs, and if so write them with "&"."""
-    cells = [line[name] for line in lines[:SAMPLE] for name in ("side_a", "side_b") if not marks.is_bye(line[name])]
+    cells = [
+        line[name] for line in lines[:SAMPLE_SIZE] for name in ("side_a", "side_b") if not marks.is_bye(line[name])
+    ]
     if not cells or not all(_TWO_FULL_NAMES.fullmatch(cell[:200]) for cell in cells):
         return
     options = [("pair", "A pair"), ("one", "One name")]
-    if report.ask("commas", f"{lines[0].where('side_a')}: what is {quoted(cells[0])}?", options) == "pair":
+    if report.ask("commas", f"{lines[0].where('side_a')}: what is {quote(cells[0])}?", options) == "pair":
         for line in lines:
             for name in ("side_a", "side_b"):
                 line[name] = re.sub(" *[,;] *", " & ", line[name])
@@ -59,4 +61,4 @@ def join_pairs(lines: Sequence[Line], report: Report) -> None:
 def _both_sides(text: str) -> tuple[str, ...]:
     if found := BOTH_SIDES.fullmatch(text[:500]):
         return found.groups("")
-    raise Invalid(f"{quoted(text)} does not name two sides, as “Crown v Swan” does.")
+    raise Invalid(f"{quote(text)} does not name two sides, as “Crown v Swan” does.")

@@ -17,7 +17,7 @@ _VALUE_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext
 _Cell = tuple[str, int, int, str]
 
 
-def error_cells(content: bytes) -> dict[tuple[str, int], dict[int, str]]:
+def find_error_cells(content: bytes) -> dict[tuple[str, int], dict[int, str]]:
     """Return each error's text by sheet and row, and then by column. The slow search runs only if there is one."""
     found: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:

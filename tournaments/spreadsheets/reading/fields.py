@@ -60,10 +60,10 @@ GROUPS = {
 LABELS = {kind: {name: label for each in GROUPS[kind].values() for name, label in each.items()} for kind in GROUPS}
 
 #: The fields that say who won.
-VERDICTS = tuple(_WINNERS)
+WINNER_FIELDS = tuple(_WINNERS)
 
 
-def lacking(kind: str, found: Collection[str]) -> list[str]:
+def describe_missing_fields(kind: str, found: Collection[str]) -> list[str]:
     """Return words for what a file must say, and no column of it does."""
     if kind == "members":
         return [] if {"name", "first_name", "last_name"} & set(found) else ["the names"]
@@ -77,7 +77,18 @@ def lacking(kind: str, found: Collection[str]) -> list[str]:
             names = [f"{figure}_{side}" for side in group]
             if any(name in found for name in names):
                 missing += [_in_a_sentence(LABELS[kind][name]) for name in names if name not in found]
-    scored = {"score", "score_w", "points", ONE_GAME, "games_a", "games_b", "points_a", "points_b", "match", *VERDICTS}
+    scored = {
+        "score",
+        "score_w",
+        "points",
+        ONE_GAME,
+        "games_a",
+        "games_b",
+        "points_a",
+        "points_b",
+        "match",
+        *WINNER_FIELDS,
+    }
     return missing + ["the score or the winner"] * (kind == "results" and not scored & set(found))
 
 

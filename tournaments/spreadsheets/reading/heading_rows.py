@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.cells import Row
-from tournaments.spreadsheets.reading.headings import read_heading, recognised
-from tournaments.spreadsheets.reading.profiles import VALUES, looks_of
-from tournaments.spreadsheets.reading.report import Report, quoted
+from tournaments.spreadsheets.reading.cells import RawRow
+from tournaments.spreadsheets.reading.headings import is_known_heading, read_heading
+from tournaments.spreadsheets.reading.profiles import VALUE_TYPES, cell_types
+from tournaments.spreadsheets.reading.report import ImportReport, quote
 
 
 def count_headings(kind: str, cells: Sequence[str]) -> int:
     """Return how many of a row's cells are headings that are understood, less those that could only be values."""
-    filled = [cell for cell in cells[: limits.MOST_COLUMNS] if cell]
-    known = sum(recognised(kind, cell) for cell in filled)
+    filled = [cell for cell in cells[: limits.MAX_COLUMNS] if cell]
+    known = sum(is_known_heading(kind, cell) for cell in filled)
     return max(0, known - _count_values(filled)) if known else 0
 
 
-def recognised_row(kind: str, rows: Sequence[Row]) -> Row | None:
+def find_recognised_row(kind: str, rows: Sequence[RawRow]) -> RawRow | None:
     """Return the row that looks most like headings. Of a run, it is the last, since a title may be just "Members"."""
     top = rows[: limits.TOP_ROWS]
     counts = [count_headings(kind, cells) for _, cells in top]
@@ -27,11 +27,11 @@ def recognised_row(kind: str, rows: Sequence[Row]) -> Row | None:
     return rows[best] if counts[best] >= (1 if kind == "members" else 2) else None
 
 
-def heading_row(kind: str, rows: Sequence[Row], report: Report) -> int:
+def choose_heading_row(kind: str, rows: Sequence[RawRow], report: ImportReport) -> int:
     """Return the number of the row of headings, or 0 if there is none."""
     if told := report.answers.get("heading-row"):
         return int(told)
-    if found := recognised_row(kind, rows):
+    if found := find_recognised_row(kind, rows):
         return found[0]
     top = rows[: limits.TOP_ROWS]
     width = Counter(_filled(cells) for _, cells in top).most_common(1)[0][0]
@@ -42,11 +42,11 @@ def heading_row(kind: str, rows: Sequence[Row], report: Report) -> int:
     below = [cell for _, others in top[at + 1 : at + 2] for cell, above in zip(others, cells, strict=False) if above]
     if _count_values(below):
         return number
-    text = f"Does row {number}, {quoted(', '.join(filter(None, cells)))}, hold the headings?"
+    text = f"Does row {number}, {quote(', '.join(filter(None, cells)))}, hold the headings?"
     return 0 if report.ask("headed", text, [("yes", "Yes"), ("no", "No, there are none")]) == "no" else number
 
 
-def headings_at(kind: str, rows: Sequence[Row], number: int) -> tuple[list[str], int]:
+def read_headings(kind: str, rows: Sequence[RawRow], number: int) -> tuple[list[str], int]:
     """Return the headings and the first row that they take up. A row above such as "Home, , Away" is joined on."""
     near = {at: cells for at, cells in rows[: number + 1] if number - 1 <= at <= number}
     headings, above = near.get(number, []), near.get(number - 1, [])
@@ -72,4 +72,4 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _count_values(cells: Sequence[str]) -> int:
-    return sum(bool(looks_of(cell) & VALUES) for cell in cells[: limits.MOST_COLUMNS] if cell)
+    return sum(bool(cell_types(cell) & VALUE_TYPES) for cell in cells[: limits.MAX_COLUMNS] if cell)

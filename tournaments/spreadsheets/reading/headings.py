@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from tournaments.spreadsheets.reading.cells import plain
+from tournaments.spreadsheets.reading.cells import comparison_key
 
 
 class Heading(NamedTuple):
@@ -22,7 +22,7 @@ class Heading(NamedTuple):
 
 
 def _by_word(groups: dict[str, str]) -> dict[str, str]:
-    return {plain(word): meaning for meaning, words in groups.items() for word in words.split(", ")}
+    return {comparison_key(word): meaning for meaning, words in groups.items() for word in words.split(", ")}
 
 
 _MEMBER_PHRASES = {
@@ -133,9 +133,9 @@ def read_heading(kind: str, text: str) -> Heading | None:
     bare = unicodedata.normalize("NFKC", text[:80])
     bare = re.sub(r"(?i)[(\[](?!\s*(?:\w|home|away|winner|loser)\s*[)\]]).*[)\]]|['’]s\b", "", bare)
     for weak, phrases in enumerate(_PHRASES["members" if kind == "members" else "matches"]):
-        if noun := phrases.get(plain(bare)):
+        if noun := phrases.get(comparison_key(bare)):
             return Heading(noun, weak=bool(weak))
-    spaced = _SHORT.get(plain(bare)) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()
+    spaced = _SHORT.get(comparison_key(bare)) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()
     parts = [_split(part) for part in re.findall(r"\d+|[^\W\d_]+", re.sub(r"hang[\W_]+", "hang", spaced))]
     words = [word for part in parts for word in part]
     if kind == "members" and {"rating", "elo"} & set(words) and "change" not in words:
@@ -150,22 +150,22 @@ def read_heading(kind: str, text: str) -> Heading | None:
     return _from_words(words) if words and all(parts) else None
 
 
-def recognised(kind: str, text: str) -> bool:
+def is_known_heading(kind: str, text: str) -> bool:
     """Return whether a cell is a heading that is understood. A lone letter or digit is as likely to be a value."""
     heading = read_heading(kind, text) if len(text) > 1 and not re.search(r"[,;|\t](?![^(]*\))", text) else None
-    return heading is not None and heading.noun != "other" and plain(text) != "no"
+    return heading is not None and heading.noun != "other" and comparison_key(text) != "no"
 
 
-def side_named(text: str) -> str:
+def parse_side(text: str) -> str:
     """Return "a" or "b" for words such as "Home", "Player 2" or "White", and nothing for any others."""
     heading = read_heading("results", re.sub(r"(?i)\W+(wins?|won)$", "", text))
     is_a_side = heading and heading.noun in ("", "player", "team") and not heading.numbered
-    is_a_side = is_a_side and plain(text) not in ("one", "two", "three", "four")
+    is_a_side = is_a_side and comparison_key(text) not in ("one", "two", "three", "four")
     return heading.side if heading and is_a_side and heading.side in ("a", "b", "c", "d") else ""
 
 
 def _is_a_phrase(text: str) -> bool:
-    return any(plain(text) in phrases for phrases in _PHRASES["matches"])
+    return any(comparison_key(text) in phrases for phrases in _PHRASES["matches"])
 
 
 def _split(glued: str, letters: int = 1) -> list[str]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from tournaments.spreadsheets.reading import derived_columns, limits
-from tournaments.spreadsheets.reading.assignment import Assignment
-from tournaments.spreadsheets.reading.cells import Row, plain
-from tournaments.spreadsheets.reading.fields import ONE_GAME, lacking
-from tournaments.spreadsheets.reading.lines import Layout, Line, column_letter
+from tournaments.spreadsheets.reading.assignment import ColumnAssignment
+from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.fields import ONE_GAME, describe_missing_fields
+from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine, column_letter
 from tournaments.spreadsheets.reading.match_columns import assign_match_columns
 from tournaments.spreadsheets.reading.member_columns import assign_member_columns
-from tournaments.spreadsheets.reading.profiles import Profile, profiles_of
-from tournaments.spreadsheets.reading.report import Column, Report, quoted, shortened
+from tournaments.spreadsheets.reading.profiles import ColumnProfile, profile_columns
+from tournaments.spreadsheets.reading.report import ImportReport, ReportColumn, quote, shorten
 
 _AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
     f"{name}_{outcome}": f"{name}_{side}"
@@ -19,22 +19,24 @@ _AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
 }
 
 
-def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Report) -> list[Line]:
+def map_fields(
+    kind: str, layout: SheetLayout, body: Sequence[RawRow], top: int, report: ImportReport
+) -> list[SheetLine]:
     """Fill in which column is which. If that cannot be settled there are no lines, and the report says why."""
     if kind != "members":
         derived_columns.join_dates(layout, body)
-    profiles = profiles_of(kind, layout.headings[: limits.MOST_COLUMNS], body)
-    columns = Assignment(kind, profiles, report)
+    profiles = profile_columns(kind, layout.headings[: limits.MAX_COLUMNS], body)
+    columns = ColumnAssignment(kind, profiles, report)
     (assign_member_columns if kind == "members" else assign_match_columns)(columns)
     _describe(layout, profiles, columns, report)
     layout.columns = {name: each.index for name, each in columns.found.items()}
     layout.game_columns = sorted(each.index for each in columns.game_columns)
-    has_only_opponents = "side_b" in layout.columns and "opp" in plain(layout.heading("side_b"))
+    has_only_opponents = "side_b" in layout.columns and "opp" in comparison_key(layout.heading("side_b"))
     layout.may_repeat = has_only_opponents and "side_a" in layout.columns
     own_side = has_only_opponents and not layout.columns.keys() & {"side_a", "winner"}
 
     found = [*layout.columns, *[ONE_GAME] * bool(layout.game_columns), *["side_a"] * own_side]
-    if missing := lacking(kind, found):
+    if missing := describe_missing_fields(kind, found):
         columns.problems.append(f"no column was found for {' or for '.join(missing)}.")
     if "match" in found and {"side_a", "side_b"} & set(found):
         columns.problems.append("the sides are either in one column or in a column each, and cannot be in both.")
@@ -44,7 +46,7 @@ def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Re
         report.columns_at_fault = True
         return []
 
-    lines = [Line(layout, number, cells, report) for number, cells in body]
+    lines = [SheetLine(layout, number, cells, report) for number, cells in body]
     if own_side:
         derived_columns.add_own_side(layout, lines, report)
     if "match" in layout.columns:
@@ -56,7 +58,7 @@ def lay_out(kind: str, layout: Layout, body: Sequence[Row], top: int, report: Re
     return lines
 
 
-def _settle_sides(layout: Layout, columns: Assignment) -> None:
+def _settle_sides(layout: SheetLayout, columns: ColumnAssignment) -> None:
     """Where the winner and the loser are the only sides named, they become sides A and B."""
     first = columns.found.get("side_a")
     layout.by_winner = not {"side_a", "side_b"} <= layout.columns.keys() or bool(first and first.side == "w")
@@ -69,7 +71,7 @@ def _settle_sides(layout: Layout, columns: Assignment) -> None:
     layout.counts_games = any(each.noun in ("games", "sets") for each in scores if each)
 
 
-def _settle_score_order(layout: Layout, report: Report) -> None:
+def _settle_score_order(layout: SheetLayout, report: ImportReport) -> None:
     """Where side B's column comes first, so may its figure in the score."""
     a, b, score = (layout.columns.get(name) for name in ("side_a", "side_b", "score"))
     if a is None or b is None or score is None or a < b or layout.by_winner or a in layout.origins:
@@ -81,17 +83,19 @@ def _settle_score_order(layout: Layout, report: Report) -> None:
     report.notes.append(f"The first figure of each score is taken to be that of {first}.")
 
 
-def _describe(layout: Layout, profiles: Sequence[Profile], columns: Assignment, report: Report) -> None:
+def _describe(
+    layout: SheetLayout, profiles: Sequence[ColumnProfile], columns: ColumnAssignment, report: ImportReport
+) -> None:
     """Put the first sheet's columns in the report. Those of later sheets are listed only if they are passed over."""
     read_as = {each.index: name for name, each in columns.found.items()}
     read_as |= {each.index: ONE_GAME for each in columns.game_columns}
     described = [
-        Column(
+        ReportColumn(
             each.index,
             column_letter(each.index),
-            shortened(each.text, 40),
+            shorten(each.text, 40),
             read_as.get(each.index, ""),
-            [shortened(cell, 24) for cell in list(dict.fromkeys(each.filled))[:3]],
+            [shorten(cell, 24) for cell in list(dict.fromkeys(each.filled))[:3]],
         )
         for each in profiles
         if each.text or each.filled
@@ -101,8 +105,8 @@ def _describe(layout: Layout, profiles: Sequence[Profile], columns: Assignment, 
     else:
         listed = {column.heading for column in report.unused_columns}
         for column in (each for each in described if each.examples and not each.field and each.heading not in listed):
-            report.pass_over(f"Sheet {quoted(layout.sheet)}, column {column}", "it is not used.")
-    if len(layout.headings) > limits.MOST_COLUMNS:
+            report.pass_over(f"Sheet {quote(layout.sheet)}, column {column}", "it is not used.")
+    if len(layout.headings) > limits.MAX_COLUMNS:
         report.pass_over(
-            f"Columns after {column_letter(limits.MOST_COLUMNS - 1)}", "they are too far across to be read."
+            f"Columns after {column_letter(limits.MAX_COLUMNS - 1)}", "they are too far across to be read."
         )

@@ -7,7 +7,7 @@ MAX_ROWS = 200_000
 MAX_CELLS = 5_000_000
 #: How far down the headings may be.
 TOP_ROWS = 50
-MOST_COLUMNS = 256
+MAX_COLUMNS = 256
 
 
 def check_size(size: int) -> None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from openpyxl.utils import get_column_letter
 
 from tournaments.errors import Invalid
-from tournaments.spreadsheets.reading.report import MOST_BAD_ROWS, Report, shortened, storable
+from tournaments.spreadsheets.reading.report import MAX_BAD_ROWS, ImportReport, make_printable, shorten
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ _LONGEST_CELL_KEPT = 500
 
 
 @dataclass(eq=False)
-class Layout:
+class SheetLayout:
     """What the rows of one table have in common."""
 
     #: Empty where the file has only one.
@@ -48,25 +48,25 @@ class Layout:
         return len(self.headings) - 1
 
     def row_name(self, number: int) -> str:
-        return f"Sheet “{shortened(self.sheet)}”, row {number}" if self.sheet else f"Row {number}"
+        return f"Sheet “{shorten(self.sheet)}”, row {number}" if self.sheet else f"Row {number}"
 
     def column_name(self, index: int) -> str:
         """Return words such as "column D (games a)", or nothing for a cell that has no column in the sheet."""
         origin = self.origins.get(index, (index, "".join(self.headings[index : index + 1])))
         if origin is None:
             return ""
-        return f"column {column_letter(origin[0])}{f' ({shortened(origin[1], 30)})' if origin[1] else ''}"
+        return f"column {column_letter(origin[0])}{f' ({shorten(origin[1], 30)})' if origin[1] else ''}"
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class SheetLine:
     """A field that the file lacks is read as an empty cell."""
 
-    layout: Layout
+    layout: SheetLayout
     number: int
     #: At least as many as the layout has headings.
     cells: list[str]
-    report: Report
+    report: ImportReport
     #: The row as the report keeps it to be mended, once it has a fault.
     _kept: list[str] | None = None
 
@@ -100,7 +100,7 @@ class Line:
             return
         report.bad_row_count += 1
         self._kept = [message]
-        if report.bad_row_count <= MOST_BAD_ROWS:
+        if report.bad_row_count <= MAX_BAD_ROWS:
             self._kept[:0] = _keepable(self.cells)
             headings = [*_keepable(self.layout.headings), FAULT_HEADING]
             report.bad_rows += [self._kept] if headings in report.bad_rows else [headings, self._kept]
@@ -122,4 +122,4 @@ def column_letter(index: int) -> str:
 
 
 def _keepable(cells: Sequence[str]) -> list[str]:
-    return [storable(cell[:_LONGEST_CELL_KEPT]) for cell in cells]
+    return [make_printable(cell[:_LONGEST_CELL_KEPT]) for cell in cells]

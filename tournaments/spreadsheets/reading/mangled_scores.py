@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tournaments.errors import Invalid
-from tournaments.spreadsheets.reading.cells import tidy
-from tournaments.spreadsheets.reading.dates import Written, month_number, written
-from tournaments.spreadsheets.reading.report import Report, quoted
+from tournaments.spreadsheets.reading.cells import normalize
+from tournaments.spreadsheets.reading.dates import WrittenDate, month_number, parse_date
+from tournaments.spreadsheets.reading.report import ImportReport, quote
 
 _AS_A_TIME = re.compile(r"(\d\d?):(\d\d):00( am)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([a-z]{3,})\.?")
@@ -16,8 +16,8 @@ _COULD_BE_GAMES = range(2001, 2023)
 _RETYPE = "Format the column as text and type it again, or give each side a column."
 
 
-class MangledScores:
-    def __init__(self, cells: Iterable[str], report: Report) -> None:
+class ScoreRecovery:
+    def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
         """`cells` are all the file's scores."""
         self.report = report
         #: The years in which these scores were typed, so far as the dates that they became can tell.
@@ -26,7 +26,7 @@ class MangledScores:
 
     def recover(self, text: str, where: str) -> tuple[int, int] | None:
         """Return two sides' figures, or None if the cell is neither a date nor a time."""
-        words = tidy(text).casefold()
+        words = normalize(text).casefold()
         if found := _AS_A_TIME.fullmatch(words):
             return int(found[1]) % 12 if found[3] else int(found[1]), int(found[2])
         if (found := _DAY_AND_MONTH.fullmatch(words)) and (month := month_number(found[2])):
@@ -36,12 +36,12 @@ class MangledScores:
         as_a_date = _date_in(text)
         return as_a_date and self._from_a_whole_date(text, where, as_a_date)
 
-    def _from_a_whole_date(self, text: str, where: str, as_a_date: Written) -> tuple[int, int]:
+    def _from_a_whole_date(self, text: str, where: str, as_a_date: WrittenDate) -> tuple[int, int]:
         year, month, day, _, unordered = as_a_date
         if year == 2000 and 1 in (day, month):
             return day * month, 0
         if (day == 1 or (unordered and month == 1)) and year in _COULD_BE_GAMES and year not in self.typed_in:
-            raise Invalid(f"the spreadsheet has made this score a date, {quoted(text)}, beyond recovery. {_RETYPE}")
+            raise Invalid(f"the spreadsheet has made this score a date, {quote(text)}, beyond recovery. {_RETYPE}")
         if not unordered or day == month:
             return self._from_day_and_month(text, where, day, month)
         # It is shown in the order in which it was typed, unless the file has since been saved in another country.
@@ -53,17 +53,17 @@ class MangledScores:
         if day == month or self._ask("scores", text, where, options) != "mdy":
             return day, month
         if day > 12:
-            raise Invalid(f"{quoted(text)} could have been {month}-{day} or {day}-{month}. {_RETYPE}")
+            raise Invalid(f"{quote(text)} could have been {month}-{day} or {day}-{month}. {_RETYPE}")
         return month, day
 
     def _ask(self, key: str, text: str, where: str, options: Sequence[tuple[str, str]]) -> str:
-        question = f"{where}: the spreadsheet has turned a score into the date {quoted(text)}. What was typed?"
+        question = f"{where}: the spreadsheet has turned a score into the date {quote(text)}. What was typed?"
         return self.report.ask(key, question, options)
 
 
-def _date_in(text: str) -> Written | None:
+def _date_in(text: str) -> WrittenDate | None:
     try:
-        found = written(text)
+        found = parse_date(text)
     except Invalid:
         return None
     return found if found.year else None

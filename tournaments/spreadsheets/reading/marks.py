@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from tournaments.spreadsheets.reading.cells import tidy
+from tournaments.spreadsheets.reading.cells import normalize
 
 
 class Unplayed(StrEnum):
@@ -48,34 +48,36 @@ _UNDECIDED = re.compile(r"(winner|loser|runner[- ]up)s? (of\b.*|(match|game|grou
 
 
 @lru_cache(16384)
-def word(text: str) -> str:
+def normalize_mark(text: str) -> str:
     """Return a cell in lower case, without the brackets and full stop that may be round a mark."""
-    return tidy(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
+    return normalize(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
 
 
 @lru_cache(4096)
-def unplayed(text: str) -> Unplayed | None:
+def parse_unplayed(text: str) -> Unplayed | None:
     """Return why a match was not played, if this is a mark that says so."""
-    return next((why for why, pattern in _PATTERNS.items() if pattern.fullmatch(word(text))), None)
+    return next((why for why, pattern in _PATTERNS.items() if pattern.fullmatch(normalize_mark(text))), None)
 
 
-def unplayed_by_remark(text: str) -> Unplayed | None:
+def parse_unplayed_remark(text: str) -> Unplayed | None:
     """Return the same for a free remark, such as "Crown forfeited". A single letter could mean anything there."""
-    found = _IN_A_REMARK.search(word(text))
-    why = unplayed(found[0]) if found else unplayed(text) if len(word(text)) > 1 else None
+    found = _IN_A_REMARK.search(normalize_mark(text))
+    why = parse_unplayed(found[0]) if found else parse_unplayed(text) if len(normalize_mark(text)) > 1 else None
     return None if why == Unplayed.TO_PLAY else why
 
 
 def is_blank(text: str) -> bool:
-    return not text or word(text) in BLANK
+    return not text or normalize_mark(text) in BLANK
 
 
 @lru_cache(16384)
 def is_bye(side: str) -> bool:
-    return bool(_PATTERNS[Unplayed.BYE].fullmatch(word(side).strip("-* ")))
+    return bool(_PATTERNS[Unplayed.BYE].fullmatch(normalize_mark(side).strip("-* ")))
 
 
 @lru_cache(16384)
 def is_undecided(side: str) -> bool:
     """Return whether a side's cell only holds a place for someone, as "TBD" and "Winner of match 3" do."""
-    return bool(side) and (word(side) in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(word(side))))
+    return bool(side) and (
+        normalize_mark(side) in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(normalize_mark(side)))
+    )

@@ -7,40 +7,40 @@ from datetime import datetime, time, tzinfo
 
 from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import plain
-from tournaments.spreadsheets.reading.dates import Dates, When, clock_time, one_day
-from tournaments.spreadsheets.reading.lines import Line
+from tournaments.spreadsheets.reading.cells import comparison_key
+from tournaments.spreadsheets.reading.dates import DateReader, RowTime, parse_time, parse_unambiguous_date
+from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.marks import Unplayed
-from tournaments.spreadsheets.reading.outcomes import Outcome, Outcomes
-from tournaments.spreadsheets.reading.points import are_points
-from tournaments.spreadsheets.reading.report import Report, counted, quoted
-from tournaments.spreadsheets.reading.scores import LEAST_TARGET
+from tournaments.spreadsheets.reading.outcomes import OutcomeReader, RowOutcome
+from tournaments.spreadsheets.reading.points import are_scores_points
+from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
+from tournaments.spreadsheets.reading.scores import MIN_TARGET
 
 #: With this many pairs that mirror each other and none that does not, it is no accident.
 _PLAINLY_MIRRORED = 3
 
 
 @dataclass(slots=True, eq=False)
-class Meeting:
-    line: Line
+class ParsedMatch:
+    line: SheetLine
     #: The letters of the sides that are named, such as "ab". A bye has one.
     sides: str
-    outcome: Outcome
-    when: When | None = None
+    outcome: RowOutcome
+    when: RowTime | None = None
 
 
-def read_meetings(lines: Sequence[Line], report: Report, most_games: int | None = None) -> list[Meeting]:
+def parse_matches(lines: Sequence[SheetLine], report: ImportReport, most_games: int | None = None) -> list[ParsedMatch]:
     """Return a meeting for each line that is not at fault. `most_games` is what a side can win, in an event."""
-    outcomes, meetings = Outcomes(lines, report), []
+    outcomes, meetings = OutcomeReader(lines, report), []
     for line in lines:
         home, away = line["side_a"], line["side_b"]
         if marks.is_bye(home) or marks.is_bye(away):
             if side := "a" * (not marks.is_bye(home)) + "b" * (not marks.is_bye(away)):
-                meetings.append(Meeting(line, side, Outcome(unplayed=Unplayed.BYE)))
+                meetings.append(ParsedMatch(line, side, RowOutcome(unplayed=Unplayed.BYE)))
             else:
                 line.pass_over("both sides are byes.")
         elif marks.is_undecided(home) or marks.is_undecided(away):
-            line.pass_over(f"{quoted(home if marks.is_undecided(home) else away)} does not say who plays.")
+            line.pass_over(f"{quote(home if marks.is_undecided(home) else away)} does not say who plays.")
         else:
             sides = "ab" + "c" * bool(line["side_c"]) + "d" * bool(line["side_d"]) if line.has("side_c") else "ab"
             if not (outcome := outcomes.of(line, sides)):
@@ -48,8 +48,8 @@ def read_meetings(lines: Sequence[Line], report: Report, most_games: int | None 
             if outcome.unplayed and not (home and away):
                 line.pass_over("it has no score, and does not name both sides.")
             else:
-                meetings.append(Meeting(line, sides, outcome))
-    as_points = are_points(
+                meetings.append(ParsedMatch(line, sides, outcome))
+    as_points = are_scores_points(
         [(each.line, each.outcome.games) for each in meetings if each.outcome.scored], most_games, report
     )
     for meeting in meetings:
@@ -62,10 +62,12 @@ def read_meetings(lines: Sequence[Line], report: Report, most_games: int | None 
     return _without_mirrors(kept, report)
 
 
-def set_dates(meetings: Sequence[Meeting], report: Report, zone: tzinfo) -> None:
+def set_dates(meetings: Sequence[ParsedMatch], report: ImportReport, zone: tzinfo) -> None:
     """Read each meeting's date and time. One whose date is blank is left with none."""
-    dated = [each for each in meetings if not marks.is_blank(text := each.line["date"]) and not marks.unplayed(text)]
-    dates, known = Dates([each.line for each in dated], report, zone), dict[tuple[str, str], When]()
+    dated = [
+        each for each in meetings if not marks.is_blank(text := each.line["date"]) and not marks.parse_unplayed(text)
+    ]
+    dates, known = DateReader([each.line for each in dated], report, zone), dict[tuple[str, str], RowTime]()
     for meeting in dated:
         line = meeting.line
         if (when := known.get(cells := (line["date"], line["time"]))) is None and (when := dates.of(line)):
@@ -73,19 +75,21 @@ def set_dates(meetings: Sequence[Meeting], report: Report, zone: tzinfo) -> None
         meeting.when = when
 
 
-def ask_for_the_date(meetings: Sequence[Meeting], report: Report, zone: tzinfo) -> None:
+def ask_for_the_date(meetings: Sequence[ParsedMatch], report: ImportReport, zone: tzinfo) -> None:
     """Give one date to the meetings of a file that has none. They keep the file's order."""
-    day = report.ask_for("date", "The file has no dates. On what day were these played?", "date", one_day)
+    day = report.ask_for(
+        "date", "The file has no dates. On what day were these played?", "date", parse_unambiguous_date
+    )
     for meeting in meetings:
-        clock = meeting.line.read("time", clock_time)
-        meeting.when = When(
+        clock = meeting.line.read("time", parse_time)
+        meeting.when = RowTime(
             datetime.combine(day or datetime.now(zone).date(), clock or time(), zone), clock is not None
         )
 
 
-def fill_dates_down(lines: Sequence[Line], report: Report, question: str) -> None:
+def fill_dates_down(lines: Sequence[SheetLine], report: ImportReport, question: str) -> None:
     """Copy a date, and its time and round, to the rows below that have ditto marks or, if that is meant, blanks."""
-    above: Line | None = None
+    above: SheetLine | None = None
     fills_blanks: bool | None = None
     for line in lines:
         if line["date"] and line["date"].casefold() not in marks.DITTO:
@@ -101,12 +105,12 @@ def fill_dates_down(lines: Sequence[Line], report: Report, question: str) -> Non
                 above = line
 
 
-def _settle_games(meeting: Meeting, as_points: bool) -> None:
+def _settle_games(meeting: ParsedMatch, as_points: bool) -> None:
     line, outcome = meeting.line, meeting.outcome
     if as_points and outcome.scored and any(outcome.games) and max(outcome.games) > 1:
         if (winner := leader(outcome.games)) is None:
             line.fault(score_field(line), "a game cannot end level.")
-        elif max(outcome.games) < LEAST_TARGET:
+        elif max(outcome.games) < MIN_TARGET:
             line.fault(score_field(line), "the file’s scores are one game’s points, and this is too low to be.")
         games = tuple(int(at == winner) for at in range(len(outcome.games)))
         meeting.outcome = outcome._replace(games=games, points=outcome.games)
@@ -116,13 +120,13 @@ def _settle_games(meeting: Meeting, as_points: bool) -> None:
         line.fault(column, f"“{figure}” is not a whole number from 0 to 9999.")
 
 
-def score_field(line: Line) -> str:
+def score_field(line: SheetLine) -> str:
     """Return the field in which to place a fault of a row's score."""
     fields = ("games_a", "games_w", "score", "score_w", "points_a", "points_w", "points", "winner", "outcome")
     return next(filter(line.has, fields), "side_a")
 
 
-def _without_mirrors(meetings: list[Meeting], report: Report) -> list[Meeting]:
+def _without_mirrors(meetings: list[ParsedMatch], report: ImportReport) -> list[ParsedMatch]:
     """Keep one of each two rows or cells that give the same match, once from each side."""
     if not meetings or not meetings[0].line.layout.may_repeat:
         return meetings
@@ -139,29 +143,33 @@ def _without_mirrors(meetings: list[Meeting], report: Report) -> list[Meeting]:
         return meetings
     kept = list(_first_of_each_pair(meetings))
     report.notes.append(
-        f"Each match is there twice, so {counted(len(meetings) - len(kept), 'repeat')} will be left out."
+        f"Each match is there twice, so {format_count(len(meetings) - len(kept), 'repeat')} will be left out."
     )
     return kept
 
 
-def _as_seen(meeting: Meeting) -> tuple[object, ...]:
+def _as_seen(meeting: ParsedMatch) -> tuple[object, ...]:
     line, outcome = meeting.line, meeting.outcome
-    return line["date"], (plain(line["side_a"]), plain(line["side_b"])), outcome.games, outcome.points
+    return line["date"], (comparison_key(line["side_a"]), comparison_key(line["side_b"])), outcome.games, outcome.points
 
 
 def _reversed(key: tuple[object, ...]) -> tuple[object, ...]:
     return tuple(each[::-1] if isinstance(each, tuple) else each for each in key)
 
 
-def _fills_one_half(meetings: Sequence[Meeting]) -> bool:
+def _fills_one_half(meetings: Sequence[ParsedMatch]) -> bool:
     """Return whether a cross-table's scores are all on one side of its diagonal, where blanks could be fixtures."""
-    order = {name: at for at, name in enumerate(dict.fromkeys(plain(each.line["side_a"]) for each in meetings))}
+    order = {
+        name: at for at, name in enumerate(dict.fromkeys(comparison_key(each.line["side_a"]) for each in meetings))
+    }
     played = [each.line for each in meetings if each.outcome.games]
-    halves = {order[plain(line["side_a"])] < order.get(plain(line["side_b"]), len(order)) for line in played}
+    halves = {
+        order[comparison_key(line["side_a"])] < order.get(comparison_key(line["side_b"]), len(order)) for line in played
+    }
     return len(halves) == 1 and _PLAINLY_MIRRORED <= len(played) <= len(meetings) / 2
 
 
-def _first_of_each_pair(meetings: Sequence[Meeting]) -> Iterator[Meeting]:
+def _first_of_each_pair(meetings: Sequence[ParsedMatch]) -> Iterator[ParsedMatch]:
     """A row with a score is kept before its blank opposite, wherever they stand."""
     awaited: Counter[tuple[object, ...]] = Counter()
     dropped = set()

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from tournaments.pairing.match_rules import is_plausible_game_count
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.report import Report
-from tournaments.spreadsheets.reading.scores import LEAST_TARGET, Figures
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.reading.scores import MIN_TARGET, Figures
 
 #: No club is known to race to more games than this.
 _LONGEST_RACE = 22
 _SAMPLE = 2000
 
 
-def are_points(scores: Sequence[tuple[Line, Figures]], most_games: int | None, report: Report) -> bool:
+def are_scores_points(
+    scores: Sequence[tuple[SheetLine, Figures]], most_games: int | None, report: ImportReport
+) -> bool:
     """`most_games` is what a side can win in a match of the event that is being filled, if there is one."""
     scores = [each for each in scores[:: len(scores) // _SAMPLE + 1] if any(each[1])]
     if not scores:
@@ -21,9 +23,9 @@ def are_points(scores: Sequence[tuple[Line, Figures]], most_games: int | None, r
     top = median_low(max(figures) for _, figures in scores)
     line, example = next(each for each in scores if max(each[1]) == top)
     if most_games is not None:
-        return most_games == 1 and top >= LEAST_TARGET
+        return most_games == 1 and top >= MIN_TARGET
     same_length = len({sum(figures) for _, figures in scores}) == 1 < len({max(figures) for _, figures in scores})
-    if top < LEAST_TARGET or ((line.layout.counts_games or same_length) and is_plausible_game_count(example)):
+    if top < MIN_TARGET or ((line.layout.counts_games or same_length) and is_plausible_game_count(example)):
         return False
     if line.has("teams"):
         # Only an export has that column, and it has the points in columns of their own.

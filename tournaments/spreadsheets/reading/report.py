@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from tournaments.errors import Invalid
-from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS, lasting
+from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS, reusable_answers
 
 T = TypeVar("T")
 
-MOST_SHOWN = 50
+MAX_FAULTS_SHOWN = 50
 PREVIEW_ROWS = 8
 #: A file with more bad rows than this must be mended before any of it comes in.
-MOST_BAD_ROWS = 1000
+MAX_BAD_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Column:
+class ReportColumn:
     index: int
     letter: str
     heading: str
@@ -40,7 +40,7 @@ class Column:
 
 
 @dataclass
-class Report:
+class ImportReport:
     #: What a person has said about this file, by each question's key. A stored report does not keep them.
     answers: Mapping[str, str] = field(default_factory=dict)
     #: The club's answers about earlier files, by the digest of their headings. A stored report does not keep them.
@@ -62,7 +62,7 @@ class Report:
     #: The row of the headings, which is 0 if there are none.
     heading_row: int = 0
     headings_digest: str = ""
-    columns: list[Column] = field(default_factory=list)
+    columns: list[ReportColumn] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     passed_over_count: int = 0
 
@@ -79,12 +79,12 @@ class Report:
     def fault(self, message: str, *, of_a_row: bool = False) -> None:
         self.fault_count += 1
         self.file_at_fault |= not of_a_row
-        if len(self.faults) < MOST_SHOWN:
+        if len(self.faults) < MAX_FAULTS_SHOWN:
             self.faults.append(message)
 
     def pass_over(self, where: str, why: str) -> None:
         self.passed_over_count += 1
-        if len(self.passed_over) < 4 * MOST_SHOWN:
+        if len(self.passed_over) < 4 * MAX_FAULTS_SHOWN:
             self.passed_over.append(f"{where}: {why}")
 
     def told(self, key: str) -> str | None:
@@ -111,13 +111,13 @@ class Report:
         return value
 
     def _note(self, question: Question) -> None:
-        has_room = len(self.questions) < 4 * MOST_SHOWN or not (question.answer or self.unanswered)
+        has_room = len(self.questions) < 4 * MAX_FAULTS_SHOWN or not (question.answer or self.unanswered)
         if has_room and all(each.key != question.key for each in self.questions):
             self.questions.append(question)
 
     def add(self, count: int, one: str, many: str = "") -> None:
         if count:
-            self.additions.append(counted(count, one, many))
+            self.additions.append(format_count(count, one, many))
 
     def show(self, sentence: Callable[[], str]) -> None:
         """Read a new row back. The sentence is made only if it will be shown."""
@@ -126,7 +126,7 @@ class Report:
 
     def change(self, sentence: str) -> None:
         self.change_count += 1
-        if len(self.changes) < 4 * MOST_SHOWN:
+        if len(self.changes) < 4 * MAX_FAULTS_SHOWN:
             self.changes.append(sentence)
 
     @property
@@ -134,12 +134,12 @@ class Report:
         return [question for question in self.questions if not question.answer]
 
     @property
-    def unused_columns(self) -> list[Column]:
+    def unused_columns(self) -> list[ReportColumn]:
         return [column for column in self.columns if not column.field and column.examples]
 
     @property
     def can_skip_bad_rows(self) -> bool:
-        return 0 < self.bad_row_count <= MOST_BAD_ROWS and not self.file_at_fault
+        return 0 < self.bad_row_count <= MAX_BAD_ROWS and not self.file_at_fault
 
     def obstacle(self, skip_bad_rows: bool) -> str:
         """Return what stops the file from being saved, if anything does."""
@@ -154,7 +154,7 @@ class Report:
 
     @property
     def lasting_answers(self) -> dict[str, str]:
-        return lasting({**self.earlier_answers.get(self.headings_digest, {}), **self.answers})
+        return reusable_answers({**self.earlier_answers.get(self.headings_digest, {}), **self.answers})
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(replace(self, answers={}, earlier_answers={}))
@@ -167,28 +167,28 @@ class Report:
         return kept | ({"bad_row_count": self.bad_row_count, "bad_rows": self.bad_rows} if self.bad_rows else {})
 
     @classmethod
-    def from_dict(cls, values: Mapping[str, Any]) -> "Report":
+    def from_dict(cls, values: Mapping[str, Any]) -> "ImportReport":
         """Return a stored report. Any part that is no longer kept is ignored."""
         report = cls(**{each.name: values[each.name] for each in fields(cls) if each.name in values})
         report.questions = [Question(**each) for each in values.get("questions", ())]
-        report.columns = [Column(**each) for each in values.get("columns", ())]
+        report.columns = [ReportColumn(**each) for each in values.get("columns", ())]
         return report
 
 
-def counted(count: int, one: str, many: str = "") -> str:
+def format_count(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def storable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Replace the characters that cannot be shown, or that a database would refuse."""
     return "".join(each if each.isprintable() or each.isspace() else "\N{REPLACEMENT CHARACTER}" for each in text)
 
 
-def shortened(text: str, most: int = 60) -> str:
+def shorten(text: str, most: int = 60) -> str:
     """Return a cell's text, fit to be shown."""
-    shown = storable(" ".join(text[:500].split()))
+    shown = make_printable(" ".join(text[:500].split()))
     return shown if len(shown) <= most else f"{shown[: most - 1]}…"
 
 
-def quoted(text: str) -> str:
-    return f"“{shortened(text)}”"
+def quote(text: str) -> str:
+    return f"“{shorten(text)}”"

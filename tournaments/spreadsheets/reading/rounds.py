@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import as_typed, plain, tidy, whole
-from tournaments.spreadsheets.reading.report import quoted, storable
+from tournaments.spreadsheets.reading.cells import clean_cell, comparison_key, normalize, parse_whole_number
+from tournaments.spreadsheets.reading.report import make_printable, quote
 
 _NOUN = r"(?:round|week|wk|rd|rnd|r|w|match ?day|game ?week|night)"
 _NUMBERED = re.compile(
@@ -17,57 +17,57 @@ _NAMED = re.compile(r".{0,25}\b(finals?|semis|round|play-?offs?|place)\b.{0,10}"
 _LONGEST_NAME = 60
 
 
-class Round(NamedTuple):
+class SheetRound(NamedTuple):
     #: None until a named round is given its place.
     number: int | None
     label: str
 
     @property
     def is_losers(self) -> bool:
-        return plain(self.label).startswith("loser")
+        return comparison_key(self.label).startswith("loser")
 
 
-def numbered_round(number: int) -> Round:
-    return Round(number, f"Round {number}")
+def numbered_round(number: int) -> SheetRound:
+    return SheetRound(number, f"Round {number}")
 
 
-def read_round(text: str) -> Round | None:
+def read_round(text: str) -> SheetRound | None:
     if marks.is_blank(text):
         return None
-    if found := _NUMBERED.fullmatch(tidy(text).casefold()):
-        figure = whole(found[1], -9999, 9999)
+    if found := _NUMBERED.fullmatch(normalize(text).casefold()):
+        figure = parse_whole_number(found[1], -9999, 9999)
         if figure < 0:
-            return Round(None, f"Losers’ round {-figure}")
+            return SheetRound(None, f"Losers’ round {-figure}")
         # Round 0 comes before the first, and R16 is the last sixteen.
         if figure == 0 or re.fullmatch("R(16|32|64|128)", text):
-            return Round(None, text if figure else "Round 0")
+            return SheetRound(None, text if figure else "Round 0")
         return numbered_round(figure)
-    name = storable(" ".join(as_typed(text).split()))
+    name = make_printable(" ".join(clean_cell(text).split()))
     if len(name) > _LONGEST_NAME:
-        raise Invalid(f"{quoted(text)} is longer than the {_LONGEST_NAME} characters that a round’s name may have.")
-    return Round(None, name)
+        raise Invalid(f"{quote(text)} is longer than the {_LONGEST_NAME} characters that a round’s name may have.")
+    return SheetRound(None, name)
 
 
-def names_a_round(title: str) -> bool:
-    words = tidy(title).casefold()
+def is_round_title(title: str) -> bool:
+    words = normalize(title).casefold()
     return bool((_NUMBERED.fullmatch(words) and re.search("[a-z]", words)) or _NAMED.fullmatch(words))
 
 
-def placed(rounds: Iterable[Round], existing: Mapping[str, int]) -> dict[Round, Round]:
+def number_rounds(rounds: Iterable[SheetRound], existing: Mapping[str, int]) -> dict[SheetRound, SheetRound]:
     """Give each named round a number, in the file's order. `existing` has the event's own rounds by their labels.
 
     A numbered round keeps its number, unless a named round before it has taken that.
     """
     distinct = list(dict.fromkeys(rounds))
-    numbers = {plain(label): number for label, number in existing.items()}
+    numbers = {comparison_key(label): number for label, number in existing.items()}
     named = {number for label, number in existing.items() if label != numbered_round(number).label}
     last, places = max(existing.values(), default=0), {}
     for each in distinct:
-        key = plain(each.label)
+        key = comparison_key(each.label)
         if key not in numbers:
             keeps = each.number is not None and each.number not in named
             numbers[key] = each.number if each.number and keeps else last + 1
             named |= set() if keeps else {numbers[key]}
             last = max(last, numbers[key])
-        places[each] = Round(numbers[key], each.label)
+        places[each] = SheetRound(numbers[key], each.label)
     return places

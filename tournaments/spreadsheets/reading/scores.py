@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeAlias
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import tidy
-from tournaments.spreadsheets.reading.report import quoted
+from tournaments.spreadsheets.reading.cells import normalize
+from tournaments.spreadsheets.reading.report import quote
 
 Figures: TypeAlias = tuple[int, ...]
 
 #: The shortest game is to this many points.
-LEAST_TARGET = 7
+MIN_TARGET = 7
 
 _BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
 _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
@@ -28,50 +28,50 @@ _BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
 _HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|legs?|frames?|pts|points")
 
 
-class Score(NamedTuple):
+class CellScore(NamedTuple):
     figures: Figures = ()
     #: Each side's total, where the cell gave the points of each game. `figures` are then the games won.
     points: Figures = ()
     #: Any word that stood beside the figures, or in place of them.
     word: str = ""
 
-    def turned_round(self) -> "Score":
-        return Score(self.figures[::-1], self.points[::-1], self.word)
+    def turned_round(self) -> "CellScore":
+        return CellScore(self.figures[::-1], self.points[::-1], self.word)
 
 
 @lru_cache(16384)
-def read_score(text: str) -> Score:
-    words = tidy(text).casefold().replace("1\u20442", "½").removeprefix("=").strip('"').removesuffix(".")
+def read_score(text: str) -> CellScore:
+    words = normalize(text).casefold().replace("1\u20442", "½").removeprefix("=").strip('"').removesuffix(".")
     if marks.is_blank(words):
-        return Score()
+        return CellScore()
     if _DRAWN.fullmatch(words):
-        return Score(word="draw")
+        return CellScore(word="draw")
     if (stopped := _STOPPED.fullmatch(words)) and _BY_GAME.fullmatch(stopped[1]):
-        return Score(word=stopped[2])
+        return CellScore(word=stopped[2])
     if _BY_GAME.fullmatch(words):
-        return by_game([(int(one), int(other)) for one, other in re.findall(_GAME, words)])
+        return add_up_games([(int(one), int(other)) for one, other in re.findall(_GAME, words)])
     if found := _SCORE.fullmatch(words):
         figures = tuple(map(int, re.findall(r"\d+", found[2])))
         beside = [each for each in (found[1], found[3]) if each and not _HARMLESS.fullmatch(each)]
         if max(figures) < 1900 and all(map(_is_a_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
-            return Score(figures, word=marks.word(beside[-1]) if beside else "")
+            return CellScore(figures, word=marks.normalize_mark(beside[-1]) if beside else "")
     elif found := _BELOW_NIL.fullmatch(words):
-        return Score((int(found[1]), int(found[2])))
+        return CellScore((int(found[1]), int(found[2])))
     elif _is_a_mark(words):
-        return Score(word=marks.word(words))
+        return CellScore(word=marks.normalize_mark(words))
     if re.search(r"\d½|\d[.,]5\b", words) and re.search("[-:]", words):
-        raise Invalid(f"{quoted(text)} has half a game. Give the games that each side won outright.")
-    raise Invalid(f"{quoted(text)} is not a score such as 3-1.")
+        raise Invalid(f"{quote(text)} has half a game. Give the games that each side won outright.")
+    raise Invalid(f"{quote(text)} is not a score such as 3-1.")
 
 
-def by_game(games: Sequence[Sequence[int]]) -> Score:
+def add_up_games(games: Sequence[Sequence[int]]) -> CellScore:
     """Add up two sides' points in each of several games."""
     if any(len(game) != 2 or game[0] == game[1] for game in games):
         raise Invalid("each game needs the points of two sides, and cannot end level.")
     won = sum(one > other for one, other in games)
-    return Score((won, len(games) - won), tuple(map(sum, zip(*games, strict=True))))
+    return CellScore((won, len(games) - won), tuple(map(sum, zip(*games, strict=True))))
 
 
 def _is_a_mark(text: str) -> bool:
-    word = marks.word(text)
-    return bool(marks.unplayed(word)) or word in marks.WIN | marks.LOSS | marks.DRAW | {"h", "a", "f"}
+    word = marks.normalize_mark(text)
+    return bool(marks.parse_unplayed(word)) or word in marks.WIN | marks.LOSS | marks.DRAW | {"h", "a", "f"}

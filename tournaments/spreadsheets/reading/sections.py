@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from tournaments.spreadsheets.reading.cells import Row, plain
-from tournaments.spreadsheets.reading.lines import Layout, Line
-from tournaments.spreadsheets.reading.profiles import Looks, is_a_full_name, looks_of
-from tournaments.spreadsheets.reading.report import Report, quoted
-from tournaments.spreadsheets.reading.rounds import names_a_round
+from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
+from tournaments.spreadsheets.reading.profiles import CellType, cell_types, is_full_name
+from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.rounds import is_round_title
 
 #: A row of dashes or the like only divides the table.
 _NOT_A_RULE = re.compile(r"[^-–—_=*`~.:\s]")
@@ -26,16 +26,16 @@ _DIVISION = re.compile(r"(division|div\.?) \w+|\w+ division", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"([;\t|]|,(?! )).*\1|\w \d{1,3} ?[-–] ?\d{1,3}( |$)")
 
 
-def records(
-    kind: str, layout: Layout, rows: Sequence[Row], first_heading_row: int, top: int, report: Report
-) -> list[Row]:
+def extract_records(
+    kind: str, layout: SheetLayout, rows: Sequence[RawRow], first_heading_row: int, top: int, report: ImportReport
+) -> list[RawRow]:
     """Return the rows below the headings that may be records, each with a cell for every heading.
 
     A date, a round or a division that stands alone in a row holds for the rows below it. Each becomes a column.
     """
-    width, same_headings = len(layout.headings), [plain(each) for each in layout.headings if each]
-    body: list[Row] = []
-    titles: list[tuple[int, Row, str]] = []
+    width, same_headings = len(layout.headings), [comparison_key(each) for each in layout.headings if each]
+    body: list[RawRow] = []
+    titles: list[tuple[int, RawRow, str]] = []
     for row in rows:
         number, cells = row
         filled = len(cells) - cells.count("")
@@ -45,26 +45,29 @@ def records(
         if filled == 1 and kind != "members" and (number < top or not _RUN_TOGETHER.search(first)):
             titles.append((len(body), row, first))
         elif number < top:
-            report.pass_over(layout.row_name(number), f"{quoted(first)} is above the headings.")
+            report.pass_over(layout.row_name(number), f"{quote(first)} is above the headings.")
         elif not _NOT_A_RULE.search(first) and not any(map(_NOT_A_RULE.search, cells)):
             continue
-        elif same_headings[:1] == [plain(first)] and [plain(each) for each in cells if each] == same_headings:
+        elif (
+            same_headings[:1] == [comparison_key(first)]
+            and [comparison_key(each) for each in cells if each] == same_headings
+        ):
             report.pass_over(layout.row_name(number), "the headings are repeated.")
         elif _is_a_total(first) and (_only_figures_follow(cells) or (kind == "members" and "total" in first.lower())):
-            report.pass_over(layout.row_name(number), f"{quoted(first)} is a total.")
+            report.pass_over(layout.row_name(number), f"{quote(first)} is a total.")
         elif any(cells[width:]):
             cause = "there is no heading for this cell. Put a name with a comma in double quotes."
-            Line(layout, number, cells, report).fault(width, cause)
+            SheetLine(layout, number, cells, report).fault(width, cause)
         else:
             body.append(row if len(cells) == width else (number, (cells + [""] * width)[:width]))
     _apply_titles(layout, body, titles, top, report)
     return body
 
 
-def without_group_titles(lines: Sequence[Line], report: Report) -> list[Line]:
+def drop_group_titles(lines: Sequence[SheetLine], report: ImportReport) -> list[SheetLine]:
     """Pass over the rows of a member list that only head a group of members."""
     names = [line["name"] for line in lines[:500]]
-    in_full = sum(is_a_full_name(name) and not name.isupper() for name in names) * 2 >= len(names)
+    in_full = sum(is_full_name(name) and not name.isupper() for name in names) * 2 >= len(names)
     kept = []
     for line in lines:
         used = [line[name] for name in line.layout.columns if line[name]]
@@ -76,10 +79,10 @@ def without_group_titles(lines: Sequence[Line], report: Report) -> list[Line]:
             options = [("title", "A title, to pass over"), ("player", "A player")]
             usual = "title" if plainly or " " not in text else "player"
             if (
-                report.ask(f"title-{plain(text)}", f"{line.where()}: what is {quoted(text)}?", options, usual)
+                report.ask(f"title-{comparison_key(text)}", f"{line.where()}: what is {quote(text)}?", options, usual)
                 != "player"
             ):
-                line.pass_over(f"{quoted(text)} is a title.")
+                line.pass_over(f"{quote(text)} is a title.")
                 continue
         kept.append(line)
     return kept
@@ -90,21 +93,21 @@ def _is_a_total(text: str) -> bool:
 
 
 def _only_figures_follow(cells: Sequence[str]) -> bool:
-    return not any(Looks.WORDS in looks_of(cell) for cell in list(filter(None, cells))[1:])
+    return not any(CellType.WORDS in cell_types(cell) for cell in list(filter(None, cells))[1:])
 
 
 def _apply_titles(
-    layout: Layout, body: list[Row], titles: Sequence[tuple[int, Row, str]], top: int, report: Report
+    layout: SheetLayout, body: list[RawRow], titles: Sequence[tuple[int, RawRow, str]], top: int, report: ImportReport
 ) -> None:
     fields = {number: _field_of(text) for _, (number, _), text in titles}
     # A title above the headings is the sheet's own, unless more of its kind follow.
     used = [name for name in ("date", "round", "division") if any(at > top for at in fields if fields[at] == name)]
     for _, (number, _), text in titles:
         if fields[number] not in used and _NOT_A_RULE.search(text):
-            report.pass_over(layout.row_name(number), f"{quoted(text)} stands alone, as a title or a note does.")
+            report.pass_over(layout.row_name(number), f"{quote(text)} stands alone, as a title or a note does.")
     for name in used:
         starts = {at: text for at, (number, _), text in titles if fields[number] == name}
-        own = next((at for at, each in enumerate(layout.headings) if plain(each) == name), None)
+        own = next((at for at, each in enumerate(layout.headings) if comparison_key(each) == name), None)
         if own is None:
             layout.add_column(name)
         current = ""
@@ -117,6 +120,6 @@ def _apply_titles(
 
 
 def _field_of(title: str) -> str:
-    if looks_of(title) & Looks.DATE and not looks_of(title) & Looks.SCORE:
+    if cell_types(title) & CellType.DATE and not cell_types(title) & CellType.SCORE:
         return "date"
-    return "round" if names_a_round(title) else "division" if _DIVISION.fullmatch(title) else ""
+    return "round" if is_round_title(title) else "division" if _DIVISION.fullmatch(title) else ""

@@ -6,12 +6,17 @@ from hashlib import blake2b
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits, sections, workbooks
-from tournaments.spreadsheets.reading.cells import Row, plain
+from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
 from tournaments.spreadsheets.reading.cross_tables import cross_table_lines, find_cross_table
-from tournaments.spreadsheets.reading.heading_rows import count_headings, heading_row, headings_at, recognised_row
-from tournaments.spreadsheets.reading.layouts import lay_out
-from tournaments.spreadsheets.reading.lines import Layout, Line
-from tournaments.spreadsheets.reading.report import Report, counted, quoted, shortened
+from tournaments.spreadsheets.reading.heading_rows import (
+    choose_heading_row,
+    count_headings,
+    find_recognised_row,
+    read_headings,
+)
+from tournaments.spreadsheets.reading.layouts import map_fields
+from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
+from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote, shorten
 from tournaments.spreadsheets.reading.text_files import read_text
 
 _ALL_SHEETS = "*"
@@ -26,7 +31,7 @@ def check_file(content: bytes) -> None:
     workbooks.check_unpacked_size(content)
 
 
-def read_table(kind: str, content: bytes, report: Report) -> list[Line]:
+def read_table(kind: str, content: bytes, report: ImportReport) -> list[SheetLine]:
     """Return no lines if the file, or its columns, could not be made out. The report then says why."""
     try:
         check_file(content)
@@ -36,7 +41,7 @@ def read_table(kind: str, content: bytes, report: Report) -> list[Line]:
             sheets = {"": read_text(content, partial(count_headings, kind))}
         if not any(sheets.values()):
             raise Invalid("This file is empty.")
-        lines: list[Line] = []
+        lines: list[SheetLine] = []
         for name in _chosen(kind, sheets, report):
             lines += _lines(kind, name if len(sheets) > 1 else "", sheets[name], report)
         limits.check_rows(len(lines))
@@ -48,32 +53,32 @@ def read_table(kind: str, content: bytes, report: Report) -> list[Line]:
     return [] if report.columns_at_fault else lines
 
 
-def _chosen(kind: str, sheets: Mapping[str, list[Row]], report: Report) -> list[str]:
+def _chosen(kind: str, sheets: Mapping[str, list[RawRow]], report: ImportReport) -> list[str]:
     if len(sheets) == 1:
         return list(sheets)
     fitting = [name for name, rows in sheets.items() if _fits(kind, rows)]
     if len(fitting) > 1 and kind != "members":
         # A cross-table beside a list is most likely the same matches again.
         fitting = [name for name in fitting if not find_cross_table(sheets[name])] or fitting
-    options = [(name, f"{shortened(name)} ({counted(len(rows), 'row')})") for name, rows in sheets.items()]
+    options = [(name, f"{shorten(name)} ({format_count(len(rows), 'row')})") for name, rows in sheets.items()]
     if len(fitting) > 1:
-        options.insert(0, (_ALL_SHEETS, f"All of {shortened(', '.join(fitting))}"))
+        options.insert(0, (_ALL_SHEETS, f"All of {shorten(', '.join(fitting))}"))
     answer = report.ask("sheet", "Which sheet should be read?", options, fitting[0] if len(fitting) == 1 else "")
     chosen = fitting if answer == _ALL_SHEETS else [answer] if answer else []
     for name in sheets.keys() - chosen if chosen else ():
-        report.pass_over(f"Sheet {quoted(name)}", "it was not chosen.")
+        report.pass_over(f"Sheet {quote(name)}", "it was not chosen.")
     return chosen
 
 
-def _fits(kind: str, rows: Sequence[Row]) -> bool:
+def _fits(kind: str, rows: Sequence[RawRow]) -> bool:
     """Return whether the top of a sheet can be read as this kind of file, by its headings or its shape."""
-    if not (recognised_row(kind, rows) or (kind != "members" and find_cross_table(rows))):
+    if not (find_recognised_row(kind, rows) or (kind != "members" and find_cross_table(rows))):
         return False
     top = [(number, list(cells)) for number, cells in rows[: 2 * limits.TOP_ROWS]]
-    return bool(_lines(kind, "", top, Report()))
+    return bool(_lines(kind, "", top, ImportReport()))
 
 
-def _lines(kind: str, sheet: str, rows: list[Row], report: Report) -> list[Line]:
+def _lines(kind: str, sheet: str, rows: list[RawRow], report: ImportReport) -> list[SheetLine]:
     shape = report.answers.get("shape")
     if kind != "members" and shape != "list":
         if table := find_cross_table(rows, insist=shape == "cross-table"):
@@ -85,19 +90,19 @@ def _lines(kind: str, sheet: str, rows: list[Row], report: Report) -> list[Line]
                 "No cross-table was found. It needs names down its edge, and a blank or X where each meets itself."
             )
 
-    top = heading_row(kind, rows, report)
-    headings, first = headings_at(kind, rows, top)
+    top = choose_heading_row(kind, rows, report)
+    headings, first = read_headings(kind, rows, top)
     if not report.columns:
         report.heading_row = top
     report.headings_digest = _digest(headings) if top else ""
-    layout = Layout(sheet, headings or [""] * max(len(cells) for _, cells in rows))
-    body = sections.records(kind, layout, rows, first, top, report)
+    layout = SheetLayout(sheet, headings or [""] * max(len(cells) for _, cells in rows))
+    body = sections.extract_records(kind, layout, rows, first, top, report)
     if not body:
         return []
-    lines = lay_out(kind, layout, body, top, report)
-    return sections.without_group_titles(lines, report) if kind == "members" else lines
+    lines = map_fields(kind, layout, body, top, report)
+    return sections.drop_group_titles(lines, report) if kind == "members" else lines
 
 
 def _digest(headings: Sequence[str]) -> str:
     """It begins with a letter, since SQLite gives a text of digits back from JSON as a number."""
-    return "h" + blake2b(ascii(",".join(map(plain, headings)).rstrip(",")).encode(), digest_size=8).hexdigest()
+    return "h" + blake2b(ascii(",".join(map(comparison_key, headings)).rstrip(",")).encode(), digest_size=8).hexdigest()

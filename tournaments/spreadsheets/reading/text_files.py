@@ -13,13 +13,13 @@ import charset_normalizer
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.cells import Row
+from tournaments.spreadsheets.reading.cells import RawRow
 
 _SEPARATORS = "\t;,|"
 _NOT_A_SPREADSHEET = "This is not a spreadsheet. Give an XLSX or ODS file, or a CSV file in UTF-8."
 
 
-def read_text(content: bytes, recognised: Callable[[Sequence[str]], int]) -> list[Row]:
+def read_text(content: bytes, recognised: Callable[[Sequence[str]], int]) -> list[RawRow]:
     """Return the rows that are not empty. `recognised` counts the headings in a row, which settles the separator."""
     decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     text = str(decoded).rstrip("\x1a")
@@ -50,7 +50,7 @@ def _fit(text: str, separator: str, recognised: Callable[[Sequence[str]], int]) 
     return 0, max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str) -> Iterator[RawRow]:
     lines: list[str] = []
 
     def remembered() -> Iterator[str]:

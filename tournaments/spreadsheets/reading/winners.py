@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from tournaments.errors import Invalid
 from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading import marks
-from tournaments.spreadsheets.reading.cells import names_in, plain, unguarded
-from tournaments.spreadsheets.reading.headings import read_heading, side_named
-from tournaments.spreadsheets.reading.lines import Line
-from tournaments.spreadsheets.reading.report import Report, quoted
+from tournaments.spreadsheets.reading.cells import comparison_key, split_names, unescape_formulas
+from tournaments.spreadsheets.reading.headings import parse_side, read_heading
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.report import ImportReport, quote
 
 #: In place of the winner's position.
 DRAWN = -1
@@ -18,25 +18,25 @@ _ASKED = -2
 _SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.IGNORECASE)
 
 
-class Winners:
+class WinnerReader:
     """Reads one field of a file. What "A" or "0" means depends on the other marks that the field has."""
 
-    def __init__(self, name: str, words: set[str], report: Report) -> None:
+    def __init__(self, name: str, words: set[str], report: ImportReport) -> None:
         self.name, self.words, self.report = name, words, report
         self.meanings: dict[str, int] = {}
 
-    def of(self, line: Line, sides: str, text: str) -> int | None:
+    def of(self, line: SheetLine, sides: str, text: str) -> int | None:
         """Return the position of the side that a cell points to, or `DRAWN`, or None while that is being asked."""
         found = _by_name(line, sides, text, exactly=True)
         if found is None:
-            found = self._by_mark(line, marks.word(text))
+            found = self._by_mark(line, marks.normalize_mark(text))
         if found is None:
             found = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text[:200]), exactly=False)
         if found is None or found >= len(sides):
-            raise Invalid(f"{quoted(text)} is not one of this row’s sides, nor a mark such as H, A or D.")
+            raise Invalid(f"{quote(text)} is not one of this row’s sides, nor a mark such as H, A or D.")
         return None if found == _ASKED else found
 
-    def _by_mark(self, line: Line, word: str) -> int | None:
+    def _by_mark(self, line: SheetLine, word: str) -> int | None:
         word = marks.AS_IN_CHESS.get(word) or word.removesuffix(".0")
         if word in marks.DRAW:
             return DRAWN
@@ -48,20 +48,24 @@ class Winners:
             return self.meanings[word]
         if word == "b":
             return 1
-        side = side_named(word)
-        by_heading = (at for at, each in enumerate("abcd") if plain(line.layout.heading(f"side_{each}")) == plain(word))
-        return "abcd".index(side) if side else next(by_heading, None) if plain(word) else None
+        side = parse_side(word)
+        by_heading = (
+            at
+            for at, each in enumerate("abcd")
+            if comparison_key(line.layout.heading(f"side_{each}")) == comparison_key(word)
+        )
+        return "abcd".index(side) if side else next(by_heading, None) if comparison_key(word) else None
 
-    def _letter_a(self, line: Line) -> dict[str, int]:
+    def _letter_a(self, line: SheetLine) -> dict[str, int]:
         """Beside H it is the away side, and beside B it is side A."""
-        first, second = (plain(line.layout.heading(f"side_{side}")) for side in "ab")
+        first, second = (comparison_key(line.layout.heading(f"side_{side}")) for side in "ab")
         if "h" in self.words or ("b" not in self.words and re.search("away|visit", second)):
             return {"a": 1}
         if "b" in self.words or (first.replace("a", "b") == second.replace("a", "b") and first != second):
             return {"a": 0}
         return {"a": self._ask(line, "A")}
 
-    def _noughts_and_ones(self, line: Line) -> dict[str, int]:
+    def _noughts_and_ones(self, line: SheetLine) -> dict[str, int]:
         """Beside 2, a 0 is a draw. Under "Result" they are side A's score. Under "Winner" they may count from 0."""
         words = {word.removesuffix(".0") for word in self.words}
         heading = read_heading("results", line.layout.heading(self.name))
@@ -71,25 +75,27 @@ class Winners:
         one = 0 if first_is_one else self._ask(line, "1")
         return {"1": one, "0": one if one == _ASKED else 1 - one}
 
-    def _ask(self, line: Line, mark: str) -> int:
-        first, second = (quoted(line[name]) for name in ("side_a", "side_b"))
+    def _ask(self, line: SheetLine, mark: str) -> int:
+        first, second = (quote(line[name]) for name in ("side_a", "side_b"))
         options = [("a", f"The first side, here {first}"), ("b", f"The second side, here {second}")]
         answer = self.report.ask("marks", f"{line.where(self.name)}: which side does “{mark}” stand for?", options)
         return {"a": 0, "b": 1}.get(answer, _ASKED)
 
 
-def ahead(figures: Sequence[int]) -> int:
+def winner_position(figures: Sequence[int]) -> int:
     """Return the position of the side with the highest figure, or `DRAWN`."""
     found = leader(figures)
     return DRAWN if found is None else found
 
 
-def _by_name(line: Line, sides: str, text: str, *, exactly: bool) -> int | None:
+def _by_name(line: SheetLine, sides: str, text: str, *, exactly: bool) -> int | None:
     """Return the one side that has these names. Unless `exactly`, a first name or a surname is enough."""
-    wanted = {plain(name) for name in names_in(unguarded(text))}
+    wanted = {comparison_key(name) for name in split_names(unescape_formulas(text))}
     found = []
     for at, side in enumerate(sides):
-        names = [*names_in(unguarded(line[f"side_{side}"])), line[f"partner_{side}"]]
-        own = {plain(name) for name in names} | {plain(word) for name in names if not exactly for word in name.split()}
+        names = [*split_names(unescape_formulas(line[f"side_{side}"])), line[f"partner_{side}"]]
+        own = {comparison_key(name) for name in names} | {
+            comparison_key(word) for name in names if not exactly for word in name.split()
+        }
         found += [at] * (wanted <= own - {""})
     return found[0] if len(found) == 1 else None

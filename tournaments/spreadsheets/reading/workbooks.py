@@ -15,8 +15,8 @@ from datetime import timedelta
 
 from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.cells import Row
-from tournaments.spreadsheets.reading.error_cells import error_cells
+from tournaments.spreadsheets.reading.cells import RawRow
+from tournaments.spreadsheets.reading.error_cells import find_error_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_MEMORY = 1536 * limits.MEGABYTE
@@ -42,7 +42,7 @@ def check_unpacked_size(content: bytes) -> None:
         raise Invalid(f"This workbook unpacks to more than the limit of {most} MB. Save the sheet as CSV.", "file")
 
 
-def read_workbook(content: bytes) -> dict[str, list[Row]]:
+def read_workbook(content: bytes) -> dict[str, list[RawRow]]:
     """Return the rows that are not empty, of each sheet that is not hidden."""
     try:
         command = [sys.executable, "-m", __name__]
@@ -51,7 +51,7 @@ def read_workbook(content: bytes) -> dict[str, list[Row]]:
         raise Invalid(_STRAY, "file") from error
     if child.returncode:
         raise Invalid(_STRAY if re.search(rb"(?i)memory|cell limit", child.stderr) else _DAMAGED, "file")
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, list[RawRow]] = {}
     for line in io.BytesIO(child.stdout):
         match json.loads(line):
             case {"refused": message}:
@@ -70,7 +70,7 @@ def _write_rows(content: bytes) -> None:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError as error:
         raise Invalid("This workbook has a password. Save a copy without one.") from error
-    rows, cells, errors = 0, 0, error_cells(content) if content.startswith(_ZIP) else {}
+    rows, cells, errors = 0, 0, find_error_cells(content) if content.startswith(_ZIP) else {}
     for about in workbook.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible or about.typ != SheetTypeEnum.WorkSheet:
             continue
