@@ -59,7 +59,7 @@ def write_history(path: Path, results: int) -> None:
 
 def floor(path: Path) -> float:
     started = time.perf_counter()
-    standings: dict[tuple[str, int], elo.Standing] = defaultdict(lambda: elo.Standing(1500))
+    standings: dict[tuple[str, int], elo.PlayerRating] = defaultdict(lambda: elo.PlayerRating(1500))
     for _, *sides, won, lost in list(csv.reader(path.read_text().splitlines()))[1:]:
         seated = [[standings[name, side.count("&")] for name in side.split(" & ")] for side in sides]
         elo.rate(seated, [int(won), int(lost)])
@@ -142,11 +142,11 @@ def league(fixed_k: float | None, seed: int) -> tuple[float, float]:
     """The rank correlation of ratings with true strengths, and the share of ratings within their ± of the truth."""
     chance = random.Random(seed)
     strengths = [chance.gauss(0, SPREAD) for _ in range(LEAGUE)]
-    standings = [elo.Standing(1500) for _ in range(LEAGUE)]
+    standings = [elo.PlayerRating(1500) for _ in range(LEAGUE)]
     for _ in range(GAMES_EACH):
         order = chance.sample(range(LEAGUE), LEAGUE)
         for a, b in zip(order[::2], order[1::2], strict=True):
-            won = int(chance.random() < elo.chance(strengths[a], strengths[b]))
+            won = int(chance.random() < elo.win_chance(strengths[a], strengths[b]))
             elo.rate([[standings[a]], [standings[b]]], [won, 1 - won], fixed_k)
     ratings = [each.rating for each in standings]
     ranks = ([sorted(values).index(value) for value in values] for values in (strengths, ratings))

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import connection, models
 from django.db.models.functions import Cast
 
-from tournaments.models.bulk import insert_rows, stored_time
+from tournaments.models.bulk import adapt_datetime, insert_rows
 
 Conversions = Mapping[str, Callable[[Any], Any]]
 
@@ -39,7 +39,7 @@ _TO_BACKUP: Conversions = {
 }
 _FROM_BACKUP: Conversions = {
     "bytes": b64decode,
-    "timestamp": lambda text: stored_time(datetime.fromisoformat(text)),
+    "timestamp": lambda text: adapt_datetime(datetime.fromisoformat(text)),
     "microseconds": lambda count: models.DurationField().get_db_prep_value(timedelta(microseconds=count), connection),
 }
 

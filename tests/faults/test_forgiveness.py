@@ -147,8 +147,8 @@ class TestLeagueMatches:
     def agreed(self, cast, at):
         """The away side is at the table at the agreed time."""
         match, home, away = member_v_scorer(cast, online=True)
-        arranging.propose(home, match, [london("2026-10-23 19:00")])
-        arranging.accept(away, match, match.proposals.get().pk)
+        arranging.propose_times(home, match, [london("2026-10-23 19:00")])
+        arranging.accept_proposal(away, match, match.proposals.get().pk)
         at("2026-10-23 19:00")
         cast.tasks.sweep()
         seating.arrive(Table.objects.get().pk, Person(away))
@@ -207,7 +207,7 @@ def test_the_sweep_logs_only_work_that_had_been_left(cast, wait, caplog):
 
 def test_an_unanswered_report_leaves_an_hour_to_dispute_it_once_the_site_is_back(cast, wait):
     competition = cast.started([cast.player_of(cast.member), *cast.players("B")])
-    reports.report(cast.member, matches_of(competition)[0], Score(games=[1, 0]))
+    reports.report_score(cast.member, matches_of(competition)[0], Score(games=[1, 0]))
     began = timezone.now()
     wait(2 * DAY)
     outages.record_outage(began)

@@ -53,7 +53,7 @@ class TestReadiness:
     def test_a_sweep_that_runs_but_fails_is_stalled(self, tasks, monkeypatch):
         import allfours.workers  # noqa: F401 - as a worker does
 
-        monkeypatch.setattr(reports, "unanswered", lambda: 1 / 0)
+        monkeypatch.setattr(reports, "find_overdue_reports", lambda: 1 / 0)
         for name in ("results.sweep", "hall.sweep"):
             app.tasks[name].apply()
         assert vitals.find_missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]

@@ -23,7 +23,7 @@ def wind_back(minutes):
 
 
 def report(cast, match, games=(1, 0)):
-    reports.report(match.sides.all()[0].players[0], match, Score(games=list(games)))
+    reports.report_score(match.sides.all()[0].players[0], match, Score(games=list(games)))
     cast.tasks.run()
 
 
@@ -149,7 +149,7 @@ def test_those_who_have_reported_are_not_called_again_and_so_can_resume_at_their
     report(cast, second)
     assert at_tables(competition) == {}
     assert all("to be confirmed" in text for text in notes(hold_ups.queue_with_reasons(floor_of(competition))))
-    reports.withdraw(cast.scorer, second)
+    reports.withdraw_report(cast.scorer, second)
     cast.tasks.run()
     assert at_tables(competition) == {2: before[2]}
 

@@ -13,13 +13,13 @@ from tournaments.clubs import players, private_links
 from tournaments.competitions import entries
 from tournaments.hall import tables
 from tournaments.models import Club, Match, Pad, Report, Result, User
-from tournaments.results.seen import fingerprint
+from tournaments.results.seen import match_fingerprint
 
 
 class TestPrivateLinks:
     def attempts(self, cast, token, match):
         phone, path = cast.browser(None), f"/me/{token}/matches/{match.pk}/"
-        taps = {"seen": fingerprint(match), "taps": [{"id": "1", "point": {"kind": "penalty", "side": 0}}]}
+        taps = {"seen": match_fingerprint(match), "taps": [{"id": "1", "point": {"kind": "penalty", "side": 0}}]}
         return {
             phone.post(path, {"games": "1-0"}).status_code,
             phone.post(f"{path}confirm/{match.sides.all()[1].entry_id}/").status_code,

@@ -56,7 +56,7 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
     private_links.revoke(cast.owner, replaced)
     for player in (None, replaced):
         invitations.revoke_invitation(cast.owner, cast.club, player)
-    feeds.revoke(cast.owner, cast.club)
+    feeds.revoke_feeds(cast.owner, cast.club)
     players.remove_player(cast.owner, removed)
     privacy.anonymise(cast.owner, erased)
     accounts.revoke_tokens(cast.owner, tokens[0])

@@ -8,7 +8,7 @@ import vobject
 from tests.cast import matches_of
 from tournaments.competitions.setup import CompetitionSettings
 from tournaments.leagues import fixtures, seasons
-from tournaments.leagues.seasons import Listed
+from tournaments.leagues.seasons import ListedEntry
 from tournaments.models import Notice
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
@@ -30,16 +30,16 @@ def drafted(cast, *divisions, kind="team", online=False, options=None, league="P
     season = seasons.create_season(cast.owner, cast.club, league, plan, settings)
     for index, text in enumerate(divisions):
         division = seasons.add_division(cast.owner, season) if index else season.divisions[0]
-        listed = [Listed([name], venue) for name, _, venue in (each.partition("@") for each in text.split())]
+        listed = [ListedEntry([name], venue) for name, _, venue in (each.partition("@") for each in text.split())]
         seasons.set_entries(cast.owner, division, listed)
-    return seasons.fresh(season)
+    return seasons.reload_season(season)
 
 
 def published(cast, *divisions, **choices):
     season = drafted(cast, *divisions, **choices)
-    fixtures.publish(cast.owner, season)
+    fixtures.publish_fixtures(cast.owner, season)
     cast.tasks.run()
-    return seasons.fresh(season)
+    return seasons.reload_season(season)
 
 
 def member_v_scorer(cast, **choices):

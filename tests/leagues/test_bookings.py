@@ -11,7 +11,7 @@ from tournaments.competitions.bookings import Booking, BookingCalendar, DoubleBo
 from tournaments.competitions.matches import matches_with_sides, reload_match
 from tournaments.errors import Conflict
 from tournaments.leagues import arranging, fixtures, seasons
-from tournaments.leagues.seasons import Listed
+from tournaments.leagues.seasons import ListedEntry
 from tournaments.models import Match, Venue
 
 PUBS = "A@Lion B@Crown C@Swan D@Bell"
@@ -32,7 +32,7 @@ def nights(competition, **filters):
 
 
 def add_late(cast, division, name, venue=""):
-    seasons.set_entries(cast.owner, division, [*seasons.listed_in(division), Listed([name], venue)])
+    seasons.set_entries(cast.owner, division, [*seasons.list_entries(division), ListedEntry([name], venue)])
 
 
 def test_a_second_league_in_the_same_pubs_takes_their_free_nights(cast):
@@ -45,11 +45,11 @@ def test_a_second_league_of_the_same_teams_waits_for_them_and_the_draft_says_so(
     first = published(cast, PUBS, has_cup=True)
     season = drafted(cast, PUBS, league="Don League", has_cup=True, weeks=8)
     with pytest.raises(Conflict, match="because venues or sides have other matches"):
-        fixtures.publish(cast.owner, season)
+        fixtures.publish_fixtures(cast.owner, season)
     seasons.change_season(cast.owner, season, {"weeks": None})
     assert "longer than usual" in cast.browser(cast.owner).get(f"/seasons/{season.pk}/fixtures/").text
-    fixtures.publish(cast.owner, season)
-    season = seasons.fresh(season)
+    fixtures.publish_fixtures(cast.owner, season)
+    season = seasons.reload_season(season)
     assert double_bookings() == []
     assert min(nights(season.divisions[0]) + nights(season.cup)) > max(nights(first.cup))
     assert sorted({match.round for match in matches_of(season.divisions[0])}) == [1, 2, 3, 4, 5, 6]
@@ -106,11 +106,11 @@ def test_a_player_cannot_agree_to_two_online_matches_at_once(cast):
     one, home, away = member_v_scorer(cast, online=True)
     other, *_ = member_v_scorer(cast, online=True, league="Don League")
     for match in (one, other):
-        arranging.propose(home, match, [london("2026-10-23 19:00")])
-    arranging.accept(away, one, one.proposals.get().pk)
+        arranging.propose_times(home, match, [london("2026-10-23 19:00")])
+    arranging.accept_proposal(away, one, one.proposals.get().pk)
     with pytest.raises(DoubleBooked, match="another match at that time"):
-        arranging.accept(away, other, other.proposals.get().pk)
-    arranging.propose(home, other, [london("2026-10-23 20:00")])
+        arranging.accept_proposal(away, other, other.proposals.get().pk)
+    arranging.propose_times(home, other, [london("2026-10-23 20:00")])
 
 
 def test_a_new_home_is_refused_if_another_league_has_it_on_one_of_the_nights(cast):

@@ -15,7 +15,7 @@ from tournaments.results import scores
 
 
 def test_a_feed_with_no_fixtures_has_a_component_and_no_event(cast):
-    calendar = calendar_at(cast, feeds.path_of(drafted(cast, "A B").divisions[0]))
+    calendar = calendar_at(cast, feeds.feed_path(drafted(cast, "A B").divisions[0]))
     assert [each.name for each in calendar.components()] == ["VTIMEZONE"]
 
 
@@ -25,12 +25,12 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
     owner, entry, first, later = cast.owner, match.sides.all()[0].entry, match.starts_at, london("2026-12-03 19:30")
     upstairs = "Émile’s Bell; upstairs, left"
     steps = [
-        (lambda: dates.move(owner, match, later, upstairs), ("CONFIRMED", later, upstairs)),
-        (lambda: dates.move(owner, match, first, "Lion"), ("CONFIRMED", first, "Lion")),
+        (lambda: dates.move_match(owner, match, later, upstairs), ("CONFIRMED", later, upstairs)),
+        (lambda: dates.move_match(owner, match, first, "Lion"), ("CONFIRMED", first, "Lion")),
         (lambda: set_online(owner, match, True), ("CONFIRMED", first, "Online")),
         (lambda: set_online(owner, match, False), ("CONFIRMED", first, "Lion")),
-        (lambda: dates.postpone(owner, match), ("CANCELLED", first, "Lion")),
-        (lambda: dates.move(owner, match, first), ("CONFIRMED", first, "Lion")),
+        (lambda: dates.postpone_match(owner, match), ("CANCELLED", first, "Lion")),
+        (lambda: dates.move_match(owner, match, first), ("CONFIRMED", first, "Lion")),
         (lambda: withdrawals.withdraw(owner, entry), ("CANCELLED", first, "Lion")),
         (lambda: withdrawals.reinstate(owner, entry), ("CONFIRMED", first, "Lion")),
         (lambda: course.end_stage(owner, division), ("CANCELLED", first, "Lion")),
@@ -40,10 +40,10 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
         (lambda: cast.enter(match, absent=[entry.pk]), ("CANCELLED", first, "Lion")),
         (lambda: cast.enter(match, [2, 1]), ("CONFIRMED", first, "Lion")),
     ]
-    (before,) = events_in(cast, feeds.path_of(entry.team))
+    (before,) = events_in(cast, feeds.feed_path(entry.team))
     for number, (step, expected) in enumerate(steps):
         step()
-        (event,) = events_in(cast, feeds.path_of(entry.team))
+        (event,) = events_in(cast, feeds.feed_path(entry.team))
         assert (event.status.value, event.dtstart.value, event.location.value) == expected, number
         assert (event.uid.value, int(event.sequence.value) > int(before.sequence.value)) == (before.uid.value, True), (
             number
@@ -53,7 +53,7 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
 
 def test_a_round_with_no_agreed_time_is_the_days_of_its_window(cast):
     member_v_scorer(cast, online=True, options={"legs": 1})
-    (event,) = events_in(cast, feeds.path_of(cast.member.players.get()))
+    (event,) = events_in(cast, feeds.feed_path(cast.member.players.get()))
     assert (event.status.value, str(event.dtstart.value), str(event.dtend.value)) == (
         "TENTATIVE",
         "2026-10-20",
@@ -76,7 +76,10 @@ class TestAPrivateClub:
 
     def test_a_removed_members_addresses_end_and_nobody_elses_do(self, cast, division):
         pages = [cast.browser(user).get(f"/divisions/{division.pk}/") for user in (cast.member, cast.scorer)]
-        paths = [*(page.context["feed"] for page in pages), *(feeds.path_of(each) for each in cast.club.players.all())]
+        paths = [
+            *(page.context["feed"] for page in pages),
+            *(feeds.feed_path(each) for each in cast.club.players.all()),
+        ]
         assert self.statuses(cast, paths) == [200] * 4
         self.remove_member(cast)
         assert self.statuses(cast, paths) == [404, 200, 404, 200]
@@ -94,11 +97,11 @@ class TestAPrivateClub:
         assert self.statuses(cast, paths) == [404, 404, 200]
 
     def test_a_visitor_gets_no_feed_or_embed_and_cannot_alter_an_address(self, cast, division):
-        altered = feeds.path_of(division).replace("-0-0.", f"-0-{cast.member.pk}.")
-        assert self.statuses(cast, [feeds.path_of(division), altered]) == [404, 404]
+        altered = feeds.feed_path(division).replace("-0-0.", f"-0-{cast.member.pk}.")
+        assert self.statuses(cast, [feeds.feed_path(division), altered]) == [404, 404]
         assert cast.browser(cast.member).get(f"/divisions/{division.pk}/embed/").status_code == 404
 
     def test_an_organiser_can_replace_every_address(self, cast):
-        path = feeds.path_of(cast.member.players.get())
-        feeds.revoke(cast.organiser, cast.club)
-        assert self.statuses(cast, [path, feeds.path_of(cast.member.players.get())]) == [404, 200]
+        path = feeds.feed_path(cast.member.players.get())
+        feeds.revoke_feeds(cast.organiser, cast.club)
+        assert self.statuses(cast, [path, feeds.feed_path(cast.member.players.get())]) == [404, 200]

@@ -37,7 +37,7 @@ def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
     season = drafted(cast, "", "", starts_on=date(2026, 9, 15))
     preview = bring_in(cast, season, printed_list(8))
     assert all(words in preview for words in ("30 fixtures in Division 1", "24 results in Division 2"))
-    top, lower = seasons.fresh(season).divisions
+    top, lower = seasons.reload_season(season).divisions
     assert places(top)[0] == (1, "A Arms")
     coming = matches_of(lower, state="ready")
     assert (len(coming), coming[0].starts_at, coming[0].venue) == (
@@ -46,7 +46,7 @@ def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
         coming[0].sides.all()[0].entry.venue,
     )
 
-    dates.move(cast.owner, coming[0], london("2026-11-12 19:00"))
+    dates.move_match(cast.owner, coming[0], london("2026-11-12 19:00"))
     assert "keeps its new date" in bring_in(cast, season, printed_list(8))
     assert (Match.objects.count(), Result.objects.count(), Team.objects.count()) == (60, 48, 12)
     assert Match.objects.get(pk=coming[0].pk).starts_at == london("2026-11-12 19:00")
@@ -68,7 +68,12 @@ def test_an_unknown_division_is_named_and_an_import_can_be_undone(cast, clock):
     bring_in(cast, season, printed_list(8))
     cast.browser(cast.owner).post(f"/imports/{Import.objects.get(state='done').pk}/undo/")
     cast.tasks.sweep()
-    assert (Match.objects.count(), Result.objects.count(), Team.objects.count(), seasons.fresh(season).state) == (
+    assert (
+        Match.objects.count(),
+        Result.objects.count(),
+        Team.objects.count(),
+        seasons.reload_season(season).state,
+    ) == (
         0,
         0,
         0,

@@ -28,18 +28,22 @@ def test_each_occasion_is_told_once_in_the_readers_own_time(cast, clock, smtp):
     steps = [
         (lambda: None, "", "a new fixture, agree a time to play by Tue 27 Oct 2026, 16:00 AST"),
         (
-            lambda: arranging.propose(home, match, [london("2026-10-23 19:00")]),
+            lambda: arranging.propose_times(home, match, [london("2026-10-23 19:00")]),
             "Answer the proposed times",
             "proposes Fri 23 Oct 2026, 14:00 AST",
         ),
-        (lambda: arranging.accept(away, match, match.proposals.get().pk), "", "now set for Fri 23 Oct 2026, 14:00 AST"),
+        (
+            lambda: arranging.accept_proposal(away, match, match.proposals.get().pk),
+            "",
+            "now set for Fri 23 Oct 2026, 14:00 AST",
+        ),
         (lambda: clock("2026-10-22 19:30"), "", "a reminder, Fri 23 Oct 2026, 14:00 AST"),
         (
-            lambda: reports.report(home, match, Score(games=[2, 1])),
+            lambda: reports.report_score(home, match, Score(games=[2, 1])),
             "Confirm the result",
             "reports 2–1. Please confirm it",
         ),
-        (lambda: reports.report(away, match, Score(games=[1, 2])), "", "the sides report different scores"),
+        (lambda: reports.report_score(away, match, Score(games=[1, 2])), "", "the sides report different scores"),
     ]
     for count, (step, task, words) in enumerate(steps, 1):
         step()
@@ -84,7 +88,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
     assert User.objects.get(pk=cast.member.pk).email == ""
     visitor.post(link_in(asking, "address"))
 
-    dates.postpone(cast.owner, match)
+    dates.postpone_match(cast.owner, match)
     sweep_twice(cast)
     _, postponed = smtp.inbox
     assert (postponed["To"], link_in(postponed, "unsubscribe") in postponed["List-Unsubscribe"]) == (
@@ -92,7 +96,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
         True,
     )
     Client(enforce_csrf_checks=True).post(link_in(postponed, "unsubscribe"), {"List-Unsubscribe": "One-Click"})
-    dates.move(cast.owner, match, london("2026-11-01 20:00"))
+    dates.move_match(cast.owner, match, london("2026-11-01 20:00"))
     sweep_twice(cast)
     assert (len(smtp.inbox), len(told(cast.member, "fixture"))) == (2, 3)
 
@@ -120,7 +124,7 @@ def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
     (final,) = matches_of(fixtures.draw_cup(cast.owner, season))
     Entry.objects.update(venue=Venue.objects.get(name="Lion"))
     for day in ("2027-01-05", "2027-01-12"):
-        dates.move(cast.owner, final, london(f"{day} 20:00"))
+        dates.move_match(cast.owner, final, london(f"{day} 20:00"))
         sweep_twice(cast)
     assert [text.split(": ", 1)[1].split(" (")[0] for text in told(cast.member) if "Cup" in text] == [
         "a new fixture, Tue 5 Jan 2027, 20:00 GMT at Lion",
@@ -143,7 +147,7 @@ def test_a_notice_that_comes_after_the_page_was_shown_stays_unread(cast):
     sweep_twice(cast)
     newest = cast.member.notices.get().pk
     assert f'name="newest" value="{newest}"' in cast.browser(cast.member).get("/my-matches/").text
-    dates.postpone(cast.owner, match)
+    dates.postpone_match(cast.owner, match)
     sweep_twice(cast)
     cast.browser(cast.member).post("/my-matches/", {"newest": newest})
     assert "postponed" in cast.member.notices.get(read_at=None).text
@@ -152,7 +156,7 @@ def test_a_notice_that_comes_after_the_page_was_shown_stays_unread(cast):
 def test_a_report_that_cannot_be_read_holds_up_no_other_notice(cast, clock, failing_rows):
     match, home, away = member_v_scorer(cast)
     clock("2026-10-26 21:00")
-    reports.report(home, match, Score(games=[2, 1]))
+    reports.report_score(home, match, Score(games=[2, 1]))
     match.reports.update(score={"games": "lost"})
     sweep_twice(cast)
     assert (len(told(away, "reminder")), told(away, "confirm")) == (1, [])

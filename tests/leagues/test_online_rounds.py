@@ -28,8 +28,8 @@ def outcome(match):
 @pytest.fixture
 def agreed(cast):
     match, home, away = member_v_scorer(cast, online=True)
-    arranging.propose(home, match, [FRIDAY])
-    arranging.accept(away, match, match.proposals.get().pk)
+    arranging.propose_times(home, match, [FRIDAY])
+    arranging.accept_proposal(away, match, match.proposals.get().pk)
     return reload_match(match), home, away
 
 
@@ -47,21 +47,24 @@ def test_a_time_must_be_in_the_window_and_be_accepted_by_the_other_side(cast):
         (cast.owner, "2026-10-23 20:00", Forbidden),
     ):
         with pytest.raises(refusal):
-            arranging.propose(user, match, [london(time)])
-    arranging.propose(home, match, [FRIDAY])
+            arranging.propose_times(user, match, [london(time)])
+    arranging.propose_times(home, match, [FRIDAY])
     stale = match.proposals.get().pk
-    arranging.propose(home, match, [london("2026-10-24 10:00")])
+    arranging.propose_times(home, match, [london("2026-10-24 10:00")])
     for user, offer in ((away, stale), (home, match.proposals.get().pk)):
         with pytest.raises(Conflict, match="no longer on offer"):
-            arranging.accept(user, match, offer)
+            arranging.accept_proposal(user, match, offer)
 
 
 def test_two_sides_accepting_each_others_times_at_once_agree_on_one(cast):
     match, home, away = member_v_scorer(cast, online=True)
-    arranging.propose(home, match, [FRIDAY])
-    arranging.propose(away, match, [london("2026-10-24 10:00")])
+    arranging.propose_times(home, match, [FRIDAY])
+    arranging.propose_times(away, match, [london("2026-10-24 10:00")])
     theirs, ours = match.proposals.all()
-    outcomes = at_once(lambda: arranging.accept(away, match, theirs.pk), lambda: arranging.accept(home, match, ours.pk))
+    outcomes = at_once(
+        lambda: arranging.accept_proposal(away, match, theirs.pk),
+        lambda: arranging.accept_proposal(home, match, ours.pk),
+    )
     assert sorted(type(each).__name__ for each in outcomes) == ["Conflict", "NoneType"]
 
 
@@ -71,7 +74,7 @@ def test_the_table_opens_at_the_agreed_time_and_closes_if_the_match_is_moved(cas
         clock(time)
         cast.tasks.sweep()
         assert len(open_tables()) == tables
-    dates.move(cast.organiser, match, london("2026-11-20 19:00"))
+    dates.move_match(cast.organiser, match, london("2026-11-20 19:00"))
     clock("2026-11-20 18:00")
     cast.tasks.sweep()
     assert (Table.objects.get().closing_note, reload_match(match).state) == (
@@ -108,7 +111,7 @@ def test_only_a_side_that_is_seated_can_claim_and_only_after_the_grace_period(ca
 def test_the_stated_policy_settles_what_is_unplayed_at_the_deadline(cast, clock, policy, proposers, expected):
     match, home, away = member_v_scorer(cast, online=True, at_deadline=policy)
     for user in (home, away)[:proposers]:
-        arranging.propose(user, match, [FRIDAY])
+        arranging.propose_times(user, match, [FRIDAY])
     for time, now in (("2026-10-27 19:59", ""), ("2026-10-27 20:00", expected)):
         clock(time)
         for _ in range(2):
@@ -123,8 +126,8 @@ def test_a_forfeit_that_an_organiser_clears_waits_for_a_new_time(cast, clock):
     cast.tasks.sweep()
     scores.clear_result(cast.owner, match)
     cast.tasks.sweep()
-    arranging.propose(home, match, [london("2026-10-30 20:00")])
-    arranging.accept(away, match, match.proposals.get().pk)
+    arranging.propose_times(home, match, [london("2026-10-30 20:00")])
+    arranging.accept_proposal(away, match, match.proposals.get().pk)
     clock("2026-10-30 20:20")
     cast.tasks.sweep()
     assert (reload_match(match).state, len(open_tables())) == ("ready", 1)
@@ -155,7 +158,7 @@ def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_
     cast.tasks.sweep()
     (final,) = matches_of(cup, state="ready")
     assert final.due_by.date().isoformat() == "2027-03-08"
-    arranging.propose(cast.member, final, [london("2027-03-02 12:00")])
+    arranging.propose_times(cast.member, final, [london("2027-03-02 12:00")])
     assert Match.objects.get(pk=final.pk).starts_at == london("2027-03-02 12:00")
 
 
@@ -212,11 +215,11 @@ def test_a_time_that_was_fixed_at_short_notice_binds_nobody(cast, clock, time_ma
     match, home, away = member_v_scorer(cast, online=True)
     time_machine.move_to(london(f"2026-10-{offered or fixed}").timestamp(), tick=False)
     if offered:
-        arranging.propose(home, match, [FRIDAY])
+        arranging.propose_times(home, match, [FRIDAY])
         clock(f"2026-10-{fixed}")
-        arranging.accept(away, match, match.proposals.get().pk)
+        arranging.accept_proposal(away, match, match.proposals.get().pk)
     else:
-        dates.move(cast.owner, match, FRIDAY)
+        dates.move_match(cast.owner, match, FRIDAY)
     sit(cast, clock, "2026-10-23 19:00", away)
     clock("2026-10-23 19:30")
     page = cast.browser(away).get(f"/matches/{match.pk}/time/").text
@@ -236,13 +239,13 @@ def test_a_side_that_is_put_back_in_as_the_window_closes_does_not_forfeit(cast, 
 def test_a_side_with_no_account_does_not_lose_for_ignoring_a_proposal(cast, clock):
     cast.player_of(cast.member)
     match = matches_of(published(cast, "Member Nobody", kind="player", online=True).divisions[0])[0]
-    arranging.propose(cast.member, match, [FRIDAY])
+    arranging.propose_times(cast.member, match, [FRIDAY])
     assert at_the_deadline(cast, clock, match) == "postponed"
 
 
 def test_teams_for_which_no_table_could_open_do_not_forfeit(cast, clock):
     match = matches_of(published(cast, "A B", online=True).divisions[0])[0]
-    dates.move(cast.owner, match, FRIDAY)
+    dates.move_match(cast.owner, match, FRIDAY)
     assert at_the_deadline(cast, clock, match) == "postponed"
 
 
@@ -257,7 +260,7 @@ def test_a_new_length_of_window_reaches_published_rounds_but_shortens_no_open_on
     match, *_ = member_v_scorer(cast, online=True)
     clock("2026-10-21 12:00")
     for days, ends in ((10, ["10-30", "11-06"]), (3, ["10-30", "10-30"])):
-        seasons.change_season(cast.owner, dates.season_of(match), {"window_days": days})
+        seasons.change_season(cast.owner, dates.require_season(match), {"window_days": days})
         assert [each.due_by for each in Match.objects.all()] == [london(f"2026-{day} 20:00") for day in ends]
 
 
@@ -274,7 +277,7 @@ def test_a_match_switched_to_paper_has_no_deadline_to_warn_of(cast, clock):
 
 def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(cast, clock):
     match, home, away = member_v_scorer(cast, online=True)
-    arranging.propose(home, match, [FRIDAY])
+    arranging.propose_times(home, match, [FRIDAY])
     browser, division = cast.browser(away), f"/divisions/{match.stage.competition_id}"
     browser.post(f"/matches/{match.pk}/time/{match.proposals.get().pk}/", {"time_zone": "Asia/Tokyo"})
     clock("2026-10-22 20:00")
@@ -290,7 +293,7 @@ def test_a_stale_page_neither_postpones_nor_moves_a_match_that_has_since_been_mo
     match, *_ = member_v_scorer(cast)
     owner, path = cast.browser(cast.owner), f"/matches/{match.pk}/time/"
     shown = owner.get(path).context
-    dates.move(cast.organiser, match, FRIDAY)
+    dates.move_match(cast.organiser, match, FRIDAY)
     move = {"about": "move", "starts_at": "2026-10-20T20:00", "venue": "Bell", "seen": shown["move"].seen}
     for to, form in ((f"/matches/{match.pk}/postpone/", {"seen": shown["seen"]}), (path, move)):
         assert "changed while you had the page open" in owner.post(to, form, follow=True).text

@@ -5,19 +5,19 @@ import pytest
 from tests.cast import between, entry_named, matches_of
 from tests.leagues.scenes import names_in, play_out, published
 from tournaments.leagues import closing, fixtures, seasons
-from tournaments.leagues.boards import Board
+from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Season
 
 WARNING = "Promotion no longer follows the table"
 
 
 def divisions_of(season):
-    return [names_in(each) for each in seasons.fresh(season).divisions]
+    return [names_in(each) for each in seasons.reload_season(season).divisions]
 
 
 def zones_in(season, index):
-    season = seasons.fresh(season)
-    return [row["zone"] for row in Board(season, season.divisions[index]).table]
+    season = seasons.reload_season(season)
+    return [row["zone"] for row in DivisionSummary(season, season.divisions[index]).table]
 
 
 class TestALevelPair:
@@ -28,7 +28,7 @@ class TestALevelPair:
         play_out(cast, season.divisions[0])
         for match in matches_of(season.divisions[1]):
             cast.enter(match, [2, 1])
-        return seasons.fresh(season)
+        return seasons.reload_season(season)
 
     def test_the_table_and_the_closing_page_say_so_and_pick_neither(self, cast, season):
         owner, path = cast.browser(cast.owner), f"/seasons/{season.pk}/close/"
@@ -39,7 +39,7 @@ class TestALevelPair:
 
         form = {field.name: field.value() for field in page.context["form"]}
         assert "Choose a division for each" in str(owner.post(path, form).context["form"].errors)
-        assert not seasons.fresh(season).closed_at
+        assert not seasons.reload_season(season).closed_at
         x, y = (f"entry_{entry_named(season.divisions[1], name).pk}" for name in "XY")
         following = owner.post(path, form | {x: 2, y: 1}, follow=True)
         assert (divisions_of(Season.objects.get(previous=season)), WARNING in following.text) == (["AY", "BX"], False)
@@ -128,7 +128,7 @@ class TestACorrectionAfterClosing:
         assert (divisions_of(both[1]), self.warned(cast, both)) == (expected, [False, False])
 
     def test_nobody_is_moved_once_the_next_fixtures_are_out(self, cast, both):
-        fixtures.publish(cast.owner, both[1])
+        fixtures.publish_fixtures(cast.owner, both[1])
         self.reverse(cast, both[0])
         assert self.answer(cast, both[0], follow="yes").status_code == 409
         assert (divisions_of(both[1]), self.warned(cast, both)) == (["AX", "BY"], [True, True])

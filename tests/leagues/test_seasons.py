@@ -10,7 +10,7 @@ from tournaments.competitions import entries, teams, withdrawals
 from tournaments.competitions.setup import current_settings
 from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
-from tournaments.leagues.boards import Board
+from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Match, Series, Team
 from tournaments.pairing.schemes import READY_MADE
 from tournaments.pairing.series import PointsRace
@@ -23,7 +23,7 @@ def test_23_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
     times = ["2026-10-20T19:00:00+00:00", "2026-10-27T20:00:00+00:00"]
     assert [match.starts_at.isoformat() for match in matches_of(division)] == times
     assert [
-        event.dtstart.value.astimezone(UTC).isoformat() for event in events_in(cast, feeds.path_of(division))
+        event.dtstart.value.astimezone(UTC).isoformat() for event in events_in(cast, feeds.feed_path(division))
     ] == times
     for path in (f"/divisions/{division.pk}/?view=fixtures", f"/divisions/{division.pk}/embed/?view=fixtures"):
         page = cast.browser(None).get(path).content.decode()
@@ -40,7 +40,7 @@ def test_24_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
     for method, route in (("GET", "draft"), ("POST", "start")):
         answer = api(method, f"/seasons/{season.pk}/{route}")
         assert (answer.status_code, answer.json()["weeks_needed"]) == (409, 14)
-    assert (Match.objects.count(), seasons.fresh(season).state) == (0, "draft")
+    assert (Match.objects.count(), seasons.reload_season(season).state) == (0, "draft")
 
 
 def test_18_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_move(cast):
@@ -53,8 +53,8 @@ def test_18_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_mov
 
     one, other = Match.objects.filter(venue__name="Lion", state="ready").order_by("pk")[::3][:2]
     with pytest.raises(Conflict, match="Lion has another match that night"):
-        dates.move(cast.owner, one, other.starts_at.replace(hour=15))
-    dates.move(cast.owner, one, other.starts_at, anyway=True)
+        dates.move_match(cast.owner, one, other.starts_at.replace(hour=15))
+    dates.move_match(cast.owner, one, other.starts_at, anyway=True)
     assert Match.objects.get(pk=one.pk).starts_at == other.starts_at
 
 
@@ -100,8 +100,8 @@ def test_play_offs_decide_promotion_and_an_organiser_can_overrule_the_proposal(c
     top, lower = season.divisions
     for division in season.divisions:
         play_out(cast, division, stage__number=1)
-    assert [row["zone"] for row in Board(season, top).table] == ["Play-offs", "Play-offs", "", "Relegation"]
-    assert [row["form"] for row in Board(season, top).table][::3] == [["Won"] * 3, ["Lost"] * 3]
+    assert [row["zone"] for row in DivisionSummary(season, top).table] == ["Play-offs", "Play-offs", "", "Relegation"]
+    assert [row["form"] for row in DivisionSummary(season, top).table][::3] == [["Won"] * 3, ["Lost"] * 3]
     with pytest.raises(Conflict, match="Division 1 has not finished"):
         closing.close_season(cast.owner, season, "Next")
     assert between(lower, "W", "X", stage__number=2).starts_at == london("2026-11-10 20:00")
@@ -129,7 +129,7 @@ def test_a_leavers_walkovers_reach_the_table_and_the_form_guide_a_week_at_a_time
     withdrawals.withdraw(cast.owner, entry_named(division, "B"))
     for week in range(3, 7):
         play_out(cast, division, round=week)
-        rows = Board(seasons.fresh(division.season), division).table
+        rows = DivisionSummary(seasons.reload_season(division.season), division).table
         assert [(row["played"], len(row["form"])) for row in rows] == [(week, min(week, 5))] * 4
 
 
@@ -164,7 +164,7 @@ class TestEligibility:
         people = {player.name: player for player in (captain, star, *cast.players("ABCD"))}
         for name, squad in (("Kings", ["Member", "Star", "A"]), ("Queens", "BC")):
             self.squad(cast, name, [people[each] for each in squad])
-        fixtures.publish(cast.owner, season)
+        fixtures.publish_fixtures(cast.owner, season)
         return season, people
 
     def squad(self, cast, name, players):
@@ -179,9 +179,9 @@ class TestEligibility:
         match = matches_of(season.divisions[0])[0]
         card = self.card(match, [people["Member"], people["A"]], [people["B"], people["C"]])
         with pytest.raises(Conflict, match="not until 20 October"):
-            reports.report(cast.member, match, card)
+            reports.report_score(cast.member, match, card)
         clock("2026-10-20 22:00")
-        reports.report(cast.member, match, card)
+        reports.report_score(cast.member, match, card)
         page = cast.browser(None).get(match.get_absolute_url()).content.decode()
         assert ("Game 3" in page, "A &amp; Member" in page) == (True, True)
         form = cast.browser(cast.member).get(f"/matches/{match.pk}/games/").context["form"]
@@ -201,10 +201,12 @@ class TestEligibility:
         with pytest.raises(Conflict, match="is 1650, over the limit of 1600"):
             teams.set_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
         with pytest.raises(Conflict, match="over the limit"):
-            reports.report(cast.member, match, card)
+            reports.report_score(cast.member, match, card)
         cast.enter(match, by_game=card.by_game)
         assert {
-            (line.name, line.games) for line in Board(season, season.divisions[0]).averages if line.entry == "Kings"
+            (line.name, line.games)
+            for line in DivisionSummary(season, season.divisions[0]).averages
+            if line.entry == "Kings"
         } == {("Member", 3), ("Star", 3)}
 
     def test_someone_who_has_played_for_one_team_needs_transfers_to_play_for_another(self, cast, scene):
@@ -297,9 +299,13 @@ def test_fixtures_can_be_taken_back_and_published_again_until_a_match_has_a_resu
     path = f"/seasons/{season.pk}/take-back/"
     assert path in owner.get(f"/seasons/{season.pk}/settings/").text
     owner.post(path)
-    assert (seasons.fresh(season).state, seasons.fresh(season).cup, Match.objects.count()) == ("draft", None, 0)
-    fixtures.publish(cast.owner, season)
-    play_out(cast, seasons.fresh(season).cup, round=1)
+    assert (seasons.reload_season(season).state, seasons.reload_season(season).cup, Match.objects.count()) == (
+        "draft",
+        None,
+        0,
+    )
+    fixtures.publish_fixtures(cast.owner, season)
+    play_out(cast, seasons.reload_season(season).cup, round=1)
     assert (owner.post(path).status_code, Match.objects.count()) == (409, 6 + 3)
 
 
@@ -308,15 +314,15 @@ def test_a_late_team_ends_with_the_table_that_it_would_have_had_from_the_start(c
     """Byes count as wins, and C withdraws after half its matches. A wins every match that it plays."""
     season = drafted(cast, "B C D E F" if late else "A B C D E F", options={"legs": 1})
     seasons.set_scheme(cast.owner, season, READY_MADE["caribbean"].scheme)
-    fixtures.publish(cast.owner, season)
-    division = seasons.fresh(season).divisions[0]
+    fixtures.publish_fixtures(cast.owner, season)
+    division = seasons.reload_season(season).divisions[0]
     for rival in "BDE":
         cast.beat(division, *sorted(["C", rival]), (2, 1))
     withdrawals.withdraw(cast.owner, entry_named(division, "C"))
     if late:
         listing(cast, division, "\n".join("ABCDEF"))
     play_out(cast, division)
-    rows = Board(seasons.fresh(season), division).table
+    rows = DivisionSummary(seasons.reload_season(season), division).table
     assert {row["entry"].name: (row["played"], row["results"][0]) for row in rows} == {
         name: (5, wins) for name, wins in zip("ABCDEF", (5, 4, 2, 2, 1, 1), strict=True)
     }
@@ -336,4 +342,4 @@ def test_a_drafts_settings_are_saved_only_from_a_page_that_is_up_to_date(cast, c
     if change:
         seasons.change_season(cast.organiser, season, {}, replace(current_settings(season.divisions[0]), **change))
     owner.post(path, sent | {"name": "Winter", "online": "False", "play_offs": 0, "seen": form.seen})
-    assert seasons.fresh(season).name == ("2026–27" if change else "Winter")
+    assert seasons.reload_season(season).name == ("2026–27" if change else "Winter")

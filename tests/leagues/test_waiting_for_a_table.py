@@ -15,7 +15,7 @@ from tournaments.leagues import arranging, dates
 def kept_waiting(cast, clock, settings):
     """A match that has been waiting since its time, 19:00. The function makes room for it at a later one."""
     match, home, _ = member_v_scorer(cast, online=True, at_deadline="forfeit")
-    dates.move(cast.organiser, match, london("2026-10-23 19:00"))
+    dates.move_match(cast.organiser, match, london("2026-10-23 19:00"))
     settings.MAX_TABLES = 0
     clock("2026-10-23 19:00")
     cast.tasks.sweep()

@@ -11,7 +11,7 @@ from tests.record.pages import Page
 from tournaments.competitions import teams
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures
-from tournaments.leagues.boards import Board
+from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import AuditEntry, Membership, Player, Rating, Report, Result, Team
 from tournaments.results import cards, reports
 from tournaments.results.score import GameScore, Score
@@ -29,7 +29,7 @@ class Night:
         self.cast, self.season = cast, drafted(cast, "Kings Queens")
         people = [cast.player_of(cast.member), cast.player_of(cast.outsider), *cast.players("ABCWXY")]
         self.people = {player.name[0]: player for player in people}
-        fixtures.publish(cast.owner, self.season)
+        fixtures.publish_fixtures(cast.owner, self.season)
         self.home, self.away = (side.entry.team for side in self.match.sides.all())
         self.squad(self.home, "MABC")
         self.squad(self.away, "OWXY")
@@ -52,17 +52,20 @@ class Night:
     def played(self):
         self.cast.tasks.run()
         initials = {player.pk: initial for initial, player in self.people.items()}
-        results = cards.stored_results(self.match)
+        results = cards.load_results(self.match)
         return ["-".join("".join(sorted(map(initials.get, side))) for side in each.line_ups) for each in results]
 
     def hang_jacks(self):
         self.cast.tasks.run()
-        games = cards.card_of(cards.stored_results(self.match)).by_game
+        games = cards.build_card(cards.load_results(self.match)).by_game
         return [side.hang_jacks for side in self.match.sides.all()], [game.hang_jacks for game in games]
 
     def averages(self):
         self.cast.tasks.run()
-        return {each.name[0]: (each.won, each.games) for each in Board(self.season, self.season.divisions[0]).averages}
+        return {
+            each.name[0]: (each.won, each.games)
+            for each in DivisionSummary(self.season, self.season.divisions[0]).averages
+        }
 
     def page(self, user, path=""):
         return Page(self.cast, user, self.match.get_absolute_url() + path)
@@ -75,7 +78,7 @@ def night(cast, time_machine):
 
 class TestWhoPlayed:
     def test_the_confirming_captain_corrects_their_own_players_and_cannot_change_the_others(self, cast, night):
-        reports.report(cast.member, night.match, night.card("AB-WX", "AB-WX", "CM-OW"))
+        reports.report_score(cast.member, night.match, night.card("AB-WX", "AB-WX", "CM-OW"))
         changes = {"player_2_1_1": night.people["Y"].pk, "player_2_0_0": night.people["A"].pk}
         night.page(cast.outsider, "games/").press("Send the card", **changes)
         assert night.played() == ["AB-WX", "AB-WX", "CM-OY"]
@@ -86,25 +89,25 @@ class TestWhoPlayed:
         }
 
     def test_games_listed_in_another_order_keep_their_own_players(self, cast, night):
-        reports.report(cast.member, night.match, night.card("AB-", "AC-", "BC-"))
-        reports.report(cast.outsider, night.match, night.card("-XY", "-WY", "-WX", points=POINTS[::-1]))
+        reports.report_score(cast.member, night.match, night.card("AB-", "AC-", "BC-"))
+        reports.report_score(cast.outsider, night.match, night.card("-XY", "-WY", "-WX", points=POINTS[::-1]))
         assert night.played() == ["BC-XY", "AC-WY", "AB-WX"]
 
     def test_a_captain_can_say_that_their_player_is_not_known(self, cast, night):
-        reports.report(cast.member, night.match, night.card("AB-WX", "AB-WX", "-WX"))
-        reports.report(cast.outsider, night.match, night.card("AB-W", "AB-", "AC-WX"))
+        reports.report_score(cast.member, night.match, night.card("AB-WX", "AB-WX", "-WX"))
+        reports.report_score(cast.outsider, night.match, night.card("AB-W", "AB-", "AC-WX"))
         assert night.played() == ["AB-W", "AB-", "AC-WX"]
 
     @pytest.mark.parametrize("settler", ["scorer", "outsider"])
     def test_settling_a_dispute_keeps_each_captains_own_players(self, cast, night, settler):
-        reports.report(cast.member, night.match, night.card(*["AB-WX"] * 3))
-        reports.report(cast.outsider, night.match, night.card(*["AC-WY"] * 3, points=([3, 0], [0, 2], [0, 1])))
-        reports.confirm(getattr(cast, settler), night.match, night.match.sides.all()[0].entry_id)
+        reports.report_score(cast.member, night.match, night.card(*["AB-WX"] * 3))
+        reports.report_score(cast.outsider, night.match, night.card(*["AC-WY"] * 3, points=([3, 0], [0, 2], [0, 1])))
+        reports.confirm_report(getattr(cast, settler), night.match, night.match.sides.all()[0].entry_id)
         assert (night.played(), night.match.games) == (["AB-WY"] * 3, [2, 1])
 
     def test_cards_with_the_same_totals_and_different_games_are_a_dispute(self, cast, night):
-        reports.report(cast.member, night.match, night.card("-", "-", "-"))
-        reports.report(cast.outsider, night.match, night.card("-", "-", "-", points=([2, 0], [0, 2], [2, 0])))
+        reports.report_score(cast.member, night.match, night.card("-", "-", "-"))
+        reports.report_score(cast.outsider, night.match, night.card("-", "-", "-", points=([2, 0], [0, 2], [2, 0])))
         assert night.match.state == "disputed"
 
     def test_a_new_card_names_only_those_whom_a_captain_has_picked(self, cast, night):
@@ -132,26 +135,26 @@ class TestWhoPlayed:
 
     def test_a_scorers_totals_keep_the_card_that_they_agree_with(self, cast, night):
         page = night.page(cast.scorer)
-        reports.report(cast.member, night.match, night.card(*["AB-WX"] * 3))
+        reports.report_score(cast.member, night.match, night.card(*["AB-WX"] * 3))
         page.press("Save the result", games_0=2, games_1=1, hang_jacks_0=1)
         assert (night.played(), night.hang_jacks()[0]) == (["AB-WX"] * 3, [1, 0])
 
     def test_one_sides_card_and_the_others_hang_jacks_are_both_kept(self, cast, night):
-        reports.report(cast.member, night.match, night.card(*["AB-WX"] * 3))
-        reports.report(cast.outsider, night.match, Score(games=[2, 1], hang_jacks=[1, 2]))
+        reports.report_score(cast.member, night.match, night.card(*["AB-WX"] * 3))
+        reports.report_score(cast.outsider, night.match, Score(games=[2, 1], hang_jacks=[1, 2]))
         assert (night.played(), night.hang_jacks()[0]) == (["AB-WX"] * 3, [1, 2])
 
     def test_a_card_that_comes_after_the_result_is_refused_unless_it_adds_nothing(self, cast, night):
         cast.enter(night.match, by_game=night.card(*["AB-WX"] * 3).by_game)
-        reports.report(cast.outsider, night.match, night.card(*["-WX"] * 3))
+        reports.report_score(cast.outsider, night.match, night.card(*["-WX"] * 3))
         with pytest.raises(Conflict, match="already has its result"):
-            reports.report(cast.outsider, night.match, night.card(*["-WY"] * 3))
+            reports.report_score(cast.outsider, night.match, night.card(*["-WY"] * 3))
 
 
 class TestTheSquadOnTheNight:
     @pytest.mark.parametrize("by", ["outsider", "scorer", "the sweep"])
     def test_a_waiting_card_stands_after_its_player_is_dropped(self, cast, night, by):
-        reports.report(cast.member, night.match, night.card(*["AB-WX"] * 3))
+        reports.report_score(cast.member, night.match, night.card(*["AB-WX"] * 3))
         night.squad(night.home, "MBC")
         if by == "the sweep":
             Report.objects.update(reported_at=timezone.now() - timedelta(days=2))
@@ -166,12 +169,12 @@ class TestTheSquadOnTheNight:
         time_machine.move_to(london("2026-10-21 12:00").timestamp())
         night.squad(night.home, "MB")
         with pytest.raises(Invalid, match="does not play for"):
-            reports.report(cast.member, night.match, night.card(*["BC-"] * 3))
-        reports.report(cast.member, night.match, night.card(*["AB-"] * 3))
+            reports.report_score(cast.member, night.match, night.card(*["BC-"] * 3))
+        reports.report_score(cast.member, night.match, night.card(*["AB-"] * 3))
         assert night.match.state == "reported"
 
     def test_a_player_who_is_deleted_while_the_card_waits_becomes_not_known(self, cast, night):
-        reports.report(cast.member, night.match, night.card(*["AB-WX"] * 3))
+        reports.report_score(cast.member, night.match, night.card(*["AB-WX"] * 3))
         night.squad(night.home, "MBC")
         Player.objects.filter(name="A").delete()
         night.page(cast.outsider).press("Confirm")

@@ -43,7 +43,7 @@ def on_a_pad(cast, match):
 
 
 def reported(cast, match):
-    reports.report(cast.member, match, Score(games=[1, 0]))
+    reports.report_score(cast.member, match, Score(games=[1, 0]))
 
 
 CHANGES = {

@@ -27,7 +27,7 @@ def test_a_report_that_cannot_stand_is_tried_less_and_less_and_the_next_one_stan
     players = cast.players("ABCD")
     cup = cast.started(players)
     for match, player in zip(matches_of(cup), players[:2], strict=False):
-        reports.report(player, match, Score(games=[1, 0]))
+        reports.report_score(player, match, Score(games=[1, 0]))
     Report.objects.update(reported_at=timezone.now() - timedelta(days=2))
     broken = Report.objects.filter(match=matches_of(cup)[0])
     broken.update(score={"games": [7, 7]})

@@ -12,7 +12,7 @@ from tests.leagues.scenes import member_v_scorer
 from tests.record.pages import Page
 from tournaments.clubs import founding
 from tournaments.models import Membership, Rating, Result
-from tournaments.ratings.leaderboard import leaderboard
+from tournaments.ratings.leaderboard import load_leaderboard
 from tournaments.results import friendlies
 
 ROUTE = "/clubs/red-lion/results"
@@ -141,7 +141,7 @@ class TestADateWithNoTime:
         assert ([each["played_on"] for each in listed], listed[2]) == (["2026-03-01", "2026-03-01", None], timed)
         assert Page(cast, cast.member, f"{ROUTE}/").text.count("· 1 Mar 2026") == 2
         days = (date(2026, 2, 28), date(2026, 3, 1))
-        assert [[line.games for line in leaderboard(cast.club, "singles", on=day)] for day in days] == [[], [4, 4]]
+        assert [[line.games for line in load_leaderboard(cast.club, "singles", on=day)] for day in days] == [[], [4, 4]]
 
     def test_is_still_replayed_from_its_own_place_after_a_change_of_zone(self, cast, two):
         result = cast.friendly(*two, played_at=date(2026, 3, 1))
@@ -166,8 +166,8 @@ class TestADateWithNoTime:
         cast.tasks.sweep()
         days = [date(2026, 7, 1), date(2026, 3, 1), date(2026, 3, 2)]
         assert [each.played for each in Result.objects.order_by("pk")] == [*days, evening.played_at]
-        assert [[line.games for line in leaderboard(cast.club, "singles", on=day)] for day in days[1:]] == [
+        assert [[line.games for line in load_leaderboard(cast.club, "singles", on=day)] for day in days[1:]] == [
             [1, 1],
             [2, 2],
         ]
-        assert leaderboard(cast.club, "singles", on=date(2026, 2, 28)) == []
+        assert load_leaderboard(cast.club, "singles", on=date(2026, 2, 28)) == []

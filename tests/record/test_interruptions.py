@@ -21,7 +21,7 @@ class TestAWaitingReport:
     @pytest.fixture
     def cup(self, cast):
         cup = cast.started([cast.player_of(cast.member), *cast.players("B")], best_of=3)
-        reports.report(cast.member, matches_of(cup)[0], Score(games=[2, 1]))
+        reports.report_score(cast.member, matches_of(cup)[0], Score(games=[2, 1]))
         return cup
 
     @pytest.mark.parametrize("change", ["withdraw", "replace", "take back"])
@@ -46,7 +46,7 @@ class TestAWaitingReport:
     def test_one_that_changes_after_the_question_is_asked_about_again(self, cast, cup):
         browser, address = cast.browser(cast.owner), f"/entries/{entry_named(cup, 'B').pk}/withdraw/"
         page = browser.post(address)
-        reports.report(cast.member, matches_of(cup)[0], Score(games=[0, 2]))
+        reports.report_score(cast.member, matches_of(cup)[0], Score(games=[0, 2]))
         page = browser.post(address, answer(page))
         assert ("B won: 2–0" in page.text, "Check this list again" in page.text) == (True, True)
         assert browser.post(address, answer(page)).status_code == 302
@@ -61,7 +61,7 @@ class TestAWaitingReport:
 def test_a_correction_shows_the_report_that_voiding_would_discard(cast):
     cup = cast.started([cast.player_of(cast.member), *cast.players("BC")])
     cast.beat(cup, "B", "C")
-    reports.report(cast.member, between(cup, "Member", "B"), Score(games=[1, 0]))
+    reports.report_score(cast.member, between(cup, "Member", "B"), Score(games=[1, 0]))
     page = cast.browser(cast.owner).post(reverse("clear-result", args=[between(cup, "B", "C").pk]))
     assert ("Member won: 1–0" in page.text, "will be discarded" in page.text) == (True, True)
 

@@ -10,7 +10,7 @@ from tournaments.models import AuditEntry, Match, RatingChange, Result
 from tournaments.pairing.seeding import bracket_order, merge_seeds
 from tournaments.results import scores
 from tournaments.results.score import Score
-from tournaments.results.seen import fingerprint
+from tournaments.results.seen import match_fingerprint
 
 
 def test_seeds_meet_as_late_as_they_can():
@@ -215,7 +215,7 @@ class TestCorrections:
 
     def test_a_form_filled_in_before_another_result_is_refused(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
-        seen = fingerprint(final)
+        seen = match_fingerprint(final)
         scores.enter_result(cast.owner, final, Score(games=[1, 0]), seen=seen)
         with pytest.raises(Conflict, match="changed while"):
             scores.enter_result(cast.scorer, final, Score(games=[0, 1]), seen=seen)

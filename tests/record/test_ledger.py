@@ -17,7 +17,7 @@ from tournaments.errors import Conflict
 from tournaments.models import Ledger, Rating, RatingChange
 from tournaments.people import details, merging
 from tournaments.ratings import ledger, rebuilding
-from tournaments.ratings.k_factor import set_k
+from tournaments.ratings.k_factor import set_k_factor
 from tournaments.results import friendlies, scores
 from tournaments.results.store import SideScore, store_live_game
 
@@ -107,7 +107,7 @@ class History:
             self.cast.undo(job)
 
     def change_k(self):
-        set_k(self.cast.owner, self.cast.club, self.chance.choice([None, 16, 32]))
+        set_k_factor(self.cast.owner, self.cast.club, self.chance.choice([None, 16, 32]))
 
     def restart(self):
         for player in self.one_of(self.cast.club.players.all()):
@@ -122,7 +122,7 @@ class History:
 
 @pytest.mark.parametrize(("seed", "short"), [(0, 500), (1, 3), (2, 3)])
 def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch, seed, short):
-    monkeypatch.setattr(ledger, "SHORT", short)
+    monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", short)
     history = History(cast, seed)
     for step in range(45):
         history.step()
@@ -140,10 +140,10 @@ def stale(cast, monkeypatch):
     for _ in range(8):
         history.record()
     cast.tasks.run()
-    monkeypatch.setattr(ledger, "SHORT", 3)
-    monkeypatch.setattr(rebuilding, "BATCH", 2)
+    monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", 3)
+    monkeypatch.setattr(rebuilding, "BATCH_SIZE", 2)
     history.had = cast.ledger()
-    set_k(cast.owner, cast.club, 40)
+    set_k_factor(cast.owner, cast.club, 40)
     return history
 
 

@@ -87,7 +87,7 @@ def test_no_spelling_of_an_erased_name_stays_in_any_table(cast, has_left):
     teams.save_team(cast.owner, Team(club=cast.club), "Swan", [zelda], zelda)
     cast.friendly(zelda, rival, by=account)
     cup = cast.started([zelda, rival])
-    reports.report(players.find_player(zelda.pk), matches_of(cup)[0], Score(games=[1, 0]))
+    reports.report_score(players.find_player(zelda.pk), matches_of(cup)[0], Score(games=[1, 0]))
     entries.enter(cast.owner, cast.draft(), [zelda], title="Mrs Zelda Quill")
     cast.tasks.sweep()
     notify.tell_players(matches_of(cup)[0], "moved", "this match has moved")

@@ -11,8 +11,8 @@ from tournaments.models import Club, Membership, Rating
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.odds import chance_of_match
 from tournaments.ratings import elo
-from tournaments.ratings.elo import Standing
-from tournaments.ratings.leaderboard import Board
+from tournaments.ratings.elo import PlayerRating
+from tournaments.ratings.leaderboard import Leaderboard
 from tournaments.results import friendlies
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -28,14 +28,16 @@ class TestElo:
         assert [elo.k_factor(games) for games in (1, 31, 1000)] == [35, 14, 6]
 
     def test_totals_are_one_step_of_n_games(self):
-        assert changes([[Standing(1500)], [Standing(1500)]], [4, 2]) == [[28], [-28]]
+        assert changes([[PlayerRating(1500)], [PlayerRating(1500)]], [4, 2]) == [[28], [-28]]
 
     def test_a_pair_is_its_mean_and_each_moves_by_their_own_k(self):
-        (new, old), _ = changes([[Standing(1400), Standing(1600, 500)], [Standing(1500), Standing(1500)]], [1, 0])
+        (new, old), _ = changes(
+            [[PlayerRating(1400), PlayerRating(1600, 500)], [PlayerRating(1500), PlayerRating(1500)]], [1, 0]
+        )
         assert (new, old) == (17.5, 3)
 
     def test_the_winner_of_three_beats_each_other_at_half_k(self):
-        moved = changes([[Standing(1500)], [Standing(1500)], [Standing(1900)]], [1, 0, 0], fixed_k=32)
+        moved = changes([[PlayerRating(1500)], [PlayerRating(1500)], [PlayerRating(1900)]], [1, 0, 0], fixed_k=32)
         assert moved == [[pytest.approx(8 + 160 / 11)], [-8], [pytest.approx(-160 / 11)]]
 
     def test_uncertainty_falls_with_games_and_more_slowly_in_pairs(self):
@@ -100,7 +102,7 @@ def test_the_leaderboard_now_and_as_it_stood(cast):
         cast.friendly(b, c, games=games, played_at=START + timedelta(days=60))
 
     def shown(**options):
-        board = Board(cast.club, "singles", **options)
+        board = Leaderboard(cast.club, "singles", **options)
         board.add_trends(lines := board.lines(board.standings))
         return [(line.player.name, line.provisional, round(line.moved), line.climbed, line.form) for line in lines]
 

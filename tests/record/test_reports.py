@@ -13,7 +13,7 @@ from tournaments.models import AuditEntry, Membership, RatingChange, Report, Res
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import Scheme
 from tournaments.results import reports, scores
-from tournaments.results.preview import preview
+from tournaments.results.preview import preview_correction
 from tournaments.results.score import GameScore, Score
 
 
@@ -36,24 +36,24 @@ def state(cast, match):
 
 class TestReports:
     def test_a_report_counts_for_nothing_until_the_other_side_confirms(self, cast, semi):
-        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
         assert (state(cast, semi), cast.ratings()) == (("reported", None), {})
         with pytest.raises(Conflict, match="no such report"):
-            reports.confirm(cast.member, semi)
-        reports.confirm(cast.outsider, semi)
+            reports.confirm_report(cast.member, semi)
+        reports.confirm_report(cast.outsider, semi)
         assert (state(cast, semi), Report.objects.count()) == (("done", [2, 1]), 0)
         with pytest.raises(Conflict, match="already has its result"):
-            reports.report(cast.outsider, semi, Score(games=[0, 2]))
+            reports.report_score(cast.outsider, semi, Score(games=[0, 2]))
 
     def test_only_the_players_report_and_only_a_possible_score(self, cast, semi):
         with pytest.raises(Forbidden):
-            reports.report(cast.member, matches_of(semi.stage.competition)[1], Score(games=[2, 0]))
+            reports.report_score(cast.member, matches_of(semi.stage.competition)[1], Score(games=[2, 0]))
         with pytest.raises(Invalid):
-            reports.report(cast.member, semi, Score(games=[1, 0]))
+            reports.report_score(cast.member, semi, Score(games=[1, 0]))
         assert state(cast, semi) == ("ready", None)
 
     def test_an_unanswered_report_stands_after_the_set_time(self, cast, semi):
-        reports.report(cast.member, semi, Score(games=[2, 0]))
+        reports.report_score(cast.member, semi, Score(games=[2, 0]))
         for hours, expected in ((23, ("reported", None)), (25, ("done", [2, 0]))):
             Report.objects.update(reported_at=timezone.now() - timedelta(hours=hours))
             cast.tasks.sweep()
@@ -86,32 +86,32 @@ class TestReports:
 class TestWithdrawing:
     @pytest.mark.parametrize("who", ["member", "scorer"])
     def test_the_side_or_a_scorer_withdraws_on_the_page_and_the_match_resumes(self, cast, semi, who):
-        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
         assert "Withdraw the report" not in Page(cast, cast.outsider, semi.get_absolute_url()).text
         Page(cast, getattr(cast, who), semi.get_absolute_url()).press("Withdraw the report")
         assert (state(cast, semi), Report.objects.count(), now(semi).attempt) == (("ready", None), 0, semi.attempt)
 
     def test_a_link_or_the_api_withdraws_only_its_own_sides(self, cast, semi):
         route = f"/matches/{semi.pk}/reports"
-        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
         assert cast.api(cast.outsider)("DELETE", f"{route}?entry={semi.sides.all()[0].entry_id}").status_code == 409
-        reports.withdraw(semi.sides.all()[0].players[0], semi)
-        reports.report(cast.member, semi, Score(games=[2, 0]))
+        reports.withdraw_report(semi.sides.all()[0].players[0], semi)
+        reports.report_score(cast.member, semi, Score(games=[2, 0]))
         assert cast.api(cast.member).ok("DELETE", route)["state"] == "ready"
 
     def test_the_report_that_is_left_from_a_dispute_waits_afresh(self, cast, semi):
-        reports.report(cast.member, semi, Score(games=[2, 1]))
-        reports.report(cast.outsider, semi, Score(games=[1, 2]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.outsider, semi, Score(games=[1, 2]))
         Report.objects.update(reported_at=timezone.now() - timedelta(days=9))
-        reports.withdraw(cast.outsider, semi)
+        reports.withdraw_report(cast.outsider, semi)
         cast.tasks.sweep()
         assert state(cast, semi) == ("reported", None)
 
     def test_a_result_that_stands_cannot_be_withdrawn(self, cast, semi):
-        reports.report(cast.member, semi, Score(games=[2, 1]))
-        reports.confirm(cast.outsider, semi)
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
+        reports.confirm_report(cast.outsider, semi)
         with pytest.raises(Conflict, match="already has its result"):
-            reports.withdraw(cast.member, semi)
+            reports.withdraw_report(cast.member, semi)
 
 
 class TestStalePages:
@@ -128,22 +128,22 @@ class TestStalePages:
 
     def test_the_other_sides_report_does_not_make_a_report_stale(self, cast, semi):
         page = Page(cast, cast.member, semi.get_absolute_url())
-        reports.report(cast.outsider, semi, Score(games=[2, 1]))
+        reports.report_score(cast.outsider, semi, Score(games=[2, 1]))
         page.press("Send the report", games="2-1")
         assert state(cast, semi) == ("done", [2, 1])
 
     @pytest.mark.parametrize(("who", "button"), [("member", "Send the report"), ("scorer", "Save the result")])
     def test_a_different_report_that_was_not_seen_is_not_overwritten(self, cast, semi, who, button):
         page = Page(cast, getattr(cast, who), semi.get_absolute_url())
-        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
         assert "changed while you had the page open" in page.press(button, games="0-2").text
         assert Report.objects.get().score == {"games": [2, 1]}
 
     @pytest.mark.parametrize(("who", "button"), [("outsider", "Confirm"), ("scorer", "Withdraw the report")])
     def test_a_changed_report_is_not_answered(self, cast, semi, who, button):
-        reports.report(cast.member, semi, Score(games=[2, 1]))
+        reports.report_score(cast.member, semi, Score(games=[2, 1]))
         page = Page(cast, getattr(cast, who), semi.get_absolute_url())
-        reports.report(cast.member, semi, Score(games=[2, 0]))
+        reports.report_score(cast.member, semi, Score(games=[2, 0]))
         assert (page.press(button).response.status_code, state(cast, semi)) == (409, ("reported", None))
 
     @pytest.mark.parametrize("button", ["Save the result", "Clear the result"])
@@ -222,7 +222,7 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
     cast.favourites_win(cup)
     first, _, final = matches_of(cup)
     before = cast.ratings(), AuditEntry.objects.count()
-    shown = preview(
+    shown = preview_correction(
         cast.owner, first, lambda later: scores.enter_result(cast.owner, first, Score(games=[0, 1]), later=later)
     )
     assert shown.affected == [final.pk]

@@ -85,7 +85,7 @@ class Scene:
         us, them = (entries.enter(cast.owner, league, [], team=team) for team in squads)
         draws.publish_draw(cast.owner, league)
         match = course.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
-        reports.report(self.rival, match, Score(games=[0, 1]))
+        reports.report_score(self.rival, match, Score(games=[0, 1]))
         rows = {"draft": draft, "running": running, "played": played, "entered": draft.entries.first()}
         rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
         return rows | {"deduction": course.deduct_points(cast.owner, us, 1, "Late")}
@@ -94,7 +94,7 @@ class Scene:
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)
         season = published(cast, "Us@Lion Them", starts_on=next_week.date())
         dated = matches_of(season.divisions[0])[0]
-        arranging.propose(self.rival, dated, [next_week + timedelta(days=1)])
+        arranging.propose_times(self.rival, dated, [next_week + timedelta(days=1)])
         rows = {"season": season, "next_season": drafted(cast, "U V"), "division": season.divisions[0], "dated": dated}
         series = Series.objects.create(club=cast.club, name="Winter", attendance=1)
         return rows | {"proposal": dated.proposals.get(), "series": series}
@@ -132,7 +132,7 @@ class Scene:
             "token": private_links.path_of(self.players[0]),
             "invitation": invitations.invitation_path(club),
             "unsubscribe": preferences.unsubscribe_path(user),
-            "feed": feeds.path_of(club.teams.first(), user).removesuffix(".ics"),
+            "feed": feeds.feed_path(club.teams.first(), user).removesuffix(".ics"),
             "address": signing.dumps([user.pk, EMAIL], salt="allfours.address"),
             "welcome": signing.Signer(salt="allfours.invitation", sep=".").sign("first"),
         }

@@ -150,7 +150,7 @@ def test_a_seasons_export_moves_nothing_where_its_time_zone_is_not_the_clubs(cas
     Club.objects.update(time_zone="America/Port_of_Spain")
     cast.club.refresh_from_db()
     cast.imported("fixtures", SHEET, season)
-    (division,) = seasons.fresh(season).divisions
+    (division,) = seasons.reload_season(season).divisions
     assert between(division, "Crown", "Bell").starts_at == london("2026-11-17 20:00")
     assert [each.played for each in Result.objects.all()] == [date(2026, 9, 15)] * 2
     report = cast.upload("fixtures", write_csv(exports.matches_table(division)), season).report
@@ -161,7 +161,7 @@ def test_in_an_online_season_a_rounds_date_opens_its_window(cast, season):
     season.competitions.update(online=True)
     sheet = "week,date,home,away\n1,2026-11-03,Crown,Swan\n2,2026-11-17,Swan,Crown\n"
     cast.imported("fixtures", sheet, season)
-    (division,) = seasons.fresh(season).divisions
+    (division,) = seasons.reload_season(season).divisions
     window = timedelta(days=Season.objects.get().window_days)
     assert [(each.starts_at, each.opens_at, each.due_by) for each in matches_of(division)] == [
         (None, london("2026-11-03 20:00"), london("2026-11-08 12:00") + window),

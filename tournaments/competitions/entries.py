@@ -19,7 +19,7 @@ from tournaments.models.bulk import update_rows
 from tournaments.models.clubs import START_RATING
 from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
-from tournaments.ratings.leaderboard import present_ratings
+from tournaments.ratings.leaderboard import current_ratings
 from tournaments.ratings.rebuilding import require_up_to_date
 
 
@@ -175,7 +175,7 @@ def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
 def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
     """Each entry's rating by id: the mean of its players'."""
     pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
-    ratings = present_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
+    ratings = current_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
     return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
 
 

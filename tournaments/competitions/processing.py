@@ -18,7 +18,7 @@ from tournaments.realtime import failures
 def lock_and_process_results(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
     with changing(club):
-        ledger.bring_up_to_date(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
+        ledger.rate_results(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
         yield
 
 

@@ -19,7 +19,7 @@ from tournaments.competitions.match_state import fill_from_source, set_absentees
 from tournaments.competitions.qualifying import Qualifier
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Pick, Proposal, Report, Result, ResultSide, Side, Stage
-from tournaments.models.bulk import stored_time, update_rows
+from tournaments.models.bulk import adapt_datetime, update_rows
 from tournaments.pairing.formats import TABLE_ROUNDS
 
 _MATCH_FIELDS = ("state", "outcome", "winner", "attempt", "announced", "sequence", "told", "revised_at")
@@ -195,7 +195,7 @@ class Recalculation:
             _forget_attempts(self._restarted)
             Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()
         values = [_values(each) for each in changed]
-        update_rows(Match, _MATCH_FIELDS, [(*match[:-2], stored_time(match[-2]), match[-1]) for match, _ in values])
+        update_rows(Match, _MATCH_FIELDS, [(*match[:-2], adapt_datetime(match[-2]), match[-1]) for match, _ in values])
         update_rows(Side, _SIDE_FIELDS, [side for _, sides in values for side in sides])
 
 

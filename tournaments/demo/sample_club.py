@@ -129,7 +129,7 @@ class _SampleClub:
         season = seasons.create_season(self.organiser, self.club, "Pub League", plan, dates)
         seasons.add_division(self.organiser, season)
         for index, (name, venue) in enumerate(_TEAMS):
-            division = seasons.fresh(season).divisions[index // 3]
+            division = seasons.reload_season(season).divisions[index // 3]
             entry = entries.enter(self.organiser, division, self.people[index::6], title=name)
             seasons.set_venue(self.organiser, entry, venue)
         self._play_season(season)
@@ -140,7 +140,7 @@ class _SampleClub:
 
     def _play_season(self, season: Season) -> None:
         """Up to today."""
-        fixtures.publish(self.organiser, seasons.fresh(season))
+        fixtures.publish_fixtures(self.organiser, seasons.reload_season(season))
         for match in matches.matches_with_sides().filter(
             stage__competition__season=season, starts_at__lt=timezone.now()
         ):

@@ -17,7 +17,7 @@ from tournaments.hall import desk, hold_ups, next_event, tables
 from tournaments.hall.desk_pages import refusals_as_messages
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Match, Side
-from tournaments.results.score import score_of
+from tournaments.results.score import parse_report
 from tournaments.web.forms import SignedInRequest
 
 _QUEUE_SHOWN = 20
@@ -74,7 +74,7 @@ def _reports(match: Match) -> list[tuple[Side, str]]:
     """Return each side that has reported the match, with what it says."""
     found = []
     for report in match.reports.all():
-        score = score_of(report)
+        score = parse_report(report)
         words = filter(None, [score.verdict(match), score.in_words(match, winner_first=True)])
         found.append((match.sides.all()[report.position], ": ".join(words)))
     return found

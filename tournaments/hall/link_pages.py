@@ -55,14 +55,14 @@ def check_in(request: HttpRequest, player: Player, token: str, entry_id: int) ->
 @by_link
 def report(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
     match = own_match(player, match_id)
-    if not reports.side_of(player, match):
+    if not reports.find_own_side(player, match):
         raise Conflict("Only your team’s captain can report the score.")
     if request.method != "POST" and not match.is_open:
         raise Conflict("That match is not being played now, so it takes no report. If that is wrong, go to the desk.")
     form = TotalsForm(post_data(request), match)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            reports.report(player, match, form.score(), form.sent_seen)
+            reports.report_score(player, match, form.score(), form.sent_seen)
             return redirect("private-link", token)
     context = {"match": match, "competition": match.stage.competition, "form": form}
     return render_for_link(request, player, token, "hall/report.html", **context)
@@ -71,14 +71,14 @@ def report(request: HttpRequest, player: Player, token: str, match_id: int) -> H
 @require_POST
 @by_link
 def confirm(request: HttpRequest, player: Player, token: str, match_id: int, entry_id: int) -> HttpResponse:
-    reports.confirm(player, own_match(player, match_id), entry_id, request.POST.get("seen"))
+    reports.confirm_report(player, own_match(player, match_id), entry_id, request.POST.get("seen"))
     return redirect("private-link", token)
 
 
 @require_POST
 @by_link
 def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    reports.withdraw(player, own_match(player, match_id), seen=request.POST.get("seen"))
+    reports.withdraw_report(player, own_match(player, match_id), seen=request.POST.get("seen"))
     messages.success(request, "Your report is withdrawn.")
     return redirect("private-link", token)
 
@@ -88,7 +88,11 @@ def slip(request: HttpRequest, match_id: int) -> HttpResponse:
     user, player = current_user(request), private_links.in_session(request.session)
     match = matches_with_sides().filter(pk=match_id).first()
     granted = access(user, match.stage.competition.club) if match else None
-    if match and granted and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.side_of(user, match))):
+    if (
+        match
+        and granted
+        and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.find_own_side(user, match)))
+    ):
         return redirect(match)
     if player and player_status.matches_of(player).filter(pk=match_id).exists():
         return redirect("link-report", private_links.token_of(player), match_id)

@@ -14,8 +14,8 @@ from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.short_names import shortest_names
 from tournaments.results import reports
-from tournaments.results.score import Score, present_score, score_of
-from tournaments.results.seen import fingerprint
+from tournaments.results.score import Score, current_score, parse_report
+from tournaments.results.seen import match_fingerprint
 
 
 def rules_data(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
@@ -40,19 +40,19 @@ def keeper_key(actor: Actor) -> str:
 
 def pad_state(actor: Actor, match: Match) -> dict[str, Any]:
     sides, state = list(match.sides.all()), scorepads.reckoning(match)
-    own = None if scorepads.is_scorer(actor, match) else reports.side_of(actor, match)
+    own = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
     said = {sides[report.position]: report for report in match.reports.all()}
     is_submitted = own in said and state.agrees_with(said[own])
     notes = [
         "This score has been submitted. If you undo an entry, the report is withdrawn."
         if is_submitted and side == own
-        else f"Reported by {side}: {_in_words(score_of(report), match)}."
+        else f"Reported by {side}: {_in_words(parse_report(report), match)}."
         for side, report in said.items()
     ]
     return {
         "keeper": keeper_key(actor),
         "revision": match.stage.competition.club.revision,
-        "seen": fingerprint(match).partition(".")[0],
+        "seen": match_fingerprint(match).partition(".")[0],
         "entries": "-".join(str(entry.pk) for side in sides for entry in side.entries),
         "names": [str(side) for side in sides],
         "labels": button_labels(sides),
@@ -75,7 +75,7 @@ def button_labels(sides: list[Side]) -> list[str]:
 
 
 def _why_closed(match: Match) -> str:
-    if match.state == Match.State.DONE and (score := present_score(match)):
+    if match.state == Match.State.DONE and (score := current_score(match)):
         return f"The result of this match has been entered: {_in_words(score, match)}."
     return scorepads.latest_change(match) or "This match was called off."
 

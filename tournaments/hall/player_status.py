@@ -10,7 +10,7 @@ from tournaments.hall import tables
 from tournaments.hall.floor import Whereabouts, is_a_rest
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
 from tournaments.results import reports
-from tournaments.results.score import score_of
+from tournaments.results.score import parse_report
 
 
 class Said(NamedTuple):
@@ -41,7 +41,7 @@ class Engagement(NamedTuple):
     @property
     def said(self) -> list[Said]:
         sides = self.match.sides.all()
-        scores = [(sides[report.position], score_of(report)) for report in self.match.reports.all()]
+        scores = [(sides[report.position], parse_report(report)) for report in self.match.reports.all()]
         return [
             Said(side, score.verdict(self.match), score.in_words(self.match, winner_first=True))
             for side, score in scores
@@ -73,7 +73,7 @@ def engagements(player: Player) -> list[Engagement]:
         queue = [each.match for each in tables.waiting(hall)] if hall and not call else []
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
-        held, may_report = bool(hall and hall.held), reports.side_of(player, match) is not None
+        held, may_report = bool(hall and hall.held), reports.find_own_side(player, match) is not None
         found.append(Engagement(match, side, call, place, held, may_report, has_pad=match.pk in pads))
     return found
 

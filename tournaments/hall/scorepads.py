@@ -13,7 +13,7 @@ from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Pad, Report, User
 from tournaments.results import reports, scores
-from tournaments.results.score import GameScore, Score, score_of
+from tournaments.results.score import GameScore, Score, parse_report
 from tournaments.results.seen import has_same_sides
 from tournaments.web.api import Body
 
@@ -112,7 +112,7 @@ class Reckoning:
             self.steps.pop()
 
     def agrees_with(self, report: Report) -> bool:
-        return self.result is not None and self.result.agrees_with(score_of(report))
+        return self.result is not None and self.result.agrees_with(parse_report(report))
 
 
 def reckoning(match: Match) -> Reckoning:
@@ -135,7 +135,7 @@ def is_scorer(actor: Actor, match: Match) -> bool:
 
 def check_keeper(actor: Actor, match: Match) -> None:
     """Refuse anyone who cannot keep this match's score, and tell its players what has become of it."""
-    if not (is_scorer(actor, match) or reports.side_of(actor, match)):
+    if not (is_scorer(actor, match) or reports.find_own_side(actor, match)):
         own = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
         raise Forbidden(str(own[0]) if own else "Only this match’s players, or a scorer, can keep its score.")
     if match.online:
@@ -184,9 +184,9 @@ def _take(actor: Actor, state: Reckoning, tap: Tap) -> None:
     state.add(tap)
     for report in submitted:
         side = state.match.sides.all()[report.position]
-        is_theirs = side == reports.side_of(actor, state.match) or is_scorer(actor, state.match)
+        is_theirs = side == reports.find_own_side(actor, state.match) or is_scorer(actor, state.match)
         if is_theirs and not state.agrees_with(report):
-            reports.withdraw(actor, state.match, side.entry_id)
+            reports.withdraw_report(actor, state.match, side.entry_id)
 
 
 def _submit(actor: Actor, state: Reckoning) -> None:
@@ -196,4 +196,4 @@ def _submit(actor: Actor, state: Reckoning) -> None:
     if isinstance(actor, User) and is_scorer(actor, state.match):
         scores.enter_result(actor, state.match, state.result)
     else:
-        reports.report(actor, state.match, state.result)
+        reports.report_score(actor, state.match, state.result)

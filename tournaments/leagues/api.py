@@ -36,7 +36,7 @@ def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> St
         seasons.rename_division(request.auth, season.divisions[0], top)
         for name in others:
             seasons.add_division(request.auth, season, name)
-    return Status(201, seasons.fresh(season))
+    return Status(201, seasons.reload_season(season))
 
 
 @router.get("/clubs/{slug:slug}/seasons", response=responses(200, list[SeasonOut]))
@@ -79,13 +79,13 @@ def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
                 {"division": each.pk, "entries": [home.pk, away and away.pk]} for each, home, away in week.meetings
             ]
         }
-        for week in fixtures.draft(_season(request, id, Power.ORGANISE))
+        for week in fixtures.draft_fixtures(_season(request, id, Power.ORGANISE))
     ]
 
 
 @router.post("/seasons/{int:id}/start", response=responses(200, SeasonOut) | MAY_NOT_FIT)
 def start_season(request: ApiRequest, id: int) -> Season:
-    fixtures.publish(request.auth, _season(request, id))
+    fixtures.publish_fixtures(request.auth, _season(request, id))
     return _season(request, id)
 
 
@@ -112,14 +112,14 @@ def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[st
 @router.put("/matches/{int:id}/date", response=responses(200, MatchOut))
 def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
     match = open_match(request.auth, id)[1]
-    dates.move(request.auth, match, body.starts_at, body.venue, body.anyway)
+    dates.move_match(request.auth, match, body.starts_at, body.venue, body.anyway)
     return reload_match(match)
 
 
 @router.post("/matches/{int:id}/postpone", response=responses(200, MatchOut))
 def postpone(request: ApiRequest, id: int) -> Match:
     match = open_match(request.auth, id)[1]
-    dates.postpone(request.auth, match)
+    dates.postpone_match(request.auth, match)
     return reload_match(match)
 
 
@@ -127,20 +127,20 @@ def postpone(request: ApiRequest, id: int) -> Match:
 def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]:
     """A side's times, in place of any that it had offered. Answers with all that are on offer."""
     match = open_match(request.auth, id, Power.PLAY)[1]
-    arranging.propose(request.auth, match, body.times)
-    return arranging.on_offer(reload_match(match))
+    arranging.propose_times(request.auth, match, body.times)
+    return arranging.open_proposals(reload_match(match))
 
 
 @router.get("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
 @paginate(Pagination)
 def list_proposals(request: ApiRequest, id: int) -> list[Proposal]:
-    return arranging.on_offer(open_match(request.auth, id, Power.PLAY)[1])
+    return arranging.open_proposals(open_match(request.auth, id, Power.PLAY)[1])
 
 
 @router.post("/matches/{int:id}/proposals/{int:proposal}/accept", response=responses(200, MatchOut))
 def accept(request: ApiRequest, id: int, proposal: int) -> Match:
     match = open_match(request.auth, id, Power.PLAY)[1]
-    arranging.accept(request.auth, match, proposal)
+    arranging.accept_proposal(request.auth, match, proposal)
     return reload_match(match)
 
 
@@ -170,7 +170,7 @@ def change_series(request: ApiRequest, id: int, body: schemas.SeriesBody) -> Ser
 @router.get("/series/{int:id}/standings", response=responses(200, list[schemas.TotalOut]))
 @paginate(Pagination)
 def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
-    return [total._asdict() for total in series.table(series.open_series(request.auth, id)[1])]
+    return [total._asdict() for total in series.series_standings(series.open_series(request.auth, id)[1])]
 
 
 def _save_series(request: ApiRequest, row: Series, body: schemas.SeriesBody) -> Series:

@@ -16,18 +16,18 @@ from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import dates, excuses
-from tournaments.leagues.sides import is_bots
+from tournaments.leagues.sides import is_all_bots
 from tournaments.live_play import live_play
 from tournaments.models import Match, Proposal, Season, Side, User
-from tournaments.results.reports import side_of
+from tournaments.results.reports import find_own_side
 from tournaments.results.score import Score
-from tournaments.results.scores import let_stand
+from tournaments.results.scores import save_result
 from tournaments.web.stale import require_unchanged
 
 MAX_TIMES = 5
 
 
-def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
+def propose_times(actor: User, match: Match, times: Sequence[datetime]) -> None:
     """These take the place of any that the side had offered. A time with no zone is the season's."""
     season = _own_season(actor, match)
     with lock_and_process_results(season.club):
@@ -40,13 +40,13 @@ def propose(actor: User, match: Match, times: Sequence[datetime]) -> None:
             _check_time(actor, match, moment)
         match.proposals.filter(position=side.position, accepted=False).delete()
         offers = [Proposal.objects.create(match=match, position=side.position, at=each) for each in moments]
-        offered = "; ".join(dates.in_words(each, season.time_zone) for each in moments)
+        offered = "; ".join(dates.format_time(each, season.time_zone) for each in moments)
         audit(season.club, actor, "time.proposed", match, f"Proposed a time for {mention(match)}", after=offered)
-        if all(is_bots(other) for other in match.sides.all() if other != side):
+        if all(is_all_bots(other) for other in match.sides.all() if other != side):
             _agree(None, match, offers[0])
 
 
-def accept(actor: User, match: Match, proposal_id: int) -> None:
+def accept_proposal(actor: User, match: Match, proposal_id: int) -> None:
     season = _own_season(actor, match)
     with lock_and_process_results(season.club):
         match = reload_match(match)
@@ -58,22 +58,22 @@ def accept(actor: User, match: Match, proposal_id: int) -> None:
         _agree(actor, match, offer)
 
 
-def on_offer(match: Match) -> list[Proposal]:
+def open_proposals(match: Match) -> list[Proposal]:
     now = timezone.now()
     return [each for each in match.proposals.all() if each.is_open and each.at > now and match.state == "ready"]
 
 
-def may_claim_from(match: Match) -> datetime | None:
+def claimable_from(match: Match) -> datetime | None:
     """Return when a side that has come to the table can claim the match from one that has not, if it ever can."""
     season = match.stage.competition.season
     if season is None or match.postponed or match.state != Match.State.READY:
         return None
-    return None if excuses.for_missing_the_time(season, match) else excuses.late_from(season, match)
+    return None if excuses.no_show_exemption(season, match) else excuses.grace_deadline(season, match)
 
 
-def kept_the_time(season: Season, match: Match) -> set[int]:
+def find_punctual_entries(season: Season, match: Match) -> set[int]:
     """Return the entries that came to the table within the grace period or, if none did, those that came at all."""
-    arrivals, late_from = live_play().arrivals(match), excuses.late_from(season, match)
+    arrivals, late_from = live_play().arrivals(match), excuses.grace_deadline(season, match)
     return {entry for entry, at in arrivals.items() if late_from and at <= late_from} or set(arrivals)
 
 
@@ -82,23 +82,23 @@ def claim_no_show(actor: User, match: Match, seen: str | None = None) -> None:
     with lock_and_process_results(season.club):
         match = reload_match(match)
         side = _own_side(actor, match)
-        require_unchanged(seen, dates.fingerprint_of(match), "This match")
-        if refusal := why_no_claim(actor, match, side):
+        require_unchanged(seen, dates.schedule_fingerprint(match), "This match")
+        if refusal := explain_refused_claim(actor, match, side):
             raise Conflict(refusal)
         absent = [other.entry_id or 0 for other in match.sides.all() if other != side]
-        let_stand(actor, match, Score(absent=absent))
+        save_result(actor, match, Score(absent=absent))
 
 
-def why_no_claim(user: User, match: Match, side: Side) -> str:
+def explain_refused_claim(user: User, match: Match, side: Side) -> str:
     """Return why a side cannot claim a no-show now. It is empty if it can."""
-    season, allowed = dates.season_of(match), may_claim_from(match)
-    if not match.postponed and (excuse := excuses.for_missing_the_time(season, match)):
+    season, allowed = dates.require_season(match), claimable_from(match)
+    if not match.postponed and (excuse := excuses.no_show_exemption(season, match)):
         return f"{capfirst(excuse)}, so nobody can claim this match."
     if allowed is None:
         return "A no-show can be claimed only in an online match with an agreed time."
     if allowed > timezone.now():
-        return f"A no-show can be claimed from {dates.in_words(allowed, dates.zone_for(user, match))}."
-    kept = kept_the_time(season, match)
+        return f"A no-show can be claimed from {dates.format_time(allowed, dates.display_zone(user, match))}."
+    kept = find_punctual_entries(season, match)
     if not kept:
         return "Your side must be at the table to claim. Sit down first."
     if side.entry_id not in kept:
@@ -112,18 +112,18 @@ def _agree(actor: User | None, match: Match, offer: Proposal) -> None:
 
 
 def _check_time(actor: User, match: Match, moment: datetime) -> None:
-    zone = dates.zone_for(actor, match)
+    zone = dates.display_zone(actor, match)
     if moment <= timezone.now():
-        raise Invalid(f"{dates.in_words(moment, zone)} has passed.", "times")
+        raise Invalid(f"{dates.format_time(moment, zone)} has passed.", "times")
     in_window = not (match.opens_at and match.due_by) or match.opens_at <= moment <= match.due_by
     if match.online and not (in_window or match.postponed):
-        window = f"{dates.in_words(match.opens_at, zone)} to {dates.in_words(match.due_by, zone)}"
+        window = f"{dates.format_time(match.opens_at, zone)} to {dates.format_time(match.due_by, zone)}"
         raise Invalid(f"This round is played from {window}.", "times")
     require_free(match, moment, match.venue, "times")
 
 
 def _require_side(actor: User, match: Match) -> Side:
-    side = side_of(actor, match)
+    side = find_own_side(actor, match)
     if side is None:
         raise Forbidden("Only this match’s players, or a team’s captain, can do that.")
     return side
@@ -132,12 +132,12 @@ def _require_side(actor: User, match: Match) -> Side:
 def _own_season(actor: User, match: Match) -> Season:
     require(actor, match.stage.competition.club, Power.PLAY)
     _require_side(actor, match)
-    return dates.season_of(match)
+    return dates.require_season(match)
 
 
 def _own_side(actor: User, match: Match) -> Side:
     side = _require_side(actor, match)
-    dates.check_not_begun(match)
+    dates.require_not_begun(match)
     if match.state != Match.State.READY:
         raise Conflict("It is not yet known who is in this match.")
     return side

@@ -20,7 +20,7 @@ _LEVEL = "Level for "
 
 
 @dataclass
-class Average:
+class PlayerAverage:
     player_id: int
     name: str
     entry: str
@@ -33,7 +33,7 @@ class Average:
         return round(100 * self.won / self.games)
 
 
-class Board:
+class DivisionSummary:
     def __init__(self, season: Season, competition: Competition) -> None:
         self.season, self.competition, self.sheet = season, competition, Snapshot(competition)
         venues = Match.objects.filter(stage__competition=competition).exclude(venue=None)
@@ -78,7 +78,7 @@ class Board:
         ]
 
     @property
-    def averages(self) -> list[Average]:
+    def averages(self) -> list[PlayerAverage]:
         """From results that name who played. A pair's hang jacks go to both."""
         sides = ResultSide.objects.filter(
             result__match__stage__competition=self.competition,
@@ -88,10 +88,12 @@ class Board:
         played: dict[int, int] = defaultdict(int)
         for result, games in sides.values_list("result", "games"):
             played[result] += games
-        found: dict[tuple[int, int], Average] = {}
+        found: dict[tuple[int, int], PlayerAverage] = {}
         columns = ("player", "player__name", "side__entry", "side__result", "side__games", "side__hang_jacks")
         for player, name, entry, result, won, hung in Appearance.objects.filter(side__in=sides).values_list(*columns):
-            line = found.setdefault((player, entry), Average(player, name, str(self.sheet.entries.get(entry, ""))))
+            line = found.setdefault(
+                (player, entry), PlayerAverage(player, name, str(self.sheet.entries.get(entry, "")))
+            )
             line.games, line.won, line.hang_jacks = (
                 line.games + played[result],
                 line.won + won,

@@ -35,7 +35,7 @@ class PromotionWarning(NamedTuple):
         return fingerprint(self.sentences)
 
 
-def warnings(season: Season) -> list[PromotionWarning]:
+def promotion_warnings(season: Season) -> list[PromotionWarning]:
     """Return what to say on a season's pages about how it was formed, and about the season formed from it."""
     found = {each: promotion.find_disagreements(each) for each in (season.previous, season) if each and each.closed_at}
     return [
@@ -45,11 +45,11 @@ def warnings(season: Season) -> list[PromotionWarning]:
     ]
 
 
-def unfinished(season: Season) -> list[Competition]:
+def unfinished_competitions(season: Season) -> list[Competition]:
     return [each for each in filter(None, [*season.divisions, season.cup]) if each.state != Competition.State.FINISHED]
 
 
-def a_year_on(season: Season) -> date:
+def default_next_start(season: Season) -> date:
     return season.starts_on + timedelta(weeks=52)
 
 
@@ -66,10 +66,10 @@ def close_season(
     """
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
-        season = seasons.fresh(season)
+        season = seasons.reload_season(season)
         if Season.objects.filter(previous=season).exists() or (season.closed_at and not next_name):
             raise Conflict(f"{season} is already closed.")
-        if still_on := unfinished(season):
+        if still_on := unfinished_competitions(season):
             raise Conflict(
                 f"{still_on[0].division} has not finished. Enter its last results, or end it in its settings."
             )
@@ -77,14 +77,16 @@ def close_season(
         closed_at = season.closed_at or timezone.now()
         Season.objects.filter(pk=season.pk).update(closed_at=closed_at, verdicts=promotion.current_verdicts(season))
         audit(season.club, actor, "season.closed", season, f"Closed {season}")
-        return _roll_over(actor, season, next_name, starts_on or a_year_on(season), levels) if next_name else None
+        return (
+            _roll_over(actor, season, next_name, starts_on or default_next_start(season), levels) if next_name else None
+        )
 
 
 def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str | None = None) -> None:
     """After a closed season's tables have changed, move the next season's entries to suit them, or keep them."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
-        season = seasons.fresh(season)
+        season = seasons.reload_season(season)
         found = promotion.find_disagreements(season)
         require_unchanged(seen, fingerprint([each.sentence for each in found]), "Promotion")
         if follow and found and not _can_follow(season, found):
@@ -93,7 +95,7 @@ def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str
             # The entry's players were prefetched, so it can still be copied once its row has gone.
             remove_entry(actor, Entry.objects.get(pk=each.entry.pk))
             division = season.following.competitions.get(level=each.finisher.level)
-            fixtures.carry_over(actor, each.entry, division)
+            fixtures.copy_entry(actor, each.entry, division)
         Season.objects.filter(pk=season.pk).update(verdicts=promotion.current_verdicts(season))
         what = "Made the next season follow" if follow else "Kept the next season’s divisions despite"
         audit(season.club, actor, "season.promotion", season, f"{what} the tables of {season}")
@@ -123,9 +125,9 @@ def _roll_over(actor: User, old: Season, name: str, starts_on: date, levels: Map
     new = seasons.create_season(actor, old.club, old.league.name, current_settings(top), settings | {"previous": old})
     seasons.rename_division(actor, new.divisions[0], top.division)
     for level, division in enumerate(others, 2):
-        seasons.new_division(actor, new, current_settings(division), level, division.division)
-    new, entries = seasons.fresh(new), Entry.objects.in_bulk(levels)
+        seasons.create_division(actor, new, current_settings(division), level, division.division)
+    new, entries = seasons.reload_season(new), Entry.objects.in_bulk(levels)
     for entry_id, level_now in levels.items():
         if level_now:
-            fixtures.carry_over(actor, entries[entry_id], new.divisions[level_now - 1])
+            fixtures.copy_entry(actor, entries[entry_id], new.divisions[level_now - 1])
     return new

@@ -15,7 +15,7 @@ from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import window_end
 from tournaments.errors import Conflict, Invalid
-from tournaments.leagues.venues import venue_named
+from tournaments.leagues.venues import get_or_create_venue
 from tournaments.live_play import live_play
 from tournaments.models import Match, Season, User, Venue
 from tournaments.web.stale import fingerprint, require_unchanged
@@ -24,43 +24,45 @@ from tournaments.web.stale import fingerprint, require_unchanged
 _WELL_BEFORE = timedelta(days=60)
 
 
-def season_of(match: Match) -> Season:
+def require_season(match: Match) -> Season:
     season = match.stage.competition.season
     if season is None:
         raise Conflict("Only a season’s matches have dates to arrange.")
     return season
 
 
-def zone_for(user: User | None, match: Match) -> str:
+def display_zone(user: User | None, match: Match) -> str:
     """Return the zone in which to show a match's times: a person's own if it is online, or else its competition's."""
     return (match.online and user and user.time_zone) or match.stage.competition.time_zone
 
 
-def in_words(moment: datetime | None, zone: str) -> str:
+def format_time(moment: datetime | None, zone: str) -> str:
     return formats.date_format(moment.astimezone(ZoneInfo(zone)), "D j M Y, H:i T") if moment else "no date"
 
 
-def fingerprint_of(match: Match) -> str:
+def schedule_fingerprint(match: Match) -> str:
     return fingerprint(match.sequence)
 
 
-def check_not_begun(match: Match) -> None:
+def require_not_begun(match: Match) -> None:
     if match.state in Match.OVER or is_in_play(match):
         raise Conflict("This match is over." if match.state in Match.OVER else "This match has begun.")
 
 
-def move(actor: User, match: Match, starts_at: datetime | None, venue: str | None = None, anyway: bool = False) -> None:
+def move_match(
+    actor: User, match: Match, starts_at: datetime | None, venue: str | None = None, anyway: bool = False
+) -> None:
     """An organiser sets the time, the venue or both. Unless `anyway`, a clash is refused."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         match = reload_match(match)
-        check_not_begun(match)
-        moment = local_time(season_of(match).time_zone, starts_at, "starts_at") or match.starts_at
-        place = match.venue if venue is None else venue_named(club, venue)
-        if starts_at and moment and moment.date() < season_of(match).starts_on - _WELL_BEFORE:
+        require_not_begun(match)
+        moment = local_time(require_season(match).time_zone, starts_at, "starts_at") or match.starts_at
+        place = match.venue if venue is None else get_or_create_venue(club, venue)
+        if starts_at and moment and moment.date() < require_season(match).starts_on - _WELL_BEFORE:
             raise Invalid(
-                f"That is long before the season’s start, on {season_of(match).starts_on:%d %B %Y}.", "starts_at"
+                f"That is long before the season’s start, on {require_season(match).starts_on:%d %B %Y}.", "starts_at"
             )
         if moment and not anyway:
             require_free(match, moment, place)
@@ -68,27 +70,27 @@ def move(actor: User, match: Match, starts_at: datetime | None, venue: str | Non
             reschedule(actor, match, moment, place, postponed=match.postponed and starts_at is None)
 
 
-def postpone(actor: User, match: Match, seen: str | None = None) -> None:
+def postpone_match(actor: User, match: Match, seen: str | None = None) -> None:
     """Take away a match's date and deadline, until an organiser gives it another or its sides agree one."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         match = reload_match(match)
-        check_not_begun(match)
+        require_not_begun(match)
         if not match.postponed:
-            require_unchanged(seen, fingerprint_of(match), "This match")
+            require_unchanged(seen, schedule_fingerprint(match), "This match")
             reschedule(actor, match, match.starts_at, match.venue, postponed=True)
 
 
 def reschedule(actor: User | None, match: Match, moment: datetime | None, venue: Venue | None, postponed: bool) -> None:
     """The caller holds the club's lock."""
-    season = season_of(match)
+    season = require_season(match)
 
     def arrangement() -> str:
         return (
             "postponed"
             if match.postponed
-            else ", ".join(map(str, filter(None, [in_words(match.starts_at, season.time_zone), match.venue])))
+            else ", ".join(map(str, filter(None, [format_time(match.starts_at, season.time_zone), match.venue])))
         )
 
     before, was = arrangement(), (match.starts_at, match.venue, match.postponed)

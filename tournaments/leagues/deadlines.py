@@ -11,34 +11,34 @@ from tournaments.competitions.matches import matches_with_sides, reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import dates_for
 from tournaments.leagues import arranging, dates, excuses
-from tournaments.leagues.sides import is_bots
+from tournaments.leagues.sides import is_all_bots
 from tournaments.models import Match, Season
 from tournaments.results.score import Score
-from tournaments.results.scores import let_stand
+from tournaments.results.scores import save_result
 
 logger = logging.getLogger(__name__)
 
 
-def needing_attention() -> QuerySet[Match]:
+def matches_to_process() -> QuerySet[Match]:
     """Return the matches that are past their deadline, and those that have become playable without one."""
     matches = Match.objects.filter(state=Match.State.READY, postponed=False, stage__competition__season__isnull=False)
     now = timezone.now()
     # Those who have waited for a table get time to sit down at it.
-    has_had_its_chance = Q(queued_at=None) & ~Q(left_queue_at__gt=now - excuses.PATIENCE)
+    has_had_its_chance = Q(queued_at=None) & ~Q(left_queue_at__gt=now - excuses.MAX_WAIT)
     return matches.filter(Q(due_by=None) | Q(has_had_its_chance, due_by__lte=now), online=True)
 
 
-def attend_to(match_id: int) -> None:
+def process_match(match_id: int) -> None:
     if (match := matches_with_sides().filter(pk=match_id).first()) is None:
         return
     with lock_and_process_results(match.stage.competition.club):
-        if not needing_attention().filter(pk=match_id).exists():
+        if not matches_to_process().filter(pk=match_id).exists():
             return
         match = reload_match(match)
         if match.due_by is None:
             _open_window(match)
-        elif not excuses.deadline_waits(match.due_by):
-            _apply_deadline(dates.season_of(match), match)
+        elif not excuses.is_deadline_extended(match.due_by):
+            _apply_deadline(dates.require_season(match), match)
 
 
 def _open_window(match: Match) -> None:
@@ -52,18 +52,18 @@ def _open_window(match: Match) -> None:
 
 def _apply_deadline(season: Season, match: Match) -> None:
     """The match is postponed in any case, so that a forfeit which an organiser clears is not just given again."""
-    sides, came = list(match.sides.all()), arranging.kept_the_time(season, match)
-    excuse = excuses.for_missing_the_deadline(season, match)
+    sides, came = list(match.sides.all()), arranging.find_punctual_entries(season, match)
+    excuse = excuses.deadline_exemption(season, match)
     if len(came) == len(sides):
         excuse = excuse or "both sides came to the table, but never together"
     tried = set(came)
     if match.starts_at is None:
         offered = set(match.proposals.values_list("position", flat=True))
-        tried |= {side.entry_id or 0 for side in sides if side.position in offered or is_bots(side)}
+        tried |= {side.entry_id or 0 for side in sides if side.position in offered or is_all_bots(side)}
     rewarded = tried if season.at_deadline == Season.Deadline.EFFORT and len(tried) == 1 else set()
     dates.reschedule(None, match, match.starts_at, match.venue, postponed=True)
     if excuse:
         logger.info("Match %s is postponed, not forfeited, because %s.", match.pk, excuse)
         audit(season.club, None, "match.excused", match, f"Postponed {mention(match)}, because {excuse}")
     elif season.at_deadline != Season.Deadline.ORGANISER:
-        let_stand(None, match, Score(absent=[side.entry_id or 0 for side in sides if side.entry_id not in rewarded]))
+        save_result(None, match, Score(absent=[side.entry_id or 0 for side in sides if side.entry_id not in rewarded]))

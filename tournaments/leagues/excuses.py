@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from tournaments.competitions.teams import line_ups_by_table
-from tournaments.leagues.sides import is_bots, speakers
+from tournaments.leagues.sides import is_all_bots, list_representatives
 from tournaments.models import Match, Season, Side
 from tournaments.realtime import outages
 
 #: People wait this long for a site to come back. After that they may fairly have gone.
-PATIENCE = timedelta(minutes=15)
+MAX_WAIT = timedelta(minutes=15)
 #: The end of a window, when those who have left it late must be able to play.
 LAST_CHANCE = timedelta(days=1)
 #: How long before it a time must be fixed, if an organiser sets it and if the sides agree it.
@@ -28,7 +28,7 @@ def end_of_grace(starts_at: datetime, grace: timedelta) -> datetime | None:
     end = starts_at + grace
     for outage in sorted(outages.downtime_since(starts_at).outages, key=lambda each: each.began_at):
         if outage.began_at <= end and outage.ended_at > starts_at:
-            if outage.ended_at - max(outage.began_at, starts_at) > PATIENCE:
+            if outage.ended_at - max(outage.began_at, starts_at) > MAX_WAIT:
                 return None
             end = max(end, outage.ended_at + outages.RECONNECT_TIME + grace)
     return end
@@ -39,33 +39,33 @@ def meeting_time(match: Match) -> datetime | None:
     return match.starts_at if match.online and not match.stage.competition.options.clock.is_slow else None
 
 
-def late_from(season: Season, match: Match) -> datetime | None:
+def grace_deadline(season: Season, match: Match) -> datetime | None:
     """Return when the grace period ends. It is None if there is no time to meet, or the site kept the sides from it."""
     start = _playable_from(match)
     return end_of_grace(start, timedelta(minutes=season.grace_minutes)) if start else None
 
 
-def for_missing_the_time(season: Season, match: Match) -> str:
+def no_show_exemption(season: Season, match: Match) -> str:
     """Return why nobody is to blame for missing the time to meet, as a clause. It is empty if they are."""
     if (starts_at := meeting_time(match)) is None:
         return ""
     if end_of_grace(starts_at, timedelta(minutes=season.grace_minutes)) is None:
         return "the site was down at the agreed time"
-    if late_from(season, match) is None:
+    if grace_deadline(season, match) is None:
         return "the site was full at the agreed time"
     if not _had_notice(match, starts_at):
         return "the time was fixed at short notice"
     return _for_having_no_table(match)
 
 
-def for_missing_the_deadline(season: Season, match: Match) -> str:
+def deadline_exemption(season: Season, match: Match) -> str:
     """Return why nobody should forfeit a match that has not begun by its deadline, as a clause, or else nothing."""
     assert match.due_by is not None
     start = match.due_by - LAST_CHANCE
-    if any(each.length > PATIENCE for each in outages.downtime_since(start).between(start, match.due_by)):
+    if any(each.length > MAX_WAIT for each in outages.downtime_since(start).between(start, match.due_by)):
         return "the site was down"
     if meeting_time(match):
-        return for_missing_the_time(season, match)
+        return no_show_exemption(season, match)
     if match.due_by - match.revised_at < timedelta(days=season.window_days) / 2:
         return "its sides had less than half a window to play it"
     if match.starts_at:
@@ -73,9 +73,9 @@ def for_missing_the_deadline(season: Season, match: Match) -> str:
     return "" if all(map(_can_arrange, match.sides.all())) else "a side has no account with which to agree a time"
 
 
-def deadline_waits(due_by: datetime) -> bool:
+def is_deadline_extended(due_by: datetime) -> bool:
     """Those who were kept from the table as the window closed get a little longer to sit down."""
-    return outages.downtime_since(due_by - PATIENCE).extend_deadline(due_by, PATIENCE) > timezone.now()
+    return outages.downtime_since(due_by - MAX_WAIT).extend_deadline(due_by, MAX_WAIT) > timezone.now()
 
 
 def _playable_from(match: Match) -> datetime | None:
@@ -83,7 +83,7 @@ def _playable_from(match: Match) -> datetime | None:
     if (starts_at := meeting_time(match)) is None or match.queued_at:
         return None
     moment = max(starts_at, match.left_queue_at or starts_at)
-    return moment if moment - starts_at <= PATIENCE else None
+    return moment if moment - starts_at <= MAX_WAIT else None
 
 
 def _had_notice(match: Match, starts_at: datetime) -> bool:
@@ -100,4 +100,4 @@ def _for_having_no_table(match: Match) -> str:
 
 
 def _can_arrange(side: Side) -> bool:
-    return is_bots(side) or any(player.user_id for player in speakers(side))
+    return is_all_bots(side) or any(player.user_id for player in list_representatives(side))

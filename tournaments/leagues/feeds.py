@@ -17,22 +17,22 @@ from tournaments.errors import NotFound
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
 from tournaments.models.accounts import Revocation
 
-Subject = Player | Team | Competition
+FeedSubject = Player | Team | Competition
 
-_KINDS: dict[str, type[Subject]] = {"player": Player, "team": Team, "competition": Competition}
+_KINDS: dict[str, type[FeedSubject]] = {"player": Player, "team": Team, "competition": Competition}
 _LENGTH = timedelta(hours=2)
 #: Older matches are left out, so that a feed does not grow for ever.
 _KEPT = timedelta(days=400)
 
 
-def path_of(subject: Subject, holder: User | None = None) -> str:
+def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
     """Return the address for one person, or for any visitor. A player's feed is always held by their own account."""
     holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
     value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}-{holder_id or 0}"
     return reverse("calendar", args=[_signer().sign(value)])
 
 
-def subject_of(token: str) -> Subject:
+def parse_token(token: str) -> FeedSubject:
     try:
         kind, pk, version, *holder = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
@@ -43,14 +43,14 @@ def subject_of(token: str) -> Subject:
     return subject
 
 
-def revoke(actor: User, club: Club) -> None:
+def revoke_feeds(actor: User, club: Club) -> None:
     require(actor, club, Power.ORGANISE)
     with changing(club):
         Club.objects.filter(pk=club.pk).update(feed_version=F("feed_version") + 1)
         audit(club, actor, "link.revoked", club, "Replaced every calendar address")
 
 
-def calendar(subject: Subject, absolute: Callable[[str], str]) -> bytes:
+def render_calendar(subject: FeedSubject, absolute: Callable[[str], str]) -> bytes:
     feed = Calendar(prodid="-//All Fours//Fixtures//EN", version="2.0")
     feed.add("x-wr-calname", f"{subject} · {subject.club}")
     feed.add("refresh-interval", timedelta(hours=6), parameters={"VALUE": "DURATION"})
@@ -63,13 +63,13 @@ def calendar(subject: Subject, absolute: Callable[[str], str]) -> bytes:
     return content
 
 
-def _may_read(subject: Subject, holder_id: int) -> bool:
+def _may_read(subject: FeedSubject, holder_id: int) -> bool:
     if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
         return False
     return access(User.objects.filter(pk=holder_id, is_active=True).first(), subject.club).has(Power.SEE)
 
 
-def _nobody_has_left(subject: Subject) -> bool:
+def _nobody_has_left(subject: FeedSubject) -> bool:
     """Calendars still hold addresses that name no holder. One works until someone who may have had it loses access."""
     if isinstance(subject, Player):
         if subject.anonymous or subject.former_members.exists():
@@ -81,7 +81,7 @@ def _nobody_has_left(subject: Subject) -> bool:
     return club.is_public or not (club.former_members.exists() or was_public.exists())
 
 
-def _matches(subject: Subject) -> QuerySet[Match]:
+def _matches(subject: FeedSubject) -> QuerySet[Match]:
     since = timezone.now() - _KEPT
     matches = (
         matches_with_sides()

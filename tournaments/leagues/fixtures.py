@@ -18,9 +18,9 @@ from tournaments.competitions.round_dates import MatchDates, dates_for
 from tournaments.competitions.taking_back import reset_to_draft
 from tournaments.errors import Conflict
 from tournaments.leagues import seasons
-from tournaments.leagues.nights import date_knockout, nights_from
+from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
-from tournaments.models.bulk import stored_time, update_rows
+from tournaments.models.bulk import adapt_datetime, update_rows
 from tournaments.pairing.fixture_lists import (
     MAX_ENTRIES,
     DivisionEntry,
@@ -33,7 +33,7 @@ from tournaments.pairing.plans import plan_round
 from tournaments.web.stale import fingerprint, require_unchanged
 
 
-class DoesNotFit(Conflict):
+class NotEnoughWeeks(Conflict):
     def __init__(self, season: Season, needed: int, extras: list[str]) -> None:
         including = f", including {' and '.join(extras)}" if extras else ""
         super().__init__(f"These fixtures need {needed} weeks{including}, and the season has {season.weeks}.", "weeks")
@@ -56,7 +56,7 @@ class _Calendar:
     """Hands out a season's nights in order, and says what the club's other competitions have taken on them."""
 
     def __init__(self, season: Season, fields: list[list[Entry]]) -> None:
-        self.fields, self.top, self.nights = fields, season.divisions[0], nights_from(season, season.starts_on)
+        self.fields, self.top, self.nights = fields, season.divisions[0], iterate_nights(season, season.starts_on)
         self.diary = BookingCalendar(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
         self.weeks: dict[tuple[str, int], datetime] = {}
         self.nights_used = 0
@@ -79,8 +79,8 @@ class _Calendar:
         return not self.top.online and self.diary.clash(Booking(self.top, night, venue, sides)) is not None
 
 
-def draft(season: Season) -> list[Week]:
-    """Return the list that `publish` would make. It changes only with the entries, settings and other fixtures."""
+def draft_fixtures(season: Season) -> list[Week]:
+    """Return the list that `publish_fixtures` would make. It changes only with the entries, settings and other fixtures."""
     divisions = season.divisions
     fields = [
         list(each.entries.filter(waiting=False).select_related("venue").prefetch_related("players"))
@@ -112,7 +112,7 @@ def draft(season: Season) -> list[Week]:
     if season.weeks and calendar.nights_used > season.weeks:
         extras = {"for the cup": cup, "for the play-offs": play_offs}
         extras["because venues or sides have other matches"] = calendar.nights_used - len(order)
-        raise DoesNotFit(season, calendar.nights_used, [f"{weeks} {why}" for why, weeks in extras.items() if weeks])
+        raise NotEnoughWeeks(season, calendar.nights_used, [f"{weeks} {why}" for why, weeks in extras.items() if weeks])
     # Other competitions can leave a week with no match, and then it is not counted as a round.
     rounds = {week: number for number, week in enumerate(sorted(meetings), 1)}
     return [
@@ -124,25 +124,25 @@ def draft(season: Season) -> list[Week]:
     ]
 
 
-def fingerprint_of(weeks: list[Week]) -> str:
+def draft_fingerprint(weeks: list[Week]) -> str:
     return fingerprint(
         [(week.starts_at, week.kind, [(*each, each[1].venue) for each in week.meetings]) for week in weeks]
     )
 
 
-def publish(actor: User, season: Season, seen: str | None = None) -> None:
+def publish_fixtures(actor: User, season: Season, seen: str | None = None) -> None:
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
-        season = seasons.fresh(season)
+        season = seasons.reload_season(season)
         if seasons.has_fixtures(season):
             raise Conflict(f"{season} already has its fixtures.")
-        weeks = draft(season)
-        require_unchanged(seen, fingerprint_of(weeks), "The fixture list")
+        weeks = draft_fixtures(season)
+        require_unchanged(seen, draft_fingerprint(weeks), "The fixture list")
         for division in season.divisions:
             _fill(actor, division, weeks)
-            date_knockout(division, 2, [week.starts_at for week in weeks if week.kind == "play-offs"])
+            schedule_knockout(division, 2, [week.starts_at for week in weeks if week.kind == "play-offs"])
         if season.has_cup:
-            date_knockout(_cup(actor, season), 1, [week.starts_at for week in weeks if week.kind == "cup"])
+            schedule_knockout(_cup(actor, season), 1, [week.starts_at for week in weeks if week.kind == "cup"])
         audit(season.club, actor, "season.drawn", season, f"Published the fixtures of {season}")
 
 
@@ -151,11 +151,11 @@ def can_take_back(season: Season) -> bool:
     return season.state == "running" and not filter_with_result(matches).exists()
 
 
-def take_back(actor: User, season: Season, *, interrupt: bool = False) -> None:
+def take_back_fixtures(actor: User, season: Season, *, interrupt: bool = False) -> None:
     """Make a season a draft again, without its fixtures or its cup's draw. It is refused once a match has a result."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
-        season = seasons.fresh(season)
+        season = seasons.reload_season(season)
         if season.state != "running":
             raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
         # One question covers every division and the cup.
@@ -170,7 +170,7 @@ def draw_cup(actor: User, season: Season) -> Competition:
     """For a season whose fixtures were imported. Its matches are dated one by one."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
-        season = seasons.fresh(season)
+        season = seasons.reload_season(season)
         if season.cup or season.state != "running":
             raise Conflict("A cup is drawn once, in a season that is under way.")
         Season.objects.filter(pk=season.pk).update(has_cup=True)
@@ -193,7 +193,7 @@ def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
     matches = save_plan(division.stages.get(number=1), parts)
     rows = []
     for match, (week, home, away) in zip(matches, own, strict=True):
-        moments = (each and stored_time(each) for each in dates_for(division, week.starts_at))
+        moments = (each and adapt_datetime(each) for each in dates_for(division, week.starts_at))
         rows.append((*moments, home.venue_id if away and not division.online else None, match.pk))
     update_rows(Match, (*MatchDates._fields, "venue"), rows)
     advancement.advance(division)
@@ -206,18 +206,18 @@ def _cup(actor: User, season: Season) -> Competition:
         name: getattr(plan.options, name) for name in ("tables", "confirm_hours", "turn_seconds", "reserve_seconds")
     }
     plan = replace(
-        plan, name=seasons.title_of(season, "Cup"), format="knockout", options=Options(**kept), seeding="random"
+        plan, name=seasons.competition_name(season, "Cup"), format="knockout", options=Options(**kept), seeding="random"
     )
     cup = setup.create_competition(actor, season.club, plan)
     cup.season, cup.division = season, "Cup"
     cup.save()
     for entry in Entry.objects.filter(competition__in=season.divisions, waiting=False, withdrew_in=None):
-        carry_over(actor, entry, cup)
+        copy_entry(actor, entry, cup)
     draws.publish_draw(actor, cup)
     return cup
 
 
-def carry_over(actor: User, entry: Entry, into: Competition) -> None:
+def copy_entry(actor: User, entry: Entry, into: Competition) -> None:
     players = [] if entry.team else list(entry.players.all())
     new = entries.enter(actor, into, players, title=entry.title, team=entry.team)
     Entry.objects.filter(pk=new.pk).update(venue=entry.venue)

@@ -13,7 +13,7 @@ from tournaments.competitions.promotion import Finisher
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
 from tournaments.errors import Invalid
 from tournaments.leagues import seasons
-from tournaments.leagues.seasons import RANGES, Listed
+from tournaments.leagues.seasons import SETTING_RANGES, ListedEntry
 from tournaments.models import Club, Competition, Season
 from tournaments.models.leagues import WEEKDAYS
 from tournaments.pairing.fixture_lists import match_nights
@@ -33,7 +33,7 @@ def day_field(label: str, **options: Any) -> forms.DateField:
 
 
 def _setting(name: str, label: str, help_text: str = "", required: bool = True) -> forms.IntegerField:
-    least, most = RANGES[name]
+    least, most = SETTING_RANGES[name]
     return forms.IntegerField(label=label, help_text=help_text, min_value=least, max_value=most, required=required)
 
 
@@ -161,9 +161,9 @@ class DivisionsForm(EditForm):
     def __init__(self, data: QueryDict | None, season: Season) -> None:
         super().__init__(data)
         self.divisions = [each for each in season.divisions if each.state != Competition.State.FINISHED]
-        self.shown: dict[tuple[int, str], Listed] = {}
+        self.shown: dict[tuple[int, str], ListedEntry] = {}
         for division in self.divisions:
-            listed = seasons.listed_in(division)
+            listed = seasons.list_entries(division)
             lines = [" @ ".join(filter(None, [" & ".join(names), venue])) for names, venue in listed]
             self.shown |= {(division.pk, line): each for line, each in zip(lines, listed, strict=True)}
             self.fields[f"name_{division.pk}"] = NameField(label="Name", initial=division.division, max_length=30)
@@ -179,13 +179,15 @@ class DivisionsForm(EditForm):
     def panels(self) -> list[tuple[Competition, forms.BoundField, forms.BoundField]]:
         return [(each, self[f"name_{each.pk}"], self[f"entries_{each.pk}"]) for each in self.divisions]
 
-    def listed(self, division: Competition) -> list[Listed]:
+    def listed(self, division: Competition) -> list[ListedEntry]:
         """A tab, as pasted from a spreadsheet, serves for the @. An unchanged line may have @ or & in its names."""
         found = []
         for line in filter(str.strip, self.cleaned_data[f"entries_{division.pk}"].splitlines()):
             name, venue = [*re.split(r"@|\t", line.strip(), maxsplit=1), ""][:2]
             names = [name] if division.entry_kind == Kind.TEAM else name.split("&")
-            found.append(self.shown.get((division.pk, line.strip()), Listed([each.strip() for each in names], venue)))
+            found.append(
+                self.shown.get((division.pk, line.strip()), ListedEntry([each.strip() for each in names], venue))
+            )
         return found
 
 
@@ -246,7 +248,7 @@ def _following(name: str) -> str:
     return following if following != name else f"{name} 2"
 
 
-class WallTime(forms.DateTimeField):
+class NaiveDateTimeField(forms.DateTimeField):
     """A time as it was typed. The caller says which zone it is in."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
@@ -260,15 +262,15 @@ class WallTime(forms.DateTimeField):
             raise forms.ValidationError("Give a date and a time.") from error
 
 
-class TimesForm(forms.Form):
-    times = WallTime(label="A time that suits you")
-    second = WallTime(label="Or", required=False)
-    third = WallTime(label="Or else", required=False)
+class ProposalForm(forms.Form):
+    times = NaiveDateTimeField(label="A time that suits you")
+    second = NaiveDateTimeField(label="Or", required=False)
+    third = NaiveDateTimeField(label="Or else", required=False)
     time_zone = ZoneField(label="Your time zone")
 
 
-class MoveForm(EditForm):
-    starts_at = WallTime(label="New date and time", required=False)
+class MoveMatchForm(EditForm):
+    starts_at = NaiveDateTimeField(label="New date and time", required=False)
     venue = NameField(required=False)
     anyway = forms.BooleanField(label="Move it there even so", required=False)
     #: Whether it was refused for a clash, which `anyway` overrules.

@@ -15,7 +15,7 @@ from tournaments.competitions.byes import reassign_byes
 from tournaments.competitions.drawing import plan_one_match, save_plan
 from tournaments.competitions.round_dates import dates_for
 from tournaments.errors import Conflict
-from tournaments.leagues.nights import date_knockout, nights_from
+from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, Side, Stage
 from tournaments.pairing.fixture_lists import late_fixtures
 
@@ -23,7 +23,7 @@ from tournaments.pairing.fixture_lists import late_fixtures
 _NOTICE = timedelta(days=1)
 
 
-def give_fixtures(season: Season, entry: Entry) -> None:
+def add_late_fixtures(season: Season, entry: Entry) -> None:
     """Put its matches in the weeks to come in which both sides and the venue are free, and the rest after the last."""
     division = entry.competition
     stage = division.stages.get(number=1)
@@ -51,7 +51,7 @@ def give_fixtures(season: Season, entry: Entry) -> None:
     advancement.advance(division, added + reassign_byes(stage))
 
 
-def follow_venue(entry: Entry) -> None:
+def move_home_matches(entry: Entry) -> None:
     """Move an entry's home matches still to come to its new venue, unless they were arranged by hand."""
     hosted = Match.objects.filter(sides__entry=entry, sides__position=0, state="ready", online=False, rearranged=False)
     moving = dict(hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue).values_list("pk", "starts_at"))
@@ -96,7 +96,7 @@ def _date_play_offs(season: Season, division: Competition, entries: list[Entry],
     nights = _nights_after(season, max([timezone.now(), *_nights_of_rounds(matches).values()]))
     free = (night for night in nights if division.online or not diary.clash(Booking(division, night, None, entries)))
     if rounds:
-        date_knockout(division, 2, list(islice(free, rounds)))
+        schedule_knockout(division, 2, list(islice(free, rounds)))
 
 
 def _nights_of_rounds(matches: QuerySet[Match]) -> dict[int, datetime]:
@@ -112,7 +112,7 @@ def _nights_after(season: Season, moment: datetime) -> Iterator[datetime]:
     """Yield the later match nights, except in the cup's weeks."""
     cup = Match.objects.filter(stage__competition__season=season, stage__competition__level=None)
     cup_weeks = {_week(season, night) for night in _nights_of_rounds(cup).values()}
-    nights = nights_from(season, season.starts_on)
+    nights = iterate_nights(season, season.starts_on)
     return (night for night in nights if night > moment + _NOTICE and _week(season, night) not in cup_weeks)
 
 

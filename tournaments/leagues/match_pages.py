@@ -16,9 +16,9 @@ from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.matches import open_match
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import arranging, dates, excuses
-from tournaments.leagues.forms import MoveForm, TimesForm
+from tournaments.leagues.forms import MoveMatchForm, ProposalForm
 from tournaments.models import Match, Season, User
-from tournaments.results.reports import side_of
+from tournaments.results.reports import find_own_side
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
@@ -26,29 +26,31 @@ from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_e
 def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
     user = request.user
     access, match = open_match(user, match_id, Power.PLAY)
-    season, moving = dates.season_of(match), request.POST.get("about") == "move"
-    times = TimesForm(None if moving else post_data(request), initial={"time_zone": dates.zone_for(user, match)})
+    season, moving = dates.require_season(match), request.POST.get("about") == "move"
+    times = ProposalForm(None if moving else post_data(request), initial={"time_zone": dates.display_zone(user, match)})
     times.fields["time_zone"].disabled = not match.online
     if not (user.time_zone or times.is_bound) and match.online:
         times.fields["time_zone"].widget.attrs["data-local-zone"] = True
     starts_at = match.starts_at and match.starts_at.astimezone(season.zone).replace(tzinfo=None)
-    move = MoveForm(request.POST if moving else None, initial={"starts_at": starts_at, "venue": str(match.venue or "")})
+    move = MoveMatchForm(
+        request.POST if moving else None, initial={"starts_at": starts_at, "venue": str(match.venue or "")}
+    )
     if (times.is_valid() and _propose(user, match, times)) or (move.is_valid() and _move(user, match, move)):
         return redirect(request.path)
 
-    sides, own = match.sides.all(), side_of(user, match)
+    sides, own = match.sides.all(), find_own_side(user, match)
     to_play = match.state == Match.State.READY and not match.postponed and not match.queued_at
     context = {
         "match": match,
         "season": season,
         "competition": match.stage.competition,
-        "seen": dates.fingerprint_of(match),
+        "seen": dates.schedule_fingerprint(match),
         "own": own,
-        "offers": [(each, sides[each.position]) for each in arranging.on_offer(match)],
+        "offers": [(each, sides[each.position]) for each in arranging.open_proposals(match)],
         "now": timezone.now(),
-        "claim_from": arranging.may_claim_from(match),
-        "no_claim": own and arranging.why_no_claim(user, match, own),
-        "excuse": to_play and excuses.for_missing_the_time(season, match),
+        "claim_from": arranging.claimable_from(match),
+        "no_claim": own and arranging.explain_refused_claim(user, match, own),
+        "excuse": to_play and excuses.no_show_exemption(season, match),
         "policy": Season.Deadline(season.at_deadline).label,
         "may_move": access.has(Power.ORGANISE) and match.state in (Match.State.READY, Match.State.WAITING),
     }
@@ -57,10 +59,10 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def accept(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpResponse:
+def accept_time(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpResponse:
     match = open_match(request.user, match_id)[1]
     try:
-        arranging.accept(request.user, match, proposal_id)
+        arranging.accept_proposal(request.user, match, proposal_id)
         messages.success(request, "That time is agreed.")
         if match.online and (zone := request.POST.get("time_zone")) in time_zones():
             User.objects.filter(pk=request.user.pk, time_zone="").update(time_zone=zone)
@@ -71,7 +73,7 @@ def accept(request: SignedInRequest, match_id: int, proposal_id: int) -> HttpRes
 
 @login_required
 @require_POST
-def claim(request: SignedInRequest, match_id: int) -> HttpResponse:
+def claim_no_show(request: SignedInRequest, match_id: int) -> HttpResponse:
     match = open_match(request.user, match_id)[1]
     try:
         arranging.claim_no_show(request.user, match, request.POST.get("seen"))
@@ -85,26 +87,26 @@ def claim(request: SignedInRequest, match_id: int) -> HttpResponse:
 @require_POST
 def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
     try:
-        dates.postpone(request.user, open_match(request.user, match_id)[1], request.POST.get("seen"))
+        dates.postpone_match(request.user, open_match(request.user, match_id)[1], request.POST.get("seen"))
     except Conflict as refusal:
         messages.error(request, refusal.message)
     return redirect("arrange", match_id)
 
 
-def _propose(user: User, match: Match, form: TimesForm) -> bool:
+def _propose(user: User, match: Match, form: ProposalForm) -> bool:
     chosen = form.cleaned_data
     with refusals_as_form_errors(form):
         typed = filter(None, (chosen[name] for name in ("times", "second", "third")))
-        arranging.propose(user, match, [each.replace(tzinfo=ZoneInfo(chosen["time_zone"])) for each in typed])
+        arranging.propose_times(user, match, [each.replace(tzinfo=ZoneInfo(chosen["time_zone"])) for each in typed])
         if match.online:
             User.objects.filter(pk=user.pk).update(time_zone=chosen["time_zone"])
     return not form.errors
 
 
-def _move(user: User, match: Match, form: MoveForm) -> bool:
+def _move(user: User, match: Match, form: MoveMatchForm) -> bool:
     with refusals_as_form_errors(form):
         try:
-            dates.move(user, match, **form.cleaned_data)
+            dates.move_match(user, match, **form.cleaned_data)
         except DoubleBooked:
             form.clashes = True
             raise

@@ -9,14 +9,14 @@ from tournaments.models import Competition, Match, Season
 from tournaments.pairing.fixture_lists import match_nights
 
 
-def nights_from(season: Season, first_day: date) -> Iterator[datetime]:
+def iterate_nights(season: Season, first_day: date) -> Iterator[datetime]:
     """Yield the season's match nights. Online, a window longer than a week takes as many weeks as it needs."""
     step = -(-season.window_days // 7) if season.divisions[0].online else 1
     for night in islice(match_nights(first_day, season.weekday, season.blank_dates), 0, None, step):
         yield datetime.combine(night, season.match_time, season.zone)
 
 
-def date_knockout(competition: Competition, stage: int, nights: list[datetime]) -> None:
+def schedule_knockout(competition: Competition, stage: int, nights: list[datetime]) -> None:
     """The final takes the last night. Venues and deadlines wait until it is known who is playing."""
     matches = list(Match.objects.filter(stage__competition=competition, stage__number=stage))
     last = max((match.round for match in matches), default=0)

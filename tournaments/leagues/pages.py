@@ -16,7 +16,7 @@ from tournaments.clubs.rendering import absolute_url, club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import NotFound
 from tournaments.leagues import closing, feeds, seasons
-from tournaments.leagues.boards import Board
+from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Entry, Match, Season, User
 from tournaments.models.collation import by_name
 from tournaments.web.forms import current_user
@@ -24,7 +24,7 @@ from tournaments.web.forms import current_user
 VIEWS = ("table", "fixtures", "results", "averages")
 
 
-def leagues(request: HttpRequest, slug: str) -> HttpResponse:
+def league_list(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     champions = Prefetch("competitions__champion", Entry.objects.prefetch_related("players"))
     with_champions = Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
@@ -32,7 +32,7 @@ def leagues(request: HttpRequest, slug: str) -> HttpResponse:
     return club_page(request, access, "leagues/leagues.html", leagues=listed, all_series=access.club.series.all())
 
 
-def season(request: HttpRequest, season_id: int) -> HttpResponse:
+def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
     access, shown = seasons.open_season(current_user(request), season_id)
     own = Match.objects.filter(stage__competition__season=shown)
     undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
@@ -41,19 +41,19 @@ def season(request: HttpRequest, season_id: int) -> HttpResponse:
         access,
         "leagues/season.html",
         season=shown,
-        boards=[Board(shown, division) for division in shown.divisions],
+        boards=[DivisionSummary(shown, division) for division in shown.divisions],
         has_fixtures=seasons.has_fixtures(shown),
-        all_finished=not closing.unfinished(shown),
+        all_finished=not closing.unfinished_competitions(shown),
         to_settle=own.filter(state="disputed").prefetch_related("sides__entry__players"),
         undated=own.filter(Q(postponed=True) | undated_knockout, state="ready").prefetch_related(
             "sides__entry__players"
         ),
-        warnings=closing.warnings(shown),
+        warnings=closing.promotion_warnings(shown),
         following=Season.objects.filter(previous=shown).first(),
     )
 
 
-def division(request: HttpRequest, competition_id: int) -> HttpResponse:
+def division_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, context = _division(request, current_user(request), competition_id)
     board, entry = context["board"], context["entry"]
     team = Entry.objects.get(pk=entry.id).team if entry else None
@@ -61,7 +61,7 @@ def division(request: HttpRequest, competition_id: int) -> HttpResponse:
     embed = escape(absolute_url(request, reverse("embed", args=[competition_id], query=query)))
     context |= {
         "feed_of": team or board.competition,
-        "feed": absolute_url(request, feeds.path_of(team or board.competition, access.user)),
+        "feed": absolute_url(request, feeds.feed_path(team or board.competition, access.user)),
         "embed_code": f'<iframe src="{embed}" title="League {context["view"]}" width="100%" height="520"></iframe>',
     }
     return club_page(request, access, "leagues/division.html", **context)
@@ -78,8 +78,8 @@ def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
         return render(request, "leagues/embed.html", context | {"user": None})
 
 
-def calendar(request: HttpRequest, token: str) -> HttpResponse:
-    content = feeds.calendar(feeds.subject_of(token), lambda path: absolute_url(request, path))
+def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
+    content = feeds.render_calendar(feeds.parse_token(token), lambda path: absolute_url(request, path))
     return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
 
 
@@ -87,7 +87,7 @@ def _division(request: HttpRequest, user: User | None, competition_id: int) -> t
     access, competition = open_competition(user, competition_id)
     if competition.season is None:
         raise NotFound("This event is not part of a season.")
-    board = Board(seasons.fresh(competition.season), competition)
+    board = DivisionSummary(seasons.reload_season(competition.season), competition)
     views = VIEWS if competition.level else VIEWS[1:]
     view = next((each for each in views if each == request.GET.get("view")), views[0])
     entry = next((each for each in board.sheet.entries.values() if str(each.id) == request.GET.get("entry")), None)

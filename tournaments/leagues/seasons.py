@@ -19,14 +19,14 @@ from tournaments.competitions.consequences import Later
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import dates, late_entries
-from tournaments.leagues.venues import venue_named
+from tournaments.leagues.venues import get_or_create_venue
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.pairing.schemes import Scheme
 
 MAX_DIVISIONS = 12
 #: The bounds of each whole-number setting.
-RANGES = {
+SETTING_RANGES = {
     "weekday": (0, 6),
     "weeks": (1, 200),
     "movers": (0, 8),
@@ -39,7 +39,7 @@ RANGES = {
 FIXED_BY_THE_FIXTURES = ("time_zone", "starts_on", "weekday", "match_time", "weeks", "blank_weeks", "has_cup")
 
 
-class Listed(NamedTuple):
+class ListedEntry(NamedTuple):
     """An entry as a secretary writes it: a team's name, or one or two players', and where they play at home."""
 
     names: Sequence[str]
@@ -55,7 +55,7 @@ def open_season(user: User | None, season_id: int, power: Power = Power.SEE) -> 
     return require(user, season.club, power), season
 
 
-def fresh(season: Season) -> Season:
+def reload_season(season: Season) -> Season:
     return find(with_competitions(), pk=season.pk)
 
 
@@ -75,8 +75,8 @@ def create_season(
         season.weekday = settings["starts_on"].weekday()
         _apply(season, {"name": plan.name, **settings})
         audit(club, actor, "season.created", season, f"Created {season}")
-        new_division(actor, season, plan, 1, "Division 1")
-    return fresh(season)
+        create_division(actor, season, plan, 1, "Division 1")
+    return reload_season(season)
 
 
 def change_season(
@@ -84,7 +84,7 @@ def change_season(
 ) -> None:
     require(actor, season.club, Power.ORGANISE)
     with changing(season.club):
-        season = fresh(season)
+        season = reload_season(season)
         before = {name: getattr(season, name) for name in FIXED_BY_THE_FIXTURES}
         window_days = season.window_days
         _apply(season, settings)
@@ -95,20 +95,20 @@ def change_season(
         for competition in season.competitions.all():
             if plan and competition.level:
                 setup.change_competition(actor, competition, _as_division(plan, competition.name))
-            Competition.objects.filter(pk=competition.pk).update(name=title_of(season, competition.division))
+            Competition.objects.filter(pk=competition.pk).update(name=competition_name(season, competition.division))
         audit(season.club, actor, "season.changed", season, f"Changed the settings of {season}")
 
 
 def set_scheme(actor: User, season: Season, scheme: Scheme, later: Later | None = None) -> None:
     with changing(season.club):
-        for division in fresh(season).divisions:
+        for division in reload_season(season).divisions:
             course.set_scheme(actor, division, scheme, later=later)
 
 
 def delete_season(actor: User, season: Season) -> None:
     require(actor, season.club, Power.ORGANISE)
     with changing(season.club):
-        season = fresh(season)
+        season = reload_season(season)
         for competition in season.competitions.all():
             setup.require_draft(competition)
         audit(season.club, actor, "season.deleted", season, f"Deleted {season}")
@@ -120,11 +120,11 @@ def add_division(actor: User, season: Season, name: str = "") -> Competition:
     """At the bottom, played as the others are."""
     require(actor, season.club, Power.ORGANISE)
     with changing(season.club):
-        season = fresh(season)
+        season = reload_season(season)
         last, count = season.divisions[-1], len(season.divisions)
         if season.closed_at or count >= MAX_DIVISIONS:
             raise Conflict(f"{season} is closed." if season.closed_at else f"A season has up to {count} divisions.")
-        return new_division(
+        return create_division(
             actor, season, setup.current_settings(last), (last.level or 0) + 1, name or f"Division {count + 1}"
         )
 
@@ -134,18 +134,18 @@ def rename_division(actor: User, division: Competition, name: str) -> None:
     assert division.season is not None
     with changing(division.club):
         name = _division_name(division.season, name, division)
-        Competition.objects.filter(pk=division.pk).update(division=name, name=title_of(division.season, name))
+        Competition.objects.filter(pk=division.pk).update(division=name, name=competition_name(division.season, name))
 
 
-def new_division(actor: User, season: Season, plan: setup.CompetitionSettings, level: int, name: str) -> Competition:
+def create_division(actor: User, season: Season, plan: setup.CompetitionSettings, level: int, name: str) -> Competition:
     name = _division_name(season, name)
-    division = setup.create_competition(actor, season.club, _as_division(plan, title_of(season, name)))
+    division = setup.create_competition(actor, season.club, _as_division(plan, competition_name(season, name)))
     division.season, division.level, division.division, division.entry_open = season, level, name, False
     division.save()
     return division
 
 
-def set_entries(actor: User, division: Competition, listed: Sequence[Listed]) -> None:
+def set_entries(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> None:
     """Make these a division's entries. Teams, players and venues that the club lacks are added to it.
 
     Once the fixtures are out, nobody can be left off, and a newcomer is given fixtures.
@@ -163,10 +163,10 @@ def set_entries(actor: User, division: Competition, listed: Sequence[Listed]) ->
             set_venue(actor, entry, each.venue)
             is_late = not (entry.waiting or entry.withdrew_in or entry.sides.exists())
             if division.season and is_late and Match.objects.filter(stage__competition=division).exists():
-                late_entries.give_fixtures(division.season, entry)
+                late_entries.add_late_fixtures(division.season, entry)
 
 
-def drop_unlisted(actor: User, division: Competition, listed: Sequence[Listed]) -> list[Entry | None]:
+def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> list[Entry | None]:
     """Remove the entries that are not listed, and return each line's entry, if it has one. Namesakes go in order."""
     unlisted = defaultdict(list)
     for entry in division.entries.prefetch_related("players"):
@@ -180,22 +180,22 @@ def drop_unlisted(actor: User, division: Competition, listed: Sequence[Listed]) 
     return kept
 
 
-def listed_in(division: Competition) -> list[Listed]:
+def list_entries(division: Competition) -> list[ListedEntry]:
     rows = division.entries.select_related("venue").prefetch_related("players")
-    return [Listed(_names_of(entry), str(entry.venue or "")) for entry in rows]
+    return [ListedEntry(_names_of(entry), str(entry.venue or "")) for entry in rows]
 
 
 def set_venue(actor: User, entry: Entry, name: str) -> None:
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
     with changing(club):
-        before, entry.venue = entry.venue, venue_named(club, name)
+        before, entry.venue = entry.venue, get_or_create_venue(club, name)
         entry.save(update_fields=["venue"])
         if entry.competition.season_id and entry.venue != before:
-            late_entries.follow_venue(entry)
+            late_entries.move_home_matches(entry)
 
 
-def title_of(season: Season, division: str) -> str:
+def competition_name(season: Season, division: str) -> str:
     return f"{str(season)[: NAME_LENGTH - len(division) - 2].rstrip()}, {division}"
 
 
@@ -210,7 +210,7 @@ def _division_name(season: Season, name: str, own: Competition | None = None) ->
     name = clean_name(name)
     if len(name) > 30:
         raise Invalid("Keep a division’s name to 30 characters.", "name")
-    if any(name_key(each.division) == name_key(name) for each in fresh(season).divisions if each != own):
+    if any(name_key(each.division) == name_key(name) for each in reload_season(season).divisions if each != own):
         raise Conflict(f"{season} already has a {name}.", "name")
     return name
 
@@ -218,7 +218,7 @@ def _division_name(season: Season, name: str, own: Competition | None = None) ->
 def _apply(season: Season, settings: Mapping[str, Any]) -> None:
     for name, value in settings.items():
         setattr(season, name, sorted(set(map(date.isoformat, value))) if name == "blank_weeks" else value)
-    for name, (least, most) in RANGES.items():
+    for name, (least, most) in SETTING_RANGES.items():
         if (value := getattr(season, name)) is not None and not least <= value <= most:
             raise Invalid(f"Give a number from {least} to {most}.", name)
     season.name = clean_name(season.name)

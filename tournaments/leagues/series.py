@@ -55,13 +55,13 @@ def delete_series(actor: User, series: Series) -> None:
         series.delete()
 
 
-def counted(series: Series) -> list[Competition]:
+def finished_competitions(series: Series) -> list[Competition]:
     """A competition counts once it has finished."""
     return list(series.competitions.filter(state=Competition.State.FINISHED).order_by(F("started_at").asc(), "pk"))
 
 
-def table(series: Series) -> list[RaceRow]:
-    return series.race.table([_nights(competition) for competition in counted(series)])
+def series_standings(series: Series) -> list[RaceRow]:
+    return series.race.table([_nights(competition) for competition in finished_competitions(series)])
 
 
 def _nights(competition: Competition) -> dict[int, EventFinish]:

@@ -21,16 +21,16 @@ from tournaments.web.forms import (
 )
 
 
-def series(request: HttpRequest, series_id: int) -> HttpResponse:
+def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:
     access, shown = races.open_series(current_user(request), series_id)
     names = dict(access.club.players.values_list("pk", "name"))
-    totals = sorted(races.table(shown), key=lambda total: (total.place, sort_key(names[total.player])))
+    totals = sorted(races.series_standings(shown), key=lambda total: (total.place, sort_key(names[total.player])))
     return club_page(
         request,
         access,
         "leagues/series.html",
         series=shown,
-        counted=races.counted(shown),
+        counted=races.finished_competitions(shown),
         to_come=shown.competitions.exclude(state="finished").order_by("pk"),
         rows=[(total, names[total.player]) for total in totals],
     )

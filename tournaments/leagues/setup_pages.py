@@ -56,7 +56,7 @@ def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
 
 @login_required
 @asks_about_later
-def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
+def season_scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     form = SchemeForm(post_data(request), season.divisions[0])
     if form.is_valid():
@@ -67,7 +67,7 @@ def scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
 
 
 @login_required
-def divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
+def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     form = forms.DivisionsForm(post_data(request), season)
     if form.is_valid():
@@ -102,29 +102,31 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
                 seasons.change_season(request.user, season, {"blank_weeks": blank_weeks})
                 messages.success(request, "The blank weeks are saved. Check the new dates, then publish.")
             elif "publish" in request.POST:
-                fixtures.publish(request.user, season, request.POST.get("seen_list"))
+                fixtures.publish_fixtures(request.user, season, request.POST.get("seen_list"))
                 messages.success(request, "The fixtures are published.")
                 return redirect(season)
             return redirect(request.path)
     try:
-        weeks = fixtures.draft(season)
+        weeks = fixtures.draft_fixtures(season)
     except Conflict as refusal:
         problem = refusal.message
     context: dict[str, object] = {
         "weeks": weeks,
-        "seen_list": fixtures.fingerprint_of(weeks),
+        "seen_list": fixtures.draft_fingerprint(weeks),
         "extra": sum(each.extra for each in weeks),
     }
-    context |= {"problem": problem, "warnings": closing.warnings(season)}
+    context |= {"problem": problem, "warnings": closing.promotion_warnings(season)}
     return club_page(request, access, "leagues/fixture_list.html", season=season, form=form, **context)
 
 
 @login_required
-def close(request: SignedInRequest, season_id: int) -> HttpResponse:
+def close_season(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if following := Season.objects.filter(previous=season).first():
         return redirect(following)
-    form = forms.ClosingForm(post_data(request), season, promotion.list_finishers(season), closing.a_year_on(season))
+    form = forms.ClosingForm(
+        post_data(request), season, promotion.list_finishers(season), closing.default_next_start(season)
+    )
     if form.is_valid():
         with refusals_as_form_errors(form):
             chosen = form.cleaned_data
@@ -132,7 +134,7 @@ def close(request: SignedInRequest, season_id: int) -> HttpResponse:
                 request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()
             )
             return redirect(following or season)
-    unfinished = closing.unfinished(season)
+    unfinished = closing.unfinished_competitions(season)
     return club_page(request, access, "leagues/close.html", season=season, form=form, unfinished=unfinished)
 
 
@@ -149,7 +151,7 @@ def settle_promotion(request: SignedInRequest, season_id: int) -> HttpResponse:
 @asks_before_interrupting
 def take_back(request: SignedInRequest, season_id: int) -> HttpResponse:
     season = seasons.open_season(request.user, season_id)[1]
-    fixtures.take_back(request.user, season, interrupt=wants_interrupt(request))
+    fixtures.take_back_fixtures(request.user, season, interrupt=wants_interrupt(request))
     messages.success(request, "The fixtures are taken back. You can change the entries and dates, and publish again.")
     return redirect(season)
 
@@ -162,7 +164,7 @@ def draw_cup(request: SignedInRequest, season_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def delete(request: SignedInRequest, season_id: int) -> HttpResponse:
+def delete_season(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id)
     seasons.delete_season(request.user, season)
     return redirect("leagues", access.club.slug)
@@ -171,7 +173,7 @@ def delete(request: SignedInRequest, season_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def replace_feeds(request: SignedInRequest, slug: str) -> HttpResponse:
-    feeds.revoke(request.user, open_club(request.user, slug).club)
+    feeds.revoke_feeds(request.user, open_club(request.user, slug).club)
     messages.success(request, "Every calendar address is replaced. The old ones no longer work.")
     return redirect("leagues", slug)
 

@@ -6,9 +6,9 @@ from tournaments.realtime.failures import RowTask, queue_each
 
 @shared_task(name="leagues.attend", base=RowTask)
 def attend(match_id: int) -> None:
-    deadlines.attend_to(match_id)
+    deadlines.process_match(match_id)
 
 
 @shared_task(name="leagues.sweep")
 def sweep() -> None:
-    queue_each("leagues.attend", deadlines.needing_attention().values_list("pk", flat=True))
+    queue_each("leagues.attend", deadlines.matches_to_process().values_list("pk", flat=True))

@@ -7,7 +7,7 @@ from tournaments.competitions.bookings import Booking, BookingCalendar
 from tournaments.models import Club, Match, Venue
 
 
-def venue_named(club: Club, name: str) -> Venue | None:
+def get_or_create_venue(club: Club, name: str) -> Venue | None:
     """Return the venue, made if need be. "The Red Lion" and "red lion" are one pub."""
     if not name.strip():
         return None
@@ -27,7 +27,7 @@ def needs_a_venue(match: Match) -> bool:
     return bool(on_a_night and match.stage.is_knockout and match.is_open and unplaced and not match.announced)
 
 
-def find_venue(match: Match) -> bool:
+def assign_venue(match: Match) -> bool:
     """Put a match at its home side's venue, or else the away side's. Return False if theirs are all taken."""
     assert match.starts_at is not None
     competition, at = match.stage.competition, match.starts_at

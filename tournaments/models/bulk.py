@@ -19,7 +19,7 @@ def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def stored_time(moment: datetime) -> object:
+def adapt_datetime(moment: datetime) -> object:
     """A time as `insert_rows` and `update_rows` need it."""
     return connection.ops.adapt_datetimefield_value(moment)
 

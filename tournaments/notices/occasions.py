@@ -13,13 +13,13 @@ from tournaments.clubs.changes import changing
 from tournaments.clubs.notify import News, about_match, organisers, tell
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.leagues import arranging, deadlines, venues
-from tournaments.leagues.dates import in_words, zone_for
-from tournaments.leagues.sides import speakers
+from tournaments.leagues.dates import display_zone, format_time
+from tournaments.leagues.sides import list_representatives
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
 from tournaments.realtime.failures import run_each
-from tournaments.results.score import score_of
+from tournaments.results.score import parse_report
 
 Kind, State = Notice.Kind, Match.State
 Row = TypeVar("Row")
@@ -62,7 +62,7 @@ def _tell_fixtures(club: Club) -> None:
     """This holds the club's lock, so that a match cannot move between being read and being marked as told."""
     with changing(club):
         matches = list(_matches(Q(pk__in=_untold().filter(stage__competition__club=club))))
-        homeless = [match for match in filter(venues.needs_a_venue, matches) if not venues.find_venue(match)]
+        homeless = [match for match in filter(venues.needs_a_venue, matches) if not venues.assign_venue(match)]
         tell([*_for_organisers(club, matches, homeless), *_fixtures(matches)])
         Match.objects.filter(pk__in=[match.pk for match in matches]).update(told=True, announced=Q(state=State.READY))
 
@@ -71,7 +71,7 @@ def _untold() -> QuerySet[Match]:
     dated = Match.objects.filter(
         Q(starts_at__isnull=False) | Q(due_by__isnull=False), state__in=[State.READY, *Match.OVER], told=False
     )
-    return dated.exclude(pk__in=deadlines.needing_attention())
+    return dated.exclude(pk__in=deadlines.matches_to_process())
 
 
 def _matches(which: Q) -> QuerySet[Match]:
@@ -85,7 +85,7 @@ def _everyone(sides: Iterable[Side]) -> set[User]:
 
 
 def _speakers(sides: Iterable[Side]) -> set[User]:
-    return {player.user for side in sides for player in speakers(side) if player.user}
+    return {player.user for side in sides for player in list_representatives(side) if player.user}
 
 
 def _arrange_page(match: Match) -> str:
@@ -93,15 +93,15 @@ def _arrange_page(match: Match) -> str:
 
 
 def _when(match: Match, user: User) -> str:
-    zone = zone_for(user, match)
+    zone = display_zone(user, match)
     if match.postponed:
         return "postponed"
     if match.starts_at:
-        return in_words(match.starts_at, zone) + (
+        return format_time(match.starts_at, zone) + (
             " online" if match.online else f" at {match.venue}" if match.venue else ""
         )
     if match.online:
-        return f"agree a time to play by {in_words(match.due_by, zone)}"
+        return f"agree a time to play by {format_time(match.due_by, zone)}"
     return "agree a time to play with real cards"
 
 
@@ -162,9 +162,9 @@ def _friendly(result: Result) -> Iterator[News]:
 
 def _proposals(match: Match) -> Iterator[News]:
     for side in match.sides.all():
-        offers = [each for each in arranging.on_offer(match) if each.position == side.position]
+        offers = [each for each in arranging.open_proposals(match) if each.position == side.position]
         for user in _speakers(each for each in match.sides.all() if each != side) if offers else ():
-            text = f"{side} proposes {' or '.join(in_words(each.at, zone_for(user, match)) for each in offers)}"
+            text = f"{side} proposes {' or '.join(format_time(each.at, display_zone(user, match)) for each in offers)}"
             yield about_match(match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", text, _arrange_page(match))
 
 
@@ -183,14 +183,12 @@ def _reports(match: Match) -> Iterator[News]:
         for user in _speakers(sides) | set(organisers(match.stage.competition.club)):
             yield about_match(match, user, Kind.DISPUTE, key, text)
     for report in reports if len(reports) == 1 else ():
-        text = f"{sides[report.position]} reports {score_of(report).in_words(match)}. Please confirm it"
+        text = f"{sides[report.position]} reports {parse_report(report).in_words(match)}. Please confirm it"
         for user in _speakers(side for side in sides if side.position != report.position):
             yield about_match(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
 
 
 def _turns() -> Iterator[News]:
     for turn in live_play().slow_turns(timezone.now() - TURN_WAITED):
-        text = (
-            f"It is your turn in {turn.title}. Move by {in_words(turn.deadline, turn.user.time_zone or turn.time_zone)}"
-        )
+        text = f"It is your turn in {turn.title}. Move by {format_time(turn.deadline, turn.user.time_zone or turn.time_zone)}"
         yield News(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.leagues import arranging
 from tournaments.models import Match, Role, Side, User
-from tournaments.results.reports import side_of
+from tournaments.results.reports import find_own_side
 
 #: How long before a match its captain is asked for a line-up.
 _LINE_UP_TIME = timedelta(days=3)
@@ -50,7 +50,7 @@ def build_agenda(user: User) -> list[AgendaItem]:
 
 
 def _item(user: User, match: Match) -> AgendaItem:
-    side, now = side_of(user, match), timezone.now()
+    side, now = find_own_side(user, match), timezone.now()
     page, arrange = match.get_absolute_url(), reverse("arrange", args=[match.pk])
     if side is None or match.state in (Match.State.PLAYING, Match.State.DISPUTED):
         return AgendaItem(match)
@@ -58,7 +58,7 @@ def _item(user: User, match: Match) -> AgendaItem:
         theirs = any(report.position != side.position for report in match.reports.all())
         return AgendaItem(match, "Confirm the result", page) if theirs else AgendaItem(match)
 
-    offers = {offer.position == side.position for offer in arranging.on_offer(match)}
+    offers = {offer.position == side.position for offer in arranging.open_proposals(match)}
     if False in offers:
         return AgendaItem(match, "Answer the proposed times", arrange)
     in_window = match.starts_at is None and match.opens_at and match.opens_at - _LINE_UP_TIME <= now

@@ -12,7 +12,7 @@ from tournaments.leagues import feeds
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season
 from tournaments.overview.agenda import build_agenda
-from tournaments.ratings.leaderboard import leaderboard
+from tournaments.ratings.leaderboard import load_leaderboard
 from tournaments.results import friendlies
 from tournaments.web.forms import SignedInRequest, current_user
 
@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "play_links": live_play().play_links(user),
         "flag_links": live_play().flag_links(user),
         "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
-        "friendlies": friendlies.waiting_for(user),
+        "friendlies": friendlies.list_unconfirmed(user),
         "may_found": may_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
@@ -53,13 +53,13 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
         "revision": sum(club.revision for club in clubs),
         "play_links": live_play().play_links(user),
         "flag_links": live_play().flag_links(user),
-        "friendlies": friendlies.waiting_for(user),
+        "friendlies": friendlies.list_unconfirmed(user),
         "to_do": [item for item in items if item.task],
         "coming": [item for item in items if not item.task],
         "notices": user.notices.exclude(kind=Notice.Kind.ADDRESS)[:30],
         "unread": user.notices.filter(read_at=None).exists(),
         "mail_is_on": settings.MAIL_IS_ON,
-        "feeds": [(f"{each} at {each.club}", absolute_url(request, feeds.path_of(each))) for each in players],
+        "feeds": [(f"{each} at {each.club}", absolute_url(request, feeds.feed_path(each))) for each in players],
     }
     return render(request, "overview/my_matches.html", context)
 
@@ -68,7 +68,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     access = open_club(user, slug)
     competitions = _competitions(access.club)
-    boards = [(pool, label, leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
+    boards = [(pool, label, load_leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
     return club_page(
         request,
         access,
@@ -99,7 +99,9 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _waiting(access: Access) -> list[Result]:
     return (
-        list(friendlies.waiting_for(access.user, access.club, scoring=access.has(Power.SCORE))) if access.user else []
+        list(friendlies.list_unconfirmed(access.user, access.club, scoring=access.has(Power.SCORE)))
+        if access.user
+        else []
     )
 
 

@@ -9,7 +9,7 @@ from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict
 from tournaments.models import Player, Result, User
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import Place
+from tournaments.ratings.score_lines import PlayPosition
 
 
 def change_player(
@@ -59,8 +59,8 @@ def change_player(
     return player
 
 
-def first_result(player: Player) -> Place | None:
-    return ledger.first_place(Result.objects.filter(sides__appearances__player=player))
+def first_result(player: Player) -> PlayPosition | None:
+    return ledger.earliest_position(Result.objects.filter(sides__appearances__player=player))
 
 
 def _check_number(player: Player) -> None:

@@ -11,8 +11,8 @@ from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
 from tournaments.people.record import ResultsHistory, rates
 from tournaments.ratings import rebuilding
-from tournaments.ratings.chart import chart
-from tournaments.ratings.leaderboard import Board, Line
+from tournaments.ratings.chart import draw_chart
+from tournaments.ratings.leaderboard import Leaderboard, LeaderboardRow
 from tournaments.web.forms import current_user
 
 _RESULTS_A_PAGE, _IN_BRIEF = 15, 6
@@ -40,7 +40,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
         player=shown,
         pool=pool,
         pools=[(value, label, standings.get(value)) for value, label in Pool.choices],
-        chart=chart(history) if history else None,
+        chart=draw_chart(history) if history else None,
         history=history,
         peak=max(history[1:], key=lambda point: point.rating, default=None),
         page=page,
@@ -56,6 +56,6 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
     )
 
 
-def _standing(shown: Player, pool: str) -> list[Line]:
-    board = Board(shown.club, pool, bots=bool(shown.bot))
+def _standing(shown: Player, pool: str) -> list[LeaderboardRow]:
+    board = Leaderboard(shown.club, pool, bots=bool(shown.bot))
     return board.lines([each for each in board.standings if each.player_id == shown.pk])

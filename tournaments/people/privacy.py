@@ -13,7 +13,7 @@ from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
 from tournaments.people.erasure import erase_player
-from tournaments.ratings.score_lines import score_lines
+from tournaments.ratings.score_lines import iterate_records
 from tournaments.web.stale import fingerprint, require_unchanged
 
 
@@ -53,7 +53,7 @@ def export_player_data(actor: User, player: Player) -> dict[str, Any]:
                     for ids, games, points, hang_jacks, _ in line.sides
                 ],
             }
-            for line in score_lines(results)
+            for line in iterate_records(results)
         ],
         "live_figures": live_play().figures(player)._asdict(),
         "live_games": live_play().games_of(player),

@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 from tournaments.live_play import PlayerStats
 from tournaments.models import Player, Pool, RatingChange, Result
 from tournaments.ratings import elo
-from tournaments.ratings.chart import Point
-from tournaments.ratings.reckoning import outcome_of, pool_of
-from tournaments.ratings.score_lines import ScoreLine, score_lines
+from tournaments.ratings.chart import RatingPoint
+from tournaments.ratings.reckoning import outcome_for, pool_for
+from tournaments.ratings.score_lines import ResultRecord, iterate_records
 
 
 @dataclass
@@ -47,19 +47,19 @@ class ResultsHistory:
         #: In the order of play, each with the player's own side first.
         self.lines = [
             line._replace(sides=sorted(line.sides, key=lambda side: player.pk not in side.players))
-            for line in score_lines(own)
-            if pool_of(len(side.players) for side in line.sides) == pool
+            for line in iterate_records(own)
+            if pool_for(len(side.players) for side in line.sides) == pool
         ]
         self.changes = {each.result_id: each for each in player.rating_changes.filter(pool=pool)}
         self.others = Player.objects.in_bulk({pk for line in self.lines for side in line.sides for pk in side.players})
 
-    def history(self) -> list[Point]:
+    def history(self) -> list[RatingPoint]:
         club, changes = self.player.club, list(self.changes.values())
         steps = [(each.played_at, each.before, 0) for each in changes[:1]]
         steps += [(each.played_at, each.after, each.games_before + each.games) for each in changes]
         zone, partnered = ZoneInfo(club.time_zone), self.pool == Pool.PAIRS
         return [
-            Point(at.astimezone(zone), rating, elo.uncertainty(games, club.k_factor, partnered=partnered))
+            RatingPoint(at.astimezone(zone), rating, elo.uncertainty(games, club.k_factor, partnered=partnered))
             for at, rating, games in steps
         ]
 
@@ -80,15 +80,15 @@ class ResultsHistory:
                 met[pk].append((line, line.sides[1].games))
         return sorted(self._tallies(met), key=lambda each: (-each.surplus, -each.played, each.player.sort_key))
 
-    def against(self, opponent: Player) -> list[ScoreLine]:
+    def against(self, opponent: Player) -> list[ResultRecord]:
         return [line for line in self.lines if any(opponent.pk in side.players for side in line.sides[1:])]
 
-    def outings(self, lines: Sequence[ScoreLine]) -> list[ResultRow]:
+    def outings(self, lines: Sequence[ResultRecord]) -> list[ResultRow]:
         results = Result.objects.select_related("match__stage__competition").in_bulk([line.id for line in lines])
         return [
             ResultRow(
                 results[result_id],
-                outcome_of(sides[0].games, [side.games for side in sides]),
+                outcome_for(sides[0].games, [side.games for side in sides]),
                 [side.games for side in sides],
                 next((self.others.get(pk) for pk in sides[0].players if pk != self.player.pk), None),
                 [" & ".join(str(self.others.get(pk)) for pk in side.players) for side in sides[1:]],
@@ -98,12 +98,12 @@ class ResultsHistory:
             if result_id in results
         ]
 
-    def _tallies(self, met: dict[int, list[tuple[ScoreLine, int]]]) -> list[HeadToHead]:
+    def _tallies(self, met: dict[int, list[tuple[ResultRecord, int]]]) -> list[HeadToHead]:
         tallies = [HeadToHead(self.others[pk]) for pk in met if pk in self.others]
         for tally in tallies:
             for line, theirs in met[tally.player.pk]:
                 ours, change = line.sides[0].games, self.changes.get(line.id)
-                tally.outcomes[outcome_of(ours, [ours, theirs])] += 1
+                tally.outcomes[outcome_for(ours, [ours, theirs])] += 1
                 tally.games_for += ours
                 tally.games_against += theirs
                 tally.surplus += change.won - change.expected if change else 0

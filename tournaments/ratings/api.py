@@ -9,8 +9,8 @@ from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player
 from tournaments.errors import Invalid
 from tournaments.models import Club, Pool, RatingChange
-from tournaments.ratings.k_factor import set_k
-from tournaments.ratings.leaderboard import Line, leaderboard
+from tournaments.ratings.k_factor import set_k_factor
+from tournaments.ratings.leaderboard import LeaderboardRow, load_leaderboard
 from tournaments.web.api import ApiRequest, Body, Pagination, responses
 from tournaments.web.forms import DATE_RANGE
 
@@ -43,11 +43,13 @@ class NewK(Body):
 
 @router.get("/clubs/{slug:slug}/ratings", response=responses(200, list[RatingOut]))
 @paginate(Pagination)
-def list_ratings(request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES, on: date | None = None) -> list[Line]:
+def list_ratings(
+    request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES, on: date | None = None
+) -> list[LeaderboardRow]:
     """Everyone with a rated game in the pool, best first. With `on`, as they stood at the end of that day."""
     if on and not DATE_RANGE[0] <= on <= DATE_RANGE[1]:
         raise Invalid(f"Give a year from {DATE_RANGE[0].year} to {DATE_RANGE[1].year}.", "on")
-    return leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
+    return load_leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
 
 
 @router.get("/players/{int:id}/rating-changes", response=responses(200, list[ChangeOfRating]))
@@ -63,5 +65,5 @@ def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES)
 def change_k(request: ApiRequest, slug: str, body: NewK) -> Club:
     """A new K applies to every result from the first."""
     club = open_club(request.auth, slug).club
-    set_k(request.auth, club, body.k_factor)
+    set_k_factor(request.auth, club, body.k_factor)
     return club

@@ -9,7 +9,7 @@ _MOST_POINTS = 240
 _STEPS = (10, 20, 25, 50, 100, 200, 250, 500, 1000, 2500, 10_000)
 
 
-class Point(NamedTuple):
+class RatingPoint(NamedTuple):
     at: datetime
     rating: float
     uncertainty: float
@@ -25,7 +25,7 @@ class Chart(NamedTuple):
     end: str
 
 
-def chart(points: Sequence[Point]) -> Chart:
+def draw_chart(points: Sequence[RatingPoint]) -> Chart:
     """The first point is the starting rating. One evening is spread out by result, and anything longer by time."""
     first, span = points[0].at, points[-1].at - points[0].at
     by_time = span > timedelta(days=2)
@@ -45,7 +45,7 @@ def chart(points: Sequence[Point]) -> Chart:
     def down(rating: float) -> str:
         return f"{100 * (top - rating) / (top - bottom):.2f}"
 
-    def path(along: Sequence[tuple[float, Point]], errors: int) -> str:
+    def path(along: Sequence[tuple[float, RatingPoint]], errors: int) -> str:
         return " ".join(f"{x:.2f},{down(each.rating + errors * each.uncertainty)}" for x, each in along)
 
     marks = {"0": first, "50": first + span / 2, "100": points[-1].at} if by_time else {"100": points[-1].at}

@@ -13,23 +13,23 @@ _PRIOR_GAMES = 19
 _SCALE = 400 / log(10)
 
 #: One player's move: before, after, games before, won, expected and k, where after = before + k * (won - expected).
-Step: TypeAlias = tuple[float, float, int, int, float, float]
+RatingStep: TypeAlias = tuple[float, float, int, int, float, float]
 
 
 @dataclass(slots=True)
-class Standing:
+class PlayerRating:
     rating: float
     games: int = 0
 
 
-def chance(ours: float, theirs: float) -> float:
+def win_chance(ours: float, theirs: float) -> float:
     """The chance of winning one game."""
     # Odds beyond this are certainty to a float, and far beyond it they overflow.
     return 1 / (1 + 10 ** min((theirs - ours) / 400, 100))
 
 
-def chances(ratings: Sequence[float]) -> list[float]:
-    """Each side's chance of winning one game, in the same ratios as `chance` gives for any two of them."""
+def win_chances(ratings: Sequence[float]) -> list[float]:
+    """Each side's chance of winning one game, in the same ratios as `win_chance` gives for any two of them."""
     weights = [10 ** ((rating - max(ratings)) / 400) for rating in ratings]
     return [weight / sum(weights) for weight in weights]
 
@@ -38,7 +38,9 @@ def k_factor(games_after: int) -> float:
     return max(_LEAST_K, 700 / (_PRIOR_GAMES + games_after))
 
 
-def rate(sides: Sequence[Sequence[Standing]], games: Sequence[int], fixed_k: float | None = None) -> list[Step]:
+def rate(
+    sides: Sequence[Sequence[PlayerRating]], games: Sequence[int], fixed_k: float | None = None
+) -> list[RatingStep]:
     """Move each player's standing, for `games[i]` games won by side `i`. Gives their steps, in the same order.
 
     With more than two sides, each game's winner has beaten every other side, and each of those
@@ -50,7 +52,7 @@ def rate(sides: Sequence[Sequence[Standing]], games: Sequence[int], fixed_k: flo
         won, expected = games[index], 0.0
         for other, theirs in enumerate(strengths):
             if other != index:
-                expected += (won + games[other]) * chance(strengths[index], theirs) / rivals
+                expected += (won + games[other]) * win_chance(strengths[index], theirs) / rivals
         for player in side:
             before, games_before = player.rating, player.games
             player.games += played

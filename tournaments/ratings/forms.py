@@ -7,7 +7,7 @@ from tournaments.web.forms import DayField
 from tournaments.web.stale import EditForm
 
 
-class BoardForm(forms.Form):
+class LeaderboardForm(forms.Form):
     on = DayField(label="As it stood on", required=False)
     active = forms.TypedChoiceField(
         label="Who has played",
@@ -24,7 +24,7 @@ class BoardForm(forms.Form):
     bots = forms.BooleanField(label="Show bots", required=False)
 
 
-class KForm(EditForm):
+class KFactorForm(EditForm):
     kind = forms.ChoiceField(
         label="K, the most that one game can move a rating",
         choices=[("falling", "Falls with games played"), ("fixed", "Is fixed")],

@@ -7,7 +7,7 @@ from tournaments.models import Club, User
 from tournaments.ratings import ledger
 
 
-def set_k(actor: User, club: Club, k_factor: float | None) -> None:
+def set_k_factor(actor: User, club: Club, k_factor: float | None) -> None:
     """None is the K that falls with games played. Every result is replayed."""
     require(actor, club, Power.OWN)
     check_k(k_factor)

@@ -19,7 +19,7 @@ _MOVEMENT_DAYS = 7
 _GAMES_AFTER = F("games_before") + F("games")
 
 
-class Standing(NamedTuple):
+class RatedPlayer(NamedTuple):
     player_id: int
     rating: float
     games: int
@@ -27,7 +27,7 @@ class Standing(NamedTuple):
 
 
 @dataclass
-class Line:
+class LeaderboardRow:
     place: int
     player: Player
     rating: float
@@ -45,7 +45,7 @@ class Line:
         return self.games < elo.PROVISIONAL_UNDER
 
 
-class Board:
+class Leaderboard:
     """`on` is a day, at whose end the table is taken. `active_days` leaves out those who had not played for so long."""
 
     def __init__(
@@ -57,10 +57,10 @@ class Board:
         if on:
             self.changes = self.changes.filter(played_at__lt=end)
             latest = RatingChange.in_any_ledger.filter(pk__in=_one_each(self.changes, Max("pk")))
-            found = [Standing(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
+            found = [RatedPlayer(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
         else:
             ratings = Rating.objects.filter(ledger__club=club, pool=pool)
-            found = [Standing(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
+            found = [RatedPlayer(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
         robots = set(club.players.exclude(bot="").values_list("pk", flat=True))
         self.has_bots = any(each.player_id in robots for each in found)
         shown = [each for each in found if bots or each.player_id not in robots]
@@ -74,18 +74,18 @@ class Board:
         """Of the results that the table shows."""
         return max((each.last_played_at.astimezone(self.zone).date() for each in self.standings), default=None)
 
-    def lines(self, standings: Sequence[Standing]) -> list[Line]:
+    def lines(self, standings: Sequence[RatedPlayer]) -> list[LeaderboardRow]:
         players = Player.objects.in_bulk([each.player_id for each in standings])
         fixed_k, partnered = self.club.k_factor, self.pool == Pool.PAIRS
         return [
-            Line(
+            LeaderboardRow(
                 self.places[pk], players[pk], rating, games, when, elo.uncertainty(games, fixed_k, partnered=partnered)
             )
             for pk, rating, games, when in standings
             if pk in players
         ]
 
-    def add_trends(self, lines: Sequence[Line]) -> None:
+    def add_trends(self, lines: Sequence[LeaderboardRow]) -> None:
         """Movement is over the last week of play, so that a table does not go blank when the season ends."""
         if self.last_day is None:
             return
@@ -93,8 +93,8 @@ class Board:
         firsts = RatingChange.in_any_ledger.filter(
             pk__in=_one_each(self.changes.filter(played_at__gte=start), Min("pk"))
         )
-        then = {each.player_id: elo.Standing(each.rating, each.games) for each in self.standings}
-        then |= {row[0]: elo.Standing(*row[1:]) for row in firsts.values_list("player", "before", "games_before")}
+        then = {each.player_id: elo.PlayerRating(each.rating, each.games) for each in self.standings}
+        then |= {row[0]: elo.PlayerRating(*row[1:]) for row in firsts.values_list("player", "before", "games_before")}
         places_then = _places({pk: then[pk].rating for pk in self.places if then[pk].games})
         by_id = {line.player.pk: line for line in lines}
         for pk, line in by_id.items():
@@ -105,14 +105,14 @@ class Board:
             by_id[pk].form.append(outcome)
 
 
-def leaderboard(
+def load_leaderboard(
     club: Club, pool: str, *, on: date | None = None, bots: bool = False, limit: int | None = None
-) -> list[Line]:
-    board = Board(club, pool, on=on, bots=bots)
+) -> list[LeaderboardRow]:
+    board = Leaderboard(club, pool, on=on, bots=bots)
     return board.lines(board.standings[:limit])
 
 
-def present_ratings(club: Club, pool: str, players: Iterable[Player]) -> dict[int, float]:
+def current_ratings(club: Club, pool: str, players: Iterable[Player]) -> dict[int, float]:
     """Each player's rating by id: their starting one, until they have played."""
     rated = dict(Rating.objects.filter(ledger__club=club, pool=pool).values_list("player", "value"))
     return {player.pk: rated.get(player.pk, player.start_rating) for player in players}

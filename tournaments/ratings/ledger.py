@@ -12,17 +12,17 @@ from django.db.models import Max, Q, QuerySet
 from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.ratings import elo
-from tournaments.ratings.reckoning import Key, Reckoning, write_changes
-from tournaments.ratings.score_lines import Place, lines_at, places_of
+from tournaments.ratings.reckoning import LedgerWriter, RatingKey, write_changes
+from tournaments.ratings.score_lines import PlayPosition, load_records, play_positions
 from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue_task
 
 #: The most results that are replayed while the club's lock is held.
-SHORT = 500
-BEGINNING: Place = (BEFORE_ALL_RESULTS, 0)
+MAX_INLINE_REPLAY = 500
+BEGINNING: PlayPosition = (BEFORE_ALL_RESULTS, 0)
 
 
-def bring_up_to_date(club: Club, results: Sequence[Result]) -> None:
+def rate_results(club: Club, results: Sequence[Result]) -> None:
     """Replay from the earliest place that any of these results has, or had before a correction."""
     places = []
     for result in results:
@@ -33,12 +33,12 @@ def bring_up_to_date(club: Club, results: Sequence[Result]) -> None:
     replay_from(club, min(places, default=None))
 
 
-def first_place(results: QuerySet[Result]) -> Place | None:
+def earliest_position(results: QuerySet[Result]) -> PlayPosition | None:
     """Where a replay must start for a change to these results. None of them may be waiting to be processed."""
-    return places_of(results.exclude(rated_as_of=None)).first()
+    return play_positions(results.exclude(rated_as_of=None)).first()
 
 
-def replay_from(club: Club, place: Place | None) -> None:
+def replay_from(club: Club, place: PlayPosition | None) -> None:
     if place is None:
         return
     current, others = current_ledger(club), club.ledgers.filter(state=Ledger.State.DRAFT)
@@ -60,7 +60,7 @@ def current_ledger(club: Club) -> Ledger:
     return Ledger.objects.get_or_create(club=club, state=Ledger.State.CURRENT)[0]
 
 
-def mark_stale(ledger: Ledger, place: Place) -> None:
+def mark_stale(ledger: Ledger, place: PlayPosition) -> None:
     if ledger.stale_from is None or place < (ledger.stale_from, ledger.stale_from_result):
         ledger.stale_from, ledger.stale_from_result = place
         ledger.save(update_fields=["stale_from", "stale_from_result"])
@@ -74,22 +74,22 @@ def replay_if_short(club: Club, ledger: Ledger) -> bool:
     """True if the ledger is now right."""
     if ledger.stale_from is None:
         return True
-    places = list(places_of(rated_results(club).filter(_onwards(ledger, "pk")))[: SHORT + 1])
+    places = list(play_positions(rated_results(club).filter(_onwards(ledger, "pk")))[: MAX_INLINE_REPLAY + 1])
     changes = RatingChange.in_any_ledger.filter(ledger=ledger)
     undone = changes.filter(_onwards(ledger, "result")).order_by("played_at", "result_id")
-    had = list(undone.values_list("player", "pool", "before", "games_before")[: 4 * SHORT + 1])
-    if len(places) > SHORT or len(had) > 4 * SHORT:
+    had = list(undone.values_list("player", "pool", "before", "games_before")[: 4 * MAX_INLINE_REPLAY + 1])
+    if len(places) > MAX_INLINE_REPLAY or len(had) > 4 * MAX_INLINE_REPLAY:
         return False
     undone.delete()
 
-    lines = lines_at(places)
+    lines = load_records(places)
     players = {row[0] for row in had} | {player for line in lines for side in line.sides for player in side.players}
     ratings = Rating.in_any_ledger.filter(ledger=ledger, player__in=players)
     present = {(each.player_id, each.pool): each for each in ratings}
-    rewound: dict[Key, elo.Standing] = {(row[0], row[1]): elo.Standing(*row[2:]) for row in reversed(had)}
-    standings = {key: elo.Standing(each.value, each.games) for key, each in present.items()} | rewound
+    rewound: dict[RatingKey, elo.PlayerRating] = {(row[0], row[1]): elo.PlayerRating(*row[2:]) for row in reversed(had)}
+    standings = {key: elo.PlayerRating(each.value, each.games) for key, each in present.items()} | rewound
     starts = dict(Player.objects.filter(pk__in=players).values_list("pk", "start_rating"))
-    reckoning = Reckoning(ledger, club.k_factor, starts, standings)
+    reckoning = LedgerWriter(ledger, club.k_factor, starts, standings)
     write_changes(reckoning.rate(lines))
 
     if gone_back := {player for player, _ in rewound.keys() - reckoning.last_played.keys()}:

@@ -16,8 +16,8 @@ from tournaments.errors import Conflict
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger
-from tournaments.ratings.reckoning import Reckoning, write_changes
-from tournaments.ratings.score_lines import BATCH, lines_at, places_of
+from tournaments.ratings.reckoning import LedgerWriter, write_changes
+from tournaments.ratings.score_lines import BATCH_SIZE, load_records, play_positions
 
 State = Ledger.State
 _DELETED_AT_A_TIME = 2000
@@ -54,11 +54,11 @@ def catch_up(club: Club, report: Callable[[float], None] = lambda done: None) ->
     """Returns once the ratings are right, whether this run or another has made them so."""
     while (done := progress(club)) is not None:
         report(done)
-        if not work(club, report):
+        if not attempt_rebuild(club, report):
             time.sleep(0.2)
 
 
-def work(club: Club, report: Callable[[float], None] = lambda done: None) -> bool:
+def attempt_rebuild(club: Club, report: Callable[[float], None] = lambda done: None) -> bool:
     """One attempt at a stale ledger. False if there was nothing to do, or another run is doing it."""
     with transaction.atomic():
         lock(club.pk)
@@ -79,7 +79,7 @@ def work(club: Club, report: Callable[[float], None] = lambda done: None) -> boo
     return True
 
 
-def discard(retired: Ledger) -> None:
+def delete_retired_ledger(retired: Ledger) -> None:
     turn = Turn.take(retired, state=State.RETIRED)
     if turn is None:
         return
@@ -93,15 +93,15 @@ def discard(retired: Ledger) -> None:
 
 
 def _write(club: Club, draft: Ledger, turn: Turn, report: Callable[[float], None]) -> None:
-    places = list(places_of(ledger.rated_results(club)))
-    reckoning = Reckoning(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
-    for number, batch in enumerate(in_batches(places, BATCH)):
-        rows, done = reckoning.rate(lines_at(batch)), number * BATCH / len(places)
+    places = list(play_positions(ledger.rated_results(club)))
+    reckoning = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
+    for number, batch in enumerate(in_batches(places, BATCH_SIZE)):
+        rows, done = reckoning.rate(load_records(batch)), number * BATCH_SIZE / len(places)
         with turn.batch(progress=done):
             write_changes(rows)
         report(done)
     refresh_statistics(len(places), RatingChange)
-    for keys in in_batches(list(reckoning.standings), 4 * BATCH):
+    for keys in in_batches(list(reckoning.standings), 4 * BATCH_SIZE):
         with turn.batch():
             reckoning.write_ratings(keys)
 

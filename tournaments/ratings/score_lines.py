@@ -10,12 +10,12 @@ from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.bulk import in_batches
 
 #: Where a result comes in the order of play: its time, and then its id.
-Place: TypeAlias = tuple[datetime, int]
+PlayPosition: TypeAlias = tuple[datetime, int]
 
-BATCH = 900
+BATCH_SIZE = 900
 
 
-class SideLine(NamedTuple):
+class SideRecord(NamedTuple):
     players: list[int]
     games: int
     points: int | None
@@ -23,19 +23,19 @@ class SideLine(NamedTuple):
     entry_id: int | None
 
 
-class ScoreLine(NamedTuple):
+class ResultRecord(NamedTuple):
     played_at: datetime
     id: int
-    sides: list[SideLine]
+    sides: list[SideRecord]
 
 
-def places_of(results: QuerySet[Result]) -> QuerySet[Result, Place]:
+def play_positions(results: QuerySet[Result]) -> QuerySet[Result, PlayPosition]:
     return results.order_by("played_at", "pk").values_list("played_at", "pk")
 
 
-def lines_at(places: Sequence[Place]) -> list[ScoreLine]:
+def load_records(places: Sequence[PlayPosition]) -> list[ResultRecord]:
     """One query, so give it no more than a batch."""
-    lines = {result_id: ScoreLine(played_at, result_id, []) for played_at, result_id in places}
+    lines = {result_id: ResultRecord(played_at, result_id, []) for played_at, result_id in places}
     # A line-up is at most two. Given a join instead, PostgreSQL reads every appearance for each batch.
     line_up = Appearance.objects.filter(side=OuterRef("pk")).order_by("player_id").values("player")
     rows = ResultSide.objects.filter(result__in=list(lines)).values_list(
@@ -43,11 +43,11 @@ def lines_at(places: Sequence[Place]) -> list[ScoreLine]:
     )
     for result_id, one, other, games, points, hang_jacks, entry_id in rows:
         players = [one, other] if other else [one] if one else []
-        lines[result_id].sides.append(SideLine(players, games, points, hang_jacks, entry_id))
+        lines[result_id].sides.append(SideRecord(players, games, points, hang_jacks, entry_id))
     return list(lines.values())
 
 
-def score_lines(results: QuerySet[Result]) -> Iterator[ScoreLine]:
+def iterate_records(results: QuerySet[Result]) -> Iterator[ResultRecord]:
     """In the order of play."""
-    for batch in in_batches(list(places_of(results)), BATCH):
-        yield from lines_at(batch)
+    for batch in in_batches(list(play_positions(results)), BATCH_SIZE):
+        yield from load_records(batch)

@@ -9,14 +9,14 @@ from tournaments.realtime.failures import RowTask, queue_each
 @shared_task(name="ratings.rebuild", base=RowTask)
 def rebuild(club_id: int) -> None:
     club = Club.objects.get(pk=club_id)
-    while rebuilding.progress(club) is not None and rebuilding.work(club):
+    while rebuilding.progress(club) is not None and rebuilding.attempt_rebuild(club):
         pass
 
 
 @shared_task(name="ratings.discard", base=RowTask)
 def discard(ledger_id: int) -> None:
     for retired in Ledger.objects.filter(pk=ledger_id):
-        rebuilding.discard(retired)
+        rebuilding.delete_retired_ledger(retired)
 
 
 @shared_task(name="ratings.sweep")

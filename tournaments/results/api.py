@@ -13,7 +13,7 @@ from tournaments.competitions.matches import open_match
 from tournaments.competitions.schemas import MatchOut, NeedsChoice
 from tournaments.models import Match, Result
 from tournaments.results import friendlies, reports, scores
-from tournaments.results.preview import Preview, preview
+from tournaments.results.preview import CorrectionPreview, preview_correction
 from tournaments.results.score import MAX_SIDES, LineUp, Points, Score
 from tournaments.web.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
 
@@ -92,30 +92,32 @@ def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
 
 
 @router.post("/matches/{int:id}/result/preview", response=responses(200, PreviewOut))
-def preview_result(request: ApiRequest, id: int, body: Score) -> Preview:
+def preview_result(request: ApiRequest, id: int, body: Score) -> CorrectionPreview:
     """What entering this result would change. It changes nothing."""
     match = open_match(request.auth, id)[1]
-    return preview(request.auth, match, lambda later: scores.enter_result(request.auth, match, body, later=later))
+    return preview_correction(
+        request.auth, match, lambda later: scores.enter_result(request.auth, match, body, later=later)
+    )
 
 
 @router.post("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def report(request: ApiRequest, id: int, body: Score) -> Match:
     """A player's or captain's report. The same from another side makes it stand; a different one is a dispute."""
-    reports.report(request.auth, open_match(request.auth, id)[1], body)
+    reports.report_score(request.auth, open_match(request.auth, id)[1], body)
     return open_match(request.auth, id)[1]
 
 
 @router.delete("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def withdraw_report(request: ApiRequest, id: int, entry: int | None = None) -> Match:
     """Takes back your own side's report, and the match resumes. A scorer takes back one `entry`'s, or all of them."""
-    reports.withdraw(request.auth, open_match(request.auth, id)[1], entry)
+    reports.withdraw_report(request.auth, open_match(request.auth, id)[1], entry)
     return open_match(request.auth, id)[1]
 
 
 @router.post("/matches/{int:id}/confirm", response=responses(200, MatchOut))
 def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
     """Agrees with the other side's report. From a scorer, it settles a dispute."""
-    reports.confirm(request.auth, open_match(request.auth, id)[1], body.entry)
+    reports.confirm_report(request.auth, open_match(request.auth, id)[1], body.entry)
     return open_match(request.auth, id)[1]
 
 
@@ -142,7 +144,7 @@ def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> Query
     """Every result that stands, in the order played. With `waiting`, the friendlies that are yours to settle."""
     access = open_club(request.auth, slug)
     if waiting:
-        return friendlies.waiting_for(request.auth, access.club, scoring=access.has(Power.SCORE))
+        return friendlies.list_unconfirmed(request.auth, access.club, scoring=access.has(Power.SCORE))
     return access.club.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
 
 

@@ -11,13 +11,13 @@ from tournaments.competitions import eligibility
 from tournaments.errors import Invalid
 from tournaments.models import Match, Player, Result
 from tournaments.models.collation import by_name
-from tournaments.results.score import GameScore, Score, dashed, present_score, score_of
-from tournaments.results.store import sides_of
+from tournaments.results.score import GameScore, Score, current_score, format_score, parse_report
+from tournaments.results.store import read_sides
 
 B = TypeVar("B", Score, GameScore)
 
 
-class GameLine(NamedTuple):
+class CardGame(NamedTuple):
     label: str
     #: Each side's players and points.
     sides: list[tuple[str, int]]
@@ -32,21 +32,21 @@ class GameLine(NamedTuple):
         return ", ".join(f"{who} {points}" for who, points in self.sides) + hung
 
 
-def stored_results(match: Match) -> list[Result]:
+def load_results(match: Match) -> list[Result]:
     return list(match.results.counted().prefetch_related("sides__line_up"))
 
 
-def reported(match: Match) -> dict[int, Score]:
+def load_reports(match: Match) -> dict[int, Score]:
     """Return each side's report, by the side's position."""
-    return {report.position: score_of(report) for report in match.reports.all()}
+    return {report.position: parse_report(report) for report in match.reports.all()}
 
 
-def card_of(stored: Sequence[Result]) -> Score | None:
+def build_card(stored: Sequence[Result]) -> Score | None:
     """Return a match's results as a card, or None unless each is one game with its points."""
     if not stored or not all(result.is_one_game for result in stored):
         return None
     games, others = [], None
-    for sides in map(sides_of, stored):
+    for sides in map(read_sides, stored):
         hung = [side.hang_jacks or 0 for side in sides] if sides[0].hang_jacks is not None else None
         line_ups = [list(side.line_up) for side in sides]
         games.append(GameScore(points=[side.points or 0 for side in sides], line_ups=line_ups, hang_jacks=hung))
@@ -59,7 +59,7 @@ def card_of(stored: Sequence[Result]) -> Score | None:
     return card
 
 
-def combined(match: Match, accepted: Score, reports: Mapping[int, Score]) -> Score:
+def merge_reports(match: Match, accepted: Score, reports: Mapping[int, Score]) -> Score:
     """Return the accepted score, with any detail that agreeing reports add, and each side's word on its players."""
     scores = [accepted, *(each for each in reports.values() if each.agrees_with(accepted))]
     hang_jacks = next(filter(None, (each.total("hang_jacks") for each in scores)), None)
@@ -74,7 +74,7 @@ def combined(match: Match, accepted: Score, reports: Mapping[int, Score]) -> Sco
         for index, other in _paired(games, card).items():
             games[index].line_ups = games[index].line_ups or other.line_ups
             games[index].hang_jacks = games[index].hang_jacks if has_hang_jacks else other.hang_jacks
-    words = own_words(games, reports)
+    words = find_own_line_ups(games, reports)
     for index, game in enumerate(games):
         given = game.line_ups or [[] for _ in squads]
         # A player who has been deleted since the card was sent is not known.
@@ -85,7 +85,7 @@ def combined(match: Match, accepted: Score, reports: Mapping[int, Score]) -> Sco
     return _with_hang_jacks(games, hang_jacks)
 
 
-def own_words(games: Sequence[GameScore], reports: Mapping[int, Score]) -> dict[tuple[int, int], list[int]]:
+def find_own_line_ups(games: Sequence[GameScore], reports: Mapping[int, Score]) -> dict[tuple[int, int], list[int]]:
     """Return the players whom a side's own report names, by the game's index and the side's position."""
     return {
         (index, position): game.line_ups[position]
@@ -95,9 +95,9 @@ def own_words(games: Sequence[GameScore], reports: Mapping[int, Score]) -> dict[
     }
 
 
-def adds_nothing(match: Match, score: Score, position: int) -> bool:
+def is_already_recorded(match: Match, score: Score, position: int) -> bool:
     """Return whether the match's result already holds all that this side's report says."""
-    totals, card = present_score(match), card_of(stored_results(match))
+    totals, card = current_score(match), build_card(load_results(match))
     if not (totals and totals.agrees_with(score)):
         return False
     if any(score.total(name) and not totals.total(name) for name in ("points", "hang_jacks")):
@@ -106,13 +106,15 @@ def adds_nothing(match: Match, score: Score, position: int) -> bool:
         return True
     if not (card and card.by_game and card.agrees_with(score)):
         return False
-    stored = own_words(card.by_game, {position: card})
-    return all(sorted(named) == stored.get(key) for key, named in own_words(card.by_game, {position: score}).items())
+    stored = find_own_line_ups(card.by_game, {position: card})
+    return all(
+        sorted(named) == stored.get(key) for key, named in find_own_line_ups(card.by_game, {position: score}).items()
+    )
 
 
-def amended(match: Match, stored: Sequence[Result], correction: Score) -> Score:
+def apply_correction(match: Match, stored: Sequence[Result], correction: Score) -> Score:
     """Return the whole score that a correction asks for. While the games are the same, what it leaves out is kept."""
-    totals, card = present_score(match), card_of(stored)
+    totals, card = current_score(match), build_card(stored)
     if correction.by_game and card and card.by_game:
         games = [
             _over(old, new) if old.points == new.points else new
@@ -125,14 +127,14 @@ def amended(match: Match, stored: Sequence[Result], correction: Score) -> Score:
     if not (card and card.by_game and len(stored) > 1):
         return wanted
     if wanted.points != totals.points:
-        added_up = dashed(totals.points or ())
+        added_up = format_score(totals.points or ())
         raise Invalid(
             f"The games’ points add up to {added_up}. To change them, correct the game on the card.", "points"
         )
     return _with_hang_jacks(card.by_game, wanted.hang_jacks)
 
 
-def lines(match: Match, score: Score | None, name: Callable[[Any], str] = str) -> list[GameLine]:
+def describe_games(match: Match, score: Score | None, name: Callable[[Any], str] = str) -> list[CardGame]:
     """Return each game of a card, with its players by name. A side that names nobody goes by its own name."""
     games, sides = (score and score.by_game) or (), match.sides.all()
     players = Player.objects.in_bulk({pk for game in games for line_up in game.line_ups or () for pk in line_up})
@@ -142,10 +144,10 @@ def lines(match: Match, score: Score | None, name: Callable[[Any], str] = str) -
         return " & ".join(map(name, named)) or name(sides[position])
 
     return [
-        GameLine(
+        CardGame(
             f"Game {number}",
             [(who(game, position), points) for position, points in enumerate(game.points)],
-            dashed(game.hang_jacks) if game.hang_jacks and any(game.hang_jacks) else "",
+            format_score(game.hang_jacks) if game.hang_jacks and any(game.hang_jacks) else "",
         )
         for number, game in enumerate(games, 1)
     ]

@@ -6,23 +6,23 @@ from typing import NamedTuple
 from tournaments.models import Match, Pool, Result, Side
 from tournaments.pairing.odds import chance_of_match
 from tournaments.ratings import elo
-from tournaments.ratings.leaderboard import present_ratings, ratings_before
+from tournaments.ratings.leaderboard import current_ratings, ratings_before
 
 
-class Chance(NamedTuple):
+class SideChance(NamedTuple):
     side: Side
     rating: float
     #: Of winning the match if `Chances.of_the_match`, and otherwise of each game.
     chance: float
 
 
-class Chances(NamedTuple):
-    sides: list[Chance]
+class MatchChances(NamedTuple):
+    sides: list[SideChance]
     of_the_match: bool
     draw: float
 
 
-def chances(match: Match) -> Chances | None:
+def estimate_chances(match: Match) -> MatchChances | None:
     """None where a side is unknown or has no players, or the match was settled without play."""
     competition, sides = match.stage.competition, list(match.sides.all())
     if not all(side.players for side in sides) or not (match.is_open or match.outcome == Match.Outcome.PLAYED):
@@ -32,10 +32,10 @@ def chances(match: Match) -> Chances | None:
     if first := match.results.filter(attempt=match.attempt, status=Result.Status.STANDS).first():
         ratings = ratings_before(pool, players, first.played_at, first.pk)
     else:
-        ratings = present_ratings(competition.club, pool, players)
+        ratings = current_ratings(competition.club, pool, players)
     strengths = [fmean(ratings[player.pk] for player in side.players) for side in sides]
-    games = elo.chances(strengths)
+    games = elo.win_chances(strengths)
     may_draw = not match.stage.is_knockout
     whole = [chance_of_match(competition.match_rule, game, may_draw=may_draw) for game in games]
     known = [each for each in whole if each is not None and len(sides) == 2]
-    return Chances(list(map(Chance, sides, strengths, known or games)), bool(known), 1 - sum(known or games))
+    return MatchChances(list(map(SideChance, sides, strengths, known or games)), bool(known), 1 - sum(known or games))

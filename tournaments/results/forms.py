@@ -14,7 +14,7 @@ from tournaments.models import Competition, Match, Side
 from tournaments.models.collation import by_name
 from tournaments.results import cards
 from tournaments.results.score import GameScore, Score
-from tournaments.results.seen import fingerprint, has_same_sides
+from tournaments.results.seen import has_same_sides, match_fingerprint
 from tournaments.web.forms import row_choice_field
 from tournaments.web.stale import StalePage
 
@@ -24,7 +24,7 @@ _ROWS_AT_A_TIME = 7
 _MOST_ROWS = 200
 
 
-class CardLine(NamedTuple):
+class SideFields(NamedTuple):
     """One side's fields in one game of a card."""
 
     side: Side
@@ -44,7 +44,7 @@ class ScoreForm(forms.Form):
     @cached_property
     def seen(self) -> str:
         """The hidden field's value, which `forms/errors.html` renders."""
-        return fingerprint(self.match)
+        return match_fingerprint(self.match)
 
     def full_clean(self) -> None:
         """Refuse and empty a form that was filled in for other entries, so that it cannot be sent again unread."""
@@ -130,7 +130,7 @@ class AbsenceForm(ScoreForm):
         return Score(absent=self.cleaned_data["absent"])
 
 
-class GamesForm(ScoreForm):
+class CardForm(ScoreForm):
     """A match card, with a row for each game. Rows that are left empty are passed over.
 
     It starts from the match's reports or results. `own_side` is the reporting captain's, and None for a scorer.
@@ -138,15 +138,15 @@ class GamesForm(ScoreForm):
 
     def __init__(self, data: QueryDict | None, match: Match, own_side: Side | None = None) -> None:
         super().__init__(data, match)
-        reports = cards.reported(match)
+        reports = cards.load_reports(match)
         # A side's own card is reopened to mend it, and another side's to add to it or to differ from it.
         sent = sorted(reports.items(), key=lambda item: own_side is None or item[0] != own_side.position)
         start = next((score for _, score in sent if score.by_game), None)
-        card = cards.combined(match, start, reports) if start else cards.card_of(cards.stored_results(match))
+        card = cards.merge_reports(match, start, reports) if start else cards.build_card(cards.load_results(match))
         known = (card and card.by_game) or []
         others = {position: score for position, score in reports.items() if own_side and position != own_side.position}
         #: The line-ups that another side's captain has given, which are not this captain's to change.
-        self.fixed = cards.own_words(known, others)
+        self.fixed = cards.find_own_line_ups(known, others)
         self.for_teams = self.competition.entry_kind == Competition.EntryKind.TEAM
 
         rule, asked = self.competition.match_rule, self.data.get("rows", "")
@@ -187,7 +187,7 @@ class GamesForm(ScoreForm):
                 field.disabled = (number, position) in self.fixed
 
     @property
-    def rows(self) -> list[list[CardLine]]:
+    def rows(self) -> list[list[SideFields]]:
         return [[self._line(number, side) for side in self.sides] for number in range(self.count)]
 
     @property
@@ -195,7 +195,7 @@ class GamesForm(ScoreForm):
         """The fields for hang jacks in the whole match, which it has only if they are more than its games'."""
         return self._fields_of("total")
 
-    def _line(self, number: int, side: Side) -> CardLine:
+    def _line(self, number: int, side: Side) -> SideFields:
         points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
         players = self._fields_of(f"player_{number}_{side.position}")
         labelled = {"points": points, "hang jacks": jacks} | {
@@ -203,7 +203,9 @@ class GamesForm(ScoreForm):
         }
         for what, field in labelled.items():
             field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {what}"
-        return CardLine(side, points, jacks, players, [error for field in labelled.values() for error in field.errors])
+        return SideFields(
+            side, points, jacks, players, [error for field in labelled.values() for error in field.errors]
+        )
 
     def clean(self) -> None:
         for number in range(self.count):

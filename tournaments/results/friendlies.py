@@ -18,27 +18,29 @@ from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader
-from tournaments.ratings.reckoning import pool_of
-from tournaments.results.score import dashed
+from tournaments.ratings.reckoning import pool_for
+from tournaments.results.score import format_score
 from tournaments.results.seen import result_fingerprint
-from tournaments.results.store import SideScore, clear, sides_of, store
+from tournaments.results.store import SideScore, clear_results, read_sides, store_result
 from tournaments.web.stale import require_unchanged
 
 Status = Result.Status
 #: One side has recorded it, and it does not yet count.
-WAITING = (Status.REPORTED, Status.DISPUTED)
-MAX_WAITING = 50
+UNCONFIRMED = (Status.REPORTED, Status.DISPUTED)
+MAX_UNCONFIRMED = 50
 _WAITING_SPAN = timedelta(days=7)
 
 
-class RecordedAlready(Conflict):
+class PossibleDuplicate(Conflict):
     """A friendly with the same players and score has been recorded, so this may be the same one."""
 
     is_question = True
 
     def __init__(self, earlier: Result) -> None:
         waits = (
-            "is waiting to be confirmed. If this is the same one, confirm it" if earlier.status in WAITING else "stands"
+            "is waiting to be confirmed. If this is the same one, confirm it"
+            if earlier.status in UNCONFIRMED
+            else "stands"
         )
         super().__init__(
             f"Result {earlier.pk} has these players and this score, and {waits}. If they played again, send 'another'."
@@ -72,12 +74,12 @@ def record_friendly(
         if not another and (alike := _alike(result, scores)):
             as_member = replace(access, role=Role.MEMBER)
             for earlier in alike:
-                if earlier.status in WAITING and _day(earlier) == _day(result) and may_answer(as_member, earlier):
+                if earlier.status in UNCONFIRMED and _day(earlier) == _day(result) and can_answer(as_member, earlier):
                     return _let_stand(actor, earlier, scores if points else None)
-            raise RecordedAlready(alike[0])
+            raise PossibleDuplicate(alike[0])
         if not scoring:
             _check_report(actor, club, result.played_at)
-        store(result, scores)
+        store_result(result, scores)
         action, verb = ("result.entered", "Entered") if scoring else ("result.reported", "Reported")
         audit(club, actor, action, result, f"{verb} a friendly", after=_describe(result))
     return result
@@ -88,16 +90,16 @@ def answer_friendly(actor: User, result_id: int, *, agrees: bool, seen: str | No
     access = _access(actor, result_id, Power.PLAY)
     with lock_and_process_results(access.club):
         result = _friendly(result_id)
-        if not may_answer(access, result):
+        if not can_answer(access, result):
             raise Forbidden("Only the other side, or a scorer, can answer for this friendly.")
-        if result.status not in WAITING:
+        if result.status not in UNCONFIRMED:
             raise Conflict("This result already stands. A scorer can correct it.")
         _require_unchanged(seen, result)
         if agrees:
             return _let_stand(actor, result)
         result.status = Status.DISPUTED
         audit(access.club, actor, "result.disputed", result, "Disputed a friendly", _describe(result))
-        return store(result)
+        return store_result(result)
 
 
 def correct_friendly(
@@ -118,7 +120,7 @@ def correct_friendly(
     with lock_and_process_results(club):
         result = _friendly(result_id)
         _require_unchanged(seen, result)
-        before, had = _describe(result), sides_of(result)
+        before, had = _describe(result), read_sides(result)
         rescored = points or (games is not None and list(games) != result.games)
         figures = _figures(games, points) if rescored else (result.games, None)
         scores = None
@@ -131,7 +133,7 @@ def correct_friendly(
             ]
         result.played = _in_club_time(club, played_at) or result.played
         result.status = Status.STANDS
-        store(result, scores)
+        store_result(result, scores)
         audit(club, actor, "result.corrected", result, "Corrected a friendly", before, _describe(result))
     return result
 
@@ -144,20 +146,20 @@ def clear_friendly(actor: User, result_id: int, seen: str | None = None) -> None
         require(actor, access.club, Power.PLAY if is_own_report(actor, result) else Power.SCORE)
         _require_unchanged(seen, result)
         audit(access.club, actor, "result.cleared", result, "Cleared a result", _describe(result))
-        clear([result])
+        clear_results([result])
 
 
-def may_answer(access: Access, result: Result) -> bool:
+def can_answer(access: Access, result: Result) -> bool:
     accounts = [{player.user_id for player in side.line_up.all()} for side in result.sides.all()]
     others = [side for side in accounts if result.entered_by_id is None or result.entered_by_id not in side]
     return access.has(Power.SCORE) or any(access.user and access.user.pk in side for side in others)
 
 
 def is_own_report(user: User | None, result: Result) -> bool:
-    return user is not None and result.status in WAITING and result.entered_by_id == user.pk
+    return user is not None and result.status in UNCONFIRMED and result.entered_by_id == user.pk
 
 
-def waiting_for(user: User, club: Club | None = None, *, scoring: bool = False) -> QuerySet[Result]:
+def list_unconfirmed(user: User, club: Club | None = None, *, scoring: bool = False) -> QuerySet[Result]:
     """Return the friendlies that do not yet count: the whole club's for a scorer, and otherwise the user's own."""
     found = Result.objects.filter(AWAITING_AN_ANSWER).filter(Q(club=club) if club else Q(club__memberships__user=user))
     if not scoring:
@@ -176,7 +178,7 @@ def _alike(new: Result, scores: Sequence[SideScore]) -> list[Result]:
     seldom changes the date. One that stands is of the same day, and from someone else: people know what they entered.
     """
     start = start_of_day(_day(new), new.club.time_zone)
-    waiting = Q(status__in=WAITING, played_at__range=(start - _WAITING_SPAN, start + _WAITING_SPAN))
+    waiting = Q(status__in=UNCONFIRMED, played_at__range=(start - _WAITING_SPAN, start + _WAITING_SPAN))
     standing = Q(status=Status.STANDS, played_at__gte=start, played_at__lt=start + timedelta(days=1))
     found = new.club.results.filter(
         waiting | (standing & ~Q(entered_by=new.entered_by)), match=None, source=Result.Source.PAPER
@@ -186,7 +188,7 @@ def _alike(new: Result, scores: Sequence[SideScore]) -> list[Result]:
 
     def is_alike(earlier: Result) -> bool:
         theirs, ours = (
-            sorted(each, key=lambda side: min(side.line_up, default=0)) for each in (sides_of(earlier), scores)
+            sorted(each, key=lambda side: min(side.line_up, default=0)) for each in (read_sides(earlier), scores)
         )
         return len(theirs) == len(ours) and all(
             sorted(a.line_up) == sorted(b.line_up) and (a.points == b.points or None in (a.points, b.points))
@@ -194,7 +196,7 @@ def _alike(new: Result, scores: Sequence[SideScore]) -> list[Result]:
         )
 
     return sorted(
-        filter(is_alike, found.prefetch_related("sides__line_up")), key=lambda each: each.status not in WAITING
+        filter(is_alike, found.prefetch_related("sides__line_up")), key=lambda each: each.status not in UNCONFIRMED
     )
 
 
@@ -216,14 +218,14 @@ def _require_unchanged(seen: str | None, result: Result) -> None:
 def _check_report(actor: User, club: Club, when: datetime) -> None:
     if when > timezone.now() + timedelta(days=1):
         raise Invalid("That is in the future.", "played_at")
-    if club.results.filter(AWAITING_AN_ANSWER, entered_by=actor).count() >= MAX_WAITING:
-        raise Conflict(f"{MAX_WAITING} of your friendlies are waiting to be confirmed. Have those answered first.")
+    if club.results.filter(AWAITING_AN_ANSWER, entered_by=actor).count() >= MAX_UNCONFIRMED:
+        raise Conflict(f"{MAX_UNCONFIRMED} of your friendlies are waiting to be confirmed. Have those answered first.")
 
 
 def _let_stand(actor: User, result: Result, scores: Sequence[SideScore] | None = None) -> Result:
     result = Result.objects.get(pk=result.pk)
     result.status = Status.STANDS
-    store(result, scores)
+    store_result(result, scores)
     audit(result.club, actor, "result.confirmed", result, "Confirmed a friendly", after=_describe(result))
     return result
 
@@ -233,7 +235,7 @@ def _access(actor: User, result_id: int, power: Power) -> Access:
 
 
 def _friendly(result_id: int) -> Result:
-    result = find(Result.objects.filter(status__in=[Status.STANDS, *WAITING]), pk=result_id)
+    result = find(Result.objects.filter(status__in=[Status.STANDS, *UNCONFIRMED]), pk=result_id)
     if result.match and not result.is_voided:
         raise Conflict(f"This result belongs to match {result.match_id}. Correct or clear it there.")
     return result
@@ -250,7 +252,7 @@ def _figures(games: Sequence[int] | None, points: Sequence[int] | None) -> tuple
     if not any(games):
         raise Invalid("A result needs at least one game.", "games")
     if not is_plausible_game_count(games):
-        hint = f"If {dashed(games)} is the score of one game, give it as points."
+        hint = f"If {format_score(games)} is the score of one game, give it as points."
         raise Invalid(
             f"That is {sum(games)} games, and one sitting holds at most {MAX_PLAUSIBLE_GAMES}. {hint}", "games"
         )
@@ -261,7 +263,7 @@ def _side_scores(
     club: Club, sides: Sequence[Sequence[int]], games: Sequence[int], points: Sequence[int] | None
 ) -> list[SideScore]:
     everyone = [player for side in sides for player in side]
-    if len(sides) < 2 or len(everyone) > 4 or pool_of(map(len, sides)) is None:
+    if len(sides) < 2 or len(everyone) > 4 or pool_for(map(len, sides)) is None:
         raise Invalid("Give two, three or four single players, or two pairs.", "sides")
     if len(set(everyone)) != len(everyone):
         raise Invalid("Nobody can play twice at one table.", "sides")
@@ -274,6 +276,6 @@ def _side_scores(
 
 
 def _describe(result: Result) -> str:
-    points = f", points {dashed(result.points)}" if result.points else ""
+    points = f", points {format_score(result.points)}" if result.points else ""
     local = result.played_at.astimezone(ZoneInfo(result.club.time_zone))
     return f"{mention(result)}{points}, {local:%d %b %Y}{'' if result.played_on else f' {local:%H:%M}'}"

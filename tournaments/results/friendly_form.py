@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from tournaments.models import Club, Player, Result
 from tournaments.pairing.match_rules import is_plausible_game_count, leader
-from tournaments.results.score import dashed
+from tournaments.results.score import format_score
 from tournaments.web.forms import DayField, row_choice_field
 from tournaments.web.stale import EditForm
 
@@ -90,7 +90,9 @@ class FriendlyForm(forms.Form):
             self.asks_if_points = True
             self["many_games"].label = f"They played {sum(games)} games"
             if not self.cleaned_data["many_games"]:
-                self.add_error("scored", f"If {dashed(games)} is one game, choose Points. If not, tick the box below.")
+                self.add_error(
+                    "scored", f"If {format_score(games)} is one game, choose Points. If not, tick the box below."
+                )
 
     def values(self) -> dict[str, Any]:
         """Return the arguments for recording or correcting the friendly."""
@@ -138,5 +140,5 @@ class FriendlyForm(forms.Form):
         }
 
 
-class CorrectionForm(FriendlyForm, EditForm):
+class FriendlyCorrectionForm(FriendlyForm, EditForm):
     """The same form for a stored friendly, which is refused if someone else has changed it."""

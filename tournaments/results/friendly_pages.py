@@ -11,7 +11,7 @@ from tournaments.clubs.rendering import club_page
 from tournaments.errors import Invalid
 from tournaments.models import Result
 from tournaments.results import friendlies
-from tournaments.results.friendly_form import CorrectionForm, FriendlyForm
+from tournaments.results.friendly_form import FriendlyCorrectionForm, FriendlyForm
 from tournaments.results.seen import result_fingerprint
 from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
@@ -30,7 +30,7 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
                 made = friendlies.record_friendly(
                     request.user, access.club, another="another" in request.POST, **chosen
                 )
-            except friendlies.RecordedAlready as question:
+            except friendlies.PossibleDuplicate as question:
                 return _ask_if_same(request, access, question.earlier)
             messages.success(request, "The friendly is recorded.")
             return redirect(made)
@@ -38,29 +38,32 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpResponse:
-    waiting = earlier.status in friendlies.WAITING
+    waiting = earlier.status in friendlies.UNCONFIRMED
     return club_page(
         request,
         access,
         "results/same_friendly.html",
         result=earlier,
         waiting=waiting,
-        may_confirm=waiting and friendlies.may_answer(access, earlier),
+        may_confirm=waiting and friendlies.can_answer(access, earlier),
         sent=[(name, value) for name, values in request.POST.lists() for value in values],
     )
 
 
-def result(request: HttpRequest, result_id: int) -> HttpResponse:
-    user, results = current_user(request), Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.WAITING])
+def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
+    user, results = (
+        current_user(request),
+        Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.UNCONFIRMED]),
+    )
     shown = find(
         results.select_related("club", "match__stage__competition").prefetch_related("sides__line_up"), pk=result_id
     )
-    waiting = shown.status in friendlies.WAITING
+    waiting = shown.status in friendlies.UNCONFIRMED
     power = Power.SCORE if request.method == "POST" else Power.PLAY if waiting else Power.SEE
     access, form = require(user, shown.club, power), None
     may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
     if user and may_change and all(shown.line_ups):
-        form = CorrectionForm(post_data(request), access.club, None, shown)
+        form = FriendlyCorrectionForm(post_data(request), access.club, None, shown)
         if form.is_valid():
             with refusals_as_form_errors(form):
                 friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
@@ -74,7 +77,7 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
         result=shown,
         form=form,
         waiting=waiting,
-        may_answer=waiting and friendlies.may_answer(access, shown),
+        may_answer=waiting and friendlies.can_answer(access, shown),
         may_clear=may_change or friendlies.is_own_report(user, shown),
         changes=shown.rating_changes.select_related("player"),
         history=history.select_related("actor")[:20],
@@ -83,6 +86,6 @@ def result(request: HttpRequest, result_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def answer(request: SignedInRequest, result_id: int) -> HttpResponse:
+def answer_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
     agrees, seen = request.POST.get("agrees") == "yes", request.POST.get("seen")
     return redirect(friendlies.answer_friendly(request.user, result_id, agrees=agrees, seen=seen))

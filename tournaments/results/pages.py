@@ -20,24 +20,24 @@ from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Match, Player, Result, Side, User
 from tournaments.results import cards, friendlies, reports, scores
-from tournaments.results.chances import chances
-from tournaments.results.forms import AbsenceForm, GamesForm, ScoreForm, TotalsForm
-from tournaments.results.preview import preview
-from tournaments.results.score import Score, dashed, present_score
+from tournaments.results.chances import estimate_chances
+from tournaments.results.forms import AbsenceForm, CardForm, ScoreForm, TotalsForm
+from tournaments.results.preview import preview_correction
+from tournaments.results.score import Score, current_score, format_score
 from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
-class ReportLine(NamedTuple):
+class ReportSummary(NamedTuple):
     side: Side
     verdict: str
     words: str
-    card: list[cards.GameLine]
+    card: list[cards.CardGame]
     #: The card does not say who played for the team that is being asked to confirm it.
     lacks_own_players: bool
 
 
 @asks_about_later
-def match(request: HttpRequest, match_id: int) -> HttpResponse:
+def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
     user = current_user(request)
     access, shown = matches.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
     about_absence = request.POST.get("about") == "absence"
@@ -46,7 +46,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     if user and (response := _submit(request, user, access, shown, absence if about_absence else totals)):
         return response
 
-    competition, sides, own = shown.stage.competition, shown.sides.all(), reports.side_of(user, shown)
+    competition, sides, own = shown.stage.competition, shown.sides.all(), reports.find_own_side(user, shown)
     results = shown.results.filter(status=Result.Status.STANDS).prefetch_related(
         "sides__line_up", "rating_changes__player"
     )
@@ -62,7 +62,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "results/match.html",
         match=shown,
         competition=competition,
-        chances=chances(shown),
+        chances=estimate_chances(shown),
         group=group_name(shown.group) if in_a_group else "",
         results=results,
         figures=_figures(shown),
@@ -84,12 +84,12 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @asks_about_later
-def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
+def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id, Power.PLAY)
     if not _may_give_score(access, shown):
         raise Forbidden("You cannot give this match's score as things stand.")
-    form = GamesForm(
-        post_data(request), shown, None if access.has(Power.SCORE) else reports.side_of(request.user, shown)
+    form = CardForm(
+        post_data(request), shown, None if access.has(Power.SCORE) else reports.find_own_side(request.user, shown)
     )
     if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
         return response
@@ -100,9 +100,9 @@ def game_by_game(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
+def confirm_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id)
-    reports.confirm(request.user, shown, entry_id, request.POST.get("seen"))
+    reports.confirm_report(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The result is confirmed.")
     competition = shown.stage.competition
     return redirect(competition.url_for_officials() if access.has(Power.SCORE) else competition)
@@ -112,7 +112,7 @@ def confirm(request: SignedInRequest, match_id: int, entry_id: int) -> HttpRespo
 @require_POST
 def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
     access, shown = matches.open_match(request.user, match_id)
-    reports.withdraw(request.user, shown, entry_id, request.POST.get("seen"))
+    reports.withdraw_report(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The report is withdrawn.")
     competition = shown.stage.competition
     at_a_desk = access.has(Power.SCORE) and hasattr(competition, "hall")
@@ -137,7 +137,7 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def clear_voided(request: SignedInRequest, result_id: int) -> HttpResponse:
+def clear_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
     friendlies.clear_friendly(request.user, result_id, request.POST.get("seen"))
     return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
 
@@ -159,17 +159,21 @@ def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     return redirect(shown)
 
 
-def _reports(shown: Match, own: Side | None) -> list[ReportLine]:
-    lines, said = [], cards.reported(shown)
+def _reports(shown: Match, own: Side | None) -> list[ReportSummary]:
+    lines, said = [], cards.load_reports(shown)
     for position, score in sorted(said.items()):
         # A card is shown as it would stand if it were confirmed.
-        card = cards.combined(shown, score, said)
+        card = cards.merge_reports(shown, score, said)
         unnamed = own and not all(game.line_ups and game.line_ups[own.position] for game in card.by_game or ())
         lacks_own_players = bool(unnamed and own and own.players and own.entry and own.entry.team_id)
         words = score.in_words(shown, winner_first=True)
         lines.append(
-            ReportLine(
-                shown.sides.all()[position], score.verdict(shown), words, cards.lines(shown, card), lacks_own_players
+            ReportSummary(
+                shown.sides.all()[position],
+                score.verdict(shown),
+                words,
+                cards.describe_games(shown, card),
+                lacks_own_players,
             )
         )
     return lines
@@ -177,9 +181,9 @@ def _reports(shown: Match, own: Side | None) -> list[ReportLine]:
 
 def _figures(shown: Match) -> list[str]:
     """Return the match's total points and hang jacks, where it has them."""
-    totals = present_score(shown) or Score()
+    totals = current_score(shown) or Score()
     named = (("Points", totals.points), ("Hang jacks", totals.hang_jacks))
-    return [f"{name} {dashed(figures)}" for name, figures in named if figures and any(figures)]
+    return [f"{name} {format_score(figures)}" for name, figures in named if figures and any(figures)]
 
 
 def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
@@ -189,8 +193,10 @@ def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
 
 def _leads_with_card(shown: Match) -> bool:
     """Return whether the page offers the card before the totals: it has a card, or is a league's match of squads."""
-    stored = cards.stored_results(shown) if shown.games else []
-    if (len(stored) > 1 and cards.card_of(stored)) or any(each.by_game for each in cards.reported(shown).values()):
+    stored = cards.load_results(shown) if shown.games else []
+    if (len(stored) > 1 and cards.build_card(stored)) or any(
+        each.by_game for each in cards.load_reports(shown).values()
+    ):
         return True
     competition = shown.stage.competition
     for_teams = competition.entry_kind == Competition.EntryKind.TEAM
@@ -200,7 +206,7 @@ def _leads_with_card(shown: Match) -> bool:
 def _may_give_score(access: Access, shown: Match) -> bool:
     if shown.state == Match.State.VOID or not all(side.entry for side in shown.sides.all()):
         return False
-    return access.has(Power.SCORE) or (shown.is_open and reports.side_of(access.user, shown) is not None)
+    return access.has(Power.SCORE) or (shown.is_open and reports.find_own_side(access.user, shown) is not None)
 
 
 def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form: ScoreForm) -> HttpResponse | None:
@@ -213,7 +219,7 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
         return None
     with refusals_as_form_errors(form):
         if not access.has(Power.SCORE):
-            reports.report(user, shown, form.score(), form.sent_seen)
+            reports.report_score(user, shown, form.score(), form.sent_seen)
             return redirect(shown)
         if shown.state == Match.State.DONE and "previewed" not in request.POST:
             return _preview_page(request, user, access, shown, change)
@@ -226,7 +232,7 @@ def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form
 def _preview_page(
     request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], object]
 ) -> HttpResponse:
-    changes = preview(user, shown, change)
+    changes = preview_correction(user, shown, change)
     return render_question(
         request,
         access,

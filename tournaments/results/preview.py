@@ -15,27 +15,27 @@ from tournaments.models import Competition, Match, Rating, User
 from tournaments.models.ratings import round_rating
 from tournaments.ratings import rebuilding
 from tournaments.results import cards
-from tournaments.results.score import dashed
+from tournaments.results.score import format_score
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Change(Generic[T]):
+class ValueChange(Generic[T]):
     name: str
     before: T | None
     after: T | None
 
 
 @dataclass(frozen=True)
-class Preview:
+class CorrectionPreview:
     #: Later matches that have begun. The changes below are those that voiding them would bring.
     affected: list[int]
-    matches: list[Change[str]]
+    matches: list[ValueChange[str]]
     #: The games on the card of the match that is being corrected.
-    games: list[Change[str]]
-    places: list[Change[int]]
-    ratings: list[Change[int]]
+    games: list[ValueChange[str]]
+    places: list[ValueChange[int]]
+    ratings: list[ValueChange[int]]
     #: Sentences on entries that a closed season would now send to another division.
     promotion: list[str]
     #: Too many results follow this one to replay here, so `ratings` cannot list what would change.
@@ -55,7 +55,7 @@ class _Snapshot(NamedTuple):
     promotion: list[str]
 
 
-def preview(actor: User, match: Match, change: Callable[[Later | None], object]) -> Preview:
+def preview_correction(actor: User, match: Match, change: Callable[[Later | None], object]) -> CorrectionPreview:
     """Return what a change to this match's result would do."""
     club = match.stage.competition.club
     organising = require(actor, club, Power.SCORE).has(Power.ORGANISE)
@@ -70,7 +70,7 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
                 change("void")
         process_pending(club)
         after, long_replay = _snapshot(reload_match(match)), rebuilding.progress(club) is not None
-    return Preview(
+    return CorrectionPreview(
         affected,
         # An online event may pair a new round here. That is not a change to anything that there was.
         [each for each in _changes(before.matches, after.matches) if each.before],
@@ -83,11 +83,11 @@ def preview(actor: User, match: Match, change: Callable[[Later | None], object])
 
 
 def _snapshot(match: Match) -> _Snapshot:
-    sheet, stored = Snapshot(match.stage.competition), cards.stored_results(match)
+    sheet, stored = Snapshot(match.stage.competition), cards.load_results(match)
     ratings = Rating.objects.filter(player__club=sheet.competition.club).order_by("player__sort_key", "pool")
     # One game between fixed players says no more than the match's own line does.
     has_card = len(stored) > 1 or sheet.competition.entry_kind == Competition.EntryKind.TEAM
-    games = cards.lines(match, cards.card_of(stored) if has_card else None)
+    games = cards.describe_games(match, cards.build_card(stored) if has_card else None)
     return _Snapshot(
         {each.id: (each.label, _in_words(each)) for each in sheet.matches},
         {each.label: (each.label, each.score) for each in games},
@@ -123,7 +123,7 @@ def _in_words(match: MatchSnapshot) -> str:
     parts = [" v ".join(side.name for side in match.sides)]
     for label, name in (("", "games"), ("points ", "points"), ("hang jacks ", "hang_jacks")):
         if None not in (figures := [getattr(side, name) for side in match.sides]):
-            parts.append(label + dashed(figures))
+            parts.append(label + format_score(figures))
     absent = [
         entry.name for side in match.sides if side.absent for entry in side.entries if entry is not side.came_alone
     ]
@@ -132,9 +132,9 @@ def _in_words(match: MatchSnapshot) -> str:
     return ", ".join(parts)
 
 
-def _changes(before: dict[object, tuple[str, T]], after: dict[object, tuple[str, T]]) -> list[Change[T]]:
+def _changes(before: dict[object, tuple[str, T]], after: dict[object, tuple[str, T]]) -> list[ValueChange[T]]:
     return [
-        Change(name, before[key][1] if key in before else None, after[key][1] if key in after else None)
+        ValueChange(name, before[key][1] if key in before else None, after[key][1] if key in after else None)
         for key, (name, _) in (before | after).items()
         if before.get(key) != after.get(key)
     ]

@@ -17,10 +17,10 @@ from tournaments.models import Match, Player, Report, Side
 from tournaments.realtime import outages
 from tournaments.realtime.failures import run_each
 from tournaments.results import cards
-from tournaments.results.score import MAX_SIDES, Score, score_of
-from tournaments.results.scores import current, let_stand, require_playable
-from tournaments.results.seen import has_same_sides, require_unchanged
-from tournaments.results.validation import checked_results
+from tournaments.results.score import MAX_SIDES, Score, parse_report
+from tournaments.results.scores import reload_playable, require_playable, save_result
+from tournaments.results.seen import has_same_sides, require_match_unchanged
+from tournaments.results.validation import validate_score
 from tournaments.web.stale import StalePage
 
 #: A report this long before a season's match is most likely for the wrong match.
@@ -30,11 +30,11 @@ _TO_DISPUTE = timedelta(hours=1)
 _ALREADY_STANDS = "This match already has its result. Ask an organiser to correct it or add to it."
 
 
-def side_of(actor: Actor | None, match: Match) -> Side | None:
+def find_own_side(actor: Actor | None, match: Match) -> Side | None:
     return next((side for side in match.sides.all() if any(acts_for(actor, entry) for entry in side.entries)), None)
 
 
-def report(actor: Actor, match: Match, score: Score, seen: str | None = None) -> None:
+def report_score(actor: Actor, match: Match, score: Score, seen: str | None = None) -> None:
     """Report a score for the actor's side, or change its report. One that differs from another side's is a dispute."""
     competition = match.stage.competition
     user = require_actor(actor, competition.club).user
@@ -43,19 +43,19 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
         if not has_same_sides(seen, match):
             raise StalePage("Who is in this match")
         require_playable(match)
-        position, others = _own_side(actor, match).position, cards.reported(match)
-        checked_results(match, score)
+        position, others = _own_side(actor, match).position, cards.load_reports(match)
+        validate_score(match, score)
         if match.state == Match.State.DONE:
-            if cards.adds_nothing(match, score, position):
+            if cards.is_already_recorded(match, score, position):
                 return
             raise Conflict(_ALREADY_STANDS)
         # Both sides often fill the form in at once, so only a different report from a partner makes this one stale.
         if (own := others.pop(position, None)) and not own.agrees_with(score):
-            require_unchanged(seen, match, despite_reports=set(range(MAX_SIDES)) - {position})
+            require_match_unchanged(seen, match, despite_reports=set(range(MAX_SIDES)) - {position})
         _check_eligible(match, score)
         _check_not_early(match)
         if others and all(score.agrees_with(other) for other in others.values()):
-            let_stand(user, match, cards.combined(match, score, others))
+            save_result(user, match, cards.merge_reports(match, score, others))
             return
         values = {"score": score.model_dump(exclude_none=True), "reported_by": user}
         Report.objects.update_or_create(match=match, position=position, defaults=values)
@@ -65,7 +65,7 @@ def report(actor: Actor, match: Match, score: Score, seen: str | None = None) ->
         advance(competition, [match])
 
 
-def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
+def confirm_report(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
     """Agree with another side's report. A scorer can accept any side's, and that settles a dispute.
 
     The report was judged when it was sent, so a later change to a squad does not stop it from standing.
@@ -74,22 +74,22 @@ def confirm(actor: Actor, match: Match, entry_id: int | None = None, seen: str |
     granted = require_actor(actor, club)
     scoring = granted.has(Power.SCORE)
     with lock_and_process_results(club):
-        match = current(match, seen)
+        match = reload_playable(match, seen)
         reports = match.reports.all() if scoring else match.reports.exclude(position=_own_side(actor, match).position)
         found = _sent_by(entry_id, match, reports)
         if not found:
             raise Conflict("There is no such report to confirm. It may have been withdrawn, or confirmed already.")
         if len(found) > 1:
             raise Invalid("The reports differ. Say whose is right.", "entry")
-        score = score_of(found[0])
-        if scoring or all(score.agrees_with(score_of(each)) for each in reports):
-            let_stand(granted.user, match, cards.combined(match, score, cards.reported(match)))
+        score = parse_report(found[0])
+        if scoring or all(score.agrees_with(parse_report(each)) for each in reports):
+            save_result(granted.user, match, cards.merge_reports(match, score, cards.load_reports(match)))
         else:
             # A third side still says otherwise, so this can only join the dispute.
-            report(actor, match, score)
+            report_score(actor, match, score)
 
 
-def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
+def withdraw_report(actor: Actor, match: Match, entry_id: int | None = None, seen: str | None = None) -> None:
     """Take back the actor's own side's report. A scorer takes back one entry's report, or with none named, all of them.
 
     With no report left, the match resumes as the same attempt.
@@ -97,7 +97,7 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
     competition = match.stage.competition
     granted = require_actor(actor, competition.club)
     with lock_and_process_results(competition.club):
-        match = current(match, seen)
+        match = reload_playable(match, seen)
         reports = match.reports.all()
         if not granted.has(Power.SCORE):
             reports = reports.filter(position=_own_side(actor, match).position)
@@ -108,7 +108,7 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
             raise Conflict("There is no such report for you to withdraw. It may have been withdrawn already.")
         for each in found:
             summary = f"Withdrew a report of {mention(match)}{_by_link(actor)}"
-            said = score_of(each).in_words(match, name=mention)
+            said = parse_report(each).in_words(match, name=mention)
             audit(competition.club, granted.user, "result.withdrawn", match, summary, said)
             each.delete()
         # A report that was in dispute starts its wait afresh, so that there is time to answer it again.
@@ -116,7 +116,7 @@ def withdraw(actor: Actor, match: Match, entry_id: int | None = None, seen: str 
         advance(competition, [match])
 
 
-def unanswered() -> list[int]:
+def find_overdue_reports() -> list[int]:
     """Return the ids of the reports that have waited out their competition's time."""
     late = []
 
@@ -128,13 +128,13 @@ def unanswered() -> list[int]:
     return late
 
 
-def let_stand_unanswered(report_id: int) -> None:
+def accept_overdue_report(report_id: int) -> None:
     found = _undisputed().filter(pk=report_id)
     if waiting := found.first():
         with lock_and_process_results(waiting.match.stage.competition.club):
             if (waiting := found.first()) and _is_due(waiting):
                 match = reload_match(waiting.match)
-                let_stand(None, match, cards.combined(match, score_of(waiting), {}))
+                save_result(None, match, cards.merge_reports(match, parse_report(waiting), {}))
 
 
 def _undisputed() -> QuerySet[Report]:
@@ -156,7 +156,7 @@ def _check_eligible(match: Match, score: Score) -> None:
     def line_ups(card: Score, side: Side) -> set[frozenset[int]]:
         return {frozenset(game.line_ups[side.position]) for game in card.by_game or () if game.line_ups}
 
-    waiting = cards.reported(match).values()
+    waiting = cards.load_reports(match).values()
     for side, squad in zip(match.sides.all(), eligibility.eligible_players(match), strict=True):
         new = line_ups(score, side).difference(*(line_ups(each, side) for each in waiting))
         if side.entry:
@@ -180,7 +180,7 @@ def _by_link(actor: Actor) -> str:
 
 
 def _own_side(actor: Actor, match: Match) -> Side:
-    side = side_of(actor, match)
+    side = find_own_side(actor, match)
     if side is None:
         raise Forbidden("Only this match's players, or a team's captain, can report its score or answer a report.")
     return side

@@ -76,10 +76,10 @@ class Score(Body):
             return f"{' and '.join(map(name, absent))} absent"
         games = self.total("games") or ()
         order = sorted(range(len(games)), key=lambda side: -games[side] * winner_first)
-        words = dashed(games[side] for side in order)
+        words = format_score(games[side] for side in order)
         for figure in ("points", "hang_jacks"):
             if figures := self.total(figure):
-                words += f", {figure.replace('_', ' ')} {dashed(figures[side] for side in order)}"
+                words += f", {figure.replace('_', ' ')} {format_score(figures[side] for side in order)}"
         return words
 
     def _games(self, with_hang_jacks: bool) -> list[tuple[list[int], list[int]]]:
@@ -90,11 +90,11 @@ class Score(Body):
         )
 
 
-def score_of(report: Report) -> Score:
+def parse_report(report: Report) -> Score:
     return Score.model_validate(report.score)
 
 
-def present_score(match: Match) -> Score | None:
+def current_score(match: Match) -> Score | None:
     """Return the totals that the match has, or who was absent from it."""
     sides = match.sides.all()
     if match.games:
@@ -131,7 +131,7 @@ def check_figures(
                 raise Invalid(f"{side} must have scored at least {target * won} points.", "points")
 
 
-def dashed(figures: Iterable[int]) -> str:
+def format_score(figures: Iterable[int]) -> str:
     """3–1, or 11 to −3, where a dash would run into the minus sign."""
     shown = [str(figure).replace("-", "−") for figure in figures]
     return (" to " if any("−" in each for each in shown) else "–").join(shown)

@@ -18,10 +18,10 @@ from tournaments.competitions.teams import side_size
 from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
 from tournaments.results import cards
-from tournaments.results.score import Score, present_score
-from tournaments.results.seen import require_unchanged
-from tournaments.results.store import SideScore, clear, sides_of, store
-from tournaments.results.validation import checked_results
+from tournaments.results.score import Score, current_score
+from tournaments.results.seen import require_match_unchanged
+from tournaments.results.store import SideScore, clear_results, read_sides, store_result
+from tournaments.results.validation import validate_score
 
 
 def enter_result(
@@ -35,13 +35,13 @@ def enter_result(
     require(actor, club, Power.SCORE)
     with lock_and_process_results(club):
         match = reload_match(match)
-        agreeing = {at: said for at, said in cards.reported(match).items() if score.agrees_with(said)}
-        require_unchanged(seen, match, despite_reports=agreeing)
+        agreeing = {at: said for at, said in cards.load_reports(match).items() if score.agrees_with(said)}
+        require_match_unchanged(seen, match, despite_reports=agreeing)
         require_playable(match)
         if agreeing and not score.by_game:
-            checked_results(match, score)
-            score = cards.combined(match, score, agreeing)
-        let_stand(actor, match, score, later)
+            validate_score(match, score)
+            score = cards.merge_reports(match, score, agreeing)
+        save_result(actor, match, score, later)
 
 
 def clear_result(actor: User, match: Match, *, later: Later | None = None, seen: str | None = None) -> None:
@@ -49,14 +49,14 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
     competition = match.stage.competition
     require(actor, competition.club, Power.SCORE)
     with lock_and_process_results(competition.club):
-        match = current(match, seen)
-        if (had := present_score(match)) is None:
+        match = reload_playable(match, seen)
+        if (had := current_score(match)) is None:
             raise Conflict("This match has no result to clear.")
         if any(side.absence == Side.Absence.WITHDRAWN for side in match.sides.all()):
             raise Conflict("This was settled by a withdrawal. Put the entry back in, or enter a result.")
         before = had.in_words(match, name=mention)
         audit(competition.club, actor, "result.cleared", match, f"Cleared {mention(match)}", before)
-        clear(match.results.counted())
+        clear_results(match.results.counted())
         advancement.restart_match(match)
         apply_change(actor, competition, [match], later)
 
@@ -66,15 +66,15 @@ def redraw(actor: User, match: Match, seen: str | None = None) -> None:
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_and_process_results(competition.club):
-        require_unchanged(seen, match := reload_match(match))
+        require_match_unchanged(seen, match := reload_match(match))
         audit(competition.club, actor, "draw.redrawn", match, f"Made the draw follow {mention(match)}")
         apply_change(actor, competition, [match], "void")
 
 
-def current(match: Match, seen: str | None) -> Match:
+def reload_playable(match: Match, seen: str | None) -> Match:
     """Return the match as it is under the lock, if the page showed it so and it can have a score."""
     match = reload_match(match)
-    require_unchanged(seen, match)
+    require_match_unchanged(seen, match)
     require_playable(match)
     return match
 
@@ -88,17 +88,17 @@ def require_playable(match: Match) -> None:
         raise Conflict("This match was called off.")
 
 
-def let_stand(actor: User | None, match: Match, score: Score, later: Later | None = None) -> None:
+def save_result(actor: User | None, match: Match, score: Score, later: Later | None = None) -> None:
     """Make a score the match's result. The caller holds the club's lock, and has checked who is asking."""
-    competition, stored = match.stage.competition, cards.stored_results(match)
-    had, correcting = present_score(match), match.state == Match.State.DONE
+    competition, stored = match.stage.competition, cards.load_results(match)
+    had, correcting = current_score(match), match.state == Match.State.DONE
     if match.outcome == Match.Outcome.PLAYED:
-        score = cards.amended(match, stored, score)
-    steps = checked_results(match, score, stored)
-    if correcting and steps and later is None and match.games and steps == [sides_of(each) for each in stored]:
+        score = cards.apply_correction(match, stored, score)
+    steps = validate_score(match, score, stored)
+    if correcting and steps and later is None and match.games and steps == [read_sides(each) for each in stored]:
         return
 
-    card_before = cards.lines(match, cards.card_of(stored), mention)
+    card_before = cards.describe_games(match, cards.build_card(stored), mention)
     # Games that were played before a side walked out did happen, and stay rated.
     if steps or match.outcome == Match.Outcome.PLAYED:
         _replace_results(actor, match, stored, steps)
@@ -107,7 +107,7 @@ def let_stand(actor: User | None, match: Match, score: Score, later: Later | Non
 
     before, after = [had.in_words(match, name=mention)] if had else [], [score.in_words(match, name=mention)]
     if correcting:
-        card_after = cards.lines(match, score, mention)
+        card_after = cards.describe_games(match, score, mention)
         before += [str(line) for line in card_before if line not in card_after]
         after += [str(line) for line in card_after if line not in card_before]
     action, verb = ("result.corrected", "Corrected") if correcting else ("result.entered", "Scored")
@@ -124,10 +124,10 @@ def _replace_results(
     played = stored[-1].played if stored and match.state == Match.State.DONE else _when_played(match)
     for old, sides in zip_longest(stored, steps):
         # A live game keeps its row, and so its replay, for as long as it has the same players and score.
-        if old and sides and (old.source == Result.Source.PAPER or _is_same_game(sides_of(old), sides)):
+        if old and sides and (old.source == Result.Source.PAPER or _is_same_game(read_sides(old), sides)):
             result = old
         else:
-            clear([old] if old else [])
+            clear_results([old] if old else [])
             if not sides:
                 continue
             result = Result(club=competition.club, match=match, attempt=match.attempt)
@@ -137,7 +137,7 @@ def _replace_results(
             sizes = {len(side.line_up) for side in sides}
             result.rated = competition.rated and sizes in ({0}, {side_size(competition)})
             result.entered_by = actor
-        store(result, sides)
+        store_result(result, sides)
 
 
 def _when_played(match: Match) -> datetime:

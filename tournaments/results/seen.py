@@ -6,7 +6,7 @@ from tournaments.models import Match, Result, ResultSide
 from tournaments.web import stale
 
 
-def fingerprint(match: Match) -> str:
+def match_fingerprint(match: Match) -> str:
     """Return a text that changes with who is in the match, its attempt, its result, or any side's report.
 
     It has a part for each of those, so that a check can allow for changes that do not matter to it. It makes no query
@@ -27,17 +27,17 @@ def fingerprint(match: Match) -> str:
 
 def has_same_sides(seen: str | None, match: Match) -> bool:
     """Return whether a page showed this attempt at the match, between the entries that are in it now."""
-    return seen is None or seen.partition(".")[0] == fingerprint(match).partition(".")[0]
+    return seen is None or seen.partition(".")[0] == match_fingerprint(match).partition(".")[0]
 
 
-def require_unchanged(seen: str | None, match: Match, *, despite_reports: Collection[int] = ()) -> None:
+def require_match_unchanged(seen: str | None, match: Match, *, despite_reports: Collection[int] = ()) -> None:
     """Refuse a page that showed the match otherwise. The reports of the sides at these positions may have changed."""
 
     def checked(text: str) -> str:
         return ".".join(part for position, part in enumerate(text.split("."), -2) if position not in despite_reports)
 
     if seen is not None:
-        stale.require_unchanged(checked(seen), checked(fingerprint(match)), "This match")
+        stale.require_unchanged(checked(seen), checked(match_fingerprint(match)), "This match")
 
 
 def result_fingerprint(result: Result) -> str:

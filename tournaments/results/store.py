@@ -22,7 +22,7 @@ class SideScore:
     other_hang_jacks: int | None = None
 
 
-def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
+def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
     """Save a new or corrected result, with new sides if they are given, and queue its processing."""
     result.processed = False
     result.save()
@@ -44,8 +44,8 @@ def store(result: Result, sides: Sequence[SideScore] | None = None) -> Result:
     return result
 
 
-def sides_of(result: Result) -> list[SideScore]:
-    """Return a stored result's sides in the form that `store` takes, with each line-up in the order of its ids."""
+def read_sides(result: Result) -> list[SideScore]:
+    """Return a stored result's sides in the form that `store_result` takes, with each line-up in the order of its ids."""
     return [
         SideScore(
             line_up=sorted(player.pk for player in side.line_up.all()),
@@ -59,11 +59,11 @@ def sides_of(result: Result) -> list[SideScore]:
     ]
 
 
-def clear(results: Iterable[Result]) -> None:
+def clear_results(results: Iterable[Result]) -> None:
     """Say that results never happened. The rows stay, unrated, so that nothing is lost."""
     for result in results:
         result.status = Result.Status.CLEARED
-        store(result)
+        store_result(result)
 
 
 @transaction.atomic
@@ -71,7 +71,7 @@ def store_live_game(
     key: str, club_id: int, sides: Sequence[SideScore], *, rated: bool, match_id: int | None, attempt: int | None
 ) -> Result:
     """Store a finished game, once. It takes no club lock, so the game's last move can commit with it."""
-    return Result.objects.filter(key=key).first() or store(
+    return Result.objects.filter(key=key).first() or store_result(
         Result(
             key=key,
             club_id=club_id,

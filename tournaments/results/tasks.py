@@ -24,7 +24,7 @@ def process(club_id: int) -> None:
 
 @shared_task(name="results.let_stand", base=RowTask)
 def let_stand(report_id: int) -> None:
-    reports.let_stand_unanswered(report_id)
+    reports.accept_overdue_report(report_id)
 
 
 @shared_task(name="results.sweep")
@@ -36,4 +36,4 @@ def sweep() -> None:
     if late := sum(entered_at < timezone.now() - OVERDUE for _, entered_at in wanted):
         logger.info("The sweep queued overdue results again: %s.", late)
     queue_each("results.process", {club_id for club_id, _ in wanted})
-    queue_each("results.let_stand", reports.unanswered())
+    queue_each("results.let_stand", reports.find_overdue_reports())

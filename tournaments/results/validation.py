@@ -8,11 +8,11 @@ from tournaments.competitions import eligibility
 from tournaments.competitions.teams import side_size
 from tournaments.errors import Invalid
 from tournaments.models import Competition, Match, Player, Result, Side
-from tournaments.results.score import GameScore, Score, check_figures, check_totals, dashed
-from tournaments.results.store import SideScore, sides_of
+from tournaments.results.score import GameScore, Score, check_figures, check_totals, format_score
+from tournaments.results.store import SideScore, read_sides
 
 
-def checked_results(match: Match, score: Score, stored: Sequence[Result] = ()) -> list[list[SideScore]]:
+def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) -> list[list[SideScore]]:
     """Return the results to store for a score, each one rating step. A walkover has none.
 
     `stored` is what the match has so far. A score that is unchanged from it is not judged again, because a live game
@@ -34,7 +34,7 @@ def checked_results(match: Match, score: Score, stored: Sequence[Result] = ()) -
 class _Validator:
     def __init__(self, match: Match, stored: Sequence[Result]) -> None:
         self.match, self.competition, self.sides = match, match.stage.competition, list(match.sides.all())
-        self.stored = [sides_of(result) for result in stored]
+        self.stored = [read_sides(result) for result in stored]
         self.may_draw = not match.stage.is_knockout
 
     @cached_property
@@ -61,7 +61,7 @@ class _Validator:
         for index, game in enumerate(games):
             try:
                 if rule.kind != "timed" and rule.is_over(so_far, self.may_draw):
-                    raise Invalid(f"The match was already over, at {dashed(so_far)}.")
+                    raise Invalid(f"The match was already over, at {format_score(so_far)}.")
                 steps.append(self._game(game, self.stored[index] if index < len(self.stored) else []))
             except Invalid as refusal:
                 raise Invalid(f"Game {index + 1}: {refusal.message}", "by_game") from refusal

@@ -14,7 +14,7 @@ from tournaments.competitions.setup import open_competition
 from tournaments.errors import Invalid, NotFound
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export
-from tournaments.ratings.forms import BoardForm
+from tournaments.ratings.forms import LeaderboardForm
 from tournaments.spreadsheets import export_jobs, exports, imports
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.writing import WRITERS, ExportTable, write_csv
@@ -41,7 +41,7 @@ def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
 @require_GET
 def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
     """Download the ratings that the page shows, with its filters. With no pool, it is both pools and their bots."""
-    club, form = open_club(current_user(request), slug).club, BoardForm(request.GET)
+    club, form = open_club(current_user(request), slug).club, LeaderboardForm(request.GET)
     if not form.is_valid():
         raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
     on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))

@@ -8,9 +8,9 @@ from tournaments.competitions import layout, standings
 from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
 from tournaments.models.collation import by_name
-from tournaments.ratings.leaderboard import Board
-from tournaments.ratings.reckoning import pool_of
-from tournaments.ratings.score_lines import SideLine, score_lines
+from tournaments.ratings.leaderboard import Leaderboard
+from tournaments.ratings.reckoning import pool_for
+from tournaments.ratings.score_lines import SideRecord, iterate_records
 from tournaments.spreadsheets.reading.rounds import numbered_round
 from tournaments.spreadsheets.roster import export_names
 from tournaments.spreadsheets.writing import CellValue, ExportTable
@@ -37,16 +37,16 @@ def results_table(club: Club) -> ExportTable:
     headings += [f"{name} {side}" for name in ("side", "games") for side in more]
     headings += [f"{name} {side}" for name in _FIGURES[1:] for side in f"ab{more}"]
 
-    def named(side: SideLine) -> str:
+    def named(side: SideRecord) -> str:
         return " & ".join(by_name(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
 
     def rows() -> Iterator[Sequence[CellValue]]:
-        for played_at, pk, sides in score_lines(standing):
+        for played_at, pk, sides in iterate_records(standing):
             values: dict[str, CellValue] = {"date": days.get(pk) or played_at.astimezone(zone)}
             for letter, side in zip("abcd", sides, strict=False):
                 figures = (named(side), side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(("side", *_FIGURES), figures, strict=True)}
-            of_teams = pool_of(len(side.players) for side in sides) is None or not all(side.players for side in sides)
+            of_teams = pool_for(len(side.players) for side in sides) is None or not all(side.players for side in sides)
             rated = "no" if of_teams or pk in unrated else "yes"
             yield [*map(values.get, headings), rated, "yes" if of_teams else "", events.get(pk)]
 
@@ -61,7 +61,7 @@ def ratings_table(
     bots: bool = True,
     active_days: int | None = None,
 ) -> ExportTable:
-    boards = [Board(club, pool, on=on, bots=bots, active_days=active_days) for pool in pools]
+    boards = [Leaderboard(club, pool, on=on, bots=bots, active_days=active_days) for pool in pools]
     names, zone = _names(club), ZoneInfo(club.time_zone)
     rows: Iterator[Sequence[CellValue]] = (
         (

@@ -17,12 +17,12 @@ from tournaments.errors import Conflict
 from tournaments.leagues.venues import venue_key
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Import, Match, Player, Proposal, Result, Side, User, Venue
-from tournaments.models.bulk import stored_time, update_rows
+from tournaments.models.bulk import adapt_datetime, update_rows
 from tournaments.models.results import start_of_day
 from tournaments.pairing.plans import plan_round
 from tournaments.results import scores
 from tournaments.results.score import Score
-from tournaments.results.store import store
+from tournaments.results.store import store_result
 from tournaments.spreadsheets.fixture_dates import match_dates
 from tournaments.spreadsheets.fixture_plan import FixturePlan
 from tournaments.spreadsheets.fixture_rows import FixtureRow, Kind, PlannedEntry
@@ -86,7 +86,7 @@ def correct_match(
     away = [side.entry_id for side, missed in zip(match.sides.all(), absent, strict=False) if missed and side.entry_id]
     score = Score(games=games or None, points=points or None, hang_jacks=hang_jacks or None, absent=away or None)
     try:
-        scores.let_stand(actor, match, score)
+        scores.save_result(actor, match, score)
     except ChoiceNeeded as error:
         raise Conflict(
             f"Changing {match} would change who is in matches that have begun. Correct it on its page."
@@ -109,7 +109,7 @@ def set_played_time(match_id: int, played: str | None) -> None:
     """Move a match's result to another date or time, which is in ISO form."""
     for result in Result.objects.counted().filter(match=match_id) if played else ():
         result.played = (datetime if "T" in (played or "") else date).fromisoformat(played or "")
-        store(result)
+        store_result(result)
 
 
 def _scoring(match: Match) -> list[object]:
@@ -176,7 +176,7 @@ def _place(competition: Competition, fixtures: dict[FixtureRow, Sequence[str]]) 
             values |= {"round": fixture.number, "label": fixture.round.label, "bracket": _bracket(fixture)}
         if "postponed" in parts:
             values["postponed"] = fixture.is_postponed
-        values |= {name: values[name] and stored_time(values[name]) for name in _TIMES}
+        values |= {name: values[name] and adapt_datetime(values[name]) for name in _TIMES}
         rows.append((*values.values(), match.pk))
     update_rows(Match, _PLACING, rows)
 

@@ -8,9 +8,9 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.errors import Conflict
 from tournaments.models import Import, Result, ResultSide, User
-from tournaments.models.bulk import in_batches, stored_time, update_rows
+from tournaments.models.bulk import adapt_datetime, in_batches, update_rows
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import BATCH, Place, score_lines
+from tournaments.ratings.score_lines import BATCH_SIZE, PlayPosition, iterate_records
 from tournaments.spreadsheets.plan import NewResult, NewSide, ResultChange
 from tournaments.spreadsheets.roster import Competitor
 from tournaments.spreadsheets.staging import write_sides
@@ -19,10 +19,10 @@ from tournaments.spreadsheets.staging import write_sides
 def load_results(ids: Iterable[int], players: Mapping[int, Competitor]) -> dict[int, NewResult]:
     """Return those of these results that stand, by id. `players` are the club's, by id."""
     found: dict[int, NewResult] = {}
-    for batch in in_batches(sorted(ids), BATCH):
+    for batch in in_batches(sorted(ids), BATCH_SIZE):
         standing = Result.objects.filter(pk__in=batch, status=Result.Status.STANDS)
         own = {row[0]: row[1:] for row in standing.values_list("pk", "key", "played_at", "played_on", "rated")}
-        for line in score_lines(standing):
+        for line in iterate_records(standing):
             sides = [
                 NewSide([players.get(pk) or Competitor("", pk) for pk in side.players], *side[1:4])
                 for side in line.sides
@@ -32,7 +32,7 @@ def load_results(ids: Iterable[int], players: Mapping[int, Competitor]) -> dict[
     return found
 
 
-def apply_changes(job: Import, changes: Sequence[ResultChange]) -> tuple[list[Any], Place | None]:
+def apply_changes(job: Import, changes: Sequence[ResultChange]) -> tuple[list[Any], PlayPosition | None]:
     """Return what `undo_changes` will need, and the place from which the ratings must be replayed."""
     now = load_results([each.result_id for each in changes], {})
     if any(each.result_id not in now or _plain(now[each.result_id]) != _plain(each.before) for each in changes):
@@ -41,7 +41,7 @@ def apply_changes(job: Import, changes: Sequence[ResultChange]) -> tuple[list[An
     return [[each.result_id, _plain(each.before), _plain(each.after)] for each in changes], place
 
 
-def undo_changes(actor: User, job: Import) -> Place | None:
+def undo_changes(actor: User, job: Import) -> PlayPosition | None:
     """Put back each changed result, unless it has changed again, a player has gone, or its old row is back."""
     changes = job.changes.get("results", [])
     now = load_results([pk for pk, *_ in changes], {})
@@ -59,16 +59,16 @@ def undo_changes(actor: User, job: Import) -> Place | None:
     return _rewrite(job, actor, restored)
 
 
-def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) -> Place | None:
+def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) -> PlayPosition | None:
     """Each result keeps its id, and so its place among those of its day."""
     places = []
-    for ids in in_batches(sorted(results), BATCH):
+    for ids in in_batches(sorted(results), BATCH_SIZE):
         rows = Result.objects.filter(pk__in=ids)
         before = {each.pk: mention(each) for each in rows.prefetch_related("sides__line_up")}
-        places.append(ledger.first_place(rows))
+        places.append(ledger.earliest_position(rows))
         values = []
         for pk, each in ((pk, results[pk]) for pk in ids):
-            at = stored_time(each.played_at)
+            at = adapt_datetime(each.played_at)
             values.append(
                 (
                     each.key,
@@ -82,7 +82,7 @@ def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) 
         update_rows(Result, ("key", "played_at", "played_on", "rated", "rated_as_of"), values)
         ResultSide.objects.filter(result__in=ids).delete()
         write_sides(ids, [results[pk] for pk in ids])
-        places.append(ledger.first_place(rows))
+        places.append(ledger.earliest_position(rows))
         for result in rows.prefetch_related("sides__line_up"):
             audit(
                 job.club,

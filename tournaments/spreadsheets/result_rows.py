@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from tournaments.models import Club
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count
-from tournaments.ratings.reckoning import pool_of
-from tournaments.results.score import dashed
+from tournaments.ratings.reckoning import pool_for
+from tournaments.results.score import format_score
 from tournaments.spreadsheets.known_results import KnownResults
 from tournaments.spreadsheets.plan import (
     ImportPlan,
@@ -122,7 +122,7 @@ def _rows(club: Club, played: Iterator[ParsedMatch], roster: Roster) -> Iterator
     for meeting in played:
         line = meeting.line
         names = [roster.line_up(line, side) for side in meeting.sides]
-        if not line.at_fault and (pool_of(map(len, names)) is None or sum(map(len, names)) > 4):
+        if not line.at_fault and (pool_for(map(len, names)) is None or sum(map(len, names)) > 4):
             line.fault("side_b", "give two, three or four single players, or two pairs.")
         rated = line.read("rated", parse_yes_or_no) is not False
         if meeting.when and not line.at_fault:
@@ -150,7 +150,7 @@ def _could_be_played(row: ResultRow) -> bool:
     """An export, which alone has a column for teams, is taken as it is, since it holds only what a club has stored."""
     if is_plausible_game_count(row.outcome.games) or row.line.has("teams"):
         return True
-    cause = f"{dashed(row.outcome.games)} is more than the {MAX_PLAUSIBLE_GAMES} games that a sitting could hold."
+    cause = f"{format_score(row.outcome.games)} is more than the {MAX_PLAUSIBLE_GAMES} games that a sitting could hold."
     row.line.fault(meetings.score_field(row.line), f"{cause} One game’s points go in columns of their own.")
     return False
 

@@ -137,7 +137,7 @@ def _save(job: Import, turn: Turn, content: bytes, report: ImportReport) -> None
         job.results.filter(status=Result.Status.STAGED).update(status=Result.Status.STANDS)
         changes["results"], changed_from = result_changes.apply_changes(job, plan.changes)
         after = {pk: {name: new for name, (_, new) in each.items()} for pk, each in plan.updates.items()}
-        places = (staging.update_players(after), ledger.first_place(job.results.all()), changed_from)
+        places = (staging.update_players(after), ledger.earliest_position(job.results.all()), changed_from)
         ledger.replay_from(club, min(filter(None, places), default=None))
         kept = report.as_kept()
         _move(job, turn, State.RATING, report=kept, changes=changes, answers=report.lasting_answers, progress=_WRITTEN)

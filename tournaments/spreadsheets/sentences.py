@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 
 from tournaments.pairing.match_rules import leader
-from tournaments.results.score import dashed
+from tournaments.results.score import format_score
 from tournaments.spreadsheets.plan import NewResult
 from tournaments.spreadsheets.reading.dates import RowTime
 
@@ -23,10 +23,10 @@ def describe_score(
     games, points, hang_jacks = ([each[side] for side in order if each] for each in (games, points, hang_jacks))
     words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {' and '.join(others)}"]
     if sum(games) == 1:
-        words += [*([dashed(points)] if points else []), "one game"]
+        words += [*([format_score(points)] if points else []), "one game"]
     else:
-        words += [f"{dashed(games)} in games", *([f"points {dashed(points)}"] if points else [])]
-    return ", ".join([*words, *([f"hang jacks {dashed(hang_jacks)}"] if hang_jacks else [])])
+        words += [f"{format_score(games)} in games", *([f"points {format_score(points)}"] if points else [])]
+    return ", ".join([*words, *([f"hang jacks {format_score(hang_jacks)}"] if hang_jacks else [])])
 
 
 def describe_result(result: NewResult, zone: tzinfo) -> str:

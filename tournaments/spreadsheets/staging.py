@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from tournaments.clubs.jobs import Turn
 from tournaments.models import Appearance, Import, Player, Result, ResultSide
-from tournaments.models.bulk import in_batches, insert_rows, refresh_statistics, stored_time, update_rows
+from tournaments.models.bulk import adapt_datetime, in_batches, insert_rows, refresh_statistics, update_rows
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import Place
+from tournaments.ratings.score_lines import PlayPosition
 from tournaments.spreadsheets.plan import ImportPlan, NewResult, Progress
 from tournaments.spreadsheets.roster import Competitor
 
@@ -40,10 +40,10 @@ def write_players(job: Import, players: Sequence[Competitor], *, staged: bool) -
 
 def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
     """Write results as already processed, so the caller must see to the ledger and to any matches."""
-    shared = (job.club_id, job.pk, job.made_by_id, stored_time(timezone.now()), "paper", status.value, True)
+    shared = (job.club_id, job.pk, job.made_by_id, adapt_datetime(timezone.now()), "paper", status.value, True)
     rows = []
     for each in results:
-        when = stored_time(each.played_at)
+        when = adapt_datetime(each.played_at)
         times = (when, each.played_on and each.played_on.isoformat(), when if each.rated else None)
         rows.append((*shared, each.key, *times, each.rated, each.match_id, each.attempt))
     before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -66,7 +66,7 @@ def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
     insert_rows(Appearance, ("side", "player"), seats)
 
 
-def update_players(updates: Mapping[int, Mapping[str, Any]]) -> Place | None:
+def update_players(updates: Mapping[int, Mapping[str, Any]]) -> PlayPosition | None:
     """Change players' fields, by id. Return the place from which the ratings must then be replayed."""
     for name in ("email", "number", "start_rating"):
         update_rows(Player, [name], [(values[name], pk) for pk, values in updates.items() if name in values])

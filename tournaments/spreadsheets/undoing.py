@@ -18,7 +18,7 @@ _DELETED_AT_A_TIME = 200
 def undo_import(actor: User, job: Import) -> None:
     """Hide the import's results, and put back what it changed unless someone has changed that since."""
     club = job.club
-    places = [ledger.first_place(job.results.all())]
+    places = [ledger.earliest_position(job.results.all())]
     job.results.update(status=Result.Status.STAGED)
     for competition in club.competitions.filter(pk__in=job.changes["competitions"]):
         fixture_undoing.undo_fixtures(actor, job, competition)

@@ -43,7 +43,7 @@ def day_and_time(moment: date | datetime) -> str:
 @register.filter
 def fingerprint(shown: Match | Result) -> str:
     """Return the value for a form's hidden `seen` field."""
-    return seen.fingerprint(shown) if isinstance(shown, Match) else seen.result_fingerprint(shown)
+    return seen.match_fingerprint(shown) if isinstance(shown, Match) else seen.result_fingerprint(shown)
 
 
 @register.filter

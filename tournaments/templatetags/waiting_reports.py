@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 
 from tournaments.models import Match
-from tournaments.results.score import score_of
+from tournaments.results.score import parse_report
 
 register = template.Library()
 
@@ -14,6 +14,6 @@ register = template.Library()
 def discarded_reports(match: Match) -> dict[str, Any]:
     lines = []
     for report in match.reports.select_related("reported_by").order_by("position"):
-        score, side = score_of(report), match.sides.all()[report.position]
+        score, side = parse_report(report), match.sides.all()[report.position]
         lines.append((score.verdict(match), score.in_words(match, winner_first=True), side, report.reported_by))
     return {"match": match, "lines": lines}

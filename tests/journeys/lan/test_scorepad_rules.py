@@ -14,7 +14,7 @@ from engine.scorepad import Count, Scorepad
 from tests.engine.positions import every_table
 from tournaments.hall.pad_data import rules_data
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.results.score import dashed
+from tournaments.results.score import format_score
 
 MATCH_RULES = [MatchRule("best-of", 3), MatchRule("race-to", 3), MatchRule("games", 2), MatchRule("timed")]
 OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"kick_points": ({}, {"J": 2, "A": 1})}
@@ -75,7 +75,7 @@ def in_the_engine(rules, match_rule, may_draw, chance):
             continue
         won = [sum(game.winner == side for game in pad.games) for side in range(rules.sides)]
         is_over = match_rule.kind != "timed" and match_rule.is_over(won, may_draw)
-        games = [[dashed(game.scores), game.winner] for game in pad.games]
+        games = [[format_score(game.scores), game.winner] for game in pad.games]
         yield tap, [list(pad.scores), games, [[each.kind, each.side, each.points] for each in pad.added], is_over]
         if is_over:
             yield tap, "The match is over."
