@@ -45,7 +45,7 @@ def readyz(request: HttpRequest) -> HttpResponse:
     checks = {"database": OK if _database_answers() else "not answering"}
     checks["disk"] = "full" if reach.is_disk_full() or reach.has_failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
     if settings.MAIL_IS_ON and checks["database"] == OK:
-        checks["mail"] = mail.problem() or OK
+        checks["mail"] = mail.current_failure() or OK
     if settings.REDIS_URL:
         checks["redis"] = _state_of_redis()
     # Signs of life are kept in Redis, so without it nothing can be said of them.

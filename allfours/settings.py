@@ -169,7 +169,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "tournaments.clubs.sign_up.Adapter"
+ACCOUNT_ADAPTER = "tournaments.clubs.sign_up.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "tournaments.clubs.sign_up.SignUpForm",
     "login": "tournaments.clubs.sign_up.SignInForm",

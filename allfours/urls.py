@@ -2,9 +2,9 @@ from django.urls import include, path
 
 from allfours.api import api
 from allfours.health import healthz, readyz, server_error
-from tournaments.clubs.sign_up import too_many_tries
+from tournaments.clubs.sign_up import rate_limited
 
-handler429 = too_many_tries
+handler429 = rate_limited
 handler500 = server_error
 urlpatterns = [
     path("healthz", healthz),

@@ -9,7 +9,7 @@ from games import capacity, saving, seating
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import lock_table, open_tables
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Player
@@ -53,7 +53,7 @@ def host_table(host: Person, terms: TableSettings, origin: str = "") -> Table:
     table.turn_seconds, table.reserve_seconds = terms.clock.turn_seconds, terms.clock.reserve_seconds
     seating.create_table(table, terms.rules, seats)
     if table.club_id:
-        announce(table.club_id)
+        broadcast_change(table.club_id)
     return table
 
 
@@ -84,7 +84,7 @@ def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
         seating.create_table(new, sitting.game.rules, seats)
         saving.save_table(sitting)
     if new.club_id:
-        announce(new.club_id)
+        broadcast_change(new.club_id)
     return new
 
 

@@ -7,7 +7,7 @@ from games import limits
 from games.models import Flag, Outing, Table
 from games.models.talk import REASON_LENGTH
 from games.refereeing import require_referee
-from tournaments.clubs.changes import announce, audit
+from tournaments.clubs.changes import audit, broadcast_change
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Role, User
 
@@ -26,14 +26,14 @@ def raise_flag(user: User, table: Table, reason: str) -> None:
         raise Invalid(f"Say what happened, in up to {REASON_LENGTH} characters.", "reason")
     limits.FLAGS.spend(str(user.pk))
     Flag.objects.create(table=table, game_number=table.game_number, raised_by=user, reason=reason.strip())
-    announce(club.pk)
+    broadcast_change(club.pk)
 
 
 def settle_flag(actor: User, table: Table, flag_id: int) -> None:
     club = require_referee(actor, table).club
     if table.flags.filter(pk=flag_id, settled_at=None).update(settled_at=timezone.now()):
         audit(club, actor, "flag.settled", table.match or table, f"Dealt with a flag on {table}")
-        announce(club.pk)
+        broadcast_change(club.pk)
 
 
 def unsettled_flags(user: User) -> QuerySet[Flag]:

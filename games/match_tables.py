@@ -9,7 +9,7 @@ from django.utils import timezone
 from games import capacity, saving, seating
 from games.models import Seat, Table
 from games.sitting import lock_table, open_tables
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.competitions import matches, teams
 from tournaments.models import Match, Player
 from tournaments.realtime.after_commit import queue_task
@@ -67,7 +67,7 @@ def _continue_or_close(table_id: int, match_id: int) -> Match:
         elif score_moved:
             saving.save_table(sitting)
     if table.state == Table.State.CLOSED:
-        announce(match.stage.competition.club_id)
+        broadcast_change(match.stage.competition.club_id)
     return match
 
 
@@ -143,4 +143,4 @@ def _open(match: Match, board: int, players: list[Player]) -> None:
         games_won=match.games or [],
     )
     seating.create_table(table, rules, seats)
-    announce(competition.club_id)
+    broadcast_change(competition.club_id)

@@ -82,7 +82,7 @@ def occupant_key(seat: Seat) -> str | None:
 
 def from_session(user: User | None, session: SessionBase | None) -> Person:
     guest = session.get("guest", {}) if session else {}
-    return Person(user, guest.get("key", ""), guest.get("name", ""), private_links.in_session(session))
+    return Person(user, guest.get("key", ""), guest.get("name", ""), private_links.player_in_session(session))
 
 
 def from_request(request: HttpRequest) -> Person:

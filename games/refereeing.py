@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from games import attendance, clocks, endings, narration, saving
 from games.models import Ending, Game, Seat, Table
 from games.sitting import TableState, lock_table, open_tables
-from tournaments.clubs.changes import announce, audit
+from tournaments.clubs.changes import audit, broadcast_change
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
 from tournaments.errors import Conflict, Invalid, NotFound
@@ -110,7 +110,7 @@ def _stepping_in(actor: User, table: Table) -> Iterator[TableState]:
         if sitting.table.state == Table.State.CLOSED:
             raise Conflict("This table has closed.")
         yield sitting
-    announce(club.pk)
+    broadcast_change(club.pk)
 
 
 def _mention(seat: Seat) -> str:

@@ -10,7 +10,7 @@ from games import attendance, clocks, narration, saving, visits
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import TableState, change, load_state, lock_table
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Player, compiled
@@ -104,7 +104,7 @@ def leave(table_id: int, person: Person) -> None:
             raise Conflict("This game counts, so the only way to give it up is to resign.")
         give_up_seat(sitting, seat)
     if table.club_id:
-        announce(table.club_id)
+        broadcast_change(table.club_id)
 
 
 def give_up_seat(sitting: TableState, seat: Seat) -> None:

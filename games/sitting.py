@@ -13,7 +13,7 @@ import engine
 from games.models import Seat, Table
 from games.people import Person, occupant_key
 from games.positions import game_at
-from tournaments.clubs.permissions import Power, found, require
+from tournaments.clubs.permissions import Power, require, require_found
 from tournaments.errors import Forbidden
 from tournaments.models.compiled import Part, Query, Revised
 
@@ -154,7 +154,7 @@ def get_visible_table(person: Person, code: str) -> Table:
 
     A private link opens the tables at which its player sits. An account that has left a private club keeps none.
     """
-    table = found(_with_code.first(code))
+    table = require_found(_with_code.first(code))
     if table.club and not table.club.is_public:
         by_link = person.linked and table.seats.filter(Person(linked=person.linked).seats).exists()
         if not by_link:

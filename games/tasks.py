@@ -11,7 +11,7 @@ from games import capacity, clocks, hints, match_tables, moves, reviews, saving,
 from games.models import Table
 from games.right_of_way import BOTS
 from games.sitting import lock_table, open_tables
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.competitions.matches import due_matches
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Match
@@ -118,4 +118,4 @@ def _close_abandoned(table_id: int) -> None:
         if sitting.table.changed_at < timezone.now() - ABANDONED:
             saving.close_table(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
     if sitting.table.club_id:
-        announce(sitting.table.club_id)
+        broadcast_change(sitting.table.club_id)

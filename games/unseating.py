@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from games import saving, seating
 from games.models import Controller, Seat, Table
 from games.sitting import lock_table, open_tables
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.models import Club, Membership
 from tournaments.realtime import failures
 
@@ -52,4 +52,4 @@ def _unseat(table_id: int, seat_id: int) -> None:
         else:
             seating.give_up_seat(sitting, seat)
     assert table.club_id is not None
-    announce(table.club_id)
+    broadcast_change(table.club_id)

@@ -63,7 +63,7 @@ def notify_held_games() -> None:
 
 def _report(club: Club, tables: list[Table]) -> None:
     def tell(table: Table, text: str, path: str) -> None:
-        notify.tell_organisers(club, Notice.Kind.DISPUTE, f"held:{table.pk}:{table.move_number}", text, path)
+        notify.send_to_organisers(club, Notice.Kind.DISPUTE, f"held:{table.pk}:{table.move_number}", text, path)
 
     if len(tables) > _MOST_ONE_BY_ONE:
         text = f"{len(tables)} games are waiting for their players, with the clocks stopped"

@@ -86,9 +86,9 @@ def carry_over(revoked: Revoked | None) -> None:
         _end_role(revoked, club_id, user_id)
     for player_id, user_id in map(_ids, subjects[Kind.CLAIM]):
         if revoked.links.get(player_id) != user_id and (user := User.objects.filter(pk=user_id).first()):
-            claims.release(player_id, user)
+            claims.release_player(player_id, user)
     for player_id in map(int, subjects[Kind.PLAYER]):
-        private_links.replace(Player.objects.filter(pk=player_id))
+        private_links.replace_links(Player.objects.filter(pk=player_id))
         Player.objects.filter(pk=player_id).update(link_version=F("link_version") + 1)
     _erase_again(subjects[Kind.ERASURE])
     # This comes last, so that a link which was made after a revocation, and still worked, goes on working.

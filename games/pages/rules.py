@@ -8,7 +8,7 @@ from django.shortcuts import render
 import engine
 from games import clocks, people
 from games.sitting import get_visible_table
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import NotFound
 from tournaments.web.forms import current_user
@@ -37,7 +37,7 @@ def of_table(request: HttpRequest, code: str) -> HttpResponse:
 def of_competition(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(current_user(request), competition_id)
     context = _written_out(competition.preset, competition.game_rules)
-    return club_page(request, access, "games/competition_rules.html", competition=competition, **context)
+    return render_club_page(request, access, "games/competition_rules.html", competition=competition, **context)
 
 
 def _written_out(name: str, rules: engine.Rules) -> dict[str, Any]:

@@ -14,20 +14,20 @@ from games.models import Table
 from games.models.talk import CHAT_LENGTH
 from games.narration import describe_win
 from games.sitting import get_visible_table, load_state
-from tournaments.clubs.permissions import Power, access
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.permissions import Power, get_access
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.house_rules import describe_house_rules
-from tournaments.web.namesakes import labelled
+from tournaments.web.namesakes import with_labels
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
     """The page holds no cards. They come over the socket."""
     person = people.from_request(request)
     shown = get_visible_table(person, code)
-    granted = access(person.user, shown.club) if shown.club else None
+    granted = get_access(person.user, shown.club) if shown.club else None
     context = {
         "table": shown,
         "competition": shown.match.stage.competition if shown.match else None,
@@ -68,7 +68,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         return redirect(request.path)
     sitting = load_state(shown)
     rules, playing_here = sitting.game.rules, any(person.has_claim_to(seat) for seat in sitting.seats)
-    return club_page(
+    return render_club_page(
         request,
         granted,
         "games/referee.html",
@@ -77,7 +77,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         verdict="" if shown.winner is None else describe_win(sitting.game, sitting.names, shown.winner, shown.ending),
         sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
         seats=[
-            (seat, refereeing.seat_fingerprint(seat), labelled(refereeing.eligible_substitutes(shown, seat)))
+            (seat, refereeing.seat_fingerprint(seat), with_labels(refereeing.eligible_substitutes(shown, seat)))
             for seat in sitting.seats
         ],
         awaited=visits.awaited_seats(sitting),

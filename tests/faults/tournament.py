@@ -82,7 +82,7 @@ class Tournament:
             players.append(site.api("POST", f"/clubs/{self.slug}/players", name=name, bot=bot)["id"])
             site.api("POST", f"{self.route}/entries", players=players[-1:], seed=len(players))
         with override_settings(SECRET_KEY=site.env["ALLFOURS_SECRET_KEY"]):
-            links = [private_links.path_of(models.Player(pk=pk)) for pk in players[:2]]
+            links = [private_links.path_for(models.Player(pk=pk)) for pk in players[:2]]
         token = site.client.headers["Authorization"].split()[1]
         self.secrets = [token, *(link.split("/")[2] for link in links)]
         self.ann = Player(site.url, links[0], thinks_after=2)

@@ -8,7 +8,7 @@ from tournaments.hall.floor import Floor
 
 def in_a_hall(cast, field, room, **plan):
     competition = cast.draft(field, **plan)
-    desk.set_up(cast.owner, competition, room, None)
+    desk.set_up_hall(cast.owner, competition, room, None)
     return competition
 
 
@@ -20,7 +20,7 @@ def under_way(cast, field, room, **plan):
 
 
 def floor_of(competition):
-    return Floor(desk.hall_of(competition))
+    return Floor(desk.get_hall(competition))
 
 
 def at_tables(competition):

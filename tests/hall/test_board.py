@@ -66,14 +66,14 @@ def test_two_workers_at_once_call_each_match_once(cast):
 
 def test_a_pinned_entry_always_has_its_table_and_a_correction_does_not_move_a_call(cast):
     competition = in_a_hall(cast, cast.players("ABCD"), 3)
-    tables.pin(cast.owner, entry_named(competition, "C"), 1)
+    tables.pin_entry(cast.owner, entry_named(competition, "C"), 1)
     draws.publish_draw(cast.owner, competition)
     cast.tasks.run()
     assert at_tables(competition) == {1: "B v C", 2: "A v D"}
     first = cast.beat(competition, "A", "D")
     cast.beat(competition, "C", "B")
     cast.tasks.run()
-    tables.pin(cast.owner, entry_named(competition, "C"), None)
+    tables.pin_entry(cast.owner, entry_named(competition, "C"), None)
     cast.enter(first, [0, 1], later="void")
     cast.tasks.run()
     assert (at_tables(competition), Call.objects.count()) == ({1: "D v C"}, 3)
@@ -81,37 +81,37 @@ def test_a_pinned_entry_always_has_its_table_and_a_correction_does_not_move_a_ca
 
 def test_the_board_says_who_is_kept_waiting_and_a_hold_or_a_withdrawal_changes_the_calls(cast):
     competition = under_way(cast, cast.players("ABCDE"), 1)
-    tables.hold(cast.owner, competition, True)
+    tables.hold_calls(cast.owner, competition, True)
     withdrawals.withdraw(cast.owner, entry_named(competition, "E"), interrupt=True)
     cast.tasks.run()
     assert at_tables(competition) == {}
-    tables.hold(cast.owner, competition, False)
+    tables.hold_calls(cast.owner, competition, False)
     cast.tasks.run()
     cast.beat(competition, "A", "D")
     cast.tasks.run()
-    assert notes(hold_ups.hold_ups(floor_of(competition))) == []
+    assert notes(hold_ups.find_delays(floor_of(competition))) == []
     wind_back(31)
-    assert notes(hold_ups.hold_ups(floor_of(competition))) == ["A cannot play until table 1 ends"]
+    assert notes(hold_ups.find_delays(floor_of(competition))) == ["A cannot play until table 1 ends"]
 
 
 def test_a_table_holds_things_up_only_once_another_has_finished_or_its_time_is_up(cast):
     competition = under_way(cast, cast.players("ABCDEF"), 3, format="swiss", rounds=2)
-    desk.set_up(cast.owner, competition, 3, 40)
+    desk.set_up_hall(cast.owner, competition, 3, 40)
     floor = floor_of(competition)
-    assert (hold_ups.hold_ups(floor), hold_ups.next_change(floor)) == ([], floor.seated[0].call.ends_at)
+    assert (hold_ups.find_delays(floor), hold_ups.next_slow_time(floor)) == ([], floor.seated[0].call.ends_at)
     for each in floor.seated[:2]:
         cast.enter(each.match, [1, 0])
     cast.tasks.run()
-    assert notes(hold_ups.hold_ups(floor_of(competition))) == ["The next round cannot be paired until table 3 ends"]
+    assert notes(hold_ups.find_delays(floor_of(competition))) == ["The next round cannot be paired until table 3 ends"]
     wind_back(41)
     floor = floor_of(competition)
-    assert (notes(hold_ups.hold_ups(floor)), hold_ups.next_change(floor)) == (["Table 3 is over time"], None)
+    assert (notes(hold_ups.find_delays(floor)), hold_ups.next_slow_time(floor)) == (["Table 3 is over time"], None)
 
 
 def test_the_board_says_why_a_match_waits_beside_a_free_table_and_flags_pins_that_clash(cast):
     competition = in_a_hall(cast, cast.players("ABCD"), 3)
     for name, table in (("A", 1), ("B", 1), ("C", 2)):
-        tables.pin(cast.owner, entry_named(competition, name), table)
+        tables.pin_entry(cast.owner, entry_named(competition, name), table)
     draws.publish_draw(cast.owner, competition)
     cast.tasks.run()
     page = page_of(cast, competition)
@@ -122,7 +122,7 @@ def test_the_board_says_why_a_match_waits_beside_a_free_table_and_flags_pins_tha
 
 def test_a_withdrawn_report_sends_the_match_back_to_a_table_first_with_the_time_it_had_left(cast):
     competition = in_a_hall(cast, cast.players(8), 2)
-    desk.set_up(cast.owner, competition, 2, 40)
+    desk.set_up_hall(cast.owner, competition, 2, 40)
     draws.publish_draw(cast.owner, competition)
     cast.tasks.run()
     wind_back(15)
@@ -133,7 +133,7 @@ def test_a_withdrawn_report_sends_the_match_back_to_a_table_first_with_the_time_
     page = page_of(cast, competition)
     seen, withdraw = re.search(r'name="seen" value="([^"]+)".*?formaction="([^"]+)"', page, re.DOTALL).groups()
     cast.browser(cast.scorer).post(withdraw, {"seen": seen})
-    tables.hold(cast.owner, competition, True)
+    tables.hold_calls(cast.owner, competition, True)
     cast.enter(other, [1, 0])
     cast.tasks.run()
     assert at_tables(competition) == {1: "P4 v P5", 2: "P2 v P7"}

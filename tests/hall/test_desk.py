@@ -68,7 +68,7 @@ def test_adding_part_of_a_known_name_asks_first_and_a_new_name_does_not(cast):
     at_desk.add("Bri & Roy", paid="on", **{"who-0": brian.pk, "who-1": "new"})
     assert "Émile Roy is waiting for a partner" in at_desk.add("emile roy")
     assert marks(competition) == {"Ann Lee & Flo Best": "", "Ann Best & Ian Ali": "H", "Brian Ali & Roy": "HP"}
-    assert [single.player for single in desk.singles(competition.hall)] == [emile]
+    assert [single.player for single in desk.unpaired_singles(competition.hall)] == [emile]
 
 
 def test_the_desk_asks_which_of_two_namesakes_has_come(cast):
@@ -99,7 +99,7 @@ def test_a_players_name_checks_in_their_team_and_never_makes_one_unasked(cast):
 def test_a_script_is_told_plainly_whether_a_mark_was_saved(cast):
     competition = under_way(cast, cast.players("ABC"), 2, format="swiss")
     a, c = entry_named(competition, "A"), entry_named(competition, "C")
-    desk.mark(cast.owner, c, checked_in=True)
+    desk.mark_entry(cast.owner, c, checked_in=True)
     withdrawals.withdraw(cast.owner, c)
 
     def send(user, entry, **fields):
@@ -120,7 +120,7 @@ def test_no_shows_are_kept_with_their_marks_and_come_back_in_a_tap(cast):
     at_desk, late = Desk(cast, competition), entry_named(competition, "E")
     for name in "ABCD":
         at_desk.add(name)
-    desk.mark(cast.owner, late, paid=True)
+    desk.mark_entry(cast.owner, late, paid=True)
     at_desk.post("hall/draw/", seen=seen_on(at_desk.read(), "hall/draw/"))
     with pytest.raises(Conflict, match="Check in at the desk"):
         desk.check_self_in(late.players.get(), late)
@@ -135,13 +135,15 @@ def test_no_shows_are_kept_with_their_marks_and_come_back_in_a_tap(cast):
 def test_someone_whose_partner_never_came_can_play_with_another_and_is_known_to_have_paid(cast):
     a, b, c, d, e, f = cast.players("ABCDEF")
     competition = in_a_hall(cast, [[a, b], [c, d], [e, f]], 2, entry_kind="pair")
-    desk.mark(cast.owner, entry_named(competition, "A & B"), paid=True)
+    desk.mark_entry(cast.owner, entry_named(competition, "A & B"), paid=True)
     at_desk = Desk(cast, competition)
     for name in "CE":
         at_desk.add(name)
     desk.close_desk(cast.owner, competition)
     assert "A has paid" in at_desk.add("A & G")
-    assert [(str(each), each.checked_in, each.paid) for each in desk.singles(competition.hall)] == [("B", False, True)]
+    assert [(str(each), each.checked_in, each.paid) for each in desk.unpaired_singles(competition.hall)] == [
+        ("B", False, True)
+    ]
 
 
 def test_a_stale_page_drops_nobody_whom_it_did_not_name_and_keeps_another_desks_pin(cast):
@@ -150,7 +152,7 @@ def test_a_stale_page_drops_nobody_whom_it_did_not_name_and_keeps_another_desks_
     for name in "ABC":
         page = at_desk.add(name)
     entries.enter(cast.owner, competition, cast.players("D"))
-    tables.pin(cast.organiser, a, 2)
+    tables.pin_entry(cast.organiser, a, 2)
     assert "changed while you had the page open" in at_desk.post("hall/draw/", seen=seen_on(page, "hall/draw/"))
     pin = f"/entries/{a.pk}/pin/"
     assert "changed while you had the page open" in at_desk.post(pin, table=1, seen=seen_on(page, pin))
@@ -162,17 +164,21 @@ def test_the_desk_pairs_those_who_came_alone_and_invites_everyone_again(cast):
     a, b, c, d = cast.players("ABCD")
     competition = in_a_hall(cast, [[a, b], [c, d]], 4, entry_kind="pair", cap=3, name="Club Night")
     for names in ("b and a", "E", "F", "G", "E", "H & I"):
-        desk.walk_in(cast.owner, competition, names)
+        desk.check_in_by_name(cast.owner, competition, names)
     (drawn,) = desk.draw_partners(cast.owner, competition)
-    assert (drawn.name, drawn.waiting, list(map(str, desk.singles(competition.hall)))) == ("E & F", True, ["G"])
+    assert (drawn.name, drawn.waiting, list(map(str, desk.unpaired_singles(competition.hall)))) == (
+        "E & F",
+        True,
+        ["G"],
+    )
     desk.close_desk(cast.owner, competition)
     draws.publish_draw(cast.owner, competition)
     assert {entry.name for entry in competition.entries.filter(waiting=False)} == {"A & B", "H & I", "E & F"}
 
-    again = next_event.same_again(cast.owner, competition)
+    again = next_event.repeat_event(cast.owner, competition)
     assert (again.name, again.hall.tables, again.options.cap) == ("Club Night 2", 4, 3)
     assert marks(again) == {"A & B": "", "H & I": "", "C & D": ""}
-    expected = {str(single): single for single in desk.singles(again.hall)}
+    expected = {str(single): single for single in desk.unpaired_singles(again.hall)}
     assert {name: single.checked_in for name, single in expected.items()} == dict.fromkeys("EFG", False)
     at_desk = Desk(cast, again)
     at_desk.post("hall/mark-single/", single=expected["G"].pk, checked_in="yes")
@@ -185,7 +191,7 @@ def test_same_as_last_time_makes_one_event_however_often_it_is_pressed(cast):
     today = timezone.localdate()
     competition = under_way(cast, cast.players("AB"), 1, name=f"Swiss {today}")
     first, second = at_once(
-        *[lambda: next_event.same_again(cast.owner, Competition.objects.get(pk=competition.pk))] * 2
+        *[lambda: next_event.repeat_event(cast.owner, Competition.objects.get(pk=competition.pk))] * 2
     )
     assert (first, Competition.objects.count()) == (second, 2)
     assert (date.fromisoformat(first.name.removeprefix("Swiss ")) - today).days == 7
@@ -194,12 +200,12 @@ def test_same_as_last_time_makes_one_event_however_often_it_is_pressed(cast):
 def test_the_desk_remembers_which_half_of_a_pair_has_paid(cast):
     competition = in_a_hall(cast, [], 2, preset="trinidad", entry_kind="pair")
     for name, paid in (("Lee, Tom", True), ("Lee, Tom", False), ("Uma", False)):
-        desk.walk_in(cast.owner, competition, name, paid)
+        desk.check_in_by_name(cast.owner, competition, name, paid)
     (pair,) = desk.draw_partners(cast.owner, competition)
     page = Desk(cast, competition).read()
     assert (pair.paid, "Lee, Tom has paid" in page, "Waiting for a partner" in page) == (False, True, False)
-    desk.walk_in(cast.owner, competition, "Vic", paid=True)
-    desk.walk_in(cast.owner, competition, "Wes", paid=True)
+    desk.check_in_by_name(cast.owner, competition, "Vic", paid=True)
+    desk.check_in_by_name(cast.owner, competition, "Wes", paid=True)
     assert desk.draw_partners(cast.owner, competition)[0].paid
 
 

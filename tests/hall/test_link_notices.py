@@ -7,11 +7,11 @@ from tournaments.hall import desk
 def test_a_link_stops_saying_that_a_match_is_off_once_there_is_a_new_one(cast):
     ann, bo = cast.players(["Ann", "Bo"])
     competition = cast.draft([ann, bo])
-    desk.set_up(cast.owner, competition, 1, None)
+    desk.set_up_hall(cast.owner, competition, 1, None)
 
     def link():
         cast.tasks.run()
-        return cast.browser(None).get(private_links.path_of(ann)).text
+        return cast.browser(None).get(private_links.path_for(ann)).text
 
     for _ in range(2):
         draws.publish_draw(cast.owner, competition)

@@ -32,9 +32,9 @@ class TestPrivateLinks:
         people = cast.players("ABCD")
         match = matches_of(under_way(cast, people, 2))[0]
         (stranger,) = players.add_players(cast.outsider, Club.objects.get(slug="elsewhere"), ["A"])
-        revoked = private_links.token_of(people[0])
+        revoked = private_links.token_for(people[0])
         private_links.revoke(cast.organiser, people[0])
-        tokens = [revoked, revoked.replace("-0.", "-1."), *map(private_links.token_of, (people[1], stranger))]
+        tokens = [revoked, revoked.replace("-0.", "-1."), *map(private_links.token_for, (people[1], stranger))]
         assert [self.attempts(cast, token, match) for token in tokens] == [{404}] * 4
         assert (Report.objects.count(), Result.objects.count(), Pad.objects.count()) == (0, 0, 0)
 
@@ -43,9 +43,9 @@ class TestPrivateLinks:
         (match,) = matches_of(competition := under_way(cast, [own, *cast.players("B")], 1))
         Club.objects.update(is_public=False)
         phone = cast.browser(None)
-        assert b"Table 1" in phone.get(private_links.path_of(own)).content
-        assert phone.get(f"/matches/{match.pk}/slip/").url == f"{private_links.path_of(own)}matches/{match.pk}/"
-        phone.post(f"{private_links.path_of(own)}matches/{match.pk}/", {"games": "1-0"})
+        assert b"Table 1" in phone.get(private_links.path_for(own)).content
+        assert phone.get(f"/matches/{match.pk}/slip/").url == f"{private_links.path_for(own)}matches/{match.pk}/"
+        phone.post(f"{private_links.path_for(own)}matches/{match.pk}/", {"games": "1-0"})
         assert (matches_of(competition)[0].state, Result.objects.count()) == ("reported", 0)
         assert {
             phone.get(f"/competitions/{competition.pk}/{page}").status_code for page in ("", "desk/", "print/links/")
@@ -56,7 +56,7 @@ class TestPrivateLinks:
         cast.started([ann, bo], online=True)
         cast.tasks.run()
         table = Table.objects.get()
-        assert table.get_absolute_url().encode() in cast.browser(None).get(private_links.path_of(ann)).content
+        assert table.get_absolute_url().encode() in cast.browser(None).get(private_links.path_for(ann)).content
         for player in (ann, bo):
             seating.arrive(table.pk, Person(linked=player))
         cast.tasks.run()
@@ -75,15 +75,15 @@ class TestPrivateLinks:
 def test_whoever_sits_a_round_out_is_told_so(cast, client, plan, told):
     competition = under_way(cast, cast.players("ABC"), 2, **plan)
     (resting,) = (each for each in floor_of(competition).whereabouts if not each.table)
-    assert told in client.get(private_links.path_of(resting.player)).text
-    tables.hold(cast.owner, competition, True)
+    assert told in client.get(private_links.path_for(resting.player)).text
+    tables.hold_calls(cast.owner, competition, True)
     client.force_login(cast.owner)
     assert "There is a break" in client.get(f"/competitions/{competition.pk}/screen/").text
 
 
 def opened(cast, player):
     """Return a phone that has opened the player's link, and the link's path."""
-    phone, path = cast.browser(None), private_links.path_of(player)
+    phone, path = cast.browser(None), private_links.path_for(player)
     phone.get(path)
     return phone, path
 
@@ -103,7 +103,7 @@ def test_both_partners_in_a_drive_reach_the_report_by_the_slip_and_see_its_resul
         phone, path = opened(cast, side.partner.players.get())
         phone.post(f"{path}matches/{match.pk}/", {"games": "1-0"})
     cast.tasks.run()
-    assert all("Last result · Drive" in cast.browser(None).get(private_links.path_of(each)).text for each in people)
+    assert all("Last result · Drive" in cast.browser(None).get(private_links.path_for(each)).text for each in people)
 
 
 @pytest.mark.parametrize("public", [True, False])
@@ -168,14 +168,14 @@ def test_a_replaced_link_says_so_and_a_stale_page_cannot_replace_the_new_one(cas
 def test_a_no_show_is_sent_to_the_desk_and_is_offered_no_check_in(cast):
     people = cast.players("AB")
     entries.set_absent(cast.owner, in_a_hall(cast, people, 1).entries.first())
-    page = cast.browser(None).get(private_links.path_of(people[0])).text
+    page = cast.browser(None).get(private_links.path_for(people[0])).text
     assert ("You were marked absent" in page, "Check in A" in page) == (True, False)
 
 
 def test_a_late_swiss_entrant_is_told_which_round_they_start_in(cast):
     *people, late = cast.players("ABCDE")
     entries.enter(cast.owner, under_way(cast, people, 2, format="swiss", rounds=3), [late])
-    pages = [cast.browser(None).get(private_links.path_of(player)).text for player in (late, people[0])]
+    pages = [cast.browser(None).get(private_links.path_for(player)).text for player in (late, people[0])]
     assert ["You start in round 2" in page for page in pages] == [True, False]
 
 
@@ -184,4 +184,4 @@ def test_an_online_match_is_timed_in_the_players_own_zone(cast):
     own = cast.player_of(cast.member)
     cast.started([own, *cast.players("B")], online=True)
     Match.objects.update(starts_at=datetime(2100, 1, 5, 12, tzinfo=UTC))
-    assert "Tue 5 Jan, 21:00 JST" in cast.browser(None).get(private_links.path_of(own)).text
+    assert "Tue 5 Jan, 21:00 JST" in cast.browser(None).get(private_links.path_for(own)).text

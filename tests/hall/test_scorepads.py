@@ -20,7 +20,7 @@ class Phone:
 
     def __init__(self, cast, match, player=None, user=None):
         self.client = cast.browser(user)
-        self.page = f"{private_links.path_of(player) if player else '/'}matches/{match.pk}/scorepad/"
+        self.page = f"{private_links.path_for(player) if player else '/'}matches/{match.pk}/scorepad/"
         self.state = self.ask().json()["state"]
 
     def ask(self, *taps):
@@ -57,10 +57,10 @@ def now(match):
 def test_taps_count_once_however_often_they_are_sent_and_undo_reopens_a_game(cast, match):
     phone = Phone(cast, match, user=cast.scorer)
     first = {"id": "a", "count": {"high": 0, "low": 1, "jack": 1, "game": 0}}
-    batch = scorepads.Batch(seen=phone.state["seen"], taps=[first])
-    assert at_once(*[lambda: scorepads.send(cast.scorer, match, batch)] * 2) == [None, None]
+    batch = scorepads.TapBatch(seen=phone.state["seen"], taps=[first])
+    assert at_once(*[lambda: scorepads.save_taps(cast.scorer, match, batch)] * 2) == [None, None]
     assert phone.send(a=first, b={"count": {"high": 1, "low": 0}}, c=POINT) == ("c", "The match is over.")
-    assert scorepads.reckoning(match).scores == (2, 3)
+    assert scorepads.load_state(match).scores == (2, 3)
     assert phone.send(d={"undo": "a"})[0] == "d"
     for _ in range(2):
         assert phone.send(e={"undo": "b"}, f={"point": {"kind": "penalty", "side": 0}}, g=SUBMIT) is None
@@ -79,7 +79,7 @@ def test_a_tap_is_refused_unless_its_phone_showed_the_last_entry(cast, match):
     assert other.send(b=POINT, c=POINT) == ("b", "Another phone changed the score before this was sent.")
     other.send(d={"undo": "a"})
     # The first phone still shows its own entry, which has gone.
-    assert (one.send(e=POINT)[0], one.send(e=POINT), scorepads.reckoning(match).scores) == ("e", None, (0, 1))
+    assert (one.send(e=POINT)[0], one.send(e=POINT), scorepads.load_state(match).scores) == ("e", None, (0, 1))
 
 
 def test_a_submission_is_of_the_score_that_the_phone_showed(cast, match):
@@ -146,7 +146,7 @@ def test_whoever_loses_their_place_to_a_correction_is_told_on_the_pad(cast):
     cast.enter(semi_final, [0, 1], later="void")
     told = "Your match in Cup (Final) no longer stands as it was drawn"
     assert phone.ask().json()["detail"].startswith(told)
-    for path in (phone.page, private_links.path_of(people[0]), private_links.path_of(people[1])):
+    for path in (phone.page, private_links.path_for(people[0]), private_links.path_for(people[1])):
         assert told in phone.client.get(path).text
 
 
@@ -168,7 +168,7 @@ def test_a_pad_that_the_first_release_stored_still_adds_up(cast):
     no_low = {"high": 0, "game": 0, "hung": False, "bidder": 0, "bid": 2}
     taps = [{"id": "a", "count": no_low}, {"id": "b", "count": no_low}, {"id": "c", "undo": "b"}, {"id": "d"} | POINT]
     Pad.objects.create(match=match, attempt=1, taps=taps)
-    assert scorepads.reckoning(match).scores == (2, 1)
+    assert scorepads.load_state(match).scores == (2, 1)
 
 
 @pytest.mark.parametrize("taps", [[{"id": "a"}], [{"id": "a"} | POINT | SUBMIT], [{"id": "a"} | POINT] * 201])

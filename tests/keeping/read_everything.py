@@ -23,7 +23,7 @@ def main():
     pages += [f"/competitions/{hall.pk}/desk/" for hall in models.Hall.objects.all()]
     pages += [f"/matches/{pad.match_id}/scorepad/" for pad in models.Pad.objects.all()]
     pages += [f"/tables/{game.table.code}/games/{game.number}/" for game in Game.objects.exclude(winner=None)]
-    pages += [private_links.path_of(models.Player.objects.first()), "/clubs/red-lion/log/", "/my-matches/"]
+    pages += [private_links.path_for(models.Player.objects.first()), "/clubs/red-lion/log/", "/my-matches/"]
     failed = [page for page in pages if client.get(page, follow=True).status_code != 200]
     answers = {path: client.get(path).json() for path in sys.stdin.read().split()}
     print(json.dumps({"opened": len(pages), "failed": failed, "answers": answers}))

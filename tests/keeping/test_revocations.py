@@ -46,7 +46,7 @@ def membership(user):
 
 def test_links_tokens_and_sign_ins_stay_ended(cast):
     replaced, removed, erased, untouched = cast.players(["A", "B", "Zelda", "D"])
-    ended = [*map(private_links.path_of, (replaced, removed, erased))]
+    ended = [*map(private_links.path_for, (replaced, removed, erased))]
     ended += [*map(invitations.invitation_path, (cast.club, replaced, removed, erased))]
     tokens = [accounts.issue_token(user) for user in (cast.owner, cast.member, cast.owner)]
     browsers = [cast.browser(user) for user in (cast.owner, cast.member, cast.owner)]
@@ -63,8 +63,8 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
     browsers[0].post("/account/sign-out/")
     cast.member.set_password("a new phrase")
     cast.member.save()
-    accounts.note_new_password(cast.member)
-    kept = [private_links.path_of(Player.objects.get(pk=each.pk)) for each in (replaced, untouched)]
+    accounts.record_password_change(cast.member)
+    kept = [private_links.path_for(Player.objects.get(pk=each.pk)) for each in (replaced, untouched)]
 
     for _ in range(2):
         restore(backup)
@@ -78,7 +78,7 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
 
 
 def test_members_stay_removed_demoted_and_unlinked(cast):
-    link, unlinked = private_links.path_of(cast.player_of(cast.member)), cast.player_of(cast.scorer)
+    link, unlinked = private_links.path_for(cast.player_of(cast.member)), cast.player_of(cast.scorer)
     backup = snapshot()
     successor = User.objects.create_user("successor", password="a long phrase")
     for user, role in ((successor, Role.OWNER), (cast.outsider, Role.MEMBER)):
@@ -86,12 +86,12 @@ def test_members_stay_removed_demoted_and_unlinked(cast):
     for user in (cast.member, cast.outsider, cast.owner):
         roles.remove_member(successor, cast.club, membership(user))
     roles.set_role(successor, cast.club, membership(cast.organiser), Role.MEMBER)
-    claims.unlink(successor, unlinked)
+    claims.unlink_player(successor, unlinked)
 
     restore(backup)
     found = dict(cast.club.memberships.values_list("user__username", "role"))
     assert found == {"organiser": "member", "scorer": "scorer", "successor": "owner"}
-    assert {each.user for each in roles.barred(cast.club)} == {cast.member, cast.outsider, cast.owner}
+    assert {each.user for each in roles.barred_members(cast.club)} == {cast.member, cast.outsider, cast.owner}
     assert (works(cast, link), cast.club.players.exclude(user=None).exists()) == (False, False)
     assert User.objects.get(username="successor").check_password("a long phrase")
 
@@ -109,7 +109,7 @@ def test_a_backup_that_is_newer_than_the_database_loses_nothing(cast):
     def set_password(password):
         cast.member.set_password(password)
         cast.member.save()
-        accounts.note_new_password(cast.member)
+        accounts.record_password_change(cast.member)
 
     set_password("an old phrase")
     older = snapshot()

@@ -25,7 +25,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login
 def waiting(cast, mail_server):
     """The server, with a message for the member and one for the scorer waiting to go to it."""
     users = User.objects.exclude(email="").order_by("username")
-    notify.tell(notify.News(user, cast.club.pk, "fixture", "key", "A v B", "/") for user in users)
+    notify.send(notify.NewNotice(user, cast.club.pk, "fixture", "key", "A v B", "/") for user in users)
     return mail_server
 
 
@@ -35,13 +35,13 @@ def held_up_until_mended(waiting, clock):
 
     def check(cause, mend):
         mail.send_due()
-        assert (waiting.inbox, mail.due().exists()) == ([], False)
-        assert cause in mail.problem()
+        assert (waiting.inbox, mail.due_notices().exists()) == ([], False)
+        assert cause in mail.current_failure()
         mend()
         for time in ("2026-10-05 12:00", "2026-10-05 18:00"):
             clock(time)
             mail.send_due()
-        assert (waiting.recipients(), mail.problem()) == (BOTH, None)
+        assert (waiting.recipients(), mail.current_failure()) == (BOTH, None)
 
     return check
 
@@ -121,7 +121,7 @@ def test_a_refused_recipient_is_not_tried_again_and_holds_up_no_other(waiting, r
     waiting.start()
     waiting.replies["member@example.org"] = reply
     mail.send_due()
-    assert (waiting.recipients(), mail.problem()) == (["scorer@example.org"], None)
+    assert (waiting.recipients(), mail.current_failure()) == (["scorer@example.org"], None)
     assert not Notice.objects.exclude(mail_due_at=None).exists()
 
 
@@ -130,7 +130,7 @@ def test_mail_is_given_up_after_five_days(waiting, clock):
     waiting.start()
     clock("2026-10-06 12:01")
     mail.send_due()
-    assert (waiting.inbox, mail.problem()) == ([], None)
+    assert (waiting.inbox, mail.current_failure()) == ([], None)
 
 
 def test_two_workers_at_once_send_each_message_once(waiting):

@@ -136,7 +136,7 @@ def test_forgetting_a_player_erases_the_notices_that_name_them_and_no_others(cas
     cast.player_of(cast.member)
     published(cast, "Member May June", kind="player", options={"legs": 1}, starts_on=date(2027, 5, 4))
     sweep_twice(cast)
-    notify.forget(Player.objects.get(name="May"))
+    notify.erase_player(Player.objects.get(name="May"))
     sweep_twice(cast)
     erased, kept = sorted(told(cast.member), key=len)
     assert (erased, "June" in kept, "May 2027" in kept) == ("This notice named someone who has left", True, True)

@@ -34,7 +34,7 @@ def seen_on(browser, address):
 
 
 def called(cast, match):
-    desk.set_up(cast.owner, match.stage.competition, 1, None)
+    desk.set_up_hall(cast.owner, match.stage.competition, 1, None)
     cast.tasks.run()
 
 

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tests.cast import matches_of
-from tournaments.clubs.jobs import LEASE, Turn
+from tournaments.clubs.jobs import LEASE_TIMEOUT, Lease
 from tournaments.competitions import draws, entries
 from tournaments.errors import Conflict
 from tournaments.models import Ledger, Rating, RatingChange
@@ -185,10 +185,10 @@ def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
 
 
 def test_a_rebuild_whose_worker_died_is_taken_over(cast, stale):
-    Turn.take(Ledger.objects.create(club=cast.club, state="draft"))
+    Lease.take(Ledger.objects.create(club=cast.club, state="draft"))
     cast.tasks.sweep()
     assert cast.ledger() == stale.had
-    Ledger.objects.update(heard_at=timezone.now() - LEASE)
+    Ledger.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
     cast.tasks.sweep()
     assert cast.ledger() != stale.had
     assert_right(cast)

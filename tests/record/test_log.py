@@ -90,7 +90,7 @@ def test_no_spelling_of_an_erased_name_stays_in_any_table(cast, has_left):
     reports.report_score(players.find_player(zelda.pk), matches_of(cup)[0], Score(games=[1, 0]))
     entries.enter(cast.owner, cast.draft(), [zelda], title="Mrs Zelda Quill")
     cast.tasks.sweep()
-    notify.tell_players(matches_of(cup)[0], "moved", "this match has moved")
+    notify.send_to_players(matches_of(cup)[0], "moved", "this match has moved")
     cast.imported("members", "name,email\nZelda Quill,new.quill@example.org")
     cast.upload("results", "date,side a,side b,score\n2024-01-02,Zelda Quilll,Rival,3-1")
     if has_left:
@@ -190,11 +190,11 @@ class TestLinesThatTheFirstReleaseStored:
 
     def test_someone_who_was_removed_stays_out(self, cast):
         (player,) = cast.players(["Ann"])
-        link, joined = private_links.token_of(player), ("membership", 99999)
+        link, joined = private_links.token_for(player), ("membership", 99999)
         lines = [("member.joined", joined, "Joined as Ann"), ("member.removed", joined, "Took Ann L out of the club")]
         self.convert(cast, lines)
-        assert [(each.user, each.player) for each in roles.barred(cast.club)] == [(cast.outsider, player)]
+        assert [(each.user, each.player) for each in roles.barred_members(cast.club)] == [(cast.outsider, player)]
         with pytest.raises(NotFound):
-            private_links.holder_of(link)
+            private_links.read_token(link)
         privacy.anonymise(cast.owner, player)
         assert tables_holding("Ann") == []

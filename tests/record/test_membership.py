@@ -31,7 +31,7 @@ def test_a_removed_member_loses_every_way_in(cast):
     player, joining = cast.player_of(cast.member), invitation(cast.club)
     (rival,) = cast.players(["Rival"])
     cast.started([player, rival])
-    link, rivals_link = private_links.path_of(player), private_links.path_of(rival)
+    link, rivals_link = private_links.path_for(player), private_links.path_for(rival)
     assert opens(cast, link) == [True]
 
     cast.browser(cast.owner).post(f"{MEMBERS}{membership(cast, cast.member)}/remove/")
@@ -61,11 +61,11 @@ def test_their_own_players_new_invitation_lets_them_back_too(cast):
     with pytest.raises(NotFound):
         invitations.accept_invitation(cast.member, old)
     invitations.accept_invitation(cast.member, invitation(player))
-    assert (cast.member.players.get(), list(roles.barred(cast.club))) == (player, [])
+    assert (cast.member.players.get(), list(roles.barred_members(cast.club))) == (player, [])
 
 
 def test_someone_who_leaves_loses_their_link_and_may_join_again(cast):
-    link, joining = private_links.path_of(cast.player_of(cast.member)), invitation(cast.club)
+    link, joining = private_links.path_for(cast.player_of(cast.member)), invitation(cast.club)
     roles.remove_member(cast.member, cast.club, membership(cast, cast.member))
     assert opens(cast, link) == [False]
     invitations.accept_invitation(cast.member, joining)
@@ -117,7 +117,7 @@ def test_a_demotion_asks_first_and_a_stale_page_changes_nothing(cast):
 
 def test_a_merge_ends_the_links_of_the_record_that_goes(cast):
     kept, gone = cast.players("AB")
-    links = [private_links.path_of(kept), private_links.path_of(gone), f"/join/{invitation(gone)}/"]
+    links = [private_links.path_for(kept), private_links.path_for(gone), f"/join/{invitation(gone)}/"]
     merging.merge_players(cast.owner, kept, gone)
     assert opens(cast, *links) == [True, False, False]
 
@@ -170,7 +170,7 @@ class TestJoiningUnderAListedName:
         organiser.post(f"{MEMBERS}{membership(cast, cast.outsider)}/player/", {"player": listed.pk})
         assert cast.club.players.get().user == cast.outsider
         assert cast.outsider.notices.get().text == "You can now play in Red Lion, as Émile O’Neil"
-        assert (claims.waiting(cast.club), cast.club.audit_entries.first().actor) == ([], cast.organiser)
+        assert (claims.pending_claims(cast.club), cast.club.audit_entries.first().actor) == ([], cast.organiser)
 
     def test_a_second_player_is_made_only_on_purpose(self, cast, listed):
         browser = cast.browser(cast.outsider)

@@ -8,7 +8,7 @@ import engine
 from tests.cast import matches_of
 from tests.live.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
-from tournaments.clubs.names import near_duplicates
+from tournaments.clubs.names import find_near_duplicates
 from tournaments.competitions import teams
 from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.live_play import live_play
@@ -38,7 +38,7 @@ def live_game(cast, user):
     ],
 )
 def test_near_duplicates(one, other, alike):
-    assert list(near_duplicates([one, other])) == list(near_duplicates([other, one])) == [(1, 0)] * alike
+    assert list(find_near_duplicates([one, other])) == list(find_near_duplicates([other, one])) == [(1, 0)] * alike
 
 
 def test_a_players_record(cast):

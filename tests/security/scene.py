@@ -66,7 +66,7 @@ class Scene:
         self.bodies, self._clients = bodies(self.rows, [player.pk for player in self.players]), {}
         self.users = {"captain": self.captain, "other organiser": cast.outsider, "owner": owner}
         self.users |= {role: getattr(cast, role) for role in ("member", "scorer", "organiser")}
-        self.owners_link = private_links.path_of(cast.player_of(owner))
+        self.owners_link = private_links.path_for(cast.player_of(owner))
 
     def _events(self):
         cast, players = self.cast, self.players
@@ -75,7 +75,7 @@ class Scene:
         cast.enter(played, [1, 0])
         draws.make_draft(cast.owner, draft)
         for competition in (draft, running):
-            desk.set_up(cast.owner, competition, 2, 30)
+            desk.set_up_hall(cast.owner, competition, 2, 30)
 
         league = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 1))
         squads = [
@@ -129,7 +129,7 @@ class Scene:
     def _links(self):
         club, user = self.cast.club, self.captain
         links = {
-            "token": private_links.path_of(self.players[0]),
+            "token": private_links.path_for(self.players[0]),
             "invitation": invitations.invitation_path(club),
             "unsubscribe": preferences.unsubscribe_path(user),
             "feed": feeds.feed_path(club.teams.first(), user).removesuffix(".ics"),

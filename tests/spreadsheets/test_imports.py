@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from tests.cast import at_once
 from tournaments.clubs import founding
-from tournaments.clubs.jobs import LEASE
+from tournaments.clubs.jobs import LEASE_TIMEOUT
 from tournaments.errors import Conflict
 from tournaments.models import Club, Import, Player, Rating, Result, Upload
 from tournaments.people import details, merging
@@ -152,7 +152,7 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
     imports.confirm(cast.owner, job)
     with monkeypatch.context() as dying:
         dying.setattr(running, "lock_and_process_results", lambda club: exit())
-        dying.setattr(running.Turn, "give_up", lambda turn: None)
+        dying.setattr(running.Lease, "give_up", lambda turn: None)
         with pytest.raises(SystemExit):
             cast.tasks.run()
     cast.tasks.sweep()
@@ -161,7 +161,7 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
     with pytest.raises(Conflict, match="being saved"):
         merging.merge_players(cast.owner, a, b)
 
-    Import.objects.update(heard_at=timezone.now() - LEASE)
+    Import.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
     cast.tasks.sweep()
     assert (stands(cast.club), Result.objects.count(), Player.including_staged.count()) == (
         ["A v B, 1–0", "B v C, 1–0"],

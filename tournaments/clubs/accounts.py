@@ -47,13 +47,13 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
 
 
 @transaction.atomic
-def note_new_password(user: User) -> int:
+def record_password_change(user: User) -> int:
     """End what the old password gave, and return how many tokens that was. Django ends the other sign-ins itself."""
     Revocation.record(Revocation.Kind.PASSWORD, user.pk)
     return revoke_tokens(user)
 
 
-def note_sign_out(session_key: str) -> None:
+def record_sign_out(session_key: str) -> None:
     """Record that a session was ended, and forget those that would have expired by now in any backup."""
     longest = timedelta(seconds=settings.SESSION_COOKIE_AGE)
     Revocation.objects.filter(kind=Revocation.Kind.SESSION, at__lt=timezone.now() - longest).delete()

@@ -11,7 +11,7 @@ from tournaments.models import ApiToken, Club, Player, User
 from tournaments.web.api import ApiRequest, Body, Pagination, responses
 
 #: Longer than any name or address may be, so that a text a little too long is refused in the usual words.
-LONGEST_TEXT = 300
+MAX_TEXT_LENGTH = 300
 
 router = Router(tags=["Clubs and players"])
 
@@ -24,8 +24,8 @@ class TokenAuth(HttpBearer):
 
 
 class NewClub(Body):
-    name: str = Field(max_length=LONGEST_TEXT)
-    slug: str = Field(max_length=LONGEST_TEXT, description="The club's name in addresses.")
+    name: str = Field(max_length=MAX_TEXT_LENGTH)
+    slug: str = Field(max_length=MAX_TEXT_LENGTH, description="The club's name in addresses.")
     k_factor: float | None = Field(None, description="A fixed Elo K, in place of one that falls with games played.")
     is_public: bool = True
 
@@ -39,9 +39,9 @@ class ClubOut(Schema):
 
 
 class NewPlayer(Body):
-    name: str = Field(max_length=LONGEST_TEXT)
+    name: str = Field(max_length=MAX_TEXT_LENGTH)
     rating: float | None = Field(None, description="The starting rating in both pools; 1500 by default.")
-    bot: str | None = Field(None, max_length=LONGEST_TEXT, description="A level, for a computer player.")
+    bot: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="A level, for a computer player.")
 
 
 class PlayerOut(Schema):

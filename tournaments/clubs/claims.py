@@ -11,10 +11,10 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.urls import reverse
 
 from tournaments.clubs import notify
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, find, require
-from tournaments.clubs.players import add_account, delete_if_unused, find_player
+from tournaments.clubs.players import delete_if_unused, find_player, get_or_add_member_player
 from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Notice, Player, User
 from tournaments.models.accounts import Revocation
@@ -30,75 +30,75 @@ class Claim(NamedTuple):
     players: list[Player]
 
 
-def unclaimed(club: Club) -> QuerySet[Player]:
+def unclaimed_players(club: Club) -> QuerySet[Player]:
     return club.players.filter(user=None, bot="", anonymous=False)
 
 
-def waiting(club: Club, user: User | None = None) -> list[Claim]:
+def pending_claims(club: Club, user: User | None = None) -> list[Claim]:
     """Return the club's claims, or only this account's."""
     plays = Exists(club.players.filter(user=OuterRef("user")))
     memberships = club.memberships.exclude(plays).select_related("user").order_by("pk")
     keyed = [(each, sort_key(each.user)) for each in (memberships.filter(user=user) if user else memberships)]
     namesakes = defaultdict(list)
-    for player in unclaimed(club).filter(sort_key__in=[key for _, key in keyed]):
+    for player in unclaimed_players(club).filter(sort_key__in=[key for _, key in keyed]):
         namesakes[player.sort_key].append(player)
     return [Claim(membership, namesakes[key]) for membership, key in keyed if namesakes[key]]
 
 
-def list_or_ask(membership: Membership) -> None:
+def add_player_or_ask_organisers(membership: Membership) -> None:
     """Put a new member on the list of players, or ask the organisers if their name is there already."""
     club, user = membership.club, membership.user
-    if not (claims := waiting(club, user)):
+    if not (claims := pending_claims(club, user)):
         Player.objects.get_or_create(club=club, user=user, defaults={"name": str(user)})
         return
     players = claims[0].players
     text = f"Someone has joined {club} as {players[0]}, who is already on the list. Say whether it is the same person"
     path = reverse("members", args=[club.slug])
-    notify.tell_organisers(club, Notice.Kind.MEMBER, f"namesake:{membership.pk}", text, path, naming=players)
+    notify.send_to_organisers(club, Notice.Kind.MEMBER, f"namesake:{membership.pk}", text, path, naming=players)
 
 
 def link_member(actor: User, club: Club, membership_id: int, player_id: int | None) -> Player:
     """Give a member a player from the list or, without `player_id`, a new one."""
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.ORGANISE)
         user = find(club.memberships.all(), pk=membership_id).user
         if own := club.players.filter(user=user).first():
             raise Conflict(f"{user} is already on the list, as {own}.")
         if player_id is None:
-            player = add_account(actor, club, user)
-        elif listed := unclaimed(club).filter(pk=player_id).first():
+            player = get_or_add_member_player(actor, club, user)
+        elif listed := unclaimed_players(club).filter(pk=player_id).first():
             player = listed
-            take_over(user, player)
+            take_over_player(user, player)
             audit(club, actor, "player.linked", player, f"Linked {mention(player)} to the account of {mention(user)}")
         else:
             raise Conflict("That player has an account already, or is no longer on the list.")
         if user != actor:
             text, key = f"You can now play in {club}, as {player}", f"linked:{player.pk}:{player.link_version}"
             path = player.get_absolute_url()
-            notify.tell([notify.News(user, club.pk, Notice.Kind.MEMBER, key, text, path, [player.pk])])
+            notify.send([notify.NewNotice(user, club.pk, Notice.Kind.MEMBER, key, text, path, [player.pk])])
     return player
 
 
-def unlink(actor: User, player: Player, seen: str | None = None) -> None:
+def unlink_player(actor: User, player: Player, seen: str | None = None) -> None:
     """Take back a link that was made by mistake. The account stays a member. `seen` is its id, as the page had it."""
     club = player.club
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.ORGANISE)
         user = find_player(player.pk).user
         if user is None:
             raise Conflict(f"{player} is not linked to an account.")
         require_unchanged(seen, str(user.pk), f"The account of {player}")
         audit(club, actor, "player.unlinked", player, f"Unlinked {mention(player)} from the account of {mention(user)}")
-        release(player.pk, user)
+        release_player(player.pk, user)
 
 
-def release(player_id: int, user: User) -> None:
+def release_player(player_id: int, user: User) -> None:
     Player.objects.filter(pk=player_id, user=user).update(user=None)
     Revocation.record(Revocation.Kind.CLAIM, player_id, user.pk)
     recheck_sockets(user)
 
 
-def take_over(user: User, player: Player) -> None:
+def take_over_player(user: User, player: Player) -> None:
     """Make a player this account's, in place of any that it has never played as. The caller holds the club's lock."""
     if own := player.club.players.filter(user=user).first():
         player.teams.add(*own.teams.all())

@@ -6,7 +6,7 @@ from tournaments.errors import Invalid
 _YEARS = range(1900, 2200)
 
 
-def local_time(zone: str, given: datetime | None, field: str) -> datetime | None:
+def make_aware(zone: str, given: datetime | None, field: str) -> datetime | None:
     """A time that someone sent. If it names no zone, it is in this one."""
     if given is None:
         return None

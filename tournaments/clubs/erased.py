@@ -36,7 +36,7 @@ class ErasedDetails:
         return self._owners.get(_digest(self._club_id, kind, value), []) if self._owners and value else []
 
 
-def remember(player: Player, *, names: Iterable[str] = (), number: str = "", email: str = "") -> None:
+def record_erased_details(player: Player, *, names: Iterable[str] = (), number: str = "", email: str = "") -> None:
     """Store the hashes of details that this player is about to lose."""
     details = [*(("name", name) for name in names), ("number", number), ("email", email)]
     digests = {_digest(player.club_id, kind, value) for kind, value in details if value}

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 import engine.bots
-from tournaments.clubs.founding import time_zones
+from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.names import clean_name
 from tournaments.errors import Invalid
 from tournaments.models import Role
@@ -19,19 +19,21 @@ class NameField(forms.CharField):
             raise forms.ValidationError(refusal.message) from refusal
 
 
-class ZoneField(forms.ChoiceField):
+class TimeZoneField(forms.ChoiceField):
     def __init__(self, blank: str = "", **options: Any) -> None:
         none = [("", blank)] if blank else []
-        super().__init__(choices=lambda: none + [(zone, zone.replace("_", " ")) for zone in time_zones()], **options)
+        super().__init__(
+            choices=lambda: none + [(zone, zone.replace("_", " ")) for zone in time_zone_names()], **options
+        )
 
 
-class NameForm(EditForm):
+class AccountNameForm(EditForm):
     name = NameField()
 
 
 class ClubForm(forms.Form):
     name = NameField(label="Name of the club")
-    time_zone = ZoneField(initial="UTC")
+    time_zone = TimeZoneField(initial="UTC")
     is_public = forms.BooleanField(
         label="Anyone can see our results",
         help_text="Otherwise only members can. Either way, only people whom you invite can join.",
@@ -40,7 +42,7 @@ class ClubForm(forms.Form):
     )
 
 
-class SettingsForm(ClubForm, EditForm):
+class ClubSettingsForm(ClubForm, EditForm):
     pass
 
 
@@ -53,7 +55,7 @@ class FoundingForm(ClubForm):
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
 
 
-class PlayersForm(forms.Form):
+class AddPlayersForm(forms.Form):
     name = forms.CharField(
         label="Names", help_text="One name a line. Nobody needs an account.", widget=forms.Textarea({"rows": 5})
     )

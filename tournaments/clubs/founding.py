@@ -8,10 +8,10 @@ from zoneinfo import available_timezones
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
-from tournaments.clubs.permissions import Power, may_found_clubs, require
-from tournaments.clubs.result_dates import follow_time_zone
+from tournaments.clubs.permissions import Power, can_found_clubs, require
+from tournaments.clubs.result_dates import move_dated_results
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
@@ -21,11 +21,11 @@ MAX_K = 400
 
 
 @cache
-def time_zones() -> list[str]:
+def time_zone_names() -> list[str]:
     return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))]
 
 
-def check_k(k_factor: float | None) -> None:
+def validate_k_factor(k_factor: float | None) -> None:
     if k_factor is not None and not 0 < k_factor <= MAX_K:
         raise Invalid(f"Give a number above 0, up to {MAX_K}.", "k_factor")
 
@@ -40,12 +40,12 @@ def found_club(
     k_factor: float | None = None,
     founder_plays: bool = False,
 ) -> Club:
-    if not may_found_clubs(founder):
+    if not can_found_clubs(founder):
         raise Forbidden("On this site, only people whom its operator has chosen can found a club.")
     name = clean_name(name)
     if slug is not None and not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
         raise Invalid("Use up to 50 letters, digits, hyphens and underscores.", "slug")
-    check_k(k_factor)
+    validate_k_factor(k_factor)
     slug = slug or _free_slug(name)
     try:
         with transaction.atomic():
@@ -64,11 +64,11 @@ def found_club(
 def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zone: str) -> None:
     require(actor, club, Power.OWN)
     name = clean_name(name)
-    with changing(club):
+    with lock_club(club):
         before, was_public = _describe(club), club.is_public
         club.name, club.is_public, club.time_zone = name, is_public, time_zone
         club.save(update_fields=["name", "is_public", "time_zone"])
-        follow_time_zone(club)
+        move_dated_results(club)
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
         if was_public and not is_public:
             Revocation.record(Revocation.Kind.VISITORS, club.pk)

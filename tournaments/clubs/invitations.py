@@ -8,7 +8,7 @@ from django.db.models import F
 from django.urls import reverse
 
 from tournaments.clubs import claims, roles
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import Forbidden, NotFound
@@ -42,16 +42,16 @@ def read_invitation(token: str) -> Invitation:
 
 def accept_invitation(user: User, token: str) -> Club:
     club = read_invitation(token).club
-    with changing(club):
+    with lock_club(club):
         # Read again under the lock, in case two people hold the one link.
         invited = read_invitation(token).player
         require_not_barred(user, club, invited)
         was_member = club.memberships.filter(user=user).exists()
         membership = roles.admit(club, user)
         if invited:
-            claims.take_over(user, invited)
+            claims.take_over_player(user, invited)
         else:
-            claims.list_or_ask(membership)
+            claims.add_player_or_ask_organisers(membership)
         if invited or not was_member:
             audit(club, user, "member.joined", membership, f"Joined as {mention(invited or user)}")
     return club
@@ -59,7 +59,9 @@ def accept_invitation(user: User, token: str) -> Club:
 
 def require_not_barred(user: User, club: Club, invited: Player | None) -> None:
     """Removing someone ends their player's invitation, so one that works is an organiser's asking them back."""
-    if (removal := roles.barred(club).filter(user=user).first()) and not (invited and invited == removal.player):
+    if (removal := roles.barred_members(club).filter(user=user).first()) and not (
+        invited and invited == removal.player
+    ):
         raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
 
 
@@ -67,7 +69,7 @@ def revoke_invitation(actor: User, club: Club, player: Player | None = None, see
     """`seen` is the `link_version` that the page showed, so that a link made since then is not withdrawn unseen."""
     require(actor, club, Power.ORGANISE)
     subject = player or club
-    with changing(club):
+    with lock_club(club):
         subject.refresh_from_db(fields=["link_version"])
         require_unchanged(seen, str(subject.link_version), "The link")
         type(subject).objects.filter(pk=subject.pk).update(link_version=F("link_version") + 1)

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tournaments.clubs.changes import lock
+from tournaments.clubs.changes import lock_club_row
 from tournaments.errors import Conflict
 from tournaments.models import Club, Import, Player
 from tournaments.models.jobs import Job
@@ -20,27 +20,27 @@ from tournaments.web.idempotency import erase_from_answers
 J = TypeVar("J", bound=Job)
 
 #: A run that is silent for this long is taken to have died.
-LEASE = timedelta(seconds=60)
+LEASE_TIMEOUT = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
 #: A writer that waits for SQLite's lock tries again every 25 ms, and later at up to half the time that it has waited.
 #: After a batch the lock is left free for that long, so that such a writer is sure to get it.
 _LEAST_REST_SECONDS, _REST = 0.03, 0.5
 
 
-class TakenOver(Exception):  # noqa: N818 - it is a signal to stop, not a fault
+class LeaseLost(Exception):  # noqa: N818 - it is a signal to stop, not a fault
     """The job is no longer this run's."""
 
 
-def unheld(jobs: QuerySet[J]) -> QuerySet[J]:
-    return jobs.filter(Q(worker="") | Q(heard_at__lt=timezone.now() - LEASE))
+def filter_unleased(jobs: QuerySet[J]) -> QuerySet[J]:
+    return jobs.filter(Q(worker="") | Q(heard_at__lt=timezone.now() - LEASE_TIMEOUT))
 
 
-def check_no_import(club: Club) -> None:
+def require_no_running_import(club: Club) -> None:
     if club.imports.filter(state__in=[Import.State.SAVING, Import.State.UNDOING]).exists():
         raise Conflict("An import is being saved or undone. Wait for it to finish.")
 
 
-def forget_in_imports(player: Player) -> None:
+def erase_from_imports(player: Player) -> None:
     """Erase what the club's imports hold about a player. The caller holds the club's lock.
 
     A file may spell a name in any way, so every waiting preview, left-out row and stored export is dropped.
@@ -57,7 +57,7 @@ def forget_in_imports(player: Player) -> None:
         job.save(update_fields=["changes"])
 
 
-class Turn:
+class Lease:
     """One run's hold on one job."""
 
     def __init__(self, job: Job, worker: str) -> None:
@@ -66,15 +66,15 @@ class Turn:
         self._rested_at = 0.0
 
     @classmethod
-    def take(cls, job: Job, **conditions: Any) -> "Turn | None":
+    def take(cls, job: Job, **conditions: Any) -> "Lease | None":
         """None if a run that is still alive has it, or its row does not meet the conditions."""
         worker, row = uuid.uuid4().hex, type(job)._default_manager.filter(pk=job.pk, **conditions)
-        return cls(job, worker) if unheld(row).update(worker=worker, heard_at=timezone.now()) else None
+        return cls(job, worker) if filter_unleased(row).update(worker=worker, heard_at=timezone.now()) else None
 
     def save(self, **values: Any) -> None:
         """Change the job's row, if the job is still this run's."""
         if not self._row.update(heard_at=timezone.now(), **values):
-            raise TakenOver
+            raise LeaseLost
         self._reported_at = time.monotonic()
 
     def report(self, progress: float) -> None:
@@ -87,7 +87,7 @@ class Turn:
         """One short transaction, which a run that has been taken over cannot enter."""
         time.sleep(max(0, self._rested_at - time.monotonic()))
         with transaction.atomic():
-            lock(self._club_id)
+            lock_club_row(self._club_id)
             started = time.monotonic()
             self.save(**values)
             yield

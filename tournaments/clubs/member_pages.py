@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST
 from tournaments.clubs import claims, invitations, roles
 from tournaments.clubs.forms import RoleForm
 from tournaments.clubs.permissions import Power, find, open_club
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.errors import Invalid
 from tournaments.models import Role
 from tournaments.models.collation import sort_key
 from tournaments.web.forms import SignedInRequest, conflict_as_message
-from tournaments.web.namesakes import labelled
+from tournaments.web.namesakes import with_labels
 
 
 @login_required
@@ -25,15 +25,15 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.PLAY)
     club, organises = access.club, access.has(Power.ORGANISE)
     memberships = club.memberships.select_related("user").annotate(links=Count("links_seen")).order_by("pk")
-    return club_page(
+    return render_club_page(
         request,
         access,
         "clubs/members.html",
         memberships=sorted(memberships, key=lambda each: (-Role.values.index(each.role), sort_key(each.user))),
         roles=Role.choices,
         claimed=set(club.players.exclude(user=None).values_list("user", flat=True)),
-        unclaimed=labelled(claims.unclaimed(club)) if organises else [],
-        removed=roles.barred(club).select_related("user") if organises else [],
+        unclaimed=with_labels(claims.unclaimed_players(club)) if organises else [],
+        removed=roles.barred_members(club).select_related("user") if organises else [],
         link=absolute_url(request, invitations.invitation_path(club)) if organises else None,
     )
 
@@ -56,9 +56,9 @@ def set_role(request: SignedInRequest, slug: str, membership_id: int) -> HttpRes
     if not form.is_valid():
         raise Invalid("Choose one of the four roles.")
     role, membership = form.cleaned_data["role"], find(access.club.memberships.all(), pk=membership_id)
-    if "ask" in request.POST and roles.organises(membership) and role in (Role.MEMBER, Role.SCORER):
+    if "ask" in request.POST and roles.is_organiser(membership) and role in (Role.MEMBER, Role.SCORER):
         context = {"membership": membership, "role": role, "links": membership.links_seen.count()}
-        return club_page(request, access, "clubs/demote.html", seen=request.POST.get("seen", ""), **context)
+        return render_club_page(request, access, "clubs/demote.html", seen=request.POST.get("seen", ""), **context)
     with conflict_as_message(request):
         membership = roles.set_role(request.user, access.club, membership_id, role, request.POST.get("seen"))
         messages.success(request, f"The role of {membership.user} is now {membership.role}.")
@@ -82,7 +82,7 @@ def remove_member(request: SignedInRequest, slug: str, membership_id: int) -> Ht
 @require_POST
 def let_back(request: SignedInRequest, slug: str, former_member_id: int) -> HttpResponse:
     with conflict_as_message(request):
-        membership = roles.let_back(request.user, open_club(request.user, slug).club, former_member_id)
+        membership = roles.readmit_member(request.user, open_club(request.user, slug).club, former_member_id)
         messages.success(request, f"{membership.user} is a member again.")
     return redirect("members", slug)
 

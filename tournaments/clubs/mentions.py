@@ -37,7 +37,7 @@ def _is_title_impersonal(entry: Entry) -> bool:
     return bool(entry.title) and not any(search([entry.title], player.name) for player in entry.players.all())
 
 
-def separate(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
+def _extract_mentions(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
     """Return the texts as format strings, and the unsaved mentions whose names fill them."""
     numbers: dict[str, int] = {}
     templates = []

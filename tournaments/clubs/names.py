@@ -25,7 +25,7 @@ def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
-def near_duplicates(names: Sequence[str], start: int = 0) -> Iterator[tuple[int, int]]:
+def find_near_duplicates(names: Sequence[str], start: int = 0) -> Iterator[tuple[int, int]]:
     """For each name from `start` on that resembles an earlier one, the two indexes, its own first.
 
     Names resemble each other if they differ only in accents, punctuation, the order of their words,

@@ -7,14 +7,14 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.clubs.changes import announce
+from tournaments.clubs.changes import broadcast_change
 from tournaments.models import Club, Match, Notice, Player, Role, User
 from tournaments.realtime.after_commit import queue_task
 
 _ERASED = "This notice named someone who has left"
 
 
-class News(NamedTuple):
+class NewNotice(NamedTuple):
     user: User
     club_id: int | None
     kind: str
@@ -27,7 +27,7 @@ class News(NamedTuple):
     naming: Collection[int] = ()
 
 
-def tell(news: Iterable[News]) -> None:
+def send(news: Iterable[NewNotice]) -> None:
     """Store notices, except those that a person has had already or has turned off. Do not hold a table's lock."""
     wanted = {(each.user.pk, each.key): each for each in news if each.kind not in each.user.muted_notices}
     stored = Notice.objects.filter(user__in={user for user, _ in wanted}, key__in={key for _, key in wanted})
@@ -49,22 +49,22 @@ def tell(news: Iterable[News]) -> None:
         if any(notice.mail_to for notice in notices):
             queue_task("notices.mail")
     for club_id in sorted({notice.club_id for notice in notices if notice.club_id}):
-        announce(club_id)
+        broadcast_change(club_id)
 
 
-def organisers(club: Club) -> list[User]:
+def list_organisers(club: Club) -> list[User]:
     return list(User.objects.filter(memberships__club=club, memberships__role__in=[Role.ORGANISER, Role.OWNER]))
 
 
-def tell_organisers(club: Club, kind: str, key: str, text: str, path: str, naming: Iterable[Player] = ()) -> None:
+def send_to_organisers(club: Club, kind: str, key: str, text: str, path: str, naming: Iterable[Player] = ()) -> None:
     ids = [player.pk for player in naming]
-    tell(News(user, club.pk, kind, key, text, path, ids) for user in organisers(club))
+    send(NewNotice(user, club.pk, kind, key, text, path, ids) for user in list_organisers(club))
 
 
-def about_match(match: Match, user: User, kind: str, key: str, text: str, path: str = "") -> News:
+def match_notice(match: Match, user: User, kind: str, key: str, text: str, path: str = "") -> NewNotice:
     """Return a notice that starts with the match's sides, and by default leads to its page."""
     competition, sides = match.stage.competition, match.sides.all()
-    return News(
+    return NewNotice(
         user,
         competition.club_id,
         kind,
@@ -75,18 +75,18 @@ def about_match(match: Match, user: User, kind: str, key: str, text: str, path: 
     )
 
 
-def tell_players(match: Match, key: str, text: str, path: str = "") -> None:
+def send_to_players(match: Match, key: str, text: str, path: str = "") -> None:
     """Tell everyone in a match, as its sides are in memory, of a change to it. The text should name no player."""
     users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
-    tell(about_match(match, user, Notice.Kind.FIXTURE, key, text, path) for user in users)
+    send(match_notice(match, user, Notice.Kind.FIXTURE, key, text, path) for user in users)
 
 
-def end_for(user: User, club: Club) -> None:
+def delete_for_member(user: User, club: Club) -> None:
     """Delete a club's notices to someone who is leaving it, with any mail that has not gone yet."""
     club.notices.filter(user=user).delete()
 
 
-def forget(player: Player) -> None:
+def erase_player(player: Player) -> None:
     """Erase the text of every notice that names a player. The rows stay, so that nobody is told again."""
     player.mentions.update(text=_ERASED, mail_due_at=None)
     player.mentions.clear()
@@ -96,7 +96,7 @@ def merge_players(kept: Player, gone: Player) -> None:
     kept.mentions.add(*gone.mentions.all())
 
 
-def _notice(news: News) -> Notice:
+def _notice(news: NewNotice) -> Notice:
     user = news.user
     notice = Notice(user=user, club_id=news.club_id, kind=news.kind, key=news.key, text=news.text, path=news.path)
     if settings.MAIL_IS_ON and user.email and user.wants_mail:

@@ -7,15 +7,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from tournaments.clubs import founding
-from tournaments.clubs.forms import FoundingForm, NameForm, SettingsForm
-from tournaments.clubs.permissions import Power, may_found_clubs, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.forms import AccountNameForm, ClubSettingsForm, FoundingForm
+from tournaments.clubs.permissions import Power, can_found_clubs, open_club
+from tournaments.clubs.rendering import render_club_page
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required
 def account(request: SignedInRequest) -> HttpResponse:
-    form = NameForm(post_data(request), initial={"name": str(request.user)})
+    form = AccountNameForm(post_data(request), initial={"name": str(request.user)})
     if form.is_valid():
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])
@@ -30,25 +30,25 @@ def found_club(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_as_form_errors(form):
             return redirect(founding.found_club(request.user, **form.cleaned_data))
-    return render(request, "clubs/found.html", {"form": form, "allowed": may_found_clubs(request.user)})
+    return render(request, "clubs/found.html", {"form": form, "allowed": can_found_clubs(request.user)})
 
 
 @login_required
 def club_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
-    form = SettingsForm(
-        post_data(request), initial={name: getattr(access.club, name) for name in SettingsForm.base_fields}
+    form = ClubSettingsForm(
+        post_data(request), initial={name: getattr(access.club, name) for name in ClubSettingsForm.base_fields}
     )
     if form.is_valid():
         with refusals_as_form_errors(form):
             founding.update_club(request.user, access.club, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect(access.club)
-    return club_page(request, access, "clubs/settings.html", form=form)
+    return render_club_page(request, access, "clubs/settings.html", form=form)
 
 
 @login_required
-def audit_log(request: SignedInRequest, slug: str) -> HttpResponse:
+def club_log(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.SCORE)
     page = Paginator(access.club.audit_entries.select_related("actor"), 50).get_page(request.GET.get("page"))
-    return club_page(request, access, "clubs/log.html", page=page)
+    return render_club_page(request, access, "clubs/log.html", page=page)

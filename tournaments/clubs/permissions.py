@@ -60,13 +60,13 @@ def _membership(user_id: int, club_id: int) -> QuerySet[Membership]:
     return Membership.objects.filter(user=user_id, club=club_id).only("role")
 
 
-def access(user: User | None, club: Club) -> Access:
+def get_access(user: User | None, club: Club) -> Access:
     membership = _membership.first(user.pk, club.pk) if user else None
     return Access(user, club, membership.role if membership else None)
 
 
 def require(user: User | None, club: Club, power: Power) -> Access:
-    granted = access(user, club)
+    granted = get_access(user, club)
     if granted.has(power):
         return granted
     if user is None:
@@ -98,15 +98,15 @@ def acts_for(actor: Actor | None, entry: Entry) -> bool:
     return actor is not None and actor in people
 
 
-def may_found_clubs(user: User) -> bool:
+def can_found_clubs(user: User) -> bool:
     return settings.SIGNUP == "open" or user.may_found_clubs
 
 
 def find(rows: QuerySet[M], **lookup: object) -> M:
-    return found(rows.filter(**lookup).first())
+    return require_found(rows.filter(**lookup).first())
 
 
-def found(row: M | None) -> M:
+def require_found(row: M | None) -> M:
     """The row, or the same refusal that a private club's row would get."""
     if row is None:
         raise NotFound(_NOT_HERE)

@@ -7,7 +7,7 @@ from django.core.validators import validate_email
 from django.db.models import RestrictedError
 
 import engine.bots
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
@@ -54,7 +54,7 @@ def number_key(number: str) -> str:
     return name_key(number).removesuffix(".0").lstrip("0") or number[:1]
 
 
-def remember_names(player: Player, names: Sequence[str]) -> None:
+def add_former_names(player: Player, names: Sequence[str]) -> None:
     """Note, in memory, that a player has also gone by these names."""
     known = {name_key(name): name for name in (*player.former_names, *names)}
     known.pop(name_key(player.name), None)
@@ -69,13 +69,13 @@ def add_players(
         raise Invalid(f"Add up to {MAX_AT_ONCE} players at a time.", "name")
     bot, start = clean_level(bot), START_RATING if rating is None else clean_rating(rating)
     players = [Player(club=club, name=clean_name(name), start_rating=start, bot=bot) for name in names]
-    with changing(club):
+    with lock_club(club):
         for player in Player.objects.bulk_create(players):
             audit(club, actor, "player.added", player, f"Added the player {mention(player)}")
     return players
 
 
-def named(actor: User, club: Club, name: str, field: str) -> Player:
+def get_or_add_player(actor: User, club: Club, name: str, field: str) -> Player:
     """The club's one player of this name, who is added if there is none."""
     name = clean_name(name, field)
     found = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
@@ -86,12 +86,12 @@ def named(actor: User, club: Club, name: str, field: str) -> Player:
 
 def add_self(actor: User, club: Club) -> Player:
     """Put a member who has only been organising on the list of players."""
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.PLAY)
-        return add_account(actor, club, actor)
+        return get_or_add_member_player(actor, club, actor)
 
 
-def add_account(actor: User, club: Club, user: User) -> Player:
+def get_or_add_member_player(actor: User, club: Club, user: User) -> Player:
     """Return a member's player, who is added if there is none. The caller holds the club's lock."""
     player, added = Player.objects.get_or_create(club=club, user=user, defaults={"name": str(user)})
     if added:
@@ -106,14 +106,14 @@ def require_own_or_organiser(actor: User, player: Player) -> Access:
 def remove_player(actor: User, player: Player) -> None:
     """Undo the adding of a player. One who has played stays, because others' ratings rest on their games."""
     require(actor, player.club, Power.ORGANISE)
-    with changing(player.club):
+    with lock_club(player.club):
         audit(player.club, actor, "player.removed", player, f"Removed the player {mention(player)}")
         if not delete_if_unused(player):
             raise Conflict(f"{player} has entries or games, so must stay on the club's books.")
-        note_deleted(player)
+        record_deletion(player)
 
 
-def note_deleted(player: Player) -> None:
+def record_deletion(player: Player) -> None:
     """Close the sockets of a deleted player's link, and keep a restore from reviving it."""
     Revocation.record(Revocation.Kind.PLAYER, player.pk)
     recheck_sockets(player)

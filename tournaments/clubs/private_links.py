@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
-from tournaments.clubs.changes import audit, changing, lock
+from tournaments.clubs.changes import audit, lock_club, lock_club_row
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.errors import NotFound
@@ -20,15 +20,15 @@ from tournaments.realtime.credentials import recheck_sockets
 SESSION_KEY = "private_link"
 
 
-def token_of(player: Player) -> str:
+def token_for(player: Player) -> str:
     return _signer().sign(f"{player.pk}-{player.private_link_version}")
 
 
-def path_of(player: Player) -> str:
-    return reverse("private-link", args=[token_of(player)])
+def path_for(player: Player) -> str:
+    return reverse("private-link", args=[token_for(player)])
 
 
-def holder_of(token: str) -> Player:
+def read_token(token: str) -> Player:
     try:
         pk, version = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
@@ -38,10 +38,10 @@ def holder_of(token: str) -> Player:
     raise NotFound("This link has been replaced. Ask an organiser for your new one.")
 
 
-def in_session(session: SessionBase | None) -> Player | None:
+def player_in_session(session: SessionBase | None) -> Player | None:
     token = session.get(SESSION_KEY) if session else None
     try:
-        return holder_of(token) if token else None
+        return read_token(token) if token else None
     except NotFound:
         return None
 
@@ -50,20 +50,20 @@ def hand_out(actor: User | None, players: Sequence[Player]) -> list[str]:
     """Return the paths of some of one club's links, to show to an organiser. They end if that role does."""
     if players:
         with transaction.atomic():
-            lock(players[0].club_id)
+            lock_club_row(players[0].club_id)
             club = require(actor, players[0].club, Power.ORGANISE).club
             club.memberships.get(user=actor).links_seen.add(*players)
-    return list(map(path_of, players))
+    return list(map(path_for, players))
 
 
 def revoke(actor: User, player: Player) -> None:
     require(actor, player.club, Power.ORGANISE)
-    with changing(player.club):
-        replace(Player.objects.filter(pk=player.pk))
+    with lock_club(player.club):
+        replace_links(Player.objects.filter(pk=player.pk))
         audit(player.club, actor, "link.revoked", player, f"Replaced the private link of {mention(player)}")
 
 
-def replace(players: QuerySet[Player]) -> None:
+def replace_links(players: QuerySet[Player]) -> None:
     """End these players' links, and close the sockets that were opened with them. The caller holds the club's lock."""
     recheck_sockets(*players)
     players.update(private_link_version=F("private_link_version") + 1)

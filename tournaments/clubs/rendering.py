@@ -12,7 +12,7 @@ from tournaments.web.network import is_loopback
 from tournaments.web.phone_links import PhoneAddress
 
 
-def club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
+def render_club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
     """Render under the club's heading, in its time zone or that of the season which the page is about."""
     with timezone.override((context.get("season") or context.get("competition") or access.club).time_zone):
         return render(request, template, {"access": access, "club": access.club, **context})

@@ -8,7 +8,7 @@ from tournaments.models.results import start_of_day
 from tournaments.realtime.after_commit import queue_task
 
 
-def follow_time_zone(club: Club) -> None:
+def move_dated_results(club: Club) -> None:
     """Move each such result to the start of its day in the club's zone, and have the ratings replayed if any moved.
 
     The caller holds the club's lock.

@@ -3,7 +3,7 @@
 from django.db.models import F, QuerySet
 
 from tournaments.clubs import notify, private_links
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict
@@ -17,12 +17,12 @@ from tournaments.web.stale import require_unchanged
 
 def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str | None = None) -> Membership:
     """`seen` is the role that the page showed."""
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.OWN)
         membership = find(club.memberships.all(), pk=membership_id)
         require_unchanged(seen, membership.role, f"The role of {membership.user}")
         if role != Role.OWNER:
-            keep_an_owner(membership)
+            require_another_owner(membership)
         if role != membership.role:
             summary = f"Changed the role of {mention(membership.user)}"
             audit(club, actor, "member.role", membership, summary, membership.role, role)
@@ -32,21 +32,21 @@ def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str 
 
 def remove_member(actor: User, club: Club, membership_id: int, seen: str | None = None) -> User:
     """Take an account out of the club, and return it. Its player stays. Unless it chose to leave, it is barred."""
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.PLAY)
         membership = find(club.memberships.all(), pk=membership_id)
         if membership.user != actor:
             require(actor, club, Power.OWN)
         require_unchanged(seen, membership.role, f"The role of {membership.user}")
-        keep_an_owner(membership)
+        require_another_owner(membership)
         audit(club, actor, "member.removed", membership, f"Took {mention(membership.user)} out of the club")
         end_membership(membership, barred=membership.user != actor)
     return membership.user
 
 
-def let_back(actor: User, club: Club, former_member_id: int) -> Membership:
+def readmit_member(actor: User, club: Club, former_member_id: int) -> Membership:
     """Make someone who was removed a plain member again, with their old player if nobody else has it."""
-    with changing(club):
+    with lock_club(club):
         require(actor, club, Power.ORGANISE)
         former = find(club.former_members.all(), pk=former_member_id)
         if not former.barred:
@@ -59,16 +59,16 @@ def let_back(actor: User, club: Club, former_member_id: int) -> Membership:
     return membership
 
 
-def barred(club: Club) -> QuerySet[FormerMember]:
+def barred_members(club: Club) -> QuerySet[FormerMember]:
     return club.former_members.filter(barred=True)
 
 
-def keep_an_owner(membership: Membership) -> None:
+def require_another_owner(membership: Membership) -> None:
     if not membership.club.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise Conflict("A club needs an owner. Make someone else an owner first.")
 
 
-def organises(membership: Membership) -> bool:
+def is_organiser(membership: Membership) -> bool:
     return Access(None, membership.club, membership.role).has(Power.ORGANISE)
 
 
@@ -76,15 +76,15 @@ def organises(membership: Membership) -> bool:
 
 
 def admit(club: Club, user: User) -> Membership:
-    barred(club).filter(user=user).update(barred=False)
+    barred_members(club).filter(user=user).update(barred=False)
     return Membership.objects.get_or_create(club=club, user=user)[0]
 
 
 def change_role(membership: Membership, role: str) -> None:
-    organised, is_demotion = organises(membership), Role.values.index(role) < Role.values.index(membership.role)
+    organised, is_demotion = is_organiser(membership), Role.values.index(role) < Role.values.index(membership.role)
     membership.role = role
     membership.save(update_fields=["role"])
-    if organised and not organises(membership):
+    if organised and not is_organiser(membership):
         _replace_organisers_links(membership)
     if is_demotion:
         Revocation.record(Revocation.Kind.MEMBERSHIP, membership.club_id, membership.user_id)
@@ -95,14 +95,14 @@ def end_membership(membership: Membership, *, barred: bool) -> None:
     club, user = membership.club, membership.user
     own = club.players.filter(user=user)
     FormerMember.objects.create(club=club, user=user, player=own.first(), barred=barred)
-    private_links.replace(own)
+    private_links.replace_links(own)
     own.update(user=None, link_version=F("link_version") + 1)
-    if organises(membership):
+    if is_organiser(membership):
         _replace_organisers_links(membership)
     elif barred:
         # They could otherwise use it again under a new account.
         _replace_joining_link(club)
-    notify.end_for(user, club)
+    notify.delete_for_member(user, club)
     membership.delete()
     live_play().unseat_former_members(club)
     Revocation.record(Revocation.Kind.MEMBERSHIP, club.pk, user.pk)
@@ -114,7 +114,7 @@ def _replace_organisers_links(membership: Membership) -> None:
     club = membership.club
     _replace_joining_link(club)
     club.players.filter(user=None).update(link_version=F("link_version") + 1)
-    private_links.replace(club.players.filter(link_seen_by=membership))
+    private_links.replace_links(club.players.filter(link_seen_by=membership))
 
 
 def _replace_joining_link(club: Club) -> None:

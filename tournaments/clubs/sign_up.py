@@ -23,7 +23,7 @@ from tournaments.web.refusals import refusal_page
 _PASSWORD_HELP = "At least 8 characters."
 
 
-class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return settings.SIGNUP == "open"
 
@@ -51,17 +51,17 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def logout(self, request: HttpRequest) -> None:
         user = current_user(request)
-        accounts.note_sign_out(request.session.session_key or "")
+        accounts.record_sign_out(request.session.session_key or "")
         super().logout(request)
         recheck_sockets(user)
 
     @transaction.atomic
     def set_password(self, user: User, password: str) -> None:
         super().set_password(user, password)
-        accounts.note_new_password(user)
+        accounts.record_password_change(user)
 
 
-def too_many_tries(request: HttpRequest) -> HttpResponse:
+def rate_limited(request: HttpRequest) -> HttpResponse:
     """allauth's answer at its other limits, each of which is counted over a minute."""
     return refusal_page(
         request, rate_limit_refusal("There have been too many tries. Wait a minute, then try again.", 60)
@@ -100,7 +100,7 @@ def _plain(form: forms.Form, **help_texts: str) -> None:
         field.help_text = help_texts.get(name, "")
 
 
-class InvitedSignUp(SignupView):  # type: ignore[misc]
+class InvitedSignUpView(SignupView):  # type: ignore[misc]
     """Signs up and takes up a link in one step, even where sign-up is otherwise closed."""
 
     accept: Callable[[User], HttpResponse] | None = None
@@ -142,6 +142,8 @@ def _take_up(
 ) -> HttpResponse:
     if user := current_user(request):
         return accept(user) if request.method == "POST" else render(request, template, context)
-    view = InvitedSignUp.as_view(template_name=template, extra_context=context, accept=accept, initial={"name": name})
+    view = InvitedSignUpView.as_view(
+        template_name=template, extra_context=context, accept=accept, initial={"name": name}
+    )
     response: HttpResponse = view(request)
     return response

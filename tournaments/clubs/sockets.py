@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from tournaments.clubs import private_links
-from tournaments.clubs.changes import group_of
+from tournaments.clubs.changes import club_group
 from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Club
 from tournaments.realtime import credentials
@@ -18,7 +18,7 @@ class ClubChangesConsumer(AuthenticatedConsumer):
 
     def grounds(self) -> frozenset[str]:
         asked = [int(pk) for pk in re.findall(rb"\d{1,15}", self.scope["query_string"])[:MAX_CLUBS]]
-        linked = private_links.in_session(self.session)
+        linked = private_links.player_in_session(self.session)
         seen = visible_clubs(self.user) | Club.objects.filter(pk=linked.club_id if linked else 0)
         clubs = list(seen.filter(pk__in=asked).only("revision"))
         self.revisions = {club.pk: club.revision for club in clubs}
@@ -26,7 +26,7 @@ class ClubChangesConsumer(AuthenticatedConsumer):
 
     async def opened(self) -> None:
         for club_id in self.revisions:
-            await self.join(group_of(club_id))
+            await self.join(club_group(club_id))
         # Read again once joined, so that no change can fall between the two.
         await self.heard("")
 

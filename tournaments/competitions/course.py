@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import local_time
+from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
@@ -51,7 +51,7 @@ def add_fixture(
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
         label = stage.matches.filter(round=number).values_list("label", flat=True).first()
         (match,) = save_plan(stage, [plan_one_match(number, [[each] for each in entry_ids], groups)])
-        match.label, match.starts_at = label or match.label, local_time(competition.time_zone, starts_at, "starts_at")
+        match.label, match.starts_at = label or match.label, make_aware(competition.time_zone, starts_at, "starts_at")
         if competition.season_id and len(entries) == 2 and not match.online:
             match.venue = entries[entry_ids[0]].venue
         match.save(update_fields=["label", "starts_at", "venue"])

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import advancement, consequences, course, draws, setup, taking_back
 from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.entry_forms import FixtureForm, SwapForm
@@ -49,7 +49,7 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     # Taken before the preview, so that a draft which changes in between is refused and not published unseen.
     seen = fingerprint(competition.draft)
     context = tab_context(request, draws.preview_draft(request.user, competition))
-    return club_page(
+    return render_club_page(
         request,
         access,
         "competitions/draft.html",
@@ -100,7 +100,7 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
                 messages.success(request, f"Added {' v '.join(map(str, sides))} to round {chosen['round']}.")
                 return redirect("add-fixture", competition_id)
     context = {"competition": competition, "title": "Add a fixture", "submit": "Add it"}
-    return club_page(request, access, "competitions/simple_form.html", form=form, **context)
+    return render_club_page(request, access, "competitions/simple_form.html", form=form, **context)
 
 
 @login_required
@@ -177,7 +177,7 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
 
 def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:
     context = {"competition": competition, "rematches": why.rematches, "seen": course.stage_fingerprint(competition)}
-    return club_page(request, access, "competitions/dead_end.html", **context)
+    return render_club_page(request, access, "competitions/dead_end.html", **context)
 
 
 def _in_play(competition: Competition) -> list[Entry]:

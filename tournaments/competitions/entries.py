@@ -6,10 +6,10 @@ from statistics import fmean
 
 from django.db.models import Q
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
-from tournaments.clubs.permissions import Power, access, acts_for, find, require
+from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
 from tournaments.competitions import late_entries, teams
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
@@ -87,7 +87,7 @@ def remove_entry(actor: User, entry: Entry) -> None:
     """Before the draw, or from the waiting list. Whoever is first on that list takes any place that comes free."""
     competition = entry.competition
     require(actor, competition.club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         if not find_entry(entry.pk).waiting:
             require_draft(competition)
         _note(actor, entry, "entry.removed", "Took {} out of {}")
@@ -99,7 +99,7 @@ def set_absent(actor: User, entry: Entry) -> None:
     """Keep an entry out of the draw, with its marks, until `admit` brings it back."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         if not find_entry(entry.pk).waiting:
             require_draft(competition)
         Entry.objects.filter(pk=entry.pk).update(waiting=True, absent=True, seed=None)
@@ -132,14 +132,14 @@ def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
 
 def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         Competition.objects.filter(pk=competition.pk).update(entry_open=is_open)
         summary = f"{'Opened' if is_open else 'Closed'} entry to {competition}"
         audit(competition.club, actor, "competition.changed", competition, summary)
 
 
 def can_enter(user: User | None, competition: Competition) -> bool:
-    granted = access(user, competition.club)
+    granted = get_access(user, competition.club)
     if competition.state == Competition.State.DRAFT and competition.entry_open:
         return granted.has(Power.PLAY)
     return granted.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
@@ -155,7 +155,7 @@ def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Map
     given = [seed for seed in seeds.values() if seed]
     if repeated := next((seed for seed in given if given.count(seed) > 1), None):
         raise Invalid(f"Two entries cannot both be seed {repeated}.")
-    with changing(competition.club):
+    with lock_club(competition.club):
         require_draft(competition)
         competition.seeding, competition.draft = seeding, None
         competition.save(update_fields=["seeding", "draft"])

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import course, entries, entry_forms, replacement, setup, withdrawals
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.questions import asks_about_later, posted_later
@@ -38,7 +38,7 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
         "absent": [row for row in rows if row[0].absent],
         "form": form,
     }
-    return club_page(request, access, "competitions/entries.html", **context)
+    return render_club_page(request, access, "competitions/entries.html", **context)
 
 
 @login_required
@@ -91,7 +91,7 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
             later, interrupt, seen = posted_later(request), wants_interrupt(request), request.POST.get("seen")
             replacement.replace_entry(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
             return redirect(_entries_url(competition))
-    return club_page(
+    return render_club_page(
         request,
         access,
         "competitions/change_entry.html",
@@ -116,7 +116,7 @@ def deduct(request: SignedInRequest, entry_id: int) -> HttpResponse:
             course.deduct_points(request.user, entry, **form.cleaned_data, later=posted_later(request))
             return redirect(f"{entry.competition.get_absolute_url()}?view=table")
     context = {"competition": entry.competition, "title": f"Deduct from {entry}", "submit": "Deduct them"}
-    return club_page(request, access, "competitions/simple_form.html", form=form, **context)
+    return render_club_page(request, access, "competitions/simple_form.html", form=form, **context)
 
 
 @login_required

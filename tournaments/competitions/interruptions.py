@@ -6,8 +6,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from tournaments.clubs.permissions import access
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.permissions import get_access
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.in_play import InPlay
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.models import Report
@@ -34,7 +34,7 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
             competition = affected[0].stage.competition
             own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
             sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
-            granted = access(current_user(request), competition.club)
+            granted = get_access(current_user(request), competition.club)
             context = {
                 "competition": competition,
                 "affected": affected,
@@ -43,7 +43,7 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
                 "seen": _at_stake(question),
                 "asked_before": wants_interrupt(request),
             }
-            return club_page(request, granted, "competitions/interrupt.html", **context)
+            return render_club_page(request, granted, "competitions/interrupt.html", **context)
 
     return asking
 

@@ -24,7 +24,7 @@ def notify_players(match_ids: Collection[int], reason: Reason) -> None:
         )
         # The notice leads to the event, because the match may be about to be deleted.
         key, path = f"changed-{changes[0].pk if changes else 0}", match.stage.competition.get_absolute_url()
-        notify.tell_players(match, key, f"this match {reason.label}", path)
+        notify.send_to_players(match, key, f"this match {reason.label}", path)
 
 
 def recent_changes(player: Player) -> QuerySet[MatchChange]:

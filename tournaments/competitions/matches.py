@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import match_changes
@@ -82,14 +82,14 @@ def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fal
 def mark_queued(match: Match, waiting: bool) -> None:
     """Note that it has begun to wait for a table, or no longer does."""
     if waiting != (match.queued_at is not None):
-        with changing(match.stage.competition.club):
+        with lock_club(match.stage.competition.club):
             change = {"queued_at": timezone.now()} if waiting else {"queued_at": None, "left_queue_at": timezone.now()}
             Match.objects.filter(pk=match.pk, queued_at__isnull=waiting).update(**change)
 
 
 def mark_playing(match: Match) -> None:
     """Note that the first cards of this attempt have been dealt."""
-    with changing(match.stage.competition.club):
+    with lock_club(match.stage.competition.club):
         Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY).update(
             state=Match.State.PLAYING
         )

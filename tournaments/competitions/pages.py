@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import consequences, course, layout, matches, standings, ties, withdrawals
 from tournaments.competitions.entry_pages import entry_list
 from tournaments.competitions.interruptions import asks_before_interrupting
@@ -49,7 +49,7 @@ def competition_detail(request: HttpRequest, competition_id: int) -> HttpRespons
         first = sheet.stages[0]
         context["withdrawal"] = withdrawals.describe_effect(shown, first, sheet.is_complete(first))
         return entry_list(request, access, shown, context)
-    return club_page(request, access, "competitions/competition.html", competition=shown, **context)
+    return render_club_page(request, access, "competitions/competition.html", competition=shown, **context)
 
 
 def tab_context(request: HttpRequest, sheet: Snapshot) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from tournaments.clubs.changes import changing
+from tournaments.clubs.changes import lock_club
 from tournaments.competitions.advancement import advance
 from tournaments.competitions.next_round import continue_automatically
 from tournaments.models import Club, Match, Result
@@ -17,7 +17,7 @@ from tournaments.realtime import failures
 @contextmanager
 def lock_and_process_results(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
-    with changing(club):
+    with lock_club(club):
         ledger.rate_results(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
         yield
 

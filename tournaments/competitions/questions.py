@@ -6,8 +6,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from tournaments.clubs.permissions import Access, access
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.permissions import Access, get_access
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.web.forms import current_user, hide_posted_field
@@ -27,7 +27,9 @@ def render_question(
     """Return a page that sends the same form again, with the answer."""
     sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in _OWN_FIELDS]
     context |= {"affected": matches_with_sides().filter(pk__in=affected), "sent": sent, "back": back}
-    return club_page(request, granted, "competitions/confirm.html", asked_before="previewed" in request.POST, **context)
+    return render_club_page(
+        request, granted, "competitions/confirm.html", asked_before="previewed" in request.POST, **context
+    )
 
 
 def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -48,7 +50,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = matches_with_sides().get(pk=choice.affected[0]).stage.competition
-            granted = access(current_user(request), competition.club)
+            granted = get_access(current_user(request), competition.club)
             return render_question(
                 request, granted, choice.affected, competition.get_absolute_url(), competition=competition
             )

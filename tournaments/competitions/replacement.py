@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
@@ -22,7 +22,7 @@ def rename_entry(actor: User, entry: Entry, title: str) -> None:
     """Set an entry's own name, or with none let it go by its players'. A team is renamed in every event."""
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
-    with changing(club):
+    with lock_club(club):
         entry = entries.find_entry(entry.pk)
         if team := entry.team:
             teams.save_team(actor, team, title, list(team.squad.all()), team.captain)

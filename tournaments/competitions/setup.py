@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import engine
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
@@ -67,7 +67,7 @@ def create_competition(actor: User, club: Club, plan: CompetitionSettings) -> Co
     require(actor, club, Power.ORGANISE)
     competition = Competition(club=club)
     _apply(plan, competition)
-    with changing(club):
+    with lock_club(club):
         competition.save()
         audit(club, actor, "competition.created", competition, f"Created {competition}")
     return competition
@@ -75,7 +75,7 @@ def create_competition(actor: User, club: Club, plan: CompetitionSettings) -> Co
 
 def change_competition(actor: User, competition: Competition, plan: CompetitionSettings) -> None:
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         require_draft(competition)
         kind, cap = competition.entry_kind, competition.options.cap
         _apply(plan, competition)
@@ -91,7 +91,7 @@ def change_competition(actor: User, competition: Competition, plan: CompetitionS
 
 def delete_competition(actor: User, competition: Competition) -> None:
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         require_draft(competition)
         if competition.season and competition.season.divisions == [competition]:
             raise Conflict("A season needs a division. Delete the season instead.")
@@ -102,7 +102,7 @@ def delete_competition(actor: User, competition: Competition) -> None:
 def amend_competition(actor: User, competition: Competition, name: str, options: Mapping[str, Any]) -> None:
     """What can still change after the draw: the name, and options that no match depends on."""
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         reload_competition(competition)
         before, competition.name = competition.name, clean_name(name)
         competition.option_values = asdict(replace(competition.options, **options))

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import course, entries, setup, taking_back
 from tournaments.competitions.entry_forms import SeedingForm
 from tournaments.competitions.forms import AmendmentForm, CompetitionForm, SchemeForm
@@ -32,7 +32,7 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_as_form_errors(form):
             return redirect(setup.create_competition(request.user, access.club, form.plan()))
-    return club_page(request, access, "competitions/form.html", form=form, ready_made=READY_MADE.items())
+    return render_club_page(request, access, "competitions/form.html", form=form, ready_made=READY_MADE.items())
 
 
 @login_required
@@ -47,7 +47,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
                 setup.change_competition(request.user, competition, form.plan())
                 entries.admit_from_waiting_list(competition)
                 return redirect(competition)
-        return club_page(request, access, "competitions/form.html", form=form, competition=competition)
+        return render_club_page(request, access, "competitions/form.html", form=form, competition=competition)
 
     amendment = AmendmentForm(post_data(request), competition)
     if amendment.is_valid():
@@ -55,7 +55,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
             name, options = amendment.cleaned_data["name"], amendment.amended_options()
             setup.amend_competition(request.user, competition, name, options)
             return redirect(competition)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "competitions/settings.html",
@@ -79,7 +79,7 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
                 request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), posted_later(request)
             )
             return redirect(f"{competition.get_absolute_url()}?view=table")
-    return club_page(request, access, "competitions/scheme.html", form=form, competition=competition)
+    return render_club_page(request, access, "competitions/scheme.html", form=form, competition=competition)
 
 
 @login_required
@@ -105,4 +105,4 @@ def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             entries.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
             return redirect(competition)
-    return club_page(request, access, "competitions/seeding.html", form=form, competition=competition)
+    return render_club_page(request, access, "competitions/seeding.html", form=form, competition=competition)

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, acts_for, open_club, require
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import teams
 from tournaments.competitions.entry_forms import LineUpForm, TeamForm
 from tournaments.competitions.matches import open_match
@@ -18,7 +18,7 @@ from tournaments.web.forms import SignedInRequest, current_user, post_data, refu
 def team_list(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     listed = access.club.teams.select_related("captain").prefetch_related("squad")
-    return club_page(request, access, "competitions/teams.html", teams=listed)
+    return render_club_page(request, access, "competitions/teams.html", teams=listed)
 
 
 @login_required
@@ -55,7 +55,7 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
             return redirect(match)
     intro = "The rest of the squad are substitutes. Online, a change takes effect when that table’s game has ended."
     context = {"competition": competition, "title": f"Line-up for {side}", "intro": intro, "submit": "Save the line-up"}
-    return club_page(request, access, "competitions/simple_form.html", form=form, **context)
+    return render_club_page(request, access, "competitions/simple_form.html", form=form, **context)
 
 
 def _team_form(request: SignedInRequest, access: Access, team: Team) -> HttpResponse:
@@ -66,4 +66,4 @@ def _team_form(request: SignedInRequest, access: Access, team: Team) -> HttpResp
         with refusals_as_form_errors(form):
             teams.save_team(request.user, team, **form.cleaned_data)
             return redirect("teams", access.club.slug)
-    return club_page(request, access, "competitions/team.html", form=form, team=team)
+    return render_club_page(request, access, "competitions/team.html", form=form, team=team)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Power, acts_for, find, require
@@ -36,7 +36,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
     squad = list(dict.fromkeys([*squad, *filter(None, [captain])]))
     if len(squad) > MAX_SQUAD:
         raise Invalid(f"A squad has at most {MAX_SQUAD} players.", "squad")
-    with changing(club):
+    with lock_club(club):
         if find_team_by_name(club, name) not in (None, team):
             raise Conflict(f"{club} already has a team of that name.", "name")
         before = _in_words(team) if team.pk else ""
@@ -62,7 +62,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
 
 def delete_team(actor: User, team: Team) -> None:
     require(actor, team.club, power_needed(actor, team.captain))
-    with changing(team.club):
+    with lock_club(team.club):
         if team.entries.exists():
             raise Conflict(f"{team} has entered an event, so must stay on the club's books.")
         audit(team.club, actor, "team.removed", team, f"Removed the team {team}")
@@ -105,7 +105,7 @@ def side_size(competition: Competition) -> int:
 
 def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
     """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
-    with changing(match.stage.competition.club):
+    with lock_club(match.stage.competition.club):
         match = reload_match(match)
         competition = match.stage.competition
         side = next((side for side in match.sides.all() if side.entry_id == entry_id), None)

@@ -6,7 +6,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import layout, setup, tie_decisions, ties
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.questions import asks_about_later, posted_later
@@ -55,7 +55,7 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
             tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
     chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "competitions/ties.html",

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import standings, taking_back, ties
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import Snapshot
@@ -28,26 +28,26 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.SCORE)
     if competition.state == Competition.State.DRAFT or not Hall.objects.filter(competition=competition).exists():
         return redirect("desk", competition.pk)
-    hall = desk.hall_of(competition)
+    hall = desk.get_hall(competition)
     floor = Floor(hall)
     # The standings matter here only once nothing is left to play.
     sheet = None if floor.matches else Snapshot(competition)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "hall/board.html",
         competition=competition,
         hall=hall,
         floor=floor,
-        hold_ups=[(match, text, _reports(match)) for match, text in hold_ups.hold_ups(floor)],
-        pin_clashes=hold_ups.pin_clashes(floor),
+        hold_ups=[(match, text, _reports(match)) for match, text in hold_ups.find_delays(floor)],
+        pin_clashes=hold_ups.find_pin_clashes(floor),
         queue=list(islice(hold_ups.queue_with_reasons(floor), _QUEUE_SHOWN)),
-        refresh_at=hold_ups.next_change(floor),
+        refresh_at=hold_ups.next_slow_time(floor),
         winners=standings.winners(sheet) if sheet else [],
         ties=ties.ties_awaiting_decision(sheet) if sheet else [],
         last_round=taking_back.round_to_take_back(competition),
         can_take_back=taking_back.can_take_back(competition),
-        upcoming=next_event.upcoming(hall),
+        upcoming=next_event.upcoming_event(hall),
     )
 
 
@@ -55,7 +55,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
 @require_POST
 def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
-    tables.hold(request.user, competition, held)
+    tables.hold_calls(request.user, competition, held)
     return redirect("board", competition.pk)
 
 
@@ -64,7 +64,7 @@ def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpRespo
 def same_again(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
-        new = next_event.same_again(request.user, competition)
+        new = next_event.repeat_event(request.user, competition)
         messages.success(request, f"{new} is set up, and everyone from last time is on its list.")
         return redirect("desk", new.pk)
     return redirect("board", competition.pk)

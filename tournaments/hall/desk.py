@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
 from tournaments.competitions import advancement, draws, entries, setup
 from tournaments.errors import Conflict, Invalid
@@ -17,7 +17,7 @@ MAX_TABLES, MAX_MINUTES = 512, 600
 Kind = Competition.EntryKind
 
 
-def hall_of(competition: Competition) -> Hall:
+def get_hall(competition: Competition) -> Hall:
     hall = Hall.objects.filter(competition=competition).first()
     if hall is None:
         raise Conflict(f"{competition} is not being run in a hall.")
@@ -25,13 +25,15 @@ def hall_of(competition: Competition) -> Hall:
     return hall
 
 
-def set_up(actor: User, competition: Competition, tables: int, minutes: int | None, check_in_open: bool = True) -> Hall:
+def set_up_hall(
+    actor: User, competition: Competition, tables: int, minutes: int | None, check_in_open: bool = True
+) -> Hall:
     """Run an event in a hall, or change its room. A match at a table that is taken away plays on there."""
     require(actor, competition.club, Power.ORGANISE)
     for field, value, most in (("tables", tables, MAX_TABLES), ("minutes", minutes, MAX_MINUTES)):
         if value is not None and not 1 <= value <= most:
             raise Invalid(f"Give a number from 1 to {most}.", field)
-    with changing(competition.club):
+    with lock_club(competition.club):
         if competition.season_id:
             raise Conflict("A season’s matches have their own nights and venues.")
         if pinned := competition.entries.filter(pinned_table__gt=tables).first():
@@ -43,11 +45,11 @@ def set_up(actor: User, competition: Competition, tables: int, minutes: int | No
     return hall
 
 
-def mark(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -> Entry:
+def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -> Entry:
     """Set `checked_in`, `paid`, or both, and return the entry as it then is. Checking in brings an absent one back."""
     club = entry.competition.club
     require(actor, club, Power.SCORE)
-    with changing(club):
+    with lock_club(club):
         entry = entries.find_entry(entry.pk)
         if marks.get("checked_in") and entry.withdrew_in:
             raise Conflict(f"{entry} withdrew. An organiser can put them back in, under the event’s Entries.")
@@ -60,22 +62,22 @@ def mark(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -
 def mark_single(actor: User, competition: Competition, single_id: int, **marks: bool) -> None:
     """Set `checked_in`, `paid`, or both, for someone who has no partner yet."""
     require(actor, competition.club, Power.SCORE)
-    with changing(competition.club):
-        if not singles(hall_of(competition)).filter(pk=single_id).update(**marks):
+    with lock_club(competition.club):
+        if not unpaired_singles(get_hall(competition)).filter(pk=single_id).update(**marks):
             raise Conflict("That player is no longer waiting for a partner. Find their name again.")
 
 
 def check_self_in(actor: Actor, entry: Entry) -> None:
     club = entry.competition.club
     require_actor(actor, club)
-    with changing(club):
+    with lock_club(club):
         setup.require_draft(entry.competition)
-        is_allowed = acts_for(actor, entry) and hall_of(entry.competition).check_in_open
+        is_allowed = acts_for(actor, entry) and get_hall(entry.competition).check_in_open
         if not (is_allowed and Entry.objects.filter(pk=entry.pk, absent=False).update(checked_in=True)):
             raise Conflict("Check in at the desk.")
 
 
-def walk_in(
+def check_in_by_name(
     actor: User,
     competition: Competition,
     text: str,
@@ -86,31 +88,31 @@ def walk_in(
 ) -> Entry | Single:
     """Check in whoever is named, entering them and adding them to the club if need be. Half a pair waits for a partner.
 
-    It raises `typed_names.Unclear` rather than guess whom a name means. Call it again with the answer.
+    It raises `typed_names.AmbiguousName` rather than guess whom a name means. Call it again with the answer.
     """
     require(actor, competition.club, Power.ORGANISE)
     marks = {"checked_in": True} | ({"paid": True} if paid else {})
-    with changing(competition.club):
+    with lock_club(competition.club):
         setup.reload_competition(competition)
-        hall, entered = hall_of(competition), competition.entries.all()
+        hall, entered = get_hall(competition), competition.entries.all()
         if competition.entry_kind == Kind.TEAM:
-            team = typed_names.team_named(competition, text, answers or {})
+            team = typed_names.resolve_team(competition, text, answers or {})
             own = entered.filter(team=team).first() if team else None
             entry = own or _enter(actor, hall, [], interrupt, title=team.name if team else text)
-        elif titled := [each for each in entered.exclude(title="") if typed_names.is_same(text, each.title)]:
+        elif titled := [each for each in entered.exclude(title="") if typed_names.is_same_name(text, each.title)]:
             entry = titled[0]
         else:
-            people = typed_names.people_named(actor, competition.club, text, answers or {})
+            people = typed_names.resolve_players(actor, competition.club, text, answers or {})
             own = entered.filter(players=people[0]).filter(players=people[-1]).first()
             if not own and competition.entry_kind == Kind.PAIR and len(people) == 1:
                 if competition.state == Competition.State.FINISHED:
                     raise Conflict(f"{competition} has finished.")
                 return Single.objects.update_or_create(hall=hall, player=people[0], defaults=marks)[0]
             entry = own or _enter(actor, hall, people, interrupt)
-        return mark(actor, entry, interrupt=interrupt, **marks)
+        return mark_entry(actor, entry, interrupt=interrupt, **marks)
 
 
-def singles(hall: Hall) -> QuerySet[Single]:
+def unpaired_singles(hall: Hall) -> QuerySet[Single]:
     """Return those who have no partner yet, whether they are here or only expected."""
     entered = Entrant.objects.filter(competition=hall.pk).values("player")
     return hall.singles.exclude(player__in=entered).select_related("player")
@@ -118,14 +120,14 @@ def singles(hall: Hall) -> QuerySet[Single]:
 
 def remove_single(actor: User, competition: Competition, single_id: int) -> None:
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
-        singles(hall_of(competition)).filter(pk=single_id).delete()
+    with lock_club(competition.club):
+        unpaired_singles(get_hall(competition)).filter(pk=single_id).delete()
 
 
-def left_out(hall: Hall) -> tuple[list[Entry], list[Single]]:
+def left_out_of_draw(hall: Hall) -> tuple[list[Entry], list[Single]]:
     """Return whom a draw made now would leave out: entries that are not here, and those here with no partner."""
     no_shows = hall.competition.entries.filter(checked_in=False, absent=False).prefetch_related("players")
-    return list(no_shows), list(singles(hall).filter(checked_in=True))
+    return list(no_shows), list(unpaired_singles(hall).filter(checked_in=True))
 
 
 def draw_partners(
@@ -133,9 +135,9 @@ def draw_partners(
 ) -> list[Entry]:
     """Pair at random those who are here alone. Of an odd number, the last to be listed goes on waiting."""
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
-        hall = hall_of(competition)
-        alone = left_out(hall)[1]
+    with lock_club(competition.club):
+        hall = get_hall(competition)
+        alone = left_out_of_draw(hall)[1]
         require_unchanged(seen, fingerprint(alone), "The list of those who need a partner")
         mixed = random.SystemRandom().sample(alone[: len(alone) // 2 * 2], len(alone) // 2 * 2)
         if not mixed:
@@ -149,9 +151,9 @@ def draw_partners(
 def close_desk(actor: User, competition: Competition, seen: str | None = None) -> None:
     """Mark as absent whoever has not checked in, fill their places from the waiting list, and draft the draw."""
     require(actor, competition.club, Power.ORGANISE)
-    with changing(competition.club):
+    with lock_club(competition.club):
         setup.require_draft(competition)
-        no_shows, alone = left_out(hall_of(competition))
+        no_shows, alone = left_out_of_draw(get_hall(competition))
         require_unchanged(seen, fingerprint(no_shows, alone), "The list of who is here")
         # Those on the waiting list first, so that nobody who is absent moves up from it.
         for entry in sorted(no_shows, key=lambda entry: not entry.waiting):

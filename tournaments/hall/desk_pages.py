@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power, require
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.late_entries import starts_in_round
@@ -20,19 +20,19 @@ from tournaments.competitions.setup import open_competition
 from tournaments.errors import Conflict, Invalid
 from tournaments.hall import desk, tables
 from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
-from tournaments.hall.typed_names import Unclear
+from tournaments.hall.typed_names import AmbiguousName
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.namesakes import labelled, labels
+from tournaments.web.namesakes import labels, with_labels
 from tournaments.web.refusals import is_from_script
 from tournaments.web.stale import fingerprint
 
 _MOST_SUGGESTED = 2000
 
 
-class Row(NamedTuple):
+class DeskRow(NamedTuple):
     """A line of the desk's list: an entry, or someone who has no partner yet."""
 
     label: str
@@ -52,7 +52,7 @@ class Row(NamedTuple):
 
     @property
     def pin_state(self) -> str:
-        return tables.pin_state(self.entry) if self.entry else ""
+        return tables.pin_fingerprint(self.entry) if self.entry else ""
 
 
 @contextmanager
@@ -67,17 +67,17 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
 
 
 @login_required
-def settings_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
+def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     had = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
     form = HallForm(post_data(request), initial=dict(had or {}))
     if form.is_valid():
         with refusals_as_form_errors(form):
-            desk.set_up(request.user, competition, **form.cleaned_data)
+            desk.set_up_hall(request.user, competition, **form.cleaned_data)
             return redirect("desk" if competition.state == Competition.State.DRAFT else "board", competition.pk)
     intro = "Each match is called to the next free table as soon as both its sides are known."
     context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
-    return club_page(request, access, "competitions/simple_form.html", form=form, **context)
+    return render_club_page(request, access, "competitions/simple_form.html", form=form, **context)
 
 
 @login_required
@@ -91,15 +91,15 @@ def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
         try:
             with refusals_as_form_errors(form):
                 names, paid = form.cleaned_data["names"], form.cleaned_data["paid"]
-                added = desk.walk_in(
+                added = desk.check_in_by_name(
                     request.user, competition, names, paid, answers=form.answers, interrupt=wants_interrupt(request)
                 )
                 messages.success(request, _welcome(added))
                 return redirect(request.path)
-        except Unclear as question:
-            context = {"form": form, "question": question, "candidates": labelled(question.candidates)}
-            return club_page(request, access, "hall/who.html", competition=competition, **context)
-    return club_page(request, access, "hall/desk.html", form=form, **_lists(desk.hall_of(competition)))
+        except AmbiguousName as question:
+            context = {"form": form, "question": question, "candidates": with_labels(question.candidates)}
+            return render_club_page(request, access, "hall/who.html", competition=competition, **context)
+    return render_club_page(request, access, "hall/desk.html", form=form, **_lists(desk.get_hall(competition)))
 
 
 @login_required
@@ -109,7 +109,9 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
     require(request.user, entry.competition.club, Power.SCORE)
     with refusals_as_messages(request):
-        marked = desk.mark(request.user, entry, interrupt=wants_interrupt(request), **MarksForm(request.POST).marks())
+        marked = desk.mark_entry(
+            request.user, entry, interrupt=wants_interrupt(request), **MarksForm(request.POST).marks()
+        )
         if entry.absent and not marked.absent:
             messages.success(request, _welcome(marked))
     return _back_to_desk(request, entry.competition)
@@ -141,7 +143,7 @@ def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
     require(request.user, entry.competition.club, Power.ORGANISE)
     with refusals_as_messages(request):
         table = PinForm(request.POST).table_number()
-        tables.pin(request.user, entry, table, request.POST.get("seen"))
+        tables.pin_entry(request.user, entry, table, request.POST.get("seen"))
         messages.success(request, f"Pinned {entry} to table {table}." if table else f"Unpinned {entry}.")
     return _back_to_desk(request, entry.competition)
 
@@ -189,19 +191,20 @@ def _welcome(added: Entry | Single) -> str:
 
 
 def _lists(hall: Hall) -> dict[str, Any]:
-    competition, singles = hall.competition, list(desk.singles(hall))
+    competition, singles = hall.competition, list(desk.unpaired_singles(hall))
     entries = list(competition.entries.prefetch_related("players"))
     marked: list[tuple[Entry | Single, list[Player]]] = [(entry, list(entry.players.all())) for entry in entries]
     marked += [(single, [single.player]) for single in singles]
     named = labels([*entries, *(single.player for single in singles)])
-    expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out(hall)
+    expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out_of_draw(hall)
     known = competition.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)
     teams = competition.club.teams.values_list("name", flat=True) if competition.entry_kind == "team" else ()
     return {
         "competition": competition,
         "hall": hall,
         "rows": sorted(
-            (Row(label, *each) for label, each in zip(named, marked, strict=True)), key=lambda row: sort_key(row.label)
+            (DeskRow(label, *each) for label, each in zip(named, marked, strict=True)),
+            key=lambda row: sort_key(row.label),
         ),
         "expected": len(expected),
         "here": sum(entry.checked_in for entry in expected),

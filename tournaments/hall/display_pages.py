@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import layout, standings
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.sheet import Snapshot
@@ -34,24 +34,24 @@ _TWO_LINES = 44
 
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(current_user(request), competition_id)
-    floor, sheet = Floor(desk.hall_of(competition)), Snapshot(competition)
+    floor, sheet = Floor(desk.get_hall(competition)), Snapshot(competition)
     drawn = bool(sheet.stages)
     tables = sheets.standings_tables(sheet) if drawn else ()
-    return club_page(
+    return render_club_page(
         request,
         access,
         "hall/screen.html",
         competition=competition,
         floor=floor,
         winners=standings.winners(sheet) if drawn else [],
-        calls=sheets.in_pages(floor.seated, 6),
+        calls=sheets.split_evenly(floor.seated, 6),
         names=_name_slides(floor),
-        scores=sheets.in_pages([each for each in floor.seated if each.score], 6),
+        scores=sheets.split_evenly([each for each in floor.seated if each.score], 6),
         brackets=list(sheets.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
-        tables=[(name, page) for name, table in tables for page in sheets.in_pages(table, 10)],
+        tables=[(name, page) for name, table in tables for page in sheets.split_evenly(table, 10)],
         columns=layout.table_columns(competition.scheme.rank_by or ()),
         here=competition.entries.filter(checked_in=True).count()
-        + desk.singles(floor.hall).filter(checked_in=True).count(),
+        + desk.unpaired_singles(floor.hall).filter(checked_in=True).count(),
         link=PhoneAddress(request).url(competition.get_absolute_url()),
     )
 
@@ -59,8 +59,8 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
 def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
     """Return each slide's people, whole and in two or three columns. In one, a name is too far from its table."""
     rows = 7 if floor.has_partners else 10
-    slides = sheets.in_pages(floor.whereabouts, 3 * rows)
-    return [(people, sheets.in_pages(people, min(rows, (len(people) + 1) // 2))) for people in slides]
+    slides = sheets.split_evenly(floor.whereabouts, 3 * rows)
+    return [(people, sheets.split_evenly(people, min(rows, (len(people) + 1) // 2))) for people in slides]
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
@@ -125,7 +125,7 @@ def _most_games(competition: Competition) -> int:
     return rule.length if rule.kind == "games" else _CARD_ROWS[1]
 
 
-class Layout(NamedTuple):
+class PrintLayout(NamedTuple):
     title: str
     #: Returns what its template needs. There is nothing to print if `items` is empty.
     content: Callable[[SignedInRequest, Competition], dict[str, Any]]
@@ -133,23 +133,23 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = {
-    "bracket": Layout("Bracket", _bracket),
-    "tables": Layout("Pairings by table", _by_table),
-    "names": Layout("Pairings by name", _by_name),
-    "slips": Layout("Score slips", _slips),
-    "standings": Layout("Standings", _standings),
-    "card": Layout("Blank match card", _card),
-    "links": Layout("Players’ links", _links, Power.ORGANISE),
+    "bracket": PrintLayout("Bracket", _bracket),
+    "tables": PrintLayout("Pairings by table", _by_table),
+    "names": PrintLayout("Pairings by name", _by_name),
+    "slips": PrintLayout("Score slips", _slips),
+    "standings": PrintLayout("Standings", _standings),
+    "card": PrintLayout("Blank match card", _card),
+    "links": PrintLayout("Players’ links", _links, Power.ORGANISE),
 }
 
 
 @login_required
-def paper(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
+def print_page(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
     chosen = LAYOUTS[name]
     access, competition = open_competition(request.user, competition_id, chosen.power)
     offered = {key: each.title for key, each in LAYOUTS.items() if access.has(each.power)}
     context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
-    return club_page(request, access, "hall/paper.html", **context, **chosen.content(request, competition))
+    return render_club_page(request, access, "hall/paper.html", **context, **chosen.content(request, competition))
 
 
 @login_required

@@ -13,13 +13,13 @@ from tournaments.models.collation import by_name
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
 
 
-class Seated(NamedTuple):
+class OccupiedTable(NamedTuple):
     call: Call
     match: Match
-    score: scorepads.Reckoning | None
+    score: scorepads.ScorepadState | None
 
 
-class Pairing(NamedTuple):
+class TablePairing(NamedTuple):
     match: Match
     #: None while it is in the queue.
     table: int | None
@@ -39,7 +39,7 @@ class Whereabouts(NamedTuple):
         return self.match.outcome == Match.Outcome.BYE
 
 
-def is_a_rest() -> Q:
+def rest_filter() -> Q:
     """Return a filter for matches that are still undecided, and for the byes of a round that is being played."""
     round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
     bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=PAIRED_BY_ROUND)
@@ -53,28 +53,28 @@ class Floor:
         self.matches = {match.pk: match for match in matches}
 
     @cached_property
-    def seated(self) -> list[Seated]:
-        calls = [call for call in tables.in_play(self.hall).order_by("table") if self._is_playing(call)]
+    def seated(self) -> list[OccupiedTable]:
+        calls = [call for call in tables.active_calls(self.hall).order_by("table") if self._is_playing(call)]
         scores = scorepads.live_scores([self.matches[call.match_id] for call in calls])
-        return [Seated(call, self.matches[call.match_id], scores.get(call.match_id)) for call in calls]
+        return [OccupiedTable(call, self.matches[call.match_id], scores.get(call.match_id)) for call in calls]
 
     @cached_property
     def queue(self) -> list[Match]:
-        return [self.matches[each.match] for each in tables.waiting(self.hall) if each.match in self.matches]
+        return [self.matches[each.match] for each in tables.load_queue(self.hall) if each.match in self.matches]
 
     @cached_property
-    def pairings(self) -> list[Pairing]:
+    def pairings(self) -> list[TablePairing]:
         """The matches at tables, then each other entry's next one. A round robin's later matches are left out."""
-        found = [Pairing(each.match, each.call.table) for each in self.seated]
-        taken = {entry for each in found for entry in tables.entries_of(each.match)}
+        found = [TablePairing(each.match, each.call.table) for each in self.seated]
+        taken = {entry for each in found for entry in tables.match_entries(each.match)}
         for match in self.queue:
-            if taken.isdisjoint(entries := tables.entries_of(match)):
-                found.append(Pairing(match, None))
+            if taken.isdisjoint(entries := tables.match_entries(match)):
+                found.append(TablePairing(match, None))
             taken.update(entries)
         return found
 
     @property
-    def newest(self) -> Seated | None:
+    def newest(self) -> OccupiedTable | None:
         return max(self.seated, key=lambda each: (each.call.called_at, each.call.pk), default=None)
 
     @property
@@ -105,7 +105,7 @@ class Floor:
     def resting(self) -> list[Match]:
         """Matches that one side has reached before the other is known, and the byes of a round in play."""
         rests = matches_with_sides().filter(
-            is_a_rest(), stage__competition=self.competition, sides__entry__isnull=False
+            rest_filter(), stage__competition=self.competition, sides__entry__isnull=False
         )
         return list(rests.distinct())
 
@@ -113,7 +113,7 @@ class Floor:
     def sitting_out(self) -> list[Entry]:
         """The entries that have no match in the round that is being played."""
         byes = (match for match in self.resting if match.outcome == Match.Outcome.BYE)
-        return by_name(entry for match in byes for entry in tables.entries_of(match) if not entry.withdrew_in)
+        return by_name(entry for match in byes for entry in tables.match_entries(match) if not entry.withdrew_in)
 
     @property
     def bye_label(self) -> str:
@@ -123,7 +123,7 @@ class Floor:
     def whereabouts(self) -> list[Whereabouts]:
         """From A to Z, everyone who is at a table, in the queue for one, or resting."""
         found: dict[int, Whereabouts] = {}
-        for match, table in [*self.pairings, *(Pairing(each, None) for each in (*self.queue, *self.resting))]:
+        for match, table in [*self.pairings, *(TablePairing(each, None) for each in (*self.queue, *self.resting))]:
             for side in match.sides.all():
                 against = " and ".join(str(other) for other in match.sides.all() if other != side)
                 for entry in (each for each in side.entries if not each.withdrew_in):

@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from tournaments.hall import tables
-from tournaments.hall.floor import Floor, Seated
+from tournaments.hall.floor import Floor, OccupiedTable
 from tournaments.models import Entry, Match, Result, Side
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 
@@ -22,16 +22,16 @@ _UNSETTLED = {
 }
 
 
-class Note(NamedTuple):
+class MatchNote(NamedTuple):
     match: Match
     text: str
 
 
-def hold_ups(floor: Floor) -> list[Note]:
+def find_delays(floor: Floor) -> list[MatchNote]:
     """Return the matches that others are waiting for, the most pressing first."""
     settled = set(Result.objects.filter(match__in=floor.matches, processed=False).values_list("match", flat=True))
     unsettled = [
-        Note(match, text)
+        MatchNote(match, text)
         for state, text in _UNSETTLED.items()
         for match in floor.matches.values()
         if match.state == state and match.pk not in settled
@@ -39,45 +39,45 @@ def hold_ups(floor: Floor) -> list[Note]:
     return [*unsettled, *_slow_tables(floor)]
 
 
-def next_change(floor: Floor) -> datetime | None:
+def next_slow_time(floor: Floor) -> datetime | None:
     """Return when a table next becomes slow by the clock alone, so that the board can look again then."""
     return min((moment for each in floor.seated if (moment := _slow_at(each)) > timezone.now()), default=None)
 
 
-def pin_clashes(floor: Floor) -> list[Note]:
+def find_pin_clashes(floor: Floor) -> list[MatchNote]:
     """Return the matches, at a table or next for one, whose entries are pinned to different tables."""
     found = []
     for match, called_to in floor.pairings:
-        pinned = [entry for entry in tables.entries_of(match) if entry.pinned_table]
+        pinned = [entry for entry in tables.match_entries(match) if entry.pinned_table]
         if len({entry.pinned_table for entry in pinned}) > 1:
             table = called_to or tables.pinned_table(pinned)
             moved = "; ".join(f"{e} must leave table {e.pinned_table}" for e in pinned if e.pinned_table != table)
-            found.append(Note(match, f"Pinned entries meet at table {table}: {moved}"))
+            found.append(MatchNote(match, f"Pinned entries meet at table {table}: {moved}"))
     return found
 
 
-def queue_with_reasons(floor: Floor) -> Iterator[Note]:
+def queue_with_reasons(floor: Floor) -> Iterator[MatchNote]:
     """Yield each match in the queue, with whatever keeps it waiting besides the want of a free table."""
     busy: dict[Entry, str] = {}
     for match in floor.matches.values():
         if match.state in _UNSETTLED:
-            busy |= dict.fromkeys(tables.entries_of(match), "the last score of {} to be confirmed")
+            busy |= dict.fromkeys(tables.match_entries(match), "the last score of {} to be confirmed")
     for each in floor.seated:
-        busy |= dict.fromkeys(tables.entries_of(each.match), f"{{}} to finish at table {each.call.table}")
+        busy |= dict.fromkeys(tables.match_entries(each.match), f"{{}} to finish at table {each.call.table}")
     for match in floor.queue:
-        entries = tables.entries_of(match)
+        entries = tables.match_entries(match)
         reasons = [
             *(busy[entry].format(entry) for entry in entries if entry in busy),
             *(f"table {entry.pinned_table}, where {entry} is pinned" for entry in entries if entry.pinned_table),
         ]
-        yield Note(match, f"Waits for {reasons[0]}" if reasons else "")
+        yield MatchNote(match, f"Waits for {reasons[0]}" if reasons else "")
 
 
-def _slow_at(seated: Seated) -> datetime:
+def _slow_at(seated: OccupiedTable) -> datetime:
     return seated.call.ends_at or seated.call.started_at + _SLOW_AFTER
 
 
-def _slow_tables(floor: Floor) -> Iterator[Note]:
+def _slow_tables(floor: Floor) -> Iterator[MatchNote]:
     """A table is slow once its time is up, or a match that was called no earlier has been played to its end."""
     played = floor.hall.calls.filter(match__outcome=Match.Outcome.PLAYED)
     last_start = played.aggregate(latest=Max("called_at"))["latest"]
@@ -85,9 +85,9 @@ def _slow_tables(floor: Floor) -> Iterator[Note]:
     for each in sorted(floor.seated, key=lambda each: each.call.started_at):
         is_up = _slow_at(each) <= timezone.now()
         if is_up and each.call.ends_at:
-            yield Note(each.match, f"{each.call} is over time")
+            yield MatchNote(each.match, f"{each.call} is over time")
         elif each.match.pk in kept_waiting and (is_up or (last_start and last_start >= each.call.called_at)):
-            yield Note(each.match, f"{kept_waiting[each.match.pk]} until table {each.call.table} ends")
+            yield MatchNote(each.match, f"{kept_waiting[each.match.pk]} until table {each.call.table} ends")
 
 
 def _kept_waiting(floor: Floor) -> dict[int, str]:

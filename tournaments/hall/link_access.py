@@ -13,18 +13,18 @@ from django.utils import timezone
 from tournaments.clubs import private_links
 from tournaments.competitions import match_changes
 from tournaments.errors import Conflict, Forbidden, NotFound
-from tournaments.hall.player_status import matches_of
+from tournaments.hall.player_status import player_matches
 from tournaments.models import Match, Player
 from tournaments.web.refusals import is_from_script
 
 
-def by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def private_link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Give a view the link's player after its request. A person who is refused gets the reason and a way back."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, token: str, **ids: int) -> HttpResponse:
         try:
-            player = private_links.holder_of(token)
+            player = private_links.read_token(token)
         except NotFound as refusal:
             refusal.extra["link_ended"] = True
             if is_from_script(request):
@@ -51,9 +51,9 @@ def render_for_link(request: HttpRequest, player: Player, token: str, template: 
     return render(request, template, {"player": player, "club": player.club, "token": token, **context})
 
 
-def own_match(player: Player, match_id: int) -> Match:
+def get_own_match(player: Player, match_id: int) -> Match:
     """Return one of the player's matches. If it has just been taken from them, the refusal says why."""
-    if match := matches_of(player).filter(pk=match_id).first():
+    if match := player_matches(player).filter(pk=match_id).first():
         return match
     change = match_changes.recent_changes(player).filter(Q(match=match_id) | Q(match=None)).first()
     raise NotFound(str(change) if change else "That is not one of your matches.")

@@ -7,14 +7,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs import players, private_links
-from tournaments.clubs.changes import changing
-from tournaments.clubs.permissions import Power, access, find, require
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.changes import lock_club
+from tournaments.clubs.permissions import Power, find, get_access, require
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.competitions import match_changes
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.errors import Conflict
 from tournaments.hall import desk, pad_data, player_status
-from tournaments.hall.link_access import by_link, own_match, render_for_link
+from tournaments.hall.link_access import get_own_match, private_link_view, render_for_link
 from tournaments.live_play import live_play
 from tournaments.models import Player
 from tournaments.results import reports
@@ -24,7 +24,7 @@ from tournaments.web.forms import SignedInRequest, current_user, post_data, refu
 from tournaments.web.phone_links import PhoneAddress
 
 
-@by_link
+@private_link_view
 def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
     if request.session.get(private_links.SESSION_KEY) != token:
         request.session[private_links.SESSION_KEY] = token
@@ -35,10 +35,10 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         "hall/link.html",
         keeper=pad_data.keeper_key(player),
         changes=match_changes.current_changes(player),
-        entries=player_status.to_check_in(player),
+        entries=player_status.entries_to_check_in(player),
         absences=player_status.absences(player),
-        engagements=player_status.engagements(player),
-        rests=player_status.rests_of(player),
+        engagements=player_status.open_matches(player),
+        rests=player_status.current_rests(player),
         late_starts=player_status.late_starts(player),
         last=player_status.last_result(player),
         play_links=live_play().links_of(player),
@@ -46,15 +46,15 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
 
 
 @require_POST
-@by_link
+@private_link_view
 def check_in(request: HttpRequest, player: Player, token: str, entry_id: int) -> HttpResponse:
     desk.check_self_in(player, find(player.entries.all(), pk=entry_id))
     return redirect("private-link", token)
 
 
-@by_link
+@private_link_view
 def report(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    match = own_match(player, match_id)
+    match = get_own_match(player, match_id)
     if not reports.find_own_side(player, match):
         raise Conflict("Only your team’s captain can report the score.")
     if request.method != "POST" and not match.is_open:
@@ -69,37 +69,37 @@ def report(request: HttpRequest, player: Player, token: str, match_id: int) -> H
 
 
 @require_POST
-@by_link
+@private_link_view
 def confirm(request: HttpRequest, player: Player, token: str, match_id: int, entry_id: int) -> HttpResponse:
-    reports.confirm_report(player, own_match(player, match_id), entry_id, request.POST.get("seen"))
+    reports.confirm_report(player, get_own_match(player, match_id), entry_id, request.POST.get("seen"))
     return redirect("private-link", token)
 
 
 @require_POST
-@by_link
+@private_link_view
 def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    reports.withdraw_report(player, own_match(player, match_id), seen=request.POST.get("seen"))
+    reports.withdraw_report(player, get_own_match(player, match_id), seen=request.POST.get("seen"))
     messages.success(request, "Your report is withdrawn.")
     return redirect("private-link", token)
 
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
     """Take whoever scans a slip to the form for its score, or tell them how to get there. The code grants nothing."""
-    user, player = current_user(request), private_links.in_session(request.session)
+    user, player = current_user(request), private_links.player_in_session(request.session)
     match = matches_with_sides().filter(pk=match_id).first()
-    granted = access(user, match.stage.competition.club) if match else None
+    granted = get_access(user, match.stage.competition.club) if match else None
     if (
         match
         and granted
         and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.find_own_side(user, match)))
     ):
         return redirect(match)
-    if player and player_status.matches_of(player).filter(pk=match_id).exists():
-        return redirect("link-report", private_links.token_of(player), match_id)
+    if player and player_status.player_matches(player).filter(pk=match_id).exists():
+        return redirect("link-report", private_links.token_for(player), match_id)
     context = {
         "match": match if granted and granted.has(Power.SEE) else None,
         "player": player,
-        "own_page": player and private_links.path_of(player),
+        "own_page": player and private_links.path_for(player),
     }
     return render(request, "hall/link_needed.html", context)
 
@@ -111,15 +111,15 @@ def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
     if player.bot or player.anonymous:
         raise Conflict(f"{player} cannot have a link.")
     if request.method == "POST":
-        with changing(player.club):
+        with lock_club(player.club):
             stale.require_unchanged(request.POST.get("seen"), _link_seen(players.find_player(player_id)), "This link")
             private_links.revoke(request.user, player)
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
     (path,), address = private_links.hand_out(request.user, [player]), PhoneAddress(request)
     context = {"link": absolute_url(request, path), "code": address.url(path), "address": address}
-    return club_page(request, granted, "hall/hand_over.html", player=player, seen=_link_seen(player), **context)
+    return render_club_page(request, granted, "hall/hand_over.html", player=player, seen=_link_seen(player), **context)
 
 
 def _link_seen(player: Player) -> str:
-    return stale.fingerprint(private_links.token_of(player))
+    return stale.fingerprint(private_links.token_for(player))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from tournaments.clubs.changes import changing
+from tournaments.clubs.changes import lock_club
 from tournaments.clubs.names import name_key
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import entries, setup
@@ -13,23 +13,23 @@ from tournaments.hall.event_names import next_name
 from tournaments.models import Competition, Entry, Hall, Player, Single, User
 
 
-def upcoming(hall: Hall) -> Competition | None:
+def upcoming_event(hall: Hall) -> Competition | None:
     """Return the event that was made from this one, until its draw is made."""
     return hall.next_event if hall.next_event and hall.next_event.state == Competition.State.DRAFT else None
 
 
-def same_again(actor: User, old: Competition) -> Competition:
+def repeat_event(actor: User, old: Competition) -> Competition:
     """Return a new event with the same settings and tables, in which everyone who was expected is expected again.
 
     If one has been made from this event already, and has not been drawn, that one is returned.
     """
     require(actor, old.club, Power.ORGANISE)
-    with changing(old.club):
-        hall = desk.hall_of(old)
-        if made := upcoming(hall):
+    with lock_club(old.club):
+        hall = desk.get_hall(old)
+        if made := upcoming_event(hall):
             return made
         new = setup.create_competition(actor, old.club, replace(setup.current_settings(old), name=_name_after(old)))
-        _invite(actor, hall, desk.set_up(actor, new, hall.tables, hall.minutes, hall.check_in_open))
+        _invite(actor, hall, desk.set_up_hall(actor, new, hall.tables, hall.minutes, hall.check_in_open))
         new.series.set(old.series.all())
         Hall.objects.filter(pk=hall.pk).update(next_event=new)
     return new
@@ -37,7 +37,7 @@ def same_again(actor: User, old: Competition) -> Competition:
 
 def _invite(actor: User, old: Hall, new: Hall) -> None:
     """Those who played come first, in case there is a cap. Whoever had no partner of their own is listed alone."""
-    alone: list[Player] = [single.player for single in desk.singles(old)]
+    alone: list[Player] = [single.player for single in desk.unpaired_singles(old)]
     for entry in old.competition.entries.order_by("waiting", "pk").prefetch_related("players"):
         people = [] if entry.team else list(entry.players.all())
         if entry.blind_draw or any(player.anonymous for player in people):

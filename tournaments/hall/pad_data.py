@@ -1,7 +1,7 @@
 """What a phone is told, so that it can keep a match's score with no connection.
 
 The browser adds the entries up itself, in `static/js/hall/scorepad_rules.js`. It takes every value and condition from
-`rules_data`, and a test holds its sums to the engine's. The result that is submitted is always the engine's.
+`serialize_rules`, and a test holds its sums to the engine's. The result that is submitted is always the engine's.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ from tournaments.results.score import Score, current_score, parse_report
 from tournaments.results.seen import match_fingerprint
 
 
-def rules_data(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
+def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
     return {
         "sides": rules.sides,
         "target": rules.target,
@@ -38,8 +38,8 @@ def keeper_key(actor: Actor) -> str:
     return f"{actor._meta.model_name}-{actor.pk}"
 
 
-def pad_state(actor: Actor, match: Match) -> dict[str, Any]:
-    sides, state = list(match.sides.all()), scorepads.reckoning(match)
+def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
+    sides, state = list(match.sides.all()), scorepads.load_state(match)
     own = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
     said = {sides[report.position]: report for report in match.reports.all()}
     is_submitted = own in said and state.agrees_with(said[own])

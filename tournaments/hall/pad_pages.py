@@ -18,7 +18,7 @@ from tournaments.clubs.permissions import Actor, Power
 from tournaments.competitions.matches import open_match, reload_match
 from tournaments.errors import Invalid
 from tournaments.hall import pad_data, scorepads
-from tournaments.hall.link_access import by_link, own_match
+from tournaments.hall.link_access import get_own_match, private_link_view
 from tournaments.models import Match, Player
 from tournaments.web.forms import SignedInRequest
 
@@ -41,14 +41,14 @@ def taps(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 
 @require_safe
-@by_link
+@private_link_view
 def link_page(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    return _page(player, own_match(player, match_id), reverse("private-link", args=[token]))
+    return _page(player, get_own_match(player, match_id), reverse("private-link", args=[token]))
 
 
-@by_link
+@private_link_view
 def link_taps(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    return _taps(request, player, own_match(player, match_id))
+    return _taps(request, player, get_own_match(player, match_id))
 
 
 @require_safe
@@ -59,7 +59,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 
 def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
-    scorepads.check_keeper(actor, match)
+    scorepads.require_keeper(actor, match)
     competition = match.stage.competition
     rules = competition.game_rules
     context = {
@@ -69,8 +69,8 @@ def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
         "awards": scorepad.counted_awards(rules),
         "bids": scorepad.possible_bids(rules),
         "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.immediate_points(rules)],
-        "rules": pad_data.rules_data(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
-        "state": pad_data.pad_state(actor, match),
+        "rules": pad_data.serialize_rules(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
+        "state": pad_data.serialize_state(actor, match),
     }
     # It is rendered without the request, so that no message or form token is cached with it.
     response = HttpResponse(render_to_string("hall/scorepad.html", context))
@@ -80,15 +80,15 @@ def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
 
 def _taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
     """Take any taps that were posted, and answer with the pad as it then stands."""
-    scorepads.check_keeper(actor, match)
+    scorepads.require_keeper(actor, match)
     refused = None
     if request.method == "POST":
         try:
-            batch = scorepads.Batch.model_validate_json(request.body if request.content_type == _JSON else b"")
+            batch = scorepads.TapBatch.model_validate_json(request.body if request.content_type == _JSON else b"")
         except ValidationError as error:
             raise Invalid("Those are not a scorepad’s taps.") from error
-        refused, match = scorepads.send(actor, match, batch), reload_match(match)
-    state = pad_data.pad_state(actor, match)
+        refused, match = scorepads.save_taps(actor, match, batch), reload_match(match)
+    state = pad_data.serialize_state(actor, match)
     response = JsonResponse({"state": state, "refused": refused and refused._asdict(), "csrf": get_token(request)})
     add_never_cache_headers(response)
     return response

@@ -7,13 +7,13 @@ from django.db.models import F, Q, QuerySet
 from tournaments.competitions.late_entries import starts_in_round
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.hall import tables
-from tournaments.hall.floor import Whereabouts, is_a_rest
+from tournaments.hall.floor import Whereabouts, rest_filter
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
 from tournaments.results import reports
 from tournaments.results.score import parse_report
 
 
-class Said(NamedTuple):
+class ReportInWords(NamedTuple):
     """One side's report, in words."""
 
     side: Side
@@ -21,7 +21,7 @@ class Said(NamedTuple):
     figures: str
 
 
-class Engagement(NamedTuple):
+class OpenMatch(NamedTuple):
     """One of a player's open matches."""
 
     match: Match
@@ -39,24 +39,24 @@ class Engagement(NamedTuple):
         return " and ".join(str(other) for other in self.match.sides.all() if other != self.side)
 
     @property
-    def said(self) -> list[Said]:
+    def said(self) -> list[ReportInWords]:
         sides = self.match.sides.all()
         scores = [(sides[report.position], parse_report(report)) for report in self.match.reports.all()]
         return [
-            Said(side, score.verdict(self.match), score.in_words(self.match, winner_first=True))
+            ReportInWords(side, score.verdict(self.match), score.in_words(self.match, winner_first=True))
             for side, score in scores
         ]
 
 
-def matches_of(player: Player) -> QuerySet[Match]:
+def player_matches(player: Player) -> QuerySet[Match]:
     """Return the player's matches, whichever half of a drive's partnership they are."""
     sides = Side.objects.filter(Q(entry__players=player) | Q(partner__players=player))
     return matches_with_sides().filter(pk__in=sides.values("match"))
 
 
-def engagements(player: Player) -> list[Engagement]:
+def open_matches(player: Player) -> list[OpenMatch]:
     """Return each match that has a table or a report, and otherwise the next match of each event."""
-    matches = list(matches_of(player).filter(state__in=Match.OPEN).prefetch_related("reports"))
+    matches = list(player_matches(player).filter(state__in=Match.OPEN).prefetch_related("reports"))
     called = Call.objects.filter(match__in=matches, ended_at=None).select_related("hall")
     calls = {call.match_id: call for call in called}
     pads = set(Pad.objects.filter(match__in=matches, attempt=F("match__attempt")).values_list("match", flat=True))
@@ -70,28 +70,28 @@ def engagements(player: Player) -> list[Engagement]:
             continue
         listed.add(competition.pk if match.state == Match.State.READY else 0)
         hall = Hall.objects.filter(competition=competition).first()
-        queue = [each.match for each in tables.waiting(hall)] if hall and not call else []
+        queue = [each.match for each in tables.load_queue(hall)] if hall and not call else []
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
         held, may_report = bool(hall and hall.held), reports.find_own_side(player, match) is not None
-        found.append(Engagement(match, side, call, place, held, may_report, has_pad=match.pk in pads))
+        found.append(OpenMatch(match, side, call, place, held, may_report, has_pad=match.pk in pads))
     return found
 
 
-def rests_of(player: Player) -> list[Whereabouts]:
+def current_rests(player: Player) -> list[Whereabouts]:
     """Return a bye or an undecided match for each hall event in which the player has nothing to play yet."""
-    own = matches_of(player).filter(
+    own = player_matches(player).filter(
         stage__competition__state=Competition.State.RUNNING,
         stage__competition__hall__isnull=False,
     )
     playing = own.filter(state__in=Match.OPEN, online=False).values("stage__competition")
     found: dict[int, Whereabouts] = {}
-    for match in own.filter(is_a_rest()).exclude(stage__competition__in=playing):
+    for match in own.filter(rest_filter()).exclude(stage__competition__in=playing):
         found.setdefault(match.stage.competition_id, Whereabouts(player, match, None, ""))
     return list(found.values())
 
 
-def to_check_in(player: Player) -> list[Entry]:
+def entries_to_check_in(player: Player) -> list[Entry]:
     entries = player.entries.filter(competition__state=Competition.State.DRAFT, competition__hall__check_in_open=True)
     return list(entries.filter(absent=False).select_related("competition"))
 
@@ -109,5 +109,5 @@ def late_starts(player: Player) -> list[tuple[Entry, int]]:
 
 
 def last_result(player: Player) -> Match | None:
-    results = Result.objects.counted().filter(match__in=matches_of(player).filter(state=Match.State.DONE))
+    results = Result.objects.counted().filter(match__in=player_matches(player).filter(state=Match.State.DONE))
     return matches_with_sides().filter(pk__in=results.order_by("-played_at", "-pk").values("match")[:1]).first()

@@ -41,20 +41,20 @@ class Tap(Body):
         return self
 
 
-class Batch(Body):
+class TapBatch(Body):
     #: The fingerprint of the match for which the taps were made.
     seen: Annotated[str, Field(max_length=100)]
     taps: Annotated[list[Tap], Field(max_length=MAX_BATCH)]
 
 
-class Refused(NamedTuple):
+class RefusedTap(NamedTuple):
     """The tap at which a batch stopped."""
 
     id: str
     reason: str
 
 
-class Reckoning:
+class ScorepadState:
     """The score that a match's stored taps add up to."""
 
     def __init__(self, match: Match, taps: Sequence[dict[str, Any]] = ()) -> None:
@@ -115,17 +115,17 @@ class Reckoning:
         return self.result is not None and self.result.agrees_with(parse_report(report))
 
 
-def reckoning(match: Match) -> Reckoning:
+def load_state(match: Match) -> ScorepadState:
     pad = match.pads.filter(attempt=match.attempt).first()
-    return Reckoning(match, pad.taps if pad else ())
+    return ScorepadState(match, pad.taps if pad else ())
 
 
-def live_scores(matches: Sequence[Match]) -> dict[int, Reckoning]:
+def live_scores(matches: Sequence[Match]) -> dict[int, ScorepadState]:
     """Return the score of each of these matches that has a pad, by the match's id."""
     by_id, found = {match.pk: match for match in matches}, {}
     for pad in Pad.objects.filter(match__in=by_id):
         if pad.attempt == by_id[pad.match_id].attempt and pad.taps:
-            found[pad.match_id] = Reckoning(by_id[pad.match_id], pad.taps)
+            found[pad.match_id] = ScorepadState(by_id[pad.match_id], pad.taps)
     return found
 
 
@@ -133,7 +133,7 @@ def is_scorer(actor: Actor, match: Match) -> bool:
     return require_actor(actor, match.stage.competition.club).has(Power.SCORE)
 
 
-def check_keeper(actor: Actor, match: Match) -> None:
+def require_keeper(actor: Actor, match: Match) -> None:
     """Refuse anyone who cannot keep this match's score, and tell its players what has become of it."""
     if not (is_scorer(actor, match) or reports.find_own_side(actor, match)):
         own = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
@@ -150,14 +150,14 @@ def latest_change(match: Match) -> str | None:
     return f"This match {change.get_reason_display()}." if change else None
 
 
-def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
+def save_taps(actor: Actor, match: Match, batch: TapBatch) -> RefusedTap | None:
     """Take a phone's taps in order. The first that is refused stops the rest, which were made on top of it."""
-    check_keeper(actor, match)
+    require_keeper(actor, match)
     with lock_and_process_results(match.stage.competition.club):
         match = reload_match(match)
-        check_keeper(actor, match)
+        require_keeper(actor, match)
         pad = match.pads.filter(attempt=match.attempt).first() or Pad(match=match, attempt=match.attempt)
-        state, stored, refused = Reckoning(match, pad.taps), len(pad.taps), None
+        state, stored, refused = ScorepadState(match, pad.taps), len(pad.taps), None
         is_open = match.is_open and has_same_sides(batch.seen, match)
         for tap in (tap for tap in batch.taps if tap.id not in state.ids):
             try:
@@ -165,7 +165,7 @@ def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
                     raise Conflict("This match has a result, or has been started again.")
                 _take(actor, state, tap)
             except (Conflict, Invalid) as refusal:
-                refused = Refused(tap.id, refusal.message)
+                refused = RefusedTap(tap.id, refusal.message)
                 break
             pad.taps.append(tap.model_dump(exclude_none=True))
             # A submission may have become the result.
@@ -175,7 +175,7 @@ def send(actor: Actor, match: Match, batch: Batch) -> Refused | None:
     return refused
 
 
-def _take(actor: Actor, state: Reckoning, tap: Tap) -> None:
+def _take(actor: Actor, state: ScorepadState, tap: Tap) -> None:
     state.check(tap)
     if tap.submit:
         with transaction.atomic():
@@ -189,7 +189,7 @@ def _take(actor: Actor, state: Reckoning, tap: Tap) -> None:
             reports.withdraw_report(actor, state.match, side.entry_id)
 
 
-def _submit(actor: Actor, state: Reckoning) -> None:
+def _submit(actor: Actor, state: ScorepadState) -> None:
     """A scorer's submission is the result at once, and a player's is their side's report."""
     if state.result is None:
         raise Conflict("No game has been finished on this scorepad.")

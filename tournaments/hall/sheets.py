@@ -9,7 +9,7 @@ from tournaments.competitions.sheet import Snapshot
 T = TypeVar("T")
 
 
-def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
+def split_evenly(items: Sequence[T], size: int) -> list[Sequence[T]]:
     """Split the items into as few pages as will do, all about equally full."""
     pages = -(-len(items) // size)
     return [items[len(items) * page // pages : len(items) * (page + 1) // pages] for page in range(pages)]

@@ -17,7 +17,7 @@ NEW = "new"
 _MOST_OFFERED = 12
 
 
-class Unclear(Conflict):
+class AmbiguousName(Conflict):
     """A typed name is part of a known name, or is shared. The answer is a candidate's id, or `NEW`."""
 
     is_question = True
@@ -37,44 +37,44 @@ def starts_words_of(typed: str, name: str) -> bool:
     return bool(starts)
 
 
-def is_same(typed: str, name: str) -> bool:
+def is_same_name(typed: str, name: str) -> bool:
     return name_key(fold(typed) or typed) == name_key(fold(name) or name)
 
 
-def people_named(actor: User, club: Club, text: str, answers: Mapping[int, str]) -> list[Player]:
+def resolve_players(actor: User, club: Club, text: str, answers: Mapping[int, str]) -> list[Player]:
     """Return the one or two players that the text names, adding any who are new. `answers` are keyed by position."""
     names = [clean_name(name, "names") for name in re.split(r"[&+]| and ", text, flags=re.IGNORECASE) if name.strip()]
     if not 1 <= len(names) <= 2:
         raise Invalid("Give one name, or two with & between them.", "names")
     known, found = list(club.players.filter(anonymous=False)), []
     for position, name in enumerate(names):
-        same = [player for player in known if is_same(name, player.name)]
+        same = [player for player in known if is_same_name(name, player.name)]
         like = same or [player for player in known if not player.bot and starts_words_of(name, player.name)]
         if len(same) == 1:
             found += same
-        elif like and (chosen := _answered(Unclear(position, name, like), like, answers)):
+        elif like and (chosen := _answered(AmbiguousName(position, name, like), like, answers)):
             found.append(chosen)
         else:
             found += players.add_players(actor, club, [name])
     return found
 
 
-def team_named(competition: Competition, text: str, answers: Mapping[int, str]) -> Team | None:
+def resolve_team(competition: Competition, text: str, answers: Mapping[int, str]) -> Team | None:
     """Return the team that has this name, or the entered team that has this player. None means a new team."""
     name, club = clean_name(text, "names"), competition.club
     teams, entered = list(club.teams.prefetch_related("squad")), set(competition.entries.values_list("team", flat=True))
-    same = [team for team in teams if is_same(name, team.name)] or [
-        team for team in teams if team.pk in entered and any(is_same(name, each.name) for each in team.squad.all())
+    same = [team for team in teams if is_same_name(name, team.name)] or [
+        team for team in teams if team.pk in entered and any(is_same_name(name, each.name) for each in team.squad.all())
     ]
     if len(same) == 1:
         return same[0]
     like = same or [team for team in teams if any(starts_words_of(name, str(e)) for e in (team, *team.squad.all()))]
     if like or any(starts_words_of(name, player.name) for player in club.players.all()):
-        return _answered(Unclear(0, name, like), like, answers)
+        return _answered(AmbiguousName(0, name, like), like, answers)
     return None
 
 
-def _answered(question: Unclear, candidates: Sequence[Known], answers: Mapping[int, str]) -> Known | None:
+def _answered(question: AmbiguousName, candidates: Sequence[Known], answers: Mapping[int, str]) -> Known | None:
     """Return the candidate that was chosen, or None for someone new. Raise the question if it has no answer yet."""
     answer = answers.get(question.position)
     chosen = next((each for each in candidates if str(each.pk) == answer), None)

@@ -3,7 +3,7 @@ from django.urls import include, path
 from tournaments.hall import board_pages, desk_pages, display_pages, link_urls
 
 of_a_competition = [
-    path("hall/", desk_pages.settings_page, name="hall-settings"),
+    path("hall/", desk_pages.hall_settings, name="hall-settings"),
     path("desk/", desk_pages.desk_page, name="desk"),
     path("board/", board_pages.board, name="board"),
     path("screen/", display_pages.screen, name="screen"),
@@ -14,7 +14,10 @@ of_a_competition = [
     path("hall/hold/", board_pages.hold, {"held": True}, name="hall-hold"),
     path("hall/go-on/", board_pages.hold, {"held": False}, name="hall-go-on"),
     path("hall/again/", board_pages.same_again, name="hall-again"),
-    *(path(f"print/{name}/", display_pages.paper, {"name": name}, f"print-{name}") for name in display_pages.LAYOUTS),
+    *(
+        path(f"print/{name}/", display_pages.print_page, {"name": name}, f"print-{name}")
+        for name in display_pages.LAYOUTS
+    ),
 ]
 urlpatterns = [
     path("competitions/<int:competition_id>/", include(of_a_competition)),

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.text import capfirst
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import local_time
+from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
@@ -33,7 +33,7 @@ def propose_times(actor: User, match: Match, times: Sequence[datetime]) -> None:
     with lock_and_process_results(season.club):
         match = reload_match(match)
         side = _own_side(actor, match)
-        moments = sorted({local_time(season.time_zone, each, "times") or each for each in times})
+        moments = sorted({make_aware(season.time_zone, each, "times") or each for each in times})
         if not 0 < len(moments) <= MAX_TIMES:
             raise Invalid(f"Offer from 1 to {MAX_TIMES} times.", "times")
         for moment in moments:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from django.utils import formats, timezone
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import local_time
+from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
@@ -58,7 +58,7 @@ def move_match(
     with lock_and_process_results(club):
         match = reload_match(match)
         require_not_begun(match)
-        moment = local_time(require_season(match).time_zone, starts_at, "starts_at") or match.starts_at
+        moment = make_aware(require_season(match).time_zone, starts_at, "starts_at") or match.starts_at
         place = match.venue if venue is None else get_or_create_venue(club, venue)
         if starts_at and moment and moment.date() < require_season(match).starts_on - _WELL_BEFORE:
             raise Invalid(

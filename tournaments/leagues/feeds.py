@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from icalendar import Calendar, Event, Timezone
 
-from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.permissions import Power, access, require
+from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.permissions import Power, get_access, require
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.errors import NotFound
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
@@ -45,7 +45,7 @@ def parse_token(token: str) -> FeedSubject:
 
 def revoke_feeds(actor: User, club: Club) -> None:
     require(actor, club, Power.ORGANISE)
-    with changing(club):
+    with lock_club(club):
         Club.objects.filter(pk=club.pk).update(feed_version=F("feed_version") + 1)
         audit(club, actor, "link.revoked", club, "Replaced every calendar address")
 
@@ -66,7 +66,7 @@ def render_calendar(subject: FeedSubject, absolute: Callable[[str], str]) -> byt
 def _may_read(subject: FeedSubject, holder_id: int) -> bool:
     if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
         return False
-    return access(User.objects.filter(pk=holder_id, is_active=True).first(), subject.club).has(Power.SEE)
+    return get_access(User.objects.filter(pk=holder_id, is_active=True).first(), subject.club).has(Power.SEE)
 
 
 def _nobody_has_left(subject: FeedSubject) -> bool:

@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 import engine
-from tournaments.clubs.forms import NameField, ZoneField
+from tournaments.clubs.forms import NameField, TimeZoneField
 from tournaments.competitions.promotion import Finisher
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
 from tournaments.errors import Invalid
@@ -86,7 +86,7 @@ class SeasonForm(LeagueRulesForm):
     starts_on = day_field("Starts on or after")
     weekday = forms.TypedChoiceField(label="Match night", choices=list(enumerate(WEEKDAYS)), coerce=int, initial=1)
     match_time = forms.TimeField(label="At", initial="20:00", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    time_zone = ZoneField()
+    time_zone = TimeZoneField()
     weeks = _setting(
         "weeks", "Weeks available", "Not counting blank weeks. Leave it empty for as many as it takes.", False
     )
@@ -266,7 +266,7 @@ class ProposalForm(forms.Form):
     times = NaiveDateTimeField(label="A time that suits you")
     second = NaiveDateTimeField(label="Or", required=False)
     third = NaiveDateTimeField(label="Or else", required=False)
-    time_zone = ZoneField(label="Your time zone")
+    time_zone = TimeZoneField(label="Your time zone")
 
 
 class MoveMatchForm(EditForm):

@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.founding import time_zones
+from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.matches import open_match
 from tournaments.errors import Conflict, Invalid
@@ -54,7 +54,7 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
         "policy": Season.Deadline(season.at_deadline).label,
         "may_move": access.has(Power.ORGANISE) and match.state in (Match.State.READY, Match.State.WAITING),
     }
-    return club_page(request, access, "leagues/arrange.html", times=times, move=move, **context)
+    return render_club_page(request, access, "leagues/arrange.html", times=times, move=move, **context)
 
 
 @login_required
@@ -64,7 +64,7 @@ def accept_time(request: SignedInRequest, match_id: int, proposal_id: int) -> Ht
     try:
         arranging.accept_proposal(request.user, match, proposal_id)
         messages.success(request, "That time is agreed.")
-        if match.online and (zone := request.POST.get("time_zone")) in time_zones():
+        if match.online and (zone := request.POST.get("time_zone")) in time_zone_names():
             User.objects.filter(pk=request.user.pk, time_zone="").update(time_zone=zone)
     except (Conflict, Invalid) as refusal:
         messages.error(request, refusal.message)

@@ -12,7 +12,7 @@ from django.utils.html import escape
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from tournaments.clubs.permissions import Access, open_club
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import NotFound
 from tournaments.leagues import closing, feeds, seasons
@@ -29,14 +29,16 @@ def league_list(request: HttpRequest, slug: str) -> HttpResponse:
     champions = Prefetch("competitions__champion", Entry.objects.prefetch_related("players"))
     with_champions = Prefetch("seasons", seasons.with_competitions().prefetch_related(champions))
     listed = by_name(access.club.leagues.prefetch_related(with_champions))
-    return club_page(request, access, "leagues/leagues.html", leagues=listed, all_series=access.club.series.all())
+    return render_club_page(
+        request, access, "leagues/leagues.html", leagues=listed, all_series=access.club.series.all()
+    )
 
 
 def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
     access, shown = seasons.open_season(current_user(request), season_id)
     own = Match.objects.filter(stage__competition__season=shown)
     undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "leagues/season.html",
@@ -64,7 +66,7 @@ def division_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
         "feed": absolute_url(request, feeds.feed_path(team or board.competition, access.user)),
         "embed_code": f'<iframe src="{embed}" title="League {context["view"]}" width="100%" height="520"></iframe>',
     }
-    return club_page(request, access, "leagues/division.html", **context)
+    return render_club_page(request, access, "leagues/division.html", **context)
 
 
 @xframe_options_exempt

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from tournaments.clubs import players
-from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.founding import time_zones
+from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import course, entries, setup
@@ -68,7 +68,7 @@ def create_season(
 ) -> Season:
     """With one empty division. `plan` is how its matches are played, and has the season's name."""
     require(actor, club, Power.ORGANISE)
-    with changing(club):
+    with lock_club(club):
         name = clean_name(league, "league")
         known = next((each for each in club.leagues.all() if name_key(each.name) == name_key(name)), None)
         season = Season(league=known or League.objects.create(club=club, name=name), time_zone=club.time_zone)
@@ -83,7 +83,7 @@ def change_season(
     actor: User, season: Season, settings: Mapping[str, Any], plan: setup.CompetitionSettings | None = None
 ) -> None:
     require(actor, season.club, Power.ORGANISE)
-    with changing(season.club):
+    with lock_club(season.club):
         season = reload_season(season)
         before = {name: getattr(season, name) for name in FIXED_BY_THE_FIXTURES}
         window_days = season.window_days
@@ -100,14 +100,14 @@ def change_season(
 
 
 def set_scheme(actor: User, season: Season, scheme: Scheme, later: Later | None = None) -> None:
-    with changing(season.club):
+    with lock_club(season.club):
         for division in reload_season(season).divisions:
             course.set_scheme(actor, division, scheme, later=later)
 
 
 def delete_season(actor: User, season: Season) -> None:
     require(actor, season.club, Power.ORGANISE)
-    with changing(season.club):
+    with lock_club(season.club):
         season = reload_season(season)
         for competition in season.competitions.all():
             setup.require_draft(competition)
@@ -119,7 +119,7 @@ def delete_season(actor: User, season: Season) -> None:
 def add_division(actor: User, season: Season, name: str = "") -> Competition:
     """At the bottom, played as the others are."""
     require(actor, season.club, Power.ORGANISE)
-    with changing(season.club):
+    with lock_club(season.club):
         season = reload_season(season)
         last, count = season.divisions[-1], len(season.divisions)
         if season.closed_at or count >= MAX_DIVISIONS:
@@ -132,7 +132,7 @@ def add_division(actor: User, season: Season, name: str = "") -> Competition:
 def rename_division(actor: User, division: Competition, name: str) -> None:
     require(actor, division.club, Power.ORGANISE)
     assert division.season is not None
-    with changing(division.club):
+    with lock_club(division.club):
         name = _division_name(division.season, name, division)
         Competition.objects.filter(pk=division.pk).update(division=name, name=competition_name(division.season, name))
 
@@ -188,7 +188,7 @@ def list_entries(division: Competition) -> list[ListedEntry]:
 def set_venue(actor: User, entry: Entry, name: str) -> None:
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
-    with changing(club):
+    with lock_club(club):
         before, entry.venue = entry.venue, get_or_create_venue(club, name)
         entry.save(update_fields=["venue"])
         if entry.competition.season_id and entry.venue != before:
@@ -224,7 +224,7 @@ def _apply(season: Season, settings: Mapping[str, Any]) -> None:
     season.name = clean_name(season.name)
     if len(season.name) > 40:
         raise Invalid("Keep a season’s name to 40 characters.", "name")
-    if season.time_zone not in time_zones():
+    if season.time_zone not in time_zone_names():
         raise Invalid("Give a time zone such as Europe/London.", "time_zone")
     if not 1900 <= season.starts_on.year < 2200:
         raise Invalid("Give a year from 1900 to 2199.", "starts_on")
@@ -244,4 +244,6 @@ def _key(names: Sequence[str]) -> tuple[str, ...]:
 def _enter(actor: User, division: Competition, names: Sequence[str]) -> Entry:
     if division.entry_kind == Competition.EntryKind.TEAM:
         return entries.enter(actor, division, title=names[0])
-    return entries.enter(actor, division, [players.named(actor, division.club, name, "entries") for name in names])
+    return entries.enter(
+        actor, division, [players.get_or_add_player(actor, division.club, name, "entries") for name in names]
+    )

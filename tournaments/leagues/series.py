@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import F
 
-from tournaments.clubs.changes import audit, changing
+from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.sheet import Snapshot
@@ -36,7 +36,7 @@ def save_series(actor: User, series: Series, name: str, race: PointsRace, compet
         raise Invalid("Give points for something: places, games won or attendance.", "place_points")
     if race.best is not None and not 1 <= race.best <= MAX_COMPETITIONS:
         raise Invalid(f"Give a number from 1 to {MAX_COMPETITIONS}.", "best")
-    with changing(series.club):
+    with lock_club(series.club):
         chosen = series.club.competitions.filter(pk__in=competition_ids[: MAX_COMPETITIONS + 1])
         if len(chosen) != len(set(competition_ids)) or len(chosen) > MAX_COMPETITIONS:
             raise Invalid(f"Choose up to {MAX_COMPETITIONS} of the club’s own events.", "competitions")
@@ -50,7 +50,7 @@ def save_series(actor: User, series: Series, name: str, race: PointsRace, compet
 
 def delete_series(actor: User, series: Series) -> None:
     require(actor, series.club, Power.ORGANISE)
-    with changing(series.club):
+    with lock_club(series.club):
         audit(series.club, actor, "series.deleted", series, f"Deleted the series {series}")
         series.delete()
 

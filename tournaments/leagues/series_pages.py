@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.leagues import series as races
 from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
@@ -25,7 +25,7 @@ def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:
     access, shown = races.open_series(current_user(request), series_id)
     names = dict(access.club.players.values_list("pk", "name"))
     totals = sorted(races.series_standings(shown), key=lambda total: (total.place, sort_key(names[total.player])))
-    return club_page(
+    return render_club_page(
         request,
         access,
         "leagues/series.html",
@@ -67,4 +67,4 @@ def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpRespon
             race = PointsRace(points, chosen["per_game"], chosen["attendance"], chosen["best"])
             events = [each.pk for each in chosen["competitions"]]
             return redirect(races.save_series(request.user, shown, chosen["name"], race, events))
-    return club_page(request, access, "leagues/series_form.html", form=form, series=shown)
+    return render_club_page(request, access, "leagues/series_form.html", form=form, series=shown)

@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.clubs.names import near_duplicates
+from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import promotion
 from tournaments.competitions.forms import SchemeForm
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
@@ -32,7 +32,7 @@ def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
             league = form.cleaned_data["league"]
             season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
             return redirect("season-divisions", season.pk)
-    return club_page(request, access, "leagues/season_form.html", form=form, ready_made=READY_MADE.items())
+    return render_club_page(request, access, "leagues/season_form.html", form=form, ready_made=READY_MADE.items())
 
 
 @login_required
@@ -44,7 +44,7 @@ def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
             return redirect(season)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "leagues/season_form.html",
@@ -63,7 +63,7 @@ def season_scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             seasons.set_scheme(request.user, season, form.scheme(), posted_later(request))
             return redirect(season)
-    return club_page(request, access, "competitions/scheme.html", form=form, competition=season)
+    return render_club_page(request, access, "competitions/scheme.html", form=form, competition=season)
 
 
 @login_required
@@ -86,7 +86,7 @@ def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
             if "add" in request.POST:
                 seasons.add_division(request.user, season)
             return redirect("season-divisions" if "add" in request.POST else "season-fixtures", season.pk)
-    return club_page(request, access, "leagues/divisions.html", form=form, season=season)
+    return render_club_page(request, access, "leagues/divisions.html", form=form, season=season)
 
 
 @login_required
@@ -116,7 +116,7 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
         "extra": sum(each.extra for each in weeks),
     }
     context |= {"problem": problem, "warnings": closing.promotion_warnings(season)}
-    return club_page(request, access, "leagues/fixture_list.html", season=season, form=form, **context)
+    return render_club_page(request, access, "leagues/fixture_list.html", season=season, form=form, **context)
 
 
 @login_required
@@ -135,7 +135,7 @@ def close_season(request: SignedInRequest, season_id: int) -> HttpResponse:
             )
             return redirect(following or season)
     unfinished = closing.unfinished_competitions(season)
-    return club_page(request, access, "leagues/close.html", season=season, form=form, unfinished=unfinished)
+    return render_club_page(request, access, "leagues/close.html", season=season, form=form, unfinished=unfinished)
 
 
 @login_required
@@ -184,5 +184,5 @@ def _point_out_slips(request: SignedInRequest, season: Season) -> None:
     for rows, own in ((club.players, {"entries__in": entries.filter(team=None)}), (club.venues, {"pk__in": venues})):
         listed = set(rows.filter(**own).values_list("name", flat=True))
         names = [*set(rows.values_list("name", flat=True)) - listed, *listed]
-        for one, other in islice(near_duplicates(names, len(names) - len(listed)), 5):
+        for one, other in islice(find_near_duplicates(names, len(names) - len(listed)), 5):
             messages.warning(request, f"Is “{names[one]}” the same as “{names[other]}”? If so, correct the list first.")

@@ -50,11 +50,11 @@ _CAUSES: tuple[tuple[type[Exception], str], ...] = (
 )
 
 
-def due() -> QuerySet[Notice]:
+def due_notices() -> QuerySet[Notice]:
     return Notice.objects.filter(mail_due_at__lte=timezone.now())
 
 
-def problem() -> str | None:
+def current_failure() -> str | None:
     """Return why mail is waiting to be tried again, or None if none is."""
     held_up = Notice.objects.filter(mail_due_at__isnull=False).exclude(mail_error="")
     return held_up.values_list("mail_error", flat=True).first()
@@ -66,7 +66,7 @@ def send_due() -> None:
         return
     connection, outage = get_connection(timeout=REPLY_SECONDS), ""
     try:
-        for notice in due().select_related("user").order_by("pk")[:_BATCH]:
+        for notice in due_notices().select_related("user").order_by("pk")[:_BATCH]:
             cache.touch(_SENDER, REPLY_SECONDS + 60)
             if not _claim(notice):
                 continue

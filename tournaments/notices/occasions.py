@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.clubs.changes import changing
-from tournaments.clubs.notify import News, about_match, organisers, tell
+from tournaments.clubs.changes import lock_club
+from tournaments.clubs.notify import NewNotice, list_organisers, match_notice, send
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.leagues import arranging, deadlines, venues
 from tournaments.leagues.dates import display_zone, format_time
@@ -32,7 +32,7 @@ _MOST_ONE_BY_ONE = 2
 _OLD_NEWS = timedelta(days=3)
 
 
-def tell_everyone() -> None:
+def send_due_notices() -> None:
     run_each("notices.clubs", Club.objects.filter(pk__in=_untold().values("stage__competition__club")), _tell_fixtures)
     now = timezone.now()
     offered = Q(state=State.READY, proposals__is_open=True, proposals__at__gt=now)
@@ -40,7 +40,7 @@ def tell_everyone() -> None:
     closing = Q(online=True, starts_at=None, due_by__range=(now, now + BEFORE_A_DEADLINE))
     soon = Q(starting | closing, state=State.READY, postponed=False)
     friendlies = Result.objects.filter(AWAITING_AN_ANSWER, status=Result.Status.REPORTED).select_related("entered_by")
-    tell(
+    send(
         [
             *_gather(_proposals, _matches(offered)),
             *_gather(_reminders, _matches(soon)),
@@ -51,19 +51,19 @@ def tell_everyone() -> None:
     )
 
 
-def _gather(find: Callable[[Row], Iterable[News]], rows: Iterable[Row]) -> list[News]:
+def _gather(find: Callable[[Row], Iterable[NewNotice]], rows: Iterable[Row]) -> list[NewNotice]:
     """Collect each row's notices. A row that fails is set aside, and holds up no other."""
-    found: list[News] = []
+    found: list[NewNotice] = []
     run_each(f"notices.{find.__name__.lstrip('_')}", rows, lambda row: found.extend(find(row)))
     return found
 
 
 def _tell_fixtures(club: Club) -> None:
     """This holds the club's lock, so that a match cannot move between being read and being marked as told."""
-    with changing(club):
+    with lock_club(club):
         matches = list(_matches(Q(pk__in=_untold().filter(stage__competition__club=club))))
         homeless = [match for match in filter(venues.needs_a_venue, matches) if not venues.assign_venue(match)]
-        tell([*_for_organisers(club, matches, homeless), *_fixtures(matches)])
+        send([*_for_organisers(club, matches, homeless), *_fixtures(matches)])
         Match.objects.filter(pk__in=[match.pk for match in matches]).update(told=True, announced=Q(state=State.READY))
 
 
@@ -105,19 +105,19 @@ def _when(match: Match, user: User) -> str:
     return "agree a time to play with real cards"
 
 
-def _for_organisers(club: Club, matches: list[Match], homeless: list[Match]) -> Iterator[News]:
+def _for_organisers(club: Club, matches: list[Match], homeless: list[Match]) -> Iterator[NewNotice]:
     now = timezone.now()
     closed = [each for each in matches if each.online and each.due_by and each.due_by <= now]
     overdue = [each for each in closed if each.postponed and each.state == State.READY]
-    for user in organisers(club):
+    for user in list_organisers(club):
         for match in overdue:
-            yield about_match(match, user, Kind.DISPUTE, f"overdue-{match.sequence}", "not played by its deadline")
+            yield match_notice(match, user, Kind.DISPUTE, f"overdue-{match.sequence}", "not played by its deadline")
         for match in homeless:
             text = "needs a venue, because its sides’ own have other matches that night"
-            yield about_match(match, user, Kind.DISPUTE, f"venue-{match.sequence}", text, _arrange_page(match))
+            yield match_notice(match, user, Kind.DISPUTE, f"venue-{match.sequence}", text, _arrange_page(match))
 
 
-def _fixtures(matches: Iterable[Match]) -> Iterator[News]:
+def _fixtures(matches: Iterable[Match]) -> Iterator[NewNotice]:
     """A whole season's fixtures are one notice, not one a match."""
     lists, now = defaultdict(list), timezone.now()
     for match in matches:
@@ -130,65 +130,65 @@ def _fixtures(matches: Iterable[Match]) -> Iterator[News]:
         if len(own) > _MOST_ONE_BY_ONE:
             text = f"You have {len(own)} {'changed' if announced else 'new'} fixtures in {competition}"
             key = f"fixtures-{own[0].sequence}:{own[0].pk}"
-            yield News(user, competition.club_id, Kind.FIXTURE, key, text, reverse("my-matches"))
+            yield NewNotice(user, competition.club_id, Kind.FIXTURE, key, text, reverse("my-matches"))
             continue
         for match in own:
             change = ("now set for " if match.starts_at else "now ") if announced else "a new fixture, "
             text = "postponed" if match.postponed else change + _when(match, user)
-            yield about_match(match, user, Kind.FIXTURE, f"fixture-{match.sequence}", text)
+            yield match_notice(match, user, Kind.FIXTURE, f"fixture-{match.sequence}", text)
 
 
-def _called_off(match: Match) -> Iterator[News]:
+def _called_off(match: Match) -> Iterator[NewNotice]:
     """Nobody is told of a match that is old news, as in a season that has just been imported."""
     words = {"": "called off", "walkover": f"a walkover to {match.winner}", "double-forfeit": "a double forfeit"}
     when = match.due_by or match.starts_at
     if match.outcome in words and when and when > timezone.now() - _OLD_NEWS:
         for user in _everyone(match.sides.all()):
             key = f"unplayed-{match.sequence}-{match.outcome}"
-            yield about_match(match, user, Kind.FIXTURE, key, words[match.outcome])
+            yield match_notice(match, user, Kind.FIXTURE, key, words[match.outcome])
 
 
-def _friendly(result: Result) -> Iterator[News]:
+def _friendly(result: Result) -> Iterator[NewNotice]:
     line_ups = [list(side.line_up.all()) for side in result.sides.all()]
     named = [player.pk for line_up in line_ups for player in line_up]
     text = f"{result.entered_by or 'A member'} has recorded a friendly: {result}. Please confirm it"
     for line_up in line_ups:
         users = [player.user for player in line_up if player.user]
         for user in users if result.entered_by not in users else ():
-            yield News(
+            yield NewNotice(
                 user, result.club_id, Kind.CONFIRM, f"friendly:{result.pk}", text, result.get_absolute_url(), named
             )
 
 
-def _proposals(match: Match) -> Iterator[News]:
+def _proposals(match: Match) -> Iterator[NewNotice]:
     for side in match.sides.all():
         offers = [each for each in arranging.open_proposals(match) if each.position == side.position]
         for user in _speakers(each for each in match.sides.all() if each != side) if offers else ():
             text = f"{side} proposes {' or '.join(format_time(each.at, display_zone(user, match)) for each in offers)}"
-            yield about_match(match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", text, _arrange_page(match))
+            yield match_notice(match, user, Kind.PROPOSAL, f"proposal-{offers[-1].pk}", text, _arrange_page(match))
 
 
-def _reminders(match: Match) -> Iterator[News]:
+def _reminders(match: Match) -> Iterator[NewNotice]:
     users, path = (_everyone, "") if match.starts_at else (_speakers, _arrange_page(match))
     for user in users(match.sides.all()):
         text = f"a reminder, {_when(match, user)}"
-        yield about_match(match, user, Kind.REMINDER, f"reminder-{match.sequence}", text, path)
+        yield match_notice(match, user, Kind.REMINDER, f"reminder-{match.sequence}", text, path)
 
 
-def _reports(match: Match) -> Iterator[News]:
+def _reports(match: Match) -> Iterator[NewNotice]:
     sides, reports = match.sides.all(), list(match.reports.all())
     if len(reports) > 1:
         key = f"dispute-{max(report.pk for report in reports)}"
         text = "the sides report different scores, for an organiser to settle"
-        for user in _speakers(sides) | set(organisers(match.stage.competition.club)):
-            yield about_match(match, user, Kind.DISPUTE, key, text)
+        for user in _speakers(sides) | set(list_organisers(match.stage.competition.club)):
+            yield match_notice(match, user, Kind.DISPUTE, key, text)
     for report in reports if len(reports) == 1 else ():
         text = f"{sides[report.position]} reports {parse_report(report).in_words(match)}. Please confirm it"
         for user in _speakers(side for side in sides if side.position != report.position):
-            yield about_match(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
+            yield match_notice(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
 
 
-def _turns() -> Iterator[News]:
+def _turns() -> Iterator[NewNotice]:
     for turn in live_play().slow_turns(timezone.now() - TURN_WAITED):
         text = f"It is your turn in {turn.title}. Move by {format_time(turn.deadline, turn.user.time_zone or turn.time_zone)}"
-        yield News(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)
+        yield NewNotice(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from tournaments.clubs.forms import ZoneField
+from tournaments.clubs.forms import TimeZoneField
 from tournaments.notices import preferences
 from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.stale import EditForm
@@ -16,13 +16,13 @@ class PreferencesForm(EditForm):
     kinds = forms.MultipleChoiceField(
         label="Tell me about", choices=preferences.KINDS, widget=forms.CheckboxSelectMultiple, required=False
     )
-    time_zone = ZoneField(label="My time zone, for online matches", blank="Each league’s own", required=False)
+    time_zone = TimeZoneField(label="My time zone, for online matches", blank="Each league’s own", required=False)
     address = forms.EmailField(label="E-mail address", help_text="Nobody else sees it.", max_length=254, required=False)
     wants_mail = forms.BooleanField(label="Send notices by e-mail too", required=False)
 
 
 @login_required
-def settings_page(request: SignedInRequest) -> HttpResponse:
+def notice_settings(request: SignedInRequest) -> HttpResponse:
     user = request.user
     kinds = [kind for kind, _ in preferences.KINDS if kind not in user.muted_notices]
     initial = {"kinds": kinds, "time_zone": user.time_zone, "address": user.email, "wants_mail": user.wants_mail}

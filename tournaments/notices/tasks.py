@@ -11,6 +11,6 @@ def send_mail() -> None:
 
 @shared_task(name="notices.sweep")
 def sweep() -> None:
-    if mail.due().exists():
+    if mail.due_notices().exists():
         queue_task("notices.mail")
-    occasions.tell_everyone()
+    occasions.send_due_notices()

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from tournaments.clubs.permissions import Access, Power, may_found_clubs, open_club
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.permissions import Access, Power, can_found_clubs, open_club
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.leagues import feeds
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season
@@ -32,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "flag_links": live_play().flag_links(user),
         "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
         "friendlies": friendlies.list_unconfirmed(user),
-        "may_found": may_found_clubs(user),
+        "may_found": can_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
 
@@ -69,7 +69,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(user, slug)
     competitions = _competitions(access.club)
     boards = [(pool, label, load_leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
-    return club_page(
+    return render_club_page(
         request,
         access,
         "overview/club.html",
@@ -88,13 +88,13 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
 def competitions(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     page = Paginator(_competitions(access.club), 30).get_page(request.GET.get("page"))
-    return club_page(request, access, "overview/competitions.html", page=page)
+    return render_club_page(request, access, "overview/competitions.html", page=page)
 
 
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     page = Paginator(_results(access.club), 30).get_page(request.GET.get("page"))
-    return club_page(request, access, "overview/results.html", page=page, friendlies=_waiting(access))
+    return render_club_page(request, access, "overview/results.html", page=page, friendlies=_waiting(access))
 
 
 def _waiting(access: Access) -> list[Result]:

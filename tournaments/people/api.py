@@ -2,7 +2,7 @@ from typing import Any
 
 from ninja import Field, Router
 
-from tournaments.clubs.api import LONGEST_TEXT, PlayerOut
+from tournaments.clubs.api import MAX_TEXT_LENGTH, PlayerOut
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player, players_by_id
 from tournaments.models import Player
@@ -13,9 +13,9 @@ router = Router(tags=["Clubs and players"])
 
 
 class PlayerChanges(Body):
-    name: str | None = Field(None, max_length=LONGEST_TEXT)
-    email: str | None = Field(None, max_length=LONGEST_TEXT, description="An empty text clears it.")
-    number: str | None = Field(None, max_length=LONGEST_TEXT, description="An empty text clears it.")
+    name: str | None = Field(None, max_length=MAX_TEXT_LENGTH)
+    email: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
+    number: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
     rating: float | None = Field(None, description="The starting rating. Changing it replays the player's games.")
 
 

@@ -31,7 +31,7 @@ def change_player(
             raise Conflict("This player has been made anonymous, which is for good.")
         if name is not None and (name := clean_name(name)) != player.name:
             before, old_name, player.name = mention(player), player.name, name
-            players.remember_names(player, [old_name])
+            players.add_former_names(player, [old_name])
             audit(club, actor, "player.renamed", player, "Renamed a player", before, mention(player))
         if email is not None and email != player.email:
             player.email = email and players.clean_email(email)

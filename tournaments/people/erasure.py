@@ -4,7 +4,7 @@ from collections.abc import Collection
 from copy import copy
 
 from tournaments.clubs import erased, notify, private_links, roles
-from tournaments.clubs.jobs import check_no_import, forget_in_imports
+from tournaments.clubs.jobs import erase_from_imports, require_no_running_import
 from tournaments.live_play import live_play
 from tournaments.models import Player, Report, User
 from tournaments.models.accounts import Revocation
@@ -19,15 +19,15 @@ _UNCERTAIN = "(name erased)"
 def erase_player(player: Player) -> None:
     """Make a player anonymous, in memory too. The caller has checked permission, and holds the club's lock."""
     club = player.club
-    check_no_import(club)
+    require_no_running_import(club)
     if membership := club.memberships.filter(user=player.user).first():
-        roles.keep_an_owner(membership)
+        roles.require_another_owner(membership)
         roles.end_membership(membership, barred=False)
     logged = player.log_mentions.filter(user=None).values_list("name", flat=True)
     spellings = {player.name, *player.former_names, *logged}
-    erased.remember(player, names=spellings, number=player.number, email=player.email)
+    erased.record_erased_details(player, names=spellings, number=player.number, email=player.email)
 
-    private_links.replace(Player.objects.filter(pk=player.pk))
+    private_links.replace_links(Player.objects.filter(pk=player.pk))
     player.refresh_from_db()
     live_play().forget(player)
     # An account that played as this player has left, unless it has since come back as someone else.
@@ -65,7 +65,7 @@ def _forget_names(player: Player, spellings: Collection[str]) -> None:
     titles = list(player.entries.filter(team=None).exclude(title="").values_list("title", flat=True))
     personal = {title for name in spellings for title in search(titles, name)}
     player.entries.filter(team=None, title__in=personal).update(title="")
-    notify.forget(player)
-    forget_in_imports(player)
+    notify.erase_player(player)
+    erase_from_imports(player)
     for text in {*spellings, *personal}:
         erase_from_answers(text)

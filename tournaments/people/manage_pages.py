@@ -10,9 +10,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from tournaments.clubs import invitations, players
-from tournaments.clubs.forms import NameForm
+from tournaments.clubs.forms import AccountNameForm
 from tournaments.clubs.permissions import Power, require
-from tournaments.clubs.rendering import absolute_url, club_page
+from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.models import Player, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging, privacy
@@ -23,10 +23,10 @@ from tournaments.web.forms import (
     refusals_as_form_errors,
     row_choice_field,
 )
-from tournaments.web.namesakes import labelled, labels
+from tournaments.web.namesakes import labels, with_labels
 
 
-class OwnDetailsForm(NameForm):
+class OwnDetailsForm(AccountNameForm):
     email = forms.EmailField(label="E-mail", help_text="Seen only by the player and the organisers.", required=False)
 
 
@@ -51,7 +51,7 @@ def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
             return redirect(details.change_player(request.user, player, **form.cleaned_data))
     unclaimed = not (player.user or player.bot or player.anonymous)
     link = absolute_url(request, invitations.invitation_path(player)) if unclaimed else None
-    return club_page(request, access, "people/manage.html", player=player, form=form, link=link)
+    return render_club_page(request, access, "people/manage.html", player=player, form=form, link=link)
 
 
 @login_required
@@ -71,9 +71,9 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
                 messages.success(request, f"{gone} is merged into {kept}.")
                 return redirect(kept)
             merging.validate_merge(kept, gone)
-            both = [(each, label, _result_count(each)) for each, label in labelled([kept, gone])]
-    likely = [] if both else labelled(merging.likely_duplicates(kept)[:5])
-    return club_page(request, access, "people/merge.html", player=kept, form=form, both=both, likely=likely)
+            both = [(each, label, _result_count(each)) for each, label in with_labels([kept, gone])]
+    likely = [] if both else with_labels(merging.likely_duplicates(kept)[:5])
+    return render_club_page(request, access, "people/merge.html", player=kept, form=form, both=both, likely=likely)
 
 
 @login_required
@@ -97,7 +97,7 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
             messages.success(request, f"Done. The record now goes by “{renamed}”.")
             return redirect("home") if player.user == request.user else redirect(renamed)
     context = {"player": player, "label": labels([player])[0], "seen": privacy.player_fingerprint(player)}
-    return club_page(request, access, "people/anonymise.html", **context)
+    return render_club_page(request, access, "people/anonymise.html", **context)
 
 
 def _result_count(player: Player) -> int:

@@ -2,9 +2,9 @@
 
 from tournaments.clubs import erased, notify, players
 from tournaments.clubs.changes import audit
-from tournaments.clubs.jobs import check_no_import
+from tournaments.clubs.jobs import require_no_running_import
 from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import near_duplicates
+from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Invalid
@@ -23,15 +23,15 @@ def merge_players(actor: User, kept: Player, gone: Player) -> Player:
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         kept, gone = players.find_player(kept.pk), players.find_player(gone.pk)
-        check_no_import(club)
+        require_no_running_import(club)
         validate_merge(kept, gone)
         place = first_result(gone)
         if kept.start_rating == START_RATING != gone.start_rating:
             kept.start_rating, place = gone.start_rating, ledger.BEGINNING
         _hand_over(kept, gone)
         gone.erased_details.update(player=kept)
-        erased.remember(kept, names=[*gone.former_names, gone.name], number=gone.number, email=gone.email)
-        players.remember_names(kept, [*gone.former_names, gone.name])
+        erased.record_erased_details(kept, names=[*gone.former_names, gone.name], number=gone.number, email=gone.email)
+        players.add_former_names(kept, [*gone.former_names, gone.name])
         kept.email, kept.number, kept.user = (
             kept.email or gone.email,
             kept.number or gone.number,
@@ -43,7 +43,7 @@ def merge_players(actor: User, kept: Player, gone: Player) -> Player:
         gone.log_mentions.update(player=kept)
         gone.former_members.update(player=kept)
         notify.merge_players(kept, gone)
-        players.note_deleted(gone)
+        players.record_deletion(gone)
         gone.delete()
         kept.save()
         ledger.replay_from(club, place)
@@ -70,7 +70,7 @@ def validate_merge(kept: Player, gone: Player) -> None:
 
 def likely_duplicates(player: Player) -> list[Player]:
     others = player.club.players.filter(bot=player.bot, anonymous=False).exclude(pk=player.pk)[:_MOST_COMPARED]
-    return [other for other in others if any(near_duplicates([other.name, player.name], 1))]
+    return [other for other in others if any(find_near_duplicates([other.name, player.name], 1))]
 
 
 def _hand_over(kept: Player, gone: Player) -> None:

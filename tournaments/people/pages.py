@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
 from tournaments.people.record import ResultsHistory, rates
@@ -33,7 +33,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
     page = Paginator(lines[::-1], _RESULTS_A_PAGE).get_page(request.GET.get("page"))
     most = None if request.GET.get("show") == "all" else _IN_BRIEF
     figures = live_play().figures(shown)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "people/player.html",

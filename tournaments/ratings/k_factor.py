@@ -1,7 +1,7 @@
 """Changing a club's K."""
 
-from tournaments.clubs.changes import audit, changing
-from tournaments.clubs.founding import check_k
+from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.founding import validate_k_factor
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, User
 from tournaments.ratings import ledger
@@ -10,8 +10,8 @@ from tournaments.ratings import ledger
 def set_k_factor(actor: User, club: Club, k_factor: float | None) -> None:
     """None is the K that falls with games played. Every result is replayed."""
     require(actor, club, Power.OWN)
-    check_k(k_factor)
-    with changing(club):
+    validate_k_factor(k_factor)
+    with lock_club(club):
         if k_factor != club.k_factor:
             before, club.k_factor = club.k_factor, k_factor
             club.save(update_fields=["k_factor"])

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.models import Pool, Rating
 from tournaments.ratings import rebuilding
 from tournaments.ratings.forms import KFactorForm, LeaderboardForm
@@ -29,7 +29,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     board = Leaderboard(access.club, pool, on=on, bots=bool(bots), active_days=active_days)
     page = Paginator(board.standings, _ROWS_A_PAGE).get_page(request.GET.get("page"))
     board.add_trends(lines := board.lines(list(page)))
-    return club_page(
+    return render_club_page(
         request,
         access,
         "ratings/ratings.html",
@@ -58,4 +58,4 @@ def rating_settings(request: SignedInRequest, slug: str) -> HttpResponse:
             set_k_factor(request.user, access.club, form.cleaned_data["k_factor"])
             messages.success(request, "K is saved, and applies to every result from the first.")
             return redirect("ratings", slug)
-    return club_page(request, access, "ratings/settings.html", form=form)
+    return render_club_page(request, access, "ratings/settings.html", form=form)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from tournaments.clubs.changes import changing, lock
-from tournaments.clubs.jobs import TakenOver, Turn, unheld
+from tournaments.clubs.changes import lock_club, lock_club_row
+from tournaments.clubs.jobs import Lease, LeaseLost, filter_unleased
 from tournaments.errors import Conflict
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
@@ -44,7 +44,7 @@ def require_up_to_date(club: Club) -> None:
 
 def rebuild(club: Club) -> None:
     """Work every rating out again from nothing, here and now."""
-    with changing(club):
+    with lock_club(club):
         ledger.mark_stale(ledger.current_ledger(club), ledger.BEGINNING)
         club.ledgers.filter(state=State.DRAFT).update(state=State.RETIRED, worker="")
     catch_up(club)
@@ -61,17 +61,17 @@ def catch_up(club: Club, report: Callable[[float], None] = lambda done: None) ->
 def attempt_rebuild(club: Club, report: Callable[[float], None] = lambda done: None) -> bool:
     """One attempt at a stale ledger. False if there was nothing to do, or another run is doing it."""
     with transaction.atomic():
-        lock(club.pk)
+        lock_club_row(club.pk)
         club.refresh_from_db()
-        unheld(club.ledgers.filter(state=State.DRAFT)).update(state=State.RETIRED, worker="")
+        filter_unleased(club.ledgers.filter(state=State.DRAFT)).update(state=State.RETIRED, worker="")
         if progress(club) is None or club.ledgers.filter(state=State.DRAFT).exists():
             return False
         draft = Ledger.objects.create(club=club, state=State.DRAFT)
-        turn = Turn.take(draft)
+        turn = Lease.take(draft)
     assert turn is not None
     try:
         # A player who is merged away while the draft is written breaks a foreign key, and the attempt is over.
-        with suppress(TakenOver, IntegrityError):
+        with suppress(LeaseLost, IntegrityError):
             _write(club, draft, turn, report)
             _switch(club, draft, turn)
     finally:
@@ -80,10 +80,10 @@ def attempt_rebuild(club: Club, report: Callable[[float], None] = lambda done: N
 
 
 def delete_retired_ledger(retired: Ledger) -> None:
-    turn = Turn.take(retired, state=State.RETIRED)
+    turn = Lease.take(retired, state=State.RETIRED)
     if turn is None:
         return
-    with suppress(TakenOver):
+    with suppress(LeaseLost):
         for model in (RatingChange, Rating):
             rows, deleted = model.in_any_ledger.filter(ledger=retired).order_by().values_list("pk", flat=True), 1
             while deleted:
@@ -92,7 +92,7 @@ def delete_retired_ledger(retired: Ledger) -> None:
         retired.delete()
 
 
-def _write(club: Club, draft: Ledger, turn: Turn, report: Callable[[float], None]) -> None:
+def _write(club: Club, draft: Ledger, turn: Lease, report: Callable[[float], None]) -> None:
     places = list(play_positions(ledger.rated_results(club)))
     reckoning = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
     for number, batch in enumerate(in_batches(places, BATCH_SIZE)):
@@ -106,9 +106,9 @@ def _write(club: Club, draft: Ledger, turn: Turn, report: Callable[[float], None
             reckoning.write_ratings(keys)
 
 
-def _switch(club: Club, draft: Ledger, turn: Turn) -> None:
+def _switch(club: Club, draft: Ledger, turn: Lease) -> None:
     """A draft that has itself fallen far behind is left for the next attempt to retire."""
-    with changing(club):
+    with lock_club(club):
         turn.save()
         draft.refresh_from_db()
         if ledger.replay_if_short(club, draft):

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from tournaments.clubs.jobs import unheld
+from tournaments.clubs.jobs import filter_unleased
 from tournaments.models import Club, Ledger
 from tournaments.ratings import rebuilding
 from tournaments.realtime.failures import RowTask, queue_each
@@ -23,7 +23,7 @@ def discard(ledger_id: int) -> None:
 def sweep() -> None:
     """Find stale ledgers that nobody is rebuilding, and old editions to delete."""
     drafts = Ledger.objects.filter(state=Ledger.State.DRAFT)
-    in_hand = drafts.exclude(pk__in=unheld(drafts)).values("club")
+    in_hand = drafts.exclude(pk__in=filter_unleased(drafts)).values("club")
     queue_each("ratings.rebuild", rebuilding.stale_ledgers().exclude(club__in=in_hand).values_list("club", flat=True))
-    retired = unheld(Ledger.objects.filter(state=Ledger.State.RETIRED))
+    retired = filter_unleased(Ledger.objects.filter(state=Ledger.State.RETIRED))
     queue_each("ratings.discard", retired.values_list("pk", flat=True))

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import local_time
+from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
@@ -206,8 +206,8 @@ def _day(result: Result) -> date:
 
 def _in_club_time(club: Club, given: date | datetime | None) -> date | datetime | None:
     if given is None or isinstance(given, datetime):
-        return local_time(club.time_zone, given, "played_at")
-    local_time(club.time_zone, datetime.combine(given, time()), "played_at")
+        return make_aware(club.time_zone, given, "played_at")
+    make_aware(club.time_zone, datetime.combine(given, time()), "played_at")
     return given
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, find, open_club, require
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.errors import Invalid
 from tournaments.models import Result
 from tournaments.results import friendlies
@@ -34,12 +34,12 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
                 return _ask_if_same(request, access, question.earlier)
             messages.success(request, "The friendly is recorded.")
             return redirect(made)
-    return club_page(request, access, "results/new_friendly.html", form=form, own=own)
+    return render_club_page(request, access, "results/new_friendly.html", form=form, own=own)
 
 
 def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpResponse:
     waiting = earlier.status in friendlies.UNCONFIRMED
-    return club_page(
+    return render_club_page(
         request,
         access,
         "results/same_friendly.html",
@@ -70,7 +70,7 @@ def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
                 messages.success(request, "The result is corrected.")
                 return redirect(shown)
     history = access.club.audit_entries.filter(subject_type=Result._meta.label_lower, subject_id=shown.pk)
-    return club_page(
+    return render_club_page(
         request,
         access,
         "results/result.html",

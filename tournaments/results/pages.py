@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Access, Power, acts_for, find
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import matches, teams
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
@@ -56,7 +56,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         for side in sides
         if side.entry and side.entry.team_id
     ]
-    return club_page(
+    return render_club_page(
         request,
         access,
         "results/match.html",
@@ -95,7 +95,7 @@ def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
         return response
     context: dict[str, object] = {"match": shown, "competition": shown.stage.competition}
     context["submit"] = "Save the result" if access.has(Power.SCORE) else "Send the card"
-    return club_page(request, access, "results/games.html", form=form, **context)
+    return render_club_page(request, access, "results/games.html", form=form, **context)
 
 
 @login_required

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.errors import Invalid, NotFound
 from tournaments.models import Club, Import, Pool
@@ -69,14 +69,14 @@ def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
     form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
     if form.is_valid():
         return redirect(export_jobs.start_export(request.user, access.club, **form.cleaned_data))
-    return club_page(request, access, "spreadsheets/new_export.html", form=form)
+    return render_club_page(request, access, "spreadsheets/new_export.html", form=form)
 
 
 @login_required
 @require_GET
 def export_detail(request: SignedInRequest, export_id: int) -> HttpResponse:
     access, job = export_jobs.open_export(request.user, export_id)
-    return club_page(request, access, "spreadsheets/export.html", job=job)
+    return render_club_page(request, access, "spreadsheets/export.html", job=job)
 
 
 @login_required

@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.clubs.changes import lock
-from tournaments.clubs.jobs import TakenOver, Turn
+from tournaments.clubs.changes import lock_club_row
+from tournaments.clubs.jobs import Lease, LeaseLost
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
@@ -44,7 +44,7 @@ def start_export(actor: User, club: Club, what: str, ending: str, competition: C
         raise Invalid("Give a competition for standings and fixtures, and only for those.", "competition")
     is_long = estimate_rows(club, what) > MAX_ROWS_IN_REQUEST
     with transaction.atomic():
-        lock(club.pk)
+        lock_club_row(club.pk)
         job = Export.objects.defer("content").get_or_create(
             club=club, what=what, ending=ending, competition=competition
         )[0]
@@ -60,9 +60,9 @@ def start_export(actor: User, club: Club, what: str, ending: str, competition: C
 
 def write_export(export_id: int) -> None:
     job = Export.objects.select_related("club", "competition").defer("content").filter(pk=export_id).first()
-    if job and (turn := Turn.take(job, state=Export.State.WRITING)):
+    if job and (turn := Lease.take(job, state=Export.State.WRITING)):
         try:
-            with suppress(TakenOver):
+            with suppress(LeaseLost):
                 table = exports.build_table(job.what, job.club, job.competition)
                 rows = _watched(table, estimate_rows(job.club, job.what), turn.report)
                 content = WRITERS[job.ending](table._replace(rows=rows))

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from tournaments.clubs.changes import audit, changing, lock
-from tournaments.clubs.jobs import Turn, check_no_import, unheld
+from tournaments.clubs.changes import audit, lock_club, lock_club_row
+from tournaments.clubs.jobs import Lease, filter_unleased, require_no_running_import
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.errors import Conflict, Refusal
@@ -42,7 +42,7 @@ def upload(
     owner = {"season" if isinstance(into, Season) else "competition": into}
     packed = zlib.compress(content, 1)
     with transaction.atomic():
-        lock(club.pk)
+        lock_club_row(club.pk)
         waiting = club.imports.filter(state__in=[State.READING, State.PREVIEW])
         waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[MAX_WAITING - 1 :])).delete()
         job = Import.objects.create(club=club, kind=kind, file_name=shorten(name), made_by=actor, **owner)
@@ -70,7 +70,7 @@ def confirm(actor: User, job: Import, seen: str | None = None, *, skip_bad_rows:
     require(actor, job.club, Power.ORGANISE)
     with transaction.atomic():
         job = _locked_preview(job, seen)
-        check_no_import(job.club)
+        require_no_running_import(job.club)
         _leave_preview(job, State.SAVING, made_by=actor, answers=job.answers | (SKIP_BAD_ROWS if skip_bad_rows else {}))
         queue_task("imports.work", job.pk)
 
@@ -78,7 +78,7 @@ def confirm(actor: User, job: Import, seen: str | None = None, *, skip_bad_rows:
 def drop(actor: User, job: Import) -> None:
     require(actor, job.club, Power.ORGANISE)
     with transaction.atomic():
-        lock(job.club_id)
+        lock_club_row(job.club_id)
         if not Import.objects.filter(pk=job.pk, state__in=[State.READING, State.PREVIEW]).delete()[0]:
             raise Conflict("This file has been imported. Undo it instead.")
 
@@ -89,7 +89,7 @@ def undo(actor: User, job: Import) -> None:
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         job = find(Import.objects.select_related("competition"), pk=job.pk)
-        check_no_import(club)
+        require_no_running_import(club)
         if job.state != State.DONE:
             raise Conflict("Only an import that has finished can be undone, and only once.")
         undoing.undo_import(actor, job)
@@ -107,13 +107,13 @@ def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> ImportR
         except Refusal as refusal:
             report.fault(refusal.message)
         return report
-    for abandoned in unheld(job.club.imports.filter(state__in=Import.WORKING)):
+    for abandoned in filter_unleased(job.club.imports.filter(state__in=Import.WORKING)):
         running.resume_import(abandoned.pk)
-    with changing(job.club):
-        check_no_import(job.club)
+    with lock_club(job.club):
+        require_no_running_import(job.club)
         job.state = State.SAVING
         job.save()
-        turn = Turn.take(job)
+        turn = Lease.take(job)
     assert turn is not None
     return running.run_import(job, turn, content)
 
@@ -127,7 +127,7 @@ def _read(job: Import, size: int) -> None:
 
 def _locked_preview(job: Import, seen: str | None) -> Import:
     """Take the club's lock, and return the import as it is now, if it is still the preview that was seen."""
-    lock(job.club_id)
+    lock_club_row(job.club_id)
     job = find(Import.objects.select_related("club"), pk=job.pk)
     if job.state != State.PREVIEW:
         raise Conflict(f"This import is not waiting for an answer: it is {job.get_state_display().lower()}.")

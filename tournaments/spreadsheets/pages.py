@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import club_page
+from tournaments.clubs.rendering import render_club_page
 from tournaments.errors import Conflict
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.spreadsheets import imports
@@ -32,7 +32,7 @@ def index(request: SignedInRequest, slug: str) -> HttpResponse:
             chosen = form.cleaned_data
             return redirect(imports.upload(request.user, club, chosen["kind"], *form.content(), chosen["competition"]))
     past = club.imports.select_related("made_by").defer("changes", "answers")[:30]
-    return club_page(request, access, "spreadsheets/spreadsheets.html", form=form, imports=past)
+    return render_club_page(request, access, "spreadsheets/spreadsheets.html", form=form, imports=past)
 
 
 @login_required
@@ -43,7 +43,7 @@ def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
         template = "progress" if job.state in Import.WORKING else "done"
         if request.method == "POST":
             return redirect(job)
-        return club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
+        return render_club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
     seen, shown = request.POST.get("seen"), imports.preview_fingerprint(job)
     form = AnswersForm(post_data(request) if seen in (None, shown) else None, job, report)
     if seen not in (None, shown):
@@ -59,7 +59,7 @@ def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
             return redirect(job)
     can_import = bool(report.additions) and not report.obstacle(skip_bad_rows=True)
     context = {"job": job, "report": report, "form": form, "seen": shown, "can_import": can_import}
-    return club_page(request, access, "spreadsheets/preview.html", **context)
+    return render_club_page(request, access, "spreadsheets/preview.html", **context)
 
 
 @login_required

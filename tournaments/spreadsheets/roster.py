@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from tournaments.clubs.erased import ErasedDetails
-from tournaments.clubs.names import clean_name, name_key, near_duplicates
+from tournaments.clubs.names import clean_name, find_near_duplicates, name_key
 from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.spreadsheets.reading import marks
@@ -129,7 +129,9 @@ class Roster:
         if self._new and len(everyone) > _MOST_COMPARED:
             self.report.notes.append(f"With over {_MOST_COMPARED:,} names, near-duplicates are not looked for.")
             return
-        for index, other in near_duplicates([each.name for each in everyone], len(self.known)) if self._new else ():
+        for index, other in (
+            find_near_duplicates([each.name for each in everyone], len(self.known)) if self._new else ()
+        ):
             new, like = everyone[index], everyone[other]
             if name_key(new.name) != name_key(like.name):
                 text = f"{quote(new.name)} is new, and looks like {quote(like.name)}."

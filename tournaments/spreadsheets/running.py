@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from tournaments.clubs.changes import audit
-from tournaments.clubs.jobs import TakenOver, Turn
+from tournaments.clubs.jobs import Lease, LeaseLost
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition
 from tournaments.errors import Conflict, Refusal
@@ -40,7 +40,7 @@ _REMEMBERED = 100
 def resume_import(import_id: int) -> None:
     """Take an import as far as it can go without a person."""
     job = Import.objects.select_related("club").filter(pk=import_id).first()
-    if job and (turn := Turn.take(job, state__in=Import.WORKING)):
+    if job and (turn := Lease.take(job, state__in=Import.WORKING)):
         job.refresh_from_db()
         upload = Upload.objects.filter(of=job).first()
         run_import(job, turn, zlib.decompress(upload.content) if upload else None)
@@ -56,10 +56,10 @@ def new_report(job: Import) -> ImportReport:
     return ImportReport(job.answers, {digest: each for digest, each in answers.items() if digest})
 
 
-def run_import(job: Import, turn: Turn, content: bytes | None) -> ImportReport:
+def run_import(job: Import, turn: Lease, content: bytes | None) -> ImportReport:
     report = new_report(job)
     try:
-        with suppress(TakenOver):
+        with suppress(LeaseLost):
             if job.state in (State.READING, State.SAVING):
                 _read_or_save(job, turn, content, report)
             if job.state == State.RATING:
@@ -88,7 +88,7 @@ def preview(job: Import, content: bytes, report: ImportReport, progress: Progres
         _plan(job, lines, report, scale_progress(progress, 0.2, 1))
 
 
-def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: ImportReport) -> None:
+def _read_or_save(job: Import, turn: Lease, content: bytes | None, report: ImportReport) -> None:
     if content is not None:
         try:
             if job.state == State.READING:
@@ -96,7 +96,7 @@ def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Import
             else:
                 staging.delete_staged(job, turn, lambda done: None)
                 _save(job, turn, content, report)
-        except TakenOver:
+        except LeaseLost:
             raise
         except Refusal as refusal:
             report.fault(refusal.message)
@@ -115,7 +115,7 @@ def _read_or_save(job: Import, turn: Turn, content: bytes | None, report: Import
             Import.objects.filter(pk=job.pk).delete()
 
 
-def _save(job: Import, turn: Turn, content: bytes, report: ImportReport) -> None:
+def _save(job: Import, turn: Lease, content: bytes, report: ImportReport) -> None:
     """The file is read and checked again, since the club may have changed since its preview."""
     club, lines = job.club, read_table(job.kind, content, report)
     plan = (
@@ -193,7 +193,7 @@ def _actor(job: Import) -> User:
     return job.made_by or job.club.memberships.filter(role=Role.OWNER).earliest("pk").user
 
 
-def _move(job: Import, turn: Turn, state: Import.State, **values: Any) -> None:
+def _move(job: Import, turn: Lease, state: Import.State, **values: Any) -> None:
     """A job that comes to rest is let go in the same write, so that it is free for whatever is asked of it next."""
     turn.save(state=state, **values, **({} if state in Import.WORKING else {"worker": ""}))
     job.state = state

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max
 from django.utils import timezone
 
-from tournaments.clubs.jobs import Turn
+from tournaments.clubs.jobs import Lease
 from tournaments.models import Appearance, Import, Player, Result, ResultSide
 from tournaments.models.bulk import adapt_datetime, in_batches, insert_rows, refresh_statistics, update_rows
 from tournaments.ratings import ledger
@@ -17,7 +17,7 @@ from tournaments.spreadsheets.roster import Competitor
 _WRITTEN_AT_A_TIME, _DELETED_AT_A_TIME = 900, 200
 
 
-def stage_plan(job: Import, plan: ImportPlan, turn: Turn, progress: Progress) -> None:
+def stage_plan(job: Import, plan: ImportPlan, turn: Lease, progress: Progress) -> None:
     total, done = len(plan.players) + len(plan.results), 0
     for players in in_batches(plan.players, _WRITTEN_AT_A_TIME):
         with turn.batch():
@@ -73,7 +73,7 @@ def update_players(updates: Mapping[int, Mapping[str, Any]]) -> PlayPosition | N
     return ledger.BEGINNING if any("start_rating" in values for values in updates.values()) else None
 
 
-def delete_staged(job: Import, turn: Turn, progress: Progress) -> None:
+def delete_staged(job: Import, turn: Lease, progress: Progress) -> None:
     ids = list(job.results.filter(status=Result.Status.STAGED).order_by("pk").values_list("pk", flat=True))
     for number, batch in enumerate(in_batches(ids, _DELETED_AT_A_TIME)):
         with turn.batch():

@@ -4,7 +4,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from tournaments.clubs.jobs import unheld
+from tournaments.clubs.jobs import filter_unleased
 from tournaments.models import Import
 from tournaments.models.imports import Export
 from tournaments.realtime.failures import RowTask, queue_each
@@ -30,7 +30,7 @@ def write(export_id: int) -> None:
 def sweep() -> None:
     """Find imports and exports whose task was lost or whose worker died, and drop old previews and files."""
     now = timezone.now()
-    lost = dict(unheld(Import.objects.filter(state__in=Import.WORKING)).values_list("pk", "worker"))
+    lost = dict(filter_unleased(Import.objects.filter(state__in=Import.WORKING)).values_list("pk", "worker"))
     for import_id in filter(lost.get, lost):
         logger.info("The sweep queued import %s again: its worker fell silent.", import_id)
     queue_each("imports.work", lost)
@@ -38,4 +38,6 @@ def sweep() -> None:
 
     if (old := Export.objects.filter(asked_at__lt=now - export_jobs.KEPT_FOR)).exists():
         old.delete()
-    queue_each("exports.write", unheld(Export.objects.filter(state=Export.State.WRITING)).values_list("pk", flat=True))
+    queue_each(
+        "exports.write", filter_unleased(Export.objects.filter(state=Export.State.WRITING)).values_list("pk", flat=True)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import RestrictedError
 
-from tournaments.clubs.jobs import Turn
+from tournaments.clubs.jobs import Lease
 from tournaments.clubs.players import delete_if_unused
 from tournaments.models import Appearance, Entrant, Import, Player, Result, User
 from tournaments.models.bulk import in_batches, update_rows
@@ -31,7 +31,7 @@ def undo_import(actor: User, job: Import) -> None:
     ledger.replay_from(club, min(filter(None, places), default=None))
 
 
-def delete_unused_players(job: Import, turn: Turn) -> None:
+def delete_unused_players(job: Import, turn: Lease) -> None:
     """Delete the players whom an import made. Anyone who has since played, entered, joined or been listed stays.
 
     A player whom another import needs is handed over to it, so that undoing that one too leaves nothing behind.

@@ -6,7 +6,7 @@ from django import template
 
 from tournaments.clubs import claims
 from tournaments.clubs.permissions import Access, Power
-from tournaments.web.namesakes import labelled
+from tournaments.web.namesakes import with_labels
 
 register = template.Library()
 
@@ -19,13 +19,15 @@ def claim_notices(context: template.Context, offer_listing: bool = False) -> dic
     """With `offer_listing`, a member who has no player and no claim is offered a place on the list."""
     access: Access = context["access"]
     club, organises = access.club, access.has(Power.ORGANISE)
-    found = claims.waiting(club, None if organises else access.user) if access.has(Power.PLAY) else []
+    found = claims.pending_claims(club, None if organises else access.user) if access.has(Power.PLAY) else []
     own = next((claim for claim in found if claim.membership.user == access.user), None)
     may_offer = offer_listing and not organises and access.has(Power.PLAY)
     return {
         "club": club,
         "csrf_token": context.get("csrf_token"),
-        "to_settle": [(each.membership, labelled(each.players)) for each in found[:_MOST_SHOWN]] if organises else [],
+        "to_settle": [(each.membership, with_labels(each.players)) for each in found[:_MOST_SHOWN]]
+        if organises
+        else [],
         "own": None if organises else own,
         "unlisted": may_offer and not own and not club.players.filter(user=access.user).exists(),
     }

@@ -26,7 +26,7 @@ def labels(rows: Iterable[object]) -> list[str]:
     return [" & ".join(map(_label, players)) or str(row) for row, players in zip(rows, people, strict=True)]
 
 
-def labelled(rows: Iterable[T]) -> list[tuple[T, str]]:
+def with_labels(rows: Iterable[T]) -> list[tuple[T, str]]:
     """Return each row with its label, for a template's loop."""
     rows = list(rows)
     return list(zip(rows, labels(rows), strict=True))

@@ -18,7 +18,7 @@ _VIRTUAL = re.compile(
 _WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wireless|802\.11", re.IGNORECASE)
 
 
-class Address(NamedTuple):
+class NetworkAddress(NamedTuple):
     host: str
     adapter: str
 
@@ -28,10 +28,10 @@ class Address(NamedTuple):
         return self.host.startswith("169.254.") or bool(_VIRTUAL.search(self.adapter))
 
 
-def own_addresses() -> list[Address]:
+def own_addresses() -> list[NetworkAddress]:
     """Return the IPv4 addresses, starting with the one that a phone in the same room is most likely to reach."""
     found = [
-        Address(each.ip, adapter.nice_name)
+        NetworkAddress(each.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str)
@@ -48,12 +48,12 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def phones_can_open(host: str) -> bool:
+def can_phones_open(host: str) -> bool:
     """Return False for a host that is known to be out of a phone's reach."""
     return not (is_loopback(host) or any(each.host == host and each.is_doubtful for each in own_addresses()))
 
 
-def _rank(address: Address) -> tuple[bool, ...]:
+def _rank(address: NetworkAddress) -> tuple[bool, ...]:
     return (
         is_loopback(address.host),
         address.is_doubtful,

@@ -21,7 +21,7 @@ class PhoneAddress:
         self.host, self.port = split_domain_port(request.get_host())
 
     @cached_property
-    def choices(self) -> list[network.Address]:
+    def choices(self) -> list[network.NetworkAddress]:
         """The addresses that the machine has now and that the server answers on, the best first."""
         if self.needs_site_url:
             return []
@@ -49,7 +49,7 @@ class PhoneAddress:
         return f"{self.request.scheme}://{best_first[0]}{self.port and f':{self.port}'}" if best_first else None
 
     @property
-    def others(self) -> list[network.Address]:
+    def others(self) -> list[network.NetworkAddress]:
         return [each for each in self.choices if each.host != urlsplit(self.origin or "").hostname]
 
     def choose(self, host: str) -> None:

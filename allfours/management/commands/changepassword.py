@@ -18,6 +18,6 @@ class Command(changepassword.Command):
         if user is None:
             raise CommandError(f"There is no account named {name!r}.")
         super().handle(*args, username=user.username, **options)
-        tokens = accounts.note_new_password(user)
+        tokens = accounts.record_password_change(user)
         revoked = f", and revoked {tokens} API token{pluralize(tokens)}" if tokens else ""
         return f"Changed the password of {user.username}{revoked}."

@@ -34,7 +34,7 @@ class Command(BaseCommand):
             connection.close()
             with embedded.run_workers_and_beat():
                 lines = [f"All Fours is at {url}", *(f"  and at {other}" for other in others)]
-                lines += [self.qr_code(url)] * network.phones_can_open(urlsplit(url).hostname or "")
+                lines += [self.qr_code(url)] * network.can_phones_open(urlsplit(url).hostname or "")
                 lines += [f"Its data folder is {settings.DATA_DIR}", *welcome, "Press Ctrl+C to stop."]
                 self.stdout.write("\n".join(lines))
                 self.stdout.flush()

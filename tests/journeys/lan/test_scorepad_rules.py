@@ -12,7 +12,7 @@ from engine import scorepad
 from engine.rules import CHOICES, COUNTS
 from engine.scorepad import Count, Scorepad
 from tests.engine.positions import every_table
-from tournaments.hall.pad_data import rules_data
+from tournaments.hall.pad_data import serialize_rules
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results.score import format_score
 
@@ -87,7 +87,7 @@ def test_the_browser_counts_and_refuses_as_the_engine_does(person):
     chance, cases, expected = random.Random(1), [], []
     for rules, match in zip(every_rule_set(), itertools.cycle(itertools.product(MATCH_RULES, (True, False)))):
         taps, outcomes = zip(*in_the_engine(rules, *match, chance), strict=True)
-        cases.append((rules_data(rules, *match), taps))
+        cases.append((serialize_rules(rules, *match), taps))
         expected.append(list(outcomes))
     page = person("Ann").page
     page.goto("/rules/")
