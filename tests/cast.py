@@ -58,7 +58,7 @@ class Cast:
 
     def beat(self, competition, winner, loser, games=(1, 0), **options):
         """Enter the result of the open match between two entries, given by name."""
-        match = between(competition, winner, loser, state__in=["ready", "playing"])
+        match = match_between(competition, winner, loser, state__in=["ready", "playing"])
         self.enter(match, list(games if str(match.sides.all()[0]) == winner else games[::-1]), **options)
         return match
 
@@ -112,10 +112,10 @@ class Cast:
         return client
 
     def api(self, user):
-        return Api(Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {}))
+        return ApiClient(Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {}))
 
 
-class Api:
+class ApiClient:
     def __init__(self, client):
         self.client = client
 
@@ -133,7 +133,7 @@ def matches_of(competition, **filters):
     return list(matches_with_sides().filter(stage__competition=competition, **filters))
 
 
-def between(competition, *names, **filters):
+def match_between(competition, *names, **filters):
     return next(each for each in matches_of(competition, **filters) if {str(s) for s in each.sides.all()} == set(names))
 
 
@@ -149,17 +149,17 @@ def places(competition):
     return [(placed.place, placed.entry.name) for placed in placings_of(competition)]
 
 
-def status(competition):
+def state_and_champion(competition):
     competition.refresh_from_db()
     return competition.state, competition.champion and competition.champion.name
 
 
-def line(match):
+def describe_match(match):
     """A match as short text, such as "A v B"."""
     return " v ".join(str(side) for side in matches_with_sides().get(pk=match.pk).sides.all())
 
 
-def at_once(*calls):
+def run_concurrently(*calls):
     """Run calls at the same instant, each on its own connection. Gives what each returned or raised."""
     outcomes, barrier = [None] * len(calls), threading.Barrier(len(calls))
 

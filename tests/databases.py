@@ -18,19 +18,19 @@ MANAGE = ROOT / "manage.py"
 CACHE = ROOT / ".test_cache"
 
 
-def environment(**settings):
+def command_environment(**settings):
     """For a command of the site: none of the developer's own settings, and no compiling afresh in each process."""
     kept = {name: value for name, value in os.environ.items() if "ALLFOURS_" not in name}
     kept.pop("PYTHONDONTWRITEBYTECODE", None)
     return kept | {"DJANGO_SETTINGS_MODULE": "allfours.settings", "DATABASE_URL": "", "REDIS_URL": ""} | settings
 
 
-def beside(url, name):
+def with_database(url, name):
     """The address of another database on the same server."""
     return urlsplit(url)._replace(path=f"/{name}").geturl()
 
 
-def administer(url, statement):
+def run_sql(url, statement):
     with psycopg.connect(url, autocommit=True) as connection:
         cursor = connection.execute(statement)
         return cursor.description and cursor.fetchall()
@@ -49,11 +49,11 @@ def migrated_sqlite():
 def migrated_postgres(url):
     """The name of the template to copy, on this server."""
     with _alone() as folder:
-        if (_name(),) not in administer(url, "SELECT datname FROM pg_database"):
-            administer(url, "DROP DATABASE IF EXISTS migrating")
-            administer(url, "CREATE DATABASE migrating")
-            _migrate(folder, DATABASE_URL=beside(url, "migrating"))
-            administer(url, f"ALTER DATABASE migrating RENAME TO {_name()}")
+        if (_name(),) not in run_sql(url, "SELECT datname FROM pg_database"):
+            run_sql(url, "DROP DATABASE IF EXISTS migrating")
+            run_sql(url, "CREATE DATABASE migrating")
+            _migrate(folder, DATABASE_URL=with_database(url, "migrating"))
+            run_sql(url, f"ALTER DATABASE migrating RENAME TO {_name()}")
     return _name()
 
 
@@ -76,4 +76,4 @@ def _alone():
 
 def _migrate(folder, **settings):
     command = [sys.executable, MANAGE, "migrate", "--verbosity=0", "--skip-checks"]
-    subprocess.run(command, env=environment(ALLFOURS_DATA_DIR=str(folder), **settings), check=True)
+    subprocess.run(command, env=command_environment(ALLFOURS_DATA_DIR=str(folder), **settings), check=True)

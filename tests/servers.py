@@ -47,17 +47,17 @@ class Site:
         self.postgres_url = services.postgres.url if services else DATABASE_URL
         self.redis_url = services.redis.url if services else REDIS_URL
         self.split = bool(self.postgres_url and self.redis_url) and not embedded
-        self.env = databases.environment(**{"ALLFOURS_DATA_DIR": str(folder / "data")} | settings)
+        self.env = databases.command_environment(**{"ALLFOURS_DATA_DIR": str(folder / "data")} | settings)
 
     def __enter__(self):
         if self.split:
             self.database = f"site_{uuid.uuid4().hex}"
             template = "template1" if self.from_nothing else databases.migrated_postgres(self.postgres_url)
-            databases.administer(self.postgres_url, f"CREATE DATABASE {self.database} TEMPLATE {template}")
+            databases.run_sql(self.postgres_url, f"CREATE DATABASE {self.database} TEMPLATE {template}")
             with redis.from_url(self.redis_url) as server:
                 number = 1 + server.incr("allfours-test-sites") % 15
-            self.env["DATABASE_URL"] = databases.beside(self.postgres_url, self.database)
-            self.env["REDIS_URL"] = databases.beside(self.redis_url, number)
+            self.env["DATABASE_URL"] = databases.with_database(self.postgres_url, self.database)
+            self.env["REDIS_URL"] = databases.with_database(self.redis_url, number)
             with redis.from_url(self.env["REDIS_URL"]) as server:
                 server.flushdb()
         elif not self.from_nothing:
@@ -69,7 +69,7 @@ class Site:
     def __exit__(self, *exception):
         self.stop()
         if self.split:
-            databases.administer(self.postgres_url, f"DROP DATABASE {self.database} WITH (FORCE)")
+            databases.run_sql(self.postgres_url, f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def start(self, *arguments, roles=None):
         """Start, or start again on the same ports. The arguments go to each web server."""

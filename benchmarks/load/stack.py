@@ -52,7 +52,7 @@ class Stack:
 
     def rows(self, query: str) -> list[Any]:
         if self.site.split:
-            return list(databases.administer(self.site.env["DATABASE_URL"], query))
+            return list(databases.run_sql(self.site.env["DATABASE_URL"], query))
         with closing(sqlite3.connect(Path(self.site.env["ALLFOURS_DATA_DIR"]) / "allfours.sqlite3")) as connection:
             return connection.execute(query).fetchall()
 

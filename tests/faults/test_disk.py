@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.faults.tournament import failing, slowly
+from tests.faults.tournament import failing_checks, poll_slowly
 from tests.servers import Site
 from tournaments.realtime.outages import HEARTBEAT_SECONDS
 
@@ -40,7 +40,7 @@ def test_a_full_disk_is_named_everywhere_and_the_site_recovers(tmp_path):
         site.launcher = enter
         site.start()
         site.api("POST", "/clubs", name="Crown", slug="crown")
-        slowly(lambda: not failing(site))
+        poll_slowly(lambda: not failing_checks(site))
 
         filler = os.open(disk / "filler", os.O_WRONLY | os.O_CREAT)
         with suppress(OSError):
@@ -56,7 +56,7 @@ def test_a_full_disk_is_named_everywhere_and_the_site_recovers(tmp_path):
         assert (site.log.count("The disk is full"), "Play was interrupted" in site.log) == (1, False), site.log
 
         (disk / "filler").unlink()
-        slowly(lambda: not failing(site))
+        poll_slowly(lambda: not failing_checks(site))
         site.api("POST", "/clubs/crown/players", name="Sample Ann")
         assert site.api("GET", "/clubs/crown/players")["count"] == 1
     assert "Traceback" not in site.log, site.log

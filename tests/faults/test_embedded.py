@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.tournament import SETTINGS, interrupted
+from tests.faults.tournament import SETTINGS, tournament_in_play
 from tests.servers import Site
 
 pytestmark = pytest.mark.slow
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 def test_the_embedded_server_dies(tmp_path):
     with Site(tmp_path, embedded=True, **SETTINGS) as site:
         site.start()
-        with interrupted(site) as tournament:
+        with tournament_in_play(site) as tournament:
             site.kill("serve")
             tournament.outlast_the_clock()
             site.revive("serve")

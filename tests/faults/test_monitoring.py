@@ -19,7 +19,7 @@ from django.urls import URLResolver, get_resolver
 from allfours import logs, vitals
 from allfours.celery import app
 from games import limits
-from tests.faults.tournament import failing, slowly
+from tests.faults.tournament import failing_checks, poll_slowly
 from tournaments.errors import RateLimited
 from tournaments.realtime import reach
 from tournaments.results import reports
@@ -35,7 +35,7 @@ def as_django_raises(error):
 
 class TestReadiness:
     def test_a_real_site_becomes_ready(self, site):
-        slowly(lambda: not failing(site))
+        poll_slowly(lambda: not failing_checks(site))
         checks = httpx.get(f"{site.url}/readyz", timeout=60).json()["checks"]
         assert set(checks) == {"database", "disk", *["redis"] * site.split, *WORKERS, "beat", "sweep"}
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from tests.faults.tournament import SETTINGS, failing, interrupted, slowly
+from tests.faults.tournament import SETTINGS, failing_checks, poll_slowly, tournament_in_play
 from tests.servers import PRODUCTION, Site
 from tests.site.test_sockets import Person
 from tournaments.realtime.outages import HEARTBEAT_SECONDS
@@ -32,17 +32,17 @@ def production(stack, servers):
 
 
 def test_a_web_process_dies_while_the_workers_and_the_other_live(production):
-    with interrupted(production) as tournament:
+    with tournament_in_play(production) as tournament:
         production.kill("web")
         tournament.outlast_the_clock()
         production.revive("web")
 
 
 def test_a_worker_dies(production):
-    with interrupted(production) as tournament:
+    with tournament_in_play(production) as tournament:
         production.kill("worker")
-        slowly(lambda: {"worker:bots", "worker:results"} <= failing(production))
-        assert failing(production) <= {"worker:bots", "worker:results", "sweep"}
+        poll_slowly(lambda: {"worker:bots", "worker:results"} <= failing_checks(production))
+        assert failing_checks(production) <= {"worker:bots", "worker:results", "sweep"}
         tournament.outlast_the_clock()
         production.revive("worker")
     assert "Clocks are held, with no sign of life from worker:bots, worker:results" in production.log
@@ -51,9 +51,9 @@ def test_a_worker_dies(production):
 
 def test_beat_dies(production):
     # With a reserve, the last sweep cannot already have set a task for Ann's deadline.
-    with interrupted(production, reserve_seconds=10) as tournament:
+    with tournament_in_play(production, reserve_seconds=10) as tournament:
         production.kill("beat")
-        slowly(lambda: failing(production) == {"beat", "sweep"})
+        poll_slowly(lambda: failing_checks(production) == {"beat", "sweep"})
         time.sleep(HEARTBEAT_SECONDS)
         tournament.outlast_the_clock()
         production.revive("beat")
@@ -61,9 +61,9 @@ def test_beat_dies(production):
 
 
 def test_redis_dies_and_loses_its_queue(production, servers):
-    with interrupted(production) as tournament:
+    with tournament_in_play(production) as tournament:
         servers.redis.kill()
-        assert failing(production) == {"redis"}
+        assert failing_checks(production) == {"redis"}
         assert httpx.get(f"{production.url}/healthz", timeout=60).status_code == 200
         assert "your account" in Person(production).http.get("/").text
         tournament.outlast_the_clock()
@@ -73,7 +73,7 @@ def test_redis_dies_and_loses_its_queue(production, servers):
 
 
 def test_postgresql_dies(production, servers):
-    with interrupted(production) as tournament:
+    with tournament_in_play(production) as tournament:
         servers.postgres.kill()
         paths = ("/readyz", "/healthz", tournament.ann.link, f"/api/v1{tournament.route}")
         with ThreadPoolExecutor() as threads:
@@ -94,4 +94,4 @@ def test_postgresql_freezes(production, servers):
     with servers.postgres.frozen(), ThreadPoolExecutor() as threads:
         page, ready = threads.map(production.client.get, (path, f"{production.url}/readyz"))
     assert (page.status_code, ready.json()["checks"]["database"]) == (503, "not answering")
-    slowly(lambda: production.client.get(path).status_code == 404)
+    poll_slowly(lambda: production.client.get(path).status_code == 404)

@@ -10,7 +10,7 @@ import redis
 
 from allfours.counts import RedisWithFallbackCache
 from tests import services
-from tests.faults.tournament import failing, slowly
+from tests.faults.tournament import failing_checks, poll_slowly
 from tests.keeping.browsing import submit
 from tests.servers import ONE_PROCESS, Site
 
@@ -22,7 +22,7 @@ def embedded(servers, tmp_path_factory):
     """`allfours serve`, with Redis."""
     with Site(tmp_path_factory.mktemp("redis"), services=servers, ALLFOURS_PACE="0.02") as site:
         site.start(roles=ONE_PROCESS)
-        slowly(lambda: not failing(site))
+        poll_slowly(lambda: not failing_checks(site))
         yield site
     assert "Traceback" not in site.log, site.log
 
@@ -34,9 +34,9 @@ def plays_and_rates_a_match(site):
 
 def test_each_embedded_worker_returns_to_its_own_queue_after_a_restart(embedded, servers):
     servers.redis.kill()
-    slowly(lambda: "Cannot reach Redis" in embedded.log)
+    poll_slowly(lambda: "Cannot reach Redis" in embedded.log)
     servers.redis.start()
-    slowly(lambda: not failing(embedded))
+    poll_slowly(lambda: not failing_checks(embedded))
     assert plays_and_rates_a_match(embedded)
 
 
@@ -54,7 +54,7 @@ def test_people_can_sign_up_and_in_while_redis_is_full(embedded, servers):
             assert [sign_in(each) for each in ("a long phrase", "wrong", "a long phrase")] == [302, 200, 302]
         finally:
             server.config_set("maxmemory", 0)
-    slowly(lambda: not failing(embedded))
+    poll_slowly(lambda: not failing_checks(embedded))
     assert plays_and_rates_a_match(embedded)
 
 

@@ -35,7 +35,7 @@ def sql(site, statement):
         return cursor.fetchall() if cursor.description else None
 
 
-def failing(site):
+def failing_checks(site):
     """What /readyz finds wrong."""
     response = httpx.get(f"{site.url}/readyz", timeout=60, verify=False)
     found = response.json()["failing"]
@@ -43,13 +43,13 @@ def failing(site):
     return set(found)
 
 
-def slowly(find):
+def poll_slowly(find):
     """Like `eventually`, for a question that costs the site something to answer."""
     return eventually(lambda: find() or time.sleep(0.4), 120)
 
 
 @contextmanager
-def interrupted(site, reserve_seconds=0):
+def tournament_in_play(site, reserve_seconds=0):
     """The block runs while Ann is on the clock in a semi-final, and must leave the site running again."""
     tournament = Tournament(site, reserve_seconds)
     try:
@@ -98,11 +98,11 @@ class Tournament:
                     raise client.error
             return find()
 
-        return slowly(look)
+        return poll_slowly(look)
 
     def play_until_ann_thinks(self):
         # An earlier test's outage must not be what saves her.
-        self.until(lambda: not failing(self.site) and self._all_pulses_are_fresh())
+        self.until(lambda: not failing_checks(self.site) and self._all_pulses_are_fresh())
         sql(self.site, "DELETE FROM tournaments_outage")
         self.site.api("POST", f"{self.route}/start")
         for client in self.clients:
@@ -122,7 +122,7 @@ class Tournament:
         assert self._time_outs() == []
         assert (self.ann.frame["move"], self.ann.frame["seconds_left"] > 0) == (self.held["move"], True)
         self.ann.go_on.set()
-        self.until(lambda: not failing(self.site))
+        self.until(lambda: not failing_checks(self.site))
         self.until(lambda: self.site.api("GET", self.route)["state"] == "finished")
         assert "An outage was forgiven" in self.site.log
 
@@ -149,7 +149,7 @@ class Tournament:
 
     def check_results(self):
         site, results = self.site, f"FROM tournaments_result WHERE club_id = {self.club}"
-        slowly(lambda: not sql(site, f"SELECT 1 {results} AND NOT processed"))
+        poll_slowly(lambda: not sql(site, f"SELECT 1 {results} AND NOT processed"))
         matches = [match for match in site.api("GET", f"{self.route}/matches")["items"] if match["games"]]
         assert [sorted(match["games"]) for match in matches] == [[0, 1]] * self.games
         assert self.games == 4

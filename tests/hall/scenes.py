@@ -1,6 +1,6 @@
 """Short ways to set up an event in a hall, and to read its room."""
 
-from tests.cast import line
+from tests.cast import describe_match
 from tournaments.competitions import draws
 from tournaments.hall import desk
 from tournaments.hall.floor import Floor
@@ -24,4 +24,4 @@ def floor_of(competition):
 
 
 def at_tables(competition):
-    return {each.call.table: line(each.match) for each in floor_of(competition).seated}
+    return {each.call.table: describe_match(each.match) for each in floor_of(competition).seated}

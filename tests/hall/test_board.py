@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from tests.cast import at_once, entry_named, status
+from tests.cast import entry_named, run_concurrently, state_and_champion
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.competitions import draws, withdrawals
 from tournaments.hall import desk, hold_ups, tables
@@ -37,7 +37,7 @@ def page_of(cast, competition, name="board"):
 def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_use_it(cast, plan):
     chance, competition = random.Random(7), under_way(cast, cast.players(8 if "rounds" in plan else 7), 3, **plan)
     announced = {}
-    while status(competition)[0] != "finished":
+    while state_and_champion(competition)[0] != "finished":
         floor = floor_of(competition)
         if floor.next_round:
             draws.pair_round(cast.owner, competition, floor.next_round)
@@ -60,7 +60,7 @@ def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_u
 def test_two_workers_at_once_call_each_match_once(cast):
     competition = in_a_hall(cast, cast.players(8), 3)
     draws.publish_draw(cast.owner, competition)
-    assert at_once(*[lambda: tables.call_matches(competition.pk)] * 2) == [None, None]
+    assert run_concurrently(*[lambda: tables.call_matches(competition.pk)] * 2) == [None, None]
     assert sorted(Call.objects.values_list("table", flat=True)) == [1, 2, 3]
 
 

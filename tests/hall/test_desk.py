@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
-from tests.cast import at_once, entry_named, matches_of
+from tests.cast import entry_named, matches_of, run_concurrently
 from tests.hall.scenes import at_tables, in_a_hall, under_way
 from tournaments.competitions import draws, entries, teams, withdrawals
 from tournaments.errors import Conflict
@@ -190,7 +190,7 @@ def test_the_desk_pairs_those_who_came_alone_and_invites_everyone_again(cast):
 def test_same_as_last_time_makes_one_event_however_often_it_is_pressed(cast):
     today = timezone.localdate()
     competition = under_way(cast, cast.players("AB"), 1, name=f"Swiss {today}")
-    first, second = at_once(
+    first, second = run_concurrently(
         *[lambda: next_event.repeat_event(cast.owner, Competition.objects.get(pk=competition.pk))] * 2
     )
     assert (first, Competition.objects.count()) == (second, 2)

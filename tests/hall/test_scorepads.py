@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cast import at_once, matches_of
+from tests.cast import matches_of, run_concurrently
 from tests.hall.scenes import under_way
 from tournaments.clubs import private_links
 from tournaments.competitions import entries
@@ -58,7 +58,7 @@ def test_taps_count_once_however_often_they_are_sent_and_undo_reopens_a_game(cas
     phone = Phone(cast, match, user=cast.scorer)
     first = {"id": "a", "count": {"high": 0, "low": 1, "jack": 1, "game": 0}}
     batch = scorepads.TapBatch(seen=phone.state["seen"], taps=[first])
-    assert at_once(*[lambda: scorepads.save_taps(cast.scorer, match, batch)] * 2) == [None, None]
+    assert run_concurrently(*[lambda: scorepads.save_taps(cast.scorer, match, batch)] * 2) == [None, None]
     assert phone.send(a=first, b={"count": {"high": 1, "low": 0}}, c=POINT) == ("c", "The match is over.")
     assert scorepads.load_state(match).scores == (2, 3)
     assert phone.send(d={"undo": "a"})[0] == "d"

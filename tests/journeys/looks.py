@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 
-def faults_of(page):
+def accessibility_faults(page):
     """The markup is the same at any width, so on a wide screen only the colours need checking again."""
     only = {"runOnly": ["color-contrast"]} if page.viewport_size["width"] > 400 else {}
     found = Axe().run(page, options={"resultTypes": ["violations"]} | only).response["violations"]

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.journeys.people import play_until
 from tests.journeys.stacking import run_out_of_time
 
@@ -42,7 +42,7 @@ def test_from_the_lobby_to_a_rematch(person):
     expect(ann.page.locator("[data-seat='1']")).to_contain_text("Bo (guest)")
     bo.page.locator("[data-seat='2']").get_by_role("button", name="Move here").click()
     expect(ann.page.locator("[data-seat='2']")).to_contain_text("Bo (guest)")
-    assert faults_of(bo.page) == []
+    assert accessibility_faults(bo.page) == []
     ann.press("Fill with bots and start")
     expect(ann.page.locator(".seat.top")).to_contain_text("Bo (guest)")
     vi.page.goto("/lobby/")
@@ -55,7 +55,7 @@ def test_from_the_lobby_to_a_rematch(person):
     ann.press("Send")
     expect(bo.page.locator(".bubble")).to_have_text("<b>Lead trumps</b>")
     bo.press("Chat, with new messages")
-    assert faults_of(bo.page) == []
+    assert accessibility_faults(bo.page) == []
     bo.page.get_by_label("Mute chat").check()
     expect(bo.page.locator("#chat li")).to_be_hidden()
     bo.press("Table")
@@ -91,7 +91,7 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
 
     run_out_of_time(site, table)
     expect(ann.page.locator("#notice")).to_contain_text("a bot moved for you")
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     olive.page.goto(f"{table}referee/")
     olive.press("Pause the table")
     expect(ann.page.locator(".table-notice")).to_contain_text(["An organiser has paused", "a bot moved for you"])
@@ -109,7 +109,7 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     ann.open_menu()
     ann.press("Flag this game for an organiser")
     ann.fill("What happened?", "The bot is too lucky.")
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.press("Tell the organisers")
     ann.press("Back to the table")
     olive.page.goto(f"{table}referee/")

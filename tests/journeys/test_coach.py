@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.engine.positions import deck
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.journeys.people import play_until
 from tests.journeys.stacking import two_at_a_table
 
@@ -31,7 +31,7 @@ def test_a_hint_marks_its_move_and_a_review_finds_the_mistake(site, person):
     ann.press("Hint")
     expect(ann.page.locator(".hinted")).to_have_attribute("data-held", "3H")
     assert not bo.sees("#hint")
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.play("JH")
     expect(bo.page.locator("#log")).to_contain_text("Bo (guest) wins the trick")
     bo.open_menu()
@@ -39,13 +39,13 @@ def test_a_hint_marks_its_move_and_a_review_finds_the_mistake(site, person):
 
     ann.press("Review")
     expect(ann.page.get_by_role("heading", name="Chance of winning")).to_be_visible()
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.page.locator(".lesson", has_text="Better to play the 3♥ than to play the J♥").get_by_role("link").click()
     expect(ann.page).to_have_url(re.compile(r"/games/1/#1\.3$"))
     expect(ann.page.locator("#caption")).to_contain_text("Bo (guest) plays the A♥")
     expect(ann.page.locator("#caption .advice")).to_have_text("Coach: Ann (guest) should play the 3♥")
     expect(ann.page.locator("#open-hands .hinted")).to_have_count(1)
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.page.keyboard.press("ArrowRight")
     expect(ann.page.locator(".advice, .hinted")).to_have_count(0)
 

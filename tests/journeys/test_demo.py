@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.servers import Site
 
 
@@ -23,7 +23,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
     ann, faults = person("Ann Lee", demo, **look), {}
     for path in ("/", "/account/sign-up/", "/account/sign-in/", "/nowhere/"):
         ann.page.goto(path)
-        faults[f"{path} signed out"] = faults_of(ann.page)
+        faults[f"{path} signed out"] = accessibility_faults(ann.page)
     ann.sign_in(*re.search(r"owner +username (\S+) +password (\S+)", demo.log).groups())
     expect(ann.page.get_by_role("link", name="Play", exact=True)).to_be_visible()
 
@@ -33,7 +33,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, demo, look):
         assert ann.page.goto(path).status == 200, path
         if re.fullmatch(r"/tables/\w+/", path):
             expect(ann.page.locator(".score").first).to_be_visible()
-        faults[path] = faults_of(ann.page)
+        faults[path] = accessibility_faults(ann.page)
         for link in ann.page.locator("a[href^='/'], .subtabs a, .standings a").evaluate_all(
             "links => links.filter(link => !link.closest('li[hidden]')).map(link => link.pathname + link.search)"
         ):

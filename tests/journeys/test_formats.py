@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.test_demo import faults_of
+from tests.journeys.test_demo import accessibility_faults
 from tests.journeys.test_knockout import invitation
 
 
@@ -58,7 +58,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     olive.page.get_by_label("Swap", exact=True).select_option(label="Bo")
     olive.page.get_by_label("With").select_option(label="Cy")
     olive.press("Swap them")
-    assert faults_of(olive.page) == []
+    assert accessibility_faults(olive.page) == []
     olive.press("Publish")
 
     # The players disagree, and the organiser settles it.
@@ -69,7 +69,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     expect(bo.page.get_by_role("button", name="Confirm")).to_be_visible()
     won(bo, "Bo", "Send the report")
     expect(ann.page.get_by_text("The reports differ")).to_be_visible()
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     olive.press("Settle")
     olive.page.locator("form", has_text="From Ann").get_by_role("button", name="Accept").click()
 
@@ -89,7 +89,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     olive.page.get_by_text("Correct the result").click()
     won(olive, "Cy", "Save the result")
     expect(olive.page.locator("details", has_text="Places")).to_contain_text("2 → 1")
-    assert faults_of(olive.page) == []
+    assert accessibility_faults(olive.page) == []
     olive.press("Make the change")
     expect(olive.page.locator(".champion")).to_contain_text("Cy")
     olive.page.locator("tbody").get_by_role("link", name="Di").click()
@@ -135,7 +135,7 @@ def test_a_yorkshire_league_of_teams_on_its_own_fixtures(person):
             olive.fill(f"Game {number}, {team}, points", str(scored))
     olive.press("Save the result")
     expect(olive.page.get_by_role("alert")).to_have_text("Game 4: Exactly one side must reach 15.")
-    assert faults_of(olive.page) == []
+    assert accessibility_faults(olive.page) == []
     olive.fill("Game 4, Queens, points", "15")
     olive.press("Save the result")
 

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.servers import eventually
 
 FIRST = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo"]
@@ -85,14 +85,14 @@ def test_a_day_in_the_hall(site, person):
     expect(page.locator("#tally")).to_contain_text("39 of 40 here")
     olive.fill("Find someone, or add a walk-in", "Zed Late & Zoe Late")
     olive.press("Add and check in")
-    faults = faults_of(page)
+    faults = accessibility_faults(page)
     olive.press("Drop 1 no-show and make the draw")
     olive.press("Publish")
     expect(page.locator(".at-table")).to_have_count(12)
     expect(screen.page.locator(".names li")).to_have_count(80)
     names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"] if not entry["absent"]}
     assert (len(names), "Zed Late & Zoe Late" in names, "Ann Best & Flo Best" in names) == (40, True, False)
-    faults += faults_of(page) + faults_of(screen.page)
+    faults += accessibility_faults(page) + accessibility_faults(screen.page)
     slides = ""
     for _ in range(30):
         screen.page.keyboard.press("ArrowRight")
@@ -117,7 +117,7 @@ def test_a_day_in_the_hall(site, person):
     for phone, entry in zip((one, other), first[1]["entries"], strict=True):
         phone.page.goto(link_of(entry))
         expect(phone.page.locator(".your-table")).to_contain_text("Table 1")
-    faults += faults_of(one.page)
+    faults += accessibility_faults(one.page)
     for position, phone in enumerate((one, other)):
         phone.page.get_by_role("link", name=re.compile("Report the score|different score")).click()
         phone.page.get_by_role("radio").nth(position).check()
@@ -144,7 +144,7 @@ def test_a_day_in_the_hall(site, person):
     one.page.context.set_offline(True)
     count(high=1, low=1, jack=0, hung=True, game=1)
     expect(one.page.locator(".connection-sign")).to_contain_text("No connection. 1 entry")
-    faults += faults_of(one.page)
+    faults += accessibility_faults(one.page)
     one.page.context.set_offline(False)
     one.page.reload()
     expect(one.page.locator("[data-score]")).to_have_text(["6", "3"])

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 
 @pytest.mark.slow
@@ -24,10 +24,10 @@ def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(p
         ann.page.get_by_label(choice, exact=True).check()
     ann.press("Go on to the divisions")
     ann.fill("Players in Division 1", "Ann Lee\nbo king")
-    faults = faults_of(ann.page)
+    faults = accessibility_faults(ann.page)
     ann.press("Save, and see the fixtures")
     expect(ann.page.get_by_text("2 weeks")).to_be_visible()
-    faults += faults_of(ann.page)
+    faults += accessibility_faults(ann.page)
     ann.press("Publish the fixtures")
 
     for each in (ann, bo):
@@ -38,7 +38,7 @@ def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(p
     ann.press("Send to the other side")
     offer = bo.page.locator("#times li")
     expect(offer).to_contain_text("6 Jan 2090, 08:00")
-    faults += faults_of(bo.page)
+    faults += accessibility_faults(bo.page)
     bo.press("Accept")
     expect(ann.page.locator(".scoreboard strong")).to_contain_text("5 Jan 2090, 19:00 AST")
     bo.page.goto("/my-matches/")

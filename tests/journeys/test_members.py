@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 
 @pytest.mark.slow
@@ -20,7 +20,7 @@ def test_a_listed_player_joins_is_linked_is_removed_and_is_let_back(person):
     emile.tab("Players")
     expect(emile.page.get_by_text("as soon as an organiser confirms")).to_be_visible()
     owner.page.reload()
-    assert faults_of(owner.page) == []
+    assert accessibility_faults(owner.page) == []
     owner.press("This is Émile Roy (2, no rated games)")
     expect(owner.page.get_by_text("Émile Roy can now enter events and play.")).to_be_visible()
 

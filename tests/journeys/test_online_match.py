@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.journeys.people import play_until
 
 TARGET, RANKS, PIPS = 3, "23456789TJQKA", {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -72,7 +72,7 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
     ann.page.go_back()
     bo.press("Play")
     expect(bo.page.locator("#sheet li", has_text="Mrs Singh")).to_contain_text("Away from the table")
-    assert (bo.hand(), bo.sees(".clock"), faults_of(bo.page)) == ([], False, [])
+    assert (bo.hand(), bo.sees(".clock"), accessibility_faults(bo.page)) == ([], False, [])
 
     ann.press("Play")
     for each in (ann, bo):
@@ -96,6 +96,6 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
         expect(each.page.locator("#sheet")).to_contain_text(f"The match goes to {champion}.")
         change = f"{rating - 1500:+}".replace("-", "−")
         expect(each.page.locator(".rating-changes .ours")).to_have_text(f"{each.name}1500 → {rating}{change}")
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.press("Back to the event")
     expect(ann.page.locator(".champion")).to_contain_text(champion)

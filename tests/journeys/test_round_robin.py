@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.journeys.test_formats import open_match, view
 
 #: Each match's winner and loser, the loser's games in a race to 17, and the hang jacks of each.
@@ -96,7 +96,7 @@ def test_a_caribbean_round_robin_with_a_late_entry_and_a_withdrawal(person):
     olive.fill("New teams", "Eagles")
     olive.press("Enter them")
     expect(olive.page.get_by_role("heading", name="5 entries")).to_be_visible()
-    assert faults_of(olive.page) == []
+    assert accessibility_faults(olive.page) == []
     assert ["Eagles", "Bye"] in round_shown(olive, event, 1)
     byes.append("Eagles")
     for number in (2, 3):
@@ -121,4 +121,4 @@ def test_a_caribbean_round_robin_with_a_late_entry_and_a_withdrawal(person):
     expect(olive.page.locator(".champion")).to_contain_text(final[0][0])
     assert (len(played), sorted(byes)) == (9, [team for team in TEAMS if team != leaver])
     assert table_shown(olive) == final
-    assert faults_of(olive.page) == []
+    assert accessibility_faults(olive.page) == []

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 
 @pytest.mark.slow
@@ -17,7 +17,7 @@ def test_other_tabs_say_why_they_lost_their_place(person):
     expect(why).to_be_in_viewport()
     expect(ann.page.locator(".seat").first).to_be_visible()
     assert (ann.page.url, ann.hand()) == (table, [])
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.press("OK")
     expect(why).to_have_count(0)
     ann.page.reload()

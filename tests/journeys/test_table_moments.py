@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.engine.positions import deck
 from tests.engine.test_scoring import JACK_HUNG
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.journeys.stacking import two_at_a_table, with_runs
 from tests.servers import Site
 
@@ -47,7 +47,7 @@ def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, pers
         assert box["x"] + 44 <= 360
         assert box["y"] + 44 <= 700
         ann.touch(card)
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.page.get_by_role("button", name="Discard 15 cards").dblclick()
     ann.page.reload()
     expect(ann.page.locator("#prompt")).to_have_text("Bo (guest) to discard…")
@@ -70,7 +70,7 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
         bo.page.get_by_label(choice).check()
     colours = bo.page.locator(".card").evaluate_all("cards => cards.map(card => getComputedStyle(card).color)")
     assert len(set(colours)) == 2, "Hearts and Diamonds differ"
-    faults += faults_of(bo.page)
+    faults += accessibility_faults(bo.page)
     bo.press("Stand")
     bo.play("JH")
 
@@ -87,7 +87,7 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     expect(bo.page.locator("#trick > *")).to_have_count(0)
     ann.press("Last trick")
     expect(ann.page.locator("#looked-back")).to_contain_text("Won by Ann")
-    faults += faults_of(ann.page)
+    faults += accessibility_faults(ann.page)
     ann.press("Last trick")
     assert ann.page.evaluate("seen")[0].endswith("Hang jack!Ann (guest) hangs Bo (guest)’s Jack")
     seen = bo.page.evaluate("seen")
@@ -99,19 +99,19 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     expect(ann.page.locator("#sheet .count strong")).to_have_text(["High", "Low", "Hang jack", "Game"])
     expect(ann.page.locator("#sheet .count i")).to_have_text(["You", "Bo", "You", "You"])
     expect(ann.page.locator("#sheet .count small").last).to_contain_text("5 pips to 0")
-    faults += faults_of(ann.page)
+    faults += accessibility_faults(ann.page)
 
     ann.press("Replay")
     for _ in range(3):
         ann.press("Next move")
     expect(ann.page.locator("#caption")).to_contain_text("hangs Bo (guest)’s Jack")
-    faults += faults_of(ann.page)
+    faults += accessibility_faults(ann.page)
     bo.page.goto(ann.page.url)
     expect(bo.page.locator("#open-hands .card")).to_have_count(10)
     with bo.page.expect_download() as download:
         bo.press("Download the record")
     assert download.value.url == f"{link}games/1.json"
-    assert faults + faults_of(bo.page) == []
+    assert faults + accessibility_faults(bo.page) == []
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from django.db.migrations.recorder import MigrationRecorder
 
 from allfours.backups import archive, copies, rows, saving, schema
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tests.keeping import sample
 from tournaments.models import Club, Player, User
 
@@ -40,7 +40,9 @@ def test_a_backup_is_one_moment_with_its_hidden_rows_and_holds_up_no_writer(cast
 
     def write_then_read(model):
         if model._meta.db_table == "tournaments_player":
-            meanwhile.extend(at_once(lambda: Club.objects.create(name="Late", slug="late").players.create(name="Late")))
+            meanwhile.extend(
+                run_concurrently(lambda: Club.objects.create(name="Late", slug="late").players.create(name="Late"))
+            )
         return read(model)
 
     monkeypatch.setattr(rows, "read", write_then_read)

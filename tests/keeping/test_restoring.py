@@ -153,7 +153,7 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
     with new_site(tmp_path / "site") as site:
 
         def sql(statement):
-            return databases.administer(site.env["DATABASE_URL"], statement)
+            return databases.run_sql(site.env["DATABASE_URL"], statement)
 
         site.token("ann")
         key = key_of(site)

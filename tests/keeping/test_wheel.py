@@ -13,7 +13,7 @@ import httpx
 import pytest
 from packaging.requirements import Requirement
 
-from tests.databases import ROOT, environment
+from tests.databases import ROOT, command_environment
 from tests.keeping.browsing import make_a_move, submit, table_socket
 from tests.services import eventually
 
@@ -37,7 +37,7 @@ def install(wheel, folder):
 
 def bare_environment(**settings):
     left_out = ("PYTHONPATH", "DJANGO_SETTINGS_MODULE")
-    return {name: value for name, value in environment(**settings).items() if name not in left_out}
+    return {name: value for name, value in command_environment(**settings).items() if name not in left_out}
 
 
 def test_the_wheel_serves_the_demo(tmp_path):

@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from allfours import mail_url
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tests.leagues.mail_server import PASSWORD
 from tournaments.clubs import notify
 from tournaments.models import Notice, User
@@ -135,7 +135,7 @@ def test_mail_is_given_up_after_five_days(waiting, clock):
 
 def test_two_workers_at_once_send_each_message_once(waiting):
     waiting.start()
-    assert at_once(mail.send_due, mail.send_due) == [None, None]
+    assert run_concurrently(mail.send_due, mail.send_due) == [None, None]
     assert waiting.recipients() == BOTH
 
 

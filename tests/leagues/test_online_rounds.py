@@ -3,7 +3,7 @@ import pytest
 from games import seating
 from games.models import Table
 from games.people import Person
-from tests.cast import at_once, matches_of
+from tests.cast import matches_of, run_concurrently
 from tests.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions import withdrawals
 from tournaments.competitions.matches import reload_match, set_online
@@ -61,7 +61,7 @@ def test_two_sides_accepting_each_others_times_at_once_agree_on_one(cast):
     arranging.propose_times(home, match, [FRIDAY])
     arranging.propose_times(away, match, [london("2026-10-24 10:00")])
     theirs, ours = match.proposals.all()
-    outcomes = at_once(
+    outcomes = run_concurrently(
         lambda: arranging.accept_proposal(away, match, theirs.pk),
         lambda: arranging.accept_proposal(home, match, ours.pk),
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cast import between, entry_named, matches_of
+from tests.cast import entry_named, match_between, matches_of
 from tests.leagues.scenes import names_in, play_out, published
 from tournaments.leagues import closing, fixtures, seasons
 from tournaments.leagues.boards import DivisionSummary
@@ -97,7 +97,7 @@ class TestACorrectionAfterClosing:
         return season, closing.close_season(cast.owner, season, "Next")
 
     def reverse(self, cast, season):
-        match = between(season.divisions[1], "X", "Y")
+        match = match_between(season.divisions[1], "X", "Y")
         cast.enter(match, match.games[::-1])
 
     def answer(self, cast, season, **choice):
@@ -109,7 +109,7 @@ class TestACorrectionAfterClosing:
         return [WARNING in cast.browser(None).get(each.get_absolute_url()).text for each in both]
 
     def test_the_preview_says_so(self, cast, both):
-        match = between(both[0].divisions[1], "X", "Y")
+        match = match_between(both[0].divisions[1], "X", "Y")
         form = {"games_0": match.games[1], "games_1": match.games[0]}
         assert "Y belongs in Division 1" in cast.browser(cast.owner).post(match.get_absolute_url(), form).text
         assert self.warned(cast, both) == [False, False]
@@ -139,7 +139,7 @@ def test_following_the_table_keeps_a_players_entry_whole(cast):
     for division in season.divisions:
         play_out(cast, division)
     following = closing.close_season(cast.owner, season, "Next")
-    match = between(season.divisions[1], "X", "Y")
+    match = match_between(season.divisions[1], "X", "Y")
     cast.enter(match, match.games[::-1])
     closing.settle_disagreements(cast.owner, season, follow=True)
     assert (divisions_of(following), entry_named(following.divisions[0], "Y").venue.name) == (["AY", "BX"], "Crown")

@@ -4,7 +4,7 @@ from html import unescape
 
 import pytest
 
-from tests.cast import between, entry_named, matches_of, places
+from tests.cast import entry_named, match_between, matches_of, places
 from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
 from tournaments.competitions import entries, teams, withdrawals
 from tournaments.competitions.setup import current_settings
@@ -104,7 +104,7 @@ def test_play_offs_decide_promotion_and_an_organiser_can_overrule_the_proposal(c
     assert [row["form"] for row in DivisionSummary(season, top).table][::3] == [["Won"] * 3, ["Lost"] * 3]
     with pytest.raises(Conflict, match="Division 1 has not finished"):
         closing.close_season(cast.owner, season, "Next")
-    assert between(lower, "W", "X", stage__number=2).starts_at == london("2026-11-10 20:00")
+    assert match_between(lower, "W", "X", stage__number=2).starts_at == london("2026-11-10 20:00")
     play_out(cast, top)
     cast.beat(lower, "X", "W", (2, 1))
 

@@ -9,7 +9,7 @@ import engine
 from games import moves, positions, refereeing, saving, seating, sitting
 from games.models import Move, Seat, Table
 from games.people import Person
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tests.live.scenes import current_state, move, seated_match
 from tournaments.people import merging
 
@@ -31,7 +31,7 @@ def just_after_the_read(monkeypatch):
         def read(table_id):
             monkeypatch.setattr(sitting, "read", real)
             found = real(table_id)
-            assert at_once(intrude) == [None]
+            assert run_concurrently(intrude) == [None]
             return found
 
         real = sitting.read

@@ -7,7 +7,7 @@ import engine
 from games import moves, refereeing, seating
 from games.models import Game, Move, Seat, Table
 from games.people import Person
-from tests.cast import at_once, matches_of
+from tests.cast import matches_of, run_concurrently
 from tests.journeys.stacking import with_runs
 from tests.live.scenes import (
     current_state,
@@ -88,7 +88,9 @@ def test_a_time_out_moves_once_even_against_the_players_own_move(timed):
     _, table = timed
     user = current_state(table).to_act.user
     leave_on_clock(-1)
-    at_once(*[lambda: moves.time_out(table.pk, 1)] * 2, lambda: moves.make_move(table.pk, 1, "beg", Person(user)))
+    run_concurrently(
+        *[lambda: moves.time_out(table.pk, 1)] * 2, lambda: moves.make_move(table.pk, 1, "beg", Person(user))
+    )
     (made,) = Move.objects.exclude(seat=None).values_list("made_by", "user")
     assert (made, Seat.objects.get(user=user).time_outs) in [(("clock", None), 1), (("account", user.pk), 0)]
 

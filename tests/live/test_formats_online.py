@@ -5,7 +5,7 @@ import pytest
 from games import seating
 from games.models import Game, Seat, Table
 from games.people import Person
-from tests.cast import entry_named, matches_of, status
+from tests.cast import entry_named, matches_of, state_and_champion
 from tests.live.scenes import play_game
 from tournaments.competitions import course, draws, entries, teams, withdrawals
 from tournaments.models import RatingChange
@@ -40,7 +40,7 @@ def test_bots_play_each_format_out_at_one_table_at_a_time(cast, size, plan):
         assert max(seated.values(), default=1) == 1
         cast.tasks.run(only=["games.take_turn", "results.process"])
     played = sum(sum(match.games or ()) for match in matches_of(competition))
-    assert (status(competition)[0], open_tables(), Game.objects.count()) == ("finished", [], played)
+    assert (state_and_champion(competition)[0], open_tables(), Game.objects.count()) == ("finished", [], played)
 
 
 def team_match(cast, rule, first=()):
@@ -94,5 +94,5 @@ def test_withdrawing_during_a_match_closes_its_table_and_keeps_its_games_rated(c
     play_game(cast, Table.objects.get())
     withdrawals.withdraw(cast.member, entry_named(cup, "Member"), interrupt=True)
     cast.tasks.run()
-    assert (status(cup), RatingChange.objects.count()) == (("finished", "B"), 2)
+    assert (state_and_champion(cup), RatingChange.objects.count()) == (("finished", "B"), 2)
     assert Table.objects.get().closing_note == "The match goes to B by walkover."

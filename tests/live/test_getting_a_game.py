@@ -7,7 +7,7 @@ import engine
 from games import casual, endings, limits, lobby, seating
 from games.models import Move, Table
 from games.people import Person
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
 from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result
@@ -80,7 +80,7 @@ class TestSeats:
 
     def test_two_people_reaching_for_one_seat(self, cast):
         table = host_casual_table(cast.owner, ["open"])
-        outcomes = at_once(
+        outcomes = run_concurrently(
             *(lambda person=each: seating.sit(table.pk, person, 1) for each in (GUEST, Person(cast.member)))
         )
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "NoneType"]
@@ -109,7 +109,7 @@ class TestSeats:
         endings.resign(table.pk, GUEST, 1)
         with pytest.raises(Forbidden):
             casual.open_rematch(table.pk, Person(cast.member))
-        one, other = at_once(
+        one, other = run_concurrently(
             *(lambda person=each: casual.open_rematch(table.pk, person) for each in (GUEST, Person(cast.owner)))
         )
         with pytest.raises(Conflict):

@@ -6,7 +6,7 @@ import engine
 from games import endings, moves, refereeing, seating
 from games.models import Game, Table
 from games.people import Person
-from tests.cast import at_once, matches_of
+from tests.cast import matches_of, run_concurrently
 from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
 from tournaments.errors import Conflict, Forbidden
 from tournaments.models import RatingChange, Result
@@ -26,7 +26,7 @@ def score_of(match):
 class TestResigning:
     def test_it_loses_one_rated_game_however_often_it_is_sent(self, cast, dealt):
         match, table = dealt
-        at_once(*[lambda: endings.resign(table.pk, Person(cast.member), 1)] * 2)
+        run_concurrently(*[lambda: endings.resign(table.pk, Person(cast.member), 1)] * 2)
         assert frame_seen_by(cast.scorer, table)["outcome"] == "Scorer wins the game by resignation"
         assert (
             frame_seen_by(cast.member, table)["you"]["legal"] == frame_seen_by(cast.scorer, table)["you"]["legal"] == []

@@ -9,7 +9,7 @@ import engine.bots
 from games import frames, moves, records, seating
 from games.models import Game, Move, Table
 from games.people import Person
-from tests.cast import at_once, line, matches_of
+from tests.cast import describe_match, matches_of, run_concurrently
 from tests.leaks import cards_in, hidden_from
 from tests.live.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tournaments.competitions import matches
@@ -38,7 +38,7 @@ class TestMoves:
 
     def test_a_move_sent_twice_at_once_is_made_once(self, two_people):
         table, to_act, _ = two_people
-        outcomes = at_once(*[lambda: moves.make_move(table.pk, 1, "beg", Person(to_act))] * 2)
+        outcomes = run_concurrently(*[lambda: moves.make_move(table.pk, 1, "beg", Person(to_act))] * 2)
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType", "Stale"]
         assert list(Move.objects.values_list("made_by", "user")) == [("site", None), ("account", to_act.pk)]
 
@@ -166,7 +166,7 @@ class TestMatches:
         cast.enter(second, [0, 1], later="void")
         cast.tasks.run()
         assert [table.state for table in Table.objects.all()] == ["closed", "waiting"]
-        assert line(final) == live_play().play_links(cast.member)[0].players == "Member v C"
+        assert describe_match(final) == live_play().play_links(cast.member)[0].players == "Member v C"
 
     def test_moving_a_match_to_paper_and_back_keeps_its_score(self, cast, online_match):
         match, table = online_match

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.cast import between, entry_named, line, matches_of, placings_of, status
+from tests.cast import describe_match, entry_named, match_between, matches_of, placings_of, state_and_champion
 from tournaments.competitions import (
     course,
     draws,
@@ -26,7 +26,7 @@ from tournaments.results.score import Score
 
 
 def lines(competition, **filters):
-    return [line(match) for match in matches_of(competition, **filters)]
+    return [describe_match(match) for match in matches_of(competition, **filters)]
 
 
 def seen_on(browser, address):
@@ -83,7 +83,7 @@ class TestInPlay:
     def test_a_late_entry_passes_over_a_bye_whose_holder_is_on_a_pad_and_then_asks(self, cast):
         *field, first, second = cast.players("ABCDEFG")
         cup, browser = cast.started(field), cast.browser(cast.owner)
-        on_a_pad(cast, semi := between(cup, "B", "C"))
+        on_a_pad(cast, semi := match_between(cup, "B", "C"))
         entries.enter(cast.owner, cup, [first])
         assert lines(cup, state="ready") == ["A v F", "D v E", "B v C"]
         address, form = f"/competitions/{cup.pk}/?view=entries", {"players": [second.pk]}
@@ -99,7 +99,7 @@ class TestInPlay:
         a, b, c = cast.players("ABC")
         cup = cast.started([a, b, c])
         semi = cast.beat(cup, "B", "C")
-        on_a_pad(cast, between(cup, "A", "B"))
+        on_a_pad(cast, match_between(cup, "A", "B"))
         with pytest.raises(ChoiceNeeded):
             cast.enter(semi, [0, 1])
         cast.enter(semi, [0, 1], later="void")
@@ -128,7 +128,7 @@ class TestTakingBack:
         entries.admit(cast.owner, entry_named(cup, "D"))
         draws.publish_draw(cast.owner, cup)
         cast.favourites_win(cup)
-        assert status(cup) == ("finished", "A")
+        assert state_and_champion(cup) == ("finished", "A")
 
     def test_an_online_draw_with_open_tables_can_be_deleted_but_not_from_a_page_that_never_saw_it(self, cast):
         cup, browser = cast.started(cast.players("AB"), online=True), cast.browser(cast.owner)
@@ -252,7 +252,7 @@ class TestStalePages:
         seen = seen_on(browser, cup.get_absolute_url())
         draws.publish_draw(cast.owner, cup)
         refused = browser.post(f"/entries/{entry_named(cup, 'A').pk}/withdraw/", {"seen": seen})
-        assert (refused.status_code, status(cup)) == (409, ("running", None))
+        assert (refused.status_code, state_and_champion(cup)) == (409, ("running", None))
 
     def test_ending_the_groups_from_two_pages_does_not_end_the_knockout(self, cast):
         cup, browser = cast.started(cast.players("AB"), format="round-robin", qualifiers=2), cast.browser(cast.owner)

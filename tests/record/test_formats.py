@@ -5,7 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.cast import at_once, between, entry_named, line, matches_of, places, placings_of, status
+from tests.cast import (
+    describe_match,
+    entry_named,
+    match_between,
+    matches_of,
+    places,
+    placings_of,
+    run_concurrently,
+    state_and_champion,
+)
 from tournaments.competitions import course, draws, entries, standings, withdrawals
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.next_round import DeadEnd
@@ -20,7 +29,7 @@ UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.cs
 
 
 def lines(competition, **filters):
-    return [line(match) for match in matches_of(competition, **filters)]
+    return [describe_match(match) for match in matches_of(competition, **filters)]
 
 
 def everyone(match):
@@ -51,13 +60,13 @@ class TestKnockout:
         cast.enter(first, absent=everyone(first))
         cast.enter(second, [0, 1])
         assert [match.outcome for match in matches_of(cup)] == ["double-forfeit", "played", "walkover"]
-        assert (status(cup), cast.ratings()) == (("finished", "C"), {"B": 1482.5, "C": 1517.5})
+        assert (state_and_champion(cup), cast.ratings()) == (("finished", "C"), {"B": 1482.5, "C": 1517.5})
 
     def test_a_double_forfeit_corrected_to_a_result_equals_a_clean_entry(self, cast):
         def state(cup):
             sides = Side.objects.filter(match__stage__competition=cup)
             fields = ("match__state", "match__outcome", "entry__seed", "vacant", "forfeited", "absence", "games")
-            return status(cup), list(sides.values_list(*fields))
+            return state_and_champion(cup), list(sides.values_list(*fields))
 
         field = cast.players("ABCD")
         corrected, clean = cast.started(field), cast.started(field)
@@ -79,20 +88,20 @@ class TestKnockout:
         with pytest.raises(Conflict, match="has closed"):
             entries.enter(cast.member, cup, [cast.player_of(cast.member)])
         cast.favourites_win(cup)
-        assert (cup.entries.count(), too_late.entries.count(), status(cup)) == (6, 0, ("finished", "P1"))
+        assert (cup.entries.count(), too_late.entries.count(), state_and_champion(cup)) == (6, 0, ("finished", "P1"))
         assert any("P6" in each for each in lines(cup, bracket="plate"))
 
     def test_a_draw_left_to_stand_gives_way_when_an_earlier_match_is_voided(self, cast):
         cup = cast.started(cast.players("12345678"))
         cast.favourites_win(cup)
-        cast.enter(between(cup, "1", "4"), [0, 1], later="stand")
-        cast.enter(between(cup, "4", "5"), [0, 1], later="void")
+        cast.enter(match_between(cup, "1", "4"), [0, 1], later="stand")
+        cast.enter(match_between(cup, "4", "5"), [0, 1], later="void")
         assert lines(cup, round__gt=1) == ["1 v 5", "2 v 3", "To be decided v 2"]
 
     def test_a_draw_left_to_stand_keeps_its_places_and_can_be_made_to_follow(self, cast):
         cup = cast.started(cast.players("ABCD"))
         cast.favourites_win(cup)
-        semi = between(cup, "A", "D")
+        semi = match_between(cup, "A", "D")
         scores.clear_result(cast.owner, semi, later="stand")
         assert places(cup)[:2] == [(1, "A"), (2, "B")]
         cast.enter(semi, [0, 1])
@@ -111,13 +120,13 @@ class TestKnockout:
         cup = cast.started(cast.players("ABCD"))
         cast.beat(cup, "A", "D")
         course.end_stage(cast.owner, cup)
-        assert (status(cup), [match.state for match in matches_of(cup)]) == (
+        assert (state_and_champion(cup), [match.state for match in matches_of(cup)]) == (
             ("finished", None),
             ["done", "void", "void"],
         )
         assert places(cup) == [(1, "A"), (1, "B"), (1, "C"), (4, "D")]
         course.reopen_stage(cast.owner, cup)
-        assert (status(cup), lines(cup)) == (("running", None), ["A v D", "B v C", "A v To be decided"])
+        assert (state_and_champion(cup), lines(cup)) == (("running", None), ["A v D", "B v C", "A v To be decided"])
 
 
 class TestDoubleKnockout:
@@ -131,14 +140,14 @@ class TestDoubleKnockout:
     def test_a_second_final_only_if_the_unbeaten_finalist_loses(self, cast):
         cup = cast.started(cast.players("12"), format="double-knockout")
         cast.favourites_win(cup)
-        assert ([match.state for match in matches_of(cup)], status(cup)) == (
+        assert ([match.state for match in matches_of(cup)], state_and_champion(cup)) == (
             ["done", "done", "void"],
             ("finished", "1"),
         )
         cast.enter(matches_of(cup)[1], [0, 1])
-        assert (lines(cup, state="ready"), status(cup)) == (["1 v 2"], ("running", None))
+        assert (lines(cup, state="ready"), state_and_champion(cup)) == (["1 v 2"], ("running", None))
         cast.beat(cup, "2", "1")
-        assert (places(cup), status(cup)) == ([(1, "2"), (2, "1")], ("finished", "2"))
+        assert (places(cup), state_and_champion(cup)) == ([(1, "2"), (2, "1")], ("finished", "2"))
 
     def test_of_eight_drop_ins_are_crossed_and_places_shared(self, cast):
         cup = cast.started(cast.players("12345678"), format="double-knockout")
@@ -151,7 +160,7 @@ class TestDoubleKnockout:
         withdrawals.withdraw(cast.owner, entry_named(cup, "1"))
         cast.favourites_win(cup)
         assert lines(cup, outcome="walkover") == ["1 v 4", "1 v 3"]
-        assert (status(cup), places(cup)[-1], "1" in cast.ratings()) == (("finished", "2"), (4, "1"), False)
+        assert (state_and_champion(cup), places(cup)[-1], "1" in cast.ratings()) == (("finished", "2"), (4, "1"), False)
 
 
 class TestRoundRobin:
@@ -160,7 +169,7 @@ class TestRoundRobin:
         cast.favourites_win(league, round__lte=rounds)
         withdrawals.withdraw(cast.owner, entry_named(league, "A"))
         cast.favourites_win(league)
-        assert status(league)[0] == "finished"
+        assert state_and_champion(league)[0] == "finished"
         assert RatingChange.objects.filter(player__name="A").count() == rounds
         return league, [(each.entry.name, len(each.ranked.record.outings)) for each in placings_of(league)]
 
@@ -194,9 +203,9 @@ class TestRoundRobin:
         league = cast.started(cast.players("AB"), format="round-robin", match_rule=MatchRule("games", 4))
         cast.beat(league, "A", "B", (3, 1))
         deduction = course.deduct_points(cast.owner, entry_named(league, "A"), 3, "An unregistered player")
-        assert status(league) == ("finished", "B")
+        assert state_and_champion(league) == ("finished", "B")
         course.set_scheme(cast.owner, league, Scheme(per_game=1))
-        assert (status(league), figures(league)["A"][0]) == (("finished", "A"), 2)
+        assert (state_and_champion(league), figures(league)["A"][0]) == (("finished", "A"), 2)
         course.restore_points(cast.owner, deduction)
         assert figures(league)["A"][0] == 5
 
@@ -208,11 +217,11 @@ class TestSwiss:
         draws.pair_round(cast.owner, swiss, 2)
         cast.favourites_win(swiss)
         second = lines(swiss, round=2)
-        cast.enter(between(swiss, "A", "E"), [0, 1])
+        cast.enter(match_between(swiss, "A", "E"), [0, 1])
         points = {name: row[0] for name, row in figures(swiss).items()}
         third = draws.pair_round(cast.owner, swiss, 3)
         assert (lines(swiss, round=2), points["A"], points["E"]) == (second, 2, 4)
-        assert {"B", "E"} in [set(line(match).split(" v ")) for match in third]
+        assert {"B", "E"} in [set(describe_match(match).split(" v ")) for match in third]
 
     def test_a_paired_round_moves_nothing_and_an_open_game_holds_the_end(self, cast):
         swiss = cast.started(cast.players("ABCDE"), format="swiss", rounds=2)
@@ -221,9 +230,9 @@ class TestSwiss:
         first, last, _ = draws.pair_round(cast.owner, swiss, 2)
         assert figures(swiss) == before
         cast.enter(first, [1, 0])
-        assert status(swiss) == ("running", None)
+        assert state_and_champion(swiss) == ("running", None)
         cast.enter(last, [1, 0])
-        assert status(swiss)[0] == "finished"
+        assert state_and_champion(swiss)[0] == "finished"
         with pytest.raises(Conflict, match="All the rounds"):
             draws.pair_round(cast.owner, swiss, 3)
 
@@ -240,16 +249,16 @@ class TestSwiss:
         with pytest.raises(DeadEnd):
             draws.make_draft(cast.owner, swiss)
         refused = api("POST", f"/competitions/{swiss.pk}/rounds", {"number": 4})
-        assert (refused.status_code, refused.json()["rematches"], status(swiss)[0]) == (409, 1, "running")
+        assert (refused.status_code, refused.json()["rematches"], state_and_champion(swiss)[0]) == (409, 1, "running")
         made = api.ok("POST", f"/competitions/{swiss.pk}/rounds", {"number": 4, "at_dead_end": choice})
         expected = ([False] * 3, "running") if choice == "rematch" else ([], "finished")
-        assert ([match["bye"] for match in made["matches"]], status(swiss)[0]) == expected
+        assert ([match["bye"] for match in made["matches"]], state_and_champion(swiss)[0]) == expected
 
     def test_pair_the_next_round_sent_twice_at_once(self, cast):
         swiss = cast.started(cast.players(8), format="swiss")
         cast.favourites_win(swiss)
         apis = [cast.api(cast.owner), cast.api(cast.organiser)]
-        answers = at_once(
+        answers = run_concurrently(
             *(lambda api=api: api("POST", f"/competitions/{swiss.pk}/rounds", {"number": 2}) for api in apis)
         )
         assert (sorted(answer.status_code for answer in answers), Match.objects.count()) == ([201, 409], 8)
@@ -262,7 +271,10 @@ class TestSwiss:
             draws.pair_round(cast.owner, swiss, 2)
         withdrawals.withdraw(cast.owner, entry_named(swiss, "B"))
         entries.enter(cast.owner, swiss, [late])
-        assert [set(line(match).split(" v ")) for match in draws.pair_round(cast.owner, swiss, 2)] == [{*"AD"}, {*"CE"}]
+        assert [set(describe_match(match).split(" v ")) for match in draws.pair_round(cast.owner, swiss, 2)] == [
+            {*"AD"},
+            {*"CE"},
+        ]
 
 
 class TestStages:
@@ -273,7 +285,7 @@ class TestStages:
         cast.beat(cup, "B", "A")
         sheet = Snapshot(cup)
         assert [each.entry.name for each in standings.stage_placings(sheet, sheet.stages[0])] == list("ABCD")
-        assert (places(cup), status(cup)) == ([(1, "B"), (2, "A"), (3, "C"), (4, "D")], ("finished", "B"))
+        assert (places(cup), state_and_champion(cup)) == ([(1, "B"), (2, "A"), (3, "C"), (4, "D")], ("finished", "B"))
 
     def test_unequal_groups_feed_a_knockout_and_a_consolation(self, cast):
         cup = cast.started(cast.players("1234567"), format="round-robin", groups=2, qualifiers=2, consolation=True)
@@ -288,9 +300,9 @@ class TestStages:
         cup = cast.started(cast.players("ABC"), format="round-robin", places=(1, 2))
         cast.favourites_win(cup)
         with pytest.raises(ChoiceNeeded) as choice:
-            cast.enter(between(cup, "B", "C"), [0, 1])
+            cast.enter(match_between(cup, "B", "C"), [0, 1])
         assert choice.value.affected == [matches_of(cup)[-1].pk]
-        cast.enter(between(cup, "B", "C"), [0, 1], later=later)
+        cast.enter(match_between(cup, "B", "C"), [0, 1], later=later)
         assert lines(cup)[-1] == final
 
 
@@ -301,7 +313,7 @@ class TestTableRounds:
         cast.enter(matches_of(drive)[0], [0, 1])
         assert {name: row[0] for name, row in figures(drive).items()} == {"A": 0, "B": 0, "C": 2, "D": 2, "E": 1}
         assert cast.ratings("pairs") == {"A": 1482.5, "B": 1482.5, "C": 1517.5, "D": 1517.5}
-        table, rest = map(line, draws.pair_round(cast.owner, drive, 2))
+        table, rest = map(describe_match, draws.pair_round(cast.owner, drive, 2))
         assert (rest, "C & D" in table, "D & C" in table) == ("B v Bye", False, False)
 
     @pytest.mark.parametrize(("format", "field"), [("drive", "ABCD"), ("three-handed", "ABC")])
@@ -329,7 +341,7 @@ class TestDrafts:
         draws.make_draft(cast.owner, cup)
         draws.swap_entries(cast.owner, cup, entry_named(cup, "B").pk, entry_named(cup, "D").pk)
         assert [side.name for side in draws.preview_draft(cast.owner, cup).matches[0].sides] == ["A", "B"]
-        assert (Match.objects.count(), status(cup)[0]) == (0, "draft")
+        assert (Match.objects.count(), state_and_champion(cup)[0]) == (0, "draft")
         with pytest.raises(Forbidden):
             draws.preview_draft(cast.member, cup)
         draws.publish_draw(cast.owner, cup)
@@ -361,9 +373,9 @@ def test_own_fixtures_refuse_an_entry_in_two_places(cast):
         course.add_fixture(cast.owner, league, 1, [a, c])
     course.remove_fixture(cast.owner, fixture)
     cast.enter(course.add_fixture(cast.owner, league, 1, [c, a]), [1, 0])
-    assert (lines(league), status(league)) == (["C v A"], ("running", None))
+    assert (lines(league), state_and_champion(league)) == (["C v A"], ("running", None))
     course.end_stage(cast.owner, league)
-    assert status(league) == ("finished", "C")
+    assert state_and_champion(league) == ("finished", "C")
 
 
 @pytest.mark.skipif(not UNITY.exists(), reason="needs the real results in ../shared")

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.db import transaction
 
-from tests.cast import matches_of, places, status
+from tests.cast import matches_of, places, state_and_champion
 from tournaments.competitions import advancement, course, draws, tie_decisions, ties, withdrawals
 from tournaments.competitions.next_round import TooFewEntries
 from tournaments.competitions.processing import process_pending
@@ -88,7 +88,7 @@ def test_it_finishes_whatever_happens(cast, name):
             chance, competition = random.Random(f"{name} {size}"), cast.started(field[:size], **plan)
             for _ in range(200):
                 check_nobody_is_in_two_places(competition)
-                if status(competition)[0] == "finished":
+                if state_and_champion(competition)[0] == "finished":
                     break
                 what, ready = chance.random(), matches_of(competition, state="ready")
                 done = [
@@ -107,7 +107,7 @@ def test_it_finishes_whatever_happens(cast, name):
                 else:
                     match = chance.choice(ready)
                     enter(cast, match, random_games(match, chance))
-            assert status(competition)[0] == "finished"
+            assert state_and_champion(competition)[0] == "finished"
             assert not Match.objects.exclude(state__in=Match.OVER).exists()
             assert len(places(competition)) == competition.entries.filter(struck_out=False).count()
     kept_up = set(Rating.objects.values_list("player", "pool", "value"))
@@ -123,7 +123,7 @@ def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
     def play(size, mistakes):
         """Each wave of open matches is entered, some wrongly, and put right before anything depends on it."""
         competition = cast.started(cast.players(size), **plan)
-        while status(competition)[0] != "finished":
+        while state_and_champion(competition)[0] != "finished":
             wave = matches_of(competition, state="ready")
             wrong = [match for match in wave if mistakes and mistakes.random() < 0.5]
             for match in wave:
@@ -138,7 +138,7 @@ def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
             (each.state, each.outcome, [(side.name, side.games) for side in each.sides]) for each in sheet.matches
         ]
         ratings = Rating.objects.filter(player__entries__competition=competition).values_list("player__name", "value")
-        return played, places(competition), status(competition), set(ratings)
+        return played, places(competition), state_and_champion(competition), set(ratings)
 
     with transaction.atomic():
         for size in sizes[-2:]:

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.cast import between, entry_named, matches_of
+from tests.cast import entry_named, match_between, matches_of
 from tests.leagues.scenes import published
 from tournaments.competitions import withdrawals
 from tournaments.models import Match, Report
@@ -61,8 +61,8 @@ class TestAWaitingReport:
 def test_a_correction_shows_the_report_that_voiding_would_discard(cast):
     cup = cast.started([cast.player_of(cast.member), *cast.players("BC")])
     cast.beat(cup, "B", "C")
-    reports.report_score(cast.member, between(cup, "Member", "B"), Score(games=[1, 0]))
-    page = cast.browser(cast.owner).post(reverse("clear-result", args=[between(cup, "B", "C").pk]))
+    reports.report_score(cast.member, match_between(cup, "Member", "B"), Score(games=[1, 0]))
+    page = cast.browser(cast.owner).post(reverse("clear-result", args=[match_between(cup, "B", "C").pk]))
     assert ("Member won: 1–0" in page.text, "will be discarded" in page.text) == (True, True)
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.cast import at_once, line, matches_of, places
+from tests.cast import describe_match, matches_of, places, run_concurrently
 from tournaments.competitions import draws, entries
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.errors import Conflict, Forbidden, Invalid
@@ -52,7 +52,7 @@ def test_seeding_is_by_rating_at_the_moment_of_the_draw(cast):
     # This result is still waiting for the worker when the draw is made.
     scores.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], Score(games=[0, 1]))
     draws.publish_draw(cast.owner, competition)
-    assert [line(match) for match in matches_of(competition, round=1)] == ["D v A", "B v C"]
+    assert [describe_match(match) for match in matches_of(competition, round=1)] == ["D v A", "B v C"]
 
 
 def test_a_random_draw_still_honours_a_hand_seed(cast):
@@ -112,9 +112,9 @@ class TestProcessing:
     def test_the_worker_advances_and_rates(self, cast):
         first, _, final = matches_of(cast.started(cast.players("ABCD")))
         scores.enter_result(cast.owner, first, Score(games=[0, 1]))
-        assert (line(final), cast.ratings()) == ("To be decided v To be decided", {})
+        assert (describe_match(final), cast.ratings()) == ("To be decided v To be decided", {})
         cast.tasks.run(times=2)
-        assert (line(final), cast.ratings()) == ("D v To be decided", {"A": 1482.5, "D": 1517.5})
+        assert (describe_match(final), cast.ratings()) == ("D v To be decided", {"A": 1482.5, "D": 1517.5})
 
     def test_the_sweep_finds_a_result_whose_task_was_lost(self, cast):
         competition = cast.started(cast.players("AB"))
@@ -133,14 +133,17 @@ class TestProcessing:
 
     def test_the_same_result_sent_twice_at_once_counts_once(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
-        assert at_once(*[lambda: scores.enter_result(cast.owner, final, Score(games=[1, 0]))] * 2) == [None, None]
+        assert run_concurrently(*[lambda: scores.enter_result(cast.owner, final, Score(games=[1, 0]))] * 2) == [
+            None,
+            None,
+        ]
         cast.tasks.run()
         assert (Result.objects.count(), RatingChange.objects.count()) == (1, 2)
 
     def test_the_draw_sent_twice_at_once_is_made_once(self, cast):
         competition = cast.draft(cast.players(4))
         copies = [type(competition).objects.get(pk=competition.pk) for _ in range(2)]
-        outcomes = at_once(*(lambda copy=copy: draws.publish_draw(cast.owner, copy) for copy in copies))
+        outcomes = run_concurrently(*(lambda copy=copy: draws.publish_draw(cast.owner, copy) for copy in copies))
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "NoneType"]
         assert Match.objects.count() == 3
 
@@ -158,7 +161,7 @@ class TestCorrections:
         first, second, final = matches_of(cast.started(cast.players("ABCD")))
         for match, games in ((first, [1, 0]), (second, [1, 0]), (first, [0, 1])):
             cast.enter(match, games)
-        assert line(final) == "D v B"
+        assert describe_match(final) == "D v B"
         assert cast.ratings() == {"A": 1482.5, "B": 1517.5, "C": 1482.5, "D": 1517.5}
 
     def test_a_score_corrected_after_the_final_changes_no_other_match(self, cast, played):
@@ -166,7 +169,7 @@ class TestCorrections:
         played_at = first.results.get().played_at
         cast.enter(first, [4, 2])
         assert [match.games for match in matches_of(played)] == [[4, 2], [4, 1], [4, 1]]
-        assert (line(final), first.results.get().played_at) == ("A v B", played_at)
+        assert (describe_match(final), first.results.get().played_at) == ("A v B", played_at)
         assert AuditEntry.objects.filter(
             action="result.corrected", before="4–1", after="4–2", actor=cast.owner
         ).exists()
@@ -183,7 +186,7 @@ class TestCorrections:
         first, _, final = matches_of(played)
         cast.enter(first, [1, 4], later="void")
         played.refresh_from_db()
-        assert (line(final), matches_of(played)[2].games, played.state, played.champion) == (
+        assert (describe_match(final), matches_of(played)[2].games, played.state, played.champion) == (
             "D v B",
             None,
             "running",
@@ -196,9 +199,9 @@ class TestCorrections:
     def test_letting_the_draw_stand(self, cast, played):
         first, _, final = matches_of(played)
         cast.enter(first, [1, 4], later="stand")
-        assert (line(final), matches_of(played)[0].winner.name, places(played)[0]) == ("A v B", "D", (1, "A"))
+        assert (describe_match(final), matches_of(played)[0].winner.name, places(played)[0]) == ("A v B", "D", (1, "A"))
         cast.enter(first, [2, 4])
-        assert line(final) == "A v B"
+        assert describe_match(final) == "A v B"
 
     def test_a_scorer_cannot_make_that_choice(self, cast, played):
         with pytest.raises(Forbidden):

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.test import Client
 
 from games.models import Table
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tournaments.clubs import accounts, players
 from tournaments.models import Club, Player, Submission
 from tournaments.web import idempotency
@@ -36,7 +36,7 @@ class TestForms:
     def test_two_taps_at_once_make_one_club_and_both_are_sent_to_it(self, cast):
         browsers = cast.browser(cast.owner), cast.browser(cast.owner)
         form = {"name": "Crown", "time_zone": "UTC", "form_key": key_on(browsers[0], "/found-a-club/")}
-        answers = at_once(*(lambda each=each: each.post("/found-a-club/", form) for each in browsers))
+        answers = run_concurrently(*(lambda each=each: each.post("/found-a-club/", form) for each in browsers))
         assert [(each.status_code, each["Location"]) for each in answers] == [(302, "/clubs/crown/")] * 2
         assert Club.objects.filter(name="Crown").count() == 1
 
@@ -64,7 +64,7 @@ class TestForms:
 class TestApi:
     def test_a_repeat_gets_the_first_answer_and_makes_nothing(self, cast):
         clients = [cast.api(cast.owner).client for _ in range(3)]
-        answers = at_once(*(lambda each=each: create(each, "one") for each in clients))
+        answers = run_concurrently(*(lambda each=each: create(each, "one") for each in clients))
         assert {(each.status_code, each.text) for each in answers} == {(201, answers[0].text)}
         assert sum("Idempotent-Replayed" in each for each in answers) == 2
         assert create(clients[0], "two", "Bo").status_code == 201

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.cast import at_once, between, line, matches_of, status
+from tests.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
 from tests.leagues.scenes import play_out, published
 from tests.record.pages import Page
 from tournaments.competitions import draws, entries, teams
@@ -65,12 +65,12 @@ class TestReports:
             lambda api=api, won=won: api("POST", f"/matches/{semi.pk}/reports", {"games": won})
             for api, won in zip(apis, games, strict=True)
         ]
-        assert [answer.status_code for answer in at_once(*calls)] == [200, 200]
+        assert [answer.status_code for answer in run_concurrently(*calls)] == [200, 200]
 
     def test_both_report_alike_at_the_same_instant(self, cast, semi):
         self.report_at_once(cast, semi, [2, 1], [2, 1])
         assert (state(cast, semi), Result.objects.count(), RatingChange.objects.count()) == (("done", [2, 1]), 1, 2)
-        assert line(matches_of(semi.stage.competition)[2]) == "Member v To be decided"
+        assert describe_match(matches_of(semi.stage.competition)[2]) == "Member v To be decided"
 
     def test_both_report_differently_at_the_same_instant_and_a_scorer_settles(self, cast, semi):
         self.report_at_once(cast, semi, [2, 1], [1, 2])
@@ -174,7 +174,7 @@ class TestPreviews:
     def test_places_are_shown_within_their_group(self, cast):
         cup = cast.started(cast.players("ABCDEF"), format="round-robin", groups=2, qualifiers=1)
         cast.favourites_win(cup, stage__number=1)
-        match = between(cup, "A", "D")
+        match = match_between(cup, "A", "D")
         text = self.shown(cast, match, "-".join(map(str, match.games[::-1])))
         assert "A (Group A) 1 → 2 D (Group A) 2 → 1" in text
 
@@ -183,7 +183,7 @@ class TestPreviews:
         for division in season.divisions:
             play_out(cast, division)
         closing.close_season(cast.owner, season, "Next")
-        match = between(season.divisions[1], "X", "Y")
+        match = match_between(season.divisions[1], "X", "Y")
         page = Page(cast, cast.organiser, match.get_absolute_url())
         text = page.press("Save the result", games_0=match.games[1], games_1=match.games[0]).text
         assert "Y belongs in Division 1 next season" in text
@@ -231,7 +231,7 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
         ("A v B, 1–0", "D v B"),
     ]
     assert ("D", 1483, 1518) in [(each.name, each.before, each.after) for each in shown.ratings]
-    assert (status(cup), (cast.ratings(), AuditEntry.objects.count()), list(cast.tasks.waiting)) == (
+    assert (state_and_champion(cup), (cast.ratings(), AuditEntry.objects.count()), list(cast.tasks.waiting)) == (
         ("finished", "A"),
         before,
         [],
@@ -257,7 +257,7 @@ class TestTeams:
 
     def test_totals_without_line_ups_are_not_rated(self, cast, match):
         cast.enter(match, [2, 1])
-        assert (status(match.stage.competition), cast.ratings("pairs")) == (("finished", "Kings"), {})
+        assert (state_and_champion(match.stage.competition), cast.ratings("pairs")) == (("finished", "Kings"), {})
 
     def test_game_by_game_rates_each_line_up(self, cast, match):
         games = [self.game([11, 4], "AB", "WX", hang_jacks=[2, 0]), self.game([9, 12]), self.game([11, 0], "AM", "YZ")]

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.cast import entry_named, line, matches_of, places, placings_of, status
+from tests.cast import describe_match, entry_named, matches_of, places, placings_of, state_and_champion
 from tests.leagues.test_migrations import run_data_step
 from tournaments.competitions import course, entries, standings, withdrawals
 from tournaments.competitions.sheet import Snapshot
@@ -45,14 +45,20 @@ class TestByes:
         entries.enter(cast.owner, league, [late])
         play(cast, league, best="H")
         assert Counter(match.round for match in matches_of(league)) == dict.fromkeys(range(1, 8), 4)
-        assert (status(league), games_won(league)["H"], games_won(league)["A"]) == (("finished", "H"), 119, 112)
+        assert (state_and_champion(league), games_won(league)["H"], games_won(league)["A"]) == (
+            ("finished", "H"),
+            119,
+            112,
+        )
 
     def test_a_fifth_team_brings_a_bye_for_everyone_and_no_round_of_its_own(self, cast):
         *field, late = cast.players("ABCDE")
         league = cast.started(field, **CARIBBEAN)
         entries.enter(cast.owner, league, [late])
         assert Counter(match.round for match in matches_of(league)) == dict.fromkeys(range(1, 6), 3)
-        assert sorted(line(bye) for bye in matches_of(league, outcome="bye")) == [f"{name} v Bye" for name in "ABCDE"]
+        assert sorted(describe_match(bye) for bye in matches_of(league, outcome="bye")) == [
+            f"{name} v Bye" for name in "ABCDE"
+        ]
 
     def test_a_team_earns_no_bye_after_leaving_and_gets_it_back_if_it_returns(self, cast):
         league = cast.started(cast.players("ABCDEFG"), **CARIBBEAN)
@@ -61,7 +67,7 @@ class TestByes:
         before = games_won(league)[last.name]
         withdrawals.withdraw(cast.owner, last)
         play(cast, league)
-        assert (status(league)[0], games_won(league)[last.name]) == ("finished", before)
+        assert (state_and_champion(league)[0], games_won(league)[last.name]) == ("finished", before)
         withdrawals.reinstate(cast.owner, last)
         assert games_won(league)[last.name] == before + 17
 
@@ -100,12 +106,12 @@ class TestAWithdrawalsWalkovers:
         for number in range(4, max(match.round for match in matches_of(league)) + 1):
             play(cast, league, round__lte=number)
             assert walkovers_counted(league) == [each for each in given if each <= number]
-        assert (status(league), walkovers_counted(league)) == (("finished", "A"), given)
+        assert (state_and_champion(league), walkovers_counted(league)) == (("finished", "A"), given)
 
     def test_ending_early_awards_none_for_a_round_that_was_never_played(self, cast):
         league, before = self.leave_after_four_rounds(cast)
         course.end_stage(cast.owner, league)
-        assert (status(league), games_won(league)["F"]) == (("finished", "A"), before["F"])
+        assert (state_and_champion(league), games_won(league)["F"]) == (("finished", "A"), before["F"])
 
     def test_one_that_is_all_that_is_left_of_the_last_round_counts_with_the_round_before(self, cast):
         league = cast.started(cast.players("ABC"), **CARIBBEAN)
@@ -116,7 +122,7 @@ class TestAWithdrawalsWalkovers:
         withdrawals.withdraw(cast.owner, leaver)
         assert walkovers_counted(league) == []
         play(cast, league)
-        assert (status(league)[0], walkovers_counted(league)) == ("finished", [3])
+        assert (state_and_champion(league)[0], walkovers_counted(league)) == ("finished", [3])
 
 
 def test_a_deduction_comes_off_what_the_table_ranks_by_first(cast):
@@ -125,7 +131,7 @@ def test_a_deduction_comes_off_what_the_table_ranks_by_first(cast):
     browser, address = cast.browser(cast.owner), f"/entries/{entry_named(league, 'A').pk}/deduct/"
     assert "Games deducted from games won" in browser.get(address).text
     browser.post(address, {"points": 8, "reason": "Late"})
-    assert (games_won(league), status(league)) == ({"B": 44, "A": 43, "C": 37}, ("finished", "B"))
+    assert (games_won(league), state_and_champion(league)) == ({"B": 44, "A": 43, "C": 37}, ("finished", "B"))
     table = page(cast, league, "table")
     assert "A: 8 games deducted from games won" in table
     assert "Most games won: 34" in table
@@ -159,13 +165,13 @@ class TestADayOfGroups:
             (3, "P3", 44, True),
             (4, "P4", 27, True),
         ]
-        assert [line(final) for final in matches_of(day, stage__number=2)] == ["P1 v P2"]
+        assert [describe_match(final) for final in matches_of(day, stage__number=2)] == ["P1 v P2"]
         assert "compared by the match" in page(cast, day, "table")
 
     def test_qualifiers_from_one_table_are_seeded_by_their_places_whatever_their_groups(self, cast):
         day = cast.started(cast.players(7), groups=2, places=(1, 4), **CARIBBEAN)
         play(cast, day)
-        assert [line(semi) for semi in matches_of(day, stage__number=2, round=1)] == ["P1 v P4", "P2 v P3"]
+        assert [describe_match(semi) for semi in matches_of(day, stage__number=2, round=1)] == ["P1 v P4", "P2 v P3"]
 
     @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,), (3,) * 21])
     def test_everyone_plays_each_round_once_with_no_rematch(self, sizes):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.cast import entry_named, matches_of, status
+from tests.cast import entry_named, matches_of, state_and_champion
 from tournaments.competitions import draws, entries, withdrawals
 
 
@@ -27,16 +27,16 @@ def test_a_new_entry_leads_to_a_fresh_draft_which_can_be_published(cast, action)
     page = DraftPage(cast, cup)
     entries.enter(cast.organiser, cup, cast.players(["Newcomer"]))
     shown = page.send(action)
-    assert ("This is a fresh draft" in shown, "Newcomer" in shown, status(cup)[0]) == (True, True, "draft")
+    assert ("This is a fresh draft" in shown, "Newcomer" in shown, state_and_champion(cup)[0]) == (True, True, "draft")
     page.send()
-    assert status(cup)[0] == "running"
+    assert state_and_champion(cup)[0] == "running"
 
 
 def test_a_draft_that_someone_else_has_adjusted_is_shown_and_kept(cast):
     cup = cast.draft(cast.players("ABCD"))
     page = DraftPage(cast, cup)
     draws.swap_entries(cast.organiser, cup, entry_named(cup, "A").pk, entry_named(cup, "B").pk)
-    assert ("the draft has changed" in page.send(), status(cup)[0]) == (True, "draft")
+    assert ("the draft has changed" in page.send(), state_and_champion(cup)[0]) == (True, "draft")
     page.send()
     assert entry_named(cup, "B").seed == 1
 

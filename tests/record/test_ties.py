@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.cast import between, entry_named, line, matches_of, places, placings_of, status
+from tests.cast import describe_match, entry_named, match_between, matches_of, places, placings_of, state_and_champion
 from tournaments.competitions import consequences, course, standings, tie_decisions, ties
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.sheet import Snapshot
@@ -14,7 +14,7 @@ from tournaments.results import scores
 
 
 def knockout(competition):
-    return [line(match) for match in matches_of(competition, stage__number=2)]
+    return [describe_match(match) for match in matches_of(competition, stage__number=2)]
 
 
 def ids(competition, names):
@@ -30,7 +30,7 @@ def circle(cast, **plan):
 
 
 def flip(cast, competition, names, **options):
-    match = between(competition, *names, stage__number=1)
+    match = match_between(competition, *names, stage__number=1)
     cast.enter(match, match.games[::-1], **options)
 
 
@@ -70,14 +70,14 @@ class TestAcrossTheQualifyingLine:
         cast.beat(cup, "C", "A")
         sheet = Snapshot(cup)
         table = [(each.entry.name, len(each.ranked.record.outings)) for each in standings.contenders(sheet, 1)]
-        assert (table, status(cup)) == ([("A", 3), ("C", 3), ("B", 3), ("D", 3)], ("finished", "C"))
+        assert (table, state_and_champion(cup)) == ([("A", 3), ("C", 3), ("B", 3), ("D", 3)], ("finished", "C"))
 
     @pytest.mark.parametrize("decide", [tie_decisions.set_order, tie_decisions.set_play_off])
     def test_a_correction_that_breaks_the_tie_sets_the_decision_aside(self, cast, decide):
         cup = circle(cast, qualifiers=2)
         decide(cast.owner, cup, ids(cup, "DCB"))
         flip(cast, cup, "BD")
-        assert [line(match) for match in matches_of(cup, state="ready")] == ["A v B"]
+        assert [describe_match(match) for match in matches_of(cup, state="ready")] == ["A v B"]
 
     def test_an_online_event_sets_its_own_play_off_which_can_be_taken_back(self, cast):
         cup = circle(cast, qualifiers=2, online=True)
@@ -96,7 +96,7 @@ class TestAcrossTheQualifyingLine:
         tie_decisions.set_order(cast.owner, cup, ids(cup, "BCD"))
         Stage.objects.update(chosen_orders=[])
         cast.beat(cup, "B", "A")
-        assert (status(cup), ties.ties_awaiting_decision(Snapshot(cup))) == (("finished", "B"), [])
+        assert (state_and_champion(cup), ties.ties_awaiting_decision(Snapshot(cup))) == (("finished", "B"), [])
 
 
 class TestAFurtherPlayOff:
@@ -117,7 +117,7 @@ class TestAFurtherPlayOff:
         assert browser.post(address, {"seen": page.context["seen"], "play_off": "yes"}).status_code == 302
 
     def ready(self, cup, stage):
-        return [line(match) for match in matches_of(cup, stage__number=stage, state="ready")]
+        return [describe_match(match) for match in matches_of(cup, stage__number=stage, state="ready")]
 
     def played_off_once(self, cast):
         cup = self.six_level(cast)
@@ -141,7 +141,7 @@ class TestAFurtherPlayOff:
 
     def test_it_follows_a_correction_to_the_first_play_off(self, cast):
         cup = self.played_off_once(cast)
-        cast.enter(between(cup, "D", "E", stage__number=4), [0, 1], later="void")
+        cast.enter(match_between(cup, "D", "E", stage__number=4), [0, 1], later="void")
         assert self.ready(cup, 5) == []
         cast.favourites_win(cup, stage__number=4)
         assert self.ready(cup, 5) == ["D v F"]
@@ -151,14 +151,14 @@ class TestAFurtherPlayOff:
         cup = self.six_level(cast, online=True)
         for pair in ("DE", "CF", "AD", "BC", "CD"):
             cast.beat(cup, *pair)
-        final = between(cup, "A", "B", stage__number=4)
+        final = match_between(cup, "A", "B", stage__number=4)
         cast.enter(final, **{"absent": ids(cup, "B")} if by_walkover else {"games": [1, 0]})
         assert self.ready(cup, 5) == ["E v F"]
 
     def test_one_that_nobody_came_to_is_set_again_only_by_an_organiser(self, cast):
         cup = self.six_level(cast, online=True)
         cast.favourites_win(cup, stage__number=4)
-        cast.enter(between(cup, "E", "F", stage__number=5), absent=ids(cup, "EF"))
+        cast.enter(match_between(cup, "E", "F", stage__number=5), absent=ids(cup, "EF"))
         told = Notice.objects.filter(user=cast.organiser, path=f"/competitions/{cup.pk}/ties/")
         assert (self.ready(cup, 6), told.count()) == ([], 1)
         self.set_play_off(cast, cup)
@@ -174,7 +174,7 @@ def test_a_shared_first_place_is_named_and_can_be_settled(cast):
         cast.beat(league, winner, loser)
     assert "<strong>A, B, C</strong>" in cast.browser(cast.member).get(league.get_absolute_url()).text
     tie_decisions.set_order(cast.owner, league, ids(league, "CBA"))
-    assert (status(league), places(league)) == (("finished", "C"), [(1, "C"), (2, "B"), (3, "A")])
+    assert (state_and_champion(league), places(league)) == (("finished", "C"), [(1, "C"), (2, "B"), (3, "A")])
 
 
 def test_in_mid_knockout_those_still_in_have_no_place(cast):
@@ -228,7 +228,7 @@ class TestLettingTheDrawStand:
         assert (knockout(cup)[0], self.kept(cup)) == ("A v D", [])
 
     def test_places_kept_while_a_result_was_cleared_follow_the_table_when_it_is_back(self, cast, cup):
-        scores.clear_result(cast.owner, between(cup, "C", "F"), later="stand")
+        scores.clear_result(cast.owner, match_between(cup, "C", "F"), later="stand")
         flip(cast, cup, "BG")
         cast.beat(cup, "F", "C")
         assert (knockout(cup)[:2], self.kept(cup)) == (["A v D", "G v F"], [])

@@ -53,15 +53,15 @@ def open_socket(url, path, **options):
     return connect(f"{url.replace('http', 'ws')}/ws{path.rstrip('/')}", proxy=None, **options)
 
 
-def until(socket, kind):
+def read_until(socket, kind):
     while (frame := json.loads(socket.recv(timeout=30)))["type"] != kind:
         pass
     return frame
 
 
-def closing(socket):
+def read_close_reason(socket):
     """The reason and the code with which the server closes a socket."""
-    reason = until(socket, "refused")["reason"]
+    reason = read_until(socket, "refused")["reason"]
     with pytest.raises(ConnectionClosed) as closed:
         socket.recv(timeout=30)
     return reason, closed.value.rcvd.code

@@ -1,7 +1,7 @@
 import pytest
 from django.template import Template
 
-from tests.security.wire import opened
+from tests.security.wire import open_in_process
 from tests.servers import DATABASE_URL, REDIS_URL, Site
 from tournaments.realtime import threads
 
@@ -23,7 +23,7 @@ def webs(request, tmp_path_factory):
 def wire(tasks, settings):
     """Opens sockets in this process. Their threads' connections end with the test."""
     settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
-    yield opened
+    yield open_in_process
     threads.crew.dismiss()
 
 

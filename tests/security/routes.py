@@ -51,7 +51,7 @@ def audience(name, public):
     }[name]
 
 
-def stated(kind=None):
+def declared_routes(kind=None):
     routes = []
     for line in Path(__file__).with_name("permissions.txt").read_text().splitlines():
         if line.startswith("/"):

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 from networkx import Graph, node_connected_component
 
-from tests.security.routes import stated
+from tests.security.routes import declared_routes
 from tests.security.scene import TYPED, Scene
 from tournaments.models import Club, User
 
@@ -42,7 +42,7 @@ def insider(route, method):
 
 def test_no_page_answers_500(cast):
     scene, answered = Scene(cast), set()
-    for route in stated("page"):
+    for route in declared_routes("page"):
         if route.path == "/readyz" or route.path.endswith(".xlsx"):
             continue  # The one is 503 without workers, and the other has the view of the CSV beside it.
         method = "POST" if "POST" in route.methods else "GET"
@@ -69,7 +69,7 @@ def test_no_page_answers_500(cast):
 def test_no_route_answers_500(cast):
     """With what Schemathesis does not make: broken JSON, lone surrogates, and numbers that no column holds."""
     scene, answered = Scene(cast), set()
-    for route in stated("api"):
+    for route in declared_routes("api"):
         for method in route.methods:
             address, body = scene.address(route), scene.body(route, method)
             tries = [(re.sub(r"(?<=/)\d+", HUGE, address), body)]
@@ -92,7 +92,9 @@ def test_what_people_type_stays_text(cast):
     scene = Scene(cast)
     for model in ("Club", "Player", "Competition", "User", "Team", "Venue", "League", "Season", "Series"):
         apps.get_model("tournaments", model).objects.update(name='"><script>alert(1)</script>')
-    pages = [(insider(r, "GET"), each) for r in stated("page") if "GET" in r.methods for each in scene.addresses(r)]
+    pages = [
+        (insider(r, "GET"), each) for r in declared_routes("page") if "GET" in r.methods for each in scene.addresses(r)
+    ]
     views = ("table", "cross-table", "entries")
     pages += [("owner", f"/competitions/{scene.rows['competition']}/?view={view}") for view in views]
     shown = 0
@@ -126,7 +128,7 @@ def test_an_organiser_cannot_reach_another_clubs_rows_through_their_own(cast):
         accepted.append(True)
         assert rows_of(cast.club) == before, f"{method} {route.path}"
 
-    for route in (*stated("page"), *stated("api")):
+    for route in (*declared_routes("page"), *declared_routes("api")):
         for method in sorted(set(route.methods) - {"GET"}) if "{" in route.path else ():
             own, body, foreign = ours.address(route), ours.body(route, method), theirs.body(route, method)
             tries = [(own, body | {name: value}) for name, value in (foreign or {}).items() if body.get(name) != value]

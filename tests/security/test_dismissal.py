@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.security.browsers import PASSWORD, Browser, closing, open_socket, until
+from tests.security.browsers import PASSWORD, Browser, open_socket, read_close_reason, read_until
 
 
 class Club:
@@ -37,7 +37,7 @@ def admitted(socket):
 
 def still_open(socket):
     socket.send(json.dumps({"type": "chat", "text": "Still here"}))
-    return until(socket, "chat")["text"] == "Still here"
+    return read_until(socket, "chat")["text"] == "Still here"
 
 
 def test_signing_out_closes_that_browsers_sockets_and_no_other(webs, club, member):
@@ -47,7 +47,10 @@ def test_signing_out_closes_that_browsers_sockets_and_no_other(webs, club, membe
             admitted(socket)
         member.submit("/account/sign-out/")
         for socket in (table, changes):
-            assert closing(socket) == ("Your sign-in ended: you signed out, or the password was changed.", 4401)
+            assert read_close_reason(socket) == (
+                "Your sign-in ended: you signed out, or the password was changed.",
+                4401,
+            )
         assert still_open(other)
 
 
@@ -58,7 +61,7 @@ def test_a_new_password_closes_the_sockets_of_other_browsers(webs, club, member)
         member.submit(
             "/account/password/", oldpassword=PASSWORD, password1="another phrase", password2="another phrase"
         )
-        assert closing(socket)[1] == 4401
+        assert read_close_reason(socket)[1] == 4401
     with member.socket(club.table) as socket:
         assert still_open(socket)
 
@@ -71,10 +74,10 @@ def test_leaving_a_private_club_closes_even_a_seat_at_its_table(club, member):
             admitted(socket)
         member.submit(member.find(f"{club.path}members/", r"/clubs/[\w-]+/members/\d+/remove/"))
         for socket in (seated, changes):
-            assert closing(socket) == ("That page belongs to a private club, and you are not a member.", 4401)
+            assert read_close_reason(socket) == ("That page belongs to a private club, and you are not a member.", 4401)
         assert still_open(owner)
     with member.socket(table) as again:
-        assert closing(again)[1] == 4404
+        assert read_close_reason(again)[1] == 4404
     assert table not in member.http.get("/lobby/").text
 
 
@@ -84,7 +87,7 @@ def test_a_club_that_turns_private_loses_its_spectators(webs):
     with visitor.socket(club.table) as table, visitor.socket(club.changes) as changes:
         admitted(table), admitted(changes)
         club.make_private()
-        assert closing(table)[1] == closing(changes)[1] == 4401
+        assert read_close_reason(table)[1] == read_close_reason(changes)[1] == 4401
 
 
 @pytest.mark.slow
@@ -94,9 +97,12 @@ def test_replacing_a_private_link_closes_its_sockets(webs, club):
     holder = Browser(*webs[1:])
     assert holder.http.get(club.owner.find(page, r"/me/[\w.-]+/")).status_code == 200
     with holder.socket(club.changes) as socket:
-        assert until(socket, "revision")["revision"] > 0
+        assert read_until(socket, "revision")["revision"] > 0
         club.owner.submit(page)
-        assert closing(socket) == ("Your private link no longer opens that page. Ask an organiser for a new one.", 4401)
+        assert read_close_reason(socket) == (
+            "Your private link no longer opens that page. Ask an organiser for a new one.",
+            4401,
+        )
 
 
 @pytest.mark.slow
@@ -109,7 +115,7 @@ def test_a_revoked_token_is_closed_and_refused(webs, club, member):
         assert site.run("token", member.username, "--revoke", token).stdout.startswith("Revoked 1 token of")
         if not site.split:  # A command cannot reach an embedded server, which finds out at the next heartbeat.
             socket.send(json.dumps({"type": "sync"}))
-        assert closing(socket) == ("That token is not valid, or has been revoked.", 4401)
+        assert read_close_reason(socket) == ("That token is not valid, or has been revoked.", 4401)
     with open_socket(one, club.table, additional_headers=bearer) as socket:
-        assert closing(socket)[1] == 4401
+        assert read_close_reason(socket)[1] == 4401
     assert member.http.get(f"/api/v1{club.path}players", headers=bearer).status_code == 401

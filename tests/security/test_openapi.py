@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tests.cast import matches_of
 from tests.leagues.scenes import play_out, published
-from tests.security.routes import stated
+from tests.security.routes import declared_routes
 from tests.security.scene import Scene
 from tests.security.seeded import examples
 from tournaments.pairing.match_rules import MatchRule
@@ -108,7 +108,7 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
                 break
         generated()
 
-    for route in stated("api"):
+    for route in declared_routes("api"):
         for method in route.methods:
             fuzz(route, method)
     assert {name for name, seen in answered.items() if min(seen) >= 300} == NEVER_IN_ORDER

@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import resolve
 
 from tests.security import routes
-from tests.security.routes import PEOPLE, STRANGERS, stated
+from tests.security.routes import PEOPLE, STRANGERS, declared_routes
 from tests.security.scene import EMAIL, Scene
 from tournaments.models import Club
 
@@ -13,10 +13,10 @@ USUAL = ["visitor", "other organiser", "member", "captain", "organiser"]
 
 
 def test_every_route_has_a_stated_permission():
-    lines = {route.path: route for route in stated()}
+    lines = {route.path: route for route in declared_routes()}
     assert set(routes.paths()) == set(lines), "give it a line in tests/security/permissions.txt"
-    assert len(lines) == len(stated())
-    assert {route.path: set(route.methods) for route in stated("api")} == routes.api_methods()
+    assert len(lines) == len(declared_routes())
+    assert {route.path: set(route.methods) for route in declared_routes("api")} == routes.api_methods()
     assert set(lines["/ws/tables/{code}"].methods) == {"OPEN", *routes.message_types()}
 
 
@@ -77,7 +77,7 @@ def test_each_person_may_do_what_is_stated_and_no_more(cast, public):
     Club.objects.update(is_public=public)
     faults = [
         f"{method} {route.path}: {fault}"
-        for route in (*stated("page"), *stated("api"))
+        for route in (*declared_routes("page"), *declared_routes("api"))
         for method in route.methods
         for fault in wrong_answers(scene, route, method, public)
     ]
@@ -91,7 +91,7 @@ def test_there_is_no_way_round_what_is_stated(cast):
     Club.objects.update(is_public=False)
     from_elsewhere = Client(enforce_csrf_checks=True)
     from_elsewhere.force_login(cast.owner)
-    for route in stated("page"):
+    for route in declared_routes("page"):
         address = scene.address(route)
         if "GET" not in route.methods and scene.ask("owner", "GET", address).status_code != 405:
             faults.append(f"GET {route.path} is not stated")

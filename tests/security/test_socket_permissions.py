@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.live.scenes import current_state, host_casual_table
-from tests.security.routes import PEOPLE, stated
+from tests.security.routes import PEOPLE, declared_routes
 from tests.security.scene import Scene, rows_in
 from tests.security.test_limits import lower
 from tournaments import limits
@@ -15,7 +15,7 @@ from tournaments.models import Club, Membership
 from tournaments.realtime import credentials
 
 FORBIDDEN = re.compile("Sign in|Only members|do not have a seat")
-SOCKETS = {route.path: route for route in stated("socket")}
+SOCKETS = {route.path: route for route in declared_routes("socket")}
 
 
 def table_and_message(scene, kind):

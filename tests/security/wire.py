@@ -9,7 +9,7 @@ from asgiref.testing import ApplicationCommunicator
 from allfours.asgi import application
 
 
-class Wire:
+class InProcessSocket:
     """The application runs only while one of these methods does. An exception in it is raised here."""
 
     def __init__(self, runner, address, headers):
@@ -40,13 +40,13 @@ class Wire:
 
 
 @contextmanager
-def opened(address, client=None, **headers):
+def open_in_process(address, client=None, **headers):
     """With a test client's cookies, as a page of the site would open it."""
     if client:
         cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
         headers |= {"Origin": "http://localhost", "Cookie": cookies}
     with asyncio.Runner() as runner:
-        wire = Wire(runner, address, headers)
+        wire = InProcessSocket(runner, address, headers)
         yield wire
         wire.run(wire.socket.send_input({"type": "websocket.disconnect", "code": 1000}))
         wire.run(wire.socket.wait(60))

@@ -3,7 +3,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from tests.cast import line, matches_of, places, status
+from tests.cast import describe_match, matches_of, places, state_and_champion
 from tournaments.competitions import teams
 from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Result, Team, Venue
@@ -32,7 +32,7 @@ def table(export, competition):
 def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, league):
     first = cast.imported("fixtures", HALF_PLAYED, league)
     assert first.report["additions"] == ["4 fixtures", "2 results", "3 entries", "2 new teams"]
-    assert [(line(match), match.outcome, match.games, str(match.venue)) for match in matches_of(league)] == [
+    assert [(describe_match(match), match.outcome, match.games, str(match.venue)) for match in matches_of(league)] == [
         ("Red Lion v Crown", "played", [3, 1], "The Red Lion"),
         ("Swan v Bye", "bye", None, "None"),
         ("Crown v Swan", "walkover", None, "The Crown"),
@@ -57,7 +57,7 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
     cast.undo(second)
     assert table(exports.matches_table, league) == before
     cast.undo(first)
-    assert (status(league), [str(team) for team in Team.objects.all()]) == (("draft", None), ["Red Lion"])
+    assert (state_and_champion(league), [str(team) for team in Team.objects.all()]) == (("draft", None), ["Red Lion"])
     assert not any(model.objects.exists() for model in (Match, Entry, Result, Venue))
 
 
@@ -93,7 +93,7 @@ def test_a_drawn_knockout_takes_its_scores_from_a_file(cast):
     assert "no match for A v B" in cast.upload("fixtures", "home,away,score\nA,B,1-0", cup).report["faults"][0]
     semis = cast.imported("fixtures", "home,away,score\nD,A,1-0\nB,C,1-0", cup)
     cast.imported("fixtures", "home,away,score\nB,D,0-1", cup)
-    assert (status(cup), places(cup)[1]) == (("finished", "D"), (2, "B"))
+    assert (state_and_champion(cup), places(cup)[1]) == (("finished", "D"), (2, "B"))
     with pytest.raises(Conflict, match="Later matches have begun"):
         cast.undo(semis)
     assert len(cast.ratings()) == 4

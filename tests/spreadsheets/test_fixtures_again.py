@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.cast import between, line, matches_of, places
+from tests.cast import describe_match, match_between, matches_of, places
 from tests.leagues.scenes import drafted, london
 from tournaments.leagues import seasons
 from tournaments.models import Club, Match, Result, Season
@@ -40,7 +40,7 @@ def season(cast):
 
 def state(event):
     matches = [
-        (each.label, line(each), each.starts_at, each.games, each.postponed, each.venue_id)
+        (each.label, describe_match(each), each.starts_at, each.games, each.postponed, each.venue_id)
         for each in matches_of(event)
     ]
     return matches, places(event), [each.played for each in Result.objects.filter(status="stands")]
@@ -53,7 +53,7 @@ def test_an_unplayed_match_moves_to_another_week_and_back(cast, league):
         "Row 4: Crown v Bell moves to Round 3, 24 Nov 2026."
     ]
     job = cast.imported("fixtures", moved, league)
-    match = between(league, "Crown", "Bell")
+    match = match_between(league, "Crown", "Bell")
     assert (Match.objects.count(), match.round, match.label, match.starts_at.day, match.sequence) == (
         4,
         3,
@@ -62,7 +62,7 @@ def test_an_unplayed_match_moves_to_another_week_and_back(cast, league):
         1,
     )
     cast.undo(job)
-    assert (state(league), between(league, "Crown", "Bell").sequence) == (before, 2)
+    assert (state(league), match_between(league, "Crown", "Bell").sequence) == (before, 2)
 
 
 @pytest.mark.slow
@@ -94,7 +94,7 @@ def test_a_walkover_moves_to_another_week_too(cast, league):
     given = SHEET.replace("Crown,Bell,,", "Crown,Bell,home w/o,")
     cast.imported("fixtures", given, league)
     job = cast.imported("fixtures", given.replace("2,2026-11-17,Crown", "3,2026-11-17,Crown"), league)
-    assert (job.report["additions"], between(league, "Crown", "Bell").round) == (["1 moved match"], 3)
+    assert (job.report["additions"], match_between(league, "Crown", "Bell").round) == (["1 moved match"], 3)
 
 
 def test_a_time_without_a_date_is_listed(cast, league):
@@ -103,14 +103,14 @@ def test_a_time_without_a_date_is_listed(cast, league):
 
 
 def test_a_correction_made_here_outlives_the_old_sheet_and_a_new_score_is_asked_about(cast, league):
-    match = between(league, "Crown", "Swan")
+    match = match_between(league, "Crown", "Swan")
     cast.enter(match, [3, 0])
     report = cast.upload("fixtures", SHEET, league).report
     assert (report["additions"], report["questions"], "was corrected here" in report["notes"][0]) == ([], [], True)
     changed = SHEET.replace("2-1", "1-2")
     assert [each["answer"] for each in cast.upload("fixtures", changed, league).report["questions"]] == [""]
     cast.imported("fixtures", changed, league, {f"change-{match.pk}": "change"})
-    assert between(league, "Crown", "Swan").games == [1, 2]
+    assert match_between(league, "Crown", "Swan").games == [1, 2]
 
 
 def test_a_second_half_in_a_file_of_its_own_is_not_taken_for_moves(cast, league):
@@ -123,7 +123,7 @@ def test_a_tie_can_be_replayed_within_its_round(cast):
     event = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 4))
     sheet = "round,home,away,score\n1,Crown,Swan,2-2\n1,Swan,Crown,3-1\nFinal,Swan,Bell,\n"
     cast.imported("fixtures", sheet, event)
-    assert [(each.round, line(each), each.games) for each in matches_of(event)] == [
+    assert [(each.round, describe_match(each), each.games) for each in matches_of(event)] == [
         (1, "Crown v Swan", [2, 2]),
         (1, "Swan v Crown", [3, 1]),
         (2, "Swan v Bell", None),
@@ -151,7 +151,7 @@ def test_a_seasons_export_moves_nothing_where_its_time_zone_is_not_the_clubs(cas
     cast.club.refresh_from_db()
     cast.imported("fixtures", SHEET, season)
     (division,) = seasons.reload_season(season).divisions
-    assert between(division, "Crown", "Bell").starts_at == london("2026-11-17 20:00")
+    assert match_between(division, "Crown", "Bell").starts_at == london("2026-11-17 20:00")
     assert [each.played for each in Result.objects.all()] == [date(2026, 9, 15)] * 2
     report = cast.upload("fixtures", write_csv(exports.matches_table(division)), season).report
     assert (report["additions"], report["known"]) == ([], 4)

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from tests.cast import at_once
+from tests.cast import run_concurrently
 from tournaments.clubs import founding
 from tournaments.clubs.jobs import LEASE_TIMEOUT
 from tournaments.errors import Conflict
@@ -181,7 +181,7 @@ def test_a_failure_saves_nothing_and_a_repeated_task_saves_once(cast, monkeypatc
     assert (job.state, Player.including_staged.count()) == ("preview", 0)
     assert "nothing was saved" in job.report["faults"][0]
     imports.confirm(cast.owner, job)
-    assert at_once(*[lambda: running.resume_import(job.pk)] * 3) == [None] * 3
+    assert run_concurrently(*[lambda: running.resume_import(job.pk)] * 3) == [None] * 3
     assert (Result.objects.count(), len(cast.ratings())) == (2, 3)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.cast import line, matches_of
+from tests.cast import describe_match, matches_of
 from tests.spreadsheets.pages import ImportPages
 from tournaments.models import Player, Rating, Result
 from tournaments.pairing.match_rules import MatchRule
@@ -91,7 +91,9 @@ def on_the_page(cast, path, event=None, answers=()):
 def made(cast, name, event):
     if event:
         matches = matches_of(event)
-        return [f"{each.label}: {line(each)} {'postponed' if each.postponed else each.games}" for each in matches]
+        return [
+            f"{each.label}: {describe_match(each)} {'postponed' if each.postponed else each.games}" for each in matches
+        ]
     return list(map(str, cast.club.results.all() if name.startswith("results") else cast.club.players.all()))
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.lan.events import in_a_hall
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +88,7 @@ def open_the_desk(olive):
     olive.type("Ann Best", "Ann Best is waiting for a partner")
     olive.person.fill(BOX, "Brian")
     olive.person.press("Add and check in")
-    assert faults_of(page) == []
+    assert accessibility_faults(page) == []
     olive.person.press("Brian Ali")
     olive.person.press("Draw partners")
     olive.person.press(f"Paid: {GUS}")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.lan.events import in_a_hall
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +44,7 @@ def test_the_search_finds_the_starts_of_one_persons_words_and_enter_takes_only_a
         enter(at_desk, walk_in)
         expect(page.get_by_text(f"{walk_in} is waiting for a partner.")).to_be_visible()
     expect(page.locator("#tally")).to_have_text("0 of 3 here · 0 paid")
-    assert faults_of(page) == []
+    assert accessibility_faults(page) == []
 
 
 def test_paid_with_enter_a_double_tap_and_a_half_typed_pin_are_all_kept(hall, at_desk, person):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +68,7 @@ def test_pages_say_that_the_site_is_away_and_catch_up_when_it_is_back(hall, pers
     try:
         for sign in signs:
             expect(sign).to_be_in_viewport()
-        assert faults_of(ann.page) == []
+        assert accessibility_faults(ann.page) == []
     finally:
         hall.site.revive("serve")
     hall.api("PUT", f"/matches/{match.id}/result", games=[1, 0])

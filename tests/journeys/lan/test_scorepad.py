@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.journeys.looks import faults_of
+from tests.journeys.looks import accessibility_faults
 from tests.servers import eventually
 
 pytestmark = pytest.mark.slow
@@ -77,7 +77,7 @@ def test_a_match_is_kept_with_no_connection_and_outlives_a_reload(hall, person):
     pad.count(high=ANN, low=ANN, game=BO)
     pad.shows(2, 1)
     pad.says("No connection. 2 entries")
-    assert faults_of(pad.page) == []
+    assert accessibility_faults(pad.page) == []
 
     # No page can answer the reload button here. The pad asks first, and is one step back from the error page.
     asked = []
@@ -146,7 +146,7 @@ def test_hands_that_clash_with_another_phones_wait_until_someone_decides(hall, p
     expect(ann.waiting).to_have_text([re.compile(text) for text in ("^Bo: High", "Game", "Bo: Low")])
     expect(ann.page.locator("#count")).to_be_hidden()
     ann.shows(0, 2)
-    assert faults_of(ann.page) == []
+    assert accessibility_faults(ann.page) == []
     ann.choose("Discard the first")
     expect(ann.waiting).to_have_count(2)
     ann.choose("Count them all")
