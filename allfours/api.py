@@ -6,6 +6,7 @@ from typing import Any
 from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
 
+from core.api import add_exception_handlers
 from tournaments.clubs import api as clubs
 from tournaments.competitions import api as competitions
 from tournaments.leagues import api as leagues
@@ -13,7 +14,6 @@ from tournaments.people import api as people
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
 from tournaments.spreadsheets import api as spreadsheets
-from tournaments.web.api import add_exception_handlers
 
 
 class Api(NinjaAPI):

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from allfours.databases import sqlite_checkpoints
+from allfours.runtime import sqlite_checkpoints
 
 
 class AllFoursConfig(AppConfig):

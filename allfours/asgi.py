@@ -14,9 +14,9 @@ from django.contrib.staticfiles import finders  # noqa: E402
 from django.urls import re_path  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
-from allfours import pulse  # noqa: E402
-from allfours.proxies import TrustedProxyMiddleware  # noqa: E402
-from allfours.sizes import BodyLimitMiddleware  # noqa: E402
+from allfours.health import web_heartbeat  # noqa: E402
+from allfours.runtime.body_limit import BodyLimitMiddleware  # noqa: E402
+from allfours.runtime.proxies import TrustedProxyMiddleware  # noqa: E402
 from games.sockets import TableConsumer  # noqa: E402
 from tournaments.clubs.sockets import ClubChangesConsumer  # noqa: E402
 from tournaments.realtime.sockets import AuthenticatedConsumer  # noqa: E402
@@ -34,5 +34,5 @@ sockets = [
     route(r"^ws/changes$", ClubChangesConsumer.as_asgi()),
     route("", AuthenticatedConsumer.as_asgi()),
 ]
-protocols = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": pulse.lifespan})
+protocols = ProtocolTypeRouter({"http": files, "websocket": URLRouter(sockets), "lifespan": web_heartbeat.lifespan})
 application = TrustedProxyMiddleware(protocols, settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT)

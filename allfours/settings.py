@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     # It stands outside the middleware that sets cookies, since a repeated request is given those too.
-    "tournaments.web.idempotency.IdempotencyMiddleware",
+    "tournaments.idempotency.middleware.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -80,7 +80,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "tournaments.web.refusals.RefusalMiddleware",
+    "core.refusals.RefusalMiddleware",
 ]
 ROOT_URLCONF = "allfours.urls"
 USE_I18N = False
@@ -108,7 +108,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "tournaments.web.forms.Renderer"
+FORM_RENDERER = "core.forms.Renderer"
 STATICFILES_DIRS = [_assets / "static"]
 # The digest is in the folder's name, not each file's, so that one ES module can import another by a relative path.
 STATIC_URL = f"/static/{environment.fingerprint(_assets / 'static')}/"
@@ -149,7 +149,7 @@ CONTENT_SECURITY_POLICY = {
 }
 CACHES = {
     "default": {
-        "BACKEND": "allfours.counts.RedisWithFallbackCache"
+        "BACKEND": "allfours.runtime.cache.RedisWithFallbackCache"
         if REDIS_URL
         else "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": REDIS_URL,
@@ -213,7 +213,7 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["OPTIONS"]["prepare_threshold"] = None if _threshold == "none" else _threshold
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
     if _command in ("serve", "web"):
-        from allfours.databases.postgresql_watchdog import WatchedConnection
+        from allfours.runtime.postgresql_watchdog import WatchedConnection
 
         # In an outage a request is refused after `timeout`. The pool's waits between attempts to connect keep
         # doubling, so it gives up early, and the next request starts it afresh.
@@ -253,7 +253,7 @@ CELERY_IMPORTS = [
     "games.tasks",
     *(
         f"tournaments.{subject}.tasks"
-        for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets", "web")
+        for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets", "idempotency")
     ),
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
@@ -272,10 +272,10 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
-CELERY_WORKER_CONSUMER = "allfours.workers:Consumer"
+CELERY_WORKER_CONSUMER = "allfours.runtime.workers:Consumer"
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_TIMER_PRECISION = 0.02
-CELERY_BEAT_SCHEDULER = "allfours.workers:Scheduler"
+CELERY_BEAT_SCHEDULER = "allfours.runtime.workers:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 4 * SWEEP_SECONDS}}
     for task in (
@@ -295,15 +295,15 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "allfours.logs.RedactingFormatter", "role": _command or "python"}},
-    "filters": {"calm": {"()": "allfours.logs.RepeatFilter"}},
+    "formatters": {"plain": {"()": "allfours.runtime.logs.RedactingFormatter", "role": _command or "python"}},
+    "filters": {"calm": {"()": "allfours.runtime.logs.RepeatFilter"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["calm"], "level": LOG_LEVEL}
     },
     # Below this the libraries write a line for each task, query or message, with what it holds.
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        **{package: {"level": LOG_LEVEL} for package in ("allfours", "games", "tournaments")},
+        **{package: {"level": LOG_LEVEL} for package in ("allfours", "core", "games", "tournaments")},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "psycopg": {"level": "ERROR"},

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from allfours.api import api
-from allfours.health import healthz, readyz, server_error
+from allfours.health.views import healthz, readyz, server_error
 from tournaments.clubs.sign_up import rate_limited
 
 handler429 = rate_limited

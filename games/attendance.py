@@ -13,7 +13,7 @@ from games.models import Seat, Table, Visit
 from games.people import Person
 from games.sitting import TableState, lock_table
 from tournaments.models import compiled
-from tournaments.realtime.outages import RECONNECT_TIME
+from tournaments.uptime.outages import RECONNECT_TIME
 
 
 def check_in(sitting: TableState, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:

@@ -11,10 +11,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from core.errors import Conflict
 from games.models import Table
 from games.sitting import open_tables
 from tournaments.competitions.matches import queued_matches
-from tournaments.errors import Conflict
 from tournaments.models import Match
 
 #: A table where nothing has happened for this long costs nothing, such as one that was left, or a slow game.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import engine
+from core.errors import Conflict, Forbidden, Invalid
 from games import capacity, saving, seating
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Player
 from tournaments.pairing.clocks import Clock
 

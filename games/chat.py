@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from core.errors import Conflict, Forbidden, Invalid
 from games import frames, limits
 from games.models import ChatLine, Table
 from games.models.talk import CHAT_LENGTH
 from games.people import Person
 from games.sitting import load_state
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models.compiled import Query
 from tournaments.realtime.after_commit import broadcast
 

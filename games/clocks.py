@@ -9,7 +9,7 @@ from engine.events import Discarded
 from games.models import Seat, Table
 from games.sitting import TableState
 from tournaments.pairing.clocks import DAY, HOUR
-from tournaments.realtime import outages
+from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
 

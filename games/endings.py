@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict
 from games import clocks, figures, narration, records, saving
 from games.models import Controller, Ending, Outing, Seat, Table
 from games.people import Person
 from games.sitting import TableState, lock_table
-from tournaments.errors import Conflict
 from tournaments.realtime.after_commit import queue_task
 from tournaments.results.store import SideScore, store_live_game
 

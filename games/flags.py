@@ -3,12 +3,12 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.errors import Conflict, Forbidden, Invalid
 from games import limits
 from games.models import Flag, Outing, Table
 from games.models.talk import REASON_LENGTH
 from games.refereeing import require_referee
 from tournaments.clubs.changes import audit, broadcast_change
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Membership, Role, User
 
 

@@ -5,12 +5,12 @@ from django.http import QueryDict
 
 import engine
 import engine.bots
+from core.errors import Invalid
 from games.casual import TableSettings
 from games.models.tables import GUEST_NAME_LENGTH
 from games.models.talk import REASON_LENGTH
 from games.people import Person
 from tournaments.clubs.forms import NameField
-from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.web.clock_field import ClockField

@@ -1,5 +1,6 @@
 """A hint at a live table. A worker thinks of it, and only the seat that asked is sent it."""
 
+from core.errors import Conflict, Forbidden
 from engine.bots import coach
 from games import frames, limits, narration, saving
 from games.models import Table
@@ -7,7 +8,6 @@ from games.moves import StaleMove
 from games.people import Person, occupant_key
 from games.right_of_way import PEOPLE, yielding_clock
 from games.sitting import load_state, lock_table
-from tournaments.errors import Conflict, Forbidden
 from tournaments.realtime.after_commit import broadcast, queue_task
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from core.errors import Conflict
 from games import records
 from games.models import ChatLine, Flag, Move, Outing, Seat, Table
-from tournaments.errors import Conflict
 from tournaments.models import Player
 
 

@@ -1,6 +1,6 @@
 """How often a thing may be done at a table."""
 
-from tournaments.limits import RateLimit
+from core.rate_limits import RateLimit
 
 CHAT = RateLimit("chat", 5, 10, "That is a lot of messages. Wait a few seconds.")
 FLAGS = RateLimit("flags", 5, 3600, "You have flagged five games in an hour. The organisers have those.")

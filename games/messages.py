@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 
 class _Message(BaseModel):

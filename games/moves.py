@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict, Invalid
 from games import attendance, clocks, endings, frames, narration, saving, thinking, visits
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.people import Person
 from games.sitting import TableState, change, load_state, lock_table
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import compiled
 from tournaments.realtime.after_commit import broadcast, queue_task
 

@@ -8,12 +8,12 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import Q
 from django.http import HttpRequest
 
+from core.errors import Forbidden
+from core.forms import current_user
 from games.models import Controller, Seat
 from games.models.tables import GUEST_KEY_LENGTH
 from tournaments.clubs import private_links
-from tournaments.errors import Forbidden
 from tournaments.models import Player, User
-from tournaments.web.forms import current_user
 
 #: A seat like this is its player's, whether they come by account or by link.
 _FOR_ITS_PLAYER = ("", Controller.LINK)

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from django.db.models import QuerySet
 
+from core import stale_pages
+from core.errors import Conflict, Invalid, NotFound
 from games import attendance, clocks, endings, narration, saving
 from games.models import Ending, Game, Seat, Table
 from games.sitting import TableState, lock_table, open_tables
 from tournaments.clubs.changes import audit, broadcast_change
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require
-from tournaments.errors import Conflict, Invalid, NotFound
 from tournaments.models import Entrant, Player, User
-from tournaments.web import stale
 
 
 def require_referee(user: User, table: Table) -> Access:
@@ -66,7 +66,7 @@ def eligible_substitutes(table: Table, seat: Seat) -> QuerySet[Player]:
 
 def seat_fingerprint(seat: Seat) -> str:
     """Return what the referee's page sends as `seen`: who has the seat."""
-    return stale.fingerprint(seat.player_id, seat.user_id, seat.bot)
+    return stale_pages.fingerprint(seat.player_id, seat.user_id, seat.bot)
 
 
 def seat_substitute(actor: User, table: Table, number: int, player_id: int, seen: str | None = None) -> None:
@@ -75,7 +75,7 @@ def seat_substitute(actor: User, table: Table, number: int, player_id: int, seen
         if number not in range(len(sitting.seats)):
             raise Invalid("There is no such seat.", "seat")
         seat = sitting.seats[number]
-        stale.require_unchanged(seen, seat_fingerprint(seat), "That seat")
+        stale_pages.require_unchanged(seen, seat_fingerprint(seat), "That seat")
         if (player := eligible_substitutes(table, seat).filter(pk=player_id).first()) is None:
             raise Conflict("That player cannot take that seat.", "player")
         if sitting.in_game:

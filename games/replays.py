@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 import engine
+from core.errors import NotFound
 from engine.bots.coach.reasons import describe_action
 from games import frames, narration, reviews
 from games.models import Controller, Game, Move
 from games.sitting import TableState
-from tournaments.errors import NotFound
 from tournaments.models.compiled import Query
 
 

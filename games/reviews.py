@@ -7,11 +7,11 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict
 from engine.bots import coach
 from games import limits, records
 from games.models import Game, Review
 from games.right_of_way import BOTS, PEOPLE, yielding_clock
-from tournaments.errors import Conflict
 from tournaments.realtime.after_commit import queue_task
 
 State = Review.State

@@ -6,13 +6,13 @@ from django.db import transaction
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict, Forbidden, Invalid
 from games import attendance, clocks, narration, saving, visits
 from games.models import Controller, Seat, Table
 from games.people import Person
 from games.sitting import TableState, change, load_state, lock_table
 from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Player, compiled
 
 #: The level that fills a seat when nobody has chosen one.

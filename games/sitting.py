@@ -10,11 +10,11 @@ from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
 import engine
+from core.errors import Forbidden
 from games.models import Seat, Table
 from games.people import Person, occupant_key
 from games.positions import game_at
 from tournaments.clubs.permissions import Power, require, require_found
-from tournaments.errors import Forbidden
 from tournaments.models.compiled import Part, Query, Revised
 
 #: SQLite's writers wait for its one lock by sleeping, for longer each time. Queueing here, they wake when it is free.

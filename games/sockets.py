@@ -10,12 +10,12 @@ from urllib.parse import parse_qs
 
 from django.utils import timezone
 
+from core.errors import Forbidden, NotFound, Refusal
 from games import attendance, chat, endings, frames, hints, messages, moves, people, replays, seating
 from games.models import Table
 from games.presence import FRESH_SECONDS, Presence
 from games.right_of_way import PEOPLE
 from games.sitting import get_visible_table, load_state
-from tournaments.errors import Forbidden, NotFound, Refusal
 from tournaments.realtime import credentials
 from tournaments.realtime.after_commit import queue_task
 from tournaments.realtime.sockets import AuthenticatedConsumer

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from core import retries
+from core.retries import RowTask, queue_each
 from games import capacity, clocks, hints, match_tables, moves, reviews, saving, unseating, visits, waiting
 from games.models import Table
 from games.right_of_way import BOTS
@@ -16,9 +18,8 @@ from tournaments.competitions.matches import due_matches
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
-from tournaments.realtime import failures, outages
 from tournaments.realtime.after_commit import queue_task
-from tournaments.realtime.failures import RowTask, queue_each
+from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ def sweep() -> None:
     """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
     now = timezone.now()
     late = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
-    if overdue := failures.filter_due("games.take_turn", late):
+    if overdue := retries.filter_due("games.take_turn", late):
         queue_each("games.take_turn", overdue)
         logger.info("The sweep queued overdue bot turns or deals again: %s.", len(overdue))
 
@@ -86,7 +87,7 @@ def sweep() -> None:
 
     near = open_tables().filter(deadline__lt=now + timedelta(seconds=settings.SWEEP_SECONDS + 1))
     deadlines = {(pk, move): at for pk, move, at in near.values_list("pk", "move_number", "deadline") if at}
-    for turn in failures.filter_due("games.time_out", deadlines):
+    for turn in retries.filter_due("games.time_out", deadlines):
         queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
@@ -96,7 +97,7 @@ def sweep() -> None:
 
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
-    failures.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
+    retries.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
     unseating.unseat_former_members()
     waiting.notify_held_games()
     reviews.sweep()

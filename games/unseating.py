@@ -6,18 +6,18 @@ from functools import partial
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from core import retries
 from games import saving, seating
 from games.models import Controller, Seat, Table
 from games.sitting import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.models import Club, Membership
-from tournaments.realtime import failures
 
 
 def unseat_former_members(club: Club | None = None) -> None:
     """Free each seat at a club's open table that is held by, or kept for, an account that is no longer a member."""
     seats = _of_former_members().filter(table__club=club) if club else _of_former_members()
-    failures.run_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
+    retries.run_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
 
 
 def release_tables(match_ids: Collection[int]) -> None:

@@ -10,7 +10,7 @@ from games import clocks
 from games.models import Seat, Table, Visit
 from games.sitting import TableState
 from tournaments.models.compiled import Query
-from tournaments.realtime.outages import RECONNECT_TIME
+from tournaments.uptime.outages import RECONNECT_TIME
 
 #: People wait this long for a game to go on. After that they may fairly have gone.
 LONG_BREAK = timedelta(minutes=15)

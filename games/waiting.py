@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from core import retries
 from games import visits
 from games.models import Seat, Table
 from games.sitting import load_state, open_tables
@@ -14,7 +15,6 @@ from tournaments.clubs import notify
 from tournaments.live_play import SlowTurn
 from tournaments.models import Club, Match, Notice
 from tournaments.pairing.clocks import HOUR
-from tournaments.realtime import failures
 
 #: More held games than this at once have one cause, and make one notice.
 _MOST_ONE_BY_ONE = 2
@@ -58,7 +58,7 @@ def notify_held_games() -> None:
         allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.LONG_BREAK)
         if table.club and table.held_since and now - table.held_since > allowance:
             by_club[table.club].append(table)
-    failures.run_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
+    retries.run_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
 
 
 def _report(club: Club, tables: list[Table]) -> None:

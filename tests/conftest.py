@@ -9,11 +9,11 @@ from django.db import connection, transaction
 from django.test import TransactionTestCase
 
 from allfours.celery import app
+from core import retries
 from tests import databases
 from tests.cast import Cast
 from tests.servers import DATABASE_URL, Site
 from tests.stored_text import names_logged_as_text
-from tournaments.realtime import failures
 
 
 class HeldTasks:
@@ -88,7 +88,7 @@ def tasks(transactional_db, monkeypatch, request):
     app.loader.import_default_modules()
     monkeypatch.setattr(app, "send_task", held.send)
     if "failing_rows" not in request.fixturenames:
-        monkeypatch.setattr(failures, "record_failure", raise_again)
+        monkeypatch.setattr(retries, "record_failure", raise_again)
     cache.clear()
     return held
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 
-from allfours.backups import archive, copies, files, in_use, loading, revocations, schema
+from allfours.backups import archive, atomic_files, loading, locks, revocations, safety_copies, schema
 
 
 def require_known(manifest: archive.Manifest) -> None:
@@ -21,14 +21,14 @@ def require_known(manifest: archive.Manifest) -> None:
 
 def restore(backup: archive.ArchiveReader, *, replace: bool) -> Path | None:
     """Return where the data that it replaced is kept, or None if the database was empty."""
-    with in_use.lock_for_restore():
+    with locks.lock_for_restore():
         copy = _keep_what_is_there() if _is_occupied(replace) else None
         revoked = revocations.read() if copy else None
-        with files.replace_atomically(settings.DATA_DIR / "secret-key") as key:
+        with atomic_files.replace_atomically(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
             (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup, revoked)
     if copy:
-        copies.prune_after_restore(copy)
+        safety_copies.prune_after_restore(copy)
     return copy
 
 
@@ -49,12 +49,12 @@ def _is_occupied(replace: bool) -> bool:
 
 def _keep_what_is_there() -> Path:
     try:
-        return copies.copy_before_restore()
+        return safety_copies.copy_before_restore()
     except (schema.NewerDatabaseError, DatabaseError):
         if connection.vendor == "postgresql":
             raise
         connection.close()
-        return copies.copy_raw_files_before_restore(Path(connection.settings_dict["NAME"]))
+        return safety_copies.copy_raw_files_before_restore(Path(connection.settings_dict["NAME"]))
 
 
 def _into_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
@@ -71,7 +71,7 @@ def _into_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | N
     name = connection.settings_dict["NAME"]
     path = Path(name).resolve()
     connection.close()
-    with files.replace_atomically(path) as draft:
+    with atomic_files.replace_atomically(path) as draft:
         connection.settings_dict["NAME"] = draft
         try:
             with connection.cursor() as cursor:

@@ -10,8 +10,8 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 
+from core.errors import Refusal
 from tournaments.clubs import claims, private_links, roles
-from tournaments.errors import Refusal
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember

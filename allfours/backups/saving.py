@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from allfours.backups import archive, files, introspection, last_ids, rows, schema
+from allfours.backups import archive, atomic_files, introspection, last_ids, rows, schema
 
 TIMESTAMP_GLOB = "????-??-??T??????Z"
 
@@ -22,7 +22,7 @@ TIMESTAMP_GLOB = "????-??-??T??????Z"
 def save(path: Path) -> archive.Manifest:
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or archive.peek_manifest(path))):
         raise CommandError(f"{path} is there already and is not a backup, so it was left alone. Give another name.")
-    with files.replace_atomically(path) as draft:
+    with atomic_files.replace_atomically(path) as draft:
         with _snapshot(), draft.open("wb") as file, archive.open_for_writing(file) as writer:
             _write(writer)
         with archive.open_for_reading(draft) as written:
@@ -35,7 +35,7 @@ def timestamp() -> str:
 
 
 def dated_path(folder: Path) -> Path:
-    files.make_folder(folder)
+    atomic_files.make_folder(folder)
     return folder / f"allfours-{timestamp()}.zip"
 
 

@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 import engine
+from core.forms import current_user
 from games import people, records, replays
 from games.models import Game
 from games.sitting import get_visible_table
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.rendering import absolute_url
 from tournaments.models import Result
-from tournaments.web.forms import current_user
 
 
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:

@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 import engine
+from core.rate_limits import network_key
 from games import people, records, replays, review_report, reviews
 from games.models import Review
 from games.pages.replays import finished_game
 from tournaments.clubs.permissions import find
-from tournaments.limits import network_key
 
 
 def review(request: HttpRequest, code: str, number: int) -> HttpResponse:

@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 import engine
+from core.errors import NotFound
+from core.forms import current_user
 from games import clocks, people
 from games.sitting import get_visible_table
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import NotFound
-from tournaments.web.forms import current_user
 
 
 def index(request: HttpRequest) -> HttpResponse:

@@ -5,14 +5,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 import engine
+from core.errors import Forbidden, Invalid
+from core.forms import post_data, refusals_as_form_errors
+from core.rate_limits import network_key
 from games import capacity, casual, limits, lobby, people, seating
 from games.forms import GuestForm, TableForm
 from games.sitting import get_visible_table
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.errors import Forbidden, Invalid
-from tournaments.limits import network_key
 from tournaments.models import Club
-from tournaments.web.forms import post_data, refusals_as_form_errors
 
 
 def the_lobby(request: HttpRequest) -> HttpResponse:

@@ -7,6 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 import engine
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from engine.commentary import side_name
 from games import chat, flags, people, refereeing, visits
 from games.forms import FlagForm, RulingForm
@@ -16,9 +18,7 @@ from games.narration import describe_win
 from games.sitting import get_visible_table, load_state
 from tournaments.clubs.permissions import Power, get_access
 from tournaments.clubs.rendering import absolute_url, render_club_page
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import User
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.house_rules import describe_house_rules
 from tournaments.web.namesakes import with_labels
 

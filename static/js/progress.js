@@ -1,5 +1,5 @@
 // Follows a long job on its progress bar, and loads the page again when the job moves to another stage.
-import { request } from "./requests.js";
+import { request } from "../core/requests.js";
 
 const WATCH_MS = 400;
 

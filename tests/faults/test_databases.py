@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from django.db import connections
 
-from allfours.databases import postgresql_watchdog, sqlite_checkpoints
+from allfours.runtime import postgresql_watchdog, sqlite_checkpoints
 from tests import services
 from tests.keeping import sample
 from tests.servers import ONE_PROCESS, Site, eventually

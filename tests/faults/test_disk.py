@@ -12,7 +12,7 @@ import pytest
 
 from tests.faults.tournament import failing_checks, poll_slowly
 from tests.servers import Site
-from tournaments.realtime.outages import HEARTBEAT_SECONDS
+from tournaments.uptime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.errors import Conflict
 from games import moves, seating
 from games.models import Move, Seat, Table
 from games.people import Person
@@ -12,13 +13,12 @@ from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer
 from tests.live.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tournaments.competitions.matches import reload_match
-from tournaments.errors import Conflict
 from tournaments.leagues import arranging
 from tournaments.models import AuditEntry, Outage, Pulse, Result
 from tournaments.pairing.clocks import DAY, HOUR, Clock
-from tournaments.realtime import outages
 from tournaments.results import reports
 from tournaments.results.score import Score
+from tournaments.uptime import outages
 
 
 @pytest.fixture(autouse=True)

@@ -16,15 +16,16 @@ from django.shortcuts import resolve_url
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from allfours import logs, vitals
 from allfours.celery import app
+from allfours.health import worker_heartbeats
+from allfours.runtime import logs
+from core.errors import RateLimited
 from games import limits
 from tests.faults.tournament import failing_checks, poll_slowly
-from tournaments.errors import RateLimited
 from tournaments.realtime import reach
 from tournaments.results import reports
 
-WORKERS = [vitals.worker_name(queue) for queue in settings.TASK_QUEUES]
+WORKERS = [worker_heartbeats.worker_name(queue) for queue in settings.TASK_QUEUES]
 
 
 def as_django_raises(error):
@@ -41,22 +42,22 @@ class TestReadiness:
 
     @pytest.mark.parametrize("silent", [*WORKERS, "beat", "hall.sweep"])
     def test_it_names_the_one_part_that_is_silent(self, tasks, time_machine, silent):
-        everything = {*WORKERS, "beat", *vitals.sweep_names()}
-        vitals.record(everything, 10)
+        everything = {*WORKERS, "beat", *worker_heartbeats.sweep_names()}
+        worker_heartbeats.record(everything, 10)
         assert Client().get("/readyz").json()["ready"]
         time_machine.move_to(time.time() + 11)
-        vitals.record(everything - {silent}, 10)
+        worker_heartbeats.record(everything - {silent}, 10)
         response = Client().get("/readyz")
         assert (response.status_code, response.json()["failing"]) == (503, [silent.removeprefix("hall.")])
         assert silent != "hall.sweep" or response.json()["checks"]["sweep"] == "not finished in 20 s: hall.sweep"
 
     def test_a_sweep_that_runs_but_fails_is_stalled(self, tasks, monkeypatch):
-        import allfours.workers  # noqa: F401 - as a worker does
+        import allfours.runtime.workers  # noqa: F401 - as a worker does
 
         monkeypatch.setattr(reports, "find_overdue_reports", lambda: 1 / 0)
         for name in ("results.sweep", "hall.sweep"):
             app.tasks[name].apply()
-        assert vitals.find_missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]
+        assert worker_heartbeats.find_missing(["results.sweep", "hall.sweep"]) == ["results.sweep"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from tests.faults.tournament import SETTINGS, failing_checks, poll_slowly, tournament_in_play
 from tests.servers import PRODUCTION, Site
 from tests.site.test_sockets import Person
-from tournaments.realtime.outages import HEARTBEAT_SECONDS
+from tournaments.uptime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 import redis
 
-from allfours.counts import RedisWithFallbackCache
+from allfours.runtime.cache import RedisWithFallbackCache
 from tests import services
 from tests.faults.tournament import failing_checks, poll_slowly
 from tests.keeping.browsing import submit

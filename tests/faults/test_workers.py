@@ -7,8 +7,9 @@ import psutil
 import pytest
 from celery.worker import state
 
-from allfours import vitals, workers
 from allfours.celery import app
+from allfours.health import worker_heartbeats
+from allfours.runtime import workers
 from tests.servers import Site
 
 
@@ -26,7 +27,7 @@ def test_a_worker_whose_every_slot_is_stuck_stops_counting_as_alive(tasks, monke
     monkeypatch.setattr(workers, "time", SimpleNamespace(monotonic=lambda: now[0]))
     monkeypatch.setattr(state, "requests", {})
     monkeypatch.setattr(state, "reserved_requests", set())
-    monkeypatch.setattr(vitals, "record", lambda names, _: shown.extend(names))
+    monkeypatch.setattr(worker_heartbeats, "record", lambda names, _: shown.extend(names))
     step, shown = workers.HeartbeatStep(None), []
 
     def alive_at(second):
@@ -51,10 +52,10 @@ def test_the_sweep_goes_on_when_the_clock_is_set_back(tasks, time_machine, monke
     monkeypatch.setattr(workers.Scheduler, "producer", None)
     monkeypatch.setattr(workers.Scheduler, "apply_async", lambda _, entry, **options: queued.append(entry.task))
     beat = workers.Scheduler(app)
-    assert (beat.tick(), beat.tick(), queued) == (5, 5, vitals.sweep_names())
+    assert (beat.tick(), beat.tick(), queued) == (5, 5, worker_heartbeats.sweep_names())
     time_machine.move_to(time.time() - 3600)
     now[0] += 5
-    assert (beat.tick(), queued) == (5, vitals.sweep_names() * 2)
+    assert (beat.tick(), queued) == (5, worker_heartbeats.sweep_names() * 2)
 
 
 #: What macOS does by itself.

@@ -4,10 +4,10 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from core.errors import Conflict
 from tests.cast import entry_named, matches_of, run_concurrently
 from tests.hall.scenes import at_tables, in_a_hall, under_way
 from tournaments.competitions import draws, entries, teams, withdrawals
-from tournaments.errors import Conflict
 from tournaments.hall import desk, next_event, tables
 from tournaments.hall.typed_names import starts_words_of
 from tournaments.models import Competition, Entry, Team

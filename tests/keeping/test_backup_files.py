@@ -13,7 +13,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db.migrations.recorder import MigrationRecorder
 
-from allfours.backups import archive, copies, rows, saving, schema
+from allfours.backups import archive, rows, safety_copies, saving, schema
 from tests.cast import run_concurrently
 from tests.keeping import sample
 from tournaments.models import Club, Player, User
@@ -154,7 +154,7 @@ def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transaction
         sample.altered(
             path, {"manifest.json": json.dumps({"format": archive.FORMAT, "migrations": migrations}).encode()}
         )
-    made = copies.copy_before_upgrade()
+    made = safety_copies.copy_before_upgrade()
     assert sorted(folder.iterdir()) == [*earlier[1:3], made]
 
 

@@ -6,11 +6,11 @@ from datetime import date
 import pytest
 from django.test import Client
 
+from core.errors import Conflict
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.clubs import notify
 from tournaments.competitions import teams
-from tournaments.errors import Conflict
 from tournaments.leagues import arranging, dates, fixtures
 from tournaments.models import Entry, Notice, Player, Team, User, Venue
 from tournaments.overview.agenda import build_agenda

@@ -1,5 +1,6 @@
 import pytest
 
+from core.errors import Conflict, Forbidden, Invalid
 from games import seating
 from games.models import Table
 from games.people import Person
@@ -7,7 +8,6 @@ from tests.cast import matches_of, run_concurrently
 from tests.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions import withdrawals
 from tournaments.competitions.matches import reload_match, set_online
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import arranging, dates, seasons
 from tournaments.models import Match, RatingChange
 from tournaments.pairing.clocks import DAY

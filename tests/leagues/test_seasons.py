@@ -4,11 +4,11 @@ from html import unescape
 
 import pytest
 
+from core.errors import Conflict
 from tests.cast import entry_named, match_between, matches_of, places
 from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
 from tournaments.competitions import entries, teams, withdrawals
 from tournaments.competitions.setup import current_settings
-from tournaments.errors import Conflict
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Match, Series, Team

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.errors import Conflict
 from games import attendance, casual, endings, refereeing, seating
 from games.models import Game, Move, Seat, Table, Visit
 from games.people import Person
@@ -21,7 +22,6 @@ from tests.live.scenes import (
     seated_match,
     sit,
 )
-from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Outage
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, HOUR, Clock

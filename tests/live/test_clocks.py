@@ -4,6 +4,7 @@ import pytest
 from django.db.models import F
 
 import engine
+from core.errors import Invalid
 from games import moves, refereeing, seating
 from games.models import Game, Move, Seat, Table
 from games.people import Person
@@ -20,7 +21,6 @@ from tests.live.scenes import (
     sit,
     stack_deck,
 )
-from tournaments.errors import Invalid
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock
 

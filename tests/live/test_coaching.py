@@ -9,12 +9,12 @@ from django.utils import timezone
 
 import engine
 import engine.bots
+from core.errors import Conflict, Forbidden, RateLimited
 from games import endings, hints, limits, moves, reviews, right_of_way, seating, thinking
 from games.models import Game, Review, Table
 from games.people import Person
 from tests.engine.positions import deck
 from tests.live.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
-from tournaments.errors import Conflict, Forbidden, RateLimited
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK
 

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict, Forbidden, Invalid
 from games import casual, endings, limits, lobby, seating
 from games.models import Move, Table
 from games.people import Person
 from tests.cast import run_concurrently
 from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, Clock
 

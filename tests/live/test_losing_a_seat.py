@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 import engine
+from core.errors import Forbidden
 from games import moves, refereeing, seating
 from games.models import Game, Seat
 from games.people import Person
@@ -18,7 +19,6 @@ from tests.live.scenes import (
     sit,
 )
 from tournaments.clubs import roles
-from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
 
 

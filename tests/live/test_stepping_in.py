@@ -3,12 +3,12 @@
 import pytest
 
 import engine
+from core.errors import Conflict, Forbidden
 from games import endings, moves, refereeing, seating
 from games.models import Game, Table
 from games.people import Person
 from tests.cast import matches_of, run_concurrently
 from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
-from tournaments.errors import Conflict, Forbidden
 from tournaments.models import RatingChange, Result
 
 

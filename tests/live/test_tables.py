@@ -6,6 +6,7 @@ from django.utils import timezone
 
 import engine
 import engine.bots
+from core.errors import Conflict, Forbidden, Invalid
 from games import frames, moves, records, seating
 from games.models import Game, Move, Table
 from games.people import Person
@@ -14,7 +15,6 @@ from tests.leaks import cards_in, hidden_from
 from tests.live.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tournaments.competitions import matches
 from tournaments.competitions.consequences import ChoiceNeeded
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.live_play import live_play
 from tournaments.results import scores
 from tournaments.results.score import Score

@@ -1,10 +1,10 @@
 import pytest
 
+from core.errors import Conflict, Forbidden, Invalid, RateLimited
 from games import chat, flags
 from games.models import Flag
 from games.people import Person
 from tests.live.scenes import current_state, frame_seen_by, move, seated_match
-from tournaments.errors import Conflict, Forbidden, Invalid, RateLimited
 from tournaments.live_play import live_play
 
 

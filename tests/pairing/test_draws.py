@@ -5,7 +5,7 @@ from itertools import combinations
 import networkx
 import pytest
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.pairing import brackets, swiss, table_rounds
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.round_robin import round_robin

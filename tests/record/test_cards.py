@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.errors import Conflict, Invalid
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, london
 from tests.record.pages import Page
 from tournaments.competitions import teams
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures
 from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import AuditEntry, Membership, Player, Rating, Report, Result, Team

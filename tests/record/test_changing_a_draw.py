@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from core.errors import Conflict
 from tests.cast import describe_match, entry_named, match_between, matches_of, placings_of, state_and_champion
 from tournaments.competitions import (
     course,
@@ -18,7 +19,6 @@ from tournaments.competitions import (
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.in_play import InPlay, is_in_play
 from tournaments.competitions.matches import set_online
-from tournaments.errors import Conflict
 from tournaments.hall import desk
 from tournaments.models import Competition, Match, Notice, Pad
 from tournaments.results import reports, scores

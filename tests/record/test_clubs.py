@@ -1,7 +1,7 @@
 import pytest
 
+from core.errors import Conflict, Forbidden, NotFound
 from tournaments.clubs import accounts, invitations, players, roles
-from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.models import ApiToken, Club, Role, User
 
 NEWCOMER = {"name": "Zoë  Ali", "username": "zoe", "password1": "a long phrase"}

@@ -2,9 +2,9 @@
 
 import pytest
 
+from core.errors import Conflict
 from tests.cast import matches_of
 from tournaments.competitions import course, draws, setup
-from tournaments.errors import Conflict
 from tournaments.models import Competition
 from tournaments.pairing.formats import Options, check_entry_count
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from core.errors import Conflict, Forbidden, Invalid
 from tests.cast import (
     describe_match,
     entry_named,
@@ -19,7 +20,6 @@ from tournaments.competitions import course, draws, entries, standings, withdraw
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Competition, Match, RatingChange, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, Scheme

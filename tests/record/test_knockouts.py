@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from core.errors import Conflict, Forbidden, Invalid
 from tests.cast import describe_match, matches_of, places, run_concurrently
 from tournaments.competitions import draws, entries
 from tournaments.competitions.consequences import ChoiceNeeded
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import AuditEntry, Match, RatingChange, Result
 from tournaments.pairing.seeding import bracket_order, merge_seeds
 from tournaments.results import scores

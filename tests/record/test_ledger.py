@@ -10,10 +10,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from core.errors import Conflict
 from tests.cast import matches_of
 from tournaments.clubs.jobs import LEASE_TIMEOUT, Lease
 from tournaments.competitions import draws, entries
-from tournaments.errors import Conflict
 from tournaments.models import Ledger, Rating, RatingChange
 from tournaments.people import details, merging
 from tournaments.ratings import ledger, rebuilding

@@ -7,6 +7,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from core.errors import NotFound
 from tests.cast import matches_of
 from tests.stored_text import names_logged_as_text, tables_holding
 from tournaments.clubs import founding, invitations, notify, players, private_links, roles
@@ -14,7 +15,6 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.erased import ErasedDetails
 from tournaments.clubs.mentions import mention
 from tournaments.competitions import entries, teams
-from tournaments.errors import NotFound
 from tournaments.models import AuditEntry, Role, Team, User
 from tournaments.people import details, merging, privacy
 from tournaments.results import reports

@@ -6,8 +6,8 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from core.errors import Conflict, Forbidden, NotFound
 from tournaments.clubs import accounts, claims, invitations, private_links, roles
-from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.models import ApiToken, Player, Role, User
 from tournaments.people import merging
 

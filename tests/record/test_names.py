@@ -3,11 +3,11 @@
 import re
 from datetime import UTC, datetime
 
+from core.forms import row_checkboxes_field, row_choice_field
 from tournaments.competitions import teams
 from tournaments.models import Club, Team, Venue
 from tournaments.models.collation import by_name, search
 from tournaments.people import details
-from tournaments.web.forms import row_checkboxes_field, row_choice_field
 
 IN_ORDER = [
     *("adam", "Ann Lee", "Ann-Marie", "Anna", "Eli", "Émile", "Eve", "Łukasz", "Oakes", "O’Brien", "O'Connor"),

@@ -5,12 +5,12 @@ import pytest
 from django.apps import apps
 
 import engine
+from core.errors import Conflict, Forbidden, NotFound
 from tests.cast import matches_of
 from tests.live.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.competitions import teams
-from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.people import details, merging, privacy

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.errors import Conflict, Forbidden, Invalid
 from tests.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
 from tests.leagues.scenes import play_out, published
 from tests.record.pages import Page
 from tournaments.competitions import draws, entries, teams
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import closing
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule

@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
+from core.errors import Conflict
 from tests.cast import describe_match, entry_named, matches_of, places, placings_of, state_and_champion
 from tests.leagues.test_migrations import run_data_step
 from tournaments.competitions import course, entries, standings, withdrawals
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict
 from tournaments.models import Match, Side
 from tournaments.pairing.round_robin import plan_fixed_rounds
 from tournaments.pairing.schemes import READY_MADE, Scheme

@@ -13,6 +13,7 @@ from itertools import combinations, product
 import pytest
 from django.db import transaction
 
+from core.errors import Conflict
 from tests.cast import matches_of
 from tests.record.second_working import Book, Fixture, Played
 from tests.record.test_formats_at_random import check_nobody_is_in_two_places, move_on, random_games
@@ -28,7 +29,6 @@ from tournaments.competitions import (
 )
 from tournaments.competitions.processing import process_pending
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import READY_MADE, Scheme

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from core.errors import Conflict
 from tests.cast import describe_match, entry_named, match_between, matches_of, places, placings_of, state_and_champion
 from tournaments.competitions import consequences, course, standings, tie_decisions, ties
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict
 from tournaments.models import Notice, Stage
 from tournaments.results import scores
 

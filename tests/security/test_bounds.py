@@ -3,7 +3,7 @@
 import pytest
 
 from allfours.api import api
-from tournaments.web.api import MAX_BODY_VALUES
+from core.api import MAX_BODY_VALUES
 
 
 def unbounded_lists(schema, place, seen):

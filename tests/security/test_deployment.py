@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 from redis import Redis
 
-from allfours.proxies import TrustedProxyMiddleware
-from allfours.sizes import MAX_BODY
+from allfours.runtime.body_limit import MAX_BODY
+from allfours.runtime.proxies import TrustedProxyMiddleware
 from tests import services
 from tests.security.browsers import Browser
 from tests.servers import DATABASE_URL, Site

@@ -6,9 +6,9 @@ import pytest
 import time_machine
 from django.test import Client
 
+from core import rate_limits
+from core.errors import RateLimited
 from games import limits as table_limits
-from tournaments import limits
-from tournaments.errors import RateLimited
 
 
 def lower(monkeypatch, module, name, times):
@@ -20,7 +20,7 @@ def sign_in(name, password, **request):
 
 
 def test_a_limit_says_how_long_to_wait_and_then_starts_afresh(tasks):
-    limit = limits.RateLimit("test", 2, 60, "Slow down.")
+    limit = rate_limits.RateLimit("test", 2, 60, "Slow down.")
     with time_machine.travel(int(time.time()), tick=False) as clock:
         limit.spend("ann"), limit.spend("ann"), limit.spend("bob")
         clock.shift(45)
@@ -32,7 +32,7 @@ def test_a_limit_says_how_long_to_wait_and_then_starts_afresh(tasks):
 
 
 def test_a_count_outlasts_a_crowd_of_others(tasks):
-    limit = limits.RateLimit("test", 1, 60, "Slow down.")
+    limit = rate_limits.RateLimit("test", 1, 60, "Slow down.")
     for who in range(1000):
         limit.spend(str(who))
     with pytest.raises(RateLimited):
@@ -41,11 +41,11 @@ def test_a_count_outlasts_a_crowd_of_others(tasks):
 
 def test_an_ipv6_subscriber_is_one_address():
     assert (
-        limits.network_key("2001:db8::1")
-        == limits.network_key("2001:db8::ffff:2")
-        != limits.network_key("2001:db8:1::")
+        rate_limits.network_key("2001:db8::1")
+        == rate_limits.network_key("2001:db8::ffff:2")
+        != rate_limits.network_key("2001:db8:1::")
     )
-    assert limits.network_key("::ffff:192.0.2.1") == "192.0.2.1" != limits.network_key("192.0.2.2")
+    assert rate_limits.network_key("::ffff:192.0.2.1") == "192.0.2.1" != rate_limits.network_key("192.0.2.2")
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_right_passwords_are_not_counted(passwords):
 
 
 def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, monkeypatch):
-    lower(monkeypatch, limits, "GUESSES_AT_ACCOUNT", 12)
+    lower(monkeypatch, rate_limits, "GUESSES_AT_ACCOUNT", 12)
     own, scorers = Client(), Client()
 
     def comes_back(browser, name="member", password="a long phrase"):
@@ -87,7 +87,7 @@ def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, mon
 
 
 def test_one_address_cannot_guess_at_many_accounts(tasks, monkeypatch):
-    lower(monkeypatch, limits, "GUESSES_FROM_ADDRESS", 2)
+    lower(monkeypatch, rate_limits, "GUESSES_FROM_ADDRESS", 2)
     assert [sign_in(name, "wrong").status_code for name in "abc"] == [200, 200, 429]
 
 
@@ -103,8 +103,8 @@ def test_signing_up_and_in_are_limited_by_address(tasks, settings, action, page)
 
 
 def test_the_api_is_limited_by_token(cast, monkeypatch):
-    assert limits.API_REQUESTS.times / limits.API_REQUESTS.seconds >= 100
-    lower(monkeypatch, limits, "API_REQUESTS", 2)
+    assert rate_limits.API_REQUESTS.times / rate_limits.API_REQUESTS.seconds >= 100
+    lower(monkeypatch, rate_limits, "API_REQUESTS", 2)
     busy, other = cast.api(cast.owner), cast.api(cast.owner)
     *allowed, refused = (busy("POST", "/clubs/red-lion/players", {"name": name}) for name in "ABC")
     assert [each.status_code for each in (*allowed, refused)] == [201, 201, 429]
@@ -114,7 +114,7 @@ def test_the_api_is_limited_by_token(cast, monkeypatch):
 
 
 def test_bad_tokens_are_limited_by_address_and_spare_the_good_ones_there(cast, monkeypatch):
-    lower(monkeypatch, limits, "BAD_TOKENS", 2)
+    lower(monkeypatch, rate_limits, "BAD_TOKENS", 2)
     guesses = [Client().get("/api/v1/clubs/red-lion", headers={"Authorization": f"Bearer {each}"}) for each in "abc"]
     assert [each.status_code for each in guesses] == [401, 401, 429]
     assert cast.api(cast.member)("GET", "/clubs/red-lion").status_code == 200

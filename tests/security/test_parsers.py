@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from core.errors import Invalid
 from games import messages
 from games.models import Table
 from tests.live.scenes import host_casual_table
 from tests.security.routes import message_types
 from tests.security.seeded import JSON, SCALARS, TEXT, examples
-from tournaments.errors import Invalid
 from tournaments.realtime.allowance import TokenBucket
 
 RECORD = json.loads((Path(__file__).parents[1] / "engine" / "record_v1.json").read_text())

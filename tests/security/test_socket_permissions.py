@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from core import rate_limits
 from tests.live.scenes import current_state, host_casual_table
 from tests.security.routes import PEOPLE, declared_routes
 from tests.security.scene import Scene, rows_in
 from tests.security.test_limits import lower
-from tournaments import limits
 from tournaments.clubs import accounts
 from tournaments.models import Club, Membership
 from tournaments.realtime import credentials
@@ -86,7 +86,7 @@ def test_connections_are_limited_by_account_or_else_by_address(cast, wire, monke
             assert frame["type"] != "refused" or (socket.frame()["code"], frame["retry_after"] > 0) == (4429, True)
         return frame["type"]
 
-    lower(monkeypatch, limits, "CONNECTIONS", 1)
-    lower(monkeypatch, limits, "VISITORS_CONNECTIONS", 1)
+    lower(monkeypatch, rate_limits, "CONNECTIONS", 1)
+    lower(monkeypatch, rate_limits, "VISITORS_CONNECTIONS", 1)
     people = (None, None, cast.member, cast.member, cast.scorer)
     assert [first_frame(who) for who in people] == ["revision", "refused", "revision", "refused", "revision"]

@@ -3,8 +3,8 @@ import socket
 
 import pytest
 
-from allfours import server
-from allfours.proxies import TrustedProxyMiddleware
+from allfours.runtime import server
+from allfours.runtime.proxies import TrustedProxyMiddleware
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")

@@ -3,9 +3,9 @@ import io
 import pytest
 from openpyxl import load_workbook
 
+from core.errors import Conflict
 from tests.cast import describe_match, matches_of, places, state_and_champion
 from tournaments.competitions import teams
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Result, Team, Venue
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.spreadsheets import exports

@@ -6,10 +6,10 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 from openpyxl import load_workbook
 
+from core.errors import Conflict
 from tests.cast import run_concurrently
 from tournaments.clubs import founding
 from tournaments.clubs.jobs import LEASE_TIMEOUT
-from tournaments.errors import Conflict
 from tournaments.models import Club, Import, Player, Rating, Result, Upload
 from tournaments.people import details, merging
 from tournaments.results import friendlies

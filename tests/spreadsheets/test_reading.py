@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from core.errors import Invalid
 from tests.spreadsheets.reading import obstacles, read_matches
-from tournaments.errors import Invalid
 from tournaments.spreadsheets.reading import cells, limits
 from tournaments.spreadsheets.reading.tables import check_file
 

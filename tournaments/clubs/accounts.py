@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.errors import Invalid, NotFound
+from core.errors import Invalid, NotFound
 from tournaments.models import ApiToken, User
 from tournaments.models.accounts import Revocation
 from tournaments.realtime.credentials import recheck_sockets

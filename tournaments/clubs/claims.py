@@ -10,17 +10,17 @@ from typing import NamedTuple
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.urls import reverse
 
+from core.errors import Conflict
+from core.stale_pages import require_unchanged
 from tournaments.clubs import notify
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.players import delete_if_unused, find_player, get_or_add_member_player
-from tournaments.errors import Conflict
 from tournaments.models import Club, Membership, Notice, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.collation import sort_key
 from tournaments.realtime.credentials import recheck_sockets
-from tournaments.web.stale import require_unchanged
 
 
 class Claim(NamedTuple):

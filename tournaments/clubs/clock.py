@@ -1,7 +1,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 _YEARS = range(1900, 2200)
 

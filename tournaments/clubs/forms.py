@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 
 import engine.bots
+from core.errors import Invalid
+from core.stale_pages import EditForm
 from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.names import clean_name
-from tournaments.errors import Invalid
 from tournaments.models import Role
-from tournaments.web.stale import EditForm
 
 
 class NameField(forms.CharField):

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
 
+from core.errors import Forbidden, NotFound
+from core.stale_pages import require_unchanged
 from tournaments.clubs import claims, roles
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import Forbidden, NotFound
 from tournaments.models import Club, Player, User
-from tournaments.web.stale import require_unchanged
 
 _SPENT = "This link has been used or withdrawn. Ask for a new one."
 

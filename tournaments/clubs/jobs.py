@@ -11,11 +11,11 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from core.errors import Conflict
 from tournaments.clubs.changes import lock_club_row
-from tournaments.errors import Conflict
+from tournaments.idempotency.middleware import erase_from_answers
 from tournaments.models import Club, Import, Player
 from tournaments.models.jobs import Job
-from tournaments.web.idempotency import erase_from_answers
 
 J = TypeVar("J", bound=Job)
 

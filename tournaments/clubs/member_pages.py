@@ -9,14 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import Invalid
+from core.forms import SignedInRequest, conflict_as_message
 from tournaments.clubs import claims, invitations, roles
 from tournaments.clubs.forms import RoleForm
 from tournaments.clubs.permissions import Power, find, open_club
 from tournaments.clubs.rendering import absolute_url, render_club_page
-from tournaments.errors import Invalid
 from tournaments.models import Role
 from tournaments.models.collation import sort_key
-from tournaments.web.forms import SignedInRequest, conflict_as_message
 from tournaments.web.namesakes import with_labels
 
 

@@ -2,7 +2,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.models.accounts import NAME_LENGTH
 
 _SHORTEST_WITH_A_SLIP = 6

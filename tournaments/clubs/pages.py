@@ -6,11 +6,11 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs import founding
 from tournaments.clubs.forms import AccountNameForm, ClubSettingsForm, FoundingForm
 from tournaments.clubs.permissions import Power, can_found_clubs, open_club
 from tournaments.clubs.rendering import render_club_page
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required

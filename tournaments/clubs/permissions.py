@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 
-from tournaments.errors import Forbidden, NotFound
+from core.errors import Forbidden, NotFound
 from tournaments.models import Club, Entry, Membership, Player, Role, User
 from tournaments.models.compiled import Query
 

@@ -8,13 +8,13 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest, conflict_as_message, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs import claims, invitations, players
 from tournaments.clubs.forms import AddPlayersForm
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
 from tournaments.models import Player
 from tournaments.models.collation import search
-from tournaments.web.forms import SignedInRequest, conflict_as_message, current_user, post_data, refusals_as_form_errors
 from tournaments.web.namesakes import with_labels
 
 

@@ -7,11 +7,11 @@ from django.core.validators import validate_email
 from django.db.models import RestrictedError
 
 import engine.bots
+from core.errors import Conflict, Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import START_RATING

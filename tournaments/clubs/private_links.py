@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
+from core.errors import NotFound
 from tournaments.clubs.changes import audit, lock_club, lock_club_row
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.errors import NotFound
 from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query
 from tournaments.realtime.credentials import recheck_sockets

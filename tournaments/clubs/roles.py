@@ -2,17 +2,17 @@
 
 from django.db.models import F, QuerySet
 
+from core.errors import Conflict
+from core.stale_pages import require_unchanged
 from tournaments.clubs import notify, private_links
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Club, Membership, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
 from tournaments.realtime.credentials import recheck_sockets
-from tournaments.web.stale import require_unchanged
 
 
 def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str | None = None) -> Membership:

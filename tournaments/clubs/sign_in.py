@@ -6,7 +6,7 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from tournaments import limits
+from core import rate_limits
 from tournaments.models import User
 from tournaments.models.accounts import username_key
 
@@ -43,16 +43,16 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     )
 
 
-def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[limits.RateLimit, str]]:
+def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[rate_limits.RateLimit, str]]:
     """The account's own count comes last, so one address can add only a few guesses to it."""
     if user and (browser := request.get_signed_cookie(_COOKIE, "", _salt(user), _COOKIE_SECONDS)):
-        return [(limits.WRONG_PASSWORDS, browser)]
+        return [(rate_limits.WRONG_PASSWORDS, browser)]
     account = hashlib.sha256(username_key(username).encode(errors="replace")).hexdigest()
-    address = limits.network_key(request.META.get("REMOTE_ADDR", ""))
+    address = rate_limits.network_key(request.META.get("REMOTE_ADDR", ""))
     return [
-        (limits.WRONG_PASSWORDS_PER_ADDRESS, address),
-        (limits.WRONG_PASSWORDS, f"{account}:{address}"),
-        (limits.WRONG_PASSWORDS_PER_ACCOUNT, account),
+        (rate_limits.WRONG_PASSWORDS_PER_ADDRESS, address),
+        (rate_limits.WRONG_PASSWORDS, f"{account}:{address}"),
+        (rate_limits.WRONG_PASSWORDS_PER_ACCOUNT, account),
     ]
 
 

@@ -12,13 +12,13 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from core.forms import current_user
+from core.rate_limits import rate_limit_refusal
+from core.refusals import refusal_page
 from tournaments.clubs import accounts, invitations, sign_in
 from tournaments.clubs.forms import NameField
-from tournaments.limits import rate_limit_refusal
 from tournaments.models import User
 from tournaments.realtime.credentials import recheck_sockets
-from tournaments.web.forms import current_user
-from tournaments.web.refusals import refusal_page
 
 _PASSWORD_HELP = "At least 8 characters."
 

@@ -4,6 +4,8 @@ from django.db.models import QuerySet
 from ninja import Router, Status
 from ninja.pagination import paginate
 
+from core.api import ApiRequest, Pagination, responses
+from core.errors import Invalid
 from tournaments.clubs.permissions import Power, find, open_club, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions import (
@@ -25,10 +27,8 @@ from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
 from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.standings import overall_placings, stage_placings
-from tournaments.errors import Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Team
 from tournaments.pairing.schemes import Scheme
-from tournaments.web.api import ApiRequest, Pagination, responses
 
 router = Router(tags=["Competitions"])
 MAY_NEED_LATER = {409: NeedsChoice}

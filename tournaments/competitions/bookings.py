@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
+from core.errors import Conflict
 from tournaments.competitions.matches import describe_match, matches_with_sides
-from tournaments.errors import Conflict
 from tournaments.models import Club, Competition, Entrant, Entry, Match, Side, Venue
 
 _ONLINE_LENGTH = timedelta(hours=1)

@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.advancement import advance
 from tournaments.competitions.next_round import continue_automatically
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import require_drawn
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Side, User
 
 #: What becomes of later matches that have begun with the wrong entries.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
@@ -18,11 +20,9 @@ from tournaments.competitions.in_play import filter_with_result, require_idle
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition, require_drawn
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
 from tournaments.pairing.formats import check_entry_count, find_ignored_options
 from tournaments.pairing.schemes import MAX_POINTS, Scheme
-from tournaments.web.stale import fingerprint, require_unchanged
 
 MAX_ROUND = 999
 

@@ -7,6 +7,9 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.stale_pages import StalePage, fingerprint
 from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import advancement, consequences, course, draws, setup, taking_back
@@ -17,11 +20,8 @@ from tournaments.competitions.matches import open_match
 from tournaments.competitions.next_round import DeadEnd
 from tournaments.competitions.pages import tab_context
 from tournaments.competitions.questions import asks_about_later, posted_later
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry
 from tournaments.models.collation import by_name
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.stale import StalePage, fingerprint
 
 
 @login_required

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 from django.db import connection
 from django.db.models import Max, Model, QuerySet
 
+from core.errors import Conflict
 from tournaments.competitions.match_state import fill_from_source, update_state
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Result, ResultSide, Side, Stage
 from tournaments.models.bulk import insert_rows

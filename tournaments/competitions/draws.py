@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, next_round
@@ -15,7 +17,6 @@ from tournaments.competitions.entries import order_entries, save_seeds
 from tournaments.competitions.processing import dry_run, lock_and_process_results
 from tournaments.competitions.setup import reload_competition, require_draft, require_drawn
 from tournaments.competitions.sheet import Snapshot
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Match, Stage, User
 from tournaments.pairing import brackets
 from tournaments.pairing.formats import (
@@ -28,7 +29,6 @@ from tournaments.pairing.formats import (
 from tournaments.pairing.plans import PlannedMatch
 from tournaments.pairing.round_robin import plan_fixed_rounds, round_robin
 from tournaments.pairing.seeding import snake
-from tournaments.web.stale import fingerprint, require_unchanged
 
 Format = Competition.Format
 

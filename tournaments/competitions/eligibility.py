@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from tournaments.errors import Conflict
+from core.errors import Conflict
 from tournaments.models import (
     Appearance,
     Competition,

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from django.db.models import Q
 
+from core.errors import Conflict, Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
@@ -13,7 +14,6 @@ from tournaments.clubs.permissions import Power, acts_for, find, get_access, req
 from tournaments.competitions import late_entries, teams
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry, Player, Pool, Team, User
 from tournaments.models.bulk import update_rows
 from tournaments.models.clubs import START_RATING

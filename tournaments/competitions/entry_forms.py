@@ -6,14 +6,14 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from core.forms import row_checkboxes_field, row_choice_field
+from core.stale_pages import EditForm
 from tournaments.clubs.forms import NameField
 from tournaments.competitions import teams
 from tournaments.competitions.course import MAX_ROUND
 from tournaments.models import Competition, Entry, Player, Side, Team
 from tournaments.pairing.schemes import CRITERIA, DEFAULT_ORDER, MAX_POINTS, Scheme
-from tournaments.web.forms import row_checkboxes_field, row_choice_field
 from tournaments.web.namesakes import labels
-from tournaments.web.stale import EditForm
 
 
 class EntryForm(forms.Form):

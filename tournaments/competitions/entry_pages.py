@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import course, entries, entry_forms, replacement, setup, withdrawals
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.models import Competition, Deduction
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:

@@ -7,9 +7,10 @@ from django import forms
 from django.http import QueryDict
 
 import engine
+from core.errors import Invalid
+from core.stale_pages import EditForm
 from tournaments.clubs.forms import NameField
 from tournaments.competitions.setup import CompetitionSettings, Kind
-from tournaments.errors import Invalid
 from tournaments.models import Competition
 from tournaments.pairing.formats import (
     KNOCKOUTS,
@@ -23,7 +24,6 @@ from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import CRITERIA, MAX_POINTS, READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
-from tournaments.web.stale import EditForm
 
 _MOST_CRITERIA = 6
 

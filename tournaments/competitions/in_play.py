@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from tournaments.errors import Conflict
+from core.errors import Conflict
 from tournaments.models import Call, Match, Pad, Side
 
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from core.forms import current_user, hide_posted_field
+from core.refusals import is_from_script
+from core.stale_pages import fingerprint
 from tournaments.clubs.permissions import get_access
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.in_play import InPlay
 from tournaments.competitions.matches import matches_with_sides
 from tournaments.models import Report
-from tournaments.web.forms import current_user, hide_posted_field
-from tournaments.web.refusals import is_from_script
-from tournaments.web.stale import fingerprint
 
 
 def wants_interrupt(request: HttpRequest) -> bool:

@@ -7,6 +7,7 @@ from itertools import count
 from django.db import transaction
 from django.db.models import Max
 
+from core.errors import Conflict
 from tournaments.competitions import advancement, match_changes
 from tournaments.competitions.byes import reassign_byes
 from tournaments.competitions.drawing import delete_matches, draw_later_stages, plan_one_match, save_plan
@@ -15,7 +16,6 @@ from tournaments.competitions.match_changes import Reason
 from tournaments.competitions.next_round import continue_automatically
 from tournaments.competitions.sheet import EntrySnapshot, MatchSnapshot, Snapshot
 from tournaments.competitions.tallying import rounds_played
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Side, Stage
 from tournaments.models.bulk import update_rows
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, check_entry_count, table_size

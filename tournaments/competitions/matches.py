@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
@@ -11,7 +12,6 @@ from tournaments.competitions.advancement import call_to_tables
 from tournaments.competitions.in_play import require_idle
 from tournaments.competitions.match_changes import Reason
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Match, Side, User
 

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.competitions import advancement, play_offs, standings
 from tournaments.competitions.drawing import GroupPlan, save_plan
 from tournaments.competitions.sheet import EntrySnapshot, MatchSnapshot, Snapshot
 from tournaments.competitions.tallying import build_table
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Match, Stage
 from tournaments.pairing import swiss, table_rounds
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size

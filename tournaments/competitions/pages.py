@@ -7,6 +7,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
+from core.forms import current_user
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import consequences, course, layout, matches, standings, ties, withdrawals
@@ -18,7 +19,6 @@ from tournaments.live_play import live_play
 from tournaments.models import Competition, Deduction
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.schemes import CRITERIA
-from tournaments.web.forms import current_user
 
 _ROWS_A_PAGE = 128
 

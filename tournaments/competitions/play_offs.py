@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from core.stale_pages import fingerprint
 from tournaments.clubs import notify
 from tournaments.clubs.changes import audit
 from tournaments.competitions import advancement, ties
@@ -10,7 +11,6 @@ from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.ties import Tie
 from tournaments.models import Competition, Notice, Side, Stage, User
 from tournaments.pairing import brackets
-from tournaments.web.stale import fingerprint
 
 
 def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> None:

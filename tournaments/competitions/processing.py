@@ -5,20 +5,20 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from core import retries
 from tournaments.clubs.changes import lock_club
 from tournaments.competitions.advancement import advance
 from tournaments.competitions.next_round import continue_automatically
 from tournaments.models import Club, Match, Result
 from tournaments.models.results import PROCESSING_JOB
 from tournaments.ratings import ledger
-from tournaments.realtime import failures
 
 
 @contextmanager
 def lock_and_process_results(club: Club) -> Iterator[None]:
     """The club's lock, taken for a change that depends on results: those still pending are processed first."""
     with lock_club(club):
-        ledger.rate_results(club, failures.run_each(PROCESSING_JOB, _pending(club), _process))
+        ledger.rate_results(club, retries.run_each(PROCESSING_JOB, _pending(club), _process))
         yield
 
 
@@ -40,7 +40,7 @@ def process_pending(club: Club) -> None:
 
 def _pending(club: Club) -> list[Result]:
     """Return the results to process. One that has failed is left out for a while, so that the club can carry on."""
-    return failures.filter_due(PROCESSING_JOB, club.results.filter(processed=False).order_by("pk"))
+    return retries.filter_due(PROCESSING_JOB, club.results.filter(processed=False).order_by("pk"))
 
 
 def _process(result: Result) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from core.forms import current_user, hide_posted_field
 from tournaments.clubs.permissions import Access, get_access
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.consequences import ChoiceNeeded, Later
 from tournaments.competitions.matches import matches_with_sides
-from tournaments.web.forms import current_user, hide_posted_field
 
 #: The fields that the question's own page adds to the form.
 _OWN_FIELDS = ("later", "affected", "previewed")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import require_unchanged
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
@@ -10,9 +12,7 @@ from tournaments.competitions import advancement, entries, match_changes, teams,
 from tournaments.competitions.consequences import Later, apply_change
 from tournaments.competitions.in_play import filter_with_result, require_idle
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
-from tournaments.web.stale import require_unchanged
 
 #: What belongs to whoever entered, and not to their place in the draw.
 _OWN_FIELDS = ("title", "team", "checked_in", "paid", "blind_draw", "pinned_table")

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
 
+from core.api import Body, Count, Id, RefusalOut
+from core.errors import Invalid
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.setup import CompetitionSettings
 from tournaments.competitions.standings import Placing
-from tournaments.errors import Invalid
 from tournaments.models import Competition, Entry, Match, Team
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.schemes import CRITERIA, READY_MADE, Scheme
-from tournaments.web.api import Body, Count, Id, RefusalOut
 
 #: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]

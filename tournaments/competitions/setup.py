@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import engine
+from core.errors import Conflict, Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, User
 from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, find_ignored_options, reset_options
 from tournaments.pairing.match_rules import MatchRule

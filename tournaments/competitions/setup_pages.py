@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import course, entries, setup, taking_back
@@ -16,7 +17,6 @@ from tournaments.competitions.interruptions import asks_before_interrupting, wan
 from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.models import Competition
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.house_rules import RulesForm
 
 

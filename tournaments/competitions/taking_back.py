@@ -2,6 +2,7 @@
 
 from django.db.models import F, QuerySet
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, match_changes
@@ -10,7 +11,6 @@ from tournaments.competitions.entries import admit_from_waiting_list
 from tournaments.competitions.in_play import filter_with_result, require_idle
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import require_drawn
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Honour, Match, Result, User
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 

@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import NotFound
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, open_club, require
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import teams
 from tournaments.competitions.entry_forms import LineUpForm, TeamForm
 from tournaments.competitions.matches import open_match
-from tournaments.errors import NotFound
 from tournaments.models import Team
-from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 def team_list(request: HttpRequest, slug: str) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
@@ -13,7 +14,6 @@ from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import require_drawn
 from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.ties import Tie
-from tournaments.errors import Conflict
 from tournaments.models import Competition, User
 
 

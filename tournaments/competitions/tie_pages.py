@@ -5,6 +5,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 
+from core.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
+from core.stale_pages import StalePage, fingerprint
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import layout, setup, tie_decisions, ties
@@ -12,8 +14,6 @@ from tournaments.competitions.interruptions import asks_before_interrupting, wan
 from tournaments.competitions.questions import asks_about_later, posted_later
 from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.ties import Tie
-from tournaments.web.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.stale import StalePage, fingerprint
 
 
 class OrderForm(forms.Form):

@@ -2,6 +2,8 @@
 
 from django.db.models import Q, QuerySet
 
+from core.errors import Conflict
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, acts_for, require
@@ -13,10 +15,8 @@ from tournaments.competitions.match_state import set_absentees
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.tallying import is_round_played, rounds_played
-from tournaments.errors import Conflict
 from tournaments.models import Competition, Entry, Match, Side, Stage, User
 from tournaments.pairing.formats import TABLE_ROUNDS
-from tournaments.web.stale import fingerprint, require_unchanged
 
 
 def entry_fingerprint(entry: Entry) -> str:

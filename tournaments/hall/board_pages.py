@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import standings, taking_back, ties
@@ -18,7 +19,6 @@ from tournaments.hall.desk_pages import refusals_as_messages
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Match, Side
 from tournaments.results.score import parse_report
-from tournaments.web.forms import SignedInRequest
 
 _QUEUE_SHOWN = 20
 

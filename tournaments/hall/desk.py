@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
 from tournaments.competitions import advancement, draws, entries, setup
-from tournaments.errors import Conflict, Invalid
 from tournaments.hall import typed_names
 from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
-from tournaments.web.stale import fingerprint, require_unchanged
 
 MAX_TABLES, MAX_MINUTES = 512, 600
 Kind = Competition.EntryKind

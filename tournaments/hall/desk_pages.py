@@ -11,23 +11,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.refusals import is_from_script
+from core.stale_pages import fingerprint
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.late_entries import starts_in_round
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Conflict, Invalid
 from tournaments.hall import desk, tables
 from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
 from tournaments.hall.typed_names import AmbiguousName
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
 from tournaments.pairing.formats import PAIRED_BY_ROUND
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.web.namesakes import labels, with_labels
-from tournaments.web.refusals import is_from_script
-from tournaments.web.stale import fingerprint
 
 _MOST_SUGGESTED = 2000
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest, current_user
 from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
@@ -20,7 +21,6 @@ from tournaments.competitions.sheet import Snapshot
 from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor, Whereabouts
 from tournaments.models import Competition, Hall, Player, Single
-from tournaments.web.forms import SignedInRequest, current_user
 from tournaments.web.namesakes import labels
 from tournaments.web.phone_links import PhoneAddress
 

@@ -1,8 +1,8 @@
 from django import forms
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
+from core.stale_pages import EditForm
 from tournaments.hall.desk import MAX_MINUTES, MAX_TABLES
-from tournaments.web.stale import EditForm
 
 
 class HallForm(EditForm):

@@ -10,12 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from core.errors import Conflict, Forbidden, NotFound
+from core.refusals import is_from_script
 from tournaments.clubs import private_links
 from tournaments.competitions import match_changes
-from tournaments.errors import Conflict, Forbidden, NotFound
 from tournaments.hall.player_status import player_matches
 from tournaments.models import Match, Player
-from tournaments.web.refusals import is_from_script
 
 
 def private_link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

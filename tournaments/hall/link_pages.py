@@ -6,21 +6,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from core import stale_pages
+from core.errors import Conflict
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs import players, private_links
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.permissions import Power, find, get_access, require
 from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.competitions import match_changes
 from tournaments.competitions.matches import matches_with_sides
-from tournaments.errors import Conflict
 from tournaments.hall import desk, pad_data, player_status
 from tournaments.hall.link_access import get_own_match, private_link_view, render_for_link
 from tournaments.live_play import live_play
 from tournaments.models import Player
 from tournaments.results import reports
 from tournaments.results.forms import TotalsForm
-from tournaments.web import stale
-from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.web.phone_links import PhoneAddress
 
 
@@ -112,7 +112,9 @@ def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
         raise Conflict(f"{player} cannot have a link.")
     if request.method == "POST":
         with lock_club(player.club):
-            stale.require_unchanged(request.POST.get("seen"), _link_seen(players.find_player(player_id)), "This link")
+            stale_pages.require_unchanged(
+                request.POST.get("seen"), _link_seen(players.find_player(player_id)), "This link"
+            )
             private_links.revoke(request.user, player)
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
@@ -122,4 +124,4 @@ def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
 
 
 def _link_seen(player: Player) -> str:
-    return stale.fingerprint(private_links.token_for(player))
+    return stale_pages.fingerprint(private_links.token_for(player))

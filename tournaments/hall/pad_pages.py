@@ -12,15 +12,15 @@ from django.utils.cache import add_never_cache_headers, patch_cache_control
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
+from core.errors import Invalid
+from core.forms import SignedInRequest
 from engine import scorepad
 from engine.rulebook import RANK_NAMES
 from tournaments.clubs.permissions import Actor, Power
 from tournaments.competitions.matches import open_match, reload_match
-from tournaments.errors import Invalid
 from tournaments.hall import pad_data, scorepads
 from tournaments.hall.link_access import get_own_match, private_link_view
 from tournaments.models import Match, Player
-from tournaments.web.forms import SignedInRequest
 
 #: How long a phone may open the page again from its own cache.
 _CACHE_SECONDS = 24 * 3600

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from django.db import transaction
 from pydantic import Field, model_validator
 
+from core.api import Body
+from core.errors import Conflict, Forbidden, Invalid
 from engine.scorepad import Count, Point, Scorepad
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Pad, Report, User
 from tournaments.results import reports, scores
 from tournaments.results.score import GameScore, Score, parse_report
 from tournaments.results.seen import has_same_sides
-from tournaments.web.api import Body
 
 MAX_TAPS = 5000
 MAX_BATCH = 200

@@ -6,16 +6,16 @@ from datetime import timedelta
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+from core.errors import Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.advancement import call_to_tables
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Invalid
 from tournaments.models import Call, Competition, Entry, Hall, Match, User
 from tournaments.pairing.table_queue import WaitingMatch, assign_tables
-from tournaments.web.stale import fingerprint, require_unchanged
 
 
 def has_calls_due(hall: Hall) -> bool:

@@ -1,8 +1,8 @@
 from celery import shared_task
 
+from core.retries import RowTask, queue_each
 from tournaments.hall import tables
 from tournaments.models import Call, Hall
-from tournaments.realtime.failures import RowTask, queue_each
 
 
 @shared_task(name="hall.call", base=RowTask)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from core.errors import Conflict, Invalid
 from tournaments.clubs import players
 from tournaments.clubs.names import clean_name, name_key
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, Player, Team, User
 from tournaments.models.collation import fold
 

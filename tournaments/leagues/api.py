@@ -5,17 +5,17 @@ from django.db.models import QuerySet
 from ninja import Router, Status
 from ninja.pagination import paginate
 
+from core.api import ApiRequest, Pagination, responses
+from core.errors import Invalid
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.entries import find_entry
 from tournaments.competitions.matches import open_match, reload_match
 from tournaments.competitions.promotion import list_finishers
 from tournaments.competitions.schemas import EntryOut, MatchOut
-from tournaments.errors import Invalid
 from tournaments.leagues import arranging, closing, dates, fixtures, schemas, seasons, series
 from tournaments.leagues.schemas import SeasonOut, SeriesOut
 from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
 from tournaments.pairing.series import PointsRace
-from tournaments.web.api import ApiRequest, Pagination, responses
 
 router = Router(tags=["Leagues"])
 MAY_NOT_FIT = {409: schemas.TooFewWeeks}

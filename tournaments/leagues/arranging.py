@@ -7,6 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import capfirst
 
+from core.errors import Conflict, Forbidden, Invalid
+from core.stale_pages import require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
@@ -14,7 +16,6 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.bookings import require_free
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.leagues import dates, excuses
 from tournaments.leagues.sides import is_all_bots
 from tournaments.live_play import live_play
@@ -22,7 +23,6 @@ from tournaments.models import Match, Proposal, Season, Side, User
 from tournaments.results.reports import find_own_side
 from tournaments.results.score import Score
 from tournaments.results.scores import save_result
-from tournaments.web.stale import require_unchanged
 
 MAX_TIMES = 5
 

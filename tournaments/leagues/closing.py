@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import promotion
 from tournaments.competitions.entries import remove_entry
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import current_settings
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import fixtures, seasons
 from tournaments.models import Competition, Entry, Season, User
-from tournaments.web.stale import fingerprint, require_unchanged
 
 _CARRIED_OVER = (
     *("time_zone", "weekday", "match_time", "weeks", "has_cup", "movers"),

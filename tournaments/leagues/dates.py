@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from django.utils import formats, timezone
 
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
@@ -14,11 +16,9 @@ from tournaments.competitions.in_play import is_in_play
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import window_end
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.live_play import live_play
 from tournaments.models import Match, Season, User, Venue
-from tournaments.web.stale import fingerprint, require_unchanged
 
 #: A match may be brought forward, but a date this much before the season is a slip of the year.
 _WELL_BEFORE = timedelta(days=60)

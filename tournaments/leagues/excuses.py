@@ -10,7 +10,7 @@ from django.utils import timezone
 from tournaments.competitions.teams import line_ups_by_table
 from tournaments.leagues.sides import is_all_bots, list_representatives
 from tournaments.models import Match, Season, Side
-from tournaments.realtime import outages
+from tournaments.uptime import outages
 
 #: People wait this long for a site to come back. After that they may fairly have gone.
 MAX_WAIT = timedelta(minutes=15)

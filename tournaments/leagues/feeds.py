@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from icalendar import Calendar, Event, Timezone
 
+from core.errors import NotFound
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.permissions import Power, get_access, require
 from tournaments.competitions.matches import matches_with_sides
-from tournaments.errors import NotFound
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User
 from tournaments.models.accounts import Revocation
 

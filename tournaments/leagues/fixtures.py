@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 
+from core.errors import Conflict
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import advancement, draws, entries, setup
@@ -16,7 +18,6 @@ from tournaments.competitions.in_play import filter_with_result, require_idle
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.round_dates import MatchDates, dates_for
 from tournaments.competitions.taking_back import reset_to_draft
-from tournaments.errors import Conflict
 from tournaments.leagues import seasons
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
@@ -30,7 +31,6 @@ from tournaments.pairing.fixture_lists import (
 )
 from tournaments.pairing.formats import Options
 from tournaments.pairing.plans import plan_round
-from tournaments.web.stale import fingerprint, require_unchanged
 
 
 class NotEnoughWeeks(Conflict):

@@ -8,10 +8,11 @@ from django import forms
 from django.http import QueryDict
 
 import engine
+from core.errors import Invalid
+from core.stale_pages import EditForm
 from tournaments.clubs.forms import NameField, TimeZoneField
 from tournaments.competitions.promotion import Finisher
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
-from tournaments.errors import Invalid
 from tournaments.leagues import seasons
 from tournaments.leagues.seasons import SETTING_RANGES, ListedEntry
 from tournaments.models import Club, Competition, Season
@@ -22,7 +23,6 @@ from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.schemes import READY_MADE, Scheme
 from tournaments.web.clock_field import ClockField
 from tournaments.web.house_rules import RulesForm
-from tournaments.web.stale import EditForm
 
 _RULES = ("movers", "window_days", "grace_minutes", "at_deadline", "squad_limit", "rating_cap", "transfers")
 _WEEKS_OFFERED = 52

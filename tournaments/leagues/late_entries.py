@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from core.errors import Conflict
 from tournaments.competitions import advancement
 from tournaments.competitions.bookings import Booking, BookingCalendar
 from tournaments.competitions.byes import reassign_byes
 from tournaments.competitions.drawing import plan_one_match, save_plan
 from tournaments.competitions.round_dates import dates_for
-from tournaments.errors import Conflict
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, Side, Stage
 from tournaments.pairing.fixture_lists import late_fixtures

@@ -9,17 +9,17 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.bookings import DoubleBooked
 from tournaments.competitions.matches import open_match
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.forms import MoveMatchForm, ProposalForm
 from tournaments.models import Match, Season, User
 from tournaments.results.reports import find_own_side
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required

@@ -11,15 +11,15 @@ from django.utils import timezone
 from django.utils.html import escape
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from core.errors import NotFound
+from core.forms import current_user
 from tournaments.clubs.permissions import Access, open_club
 from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import NotFound
 from tournaments.leagues import closing, feeds, seasons
 from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Entry, Match, Season, User
 from tournaments.models.collation import by_name
-from tournaments.web.forms import current_user
 
 VIEWS = ("table", "fixtures", "results", "averages")
 

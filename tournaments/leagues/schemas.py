@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from ninja import Field, Schema
 from pydantic import WithJsonSchema
 
+from core.api import Body, Count, Id, RefusalOut
 from tournaments.competitions.schemas import CompetitionState, NewCompetition
 from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
-from tournaments.web.api import Body, Count, Id, RefusalOut
 
 #: Names are tidied and then checked against their own limits, with a clearer message than this bound gives.
 Name = Annotated[str, Field(max_length=1000)]

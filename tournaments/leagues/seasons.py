@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from core.errors import Conflict, Invalid
 from tournaments.clubs import players
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.founding import time_zone_names
@@ -17,7 +18,6 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import course, entries, setup
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import dates, late_entries
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from django.db.models import F
 
+from core.errors import Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.sheet import Snapshot
 from tournaments.competitions.standings import overall_placings
-from tournaments.errors import Invalid
 from tournaments.models import Competition, Entrant, Series, User
 from tournaments.pairing.schemes import MAX_POINTS
 from tournaments.pairing.series import EventFinish, PointsRace, RaceRow

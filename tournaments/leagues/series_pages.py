@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors, row_checkboxes_field
 from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.rendering import render_club_page
 from tournaments.leagues import series as races
@@ -12,13 +13,6 @@ from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
 from tournaments.pairing.series import PointsRace
-from tournaments.web.forms import (
-    SignedInRequest,
-    current_user,
-    post_data,
-    refusals_as_form_errors,
-    row_checkboxes_field,
-)
 
 
 def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:

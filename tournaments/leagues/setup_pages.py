@@ -9,6 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
@@ -16,11 +18,9 @@ from tournaments.competitions import promotion
 from tournaments.competitions.forms import SchemeForm
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.questions import asks_about_later, posted_later
-from tournaments.errors import Conflict, Invalid
 from tournaments.leagues import closing, feeds, fixtures, forms, seasons
 from tournaments.models import Competition, Entry, Season
 from tournaments.pairing.schemes import READY_MADE
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
 
 
 @login_required

@@ -15,7 +15,7 @@ from tournaments.models.matches import Match
 
 #: SQLite uses a partial index only for a query that spells its condition the same way.
 AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
-#: The job under which `realtime.failures` sets aside a result that cannot be processed.
+#: The job under which `core.retries` sets aside a result that cannot be processed.
 PROCESSING_JOB = "results.processing"
 
 

@@ -1,4 +1,4 @@
-"""When people could play, and when they could not. `tournaments.realtime.outages` keeps and reads these."""
+"""When people could play, and when they could not. `tournaments.uptime.outages` keeps and reads these."""
 
 from datetime import timedelta
 

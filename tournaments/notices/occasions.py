@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from core.retries import run_each
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.notify import NewNotice, list_organisers, match_notice, send
 from tournaments.competitions.matches import matches_with_sides
@@ -18,7 +19,6 @@ from tournaments.leagues.sides import list_representatives
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
-from tournaments.realtime.failures import run_each
 from tournaments.results.score import parse_report
 
 Kind, State = Notice.Kind, Match.State

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.stale_pages import EditForm
 from tournaments.clubs.forms import TimeZoneField
 from tournaments.notices import preferences
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.stale import EditForm
 
 
 class PreferencesForm(EditForm):

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.errors import Conflict, NotFound
+from core.errors import Conflict, NotFound
 from tournaments.models import Notice, User
 from tournaments.realtime.after_commit import queue_task
 

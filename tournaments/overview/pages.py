@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from core.forms import SignedInRequest, current_user
 from tournaments.clubs.permissions import Access, Power, can_found_clubs, open_club
 from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.leagues import feeds
@@ -14,7 +15,6 @@ from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, S
 from tournaments.overview.agenda import build_agenda
 from tournaments.ratings.leaderboard import load_leaderboard
 from tournaments.results import friendlies
-from tournaments.web.forms import SignedInRequest, current_user
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 #: The sweep must see a deadline coming, so a turn is never shorter than the time between sweeps.

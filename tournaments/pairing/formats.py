@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from math import ceil, comb
 from typing import Any
 
-from tournaments.errors import Conflict, Invalid
+from core.errors import Conflict, Invalid
 from tournaments.pairing import round_robin, swiss, table_rounds
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.pairing.match_rules import MatchRule

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 MAX_LENGTH = 99
 #: The most games that one table could play at a sitting. A race to 22 has at most 43.

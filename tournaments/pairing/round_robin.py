@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from rustworkx import PyGraph
 
-from tournaments.errors import Conflict
+from core.errors import Conflict
 from tournaments.pairing import swiss
 from tournaments.pairing.plans import PlannedMatch, Seating, plan_round
 from tournaments.pairing.seeding import best_pairs

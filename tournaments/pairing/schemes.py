@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.pairing.match_rules import MatchRule
 
 CRITERIA = {

@@ -2,12 +2,12 @@ from typing import Any
 
 from ninja import Field, Router
 
+from core.api import ApiRequest, Body, Id, responses
 from tournaments.clubs.api import MAX_TEXT_LENGTH, PlayerOut
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player, players_by_id
 from tournaments.models import Player
 from tournaments.people import details, merging, privacy
-from tournaments.web.api import ApiRequest, Body, Id, responses
 
 router = Router(tags=["Clubs and players"])
 

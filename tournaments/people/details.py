@@ -1,12 +1,12 @@
 """A player's name and details."""
 
+from core.errors import Conflict
 from tournaments.clubs import players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict
 from tournaments.models import Player, Result, User
 from tournaments.ratings import ledger
 from tournaments.ratings.score_lines import PlayPosition

@@ -5,12 +5,12 @@ from copy import copy
 
 from tournaments.clubs import erased, notify, private_links, roles
 from tournaments.clubs.jobs import erase_from_imports, require_no_running_import
+from tournaments.idempotency.middleware import erase_from_answers
 from tournaments.live_play import live_play
 from tournaments.models import Player, Report, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
-from tournaments.web.idempotency import erase_from_answers
 
 #: Stands in the log where a name was the erased person's, but the line may have been about a namesake.
 _UNCERTAIN = "(name erased)"

@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
+from core.forms import SignedInRequest, conflict_as_message, post_data, refusals_as_form_errors, row_choice_field
 from tournaments.clubs import invitations, players
 from tournaments.clubs.forms import AccountNameForm
 from tournaments.clubs.permissions import Power, require
@@ -16,13 +17,6 @@ from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.models import Player, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging, privacy
-from tournaments.web.forms import (
-    SignedInRequest,
-    conflict_as_message,
-    post_data,
-    refusals_as_form_errors,
-    row_choice_field,
-)
 from tournaments.web.namesakes import labels, with_labels
 
 

@@ -1,5 +1,6 @@
 """Making one player of two records of the same person."""
 
+from core.errors import Conflict, Invalid
 from tournaments.clubs import erased, notify, players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import require_no_running_import
@@ -7,7 +8,6 @@ from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Invalid
 from tournaments.live_play import live_play
 from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING

@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from core.forms import current_user
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player
 from tournaments.clubs.rendering import render_club_page
@@ -13,7 +14,6 @@ from tournaments.people.record import ResultsHistory, rates
 from tournaments.ratings import rebuilding
 from tournaments.ratings.chart import draw_chart
 from tournaments.ratings.leaderboard import Leaderboard, LeaderboardRow
-from tournaments.web.forms import current_user
 
 _RESULTS_A_PAGE, _IN_BRIEF = 15, 6
 

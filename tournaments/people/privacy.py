@@ -4,17 +4,17 @@ from typing import Any
 
 from django.db.models import Q
 
+from core.errors import Conflict
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs import players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
 from tournaments.people.erasure import erase_player
 from tournaments.ratings.score_lines import iterate_records
-from tournaments.web.stale import fingerprint, require_unchanged
 
 
 def export_player_data(actor: User, player: Player) -> dict[str, Any]:

@@ -4,15 +4,15 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
+from core.api import ApiRequest, Body, Pagination, responses
+from core.errors import Invalid
+from core.forms import DATE_RANGE
 from tournaments.clubs.api import ClubOut
 from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player
-from tournaments.errors import Invalid
 from tournaments.models import Club, Pool, RatingChange
 from tournaments.ratings.k_factor import set_k_factor
 from tournaments.ratings.leaderboard import LeaderboardRow, load_leaderboard
-from tournaments.web.api import ApiRequest, Body, Pagination, responses
-from tournaments.web.forms import DATE_RANGE
 
 router = Router(tags=["Ratings"])
 

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
+from core.forms import DayField
+from core.stale_pages import EditForm
 from tournaments.clubs.founding import MAX_K
-from tournaments.web.forms import DayField
-from tournaments.web.stale import EditForm
 
 
 class LeaderboardForm(forms.Form):

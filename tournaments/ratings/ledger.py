@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 from django.db.models import Max, Q, QuerySet
 
+from core import retries
 from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.ratings import elo
 from tournaments.ratings.reckoning import LedgerWriter, RatingKey, write_changes
 from tournaments.ratings.score_lines import PlayPosition, load_records, play_positions
-from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue_task
 
 #: The most results that are replayed while the club's lock is held.
@@ -45,7 +45,7 @@ def replay_from(club: Club, place: PlayPosition | None) -> None:
     was_stale = current.stale_from is not None
     mark_stale(current, place)
     # A replay that fails leaves the ledger stale, to be rebuilt later. It must not stop the club from changing.
-    replayed = failures.run_each("ratings.replay", [club], lambda _: replay_if_short(club, current))
+    replayed = retries.run_each("ratings.replay", [club], lambda _: replay_if_short(club, current))
     if replayed and current.stale_from is None:
         if was_stale:
             others.update(state=Ledger.State.RETIRED, worker="")

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
 from tournaments.models import Pool, Rating
@@ -12,7 +13,6 @@ from tournaments.ratings import rebuilding
 from tournaments.ratings.forms import KFactorForm, LeaderboardForm
 from tournaments.ratings.k_factor import set_k_factor
 from tournaments.ratings.leaderboard import Leaderboard
-from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 _ROWS_A_PAGE = 100
 

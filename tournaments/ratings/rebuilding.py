@@ -10,9 +10,9 @@ from contextlib import suppress
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from core.errors import Conflict
 from tournaments.clubs.changes import lock_club, lock_club_row
 from tournaments.clubs.jobs import Lease, LeaseLost, filter_unleased
-from tournaments.errors import Conflict
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger

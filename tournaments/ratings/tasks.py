@@ -1,9 +1,9 @@
 from celery import shared_task
 
+from core.retries import RowTask, queue_each
 from tournaments.clubs.jobs import filter_unleased
 from tournaments.models import Club, Ledger
 from tournaments.ratings import rebuilding
-from tournaments.realtime.failures import RowTask, queue_each
 
 
 @shared_task(name="ratings.rebuild", base=RowTask)

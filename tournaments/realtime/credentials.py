@@ -21,7 +21,7 @@ from django.http import HttpRequest, parse_cookie
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from tournaments.errors import Refusal
+from core.errors import Refusal
 from tournaments.models import ApiToken, Club, Player, User
 from tournaments.models.compiled import Query
 from tournaments.realtime.after_commit import broadcast

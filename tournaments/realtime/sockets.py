@@ -13,8 +13,8 @@ from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
 from django.http.request import split_domain_port, validate_host
 
-from tournaments import limits
-from tournaments.errors import Forbidden, NotFound, Refusal
+from core import rate_limits
+from core.errors import Forbidden, NotFound, Refusal
 from tournaments.models import User
 from tournaments.models.compiled import Routine
 from tournaments.realtime import credentials, layer, reach
@@ -109,7 +109,7 @@ class AuthenticatedConsumer(AsyncWebsocketConsumer):
         if not self._origin_is_ours():
             await self.close()
             return
-        network = limits.network_key((self.scope.get("client") or [""])[0])
+        network = rate_limits.network_key((self.scope.get("client") or [""])[0])
         self.allowance = TokenBucket((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
         if rest := self.allowance.seconds_to_rest:
             await self.accept()
@@ -129,7 +129,9 @@ class AuthenticatedConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.allowance.spend():
             await self.turn_away(
-                limits.rate_limit_refusal("Too many messages. Wait a few seconds, then connect again.", REST_SECONDS)
+                rate_limits.rate_limit_refusal(
+                    "Too many messages. Wait a few seconds, then connect again.", REST_SECONDS
+                )
             )
             return
         try:
@@ -181,9 +183,9 @@ class AuthenticatedConsumer(AsyncWebsocketConsumer):
                 self.user, self.session = credentials.authenticate(self.headers)
             finally:
                 if self.user:
-                    limits.CONNECTIONS.spend(str(self.user.pk))
+                    rate_limits.CONNECTIONS.spend(str(self.user.pk))
                 else:
-                    limits.ANONYMOUS_CONNECTIONS.spend(network)
+                    rate_limits.ANONYMOUS_CONNECTIONS.spend(network)
             return self.grounds()
 
     def _origin_is_ours(self) -> bool:

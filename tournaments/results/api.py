@@ -7,6 +7,7 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import BeforeValidator
 
+from core.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.consequences import Later
 from tournaments.competitions.matches import open_match
@@ -15,7 +16,6 @@ from tournaments.models import Match, Result
 from tournaments.results import friendlies, reports, scores
 from tournaments.results.preview import CorrectionPreview, preview_correction
 from tournaments.results.score import MAX_SIDES, LineUp, Points, Score
-from tournaments.web.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
 
 router = Router(tags=["Results"])
 

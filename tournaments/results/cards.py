@@ -7,8 +7,8 @@ laid over the card that the match has, and changes only what it gives.
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from core.errors import Invalid
 from tournaments.competitions import eligibility
-from tournaments.errors import Invalid
 from tournaments.models import Match, Player, Result
 from tournaments.models.collation import by_name
 from tournaments.results.score import GameScore, Score, current_score, format_score, parse_report

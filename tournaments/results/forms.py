@@ -8,15 +8,15 @@ from typing import NamedTuple
 from django import forms
 from django.http import QueryDict
 
+from core.errors import Invalid
+from core.forms import row_choice_field
+from core.stale_pages import StalePage
 from tournaments.competitions import eligibility, teams
-from tournaments.errors import Invalid
 from tournaments.models import Competition, Match, Side
 from tournaments.models.collation import by_name
 from tournaments.results import cards
 from tournaments.results.score import GameScore, Score
 from tournaments.results.seen import has_same_sides, match_fingerprint
-from tournaments.web.forms import row_choice_field
-from tournaments.web.stale import StalePage
 
 #: Up to this many games to win, every possible score is offered as a button.
 _MOST_AS_BUTTONS = 4

@@ -8,13 +8,14 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from core.errors import Conflict, Forbidden, Invalid
+from core.stale_pages import require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader
@@ -22,7 +23,6 @@ from tournaments.ratings.reckoning import pool_for
 from tournaments.results.score import format_score
 from tournaments.results.seen import result_fingerprint
 from tournaments.results.store import SideScore, clear_results, read_sides, store_result
-from tournaments.web.stale import require_unchanged
 
 Status = Result.Status
 #: One side has recorded it, and it does not yet count.

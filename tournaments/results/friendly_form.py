@@ -8,11 +8,11 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
+from core.forms import DayField, row_choice_field
+from core.stale_pages import EditForm
 from tournaments.models import Club, Player, Result
 from tournaments.pairing.match_rules import is_plausible_game_count, leader
 from tournaments.results.score import format_score
-from tournaments.web.forms import DayField, row_choice_field
-from tournaments.web.stale import EditForm
 
 #: For each kind of table: its label, its sides, and the players on each.
 _KINDS = {

@@ -6,14 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import Invalid
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, find, open_club, require
 from tournaments.clubs.rendering import render_club_page
-from tournaments.errors import Invalid
 from tournaments.models import Result
 from tournaments.results import friendlies
 from tournaments.results.friendly_form import FriendlyCorrectionForm, FriendlyForm
 from tournaments.results.seen import result_fingerprint
-from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 @login_required

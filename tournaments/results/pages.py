@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from core.errors import Forbidden
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, find
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions import matches, teams
@@ -16,7 +18,6 @@ from tournaments.competitions.consequences import Later
 from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.questions import asks_about_later, posted_later, render_question
 from tournaments.competitions.sheet import group_name
-from tournaments.errors import Forbidden
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Match, Player, Result, Side, User
 from tournaments.results import cards, friendlies, reports, scores
@@ -24,7 +25,6 @@ from tournaments.results.chances import estimate_chances
 from tournaments.results.forms import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.preview import preview_correction
 from tournaments.results.score import Score, current_score, format_score
-from tournaments.web.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 
 
 class ReportSummary(NamedTuple):

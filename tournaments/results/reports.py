@@ -5,6 +5,9 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.errors import Conflict, Forbidden, Invalid
+from core.retries import run_each
+from core.stale_pages import StalePage
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
@@ -12,16 +15,13 @@ from tournaments.competitions import eligibility
 from tournaments.competitions.advancement import advance
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Forbidden, Invalid
 from tournaments.models import Match, Player, Report, Side
-from tournaments.realtime import outages
-from tournaments.realtime.failures import run_each
 from tournaments.results import cards
 from tournaments.results.score import MAX_SIDES, Score, parse_report
 from tournaments.results.scores import reload_playable, require_playable, save_result
 from tournaments.results.seen import has_same_sides, require_match_unchanged
 from tournaments.results.validation import validate_score
-from tournaments.web.stale import StalePage
+from tournaments.uptime import outages
 
 #: A report this long before a season's match is most likely for the wrong match.
 _EARLY = timedelta(hours=24)

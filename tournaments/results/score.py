@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from tournaments.errors import Invalid
+from core.api import Body, Count, Id
+from core.errors import Invalid
 from tournaments.models import Competition, Match, Report
 from tournaments.pairing.match_rules import leader
-from tournaments.web.api import Body, Count, Id
 
 MAX_SIDES = 4
 MAX_GAMES = 300

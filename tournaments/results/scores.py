@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from django.utils import timezone
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
@@ -15,7 +16,6 @@ from tournaments.competitions.match_state import mark_absent
 from tournaments.competitions.matches import reload_match
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.teams import side_size
-from tournaments.errors import Conflict
 from tournaments.models import Match, Result, Side, User
 from tournaments.results import cards
 from tournaments.results.score import Score, current_score

@@ -1,9 +1,9 @@
-"""The fingerprint of a match or a friendly, by which a stale page is refused. `web/stale.py` has the mechanism."""
+"""The fingerprint of a match or a friendly, by which a stale page is refused. `core/stale_pages.py` has the mechanism."""
 
 from collections.abc import Collection
 
+from core import stale_pages
 from tournaments.models import Match, Result, ResultSide
-from tournaments.web import stale
 
 
 def match_fingerprint(match: Match) -> str:
@@ -22,7 +22,7 @@ def match_fingerprint(match: Match) -> str:
         (match.outcome, [(side.absence, side.absentees) for side in sides], list(rows.values_list("pk", flat=True))),
         *(reports.get(side.position) for side in sides),
     ]
-    return ".".join(stale.fingerprint(part) for part in parts)
+    return ".".join(stale_pages.fingerprint(part) for part in parts)
 
 
 def has_same_sides(seen: str | None, match: Match) -> bool:
@@ -37,10 +37,10 @@ def require_match_unchanged(seen: str | None, match: Match, *, despite_reports: 
         return ".".join(part for position, part in enumerate(text.split("."), -2) if position not in despite_reports)
 
     if seen is not None:
-        stale.require_unchanged(checked(seen), checked(match_fingerprint(match)), "This match")
+        stale_pages.require_unchanged(checked(seen), checked(match_fingerprint(match)), "This match")
 
 
 def result_fingerprint(result: Result) -> str:
     """Return a text that changes with a friendly's players, score, date or status."""
     sides = [(side.games, side.points) for side in result.sides.all()]
-    return stale.fingerprint(result.status, result.played_at.timestamp(), result.line_ups, sides)
+    return stale_pages.fingerprint(result.status, result.played_at.timestamp(), result.line_ups, sides)

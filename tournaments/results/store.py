@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
+from core import retries
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.results import PROCESSING_JOB
-from tournaments.realtime import failures
 from tournaments.realtime.after_commit import queue_task
 
 
@@ -39,7 +39,7 @@ def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Re
                 other_hang_jacks=side.other_hang_jacks,
             )
             Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
-    failures.clear_failures(PROCESSING_JOB, result)
+    retries.clear_failures(PROCESSING_JOB, result)
     queue_task("results.process", result.club_id)
     return result
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from core.errors import Invalid
 from tournaments.competitions import eligibility
 from tournaments.competitions.teams import side_size
-from tournaments.errors import Invalid
 from tournaments.models import Competition, Match, Player, Result, Side
 from tournaments.results.score import GameScore, Score, check_figures, check_totals, format_score
 from tournaments.results.store import SideScore, read_sides

@@ -7,15 +7,15 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import StringConstraints
 
+from core.api import ApiRequest, Body, Id, Pagination, responses
+from core.errors import Conflict, Invalid
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.errors import Conflict, Invalid
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.models.imports import Export
 from tournaments.spreadsheets import downloads, export_jobs, imports
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import check_answers
 from tournaments.spreadsheets.reading.report import ImportReport
-from tournaments.web.api import ApiRequest, Body, Id, Pagination, responses
 
 router = Router(tags=["Spreadsheets"])
 

@@ -8,17 +8,17 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
+from core.errors import Invalid, NotFound
+from core.forms import SignedInRequest, current_user, post_data
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
-from tournaments.errors import Invalid, NotFound
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export
 from tournaments.ratings.forms import LeaderboardForm
 from tournaments.spreadsheets import export_jobs, exports, imports
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.writing import WRITERS, ExportTable, write_csv
-from tournaments.web.forms import SignedInRequest, current_user, post_data
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

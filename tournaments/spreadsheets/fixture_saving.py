@@ -8,12 +8,12 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
+from core.errors import Conflict
 from tournaments.competitions import draws, entries
 from tournaments.competitions.consequences import ChoiceNeeded, apply_change
 from tournaments.competitions.drawing import GroupPlan, save_plan
 from tournaments.competitions.match_state import update_state
 from tournaments.competitions.matches import reload_match
-from tournaments.errors import Conflict
 from tournaments.leagues.venues import venue_key
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Import, Match, Player, Proposal, Result, Side, User, Venue

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from core.errors import Conflict, Refusal
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club, lock_club_row
 from tournaments.clubs.jobs import Lease, filter_unleased, require_no_running_import
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import lock_and_process_results
-from tournaments.errors import Conflict, Refusal
 from tournaments.models import Club, Competition, Import, Season, Upload, User
 from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import running, undoing
@@ -17,7 +18,6 @@ from tournaments.spreadsheets.fixture_plan import check_can_be_filled
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
 from tournaments.spreadsheets.reading.report import ImportReport, shorten
 from tournaments.spreadsheets.reading.tables import check_file
-from tournaments.web.stale import fingerprint, require_unchanged
 
 State = Import.State
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from core.errors import Invalid
 from tournaments.clubs import players
 from tournaments.clubs.names import clean_name
-from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.spreadsheets.member_matching import MemberRow, identify_members, is_same_detail, merge_repeated_rows
 from tournaments.spreadsheets.plan import ImportPlan, Progress, track_progress

@@ -8,16 +8,16 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.stale_pages import StalePage
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
-from tournaments.errors import Conflict
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.fixture_plan import can_be_filled
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
 from tournaments.spreadsheets.reading.report import ImportReport
-from tournaments.web.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.web.stale import StalePage
 
 
 @login_required

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
+from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
-from tournaments.errors import Conflict
 from tournaments.models import Import, Result, ResultSide, User
 from tournaments.models.bulk import adapt_datetime, in_batches, update_rows
 from tournaments.ratings import ledger

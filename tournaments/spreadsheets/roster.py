@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from core.errors import Invalid
 from tournaments.clubs.erased import ErasedDetails
 from tournaments.clubs.names import clean_name, find_near_duplicates, name_key
-from tournaments.errors import Invalid
 from tournaments.models import Club
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import PAIR_SEPARATOR, clean_cell, split_names

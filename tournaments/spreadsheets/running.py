@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from core.errors import Conflict, Refusal
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import Lease, LeaseLost
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition
-from tournaments.errors import Conflict, Refusal
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
 from tournaments.ratings import ledger, rebuilding
 from tournaments.realtime import reach

@@ -4,10 +4,10 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
+from core.retries import RowTask, queue_each
 from tournaments.clubs.jobs import filter_unleased
 from tournaments.models import Import
 from tournaments.models.imports import Export
-from tournaments.realtime.failures import RowTask, queue_each
 from tournaments.spreadsheets import export_jobs, running
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@ import secrets
 from django import template
 from django.utils.html import format_html
 
-from tournaments.web.idempotency import FORM_FIELD
+from tournaments.idempotency.middleware import FORM_FIELD
 
 register = template.Library()
 

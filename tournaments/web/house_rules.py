@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 import engine
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 MAX_POINTS = 999
 _KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}

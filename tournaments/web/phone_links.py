@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.web import network
 
 _SESSION_KEY = "phone_host"

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from allfours import server
-from allfours.backups import outcomes, saving, schema
+from allfours.backups import reporting, saving, schema
+from allfours.runtime import server
 
 
 class Command(BaseCommand):
@@ -22,7 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, keep: int | None, **options: Any) -> None:
         if file in ("", "-"):
             raise CommandError("Give a file or a folder. A backup is read back, so it cannot go to standard output.")
-        with outcomes.as_command_error("No backup was made"):
+        with reporting.as_command_error("No backup was made"):
             path = Path(file).expanduser().resolve()
             dated = file.endswith(("/", os.sep)) or path.is_dir()
             if keep is not None and (keep < 1 or not dated):
@@ -30,8 +30,8 @@ class Command(BaseCommand):
             self.require_a_site()
             path = saving.dated_path(path) if dated else path
             manifest = saving.save(path)
-        self.stdout.write(f"Backed up {outcomes.describe_contents(manifest)} to {path}")
-        with outcomes.as_command_error("Older backups were not deleted"):
+        self.stdout.write(f"Backed up {reporting.describe_contents(manifest)} to {path}")
+        with reporting.as_command_error("Older backups were not deleted"):
             for deleted in saving.prune(path, keep) if keep else []:
                 self.stdout.write(f"Deleted {deleted.name}")
         if not saving.has_site_secret_key():

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from allfours import server
 from allfours.celery import app
+from allfours.runtime import server
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from allfours import lookup
+from allfours.management import arguments
 from tournaments.spreadsheets import exports
 from tournaments.spreadsheets.writing import WRITERS
 
@@ -22,8 +22,8 @@ class Command(BaseCommand):
         parser.add_argument("--output", type=Path, metavar="FILE", help="write this file, and not standard output")
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
-        club = lookup.get_club(options["club"])
-        competition = lookup.get_competition(club, options["competition"], needed=what in exports.COMPETITION_TABLES)
+        club = arguments.get_club(options["club"])
+        competition = arguments.get_competition(club, options["competition"], needed=what in exports.COMPETITION_TABLES)
         table = exports.build_table(what, club, competition)
         output: Path | None = options["output"]
         ending = options["format"] or (output.suffix.lower()[1:] if output else "")

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from allfours import lookup
-from tournaments.errors import Refusal
+from allfours.management import arguments
+from core.errors import Refusal
 from tournaments.models import Club, Import, Season
 from tournaments.spreadsheets import imports
 from tournaments.spreadsheets.reading import limits
@@ -34,9 +34,11 @@ class Command(BaseCommand):
         parser.add_argument("--bad-rows", type=Path, metavar="FILE", help="write the rows with faults here, to mend")
 
     def handle(self, *args: Any, kind: str, file: str, dry_run: bool, **options: Any) -> None:
-        club = lookup.get_club(options["club"])
+        club = arguments.get_club(options["club"])
         season = _season(club, kind, options["season"])
-        into = lookup.get_competition(club, options["competition"], needed=kind == Import.Kind.FIXTURES and not season)
+        into = arguments.get_competition(
+            club, options["competition"], needed=kind == Import.Kind.FIXTURES and not season
+        )
         answers = {"dates": order, "scores": order, "score-order": "shown"} if (order := options["dates"]) else {}
         answers |= {key or value: value for key, _, value in (each.rpartition("=") for each in options["answer"])}
         answers |= SKIP_BAD_ROWS if options["skip_bad_rows"] else {}

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from allfours.backups import copies, last_ids, outcomes, schema
+from allfours.backups import last_ids, reporting, safety_copies, schema
 
 
 class Command(migrate.Command):
@@ -10,10 +10,10 @@ class Command(migrate.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not (options["plan"] or options["check_unapplied"]):
-            with outcomes.as_command_error("No copy could be made, so the database was left as it was"):
+            with reporting.as_command_error("No copy could be made, so the database was left as it was"):
                 schema.require_known_migrations()
                 may_change = options["migration_name"] or schema.has_pending_migrations()
-                copy = copies.copy_before_upgrade() if may_change and schema.holds_data() else None
+                copy = safety_copies.copy_before_upgrade() if may_change and schema.holds_data() else None
             if copy:
                 self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
                 self.stdout.flush()

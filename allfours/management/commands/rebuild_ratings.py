@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from allfours import lookup
+from allfours.management import arguments
 from tournaments.competitions.processing import process_pending
 from tournaments.ratings import ledger, rebuilding
 
@@ -16,7 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--club", required=True, metavar="SLUG")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        club = lookup.get_club(options["club"])
+        club = arguments.get_club(options["club"])
         process_pending(club)
         rebuilding.rebuild(club)
         self.stdout.write(f"Replayed {ledger.rated_results(club).count():,} results.")

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connection
 
-from allfours import server
-from allfours.backups import archive, outcomes, restoring
+from allfours.backups import archive, reporting, restoring
+from allfours.runtime import server
 
 
 class Command(BaseCommand):
@@ -21,9 +21,9 @@ class Command(BaseCommand):
         parser.add_argument("--check", action="store_true", help="only check the file and say what it holds")
 
     def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
-        with outcomes.as_command_error("Nothing was restored"), archive.open_for_reading(file.expanduser()) as backup:
+        with reporting.as_command_error("Nothing was restored"), archive.open_for_reading(file.expanduser()) as backup:
             restoring.require_known(backup.manifest)
-            held = f"{outcomes.describe_contents(backup.manifest)}, as of {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC"
+            held = f"{reporting.describe_contents(backup.manifest)}, as of {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC"
             if check:
                 self.stdout.write(f"{file} is whole. It holds {held}.")
                 return

@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
-from allfours import embedded, server
-from allfours.backups import in_use
+from allfours.backups import locks
+from allfours.runtime import embedded, server
 from tournaments.clubs import invitations
 from tournaments.demo import sample_club
 from tournaments.models import Club
@@ -26,7 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add a sample club first")
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
-        with server.listen(host, port) as listener, in_use.lock_for_server():
+        with server.listen(host, port) as listener, locks.lock_for_server():
             server.check_database()
             call_command("migrate", interactive=False, verbosity=0)
             url, *others = server.site_urls(host, listener)

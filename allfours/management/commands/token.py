@@ -5,9 +5,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.template.defaultfilters import pluralize
 
-from allfours import server
+from allfours.runtime import server
+from core.errors import Refusal
 from tournaments.clubs import accounts
-from tournaments.errors import Refusal
 from tournaments.models import User
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from allfours import server
-from allfours.backups import in_use, schema
+from allfours.backups import locks, schema
+from allfours.runtime import server
 from tournaments.clubs import invitations
 
 
@@ -20,7 +20,7 @@ class Command(BaseCommand):
         server.check_database()
         if schema.has_pending_migrations():
             raise CommandError("The database is not up to date. Run `allfours migrate` first.")
-        with server.listen(host, port) as listener, in_use.lock_for_server():
+        with server.listen(host, port) as listener, locks.lock_for_server():
             url = server.site_urls(host, listener)[0]
             self.stdout.write(f"All Fours is at {url}")
             if path := invitations.first_organiser_path():

@@ -5,8 +5,8 @@ import billiard
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from allfours import server
 from allfours.celery import app
+from allfours.runtime import server
 
 
 class Command(BaseCommand):

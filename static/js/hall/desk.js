@@ -1,6 +1,6 @@
 // The desk: a list that narrows as a name is typed, and marks that are set without leaving the page.
 import { fold } from "../names.js";
-import { request } from "../requests.js";
+import { request } from "../../core/requests.js";
 
 /** A second tap on a switch within this time is part of a double tap, and does not undo the first. */
 const DOUBLE_TAP_MS = 1000;

@@ -1,5 +1,5 @@
 // The scorepad. Each tap is checked, stored on the phone and shown at once, and stays in a queue until the site has it.
-import { RequestFailed, request } from "../requests.js";
+import { RequestFailed, request } from "../../core/requests.js";
 import { byId, remember } from "../table/dom.js";
 import { guardReload, keepPage } from "./scorepad_offline.js";
 import { countAnyway, discard, follow, queueItem, receive, withoutSubmission } from "./scorepad_queue.js";

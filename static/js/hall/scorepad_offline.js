@@ -3,7 +3,7 @@
 //
 // The reload button always asks the network. Only a service worker can answer it instead, and a browser allows none on
 // the plain HTTP of a hall's laptop. There the pad asks before a reload, and sees that Back returns to it after one.
-import { request } from "../requests.js";
+import { request } from "../../core/requests.js";
 
 const GUARD = "scorepad";
 let isCached = false;

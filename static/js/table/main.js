@@ -1,5 +1,5 @@
 // Shows the server's frames one after another, and sends the viewer's moves. See docs/sockets.md.
-import { connect } from "../socket.js";
+import { connect } from "../../core/socket.js";
 import { isIdle, watchAttention } from "./attention.js";
 import { chatHeard, chatHistory, chatRefused, drawChat, startChat } from "./chat.js";
 import { drawClock } from "./clock.js";

@@ -1,5 +1,5 @@
 // A finished game, one move at a time, with every hand face up. The address names the move: #hand.step.
-import { request } from "../requests.js";
+import { request } from "../../core/requests.js";
 import { drawCard, inHandOrder } from "./cards.js";
 import "./choices.js";
 import { drawCount, scoresAtOnce, unbroken } from "./count.js";

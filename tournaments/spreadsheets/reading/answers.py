@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 #: The answer that lets an import go ahead without its bad rows.
 SKIP_BAD_ROWS = {"bad-rows": "skip"}

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import TypeAlias
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading.report import quote
 
 #: A row's number, and its cells as text.

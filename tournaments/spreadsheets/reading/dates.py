@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import normalize, parse_whole_number
 from tournaments.spreadsheets.reading.lines import SheetLine

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine

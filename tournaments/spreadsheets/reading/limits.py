@@ -1,4 +1,4 @@
-from tournaments.errors import Invalid
+from core.errors import Invalid
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 20 * MEGABYTE

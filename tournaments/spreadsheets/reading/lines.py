@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from openpyxl.utils import get_column_letter
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading.report import MAX_BAD_ROWS, ImportReport, make_printable, shorten
 
 T = TypeVar("T")

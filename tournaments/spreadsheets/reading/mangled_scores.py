@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading.cells import normalize
 from tournaments.spreadsheets.reading.dates import WrittenDate, month_number, parse_date
 from tournaments.spreadsheets.reading.report import ImportReport, quote

@@ -7,7 +7,7 @@ from enum import Flag, auto
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import RawRow, clean_cell, comparison_key, parse_number, parse_yes_or_no
 from tournaments.spreadsheets.reading.dates import is_weekday, parse_date, parse_time

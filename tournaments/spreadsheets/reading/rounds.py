@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import clean_cell, comparison_key, normalize, parse_whole_number
 from tournaments.spreadsheets.reading.report import make_printable, quote

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import normalize
 from tournaments.spreadsheets.reading.report import quote

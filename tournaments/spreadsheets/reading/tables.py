@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import limits, sections, workbooks
 from tournaments.spreadsheets.reading.cells import RawRow, comparison_key
 from tournaments.spreadsheets.reading.cross_tables import cross_table_lines, find_cross_table

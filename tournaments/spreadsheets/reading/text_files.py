@@ -11,7 +11,7 @@ from itertools import islice
 
 import charset_normalizer
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.cells import RawRow
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading import marks
 from tournaments.spreadsheets.reading.cells import comparison_key, split_names, unescape_formulas

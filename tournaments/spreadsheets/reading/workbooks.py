@@ -13,7 +13,7 @@ import zipfile
 from contextlib import suppress
 from datetime import timedelta
 
-from tournaments.errors import Invalid
+from core.errors import Invalid
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.cells import RawRow
 from tournaments.spreadsheets.reading.error_cells import find_error_cells

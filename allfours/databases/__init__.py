@@ -1,1 +1,0 @@
-"""Guards against the ways in which SQLite and PostgreSQL themselves can fail."""

@@ -1,0 +1,113 @@
+"""What the site says of itself: to a monitor, and to anyone whose request meets an outage."""
+
+import logging
+import sys
+
+import redis
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.log import log_response
+from django.views import defaults
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from allfours.health import worker_heartbeats
+from core.refusals import is_from_script
+from tournaments.notices import mail
+from tournaments.realtime import reach
+
+logger = logging.getLogger(__name__)
+
+OK = "ok"
+_RETRY_SECONDS = 5
+#: A write that failed for want of room counts for this long. The pulse tries another every two seconds.
+_FULL_DISK_SECONDS = 10
+_DISK_IS_FULL = "The site's disk is full, so nothing can be saved. Tell whoever runs the site."
+_UNAVAILABLE = (
+    "The site cannot reach {} just now. Try again in a moment. "
+    "If you were saving something, first see whether it was saved."
+)
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Whether this process can serve pages."""
+    if not _database_answers():
+        return HttpResponse("the database is not answering\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@never_cache
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
+    checks = {"database": OK if _database_answers() else "not answering"}
+    checks["disk"] = "full" if reach.is_disk_full() or reach.has_failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
+    if settings.MAIL_IS_ON and checks["database"] == OK:
+        checks["mail"] = mail.current_failure() or OK
+    if settings.REDIS_URL:
+        checks["redis"] = _state_of_redis()
+    # Signs of life are kept in Redis, so without it nothing can be said of them.
+    if checks.get("redis", OK) == OK:
+        checks |= _signs_of_life()
+    failing = [name for name, state in checks.items() if state != OK]
+    response = JsonResponse({"ready": not failing, "failing": failing, "checks": checks})
+    if failing:
+        response.status_code = 503
+        log_response("Not ready: %s.", ", ".join(failing), response=response, logger=logger, level="warning")
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, whether that came from a view or from middleware."""
+    service = reach.failed_service(error := sys.exception())
+    if not (error and service):
+        return defaults.server_error(request)
+    reach.log_if_service_error(error)
+    words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
+    if service == reach.DISK:
+        words, headers = _DISK_IS_FULL, {}
+    if request.path.startswith("/api/") or is_from_script(request):
+        return JsonResponse({"detail": words}, status=503, headers=headers)
+    # With no request, so that the page asks the database nothing.
+    return HttpResponse(
+        render_to_string("503.html", {"words": words, "is_brief": bool(headers)}), status=503, headers=headers
+    )
+
+
+def _signs_of_life() -> dict[str, str]:
+    workers = [worker_heartbeats.worker_name(queue) for queue in settings.TASK_QUEUES]
+    missing = worker_heartbeats.find_missing([*workers, worker_heartbeats.BEAT, *worker_heartbeats.sweep_names()])
+    checks = {
+        name: f"not heard from in {worker_heartbeats.WORKER_TIMEOUT_SECONDS} s" if name in missing else OK
+        for name in workers
+    }
+    checks[worker_heartbeats.BEAT] = (
+        f"not heard from in {worker_heartbeats.SWEEP_TIMEOUT_SECONDS} s" if worker_heartbeats.BEAT in missing else OK
+    )
+    stalled = ", ".join(name for name in worker_heartbeats.sweep_names() if name in missing)
+    return checks | {
+        "sweep": f"not finished in {worker_heartbeats.SWEEP_TIMEOUT_SECONDS} s: {stalled}" if stalled else OK
+    }
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError as error:
+        reach.log_if_service_error(error)
+        return False
+    return True
+
+
+def _state_of_redis() -> str:
+    """It tries a write, because a full Redis still answers a ping."""
+    try:
+        with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
+            server.set("allfours:readyz", 1, ex=1)
+    except redis.RedisError as error:
+        reach.log_if_service_error(error)
+        return "full" if isinstance(error, redis.OutOfMemoryError) else "not answering"
+    return OK

@@ -1,0 +1,26 @@
+"""Finding what a command's arguments name."""
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+from allfours.runtime import server
+from tournaments.models import Club, Competition
+
+
+def get_club(slug: str) -> Club:
+    server.check_database()
+    migrated = Club._meta.db_table in connection.introspection.table_names()
+    found = Club.objects.filter(slug=slug).first() if migrated and slug.isprintable() else None
+    if found is None:
+        raise CommandError(f"There is no club {slug!r} in the site whose data folder is {settings.DATA_DIR}.")
+    return found
+
+
+def get_competition(within: Club, competition_id: int | None, *, needed: bool) -> Competition | None:
+    if needed != (competition_id is not None):
+        raise CommandError("Give --competition ID for fixtures and standings, and only for those.")
+    found = within.competitions.filter(pk=competition_id).first() if competition_id is not None else None
+    if needed and found is None:
+        raise CommandError(f"{within} has no competition {competition_id}. The id is in the address of its page.")
+    return found
