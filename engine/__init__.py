@@ -3,14 +3,14 @@
 from engine.actions import Action, IllegalAction
 from engine.awards import Award, Contract, Tally, add_awards
 from engine.cards import PACK, Card
-from engine.commentary import count_lines, explain
 from engine.events import Event
 from engine.game import Game, new_game
 from engine.presets import HOUSE_RULES, PRESETS, Preset, preset
 from engine.records import record, replay
-from engine.rulebook import rulebook
 from engine.rules import Rules
-from engine.views import View
+from engine.seat_view import View
+from engine.text.commentary import count_lines, explain
+from engine.text.rulebook import rulebook
 
 __all__ = [
     "HOUSE_RULES",

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine import auction, legality, tricks, turn_up
 from engine.actions import Action, IllegalAction, parse
 from engine.awards import validate_scores
 from engine.cards import Card, validate_deck
-from engine.dealing import first_deal
 from engine.events import Dealt, Event
 from engine.hand import Hand, Phase
+from engine.phases import auction, legality, tricks, turn_up
+from engine.phases.dealing import first_deal
+from engine.phases.transition import Transition
 from engine.rules import Rules
-from engine.step import Transition
-from engine.views import View
+from engine.seat_view import View
 
 _CARRY_OUT: dict[Phase, Callable[[Transition, Action], None]] = {
     "stand-or-beg": turn_up.call,

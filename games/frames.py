@@ -14,8 +14,8 @@ from pydantic_core import to_json
 
 import engine
 from engine.actions import PLAY
-from engine.commentary import bidding_advice, describe_call, side_name
-from engine.legality import PHASE_PROMPTS
+from engine.phases.legality import PHASE_PROMPTS
+from engine.text.commentary import bidding_advice, describe_call, side_name
 from games import clocks, narration, rating_news, visits
 from games.models import Seat, Table
 from games.people import Person, occupant_key

@@ -6,7 +6,7 @@ from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils import timezone
 
 import engine
-from engine.commentary import side_name
+from engine.text.commentary import side_name
 from games.models import Game, Outing, Seat, Table
 from games.people import Person
 from games.sitting import TableState, open_tables

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import engine
 from engine.cards import label
-from engine.commentary import side_name
 from engine.scoring import find_hung_jack
+from engine.text.commentary import side_name
 from games.models import Ending
 
 #: An engine event's fields, or just a `kind`, with its `text`.

@@ -8,7 +8,7 @@ import engine
 from engine.bots import coach
 from engine.bots.coach.reasons import describe_action
 from engine.cards import SUIT_NAMES
-from engine.commentary import side_name
+from engine.text.commentary import side_name
 from games import replays
 from games.models import Controller, Game
 

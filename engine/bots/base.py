@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from engine.actions import Action, IllegalAction
-from engine.views import View
+from engine.seat_view import View
 
 
 class Bot(ABC):

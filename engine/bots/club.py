@@ -2,11 +2,11 @@
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.base import Bot
-from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, UnseenCards, likely_points, pegging_strength, prize
+from engine.bots.estimates import GIVE_ON, PARTNERS_HELP, STAND_ON, UnseenCards, likely_points, pegging_strength, prize
 from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
-from engine.tricks import winning_play
-from engine.views import View
+from engine.phases.tricks import winning_play
+from engine.seat_view import View
 
 
 class ClubBot(Bot):

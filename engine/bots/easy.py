@@ -3,7 +3,7 @@
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.base import Bot
 from engine.cards import HEIGHT, SUITS, Suit
-from engine.views import View
+from engine.seat_view import View
 
 
 class EasyBot(Bot):

@@ -7,7 +7,7 @@ from engine.actions import Action
 from engine.bots.club import ClubBot
 from engine.bots.search.candidates import candidates
 from engine.bots.search.race import ChoiceRace
-from engine.views import View
+from engine.seat_view import View
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 import engine
 from core.errors import Conflict, Invalid
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
-from engine.commentary import side_name
+from engine.text.commentary import side_name
 from games import chat, flags, people, refereeing, visits
 from games.forms import FlagForm, RulingForm
 from games.models import Table

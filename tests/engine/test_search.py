@@ -9,15 +9,15 @@ import engine
 from engine.actions import MAX_BID
 from engine.bots.chances import chances
 from engine.bots.search import lookahead
-from engine.bots.search.bits import BIT, OF_RANK, OF_SUIT, bits, each, text
+from engine.bots.search.bitsets import BIT, OF_RANK, OF_SUIT, bits, each, text
 from engine.bots.search.clues import least_bid
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.playout import play_out
-from engine.bots.search.running import most_rounds, run
-from engine.bots.search.worlds import DealSampler
+from engine.bots.search.run_the_cards import most_rounds, run
+from engine.bots.search.sampling import DealSampler
 from engine.cards import sort_cards
+from engine.phases.tricks import playable_cards
 from engine.rules import CHOICES
-from engine.tricks import playable_cards
 from tests.engine.positions import after, dealt, every_table
 
 

@@ -7,7 +7,7 @@ The browser adds the entries up itself, in `static/js/hall/scorepad_rules.js`. I
 from typing import Any
 
 from engine import Rules, scorepad
-from engine.commentary import AWARD_TITLES
+from engine.text.commentary import AWARD_TITLES
 from tournaments.clubs.permissions import Actor
 from tournaments.hall import scorepads
 from tournaments.models import Match, Side

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from core.errors import Invalid
 from core.forms import SignedInRequest
 from engine import scorepad
-from engine.rulebook import RANK_NAMES
+from engine.text.rulebook import RANK_NAMES
 from tournaments.clubs.permissions import Actor, Power
 from tournaments.competitions.matches import open_match, reload_match
 from tournaments.hall import pad_data, scorepads

@@ -7,7 +7,7 @@ from statistics import fmean
 from engine.actions import Action
 from engine.bots.search.lookahead import HandOutcome
 from engine.bots.search.race import ChoiceRace, Gap
-from engine.views import View
+from engine.seat_view import View
 
 #: A gap is real if it is this many standard errors wide, which chance manages about once in 700 tries,
 _STANDARD_ERRORS = 3

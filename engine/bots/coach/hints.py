@@ -11,7 +11,7 @@ from engine.bots.coach.comparison import Comparison
 from engine.bots.search.candidates import candidates
 from engine.bots.search.race import ChoiceRace
 from engine.cards import sort_cards
-from engine.views import View
+from engine.seat_view import View
 
 #: The work of choosing, and of comparing the choice with its nearest rival, in cards played.
 _EFFORT = 40_000

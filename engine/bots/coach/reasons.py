@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from engine.actions import BEG, GIVE, LEAVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.coach.comparison import SMALLEST_COST, Comparison
-from engine.bots.reading import prize
-from engine.bots.search.bits import bits
-from engine.bots.search.habits import habits
+from engine.bots.estimates import prize
+from engine.bots.search.bitsets import bits
+from engine.bots.search.call_model import habits
+from engine.bots.search.card_values import BIG
 from engine.bots.search.lookahead import HandOutcome
-from engine.bots.search.values import BIG
 from engine.cards import SUIT_NAMES, Card, label
-from engine.tricks import beats, winning_play
-from engine.views import View
+from engine.phases.tricks import beats, winning_play
+from engine.seat_view import View
 
 #: Each call as an order, and as a noun.
 _CALLS = {

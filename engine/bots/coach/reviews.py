@@ -13,7 +13,7 @@ from engine.bots.search.candidates import candidates
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.race import ChoiceRace
 from engine.game import Game, new_game
-from engine.views import View
+from engine.seat_view import View
 
 #: Cards played in finding the best choice, in a first comparison with it, and in a closer look at a likely mistake.
 _FINDING, _COMPARING, _CONFIRMING = 16_000, 8_000, 40_000

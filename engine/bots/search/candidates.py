@@ -4,11 +4,11 @@ import random
 
 from engine.actions import DISCARD, PLAY, Action
 from engine.bots.club import ClubBot
-from engine.bots.search.bits import ALL, BIT, OF_SUIT, Cards, bits, each, highest, lowest, text
+from engine.bots.search.bitsets import ALL, BIT, OF_SUIT, Cards, bits, each, highest, lowest, text
+from engine.bots.search.card_values import CardValues, values
 from engine.bots.search.tactics import Style, Tactics
-from engine.bots.search.values import CardValues, values
-from engine.tricks import winning_play
-from engine.views import View
+from engine.phases.tricks import winning_play
+from engine.seat_view import View
 
 
 def candidates(view: View) -> list[Action]:

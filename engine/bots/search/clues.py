@@ -5,16 +5,16 @@ from functools import cache
 from math import comb
 
 from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE
-from engine.bots.search.bits import ALL, BIT, OF_RANK, OF_SUIT, SUIT_AT, Cards
-from engine.bots.search.habits import CallModel
-from engine.bots.search.running import most_rounds
-from engine.bots.search.values import BIG, CardValues
+from engine.bots.search.bitsets import ALL, BIT, OF_RANK, OF_SUIT, SUIT_AT, Cards
+from engine.bots.search.call_model import CallModel
+from engine.bots.search.card_values import BIG, CardValues
+from engine.bots.search.run_the_cards import most_rounds
 from engine.cards import PACK, RANKS
 from engine.hand import Bid, Play
+from engine.phases.tricks import winning_play
+from engine.phases.turn_up import RUN_CARDS
 from engine.rules import Rules
-from engine.tricks import winning_play
-from engine.turn_up import RUN_CARDS
-from engine.views import View
+from engine.seat_view import View
 
 
 class Clues:

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE, Action
 from engine.awards import Award, Contract
 from engine.bots.chances import chances
-from engine.bots.search import habits
-from engine.bots.search.bits import ALL, BIT, Cards, bits
+from engine.bots.search import call_model
+from engine.bots.search.bitsets import ALL, BIT, Cards, bits
+from engine.bots.search.card_values import values
 from engine.bots.search.clues import least_bid
 from engine.bots.search.playout import PlayoutCount, Position, play_out, settle
-from engine.bots.search.running import run
+from engine.bots.search.run_the_cards import run
+from engine.bots.search.sampling import DealSampler
 from engine.bots.search.tactics import STYLES, Tactics, line_ups
-from engine.bots.search.values import values
-from engine.bots.search.worlds import DealSampler
 from engine.cards import SUITS, Suit
 from engine.hand import Bid
+from engine.phases.turn_up import gifted_sides
 from engine.scoring import pips_won
-from engine.turn_up import gifted_sides
-from engine.views import View
+from engine.seat_view import View
 
 
 class HandOutcome(NamedTuple):
@@ -135,7 +135,7 @@ class Lookahead:
         if bidder not in counts:
             trumps = self._values[theirs.best_suit(hands[bidder])[1]]
             position = self._now._replace(values=trumps, turn=bidder)
-            counts[bidder] = play_out(position, hands, self._picks(position), habits.pitch(trumps, hands[bidder]))
+            counts[bidder] = play_out(position, hands, self._picks(position), call_model.pitch(trumps, hands[bidder]))
         return self._ending(counts[bidder], Contract(rules.side_of(bidder), standing.points))
 
     def _finish(self, position: Position, hands: list[Cards]) -> HandOutcome:

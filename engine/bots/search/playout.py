@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.awards import Award, AwardKind, Contract, Tally, add_awards
-from engine.bots.search.bits import SUIT_AT, Cards, highest
+from engine.bots.search.bitsets import SUIT_AT, Cards, highest
+from engine.bots.search.card_values import BYTE, PEGS_SHIFT, WORTH_SHIFT, CardValues
 from engine.bots.search.tactics import Tactics
-from engine.bots.search.values import BYTE, PEGS_SHIFT, WORTH_SHIFT, CardValues
 from engine.rules import Rules
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.actions import Action
 from engine.bots.search.lookahead import HandOutcome, Lookahead
-from engine.views import View
+from engine.seat_view import View
 
 #: Deals between looks at the standings, and the margin, in standard errors, by which a choice is dropped.
 _LAP, _CLEAR = 27, 2.5

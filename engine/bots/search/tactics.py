@@ -4,8 +4,8 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from engine.bots.search.bits import HONOURS, OF_RANK, SUIT_AT, Cards, lowest
-from engine.bots.search.values import BIG, CardValues
+from engine.bots.search.bitsets import HONOURS, OF_RANK, SUIT_AT, Cards, lowest
+from engine.bots.search.card_values import BIG, CardValues
 
 
 class Style(NamedTuple):

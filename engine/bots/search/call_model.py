@@ -4,9 +4,9 @@ from functools import lru_cache
 from math import exp
 
 from engine.actions import MAX_BID
-from engine.bots.reading import GIVE_ON, PARTNERS_HELP, STAND_ON, likely_points, pegging_strength
-from engine.bots.search.bits import HONOURS, OF_SUIT, Cards, each, highest, text
-from engine.bots.search.values import CardValues
+from engine.bots.estimates import GIVE_ON, PARTNERS_HELP, STAND_ON, likely_points, pegging_strength
+from engine.bots.search.bitsets import HONOURS, OF_SUIT, Cards, each, highest, text
+from engine.bots.search.card_values import CardValues
 from engine.cards import PACK, RANKS, SUITS, Suit
 from engine.rules import Rules
 

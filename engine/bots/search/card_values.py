@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
 
-from engine.bots.reading import prize
-from engine.bots.search.bits import ALL, BIT, CARD_AT, OF_SUIT, Cards, bits
+from engine.bots.estimates import prize
+from engine.bots.search.bitsets import ALL, BIT, CARD_AT, OF_SUIT, Cards, bits
 from engine.cards import PACK, PIPS, Card, Suit
 from engine.rules import Rules
 from engine.scoring import peg_value

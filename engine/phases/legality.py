@@ -1,9 +1,9 @@
 """Which actions are open to the seat that is to act, and why the others are not."""
 
-from engine import auction, tricks, turn_up
 from engine.actions import BEG, BID, DISCARD, GIVE, LEAVE, PASS, PLAY, RUN, STAND, TAKE, Action
 from engine.cards import label
 from engine.hand import Hand, Phase
+from engine.phases import auction, tricks, turn_up
 from engine.rules import Rules
 
 _CALLS: dict[Phase, tuple[Action, ...]] = {

@@ -9,7 +9,7 @@ from engine.awards import Award
 from engine.cards import PIPS, SUIT_NAMES, Card, label
 from engine.rules import Rules
 from engine.scoring import peg_value, pips_won
-from engine.views import View
+from engine.seat_view import View
 
 AWARD_TITLES = {
     "kick": "Kick",

@@ -5,10 +5,10 @@ from math import comb
 
 from engine.actions import TAKE
 from engine.cards import HEIGHT, PACK, PIPS, Card, Suit
+from engine.phases.tricks import beats
 from engine.rules import Rules
 from engine.scoring import peg_value
-from engine.tricks import beats
-from engine.views import View
+from engine.seat_view import View
 
 #: Roughly how many pips towards Game are worth one point on the board.
 PIPS_A_POINT = 18

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.bots.search.bits import Cards, text
+from engine.bots.search.bitsets import Cards, text
 from engine.cards import PACK, Suit
+from engine.phases.turn_up import RUN_CARDS
 from engine.rules import Rules
-from engine.turn_up import RUN_CARDS
 
 
 class RunOutcome(NamedTuple):

@@ -7,7 +7,7 @@ import pytest
 
 import engine
 from engine.hand import Play
-from engine.tricks import playable_cards
+from engine.phases.tricks import playable_cards
 from tests.engine.positions import after, awards, dealt, legal
 
 

@@ -3,11 +3,11 @@
 from engine.actions import BEG, GIVE, RUN, STAND, TAKE, Action
 from engine.awards import Award
 from engine.cards import SUIT_NAMES, sort_cards
-from engine.dealing import deal_round
 from engine.events import Dealt, Discarded, Kicked
 from engine.hand import Hand, Play
+from engine.phases.dealing import deal_round
+from engine.phases.transition import Transition
 from engine.rules import Rules
-from engine.step import Transition
 
 RUN_CARDS = 3
 

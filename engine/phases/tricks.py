@@ -8,8 +8,8 @@ from engine.awards import Contract
 from engine.cards import HEIGHT, SUIT_NAMES, Card, Suit
 from engine.events import Played, TrickWon
 from engine.hand import Play, Trick
+from engine.phases.transition import Transition
 from engine.rules import Rules
-from engine.step import Transition
 
 
 def beats(card: Card, best: Card, trumps: Suit | None) -> bool:

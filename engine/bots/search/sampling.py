@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.actions import TAKE
-from engine.bots.search.bits import ALL, BIT, Cards, bits, each
+from engine.bots.search.bitsets import ALL, BIT, Cards, bits, each
+from engine.bots.search.call_model import habits
+from engine.bots.search.card_values import values
 from engine.bots.search.clues import Clues
-from engine.bots.search.habits import habits
-from engine.bots.search.values import values
-from engine.views import View
+from engine.seat_view import View
 
 #: Hands tried for one seat before the one that best fits its calls is taken, and deals tried before giving up.
 _HANDS_TRIED, _DEALS_TRIED = 20, 2000

@@ -2,8 +2,8 @@
 
 from engine.actions import MAX_BID, PASS, Action
 from engine.hand import Bid, Hand
+from engine.phases.transition import Transition
 from engine.rules import Rules
-from engine.step import Transition
 
 
 def begin(step: Transition) -> None:
