@@ -17,9 +17,9 @@ from servestatic import ServeStaticASGI  # noqa: E402
 from allfours.health import web_heartbeat  # noqa: E402
 from allfours.runtime.body_limit import BodyLimitMiddleware  # noqa: E402
 from allfours.runtime.proxies import TrustedProxyMiddleware  # noqa: E402
-from games.sockets import TableConsumer  # noqa: E402
-from tournaments.clubs.sockets import ClubChangesConsumer  # noqa: E402
-from tournaments.realtime.sockets import AuthenticatedConsumer  # noqa: E402
+from games.live.consumers import TableConsumer  # noqa: E402
+from tournaments.accounts.consumers import AuthenticatedConsumer  # noqa: E402
+from tournaments.clubs.consumers import ClubChangesConsumer  # noqa: E402
 
 # A static file's address changes with its content, so browsers may keep it. An offline scorepad needs that.
 max_age = 0 if settings.DEBUG else 365 * 24 * 3600

@@ -25,10 +25,12 @@ def main() -> None:
         sys.exit(str(error))
     except Exception as error:
         # Imported only now, because most commands would otherwise pay for loading every driver.
-        from tournaments.realtime import reach
+        from core import service_errors
 
-        if service := reach.failed_service(error):
-            sys.exit(f"{reach.describe_failure(service)}, so the command stopped: {' '.join(str(error).split())}")
+        if service := service_errors.failed_service(error):
+            sys.exit(
+                f"{service_errors.describe_failure(service)}, so the command stopped: {' '.join(str(error).split())}"
+            )
         raise
     finally:
         # This skips the slow search at exit. A server needs it, to close the connections that its threads left.

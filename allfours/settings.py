@@ -230,19 +230,19 @@ DATABASES = {"default": _database}
 
 # Sockets and tasks
 
-CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "core.sockets.layers.InProcessLayer"}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 if urlsplit(REDIS_URL).scheme == "rediss":
     # Celery would otherwise accept any certificate.
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
-        "BACKEND": "tournaments.realtime.layer.RedisLayer",
+        "BACKEND": "core.sockets.layers.RedisLayer",
         # Pub/sub ignores the database's number, so the topic has it.
         "CONFIG": {"url": REDIS_URL, "topic": f"allfours{urlsplit(REDIS_URL).path}"},
     }
 else:
-    CELERY_BROKER_TRANSPORT = "tournaments.realtime.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "core.broker:Transport"
 
 #: Each queue, and the threads that the embedded server gives it.
 TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2, "reviews": 1}

@@ -17,8 +17,8 @@ from celery import Task
 from django.core.cache import cache
 from django.db import connection, transaction
 
-from tournaments.realtime import reach
-from tournaments.realtime.after_commit import queue_task
+from core import service_errors
+from core.after_commit import queue_task
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def attempt(job: str, row: object, work: Callable[..., object], *arguments: obje
         with transaction.atomic() if connection.in_atomic_block else nullcontext():
             work(*arguments)
     except Exception as error:
-        if reach.failed_service(error):
+        if service_errors.failed_service(error):
             raise
         record_failure(job, row, error)
         return False

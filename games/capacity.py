@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from core.errors import Conflict
 from games.models import Table
-from games.sitting import open_tables
+from games.play.table_state import open_tables
 from tournaments.competitions.matches import queued_matches
 from tournaments.models import Match
 

@@ -6,10 +6,11 @@ from typing import TypeAlias
 
 import engine
 from core.errors import Conflict, Forbidden, Invalid
-from games import capacity, saving, seating
+from games import capacity, seating
 from games.models import Controller, Seat, Table
-from games.people import Person
-from games.sitting import lock_table, open_tables
+from games.play import saving
+from games.play.participants import Person
+from games.play.table_state import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, Player

@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
-from games import limits
+from games import rate_limits
 from games.models import Flag, Outing, Table
-from games.models.talk import REASON_LENGTH
+from games.models.chat import REASON_LENGTH
 from games.refereeing import require_referee
 from tournaments.clubs.changes import audit, broadcast_change
 from tournaments.models import Club, Membership, Role, User
@@ -24,7 +24,7 @@ def raise_flag(user: User, table: Table, reason: str) -> None:
     club = require_player(user, table)
     if not 0 < len(reason.strip()) <= REASON_LENGTH:
         raise Invalid(f"Say what happened, in up to {REASON_LENGTH} characters.", "reason")
-    limits.FLAGS.spend(str(user.pk))
+    rate_limits.FLAGS.spend(str(user.pk))
     Flag.objects.create(table=table, game_number=table.game_number, raised_by=user, reason=reason.strip())
     broadcast_change(club.pk)
 

@@ -7,9 +7,9 @@ import engine
 import engine.bots
 from core.errors import Invalid
 from games.casual import TableSettings
+from games.models.chat import REASON_LENGTH
 from games.models.tables import GUEST_NAME_LENGTH
-from games.models.talk import REASON_LENGTH
-from games.people import Person
+from games.play.participants import Person
 from tournaments.clubs.forms import NameField
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock

@@ -1,14 +1,15 @@
 """A hint at a live table. A worker thinks of it, and only the seat that asked is sent it."""
 
+from core.after_commit import broadcast, queue_task
 from core.errors import Conflict, Forbidden
 from engine.bots import coach
-from games import frames, limits, narration, saving
+from games import rate_limits
 from games.models import Table
-from games.moves import StaleMove
-from games.people import Person, occupant_key
-from games.right_of_way import PEOPLE, yielding_clock
-from games.sitting import load_state, lock_table
-from tournaments.realtime.after_commit import broadcast, queue_task
+from games.play import frames, narration, saving
+from games.play.moves import StaleMove
+from games.play.participants import Person, occupant_key
+from games.play.priority import PEOPLE, yielding_clock
+from games.play.table_state import load_state, lock_table
 
 
 def request_hint(table_id: int, person: Person, seen: int) -> None:
@@ -20,7 +21,7 @@ def request_hint(table_id: int, person: Person, seen: int) -> None:
             raise StaleMove("The game has moved on since then.")
         if not (sitting.in_game and sitting.is_running and coach.can_advise(sitting.game.view(seat.number))):
             raise Conflict("Ask for a hint when it is your turn.")
-        limits.HINTS.spend(str(occupant_key(seat)))
+        rate_limits.HINTS.spend(str(occupant_key(seat)))
         if sum(each.is_person for each in sitting.seats) > 1:
             saving.save_table(sitting, [narration.event_line("hinted", f"{seat} takes a hint")])
         queue_task("games.hint", table_id, seat.number, table.move_number)

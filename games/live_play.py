@@ -9,14 +9,14 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from core.after_commit import queue_task
 from games import figures, flags, identities, lobby, unseating, waiting
 from games.models import Table
-from games.people import Person
-from games.sitting import open_tables
+from games.play.participants import Person
+from games.play.table_state import open_tables
 from tournaments.competitions import matches
 from tournaments.live_play import FlagLink, LivePlay, PlayerStats, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
-from tournaments.realtime.after_commit import queue_task
 
 
 class LiveTables(LivePlay):

@@ -8,8 +8,8 @@ from django.utils import timezone
 import engine
 from engine.text.commentary import side_name
 from games.models import Game, Outing, Seat, Table
-from games.people import Person
-from games.sitting import TableState, open_tables
+from games.play.participants import Person
+from games.play.table_state import TableState, open_tables
 from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Membership
 from tournaments.pairing.clocks import HOUR

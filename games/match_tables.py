@@ -6,13 +6,14 @@ from typing import TypeAlias
 from django.db import IntegrityError
 from django.utils import timezone
 
-from games import capacity, saving, seating
+from core.after_commit import queue_task
+from games import capacity, seating
 from games.models import Seat, Table
-from games.sitting import lock_table, open_tables
+from games.play import saving
+from games.play.table_state import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.competitions import matches, teams
 from tournaments.models import Match, Player
-from tournaments.realtime.after_commit import queue_task
 
 #: Each table's players, in the order of their seats.
 Boards: TypeAlias = dict[int, list[Player]]

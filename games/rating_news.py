@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.models import Ending, Game, Table
-from games.sitting import TableState
+from games.play.table_state import TableState
 from tournaments.models import RatingChange
 from tournaments.models.ratings import round_rating, rounded_change
 

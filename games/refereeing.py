@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 
 from core import stale_pages
 from core.errors import Conflict, Invalid, NotFound
-from games import attendance, clocks, endings, narration, saving
 from games.models import Ending, Game, Seat, Table
-from games.sitting import TableState, lock_table, open_tables
+from games.play import attendance, clocks, endings, narration, saving
+from games.play.table_state import TableState, lock_table, open_tables
 from tournaments.clubs.changes import audit, broadcast_change
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, require

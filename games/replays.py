@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 import engine
 from core.errors import NotFound
 from engine.bots.coach.reasons import describe_action
-from games import frames, narration, reviews
+from games import reviews
 from games.models import Controller, Game, Move
-from games.sitting import TableState
+from games.play import frames, narration
+from games.play.table_state import TableState
 from tournaments.models.compiled import Query
 
 

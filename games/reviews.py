@@ -7,12 +7,12 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 import engine
+from core.after_commit import queue_task
 from core.errors import Conflict
 from engine.bots import coach
-from games import limits, records
+from games import rate_limits, records
 from games.models import Game, Review
-from games.right_of_way import BOTS, PEOPLE, yielding_clock
-from tournaments.realtime.after_commit import queue_task
+from games.play.priority import BOTS, PEOPLE, yielding_clock
 
 State = Review.State
 
@@ -32,7 +32,7 @@ def request_review(game: Game, who: str) -> None:
         raise Conflict(f"This game is too long to review: the limit is {MOST_MOVES:,} moves.")
     if Review.objects.filter(state=State.WAITING).count() >= MOST_WAITING:
         raise Conflict("The coach has too many games waiting. Try again later.")
-    limits.REVIEWS.spend(who)
+    rate_limits.REVIEWS.spend(who)
     Review.objects.get_or_create(game=game, defaults={"touched_at": timezone.now()})
     Review.objects.filter(game=game, state=State.FAILED).update(state=State.WAITING, touched_at=timezone.now())
     queue_task("games.review")

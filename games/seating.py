@@ -7,10 +7,10 @@ from django.utils import timezone
 
 import engine
 from core.errors import Conflict, Forbidden, Invalid
-from games import attendance, clocks, narration, saving, visits
 from games.models import Controller, Seat, Table
-from games.people import Person
-from games.sitting import TableState, change, load_state, lock_table
+from games.play import attendance, clocks, narration, saving, visits
+from games.play.participants import Person
+from games.play.table_state import TableState, change, load_state, lock_table
 from tournaments.clubs.changes import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Player, compiled

@@ -8,17 +8,18 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from core import retries
+from core.after_commit import queue_task
 from core.retries import RowTask, queue_each
-from games import capacity, clocks, hints, match_tables, moves, reviews, saving, unseating, visits, waiting
+from games import capacity, hints, match_tables, reviews, unseating, waiting
 from games.models import Table
-from games.right_of_way import BOTS
-from games.sitting import lock_table, open_tables
+from games.play import clocks, moves, saving, visits
+from games.play.priority import BOTS
+from games.play.table_state import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.competitions.matches import due_matches
 from tournaments.competitions.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
-from tournaments.realtime.after_commit import queue_task
 from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)

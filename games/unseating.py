@@ -7,9 +7,10 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from core import retries
-from games import saving, seating
+from games import seating
 from games.models import Controller, Seat, Table
-from games.sitting import lock_table, open_tables
+from games.play import saving
+from games.play.table_state import lock_table, open_tables
 from tournaments.clubs.changes import broadcast_change
 from tournaments.models import Club, Membership
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import retries
-from games import visits
 from games.models import Seat, Table
-from games.sitting import load_state, open_tables
+from games.play import visits
+from games.play.table_state import load_state, open_tables
 from tournaments.clubs import notify
 from tournaments.live_play import SlowTurn
 from tournaments.models import Club, Match, Notice

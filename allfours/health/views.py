@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from allfours.health import worker_heartbeats
+from core import service_errors
 from core.refusals import is_from_script
 from tournaments.notices import mail
-from tournaments.realtime import reach
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,11 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
     checks = {"database": OK if _database_answers() else "not answering"}
-    checks["disk"] = "full" if reach.is_disk_full() or reach.has_failed_within(reach.DISK, _FULL_DISK_SECONDS) else OK
+    checks["disk"] = (
+        "full"
+        if service_errors.is_disk_full() or service_errors.has_failed_within(service_errors.DISK, _FULL_DISK_SECONDS)
+        else OK
+    )
     if settings.MAIL_IS_ON and checks["database"] == OK:
         checks["mail"] = mail.current_failure() or OK
     if settings.REDIS_URL:
@@ -61,12 +65,12 @@ def readyz(request: HttpRequest) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the error, whether that came from a view or from middleware."""
-    service = reach.failed_service(error := sys.exception())
+    service = service_errors.failed_service(error := sys.exception())
     if not (error and service):
         return defaults.server_error(request)
-    reach.log_if_service_error(error)
+    service_errors.log_if_service_error(error)
     words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
-    if service == reach.DISK:
+    if service == service_errors.DISK:
         words, headers = _DISK_IS_FULL, {}
     if request.path.startswith("/api/") or is_from_script(request):
         return JsonResponse({"detail": words}, status=503, headers=headers)
@@ -97,7 +101,7 @@ def _database_answers() -> bool:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except DatabaseError as error:
-        reach.log_if_service_error(error)
+        service_errors.log_if_service_error(error)
         return False
     return True
 
@@ -108,6 +112,6 @@ def _state_of_redis() -> str:
         with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
             server.set("allfours:readyz", 1, ex=1)
     except redis.RedisError as error:
-        reach.log_if_service_error(error)
+        service_errors.log_if_service_error(error)
         return "full" if isinstance(error, redis.OutOfMemoryError) else "not answering"
     return OK

@@ -11,8 +11,9 @@ from typing import Any
 from django.db import connection
 
 from allfours.health import worker_heartbeats
-from tournaments.realtime import layer, reach
-from tournaments.realtime.threads import run_in_thread
+from core import service_errors
+from core.sockets import layers
+from core.sockets.threads import run_in_thread
 from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
@@ -37,9 +38,9 @@ async def _keep_pulsing() -> None:
     while True:
         began, written = time.monotonic(), False
         try:
-            with reach.suppress_service_errors(), suppress(TimeoutError):
+            with service_errors.suppress_service_errors(), suppress(TimeoutError):
                 await _hear_echo(process)
-                written = await run_in_thread(_write, process, troubled or reach.has_any_failed_since(last))
+                written = await run_in_thread(_write, process, troubled or service_errors.has_any_failed_since(last))
         except Exception:
             logger.exception("The pulse failed.")
         troubled, last = not written, began
@@ -48,7 +49,7 @@ async def _keep_pulsing() -> None:
 
 async def _hear_echo(process: str) -> None:
     """A message from this process to itself, by the way that broadcasts take."""
-    way, group = layer.get_layer(), f"pulse.{process}"
+    way, group = layers.get_layer(), f"pulse.{process}"
     with way.channel() as channel:
         await way.group_add(group, channel)
         await way.group_send(group, {"type": "pulse"})

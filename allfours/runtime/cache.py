@@ -10,7 +10,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
 from redis import DataError, RedisError
 
-from tournaments.realtime import reach
+from core import service_errors
 
 logger = logging.getLogger(__name__)
 
@@ -40,11 +40,11 @@ def _client(url: str) -> RedisCacheClient:
 
 def _or_in_this_process(name: str) -> Callable[..., Any]:
     def method(self: "RedisWithFallbackCache", *args: Any, **kwargs: Any) -> Any:
-        if not reach.should_skip_redis():
+        if not service_errors.should_skip_redis():
             try:
                 return getattr(RedisCache, name)(self, *args, **kwargs)
             except RedisError as error:
-                if not reach.log_if_service_error(error):
+                if not service_errors.log_if_service_error(error):
                     logger.warning("Redis refused to keep a count: %s", error)
         return getattr(self.own, name)(*args, **kwargs)
 

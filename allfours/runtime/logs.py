@@ -5,7 +5,7 @@ import re
 import threading
 import time
 
-from tournaments.realtime import reach
+from core import service_errors
 
 #: A line is not repeated within this time. The next one says how many were left out.
 QUIET_SECONDS = 60
@@ -49,8 +49,8 @@ class RepeatFilter(logging.Filter):
         if record.name.startswith("django.security."):
             # Such as an unknown host name or a form that is too large. Anyone can send those, in any number.
             kind, record.exc_info, record.exc_text = record.name, None, None
-        elif kind := reach.failed_service(error):
-            record.msg, record.args = f"{reach.describe_failure(kind)}: {' '.join(str(error).split())}", ()
+        elif kind := service_errors.failed_service(error):
+            record.msg, record.args = f"{service_errors.describe_failure(kind)}: {' '.join(str(error).split())}", ()
             record.exc_info = record.exc_text = None
             record.levelno, record.levelname = logging.ERROR, "ERROR"
         elif error:

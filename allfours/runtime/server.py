@@ -14,7 +14,7 @@ from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 from allfours import environment
-from tournaments.realtime import threads
+from core.sockets import threads
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ from django.db import connection
 from django.utils import timezone
 
 from allfours.health import worker_heartbeats
-from games.sitting import open_tables
-from tournaments.realtime import reach
+from core import service_errors
+from games.play.table_state import open_tables
 from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
@@ -29,12 +29,12 @@ class Consumer(consumer.Consumer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         kwargs["app"].steps["consumer"].update([OwnQueuesStep, HeartbeatStep])
         super().__init__(*args, **kwargs)
-        self.connection_errors += reach.REDIS_ERRORS
+        self.connection_errors += service_errors.REDIS_ERRORS
 
     def ensure_connected(self, conn: Any) -> Any:
         """Try every second. Celery's own waits grow to half a minute, all of it added to the outage."""
         return conn.ensure_connection(
-            lambda error, _: reach.log_if_service_error(error),
+            lambda error, _: service_errors.log_if_service_error(error),
             interval_start=1,
             interval_step=0,
             callback=state.maybe_shutdown,
@@ -101,7 +101,7 @@ class HeartbeatStep(bootsteps.StartStopStep):
 
 def _allow_for_lost_broadcasts() -> None:
     """A worker or a Redis that died, however briefly, may have left someone unaware that it is their turn."""
-    with reach.suppress_service_errors():
+    with service_errors.suppress_service_errors():
         if open_tables().exclude(deadline=None).exists():
             outages.record_outage(timezone.now())
     connection.close()
@@ -149,7 +149,7 @@ class Scheduler(beat.Scheduler):
         try:
             self.apply_async(entry, producer=producer, advance=False)
         except beat.SchedulingError as error:
-            if not reach.log_if_service_error(error.__context__ or error):
+            if not service_errors.log_if_service_error(error.__context__ or error):
                 logger.exception("%s could not be queued.", entry.task)
         else:
             worker_heartbeats.record([worker_heartbeats.BEAT], worker_heartbeats.SWEEP_TIMEOUT_SECONDS)

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from benchmarks.load.line import ClientSocket
+from benchmarks.load.client_socket import ClientSocket
 
 HEARTBEAT_SECONDS = 15
 #: A move that has not reached every seat this long after the last was due is lost.

@@ -1,6 +1,6 @@
+from games.models.chat import ChatLine, Flag
 from games.models.history import Game, Move, Outing
 from games.models.reviews import Review
 from games.models.tables import Controller, Ending, Seat, Table, Visit
-from games.models.talk import ChatLine, Flag
 
 __all__ = ["ChatLine", "Controller", "Ending", "Flag", "Game", "Move", "Outing", "Review", "Seat", "Table", "Visit"]

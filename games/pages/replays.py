@@ -6,9 +6,10 @@ from django.shortcuts import redirect, render
 
 import engine
 from core.forms import current_user
-from games import people, records, replays
+from games import records, replays
 from games.models import Game
-from games.sitting import get_visible_table
+from games.play import participants
+from games.play.table_state import get_visible_table
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.rendering import absolute_url
 from tournaments.models import Result
@@ -52,4 +53,4 @@ def of_result(request: HttpRequest, result_id: int) -> HttpResponse:
 
 
 def finished_game(request: HttpRequest, code: str, number: int) -> Game:
-    return find(get_visible_table(people.from_request(request), code).games.exclude(winner=None), number=number)
+    return find(get_visible_table(participants.from_request(request), code).games.exclude(winner=None), number=number)

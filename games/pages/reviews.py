@@ -5,15 +5,16 @@ from django.shortcuts import redirect, render
 
 import engine
 from core.rate_limits import network_key
-from games import people, records, replays, review_report, reviews
+from games import records, replays, review_report, reviews
 from games.models import Review
 from games.pages.replays import finished_game
+from games.play import participants
 from tournaments.clubs.permissions import find
 
 
 def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
-    game, person = finished_game(request, code, number), people.from_request(request)
+    game, person = finished_game(request, code, number), participants.from_request(request)
     if request.method == "POST":
         reviews.request_review(
             game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))

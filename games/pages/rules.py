@@ -8,8 +8,8 @@ from django.shortcuts import render
 import engine
 from core.errors import NotFound
 from core.forms import current_user
-from games import clocks, people
-from games.sitting import get_visible_table
+from games.play import clocks, participants
+from games.play.table_state import get_visible_table
 from tournaments.clubs.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 
@@ -24,12 +24,12 @@ def of_preset(request: HttpRequest, name: str) -> HttpResponse:
     counts = engine.PRESETS[name].players
     players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
     context = _written_out(name, engine.preset(name, players=players))
-    context |= {"name": name, "counts": sorted(counts), "may_host": people.from_request(request).may_host}
+    context |= {"name": name, "counts": sorted(counts), "may_host": participants.from_request(request).may_host}
     return render(request, "games/rules.html", context)
 
 
 def of_table(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_visible_table(people.from_request(request), code)
+    table = get_visible_table(participants.from_request(request), code)
     context = _written_out(table.preset, engine.Rules.from_dict(table.position["rules"]))
     return render(request, "games/rules.html", context | {"table": table})
 

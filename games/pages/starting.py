@@ -8,15 +8,16 @@ import engine
 from core.errors import Forbidden, Invalid
 from core.forms import post_data, refusals_as_form_errors
 from core.rate_limits import network_key
-from games import capacity, casual, limits, lobby, people, seating
+from games import capacity, casual, lobby, rate_limits, seating
 from games.forms import GuestForm, TableForm
-from games.sitting import get_visible_table
+from games.play import participants
+from games.play.table_state import get_visible_table
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.models import Club
 
 
 def the_lobby(request: HttpRequest) -> HttpResponse:
-    person = people.from_request(request)
+    person = participants.from_request(request)
     context = {
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
@@ -40,7 +41,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    person = people.from_request(request)
+    person = participants.from_request(request)
     access = open_club(person.user, slug, Power.PLAY) if slug else None
     club = access.club if access else None
     _require_host(request)
@@ -54,7 +55,7 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 
 def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     """For someone with no account, who has only to give a name."""
-    person = people.from_request(request)
+    person = participants.from_request(request)
     table = get_visible_table(person, code)
     seated = table.seats.filter(person.seats).exists()
     if person.user or seated or (request.method != "POST" and not seating.is_seat_open(table, number)):
@@ -70,7 +71,7 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def rematch(request: HttpRequest, code: str) -> HttpResponse:
-    person = people.from_request(request)
+    person = participants.from_request(request)
     table = get_visible_table(person, code)
     if request.method != "POST":
         return redirect(table)
@@ -79,20 +80,20 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _require_host(request: HttpRequest) -> None:
-    if not people.from_request(request).may_host:
+    if not participants.from_request(request).may_host:
         raise Forbidden("Sign in to start a game.")
 
 
-def _admit(request: HttpRequest, name: str = "") -> people.Person:
+def _admit(request: HttpRequest, name: str = "") -> participants.Person:
     _limit_tables(request)
-    return people.from_request_or_new_guest(request, name)
+    return participants.from_request_or_new_guest(request, name)
 
 
 def _limit_tables(request: HttpRequest) -> None:
     if request.user.is_authenticated:
-        limits.NEW_TABLES.spend(str(request.user.pk))
+        rate_limits.NEW_TABLES.spend(str(request.user.pk))
     else:
-        limits.GUEST_SEATS.spend(_origin(request))
+        rate_limits.GUEST_SEATS.spend(_origin(request))
 
 
 def _origin(request: HttpRequest) -> str:

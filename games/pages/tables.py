@@ -10,12 +10,14 @@ import engine
 from core.errors import Conflict, Invalid
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from engine.text.commentary import side_name
-from games import chat, flags, people, refereeing, visits
+from games import flags, refereeing
 from games.forms import FlagForm, RulingForm
+from games.live import chat
 from games.models import Table
-from games.models.talk import CHAT_LENGTH
-from games.narration import describe_win
-from games.sitting import get_visible_table, load_state
+from games.models.chat import CHAT_LENGTH
+from games.play import participants, visits
+from games.play.narration import describe_win
+from games.play.table_state import get_visible_table, load_state
 from tournaments.clubs.permissions import Power, get_access
 from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.models import User
@@ -25,7 +27,7 @@ from tournaments.web.namesakes import with_labels
 
 def table(request: HttpRequest, code: str) -> HttpResponse:
     """The page holds no cards. They come over the socket."""
-    person = people.from_request(request)
+    person = participants.from_request(request)
     shown = get_visible_table(person, code)
     granted = get_access(person.user, shown.club) if shown.club else None
     context = {
@@ -45,7 +47,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
 
 @login_required
 def flag(request: SignedInRequest, code: str) -> HttpResponse:
-    shown = get_visible_table(people.from_request(request), code)
+    shown = get_visible_table(participants.from_request(request), code)
     flags.require_player(request.user, shown)
     form, sent = FlagForm(post_data(request)), "sent" in request.GET
     if form.is_valid():
@@ -57,7 +59,7 @@ def flag(request: SignedInRequest, code: str) -> HttpResponse:
 
 @login_required
 def referee(request: SignedInRequest, code: str) -> HttpResponse:
-    person = people.from_request(request)
+    person = participants.from_request(request)
     shown = get_visible_table(person, code)
     granted = refereeing.require_referee(request.user, shown)
     if request.method == "POST":

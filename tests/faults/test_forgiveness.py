@@ -6,12 +6,13 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict
-from games import moves, seating
+from games import seating
 from games.models import Move, Seat, Table
-from games.people import Person
+from games.play import moves
+from games.play.participants import Person
 from tests.cast import matches_of
+from tests.games.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tests.leagues.scenes import london, member_v_scorer
-from tests.live.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tournaments.competitions.matches import reload_match
 from tournaments.leagues import arranging
 from tournaments.models import AuditEntry, Outage, Pulse, Result

@@ -19,10 +19,10 @@ from django.urls import URLResolver, get_resolver
 from allfours.celery import app
 from allfours.health import worker_heartbeats
 from allfours.runtime import logs
+from core import service_errors
 from core.errors import RateLimited
-from games import limits
+from games import rate_limits
 from tests.faults.tournament import failing_checks, poll_slowly
-from tournaments.realtime import reach
 from tournaments.results import reports
 
 WORKERS = [worker_heartbeats.worker_name(queue) for queue in settings.TASK_QUEUES]
@@ -75,7 +75,7 @@ def test_only_an_outage_is_answered_as_one(cast, monkeypatch, error, status):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(reach, "_failed_at", dict(reach._failed_at))
+    monkeypatch.setattr(service_errors, "_failed_at", dict(service_errors._failed_at))
     for client, path in ((cast.browser(cast.owner), "/"), (cast.api(cast.owner).client, "/api/v1/competitions/1")):
         client.raise_request_exception = False
         with db.connection.execute_wrapper(fail):
@@ -88,7 +88,7 @@ def test_an_sqlite_file_that_stays_locked_is_an_outage(tmp_path):
     holder.execute("BEGIN IMMEDIATE")
     with pytest.raises(sqlite3.OperationalError) as locked:
         waiter.execute("BEGIN IMMEDIATE")
-    assert reach.failed_service(as_django_raises(locked.value)) == "the database"
+    assert service_errors.failed_service(as_django_raises(locked.value)) == "the database"
 
 
 class TestLogs:
@@ -151,9 +151,9 @@ class TestLogs:
         assert "Request body exceeded" in large
 
     def test_refusals_at_a_limit_are_one_line_that_names_nobody(self, tasks, lines):
-        for _ in range(limits.CHAT.times):
-            limits.CHAT.spend("a-guests-key")
+        for _ in range(rate_limits.CHAT.times):
+            rate_limits.CHAT.spend("a-guests-key")
         for _ in range(3):
             with pytest.raises(RateLimited):
-                limits.CHAT.spend("a-guests-key")
-        assert [line.partition("] ")[2] for line in lines()] == [f"Refused at a limit: {limits.CHAT.message}"]
+                rate_limits.CHAT.spend("a-guests-key")
+        assert [line.partition("] ")[2] for line in lines()] == [f"Refused at a limit: {rate_limits.CHAT.message}"]

@@ -13,7 +13,7 @@ import pytest
 from django.test import override_settings
 
 import engine
-from games import frames
+from games.play import frames
 from tests.faults.clients import Player, Scorer
 from tests.services import eventually
 from tournaments import models

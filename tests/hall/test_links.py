@@ -3,12 +3,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from games import frames, seating
+from games import seating
 from games.models import Table
-from games.people import Person
+from games.play import frames
+from games.play.participants import Person
 from tests.cast import matches_of
+from tests.games.scenes import current_state
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
-from tests.live.scenes import current_state
 from tournaments.clubs import players, private_links
 from tournaments.competitions import entries
 from tournaments.hall import tables

@@ -47,9 +47,9 @@ def end_turn(code):
 
 
 def redeal(code, dealer, deck):
-    from games import saving
     from games.models import Move, Table
-    from games.sitting import lock_table
+    from games.play import saving
+    from games.play.table_state import lock_table
 
     with lock_table(Table.objects.get(code=code).pk) as sitting:
         table, start = sitting.table, engine.new_game(sitting.game.rules, dealer)

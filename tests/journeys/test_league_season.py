@@ -7,10 +7,10 @@ import pytest
 
 from games import seating
 from games.models import Table
-from games.people import Person
+from games.play.participants import Person
 from tests.cast import entry_named, matches_of, places
+from tests.games.scenes import play_game
 from tests.leagues.scenes import london, told
-from tests.live.scenes import play_game
 from tournaments.leagues import seasons
 from tournaments.models import Membership, Season, User
 

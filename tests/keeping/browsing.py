@@ -5,7 +5,7 @@ import re
 
 from websockets.sync.client import connect
 
-from tests.site.test_sockets import my_turn, until
+from tests.games.live.test_consumers import my_turn, until
 
 
 def submit(http, path, files=None, **form):

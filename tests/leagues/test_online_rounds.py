@@ -3,7 +3,7 @@ import pytest
 from core.errors import Conflict, Forbidden, Invalid
 from games import seating
 from games.models import Table
-from games.people import Person
+from games.play.participants import Person
 from tests.cast import matches_of, run_concurrently
 from tests.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions import withdrawals

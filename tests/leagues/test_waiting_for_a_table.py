@@ -4,8 +4,8 @@ import pytest
 
 from core.errors import Conflict
 from games import seating
-from games.people import Person
-from games.sitting import open_tables
+from games.play.participants import Person
+from games.play.table_state import open_tables
 from tests.leagues.scenes import london, member_v_scorer
 from tournaments.competitions.matches import reload_match
 from tournaments.leagues import arranging, dates

@@ -1,12 +1,13 @@
 """Replays, records and figures."""
 
 import engine
-from games import endings, figures, replays
+from games import figures, replays
 from games.models import Game
-from games.people import Person
+from games.play import endings
+from games.play.participants import Person
 from tests.engine.positions import after, dealt
 from tests.engine.test_scoring import JACK_HUNG
-from tests.live.scenes import current_state, move, play_game, seated_match, stack_deck
+from tests.games.scenes import current_state, move, play_game, seated_match, stack_deck
 from tournaments.live_play import PlayerStats, live_play
 from tournaments.models import Club
 

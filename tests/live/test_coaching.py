@@ -10,11 +10,12 @@ from django.utils import timezone
 import engine
 import engine.bots
 from core.errors import Conflict, Forbidden, RateLimited
-from games import endings, hints, limits, moves, reviews, right_of_way, seating, thinking
+from games import hints, rate_limits, reviews, seating
 from games.models import Game, Review, Table
-from games.people import Person
+from games.play import bot_turns, endings, moves, priority
+from games.play.participants import Person
 from tests.engine.positions import deck
-from tests.live.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
+from tests.games.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK
 
@@ -22,7 +23,7 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK
 @pytest.fixture
 def published(monkeypatch):
     sent = []
-    for module in ("games.hints", "games.saving"):
+    for module in ("games.hints", "games.play.saving"):
         monkeypatch.setattr(f"{module}.publish", lambda group, message: sent.append(message))
     return sent
 
@@ -169,8 +170,8 @@ def test_reviews_have_limits(cast, thrown, monkeypatch):
             lowered.setattr(reviews, limit, 0)
             with pytest.raises(Conflict, match=refusal):
                 reviews.request_review(game, "someone")
-    for _ in range(limits.REVIEWS.times):
-        limits.REVIEWS.spend("someone")
+    for _ in range(rate_limits.REVIEWS.times):
+        rate_limits.REVIEWS.spend("someone")
     with pytest.raises(RateLimited):
         reviews.request_review(game, "someone")
     assert not Review.objects.exists()
@@ -190,15 +191,15 @@ def test_a_bot_thinks_less_when_its_turn_has_waited(cast, monkeypatch, time_mach
     )
 
     sitting = current_state(table)
-    assert thinking.choose_action(sitting, sitting.to_act, "strong") in ("stand", "beg")
+    assert bot_turns.choose_action(sitting, sitting.to_act, "strong") in ("stand", "beg")
     assert type(made[0]) is type(create(level))
     assert seconds is None or made[0].seconds == pytest.approx(seconds)
 
 
 def test_a_search_waits_while_a_move_is_being_made(monkeypatch):
-    monkeypatch.setattr(right_of_way, "_LONGEST_WAIT", 60)
-    lane = right_of_way.Activity()
-    search = threading.Thread(target=right_of_way.yielding_clock(lane))
+    monkeypatch.setattr(priority, "_LONGEST_WAIT", 60)
+    lane = priority.Activity()
+    search = threading.Thread(target=priority.yielding_clock(lane))
     with lane.in_use():
         search.start()
         search.join(0.1)

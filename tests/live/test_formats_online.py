@@ -4,9 +4,9 @@ import pytest
 
 from games import seating
 from games.models import Game, Seat, Table
-from games.people import Person
+from games.play.participants import Person
 from tests.cast import entry_named, matches_of, state_and_champion
-from tests.live.scenes import play_game
+from tests.games.scenes import play_game
 from tournaments.competitions import course, draws, entries, teams, withdrawals
 from tournaments.models import RatingChange
 from tournaments.pairing.match_rules import MatchRule

@@ -5,11 +5,12 @@ from django.utils import timezone
 
 import engine
 from core.errors import Conflict, Forbidden, Invalid
-from games import casual, endings, limits, lobby, seating
+from games import casual, lobby, rate_limits, seating
 from games.models import Move, Table
-from games.people import Person
+from games.play import endings
+from games.play.participants import Person
 from tests.cast import run_concurrently
-from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
+from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, Clock
 
@@ -47,7 +48,7 @@ class TestGuests:
         assert current_state(table).table.state == "playing"
 
     def test_one_address_cannot_start_games_without_end(self, cast, monkeypatch):
-        monkeypatch.setattr(limits, "GUEST_SEATS", limits.GUEST_SEATS._replace(times=2))
+        monkeypatch.setattr(rate_limits, "GUEST_SEATS", rate_limits.GUEST_SEATS._replace(times=2))
         assert [cast.browser(None).post("/play/now/").status_code for _ in range(3)] == [302, 302, 429]
         assert cast.browser(cast.member).post("/play/now/").status_code == 302
 

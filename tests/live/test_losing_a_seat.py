@@ -5,10 +5,11 @@ from django.db import transaction
 
 import engine
 from core.errors import Forbidden
-from games import moves, refereeing, seating
+from games import refereeing, seating
 from games.models import Game, Seat
-from games.people import Person
-from tests.live.scenes import (
+from games.play import moves
+from games.play.participants import Person
+from tests.games.scenes import (
     current_state,
     frame_seen_by,
     host_casual_table,

@@ -4,11 +4,12 @@ import pytest
 
 import engine
 from core.errors import Conflict, Forbidden
-from games import endings, moves, refereeing, seating
+from games import refereeing, seating
 from games.models import Game, Table
-from games.people import Person
+from games.play import endings, moves
+from games.play.participants import Person
 from tests.cast import matches_of, run_concurrently
-from tests.live.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
+from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
 from tournaments.models import RatingChange, Result
 
 

@@ -5,12 +5,13 @@ from itertools import combinations
 import pytest
 
 import engine
-from games import endings, moves, refereeing, replays, seating
+from games import refereeing, replays, seating
 from games.models import Move
-from games.people import Person
+from games.play import endings, moves
+from games.play.participants import Person
 from games.review_report import marker_heights
 from tests.engine.positions import deck
-from tests.live.scenes import (
+from tests.games.scenes import (
     SHORT,
     current_state,
     frame_seen_by,

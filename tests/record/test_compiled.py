@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from games.models import Move, Seat, Table
-from tests.live.scenes import host_casual_table
+from tests.games.scenes import host_casual_table
 from tournaments.models import User, compiled
 
 

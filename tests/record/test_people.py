@@ -7,7 +7,7 @@ from django.apps import apps
 import engine
 from core.errors import Conflict, Forbidden, NotFound
 from tests.cast import matches_of
-from tests.live.scenes import host_casual_table, play_game
+from tests.games.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.competitions import teams

@@ -1,9 +1,9 @@
 import pytest
 from django.template import Template
 
+from core.sockets import threads
 from tests.security.wire import open_in_process
 from tests.servers import DATABASE_URL, REDIS_URL, Site
-from tournaments.realtime import threads
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def webs(request, tmp_path_factory):
 @pytest.fixture
 def wire(tasks, settings):
     """Opens sockets in this process. Their threads' connections end with the test."""
-    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tournaments.realtime.layer.InProcessLayer"}}
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "core.sockets.layers.InProcessLayer"}}
     yield open_in_process
     threads.crew.dismiss()
 

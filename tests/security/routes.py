@@ -10,7 +10,7 @@ from django.urls import URLResolver, get_resolver
 
 from allfours import asgi
 from allfours.api import api
-from games import messages
+from games.live import client_messages
 
 #: Least first. The captain is a member too, and a link holder is a visitor who has opened the owner's private link.
 ROLES = ["member", "scorer", "organiser", "owner"]
@@ -77,5 +77,5 @@ def api_methods():
 
 
 def message_types():
-    kinds = get_args(messages.HeartbeatMessage | messages.ActionMessage)
+    kinds = get_args(client_messages.HeartbeatMessage | client_messages.ActionMessage)
     return {name for kind in kinds for name in get_args(kind.model_fields["type"].annotation)}

@@ -12,12 +12,13 @@ from django.test import Client
 from django.utils import timezone
 
 import engine
-from games import endings, reviews, seating
+from games import reviews, seating
 from games.models import Game
-from games.people import Person
+from games.play import endings
+from games.play.participants import Person
 from tests.cast import matches_of
+from tests.games.scenes import host_casual_table
 from tests.leagues.scenes import drafted, published
-from tests.live.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tournaments.clubs import accounts, invitations, private_links
 from tournaments.competitions import course, draws, entries, teams

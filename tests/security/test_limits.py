@@ -8,7 +8,7 @@ from django.test import Client
 
 from core import rate_limits
 from core.errors import RateLimited
-from games import limits as table_limits
+from games import rate_limits as table_limits
 
 
 def lower(monkeypatch, module, name, times):

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import engine
 from core.errors import Invalid
-from games import messages
+from core.sockets.token_bucket import TokenBucket
+from games.live import client_messages
 from games.models import Table
-from tests.live.scenes import host_casual_table
+from tests.games.scenes import host_casual_table
 from tests.security.routes import message_types
 from tests.security.seeded import JSON, SCALARS, TEXT, examples
-from tournaments.realtime.allowance import TokenBucket
 
 RECORD = json.loads((Path(__file__).parents[1] / "engine" / "record_v1.json").read_text())
 RECORD["hands"] = RECORD["hands"][:3]
@@ -67,7 +67,7 @@ MESSAGES = (WELL_FORMED | damaged(WELL_FORMED) | JSON).map(json.dumps) | st.text
 @given(MESSAGES)
 def test_a_message_is_understood_as_it_was_sent_or_refused_in_brief(text):
     try:
-        message = messages.parse(text)
+        message = client_messages.parse(text)
     except Invalid as refusal:
         assert refusal.message.startswith("That message was not understood.")  # noqa: PT017
         assert len(refusal.message) <= 300  # noqa: PT017

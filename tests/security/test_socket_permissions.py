@@ -6,13 +6,13 @@ import re
 import pytest
 
 from core import rate_limits
-from tests.live.scenes import current_state, host_casual_table
+from tests.games.scenes import current_state, host_casual_table
 from tests.security.routes import PEOPLE, declared_routes
 from tests.security.scene import Scene, rows_in
 from tests.security.test_limits import lower
+from tournaments.accounts import socket_access
 from tournaments.clubs import accounts
 from tournaments.models import Club, Membership
-from tournaments.realtime import credentials
 
 FORBIDDEN = re.compile("Sign in|Only members|do not have a seat")
 SOCKETS = {route.path: route for route in declared_routes("socket")}
@@ -67,7 +67,7 @@ def test_each_person_may_open_and_send_what_is_stated_and_no_more(cast, wire, pu
 def test_a_socket_that_missed_the_word_shows_nothing_more_once_its_trust_is_stale(cast, wire, monkeypatch):
     table = host_casual_table(cast.owner, ["open"], club=cast.club)
     Club.objects.update(is_public=False)
-    monkeypatch.setattr(credentials, "TRUST_SECONDS", 0)
+    monkeypatch.setattr(socket_access, "TRUST_SECONDS", 0)
     with wire(f"/ws/tables/{table.code}", cast.browser(cast.member)) as socket:
         assert socket.refusal('{"type": "chat", "text": "Hello"}') is None
         Membership.objects.filter(user=cast.member).delete()

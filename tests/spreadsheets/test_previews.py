@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError
 
+from core import service_errors
 from tests.spreadsheets.pages import ImportPages
 from tournaments.models import Import, Player, Result
-from tournaments.realtime import reach
 from tournaments.spreadsheets import staging
 
 BAD = """Date,Home,Away,Score
@@ -132,7 +132,7 @@ def test_a_full_disk_is_not_taken_for_a_fault_of_the_file(command, monkeypatch):
         full.setattr(staging, "write_results", fill_the_disk)
         with pytest.raises(OperationalError) as raised:
             command(BAD, "--skip-bad-rows")
-    assert (reach.failed_service(raised.value), Player.objects.count()) == (reach.DISK, 0)
+    assert (service_errors.failed_service(raised.value), Player.objects.count()) == (service_errors.DISK, 0)
     assert command(BAD, "--skip-bad-rows").startswith("Imported 1 result, 2 new players.")
     assert (Player.including_staged.count(), Import.objects.count()) == (2, 1)
 

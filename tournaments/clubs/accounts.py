@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.errors import Invalid, NotFound
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.models import ApiToken, User
 from tournaments.models.accounts import Revocation
-from tournaments.realtime.credentials import recheck_sockets
 
 
 def create_founder(username: str) -> User:

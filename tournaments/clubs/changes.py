@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F, Model
 
+from core.after_commit import broadcast
 from tournaments.clubs.mentions import _extract_mentions
 from tournaments.models import AuditEntry, Club, User
 from tournaments.models.clubs import Mention
-from tournaments.realtime.after_commit import broadcast
 
 
 def club_group(club_id: int) -> str:

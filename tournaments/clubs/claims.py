@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from core.errors import Conflict
 from core.stale_pages import require_unchanged
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs import notify
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
@@ -20,7 +21,6 @@ from tournaments.clubs.players import delete_if_unused, find_player, get_or_add_
 from tournaments.models import Club, Membership, Notice, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.collation import sort_key
-from tournaments.realtime.credentials import recheck_sockets
 
 
 class Claim(NamedTuple):

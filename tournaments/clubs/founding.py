@@ -9,13 +9,13 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from core.errors import Conflict, Forbidden, Invalid
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, can_found_clubs, require
 from tournaments.clubs.result_dates import move_dated_results
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
-from tournaments.realtime.credentials import recheck_sockets
 
 MAX_K = 400
 

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from core.after_commit import queue_task
 from tournaments.clubs.changes import broadcast_change
 from tournaments.models import Club, Match, Notice, Player, Role, User
-from tournaments.realtime.after_commit import queue_task
 
 _ERASED = "This notice named someone who has left"
 

@@ -8,6 +8,7 @@ from django.db.models import RestrictedError
 
 import engine.bots
 from core.errors import Conflict, Invalid
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name, name_key
@@ -15,7 +16,6 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import START_RATING
-from tournaments.realtime.credentials import recheck_sockets
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000

@@ -9,12 +9,12 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from core.errors import NotFound
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs.changes import audit, lock_club, lock_club_row
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query
-from tournaments.realtime.credentials import recheck_sockets
 
 #: Where a browser that has opened a link remembers it, for sockets and live tables.
 SESSION_KEY = "private_link"

@@ -2,10 +2,10 @@
 
 from django.db.models import Case, F, Value, When
 
+from core.after_commit import queue_task
 from tournaments.models import Club, Ledger
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.models.results import start_of_day
-from tournaments.realtime.after_commit import queue_task
 
 
 def move_dated_results(club: Club) -> None:

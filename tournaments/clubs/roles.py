@@ -4,6 +4,7 @@ from django.db.models import F, QuerySet
 
 from core.errors import Conflict
 from core.stale_pages import require_unchanged
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs import notify, private_links
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
@@ -12,7 +13,6 @@ from tournaments.live_play import live_play
 from tournaments.models import Club, Membership, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
-from tournaments.realtime.credentials import recheck_sockets
 
 
 def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str | None = None) -> Membership:

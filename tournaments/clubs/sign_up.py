@@ -15,10 +15,10 @@ from django.shortcuts import redirect, render
 from core.forms import current_user
 from core.rate_limits import rate_limit_refusal
 from core.refusals import refusal_page
+from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs import accounts, invitations, sign_in
 from tournaments.clubs.forms import NameField
 from tournaments.models import User
-from tournaments.realtime.credentials import recheck_sockets
 
 _PASSWORD_HELP = "At least 8 characters."
 

@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from django.db import transaction
 from django.db.models import Count, Max, Q
 
+from core.after_commit import queue_task
 from tournaments.competitions import qualifying, standings
 from tournaments.competitions.qualifying import UNDECIDED, Qualifier
 from tournaments.competitions.settling import Recalculation, restart_match
 from tournaments.competitions.sheet import Snapshot
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
-from tournaments.realtime.after_commit import queue_task
 
 __all__ = ["advance", "call_to_tables", "is_all_played", "is_complete", "last_round_number", "restart_match"]
 

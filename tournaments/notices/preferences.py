@@ -10,9 +10,9 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from core.after_commit import queue_task
 from core.errors import Conflict, NotFound
 from tournaments.models import Notice, User
-from tournaments.realtime.after_commit import queue_task
 
 KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind != Notice.Kind.ADDRESS]
 _LINK_LASTS = timedelta(days=7)

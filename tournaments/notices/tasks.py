@@ -1,7 +1,7 @@
 from celery import shared_task
 
+from core.after_commit import queue_task
 from tournaments.notices import mail, occasions
-from tournaments.realtime.after_commit import queue_task
 
 
 @shared_task(name="notices.mail")

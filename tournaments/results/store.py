@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import retries
+from core.after_commit import queue_task
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.results import PROCESSING_JOB
-from tournaments.realtime.after_commit import queue_task
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,13 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from core.after_commit import queue_task
 from core.errors import Conflict, Invalid
 from tournaments.clubs.changes import lock_club_row
 from tournaments.clubs.jobs import Lease, LeaseLost
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Competition, User
 from tournaments.models.imports import Export
-from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import exports
 from tournaments.spreadsheets.writing import WRITERS, CellValue, ExportTable
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from core.after_commit import queue_task
 from core.errors import Conflict, Refusal
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club, lock_club_row
@@ -12,7 +13,6 @@ from tournaments.clubs.jobs import Lease, filter_unleased, require_no_running_im
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.processing import lock_and_process_results
 from tournaments.models import Club, Competition, Import, Season, Upload, User
-from tournaments.realtime.after_commit import queue_task
 from tournaments.spreadsheets import running, undoing
 from tournaments.spreadsheets.fixture_plan import check_can_be_filled
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from core import service_errors
 from core.errors import Conflict, Refusal
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import Lease, LeaseLost
@@ -16,7 +17,6 @@ from tournaments.competitions.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
 from tournaments.ratings import ledger, rebuilding
-from tournaments.realtime import reach
 from tournaments.spreadsheets import fixture_saving, result_changes, season_plan, staging, undoing
 from tournaments.spreadsheets.fixture_dates import ask_about_clashes
 from tournaments.spreadsheets.fixture_plan import FixturePlan, check_length, plan_fixtures
@@ -101,7 +101,7 @@ def _read_or_save(job: Import, turn: Lease, content: bytes | None, report: Impor
         except Refusal as refusal:
             report.fault(refusal.message)
         except Exception as error:
-            if reach.failed_service(error):
+            if service_errors.failed_service(error):
                 raise
             # Otherwise the sweep would try the same file again for ever.
             logger.exception("Import %s failed", job.pk)

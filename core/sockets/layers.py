@@ -1,0 +1,151 @@
+"""The channel layers. A channel is a mailbox in one process, and only what is sent to a group goes between processes.
+
+Channels' own in-memory layer never wakes a receiver for a message from another thread. Those of channels-redis either
+drop broadcasts in a burst, or subscribe and decode for every socket, which costs as much as the move itself.
+"""
+
+import asyncio
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeAlias
+
+import msgpack  # type: ignore[import-untyped]
+import redis.asyncio
+from channels.layers import BaseChannelLayer, get_channel_layer
+
+from core import service_errors
+from core.sockets import threads
+
+#: Every receiver is given the same one, so none may change it.
+Message: TypeAlias = dict[str, Any]
+
+_PATIENCE_SECONDS = 2
+_RETRY_SECONDS = 0.5
+#: Each web process sends itself a pulse far more often than this, so a subscription that hears nothing is dead.
+_SILENT_SECONDS = 10
+
+
+class InProcessLayer(BaseChannelLayer):
+    """The embedded server's. Only `publish` may be called from outside the sockets' loop."""
+
+    extensions = ["groups"]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._mailboxes: dict[str, asyncio.Queue[Message]] = {}
+        self._members: dict[str, set[str]] = {}
+        self._groups_of: dict[str, set[str]] = {}
+
+    @contextmanager
+    def channel(self) -> Iterator[str]:
+        """A new one, which leaves its groups and is forgotten when the block ends."""
+        self._loop, name = asyncio.get_running_loop(), uuid.uuid4().hex
+        self._mailboxes[name], self._groups_of[name] = asyncio.Queue(), set()
+        try:
+            yield name
+        finally:
+            for group in self._groups_of.pop(name):
+                self._leave(group, name)
+            del self._mailboxes[name]
+
+    async def send(self, channel: str, message: Message) -> None:
+        self._post(channel, message)
+
+    async def receive(self, channel: str) -> Message:
+        return await self._mailboxes[channel].get()
+
+    async def group_add(self, group: str, channel: str) -> None:
+        self._groups_of[channel].add(group)
+        self._members.setdefault(group, set()).add(channel)
+
+    async def group_discard(self, group: str, channel: str) -> None:
+        if group in self._groups_of[channel]:
+            self._groups_of[channel].remove(group)
+            self._leave(group, channel)
+
+    async def group_send(self, group: str, message: Message) -> None:
+        self._deliver(group, message)
+
+    def publish(self, group: str, message: Message) -> None:
+        """`group_send`, for any thread."""
+        if self._loop:
+            with suppress(RuntimeError):  # it has closed
+                self._loop.call_soon_threadsafe(self._deliver, group, message)
+
+    def _deliver(self, group: str, message: Message) -> None:
+        for channel in self._members.get(group, ()):
+            self._post(channel, message)
+
+    def _post(self, channel: str, message: Message) -> None:
+        """A client that has stopped reading loses its oldest messages, and holds up nobody else."""
+        mailbox = self._mailboxes[channel]
+        if mailbox.qsize() >= self.capacity:
+            mailbox.get_nowait()
+        mailbox.put_nowait(message)
+
+    def _leave(self, group: str, channel: str) -> None:
+        self._members[group].remove(channel)
+        if not self._members[group]:
+            del self._members[group]
+
+
+class RedisLayer(InProcessLayer):
+    """Each web process has one subscription, hears every broadcast, and decodes those that its own sockets want."""
+
+    def __init__(self, url: str, topic: str) -> None:
+        super().__init__()
+        self._url, self._topic = url, topic
+        # Its pool is safe to share between threads, and starts afresh in a forked worker.
+        self._publisher = redis.Redis.from_url(
+            url, socket_connect_timeout=_PATIENCE_SECONDS, socket_timeout=_PATIENCE_SECONDS
+        )
+        self._listening: asyncio.Task[None] | None = None
+        self._subscribed = asyncio.Event()
+
+    async def group_add(self, group: str, channel: str) -> None:
+        """Once this returns, whatever is sent to the group is heard."""
+        if self._listening is None or self._listening.done():
+            self._subscribed = asyncio.Event()
+            self._listening = asyncio.create_task(self._keep_listening())
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await self._subscribed.wait()
+        except TimeoutError as error:
+            raise redis.TimeoutError("There is no subscription to broadcasts.") from error
+        await super().group_add(group, channel)
+
+    async def group_send(self, group: str, message: Message) -> None:
+        await threads.crew.run(lambda: self.publish(group, message))
+
+    def publish(self, group: str, message: Message) -> None:
+        self._publisher.publish(self._topic, b"%b %b" % (group.encode(), msgpack.packb(message)))
+
+    async def _keep_listening(self) -> None:
+        # A cancellation that comes as a connection fails can be lost inside the client.
+        while (task := asyncio.current_task()) and not task.cancelling():
+            try:
+                with service_errors.suppress_service_errors():
+                    await self._listen()
+            finally:
+                self._subscribed.clear()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _listen(self) -> None:
+        client = redis.asyncio.Redis.from_url(self._url, socket_connect_timeout=_PATIENCE_SECONDS)
+        async with client, client.pubsub() as subscription:
+            await subscription.subscribe(self._topic)
+            while news := await subscription.get_message(timeout=_SILENT_SECONDS):
+                if news["type"] == "subscribe":
+                    self._subscribed.set()
+                    continue
+                name, _, packed = news["data"].partition(b" ")
+                if (group := name.decode()) in self._members:
+                    self._deliver(group, msgpack.unpackb(packed))
+
+
+def get_layer() -> InProcessLayer:
+    layer = get_channel_layer()
+    assert isinstance(layer, InProcessLayer)
+    return layer

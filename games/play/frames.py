@@ -1,0 +1,197 @@
+"""What a socket sends. docs/sockets.md describes it.
+
+A frame is built up from the engine's views, never cut down from its game, so a browser gets
+nothing that its seat may not know. The browser holds no rules: legal actions, reasons and
+sentences all come from here.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, TypedDict
+
+from pydantic_core import to_json
+
+import engine
+from engine.actions import PLAY
+from engine.phases.legality import PHASE_PROMPTS
+from engine.text.commentary import bidding_advice, describe_call, side_name
+from games import rating_news
+from games.models import Seat, Table
+from games.play import clocks, narration, visits
+from games.play.participants import Person, occupant_key
+from games.play.table_state import TableState, open_tables
+from tournaments.pairing.short_names import shortest_names
+
+#: Every frame needs its table's short names, which seldom change.
+_shortest_names = lru_cache(maxsize=2048)(shortest_names)
+
+
+class TableBroadcast(TypedDict):
+    """Goes to every socket of a table, inside the server. Each sends on only the `render_frame` its own person.
+
+    The parts of a frame are JSON already, so that they are encoded once however many are watching.
+    """
+
+    type: str
+    revision: int
+    #: Play is waiting for people to come.
+    gathering: bool
+    shared: str
+    #: Both by the key of the person who works the seat.
+    private: dict[str, str]
+    seats: dict[str, int]
+
+
+def table_group(table_id: int) -> str:
+    return f"table.{table_id}"
+
+
+def build_broadcast(sitting: TableState, happened: Sequence[narration.EventLine] = ()) -> TableBroadcast:
+    seats = {key: seat for seat in sitting.seats if (key := occupant_key(seat))}
+    return {
+        "type": "table.changed",
+        "revision": sitting.table.revision,
+        "gathering": sitting.table.is_waiting_for_people,
+        "shared": _encode({"type": "table", **_shared(sitting), "events": list(happened)}),
+        "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
+        "seats": {key: seat.number for key, seat in seats.items()},
+    }
+
+
+def _encode(part: dict[str, Any]) -> str:
+    return to_json(part).decode()
+
+
+def render_frame(message: TableBroadcast, person: Person) -> str:
+    own = next((message["private"][key] for key in person.keys if key in message["private"]), "null")
+    return f'{message["shared"].removesuffix("}")},"you":{own}}}'
+
+
+def frame_for(message: TableBroadcast, person: Person) -> dict[str, Any]:
+    return dict(json.loads(render_frame(message, person)))
+
+
+def is_chat_off(sitting: TableState) -> bool:
+    return sitting.table.rated and sitting.game.rules.partnerships and sitting.to_act is not None
+
+
+def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
+    """The game as a spectator sees it. A replay draws the same."""
+    view, rules = game.view(None), game.rules
+    over = view.phase == "over" and view.dealt_by is not None
+    last = view.tricks[-1] if view.tricks else None
+    short_names = _shortest_names(tuple(names))
+    said = {call.seat: str(call.action) for call in view.calls}
+    return {
+        "seats": [
+            {
+                "name": name,
+                "short_name": short_names[seat],
+                "side": rules.side_of(seat),
+                "cards": view.hand_sizes[seat],
+                "tricks": sum(trick.winner == seat for trick in view.tricks),
+                "said": said.get(seat),
+            }
+            for seat, name in enumerate(names)
+        ],
+        "sides": [{"name": side_name(rules, side, names), "score": score} for side, score in enumerate(view.scores)],
+        "target": rules.target,
+        "winner": view.winner,
+        "phase": view.phase,
+        "task": "lead the suit that will be trumps"
+        if view.phase == "play" and not view.trumps
+        else PHASE_PROMPTS[view.phase],
+        "to_act": view.to_act,
+        "dealer": view.dealt_by,
+        "turned": list(view.turned),
+        "trumps": view.trumps,
+        "bid": view.bid and view.bid._asdict(),
+        "trick": [play._asdict() for play in view.trick],
+        "last_trick": last and {"plays": [play._asdict() for play in last.plays], "winner": last.winner},
+        "count": [line._asdict() for line in engine.count_lines(view, names)] if over else None,
+        "outcome": engine.explain(game.events[-1], view, names) if over else None,
+    }
+
+
+def _shared(sitting: TableState) -> dict[str, Any]:
+    table, names = sitting.table, sitting.names
+    shared, awaited = serialize_game(sitting.game, names), visits.awaited_seats(sitting)
+    for shown, seat in zip(shared["seats"], sitting.seats, strict=True):
+        shown.update(_seat(sitting, seat), awaited=seat in awaited)
+    for shown, games in zip(shared["sides"], table.games_won, strict=True):
+        shown["games"] = games
+    if table.winner is not None:
+        shared["outcome"] = narration.describe_win(sitting.game, names, table.winner, table.ending)
+    left = clocks.seconds_left(sitting)
+    return shared | {
+        "revision": table.revision,
+        "move": table.move_number,
+        "game": table.game_number,
+        "state": str(table.state),
+        "paused": table.paused,
+        "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
+        "note": table.closing_note,
+        "winner": table.winner,
+        "ratings": rating_news.summarize_ratings(sitting),
+        "to_act": sitting.to_act and sitting.to_act.number,
+        "turn_seconds": clocks.turn_seconds(sitting),
+        "seconds_left": left and round(left, 1),
+        "rematch": table.rematch_id is not None and open_tables().filter(pk=table.rematch_id).exists(),
+    }
+
+
+def _seat(sitting: TableState, seat: Seat) -> dict[str, Any]:
+    return {
+        "bot": seat.bot or None,
+        "seated": bool(seat.controller),
+        "open": seat.is_open,
+        "ready": not seat.is_person or seat.time_outs > 0 or seat.ready_at_move == sitting.table.move_number,
+        "reserve": round(seat.reserve, 1),
+        "away": seat.time_outs > 0,
+    }
+
+
+def _own(sitting: TableState, seat: Seat) -> dict[str, Any]:
+    view = sitting.game.view(seat.number)
+    legal = view.legal if sitting.is_running and sitting.to_act == seat else ()
+    barred = [card for card in view.cards if legal and view.phase == "play" and PLAY[card] not in legal]
+    discarding = view.phase == "discard" and sitting.in_game
+    return {
+        "seat": seat.number,
+        "cards": list(view.cards),
+        "discards": list(view.discards),
+        "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
+        "legal": [str(action) for action in legal],
+        "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
+        "means": {str(call): words for call in legal if (words := describe_call(call, view))},
+        "help": bidding_advice(view) if legal else None,
+        "may": _may(sitting, seat),
+        "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
+        "warning": _warning(sitting, seat),
+    }
+
+
+def _may(sitting: TableState, seat: Seat) -> list[str]:
+    table = sitting.table
+    casual, waiting, closed = not table.match_id, table.state == Table.State.WAITING, table.state == Table.State.CLOSED
+    allowed = {
+        "chat": not is_chat_off(sitting),
+        "resign": sitting.in_game,
+        "hint": sitting.in_game and not table.counts,
+        "leave": casual and not closed and (waiting or not table.rated),
+        "sit": casual and waiting,
+        "seat-bot": waiting and seat.is_host and not table.rated,
+        "rematch": casual and closed and table.game_id is not None,
+    }
+    return [name for name, yes in allowed.items() if yes]
+
+
+def _warning(sitting: TableState, seat: Seat) -> str | None:
+    if not seat.time_outs or sitting.table.state == Table.State.CLOSED:
+        return None
+    if not sitting.table.counts:
+        kept = clocks.is_kept_by_bot(sitting.table, seat)
+        return "A bot is playing your cards." if kept else "Your time ran out, so a bot moved for you."
+    left = clocks.TIME_OUTS_TO_FORFEIT - seat.time_outs
+    return f"Your time ran out. {f'{left} more in a row' if left > 1 else 'Once more'} and you lose the game."

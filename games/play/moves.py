@@ -1,0 +1,163 @@
+"""The one path for a move, whoever makes it: read, check, ask the engine, append, commit."""
+
+import random
+from contextlib import suppress
+from functools import partial
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+import engine
+from core.after_commit import broadcast, queue_task
+from core.errors import Conflict, Invalid
+from games.models import Controller, Ending, Game, Move, Seat, Table
+from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, visits
+from games.play.participants import Person
+from games.play.table_state import TableState, change, load_state, lock_table
+from tournaments.models import compiled
+
+_shuffler = random.SystemRandom()
+
+
+class StaleMove(Conflict):
+    """The move answers a position that has passed. A repeated move is one of these."""
+
+
+def make_move(table_id: int, seen: int, action: str, person: Person | None = None) -> None:
+    """Act for a person, or with none for the bot whose turn it is. `seen` is the move number that they saw."""
+
+    def make(sitting: TableState) -> None:
+        own = None if person is None else sitting.own_seat(person)
+        _check_position(sitting, seen)
+        seat = sitting.to_act
+        if seat is None:
+            raise Conflict("The next hand has not been dealt.")
+        if own is None and not clocks.bot_level_for(sitting, seat):
+            raise StaleMove(f"{seat} is playing this turn.")
+        if own not in (None, seat):
+            raise Conflict(f"It is {seat}’s turn.")
+        if own:
+            clocks.clear_time_outs(seat)
+        _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
+
+    change(table_id, make)
+
+
+@compiled.Query
+def _still_at(table_id: int, move_number: int) -> QuerySet[Table]:
+    return Table.objects.filter(pk=table_id, move_number=move_number)
+
+
+def deal_or_move_bot(table_id: int, seen: int) -> None:
+    """The site's own step at move `seen`: a deal, or a bot's move, thought about outside the lock."""
+    table = _still_at.first(table_id, seen)
+    if table is None:
+        raise StaleMove("The game has moved on since then.")
+    sitting = load_state(table)
+    if (seat := sitting.to_act) is None:
+        change(table_id, partial(_deal, seen=seen))
+    elif level := clocks.bot_level_for(sitting, seat):
+        make_move(table_id, seen, bot_turns.choose_action(sitting, seat, level))
+
+
+def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
+    """If the person to act is out of time, move for them, or after too many such turns end the game.
+
+    Except in a slow game, someone must be connected to see it. A socket that answers the roll call
+    queues this again.
+    """
+    with lock_table(table_id) as sitting:
+        _check_position(sitting, seen)
+        table, seat = sitting.table, sitting.to_act
+        if seat is None or table.deadline is None or table.deadline > timezone.now():
+            return
+        known = visits.load_visits(table)
+        if attendance.hold_if_deserted(sitting, known) or clocks.extend_for_outage(sitting):
+            saving.save_table(sitting)
+            return
+        if not (table.clock.is_slow or visits.has_time_out_witness(table, seat, known)):
+            if call_roll:
+                broadcast(frames.table_group(table_id), {"type": "table.roll_call", "move": seen})
+            return
+        seat.time_outs += 1
+        seat.save(update_fields=["time_outs"])
+        notice = narration.event_line("timed-out", f"{seat} ran out of time")
+        if table.counts and seat.time_outs >= clocks.TIME_OUTS_TO_FORFEIT:
+            clocks.stop_clock(sitting)
+            saving.save_table(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
+        else:
+            _act(sitting, seat, bot_turns.choose_action(sitting, seat, clocks.STAND_IN_LEVEL), Controller.CLOCK, notice)
+
+
+def resume_after_outage(table_id: int, after_long_outage: bool = False) -> None:
+    """After an outage, put the clock right and show the table again to anyone who missed a broadcast."""
+    with lock_table(table_id) as sitting, suppress(clocks.UptimeUnknown):
+        if after_long_outage and not sitting.table.hold:
+            attendance.wait_for_everyone(sitting)
+        clocks.extend_for_outage(sitting)
+        attendance.save_and_start(sitting)
+
+
+def _check_position(sitting: TableState, seen: int) -> None:
+    table = sitting.table
+    if seen != table.move_number:
+        raise StaleMove("The game has moved on since then.")
+    if table.state in (Table.State.SCORING, Table.State.CLOSED):
+        raise StaleMove("This game is over.")
+    if not sitting.is_running:
+        raise StaleMove("An organiser has paused the table." if table.paused else "Play waits until everyone is here.")
+
+
+def _act(sitting: TableState, seat: Seat, action: str, made_by: str, *notices: narration.EventLine) -> None:
+    try:
+        after = sitting.game.apply(action)
+    except engine.IllegalAction as error:
+        raise Invalid(str(error)) from error
+    clocks.stop_clock(sitting)
+    sitting.game = after
+    move = Move(seat=seat.number, text=action, made_by=made_by)
+    if made_by != Controller.CLOCK:
+        move.user_id, move.guest = seat.user_id, seat.guest
+    _append(sitting, move, *notices)
+
+
+def _deal(sitting: TableState, seen: int) -> None:
+    _check_position(sitting, seen)
+    last = sitting.game
+    due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
+    deck = _shuffler.sample(engine.PACK, len(engine.PACK))
+    sitting.game = due.deal(deck)
+    endings.clear_resignation_offers(sitting.seats)
+    _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
+
+
+def _start_game(sitting: TableState) -> engine.Game:
+    """A match's first dealer is drawn at random, and each further game's is one seat on."""
+    table, rules, previous = sitting.table, sitting.game.rules, sitting.table.game
+    dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
+    game = engine.new_game(rules, dealer)
+    table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
+    table.game = Game.objects.create(table=table, number=table.game_number, start=engine.record(game))
+    for seat in sitting.seats:
+        # Someone who is still away gets no new reserve for the others to wait through.
+        if seat.is_person and not seat.time_outs and seat.reserve != table.reserve_seconds:
+            seat.reserve = table.reserve_seconds
+            seat.save(update_fields=["reserve"])
+    if table.match_id and not previous:
+        queue_task("games.align", table.match_id)
+    return game
+
+
+def _append(sitting: TableState, move: Move, *notices: narration.EventLine) -> None:
+    table, game = sitting.table, sitting.game
+    table.move_number += 1
+    table.position, table.due_at = engine.record(game), None
+    assert table.game_id is not None
+    move.game_id, move.number = table.game_id, table.move_number
+    happened = [*notices, *narration.describe_last_move(game, sitting.names, move.made_by == Controller.CLOCK)]
+    if game.winner is None:
+        saving.save_table(sitting, happened, along=move)
+    else:
+        compiled.save(move)  # first, since the result is made from the game's moves
+        endings.finish_game(sitting, game.winner, Ending.PLAYED)
+        saving.save_table(sitting, happened)

@@ -1,0 +1,77 @@
+"""Reads who is at a table, and whom play is waiting for. `games.play.attendance` makes the changes."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Seat, Table, Visit
+from games.play import clocks
+from games.play.table_state import TableState
+from tournaments.models.compiled import Query
+from tournaments.uptime.outages import RECONNECT_TIME
+
+#: People wait this long for a game to go on. After that they may fairly have gone.
+LONG_BREAK = timedelta(minutes=15)
+
+
+@Query
+def _visits(table_id: int) -> QuerySet[Visit]:
+    return Visit.objects.filter(seat__table=table_id)
+
+
+def load_visits(table: Table) -> list[Visit]:
+    return _visits(table.pk)
+
+
+def any_live(visits: Iterable[Visit]) -> bool:
+    return any(visit.is_live for visit in visits)
+
+
+def awaited_seats(sitting: TableState) -> list[Seat]:
+    """Return the seats whose people must come before play starts or goes on. It makes no query during play."""
+    table = sitting.table
+    if not table.is_waiting_for_people:
+        return []
+    unseated = [seat for seat in sitting.seats if not seat.controller]
+    people = [seat for seat in sitting.seats if seat.is_person]
+    # Someone who is alone with bots keeps nobody waiting, and no clock runs out while they are away.
+    alone = table.state == Table.State.WAITING and len(people) == 1 and not unseated
+    if table.clock.is_slow or alone:
+        return unseated
+    visits = load_visits(table)
+    here = {visit.seat_id for visit in visits if visit.is_live and not visit.is_idle}
+    absent = [seat for seat in people if seat.pk not in here]
+    if here:
+        absent = [seat for seat in absent if _is_waited_for(table, seat, visits)]
+    return unseated + absent
+
+
+def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
+    """Return whether those who are here must wait for this absent person.
+
+    After everyone was cut off, the clock restarts for whoever is back soon, so staying away saves no lost game. After
+    a long break, play waits for all who were there when it stopped, but not for anyone who had walked out by then.
+    """
+    if clocks.is_kept_by_bot(table, seat):
+        return False
+    if table.hold != Table.Hold.DESERTED or table.held_since is None:
+        return True
+    last_seen = max((visit.seen_at for visit in visits if visit.seat_id == seat.pk), default=table.held_since)
+    walked_out = table.held_since - last_seen > Visit.LINGER
+    return not walked_out and timezone.now() - table.held_since > LONG_BREAK
+
+
+def has_time_out_witness(table: Table, seat: Seat, visits: list[Visit]) -> bool:
+    """Return whether someone at the table is known to have been connected when this seat's time ran out.
+
+    A broken connection can look open for minutes. That is enough for a first time-out, which only costs one move. Any
+    further one needs word from someone since the deadline, and not from someone who has only just come back.
+    """
+    assert table.deadline is not None
+    live = [visit for visit in visits if visit.is_live]
+    settled = [visit for visit in live if visit.began_at <= max(table.changed_at, timezone.now() - RECONNECT_TIME)]
+    if live and settled == live and not seat.time_outs:
+        return True
+    return any(visit.seen_at >= table.deadline for visit in settled)

@@ -1,0 +1,150 @@
+"""How broadcasts reach sockets, within a process and between them, and the threads that sockets wait on."""
+
+import asyncio
+import threading
+
+import pytest
+import redis
+
+from core import service_errors
+from core.sockets import layers, threads
+from tests import services
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    if "redis-server" in services.missing():
+        pytest.skip("Redis is not installed")
+    # So that later tests do not find it resting.
+    monkeypatch.setattr(service_errors, "_failed_at", dict(service_errors._failed_at))
+    running = services.Redis(tmp_path)
+    running.start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture(params=["in one process", "through Redis"])
+def ends(request):
+    """A layer to send by, and one to receive by."""
+    if request.param == "in one process":
+        return [layers.InProcessLayer()] * 2
+    return [layers.RedisLayer(request.getfixturevalue("server").url, "topic") for _ in range(2)]
+
+
+def run(scene):
+    """The limit only stops a broken test from hanging."""
+    return asyncio.run(asyncio.wait_for(scene, 60))
+
+
+def test_a_burst_from_another_thread_reaches_each_member_in_order_and_nobody_else(ends):
+    sender, receiver = ends
+    burst = [{"type": "card", "number": number, "text": "J♠ \0"} for number in range(receiver.capacity - 1)]
+
+    async def heard_by(channel):
+        return [message async for message in until_the_end(channel)]
+
+    async def until_the_end(channel):
+        while (message := await receiver.receive(channel))["type"] != "end":
+            yield message
+
+    async def scene():
+        with receiver.channel() as one, receiver.channel() as other, receiver.channel() as left:
+            for channel in (one, other, left):
+                await receiver.group_add("table", channel)
+                await receiver.group_add("everyone", channel)
+            await receiver.group_discard("table", left)
+            await asyncio.to_thread(lambda: [sender.publish("table", message) for message in burst])
+            await sender.group_send("everyone", {"type": "end"})
+            return await asyncio.gather(*map(heard_by, (one, other, left)))
+
+    assert run(scene()) == [burst, burst, []]
+    assert receiver._mailboxes == receiver._members == receiver._groups_of == {}
+
+
+def test_a_socket_that_has_stopped_reading_keeps_only_its_latest_messages():
+    async def scene(way):
+        with way.channel() as channel:
+            for number in range(way.capacity + 5):
+                await way.send(channel, {"number": number})
+            return await way.receive(channel)
+
+    assert run(scene(layers.InProcessLayer())) == {"number": 5}
+
+
+def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, monkeypatch, caplog):
+    way = layers.RedisLayer(server.url, "topic")
+
+    async def scene():
+        with way.channel() as channel:
+            await way.group_add("table", channel)
+            server.kill()
+            await asyncio.to_thread(services.eventually, lambda: "Cannot reach Redis" in caplog.text)
+            with monkeypatch.context() as patch, pytest.raises(redis.TimeoutError):  # noqa: PT012
+                patch.setattr(layers, "_PATIENCE_SECONDS", 0.1)
+                await way.group_add("another", channel)
+            server.start()
+            await way.group_add("another", channel)
+            await way.group_send("table", {"type": "back"})
+            return await way.receive(channel)
+
+    assert run(scene()) == {"type": "back"}
+    assert {record.name for record in caplog.records} == {service_errors.__name__}
+
+
+def test_a_subscription_that_hears_nothing_is_made_again(server, monkeypatch):
+    monkeypatch.setattr(layers, "_SILENT_SECONDS", 0.3)
+    way, client = layers.RedisLayer(server.url, "topic"), redis.Redis.from_url(server.url)
+
+    def subscriptions():
+        return client.info("commandstats")["cmdstat_subscribe"]["calls"]
+
+    async def scene():
+        with way.channel() as channel:
+            await way.group_add("table", channel)
+            assert await asyncio.to_thread(services.eventually, lambda: subscriptions() > 1)
+
+    with client:
+        run(scene())
+
+
+class TestCrew:
+    @pytest.fixture
+    def crew(self):
+        yield (crew := threads.Crew(2))
+        crew.dismiss()
+
+    def test_a_slow_call_holds_up_no_other_and_the_last_thread_to_work_works_next(self, crew):
+        release = threading.Event()
+
+        async def scene():
+            slow = asyncio.create_task(crew.run(lambda: release.wait(60) and threading.get_ident()))
+            quick = await asyncio.gather(*(crew.run(threading.get_ident) for _ in range(20)))
+            release.set()
+            return await slow, set(quick), {await crew.run(threading.get_ident) for _ in range(5)}
+
+        slow, quick, later = run(scene())
+        assert (len(quick), slow in quick, later) == (1, False, {slow})
+
+    @pytest.mark.parametrize(("raised", "seen"), [(KeyError, KeyError), (StopIteration, RuntimeError)])
+    def test_an_error_reaches_the_caller(self, crew, raised, seen):
+        def fail():
+            raise raised
+
+        with pytest.raises(seen):
+            run(crew.run(fail))
+
+    def test_a_call_that_is_given_up_before_its_turn_is_never_made(self, crew):
+        release, made = threading.Event(), []
+
+        async def scene():
+            calls = [asyncio.create_task(crew.run(each)) for each in [release.wait] * 2 + [lambda: made.append(1)]]
+            await asyncio.sleep(0)
+            for call in calls[1:]:
+                call.cancel()
+            release.set()
+            await crew.run(lambda: made.append(2))
+
+        run(scene())
+        working = list(crew._threads.values())
+        crew.dismiss()
+        assert (made, [thread.is_alive() for thread in working]) == ([2], [False, False])

@@ -1,1 +1,0 @@
-"""Sockets and queued tasks: how news of a commit gets out."""
