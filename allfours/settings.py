@@ -303,7 +303,7 @@ LOGGING = {
     # Below this the libraries write a line for each task, query or message, with what it holds.
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        **{package: {"level": LOG_LEVEL} for package in ("allfours", "core", "games", "tournaments")},
+        **{package: {"level": LOG_LEVEL} for package in ("allfours", "core", "games", "overview", "tournaments")},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "psycopg": {"level": "ERROR"},

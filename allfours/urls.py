@@ -10,6 +10,8 @@ urlpatterns = [
     path("healthz", healthz),
     path("readyz", readyz),
     path("api/v1/", api.urls),
+    path("", include("overview.urls")),
+    path("", include("overview.players.urls")),
     path("", include("games.urls")),
     path("", include("tournaments.urls")),
 ]

@@ -6,10 +6,10 @@ from django.http import QueryDict
 import engine
 import engine.bots
 from core.errors import Invalid
-from games.casual import TableSettings
 from games.models.chat import REASON_LENGTH
 from games.models.tables import GUEST_NAME_LENGTH
 from games.play.participants import Person
+from games.tables.casual import TableSettings
 from tournaments.clubs.forms import NameField
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock

@@ -10,10 +10,11 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from core.after_commit import queue_task
-from games import figures, flags, identities, lobby, unseating, waiting
+from games.history import player_data, player_stats
 from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
+from games.tables import flags, former_members, lobby, reminders
 from tournaments.competitions import matches
 from tournaments.live_play import FlagLink, LivePlay, PlayerStats, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
@@ -45,28 +46,28 @@ class LiveTables(LivePlay):
         ]
 
     def arrivals(self, match: Match) -> dict[int, datetime]:
-        return waiting.arrival_times(match)
+        return reminders.arrival_times(match)
 
     def release(self, match_ids: Collection[int]) -> None:
-        unseating.release_tables(match_ids)
+        former_members.release_tables(match_ids)
 
     def unseat_former_members(self, club: Club) -> None:
-        transaction.on_commit(partial(unseating.unseat_former_members, club), robust=True)
+        transaction.on_commit(partial(former_members.unseat_former_members, club), robust=True)
 
     def slow_turns(self, since: datetime) -> list[SlowTurn]:
-        return waiting.slow_turns(since)
+        return reminders.slow_turns(since)
 
     def figures(self, player: Player) -> PlayerStats:
-        return figures.total_player_stats(player)
+        return player_stats.total_player_stats(player)
 
     def games_of(self, player: Player) -> list[dict[str, Any]]:
-        return identities.export_games(player)
+        return player_data.export_games(player)
 
     def merge_players(self, kept: Player, gone: Player) -> None:
-        identities.merge_players(kept, gone)
+        player_data.merge_players(kept, gone)
 
     def forget(self, player: Player) -> None:
-        identities.erase_player(player)
+        player_data.erase_player(player)
 
 
 def _in_queue(players: Iterable[Player]) -> list[TableLink]:

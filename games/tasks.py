@@ -10,11 +10,12 @@ from django.utils import timezone
 from core import retries
 from core.after_commit import queue_task
 from core.retries import RowTask, queue_each
-from games import capacity, hints, match_tables, reviews, unseating, waiting
+from games.coach import hints, reviews
 from games.models import Table
 from games.play import clocks, moves, saving, visits
 from games.play.priority import BOTS
 from games.play.table_state import lock_table, open_tables
+from games.tables import capacity, former_members, match_tables, reminders
 from tournaments.clubs.changes import broadcast_change
 from tournaments.competitions.matches import due_matches
 from tournaments.competitions.processing import process_pending
@@ -99,8 +100,8 @@ def sweep() -> None:
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
     retries.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
-    unseating.unseat_former_members()
-    waiting.notify_held_games()
+    former_members.unseat_former_members()
+    reminders.notify_held_games()
     reviews.sweep()
 
 

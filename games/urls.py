@@ -1,15 +1,15 @@
 from django.urls import path
 
-from games.pages import replays, reviews, rules, starting, tables
+from games.views import lobby, replays, reviews, rules, tables
 
 urlpatterns = [
-    path("lobby/", starting.the_lobby, name="lobby"),
-    path("play/", starting.new_table, name="new-table"),
-    path("play/now/", starting.play_now, name="play-now"),
-    path("clubs/<slug:slug>/play/", starting.new_table, name="new-table"),
+    path("lobby/", lobby.the_lobby, name="lobby"),
+    path("play/", lobby.new_table, name="new-table"),
+    path("play/now/", lobby.play_now, name="play-now"),
+    path("clubs/<slug:slug>/play/", lobby.new_table, name="new-table"),
     path("tables/<slug:code>/", tables.table, name="table"),
-    path("tables/<slug:code>/seats/<int:number>/", starting.join, name="join-table"),
-    path("tables/<slug:code>/rematch/", starting.rematch, name="rematch"),
+    path("tables/<slug:code>/seats/<int:number>/", lobby.join, name="join-table"),
+    path("tables/<slug:code>/rematch/", lobby.rematch, name="rematch"),
     path("tables/<slug:code>/flag/", tables.flag, name="flag-table"),
     path("tables/<slug:code>/referee/", tables.referee, name="referee"),
     path("tables/<slug:code>/rules/", rules.of_table, name="table-rules"),

@@ -3,9 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include(f"tournaments.{subject}.urls"))
     for subject in (
-        "overview",
         "spreadsheets",
-        "people",
         "hall",
         "notices",
         "leagues",

@@ -13,13 +13,15 @@ from django.utils import timezone
 from core.after_commit import queue_task
 from core.errors import Forbidden, NotFound, Refusal
 from core.sockets.threads import run_in_thread
-from games import hints, replays, seating
+from games.coach import hints
+from games.history import replays
 from games.live import chat, client_messages
 from games.live.presence import FRESH_SECONDS, Presence
 from games.models import Table
 from games.play import attendance, endings, frames, moves, participants
 from games.play.priority import PEOPLE
 from games.play.table_state import get_visible_table, load_state
+from games.tables import seats
 from tournaments.accounts import socket_access
 from tournaments.accounts.consumers import AuthenticatedConsumer
 
@@ -97,19 +99,19 @@ class TableConsumer(AuthenticatedConsumer):
                 moves.make_move(table_id, message.move, message.action, person)
                 return True
             case client_messages.ReadyMessage():
-                return seating.ask_for_next_deal(table_id, person, message.move)
+                return seats.ask_for_next_deal(table_id, person, message.move)
             case client_messages.HintMessage():
                 hints.request_hint(table_id, person, message.move)
             case client_messages.SitMessage():
-                seating.sit(table_id, person, message.seat)
+                seats.sit(table_id, person, message.seat)
             case client_messages.SeatBotMessage():
-                seating.seat_bots(table_id, person, message.seat)
+                seats.seat_bots(table_id, person, message.seat)
             case client_messages.ResignMessage():
                 endings.resign(table_id, person, message.game)
             case client_messages.ChatMessage():
                 chat.post_line(get_visible_table(person, self.code), person, message.text)
             case client_messages.BareMessage():
-                plain = {"play-on": endings.decline_resignation, "back": seating.reclaim_seat, "leave": seating.leave}
+                plain = {"play-on": endings.decline_resignation, "back": seats.reclaim_seat, "leave": seats.leave}
                 plain[message.type](table_id, person)
         return False
 
@@ -136,7 +138,7 @@ class TableConsumer(AuthenticatedConsumer):
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
         sitting = load_state(get_visible_table(self.person, self.code))
         unrecorded = sitting.table.is_waiting_for_people or self.checked_in_at == -math.inf
-        if seating.find_reserved_seat(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
+        if seats.find_reserved_seat(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
             self.check_in()
             sitting = load_state(get_visible_table(self.person, self.code))
         self.arrived_as = self.person.keys
@@ -158,7 +160,7 @@ class TableConsumer(AuthenticatedConsumer):
 
     def check_in(self) -> None:
         self.checked_in_at = time.monotonic()
-        seating.arrive(self.table_id, self.person, self.channel_name, self.idle)
+        seats.arrive(self.table_id, self.person, self.channel_name, self.idle)
 
     def renew_visit(self) -> None:
         """Record that the client is still there, and let a time-out that was waiting to hear so go ahead."""

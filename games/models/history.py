@@ -33,7 +33,7 @@ class Game(models.Model):
 
 
 class Outing(Sitter):
-    """Who had a seat when a game ended, and what `games.figures` counted for it."""
+    """Who had a seat when a game ended, and what `games.history.player_stats` counted for it."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="outings", db_index=False)
     hands = models.PositiveSmallIntegerField(default=0)

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from django.utils import timezone
 
-from games import capacity
 from games.models import Seat, Table, Visit
 from games.play import clocks, narration, saving, visits
 from games.play.participants import Person
 from games.play.table_state import TableState, lock_table
+from games.tables import capacity
 from tournaments.models import compiled
 from tournaments.uptime.outages import RECONNECT_TIME
 

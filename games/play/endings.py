@@ -7,7 +7,7 @@ from django.utils import timezone
 import engine
 from core.after_commit import queue_task
 from core.errors import Conflict
-from games import figures, records
+from games.history import player_stats, records
 from games.models import Controller, Ending, Outing, Seat, Table
 from games.play import clocks, narration, saving
 from games.play.participants import Person
@@ -25,7 +25,7 @@ def finish_game(sitting: TableState, winner: int, ending: Ending, *, rated: bool
         Outing(
             game=row,
             **{name: getattr(seat, name) for name in ("number", "player", "user", "guest", "guest_name", "bot")},
-            **figures.count_seat_stats(whole_game, seat.number),
+            **player_stats.count_seat_stats(whole_game, seat.number),
         )
         for seat in sitting.seats
     )

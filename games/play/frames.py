@@ -16,7 +16,7 @@ import engine
 from engine.actions import PLAY
 from engine.phases.legality import PHASE_PROMPTS
 from engine.text.commentary import bidding_advice, describe_call, side_name
-from games import rating_news
+from games.history import rating_summary
 from games.models import Seat, Table
 from games.play import clocks, narration, visits
 from games.play.participants import Person, occupant_key
@@ -133,7 +133,7 @@ def _shared(sitting: TableState) -> dict[str, Any]:
         "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
-        "ratings": rating_news.summarize_ratings(sitting),
+        "ratings": rating_summary.summarize_ratings(sitting),
         "to_act": sitting.to_act and sitting.to_act.number,
         "turn_seconds": clocks.turn_seconds(sitting),
         "seconds_left": left and round(left, 1),

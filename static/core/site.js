@@ -78,7 +78,7 @@ for (const bracket of document.querySelectorAll(".bracket")) {
 }
 
 for (const holder of document.querySelectorAll("[data-card]")) {
-  import("../js/table/cards.js").then(({ drawCard }) => holder.append(drawCard(holder.dataset.card)));
+  import("../games/cards.js").then(({ drawCard }) => holder.append(drawCard(holder.dataset.card)));
 }
 
 const main = document.querySelector("main");

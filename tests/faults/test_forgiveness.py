@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict
-from games import seating
 from games.models import Move, Seat, Table
 from games.play import moves
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tests.leagues.scenes import london, member_v_scorer
@@ -152,7 +152,7 @@ class TestLeagueMatches:
         arranging.accept_proposal(away, match, match.proposals.get().pk)
         at("2026-10-23 19:00")
         cast.tasks.sweep()
-        seating.arrive(Table.objects.get().pk, Person(away))
+        seats.arrive(Table.objects.get().pk, Person(away))
         return reload_match(match), away
 
     def test_the_grace_period_starts_again_after_a_short_outage(self, at, agreed):

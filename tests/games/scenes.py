@@ -7,11 +7,11 @@ from django.utils import timezone
 
 import engine
 import engine.bots
-from games import casual, seating
 from games.models import Table, Visit
 from games.play import frames, moves
 from games.play.participants import Person
 from games.play.table_state import load_state
+from games.tables import casual, seats
 from tests.cast import matches_of
 
 SHORT = {"target": 2}
@@ -30,15 +30,15 @@ def host_casual_table(user, company, preset="all-fours", rules=None, **terms):
     table = casual.host_table(
         Person(user), casual.TableSettings(preset, rules or engine.preset(preset), company, **terms)
     )
-    seating.arrive(table.pk, Person(user))
+    seats.arrive(table.pk, Person(user))
     return table
 
 
 def sit(table, who, number):
     """A user or a `Person` takes an open seat, with the table open."""
     person = who if isinstance(who, Person) else Person(who)
-    seating.sit(table.pk, person, number)
-    seating.arrive(table.pk, person)
+    seats.sit(table.pk, person, number)
+    seats.arrive(table.pk, person)
 
 
 def renew_visits():
@@ -54,7 +54,7 @@ def seated_match(cast, pairs=False, **plan):
     table = Table.objects.get()
     for user in (user for side in users for user in side):
         assert (current_state(table).table.move_number, current_state(table).table.deadline) == (0, None)
-        seating.arrive(table.pk, Person(user))
+        seats.arrive(table.pk, Person(user))
     return match, table
 
 
@@ -75,7 +75,7 @@ def play_game(cast, table, only=("games.take_turn",)):
             move(table)
         else:
             (alone,) = (seat for seat in sitting.seats if seat.is_person)
-            assert seating.ask_for_next_deal(table.pk, Person(alone.user, alone.guest), sitting.table.move_number)
+            assert seats.ask_for_next_deal(table.pk, Person(alone.user, alone.guest), sitting.table.move_number)
         cast.tasks.run(only)
     return sitting.game
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from games import seating
 from games.models import Table
 from games.play import frames
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import current_state
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
@@ -59,7 +59,7 @@ class TestPrivateLinks:
         table = Table.objects.get()
         assert table.get_absolute_url().encode() in cast.browser(None).get(private_links.path_for(ann)).content
         for player in (ann, bo):
-            seating.arrive(table.pk, Person(linked=player))
+            seats.arrive(table.pk, Person(linked=player))
         cast.tasks.run()
 
         def own(player):

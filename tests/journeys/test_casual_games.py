@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.journeys.looks import accessibility_faults
 from tests.journeys.people import play_until
-from tests.journeys.stacking import run_out_of_time
+from tests.support.stacked_decks import run_out_of_time
 
 
 def test_the_form_follows_the_game_chosen(person):

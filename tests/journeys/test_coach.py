@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.engine.positions import deck
 from tests.journeys.looks import accessibility_faults
 from tests.journeys.people import play_until
-from tests.journeys.stacking import two_at_a_table
+from tests.support.stacked_decks import two_at_a_table
 
 pytestmark = pytest.mark.slow
 

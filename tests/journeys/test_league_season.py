@@ -5,9 +5,9 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from games import seating
 from games.models import Table
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import entry_named, matches_of, places
 from tests.games.scenes import play_game
 from tests.leagues.scenes import london, told
@@ -108,7 +108,7 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     def sit_down(match, name):
         table = Table.objects.get(match=match)
         assert table.get_absolute_url() in people[name].read("/my-matches/")
-        seating.arrive(table.pk, Person(people[name].user))
+        seats.arrive(table.pk, Person(people[name].user))
         return table
 
     table, _ = (sit_down(played_live, name) for name in sides(played_live))

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 import engine
 from tests.engine.positions import deck
 from tests.journeys.people import CORNER, Person, play_until
-from tests.journeys.stacking import two_at_a_table
-from tests.leaks import cards_in, hidden_from
+from tests.support.card_leaks import cards_in, hidden_from
+from tests.support.stacked_decks import two_at_a_table
 
 
 @pytest.fixture(scope="module")

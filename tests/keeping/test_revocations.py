@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from allfours.backups import revocations
+from overview.players import privacy
 from tests.keeping import sample
 from tests.keeping.browsing import submit
 from tests.keeping.test_restoring import done, new_site
@@ -18,7 +19,6 @@ from tournaments.clubs import accounts, claims, founding, invitations, players, 
 from tournaments.leagues import feeds
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
-from tournaments.people import privacy
 
 
 def snapshot():

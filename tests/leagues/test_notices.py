@@ -7,13 +7,13 @@ import pytest
 from django.test import Client
 
 from core.errors import Conflict
+from overview.agenda import build_agenda
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.clubs import notify
 from tournaments.competitions import teams
 from tournaments.leagues import arranging, dates, fixtures
 from tournaments.models import Entry, Notice, Player, Team, User, Venue
-from tournaments.overview.agenda import build_agenda
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
 

@@ -1,9 +1,9 @@
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
-from games import seating
 from games.models import Table
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import matches_of, run_concurrently
 from tests.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions import withdrawals
@@ -87,7 +87,7 @@ def test_only_a_side_that_is_seated_can_claim_and_only_after_the_grace_period(ca
     match, home, away = agreed
     clock("2026-10-23 19:14")
     cast.tasks.sweep()
-    seating.arrive(open_tables()[0].pk, Person(away))
+    seats.arrive(open_tables()[0].pk, Person(away))
     with pytest.raises(Conflict, match="from Fri 23 Oct 2026, 19:15 BST"):
         arranging.claim_no_show(away, match)
     clock("2026-10-23 19:15")
@@ -138,7 +138,7 @@ def test_a_slow_game_opens_with_its_window_outlasts_it_and_tells_whose_turn_it_i
     clock("2026-10-20 20:00")
     cast.tasks.sweep()
     for user in people:
-        seating.arrive(open_tables()[0].pk, Person(user))
+        seats.arrive(open_tables()[0].pk, Person(user))
     cast.tasks.sweep()
     assert [told(user, "turn") for user in people] == [[], []]
     for time in ("2026-10-20 21:00", "2026-10-28 21:00"):
@@ -165,7 +165,7 @@ def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_
 def sit(cast, clock, time, user):
     clock(time)
     cast.tasks.sweep()
-    seating.arrive(open_tables()[0].pk, Person(user))
+    seats.arrive(open_tables()[0].pk, Person(user))
 
 
 def at_the_deadline(cast, clock, match):

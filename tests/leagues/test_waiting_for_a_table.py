@@ -3,9 +3,9 @@
 import pytest
 
 from core.errors import Conflict
-from games import seating
 from games.play.participants import Person
 from games.play.table_state import open_tables
+from games.tables import seats
 from tests.leagues.scenes import london, member_v_scorer
 from tournaments.competitions.matches import reload_match
 from tournaments.leagues import arranging, dates
@@ -26,7 +26,7 @@ def kept_waiting(cast, clock, settings):
         assert (reload_match(match).waiting_for_table, reload_match(match).state) == (True, "ready")
         settings.MAX_TABLES = 1
         cast.tasks.sweep()
-        seating.arrive(open_tables().get().pk, Person(home))
+        seats.arrive(open_tables().get().pk, Person(home))
         return match, home
 
     return until

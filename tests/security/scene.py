@@ -12,10 +12,11 @@ from django.test import Client
 from django.utils import timezone
 
 import engine
-from games import reviews, seating
+from games.coach import reviews
 from games.models import Game
 from games.play import endings
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import host_casual_table
 from tests.leagues.scenes import drafted, published
@@ -119,7 +120,7 @@ class Scene:
     def _tables(self):
         playing = self.table(["easy"])
         finished = self.table([self.players[1]], rated=True, clock=DEFAULT_CLOCK)
-        seating.arrive(finished.pk, Person(self.rival))
+        seats.arrive(finished.pk, Person(self.rival))
         self.cast.tasks.run(only=["games.take_turn"])
         endings.resign(finished.pk, Person(self.captain), 1)
         tables = {"code": playing.code, "finished": finished.code, "waiting": self.table(["open"]).code}

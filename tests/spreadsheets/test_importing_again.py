@@ -4,11 +4,12 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from overview.players import privacy
 from tests.cast import matches_of
 from tournaments.clubs import founding
 from tournaments.models import Club, Import, Player, Result, Submission
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.people import details, merging, privacy
+from tournaments.people import details, merging
 from tournaments.results import friendlies
 from tournaments.spreadsheets import exports, imports
 from tournaments.spreadsheets.writing import write_csv

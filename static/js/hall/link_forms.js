@@ -1,7 +1,7 @@
 // A form that is sent with no connection ends on the browser's error page. On a private link's pages, the site is
 // therefore asked first whether it is there. If it is not, the form stays as it was filled in, and says so.
 import { request } from "../../core/requests.js";
-import { html } from "../table/dom.js";
+import { html } from "../../core/dom.js";
 
 const problem = html("p", { class: "notice problem", role: "alert" });
 

@@ -1,6 +1,6 @@
 // The scorepad. Each tap is checked, stored on the phone and shown at once, and stays in a queue until the site has it.
 import { RequestFailed, request } from "../../core/requests.js";
-import { byId, remember } from "../table/dom.js";
+import { byId, remember } from "../../core/dom.js";
 import { guardReload, keepPage } from "./scorepad_offline.js";
 import { countAnyway, discard, follow, queueItem, receive, withoutSubmission } from "./scorepad_queue.js";
 import { enter, Impossible, inWords } from "./scorepad_rules.js";

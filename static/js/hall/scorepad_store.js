@@ -1,6 +1,6 @@
 // What a phone keeps of each scorepad: `state`, the site's last answer, and `queue`, the taps that the site lacks.
 // Each record belongs to one person, its keeper, so that a shared phone never shows or sends one person's as another's.
-import { remember } from "../table/dom.js";
+import { remember } from "../../core/dom.js";
 
 /** A record with nothing waiting in it is deleted after this long. */
 const KEPT_MS = 2 * 24 * 3600 * 1000;

@@ -1,5 +1,5 @@
 // On a player's own page, lists whatever this phone still holds from their scorepads, so that none of it is forgotten.
-import { byId, html } from "../table/dom.js";
+import { byId, html } from "../../core/dom.js";
 import { recordKey, saveRecord, waitingRecords } from "./scorepad_store.js";
 
 const box = byId("unsent");

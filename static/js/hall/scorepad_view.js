@@ -1,5 +1,5 @@
 // Draws the scorepad.
-import { byId, fill, html, plural } from "../table/dom.js";
+import { byId, fill, html, plural } from "../../core/dom.js";
 import { survivesReload } from "./scorepad_offline.js";
 import { countAnyway, follow } from "./scorepad_queue.js";
 import { dashed, figure, gamesWon, inWords, isOver, isTimed } from "./scorepad_rules.js";

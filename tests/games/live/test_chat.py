@@ -1,10 +1,10 @@
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid, RateLimited
-from games import flags
 from games.live import chat
 from games.models import Flag
 from games.play.participants import Person
+from games.tables import flags
 from tests.games.scenes import current_state, frame_seen_by, move, seated_match
 from tournaments.live_play import live_play
 

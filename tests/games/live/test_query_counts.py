@@ -7,10 +7,10 @@ import pytest
 from django.db import connection
 from django.db.models.sql.compiler import SQLCompiler
 
-from games import match_tables, seating
 from games.live.consumers import TableConsumer
 from games.play import frames, moves
 from games.play.participants import Person
+from games.tables import match_tables, seats
 from tests.games.scenes import current_state, move, seated_match
 from tournaments.models import Club, User
 
@@ -55,7 +55,7 @@ def test_a_move_is_one_read_and_one_write_and_queues_nothing_until_the_hand_ends
     assert len(cast.tasks.waiting) == 1
 
     with costing() as statements:
-        assert seating.ask_for_next_deal(table.pk, Person(cast.member), sitting.table.move_number)
+        assert seats.ask_for_next_deal(table.pk, Person(cast.member), sitting.table.move_number)
     assert statements == expected("UPDATE")
     assert len(cast.tasks.waiting) == 1
 

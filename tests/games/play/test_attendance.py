@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict
-from games import casual, refereeing, seating
 from games.models import Game, Move, Seat, Table, Visit
 from games.play import attendance, endings
 from games.play.participants import Person
+from games.tables import casual, refereeing, seats
 from tests.cast import matches_of
 from tests.games.scenes import (
     SHORT,
@@ -48,7 +48,7 @@ def wait(cast, settings, time_machine):
 
 def come(table, *users, **options):
     for user in users:
-        seating.arrive(table.pk, Person(user), **options)
+        seats.arrive(table.pk, Person(user), **options)
 
 
 def go(table, *users, **options):
@@ -134,9 +134,9 @@ class TestTheFirstDeal:
         for number, user in enumerate((cast.member, cast.scorer), 1):
             sit(table, user, number)
         go(table, cast.member)
-        seating.seat_bots(table.pk, Person(cast.owner))
+        seats.seat_bots(table.pk, Person(cast.owner))
         assert awaited(table) == ["Member"]
-        seating.seat_bots(table.pk, Person(cast.owner))
+        seats.seat_bots(table.pk, Person(cast.owner))
         assert (current_state(table).names, current_state(table).is_running) == (
             ["Owner", "Kit (bot)", "Scorer", "Pip (bot)"],
             True,

@@ -5,10 +5,10 @@ from django.db.models import F
 
 import engine
 from core.errors import Invalid
-from games import refereeing, seating
 from games.models import Game, Move, Seat, Table
 from games.play import moves
 from games.play.participants import Person
+from games.tables import refereeing, seats
 from tests.cast import matches_of, run_concurrently
 from tests.games.scenes import (
     current_state,
@@ -21,7 +21,7 @@ from tests.games.scenes import (
     sit,
     stack_deck,
 )
-from tests.journeys.stacking import with_runs
+from tests.support.stacked_decks import with_runs
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock
 
@@ -71,7 +71,7 @@ def test_only_time_beyond_the_turn_comes_out_of_the_reserve(cast, timed):
 def test_other_changes_do_not_restart_a_turn(cast, timed):
     _, table = timed
     leave_on_clock(40)
-    seating.reclaim_seat(table.pk, Person(current_state(table).to_act.user))
+    seats.reclaim_seat(table.pk, Person(current_state(table).to_act.user))
     cast.tasks.sweep()
     assert (seconds_left(table), Move.objects.count()) == (40, 1)
 
@@ -103,7 +103,7 @@ def test_three_time_outs_in_a_row_forfeit_the_game_and_coming_back_starts_the_co
     for _ in range(2):
         time_out(cast, table, cast.member)
     assert "Once more and you lose" in frame_seen_by(cast.member, table)["you"]["warning"]
-    seating.reclaim_seat(table.pk, Person(cast.member))
+    seats.reclaim_seat(table.pk, Person(cast.member))
     for _ in range(3):
         assert Game.objects.get().winner is None
         time_out(cast, table, cast.member)
@@ -149,7 +149,7 @@ def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):
     while current_state(table).to_act is None or current_state(table).to_act.user == cast.owner:
         cast.tasks.run() if current_state(table).to_act is None else move(table)
     made = Move.objects.count()
-    seating.reclaim_seat(table.pk, Person(cast.member))
+    seats.reclaim_seat(table.pk, Person(cast.member))
     cast.tasks.run()
     assert (Move.objects.count(), seconds_left(table)) == (made, 10)
 

@@ -6,10 +6,10 @@ import pytest
 from django.db import connection
 
 import engine
-from games import refereeing, seating
 from games.models import Move, Seat, Table
 from games.play import moves, positions, saving, table_state
 from games.play.participants import Person
+from games.tables import refereeing, seats
 from tests.cast import run_concurrently
 from tests.games.scenes import current_state, move, seated_match
 from tournaments.people import merging
@@ -69,7 +69,7 @@ def test_asking_for_the_deal_does_not_undo_a_merge_that_overtakes_it(cast, just_
         move(table)
     (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), current_state(table).table.move_number
     just_after_the_read(lambda: merging.merge_players(cast.owner, kept, gone) and None)
-    assert seating.ask_for_next_deal(table.pk, Person(cast.member), seen)
+    assert seats.ask_for_next_deal(table.pk, Person(cast.member), seen)
     seat = Seat.objects.get(user=cast.member)
     assert (seat.player, seat.ready_at_move) == (kept, seen)
 

@@ -7,13 +7,14 @@ from django.utils import timezone
 import engine
 import engine.bots
 from core.errors import Conflict, Forbidden, Invalid
-from games import records, seating
+from games.history import records
 from games.models import Game, Move, Table
 from games.play import frames, moves
 from games.play.participants import Person
+from games.tables import seats
 from tests.cast import describe_match, matches_of, run_concurrently
 from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
-from tests.leaks import cards_in, hidden_from
+from tests.support.card_leaks import cards_in, hidden_from
 from tournaments.competitions import matches
 from tournaments.competitions.consequences import ChoiceNeeded
 from tournaments.live_play import live_play
@@ -97,7 +98,7 @@ class TestPace:
             user = sitting.seats[sitting.game.to_act].user
             moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), Person(user))
         for user, countdowns in ((cast.owner, [20]), (cast.member, [20, None])):
-            seating.ask_for_next_deal(table.pk, Person(user), sitting.table.move_number)
+            seats.ask_for_next_deal(table.pk, Person(user), sitting.table.move_number)
             assert [countdown for *_, countdown in cast.tasks.waiting] == countdowns
         cast.tasks.run()
         assert current_state(table).table.move_number == sitting.table.move_number + 1
@@ -112,7 +113,7 @@ class TestMatches:
         ]
         assert (Table.objects.count(), live_play().play_links(cast.owner)) == (1, [])
         with pytest.raises(Conflict, match="kept for B"):
-            seating.sit(Table.objects.get().pk, Person(cast.scorer), 0)
+            seats.sit(Table.objects.get().pk, Person(cast.scorer), 0)
 
     def test_the_next_game_waits_for_the_last_to_be_processed(self, cast, online_match):
         match, table = online_match
@@ -160,7 +161,7 @@ class TestMatches:
         cast.enter(first, [1, 0])
         cast.enter(second, [1, 0])
         cast.tasks.run()
-        seating.arrive(Table.objects.get().pk, Person(cast.member))
+        seats.arrive(Table.objects.get().pk, Person(cast.member))
         cast.tasks.run()
         with pytest.raises(ChoiceNeeded):
             cast.enter(second, [0, 1])

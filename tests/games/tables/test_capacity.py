@@ -3,10 +3,10 @@
 import pytest
 from django.utils import timezone
 
-from games import capacity, casual, seating
 from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
+from games.tables import capacity, casual, seats
 from tests.cast import matches_of
 from tests.games.scenes import SHORT, current_state, host_casual_table, move, play_game, sit
 from tournaments.competitions import matches
@@ -36,8 +36,8 @@ def test_casual_games_are_refused_before_the_last_fifth_and_running_ones_go_on(c
     move(two_people[0])
     sit(waiting, cast.member, 1)
     assert current_state(waiting).table.state == "waiting"
-    seating.leave(last.pk, Person(cast.owner))
-    seating.arrive(waiting.pk, Person(cast.member))  # as every heartbeat at a waiting table does
+    seats.leave(last.pk, Person(cast.owner))
+    seats.arrive(waiting.pk, Person(cast.member))  # as every heartbeat at a waiting table does
     assert current_state(waiting).table.state == "playing"
     cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
     cast.tasks.run(["games.align"])
@@ -59,7 +59,7 @@ def test_one_address_has_only_a_share_of_the_site_and_its_waiting_tables_keep_no
 
     table = Table.objects.last()
     assert "192.0.2" not in table.origin
-    seating.leave(table.pk, Person(guest=table.seats.first().guest))
+    seats.leave(table.pk, Person(guest=table.seats.first().guest))
     assert current_state(table).table.origin == ""
 
 
@@ -69,7 +69,7 @@ def test_a_rematch_needs_room_too(cast, settings, two_people):
     other = host_casual_table(cast.scorer, ["easy"])
     with pytest.raises(capacity.SiteFull):
         casual.open_rematch(table.pk, Person(cast.owner))
-    seating.leave(other.pk, Person(cast.scorer))
+    seats.leave(other.pk, Person(cast.scorer))
     assert casual.open_rematch(table.pk, Person(cast.owner))
 
 

@@ -1,0 +1,41 @@
+"""Asking an organiser to look at a game. The others at the table are not told."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.errors import Conflict, Forbidden, Invalid
+from games import rate_limits
+from games.models import Flag, Outing, Table
+from games.models.chat import REASON_LENGTH
+from games.tables.refereeing import require_referee
+from tournaments.clubs.changes import audit, broadcast_change
+from tournaments.models import Club, Membership, Role, User
+
+
+def require_player(user: User, table: Table) -> Club:
+    if table.club is None:
+        raise Conflict("This table is in no club, so it has no organiser.")
+    if not (table.seats.filter(user=user).exists() or Outing.objects.filter(game__table=table, user=user).exists()):
+        raise Forbidden("Only someone who has played at this table can flag it.")
+    return table.club
+
+
+def raise_flag(user: User, table: Table, reason: str) -> None:
+    club = require_player(user, table)
+    if not 0 < len(reason.strip()) <= REASON_LENGTH:
+        raise Invalid(f"Say what happened, in up to {REASON_LENGTH} characters.", "reason")
+    rate_limits.FLAGS.spend(str(user.pk))
+    Flag.objects.create(table=table, game_number=table.game_number, raised_by=user, reason=reason.strip())
+    broadcast_change(club.pk)
+
+
+def settle_flag(actor: User, table: Table, flag_id: int) -> None:
+    club = require_referee(actor, table).club
+    if table.flags.filter(pk=flag_id, settled_at=None).update(settled_at=timezone.now()):
+        audit(club, actor, "flag.settled", table.match or table, f"Dealt with a flag on {table}")
+        broadcast_change(club.pk)
+
+
+def unsettled_flags(user: User) -> QuerySet[Flag]:
+    organising = Membership.objects.filter(user=user, role__in=[Role.ORGANISER, Role.OWNER]).values("club")
+    return Flag.objects.filter(settled_at=None, table__club__in=organising)

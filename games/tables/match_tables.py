@@ -1,0 +1,148 @@
+"""Bringing a match's tables into line with it. Doing so twice, or late, is harmless."""
+
+from contextlib import suppress
+from typing import TypeAlias
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from core.after_commit import queue_task
+from games.models import Seat, Table
+from games.play import saving
+from games.play.table_state import lock_table, open_tables
+from games.tables import capacity
+from games.tables import seats as seating
+from tournaments.clubs.changes import broadcast_change
+from tournaments.competitions import matches, teams
+from tournaments.models import Match, Player
+
+#: Each table's players, in the order of their seats.
+Boards: TypeAlias = dict[int, list[Player]]
+
+
+def sync_tables(match_id: int) -> None:
+    match = None
+    for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
+        match = _continue_or_close(table_id, match_id)
+    if not (match := match or matches.matches_with_sides().filter(pk=match_id).first()):
+        return
+    if not match.is_open:
+        matches.mark_queued(match, False)
+        # In a round robin, its entries' next matches were waiting for this one.
+        entries = [side.entry_id for side in match.sides.all()]
+        for following in (
+            matches.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
+        ):
+            queue_task("games.align", following)
+        return
+
+    moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
+    missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
+    waiting = False
+    if missing and matches.due_matches().filter(pk=match_id).exists():
+        # A match that has a table, or has begun, gets all that it needs.
+        waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
+        if not waiting:
+            _open_missing(match, missing)
+    matches.mark_queued(match, waiting)
+    if match.state == Match.State.READY and any(moves_at.values()):
+        matches.mark_playing(match)
+
+
+def _continue_or_close(table_id: int, match_id: int) -> Match:
+    """Gives the match as it found it."""
+    with lock_table(table_id) as sitting:
+        table = sitting.table
+        # In this order: once a result is seen to be processed, the match read after it reflects that.
+        pending = table.games.filter(result__processed=False).exists()
+        match = matches.matches_with_sides().get(pk=match_id)
+        if pending or table.state == Table.State.CLOSED:
+            return match
+        score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)
+        if score_moved:
+            table.games_won = match.games
+        if note := _why_close(match, table, sitting.seats):
+            saving.close_table(sitting, note)
+        elif table.state == Table.State.SCORING:
+            table.state = Table.State.PLAYING
+            saving.save_table(sitting)
+        elif score_moved:
+            saving.save_table(sitting)
+    if table.state == Table.State.CLOSED:
+        broadcast_change(match.stage.competition.club_id)
+    return match
+
+
+def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
+    if match.attempt != table.attempt:
+        return "A result was corrected, so this match starts again."
+    if match.state == Match.State.VOID:
+        return "This match was called off."
+    if not match.is_open:
+        winner = next((side for side in match.sides.all() if side.entry_id == match.winner_id), None)
+        how = " by walkover" if match.outcome == Match.Outcome.WALKOVER else ""
+        return f"The match goes to {winner}{how}." if winner else "The match is over, with no one winner."
+    if not match.online:
+        return "An organiser has moved this match to paper."
+    if match.postponed or (match.starts_at and match.starts_at > timezone.now()):
+        return "This match has been moved to another time."
+    if table.state == Table.State.PLAYING:
+        return None
+    if [seat.stands_in_for or seat.player for seat in seats] != _boards(match).get(table.board):
+        return "The line-up has changed. Those who are playing will find their table on the event's page."
+    if table.state == Table.State.SCORING and not _has_room(match):
+        return "The match's last games are being played at the other tables."
+    return None
+
+
+def _has_room(match: Match) -> bool:
+    """A match of a set number of games starts no more than it has left."""
+    left = match.stage.competition.match_rule.games_left(match.games or [0])
+    if left is None:
+        return True
+    tables = open_tables().filter(match=match, attempt=match.attempt)
+    busy = tables.exclude(state=Table.State.SCORING).count() + tables.filter(game__result__processed=False).count()
+    return busy < left
+
+
+def _boards(match: Match) -> Boards:
+    """The tables that every side can fill. Partners sit opposite."""
+    sides = [teams.line_ups_by_table(match.stage.competition, side) for side in match.sides.all()]
+    return {
+        board: [player for row in zip(*(side[board] for side in sides), strict=True) for player in row]
+        for board in sides[0]
+        if all(board in side for side in sides)
+    }
+
+
+def _open_missing(match: Match, boards: Boards) -> None:
+    in_use = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
+    for board, players in boards.items():
+        # A substitute from another table must finish their game there first.
+        if not in_use.filter(player__in=players).exists() and _has_room(match):
+            # Another worker may be opening the same table; the database lets only one of them.
+            with suppress(IntegrityError):
+                _open(match, board, players)
+
+
+def _open(match: Match, board: int, players: list[Player]) -> None:
+    competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
+    seats = [seating.reserve_seat(player) for player in players]
+    for number, seat in enumerate(seats):
+        seat.entry = sides[rules.side_of(number)].entry
+    several = competition.entry_kind == "team" and competition.options.tables > 1
+    table = Table(
+        title=f"{competition} · {match.label}{f' · Table {board}' if several else ''}",
+        club=competition.club,
+        match=match,
+        attempt=match.attempt,
+        board=board,
+        preset=competition.preset,
+        rated=competition.rated,
+        listed=True,
+        turn_seconds=competition.options.turn_seconds,
+        reserve_seconds=competition.options.clock.reserve_seconds,
+        games_won=match.games or [],
+    )
+    seating.create_table(table, rules, seats)
+    broadcast_change(competition.club_id)

@@ -1,0 +1,49 @@
+from typing import Any
+
+from ninja import Field, Router
+
+from core.api import ApiRequest, Body, Id, responses
+from overview.players import privacy
+from tournaments.clubs.api import MAX_TEXT_LENGTH, PlayerOut
+from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.players import find_player, players_by_id
+from tournaments.models import Player
+from tournaments.people import details, merging
+
+router = Router(tags=["Clubs and players"])
+
+
+class PlayerChanges(Body):
+    name: str | None = Field(None, max_length=MAX_TEXT_LENGTH)
+    email: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
+    number: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
+    rating: float | None = Field(None, description="The starting rating. Changing it replays the player's games.")
+
+
+class Merge(Body):
+    duplicate: Id = Field(description="The other record of the same person, which is deleted.")
+
+
+@router.patch("/players/{int:id}", response=responses(200, PlayerOut))
+def change_player(request: ApiRequest, id: int, body: PlayerChanges) -> Player:
+    return details.change_player(request.auth, find_player(id), **body.model_dump())
+
+
+@router.post("/players/{int:id}/merge", response=responses(200, PlayerOut))
+def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
+    """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
+    kept = find_player(id)
+    club = require(request.auth, kept.club, Power.ORGANISE).club
+    return merging.merge_players(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
+
+
+@router.get("/players/{int:id}/data", response=responses(200, dict[str, Any]))
+def player_data(request: ApiRequest, id: int) -> dict[str, Any]:
+    """All that the club holds about a player, for them or for an organiser."""
+    return privacy.export_player_data(request.auth, find_player(id))
+
+
+@router.post("/players/{int:id}/anonymise", response=responses(200, PlayerOut))
+def anonymise_player(request: ApiRequest, id: int) -> Player:
+    """Erases the name and details for good. No result or rating changes."""
+    return privacy.anonymise(request.auth, find_player(id))

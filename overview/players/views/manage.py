@@ -1,0 +1,101 @@
+"""Changing a player: their details, a merge, and their own data."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET
+
+from core.forms import SignedInRequest, conflict_as_message, post_data, refusals_as_form_errors, row_choice_field
+from overview.players import privacy
+from tournaments.clubs import invitations, players
+from tournaments.clubs.forms import AccountNameForm
+from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.models import Player, Result
+from tournaments.models.clubs import START_RATING
+from tournaments.people import details, merging
+from tournaments.web.namesakes import labels, with_labels
+
+
+class OwnDetailsForm(AccountNameForm):
+    email = forms.EmailField(label="E-mail", help_text="Seen only by the player and the organisers.", required=False)
+
+
+class DetailsForm(OwnDetailsForm):
+    number = forms.CharField(label="Membership number", required=False)
+    rating = forms.FloatField(label="Starting rating", help_text="Changing it replays their games.", required=False)
+
+    def clean_rating(self) -> float | None:
+        """An emptied field means the usual starting rating."""
+        return START_RATING if self.data.get("rating") == "" else self.cleaned_data["rating"]
+
+
+@login_required
+def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    access = players.require_own_or_organiser(request.user, player)
+    initial = {name: getattr(player, name) for name in ("name", "email", "number")}
+    initial["rating"] = str(player.start_rating).removesuffix(".0")
+    form = (DetailsForm if access.has(Power.ORGANISE) else OwnDetailsForm)(post_data(request), initial=initial)
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            return redirect(details.change_player(request.user, player, **form.cleaned_data))
+    unclaimed = not (player.user or player.bot or player.anonymous)
+    link = absolute_url(request, invitations.invitation_path(player)) if unclaimed else None
+    return render_club_page(request, access, "overview/players/manage.html", player=player, form=form, link=link)
+
+
+@login_required
+def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
+    """The duplicate is chosen first. The same page then says what would happen, and asks."""
+    kept = players.find_player(player_id)
+    access = require(request.user, kept.club, Power.ORGANISE)
+    form = forms.Form(post_data(request) or request.GET or None)
+    others = kept.club.players.filter(bot=kept.bot, anonymous=False).exclude(pk=kept.pk)
+    form.fields["duplicate"] = row_choice_field(others, label="The other record")
+    both = []
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            gone = form.cleaned_data["duplicate"]
+            if request.method == "POST":
+                merging.merge_players(request.user, kept, gone)
+                messages.success(request, f"{gone} is merged into {kept}.")
+                return redirect(kept)
+            merging.validate_merge(kept, gone)
+            both = [(each, label, _result_count(each)) for each, label in with_labels([kept, gone])]
+    likely = [] if both else with_labels(merging.likely_duplicates(kept)[:5])
+    return render_club_page(
+        request, access, "overview/players/merge.html", player=kept, form=form, both=both, likely=likely
+    )
+
+
+@login_required
+@require_GET
+def download(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    response = JsonResponse(
+        privacy.export_player_data(request.user, player), json_dumps_params={"indent": 1, "ensure_ascii": False}
+    )
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{slugify(player.name) or 'player'}.json"))
+    return response
+
+
+@login_required
+def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    access = players.require_own_or_organiser(request.user, player)
+    if request.method == "POST":
+        with conflict_as_message(request):
+            renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
+            messages.success(request, f"Done. The record now goes by “{renamed}”.")
+            return redirect("home") if player.user == request.user else redirect(renamed)
+    context = {"player": player, "label": labels([player])[0], "seen": privacy.player_fingerprint(player)}
+    return render_club_page(request, access, "overview/players/anonymise.html", **context)
+
+
+def _result_count(player: Player) -> int:
+    return Result.objects.filter(status=Result.Status.STANDS, sides__appearances__player=player).count()

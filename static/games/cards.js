@@ -1,0 +1,101 @@
+// Card faces, on a 100 by 140 grid. The index is large because in a hand little else shows.
+import { html, svg } from "../core/dom.js";
+
+export const SUITS = { C: "Clubs", D: "Diamonds", H: "Hearts", S: "Spades" };
+const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const RANKS = { T: "10", J: "Jack", Q: "Queen", K: "King", A: "Ace" };
+
+const [LEFT, MIDDLE, RIGHT] = [44, 63, 82];
+const pairs = (...rows) => rows.flatMap((y) => [LEFT, RIGHT].map((x) => [x, y]));
+const centred = (...rows) => rows.map((y) => [MIDDLE, y]);
+const PIPS = {
+  2: centred(46, 118),
+  3: centred(46, 82, 118),
+  4: pairs(50, 120),
+  5: [...pairs(50, 120), ...centred(85)],
+  6: pairs(50, 85, 120),
+  7: [...pairs(50, 85, 120), ...centred(67)],
+  8: [...pairs(50, 85, 120), ...centred(67, 103)],
+  9: [...pairs(50, 74, 98, 122), ...centred(86)],
+  T: [...pairs(50, 74, 98, 122), ...centred(62, 110)],
+};
+
+// What sets each court apart: [class, path], drawn behind the face and then over it.
+const COURTS = {
+  K: {
+    behind: [["hair", "M51 60h26v22H51z"]],
+    over: [
+      ["hair", "M54 74q10 6 20 0 0 13-10 17-10-4-10-17z"],
+      ["gold", "M51 62l-3-19 9 8 7-13 7 13 9-8-3 19z"],
+    ],
+  },
+  Q: {
+    behind: [["hair", "M51 62q13-12 26 0l5 30H46z"]],
+    over: [["gold", "M53 61l-2-12 7 4 6-9 6 9 7-4-2 12z"]],
+  },
+  J: {
+    behind: [["hair", "M52 60h24l2 18H50z"]],
+    over: [
+      ["gold", "M70 55q2-15 17-17-2 15-17 17z"],
+      ["cap", "M48 64q0-15 17-14 13 1 14 12z"],
+    ],
+  },
+};
+
+/** Suits alternate in colour, and each runs from high to low. The server sends cards from low to high. */
+export const inHandOrder = (cards) => [...cards].reverse().sort((a, b) => "SHCD".indexOf(a[1]) - "SHCD".indexOf(b[1]));
+
+export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
+
+/** A path of its own, not a `use`: each of those is a shadow tree, which made a card several times slower to style. */
+function pip(suit, x, y, size, attributes = {}) {
+  const d = document.querySelector(`#suit-${suit} path`).getAttribute("d");
+  return svg("path", {
+    d,
+    transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`,
+    ...attributes,
+  });
+}
+
+function court(rank, suit) {
+  const shapes = (list) => list.map(([name, d]) => svg("path", { class: name, d }));
+  return [
+    svg("rect", { class: "frame", x: 36, y: 33, width: 56, height: 99, rx: 4 }),
+    ...shapes(COURTS[rank].behind),
+    svg("path", { d: "M39 132v-26q0-18 25-20 25 2 25 20v26z" }),
+    svg("path", { class: "gold", d: "M50 89l14-5 14 5-14 11z" }),
+    svg("ellipse", { class: "skin", cx: 64, cy: 71, rx: 10, ry: 12 }),
+    ...[60, 68].map((cx) => svg("circle", { class: "hair", cx, cy: 69, r: 1.3 })),
+    ...shapes(COURTS[rank].over),
+    pip(suit, 64, 115, 20, { class: "emblem" }),
+  ];
+}
+
+function face(rank, suit) {
+  if (rank === "A") return [pip(suit, 60, 90, 54)];
+  if (rank in COURTS) return court(rank, suit);
+  return PIPS[rank].map(([x, y]) => pip(suit, x, y, "23".includes(rank) ? 26 : 18));
+}
+
+export function drawCard(card) {
+  const [rank, suit] = card;
+  const index = rank === "T" ? { x: 21, "letter-spacing": -2.5 } : { x: 18 };
+  return svg(
+    "svg",
+    { class: `card suit-${suit}`, viewBox: "0 0 100 140", role: "img", "aria-label": cardName(card) },
+    svg("text", { ...index, y: 32, "text-anchor": "middle" }, rank === "T" ? "10" : rank),
+    pip(suit, 18, 51, 24),
+    face(rank, suit),
+  );
+}
+
+/** A card as people write it, in its suit's colour. */
+export const drawLabel = (card) =>
+  html(
+    "span",
+    { class: `card-label suit-${card[1]}`, role: "img", "aria-label": cardName(card) },
+    card[0].replace("T", "10") + SIGNS[card[1]],
+  );
+
+export const drawSuit = (suit) =>
+  svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#suit-${suit}` }));

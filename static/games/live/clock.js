@@ -1,0 +1,39 @@
+// The countdown beside whoever is to act. It is only a hint: the server keeps the time.
+import { speak } from "../table/log.js";
+import { sound } from "./sound.js";
+
+const HURRY_SECONDS = 8;
+
+let frame;
+let warnedAt;
+
+export function drawClock(shown) {
+  frame = shown;
+  tick();
+}
+
+function tick() {
+  const face = document.querySelector(".clock");
+  if (!face) return;
+  const left = Math.max(0, frame.seconds_left - (Date.now() - frame.receivedAt) / 1000);
+  const { reserve } = frame.seats[frame.to_act];
+  const inTurn = Math.min(left - reserve, frame.turn_seconds);
+  face.textContent = inTurn > 0 ? span(inTurn) + (reserve >= 1 ? ` + ${span(reserve)}` : "") : span(left);
+  face.classList.toggle("on-reserve", inTurn <= 0);
+  face.classList.toggle("hurry", left <= HURRY_SECONDS);
+  if (left <= HURRY_SECONDS && frame.to_act === frame.you?.seat && warnedAt !== frame.move) {
+    warnedAt = frame.move;
+    speak(`${Math.ceil(left)} seconds left.`);
+    sound("hurry");
+  }
+}
+
+function span(exact) {
+  const seconds = Math.ceil(exact);
+  const hours = Math.floor(seconds / 3600);
+  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours >= 1) return `${hours} h ${Math.floor(seconds / 60) % 60} min`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+setInterval(tick, 250);

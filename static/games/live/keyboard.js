@@ -1,0 +1,104 @@
+// Playing without a pointer. Letter keys can be turned off, for someone whose speech input would set them off.
+import { cardName, inHandOrder, SUITS } from "../cards.js";
+import { chosen } from "./preferences.js";
+import { byId } from "../../core/dom.js";
+import { askForHint } from "./hint.js";
+import { speak } from "../table/log.js";
+import { toggleLookBack } from "./last_trick.js";
+import { closePanel, openPanel } from "../table/panel.js";
+
+const area = document.querySelector(".table-area");
+const visible = (selector) => [...area.querySelectorAll(selector)].filter((each) => each.offsetParent);
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+/** What the table is waiting for, the most pressing first. */
+const WANTED = [
+  "#notice button",
+  "#sheet :is([data-next], #when-closed .primary)",
+  "[data-action]",
+  "[data-settle]:enabled",
+  ".playable",
+  ".pickable",
+];
+
+let frame;
+let byKeyboard = false;
+
+/** After each drawing, put the focus on whatever is to be done next, unless it is somewhere on purpose. */
+export function guideFocus(shown) {
+  frame = shown;
+  if (!byKeyboard) return;
+  const focused = document.activeElement;
+  const free = focused === document.body || !focused.offsetParent || focused.closest(".hand, .calls");
+  if (!free) return;
+  const choices = WANTED.map(visible).find((found) => found.length) ?? [];
+  const staying =
+    choices.includes(focused) || (!choices.length && focused.matches("[data-held]") && focused.offsetParent);
+  if (!staying) focus(choices[0] ?? visible("[data-held]")[0]);
+}
+
+function focus(element) {
+  if (element?.dataset.held) {
+    for (const card of byId("hand").children) card.tabIndex = card === element ? 0 : -1;
+  }
+  element?.focus({ preventScroll: true });
+}
+
+function step(by) {
+  const row = visible(".own button:enabled");
+  const at = row.indexOf(document.activeElement);
+  focus(at < 0 ? row[0] : row.at((at + by) % row.length));
+}
+
+function goToRank(rank) {
+  const cards = visible(`[data-held^="${rank}"]`);
+  focus(cards[(cards.indexOf(document.activeElement) + 1) % cards.length]);
+}
+
+function sayHowThingsStand() {
+  const name = (seat) => frame.seats[seat].name;
+  const parts = [
+    `${frame.sides.map((side) => `${side.name} ${side.score}`).join(", ")}, playing to ${frame.target}`,
+    frame.trumps && `${SUITS[frame.trumps]} are trumps`,
+    !frame.trumps && frame.turned.length && `The ${cardName(frame.turned.at(-1))} is turned up`,
+    frame.dealer !== null && `${name(frame.dealer)} dealt`,
+    frame.bid && `${name(frame.bid.seat)} bid ${frame.bid.points}`,
+    ...frame.trick.map(({ seat, card }) => `${name(seat)} played the ${cardName(card)}`),
+    frame.to_act !== null && `${name(frame.to_act)} to ${frame.task}`,
+    frame.you?.cards.length && ownCards(frame.you),
+  ];
+  speak(`${parts.filter(Boolean).join(". ")}.`);
+}
+
+export const ownCards = (you) => `You hold ${inHandOrder(you.cards).map(cardName).join(", ")}`;
+
+function openChat() {
+  openPanel("chat");
+  byId("chat-form").elements.text.focus();
+}
+
+const LETTERS = { H: askForHint, L: toggleLookBack, S: sayHowThingsStand, C: openChat };
+
+document.addEventListener("pointerdown", () => {
+  byKeyboard = false;
+});
+
+document.addEventListener("keydown", (event) => {
+  byKeyboard = true;
+  const { target } = event;
+  const key = event.key?.toUpperCase();
+  if (!frame || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "ESCAPE" && byId("panel").contains(target)) {
+    closePanel();
+    target.blur();
+    guideFocus(frame);
+  }
+  if (target.matches("input") || !(area.contains(target) || target === document.body)) return;
+
+  const letters = !chosen("no-letter-keys");
+  if (event.key in STEPS) step(STEPS[event.key]);
+  else if (key in LETTERS && letters) LETTERS[key]();
+  else if (/^[2-9TJQKA]$/.test(key) && letters) goToRank(key);
+  // A key that is held down must not play a second card.
+  else if (!(event.repeat && key === "ENTER")) return;
+  event.preventDefault();
+});
