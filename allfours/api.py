@@ -9,7 +9,7 @@ from ninja.openapi.schema import OpenAPISchema
 from core.api import add_exception_handlers
 from overview.players import api as people
 from tournaments.clubs import api as clubs
-from tournaments.competitions import api as competitions
+from tournaments.competitions.api import routes as competitions
 from tournaments.leagues import api as leagues
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results

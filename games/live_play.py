@@ -15,7 +15,7 @@ from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import flags, former_members, lobby, reminders
-from tournaments.competitions import matches
+from tournaments.competitions.matches import match_queries
 from tournaments.live_play import FlagLink, LivePlay, PlayerStats, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
 
@@ -71,7 +71,7 @@ class LiveTables(LivePlay):
 
 
 def _in_queue(players: Iterable[Player]) -> list[TableLink]:
-    places = {pk: place for place, pk in enumerate(matches.queued_matches().values_list("pk", flat=True), 1)}
+    places = {pk: place for place, pk in enumerate(match_queries.queued_matches().values_list("pk", flat=True), 1)}
     if not places:
         return []
     theirs = Q(entry__players__in=players) | Q(partner__players__in=players)
@@ -86,7 +86,7 @@ def _in_queue(players: Iterable[Player]) -> list[TableLink]:
             own_turn=False,
             place_in_queue=places[match.pk],
         )
-        for match in matches.matches_with_sides().filter(pk__in=own)
+        for match in match_queries.matches_with_sides().filter(pk__in=own)
         if match.pk in places
     ]
 

@@ -17,8 +17,8 @@ from games.play.priority import BOTS
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity, former_members, match_tables, reminders
 from tournaments.clubs.changes import broadcast_change
-from tournaments.competitions.matches import due_matches
-from tournaments.competitions.processing import process_pending
+from tournaments.competitions.matches.match_queries import due_matches
+from tournaments.competitions.progress.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
 from tournaments.uptime import outages

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues import arranging
 from tournaments.models import Match, Role, Side, User
 from tournaments.results.reports import find_own_side

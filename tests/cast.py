@@ -6,10 +6,12 @@ from django.db import connection
 from django.test import Client
 
 from tournaments.clubs import accounts, founding, players
-from tournaments.competitions import draws, entries, setup
-from tournaments.competitions.matches import matches_with_sides
-from tournaments.competitions.sheet import Snapshot
-from tournaments.competitions.standings import overall_placings
+from tournaments.competitions import setup
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration
+from tournaments.competitions.matches.match_queries import matches_with_sides
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Import, Membership, Rating, RatingChange, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
@@ -44,12 +46,12 @@ class Cast:
         plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of), "options": options} | plan
         competition = setup.create_competition(self.owner, self.club, setup.CompetitionSettings(**plan))
         for seed, each in enumerate(field, 1):
-            entries.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
+            registration.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
         return competition
 
     def started(self, field, **plan):
         competition = self.draft(field, **plan)
-        draws.publish_draw(self.owner, competition)
+        drafts.publish_draw(self.owner, competition)
         return competition
 
     def enter(self, match, games=None, later=None, **score):

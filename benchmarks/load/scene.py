@@ -15,7 +15,8 @@ from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
 from django.db import transaction  # noqa: E402
 
 from tournaments.clubs import accounts, founding  # noqa: E402
-from tournaments.competitions import entries, setup  # noqa: E402
+from tournaments.competitions import setup  # noqa: E402
+from tournaments.competitions.entries import registration  # noqa: E402
 from tournaments.models import Club, Competition, Membership, Player, User  # noqa: E402
 from tournaments.pairing.formats import Options  # noqa: E402
 from tournaments.pairing.match_rules import MatchRule  # noqa: E402
@@ -47,7 +48,7 @@ def signed_in(user: User) -> str | None:
 def competition_of(owner: User, club: Club, players: list[Player]) -> int:
     competition = setup.create_competition(owner, club, PLAN)
     for pair in zip(players[::2], players[1::2], strict=True):
-        entries.enter(owner, competition, pair)
+        registration.enter(owner, competition, pair)
     return competition.pk
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypedDict
 from pydantic_core import to_json
 
 import engine
+from core.short_names import shortest_names
 from engine.actions import PLAY
 from engine.phases.legality import PHASE_PROMPTS
 from engine.text.commentary import bidding_advice, describe_call, side_name
@@ -21,7 +22,6 @@ from games.models import Seat, Table
 from games.play import clocks, narration, visits
 from games.play.participants import Person, occupant_key
 from games.play.table_state import TableState, open_tables
-from tournaments.pairing.short_names import shortest_names
 
 #: Every frame needs its table's short names, which seldom change.
 _shortest_names = lru_cache(maxsize=2048)(shortest_names)

@@ -13,7 +13,8 @@ from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
 from games.tables import seats as seating
 from tournaments.clubs.changes import broadcast_change
-from tournaments.competitions import matches, teams
+from tournaments.competitions.entries import teams
+from tournaments.competitions.matches import match_queries
 from tournaments.models import Match, Player
 
 #: Each table's players, in the order of their seats.
@@ -24,14 +25,14 @@ def sync_tables(match_id: int) -> None:
     match = None
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
         match = _continue_or_close(table_id, match_id)
-    if not (match := match or matches.matches_with_sides().filter(pk=match_id).first()):
+    if not (match := match or match_queries.matches_with_sides().filter(pk=match_id).first()):
         return
     if not match.is_open:
-        matches.mark_queued(match, False)
+        match_queries.mark_queued(match, False)
         # In a round robin, its entries' next matches were waiting for this one.
         entries = [side.entry_id for side in match.sides.all()]
         for following in (
-            matches.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
+            match_queries.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
         ):
             queue_task("games.align", following)
         return
@@ -39,14 +40,14 @@ def sync_tables(match_id: int) -> None:
     moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
     missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
     waiting = False
-    if missing and matches.due_matches().filter(pk=match_id).exists():
+    if missing and match_queries.due_matches().filter(pk=match_id).exists():
         # A match that has a table, or has begun, gets all that it needs.
         waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
         if not waiting:
             _open_missing(match, missing)
-    matches.mark_queued(match, waiting)
+    match_queries.mark_queued(match, waiting)
     if match.state == Match.State.READY and any(moves_at.values()):
-        matches.mark_playing(match)
+        match_queries.mark_playing(match)
 
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:
@@ -55,7 +56,7 @@ def _continue_or_close(table_id: int, match_id: int) -> Match:
         table = sitting.table
         # In this order: once a result is seen to be processed, the match read after it reflects that.
         pending = table.games.filter(result__processed=False).exists()
-        match = matches.matches_with_sides().get(pk=match_id)
+        match = match_queries.matches_with_sides().get(pk=match_id)
         if pending or table.state == Table.State.CLOSED:
             return match
         score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)

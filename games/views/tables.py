@@ -20,8 +20,8 @@ from games.play.table_state import get_visible_table, load_state
 from games.tables import flags, refereeing
 from tournaments.clubs.permissions import Power, get_access
 from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import User
-from tournaments.web.house_rules import describe_house_rules
 from tournaments.web.namesakes import with_labels
 
 

@@ -10,7 +10,7 @@ from tournaments.clubs import players
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
 from tournaments.people.erasure import erase_player

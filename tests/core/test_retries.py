@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core import retries
 from tests.cast import matches_of
-from tournaments.competitions import processing
+from tournaments.competitions.progress import processing
 from tournaments.models import Club, Report, Result
 from tournaments.ratings import elo, rebuilding
 from tournaments.results import reports, scores

@@ -13,7 +13,7 @@ from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
 from tests.leagues.scenes import london, member_v_scorer
-from tournaments.competitions.matches import reload_match
+from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.leagues import arranging
 from tournaments.models import AuditEntry, Outage, Pulse, Result
 from tournaments.pairing.clocks import DAY, HOUR, Clock

@@ -1,7 +1,7 @@
 """Short ways to set up an event in a hall, and to read its room."""
 
 from tests.cast import describe_match
-from tournaments.competitions import draws
+from tournaments.competitions.draw import drafts
 from tournaments.hall import desk
 from tournaments.hall.floor import Floor
 
@@ -14,7 +14,7 @@ def in_a_hall(cast, field, room, **plan):
 
 def under_way(cast, field, room, **plan):
     competition = in_a_hall(cast, field, room, **plan)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.tasks.run()
     return competition
 

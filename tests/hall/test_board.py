@@ -7,7 +7,8 @@ from django.db.models import F
 
 from tests.cast import entry_named, run_concurrently, state_and_champion
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
-from tournaments.competitions import draws, withdrawals
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import withdrawals
 from tournaments.hall import desk, hold_ups, tables
 from tournaments.models import Call
 from tournaments.results import reports
@@ -40,7 +41,7 @@ def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_u
     while state_and_champion(competition)[0] != "finished":
         floor = floor_of(competition)
         if floor.next_round:
-            draws.pair_round(cast.owner, competition, floor.next_round)
+            drafts.pair_round(cast.owner, competition, floor.next_round)
         else:
             playing = [entry for each in floor.seated for side in each.match.sides.all() for entry in side.entries]
             assert len(playing) == len(set(playing))
@@ -59,7 +60,7 @@ def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_u
 
 def test_two_workers_at_once_call_each_match_once(cast):
     competition = in_a_hall(cast, cast.players(8), 3)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     assert run_concurrently(*[lambda: tables.call_matches(competition.pk)] * 2) == [None, None]
     assert sorted(Call.objects.values_list("table", flat=True)) == [1, 2, 3]
 
@@ -67,7 +68,7 @@ def test_two_workers_at_once_call_each_match_once(cast):
 def test_a_pinned_entry_always_has_its_table_and_a_correction_does_not_move_a_call(cast):
     competition = in_a_hall(cast, cast.players("ABCD"), 3)
     tables.pin_entry(cast.owner, entry_named(competition, "C"), 1)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.tasks.run()
     assert at_tables(competition) == {1: "B v C", 2: "A v D"}
     first = cast.beat(competition, "A", "D")
@@ -112,7 +113,7 @@ def test_the_board_says_why_a_match_waits_beside_a_free_table_and_flags_pins_tha
     competition = in_a_hall(cast, cast.players("ABCD"), 3)
     for name, table in (("A", 1), ("B", 1), ("C", 2)):
         tables.pin_entry(cast.owner, entry_named(competition, name), table)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.tasks.run()
     page = page_of(cast, competition)
     assert at_tables(competition) == {1: "A v D"}
@@ -123,7 +124,7 @@ def test_the_board_says_why_a_match_waits_beside_a_free_table_and_flags_pins_tha
 def test_a_withdrawn_report_sends_the_match_back_to_a_table_first_with_the_time_it_had_left(cast):
     competition = in_a_hall(cast, cast.players(8), 2)
     desk.set_up_hall(cast.owner, competition, 2, 40)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.tasks.run()
     wind_back(15)
     other, mistaken = (each.match for each in floor_of(competition).seated)
@@ -172,12 +173,12 @@ def test_the_board_offers_to_take_the_draw_back_until_there_is_a_result(cast):
     assert (
         cast.browser(cast.owner).post(action, {"interrupt": "yes"}, follow=True).request["PATH_INFO"].endswith("/desk/")
     )
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.tasks.run()
     assert len(at_tables(competition)) == 2
     cast.favourites_win(competition)
     assert "back</button>" not in page_of(cast, competition)
-    draws.pair_round(cast.owner, competition, 2)
+    drafts.pair_round(cast.owner, competition, 2)
     assert "Take round 2 back" in page_of(cast, competition)
 
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 from core.errors import Conflict
 from tests.cast import entry_named, matches_of, run_concurrently
 from tests.hall.scenes import at_tables, in_a_hall, under_way
-from tournaments.competitions import draws, entries, teams, withdrawals
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.hall import desk, next_event, tables
 from tournaments.hall.typed_names import starts_words_of
 from tournaments.models import Competition, Entry, Team
@@ -82,7 +83,7 @@ def test_the_desk_asks_which_of_two_namesakes_has_come(cast):
 def test_a_players_name_checks_in_their_team_and_never_makes_one_unasked(cast):
     ann, bo, _ = cast.players(["Ann Lee", "Bo King", "Cy Dunn"])
     competition = in_a_hall(cast, [], 2, entry_kind="team")
-    entries.enter(cast.owner, competition, [ann, bo], title="Jack Hangers")
+    registration.enter(cast.owner, competition, [ann, bo], title="Jack Hangers")
     low = teams.save_team(cast.owner, Team(club=cast.club), "Low Riders", [], None)
     at_desk = Desk(cast, competition)
     assert "Checked in: Jack Hangers." in at_desk.add("bo king", paid="on")
@@ -124,7 +125,7 @@ def test_no_shows_are_kept_with_their_marks_and_come_back_in_a_tap(cast):
     at_desk.post("hall/draw/", seen=seen_on(at_desk.read(), "hall/draw/"))
     with pytest.raises(Conflict, match="Check in at the desk"):
         desk.check_self_in(late.players.get(), late)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     assert (marks(competition)["E"], len(matches_of(competition))) == ("PA", 2)
 
     assert "They start in round 2." in at_desk.post(f"/entries/{late.pk}/mark/", checked_in="yes")
@@ -151,7 +152,7 @@ def test_a_stale_page_drops_nobody_whom_it_did_not_name_and_keeps_another_desks_
     at_desk, a = Desk(cast, competition), entry_named(competition, "A")
     for name in "ABC":
         page = at_desk.add(name)
-    entries.enter(cast.owner, competition, cast.players("D"))
+    registration.enter(cast.owner, competition, cast.players("D"))
     tables.pin_entry(cast.organiser, a, 2)
     assert "changed while you had the page open" in at_desk.post("hall/draw/", seen=seen_on(page, "hall/draw/"))
     pin = f"/entries/{a.pk}/pin/"
@@ -172,7 +173,7 @@ def test_the_desk_pairs_those_who_came_alone_and_invites_everyone_again(cast):
         ["G"],
     )
     desk.close_desk(cast.owner, competition)
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     assert {entry.name for entry in competition.entries.filter(waiting=False)} == {"A & B", "H & I", "E & F"}
 
     again = next_event.repeat_event(cast.owner, competition)

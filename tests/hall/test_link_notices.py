@@ -1,6 +1,6 @@
 from tests.cast import matches_of
 from tournaments.clubs import private_links
-from tournaments.competitions import draws, taking_back
+from tournaments.competitions.draw import drafts, taking_back
 from tournaments.hall import desk
 
 
@@ -14,10 +14,10 @@ def test_a_link_stops_saying_that_a_match_is_off_once_there_is_a_new_one(cast):
         return cast.browser(None).get(private_links.path_for(ann)).text
 
     for _ in range(2):
-        draws.publish_draw(cast.owner, competition)
+        drafts.publish_draw(cast.owner, competition)
         assert "is off" not in link()
         taking_back.take_back_draw(cast.owner, competition, interrupt=True)
         assert link().count("is off") == 1
-    draws.publish_draw(cast.owner, competition)
+    drafts.publish_draw(cast.owner, competition)
     cast.enter(matches_of(competition)[0], [0, 1])
     assert "Cup was won by Bo" in link()

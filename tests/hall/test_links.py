@@ -11,7 +11,7 @@ from tests.cast import matches_of
 from tests.games.scenes import current_state
 from tests.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.clubs import players, private_links
-from tournaments.competitions import entries
+from tournaments.competitions.entries import registration
 from tournaments.hall import tables
 from tournaments.models import Club, Match, Pad, Report, Result, User
 from tournaments.results.seen import match_fingerprint
@@ -168,14 +168,14 @@ def test_a_replaced_link_says_so_and_a_stale_page_cannot_replace_the_new_one(cas
 
 def test_a_no_show_is_sent_to_the_desk_and_is_offered_no_check_in(cast):
     people = cast.players("AB")
-    entries.set_absent(cast.owner, in_a_hall(cast, people, 1).entries.first())
+    registration.set_absent(cast.owner, in_a_hall(cast, people, 1).entries.first())
     page = cast.browser(None).get(private_links.path_for(people[0])).text
     assert ("You were marked absent" in page, "Check in A" in page) == (True, False)
 
 
 def test_a_late_swiss_entrant_is_told_which_round_they_start_in(cast):
     *people, late = cast.players("ABCDE")
-    entries.enter(cast.owner, under_way(cast, people, 2, format="swiss", rounds=3), [late])
+    registration.enter(cast.owner, under_way(cast, people, 2, format="swiss", rounds=3), [late])
     pages = [cast.browser(None).get(private_links.path_for(player)).text for player in (late, people[0])]
     assert ["You start in round 2" in page for page in pages] == [True, False]
 

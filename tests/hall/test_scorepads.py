@@ -3,8 +3,8 @@ import pytest
 from tests.cast import matches_of, run_concurrently
 from tests.hall.scenes import under_way
 from tournaments.clubs import private_links
-from tournaments.competitions import entries
-from tournaments.competitions.in_play import InPlay
+from tournaments.competitions.entries import registration
+from tournaments.competitions.matches.in_play import InPlay
 from tournaments.hall import pad_data, scorepads
 from tournaments.models import Pad, Report, Result
 from tournaments.pairing.match_rules import MatchRule
@@ -157,9 +157,9 @@ def test_a_late_entry_that_stops_a_match_on_a_pad_is_asked_about_and_the_pad_is_
     phone = Phone(cast, matches_of(competition, state="ready")[0], people[1])
     phone.send(a=POINT)
     with pytest.raises(InPlay):
-        entries.enter(cast.owner, competition, [late])
+        registration.enter(cast.owner, competition, [late])
     assert phone.send(b=POINT) is None
-    entries.enter(cast.owner, competition, [late], interrupt=True)
+    registration.enter(cast.owner, competition, [late], interrupt=True)
     assert "no longer stands as it was drawn" in phone.ask().json()["detail"]
 
 

@@ -8,8 +8,8 @@ import pytest
 from core.errors import Conflict
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, london, member_v_scorer, play_out, published, told
-from tournaments.competitions.bookings import Booking, BookingCalendar, DoubleBooked
-from tournaments.competitions.matches import matches_with_sides, reload_match
+from tournaments.competitions.matches.bookings import Booking, BookingCalendar, DoubleBooked
+from tournaments.competitions.matches.match_queries import matches_with_sides, reload_match
 from tournaments.leagues import arranging, fixtures, seasons
 from tournaments.leagues.seasons import ListedEntry
 from tournaments.models import Match, Venue

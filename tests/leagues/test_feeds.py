@@ -7,8 +7,9 @@ from django.db import transaction
 from tests.cast import matches_of
 from tests.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
 from tournaments.clubs import founding, roles
-from tournaments.competitions import course, withdrawals
-from tournaments.competitions.matches import set_online
+from tournaments.competitions.entries import withdrawals
+from tournaments.competitions.matches.match_queries import set_online
+from tournaments.competitions.progress import organiser_changes
 from tournaments.leagues import dates, feeds
 from tournaments.models import Club
 from tournaments.results import scores
@@ -33,8 +34,8 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
         (lambda: dates.move_match(owner, match, first), ("CONFIRMED", first, "Lion")),
         (lambda: withdrawals.withdraw(owner, entry), ("CANCELLED", first, "Lion")),
         (lambda: withdrawals.reinstate(owner, entry), ("CONFIRMED", first, "Lion")),
-        (lambda: course.end_stage(owner, division), ("CANCELLED", first, "Lion")),
-        (lambda: course.reopen_stage(owner, division), ("CONFIRMED", first, "Lion")),
+        (lambda: organiser_changes.end_stage(owner, division), ("CANCELLED", first, "Lion")),
+        (lambda: organiser_changes.reopen_stage(owner, division), ("CONFIRMED", first, "Lion")),
         (lambda: cast.enter(match, absent=[entry.pk]), ("CANCELLED", first, "Lion")),
         (lambda: scores.clear_result(owner, match), ("CONFIRMED", first, "Lion")),
         (lambda: cast.enter(match, absent=[entry.pk]), ("CANCELLED", first, "Lion")),

@@ -11,7 +11,7 @@ from overview.agenda import build_agenda
 from tests.cast import matches_of
 from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.clubs import notify
-from tournaments.competitions import teams
+from tournaments.competitions.entries import teams
 from tournaments.leagues import arranging, dates, fixtures
 from tournaments.models import Entry, Notice, Player, Team, User, Venue
 from tournaments.results import friendlies, reports

@@ -6,8 +6,8 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.cast import matches_of, run_concurrently
 from tests.leagues.scenes import london, member_v_scorer, published, told
-from tournaments.competitions import withdrawals
-from tournaments.competitions.matches import reload_match, set_online
+from tournaments.competitions.entries import withdrawals
+from tournaments.competitions.matches.match_queries import reload_match, set_online
 from tournaments.leagues import arranging, dates, seasons
 from tournaments.models import Match, RatingChange
 from tournaments.pairing.clocks import DAY

@@ -7,13 +7,13 @@ import pytest
 from core.errors import Conflict
 from tests.cast import entry_named, match_between, matches_of, places
 from tests.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
-from tournaments.competitions import entries, teams, withdrawals
+from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.competitions.setup import current_settings
 from tournaments.leagues import closing, dates, feeds, fixtures, seasons, series
 from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import Match, Series, Team
-from tournaments.pairing.schemes import READY_MADE
-from tournaments.pairing.series import PointsRace
+from tournaments.pairing.ranking.points_race import PointsRace
+from tournaments.pairing.ranking.schemes import READY_MADE
 from tournaments.results import reports
 from tournaments.results.score import GameScore, Score
 
@@ -278,7 +278,7 @@ def test_a_name_that_is_changed_on_the_list_is_pointed_to_renaming(cast):
 def test_the_list_keeps_namesakes_and_names_that_hold_its_own_marks(cast):
     division = drafted(cast, "", kind="player").divisions[0]
     for player in cast.players(["Ann Lee", "Ann Lee", "Bo & Co @ Home"]):
-        entries.enter(cast.owner, division, [player])
+        registration.enter(cast.owner, division, [player])
     before = list(division.entries.all())
     assert listing(cast, division, "Ann Lee\nAnn Lee\nBo & Co @ Home").status_code == 302
     assert list(division.entries.all()) == before
@@ -289,7 +289,7 @@ def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(ca
     division, owner = drafted(cast, "A B").divisions[0], cast.browser(cast.owner)
     path = f"/seasons/{division.season_id}/divisions/"
     form = owner.get(path).context["form"]
-    entries.enter(cast.organiser, division, title="C")
+    registration.enter(cast.organiser, division, title="C")
     answer = owner.post(path, {field.name: field.value() for field in form} | {"seen": form.seen})
     assert ("changed while you had the page open" in answer.text, names_in(division)) == (True, "ABC")
 

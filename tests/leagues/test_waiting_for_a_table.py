@@ -7,7 +7,7 @@ from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import seats
 from tests.leagues.scenes import london, member_v_scorer
-from tournaments.competitions.matches import reload_match
+from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.leagues import arranging, dates
 
 

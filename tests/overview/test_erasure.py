@@ -15,7 +15,7 @@ from tournaments.clubs import founding, invitations, notify, players, private_li
 from tournaments.clubs.changes import audit
 from tournaments.clubs.erased import ErasedDetails
 from tournaments.clubs.mentions import mention
-from tournaments.competitions import entries, teams
+from tournaments.competitions.entries import registration, teams
 from tournaments.models import AuditEntry, Role, Team, User
 from tournaments.people import details, merging
 from tournaments.results import reports
@@ -89,7 +89,7 @@ def test_no_spelling_of_an_erased_name_stays_in_any_table(cast, has_left):
     cast.friendly(zelda, rival, by=account)
     cup = cast.started([zelda, rival])
     reports.report_score(players.find_player(zelda.pk), matches_of(cup)[0], Score(games=[1, 0]))
-    entries.enter(cast.owner, cast.draft(), [zelda], title="Mrs Zelda Quill")
+    registration.enter(cast.owner, cast.draft(), [zelda], title="Mrs Zelda Quill")
     cast.tasks.sweep()
     notify.send_to_players(matches_of(cup)[0], "moved", "this match has moved")
     cast.imported("members", "name,email\nZelda Quill,new.quill@example.org")

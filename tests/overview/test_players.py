@@ -11,7 +11,7 @@ from tests.cast import matches_of
 from tests.games.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
 from tournaments.clubs.names import find_near_duplicates
-from tournaments.competitions import teams
+from tournaments.competitions.entries import teams
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.people import details, merging

@@ -9,7 +9,7 @@ from core.errors import Conflict, Invalid
 from tests.cast import matches_of
 from tests.leagues.scenes import drafted, london
 from tests.record.pages import Page
-from tournaments.competitions import teams
+from tournaments.competitions.entries import teams
 from tournaments.leagues import fixtures
 from tournaments.leagues.boards import DivisionSummary
 from tournaments.models import AuditEntry, Membership, Player, Rating, Report, Result, Team

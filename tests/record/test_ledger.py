@@ -13,7 +13,8 @@ from django.utils import timezone
 from core.errors import Conflict
 from tests.cast import matches_of
 from tournaments.clubs.jobs import LEASE_TIMEOUT, Lease
-from tournaments.competitions import draws, entries
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration
 from tournaments.models import Ledger, Rating, RatingChange
 from tournaments.people import details, merging
 from tournaments.ratings import ledger, rebuilding
@@ -176,11 +177,11 @@ def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_mean
 def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
     cup = cast.draft()
     for player in cast.players(["Ann", "Bo"]):
-        entries.enter(cast.owner, cup, [player])
+        registration.enter(cast.owner, cup, [player])
     with pytest.raises(Conflict, match="being worked out again"):
-        draws.publish_draw(cast.owner, cup)
+        drafts.publish_draw(cast.owner, cup)
     cast.tasks.sweep()
-    draws.publish_draw(cast.owner, cup)
+    drafts.publish_draw(cast.owner, cup)
     assert len(matches_of(cup)) == 1
 
 

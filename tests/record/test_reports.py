@@ -7,11 +7,12 @@ from core.errors import Conflict, Forbidden, Invalid
 from tests.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
 from tests.leagues.scenes import play_out, published
 from tests.record.pages import Page
-from tournaments.competitions import draws, entries, teams
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration, teams
 from tournaments.leagues import closing
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.schemes import Scheme
+from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.results import reports, scores
 from tournaments.results.preview import preview_correction
 from tournaments.results.score import GameScore, Score
@@ -245,9 +246,9 @@ class TestTeams:
         kings, queens = [cast.player_of(cast.member), *cast.players("ABCD")], cast.players("WXYZ")
         league = cast.draft(format="round-robin", entry_kind="team", tables=2, match_rule=MatchRule("race-to", 2))
         team = teams.save_team(cast.member, Team(club=cast.club), "Kings", kings, kings[0])
-        entries.enter(cast.member, league, team=team)
-        entries.enter(cast.owner, league, queens, title="Queens")
-        draws.publish_draw(cast.owner, league)
+        registration.enter(cast.member, league, team=team)
+        registration.enter(cast.owner, league, queens, title="Queens")
+        drafts.publish_draw(cast.owner, league)
         self.id = {player.name[0]: player.pk for player in kings + queens}
         return matches_of(league)[0]
 

@@ -22,7 +22,9 @@ from tests.games.scenes import host_casual_table
 from tests.leagues.scenes import drafted, published
 from tests.security.bodies import bodies
 from tournaments.clubs import accounts, invitations, private_links
-from tournaments.competitions import course, draws, entries, teams
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration, teams
+from tournaments.competitions.progress import organiser_changes
 from tournaments.hall import desk
 from tournaments.leagues import arranging, feeds
 from tournaments.models import Membership, Role, Series, Team, User
@@ -75,7 +77,7 @@ class Scene:
         draft, running = cast.draft(players[:2]), cast.started(players[:4])
         played = matches_of(running)[0]
         cast.enter(played, [1, 0])
-        draws.make_draft(cast.owner, draft)
+        drafts.make_draft(cast.owner, draft)
         for competition in (draft, running):
             desk.set_up_hall(cast.owner, competition, 2, 30)
 
@@ -84,13 +86,13 @@ class Scene:
             teams.save_team(cast.owner, Team(club=cast.club), name, players[at:4:2], players[at])
             for at, name in enumerate(("Us", "Them"))
         ]
-        us, them = (entries.enter(cast.owner, league, [], team=team) for team in squads)
-        draws.publish_draw(cast.owner, league)
-        match = course.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
+        us, them = (registration.enter(cast.owner, league, [], team=team) for team in squads)
+        drafts.publish_draw(cast.owner, league)
+        match = organiser_changes.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
         reports.report_score(self.rival, match, Score(games=[0, 1]))
         rows = {"draft": draft, "running": running, "played": played, "entered": draft.entries.first()}
         rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
-        return rows | {"deduction": course.deduct_points(cast.owner, us, 1, "Late")}
+        return rows | {"deduction": organiser_changes.deduct_points(cast.owner, us, 1, "Late")}
 
     def _seasons(self):
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tournaments.competitions.sheet import EntrySnapshot, MatchSnapshot, Snapshot, group_name
-from tournaments.competitions.standings import DECIDERS, Placing
+from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot, group_name
+from tournaments.competitions.standings.placings import DECIDERS, Placing
 from tournaments.models import Competition, Stage
 from tournaments.pairing.formats import PAIRED_BY_ROUND
-from tournaments.pairing.ranking import WorkingTerm
-from tournaments.pairing.schemes import CRITERIA
+from tournaments.pairing.ranking.ranked_tables import WorkingTerm
+from tournaments.pairing.ranking.schemes import CRITERIA
 
 #: A longer bracket is shown in parts of this many opening matches.
 BRACKET_PART_SIZE = 32

@@ -9,11 +9,11 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions.house_rules import validate_rules
 from tournaments.models import Club, Competition, User
 from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, find_ignored_options, reset_options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.schemes import Scheme
-from tournaments.web.house_rules import validate_rules
+from tournaments.pairing.ranking.schemes import Scheme
 
 Kind = Competition.EntryKind
 

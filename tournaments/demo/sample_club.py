@@ -13,14 +13,17 @@ from django.utils.crypto import salted_hmac
 import engine
 import engine.bots
 from tournaments.clubs import players as club_players
-from tournaments.competitions import draws, entries, matches, setup, teams
-from tournaments.competitions.processing import process_pending
+from tournaments.competitions import setup
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration, teams
+from tournaments.competitions.matches import match_queries
+from tournaments.competitions.progress.processing import process_pending
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.schemes import READY_MADE
-from tournaments.pairing.series import PointsRace
+from tournaments.pairing.ranking.points_race import PointsRace
+from tournaments.pairing.ranking.schemes import READY_MADE
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
 from tournaments.spreadsheets import imports
@@ -130,7 +133,7 @@ class _SampleClub:
         seasons.add_division(self.organiser, season)
         for index, (name, venue) in enumerate(_TEAMS):
             division = seasons.reload_season(season).divisions[index // 3]
-            entry = entries.enter(self.organiser, division, self.people[index::6], title=name)
+            entry = registration.enter(self.organiser, division, self.people[index::6], title=name)
             seasons.set_venue(self.organiser, entry, venue)
         self._play_season(season)
         following = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=3))
@@ -141,7 +144,7 @@ class _SampleClub:
     def _play_season(self, season: Season) -> None:
         """Up to today."""
         fixtures.publish_fixtures(self.organiser, seasons.reload_season(season))
-        for match in matches.matches_with_sides().filter(
+        for match in match_queries.matches_with_sides().filter(
             stage__competition__season=season, starts_at__lt=timezone.now()
         ):
             self._play_match(match, match.starts_at or timezone.now())
@@ -152,9 +155,9 @@ class _SampleClub:
         field = [*self.people[:6], *reversed(bots)]
         plan = setup.CompetitionSettings(name="Club Championship", preset="seven-up")
         championship = self._drawn(plan, [[player] for player in field], by_hand=True)
-        for match in matches.matches_with_sides().filter(stage__competition=championship):
+        for match in match_queries.matches_with_sides().filter(stage__competition=championship):
             if not match.is_open or any(player.bot for side in self._line_ups(match) for player in side):
-                matches.set_online(self.organiser, match, True)
+                match_queries.set_online(self.organiser, match, True)
             else:
                 self._play_match(match, timezone.now())
 
@@ -182,22 +185,22 @@ class _SampleClub:
     ) -> Competition:
         competition = setup.create_competition(self.organiser, self.club, plan)
         for seed, players in enumerate(field, 1):
-            entries.enter(self.organiser, competition, players, seed=seed if by_hand else None)
+            registration.enter(self.organiser, competition, players, seed=seed if by_hand else None)
         return competition
 
     def _drawn(
         self, plan: setup.CompetitionSettings, field: Sequence[Sequence[Player]], by_hand: bool = False
     ) -> Competition:
         competition = self._entered(plan, field, by_hand)
-        draws.publish_draw(self.organiser, competition)
+        drafts.publish_draw(self.organiser, competition)
         return competition
 
     def _play_rounds(self, competition: Competition, rounds: int, when: datetime) -> None:
         Competition.objects.filter(pk=competition.pk).update(started_at=when)
         for number in range(1, rounds + 1):
             if competition.format == "swiss" and number > 1:
-                draws.pair_round(self.organiser, competition, number)
-            for match in matches.matches_with_sides().filter(
+                drafts.pair_round(self.organiser, competition, number)
+            for match in match_queries.matches_with_sides().filter(
                 stage__competition=competition, round=number, state="ready"
             ):
                 self._play_match(match, when + timedelta(minutes=40 * number))

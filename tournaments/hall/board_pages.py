@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 from core.forms import SignedInRequest
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions import standings, taking_back, ties
+from tournaments.competitions.draw import taking_back
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings, ties
 from tournaments.hall import desk, hold_ups, next_event, tables
 from tournaments.hall.desk_pages import refusals_as_messages
 from tournaments.hall.floor import Floor
@@ -43,7 +44,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
         pin_clashes=hold_ups.find_pin_clashes(floor),
         queue=list(islice(hold_ups.queue_with_reasons(floor), _QUEUE_SHOWN)),
         refresh_at=hold_ups.next_slow_time(floor),
-        winners=standings.winners(sheet) if sheet else [],
+        winners=placings.winners(sheet) if sheet else [],
         ties=ties.ties_awaiting_decision(sheet) if sheet else [],
         last_round=taking_back.round_to_take_back(competition),
         can_take_back=taking_back.can_take_back(competition),

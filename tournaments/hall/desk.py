@@ -9,7 +9,10 @@ from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
-from tournaments.competitions import advancement, draws, entries, setup
+from tournaments.competitions import setup
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration
+from tournaments.competitions.progress import advancement
 from tournaments.hall import typed_names
 from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
 
@@ -50,13 +53,13 @@ def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, **marks: b
     club = entry.competition.club
     require(actor, club, Power.SCORE)
     with lock_club(club):
-        entry = entries.find_entry(entry.pk)
+        entry = registration.find_entry(entry.pk)
         if marks.get("checked_in") and entry.withdrew_in:
             raise Conflict(f"{entry} withdrew. An organiser can put them back in, under the event’s Entries.")
         if marks.get("checked_in") and entry.absent:
-            entries.admit(actor, entry, interrupt=interrupt)
+            registration.admit(actor, entry, interrupt=interrupt)
         Entry.objects.filter(pk=entry.pk).update(**marks)
-        return entries.find_entry(entry.pk)
+        return registration.find_entry(entry.pk)
 
 
 def mark_single(actor: User, competition: Competition, single_id: int, **marks: bool) -> None:
@@ -157,8 +160,8 @@ def close_desk(actor: User, competition: Competition, seen: str | None = None) -
         require_unchanged(seen, fingerprint(no_shows, alone), "The list of who is here")
         # Those on the waiting list first, so that nobody who is absent moves up from it.
         for entry in sorted(no_shows, key=lambda entry: not entry.waiting):
-            entries.set_absent(actor, entry)
-        draws.make_draft(actor, competition)
+            registration.set_absent(actor, entry)
+        drafts.make_draft(actor, competition)
 
 
 def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "") -> Entry:
@@ -168,7 +171,7 @@ def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, t
         for player in absent.players.all():
             values = {"checked_in": False} | ({"paid": True} if absent.paid else {})
             Single.objects.update_or_create(hall=hall, player=player, defaults=values)
-    entry = entries.enter(actor, hall.competition, people, title=title, interrupt=interrupt)
+    entry = registration.enter(actor, hall.competition, people, title=title, interrupt=interrupt)
     alone = hall.singles.filter(player__in=people)
     if alone.filter(paid=True).count() == 2:
         Entry.objects.filter(pk=entry.pk).update(paid=True)

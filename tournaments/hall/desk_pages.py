@@ -17,10 +17,10 @@ from core.refusals import is_from_script
 from core.stale_pages import fingerprint
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions.entries import find_entry
-from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
-from tournaments.competitions.late_entries import starts_in_round
+from tournaments.competitions.entries.late_entries import starts_in_round
+from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.setup import open_competition
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.hall import desk, tables
 from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
 from tournaments.hall.typed_names import AmbiguousName
@@ -77,7 +77,7 @@ def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse
             return redirect("desk" if competition.state == Competition.State.DRAFT else "board", competition.pk)
     intro = "Each match is called to the next free table as soon as both its sides are known."
     context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
-    return render_club_page(request, access, "competitions/simple_form.html", form=form, **context)
+    return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
 
 
 @login_required

@@ -15,9 +15,10 @@ from core.forms import SignedInRequest, current_user
 from tournaments.clubs import private_links
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions import layout, standings
+from tournaments.competitions import layout
 from tournaments.competitions.setup import open_competition
-from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings
 from tournaments.hall import desk, sheets
 from tournaments.hall.floor import Floor, Whereabouts
 from tournaments.models import Competition, Hall, Player, Single
@@ -43,7 +44,7 @@ def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
         "hall/screen.html",
         competition=competition,
         floor=floor,
-        winners=standings.winners(sheet) if drawn else [],
+        winners=placings.winners(sheet) if drawn else [],
         calls=sheets.split_evenly(floor.seated, 6),
         names=_name_slides(floor),
         scores=sheets.split_evenly([each for each in floor.seated if each.score], 6),
@@ -91,7 +92,7 @@ def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]
         return {"items": []}
     tables = list(sheets.standings_tables(sheet))
     places = (
-        standings.overall_placings(sheet)
+        placings.overall_placings(sheet)
         if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages)
         else []
     )

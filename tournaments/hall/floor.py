@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from tournaments.competitions import advancement
-from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.matches.match_queries import matches_with_sides
+from tournaments.competitions.progress import advancement
 from tournaments.hall import scorepads, tables
 from tournaments.models import Call, Entry, Hall, Match, Player, Side, Stage
 from tournaments.models.collation import by_name

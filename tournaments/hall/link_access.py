@@ -13,7 +13,7 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, NotFound
 from core.refusals import is_from_script
 from tournaments.clubs import private_links
-from tournaments.competitions import match_changes
+from tournaments.competitions.matches import change_notices
 from tournaments.hall.player_status import player_matches
 from tournaments.models import Match, Player
 
@@ -55,5 +55,5 @@ def get_own_match(player: Player, match_id: int) -> Match:
     """Return one of the player's matches. If it has just been taken from them, the refusal says why."""
     if match := player_matches(player).filter(pk=match_id).first():
         return match
-    change = match_changes.recent_changes(player).filter(Q(match=match_id) | Q(match=None)).first()
+    change = change_notices.recent_changes(player).filter(Q(match=match_id) | Q(match=None)).first()
     raise NotFound(str(change) if change else "That is not one of your matches.")

@@ -13,8 +13,8 @@ from tournaments.clubs import players, private_links
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.permissions import Power, find, get_access, require
 from tournaments.clubs.rendering import absolute_url, render_club_page
-from tournaments.competitions import match_changes
-from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import desk, pad_data, player_status
 from tournaments.hall.link_access import get_own_match, private_link_view, render_for_link
 from tournaments.live_play import live_play
@@ -34,7 +34,7 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         token,
         "hall/link.html",
         keeper=pad_data.keeper_key(player),
-        changes=match_changes.current_changes(player),
+        changes=change_notices.current_changes(player),
         entries=player_status.entries_to_check_in(player),
         absences=player_status.absences(player),
         engagements=player_status.open_matches(player),

@@ -7,7 +7,8 @@ from django.utils import timezone
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.names import name_key
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import entries, setup
+from tournaments.competitions import setup
+from tournaments.competitions.entries import registration
 from tournaments.hall import desk
 from tournaments.hall.event_names import next_name
 from tournaments.models import Competition, Entry, Hall, Player, Single, User
@@ -43,7 +44,7 @@ def _invite(actor: User, old: Hall, new: Hall) -> None:
         if entry.blind_draw or any(player.anonymous for player in people):
             alone += people
         else:
-            copy = entries.enter(actor, new.competition, people, title=entry.title, team=entry.team)
+            copy = registration.enter(actor, new.competition, people, title=entry.title, team=entry.team)
             Entry.objects.filter(pk=copy.pk).update(pinned_table=entry.pinned_table)
     Single.objects.bulk_create(Single(hall=new, player=each, checked_in=False) for each in alone if not each.anonymous)
 

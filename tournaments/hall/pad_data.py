@@ -6,13 +6,13 @@ The browser adds the entries up itself, in `static/js/hall/scorepad_rules.js`. I
 
 from typing import Any
 
+from core.short_names import shortest_names
 from engine import Rules, scorepad
 from engine.text.commentary import AWARD_TITLES
 from tournaments.clubs.permissions import Actor
 from tournaments.hall import scorepads
 from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.short_names import shortest_names
 from tournaments.results import reports
 from tournaments.results.score import Score, current_score, parse_report
 from tournaments.results.seen import match_fingerprint

@@ -17,7 +17,7 @@ from core.forms import SignedInRequest
 from engine import scorepad
 from engine.text.rulebook import RANK_NAMES
 from tournaments.clubs.permissions import Actor, Power
-from tournaments.competitions.matches import open_match, reload_match
+from tournaments.competitions.matches.match_queries import open_match, reload_match
 from tournaments.hall import pad_data, scorepads
 from tournaments.hall.link_access import get_own_match, private_link_view
 from tournaments.models import Match, Player

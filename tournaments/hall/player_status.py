@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
-from tournaments.competitions.late_entries import starts_in_round
-from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.entries.late_entries import starts_in_round
+from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import tables
 from tournaments.hall.floor import Whereabouts, rest_filter
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side

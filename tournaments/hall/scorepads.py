@@ -10,8 +10,8 @@ from core.api import Body
 from core.errors import Conflict, Forbidden, Invalid
 from engine.scorepad import Count, Point, Scorepad
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Pad, Report, User
 from tournaments.results import reports, scores
 from tournaments.results.score import GameScore, Score, parse_report

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions import layout
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings
 
 T = TypeVar("T")
 
@@ -56,7 +57,7 @@ def standings_tables(sheet: Snapshot) -> Iterator[tuple[str, list[dict[str, obje
     stage = sheet.stages[0]
     groups = [] if stage.is_knockout else list(sheet.groups_of(stage))
     for group in [*groups, 0] if len(groups) > 1 and sheet.options.places else groups:
-        placed = standings.stage_placings(sheet, stage, group)
+        placed = placings.stage_placings(sheet, stage, group)
         is_averaged = any(each.table and each.table.by_the_match for each in placed)
         heading = layout.group_heading(sheet, stage, group) if group else "All groups"
         yield heading + ", as averages for each match" * is_averaged, [layout.table_row(each) for each in placed]

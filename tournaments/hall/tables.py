@@ -11,9 +11,9 @@ from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.advancement import call_to_tables
-from tournaments.competitions.entries import find_entry
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.entries.registration import find_entry
+from tournaments.competitions.progress.advancement import call_to_tables
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Call, Competition, Entry, Hall, Match, User
 from tournaments.pairing.table_queue import WaitingMatch, assign_tables
 

@@ -8,14 +8,14 @@ from ninja.pagination import paginate
 from core.api import ApiRequest, Pagination, responses
 from core.errors import Invalid
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.competitions.entries import find_entry
-from tournaments.competitions.matches import open_match, reload_match
-from tournaments.competitions.promotion import list_finishers
-from tournaments.competitions.schemas import EntryOut, MatchOut
+from tournaments.competitions.api.schemas import EntryOut, MatchOut
+from tournaments.competitions.entries.registration import find_entry
+from tournaments.competitions.matches.match_queries import open_match, reload_match
+from tournaments.competitions.standings.promotion import list_finishers
 from tournaments.leagues import arranging, closing, dates, fixtures, schemas, seasons, series
 from tournaments.leagues.schemas import SeasonOut, SeriesOut
 from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
-from tournaments.pairing.series import PointsRace
+from tournaments.pairing.ranking.points_race import PointsRace
 
 router = Router(tags=["Leagues"])
 MAY_NOT_FIT = {409: schemas.TooFewWeeks}

@@ -13,9 +13,9 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.bookings import require_free
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.matches.bookings import require_free
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues import dates, excuses
 from tournaments.leagues.sides import is_all_bots
 from tournaments.live_play import live_play

@@ -8,12 +8,13 @@ from typing import Any
 
 from django.db.models import F
 
-from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import MatchSnapshot, Snapshot
-from tournaments.competitions.tallying import counted_matches
+from tournaments.competitions import layout
+from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
+from tournaments.competitions.standings import placings
+from tournaments.competitions.standings.group_tables import counted_matches
 from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
 from tournaments.models.collation import sort_key
-from tournaments.pairing.promotion import zones
+from tournaments.pairing.ranking.promotion_zones import zones
 
 FORM_LENGTH = 5
 _LEVEL = "Level for "
@@ -47,7 +48,7 @@ class DivisionSummary:
     def table(self) -> list[dict[str, Any]]:
         if not (self.sheet.stages and self.competition.level):
             return []
-        placed, form = standings.stage_placings(self.sheet, self.sheet.stages[0]), self._form()
+        placed, form = placings.stage_placings(self.sheet, self.sheet.stages[0]), self._form()
         zones_by_place = self._zones(placed) if form else {}
         return [
             layout.table_row(each)
@@ -104,7 +105,7 @@ class DivisionSummary:
             key=lambda each: (-each.won, each.games, sort_key(each.name)),
         )
 
-    def _zones(self, placed: list[standings.Placing]) -> dict[int, str]:
+    def _zones(self, placed: list[placings.Placing]) -> dict[int, str]:
         """Name each place's zone. A place that is shared across a line has none until the end, and then says so."""
         sizes = [each.entries.filter(waiting=False).count() for each in self.season.divisions]
         up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]

@@ -10,10 +10,10 @@ from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import promotion
-from tournaments.competitions.entries import remove_entry
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.entries.registration import remove_entry
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.competitions.setup import current_settings
+from tournaments.competitions.standings import promotion
 from tournaments.leagues import fixtures, seasons
 from tournaments.models import Competition, Entry, Season, User
 

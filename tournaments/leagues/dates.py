@@ -11,11 +11,11 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.bookings import require_free
-from tournaments.competitions.in_play import is_in_play
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import lock_and_process_results
-from tournaments.competitions.round_dates import window_end
+from tournaments.competitions.matches.bookings import require_free
+from tournaments.competitions.matches.in_play import is_in_play
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.matches.round_dates import window_end
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.live_play import live_play
 from tournaments.models import Match, Season, User, Venue

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
-from tournaments.competitions.matches import matches_with_sides, reload_match
-from tournaments.competitions.processing import lock_and_process_results
-from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.matches.match_queries import matches_with_sides, reload_match
+from tournaments.competitions.matches.round_dates import dates_for
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.sides import is_all_bots
 from tournaments.models import Match, Season

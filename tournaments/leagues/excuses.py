@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from tournaments.competitions.teams import line_ups_by_table
+from tournaments.competitions.entries.teams import line_ups_by_table
 from tournaments.leagues.sides import is_all_bots, list_representatives
 from tournaments.models import Match, Season, Side
 from tournaments.uptime import outages

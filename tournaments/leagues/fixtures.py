@@ -11,13 +11,16 @@ from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import advancement, draws, entries, setup
-from tournaments.competitions.bookings import Booking, BookingCalendar
-from tournaments.competitions.drawing import GroupPlan, save_plan
-from tournaments.competitions.in_play import filter_with_result, require_idle
-from tournaments.competitions.processing import lock_and_process_results
-from tournaments.competitions.round_dates import MatchDates, dates_for
-from tournaments.competitions.taking_back import reset_to_draft
+from tournaments.competitions import setup
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.draw.saving import GroupPlan, save_plan
+from tournaments.competitions.draw.taking_back import reset_to_draft
+from tournaments.competitions.entries import registration
+from tournaments.competitions.matches.bookings import Booking, BookingCalendar
+from tournaments.competitions.matches.in_play import filter_with_result, require_idle
+from tournaments.competitions.matches.round_dates import MatchDates, dates_for
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues import seasons
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
@@ -185,7 +188,7 @@ def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
         if each == division and (away or division.lists_weeks_off_as_byes)
     ]
     if division.state == Competition.State.DRAFT:
-        draws.publish_draw(actor, division)
+        drafts.publish_draw(actor, division)
     parts = []
     for week, *sides in own:
         ids = [entry.pk for entry in sides if entry]
@@ -213,11 +216,11 @@ def _cup(actor: User, season: Season) -> Competition:
     cup.save()
     for entry in Entry.objects.filter(competition__in=season.divisions, waiting=False, withdrew_in=None):
         copy_entry(actor, entry, cup)
-    draws.publish_draw(actor, cup)
+    drafts.publish_draw(actor, cup)
     return cup
 
 
 def copy_entry(actor: User, entry: Entry, into: Competition) -> None:
     players = [] if entry.team else list(entry.players.all())
-    new = entries.enter(actor, into, players, title=entry.title, team=entry.team)
+    new = registration.enter(actor, into, players, title=entry.title, team=entry.team)
     Entry.objects.filter(pk=new.pk).update(venue=entry.venue)

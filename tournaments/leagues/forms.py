@@ -11,8 +11,10 @@ import engine
 from core.errors import Invalid
 from core.stale_pages import EditForm
 from tournaments.clubs.forms import NameField, TimeZoneField
-from tournaments.competitions.promotion import Finisher
+from tournaments.competitions.forms.clock_field import ClockField
+from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
+from tournaments.competitions.standings.promotion import Finisher
 from tournaments.leagues import seasons
 from tournaments.leagues.seasons import SETTING_RANGES, ListedEntry
 from tournaments.models import Club, Competition, Season
@@ -20,9 +22,7 @@ from tournaments.models.leagues import WEEKDAYS
 from tournaments.pairing.fixture_lists import match_nights
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
-from tournaments.pairing.schemes import READY_MADE, Scheme
-from tournaments.web.clock_field import ClockField
-from tournaments.web.house_rules import RulesForm
+from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
 
 _RULES = ("movers", "window_days", "grace_minutes", "at_deadline", "squad_limit", "rating_cap", "transfers")
 _WEEKS_OFFERED = 52

@@ -10,11 +10,11 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from core.errors import Conflict
-from tournaments.competitions import advancement
-from tournaments.competitions.bookings import Booking, BookingCalendar
-from tournaments.competitions.byes import reassign_byes
-from tournaments.competitions.drawing import plan_one_match, save_plan
-from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.draw.byes import reassign_byes
+from tournaments.competitions.draw.saving import plan_one_match, save_plan
+from tournaments.competitions.matches.bookings import Booking, BookingCalendar
+from tournaments.competitions.matches.round_dates import dates_for
+from tournaments.competitions.progress import advancement
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, Side, Stage
 from tournaments.pairing.fixture_lists import late_fixtures

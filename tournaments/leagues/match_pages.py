@@ -14,8 +14,8 @@ from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions.bookings import DoubleBooked
-from tournaments.competitions.matches import open_match
+from tournaments.competitions.matches.bookings import DoubleBooked
+from tournaments.competitions.matches.match_queries import open_match
 from tournaments.leagues import arranging, dates, excuses
 from tournaments.leagues.forms import MoveMatchForm, ProposalForm
 from tournaments.models import Match, Season, User

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import islice
 
-from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.matches.round_dates import dates_for
 from tournaments.models import Competition, Match, Season
 from tournaments.pairing.fixture_lists import match_nights
 

@@ -7,7 +7,7 @@ from ninja import Field, Schema
 from pydantic import WithJsonSchema
 
 from core.api import Body, Count, Id, RefusalOut
-from tournaments.competitions.schemas import CompetitionState, NewCompetition
+from tournaments.competitions.api.schemas import CompetitionState, NewCompetition
 from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series

@@ -15,14 +15,16 @@ from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.names import clean_name, name_key
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions import course, entries, setup
-from tournaments.competitions.consequences import Later
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions import setup
+from tournaments.competitions.entries import registration
+from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.progress.later_matches import Later
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues import dates, late_entries
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
-from tournaments.pairing.schemes import Scheme
+from tournaments.pairing.ranking.schemes import Scheme
 
 MAX_DIVISIONS = 12
 #: The bounds of each whole-number setting.
@@ -102,7 +104,7 @@ def change_season(
 def set_scheme(actor: User, season: Season, scheme: Scheme, later: Later | None = None) -> None:
     with lock_club(season.club):
         for division in reload_season(season).divisions:
-            course.set_scheme(actor, division, scheme, later=later)
+            organiser_changes.set_scheme(actor, division, scheme, later=later)
 
 
 def delete_season(actor: User, season: Season) -> None:
@@ -176,7 +178,7 @@ def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEnt
         if division.state != Competition.State.DRAFT and not entry.waiting:
             advice = "To rename, replace or withdraw an entry, use its row under Entries."
             raise Conflict(f"{entry} has fixtures, so must stay on this list. {advice}")
-        entries.remove_entry(actor, entry)
+        registration.remove_entry(actor, entry)
     return kept
 
 
@@ -243,7 +245,7 @@ def _key(names: Sequence[str]) -> tuple[str, ...]:
 
 def _enter(actor: User, division: Competition, names: Sequence[str]) -> Entry:
     if division.entry_kind == Competition.EntryKind.TEAM:
-        return entries.enter(actor, division, title=names[0])
-    return entries.enter(
+        return registration.enter(actor, division, title=names[0])
+    return registration.enter(
         actor, division, [players.get_or_add_player(actor, division.club, name, "entries") for name in names]
     )

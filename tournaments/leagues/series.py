@@ -9,11 +9,11 @@ from core.errors import Invalid
 from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.sheet import Snapshot
-from tournaments.competitions.standings import overall_placings
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Entrant, Series, User
-from tournaments.pairing.schemes import MAX_POINTS
-from tournaments.pairing.series import EventFinish, PointsRace, RaceRow
+from tournaments.pairing.ranking.points_race import EventFinish, PointsRace, RaceRow
+from tournaments.pairing.ranking.schemes import MAX_POINTS
 
 MAX_COMPETITIONS = 100
 

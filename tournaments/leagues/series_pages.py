@@ -12,7 +12,7 @@ from tournaments.leagues import series as races
 from tournaments.leagues.forms import SeriesForm
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
-from tournaments.pairing.series import PointsRace
+from tournaments.pairing.ranking.points_race import PointsRace
 
 
 def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:

@@ -14,13 +14,13 @@ from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions import promotion
-from tournaments.competitions.forms import SchemeForm
-from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
-from tournaments.competitions.questions import asks_about_later, posted_later
+from tournaments.competitions.forms.settings import SchemeForm
+from tournaments.competitions.standings import promotion
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.leagues import closing, feeds, fixtures, forms, seasons
 from tournaments.models import Competition, Entry, Season
-from tournaments.pairing.schemes import READY_MADE
+from tournaments.pairing.ranking.schemes import READY_MADE
 
 
 @login_required
@@ -63,7 +63,7 @@ def season_scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             seasons.set_scheme(request.user, season, form.scheme(), posted_later(request))
             return redirect(season)
-    return render_club_page(request, access, "competitions/scheme.html", form=form, competition=season)
+    return render_club_page(request, access, "tournaments/competitions/scheme.html", form=form, competition=season)
 
 
 @login_required

@@ -3,7 +3,7 @@
 import re
 
 from tournaments.clubs.names import clean_name, name_key
-from tournaments.competitions.bookings import Booking, BookingCalendar
+from tournaments.competitions.matches.bookings import Booking, BookingCalendar
 from tournaments.models import Club, Match, Venue
 
 

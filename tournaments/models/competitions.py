@@ -10,7 +10,7 @@ from tournaments.models.clubs import Club, Player, Team, Venue
 from tournaments.models.leagues import Season
 from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, Options, fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.schemes import Scheme
+from tournaments.pairing.ranking.schemes import Scheme
 
 
 class Competition(models.Model):
@@ -53,7 +53,7 @@ class Competition(models.Model):
     match_length = models.PositiveSmallIntegerField(default=1)
     online = models.BooleanField(default=False)
     rated = models.BooleanField(default=True)
-    #: `pairing.formats.Options` and `pairing.schemes.Scheme`, as JSON.
+    #: `pairing.formats.Options` and `tournaments.pairing.ranking.schemes.Scheme`, as JSON.
     option_values = models.JSONField(default=dict)
     scheme_values = models.JSONField(default=dict)
     #: Whether members may enter themselves.

@@ -4,11 +4,11 @@ from django.urls import reverse
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club
 from tournaments.models.competitions import Competition
-from tournaments.pairing.series import PointsRace
+from tournaments.pairing.ranking.points_race import PointsRace
 
 
 class Series(models.Model):
-    """A points race over separate competitions. `pairing.series.PointsRace` explains its fields."""
+    """A points race over separate competitions. `tournaments.pairing.ranking.points_race.PointsRace` explains its fields."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="series")
     name = models.CharField(max_length=NAME_LENGTH)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from core.retries import run_each
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.notify import NewNotice, list_organisers, match_notice, send
-from tournaments.competitions.matches import matches_with_sides
+from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues import arranging, deadlines, venues
 from tournaments.leagues.dates import display_zone, format_time
 from tournaments.leagues.sides import list_representatives

@@ -6,7 +6,7 @@ from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import clean_name
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Player, Result, User
 from tournaments.ratings import ledger
 from tournaments.ratings.score_lines import PlayPosition

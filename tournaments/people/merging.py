@@ -7,7 +7,7 @@ from tournaments.clubs.jobs import require_no_running_import
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
 from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING

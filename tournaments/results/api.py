@@ -9,9 +9,9 @@ from pydantic import BeforeValidator
 
 from core.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.competitions.consequences import Later
-from tournaments.competitions.matches import open_match
-from tournaments.competitions.schemas import MatchOut, NeedsChoice
+from tournaments.competitions.api.schemas import MatchOut, NeedsChoice
+from tournaments.competitions.matches.match_queries import open_match
+from tournaments.competitions.progress.later_matches import Later
 from tournaments.models import Match, Result
 from tournaments.results import friendlies, reports, scores
 from tournaments.results.preview import CorrectionPreview, preview_correction

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from core.errors import Invalid
-from tournaments.competitions import eligibility
+from tournaments.competitions.entries import eligibility
 from tournaments.models import Match, Player, Result
 from tournaments.models.collation import by_name
 from tournaments.results.score import GameScore, Score, current_score, format_score, parse_report

@@ -11,7 +11,7 @@ from django.http import QueryDict
 from core.errors import Invalid
 from core.forms import row_choice_field
 from core.stale_pages import StalePage
-from tournaments.competitions import eligibility, teams
+from tournaments.competitions.entries import eligibility, teams
 from tournaments.models import Competition, Match, Side
 from tournaments.models.collation import by_name
 from tournaments.results import cards

@@ -15,7 +15,7 @@ from tournaments.clubs.clock import make_aware
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader

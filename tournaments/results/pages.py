@@ -13,11 +13,12 @@ from core.errors import Forbidden
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, find
 from tournaments.clubs.rendering import render_club_page
-from tournaments.competitions import matches, teams
-from tournaments.competitions.consequences import Later
-from tournaments.competitions.interruptions import asks_before_interrupting, wants_interrupt
-from tournaments.competitions.questions import asks_about_later, posted_later, render_question
-from tournaments.competitions.sheet import group_name
+from tournaments.competitions.entries import teams
+from tournaments.competitions.matches import match_queries
+from tournaments.competitions.progress.later_matches import Later
+from tournaments.competitions.snapshots import group_name
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.views.later_question import asks_about_later, posted_later, render_question
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Match, Player, Result, Side, User
 from tournaments.results import cards, friendlies, reports, scores
@@ -39,7 +40,7 @@ class ReportSummary(NamedTuple):
 @asks_about_later
 def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
     user = current_user(request)
-    access, shown = matches.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
+    access, shown = match_queries.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
     about_absence = request.POST.get("about") == "absence"
     totals = TotalsForm(None if about_absence else post_data(request), shown)
     absence = AbsenceForm(request.POST if about_absence else None, shown)
@@ -85,7 +86,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
 @login_required
 @asks_about_later
 def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
-    access, shown = matches.open_match(request.user, match_id, Power.PLAY)
+    access, shown = match_queries.open_match(request.user, match_id, Power.PLAY)
     if not _may_give_score(access, shown):
         raise Forbidden("You cannot give this match's score as things stand.")
     form = CardForm(
@@ -101,7 +102,7 @@ def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def confirm_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    access, shown = matches.open_match(request.user, match_id)
+    access, shown = match_queries.open_match(request.user, match_id)
     reports.confirm_report(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The result is confirmed.")
     competition = shown.stage.competition
@@ -111,7 +112,7 @@ def confirm_report(request: SignedInRequest, match_id: int, entry_id: int) -> Ht
 @login_required
 @require_POST
 def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    access, shown = matches.open_match(request.user, match_id)
+    access, shown = match_queries.open_match(request.user, match_id)
     reports.withdraw_report(request.user, shown, entry_id, request.POST.get("seen"))
     messages.success(request, "The report is withdrawn.")
     competition = shown.stage.competition
@@ -123,7 +124,7 @@ def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> H
 @require_POST
 @asks_about_later
 def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
-    access, shown = matches.open_match(request.user, match_id, Power.SCORE)
+    access, shown = match_queries.open_match(request.user, match_id, Power.SCORE)
 
     def change(later: Later | None) -> None:
         scores.clear_result(request.user, shown, later=later, seen=request.POST.get("seen"))
@@ -145,7 +146,7 @@ def clear_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
-    _, shown = matches.open_match(request.user, match_id)
+    _, shown = match_queries.open_match(request.user, match_id)
     scores.redraw(request.user, shown, request.POST.get("seen"))
     return redirect(shown.stage.competition)
 
@@ -154,8 +155,10 @@ def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
 @require_POST
 @asks_before_interrupting
 def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
-    _, shown = matches.open_match(request.user, match_id)
-    matches.set_online(request.user, shown, request.POST.get("to") == "online", interrupt=wants_interrupt(request))
+    _, shown = match_queries.open_match(request.user, match_id)
+    match_queries.set_online(
+        request.user, shown, request.POST.get("to") == "online", interrupt=wants_interrupt(request)
+    )
     return redirect(shown)
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.consequences import ChoiceNeeded, Later
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import dry_run, process_pending
-from tournaments.competitions.promotion import promotion_changes
-from tournaments.competitions.sheet import MatchSnapshot, Snapshot, group_name
-from tournaments.competitions.standings import overall_placings, stage_placings
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.progress.later_matches import ChoiceNeeded, Later
+from tournaments.competitions.progress.processing import dry_run, process_pending
+from tournaments.competitions.snapshots import MatchSnapshot, Snapshot, group_name
+from tournaments.competitions.standings.placings import overall_placings, stage_placings
+from tournaments.competitions.standings.promotion import promotion_changes
 from tournaments.models import Competition, Match, Rating, User
 from tournaments.models.ratings import round_rating
 from tournaments.ratings import rebuilding

@@ -11,10 +11,10 @@ from core.stale_pages import StalePage
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
-from tournaments.competitions import eligibility
-from tournaments.competitions.advancement import advance
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.entries import eligibility
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.progress.advancement import advance
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Player, Report, Side
 from tournaments.results import cards
 from tournaments.results.score import MAX_SIDES, Score, parse_report

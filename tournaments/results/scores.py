@@ -10,12 +10,12 @@ from core.errors import Conflict
 from tournaments.clubs.changes import audit
 from tournaments.clubs.mentions import mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions import advancement
-from tournaments.competitions.consequences import Later, apply_change
-from tournaments.competitions.match_state import mark_absent
-from tournaments.competitions.matches import reload_match
-from tournaments.competitions.processing import lock_and_process_results
-from tournaments.competitions.teams import side_size
+from tournaments.competitions.entries.teams import side_size
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.matches.match_state import mark_absent
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.later_matches import Later, apply_change
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Result, Side, User
 from tournaments.results import cards
 from tournaments.results.score import Score, current_score

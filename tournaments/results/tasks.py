@@ -5,7 +5,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from core.retries import RowTask, filter_due, queue_each
-from tournaments.competitions.processing import process_pending
+from tournaments.competitions.progress.processing import process_pending
 from tournaments.models import Club, Result
 from tournaments.models.results import PROCESSING_JOB
 from tournaments.results import reports

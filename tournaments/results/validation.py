@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from core.errors import Invalid
-from tournaments.competitions import eligibility
-from tournaments.competitions.teams import side_size
+from tournaments.competitions.entries import eligibility
+from tournaments.competitions.entries.teams import side_size
 from tournaments.models import Competition, Match, Player, Result, Side
 from tournaments.results.score import GameScore, Score, check_figures, check_totals, format_score
 from tournaments.results.store import SideScore, read_sides

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from tournaments.competitions import layout, standings
-from tournaments.competitions.sheet import Snapshot
+from tournaments.competitions import layout
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
 from tournaments.models.collation import by_name
 from tournaments.ratings.leaderboard import Leaderboard
@@ -81,18 +82,18 @@ def standings_table(competition: Competition) -> ExportTable:
     first = sheet.stages[0] if sheet.stages else None
     parts = []
     if first is None or first.is_knockout or len(sheet.stages) > 1:
-        parts.append(("Overall", standings.overall_placings(sheet)))
+        parts.append(("Overall", placings.overall_placings(sheet)))
     columns = []
     if first and not first.is_knockout:
         groups = [*([0] if sheet.options.places and sheet.options.groups > 1 else []), *sheet.groups_of(first)]
         parts += [
-            (layout.group_heading(sheet, first, each) or "Table", standings.stage_placings(sheet, first, each))
+            (layout.group_heading(sheet, first, each) or "Table", placings.stage_placings(sheet, first, each))
             for each in groups
         ]
         ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
         columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
 
-    def row(part: str, placed: standings.Placing) -> list[CellValue]:
+    def row(part: str, placed: placings.Placing) -> list[CellValue]:
         figures: list[CellValue] = [None] * (4 + len(columns)) if columns else []
         if placed.ranked and placed.table:
             record = placed.ranked.record

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import Any
 
-from tournaments.competitions.bookings import Booking, BookingCalendar
-from tournaments.competitions.round_dates import dates_for
+from tournaments.competitions.matches.bookings import Booking, BookingCalendar
+from tournaments.competitions.matches.round_dates import dates_for
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Entry, Match, Venue
 from tournaments.spreadsheets.fixture_rows import FixtureRow, PlannedEntry

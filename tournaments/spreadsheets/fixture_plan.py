@@ -9,8 +9,8 @@ from itertools import count
 from math import inf
 
 from core.errors import Conflict, Invalid
-from tournaments.competitions.course import MAX_ROUND
-from tournaments.competitions.in_play import filter_in_play
+from tournaments.competitions.matches.in_play import filter_in_play
+from tournaments.competitions.progress.organiser_changes import MAX_ROUND
 from tournaments.leagues.venues import venue_key
 from tournaments.models import Competition, Match, Result
 from tournaments.pairing.formats import TABLE_ROUNDS

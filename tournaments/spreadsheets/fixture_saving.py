@@ -9,11 +9,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core.errors import Conflict
-from tournaments.competitions import draws, entries
-from tournaments.competitions.consequences import ChoiceNeeded, apply_change
-from tournaments.competitions.drawing import GroupPlan, save_plan
-from tournaments.competitions.match_state import update_state
-from tournaments.competitions.matches import reload_match
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.draw.saving import GroupPlan, save_plan
+from tournaments.competitions.entries import registration
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.matches.match_state import update_state
+from tournaments.competitions.progress.later_matches import ChoiceNeeded, apply_change
 from tournaments.leagues.venues import venue_key
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Import, Match, Player, Proposal, Result, Side, User, Venue
@@ -50,7 +51,7 @@ def save_fixtures(actor: User, job: Import, competition: Competition, plan: Fixt
     for party in plan.entries:
         _enter(actor, competition, party, plan.kind)
     if "seeds" in changes:
-        draws.publish_draw(actor, competition)
+        drafts.publish_draw(actor, competition)
 
     new = sorted(plan.new, key=lambda each: each.number or 0)
     for fixture, match in zip(new, save_plan(competition.stages.get(number=1), list(map(_part, new))), strict=True):
@@ -138,12 +139,12 @@ def _placing(match: Match) -> list[object]:
 
 def _enter(actor: User, competition: Competition, party: PlannedEntry, kind: str) -> None:
     if kind == Kind.TEAM:
-        party.entry = entries.enter(actor, competition, title=party.members[0].name)
+        party.entry = registration.enter(actor, competition, title=party.members[0].name)
     else:
         players = Player.objects.in_bulk([each.pk for each in party.members])
-        party.entry = entries.enter(actor, competition, [players[each.pk] for each in party.members])
+        party.entry = registration.enter(actor, competition, [players[each.pk] for each in party.members])
     if party.entry.waiting:
-        entries.admit(actor, party.entry)
+        registration.admit(actor, party.entry)
 
 
 def _part(fixture: FixtureRow) -> GroupPlan:

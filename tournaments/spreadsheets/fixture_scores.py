@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from core.errors import Invalid
-from tournaments.competitions.in_play import filter_begun
+from tournaments.competitions.matches.in_play import filter_begun
 from tournaments.models import Competition, Import, Match, Result
 from tournaments.pairing.match_rules import leader
 from tournaments.results.score import check_figures, check_totals

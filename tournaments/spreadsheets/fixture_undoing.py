@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Q, QuerySet, RestrictedError
 
 from core.errors import Conflict
-from tournaments.competitions import advancement
-from tournaments.competitions.consequences import ChoiceNeeded, apply_change
-from tournaments.competitions.in_play import filter_begun
+from tournaments.competitions.matches.in_play import filter_begun
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.later_matches import ChoiceNeeded, apply_change
 from tournaments.models import Competition, Import, Match, Result, ResultSide, User, Venue
 from tournaments.spreadsheets import fixture_saving
 from tournaments.spreadsheets.fixture_scores import serialize_outcome, stored_outcome

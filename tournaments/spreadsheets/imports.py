@@ -11,7 +11,7 @@ from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.changes import audit, lock_club, lock_club_row
 from tournaments.clubs.jobs import Lease, filter_unleased, require_no_running_import
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Competition, Import, Season, Upload, User
 from tournaments.spreadsheets import running, undoing
 from tournaments.spreadsheets.fixture_plan import check_can_be_filled

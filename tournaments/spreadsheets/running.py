@@ -13,7 +13,7 @@ from core import service_errors
 from core.errors import Conflict, Refusal
 from tournaments.clubs.changes import audit
 from tournaments.clubs.jobs import Lease, LeaseLost
-from tournaments.competitions.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User
 from tournaments.ratings import ledger, rebuilding

@@ -14,9 +14,9 @@ from django.utils.text import get_text_list
 
 import engine
 from engine import cards
+from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import Competition, Match, Result, User
 from tournaments.results import seen
-from tournaments.web.house_rules import describe_house_rules
 
 register = template.Library()
 

@@ -4,7 +4,7 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from tournaments.competitions.sheet import MatchSnapshot
+from tournaments.competitions.snapshots import MatchSnapshot
 from tournaments.models import Match, User
 
 register = template.Library()

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from allfours.management import arguments
-from tournaments.competitions.processing import process_pending
+from tournaments.competitions.progress.processing import process_pending
 from tournaments.ratings import ledger, rebuilding
 
 

@@ -15,8 +15,8 @@ from games.tables import seats
 from tests.cast import describe_match, matches_of, run_concurrently
 from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tests.support.card_leaks import cards_in, hidden_from
-from tournaments.competitions import matches
-from tournaments.competitions.consequences import ChoiceNeeded
+from tournaments.competitions.matches import match_queries
+from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.live_play import live_play
 from tournaments.results import scores
 from tournaments.results.score import Score
@@ -157,7 +157,7 @@ class TestMatches:
     def test_a_correction_reaches_a_final_in_play(self, cast):
         field = [cast.player_of(cast.member), *cast.players("BCD", bot="easy")]
         first, second, final = matches_of(cast.started(field))
-        matches.set_online(cast.owner, final, True)
+        match_queries.set_online(cast.owner, final, True)
         cast.enter(first, [1, 0])
         cast.enter(second, [1, 0])
         cast.tasks.run()
@@ -174,7 +174,7 @@ class TestMatches:
         match, table = online_match
         play_game(cast, table)
         for online in (False, True):
-            matches.set_online(cast.owner, match, online, interrupt=True)
+            match_queries.set_online(cast.owner, match, online, interrupt=True)
             cast.tasks.run()
         old, new = Table.objects.all()
         assert (old.state, new.state, sum(new.games_won)) == ("closed", "waiting", 1)

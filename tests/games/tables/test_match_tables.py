@@ -7,7 +7,9 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.cast import entry_named, matches_of, state_and_champion
 from tests.games.scenes import play_game
-from tournaments.competitions import course, draws, entries, teams, withdrawals
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration, teams, withdrawals
+from tournaments.competitions.progress import organiser_changes
 from tournaments.models import RatingChange
 from tournaments.pairing.match_rules import MatchRule
 
@@ -33,7 +35,7 @@ def open_tables():
 def test_bots_play_each_format_out_at_one_table_at_a_time(cast, size, plan):
     competition = cast.started(cast.players(size, bot="easy"), **QUICK, **plan)
     if competition.format == "own-fixtures":
-        course.add_fixture(cast.owner, competition, 1, [entry.pk for entry in competition.entries.all()])
+        organiser_changes.add_fixture(cast.owner, competition, 1, [entry.pk for entry in competition.entries.all()])
     while cast.tasks.waiting:
         cast.tasks.run(only=["games.align"])
         seated = Counter(Seat.objects.exclude(table__state="closed").values_list("player", flat=True))
@@ -45,9 +47,9 @@ def test_bots_play_each_format_out_at_one_table_at_a_time(cast, size, plan):
 
 def team_match(cast, rule, first=()):
     league = cast.draft(format="round-robin", entry_kind="team", tables=2, match_rule=rule, **QUICK)
-    entries.enter(cast.owner, league, [*first, *cast.players("ABCD", bot="club")], title="Kings")
-    entries.enter(cast.owner, league, cast.players("WXYZ", bot="club"), title="Queens")
-    draws.publish_draw(cast.owner, league)
+    registration.enter(cast.owner, league, [*first, *cast.players("ABCD", bot="club")], title="Kings")
+    registration.enter(cast.owner, league, cast.players("WXYZ", bot="club"), title="Queens")
+    drafts.publish_draw(cast.owner, league)
     return league
 
 

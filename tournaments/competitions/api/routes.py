@@ -1,0 +1,263 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from ninja import Router, Status
+from ninja.pagination import paginate
+
+from core.api import ApiRequest, Pagination, responses
+from core.errors import Invalid
+from tournaments.clubs.permissions import Power, find, open_club, require
+from tournaments.clubs.players import players_by_id
+from tournaments.competitions import setup
+from tournaments.competitions.api import schemas
+from tournaments.competitions.api.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
+from tournaments.competitions.draw import drafts, taking_back
+from tournaments.competitions.draw.next_round import DeadEnd
+from tournaments.competitions.entries import registration, replacement, teams, withdrawals
+from tournaments.competitions.matches.match_queries import open_match
+from tournaments.competitions.progress import organiser_changes, tie_decisions
+from tournaments.competitions.progress.later_matches import Later
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import ties
+from tournaments.competitions.standings.placings import overall_placings, stage_placings
+from tournaments.models import Competition, Deduction, Entry, Match, Team
+from tournaments.pairing.ranking.schemes import Scheme
+
+router = Router(tags=["Competitions"])
+MAY_NEED_LATER = {409: NeedsChoice}
+
+
+def _competition(request: ApiRequest, competition_id: int, power: Power = Power.SEE) -> Competition:
+    return setup.open_competition(request.auth, competition_id, power)[1]
+
+
+def _listed(matches: QuerySet[Match]) -> QuerySet[Match]:
+    return matches.select_related("stage", "venue").prefetch_related("sides")
+
+
+def _newcomer(competition: Competition, body: schemas.Newcomer) -> dict[str, Any]:
+    return {
+        "players": players_by_id(competition.club, body.players, "players"),
+        "title": body.name or "",
+        "team": find(competition.club.teams.all(), pk=body.team) if body.team else None,
+        "interrupt": body.interrupt,
+    }
+
+
+@router.post("/clubs/{slug:slug}/competitions", response=responses(201, CompetitionOut))
+def create_competition(request: ApiRequest, slug: str, body: schemas.NewCompetition) -> Status[Competition]:
+    club = open_club(request.auth, slug, Power.ORGANISE).club
+    if body.format == Competition.Format.OWN_FIXTURES and (body.legs or 1) > 1:
+        raise Invalid("Own fixtures are the ones that you add, so add each return match too.", "legs")
+    return Status(201, setup.create_competition(request.auth, club, body.plan()))
+
+
+@router.get("/clubs/{slug:slug}/competitions", response=responses(200, list[CompetitionOut]))
+@paginate(Pagination)
+def list_competitions(request: ApiRequest, slug: str) -> QuerySet[Competition]:
+    return open_club(request.auth, slug).club.competitions.order_by("pk")
+
+
+@router.get("/competitions/{int:id}", response=responses(200, CompetitionOut))
+def get_competition(request: ApiRequest, id: int) -> Competition:
+    return _competition(request, id)
+
+
+@router.post("/competitions/{int:id}/entries", response=responses(201, EntryOut) | MAY_NEED_LATER)
+def add_entry(request: ApiRequest, id: int, body: schemas.NewEntry) -> Status[Entry]:
+    """Past the cap, the entry is `waiting`. After the draw it is a late entry, where the format has room."""
+    competition = _competition(request, id, Power.PLAY)
+    return Status(201, registration.enter(request.auth, competition, **_newcomer(competition, body), seed=body.seed))
+
+
+@router.get("/competitions/{int:id}/entries", response=responses(200, list[EntryOut]))
+@paginate(Pagination)
+def list_entries(request: ApiRequest, id: int) -> QuerySet[Entry]:
+    return _competition(request, id).entries.prefetch_related("players")
+
+
+@router.post("/entries/{int:id}/withdraw", response=responses(200, dict[str, int]))
+def withdraw(request: ApiRequest, id: int) -> dict[str, int]:
+    """Settles all the entry's matches, including any in play. Before the draw, it takes the entry out."""
+    withdrawals.withdraw(request.auth, registration.find_entry(id), interrupt=True)
+    return {"id": id}
+
+
+@router.patch("/entries/{int:id}", response=responses(200, EntryOut))
+def rename_entry(request: ApiRequest, id: int, body: schemas.NewName) -> Entry:
+    """A team is renamed in every event."""
+    replacement.rename_entry(request.auth, registration.find_entry(id), body.name)
+    return registration.find_entry(id)
+
+
+@router.post("/entries/{int:id}/replace", response=responses(200, EntryOut) | MAY_NEED_LATER)
+def replace_entry(request: ApiRequest, id: int, body: schemas.Replacement) -> Entry:
+    """Gives the seed and fixtures of an entry that has no result to other players, or another team. Its id stays."""
+    entry = registration.find_entry(id)
+    require(request.auth, entry.competition.club, Power.ORGANISE)
+    return replacement.replace_entry(request.auth, entry, **_newcomer(entry.competition, body), later=body.later)
+
+
+@router.post("/entries/{int:id}/reinstate", response=responses(200, EntryOut) | MAY_NEED_LATER)
+def reinstate(request: ApiRequest, id: int, later: Later | None = None) -> Entry:
+    withdrawals.reinstate(request.auth, registration.find_entry(id), later)
+    return registration.find_entry(id)
+
+
+@router.post("/entries/{int:id}/admit", response=responses(200, EntryOut) | MAY_NEED_LATER)
+def admit(request: ApiRequest, id: int, interrupt: bool = False) -> Entry:
+    """Lets in an entry that is absent or on the waiting list."""
+    registration.admit(request.auth, registration.find_entry(id), interrupt=interrupt)
+    return registration.find_entry(id)
+
+
+@router.post("/entries/{int:id}/deductions", response=responses(201, schemas.DeductionOut) | MAY_NEED_LATER)
+def deduct(request: ApiRequest, id: int, body: schemas.NewDeduction) -> Status[Deduction]:
+    return Status(201, organiser_changes.deduct_points(request.auth, registration.find_entry(id), **body.model_dump()))
+
+
+@router.delete("/deductions/{int:id}", response=responses(204, None) | MAY_NEED_LATER)
+def restore_points(request: ApiRequest, id: int, later: Later | None = None) -> Status[None]:
+    organiser_changes.restore_points(request.auth, find(Deduction.objects.all(), pk=id), later)
+    return Status(204, None)
+
+
+@router.post("/competitions/{int:id}/start", response=responses(200, CompetitionOut))
+def start(request: ApiRequest, id: int) -> Competition:
+    """Makes and publishes the draw, or the first round, before it answers. Online matches then open by themselves."""
+    drafts.publish_draw(request.auth, _competition(request, id))
+    return _competition(request, id)
+
+
+@router.delete("/competitions/{int:id}/draw", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
+def take_back_draw(request: ApiRequest, id: int, round: int | None = None, interrupt: bool = False) -> Competition:
+    """Takes back the draw or, with `round`, the latest round that was paired, until one of its matches has a result."""
+    if round is None:
+        taking_back.take_back_draw(request.auth, _competition(request, id), interrupt=interrupt)
+    else:
+        taking_back.take_back_round(request.auth, _competition(request, id), round, interrupt=interrupt)
+    return _competition(request, id)
+
+
+@router.get("/competitions/{int:id}/ties", response=responses(200, list[schemas.TieOut]))
+@paginate(Pagination)
+def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    """The entries that finished the first stage level on everything, and have no play-off under way."""
+    sheet = Snapshot(_competition(request, id))
+    pending = ties.ties_awaiting_decision(sheet)
+    return [
+        {"group": tie.group, "place": tie.place, "entries": tie.ids, "holds_up_knockout": tie in pending}
+        for tie in tie_decisions.open_ties(sheet)
+    ]
+
+
+@router.post("/competitions/{int:id}/ties", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
+def settle_tie(request: ApiRequest, id: int, body: schemas.TieDecision) -> Competition:
+    decide = tie_decisions.set_play_off if body.play_off else tie_decisions.set_order
+    decide(request.auth, _competition(request, id), body.entries, body.later)
+    return _competition(request, id)
+
+
+@router.delete("/entries/{int:id}/tie", response=responses(204, None) | MAY_NEED_LATER)
+def reopen_tie(request: ApiRequest, id: int, later: Later | None = None, interrupt: bool = False) -> Status[None]:
+    """Takes back the latest choice about this entry's tie or, if there is none, its unplayed play-off."""
+    tie_decisions.reopen_tie(request.auth, registration.find_entry(id).competition, id, later, interrupt=interrupt)
+    return Status(204, None)
+
+
+@router.post("/competitions/{int:id}/rounds", response=responses(201, schemas.RoundOut))
+def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[dict[str, Any]]:
+    """Answers 409 if the round exists, if the last is unfinished, or at a dead end. Finishing there makes no match."""
+    competition = _competition(request, id)
+    try:
+        drafts.pair_round(request.auth, competition, body.number, rematches=body.at_dead_end == "rematch")
+    except DeadEnd:
+        if body.at_dead_end is None:
+            raise
+        organiser_changes.end_stage(request.auth, competition)
+    matches = Match.objects.filter(stage__competition=competition, stage__number=1, round=body.number)
+    return Status(201, {"id": body.number, "number": body.number, "matches": _listed(matches)})
+
+
+@router.post("/competitions/{int:id}/finish", response=responses(200, CompetitionOut))
+def finish(request: ApiRequest, id: int) -> Competition:
+    """Ends the stage in progress, and voids its unfinished matches. Own fixtures with no `rounds` end only so."""
+    organiser_changes.end_stage(request.auth, _competition(request, id), interrupt=True)
+    return _competition(request, id)
+
+
+@router.patch("/competitions/{int:id}/scheme", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
+def change_scheme(request: ApiRequest, id: int, body: schemas.SchemeChange) -> Competition:
+    competition = _competition(request, id, Power.ORGANISE)
+    scheme = body.applied_to(Scheme.from_dict(competition.scheme_values))
+    organiser_changes.set_scheme(request.auth, competition, scheme, body.rounds, body.later)
+    return _competition(request, id)
+
+
+@router.post("/competitions/{int:id}/matches", response=responses(201, MatchOut))
+def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Status[Match]:
+    """In an `own-fixtures` competition that has started."""
+    competition, ids = _competition(request, id), [entry for entry in body.entries if entry]
+    return Status(
+        201,
+        organiser_changes.add_fixture(request.auth, competition, body.round, ids, body.starts_at, anyway=body.anyway),
+    )
+
+
+@router.get("/competitions/{int:id}/matches", response=responses(200, list[MatchOut]))
+@paginate(Pagination)
+def list_matches(request: ApiRequest, id: int) -> QuerySet[Match]:
+    return _listed(Match.objects.filter(stage__competition=_competition(request, id)))
+
+
+@router.get("/matches/{int:id}", response=responses(200, MatchOut))
+def get_match(request: ApiRequest, id: int) -> Match:
+    return open_match(request.auth, id)[1]
+
+
+@router.delete("/matches/{int:id}", response=responses(204, None) | MAY_NEED_LATER)
+def remove_fixture(request: ApiRequest, id: int, interrupt: bool = False) -> Status[None]:
+    organiser_changes.remove_fixture(request.auth, open_match(request.auth, id)[1], interrupt=interrupt)
+    return Status(204, None)
+
+
+@router.put("/matches/{int:id}/line-ups", response=responses(200, MatchOut))
+def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
+    access, match = open_match(request.auth, id, Power.PLAY)
+    tables = {board: players_by_id(access.club, ids, "tables") for board, ids in enumerate(body.tables, 1)}
+    teams.set_line_ups(request.auth, match, body.entry, tables)
+    return match
+
+
+@router.get("/competitions/{int:id}/standings", response=responses(200, list[schemas.PlaceOut]))
+@paginate(Pagination)
+def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
+    """Provisional until the competition has finished. With `group`, that group of the first stage; 0 is all of them."""
+    sheet = Snapshot(_competition(request, id))
+    if group is None or not sheet.stages:
+        return [schemas.serialize_placing(placed) for placed in overall_placings(sheet)]
+    if not 0 <= group <= sheet.options.groups:
+        raise Invalid("There is no such group.", "group")
+    return [schemas.serialize_placing(placed) for placed in stage_placings(sheet, sheet.stages[0], group)]
+
+
+@router.post("/clubs/{slug:slug}/teams", response=responses(201, TeamOut))
+def add_team(request: ApiRequest, slug: str, body: schemas.TeamBody) -> Status[Team]:
+    return Status(201, _save_team(request, Team(club=open_club(request.auth, slug).club), body))
+
+
+@router.get("/clubs/{slug:slug}/teams", response=responses(200, list[TeamOut]))
+@paginate(Pagination)
+def list_teams(request: ApiRequest, slug: str) -> QuerySet[Team]:
+    return open_club(request.auth, slug).club.teams.prefetch_related("squad")
+
+
+@router.put("/teams/{int:id}", response=responses(200, TeamOut))
+def change_team(request: ApiRequest, id: int, body: schemas.TeamBody) -> Team:
+    return _save_team(request, teams.find_team(id), body)
+
+
+def _save_team(request: ApiRequest, team: Team, body: schemas.TeamBody) -> Team:
+    require(request.auth, team.club, Power.PLAY)
+    captain = players_by_id(team.club, [body.captain], "captain")[0] if body.captain else None
+    return teams.save_team(request.auth, team, body.name, players_by_id(team.club, body.squad, "squad"), captain)

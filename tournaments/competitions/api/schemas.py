@@ -1,0 +1,323 @@
+"""The bodies and answers of the competition routes."""
+
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from ninja import Field, Schema
+
+from core.api import Body, Count, Id, RefusalOut
+from core.errors import Invalid
+from tournaments.competitions.progress.later_matches import Later
+from tournaments.competitions.setup import CompetitionSettings
+from tournaments.competitions.standings.placings import Placing
+from tournaments.models import Competition, Entry, Match, Team
+from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.ranking.schemes import CRITERIA, READY_MADE, Scheme
+
+#: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
+CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
+#: Far longer than any name, so that the check of the name itself gives the exact limit.
+Text = Annotated[str, Field(max_length=1000)]
+
+
+class TablePoints(Body):
+    win: Count | None = None
+    draw: Count | None = None
+    loss: Count | None = None
+    per_game: Count | None = None
+    aggregate_bonus: Count | None = None
+    bye_games: tuple[Count, Count] | None = Field(None, description="For and against.")
+    walkover_games: tuple[Count, Count] | None = None
+    double_forfeit_games: tuple[Count, Count] | None = None
+    bye_counts_as: Literal["win", "draw", "loss"] | None = None
+    bye_averages: bool | None = None
+
+
+class SchemeBody(Body):
+    points: TablePoints | None = Field(None, description="By default 2 for a win and 1 for a draw.")
+    rank_by: list[Annotated[str, Field(max_length=40)]] | None = Field(
+        None, max_length=20, description=f"In order, from: {', '.join(CRITERIA)}."
+    )
+    rounds: Count | None = Field(None, description="In a round robin, everyone plays exactly this many matches.")
+
+    def applied_to(self, scheme: Scheme) -> Scheme:
+        scheme = replace(scheme, **self.points.model_dump(exclude_none=True)) if self.points else scheme
+        return scheme if self.rank_by is None else replace(scheme, rank_by=tuple(self.rank_by))
+
+
+class SchemeChange(SchemeBody):
+    later: Later | None = None
+
+
+class NewCompetition(SchemeBody):
+    name: Text
+    format: Competition.Format
+    scheme: Literal["caribbean", "yorkshire", "don"] | None = Field(
+        None, description="A ready-made scheme, which supplies the preset, target, kind of match and table."
+    )
+    preset: Text | None = None
+    house_rules: dict[Text, Any] | None = Field(None, max_length=50)
+    entry_kind: Competition.EntryKind | None = Field(None, description="By default, whatever the first entry is.")
+    best_of: Count | None = Field(None, description="An odd number. The default match is the best of 1.")
+    race_to: Count | None = None
+    games: Count | None = Field(None, description="All are played, and the match may be drawn.")
+    timed: bool = False
+    seeding: Literal["rating", "random"] = Field("rating", description="For entries given no seed.")
+    online: bool = False
+    rated: bool = True
+
+    third_place: bool | None = None
+    plate: bool | None = None
+    legs: Count | None = Field(None, description="2 plays a round robin home and away.")
+    groups: Count | None = None
+    qualifiers: Count | None = Field(None, description="From each group, for a knockout that follows.")
+    places: tuple[Count, Count] | None = Field(None, description="Or the first and last qualifying places overall.")
+    consolation: bool | None = None
+    tables: Count | None = Field(None, description="Played at once in a team match.")
+    cap: Count | None = Field(None, description="Entries beyond this go on a waiting list.")
+    confirm_hours: Count | None = Field(None, description="An unanswered report stands after this long; 24 by default.")
+    turn_seconds: int | None = Field(None, description="For each turn of a live game: 30 by default, 0 for no clock.")
+    reserve_seconds: int | None = Field(None, description="Drawn on after that, over a whole game; 120 by default.")
+
+    def plan(self) -> CompetitionSettings:
+        ready = READY_MADE.get(self.scheme or "")
+        lengths = {"best-of": self.best_of, "race-to": self.race_to, "games": self.games, "timed": self.timed or None}
+        rules = [MatchRule(kind, int(length)) for kind, length in lengths.items() if length is not None]
+        if len(rules) > 1:
+            raise Invalid("Give only one of best_of, race_to, games and timed.", rules[1].kind.replace("-", "_"))
+        if not (preset := self.preset or (ready and ready.preset)):
+            raise Invalid("Give a preset, or a scheme that has one.", "preset")
+        self._check_nothing_is_ignored()
+        return CompetitionSettings(
+            **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
+            preset=preset,
+            house_rules=({"target": ready.target} if ready and ready.preset == preset else {})
+            | (self.house_rules or {}),
+            entry_kind=self.entry_kind or "",
+            match_rule=rules[0] if rules else ready.match_rule if ready else MatchRule(),
+            options=Options(**self.model_dump(include={field.name for field in fields(Options)}, exclude_none=True)),
+            scheme=self.applied_to(ready.scheme if ready else Scheme()),
+        )
+
+    def _check_nothing_is_ignored(self) -> None:
+        """Refuse the settings of no effect that a `Plan` could not tell from its defaults."""
+        if self.format in KNOCKOUTS and (self.points or self.rank_by):
+            raise Invalid("A knockout has no table.", "points" if self.points else "rank_by")
+        if self.timed and (self.turn_seconds or self.reserve_seconds):
+            raise Invalid("A timed match is played with real cards, so it has no clock for each turn.", "timed")
+        if self.turn_seconds == 0 and self.reserve_seconds:
+            raise Invalid("A game with no clock has no reserve.", "reserve_seconds")
+
+
+class CompetitionOut(Schema):
+    id: int
+    club: str = Field(validation_alias="club.slug")
+    name: str
+    format: str
+    state: CompetitionState
+    preset: str
+    rules: dict[str, Any]
+    entry_kind: str | None
+    match_kind: str = Field(description="best-of, race-to, games or timed.")
+    match_length: int
+    options: Options
+    scheme: Scheme
+    online: bool
+    rated: bool
+    champion: int | None = Field(validation_alias="champion_id")
+
+    @staticmethod
+    def resolve_entry_kind(competition: Competition) -> str | None:
+        return competition.entry_kind or None
+
+
+class Newcomer(Body):
+    players: list[Id] = Field([], max_length=50, description="For a new team, the first is its captain.")
+    name: Text | None = Field(None, description="For a team, this finds or makes the club's team of that name.")
+    team: Id | None = None
+    interrupt: bool = Field(False, description="After the draw: go ahead although it stops a match that is in play.")
+
+
+class NewEntry(Newcomer):
+    seed: int | None = Field(None, ge=1, le=MAX_ENTRIES, description="1 is the top. Only before the draw.")
+
+
+class Replacement(Newcomer):
+    later: Later | None = None
+
+
+class NewName(Body):
+    name: Text = Field(description="Empty lets a player or a pair go by the players' names.")
+
+
+class EntryOut(Schema):
+    id: int
+    name: str
+    players: list[int]
+    team: int | None = Field(validation_alias="team_id")
+    seed: int | None
+    group: int
+    waiting: bool
+    absent: bool = Field(description="Kept out of the draw until it is admitted.")
+    withdrawn: bool
+
+    @staticmethod
+    def resolve_waiting(entry: Entry) -> bool:
+        return entry.waiting and not entry.absent
+
+    @staticmethod
+    def resolve_players(entry: Entry) -> list[int]:
+        return [player.pk for player in entry.players.all()]
+
+    @staticmethod
+    def resolve_withdrawn(entry: Entry) -> bool:
+        return entry.withdrew_in is not None
+
+
+class MatchOut(Schema):
+    id: int
+    stage: int = Field(validation_alias="stage.number", description="From 4 on, a play-off between level entries.")
+    group: int = Field(description="0 is a match between entries of two groups.")
+    bracket: Match.Bracket
+    round: int = Field(description="Counted within its stage and bracket.")
+    label: str
+    state: Match.State
+    outcome: Match.Outcome | None
+    entries: list[int | None] = Field(description="Home first; null where undecided or a bye.")
+    partners: list[int | None] = Field(description="In a drive, each side's second entry.")
+    bye: bool
+    games: list[int] | None = Field(description="In the order of `entries`.")
+    winner: int | None = Field(validation_alias="winner_id")
+    online: bool
+    waiting_for_table: bool = Field(description="The site is full. Its table opens by itself when there is room.")
+    starts_at: datetime | None
+    opens_at: datetime | None = Field(description="With `due_by`, the window of a season's online match.")
+    due_by: datetime | None
+    postponed: bool
+    venue: str | None
+
+    @staticmethod
+    def resolve_venue(match: Match) -> str | None:
+        return match.venue.name if match.venue else None
+
+    @staticmethod
+    def resolve_outcome(match: Match) -> str | None:
+        return match.outcome or None
+
+    @staticmethod
+    def resolve_entries(match: Match) -> list[int | None]:
+        return [side.entry_id for side in match.sides.all()]
+
+    @staticmethod
+    def resolve_partners(match: Match) -> list[int | None]:
+        return [side.partner_id for side in match.sides.all()]
+
+    @staticmethod
+    def resolve_bye(match: Match) -> bool:
+        return any(side.vacant and not side.forfeited and side.source != "again" for side in match.sides.all())
+
+
+class NeedsChoice(RefusalOut):
+    affected: list[int] = Field([], description="The matches that `later` or `interrupt` must decide about.")
+
+
+class NewRound(Body):
+    number: Count
+    at_dead_end: Literal["rematch", "finish"] | None = Field(None, description="If no pairing avoids a rematch.")
+
+
+class RoundOut(Schema):
+    id: int = Field(description="The round's number.")
+    number: int
+    matches: list[MatchOut]
+
+
+class NewFixture(Body):
+    round: Count
+    entries: list[Id | None] = Field(max_length=2, description="Home first. One alone has a bye.")
+    starts_at: datetime | None = None
+    anyway: bool = Field(False, description="Add it although a side or the venue has another match then.")
+
+
+class TieOut(Schema):
+    group: int = Field(description="0 is the table of all the groups together.")
+    place: int = Field(description="The highest place at stake.")
+    entries: list[int]
+    holds_up_knockout: bool = Field(description="It lies across the qualifying line, so their places wait.")
+
+
+class TieDecision(Body):
+    entries: list[Id] = Field(max_length=MAX_ENTRIES, description="All who share the place, in the order chosen.")
+    play_off: bool = Field(False, description="Let a knockout between them decide their order instead.")
+    later: Later | None = None
+
+
+class NewDeduction(Body):
+    points: Count = Field(description="It comes off whatever the table ranks by first.")
+    reason: Text
+    later: Later | None = None
+
+
+class DeductionOut(Schema):
+    id: int
+    points: int
+    reason: str
+
+
+class LineUps(Body):
+    entry: Id
+    tables: list[Annotated[list[Id], Field(max_length=2)]] = Field(
+        max_length=12, description="The players at each table, in order."
+    )
+
+
+class TeamBody(Body):
+    name: Text
+    squad: list[Id] = Field([], max_length=50)
+    captain: Id | None = None
+
+
+class TeamOut(Schema):
+    id: int
+    name: str
+    squad: list[int]
+    captain: int | None = Field(validation_alias="captain_id")
+
+    @staticmethod
+    def resolve_squad(team: Team) -> list[int]:
+        return [player.pk for player in team.squad.all()]
+
+
+class PlaceOut(Schema):
+    place: int
+    entry: int
+    name: str
+    still_in: bool = Field(description="It can still win a knockout, so its place means nothing yet.")
+    played: int | None = Field(None, description="This and the rest are null for a knockout's places.")
+    by_the_match: bool | None = Field(
+        None, description="The groups are unequal, so it is ranked by these totals' averages."
+    )
+    points: float | None = None
+    wins: int | None = None
+    games_for: int | None = None
+    games_against: int | None = None
+    game_difference: int | None = None
+    hang_jacks_for: int | None = None
+    hang_jacks_against: int | None = None
+    buchholz: float | None = None
+    sonneborn_berger: float | None = None
+    split_by: str | None = Field(
+        None, description="The criterion, `play_off` or `organiser` that put it below the entry above."
+    )
+
+
+def serialize_placing(placed: Placing) -> dict[str, Any]:
+    line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name, "still_in": placed.still_in}
+    if placed.ranked is None or placed.table is None:
+        return line
+    figures = {name: placed.table.total(placed.entry.id, name) for name in CRITERIA if name != "head_to_head"}
+    split_by = placed.ranked.split.criterion if placed.ranked.split else placed.decided_by or None
+    counts = {"played": len(placed.ranked.record.outings), "by_the_match": placed.table.by_the_match}
+    return line | figures | counts | {"split_by": split_by}

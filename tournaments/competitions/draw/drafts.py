@@ -1,0 +1,195 @@
+"""The draw, and each later round: made as a draft, adjusted, then published."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from core.errors import Conflict, Invalid
+from core.stale_pages import fingerprint, require_unchanged
+from tournaments.clubs.changes import audit
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.draw import next_round
+from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan
+from tournaments.competitions.entries.registration import order_entries, save_seeds
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.processing import dry_run, lock_and_process_results
+from tournaments.competitions.setup import reload_competition, require_draft, require_drawn
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.models import Competition, Match, Stage, User
+from tournaments.pairing import brackets
+from tournaments.pairing.formats import (
+    PAIRED_BY_ROUND,
+    check_entry_count,
+    check_match_count,
+    check_options,
+    planned_rounds,
+)
+from tournaments.pairing.plans import PlannedMatch
+from tournaments.pairing.round_robin import plan_fixed_rounds, round_robin
+from tournaments.pairing.seeding import snake
+
+Format = Competition.Format
+
+
+def publish_draw(actor: User, competition: Competition, *, seen: str | None = None) -> None:
+    """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        require_draft(competition)
+        require_unchanged(seen, fingerprint(competition.draft), "The draft")
+        _publish_draw(competition, (competition.draft or _draw(competition))["order"])
+        audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
+
+
+def pair_round(
+    actor: User, competition: Competition, number: int, *, rematches: bool = False, seen: str | None = None
+) -> list[Match]:
+    """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        stage = _check_next_round(competition, number)
+        require_unchanged(seen, fingerprint(competition.draft), "The draft")
+        matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
+        audit(competition.club, actor, "round.paired", competition, f"Paired round {number} of {competition}")
+    return matches
+
+
+def make_draft(actor: User, competition: Competition, *, rematches: bool = False) -> None:
+    """Draft the draw or the next round, in place of any draft that there was."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        reload_competition(competition)
+        if competition.state == Competition.State.DRAFT:
+            competition.draft = _draw(competition)
+        else:
+            number = advancement.last_round_number(competition.stages.get(number=1)) + 1
+            _check_next_round(competition, number)
+            competition.draft = _round(competition, number, rematches)
+        competition.save(update_fields=["draft"])
+
+
+def swap_entries(actor: User, competition: Competition, one: int, other: int, *, seen: str | None = None) -> None:
+    """Two entries, given by id, change places in the draft."""
+
+    def swapped(value: Any) -> Any:
+        return (
+            [swapped(each) for each in value] if isinstance(value, list) else {one: other, other: one}.get(value, value)
+        )
+
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        draft = _current_draft(competition)
+        require_unchanged(seen, fingerprint(draft), "The draft")
+        groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
+        if len(groups) != 2 or len(set(groups)) != 1:
+            raise Invalid("Choose two different entries that could take each other's place.")
+        part = "order" if "order" in draft else "pairings"
+        draft[part] = swapped(draft[part])
+        competition.save(update_fields=["draft"])
+
+
+def preview_draft(actor: User, competition: Competition) -> Snapshot:
+    """The competition as it would be with its draft published: it is published, read, and rolled back."""
+    require(actor, competition.club, Power.ORGANISE)
+    trial = Competition.objects.get(pk=competition.pk)
+    with dry_run(trial.club):
+        draft = _current_draft(trial)
+        if "order" in draft:
+            _publish_draw(trial, draft["order"])
+        else:
+            _publish_round(trial.stages.get(number=1), draft)
+        return Snapshot(trial)
+
+
+def _current_draft(competition: Competition) -> dict[str, Any]:
+    reload_competition(competition)
+    if competition.draft is None:
+        raise Conflict("There is no draft. It may have been published, or an entry or a result may have changed since.")
+    draft: dict[str, Any] = competition.draft
+    return draft
+
+
+def _draw(competition: Competition) -> dict[str, Any]:
+    entries = order_entries(competition, random.SystemRandom())
+    options, order = competition.options, [entry.pk for entry in entries]
+    check_entry_count(competition.format, options, len(order))
+    if competition.format == Format.ROUND_ROBIN and options.rounds:
+        check_options(competition.format, options, competition.entry_kind)
+        plan_fixed_rounds(snake(order, options.groups), options.rounds)
+    return {"order": order}
+
+
+def _round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
+    return {"round": number, "pairings": next_round.propose_pairings(Snapshot(competition), rematches=rematches)}
+
+
+def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
+    options, entries = competition.options, competition.entries.in_bulk(order)
+    groups = snake(order, options.groups)
+    for seed, entry_id in enumerate(order, 1):
+        entries[entry_id].seed = seed
+    competition.entries.update(seed_by_hand=F("seed"))
+    save_seeds(competition, list(entries.values()))
+    for group, members in enumerate(groups[1:], 2):
+        competition.entries.filter(pk__in=members).update(group=group)
+
+    rounds = planned_rounds(competition.format, options, len(order))
+    stage = Stage.objects.create(competition=competition, number=1, format=competition.format, rounds=rounds)
+    if competition.format in PAIRED_BY_ROUND:
+        next_round.save_round(stage, 1, next_round.propose_pairings(Snapshot(competition)))
+    elif competition.format == Format.ROUND_ROBIN and rounds:
+        group_of = {entry: group for group, members in enumerate(groups, 1) for entry in members}
+        planned = enumerate(plan_fixed_rounds(groups, rounds), 1)
+        save_plan(stage, [plan_one_match(number, table, group_of) for number, tables in planned for table in tables])
+    else:
+        parts = [
+            GroupPlan(group, _plan(competition, len(ids)), dict(enumerate(ids, 1)))
+            for group, ids in enumerate(groups, 1)
+        ]
+        save_plan(stage, parts)
+    if options.has_finals:
+        draw_later_stages(competition, Snapshot(competition))
+    competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
+    competition.save(update_fields=["state", "started_at", "draft"])
+    advancement.call_to_tables(competition)
+
+
+def _plan(competition: Competition, entries: int) -> list[PlannedMatch]:
+    options = competition.options
+    if competition.format == Format.KNOCKOUT:
+        alone = not options.has_finals
+        return brackets.knockout(entries, third_place=options.third_place and alone, plate=options.plate and alone)
+    if competition.format == Format.DOUBLE_KNOCKOUT:
+        return brackets.double_knockout(entries)
+    if competition.format == Format.ROUND_ROBIN:
+        return round_robin(entries, legs=options.legs, byes=competition.lists_weeks_off_as_byes)
+    return []
+
+
+def _check_next_round(competition: Competition, number: int) -> Stage:
+    require_drawn(competition)
+    if competition.format not in PAIRED_BY_ROUND:
+        raise Conflict(f"{competition} is not paired a round at a time.")
+    stage = competition.stages.get(number=1)
+    made = advancement.last_round_number(stage)
+    if number != made + 1:
+        raise Conflict(f"Round {number} has been paired." if number <= made else f"Round {made + 1} is next.", "number")
+    if not advancement.is_all_played(stage):
+        raise Conflict(f"Round {made} is not finished.")
+    # Where nobody chose the number of rounds, the usual number is only a suggestion.
+    fixed = competition.options.rounds or competition.options.has_finals
+    if stage.closed or (fixed and advancement.is_complete(stage)):
+        raise Conflict(f"All the rounds of {competition} have been played.")
+    check_match_count(stage.matches.count() + stage.matches.filter(round=made).count())
+    return stage
+
+
+def _publish_round(stage: Stage, draft: dict[str, Any]) -> list[Match]:
+    stage.rounds = max(stage.rounds or 0, draft["round"])
+    stage.save(update_fields=["rounds"])
+    matches = next_round.save_round(stage, draft["round"], draft["pairings"])
+    advancement.advance(stage.competition)
+    return matches

@@ -1,0 +1,113 @@
+"""Pairing a Swiss or table rounds, a round at a time. The caller holds the club's lock."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from core.errors import Conflict
+from tournaments.clubs.changes import audit
+from tournaments.competitions.draw import play_offs
+from tournaments.competitions.draw.saving import GroupPlan, save_plan
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot
+from tournaments.competitions.standings import placings
+from tournaments.competitions.standings.group_tables import build_table
+from tournaments.models import Competition, Match, Stage
+from tournaments.pairing import swiss, table_rounds
+from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size
+from tournaments.pairing.plans import Seating, plan_round
+
+#: Each group's tables, by entry id.
+Pairings: TypeAlias = list[list[Seating]]
+
+
+class DeadEnd(Conflict):
+    is_question = True
+
+    def __init__(self, rematches: int) -> None:
+        super().__init__(
+            f"No pairing avoids a rematch; the fewest possible is {rematches}. "
+            "Choose 'rematch' to pair the round anyway, or 'finish' to end here.",
+            "at_dead_end",
+        )
+        self.rematches = rematches
+        self.extra = {"rematches": rematches}
+
+
+class TooFewEntries(Conflict):
+    """Not even one table is left."""
+
+
+def propose_pairings(sheet: Snapshot, *, rematches: bool = False) -> Pairings:
+    stage = sheet.stages[0]
+    fields = [[each.entry for each in placings.contenders(sheet, group)] for group in sheet.groups_of(stage)]
+    if max(map(len, fields)) < table_size(stage.format):
+        raise TooFewEntries("Too few entries are left for another round. Add a late entry, or end the event.")
+    pairings, repeated = [], 0
+    for group, field in enumerate(fields, 1):
+        earlier = [match for match in sheet.matches_in(stage, group) if match.state == Match.State.DONE]
+        if shape := TABLE_ROUNDS.get(stage.format):
+            seatings = [[[entry.id for entry in side.entries] for side in each.sides if side.entry] for each in earlier]
+            # Seeded, so that the same results always lead to the same seating.
+            chance = random.Random(len(earlier))
+            pairings.append(table_rounds.seat_round([entry.id for entry in field], seatings, shape, chance))
+        else:
+            pairing = swiss.pair(_contenders(sheet, group, field, earlier))
+            repeated += pairing.rematches
+            tables: list[Seating] = [[[home], [away]] for home, away in pairing.pairs]
+            pairings.append([*tables, [[pairing.bye]]] if pairing.bye else tables)
+    if repeated and not rematches:
+        raise DeadEnd(repeated)
+    return pairings
+
+
+def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
+    ids = {entry: entry for tables in pairings for table in tables for side in table for entry in side}
+    return save_plan(
+        stage, [GroupPlan(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)]
+    )
+
+
+def continue_automatically(competition: Competition, changed: Sequence[Match] = ()) -> None:
+    """Let an online event pair its own next round, and set its own play-offs. At a dead end it waits for an organiser.
+
+    A play-off is set only when a match of the first stage or of a play-off has `changed`, so that an organiser who
+    takes one back is free to choose instead.
+    """
+    by_itself = competition.online and not competition.season_id
+    stages = competition.stages.filter(pk__in={match.stage_id for match in changed})
+    automatic = by_itself and any(stage.number == 1 or stage.is_play_off for stage in stages)
+    play_offs.handle_blocking_ties(competition, automatic=automatic)
+    if not (competition.online and competition.format in PAIRED_BY_ROUND):
+        return
+    stage = competition.stages.get(number=1)
+    if not advancement.is_all_played(stage) or advancement.is_complete(stage):
+        return
+    number = advancement.last_round_number(stage) + 1
+    try:
+        save_round(stage, number, propose_pairings(Snapshot(competition)))
+    except (DeadEnd, TooFewEntries):
+        return
+    audit(competition.club, None, "round.paired", competition, f"Paired round {number} of {competition}")
+
+
+def _contenders(
+    sheet: Snapshot, group: int, field: Sequence[EntrySnapshot], earlier: Sequence[MatchSnapshot]
+) -> list[swiss.Contender]:
+    table, met = build_table(sheet, sheet.stages[0], group), defaultdict(list)
+    byes = Counter(match.winner_id for match in earlier if match.outcome == Match.Outcome.BYE)
+    homes: Counter[int] = Counter()
+    for home, away in (match.entries for match in earlier if len(match.entries) == 2):
+        met[home.id].append(away.id)
+        met[away.id].append(home.id)
+        homes[home.id] += 1
+    # The score is whatever the table ranks by first, where that is a count; doubled, since a bonus can be shared.
+    first = table.criteria[0] if table.criteria[0] in ("wins", "games_for", "game_difference") else "points"
+    contenders = [
+        swiss.Contender(
+            entry.id, round(2 * table.value(entry.id, first)), met[entry.id], byes[entry.id], homes[entry.id]
+        )
+        for entry in field
+    ]
+    return sorted(contenders, key=lambda contender: -contender.score)

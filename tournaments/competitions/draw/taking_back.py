@@ -1,0 +1,81 @@
+"""Taking back a draw or a round that was published by mistake, until one of its matches has a result."""
+
+from django.db.models import F, QuerySet
+
+from core.errors import Conflict
+from tournaments.clubs.changes import audit
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.draw.saving import delete_matches
+from tournaments.competitions.entries.registration import admit_from_waiting_list
+from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.in_play import filter_with_result, require_idle
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.setup import require_drawn
+from tournaments.models import Competition, Honour, Match, Result, User
+from tournaments.pairing.formats import PAIRED_BY_ROUND
+
+
+def can_take_back(competition: Competition) -> bool:
+    drawn = competition.state != Competition.State.DRAFT and not competition.season_id
+    return drawn and not _has_results(Match.objects.filter(stage__competition=competition))
+
+
+def round_to_take_back(competition: Competition) -> int | None:
+    """Return the latest round of a Swiss or of table rounds, if it is not the first and has no result."""
+    stage = competition.stages.filter(number=1, format__in=PAIRED_BY_ROUND, closed=False).first()
+    number = advancement.last_round_number(stage) if stage else 0
+    return number if stage and number > 1 and not _has_results(stage.matches.filter(round=number)) else None
+
+
+def take_back_draw(actor: User, competition: Competition, *, interrupt: bool = False) -> None:
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        require_drawn(competition)
+        if competition.season_id:
+            raise Conflict(f"The fixtures of {competition} belong to its season.")
+        reset_to_draft(competition, interrupt=interrupt)
+        audit(competition.club, actor, "draw.taken-back", competition, f"Took back the draw for {competition}")
+
+
+def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None:
+    """Put a competition back to taking entries, with those that withdrew kept as absent. The caller holds the lock."""
+    _remove(Match.objects.filter(stage__competition=competition), interrupt)
+    competition.stages.all().delete()
+    Honour.objects.filter(entry__competition=competition).delete()
+    entries = competition.entries
+    entries.exclude(withdrew_in=None).update(waiting=True, absent=True)
+    entries.update(seed=None, group=1, withdrew_in=None, struck_out=False)
+    entries.filter(absent=False).update(seed=F("seed_by_hand"))
+    competition.state, competition.champion = Competition.State.DRAFT, None
+    competition.started_at = competition.draft = None
+    competition.save(update_fields=["state", "champion", "started_at", "draft"])
+    admit_from_waiting_list(competition)
+
+
+def take_back_round(actor: User, competition: Competition, number: int, *, interrupt: bool = False) -> None:
+    """Unpair the latest round. Naming it makes a repeated request harmless."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        require_drawn(competition)
+        if number != round_to_take_back(competition):
+            raise Conflict("A later round can be taken back only while it is the latest and has no result.")
+        _remove(competition.stages.get(number=1).matches.filter(round=number), interrupt)
+        if advancement.advance(competition).voided:
+            raise Conflict("The knockout has begun, so this round must stay.")
+        audit(competition.club, actor, "round.taken-back", competition, f"Took back round {number} of {competition}")
+
+
+def _remove(matches: QuerySet[Match], interrupt: bool) -> None:
+    if _has_results(matches):
+        raise Conflict("A match has a result, so this draw cannot be taken back. Clear its results first.")
+    expected = matches.filter(announced=True, state__in=Match.OPEN).values_list("pk", flat=True)
+    change_notices.notify_players(
+        {*require_idle(matches, interrupt=interrupt), *expected}, change_notices.Reason.TAKEN_BACK
+    )
+    delete_matches(matches)
+
+
+def _has_results(matches: QuerySet[Match]) -> bool:
+    """A finished game counts too, though its match is unfinished or was voided."""
+    return filter_with_result(matches).exists() or matches.filter(results__status=Result.Status.STANDS).exists()

@@ -1,0 +1,240 @@
+"""Taking entries and putting them in order."""
+
+import random
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from django.db.models import Q
+
+from core.errors import Conflict, Invalid
+from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
+from tournaments.competitions.entries import late_entries, teams
+from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
+from tournaments.models import Competition, Entry, Player, Pool, Team, User
+from tournaments.models.bulk import update_rows
+from tournaments.models.clubs import START_RATING
+from tournaments.pairing.formats import MAX_ENTRIES
+from tournaments.pairing.seeding import merge_seeds
+from tournaments.ratings.leaderboard import current_ratings
+from tournaments.ratings.rebuilding import require_up_to_date
+
+
+def enter(
+    actor: User,
+    competition: Competition,
+    players: Sequence[Player] = (),
+    *,
+    title: str = "",
+    seed: int | None = None,
+    team: Team | None = None,
+    interrupt: bool = False,
+) -> Entry:
+    """An organiser can enter anyone, even late. While entry is open, a member can enter themselves or their team.
+
+    In an event for teams, a `title` names a team of the club, which is made if need be.
+    """
+    club = competition.club
+    organising = require(actor, club, Power.PLAY).has(Power.ORGANISE)
+    with lock_and_process_results(club):
+        reload_competition(competition)
+        drawn = competition.state != Competition.State.DRAFT
+        if drawn and seed:
+            raise Conflict("The draw has been made, so a late entry cannot be seeded.", "seed")
+        players, title, team = validate_entry(actor, competition, players, title, team)
+        entry = Entry(competition=competition, title=title, team=team, seed=seed)
+        remove_absent_duplicates(competition, players, team)
+        _check_room(entry)
+        entry.waiting = not (drawn and organising) and _is_full(competition)
+        entry.save()
+        teams.set_entry_players(entry, players, "players")
+        if not organising:
+            require(actor, club, Power.PLAY if acts_for(actor, entry) and not seed else Power.ORGANISE)
+            if drawn or not competition.entry_open:
+                raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
+        if drawn:
+            late_entries.add_to_draw(entry, interrupt=interrupt)
+        _note(actor, entry, "entry.added", "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}")
+    return entry
+
+
+def validate_entry(
+    actor: User, competition: Competition, players: Sequence[Player], title: str, team: Team | None
+) -> tuple[Sequence[Player], str, Team | None]:
+    """Check that these can make an entry, and return its players, title and team. The caller holds the lock."""
+    _check_size(competition, players, title, team)
+    if competition.entry_kind != Kind.TEAM:
+        return players, title and clean_name(title), None
+    if team and title and name_key(title) != name_key(team.name):
+        raise Invalid(f"That team is called {team}. Leave the name out, or rename the team.", "name")
+    if team and players and set(players) != set(team.squad.all()):
+        raise Invalid(f"{team} enters with its own squad. Leave the players out, or change the squad.", "players")
+    team = team or _team(actor, competition, title, players)
+    return list(team.squad.all()), team.name, team
+
+
+def remove_absent_duplicates(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
+    """Refuse a team that has entered. An absent entry gives way, so that someone can enter with another partner."""
+    competition.entries.filter(Q(team=team) if team else Q(players__in=players), absent=True).delete()
+    if team and competition.entries.filter(team=team).exists():
+        raise Conflict(f"{team} has already entered.", "team")
+
+
+def remove_entry(actor: User, entry: Entry) -> None:
+    """Before the draw, or from the waiting list. Whoever is first on that list takes any place that comes free."""
+    competition = entry.competition
+    require(actor, competition.club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
+    with lock_club(competition.club):
+        if not find_entry(entry.pk).waiting:
+            require_draft(competition)
+        _note(actor, entry, "entry.removed", "Took {} out of {}")
+        Entry.objects.filter(pk=entry.pk).delete()
+        admit_from_waiting_list(competition)
+
+
+def set_absent(actor: User, entry: Entry) -> None:
+    """Keep an entry out of the draw, with its marks, until `admit` brings it back."""
+    competition = entry.competition
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_club(competition.club):
+        if not find_entry(entry.pk).waiting:
+            require_draft(competition)
+        Entry.objects.filter(pk=entry.pk).update(waiting=True, absent=True, seed=None)
+        _note(actor, entry, "entry.absent", "Marked {} as absent from {}")
+        admit_from_waiting_list(competition)
+
+
+def admit_from_waiting_list(competition: Competition) -> None:
+    for entry in competition.entries.filter(waiting=True, absent=False, competition__state=Competition.State.DRAFT):
+        if _is_full(competition):
+            return
+        Entry.objects.filter(pk=entry.pk).update(waiting=False)
+        _note(None, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
+
+
+def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
+    """Let in an entry that is absent or on the waiting list, whatever the cap."""
+    require(actor, entry.competition.club, Power.ORGANISE)
+    with lock_and_process_results(entry.competition.club):
+        entry = find_entry(entry.pk)
+        if not entry.waiting:
+            raise Conflict(f"{entry} is not on the waiting list.")
+        summary = "Brought {} back into {}" if entry.absent else "Moved {} up from the waiting list for {}"
+        entry.waiting = entry.absent = False
+        entry.save(update_fields=["waiting", "absent"])
+        if entry.competition.state != Competition.State.DRAFT:
+            late_entries.add_to_draw(entry, interrupt=interrupt)
+        _note(actor, entry, "entry.admitted", summary)
+
+
+def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_club(competition.club):
+        Competition.objects.filter(pk=competition.pk).update(entry_open=is_open)
+        summary = f"{'Opened' if is_open else 'Closed'} entry to {competition}"
+        audit(competition.club, actor, "competition.changed", competition, summary)
+
+
+def can_enter(user: User | None, competition: Competition) -> bool:
+    granted = get_access(user, competition.club)
+    if competition.state == Competition.State.DRAFT and competition.entry_open:
+        return granted.has(Power.PLAY)
+    return granted.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
+
+
+def find_entry(entry_id: int) -> Entry:
+    return find(Entry.objects.select_related("competition__club"), pk=entry_id)
+
+
+def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Mapping[int, int | None]) -> None:
+    """Set the seeds of entries, given by id, and how those without one are ordered."""
+    require(actor, competition.club, Power.ORGANISE)
+    given = [seed for seed in seeds.values() if seed]
+    if repeated := next((seed for seed in given if given.count(seed) > 1), None):
+        raise Invalid(f"Two entries cannot both be seed {repeated}.")
+    with lock_club(competition.club):
+        require_draft(competition)
+        competition.seeding, competition.draft = seeding, None
+        competition.save(update_fields=["seeding", "draft"])
+        entries = list(competition.entries.all())
+        for entry in entries:
+            entry.seed = seeds.get(entry.pk, None if entry.seed in given else entry.seed)
+        save_seeds(competition, entries)
+        audit(competition.club, actor, "competition.seeded", competition, f"Changed the seeding of {competition}")
+
+
+def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
+    # Cleared first, because the database checks that seeds are unique row by row.
+    competition.entries.update(seed=None)
+    update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
+
+
+def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
+    """Each entry's rating by id: the mean of its players'."""
+    pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
+    ratings = current_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
+    return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
+
+
+def order_entries(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
+    """The entries as a draw made now would seed them. Without `chance`, a random order is left unshuffled."""
+    entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
+    others = [entry for entry in entries if entry.seed is None]
+    if competition.seeding == Competition.Seeding.RATING:
+        if chance and others:
+            require_up_to_date(competition.club)
+        strength = entry_ratings(competition, others)
+        others.sort(key=lambda entry: -strength[entry.pk])
+    elif chance:
+        chance.shuffle(others)
+    return merge_seeds({entry.seed: entry for entry in entries if entry.seed}, others)
+
+
+def _note(actor: User | None, entry: Entry, action: str, summary: str) -> None:
+    """Log a change to the field, which also puts any draft of the draw out of date."""
+    competition = entry.competition
+    Competition.objects.filter(pk=competition.pk).update(draft=None)
+    audit(competition.club, actor, action, competition, summary.format(mention(entry), competition))
+
+
+def _is_full(competition: Competition) -> bool:
+    cap = competition.options.cap
+    return cap is not None and competition.entries.filter(waiting=False).count() >= cap
+
+
+def _check_room(entry: Entry) -> None:
+    others = entry.competition.entries
+    if others.count() >= MAX_ENTRIES:
+        raise Conflict(f"A competition takes at most {MAX_ENTRIES:,} entries.")
+    if entry.seed is not None and others.filter(seed=entry.seed).exists():
+        raise Conflict(f"Another entry is already seed {entry.seed}.", "seed")
+
+
+def _check_size(competition: Competition, players: Sequence[Player], title: str, team: Team | None) -> None:
+    if len(set(players)) != len(players):
+        raise Invalid("Nobody can be named twice.", "players")
+    kind = Kind.TEAM if team else {1: Kind.PLAYER, 2: Kind.PAIR}.get(len(players), Kind.TEAM)
+    # Pairs and teams sit at the same table, so a first entry that is a team settles it either way.
+    teams_after_all = (competition.entry_kind, kind) == (Kind.PAIR, Kind.TEAM) and not competition.entries.exists()
+    if not competition.entry_kind or teams_after_all:
+        fit_rules(competition, kind, "players")
+        competition.save(update_fields=["entry_kind", "rules"])
+    if competition.options.tables > 1 and competition.entry_kind != Kind.TEAM and not competition.entries.exists():
+        raise Invalid(f"{competition} is played on several tables at once, so its entries are teams.", "players")
+    if competition.entry_kind == Kind.TEAM and not (team or title):
+        raise Invalid("A team needs a name.", "name")
+    if competition.entry_kind not in (kind, Kind.TEAM):
+        wanted = "one player" if competition.entry_kind == Kind.PLAYER else "two players"
+        raise Invalid(f"An entry in {competition} is {wanted}.", "players")
+
+
+def _team(actor: User, competition: Competition, name: str, players: Sequence[Player]) -> Team:
+    """The club's team of this name. Any players given become its squad, and the first captains a new one."""
+    team = teams.find_team_by_name(competition.club, name)
+    if team and (not players or set(players) == set(team.squad.all())):
+        return team
+    captain = team.captain if team and team.captain in players else next(iter(players), None)
+    return teams.save_team(actor, team or Team(club=competition.club), team.name if team else name, players, captain)

@@ -1,0 +1,115 @@
+"""Giving an entry another name, or giving its place in the draw to someone else."""
+
+from collections.abc import Sequence
+
+from core.errors import Conflict, Invalid
+from core.stale_pages import require_unchanged
+from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.names import clean_name
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.entries import registration, teams, withdrawals
+from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.in_play import filter_with_result, require_idle
+from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.later_matches import Later, apply_change
+from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
+
+#: What belongs to whoever entered, and not to their place in the draw.
+_OWN_FIELDS = ("title", "team", "checked_in", "paid", "blind_draw", "pinned_table")
+
+
+def rename_entry(actor: User, entry: Entry, title: str) -> None:
+    """Set an entry's own name, or with none let it go by its players'. A team is renamed in every event."""
+    club = entry.competition.club
+    require(actor, club, Power.ORGANISE)
+    with lock_club(club):
+        entry = registration.find_entry(entry.pk)
+        if team := entry.team:
+            teams.save_team(actor, team, title, list(team.squad.all()), team.captain)
+            return
+        before, entry.title = mention(entry), title and clean_name(title)
+        entry.save(update_fields=["title"])
+        audit(
+            club,
+            actor,
+            "entry.renamed",
+            entry.competition,
+            f"Renamed {before} in {entry.competition}",
+            before,
+            mention(entry),
+        )
+
+
+def has_played(entry: Entry) -> bool:
+    games = ResultSide.objects.filter(entry=entry, result__status=Result.Status.STANDS)
+    return games.exists() or filter_with_result(withdrawals.entry_matches(entry)).exists()
+
+
+def replace_entry(
+    actor: User,
+    entry: Entry,
+    players: Sequence[Player] = (),
+    *,
+    title: str = "",
+    team: Team | None = None,
+    later: Later | None = None,
+    interrupt: bool = False,
+    seen: str | None = None,
+) -> Entry:
+    """Give the seed, group and fixtures of an entry that has not played to others. The entry keeps its id.
+
+    Newcomers who were waiting or absent bring their marks with them. Outside a season, those who leave are kept as
+    absent, unless one of them stays on.
+    """
+    club = entry.competition.club
+    require(actor, club, Power.ORGANISE)
+    with lock_and_process_results(club):
+        entry = registration.find_entry(entry.pk)
+        competition, matches = entry.competition, withdrawals.entry_matches(entry)
+        require_unchanged(seen, withdrawals.entry_fingerprint(entry), "This entry")
+        if entry.waiting or competition.state == Competition.State.FINISHED:
+            raise Conflict(f"{entry} has no place in {competition} to give.")
+        if has_played(entry):
+            raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
+        in_the_cup, before = withdrawals.cup_entries(entry), mention(entry)
+        require_idle(withdrawals.entry_matches(entry, *in_the_cup), interrupt=interrupt)
+        change_notices.notify_players(require_idle(matches, interrupt=interrupt), change_notices.Reason.REDRAWN)
+        _hand_over(entry, *registration.validate_entry(actor, competition, players, title, team))
+        audit(club, actor, "entry.replaced", competition, f"Replaced {before} with {mention(entry)} in {competition}")
+        Pick.objects.filter(side__entry=entry).delete()
+        entry.deductions.all().delete()
+        for match in (unplayed := list(matches.filter(state__in=Match.OPEN))):
+            advancement.restart_match(match)
+        if entry.withdrew_in:
+            withdrawals.reinstate(actor, entry, later)
+        if competition.state == Competition.State.RUNNING:
+            apply_change(actor, competition, unplayed, later)
+        for same in in_the_cup:
+            replace_entry(actor, same, players, title=title, team=team, later=later, interrupt=interrupt)
+        return registration.find_entry(entry.pk)
+
+
+def _hand_over(entry: Entry, players: Sequence[Player], title: str, team: Team | None) -> None:
+    competition, leaving = entry.competition, list(entry.players.all())
+    if team == entry.team and (team or set(players) == set(leaving)):
+        raise Invalid("Choose someone else to take the place.", "team" if team else "players")
+    aside = competition.entries.filter(waiting=True).prefetch_related("players")
+    same = (each for each in aside if each.team == team and (team or set(each.players.all()) == set(players)))
+    old, new = Entry(competition=competition, waiting=True, absent=True), next(same, Entry(team=team))
+    new.title = title or new.title
+    for name in _OWN_FIELDS:
+        setattr(old, name, getattr(entry, name))
+        setattr(entry, name, getattr(new, name))
+    competition.entries.filter(pk=new.pk).delete()
+    registration.remove_absent_duplicates(competition, players, team)
+    entry.save()
+    teams.set_entry_players(entry, players, "players")
+    changes = MatchChange.objects.filter(entry=entry)
+    if competition.season_id or set(leaving) & set(players):
+        changes.delete()
+    else:
+        old.save()
+        teams.set_entry_players(old, leaving, "players")
+        changes.update(entry=old)

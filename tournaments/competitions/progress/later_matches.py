@@ -1,0 +1,85 @@
+"""A change that may reach matches which have already begun."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, TypeAlias
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from core.errors import Conflict
+from tournaments.clubs.changes import audit
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.draw.next_round import continue_automatically
+from tournaments.competitions.progress.advancement import advance
+from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.setup import require_drawn
+from tournaments.models import Competition, Match, Side, User
+
+#: What becomes of later matches that have begun with the wrong entries.
+Later: TypeAlias = Literal["void", "stand"]
+
+
+class ChoiceNeeded(Conflict):
+    is_question = True
+
+    def __init__(self, affected: Sequence[Match]) -> None:
+        super().__init__(
+            "This would change who is in later matches that have begun. Choose 'void' to have them played "
+            "again by the right entries, or 'stand' to leave the draw as it is.",
+            "later",
+        )
+        self.affected = [match.pk for match in affected]
+        self.extra = {"affected": self.affected}
+
+
+def apply_change(
+    actor: User | None, competition: Competition, matches: Sequence[Match], later: Later | None = None
+) -> None:
+    """Settle the competition, unless that reaches matches that have begun and nobody has said what to do."""
+    if later == "void":
+        Side.objects.filter(source_match__in=matches).update(pinned=False)
+    with transaction.atomic():
+        run = advance(competition, matches, reconsider=True)
+        transaction.set_rollback(bool(run.voided) and later != "void")
+    if run.voided and later is None:
+        raise ChoiceNeeded(run.voided)
+    if run.voided:
+        require(actor, competition.club, Power.ORGANISE)
+    if run.voided and later == "stand":
+        _let_stand(competition, matches, run.moved)
+        audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
+    for match in run.voided if later == "void" else ():
+        audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
+    continue_automatically(competition, matches)
+
+
+def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
+    """Give up every place that was kept after a correction, so that the whole draw follows the results."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        require_drawn(competition)
+        kept = kept_places(competition)
+        # A match of the first stage is among them, so that the places in its tables are filled again too.
+        matches = [*Match.objects.filter(feeds__in=kept), *competition.stages.get(number=1).matches.all()[:1]]
+        if kept.exists() and later != "stand":
+            kept.update(pinned=False)
+            audit(
+                competition.club,
+                actor,
+                "draw.redrawn",
+                competition,
+                f"Made the draw of {competition} follow its results",
+            )
+            apply_change(actor, competition, matches, later)
+
+
+def kept_places(competition: Competition) -> QuerySet[Side]:
+    return Side.objects.filter(match__stage__competition=competition, pinned=True)
+
+
+def _let_stand(competition: Competition, matches: Sequence[Match], moved: Collection[int]) -> None:
+    """Keep the sides that the change would have moved, and no others."""
+    fed = Side.objects.filter(Q(source_match__in=matches) | Q(source=Side.Source.PLACE), pk__in=moved)
+    fed.update(pinned=True, passed_over=None)
+    if advance(competition, matches).voided:
+        raise Conflict("The draw cannot stand, because more than one round would change. Void them.")

@@ -1,0 +1,55 @@
+"""Making the bracket and the ratings agree with the stored results."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from core import retries
+from tournaments.clubs.changes import lock_club
+from tournaments.competitions.draw.next_round import continue_automatically
+from tournaments.competitions.progress.advancement import advance
+from tournaments.models import Club, Match, Result
+from tournaments.models.results import PROCESSING_JOB
+from tournaments.ratings import ledger
+
+
+@contextmanager
+def lock_and_process_results(club: Club) -> Iterator[None]:
+    """The club's lock, taken for a change that depends on results: those still pending are processed first."""
+    with lock_club(club):
+        ledger.rate_results(club, retries.run_each(PROCESSING_JOB, _pending(club), _process))
+        yield
+
+
+@contextmanager
+def dry_run(club: Club) -> Iterator[None]:
+    """The same lock, for a change that is made only to be looked at. It is rolled back, and no page hears of it."""
+    process_pending(club)
+    with transaction.atomic():
+        with lock_and_process_results(club):
+            yield
+        transaction.set_rollback(True)
+
+
+def process_pending(club: Club) -> None:
+    if _pending(club):
+        with lock_and_process_results(club):
+            pass
+
+
+def _pending(club: Club) -> list[Result]:
+    """Return the results to process. One that has failed is left out for a while, so that the club can carry on."""
+    return retries.filter_due(PROCESSING_JOB, club.results.filter(processed=False).order_by("pk"))
+
+
+def _process(result: Result) -> None:
+    match = Match.objects.select_related("stage__competition").filter(results=result).first()
+    if result.status == Result.Status.OFFERED:
+        wanted = match is None or (match.is_open and match.attempt == result.attempt)
+        result.status = Result.Status.STANDS if wanted else Result.Status.RECORD_ONLY
+    result.processed = True
+    result.save(update_fields=["status", "processed"])
+    if match:
+        advance(match.stage.competition, [match])
+        continue_automatically(match.stage.competition, [match])

@@ -1,0 +1,235 @@
+"""Working out matches again from their sources and results, and then the matches that they feed.
+
+Rows are read and written in batches, so a change to thousands of matches takes a handful of queries.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q
+
+from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.change_notices import Reason
+from tournaments.competitions.matches.in_play import filter_begun
+from tournaments.competitions.matches.match_state import fill_from_source, set_absentees, update_state
+from tournaments.competitions.progress.qualifying import Qualifier
+from tournaments.live_play import live_play
+from tournaments.models import Competition, Match, Pick, Proposal, Report, Result, ResultSide, Side, Stage
+from tournaments.models.bulk import adapt_datetime, update_rows
+from tournaments.pairing.formats import TABLE_ROUNDS
+
+_MATCH_FIELDS = ("state", "outcome", "winner", "attempt", "announced", "sequence", "told", "revised_at")
+_SIDE_FIELDS = ("entry", "vacant", "forfeited", "absence", "came_alone", "games", "points", "hang_jacks")
+
+
+def restart_match(match: Match) -> None:
+    """Leave the match's results, reports and tables behind."""
+    _begin_attempt(match)
+    match.save()
+    _forget_attempts([match.pk])
+    match.sides.update(absence="", came_alone=None)
+
+
+def _begin_attempt(match: Match) -> None:
+    match.attempt, match.announced = match.attempt + 1, False
+    match.state, match.outcome, match.winner_id = Match.State.READY, "", None
+    match.revise()
+
+
+def _forget_attempts(match_ids: Collection[int]) -> None:
+    Report.objects.filter(match__in=match_ids).delete()
+    Proposal.objects.filter(match__in=match_ids).delete()
+
+
+@dataclass(slots=True)
+class _Loaded:
+    match: Match
+    has_begun: bool
+    reports: int
+    sides: list[Side] = field(default_factory=list)
+    #: One side's figures in each result that counts.
+    scores: list[Mapping[str, Any]] = field(default_factory=list)
+    #: The (stage id, number, id) of each match that it feeds.
+    feeds: set[tuple[int, int, int]] = field(default_factory=set)
+
+
+class Recalculation:
+    def __init__(self, competition: Competition) -> None:
+        self.competition, self.rule = competition, competition.match_rule
+        self.stages = {stage.pk: stage for stage in competition.stages.all()}
+        #: The matches that had begun with entries who no longer belong in them.
+        self.voided: list[Match] = []
+        #: The ids of the sides that were decided and have changed.
+        self.moved: set[int] = set()
+        self._loaded: dict[int, _Loaded] = {}
+        self._due: Mapping[int, Qualifier] = {}
+        self._news: dict[Reason, list[int]] = defaultdict(list)
+        #: The ids of the sides that moved, by the id of each match that starts afresh.
+        self._restarted: dict[int, list[int]] = {}
+        #: Whether each entry that withdrew is struck out, by its id.
+        self._withdrawn: dict[int, bool] = {}
+        self._kept_places = Side.objects.filter(match__stage__competition=competition, pinned=True)
+
+    @cached_property
+    def _has_kept_places(self) -> bool:
+        return self._kept_places.exists()
+
+    def settle(self, match_ids: Collection[int], due: Mapping[int, Qualifier] | None = None) -> None:
+        """Settle each match after all that feed it. `due` fills sides, by their ids, with places from a table."""
+        if not match_ids:
+            return
+        self._loaded, self._restarted, self._news = {}, {}, defaultdict(list)
+        self._due, starts = due or {}, set(match_ids)
+        entries = self.competition.entries.exclude(withdrew_in=None)
+        self._withdrawn = dict(entries.values_list("pk", "struck_out"))
+        self._load(starts)
+        queued = {(each.match.stage_id, each.match.number, pk) for pk, each in self._loaded.items() if pk in starts}
+        waiting, settled = sorted(queued), []
+        while waiting:
+            pk = heapq.heappop(waiting)[-1]
+            if not self._is_loaded(pk):
+                self._load({pk, *(key[-1] for key in waiting)})
+            settled.append((each := self._loaded[pk], _values(each)))
+            if self._settle_one(each) or pk in starts:
+                for later in each.feeds - queued:
+                    queued.add(later)
+                    heapq.heappush(waiting, later)
+        self._save([each for each, before in settled if _values(each) != before])
+        for each, _ in settled:
+            if each.match.online:
+                live_play().align(each.match.pk)
+
+    def _is_loaded(self, pk: int) -> bool:
+        sources = (side.source_match_id for side in self._loaded[pk].sides) if pk in self._loaded else [pk]
+        return all(source is None or source in self._loaded for source in sources)
+
+    def _load(self, match_ids: Collection[int]) -> None:
+        """Load these matches and their sources, leaving alone any that are in memory already."""
+        sources = Side.objects.filter(match__in=match_ids).exclude(source_match=None)
+        wanted = {*match_ids, *sources.values_list("source_match", flat=True)} - self._loaded.keys()
+        matches = Match.objects.filter(pk__in=wanted)
+        under_way = set(filter_begun(matches).values_list("pk", flat=True))
+        reports = Counter(Report.objects.filter(match__in=wanted).values_list("match", flat=True))
+        self._loaded |= {match.pk: _Loaded(match, match.pk in under_way, reports[match.pk]) for match in matches}
+        for side in Side.objects.filter(match__in=wanted):
+            self._loaded[side.match_id].sides.append(side)
+        fed = Side.objects.filter(source_match__in=wanted)
+        for source, stage, number, pk in fed.values_list("source_match", "match__stage", "match__number", "match"):
+            self._loaded[source].feeds.add((stage, number, pk))
+        counted = ResultSide.objects.filter(result__match__in=wanted, result__status=Result.Status.STANDS)
+        figures = ("position", "games", "points", "hang_jacks", "other_hang_jacks")
+        for score in counted.values("result__match", "result__attempt", *figures):
+            if (each := self._loaded[score["result__match"]]).match.attempt == score["result__attempt"]:
+                each.scores.append(score)
+
+    def _settle_one(self, each: _Loaded) -> bool:
+        """Settle a match in memory. Return whether anything that later matches depend on has changed."""
+        match, sides, stage = each.match, each.sides, self.stages[each.match.stage_id]
+        before, was_in_play = _outlook(match, sides), each.has_begun and match.is_open
+        was_decided = {side.pk for side in sides if side.is_decided}
+        if moved := [side for side in sides if self._fill(side) and side.pk in was_decided]:
+            self._start_afresh(each, moved)
+            was_in_play = False
+
+        games = _add_up(each)
+        played_out = bool(games) and self.rule.is_over(games, may_draw=not stage.is_knockout)
+        given_up = match.state == Match.State.VOID and any(side.absence for side in sides)
+        for side in () if played_out or given_up or match.state == Match.State.DONE else sides:
+            if gone := self._withdrawn.keys() & {side.entry_id, side.partner_id}:
+                set_absentees(side, gone, Side.Absence.WITHDRAWN)
+        was, reports = _status(match), each.reports if match.is_open else 0
+        update_state(match, sides, played_out=played_out, called_off=self._is_called_off(each, stage), reports=reports)
+        if _status(match) != was:
+            match.revise()
+        if reports and not match.is_open:
+            match.reports.all().delete()
+        if was_in_play and (_has_withdrawal(sides) or match.state == Match.State.VOID):
+            self._news[Reason.WITHDRAWAL if _has_withdrawal(sides) else Reason.CALLED_OFF].append(match.pk)
+        return _outlook(match, sides) != before
+
+    def _fill(self, side: Side) -> bool:
+        """Fill a side from its source, in memory. Return whether that changed it."""
+        before = (side.entry_id, side.vacant, side.forfeited)
+        if side.pinned:
+            return False
+        if side.source_match_id:
+            source = self._loaded[side.source_match_id]
+            fill_from_source(side, source.match, source.sides)
+        elif side.pk in self._due:
+            side.entry_id, side.vacant = self._due[side.pk]
+        return (side.entry_id, side.vacant, side.forfeited) != before
+
+    def _start_afresh(self, each: _Loaded, moved: Sequence[Side]) -> None:
+        match = each.match
+        self.moved |= {side.pk for side in moved}
+        if each.has_begun:
+            self.voided.append(match)
+            self._news[Reason.REDRAWN].append(match.pk)
+        _begin_attempt(match)
+        self._restarted[match.pk] = [side.pk for side in moved]
+        each.scores, each.reports = [], 0
+        for side in each.sides:
+            side.absence, side.came_alone_id = "", None
+        # A draw that was left to stand after this match cannot outlive the match itself.
+        places = Q(source_stage=match.stage_id, source_group__in=(0, match.group))
+        if self._has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
+            for side in (side for other in self._loaded.values() for side in other.sides):
+                side.pinned &= side.source_match_id != match.pk
+
+    def _is_called_off(self, each: _Loaded, stage: Stage) -> bool:
+        struck_out = stage.number == 1 and any(self._withdrawn.get(side.entry_id or 0) for side in each.sides)
+        # Nobody wins a bye that was given up. A table of individuals cannot go on one short, and nobody wins that.
+        no_walkover = stage.format in TABLE_ROUNDS or (not stage.is_knockout and any(s.vacant for s in each.sides))
+        if _has_withdrawal(each.sides) and (struck_out or no_walkover):
+            return True
+        return stage.closed and each.match.state != Match.State.DONE
+
+    def _save(self, changed: Sequence[_Loaded]) -> None:
+        for reason, match_ids in self._news.items():
+            change_notices.notify_players(match_ids, reason)
+        if self._restarted:
+            _forget_attempts(self._restarted)
+            Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()
+        values = [_values(each) for each in changed]
+        update_rows(Match, _MATCH_FIELDS, [(*match[:-2], adapt_datetime(match[-2]), match[-1]) for match, _ in values])
+        update_rows(Side, _SIDE_FIELDS, [side for _, sides in values for side in sides])
+
+
+def _values(each: _Loaded) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
+    """Return the match's values of `_MATCH_FIELDS` and its sides' of `_SIDE_FIELDS`, each followed by its id."""
+    match = each.match
+    sides = [
+        (s.entry_id, s.vacant, s.forfeited, str(s.absence), s.came_alone_id, s.games, s.points, s.hang_jacks, s.pk)
+        for s in each.sides
+    ]
+    state = (str(match.state), str(match.outcome), match.winner_id)
+    return (*state, match.attempt, match.announced, match.sequence, match.told, match.revised_at, match.pk), sides
+
+
+def _has_withdrawal(sides: Sequence[Side]) -> bool:
+    return any(side.absence == Side.Absence.WITHDRAWN for side in sides)
+
+
+def _status(match: Match) -> tuple[bool, bool, str]:
+    """Return what players and calendars must hear of: whether the sides are known, and whether the match is off."""
+    unplayed = "" if match.outcome == Match.Outcome.PLAYED else match.outcome
+    return match.state == Match.State.WAITING, match.state == Match.State.VOID, unplayed
+
+
+def _outlook(match: Match, sides: Sequence[Side]) -> object:
+    return match.state in Match.OVER and (match.outcome, match.winner_id, [(s.entry_id, s.forfeited) for s in sides])
+
+
+def _add_up(each: _Loaded) -> list[int]:
+    """Total the results that count onto the match's sides. Return the games, or nothing if there are no results."""
+    columns = {"games": ["games"], "points": ["points"], "hang_jacks": ["hang_jacks", "other_hang_jacks"]}
+    for side in each.sides:
+        own = [score for score in each.scores if score["position"] == side.position]
+        for total, names in columns.items():
+            known = [score[name] for score in own for name in names if score[name] is not None]
+            setattr(side, total, sum(known) if known else None)
+    return [side.games or 0 for side in each.sides] if each.scores else []

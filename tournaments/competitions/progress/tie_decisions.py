@@ -1,0 +1,93 @@
+"""An organiser separating entries that finished level on everything: by choosing their order, or by a play-off."""
+
+from collections.abc import Sequence
+
+from core.errors import Conflict
+from tournaments.clubs.changes import audit
+from tournaments.clubs.mentions import mention
+from tournaments.clubs.permissions import Power, require
+from tournaments.competitions.draw import play_offs
+from tournaments.competitions.draw.saving import delete_matches
+from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.in_play import filter_with_result, require_idle
+from tournaments.competitions.progress.later_matches import Later, apply_change
+from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.setup import require_drawn
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings, ties
+from tournaments.competitions.standings.ties import Tie
+from tournaments.models import Competition, User
+
+
+def open_ties(sheet: Snapshot) -> list[Tie]:
+    """Return the ties that an organiser can settle, with those that hold up a knockout first."""
+    if not (sheet.stages and sheet.is_complete(sheet.stages[0])):
+        return []
+    if not (sheet.competition.has_table or sheet.options.has_finals):
+        return []
+    level = (tie for group in ties.qualifying_groups(sheet) for tie in ties.find_ties(sheet, group))
+    pending = ties.ties_awaiting_decision(sheet)
+    free = [tie for tie in level if not placings.open_play_off(sheet, tie.entries)]
+    return sorted(free, key=lambda tie: tie not in pending)
+
+
+def set_order(actor: User, competition: Competition, order: Sequence[int], later: Later | None = None) -> None:
+    """Put level entries, given by id, in order. The choice holds for as long as they are level."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        sheet, _ = _find(competition, order)
+        first = sheet.stages[0]
+        first.chosen_orders = [*first.chosen_orders, list(order)]
+        first.save(update_fields=["chosen_orders"])
+        summary = f"Put level entries of {competition} in order: {_named(competition, order)}"
+        audit(competition.club, actor, "tie.ordered", competition, summary)
+        apply_change(actor, competition, [], later)
+
+
+def set_play_off(actor: User, competition: Competition, entry_ids: Sequence[int], later: Later | None = None) -> None:
+    """Draw a knockout, in seed order, between level entries. It decides their order and counts in no table."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        _, tie = _find(competition, entry_ids)
+        play_offs.draw_play_off(actor, competition, tie)
+        apply_change(actor, competition, [], later)
+
+
+def reopen_tie(
+    actor: User, competition: Competition, entry_id: int, later: Later | None = None, *, interrupt: bool = False
+) -> None:
+    """Take back the latest choice about an entry or, if there is none, its play-off."""
+    require(actor, competition.club, Power.ORGANISE)
+    with lock_and_process_results(competition.club):
+        require_drawn(competition)
+        sheet, first = Snapshot(competition), competition.stages.get(number=1)
+        orders = [order for order in first.chosen_orders if entry_id in order]
+        own = [stage for stage in sheet.play_offs if sheet.entries.get(entry_id) in sheet.entries_in(stage)]
+        if orders:
+            first.chosen_orders.remove(orders[-1])
+            first.save(update_fields=["chosen_orders"])
+        elif own:
+            matches = own[-1].matches.all()
+            if filter_with_result(matches).exists():
+                raise Conflict("This play-off has a result. Clear that first.")
+            change_notices.notify_players(require_idle(matches, interrupt=interrupt), change_notices.Reason.CALLED_OFF)
+            delete_matches(matches)
+            own[-1].delete()
+        else:
+            raise Conflict("There is no choice or play-off to take back for that entry.")
+        summary = f"Took back how a tie in {competition} was settled"
+        audit(competition.club, actor, "tie.reopened", competition, summary)
+        apply_change(actor, competition, [], later)
+
+
+def _find(competition: Competition, entry_ids: Sequence[int]) -> tuple[Snapshot, Tie]:
+    require_drawn(competition)
+    sheet = Snapshot(competition)
+    if tie := next((each for each in open_ties(sheet) if sorted(each.ids) == sorted(entry_ids)), None):
+        return sheet, tie
+    raise Conflict("Name each of the entries that share a place once, after the first stage has finished.", "entries")
+
+
+def _named(competition: Competition, entry_ids: Sequence[int]) -> str:
+    by_id = competition.entries.prefetch_related("players").in_bulk(entry_ids)
+    return ", ".join(mention(by_id[each]) for each in entry_ids)

@@ -1,0 +1,67 @@
+"""Asking, on a page, whether a change should go ahead although it stops a match that is in play."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from core.forms import current_user, hide_posted_field
+from core.refusals import is_from_script
+from core.stale_pages import fingerprint
+from tournaments.clubs.permissions import get_access
+from tournaments.clubs.rendering import render_club_page
+from tournaments.competitions.matches.in_play import InPlay
+from tournaments.competitions.matches.match_queries import matches_with_sides
+from tournaments.models import Report
+
+
+def wants_interrupt(request: HttpRequest) -> bool:
+    return request.POST.get("interrupt") == "yes"
+
+
+def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer `InPlay` with a page that lists the matches, and can send the same form again with the answer."""
+
+    @wraps(view)
+    def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return _within_the_answer(view, request, arguments)
+        except InPlay as question:
+            affected = list(matches_with_sides().filter(pk__in=question.affected))
+            if is_from_script(request) or not affected:
+                raise
+            competition = affected[0].stage.competition
+            own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
+            sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
+            granted = get_access(current_user(request), competition.club)
+            context = {
+                "competition": competition,
+                "affected": affected,
+                "keeps_reports": question.keeps_reports,
+                "sent": sent,
+                "seen": _at_stake(question),
+                "asked_before": wants_interrupt(request),
+            }
+            return render_club_page(request, granted, "tournaments/competitions/confirm_interruption.html", **context)
+
+    return asking
+
+
+def _within_the_answer(
+    view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
+) -> HttpResponse:
+    """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
+    if wants_interrupt(request) and "in_play_seen" in request.POST:
+        try:
+            with hide_posted_field(request, "interrupt"):
+                return view(request, **arguments)
+        except InPlay as question:
+            if _at_stake(question) != request.POST["in_play_seen"]:
+                raise
+    return view(request, **arguments)
+
+
+def _at_stake(question: InPlay) -> str:
+    reports = Report.objects.filter(match__in=question.affected).order_by("match", "position")
+    return fingerprint(question.affected, reports.values_list("match", "position", "score"))

@@ -1,0 +1,119 @@
+"""An organiser's settings for a competition."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import render_club_page
+from tournaments.competitions import setup
+from tournaments.competitions.draw import taking_back
+from tournaments.competitions.entries import registration
+from tournaments.competitions.forms.entries import SeedingForm
+from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm, SchemeForm
+from tournaments.competitions.house_rules import RulesForm
+from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.views.later_question import asks_about_later, posted_later
+from tournaments.models import Competition
+from tournaments.pairing.ranking.schemes import READY_MADE
+
+
+def house_rules(request: HttpRequest) -> HttpResponse:
+    """The part of a form that changes with the preset."""
+    return render(
+        request, "tournaments/competitions/preset_rules.html", {"rules": RulesForm(None, request.GET.get("preset", ""))}
+    )
+
+
+@login_required
+def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.ORGANISE)
+    form = CompetitionForm(post_data(request), ready_made=request.GET.get("scheme", ""))
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            return redirect(setup.create_competition(request.user, access.club, form.plan()))
+    return render_club_page(
+        request, access, "tournaments/competitions/competition_form.html", form=form, ready_made=READY_MADE.items()
+    )
+
+
+@login_required
+def change_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    if competition.state == Competition.State.DRAFT and competition.season_id:
+        return redirect("season-settings", competition.season_id)
+    if competition.state == Competition.State.DRAFT:
+        form = CompetitionForm(post_data(request), competition)
+        if form.is_valid():
+            with refusals_as_form_errors(form), transaction.atomic():
+                setup.change_competition(request.user, competition, form.plan())
+                registration.admit_from_waiting_list(competition)
+                return redirect(competition)
+        return render_club_page(
+            request, access, "tournaments/competitions/competition_form.html", form=form, competition=competition
+        )
+
+    amendment = AmendmentForm(post_data(request), competition)
+    if amendment.is_valid():
+        with refusals_as_form_errors(amendment):
+            name, options = amendment.cleaned_data["name"], amendment.amended_options()
+            setup.amend_competition(request.user, competition, name, options)
+            return redirect(competition)
+    return render_club_page(
+        request,
+        access,
+        "tournaments/competitions/settings.html",
+        form=amendment,
+        competition=competition,
+        ended=competition.stages.filter(closed=True).exists(),
+        progress=organiser_changes.stage_fingerprint(competition),
+        can_take_back=taking_back.can_take_back(competition),
+        last_round=taking_back.round_to_take_back(competition),
+    )
+
+
+@login_required
+@asks_about_later
+def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    form = SchemeForm(post_data(request), competition)
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            organiser_changes.set_scheme(
+                request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), posted_later(request)
+            )
+            return redirect(f"{competition.get_absolute_url()}?view=table")
+    return render_club_page(request, access, "tournaments/competitions/scheme.html", form=form, competition=competition)
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def delete_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id)
+    with transaction.atomic():
+        # Only the button that was shown after the draw takes it back, so a stale page cannot delete a drawn event.
+        if "drawn" in request.POST:
+            taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
+        setup.delete_competition(request.user, competition)
+    messages.success(request, f"Deleted {competition}.")
+    return redirect("season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
+
+
+@login_required
+def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    setup.require_draft(competition)
+    form = SeedingForm(post_data(request), competition, registration.order_entries(competition))
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            registration.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
+            return redirect(competition)
+    return render_club_page(
+        request, access, "tournaments/competitions/seeding.html", form=form, competition=competition
+    )

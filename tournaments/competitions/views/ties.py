@@ -1,0 +1,77 @@
+"""The page on which an organiser settles a tie."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from core.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
+from core.stale_pages import StalePage, fingerprint
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.rendering import render_club_page
+from tournaments.competitions import layout, setup
+from tournaments.competitions.progress import tie_decisions
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import ties
+from tournaments.competitions.standings.ties import Tie
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.views.later_question import asks_about_later, posted_later
+
+
+class OrderForm(forms.Form):
+    def __init__(self, data: QueryDict | None, tie: Tie) -> None:
+        super().__init__(data)
+        choices = [(str(entry.id), entry.name) for entry in tie.entries]
+        for place, entry in zip(tie.places, tie.entries, strict=True):
+            self.fields[f"place_{place}"] = forms.TypedChoiceField(
+                label=f"Place {place}", choices=choices, coerce=int, initial=entry.id, widget=LongSelect
+            )
+
+    def clean(self) -> None:
+        if len(set(self.cleaned_data.values())) < len(self.cleaned_data):
+            self.add_error(None, "Give each entry one place.")
+
+
+@login_required
+@asks_about_later
+@asks_before_interrupting
+def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    setup.require_drawn(competition)
+    sheet, later = Snapshot(competition), posted_later(request)
+    if entry := {str(pk): pk for pk in sheet.entries}.get(request.POST.get("take_back", "")):
+        tie_decisions.reopen_tie(request.user, competition, entry, later, interrupt=wants_interrupt(request))
+        return redirect("settle-ties", competition_id)
+    by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
+    if request.method == "POST" and request.POST.get("seen") not in by_key:
+        raise StalePage("The table")
+    key = request.POST.get("seen") or request.GET.get("tie", "")
+    key = key if key in by_key else next(iter(by_key), "")
+    tie = by_key.get(key)
+    form = tie and OrderForm(None if "play_off" in request.POST else post_data(request), tie)
+    if tie and "play_off" in request.POST:
+        tie_decisions.set_play_off(request.user, competition, tie.ids, later)
+        return redirect(competition)
+    if form and form.is_valid():
+        with refusals_as_form_errors(form):
+            tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
+            return redirect(competition)
+    chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)
+    return render_club_page(
+        request,
+        access,
+        "tournaments/competitions/ties.html",
+        competition=competition,
+        form=form,
+        seen=key,
+        tie=tie,
+        table=tie and layout.group_heading(sheet, sheet.stages[0], tie.group),
+        holds_up=tie in ties.ties_awaiting_decision(sheet),
+        others=[(each, other) for each, other in by_key.items() if other is not tie],
+        chosen=list(chosen),
+        play_offs=[
+            (entries, any(match.has_result for match in sheet.matches_in(stage)))
+            for stage in sheet.play_offs
+            if (entries := sheet.entries_in(stage))
+        ],
+    )
