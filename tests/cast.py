@@ -17,7 +17,7 @@ from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, scores
 from tournaments.results.score import Score
-from tournaments.spreadsheets import imports
+from tournaments.spreadsheets.importing import import_jobs
 
 
 class Cast:
@@ -80,21 +80,21 @@ class Cast:
     def upload(self, kind, content, into=None, answers=None, club=None):
         """An import, as far as its preview."""
         content = content.encode() if isinstance(content, str) else content
-        job = imports.upload(self.owner, club or self.club, kind, "file.csv", content, into)
+        job = import_jobs.upload(self.owner, club or self.club, kind, "file.csv", content, into)
         if answers:
-            imports.answer(self.owner, job, answers)
+            import_jobs.answer(self.owner, job, answers)
         return Import.objects.get(pk=job.pk)
 
     def imported(self, *arguments, **options):
         job = self.upload(*arguments, **options)
-        imports.confirm(self.owner, job)
+        import_jobs.confirm(self.owner, job)
         self.tasks.run()
         job.refresh_from_db()
         assert job.state == "done", job.report
         return job
 
     def undo(self, job):
-        imports.undo(self.owner, job)
+        import_jobs.undo(self.owner, job)
         self.tasks.run()
 
     def ledger(self):

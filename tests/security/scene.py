@@ -33,7 +33,7 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, reports
 from tournaments.results.score import Score
-from tournaments.spreadsheets import export_jobs
+from tournaments.spreadsheets.exporting import export_jobs
 
 #: What the buttons and the empty boxes of forms would send.
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}

@@ -26,7 +26,7 @@ from tournaments.pairing.ranking.points_race import PointsRace
 from tournaments.pairing.ranking.schemes import READY_MADE
 from tournaments.results import friendlies, scores
 from tournaments.results.score import GameScore, Score
-from tournaments.spreadsheets import imports
+from tournaments.spreadsheets.importing import import_jobs
 
 #: Each sample player, and how often they find the club bot's card rather than the easy bot's.
 _PEOPLE = {
@@ -167,7 +167,7 @@ class _SampleClub:
         for weeks_ago in range(_WEEKS, 0, -1):
             rows += [f"{_evening(weeks_ago).isoformat()},{row}" for row in self._club_night()]
         job = Import(club=self.club, kind=Import.Kind.RESULTS, file_name="club-nights.csv", made_by=self.organiser)
-        imports.import_now(job, "\n".join(rows).encode())
+        import_jobs.import_now(job, "\n".join(rows).encode())
         ann, bo = self.people[:2]
         friendlies.record_friendly(self.member, self.club, [[bo.pk], [ann.pk]], [2, 1])
 

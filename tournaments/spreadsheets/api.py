@@ -12,10 +12,12 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.models.imports import Export
-from tournaments.spreadsheets import downloads, export_jobs, imports
+from tournaments.spreadsheets.exporting import export_jobs
+from tournaments.spreadsheets.importing import import_jobs
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import check_answers
 from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.views import exports
 
 router = Router(tags=["Spreadsheets"])
 
@@ -26,7 +28,7 @@ _Short = Annotated[str, StringConstraints(max_length=200)]
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 _A_FILE = {"content": {"application/octet-stream": _BYTES}}
 _SENDS_A_FILE = {
-    "responses": {200: {"description": "The file", "content": dict.fromkeys(downloads.CONTENT_TYPES.values(), _BYTES)}}
+    "responses": {200: {"description": "The file", "content": dict.fromkeys(exports.CONTENT_TYPES.values(), _BYTES)}}
 }
 
 
@@ -125,7 +127,9 @@ def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Im
     if about.season and season is None:
         raise Invalid(f"{club} has no season {about.season}.", "season")
     into, content = season or _competition(club, about.competition), request.read(limits.MAX_BYTES + 1)
-    return Status(201, _fresh(request, imports.upload(request.auth, club, about.kind, about.name, content, into).pk))
+    return Status(
+        201, _fresh(request, import_jobs.upload(request.auth, club, about.kind, about.name, content, into).pk)
+    )
 
 
 @router.get("/clubs/{slug:slug}/imports", response=responses(200, list[ImportOut]))
@@ -145,7 +149,7 @@ def answer(request: ApiRequest, id: int, body: Answers) -> Import:
     """Adds these answers to those given so far, and reads the file again."""
     job = _fresh(request, id)
     check_answers(body.answers)
-    imports.answer(request.auth, job, job.answers | body.answers)
+    import_jobs.answer(request.auth, job, job.answers | body.answers)
     return _fresh(request, id)
 
 
@@ -155,27 +159,27 @@ def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
     job = _fresh(request, id)
     if job.state == Import.State.PREVIEW and (why := ImportReport.from_dict(job.report).obstacle(body.skip_bad_rows)):
         raise Conflict(why)
-    imports.confirm(request.auth, job, skip_bad_rows=body.skip_bad_rows)
+    import_jobs.confirm(request.auth, job, skip_bad_rows=body.skip_bad_rows)
     return _fresh(request, id)
 
 
 @router.post("/imports/{int:id}/undo", response=responses(200, ImportOut))
 def undo(request: ApiRequest, id: int) -> Import:
-    imports.undo(request.auth, _fresh(request, id))
+    import_jobs.undo(request.auth, _fresh(request, id))
     return _fresh(request, id)
 
 
 @router.delete("/imports/{int:id}", response=responses(204, None))
 def drop(request: ApiRequest, id: int) -> Status[None]:
     """Drops a file that has not been imported."""
-    imports.drop(request.auth, _fresh(request, id))
+    import_jobs.drop(request.auth, _fresh(request, id))
     return Status(204, None)
 
 
 @router.get("/imports/{int:id}/bad-rows", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def bad_rows(request: ApiRequest, id: int) -> HttpResponse:
     """The rows that have faults, as CSV, to be mended and imported."""
-    return downloads.bad_rows_response(_fresh(request, id))
+    return exports.bad_rows_response(_fresh(request, id))
 
 
 @router.post("/clubs/{slug:slug}/exports", response=responses(201, ExportOut))
@@ -195,11 +199,11 @@ def get_export(request: ApiRequest, id: int) -> Export:
 @router.get("/exports/{int:id}/file", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
 def export_file(request: ApiRequest, id: int) -> HttpResponse:
     """Answers 409 until the export is ready."""
-    return downloads.export_response(export_jobs.open_export(request.auth, id)[1])
+    return exports.export_response(export_jobs.open_export(request.auth, id)[1])
 
 
 def _fresh(request: ApiRequest, import_id: int) -> Import:
-    return imports.open_import(request.auth, import_id)[1]
+    return import_jobs.open_import(request.auth, import_id)[1]
 
 
 def _competition(club: Club, competition_id: int | None) -> Competition | None:

@@ -6,10 +6,10 @@ from django.http import QueryDict
 
 from tournaments.models import Competition, Import, Season
 from tournaments.spreadsheets.reading import limits
-from tournaments.spreadsheets.reading.assignment import UNUSED
+from tournaments.spreadsheets.reading.columns.assignment import UNUSED
 from tournaments.spreadsheets.reading.fields import GROUPS, ONE_GAME
 from tournaments.spreadsheets.reading.report import ImportReport, Question, ReportColumn
-from tournaments.spreadsheets.reading.tables import SHAPES
+from tournaments.spreadsheets.reading.table_reader import SHAPES
 
 #: Pasted rows travel as a form field, and those are held to Django's limit on a request's body.
 MAX_PASTED_BYTES = 2 * limits.MEGABYTE

@@ -8,7 +8,8 @@ from core.retries import RowTask, queue_each
 from tournaments.clubs.jobs import filter_unleased
 from tournaments.models import Import
 from tournaments.models.imports import Export
-from tournaments.spreadsheets import export_jobs, running
+from tournaments.spreadsheets.exporting import export_jobs
+from tournaments.spreadsheets.importing import runner
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +19,7 @@ PREVIEW_LIFE = timedelta(days=1)
 
 @shared_task(name="imports.work", base=RowTask)
 def work(import_id: int) -> None:
-    running.resume_import(import_id)
+    runner.resume_import(import_id)
 
 
 @shared_task(name="exports.write", base=RowTask)

@@ -3,23 +3,23 @@ from collections.abc import Callable
 from django.http import HttpResponse
 from django.urls import path
 
-from tournaments.spreadsheets import downloads, pages
+from tournaments.spreadsheets.views import exports, imports
 
 _DOWNLOADS: dict[str, tuple[Callable[..., HttpResponse], ...]] = {
-    "clubs/<slug:slug>": (downloads.members, downloads.results, downloads.ratings),
-    "competitions/<int:competition_id>": (downloads.standings, downloads.matches),
+    "clubs/<slug:slug>": (exports.members, exports.results, exports.ratings),
+    "competitions/<int:competition_id>": (exports.standings, exports.matches),
 }
 urlpatterns = [
-    path("clubs/<slug:slug>/spreadsheets/", pages.index, name="spreadsheets"),
-    path("imports/<int:import_id>/", pages.import_detail, name="import"),
-    path("imports/<int:import_id>/progress/", pages.import_progress, name="import-progress"),
-    path("imports/<int:import_id>/drop/", pages.drop, name="drop-import"),
-    path("imports/<int:import_id>/undo/", pages.undo, name="undo-import"),
-    path("imports/<int:import_id>/bad-rows.csv", downloads.bad_rows, name="bad-rows"),
-    path("clubs/<slug:slug>/exports/", downloads.new_export, name="new-export"),
-    path("exports/<int:export_id>/", downloads.export_detail, name="export"),
-    path("exports/<int:export_id>/progress/", downloads.export_progress, name="export-progress"),
-    path("exports/<int:export_id>/file/", downloads.export_file, name="export-file"),
+    path("clubs/<slug:slug>/spreadsheets/", imports.index, name="spreadsheets"),
+    path("imports/<int:import_id>/", imports.import_detail, name="import"),
+    path("imports/<int:import_id>/progress/", imports.import_progress, name="import-progress"),
+    path("imports/<int:import_id>/drop/", imports.drop, name="drop-import"),
+    path("imports/<int:import_id>/undo/", imports.undo, name="undo-import"),
+    path("imports/<int:import_id>/bad-rows.csv", exports.bad_rows, name="bad-rows"),
+    path("clubs/<slug:slug>/exports/", exports.new_export, name="new-export"),
+    path("exports/<int:export_id>/", exports.export_detail, name="export"),
+    path("exports/<int:export_id>/progress/", exports.export_progress, name="export-progress"),
+    path("exports/<int:export_id>/file/", exports.export_file, name="export-file"),
     *(
         path(f"{owner}/{view.__name__}.{ending}", view, {"ending": ending}, f"{view.__name__}-{ending}")
         for owner, views in _DOWNLOADS.items()

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from allfours.management import arguments
-from tournaments.spreadsheets import exports
-from tournaments.spreadsheets.writing import WRITERS
+from tournaments.spreadsheets.exporting import export_tables
+from tournaments.spreadsheets.exporting.file_formats import WRITERS
 
 
 class Command(BaseCommand):
@@ -15,7 +15,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", choices=[*exports.CLUB_TABLES, *exports.COMPETITION_TABLES])
+        parser.add_argument("what", choices=[*export_tables.CLUB_TABLES, *export_tables.COMPETITION_TABLES])
         parser.add_argument("--club", required=True, metavar="SLUG")
         parser.add_argument("--competition", type=int, metavar="ID", help="for standings and fixtures")
         parser.add_argument("--format", choices=WRITERS, help="default: csv, or the ending of --output")
@@ -23,8 +23,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
         club = arguments.get_club(options["club"])
-        competition = arguments.get_competition(club, options["competition"], needed=what in exports.COMPETITION_TABLES)
-        table = exports.build_table(what, club, competition)
+        competition = arguments.get_competition(
+            club, options["competition"], needed=what in export_tables.COMPETITION_TABLES
+        )
+        table = export_tables.build_table(what, club, competition)
         output: Path | None = options["output"]
         ending = options["format"] or (output.suffix.lower()[1:] if output else "")
         content = WRITERS[ending if ending in WRITERS else "csv"](table)

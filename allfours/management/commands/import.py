@@ -9,11 +9,11 @@ from django.core.management import BaseCommand, CommandError
 from allfours.management import arguments
 from core.errors import Refusal
 from tournaments.models import Club, Import, Season
-from tournaments.spreadsheets import imports
+from tournaments.spreadsheets.exporting.file_formats import ExportTable, write_csv
+from tournaments.spreadsheets.importing import import_jobs
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS, check_answers
 from tournaments.spreadsheets.reading.report import ImportReport, Question, format_count, shorten
-from tournaments.spreadsheets.writing import ExportTable, write_csv
 
 
 class Command(BaseCommand):
@@ -46,7 +46,7 @@ class Command(BaseCommand):
         job = Import(club=club, kind=kind, competition=into, season=season, file_name=name, answers=answers)
         try:
             check_answers(answers)
-            report = imports.import_now(job, _content(file), dry_run=dry_run)
+            report = import_jobs.import_now(job, _content(file), dry_run=dry_run)
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
         written = _write_bad_rows(report, options["bad_rows"]) if options["bad_rows"] else []

@@ -1,0 +1,84 @@
+"""Rows as CSV or XLSX, in forms that a spreadsheet opens as they were meant and never runs."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, time
+from itertools import chain, islice
+from typing import NamedTuple, TypeAlias
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from tournaments.spreadsheets.reading.values.cells import escape_formulas, unescape_formulas
+
+#: A time must be in the zone in which it is to be shown.
+CellValue: TypeAlias = str | int | float | datetime | date | None
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class ExportTable(NamedTuple):
+    title: str
+    headings: Sequence[str]
+    rows: Iterable[Sequence[CellValue]]
+
+
+def write_csv(table: ExportTable) -> bytes:
+    """Excel needs the byte-order mark to read accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_csv_value(value) for value in row] for row in chain([table.headings], table.rows))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_xlsx(table: ExportTable) -> bytes:
+    workbook, rows = Workbook(write_only=True), iter(table.rows)
+    sheet, top = workbook.create_sheet(table.title), list(islice(rows, 200))
+    for index, column in enumerate(zip(table.headings, *top, strict=True), 1):
+        width = max(len(str(_csv_value(value))) for value in column)
+        sheet.column_dimensions[get_column_letter(index)].width = min(width, 50) + 3
+    sheet.freeze_panes = "A2"
+
+    def cell(value: CellValue, bold: bool = False) -> object:
+        if isinstance(value, datetime):
+            if _is_ambiguous(value):
+                return _csv_value(value)
+            return value.replace(tzinfo=None, microsecond=0) if value.time() != time() else value.date()
+        if not isinstance(value, str):
+            return value
+        text = _NOT_IN_XML.sub("", value)
+        # Marked as text, it needs no apostrophes, unless it has some that reading would take off.
+        text = text if unescape_formulas(text) == text else escape_formulas(text)
+        if not (bold or text.startswith(("=", "#"))):
+            return text or None
+        made = WriteOnlyCell(sheet, text)
+        made.data_type, made.font = "s", Font(name="Calibri", size=11, bold=bold)
+        return made
+
+    sheet.append([cell(heading, bold=True) for heading in table.headings])
+    for row in chain(top, rows):
+        sheet.append([cell(value) for value in row])
+    content = io.BytesIO()
+    workbook.save(content)
+    return content.getvalue()
+
+
+WRITERS: dict[str, Callable[[ExportTable], bytes]] = {"csv": write_csv, "xlsx": write_xlsx}
+
+
+def _csv_value(value: CellValue) -> object:
+    if isinstance(value, datetime):
+        if _is_ambiguous(value):
+            return value.isoformat(" ", "seconds")
+        return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return escape_formulas(value) if isinstance(value, str) else "" if value is None else value
+
+
+def _is_ambiguous(moment: datetime) -> bool:
+    """Return whether a time is in the hour that comes twice when the clocks go back."""
+    return moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()

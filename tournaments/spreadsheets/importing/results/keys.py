@@ -1,0 +1,59 @@
+"""The key under which an imported row's result is stored.
+
+A key says what the row held, and how many like it came before. So a row stays known though its result is corrected or
+cleared on the site, or its players are renamed. Keys are stored, so the way that they are made must never change.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from hashlib import blake2b
+from zoneinfo import ZoneInfo
+
+from tournaments.clubs.names import name_key
+from tournaments.models import Club
+from tournaments.spreadsheets.reading.lines import SheetLine
+from tournaments.spreadsheets.reading.matches.outcomes import RowOutcome
+from tournaments.spreadsheets.reading.values.dates import RowTime
+
+KEY_PREFIX = "import:"
+_key_of = lru_cache(16384)(name_key)
+
+
+@dataclass(slots=True, eq=False)
+class ResultRow:
+    line: SheetLine
+    when: RowTime
+    names: list[list[str]]
+    outcome: RowOutcome
+    rated: bool
+    key: str = ""
+
+    @property
+    def details(self) -> list[tuple[object, ...]]:
+        """For each side, what the row gives beyond its games. It is empty if the row gives nothing more."""
+        points, hang_jacks = self.outcome.points, self.outcome.hang_jacks
+        if self.rated and not (points or hang_jacks):
+            return []
+        return [(points[at : at + 1], hang_jacks[at : at + 1], self.rated) for at in range(len(self.names))]
+
+
+class ResultKeyMaker:
+    """Makes the keys of one file's rows, in order."""
+
+    def __init__(self, club: Club) -> None:
+        self._prefix, self._zone = f"{KEY_PREFIX}{club.pk}", ZoneInfo(club.time_zone)
+        self._seen: Counter[str] = Counter()
+        self._times: dict[datetime, str] = {}
+
+    def next(self, row: ResultRow, games: Sequence[int], details: Sequence[tuple[object, ...]] = ()) -> str:
+        names = [sorted(map(_key_of, side)) for side in row.names]
+        sides = sorted(zip(names, games, *([details] if details else []), strict=True))
+        if (at := row.when.at) not in self._times:
+            self._times[at] = at.astimezone(self._zone).replace(tzinfo=None).isoformat(timespec="minutes")
+        # It begins with the time, so that keys are written in the order of their index.
+        digest = f"{self._times[at]}:{blake2b(ascii(sides).encode(), digest_size=10).hexdigest()}"
+        self._seen[digest] += 1
+        return f"{self._prefix}:{digest}:{self._seen[digest]}"

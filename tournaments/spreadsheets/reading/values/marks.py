@@ -1,0 +1,83 @@
+"""The words and marks that clubs write for a bye, a walkover, a postponement, a draw and the like."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+
+from tournaments.spreadsheets.reading.values.cells import normalize
+
+
+class Unplayed(StrEnum):
+    """Why a row has no result. Each value is how the preview says it."""
+
+    TO_PLAY = "has no score"
+    POSTPONED = "was postponed"
+    CALLED_OFF = "was called off or not finished"
+    WALKOVER = "was a walkover"
+    BYE = "is a bye"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split(", "))
+
+
+BLANK = _words("-, --, ---, ?, ??, *, n/a, na, none, null, nan, tbc, tba, tbd") | {""}
+DITTO = _words("\", '', ”, “, 〃, ditto")
+HALF = _words("½, 1/2, 0.5, 0,5, .5")
+DRAW = _words("d, x, t, =, draw, drawn, drew, drew with, tie, tied, level") | HALF
+AS_IN_CHESS = {"1-0": "w", "0-1": "l", "½-½": "d", "1/2-1/2": "d", "0.5-0.5": "d"}
+#: These are said of side A.
+WIN = _words("w, win, won, wins, beat, beats, defeated, victory, yes, y, true")
+LOSS = _words("l, loss, lose, lost, lost to, loses, defeat, no, n, false")
+#: Said in one side's own column, of that side. A side with "w/o" in its column is the one that was given the match.
+ABSENT = _words("absent, abs, forfeit, forfeited, ff, f, no show, no-show, noshow, dq, dns, conceded, scratched")
+
+_UNPLAYED = {
+    Unplayed.TO_PLAY: r"vs?|versus|-:-|- -|\?-\?|pending|open|scheduled|to play|not played|unplayed|np|upcoming",
+    Unplayed.POSTPONED: r"p|pp|p ?[-:] ?p|ppd|postp|post?poned\b.*|rearranged|rescheduled",
+    Unplayed.CALLED_OFF: r"c-c|a-a|canc|cancell?ed\b.*|abandoned\b.*|abd|void\b.*|called off\b.*|ret|retd|retired",
+    Unplayed.WALKOVER: (
+        r"((h|a|home|away|double) ?)?(w/o|w\.o|wo|walk[- ]?over|forfeit(ed)?|ff|dq|default(ed)?|awarded|awd)\b.*"
+        r"|hw|aw|def|absent|no[- ]?show|conceded|scratched|disqualified|[-+] ?[/:] ?[-+]|\+ ?- ?-|- ?- ?\+|\+ ?-|- ?\+"
+    ),
+    Unplayed.BYE: r"bye( ?\d+)?|free( week)?|no (game|match|opponent)",
+}
+_PATTERNS = {why: re.compile(pattern) for why, pattern in _UNPLAYED.items()}
+_IN_A_REMARK = re.compile(r"\b(w/o|walk-?over|forfeit(ed)?|no[- ]show|postponed|cancell?ed|abandoned)\b")
+_UNDECIDED = re.compile(r"(winner|loser|runner[- ]up)s? (of\b.*|(match|game|group|qf|sf|m|#) ?\w{1,2})")
+
+
+@lru_cache(16384)
+def normalize_mark(text: str) -> str:
+    """Return a cell in lower case, without the brackets and full stop that may be round a mark."""
+    return normalize(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
+
+
+@lru_cache(4096)
+def parse_unplayed(text: str) -> Unplayed | None:
+    """Return why a match was not played, if this is a mark that says so."""
+    return next((why for why, pattern in _PATTERNS.items() if pattern.fullmatch(normalize_mark(text))), None)
+
+
+def parse_unplayed_remark(text: str) -> Unplayed | None:
+    """Return the same for a free remark, such as "Crown forfeited". A single letter could mean anything there."""
+    found = _IN_A_REMARK.search(normalize_mark(text))
+    why = parse_unplayed(found[0]) if found else parse_unplayed(text) if len(normalize_mark(text)) > 1 else None
+    return None if why == Unplayed.TO_PLAY else why
+
+
+def is_blank(text: str) -> bool:
+    return not text or normalize_mark(text) in BLANK
+
+
+@lru_cache(16384)
+def is_bye(side: str) -> bool:
+    return bool(_PATTERNS[Unplayed.BYE].fullmatch(normalize_mark(side).strip("-* ")))
+
+
+@lru_cache(16384)
+def is_undecided(side: str) -> bool:
+    """Return whether a side's cell only holds a place for someone, as "TBD" and "Winner of match 3" do."""
+    return bool(side) and (
+        normalize_mark(side) in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(normalize_mark(side)))
+    )

@@ -1,0 +1,77 @@
+"""A score in one cell, such as "3-1", "½–½", "W 2:0", "11-3, 11-8" or "w/o"."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from core.errors import Invalid
+from tournaments.spreadsheets.reading.report import quote
+from tournaments.spreadsheets.reading.values import marks
+from tournaments.spreadsheets.reading.values.cells import normalize
+
+Figures: TypeAlias = tuple[int, ...]
+
+#: The shortest game is to this many points.
+MIN_TARGET = 7
+
+_BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
+_FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
+#: A word may come before the figures or after them. Figures in brackets are a half-time score or a tie-break.
+_SCORE = re.compile(rf"(?:([a-z][a-z/. ]*?),? ?)?\(?({_FIGURES})\)?(?: ?\([\d ,:-]+\))?(?:,? ?\(?([a-z*].*?)\)?)?")
+_GAME = r"(\d{1,3}) ?[-:] ?(\d{1,3})(?:\(\d+\))?"
+_BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/|] ?| ){_GAME})+")
+_STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
+_DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
+#: A game that can be lost by bidding can end below nil. Challonge gives a disqualified side -1.
+_BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
+_HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|legs?|frames?|pts|points")
+
+
+class CellScore(NamedTuple):
+    figures: Figures = ()
+    #: Each side's total, where the cell gave the points of each game. `figures` are then the games won.
+    points: Figures = ()
+    #: Any word that stood beside the figures, or in place of them.
+    word: str = ""
+
+    def turned_round(self) -> "CellScore":
+        return CellScore(self.figures[::-1], self.points[::-1], self.word)
+
+
+@lru_cache(16384)
+def read_score(text: str) -> CellScore:
+    words = normalize(text).casefold().replace("1\u20442", "½").removeprefix("=").strip('"').removesuffix(".")
+    if marks.is_blank(words):
+        return CellScore()
+    if _DRAWN.fullmatch(words):
+        return CellScore(word="draw")
+    if (stopped := _STOPPED.fullmatch(words)) and _BY_GAME.fullmatch(stopped[1]):
+        return CellScore(word=stopped[2])
+    if _BY_GAME.fullmatch(words):
+        return add_up_games([(int(one), int(other)) for one, other in re.findall(_GAME, words)])
+    if found := _SCORE.fullmatch(words):
+        figures = tuple(map(int, re.findall(r"\d+", found[2])))
+        beside = [each for each in (found[1], found[3]) if each and not _HARMLESS.fullmatch(each)]
+        if max(figures) < 1900 and all(map(_is_a_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
+            return CellScore(figures, word=marks.normalize_mark(beside[-1]) if beside else "")
+    elif found := _BELOW_NIL.fullmatch(words):
+        return CellScore((int(found[1]), int(found[2])))
+    elif _is_a_mark(words):
+        return CellScore(word=marks.normalize_mark(words))
+    if re.search(r"\d½|\d[.,]5\b", words) and re.search("[-:]", words):
+        raise Invalid(f"{quote(text)} has half a game. Give the games that each side won outright.")
+    raise Invalid(f"{quote(text)} is not a score such as 3-1.")
+
+
+def add_up_games(games: Sequence[Sequence[int]]) -> CellScore:
+    """Add up two sides' points in each of several games."""
+    if any(len(game) != 2 or game[0] == game[1] for game in games):
+        raise Invalid("each game needs the points of two sides, and cannot end level.")
+    won = sum(one > other for one, other in games)
+    return CellScore((won, len(games) - won), tuple(map(sum, zip(*games, strict=True))))
+
+
+def _is_a_mark(text: str) -> bool:
+    word = marks.normalize_mark(text)
+    return bool(marks.parse_unplayed(word)) or word in marks.WIN | marks.LOSS | marks.DRAW | {"h", "a", "f"}

@@ -1,0 +1,128 @@
+"""Exports, as files for a browser."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET
+
+from core.errors import Invalid, NotFound
+from core.forms import SignedInRequest, current_user, post_data
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import render_club_page
+from tournaments.competitions.setup import open_competition
+from tournaments.models import Club, Import, Pool
+from tournaments.models.imports import Export
+from tournaments.ratings.forms import LeaderboardForm
+from tournaments.spreadsheets.exporting import export_jobs, export_tables
+from tournaments.spreadsheets.exporting.file_formats import WRITERS, ExportTable, write_csv
+from tournaments.spreadsheets.forms import ExportForm
+from tournaments.spreadsheets.importing import import_jobs
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@require_GET
+def members(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
+    """The file has their e-mail addresses, so it is for organisers."""
+    return _now_or_later(open_club(current_user(request), slug, Power.ORGANISE).club, "members", ending)
+
+
+@require_GET
+def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
+    """A long history takes seconds to write, so only members may ask for it."""
+    return _now_or_later(open_club(current_user(request), slug, Power.PLAY).club, "results", ending)
+
+
+@require_GET
+def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
+    """Download the ratings that the page shows, with its filters. With no pool, it is both pools and their bots."""
+    club, form = open_club(current_user(request), slug).club, LeaderboardForm(request.GET)
+    if not form.is_valid():
+        raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+    on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
+    pools = [pool for pool in Pool.values if pool == request.GET.get("pool")]
+    table = export_tables.ratings_table(
+        club, pools or Pool.values, on=on, bots=bots or not pools, active_days=active_days
+    )
+    return _file(slug, table, ending)
+
+
+@require_GET
+def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
+    competition = open_competition(current_user(request), competition_id)[1]
+    return _file(competition.name, export_tables.standings_table(competition), ending)
+
+
+@require_GET
+def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
+    competition = open_competition(current_user(request), competition_id)[1]
+    return _file(competition.name, export_tables.matches_table(competition), ending)
+
+
+@login_required
+def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
+    """Ask a worker for an export that is too long to write at once."""
+    access = open_club(request.user, slug, Power.PLAY)
+    form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
+    if form.is_valid():
+        return redirect(export_jobs.start_export(request.user, access.club, **form.cleaned_data))
+    return render_club_page(request, access, "tournaments/spreadsheets/new_export.html", form=form)
+
+
+@login_required
+@require_GET
+def export_detail(request: SignedInRequest, export_id: int) -> HttpResponse:
+    access, job = export_jobs.open_export(request.user, export_id)
+    return render_club_page(request, access, "tournaments/spreadsheets/export.html", job=job)
+
+
+@login_required
+@require_GET
+def export_progress(request: SignedInRequest, export_id: int) -> HttpResponse:
+    job = export_jobs.open_export(request.user, export_id)[1]
+    return JsonResponse({"state": job.state, "progress": job.progress})
+
+
+@login_required
+@require_GET
+def export_file(request: SignedInRequest, export_id: int) -> HttpResponse:
+    return export_response(export_jobs.open_export(request.user, export_id)[1])
+
+
+@login_required
+@require_GET
+def bad_rows(request: SignedInRequest, import_id: int) -> HttpResponse:
+    return bad_rows_response(import_jobs.open_import(request.user, import_id)[1])
+
+
+def export_response(job: Export) -> HttpResponse:
+    return _attachment(f"{job.competition or job.club.slug} {job.what}", job.ending, export_jobs.load_content(job))
+
+
+def bad_rows_response(job: Import) -> HttpResponse:
+    if not (rows := job.report.get("bad_rows")):
+        raise NotFound("This import has no bad rows to download.")
+    return _attachment(
+        f"{job.file_name.rpartition('.')[0]} bad rows", "csv", write_csv(ExportTable("", rows[0], rows[1:]))
+    )
+
+
+def _now_or_later(club: Club, what: str, ending: str) -> HttpResponse:
+    if export_jobs.estimate_rows(club, what) > export_jobs.MAX_ROWS_IN_REQUEST:
+        return redirect(f"{reverse('new-export', args=[club.slug])}?what={what}&ending={ending}")
+    return _file(club.slug, export_tables.CLUB_TABLES[what](club), ending)
+
+
+def _file(of: str, table: ExportTable, ending: str) -> HttpResponse:
+    return _attachment(f"{of} {table.title}", ending, WRITERS[ending](table))
+
+
+def _attachment(name: str, ending: str, content: bytes) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{slugify(name)}.{ending}")
+    return HttpResponse(content, content_type=CONTENT_TYPES[ending], headers={"Content-Disposition": disposition})
