@@ -10,7 +10,7 @@ from core.api import add_exception_handlers
 from overview.players import api as people
 from tournaments.clubs import api as clubs
 from tournaments.competitions.api import routes as competitions
-from tournaments.leagues import api as leagues
+from tournaments.leagues.api import routes as leagues
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
 from tournaments.spreadsheets import api as spreadsheets

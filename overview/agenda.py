@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tournaments.competitions.matches.match_queries import matches_with_sides
-from tournaments.leagues import arranging
+from tournaments.leagues.scheduling import arranging
 from tournaments.models import Match, Role, Side, User
 from tournaments.results.reports import find_own_side
 

@@ -15,8 +15,8 @@ from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Import, Membership, Rating, RatingChange, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.results import friendlies, scores
-from tournaments.results.score import Score
+from tournaments.results import entry, friendlies
+from tournaments.results.match_score import Score
 from tournaments.spreadsheets.importing import import_jobs
 
 
@@ -55,7 +55,7 @@ class Cast:
         return competition
 
     def enter(self, match, games=None, later=None, **score):
-        scores.enter_result(self.owner, match, Score(games=games, **score), later=later)
+        entry.enter_result(self.owner, match, Score(games=games, **score), later=later)
         self.tasks.run(only=["results.process"])
 
     def beat(self, competition, winner, loser, games=(1, 0), **options):

@@ -12,7 +12,7 @@ from games.models import Controller, Ending, Outing, Seat, Table
 from games.play import clocks, narration, saving
 from games.play.participants import Person
 from games.play.table_state import TableState, lock_table
-from tournaments.results.store import SideScore, store_live_game
+from tournaments.results.storage import SideScore, store_live_game
 
 
 def finish_game(sitting: TableState, winner: int, ending: Ending, *, rated: bool = True) -> narration.EventLine:

@@ -14,7 +14,7 @@ from tournaments.competitions.progress.processing import lock_and_process_result
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
 from tournaments.people.erasure import erase_player
-from tournaments.ratings.score_lines import iterate_records
+from tournaments.ratings.result_records import iterate_records
 
 
 def export_player_data(actor: User, player: Player) -> dict[str, Any]:

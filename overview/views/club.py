@@ -13,7 +13,7 @@ from tournaments.clubs.rendering import absolute_url, render_club_page
 from tournaments.leagues import feeds
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season
-from tournaments.ratings.leaderboard import load_leaderboard
+from tournaments.ratings.leaderboards import load_leaderboard
 from tournaments.results import friendlies
 
 

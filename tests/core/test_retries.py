@@ -11,8 +11,8 @@ from tests.cast import matches_of
 from tournaments.competitions.progress import processing
 from tournaments.models import Club, Report, Result
 from tournaments.ratings import elo, rebuilding
-from tournaments.results import reports, scores
-from tournaments.results.score import Score
+from tournaments.results import entry, reports
+from tournaments.results.match_score import Score
 
 pytestmark = pytest.mark.usefixtures("failing_rows")
 
@@ -57,7 +57,7 @@ def test_a_result_that_cannot_be_processed_does_not_block_its_club(cast, caplog,
     assert (matches_of(cup)[0].state, sorted(cast.ratings()), logged(caplog)) == ("ready", ["C", "D"], [True])
     assert Club.objects.get(pk=cast.club.pk).revision == revision
 
-    scores.enter_result(cast.owner, matches_of(cup)[0], Score(games=[0, 1]))
+    entry.enter_result(cast.owner, matches_of(cup)[0], Score(games=[0, 1]))
     cast.tasks.run()
     assert (matches_of(cup)[0].games, Result.objects.count(), cast.ratings()["B"]) == ([0, 1], 2, 1517.5)
 

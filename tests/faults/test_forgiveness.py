@@ -12,13 +12,13 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
-from tests.leagues.scenes import london, member_v_scorer
+from tests.tournaments.leagues.scenes import london, member_v_scorer
 from tournaments.competitions.matches.match_queries import reload_match
-from tournaments.leagues import arranging
+from tournaments.leagues.scheduling import arranging
 from tournaments.models import AuditEntry, Outage, Pulse, Result
 from tournaments.pairing.clocks import DAY, HOUR, Clock
 from tournaments.results import reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 from tournaments.uptime import outages
 
 

@@ -12,7 +12,7 @@ from tournaments.competitions.entries import withdrawals
 from tournaments.hall import desk, hold_ups, tables
 from tournaments.models import Call
 from tournaments.results import reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 
 
 def notes(found):

@@ -14,7 +14,7 @@ from tournaments.clubs import players, private_links
 from tournaments.competitions.entries import registration
 from tournaments.hall import tables
 from tournaments.models import Club, Match, Pad, Report, Result, User
-from tournaments.results.seen import match_fingerprint
+from tournaments.results.fingerprints import match_fingerprint
 
 
 class TestPrivateLinks:

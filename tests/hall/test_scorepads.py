@@ -8,7 +8,7 @@ from tournaments.competitions.matches.in_play import InPlay
 from tournaments.hall import pad_data, scorepads
 from tournaments.models import Pad, Report, Result
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.results import scores
+from tournaments.results import entry
 
 WIN = {"count": {"high": 0, "low": 0, "game": 0}}
 POINT = {"point": {"kind": "penalty", "side": 1}}
@@ -131,7 +131,7 @@ def test_taps_made_before_the_desk_entered_or_cleared_a_result_are_refused(cast,
     cast.enter(match, [0, 1])
     assert phone.send(a=POINT)[0] == "a"
     assert phone.state["closed"] == "The result of this match has been entered: B won 1–0."
-    scores.clear_result(cast.owner, match)
+    entry.clear_result(cast.owner, match)
     phone.state = before
     assert (phone.send(a=POINT)[0], phone.state["closed"], Pad.objects.count()) == ("a", None, 0)
 

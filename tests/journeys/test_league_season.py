@@ -10,7 +10,7 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.cast import entry_named, matches_of, places
 from tests.games.scenes import play_game
-from tests.leagues.scenes import london, told
+from tests.tournaments.leagues.scenes import london, told
 from tournaments.leagues import seasons
 from tournaments.models import Membership, Season, User
 

@@ -9,13 +9,14 @@ from django.test import Client
 from core.errors import Conflict
 from overview.agenda import build_agenda
 from tests.cast import matches_of
-from tests.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
+from tests.tournaments.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.clubs import notify
 from tournaments.competitions.entries import teams
-from tournaments.leagues import arranging, dates, fixtures
+from tournaments.leagues import fixtures
+from tournaments.leagues.scheduling import arranging, rescheduling
 from tournaments.models import Entry, Notice, Player, Team, User, Venue
 from tournaments.results import friendlies, reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 
 
 def link_in(message, about):
@@ -88,7 +89,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
     assert User.objects.get(pk=cast.member.pk).email == ""
     visitor.post(link_in(asking, "address"))
 
-    dates.postpone_match(cast.owner, match)
+    rescheduling.postpone_match(cast.owner, match)
     sweep_twice(cast)
     _, postponed = smtp.inbox
     assert (postponed["To"], link_in(postponed, "unsubscribe") in postponed["List-Unsubscribe"]) == (
@@ -96,7 +97,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
         True,
     )
     Client(enforce_csrf_checks=True).post(link_in(postponed, "unsubscribe"), {"List-Unsubscribe": "One-Click"})
-    dates.move_match(cast.owner, match, london("2026-11-01 20:00"))
+    rescheduling.move_match(cast.owner, match, london("2026-11-01 20:00"))
     sweep_twice(cast)
     assert (len(smtp.inbox), len(told(cast.member, "fixture"))) == (2, 3)
 
@@ -124,7 +125,7 @@ def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
     (final,) = matches_of(fixtures.draw_cup(cast.owner, season))
     Entry.objects.update(venue=Venue.objects.get(name="Lion"))
     for day in ("2027-01-05", "2027-01-12"):
-        dates.move_match(cast.owner, final, london(f"{day} 20:00"))
+        rescheduling.move_match(cast.owner, final, london(f"{day} 20:00"))
         sweep_twice(cast)
     assert [text.split(": ", 1)[1].split(" (")[0] for text in told(cast.member) if "Cup" in text] == [
         "a new fixture, Tue 5 Jan 2027, 20:00 GMT at Lion",
@@ -147,7 +148,7 @@ def test_a_notice_that_comes_after_the_page_was_shown_stays_unread(cast):
     sweep_twice(cast)
     newest = cast.member.notices.get().pk
     assert f'name="newest" value="{newest}"' in cast.browser(cast.member).get("/my-matches/").text
-    dates.postpone_match(cast.owner, match)
+    rescheduling.postpone_match(cast.owner, match)
     sweep_twice(cast)
     cast.browser(cast.member).post("/my-matches/", {"newest": newest})
     assert "postponed" in cast.member.notices.get(read_at=None).text

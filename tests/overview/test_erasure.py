@@ -19,7 +19,7 @@ from tournaments.competitions.entries import registration, teams
 from tournaments.models import AuditEntry, Role, Team, User
 from tournaments.people import details, merging
 from tournaments.results import reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 
 
 def log(cast):

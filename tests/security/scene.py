@@ -19,20 +19,21 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.cast import matches_of
 from tests.games.scenes import host_casual_table
-from tests.leagues.scenes import drafted, published
 from tests.security.bodies import bodies
+from tests.tournaments.leagues.scenes import drafted, published
 from tournaments.clubs import accounts, invitations, private_links
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams
 from tournaments.competitions.progress import organiser_changes
 from tournaments.hall import desk
-from tournaments.leagues import arranging, feeds
+from tournaments.leagues import feeds
+from tournaments.leagues.scheduling import arranging
 from tournaments.models import Membership, Role, Series, Team, User
 from tournaments.notices import preferences
 from tournaments.pairing.clocks import DEFAULT_CLOCK
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 from tournaments.spreadsheets.exporting import export_jobs
 
 #: What the buttons and the empty boxes of forms would send.

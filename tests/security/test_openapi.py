@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.cast import matches_of
-from tests.leagues.scenes import play_out, published
 from tests.security.routes import declared_routes
 from tests.security.scene import Scene
 from tests.security.seeded import examples
+from tests.tournaments.leagues.scenes import play_out, published
 from tournaments.pairing.match_rules import MatchRule
 
 pytestmark = pytest.mark.slow

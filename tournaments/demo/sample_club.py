@@ -24,8 +24,8 @@ from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.points_race import PointsRace
 from tournaments.pairing.ranking.schemes import READY_MADE
-from tournaments.results import friendlies, scores
-from tournaments.results.score import GameScore, Score
+from tournaments.results import entry, friendlies
+from tournaments.results.match_score import GameScore, Score
 from tournaments.spreadsheets.importing import import_jobs
 
 #: Each sample player, and how often they find the club bot's card rather than the easy bot's.
@@ -215,7 +215,7 @@ class _SampleClub:
                 GameScore(points=list(game.scores), hang_jacks=[hung.count(0), hung.count(1)], line_ups=line_ups)
             )
             won[game.winner or 0] += 1
-        scores.enter_result(self.organiser, match, Score(by_game=games))
+        entry.enter_result(self.organiser, match, Score(by_game=games))
         Result.objects.filter(match=match).update(played_at=when)
         process_pending(self.club)
 

@@ -19,7 +19,7 @@ from tournaments.hall import desk, hold_ups, next_event, tables
 from tournaments.hall.desk_pages import refusals_as_messages
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Match, Side
-from tournaments.results.score import parse_report
+from tournaments.results.match_score import parse_report
 
 _QUEUE_SHOWN = 20
 

@@ -20,7 +20,7 @@ from tournaments.hall.link_access import get_own_match, private_link_view, rende
 from tournaments.live_play import live_play
 from tournaments.models import Player
 from tournaments.results import reports
-from tournaments.results.forms import TotalsForm
+from tournaments.results.forms.matches import TotalsForm
 from tournaments.web.phone_links import PhoneAddress
 
 

@@ -14,8 +14,8 @@ from tournaments.hall import scorepads
 from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import reports
-from tournaments.results.score import Score, current_score, parse_report
-from tournaments.results.seen import match_fingerprint
+from tournaments.results.fingerprints import match_fingerprint
+from tournaments.results.match_score import Score, current_score, parse_report
 
 
 def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:

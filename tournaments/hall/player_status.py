@@ -10,7 +10,7 @@ from tournaments.hall import tables
 from tournaments.hall.floor import Whereabouts, rest_filter
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
 from tournaments.results import reports
-from tournaments.results.score import parse_report
+from tournaments.results.match_score import parse_report
 
 
 class ReportInWords(NamedTuple):

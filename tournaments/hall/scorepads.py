@@ -13,9 +13,9 @@ from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Pad, Report, User
-from tournaments.results import reports, scores
-from tournaments.results.score import GameScore, Score, parse_report
-from tournaments.results.seen import has_same_sides
+from tournaments.results import entry, reports
+from tournaments.results.fingerprints import has_same_sides
+from tournaments.results.match_score import GameScore, Score, parse_report
 
 MAX_TAPS = 5000
 MAX_BATCH = 200
@@ -194,6 +194,6 @@ def _submit(actor: Actor, state: ScorepadState) -> None:
     if state.result is None:
         raise Conflict("No game has been finished on this scorepad.")
     if isinstance(actor, User) and is_scorer(actor, state.match):
-        scores.enter_result(actor, state.match, state.result)
+        entry.enter_result(actor, state.match, state.result)
     else:
         reports.report_score(actor, state.match, state.result)

@@ -20,7 +20,8 @@ from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.progress.processing import lock_and_process_results
-from tournaments.leagues import dates, late_entries
+from tournaments.leagues import mid_season
+from tournaments.leagues.scheduling import rescheduling
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
@@ -91,7 +92,7 @@ def change_season(
         window_days = season.window_days
         _apply(season, settings)
         if season.window_days != window_days:
-            dates.resize_windows(season)
+            rescheduling.resize_windows(season)
         if has_fixtures(season) and (changed := [name for name in before if before[name] != getattr(season, name)]):
             raise Conflict("The fixtures are out, so move single matches instead.", changed[0])
         for competition in season.competitions.all():
@@ -165,7 +166,7 @@ def set_entries(actor: User, division: Competition, listed: Sequence[ListedEntry
             set_venue(actor, entry, each.venue)
             is_late = not (entry.waiting or entry.withdrew_in or entry.sides.exists())
             if division.season and is_late and Match.objects.filter(stage__competition=division).exists():
-                late_entries.add_late_fixtures(division.season, entry)
+                mid_season.add_late_fixtures(division.season, entry)
 
 
 def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> list[Entry | None]:
@@ -194,7 +195,7 @@ def set_venue(actor: User, entry: Entry, name: str) -> None:
         before, entry.venue = entry.venue, get_or_create_venue(club, name)
         entry.save(update_fields=["venue"])
         if entry.competition.season_id and entry.venue != before:
-            late_entries.move_home_matches(entry)
+            mid_season.move_home_matches(entry)
 
 
 def competition_name(season: Season, division: str) -> str:

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.retries import RowTask, queue_each
-from tournaments.leagues import deadlines
+from tournaments.leagues.scheduling import deadlines
 
 
 @shared_task(name="leagues.attend", base=RowTask)

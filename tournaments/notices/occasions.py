@@ -13,13 +13,14 @@ from core.retries import run_each
 from tournaments.clubs.changes import lock_club
 from tournaments.clubs.notify import NewNotice, list_organisers, match_notice, send
 from tournaments.competitions.matches.match_queries import matches_with_sides
-from tournaments.leagues import arranging, deadlines, venues
-from tournaments.leagues.dates import display_zone, format_time
-from tournaments.leagues.sides import list_representatives
+from tournaments.leagues import venues
+from tournaments.leagues.scheduling import arranging, deadlines
+from tournaments.leagues.scheduling.representatives import list_representatives
+from tournaments.leagues.scheduling.rescheduling import display_zone, format_time
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Notice, Result, Side, User
 from tournaments.models.results import AWAITING_AN_ANSWER
-from tournaments.results.score import parse_report
+from tournaments.results.match_score import parse_report
 
 Kind, State = Notice.Kind, Match.State
 Row = TypeVar("Row")

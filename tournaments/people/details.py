@@ -9,7 +9,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Player, Result, User
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import PlayPosition
+from tournaments.ratings.result_records import PlayPosition
 
 
 def change_player(

@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 from tournaments.live_play import PlayerStats
 from tournaments.models import Player, Pool, RatingChange, Result
 from tournaments.ratings import elo
-from tournaments.ratings.chart import RatingPoint
-from tournaments.ratings.reckoning import outcome_for, pool_for
-from tournaments.ratings.score_lines import ResultRecord, iterate_records
+from tournaments.ratings.charts import RatingPoint
+from tournaments.ratings.ledger_writer import outcome_for, pool_for
+from tournaments.ratings.result_records import ResultRecord, iterate_records
 
 
 @dataclass

@@ -12,7 +12,7 @@ from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player
 from tournaments.models import Club, Pool, RatingChange
 from tournaments.ratings.k_factor import set_k_factor
-from tournaments.ratings.leaderboard import LeaderboardRow, load_leaderboard
+from tournaments.ratings.leaderboards import LeaderboardRow, load_leaderboard
 
 router = Router(tags=["Ratings"])
 

@@ -14,8 +14,8 @@ from core.after_commit import queue_task
 from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
 from tournaments.ratings import elo
-from tournaments.ratings.reckoning import LedgerWriter, RatingKey, write_changes
-from tournaments.ratings.score_lines import PlayPosition, load_records, play_positions
+from tournaments.ratings.ledger_writer import LedgerWriter, RatingKey, write_changes
+from tournaments.ratings.result_records import PlayPosition, load_records, play_positions
 
 #: The most results that are replayed while the club's lock is held.
 MAX_INLINE_REPLAY = 500

@@ -16,8 +16,8 @@ from tournaments.clubs.jobs import Lease, LeaseLost, filter_unleased
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger
-from tournaments.ratings.reckoning import LedgerWriter, write_changes
-from tournaments.ratings.score_lines import BATCH_SIZE, load_records, play_positions
+from tournaments.ratings.ledger_writer import LedgerWriter, write_changes
+from tournaments.ratings.result_records import BATCH_SIZE, load_records, play_positions
 
 State = Ledger.State
 _DELETED_AT_A_TIME = 2000

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from tournaments.ratings import pages
+from tournaments.ratings.views import ratings
 
 urlpatterns = [
-    path("clubs/<slug:slug>/ratings/", pages.leaderboard, name="ratings"),
-    path("clubs/<slug:slug>/settings/ratings/", pages.rating_settings, name="rating-settings"),
+    path("clubs/<slug:slug>/ratings/", ratings.leaderboard, name="ratings"),
+    path("clubs/<slug:slug>/settings/ratings/", ratings.rating_settings, name="rating-settings"),
 ]

@@ -13,9 +13,9 @@ from tournaments.competitions.api.schemas import MatchOut, NeedsChoice
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.models import Match, Result
-from tournaments.results import friendlies, reports, scores
-from tournaments.results.preview import CorrectionPreview, preview_correction
-from tournaments.results.score import MAX_SIDES, LineUp, Points, Score
+from tournaments.results import entry, friendlies, reports
+from tournaments.results.match_score import MAX_SIDES, LineUp, Points, Score
+from tournaments.results.previews import CorrectionPreview, preview_correction
 
 router = Router(tags=["Results"])
 
@@ -87,7 +87,7 @@ class ResultOut(Schema):
 @router.put("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
     """Enters or corrects. Answers 409, with `affected`, when it needs `later`."""
-    scores.enter_result(request.auth, open_match(request.auth, id)[1], body.score(), later=body.later)
+    entry.enter_result(request.auth, open_match(request.auth, id)[1], body.score(), later=body.later)
     return open_match(request.auth, id)[1]
 
 
@@ -96,7 +96,7 @@ def preview_result(request: ApiRequest, id: int, body: Score) -> CorrectionPrevi
     """What entering this result would change. It changes nothing."""
     match = open_match(request.auth, id)[1]
     return preview_correction(
-        request.auth, match, lambda later: scores.enter_result(request.auth, match, body, later=later)
+        request.auth, match, lambda later: entry.enter_result(request.auth, match, body, later=later)
     )
 
 
@@ -124,7 +124,7 @@ def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
 @router.delete("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Match:
     """Says that the result never happened: it is unrated, and the match opens again."""
-    scores.clear_result(request.auth, open_match(request.auth, id)[1], later=later)
+    entry.clear_result(request.auth, open_match(request.auth, id)[1], later=later)
     return open_match(request.auth, id)[1]
 
 

@@ -11,8 +11,8 @@ from core.errors import Invalid
 from tournaments.competitions.entries import eligibility
 from tournaments.models import Match, Player, Result
 from tournaments.models.collation import by_name
-from tournaments.results.score import GameScore, Score, current_score, format_score, parse_report
-from tournaments.results.store import read_sides
+from tournaments.results.match_score import GameScore, Score, current_score, format_score, parse_report
+from tournaments.results.storage import read_sides
 
 B = TypeVar("B", Score, GameScore)
 

@@ -19,10 +19,10 @@ from tournaments.competitions.progress.processing import lock_and_process_result
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader
-from tournaments.ratings.reckoning import pool_for
-from tournaments.results.score import format_score
-from tournaments.results.seen import result_fingerprint
-from tournaments.results.store import SideScore, clear_results, read_sides, store_result
+from tournaments.ratings.ledger_writer import pool_for
+from tournaments.results.fingerprints import result_fingerprint
+from tournaments.results.match_score import format_score
+from tournaments.results.storage import SideScore, clear_results, read_sides, store_result
 
 Status = Result.Status
 #: One side has recorded it, and it does not yet count.

@@ -17,9 +17,9 @@ from tournaments.competitions.progress.advancement import advance
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Player, Report, Side
 from tournaments.results import cards
-from tournaments.results.score import MAX_SIDES, Score, parse_report
-from tournaments.results.scores import reload_playable, require_playable, save_result
-from tournaments.results.seen import has_same_sides, require_match_unchanged
+from tournaments.results.entry import reload_playable, require_playable, save_result
+from tournaments.results.fingerprints import has_same_sides, require_match_unchanged
+from tournaments.results.match_score import MAX_SIDES, Score, parse_report
 from tournaments.results.validation import validate_score
 from tournaments.uptime import outages
 

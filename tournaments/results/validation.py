@@ -8,8 +8,8 @@ from core.errors import Invalid
 from tournaments.competitions.entries import eligibility
 from tournaments.competitions.entries.teams import side_size
 from tournaments.models import Competition, Match, Player, Result, Side
-from tournaments.results.score import GameScore, Score, check_figures, check_totals, format_score
-from tournaments.results.store import SideScore, read_sides
+from tournaments.results.match_score import GameScore, Score, check_figures, check_totals, format_score
+from tournaments.results.storage import SideScore, read_sides
 
 
 def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) -> list[list[SideScore]]:

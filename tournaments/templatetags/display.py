@@ -16,7 +16,7 @@ import engine
 from engine import cards
 from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import Competition, Match, Result, User
-from tournaments.results import seen
+from tournaments.results import fingerprints
 
 register = template.Library()
 
@@ -43,7 +43,7 @@ def day_and_time(moment: date | datetime) -> str:
 @register.filter
 def fingerprint(shown: Match | Result) -> str:
     """Return the value for a form's hidden `seen` field."""
-    return seen.match_fingerprint(shown) if isinstance(shown, Match) else seen.result_fingerprint(shown)
+    return fingerprints.match_fingerprint(shown) if isinstance(shown, Match) else fingerprints.result_fingerprint(shown)
 
 
 @register.filter

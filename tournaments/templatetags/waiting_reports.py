@@ -5,12 +5,12 @@ from typing import Any
 from django import template
 
 from tournaments.models import Match
-from tournaments.results.score import parse_report
+from tournaments.results.match_score import parse_report
 
 register = template.Library()
 
 
-@register.inclusion_tag("results/discarded_reports.html")
+@register.inclusion_tag("tournaments/results/discarded_reports.html")
 def discarded_reports(match: Match) -> dict[str, Any]:
     lines = []
     for report in match.reports.select_related("reported_by").order_by("position"):

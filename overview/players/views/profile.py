@@ -12,8 +12,8 @@ from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
 from tournaments.people.results_history import ResultsHistory, rates
 from tournaments.ratings import rebuilding
-from tournaments.ratings.chart import draw_chart
-from tournaments.ratings.leaderboard import Leaderboard, LeaderboardRow
+from tournaments.ratings.charts import draw_chart
+from tournaments.ratings.leaderboards import Leaderboard, LeaderboardRow
 
 _RESULTS_A_PAGE, _IN_BRIEF = 15, 6
 

@@ -22,7 +22,7 @@ from tests.games.scenes import (
     seated_match,
     sit,
 )
-from tests.leagues.scenes import told
+from tests.tournaments.leagues.scenes import told
 from tournaments.live_play import live_play
 from tournaments.models import Outage
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, HOUR, Clock

@@ -18,8 +18,8 @@ from tests.support.card_leaks import cards_in, hidden_from
 from tournaments.competitions.matches import match_queries
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.live_play import live_play
-from tournaments.results import scores
-from tournaments.results.score import Score
+from tournaments.results import entry
+from tournaments.results.match_score import Score
 
 
 class TestMoves:
@@ -148,7 +148,7 @@ class TestMatches:
 
     def test_a_game_that_ends_after_the_match_is_decided_is_only_a_record(self, cast, online_match):
         match, table = online_match
-        scores.enter_result(cast.owner, match, Score(games=[2, 0]))
+        entry.enter_result(cast.owner, match, Score(games=[2, 0]))
         play_game(cast, table)
         cast.tasks.run()
         assert Game.objects.get().result.status == "record-only"

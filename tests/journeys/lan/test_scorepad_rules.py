@@ -14,7 +14,7 @@ from engine.scorepad import Count, Scorepad
 from tests.engine.positions import every_table
 from tournaments.hall.pad_data import serialize_rules
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.results.score import format_score
+from tournaments.results.match_score import format_score
 
 MATCH_RULES = [MatchRule("best-of", 3), MatchRule("race-to", 3), MatchRule("games", 2), MatchRule("timed")]
 OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"kick_points": ({}, {"J": 2, "A": 1})}

@@ -15,8 +15,8 @@ from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.hall import desk
 from tournaments.models import Competition, Match, Notice, Pad
-from tournaments.results import reports, scores
-from tournaments.results.score import Score
+from tournaments.results import entry, reports
+from tournaments.results.match_score import Score
 
 
 def lines(competition, **filters):
@@ -110,7 +110,7 @@ class TestTakingBack:
         withdrawals.withdraw(cast.owner, entry_named(cup, "D"))
         match = cast.beat(cup, "B", "C")
         assert "has a result" in api("DELETE", f"/competitions/{cup.pk}/draw").json()["detail"]
-        scores.clear_result(cast.owner, match)
+        entry.clear_result(cast.owner, match)
         assert api.ok("DELETE", f"/competitions/{cup.pk}/draw")["state"] == "draft"
         rows = api.ok("GET", f"/competitions/{cup.pk}/entries")["items"]
         assert [(row["seed"], row["group"], row["absent"], row["waiting"], row["withdrawn"]) for row in rows] == [

@@ -26,7 +26,7 @@ from tournaments.competitions.standings import placings
 from tournaments.models import Competition, Match, RatingChange, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import CRITERIA, Scheme
-from tournaments.results import scores
+from tournaments.results import entry
 
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
 
@@ -105,7 +105,7 @@ class TestKnockout:
         cup = cast.started(cast.players("ABCD"))
         cast.favourites_win(cup)
         semi = match_between(cup, "A", "D")
-        scores.clear_result(cast.owner, semi, later="stand")
+        entry.clear_result(cast.owner, semi, later="stand")
         assert places(cup)[:2] == [(1, "A"), (2, "B")]
         cast.enter(semi, [0, 1])
         assert lines(cup)[-1] == "A v B"

@@ -6,11 +6,11 @@ import pytest
 from django.urls import reverse
 
 from tests.cast import entry_named, match_between, matches_of
-from tests.leagues.scenes import published
+from tests.tournaments.leagues.scenes import published
 from tournaments.competitions.entries import withdrawals
 from tournaments.models import Match, Report
 from tournaments.results import reports
-from tournaments.results.score import Score
+from tournaments.results.match_score import Score
 
 
 def answer(page):

@@ -9,9 +9,9 @@ from tournaments.competitions.entries import registration
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.models import AuditEntry, Match, RatingChange, Result
 from tournaments.pairing.seeding import bracket_order, merge_seeds
-from tournaments.results import scores
-from tournaments.results.score import Score
-from tournaments.results.seen import match_fingerprint
+from tournaments.results import entry
+from tournaments.results.fingerprints import match_fingerprint
+from tournaments.results.match_score import Score
 
 
 def test_seeds_meet_as_late_as_they_can():
@@ -51,7 +51,7 @@ def test_seeding_is_by_rating_at_the_moment_of_the_draw(cast):
     for player in (a, b, c, d):
         registration.enter(cast.owner, competition, [player])
     # This result is still waiting for the worker when the draw is made.
-    scores.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], Score(games=[0, 1]))
+    entry.enter_result(cast.owner, matches_of(cast.started([a, d]))[0], Score(games=[0, 1]))
     drafts.publish_draw(cast.owner, competition)
     assert [describe_match(match) for match in matches_of(competition, round=1)] == ["D v A", "B v C"]
 
@@ -112,14 +112,14 @@ def test_no_score_for_a_bye_or_an_undecided_match(cast):
 class TestProcessing:
     def test_the_worker_advances_and_rates(self, cast):
         first, _, final = matches_of(cast.started(cast.players("ABCD")))
-        scores.enter_result(cast.owner, first, Score(games=[0, 1]))
+        entry.enter_result(cast.owner, first, Score(games=[0, 1]))
         assert (describe_match(final), cast.ratings()) == ("To be decided v To be decided", {})
         cast.tasks.run(times=2)
         assert (describe_match(final), cast.ratings()) == ("D v To be decided", {"A": 1482.5, "D": 1517.5})
 
     def test_the_sweep_finds_a_result_whose_task_was_lost(self, cast):
         competition = cast.started(cast.players("AB"))
-        scores.enter_result(cast.owner, matches_of(competition)[0], Score(games=[1, 0]))
+        entry.enter_result(cast.owner, matches_of(competition)[0], Score(games=[1, 0]))
         cast.tasks.lose()
         cast.tasks.sweep()
         assert places(competition) == [(1, "A"), (2, "B")]
@@ -128,13 +128,13 @@ class TestProcessing:
         (final,) = matches_of(cast.started(cast.players("AB")))
         with monkeypatch.context() as patch:
             patch.setattr("allfours.celery.app.send_task", lambda *args, **kwargs: 1 / 0)
-            scores.enter_result(cast.owner, final, Score(games=[1, 0]))
+            entry.enter_result(cast.owner, final, Score(games=[1, 0]))
         cast.tasks.sweep()
         assert set(cast.ratings()) == {"A", "B"}
 
     def test_the_same_result_sent_twice_at_once_counts_once(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
-        assert run_concurrently(*[lambda: scores.enter_result(cast.owner, final, Score(games=[1, 0]))] * 2) == [
+        assert run_concurrently(*[lambda: entry.enter_result(cast.owner, final, Score(games=[1, 0]))] * 2) == [
             None,
             None,
         ]
@@ -206,13 +206,13 @@ class TestCorrections:
 
     def test_a_scorer_cannot_make_that_choice(self, cast, played):
         with pytest.raises(Forbidden):
-            scores.enter_result(cast.scorer, matches_of(played)[0], Score(games=[1, 4]), later="void")
+            entry.enter_result(cast.scorer, matches_of(played)[0], Score(games=[1, 4]), later="void")
         assert matches_of(played)[0].games == [4, 1]
 
     def test_clearing_unrates_a_result_and_reopens_its_match(self, cast):
         competition = cast.started(cast.players("AB"))
         cast.enter(matches_of(competition)[0], [1, 0])
-        scores.clear_result(cast.owner, matches_of(competition)[0])
+        entry.clear_result(cast.owner, matches_of(competition)[0])
         cast.tasks.run()
         (final,) = matches_of(competition)
         assert (final.state, final.games, cast.ratings()) == ("ready", None, {})
@@ -220,6 +220,6 @@ class TestCorrections:
     def test_a_form_filled_in_before_another_result_is_refused(self, cast):
         (final,) = matches_of(cast.started(cast.players("AB")))
         seen = match_fingerprint(final)
-        scores.enter_result(cast.owner, final, Score(games=[1, 0]), seen=seen)
+        entry.enter_result(cast.owner, final, Score(games=[1, 0]), seen=seen)
         with pytest.raises(Conflict, match="changed while"):
-            scores.enter_result(cast.scorer, final, Score(games=[0, 1]), seen=seen)
+            entry.enter_result(cast.scorer, final, Score(games=[0, 1]), seen=seen)

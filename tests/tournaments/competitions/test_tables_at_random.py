@@ -25,8 +25,8 @@ from tournaments.competitions.standings import placings, ties
 from tournaments.models import Competition, Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
-from tournaments.results import scores
-from tournaments.results.score import Score
+from tournaments.results import entry as scores
+from tournaments.results.match_score import Score
 
 FUZZ = int(os.environ.get("ALLFOURS_TEST_FUZZ", "1"))
 FORMATS = {

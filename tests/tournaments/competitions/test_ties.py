@@ -11,7 +11,7 @@ from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
 from tournaments.models import Notice, Stage
-from tournaments.results import scores
+from tournaments.results import entry
 
 
 def knockout(competition):
@@ -229,7 +229,7 @@ class TestLettingTheDrawStand:
         assert (knockout(cup)[0], self.kept(cup)) == ("A v D", [])
 
     def test_places_kept_while_a_result_was_cleared_follow_the_table_when_it_is_back(self, cast, cup):
-        scores.clear_result(cast.owner, match_between(cup, "C", "F"), later="stand")
+        entry.clear_result(cast.owner, match_between(cup, "C", "F"), later="stand")
         flip(cast, cup, "BG")
         cast.beat(cup, "F", "C")
         assert (knockout(cup)[:2], self.kept(cup)) == (["A v D", "G v F"], [])

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from tests.cast import describe_match, match_between, matches_of, places
-from tests.leagues.scenes import drafted, london
+from tests.tournaments.leagues.scenes import drafted, london
 from tournaments.leagues import seasons
 from tournaments.models import Club, Match, Result, Season
 from tournaments.pairing.match_rules import MatchRule

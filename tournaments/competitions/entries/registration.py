@@ -19,7 +19,7 @@ from tournaments.models.bulk import update_rows
 from tournaments.models.clubs import START_RATING
 from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
-from tournaments.ratings.leaderboard import current_ratings
+from tournaments.ratings.leaderboards import current_ratings
 from tournaments.ratings.rebuilding import require_up_to_date
 
 

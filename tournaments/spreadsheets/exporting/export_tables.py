@@ -9,9 +9,9 @@ from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.models import Club, Competition, Entry, Match, Pool, Result
 from tournaments.models.collation import by_name
-from tournaments.ratings.leaderboard import Leaderboard
-from tournaments.ratings.reckoning import pool_for
-from tournaments.ratings.score_lines import SideRecord, iterate_records
+from tournaments.ratings.leaderboards import Leaderboard
+from tournaments.ratings.ledger_writer import pool_for
+from tournaments.ratings.result_records import SideRecord, iterate_records
 from tournaments.spreadsheets.exporting.file_formats import CellValue, ExportTable
 from tournaments.spreadsheets.importing.roster import export_names
 from tournaments.spreadsheets.reading.values.rounds import numbered_round

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 
 from tournaments.pairing.match_rules import leader
-from tournaments.results.score import format_score
+from tournaments.results.match_score import format_score
 from tournaments.spreadsheets.importing.plan import NewResult
 from tournaments.spreadsheets.reading.values.dates import RowTime
 

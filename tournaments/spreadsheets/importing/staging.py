@@ -10,7 +10,7 @@ from tournaments.clubs.jobs import Lease
 from tournaments.models import Appearance, Import, Player, Result, ResultSide
 from tournaments.models.bulk import adapt_datetime, in_batches, insert_rows, refresh_statistics, update_rows
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import PlayPosition
+from tournaments.ratings.result_records import PlayPosition
 from tournaments.spreadsheets.importing.plan import ImportPlan, NewResult, Progress
 from tournaments.spreadsheets.importing.roster import Competitor
 

@@ -10,7 +10,7 @@ from tournaments.clubs.mentions import mention
 from tournaments.models import Import, Result, ResultSide, User
 from tournaments.models.bulk import adapt_datetime, in_batches, update_rows
 from tournaments.ratings import ledger
-from tournaments.ratings.score_lines import BATCH_SIZE, PlayPosition, iterate_records
+from tournaments.ratings.result_records import BATCH_SIZE, PlayPosition, iterate_records
 from tournaments.spreadsheets.importing.plan import NewResult, NewSide, ResultChange
 from tournaments.spreadsheets.importing.roster import Competitor
 from tournaments.spreadsheets.importing.staging import write_sides

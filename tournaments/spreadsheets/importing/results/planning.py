@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from tournaments.models import Club
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count
-from tournaments.ratings.reckoning import pool_for
-from tournaments.results.score import format_score
+from tournaments.ratings.ledger_writer import pool_for
+from tournaments.results.match_score import format_score
 from tournaments.spreadsheets.importing.plan import (
     ImportPlan,
     NewResult,

@@ -1,0 +1,211 @@
+"""However a history came about, its ledger equals one worked out from nothing."""
+
+import random
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from core.errors import Conflict
+from tests.cast import matches_of
+from tournaments.clubs.jobs import LEASE_TIMEOUT, Lease
+from tournaments.competitions.draw import drafts
+from tournaments.competitions.entries import registration
+from tournaments.models import Ledger, Rating, RatingChange
+from tournaments.people import details, merging
+from tournaments.ratings import ledger, rebuilding
+from tournaments.ratings.k_factor import set_k_factor
+from tournaments.results import entry, friendlies
+from tournaments.results.storage import SideScore, store_live_game
+
+START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def by_the_formula(club):
+    """docs/ratings.md, with none of the ledger's code."""
+    club.refresh_from_db()
+    ratings, played = {}, defaultdict(int)
+    for result in club.results.filter(status="stands", rated=True).prefetch_related("sides__line_up"):
+        sides = [(list(side.line_up.all()), side.games) for side in result.sides.all()]
+        pool, n = "pairs" if len(sides[0][0]) == 2 else "singles", sum(result.games)
+        means = [sum(ratings.get((p.pk, pool), p.start_rating) for p in ps) / len(ps) for ps, _ in sides]
+        for at, (players, won) in enumerate(sides):
+            rivals = [(means[other], sides[other][1]) for other in range(len(sides)) if other != at]
+            surprise = sum(won - (won + lost) / (1 + 10 ** ((mean - means[at]) / 400)) for mean, lost in rivals)
+            for player in players:
+                k = club.k_factor or max(6, 700 / (19 + played[player.pk, pool] + n))
+                ratings[player.pk, pool] = ratings.get((player.pk, pool), player.start_rating) + k * surprise / len(
+                    rivals
+                )
+                played[player.pk, pool] += n
+    return ratings
+
+
+def assert_right(cast):
+    kept_up = cast.ledger()
+    assert {row[:2]: row[2] for row in kept_up[0]} == pytest.approx(by_the_formula(cast.club))
+    rebuilding.rebuild(cast.club)
+    assert cast.ledger() == kept_up
+
+
+class History:
+    """Every kind of change that can reach the ratings, at random."""
+
+    def __init__(self, cast, seed):
+        self.cast, self.chance, self.imports = cast, random.Random(seed), []
+        self.matches = matches_of(cast.started(cast.players(8)[:3], format="round-robin"), state="ready")
+
+    def step(self):
+        changes = [self.record] * 3 + [self.correct, self.clear, self.score, self.play, self.bring_in, self.undo]
+        with suppress(Conflict):
+            self.chance.choice([*changes, self.change_k, self.restart, self.merge])()
+
+    def some_result(self):
+        a, b, c, d = self.chance.sample(list(self.cast.club.players.values_list("pk", flat=True)), 4)
+        sides = self.chance.choice([[[a], [b]], [[a], [b], [c]], [[a, b], [c, d]]])
+        when = START + timedelta(days=self.chance.randrange(5))
+        return {"sides": sides, "games": [self.chance.randint(1, 3) for _ in sides], "played_at": when}
+
+    def one_of(self, rows):
+        rows = list(rows)
+        return self.chance.sample(rows, min(1, len(rows)))
+
+    def record(self):
+        friendlies.record_friendly(self.cast.owner, self.cast.club, **self.some_result())
+
+    def correct(self):
+        for result in self.one_of(self.cast.club.results.filter(status="stands", match=None)):
+            friendlies.correct_friendly(self.cast.owner, result.pk, **self.some_result())
+
+    def clear(self):
+        for result in self.one_of(self.cast.club.results.filter(status="stands")):
+            if result.match:
+                entry.clear_result(self.cast.owner, result.match)
+            else:
+                friendlies.clear_friendly(self.cast.owner, result.pk)
+
+    def score(self):
+        self.cast.enter(self.chance.choice(self.matches), self.chance.choice([[1, 0], [0, 1]]))
+
+    def play(self):
+        sides = [SideScore(line_up=each, games=int(at == 0)) for at, each in enumerate(self.some_result()["sides"])]
+        store_live_game(str(self.chance.random()), self.cast.club.pk, sides, rated=True, match_id=None, attempt=None)
+
+    def bring_in(self):
+        rows = [f"2026-01-0{self.chance.randint(1, 5)},P1,N{self.chance.randrange(4)},{won}-9" for won in range(3)]
+        sheet = "\n".join(["date,side a,side b,score", *rows, self.fresh()])
+        self.imports.append(self.cast.imported("results", sheet, answers={"figures": "games"}))
+
+    def fresh(self):
+        return f"2026-01-03,P2,P3,{self.chance.randrange(30)}-30"
+
+    def undo(self):
+        for job in self.one_of(self.imports):
+            self.cast.undo(job)
+
+    def change_k(self):
+        set_k_factor(self.cast.owner, self.cast.club, self.chance.choice([None, 16, 32]))
+
+    def restart(self):
+        for player in self.one_of(self.cast.club.players.all()):
+            details.change_player(self.cast.owner, player, rating=self.chance.randint(1300, 1700))
+
+    def merge(self):
+        (duplicate,) = self.cast.players(["Twice"], rating=self.chance.choice([1500, 1600]))
+        kept, other = self.chance.sample(list(self.cast.club.players.exclude(pk=duplicate.pk)), 2)
+        self.cast.friendly(duplicate, other, played_at=self.some_result()["played_at"])
+        merging.merge_players(self.cast.owner, kept, duplicate)
+
+
+@pytest.mark.parametrize(("seed", "short"), [(0, 500), (1, 3), (2, 3)])
+def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch, seed, short):
+    monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", short)
+    history = History(cast, seed)
+    for step in range(45):
+        history.step()
+        history.chance.choice([cast.tasks.lose, cast.tasks.run, lambda: None])()
+        if step % 15 == 14:
+            cast.tasks.sweep()
+            assert_right(cast)
+    assert RatingChange.objects.count() > 30
+
+
+@pytest.fixture
+def stale(cast, monkeypatch):
+    """A history whose K has changed, and which is too long to replay on the spot."""
+    history = History(cast, 0)
+    for _ in range(8):
+        history.record()
+    cast.tasks.run()
+    monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", 3)
+    monkeypatch.setattr(rebuilding, "BATCH_SIZE", 2)
+    history.had = cast.ledger()
+    set_k_factor(cast.owner, cast.club, 40)
+    return history
+
+
+def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_meanwhile(cast, stale):
+    assert "being worked out again" in cast.browser(None).get("/clubs/red-lion/ratings/").text
+    first, seen = cast.club.results.first(), []
+    meanwhile = [
+        stale.play,
+        lambda: friendlies.correct_friendly(cast.owner, first.pk, played_at=timezone.now()),
+        stale.merge,
+        *[lambda: None] * 4,
+        stale.play,
+    ]
+
+    def between_batches(done):
+        seen.append(set(RatingChange.objects.values_list("k", flat=True)))
+        if meanwhile:
+            meanwhile.pop(0)()
+            cast.tasks.run(only=["results.process"])
+
+    rebuilding.catch_up(cast.club, between_batches)
+    assert not meanwhile
+    assert not any(40 in ks for ks in seen)
+    assert_right(cast)
+    cast.tasks.sweep()
+    assert Ledger.objects.count() == 1
+    assert RatingChange.in_any_ledger.count() == RatingChange.objects.count()
+
+
+def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
+    cup = cast.draft()
+    for player in cast.players(["Ann", "Bo"]):
+        registration.enter(cast.owner, cup, [player])
+    with pytest.raises(Conflict, match="being worked out again"):
+        drafts.publish_draw(cast.owner, cup)
+    cast.tasks.sweep()
+    drafts.publish_draw(cast.owner, cup)
+    assert len(matches_of(cup)) == 1
+
+
+def test_a_rebuild_whose_worker_died_is_taken_over(cast, stale):
+    Lease.take(Ledger.objects.create(club=cast.club, state="draft"))
+    cast.tasks.sweep()
+    assert cast.ledger() == stale.had
+    Ledger.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
+    cast.tasks.sweep()
+    assert cast.ledger() != stale.had
+    assert_right(cast)
+
+
+def test_a_new_result_touches_no_earlier_line_of_the_ledger(cast):
+    a, b = cast.players("AB")
+
+    def queries():
+        had = set(RatingChange.objects.values_list("pk", flat=True))
+        with CaptureQueriesContext(connection) as made:
+            cast.friendly(a, b)
+        assert had < set(RatingChange.objects.values_list("pk", flat=True))
+        return len(made)
+
+    cast.friendly(a, b, played_at=START)
+    short = queries()
+    cast.imported("results", "date,side a,side b,score\n" + "2020-01-01,A,B,1-0\n" * 600)
+    assert (queries(), Rating.objects.first().games) == (short, 603)

@@ -1,0 +1,180 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from ninja import Router, Status
+from ninja.pagination import paginate
+
+from core.api import ApiRequest, Pagination, responses
+from core.errors import Invalid
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.competitions.api.schemas import EntryOut, MatchOut
+from tournaments.competitions.entries.registration import find_entry
+from tournaments.competitions.matches.match_queries import open_match, reload_match
+from tournaments.competitions.standings.promotion import list_finishers
+from tournaments.leagues import closing, fixtures, seasons, series
+from tournaments.leagues.api import schemas
+from tournaments.leagues.api.schemas import SeasonOut, SeriesOut
+from tournaments.leagues.scheduling import arranging, rescheduling
+from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
+from tournaments.pairing.ranking.points_race import PointsRace
+
+router = Router(tags=["Leagues"])
+MAY_NOT_FIT = {409: schemas.TooFewWeeks}
+
+
+def _season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Season:
+    return seasons.open_season(request.auth, season_id, power)[1]
+
+
+@router.post("/clubs/{slug:slug}/seasons", response=responses(201, SeasonOut))
+def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> Status[Season]:
+    """Then add entries to each division, as to any competition."""
+    club, (top, *others) = open_club(request.auth, slug, Power.ORGANISE).club, body.divisions
+    if body.rounds is not None:
+        raise Invalid("A season’s rounds follow from its entries and `legs`.", "rounds")
+    with transaction.atomic():
+        season = seasons.create_season(request.auth, club, body.league, body.plan(), body.settings("starts_on"))
+        seasons.rename_division(request.auth, season.divisions[0], top)
+        for name in others:
+            seasons.add_division(request.auth, season, name)
+    return Status(201, seasons.reload_season(season))
+
+
+@router.get("/clubs/{slug:slug}/seasons", response=responses(200, list[SeasonOut]))
+@paginate(Pagination)
+def list_seasons(request: ApiRequest, slug: str) -> QuerySet[Season]:
+    return seasons.with_competitions().filter(league__club=open_club(request.auth, slug).club)
+
+
+@router.get("/seasons/{int:id}", response=responses(200, SeasonOut))
+def get_season(request: ApiRequest, id: int) -> Season:
+    return _season(request, id)
+
+
+@router.patch("/seasons/{int:id}", response=responses(200, SeasonOut))
+def change_season(request: ApiRequest, id: int, body: schemas.SeasonChange) -> Season:
+    """Its dates can change only until it has fixtures."""
+    seasons.change_season(request.auth, _season(request, id), body.settings("name", "starts_on"))
+    return _season(request, id)
+
+
+@router.post("/seasons/{int:id}/divisions", response=responses(201, schemas.DivisionOut))
+def add_division(request: ApiRequest, id: int, body: schemas.NewDivision) -> Status[Competition]:
+    return Status(201, seasons.add_division(request.auth, _season(request, id), body.name))
+
+
+@router.put("/entries/{int:id}/venue", response=responses(200, EntryOut))
+def set_venue(request: ApiRequest, id: int, body: schemas.EntryChange) -> Entry:
+    seasons.set_venue(request.auth, find_entry(id), body.venue)
+    return find_entry(id)
+
+
+@router.get("/seasons/{int:id}/draft", response=responses(200, list[schemas.WeekOut]) | MAY_NOT_FIT)
+@paginate(Pagination)
+def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    """The fixture list that `start` would publish. Answers 409, with `weeks_needed`, if it does not fit."""
+    return [
+        vars(week)
+        | {
+            "fixtures": [
+                {"division": each.pk, "entries": [home.pk, away and away.pk]} for each, home, away in week.meetings
+            ]
+        }
+        for week in fixtures.draft_fixtures(_season(request, id, Power.ORGANISE))
+    ]
+
+
+@router.post("/seasons/{int:id}/start", response=responses(200, SeasonOut) | MAY_NOT_FIT)
+def start_season(request: ApiRequest, id: int) -> Season:
+    fixtures.publish_fixtures(request.auth, _season(request, id))
+    return _season(request, id)
+
+
+@router.get("/seasons/{int:id}/promotion", response=responses(200, list[schemas.MoveOut]))
+@paginate(Pagination)
+def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    """Where each entry would play next season, as things stand."""
+    return [
+        {"entry": each.entry.id, "level": each.level, "level_with": [other.id for other in each.level_with]}
+        for each in list_finishers(_season(request, id))
+    ]
+
+
+@router.post("/seasons/{int:id}/close", response=responses(200, schemas.ClosedOut))
+def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[str, int | None]:
+    """Answers 409 if entries are level across a line and `moves` does not place them."""
+    if not body.next_name and (body.moves or body.starts_on):
+        raise Invalid("Name the next season, which `moves` and `starts_on` are for.", "next_name")
+    moves = {move.entry: move.level for move in body.moves}
+    following = closing.close_season(request.auth, _season(request, id), body.next_name, body.starts_on, moves)
+    return {"id": id, "next": following.pk if following else None}
+
+
+@router.put("/matches/{int:id}/date", response=responses(200, MatchOut))
+def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
+    match = open_match(request.auth, id)[1]
+    rescheduling.move_match(request.auth, match, body.starts_at, body.venue, body.anyway)
+    return reload_match(match)
+
+
+@router.post("/matches/{int:id}/postpone", response=responses(200, MatchOut))
+def postpone(request: ApiRequest, id: int) -> Match:
+    match = open_match(request.auth, id)[1]
+    rescheduling.postpone_match(request.auth, match)
+    return reload_match(match)
+
+
+@router.put("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
+def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]:
+    """A side's times, in place of any that it had offered. Answers with all that are on offer."""
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.propose_times(request.auth, match, body.times)
+    return arranging.open_proposals(reload_match(match))
+
+
+@router.get("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
+@paginate(Pagination)
+def list_proposals(request: ApiRequest, id: int) -> list[Proposal]:
+    return arranging.open_proposals(open_match(request.auth, id, Power.PLAY)[1])
+
+
+@router.post("/matches/{int:id}/proposals/{int:proposal}/accept", response=responses(200, MatchOut))
+def accept(request: ApiRequest, id: int, proposal: int) -> Match:
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.accept_proposal(request.auth, match, proposal)
+    return reload_match(match)
+
+
+@router.post("/matches/{int:id}/no-show", response=responses(200, MatchOut))
+def claim_no_show(request: ApiRequest, id: int) -> Match:
+    match = open_match(request.auth, id, Power.PLAY)[1]
+    arranging.claim_no_show(request.auth, match)
+    return reload_match(match)
+
+
+@router.post("/clubs/{slug:slug}/series", response=responses(201, SeriesOut))
+def create_series(request: ApiRequest, slug: str, body: schemas.SeriesBody) -> Status[Series]:
+    return Status(201, _save_series(request, Series(club=open_club(request.auth, slug).club), body))
+
+
+@router.get("/clubs/{slug:slug}/series", response=responses(200, list[SeriesOut]))
+@paginate(Pagination)
+def list_series(request: ApiRequest, slug: str) -> QuerySet[Series]:
+    return open_club(request.auth, slug).club.series.prefetch_related("competitions")
+
+
+@router.put("/series/{int:id}", response=responses(200, SeriesOut))
+def change_series(request: ApiRequest, id: int, body: schemas.SeriesBody) -> Series:
+    return _save_series(request, series.open_series(request.auth, id)[1], body)
+
+
+@router.get("/series/{int:id}/standings", response=responses(200, list[schemas.TotalOut]))
+@paginate(Pagination)
+def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
+    return [total._asdict() for total in series.series_standings(series.open_series(request.auth, id)[1])]
+
+
+def _save_series(request: ApiRequest, row: Series, body: schemas.SeriesBody) -> Series:
+    race = PointsRace(body.place_points, body.per_game, body.attendance, body.best)
+    return series.save_series(request.auth, row, body.name, race, body.competitions)

@@ -1,0 +1,195 @@
+"""A secretary sets a season up, and closes it."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.clubs.names import find_near_duplicates
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.rendering import render_club_page
+from tournaments.competitions.forms.settings import SchemeForm
+from tournaments.competitions.standings import promotion
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.competitions.views.later_question import asks_about_later, posted_later
+from tournaments.leagues import closing, feeds, fixtures, seasons
+from tournaments.leagues.forms import seasons as forms
+from tournaments.models import Competition, Entry, Season
+from tournaments.pairing.ranking.schemes import READY_MADE
+
+
+@login_required
+def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.ORGANISE)
+    form = forms.SeasonForm(post_data(request), access.club, ready_made=request.GET.get("scheme", ""))
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            league = form.cleaned_data["league"]
+            season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
+            return redirect("season-divisions", season.pk)
+    return render_club_page(
+        request, access, "tournaments/leagues/season_form.html", form=form, ready_made=READY_MADE.items()
+    )
+
+
+@login_required
+def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    whole = forms.SeasonForm(post_data(request), access.club, season) if season.state == "draft" else None
+    form = whole or forms.LeagueRulesForm(post_data(request), season)
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
+            return redirect(season)
+    return render_club_page(
+        request,
+        access,
+        "tournaments/leagues/season_form.html",
+        form=form,
+        season=season,
+        can_take_back=fixtures.can_take_back(season),
+    )
+
+
+@login_required
+@asks_about_later
+def season_scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    form = SchemeForm(post_data(request), season.divisions[0])
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            seasons.set_scheme(request.user, season, form.scheme(), posted_later(request))
+            return redirect(season)
+    return render_club_page(request, access, "tournaments/competitions/scheme.html", form=form, competition=season)
+
+
+@login_required
+def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    form = forms.DivisionsForm(post_data(request), season)
+    if form.is_valid():
+        with refusals_as_form_errors(form), transaction.atomic():
+            lists = {division: form.listed(division) for division in form.divisions}
+            # First those who leave a division, so that an entry can move to another in one step.
+            for division, listed in lists.items():
+                seasons.rename_division(request.user, division, form.cleaned_data[f"name_{division.pk}"])
+                seasons.drop_unlisted(request.user, division, listed)
+            for division, listed in lists.items():
+                try:
+                    seasons.set_entries(request.user, division, listed)
+                except (Conflict, Invalid) as refusal:
+                    raise Invalid(refusal.message, f"entries_{division.pk}") from refusal
+            _point_out_slips(request, season)
+            if "add" in request.POST:
+                seasons.add_division(request.user, season)
+            return redirect("season-divisions" if "add" in request.POST else "season-fixtures", season.pk)
+    return render_club_page(request, access, "tournaments/leagues/division_entries.html", form=form, season=season)
+
+
+@login_required
+def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    if seasons.has_fixtures(season):
+        return redirect(season)
+    form, weeks, problem = forms.BlankWeeksForm(post_data(request), season), [], None
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            if form.has_changed():
+                blank_weeks = [*form.cleaned_data["blank_weeks"], *form.beyond]
+                seasons.change_season(request.user, season, {"blank_weeks": blank_weeks})
+                messages.success(request, "The blank weeks are saved. Check the new dates, then publish.")
+            elif "publish" in request.POST:
+                fixtures.publish_fixtures(request.user, season, request.POST.get("seen_list"))
+                messages.success(request, "The fixtures are published.")
+                return redirect(season)
+            return redirect(request.path)
+    try:
+        weeks = fixtures.draft_fixtures(season)
+    except Conflict as refusal:
+        problem = refusal.message
+    context: dict[str, object] = {
+        "weeks": weeks,
+        "seen_list": fixtures.draft_fingerprint(weeks),
+        "extra": sum(each.extra for each in weeks),
+    }
+    context |= {"problem": problem, "warnings": closing.promotion_warnings(season)}
+    return render_club_page(
+        request, access, "tournaments/leagues/fixture_list.html", season=season, form=form, **context
+    )
+
+
+@login_required
+def close_season(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
+    if following := Season.objects.filter(previous=season).first():
+        return redirect(following)
+    form = forms.ClosingForm(
+        post_data(request), season, promotion.list_finishers(season), closing.default_next_start(season)
+    )
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            chosen = form.cleaned_data
+            following = closing.close_season(
+                request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()
+            )
+            return redirect(following or season)
+    unfinished = closing.unfinished_competitions(season)
+    return render_club_page(
+        request, access, "tournaments/leagues/close.html", season=season, form=form, unfinished=unfinished
+    )
+
+
+@login_required
+@require_POST
+def settle_promotion(request: SignedInRequest, season_id: int) -> HttpResponse:
+    season = seasons.open_season(request.user, season_id)[1]
+    closing.settle_disagreements(request.user, season, follow="follow" in request.POST, seen=request.POST.get("seen"))
+    return redirect(Season.objects.filter(previous=season).first() or season)
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def take_back(request: SignedInRequest, season_id: int) -> HttpResponse:
+    season = seasons.open_season(request.user, season_id)[1]
+    fixtures.take_back_fixtures(request.user, season, interrupt=wants_interrupt(request))
+    messages.success(request, "The fixtures are taken back. You can change the entries and dates, and publish again.")
+    return redirect(season)
+
+
+@login_required
+@require_POST
+def draw_cup(request: SignedInRequest, season_id: int) -> HttpResponse:
+    return redirect(fixtures.draw_cup(request.user, seasons.open_season(request.user, season_id)[1]))
+
+
+@login_required
+@require_POST
+def delete_season(request: SignedInRequest, season_id: int) -> HttpResponse:
+    access, season = seasons.open_season(request.user, season_id)
+    seasons.delete_season(request.user, season)
+    return redirect("leagues", access.club.slug)
+
+
+@login_required
+@require_POST
+def replace_feeds(request: SignedInRequest, slug: str) -> HttpResponse:
+    feeds.revoke_feeds(request.user, open_club(request.user, slug).club)
+    messages.success(request, "Every calendar address is replaced. The old ones no longer work.")
+    return redirect("leagues", slug)
+
+
+def _point_out_slips(request: SignedInRequest, season: Season) -> None:
+    entries = Entry.objects.filter(competition__season=season, competition__state=Competition.State.DRAFT)
+    club, venues = season.club, list(entries.values_list("venue", flat=True))
+    for rows, own in ((club.players, {"entries__in": entries.filter(team=None)}), (club.venues, {"pk__in": venues})):
+        listed = set(rows.filter(**own).values_list("name", flat=True))
+        names = [*set(rows.values_list("name", flat=True)) - listed, *listed]
+        for one, other in islice(find_near_duplicates(names, len(names) - len(listed)), 5):
+            messages.warning(request, f"Is “{names[one]}” the same as “{names[other]}”? If so, correct the list first.")

@@ -1,0 +1,64 @@
+import re
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors, row_checkboxes_field
+from tournaments.clubs.permissions import Access, Power, open_club
+from tournaments.clubs.rendering import render_club_page
+from tournaments.leagues import series as races
+from tournaments.leagues.forms.seasons import SeriesForm
+from tournaments.models import Series
+from tournaments.models.collation import sort_key
+from tournaments.pairing.ranking.points_race import PointsRace
+
+
+def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:
+    access, shown = races.open_series(current_user(request), series_id)
+    names = dict(access.club.players.values_list("pk", "name"))
+    totals = sorted(races.series_standings(shown), key=lambda total: (total.place, sort_key(names[total.player])))
+    return render_club_page(
+        request,
+        access,
+        "tournaments/leagues/series.html",
+        series=shown,
+        counted=races.finished_competitions(shown),
+        to_come=shown.competitions.exclude(state="finished").order_by("pk"),
+        rows=[(total, names[total.player]) for total in totals],
+    )
+
+
+@login_required
+def new_series(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.ORGANISE)
+    return _edit(request, access, Series(club=access.club, place_points=[10, 7, 5, 3], attendance=1))
+
+
+@login_required
+def change_series(request: SignedInRequest, series_id: int) -> HttpResponse:
+    return _edit(request, *races.open_series(request.user, series_id, Power.ORGANISE))
+
+
+@login_required
+@require_POST
+def delete_series(request: SignedInRequest, series_id: int) -> HttpResponse:
+    access, shown = races.open_series(request.user, series_id)
+    races.delete_series(request.user, shown)
+    return redirect("leagues", access.club.slug)
+
+
+def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpResponse:
+    initial = shown.race._asdict() | {"name": shown.name, "place_points": ", ".join(map(str, shown.place_points))}
+    initial["competitions"] = sorted(shown.competitions.values_list("pk", flat=True)) if shown.pk else []
+    form = SeriesForm(post_data(request), initial=initial)
+    form.fields["competitions"] = row_checkboxes_field(access.club.competitions.all(), label="Events", required=False)
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            chosen = form.cleaned_data
+            points = [int(each) for each in re.findall(r"\d+", chosen["place_points"])]
+            race = PointsRace(points, chosen["per_game"], chosen["attendance"], chosen["best"])
+            events = [each.pk for each in chosen["competitions"]]
+            return redirect(races.save_series(request.user, shown, chosen["name"], race, events))
+    return render_club_page(request, access, "tournaments/leagues/series_form.html", form=form, series=shown)

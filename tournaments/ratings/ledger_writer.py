@@ -1,0 +1,81 @@
+"""Running Elo over results, and writing down what it gives."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from tournaments.models import Ledger, Pool, Rating, RatingChange
+from tournaments.models.bulk import adapt_datetime, insert_rows
+from tournaments.models.clubs import START_RATING
+from tournaments.ratings import elo
+from tournaments.ratings.result_records import ResultRecord
+
+#: A player's id, and a pool.
+RatingKey: TypeAlias = tuple[int, str]
+
+_POOLS: dict[tuple[int, ...], str] = {(1,): Pool.SINGLES.value, (2,): Pool.PAIRS.value}
+_WON, _DREW, _LOST = RatingChange.Outcome.values
+_FIELDS = (
+    *("ledger", "result", "played_at", "pool", "games", "outcome", "player"),
+    *("before", "after", "games_before", "won", "expected", "k"),
+)
+
+
+def pool_for(line_up_sizes: Iterable[int]) -> str | None:
+    """None for line-ups that are missing or unlike, which are not rated."""
+    return _POOLS.get(tuple(set(line_up_sizes)))
+
+
+def outcome_for(won: int, games: Sequence[int]) -> str:
+    """How a side that won this many did, where `games` has every side's."""
+    return _LOST if won < max(games) else _WON if games.count(won) == 1 else _DREW
+
+
+class LedgerWriter:
+    """Carries standings forward through results, which it must be given in the order of play."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        fixed_k: float | None,
+        starts: Mapping[int, float],
+        standings: dict[RatingKey, elo.PlayerRating],
+    ) -> None:
+        self.ledger, self.fixed_k, self.starts, self.standings = ledger, fixed_k, starts, standings
+        self.last_played: dict[RatingKey, datetime] = {}
+
+    def rate(self, lines: Iterable[ResultRecord]) -> list[tuple[Any, ...]]:
+        """The ledger's new rows, for `write_changes`."""
+        rows, ledger_id, last_time, when = [], self.ledger.pk, None, None
+        for played_at, result_id, sides in lines:
+            pool, games = pool_for([len(side.players) for side in sides]), [side.games for side in sides]
+            played = sum(games)
+            if pool is None or not played:
+                continue
+            if played_at != last_time:
+                last_time, when = played_at, adapt_datetime(played_at)
+            seated = [[self._standing((player, pool), played_at) for player in side.players] for side in sides]
+            steps = iter(elo.rate(seated, games, self.fixed_k))
+            for side in sides:
+                shared = (ledger_id, result_id, when, pool, played, outcome_for(side.games, games))
+                rows += [(*shared, player, *next(steps)) for player in side.players]
+        return rows
+
+    def write_ratings(self, keys: Iterable[RatingKey]) -> None:
+        rows = [
+            (self.ledger.pk, *key, now.rating, now.games, adapt_datetime(self.last_played[key]))
+            for key in keys
+            if (now := self.standings[key]).games
+        ]
+        insert_rows(Rating, ("ledger", "player", "pool", "value", "games", "last_played_at"), rows)
+
+    def _standing(self, key: RatingKey, played_at: datetime) -> elo.PlayerRating:
+        self.last_played[key], standing = played_at, self.standings.get(key)
+        if standing is None or not standing.games:
+            # A player whom `starts` lacks came after it was read, and so did their results, which will be replayed.
+            standing = self.standings[key] = elo.PlayerRating(self.starts.get(key[0], START_RATING))
+        return standing
+
+
+def write_changes(rows: Sequence[Sequence[Any]]) -> None:
+    insert_rows(RatingChange, _FIELDS, rows)

@@ -1,0 +1,230 @@
+"""The three ways to give a score: totals, game by game, or who was absent."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cached_property
+from typing import NamedTuple
+
+from django import forms
+from django.http import QueryDict
+
+from core.errors import Invalid
+from core.forms import row_choice_field
+from core.stale_pages import StalePage
+from tournaments.competitions.entries import eligibility, teams
+from tournaments.models import Competition, Match, Side
+from tournaments.models.collation import by_name
+from tournaments.results import cards
+from tournaments.results.fingerprints import has_same_sides, match_fingerprint
+from tournaments.results.match_score import GameScore, Score
+
+#: Up to this many games to win, every possible score is offered as a button.
+_MOST_AS_BUTTONS = 4
+_ROWS_AT_A_TIME = 7
+_MOST_ROWS = 200
+
+
+class SideFields(NamedTuple):
+    """One side's fields in one game of a card."""
+
+    side: Side
+    points: forms.BoundField
+    hang_jacks: forms.BoundField
+    players: list[forms.BoundField]
+    errors: list[object]
+
+
+class ScoreForm(forms.Form):
+    def __init__(self, data: QueryDict | None, match: Match) -> None:
+        self.match, self.competition, self.sides = match, match.stage.competition, list(match.sides.all())
+        #: What the page showed when it was filled in. Pass it on to whatever takes the score.
+        self.sent_seen = data.get("seen") if data else None
+        super().__init__(data)
+
+    @cached_property
+    def seen(self) -> str:
+        """The hidden field's value, which `forms/errors.html` renders."""
+        return match_fingerprint(self.match)
+
+    def full_clean(self) -> None:
+        """Refuse and empty a form that was filled in for other entries, so that it cannot be sent again unread."""
+        if has_same_sides(self.sent_seen, self.match):
+            super().full_clean()
+            return
+        self.is_bound, self.cleaned_data = False, {}
+        super().full_clean()
+        self.add_error(None, StalePage("Who is in this match").message)
+
+    def score(self) -> Score:
+        raise NotImplementedError
+
+    def _figures(self, prefix: str) -> list[int] | None:
+        """One for each side, or None if none was given."""
+        figures = [self.cleaned_data[f"{prefix}_{side.position}"] for side in self.sides]
+        return None if all(figure is None for figure in figures) else [figure or 0 for figure in figures]
+
+    def _add_figures(self, prefix: str, initial: Sequence[int | None], least: int = 0, required: bool = False) -> None:
+        for side, value in zip(self.sides, initial, strict=True):
+            self.fields[f"{prefix}_{side.position}"] = forms.IntegerField(
+                label=str(side), initial=value, min_value=least, max_value=9999, required=required
+            )
+
+    def _fields_of(self, prefix: str) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith(f"{prefix}_")]
+
+
+class TotalsForm(ScoreForm):
+    def __init__(self, data: QueryDict | None, match: Match) -> None:
+        super().__init__(data, match)
+        rule, games = self.competition.match_rule, match.games
+        self.as_buttons = rule.is_race and rule.full_score <= _MOST_AS_BUTTONS and len(self.sides) == 2
+        if self.as_buttons:
+            top = rule.full_score
+            #: For each side, the scores by which it can win: (value, what the button says).
+            self.wins = [
+                (
+                    side,
+                    [(f"{lost}-{top}" if side.position else f"{top}-{lost}", f"{top}–{lost}") for lost in range(top)],
+                )
+                for side in self.sides
+            ]
+            self.fields["games"] = forms.ChoiceField(
+                choices=[choice for _, choices in self.wins for choice in choices],
+                initial="-".join(map(str, games or ())),
+                error_messages={"required": "Choose who won."},
+            )
+        else:
+            self._add_figures("games", [side.games for side in self.sides], required=True)
+        # Figures from a live match that is not over would not be the whole of it.
+        done = match.state == Match.State.DONE
+        self._add_figures("hang_jacks", [side.hang_jacks if done else None for side in self.sides])
+        self._add_figures("points", [side.points if done else None for side in self.sides], least=-9999)
+
+    @property
+    def sections(self) -> dict[str, list[forms.BoundField]]:
+        return {name: self._fields_of(name) for name in ("games", "hang_jacks", "points")}
+
+    def score(self) -> Score:
+        games = (
+            [int(won) for won in self.cleaned_data["games"].split("-")] if self.as_buttons else self._figures("games")
+        )
+        score = Score(games=games, hang_jacks=self._figures("hang_jacks"))
+        if any(field.name in self.data for field in self._fields_of("points")):
+            score.points = self._figures("points")
+        return score
+
+
+class AbsenceForm(ScoreForm):
+    def __init__(self, data: QueryDict | None, match: Match) -> None:
+        super().__init__(data, match)
+        self.fields["absent"] = forms.TypedMultipleChoiceField(
+            label="Who was absent?",
+            choices=[(entry.pk, entry.name) for side in self.sides for entry in side.entries],
+            coerce=int,
+            initial=[entry_id for side in self.sides for entry_id in side.absentees],
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Tick whoever did not turn up."},
+        )
+
+    def score(self) -> Score:
+        return Score(absent=self.cleaned_data["absent"])
+
+
+class CardForm(ScoreForm):
+    """A match card, with a row for each game. Rows that are left empty are passed over.
+
+    It starts from the match's reports or results. `own_side` is the reporting captain's, and None for a scorer.
+    """
+
+    def __init__(self, data: QueryDict | None, match: Match, own_side: Side | None = None) -> None:
+        super().__init__(data, match)
+        reports = cards.load_reports(match)
+        # A side's own card is reopened to mend it, and another side's to add to it or to differ from it.
+        sent = sorted(reports.items(), key=lambda item: own_side is None or item[0] != own_side.position)
+        start = next((score for _, score in sent if score.by_game), None)
+        card = cards.merge_reports(match, start, reports) if start else cards.build_card(cards.load_results(match))
+        known = (card and card.by_game) or []
+        others = {position: score for position, score in reports.items() if own_side and position != own_side.position}
+        #: The line-ups that another side's captain has given, which are not this captain's to change.
+        self.fixed = cards.find_own_line_ups(known, others)
+        self.for_teams = self.competition.entry_kind == Competition.EntryKind.TEAM
+
+        rule, asked = self.competition.match_rule, self.data.get("rows", "")
+        longest = (rule.full_score - 1) * len(self.sides) + 1 if rule.is_race else rule.length + match.stage.is_knockout
+        self.most = _MOST_ROWS if rule.kind == "timed" else min(longest, _MOST_ROWS)
+        rows = next((count for count in range(self.most + 1) if str(count) == asked), max(len(known), _ROWS_AT_A_TIME))
+        self.count = min(self.most, rows + _ROWS_AT_A_TIME * ("more" in self.data))
+
+        squads = eligibility.eligible_players(match) if self.for_teams else []
+        #: A field to copy for each seat of each side that has a squad, by the side's position.
+        self.pickers = {
+            position: row_choice_field(by_name(squad.values()), blank="Not known", required=False)
+            for position, squad in enumerate(squads)
+            if squad
+        }
+        named = [self._named_line_ups(side) for side in self.sides]
+        for number in range(self.count):
+            usual = [tables[number % len(tables)] for tables in named]
+            self._add_row(number, known[number] if number < len(known) else None, usual)
+        if card and not start and card.hang_jacks:
+            self._add_figures("total", card.hang_jacks)
+
+    def _named_line_ups(self, side: Side) -> list[list[int]]:
+        """Return the players whom a team has named for each table. A squad's order is never taken for a line-up."""
+        picks = list(side.picks.all()) if self.for_teams else []
+        boards = range(1, self.competition.options.tables + 1)
+        return [[pick.player_id for pick in picks if pick.board == board] for board in boards]
+
+    def _add_row(self, number: int, game: GameScore | None, usual: Sequence[Sequence[int]]) -> None:
+        blank = [None] * len(self.sides)
+        self._add_figures(f"points_{number}", game.points if game else blank, least=-9999)
+        self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
+        for position, picker in self.pickers.items():
+            chosen = (game.line_ups[position] if game.line_ups else []) if game else usual[position]
+            for seat in range(teams.side_size(self.competition)):
+                field = self.fields[f"player_{number}_{position}_{seat}"] = deepcopy(picker)
+                field.initial = chosen[seat] if seat < len(chosen) else None
+                field.disabled = (number, position) in self.fixed
+
+    @property
+    def rows(self) -> list[list[SideFields]]:
+        return [[self._line(number, side) for side in self.sides] for number in range(self.count)]
+
+    @property
+    def totals(self) -> list[forms.BoundField]:
+        """The fields for hang jacks in the whole match, which it has only if they are more than its games'."""
+        return self._fields_of("total")
+
+    def _line(self, number: int, side: Side) -> SideFields:
+        points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
+        players = self._fields_of(f"player_{number}_{side.position}")
+        labelled = {"points": points, "hang jacks": jacks} | {
+            f"player {at}": each for at, each in enumerate(players, 1)
+        }
+        for what, field in labelled.items():
+            field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {what}"
+        return SideFields(
+            side, points, jacks, players, [error for field in labelled.values() for error in field.errors]
+        )
+
+    def clean(self) -> None:
+        for number in range(self.count):
+            points, jacks = (self._fields_of(f"{name}_{number}") for name in ("points", "hang_jacks"))
+            empty = [field.name for field in points if self.cleaned_data.get(field.name, 0) is None]
+            if len(empty) < len(points) or any(self.cleaned_data.get(field.name) for field in jacks):
+                for name in empty:
+                    self.add_error(name, "Give this side’s points, or 0 for none.")
+
+    def score(self) -> Score:
+        games = []
+        for number in range(self.count):
+            if points := self._figures(f"points_{number}"):
+                game = GameScore(points=points, hang_jacks=self._figures(f"hang_jacks_{number}"))
+                if self.for_teams:
+                    seats = [self._fields_of(f"player_{number}_{side.position}") for side in self.sides]
+                    chosen = [[self.cleaned_data[field.name] for field in fields] for fields in seats]
+                    game.line_ups = [[player.pk for player in side if player] for side in chosen]
+                games.append(game)
+        if not games:
+            raise Invalid("Give the score of each game.")
+        return Score(by_game=games, hang_jacks=self._figures("total") if self.totals else None)

@@ -1,0 +1,91 @@
+"""Recording a friendly, and the page of any one result."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.errors import Invalid
+from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
+from tournaments.clubs.permissions import Access, Power, find, open_club, require
+from tournaments.clubs.rendering import render_club_page
+from tournaments.models import Result
+from tournaments.results import friendlies
+from tournaments.results.fingerprints import result_fingerprint
+from tournaments.results.forms.friendlies import FriendlyCorrectionForm, FriendlyForm
+
+
+@login_required
+def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.PLAY)
+    own = access.club.players.filter(user=request.user).first()
+    form = FriendlyForm(post_data(request), access.club, own)
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            chosen = form.values()
+            if not (access.has(Power.SCORE) or any(own and own.pk in side for side in chosen["sides"])):
+                raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
+            try:
+                made = friendlies.record_friendly(
+                    request.user, access.club, another="another" in request.POST, **chosen
+                )
+            except friendlies.PossibleDuplicate as question:
+                return _ask_if_same(request, access, question.earlier)
+            messages.success(request, "The friendly is recorded.")
+            return redirect(made)
+    return render_club_page(request, access, "tournaments/results/new_friendly.html", form=form, own=own)
+
+
+def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpResponse:
+    waiting = earlier.status in friendlies.UNCONFIRMED
+    return render_club_page(
+        request,
+        access,
+        "tournaments/results/same_friendly.html",
+        result=earlier,
+        waiting=waiting,
+        may_confirm=waiting and friendlies.can_answer(access, earlier),
+        sent=[(name, value) for name, values in request.POST.lists() for value in values],
+    )
+
+
+def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
+    user, results = (
+        current_user(request),
+        Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.UNCONFIRMED]),
+    )
+    shown = find(
+        results.select_related("club", "match__stage__competition").prefetch_related("sides__line_up"), pk=result_id
+    )
+    waiting = shown.status in friendlies.UNCONFIRMED
+    power = Power.SCORE if request.method == "POST" else Power.PLAY if waiting else Power.SEE
+    access, form = require(user, shown.club, power), None
+    may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
+    if user and may_change and all(shown.line_ups):
+        form = FriendlyCorrectionForm(post_data(request), access.club, None, shown)
+        if form.is_valid():
+            with refusals_as_form_errors(form):
+                friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
+                messages.success(request, "The result is corrected.")
+                return redirect(shown)
+    history = access.club.audit_entries.filter(subject_type=Result._meta.label_lower, subject_id=shown.pk)
+    return render_club_page(
+        request,
+        access,
+        "tournaments/results/result.html",
+        result=shown,
+        form=form,
+        waiting=waiting,
+        may_answer=waiting and friendlies.can_answer(access, shown),
+        may_clear=may_change or friendlies.is_own_report(user, shown),
+        changes=shown.rating_changes.select_related("player"),
+        history=history.select_related("actor")[:20],
+    )
+
+
+@login_required
+@require_POST
+def answer_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
+    agrees, seen = request.POST.get("agrees") == "yes", request.POST.get("seen")
+    return redirect(friendlies.answer_friendly(request.user, result_id, agrees=agrees, seen=seen))
