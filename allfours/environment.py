@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from tournaments.web import network
+from tournaments.clubs import network
 
 # Set by the command line for the settings to read. They are not for operators.
 COMMAND = "_ALLFOURS_COMMAND"

@@ -169,11 +169,11 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "tournaments.clubs.sign_up.AccountAdapter"
+ACCOUNT_ADAPTER = "tournaments.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "tournaments.clubs.sign_up.SignUpForm",
-    "login": "tournaments.clubs.sign_up.SignInForm",
-    "change_password": "tournaments.clubs.sign_up.ChangePasswordForm",
+    "signup": "tournaments.accounts.adapter.SignUpForm",
+    "login": "tournaments.accounts.adapter.SignInForm",
+    "change_password": "tournaments.accounts.adapter.ChangePasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -16,8 +16,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from core.errors import Conflict, Invalid
+from tournaments.clubs.namesakes import labels
 from tournaments.models import User
-from tournaments.web.namesakes import labels
 
 DATE_RANGE = (date(1900, 1, 1), date(2199, 12, 31))
 

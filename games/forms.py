@@ -11,11 +11,11 @@ from games.models.tables import GUEST_NAME_LENGTH
 from games.play.participants import Person
 from games.tables.casual import TableSettings
 from tournaments.clubs.forms import NameField
+from tournaments.clubs.namesakes import labels
 from tournaments.competitions.forms.clock_field import ClockField
 from tournaments.competitions.house_rules import RulesForm, validate_rules
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
-from tournaments.web.namesakes import labels
 
 #: Each way to sit: how many play, and whether in partnerships.
 _LAYOUTS = {"2": (2, False, "Two"), "3": (3, False, "Three"), "pairs": (4, True, "Two pairs"), "4": (4, False, "Four")}

@@ -5,7 +5,8 @@ import threading
 from django.db import connection
 from django.test import Client
 
-from tournaments.clubs import accounts, founding, players
+from tournaments.accounts import credentials
+from tournaments.clubs import founding, players
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
@@ -114,7 +115,7 @@ class Cast:
         return client
 
     def api(self, user):
-        return ApiClient(Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {}))
+        return ApiClient(Client(headers={"Authorization": f"Bearer {credentials.issue_token(user)}"} if user else {}))
 
 
 class ApiClient:

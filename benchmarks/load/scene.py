@@ -14,7 +14,8 @@ from django.contrib import auth  # noqa: E402
 from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
 from django.db import transaction  # noqa: E402
 
-from tournaments.clubs import accounts, founding  # noqa: E402
+from tournaments.accounts import credentials  # noqa: E402
+from tournaments.clubs import founding  # noqa: E402
 from tournaments.competitions import setup  # noqa: E402
 from tournaments.competitions.entries import registration  # noqa: E402
 from tournaments.models import Club, Competition, Membership, Player, User  # noqa: E402
@@ -64,7 +65,7 @@ def main(sizes: list[int]) -> None:
         players = Player.objects.bulk_create(Player(club=club, user=user, name=f"Player {user.pk}") for user in users)
         sessions |= {player.pk: signed_in(user) for player, user in zip(players, users, strict=True)}
         competitions.append(competition_of(owner, club, players))
-    print(json.dumps({"token": accounts.issue_token(owner), "competitions": competitions, "sessions": sessions}))
+    print(json.dumps({"token": credentials.issue_token(owner), "competitions": competitions, "sessions": sessions}))
 
 
 if __name__ == "__main__":

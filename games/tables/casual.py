@@ -12,7 +12,7 @@ from games.play.participants import Person
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
 from games.tables import seats as seating
-from tournaments.clubs.changes import broadcast_change
+from tournaments.clubs.locking import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, Player
 from tournaments.pairing.clocks import Clock

@@ -8,7 +8,7 @@ from games import rate_limits
 from games.models import Flag, Outing, Table
 from games.models.chat import REASON_LENGTH
 from games.tables.refereeing import require_referee
-from tournaments.clubs.changes import audit, broadcast_change
+from tournaments.clubs.locking import audit, broadcast_change
 from tournaments.models import Club, Membership, Role, User
 
 

@@ -11,7 +11,7 @@ from games.models import Controller, Seat, Table
 from games.play import saving
 from games.play.table_state import lock_table, open_tables
 from games.tables import seats
-from tournaments.clubs.changes import broadcast_change
+from tournaments.clubs.locking import broadcast_change
 from tournaments.models import Club, Membership
 
 

@@ -12,7 +12,7 @@ from games.play import saving
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
 from games.tables import seats as seating
-from tournaments.clubs.changes import broadcast_change
+from tournaments.clubs.locking import broadcast_change
 from tournaments.competitions.entries import teams
 from tournaments.competitions.matches import match_queries
 from tournaments.models import Match, Player

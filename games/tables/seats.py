@@ -11,7 +11,7 @@ from games.models import Controller, Seat, Table
 from games.play import attendance, clocks, narration, saving, visits
 from games.play.participants import Person
 from games.play.table_state import TableState, change, load_state, lock_table
-from tournaments.clubs.changes import broadcast_change
+from tournaments.clubs.locking import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Player, compiled
 

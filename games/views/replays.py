@@ -11,7 +11,7 @@ from games.models import Game
 from games.play import participants
 from games.play.table_state import get_visible_table
 from tournaments.clubs.permissions import Power, find, require
-from tournaments.clubs.rendering import absolute_url
+from tournaments.clubs.views.rendering import absolute_url
 from tournaments.models import Result
 
 

@@ -10,7 +10,7 @@ from core.errors import NotFound
 from core.forms import current_user
 from games.play import clocks, participants
 from games.play.table_state import get_visible_table
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 
 

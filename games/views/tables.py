@@ -18,11 +18,11 @@ from games.play import participants, visits
 from games.play.narration import describe_win
 from games.play.table_state import get_visible_table, load_state
 from games.tables import flags, refereeing
+from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Power, get_access
-from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import User
-from tournaments.web.namesakes import with_labels
 
 
 def table(request: HttpRequest, code: str) -> HttpResponse:

@@ -7,8 +7,8 @@ from django.db.models import Q
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs import players
-from tournaments.clubs.changes import audit
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play

@@ -9,7 +9,7 @@ from django.utils import timezone
 from core.forms import SignedInRequest, current_user
 from overview.agenda import build_agenda
 from tournaments.clubs.permissions import Access, Power, can_found_clubs, open_club
-from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.leagues import feeds
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Notice, Pool, Result, Season

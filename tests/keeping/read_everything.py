@@ -10,12 +10,13 @@ from django.test import Client
 
 from games.models import Game, Table
 from tournaments import models
-from tournaments.clubs import accounts, private_links
+from tournaments.accounts import credentials
+from tournaments.clubs import private_links
 
 
 def main():
     owner = models.User.objects.get(username="owner")
-    client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(owner)}", "Host": "localhost"})
+    client = Client(headers={"Authorization": f"Bearer {credentials.issue_token(owner)}", "Host": "localhost"})
     client.force_login(owner)
     kinds = (models.Competition, models.Season, models.Series, models.Player, models.Import, Table)
     pages = [row.get_absolute_url() for kind in kinds for row in kind.objects.all()]

@@ -15,7 +15,8 @@ from overview.players import privacy
 from tests.keeping import sample
 from tests.keeping.browsing import submit
 from tests.keeping.test_restoring import done, new_site
-from tournaments.clubs import accounts, claims, founding, invitations, players, private_links, roles
+from tournaments.accounts import credentials
+from tournaments.clubs import claims, founding, invitations, players, private_links, roles
 from tournaments.leagues import feeds
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
@@ -48,7 +49,7 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
     replaced, removed, erased, untouched = cast.players(["A", "B", "Zelda", "D"])
     ended = [*map(private_links.path_for, (replaced, removed, erased))]
     ended += [*map(invitations.invitation_path, (cast.club, replaced, removed, erased))]
-    tokens = [accounts.issue_token(user) for user in (cast.owner, cast.member, cast.owner)]
+    tokens = [credentials.issue_token(user) for user in (cast.owner, cast.member, cast.owner)]
     browsers = [cast.browser(user) for user in (cast.owner, cast.member, cast.owner)]
     cookie = browsers[0].cookies["sessionid"].value
     backup = snapshot()
@@ -59,11 +60,11 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
     feeds.revoke_feeds(cast.owner, cast.club)
     players.remove_player(cast.owner, removed)
     privacy.anonymise(cast.owner, erased)
-    accounts.revoke_tokens(cast.owner, tokens[0])
+    credentials.revoke_tokens(cast.owner, tokens[0])
     browsers[0].post("/account/sign-out/")
     cast.member.set_password("a new phrase")
     cast.member.save()
-    accounts.record_password_change(cast.member)
+    credentials.record_password_change(cast.member)
     kept = [private_links.path_for(Player.objects.get(pk=each.pk)) for each in (replaced, untouched)]
 
     for _ in range(2):
@@ -109,12 +110,12 @@ def test_a_backup_that_is_newer_than_the_database_loses_nothing(cast):
     def set_password(password):
         cast.member.set_password(password)
         cast.member.save()
-        accounts.record_password_change(cast.member)
+        credentials.record_password_change(cast.member)
 
     set_password("an old phrase")
     older = snapshot()
     set_password("a new phrase")
-    token = accounts.issue_token(cast.member)
+    token = credentials.issue_token(cast.member)
     Membership.objects.create(club=cast.club, user=cast.outsider)
     newer = snapshot()
     Revocation.objects.all().delete()

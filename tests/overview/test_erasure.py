@@ -12,9 +12,9 @@ from overview.players import privacy
 from tests.cast import matches_of
 from tests.stored_text import names_logged_as_text, tables_holding
 from tournaments.clubs import founding, invitations, notify, players, private_links, roles
-from tournaments.clubs.changes import audit
-from tournaments.clubs.erased import ErasedDetails
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.erased_details import ErasedDetails
+from tournaments.clubs.locking import audit
 from tournaments.competitions.entries import registration, teams
 from tournaments.models import AuditEntry, Role, Team, User
 from tournaments.people import details, merging

@@ -10,10 +10,10 @@ from overview.players import privacy
 from tests.cast import matches_of
 from tests.games.scenes import host_casual_table, play_game
 from tournaments.clubs import invitations
-from tournaments.clubs.names import find_near_duplicates
 from tournaments.competitions.entries import teams
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
+from tournaments.names import find_near_duplicates
 from tournaments.people import details, merging
 from tournaments.people.results_history import ResultsHistory
 

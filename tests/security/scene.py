@@ -21,7 +21,8 @@ from tests.cast import matches_of
 from tests.games.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tests.tournaments.leagues.scenes import drafted, published
-from tournaments.clubs import accounts, invitations, private_links
+from tournaments.accounts import credentials
+from tournaments.clubs import invitations, private_links
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams
 from tournaments.competitions.progress import organiser_changes
@@ -167,7 +168,7 @@ class Scene:
         """It has both their session and their token."""
         if person not in self._clients:
             user = self.users.get(person)
-            client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {})
+            client = Client(headers={"Authorization": f"Bearer {credentials.issue_token(user)}"} if user else {})
             if user:
                 client.force_login(user)
             elif person == "link holder":

@@ -10,8 +10,7 @@ from tests.games.scenes import current_state, host_casual_table
 from tests.security.routes import PEOPLE, declared_routes
 from tests.security.scene import Scene, rows_in
 from tests.security.test_limits import lower
-from tournaments.accounts import socket_access
-from tournaments.clubs import accounts
+from tournaments.accounts import credentials, socket_access
 from tournaments.models import Club, Membership
 
 FORBIDDEN = re.compile("Sign in|Only members|do not have a seat")
@@ -80,7 +79,7 @@ def test_a_socket_that_missed_the_word_shows_nothing_more_once_its_trust_is_stal
 
 def test_connections_are_limited_by_account_or_else_by_address(cast, wire, monkeypatch):
     def first_frame(user):
-        headers = {"Authorization": f"Bearer {accounts.issue_token(user)}"} if user else {}
+        headers = {"Authorization": f"Bearer {credentials.issue_token(user)}"} if user else {}
         with wire("/ws/changes", **headers) as socket:
             frame = socket.frame()
             assert frame["type"] != "refused" or (socket.frame()["code"], frame["retry_after"] > 0) == (4429, True)

@@ -10,7 +10,8 @@ from django.test import Client
 
 from games.models import Table
 from tests.cast import run_concurrently
-from tournaments.clubs import accounts, players
+from tournaments.accounts import credentials
+from tournaments.clubs import players
 from tournaments.idempotency import middleware
 from tournaments.models import Club, Player, Submission
 
@@ -89,7 +90,7 @@ class TestApi:
         assert [create(client, "one", name).status_code for name in (" ", "Ann")] == [422, 201]
 
     def test_after_a_crash_a_repeat_is_told_to_check(self, cast, monkeypatch, time_machine):
-        client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(cast.owner)}"})
+        client = Client(headers={"Authorization": f"Bearer {credentials.issue_token(cast.owner)}"})
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
             patch.setattr(players, "audit", lambda *_, **__: 1 / 0)
             create(client, "one")

@@ -6,7 +6,7 @@ from typing import Any
 from tournaments.accounts import socket_access
 from tournaments.accounts.consumers import AuthenticatedConsumer
 from tournaments.clubs import private_links
-from tournaments.clubs.changes import club_group
+from tournaments.clubs.locking import club_group
 from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Club
 

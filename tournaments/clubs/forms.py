@@ -6,8 +6,8 @@ import engine.bots
 from core.errors import Invalid
 from core.stale_pages import EditForm
 from tournaments.clubs.founding import time_zone_names
-from tournaments.clubs.names import clean_name
 from tournaments.models import Role
+from tournaments.names import clean_name
 
 
 class NameField(forms.CharField):

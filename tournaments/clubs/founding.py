@@ -10,12 +10,12 @@ from django.utils.text import slugify
 
 from core.errors import Conflict, Forbidden, Invalid
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Power, can_found_clubs, require
 from tournaments.clubs.result_dates import move_dated_results
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
+from tournaments.names import clean_name
 
 MAX_K = 400
 

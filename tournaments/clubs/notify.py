@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.after_commit import queue_task
-from tournaments.clubs.changes import broadcast_change
+from tournaments.clubs.locking import broadcast_change
 from tournaments.models import Club, Match, Notice, Player, Role, User
 
 _ERASED = "This notice named someone who has left"

@@ -9,13 +9,13 @@ from django.db.models import RestrictedError
 import engine.bots
 from core.errors import Conflict, Invalid
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Player, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import START_RATING
+from tournaments.names import clean_name, name_key
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000

@@ -6,11 +6,11 @@ from typing import Any
 
 import engine
 from core.errors import Conflict, Invalid
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.models import Club, Competition, User
+from tournaments.names import clean_name
 from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, find_ignored_options, reset_options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme

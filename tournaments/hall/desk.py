@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.changes import audit, lock_club
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress import advancement
-from tournaments.hall import scorepads, tables
+from tournaments.hall import scorepads, table_calls
 from tournaments.models import Call, Entry, Hall, Match, Player, Side, Stage
 from tournaments.models.collation import by_name
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
@@ -54,21 +54,21 @@ class Floor:
 
     @cached_property
     def seated(self) -> list[OccupiedTable]:
-        calls = [call for call in tables.active_calls(self.hall).order_by("table") if self._is_playing(call)]
+        calls = [call for call in table_calls.active_calls(self.hall).order_by("table") if self._is_playing(call)]
         scores = scorepads.live_scores([self.matches[call.match_id] for call in calls])
         return [OccupiedTable(call, self.matches[call.match_id], scores.get(call.match_id)) for call in calls]
 
     @cached_property
     def queue(self) -> list[Match]:
-        return [self.matches[each.match] for each in tables.load_queue(self.hall) if each.match in self.matches]
+        return [self.matches[each.match] for each in table_calls.load_queue(self.hall) if each.match in self.matches]
 
     @cached_property
     def pairings(self) -> list[TablePairing]:
         """The matches at tables, then each other entry's next one. A round robin's later matches are left out."""
         found = [TablePairing(each.match, each.call.table) for each in self.seated]
-        taken = {entry for each in found for entry in tables.match_entries(each.match)}
+        taken = {entry for each in found for entry in table_calls.match_entries(each.match)}
         for match in self.queue:
-            if taken.isdisjoint(entries := tables.match_entries(match)):
+            if taken.isdisjoint(entries := table_calls.match_entries(match)):
                 found.append(TablePairing(match, None))
             taken.update(entries)
         return found
@@ -113,7 +113,7 @@ class Floor:
     def sitting_out(self) -> list[Entry]:
         """The entries that have no match in the round that is being played."""
         byes = (match for match in self.resting if match.outcome == Match.Outcome.BYE)
-        return by_name(entry for match in byes for entry in tables.match_entries(match) if not entry.withdrew_in)
+        return by_name(entry for match in byes for entry in table_calls.match_entries(match) if not entry.withdrew_in)
 
     @property
     def bye_label(self) -> str:

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from tournaments.clubs.changes import lock_club
-from tournaments.clubs.names import name_key
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import setup
 from tournaments.competitions.entries import registration
 from tournaments.hall import desk
 from tournaments.hall.event_names import next_name
 from tournaments.models import Competition, Entry, Hall, Player, Single, User
+from tournaments.names import name_key
 
 
 def upcoming_event(hall: Hall) -> Competition | None:

@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from tournaments.competitions.entries.late_entries import starts_in_round
 from tournaments.competitions.matches.match_queries import matches_with_sides
-from tournaments.hall import tables
+from tournaments.hall import table_calls
 from tournaments.hall.floor import Whereabouts, rest_filter
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
 from tournaments.results import reports
@@ -70,7 +70,7 @@ def open_matches(player: Player) -> list[OpenMatch]:
             continue
         listed.add(competition.pk if match.state == Match.State.READY else 0)
         hall = Hall.objects.filter(competition=competition).first()
-        queue = [each.match for each in tables.load_queue(hall)] if hall and not call else []
+        queue = [each.match for each in table_calls.load_queue(hall)] if hall and not call else []
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
         held, may_report = bool(hall and hall.held), reports.find_own_side(player, match) is not None

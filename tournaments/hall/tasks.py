@@ -1,13 +1,13 @@
 from celery import shared_task
 
 from core.retries import RowTask, queue_each
-from tournaments.hall import tables
+from tournaments.hall import table_calls
 from tournaments.models import Call, Hall
 
 
 @shared_task(name="hall.call", base=RowTask)
 def call(competition_id: int) -> None:
-    tables.call_matches(competition_id)
+    table_calls.call_matches(competition_id)
 
 
 @shared_task(name="hall.sweep")

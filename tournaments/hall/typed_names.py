@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from core.errors import Conflict, Invalid
 from tournaments.clubs import players
-from tournaments.clubs.names import clean_name, name_key
 from tournaments.models import Club, Competition, Player, Team, User
 from tournaments.models.collation import fold
+from tournaments.names import clean_name, name_key
 
 Known = TypeVar("Known", Player, Team)
 
@@ -28,7 +28,7 @@ class AmbiguousName(Conflict):
 
 
 def starts_words_of(typed: str, name: str) -> bool:
-    """Return whether each typed word starts a different word of the name. `static/js/hall/desk.js` matches alike."""
+    """Return whether each typed word starts a different word of the name. `static/tournaments/hall/desk.js` matches alike."""
     words, starts = fold(name).split(), sorted(fold(typed).split(), key=len, reverse=True)
     for start in starts:
         if (word := next((each for each in words if each.startswith(start)), None)) is None:

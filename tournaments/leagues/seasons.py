@@ -11,9 +11,8 @@ from django.db.models import QuerySet
 
 from core.errors import Conflict, Invalid
 from tournaments.clubs import players
-from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.founding import time_zone_names
-from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions import setup
 from tournaments.competitions.entries import registration
@@ -25,6 +24,7 @@ from tournaments.leagues.scheduling import rescheduling
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.models import Club, Competition, Entry, League, Match, Season, User
 from tournaments.models.accounts import NAME_LENGTH
+from tournaments.names import clean_name, name_key
 from tournaments.pairing.ranking.schemes import Scheme
 
 MAX_DIVISIONS = 12

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from django.db.models import F
 
 from core.errors import Invalid
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Entrant, Series, User
+from tournaments.names import clean_name
 from tournaments.pairing.ranking.points_race import EventFinish, PointsRace, RaceRow
 from tournaments.pairing.ranking.schemes import MAX_POINTS
 

@@ -2,9 +2,9 @@
 
 import re
 
-from tournaments.clubs.names import clean_name, name_key
 from tournaments.competitions.matches.bookings import Booking, BookingCalendar
 from tournaments.models import Club, Match, Venue
+from tournaments.names import clean_name, name_key
 
 
 def get_or_create_venue(club: Club, name: str) -> Venue | None:

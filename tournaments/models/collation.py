@@ -1,7 +1,7 @@
 """The one way in which names are put in order and searched.
 
 Databases disagree about the order of text, so a named row stores a key that Python makes, and they compare its bytes.
-`static/js/names.js` folds text in the same way.
+`static/tournaments/names.js` folds text in the same way.
 """
 
 import re

@@ -4,7 +4,7 @@ from tournaments.models.clubs import Club
 
 
 class Job(models.Model):
-    """A row on which one worker at a time does long work. `tournaments.clubs.jobs` hands out the turns."""
+    """A row on which one worker at a time does long work. `tournaments.clubs.job_leases` hands out the turns."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="%(class)ss")
     #: Names the run that holds the job, and is empty when none does.

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.after_commit import queue_task
-from tournaments.notices import mail, occasions
+from tournaments.notices import finders, mail
 
 
 @shared_task(name="notices.mail")
@@ -13,4 +13,4 @@ def send_mail() -> None:
 def sweep() -> None:
     if mail.due_notices().exists():
         queue_task("notices.mail")
-    occasions.send_due_notices()
+    finders.send_due_notices()

@@ -1,9 +1,9 @@
 from django.urls import path
 
-from tournaments.notices import pages
+from tournaments.notices.views import preferences
 
 urlpatterns = [
-    path("account/notices/", pages.notice_settings, name="notice-settings"),
-    path("account/address/<str:token>/", pages.confirm_address, name="confirm-address"),
-    path("account/unsubscribe/<str:token>/", pages.unsubscribe, name="unsubscribe"),
+    path("account/notices/", preferences.notice_settings, name="notice-settings"),
+    path("account/address/<str:token>/", preferences.confirm_address, name="confirm-address"),
+    path("account/unsubscribe/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
 ]

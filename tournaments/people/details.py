@@ -2,12 +2,12 @@
 
 from core.errors import Conflict
 from tournaments.clubs import players
-from tournaments.clubs.changes import audit
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Player, Result, User
+from tournaments.names import clean_name
 from tournaments.ratings import ledger
 from tournaments.ratings.result_records import PlayPosition
 

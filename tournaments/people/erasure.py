@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from copy import copy
 
-from tournaments.clubs import erased, notify, private_links, roles
-from tournaments.clubs.jobs import erase_from_imports, require_no_running_import
+from tournaments.clubs import erased_details, notify, private_links, roles
+from tournaments.clubs.job_leases import erase_from_imports, require_no_running_import
 from tournaments.idempotency.middleware import erase_from_answers
 from tournaments.live_play import live_play
 from tournaments.models import Player, Report, User
@@ -25,7 +25,7 @@ def erase_player(player: Player) -> None:
         roles.end_membership(membership, barred=False)
     logged = player.log_mentions.filter(user=None).values_list("name", flat=True)
     spellings = {player.name, *player.former_names, *logged}
-    erased.record_erased_details(player, names=spellings, number=player.number, email=player.email)
+    erased_details.record_erased_details(player, names=spellings, number=player.number, email=player.email)
 
     private_links.replace_links(Player.objects.filter(pk=player.pk))
     player.refresh_from_db()

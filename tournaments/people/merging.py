@@ -1,16 +1,16 @@
 """Making one player of two records of the same person."""
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs import erased, notify, players
-from tournaments.clubs.changes import audit
-from tournaments.clubs.jobs import require_no_running_import
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import find_near_duplicates
+from tournaments.clubs import erased_details, notify, players
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.job_leases import require_no_running_import
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
 from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING
+from tournaments.names import find_near_duplicates
 from tournaments.people.details import first_result
 from tournaments.ratings import ledger
 
@@ -30,7 +30,9 @@ def merge_players(actor: User, kept: Player, gone: Player) -> Player:
             kept.start_rating, place = gone.start_rating, ledger.BEGINNING
         _hand_over(kept, gone)
         gone.erased_details.update(player=kept)
-        erased.record_erased_details(kept, names=[*gone.former_names, gone.name], number=gone.number, email=gone.email)
+        erased_details.record_erased_details(
+            kept, names=[*gone.former_names, gone.name], number=gone.number, email=gone.email
+        )
         players.add_former_names(kept, [*gone.former_names, gone.name])
         kept.email, kept.number, kept.user = (
             kept.email or gone.email,

@@ -1,7 +1,7 @@
 """Changing a club's K."""
 
-from tournaments.clubs.changes import audit, lock_club
 from tournaments.clubs.founding import validate_k_factor
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, User
 from tournaments.ratings import ledger

@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from core.errors import Conflict
-from tournaments.clubs.changes import lock_club, lock_club_row
-from tournaments.clubs.jobs import Lease, LeaseLost, filter_unleased
+from tournaments.clubs.job_leases import Lease, LeaseLost, filter_unleased
+from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.models import Club, Ledger, Rating, RatingChange
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger

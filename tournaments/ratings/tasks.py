@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.retries import RowTask, queue_each
-from tournaments.clubs.jobs import filter_unleased
+from tournaments.clubs.job_leases import filter_unleased
 from tournaments.models import Club, Ledger
 from tournaments.ratings import rebuilding
 

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from django.utils import timezone
 
 from core.errors import Conflict
-from tournaments.clubs.changes import audit
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.teams import side_size
 from tournaments.competitions.matches.match_queries import reload_match

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import make_aware
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
+from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day

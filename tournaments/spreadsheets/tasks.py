@@ -5,7 +5,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from core.retries import RowTask, queue_each
-from tournaments.clubs.jobs import filter_unleased
+from tournaments.clubs.job_leases import filter_unleased
 from tournaments.models import Import
 from tournaments.models.imports import Export
 from tournaments.spreadsheets.exporting import export_jobs

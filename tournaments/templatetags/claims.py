@@ -5,8 +5,8 @@ from typing import Any
 from django import template
 
 from tournaments.clubs import claims
+from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Access, Power
-from tournaments.web.namesakes import with_labels
 
 register = template.Library()
 
@@ -14,7 +14,7 @@ register = template.Library()
 _MOST_SHOWN = 5
 
 
-@register.inclusion_tag("clubs/claims.html", takes_context=True)
+@register.inclusion_tag("tournaments/clubs/claims.html", takes_context=True)
 def claim_notices(context: template.Context, offer_listing: bool = False) -> dict[str, Any]:
     """With `offer_listing`, a member who has no player and no claim is offered a place on the list."""
     access: Access = context["access"]

@@ -5,7 +5,7 @@ from django.contrib.auth.management.commands import changepassword
 from django.core.management import CommandError
 from django.template.defaultfilters import pluralize
 
-from tournaments.clubs import accounts
+from tournaments.accounts import credentials
 from tournaments.models import User
 
 
@@ -18,6 +18,6 @@ class Command(changepassword.Command):
         if user is None:
             raise CommandError(f"There is no account named {name!r}.")
         super().handle(*args, username=user.username, **options)
-        tokens = accounts.record_password_change(user)
+        tokens = credentials.record_password_change(user)
         revoked = f", and revoked {tokens} API token{pluralize(tokens)}" if tokens else ""
         return f"Changed the password of {user.username}{revoked}."

@@ -12,10 +12,9 @@ from django.db import connection
 
 from allfours.backups import locks
 from allfours.runtime import embedded, server
-from tournaments.clubs import invitations
+from tournaments.clubs import invitations, network
 from tournaments.demo import sample_club
 from tournaments.models import Club
-from tournaments.web import network
 
 
 class Command(BaseCommand):

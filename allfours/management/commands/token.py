@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from allfours.runtime import server
 from core.errors import Refusal
-from tournaments.clubs import accounts
+from tournaments.accounts import credentials
 from tournaments.models import User
 
 
@@ -32,9 +32,9 @@ class Command(BaseCommand):
             raise CommandError(f"There is no account named {name!r}.{'' if revoke else ' Add --create to make it.'}")
         try:
             if user and revoke is not None:
-                count = accounts.revoke_tokens(user, revoke if isinstance(revoke, str) else None)
+                count = credentials.revoke_tokens(user, revoke if isinstance(revoke, str) else None)
                 self.stdout.write(f"Revoked {count} token{pluralize(count)} of {user.username}.")
             else:
-                self.stdout.write(accounts.issue_token(user or accounts.create_founder(name)))
+                self.stdout.write(credentials.issue_token(user or credentials.create_founder(name)))
         except Refusal as refusal:
             raise CommandError(refusal.detail) from refusal

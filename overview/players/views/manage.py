@@ -13,12 +13,12 @@ from core.forms import SignedInRequest, conflict_as_message, post_data, refusals
 from overview.players import privacy
 from tournaments.clubs import invitations, players
 from tournaments.clubs.forms import AccountNameForm
+from tournaments.clubs.namesakes import labels, with_labels
 from tournaments.clubs.permissions import Power, require
-from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.models import Player, Result
 from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging
-from tournaments.web.namesakes import labels, with_labels
 
 
 class OwnDetailsForm(AccountNameForm):

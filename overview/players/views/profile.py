@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from core.forms import current_user
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
 from tournaments.people.results_history import ResultsHistory, rates

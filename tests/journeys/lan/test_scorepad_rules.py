@@ -12,7 +12,7 @@ from engine import scorepad
 from engine.rules import CHOICES, COUNTS
 from engine.scorepad import Count, Scorepad
 from tests.engine.positions import every_table
-from tournaments.hall.pad_data import serialize_rules
+from tournaments.hall.scorepad_json import serialize_rules
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results.match_score import format_score
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.leagues.mail_server import MailServer
+from tests.support.mail_server import MailServer
 from tests.tournaments.leagues.scenes import london
 from tournaments.models import User
 

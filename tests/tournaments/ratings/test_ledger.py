@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from core.errors import Conflict
 from tests.cast import matches_of
-from tournaments.clubs.jobs import LEASE_TIMEOUT, Lease
+from tournaments.clubs.job_leases import LEASE_TIMEOUT, Lease
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.models import Ledger, Rating, RatingChange

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 from core.errors import Conflict
 from tests.cast import run_concurrently
 from tournaments.clubs import founding
-from tournaments.clubs.jobs import LEASE_TIMEOUT
+from tournaments.clubs.job_leases import LEASE_TIMEOUT
 from tournaments.models import Club, Import, Player, Rating, Result, Upload
 from tournaments.people import details, merging
 from tournaments.results import friendlies

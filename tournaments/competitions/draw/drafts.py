@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.changes import audit
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw import next_round
 from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan

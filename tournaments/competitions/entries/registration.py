@@ -7,9 +7,8 @@ from statistics import fmean
 from django.db.models import Q
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
 from tournaments.competitions.entries import late_entries, teams
 from tournaments.competitions.progress.processing import lock_and_process_results
@@ -17,6 +16,7 @@ from tournaments.competitions.setup import Kind, fit_rules, reload_competition, 
 from tournaments.models import Competition, Entry, Player, Pool, Team, User
 from tournaments.models.bulk import update_rows
 from tournaments.models.clubs import START_RATING
+from tournaments.names import clean_name, name_key
 from tournaments.pairing.formats import MAX_ENTRIES
 from tournaments.pairing.seeding import merge_seeds
 from tournaments.ratings.leaderboards import current_ratings

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.competitions.matches import change_notices
@@ -15,6 +14,7 @@ from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.later_matches import Later, apply_change
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
+from tournaments.names import clean_name
 
 #: What belongs to whoever entered, and not to their place in the draw.
 _OWN_FIELDS = ("title", "team", "checked_in", "paid", "blind_draw", "pinned_table")

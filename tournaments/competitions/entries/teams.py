@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name, name_key
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Power, acts_for, find, require
 from tournaments.competitions.entries import eligibility
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entrant, Entry, Match, Pick, Player, Side, Team, User
+from tournaments.names import clean_name, name_key
 
 MAX_SQUAD = 50
 

@@ -9,11 +9,11 @@ from django.http import QueryDict
 from core.forms import row_checkboxes_field, row_choice_field
 from core.stale_pages import EditForm
 from tournaments.clubs.forms import NameField
+from tournaments.clubs.namesakes import labels
 from tournaments.competitions.entries import teams
 from tournaments.competitions.progress.organiser_changes import MAX_ROUND
 from tournaments.models import Competition, Entry, Player, Side, Team
 from tournaments.pairing.ranking.schemes import CRITERIA, DEFAULT_ORDER, MAX_POINTS, Scheme
-from tournaments.web.namesakes import labels
 
 
 class EntryForm(forms.Form):

@@ -4,8 +4,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.errors import Conflict
-from tournaments.clubs.changes import audit, lock_club
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.matches import change_notices
 from tournaments.competitions.matches.change_notices import Reason

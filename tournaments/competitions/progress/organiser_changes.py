@@ -6,11 +6,10 @@ from datetime import datetime
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import make_aware
-from tournaments.clubs.mentions import mention
-from tournaments.clubs.names import clean_name
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.draw.byes import reassign_byes
 from tournaments.competitions.draw.saving import delete_matches, plan_one_match, save_plan
 from tournaments.competitions.matches import change_notices
@@ -22,6 +21,7 @@ from tournaments.competitions.progress.later_matches import Later, apply_change
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition, require_drawn
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
+from tournaments.names import clean_name
 from tournaments.pairing.formats import check_entry_count, find_ignored_options
 from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
 

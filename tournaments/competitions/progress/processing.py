@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from core import retries
-from tournaments.clubs.changes import lock_club
+from tournaments.clubs.locking import lock_club
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.progress.advancement import advance
 from tournaments.models import Club, Match, Result

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.forms import current_user
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import layout
 from tournaments.competitions.entries import withdrawals
 from tournaments.competitions.matches import match_queries

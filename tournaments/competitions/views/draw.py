@@ -11,7 +11,7 @@ from core.errors import Conflict, Invalid
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from core.stale_pages import StalePage, fingerprint
 from tournaments.clubs.permissions import Access, Power
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.draw.next_round import DeadEnd

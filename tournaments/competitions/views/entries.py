@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.entries import registration, replacement, withdrawals
 from tournaments.competitions.forms import entries

@@ -10,7 +10,7 @@ from core.forms import current_user, hide_posted_field
 from core.refusals import is_from_script
 from core.stale_pages import fingerprint
 from tournaments.clubs.permissions import get_access
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.in_play import InPlay
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.models import Report

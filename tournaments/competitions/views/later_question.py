@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.forms import current_user, hide_posted_field
 from tournaments.clubs.permissions import Access, get_access
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.later_matches import ChoiceNeeded, Later
 

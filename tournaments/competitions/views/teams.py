@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from core.errors import NotFound
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, open_club, require
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.entries import teams
 from tournaments.competitions.forms.entries import LineUpForm, TeamForm
 from tournaments.competitions.matches.match_queries import open_match

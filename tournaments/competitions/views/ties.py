@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from core.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
 from core.stale_pages import StalePage, fingerprint
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import layout, setup
 from tournaments.competitions.progress import tie_decisions
 from tournaments.competitions.snapshots import Snapshot

@@ -9,10 +9,10 @@ from django.utils.text import capfirst
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import make_aware
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.matches.bookings import require_free
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.processing import lock_and_process_results

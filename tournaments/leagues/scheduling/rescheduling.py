@@ -7,10 +7,10 @@ from django.utils import formats, timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.changes import audit
-from tournaments.clubs.clock import make_aware
-from tournaments.clubs.mentions import mention
+from tournaments.clubs.audit_log import mention
+from tournaments.clubs.locking import audit
 from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.matches.bookings import require_free
 from tournaments.competitions.matches.in_play import is_in_play
 from tournaments.competitions.matches.match_queries import reload_match

@@ -14,7 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from core.errors import NotFound
 from core.forms import current_user
 from tournaments.clubs.permissions import Access, open_club
-from tournaments.clubs.rendering import absolute_url, render_club_page
+from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.leagues import closing, feeds, seasons
 from tournaments.leagues.division_summary import DivisionSummary

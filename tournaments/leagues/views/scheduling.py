@@ -13,7 +13,7 @@ from core.errors import Conflict, Invalid
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from tournaments.clubs.founding import time_zone_names
 from tournaments.clubs.permissions import Power
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.bookings import DoubleBooked
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.leagues.forms.seasons import MoveMatchForm, ProposalForm

@@ -11,9 +11,8 @@ from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.clubs.names import find_near_duplicates
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.forms.settings import SchemeForm
 from tournaments.competitions.standings import promotion
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
@@ -21,6 +20,7 @@ from tournaments.competitions.views.later_question import asks_about_later, post
 from tournaments.leagues import closing, feeds, fixtures, seasons
 from tournaments.leagues.forms import seasons as forms
 from tournaments.models import Competition, Entry, Season
+from tournaments.names import find_near_duplicates
 from tournaments.pairing.ranking.schemes import READY_MADE
 
 

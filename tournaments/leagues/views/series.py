@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors, row_checkboxes_field
 from tournaments.clubs.permissions import Access, Power, open_club
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.leagues import series as races
 from tournaments.leagues.forms.seasons import SeriesForm
 from tournaments.models import Series

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Pool, Rating
 from tournaments.ratings import rebuilding
 from tournaments.ratings.forms import KFactorForm, LeaderboardForm

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from core.errors import Invalid
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, find, open_club, require
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Result
 from tournaments.results import friendlies
 from tournaments.results.fingerprints import result_fingerprint

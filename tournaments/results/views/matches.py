@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from core.errors import Forbidden
 from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
 from tournaments.clubs.permissions import Access, Power, acts_for, find
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.entries import teams
 from tournaments.competitions.matches import match_queries
 from tournaments.competitions.progress.later_matches import Later

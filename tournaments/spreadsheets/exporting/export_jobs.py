@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from core.after_commit import queue_task
 from core.errors import Conflict, Invalid
-from tournaments.clubs.changes import lock_club_row
-from tournaments.clubs.jobs import Lease, LeaseLost
+from tournaments.clubs.job_leases import Lease, LeaseLost
+from tournaments.clubs.locking import lock_club_row
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Competition, User
 from tournaments.models.imports import Export

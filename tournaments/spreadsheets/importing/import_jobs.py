@@ -8,8 +8,8 @@ from django.db import transaction
 from core.after_commit import queue_task
 from core.errors import Conflict, Refusal
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.changes import audit, lock_club, lock_club_row
-from tournaments.clubs.jobs import Lease, filter_unleased, require_no_running_import
+from tournaments.clubs.job_leases import Lease, filter_unleased, require_no_running_import
+from tournaments.clubs.locking import audit, lock_club, lock_club_row
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Competition, Import, Season, Upload, User

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from core.errors import Invalid
-from tournaments.clubs.erased import ErasedDetails
-from tournaments.clubs.names import clean_name, find_near_duplicates, name_key
+from tournaments.clubs.erased_details import ErasedDetails
 from tournaments.models import Club
+from tournaments.names import clean_name, find_near_duplicates, name_key
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
 from tournaments.spreadsheets.reading.values import marks

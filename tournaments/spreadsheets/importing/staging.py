@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max
 from django.utils import timezone
 
-from tournaments.clubs.jobs import Lease
+from tournaments.clubs.job_leases import Lease
 from tournaments.models import Appearance, Import, Player, Result, ResultSide
 from tournaments.models.bulk import adapt_datetime, in_batches, insert_rows, refresh_statistics, update_rows
 from tournaments.ratings import ledger

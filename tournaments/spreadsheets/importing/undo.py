@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import RestrictedError
 
-from tournaments.clubs.jobs import Lease
+from tournaments.clubs.job_leases import Lease
 from tournaments.clubs.players import delete_if_unused
 from tournaments.models import Appearance, Entrant, Import, Player, Result, User
 from tournaments.models.bulk import in_batches, update_rows

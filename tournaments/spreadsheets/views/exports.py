@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 from core.errors import Invalid, NotFound
 from core.forms import SignedInRequest, current_user, post_data
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export

@@ -12,7 +12,7 @@ from core.errors import Conflict
 from core.forms import SignedInRequest, post_data, refusals_as_form_errors
 from core.stale_pages import StalePage
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.clubs.rendering import render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.spreadsheets.forms import AnswersForm, UploadForm
 from tournaments.spreadsheets.importing import import_jobs

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tournaments.clubs import players
-from tournaments.clubs.names import name_key
+from tournaments.names import name_key
 from tournaments.spreadsheets.importing.roster import STAYS_ERASED, Competitor, Roster, split_nth
 from tournaments.spreadsheets.reading.lines import SheetLine
 

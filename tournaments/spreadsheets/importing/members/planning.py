@@ -6,8 +6,8 @@ from functools import partial
 
 from core.errors import Invalid
 from tournaments.clubs import players
-from tournaments.clubs.names import clean_name
 from tournaments.models import Club
+from tournaments.names import clean_name
 from tournaments.spreadsheets.importing.members.matching import (
     MemberRow,
     identify_members,

@@ -12,8 +12,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from zoneinfo import ZoneInfo
 
-from tournaments.clubs.names import name_key
 from tournaments.models import Club
+from tournaments.names import name_key
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.matches.outcomes import RowOutcome
 from tournaments.spreadsheets.reading.values.dates import RowTime

@@ -1,0 +1,161 @@
+// The scorepad. Each tap is checked, stored on the phone and shown at once, and stays in a queue until the site has it.
+import { RequestFailed, request } from "../../../core/requests.js";
+import { byId, remember } from "../../../core/dom.js";
+import { guardReload, keepPage } from "./offline.js";
+import { countAnyway, discard, follow, queueItem, receive, withoutSubmission } from "./queue.js";
+import { enter, Impossible, inWords } from "./rules.js";
+import { loadRecord, recordKey, saveRecord } from "./store.js";
+import { draw, shutsThePad } from "./view.js";
+
+const POLL_MS = 3000;
+/** A pad that has been closed still looks now and then, since the desk may take its result back. */
+const CLOSED_POLL_MS = 30_000;
+const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_PX = 20;
+const MOST_AT_ONCE = 200;
+
+const { match, leaveTo, worker } = byId("pad").dataset;
+const rules = JSON.parse(byId("rules").textContent);
+const served = JSON.parse(byId("state").textContent);
+const key = recordKey(served.keeper, match);
+
+// A page without HTTPS has no randomUUID.
+const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
+const phone = remember("localStorage", "phone") ?? remember("localStorage", "phone", newId()) ?? newId();
+const status = { phone, failure: null, mistake: null, isSaved: true };
+
+let record = { state: served, queue: [] };
+/** The site sends it with each answer, so that the cached page holds none. */
+let csrfToken = null;
+let isSyncing = false;
+let pollTimer;
+let lastPress;
+
+/** Another tab may have the same pad open, so every change starts from what is stored. */
+function change(update = (same) => same) {
+  const wasAsking = !byId("problem").hidden;
+  record = update((status.isSaved && loadRecord(key)) || record);
+  status.isSaved = saveRecord(key, record);
+  draw(rules, record, status);
+  if (!wasAsking && !byId("problem").hidden) scrollTo(0, 0);
+}
+
+/** Returns whether the tap was taken. */
+function tap(action) {
+  const { lines, pad } = follow(rules, record);
+  const last = lines.at(-1)?.tap;
+  try {
+    if (action.point || action.count) enter(rules, pad, action);
+  } catch (error) {
+    if (!(error instanceof Impossible)) throw error;
+    status.mistake = `Not counted. ${error.message}`;
+    change();
+    return false;
+  }
+  const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.labels, last);
+  if (words && !confirm(`Another phone made the last entry: “${words}”. Go on?`)) return false;
+  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action }, last);
+  status.mistake = null;
+  change(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
+  sync();
+  return true;
+}
+
+/** Returns the taps that can be sent: those before any that has stopped the queue. */
+function sendable() {
+  const { stop } = follow(rules, record);
+  return record.queue.slice(0, Math.min(stop?.at ?? MOST_AT_ONCE, MOST_AT_ONCE)).map((item) => item.tap);
+}
+
+/** Sends what is waiting, and brings in what has changed on other phones and at the desk. */
+async function sync() {
+  if (isSyncing) return;
+  isSyncing = true;
+  clearTimeout(pollTimer);
+  try {
+    do await exchange(csrfToken ? sendable() : []);
+    while (sendable().length);
+  } catch (failure) {
+    if (!(failure instanceof RequestFailed)) throw failure;
+    [status.failure, csrfToken] = [failure, null];
+    guardReload(failure.isTemporary);
+    change();
+  } finally {
+    isSyncing = false;
+    const isClosed = record.state.closed || shutsThePad(status.failure);
+    pollTimer = setTimeout(() => document.hidden || sync(), isClosed ? CLOSED_POLL_MS : POLL_MS);
+  }
+}
+
+async function exchange(taps) {
+  const body = JSON.stringify({ seen: record.state.seen, taps });
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken };
+  const options = taps.length ? { method: "POST", headers, body } : {};
+  const response = await request(`${location.pathname}taps/`, options);
+  const answer = await response.json().catch(() => null);
+  // The answer was cut short, or came from something else, such as a network's own sign-in page.
+  if (!answer?.state) throw new RequestFailed("That was not the site’s answer.");
+  if (answer.state.keeper !== served.keeper) throw new RequestFailed("Someone else has signed in.", 401);
+  [status.failure, csrfToken] = [null, answer.csrf];
+  guardReload(false);
+  keepPage(worker, answer.state.closed);
+  change((stored) => receive(rules, stored, answer.state, answer.refused));
+  if (taps.at(-1)?.submit && !answer.refused && !record.queue.length) location.assign(leaveTo);
+}
+
+// A tap may change what lies under the finger, so a double tap is known by its place and not by its button.
+document.querySelector("main").addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !event.target.closest("button")) {
+      lastPress = null;
+      return;
+    }
+    const { clientX: x, clientY: y, timeStamp } = event;
+    const isNear = lastPress && Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP_PX;
+    if (isNear && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else lastPress = { x, y, timeStamp };
+  },
+  { capture: true },
+);
+
+byId("count").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const given = [...new FormData(event.target)].filter(([, value]) => value !== "");
+  if (!given.length && !confirm("Nobody scored in this hand?")) return;
+  const count = Object.fromEntries(given.map(([name, value]) => [name, name === "hung" || Number(value)]));
+  if (tap({ count })) event.target.reset();
+});
+
+byId("points").addEventListener("click", (event) => {
+  const { kind, side, rank, points } = event.target.dataset;
+  if (kind) tap({ point: { kind, rank, side: Number(side), points: Number(points) } });
+});
+
+byId("undo").addEventListener("click", () => tap({ undo: follow(rules, record).lines.at(-1).tap.id }));
+
+byId("submit").addEventListener("click", () => {
+  const isMidGame = follow(rules, record).pad.scores.some(Boolean);
+  if (!isMidGame || confirm("The game in play is not finished, so it will be left out. Go on?")) tap({ submit: true });
+});
+
+byId("problem").addEventListener("click", (event) => {
+  const { choice } = event.target.dataset;
+  if (!choice) return;
+  if (shutsThePad(status.failure)) change(({ state }) => ({ state, queue: [] }));
+  else change((stored) => (choice === "count" ? countAnyway : discard)(rules, stored));
+  sync();
+});
+
+addEventListener("storage", (event) => {
+  if (event.key !== key) return;
+  record = loadRecord(key) ?? record;
+  draw(rules, record, status);
+});
+for (const type of ["online", "offline", "pageshow"]) addEventListener(type, sync);
+document.addEventListener("visibilitychange", () => document.hidden || sync());
+// The page may have come from the cache, and be older than what is stored.
+change((stored) => (served.revision > stored.state.revision ? receive(rules, stored, served) : stored));
+sync();

@@ -1,0 +1,36 @@
+// Lets the scorepad's page open again with no connection. The page is kept in the browser's HTTP cache, which serves it
+// when the pad is opened from a link, gone back to, or restored in a tab that the phone had put to sleep.
+//
+// The reload button always asks the network. Only a service worker can answer it instead, and a browser allows none on
+// the plain HTTP of a hall's laptop. There the pad asks before a reload, and sees that Back returns to it after one.
+import { request } from "../../../core/requests.js";
+
+const GUARD = "scorepad";
+let isCached = false;
+
+export const survivesReload = () => Boolean(navigator.serviceWorker?.controller);
+
+/** Call this whenever the site has answered. The copy is stored afresh once, under the cookies that are now set. */
+export function keepPage(workerUrl, isClosed) {
+  if (isClosed)
+    return navigator.serviceWorker?.getRegistration().then((worker) => isOurs(worker) && worker.unregister());
+  if (isCached) return;
+  isCached = true;
+  navigator.serviceWorker?.register(workerUrl, { scope: location.pathname }).catch(() => {});
+  request(location.href, { cache: "reload" })
+    .then((response) => response.text())
+    .catch(() => {
+      isCached = false;
+    });
+}
+
+const isOurs = (worker) => worker && new URL(worker.scope).pathname === location.pathname;
+
+const askFirst = (event) => event.preventDefault();
+
+export function guardReload(isOffline) {
+  if (!isOffline || survivesReload()) return removeEventListener("beforeunload", askFirst);
+  addEventListener("beforeunload", askFirst);
+  // The browser's error page would take the place of this new entry, and leave the pad's own one step back.
+  if (history.state !== GUARD) history.pushState(GUARD, "");
+}

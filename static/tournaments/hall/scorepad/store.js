@@ -1,0 +1,31 @@
+// What a phone keeps of each scorepad: `state`, the site's last answer, and `queue`, the taps that the site lacks.
+// Each record belongs to one person, its keeper, so that a shared phone never shows or sends one person's as another's.
+import { remember } from "../../../core/dom.js";
+
+/** A record with nothing waiting in it is deleted after this long. */
+const KEPT_MS = 2 * 24 * 3600 * 1000;
+
+export const recordKey = (keeper, match) => `scorepad:${keeper}:${match}`;
+
+export const loadRecord = (key) => remember("localStorage", key);
+
+/** Returns false if the browser would not store it. */
+export function saveRecord(key, record) {
+  return remember("localStorage", key, { ...record, savedAt: Date.now() }) !== null;
+}
+
+/** Returns a keeper's records that have taps waiting, by their matches' ids, and deletes those that are spent. */
+export function waitingRecords(keeper) {
+  const waiting = new Map();
+  const prefix = recordKey(keeper, "");
+  try {
+    for (const key of Object.keys(localStorage).filter((each) => each.startsWith(prefix))) {
+      const record = loadRecord(key);
+      if (record.queue.length) waiting.set(key.slice(prefix.length), record);
+      else if (Date.now() - record.savedAt > KEPT_MS) localStorage.removeItem(key);
+    }
+  } catch {
+    // Storage is switched off, so nothing was kept.
+  }
+  return waiting;
+}

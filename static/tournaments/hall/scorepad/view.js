@@ -1,0 +1,124 @@
+// Draws the scorepad.
+import { byId, fill, html, plural } from "../../../core/dom.js";
+import { survivesReload } from "./offline.js";
+import { countAnyway, follow } from "./queue.js";
+import { dashed, figure, gamesWon, inWords, isOver, isTimed } from "./rules.js";
+
+const sign = html("p", { class: "connection-sign", role: "alert", hidden: true });
+document.body.append(sign);
+
+/**
+ * `failure` is why the site's last answer did not come, `mistake` is why the last tap was not taken, and `isSaved` is
+ * whether the browser is storing the record.
+ */
+export function draw(rules, record, { phone, failure, mistake, isSaved }) {
+  const { state, queue } = record;
+  const { lines, pad, stop } = follow(rules, record);
+  const rows = describe(rules, state, lines);
+  const hasEnded = isOver(rules, pad);
+  const closed = state.closed ?? (shutsThePad(failure) ? failure.message : null);
+  const isHeld = Boolean(closed || stop);
+  const isSubmitted = queue.length ? queue.at(-1).tap.submit : state.submitted;
+
+  drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, gamesWon(pad));
+  const last = rows.at(-1);
+  fill(byId("said"), mistake ?? last?.call ?? last?.text ?? "");
+  byId("said").className = mistake ? "refused" : last?.call ? "called" : "";
+  show(byId("problem"), closed ? closedPanel(closed, queue) : stop && stopPanel(rules, record, stop));
+  show(byId("note"), !closed && !queue.length && state.note);
+  show(sign, !closed && connectionNews(queue, failure, isSaved));
+  byId("shared").hidden = isHeld || hasEnded || !lines.length || lines.at(-1).tap.phone === phone;
+  byId("submit").hidden = isHeld || isSubmitted || !(hasEnded || (isTimed(rules) && pad.games.length));
+  byId("done").hidden = !closed || queue.length > 0;
+  byId("count").hidden = byId("points").hidden = isHeld || hasEnded;
+  byId("undo").disabled = isHeld || !lines.length;
+  show(byId("lines"), rows.length && rows.map(row).reverse());
+}
+
+/** Whether the site has said that this person cannot keep this score. A sign-in or a link can be renewed. */
+export function shutsThePad(failure) {
+  return Boolean(failure?.body.detail) && [403, 404, 409].includes(failure.status) && !failure.body.link_ended;
+}
+
+function show(element, content) {
+  fill(element, content || "");
+  element.hidden = !content;
+}
+
+function drawScores({ names, labels }, scores, games) {
+  document.querySelectorAll(".pad-scores p").forEach(({ children: [name, score, won] }, side) => {
+    fill(name, names[side]);
+    fill(score, figure(scores[side]));
+    fill(won, plural(games[side], "game"));
+  });
+  for (const label of document.querySelectorAll("[data-label]")) fill(label, labels[label.dataset.label]);
+}
+
+function describe(rules, { names, labels }, lines) {
+  return lines.map(({ tap, pad, isUnsent }, at) => {
+    const game = pad.games[lines[at - 1]?.pad.games.length ?? 0];
+    const call = game && `Game ${pad.games.length} to ${names[game.winner]}, ${dashed(game.scores)}`;
+    return { text: inWords(rules, labels, tap, pad.added), call, isUnsent };
+  });
+}
+
+function row({ text, call, isUnsent }) {
+  return html(
+    "li",
+    { class: "row" },
+    html("span", { class: "grow" }, call && html("strong", {}, `${call}. `), text),
+    isUnsent && html("span", { class: "tag draft" }, "Not sent"),
+  );
+}
+
+const entries = (count) => (count === 1 ? "1 entry" : `${count} entries`);
+
+function closedPanel(reason, queue) {
+  if (!queue.length) return html("p", {}, html("b", {}, reason));
+  const advice = "This phone still has what follows, which was not counted. If it matters, show it to the desk.";
+  return panel(reason, advice, queue, [["discard", "Discard"]]);
+}
+
+function stopPanel(rules, record, { at, kind, reason }) {
+  const items = record.queue.slice(at);
+  if (kind === "closed") return closedPanel(reason, items);
+  const isOne = items.length === 1;
+  const [count, discard] =
+    kind === "restarted"
+      ? ["Carry on from that score", "Start from nil"]
+      : [isOne ? "Count it as well" : "Count them all", isOne ? "Discard it" : "Discard the first"];
+  const choices = [countAnyway(rules, record) && ["count", count], ["discard", discard]].filter(Boolean);
+  return panel(reason, kind === "restarted" ? "Before that, the pad had:" : "Not counted:", items, choices);
+}
+
+function panel(reason, advice, items, choices) {
+  return [
+    html("p", {}, html("b", {}, reason)),
+    html("p", {}, advice),
+    html(
+      "ol",
+      { class: "rows" },
+      items.map(({ words }) => html("li", { class: "row" }, words)),
+    ),
+    html(
+      "p",
+      { class: "actions" },
+      choices.map(([choice, label]) => html("button", { "data-choice": choice }, label)),
+    ),
+  ];
+}
+
+function connectionNews(queue, failure, isSaved) {
+  if (!failure) return null;
+  const isSubmitting = queue.at(-1)?.tap.submit;
+  const kept = isSubmitting ? "The result" : queue.length ? entries(queue.length) : "What you enter";
+  if (failure.body.link_ended)
+    return `${failure.message} ${kept} will be sent once a new link is opened on this phone.`;
+  if (failure.status === 401) {
+    const link = html("a", { href: byId("pad").dataset.signIn, target: "_blank" }, "sign in again");
+    return [`You are no longer signed in. ${kept} will be sent once you `, link, "."];
+  }
+  if (!failure.isTemporary) return `${failure.message} ${kept} will be kept here.`;
+  const advice = !isSaved ? " Keep this page open." : survivesReload() ? "" : " If a reload fails, press Back.";
+  return `No connection. ${kept} will be sent when it returns.${advice}`;
+}

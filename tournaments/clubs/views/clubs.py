@@ -1,0 +1,54 @@
+"""Founding a club, its settings and log, and a person's own account."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from tournaments.clubs import founding
+from tournaments.clubs.forms import AccountNameForm, ClubSettingsForm, FoundingForm
+from tournaments.clubs.permissions import Power, can_found_clubs, open_club
+from tournaments.clubs.views.rendering import render_club_page
+
+
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    form = AccountNameForm(post_data(request), initial={"name": str(request.user)})
+    if form.is_valid():
+        request.user.name = form.cleaned_data["name"]
+        request.user.save(update_fields=["name"])
+        messages.success(request, "Your name is saved.")
+        return redirect("account")
+    return render(request, "tournaments/accounts/account.html", {"form": form})
+
+
+@login_required
+def found_club(request: SignedInRequest) -> HttpResponse:
+    form = FoundingForm(post_data(request))
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            return redirect(founding.found_club(request.user, **form.cleaned_data))
+    return render(request, "tournaments/clubs/found.html", {"form": form, "allowed": can_found_clubs(request.user)})
+
+
+@login_required
+def club_settings(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.OWN)
+    form = ClubSettingsForm(
+        post_data(request), initial={name: getattr(access.club, name) for name in ClubSettingsForm.base_fields}
+    )
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            founding.update_club(request.user, access.club, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect(access.club)
+    return render_club_page(request, access, "tournaments/clubs/settings.html", form=form)
+
+
+@login_required
+def club_log(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.SCORE)
+    page = Paginator(access.club.audit_entries.select_related("actor"), 50).get_page(request.GET.get("page"))
+    return render_club_page(request, access, "tournaments/clubs/log.html", page=page)

@@ -1,0 +1,104 @@
+"""A club's members: their roles, their players, and their leaving and coming back."""
+
+import re
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.errors import Invalid
+from core.forms import SignedInRequest, conflict_as_message
+from tournaments.clubs import claims, invitations, roles
+from tournaments.clubs.forms import RoleForm
+from tournaments.clubs.namesakes import with_labels
+from tournaments.clubs.permissions import Power, find, open_club
+from tournaments.clubs.views.rendering import absolute_url, render_club_page
+from tournaments.models import Role
+from tournaments.models.collation import sort_key
+
+
+@login_required
+def members(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_club(request.user, slug, Power.PLAY)
+    club, organises = access.club, access.has(Power.ORGANISE)
+    memberships = club.memberships.select_related("user").annotate(links=Count("links_seen")).order_by("pk")
+    return render_club_page(
+        request,
+        access,
+        "tournaments/clubs/members.html",
+        memberships=sorted(memberships, key=lambda each: (-Role.values.index(each.role), sort_key(each.user))),
+        roles=Role.choices,
+        claimed=set(club.players.exclude(user=None).values_list("user", flat=True)),
+        unclaimed=with_labels(claims.unclaimed_players(club)) if organises else [],
+        removed=roles.barred_members(club).select_related("user") if organises else [],
+        link=absolute_url(request, invitations.invitation_path(club)) if organises else None,
+    )
+
+
+@login_required
+@require_POST
+def link_member(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
+    club, chosen = open_club(request.user, slug, Power.ORGANISE).club, request.POST.get("player", "")
+    with conflict_as_message(request):
+        player = claims.link_member(request.user, club, membership_id, None if chosen == "new" else _read_id(chosen))
+        messages.success(request, f"{player} can now enter events and play.")
+    return redirect("members", slug)
+
+
+@login_required
+@require_POST
+def set_role(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
+    """Taking away an organiser's role ends links that other people use, so the page asks first."""
+    access, form = open_club(request.user, slug, Power.OWN), RoleForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("Choose one of the four roles.")
+    role, membership = form.cleaned_data["role"], find(access.club.memberships.all(), pk=membership_id)
+    if "ask" in request.POST and roles.is_organiser(membership) and role in (Role.MEMBER, Role.SCORER):
+        context = {"membership": membership, "role": role, "links": membership.links_seen.count()}
+        return render_club_page(
+            request, access, "tournaments/clubs/demote.html", seen=request.POST.get("seen", ""), **context
+        )
+    with conflict_as_message(request):
+        membership = roles.set_role(request.user, access.club, membership_id, role, request.POST.get("seen"))
+        messages.success(request, f"The role of {membership.user} is now {membership.role}.")
+    return redirect("members", slug)
+
+
+@login_required
+@require_POST
+def remove_member(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
+    club = open_club(request.user, slug).club
+    with conflict_as_message(request):
+        user = roles.remove_member(request.user, club, membership_id, request.POST.get("seen"))
+        if user == request.user:
+            messages.success(request, f"You have left {club}.")
+            return redirect("home")
+        messages.success(request, f"{user} is no longer a member. The joining link has been replaced.")
+    return redirect("members", slug)
+
+
+@login_required
+@require_POST
+def let_back(request: SignedInRequest, slug: str, former_member_id: int) -> HttpResponse:
+    with conflict_as_message(request):
+        membership = roles.readmit_member(request.user, open_club(request.user, slug).club, former_member_id)
+        messages.success(request, f"{membership.user} is a member again.")
+    return redirect("members", slug)
+
+
+@login_required
+@require_POST
+def replace_joining_link(request: SignedInRequest, slug: str) -> HttpResponse:
+    with conflict_as_message(request):
+        invitations.revoke_invitation(request.user, open_club(request.user, slug).club, seen=request.POST.get("seen"))
+        messages.success(request, "The old link no longer works. Here is the new one.")
+    return redirect("members", slug)
+
+
+def _read_id(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise Invalid("Choose a player who has no account.")
+    return int(text)

@@ -1,0 +1,85 @@
+"""Keeping the list of players."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from core.forms import SignedInRequest, conflict_as_message, current_user, post_data, refusals_as_form_errors
+from tournaments.clubs import claims, invitations, players
+from tournaments.clubs.forms import AddPlayersForm
+from tournaments.clubs.namesakes import with_labels
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.views.rendering import render_club_page
+from tournaments.models import Player
+from tournaments.models.collation import search
+
+
+def player_list(request: HttpRequest, slug: str) -> HttpResponse:
+    user, form = current_user(request), AddPlayersForm(post_data(request))
+    access = open_club(user, slug, Power.ORGANISE if form.is_bound else Power.SEE)
+    if user and form.is_valid():
+        with refusals_as_form_errors(form):
+            chosen = form.cleaned_data
+            added = players.add_players(user, access.club, chosen["name"], rating=chosen["rating"], bot=chosen["bot"])
+            messages.success(request, _added_in_words(added))
+            return redirect("players", slug)
+    listed = list(access.club.players.all())
+    sought = request.GET.get("name", "")[:80]
+    page = Paginator(search(listed, sought), 100).get_page(request.GET.get("page"))
+    context = {"page": page, "rows": with_labels(page), "sought": sought, "searchable": len(listed) > 20 or sought}
+    unlisted = user and access.has(Power.PLAY) and all(player.user_id != user.pk for player in listed)
+    may_list_self = unlisted and not claims.pending_claims(access.club, user)
+    return render_club_page(
+        request, access, "tournaments/clubs/players.html", form=form, may_list_self=may_list_self, **context
+    )
+
+
+@login_required
+@require_POST
+def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
+    """A member whose name is on the list already must say that they are a namesake."""
+    club = open_club(request.user, slug, Power.PLAY).club
+    if "namesake" in request.POST or not claims.pending_claims(club, request.user):
+        messages.success(request, f"You are on the list, as {players.add_self(request.user, club)}.")
+    return redirect("players", slug)
+
+
+@login_required
+@require_POST
+def replace_invitation(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    with conflict_as_message(request):
+        invitations.revoke_invitation(request.user, player.club, player, request.POST.get("seen"))
+        messages.success(request, "The old link no longer works. Here is the new one.")
+    return redirect("manage-player", player_id)
+
+
+@login_required
+@require_POST
+def unlink(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    with conflict_as_message(request):
+        claims.unlink_player(request.user, player, request.POST.get("seen"))
+        messages.success(request, f"{player} is no longer linked to an account.")
+    return redirect("manage-player", player_id)
+
+
+@login_required
+@require_POST
+def remove_player(request: SignedInRequest, player_id: int) -> HttpResponse:
+    player = players.find_player(player_id)
+    with conflict_as_message(request):
+        players.remove_player(request.user, player)
+        messages.success(request, f"Removed {player}.")
+        return redirect("players", player.club.slug)
+    return redirect("manage-player", player_id)
+
+
+def _added_in_words(added: list[Player]) -> str:
+    shared = list(dict.fromkeys(player.name for player, label in with_labels(added) if label != player.name))
+    note = f" The list now has more than one {' and more than one '.join(shared[:3])}." if shared else ""
+    return f"Added {len(added)} player{pluralize(added)}.{note}"

@@ -1,0 +1,29 @@
+"""What every page of a club shares."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from tournaments.clubs.network import is_loopback
+from tournaments.clubs.permissions import Access
+from tournaments.clubs.phone_address import PhoneAddress
+
+
+def render_club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
+    """Render under the club's heading, in its time zone or that of the season which the page is about."""
+    with timezone.override((context.get("season") or context.get("competition") or access.club).time_zone):
+        return render(request, template, {"access": access, "club": access.club, **context})
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """Return a link to share. One that is made at `localhost` gets the address that phones can open, if there is one.
+
+    A QR code uses `PhoneAddress` instead, which gives no link at all when no phone could open it.
+    """
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    address = PhoneAddress(request)
+    return (is_loopback(address.host) and address.url(path)) or request.build_absolute_uri(path)

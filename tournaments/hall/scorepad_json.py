@@ -1,0 +1,84 @@
+"""What a phone is told, so that it can keep a match's score with no connection.
+
+The browser adds the entries up itself, in `static/tournaments/hall/scorepad/rules.js`. It takes every value and condition from
+`serialize_rules`, and a test holds its sums to the engine's. The result that is submitted is always the engine's.
+"""
+
+from typing import Any
+
+from core.short_names import shortest_names
+from engine import Rules, scorepad
+from engine.text.commentary import AWARD_TITLES
+from tournaments.clubs.permissions import Actor
+from tournaments.hall import scorepads
+from tournaments.models import Match, Side
+from tournaments.pairing.match_rules import MatchRule
+from tournaments.results import reports
+from tournaments.results.fingerprints import match_fingerprint
+from tournaments.results.match_score import Score, current_score, parse_report
+
+
+def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
+    return {
+        "sides": rules.sides,
+        "target": rules.target,
+        "counted": scorepad.counted_awards(rules),
+        "values": scorepad.award_values(rules),
+        "conditions": [condition._asdict() for condition in scorepad.count_conditions(rules)],
+        "winningGift": scorepad.WINNING_GIFT_REFUSAL,
+        "titles": AWARD_TITLES,
+        "gamesToWin": match_rule.full_score if match_rule.is_race else None,
+        "gamesToPlay": match_rule.length if match_rule.kind == "games" else None,
+        "mayDraw": may_draw,
+    }
+
+
+def keeper_key(actor: Actor) -> str:
+    """Return the name under which a phone stores this person's pads. A player's is the same for each of their links."""
+    return f"{actor._meta.model_name}-{actor.pk}"
+
+
+def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
+    sides, state = list(match.sides.all()), scorepads.load_state(match)
+    own = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
+    said = {sides[report.position]: report for report in match.reports.all()}
+    is_submitted = own in said and state.agrees_with(said[own])
+    notes = [
+        "This score has been submitted. If you undo an entry, the report is withdrawn."
+        if is_submitted and side == own
+        else f"Reported by {side}: {_in_words(parse_report(report), match)}."
+        for side, report in said.items()
+    ]
+    return {
+        "keeper": keeper_key(actor),
+        "revision": match.stage.competition.club.revision,
+        "seen": match_fingerprint(match).partition(".")[0],
+        "entries": "-".join(str(entry.pk) for side in sides for entry in side.entries),
+        "names": [str(side) for side in sides],
+        "labels": button_labels(sides),
+        "taps": state.ids,
+        "lines": [tap.model_dump(exclude_none=True) for tap, _ in state.steps],
+        "submitted": is_submitted,
+        "note": " ".join(notes),
+        "closed": None if match.is_open else _why_closed(match),
+    }
+
+
+def button_labels(sides: list[Side]) -> list[str]:
+    """Return each side's title, or else the shortest names that tell its players from everyone else in the match."""
+    titles = [side.entry.title if side.entry and not side.partner else "" for side in sides]
+    untitled = [player for side, title in zip(sides, titles, strict=True) if not title for player in side.players]
+    short = dict(zip(untitled, shortest_names([player.name for player in untitled]), strict=True))
+    return [
+        title or " & ".join(map(short.__getitem__, side.players)) for side, title in zip(sides, titles, strict=True)
+    ]
+
+
+def _why_closed(match: Match) -> str:
+    if match.state == Match.State.DONE and (score := current_score(match)):
+        return f"The result of this match has been entered: {_in_words(score, match)}."
+    return scorepads.latest_change(match) or "This match was called off."
+
+
+def _in_words(score: Score, match: Match) -> str:
+    return " ".join(filter(None, [score.verdict(match), score.in_words(match, winner_first=True)]))

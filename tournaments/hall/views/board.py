@@ -1,0 +1,81 @@
+"""The board, from which a volunteer runs the room after the draw."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.forms import SignedInRequest
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.views.rendering import render_club_page
+from tournaments.competitions.draw import taking_back
+from tournaments.competitions.setup import open_competition
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings, ties
+from tournaments.hall import delays, desk, next_event, table_calls
+from tournaments.hall.floor import Floor
+from tournaments.hall.views.desk import refusals_as_messages
+from tournaments.models import Competition, Hall, Match, Side
+from tournaments.results.match_score import parse_report
+
+_QUEUE_SHOWN = 20
+
+
+@login_required
+def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(request.user, competition_id, Power.SCORE)
+    if competition.state == Competition.State.DRAFT or not Hall.objects.filter(competition=competition).exists():
+        return redirect("desk", competition.pk)
+    hall = desk.get_hall(competition)
+    floor = Floor(hall)
+    # The standings matter here only once nothing is left to play.
+    sheet = None if floor.matches else Snapshot(competition)
+    return render_club_page(
+        request,
+        access,
+        "tournaments/hall/board.html",
+        competition=competition,
+        hall=hall,
+        floor=floor,
+        hold_ups=[(match, text, _reports(match)) for match, text in delays.find_delays(floor)],
+        pin_clashes=delays.find_pin_clashes(floor),
+        queue=list(islice(delays.queue_with_reasons(floor), _QUEUE_SHOWN)),
+        refresh_at=delays.next_slow_time(floor),
+        winners=placings.winners(sheet) if sheet else [],
+        ties=ties.ties_awaiting_decision(sheet) if sheet else [],
+        last_round=taking_back.round_to_take_back(competition),
+        can_take_back=taking_back.can_take_back(competition),
+        upcoming=next_event.upcoming_event(hall),
+    )
+
+
+@login_required
+@require_POST
+def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    table_calls.hold_calls(request.user, competition, held)
+    return redirect("board", competition.pk)
+
+
+@login_required
+@require_POST
+def same_again(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        new = next_event.repeat_event(request.user, competition)
+        messages.success(request, f"{new} is set up, and everyone from last time is on its list.")
+        return redirect("desk", new.pk)
+    return redirect("board", competition.pk)
+
+
+def _reports(match: Match) -> list[tuple[Side, str]]:
+    """Return each side that has reported the match, with what it says."""
+    found = []
+    for report in match.reports.all():
+        score = parse_report(report)
+        words = filter(None, [score.verdict(match), score.in_words(match, winner_first=True)])
+        found.append((match.sides.all()[report.position], ": ".join(words)))
+    return found

@@ -1,0 +1,222 @@
+"""The desk, where a volunteer checks people in, and the page that sets up the room."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from core.errors import Conflict, Invalid
+from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.refusals import is_from_script
+from core.stale_pages import fingerprint
+from tournaments.clubs.namesakes import labels, with_labels
+from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.views.rendering import render_club_page
+from tournaments.competitions.entries.late_entries import starts_in_round
+from tournaments.competitions.entries.registration import find_entry
+from tournaments.competitions.setup import open_competition
+from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
+from tournaments.hall import desk, table_calls
+from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
+from tournaments.hall.typed_names import AmbiguousName
+from tournaments.models import Competition, Entry, Hall, Player, Side, Single
+from tournaments.models.collation import sort_key
+from tournaments.pairing.formats import PAIRED_BY_ROUND
+
+_MOST_SUGGESTED = 2000
+
+
+class DeskRow(NamedTuple):
+    """A line of the desk's list: an entry, or someone who has no partner yet."""
+
+    label: str
+    marked: Entry | Single
+    players: list[Player]
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.marked if isinstance(self.marked, Entry) else None
+
+    @property
+    def names(self) -> str:
+        """The names by which it is found, one on each line."""
+        return "\n".join(
+            filter(None, [self.entry.title if self.entry else "", *(player.name for player in self.players)])
+        )
+
+    @property
+    def pin_state(self) -> str:
+        return table_calls.pin_fingerprint(self.entry) if self.entry else ""
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a refusal at the top of the next page. A script is answered with the refusal itself."""
+    try:
+        yield
+    except (Conflict, Invalid) as refusal:
+        if refusal.is_question or is_from_script(request):
+            raise
+        messages.error(request, refusal.message)
+
+
+@login_required
+def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    had = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
+    form = HallForm(post_data(request), initial=dict(had or {}))
+    if form.is_valid():
+        with refusals_as_form_errors(form):
+            desk.set_up_hall(request.user, competition, **form.cleaned_data)
+            return redirect("desk" if competition.state == Competition.State.DRAFT else "board", competition.pk)
+    intro = "Each match is called to the next free table as soon as both its sides are known."
+    context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
+    return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
+
+
+@login_required
+@asks_before_interrupting
+def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(request.user, competition_id, Power.SCORE)
+    if not Hall.objects.filter(competition=competition).exists():
+        return redirect("hall-settings", competition.pk)
+    form = WalkInForm(post_data(request))
+    if form.is_valid():
+        try:
+            with refusals_as_form_errors(form):
+                names, paid = form.cleaned_data["names"], form.cleaned_data["paid"]
+                added = desk.check_in_by_name(
+                    request.user, competition, names, paid, answers=form.answers, interrupt=wants_interrupt(request)
+                )
+                messages.success(request, _welcome(added))
+                return redirect(request.path)
+        except AmbiguousName as question:
+            context = {"form": form, "question": question, "candidates": with_labels(question.candidates)}
+            return render_club_page(
+                request, access, "tournaments/hall/ambiguous_name.html", competition=competition, **context
+            )
+    return render_club_page(
+        request, access, "tournaments/hall/desk.html", form=form, **_lists(desk.get_hall(competition))
+    )
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    entry = find_entry(entry_id)
+    require(request.user, entry.competition.club, Power.SCORE)
+    with refusals_as_messages(request):
+        marked = desk.mark_entry(
+            request.user, entry, interrupt=wants_interrupt(request), **MarksForm(request.POST).marks()
+        )
+        if entry.absent and not marked.absent:
+            messages.success(request, _welcome(marked))
+    return _back_to_desk(request, entry.competition)
+
+
+@login_required
+@require_POST
+def mark_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.SCORE)
+    with refusals_as_messages(request):
+        single_id, marks = SingleForm(request.POST).single_id(), MarksForm(request.POST).marks()
+        desk.mark_single(request.user, competition, single_id, **marks)
+    return _back_to_desk(request, competition)
+
+
+@login_required
+@require_POST
+def remove_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        desk.remove_single(request.user, competition, SingleForm(request.POST).single_id())
+    return _back_to_desk(request, competition)
+
+
+@login_required
+@require_POST
+def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    entry = find_entry(entry_id)
+    require(request.user, entry.competition.club, Power.ORGANISE)
+    with refusals_as_messages(request):
+        table = PinForm(request.POST).table_number()
+        table_calls.pin_entry(request.user, entry, table, request.POST.get("seen"))
+        messages.success(request, f"Pinned {entry} to table {table}." if table else f"Unpinned {entry}.")
+    return _back_to_desk(request, entry.competition)
+
+
+@login_required
+@require_POST
+@asks_before_interrupting
+def draw_partners(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        drawn = desk.draw_partners(
+            request.user, competition, request.POST.get("seen"), interrupt=wants_interrupt(request)
+        )
+        messages.success(request, f"Drawn together: {'; '.join(map(str, drawn))}.")
+    return _back_to_desk(request, competition)
+
+
+@login_required
+@require_POST
+def close_desk(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    with refusals_as_messages(request):
+        desk.close_desk(request.user, competition, request.POST.get("seen"))
+        return redirect("draft", competition.pk)
+    return _back_to_desk(request, competition)
+
+
+def _back_to_desk(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return HttpResponse(status=204) if is_from_script(request) else redirect("desk", competition.pk)
+
+
+def _welcome(added: Entry | Single) -> str:
+    if isinstance(added, Single):
+        return f"{added} is waiting for a partner."
+    if added.waiting:
+        return f"On the waiting list: {added}."
+    if first_round := starts_in_round(added):
+        return f"Checked in: {added}. They start in round {first_round}."
+    is_paired_by_rounds = (
+        added.competition.format in PAIRED_BY_ROUND and added.competition.state != Competition.State.DRAFT
+    )
+    if is_paired_by_rounds and not Side.objects.filter(Q(entry=added) | Q(partner=added)).exists():
+        return f"Checked in: {added}. The last round has been paired, so they have no match."
+    return f"Checked in: {added}."
+
+
+def _lists(hall: Hall) -> dict[str, Any]:
+    competition, singles = hall.competition, list(desk.unpaired_singles(hall))
+    entries = list(competition.entries.prefetch_related("players"))
+    marked: list[tuple[Entry | Single, list[Player]]] = [(entry, list(entry.players.all())) for entry in entries]
+    marked += [(single, [single.player]) for single in singles]
+    named = labels([*entries, *(single.player for single in singles)])
+    expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out_of_draw(hall)
+    known = competition.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)
+    teams = competition.club.teams.values_list("name", flat=True) if competition.entry_kind == "team" else ()
+    return {
+        "competition": competition,
+        "hall": hall,
+        "rows": sorted(
+            (DeskRow(label, *each) for label, each in zip(named, marked, strict=True)),
+            key=lambda row: sort_key(row.label),
+        ),
+        "expected": len(expected),
+        "here": sum(entry.checked_in for entry in expected),
+        "paid": sum(entry.paid for entry in entries),
+        "no_shows": no_shows,
+        "alone": alone,
+        "seen_alone": fingerprint(alone),
+        "seen_left_out": fingerprint(no_shows, alone),
+        "paid_alone": set(hall.singles.filter(paid=True).values_list("player", flat=True)),
+        "known": dict.fromkeys([*teams, *known[:_MOST_SUGGESTED]]),
+    }

@@ -1,0 +1,164 @@
+"""The big screen, and everything that is printed."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from core.forms import SignedInRequest, current_user
+from tournaments.clubs import private_links
+from tournaments.clubs.namesakes import labels
+from tournaments.clubs.permissions import Power
+from tournaments.clubs.phone_address import PhoneAddress
+from tournaments.clubs.views.rendering import render_club_page
+from tournaments.competitions import layout
+from tournaments.competitions.setup import open_competition
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings import placings
+from tournaments.hall import desk, pagination
+from tournaments.hall.floor import Floor, Whereabouts
+from tournaments.models import Competition, Hall, Player, Single
+
+#: The least and the most rows on a blank match card.
+_CARD_ROWS = (5, 22)
+#: A slip has a box for each game only if this many will do.
+_SLIP_GAMES = 7
+#: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
+_TWO_LINES = 44
+
+
+def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
+    access, competition = open_competition(current_user(request), competition_id)
+    floor, sheet = Floor(desk.get_hall(competition)), Snapshot(competition)
+    drawn = bool(sheet.stages)
+    tables = pagination.standings_tables(sheet) if drawn else ()
+    return render_club_page(
+        request,
+        access,
+        "tournaments/hall/screen.html",
+        competition=competition,
+        floor=floor,
+        winners=placings.winners(sheet) if drawn else [],
+        calls=pagination.split_evenly(floor.seated, 6),
+        names=_name_slides(floor),
+        scores=pagination.split_evenly([each for each in floor.seated if each.score], 6),
+        brackets=list(pagination.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
+        tables=[(name, page) for name, table in tables for page in pagination.split_evenly(table, 10)],
+        columns=layout.table_columns(competition.scheme.rank_by or ()),
+        here=competition.entries.filter(checked_in=True).count()
+        + desk.unpaired_singles(floor.hall).filter(checked_in=True).count(),
+        link=PhoneAddress(request).url(competition.get_absolute_url()),
+    )
+
+
+def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
+    """Return each slide's people, whole and in two or three columns. In one, a name is too far from its table."""
+    rows = 7 if floor.has_partners else 10
+    slides = pagination.split_evenly(floor.whereabouts, 3 * rows)
+    return [(people, pagination.split_evenly(people, min(rows, (len(people) + 1) // 2))) for people in slides]
+
+
+def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    sheet = Snapshot(competition)
+    tall = 16 if all(len(entry.name) <= _TWO_LINES for entry in sheet.entries.values()) else 8
+    return {"items": list(pagination.bracket_pages(sheet, tall, 4))}
+
+
+def _by_table(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    floor = _floor(competition)
+    return {"items": floor.pairings, "floor": floor}
+
+
+def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    floor = _floor(competition)
+    return {"items": floor.whereabouts, "floor": floor, "partners": floor.has_partners}
+
+
+def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    address, most = PhoneAddress(request), _most_games(competition)
+    slips = [(*each, address.url(reverse("slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
+    return {"items": slips, "address": address, "games": range(1, most + 1) if most <= _SLIP_GAMES else ()}
+
+
+def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    sheet = Snapshot(competition)
+    if not sheet.stages:
+        return {"items": []}
+    tables = list(pagination.standings_tables(sheet))
+    places = (
+        placings.overall_placings(sheet)
+        if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages)
+        else []
+    )
+    columns = layout.table_columns(competition.scheme.rank_by or ())
+    return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
+
+
+def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    rows = max(_CARD_ROWS[0], min(_most_games(competition), _CARD_ROWS[1]))
+    return {"items": range(1, rows + 1), "sides": range(competition.game_rules.sides)}
+
+
+def _links(request: SignedInRequest, competition: Competition) -> dict[str, Any]:
+    address = PhoneAddress(request)
+    alone = Single.objects.filter(hall=competition.pk).values("player")
+    expected = Q(pk__in=competition.entries.values("players")) | Q(pk__in=alone)
+    people = list(Player.objects.filter(expected, bot="", anonymous=False)) if address.origin else []
+    links = map(address.url, private_links.hand_out(request.user, people))
+    return {"items": list(zip(labels(people), links, strict=True)), "address": address}
+
+
+def _floor(competition: Competition) -> Floor:
+    """Without a hall there are no table numbers, and the sheets leave a space for them."""
+    return Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
+
+
+def _most_games(competition: Competition) -> int:
+    rule = competition.match_rule
+    if rule.is_race:
+        return competition.game_rules.sides * (rule.full_score - 1) + 1
+    return rule.length if rule.kind == "games" else _CARD_ROWS[1]
+
+
+class PrintLayout(NamedTuple):
+    title: str
+    #: Returns what its template needs. There is nothing to print if `items` is empty.
+    content: Callable[[SignedInRequest, Competition], dict[str, Any]]
+    power: Power = Power.SCORE
+
+
+LAYOUTS = {
+    "bracket": PrintLayout("Bracket", _bracket),
+    "tables": PrintLayout("Pairings by table", _by_table),
+    "names": PrintLayout("Pairings by name", _by_name),
+    "slips": PrintLayout("Score slips", _slips),
+    "standings": PrintLayout("Standings", _standings),
+    "card": PrintLayout("Blank match card", _card),
+    "links": PrintLayout("Players’ links", _links, Power.ORGANISE),
+}
+
+
+@login_required
+def print_page(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
+    chosen = LAYOUTS[name]
+    access, competition = open_competition(request.user, competition_id, chosen.power)
+    offered = {key: each.title for key, each in LAYOUTS.items() if access.has(each.power)}
+    context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
+    return render_club_page(
+        request, access, "tournaments/hall/paper.html", **context, **chosen.content(request, competition)
+    )
+
+
+@login_required
+@require_POST
+def choose_address(request: SignedInRequest) -> HttpResponse:
+    """Choose which of the machine's addresses goes into the codes that this browser is shown."""
+    PhoneAddress(request).choose(request.POST.get("host", ""))
+    back = request.POST.get("next", "")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "home")

@@ -1,0 +1,94 @@
+"""The scorepad, for someone who is signed in or has a private link."""
+
+from pathlib import Path
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers, patch_cache_control
+from django.views.decorators.http import require_safe
+from pydantic import ValidationError
+
+from core.errors import Invalid
+from core.forms import SignedInRequest
+from engine import scorepad
+from engine.text.rulebook import RANK_NAMES
+from tournaments.clubs.permissions import Actor, Power
+from tournaments.competitions.matches.match_queries import open_match, reload_match
+from tournaments.hall import scorepad_json, scorepads
+from tournaments.hall.views.link_access import get_own_match, private_link_view
+from tournaments.models import Match, Player
+
+#: How long a phone may open the page again from its own cache.
+_CACHE_SECONDS = 24 * 3600
+_JSON = "application/json"
+
+
+@login_required
+@require_safe
+def page(request: SignedInRequest, match_id: int) -> HttpResponse:
+    """Reading the session makes the answer vary by cookie, so the cached page is shown to no other sign-in."""
+    match = open_match(request.user, match_id, Power.PLAY)[1]
+    return _page(request.user, match, match.get_absolute_url())
+
+
+@login_required
+def taps(request: SignedInRequest, match_id: int) -> HttpResponse:
+    return _taps(request, request.user, open_match(request.user, match_id, Power.PLAY)[1])
+
+
+@require_safe
+@private_link_view
+def link_page(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    return _page(player, get_own_match(player, match_id), reverse("private-link", args=[token]))
+
+
+@private_link_view
+def link_taps(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
+    return _taps(request, player, get_own_match(player, match_id))
+
+
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Serve the worker's script from the root, since a worker controls only the pages below its own address."""
+    script = Path(str(finders.find("tournaments/hall/scorepad/worker.js")))
+    return HttpResponse(script.read_bytes(), "text/javascript")
+
+
+def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
+    scorepads.require_keeper(actor, match)
+    competition = match.stage.competition
+    rules = competition.game_rules
+    context = {
+        "match": match,
+        "competition": competition,
+        "back": back,
+        "awards": scorepad.counted_awards(rules),
+        "bids": scorepad.possible_bids(rules),
+        "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.immediate_points(rules)],
+        "rules": scorepad_json.serialize_rules(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
+        "state": scorepad_json.serialize_state(actor, match),
+    }
+    # It is rendered without the request, so that no message or form token is cached with it.
+    response = HttpResponse(render_to_string("tournaments/hall/scorepad.html", context))
+    patch_cache_control(response, private=True, max_age=_CACHE_SECONDS)
+    return response
+
+
+def _taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
+    """Take any taps that were posted, and answer with the pad as it then stands."""
+    scorepads.require_keeper(actor, match)
+    refused = None
+    if request.method == "POST":
+        try:
+            batch = scorepads.TapBatch.model_validate_json(request.body if request.content_type == _JSON else b"")
+        except ValidationError as error:
+            raise Invalid("Those are not a scorepad’s taps.") from error
+        refused, match = scorepads.save_taps(actor, match, batch), reload_match(match)
+    state = scorepad_json.serialize_state(actor, match)
+    response = JsonResponse({"state": state, "refused": refused and refused._asdict(), "csrf": get_token(request)})
+    add_never_cache_headers(response)
+    return response

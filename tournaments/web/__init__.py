@@ -1,1 +1,0 @@
-"""What the pages and API routes of every subject share."""
