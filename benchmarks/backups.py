@@ -19,7 +19,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from benchmarks.ratings import command, write_history  # noqa: E402
-from tests.servers import DATABASE_URL, Site  # noqa: E402
+from tests.support.sites import (
+    DATABASE_URL,  # noqa: E402
+    Site,  # noqa: E402
+)
 
 FOUND_A_CLUB = "from tournaments.models import Club; Club.objects.create(name='Long', slug='long')"
 

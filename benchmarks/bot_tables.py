@@ -21,8 +21,8 @@ from typing import Any
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from tests.games.live import test_consumers as sockets  # noqa: E402
-from tests.servers import Site  # noqa: E402
-from tests.services import eventually  # noqa: E402
+from tests.support.services import eventually  # noqa: E402
+from tests.support.sites import Site  # noqa: E402
 
 TABLES, MOVES, SECONDS_BETWEEN_MOVES = 10, 150, 0.13
 TARGET_MS, TARGET_REVIEW_SECONDS = 150, 20

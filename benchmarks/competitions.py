@@ -26,7 +26,10 @@ import networkx
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.servers import Site, eventually  # noqa: E402
+from tests.support.sites import (
+    Site,  # noqa: E402
+    eventually,  # noqa: E402
+)
 
 DRAW_SECONDS, PAGE_SECONDS = 2.0, 0.5
 

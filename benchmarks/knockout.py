@@ -17,7 +17,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 import engine  # noqa: E402
 import engine.bots  # noqa: E402
-from tests.servers import Site  # noqa: E402
+from tests.support.sites import Site  # noqa: E402
 
 TARGET_SECONDS = 30
 RUNS = 3

@@ -38,7 +38,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from benchmarks.load.players import Room, Tally  # noqa: E402
 from benchmarks.load.stack import Stack, cpu_seconds, floor, league  # noqa: E402
-from tests.services import missing  # noqa: E402
+from tests.support.services import missing  # noqa: E402
 
 TARGET_P99_MS = 100
 TARGET_TIMES_FLOOR = 20

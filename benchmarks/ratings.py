@@ -33,7 +33,10 @@ from websockets.sync.client import connect
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.servers import MANAGE, Site  # noqa: E402
+from tests.support.sites import (
+    MANAGE,  # noqa: E402
+    Site,  # noqa: E402
+)
 from tournaments.ratings import elo  # noqa: E402
 
 PLAYERS = 2000

@@ -29,7 +29,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 from tests.games.live import test_consumers as sockets  # noqa: E402
 from tests.journeys.conftest import QUIET  # noqa: E402
 from tests.journeys.people import Person, play_until  # noqa: E402
-from tests.servers import Site  # noqa: E402
+from tests.support.sites import Site  # noqa: E402
 
 TARGET_BYTES = 200_000
 TIMER = """

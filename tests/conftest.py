@@ -10,10 +10,10 @@ from django.test import TransactionTestCase
 
 from allfours.celery import app
 from core import retries
-from tests import databases
-from tests.cast import Cast
-from tests.servers import DATABASE_URL, Site
-from tests.stored_text import names_logged_as_text
+from tests.support import databases
+from tests.support.cast import Cast
+from tests.support.sites import DATABASE_URL, Site
+from tests.support.stored_text import names_logged_as_text
 
 
 class HeldTasks:

@@ -15,8 +15,8 @@ from typing import Any
 import httpx
 import psutil
 
-from tests import databases, servers
-from tests.services import Services, eventually, free_port
+from tests.support import databases, sites
+from tests.support.services import Services, eventually, free_port
 
 SEATS = """
     SELECT code, player_id FROM games_seat JOIN games_table ON games_table.id = table_id ORDER BY table_id, number
@@ -81,10 +81,10 @@ def league(sizes: Sequence[int], embedded: bool) -> Iterator[Stack]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         services = None if embedded else stack.enter_context(Services())
-        site = stack.enter_context(servers.Site(folder, embedded, services, ALLFOURS_MAX_TABLES=str(sum(sizes))))
+        site = stack.enter_context(sites.Site(folder, embedded, services, ALLFOURS_MAX_TABLES=str(sum(sizes))))
         command = [sys.executable, "-m", "benchmarks.load.scene", *map(str, sizes)]
         scene = json.loads(subprocess.check_output(command, env=site.env, cwd=databases.ROOT))
-        site.start(roles=servers.ONE_PROCESS if embedded else servers.PRODUCTION)
+        site.start(roles=sites.ONE_PROCESS if embedded else sites.PRODUCTION)
         try:
             yield Stack(site, services, scene)
         finally:

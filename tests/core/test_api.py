@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 
 CUP = {"name": "Cup", "format": "knockout", "preset": "all-fours"}
 

@@ -8,7 +8,7 @@ import redis
 
 from core import service_errors
 from core.sockets import layers, threads
-from tests import services
+from tests.support import services
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from core import retries
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.competitions.progress import processing
 from tournaments.models import Club, Report, Result
 from tournaments.ratings import elo, rebuilding

@@ -1,6 +1,6 @@
 import pytest
 
-from tests import services
+from tests.support import services
 
 
 @pytest.fixture(scope="package")

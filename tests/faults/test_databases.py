@@ -8,9 +8,9 @@ import pytest
 from django.db import connections
 
 from allfours.runtime import postgresql_watchdog, sqlite_checkpoints
-from tests import services
-from tests.keeping import sample
-from tests.servers import ONE_PROCESS, Site, eventually
+from tests.allfours.backups import sample
+from tests.support import services
+from tests.support.sites import ONE_PROCESS, Site, eventually
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from tests.faults.tournament import failing_checks, poll_slowly
-from tests.servers import Site
+from tests.support.sites import Site
 from tournaments.uptime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.faults.tournament import SETTINGS, tournament_in_play
-from tests.servers import Site
+from tests.support.sites import Site
 
 pytestmark = pytest.mark.slow
 

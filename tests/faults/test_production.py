@@ -8,7 +8,7 @@ import pytest
 
 from tests.faults.tournament import SETTINGS, failing_checks, poll_slowly, tournament_in_play
 from tests.games.live.test_consumers import Person
-from tests.servers import PRODUCTION, Site
+from tests.support.sites import PRODUCTION, Site
 from tournaments.uptime.outages import HEARTBEAT_SECONDS
 
 pytestmark = pytest.mark.slow

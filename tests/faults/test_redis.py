@@ -9,10 +9,10 @@ import pytest
 import redis
 
 from allfours.runtime.cache import RedisWithFallbackCache
-from tests import services
 from tests.faults.tournament import failing_checks, poll_slowly
-from tests.keeping.browsing import submit
-from tests.servers import ONE_PROCESS, Site
+from tests.support import services
+from tests.support.browsing import submit
+from tests.support.sites import ONE_PROCESS, Site
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from celery.worker import state
 from allfours.celery import app
 from allfours.health import worker_heartbeats
 from allfours.runtime import workers
-from tests.servers import Site
+from tests.support.sites import Site
 
 
 class Held:

@@ -15,7 +15,7 @@ from django.test import override_settings
 import engine
 from games.play import frames
 from tests.faults.clients import Player, Scorer
-from tests.services import eventually
+from tests.support.services import eventually
 from tournaments import models
 from tournaments.clubs import private_links
 from tournaments.pairing.clocks import SHORTEST_TURN

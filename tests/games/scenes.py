@@ -12,7 +12,7 @@ from games.play import frames, moves
 from games.play.participants import Person
 from games.play.table_state import load_state
 from games.tables import casual, seats
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 
 SHORT = {"target": 2}
 

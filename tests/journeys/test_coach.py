@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.engine.positions import deck
-from tests.journeys.looks import accessibility_faults
+from tests.journeys.accessibility import accessibility_faults
 from tests.journeys.people import play_until
 from tests.support.stacked_decks import two_at_a_table
 

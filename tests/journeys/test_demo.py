@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import accessibility_faults
-from tests.servers import Site
+from tests.journeys.accessibility import accessibility_faults
+from tests.support.sites import Site
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import accessibility_faults
-from tests.servers import eventually
+from tests.journeys.accessibility import accessibility_faults
+from tests.support.sites import eventually
 
 FIRST = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo"]
 LAST = ["Ali", "Best", "Cole", "Dunn", "Eve", "Finch", "Gill", "Hope"]

@@ -8,8 +8,8 @@ import pytest
 from games.models import Table
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import entry_named, matches_of, places
 from tests.games.scenes import play_game
+from tests.support.cast import entry_named, matches_of, places
 from tests.tournaments.leagues.scenes import london, told
 from tournaments.leagues import seasons
 from tournaments.models import Membership, Season, User

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import accessibility_faults
+from tests.journeys.accessibility import accessibility_faults
 
 
 @pytest.mark.slow

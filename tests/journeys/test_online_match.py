@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import accessibility_faults
+from tests.journeys.accessibility import accessibility_faults
 from tests.journeys.people import play_until
 
 TARGET, RANKS, PIPS = 3, "23456789TJQKA", {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}

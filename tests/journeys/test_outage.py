@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.faults.tournament import sql
 from tests.journeys.people import play_until
-from tests.servers import Site
+from tests.support.sites import Site
 
 
 @pytest.fixture

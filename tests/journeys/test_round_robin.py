@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.looks import accessibility_faults
+from tests.journeys.accessibility import accessibility_faults
 from tests.journeys.test_formats import open_match, view
 
 #: Each match's winner and loser, the loser's games in a race to 17, and the hang jacks of each.

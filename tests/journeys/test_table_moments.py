@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from tests.engine.positions import deck
 from tests.engine.test_scoring import JACK_HUNG
-from tests.journeys.looks import accessibility_faults
-from tests.servers import Site
+from tests.journeys.accessibility import accessibility_faults
+from tests.support.sites import Site
 from tests.support.stacked_decks import two_at_a_table, with_runs
 
 #: Notes what moves, what is sounded and what flashes up, since each is gone in a moment.

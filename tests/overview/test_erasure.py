@@ -9,8 +9,8 @@ from django.apps import apps
 
 from core.errors import NotFound
 from overview.players import privacy
-from tests.cast import matches_of
-from tests.stored_text import names_logged_as_text, tables_holding
+from tests.support.cast import matches_of
+from tests.support.stored_text import names_logged_as_text, tables_holding
 from tournaments.clubs import founding, invitations, notify, players, private_links, roles
 from tournaments.clubs.audit_log import mention
 from tournaments.clubs.erased_details import ErasedDetails

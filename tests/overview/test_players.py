@@ -7,8 +7,8 @@ from django.apps import apps
 import engine
 from core.errors import Conflict, Forbidden, NotFound
 from overview.players import privacy
-from tests.cast import matches_of
 from tests.games.scenes import host_casual_table, play_game
+from tests.support.cast import matches_of
 from tournaments.clubs import invitations
 from tournaments.competitions.entries import teams
 from tournaments.live_play import live_play

@@ -2,8 +2,8 @@ import pytest
 from django.template import Template
 
 from core.sockets import threads
-from tests.security.wire import open_in_process
-from tests.servers import DATABASE_URL, REDIS_URL, Site
+from tests.security.sockets import open_in_process
+from tests.support.sites import DATABASE_URL, REDIS_URL, Site
 
 
 @pytest.fixture(scope="module")

@@ -17,9 +17,9 @@ from games.models import Game
 from games.play import endings
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import matches_of
 from tests.games.scenes import host_casual_table
 from tests.security.bodies import bodies
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import drafted, published
 from tournaments.accounts import credentials
 from tournaments.clubs import invitations, private_links

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.cast import matches_of
 from tests.security.routes import declared_routes
 from tests.security.scene import Scene
-from tests.security.seeded import examples
+from tests.support.cast import matches_of
+from tests.support.fuzzing import examples
 from tests.tournaments.leagues.scenes import play_out, published
 from tournaments.pairing.match_rules import MatchRule
 

@@ -15,7 +15,7 @@ from games.live import client_messages
 from games.models import Table
 from tests.games.scenes import host_casual_table
 from tests.security.routes import message_types
-from tests.security.seeded import JSON, SCALARS, TEXT, examples
+from tests.support.fuzzing import JSON, SCALARS, TEXT, examples
 
 RECORD = json.loads((Path(__file__).parents[1] / "engine" / "record_v1.json").read_text())
 RECORD["hands"] = RECORD["hands"][:3]

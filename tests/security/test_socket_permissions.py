@@ -9,7 +9,7 @@ from core import rate_limits
 from tests.games.scenes import current_state, host_casual_table
 from tests.security.routes import PEOPLE, declared_routes
 from tests.security.scene import Scene, rows_in
-from tests.security.test_limits import lower
+from tests.security.test_rate_limits import lower
 from tournaments.accounts import credentials, socket_access
 from tournaments.models import Club, Membership
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.test import Client
 
 from games.models import Table
-from tests.cast import run_concurrently
+from tests.support.cast import run_concurrently
 from tournaments.accounts import credentials
 from tournaments.clubs import players
 from tournaments.idempotency import middleware

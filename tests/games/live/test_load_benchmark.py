@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.databases import ROOT
+from tests.support.databases import ROOT
 
 
 @pytest.mark.slow

@@ -10,7 +10,6 @@ from games.models import Game, Move, Seat, Table, Visit
 from games.play import attendance, endings
 from games.play.participants import Person
 from games.tables import casual, refereeing, seats
-from tests.cast import matches_of
 from tests.games.scenes import (
     SHORT,
     current_state,
@@ -22,6 +21,7 @@ from tests.games.scenes import (
     seated_match,
     sit,
 )
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import told
 from tournaments.live_play import live_play
 from tournaments.models import Outage

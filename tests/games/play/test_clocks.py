@@ -9,7 +9,6 @@ from games.models import Game, Move, Seat, Table
 from games.play import moves
 from games.play.participants import Person
 from games.tables import refereeing, seats
-from tests.cast import matches_of, run_concurrently
 from tests.games.scenes import (
     current_state,
     frame_seen_by,
@@ -21,6 +20,7 @@ from tests.games.scenes import (
     sit,
     stack_deck,
 )
+from tests.support.cast import matches_of, run_concurrently
 from tests.support.stacked_decks import with_runs
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock

@@ -10,8 +10,8 @@ from games.models import Move, Seat, Table
 from games.play import moves, positions, saving, table_state
 from games.play.participants import Person
 from games.tables import refereeing, seats
-from tests.cast import run_concurrently
 from tests.games.scenes import current_state, move, seated_match
+from tests.support.cast import run_concurrently
 from tournaments.people import merging
 
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite always takes the lock")

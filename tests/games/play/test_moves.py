@@ -12,9 +12,9 @@ from games.models import Game, Move, Table
 from games.play import frames, moves
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import describe_match, matches_of, run_concurrently
 from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tests.support.card_leaks import cards_in, hidden_from
+from tests.support.cast import describe_match, matches_of, run_concurrently
 from tournaments.competitions.matches import match_queries
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.live_play import live_play

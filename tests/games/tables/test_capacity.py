@@ -7,8 +7,8 @@ from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import capacity, casual, seats
-from tests.cast import matches_of
 from tests.games.scenes import SHORT, current_state, host_casual_table, move, play_game, sit
+from tests.support.cast import matches_of
 from tournaments.competitions.matches import match_queries
 
 

@@ -10,8 +10,8 @@ from games.models import Move, Table
 from games.play import endings
 from games.play.participants import Person
 from games.tables import casual, lobby, seats
-from tests.cast import run_concurrently
 from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
+from tests.support.cast import run_concurrently
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, Clock
 

@@ -5,8 +5,8 @@ import pytest
 from games.models import Game, Seat, Table
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import entry_named, matches_of, state_and_champion
 from tests.games.scenes import play_game
+from tests.support.cast import entry_named, matches_of, state_and_champion
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.competitions.progress import organiser_changes

@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from tests.journeys.conftest import HALL_HOST
-from tests.servers import Site
-from tests.services import free_port
+from tests.support.services import free_port
+from tests.support.sites import Site
 
 
 class Hall:

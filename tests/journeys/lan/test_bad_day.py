@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.journeys.accessibility import accessibility_faults
 from tests.journeys.lan.events import in_a_hall
-from tests.journeys.looks import accessibility_faults
 
 pytestmark = pytest.mark.slow
 

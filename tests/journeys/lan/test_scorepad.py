@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.journeys.looks import accessibility_faults
-from tests.servers import eventually
+from tests.journeys.accessibility import accessibility_faults
+from tests.support.sites import eventually
 
 pytestmark = pytest.mark.slow
 

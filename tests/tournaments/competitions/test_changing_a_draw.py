@@ -5,7 +5,7 @@ import re
 import pytest
 
 from core.errors import Conflict
-from tests.cast import describe_match, entry_named, match_between, matches_of, placings_of, state_and_champion
+from tests.support.cast import describe_match, entry_named, match_between, matches_of, placings_of, state_and_champion
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.entries import late_entries, registration, replacement, withdrawals
 from tournaments.competitions.matches import change_notices

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
-from tests.cast import (
+from tests.support.cast import (
     describe_match,
     entry_named,
     match_between,

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.db import transaction
 
-from tests.cast import matches_of, places, state_and_champion
+from tests.support.cast import matches_of, places, state_and_champion
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.draw.next_round import TooFewEntries
 from tournaments.competitions.entries import withdrawals

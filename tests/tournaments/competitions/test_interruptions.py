@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.cast import entry_named, match_between, matches_of
+from tests.support.cast import entry_named, match_between, matches_of
 from tests.tournaments.leagues.scenes import published
 from tournaments.competitions.entries import withdrawals
 from tournaments.models import Match, Report

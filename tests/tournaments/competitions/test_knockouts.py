@@ -3,7 +3,7 @@ import random
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
-from tests.cast import describe_match, matches_of, places, run_concurrently
+from tests.support.cast import describe_match, matches_of, places, run_concurrently
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress.later_matches import ChoiceNeeded

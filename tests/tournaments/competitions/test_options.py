@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import Conflict
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.progress import organiser_changes

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from core.errors import Conflict
-from tests.cast import describe_match, entry_named, matches_of, places, placings_of, state_and_champion
+from tests.support.cast import describe_match, entry_named, matches_of, places, placings_of, state_and_champion
 from tests.tournaments.leagues.test_migrations import run_data_step
 from tournaments.competitions.entries import registration, withdrawals
 from tournaments.competitions.progress import organiser_changes

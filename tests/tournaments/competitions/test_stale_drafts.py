@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.cast import entry_named, matches_of, state_and_champion
+from tests.support.cast import entry_named, matches_of, state_and_champion
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, withdrawals
 

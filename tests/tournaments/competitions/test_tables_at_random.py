@@ -14,7 +14,7 @@ import pytest
 from django.db import transaction
 
 from core.errors import Conflict
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.competitions.reference_table import Book, Fixture, Played
 from tests.tournaments.competitions.test_formats_at_random import check_nobody_is_in_two_places, move_on, random_games
 from tournaments.competitions.entries import registration, replacement, withdrawals

@@ -5,7 +5,15 @@ import re
 import pytest
 
 from core.errors import Conflict
-from tests.cast import describe_match, entry_named, match_between, matches_of, places, placings_of, state_and_champion
+from tests.support.cast import (
+    describe_match,
+    entry_named,
+    match_between,
+    matches_of,
+    places,
+    placings_of,
+    state_and_champion,
+)
 from tournaments.competitions.progress import later_matches, organiser_changes, tie_decisions
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.competitions.snapshots import Snapshot

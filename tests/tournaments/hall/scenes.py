@@ -1,6 +1,6 @@
 """Short ways to set up an event in a hall, and to read its room."""
 
-from tests.cast import describe_match
+from tests.support.cast import describe_match
 from tournaments.competitions.draw import drafts
 from tournaments.hall import desk
 from tournaments.hall.floor import Floor

@@ -1,4 +1,4 @@
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.clubs import private_links
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.hall import desk

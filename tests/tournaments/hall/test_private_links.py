@@ -7,8 +7,8 @@ from games.models import Table
 from games.play import frames
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import matches_of
 from tests.games.scenes import current_state
+from tests.support.cast import matches_of
 from tests.tournaments.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.clubs import players, private_links
 from tournaments.competitions.entries import registration

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import vobject
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.competitions.setup import CompetitionSettings
 from tournaments.leagues import fixtures, seasons
 from tournaments.leagues.seasons import ListedEntry

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from core.errors import Conflict
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import drafted, london, member_v_scorer, play_out, published, told
 from tournaments.competitions.matches.bookings import Booking, BookingCalendar, DoubleBooked
 from tournaments.competitions.matches.match_queries import matches_with_sides, reload_match

@@ -4,7 +4,7 @@ import pytest
 from django.core import signing
 from django.db import transaction
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
 from tournaments.clubs import founding, roles
 from tournaments.competitions.entries import withdrawals

@@ -1,6 +1,6 @@
 from datetime import date, timedelta
 
-from tests.cast import matches_of, places
+from tests.support.cast import matches_of, places
 from tests.tournaments.leagues.scenes import drafted, london, play_out
 from tournaments.leagues import closing, seasons
 from tournaments.leagues.scheduling import rescheduling

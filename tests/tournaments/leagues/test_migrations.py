@@ -5,7 +5,7 @@ from importlib import import_module
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import published, sweep_twice
 from tournaments.models import Match, Notice
 from tournaments.results import friendlies

@@ -4,7 +4,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from games.models import Table
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import matches_of, run_concurrently
+from tests.support.cast import matches_of, run_concurrently
 from tests.tournaments.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions.entries import withdrawals
 from tournaments.competitions.matches.match_queries import reload_match, set_online

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cast import entry_named, match_between, matches_of
+from tests.support.cast import entry_named, match_between, matches_of
 from tests.tournaments.leagues.scenes import names_in, play_out, published
 from tournaments.leagues import closing, fixtures, seasons
 from tournaments.leagues.division_summary import DivisionSummary

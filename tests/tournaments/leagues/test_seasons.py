@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from core.errors import Conflict
-from tests.cast import entry_named, match_between, matches_of, places
+from tests.support.cast import entry_named, match_between, matches_of, places
 from tests.tournaments.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
 from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.competitions.setup import current_settings

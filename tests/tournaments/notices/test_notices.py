@@ -8,7 +8,7 @@ from django.test import Client
 
 from core.errors import Conflict
 from overview.agenda import build_agenda
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
 from tournaments.clubs import notify
 from tournaments.competitions.entries import teams

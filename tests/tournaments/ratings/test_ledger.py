@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from core.errors import Conflict
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.clubs.job_leases import LEASE_TIMEOUT, Lease
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration

@@ -5,8 +5,8 @@ from itertools import islice
 import pytest
 
 from core.errors import Forbidden
-from tests.cast import matches_of
-from tests.record.pages import Page
+from tests.support.cast import matches_of
+from tests.support.pages import Page
 from tournaments.models import Club, Membership, Rating
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.odds import chance_of_match

@@ -6,8 +6,8 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict, Invalid
-from tests.cast import matches_of
-from tests.record.pages import Page
+from tests.support.cast import matches_of
+from tests.support.pages import Page
 from tests.tournaments.leagues.scenes import drafted, london
 from tournaments.competitions.entries import teams
 from tournaments.leagues import fixtures

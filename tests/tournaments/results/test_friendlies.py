@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from tests.record.pages import Page
+from tests.support.pages import Page
 from tests.tournaments.leagues.scenes import member_v_scorer
 from tournaments.clubs import founding
 from tournaments.models import Membership, Rating, Result

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
-from tests.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
-from tests.record.pages import Page
+from tests.support.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
+from tests.support.pages import Page
 from tests.tournaments.leagues.scenes import play_out, published
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.security.seeded import examples
+from tests.support.fuzzing import examples
 from tests.tournaments.spreadsheets.test_layouts import CROSS_TABLES, LAYOUTS, QUESTIONS, sheet
 from tournaments.models import Import
 from tournaments.spreadsheets.importing import runner

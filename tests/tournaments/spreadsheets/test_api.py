@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.models import Result
 from tournaments.models.imports import Export
 from tournaments.spreadsheets.exporting import export_jobs

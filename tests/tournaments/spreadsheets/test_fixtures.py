@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 
 from core.errors import Conflict
-from tests.cast import describe_match, matches_of, places, state_and_champion
+from tests.support.cast import describe_match, matches_of, places, state_and_champion
 from tournaments.competitions.entries import teams
 from tournaments.models import Competition, Entry, Match, Result, Team, Venue
 from tournaments.pairing.match_rules import MatchRule

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.cast import describe_match, match_between, matches_of, places
+from tests.support.cast import describe_match, match_between, matches_of, places
 from tests.tournaments.leagues.scenes import drafted, london
 from tournaments.leagues import seasons
 from tournaments.models import Club, Match, Result, Season

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from overview.players import privacy
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tournaments.clubs import founding
 from tournaments.models import Club, Import, Player, Result, Submission
 from tournaments.pairing.match_rules import MatchRule

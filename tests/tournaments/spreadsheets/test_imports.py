@@ -7,7 +7,7 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from core.errors import Conflict
-from tests.cast import run_concurrently
+from tests.support.cast import run_concurrently
 from tournaments.clubs import founding
 from tournaments.clubs.job_leases import LEASE_TIMEOUT
 from tournaments.models import Club, Import, Player, Rating, Result, Upload

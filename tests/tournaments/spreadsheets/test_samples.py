@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.cast import describe_match, matches_of
+from tests.support.cast import describe_match, matches_of
 from tests.tournaments.spreadsheets.import_pages import ImportPages
 from tournaments.models import Player, Rating, Result
 from tournaments.pairing.match_rules import MatchRule

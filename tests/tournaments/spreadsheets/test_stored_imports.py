@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from tests.cast import matches_of
+from tests.support.cast import matches_of
 from tests.tournaments.spreadsheets.import_pages import ImportPages
 from tournaments.models import Import, Match, Result, ResultSide
 from tournaments.pairing.match_rules import MatchRule

@@ -10,8 +10,8 @@ from games.models import Move, Seat, Table
 from games.play import moves
 from games.play.participants import Person
 from games.tables import seats
-from tests.cast import matches_of
 from tests.games.scenes import frame_seen_by, host_casual_table, move, renew_visits, seated_match
+from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import london, member_v_scorer
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.leagues.scheduling import arranging

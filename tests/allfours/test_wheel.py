@@ -13,9 +13,9 @@ import httpx
 import pytest
 from packaging.requirements import Requirement
 
-from tests.databases import ROOT, command_environment
-from tests.keeping.browsing import make_a_move, submit, table_socket
-from tests.services import eventually
+from tests.support.browsing import make_a_move, submit, table_socket
+from tests.support.databases import ROOT, command_environment
+from tests.support.services import eventually
 
 pytestmark = pytest.mark.slow
 

@@ -10,9 +10,9 @@ import re
 
 import pytest
 
-from tests.databases import ROOT
-from tests.keeping import sample
-from tests.servers import Site
+from tests.allfours.backups import sample
+from tests.support.databases import ROOT
+from tests.support.sites import Site
 
 pytestmark = pytest.mark.slow
 BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
@@ -45,7 +45,7 @@ def test_a_site_in_mid_play_opens_whole(tmp_path, embedded):
         if not (embedded or site.split):
             pytest.skip("needs PostgreSQL: run it under scripts/with-servers")
         assert site.run("restore", BACKUP).stderr == ""
-        command = "from tests.keeping.read_everything import main; main()"
+        command = "from tests.allfours.backups.read_everything import main; main()"
         ran = site.run("shell", "--no-imports", "--verbosity=0", "--command", command, input="\n".join(released))
     assert ran.returncode == 0, ran.stderr
     found = json.loads(ran.stdout)

@@ -13,9 +13,9 @@ from pathlib import Path
 import httpx
 import redis
 
-from tests import databases
-from tests.databases import MANAGE
-from tests.services import eventually, free_port, kill
+from tests.support import databases
+from tests.support.databases import MANAGE
+from tests.support.services import eventually, free_port, kill
 
 DATABASE_URL = os.environ.get("ALLFOURS_TEST_DATABASE_URL")
 REDIS_URL = os.environ.get("ALLFOURS_TEST_REDIS_URL")

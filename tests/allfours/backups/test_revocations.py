@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from allfours.backups import revocations
 from overview.players import privacy
-from tests.keeping import sample
-from tests.keeping.browsing import submit
-from tests.keeping.test_restoring import done, new_site
+from tests.allfours.backups import sample
+from tests.allfours.backups.test_restoring import done, new_site
+from tests.support.browsing import submit
 from tournaments.accounts import credentials
 from tournaments.clubs import claims, founding, invitations, players, private_links, roles
 from tournaments.leagues import feeds

@@ -14,10 +14,10 @@ import pytest
 import yaml
 from websockets.exceptions import InvalidStatus
 
-from tests.databases import ROOT
-from tests.keeping import sample
-from tests.keeping.browsing import make_a_move, submit, table_socket
-from tests.servers import PRODUCTION, Site, eventually, free_port
+from tests.allfours.backups import sample
+from tests.support.browsing import make_a_move, submit, table_socket
+from tests.support.databases import ROOT
+from tests.support.sites import PRODUCTION, Site, eventually, free_port
 from tournaments.spreadsheets.reading.limits import MAX_BYTES
 
 DEPLOY = ROOT / "deploy"

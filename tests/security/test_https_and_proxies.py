@@ -10,9 +10,9 @@ from redis import Redis
 
 from allfours.runtime.body_limit import MAX_BODY
 from allfours.runtime.proxies import TrustedProxyMiddleware
-from tests import services
 from tests.security.browsers import Browser
-from tests.servers import DATABASE_URL, Site
+from tests.support import services
+from tests.support.sites import DATABASE_URL, Site
 
 HTTPS = {"ALLFOURS_SITE_URL": "https://cards.example.org"}
 

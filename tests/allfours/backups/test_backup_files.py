@@ -14,8 +14,8 @@ from django.core.management import CommandError, call_command
 from django.db.migrations.recorder import MigrationRecorder
 
 from allfours.backups import archive, rows, safety_copies, saving, schema
-from tests.cast import run_concurrently
-from tests.keeping import sample
+from tests.allfours.backups import sample
+from tests.support.cast import run_concurrently
 from tournaments.models import Club, Player, User
 
 

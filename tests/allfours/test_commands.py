@@ -4,7 +4,7 @@ import socket
 import httpx
 import pytest
 
-from tests.servers import ONE_PROCESS, Site, eventually
+from tests.support.sites import ONE_PROCESS, Site, eventually
 
 
 def test_eight_bots_play_a_knockout_to_a_champion(site):

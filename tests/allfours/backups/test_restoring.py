@@ -10,10 +10,10 @@ import httpx
 import pytest
 
 from allfours.backups.loading import IDS_LEFT_UNUSED
-from tests import databases
-from tests.keeping import sample
-from tests.keeping.browsing import submit
-from tests.servers import DATABASE_URL, ONE_PROCESS, Site, eventually
+from tests.allfours.backups import sample
+from tests.support import databases
+from tests.support.browsing import submit
+from tests.support.sites import DATABASE_URL, ONE_PROCESS, Site, eventually
 
 pytestmark = pytest.mark.slow
 needs_postgresql = pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL: run it under scripts/with-servers")
