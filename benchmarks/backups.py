@@ -18,10 +18,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from benchmarks.ratings import command, write_history  # noqa: E402
+from benchmarks.ratings import command, write_history
 from tests.support.sites import (
-    DATABASE_URL,  # noqa: E402
-    Site,  # noqa: E402
+    DATABASE_URL,
+    Site,
 )
 
 FOUND_A_CLUB = "from tournaments.models import Club; Club.objects.create(name='Long', slug='long')"

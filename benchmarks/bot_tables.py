@@ -20,9 +20,9 @@ from typing import Any
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.games.live import test_consumers as sockets  # noqa: E402
-from tests.support.services import eventually  # noqa: E402
-from tests.support.sites import Site  # noqa: E402
+from tests.games.live import test_consumers as sockets
+from tests.support.services import eventually
+from tests.support.sites import Site
 
 TABLES, MOVES, SECONDS_BETWEEN_MOVES = 10, 150, 0.13
 TARGET_MS, TARGET_REVIEW_SECONDS = 150, 20

@@ -20,9 +20,9 @@ from pathlib import Path
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-import engine  # noqa: E402
-import engine.bots  # noqa: E402
-from engine.bots.chances import chances  # noqa: E402
+import engine
+import engine.bots
+from engine.bots.chances import chances
 
 PRESETS = ("all-fours", "trinidad", "pitch", "nine-card-don")
 BANDS = 5

@@ -27,8 +27,8 @@ import networkx
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from tests.support.sites import (
-    Site,  # noqa: E402
-    eventually,  # noqa: E402
+    Site,
+    eventually,
 )
 
 DRAW_SECONDS, PAGE_SECONDS = 2.0, 0.5

@@ -18,7 +18,7 @@ from pathlib import Path
 # This file's own name would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-import engine  # noqa: E402
+import engine
 
 PEER = "OpenSpiel euchre"
 TARGET_SHARE = 1 / 5

@@ -15,9 +15,9 @@ from pathlib import Path
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-import engine  # noqa: E402
-import engine.bots  # noqa: E402
-from tests.support.sites import Site  # noqa: E402
+import engine
+import engine.bots
+from tests.support.sites import Site
 
 TARGET_SECONDS = 30
 RUNS = 3

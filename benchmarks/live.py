@@ -36,9 +36,9 @@ import uvloop
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from benchmarks.load.players import Room, Tally  # noqa: E402
-from benchmarks.load.stack import Stack, cpu_seconds, floor, league  # noqa: E402
-from tests.support.services import missing  # noqa: E402
+from benchmarks.load.players import Room, Tally
+from benchmarks.load.stack import Stack, cpu_seconds, floor, league
+from tests.support.services import missing
 
 TARGET_P99_MS = 100
 TARGET_TIMES_FLOOR = 20

@@ -34,10 +34,10 @@ from websockets.sync.client import connect
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from tests.support.sites import (
-    MANAGE,  # noqa: E402
-    Site,  # noqa: E402
+    MANAGE,
+    Site,
 )
-from tournaments.ratings import elo  # noqa: E402
+from tournaments.ratings import elo
 
 PLAYERS = 2000
 IMPORT_SECONDS, IMPORT_MEGABYTES, REBUILD_SECONDS = 60, 500, 15

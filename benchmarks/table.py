@@ -26,10 +26,10 @@ from websockets.exceptions import WebSocketException
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.games.live import test_consumers as sockets  # noqa: E402
-from tests.journeys.conftest import QUIET  # noqa: E402
-from tests.journeys.people import Person, play_until  # noqa: E402
-from tests.support.sites import Site  # noqa: E402
+from tests.games.live import test_consumers as sockets
+from tests.journeys.conftest import QUIET
+from tests.journeys.people import Person, play_until
+from tests.support.sites import Site
 
 TARGET_BYTES = 200_000
 TIMER = """

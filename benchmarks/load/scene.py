@@ -10,17 +10,17 @@ import django
 
 django.setup()
 
-from django.contrib import auth  # noqa: E402
-from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
-from django.db import transaction  # noqa: E402
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
 
-from tournaments.accounts import credentials  # noqa: E402
-from tournaments.clubs import founding  # noqa: E402
-from tournaments.competitions import setup  # noqa: E402
-from tournaments.competitions.entries import registration  # noqa: E402
-from tournaments.models import Club, Competition, Membership, Player, User  # noqa: E402
-from tournaments.pairing.formats import Options  # noqa: E402
-from tournaments.pairing.match_rules import MatchRule  # noqa: E402
+from tournaments.accounts import credentials
+from tournaments.clubs import founding
+from tournaments.competitions import setup
+from tournaments.competitions.entries import registration
+from tournaments.models import Club, Competition, Membership, Player, User
+from tournaments.pairing.formats import Options
+from tournaments.pairing.match_rules import MatchRule
 
 #: Games are half their usual length, so that a minute's run ends one in about 155 moves, as long play to 14 does.
 #: No match ends.
