@@ -8,6 +8,7 @@ from ninja.openapi.schema import OpenAPISchema
 
 from core.api import add_exception_handlers
 from overview.players import api as people
+from tournaments.accounts.api import TokenAuth
 from tournaments.clubs import api as clubs
 from tournaments.competitions.api import routes as competitions
 from tournaments.leagues.api import routes as leagues
@@ -35,7 +36,7 @@ api = Api(
         "A refusal is a 4xx whose `detail` names the cause. "
         "A worker processes results, so their effects show moments after the answer."
     ),
-    auth=clubs.TokenAuth(),
+    auth=TokenAuth(),
     docs=Swagger(settings={"validatorUrl": None}),
 )
 add_exception_handlers(api)

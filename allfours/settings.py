@@ -171,9 +171,9 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "tournaments.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "tournaments.accounts.adapter.SignUpForm",
-    "login": "tournaments.accounts.adapter.SignInForm",
-    "change_password": "tournaments.accounts.adapter.ChangePasswordForm",
+    "signup": "tournaments.accounts.forms.SignUpForm",
+    "login": "tournaments.accounts.forms.SignInForm",
+    "change_password": "tournaments.accounts.forms.ChangePasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from allfours.api import api
 from allfours.health.views import healthz, readyz, server_error
-from tournaments.accounts.adapter import rate_limited
+from tournaments.accounts.views.account import rate_limited
 
 handler429 = rate_limited
 handler500 = server_error

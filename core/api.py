@@ -11,17 +11,12 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from core import rate_limits
 from core.errors import RateLimited, Refusal, TooLarge
-from tournaments.models import User
 
 #: The most items and fields that one body may hold, at all depths together.
 MAX_BODY_VALUES = 10_000
 
 Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
 Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
-
-
-class ApiRequest(HttpRequest):
-    auth: User
 
 
 class Body(BaseModel):

@@ -1,6 +1,6 @@
 """Forms: one look, and refusals shown beside the field at fault."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from typing import Any
@@ -8,16 +8,10 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
-from django.forms.utils import flatatt
 from django.http import HttpRequest, QueryDict
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs.namesakes import labels
-from tournaments.models import User
 
 DATE_RANGE = (date(1900, 1, 1), date(2199, 12, 31))
 
@@ -33,28 +27,6 @@ class DayField(forms.DateField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(input_formats=["%Y-%m-%d"], **options)
-
-
-class LongSelect(forms.Select):
-    """Django renders a template for each option, which takes seconds for a large club's players."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = "" if value is None else str(value)
-        rows = ((key, " selected" if key == chosen else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        return format_html(
-            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
-        )
-
-
-class SignedInRequest(HttpRequest):
-    """What a view behind `login_required` is handed."""
-
-    user: User
-
-
-def current_user(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
 
 
 def post_data(request: HttpRequest) -> QueryDict | None:
@@ -92,19 +64,3 @@ def conflict_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except Conflict as refusal:
         messages.error(request, refusal.message)
-
-
-def row_choice_field(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
-    """A field that picks one of some rows already loaded, so that nothing typed reaches a query."""
-    by_key = {str(row.pk): row for row in rows}
-    choices = [*([("", blank)] if blank else []), *zip(by_key, labels(by_key.values()), strict=True)]
-    return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
-
-
-def row_checkboxes_field(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
-    """The same as a list of tick boxes."""
-    by_key = {str(row.pk): row for row in rows}
-    choices = list(zip(by_key, labels(by_key.values()), strict=True))
-    return forms.TypedMultipleChoiceField(
-        choices=choices, coerce=by_key.get, widget=forms.CheckboxSelectMultiple, **options
-    )

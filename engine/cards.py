@@ -45,3 +45,6 @@ def validate_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
         repeated = next(card for card in cards if cards.count(card) > 1)
         raise ValueError(f"deck: {repeated} is in it more than once")
     return cards
+
+
+RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905

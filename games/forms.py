@@ -10,11 +10,11 @@ from games.models.chat import REASON_LENGTH
 from games.models.tables import GUEST_NAME_LENGTH
 from games.play.participants import Person
 from games.tables.casual import TableSettings
-from tournaments.clubs.forms import NameField
 from tournaments.clubs.namesakes import labels
 from tournaments.competitions.forms.clock_field import ClockField
 from tournaments.competitions.house_rules import RulesForm, validate_rules
 from tournaments.models import Club
+from tournaments.names import NameField
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 
 #: Each way to sit: how many play, and whether in partnerships.

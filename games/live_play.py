@@ -14,8 +14,8 @@ from games.history import player_data, player_stats
 from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
-from games.tables import flags, former_members, lobby, reminders
-from tournaments.competitions.matches import match_queries
+from games.tables import flags, former_members, lobby, match_tables, reminders
+from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.live_play import FlagLink, LivePlay, PlayerStats, SlowTurn, TableLink
 from tournaments.models import Club, Competition, Match, Player, Side, User
 
@@ -46,10 +46,10 @@ class LiveTables(LivePlay):
         ]
 
     def arrivals(self, match: Match) -> dict[int, datetime]:
-        return reminders.arrival_times(match)
+        return match_tables.arrival_times(match)
 
     def release(self, match_ids: Collection[int]) -> None:
-        former_members.release_tables(match_ids)
+        match_tables.release_tables(match_ids)
 
     def unseat_former_members(self, club: Club) -> None:
         transaction.on_commit(partial(former_members.unseat_former_members, club), robust=True)
@@ -71,7 +71,7 @@ class LiveTables(LivePlay):
 
 
 def _in_queue(players: Iterable[Player]) -> list[TableLink]:
-    places = {pk: place for place, pk in enumerate(match_queries.queued_matches().values_list("pk", flat=True), 1)}
+    places = {pk: place for place, pk in enumerate(online_matches.queued_matches().values_list("pk", flat=True), 1)}
     if not places:
         return []
     theirs = Q(entry__players__in=players) | Q(partner__players__in=players)

@@ -17,7 +17,7 @@ from games.play.priority import BOTS
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity, former_members, match_tables, reminders
 from tournaments.clubs.locking import broadcast_change
-from tournaments.competitions.matches.match_queries import due_matches
+from tournaments.competitions.matches.online_matches import due_matches
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from overview.views import club
+from overview.views import club, home
 
 urlpatterns = [
-    path("", club.home, name="home"),
-    path("my-matches/", club.my_matches, name="my-matches"),
+    path("", home.home, name="home"),
+    path("my-matches/", home.my_matches, name="my-matches"),
     path("clubs/<slug:slug>/", club.club, name="club"),
     path("clubs/<slug:slug>/competitions/", club.competitions, name="competitions"),
     path("clubs/<slug:slug>/results/", club.results, name="results"),

@@ -1,6 +1,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django import forms
 
 from core.errors import Invalid
 from tournaments.models.accounts import NAME_LENGTH
@@ -54,3 +57,12 @@ def _likenesses(name: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]
     as_initial, in_full = ((digits, f"{words[0][0]}{mark}{words[-1]}") for mark in ". ")
     own, other = (as_initial, in_full) if len(words[0]) == 1 else (in_full, as_initial)
     return [*shared, own], [*shared, other]
+
+
+class NameField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        name: str = super().clean(value)
+        try:
+            return name and clean_name(name)
+        except Invalid as refusal:
+            raise forms.ValidationError(refusal.message) from refusal

@@ -11,11 +11,11 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 
 from core.errors import Refusal
+from overview.players.privacy import erase_player
 from tournaments.clubs import claims, private_links, roles
 from tournaments.models import ApiToken, Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
-from tournaments.people.erasure import erase_player
 
 logger = logging.getLogger(__name__)
 

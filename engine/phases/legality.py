@@ -5,6 +5,7 @@ from engine.cards import label
 from engine.hand import Hand, Phase
 from engine.phases import auction, tricks, turn_up
 from engine.rules import Rules
+from engine.text.prompts import PHASE_PROMPTS
 
 _CALLS: dict[Phase, tuple[Action, ...]] = {
     "stand-or-beg": (STAND, BEG),
@@ -12,17 +13,6 @@ _CALLS: dict[Phase, tuple[Action, ...]] = {
     "give-or-run": (GIVE, RUN),
     "bid": (PASS, *BID.values()),
     "over": (),
-}
-
-#: What the seat to act must do, to follow "It is time to".
-PHASE_PROMPTS: dict[Phase, str] = {
-    "stand-or-beg": "stand or beg",
-    "take-or-leave": "take the turned card or leave it",
-    "give-or-run": "give a point or run the cards",
-    "discard": "discard",
-    "bid": "bid or pass",
-    "play": "play a card",
-    "over": "deal",
 }
 
 

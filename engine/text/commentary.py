@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from engine import events
-from engine.actions import PASS, Action
 from engine.awards import Award
 from engine.cards import PIPS, SUIT_NAMES, Card, label
 from engine.rules import Rules
@@ -83,34 +82,6 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
             verb = "win" if view.rules.partnerships else "wins"
             return f"{side_name(view.rules, side, names)} {verb} the game, {_scoreline([scores[side], *others])}"
     raise TypeError(f"{event!r} is not an event")
-
-
-def bidding_advice(view: View) -> str | None:
-    """Return what a newcomer needs to know before bidding. No other question needs more than its calls' meanings."""
-    if view.phase != "bid":
-        return None
-    points = "High, Low, Jack, Game and Don" if view.rules.don else "High, Low, Jack and Game"
-    return f"Bid the points that you will win from {points}. The top bidder leads, and that suit is trumps."
-
-
-def describe_call(call: Action, view: View) -> str | None:
-    """Return what a call would do, in a few words for a newcomer."""
-    if call.verb == "bid":
-        return f"win {call.points} or lose {call.points}"
-    if call == PASS:
-        if view.to_act != view.dealt_by:
-            return "make no bid"
-        return "let it stand" if view.bid else "deal again"
-    suit = SUIT_NAMES[view.turned[0][1]] if view.turned else ""
-    meanings = {
-        "stand": f"{suit} are trumps",
-        "beg": "ask for another suit",
-        "give": f"{suit} stay trumps",
-        "run": "deal on, for a new suit",
-        "take": "then discard one",
-        "leave": "keep your hand",
-    }
-    return meanings.get(call)
 
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.actions import MAX_BID
-from engine.cards import PIPS, RANKS
+from engine.cards import PIPS, RANK_NAMES, RANKS
 from engine.phases.turn_up import RUN_CARDS
 from engine.rules import Rules
 from engine.scoring import peg_value
 
-RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905
 _NUMBERS = {2: "two", 3: "three", 4: "four", 6: "six", 9: "nine"}
 
 

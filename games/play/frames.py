@@ -15,8 +15,8 @@ from pydantic_core import to_json
 import engine
 from core.short_names import shortest_names
 from engine.actions import PLAY
-from engine.phases.legality import PHASE_PROMPTS
-from engine.text.commentary import bidding_advice, describe_call, side_name
+from engine.text.commentary import side_name
+from engine.text.prompts import PHASE_PROMPTS, bidding_advice, describe_call
 from games.history import rating_summary
 from games.models import Seat, Table
 from games.play import clocks, narration, visits

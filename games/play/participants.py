@@ -9,9 +9,9 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from core.errors import Forbidden
-from core.forms import current_user
 from games.models import Controller, Seat
 from games.models.tables import GUEST_KEY_LENGTH
+from tournaments.accounts.requests import current_user
 from tournaments.clubs import private_links
 from tournaments.models import Player, User
 

@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 from core.errors import Conflict
 from games.models import Table
 from games.play.table_state import open_tables
-from tournaments.competitions.matches.match_queries import queued_matches
+from tournaments.competitions.matches.online_matches import queued_matches
 from tournaments.models import Match
 
 #: A table where nothing has happened for this long costs nothing, such as one that was left, or a slow game.

@@ -8,7 +8,8 @@ from games import rate_limits
 from games.models import Flag, Outing, Table
 from games.models.chat import REASON_LENGTH
 from games.tables.refereeing import require_referee
-from tournaments.clubs.locking import audit, broadcast_change
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import broadcast_change
 from tournaments.models import Club, Membership, Role, User
 
 

@@ -1,10 +1,6 @@
 """Takes seats and tables away when what they rested on has gone: a person's membership, or a match."""
 
-from collections.abc import Collection
-from functools import partial
-
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from core import retries
 from games.models import Controller, Seat, Table
@@ -19,17 +15,6 @@ def unseat_former_members(club: Club | None = None) -> None:
     """Free each seat at a club's open table that is held by, or kept for, an account that is no longer a member."""
     seats = _of_former_members().filter(table__club=club) if club else _of_former_members()
     retries.run_each("games.unseat", seats.values_list("table", "pk"), lambda row: _unseat(*row))
-
-
-def release_tables(match_ids: Collection[int]) -> None:
-    """Detach the tables of matches that are about to be deleted, and close them. The caller holds the club's lock."""
-    still_open = list(open_tables().filter(match__in=match_ids).values_list("pk", flat=True))
-    tables = Table.objects.filter(match__in=match_ids)
-    tables.filter(pk__in=still_open).update(state=Table.State.CLOSED, closing_note="An organiser took the draw back.")
-    Seat.objects.filter(table__in=tables).update(entry=None, stands_in_for=None)
-    tables.update(match=None, attempt=None, rated=False, revision=F("revision") + 1)
-    for table_id in still_open:
-        transaction.on_commit(partial(saving.rebroadcast, table_id), robust=True)
 
 
 def _of_former_members() -> QuerySet[Seat]:

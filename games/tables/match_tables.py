@@ -1,9 +1,14 @@
 """Bringing a match's tables into line with it. Doing so twice, or late, is harmless."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
+from functools import partial
 from typing import TypeAlias
 
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
 from core.after_commit import queue_task
@@ -13,8 +18,8 @@ from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
 from games.tables import seats as seating
 from tournaments.clubs.locking import broadcast_change
-from tournaments.competitions.entries import teams
-from tournaments.competitions.matches import match_queries
+from tournaments.competitions.entries import team_line_ups
+from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.models import Match, Player
 
 #: Each table's players, in the order of their seats.
@@ -28,11 +33,11 @@ def sync_tables(match_id: int) -> None:
     if not (match := match or match_queries.matches_with_sides().filter(pk=match_id).first()):
         return
     if not match.is_open:
-        match_queries.mark_queued(match, False)
+        online_matches.mark_queued(match, False)
         # In a round robin, its entries' next matches were waiting for this one.
         entries = [side.entry_id for side in match.sides.all()]
         for following in (
-            match_queries.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
+            online_matches.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
         ):
             queue_task("games.align", following)
         return
@@ -40,14 +45,14 @@ def sync_tables(match_id: int) -> None:
     moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
     missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
     waiting = False
-    if missing and match_queries.due_matches().filter(pk=match_id).exists():
+    if missing and online_matches.due_matches().filter(pk=match_id).exists():
         # A match that has a table, or has begun, gets all that it needs.
         waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
         if not waiting:
             _open_missing(match, missing)
-    match_queries.mark_queued(match, waiting)
+    online_matches.mark_queued(match, waiting)
     if match.state == Match.State.READY and any(moves_at.values()):
-        match_queries.mark_playing(match)
+        online_matches.mark_playing(match)
 
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:
@@ -108,7 +113,7 @@ def _has_room(match: Match) -> bool:
 
 def _boards(match: Match) -> Boards:
     """The tables that every side can fill. Partners sit opposite."""
-    sides = [teams.line_ups_by_table(match.stage.competition, side) for side in match.sides.all()]
+    sides = [team_line_ups.line_ups_by_table(match.stage.competition, side) for side in match.sides.all()]
     return {
         board: [player for row in zip(*(side[board] for side in sides), strict=True) for player in row]
         for board in sides[0]
@@ -147,3 +152,29 @@ def _open(match: Match, board: int, players: list[Player]) -> None:
     )
     seating.create_table(table, rules, seats)
     broadcast_change(competition.club_id)
+
+
+def release_tables(match_ids: Collection[int]) -> None:
+    """Detach the tables of matches that are about to be deleted, and close them. The caller holds the club's lock."""
+    still_open = list(open_tables().filter(match__in=match_ids).values_list("pk", flat=True))
+    tables = Table.objects.filter(match__in=match_ids)
+    tables.filter(pk__in=still_open).update(state=Table.State.CLOSED, closing_note="An organiser took the draw back.")
+    Seat.objects.filter(table__in=tables).update(entry=None, stands_in_for=None)
+    tables.update(match=None, attempt=None, rated=False, revision=F("revision") + 1)
+    for table_id in still_open:
+        transaction.on_commit(partial(saving.rebroadcast, table_id), robust=True)
+
+
+def arrival_times(match: Match) -> dict[int, datetime]:
+    """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
+    counted = ~Q(state=Table.State.CLOSED)
+    if match.starts_at:
+        counted |= Q(created_at__gte=match.starts_at)
+    seats = Seat.objects.filter(table__in=Table.objects.filter(counted, match=match, attempt=match.attempt))
+    line_ups = defaultdict(list)
+    for seat in seats.select_related("table"):
+        # A bot has been there since the table opened.
+        arrived_at = seat.arrived_at or (seat.table.created_at if seat.controller else None)
+        line_ups[seat.table_id, seat.entry_id].append(arrived_at)
+    whole = [(max(filter(None, times)), entry) for (_, entry), times in line_ups.items() if entry and all(times)]
+    return {entry: moment for moment, entry in sorted(whole, reverse=True)}

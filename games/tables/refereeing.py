@@ -10,8 +10,8 @@ from core.errors import Conflict, Invalid, NotFound
 from games.models import Ending, Game, Seat, Table
 from games.play import attendance, clocks, endings, narration, saving
 from games.play.table_state import TableState, lock_table, open_tables
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, broadcast_change
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import broadcast_change
 from tournaments.clubs.permissions import Access, Power, require
 from tournaments.models import Entrant, Player, User
 

@@ -8,31 +8,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import retries
-from games.models import Seat, Table
+from games.models import Table
 from games.play import visits
 from games.play.table_state import load_state, open_tables
 from tournaments.clubs import notify
 from tournaments.live_play import SlowTurn
-from tournaments.models import Club, Match, Notice
+from tournaments.models import Club, Notice
 from tournaments.pairing.clocks import HOUR
 
 #: More held games than this at once have one cause, and make one notice.
 _MOST_ONE_BY_ONE = 2
-
-
-def arrival_times(match: Match) -> dict[int, datetime]:
-    """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
-    counted = ~Q(state=Table.State.CLOSED)
-    if match.starts_at:
-        counted |= Q(created_at__gte=match.starts_at)
-    seats = Seat.objects.filter(table__in=Table.objects.filter(counted, match=match, attempt=match.attempt))
-    line_ups = defaultdict(list)
-    for seat in seats.select_related("table"):
-        # A bot has been there since the table opened.
-        arrived_at = seat.arrived_at or (seat.table.created_at if seat.controller else None)
-        line_ups[seat.table_id, seat.entry_id].append(arrived_at)
-    whole = [(max(filter(None, times)), entry) for (_, entry), times in line_ups.items() if entry and all(times)]
-    return {entry: moment for moment, entry in sorted(whole, reverse=True)}
 
 
 def slow_turns(since: datetime) -> list[SlowTurn]:

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 import engine
-from core.forms import current_user
 from games.history import records, replays
 from games.models import Game
 from games.play import participants
 from games.play.table_state import get_visible_table
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.views.rendering import absolute_url
 from tournaments.models import Result

@@ -7,9 +7,9 @@ from django.shortcuts import render
 
 import engine
 from core.errors import NotFound
-from core.forms import current_user
 from games.play import clocks, participants
 from games.play.table_state import get_visible_table
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 

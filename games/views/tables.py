@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 import engine
 from core.errors import Conflict, Invalid
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
 from engine.text.commentary import side_name
 from games.forms import FlagForm, RulingForm
 from games.live import chat
@@ -18,6 +18,7 @@ from games.play import participants, visits
 from games.play.narration import describe_win
 from games.play.table_state import get_visible_table, load_state
 from games.tables import flags, refereeing
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Power, get_access
 from tournaments.clubs.views.rendering import absolute_url, render_club_page

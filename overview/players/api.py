@@ -2,13 +2,14 @@ from typing import Any
 
 from ninja import Field, Router
 
-from core.api import ApiRequest, Body, Id, responses
-from overview.players import privacy
+from core.api import Body, Id, responses
+from overview.players import merge, privacy
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.api import MAX_TEXT_LENGTH, PlayerOut
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player, players_by_id
 from tournaments.models import Player
-from tournaments.people import details, merging
+from tournaments.people import details
 
 router = Router(tags=["Clubs and players"])
 
@@ -34,7 +35,7 @@ def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
     """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
     kept = find_player(id)
     club = require(request.auth, kept.club, Power.ORGANISE).club
-    return merging.merge_players(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
+    return merge.merge_players(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
 
 
 @router.get("/players/{int:id}/data", response=responses(200, dict[str, Any]))

@@ -6,14 +6,15 @@ from django.db.models import Q
 
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs import players
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs import erased_details, players, private_links, roles
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.job_leases import require_no_running_import
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Result, Role, User
-from tournaments.people.erasure import erase_player
+from tournaments.models.accounts import Revocation
+from tournaments.people.erasure import _forget_account, _forget_names
 from tournaments.ratings.result_records import iterate_records
 
 
@@ -86,3 +87,29 @@ def anonymise(actor: User, player: Player, seen: str | None = None) -> Player:
 def player_fingerprint(player: Player) -> str:
     """Return a fingerprint of whose record this is."""
     return fingerprint(player.name, player.user_id)
+
+
+def erase_player(player: Player) -> None:
+    """Make a player anonymous, in memory too. The caller has checked permission, and holds the club's lock."""
+    club = player.club
+    require_no_running_import(club)
+    if membership := club.memberships.filter(user=player.user).first():
+        roles.require_another_owner(membership)
+        roles.end_membership(membership, barred=False)
+    logged = player.log_mentions.filter(user=None).values_list("name", flat=True)
+    spellings = {player.name, *player.former_names, *logged}
+    erased_details.record_erased_details(player, names=spellings, number=player.number, email=player.email)
+
+    private_links.replace_links(Player.objects.filter(pk=player.pk))
+    player.refresh_from_db()
+    live_play().forget(player)
+    # An account that played as this player has left, unless it has since come back as someone else.
+    for account in User.objects.filter(former_members__player=player).exclude(memberships__club=club).distinct():
+        _forget_account(player, account)
+    player.former_members.update(player=None)
+
+    player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
+    player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
+    player.save()
+    _forget_names(player, spellings)
+    Revocation.record(Revocation.Kind.ERASURE, player.pk)

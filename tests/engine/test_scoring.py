@@ -2,7 +2,7 @@ import pytest
 
 import engine
 from engine import Award, Contract
-from engine.text.commentary import describe_call
+from engine.text.prompts import describe_call
 from tests.engine.positions import after, awards, dealt
 
 JACK_HUNG = (["AH 2C 3C 4C 5C 6C", "JH 2D 3D 4D 5D 6D"], "9H"), "stand, JH AH, 2C 2D, 3C 3D, 4C 4D, 5C 5D, 6C 6D"

@@ -8,16 +8,15 @@ import pytest
 from django.apps import apps
 
 from core.errors import NotFound
-from overview.players import privacy
+from overview.players import merge, privacy
 from tests.support.cast import matches_of
 from tests.support.stored_text import names_logged_as_text, tables_holding
 from tournaments.clubs import founding, invitations, notify, players, private_links, roles
-from tournaments.clubs.audit_log import mention
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.erased_details import ErasedDetails
-from tournaments.clubs.locking import audit
 from tournaments.competitions.entries import registration, teams
 from tournaments.models import AuditEntry, Role, Team, User
-from tournaments.people import details, merging
+from tournaments.people import details
 from tournaments.results import reports
 from tournaments.results.match_score import Score
 
@@ -48,7 +47,7 @@ def test_names_are_text_even_if_they_look_like_mentions(cast):
 def test_a_line_keeps_the_name_that_it_was_written_with(cast):
     ann, twin, spare = cast.players(["Ann", "A. Lee", "Spare"])
     details.change_player(cast.owner, ann, name="Ann Lee")
-    merging.merge_players(cast.owner, ann, twin)
+    merge.merge_players(cast.owner, ann, twin)
     players.remove_player(cast.owner, spare)
     assert log(cast)[1:] == [
         *("Added the player Ann", "Added the player A. Lee", "Added the player Spare"),
@@ -80,7 +79,7 @@ def test_no_spelling_of_an_erased_name_stays_in_any_table(cast, has_left):
     players.remove_player(cast.owner, removed)
     for name in ("ZELDA QUILL", "Zelda Quill"):
         zelda = details.change_player(cast.owner, zelda, name=name, email="quill@example.org")
-    merging.merge_players(cast.owner, zelda, twin)
+    merge.merge_players(cast.owner, zelda, twin)
     account.name = "Zelda Q-Quill"
     claim(account, zelda)
     claim(cast.member, rival)
@@ -108,7 +107,7 @@ def test_erased_details_are_recognised_in_their_own_club_alone(cast):
     kept, gone, erased = cast.players(["Ann Lee", "Anne Lee", "Bo O’Neil"])
     details.change_player(cast.owner, gone, number="007", email="anne@example.org")
     details.change_player(cast.owner, erased, name="Bo King")
-    merging.merge_players(cast.owner, kept, gone)
+    merge.merge_players(cast.owner, kept, gone)
     privacy.anonymise(cast.owner, erased)
 
     found = ErasedDetails(cast.club)

@@ -6,7 +6,7 @@ from django.apps import apps
 
 import engine
 from core.errors import Conflict, Forbidden, NotFound
-from overview.players import privacy
+from overview.players import merge, privacy
 from tests.games.scenes import host_casual_table, play_game
 from tests.support.cast import matches_of
 from tournaments.clubs import invitations
@@ -14,7 +14,7 @@ from tournaments.competitions.entries import teams
 from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.names import find_near_duplicates
-from tournaments.people import details, merging
+from tournaments.people import details
 from tournaments.people.results_history import ResultsHistory
 
 
@@ -130,7 +130,7 @@ def test_two_people_cannot_be_merged(cast):
         ((a, *cast.players("Z", bot="easy")), "bot"),
     ):
         with pytest.raises(Conflict, match=why):
-            merging.merge_players(cast.owner, *pair)
+            merge.merge_players(cast.owner, *pair)
 
 
 def test_a_record_is_claimed_downloaded_and_made_anonymous(cast):

@@ -1,8 +1,5 @@
 """One club and a fixed cast of people, with short ways to set a scene."""
 
-import threading
-
-from django.db import connection
 from django.test import Client
 
 from tournaments.accounts import credentials
@@ -160,25 +157,3 @@ def state_and_champion(competition):
 def describe_match(match):
     """A match as short text, such as "A v B"."""
     return " v ".join(str(side) for side in matches_with_sides().get(pk=match.pk).sides.all())
-
-
-def run_concurrently(*calls):
-    """Run calls at the same instant, each on its own connection. Gives what each returned or raised."""
-    outcomes, barrier = [None] * len(calls), threading.Barrier(len(calls))
-
-    def run(index, call):
-        try:
-            connection.ensure_connection()
-            barrier.wait()
-            outcomes[index] = call()
-        except Exception as error:
-            outcomes[index] = error
-        finally:
-            connection.close()
-
-    threads = [threading.Thread(target=run, args=each) for each in enumerate(calls)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    return outcomes

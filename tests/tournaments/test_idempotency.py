@@ -9,10 +9,10 @@ from django.conf import settings
 from django.test import Client
 
 from games.models import Table
-from tests.support.cast import run_concurrently
+from tests.support.concurrency import run_concurrently
 from tournaments.accounts import credentials
 from tournaments.clubs import players
-from tournaments.idempotency import middleware
+from tournaments.idempotency import cleanup
 from tournaments.models import Club, Player, Submission
 
 TABLE = {"preset": "all-fours", "layout": "2", "seat_1": "club"}
@@ -101,7 +101,7 @@ class TestApi:
     def test_an_erased_name_leaves_the_stored_answers_and_a_repeat_still_makes_nothing(self, cast, time_machine):
         client = cast.api(cast.owner).client
         create(client, "one", "Zoë")
-        middleware.erase_from_answers("Zoë")
+        cleanup.erase_from_answers("Zoë")
         time_machine.move_to(time.time() + 31)
         assert (Submission.objects.get().body, create(client, "one", "Zoë").status_code) == ("", 409)
 

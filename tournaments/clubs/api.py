@@ -1,26 +1,17 @@
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
-from ninja.security import HttpBearer
 
-from core import rate_limits
-from core.api import ApiRequest, Body, Pagination, responses
+from core.api import Body, Pagination, responses
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs import founding, players
 from tournaments.clubs.permissions import open_club
-from tournaments.models import ApiToken, Club, Player, User
+from tournaments.models import Club, Player
 
 #: Longer than any name or address may be, so that a text a little too long is refused in the usual words.
 MAX_TEXT_LENGTH = 300
 
 router = Router(tags=["Clubs and players"])
-
-
-class TokenAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        if owner := ApiToken.owner_of(token):
-            rate_limits.API_REQUESTS.spend(ApiToken.digest_of(token))
-        return owner
 
 
 class NewClub(Body):

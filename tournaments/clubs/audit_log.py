@@ -4,7 +4,9 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from tournaments.models import Entry, Match, Player, Result, ResultSide, Side, User
+from django.db.models import Model
+
+from tournaments.models import AuditEntry, Club, Entry, Match, Player, Result, ResultSide, Side, User
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import search
 
@@ -50,3 +52,23 @@ def _extract_mentions(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
     return templates, [
         Mention(number=number, name=name, **{f"{kind}_id": int(pk)}) for number, (kind, pk, name) in enumerate(people)
     ]
+
+
+def audit(
+    club: Club, actor: User | None, action: str, subject: Model, summary: str, before: object = "", after: object = ""
+) -> None:
+    """Add a line to the club's log. In its texts, every person must be named through `mentions.mention`."""
+    (summary, before, after), mentions = _extract_mentions([summary, str(before), str(after)])
+    entry = AuditEntry.objects.create(
+        club=club,
+        actor=actor,
+        action=action,
+        subject_type=subject._meta.label_lower,
+        subject_id=subject.pk,
+        summary=summary,
+        before=before,
+        after=after,
+    )
+    for each in mentions:
+        each.entry = entry
+    Mention.objects.bulk_create(mentions)

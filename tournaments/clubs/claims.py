@@ -14,8 +14,8 @@ from core.errors import Conflict
 from core.stale_pages import require_unchanged
 from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs import notify
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.players import delete_if_unused, find_player, get_or_add_member_player
 from tournaments.models import Club, Membership, Notice, Player, User

@@ -3,20 +3,10 @@ from typing import Any
 from django import forms
 
 import engine.bots
-from core.errors import Invalid
 from core.stale_pages import EditForm
-from tournaments.clubs.founding import time_zone_names
+from tournaments.clubs.time_zones import time_zone_names
 from tournaments.models import Role
-from tournaments.names import clean_name
-
-
-class NameField(forms.CharField):
-    def clean(self, value: Any) -> str:
-        name: str = super().clean(value)
-        try:
-            return name and clean_name(name)
-        except Invalid as refusal:
-            raise forms.ValidationError(refusal.message) from refusal
+from tournaments.names import NameField
 
 
 class TimeZoneField(forms.ChoiceField):
@@ -25,10 +15,6 @@ class TimeZoneField(forms.ChoiceField):
         super().__init__(
             choices=lambda: none + [(zone, zone.replace("_", " ")) for zone in time_zone_names()], **options
         )
-
-
-class AccountNameForm(EditForm):
-    name = NameField()
 
 
 class ClubForm(forms.Form):

@@ -1,28 +1,22 @@
 """Founding a club and changing its settings."""
 
 import re
-from functools import cache
 from itertools import count
-from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from core.errors import Conflict, Forbidden, Invalid
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, can_found_clubs, require
-from tournaments.clubs.result_dates import move_dated_results
+from tournaments.clubs.time_zones import move_dated_results
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.names import clean_name
 
 MAX_K = 400
-
-
-@cache
-def time_zone_names() -> list[str]:
-    return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))]
 
 
 def validate_k_factor(k_factor: float | None) -> None:

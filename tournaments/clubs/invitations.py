@@ -10,8 +10,8 @@ from django.urls import reverse
 from core.errors import Forbidden, NotFound
 from core.stale_pages import require_unchanged
 from tournaments.clubs import claims, roles
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, Player, User
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from core.errors import Conflict
 from tournaments.clubs.locking import lock_club_row
-from tournaments.idempotency.middleware import erase_from_answers
+from tournaments.idempotency.cleanup import erase_from_answers
 from tournaments.models import Club, Import, Player
 from tournaments.models.jobs import Job
 

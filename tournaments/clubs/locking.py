@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F, Model
+from django.db.models import F
 
 from core.after_commit import broadcast
-from tournaments.clubs.audit_log import _extract_mentions
-from tournaments.models import AuditEntry, Club, User
-from tournaments.models.clubs import Mention
+from tournaments.models import Club
 
 
 def club_group(club_id: int) -> str:
@@ -37,23 +35,3 @@ def lock_club_row(club_id: int) -> None:
 def broadcast_change(club_id: int) -> None:
     Club.objects.filter(pk=club_id).update(revision=F("revision") + 1)
     broadcast(club_group(club_id), {"type": "club.changed"})
-
-
-def audit(
-    club: Club, actor: User | None, action: str, subject: Model, summary: str, before: object = "", after: object = ""
-) -> None:
-    """Add a line to the club's log. In its texts, every person must be named through `mentions.mention`."""
-    (summary, before, after), mentions = _extract_mentions([summary, str(before), str(after)])
-    entry = AuditEntry.objects.create(
-        club=club,
-        actor=actor,
-        action=action,
-        subject_type=subject._meta.label_lower,
-        subject_id=subject.pk,
-        summary=summary,
-        before=before,
-        after=after,
-    )
-    for each in mentions:
-        each.entry = entry
-    Mention.objects.bulk_create(mentions)

@@ -9,8 +9,8 @@ from django.db.models import RestrictedError
 import engine.bots
 from core.errors import Conflict, Invalid
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Player, User
 from tournaments.models.accounts import Revocation

@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from core.errors import NotFound
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club, lock_club_row
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Membership, Player, User
 from tournaments.models.compiled import Query

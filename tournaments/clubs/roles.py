@@ -6,8 +6,8 @@ from core.errors import Conflict
 from core.stale_pages import require_unchanged
 from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs import notify, private_links
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.live_play import live_play
 from tournaments.models import Club, Membership, Role, User

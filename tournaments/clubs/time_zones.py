@@ -1,7 +1,14 @@
 from datetime import datetime
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
+from django.db.models import Case, F, Value, When
+
+from core.after_commit import queue_task
 from core.errors import Invalid
+from tournaments.models import Club, Ledger
+from tournaments.models.ratings import BEFORE_ALL_RESULTS
+from tournaments.models.results import start_of_day
 
 _YEARS = range(1900, 2200)
 
@@ -13,3 +20,24 @@ def make_aware(zone: str, given: datetime | None, field: str) -> datetime | None
     if given.year not in _YEARS:
         raise Invalid(f"Give a year from {_YEARS[0]} to {_YEARS[-1]}.", field)
     return given if given.tzinfo else given.replace(tzinfo=ZoneInfo(zone))
+
+
+def move_dated_results(club: Club) -> None:
+    """Move each such result to the start of its day in the club's zone, and have the ratings replayed if any moved.
+
+    The caller holds the club's lock.
+    """
+    dated, moved = club.results.exclude(played_on=None).order_by(), 0
+    for day, was in list(dated.values_list("played_on", "played_at").distinct()):
+        assert day is not None
+        if (start := start_of_day(day, club.time_zone)) != was:
+            rated_as_of = Case(When(rated_as_of=was, then=Value(start)), default=F("rated_as_of"))
+            moved += dated.filter(played_on=day, played_at=was).update(played_at=start, rated_as_of=rated_as_of)
+    if moved:
+        club.ledgers.exclude(state=Ledger.State.RETIRED).update(stale_from=BEFORE_ALL_RESULTS, stale_from_result=0)
+        queue_task("ratings.rebuild", club.pk)
+
+
+@cache
+def time_zone_names() -> list[str]:
+    return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))]

@@ -10,7 +10,7 @@ from tournaments.competitions.standings.placings import DECIDERS, Placing
 from tournaments.models import Competition, Stage
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.ranking.ranked_tables import WorkingTerm
-from tournaments.pairing.ranking.schemes import CRITERIA
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 #: A longer bracket is shown in parts of this many opening matches.
 BRACKET_PART_SIZE = 32

@@ -6,7 +6,8 @@ from typing import Any
 
 import engine
 from core.errors import Conflict, Invalid
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.models import Club, Competition, User

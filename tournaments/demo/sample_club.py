@@ -15,8 +15,8 @@ import engine.bots
 from tournaments.clubs import players as club_players
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts
-from tournaments.competitions.entries import registration, teams
-from tournaments.competitions.matches import match_queries
+from tournaments.competitions.entries import registration, team_line_ups
+from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
@@ -157,7 +157,7 @@ class _SampleClub:
         championship = self._drawn(plan, [[player] for player in field], by_hand=True)
         for match in match_queries.matches_with_sides().filter(stage__competition=championship):
             if not match.is_open or any(player.bot for side in self._line_ups(match) for player in side):
-                match_queries.set_online(self.organiser, match, True)
+                online_matches.set_online(self.organiser, match, True)
             else:
                 self._play_match(match, timezone.now())
 
@@ -236,7 +236,7 @@ class _SampleClub:
 
     @staticmethod
     def _line_ups(match: Match) -> list[list[Player]]:
-        return [teams.line_ups_by_table(match.stage.competition, side)[1] for side in match.sides.all()]
+        return [team_line_ups.line_ups_by_table(match.stage.competition, side)[1] for side in match.sides.all()]
 
 
 def _evening(weeks_ago: int) -> datetime:

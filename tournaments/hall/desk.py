@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Actor, Power, acts_for, require, require_actor
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from core.errors import Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.progress.advancement import call_to_tables

@@ -1,13 +1,13 @@
 from django.urls import include, path
 
 from tournaments.hall import link_urls
-from tournaments.hall.views import board, desk, printing
+from tournaments.hall.views import board, desk, printing, screen
 
 of_a_competition = [
     path("hall/", desk.hall_settings, name="hall-settings"),
     path("desk/", desk.desk_page, name="desk"),
     path("board/", board.board, name="board"),
-    path("screen/", printing.screen, name="screen"),
+    path("screen/", screen.screen, name="screen"),
     path("hall/mark-single/", desk.mark_single, name="hall-mark-single"),
     path("hall/remove-single/", desk.remove_single, name="hall-remove-single"),
     path("hall/partners/", desk.draw_partners, name="hall-partners"),

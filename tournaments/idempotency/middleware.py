@@ -23,7 +23,6 @@ from tournaments.models import ApiToken, Submission
 FORM_FIELD = "form_key"
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
-KEPT_FOR = timedelta(hours=24)
 #: How long after the first request a repeat waits for its answer.
 MAX_WAIT = timedelta(seconds=30)
 #: A browser drops the answer to the first of two taps, so the second needs its cookies: the session and the messages.
@@ -55,17 +54,6 @@ class IdempotencyMiddleware:
         if identity:
             _record(identity, request, response)
         return response
-
-
-def delete_expired() -> None:
-    expired = Submission.objects.filter(received_at__lt=timezone.now() - KEPT_FOR)
-    if expired.exists():
-        expired.delete()
-
-
-def erase_from_answers(text: str) -> None:
-    """Drop the stored API answers that hold this text. A repeat of such a request still makes nothing."""
-    Submission.objects.filter(body__contains=json.dumps(text)[1:-1]).update(status=None, body="")
 
 
 def _identify(request: HttpRequest) -> Identity | None:

@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from tournaments.idempotency import middleware
+from tournaments.idempotency import cleanup
 
 
 @shared_task(name="submissions.sweep")
 def sweep() -> None:
-    middleware.delete_expired()
+    cleanup.delete_expired()

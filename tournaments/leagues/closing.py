@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.registration import remove_entry
 from tournaments.competitions.progress.processing import lock_and_process_results

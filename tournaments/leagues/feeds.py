@@ -11,7 +11,8 @@ from django.utils.crypto import salted_hmac
 from icalendar import Calendar, Event, Timezone
 
 from core.errors import NotFound
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, get_access, require
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.models import Club, Competition, Match, Player, Side, Team, User

@@ -9,7 +9,7 @@ from functools import cache
 
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts

@@ -11,9 +11,10 @@ from django.db.models import QuerySet
 
 from core.errors import Conflict, Invalid
 from tournaments.clubs import players
-from tournaments.clubs.founding import time_zone_names
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.clubs.time_zones import time_zone_names
 from tournaments.competitions import setup
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import organiser_changes

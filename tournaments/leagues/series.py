@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from django.db.models import F
 
 from core.errors import Invalid
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings.placings import overall_placings

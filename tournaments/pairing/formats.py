@@ -9,7 +9,8 @@ from core.errors import Conflict, Invalid
 from tournaments.pairing import round_robin, swiss, table_rounds
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking.schemes import DEFAULT_ORDER, SWISS_ORDER, Scheme
+from tournaments.pairing.ranking.schemes import Scheme
+from tournaments.pairing.ranking.tie_breaks import DEFAULT_ORDER, SWISS_ORDER
 from tournaments.pairing.seeding import seed_qualifiers, snake
 
 KNOCKOUTS = ("knockout", "double-knockout")

@@ -2,8 +2,7 @@
 
 from core.errors import Conflict
 from tournaments.clubs import players
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Player, Result, User

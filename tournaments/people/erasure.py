@@ -3,43 +3,16 @@
 from collections.abc import Collection
 from copy import copy
 
-from tournaments.clubs import erased_details, notify, private_links, roles
-from tournaments.clubs.job_leases import erase_from_imports, require_no_running_import
-from tournaments.idempotency.middleware import erase_from_answers
+from tournaments.clubs import notify
+from tournaments.clubs.job_leases import erase_from_imports
+from tournaments.idempotency.cleanup import erase_from_answers
 from tournaments.live_play import live_play
 from tournaments.models import Player, Report, User
-from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
 
 #: Stands in the log where a name was the erased person's, but the line may have been about a namesake.
 _UNCERTAIN = "(name erased)"
-
-
-def erase_player(player: Player) -> None:
-    """Make a player anonymous, in memory too. The caller has checked permission, and holds the club's lock."""
-    club = player.club
-    require_no_running_import(club)
-    if membership := club.memberships.filter(user=player.user).first():
-        roles.require_another_owner(membership)
-        roles.end_membership(membership, barred=False)
-    logged = player.log_mentions.filter(user=None).values_list("name", flat=True)
-    spellings = {player.name, *player.former_names, *logged}
-    erased_details.record_erased_details(player, names=spellings, number=player.number, email=player.email)
-
-    private_links.replace_links(Player.objects.filter(pk=player.pk))
-    player.refresh_from_db()
-    live_play().forget(player)
-    # An account that played as this player has left, unless it has since come back as someone else.
-    for account in User.objects.filter(former_members__player=player).exclude(memberships__club=club).distinct():
-        _forget_account(player, account)
-    player.former_members.update(player=None)
-
-    player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
-    player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
-    player.save()
-    _forget_names(player, spellings)
-    Revocation.record(Revocation.Kind.ERASURE, player.pk)
 
 
 def _forget_account(player: Player, account: User) -> None:

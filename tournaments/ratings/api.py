@@ -4,9 +4,10 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from core.api import ApiRequest, Body, Pagination, responses
+from core.api import Body, Pagination, responses
 from core.errors import Invalid
 from core.forms import DATE_RANGE
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.api import ClubOut
 from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player

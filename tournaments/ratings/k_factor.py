@@ -1,7 +1,8 @@
 """Changing a club's K."""
 
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.founding import validate_k_factor
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, User
 from tournaments.ratings import ledger

@@ -7,7 +7,8 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import BeforeValidator
 
-from core.api import ApiRequest, Body, Count, Id, Pagination, RefusalOut, responses
+from core.api import Body, Count, Id, Pagination, RefusalOut, responses
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.api.schemas import MatchOut, NeedsChoice
 from tournaments.competitions.matches.match_queries import open_match

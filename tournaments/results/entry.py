@@ -7,10 +7,9 @@ from itertools import zip_longest
 from django.utils import timezone
 
 from core.errors import Conflict
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.entries.teams import side_size
+from tournaments.competitions.entries.team_line_ups import side_size
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.matches.match_state import mark_absent
 from tournaments.competitions.progress import advancement

@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.clubs.players import players_by_id
 from tournaments.clubs.time_zones import make_aware

@@ -1,13 +1,12 @@
 """What someone says happened in a match: its totals, its card of games, or who was absent."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from core.api import Body, Count, Id
-from core.errors import Invalid
-from tournaments.models import Competition, Match, Report
+from tournaments.models import Match, Report
 from tournaments.pairing.match_rules import leader
 
 MAX_SIDES = 4
@@ -102,33 +101,6 @@ def current_score(match: Match) -> Score | None:
         return Score.model_construct(None, **{name: None if None in row else row for name, row in totals.items()})
     absent = [entry_id for side in sides for entry_id in side.absentees]
     return Score(absent=absent) if absent else None
-
-
-def check_totals(
-    competition: Competition, sides: int, games: Sequence[int], points: Sequence[int] | None, may_draw: bool
-) -> None:
-    """Refuse totals at which a match could not have ended, or that leave out what its table needs."""
-    competition.match_rule.check_final(games, sides, may_draw)
-    if competition.scheme.aggregate_bonus and may_draw and not points:
-        raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
-
-
-def check_figures(
-    competition: Competition,
-    sides: Sequence[object],
-    games: Sequence[int],
-    points: Sequence[int] | None,
-    hang_jacks: Sequence[int] | None,
-) -> None:
-    """Refuse points or hang jacks that these games could not have had. `sides` are only named."""
-    target = competition.rules["target"]
-    if hang_jacks and max(hang_jacks) > target * sum(games):
-        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
-    # Only a lost bid can take points away.
-    if points and competition.rules["trumps_by"] != "auction":
-        for side, won, scored in zip(sides, games, points, strict=True):
-            if scored < target * won:
-                raise Invalid(f"{side} must have scored at least {target * won} points.", "points")
 
 
 def format_score(figures: Iterable[int]) -> str:

@@ -8,8 +8,7 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, Invalid
 from core.retries import run_each
 from core.stale_pages import StalePage
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions.entries import eligibility
 from tournaments.competitions.matches.match_queries import reload_match

@@ -13,5 +13,5 @@ urlpatterns = [
     path("clubs/<slug:slug>/results/new/", friendlies.new_friendly, name="new-friendly"),
     path("results/<int:result_id>/", friendlies.result_detail, name="result"),
     path("results/<int:result_id>/answer/", friendlies.answer_friendly, name="answer-friendly"),
-    path("results/<int:result_id>/clear/", matches.clear_friendly, name="clear-voided"),
+    path("results/<int:result_id>/clear/", friendlies.clear_friendly, name="clear-voided"),
 ]

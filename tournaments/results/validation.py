@@ -6,9 +6,9 @@ from functools import cached_property
 
 from core.errors import Invalid
 from tournaments.competitions.entries import eligibility
-from tournaments.competitions.entries.teams import side_size
+from tournaments.competitions.entries.team_line_ups import side_size
 from tournaments.models import Competition, Match, Player, Result, Side
-from tournaments.results.match_score import GameScore, Score, check_figures, check_totals, format_score
+from tournaments.results.match_score import GameScore, Score, format_score
 from tournaments.results.storage import SideScore, read_sides
 
 
@@ -130,3 +130,30 @@ class _Validator:
             )
             for side in self.sides
         ]
+
+
+def check_totals(
+    competition: Competition, sides: int, games: Sequence[int], points: Sequence[int] | None, may_draw: bool
+) -> None:
+    """Refuse totals at which a match could not have ended, or that leave out what its table needs."""
+    competition.match_rule.check_final(games, sides, may_draw)
+    if competition.scheme.aggregate_bonus and may_draw and not points:
+        raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
+
+
+def check_figures(
+    competition: Competition,
+    sides: Sequence[object],
+    games: Sequence[int],
+    points: Sequence[int] | None,
+    hang_jacks: Sequence[int] | None,
+) -> None:
+    """Refuse points or hang jacks that these games could not have had. `sides` are only named."""
+    target = competition.rules["target"]
+    if hang_jacks and max(hang_jacks) > target * sum(games):
+        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
+    # Only a lost bid can take points away.
+    if points and competition.rules["trumps_by"] != "auction":
+        for side, won, scored in zip(sides, games, points, strict=True):
+            if scored < target * won:
+                raise Invalid(f"{side} must have scored at least {target * won} points.", "points")

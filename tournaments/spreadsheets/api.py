@@ -7,8 +7,9 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import StringConstraints
 
-from core.api import ApiRequest, Body, Id, Pagination, responses
+from core.api import Body, Id, Pagination, responses
 from core.errors import Conflict, Invalid
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.models import Club, Competition, Import, Season
 from tournaments.models.imports import Export

@@ -13,7 +13,8 @@ from tournaments.spreadsheets.exporting.file_formats import ExportTable, write_c
 from tournaments.spreadsheets.importing import import_jobs
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS, check_answers
-from tournaments.spreadsheets.reading.report import ImportReport, Question, format_count, shorten
+from tournaments.spreadsheets.reading.report import ImportReport, Question
+from tournaments.spreadsheets.reading.wording import format_count, shorten
 
 
 class Command(BaseCommand):

@@ -9,29 +9,18 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
-from core.forms import SignedInRequest, conflict_as_message, post_data, refusals_as_form_errors, row_choice_field
+from core.forms import conflict_as_message, post_data, refusals_as_form_errors
 from overview.players import privacy
+from overview.players.forms import DetailsForm, OwnDetailsForm
+from overview.players.merge import merge_players
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import invitations, players
-from tournaments.clubs.forms import AccountNameForm
+from tournaments.clubs.choice_fields import row_choice_field
 from tournaments.clubs.namesakes import labels, with_labels
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.models import Player, Result
-from tournaments.models.clubs import START_RATING
 from tournaments.people import details, merging
-
-
-class OwnDetailsForm(AccountNameForm):
-    email = forms.EmailField(label="E-mail", help_text="Seen only by the player and the organisers.", required=False)
-
-
-class DetailsForm(OwnDetailsForm):
-    number = forms.CharField(label="Membership number", required=False)
-    rating = forms.FloatField(label="Starting rating", help_text="Changing it replays their games.", required=False)
-
-    def clean_rating(self) -> float | None:
-        """An emptied field means the usual starting rating."""
-        return START_RATING if self.data.get("rating") == "" else self.cleaned_data["rating"]
 
 
 @login_required
@@ -62,7 +51,7 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             gone = form.cleaned_data["duplicate"]
             if request.method == "POST":
-                merging.merge_players(request.user, kept, gone)
+                merge_players(request.user, kept, gone)
                 messages.success(request, f"{gone} is merged into {kept}.")
                 return redirect(kept)
             merging.validate_merge(kept, gone)

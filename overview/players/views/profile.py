@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from core.forms import current_user
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player
 from tournaments.clubs.views.rendering import render_club_page

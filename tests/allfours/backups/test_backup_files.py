@@ -15,7 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from allfours.backups import archive, rows, safety_copies, saving, schema
 from tests.allfours.backups import sample
-from tests.support.cast import run_concurrently
+from tests.support.concurrency import run_concurrently
 from tournaments.models import Club, Player, User
 
 

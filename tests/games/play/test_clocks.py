@@ -20,7 +20,8 @@ from tests.games.scenes import (
     sit,
     stack_deck,
 )
-from tests.support.cast import matches_of, run_concurrently
+from tests.support.cast import matches_of
+from tests.support.concurrency import run_concurrently
 from tests.support.stacked_decks import with_runs
 from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock

@@ -10,9 +10,9 @@ from games.models import Move, Seat, Table
 from games.play import moves, positions, saving, table_state
 from games.play.participants import Person
 from games.tables import refereeing, seats
+from overview.players import merge
 from tests.games.scenes import current_state, move, seated_match
-from tests.support.cast import run_concurrently
-from tournaments.people import merging
+from tests.support.concurrency import run_concurrently
 
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite always takes the lock")
 
@@ -68,7 +68,7 @@ def test_asking_for_the_deal_does_not_undo_a_merge_that_overtakes_it(cast, just_
     while current_state(table).to_act:
         move(table)
     (kept,), gone, seen = cast.players("K"), cast.player_of(cast.member), current_state(table).table.move_number
-    just_after_the_read(lambda: merging.merge_players(cast.owner, kept, gone) and None)
+    just_after_the_read(lambda: merge.merge_players(cast.owner, kept, gone) and None)
     assert seats.ask_for_next_deal(table.pk, Person(cast.member), seen)
     seat = Seat.objects.get(user=cast.member)
     assert (seat.player, seat.ready_at_move) == (kept, seen)

@@ -14,8 +14,9 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tests.support.card_leaks import cards_in, hidden_from
-from tests.support.cast import describe_match, matches_of, run_concurrently
-from tournaments.competitions.matches import match_queries
+from tests.support.cast import describe_match, matches_of
+from tests.support.concurrency import run_concurrently
+from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.live_play import live_play
 from tournaments.results import entry
@@ -157,7 +158,7 @@ class TestMatches:
     def test_a_correction_reaches_a_final_in_play(self, cast):
         field = [cast.player_of(cast.member), *cast.players("BCD", bot="easy")]
         first, second, final = matches_of(cast.started(field))
-        match_queries.set_online(cast.owner, final, True)
+        online_matches.set_online(cast.owner, final, True)
         cast.enter(first, [1, 0])
         cast.enter(second, [1, 0])
         cast.tasks.run()
@@ -174,7 +175,7 @@ class TestMatches:
         match, table = online_match
         play_game(cast, table)
         for online in (False, True):
-            match_queries.set_online(cast.owner, match, online, interrupt=True)
+            online_matches.set_online(cast.owner, match, online, interrupt=True)
             cast.tasks.run()
         old, new = Table.objects.all()
         assert (old.state, new.state, sum(new.games_won)) == ("closed", "waiting", 1)

@@ -9,7 +9,7 @@ from games.play.table_state import open_tables
 from games.tables import capacity, casual, seats
 from tests.games.scenes import SHORT, current_state, host_casual_table, move, play_game, sit
 from tests.support.cast import matches_of
-from tournaments.competitions.matches import match_queries
+from tournaments.competitions.matches import online_matches
 
 
 def page(cast, user, path):
@@ -115,7 +115,7 @@ def test_a_match_keeps_its_table_from_game_to_game(cast, settings, online_match)
     settings.MAX_TABLES = 1
     play_game(cast, table := online_match[1])
     cast.tasks.run()
-    assert (current_state(table).table.game_number, match_queries.queued_matches().count()) == (2, 0)
+    assert (current_state(table).table.game_number, online_matches.queued_matches().count()) == (2, 0)
 
 
 def test_a_match_that_is_settled_on_paper_leaves_the_queue(cast, settings, two_people):
@@ -132,7 +132,7 @@ def test_a_competition_larger_than_the_site_is_played_out(cast, settings):
     settings.MAX_TABLES = 1
     cup = cast.started(cast.players(4, bot="easy"), online=True, house_rules=SHORT)
     cast.tasks.run(["games.align"])
-    assert (open_tables().count(), match_queries.queued_matches().count()) == (1, 1)
+    assert (open_tables().count(), online_matches.queued_matches().count()) == (1, 1)
     for _ in range(3):
         cast.tasks.sweep()
     assert [match.outcome for match in matches_of(cup)] == ["played"] * 3

@@ -11,7 +11,7 @@ from games.play import endings
 from games.play.participants import Person
 from games.tables import casual, lobby, seats
 from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, sit
-from tests.support.cast import run_concurrently
+from tests.support.concurrency import run_concurrently
 from tournaments.models import Club, Result
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, Clock
 

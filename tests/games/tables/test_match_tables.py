@@ -8,7 +8,7 @@ from games.tables import seats
 from tests.games.scenes import play_game
 from tests.support.cast import entry_named, matches_of, state_and_champion
 from tournaments.competitions.draw import drafts
-from tournaments.competitions.entries import registration, teams, withdrawals
+from tournaments.competitions.entries import registration, team_line_ups, withdrawals
 from tournaments.competitions.progress import organiser_changes
 from tournaments.models import RatingChange
 from tournaments.pairing.match_rules import MatchRule
@@ -75,12 +75,12 @@ def test_a_substitute_comes_in_between_games(cast):
     league = team_match(cast, MatchRule("race-to", 9), [captain])
     (match,), squad = matches_of(league), {player.name: player for player in cast.club.players.all()}
     kings = entry_named(league, "Kings").pk
-    teams.set_line_ups(cast.member, match, kings, {1: [captain, squad["A"]]})
+    team_line_ups.set_line_ups(cast.member, match, kings, {1: [captain, squad["A"]]})
     cast.tasks.run()
     (table,) = open_tables()
     seats.arrive(table.pk, Person(cast.member))
     cast.tasks.run()
-    teams.set_line_ups(cast.member, match, kings, {1: [squad["B"], squad["A"]]})
+    team_line_ups.set_line_ups(cast.member, match, kings, {1: [squad["B"], squad["A"]]})
     cast.tasks.run()
     assert open_tables() == [table]
     play_game(cast, table)

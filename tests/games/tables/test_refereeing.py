@@ -9,7 +9,8 @@ from games.play import endings, moves
 from games.play.participants import Person
 from games.tables import refereeing, seats
 from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
-from tests.support.cast import matches_of, run_concurrently
+from tests.support.cast import matches_of
+from tests.support.concurrency import run_concurrently
 from tournaments.models import RatingChange, Result
 
 

@@ -7,10 +7,10 @@ import pytest
 from django.core.management import call_command
 
 from core.errors import Conflict, Forbidden, NotFound
+from overview.players import merge
 from tournaments.accounts import credentials
 from tournaments.clubs import claims, invitations, private_links, roles
 from tournaments.models import ApiToken, Player, Role, User
-from tournaments.people import merging
 
 MEMBERS = "/clubs/red-lion/members/"
 
@@ -119,7 +119,7 @@ def test_a_demotion_asks_first_and_a_stale_page_changes_nothing(cast):
 def test_a_merge_ends_the_links_of_the_record_that_goes(cast):
     kept, gone = cast.players("AB")
     links = [private_links.path_for(kept), private_links.path_for(gone), f"/join/{invitation(gone)}/"]
-    merging.merge_players(cast.owner, kept, gone)
+    merge.merge_players(cast.owner, kept, gone)
     assert opens(cast, *links) == [True, False, False]
 
 

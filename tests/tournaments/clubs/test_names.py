@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from core.forms import row_checkboxes_field, row_choice_field
+from tournaments.clubs.choice_fields import row_checkboxes_field, row_choice_field
 from tournaments.competitions.entries import teams
 from tournaments.models import Club, Team, Venue
 from tournaments.models.collation import by_name, search

@@ -10,7 +10,7 @@ from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.entries import late_entries, registration, replacement, withdrawals
 from tournaments.competitions.matches import change_notices
 from tournaments.competitions.matches.in_play import InPlay, is_in_play
-from tournaments.competitions.matches.match_queries import set_online
+from tournaments.competitions.matches.online_matches import set_online
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.hall import desk

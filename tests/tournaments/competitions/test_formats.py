@@ -13,19 +13,20 @@ from tests.support.cast import (
     matches_of,
     places,
     placings_of,
-    run_concurrently,
     state_and_champion,
 )
+from tests.support.concurrency import run_concurrently
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.draw.next_round import DeadEnd
 from tournaments.competitions.entries import registration, withdrawals
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.competitions.snapshots import Snapshot
-from tournaments.competitions.standings import placings
+from tournaments.competitions.standings import honours, placings
 from tournaments.models import Competition, Match, RatingChange, Side
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking.schemes import CRITERIA, Scheme
+from tournaments.pairing.ranking.schemes import Scheme
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 from tournaments.results import entry
 
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
@@ -55,7 +56,7 @@ class TestKnockout:
         in_plate = {str(side) for match in matches_of(cup, bracket="plate") for side in match.sides.all() if side.entry}
         assert in_plate == {"P1", "P9", "P10", "P11", "P12"}
         assert places(cup)[:5] == [(1, "P2"), (2, "P4"), (3, "P3"), (4, "P8"), (5, "P1")]
-        assert {title: str(holders[0]) for title, holders, _ in placings.honours(Snapshot(cup))}["Plate"] == "P1"
+        assert {title: str(holders[0]) for title, holders, _ in honours.honours(Snapshot(cup))}["Plate"] == "P1"
 
     def test_both_sides_of_a_semi_final_are_absent(self, cast):
         cup = cast.started(cast.players("ABCD"))

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
-from tests.support.cast import describe_match, matches_of, places, run_concurrently
+from tests.support.cast import describe_match, matches_of, places
+from tests.support.concurrency import run_concurrently
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress.later_matches import ChoiceNeeded

@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from tests.support.cast import entry_named, run_concurrently, state_and_champion
+from tests.support.cast import entry_named, state_and_champion
+from tests.support.concurrency import run_concurrently
 from tests.tournaments.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import withdrawals

@@ -5,7 +5,8 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict
-from tests.support.cast import entry_named, matches_of, run_concurrently
+from tests.support.cast import entry_named, matches_of
+from tests.support.concurrency import run_concurrently
 from tests.tournaments.hall.scenes import at_tables, in_a_hall, under_way
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams, withdrawals

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.cast import matches_of, run_concurrently
+from tests.support.cast import matches_of
+from tests.support.concurrency import run_concurrently
 from tests.tournaments.hall.scenes import under_way
 from tournaments.clubs import private_links
 from tournaments.competitions.entries import registration

@@ -8,7 +8,7 @@ from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
 from tournaments.clubs import founding, roles
 from tournaments.competitions.entries import withdrawals
-from tournaments.competitions.matches.match_queries import set_online
+from tournaments.competitions.matches.online_matches import set_online
 from tournaments.competitions.progress import organiser_changes
 from tournaments.leagues import feeds
 from tournaments.leagues.scheduling import rescheduling

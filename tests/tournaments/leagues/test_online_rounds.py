@@ -4,10 +4,12 @@ from core.errors import Conflict, Forbidden, Invalid
 from games.models import Table
 from games.play.participants import Person
 from games.tables import seats
-from tests.support.cast import matches_of, run_concurrently
+from tests.support.cast import matches_of
+from tests.support.concurrency import run_concurrently
 from tests.tournaments.leagues.scenes import london, member_v_scorer, published, told
 from tournaments.competitions.entries import withdrawals
-from tournaments.competitions.matches.match_queries import reload_match, set_online
+from tournaments.competitions.matches.match_queries import reload_match
+from tournaments.competitions.matches.online_matches import set_online
 from tournaments.leagues import seasons
 from tournaments.leagues.scheduling import arranging, rescheduling
 from tournaments.models import Match, RatingChange

@@ -7,7 +7,7 @@ import pytest
 from core.errors import Conflict
 from tests.support.cast import entry_named, match_between, matches_of, places
 from tests.tournaments.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
-from tournaments.competitions.entries import registration, teams, withdrawals
+from tournaments.competitions.entries import registration, team_line_ups, teams, withdrawals
 from tournaments.competitions.setup import current_settings
 from tournaments.leagues import closing, feeds, fixtures, seasons, series
 from tournaments.leagues.division_summary import DivisionSummary
@@ -200,7 +200,7 @@ class TestEligibility:
         match, strong = matches_of(season.divisions[0])[0], [people["Member"], people["Star"]]
         card = self.card(match, strong, [people["B"], people["C"]])
         with pytest.raises(Conflict, match="is 1650, over the limit of 1600"):
-            teams.set_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
+            team_line_ups.set_line_ups(cast.member, match, entry_named(season.divisions[0], "Kings").pk, {1: strong})
         with pytest.raises(Conflict, match="over the limit"):
             reports.report_score(cast.member, match, card)
         cast.enter(match, by_game=card.by_game)
@@ -223,9 +223,9 @@ class TestEligibility:
             {1: [people["Member"], people["B"]]},
         )
         with pytest.raises(Conflict, match="B has played for Queens this season"):
-            teams.set_line_ups(*named)
+            team_line_ups.set_line_ups(*named)
         seasons.change_season(cast.owner, season, {"transfers": True})
-        teams.set_line_ups(*named)
+        team_line_ups.set_line_ups(*named)
         assert second.sides.filter(picks__player=people["B"]).exists()
 
 

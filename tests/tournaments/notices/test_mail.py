@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from allfours import mail_url
-from tests.support.cast import run_concurrently
+from tests.support.concurrency import run_concurrently
 from tests.support.mail_server import PASSWORD
 from tournaments.clubs import notify
 from tournaments.models import Notice, User

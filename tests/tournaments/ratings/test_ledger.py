@@ -11,12 +11,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from core.errors import Conflict
+from overview.players import merge
 from tests.support.cast import matches_of
 from tournaments.clubs.job_leases import LEASE_TIMEOUT, Lease
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.models import Ledger, Rating, RatingChange
-from tournaments.people import details, merging
+from tournaments.people import details
 from tournaments.ratings import ledger, rebuilding
 from tournaments.ratings.k_factor import set_k_factor
 from tournaments.results import entry, friendlies
@@ -118,7 +119,7 @@ class History:
         (duplicate,) = self.cast.players(["Twice"], rating=self.chance.choice([1500, 1600]))
         kept, other = self.chance.sample(list(self.cast.club.players.exclude(pk=duplicate.pk)), 2)
         self.cast.friendly(duplicate, other, played_at=self.some_result()["played_at"])
-        merging.merge_players(self.cast.owner, kept, duplicate)
+        merge.merge_players(self.cast.owner, kept, duplicate)
 
 
 @pytest.mark.parametrize(("seed", "short"), [(0, 500), (1, 3), (2, 3)])

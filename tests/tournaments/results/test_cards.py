@@ -9,7 +9,7 @@ from core.errors import Conflict, Invalid
 from tests.support.cast import matches_of
 from tests.support.pages import Page
 from tests.tournaments.leagues.scenes import drafted, london
-from tournaments.competitions.entries import teams
+from tournaments.competitions.entries import team_line_ups, teams
 from tournaments.leagues import fixtures
 from tournaments.leagues.division_summary import DivisionSummary
 from tournaments.models import AuditEntry, Membership, Player, Rating, Report, Result, Team
@@ -112,7 +112,7 @@ class TestWhoPlayed:
 
     def test_a_new_card_names_only_those_whom_a_captain_has_picked(self, cast, night):
         picked = [night.people["C"], night.people["M"]]
-        teams.set_line_ups(cast.member, night.match, night.match.sides.all()[0].entry_id, {1: picked})
+        team_line_ups.set_line_ups(cast.member, night.match, night.match.sides.all()[0].entry_id, {1: picked})
         points = {f"points_{game}_{side}": POINTS[game][side] for game in range(3) for side in range(2)}
         assert "Nobody is named yet" in night.page(cast.scorer).text
         night.page(cast.scorer, "games/").press("Save the result", **points)

@@ -4,11 +4,12 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
-from tests.support.cast import describe_match, match_between, matches_of, run_concurrently, state_and_champion
+from tests.support.cast import describe_match, match_between, matches_of, state_and_champion
+from tests.support.concurrency import run_concurrently
 from tests.support.pages import Page
 from tests.tournaments.leagues.scenes import play_out, published
 from tournaments.competitions.draw import drafts
-from tournaments.competitions.entries import registration, teams
+from tournaments.competitions.entries import registration, team_line_ups, teams
 from tournaments.leagues import closing
 from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule
@@ -288,7 +289,7 @@ class TestTeams:
         api, (kings, queens) = cast.api(cast.member), match.sides.all()
         tables = [[self.id["M"], self.id["D"]], [self.id["A"], self.id["C"]]]
         api.ok("PUT", f"/matches/{match.pk}/line-ups", {"entry": kings.entry_id, "tables": tables})
-        named = teams.line_ups_by_table(match.stage.competition, kings)
+        named = team_line_ups.line_ups_by_table(match.stage.competition, kings)
         assert [[player.pk for player in players] for players in named.values()] == tables
         assert (
             api("PUT", f"/matches/{match.pk}/line-ups", {"entry": queens.entry_id, "tables": tables}).status_code == 403

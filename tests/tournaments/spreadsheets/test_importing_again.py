@@ -4,12 +4,12 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from overview.players import privacy
+from overview.players import merge, privacy
 from tests.support.cast import matches_of
 from tournaments.clubs import founding
 from tournaments.models import Club, Import, Player, Result, Submission
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.people import details, merging
+from tournaments.people import details
 from tournaments.results import friendlies
 from tournaments.spreadsheets.exporting import export_tables
 from tournaments.spreadsheets.exporting.file_formats import write_csv
@@ -173,8 +173,8 @@ Jo Best,,4,
 def test_merged_and_anonymous_players_do_not_come_back(cast):
     cast.imported("members", MEMBERS)
     ann, anne, jo, other_jo = cast.club.players.order_by("pk")
-    merging.merge_players(cast.owner, ann, anne)
-    merging.merge_players(cast.owner, jo, other_jo)
+    merge.merge_players(cast.owner, ann, anne)
+    merge.merge_players(cast.owner, jo, other_jo)
     for sheet in (MEMBERS, "name\nAnne Lee\nAnn Lee\n"):
         report = cast.upload("members", sheet).report
         assert (report["additions"], report["faults"], bool(report["passed_over"])) == ([], [], True)

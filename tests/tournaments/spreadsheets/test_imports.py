@@ -7,11 +7,12 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from core.errors import Conflict
-from tests.support.cast import run_concurrently
+from overview.players import merge
+from tests.support.concurrency import run_concurrently
 from tournaments.clubs import founding
 from tournaments.clubs.job_leases import LEASE_TIMEOUT
 from tournaments.models import Club, Import, Player, Rating, Result, Upload
-from tournaments.people import details, merging
+from tournaments.people import details
 from tournaments.results import friendlies
 from tournaments.spreadsheets.exporting import export_tables
 from tournaments.spreadsheets.exporting.file_formats import write_csv, write_xlsx
@@ -160,7 +161,7 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
     assert (Result.objects.count(), Player.including_staged.count()) == (2, 3)
     assert (stands(cast.club), names(cast.club), cast.ratings()) == ([], ["A", "B"], {})
     with pytest.raises(Conflict, match="being saved"):
-        merging.merge_players(cast.owner, a, b)
+        merge.merge_players(cast.owner, a, b)
 
     Import.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
     cast.tasks.sweep()

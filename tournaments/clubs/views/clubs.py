@@ -6,22 +6,12 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import founding
-from tournaments.clubs.forms import AccountNameForm, ClubSettingsForm, FoundingForm
+from tournaments.clubs.forms import ClubSettingsForm, FoundingForm
 from tournaments.clubs.permissions import Power, can_found_clubs, open_club
 from tournaments.clubs.views.rendering import render_club_page
-
-
-@login_required
-def account(request: SignedInRequest) -> HttpResponse:
-    form = AccountNameForm(post_data(request), initial={"name": str(request.user)})
-    if form.is_valid():
-        request.user.name = form.cleaned_data["name"]
-        request.user.save(update_fields=["name"])
-        messages.success(request, "Your name is saved.")
-        return redirect("account")
-    return render(request, "tournaments/accounts/account.html", {"form": form})
 
 
 @login_required

@@ -10,7 +10,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
-from core.forms import SignedInRequest, conflict_as_message
+from core.forms import conflict_as_message
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import claims, invitations, roles
 from tournaments.clubs.forms import RoleForm
 from tournaments.clubs.namesakes import with_labels

@@ -8,7 +8,8 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest, conflict_as_message, current_user, post_data, refusals_as_form_errors
+from core.forms import conflict_as_message, post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs import claims, invitations, players
 from tournaments.clubs.forms import AddPlayersForm
 from tournaments.clubs.namesakes import with_labels

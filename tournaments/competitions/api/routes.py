@@ -4,8 +4,9 @@ from django.db.models import QuerySet
 from ninja import Router, Status
 from ninja.pagination import paginate
 
-from core.api import ApiRequest, Pagination, responses
+from core.api import Pagination, responses
 from core.errors import Invalid
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.permissions import Power, find, open_club, require
 from tournaments.clubs.players import players_by_id
 from tournaments.competitions import setup
@@ -13,7 +14,7 @@ from tournaments.competitions.api import schemas
 from tournaments.competitions.api.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.draw.next_round import DeadEnd
-from tournaments.competitions.entries import registration, replacement, teams, withdrawals
+from tournaments.competitions.entries import registration, replacement, team_line_ups, teams, withdrawals
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress import organiser_changes, tie_decisions
 from tournaments.competitions.progress.later_matches import Later
@@ -225,7 +226,7 @@ def remove_fixture(request: ApiRequest, id: int, interrupt: bool = False) -> Sta
 def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
     access, match = open_match(request.auth, id, Power.PLAY)
     tables = {board: players_by_id(access.club, ids, "tables") for board, ids in enumerate(body.tables, 1)}
-    teams.set_line_ups(request.auth, match, body.entry, tables)
+    team_line_ups.set_line_ups(request.auth, match, body.entry, tables)
     return match
 
 

@@ -14,7 +14,8 @@ from tournaments.competitions.standings.placings import Placing
 from tournaments.models import Competition, Entry, Match, Team
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking.schemes import CRITERIA, READY_MADE, Scheme
+from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 #: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw import next_round
 from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan
-from tournaments.competitions.entries.registration import order_entries, save_seeds
+from tournaments.competitions.entries.seed_order import order_entries, save_seeds
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.processing import dry_run, lock_and_process_results
 from tournaments.competitions.setup import reload_competition, require_draft, require_drawn

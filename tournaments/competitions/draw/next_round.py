@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from core.errors import Conflict
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.competitions.draw import play_offs
 from tournaments.competitions.draw.saving import GroupPlan, save_plan
 from tournaments.competitions.progress import advancement

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from core.stale_pages import fingerprint
 from tournaments.clubs import notify
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.competitions.draw.saving import GroupPlan, save_plan
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.snapshots import Snapshot

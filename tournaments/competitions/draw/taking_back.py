@@ -3,7 +3,7 @@
 from django.db.models import F, QuerySet
 
 from core.errors import Conflict
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw.saving import delete_matches
 from tournaments.competitions.entries.registration import admit_from_waiting_list

@@ -1,26 +1,19 @@
 """Taking entries and putting them in order."""
 
-import random
-from collections.abc import Mapping, Sequence
-from statistics import fmean
+from collections.abc import Sequence
 
 from django.db.models import Q
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
 from tournaments.competitions.entries import late_entries, teams
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
-from tournaments.models import Competition, Entry, Player, Pool, Team, User
-from tournaments.models.bulk import update_rows
-from tournaments.models.clubs import START_RATING
+from tournaments.models import Competition, Entry, Player, Team, User
 from tournaments.names import clean_name, name_key
 from tournaments.pairing.formats import MAX_ENTRIES
-from tournaments.pairing.seeding import merge_seeds
-from tournaments.ratings.leaderboards import current_ratings
-from tournaments.ratings.rebuilding import require_up_to_date
 
 
 def enter(
@@ -147,50 +140,6 @@ def can_enter(user: User | None, competition: Competition) -> bool:
 
 def find_entry(entry_id: int) -> Entry:
     return find(Entry.objects.select_related("competition__club"), pk=entry_id)
-
-
-def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Mapping[int, int | None]) -> None:
-    """Set the seeds of entries, given by id, and how those without one are ordered."""
-    require(actor, competition.club, Power.ORGANISE)
-    given = [seed for seed in seeds.values() if seed]
-    if repeated := next((seed for seed in given if given.count(seed) > 1), None):
-        raise Invalid(f"Two entries cannot both be seed {repeated}.")
-    with lock_club(competition.club):
-        require_draft(competition)
-        competition.seeding, competition.draft = seeding, None
-        competition.save(update_fields=["seeding", "draft"])
-        entries = list(competition.entries.all())
-        for entry in entries:
-            entry.seed = seeds.get(entry.pk, None if entry.seed in given else entry.seed)
-        save_seeds(competition, entries)
-        audit(competition.club, actor, "competition.seeded", competition, f"Changed the seeding of {competition}")
-
-
-def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
-    # Cleared first, because the database checks that seeds are unique row by row.
-    competition.entries.update(seed=None)
-    update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
-
-
-def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
-    """Each entry's rating by id: the mean of its players'."""
-    pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
-    ratings = current_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
-    return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
-
-
-def order_entries(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
-    """The entries as a draw made now would seed them. Without `chance`, a random order is left unshuffled."""
-    entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
-    others = [entry for entry in entries if entry.seed is None]
-    if competition.seeding == Competition.Seeding.RATING:
-        if chance and others:
-            require_up_to_date(competition.club)
-        strength = entry_ratings(competition, others)
-        others.sort(key=lambda entry: -strength[entry.pk])
-    elif chance:
-        chance.shuffle(others)
-    return merge_seeds({entry.seed: entry for entry in entries if entry.seed}, others)
 
 
 def _note(actor: User | None, entry: Entry, action: str, summary: str) -> None:

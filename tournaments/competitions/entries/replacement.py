@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries import registration, teams, withdrawals
 from tournaments.competitions.matches import change_notices

@@ -1,15 +1,14 @@
 """Teams, their squads, and whom they field."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from core.errors import Conflict, Invalid
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
-from tournaments.clubs.permissions import Power, acts_for, find, require
+from tournaments.clubs.audit_log import audit, mention
+from tournaments.clubs.locking import lock_club
+from tournaments.clubs.permissions import Power, find, require
 from tournaments.competitions.entries import eligibility
-from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.live_play import live_play
-from tournaments.models import Club, Competition, Entrant, Entry, Match, Pick, Player, Side, Team, User
+from tournaments.models import Club, Competition, Entrant, Entry, Match, Player, Team, User
 from tournaments.names import clean_name, name_key
 
 MAX_SQUAD = 50
@@ -78,69 +77,6 @@ def set_entry_players(entry: Entry, players: Sequence[Player], field: str) -> No
         for_whom = f" for {entered.entry}" if entered.entry.team_id else ""
         raise Conflict(f"{entered.player} has already entered {entry.competition}{for_whom}.", field)
     Entrant.objects.bulk_create(Entrant(competition=entry.competition, entry=entry, player=each) for each in players)
-
-
-def line_ups_by_table(competition: Competition, side: Side) -> dict[int, list[Player]]:
-    """Who plays for a side at each table. A team that has named nobody fields its squad in order."""
-    squad, size = side.players, side_size(competition)
-    if competition.entry_kind != Competition.EntryKind.TEAM:
-        return {1: squad}
-    if side.entry is None:
-        return {}
-    picks = [pick for pick in side.picks.select_related("player") if pick.player in squad]
-    tables = {
-        board: [pick.player for pick in picks if pick.board == board] if picks else squad[(board - 1) * size :][:size]
-        for board in range(1, competition.options.tables + 1)
-    }
-    return {
-        board: players
-        for board, players in tables.items()
-        if len(players) == size and not eligibility.find_objection(competition, side.entry, players)
-    }
-
-
-def side_size(competition: Competition) -> int:
-    return 2 if competition.rules["partnerships"] else 1
-
-
-def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
-    """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
-    with lock_club(match.stage.competition.club):
-        match = reload_match(match)
-        competition = match.stage.competition
-        side = next((side for side in match.sides.all() if side.entry_id == entry_id), None)
-        entry = side and side.entry
-        require(actor, competition.club, Power.PLAY if entry and acts_for(actor, entry) else Power.SCORE)
-        if side is None or not (entry and entry.team):
-            raise Invalid("That is not one of this match's teams.", "entry")
-        if match.state in Match.OVER:
-            raise Conflict("This match is over.")
-        if not tables or not set(tables) <= set(range(1, competition.options.tables + 1)):
-            raise Invalid(f"Name players for tables from 1 to {competition.options.tables}.", "tables")
-        check_line_ups(competition, side, list(tables.values()), "tables")
-        eligibility.check_line_ups(competition, entry, tables.values(), "tables")
-        side.picks.all().delete()
-        Pick.objects.bulk_create(
-            Pick(side=side, board=board, player=each) for board in tables for each in tables[board]
-        )
-        named = "; ".join(" & ".join(map(mention, players)) for players in tables.values())
-        audit(
-            competition.club,
-            actor,
-            "line-up.named",
-            match,
-            f"Named {mention(side)}’s line-up for {mention(match)}",
-            after=named,
-        )
-        live_play().align(match.pk)
-
-
-def check_line_ups(competition: Competition, side: Side, tables: Sequence[Sequence[Player]], field: str) -> None:
-    everyone = [player for players in tables for player in players]
-    if any(len(players) != side_size(competition) for players in tables) or len(set(everyone)) != len(everyone):
-        raise Invalid(f"Each table needs {side_size(competition)} from {side}, and nobody can be named twice.", field)
-    if stranger := next((player for player in everyone if player not in side.players), None):
-        raise Invalid(f"{stranger} does not play for {side}.", field)
 
 
 def _in_words(team: Team) -> str:

@@ -4,8 +4,7 @@ from django.db.models import Q, QuerySet
 
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, acts_for, require
 from tournaments.competitions.entries.registration import find_entry, remove_entry
 from tournaments.competitions.matches.in_play import require_idle

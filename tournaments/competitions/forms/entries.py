@@ -6,14 +6,12 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from core.forms import row_checkboxes_field, row_choice_field
 from core.stale_pages import EditForm
-from tournaments.clubs.forms import NameField
-from tournaments.clubs.namesakes import labels
-from tournaments.competitions.entries import teams
-from tournaments.competitions.progress.organiser_changes import MAX_ROUND
-from tournaments.models import Competition, Entry, Player, Side, Team
-from tournaments.pairing.ranking.schemes import CRITERIA, DEFAULT_ORDER, MAX_POINTS, Scheme
+from tournaments.clubs.choice_fields import row_checkboxes_field, row_choice_field
+from tournaments.models import Competition, Entry, Player, Team
+from tournaments.names import NameField
+from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
+from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER
 
 
 class EntryForm(forms.Form):
@@ -67,48 +65,6 @@ class TeamsEntryForm(EntryForm):
         return [*({"team": team} for team in self.cleaned_data.get("team", [])), *named]
 
 
-class SeedingForm(EditForm):
-    seeding = forms.ChoiceField(label="Order the rest", choices=Competition.Seeding, widget=forms.RadioSelect)
-
-    def __init__(self, data: QueryDict | None, competition: Competition, entries: Sequence[Entry]) -> None:
-        super().__init__(data, initial={"seeding": competition.seeding})
-        self.entries = entries
-        for entry, label in zip(entries, labels(entries), strict=True):
-            self.fields[f"seed_{entry.pk}"] = forms.IntegerField(
-                label=label, initial=entry.seed, min_value=1, max_value=len(entries), required=False
-            )
-
-    @property
-    def seed_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "seeding"]
-
-    def seeds(self) -> dict[int, Any]:
-        return {entry.pk: self.cleaned_data[f"seed_{entry.pk}"] for entry in self.entries}
-
-
-class SwapForm(forms.Form):
-    def __init__(self, data: QueryDict | None, entries: Sequence[Entry]) -> None:
-        super().__init__(data)
-        self.fields["one"] = row_choice_field(entries, label="Swap")
-        self.fields["other"] = row_choice_field(entries, label="With")
-
-
-class FixtureForm(forms.Form):
-    round = forms.IntegerField(min_value=1, max_value=MAX_ROUND)
-
-    def __init__(self, data: QueryDict | None, entries: Sequence[Entry], number: int) -> None:
-        super().__init__(data, initial={"round": number})
-        self.fields["home"] = row_choice_field(entries)
-        self.fields["entries"] = row_choice_field(entries, label="Away", blank="Nobody: a bye", required=False)
-        self.fields["starts_at"] = forms.DateTimeField(
-            label="When", required=False, widget=forms.DateTimeInput({"type": "datetime-local"})
-        )
-        self.fields["anyway"] = forms.BooleanField(label="Add it anyway", required=False, widget=forms.HiddenInput)
-
-    def offer_to_add_anyway(self) -> None:
-        self.fields["anyway"].widget = forms.CheckboxInput()
-
-
 class DeductionForm(forms.Form):
     points = forms.IntegerField(min_value=1, max_value=MAX_POINTS)
     reason = NameField(help_text="It is shown under the table.")
@@ -150,37 +106,3 @@ class ReplacementForm(forms.Form):
         chosen = self.cleaned_data
         players = [chosen[name] for name in ("first", "players") if name in chosen]
         return {"players": players, "title": chosen.get("name", ""), "team": chosen.get("team")}
-
-
-class TeamForm(EditForm):
-    name = NameField(label="Name of the team")
-
-    def __init__(self, data: QueryDict | None, team: Team, players: Sequence[Player], captain: Player | None) -> None:
-        squad = [player.pk for player in team.squad.all()] if team.pk else []
-        super().__init__(data, initial={"name": team.name, "captain": captain and captain.pk, "squad": squad})
-        self.fields["captain"] = row_choice_field(players, blank="Nobody", required=False)
-        self.fields["squad"] = row_checkboxes_field(players, required=False)
-
-
-class LineUpForm(EditForm):
-    def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
-        super().__init__(data)
-        # Only a live table seats a squad in its order. On paper, that would pass for a line-up on the match card.
-        named = teams.line_ups_by_table(competition, side) if side.match.online or side.picks.exists() else {}
-        self.size = teams.side_size(competition)
-        self.boards = range(1, competition.options.tables + 1)
-        for board in self.boards:
-            for seat in range(self.size):
-                self.fields[f"table_{board}_{seat}"] = row_choice_field(
-                    side.players,
-                    label=f"Table {board}{', partner' if seat else ''}",
-                    blank="Nobody",
-                    initial=named[board][seat].pk if board in named else None,
-                    required=False,
-                )
-
-    def tables(self) -> dict[int, list[Player]]:
-        seats = {
-            board: [self.cleaned_data[f"table_{board}_{seat}"] for seat in range(self.size)] for board in self.boards
-        }
-        return {board: list(filter(None, players)) for board, players in seats.items() if any(players)}

@@ -9,11 +9,11 @@ from django.http import QueryDict
 import engine
 from core.errors import Invalid
 from core.stale_pages import EditForm
-from tournaments.clubs.forms import NameField
 from tournaments.competitions.forms.clock_field import ClockField
 from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.models import Competition
+from tournaments.names import NameField
 from tournaments.pairing.formats import (
     KNOCKOUTS,
     PAIRED_BY_ROUND,
@@ -23,7 +23,8 @@ from tournaments.pairing.formats import (
     reset_options,
 )
 from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
-from tournaments.pairing.ranking.schemes import CRITERIA, MAX_POINTS, READY_MADE, Scheme
+from tournaments.pairing.ranking.schemes import MAX_POINTS, READY_MADE, Scheme
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 _MOST_CRITERIA = 6
 

@@ -1,19 +1,9 @@
 """Finding a match, and what can happen to one short of a result."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 
-from core.errors import Conflict
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit, lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.matches import change_notices
-from tournaments.competitions.matches.change_notices import Reason
-from tournaments.competitions.matches.in_play import require_idle
-from tournaments.competitions.progress.advancement import call_to_tables
-from tournaments.competitions.progress.processing import lock_and_process_results
-from tournaments.live_play import live_play
-from tournaments.models import Match, Side, User
+from tournaments.models import Match, User
 
 
 def matches_with_sides() -> QuerySet[Match]:
@@ -27,29 +17,6 @@ def reload_match(match: Match) -> Match:
     return find(matches_with_sides(), pk=match.pk)
 
 
-def due_matches() -> QuerySet[Match]:
-    """Online matches that should have a table: nobody is asked to play two at once, or before the time set."""
-    earlier = Side.objects.filter(
-        entry__sides__match=OuterRef("pk"),
-        match__stage=OuterRef("stage"),
-        match__round__lt=OuterRef("round"),
-        match__online=True,
-        match__state__in=Match.OPEN,
-    )
-    matches, now = Match.objects.filter(online=True, state__in=Match.OPEN, postponed=False), timezone.now()
-    # In a season the sides choose their time, so a match neither opens without one nor waits for another.
-    in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
-    return matches.filter(
-        in_turn | Q(~Exists(earlier) | Q(stage__competition__season__isnull=False), starts_at__lte=now)
-    )
-
-
-def queued_matches() -> QuerySet[Match]:
-    """Online matches that are waiting for a table because the site is full, the longest wait first."""
-    matches = Match.objects.filter(queued_at__isnull=False, online=True, state__in=Match.OPEN, postponed=False)
-    return matches.order_by("queued_at", "pk")
-
-
 def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tuple[Access, Match]:
     match = find(matches_with_sides(), pk=match_id)
     return require(user, match.stage.competition.club, power), match
@@ -57,39 +24,3 @@ def open_match(user: User | None, match_id: int, power: Power = Power.SEE) -> tu
 
 def describe_match(match: Match) -> str:
     return f"{match.stage.competition}, {match.label}: {' v '.join(map(str, match.sides.all()))}"
-
-
-def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = False) -> None:
-    """Move one match between paper and a live table. Games that were finished online still count."""
-    club = match.stage.competition.club
-    require(actor, club, Power.ORGANISE)
-    if online and match.stage.competition.match_kind == "timed":
-        raise Conflict("A timed match is played with real cards.")
-    with lock_and_process_results(club):
-        match, row = reload_match(match), Match.objects.filter(pk=match.pk)
-        if match.state in Match.OVER:
-            raise Conflict("This match is over.")
-        if match.online == online:
-            return
-        reason = Reason.MOVED_ONLINE if online else Reason.MOVED_TO_PAPER
-        change_notices.notify_players(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
-        row.update(online=online, **Match.revision())
-        live_play().align(match.pk)
-        call_to_tables(match.stage.competition)
-        audit(club, actor, "match.moved", match, f"Moved {mention(match)} {'online' if online else 'to paper'}")
-
-
-def mark_queued(match: Match, waiting: bool) -> None:
-    """Note that it has begun to wait for a table, or no longer does."""
-    if waiting != (match.queued_at is not None):
-        with lock_club(match.stage.competition.club):
-            change = {"queued_at": timezone.now()} if waiting else {"queued_at": None, "left_queue_at": timezone.now()}
-            Match.objects.filter(pk=match.pk, queued_at__isnull=waiting).update(**change)
-
-
-def mark_playing(match: Match) -> None:
-    """Note that the first cards of this attempt have been dealt."""
-    with lock_club(match.stage.competition.club):
-        Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY).update(
-            state=Match.State.PLAYING
-        )

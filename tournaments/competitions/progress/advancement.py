@@ -15,7 +15,7 @@ from tournaments.competitions.progress import qualifying
 from tournaments.competitions.progress.qualifying import UNDECIDED, Qualifier
 from tournaments.competitions.progress.recalculation import Recalculation, restart_match
 from tournaments.competitions.snapshots import Snapshot
-from tournaments.competitions.standings import placings
+from tournaments.competitions.standings import honours, placings
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 
 __all__ = ["advance", "call_to_tables", "is_all_played", "is_complete", "last_round_number", "restart_match"]
@@ -149,5 +149,5 @@ def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
     competition.save(update_fields=["state", "champion", "draft"])
     Honour.objects.filter(entry__competition=competition).delete()
     if sheet and finished:
-        won = placings.final_honours(sheet)
+        won = honours.final_honours(sheet)
         Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)

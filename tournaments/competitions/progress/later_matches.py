@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from core.errors import Conflict
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.progress.advancement import advance

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from core.errors import Conflict
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw import play_offs
 from tournaments.competitions.draw.saving import delete_matches

@@ -7,22 +7,22 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from core.forms import current_user
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import layout
 from tournaments.competitions.entries import withdrawals
-from tournaments.competitions.matches import match_queries
+from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress import later_matches, organiser_changes
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
-from tournaments.competitions.standings import placings, ties
+from tournaments.competitions.standings import honours, placings, ties
 from tournaments.competitions.views.entries import entry_list
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting
 from tournaments.live_play import live_play
 from tournaments.models import Competition, Deduction
 from tournaments.pairing.formats import PAIRED_BY_ROUND
-from tournaments.pairing.ranking.schemes import CRITERIA
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 _ROWS_A_PAGE = 128
 
@@ -42,8 +42,8 @@ def competition_detail(request: HttpRequest, competition_id: int) -> HttpRespons
         .prefetch_related("entry__players"),
         "ties": ties.ties_awaiting_decision(sheet),
         "progress": organiser_changes.stage_fingerprint(shown) if access.has(Power.ORGANISE) else "",
-        "honours": placings.honours(sheet),
-        "queued": match_queries.queued_matches().filter(stage__competition=shown).count(),
+        "honours": honours.honours(sheet),
+        "queued": online_matches.queued_matches().filter(stage__competition=shown).count(),
         "play_links": [link for link in links if link.seated],
         "tables": {link.match_id: link for link in sorted(links, key=lambda link: link.seated)},
         **_next_step(sheet),

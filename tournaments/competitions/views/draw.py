@@ -8,14 +8,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
 from core.stale_pages import StalePage, fingerprint
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.draw.next_round import DeadEnd
-from tournaments.competitions.forms.entries import FixtureForm, SwapForm
+from tournaments.competitions.forms.draw import FixtureForm, SwapForm
 from tournaments.competitions.matches.bookings import DoubleBooked
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress import advancement, later_matches, organiser_changes

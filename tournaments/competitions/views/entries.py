@@ -8,11 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
-from tournaments.competitions.entries import registration, replacement, withdrawals
+from tournaments.competitions.entries import registration, replacement, seed_order, withdrawals
 from tournaments.competitions.forms import entries
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
@@ -28,9 +29,9 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
             for entry in form.entries():
                 registration.enter(access.user, competition, **entry, interrupt=wants_interrupt(request))
             return redirect(_entries_url(competition))
-    listed = registration.order_entries(competition)
+    listed = seed_order.order_entries(competition)
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
-    strength = registration.entry_ratings(competition, listed)
+    strength = seed_order.entry_ratings(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
     rows = [(entry, strength[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)) for entry in listed]

@@ -6,9 +6,10 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from core.forms import current_user, hide_posted_field
+from core.forms import hide_posted_field
 from core.refusals import is_from_script
 from core.stale_pages import fingerprint
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import get_access
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.in_play import InPlay

@@ -6,7 +6,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from core.forms import current_user, hide_posted_field
+from core.forms import hide_posted_field
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, get_access
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.match_queries import matches_with_sides

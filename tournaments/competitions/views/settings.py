@@ -7,13 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.draw import taking_back
-from tournaments.competitions.entries import registration
-from tournaments.competitions.forms.entries import SeedingForm
+from tournaments.competitions.entries import registration, seed_order
+from tournaments.competitions.forms.draw import SeedingForm
 from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm, SchemeForm
 from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.progress import organiser_changes
@@ -109,10 +110,10 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
 def seeding(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_draft(competition)
-    form = SeedingForm(post_data(request), competition, registration.order_entries(competition))
+    form = SeedingForm(post_data(request), competition, seed_order.order_entries(competition))
     if form.is_valid():
         with refusals_as_form_errors(form):
-            registration.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
+            seed_order.seed_by_hand(request.user, competition, form.cleaned_data["seeding"], form.seeds())
             return redirect(competition)
     return render_club_page(
         request, access, "tournaments/competitions/seeding.html", form=form, competition=competition

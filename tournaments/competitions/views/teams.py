@@ -6,11 +6,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import NotFound
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Access, Power, acts_for, open_club, require
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.entries import teams
-from tournaments.competitions.forms.entries import LineUpForm, TeamForm
+from tournaments.competitions.entries import team_line_ups, teams
+from tournaments.competitions.forms.teams import LineUpForm, TeamForm
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.models import Team
 
@@ -51,7 +52,7 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
     form = LineUpForm(post_data(request), competition, side)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            teams.set_line_ups(request.user, match, side.entry.pk, form.tables())
+            team_line_ups.set_line_ups(request.user, match, side.entry.pk, form.tables())
             return redirect(match)
     intro = "The rest of the squad are substitutes. Online, a change takes effect when that table’s game has ended."
     context = {"competition": competition, "title": f"Line-up for {side}", "intro": intro, "submit": "Save the line-up"}

@@ -1,35 +1,21 @@
 """The page on which an organiser settles a tie."""
 
-from django import forms
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from core.forms import LongSelect, SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
 from core.stale_pages import StalePage, fingerprint
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import layout, setup
+from tournaments.competitions.forms.draw import OrderForm
 from tournaments.competitions.progress import tie_decisions
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import ties
-from tournaments.competitions.standings.ties import Tie
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
-
-
-class OrderForm(forms.Form):
-    def __init__(self, data: QueryDict | None, tie: Tie) -> None:
-        super().__init__(data)
-        choices = [(str(entry.id), entry.name) for entry in tie.entries]
-        for place, entry in zip(tie.places, tie.entries, strict=True):
-            self.fields[f"place_{place}"] = forms.TypedChoiceField(
-                label=f"Place {place}", choices=choices, coerce=int, initial=entry.id, widget=LongSelect
-            )
-
-    def clean(self) -> None:
-        if len(set(self.cleaned_data.values())) < len(self.cleaned_data):
-            self.add_error(None, "Give each entry one place.")
 
 
 @login_required

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.draw import taking_back

@@ -12,9 +12,10 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
 from core.refusals import is_from_script
 from core.stale_pages import fingerprint
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.namesakes import labels, with_labels
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.views.rendering import render_club_page

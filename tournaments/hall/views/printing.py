@@ -1,6 +1,6 @@
 """The big screen, and everything that is printed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest, current_user
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import private_links
 from tournaments.clubs.namesakes import labels
 from tournaments.clubs.permissions import Power
@@ -21,8 +21,8 @@ from tournaments.competitions import layout
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings
-from tournaments.hall import desk, pagination
-from tournaments.hall.floor import Floor, Whereabouts
+from tournaments.hall import pagination
+from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Player, Single
 
 #: The least and the most rows on a blank match card.
@@ -31,37 +31,6 @@ _CARD_ROWS = (5, 22)
 _SLIP_GAMES = 7
 #: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
 _TWO_LINES = 44
-
-
-def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
-    access, competition = open_competition(current_user(request), competition_id)
-    floor, sheet = Floor(desk.get_hall(competition)), Snapshot(competition)
-    drawn = bool(sheet.stages)
-    tables = pagination.standings_tables(sheet) if drawn else ()
-    return render_club_page(
-        request,
-        access,
-        "tournaments/hall/screen.html",
-        competition=competition,
-        floor=floor,
-        winners=placings.winners(sheet) if drawn else [],
-        calls=pagination.split_evenly(floor.seated, 6),
-        names=_name_slides(floor),
-        scores=pagination.split_evenly([each for each in floor.seated if each.score], 6),
-        brackets=list(pagination.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
-        tables=[(name, page) for name, table in tables for page in pagination.split_evenly(table, 10)],
-        columns=layout.table_columns(competition.scheme.rank_by or ()),
-        here=competition.entries.filter(checked_in=True).count()
-        + desk.unpaired_singles(floor.hall).filter(checked_in=True).count(),
-        link=PhoneAddress(request).url(competition.get_absolute_url()),
-    )
-
-
-def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
-    """Return each slide's people, whole and in two or three columns. In one, a name is too far from its table."""
-    rows = 7 if floor.has_partners else 10
-    slides = pagination.split_evenly(floor.whereabouts, 3 * rows)
-    return [(people, pagination.split_evenly(people, min(rows, (len(people) + 1) // 2))) for people in slides]
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 
 from core import stale_pages
 from core.errors import Conflict
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs import players, private_links
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, find, get_access, require

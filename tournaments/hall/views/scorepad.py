@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from core.errors import Invalid
-from core.forms import SignedInRequest
 from engine import scorepad
-from engine.text.rulebook import RANK_NAMES
+from engine.cards import RANK_NAMES
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Actor, Power
 from tournaments.competitions.matches.match_queries import open_match, reload_match
 from tournaments.hall import scorepad_json, scorepads

@@ -5,8 +5,9 @@ from django.db.models import QuerySet
 from ninja import Router, Status
 from ninja.pagination import paginate
 
-from core.api import ApiRequest, Pagination, responses
+from core.api import Pagination, responses
 from core.errors import Invalid
+from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.api.schemas import EntryOut, MatchOut
 from tournaments.competitions.entries.registration import find_entry

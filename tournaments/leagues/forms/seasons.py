@@ -1,6 +1,6 @@
 import re
 from dataclasses import asdict, replace
-from datetime import date, datetime
+from datetime import date
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from django.http import QueryDict
 import engine
 from core.errors import Invalid
 from core.stale_pages import EditForm
-from tournaments.clubs.forms import NameField, TimeZoneField
+from tournaments.clubs.forms import TimeZoneField
 from tournaments.competitions.forms.clock_field import ClockField
 from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
@@ -19,6 +19,7 @@ from tournaments.leagues import seasons
 from tournaments.leagues.seasons import SETTING_RANGES, ListedEntry
 from tournaments.models import Club, Competition, Season
 from tournaments.models.leagues import WEEKDAYS
+from tournaments.names import NameField
 from tournaments.pairing.fixture_lists import match_nights
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
@@ -246,55 +247,3 @@ def _following(name: str) -> str:
     """2026–27 leads to 2027–28, and Season 4 to Season 5."""
     following = re.sub(r"\d{1,4}", lambda number: f"{int(number[0]) + 1:0{len(number[0])}}", name)
     return following if following != name else f"{name} 2"
-
-
-class NaiveDateTimeField(forms.DateTimeField):
-    """A time as it was typed. The caller says which zone it is in."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-
-    def to_python(self, value: Any) -> datetime | None:
-        if not value:
-            return None
-        try:
-            return datetime.fromisoformat(value).replace(tzinfo=None)
-        except ValueError as error:
-            raise forms.ValidationError("Give a date and a time.") from error
-
-
-class ProposalForm(forms.Form):
-    times = NaiveDateTimeField(label="A time that suits you")
-    second = NaiveDateTimeField(label="Or", required=False)
-    third = NaiveDateTimeField(label="Or else", required=False)
-    time_zone = TimeZoneField(label="Your time zone")
-
-
-class MoveMatchForm(EditForm):
-    starts_at = NaiveDateTimeField(label="New date and time", required=False)
-    venue = NameField(required=False)
-    anyway = forms.BooleanField(label="Move it there even so", required=False)
-    #: Whether it was refused for a clash, which `anyway` overrules.
-    clashes = False
-
-    def clean_starts_at(self) -> datetime | None:
-        given: datetime | None = self.cleaned_data["starts_at"]
-        if given is None and self.initial["starts_at"]:
-            raise forms.ValidationError("Give a date and a time. To leave the match without one, postpone it.")
-        return given
-
-
-class SeriesForm(EditForm):
-    name = NameField()
-    place_points = forms.RegexField(
-        r"^[\d\s,]*$",
-        label="Points for each place",
-        help_text="From first place down, such as 10, 7, 5, 3.",
-        max_length=800,
-        required=False,
-        error_messages={"invalid": "Give whole numbers, with commas between them."},
-    )
-    per_game = forms.IntegerField(label="Points for each game won", min_value=0, initial=0)
-    attendance = forms.IntegerField(label="Points for turning up", min_value=0, initial=1)
-    best = forms.IntegerField(
-        label="Count only each player’s best", help_text="Empty counts them all.", min_value=1, required=False
-    )

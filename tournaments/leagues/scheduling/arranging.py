@@ -9,8 +9,7 @@ from django.utils.text import capfirst
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.stale_pages import require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.matches.bookings import require_free

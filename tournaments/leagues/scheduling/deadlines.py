@@ -5,8 +5,7 @@ import logging
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.competitions.matches.match_queries import matches_with_sides, reload_match
 from tournaments.competitions.matches.round_dates import dates_for
 from tournaments.competitions.progress.processing import lock_and_process_results

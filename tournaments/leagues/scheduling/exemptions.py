@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from tournaments.competitions.entries.teams import line_ups_by_table
+from tournaments.competitions.entries.team_line_ups import line_ups_by_table
 from tournaments.leagues.scheduling.representatives import is_all_bots, list_representatives
 from tournaments.models import Match, Season, Side
 from tournaments.uptime import outages

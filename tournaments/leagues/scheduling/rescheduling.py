@@ -7,8 +7,7 @@ from django.utils import formats, timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.matches.bookings import require_free

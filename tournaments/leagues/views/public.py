@@ -12,7 +12,7 @@ from django.utils.html import escape
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from core.errors import NotFound
-from core.forms import current_user
+from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, open_club
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition

@@ -10,13 +10,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
-from tournaments.clubs.founding import time_zone_names
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power
+from tournaments.clubs.time_zones import time_zone_names
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.bookings import DoubleBooked
 from tournaments.competitions.matches.match_queries import open_match
-from tournaments.leagues.forms.seasons import MoveMatchForm, ProposalForm
+from tournaments.leagues.forms.scheduling import MoveMatchForm, ProposalForm
 from tournaments.leagues.scheduling import arranging, exemptions, rescheduling
 from tournaments.models import Match, Season, User
 from tournaments.results.reports import find_own_side

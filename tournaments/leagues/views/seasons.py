@@ -10,7 +10,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.forms.settings import SchemeForm

@@ -5,11 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors, row_checkboxes_field
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
+from tournaments.clubs.choice_fields import row_checkboxes_field
 from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.leagues import series as races
-from tournaments.leagues.forms.seasons import SeriesForm
+from tournaments.leagues.forms.series import SeriesForm
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
 from tournaments.pairing.ranking.points_race import PointsRace

@@ -1,4 +1,3 @@
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -6,19 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
-from core.stale_pages import EditForm
-from tournaments.clubs.forms import TimeZoneField
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.notices import preferences
-
-
-class PreferencesForm(EditForm):
-    kinds = forms.MultipleChoiceField(
-        label="Tell me about", choices=preferences.KINDS, widget=forms.CheckboxSelectMultiple, required=False
-    )
-    time_zone = TimeZoneField(label="My time zone, for online matches", blank="Each league’s own", required=False)
-    address = forms.EmailField(label="E-mail address", help_text="Nobody else sees it.", max_length=254, required=False)
-    wants_mail = forms.BooleanField(label="Send notices by e-mail too", required=False)
+from tournaments.notices.forms import PreferencesForm
 
 
 @login_required

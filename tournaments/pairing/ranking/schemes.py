@@ -6,19 +6,8 @@ from typing import Any, NamedTuple
 
 from core.errors import Invalid
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER
 
-CRITERIA = {
-    "points": "Table points",
-    "wins": "Matches won",
-    "games_for": "Games won",
-    "games_against": "Fewest games lost",
-    "game_difference": "Game difference",
-    "head_to_head": "Head to head",
-    "hang_jacks_for": "Hang jacks",
-    "hang_jacks_against": "Fewest Jacks hung",
-    "buchholz": "Buchholz",
-    "sonneborn_berger": "Sonneborn–Berger",
-}
 #: What a deduction counts, and what it does, in a table that ranks first by each criterion.
 _DEDUCTIONS = {
     "points": ("point", "deducted"),
@@ -32,8 +21,6 @@ _DEDUCTIONS = {
     "buchholz": ("point", "deducted from Buchholz"),
     "sonneborn_berger": ("point", "deducted from Sonneborn–Berger"),
 }
-DEFAULT_ORDER = ("points", "head_to_head", "game_difference", "games_for")
-SWISS_ORDER = ("points", "buchholz", "sonneborn_berger", "game_difference")
 MAX_POINTS = 999
 
 

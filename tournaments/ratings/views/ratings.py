@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Pool, Rating

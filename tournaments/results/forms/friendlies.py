@@ -8,8 +8,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
-from core.forms import DayField, row_choice_field
+from core.forms import DayField
 from core.stale_pages import EditForm
+from tournaments.clubs.choice_fields import row_choice_field
 from tournaments.models import Club, Player, Result
 from tournaments.pairing.match_rules import is_plausible_game_count, leader
 from tournaments.results.match_score import format_score

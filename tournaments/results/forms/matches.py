@@ -9,9 +9,9 @@ from django import forms
 from django.http import QueryDict
 
 from core.errors import Invalid
-from core.forms import row_choice_field
 from core.stale_pages import StalePage
-from tournaments.competitions.entries import eligibility, teams
+from tournaments.clubs.choice_fields import row_choice_field
+from tournaments.competitions.entries import eligibility, team_line_ups
 from tournaments.models import Competition, Match, Side
 from tournaments.models.collation import by_name
 from tournaments.results import cards
@@ -181,7 +181,7 @@ class CardForm(ScoreForm):
         self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
         for position, picker in self.pickers.items():
             chosen = (game.line_ups[position] if game.line_ups else []) if game else usual[position]
-            for seat in range(teams.side_size(self.competition)):
+            for seat in range(team_line_ups.side_size(self.competition)):
                 field = self.fields[f"player_{number}_{position}_{seat}"] = deepcopy(picker)
                 field.initial = chosen[seat] if seat < len(chosen) else None
                 field.disabled = (number, position) in self.fixed

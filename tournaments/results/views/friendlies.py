@@ -7,10 +7,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Access, Power, find, open_club, require
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.models import Result
+from tournaments.models import Club, Result
 from tournaments.results import friendlies
 from tournaments.results.fingerprints import result_fingerprint
 from tournaments.results.forms.friendlies import FriendlyCorrectionForm, FriendlyForm
@@ -89,3 +90,10 @@ def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
 def answer_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
     agrees, seen = request.POST.get("agrees") == "yes", request.POST.get("seen")
     return redirect(friendlies.answer_friendly(request.user, result_id, agrees=agrees, seen=seen))
+
+
+@login_required
+@require_POST
+def clear_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
+    friendlies.clear_friendly(request.user, result_id, request.POST.get("seen"))
+    return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)

@@ -10,18 +10,19 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.errors import Forbidden
-from core.forms import SignedInRequest, current_user, post_data, refusals_as_form_errors
-from tournaments.clubs.permissions import Access, Power, acts_for, find
+from core.forms import post_data, refusals_as_form_errors
+from tournaments.accounts.requests import SignedInRequest, current_user
+from tournaments.clubs.permissions import Access, Power, acts_for
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.entries import teams
-from tournaments.competitions.matches import match_queries
+from tournaments.competitions.entries import team_line_ups
+from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.snapshots import group_name
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later, render_question
 from tournaments.live_play import live_play
-from tournaments.models import Club, Competition, Match, Player, Result, Side, User
-from tournaments.results import cards, entry, friendlies, reports
+from tournaments.models import Competition, Match, Player, Result, Side, User
+from tournaments.results import cards, entry, reports
 from tournaments.results.forms.matches import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.match_score import Score, current_score, format_score
 from tournaments.results.previews import preview_correction
@@ -138,13 +139,6 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def clear_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
-    friendlies.clear_friendly(request.user, result_id, request.POST.get("seen"))
-    return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
-
-
-@login_required
-@require_POST
 def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, shown = match_queries.open_match(request.user, match_id)
     entry.redraw(request.user, shown, request.POST.get("seen"))
@@ -156,7 +150,7 @@ def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
 @asks_before_interrupting
 def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     _, shown = match_queries.open_match(request.user, match_id)
-    match_queries.set_online(
+    online_matches.set_online(
         request.user, shown, request.POST.get("to") == "online", interrupt=wants_interrupt(request)
     )
     return redirect(shown)
@@ -191,7 +185,9 @@ def _figures(shown: Match) -> list[str]:
 
 def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
     """Return who plays at each table, or None if nobody is named. Only a live table seats a squad in its order."""
-    return teams.line_ups_by_table(shown.stage.competition, side) if shown.online or side.picks.exists() else None
+    return (
+        team_line_ups.line_ups_by_table(shown.stage.competition, side) if shown.online or side.picks.exists() else None
+    )
 
 
 def _leads_with_card(shown: Match) -> bool:

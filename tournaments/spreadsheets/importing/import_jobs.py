@@ -8,8 +8,9 @@ from django.db import transaction
 from core.after_commit import queue_task
 from core.errors import Conflict, Refusal
 from core.stale_pages import fingerprint, require_unchanged
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.job_leases import Lease, filter_unleased, require_no_running_import
-from tournaments.clubs.locking import audit, lock_club, lock_club_row
+from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Competition, Import, Season, Upload, User
@@ -17,8 +18,9 @@ from tournaments.spreadsheets.importing import runner
 from tournaments.spreadsheets.importing import undo as undoing
 from tournaments.spreadsheets.importing.fixtures.planning import check_can_be_filled
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
-from tournaments.spreadsheets.reading.report import ImportReport, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.table_reader import check_file
+from tournaments.spreadsheets.reading.wording import shorten
 
 State = Import.State
 

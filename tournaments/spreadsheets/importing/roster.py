@@ -12,9 +12,10 @@ from tournaments.clubs.erased_details import ErasedDetails
 from tournaments.models import Club
 from tournaments.names import clean_name, find_near_duplicates, name_key
 from tournaments.spreadsheets.reading.lines import SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import PAIR_SEPARATOR, clean_cell, split_names
+from tournaments.spreadsheets.reading.wording import format_count, quote
 
 #: "John Smith [2]" is the second player of that name to have been added.
 _NTH = re.compile(r"(.+?) ?\[([1-9]\d{0,3})\]")

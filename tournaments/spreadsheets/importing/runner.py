@@ -11,8 +11,8 @@ from typing import Any
 
 from core import service_errors
 from core.errors import Conflict, Refusal
+from tournaments.clubs.audit_log import audit
 from tournaments.clubs.job_leases import Lease, LeaseLost
-from tournaments.clubs.locking import audit
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.competitions.setup import reload_competition
 from tournaments.models import Competition, Import, Player, Result, Role, Season, Upload, User

@@ -7,7 +7,8 @@ from typing import TypeVar
 from openpyxl.utils import get_column_letter
 
 from core.errors import Invalid
-from tournaments.spreadsheets.reading.report import MAX_BAD_ROWS, ImportReport, make_printable, shorten
+from tournaments.spreadsheets.reading.report import MAX_BAD_ROWS, ImportReport
+from tournaments.spreadsheets.reading.wording import make_printable, shorten
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.files import workbooks
 from tournaments.spreadsheets.reading.files.text_files import read_text
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.structure import sections
 from tournaments.spreadsheets.reading.structure.cross_tables import cross_table_lines, find_cross_table
 from tournaments.spreadsheets.reading.structure.field_mapping import map_fields
@@ -20,6 +20,7 @@ from tournaments.spreadsheets.reading.structure.heading_rows import (
     read_headings,
 )
 from tournaments.spreadsheets.reading.values.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.wording import format_count, quote, shorten
 
 _ALL_SHEETS = "*"
 SHAPES = [("list", "A list, with one match a row"), ("cross-table", "A cross-table, with one match a cell")]

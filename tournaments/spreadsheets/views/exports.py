@@ -9,7 +9,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from core.errors import Invalid, NotFound
-from core.forms import SignedInRequest, current_user, post_data
+from core.forms import post_data
+from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition

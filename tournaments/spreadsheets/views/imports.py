@@ -9,8 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict
-from core.forms import SignedInRequest, post_data, refusals_as_form_errors
+from core.forms import post_data, refusals_as_form_errors
 from core.stale_pages import StalePage
+from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Club, Competition, Import, Season

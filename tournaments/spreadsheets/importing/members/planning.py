@@ -17,9 +17,10 @@ from tournaments.spreadsheets.importing.members.matching import (
 from tournaments.spreadsheets.importing.plan import ImportPlan, Progress, track_progress
 from tournaments.spreadsheets.importing.roster import Competitor, Roster
 from tournaments.spreadsheets.reading.lines import SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import clean_cell, comparison_key, parse_number
+from tournaments.spreadsheets.reading.wording import format_count, quote
 
 _WORDS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
 

@@ -5,8 +5,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from core.errors import Conflict
-from tournaments.clubs.audit_log import mention
-from tournaments.clubs.locking import audit
+from tournaments.clubs.audit_log import audit, mention
 from tournaments.models import Import, Result, ResultSide, User
 from tournaments.models.bulk import adapt_datetime, in_batches, update_rows
 from tournaments.ratings import ledger

@@ -15,7 +15,8 @@ from tournaments.spreadsheets.importing.plan import NewResult, ResultChange
 from tournaments.spreadsheets.importing.results.corrections import load_results
 from tournaments.spreadsheets.importing.results.keys import KEY_PREFIX, ResultKeyMaker, ResultRow
 from tournaments.spreadsheets.importing.roster import Competitor
-from tournaments.spreadsheets.reading.report import ImportReport, format_count
+from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.reading.wording import format_count
 
 _MARGIN = timedelta(days=2)
 

@@ -27,10 +27,11 @@ from tournaments.spreadsheets.importing.sentences import describe_result, descri
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.matches import match_parser
 from tournaments.spreadsheets.reading.matches.match_parser import ParsedMatch
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values.cells import parse_yes_or_no
 from tournaments.spreadsheets.reading.values.dates import RowTime
 from tournaments.spreadsheets.reading.values.marks import Unplayed
+from tournaments.spreadsheets.reading.wording import format_count, quote, shorten
 
 #: These are rewritten in one transaction.
 MAX_CHANGES = 2000

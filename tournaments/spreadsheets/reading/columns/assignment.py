@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from tournaments.spreadsheets.reading.columns.profiles import CellType, ColumnProfile, cell_types
 from tournaments.spreadsheets.reading.fields import LABELS, ONE_GAME
 from tournaments.spreadsheets.reading.lines import column_letter
-from tournaments.spreadsheets.reading.report import ImportReport, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.reading.wording import quote, shorten
 
 #: The answer that leaves a column out.
 UNUSED = "none"

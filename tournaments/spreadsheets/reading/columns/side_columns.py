@@ -13,9 +13,9 @@ from tournaments.spreadsheets.reading.columns.profiles import (
     is_single_name,
 )
 from tournaments.spreadsheets.reading.fields import LABELS
-from tournaments.spreadsheets.reading.report import quote
 from tournaments.spreadsheets.reading.values.cells import comparison_key
 from tournaments.spreadsheets.reading.values.scores import read_score
+from tournaments.spreadsheets.reading.wording import quote
 
 SIDE_NOUNS = ("player", "partner", "team", "")
 _FIRST_OF = {"w": "winner", "l": "loser"}

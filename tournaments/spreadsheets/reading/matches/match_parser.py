@@ -9,12 +9,13 @@ from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.matches.outcomes import OutcomeReader, RowOutcome
 from tournaments.spreadsheets.reading.matches.points_or_games import are_scores_points
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import comparison_key
 from tournaments.spreadsheets.reading.values.dates import DateReader, RowTime, parse_time, parse_unambiguous_date
 from tournaments.spreadsheets.reading.values.marks import Unplayed
 from tournaments.spreadsheets.reading.values.scores import MIN_TARGET
+from tournaments.spreadsheets.reading.wording import format_count, quote
 
 #: With this many pairs that mirror each other and none that does not, it is no accident.
 _PLAINLY_MIRRORED = 3

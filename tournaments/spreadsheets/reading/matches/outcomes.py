@@ -9,12 +9,13 @@ from tournaments.spreadsheets.reading.fields import WINNER_FIELDS
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
 from tournaments.spreadsheets.reading.matches.unplayed import find_absent_sides, unplayed_reason
 from tournaments.spreadsheets.reading.matches.winners import DRAWN, WinnerReader, winner_position
-from tournaments.spreadsheets.reading.report import ImportReport, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import parse_whole_number, parse_yes_or_no
 from tournaments.spreadsheets.reading.values.mangled_scores import ScoreRecovery
 from tournaments.spreadsheets.reading.values.marks import Unplayed
 from tournaments.spreadsheets.reading.values.scores import CellScore, Figures, add_up_games, read_score
+from tournaments.spreadsheets.reading.wording import quote, shorten
 
 #: The fields that hold a whole score in one cell.
 _SCORES = ("score", "score_again", "score_between", "score_w", "points")

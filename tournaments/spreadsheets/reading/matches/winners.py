@@ -7,9 +7,10 @@ from core.errors import Invalid
 from tournaments.pairing.match_rules import leader
 from tournaments.spreadsheets.reading.columns.headings import parse_side, read_heading
 from tournaments.spreadsheets.reading.lines import SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import comparison_key, split_names, unescape_formulas
+from tournaments.spreadsheets.reading.wording import quote
 
 #: In place of the winner's position.
 DRAWN = -1

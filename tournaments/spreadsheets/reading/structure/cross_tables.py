@@ -7,9 +7,10 @@ from typing import NamedTuple
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.columns.profiles import CellType, cell_types
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine, column_letter
-from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.wording import quote
 
 _TOP_ROWS, _EDGE_COLUMNS = 10, 3
 _RESULT = CellType.SCORE | CellType.NUMBER | CellType.OUTCOME | CellType.DATE | CellType.TIME

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.columns.profiles import BOTH_SIDES, SAMPLE_SIZE
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.wording import quote, shorten
 
 _TWO_FULL_NAMES = re.compile(r"([^,;]+ [^,;]+?) *[,;] *([^,; ][^,;]* [^,;]+)")
 

@@ -9,9 +9,10 @@ from tournaments.spreadsheets.reading.columns.member_columns import assign_membe
 from tournaments.spreadsheets.reading.columns.profiles import ColumnProfile, profile_columns
 from tournaments.spreadsheets.reading.fields import ONE_GAME, describe_missing_fields
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine, column_letter
-from tournaments.spreadsheets.reading.report import ImportReport, ReportColumn, quote, shorten
+from tournaments.spreadsheets.reading.report import ImportReport, ReportColumn
 from tournaments.spreadsheets.reading.structure import derived_columns
 from tournaments.spreadsheets.reading.values.cells import RawRow, comparison_key
+from tournaments.spreadsheets.reading.wording import quote, shorten
 
 _AS_SIDES = {"winner": "side_a", "loser": "side_b", "score_w": "score"} | {
     f"{name}_{outcome}": f"{name}_{side}"

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from tournaments.spreadsheets.reading import limits
 from tournaments.spreadsheets.reading.columns.headings import is_known_heading, read_heading
 from tournaments.spreadsheets.reading.columns.profiles import VALUE_TYPES, cell_types
-from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values.cells import RawRow
+from tournaments.spreadsheets.reading.wording import quote
 
 
 def count_headings(kind: str, cells: Sequence[str]) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from tournaments.spreadsheets.reading.columns.profiles import CellType, cell_types, is_full_name
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values.cells import RawRow, comparison_key
 from tournaments.spreadsheets.reading.values.rounds import is_round_title
+from tournaments.spreadsheets.reading.wording import quote
 
 #: A row of dashes or the like only divides the table.
 _NOT_A_RULE = re.compile(r"[^-–—_=*`~.:\s]")

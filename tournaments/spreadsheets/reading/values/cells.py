@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from core.errors import Invalid
-from tournaments.spreadsheets.reading.report import quote
+from tournaments.spreadsheets.reading.wording import quote
 
 #: A row's number, and its cells as text.
 RawRow: TypeAlias = tuple[int, list[str]]

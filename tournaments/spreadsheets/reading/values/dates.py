@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.lines import SheetLine
-from tournaments.spreadsheets.reading.report import ImportReport, format_count, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import normalize, parse_whole_number
+from tournaments.spreadsheets.reading.wording import format_count, quote
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?|\b(the|of|at)\b|(?<=\d)(st|nd|rd|th)\b")

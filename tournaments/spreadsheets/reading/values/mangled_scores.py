@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from core.errors import Invalid
-from tournaments.spreadsheets.reading.report import ImportReport, quote
+from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values.cells import normalize
 from tournaments.spreadsheets.reading.values.dates import WrittenDate, month_number, parse_date
+from tournaments.spreadsheets.reading.wording import quote
 
 _AS_A_TIME = re.compile(r"(\d\d?):(\d\d):00( am)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([a-z]{3,})\.?")

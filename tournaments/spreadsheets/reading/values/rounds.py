@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from core.errors import Invalid
-from tournaments.spreadsheets.reading.report import make_printable, quote
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import clean_cell, comparison_key, normalize, parse_whole_number
+from tournaments.spreadsheets.reading.wording import make_printable, quote
 
 _NOUN = r"(?:round|week|wk|rd|rnd|r|w|match ?day|game ?week|night)"
 _NUMBERED = re.compile(

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from core.errors import Invalid
-from tournaments.spreadsheets.reading.report import quote
 from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import normalize
+from tournaments.spreadsheets.reading.wording import quote
 
 Figures: TypeAlias = tuple[int, ...]
 

@@ -1,0 +1,62 @@
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from overview.agenda import build_agenda
+from tournaments.accounts.requests import SignedInRequest, current_user
+from tournaments.clubs.permissions import can_found_clubs
+from tournaments.clubs.views.rendering import absolute_url
+from tournaments.leagues import feeds
+from tournaments.live_play import live_play
+from tournaments.models import Club, Notice
+from tournaments.results import friendlies
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
+    clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
+    public = clubs.filter(is_public=True).order_by("-player_count", "sort_key")
+    if user is None:
+        return render(request, "overview/welcome.html", {"public": public[:12], "open": settings.SIGNUP == "open"})
+    own = list(clubs.filter(memberships__user=user).order_by("sort_key"))
+    context = {
+        "clubs": own,
+        "revision": sum(club.revision for club in own),
+        "public": public.exclude(pk__in=[club.pk for club in own])[:12],
+        "play_links": live_play().play_links(user),
+        "flag_links": live_play().flag_links(user),
+        "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
+        "friendlies": friendlies.list_unconfirmed(user),
+        "may_found": can_found_clubs(user),
+    }
+    return render(request, "overview/home.html", context)
+
+
+@login_required
+def my_matches(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    if request.method == "POST":
+        # A notice that came after the page was shown stays unread.
+        newest = request.POST.get("newest", "")[:18]
+        shown = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
+        shown.filter(read_at=None).update(read_at=timezone.now())
+        return redirect("my-matches")
+    items, clubs = build_agenda(user), list(Club.objects.filter(memberships__user=user))
+    players = user.players.select_related("club")
+    context = {
+        "clubs": clubs,
+        "revision": sum(club.revision for club in clubs),
+        "play_links": live_play().play_links(user),
+        "flag_links": live_play().flag_links(user),
+        "friendlies": friendlies.list_unconfirmed(user),
+        "to_do": [item for item in items if item.task],
+        "coming": [item for item in items if not item.task],
+        "notices": user.notices.exclude(kind=Notice.Kind.ADDRESS)[:30],
+        "unread": user.notices.filter(read_at=None).exists(),
+        "mail_is_on": settings.MAIL_IS_ON,
+        "feeds": [(f"{each} at {each.club}", absolute_url(request, feeds.feed_path(each))) for each in players],
+    }
+    return render(request, "overview/my_matches.html", context)

@@ -1,0 +1,28 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from core.forms import post_data
+from core.rate_limits import rate_limit_refusal
+from core.refusals import refusal_page
+from tournaments.accounts.forms import AccountNameForm
+from tournaments.accounts.requests import SignedInRequest
+
+
+def rate_limited(request: HttpRequest) -> HttpResponse:
+    """allauth's answer at its other limits, each of which is counted over a minute."""
+    return refusal_page(
+        request, rate_limit_refusal("There have been too many tries. Wait a minute, then try again.", 60)
+    )
+
+
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    form = AccountNameForm(post_data(request), initial={"name": str(request.user)})
+    if form.is_valid():
+        request.user.name = form.cleaned_data["name"]
+        request.user.save(update_fields=["name"])
+        messages.success(request, "Your name is saved.")
+        return redirect("account")
+    return render(request, "tournaments/accounts/account.html", {"form": form})

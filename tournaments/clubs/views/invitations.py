@@ -1,0 +1,60 @@
+from collections.abc import Callable
+from typing import Any
+
+from allauth.account.views import SignupView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tournaments.accounts.forms import SignUpForm
+from tournaments.accounts.requests import current_user
+from tournaments.clubs import invitations
+from tournaments.models import User
+
+
+class InvitedSignUpView(SignupView):  # type: ignore[misc]
+    """Signs up and takes up a link in one step, even where sign-up is otherwise closed."""
+
+    accept: Callable[[User], HttpResponse] | None = None
+
+    def is_open(self) -> bool:
+        return True
+
+    def form_valid(self, form: SignUpForm) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)
+        if self.accept and self.user:
+            response["Location"] = self.accept(self.user)["Location"]
+        return response
+
+
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    invited = invitations.read_invitation(token)
+    if user := current_user(request):
+        invitations.require_not_barred(user, invited.club, invited.player)
+    return _take_up(
+        request,
+        "tournaments/clubs/invitation.html",
+        {"invitation": invited},
+        lambda user: redirect(invitations.accept_invitation(user, token)),
+        name=invited.player.name if invited.player else "",
+    )
+
+
+def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
+    def accept(user: User) -> HttpResponse:
+        invitations.become_first_organiser(user, token)
+        return redirect("found-club")
+
+    invitations.check_first_organiser_link(token)
+    return _take_up(request, "tournaments/clubs/first_organiser.html", {}, accept)
+
+
+def _take_up(
+    request: HttpRequest, template: str, context: dict[str, Any], accept: Callable[[User], HttpResponse], name: str = ""
+) -> HttpResponse:
+    if user := current_user(request):
+        return accept(user) if request.method == "POST" else render(request, template, context)
+    view = InvitedSignUpView.as_view(
+        template_name=template, extra_context=context, accept=accept, initial={"name": name}
+    )
+    response: HttpResponse = view(request)
+    return response

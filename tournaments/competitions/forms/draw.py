@@ -1,0 +1,68 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from core.stale_pages import EditForm
+from tournaments.clubs.choice_fields import LongSelect, row_choice_field
+from tournaments.clubs.namesakes import labels
+from tournaments.competitions.progress.organiser_changes import MAX_ROUND
+from tournaments.competitions.standings.ties import Tie
+from tournaments.models import Competition, Entry
+
+
+class SeedingForm(EditForm):
+    seeding = forms.ChoiceField(label="Order the rest", choices=Competition.Seeding, widget=forms.RadioSelect)
+
+    def __init__(self, data: QueryDict | None, competition: Competition, entries: Sequence[Entry]) -> None:
+        super().__init__(data, initial={"seeding": competition.seeding})
+        self.entries = entries
+        for entry, label in zip(entries, labels(entries), strict=True):
+            self.fields[f"seed_{entry.pk}"] = forms.IntegerField(
+                label=label, initial=entry.seed, min_value=1, max_value=len(entries), required=False
+            )
+
+    @property
+    def seed_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "seeding"]
+
+    def seeds(self) -> dict[int, Any]:
+        return {entry.pk: self.cleaned_data[f"seed_{entry.pk}"] for entry in self.entries}
+
+
+class SwapForm(forms.Form):
+    def __init__(self, data: QueryDict | None, entries: Sequence[Entry]) -> None:
+        super().__init__(data)
+        self.fields["one"] = row_choice_field(entries, label="Swap")
+        self.fields["other"] = row_choice_field(entries, label="With")
+
+
+class FixtureForm(forms.Form):
+    round = forms.IntegerField(min_value=1, max_value=MAX_ROUND)
+
+    def __init__(self, data: QueryDict | None, entries: Sequence[Entry], number: int) -> None:
+        super().__init__(data, initial={"round": number})
+        self.fields["home"] = row_choice_field(entries)
+        self.fields["entries"] = row_choice_field(entries, label="Away", blank="Nobody: a bye", required=False)
+        self.fields["starts_at"] = forms.DateTimeField(
+            label="When", required=False, widget=forms.DateTimeInput({"type": "datetime-local"})
+        )
+        self.fields["anyway"] = forms.BooleanField(label="Add it anyway", required=False, widget=forms.HiddenInput)
+
+    def offer_to_add_anyway(self) -> None:
+        self.fields["anyway"].widget = forms.CheckboxInput()
+
+
+class OrderForm(forms.Form):
+    def __init__(self, data: QueryDict | None, tie: Tie) -> None:
+        super().__init__(data)
+        choices = [(str(entry.id), entry.name) for entry in tie.entries]
+        for place, entry in zip(tie.places, tie.entries, strict=True):
+            self.fields[f"place_{place}"] = forms.TypedChoiceField(
+                label=f"Place {place}", choices=choices, coerce=int, initial=entry.id, widget=LongSelect
+            )
+
+    def clean(self) -> None:
+        if len(set(self.cleaned_data.values())) < len(self.cleaned_data):
+            self.add_error(None, "Give each entry one place.")

@@ -1,0 +1,19 @@
+import json
+from datetime import timedelta
+
+from django.utils import timezone
+
+from tournaments.models import Submission
+
+KEPT_FOR = timedelta(hours=24)
+
+
+def delete_expired() -> None:
+    expired = Submission.objects.filter(received_at__lt=timezone.now() - KEPT_FOR)
+    if expired.exists():
+        expired.delete()
+
+
+def erase_from_answers(text: str) -> None:
+    """Drop the stored API answers that hold this text. A repeat of such a request still makes nothing."""
+    Submission.objects.filter(body__contains=json.dumps(text)[1:-1]).update(status=None, body="")

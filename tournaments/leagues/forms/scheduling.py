@@ -1,0 +1,43 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+
+from core.stale_pages import EditForm
+from tournaments.clubs.forms import TimeZoneField
+from tournaments.names import NameField
+
+
+class NaiveDateTimeField(forms.DateTimeField):
+    """A time as it was typed. The caller says which zone it is in."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        if not value:
+            return None
+        try:
+            return datetime.fromisoformat(value).replace(tzinfo=None)
+        except ValueError as error:
+            raise forms.ValidationError("Give a date and a time.") from error
+
+
+class ProposalForm(forms.Form):
+    times = NaiveDateTimeField(label="A time that suits you")
+    second = NaiveDateTimeField(label="Or", required=False)
+    third = NaiveDateTimeField(label="Or else", required=False)
+    time_zone = TimeZoneField(label="Your time zone")
+
+
+class MoveMatchForm(EditForm):
+    starts_at = NaiveDateTimeField(label="New date and time", required=False)
+    venue = NameField(required=False)
+    anyway = forms.BooleanField(label="Move it there even so", required=False)
+    #: Whether it was refused for a clash, which `anyway` overrules.
+    clashes = False
+
+    def clean_starts_at(self) -> datetime | None:
+        given: datetime | None = self.cleaned_data["starts_at"]
+        if given is None and self.initial["starts_at"]:
+            raise forms.ValidationError("Give a date and a time. To leave the match without one, postpone it.")
+        return given

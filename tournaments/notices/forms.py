@@ -1,0 +1,14 @@
+from django import forms
+
+from core.stale_pages import EditForm
+from tournaments.clubs.forms import TimeZoneField
+from tournaments.notices import preferences
+
+
+class PreferencesForm(EditForm):
+    kinds = forms.MultipleChoiceField(
+        label="Tell me about", choices=preferences.KINDS, widget=forms.CheckboxSelectMultiple, required=False
+    )
+    time_zone = TimeZoneField(label="My time zone, for online matches", blank="Each league’s own", required=False)
+    address = forms.EmailField(label="E-mail address", help_text="Nobody else sees it.", max_length=254, required=False)
+    wants_mail = forms.BooleanField(label="Send notices by e-mail too", required=False)
