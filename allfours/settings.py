@@ -168,7 +168,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
+LOGIN_REDIRECT_URL = "overview:home"
 ACCOUNT_ADAPTER = "tournaments.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "tournaments.accounts.forms.SignUpForm",

@@ -41,7 +41,9 @@ class LiveTables(LivePlay):
     def flag_links(self, user: User, club: Club | None = None) -> list[FlagLink]:
         raised = flags.unsettled_flags(user).select_related("table", "raised_by")
         return [
-            FlagLink(reverse("referee", args=[flag.table.code]), flag.table.title, str(flag.raised_by or "A player"))
+            FlagLink(
+                reverse("games:referee", args=[flag.table.code]), flag.table.title, str(flag.raised_by or "A player")
+            )
             for flag in (raised.filter(table__club=club) if club else raised)
         ]
 

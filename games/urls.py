@@ -2,6 +2,7 @@ from django.urls import path
 
 from games.views import lobby, replays, reviews, rules, tables
 
+app_name = "games"
 urlpatterns = [
     path("lobby/", lobby.the_lobby, name="lobby"),
     path("play/", lobby.new_table, name="new-table"),

@@ -51,7 +51,7 @@ def build_agenda(user: User) -> list[AgendaItem]:
 
 def _item(user: User, match: Match) -> AgendaItem:
     side, now = find_own_side(user, match), timezone.now()
-    page, arrange = match.get_absolute_url(), reverse("arrange", args=[match.pk])
+    page, arrange = match.get_absolute_url(), reverse("leagues:arrange", args=[match.pk])
     if side is None or match.state in (Match.State.PLAYING, Match.State.DISPUTED):
         return AgendaItem(match)
     if match.state == Match.State.REPORTED:
@@ -71,8 +71,8 @@ def _item(user: User, match: Match) -> AgendaItem:
         return AgendaItem(match)
     if match.starts_at <= now and not match.online:
         if side.entry and side.entry.team:
-            return AgendaItem(match, "Fill in the match card", reverse("game-by-game", args=[match.pk]))
+            return AgendaItem(match, "Fill in the match card", reverse("results:match-card", args=[match.pk]))
         return AgendaItem(match, "Report the score", page)
     if side.entry and side.entry.team and not side.picks.all() and now < match.starts_at <= now + _LINE_UP_TIME:
-        return AgendaItem(match, "Name your line-up", reverse("line-ups", args=[match.pk, side.position]))
+        return AgendaItem(match, "Name your line-up", reverse("competitions:line-ups", args=[match.pk, side.position]))
     return AgendaItem(match)

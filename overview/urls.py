@@ -2,6 +2,7 @@ from django.urls import path
 
 from overview.views import club, home
 
+app_name = "overview"
 urlpatterns = [
     path("", home.home, name="home"),
     path("my-matches/", home.my_matches, name="my-matches"),

@@ -11,5 +11,6 @@ urlpatterns = [
         "competitions",
         "ratings",
         "clubs",
+        "accounts",
     )
 ]

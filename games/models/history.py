@@ -29,7 +29,7 @@ class Game(models.Model):
         return f"{self.table}, game {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("replay", args=[self.table.code, self.number])
+        return reverse("games:replay", args=[self.table.code, self.number])
 
 
 class Outing(Sitter):

@@ -126,7 +126,7 @@ class Table(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.code])
+        return reverse("games:table", args=[self.code])
 
     @property
     def clock(self) -> Clock:

@@ -56,5 +56,5 @@ def _report(club: Club, tables: list[Table]) -> None:
     else:
         for table in tables:
             text = f"{table} is waiting for its players to come back, with the clock stopped"
-            tell(table, text, reverse("referee", args=[table.code]))
+            tell(table, text, reverse("games:referee", args=[table.code]))
     Table.objects.filter(pk__in=[table.pk for table in tables]).update(hold_reported=True)

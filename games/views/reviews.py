@@ -20,7 +20,7 @@ def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
         reviews.request_review(
             game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))
         )
-        return redirect("review", code, number)
+        return redirect("games:review", code, number)
 
     names, row = replays.player_names(game), Review.objects.filter(game=game).first()
     context = {

@@ -43,7 +43,7 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
         newest = request.POST.get("newest", "")[:18]
         shown = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
         shown.filter(read_at=None).update(read_at=timezone.now())
-        return redirect("my-matches")
+        return redirect("overview:my-matches")
     items, clubs = build_agenda(user), list(Club.objects.filter(memberships__user=user))
     players = user.players.select_related("club")
     context = {

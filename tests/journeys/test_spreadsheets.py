@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-FILES = Path(__file__).resolve().parents[1] / "spreadsheets" / "files"
+FILES = Path(__file__).resolve().parents[1] / "tournaments" / "spreadsheets" / "files"
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
 
 

@@ -53,7 +53,7 @@ def add_player_or_ask_organisers(membership: Membership) -> None:
         return
     players = claims[0].players
     text = f"Someone has joined {club} as {players[0]}, who is already on the list. Say whether it is the same person"
-    path = reverse("members", args=[club.slug])
+    path = reverse("clubs:members", args=[club.slug])
     notify.send_to_organisers(club, Notice.Kind.MEMBER, f"namesake:{membership.pk}", text, path, naming=players)
 
 

@@ -26,7 +26,7 @@ class Invitation:
 
 
 def invitation_path(invited_to: Club | Player) -> str:
-    return reverse("invitation", args=[_token(invited_to)])
+    return reverse("clubs:invitation", args=[_token(invited_to)])
 
 
 def read_invitation(token: str) -> Invitation:
@@ -86,7 +86,7 @@ def first_organiser_path() -> str | None:
     """The link that a new site prints. There is none once somebody runs the site or a real club exists."""
     if User.objects.filter(may_found_clubs=True).exists() or Club.objects.filter(is_sample=False).exists():
         return None
-    return reverse("first-organiser", args=[_signer().sign("first")])
+    return reverse("clubs:first-organiser", args=[_signer().sign("first")])
 
 
 def check_first_organiser_link(token: str) -> None:

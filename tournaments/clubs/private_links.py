@@ -25,7 +25,7 @@ def token_for(player: Player) -> str:
 
 
 def path_for(player: Player) -> str:
-    return reverse("private-link", args=[token_for(player)])
+    return reverse("hall:private-link", args=[token_for(player)])
 
 
 def read_token(token: str) -> Player:

@@ -1,22 +1,14 @@
-from allauth.account import views as allauth
 from django.urls import path
 
-from tournaments.accounts.views import account
 from tournaments.clubs.views import clubs, invitations, members, players
 
+app_name = "clubs"
 urlpatterns = [
-    path("account/", account.account, name="account"),
-    path("account/sign-in/", allauth.login, name="account_login"),
-    path("account/sign-out/", allauth.logout, name="account_logout"),
-    path("account/sign-up/", allauth.signup, name="account_signup"),
-    path("account/inactive/", allauth.account_inactive, name="account_inactive"),
-    path("account/password/", allauth.password_change, name="account_change_password"),
-    path("account/password/set/", allauth.password_set, name="account_set_password"),
     path("join/<str:token>/", invitations.invitation, name="invitation"),
     path("welcome/<str:token>/", invitations.first_organiser, name="first-organiser"),
-    path("found-a-club/", clubs.found_club, name="found-club"),
-    path("clubs/<slug:slug>/settings/", clubs.club_settings, name="club-settings"),
-    path("clubs/<slug:slug>/log/", clubs.club_log, name="audit-log"),
+    path("found-a-club/", clubs.found_club, name="found"),
+    path("clubs/<slug:slug>/settings/", clubs.club_settings, name="settings"),
+    path("clubs/<slug:slug>/log/", clubs.club_log, name="log"),
     path("clubs/<slug:slug>/members/", members.members, name="members"),
     path("clubs/<slug:slug>/members/new-link/", members.replace_joining_link, name="replace-joining-link"),
     path("clubs/<slug:slug>/members/<int:membership_id>/role/", members.set_role, name="set-role"),

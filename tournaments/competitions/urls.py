@@ -3,10 +3,10 @@ from django.urls import include, path
 from tournaments.competitions.views import detail, draw, entries, settings, teams, ties
 
 of_a_competition = [
-    path("", detail.competition_detail, name="competition"),
-    path("settings/", settings.change_competition, name="change-competition"),
+    path("", detail.competition_detail, name="detail"),
+    path("settings/", settings.change_competition, name="settings"),
     path("table-points/", settings.scheme, name="scheme"),
-    path("delete/", settings.delete_competition, name="delete-competition"),
+    path("delete/", settings.delete_competition, name="delete"),
     path("seeding/", settings.seeding, name="seeding"),
     path("entry/", entries.set_entry_open, name="set-entry-open"),
     path("draw/", draw.make_draft, name="make-draft"),
@@ -18,9 +18,10 @@ of_a_competition = [
     path("follow-results/", draw.follow_results, name="follow-results"),
     path("ties/", ties.settle_ties, name="settle-ties"),
 ]
+app_name = "competitions"
 urlpatterns = [
     path("house-rules/", settings.house_rules, name="house-rules"),
-    path("clubs/<slug:slug>/competitions/new/", settings.new_competition, name="new-competition"),
+    path("clubs/<slug:slug>/competitions/new/", settings.new_competition, name="new"),
     path("competitions/<int:competition_id>/", include(of_a_competition)),
     path("entries/<int:entry_id>/withdraw/", entries.withdraw, name="withdraw"),
     path("entries/<int:entry_id>/bring-in/", entries.bring_in, name="bring-in"),

@@ -30,7 +30,7 @@ def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
     """Return the address for one person, or for any visitor. A player's feed is always held by their own account."""
     holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
     value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}-{holder_id or 0}"
-    return reverse("calendar", args=[_signer().sign(value)])
+    return reverse("leagues:calendar", args=[_signer().sign(value)])
 
 
 def parse_token(token: str) -> FeedSubject:

@@ -14,8 +14,9 @@ of_a_season = [
     path("promotion/", seasons.settle_promotion, name="settle-promotion"),
     path("delete/", seasons.delete_season, name="delete-season"),
 ]
+app_name = "leagues"
 urlpatterns = [
-    path("clubs/<slug:slug>/leagues/", public.league_list, name="leagues"),
+    path("clubs/<slug:slug>/leagues/", public.league_list, name="list"),
     path("clubs/<slug:slug>/seasons/new/", seasons.new_season, name="new-season"),
     path("clubs/<slug:slug>/calendars/new-links/", seasons.replace_feeds, name="replace-feeds"),
     path("seasons/<int:season_id>/", include(of_a_season)),

@@ -33,7 +33,7 @@ class Club(SortedByName):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("club", args=[self.slug])
+        return reverse("overview:club", args=[self.slug])
 
 
 class Role(models.TextChoices):
@@ -111,7 +111,7 @@ class Player(SortedByName):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("player", args=[self.pk])
+        return reverse("players:detail", args=[self.pk])
 
 
 class FormerMember(models.Model):
@@ -155,7 +155,7 @@ class Team(SortedByName):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("team", args=[self.pk])
+        return reverse("competitions:team", args=[self.pk])
 
 
 class Venue(SortedByName):

@@ -78,11 +78,11 @@ class Competition(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("competition", args=[self.pk])
+        return reverse("competitions:detail", args=[self.pk])
 
     def url_for_officials(self) -> str:
         """Where someone who has just entered a score, or published a round, goes next."""
-        return reverse("board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
+        return reverse("hall:board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
 
     @property
     def time_zone(self) -> str:

@@ -59,7 +59,7 @@ class Import(Job):
         return self.file_name
 
     def get_absolute_url(self) -> str:
-        return reverse("import", args=[self.pk])
+        return reverse("spreadsheets:import", args=[self.pk])
 
 
 class Upload(models.Model):
@@ -99,4 +99,4 @@ class Export(Job):
         return f"{self.get_what_display()} of {self.competition or self.club}"
 
     def get_absolute_url(self) -> str:
-        return reverse("export", args=[self.pk])
+        return reverse("spreadsheets:export", args=[self.pk])

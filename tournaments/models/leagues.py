@@ -73,7 +73,7 @@ class Season(models.Model):
         return f"{self.league} {self.name}"
 
     def get_absolute_url(self) -> str:
-        return reverse("season", args=[self.pk])
+        return reverse("leagues:season", args=[self.pk])
 
     @property
     def club(self) -> Club:

@@ -87,7 +87,7 @@ class Match(models.Model):
         return self.label
 
     def get_absolute_url(self) -> str:
-        return reverse("match", args=[self.pk])
+        return reverse("results:match", args=[self.pk])
 
     def revise(self) -> None:
         """Note, in memory, that the time, place or sides have changed, or whether the match is to be played."""

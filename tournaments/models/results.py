@@ -91,7 +91,7 @@ class Result(models.Model):
         return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.figures))}"
 
     def get_absolute_url(self) -> str:
-        return reverse("result", args=[self.pk])
+        return reverse("results:result", args=[self.pk])
 
     @property
     def played(self) -> date | datetime:

@@ -26,7 +26,7 @@ class Series(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("series", args=[self.pk])
+        return reverse("leagues:series", args=[self.pk])
 
     @property
     def race(self) -> PointsRace:

@@ -90,7 +90,7 @@ def _speakers(sides: Iterable[Side]) -> set[User]:
 
 
 def _arrange_page(match: Match) -> str:
-    return reverse("arrange", args=[match.pk])
+    return reverse("leagues:arrange", args=[match.pk])
 
 
 def _when(match: Match, user: User) -> str:
@@ -131,7 +131,7 @@ def _fixtures(matches: Iterable[Match]) -> Iterator[NewNotice]:
         if len(own) > _MOST_ONE_BY_ONE:
             text = f"You have {len(own)} {'changed' if announced else 'new'} fixtures in {competition}"
             key = f"fixtures-{own[0].sequence}:{own[0].pk}"
-            yield NewNotice(user, competition.club_id, Kind.FIXTURE, key, text, reverse("my-matches"))
+            yield NewNotice(user, competition.club_id, Kind.FIXTURE, key, text, reverse("overview:my-matches"))
             continue
         for match in own:
             change = ("now set for " if match.starts_at else "now ") if announced else "a new fixture, "

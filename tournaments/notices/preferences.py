@@ -38,7 +38,7 @@ def save(user: User, kinds: Sequence[str], time_zone: str, wants_mail: bool, add
         kind=Notice.Kind.ADDRESS,
         key=f"address:{secrets.token_hex()}",
         text="Follow this link to get All Fours notices at this address. If you did not ask for them, do nothing",
-        path=reverse("confirm-address", args=[token]),
+        path=reverse("notices:confirm-address", args=[token]),
         read_at=timezone.now(),
         mail_to=address,
         mail_due_at=timezone.now(),
@@ -64,7 +64,7 @@ def confirm_address(token: str) -> None:
 
 
 def unsubscribe_path(user: User) -> str:
-    return reverse("unsubscribe", args=[signing.Signer(salt="allfours.unsubscribe").sign(str(user.pk))])
+    return reverse("notices:unsubscribe", args=[signing.Signer(salt="allfours.unsubscribe").sign(str(user.pk))])
 
 
 def read_unsubscribe_link(token: str) -> int:

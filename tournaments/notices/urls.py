@@ -2,8 +2,9 @@ from django.urls import path
 
 from tournaments.notices.views import preferences
 
+app_name = "notices"
 urlpatterns = [
-    path("account/notices/", preferences.notice_settings, name="notice-settings"),
+    path("account/notices/", preferences.notice_settings, name="settings"),
     path("account/address/<str:token>/", preferences.confirm_address, name="confirm-address"),
     path("account/unsubscribe/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
 ]

@@ -2,16 +2,17 @@ from django.urls import path
 
 from tournaments.results.views import friendlies, matches
 
+app_name = "results"
 urlpatterns = [
     path("matches/<int:match_id>/", matches.match_detail, name="match"),
     path("matches/<int:match_id>/clear/", matches.clear_result, name="clear-result"),
     path("matches/<int:match_id>/move/", matches.move_match, name="move-match"),
     path("matches/<int:match_id>/redraw/", matches.redraw, name="redraw"),
-    path("matches/<int:match_id>/games/", matches.match_card, name="game-by-game"),
-    path("matches/<int:match_id>/confirm/<int:entry_id>/", matches.confirm_report, name="confirm"),
+    path("matches/<int:match_id>/games/", matches.match_card, name="match-card"),
+    path("matches/<int:match_id>/confirm/<int:entry_id>/", matches.confirm_report, name="confirm-report"),
     path("matches/<int:match_id>/withdraw/<int:entry_id>/", matches.withdraw_report, name="withdraw-report"),
     path("clubs/<slug:slug>/results/new/", friendlies.new_friendly, name="new-friendly"),
     path("results/<int:result_id>/", friendlies.result_detail, name="result"),
     path("results/<int:result_id>/answer/", friendlies.answer_friendly, name="answer-friendly"),
-    path("results/<int:result_id>/clear/", friendlies.clear_friendly, name="clear-voided"),
+    path("results/<int:result_id>/clear/", friendlies.clear_friendly, name="clear-friendly"),
 ]

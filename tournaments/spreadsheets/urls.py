@@ -9,8 +9,9 @@ _DOWNLOADS: dict[str, tuple[Callable[..., HttpResponse], ...]] = {
     "clubs/<slug:slug>": (exports.members, exports.results, exports.ratings),
     "competitions/<int:competition_id>": (exports.standings, exports.matches),
 }
+app_name = "spreadsheets"
 urlpatterns = [
-    path("clubs/<slug:slug>/spreadsheets/", imports.index, name="spreadsheets"),
+    path("clubs/<slug:slug>/spreadsheets/", imports.index, name="index"),
     path("imports/<int:import_id>/", imports.import_detail, name="import"),
     path("imports/<int:import_id>/progress/", imports.import_progress, name="import-progress"),
     path("imports/<int:import_id>/drop/", imports.drop, name="drop-import"),

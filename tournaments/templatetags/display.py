@@ -69,7 +69,9 @@ def tab(context: template.RequestContext, route: str, label: str, *within: str) 
     # A division and its matches have the addresses of any other event's, and are reached from their season.
     if getattr(context.get("competition"), "season_id", None):
         path = "/seasons/"
-    current = "page" if path == url or path.startswith(within if route == "club" else (url, *within)) else "false"
+    current = (
+        "page" if path == url or path.startswith(within if route == "overview:club" else (url, *within)) else "false"
+    )
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 

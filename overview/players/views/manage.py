@@ -81,7 +81,7 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
         with conflict_as_message(request):
             renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
             messages.success(request, f"Done. The record now goes by “{renamed}”.")
-            return redirect("home") if player.user == request.user else redirect(renamed)
+            return redirect("overview:home") if player.user == request.user else redirect(renamed)
     context = {"player": player, "label": labels([player])[0], "seen": privacy.player_fingerprint(player)}
     return render_club_page(request, access, "overview/players/anonymise.html", **context)
 

@@ -29,7 +29,7 @@ from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 from tournaments.results import entry
 
-UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
+UNITY = Path(__file__).resolve().parents[4] / "shared" / "data" / "unity-2024.csv"
 
 
 def lines(competition, **filters):

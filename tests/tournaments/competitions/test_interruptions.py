@@ -52,7 +52,7 @@ class TestAWaitingReport:
         assert browser.post(address, answer(page)).status_code == 302
 
     def test_moving_the_match_keeps_it_and_says_so(self, cast, cup):
-        browser, address = cast.browser(cast.owner), reverse("move-match", args=[matches_of(cup)[0].pk])
+        browser, address = cast.browser(cast.owner), reverse("results:move-match", args=[matches_of(cup)[0].pk])
         page = browser.post(address, {"to": "online"})
         assert ("discarded" in page.text, "Any reported score is kept" in page.text) == (False, True)
         assert (browser.post(address, answer(page)).status_code, Report.objects.count()) == (302, 1)
@@ -62,7 +62,7 @@ def test_a_correction_shows_the_report_that_voiding_would_discard(cast):
     cup = cast.started([cast.player_of(cast.member), *cast.players("BC")])
     cast.beat(cup, "B", "C")
     reports.report_score(cast.member, match_between(cup, "Member", "B"), Score(games=[1, 0]))
-    page = cast.browser(cast.owner).post(reverse("clear-result", args=[match_between(cup, "B", "C").pk]))
+    page = cast.browser(cast.owner).post(reverse("results:clear-result", args=[match_between(cup, "B", "C").pk]))
     assert ("Member won: 1–0" in page.text, "will be discarded" in page.text) == (True, True)
 
 

@@ -24,5 +24,5 @@ def account(request: SignedInRequest) -> HttpResponse:
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])
         messages.success(request, "Your name is saved.")
-        return redirect("account")
+        return redirect("accounts:account")
     return render(request, "tournaments/accounts/account.html", {"form": form})

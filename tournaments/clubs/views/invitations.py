@@ -42,7 +42,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
     def accept(user: User) -> HttpResponse:
         invitations.become_first_organiser(user, token)
-        return redirect("found-club")
+        return redirect("clubs:found")
 
     invitations.check_first_organiser_link(token)
     return _take_up(request, "tournaments/clubs/first_organiser.html", {}, accept)

@@ -46,7 +46,7 @@ def link_member(request: SignedInRequest, slug: str, membership_id: int) -> Http
     with conflict_as_message(request):
         player = claims.link_member(request.user, club, membership_id, None if chosen == "new" else _read_id(chosen))
         messages.success(request, f"{player} can now enter events and play.")
-    return redirect("members", slug)
+    return redirect("clubs:members", slug)
 
 
 @login_required
@@ -65,7 +65,7 @@ def set_role(request: SignedInRequest, slug: str, membership_id: int) -> HttpRes
     with conflict_as_message(request):
         membership = roles.set_role(request.user, access.club, membership_id, role, request.POST.get("seen"))
         messages.success(request, f"The role of {membership.user} is now {membership.role}.")
-    return redirect("members", slug)
+    return redirect("clubs:members", slug)
 
 
 @login_required
@@ -76,9 +76,9 @@ def remove_member(request: SignedInRequest, slug: str, membership_id: int) -> Ht
         user = roles.remove_member(request.user, club, membership_id, request.POST.get("seen"))
         if user == request.user:
             messages.success(request, f"You have left {club}.")
-            return redirect("home")
+            return redirect("overview:home")
         messages.success(request, f"{user} is no longer a member. The joining link has been replaced.")
-    return redirect("members", slug)
+    return redirect("clubs:members", slug)
 
 
 @login_required
@@ -87,7 +87,7 @@ def let_back(request: SignedInRequest, slug: str, former_member_id: int) -> Http
     with conflict_as_message(request):
         membership = roles.readmit_member(request.user, open_club(request.user, slug).club, former_member_id)
         messages.success(request, f"{membership.user} is a member again.")
-    return redirect("members", slug)
+    return redirect("clubs:members", slug)
 
 
 @login_required
@@ -96,7 +96,7 @@ def replace_joining_link(request: SignedInRequest, slug: str) -> HttpResponse:
     with conflict_as_message(request):
         invitations.revoke_invitation(request.user, open_club(request.user, slug).club, seen=request.POST.get("seen"))
         messages.success(request, "The old link no longer works. Here is the new one.")
-    return redirect("members", slug)
+    return redirect("clubs:members", slug)
 
 
 def _read_id(text: str) -> int:

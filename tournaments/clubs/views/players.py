@@ -27,7 +27,7 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
             chosen = form.cleaned_data
             added = players.add_players(user, access.club, chosen["name"], rating=chosen["rating"], bot=chosen["bot"])
             messages.success(request, _added_in_words(added))
-            return redirect("players", slug)
+            return redirect("clubs:players", slug)
     listed = list(access.club.players.all())
     sought = request.GET.get("name", "")[:80]
     page = Paginator(search(listed, sought), 100).get_page(request.GET.get("page"))
@@ -46,7 +46,7 @@ def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
     club = open_club(request.user, slug, Power.PLAY).club
     if "namesake" in request.POST or not claims.pending_claims(club, request.user):
         messages.success(request, f"You are on the list, as {players.add_self(request.user, club)}.")
-    return redirect("players", slug)
+    return redirect("clubs:players", slug)
 
 
 @login_required
@@ -56,7 +56,7 @@ def replace_invitation(request: SignedInRequest, player_id: int) -> HttpResponse
     with conflict_as_message(request):
         invitations.revoke_invitation(request.user, player.club, player, request.POST.get("seen"))
         messages.success(request, "The old link no longer works. Here is the new one.")
-    return redirect("manage-player", player_id)
+    return redirect("players:manage", player_id)
 
 
 @login_required
@@ -66,7 +66,7 @@ def unlink(request: SignedInRequest, player_id: int) -> HttpResponse:
     with conflict_as_message(request):
         claims.unlink_player(request.user, player, request.POST.get("seen"))
         messages.success(request, f"{player} is no longer linked to an account.")
-    return redirect("manage-player", player_id)
+    return redirect("players:manage", player_id)
 
 
 @login_required
@@ -76,8 +76,8 @@ def remove_player(request: SignedInRequest, player_id: int) -> HttpResponse:
     with conflict_as_message(request):
         players.remove_player(request.user, player)
         messages.success(request, f"Removed {player}.")
-        return redirect("players", player.club.slug)
-    return redirect("manage-player", player_id)
+        return redirect("clubs:players", player.club.slug)
+    return redirect("players:manage", player_id)
 
 
 def _added_in_words(added: list[Player]) -> str:

@@ -50,7 +50,7 @@ def handle_blocking_ties(competition: Competition, *, automatic: bool) -> None:
     if waiting := [tie for tie in pending if tie not in playing]:
         text = f"Entries are level across the qualifying line in {competition}. Choose, or set a play-off"
         key = f"tie:{competition.pk}:{fingerprint(waiting[-1].ids, _times_played_off(sheet, waiting[-1]))}"
-        path = reverse("settle-ties", args=[competition.pk])
+        path = reverse("competitions:settle-ties", args=[competition.pk])
         notify.send_to_organisers(competition.club, Notice.Kind.DISPUTE, key, text, path)
 
 

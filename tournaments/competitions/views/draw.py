@@ -35,7 +35,7 @@ def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
         drafts.make_draft(request.user, competition, rematches="rematches" in request.POST)
     except DeadEnd as dead_end:
         return _dead_end_page(request, access, competition, dead_end)
-    return redirect("draft", competition_id)
+    return redirect("competitions:draft", competition_id)
 
 
 @login_required
@@ -103,7 +103,7 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
                     form.offer_to_add_anyway()
                     raise
                 messages.success(request, f"Added {' v '.join(map(str, sides))} to round {chosen['round']}.")
-                return redirect("add-fixture", competition_id)
+                return redirect("competitions:add-fixture", competition_id)
     context = {"competition": competition, "title": "Add a fixture", "submit": "Add it"}
     return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
 
@@ -168,7 +168,7 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
         messages.error(
             request, "Nothing was published, because the draft has changed. Check it again, then publish it."
         )
-        return redirect("draft", competition.pk)
+        return redirect("competitions:draft", competition.pk)
     why = "Nothing was published, because an entry, a result or a setting changed after that draft was made."
     try:
         drafts.make_draft(request.user, competition)
@@ -179,7 +179,7 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
         messages.error(request, f"{why} {refusal.message}")
         return redirect(competition)
     messages.error(request, f"{why} This is a fresh draft, without any swaps. Check it again, then publish it.")
-    return redirect("draft", competition.pk)
+    return redirect("competitions:draft", competition.pk)
 
 
 def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:

@@ -47,7 +47,7 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
 def change_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.state == Competition.State.DRAFT and competition.season_id:
-        return redirect("season-settings", competition.season_id)
+        return redirect("leagues:season-settings", competition.season_id)
     if competition.state == Competition.State.DRAFT:
         form = CompetitionForm(post_data(request), competition)
         if form.is_valid():
@@ -103,7 +103,9 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
             taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
-    return redirect("season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
+    return (
+        redirect("leagues:season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
+    )
 
 
 @login_required

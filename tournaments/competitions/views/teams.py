@@ -39,7 +39,7 @@ def change_team(request: SignedInRequest, team_id: int) -> HttpResponse:
 def delete_team(request: SignedInRequest, team_id: int) -> HttpResponse:
     team = teams.find_team(team_id)
     teams.delete_team(request.user, team)
-    return redirect("teams", team.club.slug)
+    return redirect("competitions:teams", team.club.slug)
 
 
 @login_required
@@ -66,5 +66,5 @@ def _team_form(request: SignedInRequest, access: Access, team: Team) -> HttpResp
     if form.is_valid():
         with refusals_as_form_errors(form):
             teams.save_team(request.user, team, **form.cleaned_data)
-            return redirect("teams", access.club.slug)
+            return redirect("competitions:teams", access.club.slug)
     return render_club_page(request, access, "tournaments/competitions/team_form.html", form=form, team=team)

@@ -27,7 +27,7 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
     sheet, later = Snapshot(competition), posted_later(request)
     if entry := {str(pk): pk for pk in sheet.entries}.get(request.POST.get("take_back", "")):
         tie_decisions.reopen_tie(request.user, competition, entry, later, interrupt=wants_interrupt(request))
-        return redirect("settle-ties", competition_id)
+        return redirect("competitions:settle-ties", competition_id)
     by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
     if request.method == "POST" and request.POST.get("seen") not in by_key:
         raise StalePage("The table")

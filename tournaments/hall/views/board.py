@@ -28,7 +28,7 @@ _QUEUE_SHOWN = 20
 def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.SCORE)
     if competition.state == Competition.State.DRAFT or not Hall.objects.filter(competition=competition).exists():
-        return redirect("desk", competition.pk)
+        return redirect("hall:desk", competition.pk)
     hall = desk.get_hall(competition)
     floor = Floor(hall)
     # The standings matter here only once nothing is left to play.
@@ -57,7 +57,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     table_calls.hold_calls(request.user, competition, held)
-    return redirect("board", competition.pk)
+    return redirect("hall:board", competition.pk)
 
 
 @login_required
@@ -67,8 +67,8 @@ def same_again(request: SignedInRequest, competition_id: int) -> HttpResponse:
     with refusals_as_messages(request):
         new = next_event.repeat_event(request.user, competition)
         messages.success(request, f"{new} is set up, and everyone from last time is on its list.")
-        return redirect("desk", new.pk)
-    return redirect("board", competition.pk)
+        return redirect("hall:desk", new.pk)
+    return redirect("hall:board", competition.pk)
 
 
 def _reports(match: Match) -> list[tuple[Side, str]]:

@@ -75,7 +75,9 @@ def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse
     if form.is_valid():
         with refusals_as_form_errors(form):
             desk.set_up_hall(request.user, competition, **form.cleaned_data)
-            return redirect("desk" if competition.state == Competition.State.DRAFT else "board", competition.pk)
+            return redirect(
+                "hall:desk" if competition.state == Competition.State.DRAFT else "hall:board", competition.pk
+            )
     intro = "Each match is called to the next free table as soon as both its sides are known."
     context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
     return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
@@ -86,7 +88,7 @@ def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse
 def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.SCORE)
     if not Hall.objects.filter(competition=competition).exists():
-        return redirect("hall-settings", competition.pk)
+        return redirect("hall:settings", competition.pk)
     form = WalkInForm(post_data(request))
     if form.is_valid():
         try:
@@ -172,12 +174,12 @@ def close_desk(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
         desk.close_desk(request.user, competition, request.POST.get("seen"))
-        return redirect("draft", competition.pk)
+        return redirect("competitions:draft", competition.pk)
     return _back_to_desk(request, competition)
 
 
 def _back_to_desk(request: HttpRequest, competition: Competition) -> HttpResponse:
-    return HttpResponse(status=204) if is_from_script(request) else redirect("desk", competition.pk)
+    return HttpResponse(status=204) if is_from_script(request) else redirect("hall:desk", competition.pk)
 
 
 def _welcome(added: Entry | Single) -> str:

@@ -38,7 +38,7 @@ def private_link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
                 raise
             if isinstance(refusal, Conflict):
                 messages.error(request, refusal.message)
-                return redirect("private-link", token)
+                return redirect("hall:private-link", token)
             response = render_for_link(request, player, token, "tournaments/hall/link_refused.html", refusal=refusal)
             response.status_code = refusal.status
         response["X-Robots-Tag"] = "noindex"

@@ -51,7 +51,7 @@ def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
 
 def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     address, most = PhoneAddress(request), _most_games(competition)
-    slips = [(*each, address.url(reverse("slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
+    slips = [(*each, address.url(reverse("hall:slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
     return {"items": slips, "address": address, "games": range(1, most + 1) if most <= _SLIP_GAMES else ()}
 
 
@@ -130,4 +130,4 @@ def choose_address(request: SignedInRequest) -> HttpResponse:
     """Choose which of the machine's addresses goes into the codes that this browser is shown."""
     PhoneAddress(request).choose(request.POST.get("host", ""))
     back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "home")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "overview:home")

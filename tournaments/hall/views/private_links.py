@@ -50,7 +50,7 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
 @private_link_view
 def check_in(request: HttpRequest, player: Player, token: str, entry_id: int) -> HttpResponse:
     desk.check_self_in(player, find(player.entries.all(), pk=entry_id))
-    return redirect("private-link", token)
+    return redirect("hall:private-link", token)
 
 
 @private_link_view
@@ -64,7 +64,7 @@ def report(request: HttpRequest, player: Player, token: str, match_id: int) -> H
     if form.is_valid():
         with refusals_as_form_errors(form):
             reports.report_score(player, match, form.score(), form.sent_seen)
-            return redirect("private-link", token)
+            return redirect("hall:private-link", token)
     context = {"match": match, "competition": match.stage.competition, "form": form}
     return render_for_link(request, player, token, "tournaments/hall/link_report.html", **context)
 
@@ -73,7 +73,7 @@ def report(request: HttpRequest, player: Player, token: str, match_id: int) -> H
 @private_link_view
 def confirm(request: HttpRequest, player: Player, token: str, match_id: int, entry_id: int) -> HttpResponse:
     reports.confirm_report(player, get_own_match(player, match_id), entry_id, request.POST.get("seen"))
-    return redirect("private-link", token)
+    return redirect("hall:private-link", token)
 
 
 @require_POST
@@ -81,7 +81,7 @@ def confirm(request: HttpRequest, player: Player, token: str, match_id: int, ent
 def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
     reports.withdraw_report(player, get_own_match(player, match_id), seen=request.POST.get("seen"))
     messages.success(request, "Your report is withdrawn.")
-    return redirect("private-link", token)
+    return redirect("hall:private-link", token)
 
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
@@ -96,7 +96,7 @@ def slip(request: HttpRequest, match_id: int) -> HttpResponse:
     ):
         return redirect(match)
     if player and player_status.player_matches(player).filter(pk=match_id).exists():
-        return redirect("link-report", private_links.token_for(player), match_id)
+        return redirect("hall:link-report", private_links.token_for(player), match_id)
     context = {
         "match": match if granted and granted.has(Power.SEE) else None,
         "player": player,

@@ -43,7 +43,7 @@ def taps(request: SignedInRequest, match_id: int) -> HttpResponse:
 @require_safe
 @private_link_view
 def link_page(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    return _page(player, get_own_match(player, match_id), reverse("private-link", args=[token]))
+    return _page(player, get_own_match(player, match_id), reverse("hall:private-link", args=[token]))
 
 
 @private_link_view

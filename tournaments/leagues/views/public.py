@@ -60,7 +60,7 @@ def division_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
     board, entry = context["board"], context["entry"]
     team = Entry.objects.get(pk=entry.id).team if entry else None
     query = {"view": context["view"]} | ({"entry": entry.id} if entry else {})
-    embed = escape(absolute_url(request, reverse("embed", args=[competition_id], query=query)))
+    embed = escape(absolute_url(request, reverse("leagues:embed", args=[competition_id], query=query)))
     context |= {
         "feed_of": team or board.competition,
         "feed": absolute_url(request, feeds.feed_path(team or board.competition, access.user)),

@@ -71,7 +71,7 @@ def accept_time(request: SignedInRequest, match_id: int, proposal_id: int) -> Ht
             User.objects.filter(pk=request.user.pk, time_zone="").update(time_zone=zone)
     except (Conflict, Invalid) as refusal:
         messages.error(request, refusal.message)
-    return redirect("arrange", match.pk)
+    return redirect("leagues:arrange", match.pk)
 
 
 @login_required
@@ -82,7 +82,7 @@ def claim_no_show(request: SignedInRequest, match_id: int) -> HttpResponse:
         arranging.claim_no_show(request.user, match, request.POST.get("seen"))
     except Conflict as refusal:
         messages.error(request, refusal.message)
-        return redirect("arrange", match.pk)
+        return redirect("leagues:arrange", match.pk)
     return redirect(match)
 
 
@@ -93,7 +93,7 @@ def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
         rescheduling.postpone_match(request.user, open_match(request.user, match_id)[1], request.POST.get("seen"))
     except Conflict as refusal:
         messages.error(request, refusal.message)
-    return redirect("arrange", match_id)
+    return redirect("leagues:arrange", match_id)
 
 
 def _propose(user: User, match: Match, form: ProposalForm) -> bool:

@@ -33,7 +33,7 @@ def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
         with refusals_as_form_errors(form):
             league = form.cleaned_data["league"]
             season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
-            return redirect("season-divisions", season.pk)
+            return redirect("leagues:season-divisions", season.pk)
     return render_club_page(
         request, access, "tournaments/leagues/season_form.html", form=form, ready_made=READY_MADE.items()
     )
@@ -89,7 +89,9 @@ def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
             _point_out_slips(request, season)
             if "add" in request.POST:
                 seasons.add_division(request.user, season)
-            return redirect("season-divisions" if "add" in request.POST else "season-fixtures", season.pk)
+            return redirect(
+                "leagues:season-divisions" if "add" in request.POST else "leagues:season-fixtures", season.pk
+            )
     return render_club_page(request, access, "tournaments/leagues/division_entries.html", form=form, season=season)
 
 
@@ -175,7 +177,7 @@ def draw_cup(request: SignedInRequest, season_id: int) -> HttpResponse:
 def delete_season(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id)
     seasons.delete_season(request.user, season)
-    return redirect("leagues", access.club.slug)
+    return redirect("leagues:list", access.club.slug)
 
 
 @login_required
@@ -183,7 +185,7 @@ def delete_season(request: SignedInRequest, season_id: int) -> HttpResponse:
 def replace_feeds(request: SignedInRequest, slug: str) -> HttpResponse:
     feeds.revoke_feeds(request.user, open_club(request.user, slug).club)
     messages.success(request, "Every calendar address is replaced. The old ones no longer work.")
-    return redirect("leagues", slug)
+    return redirect("leagues:list", slug)
 
 
 def _point_out_slips(request: SignedInRequest, season: Season) -> None:

@@ -48,7 +48,7 @@ def change_series(request: SignedInRequest, series_id: int) -> HttpResponse:
 def delete_series(request: SignedInRequest, series_id: int) -> HttpResponse:
     access, shown = races.open_series(request.user, series_id)
     races.delete_series(request.user, shown)
-    return redirect("leagues", access.club.slug)
+    return redirect("leagues:list", access.club.slug)
 
 
 def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpResponse:

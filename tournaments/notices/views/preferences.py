@@ -24,7 +24,7 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
             messages.success(
                 request, "Saved. Follow the link that is being sent to your new address." if asked else "Saved."
             )
-            return redirect("notice-settings")
+            return redirect("notices:settings")
     return render(request, "tournaments/notices/settings.html", {"form": form, "mail_is_on": settings.MAIL_IS_ON})
 
 

@@ -58,5 +58,5 @@ def rating_settings(request: SignedInRequest, slug: str) -> HttpResponse:
         with refusals_as_form_errors(form):
             set_k_factor(request.user, access.club, form.cleaned_data["k_factor"])
             messages.success(request, "K is saved, and applies to every result from the first.")
-            return redirect("ratings", slug)
+            return redirect("ratings:leaderboard", slug)
     return render_club_page(request, access, "tournaments/ratings/settings.html", form=form)

@@ -96,4 +96,4 @@ def answer_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
 @require_POST
 def clear_friendly(request: SignedInRequest, result_id: int) -> HttpResponse:
     friendlies.clear_friendly(request.user, result_id, request.POST.get("seen"))
-    return redirect("results", find(Club.objects.all(), results__pk=result_id).slug)
+    return redirect("overview:results", find(Club.objects.all(), results__pk=result_id).slug)

@@ -116,7 +116,7 @@ def bad_rows_response(job: Import) -> HttpResponse:
 
 def _now_or_later(club: Club, what: str, ending: str) -> HttpResponse:
     if export_jobs.estimate_rows(club, what) > export_jobs.MAX_ROWS_IN_REQUEST:
-        return redirect(f"{reverse('new-export', args=[club.slug])}?what={what}&ending={ending}")
+        return redirect(f"{reverse('spreadsheets:new-export', args=[club.slug])}?what={what}&ending={ending}")
     return _file(club.slug, export_tables.CLUB_TABLES[what](club), ending)
 
 

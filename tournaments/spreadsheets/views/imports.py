@@ -46,7 +46,9 @@ def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
         template = "progress" if job.state in Import.WORKING else "done"
         if request.method == "POST":
             return redirect(job)
-        return render_club_page(request, access, f"spreadsheets/{template}.html", job=job, report=report)
+        return render_club_page(
+            request, access, f"tournaments/spreadsheets/import_{template}.html", job=job, report=report
+        )
     seen, shown = request.POST.get("seen"), import_jobs.preview_fingerprint(job)
     form = AnswersForm(post_data(request) if seen in (None, shown) else None, job, report)
     if seen not in (None, shown):
@@ -77,7 +79,7 @@ def drop(request: SignedInRequest, import_id: int) -> HttpResponse:
     access, job = import_jobs.open_import(request.user, import_id)
     import_jobs.drop(request.user, job)
     event = f"&event={job.competition_id}" if job.competition_id else f"&event=season-{job.season_id}"
-    return redirect(f"{reverse('spreadsheets', args=[access.club.slug])}?kind={job.kind}{event}")
+    return redirect(f"{reverse('spreadsheets:index', args=[access.club.slug])}?kind={job.kind}{event}")
 
 
 @login_required
