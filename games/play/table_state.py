@@ -120,7 +120,8 @@ def read(table_id: int) -> TableState:
 def change(table_id: int, make: Callable[[TableState], T]) -> T:
     """Call `make` as if under the table's lock. It may be called twice, and must do nothing after it has saved.
 
-    Most moves write only what `saving.save_table` does. So on PostgreSQL, where each round trip is dear, the first try takes
+    Most moves write only what `saving.save_table` does. So on PostgreSQL, where each round trip is dear, the
+    first try takes
     no lock, and its one write holds only if the table is still as it was read.
     """
     if connection.vendor == "postgresql" and not connection.in_atomic_block:

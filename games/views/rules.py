@@ -47,8 +47,8 @@ def _written_out(name: str, rules: engine.Rules) -> dict[str, Any]:
     return {
         "preset": preset,
         "rules": rules,
-        "sections": engine.text.rulebook(rules, preset.to_the_right),
-        "usual": {clause for section in engine.text.rulebook(usual, preset.to_the_right) for clause in section.clauses},
+        "sections": engine.rulebook(rules, preset.to_the_right),
+        "usual": {clause for section in engine.rulebook(usual, preset.to_the_right) for clause in section.clauses},
         "forfeit_at": clocks.TIME_OUTS_TO_FORFEIT,
         "stand_in_at": clocks.TIME_OUTS_TO_LOSE_SEAT,
     }

@@ -71,7 +71,7 @@ def test_right_passwords_are_not_counted(passwords):
 
 
 def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, monkeypatch):
-    lower(monkeypatch, rate_limits, "GUESSES_AT_ACCOUNT", 12)
+    lower(monkeypatch, rate_limits, "WRONG_PASSWORDS_PER_ACCOUNT", 12)
     own, scorers = Client(), Client()
 
     def comes_back(browser, name="member", password="a long phrase"):
@@ -87,7 +87,7 @@ def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, mon
 
 
 def test_one_address_cannot_guess_at_many_accounts(tasks, monkeypatch):
-    lower(monkeypatch, rate_limits, "GUESSES_FROM_ADDRESS", 2)
+    lower(monkeypatch, rate_limits, "WRONG_PASSWORDS_PER_ADDRESS", 2)
     assert [sign_in(name, "wrong").status_code for name in "abc"] == [200, 200, 429]
 
 

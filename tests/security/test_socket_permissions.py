@@ -86,6 +86,6 @@ def test_connections_are_limited_by_account_or_else_by_address(cast, wire, monke
         return frame["type"]
 
     lower(monkeypatch, rate_limits, "CONNECTIONS", 1)
-    lower(monkeypatch, rate_limits, "VISITORS_CONNECTIONS", 1)
+    lower(monkeypatch, rate_limits, "ANONYMOUS_CONNECTIONS", 1)
     people = (None, None, cast.member, cast.member, cast.scorer)
     assert [first_frame(who) for who in people] == ["revision", "refused", "revision", "refused", "revision"]

@@ -1,7 +1,8 @@
 """Who is on a socket, and how it is closed when they no longer are.
 
 A socket outlives the request that opened it, so it keeps the grounds on which it was let in: an account, a guest's
-session, a private link, the sight of a club. Whatever takes one away calls `recheck_sockets`, and each socket that stands on it
+session, a private link, the sight of a club. Whatever takes one away calls `recheck_sockets`, and each socket
+that stands on it
 looks at the database again. That push may be lost, so a socket also looks at each heartbeat, and before it handles
 anything at all once its last look is stale. A client that sends its heartbeats therefore costs no query a move.
 """

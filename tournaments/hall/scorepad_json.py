@@ -1,6 +1,7 @@
 """What a phone is told, so that it can keep a match's score with no connection.
 
-The browser adds the entries up itself, in `static/tournaments/hall/scorepad/rules.js`. It takes every value and condition from
+The browser adds the entries up itself, in `static/tournaments/hall/scorepad/rules.js`. It takes every value
+and condition from
 `serialize_rules`, and a test holds its sums to the engine's. The result that is submitted is always the engine's.
 """
 

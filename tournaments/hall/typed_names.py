@@ -28,7 +28,8 @@ class AmbiguousName(Conflict):
 
 
 def starts_words_of(typed: str, name: str) -> bool:
-    """Return whether each typed word starts a different word of the name. `static/tournaments/hall/desk.js` matches alike."""
+    """Return whether each typed word starts a different word of the name. `static/tournaments/hall/desk.js`
+    matches alike."""
     words, starts = fold(name).split(), sorted(fold(typed).split(), key=len, reverse=True)
     for start in starts:
         if (word := next((each for each in words if each.startswith(start)), None)) is None:

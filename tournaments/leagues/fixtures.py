@@ -83,7 +83,8 @@ class _Calendar:
 
 
 def draft_fixtures(season: Season) -> list[Week]:
-    """Return the list that `publish_fixtures` would make. It changes only with the entries, settings and other fixtures."""
+    """Return the list that `publish_fixtures` would make. It changes only with the entries, settings and
+    other fixtures."""
     divisions = season.divisions
     fields = [
         list(each.entries.filter(waiting=False).select_related("venue").prefetch_related("players"))

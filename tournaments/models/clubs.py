@@ -94,7 +94,8 @@ class Player(SortedByName):
     private_link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    #: Not stored. `tournaments.clubs.namesakes` sets it to what tells them from others of their name, or to "" if there are none.
+    #: Not stored. `tournaments.clubs.namesakes` sets it to what tells them from others of their name, or to
+    #: "" if there are none.
     namesake_hint: str | None = None
 
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()

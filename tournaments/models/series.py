@@ -8,7 +8,8 @@ from tournaments.pairing.ranking.points_race import PointsRace
 
 
 class Series(models.Model):
-    """A points race over separate competitions. `tournaments.pairing.ranking.points_race.PointsRace` explains its fields."""
+    """A points race over separate competitions. `tournaments.pairing.ranking.points_race.PointsRace` explains
+    its fields."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="series")
     name = models.CharField(max_length=NAME_LENGTH)

@@ -191,5 +191,6 @@ def _reports(match: Match) -> Iterator[NewNotice]:
 
 def _turns() -> Iterator[NewNotice]:
     for turn in live_play().slow_turns(timezone.now() - TURN_WAITED):
-        text = f"It is your turn in {turn.title}. Move by {format_time(turn.deadline, turn.user.time_zone or turn.time_zone)}"
+        deadline = format_time(turn.deadline, turn.user.time_zone or turn.time_zone)
+        text = f"It is your turn in {turn.title}. Move by {deadline}"
         yield NewNotice(turn.user, turn.club_id, Kind.TURN, f"turn:{turn.key}", text, turn.url)

@@ -1,4 +1,5 @@
-"""The fingerprint of a match or a friendly, by which a stale page is refused. `core/stale_pages.py` has the mechanism."""
+"""The fingerprint of a match or a friendly, by which a stale page is refused. `core/stale_pages.py` has the
+mechanism."""
 
 from collections.abc import Collection
 

@@ -45,7 +45,8 @@ def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Re
 
 
 def read_sides(result: Result) -> list[SideScore]:
-    """Return a stored result's sides in the form that `store_result` takes, with each line-up in the order of its ids."""
+    """Return a stored result's sides in the form that `store_result` takes, with each line-up in the order of
+    its ids."""
     return [
         SideScore(
             line_up=sorted(player.pk for player in side.line_up.all()),

@@ -26,7 +26,7 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK
 def published(monkeypatch):
     sent = []
     for module in ("games.coach.hints", "games.play.saving"):
-        monkeypatch.setattr(f"{module}.publish", lambda group, message: sent.append(message))
+        monkeypatch.setattr(f"{module}.broadcast", lambda group, message: sent.append(message))
     return sent
 
 

@@ -102,7 +102,7 @@ def test_a_players_heartbeat_is_one_statement(cast, table, costing, monkeypatch,
 
     visits = []
     for module in ("games.live.consumers", "tournaments.accounts.consumers"):
-        monkeypatch.setattr(f"{module}.in_database", here)
+        monkeypatch.setattr(f"{module}.run_in_thread", here)
     Club.objects.update(is_public=public)
     socket = Wired(table, f"sessionid={cast.browser(cast.member).session.session_key}")
     finish(socket.check_credentials())

@@ -42,7 +42,7 @@ class TestMoves:
     def test_a_move_sent_twice_at_once_is_made_once(self, two_people):
         table, to_act, _ = two_people
         outcomes = run_concurrently(*[lambda: moves.make_move(table.pk, 1, "beg", Person(to_act))] * 2)
-        assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType", "Stale"]
+        assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType", "StaleMove"]
         assert list(Move.objects.values_list("made_by", "user")) == [("site", None), ("account", to_act.pk)]
 
     def test_the_stored_moves_replay_and_only_a_finished_game_can_be_downloaded(self, cast, two_people):
@@ -58,7 +58,7 @@ class TestMoves:
 def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, name):
     sent, rules = [], engine.preset(name, target=30 if name == "nine-card-don" else 5)
     monkeypatch.setattr(
-        "games.play.saving.publish", lambda group, message: sent.append((message, current_state(Table.objects.get())))
+        "games.play.saving.broadcast", lambda group, message: sent.append((message, current_state(Table.objects.get())))
     )
     table = host_casual_table(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
     sit(table, cast.member, 1)

@@ -7,7 +7,7 @@ from engine.rules import CHOICES, COUNTS
 
 
 def text_of(rules):
-    return " ".join(clause.text for section in engine.text.rulebook(rules) for clause in section.clauses)
+    return " ".join(clause.text for section in engine.rulebook(rules) for clause in section.clauses)
 
 
 @pytest.mark.parametrize("name", [field.name for field in fields(engine.Rules)])

@@ -17,7 +17,7 @@ def test_no_separator_makes_a_formula_of_a_name(cast, write):
     a, b, c, d = cast.players(["Ann;=1+1", 'Bo;"@x', "Cy; -2", "Di;'=3"])
     cast.friendly([a, b], [c, d])
     for kind in ("members", "results"):
-        table = getattr(export_tables, kind)
+        table = export_tables.CLUB_TABLES[kind]
         for separator in ",;\t":
             rows = csv.reader(io.StringIO(write_csv(table(cast.club)).decode("utf-8-sig")), delimiter=separator)
             assert [cell for row in rows for cell in row if cell.lstrip('" ').startswith(tuple("=+-@"))] == []

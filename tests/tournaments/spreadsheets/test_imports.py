@@ -212,7 +212,7 @@ def test_exports_import_again_without_loss_and_run_no_formula(cast, write):
         club.refresh_from_db()
 
     for kind in ("members", "results"):
-        content = write(getattr(export_tables, kind)(cast.club))
+        content = write(export_tables.CLUB_TABLES[kind](cast.club))
         again = cast.upload(kind, content).report
         assert (again["additions"], again["faults"]) == ([], [])
         cast.imported(kind, content, club=other)

@@ -96,7 +96,8 @@ def explain_refused_claim(user: User, match: Match, side: Side) -> str:
     if allowed is None:
         return "A no-show can be claimed only in an online match with an agreed time."
     if allowed > timezone.now():
-        return f"A no-show can be claimed from {rescheduling.format_time(allowed, rescheduling.display_zone(user, match))}."
+        when = rescheduling.format_time(allowed, rescheduling.display_zone(user, match))
+        return f"A no-show can be claimed from {when}."
     kept = find_punctual_entries(season, match)
     if not kept:
         return "Your side must be at the table to claim. Sit down first."

@@ -155,7 +155,8 @@ class KnownResults:
         pairs, sizes = list(self._pairs(stored, _same_score)), Counter(each.import_id for each in stored)
         repeated = Counter(each.import_id for _, each in pairs)
         if pairs := [(row, each) for row, each in pairs if repeated[each.import_id] > sizes[each.import_id] / 2]:
-            text = f"An earlier file with no dates had the same players and score as {format_count(len(pairs), 'row')} here."
+            row_count = format_count(len(pairs), "row")
+            text = f"An earlier file with no dates had the same players and score as {row_count} here."
             options = [("same", "They are the same games: leave them out"), ("new", "They were played again")]
             if self.report.ask("again", text, options) != "new":
                 for row, each in pairs:
