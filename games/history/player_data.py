@@ -1,11 +1,12 @@
-"""What live play keeps about a player: handing it over, merging it, and forgetting who they were."""
+"""Exports, merges and erases what live play stores about a player."""
 
+from collections.abc import Collection
 from typing import Any
 
 from core.errors import Conflict
 from games.history import records
 from games.models import ChatLine, Flag, Move, Outing, Seat, Table
-from tournaments.models import Player
+from tournaments.models import Player, User
 
 
 def export_games(player: Player) -> list[dict[str, Any]]:
@@ -15,25 +16,26 @@ def export_games(player: Player) -> list[dict[str, Any]]:
     ]
 
 
-def merge_players(kept: Player, gone: Player) -> None:
-    if Table.objects.filter(seats__player=kept).filter(seats__player=gone).exists():
-        raise Conflict(f"{kept} and {gone} have sat at the same table, so they are two people.")
+def merge_players(kept: Player, duplicate: Player) -> None:
+    """Give the duplicate's seats, games and chat to the kept player. Refuse if the two have shared a table."""
+    if Table.objects.filter(seats__player=kept).filter(seats__player=duplicate).exists():
+        raise Conflict(f"{kept} and {duplicate} have sat at the same table, so they are two people.")
     for model in (Seat, Outing, ChatLine):
-        model.objects.filter(player=gone).update(player=kept)
-    Seat.objects.filter(stands_in_for=gone).update(stands_in_for=kept)
+        model.objects.filter(player=duplicate).update(player=kept)
+    Seat.objects.filter(stands_in_for=duplicate).update(stands_in_for=kept)
 
 
-def erase_player(player: Player) -> None:
-    tables, user = Table.objects.filter(club=player.club_id), player.user_id
-    if user and tables.exclude(state=Table.State.CLOSED).filter(seats__user=user).exists():
+def erase_player(player: Player, former_accounts: Collection[User]) -> None:
+    """Delete a player's chat, and unlink their games at the club from their present and former accounts."""
+    tables = Table.objects.filter(club=player.club_id)
+    accounts = [account for account in (player.user, *former_accounts) if account]
+    if tables.exclude(state=Table.State.CLOSED).filter(seats__user__in=accounts).exists():
         raise Conflict(f"{player} is at a table. Finish that game first.")
     # A match's closing note names its winner.
     tables.filter(match__sides__entry__players=player).update(closing_note="")
     ChatLine.objects.filter(player=player).delete()
-    if user is None:
-        return
-    Move.objects.filter(game__table__in=tables, user=user).update(user=None)
-    Outing.objects.filter(game__table__in=tables, user=user).update(user=None, player=player)
-    Seat.objects.filter(table__in=tables, user=user).update(user=None, player=player)
-    ChatLine.objects.filter(table__in=tables, user=user).delete()
-    Flag.objects.filter(table__in=tables, raised_by=user).update(raised_by=None)
+    ChatLine.objects.filter(table__in=tables, user__in=accounts).delete()
+    Move.objects.filter(game__table__in=tables, user__in=accounts).update(user=None)
+    Outing.objects.filter(game__table__in=tables, user__in=accounts).update(user=None, player=player)
+    Seat.objects.filter(table__in=tables, user__in=accounts).update(user=None, player=player)
+    Flag.objects.filter(table__in=tables, raised_by__in=accounts).update(raised_by=None)

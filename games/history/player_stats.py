@@ -1,25 +1,64 @@
-"""What each seat did with its cards, tallied when a game ends so that a player's page need replay nothing."""
+"""Counts what each seat achieved. The counts are stored when a game ends, so a player's page replays nothing."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from django.db.models import Count, Sum
 
 import engine
 from games.models import Outing
-from tournaments.live_play import PlayerStats
 from tournaments.models import Player
 
-_TAKEN = {"high": ["high"], "low": ["low"], "jack": ["jack"], "hang-jack": ["jack", "hang_jacks"], "game": ["game_won"]}
+#: This maps each kind of award to the counts that it raises.
+_COUNTS_BY_AWARD = {
+    "high": ["high"],
+    "low": ["low"],
+    "jack": ["jack"],
+    "hang-jack": ["jack", "hang_jacks"],
+    "game": ["game_won"],
+}
+
+
+class PlayerStats(NamedTuple):
+    """These are totals over a player's finished live games."""
+
+    games: int
+    #: `hands` counts the hands played out for High, Low, Jack and Game. The next five count the points taken in them.
+    hands: int
+    high: int
+    low: int
+    jack: int
+    game_won: int
+    hang_jacks: int
+    chances_to_beg: int
+    begs: int
+    #: `bids` counts the auctions won, and `bids_made` the winning bids that succeeded.
+    bids: int
+    bids_made: int
+
+    def rates(self) -> list[tuple[str, int, int, str]]:
+        """Return rows such as ("Begs", 3, 10, "chance"), leaving out anything that the player had no chance to do."""
+        points = {"High": self.high, "Low": self.low, "Jack": self.jack, "Game": self.game_won}
+        rows = [
+            *((f"Takes {point}", count, self.hands, "hand") for point, count in points.items()),
+            ("Hangs a Jack", self.hang_jacks, self.hands, "hand"),
+            ("Begs", self.begs, self.chances_to_beg, "chance"),
+            ("Makes a bid", self.bids_made, self.bids, "bid"),
+        ]
+        return [(label, count, out_of, unit) for label, count, out_of, unit in rows if out_of]
 
 
 def count_seat_stats(game: engine.Game, seat: int) -> Counter[str]:
-    """High, Low and Jack go to the seat that held or won the card. Game goes to both partners."""
+    """Return one seat's counts for a game, keyed by the fields of `PlayerStats`.
+
+    High, Low and Jack go to the seat that held or won the card. Game goes to both partners.
+    """
     counts: Counter[str] = Counter()
     side = game.rules.side_of(seat)
     for hand in game.hands:
-        said = [call.action for call in hand.calls if call.seat == seat]
-        counts["chances_to_beg"] += "stand" in said or "beg" in said
-        counts["begs"] += "beg" in said
+        calls = [call.action for call in hand.calls if call.seat == seat]
+        counts["chances_to_beg"] += "stand" in calls or "beg" in calls
+        counts["begs"] += "beg" in calls
         if hand.taken is None:
             continue
         if hand.bid and hand.bid.seat == seat:
@@ -29,7 +68,7 @@ def count_seat_stats(game: engine.Game, seat: int) -> Counter[str]:
             counts["hands"] += 1
             for award in hand.taken:
                 if award.side == side and award.seat in (seat, None):
-                    counts.update(_TAKEN.get(award.kind, ()))
+                    counts.update(_COUNTS_BY_AWARD.get(award.kind, ()))
     return counts
 
 

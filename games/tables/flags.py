@@ -37,6 +37,8 @@ def settle_flag(actor: User, table: Table, flag_id: int) -> None:
         broadcast_change(club.pk)
 
 
-def unsettled_flags(user: User) -> QuerySet[Flag]:
-    organising = Membership.objects.filter(user=user, role__in=[Role.ORGANISER, Role.OWNER]).values("club")
-    return Flag.objects.filter(settled_at=None, table__club__in=organising)
+def unsettled_flags(user: User, club: Club | None = None) -> QuerySet[Flag]:
+    """Return the flags that await a user as an organiser, in one club or in all of their clubs."""
+    club_ids = Membership.objects.filter(user=user, role__in=[Role.ORGANISER, Role.OWNER]).values("club")
+    flags = Flag.objects.filter(settled_at=None, table__club__in=club_ids).select_related("table", "raised_by")
+    return flags.filter(table__club=club) if club else flags

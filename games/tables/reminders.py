@@ -1,7 +1,7 @@
-"""Reports on tables that are waiting: who has turned up for a match, and whom a slow or a held game is waiting for."""
+"""Sends notices about games that are waiting for someone. The sweep calls both functions."""
 
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db.models import Q
 from django.urls import reverse
@@ -12,49 +12,51 @@ from games.models import Table
 from games.play import visits
 from games.play.table_state import load_state, open_tables
 from tournaments.clubs import notify
-from tournaments.live_play import SlowTurn
+from tournaments.leagues.scheduling.rescheduling import format_time
 from tournaments.models import Club, Notice
 from tournaments.pairing.clocks import HOUR
 
-#: More held games than this at once have one cause, and make one notice.
-_MOST_ONE_BY_ONE = 2
+#: The reminder waits this long, since a player who is at the table does not need one.
+_TURN_REMINDER_DELAY = timedelta(minutes=15)
+#: If more of a club's games than this stop together, they probably share a cause, so one notice covers them all.
+_MAX_SEPARATE_NOTICES = 2
 
 
-def slow_turns(since: datetime) -> list[SlowTurn]:
-    turns = []
-    tables = open_tables().filter(turn_seconds__gte=HOUR, deadline__isnull=False, changed_at__lt=since)
+def notify_slow_turns() -> None:
+    """Remind players that it is their turn in a slow game, which allows hours or days for a move."""
+    notices, cutoff = [], timezone.now() - _TURN_REMINDER_DELAY
+    tables = open_tables().filter(turn_seconds__gte=HOUR, deadline__isnull=False, changed_at__lt=cutoff)
     for table in tables.select_related("club", "match__stage__competition__season"):
         seat, owner = load_state(table).to_act, table.match.stage.competition if table.match else table.club
         if seat and seat.user and table.deadline:
-            # A turn that starts again, as after a pause, has a new deadline and so is told again.
-            key = f"{table.pk}:{table.move_number}:{table.deadline.timestamp():.0f}"
-            zone = owner.time_zone if owner else "UTC"
-            turns.append(
-                SlowTurn(seat.user, key, table.get_absolute_url(), table.title, table.club_id, table.deadline, zone)
-            )
-    return turns
+            # The key includes the deadline, so a turn that restarts after a pause gets a new reminder.
+            key = f"turn:{table.pk}:{table.move_number}:{table.deadline.timestamp():.0f}"
+            deadline = format_time(table.deadline, seat.user.time_zone or (owner.time_zone if owner else "UTC"))
+            text, path = f"It is your turn in {table.title}. Move by {deadline}", table.get_absolute_url()
+            notices.append(notify.NewNotice(seat.user, table.club_id, Notice.Kind.TURN, key, text, path))
+    notify.send(notices)
 
 
 def notify_held_games() -> None:
-    """Tell the organisers of each game that counts, once it has been held for longer than a turn could have lasted."""
-    held = open_tables().filter(Q(match__isnull=False) | Q(rated=True), paused=False, hold_reported=False)
+    """Notify the organisers when a match or a rated game has waited for absent players for longer than a turn."""
+    tables = open_tables().filter(Q(match__isnull=False) | Q(rated=True), paused=False, hold_reported=False)
     by_club, now = defaultdict(list), timezone.now()
-    for table in held.exclude(hold="").select_related("club"):
+    for table in tables.exclude(hold="").select_related("club"):
         allowance = min(timedelta(seconds=table.turn_seconds + table.reserve_seconds), visits.LONG_BREAK)
         if table.club and table.held_since and now - table.held_since > allowance:
             by_club[table.club].append(table)
-    retries.run_each("games.report_held", by_club, lambda club: _report(club, by_club[club]))
+    retries.run_each("games.report_held", by_club, lambda club: _notify_organisers(club, by_club[club]))
 
 
-def _report(club: Club, tables: list[Table]) -> None:
-    def tell(table: Table, text: str, path: str) -> None:
+def _notify_organisers(club: Club, tables: list[Table]) -> None:
+    def send(table: Table, text: str, path: str) -> None:
         notify.send_to_organisers(club, Notice.Kind.DISPUTE, f"held:{table.pk}:{table.move_number}", text, path)
 
-    if len(tables) > _MOST_ONE_BY_ONE:
+    if len(tables) > _MAX_SEPARATE_NOTICES:
         text = f"{len(tables)} games are waiting for their players, with the clocks stopped"
-        tell(tables[0], text, club.get_absolute_url())
+        send(tables[0], text, club.get_absolute_url())
     else:
         for table in tables:
             text = f"{table} is waiting for its players to come back, with the clock stopped"
-            tell(table, text, reverse("games:referee", args=[table.code]))
+            send(table, text, reverse("games:referee", args=[table.code]))
     Table.objects.filter(pk__in=[table.pk for table in tables]).update(hold_reported=True)

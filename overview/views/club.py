@@ -2,10 +2,10 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from games.tables import flags, links
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Entry, Pool, Result, Season
 from tournaments.ratings.leaderboards import load_leaderboard
 from tournaments.results import friendlies
@@ -20,8 +20,8 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         access,
         "overview/club.html",
-        play_links=live_play().play_links(user, access.club) if user else [],
-        flag_links=live_play().flag_links(user, access.club) if user else [],
+        play_links=links.user_links(user, access.club) if user else [],
+        flags=flags.unsettled_flags(user, access.club) if user else [],
         seasons=Season.objects.filter(league__club=access.club, closed_at=None).select_related("league"),
         current=competitions.exclude(state=Competition.State.FINISHED),
         finished=competitions.filter(state=Competition.State.FINISHED)[:3],

@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from games.tables import flags, links
 from overview.agenda import build_agenda
 from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import can_found_clubs
 from tournaments.clubs.views.rendering import absolute_url
 from tournaments.leagues import feeds
-from tournaments.live_play import live_play
 from tournaments.models import Club, Notice
 from tournaments.results import friendlies
 
@@ -26,8 +26,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "clubs": own,
         "revision": sum(club.revision for club in own),
         "public": public.exclude(pk__in=[club.pk for club in own])[:12],
-        "play_links": live_play().play_links(user),
-        "flag_links": live_play().flag_links(user),
+        "play_links": links.user_links(user),
+        "flags": flags.unsettled_flags(user),
         "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
         "friendlies": friendlies.list_unconfirmed(user),
         "may_found": can_found_clubs(user),
@@ -49,8 +49,8 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
     context = {
         "clubs": clubs,
         "revision": sum(club.revision for club in clubs),
-        "play_links": live_play().play_links(user),
-        "flag_links": live_play().flag_links(user),
+        "play_links": links.user_links(user),
+        "flags": flags.unsettled_flags(user),
         "friendlies": friendlies.list_unconfirmed(user),
         "to_do": [item for item in items if item.task],
         "coming": [item for item in items if not item.task],

@@ -6,12 +6,12 @@ from django.apps import apps
 
 import engine
 from core.errors import Conflict, Forbidden, NotFound
+from games.history.player_stats import total_player_stats
 from overview.players import merge, privacy
 from tests.games.scenes import host_casual_table, play_game
 from tests.support.cast import matches_of
 from tournaments.clubs import invitations
 from tournaments.competitions.entries import teams
-from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Team
 from tournaments.names import find_near_duplicates
 from tournaments.people import details
@@ -79,14 +79,14 @@ def test_a_merge_hands_over_everything(cast):
     team = teams.save_team(cast.owner, Team(club=cast.club), "Swan", [kept, gone], gone)
     cast.friendly(kept, rival, played_at=datetime(2026, 1, 1, tzinfo=UTC))
     cast.favourites_win(cast.started([gone, rival]))
-    figures = live_play().figures(gone)
+    figures = total_player_stats(gone)
 
     cast.api(cast.organiser).ok("POST", f"/players/{kept.pk}/merge", {"duplicate": gone.pk})
     kept.refresh_from_db()
     team.refresh_from_db()
     assert (kept.user, kept.email, kept.number, kept.former_names) == (cast.member, "m@example.org", "7", ["Member"])
     assert (team.captain, list(team.squad.all()), cast.ratings()) == (kept, [kept], {"Kept": 1532.49, "Rival": 1467.51})
-    assert live_play().figures(kept) == figures
+    assert total_player_stats(kept) == figures
     page = cast.browser(None).get(kept.get_absolute_url()).text
     assert f"Takes High <small>{figures.high} of {figures.hands} hand" in page
     assert "Champion" in page

@@ -54,11 +54,11 @@ def change_player(
                 f"{was:g}",
                 f"{rating:g}",
             )
-            ledger.replay_from(club, first_result(player))
+            ledger.replay_from(club, first_result_position(player))
     return player
 
 
-def first_result(player: Player) -> PlayPosition | None:
+def first_result_position(player: Player) -> PlayPosition | None:
     return ledger.earliest_position(Result.objects.filter(sides__appearances__player=player))
 
 

@@ -1,44 +1,72 @@
-"""Takes one person's name and details out of everything that a club holds."""
+"""Erases a player's name and details from a club. `overview.players.privacy` adds their live games."""
 
 from collections.abc import Collection
-from copy import copy
 
-from tournaments.clubs import notify
-from tournaments.clubs.job_leases import erase_from_imports
+from tournaments.clubs import notify, private_links, roles
+from tournaments.clubs.erased_details import record_erased_details
+from tournaments.clubs.job_leases import erase_from_imports, require_no_running_import
 from tournaments.idempotency.cleanup import erase_from_answers
-from tournaments.live_play import live_play
 from tournaments.models import Player, Report, User
+from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
 
-#: Stands in the log where a name was the erased person's, but the line may have been about a namesake.
-_UNCERTAIN = "(name erased)"
+#: This replaces the erased player's name in log entries that may have been about a namesake.
+_UNCERTAIN_NAME = "(name erased)"
 
 
-def _forget_account(player: Player, account: User) -> None:
-    """Credit what an account did in the club to its anonymous player, or to nobody."""
-    club, as_it_was = player.club, copy(player)
-    as_it_was.user = account
-    live_play().forget(as_it_was)
-    Mention.objects.filter(entry__club=club, user=account).update(user=None, player=player)
-    club.audit_entries.filter(actor=account).update(actor=None, anonymous_actor=player)
-    club.imports.filter(made_by=account).update(made_by=None)
-    club.results.filter(entered_by=account).update(entered_by=None)
-    Report.objects.filter(match__stage__competition__club=club, reported_by=account).update(reported_by=None)
+def revoke_access(player: Player) -> list[User]:
+    """End a player's membership and private link, and return the former accounts that played as this player.
+
+    An account that has since rejoined the club as another player is left out. The caller holds the club's lock.
+    """
+    club = player.club
+    require_no_running_import(club)
+    if membership := club.memberships.filter(user=player.user).first():
+        roles.require_another_owner(membership)
+        roles.end_membership(membership, barred=False)
+    private_links.replace_links(Player.objects.filter(pk=player.pk))
+    player.refresh_from_db()
+    return list(User.objects.filter(former_members__player=player).exclude(memberships__club=club).distinct())
 
 
-def _forget_names(player: Player, spellings: Collection[str]) -> None:
+def erase_details(player: Player, former_accounts: Collection[User]) -> None:
+    """Rename a player to "Former player N" and erase their details everywhere. Call `revoke_access` first."""
+    logged_names = player.log_mentions.filter(user=None).values_list("name", flat=True)
+    spellings = {player.name, *player.former_names, *logged_names}
+    record_erased_details(player, names=spellings, number=player.number, email=player.email)
+    _unlink_accounts(player, former_accounts)
+    player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
+    player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
+    player.save()
+    _erase_names(player, spellings)
+    Revocation.record(Revocation.Kind.ERASURE, player.pk)
+
+
+def _unlink_accounts(player: Player, accounts: Collection[User]) -> None:
+    """Credit what the accounts did in the club to the anonymous player, or to nobody."""
+    club = player.club
+    Mention.objects.filter(entry__club=club, user__in=accounts).update(user=None, player=player)
+    club.audit_entries.filter(actor__in=accounts).update(actor=None, anonymous_actor=player)
+    club.imports.filter(made_by__in=accounts).update(made_by=None)
+    club.results.filter(entered_by__in=accounts).update(entered_by=None)
+    Report.objects.filter(match__stage__competition__club=club, reported_by__in=accounts).update(reported_by=None)
+    player.former_members.update(player=None)
+
+
+def _erase_names(player: Player, spellings: Collection[str]) -> None:
+    """Remove each spelling of the name from the log, entries' titles, notices, imports and stored responses."""
     player.log_mentions.update(name=player.name, user=None)
-    # A mention has no id if its player was removed, or if an old line could have meant either of two namesakes.
+    # A mention has no player if that player was removed, or if an old entry could mean either of two namesakes.
     folded = set(map(fold, spellings))
     unowned = Mention.objects.filter(entry__club=player.club, player=None, user=None)
     names = [name for name in unowned.order_by().values_list("name", flat=True).distinct() if fold(name) in folded]
-    unowned.filter(name__in=names).update(name=_UNCERTAIN)
+    unowned.filter(name__in=names).update(name=_UNCERTAIN_NAME)
 
     titles = list(player.entries.filter(team=None).exclude(title="").values_list("title", flat=True))
-    personal = {title for name in spellings for title in search(titles, name)}
-    player.entries.filter(team=None, title__in=personal).update(title="")
+    titles_with_name = {title for name in spellings for title in search(titles, name)}
+    player.entries.filter(team=None, title__in=titles_with_name).update(title="")
     notify.erase_player(player)
     erase_from_imports(player)
-    for text in {*spellings, *personal}:
+    for text in {*spellings, *titles_with_name}:
         erase_from_answers(text)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from tournaments.live_play import PlayerStats
 from tournaments.models import Player, Pool, RatingChange, Result
 from tournaments.ratings import elo
 from tournaments.ratings.charts import RatingPoint
@@ -108,15 +107,3 @@ class ResultsHistory:
                 tally.games_against += theirs
                 tally.surplus += change.won - change.expected if change else 0
         return tallies
-
-
-def rates(figures: PlayerStats) -> list[tuple[str, int, int, str]]:
-    """What a player does at the live table: each is a label, how many times, out of how many, and of what."""
-    taken = {"High": figures.high, "Low": figures.low, "Jack": figures.jack, "Game": figures.game_won}
-    found = [(f"Takes {point}", count, figures.hands, "hand") for point, count in taken.items()]
-    found += [
-        ("Hangs a Jack", figures.hang_jacks, figures.hands, "hand"),
-        ("Begs", figures.begs, figures.chances_to_beg, "chance"),
-        ("Makes a bid", figures.bids_made, figures.bids, "bid"),
-    ]
-    return [each for each in found if each[2]]

@@ -20,7 +20,7 @@ from tournaments.clubs.namesakes import labels, with_labels
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.models import Player, Result
-from tournaments.people import details, merging
+from tournaments.people import details, duplicates
 
 
 @login_required
@@ -44,7 +44,7 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
     kept = players.find_player(player_id)
     access = require(request.user, kept.club, Power.ORGANISE)
     form = forms.Form(post_data(request) or request.GET or None)
-    others = kept.club.players.filter(bot=kept.bot, anonymous=False).exclude(pk=kept.pk)
+    others = duplicates.merge_candidates(kept)
     form.fields["duplicate"] = row_choice_field(others, label="The other record")
     both = []
     if form.is_valid():
@@ -54,9 +54,9 @@ def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
                 merge_players(request.user, kept, gone)
                 messages.success(request, f"{gone} is merged into {kept}.")
                 return redirect(kept)
-            merging.validate_merge(kept, gone)
+            duplicates.validate_merge(kept, gone)
             both = [(each, label, _result_count(each)) for each, label in with_labels([kept, gone])]
-    likely = [] if both else with_labels(merging.likely_duplicates(kept)[:5])
+    likely = [] if both else with_labels(duplicates.likely_duplicates(kept)[:5])
     return render_club_page(
         request, access, "overview/players/merge.html", player=kept, form=form, both=both, likely=likely
     )

@@ -4,13 +4,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from games.history.player_stats import total_player_stats
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.players import find_player
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.live_play import live_play
 from tournaments.models import Honour, Player, Pool
-from tournaments.people.results_history import ResultsHistory, rates
+from tournaments.people.results_history import ResultsHistory
 from tournaments.ratings import rebuilding
 from tournaments.ratings.charts import draw_chart
 from tournaments.ratings.leaderboards import Leaderboard, LeaderboardRow
@@ -32,7 +32,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
     lines = record.against(against.player) if against else record.lines
     page = Paginator(lines[::-1], _RESULTS_A_PAGE).get_page(request.GET.get("page"))
     most = None if request.GET.get("show") == "all" else _IN_BRIEF
-    figures = live_play().figures(shown)
+    figures = total_player_stats(shown)
     return render_club_page(
         request,
         access,
@@ -51,7 +51,7 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
         more=most and max(len(opponents), len(partners)) > most,
         honours=Honour.objects.filter(entry__players=shown).select_related("entry__competition").reverse(),
         live_games=figures.games,
-        rates=rates(figures),
+        rates=figures.rates(),
         replaying=rebuilding.progress(shown.club) is not None,
     )
 

@@ -2,13 +2,13 @@
 
 import engine
 from games.history import player_stats, replays
+from games.history.player_stats import PlayerStats, total_player_stats
 from games.models import Game
 from games.play import endings
 from games.play.participants import Person
 from tests.engine.positions import after, dealt
 from tests.engine.test_scoring import JACK_HUNG
 from tests.games.scenes import current_state, move, play_game, seated_match, stack_deck
-from tournaments.live_play import PlayerStats, live_play
 from tournaments.models import Club
 
 
@@ -65,7 +65,7 @@ def test_a_hang_jack_is_told_at_its_trick_and_goes_into_the_players_figures(cast
     steps = replays.reveal_hand(Game.objects.get(), 1)
     (told,) = [step["events"] for step in steps if any(event["kind"] == "jack-hung" for event in step["events"])]
     assert [event["text"] for event in told][-1] == "Member hangs Scorer’s Jack"
-    assert [live_play().figures(user.players.get()) for user in (cast.member, cast.scorer)] == [
+    assert [total_player_stats(user.players.get()) for user in (cast.member, cast.scorer)] == [
         PlayerStats(
             1, 1, high=1, low=0, jack=1, game_won=1, hang_jacks=1, chances_to_beg=0, begs=0, bids=0, bids_made=0
         ),

@@ -64,7 +64,7 @@ def test_a_match_can_be_deleted_once_its_table_is_released(cast):
     match, table = seated_match(cast)
     cast.tasks.run()
     with transaction.atomic():
-        live_play().release([match.pk])
+        live_play().release_tables([match.pk])
         match.delete()
     frame = frame_seen_by(cast.member, table)
     assert (frame["state"], frame["note"], frame["seconds_left"]) == (

@@ -1,0 +1,1 @@
+"""Template tags that let any page show links to live tables."""
