@@ -1,4 +1,4 @@
-"""The site: settings, routes and the commands that run it. It holds no domain code."""
+"""The Django project: settings, routes, commands and the runtime. It holds no domain code."""
 
 from allfours.celery import app as celery_app
 

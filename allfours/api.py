@@ -1,4 +1,4 @@
-"""The HTTP API: each subject's routes under one set of docs."""
+"""The HTTP API, which gathers every subject's router under one OpenAPI document."""
 
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ from tournaments.spreadsheets import api as spreadsheets
 
 
 class Api(NinjaAPI):
-    """Makes its schema once. That takes most of a second, and anyone may ask for it."""
+    """A `NinjaAPI` that builds its schema only once, since that takes most of a second and anyone may request it."""
 
     @cached_property
     def _schema(self) -> OpenAPISchema:

@@ -1,4 +1,4 @@
-"""The `allfours` command, which reaches every Django command."""
+"""The entry point of the `allfours` command, which runs any Django management command."""
 
 import argparse
 import gc
@@ -14,8 +14,8 @@ WEB_SERVERS = ("serve", "web")
 
 
 def main() -> None:
-    # Loading Django makes many objects and little garbage. At the usual rate, searching it is a sixth of start-up.
-    # A web server keeps this rate too, because every table stands still during a search.
+    # Loading Django creates many objects and little garbage, so at the default threshold the garbage collector takes a
+    # sixth of start-up. A web server keeps the higher threshold, because a collection pauses every table.
     gc.set_threshold(10_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "allfours.settings")
     _pass_arguments_to_settings(sys.argv[1:])
@@ -33,13 +33,14 @@ def main() -> None:
             )
         raise
     finally:
-        # This skips the slow search at exit. A server needs it, to close the connections that its threads left.
+        # Freezing skips the slow garbage collection at exit. A server needs that collection, because it closes the
+        # database connections that the server's threads left open.
         if os.environ.get(environment.COMMAND) not in WEB_SERVERS:
             gc.freeze()
 
 
 def _pass_arguments_to_settings(arguments: list[str]) -> None:
-    """Settings load before a command reads its arguments, and these few decide what the settings are."""
+    """Put the arguments that affect the settings in the environment, since the settings load before the command."""
     if not arguments:
         return
     os.environ[environment.COMMAND] = arguments[0]

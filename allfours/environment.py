@@ -1,4 +1,4 @@
-"""What the settings need to find out from the machine."""
+"""Finds what the settings need from the machine: the data folder, the secret key and the host's addresses."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from tournaments.clubs import network
 
-# Set by the command line for the settings to read. They are not for operators.
+# `allfours.cli` sets these environment variables for the settings to read. They are not for operators.
 COMMAND = "_ALLFOURS_COMMAND"
 LISTEN_ON = "_ALLFOURS_LISTEN_ON"
 DEMO = "_ALLFOURS_DEMO"
@@ -21,7 +21,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def data_dir() -> Path:
-    """The folder for the database file and the secret key, made if need be."""
+    """Return the folder for the database file and the secret key, creating it if need be."""
     default = platformdirs.user_data_path("allfours-demo" if os.environ.get(DEMO) else "allfours", appauthor=False)
     folder = Path(os.environ.get("ALLFOURS_DATA_DIR") or default).expanduser().resolve()
     try:
@@ -32,7 +32,7 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """The site's key, made on first use. Processes that start together must all end up with the same one."""
+    """Return the site's secret key, creating it on first use. Processes that start together all get the same key."""
     path = folder / "secret-key"
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
@@ -48,7 +48,7 @@ def secret_key(folder: Path) -> str:
 
 
 def addresses(listen_on: str) -> list[str]:
-    """The hosts by which a server listening on this address can be reached, as a URL writes them."""
+    """Return the hosts at which a server listening on `listen_on` can be reached, in the form that a URL uses."""
     if listen_on not in EVERY_ADDRESS:
         return [f"[{listen_on}]" if ":" in listen_on else listen_on] if listen_on else []
     return [each.host for each in network.own_addresses()]
@@ -60,7 +60,7 @@ def host_names(listen_on: str) -> list[str]:
 
 
 def fingerprint(folder: Path) -> str:
-    """A short digest of every file in a folder."""
+    """Return a short digest of the contents of every file in a folder."""
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
         if path.is_file():

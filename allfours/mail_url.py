@@ -1,4 +1,4 @@
-"""Reads `ALLFOURS_MAIL_URL`."""
+"""Parses `ALLFOURS_MAIL_URL`."""
 
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 _PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+insecure": 25}
-_WANTED = "ALLFOURS_MAIL_URL: give an address such as smtp+tls://user:secret@mail.example.org, or smtps:// or smtp://."
+_USAGE = "ALLFOURS_MAIL_URL: give an address such as smtp+tls://user:secret@mail.example.org, or smtps:// or smtp://."
 
 
 class MailServer(NamedTuple):
@@ -19,15 +19,15 @@ class MailServer(NamedTuple):
 
 
 def parse(url: str) -> MailServer:
-    """With a password, `smtp://` requires STARTTLS. Only `smtp+insecure://` sends one in clear."""
+    """Return the server that a URL names. Only `smtp+insecure://` lets a password be sent unencrypted."""
     try:
         parts = urlsplit(url)
         port = parts.port
     except ValueError:
         # The error's own text can hold part of the password.
-        raise ImproperlyConfigured(f"{_WANTED} Percent-encode any / ? # or [ in the password.") from None
+        raise ImproperlyConfigured(f"{_USAGE} Percent-encode any / ? # or [ in the password.") from None
     if parts.scheme not in _PORTS or not parts.hostname:
-        raise ImproperlyConfigured(_WANTED)
+        raise ImproperlyConfigured(_USAGE)
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     starttls = parts.scheme == "smtp+tls" or (parts.scheme == "smtp" and bool(password))
     return MailServer(parts.hostname, port or _PORTS[parts.scheme], user, password, starttls, parts.scheme == "smtps")

@@ -1,4 +1,4 @@
-"""One set of settings for both ways of running. docs/running.md lists the environment variables."""
+"""The settings for both the embedded server and production. docs/running.md lists the environment variables."""
 
 import ipaddress
 import os
@@ -71,7 +71,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    # It stands outside the middleware that sets cookies, since a repeated request is given those too.
+    # This must come before the middleware that sets cookies, so that it can replay those cookies to a repeated request.
     "tournaments.idempotency.middleware.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -124,8 +124,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _site.scheme 
 SECURE_SSL_HOST = _site.netloc or None
 SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
-# These ask for HSTS on every subdomain, and in the lists built into browsers. Either would bind a club's other sites,
-# of which we know nothing, and the second can hardly be undone.
+# These checks ask for HSTS on every subdomain, and in browsers' preload lists. Either would also bind a club's other
+# sites, and preloading can hardly be undone.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 try:
     _proxies = env.str("ALLFOURS_TRUSTED_PROXIES", "").replace(",", " ").split() or ["127.0.0.1", "::1"]
@@ -154,7 +154,8 @@ CACHES = {
         else "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "allfours",
-        # With the usual 300, a few tries at other names would push out the count of an account's wrong passwords.
+        # With the default of 300, a few sign-in attempts under other names would evict an account's wrong-password
+        # count.
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
@@ -178,7 +179,7 @@ ACCOUNT_FORMS = {
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-# A whole hall may share one address.
+# These limits are high because a whole hall may share one IP address.
 ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip"}
 
 # Mail
@@ -198,7 +199,8 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DAT
 if os.environ.get("DATABASE_URL"):
     _database = env.db_url("DATABASE_URL")
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    # IMMEDIATE makes writers queue for the lock. Otherwise a reader that turns writer fails at once.
+    # IMMEDIATE makes writers queue for the lock. Otherwise a transaction that reads and then writes fails at once when
+    # the database is busy.
     _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30}
     # With the usual cache and checkpoints, an import spends most of its time rewriting the same pages of an index.
     _pragmas = ("journal_mode=WAL", "cache_size=-16000", "wal_autocheckpoint=8000")
@@ -206,7 +208,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-    # A pooler in transaction mode cannot carry one.
+    # A connection pooler in transaction mode cannot carry a server-side cursor.
     _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     # Only the statements of `models/compiled` are prepared. `?prepare_threshold=none` suits an older pooler.
     _threshold = _database["OPTIONS"].get("prepare_threshold", 2)
@@ -238,15 +240,15 @@ if urlsplit(REDIS_URL).scheme == "rediss":
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "core.sockets.layers.RedisLayer",
-        # Pub/sub ignores the database's number, so the topic has it.
+        # Redis pub/sub ignores the database number, so the number goes in the topic to keep two sites apart.
         "CONFIG": {"url": REDIS_URL, "topic": f"allfours{urlsplit(REDIS_URL).path}"},
     }
 else:
     CELERY_BROKER_TRANSPORT = "core.broker:Transport"
 
-#: Each queue, and the threads that the embedded server gives it.
+#: The Celery queues, and how many threads the embedded server gives to each.
 TASK_QUEUES = {"bots": 2, "results": 1, "jobs": 2, "reviews": 1}
-#: A worker that has been stuck on the same tasks for this many seconds no longer counts as taking the queue.
+#: After this many seconds stuck on the same tasks, a worker stops sending heartbeats for the queue.
 TASK_PATIENCE_SECONDS = {"bots": 30, "results": 60, "jobs": 1800, "reviews": 1800}
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
@@ -266,7 +268,7 @@ CELERY_TASK_ROUTES = {
     },
 }
 CELERY_TASK_IGNORE_RESULT = True
-# A task that cannot be queued at once is left to the sweep, and keeps nobody waiting.
+# A request never waits for the broker. If a task cannot be queued at once, the next sweep queues it.
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -296,11 +298,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "allfours.runtime.logs.RedactingFormatter", "role": _command or "python"}},
-    "filters": {"calm": {"()": "allfours.runtime.logs.RepeatFilter"}},
+    "filters": {"repeats": {"()": "allfours.runtime.logs.RepeatFilter"}},
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["calm"], "level": LOG_LEVEL}
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["repeats"], "level": LOG_LEVEL}
     },
-    # Below this the libraries write a line for each task, query or message, with what it holds.
+    # Below WARNING, the libraries log every task, query and message with its contents.
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         **{package: {"level": LOG_LEVEL} for package in ("allfours", "core", "games", "overview", "tournaments")},

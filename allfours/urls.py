@@ -1,3 +1,5 @@
+"""The site's routes. Each subject keeps its own in a `urls` module."""
+
 from django.urls import include, path
 
 from allfours.api import api

@@ -1,4 +1,4 @@
-"""What every API route shares: strict bodies, lists, and refusals with one readable `detail`."""
+"""What every API route shares: strict request bodies, pagination, and errors with one readable `detail`."""
 
 from typing import Annotated, Any
 
@@ -20,7 +20,7 @@ Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
 
 
 class Body(BaseModel):
-    """A request's body. An unknown field is refused, since it is most likely a misspelt one."""
+    """The base of a request's body. An unknown field is refused, since it is most likely a misspelling."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -50,7 +50,7 @@ class Pagination(LimitOffsetPagination):
 
 
 def responses(status: int, schema: Any) -> dict[Any, Any]:
-    """A route's responses, for the docs: its own, and the refusals that any route may give."""
+    """Return a route's responses for the OpenAPI document: its own, and the refusals that any route may give."""
     return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 429}): RefusalOut}
 
 
@@ -81,10 +81,12 @@ def add_exception_handlers(api: NinjaAPI) -> None:
 
     @api.exception_handler(ValidationError)
     def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-        return answer(request, 422, "; ".join(f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors[:10]))
+        return answer(
+            request, 422, "; ".join(f"{_field_path(fault['loc'])}: {fault['msg']}" for fault in error.errors[:10])
+        )
 
 
-def _field(location: tuple[str | int, ...]) -> str:
-    """("body", "body", "games", 0) is `games.0`: the first two are where it was sent and our argument's name."""
+def _field_path(location: tuple[str | int, ...]) -> str:
+    """Turn ("body", "body", "games", 0) into "games.0", dropping the source and the name of the route's argument."""
     inside = location[2:] if location[0] == "body" else location[1:]
     return ".".join(map(str, inside)) or str(location[0])

@@ -1,20 +1,20 @@
-"""The ways a request can be refused. Pages, routes and sockets each show them in their own way."""
+"""The exceptions that refuse a request. Views, API routes and sockets each turn them into their own kind of answer."""
 
 from typing import ClassVar
 
 
-class Refusal(Exception):  # noqa: N818 - it is an answer, not a fault
-    """Nothing was changed. The message says why, in words fit for a user."""
+class Refusal(Exception):  # noqa: N818 - a refusal is an expected answer, not an error
+    """A request was refused, and nothing was changed. The message says why, in words that a user can be shown."""
 
     status: ClassVar[int]
-    #: It needs a choice, and so a page of its own, not a note beside a field.
+    #: True if the user must make a choice to go on, so that the refusal needs a page of its own and not a form error.
     is_question: ClassVar[bool] = False
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.field = field
-        #: More fields for the API's answer, or a socket's.
+        #: Extra fields to add to the JSON that the API or a socket answers with.
         self.extra: dict[str, object] = {}
         self.headers: dict[str, str] = {}
 
@@ -24,13 +24,13 @@ class Refusal(Exception):  # noqa: N818 - it is an answer, not a fault
 
 
 class Invalid(Refusal):
-    """What was sent makes no sense."""
+    """The input is malformed or impossible."""
 
     status = 422
 
 
 class Conflict(Refusal):
-    """It makes sense, but not as things stand."""
+    """The input is valid, but the present state does not allow the change."""
 
     status = 409
 
@@ -40,7 +40,7 @@ class Forbidden(Refusal):
 
 
 class NotFound(Refusal):
-    """There is no such thing, or none that this person may know of."""
+    """The object does not exist, or this person may not know that it does."""
 
     status = 404
 
@@ -50,7 +50,7 @@ class TooLarge(Refusal):
 
 
 class RateLimited(Refusal):
-    """It has been done too often of late."""
+    """A rate limit was reached. The request may be sent again after `seconds`."""
 
     status = 429
 

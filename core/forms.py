@@ -1,4 +1,4 @@
-"""Forms: one look, and refusals shown beside the field at fault."""
+"""What every form shares: its templates, and ways to show a refusal beside the field at fault."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ class DayField(forms.DateField):
 
 
 def post_data(request: HttpRequest) -> QueryDict | None:
-    """The data to bind a form to. An empty post still counts, so that it gets its errors."""
+    """Return the data to bind a form to, or None for a GET. An empty POST binds the form, so that it shows errors."""
     return request.POST if request.method == "POST" else None
 
 
@@ -48,7 +48,7 @@ def hide_posted_field(request: HttpRequest, field: str) -> Iterator[None]:
 
 @contextmanager
 def refusals_as_form_errors(form: forms.BaseForm) -> Iterator[None]:
-    """Put a refusal on the form and carry on after the block, so that what was typed is kept."""
+    """Catch a refusal and add it to the form's errors, so that the page comes back with what was typed."""
     try:
         yield
     except (Invalid, Conflict) as refusal:
@@ -59,7 +59,7 @@ def refusals_as_form_errors(form: forms.BaseForm) -> Iterator[None]:
 
 @contextmanager
 def conflict_as_message(request: HttpRequest) -> Iterator[None]:
-    """For a button with no form to keep: show a conflict at the top of the next page, and carry on after the block."""
+    """Catch a conflict and show it at the top of the next page. Use this for a button that has no form to show."""
     try:
         yield
     except Conflict as refusal:

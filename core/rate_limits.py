@@ -1,6 +1,6 @@
-"""How often a thing may be done. The counts are in the cache, which every web process shares.
+"""Rate limits. Their counts are in the cache, which every web process shares.
 
-docs/security.md states every limit. allauth counts sign-ups, sign-ins and changes of password, from the settings.
+docs/security.md states every limit. allauth limits sign-ups, sign-ins and password changes, through the settings.
 """
 
 import ipaddress
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def rate_limit_refusal(message: str, seconds: int) -> RateLimited:
-    """The refusal at any limit. The log says which limit and never who, since a guest is known by a secret."""
+    """Log that a limit was reached, and return the refusal. The log never says who, since a guest's id is a secret."""
     logger.warning("Refused at a limit: %s", message)
     return RateLimited(message, seconds)
 
@@ -30,16 +30,16 @@ class RateLimit(NamedTuple):
     message: str
 
     def spend(self, who: str) -> None:
-        """The period begins with its first use."""
+        """Count one use by `who`, and raise `RateLimited` if it is over the limit. The first use starts the period."""
         count, end = f"limit:{self.name}:{who}", f"limit-ends:{self.name}:{who}"
         if cache.add(count, 1, self.seconds):
             cache.set(end, time.time() + self.seconds, self.seconds)
             return
         try:
             used = cache.incr(count)
-        except ValueError:  # it expired between the two calls
+        except ValueError:  # The count expired between the two calls.
             return
-        if used == 1:  # so it did here, and Redis made it again with no end
+        if used == 1:  # The count expired, and Redis created it again with no expiry.
             cache.delete(count)
         elif used > self.times:
             raise rate_limit_refusal(self.message, max(1, math.ceil(cache.get(end, 0) - time.time())))
@@ -53,7 +53,7 @@ class RateLimit(NamedTuple):
 
 
 def network_key(address: str) -> str:
-    """What a limit by address counts against. One IPv6 subscriber holds a whole /64."""
+    """Return the key under which an IP address is counted. For IPv6 that is the /64, which one subscriber holds."""
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:
@@ -65,12 +65,12 @@ def network_key(address: str) -> str:
 
 API_REQUESTS = RateLimit("api", 12_000, 60, "This token has made too many requests in a minute.")
 CONNECTIONS = RateLimit("connections", 600, 60, "You have connected too many times in a minute.")
-# Wrong passwords. The first is counted for an account and an address together, or for a browser that is known.
+# The first limit is counted for an account and an IP address together, or for a browser that has signed in before.
 WRONG_PASSWORDS = RateLimit("guesses", 10, 300, "There have been too many wrong passwords. Try again in five minutes.")
 WRONG_PASSWORDS_PER_ACCOUNT = WRONG_PASSWORDS._replace(name="guesses-at", times=100)
 WRONG_PASSWORDS_PER_ADDRESS = RateLimit(
     "guesses-from", 100, 60, "There have been too many wrong passwords. Wait a minute."
 )
-# These are by address, which a whole hall may share.
+# These limits are counted by IP address. They are high because a whole hall may share one.
 BAD_TOKENS = RateLimit("bad-tokens", 600, 60, "Too many requests without a valid token have come from this address.")
 ANONYMOUS_CONNECTIONS = RateLimit("visitors", 6000, 60, "Too many connections have come from this address in a minute.")

@@ -1,4 +1,4 @@
-"""Turns a refusal that no view dealt with into the right answer."""
+"""Turns a refusal that no view caught into an error page, or into JSON for the API and for scripts."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ class RefusalMiddleware:
         with timezone.override(None):
             response = self.get_response(request)
         if is_from_script(request) and redirects_to_sign_in(response):
-            # A script cannot read where a redirect leads.
+            # A script cannot see where a redirect leads, so it is told outright that it has been signed out.
             return JsonResponse({"detail": "You are no longer signed in. Sign in, and try again."}, status=401)
         is_json = response.get("Content-Type", "").startswith("application/json")
         if request.path.startswith("/api/") and 400 <= response.status_code < 500 and not is_json:
@@ -43,7 +43,7 @@ def redirects_to_sign_in(response: HttpResponse) -> bool:
 
 
 def is_from_script(request: HttpRequest) -> bool:
-    """Return whether a page's script sent this through `requests.js`, which takes any redirect for a failure."""
+    """Return whether a page's script sent the request through `static/core/requests.js`."""
     return request.headers.get("X-Requested-With") == "fetch"
 
 

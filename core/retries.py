@@ -1,8 +1,8 @@
-"""Keeps one bad row from failing a sweep again and again, or from holding up the other rows.
+"""Retries background work on a failing row with back-off, so that one bad row cannot stop a sweep.
 
-Work on a row that raises is logged, and the row is set aside for a while. Each further failure makes the wait longer,
-up to an hour. A row is never given up on, so it goes through once it or the code has been mended. An outage of the
-database or Redis is no row's fault, and is raised as usual.
+When the work on a row raises, the error is logged and the row is skipped for a while. Each further failure makes the
+wait longer, up to an hour. Retries never stop, so the row goes through once it or the code has been mended. An outage
+of the database or Redis is not the row's fault, and is raised as usual.
 
 The waits are kept in the cache. Losing them only brings the next try forward.
 """
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 Row = TypeVar("Row")
 _Task = Task[Any, None] if TYPE_CHECKING else Task
 
-#: The seconds for which a row is set aside after each failure. The first is short, since a deadlock passes at once.
+#: How long a row is skipped after each failure. The first wait is short, because a deadlock clears at once.
 RETRY_SECONDS = (4, 15, 60, 300, 900, 3600)
 _REMEMBERED_SECONDS = 2 * RETRY_SECONDS[-1]
 
@@ -39,18 +39,18 @@ class RowTask(_Task):  # type: ignore[misc,valid-type]
 
 
 def queue_each(task: str, rows: Iterable[object]) -> None:
-    """Queue a `RowTask` for each row that is not set aside."""
+    """Queue a `RowTask` for each row, except those that are waiting for a retry."""
     for row in filter_due(task, rows):
         queue_task(task, *_arguments(row))
 
 
 def run_each(job: str, rows: Iterable[Row], work: Callable[[Row], object]) -> list[Row]:
-    """Do the work here and now for each row that is not set aside, and return the rows for which it succeeded."""
+    """Do the work now for each row that is not waiting for a retry, and return the rows for which it succeeded."""
     return [row for row in filter_due(job, rows) if attempt(job, row, work, row)]
 
 
 def filter_due(job: str, rows: Iterable[Row]) -> list[Row]:
-    """Return the rows that are not set aside, in order."""
+    """Return the rows that are not waiting for a retry, in their given order."""
     keyed = [(_key(job, row), row) for row in rows]
     failed, now = cache.get_many([key for key, _ in keyed]) if keyed else {}, time.time()
     # The wait is measured both ways, so that a clock that is set back cannot prolong it without end.
@@ -97,7 +97,7 @@ def _arguments(row: object) -> tuple[object, ...]:
 
 
 def _name(row: object) -> str:
-    """A model instance is named by its id, so that nothing which users wrote reaches a key or the log."""
+    """Return a row's ids as text. Using only ids keeps whatever users wrote out of cache keys and the log."""
     return ",".join(str(getattr(part, "pk", part)) for part in _arguments(row))
 
 

@@ -25,7 +25,7 @@ class StalePage(Conflict):
 
 def fingerprint(*state: object) -> str:
     """Return a short text that changes whenever these plain values, dates or rows do. A row counts by its id alone."""
-    return hashlib.sha256(json.dumps(state, default=_plain, sort_keys=True).encode()).hexdigest()[:12]
+    return hashlib.sha256(json.dumps(state, default=_to_json, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def require_unchanged(seen: str | None, current: str, subject: str = "This") -> None:
@@ -35,10 +35,10 @@ def require_unchanged(seen: str | None, current: str, subject: str = "This") -> 
 
 
 class EditForm(forms.Form):
-    """A form that starts from stored values. Give it the same `initial` whether or not it is bound.
+    """A form that edits stored values. Give it the same `initial` whether or not it is bound.
 
-    If someone else changes one of those values first, the form is refused, and says so beside that field. What was
-    typed is kept, and can be sent again.
+    If someone else changes one of those values first, the form is refused with an error beside that field. The form
+    keeps what was typed, and can be sent again.
     """
 
     @property
@@ -56,10 +56,10 @@ class EditForm(forms.Form):
         if len(before) == len(now):
             for field, old, new in zip(self, before, now, strict=True):
                 if old != new:
-                    self.add_error(field.name, f"Someone else changed this to {_in_words(field)}.")
+                    self.add_error(field.name, f"Someone else changed this to {_describe_value(field)}.")
 
 
-def _plain(value: object) -> object:
+def _to_json(value: object) -> object:
     if isinstance(value, Model):
         return value.pk
     if isinstance(value, set | frozenset):
@@ -67,7 +67,7 @@ def _plain(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else str(value)
 
 
-def _in_words(field: forms.BoundField) -> str:
+def _describe_value(field: forms.BoundField) -> str:
     value: Any = field.initial
     if isinstance(field.field, forms.BooleanField):
         return "yes" if value else "no"

@@ -1,1 +1,1 @@
-"""The record: clubs, players, competitions, results and ratings."""
+"""The app that stores what clubs do: their players, competitions, results and ratings."""

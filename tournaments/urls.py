@@ -1,3 +1,5 @@
+"""Gathers the routes of every subject."""
+
 from django.urls import include, path
 
 urlpatterns = [

@@ -1,1 +1,1 @@
-"""Backing up and restoring a whole site, and the copies kept before an upgrade. docs/backups.md gives the format."""
+"""Backs up and restores a whole site. docs/backups.md gives the file's format."""

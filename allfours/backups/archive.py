@@ -20,16 +20,16 @@ from pydantic import BaseModel
 FORMAT, VERSION = "allfours-backup", 1
 _MANIFEST, _KEY, _CHECKSUMS = "manifest.json", "secret-key", "SHA256SUMS"
 _BATCH_BYTES = 256 * 1024
-#: What zipfile, json and pydantic raise, between them, at bytes that are not what was written.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+#: zipfile, json and pydantic raise these errors when a file is damaged.
+_DAMAGE_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
 class TableManifest(BaseModel):
     name: str
-    #: Each column's kind of value, in the order of a row.
+    #: Maps each column's name to its kind of value, in the order in which a row holds them.
     columns: dict[str, str]
     rows: int
-    #: The highest id ever given out, which a deleted row may have had.
+    #: The highest id that the table has ever issued, even if that row has been deleted.
     last_id: int | None
 
 
@@ -38,7 +38,7 @@ class Manifest(BaseModel):
     version: int = VERSION
     release: str
     made_at: datetime
-    #: Those applied to the database, each as "app.name". They decide the tables' shape.
+    #: The migrations that the database had applied, each as "app.name". They determine the tables' columns.
     migrations: list[str]
     tables: list[TableManifest]
 
@@ -48,7 +48,7 @@ class ArchiveWriter:
         self._contents, self._checksums = contents, ""
 
     def add_table(self, name: str, batches: Iterable[Sequence[Sequence[Any]]]) -> int:
-        """Gives the number of rows."""
+        """Write a table's rows, and return how many there were."""
         encode, count = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, 0
 
         def pieces() -> Iterator[str]:
@@ -57,7 +57,7 @@ class ArchiveWriter:
                 count += len(rows)
                 yield "".join(f"{encode(row)}\n" for row in rows)
 
-        self._add(_member(name), pieces())
+        self._add(_table_path(name), pieces())
         return count
 
     def finish(self, manifest: Manifest, secret_key: str) -> None:
@@ -76,27 +76,27 @@ class ArchiveWriter:
 
 
 class ArchiveReader:
-    """A backup whose every byte has been checked."""
+    """Reads a backup. The constructor verifies every checksum, so a restore never meets damage halfway."""
 
     def __init__(self, contents: ZipFile, path: Path) -> None:
         self._contents = contents
-        heading = _heading(contents)
-        if heading is None:
+        manifest = _read_manifest(contents)
+        if manifest is None:
             raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
-        if isinstance(version := heading.get("version"), int) and version > VERSION:
+        if isinstance(version := manifest.get("version"), int) and version > VERSION:
             raise CommandError(
-                f"{path} was made by a newer release of All Fours ({heading.get('release')}). Upgrade, then restore it."
+                f"{path} was made by a newer release of All Fours ({manifest.get('release')}). Upgrade, then restore it."
             )
-        self.manifest = Manifest.model_validate(heading)
+        self.manifest = Manifest.model_validate(manifest)
         checksums = {line[66:]: line[:64] for line in contents.read(_CHECKSUMS).decode().splitlines()}
-        for name in (_MANIFEST, _KEY, *(_member(table.name) for table in self.manifest.tables)):
+        for name in (_MANIFEST, _KEY, *(_table_path(table.name) for table in self.manifest.tables)):
             with contents.open(name) as member:
                 if hashlib.file_digest(member, "sha256").hexdigest() != checksums.get(name):  # type: ignore[call-overload]
                     raise BadZipFile(f"{name} does not match its checksum")
         self.secret_key = contents.read(_KEY).decode()
 
     def batches(self, table: TableManifest) -> Iterator[list[list[Any]]]:
-        with self._contents.open(_member(table.name)) as member:
+        with self._contents.open(_table_path(table.name)) as member:
             while lines := member.readlines(_BATCH_BYTES):
                 yield json.loads(b"[%s]" % b",".join(lines))
 
@@ -118,24 +118,24 @@ def open_for_reading(path: Path) -> Iterator[ArchiveReader]:
             raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
         try:
             reader = ArchiveReader(ZipFile(file), path)
-        except _DAMAGE as error:
+        except _DAMAGE_ERRORS as error:
             raise CommandError(f"{path} is damaged or cut short ({error}). Try another copy of it.") from error
         yield reader
 
 
 def peek_manifest(path: Path) -> dict[str, Any] | None:
-    """The manifest, unchecked, or None if the file is not a backup."""
+    """Return the manifest without verifying the backup, or None if the file is not a backup."""
     try:
         with ZipFile(path) as contents:
-            return _heading(contents)
-    except _DAMAGE:
+            return _read_manifest(contents)
+    except _DAMAGE_ERRORS:
         return None
 
 
-def _heading(contents: ZipFile) -> dict[str, Any] | None:
-    found = json.loads(contents.read(_MANIFEST)) if _MANIFEST in contents.namelist() else None
-    return found if isinstance(found, dict) and found.get("format") == FORMAT else None
+def _read_manifest(contents: ZipFile) -> dict[str, Any] | None:
+    manifest = json.loads(contents.read(_MANIFEST)) if _MANIFEST in contents.namelist() else None
+    return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
 
 
-def _member(table: str) -> str:
+def _table_path(table: str) -> str:
     return f"tables/{table}.jsonl"

@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all, even across a power cut."""
+"""Writes files so that they appear whole or not at all, even across a power cut."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ _DAY = 24 * 3600
 
 @contextmanager
 def replace_atomically(path: Path) -> Iterator[Path]:
-    """An empty file that only its owner can read. It takes the path's place if the block ends well."""
+    """Yield an empty, private temporary file, and move it to `path` if the block raises nothing."""
     _clear_abandoned(path.parent)
     try:
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=_DRAFT_SUFFIX)
@@ -42,7 +42,7 @@ def make_folder(path: Path) -> None:
 
 
 def chown_to_site(path: Path) -> None:
-    """Made by root in a folder of the site's own account, a private file would be closed to the site."""
+    """When root creates a private file in a folder of the site's account, give the file to that account."""
     if sys.platform != "win32" and os.geteuid() == 0:
         folder = path.parent.stat()
         # Some file systems, such as a memory stick's, have no owners.
@@ -52,7 +52,7 @@ def chown_to_site(path: Path) -> None:
 
 
 def _clear_abandoned(folder: Path) -> None:
-    """A process that is killed outright leaves its draft behind."""
+    """Delete the temporary files that killed processes left behind more than a day ago."""
     for draft in folder.glob(f".*{_DRAFT_SUFFIX}*"):
         with suppress(OSError):
             if draft.stat().st_mtime < time.time() - _DAY:

@@ -1,6 +1,6 @@
-"""The highest id that each table has given out.
+"""Reads and writes the highest id that each table has issued.
 
-A private link or a feed names a row by its id, so a deleted row's id must never go to a new one.
+A private link or a calendar feed names a row by its id, so a deleted row's id must never be reused.
 """
 
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ _SEQUENCES = """
 
 
 def read() -> dict[str, int]:
-    """By table. One that has never given an id is left out."""
+    """Return each table's highest issued id, leaving out the tables that have issued none."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             return {table: last for table, _, last in cursor.execute(_SEQUENCES).fetchall() if last}
@@ -28,7 +28,7 @@ def read() -> dict[str, int]:
 
 
 def write(last_ids: Mapping[str, int]) -> None:
-    """A table whose key is not a number is passed over."""
+    """Set each table's highest issued id, skipping the tables whose key is not a number."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             for table, sequence, _ in cursor.execute(_SEQUENCES).fetchall():

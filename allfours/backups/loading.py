@@ -1,4 +1,4 @@
-"""Filling an empty database from a backup, and bringing it up to this release."""
+"""Fills an empty database from a backup, and migrates it to this release."""
 
 import re
 
@@ -9,7 +9,8 @@ from django.db.models import Model
 from allfours.backups import archive, last_ids, rows, schema
 from tournaments.models.bulk import refresh_statistics
 
-#: Links printed after the backup name ids that it knows nothing of. They must not open whoever is added next.
+#: Each table skips this many ids. Links that were printed after the backup was made hold ids that it lacks, and such a
+#: link must not open the next player who is added.
 IDS_LEFT_UNUSED = 100_000
 
 
@@ -34,19 +35,19 @@ def load(backup: archive.ArchiveReader) -> None:
 
 
 def _last_id(model: type[Model], table: archive.TableManifest) -> int:
-    """Rows loaded by hand may have gone past their sequence."""
+    """Return the higher of the recorded last id and the highest row's, since rows added by hand bypass the sequence."""
     highest = model._base_manager.order_by("pk").values_list("pk", flat=True).last()
     return max(table.last_id or 0, highest if isinstance(highest, int) else 0)
 
 
 def _fill(model: type[Model], table: archive.TableManifest, backup: archive.ArchiveReader) -> None:
-    # A migration may have put rows there, which the backup has too.
+    # A migration may have created rows that the backup also holds.
     rows.empty(model)
     for batch in backup.batches(table):
         try:
             rows.write(model, table.columns, batch)
         except (DatabaseError, ValueError, TypeError) as error:
-            # SQLite holds some values that PostgreSQL will not, and its owner needs to find the one to mend.
+            # SQLite stores some values that PostgreSQL refuses, so the message names the row that needs mending.
             place = re.search(r"COPY \w+, line (\d+)", str(error))
             row = f"row {batch[int(place[1]) - 1][0]}" if place else "a row"
             raise CommandError(f"The database would not take {row} of {table.name}: {error}") from error

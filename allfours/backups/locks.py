@@ -1,4 +1,4 @@
-"""Keeping a restore and a running site apart."""
+"""Stops a restore from running while the site does, and the other way round."""
 
 import sqlite3
 import time
@@ -11,8 +11,8 @@ from django.db import connection
 
 from allfours.backups import atomic_files
 
-_STOP_IT = "Stop the site, then restore."
-_OTHERS = """
+_STOP_FIRST = "Stop the site, then restore."
+_COUNT_OTHER_CONNECTIONS = """
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL
     AND COALESCE(backend_type, 'client backend') = 'client backend'
@@ -20,27 +20,28 @@ _OTHERS = """
 
 
 def lock_for_server() -> AbstractContextManager[None]:
-    """PostgreSQL knows who is connected to it. An idle server may hold no connection to SQLite, so it holds this."""
+    """Hold a shared lock while the site runs on SQLite. PostgreSQL needs none, because it lists its connections."""
     if connection.vendor == "postgresql":
         return nullcontext()
     return _locked("BEGIN; SELECT * FROM sqlite_master", "A restore is under way. Start the site when it has ended.")
 
 
 def lock_for_restore() -> AbstractContextManager[None]:
+    """Refuse if the site is running and, on SQLite, hold an exclusive lock so that the site cannot start."""
     if connection.vendor != "postgresql":
-        return _locked("BEGIN EXCLUSIVE", f"The site is running, or another restore is. {_STOP_IT}")
+        return _locked("BEGIN EXCLUSIVE", f"The site is running, or another restore is. {_STOP_FIRST}")
     with connection.cursor() as cursor:
         # A connection that has just closed is listed for a moment longer.
         for _ in range(20):
-            if not cursor.execute(_OTHERS).fetchone()[0]:
+            if not cursor.execute(_COUNT_OTHER_CONNECTIONS).fetchone()[0]:
                 return nullcontext()
             time.sleep(0.1)
-    raise CommandError(f"Something else is connected to the database. {_STOP_IT}")
+    raise CommandError(f"Something else is connected to the database. {_STOP_FIRST}")
 
 
 @contextmanager
 def _locked(statements: str, refusal: str) -> Iterator[None]:
-    """An empty SQLite file makes a shared or sole lock that works on every system, and ends with its process."""
+    """Lock an empty SQLite file. Such a lock works on every system, and is released when its process dies."""
     path = Path(f"{connection.settings_dict['NAME']}.lock")
     try:
         if not path.exists():

@@ -1,4 +1,4 @@
-"""What the commands say of a backup, and of a failure."""
+"""Words the output of the backup, restore and migrate commands."""
 
 import signal
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from allfours.backups.archive import Manifest
 
 
 def describe_contents(manifest: Manifest) -> str:
-    """Enough to tell one site from another, and from an empty one."""
+    """Return the numbers of clubs, accounts, players and results, by which a person can recognise a backup."""
     rows = {table.name: table.rows for table in manifest.tables}
     clubs, accounts, players, results = (
         f"{(count := rows.get(f'tournaments_{table}', 0)):,} {noun}{pluralize(count)}"
@@ -23,13 +23,13 @@ def describe_contents(manifest: Manifest) -> str:
 
 @contextmanager
 def as_command_error(consequence: str) -> Iterator[None]:
-    """A full disk, a lost connection or a request to stop ends in a sentence, with the drafts cleared away."""
+    """Turn a full disk, a lost connection or SIGTERM into a one-line error that begins with `consequence`."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except (OSError, DatabaseError) as error:
         raise CommandError(f"{consequence}: {error}") from error
     except KeyboardInterrupt as error:
-        raise CommandError(f"{consequence}: it was told to stop.") from error
+        raise CommandError(f"{consequence}: the command was interrupted.") from error
     finally:
         signal.signal(signal.SIGTERM, usual)

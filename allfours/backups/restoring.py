@@ -1,4 +1,4 @@
-"""Putting a backup in a site's place. Until the last step, what was there is untouched."""
+"""Replaces a site's database with a backup. The old data is untouched until the last step."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -20,13 +20,13 @@ def require_known(manifest: archive.Manifest) -> None:
 
 
 def restore(backup: archive.ArchiveReader, *, replace: bool) -> Path | None:
-    """Return where the data that it replaced is kept, or None if the database was empty."""
+    """Restore the backup. Return the path of a copy of the data that it replaced, or None if the database was empty."""
     with locks.lock_for_restore():
-        copy = _keep_what_is_there() if _is_occupied(replace) else None
+        copy = _copy_current_data() if _is_occupied(replace) else None
         revoked = revocations.read() if copy else None
         with atomic_files.replace_atomically(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
-            (_into_postgresql if connection.vendor == "postgresql" else _into_sqlite)(backup, revoked)
+            (_restore_postgresql if connection.vendor == "postgresql" else _restore_sqlite)(backup, revoked)
     if copy:
         safety_copies.prune_after_restore(copy)
     return copy
@@ -35,8 +35,8 @@ def restore(backup: archive.ArchiveReader, *, replace: bool) -> Path | None:
 def _is_occupied(replace: bool) -> bool:
     where = f"The database {connection.settings_dict['NAME']}"
     try:
-        if strangers := schema.unrelated_tables():
-            raise CommandError(f"{where} is another program's: it has the table {strangers[0]}. Give an empty one.")
+        if unrelated := schema.unrelated_tables():
+            raise CommandError(f"{where} is another program's: it has the table {unrelated[0]}. Give an empty one.")
         reason = "already holds a site" if schema.holds_data() else ""
     except DatabaseError as error:
         if connection.vendor == "postgresql":
@@ -47,7 +47,7 @@ def _is_occupied(replace: bool) -> bool:
     return bool(reason)
 
 
-def _keep_what_is_there() -> Path:
+def _copy_current_data() -> Path:
     try:
         return safety_copies.copy_before_restore()
     except (schema.NewerDatabaseError, DatabaseError):
@@ -57,8 +57,8 @@ def _keep_what_is_there() -> Path:
         return safety_copies.copy_raw_files_before_restore(Path(connection.settings_dict["NAME"]))
 
 
-def _into_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
-    """It can roll back even the dropping of a table."""
+def _restore_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
+    """Drop the site's tables and load the backup in one transaction, which a failure rolls back whole."""
     with transaction.atomic(), connection.cursor() as cursor:
         if tables := schema.site_tables():
             cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))}")
@@ -66,8 +66,8 @@ def _into_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked
         revocations.carry_over(revoked)
 
 
-def _into_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
-    """A new file takes the place of the old, which need not even be readable."""
+def _restore_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
+    """Load the backup into a new file, and move that over the old file, which need not even be readable."""
     name = connection.settings_dict["NAME"]
     path = Path(name).resolve()
     connection.close()
@@ -75,7 +75,7 @@ def _into_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | N
         connection.settings_dict["NAME"] = draft
         try:
             with connection.cursor() as cursor:
-                # A draft needs no guard against a power cut, and a log would hold every page a second time.
+                # The temporary file need not survive a power cut, and a write-ahead log would store every page twice.
                 cursor.execute("PRAGMA journal_mode=DELETE")
                 cursor.execute("PRAGMA synchronous=OFF")
                 loading.load(backup)
@@ -84,11 +84,11 @@ def _into_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | N
         finally:
             connection.close()
             connection.settings_dict["NAME"] = name
-        _retire_log(path)
+        _remove_old_log(path)
 
 
-def _retire_log(path: Path) -> None:
-    """SQLite would apply the old file's log to the new one."""
+def _remove_old_log(path: Path) -> None:
+    """Delete the old file's write-ahead log, which SQLite would otherwise apply to the new file."""
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as old:
         old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     for ending in ("wal", "shm", "journal"):

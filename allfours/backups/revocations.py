@@ -1,4 +1,4 @@
-"""Carries over, into a restored backup, the access that was revoked in the database that it replaces."""
+"""Makes sure that restoring a backup gives nobody back the access that was taken from them since it was made."""
 
 import logging
 from collections import defaultdict
@@ -31,12 +31,15 @@ _ACCOUNT_FIELDS = ("username", "name", "password", "date_joined", "is_active")
 
 @dataclass
 class Revoked:
-    """What the replaced database says. It is read a few columns at a time, since another release may have made it."""
+    """The access rights in the database that is being replaced.
 
-    #: For each model, rows of the id, the time of creation and the counters.
+    Only the columns needed are read, since another release may have made that database.
+    """
+
+    #: For clubs and for players, each row's id, time of creation and link counters.
     counters: dict[type[Club] | type[Player], list[tuple[Any, ...]]]
     accounts: dict[int, dict[str, Any]]
-    #: Roles by the ids of club and account, and the ids of accounts by player.
+    #: `roles` is keyed by club id and user id. `links` maps a player's id to their user's id.
     roles: dict[tuple[int, int], str]
     links: dict[int, int]
     barred: set[tuple[int, int]]
@@ -98,7 +101,7 @@ def carry_over(revoked: Revoked | None) -> None:
 
 
 def _is_same_site(revoked: Revoked) -> bool:
-    """Another site has the same ids for other things, but its accounts were made at other times."""
+    """Return whether the two databases share an account. Another site would have the same ids, but other join dates."""
     made = {(pk, row["date_joined"]) for pk, row in revoked.accounts.items()}
     return not made.isdisjoint(User.objects.values_list("pk", "date_joined"))
 
@@ -108,7 +111,7 @@ def _ids(subject: str) -> list[int]:
 
 
 def _end_sign_ins(revoked: Revoked, subjects: dict[str, list[str]]) -> None:
-    """Putting back a newer password also ends the sessions that were made with an older one."""
+    """Revoke passwords, tokens and sessions again. Putting back a newer password also ends the older one's sessions."""
     for user_id in map(int, subjects[Kind.PASSWORD]):
         User.objects.filter(pk=user_id).update(password=revoked.accounts[user_id]["password"])
     for digest in subjects[Kind.TOKEN]:
@@ -131,11 +134,11 @@ def _end_role(revoked: Revoked, club_id: int, user_id: int) -> None:
     elif Role.values.index(role) < Role.values.index(membership.role):
         roles.change_role(membership, role)
     if not Membership.objects.filter(club=club_id, role=Role.OWNER).exists():
-        _bring_owners(revoked, membership.club)
+        _restore_current_owners(revoked, membership.club)
 
 
-def _bring_owners(revoked: Revoked, club: Club) -> None:
-    """A club needs an owner, so one whose owners have all gone gets their successors, with any account it lacks."""
+def _restore_current_owners(revoked: Revoked, club: Club) -> None:
+    """Give a club that has lost all its owners the owners that it had before the restore, creating their accounts."""
     for (club_id, user_id), role in revoked.roles.items():
         if (club_id, role) == (club.pk, Role.OWNER):
             user = User.objects.filter(pk=user_id).first() or User.objects.create(**revoked.accounts[user_id])

@@ -1,6 +1,6 @@
-"""A table's rows, between a database and a form that is the same for every kind of database.
+"""Converts a table's rows to and from a form that is the same for SQLite and PostgreSQL.
 
-Rows never become model instances, so no default, `auto_now` or manager can change or hide one.
+Rows never become model instances, so no default, `auto_now` or manager can change or hide a row.
 """
 
 from base64 import b64decode, b64encode
@@ -16,7 +16,7 @@ from tournaments.models.bulk import adapt_datetime, insert_rows
 Conversions = Mapping[str, Callable[[Any], Any]]
 
 _BATCH_ROWS = 2000
-#: A subclass comes before its base.
+#: The first match wins, so a field class must come before its base class.
 _KINDS = {
     models.BooleanField: "boolean",
     models.IntegerField: "integer",
@@ -45,19 +45,19 @@ _FROM_BACKUP: Conversions = {
 
 
 def columns(model: type[models.Model]) -> dict[str, str]:
-    """Each column's kind of value."""
+    """Return each column's kind of value, by the column's name."""
     return {column: _kind(field) for column, field in _fields(model).items()}
 
 
 def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
-    """In batches, by primary key."""
+    """Yield a table's rows in batches, in order of primary key."""
     kinds = list(columns(model).values())
-    # JSON goes as its text, which keeps a JSON null apart from an empty column.
+    # JSON is read as text, which keeps a JSON null apart from an SQL NULL.
     wanted = [
         Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
         for field in _fields(model).values()
     ]
-    # A row with bytes in it may be a whole spreadsheet.
+    # A binary column may hold a whole spreadsheet, so such rows are read one at a time.
     size = 1 if "bytes" in kinds else _BATCH_ROWS
     # Each batch is a query of its own, since a pooler cannot carry a server-side cursor.
     remaining = everything = model._base_manager.order_by("pk").values_list(*wanted, "pk")
@@ -67,7 +67,7 @@ def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
 
 
 def write(model: type[models.Model], kinds: Mapping[str, str], batch: list[list[Any]]) -> None:
-    """`kinds` gives the columns in the order of the rows' values."""
+    """Insert a batch of rows. `kinds` lists the columns in the order of the rows' values."""
     fields = _fields(model)
     insert_rows(model, [fields[column].name for column in kinds], _converted(batch, kinds.values(), _FROM_BACKUP))
 

@@ -1,4 +1,4 @@
-"""The backups that the site makes by itself, before an upgrade or a restore changes its database."""
+"""Makes the automatic backups that are kept in the data folder before an upgrade or a restore."""
 
 import shutil
 from pathlib import Path
@@ -7,15 +7,16 @@ from django.conf import settings
 
 from allfours.backups import archive, atomic_files, saving
 
-#: Of each kind.
+#: This many copies from before upgrades are kept, and as many from before restores.
 KEPT = 3
 
 
 def copy_before_upgrade() -> Path:
     path = _path("upgrade", ".zip")
     made, older = saving.save(path), []
-    for other in _others(path, "upgrade"):
-        # A migration that fails at every start would otherwise push out the one copy from before it began.
+    for other in _older_copies(path, "upgrade"):
+        # Keep one copy for each schema. Otherwise a migration that fails at every start would push out the older
+        # copies.
         if (archive.peek_manifest(other) or {}).get("migrations") == made.migrations:
             other.unlink()
         else:
@@ -31,12 +32,12 @@ def copy_before_restore() -> Path:
 
 
 def prune_after_restore(newest: Path) -> None:
-    """Only once it has worked, because the file being restored may be one of them."""
-    _delete(_others(newest, "restore")[KEPT - 1 :])
+    """Delete the oldest copies. Call this only after the restore, because the file being restored may be a copy."""
+    _delete(_older_copies(newest, "restore")[KEPT - 1 :])
 
 
 def copy_raw_files_before_restore(database: Path) -> Path:
-    """A SQLite file that cannot be backed up is kept byte for byte, with its log of recent changes and its key."""
+    """Copy a SQLite file that cannot be backed up byte for byte, with its write-ahead log and the secret key."""
     folder = _path("restore", "")
     atomic_files.make_folder(folder)
     for path in (database, Path(f"{database}-wal"), settings.DATA_DIR / "secret-key"):
@@ -46,15 +47,15 @@ def copy_raw_files_before_restore(database: Path) -> Path:
     return folder
 
 
-def _path(occasion: str, suffix: str) -> Path:
+def _path(event: str, suffix: str) -> Path:
     folder = settings.DATA_DIR / "copies"
     atomic_files.make_folder(folder)
-    return folder / f"before-{occasion}-{saving.timestamp()}{suffix}"
+    return folder / f"before-{event}-{saving.timestamp()}{suffix}"
 
 
-def _others(newest: Path, occasion: str) -> list[Path]:
-    """The latest first."""
-    return sorted(set(newest.parent.glob(f"before-{occasion}-{saving.TIMESTAMP_GLOB}.zip")) - {newest}, reverse=True)
+def _older_copies(newest: Path, event: str) -> list[Path]:
+    """Return the other copies from before this kind of event, newest first."""
+    return sorted(set(newest.parent.glob(f"before-{event}-{saving.TIMESTAMP_GLOB}.zip")) - {newest}, reverse=True)
 
 
 def _delete(paths: list[Path]) -> None:

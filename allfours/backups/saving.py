@@ -1,4 +1,4 @@
-"""Making a backup of a site, which may be running."""
+"""Makes a backup of a site, which may be running."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def save(path: Path) -> archive.Manifest:
 
 
 def timestamp() -> str:
-    """For a file's name. Later ones sort after earlier ones."""
+    """Return the present time for a file's name, in a form that sorts by date."""
     return f"{timezone.now():%Y-%m-%dT%H%M%SZ}"
 
 
@@ -40,7 +40,7 @@ def dated_path(folder: Path) -> Path:
 
 
 def prune(newest: Path, keep: int) -> list[Path]:
-    """Delete the oldest dated backups beside this one, which stays even if the clock has gone back."""
+    """Delete all but the latest `keep` dated backups in a folder. `newest` stays even if the clock has gone back."""
     others = sorted(set(newest.parent.glob(f"allfours-{TIMESTAMP_GLOB}.zip")) - {newest}, reverse=True)
     for path in others[keep - 1 :]:
         path.unlink(missing_ok=True)
@@ -48,7 +48,10 @@ def prune(newest: Path, keep: int) -> list[Path]:
 
 
 def has_site_secret_key() -> bool:
-    """Run with another data folder than the site's, a backup of PostgreSQL would hold a key that signed nothing."""
+    """Return whether this process's secret key signed the latest session.
+
+    A backup of PostgreSQL that is run with the wrong data folder would hold a key that the site never used.
+    """
     latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True).first()
     try:
         return latest is None or bool(signing.Signer(salt=SessionStore().key_salt).unsign(latest))
@@ -58,7 +61,8 @@ def has_site_secret_key() -> bool:
 
 def _write(writer: archive.ArchiveWriter) -> None:
     made_at, migrations = timezone.now(), schema.applied_migrations()
-    # The database's own schema, not this release's: a backup is often wanted between an install and its migration.
+    # Use the database's schema and not this release's, because people often back up after installing and before
+    # migrating.
     models, last = _models(migrations), last_ids.read()
     tables = [
         archive.TableManifest(
@@ -75,7 +79,7 @@ def _write(writer: archive.ArchiveWriter) -> None:
 
 
 def _models(migrations: list[str]) -> dict[str, type[Model]]:
-    """Only PostgreSQL says enough of its columns' types for a newer release's tables to be read."""
+    """Return each table's model. Only on PostgreSQL can a newer release's tables be read, by introspection."""
     if connection.vendor == "postgresql" and schema.unknown_migrations(migrations):
         return introspection.models_in_database()
     schema.require_known_migrations()
@@ -84,7 +88,7 @@ def _models(migrations: list[str]) -> dict[str, type[Model]]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every read sees the database as the first one did, and no writer waits."""
+    """Read from one consistent snapshot of the database, without blocking writers."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with transaction.atomic():

@@ -1,4 +1,4 @@
-"""The database's shape after any set of migrations, each named as "app.name"."""
+"""Inspects and migrates the database's schema. A migration is named as "app.name"."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -34,7 +34,7 @@ def applied_migrations() -> list[str]:
 
 
 def unknown_migrations(migrations: Iterable[str]) -> list[str]:
-    """Those that this release does not have, and so a later one made."""
+    """Return the migrations that this release does not have, which a later release must have applied."""
     known = MigrationLoader(None).disk_migrations
     return [f"{app}.{name}" for app, name in _keys(migrations) if (app, name) not in known]
 
@@ -49,14 +49,14 @@ def is_a_site() -> bool:
 
 
 def site_tables() -> list[str]:
-    """By their apps' names, so as to include those that a newer release added."""
+    """Return the site's tables. They are found by their apps' prefixes, so a newer release's are included."""
     labels = {"django", *apps.app_configs, *(app for app, _ in _keys(applied_migrations()))}
     prefixes = tuple(f"{label}_" for label in labels)
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 
 
 def unrelated_tables() -> list[str]:
-    """None in a site's database, whatever else its owner keeps there."""
+    """Return another program's tables, or nothing if the database already holds a site."""
     ours = {"django_migrations", *connection.introspection.django_table_names()}
     return [] if is_a_site() else [table for table in connection.introspection.table_names() if table not in ours]
 
@@ -73,12 +73,12 @@ def holds_data() -> bool:
 
 
 def models_at(migrations: Iterable[str]) -> dict[str, type[Model]]:
-    """The model of every table, by the table's name, as those migrations leave it."""
+    """Return the model of every table as it is after these migrations, by the table's name."""
     return _models(MigrationLoader(None).project_state(_keys(migrations)))
 
 
 def migrate_to(migrations: Iterable[str]) -> dict[str, type[Model]]:
-    """Bring an empty database as far as those migrations, and no further. Gives what `models_at` would."""
+    """Apply exactly these migrations to an empty database, and return the same models as `models_at`."""
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
     wanted = set(_keys(migrations))
@@ -87,25 +87,26 @@ def migrate_to(migrations: Iterable[str]) -> dict[str, type[Model]]:
 
 
 def migrate_to_latest() -> None:
-    """Migrate, even inside a transaction. PostgreSQL will not alter a table whose last changes await their checks."""
+    """Apply the remaining migrations, even inside a transaction."""
 
-    def settle(action: str, *_: object) -> None:
+    def check_constraints(action: str, *_: object) -> None:
+        # PostgreSQL refuses to alter a table while it has deferred checks pending.
         if action == "apply_success" and connection.in_atomic_block:
             connection.check_constraints()
 
-    executor = MigrationExecutor(connection, settle)
+    executor = MigrationExecutor(connection, check_constraints)
     executor.migrate(executor.loader.graph.leaf_nodes())
 
 
 @contextmanager
 def defer_foreign_key_checks() -> Iterator[None]:
-    """Tables may then be filled in any order, and each foreign key is checked in one pass."""
+    """Let tables be filled in any order, and check each foreign key in one pass afterwards."""
     if connection.vendor != "postgresql":
         with connection.constraint_checks_disabled():
             yield
         connection.check_constraints()
         return
-    # Merely deferred, they would be queued in the server's memory and checked a row at a time.
+    # The keys are dropped and added again. Deferred checks would queue in the server's memory and run row by row.
     with connection.cursor() as cursor:
         keys = cursor.execute(_FOREIGN_KEYS, [site_tables()]).fetchall()
         for table, name, _ in keys:

@@ -1,0 +1,1 @@
+"""The health checks, and the heartbeats on which they rest."""

@@ -1,4 +1,4 @@
-"""What the site says of itself: to a monitor, and to anyone whose request meets an outage."""
+"""The health checks for monitors, and the error page that explains an outage."""
 
 import logging
 import sys
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 OK = "ok"
 _RETRY_SECONDS = 5
-#: A write that failed for want of room counts for this long. The pulse tries another every two seconds.
+#: The disk is reported as full for this long after a write fails. The web heartbeat tries a write every two seconds.
 _FULL_DISK_SECONDS = 10
 _DISK_IS_FULL = "The site's disk is full, so nothing can be saved. Tell whoever runs the site."
 _UNAVAILABLE = (
@@ -32,8 +32,8 @@ _UNAVAILABLE = (
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
-    """Whether this process can serve pages."""
-    if not _database_answers():
+    """Answer 200 if this process can serve pages, and 503 if it cannot reach the database."""
+    if not _is_database_up():
         return HttpResponse("the database is not answering\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
 
@@ -41,8 +41,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
-    """Whether the whole site works. Anyone may ask, so it holds fixed words and never an error's own."""
-    checks = {"database": OK if _database_answers() else "not answering"}
+    """Report whether each part of the site works. The route is public, so the answer never quotes an error."""
+    checks = {"database": OK if _is_database_up() else "not answering"}
     checks["disk"] = (
         "full"
         if service_errors.is_disk_full() or service_errors.has_failed_within(service_errors.DISK, _FULL_DISK_SECONDS)
@@ -51,10 +51,10 @@ def readyz(request: HttpRequest) -> HttpResponse:
     if settings.MAIL_IS_ON and checks["database"] == OK:
         checks["mail"] = mail.current_failure() or OK
     if settings.REDIS_URL:
-        checks["redis"] = _state_of_redis()
-    # Signs of life are kept in Redis, so without it nothing can be said of them.
+        checks["redis"] = _check_redis()
+    # The workers' heartbeats are kept in Redis, so they cannot be checked while Redis is down.
     if checks.get("redis", OK) == OK:
-        checks |= _signs_of_life()
+        checks |= _check_heartbeats()
     failing = [name for name, state in checks.items() if state != OK]
     response = JsonResponse({"ready": not failing, "failing": failing, "checks": checks})
     if failing:
@@ -64,23 +64,23 @@ def readyz(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Django calls this while it handles the error, whether that came from a view or from middleware."""
+    """Answer an unhandled exception: with 503 and the cause during an outage, and otherwise with the usual 500 page."""
     service = service_errors.failed_service(error := sys.exception())
     if not (error and service):
         return defaults.server_error(request)
     service_errors.log_if_service_error(error)
-    words, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
+    message, headers = _UNAVAILABLE.format(service), {"Retry-After": str(_RETRY_SECONDS)}
     if service == service_errors.DISK:
-        words, headers = _DISK_IS_FULL, {}
+        message, headers = _DISK_IS_FULL, {}
     if request.path.startswith("/api/") or is_from_script(request):
-        return JsonResponse({"detail": words}, status=503, headers=headers)
-    # With no request, so that the page asks the database nothing.
+        return JsonResponse({"detail": message}, status=503, headers=headers)
+    # Rendering without the request skips the context processors, which would query the database.
     return HttpResponse(
-        render_to_string("503.html", {"words": words, "is_brief": bool(headers)}), status=503, headers=headers
+        render_to_string("503.html", {"message": message, "is_brief": bool(headers)}), status=503, headers=headers
     )
 
 
-def _signs_of_life() -> dict[str, str]:
+def _check_heartbeats() -> dict[str, str]:
     workers = [worker_heartbeats.worker_name(queue) for queue in settings.TASK_QUEUES]
     missing = worker_heartbeats.find_missing([*workers, worker_heartbeats.BEAT, *worker_heartbeats.sweep_names()])
     checks = {
@@ -96,7 +96,7 @@ def _signs_of_life() -> dict[str, str]:
     }
 
 
-def _database_answers() -> bool:
+def _is_database_up() -> bool:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
@@ -106,8 +106,8 @@ def _database_answers() -> bool:
     return True
 
 
-def _state_of_redis() -> str:
-    """It tries a write, because a full Redis still answers a ping."""
+def _check_redis() -> str:
+    """Return Redis's state after trying a write. A ping would not do, because a full Redis still answers it."""
     try:
         with redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as server:
             server.set("allfours:readyz", 1, ex=1)

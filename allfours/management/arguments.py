@@ -1,4 +1,4 @@
-"""Finding what a command's arguments name."""
+"""Looks up the club or competition that a command's arguments name."""
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -11,16 +11,16 @@ from tournaments.models import Club, Competition
 def get_club(slug: str) -> Club:
     server.check_database()
     migrated = Club._meta.db_table in connection.introspection.table_names()
-    found = Club.objects.filter(slug=slug).first() if migrated and slug.isprintable() else None
-    if found is None:
+    club = Club.objects.filter(slug=slug).first() if migrated and slug.isprintable() else None
+    if club is None:
         raise CommandError(f"There is no club {slug!r} in the site whose data folder is {settings.DATA_DIR}.")
-    return found
+    return club
 
 
-def get_competition(within: Club, competition_id: int | None, *, needed: bool) -> Competition | None:
+def get_competition(club: Club, competition_id: int | None, *, needed: bool) -> Competition | None:
     if needed != (competition_id is not None):
         raise CommandError("Give --competition ID for fixtures and standings, and only for those.")
-    found = within.competitions.filter(pk=competition_id).first() if competition_id is not None else None
-    if needed and found is None:
-        raise CommandError(f"{within} has no competition {competition_id}. The id is in the address of its page.")
-    return found
+    competition = club.competitions.filter(pk=competition_id).first() if competition_id is not None else None
+    if needed and competition is None:
+        raise CommandError(f"{club} has no competition {competition_id}. The id is in the address of its page.")
+    return competition

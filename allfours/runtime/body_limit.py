@@ -1,17 +1,18 @@
-"""A ceiling on a request's body. Django writes all of one to disk before it looks at who sent it, or at its size."""
+"""Limits the size of a request's body. Django would otherwise write any body to disk before checking who sent it."""
 
 import json
 from typing import Any
 
 from tournaments.spreadsheets.reading.limits import MAX_BYTES, MEGABYTE
 
-#: Room for the largest spreadsheet, and for the form to explain one that is a little too large.
+#: This leaves a margin above the largest spreadsheet, so that the upload form can explain a file that is a little too
+#: large.
 MAX_BODY = MAX_BYTES + 5 * MEGABYTE
 
 
 class BodyLimitMiddleware:
-    def __init__(self, app: Any, most: int = MAX_BODY) -> None:
-        self.app, self.most = app, most
+    def __init__(self, app: Any, limit: int = MAX_BODY) -> None:
+        self.app, self.limit = app, limit
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         size = 0
@@ -20,13 +21,13 @@ class BodyLimitMiddleware:
             nonlocal size
             message = await receive()
             size += len(message.get("body", b""))
-            if size <= self.most:
+            if size <= self.limit:
                 return message
             await self.refuse(scope, send)
             return {"type": "http.disconnect"}
 
         # A body that is sent in chunks declares no length.
-        if int(dict(scope["headers"]).get(b"content-length", 0)) > self.most:
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > self.limit:
             await self.refuse(scope, send)
         else:
             await self.app(scope, receive_within_limit, send)

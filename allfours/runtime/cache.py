@@ -1,4 +1,4 @@
-"""The production cache. It holds the counts of the rate limits and the workers' signs of life."""
+"""The production cache, which uses Redis and falls back to local memory. It holds rate limits and heartbeats."""
 
 import json
 import logging
@@ -18,7 +18,7 @@ TIMEOUT_SECONDS = 3
 
 
 class JsonSerializer:
-    """Django's own uses pickle, with which anyone who can write to Redis can run code in the site."""
+    """Stores values as JSON. Django's default is pickle, which would let anyone who can write to Redis run code."""
 
     def dumps(self, obj: object) -> bytes:
         return json.dumps(obj).encode()
@@ -32,13 +32,13 @@ class JsonSerializer:
 
 @cache
 def _client(url: str) -> RedisCacheClient:
-    """One a process. Django makes a cache for each request, and each would open a connection of its own."""
+    """Return the process's one Redis client. Django creates a cache for each request, and each would connect anew."""
     return RedisCacheClient(
         [url], JsonSerializer, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
     )
 
 
-def _or_in_this_process(name: str) -> Callable[..., Any]:
+def _with_fallback(name: str) -> Callable[..., Any]:
     def method(self: "RedisWithFallbackCache", *args: Any, **kwargs: Any) -> Any:
         if not service_errors.should_skip_redis():
             try:
@@ -46,26 +46,26 @@ def _or_in_this_process(name: str) -> Callable[..., Any]:
             except RedisError as error:
                 if not service_errors.log_if_service_error(error):
                     logger.warning("Redis refused to keep a count: %s", error)
-        return getattr(self.own, name)(*args, **kwargs)
+        return getattr(self.local, name)(*args, **kwargs)
 
     return method
 
 
 class RedisWithFallbackCache(RedisCache):
-    """While Redis is away each process counts for itself, so the site neither fails nor loses its limits."""
+    """Uses local memory while Redis is down, so that the site keeps working and still enforces its rate limits."""
 
     def __init__(self, url: str, params: dict[str, Any]) -> None:
         super().__init__(url, params)
-        self._cache, self.own = _client(url), LocMemCache(url, params)
+        self._cache, self.local = _client(url), LocMemCache(url, params)
 
-    add = _or_in_this_process("add")
-    get = _or_in_this_process("get")
-    get_many = _or_in_this_process("get_many")
-    set = _or_in_this_process("set")
-    set_many = _or_in_this_process("set_many")
-    incr = _or_in_this_process("incr")
-    _delete = _or_in_this_process("delete")
+    add = _with_fallback("add")
+    get = _with_fallback("get")
+    get_many = _with_fallback("get_many")
+    set = _with_fallback("set")
+    set_many = _with_fallback("set_many")
+    incr = _with_fallback("incr")
+    _delete = _with_fallback("delete")
 
     def delete(self, key: Any, version: int | None = None) -> bool:
-        """Delete from both places. A full Redis refuses to store a lock, but is happy to delete one."""
-        return bool(self.own.delete(key, version) | self._delete(key, version))
+        """Delete from both places, because a full Redis refuses to store a key but still accepts its deletion."""
+        return bool(self.local.delete(key, version) | self._delete(key, version))

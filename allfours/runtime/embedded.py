@@ -1,4 +1,4 @@
-"""Celery's own workers and scheduler, run in threads of the web process."""
+"""Runs Celery's workers and scheduler in threads of the web process, for `allfours serve`."""
 
 import sys
 import threading
@@ -20,13 +20,14 @@ _jobs_lock = threading.Lock()
 
 @app.task(name="allfours.wake")
 def wake() -> None:
-    """Makes a waiting worker look at its stop flag."""
+    """Do nothing. Receiving any task makes an idle worker check whether it should stop."""
 
 
 def _switch_threads_often_beside_a_job(signal: object, task: Any, task_id: str, **_: object) -> None:
-    """A move gives up the interpreter's lock at every query, and beside a job waits an interval to get it back.
+    """Shorten Python's thread switch interval while a long job runs, so that moves stay quick.
 
-    At other times a short interval only wastes the processor.
+    A move releases the GIL at every query, and a busy job keeps it for a whole interval before handing it back. When no
+    job runs, a short interval only wastes processor time.
     """
     if settings.CELERY_TASK_ROUTES.get(task.name, {}).get("queue") == "jobs":
         with _jobs_lock:
@@ -36,7 +37,7 @@ def _switch_threads_often_beside_a_job(signal: object, task: Any, task_id: str, 
 
 @contextmanager
 def run_workers_and_beat() -> Iterator[None]:
-    """One worker a queue, so that a backlog in one never holds up another."""
+    """Run beat and one worker for each queue, so that a backlog in one queue never holds up another."""
     for signal in (task_prerun, task_postrun):
         signal.connect(_switch_threads_often_beside_a_job)
     app.loader.import_default_modules()
@@ -65,7 +66,7 @@ def run_workers_and_beat() -> Iterator[None]:
         beat.service.stop()
         state.should_stop = 0  # type: ignore[assignment]  # an exit code, and None to keep going
         if not settings.REDIS_URL:
-            # Twice, because a worker that has seen its flag still waits for one more task.
+            # Each worker gets two tasks, because after it sees the stop flag it still waits for one more.
             for queue in [*settings.TASK_QUEUES] * 2:
                 wake.apply_async(queue=queue)
         for thread in threads:

@@ -1,4 +1,4 @@
-"""Log lines that an operator can read and pass on: no secrets, and no floods."""
+"""Keeps secrets and floods of repeated lines out of the log, so that an operator can read it and pass it on."""
 
 import logging
 import re
@@ -7,13 +7,13 @@ import time
 
 from core import service_errors
 
-#: A line is not repeated within this time. The next one says how many were left out.
+#: A repeated line is dropped for this long. The next copy that is logged says how many were dropped.
 QUIET_SECONDS = 60
-_MOST_REMEMBERED = 1000
+_MAX_REMEMBERED = 1000
 _SECRETS = re.compile(
     r"""
     (?: (?<=/me/) | (?<=/join/) | (?<=/welcome/) | (?<=/calendars/) | (?<=/address/) | (?<=/unsubscribe/)
-      | (?<=/tables/) ) [^/\s'"?]+      # an address that lets its holder in
+      | (?<=/tables/) ) [^/\s'"?]+      # the secret part of a link
     | (?<=\baf_) [\w-]{20,}             # an API token
     | (?<=://) [^/\s]*:[^/\s]* (?=@)    # a name and password in a URL
     """,
@@ -22,7 +22,7 @@ _SECRETS = re.compile(
 
 
 class RedactingFormatter(logging.Formatter):
-    """Time in UTC, level, role and process. It works on the finished text, so tracebacks lose their secrets too."""
+    """Writes the UTC time, level, role and process id, and hides secrets in the whole text, tracebacks included."""
 
     converter = staticmethod(time.gmtime)
     default_time_format, default_msec_format = "%Y-%m-%dT%H:%M:%S", "%s.%03dZ"
@@ -35,19 +35,19 @@ class RedactingFormatter(logging.Formatter):
 
 
 class RepeatFilter(logging.Filter):
-    """In an outage every request, task and library fails in its own words. They all become one line, now and then."""
+    """Drops repeated lines, and turns the many different errors of an outage into one line a minute."""
 
     def __init__(self) -> None:
         super().__init__()
         self._lock = threading.Lock()
-        #: For each line, when it was last let through and how often it has been held back since.
+        #: For each line, this holds when it was last logged and how many copies have been dropped since.
         self._seen: dict[object, tuple[float, int]] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
         kind: str | None
         if record.name.startswith("django.security."):
-            # Such as an unknown host name or a form that is too large. Anyone can send those, in any number.
+            # These report bad requests, such as an unknown host name. Anyone can send any number of them.
             kind, record.exc_info, record.exc_text = record.name, None, None
         elif kind := service_errors.failed_service(error):
             record.msg, record.args = f"{service_errors.describe_failure(kind)}: {' '.join(str(error).split())}", ()
@@ -61,7 +61,7 @@ class RepeatFilter(logging.Filter):
             if shown_at is not None and now - shown_at < QUIET_SECONDS:
                 self._seen[key] = shown_at, held + 1
                 return False
-            if len(self._seen) >= _MOST_REMEMBERED:
+            if len(self._seen) >= _MAX_REMEMBERED:
                 del self._seen[next(iter(self._seen))]
             self._seen[key] = now, 0
         if held:

@@ -1,8 +1,8 @@
 """A PostgreSQL connection that gives up on a frozen server.
 
-A server that is paused, or stuck on its disk, keeps its sockets open, so neither TCP nor its own time-outs end a query.
-A plain limit on a query's time would also end slow work that is going well. So a query that has waited a while asks, on
-a new connection, whether the server is answering at all.
+A server that is paused, or stuck on its disk, keeps its sockets open, so neither TCP nor the server's time-outs end a
+query. A fixed time limit would also end slow queries that are healthy. Instead, a query that has waited a while opens a
+second connection to check whether the server answers at all.
 """
 
 import time
@@ -14,7 +14,7 @@ from psycopg.abc import PQGen
 
 T = TypeVar("T")
 
-#: How long a query waits before each look at the server, and how long that look may take.
+#: How long a query waits before each probe of the server, and how long the probe may take.
 PROBE_SECONDS = 2
 
 
@@ -34,7 +34,10 @@ class _Probe(psycopg.Connection[Any]):
 
 
 def _is_frozen(dsn: str, password: str) -> bool:
-    """A refusal, such as "too many connections", is an answer. A pooler can connect without the server, so we query."""
+    """Return whether a new connection's query times out. Any other error shows that the server is answering.
+
+    Connecting is not enough, because a pooler accepts connections while its server is frozen.
+    """
     try:
         with _Probe.connect(dsn, password=password, connect_timeout=PROBE_SECONDS, autocommit=True) as probe:
             probe.execute("SELECT 1")
@@ -48,7 +51,7 @@ def _time_out() -> None:
 
 
 def _watch(steps: PQGen[T], when_slow: Callable[[], None]) -> PQGen[T]:
-    """Pass on psycopg's steps, which it resumes several times a second, and call `when_slow` in a long silence."""
+    """Wrap psycopg's generator of waits, and call `when_slow` whenever the server is silent for `PROBE_SECONDS`."""
     heard_at = time.monotonic()
     try:
         wanted = next(steps)

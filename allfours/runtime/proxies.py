@@ -1,4 +1,4 @@
-"""Whose word is taken for a client's address, and for whether it came over HTTPS."""
+"""Takes the client's address and scheme from `X-Forwarded-` headers, but only when a trusted proxy sent them."""
 
 import logging
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ logger = logging.getLogger(__name__)
 
 
 class TrustedProxyMiddleware(ProxyHeadersMiddleware):
-    """The client is the last address in `X-Forwarded-For` that is not a trusted proxy's. Anyone can write the rest."""
+    """Takes the last untrusted address in `X-Forwarded-For` as the client's, since earlier ones can be forged."""
 
     def __init__(self, app: Any, trusted: Sequence[str], site_is_https: bool) -> None:
         super().__init__(app, list(trusted))
@@ -24,7 +24,8 @@ class TrustedProxyMiddleware(ProxyHeadersMiddleware):
             scope["client"] = peer, scope["client"][1]
         if peer in self.trusted_hosts:
             if self.site_is_https:
-                # Unless it says otherwise. A proxy that names no scheme would be redirected to HTTPS for ever.
+                # Assume HTTPS unless the proxy's header says otherwise. A proxy that names no scheme would be
+                # redirected for ever.
                 scope["scheme"] = "wss" if scope["type"] == "websocket" else "https"
         elif not self.has_warned and any(name == b"x-forwarded-for" for name, _ in scope.get("headers", ())):
             self.has_warned = True

@@ -1,4 +1,4 @@
-"""The web server, as `serve` and `web` both run it."""
+"""Starts uvicorn, for both `allfours serve` and `allfours web`."""
 
 import contextlib
 import gc
@@ -19,7 +19,8 @@ from core.sockets import threads
 logger = logging.getLogger(__name__)
 
 MAX_SOCKET_MESSAGE = 4096
-#: The first that the system allows is used. Older versions of macOS refuse more than the second, whatever they report.
+#: The server uses the first of these limits that the system allows. Older versions of macOS refuse more than 10,240,
+#: whatever they report.
 OPEN_FILE_LIMITS = (65_536, 10_240)
 
 
@@ -29,7 +30,7 @@ def add_address_arguments(parser: ArgumentParser) -> None:
 
 
 def check_database() -> None:
-    """Fail with the database's own reason. A pool would only report, half a minute later, that it timed out."""
+    """Connect once, and raise the database's own error. The pool would only report a time-out, much later."""
     try:
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
     except (OperationalError, connection.Database.Error) as error:  # type: ignore[attr-defined]
@@ -43,19 +44,19 @@ def require_redis(role: str) -> None:
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # "::" means every address, and the IPv4 ones are those that the site announces.
+    # "::" must accept IPv4 as well, because the addresses that the site prints are IPv4.
     both = host == "::" and socket.has_dualstack_ipv6()
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try another --port or --host.") from error
-    # Connections inherit this. Without it, small answers wait 40 ms for the last one to be acknowledged.
+    # Accepted connections inherit this option. Without it, a small response can wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def site_urls(host: str, listener: socket.socket) -> list[str]:
-    """Where the site can be opened, the best address first."""
+    """Return the addresses at which the site can be opened, with the best one first."""
     port = listener.getsockname()[1]
     direct = [f"http://{address}:{port}" for address in environment.addresses(host)]
     return [settings.SITE_URL] if settings.SITE_URL else direct
@@ -74,15 +75,17 @@ def run(listener: socket.socket) -> None:
         ws_max_size=MAX_SOCKET_MESSAGE,
         # Deflate adds more than half again to each socket's memory, and frames are small.
         ws_per_message_deflate=False,
-        # Pages send heartbeats of their own. This is for a hidden tab, behind a proxy that drops a silent minute.
+        # A visible page sends its own heartbeats. Pings keep a hidden tab connected through a proxy that drops idle
+        # sockets.
         ws_ping_interval=45,
-        # A socket that is waiting for the database reads no pong, and to drop it then would only add to the load.
+        # The time-out is long because a socket that is waiting for the database reads no pong, and a reconnection would
+        # add load.
         ws_ping_timeout=60,
         timeout_graceful_shutdown=3,
     )
     config.load()
     _raise_open_file_limit()
-    _spare_the_collector()
+    _freeze_start_up_objects()
     # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logger.info("Listening on %s port %s.", *listener.getsockname()[:2])
@@ -93,7 +96,7 @@ def run(listener: socket.socket) -> None:
 
 
 def _raise_open_file_limit() -> None:
-    """Each open page is a socket. A process starts with room for 256 on macOS, and 1,024 on most of Linux."""
+    """Allow many sockets. A process starts with room for 256 files on macOS, and 1,024 on most Linux systems."""
     if sys.platform != "win32":
         import resource
 
@@ -106,7 +109,7 @@ def _raise_open_file_limit() -> None:
                 return
 
 
-def _spare_the_collector() -> None:
-    """Every table stands still while Python looks for garbage, so it skips what start-up has loaded."""
+def _freeze_start_up_objects() -> None:
+    """Hide the objects loaded at start-up from the garbage collector, because a collection pauses every table."""
     gc.collect()
     gc.freeze()

@@ -16,7 +16,7 @@ from typing import Any
 
 logger = logging.getLogger(__name__)
 
-#: The log is checkpointed once it has grown past this size, and is cut back to it afterwards.
+#: The write-ahead log is checkpointed once it has grown past this size, and is then truncated to this size.
 LOG_BYTES = 8 * 1024 * 1024
 _EVERY_SECONDS = 1
 _FIXED_FROM = (3, 51, 3)

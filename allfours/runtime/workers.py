@@ -1,4 +1,4 @@
-"""What Celery's workers and beat need to ride out an outage, and to show that they are alive."""
+"""Extends Celery's workers and beat so that they recover quickly from an outage, and send heartbeats."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
 
-_TRUSTED_SECONDS = 2
+_IDLE_CHECK_SECONDS = 2
 _thread = threading.local()
 
 
@@ -32,7 +32,7 @@ class Consumer(consumer.Consumer):
         self.connection_errors += service_errors.REDIS_ERRORS
 
     def ensure_connected(self, conn: Any) -> Any:
-        """Try every second. Celery's own waits grow to half a minute, all of it added to the outage."""
+        """Retry the broker every second. Celery's own back-off grows to half a minute, which lengthens the outage."""
         return conn.ensure_connection(
             lambda error, _: service_errors.log_if_service_error(error),
             interval_start=1,
@@ -61,7 +61,7 @@ class OwnQueuesStep(bootsteps.StartStopStep):
 
 
 class HeartbeatStep(bootsteps.StartStopStep):
-    """Runs on the worker's own timer while it has its broker, and shows the queues for which it is not stuck."""
+    """Sends a heartbeat for each of a worker's queues, while the worker is connected and is not stuck."""
 
     requires = (OwnQueuesStep,)
     timer: Any = None
@@ -75,13 +75,13 @@ class HeartbeatStep(bootsteps.StartStopStep):
         queues = sorted(queue.name for queue in parent.task_consumer.queues)
         logger.info("Taking tasks from: %s.", ", ".join(queues))
         if "results" in queues or "bots" in queues:
-            _allow_for_lost_broadcasts()
-        self.show(queues, parent.pool.limit)
+            _record_restart_as_outage()
+        self.beat(queues, parent.pool.limit)
         self.timer = parent.timer.call_repeatedly(
-            worker_heartbeats.WORKER_INTERVAL_SECONDS, self.show, (queues, parent.pool.limit)
+            worker_heartbeats.WORKER_INTERVAL_SECONDS, self.beat, (queues, parent.pool.limit)
         )
 
-    def show(self, queues: list[str], slots: int) -> None:
+    def beat(self, queues: list[str], slots: int) -> None:
         now = time.monotonic()
         # The set of reserved tasks changes in other threads, so it is searched and never iterated.
         reserved = (each for each in state.requests.copy().values() if each in state.reserved_requests)
@@ -99,8 +99,8 @@ class HeartbeatStep(bootsteps.StartStopStep):
     shutdown = stop
 
 
-def _allow_for_lost_broadcasts() -> None:
-    """A worker or a Redis that died, however briefly, may have left someone unaware that it is their turn."""
+def _record_restart_as_outage() -> None:
+    """Extend running clocks, since a broadcast lost in a restart can leave a player unaware that it is their turn."""
     with service_errors.suppress_service_errors():
         if open_tables().exclude(deadline=None).exists():
             outages.record_outage(timezone.now())
@@ -109,9 +109,9 @@ def _allow_for_lost_broadcasts() -> None:
 
 @task_prerun.connect
 def _before_task(**_: object) -> None:
-    """A worker keeps its connection from task to task. The database may have restarted while it was idle."""
+    """Close the worker's database connection if it broke while idle, for example because the database restarted."""
     idle = time.monotonic() - getattr(_thread, "last_task_at", 0)
-    if idle > _TRUSTED_SECONDS and connection.connection is not None and not connection.is_usable():
+    if idle > _IDLE_CHECK_SECONDS and connection.connection is not None and not connection.is_usable():
         connection.close()
 
 
@@ -122,14 +122,14 @@ def _after_task(task: Any, state: str | None = None, **_: object) -> None:
         if task.name in worker_heartbeats.sweep_names():
             worker_heartbeats.record([task.name], worker_heartbeats.SWEEP_TIMEOUT_SECONDS)
     else:
-        # It may be broken, and a busy worker would never look.
+        # The failure may have broken the connection, and a busy worker is never idle long enough to check it.
         connection.close()
 
 
 class Scheduler(beat.Scheduler):
-    """Queues every sweep at once, since a start is when there is most to find, and then at each interval.
+    """Queues every sweep at start-up, when there is most lost work to find, and then at each interval.
 
-    Celery's own scheduler goes by the time of day, and so would stand still for as long as a clock had been set back.
+    It uses the monotonic clock. Celery's own scheduler uses the time of day, and stalls if the clock is set back.
     """
 
     due_at = 0.0
@@ -142,7 +142,7 @@ class Scheduler(beat.Scheduler):
         return max(0, self.due_at - time.monotonic())
 
     def _ensure_connected(self) -> Any:
-        """Each sweep connects if it must, so there is no need to wait here."""
+        """Return the connection without waiting for the broker, since queueing a sweep connects if it must."""
         return self.connection
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:

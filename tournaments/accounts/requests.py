@@ -1,14 +1,18 @@
+"""Types and helpers for finding the user behind a request."""
+
 from django.http import HttpRequest
 
 from tournaments.models import User
 
 
 class ApiRequest(HttpRequest):
+    """The request that an API route receives. `auth` is the owner of its token."""
+
     auth: User
 
 
 class SignedInRequest(HttpRequest):
-    """What a view behind `login_required` is handed."""
+    """The request that a view behind `login_required` receives."""
 
     user: User
 

@@ -1,3 +1,5 @@
+"""Form fields that choose among players, entries or teams, and tell namesakes apart."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +13,7 @@ from tournaments.clubs.namesakes import labels
 
 
 class LongSelect(forms.Select):
-    """Django renders a template for each option, which takes seconds for a large club's players."""
+    """A select for long lists. Django's own renders a template for each option, which can take seconds."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = "" if value is None else str(value)
@@ -23,14 +25,14 @@ class LongSelect(forms.Select):
 
 
 def row_choice_field(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
-    """A field that picks one of some rows already loaded, so that nothing typed reaches a query."""
+    """Return a field that picks one of some rows that are already loaded, so that nothing typed reaches a query."""
     by_key = {str(row.pk): row for row in rows}
     choices = [*([("", blank)] if blank else []), *zip(by_key, labels(by_key.values()), strict=True)]
     return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
 
 
 def row_checkboxes_field(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
-    """The same as a list of tick boxes."""
+    """Return a field of tick boxes that picks any number of some rows that are already loaded."""
     by_key = {str(row.pk): row for row in rows}
     choices = list(zip(by_key, labels(by_key.values()), strict=True))
     return forms.TypedMultipleChoiceField(

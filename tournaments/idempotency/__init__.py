@@ -1,0 +1,1 @@
+"""Makes a POST that arrives twice take effect once."""

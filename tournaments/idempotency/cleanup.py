@@ -1,3 +1,5 @@
+"""Deletes the stored answers to requests when they expire, or when a person's name is erased."""
+
 import json
 from datetime import timedelta
 

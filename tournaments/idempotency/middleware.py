@@ -1,7 +1,7 @@
-"""Makes a POST that arrives twice take effect once.
+"""Runs the first request that carries a one-time key, and gives its answer to any repeat.
 
-Every form carries a one-time key (`{% form_keys %}`), and an API client may send an `Idempotency-Key` header. The first
-request with a key is run, and a repeat is given its answer. A refused request changes nothing, so it frees its key.
+Every form carries a key (`{% form_keys %}`), and an API client may send an `Idempotency-Key` header. A refused request
+changes nothing, so its key can be used again.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ _POLL_SECONDS = 0.05
 
 
 class Identity(NamedTuple):
-    """The two digests of a `Submission`."""
+    """The digests that identify a request, as the fields of the same names in `Submission` store them."""
 
     key: str
     request: str
@@ -63,7 +63,7 @@ def _identify(request: HttpRequest) -> Identity | None:
 
 
 def _identify_form(request: HttpRequest) -> Identity | None:
-    """A form that is sent again with other values is a new request, so the values are part of its key."""
+    """Identify a form by its key and its values, since the same form sent with other values is a new request."""
     if not request.POST.get(FORM_FIELD):
         return None
     files = [(name, file.name, file.size) for name, chosen in request.FILES.lists() for file in chosen]

@@ -1,4 +1,4 @@
-"""The record's tables, one module a subject. They hold shapes and invariants; the logic lives above them."""
+"""The app's models, in one module for each subject. Logic belongs in the subjects' own packages, not here."""
 
 from tournaments.models.accounts import ApiToken, User
 from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team, Venue

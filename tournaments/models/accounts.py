@@ -1,3 +1,5 @@
+"""Accounts, their API tokens, and the log of revoked access."""
+
 import hashlib
 import unicodedata
 from typing import Any, ClassVar
@@ -17,7 +19,7 @@ def username_key(username: str) -> str:
 
 
 class UsernameKeyField(models.TextField):
-    """Holds `username_key` of the username, from when the account is made."""
+    """Holds `username_key(username)`, which is set when the account is created."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         if add:
@@ -48,13 +50,13 @@ class User(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
-    #: Where an older database held two usernames with one key, the later account has a space and its id after it.
+    #: If an older database held two usernames with the same key, the later account's key ends in a space and its id.
     username_key = UsernameKeyField(default="", editable=False)
-    #: Matters only where sign-up is by invitation; on an open site anyone may.
+    #: This matters only if sign-up is by invitation. On an open site, anyone may found a club.
     may_found_clubs = models.BooleanField(default=False)
-    #: Empty to see each time in its own club's or season's zone.
+    #: If this is empty, the user sees each time in the time zone of its club or season.
     time_zone = models.CharField(max_length=64, blank=True)
-    #: The kinds of notice that they have turned off.
+    #: The values of `Notice.Kind` that the user has turned off.
     muted_notices = models.JSONField(default=list, blank=True)
     wants_mail = models.BooleanField(default=True)
 
@@ -98,7 +100,7 @@ class Revocation(models.Model):
     """
 
     class Kind(models.TextChoices):
-        #: The subject of each is a digest.
+        #: For these two kinds, the subject is the SHA-256 of the token or of the session's key.
         TOKEN = "token"
         SESSION = "session"
         #: The subject is an account's id.
@@ -115,7 +117,7 @@ class Revocation(models.Model):
 
     kind = models.CharField(max_length=16, choices=Kind)
     subject = models.CharField(max_length=64)
-    #: The last time that it happened.
+    #: When this access was last revoked.
     at = models.DateTimeField()
 
     class Meta:

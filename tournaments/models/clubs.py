@@ -1,3 +1,5 @@
+"""Clubs, with their members, players, teams, venues and audit log."""
+
 from typing import ClassVar, NamedTuple
 
 from django.db import models
@@ -16,13 +18,13 @@ class Club(SortedByName):
     is_public = models.BooleanField(default=True)
     is_sample = models.BooleanField(default=False)
     time_zone = models.CharField(max_length=64, default="UTC")
-    #: A fixed Elo K. Without one, K falls as a player's games mount up.
+    #: A fixed Elo K-factor. If this is null, K falls as a player plays more games.
     k_factor = models.FloatField(null=True, blank=True)
-    #: Raised to revoke the club's joining link.
+    #: Incrementing this revokes the club's joining link.
     link_version = models.PositiveIntegerField(default=0)
-    #: Raised to revoke the addresses of all its calendar feeds.
+    #: Incrementing this revokes the addresses of all the club's calendar feeds.
     feed_version = models.PositiveIntegerField(default=0)
-    #: Raised by every change, so that an open page can tell whether it is out of date.
+    #: Every change in the club increments this, so that an open page can tell whether it is out of date.
     revision = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -37,7 +39,7 @@ class Club(SortedByName):
 
 
 class Role(models.TextChoices):
-    """From the least power to the most."""
+    """A member's role in a club. The roles are listed from the least powerful to the most."""
 
     MEMBER = "member"
     SCORER = "scorer"
@@ -52,7 +54,8 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
     joined_at = models.DateTimeField(auto_now_add=True)
-    #: The players whose present private links this organiser has been shown, and so could have kept.
+    #: The players whose current private links this organiser has seen. The links are replaced if the organiser loses
+    #: the role.
     links_seen: "models.ManyToManyField[Player, models.Model]" = models.ManyToManyField(
         "Player", blank=True, related_name="link_seen_by"
     )
@@ -70,7 +73,7 @@ class PublishedPlayers(models.Manager["Player"]):
 
 
 class Player(SortedByName):
-    """Someone on a club's books. Names are not unique."""
+    """A person or a bot on a club's list of players. Names are not unique."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="players")
     name = models.CharField(max_length=NAME_LENGTH)
@@ -78,24 +81,24 @@ class Player(SortedByName):
     #: The level of a computer player, and empty for a person.
     bot = models.CharField(max_length=16, blank=True)
     start_rating = models.FloatField(default=START_RATING)
-    #: Seen only by organisers and by the player.
+    #: Only organisers and the player can see this address.
     email = models.EmailField(blank=True)
     #: The club's own membership number.
     number = models.CharField(max_length=20, blank=True)
-    #: Names that they had before a merge or a renaming, by which a spreadsheet may still know them.
+    #: The player's names from before a merge or a renaming, which a spreadsheet may still use.
     former_names = models.JSONField(default=list, blank=True)
-    #: Their name and details have been erased. Their results stay, since others' ratings rest on them.
+    #: True once the player's name and details have been erased. The results stay, because other ratings depend on them.
     anonymous = models.BooleanField(default=False)
     imported_by = models.ForeignKey("Import", models.SET_NULL, null=True, blank=True, related_name="+")
-    #: Written by an import that has not yet been published.
+    #: True while the import that created this player is unpublished. The default manager hides such players.
     staged = models.BooleanField(default=False)
-    #: Raised to revoke the player's invitation, and their private link.
+    #: Incrementing the first revokes the player's invitation, and incrementing the second revokes their private link.
     link_version = models.PositiveIntegerField(default=0)
     private_link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    #: Not stored. `tournaments.clubs.namesakes` sets it to what tells them from others of their name, or to
-    #: "" if there are none.
+    #: This is not a column. `tournaments.clubs.namesakes` sets it to a hint that tells the player from others of the
+    #: same name, or to "" if there are none.
     namesake_hint: str | None = None
 
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()
@@ -145,7 +148,7 @@ class ErasedDetail(models.Model):
 
 
 class Team(SortedByName):
-    """A team belongs to its club and outlives its entries."""
+    """A club's team, which lasts from one competition to the next."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=NAME_LENGTH)
@@ -179,13 +182,13 @@ class AuditEntries(models.Manager["AuditEntry"]):
 
 
 class AuditEntry(models.Model):
-    """A line of a club's log. Its three texts hold no person's name: `{0}` stands for its first `Mention`."""
+    """A line of a club's audit log. Its three texts hold no names: `{0}` is filled in from its first `Mention`."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="audit_entries")
     at = models.DateTimeField(auto_now_add=True)
     #: Empty when the site itself acted.
     actor = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    #: Takes the place of `actor` once that person has been made anonymous.
+    #: This replaces `actor` once that person has been made anonymous.
     anonymous_actor = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     #: A fixed name for the kind of change, such as "result.corrected".
     action = models.CharField(max_length=40)
@@ -218,7 +221,7 @@ class Mention(models.Model):
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="log_mentions")
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    #: What they were called at the time, so that the line still reads after a renaming, a merge or a removal.
+    #: The person's name at the time, so that the line still makes sense after a renaming, a merge or a removal.
     name = models.TextField()
 
     class Meta:

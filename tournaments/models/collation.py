@@ -1,7 +1,7 @@
-"""The one way in which names are put in order and searched.
+"""Sorts and searches names in the same way on every database.
 
-Databases disagree about the order of text, so a named row stores a key that Python makes, and they compare its bytes.
-`static/tournaments/names.js` folds text in the same way.
+Databases disagree about the order of text, so a named row stores a sort key made in Python, and the database compares
+its bytes. `static/tournaments/names.js` folds text in the same way.
 """
 
 import re
@@ -50,7 +50,7 @@ class SortKeyField(models.TextField):
     """Holds `sort_key` of the row's name. Saving and `bulk_create` fill it in, but `update` does not."""
 
     def db_parameters(self, connection: BaseDatabaseWrapper) -> Any:
-        """SQLite compares bytes anyway, and has no collation of that name."""
+        """Ask PostgreSQL to compare bytes. SQLite already does, and has no collation called "C"."""
         return {**super().db_parameters(connection), "collation": "C" if connection.vendor == "postgresql" else None}
 
     def pre_save(self, model_instance: Any, add: bool) -> str:

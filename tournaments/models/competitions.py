@@ -1,3 +1,5 @@
+"""Competitions, with their stages and entries."""
+
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -41,13 +43,13 @@ class Competition(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     state = models.CharField(max_length=16, choices=State, default=State.DRAFT)
     format = models.CharField(max_length=24, choices=Format, default=Format.KNOCKOUT)
-    #: Empty while it is left to the first entry to decide.
+    #: If this is empty, the first entry decides the kind.
     entry_kind = models.CharField(max_length=16, choices=EntryKind, blank=True)
     #: How entries without a seed of their own are ordered.
     seeding = models.CharField(max_length=16, choices=Seeding, default=Seeding.RATING)
 
     preset = models.CharField(max_length=32)
-    #: Every field of the rules, so that a later change to the preset cannot reach this competition.
+    #: A full copy of the rules, so that a later change to the preset cannot affect this competition.
     rules = models.JSONField()
     match_kind = models.CharField(max_length=16, default="best-of")
     match_length = models.PositiveSmallIntegerField(default=1)
@@ -62,7 +64,7 @@ class Competition(models.Model):
     draft = models.JSONField(null=True, blank=True)
 
     season = models.ForeignKey(Season, models.CASCADE, null=True, blank=True, related_name="competitions")
-    #: Within its season: 1 is the top division, and the cup has none. `division` is its short name there.
+    #: 1 is the top seed. Before the draw, only entries that were seeded by hand have a seed. After it, all do.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     division = models.CharField(max_length=30, blank=True)
 
@@ -81,7 +83,7 @@ class Competition(models.Model):
         return reverse("competitions:detail", args=[self.pk])
 
     def url_for_officials(self) -> str:
-        """Where someone who has just entered a score, or published a round, goes next."""
+        """Return the page to show an official after a score or a draw: the hall's board, if there is a hall."""
         return reverse("hall:board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
 
     @property
@@ -114,7 +116,7 @@ class Competition(models.Model):
 
     @property
     def lists_weeks_off_as_byes(self) -> bool:
-        """Whether a week off is listed as a bye. Everyone has one, so it is worth nothing unless the scheme says so."""
+        """Whether a week off is listed as a bye. It is listed only if the scheme gives points for a bye."""
         return Scheme.from_dict(self.scheme_values).scores_byes
 
     @property
@@ -140,9 +142,9 @@ class Stage(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="stages")
     number = models.PositiveSmallIntegerField()
     format = models.CharField(max_length=24, choices=Competition.Format)
-    #: How many rounds there will be, where they are not all drawn at the start.
+    #: The planned number of rounds. It is null if the format decides the number.
     rounds = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: An organiser ended it. What had not been played is void.
+    #: True if an organiser ended the stage early, which voids its unplayed matches.
     closed = models.BooleanField(default=False)
     #: Lists of entry ids. Each is the order that an organiser gave to entries that were level on everything.
     chosen_orders = models.JSONField(default=list)
@@ -179,30 +181,32 @@ class Stage(models.Model):
 
 
 class Entry(models.Model):
-    """Who competes: a player, a pair or a team."""
+    """A competitor in one competition: a player, a pair or a team."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="entries")
-    #: A team's name, or one of a pair's own choosing. Without one an entry goes by its players'.
+    #: A team's name, or a name that a pair has chosen. If this is empty, the entry is named after its players.
     title = models.CharField(max_length=NAME_LENGTH, blank=True)
     team = models.ForeignKey(Team, models.RESTRICT, null=True, blank=True, related_name="entries")
     players: "models.ManyToManyField[Player, Entrant]" = models.ManyToManyField(
         Player, through="Entrant", related_name="entries"
     )
-    #: Where it plays its home matches.
+    #: Where the entry plays its home matches.
     venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="entries")
     #: 1 is the top. Before the draw only those seeded by hand have one; after it, all do.
     seed = models.PositiveIntegerField(null=True, blank=True)
-    #: The seed that it had before the draw, which it gets back if the draw is taken back.
+    #: The entry's seed before the draw, which is restored if the draw is taken back.
     seed_by_hand = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveSmallIntegerField(default=1)
-    #: Not in the draw: on the waiting list or, if `absent` is set too, kept aside until it comes back.
+    #: `waiting` entries are not in the draw. They are on the waiting list or, if also `absent`, left out until they
+    #: return.
     waiting = models.BooleanField(default=False)
     absent = models.BooleanField(default=False)
-    #: The stage in which it withdrew.
+    #: The number of the stage in which the entry withdrew.
     withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: It gave up over half its matches in an all-play-all, so none of them counts in the table. Settling keeps this.
+    #: True if the entry forfeited over half its matches in an all-play-all stage, so that none counts in the table.
+    #: Recalculating the competition keeps this up to date.
     struck_out = models.BooleanField(default=False)
-    #: At a hall's desk. `blind_draw` is a pair of two who came alone.
+    #: A hall's desk sets these. `blind_draw` marks a pair that was drawn from players who came alone.
     checked_in = models.BooleanField(default=False)
     paid = models.BooleanField(default=False)
     blind_draw = models.BooleanField(default=False)
@@ -225,7 +229,7 @@ class Entry(models.Model):
 
 
 class Entrant(models.Model):
-    """A player's place in an entry. It repeats the competition so that the database can refuse a second one."""
+    """Links a player to an entry. It repeats the competition, so that a constraint can stop a player entering twice."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="+")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="entrants")
@@ -239,7 +243,7 @@ class Entrant(models.Model):
 
 
 class Honour(models.Model):
-    """What an entry won in a finished competition. Like the champion, it is worked out again after any change."""
+    """A title that an entry won in a finished competition. Honours are recalculated after any change."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="honours")
     title = models.CharField(max_length=40)

@@ -1,4 +1,4 @@
-"""An event that is played in one room."""
+"""Models for an event that is played in one room, on numbered tables."""
 
 from datetime import datetime, timedelta
 
@@ -13,15 +13,15 @@ from tournaments.models.matches import Match
 
 class Hall(models.Model):
     competition = models.OneToOneField(Competition, models.CASCADE, primary_key=True, related_name="hall")
-    #: Numbered from 1.
+    #: How many tables the room has. They are numbered from 1.
     tables = models.PositiveSmallIntegerField()
-    #: How long a match has, from its call.
+    #: The time limit for a match, counted from when it is called to a table.
     minutes = models.PositiveSmallIntegerField(null=True, blank=True)
     #: Whether players can check themselves in, by their private links.
     check_in_open = models.BooleanField(default=True)
-    #: No new match is called, as over a break.
+    #: While this is true, no new match is called to a table, for example during a break.
     held = models.BooleanField(default=False)
-    #: The event that "Same as last time" last made from this one.
+    #: The latest event that "Same as last time" created from this one.
     next_event = models.ForeignKey(Competition, models.SET_NULL, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
@@ -46,7 +46,7 @@ class Single(models.Model):
 
 
 class Call(models.Model):
-    """A match's turn at a table."""
+    """The time that a match spends at one of a hall's tables."""
 
     hall = models.ForeignKey(Hall, models.CASCADE, related_name="calls")
     match = models.ForeignKey(Match, models.CASCADE, related_name="calls")
@@ -74,7 +74,7 @@ class Call(models.Model):
 
     @property
     def ends_at(self) -> datetime | None:
-        """When its time is up, if the hall has a timer."""
+        """When the match's time is up, or None if the hall has no time limit."""
         return self.started_at + timedelta(minutes=self.hall.minutes) if self.hall.minutes else None
 
     @property
@@ -87,7 +87,7 @@ class Pad(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="pads")
     attempt = models.PositiveIntegerField()
-    #: Every tap that was accepted, undos included. Each has an id of the phone's making, so none counts twice.
+    #: Every accepted tap, including undos. The phone gives each tap an id, so that a tap sent twice counts once.
     taps = models.JSONField(default=list)
 
     class Meta:

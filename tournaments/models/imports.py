@@ -1,3 +1,5 @@
+"""Imports and exports of spreadsheets."""
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -10,7 +12,7 @@ from tournaments.models.leagues import Season
 
 
 class Import(Job):
-    """One spreadsheet, from its upload to its undoing."""
+    """The import of one spreadsheet, which moves through the states below."""
 
     class Kind(models.TextChoices):
         MEMBERS = "members"
@@ -19,16 +21,16 @@ class Import(Job):
 
     class State(models.TextChoices):
         READING = "reading"
-        #: Read to the end, and waiting for a person. The club is still as it was.
+        #: The file has been read, and waits for someone to confirm it. Nothing has been saved to the club.
         PREVIEW = "preview", "Not imported yet"
         SAVING = "saving"
-        #: Published, with the ratings still to catch up.
+        #: The rows have been saved, and the ratings are being recalculated.
         RATING = "rating"
         DONE = "done", "Imported"
         UNDOING = "undoing"
         UNDONE = "undone"
 
-    #: A worker has something to do.
+    #: The states in which a worker has something to do.
     WORKING = (State.READING, State.SAVING, State.RATING, State.UNDOING)
 
     kind = models.CharField(max_length=16, choices=Kind)
@@ -36,14 +38,15 @@ class Import(Job):
     season = models.ForeignKey(Season, models.SET_NULL, null=True, blank=True, related_name="imports")
     state = models.CharField(max_length=16, choices=State, default=State.READING)
     file_name = models.CharField(max_length=120)
-    #: Empty when it came from the command line.
+    #: This is null for an import from the command line.
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    #: What a person has said about the file, by each question's key. Once it is saved, only what holds for the next.
+    #: The answers to the preview's questions, by each question's key. After saving, only the answers that the next
+    #: import can reuse are kept.
     answers = models.JSONField(default=dict)
-    #: `spreadsheets.reading.report.ImportReport`, as JSON. Once the file is saved, only its counts and bad rows.
+    #: The report on reading the file, as JSON. After saving, only its counts and bad rows are kept.
     report = models.JSONField(default=dict)
-    #: What an undo needs, beyond the players and results that point here.
+    #: What an undo needs to know, apart from the players and results that point to this import.
     changes = models.JSONField(default=dict)
 
     class Meta:
@@ -63,7 +66,7 @@ class Import(Job):
 
 
 class Upload(models.Model):
-    """An import's file, until it is saved. It has its own row because SQLite rewrites all of a row that changes."""
+    """An import's file, kept until it is saved. It is apart because SQLite rewrites a whole row at each update."""
 
     of = models.OneToOneField(Import, models.CASCADE, primary_key=True, related_name="upload")
     #: Compressed with zlib.
@@ -74,7 +77,7 @@ class Upload(models.Model):
 
 
 class Export(Job):
-    """A file that was asked for, kept for a short while. Asking again for the same one writes it afresh."""
+    """An exported file, which is kept for a short while. Requesting the same export again rewrites it."""
 
     class What(models.TextChoices):
         MEMBERS = "members"

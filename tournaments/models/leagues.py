@@ -1,4 +1,4 @@
-"""A league runs seasons. A season's divisions and its cup are competitions that point to it."""
+"""Leagues and their seasons. A season's divisions and its cup are competitions that point to the season."""
 
 from datetime import date, time
 from typing import TYPE_CHECKING
@@ -39,21 +39,22 @@ class Season(models.Model):
     name = models.CharField(max_length=40)
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="following")
     closed_at = models.DateTimeField(null=True, blank=True)
-    #: Where the tables sent each entry, by its id, when an organiser last settled the next season's divisions.
+    #: Maps each entry's id to the division that the tables earned it, as of when an organiser last settled promotion.
     verdicts = models.JSONField(default=dict, blank=True)
 
-    #: It owns every date and deadline of the season.
+    #: All of the season's dates and deadlines are in this time zone.
     time_zone = models.CharField(max_length=64)
     starts_on = models.DateField()
     weekday = models.PositiveSmallIntegerField(choices=list(enumerate(WEEKDAYS)))
-    #: When matches start on that night. Online, when each round's window opens.
+    #: The time at which matches start on match night. In an online league, each round's window opens at this time.
     match_time = models.TimeField(default=time(20))
-    #: The match nights that there is room for, not counting blank weeks. Empty for as many as it takes.
+    #: How many match nights are available, not counting blank weeks. If this is null, the season takes as many as it
+    #: needs.
     weeks = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: ISO dates, each of which takes out its week.
+    #: ISO dates. No matches are scheduled in a week that contains one of them.
     blank_weeks = models.JSONField(default=list, blank=True)
     has_cup = models.BooleanField(default=False)
-    #: How many go up, and down, between neighbouring divisions.
+    #: How many entries are promoted, and how many relegated, between neighbouring divisions.
     movers = models.PositiveSmallIntegerField(default=2)
 
     window_days = models.PositiveSmallIntegerField(default=7)
@@ -61,7 +62,7 @@ class Season(models.Model):
     at_deadline = models.CharField(max_length=16, choices=Deadline, default=Deadline.EFFORT)
 
     squad_limit = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: The most that the mean rating of a line-up may be, by the ratings on the season's first day.
+    #: The highest mean rating that a line-up may have, by the ratings on the season's first day.
     rating_cap = models.PositiveSmallIntegerField(null=True, blank=True)
     #: Whether someone who has played for one team may later play for another.
     transfers = models.BooleanField(default=False)

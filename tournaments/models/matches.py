@@ -1,3 +1,5 @@
+"""Matches, and the sides that play them."""
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -30,17 +32,17 @@ class Match(models.Model):
         LOSERS = "losers"
         FINAL = "final"
 
-    #: Both entries are known and there is no result that stands.
+    #: In an open match, both entries are known and there is no final result yet.
     OPEN = (State.READY, State.PLAYING, State.REPORTED, State.DISPUTED)
     OVER = (State.DONE, State.VOID)
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
-    #: 0 is a match between entries of two groups.
+    #: The match's group, or 0 for a match between entries from two groups.
     group = models.PositiveSmallIntegerField(default=1)
     bracket = models.CharField(max_length=8, choices=Bracket, default=Bracket.MAIN)
-    #: Counted within its bracket.
+    #: Rounds are numbered separately in each bracket.
     round = models.PositiveSmallIntegerField()
-    #: Counts through the stage. A match always comes after those that feed it.
+    #: The match's number in its stage, which is always higher than those of the matches that feed it.
     number = models.PositiveIntegerField()
     #: What players call its round, such as "Semi-final".
     label = models.CharField(max_length=60)
@@ -50,24 +52,25 @@ class Match(models.Model):
     #: The window in which the sides of a season's online match agree their time.
     opens_at = models.DateTimeField(null=True, blank=True)
     due_by = models.DateTimeField(null=True, blank=True)
-    #: It needs a new date. `starts_at` keeps the old one, for calendars to cancel.
+    #: True if the match needs a new date. `starts_at` keeps the old date, so that calendars can cancel it.
     postponed = models.BooleanField(default=False)
-    #: Its date was set by an organiser or by its sides, so an older spreadsheet must not put it back.
+    #: True if an organiser or the sides set the date, so that importing an older spreadsheet must not overwrite it.
     rearranged = models.BooleanField(default=False)
-    #: `revise` keeps these three. `told` is whether the players have heard of the latest revision.
+    #: `revise` updates these three. `sequence` is the calendar event's revision, and `told` is whether the players have
+    #: been notified of it.
     sequence = models.PositiveIntegerField(default=0)
     revised_at = models.DateTimeField(default=timezone.now)
     told = models.BooleanField(default=False)
-    #: Whether the present sides have been told of this fixture at all.
+    #: Whether the current sides have ever been notified of this fixture.
     announced = models.BooleanField(default=False)
-    #: Since when it has been waiting for a live table because the site is full, and when its last such wait ended.
+    #: When the match began waiting for a live table because the site was full, and when its last such wait ended.
     queued_at = models.DateTimeField(null=True, blank=True)
     left_queue_at = models.DateTimeField(null=True, blank=True)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     winner = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
-    #: Raised whenever the match starts afresh. Only results and tables of the present attempt count towards it.
+    #: This is incremented whenever the match starts afresh. Only the current attempt's results and tables count.
     attempt = models.PositiveIntegerField(default=1)
 
     class Meta:
@@ -90,7 +93,7 @@ class Match(models.Model):
         return reverse("results:match", args=[self.pk])
 
     def revise(self) -> None:
-        """Note, in memory, that the time, place or sides have changed, or whether the match is to be played."""
+        """Record, without saving, a change of time, venue or sides, so that calendars and players hear of it."""
         self.sequence, self.revised_at, self.told = self.sequence + 1, timezone.now(), False
 
     @staticmethod
@@ -114,15 +117,17 @@ class Match(models.Model):
 
 
 class Side(models.Model):
-    """One side of a match: where its entry comes from, and who that has turned out to be."""
+    """One side of a match: where its entry comes from, and the entry itself once that is known."""
 
     class Source(models.TextChoices):
         SEED = "seed"
         WINNER = "winner"
         LOSER = "loser"
-        #: The loser, only if they are the side at `source_rank`: the one that had a bye before.
+        #: The loser of the source match, but only if that is the side at `source_rank`, which had a bye before. This
+        #: fills a plate.
         FIRST_LOSER = "first-loser"
-        #: The side at `source_rank` once more, only if the home side lost: a second final.
+        #: The source match's side at `source_rank`, but only if the home side lost. This fills a double knockout's
+        #: second final.
         AGAIN = "again"
         PLACE = "place"
 
@@ -137,7 +142,7 @@ class Side(models.Model):
     source = models.CharField(max_length=16, choices=Source, default=Source.SEED)
     source_match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
     source_stage = models.ForeignKey(Stage, models.CASCADE, null=True, blank=True, related_name="feeds")
-    #: 0 is the table of all the groups together.
+    #: The group whose table fills this side, or 0 for the overall table of all groups.
     source_group = models.PositiveSmallIntegerField(null=True, blank=True)
     #: The seed, the place in the group, or a position in the source match.
     source_rank = models.PositiveIntegerField(null=True, blank=True)
@@ -145,18 +150,18 @@ class Side(models.Model):
     entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="sides")
     #: The second entry of a side in a drive.
     partner = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
-    #: Nobody will fill this side, which is not the same as not knowing who will.
+    #: True if no entry will ever fill this side. A side whose entry is merely undecided is not vacant.
     vacant = models.BooleanField(default=False)
-    #: It is vacant through a forfeit, so the other side has a walkover and not a bye.
+    #: True if a forfeit left this side vacant, so that the other side has a walkover and not a bye.
     forfeited = models.BooleanField(default=False)
     absence = models.CharField(max_length=16, choices=Absence, blank=True)
-    #: In a drive, the one of an absent side's two entries who did come.
+    #: In a drive, when only one of the side's two entries was absent, this is the entry that came.
     came_alone = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
-    #: An organiser let the draw stand after a correction, so this side no longer follows its source.
+    #: True if an organiser kept the draw after a correction, so that this side no longer follows its source.
     pinned = models.BooleanField(default=False)
-    #: For a pinned place, the entry that the table would have sent when the organiser chose to keep it.
+    #: For a pinned side, the entry that the table would have sent when the organiser chose to keep the draw.
     passed_over = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
-    #: Totals, worked out again from the match's results whenever they change.
+    #: These totals are recalculated from the match's results whenever the results change.
     games = models.PositiveSmallIntegerField(null=True, blank=True)
     points = models.IntegerField(null=True, blank=True)
     hang_jacks = models.PositiveIntegerField(null=True, blank=True)
@@ -198,7 +203,7 @@ class Side(models.Model):
 
 
 class MatchChange(models.Model):
-    """Something done to an entry's match that its players must hear of, including those who have no account."""
+    """Records a change to an entry's match, to show to its players, including those who have no account."""
 
     class Reason(models.TextChoices):
         REDRAWN = "redrawn", "no longer stands as it was drawn, because the entries in it have changed"
@@ -236,7 +241,7 @@ class Pick(models.Model):
 
 
 class Proposal(models.Model):
-    """A time that one side has offered. It is kept after it lapses, since a deadline may reward the side that tried."""
+    """A match time that one side has proposed. It is kept after it lapses, as evidence that the side tried to play."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="proposals")
     position = models.PositiveSmallIntegerField()

@@ -1,3 +1,5 @@
+"""Notices to users, and the queue of e-mail that goes with them."""
+
 from django.db import models
 
 from tournaments.models.accounts import User
@@ -5,7 +7,7 @@ from tournaments.models.clubs import Club, Player
 
 
 class Notice(models.Model):
-    """Something that a person has been told, and the e-mail that may go with it."""
+    """A message to one user, which is shown on the site and may also be sent by e-mail."""
 
     class Kind(models.TextChoices):
         FIXTURE = "fixture", "A new, moved or cancelled fixture"
@@ -21,17 +23,17 @@ class Notice(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
     club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="notices")
     kind = models.CharField(max_length=16, choices=Kind)
-    #: Names the occasion. Nobody is told of one twice.
+    #: Identifies the event that the notice is about, so that no user is notified of the same event twice.
     key = models.CharField(max_length=120)
     text = models.TextField()
-    #: Those whom the text names.
+    #: The players whom the text names, so that erasing a player can find the notice.
     players = models.ManyToManyField(Player, blank=True, related_name="mentions")
     path = models.CharField(max_length=600)
     created_at = models.DateTimeField(auto_now_add=True)
     read_at = models.DateTimeField(null=True, blank=True)
 
     mail_to = models.EmailField(blank=True)
-    #: When to try to send it next. Empty once it has gone, or been given up.
+    #: When to try next to send the e-mail. It is null once the e-mail has been sent or abandoned.
     mail_due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     mail_attempts = models.PositiveSmallIntegerField(default=0)
     #: Why the last attempt failed, while it waits for the next.

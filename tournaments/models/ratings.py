@@ -1,4 +1,4 @@
-"""Everything here can be rebuilt from the results."""
+"""Ratings and their history. Every row here can be rebuilt from the results."""
 
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -33,16 +33,17 @@ class Pool(models.TextChoices):
 
 
 class Ledger(Job):
-    """One edition of a club's ratings. A long replay writes a draft beside the current one, and then they switch."""
+    """One version of a club's ratings. A long rebuild writes a draft beside the current ledger, and then swaps them."""
 
     class State(models.TextChoices):
         DRAFT = "draft"
         CURRENT = "current"
-        #: Waiting to be deleted.
+        #: A retired ledger has been replaced, and is waiting to be deleted.
         RETIRED = "retired"
 
     state = models.CharField(max_length=8, choices=State)
-    #: The first place in the order of play, as a time and a result's id, from which this edition may be wrong.
+    #: The time and id of the earliest result from which this ledger needs replaying. The time is null if it is up to
+    #: date.
     stale_from = models.DateTimeField(null=True, blank=True)
     stale_from_result = models.PositiveBigIntegerField(default=0)
 
@@ -61,7 +62,7 @@ class InCurrentLedger(models.Manager[M]):
 
 
 class Rating(models.Model):
-    """Where a player stands now. There is a row once they have a rated game in the pool."""
+    """A player's current rating in one pool. The row exists once they have played a rated game in that pool."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="ratings")

@@ -1,3 +1,5 @@
+"""Results, the line-ups that played them, and players' reports of a score."""
+
 import uuid
 from datetime import date, datetime, time
 from typing import Self
@@ -15,7 +17,7 @@ from tournaments.models.matches import Match
 
 #: SQLite uses a partial index only for a query that spells its condition the same way.
 AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
-#: The job under which `core.retries` sets aside a result that cannot be processed.
+#: The name under which `core.retries` counts the failures to process a result.
 PROCESSING_JOB = "results.processing"
 
 
@@ -30,18 +32,19 @@ class ResultQuerySet(models.QuerySet["Result"]):
 
 
 class Result(models.Model):
-    """One rating step: a single game, or totals between fixed line-ups."""
+    """One game, or the total of several games between the same line-ups. Ratings change once for each result."""
 
     class Status(models.TextChoices):
         #: A live game that has not yet been checked against its match.
         OFFERED = "offered"
-        #: A friendly that one side has recorded, and that the other has not answered, or has denied.
+        #: One side has recorded this friendly. The other side has not answered (REPORTED) or has denied it (DISPUTED).
         REPORTED = "reported"
         DISPUTED = "disputed"
         #: Part of an import that has not yet been published, or is being undone.
         STAGED = "staged"
+        #: The result is final, and counts.
         STANDS = "stands"
-        #: It never happened, or another result has taken its place.
+        #: The result was deleted, or another result has replaced it.
         CLEARED = "cleared"
         #: A live game that ended after its match had been decided.
         RECORD_ONLY = "record-only"
@@ -50,24 +53,27 @@ class Result(models.Model):
         PAPER = "paper"
         LIVE = "live"
 
-    #: Storing the same key again changes nothing.
+    #: An idempotency key. Storing a second result with the same key changes nothing.
     key = models.CharField(max_length=80, unique=True, default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, related_name="results", db_index=False)
     match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="results")
-    #: The match's attempt that this belongs to. One from an earlier attempt was voided, and stays rated.
+    #: The `Match.attempt` that this result belongs to. A result from an earlier attempt no longer counts for the match,
+    #: but stays rated.
     attempt = models.PositiveIntegerField(null=True, blank=True)
     source = models.CharField(max_length=16, choices=Source, default=Source.PAPER)
     status = models.CharField(max_length=16, choices=Status, default=Status.STANDS)
     rated = models.BooleanField(default=True)
-    #: The result's place in the order of play. With `played_on`, it is the start of that day in the club's time zone.
+    #: Results are rated in the order of this time. If `played_on` is set, this is the start of that day in the club's
+    #: time zone.
     played_at = models.DateTimeField()
     #: The date of a result that was given no time. It stays the same in every time zone.
     played_on = models.DateField(null=True, blank=True)
     entered_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     entered_at = models.DateTimeField(auto_now_add=True)
-    #: False until the bracket and the ratings agree with it, and again after each correction.
+    #: False until a worker has applied this result to the competition and the ratings, and again after each correction.
     processed = models.BooleanField(default=False)
-    #: The `played_at` that the ledger was last told of, from which it must replay if that time is corrected.
+    #: The `played_at` with which this result was last rated. If that time is corrected, the ledger replays from the
+    #: earlier of the two.
     rated_as_of = models.DateTimeField(null=True, blank=True)
     imported_by = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="results")
 
@@ -95,7 +101,7 @@ class Result(models.Model):
 
     @property
     def played(self) -> date | datetime:
-        """When it was played, as exactly as is known. Show and export this, and order by `played_at`."""
+        """The date, or the date and time, of play. Show and export this value, but order by `played_at`."""
         return self.played_on or self.played_at
 
     @played.setter
@@ -144,7 +150,8 @@ class ResultSide(models.Model):
     #: Points scored in the games, and hang jacks, where they were recorded.
     points = models.IntegerField(null=True, blank=True)
     hang_jacks = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: On a match's last game: hang jacks that are in the side's total for the match, but in no particular game.
+    #: Hang jacks that are in the side's total for the match but in no particular game. They are stored on the match's
+    #: last game.
     other_hang_jacks = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:
@@ -156,7 +163,7 @@ class ResultSide(models.Model):
 
 
 class Appearance(models.Model):
-    """A player in a line-up. While one exists, the player cannot be deleted."""
+    """Links a player to a line-up. A player who has any appearance cannot be deleted."""
 
     side = models.ForeignKey(ResultSide, models.CASCADE, related_name="appearances", db_index=False)
     player = models.ForeignKey(Player, models.RESTRICT, related_name="appearances")
@@ -180,7 +187,7 @@ class Departure(models.Model):
 
 
 class Report(models.Model):
-    """What one side says the score was. It counts for nothing until it becomes a `Result`."""
+    """One side's report of a match's score. It counts for nothing until it becomes a `Result`."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="reports")
     position = models.PositiveSmallIntegerField()

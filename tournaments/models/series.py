@@ -1,3 +1,5 @@
+"""Series, which total points over separate competitions."""
+
 from django.db import models
 from django.urls import reverse
 
@@ -8,8 +10,7 @@ from tournaments.pairing.ranking.points_race import PointsRace
 
 
 class Series(models.Model):
-    """A points race over separate competitions. `tournaments.pairing.ranking.points_race.PointsRace` explains
-    its fields."""
+    """A points race over separate competitions. `PointsRace` explains its fields."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="series")
     name = models.CharField(max_length=NAME_LENGTH)

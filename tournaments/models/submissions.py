@@ -1,3 +1,5 @@
+"""The stored answers that `tournaments.idempotency` gives to repeated requests."""
+
 from django.db import models
 
 

@@ -1,4 +1,4 @@
-"""When people could play, and when they could not. `tournaments.uptime.outages` keeps and reads these."""
+"""Heartbeats and outages, which `tournaments.uptime.outages` writes and reads."""
 
 from datetime import timedelta
 
@@ -6,7 +6,7 @@ from django.db import models
 
 
 class Pulse(models.Model):
-    """One web process, which writes here for as long as people can play through it."""
+    """The heartbeat of one web process, which the process updates for as long as people can play through it."""
 
     process = models.CharField(max_length=32, unique=True)
     first_at = models.DateTimeField()
@@ -17,7 +17,7 @@ class Pulse(models.Model):
 
 
 class Outage(models.Model):
-    """A time, now over, when some or all of the players may have been unable to move."""
+    """A past period in which some or all players may have been unable to move."""
 
     began_at = models.DateTimeField()
     ended_at = models.DateTimeField(db_index=True)

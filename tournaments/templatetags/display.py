@@ -1,4 +1,4 @@
-"""Small filters that every template has."""
+"""The filters and tags that every template can use without loading them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -23,13 +23,13 @@ register = template.Library()
 
 @register.filter
 def signed(number: float, places: int = 0) -> str:
-    """A rating change: +12, −7, or 0."""
+    """Format a rating change as +12, −7 or 0."""
     return f"{number:+.{places}f}".replace("-", "−") if round(number, places) else "0"
 
 
 @register.filter
 def percent(chance: float) -> str:
-    """Nothing at cards is certain, so it never rounds to 0% or 100%."""
+    """Format a chance as a percentage. Nothing at cards is certain, so it never rounds to 0% or 100%."""
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
@@ -41,9 +41,9 @@ def day_and_time(moment: date | datetime) -> str:
 
 
 @register.filter
-def fingerprint(shown: Match | Result) -> str:
+def fingerprint(row: Match | Result) -> str:
     """Return the value for a form's hidden `seen` field."""
-    return fingerprints.match_fingerprint(shown) if isinstance(shown, Match) else fingerprints.result_fingerprint(shown)
+    return fingerprints.match_fingerprint(row) if isinstance(row, Match) else fingerprints.result_fingerprint(row)
 
 
 @register.filter
@@ -63,10 +63,10 @@ def initials(name: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, label: str, *within: str) -> str:
-    """A link to one of the club's pages, marked if it, or a path `within` it, is being shown."""
+    """Render a link to one of a club's pages, marked as current on that page and under any of the paths in `within`."""
     url = reverse(route, args=[context["club"].slug])
     path = context.request.path
-    # A division and its matches have the addresses of any other event's, and are reached from their season.
+    # A division's pages have the same addresses as any competition's, but belong under the Leagues tab.
     if getattr(context.get("competition"), "season_id", None):
         path = "/seasons/"
     current = (
@@ -87,13 +87,13 @@ def direction(change: float) -> str:
 
 @register.filter
 def get(mapping: Mapping[object, object] | str, key: object) -> object:
-    """A value by its key. A variable that the page does not have arrives as an empty string."""
+    """Return a mapping's value for a key, or None. Django passes an empty string for a missing variable."""
     return mapping.get(key) if isinstance(mapping, Mapping) else None
 
 
 @register.simple_tag
 def house_rules_of(competition: Competition) -> list[str]:
-    """Without the target, which is always shown."""
+    """Describe how a competition's rules differ from its preset, except for the target, which pages always show."""
     usual_target = engine.PRESETS[competition.preset].rules.target
     return describe_house_rules(competition.preset, replace(competition.game_rules, target=usual_target))
 
@@ -105,7 +105,7 @@ def unread_notices(user: User) -> int:
 
 @register.filter
 def zone_label(time_zone: str) -> str:
-    """America/Port_of_Spain is "Port of Spain time"."""
+    """Format a time zone for people. America/Port_of_Spain becomes "Port of Spain time"."""
     return time_zone if time_zone == "UTC" else f"{time_zone.rpartition('/')[2].replace('_', ' ')} time"
 
 
@@ -117,7 +117,7 @@ def join_and(items: Iterable[object]) -> str:
 
 @register.filter
 def webcal(url: str) -> str:
-    """The address that opens a calendar app."""
+    """Return a feed's address with the `webcal:` scheme, which opens a calendar app."""
     return f"webcal:{url.partition(':')[2]}"
 
 

@@ -1,3 +1,5 @@
+"""The tag that adds a POST form's hidden fields."""
+
 import secrets
 
 from django import template

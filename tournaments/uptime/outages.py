@@ -1,7 +1,8 @@
-"""Whether the site was down, for whatever would make someone lose by a deadline.
+"""Detects outages from the web processes' heartbeats, and extends deadlines to allow for them.
 
-A dead process can record nothing, so each web process writes a pulse while play works, and any break in a pulse is
-an outage. The other web processes do not excuse it: the players of the silent one may have no way to reach them.
+A dead process can record nothing, so each web process writes a heartbeat (a `Pulse` row) while play works, and any gap
+is an outage. That holds even if other web processes are up, because the silent one's players may be unable to reach
+them.
 """
 
 import logging
@@ -17,30 +18,36 @@ from tournaments.models import Outage, Pulse
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 2
-#: A pulse that is this late has been missed.
+#: A gap of this length between heartbeats is an outage.
 HEARTBEAT_TIMEOUT = timedelta(seconds=3 * HEARTBEAT_SECONDS)
-#: A silent process is waited for until another starts, or for this long while others work.
+#: While other processes work, a silent one is taken for dead after this long. It is taken for dead sooner if a new
+#: process starts.
 DEAD_PROCESS_TIMEOUT = timedelta(minutes=2)
-#: A page can take this long to find its connection dead and make another: a heartbeat, and the wait for its answer.
+#: A page can take this long after an outage to notice that its socket is dead, and to reconnect.
 RECONNECT_TIME = timedelta(seconds=25)
-_AT_LEAST = timedelta(hours=1)
+_MIN_EXTENSION = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
 class Downtime:
-    """The outages that reach past some moment. One that is still going on is taken to end now."""
+    """The outages since some moment. An outage that is still going on is taken to end now."""
 
     outages: Sequence[Outage]
-    #: Every web process was working at this time or later. None if there has never been one.
+    #: The time of the oldest heartbeat, up to which all outages are known. None if no process has written one.
     known_until: datetime | None
 
     def is_known_at(self, moment: datetime) -> bool:
-        """Until every pulse has passed a moment, a process may have died just before it."""
+        """Return whether every web process has written a heartbeat since `moment`. If not, one may have just died."""
         return self.known_until is None or self.known_until >= moment
 
     def extend_deadline(self, deadline: datetime, allowance: timedelta) -> datetime:
-        """After an outage the allowance starts again. Of one of days, as much as the outage took or else an hour."""
-        again = (each.ended_at + RECONNECT_TIME + min(allowance, max(_AT_LEAST, each.length)) for each in self.outages)
+        """Return a deadline extended for outages. `allowance` is the time that the player was given.
+
+        An allowance of up to an hour restarts in full. A longer one gets the outage's length, and at least an hour.
+        """
+        again = (
+            each.ended_at + RECONNECT_TIME + min(allowance, max(_MIN_EXTENSION, each.length)) for each in self.outages
+        )
         return max([deadline, *again])
 
     def between(self, start: datetime, end: datetime) -> list[Outage]:
@@ -48,7 +55,8 @@ class Downtime:
 
 
 def downtime_since(moment: datetime) -> Downtime:
-    # In this order, because a pulse that returns writes its outage in the same transaction.
+    # Read the heartbeats first. A returning process writes its heartbeat and its outage in one transaction, so in this
+    # order no outage is missed.
     oldest, now = Pulse.objects.order_by("last_at").values_list("last_at", flat=True).first(), timezone.now()
     outages = list(Outage.objects.filter(ended_at__gt=moment - RECONNECT_TIME))
     if oldest and now - oldest > HEARTBEAT_TIMEOUT:
@@ -57,11 +65,15 @@ def downtime_since(moment: datetime) -> Downtime:
 
 
 def recent_outage() -> Outage | None:
+    """Return the latest outage that ended so recently that players may still be reconnecting."""
     return Outage.objects.filter(ended_at__gt=timezone.now() - RECONNECT_TIME).order_by("ended_at").last()
 
 
 def record_heartbeat(process: str, after_trouble: bool = False) -> None:
-    """Note that play works through this process. `after_trouble` says that it has not, at some time since its last."""
+    """Save a process's heartbeat, and record an outage for any gap in the heartbeats.
+
+    `after_trouble` means that play has failed at some time since the process's last heartbeat.
+    """
     with transaction.atomic():
         pulses, now = list(Pulse.objects.select_for_update().order_by("pk")), timezone.now()
         own = next((each for each in pulses if each.process == process), None)
@@ -78,7 +90,7 @@ def record_heartbeat(process: str, after_trouble: bool = False) -> None:
 
 
 def record_outage(began_at: datetime) -> None:
-    """An outage has just ended. It joins any that the players had no time to come back from."""
+    """Record an outage that ends now, merging it with any earlier one that players had no time to return from."""
     now = timezone.now()
     with transaction.atomic():
         joined = Outage.objects.filter(ended_at__gte=began_at - RECONNECT_TIME)

@@ -41,7 +41,7 @@ class Command(BaseCommand):
             )
 
     def require_a_site(self) -> None:
-        """Run with the wrong settings, a nightly job would otherwise back up nothing and report success."""
+        """Refuse a database that holds no site. A nightly job with wrong settings would otherwise back up nothing."""
         name = connection.settings_dict["NAME"]
         if connection.vendor == "postgresql" or Path(name).exists():
             server.check_database()

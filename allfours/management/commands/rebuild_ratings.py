@@ -9,7 +9,7 @@ from tournaments.ratings import ledger, rebuilding
 
 
 class Command(BaseCommand):
-    help = "Work a club's ratings out again from nothing. The site can stay up."
+    help = "Recalculate a club's ratings from all of its results. The site can stay up."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -16,8 +16,8 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="as `allfours backup` wrote it")
-        parser.add_argument("--replace", action="store_true", help="put it in the place of the data that is there")
+        parser.add_argument("file", type=Path, help="a file that `allfours backup` wrote")
+        parser.add_argument("--replace", action="store_true", help="replace the data that the database already holds")
         parser.add_argument("--check", action="store_true", help="only check the file and say what it holds")
 
     def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:

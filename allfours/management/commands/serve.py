@@ -40,7 +40,7 @@ class Command(BaseCommand):
                 server.run(listener)
 
     def qr_code(self, url: str) -> str:
-        """Block characters where the terminal has them, and colours where it does not."""
+        """Return a QR code drawn in block characters, or in background colours if the terminal lacks Unicode."""
         drawn, encoding = io.StringIO(), sys.stdout.encoding or ""
         segno.make(url, micro=False).terminal(drawn, border=2, compact=encoding.lower().startswith("utf"))
         return f"Scan this on a phone that is on the same network:\n{drawn.getvalue()}"
@@ -52,7 +52,7 @@ class Command(BaseCommand):
         )
 
     def add_demo(self, url: str) -> list[str]:
-        # Clubs founded in the demo's own folder are only someone trying things out.
+        # Real clubs are refused only in a database that was named. Clubs in the demo's own folder are experiments.
         named = os.environ.get("ALLFOURS_DATA_DIR") or os.environ.get("DATABASE_URL")
         if named and Club.objects.filter(is_sample=False).exists():
             raise CommandError(
