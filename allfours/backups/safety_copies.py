@@ -37,7 +37,7 @@ def prune_after_restore(newest: Path) -> None:
 
 
 def copy_raw_files_before_restore(database: Path) -> Path:
-    """Copy a SQLite file that cannot be backed up byte for byte, with its write-ahead log and the secret key."""
+    """Keep an exact copy of a SQLite file that cannot be backed up, with its write-ahead log and the secret key."""
     folder = _path("restore", "")
     atomic_files.make_folder(folder)
     for path in (database, Path(f"{database}-wal"), settings.DATA_DIR / "secret-key"):

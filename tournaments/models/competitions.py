@@ -9,7 +9,6 @@ from django.urls import reverse
 import engine
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club, Player, Team, Venue
-from tournaments.models.leagues import Season
 from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, Options, fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
@@ -63,7 +62,7 @@ class Competition(models.Model):
     #: A draw, or a round's pairings, that an organiser is still adjusting.
     draft = models.JSONField(null=True, blank=True)
 
-    season = models.ForeignKey(Season, models.CASCADE, null=True, blank=True, related_name="competitions")
+    season = models.ForeignKey("Season", models.CASCADE, null=True, blank=True, related_name="competitions")
     #: 1 is the top seed. Before the draw, only entries that were seeded by hand have a seed. After it, all do.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     division = models.CharField(max_length=30, blank=True)

@@ -1,7 +1,6 @@
 """Leagues and their seasons. A season's divisions and its cup are competitions that point to the season."""
 
 from datetime import date, time
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -9,9 +8,7 @@ from django.urls import reverse
 
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club
-
-if TYPE_CHECKING:
-    from tournaments.models.competitions import Competition
+from tournaments.models.competitions import Competition
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -89,12 +86,12 @@ class Season(models.Model):
         return [date.fromisoformat(day) for day in self.blank_weeks]
 
     @property
-    def divisions(self) -> "list[Competition]":
-        """From the top."""
+    def divisions(self) -> list[Competition]:
+        """The season's divisions, with the top division first."""
         return sorted((each for each in self.competitions.all() if each.level), key=lambda each: each.level or 0)
 
     @property
-    def cup(self) -> "Competition | None":
+    def cup(self) -> Competition | None:
         return next((each for each in self.competitions.all() if not each.level), None)
 
     @property
