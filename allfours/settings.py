@@ -178,6 +178,10 @@ ACCOUNT_FORMS = {
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+# An account has one optional address, which a household may share. A link's key is a row, so it survives a restore.
+ACCOUNT_CHANGE_EMAIL, ACCOUNT_UNIQUE_EMAIL, ACCOUNT_EMAIL_CONFIRMATION_HMAC = True, False, False
+ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS = 7
+ACCOUNT_EMAIL_CONFIRMATION_ANONYMOUS_REDIRECT_URL = LOGIN_REDIRECT_URL
 ACCOUNT_SESSION_REMEMBER = True
 # These limits are high because a whole hall may share one IP address.
 ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip"}
