@@ -9,7 +9,7 @@ x-role: &role
   environment:
     DATABASE_URL: postgres://allfours:${POSTGRES_PASSWORD:?set it in .env}@postgres/allfours
     REDIS_URL: redis://valkey:6379/0
-    # Docker draws its networks from these, and only the proxy publishes a port.
+    # Docker takes its networks from these ranges, and only the proxy publishes a port.
     ALLFOURS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   # Every role finds the same secret key here.
   volumes: [data:/data]
@@ -59,7 +59,7 @@ services:
     volumes: [postgres:/var/lib/postgresql/data]
     shm_size: 256m
     healthcheck:
-      # Over TCP, which it opens only once its first set-up is done.
+      # The check uses TCP, because PostgreSQL listens there only once its first set-up is done.
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, allfours]
       interval: 5s
       start_period: 60s
@@ -68,7 +68,7 @@ services:
 
   valkey:
     image: valkey/valkey:9
-    # It holds nothing that the sweep cannot find again.
+    # Valkey needs no persistence, because the sweep finds any work that a restart loses.
     command: [valkey-server, --save, ""]
     healthcheck:
       test: [CMD, valkey-cli, ping]

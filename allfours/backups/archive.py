@@ -85,7 +85,8 @@ class ArchiveReader:
             raise CommandError(f"{path} is not an All Fours backup. Give a file just as `allfours backup` wrote it.")
         if isinstance(version := manifest.get("version"), int) and version > VERSION:
             raise CommandError(
-                f"{path} was made by a newer release of All Fours ({manifest.get('release')}). Upgrade, then restore it."
+                f"{path} was made by a newer release of All Fours ({manifest.get('release')}). "
+                "Upgrade, then restore it."
             )
         self.manifest = Manifest.model_validate(manifest)
         checksums = {line[66:]: line[:64] for line in contents.read(_CHECKSUMS).decode().splitlines()}

@@ -1,21 +1,21 @@
-// Keeps each [data-live] part of a page up to date, and puts up a sign while it cannot. The socket says only that a club
+// Keeps each [data-live] part of a page up to date, and shows a banner while it cannot. The socket says only that a club
 // has changed. The page is then fetched again, so that it is rendered in one place and under the usual permissions.
 // After each update, `document` gets a "live-update" event. A script can ask for one by sending it "live-refresh".
 import { editedFields, patch } from "./patch.js";
 import { RequestFailed, request } from "./requests.js";
 import { connect, reloadSaying } from "./socket.js";
 
-// A page rests after each fetch: longer while a busy club keeps changing, and longer still if the site is slow to
-// answer. A crowd that is watching a bracket then leaves the server to those who are playing.
-const REST_MS = 300;
-const BUSY_REST_MS = 5000;
-const LONGEST_REST_MS = 30_000;
-/** A lost connection gets this long to come back before the sign goes up. */
+// The page waits after each fetch. It waits longer while a busy club keeps changing, and longer still if the site
+// answers slowly, so that a crowd of viewers does not slow the server for players.
+const PAUSE_MS = 300;
+const BUSY_PAUSE_MS = 5000;
+const MAX_PAUSE_MS = 30_000;
+/** A lost connection gets this long to come back before the banner is shown. */
 const GRACE_MS = 2500;
 const RETRY_MS = 5000;
 
-const sign = Object.assign(document.createElement("p"), { className: "connection-sign", hidden: true });
-sign.setAttribute("role", "alert");
+const banner = Object.assign(document.createElement("p"), { className: "connection-sign", hidden: true });
+banner.setAttribute("role", "alert");
 
 export function keepLive(main) {
   let busy = false;
@@ -24,7 +24,7 @@ export function keepLive(main) {
   let graceTimer = null;
   let lastCurrentAt = new Date();
   /** Whether the page must be fetched whatever the revision, since it may have missed a change or lost its sign-in. */
-  let isInDoubt = false;
+  let mayBeStale = false;
   /** Whether the socket's credentials have ended, so that it must start afresh once the page can be fetched again. */
   let isLockedOut = false;
 
@@ -40,46 +40,46 @@ export function keepLive(main) {
     } catch (failure) {
       fail(failure);
     } finally {
-      rest(performance.now() - began);
+      pause(performance.now() - began);
     }
   }
 
-  function rest(took) {
-    const slow = Math.min(took * Math.min(inARow, 10), LONGEST_REST_MS);
+  function pause(took) {
+    const slow = Math.min(took * Math.min(inARow, 10), MAX_PAUSE_MS);
     const resume = () => {
       busy = false;
       inARow = again ? inARow + 1 : 0;
       if (again) refresh();
     };
-    setTimeout(resume, Math.max(Math.min(REST_MS * 1.25 ** inARow, BUSY_REST_MS), slow));
+    setTimeout(resume, Math.max(Math.min(PAUSE_MS * 1.25 ** inARow, BUSY_PAUSE_MS), slow));
   }
 
-  function doubt() {
-    isInDoubt = true;
-    if (!document.hidden) graceTimer ??= setTimeout(() => sign.hidden && showUnreachable(lastCurrentAt), GRACE_MS);
+  function markStale() {
+    mayBeStale = true;
+    if (!document.hidden) graceTimer ??= setTimeout(() => banner.hidden && showUnreachable(lastCurrentAt), GRACE_MS);
   }
 
   function fail(failure) {
-    doubt();
+    markStale();
     if (failure.isTemporary) return;
     if (!(failure instanceof RequestFailed)) throw failure;
     isLockedOut = true;
     if (failure.status === 401) showSignedOut();
     else if (failure.status === 302 && !editedFields(main).length) location.reload();
-    else showSign(`This page is no longer being updated. ${failure.message}`);
+    else showBanner(`This page is no longer being updated. ${failure.message}`);
   }
 
   function recover() {
     clearTimeout(graceTimer);
     graceTimer = null;
-    sign.hidden = true;
+    banner.hidden = true;
     lastCurrentAt = new Date();
     if (isLockedOut) socket.reopen();
-    isInDoubt = isLockedOut = false;
+    mayBeStale = isLockedOut = false;
   }
 
   function check() {
-    doubt();
+    markStale();
     refresh();
   }
 
@@ -88,7 +88,7 @@ export function keepLive(main) {
     // A hidden page sends a heartbeat when it is shown again, and so catches up.
     onMessage({ type, revision }) {
       if (type === "refused") return;
-      if (isInDoubt || String(revision) !== main.dataset.revision) refresh();
+      if (mayBeStale || String(revision) !== main.dataset.revision) refresh();
       else lastCurrentAt = new Date();
     },
     onState: (state) => state === "lost" && check(),
@@ -98,12 +98,12 @@ export function keepLive(main) {
       else reloadSaying(reason);
     },
   });
-  setInterval(() => isInDoubt && check(), RETRY_MS);
+  setInterval(() => mayBeStale && check(), RETRY_MS);
   addEventListener("offline", check);
   document.addEventListener("live-refresh", refresh);
   // An update that was held back for someone's typing can go in once they have left the field.
   main.addEventListener("focusout", () => main.dataset.revision === "" && refresh());
-  document.body.append(sign);
+  document.body.append(banner);
 }
 
 async function fetchPage(main) {
@@ -134,14 +134,14 @@ function update(main, fresh) {
   document.dispatchEvent(new Event("live-update"));
 }
 
-/** Returns a part's markup, less what differs between two renderings of the same thing. */
+/** Returns an element's markup without its tokens and its browser-side state, so that two renderings can be compared. */
 function signature(part) {
   return part.innerHTML.replace(/name="(csrfmiddlewaretoken|form_key)" value="[\w-]+"| lit\b| open=""/g, "");
 }
 
 function showUnreachable(since) {
   const time = since.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
-  showSign(`The site cannot be reached. This page has not been updated since ${time}, and will catch up by itself.`);
+  showBanner(`The site cannot be reached. This page has not been updated since ${time}, and will catch up by itself.`);
 }
 
 function showSignedOut() {
@@ -150,10 +150,10 @@ function showSignedOut() {
     target: "_blank",
     textContent: "Sign in again in a new tab",
   });
-  showSign("You are no longer signed in, so this page is not being updated. ", link);
+  showBanner("You are no longer signed in, so this page is not being updated. ", link);
 }
 
-function showSign(text, ...more) {
-  if (sign.firstChild?.data !== text) sign.replaceChildren(text, ...more);
-  sign.hidden = false;
+function showBanner(text, ...more) {
+  if (banner.firstChild?.data !== text) banner.replaceChildren(text, ...more);
+  banner.hidden = false;
 }

@@ -2,7 +2,7 @@
 // that has been typed in all stay where they are, and everything around them is replaced.
 
 const FIELDS = "input:not([type=hidden]), select, textarea";
-/** These hidden fields do not say what a form is about. */
+/** These hidden fields differ at every rendering, so they cannot identify a form. */
 const BOOKKEEPING = ["csrfmiddlewaretoken", "form_key", "seen"];
 
 let pressed = null;
@@ -16,7 +16,7 @@ export function editedFields(root) {
 }
 
 /**
- * Gives `part` the content of `next`, which is used up. It returns false, and changes nothing, if someone is in the
+ * Moves the content of `next` into `part`. It returns false, and changes nothing, if someone is in the
  * middle of typing into a field that `next` has no place for.
  */
 export function patch(part, next) {
@@ -36,7 +36,7 @@ export function patch(part, next) {
   for (const fold of part.querySelectorAll("details[open] > summary"))
     twinOf(fold, part, next)?.parentElement.setAttribute("open", "");
   replaceAround(part, next, pairs, frozen);
-  // What is now nested differently could not stay in place, so it is put back and given the focus again.
+  // A kept element whose ancestors have changed could not stay in place, so it is moved in and focused again.
   for (const [form, twin] of frozen) if (!form.isConnected) twin.replaceWith(form);
   if (focusTwin && document.activeElement !== focused)
     (focused.isConnected ? focused : focusTwin).focus({ preventScroll: true });
@@ -54,7 +54,7 @@ function holdsDefaultOf(field, served) {
   return values([...field.selectedOptions]) === values(chosen);
 }
 
-/** Returns what an element is for, leaving out whatever may differ between two renderings of it. */
+/** Returns a key that identifies an element, and is the same in two renderings of the page. */
 function purpose(element) {
   const form = element.closest("form");
   const about = [...(form?.querySelectorAll("[type=hidden]") ?? [])].filter(({ name }) => !BOOKKEEPING.includes(name));
@@ -62,7 +62,7 @@ function purpose(element) {
   return JSON.stringify([own, form?.getAttribute("action"), about.map(({ name, value }) => [name, value])]);
 }
 
-/** Finds the element of `next` that is the same thing as `element`, and never guesses between two. */
+/** Returns the element of `next` that corresponds to `element`, or nothing if there is none or more than one. */
 function twinOf(element, part, next) {
   const label = (each) => JSON.stringify([purpose(each), each.getAttribute("value"), each.textContent]);
   for (const describe of [purpose, label]) {
@@ -74,7 +74,7 @@ function twinOf(element, part, next) {
   return null;
 }
 
-/** Records in `pairs` the twin of an element and of each of its ancestors, if both are nested alike. */
+/** Records in `pairs` the new counterpart of an element and of each of its ancestors, if they are nested alike. */
 function pair(element, twin, part, next, pairs) {
   const chain = [];
   let [old, fresh] = [element, twin];

@@ -1,4 +1,4 @@
-// The one way for a script to ask the site for something. Only a 2xx answer is a success: a redirect is a failure
+// Every script makes its HTTP requests through this module. Only a 2xx answer is a success: a redirect is a failure
 // like any other. Where the site would send a person to the sign-in page, it answers a script with 401.
 
 const TIMEOUT_MS = 20_000;
@@ -13,7 +13,7 @@ export class RequestFailed extends Error {
     this.body = body;
   }
 
-  /** Whether the site was away or busy, so that the same request may succeed later. */
+  /** Whether the site was unreachable or busy, so that the same request may succeed later. */
   get isTemporary() {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }

@@ -1,4 +1,4 @@
-// Small comforts for every page. Each page still works without them.
+// Small enhancements that every page loads. Each page still works without them.
 import { keepLive } from "./live_page.js";
 import { sayWhyDismissed } from "./socket.js";
 
@@ -11,9 +11,9 @@ function on(type, selector, handle) {
 
 on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 
-// The site takes a form that is sent twice with one key for a double tap. Someone who goes back to a form, and sends it
-// again, means it as new. The key is kept if the form never left the page, or if sending it led to the browser's error
-// page, since that request may have arrived.
+// The site treats a form that is sent twice with the same key as a double tap. Someone who goes back to a form and
+// sends it again means it as a new request, so the form gets a new key. The old key is kept if the form was never sent,
+// or if sending it led to the browser's error page, since that request may have arrived.
 const SENT = "sent-form";
 on("submit", "form", () => sessionStorage.setItem(SENT, "unanswered"));
 addEventListener("pageshow", (event) => {

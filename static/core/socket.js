@@ -1,8 +1,9 @@
+// A WebSocket that reconnects by itself, for live pages and tables.
 const HEARTBEAT_MS = 15_000;
-const PATIENCE_MS = 8_000;
+const TIMEOUT_MS = 8_000;
 const DISMISSED = 4401;
 const TOO_FAST = 4429;
-/** Time for the tab that changed a password to get its new cookie, which a request with the old one could delete. */
+/** A tab that changed the password needs time to get its new cookie, which a reload with the old one could delete. */
 const RELOAD_MS = 1000;
 const WHY = "dismissed";
 
@@ -10,7 +11,7 @@ const WHY = "dismissed";
 const current = (value) => (typeof value === "function" ? value() : value);
 
 /**
- * A socket that comes back by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
+ * Opens a socket that reconnects by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
  * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
  * `onState` hears "open", "lost", or "refused" when the server says not to try again.
  * `onDismissed` is given the reason when its viewer is signed out or loses their access. By default the page then loads
@@ -33,7 +34,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {}, onDism
     drop();
     refused = false;
     socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${current(path)}`);
-    after(PATIENCE_MS, lose);
+    after(TIMEOUT_MS, lose);
     socket.onmessage = (event) => {
       failures = 0;
       after();
@@ -66,7 +67,7 @@ export function connect(path, { heartbeat, onMessage, onState = () => {}, onDism
   function send(message) {
     if (socket.readyState !== WebSocket.OPEN) return false;
     socket.send(JSON.stringify(message));
-    if (timer === null) after(PATIENCE_MS, lose);
+    if (timer === null) after(TIMEOUT_MS, lose);
     return true;
   }
 
@@ -92,7 +93,7 @@ export function reloadSaying(reason) {
   }
 }
 
-/** On the page that follows a dismissal, which may be the sign-in page. */
+/** Shows why the server closed the last page's socket. This runs on the next page, which may be the sign-in page. */
 export function sayWhyDismissed(main) {
   try {
     const reason = sessionStorage.getItem(WHY);
