@@ -20,7 +20,7 @@ from typing import Any
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.games.live import test_consumers as sockets
+from tests.games.live import test_consumers
 from tests.support.services import eventually
 from tests.support.sites import Site
 
@@ -35,7 +35,7 @@ def ask(site: Any, code: str) -> str:
 
 
 def start_bots(site: Any, tables: int, **plan: Any) -> tuple[str, list[str]]:
-    """The competition's route, and the address of each table."""
+    """Start a competition of bots, and return its route and the address of each table."""
     size = 1 if plan["preset"] in ("all-fours", "pitch") else 2
     _, route = site.bot_knockout(2 * tables, size, levels=["strong"], **plan)
     query = f"*Table.objects.filter(match__stage__competition={route.rsplit('/')[-1]}).values_list('code', flat=True)"
@@ -45,7 +45,7 @@ def start_bots(site: Any, tables: int, **plan: Any) -> tuple[str, list[str]]:
 
 @contextmanager
 def two_people(site: Any) -> Iterator[list[Any]]:
-    host, guest = sockets.Person(site), sockets.Person(site)
+    host, guest = test_consumers.Person(site), test_consumers.Person(site)
     form = {"preset": "yorkshire", "layout": "2", "seat_1": "open", "yorkshire-target": "999"}
     table = host.post("/play/", **form).headers["Location"]
     with host.socket(table) as first, guest.socket(table) as second:
@@ -58,7 +58,9 @@ def timed_moves(site: Any, meanwhile: Callable[[], object] = lambda: None) -> li
     with two_people(site) as seats:
         seen, started = 0, 0.0
         while len(times) < MOVES:
-            frames = [sockets.until(seat, lambda frame, seen=seen: frame.get("move", 0) > seen) for seat in seats]
+            frames = [
+                test_consumers.until(seat, lambda frame, seen=seen: frame.get("move", 0) > seen) for seat in seats
+            ]
             if started:
                 times.append(1000 * (time.perf_counter() - started))
             seen, to_act, started = frames[0]["move"], frames[0]["to_act"], 0.0
@@ -97,7 +99,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder), embedded=True) as site, ExitStack() as watching:
         site.start()
         report(site, "floor: an idle site")
-        reader, finished, reviews = sockets.Person(site), [], []
+        reader, finished, reviews = test_consumers.Person(site), [], []
         for preset in REVIEWED:
             route, tables = start_bots(site, 1, preset=preset)
             site.finished(route)
@@ -108,7 +110,9 @@ def main() -> int:
 
         _, tables = start_bots(site, TABLES, format="round-robin", preset="trinidad", house_rules={"target": 999})
         slowest = [report(site, f"{TABLES} tables, as fast as they can go")]
-        spectators = [watching.enter_context(sockets.open_socket(site, table, max_queue=None)) for table in tables]
+        spectators = [
+            watching.enter_context(test_consumers.open_socket(site, table, max_queue=None)) for table in tables
+        ]
 
         def keep_watching() -> None:
             spectators.append(spectators.pop(0))

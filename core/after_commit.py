@@ -1,8 +1,10 @@
-"""Broadcasts and tasks, sent only once the transaction has committed.
+"""Sends broadcasts and queues tasks, only after the current transaction has committed.
 
-Either may be lost. That is logged and never fails the caller: pages ask again on their heartbeat,
-and the sweep finds work that no task came for.
+Either may be lost if Redis is down. That is logged and never fails the caller, because pages catch up at their next
+heartbeat and the sweeps find work whose task was lost.
 """
+
+from collections.abc import Callable
 
 from celery import current_app
 from django.db import transaction
@@ -12,20 +14,19 @@ from core.sockets import layers
 
 
 def queue_task(task: str, *arguments: object, countdown: float = 0) -> None:
-    """Tasks go by name, because each imports the logic that queues it."""
-
-    def send() -> None:
-        if not service_errors.should_skip_redis():
-            with service_errors.suppress_service_errors():
-                current_app.send_task(task, arguments, countdown=countdown or None, ignore_result=True)
-
-    transaction.on_commit(send, robust=True)
+    """Queue a Celery task. It is given by name, because a task's module imports the code that queues it."""
+    _send_on_commit(lambda: current_app.send_task(task, arguments, countdown=countdown or None, ignore_result=True))
 
 
 def broadcast(group: str, message: layers.Message) -> None:
-    def send() -> None:
+    """Send a message to every socket in a group, in every web process."""
+    _send_on_commit(lambda: layers.get_layer().publish(group, message))
+
+
+def _send_on_commit(send: Callable[[], object]) -> None:
+    def try_to_send() -> None:
         if not service_errors.should_skip_redis():
             with service_errors.suppress_service_errors():
-                layers.get_layer().publish(group, message)
+                send()
 
-    transaction.on_commit(send, robust=True)
+    transaction.on_commit(try_to_send, robust=True)

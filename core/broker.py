@@ -1,10 +1,10 @@
-"""The task broker of the embedded server."""
+"""The in-memory task broker of the embedded server."""
 
 from typing import Any
 
 from kombu.transport import memory
 
-#: How long a worker with nothing to do waits before it looks at its stop flag.
+#: An idle worker checks whether it has been asked to stop this often.
 _WAIT_SECONDS = 1
 
 
@@ -14,7 +14,7 @@ class Channel(memory.Channel):
 
 
 class Transport(memory.Transport):
-    """Kombu's in-memory transport, made to sleep until a task comes. So each worker must have just one queue.
+    """Kombu's in-memory transport, changed to block until a task comes. Each worker must therefore have one queue.
 
     The original polls, which either delays every task or keeps an idle processor busy.
     """

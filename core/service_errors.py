@@ -1,4 +1,4 @@
-"""Tells an outage of the database, Redis or the disk from a fault in the code."""
+"""Distinguishes a failure of the database, Redis or the disk from a bug, and remembers when each last failed."""
 
 import errno
 import math
@@ -20,12 +20,12 @@ logger = getLogger(__name__)
 DATABASE, REDIS, DISK = "the database", "Redis", "the disk"
 #: With less room than this, the data folder's disk counts as full.
 LEAST_FREE_BYTES = 16 * 1024 * 1024
-#: After Redis fails, it is left alone for this long, so that each request does not wait to find out again.
-_REST_SECONDS = 1
-#: Connection exceptions, insufficient resources, and a server that is stopping or starting.
+#: After Redis fails, it is skipped for this long, so that every request does not wait for the same time-out.
+_SKIP_REDIS_SECONDS = 1
+#: The SQLSTATE classes for connection errors, insufficient resources, and a server that is stopping or starting.
 _POSTGRESQL_STATES = ("08", "53", "57P")
 _SQLITE_ERRORS = ("SQLITE_BUSY", "SQLITE_IOERR", "SQLITE_CANTOPEN")
-#: A Redis that is full or read-only is as good as away.
+#: A Redis that is full or read-only counts as down.
 REDIS_ERRORS = (
     redis.exceptions.ConnectionError,
     redis.exceptions.TimeoutError,
@@ -35,12 +35,12 @@ REDIS_ERRORS = (
     kombu.exceptions.OperationalError,
 )
 
-#: When this process last found each service away, by the monotonic clock.
+#: When this process last saw each service fail, by the monotonic clock.
 _failed_at = dict.fromkeys((DATABASE, REDIS, DISK), -math.inf)
 
 
 def failed_service(error: BaseException | None) -> str | None:
-    """Return the service whose outage explains this error, if any. A deadlock or a missing table is no outage."""
+    """Return the service whose failure explains an error, or None. A deadlock or a missing table gives None."""
     if isinstance(error, db.Error):
         error = error.__cause__
     if isinstance(error, psycopg.errors.DiskFull):
@@ -67,7 +67,7 @@ def is_disk_full() -> bool:
 
 
 def log_if_service_error(error: BaseException) -> bool:
-    """Note and log an outage. Return False if the error is anything else."""
+    """Log and remember an error if a service's failure caused it, and return whether one did."""
     if service := failed_service(error):
         _failed_at[service] = time.monotonic()
         logger.error("%s.", describe_failure(service), exc_info=error)
@@ -76,7 +76,7 @@ def log_if_service_error(error: BaseException) -> bool:
 
 @contextmanager
 def suppress_service_errors() -> Iterator[None]:
-    """For work that can be left undone."""
+    """Log and swallow a service's failure, around work that can safely be left undone."""
     try:
         yield
     except Exception as error:
@@ -85,6 +85,7 @@ def suppress_service_errors() -> Iterator[None]:
 
 
 def has_any_failed_since(moment: float) -> bool:
+    """Return whether this process has seen any service fail since a `time.monotonic()` reading."""
     return max(_failed_at.values()) > moment
 
 
@@ -93,4 +94,4 @@ def has_failed_within(service: str, seconds: float) -> bool:
 
 
 def should_skip_redis() -> bool:
-    return has_failed_within(REDIS, _REST_SECONDS)
+    return has_failed_within(REDIS, _SKIP_REDIS_SECONDS)

@@ -1,3 +1,5 @@
+"""The Celery tasks of live play."""
+
 import logging
 from contextlib import suppress
 from datetime import timedelta
@@ -25,7 +27,7 @@ from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
 
-#: A step this late has probably lost its task.
+#: A bot's move or a deal that is this late has probably lost its task.
 OVERDUE = timedelta(seconds=2)
 ABANDONED = timedelta(days=2)
 
@@ -74,7 +76,7 @@ def align(match_id: int) -> None:
 
 @shared_task(name="games.sweep")
 def sweep() -> None:
-    """Find deadlines that are about to pass, and what a lost task or a restart left undone."""
+    """Queue time-outs for deadlines that are about to pass, and redo whatever a lost task or a restart left undone."""
     now = timezone.now()
     late = open_tables().filter(due_at__lt=now - OVERDUE).values_list("pk", "move_number")
     if overdue := retries.filter_due("games.take_turn", late):
@@ -93,9 +95,9 @@ def sweep() -> None:
         queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
-    unannounced = Q(match__state=Match.State.READY, move_number__gt=0)
-    out_of_line = open_tables().exclude(match=None).filter(~wanted | unannounced | Q(state=Table.State.SCORING))
-    queue_each("games.align", dict.fromkeys([*out_of_line.values_list("match", flat=True), *_matches_to_open()]))
+    not_marked_playing = Q(match__state=Match.State.READY, move_number__gt=0)
+    out_of_sync = open_tables().exclude(match=None).filter(~wanted | not_marked_playing | Q(state=Table.State.SCORING))
+    queue_each("games.align", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *_matches_to_open()]))
 
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
@@ -106,7 +108,10 @@ def sweep() -> None:
 
 
 def _matches_to_open() -> list[int]:
-    """Of those in the queue, only as many as there is room for, and any that no longer belong in it."""
+    """Return the matches whose tables need opening or whose place in the queue is out of date.
+
+    Of the matches that are queued for a table, only as many as there is room for are returned.
+    """
     has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
     unopened = set(due_matches().filter(~has_table).values_list("pk", flat=True))
     marked = list(Match.objects.exclude(queued_at=None).order_by("queued_at").values_list("pk", flat=True))
@@ -117,8 +122,8 @@ def _matches_to_open() -> list[int]:
 
 
 def _close_abandoned(table_id: int) -> None:
-    with lock_table(table_id) as sitting:
-        if sitting.table.changed_at < timezone.now() - ABANDONED:
-            saving.close_table(sitting, f"Nobody played for {ABANDONED.days} days, so the table closed.")
-    if sitting.table.club_id:
-        broadcast_change(sitting.table.club_id)
+    with lock_table(table_id) as state:
+        if state.table.changed_at < timezone.now() - ABANDONED:
+            saving.close_table(state, f"Nobody played for {ABANDONED.days} days, so the table closed.")
+    if state.table.club_id:
+        broadcast_change(state.table.club_id)

@@ -1,0 +1,1 @@
+"""The plumbing of WebSockets: channel layers, worker threads and message limits."""

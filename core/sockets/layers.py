@@ -1,7 +1,7 @@
-"""The channel layers. A channel is a mailbox in one process, and only what is sent to a group goes between processes.
+"""The site's two channel layers. A channel is a mailbox in one process; only group messages cross processes.
 
-Channels' own in-memory layer never wakes a receiver for a message from another thread. Those of channels-redis either
-drop broadcasts in a burst, or subscribe and decode for every socket, which costs as much as the move itself.
+Channels' own in-memory layer never wakes a receiver for a message from another thread. The layers of channels-redis
+either drop broadcasts in a burst, or subscribe and decode once for every socket, which costs as much as a move.
 """
 
 import asyncio
@@ -17,17 +17,17 @@ from channels.layers import BaseChannelLayer, get_channel_layer
 from core import service_errors
 from core.sockets import threads
 
-#: Every receiver is given the same one, so none may change it.
+#: All the receivers of a message share one dictionary, so they must not change it.
 Message: TypeAlias = dict[str, Any]
 
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 _RETRY_SECONDS = 0.5
-#: Each web process sends itself a pulse far more often than this, so a subscription that hears nothing is dead.
+#: Each web process sends itself a heartbeat every few seconds, so a subscription that is silent this long is dead.
 _SILENT_SECONDS = 10
 
 
 class InProcessLayer(BaseChannelLayer):
-    """The embedded server's. Only `publish` may be called from outside the sockets' loop."""
+    """The layer of the embedded server. Only `publish` may be called from outside the event loop."""
 
     extensions = ["groups"]
 
@@ -40,7 +40,7 @@ class InProcessLayer(BaseChannelLayer):
 
     @contextmanager
     def channel(self) -> Iterator[str]:
-        """A new one, which leaves its groups and is forgotten when the block ends."""
+        """Create a channel and yield its name. It leaves its groups and is deleted when the block ends."""
         self._loop, name = asyncio.get_running_loop(), uuid.uuid4().hex
         self._mailboxes[name], self._groups_of[name] = asyncio.Queue(), set()
         try:
@@ -69,9 +69,9 @@ class InProcessLayer(BaseChannelLayer):
         self._deliver(group, message)
 
     def publish(self, group: str, message: Message) -> None:
-        """`group_send`, for any thread."""
+        """Send a message to a group, from any thread."""
         if self._loop:
-            with suppress(RuntimeError):  # it has closed
+            with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver, group, message)
 
     def _deliver(self, group: str, message: Message) -> None:
@@ -79,7 +79,7 @@ class InProcessLayer(BaseChannelLayer):
             self._post(channel, message)
 
     def _post(self, channel: str, message: Message) -> None:
-        """A client that has stopped reading loses its oldest messages, and holds up nobody else."""
+        """Add a message to a mailbox. A full mailbox drops its oldest, so a stalled client delays nobody else."""
         mailbox = self._mailboxes[channel]
         if mailbox.qsize() >= self.capacity:
             mailbox.get_nowait()
@@ -92,25 +92,25 @@ class InProcessLayer(BaseChannelLayer):
 
 
 class RedisLayer(InProcessLayer):
-    """Each web process has one subscription, hears every broadcast, and decodes those that its own sockets want."""
+    """The layer for several processes. Each has one subscription, and decodes only its own groups' messages."""
 
     def __init__(self, url: str, topic: str) -> None:
         super().__init__()
         self._url, self._topic = url, topic
-        # Its pool is safe to share between threads, and starts afresh in a forked worker.
+        # This client's pool is safe to share between threads, and starts afresh in a forked worker.
         self._publisher = redis.Redis.from_url(
-            url, socket_connect_timeout=_PATIENCE_SECONDS, socket_timeout=_PATIENCE_SECONDS
+            url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS
         )
         self._listening: asyncio.Task[None] | None = None
         self._subscribed = asyncio.Event()
 
     async def group_add(self, group: str, channel: str) -> None:
-        """Once this returns, whatever is sent to the group is heard."""
+        """Add a channel to a group, first waiting for the subscription so that no later message is missed."""
         if self._listening is None or self._listening.done():
             self._subscribed = asyncio.Event()
             self._listening = asyncio.create_task(self._keep_listening())
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 await self._subscribed.wait()
         except TimeoutError as error:
             raise redis.TimeoutError("There is no subscription to broadcasts.") from error
@@ -123,7 +123,7 @@ class RedisLayer(InProcessLayer):
         self._publisher.publish(self._topic, b"%b %b" % (group.encode(), msgpack.packb(message)))
 
     async def _keep_listening(self) -> None:
-        # A cancellation that comes as a connection fails can be lost inside the client.
+        # The Redis client can swallow a cancellation that arrives just as its connection fails.
         while (task := asyncio.current_task()) and not task.cancelling():
             try:
                 with service_errors.suppress_service_errors():
@@ -133,14 +133,14 @@ class RedisLayer(InProcessLayer):
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self) -> None:
-        client = redis.asyncio.Redis.from_url(self._url, socket_connect_timeout=_PATIENCE_SECONDS)
+        client = redis.asyncio.Redis.from_url(self._url, socket_connect_timeout=_TIMEOUT_SECONDS)
         async with client, client.pubsub() as subscription:
             await subscription.subscribe(self._topic)
-            while news := await subscription.get_message(timeout=_SILENT_SECONDS):
-                if news["type"] == "subscribe":
+            while event := await subscription.get_message(timeout=_SILENT_SECONDS):
+                if event["type"] == "subscribe":
                     self._subscribed.set()
                     continue
-                name, _, packed = news["data"].partition(b" ")
+                name, _, packed = event["data"].partition(b" ")
                 if (group := name.decode()) in self._members:
                     self._deliver(group, msgpack.unpackb(packed))
 

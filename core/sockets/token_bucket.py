@@ -1,34 +1,33 @@
-"""How many messages one socket may send."""
+"""Limits how many messages one socket may send."""
 
 import time
 from collections.abc import Hashable
 
 BURST = 60
 PER_SECOND = 10
-REST_SECONDS = BURST // PER_SECOND
+REFILL_SECONDS = BURST // PER_SECOND
 
-#: When each client that ran out will have earned a new burst. Connecting again before then gains it nothing.
-_resting: dict[Hashable, float] = {}
+#: When each client that emptied its bucket may have a full one, so that reconnecting does not escape the limit.
+_blocked_until: dict[Hashable, float] = {}
 
 
 class TokenBucket:
-    """A token bucket."""
-
     def __init__(self, client: Hashable) -> None:
-        self._client, self._left, self._at = client, float(BURST), time.monotonic()
+        self._client, self._tokens, self._updated_at = client, float(BURST), time.monotonic()
 
     @property
-    def seconds_to_rest(self) -> float:
-        return max(0, _resting.get(self._client, 0) - time.monotonic())
+    def seconds_blocked(self) -> float:
+        return max(0, _blocked_until.get(self._client, 0) - time.monotonic())
 
     def spend(self) -> bool:
+        """Take a token for one message, and return False if there was none."""
         now = time.monotonic()
-        self._left, self._at = min(BURST, self._left + (now - self._at) * PER_SECOND) - 1, now
-        if self._left < 0:
-            for rested in [client for client, until in _resting.items() if until < now]:
-                del _resting[rested]
-            _resting[self._client] = now + REST_SECONDS
-        return self._left >= 0
+        self._tokens, self._updated_at = min(BURST, self._tokens + (now - self._updated_at) * PER_SECOND) - 1, now
+        if self._tokens < 0:
+            for expired in [client for client, until in _blocked_until.items() if until < now]:
+                del _blocked_until[expired]
+            _blocked_until[self._client] = now + REFILL_SECONDS
+        return self._tokens >= 0
 
     def refund(self) -> None:
-        self._left += 1
+        self._tokens += 1

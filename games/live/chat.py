@@ -1,4 +1,4 @@
-"""Table chat. Players are heard by everyone, and spectators only by each other."""
+"""Table chat. Everyone sees the players' lines, and only spectators see the spectators' lines."""
 
 import unicodedata
 from typing import Any
@@ -13,30 +13,31 @@ from games.models.chat import CHAT_LENGTH
 from games.play import frames
 from games.play.participants import Person
 from games.play.table_state import load_state
-from tournaments.models.compiled import Query
 
-HISTORY = 50
+RECENT_LINES = 50
 
 
 def clean_line(text: str) -> str:
-    """Without control characters, or the marks that turn the text around them back to front."""
-    turning = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI")
+    """Return text as one line, without control characters or the marks that reverse the text around them."""
+    direction_marks = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDF", "PDI")
     kept = (
-        " " if unicodedata.category(letter) in ("Cc", "Cs") or unicodedata.bidirectional(letter) in turning else letter
+        " "
+        if unicodedata.category(letter) in ("Cc", "Cs") or unicodedata.bidirectional(letter) in direction_marks
+        else letter
         for letter in text
     )
     return " ".join("".join(kept).split())
 
 
 def post_line(table: Table, person: Person, text: str) -> None:
-    """It takes no lock, so talk never holds up a move."""
-    sitting, text = load_state(table), clean_line(text)
-    seat = sitting.seat_of(person)
+    """Store a chat line and broadcast it. No lock is taken, so chat never delays a move."""
+    state, text = load_state(table), clean_line(text)
+    seat = state.seat_of(person)
     if seat is None and person.user is None:
         raise Forbidden("Sign in to chat while you watch.")
     if not 0 < len(text) <= CHAT_LENGTH:
         raise Invalid(f"A message has from 1 to {CHAT_LENGTH} characters.")
-    if seat and frames.is_chat_off(sitting):
+    if seat and frames.is_chat_off(state):
         raise Conflict("Chat is off during the hands of a rated partnership game.")
     rate_limits.CHAT.spend(person.keys[0])
     line = ChatLine.objects.create(
@@ -51,26 +52,13 @@ def post_line(table: Table, person: Person, text: str) -> None:
 
 
 def visible_lines(table: Table, seated: bool) -> QuerySet[ChatLine]:
-    return _heard(table.pk, seated)
-
-
-def _heard(table_id: int, seated: bool) -> QuerySet[ChatLine]:
-    lines = ChatLine.objects.filter(table=table_id).select_related("user", "player")
+    """Return the lines that a reader may see. Someone who is `seated` never sees the spectators' lines."""
+    lines = table.chat.select_related("user", "player")
     return lines.exclude(seat=None) if seated else lines
 
 
 def recent_lines(table: Table, seated: bool) -> list[dict[str, Any]]:
-    return [serialize_line(line) for line in (_players_latest if seated else _latest)(table.pk)][::-1]
-
-
-@Query
-def _latest(table_id: int) -> QuerySet[ChatLine]:
-    return _heard(table_id, seated=False).reverse()[:HISTORY]
-
-
-@Query
-def _players_latest(table_id: int) -> QuerySet[ChatLine]:
-    return _heard(table_id, seated=True).reverse()[:HISTORY]
+    return [serialize_line(line) for line in visible_lines(table, seated).reverse()[:RECENT_LINES]][::-1]
 
 
 def serialize_line(line: ChatLine) -> dict[str, Any]:

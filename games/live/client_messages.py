@@ -1,4 +1,4 @@
-"""What a client may send to a table's socket."""
+"""Parses the messages that a client may send to a table's socket."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -54,6 +54,8 @@ class ChatMessage(_Message):
 
 
 class BareMessage(_Message):
+    """A message that has no field but its type."""
+
     type: Literal["play-on", "back", "leave"]
 
 
@@ -61,14 +63,14 @@ ActionMessage: TypeAlias = (
     MoveMessage | ReadyMessage | HintMessage | SitMessage | SeatBotMessage | ResignMessage | ChatMessage | BareMessage
 )
 
-_any: TypeAdapter[HeartbeatMessage | ActionMessage] = TypeAdapter(
+_adapter: TypeAdapter[HeartbeatMessage | ActionMessage] = TypeAdapter(
     Annotated[HeartbeatMessage | ActionMessage, Field(discriminator="type")]
 )
 
 
 def parse(text: str) -> HeartbeatMessage | ActionMessage:
     try:
-        return _any.validate_json(text)
+        return _adapter.validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         where = "".join(f"{part}: " for part in fault["loc"][1:])

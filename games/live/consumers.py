@@ -16,7 +16,7 @@ from core.sockets.threads import run_in_thread
 from games.coach import hints
 from games.history import replays
 from games.live import chat, client_messages
-from games.live.presence import FRESH_SECONDS, Presence
+from games.live.presence import RENEW_SECONDS, Presence
 from games.models import Table
 from games.play import attendance, endings, frames, moves, participants
 from games.play.priority import PEOPLE
@@ -74,7 +74,7 @@ class TableConsumer(AuthenticatedConsumer):
             if self.seated and (idleness_changed or self.roll_call is not None or self.visit_is_old):
                 await run_in_thread(self.renew_visit)
             await self.tell_presence(always=True)
-            if self.seated and time.monotonic() - self.announced_at > FRESH_SECONDS:
+            if self.seated and time.monotonic() - self.announced_at > RENEW_SECONDS:
                 await self.announce()
             return
         try:
@@ -136,27 +136,25 @@ class TableConsumer(AuthenticatedConsumer):
 
     def look(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
         """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
-        sitting = load_state(get_visible_table(self.person, self.code))
-        unrecorded = sitting.table.is_waiting_for_people or self.checked_in_at == -math.inf
-        if seats.find_reserved_seat(sitting, self.person) or (unrecorded and sitting.seat_of(self.person)):
+        state = load_state(get_visible_table(self.person, self.code))
+        unrecorded = state.table.is_waiting_for_people or self.checked_in_at == -math.inf
+        if seats.find_reserved_seat(state, self.person) or (unrecorded and state.seat_of(self.person)):
             self.check_in()
-            sitting = load_state(get_visible_table(self.person, self.code))
+            state = load_state(get_visible_table(self.person, self.code))
         self.arrived_as = self.person.keys
-        table, seated = sitting.table, sitting.seat_of(self.person) is not None
-        only_bots = all(seat.bot for seat in sitting.seats)
+        table, seated = state.table, state.seat_of(self.person) is not None
+        only_bots = all(seat.bot for seat in state.seats)
         if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
             Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + WATCHING)
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
-            return frames.build_broadcast(sitting), None
-        return frames.build_broadcast(sitting), replays.recent_history(sitting) | {
-            "chat": chat.recent_lines(table, seated)
-        }
+            return frames.build_broadcast(state), None
+        return frames.build_broadcast(state), replays.recent_history(state) | {"chat": chat.recent_lines(table, seated)}
 
     @property
     def visit_is_old(self) -> bool:
-        return time.monotonic() - self.checked_in_at > FRESH_SECONDS
+        return time.monotonic() - self.checked_in_at > RENEW_SECONDS
 
     def check_in(self) -> None:
         self.checked_in_at = time.monotonic()
@@ -178,7 +176,7 @@ class TableConsumer(AuthenticatedConsumer):
         await self.channel_layer.group_send(frames.table_group(self.table_id), message)
 
     async def tell_presence(self, always: bool = False) -> None:
-        before, self.connected = self.connected, self.presence.connected(self.seats)
+        before, self.connected = self.connected, self.presence.connected_seats(self.seats)
         if always or self.connected != before:
             await self.send_json({"type": "presence", "connected": self.connected})
 
@@ -218,7 +216,7 @@ class TableConsumer(AuthenticatedConsumer):
                 await self.turn_away(refusal)
 
     async def table_presence(self, message: dict[str, Any]) -> None:
-        self.presence.hear(message["channel"], message["keys"])
+        self.presence.record(message["channel"], message["keys"])
         await self.tell_presence()
         if message["asking"] and self.seated and message["channel"] != self.channel_name:
             await self.announce()

@@ -1,3 +1,5 @@
+"""The models of live play."""
+
 from games.models.chat import ChatLine, Flag
 from games.models.history import Game, Move, Outing
 from games.models.reviews import Review

@@ -1,4 +1,4 @@
-"""What people say at a table, and about it."""
+"""Chat lines at a table, and the flags that players raise about a game."""
 
 from django.db import models
 from django.db.models import Q
@@ -12,7 +12,7 @@ REASON_LENGTH = 1000
 
 class ChatLine(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, related_name="chat")
-    #: Empty for a spectator, whose lines the players never get.
+    #: A spectator's line has no seat, and is never shown to the players.
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
@@ -32,7 +32,7 @@ class ChatLine(models.Model):
 
 
 class Flag(models.Model):
-    """A player asks the club's organisers to look at a game."""
+    """A player's request that the club's organisers look at a game."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="flags")
     game_number = models.PositiveSmallIntegerField()

@@ -1,4 +1,4 @@
-"""What was played at a table."""
+"""The games that were played at a table, with their moves and line-ups."""
 
 from django.db import models
 from django.urls import reverse
@@ -12,7 +12,7 @@ class Game(models.Model):
     number = models.PositiveSmallIntegerField()
     #: The engine's record of the game before its first deal: format, full rules and first dealer.
     start = models.JSONField()
-    #: A seat changed hands part-way, so no one line-up played it.
+    #: Whether a seat changed hands during the game, which leaves it unrated.
     substituted = models.BooleanField(default=False)
     scores = models.JSONField(null=True, blank=True)
     winner = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -33,7 +33,7 @@ class Game(models.Model):
 
 
 class Outing(Sitter):
-    """Who had a seat when a game ended, and what `games.history.player_stats` counted for it."""
+    """Who had one seat when a game ended, with the statistics that `history.player_stats` counted for it."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="outings", db_index=False)
     hands = models.PositiveSmallIntegerField(default=0)
@@ -57,7 +57,7 @@ class Move(models.Model):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
-    #: Empty for a deal, whose text is the deck.
+    #: A deal has no seat, and its text is the deck.
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
     text = models.CharField(max_length=160)
     made_by = models.CharField(max_length=8, choices=Controller)

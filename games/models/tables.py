@@ -1,4 +1,4 @@
-"""A table has seats and plays games, one after another. Its row is the lock for all of them."""
+"""Live tables, their seats, and the visits of people to those seats."""
 
 import secrets
 from datetime import timedelta
@@ -16,12 +16,12 @@ GUEST_NAME_LENGTH = 24
 
 
 def new_code() -> str:
-    """Unguessable, since anyone who has the link of a table outside a club can sit down at it."""
+    """Return an unguessable code, since anyone who has the link of a table outside a club can sit down at it."""
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
 
 
 def guest_label(name: str) -> str:
-    """Marked, so that a guest cannot pass for a member."""
+    """Return a guest's name, marked so that a guest cannot pass for a member."""
     return f"{name} (guest)" if name else "Guest"
 
 
@@ -35,7 +35,7 @@ class Ending(models.TextChoices):
 
 
 class Controller(models.TextChoices):
-    """Who works a seat, or made a move."""
+    """Who plays a seat, or made a move."""
 
     ACCOUNT = "account"
     GUEST = "guest"
@@ -48,6 +48,8 @@ class Controller(models.TextChoices):
 
 
 class Table(models.Model):
+    """A table plays games one after another. Its row is the lock for the table, its seats and its games."""
+
     class State(models.TextChoices):
         #: Nothing is dealt until everyone is there at once, or in a slow game until everyone has sat down.
         WAITING = "waiting"
@@ -68,14 +70,14 @@ class Table(models.Model):
     title = models.CharField(max_length=200)
     club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="tables")
     match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="tables")
-    #: The attempt at the match that this table serves, and which of that attempt's tables it is.
+    #: The match's `attempt` when this table opened. `board` numbers the tables of one team match.
     attempt = models.PositiveIntegerField(null=True, blank=True)
     board = models.PositiveSmallIntegerField(default=1)
     preset = models.CharField(max_length=32)
     rated = models.BooleanField(default=False)
-    #: Shown in the lobby, to those who may see it.
+    #: Whether the lobby lists the table, to those who may see it.
     listed = models.BooleanField(default=False)
-    #: 0 is no clock.
+    #: Zero means that there is no clock.
     turn_seconds = models.PositiveIntegerField(default=0)
     reserve_seconds = models.PositiveIntegerField(default=0)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -84,30 +86,30 @@ class Table(models.Model):
     paused = models.BooleanField(default=False)
     hold = models.CharField(max_length=8, choices=Hold, blank=True, default="")
     held_since = models.DateTimeField(null=True, blank=True)
-    #: The organisers have been told of this hold.
+    #: Whether the organisers have been notified of the current hold.
     hold_reported = models.BooleanField(default=False)
     #: A hash of the address from which a casual table was opened, kept only while it is open.
     origin = models.CharField(max_length=16, blank=True, default="")
-    #: Why it closed, for those at the table to read.
+    #: Why the table closed, for the people at it to read.
     closing_note = models.CharField(max_length=300, blank=True)
     #: The engine's record of the present hand alone, so a move costs the same late in a game as early.
     position = models.JSONField()
     game = models.ForeignKey("games.Game", models.SET_NULL, null=True, blank=True, related_name="+")
-    #: These three repeat the present game's, so that a move reads no other row. Only the engine knows of points.
+    #: These three fields are copied from the current game, so that a move need not read its row.
     game_number = models.PositiveSmallIntegerField(default=0)
     winner = models.PositiveSmallIntegerField(null=True, blank=True)
     ending = models.CharField(max_length=16, choices=Ending, blank=True)
     #: The match's score, by side.
     games_won = models.JSONField(default=list)
-    #: Deals and actions so far, over all the table's games. A move names the number that its maker saw.
+    #: The count of deals and actions over all the table's games. A client quotes it, so a stale move is refused.
     move_number = models.PositiveIntegerField(default=0)
-    #: Raised by every change, so that a browser can drop a frame that arrives late.
+    #: Every change raises this, so that a late frame can be dropped and a stale write refused.
     revision = models.PositiveIntegerField(default=0)
-    #: When the site's own next step is due: a bot's move, or a deal.
+    #: When the next bot's move or deal is due.
     due_at = models.DateTimeField(null=True, blank=True)
     #: When the person to act runs out of time, reserve included.
     deadline = models.DateTimeField(null=True, blank=True)
-    #: Pushed on by heartbeats: a spectator's where only bots play, and a player's while seats are free.
+    #: Heartbeats extend this: a spectator's at a table of bots, and a player's before the game begins.
     watched_until = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     changed_at = models.DateTimeField(auto_now=True)
@@ -139,12 +141,12 @@ class Table(models.Model):
 
     @property
     def counts(self) -> bool:
-        """Its games go on the club's record, so nobody may walk away from one without losing it."""
+        """Whether the table's games are rated or part of a match, so that leaving one loses it."""
         return self.match_id is not None or self.rated
 
 
 class Sitter(models.Model):
-    """Who is in a seat. A guest is known by a key in their session."""
+    """The fields that say who is in a seat. A guest is identified by a key in their session."""
 
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="%(class)ss")
@@ -165,14 +167,14 @@ class Sitter(models.Model):
 
 
 class Seat(Sitter):
-    """Whose results a seat earns (`player`) is separate from who works it (`controller`)."""
+    """A place at a table. Whose results it earns (`player`) is separate from who plays it (`controller`)."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     entry = models.ForeignKey(Entry, models.RESTRICT, null=True, blank=True, related_name="+")
-    #: Empty until someone sits down. Until then a seat that names anybody is kept for them.
+    #: This is empty until someone sits down. Until then, a seat that names somebody is reserved for them.
     controller = models.CharField(max_length=8, choices=Controller, blank=True)
     is_host = models.BooleanField(default=False)
-    #: When the person for whom the seat was kept first came to it.
+    #: When the person for whom the seat was reserved first arrived.
     arrived_at = models.DateTimeField(null=True, blank=True)
     #: The player in the match's line-up, where an organiser has seated a substitute.
     stands_in_for = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
@@ -180,7 +182,7 @@ class Seat(Sitter):
     ready_at_move = models.PositiveIntegerField(null=True, blank=True)
     #: Seconds left in reserve when this turn began.
     reserve = models.FloatField(default=0)
-    #: In a row.
+    #: How many of this seat's turns in a row have timed out.
     time_outs = models.PositiveSmallIntegerField(default=0)
     resigning = models.BooleanField(default=False)
 
@@ -217,13 +219,13 @@ class Seat(Sitter):
 
 
 class Visit(models.Model):
-    """One socket of a seat's person. It is a row so that every process knows who is at a table."""
+    """One socket of a seated person. It is stored so that every process knows who is at a table."""
 
-    #: A socket renews its visit about once a minute, and a browser slows a hidden tab's heartbeat to one a minute.
+    #: A visit expires after this long. It is renewed at a heartbeat, and a hidden tab sends only one a minute.
     LINGER = timedelta(seconds=130)
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="visits")
-    #: Names the socket.
+    #: The socket's channel name.
     key = models.CharField(max_length=64, db_index=True)
     is_open = models.BooleanField(default=True)
     began_at = models.DateTimeField()

@@ -1,7 +1,7 @@
-"""Records people coming to a table and going, and holds play while those whom it needs are away.
+"""Records people arriving at a table and leaving, and holds play while the people it needs are away.
 
-No clock starts against someone who had no fair chance to be there, and none runs while nobody is connected. A slow
-game is different: its players are not expected to be there together.
+No clock starts against someone who had no fair chance to be there, and no clock runs while nobody is connected. A slow
+game is the exception, because its players are not expected to be there together.
 """
 
 from contextlib import suppress
@@ -17,12 +17,12 @@ from tournaments.models import compiled
 from tournaments.uptime.outages import RECONNECT_TIME
 
 
-def check_in(sitting: TableState, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:
+def check_in(state: TableState, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:
     """Record that a seat's person is connected, and start play if it was waiting only for them."""
-    table, known, now = sitting.table, visits.load_visits(sitting.table), timezone.now()
-    was_held, was_awaited = table.hold, visits.awaited_seats(sitting)
-    hold_if_deserted(sitting, known)
-    own = [visit for visit in known if visit.seat_id == seat.pk]
+    table, table_visits, now = state.table, visits.load_visits(state.table), timezone.now()
+    was_held, was_awaited = table.hold, visits.awaited_seats(state)
+    hold_if_deserted(state, table_visits)
+    own = [visit for visit in table_visits if visit.seat_id == seat.pk]
     visit = next((each for each in own if each.key == key and each.is_live), None)
     if visit is None:
         # A finished visit's row is used again, so that a seat never has more rows than it had sockets at once.
@@ -30,13 +30,8 @@ def check_in(sitting: TableState, seat: Seat, key: str, idle: bool, seat_changed
         visit.key, visit.began_at, visit.is_open = key, now, True
     visit.seen_at, visit.is_idle = now, idle
     compiled.save(visit)
-    if (
-        _start_if_ready(sitting)
-        or seat_changed
-        or table.hold != was_held
-        or visits.awaited_seats(sitting) != was_awaited
-    ):
-        saving.save_table(sitting)
+    if _start_if_ready(state) or seat_changed or table.hold != was_held or visits.awaited_seats(state) != was_awaited:
+        saving.save_table(state)
 
 
 def renew_visit(key: str, idle: bool) -> bool:
@@ -47,47 +42,47 @@ def renew_visit(key: str, idle: bool) -> bool:
 
 
 def check_out(table_id: int, person: Person, key: str = "", cut_off: bool = False) -> None:
-    """End a visit. If its connection was `cut_off`, nobody knows since when, so no reserve is charged for the turn."""
-    with suppress(Table.DoesNotExist), lock_table(table_id) as sitting:
-        table, known = sitting.table, visits.load_visits(sitting.table)
-        visit = next((each for each in known if each.key == (key or person.keys[0]) and each.is_live), None)
+    """End a visit. When a connection was `cut_off` at an unknown time, the turn uses none of the seat's reserve."""
+    with suppress(Table.DoesNotExist), lock_table(table_id) as state:
+        table, table_visits = state.table, visits.load_visits(state.table)
+        visit = next((each for each in table_visits if each.key == (key or person.keys[0]) and each.is_live), None)
         if visit is None:
             return
         visit.is_open, visit.seen_at = False, visit.seen_at if cut_off else timezone.now()
         compiled.save(visit)
-        if not (cut_off or visits.any_live(known)) and _can_hold(table):
-            clocks.stop_clock(sitting)
-        hold_if_deserted(sitting, known)
+        if not (cut_off or visits.any_live(table_visits)) and _can_hold(table):
+            clocks.stop_clock(state)
+        hold_if_deserted(state, table_visits)
         if table.is_waiting_for_people:
-            saving.save_table(sitting)
+            saving.save_table(state)
 
 
-def hold_if_deserted(sitting: TableState, known: list[Visit]) -> bool:
-    """Hold a timed game at which nobody is connected, and return whether this did so. The caller saves the table."""
-    table = sitting.table
-    if table.hold or table.paused or not _can_hold(table) or visits.any_live(known):
+def hold_if_deserted(state: TableState, table_visits: list[Visit]) -> bool:
+    """Hold a timed game if nobody is connected, and return whether it was held. The caller saves the table."""
+    table = state.table
+    if table.hold or table.paused or not _can_hold(table) or visits.any_live(table_visits):
         return False
     table.hold, table.hold_reported, table.deadline = Table.Hold.DESERTED, False, None
-    table.held_since = max((visit.seen_at for visit in known), default=timezone.now())
+    table.held_since = max((visit.seen_at for visit in table_visits), default=timezone.now())
     return True
 
 
-def wait_for_everyone(sitting: TableState) -> None:
+def wait_for_everyone(state: TableState) -> None:
     """Hold a timed game after a break until everyone is there at once. The caller then calls `save_and_start`."""
-    table = sitting.table
+    table = state.table
     if _can_hold(table):
         table.hold, table.held_since, table.hold_reported = Table.Hold.BREAK, timezone.now(), False
 
 
-def save_and_start(sitting: TableState, *happened: narration.EventLine) -> None:
+def save_and_start(state: TableState, *happened: narration.EventLine) -> None:
     """Save a change to a table's seats or state, and start play if nobody is awaited any more."""
-    _start_if_ready(sitting)
-    saving.save_table(sitting, happened)
+    _start_if_ready(state)
+    saving.save_table(state, happened)
 
 
-def _start_if_ready(sitting: TableState) -> bool:
-    table = sitting.table
-    if not table.is_waiting_for_people or visits.awaited_seats(sitting):
+def _start_if_ready(state: TableState) -> bool:
+    table = state.table
+    if not table.is_waiting_for_people or visits.awaited_seats(state):
         return False
     if table.state == Table.State.WAITING:
         if not capacity.can_begin(table):
@@ -96,7 +91,7 @@ def _start_if_ready(sitting: TableState) -> bool:
     others_reconnecting = table.hold == Table.Hold.DESERTED
     table.hold, table.held_since = "", None
     if others_reconnecting:
-        table.deadline = clocks.next_deadline(sitting, RECONNECT_TIME.total_seconds())
+        table.deadline = clocks.next_deadline(state, RECONNECT_TIME.total_seconds())
     return True
 
 

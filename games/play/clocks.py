@@ -1,4 +1,4 @@
-"""The clock of the person to act, and what running out of time leads to. The caller holds the table's lock."""
+"""The clock of the person to act. Functions that change a table need the caller to hold its lock."""
 
 import logging
 from datetime import datetime, timedelta
@@ -13,27 +13,27 @@ from tournaments.uptime import outages
 
 logger = logging.getLogger(__name__)
 
-#: The level that moves for a person who does not.
+#: The level of the bot that moves for a person whose time has run out.
 STAND_IN_LEVEL = "easy"
-#: Time-outs in a row that lose a game which counts.
+#: This many time-outs in a row lose a rated game or a match's game.
 TIME_OUTS_TO_FORFEIT = 3
-#: In any other game, after this many the bot keeps the seat and nobody waits for the clock.
+#: In any other game, a bot keeps the seat after this many, so that nobody waits for the clock.
 TIME_OUTS_TO_LOSE_SEAT = 2
-#: A deadline that no task noticed for this long was not being kept, whatever the pulses say.
+#: If no task acted on a deadline for this long, the site is taken to have been down, whatever its heartbeats say.
 _UNNOTICED = timedelta(seconds=30)
 
 
-class UptimeUnknown(Exception):  # noqa: N818 - it is an answer, not a fault
-    """Time is up, but it is not yet known whether the site was working until then."""
+class UptimeUnknown(Exception):  # noqa: N818 - this is an expected outcome, not an error
+    """A deadline has just passed, and it is not yet known whether the site was working until then."""
 
 
-def bot_level_for(sitting: TableState, seat: Seat) -> str:
-    """The level that is to move for a seat without waiting, if any is."""
+def bot_level_for(state: TableState, seat: Seat) -> str:
+    """Return the level of the bot that should move for a seat without waiting, or "" if its person should move."""
     if seat.bot or not seat.time_outs:
         return seat.bot
-    # To a person, their discards are one move.
-    finishing = sitting.game.events == (Discarded(seat.number),) and sitting.game.view(None).phase == "discard"
-    return STAND_IN_LEVEL if finishing or is_kept_by_bot(sitting.table, seat) else ""
+    # One time-out covers all of a person's discards, although the engine takes them one at a time.
+    finishing = state.game.events == (Discarded(seat.number),) and state.game.view(None).phase == "discard"
+    return STAND_IN_LEVEL if finishing or is_kept_by_bot(state.table, seat) else ""
 
 
 def is_kept_by_bot(table: Table, seat: Seat) -> bool:
@@ -41,70 +41,73 @@ def is_kept_by_bot(table: Table, seat: Seat) -> bool:
     return seat.time_outs >= TIME_OUTS_TO_LOSE_SEAT and not table.counts
 
 
-def turn_seconds(sitting: TableState) -> int:
-    """Return the present turn's allowance.
+def turn_seconds(state: TableState) -> int:
+    """Return the seconds allowed for the current turn, not counting the reserve.
 
     A slow game can begin while someone is away, so until its first trick is over everyone has at least a day.
     """
-    table, hand = sitting.table, sitting.game.hand
+    table, hand = state.table, state.game.hand
     opening = table.clock.is_slow and hand and not hand.tricks and table.move_number == len(hand.actions) + 1
     return max(table.turn_seconds, DAY) if opening else table.turn_seconds
 
 
-def next_deadline(sitting: TableState, watching: float) -> datetime | None:
-    """A deadline that is already set stands. `watching` is how long the last move takes to show."""
-    table, seat = sitting.table, sitting.to_act
-    if not (table.clock and seat and sitting.is_running) or bot_level_for(sitting, seat):
+def next_deadline(state: TableState, extra_seconds: float) -> datetime | None:
+    """Return the current turn's deadline, keeping one that is already set. A new one gets `extra_seconds` more."""
+    table, seat = state.table, state.to_act
+    if not (table.clock and seat and state.is_running) or bot_level_for(state, seat):
         return None
-    return table.deadline or timezone.now() + timedelta(seconds=watching + turn_seconds(sitting) + seat.reserve)
+    return table.deadline or timezone.now() + timedelta(seconds=extra_seconds + turn_seconds(state) + seat.reserve)
 
 
-def seconds_left(sitting: TableState) -> float | None:
-    due = sitting.table.deadline
+def seconds_left(state: TableState) -> float | None:
+    due = state.table.deadline
     return max(0, (due - timezone.now()).total_seconds()) if due else None
 
 
-def stop_clock(sitting: TableState) -> None:
-    """Charge the seat to act for any reserve that it has used. An outage uses none."""
-    seat, left = sitting.to_act, seconds_left(sitting)
+def stop_clock(state: TableState) -> None:
+    """Clear the deadline, and charge the seat to act for the reserve that it used outside any outage."""
+    seat, left = state.to_act, seconds_left(state)
     if seat and left is not None and left < seat.reserve:
-        sitting.table.deadline = _fair_deadline(sitting, _downtime(sitting))
-        seat.reserve = min(seat.reserve, seconds_left(sitting) or 0)
+        state.table.deadline = _extended_deadline(state, _downtime(state))
+        seat.reserve = min(seat.reserve, seconds_left(state) or 0)
         seat.save(update_fields=["reserve"])
-    sitting.table.deadline = None
+    state.table.deadline = None
 
 
-def extend_for_outage(sitting: TableState) -> bool:
-    """Start the turn again, if the site was down during it. Raises `UptimeUnknown` for a deadline only just passed."""
-    table, now = sitting.table, timezone.now()
-    if table.deadline is None or sitting.to_act is None:
+def extend_for_outage(state: TableState) -> bool:
+    """Restart the turn if the site was down during it, and return whether the deadline moved.
+
+    Raises `UptimeUnknown` if the deadline passed too recently to tell.
+    """
+    table, now = state.table, timezone.now()
+    if table.deadline is None or state.to_act is None:
         return False
-    downtime = _downtime(sitting)
-    fair = _fair_deadline(sitting, downtime)
-    if fair <= now and now - table.deadline >= _UNNOTICED:
-        fair = now + timedelta(seconds=min(table.turn_seconds, HOUR) + sitting.to_act.reserve)
-    if fair > table.deadline:
+    downtime = _downtime(state)
+    extended = _extended_deadline(state, downtime)
+    if extended <= now and now - table.deadline >= _UNNOTICED:
+        extended = now + timedelta(seconds=min(table.turn_seconds, HOUR) + state.to_act.reserve)
+    if extended > table.deadline:
         logger.info("An outage was forgiven: the turn at table %s starts again.", table.pk)
-        table.deadline = fair
+        table.deadline = extended
         return True
     if table.deadline <= now and not downtime.is_known_at(table.deadline):
         raise UptimeUnknown
     return False
 
 
-def _allowance(sitting: TableState) -> timedelta:
-    assert sitting.to_act is not None
-    return timedelta(seconds=turn_seconds(sitting) + sitting.to_act.reserve)
+def _allowance(state: TableState) -> timedelta:
+    assert state.to_act is not None
+    return timedelta(seconds=turn_seconds(state) + state.to_act.reserve)
 
 
-def _downtime(sitting: TableState) -> outages.Downtime:
-    assert sitting.table.deadline is not None
-    return outages.downtime_since(sitting.table.deadline - _allowance(sitting))
+def _downtime(state: TableState) -> outages.Downtime:
+    assert state.table.deadline is not None
+    return outages.downtime_since(state.table.deadline - _allowance(state))
 
 
-def _fair_deadline(sitting: TableState, downtime: outages.Downtime) -> datetime:
-    assert sitting.table.deadline is not None
-    return downtime.extend_deadline(sitting.table.deadline, _allowance(sitting))
+def _extended_deadline(state: TableState, downtime: outages.Downtime) -> datetime:
+    assert state.table.deadline is not None
+    return downtime.extend_deadline(state.table.deadline, _allowance(state))
 
 
 def clear_time_outs(seat: Seat) -> None:

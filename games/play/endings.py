@@ -1,4 +1,4 @@
-"""Every way for a game to be won goes through `finish_game`."""
+"""Ends games: on points, by resignation, by the clock or by an organiser's award."""
 
 from collections.abc import Iterable
 
@@ -15,75 +15,86 @@ from games.play.table_state import TableState, lock_table
 from tournaments.results.storage import SideScore, store_live_game
 
 
-def finish_game(sitting: TableState, winner: int, ending: Ending, *, rated: bool = True) -> narration.EventLine:
-    """The result is stored in the caller's transaction, so that neither it nor the last move can be lost alone."""
-    table, row = sitting.table, sitting.table.game
-    assert row is not None
-    row.scores, row.winner, row.ending, row.finished_at = list(sitting.game.scores), winner, ending, timezone.now()
-    whole_game = engine.replay(records.build_record(row))
+def finish_game(state: TableState, winner: int, ending: Ending, *, rated: bool = True) -> narration.EventLine:
+    """Record the end of the table's game, and return the line that announces it. Every ending comes through here.
+
+    The result is stored in the caller's transaction, so it commits together with the last move. The caller saves the
+    table.
+    """
+    table, game_row = state.table, state.table.game
+    assert game_row is not None
+    game_row.scores, game_row.winner, game_row.ending, game_row.finished_at = (
+        list(state.game.scores),
+        winner,
+        ending,
+        timezone.now(),
+    )
+    whole_game = engine.replay(records.build_record(game_row))
     Outing.objects.bulk_create(
         Outing(
-            game=row,
+            game=game_row,
             **{name: getattr(seat, name) for name in ("number", "player", "user", "guest", "guest_name", "bot")},
             **player_stats.count_seat_stats(whole_game, seat.number),
         )
-        for seat in sitting.seats
+        for seat in state.seats
     )
     if table.club_id and table.counts:
-        row.result = store_live_game(
-            f"{table.code}/{row.number}",
+        game_row.result = store_live_game(
+            f"{table.code}/{game_row.number}",
             table.club_id,
-            _side_scores(sitting, whole_game, winner),
-            rated=table.rated and rated and not row.substituted,
+            _side_scores(state, whole_game, winner),
+            rated=table.rated and rated and not game_row.substituted,
             match_id=table.match_id,
             attempt=table.attempt,
         )
-        if not table.match_id:  # a match's table is shown again anyway, when it is aligned
+        if not table.match_id:  # `games.align` rebroadcasts a match's table.
             queue_task("games.show_ratings", table.club_id, table.pk)
-    row.save()
-    clear_resignation_offers(sitting.seats)
+    game_row.save()
+    clear_resignation_offers(state.seats)
     table.winner, table.ending = winner, ending
     table.games_won[winner] += 1
     table.state = Table.State.SCORING if table.match_id else Table.State.CLOSED
-    return narration.event_line("game-won", narration.describe_win(sitting.game, sitting.names, winner, ending)) | {
-        "side": winner
-    }
+    text = narration.describe_win(state.game, state.names, winner, ending)
+    return narration.event_line("game-won", text) | {"side": winner}
 
 
-def concede(sitting: TableState, seat: Seat, ending: Ending) -> narration.EventLine:
-    """Among three or more, the game goes to the leader of the rest; if they are level, to the next in turn."""
-    game, row = sitting.game, sitting.table.game
-    assert row is not None
+def concede(state: TableState, seat: Seat, ending: Ending) -> narration.EventLine:
+    """End the game as a loss for a seat's side.
+
+    With three or more sides, the leader of the others wins. If they are level, the next in turn wins.
+    """
+    game, game_row = state.game, state.table.game
+    assert game_row is not None
     lost = game.rules.side_of(seat.number)
     others = [(lost + step) % game.rules.sides for step in range(1, game.rules.sides)]
-    # A game that its loser never came to is a walkover.
-    played = row.moves.filter(seat=seat.number).exclude(made_by=Controller.CLOCK)
+    # A forfeit by someone who never made a move is a walkover, and is not rated.
+    played = game_row.moves.filter(seat=seat.number).exclude(made_by=Controller.CLOCK)
     rated = ending == Ending.RESIGNED or played.exists()
-    return finish_game(sitting, max(others, key=game.scores.__getitem__), ending, rated=rated)
+    return finish_game(state, max(others, key=game.scores.__getitem__), ending, rated=rated)
 
 
 def resign(table_id: int, person: Person, game_number: int) -> None:
-    """A partner must agree, unless it is a bot or is away. Until then only that side knows of the offer."""
-    with lock_table(table_id) as sitting:
-        seat = sitting.own_seat(person)
-        if not sitting.in_game or game_number != sitting.table.game_number:
+    """Resign, or offer to. A partner must agree unless it is a bot or is away, and only that side sees the offer."""
+    with lock_table(table_id) as state:
+        seat = state.own_seat(person)
+        if not state.in_game or game_number != state.table.game_number:
             raise Conflict("That game is not in play.")
         seat.resigning = True
         seat.save(update_fields=["resigning"])
         if all(
             each.resigning or each.bot or each.time_outs >= clocks.TIME_OUTS_TO_LOSE_SEAT
-            for each in sitting.side_of(seat)
+            for each in state.side_of(seat)
         ):
-            saving.save_table(sitting, [concede(sitting, seat, Ending.RESIGNED)])
+            saving.save_table(state, [concede(state, seat, Ending.RESIGNED)])
         else:
-            saving.save_table(sitting)
+            saving.save_table(state)
 
 
 def decline_resignation(table_id: int, person: Person) -> None:
-    """Take back an offer to resign, or turn down a partner's."""
-    with lock_table(table_id) as sitting:
-        clear_resignation_offers(sitting.side_of(sitting.own_seat(person)))
-        saving.save_table(sitting)
+    """Withdraw an offer to resign, or turn down a partner's offer."""
+    with lock_table(table_id) as state:
+        clear_resignation_offers(state.side_of(state.own_seat(person)))
+        saving.save_table(state)
 
 
 def clear_resignation_offers(seats: Iterable[Seat]) -> None:
@@ -93,13 +104,13 @@ def clear_resignation_offers(seats: Iterable[Seat]) -> None:
             seat.save(update_fields=["resigning"])
 
 
-def _side_scores(sitting: TableState, whole_game: engine.Game, winner: int) -> list[SideScore]:
-    """A game that ended early is recorded as won at the target."""
+def _side_scores(state: TableState, whole_game: engine.Game, winner: int) -> list[SideScore]:
+    """Return each side's score for the result. A game that ended early is recorded as won at the target."""
     rules = whole_game.rules
     hung = [award.side for hand in whole_game.hands for award in hand.awards if award.kind == "hang-jack"]
     scores = []
     for side, points in enumerate(whole_game.scores):
-        seats = [sitting.seats[number] for number in rules.seats_of(side)]
+        seats = [state.seats[number] for number in rules.seats_of(side)]
         scores.append(
             SideScore(
                 entry_id=seats[0].entry_id,

@@ -1,8 +1,7 @@
-"""What a socket sends. docs/sockets.md describes it.
+"""Builds the `table` frames that sockets send. docs/sockets.md describes their fields.
 
-A frame is built up from the engine's views, never cut down from its game, so a browser gets
-nothing that its seat may not know. The browser holds no rules: legal actions, reasons and
-sentences all come from here.
+A frame is built up from the engine's views, never cut down from its game, so a browser gets nothing that its seat may
+not know. The browser holds no rules: legal actions, reasons and sentences all come from here.
 """
 
 import json
@@ -28,17 +27,17 @@ _shortest_names = lru_cache(maxsize=2048)(shortest_names)
 
 
 class TableBroadcast(TypedDict):
-    """Goes to every socket of a table, inside the server. Each sends on only the `render_frame` its own person.
+    """The message that tells a table's consumers of a change. It holds every hand, so it never leaves the server.
 
-    The parts of a frame are JSON already, so that they are encoded once however many are watching.
+    The parts of a frame are already JSON, so that they are encoded once however many people are watching.
     """
 
     type: str
     revision: int
-    #: Play is waiting for people to come.
+    #: Whether play is waiting for people to arrive.
     gathering: bool
     shared: str
-    #: Both by the key of the person who works the seat.
+    #: Each seat's part of the frame, and each seat's number, by its `occupant_key`.
     private: dict[str, str]
     seats: dict[str, int]
 
@@ -47,14 +46,14 @@ def table_group(table_id: int) -> str:
     return f"table.{table_id}"
 
 
-def build_broadcast(sitting: TableState, happened: Sequence[narration.EventLine] = ()) -> TableBroadcast:
-    seats = {key: seat for seat in sitting.seats if (key := occupant_key(seat))}
+def build_broadcast(state: TableState, events: Sequence[narration.EventLine] = ()) -> TableBroadcast:
+    seats = {key: seat for seat in state.seats if (key := occupant_key(seat))}
     return {
         "type": "table.changed",
-        "revision": sitting.table.revision,
-        "gathering": sitting.table.is_waiting_for_people,
-        "shared": _encode({"type": "table", **_shared(sitting), "events": list(happened)}),
-        "private": {key: _encode(_own(sitting, seat)) for key, seat in seats.items()},
+        "revision": state.table.revision,
+        "gathering": state.table.is_waiting_for_people,
+        "shared": _encode({"type": "table", **_shared_part(state), "events": list(events)}),
+        "private": {key: _encode(_private_part(state, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
     }
 
@@ -64,6 +63,7 @@ def _encode(part: dict[str, Any]) -> str:
 
 
 def render_frame(message: TableBroadcast, person: Person) -> str:
+    """Return the JSON frame for one person: the shared part, and their own seat's part if they have a seat."""
     own = next((message["private"][key] for key in person.keys if key in message["private"]), "null")
     return f'{message["shared"].removesuffix("}")},"you":{own}}}'
 
@@ -72,15 +72,17 @@ def frame_for(message: TableBroadcast, person: Person) -> dict[str, Any]:
     return dict(json.loads(render_frame(message, person)))
 
 
-def is_chat_off(sitting: TableState) -> bool:
-    return sitting.table.rated and sitting.game.rules.partnerships and sitting.to_act is not None
+def is_chat_off(state: TableState) -> bool:
+    """Return whether the players may not chat, as during a hand of a rated partnership game."""
+    return state.table.rated and state.game.rules.partnerships and state.to_act is not None
 
 
 def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
-    """The game as a spectator sees it. A replay draws the same."""
+    """Return the game as a spectator sees it, for a live frame or a replay."""
     view, rules = game.view(None), game.rules
     over = view.phase == "over" and view.dealt_by is not None
     last = view.tricks[-1] if view.tricks else None
+    lead_makes_trumps = view.phase == "play" and not view.trumps
     short_names = _shortest_names(tuple(names))
     said = {call.seat: str(call.action) for call in view.calls}
     return {
@@ -99,9 +101,7 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
         "target": rules.target,
         "winner": view.winner,
         "phase": view.phase,
-        "task": "lead the suit that will be trumps"
-        if view.phase == "play" and not view.trumps
-        else PHASE_PROMPTS[view.phase],
+        "task": "lead the suit that will be trumps" if lead_makes_trumps else PHASE_PROMPTS[view.phase],
         "to_act": view.to_act,
         "dealer": view.dealt_by,
         "turned": list(view.turned),
@@ -114,16 +114,16 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _shared(sitting: TableState) -> dict[str, Any]:
-    table, names = sitting.table, sitting.names
-    shared, awaited = serialize_game(sitting.game, names), visits.awaited_seats(sitting)
-    for shown, seat in zip(shared["seats"], sitting.seats, strict=True):
-        shown.update(_seat(sitting, seat), awaited=seat in awaited)
-    for shown, games in zip(shared["sides"], table.games_won, strict=True):
-        shown["games"] = games
+def _shared_part(state: TableState) -> dict[str, Any]:
+    table, names = state.table, state.names
+    shared, awaited = serialize_game(state.game, names), visits.awaited_seats(state)
+    for fields, seat in zip(shared["seats"], state.seats, strict=True):
+        fields.update(_seat_status(state, seat), awaited=seat in awaited)
+    for fields, games in zip(shared["sides"], table.games_won, strict=True):
+        fields["games"] = games
     if table.winner is not None:
-        shared["outcome"] = narration.describe_win(sitting.game, names, table.winner, table.ending)
-    left = clocks.seconds_left(sitting)
+        shared["outcome"] = narration.describe_win(state.game, names, table.winner, table.ending)
+    left = clocks.seconds_left(state)
     return shared | {
         "revision": table.revision,
         "move": table.move_number,
@@ -133,52 +133,53 @@ def _shared(sitting: TableState) -> dict[str, Any]:
         "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
         "note": table.closing_note,
         "winner": table.winner,
-        "ratings": rating_summary.summarize_ratings(sitting),
-        "to_act": sitting.to_act and sitting.to_act.number,
-        "turn_seconds": clocks.turn_seconds(sitting),
+        "ratings": rating_summary.summarize_ratings(state),
+        "to_act": state.to_act and state.to_act.number,
+        "turn_seconds": clocks.turn_seconds(state),
         "seconds_left": left and round(left, 1),
         "rematch": table.rematch_id is not None and open_tables().filter(pk=table.rematch_id).exists(),
     }
 
 
-def _seat(sitting: TableState, seat: Seat) -> dict[str, Any]:
+def _seat_status(state: TableState, seat: Seat) -> dict[str, Any]:
     return {
         "bot": seat.bot or None,
         "seated": bool(seat.controller),
         "open": seat.is_open,
-        "ready": not seat.is_person or seat.time_outs > 0 or seat.ready_at_move == sitting.table.move_number,
+        "ready": not seat.is_person or seat.time_outs > 0 or seat.ready_at_move == state.table.move_number,
         "reserve": round(seat.reserve, 1),
         "away": seat.time_outs > 0,
     }
 
 
-def _own(sitting: TableState, seat: Seat) -> dict[str, Any]:
-    view = sitting.game.view(seat.number)
-    legal = view.legal if sitting.is_running and sitting.to_act == seat else ()
+def _private_part(state: TableState, seat: Seat) -> dict[str, Any]:
+    view = state.game.view(seat.number)
+    legal = view.legal if state.is_running and state.to_act == seat else ()
     barred = [card for card in view.cards if legal and view.phase == "play" and PLAY[card] not in legal]
-    discarding = view.phase == "discard" and sitting.in_game
+    discarding = view.phase == "discard" and state.in_game
     return {
         "seat": seat.number,
         "cards": list(view.cards),
         "discards": list(view.discards),
         "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
         "legal": [str(action) for action in legal],
-        "why_not": {card: sitting.game.why_not(PLAY[card]) for card in barred},
+        "why_not": {card: state.game.why_not(PLAY[card]) for card in barred},
         "means": {str(call): words for call in legal if (words := describe_call(call, view))},
         "help": bidding_advice(view) if legal else None,
-        "may": _may(sitting, seat),
-        "resigning": next((each.number for each in sitting.side_of(seat) if each.resigning), None),
-        "warning": _warning(sitting, seat),
+        "may": _allowed_controls(state, seat),
+        "resigning": next((each.number for each in state.side_of(seat) if each.resigning), None),
+        "warning": _time_out_warning(state, seat),
     }
 
 
-def _may(sitting: TableState, seat: Seat) -> list[str]:
-    table = sitting.table
+def _allowed_controls(state: TableState, seat: Seat) -> list[str]:
+    """Return the names of the controls that this seat's person may use now."""
+    table = state.table
     casual, waiting, closed = not table.match_id, table.state == Table.State.WAITING, table.state == Table.State.CLOSED
     allowed = {
-        "chat": not is_chat_off(sitting),
-        "resign": sitting.in_game,
-        "hint": sitting.in_game and not table.counts,
+        "chat": not is_chat_off(state),
+        "resign": state.in_game,
+        "hint": state.in_game and not table.counts,
         "leave": casual and not closed and (waiting or not table.rated),
         "sit": casual and waiting,
         "seat-bot": waiting and seat.is_host and not table.rated,
@@ -187,11 +188,11 @@ def _may(sitting: TableState, seat: Seat) -> list[str]:
     return [name for name, yes in allowed.items() if yes]
 
 
-def _warning(sitting: TableState, seat: Seat) -> str | None:
-    if not seat.time_outs or sitting.table.state == Table.State.CLOSED:
+def _time_out_warning(state: TableState, seat: Seat) -> str | None:
+    if not seat.time_outs or state.table.state == Table.State.CLOSED:
         return None
-    if not sitting.table.counts:
-        kept = clocks.is_kept_by_bot(sitting.table, seat)
+    if not state.table.counts:
+        kept = clocks.is_kept_by_bot(state.table, seat)
         return "A bot is playing your cards." if kept else "Your time ran out, so a bot moved for you."
     left = clocks.TIME_OUTS_TO_FORFEIT - seat.time_outs
     return f"Your time ran out. {f'{left} more in a row' if left > 1 else 'Once more'} and you lose the game."

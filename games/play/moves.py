@@ -26,19 +26,19 @@ class StaleMove(Conflict):
 def make_move(table_id: int, seen: int, action: str, person: Person | None = None) -> None:
     """Act for a person, or with none for the bot whose turn it is. `seen` is the move number that they saw."""
 
-    def make(sitting: TableState) -> None:
-        own = None if person is None else sitting.own_seat(person)
-        _check_position(sitting, seen)
-        seat = sitting.to_act
+    def make(state: TableState) -> None:
+        own = None if person is None else state.own_seat(person)
+        _check_position(state, seen)
+        seat = state.to_act
         if seat is None:
             raise Conflict("The next hand has not been dealt.")
-        if own is None and not clocks.bot_level_for(sitting, seat):
+        if own is None and not clocks.bot_level_for(state, seat):
             raise StaleMove(f"{seat} is playing this turn.")
         if own not in (None, seat):
             raise Conflict(f"It is {seat}’s turn.")
         if own:
             clocks.clear_time_outs(seat)
-        _act(sitting, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
+        _act(state, seat, action, seat.controller if own or seat.bot else Controller.CLOCK)
 
     change(table_id, make)
 
@@ -53,11 +53,11 @@ def deal_or_move_bot(table_id: int, seen: int) -> None:
     table = _still_at.first(table_id, seen)
     if table is None:
         raise StaleMove("The game has moved on since then.")
-    sitting = load_state(table)
-    if (seat := sitting.to_act) is None:
+    state = load_state(table)
+    if (seat := state.to_act) is None:
         change(table_id, partial(_deal, seen=seen))
-    elif level := clocks.bot_level_for(sitting, seat):
-        make_move(table_id, seen, bot_turns.choose_action(sitting, seat, level))
+    elif level := clocks.bot_level_for(state, seat):
+        make_move(table_id, seen, bot_turns.choose_action(state, seat, level))
 
 
 def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
@@ -66,16 +66,16 @@ def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
     Except in a slow game, someone must be connected to see it. A socket that answers the roll call
     queues this again.
     """
-    with lock_table(table_id) as sitting:
-        _check_position(sitting, seen)
-        table, seat = sitting.table, sitting.to_act
+    with lock_table(table_id) as state:
+        _check_position(state, seen)
+        table, seat = state.table, state.to_act
         if seat is None or table.deadline is None or table.deadline > timezone.now():
             return
-        known = visits.load_visits(table)
-        if attendance.hold_if_deserted(sitting, known) or clocks.extend_for_outage(sitting):
-            saving.save_table(sitting)
+        table_visits = visits.load_visits(table)
+        if attendance.hold_if_deserted(state, table_visits) or clocks.extend_for_outage(state):
+            saving.save_table(state)
             return
-        if not (table.clock.is_slow or visits.has_time_out_witness(table, seat, known)):
+        if not (table.clock.is_slow or visits.has_time_out_witness(table, seat, table_visits)):
             if call_roll:
                 broadcast(frames.table_group(table_id), {"type": "table.roll_call", "move": seen})
             return
@@ -83,62 +83,62 @@ def time_out(table_id: int, seen: int, call_roll: bool = True) -> None:
         seat.save(update_fields=["time_outs"])
         notice = narration.event_line("timed-out", f"{seat} ran out of time")
         if table.counts and seat.time_outs >= clocks.TIME_OUTS_TO_FORFEIT:
-            clocks.stop_clock(sitting)
-            saving.save_table(sitting, [notice, endings.concede(sitting, seat, Ending.FORFEITED)])
+            clocks.stop_clock(state)
+            saving.save_table(state, [notice, endings.concede(state, seat, Ending.FORFEITED)])
         else:
-            _act(sitting, seat, bot_turns.choose_action(sitting, seat, clocks.STAND_IN_LEVEL), Controller.CLOCK, notice)
+            _act(state, seat, bot_turns.choose_action(state, seat, clocks.STAND_IN_LEVEL), Controller.CLOCK, notice)
 
 
 def resume_after_outage(table_id: int, after_long_outage: bool = False) -> None:
     """After an outage, put the clock right and show the table again to anyone who missed a broadcast."""
-    with lock_table(table_id) as sitting, suppress(clocks.UptimeUnknown):
-        if after_long_outage and not sitting.table.hold:
-            attendance.wait_for_everyone(sitting)
-        clocks.extend_for_outage(sitting)
-        attendance.save_and_start(sitting)
+    with lock_table(table_id) as state, suppress(clocks.UptimeUnknown):
+        if after_long_outage and not state.table.hold:
+            attendance.wait_for_everyone(state)
+        clocks.extend_for_outage(state)
+        attendance.save_and_start(state)
 
 
-def _check_position(sitting: TableState, seen: int) -> None:
-    table = sitting.table
+def _check_position(state: TableState, seen: int) -> None:
+    table = state.table
     if seen != table.move_number:
         raise StaleMove("The game has moved on since then.")
     if table.state in (Table.State.SCORING, Table.State.CLOSED):
         raise StaleMove("This game is over.")
-    if not sitting.is_running:
+    if not state.is_running:
         raise StaleMove("An organiser has paused the table." if table.paused else "Play waits until everyone is here.")
 
 
-def _act(sitting: TableState, seat: Seat, action: str, made_by: str, *notices: narration.EventLine) -> None:
+def _act(state: TableState, seat: Seat, action: str, made_by: str, *notices: narration.EventLine) -> None:
     try:
-        after = sitting.game.apply(action)
+        after = state.game.apply(action)
     except engine.IllegalAction as error:
         raise Invalid(str(error)) from error
-    clocks.stop_clock(sitting)
-    sitting.game = after
+    clocks.stop_clock(state)
+    state.game = after
     move = Move(seat=seat.number, text=action, made_by=made_by)
     if made_by != Controller.CLOCK:
         move.user_id, move.guest = seat.user_id, seat.guest
-    _append(sitting, move, *notices)
+    _append(state, move, *notices)
 
 
-def _deal(sitting: TableState, seen: int) -> None:
-    _check_position(sitting, seen)
-    last = sitting.game
-    due = engine.new_game(last.rules, last.dealer, last.scores) if sitting.in_game else _start_game(sitting)
+def _deal(state: TableState, seen: int) -> None:
+    _check_position(state, seen)
+    last = state.game
+    due = engine.new_game(last.rules, last.dealer, last.scores) if state.in_game else _start_game(state)
     deck = _shuffler.sample(engine.PACK, len(engine.PACK))
-    sitting.game = due.deal(deck)
-    endings.clear_resignation_offers(sitting.seats)
-    _append(sitting, Move(text=" ".join(deck), made_by=Controller.SITE))
+    state.game = due.deal(deck)
+    endings.clear_resignation_offers(state.seats)
+    _append(state, Move(text=" ".join(deck), made_by=Controller.SITE))
 
 
-def _start_game(sitting: TableState) -> engine.Game:
+def _start_game(state: TableState) -> engine.Game:
     """A match's first dealer is drawn at random, and each further game's is one seat on."""
-    table, rules, previous = sitting.table, sitting.game.rules, sitting.table.game
+    table, rules, previous = state.table, state.game.rules, state.table.game
     dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
     game = engine.new_game(rules, dealer)
     table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
     table.game = Game.objects.create(table=table, number=table.game_number, start=engine.record(game))
-    for seat in sitting.seats:
+    for seat in state.seats:
         # Someone who is still away gets no new reserve for the others to wait through.
         if seat.is_person and not seat.time_outs and seat.reserve != table.reserve_seconds:
             seat.reserve = table.reserve_seconds
@@ -148,16 +148,16 @@ def _start_game(sitting: TableState) -> engine.Game:
     return game
 
 
-def _append(sitting: TableState, move: Move, *notices: narration.EventLine) -> None:
-    table, game = sitting.table, sitting.game
+def _append(state: TableState, move: Move, *notices: narration.EventLine) -> None:
+    table, game = state.table, state.game
     table.move_number += 1
     table.position, table.due_at = engine.record(game), None
     assert table.game_id is not None
     move.game_id, move.number = table.game_id, table.move_number
-    happened = [*notices, *narration.describe_last_move(game, sitting.names, move.made_by == Controller.CLOCK)]
+    happened = [*notices, *narration.describe_last_move(game, state.names, move.made_by == Controller.CLOCK)]
     if game.winner is None:
-        saving.save_table(sitting, happened, along=move)
+        saving.save_table(state, happened, along=move)
     else:
         compiled.save(move)  # first, since the result is made from the game's moves
-        endings.finish_game(sitting, game.winner, Ending.PLAYED)
-        saving.save_table(sitting, happened)
+        endings.finish_game(state, game.winner, Ending.PLAYED)
+        saving.save_table(state, happened)

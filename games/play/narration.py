@@ -1,4 +1,4 @@
-"""What has happened at a table, as lines for a page to animate, list and read aloud. All of it is public."""
+"""Describes what happens at a table, as lines for a page to animate, list and read aloud. Every line is public."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -9,7 +9,7 @@ from engine.scoring import find_hung_jack
 from engine.text.commentary import side_name
 from games.models import Ending
 
-#: An engine event's fields, or just a `kind`, with its `text`.
+#: A line has a `kind` and a `text`. A line for an engine event has that event's other fields too.
 EventLine: TypeAlias = dict[str, Any]
 
 
@@ -18,18 +18,21 @@ def event_line(kind: str, text: str) -> EventLine:
 
 
 def describe_last_move(game: engine.Game, names: Sequence[str], by_clock: bool = False) -> list[EventLine]:
-    """The latest deal or action. The Jack of trumps is told when it is won, although it scores only at the count."""
+    """Return the lines for the latest deal or action.
+
+    The Jack of trumps is announced when it is won, although it scores only at the count.
+    """
     view, lines = game.view(None), []
     for event in game.events:
-        lines.append(_plain(event.as_dict()) | {"text": engine.explain(event, view, names)})
+        lines.append(_plain_strings(event.as_dict()) | {"text": engine.explain(event, view, names)})
         if event.kind == "trick-won":
-            lines += _jack_taken(view, names)
+            lines += _describe_jack(view, names)
     if by_clock:
         lines[0]["text"] += " (by the bot)"
     return lines
 
 
-def _jack_taken(view: engine.View, names: Sequence[str]) -> list[EventLine]:
+def _describe_jack(view: engine.View, names: Sequence[str]) -> list[EventLine]:
     trick, jack = view.tricks[-1], f"J{view.trumps}"
     if hung := find_hung_jack(view.rules, trick, view.trumps):
         return [event_line("jack-hung", f"{names[trick.winner]} hangs {names[hung.seat]}’s Jack") | {"card": jack}]
@@ -45,6 +48,6 @@ def describe_win(game: engine.Game, names: Sequence[str], winner: int, ending: s
     return f"{side_name(game.rules, winner, names)} {verb} the game {Ending(ending).label}"
 
 
-def _plain(values: dict[str, Any]) -> dict[str, Any]:
-    """Exact built-in types, which is all that the Redis layer's serialiser takes."""
+def _plain_strings(values: dict[str, Any]) -> dict[str, Any]:
+    """Convert subclasses of `str` to plain strings, which is all that the Redis layer can serialize."""
     return {name: str(value) if isinstance(value, str) else value for name, value in values.items()}

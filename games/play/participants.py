@@ -1,4 +1,4 @@
-"""Who is asking: an account, a guest, the holder of a private link, or a visitor who is none of these."""
+"""Identifies who is behind a request or a socket: an account, a guest, a private link's holder, or a visitor."""
 
 import secrets
 from dataclasses import dataclass
@@ -15,13 +15,16 @@ from tournaments.accounts.requests import current_user
 from tournaments.clubs import private_links
 from tournaments.models import Player, User
 
-#: A seat like this is its player's, whether they come by account or by link.
-_FOR_ITS_PLAYER = ("", Controller.LINK)
+#: A seat with one of these controllers is reserved for its player, who may come by account or by private link.
+_RESERVED = ("", Controller.LINK)
 
 
 @dataclass(frozen=True)
 class Person:
-    """A guest who signs in has both identities, and so keeps their seat."""
+    """Someone who comes to a table. A guest who signs in has both identities, and so keeps their seat.
+
+    A visitor with no identity is false.
+    """
 
     user: User | None = None
     guest: str = ""
@@ -34,34 +37,37 @@ class Person:
 
     @property
     def keys(self) -> list[str]:
+        """The keys of this person's identities, to compare with a seat's `occupant_key`."""
         return _keys(self.user.pk if self.user else None, self.guest) + (
             [_link_key(self.linked)] if self.linked else []
         )
 
     @property
     def may_host(self) -> bool:
-        """Where sign-up is by invitation, a guest can only join someone else's table."""
+        """Whether this person may open a table. Where sign-up is by invitation, a guest can only join one."""
         return self.user is not None or settings.SIGNUP == "open"
 
     @property
     def rows(self) -> Q:
-        """Picks out this person's seats or outings, and the seats that are kept for them by name."""
+        """A filter for the seats or outings that have this person's account or guest key."""
         own = Q(user=self.user) if self.user else Q(pk__in=[])
         return own | Q(guest=self.guest) if self.guest else own
 
     @property
     def seats(self) -> Q:
-        kept = Q(controller__in=_FOR_ITS_PLAYER)
-        own = self.rows | (kept & Q(player__user=self.user)) if self.user else self.rows
-        return own | (kept & Q(player=self.linked)) if self.linked else own
+        """A filter for the seats that this person has, or that are reserved for their player."""
+        reserved = Q(controller__in=_RESERVED)
+        own = self.rows | (reserved & Q(player__user=self.user)) if self.user else self.rows
+        return own | (reserved & Q(player=self.linked)) if self.linked else own
 
     def has_claim_to(self, seat: Seat) -> bool:
-        """Whether they have the seat, or it is kept for them."""
-        if seat.player and seat.controller in _FOR_ITS_PLAYER and not seat.user_id:
+        """Return whether this person has the seat, or the seat is reserved for them."""
+        if seat.player and seat.controller in _RESERVED and not seat.user_id:
             return seat.player == self.linked or (self.user is not None and seat.player.user_id == self.user.pk)
         return not set(self.keys).isdisjoint(_keys(seat.user_id, seat.guest))
 
     def take(self, seat: Seat) -> Seat:
+        """Put this person in a seat, and return the seat for the caller to save."""
         if self.linked and seat.player == self.linked and not (self.user and self.user.pk == self.linked.user_id):
             seat.controller = Controller.LINK
             return seat
@@ -74,7 +80,7 @@ class Person:
 
 
 def occupant_key(seat: Seat) -> str | None:
-    """The key of the person who works a seat."""
+    """Return the key of the person who plays a seat, or None for a bot's seat or an empty one."""
     if seat.controller == Controller.LINK and seat.player:
         return _link_key(seat.player)
     return next(iter(_keys(seat.user_id, seat.guest)), None) if seat.is_person else None
@@ -90,7 +96,7 @@ def from_request(request: HttpRequest) -> Person:
 
 
 def from_request_or_new_guest(request: HttpRequest, name: str = "") -> Person:
-    """The person asking, who becomes a guest if they have no account."""
+    """Return the person behind a request, first giving them a guest identity if they are not signed in."""
     person = from_request(request)
     if person.user is None:
         key = person.guest or secrets.token_hex(GUEST_KEY_LENGTH // 2)
@@ -103,5 +109,5 @@ def _keys(user_id: int | None, guest: str) -> list[str]:
 
 
 def _link_key(player: Player) -> str:
-    """Replacing the link changes the key, so a socket that was opened with the old one gets no more cards."""
+    """Return a link holder's key. Replacing the link changes it, so the old link's sockets get no more cards."""
     return f"link:{player.pk}:{player.private_link_version}"

@@ -125,18 +125,18 @@ def change(table_id: int, make: Callable[[TableState], T]) -> T:
     no lock, and its one write holds only if the table is still as it was read.
     """
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        sitting = read(table_id)
-        sitting.on_trial = True
+        state = read(table_id)
+        state.on_trial = True
 
         def only_the_saving(execute: Callable[..., object], *statement: object) -> object:
-            if sitting.on_trial:
+            if state.on_trial:
                 raise _NeedsLock
             return execute(*statement)
 
         with suppress(_NeedsLock), connection.execute_wrapper(only_the_saving):
-            return make(sitting)
-    with lock_table(table_id) as sitting:
-        return make(sitting)
+            return make(state)
+    with lock_table(table_id) as state:
+        return make(state)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Reads who is at a table, and whom play is waiting for. `games.play.attendance` makes the changes."""
+"""Works out who is at a table, and whom play is waiting for. `attendance` writes the visits that this reads."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -12,7 +12,7 @@ from games.play.table_state import TableState
 from tournaments.models.compiled import Query
 from tournaments.uptime.outages import RECONNECT_TIME
 
-#: People wait this long for a game to go on. After that they may fairly have gone.
+#: People are expected to wait this long for a stopped game. After that, it is fair for them to have left.
 LONG_BREAK = timedelta(minutes=15)
 
 
@@ -29,13 +29,13 @@ def any_live(visits: Iterable[Visit]) -> bool:
     return any(visit.is_live for visit in visits)
 
 
-def awaited_seats(sitting: TableState) -> list[Seat]:
+def awaited_seats(state: TableState) -> list[Seat]:
     """Return the seats whose people must come before play starts or goes on. It makes no query during play."""
-    table = sitting.table
+    table = state.table
     if not table.is_waiting_for_people:
         return []
-    unseated = [seat for seat in sitting.seats if not seat.controller]
-    people = [seat for seat in sitting.seats if seat.is_person]
+    unseated = [seat for seat in state.seats if not seat.controller]
+    people = [seat for seat in state.seats if seat.is_person]
     # Someone who is alone with bots keeps nobody waiting, and no clock runs out while they are away.
     alone = table.state == Table.State.WAITING and len(people) == 1 and not unseated
     if table.clock.is_slow or alone:
@@ -49,10 +49,10 @@ def awaited_seats(sitting: TableState) -> list[Seat]:
 
 
 def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
-    """Return whether those who are here must wait for this absent person.
+    """Return whether the people who are present must wait for this absent person.
 
-    After everyone was cut off, the clock restarts for whoever is back soon, so staying away saves no lost game. After
-    a long break, play waits for all who were there when it stopped, but not for anyone who had walked out by then.
+    If everyone was cut off, the clock restarts as soon as anyone returns, so staying away cannot save a lost game.
+    After a long break, play waits for everyone who was there when it stopped, but not for anyone who had already left.
     """
     if clocks.is_kept_by_bot(table, seat):
         return False
@@ -66,8 +66,8 @@ def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
 def has_time_out_witness(table: Table, seat: Seat, visits: list[Visit]) -> bool:
     """Return whether someone at the table is known to have been connected when this seat's time ran out.
 
-    A broken connection can look open for minutes. That is enough for a first time-out, which only costs one move. Any
-    further one needs word from someone since the deadline, and not from someone who has only just come back.
+    A broken connection can look open for minutes. That is enough for a first time-out, which only costs one move. A
+    further time-out needs a heartbeat since the deadline, from someone who has not just reconnected.
     """
     assert table.deadline is not None
     live = [visit for visit in visits if visit.is_live]

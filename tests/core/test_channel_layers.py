@@ -15,7 +15,7 @@ from tests.support import services
 def server(tmp_path, monkeypatch):
     if "redis-server" in services.missing():
         pytest.skip("Redis is not installed")
-    # So that later tests do not find it resting.
+    # Later tests would otherwise skip Redis because of the failures that these cause.
     monkeypatch.setattr(service_errors, "_failed_at", dict(service_errors._failed_at))
     running = services.Redis(tmp_path)
     running.start()
@@ -25,14 +25,14 @@ def server(tmp_path, monkeypatch):
 
 @pytest.fixture(params=["in one process", "through Redis"])
 def ends(request):
-    """A layer to send by, and one to receive by."""
+    """Return a layer to send with and a layer to receive with."""
     if request.param == "in one process":
         return [layers.InProcessLayer()] * 2
     return [layers.RedisLayer(request.getfixturevalue("server").url, "topic") for _ in range(2)]
 
 
 def run(scene):
-    """The limit only stops a broken test from hanging."""
+    """Run a coroutine, with a time limit that only stops a broken test from hanging."""
     return asyncio.run(asyncio.wait_for(scene, 60))
 
 
@@ -62,30 +62,30 @@ def test_a_burst_from_another_thread_reaches_each_member_in_order_and_nobody_els
 
 
 def test_a_socket_that_has_stopped_reading_keeps_only_its_latest_messages():
-    async def scene(way):
-        with way.channel() as channel:
-            for number in range(way.capacity + 5):
-                await way.send(channel, {"number": number})
-            return await way.receive(channel)
+    async def scene(layer):
+        with layer.channel() as channel:
+            for number in range(layer.capacity + 5):
+                await layer.send(channel, {"number": number})
+            return await layer.receive(channel)
 
     assert run(scene(layers.InProcessLayer())) == {"number": 5}
 
 
 def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, monkeypatch, caplog):
-    way = layers.RedisLayer(server.url, "topic")
+    layer = layers.RedisLayer(server.url, "topic")
 
     async def scene():
-        with way.channel() as channel:
-            await way.group_add("table", channel)
+        with layer.channel() as channel:
+            await layer.group_add("table", channel)
             server.kill()
             await asyncio.to_thread(services.eventually, lambda: "Cannot reach Redis" in caplog.text)
             with monkeypatch.context() as patch, pytest.raises(redis.TimeoutError):  # noqa: PT012
-                patch.setattr(layers, "_PATIENCE_SECONDS", 0.1)
-                await way.group_add("another", channel)
+                patch.setattr(layers, "_TIMEOUT_SECONDS", 0.1)
+                await layer.group_add("another", channel)
             server.start()
-            await way.group_add("another", channel)
-            await way.group_send("table", {"type": "back"})
-            return await way.receive(channel)
+            await layer.group_add("another", channel)
+            await layer.group_send("table", {"type": "back"})
+            return await layer.receive(channel)
 
     assert run(scene()) == {"type": "back"}
     assert {record.name for record in caplog.records} == {service_errors.__name__}
@@ -93,14 +93,14 @@ def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, 
 
 def test_a_subscription_that_hears_nothing_is_made_again(server, monkeypatch):
     monkeypatch.setattr(layers, "_SILENT_SECONDS", 0.3)
-    way, client = layers.RedisLayer(server.url, "topic"), redis.Redis.from_url(server.url)
+    layer, client = layers.RedisLayer(server.url, "topic"), redis.Redis.from_url(server.url)
 
     def subscriptions():
         return client.info("commandstats")["cmdstat_subscribe"]["calls"]
 
     async def scene():
-        with way.channel() as channel:
-            await way.group_add("table", channel)
+        with layer.channel() as channel:
+            await layer.group_add("table", channel)
             assert await asyncio.to_thread(services.eventually, lambda: subscriptions() > 1)
 
     with client:

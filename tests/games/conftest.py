@@ -5,12 +5,12 @@ from tests.games.scenes import SHORT, current_state, host_casual_table, seated_m
 
 @pytest.fixture
 def two_people(cast):
-    """A dealt casual table, with the user to act and the other one."""
+    """Return a dealt casual table, the user who is to act, and the other user."""
     table = host_casual_table(cast.owner, ["open"])
     sit(table, cast.member, 1)
     cast.tasks.run()
-    sitting = current_state(table)
-    return table, sitting.to_act.user, sitting.seats[1 - sitting.to_act.number].user
+    state = current_state(table)
+    return table, state.to_act.user, state.seats[1 - state.to_act.number].user
 
 
 @pytest.fixture

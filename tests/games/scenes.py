@@ -1,4 +1,4 @@
-"""Short ways to get a table to some point."""
+"""Helpers that bring a table to a given point in a game."""
 
 from datetime import timedelta
 
@@ -26,7 +26,7 @@ def frame_seen_by(user, table):
 
 
 def host_casual_table(user, company, preset="all-fours", rules=None, **terms):
-    """A new casual table, which its host has open."""
+    """Create a casual table, with its host connected."""
     table = casual.host_table(
         Person(user), casual.TableSettings(preset, rules or engine.preset(preset), company, **terms)
     )
@@ -35,19 +35,19 @@ def host_casual_table(user, company, preset="all-fours", rules=None, **terms):
 
 
 def sit(table, who, number):
-    """A user or a `Person` takes an open seat, with the table open."""
+    """Seat a user or a `Person` in an open seat, and connect them."""
     person = who if isinstance(who, Person) else Person(who)
     seats.sit(table.pk, person, number)
     seats.arrive(table.pk, person)
 
 
 def renew_visits():
-    """Everyone who has a table open is heard from."""
+    """Act as if everyone who is connected had just sent a heartbeat."""
     Visit.objects.filter(is_open=True).update(seen_at=timezone.now())
 
 
 def seated_match(cast, pairs=False, **plan):
-    """A final at which everyone has sat down and nothing has been dealt: member v scorer, with partners if asked."""
+    """Return a final and its table, seated but not dealt. The member plays the scorer, with partners if `pairs`."""
     users = [[cast.member, cast.owner], [cast.scorer, cast.organiser]] if pairs else [[cast.member], [cast.scorer]]
     (match,) = matches_of(cast.started([list(map(cast.player_of, side)) for side in users], online=True, **plan))
     cast.tasks.run()
@@ -59,25 +59,25 @@ def seated_match(cast, pairs=False, **plan):
 
 
 def move(table):
-    """The person to act makes the club bot's choice. Gives their seat."""
-    sitting = current_state(table)
-    seat = sitting.to_act
-    action = engine.bots.create("club").choose(sitting.game.view(seat.number))
-    moves.make_move(table.pk, sitting.table.move_number, str(action), Person(seat.user, seat.guest))
+    """Play the club bot's choice for the person to act, and return their seat."""
+    state = current_state(table)
+    seat = state.to_act
+    action = engine.bots.create("club").choose(state.game.view(seat.number))
+    moves.make_move(table.pk, state.table.move_number, str(action), Person(seat.user, seat.guest))
     return seat
 
 
 def play_game(cast, table, only=("games.take_turn",)):
-    """Play the table's present game out."""
+    """Play the table's current game to its end, and return the engine's game."""
     cast.tasks.run(only)
-    while (sitting := current_state(table)).table.state == "playing":
-        if sitting.to_act:
+    while (state := current_state(table)).table.state == "playing":
+        if state.to_act:
             move(table)
         else:
-            (alone,) = (seat for seat in sitting.seats if seat.is_person)
-            assert seats.ask_for_next_deal(table.pk, Person(alone.user, alone.guest), sitting.table.move_number)
+            (alone,) = (seat for seat in state.seats if seat.is_person)
+            assert seats.ask_for_next_deal(table.pk, Person(alone.user, alone.guest), state.table.move_number)
         cast.tasks.run(only)
-    return sitting.game
+    return state.game
 
 
 def make_overdue():

@@ -1,4 +1,4 @@
-"""Whatever takes access away closes the sockets that stood on it, whichever web process holds them."""
+"""Tests that taking access away closes the sockets that relied on it, in every web process."""
 
 import json
 

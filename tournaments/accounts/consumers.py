@@ -17,7 +17,7 @@ from core import rate_limits, service_errors
 from core.errors import Forbidden, NotFound, Refusal
 from core.sockets import layers
 from core.sockets.threads import run_in_thread
-from core.sockets.token_bucket import REST_SECONDS, TokenBucket
+from core.sockets.token_bucket import REFILL_SECONDS, TokenBucket
 from tournaments.accounts import socket_access
 from tournaments.accounts.socket_access import AccessRevoked, SocketAccess
 from tournaments.models import User
@@ -112,7 +112,7 @@ class AuthenticatedConsumer(AsyncWebsocketConsumer):
             return
         network = rate_limits.network_key((self.scope.get("client") or [""])[0])
         self.allowance = TokenBucket((network, self.scope["path"], *map(self.headers.get, ("cookie", "authorization"))))
-        if rest := self.allowance.seconds_to_rest:
+        if rest := self.allowance.seconds_blocked:
             await self.accept()
             await asyncio.sleep(rest)
         async with _doorway:
@@ -131,7 +131,7 @@ class AuthenticatedConsumer(AsyncWebsocketConsumer):
         if not self.allowance.spend():
             await self.turn_away(
                 rate_limits.rate_limit_refusal(
-                    "Too many messages. Wait a few seconds, then connect again.", REST_SECONDS
+                    "Too many messages. Wait a few seconds, then connect again.", REFILL_SECONDS
                 )
             )
             return

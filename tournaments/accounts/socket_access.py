@@ -10,22 +10,16 @@ anything at all once its last look is stale. A client that sends its heartbeats 
 import math
 import time
 from collections.abc import Mapping
-from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.http import HttpRequest, parse_cookie
-from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 
 from core.after_commit import broadcast
 from core.errors import Refusal
 from tournaments.models import ApiToken, Club, Player, User
-from tournaments.models.compiled import Query
 
 #: A little longer than the time between two heartbeats.
 TRUST_SECONDS = 20
@@ -93,39 +87,7 @@ def authenticate(headers: Mapping[str, str]) -> tuple[User | None, SessionBase |
     if "origin" not in headers:
         return None, None
     key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-    session = _Session(key)
-    return _signed_in(session), session
-
-
-# Every socket asks these at every heartbeat.
-
-
-@Query
-def _stored_session(key: str) -> QuerySet[Session]:
-    return Session.objects.filter(pk=key)
-
-
-@Query
-def _active_user(pk: int) -> QuerySet[User]:
-    return User.objects.filter(pk=pk, is_active=True)
-
-
-class _Session(SessionStore):
-    # Django salts a session's signature with the name of its class.
-    key_salt = SessionStore().key_salt
-
-    def load(self) -> dict[str, Any]:
-        row = _stored_session.first(self.session_key or "")
-        return self.decode(row.session_data) if row and row.expire_date > timezone.now() else super().load()
-
-
-def _signed_in(session: SessionBase) -> User | None:
-    """Only a sign-in that plainly stands is settled here. Any other is Django's to judge."""
-    if session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS:
-        user = _active_user.first(int(session[auth.SESSION_KEY]))
-        if user and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
-            return user
     request = HttpRequest()
-    request.session = session
-    judged = auth.get_user(request)
-    return judged if isinstance(judged, User) else None
+    request.session = SessionStore(key)
+    user = auth.get_user(request)
+    return user if isinstance(user, User) else None, request.session

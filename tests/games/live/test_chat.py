@@ -1,3 +1,5 @@
+"""Tests of table chat, and of flagging a game to the organisers."""
+
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid, RateLimited

@@ -1,4 +1,4 @@
-"""A table's socket on a real server."""
+"""Tests of a table's socket on a real server."""
 
 import json
 import uuid
@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 
 class Person:
-    """Signed up through the real form, and holding its cookies."""
+    """A browser that has signed up through the real form, and keeps its cookies."""
 
     def __init__(self, site):
         self.site, self.http = site, httpx.Client(base_url=site.url, timeout=60)

@@ -9,7 +9,7 @@ from tests.support.databases import ROOT
 
 @pytest.mark.slow
 def test_the_load_benchmark_runs_and_loses_no_move():
-    """Its exit code is not checked, because that depends on the machine's speed."""
+    """The benchmark's exit code is not checked, because that depends on the machine's speed."""
     options = ["--embedded", "--tables=3", "--rate=40", "--seconds=1", "--scatter=30"]
     run = subprocess.run([sys.executable, ROOT / "benchmarks/live.py", *options], capture_output=True, text=True)
     assert not run.stderr

@@ -46,16 +46,16 @@ def test_a_move_is_one_read_and_one_write_and_queues_nothing_until_the_hand_ends
         """SQLite has no round trips to save."""
         return ["SELECT", "WITH"] if connection.vendor == "postgresql" else ["SELECT", "SELECT", "UPDATE", write]
 
-    while seat := (sitting := current_state(table)).to_act:
+    while seat := (state := current_state(table)).to_act:
         assert not cast.tasks.waiting
         person = Person(User.objects.get(pk=seat.user_id))
         with costing() as statements:
-            moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), person)
+            moves.make_move(table.pk, state.table.move_number, str(state.game.legal_actions()[0]), person)
         assert statements == expected("INSERT")
     assert len(cast.tasks.waiting) == 1
 
     with costing() as statements:
-        assert seats.ask_for_next_deal(table.pk, Person(cast.member), sitting.table.move_number)
+        assert seats.ask_for_next_deal(table.pk, Person(cast.member), state.table.move_number)
     assert statements == expected("UPDATE")
     assert len(cast.tasks.waiting) == 1
 

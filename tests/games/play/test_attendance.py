@@ -32,26 +32,26 @@ QUICK = {"turn_seconds": 10, "reserve_seconds": 0, "house_rules": {"target": 99}
 
 @pytest.fixture(autouse=True)
 def wait(cast, settings, time_machine):
-    """Stops the time, and gives a function that lets some seconds pass and then sweeps."""
+    """Freeze the time, and return a function that lets some seconds pass and then runs the sweep."""
     settings.PACE = 0
     time_machine.move_to(timezone.now(), tick=False)
 
-    def passing(seconds, connected=True):
+    def pass_time(seconds, connected=True):
         time_machine.shift(timedelta(seconds=seconds))
         if connected:
             renew_visits()
         cast.tasks.call("games.sweep", ())
         cast.tasks.run()
 
-    return passing
+    return pass_time
 
 
-def come(table, *users, **options):
+def arrive(table, *users, **options):
     for user in users:
         seats.arrive(table.pk, Person(user), **options)
 
 
-def go(table, *users, **options):
+def leave(table, *users, **options):
     for user in users:
         attendance.check_out(table.pk, Person(user), **options)
 
@@ -64,7 +64,7 @@ def seconds_left(table):
     return frame_seen_by(None, table)["seconds_left"]
 
 
-def timed_out():
+def count_time_outs():
     return Move.objects.filter(made_by="clock").count()
 
 
@@ -77,14 +77,14 @@ def unopened_match(cast, **plan):
 
 @pytest.fixture
 def in_play(cast):
-    """A dealt match with ten seconds a turn. Gives its table, the user to act and the other one."""
+    """Return a match's dealt table with ten seconds a turn, the user who is to act, and the other user."""
     _, table = seated_match(cast, **QUICK)
     cast.tasks.run()
     to_act = current_state(table).to_act.user
     return table, to_act, cast.member if to_act == cast.scorer else cast.scorer
 
 
-def run_down(cast, wait, table, user):
+def let_time_run_out(cast, wait, table, user):
     """Let one of this user's turns run out, while the other plays."""
     while current_state(table).to_act.user != user:
         move(table)
@@ -97,43 +97,43 @@ class TestTheFirstDeal:
     def test_it_waits_for_someone_who_looked_in_and_left(self, cast, wait, turn_seconds):
         match, table = unopened_match(cast, turn_seconds=turn_seconds)
         early = timezone.now()
-        come(table, cast.member)
-        go(table, cast.member)
+        arrive(table, cast.member)
+        leave(table, cast.member)
         wait(2.5 * DAY)
-        come(table, cast.scorer)
+        arrive(table, cast.scorer)
         wait(HOUR)
         assert (current_state(table).table.state, Move.objects.count(), awaited(table)) == ("waiting", 0, ["Member"])
 
-        come(table, cast.member)
+        arrive(table, cast.member)
         cast.tasks.run()
         assert (Move.objects.count(), awaited(table)) == (1, [])
         assert sorted(live_play().arrivals(match).values()) == [early, early + timedelta(days=2.5)]
 
     def test_a_page_that_is_idle_or_has_fallen_silent_does_not_count(self, cast, wait):
         _, table = unopened_match(cast)
-        come(table, cast.member)
+        arrive(table, cast.member)
         wait(Visit.LINGER.seconds, connected=False)
-        come(table, cast.scorer)
-        come(table, cast.member, idle=True)
+        arrive(table, cast.scorer)
+        arrive(table, cast.member, idle=True)
         assert awaited(table) == ["Member"]
-        come(table, cast.member)
+        arrive(table, cast.member)
         assert current_state(table).is_running
 
     def test_closing_one_of_two_tabs_is_not_leaving(self, cast):
         _, table = unopened_match(cast)
         for tab in ("one", "two"):
-            come(table, cast.member, visit_key=tab)
-        go(table, cast.member, key="one")
-        come(table, cast.member, visit_key="three")
-        go(table, cast.member, key="three")
-        come(table, cast.scorer)
+            arrive(table, cast.member, visit_key=tab)
+        leave(table, cast.member, key="one")
+        arrive(table, cast.member, visit_key="three")
+        leave(table, cast.member, key="three")
+        arrive(table, cast.scorer)
         assert (current_state(table).is_running, Visit.objects.count()) == (True, 3)
 
     def test_a_host_can_give_a_bot_the_seat_of_someone_who_went_away_but_only_after_the_empty_ones(self, cast):
         table = host_casual_table(cast.owner, ["open"] * 3, "partnership")
         for number, user in enumerate((cast.member, cast.scorer), 1):
             sit(table, user, number)
-        go(table, cast.member)
+        leave(table, cast.member)
         seats.seat_bots(table.pk, Person(cast.owner))
         assert awaited(table) == ["Member"]
         seats.seat_bots(table.pk, Person(cast.owner))
@@ -147,11 +147,11 @@ class TestTheFirstDeal:
         table = host_casual_table(
             cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=DEFAULT_CLOCK
         )
-        come(table, cast.member)
+        arrive(table, cast.member)
         cast.tasks.run()
         endings.resign(table.pk, Person(cast.owner), 1)
         rematch = casual.open_rematch(table.pk, Person(cast.owner))
-        come(rematch, cast.member)
+        arrive(rematch, cast.member)
         wait(HOUR)
         assert (current_state(rematch).table.move_number, awaited(rematch)) == (0, ["Owner"])
 
@@ -162,7 +162,7 @@ class TestTheFirstDeal:
         play_game(cast, two_people[0])
         wait(5)
         table = matches_of(cup)[0].tables.get()
-        come(table, cast.scorer)
+        arrive(table, cast.scorer)
         wait(HOUR)
         assert (current_state(table).table.move_number, awaited(table)) == (0, ["Member"])
 
@@ -170,8 +170,8 @@ class TestTheFirstDeal:
     def test_a_slow_game_needs_nobody_to_be_there_and_opens_with_at_least_a_day(self, cast, wait, turn, first_turn):
         _, table = unopened_match(cast, turn_seconds=turn, reserve_seconds=0)
         for user in (cast.member, cast.scorer):
-            come(table, user)
-            go(table, user)
+            arrive(table, user)
+            leave(table, user)
         cast.tasks.run()
         assert seconds_left(table) == first_turn
         while not current_state(table).game.hand.tricks:
@@ -179,21 +179,21 @@ class TestTheFirstDeal:
             cast.tasks.run()
         assert seconds_left(table) == turn
         wait(turn)
-        assert timed_out() == 1
+        assert count_time_outs() == 1
 
 
 class TestNobodyConnected:
     def test_the_game_waits_the_organisers_are_told_once_and_a_return_starts_a_longer_turn(self, cast, wait, in_play):
         table, to_act, other = in_play
         wait(9)
-        go(table, to_act, other, cut_off=True)
+        leave(table, to_act, other, cut_off=True)
         assert (frame_seen_by(None, table)["held"], seconds_left(table), told(cast.organiser)) == (True, None, [])
         for _ in range(4):
             wait(60)
-        assert timed_out() == 0
-        assert told(cast.organiser) == ["Cup · Final is waiting for its players to come back, with the clock stopped"]
+        assert count_time_outs() == 0
+        assert told(cast.organiser) == ["Cup · Final is waiting for its players to arrive back, with the clock stopped"]
 
-        come(table, other)
+        arrive(table, other)
         assert (frame_seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
 
     def test_connections_that_only_look_open_cost_each_side_one_move_at_most(self, cast, wait, in_play):
@@ -207,21 +207,21 @@ class TestNobodyConnected:
     def test_coming_back_past_a_connection_that_looks_open_times_nobody_out_at_once(self, cast, wait, in_play, who):
         table = in_play[0]
         wait(9, connected=False)
-        come(table, in_play[who], visit_key="new")
+        arrive(table, in_play[who], visit_key="new")
         for seconds, expected in ((2, 0), (20, 0), (5, 1)):
             wait(seconds, connected=False)
             attendance.renew_visit("new", idle=False)
             wait(0, connected=False)
-            assert timed_out() == expected
+            assert count_time_outs() == expected
 
     def test_after_a_long_break_it_waits_for_everyone_who_was_cut_off(self, cast, wait, in_play):
         table, to_act, other = in_play
-        go(table, to_act, other, cut_off=True)
+        leave(table, to_act, other, cut_off=True)
         wait(6 * HOUR)
-        come(table, other)
+        arrive(table, other)
         wait(HOUR)
-        assert (timed_out(), awaited(table)) == (0, [to_act.name])
-        come(table, to_act)
+        assert (count_time_outs(), awaited(table)) == (0, [to_act.name])
+        arrive(table, to_act)
         assert move(table).user == to_act
 
     def test_the_same_for_a_game_that_was_stored_with_no_visits(self, cast, wait, in_play):
@@ -229,18 +229,18 @@ class TestNobodyConnected:
         Visit.objects.all().delete()
         for seconds in (10, 6 * HOUR):
             wait(seconds)
-        come(table, other)
-        assert (timed_out(), awaited(table)) == (0, [to_act.name])
+        arrive(table, other)
+        assert (count_time_outs(), awaited(table)) == (0, [to_act.name])
 
     def test_the_same_when_the_web_process_died_and_recorded_no_departure(self, cast, time_machine, in_play):
         table, to_act, other = in_play
         time_machine.shift(timedelta(hours=6))
-        come(table, other)
+        arrive(table, other)
         assert (seconds_left(table), awaited(table)) == (None, [to_act.name])
 
     def test_the_same_after_a_long_outage_through_which_one_page_stayed_open(self, cast, wait, time_machine, in_play):
         table, to_act, _ = in_play
-        go(table, to_act)
+        leave(table, to_act)
         time_machine.shift(timedelta(hours=6))
         Outage.objects.create(began_at=timezone.now() - timedelta(hours=6), ended_at=timezone.now())
         wait(1)
@@ -249,10 +249,10 @@ class TestNobodyConnected:
     def test_a_later_game_of_a_match_is_not_dealt_to_an_empty_table(self, cast, wait):
         _, table = seated_match(cast, best_of=3, house_rules=SHORT)
         play_game(cast, table)
-        go(table, cast.member, cast.scorer)
+        leave(table, cast.member, cast.scorer)
         wait(HOUR)
         assert (Game.objects.count(), current_state(table).table.hold) == (1, "deserted")
-        come(table, cast.member, cast.scorer)
+        arrive(table, cast.member, cast.scorer)
         cast.tasks.run()
         assert Game.objects.count() == 2
 
@@ -261,9 +261,9 @@ class TestNobodyConnected:
         cast.tasks.run()
         made = Move.objects.count()
         wait(20)
-        go(table, cast.owner)
+        leave(table, cast.owner)
         wait(HOUR)
-        come(table, cast.owner)
+        arrive(table, cast.owner)
         assert (Move.objects.count(), seconds_left(table)) == (made, 25 + 10 + 20)
 
     def test_many_games_that_stop_together_make_one_notice(self, cast, wait):
@@ -271,8 +271,8 @@ class TestNobodyConnected:
         rival = cast.player_of(cast.member)
         for _ in range(3):
             table = host_casual_table(cast.owner, [rival], club=cast.club, rated=True, clock=DEFAULT_CLOCK)
-            come(table, cast.member)
-            go(table, cast.owner, cast.member)
+            arrive(table, cast.member)
+            leave(table, cast.owner, cast.member)
         wait(200)
         wait(5)
         assert told(cast.organiser) == ["3 games are waiting for their players, with the clocks stopped"]
@@ -281,28 +281,28 @@ class TestNobodyConnected:
 class TestWalkingOut:
     def test_it_loses_the_game_while_the_opponent_is_there(self, cast, wait, in_play):
         table, leaver, other = in_play
-        go(table, leaver)
+        leave(table, leaver)
         for _ in range(3):
-            run_down(cast, wait, table, leaver)
+            let_time_run_out(cast, wait, table, leaver)
         game = Game.objects.get()
         assert (game.ending, game.outings.get(number=game.winner).user) == ("forfeited", other)
 
     def test_it_still_does_if_the_opponent_leaves_later_and_comes_back_next_day(self, cast, wait):
         _, table = seated_match(cast, house_rules={"target": 99})
         cast.tasks.run()
-        go(table, cast.member)
-        run_down(cast, wait, table, cast.member)
-        go(table, cast.scorer)
+        leave(table, cast.member)
+        let_time_run_out(cast, wait, table, cast.member)
+        leave(table, cast.scorer)
         wait(DAY)
-        come(table, cast.scorer)
+        arrive(table, cast.scorer)
         for _ in range(2):
-            run_down(cast, wait, table, cast.member)
+            let_time_run_out(cast, wait, table, cast.member)
         assert (Game.objects.get().ending, Game.objects.get().winner) == ("forfeited", 1)
 
     def test_it_does_not_stop_the_next_game_of_a_match(self, cast):
         _, table = seated_match(cast, best_of=3, house_rules=SHORT)
         play_game(cast, table)
-        go(table, cast.member)
+        leave(table, cast.member)
         cast.tasks.run()
         assert (Game.objects.count(), seconds_left(table)) == (2, 150)
 
@@ -311,13 +311,13 @@ class TestAfterAnOrganiserStepsIn:
     def test_a_resume_waits_for_whoever_left_during_the_pause(self, cast, wait, in_play):
         table, to_act, other = in_play
         refereeing.set_paused(cast.organiser, table, True)
-        go(table, other)
+        leave(table, other)
         refereeing.set_paused(cast.organiser, table, False)
         wait(HOUR)
-        assert (timed_out(), awaited(table), len(told(cast.organiser))) == (0, [other.name], 1)
+        assert (count_time_outs(), awaited(table), len(told(cast.organiser))) == (0, [other.name], 1)
         with pytest.raises(Conflict, match="until everyone is here"):
             move(table)
-        come(table, other)
+        arrive(table, other)
         assert (seconds_left(table), move(table).user) == (10, to_act)
 
     def test_a_substitutes_arrival_starts_no_clock_against_someone_who_gave_up_waiting(self, cast, wait, in_play):
@@ -325,15 +325,15 @@ class TestAfterAnOrganiserStepsIn:
         refereeing.seat_substitute(
             cast.organiser, table, current_state(table).seat_of(Person(other)).number, cast.player_of(cast.owner).pk
         )
-        go(table, to_act)
-        come(table, cast.owner)
+        leave(table, to_act)
+        arrive(table, cast.owner)
         wait(HOUR)
-        assert (timed_out(), awaited(table)) == (0, [to_act.name])
+        assert (count_time_outs(), awaited(table)) == (0, [to_act.name])
 
     def test_a_slow_game_goes_on_at_once_and_tells_whose_turn_it_is_again(self, cast, wait):
         _, table = seated_match(cast, turn_seconds=3 * DAY, reserve_seconds=0)
         cast.tasks.run()
-        go(table, cast.member, cast.scorer)
+        leave(table, cast.member, cast.scorer)
         wait(HOUR)
         (first,) = live_play().slow_turns(timezone.now())
         for paused in (True, False):
@@ -346,7 +346,7 @@ class TestAfterAnOrganiserStepsIn:
         table = host_casual_table(cast.owner, ["open"], club=cast.club, clock=DEFAULT_CLOCK)
         sit(table, cast.member, 1)
         Seat.objects.filter(user=cast.member).update(time_outs=2)
-        go(table, cast.member)
+        leave(table, cast.member)
         for paused in (True, False):
             refereeing.set_paused(cast.organiser, table, paused)
         assert current_state(table).is_running

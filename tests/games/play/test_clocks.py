@@ -1,3 +1,5 @@
+"""Tests of turn clocks, reserves and time-outs."""
+
 from datetime import timedelta
 
 import pytest
@@ -34,7 +36,7 @@ def no_time_to_show_moves(settings):
 
 @pytest.fixture
 def timed(cast):
-    """A dealt best of three with the usual clock."""
+    """Return a best-of-three match and its dealt table, with the usual clock."""
     match, table = seated_match(cast, best_of=3, house_rules={"target": 99})
     cast.tasks.run()
     return match, table
@@ -132,8 +134,8 @@ def test_one_time_out_covers_all_of_a_players_discards(cast, monkeypatch):
     moves.make_move(table.pk, 1, "beg", Person(cast.member))
     moves.make_move(table.pk, 2, "run", Person(cast.scorer))
     time_out(cast, table, cast.member)
-    sitting = current_state(table)
-    assert (len(sitting.game.view(0).cards), sitting.seats[0].time_outs, sitting.to_act.number) == (6, 1, 1)
+    state = current_state(table)
+    assert (len(state.game.view(0).cards), state.seats[0].time_outs, state.to_act.number) == (6, 1, 1)
 
 
 def test_in_a_friendly_the_bot_keeps_the_seat_until_its_owner_is_back(cast):

@@ -89,8 +89,8 @@ def test_a_refused_move_leaves_nothing_of_what_it_had_written(two_people, broadc
 
 
 def test_a_remembered_game_is_used_only_as_far_as_it_matches_the_position(monkeypatch):
-    monkeypatch.setattr(positions, "_MOST_TABLES", 2)
-    monkeypatch.setattr(positions, "_seen", OrderedDict())
+    monkeypatch.setattr(positions, "_MAX_TABLES", 2)
+    monkeypatch.setattr(positions, "_cache", OrderedDict())
     start = engine.new_game(engine.preset("all-fours"))
     dealt, other_deck = start.deal(engine.PACK), start.deal(engine.PACK[::-1])
     stood, begged = dealt.apply("stand"), dealt.apply("beg")
@@ -99,4 +99,4 @@ def test_a_remembered_game_is_used_only_as_far_as_it_matches_the_position(monkey
         for game in (start, dealt, led, stood, begged, begged.apply("run"), other_deck.apply("beg"), led):
             found = positions.game_at(table_id, engine.record(game))
             assert (found.view(0), found.view(1), found.events) == (game.view(0), game.view(1), game.events)
-    assert list(positions._seen) == [1, 2]
+    assert list(positions._cache) == [1, 2]

@@ -1,3 +1,5 @@
+"""Tests of making moves, of what frames reveal, of pacing, and of playing a match at a table."""
+
 import json
 from datetime import timedelta
 
@@ -64,8 +66,8 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
     sit(table, cast.member, 1)
     play_game(cast, table)
 
-    for message, sitting in sent:
-        hand = sitting.game.hand
+    for message, state in sent:
+        hand = state.game.hand
         for user, seat in ((cast.owner, 0), (cast.member, 1), (cast.outsider, None)):
             named = cards_in(json.dumps(frames.frame_for(message, Person(user)), ensure_ascii=False))
             if hand is None:
@@ -77,7 +79,7 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
 
 class TestPace:
     def pauses(self, cast):
-        """The countdown of each of a few steps."""
+        """Run the next six bot moves or deals, and return the countdown of each."""
         seen = []
         while len(seen) < 6 and cast.tasks.waiting:
             name, arguments, countdown = cast.tasks.waiting.popleft()
@@ -95,14 +97,14 @@ class TestPace:
 
     def test_the_count_waits_until_everyone_seated_is_ready(self, cast, two_people):
         table = two_people[0]
-        while (sitting := current_state(table)).game.to_act is not None:
-            user = sitting.seats[sitting.game.to_act].user
-            moves.make_move(table.pk, sitting.table.move_number, str(sitting.game.legal_actions()[0]), Person(user))
+        while (state := current_state(table)).game.to_act is not None:
+            user = state.seats[state.game.to_act].user
+            moves.make_move(table.pk, state.table.move_number, str(state.game.legal_actions()[0]), Person(user))
         for user, countdowns in ((cast.owner, [20]), (cast.member, [20, None])):
-            seats.ask_for_next_deal(table.pk, Person(user), sitting.table.move_number)
+            seats.ask_for_next_deal(table.pk, Person(user), state.table.move_number)
             assert [countdown for *_, countdown in cast.tasks.waiting] == countdowns
         cast.tasks.run()
-        assert current_state(table).table.move_number == sitting.table.move_number + 1
+        assert current_state(table).table.move_number == state.table.move_number + 1
 
 
 class TestMatches:

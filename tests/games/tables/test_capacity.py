@@ -1,4 +1,4 @@
-"""Past its limit the site opens no new table, says so, and keeps those that it has."""
+"""Tests that a full site opens no new table, says so, and keeps the tables that it has."""
 
 import pytest
 from django.utils import timezone
