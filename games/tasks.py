@@ -104,6 +104,7 @@ def sweep() -> None:
     retries.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
     former_members.unseat_former_members()
     reminders.notify_held_games()
+    reminders.notify_slow_turns()
     reviews.sweep()
 
 

@@ -8,7 +8,6 @@ from games.models import Flag
 from games.play.participants import Person
 from games.tables import flags
 from tests.games.scenes import current_state, frame_seen_by, move, seated_match
-from tournaments.live_play import live_play
 
 
 def texts(table, seated):
@@ -59,13 +58,14 @@ def test_a_flag_reaches_the_organisers_with_what_was_said(cast):
     with pytest.raises(Forbidden):
         flags.raise_flag(cast.outsider, table, "I was only watching")
     cast.browser(cast.member).post(f"{table.get_absolute_url()}flag/", {"reason": "They were rude"})
-    assert [len(live_play().flag_links(user)) for user in (cast.organiser, cast.scorer, cast.outsider)] == [1, 0, 0]
+    assert [len(flags.unsettled_flags(user)) for user in (cast.organiser, cast.scorer, cast.outsider)] == [1, 0, 0]
 
     for page in ("/", "/clubs/red-lion/", "/my-matches/"):
         assert b"Member has flagged a game" in cast.browser(cast.organiser).get(page).content
-    organiser, (link,) = cast.browser(cast.organiser), live_play().flag_links(cast.organiser, cast.club)
-    page = organiser.get(link.url).content.decode()
+    organiser, (flag,) = cast.browser(cast.organiser), flags.unsettled_flags(cast.organiser, cast.club)
+    url = f"{flag.table.get_absolute_url()}referee/"
+    page = organiser.get(url).content.decode()
     # This organiser has a seat here, so is kept from the spectators' chat like any other player.
     assert ["They were rude" in page, "Something rude" in page, "remark" in page] == [True, True, False]
-    organiser.post(link.url, {"do": "settle", "flag": Flag.objects.get().pk})
-    assert live_play().flag_links(cast.owner) == []
+    organiser.post(url, {"do": "settle", "flag": Flag.objects.get().pk})
+    assert not flags.unsettled_flags(cast.owner)

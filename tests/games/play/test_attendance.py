@@ -9,7 +9,7 @@ from core.errors import Conflict
 from games.models import Game, Move, Seat, Table, Visit
 from games.play import attendance, endings
 from games.play.participants import Person
-from games.tables import casual, refereeing, seats
+from games.tables import casual, match_tables, refereeing, seats
 from tests.games.scenes import (
     SHORT,
     current_state,
@@ -23,8 +23,7 @@ from tests.games.scenes import (
 )
 from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import told
-from tournaments.live_play import live_play
-from tournaments.models import Outage
+from tournaments.models import Notice, Outage
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, HOUR, Clock
 
 QUICK = {"turn_seconds": 10, "reserve_seconds": 0, "house_rules": {"target": 99}}
@@ -107,7 +106,7 @@ class TestTheFirstDeal:
         arrive(table, cast.member)
         cast.tasks.run()
         assert (Move.objects.count(), awaited(table)) == (1, [])
-        assert sorted(live_play().arrivals(match).values()) == [early, early + timedelta(days=2.5)]
+        assert sorted(match_tables.arrival_times(match).values()) == [early, early + timedelta(days=2.5)]
 
     def test_a_page_that_is_idle_or_has_fallen_silent_does_not_count(self, cast, wait):
         _, table = unopened_match(cast)
@@ -191,7 +190,7 @@ class TestNobodyConnected:
         for _ in range(4):
             wait(60)
         assert count_time_outs() == 0
-        assert told(cast.organiser) == ["Cup · Final is waiting for its players to arrive back, with the clock stopped"]
+        assert told(cast.organiser) == ["Cup · Final is waiting for its players to come back, with the clock stopped"]
 
         arrive(table, other)
         assert (frame_seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
@@ -335,12 +334,12 @@ class TestAfterAnOrganiserStepsIn:
         cast.tasks.run()
         leave(table, cast.member, cast.scorer)
         wait(HOUR)
-        (first,) = live_play().slow_turns(timezone.now())
+        reminders = Notice.objects.filter(kind=Notice.Kind.TURN)
+        assert reminders.count() == 1
         for paused in (True, False):
             refereeing.set_paused(cast.organiser, table, paused)
         wait(HOUR)
-        (again,) = live_play().slow_turns(timezone.now())
-        assert (seconds_left(table), again.key != first.key) == (3 * DAY - HOUR, True)
+        assert (seconds_left(table), reminders.count()) == (3 * DAY - HOUR, 2)
 
     def test_a_friendly_does_not_wait_for_someone_whose_seat_a_bot_is_keeping(self, cast):
         table = host_casual_table(cast.owner, ["open"], club=cast.club, clock=DEFAULT_CLOCK)

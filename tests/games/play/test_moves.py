@@ -13,14 +13,13 @@ from games.history import records
 from games.models import Game, Move, Table
 from games.play import frames, moves
 from games.play.participants import Person
-from games.tables import seats
+from games.tables import links, seats
 from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
 from tests.support.card_leaks import cards_in, hidden_from
 from tests.support.cast import describe_match, matches_of
 from tests.support.concurrency import run_concurrently
 from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
-from tournaments.live_play import live_play
 from tournaments.results import entry
 from tournaments.results.match_score import Score
 
@@ -111,10 +110,10 @@ class TestMatches:
     def test_players_get_a_play_link_and_a_bye_gets_no_table(self, cast):
         cast.started([*cast.players("AB"), cast.player_of(cast.member)], online=True)
         cast.tasks.run(times=2)
-        assert [(link.title, link.players) for link in live_play().play_links(cast.member)] == [
+        assert [(link.title, link.players) for link in links.user_links(cast.member)] == [
             ("Cup · Semi-final", "B v Member")
         ]
-        assert (Table.objects.count(), live_play().play_links(cast.owner)) == (1, [])
+        assert (Table.objects.count(), links.user_links(cast.owner)) == (1, [])
         with pytest.raises(Conflict, match="kept for B"):
             seats.sit(Table.objects.get().pk, Person(cast.scorer), 0)
 
@@ -171,7 +170,7 @@ class TestMatches:
         cast.enter(second, [0, 1], later="void")
         cast.tasks.run()
         assert [table.state for table in Table.objects.all()] == ["closed", "waiting"]
-        assert describe_match(final) == live_play().play_links(cast.member)[0].players == "Member v C"
+        assert describe_match(final) == links.user_links(cast.member)[0].players == "Member v C"
 
     def test_moving_a_match_to_paper_and_back_keeps_its_score(self, cast, online_match):
         match, table = online_match
