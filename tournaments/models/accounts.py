@@ -8,8 +8,6 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.utils import timezone
 
-from tournaments.models.compiled import Query
-
 NAME_LENGTH = 80
 
 
@@ -90,7 +88,7 @@ class ApiToken(models.Model):
 
     @classmethod
     def owner_of(cls, token: str) -> User | None:
-        return _owner.first(cls.digest_of(token))
+        return User.objects.filter(tokens__digest=cls.digest_of(token), is_active=True).first()
 
 
 class Revocation(models.Model):
@@ -129,8 +127,3 @@ class Revocation(models.Model):
     @classmethod
     def record(cls, kind: str, *subject: object) -> None:
         cls.objects.update_or_create(kind=kind, subject=" ".join(map(str, subject)), defaults={"at": timezone.now()})
-
-
-@Query
-def _owner(digest: str) -> models.QuerySet[User]:
-    return User.objects.filter(tokens__digest=digest, is_active=True)
