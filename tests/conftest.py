@@ -1,51 +1,45 @@
+"""The fixtures that all tests share, and the rules for which tests run and in what order."""
+
 import gc
 import shutil
-from collections import deque
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 from django.core.cache import cache
-from django.db import connection, transaction
+from django.db import connection
 from django.test import TransactionTestCase
 
 from allfours.celery import app
 from core import retries
 from tests.support import databases
 from tests.support.cast import Cast
-from tests.support.sites import DATABASE_URL, Site
+from tests.support.held_tasks import HeldTasks
+from tests.support.sites import DATABASE_URL, FAST, Site
 from tests.support.stored_text import names_logged_as_text
 
-
-class HeldTasks:
-    """Stands in for the broker, so that a test decides when a task runs, or that it is lost or repeated."""
-
-    def __init__(self):
-        self.waiting = deque()
-
-    def send(self, name, arguments, countdown=None, **options):
-        self.waiting.append((name, arguments, countdown))
-
-    def run(self, only=None, times=1):
-        """Run waiting tasks, and those that they queue, until none is left."""
-        while task := next((task for task in self.waiting if only is None or task[0] in only), None):
-            self.waiting.remove(task)
-            for _ in range(times):
-                self.call(*task[:2])
-
-    def call(self, name, arguments):
-        app.tasks[name](*arguments)
-
-    def lose(self):
-        self.waiting.clear()
-
-    def sweep(self):
-        self.waiting.extend((task, (), None) for task in app.conf.beat_schedule)
-        self.run()
+SHARED_SITE = pytest.StashKey[Site]()
+IS_PAST_SITE_TESTS = pytest.StashKey[bool]()
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(django_db_modify_db_settings):
-    """The tests' own database also starts as a copy of a migrated one."""
+def either_database():
+    """Declare that a test uses the run's database, whichever kind that is, so that CI runs the test on both kinds.
+
+    Django's database fixtures and `site` include this fixture. A test that makes its own `Site` asks for it by name.
+    """
+
+
+@pytest.fixture
+def postgresql(either_database):
+    """Skip the test unless the run has PostgreSQL and Redis."""
+    if not DATABASE_URL:
+        pytest.skip("needs PostgreSQL and Redis: run it under scripts/with-servers")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, either_database):
+    """Start the tests' database as a copy of a migrated one."""
     options = connection.settings_dict["TEST"]
     if DATABASE_URL:
         options["TEMPLATE"] = databases.migrated_postgres(DATABASE_URL)
@@ -55,82 +49,114 @@ def django_db_modify_db_settings(django_db_modify_db_settings):
 
 @pytest.fixture(scope="session")
 def django_db_keepdb():
-    """Django would otherwise delete the copied file. It goes with its folder when the run ends."""
+    """Stop Django from deleting the copied SQLite file. The file's folder is removed when the run ends."""
     return not DATABASE_URL
 
 
 @pytest.fixture(scope="session", autouse=True)
-def quick_emptying():
-    """Django's flush truncates every table and remakes the permissions, which takes longer than most tests do."""
+def quick_teardown():
+    """Empty the database between tests by deleting its rows, and keep the connection open.
 
-    def empty(_):
-        with transaction.atomic(), connection.cursor() as cursor:
-            for table in connection.introspection.django_table_names(only_existing=True):
-                cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
-
+    Django would truncate every table, recreate the permissions and reconnect, which takes longer than most tests do.
+    """
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(TransactionTestCase, "_fixture_teardown", empty)
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: databases.delete_all_rows())
+        patch.setattr(TransactionTestCase, "_should_reload_connections", lambda _: False)
         yield
+
+
+@pytest.fixture(scope="session")
+def celery_app():
+    """Register every task. This is done once, because Celery also runs Django's system checks each time."""
+    app.loader.import_default_modules()
+    return app
 
 
 @pytest.fixture
 def failing_rows():
-    """Lets a row's failure be logged and set aside, as on a real site. Without it, the failure fails the test."""
+    """Let a task log a row's failure and retry it later, as on a real site. Otherwise the failure fails the test."""
 
 
-def raise_again(job, row, error):
+def reraise(job, row, error):
     raise error
 
 
 @pytest.fixture
-def tasks(transactional_db, monkeypatch, request):
+def tasks(transactional_db, celery_app, monkeypatch, request):
+    """Hold each Celery task in a list until the test runs it."""
     held = HeldTasks()
-    app.loader.import_default_modules()
-    monkeypatch.setattr(app, "send_task", held.send)
+    monkeypatch.setattr(celery_app, "send_task", held.send)
     if "failing_rows" not in request.fixturenames:
-        monkeypatch.setattr(retries, "record_failure", raise_again)
+        monkeypatch.setattr(retries, "record_failure", reraise)
     cache.clear()
     return held
 
 
 @pytest.fixture
 def cast(tasks):
+    """Make a club with one account in each role. Afterwards, check that the audit log spells out nobody's name."""
     yield Cast(tasks)
-    assert not names_logged_as_text(), "name people in the audit log through clubs.mentions.mention"
+    assert not names_logged_as_text(), "name people in the audit log through `mention`"
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """A real site in its own processes: embedded, or web, worker and beat when test servers are named."""
-    with Site(tmp_path_factory.mktemp("site"), ALLFOURS_PACE="0.02") as running:
+def site(tmp_path_factory, either_database, pytestconfig):
+    """Run a real site that tests share: one embedded process, or web, worker and beat under scripts/with-servers."""
+    with Site(tmp_path_factory.mktemp("site"), **FAST) as running:
         running.start()
+        pytestconfig.stash[SHARED_SITE] = running
         yield running
     assert "Traceback" not in running.log, running.log
 
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow, as CI does")
-    parser.addoption("--thorough", action="store_true", help="also run the tests that are too long for CI")
-    parser.addoption("--ran", action="append", default=[], help="leave out the quick tests whose ids start like this")
 
 
-def pytest_collection_finish():
-    """As in the server, the garbage collector skips what has been loaded."""
+def pytest_itemcollected(item):
+    """Mark each test that uses the run's database. CI's second pass selects tests by this mark."""
+    if "either_database" in item.fixturenames or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the slow tests, unless --slow or their file's name is given, and put the longest files first."""
+    named_files = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
+
+    def is_slow(item):
+        return any(item.get_closest_marker(name) for name in ("slow", "thorough"))
+
+    def is_wanted(item):
+        return config.getoption("--slow") or item.path in named_files or not is_slow(item)
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
+
+    # The fault tests mostly wait, so other workers can compute meanwhile. Files that share a browser or a site stay
+    # together. Quick files come last, so that the workers finish at about the same time.
+    site_files = {item.path for item in items if "site" in item.fixturenames}
+    slow_files = {item.path for item in items if is_slow(item)}
+    items.sort(
+        key=lambda item: (
+            not item.nodeid.startswith("tests/faults/"),
+            not item.nodeid.startswith("tests/journeys/"),
+            item.path not in site_files,
+            item.path not in slow_files,
+            item.path,
+        )
+    )
+
+
+def pytest_collection_finish(session):
+    for item in takewhile(lambda item: "site" not in item.fixturenames, reversed(session.items)):
+        item.stash[IS_PAST_SITE_TESTS] = True
+    # As in the server, the garbage collector skips everything that has been loaded so far.
     gc.freeze()
     gc.set_threshold(10_000)
 
 
-def pytest_collection_modifyitems(config, items):
-    """A slow or thorough test runs with its option, or when its file is named."""
-    # pytest-django puts database tests first, which would leave these long ones to finish alone.
-    items.sort(key=lambda item: item.path.parent.name not in ("faults", "keeping", "site"))
-    named = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
-
-    def is_wanted(item):
-        for tier in ("thorough", "slow"):
-            if item.get_closest_marker(tier):
-                return config.getoption(f"--{tier}") or item.path in named
-        return not item.nodeid.startswith(tuple(config.getoption("--ran")))
-
-    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    items[:] = filter(is_wanted, items)
+def pytest_runtest_setup(item):
+    Site.may_use_shared_servers = bool(item.get_closest_marker("database"))
+    if IS_PAST_SITE_TESTS in item.stash and SHARED_SITE in item.config.stash:
+        # An idle site's sweeps and heartbeats would take processor time from all the remaining tests.
+        item.config.stash[SHARED_SITE].stop()

@@ -1,7 +1,7 @@
-"""The site's settings, kept away from any real data.
+"""The site's settings for tests, kept away from any real data.
 
-Tests use SQLite and the in-process layer. ALLFOURS_TEST_DATABASE_URL and ALLFOURS_TEST_REDIS_URL
-switch them to throwaway servers; the site's own variables are ignored.
+Tests use SQLite and the in-process channel layer. ALLFOURS_TEST_DATABASE_URL and ALLFOURS_TEST_REDIS_URL switch them to
+throwaway servers. The site's own environment variables are ignored.
 """
 
 import atexit
@@ -16,12 +16,14 @@ for name in ("DATABASE_URL", "REDIS_URL"):
 os.environ["ALLFOURS_DATA_DIR"] = tempfile.mkdtemp(prefix="allfours-test-")
 atexit.register(shutil.rmtree, os.environ["ALLFOURS_DATA_DIR"], ignore_errors=True)
 
-from allfours.settings import *  # noqa: E402, F403
-from allfours.settings import CACHES, DATA_DIR, DATABASES  # noqa: E402
+from tests.support.site_settings import *  # noqa: E402, F403
+from tests.support.site_settings import CACHES, DATA_DIR, DATABASES  # noqa: E402
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 CACHES["default"]["BACKEND"] = "django.core.cache.backends.locmem.LocMemCache"
-if not os.environ["DATABASE_URL"]:
-    # A file, so that threads share it as they do in the real server. Nothing in it needs to survive.
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+# The tests' data need not survive a power cut, so neither database waits for the disk.
+if os.environ["DATABASE_URL"]:
+    DATABASES["default"]["OPTIONS"]["options"] = "-c synchronous_commit=off"
+else:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # The database is a file, so that threads share it as they do in the real server.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

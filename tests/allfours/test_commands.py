@@ -16,7 +16,8 @@ def test_eight_bots_play_a_knockout_to_a_champion(site):
     assert sum(row["games"] for row in site.api("GET", f"/clubs/{slug}/ratings")["items"]) == 14
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
+@pytest.mark.usefixtures("either_database")
 def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
     with Site(tmp_path, from_nothing=True) as site:
         site.start()
@@ -33,11 +34,10 @@ def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
     assert "Traceback" not in site.log
 
 
+@pytest.mark.usefixtures("postgresql")
 @pytest.mark.parametrize("with_redis", [True, False])
 def test_serve_also_runs_on_postgresql(tmp_path, with_redis):
     with Site(tmp_path) as site:
-        if not site.split:
-            pytest.skip("needs PostgreSQL and Redis: run it under scripts/with-servers")
         site.env |= {} if with_redis else {"REDIS_URL": ""}
         site.start(roles=ONE_PROCESS)
         assert site.finished(site.bot_knockout(2)[1])["champion"]

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from tests.faults.tournament import SETTINGS, failing_checks, poll_slowly, tournament_in_play
-from tests.games.live.test_consumers import Person
+from tests.security.browsers import Browser
 from tests.support.sites import PRODUCTION, Site
 from tournaments.uptime.outages import HEARTBEAT_SECONDS
 
@@ -65,7 +65,7 @@ def test_redis_dies_and_loses_its_queue(production, servers):
         servers.redis.kill()
         assert failing_checks(production) == {"redis"}
         assert httpx.get(f"{production.url}/healthz", timeout=60).status_code == 200
-        assert "your account" in Person(production).http.get("/").text
+        assert "your account" in Browser(production.url).sign_up().http.get("/").text
         tournament.outlast_the_clock()
         servers.redis.start()
     assert tournament.answers_meanwhile - {None} == {201}

@@ -1,3 +1,5 @@
+"""The browser that the journeys share, and the people who use it."""
+
 import os
 import shutil
 
@@ -6,12 +8,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.journeys.people import Person
 
+#: The headless shell comes first, because it does the same work in little more than half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-#: A made-up name for this machine. Unlike a loopback address, a browser does not count it as a secure context.
+#: A made-up name for this machine. A browser counts a loopback address as a secure context, but not this name.
 HALL_HOST = "hall.test"
 AS_A_HALL = [f"--host-resolver-rules=MAP {HALL_HOST} 127.0.0.1", "--no-proxy-server"]
 #: Chromium's own toolbar pages, and a GPU drawn in software, would double the processor time of a journey.
-#: This list replaces Playwright's, so its last line repeats those of Playwright's that keep off the network.
+#: This list replaces Playwright's own, so the last line repeats Playwright's entries that prevent network access.
 UNWANTED = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
     "SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
@@ -21,7 +25,7 @@ UNWANTED = (
 
 @pytest.fixture(scope="package")
 def chromium():
-    names = (os.environ.get("ALLFOURS_TEST_BROWSER", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("ALLFOURS_TEST_BROWSER", ""), *BROWSERS)
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("needs Chromium on the PATH, or its path in ALLFOURS_TEST_BROWSER")
@@ -34,7 +38,7 @@ def chromium():
 
 @pytest.fixture
 def person(chromium, site):
-    """Makes people, each with a browser of their own. None may meet a script error or ask another origin."""
+    """Return a function that makes a `Person`. A script error or a request to another origin fails the test."""
     people = []
 
     def make(name, site=site, **options):
@@ -42,6 +46,6 @@ def person(chromium, site):
         return people[-1]
 
     yield make
-    for each in people:
-        each.page.context.close()
-    assert [fault for each in people for fault in each.faults] == []
+    for visitor in people:
+        visitor.page.context.close()
+    assert [fault for visitor in people for fault in visitor.faults] == []

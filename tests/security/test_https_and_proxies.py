@@ -76,7 +76,7 @@ def test_a_huge_body_is_refused_before_it_has_all_been_sent(https_site, declared
 @pytest.mark.slow
 def test_djangos_deployment_checks_pass(tmp_path):
     servers = {"DATABASE_URL": "postgres://allfours@127.0.0.1:1/allfours", "REDIS_URL": "redis://127.0.0.1:1/0"}
-    checked = Site(tmp_path, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
+    checked = Site(tmp_path, embedded=True, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
     # The two are HSTS for subdomains and for browsers' built-in lists. The settings give the reason.
     assert checked.stdout == "System check identified no issues (2 silenced).\n", checked.stderr
 
@@ -84,7 +84,7 @@ def test_djangos_deployment_checks_pass(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("proxies", ["*", "proxy.example.org"])
 def test_a_proxy_that_is_no_address_is_explained(tmp_path, proxies):
-    refused = Site(tmp_path, ALLFOURS_TRUSTED_PROXIES=proxies).run("check")
+    refused = Site(tmp_path, embedded=True, ALLFOURS_TRUSTED_PROXIES=proxies).run("check")
     assert (refused.returncode, refused.stderr.count("ALLFOURS_TRUSTED_PROXIES: ")) == (1, 1)
 
 
@@ -104,7 +104,7 @@ def test_an_https_site_keeps_to_https(https_site):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL and Redis")
+@pytest.mark.usefixtures("postgresql")
 def test_web_processes_share_their_counts_and_keep_their_own_without_redis(tmp_path, request):
     def tries(*webs):
         """At changing a password, of which an account has five a minute."""

@@ -5,8 +5,6 @@ import re
 
 from websockets.sync.client import connect
 
-from tests.games.live.test_consumers import my_turn, until
-
 
 def submit(http, path, files=None, **form):
     """Fetch a page, then post to it with its CSRF token and origin, as a browser would."""
@@ -16,14 +14,20 @@ def submit(http, path, files=None, **form):
 
 
 def table_socket(http, table, **options):
-    """As a page of the site would open it."""
+    """Open a table's socket with the cookies and origin of the client `http`, as a page of the site would."""
     origin = str(http.base_url).rstrip("/")
     cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in http.cookies.items())}
     options = {"origin": origin, "additional_headers": cookies, "proxy": None, "open_timeout": 60} | options
     return connect(f"ws{origin.removeprefix('http')}/ws{table.rstrip('/')}", **options)
 
 
+def read_frames(socket):
+    while True:
+        yield json.loads(socket.recv(timeout=30))
+
+
 def make_a_move(socket):
-    frame = until(socket, my_turn)
+    """Wait for this player's turn, make the first legal move, and wait until the server has accepted it."""
+    frame = next(frame for frame in read_frames(socket) if frame.get("you") and frame["you"]["legal"])
     socket.send(json.dumps({"type": "move", "move": frame["move"], "action": frame["you"]["legal"][0]}))
-    until(socket, lambda later: later.get("move", 0) > frame["move"])
+    next(later for later in read_frames(socket) if later.get("move", 0) > frame["move"])

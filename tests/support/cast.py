@@ -19,6 +19,8 @@ from tournaments.spreadsheets.importing import import_jobs
 
 
 class Cast:
+    """The Red Lion club, with an account in each role, and an outsider who owns another club."""
+
     def __init__(self, tasks):
         self.tasks = tasks
         self.owner, self.organiser, self.scorer, self.member, self.outsider = (
@@ -31,7 +33,7 @@ class Cast:
         founding.found_club(self.outsider, "Elsewhere", "elsewhere")
 
     def players(self, names, **options):
-        """Players named by a string of initials, or by how many there are to be."""
+        """Add players to the club. `names` is a list, a string of one-letter names, or a count (giving P1, P2…)."""
         names = [f"P{number}" for number in range(1, names + 1)] if isinstance(names, int) else list(names)
         return players.add_players(self.owner, self.club, names, **options)
 
@@ -39,12 +41,12 @@ class Cast:
         return players.add_self(user, self.club)
 
     def draft(self, field=(), best_of=1, **plan):
-        """A competition whose entries, each a player or a list of players, are seeded as given."""
+        """Create a draft competition. Each item of `field` is a player or a list of players, in order of seed."""
         options = Options(**{name: plan.pop(name) for name in list(plan) if name in Options.__dataclass_fields__})
         plan = {"name": "Cup", "match_rule": MatchRule("best-of", best_of), "options": options} | plan
         competition = setup.create_competition(self.owner, self.club, setup.CompetitionSettings(**plan))
-        for seed, each in enumerate(field, 1):
-            registration.enter(self.owner, competition, each if isinstance(each, list) else [each], seed=seed)
+        for seed, side in enumerate(field, 1):
+            registration.enter(self.owner, competition, side if isinstance(side, list) else [side], seed=seed)
         return competition
 
     def started(self, field, **plan):
@@ -63,20 +65,21 @@ class Cast:
         return match
 
     def favourites_win(self, competition, **filters):
+        """Let the better seed win every match, until no match is ready."""
         while ready := matches_of(competition, state="ready", **filters):
             for match in ready:
                 home, away = (side.entry.seed for side in match.sides.all())
                 self.enter(match, [int(home < away), int(away < home)])
 
     def friendly(self, *sides, games=(1, 0), played_at=None, by=None):
-        """Each side is a player or a list of them."""
+        """Record and rate a friendly. Each side is a player or a list of players."""
         ids = [[player.pk for player in (side if isinstance(side, list) else [side])] for side in sides]
         result = friendlies.record_friendly(by or self.owner, self.club, ids, games, played_at)
         self.tasks.run(only=["results.process"])
         return result
 
     def upload(self, kind, content, into=None, answers=None, club=None):
-        """An import, as far as its preview."""
+        """Upload a spreadsheet, and return the import, which is previewed but not confirmed."""
         content = content.encode() if isinstance(content, str) else content
         job = import_jobs.upload(self.owner, club or self.club, kind, "file.csv", content, into)
         if answers:
@@ -96,6 +99,7 @@ class Cast:
         self.tasks.run()
 
     def ledger(self):
+        """Return every rating and rating change, for comparing before and after."""
         return (
             sorted(Rating.objects.values_list("player", "pool", "value", "games", "last_played_at")),
             list(RatingChange.objects.values_list("result", "player", "before", "after", "games_before", "outcome")),
@@ -106,6 +110,7 @@ class Cast:
         return {rating.player.name: round(rating.value, 2) for rating in rows}
 
     def browser(self, user):
+        """Return a test client that is signed in as `user`, or signed out if `user` is None."""
         client = Client()
         if user:
             client.force_login(user)
@@ -134,7 +139,8 @@ def matches_of(competition, **filters):
 
 
 def match_between(competition, *names, **filters):
-    return next(each for each in matches_of(competition, **filters) if {str(s) for s in each.sides.all()} == set(names))
+    matches = matches_of(competition, **filters)
+    return next(match for match in matches if set(map(str, match.sides.all())) == set(names))
 
 
 def entry_named(competition, name):
@@ -155,5 +161,5 @@ def state_and_champion(competition):
 
 
 def describe_match(match):
-    """A match as short text, such as "A v B"."""
+    """Return a match as short text, such as "A v B"."""
     return " v ".join(str(side) for side in matches_with_sides().get(pk=match.pk).sides.all())

@@ -1,10 +1,12 @@
+"""Running calls in parallel, to test races."""
+
 import threading
 
 from django.db import connection
 
 
 def run_concurrently(*calls):
-    """Run calls at the same instant, each on its own connection. Gives what each returned or raised."""
+    """Run calls at the same instant, each on its own connection. Return what each returned or raised."""
     outcomes, barrier = [None] * len(calls), threading.Barrier(len(calls))
 
     def run(index, call):
@@ -17,7 +19,7 @@ def run_concurrently(*calls):
         finally:
             connection.close()
 
-    threads = [threading.Thread(target=run, args=each) for each in enumerate(calls)]
+    threads = [threading.Thread(target=run, args=numbered) for numbered in enumerate(calls)]
     for thread in threads:
         thread.start()
     for thread in threads:

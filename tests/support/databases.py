@@ -1,4 +1,4 @@
-"""Empty databases that are already migrated, because copying one is far quicker than migrating another."""
+"""Empty databases for tests. Migrating takes seconds, so it is done once and the result is copied."""
 
 import fcntl
 import hashlib
@@ -12,6 +12,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
+from django.db import connection, transaction
+
+from tests.support.services import find_program
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = ROOT / "manage.py"
@@ -19,55 +22,74 @@ CACHE = ROOT / ".test_cache"
 
 
 def command_environment(**settings):
-    """For a command of the site: none of the developer's own settings, and no compiling afresh in each process."""
-    kept = {name: value for name, value in os.environ.items() if "ALLFOURS_" not in name}
-    kept.pop("PYTHONDONTWRITEBYTECODE", None)
-    return kept | {"DJANGO_SETTINGS_MODULE": "allfours.settings", "DATABASE_URL": "", "REDIS_URL": ""} | settings
+    """Return the environment for an `allfours` command, with none of the developer's own settings."""
+    inherited = {name: value for name, value in os.environ.items() if "ALLFOURS_" not in name}
+    # Otherwise every command would compile the project again.
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)
+    return inherited | {"DJANGO_SETTINGS_MODULE": "allfours.settings", "DATABASE_URL": "", "REDIS_URL": ""} | settings
 
 
 def with_database(url, name):
-    """The address of another database on the same server."""
+    """Return the URL of another database on the same server."""
     return urlsplit(url)._replace(path=f"/{name}").geturl()
 
 
 def run_sql(url, statement):
-    with psycopg.connect(url, autocommit=True) as connection:
-        cursor = connection.execute(statement)
+    """Run a statement on PostgreSQL, outside Django, and return its rows if it has any."""
+    with psycopg.connect(url, autocommit=True) as server:
+        cursor = server.execute(statement)
         return cursor.description and cursor.fetchall()
 
 
+def delete_all_rows():
+    """Empty every table of the tests' own database."""
+    tables = connection.introspection.django_table_names()
+    statements = [f"DELETE FROM {connection.ops.quote_name(table)}" for table in tables]
+    with transaction.atomic(), connection.cursor() as cursor:
+        for statement in ["; ".join(statements)] if connection.vendor == "postgresql" else statements:
+            cursor.execute(statement)
+
+
 def migrated_sqlite():
-    """The file to copy."""
-    path = CACHE / f"{_name()}.sqlite3"
-    with _alone() as folder:
+    """Return the path of a migrated SQLite file, for the caller to copy."""
+    path = CACHE / f"{_template_name()}.sqlite3"
+    with _lock_cache() as scratch:
         if not path.exists():
-            _migrate(folder)
-            (folder / "allfours.sqlite3").replace(path)
+            _migrate(scratch)
+            (scratch / "allfours.sqlite3").replace(path)
     return path
 
 
 def migrated_postgres(url):
-    """The name of the template to copy, on this server."""
-    with _alone() as folder:
-        if (_name(),) not in run_sql(url, "SELECT datname FROM pg_database"):
+    """Return the name of a migrated database on a PostgreSQL server, for the caller to use as a template."""
+    name, draft_url = _template_name(), with_database(url, "migrating")
+    dump = CACHE / f"{name}.dump"
+    with _lock_cache() as scratch:
+        if (name,) not in run_sql(url, "SELECT datname FROM pg_database"):
             run_sql(url, "DROP DATABASE IF EXISTS migrating")
             run_sql(url, "CREATE DATABASE migrating")
-            _migrate(folder, DATABASE_URL=with_database(url, "migrating"))
-            run_sql(url, f"ALTER DATABASE migrating RENAME TO {_name()}")
-    return _name()
+            if dump.exists():
+                subprocess.run([find_program("pg_restore"), "--no-owner", "--dbname", draft_url, dump], check=True)
+            else:
+                _migrate(scratch, DATABASE_URL=draft_url)
+                options = ["--format=custom", "--file", scratch / "dump"]
+                subprocess.run([find_program("pg_dump"), *options, draft_url], check=True)
+                (scratch / "dump").replace(dump)
+            run_sql(url, f"ALTER DATABASE migrating RENAME TO {name}")
+    return name
 
 
 @cache
-def _name():
-    """The pins stand for the migrations of Django and the other libraries."""
+def _template_name():
+    """Return a name that changes with the project's migrations, and with the pins, since libraries have theirs too."""
     sources = [ROOT / "requirements.txt", *sorted(ROOT.glob("*/migrations/*.py"))]
     digest = hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in sources))
     return f"migrated_{digest.hexdigest()[:12]}"
 
 
 @contextmanager
-def _alone():
-    """A scratch folder, while parallel test workers wait."""
+def _lock_cache():
+    """Lock the cache folder against other test workers, and yield a scratch folder inside it."""
     CACHE.mkdir(exist_ok=True)
     with (CACHE / "lock").open("w") as lock, tempfile.TemporaryDirectory(dir=CACHE) as folder:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -2,12 +2,12 @@
 
 import os
 
-from django.conf import settings as site
+from django.conf import settings as django_settings
 from hypothesis import HealthCheck, Phase, configuration, settings
 from hypothesis import strategies as st
 
 MORE = int(os.environ.get("ALLFOURS_TEST_FUZZ", "0"))
-configuration.set_hypothesis_home_dir(site.DATA_DIR / "hypothesis")
+configuration.set_hypothesis_home_dir(django_settings.DATA_DIR / "hypothesis")
 
 TEXT = st.text(max_size=20) | st.sampled_from(["\0", "\ud800", "\u202e", "x" * 500])
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | TEXT
@@ -17,7 +17,7 @@ JSON = st.recursive(
 
 
 def examples(count):
-    """There is no shrinking, which against a database would take minutes."""
+    """Return settings that try `count` examples. Shrinking is off, because with a database it takes minutes."""
     return settings(
         max_examples=count * (MORE or 1),
         derandomize=not MORE,

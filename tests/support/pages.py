@@ -1,4 +1,4 @@
-"""Sends a page's forms as a browser would: with every value that the page holds, and only the given changes."""
+"""A page in Django's test client, whose forms are sent as a browser would send them, with every value they hold."""
 
 import re
 from html import unescape

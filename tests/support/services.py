@@ -1,8 +1,9 @@
 """A throwaway PostgreSQL and Redis on loopback, which a test may kill and start again.
 
-Run as a script, this runs a command beside the pair. That is before any set-up, so it uses only the standard library.
+scripts/with-servers runs this file before .venv exists, so it imports only the standard library.
 """
 
+import argparse
 import os
 import random
 import shutil
@@ -16,17 +17,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def eventually(find, seconds=60):
-    """The first true value that `find` gives. The limit only stops a broken test from hanging."""
-    deadline = time.monotonic() + seconds
-    while not (found := find()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
+def eventually(check, seconds=60):
+    """Call `check` until it returns a true value, and return that value. `seconds` stops a broken test from hanging."""
+    started = time.monotonic()
+    while not (value := check()):
+        waited = time.monotonic() - started
+        assert waited < seconds, f"the condition was still false after {seconds} s"
+        # Each call takes processor time from whatever is being waited for, so the calls get rarer.
+        time.sleep(min(0.03 + waited / 10, 0.3))
+    return value
 
 
 def free_port():
-    """One below those that the system hands out, so that no client takes it while its server is down."""
+    """Return an unused port below the ephemeral range, so that no client takes the port while its server is down."""
     while True:
         port = random.SystemRandom().randrange(15_000, 32_000)
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
@@ -34,14 +37,14 @@ def free_port():
 
 
 def children(process):
-    """The ids of a process's children, on Linux. Elsewhere there seem to be none."""
+    """Return the ids of a process's children. The list is always empty on systems other than Linux."""
     lists = Path(f"/proc/{process.pid}/task").glob("*/children")
     return [int(child) for path in lists for child in path.read_text().split()]
 
 
 def kill(process, alone=False):
-    """SIGKILL a process and, unless it is to die `alone`, its children."""
-    # Stopped, it can neither start another child nor notice that one has died.
+    """Send SIGKILL to a process and, unless `alone` is true, to its children."""
+    # A stopped process can neither start another child nor notice that a child has died.
     process.send_signal(signal.SIGSTOP)
     for child in [] if alone else children(process):
         with suppress(ProcessLookupError):
@@ -50,14 +53,15 @@ def kill(process, alone=False):
     process.wait()
 
 
-def _program(name):
-    """Debian keeps PostgreSQL's programs off the PATH."""
+def find_program(name):
+    """Return a program's path, or None. Debian keeps PostgreSQL's programs off the PATH."""
     versions = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3]))
     return versions[-1] if versions else shutil.which(name)
 
 
 def missing():
-    return [name for name in ("initdb", "postgres", "pg_isready", "redis-server") if not _program(name)]
+    """Return the names of the server programs that are not installed."""
+    return [name for name in ("initdb", "postgres", "pg_isready", "redis-server") if not find_program(name)]
 
 
 class _Service:
@@ -67,7 +71,7 @@ class _Service:
         self.folder, self.port, self.process = folder, free_port(), None
 
     def start(self):
-        """Start, or start again on the same port."""
+        """Start the server and wait until it answers. A restart keeps the port."""
         path = self.folder / f"{type(self).__name__.lower()}.log"
         with path.open("a") as log:
             self.process = subprocess.Popen(self.command(), stdout=log, stderr=log, cwd=self.folder, user=self.owner)
@@ -91,8 +95,8 @@ class _Service:
         try:
             yield
         finally:
-            for each in (*paused, self.process.pid):
-                os.kill(each, signal.SIGCONT)
+            for pid in (*paused, self.process.pid):
+                os.kill(pid, signal.SIGCONT)
 
     def stop(self):
         if self.process:
@@ -103,7 +107,7 @@ class _Service:
 
 class Postgres(_Service):
     stop_signal, options = signal.SIGQUIT, ()
-    # It refuses to run as root.
+    # PostgreSQL refuses to run as root.
     owner = "postgres" if os.geteuid() == 0 else None
 
     @property
@@ -114,20 +118,22 @@ class Postgres(_Service):
         if self.owner:
             shutil.chown(self.folder, self.owner)
         options = ["--username=allfours", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
-        command = [_program("initdb"), "--pgdata=data", *options]
+        command = [find_program("initdb"), "--pgdata=data", *options]
         subprocess.run(command, stdout=subprocess.DEVNULL, cwd=self.folder, user=self.owner, check=True)
 
     def command(self):
         address = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
         settings = ["-c", "max_connections=200", "-c", "random_page_cost=1.1"]  # as docs/larger-site.md advises
-        return [_program("postgres"), "-D", "data", *address, *settings, *self.options]
+        return [find_program("postgres"), "-D", "data", *address, *settings, *self.options]
 
     def answers(self):
-        return subprocess.run([_program("pg_isready"), "--quiet", "--dbname", self.url], check=False).returncode == 0
+        return (
+            subprocess.run([find_program("pg_isready"), "--quiet", "--dbname", self.url], check=False).returncode == 0
+        )
 
 
 class Redis(_Service):
-    """It saves nothing, so it always starts empty."""
+    """A Redis server that saves nothing, and so always starts empty."""
 
     options = ()
 
@@ -136,7 +142,16 @@ class Redis(_Service):
         return f"redis://127.0.0.1:{self.port}/0"
 
     def command(self):
-        return [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self.options]
+        return [
+            find_program("redis-server"),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+            "--save",
+            "",
+            *self.options,
+        ]
 
     def answers(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
@@ -166,7 +181,10 @@ class PgBouncer(_Service):
 
 
 class Services:
-    """Without `fsync` PostgreSQL is quicker. What it has committed still outlives a kill, though not a power cut."""
+    """A context manager that runs a PostgreSQL and a Redis.
+
+    Without `fsync`, PostgreSQL is quicker, and its commits still survive a kill, though not a power cut.
+    """
 
     def __init__(self, fsync=True):
         self.fsync = fsync
@@ -174,7 +192,7 @@ class Services:
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="allfours-servers.", dir="/tmp"))
         self.postgres, self.redis = Postgres(self.folder), Redis(self.folder)
-        self.postgres.options = () if self.fsync else ("-c", "fsync=off")
+        self.postgres.options = () if self.fsync else ("-c", "fsync=off", "-c", "full_page_writes=off")
         try:
             self.postgres.create()
             self.postgres.start()
@@ -190,12 +208,20 @@ class Services:
         shutil.rmtree(self.folder)
 
 
-if __name__ == "__main__":
+def main():
+    parser = argparse.ArgumentParser("scripts/with-servers")
+    parser.add_argument("--no-fsync", action="store_true", help="quicker for tests, but unfair in a benchmark")
+    parser.add_argument("command", nargs=argparse.REMAINDER)
+    options = parser.parse_args()
     if missing():
         sys.exit(f"This needs PostgreSQL and Redis: {missing()[0]} was not found.")
-    if not sys.argv[1:]:
+    if not options.command:
         sys.exit("Give the command to run, such as scripts/test.")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with Services() as services:
-        named = {"ALLFOURS_TEST_DATABASE_URL": services.postgres.url, "ALLFOURS_TEST_REDIS_URL": services.redis.url}
-        sys.exit(subprocess.run(sys.argv[1:], env=os.environ | named, check=False).returncode)
+    with Services(fsync=not options.no_fsync) as services:
+        urls = {"ALLFOURS_TEST_DATABASE_URL": services.postgres.url, "ALLFOURS_TEST_REDIS_URL": services.redis.url}
+        sys.exit(subprocess.run(options.command, env=os.environ | urls, check=False).returncode)
+
+
+if __name__ == "__main__":
+    main()

@@ -20,7 +20,10 @@ from tests.support.services import eventually, free_port, kill
 DATABASE_URL = os.environ.get("ALLFOURS_TEST_DATABASE_URL")
 REDIS_URL = os.environ.get("ALLFOURS_TEST_REDIS_URL")
 
-#: Ways to run a site: each role's name, and its command.
+#: Settings for a site whose bots hardly pause and whose passwords are hashed cheaply.
+FAST = {"ALLFOURS_PACE": "0.02", "DJANGO_SETTINGS_MODULE": "tests.support.site_settings"}
+
+#: Ways to run a site. Each maps the name of a process, its role, to its command.
 ONE_PROCESS = {"serve": ["serve"]}
 ONE_OF_EACH = {"web": ["web"], "worker": ["worker"], "beat": ["beat"]}
 PRODUCTION = {
@@ -33,15 +36,20 @@ PRODUCTION = {
 
 
 class Site:
-    """It uses `services` if given, or else the run's PostgreSQL and Redis, unless there are none or it is `embedded`.
+    """A site with its own data. Entering the context makes the database, and `start` runs the processes.
 
-    Its database starts as a copy of a migrated one, unless it is to start `from_nothing`.
+    The site uses the PostgreSQL and Redis in `services`, or else the shared pair that scripts/with-servers started. It
+    uses SQLite if there is no such pair, or if `embedded` is true. The database is a copy of a migrated one, unless
+    `from_nothing` is true. Other keywords are environment variables for the site's commands.
     """
 
-    #: Words that go before each command.
+    #: A program and its arguments, to put before each command.
     launcher = ()
+    #: False during a test that lacks the `either_database` fixture, since CI would run that test on SQLite only.
+    may_use_shared_servers = True
 
     def __init__(self, folder, embedded=False, services=None, from_nothing=False, **settings):
+        assert embedded or services or self.may_use_shared_servers, "pass embedded=True, or ask for `either_database`"
         self.folder, self.from_nothing = folder, from_nothing
         self.processes, self.commands, self.ports = {}, {}, {}
         self.postgres_url = services.postgres.url if services else DATABASE_URL
@@ -72,7 +80,7 @@ class Site:
             databases.run_sql(self.postgres_url, f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def start(self, *arguments, roles=None):
-        """Start, or start again on the same ports. The arguments go to each web server."""
+        """Start the site, passing `arguments` to each web server. A restart keeps the ports."""
         roles = roles or (ONE_OF_EACH if self.split else ONE_PROCESS)
         if self.from_nothing and "serve" not in roles:
             assert self.run("migrate").returncode == 0
@@ -83,7 +91,7 @@ class Site:
         self.revive(*roles)
 
     def kill(self, role, alone=False):
-        """SIGKILL a role, with its children unless it is to die `alone`."""
+        """Send SIGKILL to a role's process and, unless `alone` is true, to its children."""
         kill(self.processes.pop(role), alone)
 
     def revive(self, *roles):
@@ -95,7 +103,7 @@ class Site:
         eventually(lambda: all(self._answers(self.urls[role]) for role in roles if role in self.ports), 120)
 
     def stop(self):
-        """Gives each process's exit code."""
+        """Stop every process, and return the exit codes."""
         processes, self.processes = self.processes.values(), {}
         for process in processes:
             process.send_signal(signal.SIGCONT)
@@ -104,7 +112,7 @@ class Site:
 
     @property
     def urls(self):
-        """The address of each web server, by its role."""
+        """Return the address of each web server, by role."""
         return {role: f"http://127.0.0.1:{port}" for role, port in self.ports.items()}
 
     @property
@@ -112,6 +120,7 @@ class Site:
         return next(iter(self.urls.values()), None)
 
     def run(self, *arguments, **options):
+        """Run an `allfours` command on the site's data, and return the finished process."""
         command = [*self.launcher, sys.executable, MANAGE, *arguments]
         return subprocess.run(
             command, env=self.env, capture_output=True, text=True, timeout=120, check=False, **options
@@ -122,8 +131,9 @@ class Site:
 
     @cached_property
     def client(self):
+        """Return an API client for the account "operator", which is created on first use."""
         headers = {"Authorization": f"Bearer {self.token('operator')}"}
-        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60)
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60, verify=False)
 
     def api(self, method, path, **body):
         response = self.client.request(method, path, json=body or None)
@@ -131,7 +141,7 @@ class Site:
         return response.json()
 
     def bot_knockout(self, entries=8, size=1, levels=("club", "easy"), **plan):
-        """Start an online knockout of bots in a new club. Gives the club's slug and the competition's route."""
+        """Start an online knockout of bots in a new club. Return the club's slug and the competition's route."""
         slug = f"bots-{uuid.uuid4().hex[:8]}"
         self.api("POST", "/clubs", name="Bots", slug=slug)
         plan = {"name": "Cup", "format": "knockout", "preset": "all-fours", "online": True} | plan
@@ -144,7 +154,9 @@ class Site:
         return slug, route
 
     def finished(self, route):
-        return eventually(lambda: (now := self.api("GET", route))["state"] == "finished" and now, 120)
+        """Wait until the competition at an API route has finished, and return the competition."""
+        eventually(lambda: self.api("GET", route)["state"] == "finished", 120)
+        return self.api("GET", route)
 
     @property
     def log(self):

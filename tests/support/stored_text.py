@@ -1,4 +1,4 @@
-"""Looks for people's names where they must not be stored."""
+"""Searches of the database for names that must not be stored as text."""
 
 import re
 import zlib
@@ -32,13 +32,13 @@ def names_logged_as_text():
 
 def tables_holding(text):
     """Return the tables of the database that hold a text, in any case, in any column, compressed or not."""
-    found = []
+    tables = []
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
             if any(text.casefold() in _readable(value).casefold() for row in cursor.fetchall() for value in row):
-                found.append(table)
-    return found
+                tables.append(table)
+    return tables
 
 
 def _as_words(names):

@@ -13,10 +13,10 @@ from allfours.backups.loading import IDS_LEFT_UNUSED
 from tests.allfours.backups import sample
 from tests.support import databases
 from tests.support.browsing import submit
-from tests.support.sites import DATABASE_URL, ONE_PROCESS, Site, eventually
+from tests.support.sites import ONE_PROCESS, Site, eventually
 
 pytestmark = pytest.mark.slow
-needs_postgresql = pytest.mark.skipif(not DATABASE_URL, reason="needs PostgreSQL: run it under scripts/with-servers")
+needs_postgresql = pytest.mark.usefixtures("postgresql")
 
 # This reads through the ORM, and shares nothing with the code under test.
 PRINT_EVERY_ROW = """

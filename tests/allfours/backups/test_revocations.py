@@ -134,6 +134,7 @@ def test_another_sites_revocations_are_not_carried_over(cast):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("either_database")
 def test_the_first_releases_backup_with_two_emiles_is_restored_and_then_restored_again(tmp_path):
     """On PostgreSQL, that release's own constraint would refuse the two usernames."""
     users = sample.rows("tournaments_user")

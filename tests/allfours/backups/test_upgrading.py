@@ -37,13 +37,11 @@ def differences(then, now, place):
         yield f"{place}: {then} became {now}"
 
 
-@pytest.mark.parametrize("embedded", [True, False], ids=["SQLite", "PostgreSQL"])
-def test_a_site_in_mid_play_opens_whole(tmp_path, embedded):
+@pytest.mark.usefixtures("either_database")
+def test_a_site_in_mid_play_opens_whole(tmp_path):
     released = json.loads(gzip.decompress(ANSWERS.read_bytes()))
     released = {path: answer for path, answer in released.items() if path not in MENDED}
-    with Site(tmp_path, embedded=embedded, from_nothing=True, PYTHONPATH=str(ROOT)) as site:
-        if not (embedded or site.split):
-            pytest.skip("needs PostgreSQL: run it under scripts/with-servers")
+    with Site(tmp_path, from_nothing=True, PYTHONPATH=str(ROOT)) as site:
         assert site.run("restore", BACKUP).stderr == ""
         command = "from tests.allfours.backups.read_everything import main; main()"
         ran = site.run("shell", "--no-imports", "--verbosity=0", "--command", command, input="\n".join(released))
