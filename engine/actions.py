@@ -1,4 +1,4 @@
-"""What a seat can do."""
+"""The actions that a seat can take, and the error that refuses an illegal action."""
 
 from engine.cards import PACK, Card
 
@@ -6,11 +6,11 @@ MAX_BID = 4
 
 
 class IllegalAction(Exception):  # noqa: N818 - the published name
-    """The rules do not allow this now. The message is the reason, in words fit for a player."""
+    """The rules forbid an action or a deal at this point. The message gives the reason and can be shown to a player."""
 
 
 class Action(str):
-    """An action is its own text, such as ``beg``, ``bid 2`` or ``play AS``."""
+    """An action is a string, such as ``beg``, ``bid 2`` or ``play AS``, with properties that read its parts."""
 
     __slots__ = ()
 
@@ -20,12 +20,12 @@ class Action(str):
 
     @property
     def card(self) -> Card:
-        """The card of a `play` or a `discard`."""
+        """Return the card that a `play` or a `discard` action names."""
         return self[-2:]
 
     @property
     def points(self) -> int:
-        """The size of a `bid`."""
+        """Return the number of points that a `bid` action names."""
         return int(self[-1])
 
 

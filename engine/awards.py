@@ -1,4 +1,4 @@
-"""Adding points to a score. Nothing here needs cards, so it serves a scorepad as well as a game."""
+"""Adds awards to a score in the order that the rules count them, for live games and the scorepad alike."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,29 +11,19 @@ AwardKind: TypeAlias = Literal[
     "kick", "gift", "peg", "penalty", "high", "low", "jack", "hang-jack", "game", "don", "set"
 ]
 
-# Kicks, gifts and pegs fall during the hand, before the count, in the order that they happened.
-_COUNT_ORDER = {
-    "kick": 0,
-    "gift": 0,
-    "peg": 0,
-    "penalty": 0,
-    "high": 1,
-    "low": 2,
-    "jack": 3,
-    "hang-jack": 3,
-    "game": 4,
-    "don": 5,
-}
+# These score during the hand, so they come before the count and stay in the order in which they happened.
+_IMMEDIATE = ("kick", "gift", "peg", "penalty")
+_COUNT_ORDER = dict.fromkeys(_IMMEDIATE, 0) | {"high": 1, "low": 2, "jack": 3, "hang-jack": 3, "game": 4, "don": 5}
 
 
 @dataclass(frozen=True, slots=True)
 class Award:
-    """Points for one side. A `set` is a lost bid, and its points are negative."""
+    """An award gives points to one side. The kind `set` is a lost bid, and has negative points."""
 
     kind: AwardKind
     side: int
     points: int = 1
-    #: Who earned it and with what, where that is known.
+    #: The seat that earned the award and the card that it was for, if they are known.
     seat: int | None = None
     card: Card | None = None
     #: Every card that scored in a pegged trick, the most valuable first.
@@ -41,7 +31,7 @@ class Award:
 
 
 class Contract(NamedTuple):
-    """The side that won an auction, and the points that it must make."""
+    """A contract names the side that won an auction and the points that the side must make."""
 
     side: int
     points: int
@@ -50,19 +40,19 @@ class Contract(NamedTuple):
 class Tally(NamedTuple):
     scores: tuple[int, ...]
     winner: int | None
-    #: What was added, in order. An award lost with a bid, or due after the game was won, is not here.
+    #: The awards that were added, in order. It leaves out any lost with a bid or due after the game was won.
     added: tuple[Award, ...]
 
 
 def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], contract: Contract | None = None) -> Tally:
-    """Count awards, given in any order, one at a time until a side reaches the target.
+    """Add awards to the scores one at a time, in counting order, and stop as soon as a side reaches the target.
 
-    With a contract, the awards must be those of the whole hand: the bidder is settled first.
+    With a `contract`, the caller passes every award of the hand, because the bid is settled before anything else.
     """
     totals = list(validate_scores(rules, scores))
-    due = sorted((_checked(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])
+    due = sorted((_validate_award(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])
     if contract is not None:
-        due = _bidder_first(rules, due, contract)
+        due = _settle_bid(rules, due, contract)
     for counted, award in enumerate(due, 1):
         totals[award.side] += award.points
         if totals[award.side] >= rules.target:
@@ -71,7 +61,7 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
 
 
 def validate_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
-    """The scores of a game still to be won. Raises ValueError for any others."""
+    """Return the scores as a tuple, or raise ValueError unless an unfinished game could have them."""
     if not isinstance(scores, Sequence) or len(scores) != rules.sides:
         raise ValueError(f"scores: give one for each of the {rules.sides} sides")
     for score in scores:
@@ -84,7 +74,7 @@ def validate_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
     return tuple(scores)
 
 
-def _checked(rules: Rules, award: Award) -> Award:
+def _validate_award(rules: Rules, award: Award) -> Award:
     if award.kind not in _COUNT_ORDER:
         raise ValueError(f"awards: {award.kind!r} is not one of {', '.join(_COUNT_ORDER)}")
     if award.side not in range(rules.sides):
@@ -94,7 +84,8 @@ def _checked(rules: Rules, award: Award) -> Award:
     return award
 
 
-def _bidder_first(rules: Rules, awards: list[Award], contract: Contract) -> list[Award]:
+def _settle_bid(rules: Rules, awards: list[Award], contract: Contract) -> list[Award]:
+    """Put the bidder's awards first, or replace them with a `set` if they fall short of the bid."""
     if contract.side not in range(rules.sides) or contract.points < 1:
         raise ValueError("contract: give a side and a bid of 1 or more")
     made = [award for award in awards if award.side == contract.side]

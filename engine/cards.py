@@ -1,4 +1,4 @@
-"""The pack. A card is its text, rank then suit: ``AS``, ``TD``, ``2C``."""
+"""The pack of cards. A card is a string of its rank and then its suit, such as ``AS``, ``TD`` or ``2C``."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -10,34 +10,35 @@ RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 PACK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
+RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905
 SUIT_NAMES = {"C": "Clubs", "D": "Diamonds", "H": "Hearts", "S": "Spades"}
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
-#: 0 for a Two, up to 12 for an Ace.
+#: Each card's rank as a number, from 0 for a Two to 12 for an Ace.
 HEIGHT = {card: RANKS.index(card[0]) for card in PACK}
 #: What each card counts towards Game.
 PIPS = {card: {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}.get(card[0], 0) for card in PACK}
 
-_PLACE = {card: place for place, card in enumerate(PACK)}
+_PACK_INDEX = {card: place for place, card in enumerate(PACK)}
 
 
 def sort_cards(cards: Iterable[Card]) -> tuple[Card, ...]:
-    """By suit, then from low to high."""
-    return tuple(sorted(cards, key=_PLACE.__getitem__))
+    """Sort cards by suit, and then from low to high."""
+    return tuple(sorted(cards, key=_PACK_INDEX.__getitem__))
 
 
 def label(card: Card) -> str:
-    """A card as people write it: ``10♥``."""
+    """Return a card as people write it, such as ``10♥``."""
     return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
 
 
 def validate_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
-    """The deck as a tuple. Raises ValueError unless it holds each card exactly once."""
+    """Return the deck as a tuple, or raise ValueError unless it holds each card exactly once."""
     if isinstance(deck, str) or not isinstance(deck, Iterable):
         raise ValueError("deck: give a sequence of 52 card texts")
     cards = tuple(deck)
     for card in cards:
-        if not isinstance(card, str) or card not in _PLACE:
+        if not isinstance(card, str) or card not in _PACK_INDEX:
             raise ValueError(f"deck: {card!r} is not a card")
     if len(cards) != len(PACK):
         raise ValueError(f"deck: it has {len(cards)} cards, not 52")
@@ -45,6 +46,3 @@ def validate_deck(deck: Iterable[Card]) -> tuple[Card, ...]:
         repeated = next(card for card in cards if cards.count(card) > 1)
         raise ValueError(f"deck: {repeated} is in it more than once")
     return cards
-
-
-RANK_NAMES = dict(zip(RANKS, "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split(), strict=True))  # noqa: SIM905

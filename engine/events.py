@@ -1,4 +1,4 @@
-"""What a deal or an action brought about, for a page to animate and explain.
+"""Events describe what a deal or an action caused, so that a page can animate and explain it.
 
 Every event is public: none holds a card that a spectator may not know.
 """
@@ -21,7 +21,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Dealt(Event):
-    """Cards went out, for a new hand or for a run."""
+    """Cards were dealt, to start a hand or because the dealer ran the cards."""
 
     kind = "dealt"
     dealer: int
@@ -77,7 +77,7 @@ class Scored(Event):
 
 @dataclass(frozen=True, slots=True)
 class HandEnded(Event):
-    """The hand is over and the game is not."""
+    """A hand ended without anyone winning the game."""
 
     kind = "hand-ended"
     how: Literal["counted", "passed-out", "pack-ran-out"]

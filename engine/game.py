@@ -1,4 +1,4 @@
-"""A game: hands up to the target score. Every change gives a new game."""
+"""An immutable game: a series of hands played to a target score. Each deal or action returns a new `Game`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,18 +15,18 @@ from engine.phases.transition import Transition
 from engine.rules import Rules
 from engine.seat_view import View
 
-_CARRY_OUT: dict[Phase, Callable[[Transition, Action], None]] = {
-    "stand-or-beg": turn_up.call,
-    "take-or-leave": turn_up.call,
-    "give-or-run": turn_up.call,
-    "discard": turn_up.discard,
-    "bid": auction.call,
-    "play": tricks.play,
+_PHASE_HANDLERS: dict[Phase, Callable[[Transition, Action], None]] = {
+    "stand-or-beg": turn_up.apply_call,
+    "take-or-leave": turn_up.apply_call,
+    "give-or-run": turn_up.apply_call,
+    "discard": turn_up.apply_discard,
+    "bid": auction.apply_call,
+    "play": tricks.apply_play,
 }
 
 
 class History(NamedTuple):
-    """How a game began, and its hands before the present one."""
+    """A history holds a game's first dealer, its starting scores and every hand before the present one."""
 
     dealer: int
     scores: tuple[int, ...]
@@ -35,23 +35,23 @@ class History(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """Make one with `new_game`. It holds every secret, so show players only a `view`."""
+    """A game holds every hidden card, so show players only its `view`. Create a game with `new_game`."""
 
     rules: Rules
     scores: tuple[int, ...]
-    #: Who deals this hand, or the one that is due.
+    #: The seat that dealt the hand in play or, between hands, the seat that deals next.
     dealer: int
     history: History = field(repr=False)
     hand: Hand | None = field(default=None, repr=False)
     #: The side that won.
     winner: int | None = None
-    #: What the latest deal or action brought about.
+    #: The events that the latest deal or action caused.
     events: tuple[Event, ...] = field(default=(), repr=False)
     _legal: tuple[Action, ...] = field(default=(), repr=False)
 
     @property
     def to_act(self) -> int | None:
-        """The seat whose turn it is. None between hands and after a win."""
+        """Return the seat whose turn it is, or None between hands and after a win."""
         return self.hand.turn if self.hand and self._legal else None
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -64,26 +64,26 @@ class Game:
         if self._legal:
             raise IllegalAction("The hand in play is not finished.")
         rules = self.rules
-        step = Transition(rules, first_deal(rules, self.dealer, validate_deck(deck)), self.scores, self.dealer)
-        step.events.append(Dealt(self.dealer, rules.hand_size))
+        transition = Transition(rules, first_deal(rules, self.dealer, validate_deck(deck)), self.scores, self.dealer)
+        transition.events.append(Dealt(self.dealer, rules.hand_size))
         if rules.trumps_by == "turn-up":
-            turn_up.begin(step)
+            turn_up.begin(transition)
         elif rules.trumps_by == "auction":
-            auction.begin(step)
-        return _freeze(step, self.history._replace(hands=self.hands))
+            transition.ask(transition.eldest, "bid")
+        return _freeze(transition, self.history._replace(hands=self.hands))
 
     def apply(self, action: Action | str) -> "Game":
-        """The game after the seat to act has acted. Raises IllegalAction, with the reason."""
+        """Return the game after the seat to act takes `action`, or raise IllegalAction with the reason."""
         action, hand = parse(action), self.hand
         if hand is None or action not in self._legal:
             raise IllegalAction(self.why_not(action))
-        step = Transition(self.rules, hand.copy(), self.scores, self.dealer)
-        step.hand.actions += (action,)
-        _CARRY_OUT[hand.phase](step, action)
-        return _freeze(step, self.history)
+        transition = Transition(self.rules, hand.copy(), self.scores, self.dealer)
+        transition.hand.actions += (action,)
+        _PHASE_HANDLERS[hand.phase](transition, action)
+        return _freeze(transition, self.history)
 
     def why_not(self, action: Action) -> str | None:
-        """Why the seat to act may not do this, or None if it may."""
+        """Return the reason that `action` is illegal now, or None if it is legal."""
         if action in self._legal:
             return None
         if self.winner is not None:
@@ -94,14 +94,14 @@ class Game:
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """Every hand so far, the present one last."""
+        """Return every hand dealt so far, with the present hand last."""
         return (*self.history.hands, self.hand) if self.hand else ()
 
     def view(self, seat: int | None) -> View:
-        """All that a seat may know and no more. `None` gives a spectator's view."""
+        """Return all that a seat may know and no more. Pass `None` for the view of a spectator."""
         rules, hand = self.rules, self.hand
         if seat is not None:
-            _check_seat(rules, seat, "seat")
+            _validate_seat(rules, seat, "seat")
         if hand is None:
             sizes = (0,) * rules.players
             return View(rules=rules, seat=seat, scores=self.scores, winner=None, dealer=self.dealer, hand_sizes=sizes)
@@ -130,17 +130,18 @@ class Game:
 
 
 def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None) -> Game:
-    """A game whose first deal is due. `scores` has one score a side, and defaults to nil."""
-    _check_seat(rules, dealer, "dealer")
+    """Create a game that is ready for its first deal. `scores` has one score for each side, and defaults to nil."""
+    _validate_seat(rules, dealer, "dealer")
     start = (0,) * rules.sides if scores is None else validate_scores(rules, scores)
     return Game(rules, start, dealer, History(dealer, start))
 
 
-def _freeze(step: Transition, history: History) -> Game:
-    legal = legality.legal_actions(step.rules, step.hand, step.scores)
-    return Game(step.rules, step.scores, step.dealer, history, step.hand, step.winner, tuple(step.events), legal)
+def _freeze(transition: Transition, history: History) -> Game:
+    rules, hand, scores = transition.rules, transition.hand, transition.scores
+    legal = legality.legal_actions(rules, hand, scores)
+    return Game(rules, scores, transition.dealer, history, hand, transition.winner, tuple(transition.events), legal)
 
 
-def _check_seat(rules: Rules, seat: object, name: str) -> None:
+def _validate_seat(rules: Rules, seat: object, name: str) -> None:
     if type(seat) is not int or not 0 <= seat < rules.players:
         raise ValueError(f"{name}: {seat!r} is not a seat from 0 to {rules.players - 1}")

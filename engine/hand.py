@@ -1,4 +1,4 @@
-"""The state of one deal, secrets included. Only a `View` of it should leave the server."""
+"""The state of one deal, including its hidden cards. Only a `View` of a hand should leave the server."""
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -8,12 +8,12 @@ from engine.actions import Action
 from engine.awards import Award
 from engine.cards import Card, Suit
 
-#: The question before the seat that is to act.
+#: The decision that the seat to act must make.
 Phase: TypeAlias = Literal["stand-or-beg", "take-or-leave", "give-or-run", "discard", "bid", "play", "over"]
 
 
 class SeatCall(NamedTuple):
-    """Anything said aloud: a stand, a beg, a bid, a pass and so on."""
+    """A call is an action that a seat says aloud, such as a stand, a beg, a bid or a pass."""
 
     seat: int
     action: Action
@@ -36,7 +36,7 @@ class Trick(NamedTuple):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Hand:
-    """Each step changes a copy of its own. Once a hand is part of a `Game`, nothing changes it."""
+    """A hand is mutable only for speed. A `Transition` changes its own copy, and never a hand that is in a `Game`."""
 
     dealer: int
     deck: tuple[Card, ...]
@@ -48,29 +48,28 @@ class Hand:
     turn: int
     actions: tuple[Action, ...] = ()
     calls: tuple[SeatCall, ...] = ()
+    #: The cards that the dealer has turned up (kicked), in order.
     turned: tuple[Card, ...] = ()
     trumps: Suit | None = None
     bid: Bid | None = None
     discards: tuple[Play, ...] = ()
     trick: tuple[Play, ...] = ()
     tricks: tuple[Trick, ...] = ()
-    #: Who took High, Low, Jack, Game and Don, once the last trick is played.
+    #: Who took High, Low, Jack, Game and Don. It is None until the last trick has been played.
     taken: tuple[Award, ...] | None = None
-    #: Everything added to the score in this hand so far.
+    #: The awards that this hand has added to the scores so far.
     awards: tuple[Award, ...] = ()
 
     def copy(self) -> "Hand":
-        return Hand(*_values(self))
+        return Hand(*_field_values(self))
 
-    def hold(self, seat: int, cards: tuple[Card, ...]) -> None:
-        held = list(self.held)
-        held[seat] = cards
-        self.held = tuple(held)
+    def set_cards(self, seat: int, cards: tuple[Card, ...]) -> None:
+        self.held = (*self.held[:seat], cards, *self.held[seat + 1 :])
 
-    def give_up(self, seat: int, card: Card) -> None:
+    def remove_card(self, seat: int, card: Card) -> None:
         cards = self.held[seat]
-        place = cards.index(card)
-        self.hold(seat, cards[:place] + cards[place + 1 :])
+        index = cards.index(card)
+        self.set_cards(seat, cards[:index] + cards[index + 1 :])
 
 
-_values = attrgetter(*(field.name for field in fields(Hand)))
+_field_values = attrgetter(*(field.name for field in fields(Hand)))

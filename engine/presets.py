@@ -1,4 +1,4 @@
-"""The named variants, and the house rules that can change them."""
+"""The named variants of the game (presets), and the house rules that can change each."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.rules import Rules
 
+# A house rule must be listed in one of these groups, which say when it applies.
 _ANY_GAME = ("players", "partnerships", "target", "follow", "undertrump", "game_points", "game_tie")
 _BY_TRUMPS = {
     "turn-up": (
@@ -31,23 +32,23 @@ HOUSE_RULES = _ANY_GAME + _BY_TRUMPS["turn-up"] + _BY_TRUMPS["auction"] + _BY_SC
 class Preset:
     title: str
     summary: str
-    #: The player counts allowed, the default first.
+    #: The numbers of players allowed, with the default first.
     players: tuple[int, ...]
     rules: Rules
-    #: Play passes to the right, which changes only how a table is drawn.
+    #: Whether play passes to the right. This changes only how a table is drawn.
     to_the_right: bool = False
-    #: It follows the rules published by Jaques of London. The others are played in clubs and pub leagues.
+    #: Whether the preset follows the rules published by Jaques of London. The others come from clubs and pub leagues.
     from_jaques: bool = False
 
     @property
     def house_rules(self) -> tuple[str, ...]:
-        """The house rules that make a difference to this preset."""
+        """Return the names of the house rules that make a difference to this preset."""
         return _ANY_GAME + _BY_TRUMPS[self.rules.trumps_by] + _BY_SCORING[self.rules.scoring]
 
 
 def _define(title: str, summary: str, players: tuple[int, ...], to_the_right: bool = False, **changes: Any) -> Preset:
-    rules = Rules(players=players[0], partnerships=players[0] == 4, **changes)
-    return Preset(title, summary, players, rules, to_the_right)
+    changes |= {"players": players[0], "partnerships": players[0] == 4}
+    return Preset(title, summary, players, Rules(**changes), to_the_right)
 
 
 def _jaques(title: str, summary: str, players: tuple[int, ...], **changes: Any) -> Preset:
@@ -122,7 +123,7 @@ PRESETS: Mapping[str, Preset] = {
 
 
 def preset(name: str, /, **house_rules: Any) -> Rules:
-    """The rules of a named variant, changed by any house rules.
+    """Return the rules of a named variant, changed by any house rules.
 
     Raises ValueError, whose message starts with the field at fault. A house rule that does not
     apply to the preset is checked and then ignored.

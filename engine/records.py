@@ -1,4 +1,4 @@
-"""A game as plain JSON values: its full rules, each deck and the actions, so it outlives any preset."""
+"""Converts a game to and from JSON values. A record holds the full rules, so it replays after its preset changes."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ VERSION = 1
 
 
 def record(game: Game) -> dict[str, Any]:
-    """The record of a game so far. It shows every card, so keep it back until the game is over."""
+    """Return the record of a game so far. A record shows every card, so show no player one until the game is over."""
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -23,18 +23,18 @@ def record(game: Game) -> dict[str, Any]:
 
 
 def replay(record: object) -> Game:
-    """The game that a record describes. Raises ValueError, saying where, if the record is damaged."""
+    """Rebuild the game that a record describes, or raise ValueError saying where the record is damaged."""
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ValueError("this is not an All Fours game record")
-    if _field(record, "version", int) != VERSION:
+    if _read_field(record, "version", int) != VERSION:
         raise ValueError(f"version: this release reads version {VERSION}, not {record['version']}")
-    rules = Rules.from_dict(_field(record, "rules", dict))
-    game = new_game(rules, _field(record, "dealer", int), _field(record, "scores", list))
-    for number, hand in enumerate(_field(record, "hands", list), 1):
+    rules = Rules.from_dict(_read_field(record, "rules", dict))
+    game = new_game(rules, _read_field(record, "dealer", int), _read_field(record, "scores", list))
+    for number, hand in enumerate(_read_field(record, "hands", list), 1):
         place = f"hand {number}"
         try:
-            game = game.deal(_field(hand, "deck", str).split())
-            for count, action in enumerate(_field(hand, "actions", list), 1):
+            game = game.deal(_read_field(hand, "deck", str).split())
+            for count, action in enumerate(_read_field(hand, "actions", list), 1):
                 place = f"hand {number}, action {count}"
                 game = game.apply(action)
         except (IllegalAction, ValueError) as error:
@@ -42,7 +42,7 @@ def replay(record: object) -> Game:
     return game
 
 
-def _field(values: object, name: str, kind: type) -> Any:
+def _read_field(values: object, name: str, kind: type) -> Any:
     if not isinstance(values, dict) or type(values.get(name)) is not kind:
         raise ValueError(f"{name}: this field is missing, or is not of type {kind.__name__}")
     return values[name]

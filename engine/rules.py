@@ -1,47 +1,24 @@
-"""One frozen value describes every variant. No code asks which preset it came from."""
+"""`Rules` describes any variant of the game as one frozen value. No code asks which preset the rules came from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_origin
 
 from engine.cards import RANKS, Card
 
-#: The values that each field may take. A field not listed here is a count, or `kick_points`.
-CHOICES: Mapping[str, tuple[object, ...]] = {
-    "trumps_by": ("turn-up", "auction", "first-lead"),
-    "scoring": ("all-fours", "pegging"),
-    "hand_size": (6, 9),
-    "players": (2, 3, 4),
-    "partnerships": (True, False),
-    "follow": ("strict", "or-trump"),
-    "undertrump": (True, False),
-    "take_turn_up": (True, False),
-    "repeat_kicks_score": (True, False),
-    "kick_last_card": (True, False),
-    "stand_needs_trump": (True, False),
-    "gift_needs_trump": (True, False),
-    "gift_to": ("beggar", "opponents"),
-    "after_run": ("discard", "keep"),
-    "redeal_by": ("next", "same"),
-    "low_to": ("holder", "capturer"),
-    "game_tie": ("nobody", "non-dealer"),
-    "don": (None, "second-highest", "high-after-run"),
-    "min_bid": (1, 2),
-    "dealer_may_match": ("never", "four", "any"),
-    "stick_the_dealer": (True, False),
-}
+#: The fields of `Rules` that take any whole number of 1 or more.
 COUNTS = ("target", "hang_jack", "game_points")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """The full rules of a game. The defaults are All Fours for two; `engine.preset` makes the rest."""
+    """These are the full rules of a game, by default All Fours for two. docs/rules.md explains the house rules."""
 
     trumps_by: Literal["turn-up", "auction", "first-lead"] = "turn-up"
     scoring: Literal["all-fours", "pegging"] = "all-fours"
-    hand_size: int = 6
+    hand_size: Literal[6, 9] = 6
 
-    players: int = 2
+    players: Literal[2, 3, 4] = 2
     partnerships: bool = False
     target: int = 11
     follow: Literal["strict", "or-trump"] = "strict"
@@ -61,9 +38,9 @@ class Rules:
     hang_jack: int = 1
     game_points: int = 1
     game_tie: Literal["nobody", "non-dealer"] = "nobody"
-    don: Literal["second-highest", "high-after-run"] | None = None
+    don: Literal[None, "second-highest", "high-after-run"] = None
 
-    min_bid: int = 1
+    min_bid: Literal[1, 2] = 1
     dealer_may_match: Literal["never", "four", "any"] = "never"
     stick_the_dealer: bool = False
 
@@ -77,7 +54,7 @@ class Rules:
             value = getattr(self, name)
             if type(value) is not int or value < 1:
                 raise ValueError(f"{name}: {value!r} is not a whole number of 1 or more")
-        object.__setattr__(self, "kick_points", _checked_kicks(self.kick_points))
+        object.__setattr__(self, "kick_points", _validate_kicks(self.kick_points))
         if self.partnerships and self.players != 4:
             raise ValueError("partnerships: these need four players")
         if self.don == "high-after-run" and self.trumps_by != "turn-up":
@@ -94,20 +71,20 @@ class Rules:
         return range(side, self.players, self.sides)
 
     def after(self, seat: int) -> int:
-        """The next seat in the order of play. The seat after the dealer is eldest."""
+        """Return the next seat in the order of play. The seat after the dealer is eldest."""
         return (seat + 1) % self.players
 
     def kick_value(self, card: Card) -> int:
         return dict(self.kick_points).get(card[0], 0)
 
     def as_dict(self) -> dict[str, Any]:
-        """Every field, as plain JSON values."""
+        """Return every field as a plain JSON value."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return values | {"kick_points": dict(self.kick_points)}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
-        """The inverse of `as_dict`. A missing field takes its default, so stored rules outlive new fields."""
+        """Rebuild rules from `as_dict`. A missing field takes its default, so rules stored before it was added load."""
         if not isinstance(values, Mapping):
             raise ValueError("rules: give a mapping of fields to values")
         for name in values:
@@ -116,8 +93,16 @@ class Rules:
         return cls(**values)
 
 
-def _checked_kicks(kicks: object) -> tuple[tuple[str, int], ...]:
-    """Kick points as sorted pairs, which keeps `Rules` hashable."""
+#: The values that each `bool` or `Literal` field of `Rules` may take.
+CHOICES: Mapping[str, tuple[object, ...]] = {
+    field.name: get_args(field.type) or (True, False)
+    for field in fields(Rules)
+    if field.type is bool or get_origin(field.type) is Literal
+}
+
+
+def _validate_kicks(kicks: object) -> tuple[tuple[str, int], ...]:
+    """Return kick points as sorted (rank, points) pairs, which keeps `Rules` hashable."""
     if kicks is None:
         return ()
     if isinstance(kicks, Mapping):

@@ -1,20 +1,21 @@
-"""Keeping the score of games played with real cards. The counting is `add_awards`, as at a live table."""
+"""Keeps the score of games that are played with real cards. It counts with `add_awards`, as a live game does."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from engine.actions import MAX_BID
 from engine.awards import Award, AwardKind, Contract, add_awards
-from engine.cards import RANKS
+from engine.cards import PACK
 from engine.rules import Rules
 from engine.scoring import peg_value
 
 WINNING_GIFT_REFUSAL = "The dealer may not give a point that would win the game."
+_COUNTED = ("high", "low", "jack", "game", "don")
 
 
 @dataclass(frozen=True)
 class Point:
-    """Something that scores at once. A kick has the turned `rank`, and a peg its `points`."""
+    """A point scores at once, during a hand. A kick gives the `rank` that was turned, and a peg gives its `points`."""
 
     kind: Literal["kick", "gift", "peg", "penalty"]
     side: int
@@ -24,7 +25,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Count:
-    """The end of a hand: the side that took each award, if any did."""
+    """A count ends a hand. It names the side that took each award, or None where no side did."""
 
     high: int | None = None
     low: int | None = None
@@ -37,7 +38,7 @@ class Count:
 
 
 class Condition(NamedTuple):
-    """A count that gives any of the fields in `when` must give `needs` too. With no `when`, it always must."""
+    """A `Count` that sets any field in `when` must also set the field `needs`. An empty `when` means always."""
 
     when: tuple[str, ...]
     needs: str
@@ -57,13 +58,13 @@ class ScorepadGame(NamedTuple):
 
 @dataclass(frozen=True)
 class Scorepad:
-    """Make one with `blank`. When a game is won, the next starts from nil."""
+    """A scorepad holds a series of games, each starting from nil. Create a scorepad with `blank`."""
 
     rules: Rules
     scores: tuple[int, ...]
     hang_jacks: tuple[int, ...]
     games: tuple[ScorepadGame, ...] = ()
-    #: What the last entry added, in the order that it was counted.
+    #: The awards that the last entry added, in the order in which they were counted.
     added: tuple[Award, ...] = ()
 
     @classmethod
@@ -71,15 +72,17 @@ class Scorepad:
         return cls(rules, (0,) * rules.sides, (0,) * rules.sides)
 
     def enter(self, entry: Point | Count) -> "Scorepad":
-        """Return the pad after an entry. Raises ValueError, with a reason to show, for what could not have happened."""
+        """Return the scorepad after a new entry, or raise ValueError with a reason for the user if it is impossible."""
         if isinstance(entry, Count):
             for condition in count_conditions(self.rules):
                 condition.check(entry)
         return self.add(entry)
 
     def add(self, entry: Point | Count) -> "Scorepad":
-        """Like `enter`, for a stored entry: a count is not held to the `count_conditions` again."""
-        awards, contract = ([self._award(entry)], None) if isinstance(entry, Point) else self._count(entry)
+        """Return the scorepad after a stored entry. Unlike `enter`, this does not check `count_conditions`."""
+        awards, contract = (
+            ([self._award_for_point(entry)], None) if isinstance(entry, Point) else self._awards_for_count(entry)
+        )
         scores, winner, added = add_awards(self.rules, self.scores, awards, contract)
         if winner is not None and added[-1].kind == "gift":
             raise ValueError(WINNING_GIFT_REFUSAL)
@@ -91,20 +94,18 @@ class Scorepad:
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
 
-    def _award(self, point: Point) -> Award:
-        for each in immediate_points(self.rules):
-            is_same = {"kick": each.rank == point.rank, "peg": each.points == point.points}.get(point.kind, True)
-            if each.kind == point.kind and is_same:
-                return Award(point.kind, point.side, each.points)
+    def _award_for_point(self, point: Point) -> Award:
+        for allowed in immediate_points(self.rules):
+            is_same = {"kick": allowed.rank == point.rank, "peg": allowed.points == point.points}.get(point.kind, True)
+            if allowed.kind == point.kind and is_same:
+                return Award(point.kind, point.side, allowed.points)
         raise ValueError(f"That {point.kind} does not score in this game.")
 
-    def _count(self, count: Count) -> tuple[list[Award], Contract | None]:
+    def _awards_for_count(self, count: Count) -> tuple[list[Award], Contract | None]:
         rules = self.rules
-        taken = {
-            name: side for name in ("high", "low", "jack", "game", "don") if (side := getattr(count, name)) is not None
-        }
+        taken = {name: side for name in _COUNTED if (side := getattr(count, name)) is not None}
         if not set(taken) <= set(counted_awards(rules)):
-            raise ValueError("That is not something that this hand can score.")
+            raise ValueError("This game does not score one of those awards.")
         awards = []
         for name, side in taken.items():
             kind, points = award_values(rules)["hung" if name == "jack" and count.hung else name]
@@ -117,12 +118,12 @@ class Scorepad:
 
 
 def counted_awards(rules: Rules) -> list[str]:
-    """Return what is counted at the end of a hand, in order."""
-    return ["game"] if rules.scoring == "pegging" else ["high", "low", "jack", "game", *["don"] * bool(rules.don)]
+    """Return the names of the awards that are counted at the end of a hand, in order."""
+    return ["game"] if rules.scoring == "pegging" else [name for name in _COUNTED if name != "don" or rules.don]
 
 
 def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
-    """Return the award and the points for each field of a `Count`. With `hung`, its value replaces the Jack's."""
+    """Return the award kind and points for each field of a `Count`. A hung Jack scores `hung` in place of `jack`."""
     return {
         "high": ("high", 1),
         "low": ("low", 1),
@@ -134,36 +135,31 @@ def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
 
 
 def count_conditions(rules: Rules) -> list[Condition]:
-    """Return what every hand's count must meet under these rules."""
-    found = [Condition(("hung",), "jack", "Say who hung the Jack.")]
+    """Return the conditions that every hand's count must meet under these rules."""
+    conditions = [Condition(("hung",), "jack", "Say who hung the Jack.")]
     if rules.scoring == "pegging":
-        return found
+        return conditions
     if rules.trumps_by == "turn-up":
-        found.append(Condition(("low", "jack", "don"), "high", "If any trump was dealt, somebody had High."))
+        conditions.append(Condition(("low", "jack", "don"), "high", "If any trump was dealt, somebody had High."))
     else:
-        found.append(Condition((), "high", "The first card led is a trump, so somebody had High."))
+        conditions.append(Condition((), "high", "The first card led is a trump, so somebody had High."))
     # A Low that goes to whoever captures it scores for nobody if it was discarded.
     if rules.low_to == "holder" or rules.trumps_by != "turn-up" or rules.after_run == "keep":
-        found.append(Condition(("high",), "low", "If any trump was dealt, somebody had Low."))
-    return found
+        conditions.append(Condition(("high",), "low", "If any trump was dealt, somebody had Low."))
+    return conditions
 
 
 def possible_bids(rules: Rules) -> range:
-    """Return the bids that can win the auction. A game without one has none."""
+    """Return the bids that can win the auction. The range is empty if the game has no auction."""
     return range(rules.min_bid, MAX_BID + 1) if rules.trumps_by == "auction" else range(0)
 
 
 def immediate_points(rules: Rules) -> list[Point]:
-    """Return everything that can score before the count, with its value, as it would for side 0."""
+    """Return every `Point` that can score before the count, with its value. Each is given to side 0."""
+    pegs = {peg_value(card, "S") for card in PACK if rules.scoring == "pegging"} - {0}
     return [
         *(Point("kick", 0, rank, points) for rank, points in rules.kick_points),
         *[Point("gift", 0)] * (rules.trumps_by == "turn-up"),
-        *(Point("peg", 0, points=points) for points in peg_values(rules)),
+        *(Point("peg", 0, points=points) for points in sorted(pegs)),
         Point("penalty", 0),
     ]
-
-
-def peg_values(rules: Rules) -> list[int]:
-    """Return what one card can peg."""
-    values = {peg_value(rank + suit, "S") for rank in RANKS for suit in "SH"} - {0}
-    return sorted(values) if rules.scoring == "pegging" else []

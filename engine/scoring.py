@@ -1,4 +1,4 @@
-"""Who took High, Low, Jack, Game and Don in a hand that has been played out."""
+"""Works out who took High, Low, Jack, Game and Don in a finished hand, and what a trick pegs in Nine Card Don."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,14 +11,14 @@ _TRUMP_PEGS = {"5": 10, "9": 9, "A": 4, "K": 3, "Q": 2, "J": 1}
 
 
 def peg_value(card: Card, trumps: Suit | None) -> int:
-    """What a card pegs in Nine Card Don."""
+    """Return the points that a card pegs in Nine Card Don."""
     if card[1] == trumps:
         return _TRUMP_PEGS.get(card[0], 0)
     return 5 if card[0] == "5" else 0
 
 
-def peg(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:
-    """Return what a trick pegs for its winner, if anything."""
+def peg_trick(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:
+    """Return the award that a trick pegs for its winner, or None if no card in it scores."""
     values = {card: value for _, card in trick.plays if (value := peg_value(card, trumps))}
     if not values:
         return None
@@ -27,7 +27,7 @@ def peg(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:
 
 
 def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
-    """Each side's pips towards Game."""
+    """Return the pips that each side has won towards Game."""
     pips = [0] * rules.sides
     for plays, winner in tricks:
         side = rules.side_of(winner)
@@ -37,17 +37,14 @@ def pips_won(rules: Rules, tricks: Iterable[Trick]) -> tuple[int, ...]:
 
 
 def find_hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | None:
-    """The Jack of trumps, if this trick took it from another side and the rules score a Jack."""
+    """Return the play of the Jack of trumps if another side captured it in this trick and the rules score a Jack."""
     jack = next((play for play in trick.plays if play.card == f"J{trumps}"), None)
     lost = jack is not None and rules.side_of(jack.seat) != rules.side_of(trick.winner)
     return jack if lost and rules.scoring == "all-fours" else None
 
 
-def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:
-    """The awards of the count, in order. One that nobody took is left out."""
-    if rules.scoring == "pegging":
-        return tuple(_game(rules, hand))
-
+def count_hand(rules: Rules, hand: Hand) -> tuple[Award, ...]:
+    """Return the awards of a finished hand in counting order, leaving out any that nobody took."""
     dealt_to = {card: seat for seat, card in hand.discards if card[1] == hand.trumps}
     won_by: dict[Card, int] = {}
     for plays, winner in hand.tricks:
@@ -55,8 +52,8 @@ def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:
             if card[1] == hand.trumps:
                 dealt_to[card], won_by[card] = seat, winner
     trumps = sort_cards(dealt_to)
-    if not trumps:
-        return tuple(_game(rules, hand))
+    if not trumps or rules.scoring == "pegging":
+        return tuple(_game_award(rules, hand))
 
     def award(kind: AwardKind, card: Card | None, seats: dict[Card, int], points: int = 1) -> Iterator[Award]:
         if card in seats:
@@ -68,12 +65,12 @@ def count(rules: Rules, hand: Hand) -> tuple[Award, ...]:
         *award("high", trumps[-1], dealt_to),
         *award("low", trumps[0], dealt_to if rules.low_to == "holder" else won_by),
         *(award("hang-jack", jack, won_by, rules.hang_jack) if hung else award("jack", jack, won_by)),
-        *_game(rules, hand),
+        *_game_award(rules, hand),
         *award("don", _don_card(rules, hand, trumps), won_by),
     )
 
 
-def _game(rules: Rules, hand: Hand) -> Iterator[Award]:
+def _game_award(rules: Rules, hand: Hand) -> Iterator[Award]:
     pips = pips_won(rules, hand.tricks)
     leaders = [side for side, total in enumerate(pips) if total == max(pips)]
     if len(leaders) > 1 and rules.game_tie == "non-dealer":

@@ -1,4 +1,4 @@
-"""What one seat, or a spectator, may know."""
+"""The part of a game that one seat, or a spectator, may know."""
 
 from dataclasses import dataclass
 
@@ -11,28 +11,28 @@ from engine.rules import Rules
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class View:
-    """Built up field by field from what is allowed, so that a new secret in `Hand` cannot leak.
+    """A view is built from a list of allowed fields, so that a secret that is added to `Hand` cannot leak.
 
-    A finished hand and its count stay in view until the next deal.
+    A finished hand and its count stay in the view until the next deal.
     """
 
     rules: Rules
-    #: None for a spectator.
+    #: The seat that the view is for, or None for a spectator.
     seat: int | None
     scores: tuple[int, ...]
     winner: int | None
-    #: Who deals this hand, or the one that is due.
+    #: The seat that dealt the hand in play or, between hands, the seat that deals next.
     dealer: int
     to_act: int | None = None
 
-    # The seat's own.
+    # Only this seat knows these fields.
     cards: tuple[Card, ...] = ()
     discards: tuple[Card, ...] = ()
     legal: tuple[Action, ...] = ()
 
-    # Known to all.
+    # Everyone knows the remaining fields.
     phase: Phase = "over"
-    #: Who dealt the hand in view. None before the first deal.
+    #: The seat that dealt the hand that the view shows, even after it ends. It is None before the first deal.
     dealt_by: int | None = None
     hand_sizes: tuple[int, ...]
     turned: tuple[Card, ...] = ()
@@ -41,11 +41,16 @@ class View:
     trumps: Suit | None = None
     trick: tuple[Play, ...] = ()
     tricks: tuple[Trick, ...] = ()
-    #: Who took High, Low, Jack, Game and Don. None until the hand has been played out.
+    #: Who took High, Low, Jack, Game and Don. It is None until the hand has been played out.
     taken: tuple[Award, ...] | None = None
-    #: What this hand has added to the scores, in order.
+    #: The awards that this hand has added to the scores, in order.
     awards: tuple[Award, ...] = ()
 
     def legal_actions(self) -> tuple[Action, ...]:
-        """Empty unless it is this seat's turn."""
+        """Return the actions open to this seat, which has none unless it is to act."""
         return self.legal
+
+    @property
+    def plays_by_trick(self) -> tuple[tuple[Play, ...], ...]:
+        """Return the plays of each finished trick, and then the plays of the trick in progress."""
+        return (*(trick.plays for trick in self.tricks), self.trick)

@@ -1,4 +1,4 @@
-"""Computer players. A bot is handed a seat's view and nothing else, so it cannot cheat."""
+"""Computer players. A bot is given a seat's view and nothing else, so it cannot cheat."""
 
 import random
 import time
@@ -18,9 +18,9 @@ LEVELS = tuple(_BOTS)
 def create(
     level: str, seed: int | None = None, seconds: float = 0.05, clock: Callable[[], float] = time.perf_counter
 ) -> Bot:
-    """A bot of the given level. `seed` makes it repeatable, and `seconds` is the most it may think, by `clock`."""
+    """Create a bot. `seed` makes its choices repeatable, and each takes at most `seconds`, as measured by `clock`."""
     if level not in LEVELS:
         raise ValueError(f"level: {level!r} is not one of {', '.join(LEVELS)}")
     if not seconds > 0:
-        raise ValueError(f"seconds: {seconds!r} is not a time to think in")
+        raise ValueError(f"seconds: {seconds!r} is not a number of seconds above 0")
     return _BOTS[level](random.Random(seed), seconds, clock)

@@ -1,4 +1,4 @@
-"""What every bot shares."""
+"""The base class of every bot."""
 
 import random
 import time
@@ -10,17 +10,15 @@ from engine.seat_view import View
 
 
 class Bot(ABC):
-    def __init__(self, chance: random.Random, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.chance = chance
-        self.seconds = seconds
-        self.clock = clock
+    def __init__(self, rng: random.Random, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.rng, self.seconds, self.clock = rng, seconds, clock
 
     def choose(self, view: View) -> Action:
-        """One of the view's legal actions."""
+        """Return the bot's choice among the view's legal actions."""
         if view.seat is None or not view.legal:
             raise IllegalAction("It is not this seat's turn.")
         return view.legal[0] if len(view.legal) == 1 else self.decide(view, view.seat)
 
     @abstractmethod
     def decide(self, view: View, seat: int) -> Action:
-        """Pick between two or more legal actions."""
+        """Choose between two or more legal actions."""

@@ -1,8 +1,9 @@
-"""A steady club player. It counts trumps before begging, guards the Jack and the Tens, and feeds a partner."""
+"""The `club` bot plays by rules of thumb: it counts trumps to call, guards the Jack and Tens, and feeds a partner."""
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
+from engine.bots import estimates
 from engine.bots.base import Bot
-from engine.bots.estimates import GIVE_ON, PARTNERS_HELP, STAND_ON, UnseenCards, likely_points, pegging_strength, prize
+from engine.bots.estimates import GIVE_ON, STAND_ON, UnseenCards, capture_value
 from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
 from engine.phases.tricks import winning_play
@@ -20,74 +21,75 @@ class ClubBot(Bot):
         if view.phase == "discard":
             return min(view.legal, key=lambda action: _worth_keeping(view, action.card))
         if view.phase == "bid":
-            return _bid(view, seat)
+            return _choose_bid(view, seat)
         if view.trumps is None:
-            return _pitch(view)
-        reading = UnseenCards(view)
-        return max(view.legal, key=lambda action: _gain(reading, seat, action.card) - _worth_keeping(view, action.card))
+            return _choose_pitch(view)
+        unseen = UnseenCards(view)
+        return max(view.legal, key=lambda play: _trick_gain(unseen, seat, play.card) - _worth_keeping(view, play.card))
 
 
 def _likely_points(view: View, suit: Suit) -> float:
     seen = {*view.cards, *view.turned}
     trumps = [card for card in view.cards if card[1] == suit]
     out = [card for card in PACK if card[1] == suit and card not in seen]
-    return likely_points(view.rules, trumps, out, len(PACK) - len(seen), sum(view.hand_sizes) - len(view.cards))
+    in_other_hands = sum(view.hand_sizes) - len(view.cards)
+    return estimates.likely_points(view.rules, trumps, out, len(PACK) - len(seen), in_other_hands)
 
 
-def _bid(view: View, seat: int) -> Action:
-    """Bid as little as will do, and only with something in hand."""
+def _choose_bid(view: View, seat: int) -> Action:
+    """Bid only what the hand should make with a margin to spare, and never outbid a partner by choice."""
     rules = view.rules
     lowest = next(action for action in view.legal if action != PASS)
     if PASS not in view.legal:
         return lowest
     if view.bid and rules.side_of(view.bid.seat) == rules.side_of(seat):
         return PASS
-    expected = max(_likely_points(view, suit) for suit in SUITS) + PARTNERS_HELP * rules.partnerships
+    expected = max(_likely_points(view, suit) for suit in SUITS) + estimates.PARTNERS_HELP * rules.partnerships
     safe = [action for action in view.legal if action != PASS and action.points <= expected - 0.2]
     if not safe:
         return PASS
-    # The dealer speaks last, so has nobody to shut out.
+    # The dealer bids last, so gains nothing by bidding high to shut others out.
     return lowest if seat == view.dealer else safe[-1]
 
 
-def _pitch(view: View) -> Action:
-    """The lead that makes trumps: from the best suit, its top card unless that risks a prize."""
+def _choose_pitch(view: View) -> Action:
+    """Choose the lead that makes trumps: the best suit's top Ace, King or Queen, or else its least valuable card."""
     rules = view.rules
 
     def strength(suit: Suit) -> float:
         if rules.scoring == "pegging":
-            return pegging_strength([card for card in view.cards if card[1] == suit])
+            return estimates.pegging_strength([card for card in view.cards if card[1] == suit])
         return _likely_points(view, suit)
 
     suit = max(SUITS, key=strength)
     return max(
         (action for action in view.legal if action.card[1] == suit),
-        key=lambda action: (action.card[0] in "AKQ" and HEIGHT[action.card], -prize(rules, action.card, suit)),
+        key=lambda action: (action.card[0] in "AKQ" and HEIGHT[action.card], -capture_value(rules, action.card, suit)),
     )
 
 
-def _gain(reading: UnseenCards, seat: int, card: Card) -> float:
-    """The pips that this side can expect from the trick if it plays `card`, less what the others can."""
-    view, rules = reading.view, reading.view.rules
+def _trick_gain(unseen: UnseenCards, seat: int, card: Card) -> float:
+    """Estimate the pips that the seat's side wins in this trick by playing `card`, less those that opponents win."""
+    view, rules = unseen.view, unseen.view.rules
     trick = (*view.trick, Play(seat, card))
     best, led = winning_play(trick, view.trumps), trick[0].card[1]
     later = [(seat + step) % rules.players for step in range(1, rules.players - len(trick) + 1)]
-    stake = sum(prize(rules, played, view.trumps) for _, played in trick)
+    stake = sum(capture_value(rules, played, view.trumps) for _, played in trick)
 
-    ours = float(rules.side_of(best.seat) == rules.side_of(seat))
+    chance_ours = float(rules.side_of(best.seat) == rules.side_of(seat))
     for other in later:
-        # People spend a winning card more readily on a trick that is worth it.
-        overtakes = reading.chance_of_beating(other, best.card, led) * min(1, 0.6 + stake / 25)
+        # People spend a winning card more readily on a valuable trick.
+        overtakes = unseen.chance_of_beating(other, best.card, led) * min(1, 0.6 + stake / 25)
         if rules.side_of(other) == rules.side_of(seat):
-            ours += (1 - ours) * overtakes * 0.6
+            chance_ours += (1 - chance_ours) * overtakes * 0.6
         else:
-            ours *= 1 - overtakes
-    return (2 * ours - 1) * (stake + 2 * len(later))
+            chance_ours *= 1 - overtakes
+    return (2 * chance_ours - 1) * (stake + 2 * len(later))
 
 
 def _worth_keeping(view: View, card: Card) -> float:
-    """What a card may yet earn, in pips. An exposed Ten is a liability; a trump seldom is."""
-    value = prize(view.rules, card, view.trumps)
+    """Estimate what a card may earn if it is kept, in pips. A plain Ten gets no credit, since it is easily lost."""
+    value = capture_value(view.rules, card, view.trumps)
     if card[1] != view.trumps:
         return 0.12 * HEIGHT[card] + (0.25 if card[0] in "AK" else 0) * value
     guards = sum(other[1] == view.trumps for other in view.cards) - 1

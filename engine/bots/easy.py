@@ -1,4 +1,4 @@
-"""A beginner: its calls make sense, and it plays its cards with little thought."""
+"""The `easy` bot makes sensible calls and plays its cards at random."""
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.base import Bot
@@ -27,4 +27,4 @@ class EasyBot(Bot):
             return bids[0] if PASS not in view.legal or bids[0].points < min(length(longest), 3) else PASS
         if view.trumps is None:
             return max(view.legal, key=lambda action: (action.card[1] == longest, HEIGHT[action.card]))
-        return self.chance.choice(view.legal)
+        return self.rng.choice(view.legal)

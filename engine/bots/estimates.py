@@ -1,6 +1,6 @@
-"""What a careful player can work out from a view: where cards may be, and what they are worth."""
+"""Rules of thumb that the bots share: what a hand or a card is worth, and where the unseen cards may be."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import comb
 
 from engine.actions import TAKE
@@ -12,7 +12,7 @@ from engine.seat_view import View
 
 #: Roughly how many pips towards Game are worth one point on the board.
 PIPS_A_POINT = 18
-#: The `likely_points` on which a steady player stands, or gives a point, by the number of players.
+#: For each number of players, the `likely_points` at which a steady player stands or gives a point.
 STAND_ON = {2: 1.3, 3: 1.2, 4: 1.1}
 GIVE_ON = {2: 1.2, 3: 1.4, 4: 1.5}
 #: The points that a bidder hopes for from a partner.
@@ -20,13 +20,16 @@ PARTNERS_HELP = 0.5
 
 
 def chance_of_none(wanted: int, among: int, drawn: int) -> float:
-    """The chance that `drawn` cards from `among` include none of the `wanted` ones."""
+    """Return the chance that `drawn` cards, taken at random from `among` cards, miss all of the `wanted` cards."""
     drawn = min(drawn, among)
     return comb(among - wanted, drawn) / comb(among, drawn)
 
 
 def likely_points(rules: Rules, trumps: Sequence[Card], out: Sequence[Card], unseen: int, in_other_hands: int) -> float:
-    """About how many of High, Low, Jack and Game these trumps, in order, would take. `out` are the unseen trumps."""
+    """Estimate how many of High, Low, Jack and Game a player would take with `trumps`, given from low to high.
+
+    `out` holds the trumps that the player cannot see, and `unseen` counts such cards in all suits.
+    """
     if not trumps:
         return 0
     high = chance_of_none(sum(HEIGHT[card] > HEIGHT[trumps[-1]] for card in out), unseen, in_other_hands)
@@ -42,12 +45,12 @@ def likely_points(rules: Rules, trumps: Sequence[Card], out: Sequence[Card], uns
 
 
 def pegging_strength(trumps: Sequence[Card]) -> float:
-    """How good a suit would be as trumps in Nine Card Don, on about the scale of `likely_points`."""
+    """Estimate how good these cards would be as trumps in Nine Card Don, on about the scale of `likely_points`."""
     return sum(24 + HEIGHT[card] + peg_value(card, card[1]) for card in trumps) / 48
 
 
-def prize(rules: Rules, card: Card, trumps: Suit | None) -> float:
-    """What winning this card in a trick is worth, in pips."""
+def capture_value(rules: Rules, card: Card, trumps: Suit | None) -> float:
+    """Estimate what winning this card in a trick is worth, in pips."""
     if rules.scoring == "pegging":
         return PIPS[card] + 4 * peg_value(card, trumps)
     points = 0.0
@@ -62,36 +65,35 @@ def prize(rules: Rules, card: Card, trumps: Suit | None) -> float:
 
 
 class UnseenCards:
-    """One seat's picture of the cards that it cannot see."""
+    """This tracks the cards that one seat cannot see, and the suits in which each player has shown a void."""
 
     def __init__(self, view: View) -> None:
         self.view = view
-        tricks = [*(trick.plays for trick in view.tricks), view.trick]
         taken = any(call.action == TAKE for call in view.calls)
         seen = {*view.cards, *view.discards, *(() if taken else view.turned)}
-        seen.update(card for plays in tricks for _, card in plays)
-        self.unseen = [card for card in PACK if card not in seen]
+        seen.update(card for plays in view.plays_by_trick for _, card in plays)
+        self.cards = [card for card in PACK if card not in seen]
 
         self.voids: list[set[Suit]] = [set() for _ in view.hand_sizes]
-        for plays in tricks:
+        for plays in view.plays_by_trick:
             for seat, card in plays[1:]:
                 led = plays[0].card[1]
-                # Where a player may trump at will, a trump proves nothing.
+                # If the rules allow trumping at will, playing a trump does not prove a void in the suit led.
                 if card[1] != led and (card[1] != view.trumps or view.rules.follow == "strict"):
                     self.voids[seat].add(led)
 
     def chance_of_beating(self, seat: int, best: Card, led: Suit) -> float:
-        """The chance that a seat still to play is able to beat the winning card."""
+        """Return the chance that `seat`, which has yet to play, can beat the winning card `best`."""
         view = self.view
-        possible = [card for card in self.unseen if card[1] not in self.voids[seat]]
+        possible = [card for card in self.cards if card[1] not in self.voids[seat]]
 
-        def holds_any(cards: Iterable[Card]) -> float:
-            return 1 - chance_of_none(sum(1 for _ in cards), len(possible), view.hand_sizes[seat])
+        def holds_any(cards: list[Card]) -> float:
+            return 1 - chance_of_none(len(cards), len(possible), view.hand_sizes[seat])
 
         better = [card for card in possible if beats(card, best, view.trumps)]
-        in_suit = holds_any(card for card in better if card[1] == led)
-        by_trumping = holds_any(card for card in better if card[1] != led)
+        in_suit = holds_any([card for card in better if card[1] == led])
+        by_trumping = holds_any([card for card in better if card[1] != led])
         if view.rules.follow == "strict":
-            by_trumping *= 1 - holds_any(card for card in possible if card[1] == led)
+            by_trumping *= 1 - holds_any([card for card in possible if card[1] == led])
             return min(1, in_suit + by_trumping)
         return 1 - (1 - in_suit) * (1 - by_trumping)

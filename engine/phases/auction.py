@@ -1,4 +1,4 @@
-"""Making trumps by auction: each seat speaks once, and the high bidder leads."""
+"""Makes trumps by auction: each seat bids or passes once, and the first card that the high bidder leads is trumps."""
 
 from engine.actions import MAX_BID, PASS, Action
 from engine.hand import Bid, Hand
@@ -6,35 +6,36 @@ from engine.phases.transition import Transition
 from engine.rules import Rules
 
 
-def begin(step: Transition) -> None:
-    step.ask(step.eldest, "bid")
+def least_bid(rules: Rules, high_bid: Bid | None, is_dealer: bool) -> int:
+    """Return the smallest bid open to a seat. The result is above `MAX_BID` if the seat can only pass."""
+    if high_bid is None:
+        return rules.min_bid
+    may_match = rules.dealer_may_match == "any" or (rules.dealer_may_match == "four" and high_bid.points == MAX_BID)
+    return high_bid.points if is_dealer and may_match else high_bid.points + 1
 
 
-def objection(rules: Rules, hand: Hand, call: Action) -> str | None:
-    """Why the seat to act may not make this bid or pass, if it may not."""
-    dealing = hand.turn == hand.dealer
+def why_illegal(rules: Rules, hand: Hand, call: Action) -> str | None:
+    """Return the reason that the seat to act may not make this bid or pass, or None if the call is legal."""
+    is_dealer = hand.turn == hand.dealer
     if call == PASS:
-        stuck = dealing and rules.stick_the_dealer and hand.bid is None
-        return "Everyone else has passed, so the dealer must bid." if stuck else None
-    if hand.bid is None:
-        return f"The lowest bid is {rules.min_bid}." if call.points < rules.min_bid else None
-    standing = hand.bid.points
-    may_match = dealing and (
-        rules.dealer_may_match == "any" or (rules.dealer_may_match == "four" and standing == MAX_BID)
-    )
-    if call.points > standing or (call.points == standing and may_match):
+        is_stuck = is_dealer and rules.stick_the_dealer and hand.bid is None
+        return "Everyone else has passed, so the dealer must bid." if is_stuck else None
+    least = least_bid(rules, hand.bid, is_dealer)
+    if call.points >= least:
         return None
-    return f"You must {'match or beat' if may_match else 'beat'} the bid of {standing}, or pass."
+    if hand.bid is None:
+        return f"The lowest bid is {least}."
+    return f"You must {'match or beat' if least == hand.bid.points else 'beat'} the bid of {hand.bid.points}, or pass."
 
 
-def call(step: Transition, action: Action) -> None:
-    step.say(action)
-    seat = step.hand.turn
+def apply_call(transition: Transition, action: Action) -> None:
+    transition.record_call(action)
+    seat = transition.hand.turn
     if action != PASS:
-        step.hand.bid = Bid(seat, action.points)
-    if seat != step.hand.dealer:
-        step.ask(step.rules.after(seat), "bid")
-    elif step.hand.bid is None:
-        step.end_hand("passed-out", step.eldest)
+        transition.hand.bid = Bid(seat, action.points)
+    if seat != transition.hand.dealer:
+        transition.ask(transition.rules.after(seat), "bid")
+    elif transition.hand.bid is None:
+        transition.end_hand("passed-out", transition.eldest)
     else:
-        step.ask(step.hand.bid.seat, "play")
+        transition.ask(transition.hand.bid.seat, "play")

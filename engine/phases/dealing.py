@@ -1,4 +1,4 @@
-"""Giving out cards."""
+"""Deals cards from the stock to the seats."""
 
 from engine.cards import Card, sort_cards
 from engine.hand import Hand
@@ -6,7 +6,7 @@ from engine.rules import Rules
 
 
 def first_deal(rules: Rules, dealer: int, deck: tuple[Card, ...]) -> Hand:
-    """A new hand with eldest on lead, which is how a game without a turn-up or an auction starts."""
+    """Deal a new hand with eldest to lead. In a game with a turn-up or an auction, the caller then sets that phase."""
     hand = Hand(dealer, deck, held=((),) * rules.players, stock=deck, phase="play", turn=rules.after(dealer))
     deal_round(hand, rules.hand_size)
     return hand

@@ -1,4 +1,4 @@
-"""Which actions are open to the seat that is to act, and why the others are not."""
+"""Lists the actions that are legal for the seat to act, and explains why the others are not."""
 
 from engine.actions import BEG, BID, DISCARD, GIVE, LEAVE, PASS, PLAY, RUN, STAND, TAKE, Action
 from engine.cards import label
@@ -22,22 +22,22 @@ def legal_actions(rules: Rules, hand: Hand, scores: tuple[int, ...]) -> tuple[Ac
         return tuple([PLAY[card] for card in tricks.playable_cards(rules, held, hand.trick, hand.trumps)])
     if hand.phase == "discard":
         return tuple([DISCARD[card] for card in held])
-    return tuple([call for call in _CALLS[hand.phase] if _objection(rules, hand, scores, call) is None])
+    return tuple([call for call in _CALLS[hand.phase] if _why_call_illegal(rules, hand, scores, call) is None])
 
 
 def why_illegal(rules: Rules, hand: Hand, scores: tuple[int, ...], action: Action) -> str:
-    """The reason that an action is not legal. It tells the seat to act nothing that it may not know."""
+    """Return the reason that an action is illegal. The reason reveals nothing that is hidden from the seat to act."""
     if hand.phase in ("play", "discard") and action.verb == hand.phase:
         held = hand.held[hand.turn]
         if action.card not in held:
             return f"You do not hold the {label(action.card)}."
         return tricks.why_unplayable(rules, held, hand.trick, hand.trumps, action.card)
-    if action in _CALLS.get(hand.phase, ()) and (objection := _objection(rules, hand, scores, action)):
-        return objection
+    if action in _CALLS.get(hand.phase, ()) and (reason := _why_call_illegal(rules, hand, scores, action)):
+        return reason
     return f"It is time to {PHASE_PROMPTS[hand.phase]}."
 
 
-def _objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -> str | None:
+def _why_call_illegal(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -> str | None:
     if hand.phase == "bid":
-        return auction.objection(rules, hand, call)
-    return turn_up.objection(rules, hand, scores, call)
+        return auction.why_illegal(rules, hand, call)
+    return turn_up.why_illegal(rules, hand, scores, call)

@@ -1,4 +1,4 @@
-"""The working copy of a game while one deal or action is carried out."""
+"""The mutable working copy of a game, which exists while one deal or action is applied."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from engine.rules import Rules
 
 @dataclass(slots=True)
 class Transition:
-    """The rule modules change a step in place; `Game` then freezes it into the next game."""
+    """The phase modules change a transition in place, and `Game` then freezes it into the next game."""
 
     rules: Rules
     hand: Hand
@@ -30,7 +30,7 @@ class Transition:
     def ask(self, seat: int, phase: Phase) -> None:
         self.hand.turn, self.hand.phase = seat, phase
 
-    def say(self, action: Action) -> None:
+    def record_call(self, action: Action) -> None:
         seat = self.hand.turn
         self.hand.calls += (SeatCall(seat, action),)
         self.events.append(Called(seat, action))
@@ -40,7 +40,7 @@ class Transition:
         self.events.append(TrumpsMade(suit))
 
     def score(self, awards: Iterable[Award], contract: Contract | None = None) -> None:
-        """Add awards. If they win the game the hand is over, and the caller must go no further."""
+        """Add awards to the scores. If that sets `winner`, the hand is over and the caller must not continue it."""
         self.scores, self.winner, added = add_awards(self.rules, self.scores, awards, contract)
         self.hand.awards += added
         self.events += map(Scored, added)

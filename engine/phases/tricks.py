@@ -1,4 +1,4 @@
-"""Playing the cards: what may be played, and who wins the trick."""
+"""Plays the cards: decides which may be played and who wins each trick, and counts the hand after the last."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from engine.rules import Rules
 
 
 def beats(card: Card, best: Card, trumps: Suit | None) -> bool:
-    """Whether `card` takes a trick from the card that is winning it."""
+    """Return whether `card` beats `best`, the card that is winning the trick so far."""
     return HEIGHT[card] > HEIGHT[best] if card[1] == best[1] else card[1] == trumps
 
 
@@ -29,7 +29,7 @@ def playable_cards(rules: Rules, held: Sequence[Card], trick: Sequence[Play], tr
     if not trick:
         return held
     led = trick[0].card[1]
-    cards = _following(rules, held, led, trumps)
+    cards = _cards_that_follow(rules, held, led, trumps)
     if not rules.undertrump and led != trumps and any(card[1] != trumps for card in held):
         best = winning_play(trick, trumps).card
         return [card for card in cards if card[1] != trumps or beats(card, best, trumps)]
@@ -37,49 +37,49 @@ def playable_cards(rules: Rules, held: Sequence[Card], trick: Sequence[Play], tr
 
 
 def why_unplayable(rules: Rules, held: Sequence[Card], trick: Sequence[Play], trumps: Suit | None, card: Card) -> str:
-    """The reason that a held card is not among the `playable_cards` ones."""
+    """Return the reason that a card which the seat holds may not be played to this trick."""
     led = trick[0].card[1]
-    if card in _following(rules, held, led, trumps):
+    if card in _cards_that_follow(rules, held, led, trumps):
         return "You may not undertrump while you hold another suit."
     or_trump = " or play a trump" if rules.follow == "or-trump" and led != trumps else ""
     return f"You must follow {SUIT_NAMES[led]}{or_trump}."
 
 
-def play(step: Transition, action: Action) -> None:
-    hand, seat, card = step.hand, step.hand.turn, action.card
-    hand.give_up(seat, card)
+def apply_play(transition: Transition, action: Action) -> None:
+    hand, seat, card = transition.hand, transition.hand.turn, action.card
+    hand.remove_card(seat, card)
     hand.trick += (Play(seat, card),)
-    step.events.append(Played(seat, card))
+    transition.events.append(Played(seat, card))
     if hand.trumps is None:
-        step.make_trumps(card[1])
-    if len(hand.trick) < step.rules.players:
-        hand.turn = step.rules.after(seat)
+        transition.make_trumps(card[1])
+    if len(hand.trick) < transition.rules.players:
+        hand.turn = transition.rules.after(seat)
     else:
-        _gather(step)
+        _finish_trick(transition)
 
 
-def _following(rules: Rules, held: Sequence[Card], led: Suit, trumps: Suit | None) -> Sequence[Card]:
+def _cards_that_follow(rules: Rules, held: Sequence[Card], led: Suit, trumps: Suit | None) -> Sequence[Card]:
     of_the_suit = [card for card in held if card[1] == led]
     if of_the_suit and rules.follow == "or-trump":
         return [card for card in held if card[1] in (led, trumps)]
     return of_the_suit or held
 
 
-def _gather(step: Transition) -> None:
-    rules, hand, plays = step.rules, step.hand, step.hand.trick
+def _finish_trick(transition: Transition) -> None:
+    rules, hand, plays = transition.rules, transition.hand, transition.hand.trick
     winner, winning_card = winning_play(plays, hand.trumps)
     hand.tricks += (Trick(plays, winner),)
     hand.trick, hand.turn = (), winner
-    step.events.append(TrickWon(winner, winning_card))
-    if rules.scoring == "pegging" and (award := scoring.peg(rules, hand.tricks[-1], hand.trumps)):
-        step.score([award])
-    if step.winner is None and not hand.held[winner]:
-        _count(step)
+    transition.events.append(TrickWon(winner, winning_card))
+    if rules.scoring == "pegging" and (award := scoring.peg_trick(rules, hand.tricks[-1], hand.trumps)):
+        transition.score([award])
+    if transition.winner is None and not hand.held[winner]:
+        _finish_hand(transition)
 
 
-def _count(step: Transition) -> None:
-    rules, bid = step.rules, step.hand.bid
-    step.hand.taken = scoring.count(rules, step.hand)
-    step.score(step.hand.taken, Contract(rules.side_of(bid.seat), bid.points) if bid else None)
-    if step.winner is None:
-        step.end_hand("counted", step.eldest)
+def _finish_hand(transition: Transition) -> None:
+    rules, bid = transition.rules, transition.hand.bid
+    transition.hand.taken = scoring.count_hand(rules, transition.hand)
+    transition.score(transition.hand.taken, Contract(rules.side_of(bid.seat), bid.points) if bid else None)
+    if transition.winner is None:
+        transition.end_hand("counted", transition.eldest)

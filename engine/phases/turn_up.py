@@ -1,4 +1,4 @@
-"""Making trumps by turn-up: the kick, stand or beg, take or leave, give or run, and the discards."""
+"""Makes trumps by turning up a card: the kick, stand or beg, take or leave, give or run, and the discards."""
 
 from engine.actions import BEG, GIVE, RUN, STAND, TAKE, Action
 from engine.awards import Award
@@ -9,16 +9,17 @@ from engine.phases.dealing import deal_round
 from engine.phases.transition import Transition
 from engine.rules import Rules
 
+#: How many more cards each player gets each time that the dealer runs the cards.
 RUN_CARDS = 3
 
 
-def begin(step: Transition) -> None:
-    step.ask(step.eldest, "stand-or-beg")
-    _kick(step)
+def begin(transition: Transition) -> None:
+    transition.ask(transition.eldest, "stand-or-beg")
+    _kick(transition)
 
 
-def objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -> str | None:
-    """Why the seat to act may not make this call, if it may not."""
+def why_illegal(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -> str | None:
+    """Return the reason that the seat to act may not make this call, or None if the call is legal."""
     suit = hand.turned[0][1]
     needs_trump = (call == STAND and rules.stand_needs_trump) or (call == GIVE and rules.gift_needs_trump)
     if needs_trump and not any(card[1] == suit for card in hand.held[hand.turn]):
@@ -28,85 +29,83 @@ def objection(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action) -
     return None
 
 
-def call(step: Transition, action: Action) -> None:
-    step.say(action)
-    rules, hand = step.rules, step.hand
+def apply_call(transition: Transition, action: Action) -> None:
+    transition.record_call(action)
+    rules, hand = transition.rules, transition.hand
     if action == BEG:
-        step.ask(hand.dealer, "give-or-run")
+        transition.ask(hand.dealer, "give-or-run")
     elif action == RUN:
-        _run(step)
-    elif action == GIVE:
-        step.score(Award("gift", side) for side in gifted_sides(rules, hand.dealer))
-        step.make_trumps(hand.turned[0][1])
-        step.ask(step.eldest, "play")
-    elif action == STAND:
-        step.make_trumps(hand.turned[0][1])
-        if rules.take_turn_up:
-            step.ask(hand.dealer, "take-or-leave")
+        _run_the_cards(transition)
+    elif action in (STAND, GIVE):
+        if action == GIVE:
+            transition.score(Award("gift", side) for side in gifted_sides(rules, hand.dealer))
+        transition.make_trumps(hand.turned[0][1])
+        if action == STAND and rules.take_turn_up:
+            transition.ask(hand.dealer, "take-or-leave")
         else:
-            step.ask(step.eldest, "play")
+            transition.ask(transition.eldest, "play")
     else:
         if action == TAKE:
-            hand.hold(hand.dealer, sort_cards(hand.held[hand.dealer] + hand.turned))
-        _discard_or_lead(step)
+            hand.set_cards(hand.dealer, sort_cards(hand.held[hand.dealer] + hand.turned))
+        _discard_or_lead(transition)
 
 
-def discard(step: Transition, action: Action) -> None:
-    hand, seat = step.hand, step.hand.turn
-    hand.give_up(seat, action.card)
+def apply_discard(transition: Transition, action: Action) -> None:
+    hand, seat = transition.hand, transition.hand.turn
+    hand.remove_card(seat, action.card)
     hand.discards += (Play(seat, action.card),)
-    step.events.append(Discarded(seat))
-    _discard_or_lead(step)
+    transition.events.append(Discarded(seat))
+    _discard_or_lead(transition)
 
 
 def gifted_sides(rules: Rules, dealer: int) -> list[int]:
-    """The beggar's side first, then any others in the order of play."""
+    """Return the sides that score when the dealer gives a point, in the order of play from the beggar's side."""
     count = rules.sides - 1 if rules.gift_to == "opponents" else 1
     return [(dealer + 1 + offset) % rules.sides for offset in range(count)]
 
 
-def _kick(step: Transition, *, from_bottom: bool = False) -> None:
-    rules, hand = step.rules, step.hand
+def _kick(transition: Transition, *, from_bottom: bool = False) -> None:
+    rules, hand = transition.rules, transition.hand
     card = hand.stock[-1 if from_bottom else 0]
     repeat = bool(hand.turned) and card[1] == hand.turned[0][1]
     hand.turned += (card,)
     hand.stock = hand.stock[:-1] if from_bottom else hand.stock[1:]
-    step.events.append(Kicked(hand.dealer, card))
+    transition.events.append(Kicked(hand.dealer, card))
     points = rules.kick_value(card)
     if points and (rules.repeat_kicks_score or not repeat):
-        step.score([Award("kick", rules.side_of(hand.dealer), points, hand.dealer, card)])
+        transition.score([Award("kick", rules.side_of(hand.dealer), points, hand.dealer, card)])
 
 
-def _run(step: Transition) -> None:
-    rules, dealer = step.rules, step.hand.dealer
-    refused = step.hand.turned[0][1]
+def _run_the_cards(transition: Transition) -> None:
+    rules, dealer = transition.rules, transition.hand.dealer
+    refused_suit = transition.hand.turned[0][1]
 
-    def still_looking() -> bool:
-        return step.winner is None and step.hand.turned[-1][1] == refused
+    def needs_new_suit() -> bool:
+        return transition.winner is None and transition.hand.turned[-1][1] == refused_suit
 
-    while still_looking() and len(step.hand.stock) > RUN_CARDS * rules.players:
-        deal_round(step.hand, RUN_CARDS)
-        step.events.append(Dealt(dealer, RUN_CARDS, run=True))
-        _kick(step)
-    if still_looking() and rules.kick_last_card and step.hand.stock:
-        _kick(step, from_bottom=True)
+    while needs_new_suit() and len(transition.hand.stock) > RUN_CARDS * rules.players:
+        deal_round(transition.hand, RUN_CARDS)
+        transition.events.append(Dealt(dealer, RUN_CARDS, run=True))
+        _kick(transition)
+    if needs_new_suit() and rules.kick_last_card and transition.hand.stock:
+        _kick(transition, from_bottom=True)
 
-    if still_looking():
-        step.end_hand("pack-ran-out", dealer if rules.redeal_by == "same" else step.eldest)
-    elif step.winner is None:
-        step.make_trumps(step.hand.turned[-1][1])
+    if needs_new_suit():
+        transition.end_hand("pack-ran-out", dealer if rules.redeal_by == "same" else transition.eldest)
+    elif transition.winner is None:
+        transition.make_trumps(transition.hand.turned[-1][1])
         if rules.after_run == "discard":
-            _discard_or_lead(step)
+            _discard_or_lead(transition)
         else:
-            step.ask(step.eldest, "play")
+            transition.ask(transition.eldest, "play")
 
 
-def _discard_or_lead(step: Transition) -> None:
-    """Ask the first seat from eldest that holds too many cards. When none does, eldest leads."""
-    rules = step.rules
+def _discard_or_lead(transition: Transition) -> None:
+    """Ask the first seat from eldest that holds too many cards to discard. If no seat does, ask eldest to lead."""
+    rules = transition.rules
     for offset in range(rules.players):
-        seat = (step.eldest + offset) % rules.players
-        if len(step.hand.held[seat]) > rules.hand_size:
-            step.ask(seat, "discard")
+        seat = (transition.eldest + offset) % rules.players
+        if len(transition.hand.held[seat]) > rules.hand_size:
+            transition.ask(seat, "discard")
             return
-    step.ask(step.eldest, "play")
+    transition.ask(transition.eldest, "play")

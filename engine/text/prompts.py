@@ -1,11 +1,24 @@
+"""Short prompts that tell a newcomer what a decision is and what each call would do."""
+
 from engine.actions import PASS, Action
 from engine.cards import SUIT_NAMES
 from engine.hand import Phase
 from engine.seat_view import View
 
+#: What the seat to act must do in each phase, worded to complete "It is time to…".
+PHASE_PROMPTS: dict[Phase, str] = {
+    "stand-or-beg": "stand or beg",
+    "take-or-leave": "take the turned card or leave it",
+    "give-or-run": "give a point or run the cards",
+    "discard": "discard",
+    "bid": "bid or pass",
+    "play": "play a card",
+    "over": "deal",
+}
+
 
 def bidding_advice(view: View) -> str | None:
-    """Return what a newcomer needs to know before bidding. No other question needs more than its calls' meanings."""
+    """Return what a newcomer needs to know before bidding, or None outside an auction."""
     if view.phase != "bid":
         return None
     points = "High, Low, Jack, Game and Don" if view.rules.don else "High, Low, Jack and Game"
@@ -30,15 +43,3 @@ def describe_call(call: Action, view: View) -> str | None:
         "leave": "keep your hand",
     }
     return meanings.get(call)
-
-
-#: What the seat to act must do, to follow "It is time to".
-PHASE_PROMPTS: dict[Phase, str] = {
-    "stand-or-beg": "stand or beg",
-    "take-or-leave": "take the turned card or leave it",
-    "give-or-run": "give a point or run the cards",
-    "discard": "discard",
-    "bid": "bid or pass",
-    "play": "play a card",
-    "over": "deal",
-}

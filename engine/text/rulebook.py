@@ -1,4 +1,4 @@
-"""The rules in plain words. Every sentence is chosen or filled in from a `Rules`, so the two cannot drift apart."""
+"""Writes the rules out in plain words. Each sentence is built from a `Rules` value, so it matches what is played."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -14,9 +14,9 @@ _NUMBERS = {2: "two", 3: "three", 4: "four", 6: "six", 9: "nine"}
 
 class Clause(NamedTuple):
     text: str
-    #: The published rules are silent or unclear here, and this is the project's reading of them.
+    #: Whether the clause is this project's reading of a point on which the published rules are silent or unclear.
     own_reading: bool = False
-    #: The players' word that it explains, if any.
+    #: The players' word that the clause explains, if any.
     term: str = ""
 
 
@@ -41,34 +41,30 @@ def _points(count: int) -> str:
     return f"{count} point{'s' * (count != 1)}"
 
 
-def _listed(values: Iterable[tuple[str, int]]) -> str:
-    """Ranks and what each is worth, the dearest first."""
+def _list_rank_values(values: Iterable[tuple[str, int]]) -> str:
+    """List ranks and their values with the most valuable first, as in "Ten 10, Ace 4"."""
     ranked = sorted(values, key=lambda pair: -pair[1])
     return ", ".join(f"{RANK_NAMES[rank]} {value}" for rank, value in ranked if value)
 
 
-def _side(rules: Rules) -> str:
+def _side_noun(rules: Rules) -> str:
     return "pair" if rules.partnerships else "player"
 
 
 def _deal(rules: Rules, way: str) -> Iterator[Clause]:
     sides = "in two pairs, with partners opposite" if rules.partnerships else "each for themselves"
     yield Clause(f"{_NUMBERS[rules.players].capitalize()} play, {sides}, with a pack of 52. Aces are high.")
-    who = (
-        "The player who is not dealing"
-        if rules.players == 2
-        else f"Play goes to the {way}. The player after the dealer"
-    )
-    yield Clause(f"{who} is called eldest, and deals the next hand.", term="Eldest")
+    who = "who is not dealing" if rules.players == 2 else "after the dealer"
+    direction = "" if rules.players == 2 else f"Play goes to the {way}. "
+    yield Clause(f"{direction}The player {who} is called eldest, and deals the next hand.", term="Eldest")
     yield Clause(f"Each player is dealt {_NUMBERS[rules.hand_size]} cards, one at a time, starting with eldest.")
 
 
 def _turn_up(rules: Rules) -> Iterator[Clause]:
     yield Clause("The dealer turns up the next card, which offers its suit as trumps.", term="The kick")
     if rules.kick_points:
-        yield Clause(
-            f"Some cards score for the dealer’s side as soon as they are turned: {_listed(rules.kick_points)}."
-        )
+        kicks = _list_rank_values(rules.kick_points)
+        yield Clause(f"Some cards score for the dealer’s side as soon as they are turned: {kicks}.")
     needs = " Eldest may stand only when holding a card of that suit." if rules.stand_needs_trump else ""
     yield Clause(f"Eldest may accept the suit, or beg for another.{needs}", term="Stand or beg")
     if rules.take_turn_up:
@@ -92,10 +88,8 @@ def _run(rules: Rules) -> Iterator[Clause]:
         term="Run the cards",
     )
     if rules.kick_points:
-        which = (
-            "Every card turned in a run can" if rules.repeat_kicks_score else "In a run, only a card of a new suit can"
-        )
-        yield Clause(f"{which} score for the dealer.")
+        which = "Every card turned in a run" if rules.repeat_kicks_score else "In a run, only a card of a new suit"
+        yield Clause(f"{which} can score for the dealer.")
     yield Clause("If too few cards are left for a whole run, no more are dealt.", own_reading=True)
     last_card = "The bottom card of the pack is then turned. " if rules.kick_last_card else ""
     dealer = "the same dealer deals again" if rules.redeal_by == "same" else "eldest deals"
@@ -136,7 +130,7 @@ def _play(rules: Rules) -> Iterator[Clause]:
 
 
 def _count(rules: Rules) -> Iterator[Clause]:
-    side = _side(rules)
+    side = _side_noun(rules)
     discards = rules.trumps_by == "turn-up" and (rules.take_turn_up or rules.after_run == "discard")
     even = ", even if it was discarded" if discards else ""
     yield Clause(f"1 point to the {side} dealt the highest trump that was dealt{even}.", term="High")
@@ -159,26 +153,26 @@ def _count(rules: Rules) -> Iterator[Clause]:
 
 
 def _pegging(rules: Rules) -> Iterator[Clause]:
-    trumps = _listed((rank, peg_value(f"{rank}S", "S")) for rank in RANKS)
-    others = _listed((rank, peg_value(f"{rank}H", "S")) for rank in RANKS)
+    trumps = _list_rank_values((rank, peg_value(f"{rank}S", "S")) for rank in RANKS)
+    others = _list_rank_values((rank, peg_value(f"{rank}H", "S")) for rank in RANKS)
     text = f"The winner of a trick scores at once for the cards in it. In trumps: {trumps}. In other suits: {others}."
     yield Clause(text, term="Pegging")
     yield from _game(rules)
 
 
 def _game(rules: Rules) -> Iterator[Clause]:
-    pips = _listed((rank, PIPS[f"{rank}S"]) for rank in RANKS)
-    text = f"{_points(rules.game_points)} to the {_side(rules)} with most pips in the tricks won, in any suit: {pips}."
-    yield Clause(text, term="Game")
+    pips = _list_rank_values((rank, PIPS[f"{rank}S"]) for rank in RANKS)
+    points, side = _points(rules.game_points), _side_noun(rules)
+    yield Clause(f"{points} to the {side} with most pips in the tricks won, in any suit: {pips}.", term="Game")
     if rules.game_tie == "nobody":
         yield Clause("A tie for Game scores for nobody.")
     else:
         only = ", if there is just one" if rules.sides > 2 else ""
-        yield Clause(f"A tie for Game goes to the tied {_side(rules)} that did not deal{only}.")
+        yield Clause(f"A tie for Game goes to the tied {side} that did not deal{only}.")
 
 
 def _winning(rules: Rules) -> Iterator[Clause]:
-    yield Clause(f"The first {_side(rules)} to reach {_points(rules.target)} wins.")
+    yield Clause(f"The first {_side_noun(rules)} to reach {_points(rules.target)} wins.")
     yield Clause("Points are added in the order above, and the game ends the moment that the target is reached.")
     if rules.trumps_by == "auction":
         yield Clause(

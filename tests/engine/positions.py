@@ -1,4 +1,4 @@
-"""Positions written as short text: each seat's cards, and the cards that follow in the deck."""
+"""Helpers that set up a game from short text: each seat's cards, and the cards that follow them in the deck."""
 
 import random
 
@@ -6,20 +6,20 @@ import engine
 
 
 def deck(hands, then="", dealer=0, bottom=""):
-    """A deck that deals `hands` (one text a seat), followed by the cards in `then`."""
+    """Return a deck that deals `hands`, which has a text for each seat, and then the cards in `then`."""
     seats = [hand.split() for hand in hands]
     from_eldest = seats[dealer + 1 :] + seats[: dealer + 1]
     top = [card for cards in zip(*from_eldest, strict=True) for card in cards] + then.split()
     return top + [card for card in engine.PACK if card not in top + bottom.split()] + bottom.split()
 
 
-def dealt(name, hands, then="", *, scores=None, dealer=0, bottom="", **house_rules):
+def deal_hands(name, hands, then="", *, scores=None, dealer=0, bottom="", **house_rules):
     rules = engine.preset(name, players=len(hands), **house_rules)
     return engine.new_game(rules, dealer, scores).deal(deck(hands, then, dealer, bottom))
 
 
-def after(game, moves):
-    """Apply moves separated by commas. A run of bare cards is played in turn."""
+def apply_moves(game, moves):
+    """Apply moves that are separated by commas. Bare cards, as in "AH 2C", are played in turn."""
     for move in moves.split(","):
         words = move.split()
         for action in [f"play {card}" for card in words] if words[0] in engine.PACK else [" ".join(words)]:
@@ -27,18 +27,18 @@ def after(game, moves):
     return game
 
 
-def legal(game):
+def legal_choices(game):
     return {action.card if action.verb == "play" else str(action) for action in game.legal_actions()}
 
 
-def awards(game):
+def scored_awards(game):
     return [(award.kind, award.side, award.points) for award in game.view(None).awards]
 
 
-def shuffled(seed):
+def shuffled_deck(seed):
     return random.Random(seed).sample(engine.PACK, 52)
 
 
-def every_table():
-    """Each preset at each of its player counts."""
+def every_preset_and_size():
+    """Return each preset with each number of players that it allows."""
     return [(name, players) for name, preset in engine.PRESETS.items() for players in preset.players]

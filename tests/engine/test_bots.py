@@ -1,19 +1,21 @@
+"""Checks that every bot can finish every preset, and that the `club` bot follows its rules of thumb."""
+
 import random
 
 import pytest
 
 import engine
 import engine.bots
-from tests.engine.positions import after, dealt, every_table
+from tests.engine.positions import apply_moves, deal_hands, every_preset_and_size
 
 
 def play_out(rules, levels, seed, seconds=0.0001):
-    chance, game = random.Random(seed), engine.new_game(rules)
+    rng, game = random.Random(seed), engine.new_game(rules)
     sides = [levels[rules.side_of(seat) % len(levels)] for seat in range(rules.players)]
     bots = [engine.bots.create(level, seed, seconds, clock=lambda: 0) for level in sides]
     while game.winner is None:
         assert len(game.hands) < 200
-        game = game.deal(chance.sample(engine.PACK, 52))
+        game = game.deal(rng.sample(engine.PACK, 52))
         while game.to_act is not None:
             game = game.apply(bots[game.to_act].choose(game.view(game.to_act)))
     return game
@@ -28,7 +30,7 @@ def club_choice(game):
 
 
 @pytest.mark.parametrize("level", engine.bots.LEVELS)
-@pytest.mark.parametrize(("name", "players"), every_table())
+@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
 def test_bots_play_every_preset_to_the_end(name, players, level, monkeypatch, caplog):
     monkeypatch.setattr("engine.bots.strong.FEWEST_DEALS", 1)
     awkward = {"stick_the_dealer": True, "min_bid": 2, "stand_needs_trump": True, "partnerships": False}
@@ -54,20 +56,20 @@ def test_a_seed_makes_a_bot_repeatable(level):
 
 @pytest.mark.parametrize(("eldest", "call"), [("AH 2H JH 2D 3D 4D", "stand"), ("AD KD 2D 3D 4D 5D", "beg")])
 def test_club_counts_trumps_before_begging(eldest, call):
-    assert club_choice(dealt("all-fours", ["2C 3C 4C 5C 6C 7C", eldest], "9H")) == call
+    assert club_choice(deal_hands("all-fours", ["2C 3C 4C 5C 6C 7C", eldest], "9H")) == call
 
 
 @pytest.mark.parametrize(("lead", "choice"), [("AH", "play 3H"), ("AD", "play 4D"), ("9H", "play JH")])
 def test_club_guards_the_jack_and_the_tens(lead, choice):
-    game = dealt("all-fours", ["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H")
-    assert club_choice(after(game, f"stand, leave, {lead}")) == choice
+    game = deal_hands("all-fours", ["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H")
+    assert club_choice(apply_moves(game, f"stand, leave, {lead}")) == choice
 
 
 @pytest.mark.parametrize(("trick", "choice"), [("2D AD 3D", "play TD"), ("AD 2D 3D", "play 4D")])
 def test_club_feeds_a_partner_and_not_an_opponent(trick, choice):
     first, second, _ = trick.split()
     hands = ["TD 4D 2C 3C 4C 5C", f"{first} 2S 3S 4S 5S 6S", f"{second} 7S 8S 9S TS JS", "3D 6C 7C 8C 9C TC"]
-    assert club_choice(after(dealt("partnership", hands, "8H"), f"stand, leave, {trick}")) == choice
+    assert club_choice(apply_moves(deal_hands("partnership", hands, "8H"), f"stand, leave, {trick}")) == choice
 
 
 def test_a_bot_refuses_to_act_out_of_turn_and_an_unknown_level_is_named():

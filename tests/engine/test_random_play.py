@@ -1,7 +1,8 @@
-"""Random play under every preset, with and without random house rules."""
+"""Plays every preset at random, with and without random house rules, and checks what must always hold."""
 
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,28 +11,28 @@ import pytest
 
 import engine
 from engine.rules import CHOICES
-from tests.engine.positions import every_table
+from tests.engine.positions import every_preset_and_size
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
-#: Calls, 30 discards at most, and every card played.
+#: No hand can have more actions than this: its calls, at most 30 discards, and the cards played.
 LONGEST_HAND = 60
 
 
-def random_rules(name, players, chance):
-    house_rules = {field: chance.choice(CHOICES[field]) for field in engine.HOUSE_RULES if field in CHOICES}
+def random_rules(name, players, rng):
+    house_rules = {field: rng.choice(CHOICES[field]) for field in engine.HOUSE_RULES if field in CHOICES}
     house_rules |= {
         "players": players,
-        "partnerships": players == 4 and chance.random() < 0.5,
-        "kick_points": {"A": 1, "J": chance.randint(0, 3)},
-        "hang_jack": chance.randint(1, 3),
+        "partnerships": players == 4 and rng.random() < 0.5,
+        "kick_points": {"A": 1, "J": rng.randint(0, 3)},
+        "hang_jack": rng.randint(1, 3),
     }
     if engine.PRESETS[name].rules.trumps_by != "turn-up":
-        house_rules["don"] = chance.choice([None, "second-highest"])
+        house_rules["don"] = rng.choice([None, "second-highest"])
     return engine.preset(name, **house_rules)
 
 
 def played_cards(view):
-    return [card for plays in (*(trick.plays for trick in view.tricks), view.trick) for _, card in plays]
+    return [card for plays in view.plays_by_trick for _, card in plays]
 
 
 def check_cards_are_conserved(game):
@@ -42,16 +43,18 @@ def check_cards_are_conserved(game):
     assert sorted(everywhere) == sorted(engine.PACK)
 
 
-def check_hidden_cards_make_no_difference(start, game, seat, chance):
-    """Deal the hand again with the cards that `seat` has not seen swapped about. True if that was possible."""
+def check_hidden_cards_make_no_difference(start, game, seat, rng):
+    """Replay the hand with the cards that `seat` has not seen shuffled, and check that its view is the same.
+
+    Return False if the shuffled cards would have made one of the plays illegal.
+    """
     view = game.view(seat)
     known = {*view.cards, *view.discards, *view.turned, *played_cards(view), *(a.card for a in view.taken or ())}
-    shown = repr(view) + repr(game.events)
-    assert not any(repr(card) in shown for card in set(engine.PACK) - known)
+    assert set(re.findall(r"'([2-9TJQKA][CDHS])'", repr(view) + repr(game.events))) <= known
 
-    # Once the count is known, so is something about where the trumps were.
+    # The count reveals who held the highest and lowest trumps, so trumps stay in place once it is known.
     hidden = [card for card in engine.PACK if card not in known and (view.taken is None or card[1] != view.trumps)]
-    swap = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
+    swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
     other = start.deal([swap.get(card, card) for card in game.hand.deck])
     for action in game.hand.actions:
         twin = f"discard {swap.get(action.card, action.card)}" if action.verb == "discard" else action
@@ -64,25 +67,24 @@ def check_hidden_cards_make_no_difference(start, game, seat, chance):
 
 
 @pytest.mark.parametrize("house_rules", [False, True], ids=["plain", "house-rules"])
-@pytest.mark.parametrize(("name", "players"), every_table())
+@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
 def test_random_play(name, players, house_rules):
-    chance, compared = random.Random(f"{name} {players} {house_rules}"), 0
+    rng, compared = random.Random(f"{name} {players} {house_rules}"), 0
     for _ in range(4):
-        rules = random_rules(name, players, chance) if house_rules else engine.preset(name, players=players)
-        game = engine.new_game(rules, dealer=chance.randrange(players))
+        rules = random_rules(name, players, rng) if house_rules else engine.preset(name, players=players)
+        game = engine.new_game(rules, dealer=rng.randrange(players))
         # Random bidders lose points for ever, so a game is not always played out.
         while game.winner is None and len(game.hands) < 8:
-            start, game = game, game.deal(chance.sample(engine.PACK, 52))
+            start, game = game, game.deal(rng.sample(engine.PACK, 52))
             while True:
                 check_cards_are_conserved(game)
-                compared += check_hidden_cards_make_no_difference(
-                    start, game, chance.choice([None, *range(players)]), chance
-                )
-                assert all(engine.explain(event, game.view(None), NAMES) for event in game.events)
+                compared += check_hidden_cards_make_no_difference(start, game, rng.choice([None, *range(players)]), rng)
+                spectator = game.view(None)
+                assert all(engine.explain(event, spectator, NAMES) for event in game.events)
                 assert len(game.hand.actions) <= LONGEST_HAND
                 if game.to_act is None:
                     break
-                game = game.apply(chance.choice(game.legal_actions()))
+                game = game.apply(rng.choice(game.legal_actions()))
             lines = engine.count_lines(game.view(None), NAMES)
             for side, score in enumerate(game.scores):
                 assert score == start.scores[side] + sum(line.points for line in lines if line.side == side)

@@ -1,3 +1,5 @@
+"""Checks that the engine refuses bad rules, decks, actions and records, and says why."""
+
 import dataclasses
 import json
 import subprocess
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from tests.engine.positions import after, dealt, shuffled
+from tests.engine.positions import apply_moves, deal_hands, shuffled_deck
 
 RULES = engine.preset("all-fours")
 HANDS = ["2C 3C 4C 5C 6C 2D", "7C 3D 4D 5D 6D 7D"]
@@ -68,9 +70,9 @@ def test_a_bad_deck_is_refused(deck):
 
 def test_a_deal_must_be_due():
     with pytest.raises(engine.IllegalAction, match="not finished"):
-        dealt("all-fours", HANDS).deal(engine.PACK)
+        deal_hands("all-fours", HANDS).deal(engine.PACK)
     with pytest.raises(engine.IllegalAction, match="game is over"):
-        dealt("trinidad", HANDS, "JH", scores=(13, 0)).deal(engine.PACK)
+        deal_hands("trinidad", HANDS, "JH", scores=(13, 0)).deal(engine.PACK)
     with pytest.raises(engine.IllegalAction, match="not been dealt"):
         engine.new_game(RULES).apply("beg")
 
@@ -89,11 +91,11 @@ def test_a_deal_must_be_due():
 )
 def test_an_illegal_action_gives_its_reason(action, reason):
     with pytest.raises(engine.IllegalAction, match=reason):
-        after(dealt("all-fours", HANDS, "9H"), "stand, leave, 3D").apply(action)
+        apply_moves(deal_hands("all-fours", HANDS, "9H"), "stand, leave, 3D").apply(action)
 
 
 def test_a_game_cannot_be_changed():
-    game = dealt("all-fours", HANDS)
+    game = deal_hands("all-fours", HANDS)
     before = game.view(1)
     game.apply("beg")
     assert game.view(1) == before
@@ -114,7 +116,7 @@ def test_a_game_cannot_be_changed():
 )
 def test_a_damaged_record_says_where(change, message):
     with pytest.raises(ValueError, match=message):
-        engine.replay(engine.record(engine.new_game(RULES).deal(shuffled(1))) | change)
+        engine.replay(engine.record(engine.new_game(RULES).deal(shuffled_deck(1))) | change)
 
 
 def test_a_version_1_record_still_replays():

@@ -1,3 +1,5 @@
+"""Checks that the scorepad keeps the same score as a live game, and refuses impossible entries."""
+
 import random
 
 import pytest
@@ -6,11 +8,11 @@ import engine
 import engine.bots
 from engine.scorepad import Count, Point, Scorepad
 from engine.scoring import peg_value
-from tests.engine.positions import every_table, shuffled
+from tests.engine.positions import every_preset_and_size, shuffled_deck
 
 
 def entries_for(game):
-    """What someone watching the latest deal or action would tap."""
+    """Yield the scorepad entries that someone watching the latest deal or action would make."""
     hand, rules = game.hand, game.rules
     for award in (event.award for event in game.events if event.kind == "scored"):
         if award.kind in ("kick", "gift"):
@@ -24,10 +26,10 @@ def entries_for(game):
         yield Count(**taken, **bid, hung=any(award.kind == "hang-jack" for award in hand.taken))
 
 
-@pytest.mark.parametrize(("name", "players"), every_table())
+@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
 def test_the_pad_keeps_the_same_score_as_the_table(name, players):
     for seed in range(3):
-        game, bot, chance = (
+        game, bot, rng = (
             engine.new_game(engine.preset(name, players=players)),
             engine.bots.create("club"),
             random.Random(seed),
@@ -36,7 +38,7 @@ def test_the_pad_keeps_the_same_score_as_the_table(name, players):
         while game.winner is None:
             assert (pad.scores, pad.games) == (game.scores, ())
             game = (
-                game.deal(shuffled(chance.random()))
+                game.deal(shuffled_deck(rng.random()))
                 if game.to_act is None
                 else game.apply(bot.choose(game.view(game.to_act)))
             )
@@ -54,7 +56,7 @@ def test_the_pad_keeps_the_same_score_as_the_table(name, players):
         ("all-fours", Point("kick", 0, "J"), "does not score"),
         ("all-fours", Point("penalty", 2), "no side 2"),
         ("all-fours", Count(jack=0), "somebody had High"),
-        ("all-fours", Count(high=0, low=0, don=1), "not something"),
+        ("all-fours", Count(high=0, low=0, don=1), "does not score one of those awards"),
         ("all-fours", Count(high=0, game=1), "somebody had Low"),
         ("all-fours", Count(high=0, low=0, hung=True), "who hung the Jack"),
         ("pitch", Count(high=0, low=0), "who had the bid"),

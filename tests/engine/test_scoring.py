@@ -1,9 +1,11 @@
+"""Checks who scores each award, the order of the count, and the words that describe it."""
+
 import pytest
 
 import engine
 from engine import Award, Contract
 from engine.text.prompts import describe_call
-from tests.engine.positions import after, awards, dealt
+from tests.engine.positions import apply_moves, deal_hands, scored_awards
 
 JACK_HUNG = (["AH 2C 3C 4C 5C 6C", "JH 2D 3D 4D 5D 6D"], "9H"), "stand, JH AH, 2C 2D, 3C 3D, 4C 4D, 5C 5D, 6C 6D"
 NO_PIPS = ["2C 3C 4C 5C 6C 7C", "2D 3D 4D 5D 6D 7D"]
@@ -11,27 +13,32 @@ NO_PIPS = ["2C 3C 4C 5C 6C 7C", "2D 3D 4D 5D 6D 7D"]
 
 def played(name, position, **house_rules):
     (hands, then), moves = position
-    return after(dealt(name, hands, then, take_turn_up=False, **house_rules), moves)
+    return apply_moves(deal_hands(name, hands, then, take_turn_up=False, **house_rules), moves)
 
 
 def test_a_hang_jack_is_worth_three_in_trinidad():
-    assert awards(played("trinidad", JACK_HUNG)) == [("high", 0, 1), ("low", 1, 1), ("hang-jack", 0, 3), ("game", 0, 1)]
+    assert scored_awards(played("trinidad", JACK_HUNG)) == [
+        ("high", 0, 1),
+        ("low", 1, 1),
+        ("hang-jack", 0, 3),
+        ("game", 0, 1),
+    ]
 
 
 def test_a_jack_won_by_a_partner_is_not_hung():
     hands = ["2C 3C 4C 5C 6C 7C", "JH 2D 3D 4D 5D 6D", "2S 3S 4S 5S 6S 7S", "AH 8C 9C TC JC QC"]
     moves = "stand, JH 2S AH 2C, 8C 3C 2D 3S, 9C 4C 3D 4S, TC 5C 4D 5S, JC 6C 5D 6S, QC 7C 6D 7S"
-    assert ("jack", 1, 1) in awards(played("trinidad", ((hands, "9H"), moves)))
+    assert ("jack", 1, 1) in scored_awards(played("trinidad", ((hands, "9H"), moves)))
 
 
 def test_low_can_go_to_its_capturer():
-    assert ("low", 0, 1) in awards(played("all-fours", JACK_HUNG, low_to="capturer"))
+    assert ("low", 0, 1) in scored_awards(played("all-fours", JACK_HUNG, low_to="capturer"))
 
 
 def test_a_discarded_card_cannot_be_captured_and_stays_hidden():
-    game = dealt("don", ["AH 2C 3C 4C 5C 6C", NO_PIPS[1]], "JH", low_to="capturer")
-    game = after(game, "stand, take, discard JH, 2D AH, 2C 3D, 3C 4D, 4C 5D, 5C 6D, 6C 7D")
-    assert awards(game) == [("high", 0, 1), ("game", 0, 1)]
+    game = deal_hands("don", ["AH 2C 3C 4C 5C 6C", NO_PIPS[1]], "JH", low_to="capturer")
+    game = apply_moves(game, "stand, take, discard JH, 2D AH, 2C 3D, 3C 4D, 4C 5D, 5C 6D, 6C 7D")
+    assert scored_awards(game) == [("high", 0, 1), ("game", 0, 1)]
     assert [(line.title, line.detail, line.card) for line in engine.count_lines(game.view(1), ["Ann", "Bo"])] == [
         ("High", "Ann, dealt the A♥", "AH"),
         ("Low", "Nobody, it was not played", None),
@@ -46,9 +53,9 @@ def test_the_don_is_the_second_highest_trump_and_is_counted_last():
 
 
 def test_the_don_after_a_run_exists_only_when_the_cards_were_run():
-    assert "don" not in [kind for kind, *_ in awards(played("don", JACK_HUNG, don="high-after-run"))]
-    game = dealt("don", NO_PIPS, "9S 8D 8C 9D 9C KH TC 2H", don="high-after-run", after_run="keep")
-    game = after(game, "beg, run, KH 2C, 2D 3C, 3D 4C, 4D 5C, 5D 6C, 6D 7C, 7D 8C, 8D 9C, 9D TC")
+    assert "don" not in [kind for kind, *_ in scored_awards(played("don", JACK_HUNG, don="high-after-run"))]
+    game = deal_hands("don", NO_PIPS, "9S 8D 8C 9D 9C KH TC 2H", don="high-after-run", after_run="keep")
+    game = apply_moves(game, "beg, run, KH 2C, 2D 3C, 3D 4C, 4D 5C, 5D 6C, 6D 7C, 7D 8C, 8D 9C, 9D TC")
     assert game.view(None).awards[-1] == Award("don", 1, 1, seat=1, card="KH")
 
 
@@ -64,7 +71,7 @@ def test_a_tie_between_two_non_dealers_scores_nothing():
 
 
 def test_a_failed_bid_is_lost_and_the_count_says_so():
-    game = after(dealt("pitch", JACK_HUNG[0][0]), "bid 2, pass" + JACK_HUNG[1].removeprefix("stand"))
+    game = apply_moves(deal_hands("pitch", JACK_HUNG[0][0]), "bid 2, pass" + JACK_HUNG[1].removeprefix("stand"))
     assert game.scores == (3, -2)
     lines = engine.count_lines(game.view(None), ["Ann", "Bo"])
     assert (lines[-1].detail, lines[-1].points) == ("Bo, bid 2 and made only 1, for Low", -2)
@@ -72,8 +79,8 @@ def test_a_failed_bid_is_lost_and_the_count_says_so():
 
 
 def test_a_bidder_who_won_nothing_is_told_so():
-    game = dealt("pitch", ["AH 2H AC KC QC JC", "3H 2D 3D 4D 5D 6D"])
-    game = after(game, "bid 4, pass, 3H AH, 2H 2D, AC 3D, KC 4D, QC 5D, JC 6D")
+    game = deal_hands("pitch", ["AH 2H AC KC QC JC", "3H 2D 3D 4D 5D 6D"])
+    game = apply_moves(game, "bid 4, pass, 3H AH, 2H 2D, AC 3D, KC 4D, QC 5D, JC 6D")
     assert engine.count_lines(game.view(None), ["Ann", "Bo"])[-1].detail == "Bo, bid 4 and made nothing"
 
 
@@ -86,16 +93,16 @@ NINE = [
 
 
 def test_nine_card_don_pegs_each_trick_as_one_award():
-    game = after(dealt("nine-card-don", NINE), "AH 9H 5C 5H")
-    assert awards(game) == [("peg", 1, 4 + 9 + 5 + 10)]
+    game = apply_moves(deal_hands("nine-card-don", NINE), "AH 9H 5C 5H")
+    assert scored_awards(game) == [("peg", 1, 4 + 9 + 5 + 10)]
     while game.to_act is not None:
         game = game.apply(game.legal_actions()[0])
-    assert {kind for kind, *_ in awards(game)} == {"peg", "game"}
+    assert {kind for kind, *_ in scored_awards(game)} == {"peg", "game"}
     assert sum(game.scores) == 28 + 10 + 8
 
 
 def test_every_peg_names_its_card_as_it_is_won_and_in_the_count():
-    names, game = ["Ann", "Bo", "Cy", "Di"], after(dealt("nine-card-don", NINE), "AH 9H 5C 5H")
+    names, game = ["Ann", "Bo", "Cy", "Di"], apply_moves(deal_hands("nine-card-don", NINE), "AH 9H 5C 5H")
     said = engine.explain(game.events[-1], game.view(None), names)
     assert said == "Pegged: Bo, 10 for the 5♥, 9 for the 9♥, 5 for the 5♣ and 4 for the A♥"
     while game.to_act is not None:
@@ -111,13 +118,13 @@ def test_each_call_of_an_auction_is_explained():
     def meanings(game):
         return {str(call): describe_call(call, game.view(game.to_act)) for call in game.legal_actions()}
 
-    game = dealt("pitch", NO_PIPS)
+    game = deal_hands("pitch", NO_PIPS)
     assert meanings(game) == {"pass": "make no bid"} | {f"bid {n}": f"win {n} or lose {n}" for n in (1, 2, 3, 4)}
-    assert [meanings(after(game, call))["pass"] for call in ("pass", "bid 2")] == ["deal again", "let it stand"]
+    assert [meanings(apply_moves(game, call))["pass"] for call in ("pass", "bid 2")] == ["deal again", "let it stand"]
 
 
 def test_pegging_out_ends_the_hand_at_once():
-    game = after(dealt("nine-card-don", NINE, scores=(120, 100)), "AH 9H 5C 5H")
+    game = apply_moves(deal_hands("nine-card-don", NINE, scores=(120, 100)), "AH 9H 5C 5H")
     assert (game.scores, game.winner, game.to_act) == ((120, 128), 1, None)
 
 

@@ -1,4 +1,4 @@
-"""The search's own form of the rules against the engine, and its guesses against what was seen."""
+"""Checks the search's bit-set rules against the engine, and its guesses at hidden cards against what was seen."""
 
 import random
 from dataclasses import replace
@@ -9,96 +9,103 @@ import engine
 from engine.actions import MAX_BID
 from engine.bots.chances import chances
 from engine.bots.search import lookahead
-from engine.bots.search.bitsets import BIT, OF_RANK, OF_SUIT, bits, each, text
-from engine.bots.search.clues import least_bid
+from engine.bots.search.bitsets import BIT, OF_RANK, OF_SUIT, split_bits, to_bits, to_card
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.playout import play_out
-from engine.bots.search.run_the_cards import most_rounds, run
+from engine.bots.search.run_the_cards import max_runs, simulate_run
 from engine.bots.search.sampling import DealSampler
 from engine.cards import sort_cards
+from engine.phases.auction import least_bid
 from engine.phases.tricks import playable_cards
 from engine.rules import CHOICES
-from tests.engine.positions import after, dealt, every_table
+from tests.engine.positions import apply_moves, deal_hands, every_preset_and_size
 
 
-def any_rules(name, players, chance):
-    """The preset, or the preset with every house rule drawn at random."""
-    if chance.random() < 0.3:
+def random_rules(name, players, rng):
+    """Return the preset as it is, or with every house rule drawn at random."""
+    if rng.random() < 0.3:
         return engine.preset(name, players=players)
-    house_rules = {rule: chance.choice(CHOICES[rule]) for rule in engine.PRESETS[name].house_rules if rule in CHOICES}
+    house_rules = {rule: rng.choice(CHOICES[rule]) for rule in engine.PRESETS[name].house_rules if rule in CHOICES}
     house_rules |= {"players": players, "partnerships": players == 4 and house_rules["partnerships"]}
     if house_rules.get("don") == "high-after-run" and "after_run" not in house_rules:
         house_rules["don"] = None
-    kicks = chance.choice([{}, {"A": 1, "6": 2, "J": 3}])
-    return engine.preset(name, hang_jack=chance.randint(1, 3), kick_points=kicks, **house_rules)
+    kicks = rng.choice([{}, {"A": 1, "6": 2, "J": 3}])
+    return engine.preset(name, hang_jack=rng.randint(1, 3), kick_points=kicks, **house_rules)
 
 
-def positions(name, players, hands):
-    """Each position of hands that are played at random, from scores that are often close to the target."""
-    chance = random.Random(f"{name} {players}")
+def random_positions(name, players, hands):
+    """Yield every position of some hands played at random, from scores that are often close to the target."""
+    rng = random.Random(f"{name} {players}")
     for _ in range(hands):
-        rules = any_rules(name, players, chance)
-        scores = [rules.target - chance.randint(1, rules.target // 2) for _ in range(rules.sides)]
-        game = engine.new_game(rules, chance.randrange(players), scores).deal(chance.sample(engine.PACK, 52))
+        rules = random_rules(name, players, rng)
+        scores = [rules.target - rng.randint(1, rules.target // 2) for _ in range(rules.sides)]
+        game = engine.new_game(rules, rng.randrange(players), scores).deal(rng.sample(engine.PACK, 52))
         while game.to_act is not None:
-            yield game, chance
-            game = game.apply(chance.choice(game.legal_actions()))
+            yield game, rng
+            game = game.apply(rng.choice(game.legal_actions()))
 
 
-def knowing_the_deal(game, chance):
-    """A lookahead whose every guess is right."""
-    knowing = Lookahead(game.view(game.to_act), chance)
-    knowing._worlds.deal = lambda: [bits(cards) for cards in game.hand.held]
-    return knowing
+def omniscient_lookahead(game, rng):
+    """Return a lookahead that always guesses the real hands."""
+    omniscient = Lookahead(game.view(game.to_act), rng)
+    omniscient._sampler.deal = lambda: [to_bits(cards) for cards in game.hand.held]
+    return omniscient
 
 
-@pytest.mark.parametrize(("name", "players"), every_table())
+@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
 def test_a_hand_played_out_on_bits_is_legal_and_scores_as_the_engine_does(name, players, monkeypatch):
     log, checked = [], 0
     monkeypatch.setattr(lookahead, "play_out", lambda *arguments: play_out(*arguments, log=log))
-    for game, chance in positions(name, players, 25):
+    for game, rng in random_positions(name, players, 25):
         view = game.view(game.to_act)
         hidden = {card for seat, card in game.hand.discards if seat != view.seat} - set(view.turned)
-        if view.phase != "play" or any(card[1] == view.trumps for card in hidden) or chance.random() < 0.6:
+        if view.phase != "play" or any(card[1] == view.trumps for card in hidden) or rng.random() < 0.6:
             continue
         log.clear()
-        action = chance.choice(view.legal)
-        [ending] = knowing_the_deal(game, chance).endings([action])
-        assert text(log[len(view.trick)]) == action.card
+        action = rng.choice(view.legal)
+        [outcome] = omniscient_lookahead(game, rng).try_actions([action])
+        assert to_card(log[len(view.trick)]) == action.card
         for card in log[len(view.trick) :]:
-            game = game.apply(f"play {text(card)}")
+            game = game.apply(f"play {to_card(card)}")
         assert game.to_act is None
-        assert ending.scores == game.scores
-        assert ending.chances == chances(game.rules, game.scores, game.dealer, game.winner)
+        assert outcome.scores == game.scores
+        assert outcome.chances == chances(game.rules, game.scores, game.dealer, game.winner)
         checked += 1
     assert checked > 30
 
 
-TURN_UP_TABLES = [table for table in every_table() if engine.PRESETS[table[0]].rules.trumps_by == "turn-up"]
+TURN_UP_TABLES = [table for table in every_preset_and_size() if engine.PRESETS[table[0]].rules.trumps_by == "turn-up"]
 
 
 @pytest.mark.parametrize(("name", "players"), TURN_UP_TABLES)
 def test_running_the_cards_on_bits_agrees_with_the_engine(name, players):
-    chance, ran_out = random.Random(name), 0
+    rng, ran_out = random.Random(name), 0
     for _ in range(60):
-        rules = any_rules(name, players, chance)
-        deck, first, a_round = chance.sample(engine.PACK, 52), 6 * players, 3 * players + 1
+        rules = random_rules(name, players, rng)
+        deck, first, a_round = rng.sample(engine.PACK, 52), 6 * players, 3 * players + 1
         # Most kicks are made to repeat the suit, so that long runs are common.
         for place in (*range(first + a_round, 52, a_round), 51):
-            if chance.random() < 0.85 and deck[place][1] != deck[first][1]:
+            if rng.random() < 0.85 and deck[place][1] != deck[first][1]:
                 spare = [at for at in range(51) if deck[at][1] == deck[first][1] and (at - first) % a_round]
-                at = chance.choice(spare)
+                at = rng.choice(spare)
                 deck[at], deck[place] = deck[place], deck[at]
-        game = engine.new_game(rules, chance.randrange(players), [rules.target - 5] * rules.sides).deal(deck)
+        game = engine.new_game(rules, rng.randrange(players), [rules.target - 5] * rules.sides).deal(deck)
         if game.to_act is None:
             continue
-        stock, top = game.hand.stock, most_rounds(rules) * a_round
+        stock, top = game.hand.stock, max_runs(rules) * a_round
         drawn = (BIT[card] for card in (*stock[:top], *reversed(stock[top:])))
-        found = run(rules, game.dealer, game.scores, list(map(bits, game.hand.held)), deck[first][1], drawn)
+        simulated = simulate_run(
+            rules, game.dealer, game.scores, list(map(to_bits, game.hand.held)), deck[first][1], drawn
+        )
 
-        true = after(game, "beg, run")
-        assert found == (list(map(bits, true.hand.held)), true.scores, bits(true.hand.turned[1:]), true.hand.trumps)
-        ran_out += found.trumps is None
+        real = apply_moves(game, "beg, run")
+        assert simulated == (
+            list(map(to_bits, real.hand.held)),
+            real.scores,
+            to_bits(real.hand.turned[1:]),
+            real.hand.trumps,
+        )
+        ran_out += simulated.trumps is None
     assert ran_out
 
 
@@ -106,49 +113,49 @@ def test_running_the_cards_on_bits_agrees_with_the_engine(name, players):
 def test_a_call_leads_to_the_ending_that_the_engine_gives(name, players, monkeypatch):
     log, calls = [], set()
     monkeypatch.setattr(lookahead, "play_out", lambda *arguments: play_out(*arguments, log=log))
-    for game, chance in positions(name, players, 12):
+    for game, rng in random_positions(name, players, 12):
         for call in {"stand", "take", "leave", "give", "run"} & set(game.legal_actions()):
             log.clear()
-            knowing, stock, top = (
-                knowing_the_deal(game, chance),
+            omniscient, stock, top = (
+                omniscient_lookahead(game, rng),
                 game.hand.stock,
-                most_rounds(game.rules) * (3 * players + 1),
+                max_runs(game.rules) * (3 * players + 1),
             )
             drawn = map(BIT.get, (*stock[:top], *reversed(stock[top:])))
-            knowing._worlds.stock = lambda _, drawn=drawn: drawn
-            [ending] = knowing.endings([engine.Action(call)])
+            omniscient._sampler.stock = lambda _, drawn=drawn: drawn
+            [outcome] = omniscient.try_actions([engine.Action(call)])
 
-            true, played = game.apply(call), [text(card) for card in log]
-            if "take" in true.legal_actions():
-                true = true.apply("take")
-            while true.hand.phase == "discard":
-                true = true.apply(next(action for action in true.legal_actions() if action.card not in played))
+            real, played = game.apply(call), [to_card(card) for card in log]
+            if "take" in real.legal_actions():
+                real = real.apply("take")
+            while real.hand.phase == "discard":
+                real = real.apply(next(action for action in real.legal_actions() if action.card not in played))
             for card in played:
-                true = true.apply(f"play {card}")
-            assert (true.to_act, true.scores) == (None, ending.scores)
-            assert ending.chances == chances(true.rules, true.scores, true.dealer, true.winner)
+                real = real.apply(f"play {card}")
+            assert (real.to_act, real.scores) == (None, outcome.scores)
+            assert outcome.chances == chances(real.rules, real.scores, real.dealer, real.winner)
             calls.add(call)
     assert {"stand", "run"} <= calls
 
 
 @pytest.mark.parametrize("name", ["pitch", "setback"])
 def test_the_least_bid_is_the_engines(name):
-    for game, _ in positions(name, 4, 40):
+    for game, _ in random_positions(name, 4, 40):
         if game.hand.phase == "bid":
             least = least_bid(game.rules, game.hand.bid, game.to_act == game.dealer)
             assert [bid.points for bid in game.legal_actions() if bid != "pass"] == list(range(least, MAX_BID + 1))
 
 
-@pytest.mark.parametrize(("name", "players"), every_table())
+@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
 def test_every_guess_could_have_led_to_the_cards_that_were_played(name, players):
-    for game, chance in positions(name, players, 12):
-        view, rules = game.view(chance.choice([game.to_act, game.to_act, None])), game.rules
-        hands = DealSampler(view, chance).deal()
-        held = [[text(card) for card in each(hand)] for hand in hands]
+    for game, rng in random_positions(name, players, 12):
+        view, rules = game.view(rng.choice([game.to_act, game.to_act, None])), game.rules
+        hands = DealSampler(view, rng).deal()
+        held = [[to_card(card) for card in split_bits(hand)] for hand in hands]
         assert tuple(map(len, held)) == view.hand_sizes
         assert view.seat is None or sort_cards(held[view.seat]) == view.cards
 
-        tricks = [*(trick.plays for trick in view.tricks), view.trick]
+        tricks = view.plays_by_trick
         face_up = () if (view.dealt_by, "take") in view.calls else view.turned
         everything = [*(card for cards in held for card in cards), *view.discards, *face_up]
         everything += [card for plays in tricks for _, card in plays]
@@ -164,8 +171,8 @@ def test_every_guess_could_have_led_to_the_cards_that_were_played(name, players)
 
 
 def share_holding(game, seat, cards, guesser=None):
-    worlds = DealSampler(game.view(game.to_act if guesser is None else guesser), random.Random(1))
-    return sum(bool(worlds.deal()[seat] & cards) for _ in range(400)) / 400
+    sampler = DealSampler(game.view(game.to_act if guesser is None else guesser), random.Random(1))
+    return sum(bool(sampler.deal()[seat] & cards) for _ in range(400)) / 400
 
 
 HANDS = ["2H 3S 4S 5S 6S 7S", "AD KD 2C 3C 4C 5C"]
@@ -173,37 +180,40 @@ HANDS = ["2H 3S 4S 5S 6S 7S", "AD KD 2C 3C 4C 5C"]
 
 def test_a_trump_proves_a_void_only_where_players_must_follow():
     def diamonds_after_a_ruff(follow):
-        game = dealt("all-fours", HANDS, "9H", follow=follow, take_turn_up=False)
-        return share_holding(after(game, "stand, AD 2H"), 0, OF_SUIT["D"], guesser=1)
+        game = deal_hands("all-fours", HANDS, "9H", follow=follow, take_turn_up=False)
+        return share_holding(apply_moves(game, "stand, AD 2H"), 0, OF_SUIT["D"], guesser=1)
 
     assert diamonds_after_a_ruff("strict") == 0
     assert diamonds_after_a_ruff("or-trump") > 0.5
 
 
 def test_a_stand_suggests_trumps_and_a_beg_does_not():
-    game = dealt("all-fours", HANDS, "9H")
+    game = deal_hands("all-fours", HANDS, "9H")
     top_trumps = OF_SUIT["H"] & (OF_RANK["A"] | OF_RANK["K"] | OF_RANK["J"])
-    assert share_holding(after(game, "beg"), 1, top_trumps) < 0.2
-    assert share_holding(after(game, "stand"), 1, top_trumps) > 0.4
+    assert share_holding(apply_moves(game, "beg"), 1, top_trumps) < 0.2
+    assert share_holding(apply_moves(game, "stand"), 1, top_trumps) > 0.4
 
 
 def test_a_high_bid_suggests_a_jack_and_a_pass_does_not():
-    game = dealt("pitch", HANDS)
+    game = deal_hands("pitch", HANDS)
     assert (
-        share_holding(after(game, "bid 3"), 1, OF_RANK["J"]) > share_holding(after(game, "pass"), 1, OF_RANK["J"]) + 0.2
+        share_holding(apply_moves(game, "bid 3"), 1, OF_RANK["J"])
+        > share_holding(apply_moves(game, "pass"), 1, OF_RANK["J"]) + 0.2
     )
 
 
 def test_a_taken_turn_up_is_with_the_dealer_and_kept_cards_are_high():
-    game = after(dealt("all-fours", HANDS, "9H"), "stand, take, discard 3S")
+    game = apply_moves(deal_hands("all-fours", HANDS, "9H"), "stand, take, discard 3S")
     assert share_holding(game, 0, BIT["9H"]) == 1
 
-    game = after(dealt("all-fours", HANDS, "9H 8C 8D 8S 7C 7D 9S 9C"), "beg, run, discard AD, discard KD, discard 8S")
+    game = apply_moves(
+        deal_hands("all-fours", HANDS, "9H 8C 8D 8S 7C 7D 9S 9C"), "beg, run, discard AD, discard KD, discard 8S"
+    )
     assert share_holding(game, 1, BIT["AS"]) > 4 * share_holding(game, 1, BIT["2S"])
 
 
 def test_chances_add_up_and_favour_the_leader():
-    for name, players in every_table():
+    for name, players in every_preset_and_size():
         rules = engine.preset(name, players=players)
         level = (rules.target // 2,) * rules.sides
         before, ahead = chances(rules, level, 0), chances(rules, (level[0] + 1, *level[1:]), 0)

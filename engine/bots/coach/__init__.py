@@ -1,4 +1,4 @@
-"""Advice from the `strong` bot's search: a hint during a game, and a review after it."""
+"""The coach uses the `strong` bot's search to give a hint during a game and a review after it."""
 
 from engine.bots.coach.hints import Hint, can_advise, hint
 from engine.bots.coach.reviews import Mistake, Moment, Review, review

@@ -1,4 +1,4 @@
-"""Two choices, head to head."""
+"""Compares two choices head to head, and decides whether the gap between them is real."""
 
 import random
 from collections.abc import Callable
@@ -9,21 +9,21 @@ from engine.bots.search.lookahead import HandOutcome
 from engine.bots.search.race import ChoiceRace, Gap
 from engine.seat_view import View
 
-#: A gap is real if it is this many standard errors wide, which chance manages about once in 700 tries,
+#: A real gap is at least this many standard errors wide. Luck alone gives such a gap about once in 700 tries.
 _STANDARD_ERRORS = 3
-#: and costs this much of the game. Below that, it may only reflect how the search supposes that people play.
+#: A real gap also costs this much chance of winning. A smaller gap may only reflect the search's model of players.
 SMALLEST_COST = 0.015
 #: A standard error from fewer deals than this is itself too uncertain.
 _FEWEST_DEALS = 60
 
 
 class Comparison:
-    """It deals afresh: the deals that picked a favourite would flatter it."""
+    """A comparison uses fresh deals, because the deals that picked the `better` choice are biased in its favour."""
 
-    def __init__(self, view: View, better: Action, other: Action, chance: random.Random) -> None:
+    def __init__(self, view: View, better: Action, other: Action, rng: random.Random) -> None:
         assert view.seat is not None
         self.view, self.better, self.other, self.side = view, better, other, view.rules.side_of(view.seat)
-        self._race = ChoiceRace(view, [better, other], chance)
+        self._race = ChoiceRace(view, [better, other], rng)
 
     def run(self, effort: float, pause: Callable[[], object]) -> None:
         self._race.run(effort, pause, dropping=False)
@@ -38,9 +38,9 @@ class Comparison:
         return self._race.deals >= _FEWEST_DEALS and mean >= max(SMALLEST_COST, _STANDARD_ERRORS * error)
 
     def chances(self, side: int) -> tuple[float, float]:
-        return self.averages(lambda ending: ending.chances[side])
+        return self.averages(lambda outcome: outcome.chances[side])
 
     def averages(self, measure: Callable[[HandOutcome], float]) -> tuple[float, float]:
-        """After the better choice, and after the other."""
-        endings = self._race.endings
-        return fmean(map(measure, endings[self.better])), fmean(map(measure, endings[self.other]))
+        """Return the mean of `measure` after the better choice, and its mean after the other choice."""
+        outcomes = self._race.outcomes
+        return fmean(map(measure, outcomes[self.better])), fmean(map(measure, outcomes[self.other]))

@@ -1,4 +1,4 @@
-"""What to do next, and why."""
+"""Hints tell a player what to do next, and why."""
 
 import random
 from collections.abc import Callable
@@ -8,12 +8,12 @@ from typing import NamedTuple
 from engine.actions import DISCARD, Action, IllegalAction
 from engine.bots.coach import reasons
 from engine.bots.coach.comparison import Comparison
-from engine.bots.search.candidates import candidates
+from engine.bots.search.candidates import candidate_actions
 from engine.bots.search.race import ChoiceRace
 from engine.cards import sort_cards
 from engine.seat_view import View
 
-#: The work of choosing, and of comparing the choice with its nearest rival, in cards played.
+#: How many simulated cards are played to find the best choice, and again to compare it with the runner-up.
 _EFFORT = 40_000
 
 
@@ -25,18 +25,18 @@ class Hint(NamedTuple):
 
 
 def can_advise(view: View) -> bool:
-    """People pick their discards at the same time, so there is advice on those before a seat's turn."""
+    """Return whether the seat has a decision to make. Players choose discards at the same time, so out of turn too."""
     return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
 
 
 def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lambda: None) -> Hint:
-    """Advice from the view alone. `pause` is called between deals, and may wait while other work goes on."""
+    """Return a hint that uses only the view. `pause` is called between deals, and may block to let other work run."""
     if not can_advise(view):
         raise IllegalAction("It is not this seat's turn.")
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     if view.phase == "discard":
-        return _discards(view, chance, pause)
-    race = ChoiceRace(view, candidates(view), chance)
+        return _hint_discards(view, rng, pause)
+    race = ChoiceRace(view, candidate_actions(view), rng)
     race.run(_EFFORT, pause)
     best = race.leader
     advice = reasons.describe_action(view, best)
@@ -44,18 +44,18 @@ def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lamb
     if len(view.legal) == 1:
         return Hint((best,), advice, "The rules allow nothing else.")
     rival = race.runner_up or next(action for action in view.legal if action != best)
-    comparison = Comparison(view, best, rival, chance)
+    comparison = Comparison(view, best, rival, rng)
     comparison.run(_EFFORT, pause)
     mean, error = comparison.gap
-    because = reasons.what_follows if mean > max(2 * error, 0.005) else reasons.no_difference
-    return Hint((best,), advice, f"{reasons.what_it_does(view, best)} {because(comparison)}")
+    explain_gap = reasons.explain_gain if mean > max(2 * error, 0.005) else reasons.explain_close_call
+    return Hint((best,), advice, f"{reasons.explain_action(view, best)} {explain_gap(comparison)}")
 
 
-def _discards(view: View, chance: random.Random, pause: Callable[[], object]) -> Hint:
+def _hint_discards(view: View, rng: random.Random, pause: Callable[[], object]) -> Hint:
     chosen, due = [], len(view.cards) - view.rules.hand_size
     for _ in range(due):
         view = replace(view, to_act=view.seat, legal=tuple(DISCARD[card] for card in view.cards))
-        race = ChoiceRace(view, candidates(view), chance)
+        race = ChoiceRace(view, candidate_actions(view), rng)
         race.run(2 * _EFFORT / due, pause)
         chosen.append(card := race.leader.card)
         view = replace(
@@ -68,5 +68,5 @@ def _discards(view: View, chance: random.Random, pause: Callable[[], object]) ->
     reason = "That keeps the cards most likely to win tricks"
     if trumps and not any(card[1] == view.trumps for card in chosen):
         reason = f"That keeps {'the one' if trumps == 1 else 'every'} trump, and the cards most likely to bring in Game"
-    advice = f"Discard {reasons.listed(sort_cards(chosen))}."
+    advice = f"Discard {reasons.list_cards(sort_cards(chosen))}."
     return Hint(tuple(DISCARD[card] for card in chosen), advice, f"{reason}.")

@@ -1,19 +1,19 @@
-"""Why one choice beats another, in plain words. Every figure is one that the search counted."""
+"""Explains in plain words why one choice beats another. Every figure in a sentence comes from the search."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from engine.actions import BEG, GIVE, LEAVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots.coach.comparison import SMALLEST_COST, Comparison
-from engine.bots.estimates import prize
-from engine.bots.search.bitsets import bits
-from engine.bots.search.call_model import habits
+from engine.bots.estimates import capture_value
+from engine.bots.search.bitsets import to_bits
+from engine.bots.search.call_model import cached_call_model
 from engine.bots.search.card_values import BIG
-from engine.bots.search.lookahead import HandOutcome
 from engine.cards import SUIT_NAMES, Card, label
 from engine.phases.tricks import beats, winning_play
 from engine.seat_view import View
+from engine.text.commentary import join_with_and
 
-#: Each call as an order, and as a noun.
+#: Each call, worded as an instruction and as a noun.
 _CALLS = {
     STAND: ("stand", "standing"),
     BEG: ("beg", "begging"),
@@ -24,69 +24,68 @@ _CALLS = {
     PASS: ("pass", "passing"),
 }
 _AWARDS = {"high": "High", "low": "Low", "jack": "the Jack", "game": "Game", "don": "Don"}
-#: A difference in how often something happens is worth a mention from this size.
+#: The smallest difference in how often an award is won that is worth mentioning.
 _NOTABLE = 0.04
 
 
 def describe_action(view: View, action: Action) -> str:
-    """Such as "lead the A♠"."""
+    """Word an action as an instruction, such as "lead the A♠"."""
     if action.verb in ("play", "discard"):
         return f"{'lead' if action.verb == 'play' and not view.trick else action.verb} the {label(action.card)}"
     return _CALLS[action][0] if action in _CALLS else str(action)
 
 
-def listed(cards: tuple[Card, ...]) -> str:
-    """From high to low, such as "the A♠, 9♠ and 2♠"."""
-    *others, last = map(label, reversed(cards))
-    return f"the {', '.join(others)} and {last}" if others else f"the {last}"
+def list_cards(cards: tuple[Card, ...]) -> str:
+    """List cards in reverse order, as in "the A♠, 9♠ and 2♠"."""
+    return f"the {join_with_and(map(label, reversed(cards)))}"
 
 
-def what_it_does(view: View, action: Action) -> str:
-    """What anyone could see from the seat, without a search."""
+def explain_action(view: View, action: Action) -> str:
+    """Return a sentence about an action that anyone in the seat could see to be true without a search."""
     if action.verb == "discard":
         return "It is the card that is least needed."
     if action.verb == "play":
-        return _following(view, action.card) if view.trick else _leading(view, action.card)
+        return _explain_follow(view, action.card) if view.trick else _explain_lead(view, action.card)
     if view.phase == "bid":
-        suit = habits(view.rules).best_suit(bits(view.cards))[1]
-        return f"The best suit is {SUIT_NAMES[suit]}: {listed(_of_suit(view, suit))}."
+        suit = cached_call_model(view.rules).best_suit(to_bits(view.cards))[1]
+        return f"The best suit is {SUIT_NAMES[suit]}: {list_cards(_of_suit(view, suit))}."
     if view.phase == "take-or-leave":
         return f"The {label(view.turned[0])} is a trump."
     suit = view.turned[0][1]
     held = _of_suit(view, suit)
-    holding = f"{'only ' * (len(held) == 1)}{listed(held)}" if held else "none"
+    holding = f"{'only ' * (len(held) == 1)}{list_cards(held)}" if held else "none"
     return f"With {SUIT_NAMES[suit]} as trumps, this hand has {holding}."
 
 
-def what_follows(comparison: Comparison) -> str:
-    """The largest difference that the choice makes to the hand."""
+def explain_gain(comparison: Comparison) -> str:
+    """Return a sentence about the largest difference that the better choice makes to the hand."""
     view, side, other = comparison.view, comparison.side, _noun(comparison.other)
-    differences = [(ours - theirs, words, ours, theirs) for words, ours, theirs in _events(comparison)]
+    differences = [(ours - theirs, words, ours, theirs) for words, ours, theirs in _result_rates(comparison)]
     size, words, ours, theirs = max(differences)
-    # A call changes the trumps or the stakes, so no single award tells its story.
+    # A call changes the trumps or the stakes, so no single award explains it.
     if size >= _NOTABLE and view.phase in ("play", "discard"):
         return f"{words} {ours:.0%} of the time, against {theirs:.0%} after {other}."
-    gain = _gain(comparison, lambda ending: _margin(ending.scores, side))
-    if round(gain, 1) > 0:
-        return f"On average it gains {gain:.1f} points over {other}."
+    ours, theirs = comparison.averages(lambda outcome: _margin(outcome.scores, side))
+    if round(ours - theirs, 1) > 0:
+        return f"On average it gains {ours - theirs:.1f} points over {other}."
     ours, theirs = comparison.chances(side)
     return f"At this score it wins the game {ours:.0%} of the time, against {theirs:.0%} after {other}."
 
 
-def no_difference(comparison: Comparison) -> str:
+def explain_close_call(comparison: Comparison) -> str:
     mean, error = comparison.gap
     if mean + 2 * error < SMALLEST_COST:
         return f"There is little to choose between that and {_noun(comparison.other)}."
     return f"It is too close to be sure that this beats {_noun(comparison.other)}."
 
 
-def _events(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
-    """Good things that may happen, with how often each does after either choice."""
+def _result_rates(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
+    """Yield each good result for the side in words, with how often it follows the better choice and the other."""
     side, bid, rules = comparison.side, comparison.view.bid, comparison.view.rules
 
     def how_often(kind: str, ours: bool) -> tuple[float, float]:
         return comparison.averages(
-            lambda ending: any(each.kind.endswith(kind) and (each.side == side) == ours for each in ending.added)
+            lambda outcome: any(award.kind.endswith(kind) and (award.side == side) == ours for award in outcome.added)
         )
 
     for kind, title in _AWARDS.items():
@@ -97,11 +96,6 @@ def _events(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
             yield "The bid is then made", 1 - better, 1 - other
         else:
             yield ("The bidder is then set back", *how_often("set", ours=False))
-
-
-def _gain(comparison: Comparison, measure: Callable[[HandOutcome], float]) -> float:
-    better, other = comparison.averages(measure)
-    return better - other
 
 
 def _margin(scores: tuple[int, ...], side: int) -> float:
@@ -118,21 +112,21 @@ def _of_suit(view: View, suit: str) -> tuple[Card, ...]:
     return tuple(card for card in view.cards if card[1] == suit)
 
 
-def _leading(view: View, card: Card) -> str:
+def _explain_lead(view: View, card: Card) -> str:
     if view.trumps is None:
-        return f"It makes {SUIT_NAMES[card[1]]} trumps, and this hand has {listed(_of_suit(view, card[1]))}."
+        return f"It makes {SUIT_NAMES[card[1]]} trumps, and this hand has {list_cards(_of_suit(view, card[1]))}."
     if card[1] == view.trumps:
         return "It draws trumps."
     if card[0] in "AK":
         return "It should win the trick unless it is trumped."
-    worth = prize(view.rules, card, view.trumps)
+    worth = capture_value(view.rules, card, view.trumps)
     return "It gives nothing away." if not worth else "It risks little." if worth < BIG else "It is worth the risk."
 
 
-def _following(view: View, card: Card) -> str:
+def _explain_follow(view: View, card: Card) -> str:
     assert view.seat is not None
     rules, best = view.rules, winning_play(view.trick, view.trumps)
-    last, worth = len(view.trick) == rules.players - 1, prize(rules, card, view.trumps)
+    last, worth = len(view.trick) == rules.players - 1, capture_value(rules, card, view.trumps)
     if rules.side_of(best.seat) == rules.side_of(view.seat) and not beats(card, best.card, view.trumps):
         return "It goes to partner, who is winning the trick." if worth else "Partner is winning the trick."
     if not beats(card, best.card, view.trumps):
@@ -140,6 +134,6 @@ def _following(view: View, card: Card) -> str:
             return "It lets this trick go, and keeps a winner for later."
         return "This hand cannot win the trick."
     takes = "It wins the trick" if last else "It heads the trick"
-    if prizes := tuple(played for _, played in view.trick if prize(rules, played, view.trumps) >= BIG):
-        return f"{takes}, with {listed(prizes)} in it."
+    if prizes := tuple(played for _, played in view.trick if capture_value(rules, played, view.trumps) >= BIG):
+        return f"{takes}, with {list_cards(prizes)} in it."
     return f"{takes}, which makes it safe." if last and worth >= BIG else f"{takes}."

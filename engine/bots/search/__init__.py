@@ -1,1 +1,5 @@
-"""Weighing a seat's choices by dealing the cards that it cannot see, many times, and playing each deal out."""
+"""The search weighs a seat's choices by guessing the hidden cards many times and playing each guess to the end.
+
+`race` runs it. `sampling` guesses the cards from `clues`, `lookahead` tries each choice on a guess, and `playout` plays
+the rest of the hand by each seat's `tactics`. A "plain" card is any card that is not a trump.
+"""

@@ -1,16 +1,16 @@
-"""A set of cards as the bits of an integer. Ranks rise with the bits, so the lowest bit is the lowest card."""
+"""Sets of cards as the bits of an integer, for speed. Ranks rise with the bits, so `x & -x` is the lowest card."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
 
 from engine.cards import RANKS, SUITS, Card
 
-#: Any number of cards, or just one.
+#: A set of cards. A single card is a set with one bit.
 Cards: TypeAlias = int
 
 _IN_ORDER = tuple(rank + suit for rank in RANKS for suit in SUITS)
 BIT = {card: 1 << place for place, card in enumerate(_IN_ORDER)}
-#: Tables of cards are indexed by `bit_length()`, which starts at 1.
+#: Lookup tables are indexed by a card's `bit_length()`, which starts at 1.
 CARD_AT = ("", *_IN_ORDER)
 ALL = sum(BIT.values())
 OF_SUIT = {suit: sum(BIT[rank + suit] for rank in RANKS) for suit in SUITS}
@@ -19,20 +19,20 @@ HONOURS = OF_RANK["A"] | OF_RANK["K"] | OF_RANK["Q"]
 SUIT_AT = (0, *(OF_SUIT[card[1]] for card in _IN_ORDER))
 
 
-def bits(cards: Iterable[Card]) -> Cards:
+def to_bits(cards: Iterable[Card]) -> Cards:
     return sum(BIT[card] for card in cards)
 
 
-def each(cards: Cards) -> list[Cards]:
-    """One card at a time, from low to high."""
-    found = []
+def split_bits(cards: Cards) -> list[Cards]:
+    """Split a set into its single cards, from low to high."""
+    singles = []
     while cards:
-        found.append(cards & -cards)
+        singles.append(cards & -cards)
         cards &= cards - 1
-    return found
+    return singles
 
 
-def text(card: Cards) -> Card:
+def to_card(card: Cards) -> Card:
     return CARD_AT[card.bit_length()]
 
 

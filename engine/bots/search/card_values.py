@@ -1,62 +1,57 @@
-"""What each card beats and is worth, once trumps are known."""
+"""Lookup tables of what each card beats and what it is worth, for one set of rules and one trump suit."""
 
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
 
-from engine.bots.estimates import prize
-from engine.bots.search.bitsets import ALL, BIT, CARD_AT, OF_SUIT, Cards, bits
+from engine.bots.estimates import capture_value
+from engine.bots.search.bitsets import ALL, BIT, CARD_AT, OF_SUIT, Cards, to_bits
 from engine.cards import PACK, PIPS, Card, Suit
 from engine.rules import Rules
 from engine.scoring import peg_value
 
-#: A card worth this many pips is guarded, fed to a partner and worth a trump: a Ten, or anything that scores.
+#: A card worth this many pips is "big", as a Ten or the Jack of trumps is. Players guard it and trump to win it.
 BIG = 8
-#: A card's pips, pegs and worth share one integer, so that a trick adds up all three at once.
+#: `tallies` packs a card's pips, pegs and worth into one integer, so that a single addition totals all three.
 BYTE, PEGS_SHIFT, WORTH_SHIFT = 255, 8, 16
 
 
 class CardValues:
-    """The lists are indexed by a card's `bit_length()`."""
+    """`worth`, `tallies` and `beaten_by` are indexed by a card's `bit_length()`. A `blank` card is worth nothing."""
 
     def __init__(self, rules: Rules, suit: Suit) -> None:
         self.rules, self.suit = rules, suit
         self.trumps = OF_SUIT[suit]
         self.plain = ALL ^ self.trumps
         self.jack = BIT[f"J{suit}"] if rules.scoring == "all-fours" else 0
-        worth = {card: round(prize(rules, card, suit)) for card in PACK}
-        self.worth = [0, *(worth[card] for card in CARD_AT[1:])]
+        worth = {card: round(capture_value(rules, card, suit)) for card in PACK}
+        self.worth = _lookup(worth.__getitem__)
         pegs = {card: peg_value(card, suit) * (rules.scoring == "pegging") for card in PACK}
-        self.tallies = [
-            0,
-            *(PIPS[card] | pegs[card] << PEGS_SHIFT | worth[card] << WORTH_SHIFT for card in CARD_AT[1:]),
-        ]
-        self.beaten_by = [
-            0,
-            *(OF_SUIT[card[1]] & -2 * BIT[card] | (0 if card[1] == suit else self.trumps) for card in CARD_AT[1:]),
-        ]
-        self.big = bits(card for card in PACK if worth[card] >= BIG)
-        self.blank = bits(card for card in PACK if worth[card] == 0)
-        self.richest_first = _tiers(lambda card: -worth[card] + 0.5 * (card[1] == suit))
-        self.cheapest_first = _tiers(lambda card: worth[card] + 4.5 * (card[1] == suit))
+        self.tallies = _lookup(lambda card: PIPS[card] | pegs[card] << PEGS_SHIFT | worth[card] << WORTH_SHIFT)
+        self.beaten_by = _lookup(lambda card: OF_SUIT[card[1]] & -2 * BIT[card] | self.trumps * (card[1] != suit))
+        self.big = to_bits(card for card in PACK if worth[card] >= BIG)
+        self.blank = to_bits(card for card in PACK if worth[card] == 0)
+        #: Picks the best of some cards to add to a trick that the player's own side will win.
+        self.richest = _picker(lambda card: -worth[card] + 0.5 * (card[1] == suit))
+        #: Picks the one of some cards that the player loses least by giving up.
+        self.cheapest = _picker(lambda card: worth[card] + 4.5 * (card[1] == suit))
 
-    def richest(self, cards: Cards) -> Cards:
-        """The card that is best put on a trick which one's own side will win."""
-        for tier in self.richest_first:
-            if found := cards & tier:
-                return found & -found
+
+cached_card_values = lru_cache(maxsize=256)(CardValues)
+
+
+def _lookup(value: Callable[[Card], int]) -> list[int]:
+    return [0, *map(value, CARD_AT[1:])]
+
+
+def _picker(key: Callable[[Card], float]) -> Callable[[Cards], Cards]:
+    """Return a function that picks the card with the smallest `key` from a set, and the lowest card among equals."""
+    tiers = tuple(to_bits(cards) for _, cards in groupby(sorted(PACK, key=key), key))
+
+    def pick(cards: Cards) -> Cards:
+        for tier in tiers:
+            if in_tier := cards & tier:
+                return in_tier & -in_tier
         return 0
 
-    def cheapest(self, cards: Cards) -> Cards:
-        """The card that is least missed."""
-        for tier in self.cheapest_first:
-            if found := cards & tier:
-                return found & -found
-        return 0
-
-
-values = lru_cache(maxsize=256)(CardValues)
-
-
-def _tiers(key: Callable[[Card], float]) -> tuple[Cards, ...]:
-    return tuple(bits(cards) for _, cards in groupby(sorted(PACK, key=key), key))
+    return pick

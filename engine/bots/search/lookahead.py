@@ -1,29 +1,30 @@
-"""How a hand might end after each of a seat's choices, in one guess at the hidden cards."""
+"""Simulates how a hand ends after each of a seat's choices, for one guess at the hidden cards."""
 
 import random
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE, Action
 from engine.awards import Award, Contract
 from engine.bots.chances import chances
-from engine.bots.search import call_model
-from engine.bots.search.bitsets import ALL, BIT, Cards, bits
-from engine.bots.search.card_values import values
-from engine.bots.search.clues import least_bid
+from engine.bots.search.bitsets import ALL, BIT, Cards, to_bits
+from engine.bots.search.call_model import choose_pitch
+from engine.bots.search.card_values import cached_card_values
 from engine.bots.search.playout import PlayoutCount, Position, play_out, settle
-from engine.bots.search.run_the_cards import run
+from engine.bots.search.run_the_cards import simulate_run
 from engine.bots.search.sampling import DealSampler
-from engine.bots.search.tactics import STYLES, Tactics, line_ups
+from engine.bots.search.tactics import STYLES, Tactics, tactics_by_style
 from engine.cards import SUITS, Suit
 from engine.hand import Bid
+from engine.phases.auction import least_bid
 from engine.phases.turn_up import gifted_sides
 from engine.scoring import pips_won
 from engine.seat_view import View
 
 
 class HandOutcome(NamedTuple):
-    """The end of the hand: each side's chance of the game, the scores, and what the count added."""
+    """An outcome holds each side's chance of winning the game, the scores, and the awards that the count added."""
 
     chances: tuple[float, ...]
     scores: tuple[int, ...]
@@ -31,25 +32,25 @@ class HandOutcome(NamedTuple):
 
 
 class Lookahead:
-    def __init__(self, view: View, chance: random.Random) -> None:
+    def __init__(self, view: View, rng: random.Random) -> None:
         assert view.to_act is not None
         rules = self._rules = view.rules
-        self._view, self._seat, self._dealer, self._random = view, view.to_act, view.dealer, chance.random
+        self._view, self._seat, self._dealer, self._random = view, view.to_act, view.dealer, rng.random
         self._eldest = rules.after(view.dealer)
-        self._worlds = DealSampler(view, chance)
-        self._values = {suit: values(rules, suit) for suit in view.trumps or SUITS}
+        self._sampler = DealSampler(view, rng)
+        self._values = {suit: cached_card_values(rules, suit) for suit in view.trumps or SUITS}
         self._style = 0
-        self._endings: dict[tuple[PlayoutCount, Contract | None, int], HandOutcome] = {}
+        self._outcome_cache: dict[tuple[PlayoutCount, Contract | None, int], HandOutcome] = {}
         self._contract = view.bid and Contract(rules.side_of(view.bid.seat), view.bid.points)
 
         won, spent = [0] * rules.sides, [0] * rules.sides
         for plays, winner in view.tricks:
-            won[rules.side_of(winner)] |= bits(card for _, card in plays)
-        for seat, card in (*(play for trick in view.tricks for play in trick.plays), *view.trick):
+            won[rules.side_of(winner)] |= to_bits(card for _, card in plays)
+        for seat, card in chain(*view.plays_by_trick):
             spent[rules.side_of(seat)] |= BIT[card]
-        live = ALL & ~(sum(spent) | bits(view.turned) ^ self._worlds.taken)
-        spent[rules.side_of(self._seat)] |= bits(view.discards)
-        spent[rules.side_of(view.dealer)] |= self._worlds.taken
+        live = ALL & ~(sum(spent) | to_bits(view.turned) ^ self._sampler.taken)
+        spent[rules.side_of(self._seat)] |= to_bits(view.discards)
+        spent[rules.side_of(view.dealer)] |= self._sampler.taken
         self._now = Position(
             self._values[view.trumps or SUITS[0]],
             view.scores,
@@ -63,9 +64,9 @@ class Lookahead:
             after_run=len(view.turned) > 1,
         )
 
-    def endings(self, actions: Sequence[Action]) -> list[HandOutcome]:
-        """One ending for each action, all from the same deal, so that the luck of that deal cancels out."""
-        hands, phase = self._worlds.deal(), self._view.phase
+    def try_actions(self, actions: Sequence[Action]) -> list[HandOutcome]:
+        """Return an outcome for each action. All use the same guess at the cards, so that its luck cancels out."""
+        hands, phase = self._sampler.deal(), self._view.phase
         self._style = (self._style + 1) % len(STYLES)
         if phase == "play":
             return [self._after_playing(hands, action) for action in actions]
@@ -76,13 +77,13 @@ class Lookahead:
             return [self._after_bidding(hands, action, counts) for action in actions]
         return [self._after_calling(hands, action) for action in actions]
 
-    def unguided(self) -> HandOutcome:
-        """An ending with everyone left to play as they like. Trumps must have been made."""
-        return self._finish(self._now, self._worlds.deal())
+    def play_on(self) -> HandOutcome:
+        """Return an outcome in which every seat plays by its tactics. Trumps must already have been made."""
+        return self._finish(self._now, self._sampler.deal())
 
     def _after_playing(self, hands: list[Cards], action: Action) -> HandOutcome:
         position = self._now if self._view.trumps else self._now._replace(values=self._values[action.card[1]])
-        return self._ending(play_out(position, hands, self._picks(position), BIT[action.card]), self._contract)
+        return self._outcome(play_out(position, hands, self._tactics(position), BIT[action.card]), self._contract)
 
     def _after_discarding(self, hands: list[Cards], card: Cards) -> HandOutcome:
         hands, spent = hands.copy(), list(self._now.spent)
@@ -95,7 +96,7 @@ class Lookahead:
         turned, suit, scores = BIT[view.turned[0]], view.turned[0][1], view.scores
         gifted = gifted_sides(rules, dealer)
         if call == BEG and all(scores[side] + 1 < rules.target for side in gifted):
-            call = GIVE if self._random() < self._worlds.habits.gives(hands[dealer], suit) else call
+            call = GIVE if self._random() < self._sampler.call_model.give_chance(hands[dealer], suit) else call
         if call in (BEG, RUN):
             return self._after_running(hands, suit)
         live = self._now.live
@@ -108,42 +109,41 @@ class Lookahead:
 
     def _after_running(self, held: list[Cards], refused: Suit) -> HandOutcome:
         rules, dealer, now = self._rules, self._dealer, self._now
-        hands, scores, turned, trumps = run(rules, dealer, now.scores, held, refused, self._worlds.stock(held))
+        stock = self._sampler.stock(held)
+        hands, scores, turned, trumps = simulate_run(rules, dealer, now.scores, held, refused, stock)
         if trumps is None:
-            return self._undealt(scores, dealer if rules.redeal_by == "same" else self._eldest)
-        position = Position(
-            self._values[trumps], scores, dealer, now.turn, now.live ^ turned, now.won, now.pips, now.spent, (), True
-        )
+            return self._outcome(PlayoutCount(scores), None, dealer if rules.redeal_by == "same" else self._eldest)
+        position = now._replace(values=self._values[trumps], scores=scores, live=now.live ^ turned, after_run=True)
         return self._finish(position, hands)
 
     def _after_bidding(self, hands: list[Cards], action: Action, counts: dict[int, PlayoutCount]) -> HandOutcome:
-        """`counts` keeps the play of this deal under each bidder, which does not depend on the size of the bid."""
-        rules, seat, theirs = self._rules, self._seat, self._worlds.habits
-        standing = self._view.bid if action == PASS else Bid(seat, action.points)
+        """Finish the auction and the hand. `counts` caches the play for each bidder, since the bid cannot alter it."""
+        rules, seat, model = self._rules, self._seat, self._sampler.call_model
+        high_bid = self._view.bid if action == PASS else Bid(seat, action.points)
         while seat != self._dealer:
             seat = rules.after(seat)
-            dealing, strength = seat == self._dealer, theirs.best_suit(hands[seat])[0]
-            least = least_bid(rules, standing, dealing)
-            willing = [points for points in range(least, MAX_BID + 1) if theirs.bids(strength, points) > 0.5]
-            if dealing and standing is None and rules.stick_the_dealer:
-                standing = Bid(seat, least)
-            elif willing and not (standing and rules.side_of(standing.seat) == rules.side_of(seat)):
-                standing = Bid(seat, least if dealing else willing[-1])
-        if standing is None:
-            return self._undealt(self._now.scores, self._eldest)
-        bidder = standing.seat
+            is_dealer, strength = seat == self._dealer, model.best_suit(hands[seat])[0]
+            least = least_bid(rules, high_bid, is_dealer)
+            willing = [points for points in range(least, MAX_BID + 1) if model.bid_chance(strength, points) > 0.5]
+            if is_dealer and high_bid is None and rules.stick_the_dealer:
+                high_bid = Bid(seat, least)
+            elif willing and not (high_bid and rules.side_of(high_bid.seat) == rules.side_of(seat)):
+                high_bid = Bid(seat, least if is_dealer else willing[-1])
+        if high_bid is None:
+            return self._outcome(PlayoutCount(self._now.scores), None)
+        bidder = high_bid.seat
         if bidder not in counts:
-            trumps = self._values[theirs.best_suit(hands[bidder])[1]]
+            trumps = self._values[model.best_suit(hands[bidder])[1]]
             position = self._now._replace(values=trumps, turn=bidder)
-            counts[bidder] = play_out(position, hands, self._picks(position), call_model.pitch(trumps, hands[bidder]))
-        return self._ending(counts[bidder], Contract(rules.side_of(bidder), standing.points))
+            counts[bidder] = play_out(position, hands, self._tactics(position), choose_pitch(trumps, hands[bidder]))
+        return self._outcome(counts[bidder], Contract(rules.side_of(bidder), high_bid.points))
 
     def _finish(self, position: Position, hands: list[Cards]) -> HandOutcome:
         """Make any discards that are due, and play the hand out."""
         rules = self._rules
         too_many = max(map(int.bit_count, hands)) > rules.hand_size
         if too_many and (rules.after_run == "discard" or not position.after_run):
-            kept = [pick.kept(hand) for pick, hand in zip(self._picks(position), hands, strict=True)]
+            kept = [own.keep_after_discarding(hand) for own, hand in zip(self._tactics(position), hands, strict=True)]
             if (sum(hands) ^ sum(kept)) & position.values.trumps:
                 # A discarded trump can still be High or Low.
                 spent = list(position.spent)
@@ -151,18 +151,14 @@ class Lookahead:
                     spent[rules.side_of(seat)] |= hand ^ kept[seat]
                 position = position._replace(spent=tuple(spent))
             hands = kept
-        return self._ending(play_out(position, hands, self._picks(position)), self._contract)
+        return self._outcome(play_out(position, hands, self._tactics(position)), self._contract)
 
-    def _picks(self, position: Position) -> list[Tactics]:
-        return line_ups(position.values, self._seat)[self._style]
+    def _tactics(self, position: Position) -> list[Tactics]:
+        return tactics_by_style(position.values, self._seat)[self._style]
 
-    def _undealt(self, scores: tuple[int, ...], next_dealer: int) -> HandOutcome:
-        """The ending of a hand in which no trick is played."""
-        return self._ending(PlayoutCount(scores), None, next_dealer)
-
-    def _ending(self, count: PlayoutCount, contract: Contract | None, next_dealer: int | None = None) -> HandOutcome:
-        key = count, contract, self._eldest if next_dealer is None else next_dealer
-        if (ending := self._endings.get(key)) is None:
+    def _outcome(self, count: PlayoutCount, contract: Contract | None, next_dealer: int | None = None) -> HandOutcome:
+        dealer = self._eldest if next_dealer is None else next_dealer
+        if (key := (count, contract, dealer)) not in self._outcome_cache:
             scores, winner, added = settle(self._rules, count, contract)
-            ending = self._endings[key] = HandOutcome(chances(self._rules, scores, key[2], winner), scores, added)
-        return ending
+            self._outcome_cache[key] = HandOutcome(chances(self._rules, scores, dealer, winner), scores, added)
+        return self._outcome_cache[key]

@@ -1,4 +1,4 @@
-"""The tricks and the count, on bits. A property test holds this form of the rules to the engine."""
+"""Plays out and counts a hand on bit sets. tests/engine/test_search.py checks that it agrees with the engine."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from engine.rules import Rules
 
 
 class Position(NamedTuple):
-    """All that bears on the rest of a hand, apart from who holds what."""
+    """A position holds everything that affects the rest of a hand, except the cards that each seat holds."""
 
     values: CardValues
     scores: tuple[int, ...]
@@ -19,7 +19,7 @@ class Position(NamedTuple):
     turn: int
     #: The cards that nobody has seen played or turned up.
     live: Cards
-    #: By side: the cards in its tricks, their pips, and the cards that it has played or discarded.
+    #: For each side: the cards in its tricks, their pips, and the cards that it has played or discarded.
     won: tuple[Cards, ...]
     pips: tuple[int, ...]
     spent: tuple[Cards, ...]
@@ -28,7 +28,7 @@ class Position(NamedTuple):
 
 
 class PlayoutCount(NamedTuple):
-    """The scores after the last trick, and the side that took each award, if any did."""
+    """This holds the scores after the last trick, and the side that took each award, or None where no side did."""
 
     scores: tuple[int, ...]
     game: int | None = None
@@ -40,15 +40,18 @@ class PlayoutCount(NamedTuple):
 
 
 def play_out(
-    position: Position, held: list[Cards], picks: Sequence[Tactics], first: Cards = 0, log: list[Cards] | None = None
+    position: Position, held: list[Cards], tactics: Sequence[Tactics], first: Cards = 0, log: list[Cards] | None = None
 ) -> PlayoutCount:
-    """Finish the hand by each seat's tactics, from the card `first` if one is given. `log` gathers the cards played."""
+    """Play the hand to its end by each seat's tactics, starting with the card `first` if it is given.
+
+    Each card played is appended to `log`. The search spends most of its time in this loop, so it is written for speed.
+    """
     values, scores, _, seat, live, won_before, pips_before, spent, trick, _ = position
     rules, trumps, beaten_by, tallies = values.rules, values.trumps, values.beaten_by, values.tallies
     players, sides, undertrump = rules.players, len(scores), rules.undertrump
     may_trump = trumps if rules.follow == "or-trump" else 0
     hands, won, pips = held.copy(), list(won_before), list(pips_before)
-    # The cards already on the table are played again, which leaves one path through the loop.
+    # Cards already in the trick go back to their hands and are replayed, so the loop needs no case for a part trick.
     forced = [first] if first else []
     for card in reversed(trick):
         seat = (seat - 1) % players
@@ -57,13 +60,16 @@ def play_out(
     followers = range(players - 2, -1, -1)
 
     while hand := hands[seat]:
-        pot = best = forced.pop() if forced else picks[seat].lead(hand, live & ~hand) if hand & hand - 1 else hand
+        if forced:
+            pot = best = forced.pop()
+        else:
+            pot = best = tactics[seat].choose_lead(hand, live & ~hand) if hand & hand - 1 else hand
         hands[seat] = hand ^ best
         winner, at = seat, best.bit_length()
         led, beating, tally = SUIT_AT[at], beaten_by[at], tallies[at]
         if log is not None:
             log.append(best)
-        for left in followers:
+        for seats_to_come in followers:
             seat = (seat + 1) % players
             hand = hands[seat]
             if forced:
@@ -72,12 +78,12 @@ def play_out(
                 card = hand & (led | may_trump) if hand & led else hand
                 if not undertrump and led != trumps and hand & ~trumps:
                     card &= beating | ~trumps
-                if card & card - 1:
+                if card & card - 1:  # More than one card is legal.
                     ours, stake = (seat - winner) % sides == 0, tally >> WORTH_SHIFT
-                    if left:
-                        card = picks[seat].early(card, best, led, ours, stake, live & ~(hand | pot))
+                    if seats_to_come:
+                        card = tactics[seat].choose_early_card(card, best, led, ours, stake, live & ~(hand | pot))
                     else:
-                        card = picks[seat].last(card, card & beating, ours, stake)
+                        card = tactics[seat].choose_last_card(card, card & beating, ours, stake)
             hands[seat] = hand ^ card
             pot |= card
             at = card.bit_length()
@@ -102,7 +108,7 @@ def play_out(
 
 
 def settle(rules: Rules, count: PlayoutCount, contract: Contract | None) -> Tally:
-    """Add a count to its scores, by the engine's own order of counting."""
+    """Add a count's awards to its scores with the engine's `add_awards`, unless pegging has already won the game."""
     if max(count.scores) >= rules.target:
         return Tally(count.scores, count.scores.index(max(count.scores)), ())
     taken: tuple[tuple[AwardKind, int | None, int], ...] = (
@@ -136,9 +142,8 @@ def _count(
     elif rules.don and position.after_run:
         don = _side_with(top, won)
     low = _side_with(trumps & -trumps, dealt if rules.low_to == "holder" else won)
-    return PlayoutCount(
-        scores, game, _side_with(top, dealt), low, jack, jack is not None and not dealt[jack] & values.jack, don
-    )
+    hung = jack is not None and not dealt[jack] & values.jack
+    return PlayoutCount(scores, game, _side_with(top, dealt), low, jack, hung, don)
 
 
 def _side_with(card: Cards, by_side: list[Cards]) -> int | None:

@@ -1,4 +1,4 @@
-"""Which card a player would pick at a glance. It sees its own hand and the table, never another hand."""
+"""Quick rules of thumb for playing a card in a simulated hand. They use only what that seat could see."""
 
 from functools import lru_cache
 from itertools import product
@@ -9,22 +9,26 @@ from engine.bots.search.card_values import BIG, CardValues
 
 
 class Style(NamedTuple):
-    """Where reasonable players differ. The defaults did best in self-play on duplicate deals."""
+    """A style holds the habits in which reasonable players differ. The defaults did best in self-play."""
 
-    #: How many more pips it wants in a trick before it will spend a trump.
+    #: How many extra pips the player wants in a trick before spending a trump on it.
     thrift: int = 0
-    #: The lowest plain card that it leads in the hope of winning.
+    #: The lowest rank of plain card that the player leads in the hope of winning the trick.
     leads_from: str = "J"
-    #: It wins with a high card to bank its pips, leads low from long trumps, and discards a Ten sooner than lose it.
+    #: Whether the player banks pips by winning with high cards, leads low from long trumps and discards plain Tens.
     crafty: bool = True
 
 
-#: The search's own side plays in the first. Opponents get any, so that it does not count on one way of playing.
+#: The searching side plays in the first style. Its opponents take each in turn, so that it relies on no one style.
 STYLES = tuple(Style(*traits) for traits in product((0, 1, 3), "JKK", (True, False, False)))
 
 
 class Tactics:
-    """`out` is always the cards that might yet be in another hand, and `stake` the worth of the trick so far."""
+    """Tactics choose one seat's cards.
+
+    In each method `out` is the cards that another seat might hold, `stake` is the worth of the trick so far, and `ours`
+    says whether the seat's own side is winning the trick.
+    """
 
     def __init__(self, values: CardValues, style: Style) -> None:
         rules, self.values = values.rules, values
@@ -32,12 +36,12 @@ class Tactics:
         self._crafty, self._leads_low_trumps = style.crafty, style.crafty and not pegging
         self._hopeful = -lowest(OF_RANK[style.leads_from])
         self._ruffs_last_for = 1 + style.thrift + (rules.players > 2) + 3 * (pegging or not strict)
-        #: A partner's plain card is trusted to hold while fewer than this many higher ones are out.
+        #: A partner's plain card is expected to win while fewer than this many higher cards of its suit are unseen.
         self._trusts = 0 if not strict else 1 if pegging else 3
         self._ruffs_with_prizes = strict and not pegging
 
-    def kept(self, hand: Cards) -> Cards:
-        """The hand cut down to its size. Low cards go before high ones, and trumps last."""
+    def keep_after_discarding(self, hand: Cards) -> Cards:
+        """Return the cards that are kept after discarding to the hand size. Trumps are the last to go."""
         values = self.values
         for _ in range(hand.bit_count() - values.rules.hand_size):
             plain = hand & values.plain
@@ -45,7 +49,7 @@ class Tactics:
             hand ^= spare & -spare
         return hand
 
-    def lead(self, hand: Cards, out: Cards) -> Cards:
+    def choose_lead(self, hand: Cards, out: Cards) -> Cards:
         values = self.values
         if trumps := hand & values.trumps:
             at = trumps.bit_length()
@@ -57,8 +61,8 @@ class Tactics:
             return 1 << spare.bit_length() - 1 if spare & self._hopeful else spare & -spare
         return values.cheapest(hand)
 
-    def early(self, legal: Cards, best: Cards, led: Cards, ours: bool, stake: int, out: Cards) -> Cards:
-        """A card with another player still to come. `best` is winning the trick, for this side if `ours`."""
+    def choose_early_card(self, legal: Cards, best: Cards, led: Cards, ours: bool, stake: int, out: Cards) -> Cards:
+        """Choose a card when another seat has yet to play. `best` is the card that is winning the trick."""
         values, at = self.values, best.bit_length()
         beating, trumps = values.beaten_by[at], values.trumps
         if ours and (beating & out & SUIT_AT[at]).bit_count() < (2 if best & trumps else self._trusts):
@@ -79,8 +83,8 @@ class Tactics:
                 return small & -small
         return values.cheapest(legal)
 
-    def last(self, legal: Cards, wins: Cards, ours: bool, stake: int) -> Cards:
-        """The last card of a trick. `wins` are the legal cards that would take it."""
+    def choose_last_card(self, legal: Cards, wins: Cards, ours: bool, stake: int) -> Cards:
+        """Choose the last card of a trick. `wins` are the legal cards that would take it."""
         values = self.values
         safe = legal if ours else wins
         plain = safe & values.plain
@@ -98,8 +102,8 @@ class Tactics:
 
 
 @lru_cache(maxsize=256)
-def line_ups(values: CardValues, own_seat: int) -> list[list[Tactics]]:
-    """For each of the opponents' styles, the tactics of each seat."""
-    rules, picks = values.rules, [Tactics(values, style) for style in STYLES]
+def tactics_by_style(values: CardValues, own_seat: int) -> list[list[Tactics]]:
+    """Return every seat's tactics, once for each style that the opponents of `own_seat` might play in."""
+    rules, tactics = values.rules, [Tactics(values, style) for style in STYLES]
     ours = [rules.side_of(seat) == rules.side_of(own_seat) for seat in range(rules.players)]
-    return [[picks[0] if on_our_side else theirs for on_our_side in ours] for theirs in picks]
+    return [[tactics[0] if on_our_side else theirs for on_our_side in ours] for theirs in tactics]
