@@ -1,9 +1,10 @@
-"""Each level against the one below it, on duplicate deals: every set of decks is played twice, with the sides swapped.
+"""Measure how often each bot level beats the level below it.
 
     .venv/bin/python benchmarks/bots.py [--games N] [--seconds S] [--presets NAME ...]
 
-A margin is for 95%, and comes from the pairs of games. The floor is 50%. It then plays `club` against itself, to see
-how well the chances that the search and the coach work with foretell who wins.
+The deals are duplicate: each set of decks is played twice, with the sides swapped. A margin is a 95% confidence
+interval over those pairs of games, and the floor is 50%. `club` then plays itself, to check how well
+`engine.bots.chances`, on which the search and the coach rely, predicts the winner.
 """
 
 import argparse
@@ -11,10 +12,10 @@ import random
 import statistics
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 # benchmarks/engine.py would otherwise shadow the package.
@@ -27,30 +28,40 @@ from engine.bots.chances import chances
 PRESETS = ("all-fours", "trinidad", "pitch", "nine-card-don")
 BANDS = 5
 
+Chooser = Callable[[engine.View], engine.Action]
 
-def hands(rules: engine.Rules, levels: Sequence[str], seed: int, seconds: float) -> Iterator[engine.Game]:
-    """The game after each of its hands. Bots are timed by the processor, so a busy machine does not weaken them."""
+
+def play_hands(rules: engine.Rules, seats: Sequence[Chooser], seed: int) -> Iterator[engine.Game]:
+    """Play a game whose decks and first dealer depend only on `seed`, and yield the game after each hand."""
     decks, game = random.Random(seed), engine.new_game(rules, dealer=seed % rules.players)
-    seats = range(rules.players)
-    bots = [engine.bots.create(levels[rules.side_of(seat)], seed + seat, seconds, time.process_time) for seat in seats]
     while game.winner is None:
         game = game.deal(decks.sample(engine.PACK, len(engine.PACK)))
         while (seat := game.to_act) is not None:
-            game = game.apply(bots[seat].choose(game.view(seat)))
+            game = game.apply(seats[seat](game.view(seat)))
         yield game
 
 
+def mean_and_margin(shares: Sequence[float]) -> tuple[float, float]:
+    return statistics.mean(shares), 1.96 * statistics.stdev(shares) / len(shares) ** 0.5
+
+
+def seat_bots(rules: engine.Rules, levels: Sequence[str], seed: int, seconds: float) -> list[Chooser]:
+    """Create a bot for each seat. Bots are timed by the processor, so a busy machine does not weaken them."""
+    by_seat = [levels[rules.side_of(seat)] for seat in range(rules.players)]
+    return [engine.bots.create(level, seed + n, seconds, time.process_time).choose for n, level in enumerate(by_seat)]
+
+
 def share_of_a_pair(rules: engine.Rules, better: str, worse: str, seconds: float, seed: int) -> float:
-    *_, first = hands(rules, (better, worse), seed, seconds)
-    *_, second = hands(rules, (worse, better), seed, seconds)
+    *_, first = play_hands(rules, seat_bots(rules, (better, worse), seed, seconds), seed)
+    *_, second = play_hands(rules, seat_bots(rules, (worse, better), seed, seconds), seed)
     return ((first.winner == 0) + (second.winner == 1)) / 2
 
 
 def forecasts(rules: engine.Rules, seed: int) -> list[tuple[float, bool]]:
-    """After each hand but the last: the favourite's chance, and whether it went on to win."""
-    *unfinished, last = hands(rules, ("club", "club"), seed, 1)
-    foretold = [chances(rules, game.scores, game.dealer) for game in unfinished]
-    return [(max(each), each.index(max(each)) == last.winner) for each in foretold]
+    """Return, for each hand of a game but the last, the favourite's chance after it and whether the favourite won."""
+    *unfinished, last = play_hands(rules, seat_bots(rules, ("club", "club"), seed, 1), seed)
+    predictions = [chances(rules, game.scores, game.dealer) for game in unfinished]
+    return [(max(by_side), by_side.index(max(by_side)) == last.winner) for by_side in predictions]
 
 
 def main() -> int:
@@ -64,15 +75,14 @@ def main() -> int:
             rules = engine.preset(name)
             for worse, better in pairwise(engine.bots.LEVELS):
                 pair = partial(share_of_a_pair, rules, better, worse, options.seconds)
-                shares = list(pool.map(pair, range(options.games // 2)))
-                share, margin = statistics.mean(shares), 1.96 * statistics.stdev(shares) / len(shares) ** 0.5
+                share, margin = mean_and_margin(list(pool.map(pair, range(options.games // 2))))
                 met &= share - margin > 0.5
                 print(f"{name:15}{better:>6} beats {worse:5}{share:6.1%} ± {margin:.1%}", flush=True)
 
-            found = sorted(each for game in pool.map(partial(forecasts, rules), range(options.games)) for each in game)
-            bands = [found[len(found) * band // BANDS : len(found) * (band + 1) // BANDS] for band in range(BANDS)]
+            ranked = sorted(chain(*pool.map(partial(forecasts, rules), range(options.games))))
+            bands = [ranked[len(ranked) * band // BANDS : len(ranked) * (band + 1) // BANDS] for band in range(BANDS)]
             means = [tuple(map(statistics.fmean, zip(*band, strict=True))) for band in bands]
-            print(f"{name:15}foretold, and won: {'  '.join(f'{said:.0%} {won:.0%}' for said, won in means)}")
+            print(f"{name:15}predicted, and won: {'  '.join(f'{said:.0%} {won:.0%}' for said, won in means)}")
     print(f"Each level beats the one below by more than the margin: {'met' if met else 'missed'}")
     return 0 if met else 1
 

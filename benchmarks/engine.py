@@ -1,10 +1,10 @@
-"""Checked actions a second in random play, beside OpenSpiel's euchre in the same run.
+"""Measure how many actions the engine applies a second in random play, beside OpenSpiel's euchre in the same run.
 
     .venv/bin/pip install open_spiel
     .venv/bin/python benchmarks/engine.py
 
-Both sides list the legal actions, pick one at random and apply it with its legality checked.
-An action is a player's decision: shuffling and dealing are timed on both sides, and counted on neither.
+Both engines list the legal actions, pick one at random and apply it with its legality checked.
+An action is a player's decision: shuffling and dealing are timed for both engines, and counted for neither.
 """
 
 import argparse
@@ -24,10 +24,10 @@ PEER = "OpenSpiel euchre"
 TARGET_SHARE = 1 / 5
 
 
-def our_hand(rules: engine.Rules, chance: random.Random) -> int:
-    game, actions = engine.new_game(rules).deal(chance.sample(engine.PACK, 52)), 0
+def our_hand(rules: engine.Rules, rng: random.Random) -> int:
+    game, actions = engine.new_game(rules).deal(rng.sample(engine.PACK, 52)), 0
     while game.to_act is not None:
-        game = game.apply(chance.choice(game.legal_actions()))
+        game = game.apply(rng.choice(game.legal_actions()))
         actions += 1
     return actions
 
@@ -39,20 +39,20 @@ def euchre_player() -> Callable[[random.Random], int]:
         sys.exit("This benchmark needs its peer: pip install open_spiel")
     euchre = pyspiel.load_game("euchre")
 
-    def hand(chance: random.Random) -> int:
+    def hand(rng: random.Random) -> int:
         state, actions = euchre.new_initial_state(), 0
         while not state.is_terminal():
             actions += not state.is_chance_node()
-            state.apply_action_with_legality_check(chance.choice(state.legal_actions()))
+            state.apply_action_with_legality_check(rng.choice(state.legal_actions()))
         return actions
 
     return hand
 
 
 def rate(play_hand: Callable[[random.Random], int], seconds: float) -> float:
-    chance, actions, started = random.Random(0), 0, time.process_time()
+    rng, actions, started = random.Random(0), 0, time.process_time()
     while (elapsed := time.process_time() - started) < seconds:
-        actions += sum(play_hand(chance) for _ in range(50))
+        actions += sum(play_hand(rng) for _ in range(50))
     return actions / elapsed
 
 
@@ -63,7 +63,7 @@ def main() -> int:
 
     players: dict[str, Callable[[random.Random], int]] = {PEER: euchre_player()}
     players |= {name: partial(our_hand, engine.preset(name)) for name in engine.PRESETS}
-    # Rows take turns and each keeps its best spell, so that a busy moment on the machine favours nobody.
+    # The rows are timed in turn and each keeps its best round, so that a busy moment on the machine favours none.
     spells = [{name: rate(play_hand, 0.1) for name, play_hand in players.items()} for _ in range(rounds)]
     rates = {name: max(spell[name] for spell in spells) for name in players}
     peer = rates.pop(PEER)
