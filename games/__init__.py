@@ -1,1 +1,1 @@
-"""Live play: tables, moves, sockets and bot turns."""
+"""This app runs live games: tables, moves, sockets, bots, replays and the coach."""

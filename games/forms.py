@@ -1,3 +1,5 @@
+"""Defines the forms for hosting, joining, flagging and refereeing a table."""
+
 from typing import Any
 
 from django import forms
@@ -17,12 +19,12 @@ from tournaments.models import Club
 from tournaments.names import NameField
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 
-#: Each way to sit: how many play, and whether in partnerships.
+#: Each seating layout gives the number of players, whether they are in partnerships, and a label.
 _LAYOUTS = {"2": (2, False, "Two"), "3": (3, False, "Three"), "pairs": (4, True, "Two pairs"), "4": (4, False, "Four")}
 
 
 class GuestForm(forms.Form):
-    """Asks a name of someone who has no account."""
+    """This form asks for a name if the person has no account."""
 
     def __init__(self, data: QueryDict | None, person: Person, required: bool = True, **options: Any) -> None:
         super().__init__(data, **options)
@@ -37,28 +39,29 @@ class GuestForm(forms.Form):
 
 
 class TableForm(GuestForm):
-    """Its fields follow the preset and the number playing, so the page fetches it again when either changes.
+    """This form sets up a casual table.
 
-    With `company=friends` in the address, the other seats start out open and there is a clock.
+    Its fields depend on the preset and the number of players, so the page fetches it again when either changes, passing
+    the values so far as `draft`. With `company=friends` in the URL, the other seats start open and there is a clock.
     """
 
     def __init__(self, data: QueryDict | None, draft: QueryDict, host: Person, club: Club | None) -> None:
         super().__init__(data, host, required=False, initial=draft.dict())
         self.club = club
-        chosen = draft if data is None else data
+        values = draft if data is None else data
         self.rules = RulesForm(data, draft.get("preset", ""))
         self.rules.initial = {
             name: draft[key] for name in self.rules.fields if (key := self.rules.add_prefix(name)) in draft
         }
 
-        self.with_friends = chosen.get("company") == "friends"
-        counts = self.rules.preset.players
-        layouts = {key: label for key, (players, _, label) in _LAYOUTS.items() if players in counts}
-        if counts == (4,):
+        self.with_friends = values.get("company") == "friends"
+        player_counts = self.rules.preset.players
+        layouts = {key: label for key, (players, _, label) in _LAYOUTS.items() if players in player_counts}
+        if player_counts == (4,):
             del layouts["4"]
-        usual = "pairs" if counts[0] == 4 else str(counts[0])
-        same_game = data is not None or draft.get("shown") == self.rules.name
-        self.layout = chosen["layout"] if same_game and chosen.get("layout") in layouts else usual
+        default_layout = "pairs" if player_counts[0] == 4 else str(player_counts[0])
+        same_preset = data is not None or draft.get("shown") == self.rules.name
+        self.layout = values["layout"] if same_preset and values.get("layout") in layouts else default_layout
         self.initial["layout"] = self.layout
         self.fields["layout"] = forms.ChoiceField(
             label="How many play", choices=list(layouts.items()), widget=forms.RadioSelect
@@ -91,18 +94,18 @@ class TableForm(GuestForm):
     def seat_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("seat_")]
 
-    def terms(self) -> TableSettings:
-        chosen, (players, partnerships, _) = self.cleaned_data, _LAYOUTS[str(self.layout)]
+    def table_settings(self) -> TableSettings:
+        choices, (players, partnerships, _) = self.cleaned_data, _LAYOUTS[str(self.layout)]
         seating = {"players": players, "partnerships": partnerships}
-        company = [chosen[field.name] or "club" for field in self.seat_fields]
+        other_seats = [choices[field.name] or "club" for field in self.seat_fields]
         return TableSettings(
             self.rules.name,
             validate_rules(self.rules.name, self.rules.house_rules() | seating),
-            [self.friends.get(key, key) for key in company],
+            [self.friends.get(key, key) for key in other_seats],
             club=self.club,
-            rated=chosen.get("rated", False),
-            listed=chosen["listed"],
-            clock=chosen["clock"],
+            rated=choices.get("rated", False),
+            listed=choices["listed"],
+            clock=choices["clock"],
         )
 
     def _seat_labels(self) -> list[str]:
@@ -117,10 +120,10 @@ class FlagForm(forms.Form):
     reason = forms.CharField(label="What happened?", max_length=REASON_LENGTH, widget=forms.Textarea({"rows": 4}))
 
 
-class RulingForm(forms.Form):
-    """Whichever of the referee's buttons was pressed."""
+class RefereeForm(forms.Form):
+    """This form reads the referee's page. `do` names the button that was pressed, which decides the other fields."""
 
-    _NEEDS = {
+    _FIELDS_BY_ACTION = {
         "pause": (),
         "resume": (),
         "close": (),
@@ -131,11 +134,11 @@ class RulingForm(forms.Form):
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
-        self.fields["do"] = forms.ChoiceField(choices=[(key, key) for key in self._NEEDS])
-        for name in self._NEEDS.get(data.get("do", ""), ()):
+        self.fields["do"] = forms.ChoiceField(choices=[(key, key) for key in self._FIELDS_BY_ACTION])
+        for name in self._FIELDS_BY_ACTION.get(data.get("do", ""), ()):
             self.fields[name] = forms.IntegerField(min_value=0, max_value=2**62)
 
-    def checked(self) -> dict[str, Any]:
+    def require_valid(self) -> dict[str, Any]:
         if not self.is_valid():
             raise Invalid(f"Choose {'what to do' if 'do' in self.errors else f'a {next(iter(self.errors))}'}.")
         return self.cleaned_data

@@ -1,1 +1,1 @@
-"""Pages that draw on every subject: the front page and a club's."""
+"""This package holds the pages and actions that need both `tournaments` and `games`."""

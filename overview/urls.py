@@ -1,3 +1,5 @@
+"""Routes the front page and a club's main pages."""
+
 from django.urls import path
 
 from overview.views import club, home
@@ -6,7 +8,7 @@ app_name = "overview"
 urlpatterns = [
     path("", home.home, name="home"),
     path("my-matches/", home.my_matches, name="my-matches"),
-    path("clubs/<slug:slug>/", club.club, name="club"),
-    path("clubs/<slug:slug>/competitions/", club.competitions, name="competitions"),
-    path("clubs/<slug:slug>/results/", club.results, name="results"),
+    path("clubs/<slug:slug>/", club.club_home, name="club"),
+    path("clubs/<slug:slug>/competitions/", club.competition_list, name="competitions"),
+    path("clubs/<slug:slug>/results/", club.result_list, name="results"),
 ]

@@ -1,4 +1,4 @@
-"""A hint at a live table. A worker thinks of it, and only the seat that asked is sent it."""
+"""Gives hints at a live table. A worker computes each hint, and only the seat that asked receives it."""
 
 from core.after_commit import broadcast, queue_task
 from core.errors import Conflict, Forbidden
@@ -13,29 +13,29 @@ from games.play.table_state import load_state, lock_table
 
 
 def request_hint(table_id: int, person: Person, seen: int) -> None:
-    with lock_table(table_id) as sitting:
-        table, seat = sitting.table, sitting.own_seat(person)
+    """Queue a hint for a person's turn, and announce it to any other people seated. `seen` is a move number."""
+    with lock_table(table_id) as state:
+        table, seat = state.table, state.own_seat(person)
         if table.counts:
             raise Forbidden("There are no hints in a rated game or a match.")
         if seen != table.move_number:
-            raise StaleMove("The game has moved on since then.")
-        if not (sitting.in_game and sitting.is_running and coach.can_advise(sitting.game.view(seat.number))):
+            raise StaleMove("The game has moved on since you asked for a hint.")
+        if not (state.in_game and state.is_running and coach.can_advise(state.game.view(seat.number))):
             raise Conflict("Ask for a hint when it is your turn.")
         rate_limits.HINTS.spend(str(occupant_key(seat)))
-        if sum(each.is_person for each in sitting.seats) > 1:
-            saving.save_table(sitting, [narration.event_line("hinted", f"{seat} takes a hint")])
+        if sum(other.is_person for other in state.seats) > 1:
+            saving.save_table(state, [narration.event_line("hinted", f"{seat} takes a hint")])
         queue_task("games.hint", table_id, seat.number, table.move_number)
 
 
-def send_hint(table_id: int, number: int, move_number: int) -> None:
-    """Asking again gives the same advice. Others may have discarded since it was asked for, which changes nothing."""
-    sitting = load_state(Table.objects.get(pk=table_id))
-    view = sitting.game.view(number)
-    current = sitting.table.move_number == move_number or view.phase == "discard"
-    if current and coach.can_advise(view):
-        found = coach.hint(view, seed=move_number, pause=yielding_clock(PEOPLE))
-        hint = found._asdict() | {"actions": list(map(str, found.actions)), "move": move_number}
-        broadcast(
-            frames.table_group(table_id),
-            {"type": "table.hint", "for": occupant_key(sitting.seats[number]), "hint": hint},
-        )
+def send_hint(table_id: int, seat_number: int, move_number: int) -> None:
+    """Compute and send a hint, unless its move has been made. The seed is fixed, so a repeat gives the same advice."""
+    state = load_state(Table.objects.get(pk=table_id))
+    view = state.game.view(seat_number)
+    # Other seats' discards raise the move number without changing this seat's choice.
+    is_current = state.table.move_number == move_number or view.phase == "discard"
+    if is_current and coach.can_advise(view):
+        advice = coach.hint(view, seed=move_number, pause=yielding_clock(PEOPLE))
+        hint = advice._asdict() | {"actions": list(map(str, advice.actions)), "move": move_number}
+        recipient = occupant_key(state.seats[seat_number])
+        broadcast(frames.table_group(table_id), {"type": "table.hint", "for": recipient, "hint": hint})

@@ -1,5 +1,6 @@
-"""A review's findings as its page shows them. Positions on the graph are percentages, so that it fits any width."""
+"""Arranges a review's findings for its page. Positions on the graph are percentages, so that it fits any width."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -12,103 +13,100 @@ from engine.text.commentary import side_name
 from games.history import replays
 from games.models import Controller, Game
 
-#: The mistakes shown for each seat. A longer list would bury the ones that mattered.
-_MOST_SHOWN = 3
-_MOST_HAND_LABELS = 10
-#: The room that a marker needs on the smallest graph, as a percentage of its width and of its height.
+#: Only a seat's worst mistakes are shown, because a longer list would bury them.
+_MAX_MISTAKES_SHOWN = 3
+_MAX_HAND_LABELS = 10
+#: A marker needs this much of the smallest graph, as percentages of the graph's width and height.
 _MARKER_WIDTH, _MARKER_HEIGHT = 11, 13
 
 
 class SideSummary(NamedTuple):
     number: int
     name: str
-    #: The `points` of an SVG polyline, in a box of 100 by 100.
+    #: The side's chance of winning, as the `points` of an SVG polyline in a box of 100 by 100.
     line: str
-    #: In whole percentage points, which add up. The causes are the cards and the play.
+    #: The chance at the start, its changes due to the cards and to the play, and the chance at the end.
+    #: All are whole percentage points, rounded so that they add up.
     began: int
     causes: tuple[int, int]
     ended: int
 
 
 class Lesson(NamedTuple):
+    """A lesson is one mistake, with the position in which it was made."""
+
     mistake: coach.Mistake
-    number: int
     view: engine.View
     played: str
     better: str
-    #: The player's own side first.
+    #: The score in words, with the player's own side first.
     score: str
     trumps: str
-    #: The player's time had run out, so a bot chose.
-    by_the_clock: bool
-    #: Its place on the graph.
+    #: Whether a bot made the move because the player's time had run out.
+    timed_out: bool
+    #: `x` and `y` locate the mistake on the graph.
     x: float
     y: float
 
 
 class SeatSummary(NamedTuple):
-    seat: int
     name: str
     decisions: int
+    #: The chance of winning that all of the seat's decisions gave up.
     given_up: float
     lessons: list[Lesson]
-    #: Smaller mistakes that are not shown.
-    more: int
+    mistake_count: int
 
 
 class ReviewReport(NamedTuple):
     sides: list[SideSummary]
-    #: The reader's own seat first.
+    #: The viewer's own seat comes first.
     players: list[SeatSummary]
-    #: The first player's lessons, each with the height at which its marker is drawn.
+    #: The graph marks only the first player's lessons. Each is paired with the height of its marker.
     markers: list[tuple[Lesson, float]]
     hand_starts: list[float]
-    #: Each is a position and the number of a hand.
+    #: Each label is an x position and the number of a hand.
     hand_labels: list[tuple[float, int]]
-    #: Each side's chance after each hand, for those who cannot see the graph.
+    #: Each side's chance after each hand fills a table for screen readers.
     after_hands: list[tuple[int, tuple[float, ...]]]
 
 
-def build_report(game: Game, found: coach.Review, names: Sequence[str], own_seat: int | None) -> ReviewReport:
-    rules = engine.replay(game.start).rules
-    hands = {
-        number: list(steps)
-        for number, steps in groupby(replays.replay_moves(game, list(game.moves.all())), lambda step: step.hand)
-    }
-    width = 100 / max(len(hands), 1)
+def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_seat: int | None) -> ReviewReport:
+    rules, steps = engine.replay(game.start).rules, replays.replay_moves(game, list(game.moves.all()))
+    hands = {number: list(hand_steps) for number, hand_steps in groupby(steps, lambda step: step.hand)}
+    hand_width = 100 / max(len(hands), 1)
 
-    players, numbered = list[SeatSummary](), 0
+    def build_lesson(mistake: coach.Mistake) -> Lesson:
+        before, made = hands[mistake.hand][mistake.step : mistake.step + 2]
+        view, side = before.after.view(mistake.seat), rules.side_of(mistake.seat)
+        return Lesson(
+            mistake,
+            view,
+            played=describe_action(view, engine.Action(mistake.played)),
+            better=describe_action(view, engine.Action(mistake.better)),
+            score=_describe_score(view, side),
+            trumps=SUIT_NAMES.get(view.trumps or "", ""),
+            timed_out=made.move.made_by == Controller.CLOCK,
+            x=mistake.at * hand_width,
+            y=100 * (1 - _interpolate_chance(findings.moments, mistake.at, side)),
+        )
+
+    seats = []
     for seat in sorted(range(rules.players), key=lambda seat: seat != own_seat):
-        mistakes, lessons = [each for each in found.mistakes if each.seat == seat], []
-        for mistake in mistakes[:_MOST_SHOWN]:
-            numbered += 1
-            before, made = hands[mistake.hand][mistake.step : mistake.step + 2]
-            view = before.after.view(seat)
-            lessons.append(
-                Lesson(
-                    mistake,
-                    numbered,
-                    view,
-                    describe_action(view, engine.Action(mistake.played)),
-                    describe_action(view, engine.Action(mistake.better)),
-                    _score(view, rules.side_of(seat)),
-                    SUIT_NAMES.get(view.trumps or "", ""),
-                    made.move.made_by == Controller.CLOCK,
-                    mistake.at * width,
-                    100 * (1 - _chance_at(found.moments, mistake.at, rules.side_of(seat))),
-                )
-            )
-        more = len(mistakes) - len(lessons)
-        players.append(SeatSummary(seat, names[seat], found.decisions[seat], found.given_up[seat], lessons, more))
+        errors = [mistake for mistake in findings.mistakes if mistake.seat == seat]
+        lessons = list(map(build_lesson, errors[:_MAX_MISTAKES_SHOWN]))
+        seats.append(SeatSummary(names[seat], findings.decisions[seat], findings.given_up[seat], lessons, len(errors)))
 
-    every = -(-len(hands) // _MOST_HAND_LABELS) or 1
+    marked, label_every = seats[0].lessons, math.ceil(len(hands) / _MAX_HAND_LABELS) or 1
+    # A moment whose position is a whole number ends a hand. Where several share a position, the first is used.
+    hand_ends = {int(at): chances for at, chances in reversed(findings.moments) if at and at == int(at)}
     return ReviewReport(
-        [_side(side, side_name(rules, side, names), found, width) for side in range(rules.sides)],
-        players,
-        list(zip(players[0].lessons, marker_heights([(each.x, each.y) for each in players[0].lessons]), strict=True)),
-        [number * width for number in range(1, len(hands))],
-        [((number - 0.5) * width, number) for number in list(hands)[::every]],
-        list({int(at): chances for at, chances in reversed(found.moments) if at and at == int(at)}.items())[::-1],
+        [_summarize_side(side, side_name(rules, side, names), findings, hand_width) for side in range(rules.sides)],
+        players=seats,
+        markers=list(zip(marked, marker_heights([(lesson.x, lesson.y) for lesson in marked]), strict=True)),
+        hand_starts=[number * hand_width for number in range(1, len(hands))],
+        hand_labels=[((number - 0.5) * hand_width, number) for number in list(hands)[::label_every]],
+        after_hands=sorted(hand_ends.items()),
     )
 
 
@@ -117,28 +115,28 @@ def marker_heights(points: Sequence[tuple[float, float]]) -> list[float]:
     placed: list[tuple[float, float]] = []
     for x, y in points:
         taken = [height for other, height in placed if abs(other - x) < _MARKER_WIDTH]
-        free = [each for each in (y, *range(101)) if all(abs(each - height) >= _MARKER_HEIGHT for height in taken)]
-        placed.append((x, min((abs(each - y), each) for each in free)[1]))
+        free = [spot for spot in (y, *range(101)) if all(abs(spot - height) >= _MARKER_HEIGHT for height in taken)]
+        placed.append((x, min((abs(spot - y), spot) for spot in free)[1]))
     return [height for _, height in placed]
 
 
-def _score(view: engine.View, side: int) -> str:
+def _describe_score(view: engine.View, side: int) -> str:
     return f"{view.scores[side]}, against {', '.join(map(str, view.scores[:side] + view.scores[side + 1 :]))}"
 
 
-def _side(side: int, name: str, found: coach.Review, width: float) -> SideSummary:
-    line = " ".join(f"{at * width:.2f},{100 * (1 - chances[side]):.1f}" for at, chances in found.moments)
+def _summarize_side(side: int, name: str, findings: coach.Review, hand_width: float) -> SideSummary:
+    line = " ".join(f"{at * hand_width:.2f},{100 * (1 - chances[side]):.1f}" for at, chances in findings.moments)
     began, ended, by_play = (
         round(100 * share)
-        for share in (found.moments[0].chances[side], found.moments[-1].chances[side], found.by_play[side])
+        for share in (findings.moments[0].chances[side], findings.moments[-1].chances[side], findings.by_play[side])
     )
     return SideSummary(side, name, line, began, (ended - began - by_play, by_play), ended)
 
 
-def _chance_at(moments: Sequence[coach.Moment], at: float, side: int) -> float:
+def _interpolate_chance(moments: Sequence[coach.Moment], at: float, side: int) -> float:
     before = next(moment for moment in reversed(moments) if moment.at <= at)
     after = next((moment for moment in moments if moment.at > at), None)
     if after is None:
         return before.chances[side]
-    along = (at - before.at) / (after.at - before.at)
-    return before.chances[side] + along * (after.chances[side] - before.chances[side])
+    fraction = (at - before.at) / (after.at - before.at)
+    return before.chances[side] + fraction * (after.chances[side] - before.chances[side])

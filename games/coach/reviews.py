@@ -1,4 +1,4 @@
-"""The queue of game reviews. The rows are the queue, so a lost task or a killed worker only delays it."""
+"""Queues and runs game reviews. The `Review` rows are the queue, so a lost task or a dead worker causes only delay."""
 
 import time
 from datetime import timedelta
@@ -17,30 +17,30 @@ from games.play.priority import BOTS, PEOPLE, yielding_clock
 
 State = Review.State
 
-MOST_WAITING = 200
-#: A game of 14 points has about 200 moves. This allows one of 121, and not a marathon that would block the queue.
-MOST_MOVES = 2000
-_REPORT_SECONDS = 0.5
-#: A worker that has not reported for this long has died.
-_SILENCE = timedelta(seconds=30)
+MAX_WAITING = 200
+#: A game to 14 points has about 200 moves. The limit allows a game to 121, but not one that would block the queue.
+MAX_MOVES = 2000
+_PROGRESS_INTERVAL_SECONDS = 0.5
+#: A worker that has reported no progress for this long is presumed dead.
+_WORKER_TIMEOUT = timedelta(seconds=30)
 
 
-def request_review(game: Game, who: str) -> None:
-    """Asking again changes nothing, unless the review failed. `who` is what the rate limit counts against."""
+def request_review(game: Game, rate_limit_key: str) -> None:
+    """Queue a review of a game. A repeated request does nothing, unless the earlier review failed."""
     if Review.objects.filter(game=game).exclude(state=State.FAILED).exists():
         return
-    if game.moves.count() > MOST_MOVES:
-        raise Conflict(f"This game is too long to review: the limit is {MOST_MOVES:,} moves.")
-    if Review.objects.filter(state=State.WAITING).count() >= MOST_WAITING:
+    if game.moves.count() > MAX_MOVES:
+        raise Conflict(f"This game is too long to review: the limit is {MAX_MOVES:,} moves.")
+    if Review.objects.filter(state=State.WAITING).count() >= MAX_WAITING:
         raise Conflict("The coach has too many games waiting. Try again later.")
-    rate_limits.REVIEWS.spend(who)
+    rate_limits.REVIEWS.spend(rate_limit_key)
     Review.objects.get_or_create(game=game, defaults={"touched_at": timezone.now()})
     Review.objects.filter(game=game, state=State.FAILED).update(state=State.WAITING, touched_at=timezone.now())
     queue_task("games.review")
 
 
 def count_ahead(review: Review) -> int:
-    """How many games will be reviewed before a waiting one."""
+    """Return how many games will be reviewed before this waiting review."""
     earlier = Review.objects.filter(state=State.WAITING, touched_at__lt=review.touched_at)
     return earlier.count() + Review.objects.filter(state=State.WORKING).count()
 
@@ -49,20 +49,19 @@ def load_findings(review: Review) -> coach.Review:
     stored = review.findings
     assert stored is not None
     moments = [coach.Moment(**moment) for moment in stored["moments"]]
-    return coach.Review(
-        **stored | {"moments": moments, "mistakes": [coach.Mistake(**each) for each in stored["mistakes"]]}
-    )
+    mistakes = [coach.Mistake(**mistake) for mistake in stored["mistakes"]]
+    return coach.Review(**stored | {"moments": moments, "mistakes": mistakes})
 
 
 def load_mistakes(game: Game) -> list[coach.Mistake]:
-    """None until it has been reviewed."""
+    """Return the mistakes that a game's review found, or an empty list if there is no review yet."""
     review = Review.objects.filter(game=game, state=State.DONE).first()
     return load_findings(review).mistakes if review else []
 
 
 def review_next_game() -> None:
-    """Review the game that has waited longest, unless one is being reviewed."""
-    review = _take_next()
+    """Review the game that has waited longest, unless another review is running."""
+    review = _claim_next()
     if review is None:
         return
     row = Review.objects.filter(pk=review.pk, state=State.WORKING)
@@ -70,14 +69,14 @@ def review_next_game() -> None:
 
     def progress(share: float) -> None:
         nonlocal reported_at
-        if (now := clock()) > reported_at + _REPORT_SECONDS:
+        if (now := clock()) > reported_at + _PROGRESS_INTERVAL_SECONDS:
             reported_at = now
             row.update(progress=share, touched_at=timezone.now())
 
     try:
-        found = coach.review(engine.replay(records.build_record(review.game)), progress=progress)
-        listed = {name: [each._asdict() for each in getattr(found, name)] for name in ("moments", "mistakes")}
-        Review.objects.filter(pk=review.pk).update(state=State.DONE, progress=1, findings=found._asdict() | listed)
+        findings = coach.review(engine.replay(records.build_record(review.game)), progress=progress)
+        as_json = {name: [item._asdict() for item in getattr(findings, name)] for name in ("moments", "mistakes")}
+        Review.objects.filter(pk=review.pk).update(state=State.DONE, progress=1, findings=findings._asdict() | as_json)
     except Exception:
         row.update(state=State.FAILED, progress=0)
         raise
@@ -86,19 +85,21 @@ def review_next_game() -> None:
 
 
 def sweep() -> None:
+    """Requeue a review whose worker has died, and restart the queue if its task was lost."""
     working = Review.objects.filter(state=State.WORKING)
-    if silent := list(working.filter(touched_at__lt=timezone.now() - _SILENCE).values_list("pk", flat=True)):
-        working.filter(pk__in=silent).update(state=State.WAITING, progress=0)
+    if stalled := list(working.filter(touched_at__lt=timezone.now() - _WORKER_TIMEOUT).values_list("pk", flat=True)):
+        working.filter(pk__in=stalled).update(state=State.WAITING, progress=0)
     if Review.objects.filter(state=State.WAITING).exists() and not working.exists():
         queue_task("games.review")
 
 
-def _take_next() -> Review | None:
+def _claim_next() -> Review | None:
+    """Mark the oldest waiting review as running and return it. A constraint allows only one to run at a time."""
     waiting = Review.objects.filter(state=State.WAITING)
     review = waiting.order_by("touched_at").select_related("game").first()
     try:
         with transaction.atomic():
-            taken = review and waiting.filter(pk=review.pk).update(state=State.WORKING, touched_at=timezone.now())
+            claimed = review and waiting.filter(pk=review.pk).update(state=State.WORKING, touched_at=timezone.now())
     except IntegrityError:
         return None
-    return review if taken else None
+    return review if claimed else None

@@ -1,0 +1,1 @@
+"""This package reads finished games back, as records, replays and statistics."""

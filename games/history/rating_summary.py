@@ -1,4 +1,4 @@
-"""Says how a finished game moved its players' ratings, or why it did not."""
+"""Describes how a finished game moved its players' ratings, or why it did not."""
 
 from typing import Any
 
@@ -8,31 +8,31 @@ from tournaments.models import RatingChange
 from tournaments.models.ratings import round_rating, rounded_change
 
 
-def summarize_ratings(sitting: TableState) -> dict[str, Any] | None:
-    """Return the `ratings` of a frame: the last game's changes, or those of all its games once the table has closed."""
-    table = sitting.table
+def summarize_ratings(state: TableState) -> dict[str, Any] | None:
+    """Return a frame's `ratings`: the changes from the last game, or from every game once the table has closed."""
+    table = state.table
     if table.winner is None or table.club_id is None:
         return None
     if not table.rated:
         return {"note": "This game was not rated.", "games": 0, "changes": []}
     games = list(table.games.exclude(winner=None).select_related("result"))
     counted = games if table.state == Table.State.CLOSED else games[-1:]
-    lines = list(RatingChange.objects.filter(result__in=[game.result_id for game in counted]))
+    ledger_rows = list(RatingChange.objects.filter(result__in=[game.result_id for game in counted]))
     changes = []
-    for seat in sitting.seats:
-        if own := [line for line in lines if line.player_id == seat.player_id]:
-            before, after = own[0].before, own[-1].after
-            shown = {"before": int(round_rating(before)), "after": int(round_rating(after))}
-            changes.append({"seat": seat.number, **shown, "change": rounded_change(before, after)})
-    rated = {line.result_id for line in lines}
+    for seat in state.seats:
+        if own_rows := [row for row in ledger_rows if row.player_id == seat.player_id]:
+            before, after = own_rows[0].before, own_rows[-1].after
+            rounded = {"before": int(round_rating(before)), "after": int(round_rating(after))}
+            changes.append({"seat": seat.number, **rounded, "change": rounded_change(before, after)})
+    rated = {row.result_id for row in ledger_rows}
     return {
-        "note": "" if games[-1].result_id in rated else _why_not(games[-1]),
+        "note": "" if games[-1].result_id in rated else _explain_no_change(games[-1]),
         "games": len(rated),
         "changes": changes,
     }
 
 
-def _why_not(game: Game) -> str:
+def _explain_no_change(game: Game) -> str:
     if game.ending == Ending.AWARDED:
         return "A game that an organiser awards moves no rating."
     if game.substituted:

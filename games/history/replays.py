@@ -1,9 +1,7 @@
-"""A game gone through again, move by move."""
+"""Steps through a stored game, for its replay and for a viewer who opens the table in mid-game."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
 
 import engine
 from core.errors import NotFound
@@ -12,86 +10,73 @@ from games.coach import reviews
 from games.models import Controller, Game, Move
 from games.play import frames, narration
 from games.play.table_state import TableState
-from tournaments.models.compiled import Query
 
 
 class ReplayStep(NamedTuple):
-    #: Counted from 1.
+    #: Hands are numbered from 1.
     hand: int
     move: Move
     after: engine.Game
 
 
-def replay_moves(row: Game, moves: Sequence[Move]) -> Iterator[ReplayStep]:
-    game, hand = engine.replay(row.start), 0
+def replay_moves(game: Game, moves: Sequence[Move]) -> Iterator[ReplayStep]:
+    """Yield mistake move with the position after it. A move that has no seat is a deal."""
+    position, hand = engine.replay(game.start), 0
     for move in moves:
-        if move.seat is None:
-            hand += 1
-        game = game.deal(move.text.split()) if move.seat is None else game.apply(move.text)
-        yield ReplayStep(hand, move, game)
+        hand += move.seat is None
+        position = position.deal(move.text.split()) if move.seat is None else position.apply(move.text)
+        yield ReplayStep(hand, move, position)
 
 
-@Query
-def _game(game_id: int) -> QuerySet[Game]:
-    return Game.objects.filter(pk=game_id)
-
-
-@Query
-def _moves_so_far(game_id: int, last: int) -> QuerySet[Move]:
-    return Move.objects.filter(game=game_id, number__lte=last)
-
-
-def recent_history(sitting: TableState) -> dict[str, Any]:
-    """What a newcomer to the table has missed of this hand and the last. It shows no more than a spectator saw."""
-    table, names = sitting.table, sitting.names
+def recent_history(state: TableState) -> dict[str, Any]:
+    """Return the log of this hand and the previous one, and the last count, showing only what a spectator saw."""
+    table, names = state.table, state.names
     log: list[narration.EventLine] = []
     last_count = None
     if table.game_id is not None:
-        moves = _moves_so_far(table.game_id, table.move_number)
-        present = sum(move.seat is None for move in moves)
-        for step in replay_moves(_game(table.game_id)[0], moves):
-            if step.hand >= present - 1:
-                log += _lines(step, names)
+        moves = list(Move.objects.filter(game=table.game_id, number__lte=table.move_number))
+        current_hand = sum(move.seat is None for move in moves)
+        for step in replay_moves(Game.objects.get(pk=table.game_id), moves):
+            if step.hand >= current_hand - 1:
+                log += _describe_step(step, names)
                 if step.after.to_act is None:
                     last_count = frames.serialize_game(step.after, names)["count"]
     return {"move": table.move_number, "log": log, "last_count": last_count}
 
 
-def player_names(row: Game) -> list[str]:
-    return [str(outing) for outing in row.outings.select_related("player", "user")]
+def player_names(game: Game) -> list[str]:
+    return [str(outing) for outing in game.outings.select_related("player", "user")]
 
 
-def describe_outcome(row: Game, names: Sequence[str], last: engine.Game) -> str:
-    assert row.winner is not None
-    return narration.describe_win(last, names, row.winner, row.ending)
+def describe_outcome(game: Game, names: Sequence[str], final: engine.Game) -> str:
+    assert game.winner is not None
+    return narration.describe_win(final, names, game.winner, game.ending)
 
 
-def reveal_hand(row: Game, number: int) -> list[dict[str, Any]]:
-    """Each step of one hand with every card face up, so only for a game that is over.
+def reveal_hand(game: Game, number: int) -> list[dict[str, Any]]:
+    """Return a frame for each move of one hand, with every card face up. Call this only for a finished game.
 
-    Once it has been reviewed, the step before each mistake has the coach's advice.
+    If the game has been reviewed, the frame before each mistake carries the coach's advice.
     """
-    names, moves = player_names(row), list(row.moves.all())
-    mistakes = {each.step: each for each in reviews.load_mistakes(row) if each.hand == number}
-    shown: list[dict[str, Any]] = []
-    for step in replay_moves(row, moves):
+    names, moves = player_names(game), list(game.moves.all())
+    mistakes = {mistake.step: mistake for mistake in reviews.load_mistakes(game) if mistake.hand == number}
+    hand_frames: list[dict[str, Any]] = []
+    for step in replay_moves(game, moves):
         if step.hand == number:
             assert step.after.hand is not None
-            frame = frames.serialize_game(step.after, names) | {
-                "events": _lines(step, names),
-                "held": step.after.hand.held,
-            }
+            frame = frames.serialize_game(step.after, names)
+            frame |= {"events": _describe_step(step, names), "held": step.after.hand.held}
             frame["discards"] = [play._asdict() for play in step.after.hand.discards]
-            if mistake := mistakes.get(len(shown)):
+            if mistake := mistakes.get(len(hand_frames)):
                 better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
                 frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
             if step.move is moves[-1]:
-                frame |= {"winner": row.winner, "outcome": describe_outcome(row, names, step.after), "to_act": None}
-            shown.append(frame)
-    if not shown:
+                frame |= {"winner": game.winner, "outcome": describe_outcome(game, names, step.after), "to_act": None}
+            hand_frames.append(frame)
+    if not hand_frames:
         raise NotFound("The game had no such hand.")
-    return shown
+    return hand_frames
 
 
-def _lines(step: ReplayStep, names: Sequence[str]) -> list[narration.EventLine]:
+def _describe_step(step: ReplayStep, names: Sequence[str]) -> list[narration.EventLine]:
     return narration.describe_last_move(step.after, names, step.move.made_by == Controller.CLOCK)

@@ -1,0 +1,1 @@
+"""This package opens and closes tables, and decides who sits at them."""

@@ -1,7 +1,7 @@
-"""How many tables the site takes on. Past its limit no new game begins, and those in play are left alone.
+"""Limits how many games the site runs at once. At the limit no new game begins, but games in play carry on.
 
-A casual table that is waiting for its players takes no room until it begins, so it never keeps a game out. The counts
-take no lock, so tables that open in the same instant may pass a limit by a few.
+A casual table that is waiting for players does not count until its game begins, so it never blocks another game.
+The counts take no lock, so tables that open at the same instant may exceed a limit by a few.
 """
 
 from datetime import timedelta
@@ -17,7 +17,7 @@ from games.play.table_state import open_tables
 from tournaments.competitions.matches.online_matches import queued_matches
 from tournaments.models import Match
 
-#: A table where nothing has happened for this long costs nothing, such as one that was left, or a slow game.
+#: A table that has been idle for this long, such as an abandoned or slow game, does not count towards the limit.
 IDLE_AFTER = timedelta(minutes=10)
 _CASUAL_AND_WAITING = Q(match=None, state=Table.State.WAITING)
 
@@ -31,48 +31,48 @@ class NetworkFull(Conflict):
 
 
 def hash_network(network: str) -> str:
-    """Return what a table stores in place of its host's address."""
+    """Return the keyed hash that `Table.origin` stores in place of the host's network address."""
     return salted_hmac("games.origin", network, algorithm="sha256").hexdigest()[:16]
 
 
 def count_free_tables() -> int:
     """Return how many more games may begin."""
-    return max(0, int(settings.MAX_TABLES) - _in_use().exclude(_CASUAL_AND_WAITING).count())
+    return max(0, int(settings.MAX_TABLES) - _active_tables().exclude(_CASUAL_AND_WAITING).count())
 
 
 def has_room_for_casual() -> bool:
-    """The last fifth is kept for competitions, so that casual games cannot shut them out."""
+    """Return whether a casual game may begin. The last fifth of the tables is kept for competitions."""
     return count_free_tables() - queued_matches().count() > int(settings.MAX_TABLES) // 5
 
 
 def require_room_for_casual(origin: str, waiting: bool) -> None:
-    """Refuse a new casual table if the site, or the host's address, has no room for it."""
+    """Refuse a new casual table if the site is full, or if the host's network has reached its limit."""
     if not has_room_for_casual():
         raise SiteFull("Every table is in use, so no new game can start just now. Try again in a few minutes.")
-    if not _has_share(origin, with_waiting=waiting):
+    if not _is_within_network_limit(origin, with_waiting=waiting):
         raise NetworkFull("Your network has too many tables open. Join one, or try again in a few minutes.")
 
 
 def can_begin(table: Table) -> bool:
-    """Return whether a waiting table may be dealt now. A match was given its room when its table opened."""
+    """Return whether a waiting table may be dealt now. A match's table was already counted when it opened."""
     if table.match_id or table.clock.is_slow:
         return True
-    return has_room_for_casual() and _has_share(table.origin, with_waiting=False)
+    return has_room_for_casual() and _is_within_network_limit(table.origin, with_waiting=False)
 
 
 def has_room_for_match(match: Match) -> bool:
-    """Those that have waited longer go first."""
+    """Return whether a table is free for a match, after serving the matches that have queued longer."""
     ahead = queued_matches().filter(queued_at__lt=match.queued_at) if match.queued_at else queued_matches()
     return count_free_tables() > ahead.count()
 
 
-def _in_use() -> QuerySet[Table]:
+def _active_tables() -> QuerySet[Table]:
     now = timezone.now()
     return open_tables().filter(Q(changed_at__gt=now - IDLE_AFTER) | Q(watched_until__gt=now))
 
 
-def _has_share(origin: str, with_waiting: bool) -> bool:
-    """One address may use half of the site and no more. A whole hall may share one."""
-    tables = _in_use().filter(origin=origin)
+def _is_within_network_limit(origin: str, with_waiting: bool) -> bool:
+    """Return whether a network uses under half of the site. The limit is high because a hall shares one address."""
+    tables = _active_tables().filter(origin=origin)
     counted = tables if with_waiting else tables.exclude(_CASUAL_AND_WAITING)
     return not origin or counted.count() < max(1, int(settings.MAX_TABLES) // 2)

@@ -1,4 +1,4 @@
-"""Asking an organiser to look at a game. The others at the table are not told."""
+"""Lets a player flag a game for the organisers to look at. The other players are not notified."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,6 +14,7 @@ from tournaments.models import Club, Membership, Role, User
 
 
 def require_player(user: User, table: Table) -> Club:
+    """Return the table's club, or refuse if the user has never played at the table."""
     if table.club is None:
         raise Conflict("This table is in no club, so it has no organiser.")
     if not (table.seats.filter(user=user).exists() or Outing.objects.filter(game__table=table, user=user).exists()):

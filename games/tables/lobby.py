@@ -1,4 +1,4 @@
-"""Which tables a person is shown: their own, those they could join, and those they could watch."""
+"""Lists the tables that a person sits at, could join or could watch."""
 
 from typing import NamedTuple
 
@@ -14,18 +14,19 @@ from tournaments.clubs.permissions import visible_clubs
 from tournaments.models import Membership
 from tournaments.pairing.clocks import HOUR
 
-MOST_SHOWN = 30
+_MAX_LISTED = 30
+_MAX_FINISHED = 10
 
 
 class TableListing(NamedTuple):
     table: Table
-    #: Such as "Ann Lee v Bo King".
+    #: The line-up in words, such as "Ann Lee v Bo King".
     players: str
-    #: Those who have sat down, and how many seats are open.
-    seated: list[str]
-    free: int
+    seated_names: list[str]
+    open_seats: int
     scores: tuple[int, ...]
     rules: engine.Rules
+    #: Whether the viewer has a seat at the table.
     own: bool
     own_turn: bool
 
@@ -36,68 +37,67 @@ class FinishedGame(NamedTuple):
     won: bool
 
 
-def describe_tables(person: Person, tables: QuerySet[Table]) -> list[TableListing]:
+def describe_tables(viewer: Person, tables: QuerySet[Table]) -> list[TableListing]:
     seats = Prefetch("seats", Seat.objects.select_related("player", "user"))
-    found = []
-    for table in tables.prefetch_related(seats, "club"):
-        sitting = TableState(table, list(table.seats.all()), engine.replay(table.position))
-        own = next((seat for seat in sitting.seats if person.has_claim_to(seat)), None)
-        found.append(
-            TableListing(
-                table,
-                players=_versus(sitting.game.rules, sitting.names),
-                seated=[str(seat) for seat in sitting.seats if seat.controller],
-                free=sum(seat.is_open for seat in sitting.seats),
-                scores=sitting.game.scores,
-                rules=sitting.game.rules,
-                own=own is not None,
-                own_turn=own is not None and own == sitting.to_act,
-            )
-        )
-    return found
+    return [_describe_table(viewer, table) for table in tables.prefetch_related(seats, "club")]
+
+
+def _describe_table(viewer: Person, table: Table) -> TableListing:
+    state = TableState(table, list(table.seats.all()), engine.replay(table.position))
+    own_seat = next((seat for seat in state.seats if viewer.has_claim_to(seat)), None)
+    return TableListing(
+        table,
+        players=_describe_sides(state.game.rules, state.names),
+        seated_names=[str(seat) for seat in state.seats if seat.controller],
+        open_seats=sum(seat.is_open for seat in state.seats),
+        scores=state.game.scores,
+        rules=state.game.rules,
+        own=own_seat is not None,
+        own_turn=own_seat is not None and own_seat == state.to_act,
+    )
 
 
 def own_tables(person: Person) -> QuerySet[Table]:
-    return open_tables().filter(_in_sight(person), pk__in=Seat.objects.filter(person.seats).values("table"))
+    return open_tables().filter(_club_is_visible(person), pk__in=Seat.objects.filter(person.seats).values("table"))
 
 
 def joinable_tables(person: Person) -> QuerySet[Table]:
-    """Those where someone is there to play, unless the game is a slow one."""
+    """Return listed tables with an open seat. Unless its game is slow, a table must be on someone's screen."""
     clubs = Membership.objects.filter(user=person.user).values("club") if person.user else []
     open_seat = Seat.objects.filter(table=OuterRef("pk"), controller="", player=None, user=None, guest="")
     attended = Q(watched_until__gt=timezone.now()) | Q(turn_seconds__gte=HOUR)
-    tables = _others(person).filter(attended, Q(club=None) | Q(club__in=clubs), Exists(open_seat))
-    return tables.filter(state=Table.State.WAITING).order_by("-pk")[:MOST_SHOWN]
+    tables = _listed_tables_of_others(person).filter(attended, Q(club=None) | Q(club__in=clubs), Exists(open_seat))
+    return tables.filter(state=Table.State.WAITING).order_by("-pk")[:_MAX_LISTED]
 
 
 def watchable_tables(person: Person) -> QuerySet[Table]:
-    """The tables with most people at them come first."""
+    """Return the listed games in play, starting with those that have the most human players."""
     visible = Q(club=None) | Q(club__in=visible_clubs(person.user))
-    tables = _others(person).filter(visible).exclude(state=Table.State.WAITING)
-    return tables.annotate(people=Count("seats", filter=Q(seats__bot=""))).order_by("-people", "-pk")[:MOST_SHOWN]
+    tables = _listed_tables_of_others(person).filter(visible).exclude(state=Table.State.WAITING)
+    return tables.annotate(people=Count("seats", filter=Q(seats__bot=""))).order_by("-people", "-pk")[:_MAX_LISTED]
 
 
-def finished_games(person: Person, most: int = 10) -> list[FinishedGame]:
+def finished_games(person: Person) -> list[FinishedGame]:
+    """Return a person's latest finished games, newest first."""
     everyone = Prefetch("game__outings", Outing.objects.select_related("player", "user"))
-    own = Outing.objects.filter(person.rows, _in_sight(person, "game__table__club"))
-    own = own.select_related("game__table").prefetch_related(everyone)
-    found = []
-    for outing in own.order_by("-game")[:most]:
+    outings = Outing.objects.filter(person.rows, _club_is_visible(person, "game__table__club"))
+    games = []
+    for outing in outings.select_related("game__table").prefetch_related(everyone).order_by("-game")[:_MAX_FINISHED]:
         game, rules = outing.game, engine.Rules.from_dict(outing.game.start["rules"])
-        players = _versus(rules, [str(each) for each in game.outings.all()])
-        found.append(FinishedGame(game, players, rules.side_of(outing.number) == game.winner))
-    return found
+        players = _describe_sides(rules, list(map(str, game.outings.all())))
+        games.append(FinishedGame(game, players, rules.side_of(outing.number) == game.winner))
+    return games
 
 
-def _in_sight(person: Person, club: str = "club") -> Q:
-    """Not in a private club that they have left."""
-    linked = Q((club, person.linked.club_id)) if person.linked else Q()
-    return Q((club, None)) | Q((f"{club}__in", visible_clubs(person.user))) | linked
+def _club_is_visible(person: Person, club_field: str = "club") -> Q:
+    """Return a filter that hides the tables of private clubs that the person cannot see, such as one they left."""
+    linked = Q((club_field, person.linked.club_id)) if person.linked else Q()
+    return Q((club_field, None)) | Q((f"{club_field}__in", visible_clubs(person.user))) | linked
 
 
-def _others(person: Person) -> QuerySet[Table]:
+def _listed_tables_of_others(person: Person) -> QuerySet[Table]:
     return open_tables().filter(listed=True).exclude(pk__in=own_tables(person))
 
 
-def _versus(rules: engine.Rules, names: list[str]) -> str:
+def _describe_sides(rules: engine.Rules, names: list[str]) -> str:
     return " v ".join(side_name(rules, side, names) for side in range(rules.sides))

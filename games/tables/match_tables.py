@@ -1,4 +1,4 @@
-"""Bringing a match's tables into line with it. Doing so twice, or late, is harmless."""
+"""Opens, continues and closes the tables of an online match."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -16,17 +16,18 @@ from games.models import Seat, Table
 from games.play import saving
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
-from games.tables import seats as seating
+from games.tables.seats import create_table, reserve_seat
 from tournaments.clubs.locking import broadcast_change
 from tournaments.competitions.entries import team_line_ups
 from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.models import Match, Player
 
-#: Each table's players, in the order of their seats.
-Boards: TypeAlias = dict[int, list[Player]]
+#: A board is the number of a table within its match. Each board's players are listed in seat order.
+PlayersByBoard: TypeAlias = dict[int, list[Player]]
 
 
 def sync_tables(match_id: int) -> None:
+    """Open, continue or close a match's tables to suit the match's state. Running twice, or late, is harmless."""
     match = None
     for table_id in open_tables().filter(match=match_id).values_list("pk", flat=True):
         match = _continue_or_close(table_id, match_id)
@@ -34,52 +35,52 @@ def sync_tables(match_id: int) -> None:
         return
     if not match.is_open:
         online_matches.mark_queued(match, False)
-        # In a round robin, its entries' next matches were waiting for this one.
+        # In a round robin, these entries' next matches were waiting for this match to end.
         entries = [side.entry_id for side in match.sides.all()]
-        for following in (
-            online_matches.due_matches().filter(sides__entry__in=entries, tables=None).values_list("pk", flat=True)
-        ):
-            queue_task("games.align", following)
+        next_matches = online_matches.due_matches().filter(sides__entry__in=entries, tables=None)
+        for next_id in next_matches.values_list("pk", flat=True):
+            queue_task("games.align", next_id)
         return
 
-    moves_at = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
-    missing = {board: players for board, players in _boards(match).items() if board not in moves_at}
-    waiting = False
+    move_numbers = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
+    missing = {board: players for board, players in _players_by_board(match).items() if board not in move_numbers}
+    is_queued = False
     if missing and online_matches.due_matches().filter(pk=match_id).exists():
-        # A match that has a table, or has begun, gets all that it needs.
-        waiting = not moves_at and match.state == Match.State.READY and not capacity.has_room_for_match(match)
-        if not waiting:
-            _open_missing(match, missing)
-    online_matches.mark_queued(match, waiting)
-    if match.state == Match.State.READY and any(moves_at.values()):
+        # A match that has begun, or already has a table, gets its other tables even when the site is full.
+        is_queued = not move_numbers and match.state == Match.State.READY and not capacity.has_room_for_match(match)
+        if not is_queued:
+            _open_missing_tables(match, missing)
+    online_matches.mark_queued(match, is_queued)
+    if match.state == Match.State.READY and any(move_numbers.values()):
         online_matches.mark_playing(match)
 
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:
-    """Gives the match as it found it."""
-    with lock_table(table_id) as sitting:
-        table = sitting.table
-        # In this order: once a result is seen to be processed, the match read after it reflects that.
+    """Let a table go on to its next game, or close it. Return the match as it was read under the table's lock."""
+    with lock_table(table_id) as state:
+        table = state.table
+        # Read the results before the match: if they are processed, the match is then sure to include them.
         pending = table.games.filter(result__processed=False).exists()
         match = match_queries.matches_with_sides().get(pk=match_id)
         if pending or table.state == Table.State.CLOSED:
             return match
-        score_moved = match.attempt == table.attempt and match.games not in (None, table.games_won)
-        if score_moved:
+        score_changed = match.attempt == table.attempt and match.games not in (None, table.games_won)
+        if score_changed:
             table.games_won = match.games
-        if note := _why_close(match, table, sitting.seats):
-            saving.close_table(sitting, note)
+        if note := _reason_to_close(match, table, state.seats):
+            saving.close_table(state, note)
         elif table.state == Table.State.SCORING:
             table.state = Table.State.PLAYING
-            saving.save_table(sitting)
-        elif score_moved:
-            saving.save_table(sitting)
+            saving.save_table(state)
+        elif score_changed:
+            saving.save_table(state)
     if table.state == Table.State.CLOSED:
         broadcast_change(match.stage.competition.club_id)
     return match
 
 
-def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
+def _reason_to_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
+    """Return the note to show the players if the table must close, or None if it may go on."""
     if match.attempt != table.attempt:
         return "A result was corrected, so this match starts again."
     if match.state == Match.State.VOID:
@@ -87,22 +88,22 @@ def _why_close(match: Match, table: Table, seats: list[Seat]) -> str | None:
     if not match.is_open:
         winner = next((side for side in match.sides.all() if side.entry_id == match.winner_id), None)
         how = " by walkover" if match.outcome == Match.Outcome.WALKOVER else ""
-        return f"The match goes to {winner}{how}." if winner else "The match is over, with no one winner."
+        return f"The match goes to {winner}{how}." if winner else "The match is over, with no outright winner."
     if not match.online:
         return "An organiser has moved this match to paper."
     if match.postponed or (match.starts_at and match.starts_at > timezone.now()):
         return "This match has been moved to another time."
     if table.state == Table.State.PLAYING:
         return None
-    if [seat.stands_in_for or seat.player for seat in seats] != _boards(match).get(table.board):
-        return "The line-up has changed. Those who are playing will find their table on the event's page."
-    if table.state == Table.State.SCORING and not _has_room(match):
+    if [seat.stands_in_for or seat.player for seat in seats] != _players_by_board(match).get(table.board):
+        return "The line-up has changed. If you are still playing, find your table on the event's page."
+    if table.state == Table.State.SCORING and not _can_start_another_game(match):
         return "The match's last games are being played at the other tables."
     return None
 
 
-def _has_room(match: Match) -> bool:
-    """A match of a set number of games starts no more than it has left."""
+def _can_start_another_game(match: Match) -> bool:
+    """Return whether another game may start. A match of a set number of games starts no more than it has left."""
     left = match.stage.competition.match_rule.games_left(match.games or [0])
     if left is None:
         return True
@@ -111,8 +112,8 @@ def _has_room(match: Match) -> bool:
     return busy < left
 
 
-def _boards(match: Match) -> Boards:
-    """The tables that every side can fill. Partners sit opposite."""
+def _players_by_board(match: Match) -> PlayersByBoard:
+    """Return the players for each board that every side can fill, seated so that partners are opposite."""
     sides = [team_line_ups.line_ups_by_table(match.stage.competition, side) for side in match.sides.all()]
     return {
         board: [player for row in zip(*(side[board] for side in sides), strict=True) for player in row]
@@ -121,24 +122,24 @@ def _boards(match: Match) -> Boards:
     }
 
 
-def _open_missing(match: Match, boards: Boards) -> None:
-    in_use = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
+def _open_missing_tables(match: Match, boards: PlayersByBoard) -> None:
+    taken_seats = Seat.objects.filter(table__in=open_tables().filter(match=match, attempt=match.attempt))
     for board, players in boards.items():
         # A substitute from another table must finish their game there first.
-        if not in_use.filter(player__in=players).exists() and _has_room(match):
+        if not taken_seats.filter(player__in=players).exists() and _can_start_another_game(match):
             # Another worker may be opening the same table; the database lets only one of them.
             with suppress(IntegrityError):
-                _open(match, board, players)
+                _open_table(match, board, players)
 
 
-def _open(match: Match, board: int, players: list[Player]) -> None:
+def _open_table(match: Match, board: int, players: list[Player]) -> None:
     competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
-    seats = [seating.reserve_seat(player) for player in players]
+    seats = [reserve_seat(player) for player in players]
     for number, seat in enumerate(seats):
         seat.entry = sides[rules.side_of(number)].entry
-    several = competition.entry_kind == "team" and competition.options.tables > 1
+    has_several_tables = competition.entry_kind == "team" and competition.options.tables > 1
     table = Table(
-        title=f"{competition} · {match.label}{f' · Table {board}' if several else ''}",
+        title=f"{competition} · {match.label}{f' · Table {board}' if has_several_tables else ''}",
         club=competition.club,
         match=match,
         attempt=match.attempt,
@@ -150,31 +151,34 @@ def _open(match: Match, board: int, players: list[Player]) -> None:
         reserve_seconds=competition.options.clock.reserve_seconds,
         games_won=match.games or [],
     )
-    seating.create_table(table, rules, seats)
+    create_table(table, rules, seats)
     broadcast_change(competition.club_id)
 
 
 def release_tables(match_ids: Collection[int]) -> None:
     """Detach the tables of matches that are about to be deleted, and close them. The caller holds the club's lock."""
-    still_open = list(open_tables().filter(match__in=match_ids).values_list("pk", flat=True))
+    open_ids = list(open_tables().filter(match__in=match_ids).values_list("pk", flat=True))
     tables = Table.objects.filter(match__in=match_ids)
-    tables.filter(pk__in=still_open).update(state=Table.State.CLOSED, closing_note="An organiser took the draw back.")
+    tables.filter(pk__in=open_ids).update(state=Table.State.CLOSED, closing_note="An organiser took the draw back.")
     Seat.objects.filter(table__in=tables).update(entry=None, stands_in_for=None)
     tables.update(match=None, attempt=None, rated=False, revision=F("revision") + 1)
-    for table_id in still_open:
+    for table_id in open_ids:
         transaction.on_commit(partial(saving.rebroadcast, table_id), robust=True)
 
 
 def arrival_times(match: Match) -> dict[int, datetime]:
-    """A table that has closed since the agreed time counts too, since the other side may have changed its line-up."""
+    """Return, by entry id, when each entry first had a whole line-up seated at one of the match's tables.
+
+    A closed table counts if it opened since the agreed time, as the other side may have closed it with a new line-up.
+    """
     counted = ~Q(state=Table.State.CLOSED)
     if match.starts_at:
         counted |= Q(created_at__gte=match.starts_at)
     seats = Seat.objects.filter(table__in=Table.objects.filter(counted, match=match, attempt=match.attempt))
     line_ups = defaultdict(list)
     for seat in seats.select_related("table"):
-        # A bot has been there since the table opened.
+        # A bot counts as having arrived when the table opened.
         arrived_at = seat.arrived_at or (seat.table.created_at if seat.controller else None)
         line_ups[seat.table_id, seat.entry_id].append(arrived_at)
-    whole = [(max(filter(None, times)), entry) for (_, entry), times in line_ups.items() if entry and all(times)]
-    return {entry: moment for moment, entry in sorted(whole, reverse=True)}
+    complete = [(max(filter(None, times)), entry) for (_, entry), times in line_ups.items() if entry and all(times)]
+    return {entry: moment for moment, entry in sorted(complete, reverse=True)}

@@ -1,1 +1,1 @@
-"""The pages of live play. They are thin: the logic is one level up."""
+"""This package holds the views of live play."""

@@ -1,4 +1,4 @@
-"""Getting a game."""
+"""These views get a person into a game: the lobby, a new table, a guest's seat and a rematch."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,14 +17,16 @@ from tournaments.clubs.permissions import Power, open_club
 from tournaments.models import Club
 
 
-def the_lobby(request: HttpRequest) -> HttpResponse:
+def show_lobby(request: HttpRequest) -> HttpResponse:
     person = participants.from_request(request)
     context = {
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
         "clubs": Club.objects.filter(memberships__user=person.user) if person.user else [],
         "presets": engine.PRESETS,
-        "own": sorted(lobby.describe_tables(person, lobby.own_tables(person)), key=lambda each: not each.own_turn),
+        "own": sorted(
+            lobby.describe_tables(person, lobby.own_tables(person)), key=lambda listing: not listing.own_turn
+        ),
         "to_join": lobby.describe_tables(person, lobby.joinable_tables(person)),
         "to_watch": lobby.describe_tables(person, lobby.watchable_tables(person)),
         "finished": lobby.finished_games(person),
@@ -38,7 +40,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     if preset not in engine.PRESETS:
         raise Invalid("There is no such game.")
     _require_host(request)
-    return redirect(casual.play_against_bots(_admit(request), preset, _origin(request)))
+    return redirect(casual.play_against_bots(_admit_person(request), preset, _origin(request)))
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
@@ -49,13 +51,13 @@ def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     form = TableForm(post_data(request), request.GET, person, club)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            terms, host = form.terms(), _admit(request, form.cleaned_data.get("name", ""))
-            return redirect(casual.host_table(host, terms, _origin(request)))
+            settings, host = form.table_settings(), _admit_person(request, form.cleaned_data.get("name", ""))
+            return redirect(casual.host_table(host, settings, _origin(request)))
     return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
 
 
 def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    """For someone with no account, who has only to give a name."""
+    """Ask a guest for a name and seat them. A signed-in user takes a seat over the table's socket instead."""
     person = participants.from_request(request)
     table = get_visible_table(person, code)
     seated = table.seats.filter(person.seats).exists()
@@ -66,7 +68,7 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     form = GuestForm(post_data(request), person)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            seats.sit(table.pk, _admit(request, form.cleaned_data["name"]), number)
+            seats.sit(table.pk, _admit_person(request, form.cleaned_data["name"]), number)
             return redirect(table)
     return render(request, "games/join.html", {"form": form, "table": table})
 
@@ -76,7 +78,7 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     table = get_visible_table(person, code)
     if request.method != "POST":
         return redirect(table)
-    _limit_tables(request)
+    _spend_rate_limit(request)
     return redirect(casual.open_rematch(table.pk, person, _origin(request)))
 
 
@@ -85,12 +87,13 @@ def _require_host(request: HttpRequest) -> None:
         raise Forbidden("Sign in to start a game.")
 
 
-def _admit(request: HttpRequest, name: str = "") -> participants.Person:
-    _limit_tables(request)
+def _admit_person(request: HttpRequest, name: str = "") -> participants.Person:
+    """Count the request against the rate limit and return its person, who becomes a guest if not signed in."""
+    _spend_rate_limit(request)
     return participants.from_request_or_new_guest(request, name)
 
 
-def _limit_tables(request: HttpRequest) -> None:
+def _spend_rate_limit(request: HttpRequest) -> None:
     if request.user.is_authenticated:
         rate_limits.NEW_TABLES.spend(str(request.user.pk))
     else:

@@ -1,4 +1,6 @@
-"""A finished game. Everything here shows every card, so none of it answers for a game still in play."""
+"""These views replay a finished game. They show every card, so they answer 404 for a game that is still in play."""
+
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -16,41 +18,45 @@ from tournaments.models import Result
 
 
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    game = finished_game(request, code, number)
-    names, played = replays.player_names(game), engine.replay(records.build_record(game))
-    context = {
-        "game": game,
-        "table": game.table,
-        "preset": engine.PRESETS[game.table.preset],
-        "verdict": replays.describe_outcome(game, names, played),
-        "hands": range(1, len(played.hands) + 1),
-        "others": game.table.games.exclude(winner=None).exclude(pk=game.pk),
+    game = get_finished_game(request, code, number)
+    context = game_context(game) | {
+        "other_games": game.table.games.exclude(winner=None).exclude(pk=game.pk),
         "link": absolute_url(request, game.get_absolute_url()),
         "pace": settings.PACE,
     }
     return render(request, "games/replay.html", context)
 
 
-def hand(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
-    return JsonResponse({"steps": replays.reveal_hand(finished_game(request, code, number), hand)})
+def hand_steps(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
+    return JsonResponse({"steps": replays.reveal_hand(get_finished_game(request, code, number), hand)})
 
 
-def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    game = finished_game(request, code, number)
-    about = {
-        "players": replays.player_names(game),
-        "winner": game.winner,
-        "ending": game.ending,
-        "at": game.finished_at,
-    }
-    disposition = f'attachment; filename="all-fours-{code}-{number}.json"'
-    return JsonResponse(records.build_record(game) | {"table": about}, headers={"Content-Disposition": disposition})
+def download_record(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    game = get_finished_game(request, code, number)
+    names, file_name = replays.player_names(game), f"all-fours-{code}-{number}.json"
+    about = {"players": names, "winner": game.winner, "ending": game.ending, "at": game.finished_at}
+    headers = {"Content-Disposition": f'attachment; filename="{file_name}"'}
+    return JsonResponse(records.build_record(game) | {"table": about}, headers=headers)
 
 
-def of_result(request: HttpRequest, result_id: int) -> HttpResponse:
+def result_replay(request: HttpRequest, result_id: int) -> HttpResponse:
     require(current_user(request), find(Result.objects.all(), pk=result_id).club, Power.SEE)
     return redirect(find(Game.objects.all(), result=result_id))
 
 
-def finished_game(request: HttpRequest, code: str, number: int) -> Game:
-    return find(get_visible_table(participants.from_request(request), code).games.exclude(winner=None), number=number)
+def get_finished_game(request: HttpRequest, code: str, number: int) -> Game:
+    table = get_visible_table(participants.from_request(request), code)
+    return find(table.games.exclude(winner=None), number=number)
+
+
+def game_context(game: Game) -> dict[str, Any]:
+    """Return the template context that a game's replay and its review share."""
+    names, final = replays.player_names(game), engine.replay(records.build_record(game))
+    return {
+        "game": game,
+        "table": game.table,
+        "preset": engine.PRESETS[game.table.preset],
+        "names": names,
+        "verdict": replays.describe_outcome(game, names, final),
+        "hands": range(1, len(final.hands) + 1),
+    }

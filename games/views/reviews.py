@@ -1,44 +1,35 @@
-"""The coach's review of a finished game."""
+"""These views request and show the coach's review of a finished game."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-import engine
 from core.rate_limits import network_key
 from games.coach import review_report, reviews
-from games.history import records, replays
 from games.models import Review
 from games.play import participants
-from games.views.replays import finished_game
+from games.views.replays import game_context, get_finished_game
 from tournaments.clubs.permissions import find
 
 
-def review(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    """Anyone who may replay the game may have it reviewed. That takes a POST, so that a crawler sets nothing off."""
-    game, person = finished_game(request, code, number), participants.from_request(request)
+def show_review(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    """Show a review to anyone who may replay the game. Requesting one takes a POST, so that crawlers start none."""
+    game, person = get_finished_game(request, code, number), participants.from_request(request)
     if request.method == "POST":
-        reviews.request_review(
-            game, f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))
-        )
+        requester = f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))
+        reviews.request_review(game, requester)
         return redirect("games:review", code, number)
 
-    names, row = replays.player_names(game), Review.objects.filter(game=game).first()
-    context = {
-        "game": game,
-        "table": game.table,
-        "preset": engine.PRESETS[game.table.preset],
-        "verdict": replays.describe_outcome(game, names, engine.replay(records.build_record(game))),
-        "review": row,
-    }
-    if row and row.state == Review.State.DONE:
+    review = Review.objects.filter(game=game).first()
+    context = game_context(game) | {"review": review}
+    if review and review.state == Review.State.DONE:
         own_seat = game.table.seats.filter(person.seats).values_list("number", flat=True).first()
-        context["report"] = review_report.build_report(game, reviews.load_findings(row), names, own_seat)
+        context["report"] = review_report.build_report(game, reviews.load_findings(review), context["names"], own_seat)
         return render(request, "games/review.html", context)
-    if row and row.state == Review.State.WAITING:
-        context["ahead"] = reviews.count_ahead(row)
+    if review and review.state == Review.State.WAITING:
+        context["ahead"] = reviews.count_ahead(review)
     return render(request, "games/review_pending.html", context)
 
 
-def progress(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    row = find(Review.objects.defer("findings"), game=finished_game(request, code, number))
-    return JsonResponse({"state": row.state, "progress": row.progress})
+def review_progress(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    review = find(Review.objects.defer("findings"), game=get_finished_game(request, code, number))
+    return JsonResponse({"state": review.state, "progress": review.progress})

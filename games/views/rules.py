@@ -1,4 +1,4 @@
-"""The rules of a preset, a competition or a table, written out from the very value that the engine plays by."""
+"""These views show the rules of a preset, table or competition, written from the `Rules` that the engine plays by."""
 
 from typing import Any
 
@@ -18,37 +18,39 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "games/rules_index.html", {"presets": engine.PRESETS})
 
 
-def of_preset(request: HttpRequest, name: str) -> HttpResponse:
+def preset_rules(request: HttpRequest, name: str) -> HttpResponse:
     if name not in engine.PRESETS:
         raise NotFound("There is no such game.")
     counts = engine.PRESETS[name].players
     players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
-    context = _written_out(name, engine.preset(name, players=players))
-    context |= {"name": name, "counts": sorted(counts), "may_host": participants.from_request(request).may_host}
+    context = _rulebook_context(name, engine.preset(name, players=players))
+    context |= {"name": name, "player_counts": sorted(counts), "may_host": participants.from_request(request).may_host}
     return render(request, "games/rules.html", context)
 
 
-def of_table(request: HttpRequest, code: str) -> HttpResponse:
+def table_rules(request: HttpRequest, code: str) -> HttpResponse:
     table = get_visible_table(participants.from_request(request), code)
-    context = _written_out(table.preset, engine.Rules.from_dict(table.position["rules"]))
+    context = _rulebook_context(table.preset, engine.Rules.from_dict(table.position["rules"]))
     return render(request, "games/rules.html", context | {"table": table})
 
 
-def of_competition(request: HttpRequest, competition_id: int) -> HttpResponse:
+def competition_rules(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(current_user(request), competition_id)
-    context = _written_out(competition.preset, competition.game_rules)
+    context = _rulebook_context(competition.preset, competition.game_rules)
     return render_club_page(request, access, "games/competition_rules.html", competition=competition, **context)
 
 
-def _written_out(name: str, rules: engine.Rules) -> dict[str, Any]:
-    """A clause that the preset does not have, for as many players, is a house rule."""
+def _rulebook_context(name: str, rules: engine.Rules) -> dict[str, Any]:
+    """Return the context of `rulebook.html`, which marks any clause that the preset lacks as a house rule."""
     preset = engine.PRESETS[name]
     usual = engine.preset(name, players=rules.players, partnerships=rules.partnerships)
     return {
         "preset": preset,
         "rules": rules,
         "sections": engine.rulebook(rules, preset.to_the_right),
-        "usual": {clause for section in engine.rulebook(usual, preset.to_the_right) for clause in section.clauses},
+        "usual_clauses": {
+            clause for section in engine.rulebook(usual, preset.to_the_right) for clause in section.clauses
+        },
         "forfeit_at": clocks.TIME_OUTS_TO_FORFEIT,
         "stand_in_at": clocks.TIME_OUTS_TO_LOSE_SEAT,
     }

@@ -1,4 +1,4 @@
-"""A table, and the pages beside it for a player's complaint and an organiser's answer."""
+"""These views show a live table, the page for flagging it and the referee's page."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -10,7 +10,7 @@ import engine
 from core.errors import Conflict, Invalid
 from core.forms import post_data, refusals_as_form_errors
 from engine.text.commentary import side_name
-from games.forms import FlagForm, RulingForm
+from games.forms import FlagForm, RefereeForm
 from games.live import chat
 from games.models import Table
 from games.models.chat import CHAT_LENGTH
@@ -26,20 +26,20 @@ from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import User
 
 
-def table(request: HttpRequest, code: str) -> HttpResponse:
-    """The page holds no cards. They come over the socket."""
+def show_table(request: HttpRequest, code: str) -> HttpResponse:
+    """Render the table's page without any cards, which arrive over the socket."""
     person = participants.from_request(request)
-    shown = get_visible_table(person, code)
-    granted = get_access(person.user, shown.club) if shown.club else None
+    table = get_visible_table(person, code)
+    access = get_access(person.user, table.club) if table.club else None
     context = {
-        "table": shown,
-        "competition": shown.match.stage.competition if shown.match else None,
-        "preset": engine.PRESETS[shown.preset],
-        "house_rules": describe_house_rules(shown.preset, engine.Rules.from_dict(shown.position["rules"])),
-        "link": absolute_url(request, shown.get_absolute_url()),
-        "may_sit": granted is None or granted.has(Power.PLAY),
+        "table": table,
+        "competition": table.match.stage.competition if table.match else None,
+        "preset": engine.PRESETS[table.preset],
+        "house_rules": describe_house_rules(table.preset, engine.Rules.from_dict(table.position["rules"])),
+        "link": absolute_url(request, table.get_absolute_url()),
+        "may_sit": access is None or access.has(Power.PLAY),
         "is_known": bool(person.user or person.linked),
-        "may_referee": granted is not None and granted.has(Power.ORGANISE),
+        "may_referee": access is not None and access.has(Power.ORGANISE),
         "chat_length": CHAT_LENGTH,
         "pace": settings.PACE,
     }
@@ -47,59 +47,59 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @login_required
-def flag(request: SignedInRequest, code: str) -> HttpResponse:
-    shown = get_visible_table(participants.from_request(request), code)
-    flags.require_player(request.user, shown)
+def flag_table(request: SignedInRequest, code: str) -> HttpResponse:
+    table = get_visible_table(participants.from_request(request), code)
+    flags.require_player(request.user, table)
     form, sent = FlagForm(post_data(request)), "sent" in request.GET
     if form.is_valid():
         with refusals_as_form_errors(form):
-            flags.raise_flag(request.user, shown, form.cleaned_data["reason"])
+            flags.raise_flag(request.user, table, form.cleaned_data["reason"])
             return redirect(f"{request.path}?sent")
-    return render(request, "games/flag.html", {"form": form, "table": shown, "sent": sent})
+    return render(request, "games/flag.html", {"form": form, "table": table, "sent": sent})
 
 
 @login_required
 def referee(request: SignedInRequest, code: str) -> HttpResponse:
     person = participants.from_request(request)
-    shown = get_visible_table(person, code)
-    granted = refereeing.require_referee(request.user, shown)
+    table = get_visible_table(person, code)
+    access = refereeing.require_referee(request.user, table)
     if request.method == "POST":
         try:
-            _rule(request.user, shown, RulingForm(request.POST))
+            _apply_referee_action(request.user, table, RefereeForm(request.POST))
         except (Conflict, Invalid) as refusal:
             messages.error(request, refusal.message)
         return redirect(request.path)
-    sitting = load_state(shown)
-    rules, playing_here = sitting.game.rules, any(person.has_claim_to(seat) for seat in sitting.seats)
+    state = load_state(table)
+    rules, playing_here = state.game.rules, any(person.has_claim_to(seat) for seat in state.seats)
     return render_club_page(
         request,
-        granted,
+        access,
         "games/referee.html",
-        table=shown,
-        sitting=sitting,
-        verdict="" if shown.winner is None else describe_win(sitting.game, sitting.names, shown.winner, shown.ending),
-        sides=[(side_name(rules, side, sitting.names), score) for side, score in enumerate(sitting.game.scores)],
+        table=table,
+        state=state,
+        verdict="" if table.winner is None else describe_win(state.game, state.names, table.winner, table.ending),
+        sides=[(side_name(rules, side, state.names), score) for side, score in enumerate(state.game.scores)],
         seats=[
-            (seat, refereeing.seat_fingerprint(seat), with_labels(refereeing.eligible_substitutes(shown, seat)))
-            for seat in sitting.seats
+            (seat, refereeing.seat_fingerprint(seat), with_labels(refereeing.eligible_substitutes(table, seat)))
+            for seat in state.seats
         ],
-        awaited=visits.awaited_seats(sitting),
-        flags=shown.flags.select_related("raised_by"),
-        chat=chat.visible_lines(shown, seated=playing_here),
-        finished=shown.games.exclude(winner=None),
+        awaited=visits.awaited_seats(state),
+        flags=table.flags.select_related("raised_by"),
+        chat=chat.visible_lines(table, seated=playing_here),
+        finished=table.games.exclude(winner=None),
     )
 
 
-def _rule(actor: User, shown: Table, form: RulingForm) -> None:
-    chosen = form.checked()
-    match chosen["do"]:
+def _apply_referee_action(actor: User, table: Table, form: RefereeForm) -> None:
+    data = form.require_valid()
+    match data["do"]:
         case "pause" | "resume":
-            refereeing.set_paused(actor, shown, chosen["do"] == "pause")
+            refereeing.set_paused(actor, table, data["do"] == "pause")
         case "award":
-            refereeing.award_game(actor, shown, chosen["game"], chosen["side"])
+            refereeing.award_game(actor, table, data["game"], data["side"])
         case "substitute":
-            refereeing.seat_substitute(actor, shown, chosen["seat"], chosen["player"], form.data.get("seen"))
+            refereeing.seat_substitute(actor, table, data["seat"], data["player"], form.data.get("seen"))
         case "close":
-            refereeing.close_table(actor, shown)
+            refereeing.close_table(actor, table)
         case "settle":
-            flags.settle_flag(actor, shown, chosen["flag"])
+            flags.settle_flag(actor, table, data["flag"])

@@ -1,0 +1,1 @@
+"""This package shows, edits, merges, exports and anonymises a player."""

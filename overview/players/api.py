@@ -1,3 +1,5 @@
+"""Defines the API routes that change, merge, export and anonymise a player."""
+
 from typing import Any
 
 from ninja import Field, Router
@@ -32,7 +34,7 @@ def change_player(request: ApiRequest, id: int, body: PlayerChanges) -> Player:
 
 @router.post("/players/{int:id}/merge", response=responses(200, PlayerOut))
 def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
-    """This player takes the duplicate's results, entries and account, and the ratings are replayed."""
+    """Give this player the duplicate's results, entries and account, delete the duplicate, and replay the ratings."""
     kept = find_player(id)
     club = require(request.auth, kept.club, Power.ORGANISE).club
     return merge.merge_players(request.auth, kept, players_by_id(club, [body.duplicate], "duplicate")[0])
@@ -40,11 +42,11 @@ def merge_players(request: ApiRequest, id: int, body: Merge) -> Player:
 
 @router.get("/players/{int:id}/data", response=responses(200, dict[str, Any]))
 def player_data(request: ApiRequest, id: int) -> dict[str, Any]:
-    """All that the club holds about a player, for them or for an organiser."""
+    """Return all that the club holds about a player. Only the player or an organiser may ask."""
     return privacy.export_player_data(request.auth, find_player(id))
 
 
 @router.post("/players/{int:id}/anonymise", response=responses(200, PlayerOut))
 def anonymise_player(request: ApiRequest, id: int) -> Player:
-    """Erases the name and details for good. No result or rating changes."""
+    """Erase a player's name and details permanently. No result or rating changes."""
     return privacy.anonymise(request.auth, find_player(id))

@@ -1,3 +1,5 @@
+"""Defines the forms for a player's details, as the player and as an organiser see them."""
+
 from django import forms
 
 from tournaments.accounts.forms import AccountNameForm
@@ -10,8 +12,12 @@ class OwnDetailsForm(AccountNameForm):
 
 class DetailsForm(OwnDetailsForm):
     number = forms.CharField(label="Membership number", required=False)
-    rating = forms.FloatField(label="Starting rating", help_text="Changing it replays their games.", required=False)
+    rating = forms.FloatField(
+        label="Starting rating",
+        help_text="If you change this, the ratings are worked out again from their first game.",
+        required=False,
+    )
 
     def clean_rating(self) -> float | None:
-        """An emptied field means the usual starting rating."""
+        """Treat an emptied field as the default starting rating."""
         return START_RATING if self.data.get("rating") == "" else self.cleaned_data["rating"]

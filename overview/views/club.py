@@ -1,3 +1,5 @@
+"""These views show a club's home page and its lists of events and results."""
+
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -11,11 +13,11 @@ from tournaments.ratings.leaderboards import load_leaderboard
 from tournaments.results import friendlies
 
 
-def club(request: HttpRequest, slug: str) -> HttpResponse:
+def club_home(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     access = open_club(user, slug)
     competitions = _competitions(access.club)
-    boards = [(pool, label, load_leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
+    leaderboards = [(pool, label, load_leaderboard(access.club, pool, limit=5)) for pool, label in Pool.choices]
     return render_club_page(
         request,
         access,
@@ -25,31 +27,31 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         seasons=Season.objects.filter(league__club=access.club, closed_at=None).select_related("league"),
         current=competitions.exclude(state=Competition.State.FINISHED),
         finished=competitions.filter(state=Competition.State.FINISHED)[:3],
-        boards=[board for board in boards if board[2]],
+        leaderboards=[(pool, label, rows) for pool, label, rows in leaderboards if rows],
         results=_results(access.club)[:6],
-        friendlies=_waiting(access),
+        friendlies=_unconfirmed_friendlies(access),
         player_count=access.club.players.count(),
     )
 
 
-def competitions(request: HttpRequest, slug: str) -> HttpResponse:
+def competition_list(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     page = Paginator(_competitions(access.club), 30).get_page(request.GET.get("page"))
     return render_club_page(request, access, "overview/competitions.html", page=page)
 
 
-def results(request: HttpRequest, slug: str) -> HttpResponse:
+def result_list(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(current_user(request), slug)
     page = Paginator(_results(access.club), 30).get_page(request.GET.get("page"))
-    return render_club_page(request, access, "overview/results.html", page=page, friendlies=_waiting(access))
-
-
-def _waiting(access: Access) -> list[Result]:
-    return (
-        list(friendlies.list_unconfirmed(access.user, access.club, scoring=access.has(Power.SCORE)))
-        if access.user
-        else []
+    return render_club_page(
+        request, access, "overview/results.html", page=page, friendlies=_unconfirmed_friendlies(access)
     )
+
+
+def _unconfirmed_friendlies(access: Access) -> list[Result]:
+    if access.user is None:
+        return []
+    return list(friendlies.list_unconfirmed(access.user, access.club, scoring=access.has(Power.SCORE)))
 
 
 def _competitions(club: Club) -> QuerySet[Competition]:
@@ -63,5 +65,5 @@ def _competitions(club: Club) -> QuerySet[Competition]:
 
 
 def _results(club: Club) -> QuerySet[Result]:
-    standing = club.results.filter(status=Result.Status.STANDS).reverse()
-    return standing.select_related("match__stage__competition").prefetch_related("sides__line_up", "sides__entry")
+    results = club.results.filter(status=Result.Status.STANDS).reverse()
+    return results.select_related("match__stage__competition").prefetch_related("sides__line_up", "sides__entry")

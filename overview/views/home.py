@@ -1,3 +1,7 @@
+"""These views show the front page and a user's own matches and notices."""
+
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Q
@@ -11,8 +15,10 @@ from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import can_found_clubs
 from tournaments.clubs.views.rendering import absolute_url
 from tournaments.leagues import feeds
-from tournaments.models import Club, Notice
+from tournaments.models import Club, Notice, User
 from tournaments.results import friendlies
+
+_MAX_PUBLIC_CLUBS = 12
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -20,16 +26,12 @@ def home(request: HttpRequest) -> HttpResponse:
     clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
     public = clubs.filter(is_public=True).order_by("-player_count", "sort_key")
     if user is None:
-        return render(request, "overview/welcome.html", {"public": public[:12], "open": settings.SIGNUP == "open"})
+        context = {"public_clubs": public[:_MAX_PUBLIC_CLUBS], "signup_is_open": settings.SIGNUP == "open"}
+        return render(request, "overview/welcome.html", context)
     own = list(clubs.filter(memberships__user=user).order_by("sort_key"))
-    context = {
-        "clubs": own,
-        "revision": sum(club.revision for club in own),
-        "public": public.exclude(pk__in=[club.pk for club in own])[:12],
-        "play_links": links.user_links(user),
-        "flags": flags.unsettled_flags(user),
+    context = _shared_context(user, own) | {
+        "public_clubs": public.exclude(pk__in=[club.pk for club in own])[:_MAX_PUBLIC_CLUBS],
         "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
-        "friendlies": friendlies.list_unconfirmed(user),
         "may_found": can_found_clubs(user),
     }
     return render(request, "overview/home.html", context)
@@ -41,22 +43,27 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         # A notice that came after the page was shown stays unread.
         newest = request.POST.get("newest", "")[:18]
-        shown = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
-        shown.filter(read_at=None).update(read_at=timezone.now())
+        notices = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
+        notices.filter(read_at=None).update(read_at=timezone.now())
         return redirect("overview:my-matches")
-    items, clubs = build_agenda(user), list(Club.objects.filter(memberships__user=user))
-    players = user.players.select_related("club")
-    context = {
-        "clubs": clubs,
-        "revision": sum(club.revision for club in clubs),
-        "play_links": links.user_links(user),
-        "flags": flags.unsettled_flags(user),
-        "friendlies": friendlies.list_unconfirmed(user),
+    items, players = build_agenda(user), user.players.select_related("club")
+    context = _shared_context(user, list(Club.objects.filter(memberships__user=user))) | {
         "to_do": [item for item in items if item.task],
         "coming": [item for item in items if not item.task],
         "notices": user.notices.exclude(kind=Notice.Kind.ADDRESS)[:30],
         "unread": user.notices.filter(read_at=None).exists(),
         "mail_is_on": settings.MAIL_IS_ON,
-        "feeds": [(f"{each} at {each.club}", absolute_url(request, feeds.feed_path(each))) for each in players],
+        "feeds": [(f"{player} at {player.club}", absolute_url(request, feeds.feed_path(player))) for player in players],
     }
     return render(request, "overview/my_matches.html", context)
+
+
+def _shared_context(user: User, clubs: list[Club]) -> dict[str, Any]:
+    """Return what both pages show, with the revision that makes them refresh when any of the clubs changes."""
+    return {
+        "clubs": clubs,
+        "revision": sum(club.revision for club in clubs),
+        "play_links": links.user_links(user),
+        "flags": flags.unsettled_flags(user),
+        "friendlies": friendlies.list_unconfirmed(user),
+    }

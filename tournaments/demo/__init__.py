@@ -1,1 +1,1 @@
-"""The sample club."""
+"""This package builds the sample club that `allfours serve --demo` shows."""

@@ -1,10 +1,10 @@
-"""A made-up club whose past was played out by the engine, entered through the same doors as anyone's."""
+"""Builds a made-up club. The engine plays its past games, and the site's ordinary functions enter the results."""
 
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,24 +12,26 @@ from django.utils.crypto import salted_hmac
 
 import engine
 import engine.bots
-from tournaments.clubs import players as club_players
-from tournaments.competitions import setup
+from tournaments.clubs.players import add_players
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, team_line_ups
-from tournaments.competitions.matches import match_queries, online_matches
+from tournaments.competitions.matches import online_matches
+from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import process_pending
+from tournaments.competitions.setup import CompetitionSettings, create_competition
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.points_race import PointsRace
 from tournaments.pairing.ranking.schemes import READY_MADE
-from tournaments.results import entry, friendlies
+from tournaments.results import friendlies
+from tournaments.results.entry import enter_result
 from tournaments.results.match_score import GameScore, Score
 from tournaments.spreadsheets.importing import import_jobs
 
-#: Each sample player, and how often they find the club bot's card rather than the easy bot's.
-_PEOPLE = {
+#: A sample player's skill is the chance that they make the `club` bot's move rather than the `easy` bot's.
+_SKILL_BY_NAME = {
     "Ann Lee": 0.9,
     "Bo King": 0.6,
     "Cecil Baptiste": 1.0,
@@ -54,6 +56,8 @@ _TEAMS = (
 _ACCOUNTS = (("sample-ann", "Ann Lee", Role.OWNER), ("sample-bo", "Bo King", Role.MEMBER))
 _WEEKS = 12
 
+LineUps: TypeAlias = Sequence[Sequence[Player]]
+
 
 class SampleAccount(NamedTuple):
     username: str
@@ -63,7 +67,7 @@ class SampleAccount(NamedTuple):
 
 
 def sample_accounts() -> list[SampleAccount]:
-    """The passwords come from the site's secret key: no two sites share them, and each start prints the same."""
+    """Return the sample accounts. Their passwords derive from the secret key, so they are stable and differ by site."""
     return [
         SampleAccount(username, name, role, salted_hmac("allfours.demo", username).hexdigest()[:10])
         for username, name, role in _ACCOUNTS
@@ -72,126 +76,118 @@ def sample_accounts() -> list[SampleAccount]:
 
 @transaction.atomic
 def get_or_create_club() -> Club:
-    return Club.objects.filter(is_sample=True).first() or _SampleClub().build()
+    return Club.objects.filter(is_sample=True).first() or _SampleClubBuilder().build()
 
 
-class _SampleClub:
+class _SampleClubBuilder:
     def __init__(self) -> None:
-        self.chance = random.Random(4)
+        self.rng = random.Random(4)
         self.bots = {level: engine.bots.create(level, seed=4) for level in ("easy", "club")}
         self.club = Club.objects.create(
             name="Hang Jack Social Club", slug="sample", is_sample=True, time_zone="America/Port_of_Spain"
         )
-        users = {account.name: self._account(account) for account in sample_accounts()}
+        users = {account.name: self._create_account(account) for account in sample_accounts()}
         self.organiser, self.member = users["Ann Lee"], users["Bo King"]
-        self.people = club_players.add_players(self.organiser, self.club, list(_PEOPLE))
+        self.people = add_players(self.organiser, self.club, list(_SKILL_BY_NAME))
         for name, user in users.items():
             self.club.players.filter(name=name).update(user=user)
 
     def build(self) -> Club:
-        self._club_nights()
+        self._import_club_nights()
         singles = [[player] for player in self.people]
         pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]
         best_of_three = MatchRule("best-of", 3)
 
-        swiss = self._drawn(
-            setup.CompetitionSettings(name="Club Night Swiss", format="swiss", preset="pitch"), singles[:9]
-        )
-        self._play_rounds(swiss, 4, _evening(8) + timedelta(days=1))
-        cup = self._drawn(setup.CompetitionSettings(name="Founders' Cup", match_rule=best_of_three), singles)
-        self._play_rounds(cup, 4, _evening(5) + timedelta(days=1))
-        shield = self._drawn(
-            setup.CompetitionSettings(name="Pairs Shield", preset="trinidad", match_rule=best_of_three), pairs
-        )
-        self._play_rounds(shield, 3, _evening(2) + timedelta(days=1))
+        settings = CompetitionSettings(name="Club Night Swiss", format="swiss", preset="pitch")
+        swiss = self._start_event(settings, singles[:9])
+        self._play_rounds(swiss, 4, _club_night_start(8) + timedelta(days=1))
+        cup = self._start_event(CompetitionSettings(name="Founders' Cup", match_rule=best_of_three), singles)
+        self._play_rounds(cup, 4, _club_night_start(5) + timedelta(days=1))
+        settings = CompetitionSettings(name="Pairs Shield", preset="trinidad", match_rule=best_of_three)
+        shield = self._start_event(settings, pairs)
+        self._play_rounds(shield, 3, _club_night_start(2) + timedelta(days=1))
         race = PointsRace([10, 7, 5, 3], attendance=1, best=2)
-        series.save_series(
-            self.organiser, Series(club=self.club), "Player of the Year", race, [swiss.pk, cup.pk, shield.pk]
-        )
-        self._league()
-        self._event_in_progress()
+        event_ids = [swiss.pk, cup.pk, shield.pk]
+        series.save_series(self.organiser, Series(club=self.club), "Player of the Year", race, event_ids)
+        self._run_league()
+        self._start_championship()
 
-        plan = setup.CompetitionSettings(
+        settings = CompetitionSettings(
             name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three
         )
-        self._entered(plan, pairs[1:4])
+        self._create_event(settings, pairs[1:4])
         return self.club
 
-    def _league(self) -> None:
-        """Two divisions. Last season has closed, and this one is half played."""
-        ready, today = READY_MADE["yorkshire"], timezone.now().date()
-        plan = setup.CompetitionSettings(
+    def _run_league(self) -> None:
+        """Create a league of two divisions, with one closed season and one that is half played."""
+        scoring, today = READY_MADE["yorkshire"], timezone.now().date()
+        settings = CompetitionSettings(
             name="Season 1",
             entry_kind="team",
-            preset=ready.preset,
-            house_rules={"target": ready.target},
-            match_rule=ready.match_rule,
-            scheme=ready.scheme,
+            preset=scoring.preset,
+            house_rules={"target": scoring.target},
+            match_rule=scoring.match_rule,
+            scheme=scoring.scheme,
         )
         dates = {"starts_on": today - timedelta(weeks=11), "weekday": 1, "movers": 1}
-        season = seasons.create_season(self.organiser, self.club, "Pub League", plan, dates)
+        season = seasons.create_season(self.organiser, self.club, "Pub League", settings, dates)
         seasons.add_division(self.organiser, season)
         for index, (name, venue) in enumerate(_TEAMS):
             division = seasons.reload_season(season).divisions[index // 3]
             entry = registration.enter(self.organiser, division, self.people[index::6], title=name)
             seasons.set_venue(self.organiser, entry, venue)
         self._play_season(season)
-        following = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=3))
-        assert following is not None
-        seasons.change_season(self.organiser, following, {}, replace(plan, options=Options(legs=2)))
-        self._play_season(following)
+        next_season = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=3))
+        assert next_season is not None
+        seasons.change_season(self.organiser, next_season, {}, replace(settings, options=Options(legs=2)))
+        self._play_season(next_season)
 
     def _play_season(self, season: Season) -> None:
-        """Up to today."""
+        """Publish a season's fixtures and play those that are dated before now."""
         fixtures.publish_fixtures(self.organiser, seasons.reload_season(season))
-        for match in match_queries.matches_with_sides().filter(
-            stage__competition__season=season, starts_at__lt=timezone.now()
-        ):
+        for match in matches_with_sides().filter(stage__competition__season=season, starts_at__lt=timezone.now()):
             self._play_match(match, match.starts_at or timezone.now())
 
-    def _event_in_progress(self) -> None:
-        """Two quarter-finals are in. Each account has the next move: an online match against a bot."""
-        bots = club_players.add_players(self.organiser, self.club, ["Robo Rita", "Tin Tommy"], bot="club")
-        field = [*self.people[:6], *reversed(bots)]
-        plan = setup.CompetitionSettings(name="Club Championship", preset="seven-up")
-        championship = self._drawn(plan, [[player] for player in field], by_hand=True)
-        for match in match_queries.matches_with_sides().filter(stage__competition=championship):
+    def _start_championship(self) -> None:
+        """Start a knockout and play two quarter-finals, leaving each sample account an online match against a bot."""
+        bots = add_players(self.organiser, self.club, ["Robo Rita", "Tin Tommy"], bot="club")
+        entrants = [*self.people[:6], *reversed(bots)]
+        settings = CompetitionSettings(name="Club Championship", preset="seven-up")
+        championship = self._start_event(settings, [[player] for player in entrants], seeded=True)
+        for match in matches_with_sides().filter(stage__competition=championship):
             if not match.is_open or any(player.bot for side in self._line_ups(match) for player in side):
                 online_matches.set_online(self.organiser, match, True)
             else:
                 self._play_match(match, timezone.now())
 
-    def _club_nights(self) -> None:
-        """The past ones come in as a spreadsheet. Bo has recorded a friendly since, for Ann to confirm."""
+    def _import_club_nights(self) -> None:
+        """Import past club nights from a spreadsheet, and have Bo report a friendly for Ann to confirm."""
         rows = ["date,side a,side b,games a,games b"]
         for weeks_ago in range(_WEEKS, 0, -1):
-            rows += [f"{_evening(weeks_ago).isoformat()},{row}" for row in self._club_night()]
+            rows += [f"{_club_night_start(weeks_ago).isoformat()},{row}" for row in self._play_club_night()]
         job = Import(club=self.club, kind=Import.Kind.RESULTS, file_name="club-nights.csv", made_by=self.organiser)
         import_jobs.import_now(job, "\n".join(rows).encode())
         ann, bo = self.people[:2]
         friendlies.record_friendly(self.member, self.club, [[bo.pk], [ann.pk]], [2, 1])
 
-    def _club_night(self) -> Iterator[str]:
+    def _play_club_night(self) -> Iterator[str]:
+        """Play one night of singles and pairs, and yield each result as the cells of a CSV row after its date."""
         for preset, size in (("all-fours", 1), ("trinidad", 2)):
-            rules, mixed = engine.preset(preset), self.chance.sample(self.people, len(self.people))
-            sides = [mixed[index : index + size] for index in range(0, len(mixed), size)]
+            rules, shuffled = engine.preset(preset), self.rng.sample(self.people, len(self.people))
+            sides = [shuffled[index : index + size] for index in range(0, len(shuffled), size)]
             for table in zip(sides[::2], sides[1::2], strict=True):
                 winners = [self._play_game(rules, table).winner for _ in range(3)]
                 names = ",".join(" & ".join(map(str, side)) for side in table)
                 yield f"{names},{winners.count(0)},{winners.count(1)}"
 
-    def _entered(
-        self, plan: setup.CompetitionSettings, field: Sequence[Sequence[Player]], by_hand: bool = False
-    ) -> Competition:
-        competition = setup.create_competition(self.organiser, self.club, plan)
-        for seed, players in enumerate(field, 1):
-            registration.enter(self.organiser, competition, players, seed=seed if by_hand else None)
+    def _create_event(self, settings: CompetitionSettings, entrants: LineUps, seeded: bool = False) -> Competition:
+        competition = create_competition(self.organiser, self.club, settings)
+        for seed, players in enumerate(entrants, 1):
+            registration.enter(self.organiser, competition, players, seed=seed if seeded else None)
         return competition
 
-    def _drawn(
-        self, plan: setup.CompetitionSettings, field: Sequence[Sequence[Player]], by_hand: bool = False
-    ) -> Competition:
-        competition = self._entered(plan, field, by_hand)
+    def _start_event(self, settings: CompetitionSettings, entrants: LineUps, seeded: bool = False) -> Competition:
+        competition = self._create_event(settings, entrants, seeded)
         drafts.publish_draw(self.organiser, competition)
         return competition
 
@@ -200,36 +196,33 @@ class _SampleClub:
         for number in range(1, rounds + 1):
             if competition.format == "swiss" and number > 1:
                 drafts.pair_round(self.organiser, competition, number)
-            for match in match_queries.matches_with_sides().filter(
-                stage__competition=competition, round=number, state="ready"
-            ):
+            for match in matches_with_sides().filter(stage__competition=competition, round=number, state="ready"):
                 self._play_match(match, when + timedelta(minutes=40 * number))
 
     def _play_match(self, match: Match, when: datetime) -> None:
         competition, sides, games, won = match.stage.competition, self._line_ups(match), [], [0, 0]
         while not competition.match_rule.is_over(won):
             game = self._play_game(competition.game_rules, sides)
-            hung = [award.side for hand in game.hands for award in hand.awards if award.kind == "hang-jack"]
+            hangers = [award.side for hand in game.hands for award in hand.awards if award.kind == "hang-jack"]
             line_ups = [[player.pk for player in side] for side in sides]
-            games.append(
-                GameScore(points=list(game.scores), hang_jacks=[hung.count(0), hung.count(1)], line_ups=line_ups)
-            )
+            hang_jacks = [hangers.count(0), hangers.count(1)]
+            games.append(GameScore(points=list(game.scores), hang_jacks=hang_jacks, line_ups=line_ups))
             won[game.winner or 0] += 1
-        entry.enter_result(self.organiser, match, Score(by_game=games))
+        enter_result(self.organiser, match, Score(by_game=games))
         Result.objects.filter(match=match).update(played_at=when)
         process_pending(self.club)
 
-    def _play_game(self, rules: engine.Rules, sides: Sequence[Sequence[Player]]) -> engine.Game:
-        game = engine.new_game(rules, self.chance.randrange(rules.players))
+    def _play_game(self, rules: engine.Rules, sides: LineUps) -> engine.Game:
+        game = engine.new_game(rules, self.rng.randrange(rules.players))
         while game.winner is None:
             if (seat := game.to_act) is None:
-                game = game.deal(self.chance.sample(engine.PACK, 52))
+                game = game.deal(self.rng.sample(engine.PACK, 52))
             else:
-                careful = self.chance.random() < _PEOPLE[sides[seat % 2][seat // 2].name]
-                game = game.apply(self.bots["club" if careful else "easy"].choose(game.view(seat)))
+                plays_well = self.rng.random() < _SKILL_BY_NAME[sides[seat % 2][seat // 2].name]
+                game = game.apply(self.bots["club" if plays_well else "easy"].choose(game.view(seat)))
         return game
 
-    def _account(self, account: SampleAccount) -> User:
+    def _create_account(self, account: SampleAccount) -> User:
         user = User.objects.create_user(account.username, password=account.password, name=account.name)
         Membership.objects.create(club=self.club, user=user, role=account.role)
         return user
@@ -239,5 +232,5 @@ class _SampleClub:
         return [team_line_ups.line_ups_by_table(match.stage.competition, side)[1] for side in match.sides.all()]
 
 
-def _evening(weeks_ago: int) -> datetime:
+def _club_night_start(weeks_ago: int) -> datetime:
     return (timezone.now() - timedelta(weeks=weeks_ago)).replace(hour=23, minute=0, second=0, microsecond=0)

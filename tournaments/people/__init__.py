@@ -1,1 +1,1 @@
-"""One player across everything that they have done: their record, their details, and their rights over both."""
+"""This package edits, merges and erases a player, and sums up their results. `overview.players` has the pages."""

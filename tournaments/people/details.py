@@ -1,4 +1,4 @@
-"""A player's name and details."""
+"""Changes a player's name and details."""
 
 from core.errors import Conflict
 from tournaments.clubs import players
@@ -20,14 +20,14 @@ def change_player(
     number: str | None = None,
     rating: float | None = None,
 ) -> Player:
-    """None leaves a field as it is. A player can change their own name and address, and an organiser anything."""
+    """Change each field that is not None. Players may change their own name and e-mail; organisers, any field."""
     club = players.require_own_or_organiser(actor, player).club
     if number is not None or rating is not None:
         require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         player = players.find_player(player.pk)
         if player.anonymous:
-            raise Conflict("This player has been made anonymous, which is for good.")
+            raise Conflict("This player has been made anonymous, so their details can no longer be changed.")
         if name is not None and (name := clean_name(name)) != player.name:
             before, old_name, player.name = mention(player), player.name, name
             players.add_former_names(player, [old_name])
@@ -37,23 +37,15 @@ def change_player(
             audit(club, actor, "player.changed", player, f"Changed the e-mail address of {mention(player)}")
         if number is not None and number != player.number:
             player.number = players.clean_number(number)
-            _check_number(player)
+            _require_unique_number(player)
             audit(club, actor, "player.changed", player, f"Changed the membership number of {mention(player)}")
-        was, player.start_rating = (
-            player.start_rating,
-            player.start_rating if rating is None else players.clean_rating(rating),
-        )
+        old_rating = player.start_rating
+        if rating is not None:
+            player.start_rating = players.clean_rating(rating)
         player.save()
-        if was != player.start_rating:
-            audit(
-                club,
-                actor,
-                "player.changed",
-                player,
-                f"Changed where {mention(player)} starts",
-                f"{was:g}",
-                f"{rating:g}",
-            )
+        if player.start_rating != old_rating:
+            summary = f"Changed where {mention(player)} starts"
+            audit(club, actor, "player.changed", player, summary, f"{old_rating:g}", f"{rating:g}")
             ledger.replay_from(club, first_result_position(player))
     return player
 
@@ -62,7 +54,7 @@ def first_result_position(player: Player) -> PlayPosition | None:
     return ledger.earliest_position(Result.objects.filter(sides__appearances__player=player))
 
 
-def _check_number(player: Player) -> None:
+def _require_unique_number(player: Player) -> None:
     for other in player.club.players.exclude(pk=player.pk).exclude(number="") if player.number else ():
         if players.number_key(other.number) == players.number_key(player.number):
             raise Conflict(f"{other} has that number.", "number")

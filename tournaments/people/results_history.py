@@ -1,4 +1,4 @@
-"""A player's results in one pool, and what they add up to."""
+"""Sums up a player's results in one rating pool, by opponent and by partner."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ from tournaments.ratings.result_records import ResultRecord, iterate_records
 
 @dataclass
 class HeadToHead:
-    """Results against one player, or with them."""
+    """This tallies a player's results against one opponent, or with one partner."""
 
     player: Player
     outcomes: Counter[str] = field(default_factory=Counter)
     games_for: int = 0
     games_against: int = 0
-    #: Games won beyond what the ratings expected.
+    #: This is how many more games were won than the ratings predicted.
     surplus: float = 0
 
     @property
@@ -32,7 +32,7 @@ class HeadToHead:
 class ResultRow(NamedTuple):
     result: Result
     outcome: str
-    #: The player's own games first.
+    #: The games that each side won, with the player's own side first.
     games: list[int]
     partner: Player | None
     opponents: list[str]
@@ -43,19 +43,20 @@ class ResultsHistory:
     def __init__(self, player: Player, pool: str) -> None:
         self.player, self.pool = player, pool
         own = Result.objects.filter(status=Result.Status.STANDS, sides__appearances__player=player)
-        #: In the order of play, each with the player's own side first.
-        self.lines = [
-            line._replace(sides=sorted(line.sides, key=lambda side: player.pk not in side.players))
-            for line in iterate_records(own)
-            if pool_for(len(side.players) for side in line.sides) == pool
+        #: The results are in order of play, and each lists the player's own side first.
+        self.records = [
+            record._replace(sides=sorted(record.sides, key=lambda side: player.pk not in side.players))
+            for record in iterate_records(own)
+            if pool_for(len(side.players) for side in record.sides) == pool
         ]
-        self.changes = {each.result_id: each for each in player.rating_changes.filter(pool=pool)}
-        self.others = Player.objects.in_bulk({pk for line in self.lines for side in line.sides for pk in side.players})
+        self.changes = {change.result_id: change for change in player.rating_changes.filter(pool=pool)}
+        player_ids = {pk for record in self.records for side in record.sides for pk in side.players}
+        self.players = Player.objects.in_bulk(player_ids)
 
-    def history(self) -> list[RatingPoint]:
+    def rating_history(self) -> list[RatingPoint]:
         club, changes = self.player.club, list(self.changes.values())
-        steps = [(each.played_at, each.before, 0) for each in changes[:1]]
-        steps += [(each.played_at, each.after, each.games_before + each.games) for each in changes]
+        steps = [(first.played_at, first.before, 0) for first in changes[:1]]
+        steps += [(change.played_at, change.after, change.games_before + change.games) for change in changes]
         zone, partnered = ZoneInfo(club.time_zone), self.pool == Pool.PAIRS
         return [
             RatingPoint(at.astimezone(zone), rating, elo.uncertainty(games, club.k_factor, partnered=partnered))
@@ -63,45 +64,47 @@ class ResultsHistory:
         ]
 
     def opponents(self) -> list[HeadToHead]:
-        """Those met most often first. At a table of three or four, each is compared with the player alone."""
-        met = defaultdict(list)
-        for line in self.lines:
-            for side in line.sides[1:]:
+        """Return a tally for each opponent, most played first. With three or four sides, each is scored one to one."""
+        meetings = defaultdict(list)
+        for record in self.records:
+            for side in record.sides[1:]:
                 for pk in side.players:
-                    met[pk].append((line, side.games))
-        return sorted(self._tallies(met), key=lambda each: (-each.played, each.player.sort_key))
+                    meetings[pk].append((record, side.games))
+        return sorted(self._tally_meetings(meetings), key=lambda tally: (-tally.played, tally.player.sort_key))
 
     def partners(self) -> list[HeadToHead]:
-        """The best first: those with whom the player has most outdone the ratings."""
-        met = defaultdict(list)
-        for line in self.lines:
-            for pk in set(line.sides[0].players) - {self.player.pk}:
-                met[pk].append((line, line.sides[1].games))
-        return sorted(self._tallies(met), key=lambda each: (-each.surplus, -each.played, each.player.sort_key))
+        """Return a tally for each partner, starting with the partnership that has most outdone its ratings."""
+        meetings = defaultdict(list)
+        for record in self.records:
+            for pk in set(record.sides[0].players) - {self.player.pk}:
+                meetings[pk].append((record, record.sides[1].games))
+        tallies = self._tally_meetings(meetings)
+        return sorted(tallies, key=lambda tally: (-tally.surplus, -tally.played, tally.player.sort_key))
 
-    def against(self, opponent: Player) -> list[ResultRecord]:
-        return [line for line in self.lines if any(opponent.pk in side.players for side in line.sides[1:])]
+    def records_against(self, opponent: Player) -> list[ResultRecord]:
+        return [record for record in self.records if any(opponent.pk in side.players for side in record.sides[1:])]
 
-    def outings(self, lines: Sequence[ResultRecord]) -> list[ResultRow]:
-        results = Result.objects.select_related("match__stage__competition").in_bulk([line.id for line in lines])
+    def build_rows(self, records: Sequence[ResultRecord]) -> list[ResultRow]:
+        results = Result.objects.select_related("match__stage__competition").in_bulk([record.id for record in records])
         return [
             ResultRow(
                 results[result_id],
                 outcome_for(sides[0].games, [side.games for side in sides]),
                 [side.games for side in sides],
-                next((self.others.get(pk) for pk in sides[0].players if pk != self.player.pk), None),
-                [" & ".join(str(self.others.get(pk)) for pk in side.players) for side in sides[1:]],
+                next((self.players.get(pk) for pk in sides[0].players if pk != self.player.pk), None),
+                [" & ".join(str(self.players.get(pk)) for pk in side.players) for side in sides[1:]],
                 self.changes.get(result_id),
             )
-            for _, result_id, sides in lines
+            for _, result_id, sides in records
             if result_id in results
         ]
 
-    def _tallies(self, met: dict[int, list[tuple[ResultRecord, int]]]) -> list[HeadToHead]:
-        tallies = [HeadToHead(self.others[pk]) for pk in met if pk in self.others]
+    def _tally_meetings(self, meetings: dict[int, list[tuple[ResultRecord, int]]]) -> list[HeadToHead]:
+        """Tally each other player's meetings, which pair a result with the games that the opposing side won."""
+        tallies = [HeadToHead(self.players[pk]) for pk in meetings if pk in self.players]
         for tally in tallies:
-            for line, theirs in met[tally.player.pk]:
-                ours, change = line.sides[0].games, self.changes.get(line.id)
+            for record, theirs in meetings[tally.player.pk]:
+                ours, change = record.sides[0].games, self.changes.get(record.id)
                 tally.outcomes[outcome_for(ours, [ours, theirs])] += 1
                 tally.games_for += ours
                 tally.games_against += theirs

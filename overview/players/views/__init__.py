@@ -1,0 +1,1 @@
+"""This package holds the views of a player's pages."""

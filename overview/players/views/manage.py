@@ -1,4 +1,4 @@
-"""Changing a player: their details, a merge, and their own data."""
+"""These views edit, merge, download and anonymise a player."""
 
 from django import forms
 from django.contrib import messages
@@ -39,36 +39,34 @@ def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
 
 
 @login_required
-def merge(request: SignedInRequest, player_id: int) -> HttpResponse:
-    """The duplicate is chosen first. The same page then says what would happen, and asks."""
+def merge_duplicate(request: SignedInRequest, player_id: int) -> HttpResponse:
+    """Ask which player is the duplicate, preview the merge on a GET, and make the merge on a POST."""
     kept = players.find_player(player_id)
     access = require(request.user, kept.club, Power.ORGANISE)
     form = forms.Form(post_data(request) or request.GET or None)
     others = duplicates.merge_candidates(kept)
     form.fields["duplicate"] = row_choice_field(others, label="The other record")
-    both = []
+    comparison = []
     if form.is_valid():
         with refusals_as_form_errors(form):
-            gone = form.cleaned_data["duplicate"]
+            duplicate = form.cleaned_data["duplicate"]
             if request.method == "POST":
-                merge_players(request.user, kept, gone)
-                messages.success(request, f"{gone} is merged into {kept}.")
+                merge_players(request.user, kept, duplicate)
+                messages.success(request, f"{duplicate} has been merged into {kept}.")
                 return redirect(kept)
-            duplicates.validate_merge(kept, gone)
-            both = [(each, label, _result_count(each)) for each, label in with_labels([kept, gone])]
-    likely = [] if both else with_labels(duplicates.likely_duplicates(kept)[:5])
-    return render_club_page(
-        request, access, "overview/players/merge.html", player=kept, form=form, both=both, likely=likely
-    )
+            duplicates.validate_merge(kept, duplicate)
+            comparison = [(player, label, _result_count(player)) for player, label in with_labels([kept, duplicate])]
+    similar = [] if comparison else with_labels(duplicates.likely_duplicates(kept)[:5])
+    context = {"player": kept, "form": form, "comparison": comparison, "similar": similar}
+    return render_club_page(request, access, "overview/players/merge.html", **context)
 
 
 @login_required
 @require_GET
-def download(request: SignedInRequest, player_id: int) -> HttpResponse:
+def download_data(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
-    response = JsonResponse(
-        privacy.export_player_data(request.user, player), json_dumps_params={"indent": 1, "ensure_ascii": False}
-    )
+    data = privacy.export_player_data(request.user, player)
+    response = JsonResponse(data, json_dumps_params={"indent": 1, "ensure_ascii": False})
     response["Content-Disposition"] = str(content_disposition_header(True, f"{slugify(player.name) or 'player'}.json"))
     return response
 
@@ -80,7 +78,7 @@ def anonymise(request: SignedInRequest, player_id: int) -> HttpResponse:
     if request.method == "POST":
         with conflict_as_message(request):
             renamed = privacy.anonymise(request.user, player, request.POST.get("seen"))
-            messages.success(request, f"Done. The record now goes by “{renamed}”.")
+            messages.success(request, f"The player is now anonymous, and is listed as “{renamed}”.")
             return redirect("overview:home") if player.user == request.user else redirect(renamed)
     context = {"player": player, "label": labels([player])[0], "seen": privacy.player_fingerprint(player)}
     return render_club_page(request, access, "overview/players/anonymise.html", **context)

@@ -1,4 +1,4 @@
-"""A player's page."""
+"""This view shows a player's ratings, results, honours and live statistics."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -15,47 +15,48 @@ from tournaments.ratings import rebuilding
 from tournaments.ratings.charts import draw_chart
 from tournaments.ratings.leaderboards import Leaderboard, LeaderboardRow
 
-_RESULTS_A_PAGE, _IN_BRIEF = 15, 6
+_RESULTS_PER_PAGE = 15
+#: Only this many opponents and partners are listed, until the viewer asks for everyone.
+_SHORT_LIST_LENGTH = 6
 
 
 @require_safe
-def player(request: HttpRequest, player_id: int) -> HttpResponse:
-    shown = find_player(player_id)
-    access = require(current_user(request), shown.club, Power.SEE)
-    standings = {pool: line for pool in Pool.values for line in _standing(shown, pool)}
+def player_profile(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = find_player(player_id)
+    access = require(current_user(request), player.club, Power.SEE)
+    ratings = {pool: row for pool in Pool.values for row in _leaderboard_rows(player, pool)}
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:
-        pool = max(standings, key=lambda each: standings[each].games, default=Pool.SINGLES.value)
-    record = ResultsHistory(shown, pool)
-    opponents, partners, history = record.opponents(), record.partners(), record.history()
-    against = next((each for each in opponents if str(each.player.pk) == request.GET.get("against")), None)
-    lines = record.against(against.player) if against else record.lines
-    page = Paginator(lines[::-1], _RESULTS_A_PAGE).get_page(request.GET.get("page"))
-    most = None if request.GET.get("show") == "all" else _IN_BRIEF
-    figures = total_player_stats(shown)
+        pool = max(ratings, key=lambda pool: ratings[pool].games, default=Pool.SINGLES.value)
+    results = ResultsHistory(player, pool)
+    opponents, partners, history = results.opponents(), results.partners(), results.rating_history()
+    against = next((tally for tally in opponents if str(tally.player.pk) == request.GET.get("against")), None)
+    records = results.records_against(against.player) if against else results.records
+    page = Paginator(records[::-1], _RESULTS_PER_PAGE).get_page(request.GET.get("page"))
+    limit = None if request.GET.get("show") == "all" else _SHORT_LIST_LENGTH
     return render_club_page(
         request,
         access,
         "overview/players/profile.html",
-        player=shown,
+        player=player,
         pool=pool,
-        pools=[(value, label, standings.get(value)) for value, label in Pool.choices],
+        pools=[(value, label, ratings.get(value)) for value, label in Pool.choices],
         chart=draw_chart(history) if history else None,
         history=history,
         peak=max(history[1:], key=lambda point: point.rating, default=None),
         page=page,
-        outings=record.outings(list(page)),
+        result_rows=results.build_rows(list(page)),
         against=against,
-        opponents=opponents[:most],
-        partners=partners[:most],
-        more=most and max(len(opponents), len(partners)) > most,
-        honours=Honour.objects.filter(entry__players=shown).select_related("entry__competition").reverse(),
-        live_games=figures.games,
-        rates=figures.rates(),
-        replaying=rebuilding.progress(shown.club) is not None,
+        opponents=opponents[:limit],
+        partners=partners[:limit],
+        is_shortened=limit and max(len(opponents), len(partners)) > limit,
+        honours=Honour.objects.filter(entry__players=player).select_related("entry__competition").reverse(),
+        live_stats=total_player_stats(player),
+        replaying=rebuilding.progress(player.club) is not None,
     )
 
 
-def _standing(shown: Player, pool: str) -> list[LeaderboardRow]:
-    board = Leaderboard(shown.club, pool, bots=bool(shown.bot))
-    return board.lines([each for each in board.standings if each.player_id == shown.pk])
+def _leaderboard_rows(player: Player, pool: str) -> list[LeaderboardRow]:
+    """Return the player's row of a pool's leaderboard, in a list that is empty if they have no rating there."""
+    board = Leaderboard(player.club, pool, bots=bool(player.bot))
+    return board.lines([standing for standing in board.standings if standing.player_id == player.pk])

@@ -1,4 +1,4 @@
-import { chosen } from "./preferences.js";
+import { chosen } from "../table/preferences.js";
 import { byId, classes, html } from "../../core/dom.js";
 import { placeOf } from "../table/felt.js";
 import { append, speak } from "../table/log.js";

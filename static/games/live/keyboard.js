@@ -1,6 +1,6 @@
 // Playing without a pointer. Letter keys can be turned off, for someone whose speech input would set them off.
 import { cardName, inHandOrder, SUITS } from "../cards.js";
-import { chosen } from "./preferences.js";
+import { chosen } from "../table/preferences.js";
 import { byId } from "../../core/dom.js";
 import { askForHint } from "./hint.js";
 import { speak } from "../table/log.js";

@@ -1,5 +1,5 @@
 // Sounds are made here, note by note, so there is nothing to download.
-import { chosen } from "./preferences.js";
+import { chosen } from "../table/preferences.js";
 
 /** Each note is [pitch in Hz, start, length]. Pitch 0 is the snap of a card. */
 const TUNES = {

@@ -1,7 +1,7 @@
 // A finished game, one move at a time, with every hand face up. The address names the move: #hand.step.
 import { request } from "../../core/requests.js";
 import { drawCard, inHandOrder } from "../cards.js";
-import "../live/preferences.js";
+import "../table/preferences.js";
 import { drawCount, scoresAtOnce, unbroken } from "../table/count.js";
 import { byId, classes, fill, html, room } from "../../core/dom.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";

@@ -167,7 +167,7 @@ def test_a_failed_review_says_so_and_can_be_tried_again(cast, thrown, monkeypatc
 
 def test_reviews_have_limits(cast, thrown, monkeypatch):
     game = Game.objects.get()
-    for limit, refusal in (("MOST_MOVES", "too long"), ("MOST_WAITING", "too many")):
+    for limit, refusal in (("MAX_MOVES", "too long"), ("MAX_WAITING", "too many")):
         with monkeypatch.context() as lowered:
             lowered.setattr(reviews, limit, 0)
             with pytest.raises(Conflict, match=refusal):
