@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from http.cookies import SimpleCookie
 
+from allauth.account.models import EmailAddress
 from django.core import signing
 from django.db import connection, transaction
 from django.test import Client
@@ -139,7 +140,7 @@ class Scene:
             "invitation": invitations.invitation_path(club),
             "unsubscribe": preferences.unsubscribe_path(user),
             "feed": feeds.feed_path(club.teams.first(), user).removesuffix(".ics"),
-            "address": signing.dumps([user.pk, EMAIL], salt="allfours.address"),
+            "address": EmailAddress.objects.create(user=user, email=EMAIL).send_confirmation().key,
             "welcome": signing.Signer(salt="allfours.invitation", sep=".").sign("first"),
         }
         return {name: link.strip("/").split("/")[-1] for name, link in links.items()}

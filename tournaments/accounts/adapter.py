@@ -3,14 +3,18 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress, EmailConfirmation
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
 
+from core.after_commit import queue_task
 from tournaments.accounts import credentials, sign_in
 from tournaments.accounts.requests import current_user
 from tournaments.accounts.socket_access import recheck_sockets
-from tournaments.models import User
+from tournaments.models import Notice, User
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -49,3 +53,22 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: User, password: str) -> None:
         super().set_password(user, password)
         credentials.record_password_change(user)
+
+    def send_confirmation_mail(self, request: HttpRequest, confirmation: EmailConfirmation, signup: bool) -> None:
+        """Store the link as a notice, so that a worker mails it and retries after a failure."""
+        Notice.objects.create(
+            user=confirmation.email_address.user,
+            kind=Notice.Kind.ADDRESS,
+            key=f"address:{confirmation.key}",
+            text="Follow this link to get All Fours notices at this address. If you did not ask for them, do nothing",
+            path=reverse("account_confirm_email", args=[confirmation.key]),
+            read_at=timezone.now(),
+            mail_to=confirmation.email_address.email,
+            mail_due_at=timezone.now(),
+        )
+        queue_task("notices.mail")
+
+    @transaction.atomic
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        User.objects.filter(pk=email_address.user_id).update(wants_mail=True)
+        return bool(super().confirm_email(request, email_address))

@@ -16,4 +16,5 @@ urlpatterns = [
     path("account/inactive/", allauth.account_inactive, name="account_inactive"),
     path("account/password/", allauth.password_change, name="account_change_password"),
     path("account/password/set/", allauth.password_set, name="account_set_password"),
+    path("account/address/<slug:key>/", account.ConfirmAddressView.as_view(), name="account_confirm_email"),
 ]

@@ -5,6 +5,5 @@ from tournaments.notices.views import preferences
 app_name = "notices"
 urlpatterns = [
     path("account/notices/", preferences.notice_settings, name="settings"),
-    path("account/address/<str:token>/", preferences.confirm_address, name="confirm-address"),
     path("account/unsubscribe/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
 ]

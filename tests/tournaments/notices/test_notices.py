@@ -115,7 +115,7 @@ def test_a_link_to_an_address_stops_working_once_another_is_given(cast, smtp):
     for address in ("mistyped@example.org", "me@example.org"):
         cast.browser(cast.member).post("/account/notices/", {"address": address})
     sweep_twice(cast)
-    assert [cast.browser(None).post(link_in(each, "address")).status_code for each in smtp.inbox] == [404, 200]
+    assert [cast.browser(None).post(link_in(each, "address")).status_code for each in smtp.inbox] == [404, 302]
     assert User.objects.get(pk=cast.member.pk).email == "me@example.org"
 
 

@@ -1,8 +1,11 @@
+from allauth.account.models import EmailConfirmation
+from allauth.account.views import ConfirmEmailView
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from core.errors import NotFound
 from core.forms import post_data
 from core.rate_limits import rate_limit_refusal
 from core.refusals import refusal_page
@@ -26,3 +29,13 @@ def account(request: SignedInRequest) -> HttpResponse:
         messages.success(request, "Your name is saved.")
         return redirect("accounts:account")
     return render(request, "tournaments/accounts/account.html", {"form": form})
+
+
+class ConfirmAddressView(ConfirmEmailView):  # type: ignore[misc]
+    def get_object(self) -> EmailConfirmation:
+        if confirmation := EmailConfirmation.from_key(self.kwargs["key"]):
+            return confirmation
+        raise NotFound("This link is used, replaced or too old. Ask for another under “Notices and e-mail”.")
+
+    def logout_other_user(self, confirmation: EmailConfirmation) -> None:
+        """Do nothing. allauth would sign out any other account, even on a GET."""

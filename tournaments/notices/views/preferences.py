@@ -1,12 +1,16 @@
+"""The pages on which a user chooses their notices and stops their e-mail."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
 from core.forms import post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest
+from tournaments.models import User
 from tournaments.notices import preferences
 from tournaments.notices.forms import PreferencesForm
 
@@ -19,27 +23,25 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
     form = PreferencesForm(post_data(request), initial=initial)
     form.fields["address"].disabled = form.fields["wants_mail"].disabled = not settings.MAIL_IS_ON
     if form.is_valid():
-        with refusals_as_form_errors(form):
-            asked = preferences.save(user, **form.cleaned_data)
-            messages.success(
-                request, "Saved. Follow the link that is being sent to your new address." if asked else "Saved."
-            )
+        with refusals_as_form_errors(form), transaction.atomic():
+            user.muted_notices = [kind for kind, _ in preferences.KINDS if kind not in form.cleaned_data["kinds"]]
+            user.time_zone, user.wants_mail = form.cleaned_data["time_zone"], form.cleaned_data["wants_mail"]
+            user.save(update_fields=["muted_notices", "time_zone", "wants_mail"])
+            email, message = form.cleaned_data["address"].lower(), "Saved."
+            if user.email and not email:
+                preferences.remove_address(user)
+            elif email != user.email.lower():
+                preferences.change_address(request, user, email)
+                message += " Follow the link that is being sent to your new address."
+            messages.success(request, message)
             return redirect("notices:settings")
     return render(request, "tournaments/notices/settings.html", {"form": form, "mail_is_on": settings.MAIL_IS_ON})
 
 
-def confirm_address(request: HttpRequest, token: str) -> HttpResponse:
-    """Opening a link changes nothing, since mail scanners open them all."""
-    _, address = preferences.read_address_link(token)
-    if request.method == "POST":
-        preferences.confirm_address(token)
-    return render(request, "tournaments/notices/by_link.html", {"address": address, "done": request.method == "POST"})
-
-
 @csrf_exempt
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A mail program posts here with no page and no cookie; the signed link is the proof."""
-    preferences.read_unsubscribe_link(token)
+    """Stop a user's e-mail. Mail programs post here with no cookie, so the signed link replaces the CSRF check."""
+    user_id = preferences.read_unsubscribe_token(token)
     if request.method == "POST":
-        preferences.unsubscribe(token)
-    return render(request, "tournaments/notices/by_link.html", {"done": request.method == "POST"})
+        User.objects.filter(pk=user_id).update(wants_mail=False)
+    return render(request, "tournaments/notices/unsubscribe.html", {"done": request.method == "POST"})
