@@ -1,3 +1,5 @@
+"""Validates and compares the names of people, teams, clubs and events."""
+
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -8,14 +10,14 @@ from django import forms
 from core.errors import Invalid
 from tournaments.models.accounts import NAME_LENGTH
 
-_SHORTEST_WITH_A_SLIP = 6
+_MIN_LETTERS_FOR_TYPO = 6
 
 
 def clean_name(text: str, field: str = "name") -> str:
-    """A name as it is stored: single spaces, one spelling of each accent, and nothing unprintable."""
+    """Return a name as it is stored, with single spaces and composed accents, or refuse it with the reason."""
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Invalid("This has a character that cannot be shown.", field)
+        raise Invalid("This name has a character that cannot be shown. Type it again.", field)
     if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
         raise Invalid("Give a name.", field)
     if len(name) > NAME_LENGTH:
@@ -24,33 +26,33 @@ def clean_name(text: str, field: str = "name") -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or the shape of an apostrophe."""
+    """Return a key that is equal for names that differ only in case, spacing or the shape of an apostrophe."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def find_near_duplicates(names: Sequence[str], start: int = 0) -> Iterator[tuple[int, int]]:
-    """For each name from `start` on that resembles an earlier one, the two indexes, its own first.
+    """Yield `(index, earlier_index)` for each name from `start` on that resembles an earlier name.
 
-    Names resemble each other if they differ only in accents, punctuation, the order of their words,
-    an initial for a first name, or one slip of the keyboard. Different numbers are different people.
+    Names resemble each other if they differ only in accents, punctuation, the order of their words, an initial for a
+    first name, or one typing error. Names that hold different numbers never do.
     """
     seen: dict[tuple[str, str], int] = {}
     for index, name in enumerate(names):
-        gives, seeks = _likenesses(name)
-        if index >= start and (like := next((seen[key] for key in seeks if key in seen), None)) is not None:
-            yield index, like
-        for key in gives:
+        own_keys, lookup_keys = _similarity_keys(name)
+        if index >= start and (earlier := next((seen[key] for key in lookup_keys if key in seen), None)) is not None:
+            yield index, earlier
+        for key in own_keys:
             seen.setdefault(key, index)
 
 
-def _likenesses(name: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """The keys under which a name is filed, and those under which it looks for others."""
-    bare = "".join(each for each in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(each))
+def _similarity_keys(name: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Return the keys under which a name is indexed, and the keys under which to look for similar names."""
+    bare = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
     words, digits = re.findall(r"[^\W\d_]+", bare), " ".join(re.findall(r"\d+", bare))
     letters = "".join(words)
-    shared = [(digits, each) for each in (letters, "".join(sorted(words))) if each]
-    if len(letters) >= _SHORTEST_WITH_A_SLIP:
-        # Two spellings that are one slip apart agree once a letter is dropped from one or from both.
+    shared = [(digits, text) for text in (letters, "".join(sorted(words))) if text]
+    if len(letters) >= _MIN_LETTERS_FOR_TYPO:
+        # Two spellings that are one typing error apart agree once a letter is dropped from one or from both.
         shared += [(digits, letters[:at] + letters[at + 1 :]) for at in range(len(letters))]
     if len(words) < 2 or len(words[-1]) < 2:
         return shared, shared

@@ -1,5 +1,5 @@
-// For someone who has not chosen a time zone: shows an online match's times in their device's, and sends that zone
-// when they accept a time, so that later pages and reminders use it too.
+// For someone who has not chosen a time zone: shows an online match's times in their device's zone, and sends that
+// zone when they accept a time, so that later pages and reminders use it too.
 const format = new Intl.DateTimeFormat("en-GB", {
   weekday: "short",
   day: "numeric",

@@ -1,4 +1,4 @@
-"""Signing up, through allauth: openly, or by an invitation. Nothing here needs an e-mail address."""
+"""Adapts allauth to this site, where an account needs only a username and a password."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
     ) -> None:
-        """The page itself shows who is signed in."""
+        """Drop allauth's "signed in" and "signed out" messages, since every page shows who is signed in."""
         if "logged_" not in message_template:
             super().add_message(request, level, message_template, *args, **kwargs)
 
@@ -35,8 +35,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise self.validation_error("username_taken")
         return username
 
-    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
-        return sign_in.authenticate(request, credentials["username"], credentials["password"])
+    def authenticate(self, request: HttpRequest, **fields: Any) -> User | None:
+        return sign_in.authenticate(request, fields["username"], fields["password"])
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)

@@ -1,3 +1,5 @@
+"""Authenticates API requests by their bearer token."""
+
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 

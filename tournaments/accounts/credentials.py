@@ -1,9 +1,10 @@
-"""Accounts made from the command line, API tokens, and the ending of an account's access."""
+"""Accounts made by command, API tokens, signed links, and the records that stop a restore reviving ended access."""
 
 import secrets
 from datetime import timedelta
 
 from django.conf import settings
+from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -14,8 +15,18 @@ from tournaments.models import ApiToken, User
 from tournaments.models.accounts import Revocation
 
 
+class LinkSigner(signing.Signer):
+    """Signs the token in a link, and raises `NotFound` for a token that is forged or cut short."""
+
+    def unsign(self, signed_value: str) -> str:
+        try:
+            return super().unsign(signed_value)
+        except signing.BadSignature as error:
+            raise NotFound("This link is not one of ours. Check that all of it was copied.") from error
+
+
 def create_founder(username: str) -> User:
-    """An account that may found clubs. It has no password until `allfours changepassword` gives it one."""
+    """Create an account that may found clubs. It has no password until `allfours changepassword` sets one."""
     user = User(username=username, may_found_clubs=True)
     user.set_unusable_password()
     try:
@@ -48,13 +59,13 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
 
 @transaction.atomic
 def record_password_change(user: User) -> int:
-    """End what the old password gave, and return how many tokens that was. Django ends the other sign-ins itself."""
+    """Revoke the user's API tokens, and return how many there were. Django itself ends their other sessions."""
     Revocation.record(Revocation.Kind.PASSWORD, user.pk)
     return revoke_tokens(user)
 
 
 def record_sign_out(session_key: str) -> None:
-    """Record that a session was ended, and forget those that would have expired by now in any backup."""
-    longest = timedelta(seconds=settings.SESSION_COOKIE_AGE)
-    Revocation.objects.filter(kind=Revocation.Kind.SESSION, at__lt=timezone.now() - longest).delete()
+    """Record that a session ended, and delete such records once their sessions would have expired anyway."""
+    max_age = timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    Revocation.objects.filter(kind=Revocation.Kind.SESSION, at__lt=timezone.now() - max_age).delete()
     Revocation.record(Revocation.Kind.SESSION, ApiToken.digest_of(session_key))

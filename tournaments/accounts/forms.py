@@ -1,3 +1,5 @@
+"""The forms for an account's name, and allauth's forms with plainer help."""
+
 from typing import Any
 
 from allauth.account import forms as allauth_forms
@@ -8,41 +10,41 @@ from core.stale_pages import EditForm
 from tournaments.models import User
 from tournaments.names import NameField
 
+_HELP_TEXTS = {
+    "name": "As other players know you.",
+    "username": "One word, for signing in.",
+    "password1": "At least 8 characters.",
+}
+
 
 class AccountNameForm(EditForm):
     name = NameField()
 
 
-_PASSWORD_HELP = "At least 8 characters."
+class PlainHelpMixin:
+    """Removes allauth's placeholders, which repeat the labels, and replaces its help, which is HTML."""
 
-
-class SignUpForm(allauth_forms.SignupForm):  # type: ignore[misc]
-    name = NameField(label="Your name", widget=forms.TextInput({"autocomplete": "name"}))
-    field_order = ["name", "username", "password1"]
+    fields: dict[str, forms.Field]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _plain(self, name="As other players know you.", username="One word, for signing in.", password1=_PASSWORD_HELP)
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            field.help_text = _HELP_TEXTS.get(name, "")
+
+
+class SignUpForm(PlainHelpMixin, allauth_forms.SignupForm):  # type: ignore[misc]
+    name = NameField(label="Your name", widget=forms.TextInput({"autocomplete": "name"}))
+    field_order = ["name", "username", "password1"]
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
         user.save(update_fields=["name"])
 
 
-class SignInForm(allauth_forms.LoginForm):  # type: ignore[misc]
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _plain(self)
+class SignInForm(PlainHelpMixin, allauth_forms.LoginForm):  # type: ignore[misc]
+    pass
 
 
-class ChangePasswordForm(allauth_forms.ChangePasswordForm):  # type: ignore[misc]
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _plain(self, password1=_PASSWORD_HELP)
-
-
-def _plain(form: forms.Form, **help_texts: str) -> None:
-    """Without allauth's placeholders, which repeat the labels, or its help, which is HTML."""
-    for name, field in form.fields.items():
-        field.widget.attrs.pop("placeholder", None)
-        field.help_text = help_texts.get(name, "")
+class ChangePasswordForm(PlainHelpMixin, allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+    pass

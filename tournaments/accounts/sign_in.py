@@ -10,24 +10,24 @@ from core import rate_limits
 from tournaments.models import User
 from tournaments.models.accounts import username_key
 
-#: Marks a browser that has signed in to an account before. It gives that browser a count of its own, and nothing else.
+#: Marks a browser that has signed in to an account before. Such a browser only gets a rate limit of its own.
 _COOKIE = "known_browser"
 _COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User | None:
-    """Return the account if the password is its own. A guess is counted before it is tried, and refunded if right."""
+    """Return the user if the password is right. Each try counts towards the rate limits, unless it is right."""
     user = User.objects.named(username)
-    counts = _counts(request, username, user)
-    for limit, who in counts:
-        limit.spend(who)
+    limits = _rate_limits_for(request, username, user)
+    for limit, key in limits:
+        limit.spend(key)
     if user is None:
         # This takes as long as checking a password, so the time does not show which usernames exist.
         User().set_password(password)
     if user is None or not user.check_password(password):
         return None
-    for limit, who in counts:
-        limit.refund(who)
+    for limit, key in limits:
+        limit.refund(key)
     return user
 
 
@@ -35,7 +35,7 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     response.set_signed_cookie(
         _COOKIE,
         secrets.token_hex(8),
-        _salt(user),
+        _cookie_salt(user),
         max_age=_COOKIE_SECONDS,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
@@ -43,9 +43,9 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     )
 
 
-def _counts(request: HttpRequest, username: str, user: User | None) -> list[tuple[rate_limits.RateLimit, str]]:
-    """The account's own count comes last, so one address can add only a few guesses to it."""
-    if user and (browser := request.get_signed_cookie(_COOKIE, "", _salt(user), _COOKIE_SECONDS)):
+def _rate_limits_for(request: HttpRequest, username: str, user: User | None) -> list[tuple[rate_limits.RateLimit, str]]:
+    """Return a sign-in's rate limits and keys. The account's is last, so one IP address adds few guesses to it."""
+    if user and (browser := request.get_signed_cookie(_COOKIE, "", _cookie_salt(user), _COOKIE_SECONDS)):
         return [(rate_limits.WRONG_PASSWORDS, browser)]
     account = hashlib.sha256(username_key(username).encode(errors="replace")).hexdigest()
     address = rate_limits.network_key(request.META.get("REMOTE_ADDR", ""))
@@ -56,6 +56,6 @@ def _counts(request: HttpRequest, username: str, user: User | None) -> list[tupl
     ]
 
 
-def _salt(user: User) -> str:
-    """It changes with the password, so someone who knew an old one gets no extra guesses at the new one."""
+def _cookie_salt(user: User) -> str:
+    """Return a salt that changes with the password, so that knowing an old password earns no extra guesses."""
     return f"{user.pk}:{user.get_session_auth_hash()}"

@@ -1,11 +1,11 @@
+"""The addresses of the account pages, most of which are allauth's."""
+
 from allauth.account import views as allauth
 from django.urls import include, path
 
 from tournaments.accounts.views import account
 
-own_patterns = [
-    path("account/", account.account, name="account"),
-]
+own_patterns = [path("account/", account.account, name="account")]
 
 urlpatterns = [
     path("", include((own_patterns, "accounts"))),

@@ -1,1 +1,1 @@
-"""Accounts, clubs, players, roles and the audit log."""
+"""Clubs: their members, players, permissions, invitations, lock and audit log."""

@@ -1,3 +1,5 @@
+"""The API routes for clubs and their players."""
+
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
@@ -8,7 +10,7 @@ from tournaments.clubs import founding, players
 from tournaments.clubs.permissions import open_club
 from tournaments.models import Club, Player
 
-#: Longer than any name or address may be, so that a text a little too long is refused in the usual words.
+#: This is above every real limit, so that a name which is a little too long gets `clean_name`'s clearer message.
 MAX_TEXT_LENGTH = 300
 
 router = Router(tags=["Clubs and players"])

@@ -1,4 +1,4 @@
-"""Names people in the audit log by their ids, so that one person can be taken out of it without searching its text."""
+"""Writes a club's audit log, which stores people by id so that one can be erased without searching the text."""
 
 import re
 import secrets
@@ -10,13 +10,13 @@ from tournaments.models import AuditEntry, Club, Entry, Match, Player, Result, R
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import search
 
-#: Marks a mention on its way to `audit`. It is random and never stored, so nothing that a user types can pass for one.
+#: Surrounds a mention until `audit` extracts it. The mark is random and never stored, so a user cannot forge it.
 _MARK = secrets.token_hex(8)
 _MARKED = re.compile(rf"{_MARK}<(.*?)>{_MARK}", re.DOTALL)
 
 
 def mention(subject: Player | User | Entry | Side | ResultSide | Result | Match) -> str:
-    """Return the name of a person, or of something that is named after people, for use in a text given to `audit`."""
+    """Return the subject's name for a text given to `audit`, with each person in it marked for later erasure."""
     match subject:
         case Player() | User():
             return f"{_MARK}<{'player' if isinstance(subject, Player) else 'user'} {subject.pk} {subject}>{_MARK}"
@@ -57,7 +57,7 @@ def _extract_mentions(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
 def audit(
     club: Club, actor: User | None, action: str, subject: Model, summary: str, before: object = "", after: object = ""
 ) -> None:
-    """Add a line to the club's log. In its texts, every person must be named through `mentions.mention`."""
+    """Add a line to the club's log. Name every person in its texts through `mention`."""
     (summary, before, after), mentions = _extract_mentions([summary, str(before), str(after)])
     entry = AuditEntry.objects.create(
         club=club,
@@ -69,6 +69,6 @@ def audit(
         before=before,
         after=after,
     )
-    for each in mentions:
-        each.entry = entry
+    for person in mentions:
+        person.entry = entry
     Mention.objects.bulk_create(mentions)

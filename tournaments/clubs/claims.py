@@ -35,10 +35,10 @@ def unclaimed_players(club: Club) -> QuerySet[Player]:
 
 
 def pending_claims(club: Club, user: User | None = None) -> list[Claim]:
-    """Return the club's claims, or only this account's."""
-    plays = Exists(club.players.filter(user=OuterRef("user")))
-    memberships = club.memberships.exclude(plays).select_related("user").order_by("pk")
-    keyed = [(each, sort_key(each.user)) for each in (memberships.filter(user=user) if user else memberships)]
+    """Return the claims that an organiser has yet to settle, or only those of `user`."""
+    has_player = Exists(club.players.filter(user=OuterRef("user")))
+    memberships = club.memberships.exclude(has_player).select_related("user").order_by("pk")
+    keyed = [(member, sort_key(member.user)) for member in (memberships.filter(user=user) if user else memberships)]
     namesakes = defaultdict(list)
     for player in unclaimed_players(club).filter(sort_key__in=[key for _, key in keyed]):
         namesakes[player.sort_key].append(player)
@@ -62,8 +62,8 @@ def link_member(actor: User, club: Club, membership_id: int, player_id: int | No
     with lock_club(club):
         require(actor, club, Power.ORGANISE)
         user = find(club.memberships.all(), pk=membership_id).user
-        if own := club.players.filter(user=user).first():
-            raise Conflict(f"{user} is already on the list, as {own}.")
+        if existing := club.players.filter(user=user).first():
+            raise Conflict(f"{user} is already on the list, as {existing}.")
         if player_id is None:
             player = get_or_add_member_player(actor, club, user)
         elif listed := unclaimed_players(club).filter(pk=player_id).first():
@@ -80,7 +80,7 @@ def link_member(actor: User, club: Club, membership_id: int, player_id: int | No
 
 
 def unlink_player(actor: User, player: Player, seen: str | None = None) -> None:
-    """Take back a link that was made by mistake. The account stays a member. `seen` is its id, as the page had it."""
+    """Separate a player from their account, which stays a member. `seen` is the account id that the page showed."""
     club = player.club
     with lock_club(club):
         require(actor, club, Power.ORGANISE)
@@ -93,19 +93,20 @@ def unlink_player(actor: User, player: Player, seen: str | None = None) -> None:
 
 
 def release_player(player_id: int, user: User) -> None:
+    """Unlink a player from an account, and end that account's access as the player."""
     Player.objects.filter(pk=player_id, user=user).update(user=None)
     Revocation.record(Revocation.Kind.CLAIM, player_id, user.pk)
     recheck_sockets(user)
 
 
 def take_over_player(user: User, player: Player) -> None:
-    """Make a player this account's, in place of any that it has never played as. The caller holds the club's lock."""
-    if own := player.club.players.filter(user=user).first():
-        player.teams.add(*own.teams.all())
-        own.captaincies.update(captain=player)
-        own.log_mentions.update(player=player)
-        notify.merge_players(player, own)
-        if not delete_if_unused(own):
-            raise Conflict(f"You already play in {player.club} as {own}, so ask an organiser to merge {player} in.")
-    email = player.email or (own.email if own else "")
+    """Link a player to an account, in place of any unused player that it has. The caller holds the club's lock."""
+    if old := player.club.players.filter(user=user).first():
+        player.teams.add(*old.teams.all())
+        old.captaincies.update(captain=player)
+        old.log_mentions.update(player=player)
+        notify.merge_players(player, old)
+        if not delete_if_unused(old):
+            raise Conflict(f"You already play in {player.club} as {old}, so ask an organiser to merge {player} in.")
+    email = player.email or (old.email if old else "")
     Player.objects.filter(pk=player.pk).update(user=user, email=email, link_version=F("link_version") + 1)

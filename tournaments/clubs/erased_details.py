@@ -1,6 +1,6 @@
-"""Recognises the details that a merge or an anonymising took from a player, without keeping them.
+"""Recognises a name, number or e-mail address that was erased from a player, by storing only its hash.
 
-An old spreadsheet still holds those details, and importing it must not bring the person back.
+An old spreadsheet still holds the erased details, and importing it must not bring the person back.
 """
 
 from collections import defaultdict
@@ -15,7 +15,7 @@ from tournaments.names import name_key
 
 
 class ErasedDetails:
-    """Finds the players of a club who once had a detail. Each method returns their ids, from the earliest erased."""
+    """Finds a club's players by an erased detail. Each method returns their ids, in the order of erasure."""
 
     def __init__(self, club: Club) -> None:
         self._club_id = club.pk

@@ -1,3 +1,5 @@
+"""The forms for a club's settings, players and roles."""
+
 from typing import Any
 
 from django import forms

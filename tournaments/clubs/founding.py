@@ -40,12 +40,11 @@ def found_club(
     if slug is not None and not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
         raise Invalid("Use up to 50 letters, digits, hyphens and underscores.", "slug")
     validate_k_factor(k_factor)
-    slug = slug or _free_slug(name)
+    slug = slug or _unused_slug(name)
+    club = Club(name=name, slug=slug, is_public=is_public, time_zone=time_zone, k_factor=k_factor)
     try:
         with transaction.atomic():
-            club = Club.objects.create(
-                name=name, slug=slug, is_public=is_public, time_zone=time_zone, k_factor=k_factor
-            )
+            club.save()
             Membership.objects.create(club=club, user=founder, role=Role.OWNER)
             if founder_plays:
                 Player.objects.create(club=club, name=str(founder), user=founder)
@@ -59,21 +58,21 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
     require(actor, club, Power.OWN)
     name = clean_name(name)
     with lock_club(club):
-        before, was_public = _describe(club), club.is_public
+        before, was_public = _describe_settings(club), club.is_public
         club.name, club.is_public, club.time_zone = name, is_public, time_zone
         club.save(update_fields=["name", "is_public", "time_zone"])
         move_dated_results(club)
-        audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe(club))
+        audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe_settings(club))
         if was_public and not is_public:
             Revocation.record(Revocation.Kind.VISITORS, club.pk)
             recheck_sockets(club)
 
 
-def _describe(club: Club) -> str:
+def _describe_settings(club: Club) -> str:
     return f"{club}, {'public' if club.is_public else 'private'}, {club.time_zone}"
 
 
-def _free_slug(name: str) -> str:
+def _unused_slug(name: str) -> str:
     stem = slugify(name)[:44].strip("-") or "club"
     taken = set(Club.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)

@@ -1,4 +1,4 @@
-"""Taking turns at long work, so that a lost or repeated task does not matter and nobody else is kept waiting."""
+"""Leases on long jobs, so that one worker runs a job at a time, in short batches that keep nobody waiting."""
 
 import time
 import uuid
@@ -19,19 +19,20 @@ from tournaments.models.jobs import Job
 
 J = TypeVar("J", bound=Job)
 
-#: A run that is silent for this long is taken to have died.
+#: A worker that has not renewed its lease for this long is presumed dead.
 LEASE_TIMEOUT = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
-#: A writer that waits for SQLite's lock tries again every 25 ms, and later at up to half the time that it has waited.
-#: After a batch the lock is left free for that long, so that such a writer is sure to get it.
-_LEAST_REST_SECONDS, _REST = 0.03, 0.5
+#: A writer that waits for SQLite's lock retries every 25 ms, and later at up to half the time that it has waited.
+#: A job pauses for that long after each batch, so that a waiting writer is sure to get the lock.
+_MIN_PAUSE_SECONDS, _PAUSE_FRACTION = 0.03, 0.5
 
 
 class LeaseLost(Exception):  # noqa: N818 - it is a signal to stop, not a fault
-    """The job is no longer this run's."""
+    """Another worker has taken the job over, or the job has been deleted."""
 
 
 def filter_unleased(jobs: QuerySet[J]) -> QuerySet[J]:
+    """Return the jobs that no worker holds, or whose lease has timed out."""
     return jobs.filter(Q(worker="") | Q(heard_at__lt=timezone.now() - LEASE_TIMEOUT))
 
 
@@ -47,7 +48,7 @@ def erase_from_imports(player: Player) -> None:
     """
     imports = player.club.imports
     player.club.exports.all().delete()
-    # Only the API's answers about imports have this field.
+    # Erase the stored API responses about imports, which are the only responses with this field.
     erase_from_answers("passed_over_count")
     for job in imports.filter(report__bad_row_count__gt=0).only("report"):
         imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
@@ -58,41 +59,42 @@ def erase_from_imports(player: Player) -> None:
 
 
 class Lease:
-    """One run's hold on one job."""
+    """One worker's exclusive hold on one job."""
 
     def __init__(self, job: Job, worker: str) -> None:
         self._club_id, self._row = job.club_id, type(job)._default_manager.filter(pk=job.pk, worker=worker)
         self._reported_at = time.monotonic()
-        self._rested_at = 0.0
+        self._pause_until = 0.0
 
     @classmethod
     def take(cls, job: Job, **conditions: Any) -> "Lease | None":
-        """None if a run that is still alive has it, or its row does not meet the conditions."""
+        """Take the job's lease. Return None if another worker holds it, or if the job does not match `conditions`."""
         worker, row = uuid.uuid4().hex, type(job)._default_manager.filter(pk=job.pk, **conditions)
         return cls(job, worker) if filter_unleased(row).update(worker=worker, heard_at=timezone.now()) else None
 
     def save(self, **values: Any) -> None:
-        """Change the job's row, if the job is still this run's."""
+        """Update the job's row and renew the lease, or raise `LeaseLost`."""
         if not self._row.update(heard_at=timezone.now(), **values):
             raise LeaseLost
         self._reported_at = time.monotonic()
 
     def report(self, progress: float) -> None:
-        """Cheap enough to call often."""
+        """Save the job's progress, at most twice a second."""
         if time.monotonic() - self._reported_at > _REPORT_EVERY_SECONDS:
             self.save(progress=progress)
 
     @contextmanager
     def batch(self, **values: Any) -> Iterator[None]:
-        """One short transaction, which a run that has been taken over cannot enter."""
-        time.sleep(max(0, self._rested_at - time.monotonic()))
+        """Run the block in one short transaction under the club's lock, or raise `LeaseLost`."""
+        time.sleep(max(0, self._pause_until - time.monotonic()))
         with transaction.atomic():
             lock_club_row(self._club_id)
             started = time.monotonic()
             self.save(**values)
             yield
         if connection.vendor == "sqlite":
-            self._rested_at = time.monotonic() + max(_LEAST_REST_SECONDS, _REST * (time.monotonic() - started))
+            now = time.monotonic()
+            self._pause_until = now + max(_MIN_PAUSE_SECONDS, _PAUSE_FRACTION * (now - started))
 
     def give_up(self) -> None:
         self._row.update(worker="")

@@ -1,4 +1,4 @@
-"""The club's lock, its audit log, and the word that goes out to open pages after a change."""
+"""The club's lock, and the broadcast that makes its open pages refresh after a change."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,15 +11,16 @@ from tournaments.models import Club
 
 
 def club_group(club_id: int) -> str:
+    """Return the name of the channel group that a club's open pages listen to."""
     return f"club.{club_id}"
 
 
 @contextmanager
 def lock_club(club: Club) -> Iterator[None]:
-    """One transaction under the club's lock. Never enter it while holding a table's lock.
+    """Run the block in one transaction under the club's lock, with `club` reloaded, and then broadcast the change.
 
-    There is one lock a club because players span competitions. It is a no-key lock, so a live
-    table can still insert its result while the club is busy.
+    Never enter it while holding a table's lock. One lock covers the whole club because players span competitions. It is
+    a no-key lock, so a live table can still insert its result while the club is busy.
     """
     with transaction.atomic():
         club.refresh_from_db(from_queryset=Club.objects.select_for_update(no_key=True))
@@ -28,7 +29,7 @@ def lock_club(club: Club) -> Iterator[None]:
 
 
 def lock_club_row(club_id: int) -> None:
-    """The same lock, until the end of the caller's transaction, for a change that nobody can see yet."""
+    """Take the club's lock until the caller's transaction ends, without broadcasting a change."""
     Club.objects.select_for_update(no_key=True).values("pk").get(pk=club_id)
 
 

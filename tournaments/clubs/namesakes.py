@@ -16,9 +16,9 @@ T = TypeVar("T")
 
 
 def labels(rows: Iterable[object]) -> list[str]:
-    """Return what to call each row. A player with a namesake in the club is "Ann Lee (2, Red Lion A)".
+    """Return a label for each row. A player with a namesake in the club is "Ann Lee (2, Red Lion A)".
 
-    An entry that goes by its players' names has their labels. Anything else has its `str`.
+    An entry that is named after its players joins their labels. Any other row is labelled with its `str`.
     """
     rows = list(rows)
     people = [_players_naming(row) for row in rows]
@@ -46,13 +46,13 @@ def _add_hints(players: Sequence[Player]) -> None:
     """Set `namesake_hint` on these players, so that a form with many lists of them asks the database only once."""
     hints: dict[int, str] = {}
     for club_id in {player.club_id for player in players}:
-        hints |= _hints(club_id)
+        hints |= _load_hints(club_id)
     for player in players:
         player.namesake_hint = hints.get(player.pk, "")
 
 
-def _hints(club_id: int) -> dict[int, str]:
-    """Number a club's namesakes in the order in which they were added, and give each one's team or last game."""
+def _load_hints(club_id: int) -> dict[int, str]:
+    """Return a hint for each namesake in a club, by id: a number in order of joining, and their team or last game."""
     everyone = Player.objects.filter(club=club_id)
     shared = everyone.order_by().values("sort_key").annotate(count=Count("pk")).filter(count__gt=1).values("sort_key")
     namesakes = everyone.filter(sort_key__in=shared).values_list(
@@ -66,6 +66,6 @@ def _hints(club_id: int) -> dict[int, str]:
     for pk, key, zone, team, last_played in namesakes:
         numbers[key] += 1
         day = last_played and last_played.astimezone(ZoneInfo(zone))
-        fact = team or (f"last played {day.day} {day:%b %Y}" if day else "no rated games")
-        hints[pk] = f"{numbers[key]}, {fact}"
+        detail = team or (f"last played {day.day} {day:%b %Y}" if day else "no rated games")
+        hints[pk] = f"{numbers[key]}, {detail}"
     return hints

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import ifaddr
 
-#: The adapters of containers, virtual machines and VPNs, as Linux and macOS name them and as Windows describes them.
+#: Matches the adapters of containers, virtual machines and VPNs, by their names on Linux, macOS and Windows.
 _VIRTUAL = re.compile(
     r"^(docker|br-|veth|virbr|lx[cd]br|podman|cni|vmnet|vboxnet|vnic|bridge1\d\d|u?tun|tap|wg|zt|ppp|ipsec)"
     r"|virtualbox|vmware|hyper-v|vpn|tunnel|wintun|wireguard|tailscale|zerotier",
@@ -24,19 +24,19 @@ class NetworkAddress(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether it belongs to a virtual network, or to an adapter that no router has given an address."""
+        """Whether the address is on a virtual network, or was self-assigned because no router gave one."""
         return self.host.startswith("169.254.") or bool(_VIRTUAL.search(self.adapter))
 
 
 def own_addresses() -> list[NetworkAddress]:
     """Return the IPv4 addresses, starting with the one that a phone in the same room is most likely to reach."""
-    found = [
-        NetworkAddress(each.ip, adapter.nice_name)
+    addresses = [
+        NetworkAddress(ip.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str)
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
     ]
-    return sorted(found, key=_rank)
+    return sorted(addresses, key=_rank)
 
 
 def is_loopback(host: str) -> bool:
@@ -50,7 +50,7 @@ def is_loopback(host: str) -> bool:
 
 def can_phones_open(host: str) -> bool:
     """Return False for a host that is known to be out of a phone's reach."""
-    return not (is_loopback(host) or any(each.host == host and each.is_doubtful for each in own_addresses()))
+    return not (is_loopback(host) or any(own.host == host and own.is_doubtful for own in own_addresses()))
 
 
 def _rank(address: NetworkAddress) -> tuple[bool, ...]:

@@ -1,4 +1,4 @@
-"""Stores each notice once, and erases it. `tournaments.notices` finds most of the occasions, and sends the mail."""
+"""Stores and erases notices. `tournaments.notices.finders` explains how to add one."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -18,34 +18,35 @@ class NewNotice(NamedTuple):
     user: User
     club_id: int | None
     kind: str
-    #: Names the occasion. Nobody is told of one twice.
+    #: Identifies the event. A user gets only one notice with each key.
     key: str
     #: A sentence without its full stop.
     text: str
+    #: The page that the notice links to.
     path: str
     #: The ids of the players whom the text names, so that it can be erased if one is made anonymous.
     naming: Collection[int] = ()
 
 
-def send(news: Iterable[NewNotice]) -> None:
-    """Store notices, except those that a person has had already or has turned off. Do not hold a table's lock."""
-    wanted = {(each.user.pk, each.key): each for each in news if each.kind not in each.user.muted_notices}
+def send(new_notices: Iterable[NewNotice]) -> None:
+    """Store notices and queue their mail, skipping repeats and muted kinds. Never call this under a table's lock."""
+    wanted = {(new.user.pk, new.key): new for new in new_notices if new.kind not in new.user.muted_notices}
     stored = Notice.objects.filter(user__in={user for user, _ in wanted}, key__in={key for _, key in wanted})
-    for known in stored.values_list("user", "key"):
-        wanted.pop(known, None)
+    for user_and_key in stored.values_list("user", "key"):
+        wanted.pop(user_and_key, None)
     if not wanted:
         return
-    notices = list(map(_notice, wanted.values()))
-    link = Notice.players.through
+    notices = list(map(_build_notice, wanted.values()))
+    through = Notice.players.through
     with transaction.atomic():
         Notice.objects.bulk_create(notices, ignore_conflicts=True, batch_size=200)
         links = [
-            link(notice_id=pk, player_id=player)
+            through(notice_id=pk, player_id=player)
             for pk, user, key in stored.values_list("pk", "user", "key")
             if (user, key) in wanted
             for player in wanted[user, key].naming
         ]
-        link.objects.bulk_create(links, ignore_conflicts=True, batch_size=200)
+        through.objects.bulk_create(links, ignore_conflicts=True, batch_size=200)
         if any(notice.mail_to for notice in notices):
             queue_task("notices.mail")
     for club_id in sorted({notice.club_id for notice in notices if notice.club_id}):
@@ -62,7 +63,7 @@ def send_to_organisers(club: Club, kind: str, key: str, text: str, path: str, na
 
 
 def match_notice(match: Match, user: User, kind: str, key: str, text: str, path: str = "") -> NewNotice:
-    """Return a notice that starts with the match's sides, and by default leads to its page."""
+    """Return a notice whose text starts with the match's sides. It links to `path`, or else to the match's page."""
     competition, sides = match.stage.competition, match.sides.all()
     return NewNotice(
         user,
@@ -76,7 +77,7 @@ def match_notice(match: Match, user: User, kind: str, key: str, text: str, path:
 
 
 def send_to_players(match: Match, key: str, text: str, path: str = "") -> None:
-    """Tell everyone in a match, as its sides are in memory, of a change to it. The text should name no player."""
+    """Notify the players of `match.sides`, as loaded, of a change to their match. `text` must name no player."""
     users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
     send(match_notice(match, user, Notice.Kind.FIXTURE, key, text, path) for user in users)
 
@@ -87,7 +88,7 @@ def delete_for_member(user: User, club: Club) -> None:
 
 
 def erase_player(player: Player) -> None:
-    """Erase the text of every notice that names a player. The rows stay, so that nobody is told again."""
+    """Erase the text of every notice that names a player. The rows stay, so that no notice is sent again."""
     player.mentions.update(text=_ERASED, mail_due_at=None)
     player.mentions.clear()
 
@@ -96,9 +97,9 @@ def merge_players(kept: Player, gone: Player) -> None:
     kept.mentions.add(*gone.mentions.all())
 
 
-def _notice(news: NewNotice) -> Notice:
-    user = news.user
-    notice = Notice(user=user, club_id=news.club_id, kind=news.kind, key=news.key, text=news.text, path=news.path)
+def _build_notice(new: NewNotice) -> Notice:
+    user = new.user
+    notice = Notice(user=user, club_id=new.club_id, kind=new.kind, key=new.key, text=new.text, path=new.path)
     if settings.MAIL_IS_ON and user.email and user.wants_mail:
         notice.mail_to, notice.mail_due_at = user.email, timezone.now()
     return notice

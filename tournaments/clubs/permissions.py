@@ -9,7 +9,6 @@ from django.db.models import Model, Q, QuerySet
 
 from core.errors import Forbidden, NotFound
 from tournaments.models import Club, Entry, Membership, Player, Role, User
-from tournaments.models.compiled import Query
 
 M = TypeVar("M", bound=Model)
 #: An account, or a player who has come by their private link.
@@ -17,7 +16,7 @@ Actor: TypeAlias = User | Player
 
 
 class Power(Enum):
-    """Each power names the least role that has it. Anyone may see a public club."""
+    """What an action requires. Each value is the lowest role that has the power, and anyone may see a public club."""
 
     SEE = None
     PLAY = Role.MEMBER
@@ -26,8 +25,8 @@ class Power(Enum):
     OWN = Role.OWNER
 
 
-_NOT_HERE = "There is no such thing here, or it belongs to a private club."
-_WHO = {
+_NOT_FOUND = "There is no such thing here, or it belongs to a private club."
+_HOLDERS = {
     Power.SEE: "members",
     Power.PLAY: "members",
     Power.SCORE: "scorers and organisers",
@@ -51,47 +50,43 @@ class Access:
 
     @property
     def can(self) -> dict[str, bool]:
-        """For templates: `access.can.organise`."""
+        """Whether the person has each power, for templates: `access.can.organise`."""
         return {power.name.lower(): self.has(power) for power in Power}
 
 
-@Query
-def _membership(user_id: int, club_id: int) -> QuerySet[Membership]:
-    return Membership.objects.filter(user=user_id, club=club_id).only("role")
-
-
 def get_access(user: User | None, club: Club) -> Access:
-    membership = _membership.first(user.pk, club.pk) if user else None
-    return Access(user, club, membership.role if membership else None)
+    role = Membership.objects.filter(user=user, club=club).values_list("role", flat=True).first() if user else None
+    return Access(user, club, role)
 
 
 def require(user: User | None, club: Club, power: Power) -> Access:
-    granted = get_access(user, club)
-    if granted.has(power):
-        return granted
+    """Return the user's access to the club, or refuse them the power. To outsiders, a private club is `NotFound`."""
+    access = get_access(user, club)
+    if access.has(power):
+        return access
     if user is None:
         raise Forbidden("Sign in first.")
-    if not granted.has(Power.SEE):
-        raise NotFound(_NOT_HERE)
-    raise Forbidden(f"Only {_WHO[power]} of {club} can do that.")
+    if not access.has(Power.SEE):
+        raise NotFound(_NOT_FOUND)
+    raise Forbidden(f"Only {_HOLDERS[power]} of {club} can do that.")
 
 
 def require_actor(actor: Actor, club: Club) -> Access:
-    """A member's standing at least. A link gives that and no more, even if its player's account is an organiser's."""
+    """Refuse all but a member or a link's player. A link has a plain member's powers, even if it is an organiser's."""
     if isinstance(actor, User):
         return require(actor, club, Power.PLAY)
     if actor.club_id != club.pk:
-        raise NotFound(_NOT_HERE)
+        raise NotFound(_NOT_FOUND)
     return Access(None, club, Role.MEMBER)
 
 
 def visible_clubs(user: User | None) -> QuerySet[Club]:
-    own = Membership.objects.filter(user=user).values("club") if user else []
-    return Club.objects.filter(Q(is_public=True) | Q(pk__in=own))
+    joined = Membership.objects.filter(user=user).values("club") if user else []
+    return Club.objects.filter(Q(is_public=True) | Q(pk__in=joined))
 
 
 def acts_for(actor: Actor | None, entry: Entry) -> bool:
-    """A team's captain speaks for it. A player or a pair speak for themselves."""
+    """Return whether the actor may act for an entry, as its team's captain or else as one of its players."""
     people = [entry.team.captain] if entry.team else list(entry.players.all())
     if isinstance(actor, User):
         return any(player and player.user_id == actor.pk for player in people)
@@ -107,11 +102,12 @@ def find(rows: QuerySet[M], **lookup: object) -> M:
 
 
 def require_found(row: M | None) -> M:
-    """The row, or the same refusal that a private club's row would get."""
+    """Return the row. If it is None, raise the same `NotFound` as for a private club's row, so that nothing leaks."""
     if row is None:
-        raise NotFound(_NOT_HERE)
+        raise NotFound(_NOT_FOUND)
     return row
 
 
 def open_club(user: User | None, slug: str, power: Power = Power.SEE) -> Access:
+    """Load a club by its slug, and return the user's access to it if they have the power."""
     return require(user, find(Club.objects.all(), slug=slug), power)

@@ -1,4 +1,4 @@
-"""The people on a club's books."""
+"""Adds, finds and removes a club's players, and validates their details."""
 
 from collections.abc import Sequence
 
@@ -19,8 +19,8 @@ from tournaments.names import clean_name, name_key
 
 MAX_AT_ONCE = 1024
 MAX_RATING = 4000
-_NUMBER_LENGTH = 20
-_FORMER_NAMES = 20
+_MAX_NUMBER_LENGTH = 20
+_MAX_FORMER_NAMES = 20
 
 
 def clean_level(bot: str) -> str:
@@ -44,21 +44,21 @@ def clean_email(email: str) -> str:
 
 
 def clean_number(number: str) -> str:
-    if len(number) > _NUMBER_LENGTH or not number.isprintable():
-        raise Invalid(f"A membership number is up to {_NUMBER_LENGTH} letters and digits.", "number")
+    if len(number) > _MAX_NUMBER_LENGTH or not number.isprintable():
+        raise Invalid(f"A membership number is up to {_MAX_NUMBER_LENGTH} letters and digits.", "number")
     return number
 
 
 def number_key(number: str) -> str:
-    """A spreadsheet drops the noughts from 007, and may add one to make it 7.0."""
+    """Return a key for comparing membership numbers, since a spreadsheet may turn 007 into 7 or 7.0."""
     return name_key(number).removesuffix(".0").lstrip("0") or number[:1]
 
 
 def add_former_names(player: Player, names: Sequence[str]) -> None:
-    """Note, in memory, that a player has also gone by these names."""
+    """Add to the player's former names, without saving the player."""
     known = {name_key(name): name for name in (*player.former_names, *names)}
     known.pop(name_key(player.name), None)
-    player.former_names = list(known.values())[-_FORMER_NAMES:]
+    player.former_names = list(known.values())[-_MAX_FORMER_NAMES:]
 
 
 def add_players(
@@ -76,12 +76,12 @@ def add_players(
 
 
 def get_or_add_player(actor: User, club: Club, name: str, field: str) -> Player:
-    """The club's one player of this name, who is added if there is none."""
+    """Return the club's player of this name, adding one if there is none. Refuse a name that two players share."""
     name = clean_name(name, field)
-    found = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
-    if len(found) > 1:
+    matching = [player for player in club.players.all() if name_key(player.name) == name_key(name)]
+    if len(matching) > 1:
         raise Conflict(f"{club} has more than one {name}. Choose between them on the event’s own page.", field)
-    return (found or add_players(actor, club, [name]))[0]
+    return (matching or add_players(actor, club, [name]))[0]
 
 
 def add_self(actor: User, club: Club) -> Player:
@@ -104,22 +104,23 @@ def require_own_or_organiser(actor: User, player: Player) -> Access:
 
 
 def remove_player(actor: User, player: Player) -> None:
-    """Undo the adding of a player. One who has played stays, because others' ratings rest on their games."""
+    """Delete a player who has no entries or games. Other players' ratings depend on anyone who has played."""
     require(actor, player.club, Power.ORGANISE)
     with lock_club(player.club):
         audit(player.club, actor, "player.removed", player, f"Removed the player {mention(player)}")
         if not delete_if_unused(player):
-            raise Conflict(f"{player} has entries or games, so must stay on the club's books.")
+            raise Conflict(f"{player} has entries or games, so cannot be removed. Merge or anonymise them instead.")
         record_deletion(player)
 
 
 def record_deletion(player: Player) -> None:
-    """Close the sockets of a deleted player's link, and keep a restore from reviving it."""
+    """Close the sockets of a deleted player's private link, and keep a restore from reviving the link."""
     Revocation.record(Revocation.Kind.PLAYER, player.pk)
     recheck_sockets(player)
 
 
 def delete_if_unused(player: Player) -> bool:
+    """Delete a player who has no entries or games, and return whether they were deleted."""
     try:
         Player.objects.filter(pk=player.pk).delete()
     except RestrictedError:
@@ -132,8 +133,8 @@ def find_player(player_id: int) -> Player:
 
 
 def players_by_id(club: Club, ids: Sequence[int], field: str) -> list[Player]:
-    found = club.players.in_bulk(ids)
+    by_id = club.players.in_bulk(ids)
     for player_id in ids:
-        if player_id not in found:
+        if player_id not in by_id:
             raise Invalid(f"{club} has no player with the id {player_id}.", field)
-    return [found[player_id] for player_id in ids]
+    return [by_id[player_id] for player_id in ids]

@@ -1,22 +1,21 @@
-"""A player's private link. It needs no account, lasts until it is revoked, and acts only for that one player."""
+"""Private links, each of which acts for one player, needs no account, and lasts until it is replaced."""
 
 from collections.abc import Sequence
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.core import signing
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from core.errors import NotFound
+from tournaments.accounts.credentials import LinkSigner
 from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Membership, Player, User
-from tournaments.models.compiled import Query
 
-#: Where a browser that has opened a link remembers it, for sockets and live tables.
+#: The session keeps the token of the last link that it opened under this key, for sockets and live tables.
 SESSION_KEY = "private_link"
 
 
@@ -29,11 +28,10 @@ def path_for(player: Player) -> str:
 
 
 def read_token(token: str) -> Player:
-    try:
-        pk, version = _signer().unsign(token).split("-")
-    except signing.BadSignature as error:
-        raise NotFound("This link is not one of ours. Check that all of it was copied.") from error
-    if player := _holder.first(int(pk), int(version)):
+    """Return the player whom a link's token is for, or raise `NotFound` with the reason."""
+    pk, version = _signer().unsign(token).split("-")
+    people = Player.objects.select_related("club").filter(anonymous=False, bot="")
+    if player := people.filter(pk=pk, private_link_version=version).first():
         return player
     raise NotFound("This link has been replaced. Ask an organiser for your new one.")
 
@@ -47,16 +45,18 @@ def player_in_session(session: SessionBase | None) -> Player | None:
 
 
 def hand_out(actor: User | None, players: Sequence[Player]) -> list[str]:
-    """Return the paths of some of one club's links, to show to an organiser. They end if that role does."""
+    """Return the link paths of some of one club's players, and record that this organiser has seen them."""
     if players:
         with transaction.atomic():
             lock_club_row(players[0].club_id)
             club = require(actor, players[0].club, Power.ORGANISE).club
+            # `roles` replaces these links if the organiser loses that role.
             club.memberships.get(user=actor).links_seen.add(*players)
     return list(map(path_for, players))
 
 
 def revoke(actor: User, player: Player) -> None:
+    """Replace a player's link at an organiser's request."""
     require(actor, player.club, Power.ORGANISE)
     with lock_club(player.club):
         replace_links(Player.objects.filter(pk=player.pk))
@@ -70,10 +70,5 @@ def replace_links(players: QuerySet[Player]) -> None:
     Membership.links_seen.through._default_manager.filter(player__in=players).delete()
 
 
-@Query
-def _holder(pk: int, version: int) -> QuerySet[Player]:
-    return Player.objects.select_related("club").filter(pk=pk, private_link_version=version, anonymous=False, bot="")
-
-
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="allfours.private-link", sep=".")
+def _signer() -> LinkSigner:
+    return LinkSigner(salt="allfours.private-link", sep=".")

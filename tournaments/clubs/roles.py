@@ -1,4 +1,4 @@
-"""Who belongs to a club and in what role. When a membership or a role ends, so does the access that came with it."""
+"""Changes and ends memberships, together with the links and access that came with them."""
 
 from django.db.models import F, QuerySet
 
@@ -16,7 +16,7 @@ from tournaments.models.clubs import FormerMember
 
 
 def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str | None = None) -> Membership:
-    """`seen` is the role that the page showed."""
+    """Change a member's role. `seen` is the role that the page showed."""
     with lock_club(club):
         require(actor, club, Power.OWN)
         membership = find(club.memberships.all(), pk=membership_id)
@@ -31,7 +31,7 @@ def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str 
 
 
 def remove_member(actor: User, club: Club, membership_id: int, seen: str | None = None) -> User:
-    """Take an account out of the club, and return it. Its player stays. Unless it chose to leave, it is barred."""
+    """End a membership and return the user, who is barred unless they chose to leave. Their player stays."""
     with lock_club(club):
         require(actor, club, Power.PLAY)
         membership = find(club.memberships.all(), pk=membership_id)
@@ -52,9 +52,8 @@ def readmit_member(actor: User, club: Club, former_member_id: int) -> Membership
         if not former.barred:
             raise Conflict(f"{former.user} has already been let back.")
         membership = admit(club, former.user)
-        club.players.filter(pk=former.player_id or 0, user=None).update(
-            user=former.user, link_version=F("link_version") + 1
-        )
+        old_player = club.players.filter(pk=former.player_id or 0, user=None)
+        old_player.update(user=former.user, link_version=F("link_version") + 1)
         audit(club, actor, "member.readmitted", membership, f"Let {mention(former.user)} back into the club")
     return membership
 
@@ -64,6 +63,7 @@ def barred_members(club: Club) -> QuerySet[FormerMember]:
 
 
 def require_another_owner(membership: Membership) -> None:
+    """Refuse if the club would have no owner without this member."""
     if not membership.club.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
         raise Conflict("A club needs an owner. Make someone else an owner first.")
 
@@ -72,7 +72,7 @@ def is_organiser(membership: Membership) -> bool:
     return Access(None, membership.club, membership.role).has(Power.ORGANISE)
 
 
-# The callers of the rest have checked permission, and hold the club's lock.
+# Callers of the functions below have checked permission, and hold the club's lock.
 
 
 def admit(club: Club, user: User) -> Membership:
@@ -81,10 +81,10 @@ def admit(club: Club, user: User) -> Membership:
 
 
 def change_role(membership: Membership, role: str) -> None:
-    organised, is_demotion = is_organiser(membership), Role.values.index(role) < Role.values.index(membership.role)
+    was_organiser, is_demotion = is_organiser(membership), Role.values.index(role) < Role.values.index(membership.role)
     membership.role = role
     membership.save(update_fields=["role"])
-    if organised and not is_organiser(membership):
+    if was_organiser and not is_organiser(membership):
         _replace_organisers_links(membership)
     if is_demotion:
         Revocation.record(Revocation.Kind.MEMBERSHIP, membership.club_id, membership.user_id)
@@ -93,14 +93,14 @@ def change_role(membership: Membership, role: str) -> None:
 
 def end_membership(membership: Membership, *, barred: bool) -> None:
     club, user = membership.club, membership.user
-    own = club.players.filter(user=user)
-    FormerMember.objects.create(club=club, user=user, player=own.first(), barred=barred)
-    private_links.replace_links(own)
-    own.update(user=None, link_version=F("link_version") + 1)
+    own_player = club.players.filter(user=user)
+    FormerMember.objects.create(club=club, user=user, player=own_player.first(), barred=barred)
+    private_links.replace_links(own_player)
+    own_player.update(user=None, link_version=F("link_version") + 1)
     if is_organiser(membership):
         _replace_organisers_links(membership)
     elif barred:
-        # They could otherwise use it again under a new account.
+        # The removed member could otherwise use the joining link with a new account.
         _replace_joining_link(club)
     notify.delete_for_member(user, club)
     membership.delete()

@@ -1,3 +1,5 @@
+"""Lists the time zones on offer, and applies a club's zone to times and to results that have only a date."""
+
 from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -14,7 +16,7 @@ _YEARS = range(1900, 2200)
 
 
 def make_aware(zone: str, given: datetime | None, field: str) -> datetime | None:
-    """A time that someone sent. If it names no zone, it is in this one."""
+    """Validate the year of a time that a user sent, and put the time in `zone` if it has no zone of its own."""
     if given is None:
         return None
     if given.year not in _YEARS:
@@ -23,16 +25,16 @@ def make_aware(zone: str, given: datetime | None, field: str) -> datetime | None
 
 
 def move_dated_results(club: Club) -> None:
-    """Move each such result to the start of its day in the club's zone, and have the ratings replayed if any moved.
+    """Move each result that has only a date to the start of that day in the club's new time zone.
 
-    The caller holds the club's lock.
+    The ratings are rebuilt if any result moved. The caller holds the club's lock.
     """
     dated, moved = club.results.exclude(played_on=None).order_by(), 0
-    for day, was in list(dated.values_list("played_on", "played_at").distinct()):
+    for day, old_start in list(dated.values_list("played_on", "played_at").distinct()):
         assert day is not None
-        if (start := start_of_day(day, club.time_zone)) != was:
-            rated_as_of = Case(When(rated_as_of=was, then=Value(start)), default=F("rated_as_of"))
-            moved += dated.filter(played_on=day, played_at=was).update(played_at=start, rated_as_of=rated_as_of)
+        if (start := start_of_day(day, club.time_zone)) != old_start:
+            rated_as_of = Case(When(rated_as_of=old_start, then=Value(start)), default=F("rated_as_of"))
+            moved += dated.filter(played_on=day, played_at=old_start).update(played_at=start, rated_as_of=rated_as_of)
     if moved:
         club.ledgers.exclude(state=Ledger.State.RETIRED).update(stale_from=BEFORE_ALL_RESULTS, stale_from_result=0)
         queue_task("ratings.rebuild", club.pk)

@@ -1,4 +1,4 @@
-"""At the door: who is here, who has paid, and who needs a partner."""
+"""The check-in desk: who is here, who has paid, and who needs a partner."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -32,11 +32,11 @@ def get_hall(competition: Competition) -> Hall:
 def set_up_hall(
     actor: User, competition: Competition, tables: int, minutes: int | None, check_in_open: bool = True
 ) -> Hall:
-    """Run an event in a hall, or change its room. A match at a table that is taken away plays on there."""
+    """Run an event in a hall, or change the hall's settings. A match at a removed table still finishes there."""
     require(actor, competition.club, Power.ORGANISE)
-    for field, value, most in (("tables", tables, MAX_TABLES), ("minutes", minutes, MAX_MINUTES)):
-        if value is not None and not 1 <= value <= most:
-            raise Invalid(f"Give a number from 1 to {most}.", field)
+    for field, value, maximum in (("tables", tables, MAX_TABLES), ("minutes", minutes, MAX_MINUTES)):
+        if value is not None and not 1 <= value <= maximum:
+            raise Invalid(f"Give a number from 1 to {maximum}.", field)
     with lock_club(competition.club):
         if competition.season_id:
             raise Conflict("A season’s matches have their own nights and venues.")
@@ -50,7 +50,7 @@ def set_up_hall(
 
 
 def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -> Entry:
-    """Set `checked_in`, `paid`, or both, and return the entry as it then is. Checking in brings an absent one back."""
+    """Set `checked_in`, `paid` or both, and return the reloaded entry. Checking in an absent entry readmits it."""
     club = entry.competition.club
     require(actor, club, Power.SCORE)
     with lock_club(club):
@@ -90,9 +90,10 @@ def check_in_by_name(
     answers: Mapping[int, str] | None = None,
     interrupt: bool = False,
 ) -> Entry | Single:
-    """Check in whoever is named, entering them and adding them to the club if need be. Half a pair waits for a partner.
+    """Check in whoever `text` names, entering them and adding them to the club if need be.
 
-    It raises `typed_names.AmbiguousName` rather than guess whom a name means. Call it again with the answer.
+    In a pairs event, one name alone becomes a `Single`, who waits for a partner. If a name is unclear, this raises
+    `typed_names.AmbiguousName`; call it again with the desk's `answers`.
     """
     require(actor, competition.club, Power.ORGANISE)
     marks = {"checked_in": True} | ({"paid": True} if paid else {})
@@ -101,23 +102,23 @@ def check_in_by_name(
         hall, entered = get_hall(competition), competition.entries.all()
         if competition.entry_kind == Kind.TEAM:
             team = typed_names.resolve_team(competition, text, answers or {})
-            own = entered.filter(team=team).first() if team else None
-            entry = own or _enter(actor, hall, [], interrupt, title=team.name if team else text)
-        elif titled := [each for each in entered.exclude(title="") if typed_names.is_same_name(text, each.title)]:
+            existing = entered.filter(team=team).first() if team else None
+            entry = existing or _enter(actor, hall, [], interrupt, title=team.name if team else text)
+        elif titled := [entry for entry in entered.exclude(title="") if typed_names.is_same_name(text, entry.title)]:
             entry = titled[0]
         else:
             people = typed_names.resolve_players(actor, competition.club, text, answers or {})
-            own = entered.filter(players=people[0]).filter(players=people[-1]).first()
-            if not own and competition.entry_kind == Kind.PAIR and len(people) == 1:
+            existing = entered.filter(players=people[0]).filter(players=people[-1]).first()
+            if not existing and competition.entry_kind == Kind.PAIR and len(people) == 1:
                 if competition.state == Competition.State.FINISHED:
                     raise Conflict(f"{competition} has finished.")
                 return Single.objects.update_or_create(hall=hall, player=people[0], defaults=marks)[0]
-            entry = own or _enter(actor, hall, people, interrupt)
+            entry = existing or _enter(actor, hall, people, interrupt)
         return mark_entry(actor, entry, interrupt=interrupt, **marks)
 
 
 def unpaired_singles(hall: Hall) -> QuerySet[Single]:
-    """Return those who have no partner yet, whether they are here or only expected."""
+    """Return the players who have no partner yet, whether they are here or only expected."""
     entered = Entrant.objects.filter(competition=hall.pk).values("player")
     return hall.singles.exclude(player__in=entered).select_related("player")
 
@@ -129,7 +130,7 @@ def remove_single(actor: User, competition: Competition, single_id: int) -> None
 
 
 def left_out_of_draw(hall: Hall) -> tuple[list[Entry], list[Single]]:
-    """Return whom a draw made now would leave out: entries that are not here, and those here with no partner."""
+    """Return the entries that have not checked in, and the players who are here but have no partner."""
     no_shows = hall.competition.entries.filter(checked_in=False, absent=False).prefetch_related("players")
     return list(no_shows), list(unpaired_singles(hall).filter(checked_in=True))
 
@@ -137,16 +138,16 @@ def left_out_of_draw(hall: Hall) -> tuple[list[Entry], list[Single]]:
 def draw_partners(
     actor: User, competition: Competition, seen: str | None = None, *, interrupt: bool = False
 ) -> list[Entry]:
-    """Pair at random those who are here alone. Of an odd number, the last to be listed goes on waiting."""
+    """Pair at random the players who are here alone. If their number is odd, the last to be listed keeps waiting."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         hall = get_hall(competition)
         alone = left_out_of_draw(hall)[1]
         require_unchanged(seen, fingerprint(alone), "The list of those who need a partner")
-        mixed = random.SystemRandom().sample(alone[: len(alone) // 2 * 2], len(alone) // 2 * 2)
-        if not mixed:
+        shuffled = random.SystemRandom().sample(alone[: len(alone) // 2 * 2], len(alone) // 2 * 2)
+        if not shuffled:
             raise Conflict("It takes two who have come alone to make a pair.")
-        pairs = zip(mixed[::2], mixed[1::2], strict=True)
+        pairs = zip(shuffled[::2], shuffled[1::2], strict=True)
         drawn = [_enter(actor, hall, [one.player, other.player], interrupt) for one, other in pairs]
         Entry.objects.filter(pk__in=[entry.pk for entry in drawn]).update(checked_in=True, blind_draw=True)
         return list(competition.entries.filter(pk__in=[entry.pk for entry in drawn]))
@@ -159,15 +160,15 @@ def close_desk(actor: User, competition: Competition, seen: str | None = None) -
         setup.require_draft(competition)
         no_shows, alone = left_out_of_draw(get_hall(competition))
         require_unchanged(seen, fingerprint(no_shows, alone), "The list of who is here")
-        # Those on the waiting list first, so that nobody who is absent moves up from it.
+        # The waiting list goes first, so that no absent entry is promoted from it.
         for entry in sorted(no_shows, key=lambda entry: not entry.waiting):
             registration.set_absent(actor, entry)
         drafts.make_draft(actor, competition)
 
 
 def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "") -> Entry:
-    """Enter these players, keeping what the desk knows of what each has paid."""
-    # This takes the place of any absent pair that one of them is in. Its players are each remembered.
+    """Enter these players, and carry over what the desk knows of each one's payment."""
+    # The new entry replaces any absent pair that one of the players is in, so that pair's players become singles.
     for absent in hall.competition.entries.filter(absent=True, players__in=people).distinct():
         for player in absent.players.all():
             values = {"checked_in": False} | ({"paid": True} if absent.paid else {})
@@ -176,6 +177,6 @@ def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, t
     alone = hall.singles.filter(player__in=people)
     if alone.filter(paid=True).count() == 2:
         Entry.objects.filter(pk=entry.pk).update(paid=True)
-    # Half a pair who has paid is remembered, so that the desk asks only the other.
+    # The row of a single who has paid is kept, so that the desk asks only their partner to pay.
     alone.filter(paid=False).delete()
     return entry

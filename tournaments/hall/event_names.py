@@ -17,10 +17,10 @@ _PARTS = {
     "Y": r"(?P<year>\d{4})",
     "Z": r"(?P<year>\d\d)",
 }
-#: Ways to write a day, the fullest first. Where two read the same text differently, the date of the event decides.
-_DAYS = [
-    [re.compile(rf"(?<!\w){shape.format(**_PARTS)}(?!\w)", re.IGNORECASE) for shape in alike]
-    for alike in (
+#: Groups of date formats, the fullest first. If two in a group match, the one nearest to the event's date is used.
+_DATE_FORMATS = [
+    [re.compile(rf"(?<!\w){shape.format(**_PARTS)}(?!\w)", re.IGNORECASE) for shape in formats]
+    for formats in (
         [r"{Y}-{M}-{D}", r"{D}[/.-]{M}[/.-]{Y}", r"{M}[/.-]{D}[/.-]{Y}"],
         [r"{D}[/.]{M}[/.]{Z}", r"{M}[/.]{D}[/.]{Z}"],
         [r"{D} (?:of )?{N}\.?,? {Y}", r"{N}\.? {D},? {Y}"],
@@ -39,20 +39,20 @@ def next_name(name: str, held_on: date, today: date, is_taken: Callable[[str], b
 
     A date moves on by whole weeks, until it is not in the past. A month moves on by months, and a number by one.
     """
-    return next(each for each in _names(name, held_on, today) if len(each) <= NAME_LENGTH and not is_taken(each))
+    return next(new for new in _candidate_names(name, held_on, today) if len(new) <= NAME_LENGTH and not is_taken(new))
 
 
-def _names(name: str, held_on: date, today: date) -> Iterator[str]:
-    """Yield ever later names. Those with a number come last, and never run out."""
-    if written := _written_day(name, held_on):
-        found, day = written
+def _candidate_names(name: str, held_on: date, today: date) -> Iterator[str]:
+    """Yield candidate names, each later than the last. The final ones end in a number, and never run out."""
+    if written := _find_date(name, held_on):
+        match, day = written
         first = max(1, -((day - today).days // 7))
-        yield from (_rewritten(found, day + timedelta(weeks=weeks)) for weeks in range(first, first + 52))
+        yield from (_replace_date(match, day + timedelta(weeks=weeks)) for weeks in range(first, first + 52))
     elif in_month := _MONTH.search(name):
-        first = max(12 * int(in_month["year"]) + _month(in_month["month"]), 12 * today.year + today.month - 1)
+        first = max(12 * int(in_month["year"]) + _parse_month(in_month["month"]), 12 * today.year + today.month - 1)
         for year, month in (divmod(months, 12) for months in range(first, first + 12)):
             with suppress(ValueError):
-                yield _rewritten(in_month, date(year, month + 1, 1))
+                yield _replace_date(in_month, date(year, month + 1, 1))
     elif numbered := _NUMBER.search(name):
         first, (start, end) = int(numbered["number"]) + 1, numbered.span("number")
         yield from (f"{name[:start]}{number}{name[end:]}" for number in range(first, 1000))
@@ -62,48 +62,45 @@ def _names(name: str, held_on: date, today: date) -> Iterator[str]:
     yield from (f"{stem} ({number})" if stem[-1].isdigit() else f"{stem} {number}" for number in count(2))
 
 
-def _written_day(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
-    """Return where the name gives a day, and the reading of it that is nearest to when the event was held."""
-    for alike in _DAYS:
+def _find_date(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
+    """Find a date in the name, and return the match with the reading of it that is nearest to `held_on`."""
+    for formats in _DATE_FORMATS:
         readings = []
-        for found in filter(None, (pattern.search(name) for pattern in alike)):
-            year = found.groupdict().get("year")
-            for each in [int(year) + 2000 * (len(year) == 2)] if year else range(held_on.year - 1, held_on.year + 2):
+        for match in filter(None, (pattern.search(name) for pattern in formats)):
+            text = match.groupdict().get("year")
+            for year in [int(text) + 2000 * (len(text) == 2)] if text else range(held_on.year - 1, held_on.year + 2):
                 with suppress(ValueError):
-                    readings.append((found, date(each, _month(found["month"]), int(found["day"]))))
-        if readings := [each for each in readings if abs(each[1] - held_on) <= _reach(each[0])]:
+                    readings.append((match, date(year, _parse_month(match["month"]), int(match["day"]))))
+        if readings := [(match, day) for match, day in readings if abs(day - held_on) <= _max_distance(match)]:
             return min(readings, key=lambda reading: abs(reading[1] - held_on))
     return None
 
 
-def _reach(found: re.Match[str]) -> timedelta:
-    """Return how far from the event a day can be. Two bare numbers, as in "1/2 final", are seldom a date."""
-    is_bare = found["month"].isdecimal() and "year" not in found.groupdict()
+def _max_distance(match: re.Match[str]) -> timedelta:
+    """Return how far from the event a date can be. Two bare numbers, as in "1/2 final", are seldom a date."""
+    is_bare = match["month"].isdecimal() and "year" not in match.groupdict()
     return timedelta(days=14 if is_bare else 3650)
 
 
-def _month(text: str) -> int:
+def _parse_month(text: str) -> int:
     return int(text) if text.isdecimal() else [name[:3] for name in _MONTHS].index(text[:3].casefold())
 
 
-def _rewritten(found: re.Match[str], day: date) -> str:
-    """Return the name with another day in place of the one that was found, written in the same style."""
-    old = {part: text for part, text in found.groupdict().items() if text}
+def _replace_date(match: re.Match[str], day: date) -> str:
+    """Return the name with `day` in place of the matched date, written in the same style."""
+    old = {part: text for part, text in match.groupdict().items() if text}
     numeric = old["month"].isdecimal()
     padded = any(old.get(part, "").startswith("0") for part in ("day", "month")) or (numeric and len(old["month"]) == 2)
     in_full = old["month"].lower() in _MONTHS
     month = calendar.month_name[day.month] if in_full else calendar.month_abbr[day.month]
+    month = month.upper() if old["month"].isupper() else month
     new = {
         "day": str(day.day).zfill(2 if padded else 1),
         "th": "th" if 4 <= day.day % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th"),
-        "month": str(day.month).zfill(2 if padded else 1)
-        if numeric
-        else month.upper()
-        if old["month"].isupper()
-        else month,
+        "month": str(day.month).zfill(2 if padded else 1) if numeric else month,
         "year": str(day.year)[-len(old.get("year", "")) :],
     }
-    name = found.string
-    for part in sorted(old, key=found.start, reverse=True):
-        name = f"{name[: found.start(part)]}{new[part]}{name[found.end(part) :]}"
+    name = match.string
+    for part in sorted(old, key=match.start, reverse=True):
+        name = f"{name[: match.start(part)]}{new[part]}{name[match.end(part) :]}"
     return name

@@ -1,4 +1,4 @@
-"""The room as it stands: who is at each table, who is next, and who is sitting out."""
+"""The present state of a hall: who is at each table, who is next, and who is sitting out."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -21,17 +21,19 @@ class OccupiedTable(NamedTuple):
 
 class TablePairing(NamedTuple):
     match: Match
-    #: None while it is in the queue.
+    #: None while the match is in the queue.
     table: int | None
 
 
 class Whereabouts(NamedTuple):
+    """Where one player is: at a table, in the queue, or resting."""
+
     player: Player
     match: Match
-    #: None while they are in the queue, or resting.
+    #: None while the player is in the queue, or resting.
     table: int | None
     against: str
-    #: Their partner for this round of a drive.
+    #: The player's partner for this round of a drive.
     partner: str = ""
 
     @property
@@ -40,13 +42,15 @@ class Whereabouts(NamedTuple):
 
 
 def rest_filter() -> Q:
-    """Return a filter for matches that are still undecided, and for the byes of a round that is being played."""
+    """Return a filter for matches whose sides are not all known, and for the byes of a round that is being played."""
     round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
     bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=PAIRED_BY_ROUND)
     return Q(state=Match.State.WAITING) | bye
 
 
 class Floor:
+    """A hall's open matches, arranged for the board, the big screen and the printed sheets."""
+
     def __init__(self, hall: Hall) -> None:
         self.hall, self.competition = hall, hall.competition
         matches = matches_with_sides().filter(stage__competition=self.competition, state__in=Match.OPEN, online=False)
@@ -54,45 +58,49 @@ class Floor:
 
     @cached_property
     def seated(self) -> list[OccupiedTable]:
-        calls = [call for call in table_calls.active_calls(self.hall).order_by("table") if self._is_playing(call)]
+        ready = {(match.pk, match.attempt) for match in self.matches.values() if match.state == Match.State.READY}
+        active = table_calls.active_calls(self.hall).order_by("table")
+        calls = [call for call in active if (call.match_id, call.attempt) in ready]
         scores = scorepads.live_scores([self.matches[call.match_id] for call in calls])
         return [OccupiedTable(call, self.matches[call.match_id], scores.get(call.match_id)) for call in calls]
 
     @cached_property
     def queue(self) -> list[Match]:
-        return [self.matches[each.match] for each in table_calls.load_queue(self.hall) if each.match in self.matches]
+        return [
+            self.matches[queued.match] for queued in table_calls.load_queue(self.hall) if queued.match in self.matches
+        ]
 
     @cached_property
     def pairings(self) -> list[TablePairing]:
-        """The matches at tables, then each other entry's next one. A round robin's later matches are left out."""
-        found = [TablePairing(each.match, each.call.table) for each in self.seated]
-        taken = {entry for each in found for entry in table_calls.match_entries(each.match)}
+        """The matches at tables, then every other entry's next match. A round robin's later matches are left out."""
+        pairings = [TablePairing(table.match, table.call.table) for table in self.seated]
+        taken = {entry for match, _ in pairings for entry in table_calls.match_entries(match)}
         for match in self.queue:
             if taken.isdisjoint(entries := table_calls.match_entries(match)):
-                found.append(TablePairing(match, None))
+                pairings.append(TablePairing(match, None))
             taken.update(entries)
-        return found
+        return pairings
 
     @property
     def newest(self) -> OccupiedTable | None:
-        return max(self.seated, key=lambda each: (each.call.called_at, each.call.pk), default=None)
+        return max(self.seated, key=lambda table: (table.call.called_at, table.call.pk), default=None)
 
     @property
     def free_tables(self) -> list[int]:
-        return sorted(set(range(1, self.hall.tables + 1)) - {each.call.table for each in self.seated})
+        return sorted(set(range(1, self.hall.tables + 1)) - {table.call.table for table in self.seated})
 
     @cached_property
     def coming_round(self) -> int | None:
-        """The number of the next round that is to be paired, if there is one."""
-        if self._in_rounds is None:
+        """The number of the next round to be paired, or None if no round is left to pair."""
+        if self._stage_in_rounds is None:
             return None
-        made = advancement.last_round_number(self._in_rounds)
-        return None if self._in_rounds.is_fully_drawn(made) else made + 1
+        made = advancement.last_round_number(self._stage_in_rounds)
+        return None if self._stage_in_rounds.is_fully_drawn(made) else made + 1
 
     @cached_property
     def next_round(self) -> int | None:
-        """The round that can be paired now."""
-        return self.coming_round if self._in_rounds and advancement.is_all_played(self._in_rounds) else None
+        """`coming_round` if it can be paired now, and otherwise None."""
+        return self.coming_round if self._stage_in_rounds and advancement.is_all_played(self._stage_in_rounds) else None
 
     @cached_property
     def joining(self) -> list[Entry]:
@@ -121,26 +129,22 @@ class Floor:
 
     @cached_property
     def whereabouts(self) -> list[Whereabouts]:
-        """From A to Z, everyone who is at a table, in the queue for one, or resting."""
-        found: dict[int, Whereabouts] = {}
-        for match, table in [*self.pairings, *(TablePairing(each, None) for each in (*self.queue, *self.resting))]:
+        """Every player who is at a table, in the queue or resting, in order of name."""
+        places: dict[int, Whereabouts] = {}
+        for match, table in [*self.pairings, *(TablePairing(match, None) for match in (*self.queue, *self.resting))]:
             for side in match.sides.all():
                 against = " and ".join(str(other) for other in match.sides.all() if other != side)
-                for entry in (each for each in side.entries if not each.withdrew_in):
+                for entry in (entry for entry in side.entries if not entry.withdrew_in):
                     partner = "".join(other.name for other in side.entries if other != entry)
                     for player in entry.players.all():
-                        found.setdefault(player.pk, Whereabouts(player, match, table, against, partner))
-        return sorted(found.values(), key=lambda each: each.player.sort_key)
+                        places.setdefault(player.pk, Whereabouts(player, match, table, against, partner))
+        return sorted(places.values(), key=lambda place: place.player.sort_key)
 
     @property
     def has_partners(self) -> bool:
-        """Whether people have a new partner each round."""
-        return any(each.partner for each in self.whereabouts)
+        """Whether players have a new partner each round, as in a drive."""
+        return any(place.partner for place in self.whereabouts)
 
     @cached_property
-    def _in_rounds(self) -> Stage | None:
+    def _stage_in_rounds(self) -> Stage | None:
         return self.competition.stages.filter(number=1, format__in=PAIRED_BY_ROUND).first()
-
-    def _is_playing(self, call: Call) -> bool:
-        match = self.matches.get(call.match_id)
-        return match is not None and (match.state, match.attempt) == (Match.State.READY, call.attempt)

@@ -1,4 +1,9 @@
+"""The forms of the hall's settings and the desk."""
+
+from typing import cast
+
 from django import forms
+from django.http import QueryDict
 
 from core.errors import Invalid
 from core.stale_pages import EditForm
@@ -23,35 +28,27 @@ class WalkInForm(forms.Form):
 
     @property
     def answers(self) -> dict[int, str]:
-        """Who the first and the second name were said to be, when the desk asked."""
+        """The desk's answers to `AmbiguousName` questions, by the position of the typed name (0 or 1)."""
         return {position: self.data[f"who-{position}"] for position in (0, 1) if f"who-{position}" in self.data}
 
 
-class MarksForm(forms.Form):
-    checked_in = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")], required=False)
-    paid = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")], required=False)
-
-    def marks(self) -> dict[str, bool]:
-        """Return the marks that were sent, or refuse the form."""
-        if not (self.is_valid() and any(self.cleaned_data.values())):
-            raise Invalid("Say whether they are here, or whether they have paid.")
-        return {name: value == "yes" for name, value in self.cleaned_data.items() if value}
+def parse_marks(data: QueryDict) -> dict[str, bool]:
+    """Return the values that the desk's switches sent for `checked_in` and `paid`."""
+    marks = {name: data[name] for name in ("checked_in", "paid") if data.get(name)}
+    if not marks or any(value not in ("yes", "no") for value in marks.values()):
+        raise Invalid("Say whether they are here, or whether they have paid.")
+    return {name: value == "yes" for name, value in marks.items()}
 
 
-class SingleForm(forms.Form):
-    single = forms.IntegerField(min_value=1, max_value=2**63 - 1)
-
-    def single_id(self) -> int:
-        if not self.is_valid():
-            raise Invalid("Choose one of those who are waiting for a partner.")
-        return int(self.cleaned_data["single"])
+def parse_single_id(data: QueryDict) -> int:
+    try:
+        return int(forms.IntegerField(min_value=1, max_value=2**63 - 1).clean(data.get("single")))
+    except forms.ValidationError as error:
+        raise Invalid("Choose a player who is waiting for a partner.") from error
 
 
-class PinForm(forms.Form):
-    table = forms.IntegerField(required=False)
-
-    def table_number(self) -> int | None:
-        if not self.is_valid():
-            raise Invalid("Give a table’s number, or leave it empty to unpin.")
-        table: int | None = self.cleaned_data["table"]
-        return table
+def parse_table_number(data: QueryDict) -> int | None:
+    try:
+        return cast("int | None", forms.IntegerField(required=False).clean(data.get("table")))
+    except forms.ValidationError as error:
+        raise Invalid("Give a table’s number, or leave it empty to unpin.") from error

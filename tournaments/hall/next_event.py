@@ -15,29 +15,26 @@ from tournaments.names import name_key
 
 
 def upcoming_event(hall: Hall) -> Competition | None:
-    """Return the event that was made from this one, until its draw is made."""
+    """Return the event that was copied from this hall's event, if its draw has not been made yet."""
     return hall.next_event if hall.next_event and hall.next_event.state == Competition.State.DRAFT else None
 
 
 def repeat_event(actor: User, old: Competition) -> Competition:
-    """Return a new event with the same settings and tables, in which everyone who was expected is expected again.
-
-    If one has been made from this event already, and has not been drawn, that one is returned.
-    """
+    """Return a copy of an event with its settings, tables and entries, reusing any copy that is not yet drawn."""
     require(actor, old.club, Power.ORGANISE)
     with lock_club(old.club):
         hall = desk.get_hall(old)
-        if made := upcoming_event(hall):
-            return made
+        if existing := upcoming_event(hall):
+            return existing
         new = setup.create_competition(actor, old.club, replace(setup.current_settings(old), name=_name_after(old)))
-        _invite(actor, hall, desk.set_up_hall(actor, new, hall.tables, hall.minutes, hall.check_in_open))
+        _copy_entries(actor, hall, desk.set_up_hall(actor, new, hall.tables, hall.minutes, hall.check_in_open))
         new.series.set(old.series.all())
         Hall.objects.filter(pk=hall.pk).update(next_event=new)
     return new
 
 
-def _invite(actor: User, old: Hall, new: Hall) -> None:
-    """Those who played come first, in case there is a cap. Whoever had no partner of their own is listed alone."""
+def _copy_entries(actor: User, old: Hall, new: Hall) -> None:
+    """Copy the entries, with the waiting list last in case of a cap. Players who came alone are singles again."""
     alone: list[Player] = [single.player for single in desk.unpaired_singles(old)]
     for entry in old.competition.entries.order_by("waiting", "pk").prefetch_related("players"):
         people = [] if entry.team else list(entry.players.all())
@@ -46,10 +43,12 @@ def _invite(actor: User, old: Hall, new: Hall) -> None:
         else:
             copy = registration.enter(actor, new.competition, people, title=entry.title, team=entry.team)
             Entry.objects.filter(pk=copy.pk).update(pinned_table=entry.pinned_table)
-    Single.objects.bulk_create(Single(hall=new, player=each, checked_in=False) for each in alone if not each.anonymous)
+    Single.objects.bulk_create(
+        Single(hall=new, player=player, checked_in=False) for player in alone if not player.anonymous
+    )
 
 
 def _name_after(old: Competition) -> str:
     taken = {name_key(name) for name in old.club.competitions.values_list("name", flat=True)}
-    held_on, today = (timezone.localdate(each, old.zone) for each in (old.started_at or old.created_at, timezone.now()))
+    held_on, today = (timezone.localdate(time, old.zone) for time in (old.started_at or old.created_at, timezone.now()))
     return next_name(old.name, held_on, today, lambda name: name_key(name) in taken)

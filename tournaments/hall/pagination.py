@@ -1,6 +1,7 @@
-"""Brackets and tables cut into pieces that fit a sheet of paper, or a screen."""
+"""Splits brackets and standings into pages that fit a sheet of paper or a screen."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import TypeVar
 
 from tournaments.competitions import layout
@@ -17,47 +18,40 @@ def split_evenly(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 
 def bracket_pages(
-    sheet: Snapshot, tall: int, wide: int, from_now: bool = False
+    snapshot: Snapshot, max_matches: int, max_rounds: int, from_now: bool = False
 ) -> Iterator[tuple[str, list[layout.BracketColumn]]]:
-    """Yield a heading and columns for each page, which has at most `wide` rounds and opens with at most `tall` matches.
+    """Yield each page's heading and columns. `max_matches` limits a page's first column.
 
-    With `from_now`, rounds that have been played are left out.
+    With `from_now`, rounds that have been played are left out, and so are brackets that nobody has reached.
     """
-    for tab in (each for each in layout.list_tabs(sheet) if each.stage):
-        assert tab.stage is not None
-        for group in sheet.groups_of(tab.stage):
-            whole = layout.bracket_columns(
-                [each for each in sheet.matches_in(tab.stage, group) if each.bracket in tab.brackets]
-            )
-            starts = list(range(0, len(whole), wide))
-            if from_now:
-                in_play = next(
-                    (at for at, column in enumerate(whole) if not all(each.is_over for each in column.matches)),
-                    len(whole),
-                )
-                starts = (
-                    [max(0, min(in_play, len(whole) - wide))]
-                    if any(each.entries for column in whole for each in column.matches)
-                    else []
-                )
-            for start in starts:
-                columns = whole[start : start + wide]
-                parts = max(1, len(columns[0].matches) // tall)
+    for tab in layout.list_tabs(snapshot):
+        if tab.stage is None:
+            continue
+        for group in snapshot.groups_of(tab.stage):
+            matches = [match for match in snapshot.matches_in(tab.stage, group) if match.bracket in tab.brackets]
+            if from_now and not any(match.entries for match in matches):
+                continue
+            rounds, heading = layout.bracket_columns(matches), layout.group_heading(snapshot, tab.stage, group)
+            for start in [_first_round_to_show(rounds, max_rounds)] if from_now else range(0, len(rounds), max_rounds):
+                columns = rounds[start : start + max_rounds]
+                parts = max(1, len(columns[0].matches) // max_matches)
                 for part in range(parts):
-                    names = [
-                        tab.label,
-                        layout.group_heading(sheet, tab.stage, group),
-                        f"part {part + 1} of {parts}" * (parts > 1),
-                    ]
+                    names = [tab.label, heading, f"part {part + 1} of {parts}" * (parts > 1)]
                     yield ", ".join(filter(None, names)), layout.slice_bracket(columns, part, parts)
 
 
-def standings_tables(sheet: Snapshot) -> Iterator[tuple[str, list[dict[str, object]]]]:
-    """Yield each group's heading and rows, and then the table of all the groups if that decides who goes on."""
-    stage = sheet.stages[0]
-    groups = [] if stage.is_knockout else list(sheet.groups_of(stage))
-    for group in [*groups, 0] if len(groups) > 1 and sheet.options.places else groups:
-        placed = placings.stage_placings(sheet, stage, group)
-        is_averaged = any(each.table and each.table.by_the_match for each in placed)
-        heading = layout.group_heading(sheet, stage, group) if group else "All groups"
-        yield heading + ", as averages for each match" * is_averaged, [layout.table_row(each) for each in placed]
+def _first_round_to_show(rounds: list[layout.BracketColumn], max_rounds: int) -> int:
+    """Return the index of the first unfinished round, or of an earlier round if the page has room for it."""
+    played = takewhile(lambda column: all(match.is_over for match in column.matches), rounds)
+    return max(0, min(len(list(played)), len(rounds) - max_rounds))
+
+
+def standings_tables(snapshot: Snapshot) -> Iterator[tuple[str, list[dict[str, object]]]]:
+    """Yield each group's heading and rows, and then a table of all the groups if qualifiers are chosen from it."""
+    stage = snapshot.stages[0]
+    groups = [] if stage.is_knockout else list(snapshot.groups_of(stage))
+    for group in [*groups, 0] if len(groups) > 1 and snapshot.options.places else groups:
+        rows = placings.stage_placings(snapshot, stage, group)
+        is_averaged = any(row.table and row.table.by_the_match for row in rows)
+        heading = layout.group_heading(snapshot, stage, group) if group else "All groups"
+        yield heading + ", as averages for each match" * is_averaged, [layout.table_row(row) for row in rows]

@@ -1,4 +1,4 @@
-"""What one player has to do next: check in, go to a table, wait in the queue, or sit a round out."""
+"""Finds what one player has to do next: check in, go to a table, wait in the queue, or sit a round out."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from tournaments.results.match_score import parse_report
 
 
 class ReportInWords(NamedTuple):
-    """One side's report, in words."""
+    """One side's reported score, such as "Ann Lee won" and "2–1"."""
 
     side: Side
     verdict: str
@@ -27,25 +27,24 @@ class OpenMatch(NamedTuple):
     match: Match
     side: Side
     call: Call | None
-    #: Its place in the hall's queue, if it is in one.
+    #: The match's place in the hall's queue, from 1, or None if it is not queued.
     in_queue: int | None
     held: bool
-    #: In a team, only the captain may.
+    #: In a team, only the captain may report.
     may_report: bool
     has_pad: bool
+    reports: list[ReportInWords]
 
     @property
     def against(self) -> str:
         return " and ".join(str(other) for other in self.match.sides.all() if other != self.side)
 
-    @property
-    def said(self) -> list[ReportInWords]:
-        sides = self.match.sides.all()
-        scores = [(sides[report.position], parse_report(report)) for report in self.match.reports.all()]
-        return [
-            ReportInWords(side, score.verdict(self.match), score.in_words(self.match, winner_first=True))
-            for side, score in scores
-        ]
+
+def describe_reports(match: Match) -> list[ReportInWords]:
+    scores = [(match.sides.all()[report.position], parse_report(report)) for report in match.reports.all()]
+    return [
+        ReportInWords(side, score.verdict(match), score.in_words(match, winner_first=True)) for side, score in scores
+    ]
 
 
 def player_matches(player: Player) -> QuerySet[Match]:
@@ -55,40 +54,39 @@ def player_matches(player: Player) -> QuerySet[Match]:
 
 
 def open_matches(player: Player) -> list[OpenMatch]:
-    """Return each match that has a table or a report, and otherwise the next match of each event."""
+    """Return each of the player's matches that has a report, and their next match to play in each event."""
     matches = list(player_matches(player).filter(state__in=Match.OPEN).prefetch_related("reports"))
     called = Call.objects.filter(match__in=matches, ended_at=None).select_related("hall")
     calls = {call.match_id: call for call in called}
     pads = set(Pad.objects.filter(match__in=matches, attempt=F("match__attempt")).values_list("match", flat=True))
-    found, listed = [], set()
-    for match in sorted(
-        matches,
-        key=lambda each: (each.pk not in calls, each.state != "reported", each.pk not in pads, each.round, each.pk),
-    ):
+    upcoming, listed_events = [], set()
+    matches.sort(key=lambda row: (row.pk not in calls, row.state != "reported", row.pk not in pads, row.round, row.pk))
+    for match in matches:
         competition, call = match.stage.competition, calls.get(match.pk)
-        if competition.pk in listed and match.state == Match.State.READY:
+        if competition.pk in listed_events and match.state == Match.State.READY:
             continue
-        listed.add(competition.pk if match.state == Match.State.READY else 0)
+        listed_events.add(competition.pk if match.state == Match.State.READY else 0)
         hall = Hall.objects.filter(competition=competition).first()
-        queue = [each.match for each in table_calls.load_queue(hall)] if hall and not call else []
+        queue = [queued.match for queued in table_calls.load_queue(hall)] if hall and not call else []
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
         held, may_report = bool(hall and hall.held), reports.find_own_side(player, match) is not None
-        found.append(OpenMatch(match, side, call, place, held, may_report, has_pad=match.pk in pads))
-    return found
+        upcoming.append(
+            OpenMatch(match, side, call, place, held, may_report, match.pk in pads, describe_reports(match))
+        )
+    return upcoming
 
 
 def current_rests(player: Player) -> list[Whereabouts]:
-    """Return a bye or an undecided match for each hall event in which the player has nothing to play yet."""
-    own = player_matches(player).filter(
-        stage__competition__state=Competition.State.RUNNING,
-        stage__competition__hall__isnull=False,
+    """Return a bye, or a match whose opponent is unknown, for each hall event where the player has nothing to play."""
+    matches = player_matches(player).filter(
+        stage__competition__state=Competition.State.RUNNING, stage__competition__hall__isnull=False
     )
-    playing = own.filter(state__in=Match.OPEN, online=False).values("stage__competition")
-    found: dict[int, Whereabouts] = {}
-    for match in own.filter(rest_filter()).exclude(stage__competition__in=playing):
-        found.setdefault(match.stage.competition_id, Whereabouts(player, match, None, ""))
-    return list(found.values())
+    playing = matches.filter(state__in=Match.OPEN, online=False).values("stage__competition")
+    rests: dict[int, Whereabouts] = {}
+    for match in matches.filter(rest_filter()).exclude(stage__competition__in=playing):
+        rests.setdefault(match.stage.competition_id, Whereabouts(player, match, None, ""))
+    return list(rests.values())
 
 
 def entries_to_check_in(player: Player) -> list[Entry]:

@@ -1,8 +1,7 @@
-"""What a phone is told, so that it can keep a match's score with no connection.
+"""Serializes a match's rules and score for a phone, so that it can keep score with no connection.
 
-The browser adds the entries up itself, in `static/tournaments/hall/scorepad/rules.js`. It takes every value
-and condition from
-`serialize_rules`, and a test holds its sums to the engine's. The result that is submitted is always the engine's.
+The browser adds up the entries itself, in `static/tournaments/hall/scorepad/rules.js`, with the values and conditions
+from `serialize_rules`. A test compares its sums with the engine's, and the submitted result is always the engine's.
 """
 
 from typing import Any
@@ -35,20 +34,20 @@ def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict
 
 
 def keeper_key(actor: Actor) -> str:
-    """Return the name under which a phone stores this person's pads. A player's is the same for each of their links."""
+    """Return the key under which a phone stores this person's scorepads. Replacing their link does not change it."""
     return f"{actor._meta.model_name}-{actor.pk}"
 
 
 def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
     sides, state = list(match.sides.all()), scorepads.load_state(match)
-    own = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
-    said = {sides[report.position]: report for report in match.reports.all()}
-    is_submitted = own in said and state.agrees_with(said[own])
+    own_side = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
+    reported = {sides[report.position]: report for report in match.reports.all()}
+    is_submitted = own_side in reported and state.agrees_with(reported[own_side])
     notes = [
         "This score has been submitted. If you undo an entry, the report is withdrawn."
-        if is_submitted and side == own
-        else f"Reported by {side}: {_in_words(parse_report(report), match)}."
-        for side, report in said.items()
+        if is_submitted and side == own_side
+        else f"Reported by {side}: {_describe_score(parse_report(report), match)}."
+        for side, report in reported.items()
     ]
     return {
         "keeper": keeper_key(actor),
@@ -69,17 +68,18 @@ def button_labels(sides: list[Side]) -> list[str]:
     """Return each side's title, or else the shortest names that tell its players from everyone else in the match."""
     titles = [side.entry.title if side.entry and not side.partner else "" for side in sides]
     untitled = [player for side, title in zip(sides, titles, strict=True) if not title for player in side.players]
-    short = dict(zip(untitled, shortest_names([player.name for player in untitled]), strict=True))
+    short_names = dict(zip(untitled, shortest_names([player.name for player in untitled]), strict=True))
     return [
-        title or " & ".join(map(short.__getitem__, side.players)) for side, title in zip(sides, titles, strict=True)
+        title or " & ".join(map(short_names.__getitem__, side.players))
+        for side, title in zip(sides, titles, strict=True)
     ]
 
 
 def _why_closed(match: Match) -> str:
     if match.state == Match.State.DONE and (score := current_score(match)):
-        return f"The result of this match has been entered: {_in_words(score, match)}."
+        return f"The result of this match has been entered: {_describe_score(score, match)}."
     return scorepads.latest_change(match) or "This match was called off."
 
 
-def _in_words(score: Score, match: Match) -> str:
+def _describe_score(score: Score, match: Match) -> str:
     return " ".join(filter(None, [score.verdict(match), score.in_words(match, winner_first=True)]))

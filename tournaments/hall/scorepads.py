@@ -1,4 +1,4 @@
-"""A match's scorepad. A phone sends its taps in order, as often as it needs to, and each counts once."""
+"""Stores and adds up a scorepad's taps. A phone may send a tap again and again, and the tap counts only once."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -23,11 +23,11 @@ _TapId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 
 
 class Tap(Body):
-    """Exactly one of `point`, `count`, `submit` and `undo`, which names the entry to take back."""
+    """One press on a scorepad: a `point`, a hand's `count`, a `submit`, or an `undo` of the entry with that id."""
 
     id: _TapId
     phone: _TapId | None = None
-    #: The last entry that the phone was showing. Two phones that count one hand would otherwise count it twice.
+    #: The id of the last entry that the phone showed. It stops two phones from counting the same hand twice.
     after: _TapId | None = None
     point: Point | None = None
     count: Count | None = None
@@ -36,7 +36,7 @@ class Tap(Body):
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if sum(each is not None for each in (self.point, self.count, self.undo, self.submit)) != 1:
+        if sum(action is not None for action in (self.point, self.count, self.undo, self.submit)) != 1:
             raise ValueError("A tap is a point, a count, an undo or a submission.")
         return self
 
@@ -61,7 +61,7 @@ class ScorepadState:
         self.match, self.competition = match, match.stage.competition
         #: The ids of all the taps, undone or not.
         self.ids: list[str] = []
-        #: The entries that stand, each with the pad as it left it.
+        #: The entries that have not been undone, each with the score after it.
         self.steps: list[tuple[Tap, Scorepad]] = []
         for tap in taps:
             self.add(Tap.model_validate(tap))
@@ -76,7 +76,7 @@ class ScorepadState:
 
     @property
     def is_over(self) -> bool:
-        """A timed match is over only when somebody says so."""
+        """Whether the match has been decided. A timed match never is, and ends only when its score is submitted."""
         rule = self.competition.match_rule
         return rule.kind != "timed" and rule.is_over(self.games_won, may_draw=not self.match.stage.is_knockout)
 
@@ -86,12 +86,12 @@ class ScorepadState:
 
     @property
     def result(self) -> Score | None:
-        """The finished games, as they would be submitted."""
+        """The finished games as a score to submit, or None if no game has finished."""
         games = [GameScore(points=list(game.scores), hang_jacks=list(game.hang_jacks)) for game in self.pad.games]
         return Score(by_game=games) if games else None
 
     def check(self, tap: Tap) -> None:
-        """Raise a refusal if a new tap cannot follow those that the pad has."""
+        """Refuse a new tap that cannot follow the stored taps."""
         if len(self.ids) >= MAX_TAPS and not tap.submit:
             raise Conflict("This scorepad is full. Report the score instead.")
         if (tap.undo or tap.after) != (self.steps[-1][0].id if self.steps else None):
@@ -121,12 +121,12 @@ def load_state(match: Match) -> ScorepadState:
 
 
 def live_scores(matches: Sequence[Match]) -> dict[int, ScorepadState]:
-    """Return the score of each of these matches that has a pad, by the match's id."""
-    by_id, found = {match.pk: match for match in matches}, {}
+    """Return, by match id, the state of each of these matches that has a scorepad."""
+    by_id, scores = {match.pk: match for match in matches}, {}
     for pad in Pad.objects.filter(match__in=by_id):
         if pad.attempt == by_id[pad.match_id].attempt and pad.taps:
-            found[pad.match_id] = ScorepadState(by_id[pad.match_id], pad.taps)
-    return found
+            scores[pad.match_id] = ScorepadState(by_id[pad.match_id], pad.taps)
+    return scores
 
 
 def is_scorer(actor: Actor, match: Match) -> bool:
@@ -134,10 +134,10 @@ def is_scorer(actor: Actor, match: Match) -> bool:
 
 
 def require_keeper(actor: Actor, match: Match) -> None:
-    """Refuse anyone who cannot keep this match's score, and tell its players what has become of it."""
+    """Refuse anyone who cannot keep this match's score. A player whose match was changed is told what happened."""
     if not (is_scorer(actor, match) or reports.find_own_side(actor, match)):
-        own = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
-        raise Forbidden(str(own[0]) if own else "Only this match’s players, or a scorer, can keep its score.")
+        changes = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
+        raise Forbidden(str(changes[0]) if changes else "Only this match’s players, or a scorer, can keep its score.")
     if match.online:
         raise Conflict("This match is to be played online, so it has no scorepad.")
     if not all(side.entry for side in match.sides.all()):
@@ -145,37 +145,38 @@ def require_keeper(actor: Actor, match: Match) -> None:
 
 
 def latest_change(match: Match) -> str | None:
-    """Return a sentence on why the match was last stopped, if it has been."""
+    """Return a sentence that says why the match was last stopped, or None if it never was."""
     change = match.changes.order_by("pk").last()
     return f"This match {change.get_reason_display()}." if change else None
 
 
 def save_taps(actor: Actor, match: Match, batch: TapBatch) -> RefusedTap | None:
-    """Take a phone's taps in order. The first that is refused stops the rest, which were made on top of it."""
+    """Save a phone's taps in order. Stop at the first refused tap, on which the rest depend, and return that tap."""
     require_keeper(actor, match)
     with lock_and_process_results(match.stage.competition.club):
         match = reload_match(match)
         require_keeper(actor, match)
         pad = match.pads.filter(attempt=match.attempt).first() or Pad(match=match, attempt=match.attempt)
-        state, stored, refused = ScorepadState(match, pad.taps), len(pad.taps), None
+        state, stored_count, refused = ScorepadState(match, pad.taps), len(pad.taps), None
         is_open = match.is_open and has_same_sides(batch.seen, match)
         for tap in (tap for tap in batch.taps if tap.id not in state.ids):
             try:
                 if not is_open:
                     raise Conflict("This match has a result, or has been started again.")
-                _take(actor, state, tap)
+                _apply_tap(actor, state, tap)
             except (Conflict, Invalid) as refusal:
                 refused = RefusedTap(tap.id, refusal.message)
                 break
             pad.taps.append(tap.model_dump(exclude_none=True))
-            # A submission may have become the result.
+            # A submission that became the result closes the scorepad.
             is_open = not (tap.submit and match.results.filter(processed=False).exists())
-        if len(pad.taps) > stored:
+        if len(pad.taps) > stored_count:
             pad.save()
     return refused
 
 
-def _take(actor: Actor, state: ScorepadState, tap: Tap) -> None:
+def _apply_tap(actor: Actor, state: ScorepadState, tap: Tap) -> None:
+    """Apply one tap. If the actor's own report matched the score before the tap and no longer does, withdraw it."""
     state.check(tap)
     if tap.submit:
         with transaction.atomic():
@@ -184,13 +185,13 @@ def _take(actor: Actor, state: ScorepadState, tap: Tap) -> None:
     state.add(tap)
     for report in submitted:
         side = state.match.sides.all()[report.position]
-        is_theirs = side == reports.find_own_side(actor, state.match) or is_scorer(actor, state.match)
-        if is_theirs and not state.agrees_with(report):
+        may_withdraw = side == reports.find_own_side(actor, state.match) or is_scorer(actor, state.match)
+        if may_withdraw and not state.agrees_with(report):
             reports.withdraw_report(actor, state.match, side.entry_id)
 
 
 def _submit(actor: Actor, state: ScorepadState) -> None:
-    """A scorer's submission is the result at once, and a player's is their side's report."""
+    """Submit the finished games, as the result if the actor is a scorer, and otherwise as their side's report."""
     if state.result is None:
         raise Conflict("No game has been finished on this scorepad.")
     if isinstance(actor, User) and is_scorer(actor, state.match):

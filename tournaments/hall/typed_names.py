@@ -12,27 +12,26 @@ from tournaments.names import clean_name, name_key
 
 Known = TypeVar("Known", Player, Team)
 
-#: The answer that says "none of these".
+#: The answer that means none of the candidates.
 NEW = "new"
-_MOST_OFFERED = 12
+_MAX_CANDIDATES = 12
 
 
 class AmbiguousName(Conflict):
-    """A typed name is part of a known name, or is shared. The answer is a candidate's id, or `NEW`."""
+    """Asks the desk whom a shared or partial name means. The answer is a candidate's id, or `NEW`."""
 
     is_question = True
 
     def __init__(self, position: int, typed: str, candidates: Sequence[Player | Team]) -> None:
         super().__init__(f"Who is “{typed}”?", "names")
-        self.position, self.typed, self.candidates = position, typed, candidates[:_MOST_OFFERED]
+        self.position, self.typed, self.candidates = position, typed, candidates[:_MAX_CANDIDATES]
 
 
 def starts_words_of(typed: str, name: str) -> bool:
-    """Return whether each typed word starts a different word of the name. `static/tournaments/hall/desk.js`
-    matches alike."""
+    """Return whether each typed word starts a different word of the name. `desk.js` matches names in the same way."""
     words, starts = fold(name).split(), sorted(fold(typed).split(), key=len, reverse=True)
     for start in starts:
-        if (word := next((each for each in words if each.startswith(start)), None)) is None:
+        if (word := next((word for word in words if word.startswith(start)), None)) is None:
             return False
         words.remove(word)
     return bool(starts)
@@ -47,17 +46,17 @@ def resolve_players(actor: User, club: Club, text: str, answers: Mapping[int, st
     names = [clean_name(name, "names") for name in re.split(r"[&+]| and ", text, flags=re.IGNORECASE) if name.strip()]
     if not 1 <= len(names) <= 2:
         raise Invalid("Give one name, or two with & between them.", "names")
-    known, found = list(club.players.filter(anonymous=False)), []
+    known, resolved = list(club.players.filter(anonymous=False)), []
     for position, name in enumerate(names):
         same = [player for player in known if is_same_name(name, player.name)]
-        like = same or [player for player in known if not player.bot and starts_words_of(name, player.name)]
+        similar = same or [player for player in known if not player.bot and starts_words_of(name, player.name)]
         if len(same) == 1:
-            found += same
-        elif like and (chosen := _answered(AmbiguousName(position, name, like), like, answers)):
-            found.append(chosen)
+            resolved += same
+        elif similar and (chosen := _chosen_candidate(AmbiguousName(position, name, similar), similar, answers)):
+            resolved.append(chosen)
         else:
-            found += players.add_players(actor, club, [name])
-    return found
+            resolved += players.add_players(actor, club, [name])
+    return resolved
 
 
 def resolve_team(competition: Competition, text: str, answers: Mapping[int, str]) -> Team | None:
@@ -65,20 +64,24 @@ def resolve_team(competition: Competition, text: str, answers: Mapping[int, str]
     name, club = clean_name(text, "names"), competition.club
     teams, entered = list(club.teams.prefetch_related("squad")), set(competition.entries.values_list("team", flat=True))
     same = [team for team in teams if is_same_name(name, team.name)] or [
-        team for team in teams if team.pk in entered and any(is_same_name(name, each.name) for each in team.squad.all())
+        team
+        for team in teams
+        if team.pk in entered and any(is_same_name(name, player.name) for player in team.squad.all())
     ]
     if len(same) == 1:
         return same[0]
-    like = same or [team for team in teams if any(starts_words_of(name, str(e)) for e in (team, *team.squad.all()))]
-    if like or any(starts_words_of(name, player.name) for player in club.players.all()):
-        return _answered(AmbiguousName(0, name, like), like, answers)
+    similar = same or [
+        team for team in teams if any(starts_words_of(name, str(row)) for row in (team, *team.squad.all()))
+    ]
+    if similar or any(starts_words_of(name, player.name) for player in club.players.all()):
+        return _chosen_candidate(AmbiguousName(0, name, similar), similar, answers)
     return None
 
 
-def _answered(question: AmbiguousName, candidates: Sequence[Known], answers: Mapping[int, str]) -> Known | None:
+def _chosen_candidate(question: AmbiguousName, candidates: Sequence[Known], answers: Mapping[int, str]) -> Known | None:
     """Return the candidate that was chosen, or None for someone new. Raise the question if it has no answer yet."""
     answer = answers.get(question.position)
-    chosen = next((each for each in candidates if str(each.pk) == answer), None)
+    chosen = next((candidate for candidate in candidates if str(candidate.pk) == answer), None)
     if chosen is None and answer != NEW:
         raise question
     return chosen

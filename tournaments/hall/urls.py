@@ -1,9 +1,10 @@
+"""The addresses of the hall's pages, and of those under a private link."""
+
 from django.urls import include, path
 
-from tournaments.hall import link_urls
-from tournaments.hall.views import board, desk, printing, screen
+from tournaments.hall.views import board, desk, printing, private_links, scorepad, screen
 
-of_a_competition = [
+competition_patterns = [
     path("hall/", desk.hall_settings, name="settings"),
     path("desk/", desk.desk_page, name="desk"),
     path("board/", board.board, name="board"),
@@ -14,14 +15,28 @@ of_a_competition = [
     path("hall/draw/", desk.close_desk, name="close-desk"),
     path("hall/hold/", board.hold, {"held": True}, name="hold"),
     path("hall/go-on/", board.hold, {"held": False}, name="resume"),
-    path("hall/again/", board.same_again, name="repeat"),
+    path("hall/again/", board.repeat_event, name="repeat"),
     *(path(f"print/{name}/", printing.print_page, {"name": name}, f"print-{name}") for name in printing.LAYOUTS),
+]
+link_patterns = [
+    path("", private_links.home, name="private-link"),
+    path("check-in/<int:entry_id>/", private_links.check_in, name="link-check-in"),
+    path("matches/<int:match_id>/", private_links.report, name="link-report"),
+    path("matches/<int:match_id>/confirm/<int:entry_id>/", private_links.confirm, name="link-confirm"),
+    path("matches/<int:match_id>/withdraw/", private_links.withdraw, name="link-withdraw"),
+    path("matches/<int:match_id>/scorepad/", scorepad.link_page, name="link-scorepad"),
+    path("matches/<int:match_id>/scorepad/taps/", scorepad.link_taps),
 ]
 app_name = "hall"
 urlpatterns = [
-    path("competitions/<int:competition_id>/", include(of_a_competition)),
+    path("competitions/<int:competition_id>/", include(competition_patterns)),
     path("entries/<int:entry_id>/mark/", desk.mark, name="mark-entry"),
     path("entries/<int:entry_id>/pin/", desk.pin, name="pin-entry"),
     path("phone-address/", printing.choose_address, name="phone-address"),
-    *link_urls.urlpatterns,
+    path("players/<int:player_id>/link/", private_links.hand_over, name="hand-over-link"),
+    path("matches/<int:match_id>/slip/", private_links.slip, name="slip"),
+    path("matches/<int:match_id>/scorepad/", scorepad.page, name="scorepad"),
+    path("matches/<int:match_id>/scorepad/taps/", scorepad.taps),
+    path("scorepad-worker.js", scorepad.service_worker, name="scorepad-worker"),
+    path("me/<str:token>/", include(link_patterns)),
 ]

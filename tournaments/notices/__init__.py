@@ -1,1 +1,1 @@
-"""Telling people what they need to know, in the site and by e-mail."""
+"""Notices, on the site and by e-mail. `finders` explains how to add one."""

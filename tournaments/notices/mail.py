@@ -1,4 +1,4 @@
-"""Sends the e-mail that goes with notices. Unless its recipient is refused, a message is tried again until it goes."""
+"""Sends notices by e-mail, retrying for five days unless the recipient is refused."""
 
 import logging
 import re
@@ -26,19 +26,19 @@ logger = logging.getLogger(__name__)
 #: accepted (4.5.3.2.6). A client that gives up sooner sends it twice.
 GIVE_UP_AFTER = timedelta(days=5)
 REPLY_SECONDS = 600
-#: How long other workers leave a notice alone while one is sending it. That takes several replies.
-_CLAIM = timedelta(hours=1)
-_BATCH = 200
-_SENDER = "mail-sender"
+#: How long a worker reserves a notice. Sending takes several replies, and each can take `REPLY_SECONDS`.
+_CLAIM_DURATION = timedelta(hours=1)
+_BATCH_SIZE = 200
+_SENDER_LOCK = "mail-sender"
 
-#: A 550 alone may mean that relaying is denied or a quota is spent. These say that the recipient does not exist or
-#: takes no mail: RFC 3463's codes, or the usual words from a server that gives none.
+#: A 550 alone may mean that relaying is denied or a quota is spent. This matches the replies that blame the recipient:
+#: RFC 3463's codes, or the usual words from a server that gives no code.
 _NO_SUCH_RECIPIENT = re.compile(
     rb"5\.1\.(1|2|3|6|10)\b|5\.2\.1\b"
     rb"|(no such|unknown|invalid) (user|recipient|mailbox)|(user|recipient|mailbox) (unknown|not found)",
     re.IGNORECASE,
 )
-#: Fixed words for each kind of failure, since anyone may read `/readyz`. The first that fits is used.
+#: `/readyz` is public, so it shows these fixed words and never the server's reply. The first matching type is used.
 _CAUSES: tuple[tuple[type[Exception], str], ...] = (
     (ssl.SSLCertVerificationError, "the server's certificate is not trusted"),
     (smtplib.SMTPAuthenticationError, "the server refuses the password"),
@@ -56,18 +56,18 @@ def due_notices() -> QuerySet[Notice]:
 
 def current_failure() -> str | None:
     """Return why mail is waiting to be tried again, or None if none is."""
-    held_up = Notice.objects.filter(mail_due_at__isnull=False).exclude(mail_error="")
-    return held_up.values_list("mail_error", flat=True).first()
+    retrying = Notice.objects.filter(mail_due_at__isnull=False).exclude(mail_error="")
+    return retrying.values_list("mail_error", flat=True).first()
 
 
 def send_due() -> None:
-    """Send a batch, unless another worker is doing so: a slow server must not tie up every worker."""
-    if not cache.add(_SENDER, True, REPLY_SECONDS + 60):
+    """Send a batch of due mail, unless another worker is sending, so that a slow server cannot tie up every worker."""
+    if not cache.add(_SENDER_LOCK, True, REPLY_SECONDS + 60):
         return
     connection, outage = get_connection(timeout=REPLY_SECONDS), ""
     try:
-        for notice in due_notices().select_related("user").order_by("pk")[:_BATCH]:
-            cache.touch(_SENDER, REPLY_SECONDS + 60)
+        for notice in due_notices().select_related("user").order_by("pk")[:_BATCH_SIZE]:
+            cache.touch(_SENDER_LOCK, REPLY_SECONDS + 60)
             if not _claim(notice):
                 continue
             if not _is_still_wanted(notice):
@@ -79,12 +79,13 @@ def send_due() -> None:
     finally:
         with suppress(OSError):
             connection.close()
-        cache.delete(_SENDER)
+        cache.delete(_SENDER_LOCK)
 
 
 def _claim(notice: Notice) -> bool:
+    """Reserve a notice for this worker, and return False if another worker has reserved it first."""
     row = Notice.objects.filter(pk=notice.pk, mail_due_at=notice.mail_due_at)
-    return bool(row.update(mail_due_at=timezone.now() + _CLAIM, mail_attempts=F("mail_attempts") + 1))
+    return bool(row.update(mail_due_at=timezone.now() + _CLAIM_DURATION, mail_attempts=F("mail_attempts") + 1))
 
 
 def _is_still_wanted(notice: Notice) -> bool:
@@ -94,12 +95,12 @@ def _is_still_wanted(notice: Notice) -> bool:
 
 
 def _send(connection: BaseEmailBackend, notice: Notice) -> str:
-    """Try one message. If the server cannot be used for any other either, return why."""
+    """Try to send one notice. Return the cause of a failure that would stop other mail too, or else an empty string."""
     try:
         connection.open()
-        _message(notice, connection).send()
+        _build_message(notice, connection).send()
     except (OSError, ValueError) as error:
-        if not _is_final(error):
+        if not _is_recipient_refused(error):
             logger.warning("Mail did not go, and will be tried again: %s", error)
             cause = next(words for kind, words in _CAUSES if isinstance(error, kind))
             _retry_later(notice, cause)
@@ -109,7 +110,8 @@ def _send(connection: BaseEmailBackend, notice: Notice) -> str:
     return ""
 
 
-def _is_final(error: Exception) -> bool:
+def _is_recipient_refused(error: Exception) -> bool:
+    """Return whether the server said that the recipient does not exist or takes no mail."""
     replies = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else ()
     return any(
         code >= 500 and _NO_SUCH_RECIPIENT.search(text) and b"sender" not in text.lower() for code, text in replies
@@ -117,26 +119,23 @@ def _is_final(error: Exception) -> bool:
 
 
 def _retry_later(notice: Notice, cause: str) -> None:
-    again = timezone.now() + timedelta(minutes=min(60, 2**notice.mail_attempts))
-    Notice.objects.filter(pk=notice.pk, mail_due_at__isnull=False).update(mail_due_at=again, mail_error=cause)
+    retry_at = timezone.now() + timedelta(minutes=min(60, 2**notice.mail_attempts))
+    Notice.objects.filter(pk=notice.pk, mail_due_at__isnull=False).update(mail_due_at=retry_at, mail_error=cause)
 
 
 def _finish(notice: Notice) -> None:
     Notice.objects.filter(pk=notice.pk).update(mail_due_at=None, mail_error="")
 
 
-def _message(notice: Notice, connection: BaseEmailBackend) -> EmailMessage:
-    """Its id is the same on every attempt, so a mail program can drop a second copy after a crash."""
+def _build_message(notice: Notice, connection: BaseEmailBackend) -> EmailMessage:
+    """Build a notice's e-mail. Its Message-ID never changes, so a mail program can drop a copy sent after a crash."""
     site, body = settings.SITE_URL, f"{notice.text}.\n\n{settings.SITE_URL}{notice.path}\n"
-    own_id = salted_hmac("allfours.mail", str(notice.pk)).hexdigest()
-    headers = {"Message-ID": f"<{own_id}@{urlsplit(site).hostname}>", "Auto-Submitted": "auto-generated"}
+    message_id = salted_hmac("allfours.mail", str(notice.pk)).hexdigest()
+    headers = {"Message-ID": f"<{message_id}@{urlsplit(site).hostname}>", "Auto-Submitted": "auto-generated"}
+    subject = "Confirm your address"
     if notice.kind != Notice.Kind.ADDRESS:
-        stop = site + preferences.unsubscribe_path(notice.user)
-        body += f"\n-- \nTo get no more e-mail from All Fours: {stop}\n"
-        headers |= {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
-    subject = (
-        "Confirm your address"
-        if notice.kind == Notice.Kind.ADDRESS
-        else Truncator(" ".join(notice.text.split())).chars(140)
-    )
+        subject = Truncator(" ".join(notice.text.split())).chars(140)
+        unsubscribe = site + preferences.unsubscribe_path(notice.user)
+        body += f"\n-- \nTo get no more e-mail from All Fours: {unsubscribe}\n"
+        headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     return EmailMessage(subject, body, to=[notice.mail_to], headers=headers, connection=connection)

@@ -3,12 +3,12 @@
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
-from django.core import signing
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from core.errors import Conflict, NotFound
+from core.errors import Conflict
+from tournaments.accounts.credentials import LinkSigner
 from tournaments.models import Notice, User
 
 KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind != Notice.Kind.ADDRESS]
@@ -25,18 +25,9 @@ def change_address(request: HttpRequest, user: User, email: str) -> None:
     EmailAddress.objects.add_email(request, user, email).send_confirmation(request)
 
 
-def remove_address(user: User) -> None:
-    EmailAddress.objects.filter(user=user).delete()
-    User.objects.filter(pk=user.pk).update(email="")
-
-
 def unsubscribe_path(user: User) -> str:
-    return reverse("notices:unsubscribe", args=[signing.Signer(salt="allfours.unsubscribe").sign(str(user.pk))])
+    return reverse("notices:unsubscribe", args=[unsubscribe_signer().sign(str(user.pk))])
 
 
-def read_unsubscribe_token(token: str) -> int:
-    """Return the id of the user whom an unsubscribe link is for."""
-    try:
-        return int(signing.Signer(salt="allfours.unsubscribe").unsign(token))
-    except signing.BadSignature as error:
-        raise NotFound("This link is not one of ours. Check that all of it was copied.") from error
+def unsubscribe_signer() -> LinkSigner:
+    return LinkSigner(salt="allfours.unsubscribe")

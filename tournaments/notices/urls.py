@@ -1,3 +1,5 @@
+"""The addresses of the notice settings."""
+
 from django.urls import path
 
 from tournaments.notices.views import preferences

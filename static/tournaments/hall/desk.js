@@ -1,6 +1,7 @@
 // The desk: a list that narrows as a name is typed, and marks that are set without leaving the page.
-import { fold } from "../names.js";
+import { byId, html } from "../../core/dom.js";
 import { request } from "../../core/requests.js";
+import { fold } from "../names.js";
 
 /** A second tap on a switch within this time is part of a double tap, and does not undo the first. */
 const DOUBLE_TAP_MS = 1000;
@@ -8,12 +9,12 @@ const STATUS_MS = 5000;
 
 const box = document.querySelector("[data-filter]");
 const finder = box.form;
-const list = document.getElementById("arrivals");
-const status = document.getElementById("desk-status");
-/** For each row's switch, when it can next be tapped. It outlasts a live update, which may replace the button. */
-const restsUntil = new Map();
+const list = byId("arrivals");
+const status = byId("desk-status");
+/** When each switch can next be tapped. This is not stored on the button, which a live update may replace. */
+const ignoreTapsUntil = new Map();
 /** The id of the row whose links and pin are showing. */
-let opened;
+let openRowId;
 let statusTimer;
 
 const wordsOf = (text) => fold(text).split(" ").filter(Boolean);
@@ -21,7 +22,7 @@ const isSame = (typed, name) => wordsOf(typed).join("") === wordsOf(name).join("
 const partsOf = (typed) => typed.split(/[&+]| and /i).filter((part) => fold(part));
 const rows = () => [...list.querySelectorAll("[data-names]")];
 
-/** Whether each typed word starts a different word of the name, as in tournaments/hall/typed_names.py. */
+/** Returns whether each typed word starts a different word of the name, as in tournaments/hall/typed_names.py. */
 function startsWordsOf(typed, name) {
   const words = wordsOf(name);
   const starts = wordsOf(typed).sort((one, other) => other.length - one.length);
@@ -31,7 +32,7 @@ function startsWordsOf(typed, name) {
   });
 }
 
-/** Whether what was typed fits one of a row's names, or is a pair whose halves fit two of them. */
+/** Returns whether the typed text fits one of a row's names, or is a pair whose two names fit two of the row's. */
 function isMatch(row, fits) {
   const names = row.dataset.names.split("\n");
   const [first = "", second, third] = partsOf(box.value);
@@ -40,16 +41,17 @@ function isMatch(row, fits) {
   return third === undefined && names.some((name, at) => fits(first, name) && hasSecond(at));
 }
 
-function narrow() {
+function filterRows() {
   finder.classList.toggle("narrowed", box.value.trim() !== "");
   for (const row of rows()) {
     row.hidden = !isMatch(row, startsWordsOf) && !isMatch(row, isSame);
-    row.querySelector("[data-more]").setAttribute("aria-expanded", row.classList.toggle("opened", row.id === opened));
+    const isOpen = row.classList.toggle("opened", row.id === openRowId);
+    row.querySelector("[data-more]").setAttribute("aria-expanded", isOpen);
   }
 }
 
-/** Returns the rows that Enter could mean. A known name in full means that person, and not a longer name. */
-function rowsMeant() {
+/** Returns the rows that Enter could mean. The full name of a known player never matches a longer name. */
+function findEnterTargets() {
   const isKnown = (part) => [...box.list.options].some((option) => isSame(part, option.value));
   const whole = partsOf(box.value).filter(isKnown);
   const fits = (typed, name) =>
@@ -57,30 +59,30 @@ function rowsMeant() {
   return rows().filter((row) => isMatch(row, fits));
 }
 
-/** Enter checks in a lone match. With no match it lets the form go, to add a walk-in. */
-function enter(event) {
+/** Checks in the only matching row. If no row matches, the form is submitted, which adds a walk-in. */
+function handleEnter(event) {
   if (!event.submitter?.matches("[data-enter]")) return;
-  const found = fold(box.value) ? rowsMeant() : [];
+  const found = fold(box.value) ? findEnterTargets() : [];
   const canAdd = finder.querySelector("[data-add]");
   // At a team event an unknown name is more likely a player's than a new team's.
   if (!found.length && canAdd && finder.dataset.kind !== "team") return;
   event.preventDefault();
   if (found.length === 1) send(found[0], "checked_in", true);
-  else if (found.length) say(`${found.length} names match. Type more, or tap Here beside the right one.`);
+  else if (found.length) showStatus(`${found.length} names match. Type more, or tap Here beside the right one.`);
   else if (canAdd)
-    say("No team here has that name or player. To enter a team, type its name and tap Add and check in.");
-  else say("Nobody of that name has entered. An organiser can add a walk-in.");
+    showStatus("No team here has that name or player. To enter a team, type its name and tap Add and check in.");
+  else showStatus("Nobody of that name has entered. An organiser can add a walk-in.");
 }
 
-async function tap(event) {
+async function handleSwitch(event) {
   if (!event.target.matches("[data-marks]")) return;
   event.preventDefault();
   const [row, { name, value }] = [event.target.closest("[data-names]"), event.submitter];
   const [key, began] = [`${row.id} ${name}`, performance.now()];
-  if (began < restsUntil.get(key)) return;
-  restsUntil.set(key, Number.POSITIVE_INFINITY);
+  if (began < ignoreTapsUntil.get(key)) return;
+  ignoreTapsUntil.set(key, Number.POSITIVE_INFINITY);
   await send(row, name, value === "yes");
-  restsUntil.set(key, began + DOUBLE_TAP_MS);
+  ignoreTapsUntil.set(key, began + DOUBLE_TAP_MS);
 }
 
 /** Sets a mark, and shows its tick only once the site has saved it. */
@@ -101,16 +103,15 @@ async function send(row, mark, isOn) {
     showMarks(row.id, marks);
     if (isArrival && marks.paid) finder.elements.paid.checked = false;
     if (typed && box.value === typed && finder.contains(document.activeElement)) box.select();
-    say(isArrival ? `${arrival}: ${row.dataset.label}` : "");
+    showStatus(isArrival ? `${arrival}: ${row.dataset.label}` : "");
   } catch (failure) {
-    say(`Not saved: ${row.dataset.label}. ${failure.message}`, true);
+    showStatus(`Not saved: ${row.dataset.label}. ${failure.message}`, true);
   }
   button?.removeAttribute("aria-busy");
 }
 
 function submitAsPage(form, marks) {
-  for (const [name, value] of Object.entries(marks))
-    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  for (const [name, value] of Object.entries(marks)) form.append(html("input", { type: "hidden", name, value }));
   form.submit();
 }
 
@@ -123,24 +124,24 @@ function showMarks(rowId, marks) {
 }
 
 /** Shows a line at the top of the screen. A failure stays until the next mark is tried. */
-function say(text, isFailure = false) {
+function showStatus(text, isFailure = false) {
   clearTimeout(statusTimer);
   status.textContent = text;
   status.className = text && (isFailure ? "notice problem" : "notice");
-  if (text && !isFailure) statusTimer = setTimeout(say, STATUS_MS, "");
+  if (text && !isFailure) statusTimer = setTimeout(showStatus, STATUS_MS, "");
 }
 
 box.addEventListener("input", () => {
-  narrow();
-  if (!status.matches(".problem")) say("");
+  filterRows();
+  if (!status.matches(".problem")) showStatus("");
 });
-finder.addEventListener("submit", enter);
-list.addEventListener("submit", tap);
+finder.addEventListener("submit", handleEnter);
+list.addEventListener("submit", handleSwitch);
 list.addEventListener("click", (event) => {
   const row = event.target.closest("[data-more]")?.closest("[data-names]");
   if (!row) return;
-  opened = opened === row.id ? undefined : row.id;
-  narrow();
+  openRowId = openRowId === row.id ? undefined : row.id;
+  filterRows();
 });
-document.addEventListener("live-update", narrow);
-narrow();
+document.addEventListener("live-update", filterRows);
+filterRows();

@@ -1,22 +1,15 @@
-// Stops the display from sleeping while the page is on show.
+// Stops the display from sleeping while the page is visible.
+let video;
 
-export function keepAwake() {
-  let video;
-
-  async function stayAwake() {
-    if (document.hidden) return;
-    try {
-      await navigator.wakeLock.request("screen");
-    } catch {
-      // There is no wake lock without HTTPS, which a hall's own network lacks. A playing video has the same effect.
-      video ??= blankVideo();
-      video.play().catch(() => addEventListener("click", stayAwake, { once: true }));
-    }
+async function stayAwake() {
+  if (document.hidden) return;
+  try {
+    await navigator.wakeLock.request("screen");
+  } catch {
+    // There is no wake lock without HTTPS, which a hall's own network lacks. A playing video has the same effect.
+    video ??= blankVideo();
+    video.play().catch(() => addEventListener("click", stayAwake, { once: true }));
   }
-
-  // A browser drops the lock, and may pause the video, whenever the page is hidden.
-  document.addEventListener("visibilitychange", stayAwake);
-  stayAwake();
 }
 
 function blankVideo() {
@@ -35,3 +28,7 @@ function blankVideo() {
   document.body.append(video);
   return video;
 }
+
+// A browser drops the lock, and may pause the video, whenever the page is hidden.
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();

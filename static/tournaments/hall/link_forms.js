@@ -1,7 +1,8 @@
-// A form that is sent with no connection ends on the browser's error page. On a private link's pages, the site is
-// therefore asked first whether it is there. If it is not, the form stays as it was filled in, and says so.
-import { request } from "../../core/requests.js";
+// Checks the connection before submitting a form on a private link's page. With no connection, the form keeps its
+// values and shows a message, where the browser would have shown its error page.
+
 import { html } from "../../core/dom.js";
+import { request } from "../../core/requests.js";
 
 const problem = html("p", { class: "notice problem", role: "alert" });
 
@@ -9,7 +10,7 @@ document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (event.defaultPrevented) return;
   event.preventDefault();
-  // What is sent is what was on the page at the tap, whatever a live update does in the meantime.
+  // The values are copied now, because a live update may replace the form during the check.
   const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const fields = [...new FormData(form)].map(([name, value]) => html("input", { type: "hidden", name, value }));
   problem.remove();

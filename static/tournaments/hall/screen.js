@@ -1,11 +1,11 @@
 // Turns the big screen's slides. They are stacked in one box that scrolls, so a live update does not restart them.
-import { keepAwake } from "./keep_awake.js";
+import "./keep_awake.js";
 import "./timers.js";
 
 const SLIDE_MS = 9000;
-/** People are waiting to learn their table, so those slides come round again after this many others. */
+/** People are waiting to learn their table, so the calls and the A–Z list come back after this many other slides. */
 const OTHERS_IN_A_ROW = 3;
-/** Type is made this much smaller to keep each name on one line. If that is not enough, names wrap. */
+/** Text shrinks as far as this scale to keep each name on one line. If that is not enough, names wrap. */
 const SMALLEST_UNWRAPPED = 0.65;
 const SMALLEST = 0.35;
 
@@ -23,7 +23,7 @@ function runningOrder() {
 
 const isTooWide = (part) => part.scrollWidth > part.clientWidth + 1;
 
-/** Makes a slide's type smaller until all of it shows, so that no name is ever cut. */
+/** Shrinks a slide's text until the whole slide fits, so that no name is ever cut. */
 function fit(slide) {
   for (const smallest of [SMALLEST_UNWRAPPED, SMALLEST]) {
     slide.classList.toggle("crowded", smallest === SMALLEST);
@@ -60,5 +60,4 @@ addEventListener("keydown", (event) => {
 addEventListener("dblclick", () => document.documentElement.requestFullscreen?.());
 new ResizeObserver(() => show()).observe(slides);
 document.addEventListener("live-update", () => show());
-keepAwake();
 turn(0);

@@ -1,4 +1,4 @@
-// Running times. They go by the server's clock, since a laptop with no internet and a phone may disagree.
+// Updates the match timers. They follow the server's clock, since a laptop with no internet and a phone may disagree.
 const served = document.querySelector("[data-now]");
 const ahead = served ? served.dataset.now - Date.now() / 1000 : 0;
 
@@ -14,7 +14,7 @@ function tick() {
     if (since) timer.textContent = `${Math.max(0, Math.floor((now - since) / 60))} min`;
     else timer.textContent = left < 0 ? `${minutes(-left)} over` : `${minutes(left)} left`;
   }
-  // The server marks the next moment at which the page changes by the clock alone.
+  // `data-refresh-at` is when a table next becomes slow, which no broadcast will announce.
   const due = document.querySelector("[data-refresh-at]");
   if (due && now > Number(due.dataset.refreshAt) + 1) {
     due.remove();

@@ -1,0 +1,1 @@
+"""The account views that allauth does not supply."""

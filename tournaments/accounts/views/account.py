@@ -1,3 +1,5 @@
+"""The page for a user's name, the confirmation of an e-mail address, and the page for allauth's rate limits."""
+
 from allauth.account.models import EmailConfirmation
 from allauth.account.views import ConfirmEmailView
 from django.contrib import messages
@@ -14,10 +16,9 @@ from tournaments.accounts.requests import SignedInRequest
 
 
 def rate_limited(request: HttpRequest) -> HttpResponse:
-    """allauth's answer at its other limits, each of which is counted over a minute."""
-    return refusal_page(
-        request, rate_limit_refusal("There have been too many tries. Wait a minute, then try again.", 60)
-    )
+    """Answer a request that one of allauth's rate limits has refused. Each of those limits lasts a minute."""
+    refusal = rate_limit_refusal("There have been too many tries. Wait a minute, then try again.", 60)
+    return refusal_page(request, refusal)
 
 
 @login_required

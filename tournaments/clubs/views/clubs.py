@@ -1,8 +1,9 @@
-"""Founding a club, its settings and log, and a person's own account."""
+"""The pages for founding a club, changing its settings and reading its log."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -26,9 +27,7 @@ def found_club(request: SignedInRequest) -> HttpResponse:
 @login_required
 def club_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
-    form = ClubSettingsForm(
-        post_data(request), initial={name: getattr(access.club, name) for name in ClubSettingsForm.base_fields}
-    )
+    form = ClubSettingsForm(post_data(request), initial=model_to_dict(access.club, ClubSettingsForm.base_fields))
     if form.is_valid():
         with refusals_as_form_errors(form):
             founding.update_club(request.user, access.club, **form.cleaned_data)

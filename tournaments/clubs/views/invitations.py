@@ -1,3 +1,5 @@
+"""The pages that an invitation opens."""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +14,7 @@ from tournaments.models import User
 
 
 class InvitedSignUpView(SignupView):  # type: ignore[misc]
-    """Signs up and takes up a link in one step, even where sign-up is otherwise closed."""
+    """Signs someone up and accepts their invitation in one step, even where sign-up is otherwise closed."""
 
     accept: Callable[[User], HttpResponse] | None = None
 
@@ -27,16 +29,14 @@ class InvitedSignUpView(SignupView):  # type: ignore[misc]
 
 
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    def accept(user: User) -> HttpResponse:
+        return redirect(invitations.accept_invitation(user, token))
+
     invited = invitations.read_invitation(token)
     if user := current_user(request):
         invitations.require_not_barred(user, invited.club, invited.player)
-    return _take_up(
-        request,
-        "tournaments/clubs/invitation.html",
-        {"invitation": invited},
-        lambda user: redirect(invitations.accept_invitation(user, token)),
-        name=invited.player.name if invited.player else "",
-    )
+    name = invited.player.name if invited.player else ""
+    return _offer(request, "tournaments/clubs/invitation.html", {"invitation": invited}, accept, name)
 
 
 def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
@@ -45,16 +45,15 @@ def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("clubs:found")
 
     invitations.check_first_organiser_link(token)
-    return _take_up(request, "tournaments/clubs/first_organiser.html", {}, accept)
+    return _offer(request, "tournaments/clubs/first_organiser.html", {}, accept)
 
 
-def _take_up(
+def _offer(
     request: HttpRequest, template: str, context: dict[str, Any], accept: Callable[[User], HttpResponse], name: str = ""
 ) -> HttpResponse:
+    """Show an invitation's page, with a sign-up form if nobody is signed in, and call `accept` once it is submitted."""
     if user := current_user(request):
         return accept(user) if request.method == "POST" else render(request, template, context)
-    view = InvitedSignUpView.as_view(
-        template_name=template, extra_context=context, accept=accept, initial={"name": name}
-    )
-    response: HttpResponse = view(request)
+    options = {"template_name": template, "extra_context": context, "accept": accept, "initial": {"name": name}}
+    response: HttpResponse = InvitedSignUpView.as_view(**options)(request)
     return response

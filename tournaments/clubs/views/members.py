@@ -1,4 +1,4 @@
-"""A club's members: their roles, their players, and their leaving and coming back."""
+"""The page of a club's members, and its buttons for roles, players, removal and readmission."""
 
 import re
 
@@ -24,18 +24,18 @@ from tournaments.models.collation import sort_key
 @login_required
 def members(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.PLAY)
-    club, organises = access.club, access.has(Power.ORGANISE)
+    club, is_organiser = access.club, access.has(Power.ORGANISE)
     memberships = club.memberships.select_related("user").annotate(links=Count("links_seen")).order_by("pk")
     return render_club_page(
         request,
         access,
         "tournaments/clubs/members.html",
-        memberships=sorted(memberships, key=lambda each: (-Role.values.index(each.role), sort_key(each.user))),
+        memberships=sorted(memberships, key=lambda member: (-Role.values.index(member.role), sort_key(member.user))),
         roles=Role.choices,
         claimed=set(club.players.exclude(user=None).values_list("user", flat=True)),
-        unclaimed=with_labels(claims.unclaimed_players(club)) if organises else [],
-        removed=roles.barred_members(club).select_related("user") if organises else [],
-        link=absolute_url(request, invitations.invitation_path(club)) if organises else None,
+        unclaimed=with_labels(claims.unclaimed_players(club)) if is_organiser else [],
+        removed=roles.barred_members(club).select_related("user") if is_organiser else [],
+        link=absolute_url(request, invitations.invitation_path(club)) if is_organiser else None,
     )
 
 
@@ -44,7 +44,7 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
 def link_member(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
     club, chosen = open_club(request.user, slug, Power.ORGANISE).club, request.POST.get("player", "")
     with conflict_as_message(request):
-        player = claims.link_member(request.user, club, membership_id, None if chosen == "new" else _read_id(chosen))
+        player = claims.link_member(request.user, club, membership_id, _parse_player_id(chosen))
         messages.success(request, f"{player} can now enter events and play.")
     return redirect("clubs:members", slug)
 
@@ -52,7 +52,7 @@ def link_member(request: SignedInRequest, slug: str, membership_id: int) -> Http
 @login_required
 @require_POST
 def set_role(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
-    """Taking away an organiser's role ends links that other people use, so the page asks first."""
+    """Change a member's role. Demoting an organiser replaces links that other people use, so the page asks first."""
     access, form = open_club(request.user, slug, Power.OWN), RoleForm(request.POST)
     if not form.is_valid():
         raise Invalid("Choose one of the four roles.")
@@ -99,7 +99,7 @@ def replace_joining_link(request: SignedInRequest, slug: str) -> HttpResponse:
     return redirect("clubs:members", slug)
 
 
-def _read_id(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,18}", text):
+def _parse_player_id(text: str) -> int | None:
+    if not re.fullmatch(r"new|[0-9]{1,18}", text):
         raise Invalid("Choose a player who has no account.")
-    return int(text)
+    return None if text == "new" else int(text)

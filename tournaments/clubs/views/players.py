@@ -1,4 +1,4 @@
-"""Keeping the list of players."""
+"""The page of a club's players, and the buttons that add, unlink and remove them."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -24,15 +24,15 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
     access = open_club(user, slug, Power.ORGANISE if form.is_bound else Power.SEE)
     if user and form.is_valid():
         with refusals_as_form_errors(form):
-            chosen = form.cleaned_data
-            added = players.add_players(user, access.club, chosen["name"], rating=chosen["rating"], bot=chosen["bot"])
-            messages.success(request, _added_in_words(added))
+            values = form.cleaned_data
+            added = players.add_players(user, access.club, values["name"], rating=values["rating"], bot=values["bot"])
+            messages.success(request, _describe_added(added))
             return redirect("clubs:players", slug)
-    listed = list(access.club.players.all())
-    sought = request.GET.get("name", "")[:80]
-    page = Paginator(search(listed, sought), 100).get_page(request.GET.get("page"))
-    context = {"page": page, "rows": with_labels(page), "sought": sought, "searchable": len(listed) > 20 or sought}
-    unlisted = user and access.has(Power.PLAY) and all(player.user_id != user.pk for player in listed)
+    everyone = list(access.club.players.all())
+    query = request.GET.get("name", "")[:80]
+    page = Paginator(search(everyone, query), 100).get_page(request.GET.get("page"))
+    context = {"page": page, "rows": with_labels(page), "query": query, "searchable": len(everyone) > 20 or query}
+    unlisted = user and access.has(Power.PLAY) and all(player.user_id != user.pk for player in everyone)
     may_list_self = unlisted and not claims.pending_claims(access.club, user)
     return render_club_page(
         request, access, "tournaments/clubs/players.html", form=form, may_list_self=may_list_self, **context
@@ -42,7 +42,7 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
-    """A member whose name is on the list already must say that they are a namesake."""
+    """Put the member on the list of players. If their name is there already, they must say that it is a namesake."""
     club = open_club(request.user, slug, Power.PLAY).club
     if "namesake" in request.POST or not claims.pending_claims(club, request.user):
         messages.success(request, f"You are on the list, as {players.add_self(request.user, club)}.")
@@ -80,7 +80,8 @@ def remove_player(request: SignedInRequest, player_id: int) -> HttpResponse:
     return redirect("players:manage", player_id)
 
 
-def _added_in_words(added: list[Player]) -> str:
+def _describe_added(added: list[Player]) -> str:
+    """Return a message that counts the added players, and names up to three who now have a namesake."""
     shared = list(dict.fromkeys(player.name for player, label in with_labels(added) if label != player.name))
     note = f" The list now has more than one {' and more than one '.join(shared[:3])}." if shared else ""
     return f"Added {len(added)} player{pluralize(added)}.{note}"

@@ -1,4 +1,4 @@
-"""What every page of a club shares."""
+"""Renders a page under a club's heading, and builds links to share."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from tournaments.clubs.phone_address import PhoneAddress
 
 
 def render_club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
-    """Render under the club's heading, in its time zone or that of the season which the page is about."""
+    """Render a club's page, with times in the zone of the context's season or competition, or else of the club."""
     with timezone.override((context.get("season") or context.get("competition") or access.club).time_zone):
         return render(request, template, {"access": access, "club": access.club, **context})
 

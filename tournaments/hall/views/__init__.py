@@ -1,0 +1,1 @@
+"""The pages for running an event in a hall, and those that a private link opens."""

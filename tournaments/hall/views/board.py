@@ -17,11 +17,11 @@ from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
 from tournaments.hall import delays, desk, next_event, table_calls
 from tournaments.hall.floor import Floor
+from tournaments.hall.player_status import describe_reports
 from tournaments.hall.views.desk import refusals_as_messages
-from tournaments.models import Competition, Hall, Match, Side
-from tournaments.results.match_score import parse_report
+from tournaments.models import Competition, Hall
 
-_QUEUE_SHOWN = 20
+_MAX_QUEUE_SHOWN = 20
 
 
 @login_required
@@ -32,7 +32,7 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
     hall = desk.get_hall(competition)
     floor = Floor(hall)
     # The standings matter here only once nothing is left to play.
-    sheet = None if floor.matches else Snapshot(competition)
+    snapshot = None if floor.matches else Snapshot(competition)
     return render_club_page(
         request,
         access,
@@ -40,12 +40,12 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
         competition=competition,
         hall=hall,
         floor=floor,
-        hold_ups=[(match, text, _reports(match)) for match, text in delays.find_delays(floor)],
+        delays=[(match, text, describe_reports(match)) for match, text in delays.find_delays(floor)],
         pin_clashes=delays.find_pin_clashes(floor),
-        queue=list(islice(delays.queue_with_reasons(floor), _QUEUE_SHOWN)),
+        queue=list(islice(delays.queue_with_reasons(floor), _MAX_QUEUE_SHOWN)),
         refresh_at=delays.next_slow_time(floor),
-        winners=placings.winners(sheet) if sheet else [],
-        ties=ties.ties_awaiting_decision(sheet) if sheet else [],
+        winners=placings.winners(snapshot) if snapshot else [],
+        ties=ties.ties_awaiting_decision(snapshot) if snapshot else [],
         last_round=taking_back.round_to_take_back(competition),
         can_take_back=taking_back.can_take_back(competition),
         upcoming=next_event.upcoming_event(hall),
@@ -62,20 +62,10 @@ def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpRespo
 
 @login_required
 @require_POST
-def same_again(request: SignedInRequest, competition_id: int) -> HttpResponse:
+def repeat_event(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
         new = next_event.repeat_event(request.user, competition)
         messages.success(request, f"{new} is set up, and everyone from last time is on its list.")
         return redirect("hall:desk", new.pk)
     return redirect("hall:board", competition.pk)
-
-
-def _reports(match: Match) -> list[tuple[Side, str]]:
-    """Return each side that has reported the match, with what it says."""
-    found = []
-    for report in match.reports.all():
-        score = parse_report(report)
-        words = filter(None, [score.verdict(match), score.in_words(match, winner_first=True)])
-        found.append((match.sides.all()[report.position], ": ".join(words)))
-    return found

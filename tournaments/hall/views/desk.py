@@ -24,13 +24,13 @@ from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.hall import desk, table_calls
-from tournaments.hall.forms import HallForm, MarksForm, PinForm, SingleForm, WalkInForm
+from tournaments.hall.forms import HallForm, WalkInForm, parse_marks, parse_single_id, parse_table_number
 from tournaments.hall.typed_names import AmbiguousName
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 
-_MOST_SUGGESTED = 2000
+_MAX_SUGGESTIONS = 2000
 
 
 class DeskRow(NamedTuple):
@@ -38,7 +38,10 @@ class DeskRow(NamedTuple):
 
     label: str
     marked: Entry | Single
-    players: list[Player]
+
+    @property
+    def players(self) -> list[Player]:
+        return list(self.marked.players.all()) if isinstance(self.marked, Entry) else [self.marked.player]
 
     @property
     def entry(self) -> Entry | None:
@@ -46,10 +49,9 @@ class DeskRow(NamedTuple):
 
     @property
     def names(self) -> str:
-        """The names by which it is found, one on each line."""
-        return "\n".join(
-            filter(None, [self.entry.title if self.entry else "", *(player.name for player in self.players)])
-        )
+        """The names that the desk's search matches, one on each line."""
+        title = [self.entry.title] if self.entry and self.entry.title else []
+        return "\n".join(title + [player.name for player in self.players])
 
     @property
     def pin_state(self) -> str:
@@ -70,14 +72,13 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
 @login_required
 def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
-    had = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
-    form = HallForm(post_data(request), initial=dict(had or {}))
+    saved = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
+    form = HallForm(post_data(request), initial=dict(saved or {}))
     if form.is_valid():
         with refusals_as_form_errors(form):
             desk.set_up_hall(request.user, competition, **form.cleaned_data)
-            return redirect(
-                "hall:desk" if competition.state == Competition.State.DRAFT else "hall:board", competition.pk
-            )
+            is_draft = competition.state == Competition.State.DRAFT
+            return redirect("hall:desk" if is_draft else "hall:board", competition.pk)
     intro = "Each match is called to the next free table as soon as both its sides are known."
     context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
     return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
@@ -97,16 +98,12 @@ def desk_page(request: SignedInRequest, competition_id: int) -> HttpResponse:
                 added = desk.check_in_by_name(
                     request.user, competition, names, paid, answers=form.answers, interrupt=wants_interrupt(request)
                 )
-                messages.success(request, _welcome(added))
+                messages.success(request, _describe_check_in(added))
                 return redirect(request.path)
         except AmbiguousName as question:
-            context = {"form": form, "question": question, "candidates": with_labels(question.candidates)}
-            return render_club_page(
-                request, access, "tournaments/hall/ambiguous_name.html", competition=competition, **context
-            )
-    return render_club_page(
-        request, access, "tournaments/hall/desk.html", form=form, **_lists(desk.get_hall(competition))
-    )
+            context = {"competition": competition, "question": question, "candidates": with_labels(question.candidates)}
+            return render_club_page(request, access, "tournaments/hall/ambiguous_name.html", form=form, **context)
+    return render_club_page(request, access, "tournaments/hall/desk.html", form=form, **_desk_context(competition))
 
 
 @login_required
@@ -116,11 +113,9 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
     require(request.user, entry.competition.club, Power.SCORE)
     with refusals_as_messages(request):
-        marked = desk.mark_entry(
-            request.user, entry, interrupt=wants_interrupt(request), **MarksForm(request.POST).marks()
-        )
+        marked = desk.mark_entry(request.user, entry, interrupt=wants_interrupt(request), **parse_marks(request.POST))
         if entry.absent and not marked.absent:
-            messages.success(request, _welcome(marked))
+            messages.success(request, _describe_check_in(marked))
     return _back_to_desk(request, entry.competition)
 
 
@@ -129,8 +124,7 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
 def mark_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.SCORE)
     with refusals_as_messages(request):
-        single_id, marks = SingleForm(request.POST).single_id(), MarksForm(request.POST).marks()
-        desk.mark_single(request.user, competition, single_id, **marks)
+        desk.mark_single(request.user, competition, parse_single_id(request.POST), **parse_marks(request.POST))
     return _back_to_desk(request, competition)
 
 
@@ -139,7 +133,7 @@ def mark_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def remove_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
-        desk.remove_single(request.user, competition, SingleForm(request.POST).single_id())
+        desk.remove_single(request.user, competition, parse_single_id(request.POST))
     return _back_to_desk(request, competition)
 
 
@@ -149,7 +143,7 @@ def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
     require(request.user, entry.competition.club, Power.ORGANISE)
     with refusals_as_messages(request):
-        table = PinForm(request.POST).table_number()
+        table = parse_table_number(request.POST)
         table_calls.pin_entry(request.user, entry, table, request.POST.get("seen"))
         messages.success(request, f"Pinned {entry} to table {table}." if table else f"Unpinned {entry}.")
     return _back_to_desk(request, entry.competition)
@@ -161,9 +155,8 @@ def pin(request: SignedInRequest, entry_id: int) -> HttpResponse:
 def draw_partners(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     with refusals_as_messages(request):
-        drawn = desk.draw_partners(
-            request.user, competition, request.POST.get("seen"), interrupt=wants_interrupt(request)
-        )
+        seen = request.POST.get("seen")
+        drawn = desk.draw_partners(request.user, competition, seen, interrupt=wants_interrupt(request))
         messages.success(request, f"Drawn together: {'; '.join(map(str, drawn))}.")
     return _back_to_desk(request, competition)
 
@@ -182,37 +175,32 @@ def _back_to_desk(request: HttpRequest, competition: Competition) -> HttpRespons
     return HttpResponse(status=204) if is_from_script(request) else redirect("hall:desk", competition.pk)
 
 
-def _welcome(added: Entry | Single) -> str:
+def _describe_check_in(added: Entry | Single) -> str:
+    """Return the message that tells the desk what happens next for someone who has just checked in."""
     if isinstance(added, Single):
         return f"{added} is waiting for a partner."
     if added.waiting:
         return f"On the waiting list: {added}."
     if first_round := starts_in_round(added):
         return f"Checked in: {added}. They start in round {first_round}."
-    is_paired_by_rounds = (
-        added.competition.format in PAIRED_BY_ROUND and added.competition.state != Competition.State.DRAFT
-    )
-    if is_paired_by_rounds and not Side.objects.filter(Q(entry=added) | Q(partner=added)).exists():
+    has_rounds = added.competition.format in PAIRED_BY_ROUND and added.competition.state != Competition.State.DRAFT
+    if has_rounds and not Side.objects.filter(Q(entry=added) | Q(partner=added)).exists():
         return f"Checked in: {added}. The last round has been paired, so they have no match."
     return f"Checked in: {added}."
 
 
-def _lists(hall: Hall) -> dict[str, Any]:
-    competition, singles = hall.competition, list(desk.unpaired_singles(hall))
-    entries = list(competition.entries.prefetch_related("players"))
-    marked: list[tuple[Entry | Single, list[Player]]] = [(entry, list(entry.players.all())) for entry in entries]
-    marked += [(single, [single.player]) for single in singles]
-    named = labels([*entries, *(single.player for single in singles)])
+def _desk_context(competition: Competition) -> dict[str, Any]:
+    hall = desk.get_hall(competition)
+    entries, singles = list(competition.entries.prefetch_related("players")), list(desk.unpaired_singles(hall))
+    marked: list[Entry | Single] = [*entries, *singles]
+    rows = map(DeskRow, labels([*entries, *(single.player for single in singles)]), marked)
     expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out_of_draw(hall)
     known = competition.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)
     teams = competition.club.teams.values_list("name", flat=True) if competition.entry_kind == "team" else ()
     return {
         "competition": competition,
         "hall": hall,
-        "rows": sorted(
-            (DeskRow(label, *each) for label, each in zip(named, marked, strict=True)),
-            key=lambda row: sort_key(row.label),
-        ),
+        "rows": sorted(rows, key=lambda row: sort_key(row.label)),
         "expected": len(expected),
         "here": sum(entry.checked_in for entry in expected),
         "paid": sum(entry.paid for entry in entries),
@@ -221,5 +209,5 @@ def _lists(hall: Hall) -> dict[str, Any]:
         "seen_alone": fingerprint(alone),
         "seen_left_out": fingerprint(no_shows, alone),
         "paid_alone": set(hall.singles.filter(paid=True).values_list("player", flat=True)),
-        "known": dict.fromkeys([*teams, *known[:_MOST_SUGGESTED]]),
+        "known": dict.fromkeys([*teams, *known[:_MAX_SUGGESTIONS]]),
     }

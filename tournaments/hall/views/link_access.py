@@ -19,7 +19,7 @@ from tournaments.models import Match, Player
 
 
 def private_link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Give a view the link's player after its request. A person who is refused gets the reason and a way back."""
+    """Decorate a view under a private link, passing it the link's player. A refusal is shown with a way back."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, token: str, **ids: int) -> HttpResponse:
@@ -52,7 +52,7 @@ def render_for_link(request: HttpRequest, player: Player, token: str, template: 
 
 
 def get_own_match(player: Player, match_id: int) -> Match:
-    """Return one of the player's matches. If it has just been taken from them, the refusal says why."""
+    """Return one of the player's matches. If a change has just taken it from them, the refusal says what changed."""
     if match := player_matches(player).filter(pk=match_id).first():
         return match
     change = change_notices.recent_changes(player).filter(Q(match=match_id) | Q(match=None)).first()

@@ -1,4 +1,4 @@
-"""The big screen, and everything that is printed."""
+"""The printable sheets, each of which is a row of `LAYOUTS` and a template in `templates/tournaments/hall/paper/`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -26,51 +26,49 @@ from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Player, Single
 
 #: The least and the most rows on a blank match card.
-_CARD_ROWS = (5, 22)
-#: A slip has a box for each game only if this many will do.
-_SLIP_GAMES = 7
+_CARD_ROW_LIMITS = (5, 22)
+#: A slip has a box for each game only if a match has at most this many.
+_MAX_SLIP_GAMES = 7
 #: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
-_TWO_LINES = 44
+_MAX_DENSE_NAME_LENGTH = 44
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    sheet = Snapshot(competition)
-    tall = 16 if all(len(entry.name) <= _TWO_LINES for entry in sheet.entries.values()) else 8
-    return {"items": list(pagination.bracket_pages(sheet, tall, 4))}
+    snapshot = Snapshot(competition)
+    max_matches = 16 if all(len(entry.name) <= _MAX_DENSE_NAME_LENGTH for entry in snapshot.entries.values()) else 8
+    return {"items": list(pagination.bracket_pages(snapshot, max_matches, 4))}
 
 
 def _by_table(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    floor = _floor(competition)
+    floor = _load_floor(competition)
     return {"items": floor.pairings, "floor": floor}
 
 
 def _by_name(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    floor = _floor(competition)
+    floor = _load_floor(competition)
     return {"items": floor.whereabouts, "floor": floor, "partners": floor.has_partners}
 
 
 def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    address, most = PhoneAddress(request), _most_games(competition)
-    slips = [(*each, address.url(reverse("hall:slip", args=[each.match.pk]))) for each in _floor(competition).pairings]
-    return {"items": slips, "address": address, "games": range(1, most + 1) if most <= _SLIP_GAMES else ()}
+    address, games = PhoneAddress(request), _max_games(competition)
+    pairings = _load_floor(competition).pairings
+    slips = [(match, table, address.url(reverse("hall:slip", args=[match.pk]))) for match, table in pairings]
+    return {"items": slips, "address": address, "games": range(1, games + 1) if games <= _MAX_SLIP_GAMES else ()}
 
 
 def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    sheet = Snapshot(competition)
-    if not sheet.stages:
+    snapshot = Snapshot(competition)
+    if not snapshot.stages:
         return {"items": []}
-    tables = list(pagination.standings_tables(sheet))
-    places = (
-        placings.overall_placings(sheet)
-        if any(each.is_knockout and sheet.entries_in(each) for each in sheet.stages)
-        else []
-    )
+    tables = list(pagination.standings_tables(snapshot))
+    has_knockout = any(stage.is_knockout and snapshot.entries_in(stage) for stage in snapshot.stages)
+    places = placings.overall_placings(snapshot) if has_knockout else []
     columns = layout.table_columns(competition.scheme.rank_by or ())
     return {"items": tables or places, "tables": tables, "places": places, "columns": columns}
 
 
 def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
-    rows = max(_CARD_ROWS[0], min(_most_games(competition), _CARD_ROWS[1]))
+    rows = max(_CARD_ROW_LIMITS[0], min(_max_games(competition), _CARD_ROW_LIMITS[1]))
     return {"items": range(1, rows + 1), "sides": range(competition.game_rules.sides)}
 
 
@@ -83,21 +81,22 @@ def _links(request: SignedInRequest, competition: Competition) -> dict[str, Any]
     return {"items": list(zip(labels(people), links, strict=True)), "address": address}
 
 
-def _floor(competition: Competition) -> Floor:
-    """Without a hall there are no table numbers, and the sheets leave a space for them."""
+def _load_floor(competition: Competition) -> Floor:
+    """Return the event's floor. Without a hall it has no tables, and the sheets leave a space for their numbers."""
     return Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
 
 
-def _most_games(competition: Competition) -> int:
+def _max_games(competition: Competition) -> int:
+    """Return the most games that a match can last, or a full card's worth for a timed match."""
     rule = competition.match_rule
     if rule.is_race:
         return competition.game_rules.sides * (rule.full_score - 1) + 1
-    return rule.length if rule.kind == "games" else _CARD_ROWS[1]
+    return rule.length if rule.kind == "games" else _CARD_ROW_LIMITS[1]
 
 
 class PrintLayout(NamedTuple):
     title: str
-    #: Returns what its template needs. There is nothing to print if `items` is empty.
+    #: Returns the template's context. There is nothing to print if `items` is empty.
     content: Callable[[SignedInRequest, Competition], dict[str, Any]]
     power: Power = Power.SCORE
 
@@ -117,11 +116,10 @@ LAYOUTS = {
 def print_page(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
     chosen = LAYOUTS[name]
     access, competition = open_competition(request.user, competition_id, chosen.power)
-    offered = {key: each.title for key, each in LAYOUTS.items() if access.has(each.power)}
+    offered = {key: other.title for key, other in LAYOUTS.items() if access.has(other.power)}
     context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
-    return render_club_page(
-        request, access, "tournaments/hall/paper.html", **context, **chosen.content(request, competition)
-    )
+    context |= chosen.content(request, competition)
+    return render_club_page(request, access, "tournaments/hall/paper.html", **context)
 
 
 @login_required

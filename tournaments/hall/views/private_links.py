@@ -1,4 +1,4 @@
-"""What a player's private link opens. None of it needs an account."""
+"""The pages that a player's private link opens, and the page on which an organiser hands a link over."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from core import stale_pages
 from core.errors import Conflict
 from core.forms import post_data, refusals_as_form_errors
+from core.stale_pages import fingerprint, require_unchanged
 from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs import players, private_links
 from tournaments.clubs.locking import lock_club
@@ -19,7 +19,6 @@ from tournaments.competitions.matches import change_notices
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import desk, player_status, scorepad_json
 from tournaments.hall.views.link_access import get_own_match, private_link_view, render_for_link
-from tournaments.live_play import live_play
 from tournaments.models import Player
 from tournaments.results import reports
 from tournaments.results.forms.matches import TotalsForm
@@ -38,11 +37,10 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         changes=change_notices.current_changes(player),
         entries=player_status.entries_to_check_in(player),
         absences=player_status.absences(player),
-        engagements=player_status.open_matches(player),
+        open_matches=player_status.open_matches(player),
         rests=player_status.current_rests(player),
         late_starts=player_status.late_starts(player),
         last=player_status.last_result(player),
-        play_links=live_play().links_of(player),
     )
 
 
@@ -85,20 +83,17 @@ def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) ->
 
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
-    """Take whoever scans a slip to the form for its score, or tell them how to get there. The code grants nothing."""
+    """Send whoever scans a score slip to the form for its score, or explain how to get there. A slip grants nothing."""
     user, player = current_user(request), private_links.player_in_session(request.session)
     match = matches_with_sides().filter(pk=match_id).first()
-    granted = get_access(user, match.stage.competition.club) if match else None
-    if (
-        match
-        and granted
-        and (granted.has(Power.SCORE) or (granted.has(Power.PLAY) and reports.find_own_side(user, match)))
-    ):
+    access = get_access(user, match.stage.competition.club) if match else None
+    is_player = match and access and access.has(Power.PLAY) and reports.find_own_side(user, match)
+    if match and access and (is_player or access.has(Power.SCORE)):
         return redirect(match)
     if player and player_status.player_matches(player).filter(pk=match_id).exists():
         return redirect("hall:link-report", private_links.token_for(player), match_id)
     context = {
-        "match": match if granted and granted.has(Power.SEE) else None,
+        "match": match if access and access.has(Power.SEE) else None,
         "player": player,
         "own_page": player and private_links.path_for(player),
     }
@@ -108,23 +103,20 @@ def slip(request: HttpRequest, match_id: int) -> HttpResponse:
 @login_required
 def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
-    granted = require(request.user, player.club, Power.ORGANISE)
+    access = require(request.user, player.club, Power.ORGANISE)
     if player.bot or player.anonymous:
         raise Conflict(f"{player} cannot have a link.")
     if request.method == "POST":
         with lock_club(player.club):
-            stale_pages.require_unchanged(
-                request.POST.get("seen"), _link_seen(players.find_player(player_id)), "This link"
-            )
+            require_unchanged(request.POST.get("seen"), _link_fingerprint(players.find_player(player_id)), "This link")
             private_links.revoke(request.user, player)
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
     (path,), address = private_links.hand_out(request.user, [player]), PhoneAddress(request)
     context = {"link": absolute_url(request, path), "code": address.url(path), "address": address}
-    return render_club_page(
-        request, granted, "tournaments/hall/hand_over.html", player=player, seen=_link_seen(player), **context
-    )
+    context |= {"player": player, "seen": _link_fingerprint(player)}
+    return render_club_page(request, access, "tournaments/hall/hand_over.html", **context)
 
 
-def _link_seen(player: Player) -> str:
-    return stale_pages.fingerprint(private_links.token_for(player))
+def _link_fingerprint(player: Player) -> str:
+    return fingerprint(private_links.token_for(player))

@@ -1,4 +1,4 @@
-"""The scorepad, for someone who is signed in or has a private link."""
+"""The scorepad's page and its taps, for someone who is signed in or has a private link."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from tournaments.hall import scorepad_json, scorepads
 from tournaments.hall.views.link_access import get_own_match, private_link_view
 from tournaments.models import Match, Player
 
-#: How long a phone may open the page again from its own cache.
+#: How long a phone may reopen the scorepad from its own cache.
 _CACHE_SECONDS = 24 * 3600
 _JSON = "application/json"
 
@@ -30,25 +30,25 @@ _JSON = "application/json"
 @login_required
 @require_safe
 def page(request: SignedInRequest, match_id: int) -> HttpResponse:
-    """Reading the session makes the answer vary by cookie, so the cached page is shown to no other sign-in."""
+    """Show the scorepad. Reading the session adds `Vary: Cookie`, so the cached page is shown to no other sign-in."""
     match = open_match(request.user, match_id, Power.PLAY)[1]
-    return _page(request.user, match, match.get_absolute_url())
+    return _render_scorepad(request.user, match, match.get_absolute_url())
 
 
 @login_required
 def taps(request: SignedInRequest, match_id: int) -> HttpResponse:
-    return _taps(request, request.user, open_match(request.user, match_id, Power.PLAY)[1])
+    return _sync_taps(request, request.user, open_match(request.user, match_id, Power.PLAY)[1])
 
 
 @require_safe
 @private_link_view
 def link_page(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    return _page(player, get_own_match(player, match_id), reverse("hall:private-link", args=[token]))
+    return _render_scorepad(player, get_own_match(player, match_id), reverse("hall:private-link", args=[token]))
 
 
 @private_link_view
 def link_taps(request: HttpRequest, player: Player, token: str, match_id: int) -> HttpResponse:
-    return _taps(request, player, get_own_match(player, match_id))
+    return _sync_taps(request, player, get_own_match(player, match_id))
 
 
 @require_safe
@@ -58,7 +58,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(script.read_bytes(), "text/javascript")
 
 
-def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
+def _render_scorepad(actor: Actor, match: Match, back: str) -> HttpResponse:
     scorepads.require_keeper(actor, match)
     competition = match.stage.competition
     rules = competition.game_rules
@@ -72,21 +72,21 @@ def _page(actor: Actor, match: Match, back: str) -> HttpResponse:
         "rules": scorepad_json.serialize_rules(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
         "state": scorepad_json.serialize_state(actor, match),
     }
-    # It is rendered without the request, so that no message or form token is cached with it.
+    # The page is rendered without the request, so that no message or CSRF token is cached with it.
     response = HttpResponse(render_to_string("tournaments/hall/scorepad.html", context))
     patch_cache_control(response, private=True, max_age=_CACHE_SECONDS)
     return response
 
 
-def _taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
-    """Take any taps that were posted, and answer with the pad as it then stands."""
+def _sync_taps(request: HttpRequest, actor: Actor, match: Match) -> HttpResponse:
+    """Save any taps that were posted, and answer with the scorepad's state."""
     scorepads.require_keeper(actor, match)
     refused = None
     if request.method == "POST":
         try:
             batch = scorepads.TapBatch.model_validate_json(request.body if request.content_type == _JSON else b"")
         except ValidationError as error:
-            raise Invalid("Those are not a scorepad’s taps.") from error
+            raise Invalid("The site could not read the scorepad’s entries. Reload the page.") from error
         refused, match = scorepads.save_taps(actor, match, batch), reload_match(match)
     state = scorepad_json.serialize_state(actor, match)
     response = JsonResponse({"state": state, "refused": refused and refused._asdict(), "csrf": get_token(request)})

@@ -1,3 +1,5 @@
+"""The big screen, whose slides show the calls, an A–Z list of players, live scores, the bracket and the standings."""
+
 from collections.abc import Sequence
 
 from django.http import HttpRequest, HttpResponse
@@ -15,30 +17,30 @@ from tournaments.hall.floor import Floor, Whereabouts
 
 def screen(request: HttpRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(current_user(request), competition_id)
-    floor, sheet = Floor(desk.get_hall(competition)), Snapshot(competition)
-    drawn = bool(sheet.stages)
-    tables = pagination.standings_tables(sheet) if drawn else ()
+    floor, snapshot = Floor(desk.get_hall(competition)), Snapshot(competition)
+    is_drawn = bool(snapshot.stages)
+    tables = pagination.standings_tables(snapshot) if is_drawn else ()
+    singles = desk.unpaired_singles(floor.hall)
     return render_club_page(
         request,
         access,
         "tournaments/hall/screen.html",
         competition=competition,
         floor=floor,
-        winners=placings.winners(sheet) if drawn else [],
+        winners=placings.winners(snapshot) if is_drawn else [],
         calls=pagination.split_evenly(floor.seated, 6),
         names=_name_slides(floor),
-        scores=pagination.split_evenly([each for each in floor.seated if each.score], 6),
-        brackets=list(pagination.bracket_pages(sheet, 4, 3, from_now=True)) if drawn else [],
+        scores=pagination.split_evenly([table for table in floor.seated if table.score], 6),
+        brackets=list(pagination.bracket_pages(snapshot, 4, 3, from_now=True)) if is_drawn else [],
         tables=[(name, page) for name, table in tables for page in pagination.split_evenly(table, 10)],
         columns=layout.table_columns(competition.scheme.rank_by or ()),
-        here=competition.entries.filter(checked_in=True).count()
-        + desk.unpaired_singles(floor.hall).filter(checked_in=True).count(),
+        here=sum(rows.filter(checked_in=True).count() for rows in (competition.entries.all(), singles)),
         link=PhoneAddress(request).url(competition.get_absolute_url()),
     )
 
 
 def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
-    """Return each slide's people, whole and in two or three columns. In one, a name is too far from its table."""
+    """Return each A–Z slide's players, whole and in 2 or 3 columns. One column puts a name too far from its table."""
     rows = 7 if floor.has_partners else 10
     slides = pagination.split_evenly(floor.whereabouts, 3 * rows)
     return [(people, pagination.split_evenly(people, min(rows, (len(people) + 1) // 2))) for people in slides]

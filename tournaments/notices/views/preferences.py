@@ -1,5 +1,6 @@
 """The pages on which a user chooses their notices and stops their e-mail."""
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -29,7 +30,8 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
             user.save(update_fields=["muted_notices", "time_zone", "wants_mail"])
             email, message = form.cleaned_data["address"].lower(), "Saved."
             if user.email and not email:
-                preferences.remove_address(user)
+                EmailAddress.objects.filter(user=user).delete()
+                User.objects.filter(pk=user.pk).update(email="")
             elif email != user.email.lower():
                 preferences.change_address(request, user, email)
                 message += " Follow the link that is being sent to your new address."
@@ -41,7 +43,7 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
 @csrf_exempt
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """Stop a user's e-mail. Mail programs post here with no cookie, so the signed link replaces the CSRF check."""
-    user_id = preferences.read_unsubscribe_token(token)
+    user_id = preferences.unsubscribe_signer().unsign(token)
     if request.method == "POST":
         User.objects.filter(pk=user_id).update(wants_mail=False)
     return render(request, "tournaments/notices/unsubscribe.html", {"done": request.method == "POST"})

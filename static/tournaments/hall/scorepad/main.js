@@ -1,18 +1,19 @@
 // The scorepad. Each tap is checked, stored on the phone and shown at once, and stays in a queue until the site has it.
-import { RequestFailed, request } from "../../../core/requests.js";
+
 import { byId, remember } from "../../../core/dom.js";
-import { guardReload, keepPage } from "./offline.js";
-import { countAnyway, discard, follow, queueItem, receive, withoutSubmission } from "./queue.js";
+import { RequestFailed, request } from "../../../core/requests.js";
+import { cachePage, guardReload } from "./offline.js";
+import { applyQueue, countAnyway, discard, queueItem, receive, withoutSubmission } from "./queue.js";
 import { enter, Impossible, inWords } from "./rules.js";
 import { loadRecord, recordKey, saveRecord } from "./store.js";
-import { draw, shutsThePad } from "./view.js";
+import { closesThePad, draw } from "./view.js";
 
 const POLL_MS = 3000;
-/** A pad that has been closed still looks now and then, since the desk may take its result back. */
+/** A closed pad still polls now and then, since the desk may clear the result. */
 const CLOSED_POLL_MS = 30_000;
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PX = 20;
-const MOST_AT_ONCE = 200;
+const MAX_BATCH = 200;
 
 const { match, leaveTo, worker } = byId("pad").dataset;
 const rules = JSON.parse(byId("rules").textContent);
@@ -25,14 +26,14 @@ const phone = remember("localStorage", "phone") ?? remember("localStorage", "pho
 const status = { phone, failure: null, mistake: null, isSaved: true };
 
 let record = { state: served, queue: [] };
-/** The site sends it with each answer, so that the cached page holds none. */
+/** The CSRF token comes with each answer from the site, so that the cached page holds no token. */
 let csrfToken = null;
 let isSyncing = false;
 let pollTimer;
 let lastPress;
 
-/** Another tab may have the same pad open, so every change starts from what is stored. */
-function change(update = (same) => same) {
+/** Updates, stores and redraws the record. Another tab may have this pad open, so it starts from the stored copy. */
+function updateRecord(update = (same) => same) {
   const wasAsking = !byId("problem").hidden;
   record = update((status.isSaved && loadRecord(key)) || record);
   status.isSaved = saveRecord(key, record);
@@ -40,49 +41,49 @@ function change(update = (same) => same) {
   if (!wasAsking && !byId("problem").hidden) scrollTo(0, 0);
 }
 
-/** Returns whether the tap was taken. */
+/** Validates a tap and queues it to be sent. Returns false if it is impossible, or the user cancels it. */
 function tap(action) {
-  const { lines, pad } = follow(rules, record);
+  const { lines, pad } = applyQueue(rules, record);
   const last = lines.at(-1)?.tap;
   try {
     if (action.point || action.count) enter(rules, pad, action);
   } catch (error) {
     if (!(error instanceof Impossible)) throw error;
     status.mistake = `Not counted. ${error.message}`;
-    change();
+    updateRecord();
     return false;
   }
   const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.labels, last);
   if (words && !confirm(`Another phone made the last entry: “${words}”. Go on?`)) return false;
   const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action }, last);
   status.mistake = null;
-  change(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
+  updateRecord(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
   sync();
   return true;
 }
 
-/** Returns the taps that can be sent: those before any that has stopped the queue. */
-function sendable() {
-  const { stop } = follow(rules, record);
-  return record.queue.slice(0, Math.min(stop?.at ?? MOST_AT_ONCE, MOST_AT_ONCE)).map((item) => item.tap);
+/** Returns the next batch of taps, which ends before any tap that has stopped the queue. */
+function sendableTaps() {
+  const { stop } = applyQueue(rules, record);
+  return record.queue.slice(0, Math.min(stop?.at ?? MAX_BATCH, MAX_BATCH)).map((item) => item.tap);
 }
 
-/** Sends what is waiting, and brings in what has changed on other phones and at the desk. */
+/** Sends the queued taps, and fetches any changes from other phones and the desk. */
 async function sync() {
   if (isSyncing) return;
   isSyncing = true;
   clearTimeout(pollTimer);
   try {
-    do await exchange(csrfToken ? sendable() : []);
-    while (sendable().length);
+    do await exchange(csrfToken ? sendableTaps() : []);
+    while (sendableTaps().length);
   } catch (failure) {
     if (!(failure instanceof RequestFailed)) throw failure;
     [status.failure, csrfToken] = [failure, null];
     guardReload(failure.isTemporary);
-    change();
+    updateRecord();
   } finally {
     isSyncing = false;
-    const isClosed = record.state.closed || shutsThePad(status.failure);
+    const isClosed = record.state.closed || closesThePad(status.failure);
     pollTimer = setTimeout(() => document.hidden || sync(), isClosed ? CLOSED_POLL_MS : POLL_MS);
   }
 }
@@ -98,12 +99,12 @@ async function exchange(taps) {
   if (answer.state.keeper !== served.keeper) throw new RequestFailed("Someone else has signed in.", 401);
   [status.failure, csrfToken] = [null, answer.csrf];
   guardReload(false);
-  keepPage(worker, answer.state.closed);
-  change((stored) => receive(rules, stored, answer.state, answer.refused));
+  cachePage(worker, answer.state.closed);
+  updateRecord((stored) => receive(rules, stored, answer.state, answer.refused));
   if (taps.at(-1)?.submit && !answer.refused && !record.queue.length) location.assign(leaveTo);
 }
 
-// A tap may change what lies under the finger, so a double tap is known by its place and not by its button.
+// A tap may change what lies under the finger, so a double tap is recognised by its position and not by its button.
 document.querySelector("main").addEventListener(
   "click",
   (event) => {
@@ -134,18 +135,18 @@ byId("points").addEventListener("click", (event) => {
   if (kind) tap({ point: { kind, rank, side: Number(side), points: Number(points) } });
 });
 
-byId("undo").addEventListener("click", () => tap({ undo: follow(rules, record).lines.at(-1).tap.id }));
+byId("undo").addEventListener("click", () => tap({ undo: applyQueue(rules, record).lines.at(-1).tap.id }));
 
 byId("submit").addEventListener("click", () => {
-  const isMidGame = follow(rules, record).pad.scores.some(Boolean);
+  const isMidGame = applyQueue(rules, record).pad.scores.some(Boolean);
   if (!isMidGame || confirm("The game in play is not finished, so it will be left out. Go on?")) tap({ submit: true });
 });
 
 byId("problem").addEventListener("click", (event) => {
   const { choice } = event.target.dataset;
   if (!choice) return;
-  if (shutsThePad(status.failure)) change(({ state }) => ({ state, queue: [] }));
-  else change((stored) => (choice === "count" ? countAnyway : discard)(rules, stored));
+  if (closesThePad(status.failure)) updateRecord(({ state }) => ({ state, queue: [] }));
+  else updateRecord((stored) => (choice === "count" ? countAnyway : discard)(rules, stored));
   sync();
 });
 
@@ -157,5 +158,5 @@ addEventListener("storage", (event) => {
 for (const type of ["online", "offline", "pageshow"]) addEventListener(type, sync);
 document.addEventListener("visibilitychange", () => document.hidden || sync());
 // The page may have come from the cache, and be older than what is stored.
-change((stored) => (served.revision > stored.state.revision ? receive(rules, stored, served) : stored));
+updateRecord((stored) => (served.revision > stored.state.revision ? receive(rules, stored, served) : stored));
 sync();

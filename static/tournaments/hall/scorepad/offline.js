@@ -2,7 +2,7 @@
 // when the pad is opened from a link, gone back to, or restored in a tab that the phone had put to sleep.
 //
 // The reload button always asks the network. Only a service worker can answer it instead, and a browser allows none on
-// the plain HTTP of a hall's laptop. There the pad asks before a reload, and sees that Back returns to it after one.
+// the plain HTTP of a hall's laptop. There the pad asks before a reload, and makes sure that Back returns to the pad.
 import { request } from "../../../core/requests.js";
 
 const GUARD = "scorepad";
@@ -10,8 +10,8 @@ let isCached = false;
 
 export const survivesReload = () => Boolean(navigator.serviceWorker?.controller);
 
-/** Call this whenever the site has answered. The copy is stored afresh once, under the cookies that are now set. */
-export function keepPage(workerUrl, isClosed) {
+/** Caches the page once under the current cookies, or stops the worker if the pad is closed. Call it on each answer. */
+export function cachePage(workerUrl, isClosed) {
   if (isClosed)
     return navigator.serviceWorker?.getRegistration().then((worker) => isOurs(worker) && worker.unregister());
   if (isCached) return;
@@ -28,9 +28,10 @@ const isOurs = (worker) => worker && new URL(worker.scope).pathname === location
 
 const askFirst = (event) => event.preventDefault();
 
+/** While offline with no service worker, asks before the page is reloaded or left. */
 export function guardReload(isOffline) {
   if (!isOffline || survivesReload()) return removeEventListener("beforeunload", askFirst);
   addEventListener("beforeunload", askFirst);
-  // The browser's error page would take the place of this new entry, and leave the pad's own one step back.
+  // A failed reload replaces this extra history entry with the error page, which leaves the pad one step back.
   if (history.state !== GUARD) history.pushState(GUARD, "");
 }

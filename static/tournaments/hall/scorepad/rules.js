@@ -1,5 +1,5 @@
 // Adds up a scorepad's entries in the browser, so that the score is right with no connection. The values and conditions
-// in `rules` come from the engine, and a test holds these sums to the engine's under every preset and house rule.
+// in `rules` come from the engine, and a test compares these sums with the engine's under every preset and house rule.
 
 /** An entry that could not have happened. Its message is fit to show. */
 export class Impossible extends Error {}
@@ -33,7 +33,7 @@ export function add(rules, pad, entry) {
 }
 
 /** Returns an entry's awards in the order that they are counted. A bidder is settled first. */
-export function awardsOf(rules, { point, count }) {
+function awardsOf(rules, { point, count }) {
   if (point) return [point];
   const awards = rules.counted
     .filter((name) => count[name] !== undefined)
@@ -54,7 +54,7 @@ export function gamesWon(pad) {
 
 export const isTimed = (rules) => !rules.gamesToWin && !rules.gamesToPlay;
 
-/** A timed match is never over by itself. */
+/** Returns whether the match is decided. A timed match never is, and ends only when its score is submitted. */
 export function isOver(rules, pad) {
   const won = gamesWon(pad);
   const most = Math.max(...won);
@@ -63,7 +63,7 @@ export function isOver(rules, pad) {
   return !isTimed(rules) && pad.games.length >= rules.gamesToPlay && (rules.mayDraw || !isLevel);
 }
 
-/** Returns "Ann Lee: High +1, Low +1; Bo King: Game +1". */
+/** Describes an entry, as in "Ann Lee: High +1, Low +1; Bo King: Game +1". */
 export function inWords(rules, names, entry, awards = awardsOf(rules, entry)) {
   const taken = new Map(entry.count?.bidder === undefined ? [] : [[entry.count.bidder, [`bid ${entry.count.bid}`]]]);
   for (const { kind, side, points } of awards)
@@ -73,5 +73,5 @@ export function inWords(rules, names, entry, awards = awardsOf(rules, entry)) {
 
 export const figure = (number) => String(number).replace("-", "−");
 
-/** Returns 3–1, or 11 to −3, where a dash would run into the minus sign. */
+/** Formats scores as "3–1", or as "11 to −3" where a dash would run into a minus sign. */
 export const dashed = (scores) => scores.map(figure).join(Math.min(...scores) < 0 ? " to " : "–");

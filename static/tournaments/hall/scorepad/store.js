@@ -1,20 +1,20 @@
-// What a phone keeps of each scorepad: `state`, the site's last answer, and `queue`, the taps that the site lacks.
+// Keeps each scorepad's record in local storage. queue.js describes a record.
 // Each record belongs to one person, its keeper, so that a shared phone never shows or sends one person's as another's.
 import { remember } from "../../../core/dom.js";
 
-/** A record with nothing waiting in it is deleted after this long. */
+/** A record with no queued taps is deleted after this long. */
 const KEPT_MS = 2 * 24 * 3600 * 1000;
 
 export const recordKey = (keeper, match) => `scorepad:${keeper}:${match}`;
 
 export const loadRecord = (key) => remember("localStorage", key);
 
-/** Returns false if the browser would not store it. */
+/** Returns false if the browser would not store the record. */
 export function saveRecord(key, record) {
   return remember("localStorage", key, { ...record, savedAt: Date.now() }) !== null;
 }
 
-/** Returns a keeper's records that have taps waiting, by their matches' ids, and deletes those that are spent. */
+/** Returns a keeper's records that have queued taps, by match id, and deletes their old, empty records. */
 export function waitingRecords(keeper) {
   const waiting = new Map();
   const prefix = recordKey(keeper, "");

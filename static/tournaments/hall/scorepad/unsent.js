@@ -1,4 +1,4 @@
-// On a player's own page, lists whatever this phone still holds from their scorepads, so that none of it is forgotten.
+// On a player's own page, lists the scorepad entries that this phone has not sent, so that none is forgotten.
 import { byId, html } from "../../../core/dom.js";
 import { recordKey, saveRecord, waitingRecords } from "./store.js";
 
@@ -11,22 +11,11 @@ function notice([match, record]) {
     saveRecord(recordKey(keeper, match), { ...record, queue: [] });
     draw();
   }
-  return html(
-    "div",
-    { class: "notice problem stack" },
-    html("p", {}, html("b", {}, `Not sent from this phone’s scorepad for ${record.queue[0].match}:`)),
-    html(
-      "ol",
-      { class: "rows" },
-      record.queue.map(({ words }) => html("li", { class: "row" }, words)),
-    ),
-    html(
-      "p",
-      { class: "actions" },
-      html("a", { class: "button primary", href: `matches/${match}/scorepad/` }, "Open the scorepad"),
-      html("button", { click: discard }, "Discard"),
-    ),
-  );
+  const heading = html("p", {}, html("b", {}, `Not sent from this phone’s scorepad for ${record.queue[0].match}:`));
+  const rows = record.queue.map(({ words }) => html("li", { class: "row" }, words));
+  const open = html("a", { class: "button primary", href: `matches/${match}/scorepad/` }, "Open the scorepad");
+  const actions = html("p", { class: "actions" }, open, html("button", { click: discard }, "Discard"));
+  return html("div", { class: "notice problem stack" }, heading, html("ol", { class: "rows" }, rows), actions);
 }
 
 function draw() {

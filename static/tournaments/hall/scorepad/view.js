@@ -1,22 +1,22 @@
 // Draws the scorepad.
 import { byId, fill, html, plural } from "../../../core/dom.js";
 import { survivesReload } from "./offline.js";
-import { countAnyway, follow } from "./queue.js";
+import { applyQueue, countAnyway } from "./queue.js";
 import { dashed, figure, gamesWon, inWords, isOver, isTimed } from "./rules.js";
 
 const sign = html("p", { class: "connection-sign", role: "alert", hidden: true });
 document.body.append(sign);
 
 /**
- * `failure` is why the site's last answer did not come, `mistake` is why the last tap was not taken, and `isSaved` is
- * whether the browser is storing the record.
+ * Redraws the page. `failure` is the error of the last request, `mistake` is why the last tap was refused, and `isSaved`
+ * is whether the browser is storing the record.
  */
 export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   const { state, queue } = record;
-  const { lines, pad, stop } = follow(rules, record);
+  const { lines, pad, stop } = applyQueue(rules, record);
   const rows = describe(rules, state, lines);
   const hasEnded = isOver(rules, pad);
-  const closed = state.closed ?? (shutsThePad(failure) ? failure.message : null);
+  const closed = state.closed ?? (closesThePad(failure) ? failure.message : null);
   const isHeld = Boolean(closed || stop);
   const isSubmitted = queue.length ? queue.at(-1).tap.submit : state.submitted;
 
@@ -26,7 +26,7 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   byId("said").className = mistake ? "refused" : last?.call ? "called" : "";
   show(byId("problem"), closed ? closedPanel(closed, queue) : stop && stopPanel(rules, record, stop));
   show(byId("note"), !closed && !queue.length && state.note);
-  show(sign, !closed && connectionNews(queue, failure, isSaved));
+  show(sign, !closed && connectionMessage(queue, failure, isSaved));
   byId("shared").hidden = isHeld || hasEnded || !lines.length || lines.at(-1).tap.phone === phone;
   byId("submit").hidden = isHeld || isSubmitted || !(hasEnded || (isTimed(rules) && pad.games.length));
   byId("done").hidden = !closed || queue.length > 0;
@@ -35,8 +35,8 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   show(byId("lines"), rows.length && rows.map(row).reverse());
 }
 
-/** Whether the site has said that this person cannot keep this score. A sign-in or a link can be renewed. */
-export function shutsThePad(failure) {
+/** Returns whether a failure is final. An ended sign-in or a replaced link is not, since either can be renewed. */
+export function closesThePad(failure) {
   return Boolean(failure?.body.detail) && [403, 404, 409].includes(failure.status) && !failure.body.link_ended;
 }
 
@@ -75,7 +75,7 @@ const entries = (count) => (count === 1 ? "1 entry" : `${count} entries`);
 
 function closedPanel(reason, queue) {
   if (!queue.length) return html("p", {}, html("b", {}, reason));
-  const advice = "This phone still has what follows, which was not counted. If it matters, show it to the desk.";
+  const advice = "These entries are still on this phone, and were not counted. If they matter, show them to the desk.";
   return panel(reason, advice, queue, [["discard", "Discard"]]);
 }
 
@@ -92,23 +92,17 @@ function stopPanel(rules, record, { at, kind, reason }) {
 }
 
 function panel(reason, advice, items, choices) {
+  const rows = items.map(({ words }) => html("li", { class: "row" }, words));
+  const buttons = choices.map(([choice, label]) => html("button", { "data-choice": choice }, label));
   return [
     html("p", {}, html("b", {}, reason)),
     html("p", {}, advice),
-    html(
-      "ol",
-      { class: "rows" },
-      items.map(({ words }) => html("li", { class: "row" }, words)),
-    ),
-    html(
-      "p",
-      { class: "actions" },
-      choices.map(([choice, label]) => html("button", { "data-choice": choice }, label)),
-    ),
+    html("ol", { class: "rows" }, rows),
+    html("p", { class: "actions" }, buttons),
   ];
 }
 
-function connectionNews(queue, failure, isSaved) {
+function connectionMessage(queue, failure, isSaved) {
   if (!failure) return null;
   const isSubmitting = queue.at(-1)?.tap.submit;
   const kept = isSubmitting ? "The result" : queue.length ? entries(queue.length) : "What you enter";
