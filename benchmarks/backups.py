@@ -1,9 +1,9 @@
-"""Backing up a long history, and moving it from SQLite to PostgreSQL.
+"""Times the backup of a long history, and its restore into SQLite and PostgreSQL.
 
-    scripts/with-servers .venv/bin/python benchmarks/backups.py    # without the servers, SQLite alone
+Run it as `scripts/with-servers .venv/bin/python benchmarks/backups.py`. Without the servers, it measures SQLite alone.
 
 The history is the one that ratings.py imports, at two sizes, to show that memory does not grow with it. Each command is
-timed once, start-up included; memory is its peak. The floor compresses the SQLite file as it lies, and reads no row.
+timed once, start-up included, and its peak memory is given. The floor is the time to zip the SQLite file.
 """
 
 import argparse

@@ -1,14 +1,18 @@
+"""The `serve` and `token` commands, and the errors that commands give, in real processes."""
+
 import re
 import socket
 
 import httpx
 import pytest
 
-from tests.support.sites import ONE_PROCESS, Site, eventually
+from tests.faults.tournament import sql
+from tests.support.services import eventually
+from tests.support.sites import FAST, ONE_PROCESS, Site
 
 
 def test_eight_bots_play_a_knockout_to_a_champion(site):
-    slug, route = site.bot_knockout()
+    slug, route = site.bot_knockout(house_rules={"target": 2})
     champion = site.finished(route)["champion"]
     matches = site.api("GET", f"{route}/matches")["items"]
     assert [sorted(match["games"]) for match in matches] == [[0, 1]] * 7
@@ -19,12 +23,13 @@ def test_eight_bots_play_a_knockout_to_a_champion(site):
 @pytest.mark.slow
 @pytest.mark.usefixtures("either_database")
 def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
-    with Site(tmp_path, from_nothing=True) as site:
+    with Site(tmp_path, **FAST) as site:
         site.start()
         assert "/welcome/" in site.log
-        slug, route = site.bot_knockout(4, size=2, preset="trinidad", house_rules={"target": 4}, best_of=3)
+        slug, route = site.bot_knockout(4, size=2, preset="trinidad", house_rules={"target": 2}, best_of=3)
         eventually(lambda: site.api("GET", f"{route}/matches")["items"][0]["state"] != "ready")
         assert site.stop() == ([0, 0, 0] if site.split else [0])
+        assert sql(site, "SELECT state FROM tournaments_competition") == [("running",)]
         site.start()
         site.finished(route)
         played = sum(sum(match["games"]) for match in site.api("GET", f"{route}/matches")["items"])
@@ -37,10 +42,10 @@ def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
 @pytest.mark.usefixtures("postgresql")
 @pytest.mark.parametrize("with_redis", [True, False])
 def test_serve_also_runs_on_postgresql(tmp_path, with_redis):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, **FAST) as site:
         site.env |= {} if with_redis else {"REDIS_URL": ""}
         site.start(roles=ONE_PROCESS)
-        assert site.finished(site.bot_knockout(2)[1])["champion"]
+        assert site.finished(site.bot_knockout(2, house_rules={"target": 2})[1])["champion"]
         assert site.stop() == [0]
     assert "Traceback" not in site.log
 

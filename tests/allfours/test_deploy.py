@@ -17,7 +17,8 @@ from websockets.exceptions import InvalidStatus
 from tests.allfours.backups import sample
 from tests.support.browsing import make_a_move, submit, table_socket
 from tests.support.databases import ROOT
-from tests.support.sites import PRODUCTION, Site, eventually, free_port
+from tests.support.services import eventually, free_port
+from tests.support.sites import PRODUCTION, Site
 from tournaments.spreadsheets.reading.limits import MAX_BYTES
 
 DEPLOY = ROOT / "deploy"
@@ -43,7 +44,7 @@ def arguments_of(unit):
 
 @contextmanager
 def caddy(folder, url, *ports):
-    """The shipped Caddyfile, with a certificate from Caddy's own authority. Gives a context that trusts only that."""
+    """Run Caddy with the shipped Caddyfile and its own certificate authority. Yield an SSL context that trusts it."""
     folder.mkdir()
     shipped = (DEPLOY / "Caddyfile").read_text()
     (folder / "Caddyfile").write_text(shipped.replace("{\n", ON_LOOPBACK_ALONE.format(folder=folder), 1))
@@ -52,16 +53,17 @@ def caddy(folder, url, *ports):
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(["caddy", "run", "--config", "Caddyfile"], cwd=folder, env=env, stderr=log)
 
-    def trusting():
+    def connect_securely():
         assert process.poll() is None, (folder / "log").read_text()
         with suppress(OSError, httpx.TransportError):
             context = ssl.create_default_context(cafile=folder / "pki/authorities/local/root.crt")
-            # The socket client reads in one thread while it writes in another, just as TLS 1.3's tickets arrive.
+            # TLS 1.3 sends tickets after the handshake, which the socket client would read in one thread while it
+            # writes in another.
             context.maximum_version = ssl.TLSVersion.TLSv1_2
             return httpx.get(f"{url}/healthz", verify=context, trust_env=False).status_code == 200 and context
 
     try:
-        yield eventually(trusting)
+        yield eventually(connect_securely)
     finally:
         process.kill()
         process.wait()
@@ -132,7 +134,7 @@ def test_a_small_host_behind_caddy_from_its_first_start_to_its_nightly_backup(tm
     assert "Traceback" not in site.log
 
 
-class SaysWhoAsked(BaseHTTPRequestHandler):
+class EchoForwardedHeaders(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200)
         self.end_headers()
@@ -152,7 +154,7 @@ def test_caddy_passes_over_a_dead_server_and_names_the_true_client(tmp_path):
     url, forged = f"https://localhost:{free_port()}", {"X-Forwarded-For": "192.0.2.1", "X-Forwarded-Proto": "http"}
     version = re.findall(r"\d+", subprocess.check_output(["caddy", "version"], text=True))[:3]
     form = {"games": "2"} if [*map(int, version)] >= [2, 11, 2] else None
-    with HTTPServer(("127.0.0.1", 0), SaysWhoAsked) as server:
+    with HTTPServer(("127.0.0.1", 0), EchoForwardedHeaders) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         with caddy(tmp_path / "caddy", url, free_port(), server.server_port) as trust:
             answers = [
@@ -166,7 +168,7 @@ def test_caddy_passes_over_a_dead_server_and_names_the_true_client(tmp_path):
 @needs_caddy
 def test_caddys_error_log_holds_no_private_link(tmp_path):
     url, log = f"https://localhost:{free_port()}", tmp_path / "caddy/log"
-    with HTTPServer(("127.0.0.1", 0), SaysWhoAsked) as server:
+    with HTTPServer(("127.0.0.1", 0), EchoForwardedHeaders) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         with caddy(tmp_path / "caddy", url, server.server_port) as trust:
             link = f"{url}/me/12-Se_cret/"

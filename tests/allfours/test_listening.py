@@ -1,3 +1,5 @@
+"""Listening on IPv6 and IPv4 at once."""
+
 import asyncio
 import socket
 

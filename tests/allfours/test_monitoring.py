@@ -1,4 +1,4 @@
-"""The readiness check, the answer to an outage, and the logs."""
+"""The readiness check, the response that requests get during an outage, and the logs."""
 
 import io
 import logging
@@ -52,7 +52,7 @@ class TestReadiness:
         assert silent != "hall.sweep" or response.json()["checks"]["sweep"] == "not finished in 20 s: hall.sweep"
 
     def test_a_sweep_that_runs_but_fails_is_stalled(self, tasks, monkeypatch):
-        import allfours.runtime.workers  # noqa: F401 - as a worker does
+        import allfours.runtime.workers  # noqa: F401 - the import connects a worker's signal handlers
 
         monkeypatch.setattr(reports, "find_overdue_reports", lambda: 1 / 0)
         for name in ("results.sweep", "hall.sweep"):
@@ -110,13 +110,13 @@ class TestLogs:
 
     def test_no_address_that_lets_its_holder_in_is_logged(self, lines):
         def routes(patterns, before="/"):
-            for each in patterns:
-                route = f"{before}{each.pattern}"
-                yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+            for entry in patterns:
+                route = f"{before}{entry.pattern}"
+                yield from routes(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
 
         secret = re.compile(r"<\w+:(token|code)>")
         paths = [
-            secret.sub("12-0.Se_cret", each) for each in routes(get_resolver().url_patterns) if secret.search(each)
+            secret.sub("12-0.Se_cret", route) for route in routes(get_resolver().url_patterns) if secret.search(route)
         ]
         assert len(paths) > 15
         for path in paths:

@@ -1,4 +1,4 @@
-"""The wheel, away from the checkout and from everything that only development installs."""
+"""The built wheel runs without the checkout and without the development packages."""
 
 import re
 import subprocess
@@ -21,15 +21,18 @@ pytestmark = pytest.mark.slow
 
 
 def install(wheel, folder):
-    """The pinned dependencies are linked from this environment, which spares a minute and the network."""
+    """Install the wheel in a new environment. Its dependencies are linked from this one, to avoid downloading them."""
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     for pin in map(Requirement, (ROOT / "requirements.txt").read_text().splitlines()):
         if pin.marker is None or pin.marker.evaluate():
-            found = metadata.distribution(pin.name)
-            for top in {file.parts[0] for file in found.files} - {"..", *(path.name for path in packages.iterdir())}:
-                (packages / top).symlink_to(found.locate_file(top))
-    # With no index, this fails if the wheel needs anything that the pins lack.
+            distribution = metadata.distribution(pin.name)
+            for top in {file.parts[0] for file in distribution.files} - {
+                "..",
+                *(path.name for path in packages.iterdir()),
+            }:
+                (packages / top).symlink_to(distribution.locate_file(top))
+    # Without an index, pip fails if the wheel needs a package that is not pinned.
     pip = [sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-index", "--no-compile", wheel]
     subprocess.run(pip, env=bare_environment(), check=True)
     return folder / "bin" / "allfours"

@@ -1,4 +1,4 @@
-"""People who keep trying through an outage, as a browser does, and remember what the site told them."""
+"""Simulated people who keep retrying through an outage, as a browser does, and record every answer that they get."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import httpx
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-#: Shorter than a browser's, only to save the suite's time.
+#: These intervals are shorter than a browser's, to keep the tests quick.
 HEARTBEAT_SECONDS, PAUSE_SECONDS = 2, 0.3
 
 
@@ -37,12 +37,12 @@ class Client(threading.Thread):
 
 
 class Scorer(Client):
-    """Enters one paper friendly after another. Each has a time of its own, to be known by."""
+    """Enters one friendly after another through the API. Each has a unique `played_at`, which identifies it later."""
 
     def __init__(self, url, token, slug, players):
         super().__init__(url, Authorization=f"Bearer {token}")
         self.route, self.sides = f"/api/v1/clubs/{slug}/results", [[player] for player in players]
-        #: The status of each, or None if no answer came.
+        #: The HTTP status of each friendly, by its `played_at`. None means that no answer came.
         self.answers = {}
 
     def attempt(self):
@@ -54,14 +54,18 @@ class Scorer(Client):
 
 
 class Player(Client):
-    """Finds each of their tables by their private link, and plays there. They know one web process and no other."""
+    """A player who finds their tables through their private link and plays there, always through one web process.
+
+    After `thinks_after` moves, the player lets the clock run until `go_on` is set. A player with `comes_with` stays
+    away until that other player has been called to a table.
+    """
 
     def __init__(self, url, link, thinks_after=None, comes_with=None):
         super().__init__(url)
         self.link, self.thinks_after, self.comes_with = link, thinks_after, comes_with
-        #: Set when they stop to think, with their clock running, until they are told to go on.
+        #: `thinking` is set when the player stops moving. The test sets `go_on` to make the player continue.
         self.thinking, self.go_on = threading.Event(), threading.Event()
-        #: By table and move number: the frames shown to them, and the actions that they sent.
+        #: The frames that the player received and the actions that they sent, by table code and move number.
         self.shown, self.sent = {}, {}
         self.frame, self.frame_at, self.called = None, None, threading.Event()
 
@@ -70,9 +74,9 @@ class Player(Client):
             return
         page = self.http.get(self.link)
         assert page.status_code in (200, 503), page.status_code
-        if found := re.search(r'href="/tables/(\w+)/"', page.text):
+        if table_link := re.search(r'href="/tables/(\w+)/"', page.text):
             self.called.set()
-            self.play(found[1])
+            self.play(table_link[1])
         else:
             self.done.wait(0.5)
 
@@ -80,8 +84,8 @@ class Player(Client):
         address = f"{self.url.replace('http', 'ws')}/ws/tables/{code}"
         cookie = {"Cookie": f"sessionid={self.http.cookies['sessionid']}"}
         with connect(address, origin=self.url, additional_headers=cookie, proxy=None, open_timeout=60) as socket:
-            # Their last move goes again whether or not it arrived, which must never make it count twice.
-            for (_, number), action in [each for each in self.sent.items() if each[0][0] == code][-1:]:
+            # On reconnecting, the last move is sent again in case it was lost. It must never count twice.
+            for (_, number), action in [sent for sent in self.sent.items() if sent[0][0] == code][-1:]:
                 socket.send(json.dumps({"type": "move", "move": number, "action": action}))
             frame, heard_at = None, time.monotonic()
             while not (self.done.is_set() or (frame and frame["state"] == "closed")):

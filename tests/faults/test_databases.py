@@ -1,4 +1,4 @@
-"""The ways in which SQLite and PostgreSQL themselves can let a site down."""
+"""Faults of the databases themselves: a bug in SQLite, a frozen PostgreSQL, and a connection pooler."""
 
 import sqlite3
 from contextlib import closing
@@ -10,7 +10,8 @@ from django.db import connections
 from allfours.runtime import postgresql_watchdog, sqlite_checkpoints
 from tests.allfours.backups import sample
 from tests.support import services
-from tests.support.sites import ONE_PROCESS, Site, eventually
+from tests.support.services import eventually
+from tests.support.sites import ONE_PROCESS, Site
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What pulses and outages do to each kind of deadline, with the time moved by hand."""
+"""How outages extend each kind of deadline. These tests move the clock instead of killing a process."""
 
 from datetime import timedelta
 
@@ -24,7 +24,7 @@ from tournaments.uptime import outages
 
 @pytest.fixture(autouse=True)
 def at(time_machine, settings):
-    """Stops the time, and gives a function that sets it, in London."""
+    """Freeze the time, and return a function that sets it, in London time."""
     settings.PACE = 0
 
     def move_to(text):
@@ -36,7 +36,7 @@ def at(time_machine, settings):
 
 @pytest.fixture
 def wait(time_machine, tasks):
-    """Lets some seconds pass, in which these web processes work and the players stay connected."""
+    """Return a function that advances the time, with heartbeats from the named web processes and the players."""
 
     def passing(seconds, *working):
         for _ in range(seconds // 5 if working else 1):
@@ -48,14 +48,14 @@ def wait(time_machine, tasks):
     return passing
 
 
-def down(began, ended):
+def record_outage(began, ended):
     Outage.objects.create(began_at=london(began), ended_at=london(ended))
 
 
 class TestClocks:
     @pytest.fixture
     def table(self, cast):
-        """Its first turn has just begun, with 10 s and 30 in reserve, on a site with web processes a and b."""
+        """Return a table whose first turn, of 10 s with 30 s in reserve, has just begun on web processes a and b."""
         for process in "ab":
             outages.record_heartbeat(process)
         _, table = seated_match(cast, turn_seconds=10, reserve_seconds=30)
@@ -63,7 +63,7 @@ class TestClocks:
         return table
 
     def after_a_sweep(self, cast, table):
-        """How many moves the clock has made, and the seconds left."""
+        """Run the sweeps. Return how many moves were made by time-out, and the seconds left on the clock."""
         cast.tasks.sweep()
         return Move.objects.filter(made_by="clock").count(), frame_seen_by(None, table)["seconds_left"]
 
@@ -85,11 +85,11 @@ class TestClocks:
         wait(40, *working)
         assert self.after_a_sweep(cast, table) == (0, 25 + 40)
 
-    def test_one_that_never_returns_is_given_up_and_clocks_run_again(self, cast, wait, table):
+    def test_a_process_that_never_returns_is_given_up_and_clocks_run_again(self, cast, wait, table):
         for _ in range(3):
             wait(60, "a")
             assert self.after_a_sweep(cast, table)[0] == 0
-        assert [str(each) for each in Pulse.objects.all()] == ["a"]
+        assert list(map(str, Pulse.objects.all())) == ["a"]
         wait(10, "a")
         assert self.after_a_sweep(cast, table)[0] == 1
 
@@ -101,7 +101,7 @@ class TestClocks:
     def test_a_new_process_ends_the_outage_and_the_table_is_shown_its_new_turn_once(self, cast, wait, table):
         wait(10, "a")
         wait(5, "a", "c")
-        assert [each.length.seconds for each in Outage.objects.all()] == [15]
+        assert [outage.length.seconds for outage in Outage.objects.all()] == [15]
         revision = Table.objects.get().revision
         for _ in range(2):
             assert self.after_a_sweep(cast, table) == (0, 25 + 40)
@@ -109,7 +109,7 @@ class TestClocks:
         wait(65, "a", "c")
         assert self.after_a_sweep(cast, table)[0] == 1
 
-    def test_trouble_between_two_prompt_pulses_is_an_outage_too(self, cast, wait, table):
+    def test_trouble_between_two_prompt_heartbeats_is_an_outage_too(self, cast, wait, table):
         wait(35, "a", "b")
         wait(2)
         outages.record_heartbeat("a", after_trouble=True)
@@ -142,11 +142,11 @@ class TestClocks:
 
 
 class TestLeagueMatches:
-    """The window closes on 27 October at 20:00, and the grace period is 15 minutes."""
+    """The match must be played by 27 October at 20:00, and a side may be 15 minutes late."""
 
     @pytest.fixture
     def agreed(self, cast, at):
-        """The away side is at the table at the agreed time."""
+        """Return a match, and the away player, who alone has come to the table at the agreed time."""
         match, home, away = member_v_scorer(cast, online=True)
         arranging.propose_times(home, match, [london("2026-10-23 19:00")])
         arranging.accept_proposal(away, match, match.proposals.get().pk)
@@ -157,16 +157,16 @@ class TestLeagueMatches:
 
     def test_the_grace_period_starts_again_after_a_short_outage(self, at, agreed):
         match, away = agreed
-        down("2026-10-23 19:05", "2026-10-23 19:15")
+        record_outage("2026-10-23 19:05", "2026-10-23 19:15")
         at("2026-10-23 19:30")
         with pytest.raises(Conflict, match="from Fri 23 Oct 2026, 19:30"):
             arranging.claim_no_show(away, match)
         at("2026-10-23 19:31")
         arranging.claim_no_show(away, match)
 
-    def test_after_a_long_one_at_the_agreed_time_nobody_claims_or_forfeits(self, cast, at, agreed):
+    def test_after_a_long_outage_at_the_agreed_time_nobody_claims_or_forfeits(self, cast, at, agreed):
         match, away = agreed
-        down("2026-10-23 19:01", "2026-10-23 22:00")
+        record_outage("2026-10-23 19:01", "2026-10-23 22:00")
         at("2026-10-23 23:00")
         with pytest.raises(Conflict, match="site was down at the agreed time"):
             arranging.claim_no_show(away, match)
@@ -186,7 +186,7 @@ class TestLeagueMatches:
         ],
     )
     def test_an_outage_and_the_deadline(self, cast, at, agreed, began, ended, at_eight, at_nine):
-        down(f"2026-10-{began}", f"2026-10-{ended}")
+        record_outage(f"2026-10-{began}", f"2026-10-{ended}")
         for time, expected in (("20:00", at_eight), ("21:00", at_nine)):
             at(f"2026-10-27 {time}")
             cast.tasks.sweep()
@@ -203,7 +203,7 @@ def test_the_sweep_logs_only_work_that_had_been_left(cast, wait, caplog):
         wait(seconds)
         for sweep in ("results.sweep", "games.sweep"):
             cast.tasks.call(sweep, ())
-        assert caplog.messages == [f"The sweep queued overdue {each}" for each in logged]
+        assert caplog.messages == [f"The sweep queued overdue {work}" for work in logged]
 
 
 def test_an_unanswered_report_leaves_an_hour_to_dispute_it_once_the_site_is_back(cast, wait):

@@ -1,4 +1,4 @@
-"""A real disk that fills up: a small one in memory, which only the site's own processes can see."""
+"""A site whose disk fills up. The disk is a small tmpfs that only the site's own processes can see."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 @contextmanager
 def small_disk(folder):
-    """Give the disk's path from outside, and the words that run a command which sees the disk at `folder`."""
+    """Mount a small disk at `folder` in a new namespace. Yield its path from outside, and a launcher that enters it."""
     if not shutil.which("unshare"):
         pytest.skip("needs Linux's unshare")
     folder.mkdir()

@@ -23,7 +23,7 @@ def stack(servers, tmp_path_factory):
 
 @pytest.fixture
 def production(stack, servers):
-    """Two web processes, two workers and beat. Whatever a test that failed has left dead is started again."""
+    """Yield a site of two web processes, two workers and beat. Afterwards, restart what a failed test left dead."""
     yield stack
     for server in (servers.postgres, servers.redis):
         if server.process.poll() is not None:
@@ -50,7 +50,7 @@ def test_a_worker_dies(production):
 
 
 def test_beat_dies(production):
-    # With a reserve, the last sweep cannot already have set a task for Ann's deadline.
+    # The reserve puts Ann's deadline so far off that no sweep can already have queued her time-out.
     with tournament_in_play(production, reserve_seconds=10) as tournament:
         production.kill("beat")
         poll_slowly(lambda: failing_checks(production) == {"beat", "sweep"})
@@ -78,7 +78,7 @@ def test_postgresql_dies(production, servers):
         paths = ("/readyz", "/healthz", tournament.ann.link, f"/api/v1{tournament.route}")
         with ThreadPoolExecutor() as threads:
             ready, healthy, page, api = threads.map(lambda path: production.client.get(production.url + path), paths)
-        assert [each.status_code for each in (ready, healthy, page, api)] == [503] * 4
+        assert [response.status_code for response in (ready, healthy, page, api)] == [503] * 4
         assert ready.json()["checks"]["database"] == "not answering"
         assert "Back in a moment" in page.text
         assert ("cannot reach the database" in api.json()["detail"], api.headers["Retry-After"]) == (True, "5")

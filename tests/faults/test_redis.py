@@ -1,4 +1,4 @@
-"""A Redis that restarts, fills up, is tampered with, or is not who it says."""
+"""A Redis that restarts, fills up, holds a pickle, or has the wrong certificate."""
 
 import pickle
 import re
@@ -12,15 +12,15 @@ from allfours.runtime.cache import RedisWithFallbackCache
 from tests.faults.tournament import failing_checks, poll_slowly
 from tests.support import services
 from tests.support.browsing import submit
-from tests.support.sites import ONE_PROCESS, Site
+from tests.support.sites import FAST, ONE_PROCESS, Site
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def embedded(servers, tmp_path_factory):
-    """`allfours serve`, with Redis."""
-    with Site(tmp_path_factory.mktemp("redis"), services=servers, ALLFOURS_PACE="0.02") as site:
+    """Run `allfours serve` with PostgreSQL and Redis."""
+    with Site(tmp_path_factory.mktemp("redis"), services=servers, **FAST) as site:
         site.start(roles=ONE_PROCESS)
         poll_slowly(lambda: not failing_checks(site))
         yield site
@@ -51,7 +51,7 @@ def test_people_can_sign_up_and_in_while_redis_is_full(embedded, servers):
             assert http.get("/readyz").json()["checks"]["redis"] == "full"
             account = {"name": "Sample Una", "username": "una", "password1": "a long phrase"}
             assert submit(http, "/account/sign-up/", **account).status_code == 302
-            assert [sign_in(each) for each in ("a long phrase", "wrong", "a long phrase")] == [302, 200, 302]
+            assert [sign_in(password) for password in ("a long phrase", "wrong", "a long phrase")] == [302, 200, 302]
         finally:
             server.config_set("maxmemory", 0)
     poll_slowly(lambda: not failing_checks(embedded))

@@ -1,4 +1,4 @@
-"""Workers and beat on a machine that misbehaves, or is not Linux."""
+"""Workers that get stuck, a clock that is set back, and a machine that behaves like macOS."""
 
 import time
 from types import SimpleNamespace
@@ -13,8 +13,8 @@ from allfours.runtime import workers
 from tests.support.sites import Site
 
 
-class Held:
-    """What a worker knows of a task that it has taken and not finished."""
+class ReservedTask:
+    """A stand-in for a task that a worker has taken and not finished."""
 
     def __init__(self, name, queue):
         self.id, self.delivery_info = name, {"routing_key": queue}
@@ -35,10 +35,10 @@ def test_a_worker_whose_every_slot_is_stuck_stops_counting_as_alive(tasks, monke
         step.show(["bots", "jobs"], slots=2)
         return shown
 
-    Held("a", "bots")
-    Held("another worker's", "results")
+    ReservedTask("a", "bots")
+    ReservedTask("another worker's", "results")
     assert alive_at(0) == alive_at(100) == ["worker:bots", "worker:jobs"]
-    second = Held("b", "jobs")
+    second = ReservedTask("b", "jobs")
     assert alive_at(100) == alive_at(129) == ["worker:bots", "worker:jobs"]
     assert alive_at(131) == ["worker:jobs"]
     assert alive_at(2000) == []
@@ -58,7 +58,7 @@ def test_the_sweep_goes_on_when_the_clock_is_set_back(tasks, time_machine, monke
     assert (beat.tick(), queued) == (5, worker_heartbeats.sweep_names() * 2)
 
 
-#: What macOS does by itself.
+#: This start-up script imitates macOS, which spawns processes and allows few open files.
 LIKE_MACOS = """
 import billiard, resource
 billiard.set_start_method("spawn")

@@ -1,4 +1,4 @@
-"""An online tournament that a fault interrupts, and the promises that must hold when it is over."""
+"""An online tournament that a fault interrupts, and the checks that nothing was lost or counted twice."""
 
 import json
 import sqlite3
@@ -20,11 +20,12 @@ from tournaments import models
 from tournaments.clubs import private_links
 from tournaments.pairing.clocks import SHORTEST_TURN
 
-#: For a site whose private links the tests can make.
+#: The secret key is known, so that the tests can sign the site's private links.
 SETTINGS = {"ALLFOURS_PACE": "0.02", "ALLFOURS_SECRET_KEY": "a key for the fault tests, and for nothing else at all"}
 
 
 def sql(site, statement):
+    """Run a statement on a site's database, and return its rows if it has any."""
     if site.split:
         connection = psycopg.connect(site.env["DATABASE_URL"], autocommit=True)
     else:
@@ -36,21 +37,24 @@ def sql(site, statement):
 
 
 def failing_checks(site):
-    """What /readyz finds wrong."""
+    """Return the names of the checks that /readyz reports as failing."""
     response = httpx.get(f"{site.url}/readyz", timeout=60, verify=False)
-    found = response.json()["failing"]
-    assert response.status_code == (503 if found else 200)
-    return set(found)
+    failing = response.json()["failing"]
+    assert response.status_code == (503 if failing else 200)
+    return set(failing)
 
 
-def poll_slowly(find):
-    """Like `eventually`, for a question that costs the site something to answer."""
-    return eventually(lambda: find() or time.sleep(0.4), 120)
+def poll_slowly(check):
+    """Wait as `eventually` does, but with longer pauses, for a check that is costly for the site to answer."""
+    return eventually(lambda: check() or time.sleep(0.4), 120)
 
 
 @contextmanager
 def tournament_in_play(site, reserve_seconds=0):
-    """The block runs while Ann is on the clock in a semi-final, and must leave the site running again."""
+    """Run the block while Ann is on the clock in a semi-final, then finish the tournament and check it.
+
+    The block must leave the site running.
+    """
     tournament = Tournament(site, reserve_seconds)
     try:
         tournament.play_until_ann_thinks()
@@ -66,13 +70,14 @@ def tournament_in_play(site, reserve_seconds=0):
 
 
 class Tournament:
-    """A knockout, while a scorer enters paper results for the same players.
+    """An online knockout, during which a scorer enters friendlies for the same players.
 
-    Two bots play off first, so a live result is in. Then Ann and Bo each meet a bot, and the final is still to open.
+    Two bots play first, so one live result is stored before the fault. Then Ann and Bo each meet a bot, and the final
+    opens after the fault.
     """
 
     def __init__(self, site, reserve_seconds):
-        self.site, self.slug, self.allowance = site, f"club-{uuid.uuid4().hex[:8]}", SHORTEST_TURN + reserve_seconds
+        self.site, self.slug = site, f"club-{uuid.uuid4().hex[:8]}"
         self.club = site.api("POST", "/clubs", name="Sample Club", slug=self.slug)["id"]
         plan = {"name": "Cup", "format": "knockout", "preset": "all-fours", "house_rules": {"target": 3}}
         plan |= {"online": True, "turn_seconds": SHORTEST_TURN, "reserve_seconds": reserve_seconds}
@@ -90,19 +95,21 @@ class Tournament:
         self.scorer = Scorer(site.url, token, self.slug, players[1:3])
         self.clients = [self.ann, self.bo, self.scorer]
 
-    def until(self, find):
+    def until(self, check):
+        """Wait until `check` is true, and fail at once if a process has died or a client has raised an error."""
+
         def look():
             assert [role for role, process in self.site.processes.items() if process.poll() is not None] == []
             for client in self.clients:
                 if client.error:
                     raise client.error
-            return find()
+            return check()
 
         return poll_slowly(look)
 
     def play_until_ann_thinks(self):
-        # An earlier test's outage must not be what saves her.
-        self.until(lambda: not failing_checks(self.site) and self._all_pulses_are_fresh())
+        # An outage from an earlier test could extend Ann's deadline, so it is deleted.
+        self.until(lambda: not failing_checks(self.site) and self._all_heartbeats_are_fresh())
         sql(self.site, "DELETE FROM tournaments_outage")
         self.site.api("POST", f"{self.route}/start")
         for client in self.clients:
@@ -112,11 +119,12 @@ class Tournament:
         self.interrupted_at = datetime.now(UTC)
 
     def outlast_the_clock(self):
+        """Sleep until Ann's time would have run out, and note the statuses that the scorer got during the fault."""
         time.sleep(max(0, self.deadline + 2 - time.monotonic()))
         self.answers_meanwhile = {status for at, status in [*self.scorer.answers.items()] if at > self.interrupted_at}
 
     def play_to_the_end(self):
-        """Ann moves only once the site has ruled on her clock, so she does not just win a race with it."""
+        """Finish the tournament. Ann moves only after the site extends her clock, so she cannot outrun a time-out."""
         assert time.monotonic() > self.deadline
         self.until(lambda: self.ann.frame["revision"] > self.held["revision"] or self._time_outs())
         assert self._time_outs() == []
@@ -127,7 +135,7 @@ class Tournament:
         assert "An outage was forgiven" in self.site.log
 
     def check_moves(self):
-        """Replay each stored game. Every position that a player was shown, and every move of theirs, must be in it."""
+        """Check that the stored games hold every position that a player saw and every move that a player sent."""
         columns = "t.code, m.number, m.seat, m.text, m.made_by, CAST(g.start AS text)"
         rows = sql(self.site, f"SELECT {columns} {self._moves} ORDER BY t.id, m.number")
         positions, by_people = {}, {}
@@ -148,13 +156,14 @@ class Tournament:
         self.games = len({code for (code, _), game in positions.items() if game.winner is not None})
 
     def check_results(self):
+        """Check that every accepted result is stored once, and that the ratings equal a rebuild from the results."""
         site, results = self.site, f"FROM tournaments_result WHERE club_id = {self.club}"
         poll_slowly(lambda: not sql(site, f"SELECT 1 {results} AND NOT processed"))
         matches = [match for match in site.api("GET", f"{self.route}/matches")["items"] if match["games"]]
         assert [sorted(match["games"]) for match in matches] == [[0, 1]] * self.games
         assert self.games == 4
 
-        stored = [_moment(at) for (at,) in sql(site, f"SELECT played_at {results} AND match_id IS NULL")]
+        stored = [_as_datetime(at) for (at,) in sql(site, f"SELECT played_at {results} AND match_id IS NULL")]
         answers = self.scorer.answers
         assert set(answers.values()) <= {201, 503, None}
         assert len(stored) == len(set(stored))
@@ -179,11 +188,11 @@ class Tournament:
         rows = self.site.api("GET", f"/clubs/{self.slug}/ratings")["items"]
         return {row["player"]: (row["rating"], row["games"]) for row in rows}
 
-    def _all_pulses_are_fresh(self):
-        pulses = [_moment(at) for (at,) in sql(self.site, "SELECT last_at FROM tournaments_pulse")]
-        return len(pulses) == len(self.site.urls) and (datetime.now(UTC) - min(pulses)).total_seconds() < 3
+    def _all_heartbeats_are_fresh(self):
+        heartbeats = [_as_datetime(at) for (at,) in sql(self.site, "SELECT last_at FROM tournaments_pulse")]
+        return len(heartbeats) == len(self.site.urls) and (datetime.now(UTC) - min(heartbeats)).total_seconds() < 3
 
 
-def _moment(stored):
-    """SQLite gives text."""
+def _as_datetime(stored):
+    """Return a stored time as a datetime. SQLite returns times as text."""
     return datetime.fromisoformat(stored).replace(tzinfo=UTC) if isinstance(stored, str) else stored

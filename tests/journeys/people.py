@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-#: The corner of a card that its neighbours never cover.
+#: A point in the corner of a card, which the neighbouring cards never cover.
 CORNER = {"x": 14, "y": 24}
 
 
@@ -41,7 +41,7 @@ class Person:
         self.page.get_by_label(label, exact=True).fill(text)
 
     def press(self, name):
-        """A button, or failing that a link."""
+        """Click the button with this name or, if there is none, the link."""
         button = self.page.get_by_role("button", name=name, exact=True)
         button.or_(self.page.locator("main").get_by_role("link", name=name, exact=True)).first.click()
 
@@ -55,7 +55,7 @@ class Person:
         expect(self.page.locator(".htmx-settling, .htmx-request")).to_have_count(0)
 
     def host(self, preset, seats=None, **choices):
-        """Start a casual game. `choices` are the form's own field names, with a house rule's less its preset."""
+        """Start a casual game and return its address. `choices` may hold `layout`, `clock` and house rules, by name."""
         query = "".join(
             f"&{name if name in ('layout', 'clock') else f'{preset}-{name}'}={value}" for name, value in choices.items()
         )
@@ -96,8 +96,8 @@ class Person:
         self.page.get_by_role("button", name="Menu" if self.phone else "Table", exact=True).click()
 
     def take_turn(self):
-        """Make a call, pick or play a card or ask for the next hand, if there is any such thing to do."""
-        found = self.page.evaluate(
+        """Make a call, pick or play a card, or ask for the next hand. Return whether there was anything to do."""
+        control = self.page.evaluate(
             """() => {
               const due = "[data-next], [data-action], [data-settle]:enabled, .playable, .pickable[aria-pressed=false]";
               const next = document.querySelector(due);
@@ -106,16 +106,18 @@ class Person:
               return next && { ...next.dataset, picking: next.matches(".pickable") };
             }"""
         )
-        if found and "held" in found:
-            (self.touch if found["picking"] else self.play)(found["held"])
-        elif found and "next" not in found:
-            self.page.locator(f'[data-action="{found["action"]}"]' if "action" in found else "[data-settle]").click()
-        return bool(found)
+        if control and "held" in control:
+            (self.touch if control["picking"] else self.play)(control["held"])
+        elif control and "next" not in control:
+            self.page.locator(
+                f'[data-action="{control["action"]}"]' if "action" in control else "[data-settle]"
+            ).click()
+        return bool(control)
 
 
 def play_until(done, *people):
     deadline = time.monotonic() + 180
     while not done():
         assert time.monotonic() < deadline, "the game did not end"
-        if not any([person.take_turn() for person in people]):  # noqa: C419 - everyone gets a go
+        if not any([person.take_turn() for person in people]):  # noqa: C419 - a generator would stop at the first player
             time.sleep(0.02)

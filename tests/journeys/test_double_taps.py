@@ -1,4 +1,4 @@
-"""A slow connection, an impatient thumb and the Back button, in a real browser."""
+"""A form that is sent twice, because its answer was lost or through the Back button, in a real browser."""
 
 import pytest
 from playwright.sync_api import expect

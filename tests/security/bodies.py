@@ -1,4 +1,4 @@
-"""A sound body for each API route that takes one, naming rows of the scene."""
+"""A valid body for each API route that takes one, using the ids of the scene's rows."""
 
 
 def bodies(rows, players):
@@ -40,7 +40,7 @@ def bodies(rows, players):
         "PUT /matches/{id}/proposals": {"times": ["2099-01-01T20:00"]},
         "POST /clubs/{slug}/results": friendly,
         "PATCH /results/{id}": friendly,
-        # The body of this one is a file, so any text will do.
+        # This route's body is a file, so any text will do.
         "POST /clubs/{slug}/imports": {},
         "PATCH /imports/{id}": {"answers": {"dates": "dmy"}},
         "POST /imports/{id}/confirm": {"skip_bad_rows": True},

@@ -1,4 +1,4 @@
-"""People on a real site, with cookies and sockets but no pages drawn."""
+"""A visitor to a real site, with cookies and sockets but no browser."""
 
 import json
 import re
@@ -13,7 +13,7 @@ PASSWORD = "a long phrase"
 
 
 class Browser:
-    """Cookies ignore ports, so its pages may come from one web process and its sockets from another."""
+    """A visitor who may get pages from one web process and sockets from another, since cookies ignore ports."""
 
     def __init__(self, pages, sockets=None, **options):
         # There is no TLS here, and loading the certificates to check it would be most of the work.
@@ -28,7 +28,7 @@ class Browser:
         return f"csrftoken={'x' * 32}; sessionid={self.http.cookies.get('sessionid', '')}"
 
     def submit(self, path, **form):
-        """Gives where an accepted form leads."""
+        """Post a form that must be accepted, and return the address that it redirects to."""
         response = self.post(path, **form)
         assert response.status_code == 302, response.text
         return response.headers["Location"]
@@ -60,7 +60,7 @@ def read_until(socket, kind):
 
 
 def read_close_reason(socket):
-    """The reason and the code with which the server closes a socket."""
+    """Wait for the server to close a socket, and return the reason and the close code."""
     reason = read_until(socket, "refused")["reason"]
     with pytest.raises(ConnectionClosed) as closed:
         socket.recv(timeout=30)

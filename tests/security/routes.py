@@ -1,4 +1,4 @@
-"""The routes that the site has, and those that permissions.txt states."""
+"""The site's routes, and who may use each of them according to permissions.txt."""
 
 import re
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from allfours import asgi
 from allfours.api import api
 from games.live import client_messages
 
-#: Least first. The captain is a member too, and a link holder is a visitor who has opened the owner's private link.
+#: Roles go from lowest to highest. The captain is also a member. The link holder is a visitor who has opened the
+#: owner's private link.
 ROLES = ["member", "scorer", "organiser", "owner"]
 STRANGERS = ["visitor", "link holder", "other organiser"]
 PEOPLE = [*STRANGERS, "captain", *ROLES]
@@ -21,7 +22,7 @@ PEOPLE = [*STRANGERS, "captain", *ROLES]
 @dataclass(frozen=True)
 class Route:
     path: str
-    #: Who may use each method.
+    #: Each HTTP method or socket message, with its audience as permissions.txt writes it.
     methods: dict[str, str]
     row: str | None
 
@@ -73,7 +74,7 @@ def paths(patterns=None, prefix="/"):
 
 @cache
 def api_methods():
-    return {path: {method.upper() for method in each} for path, each in api.get_openapi_schema()["paths"].items()}
+    return {path: {method.upper() for method in item} for path, item in api.get_openapi_schema()["paths"].items()}
 
 
 def message_types():

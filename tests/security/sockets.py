@@ -10,7 +10,7 @@ from allfours.asgi import application
 
 
 class InProcessSocket:
-    """The application runs only while one of these methods does. An exception in it is raised here."""
+    """A socket whose consumer runs only during these methods, which raise any exception that the consumer raises."""
 
     def __init__(self, runner, address, headers):
         path, _, query = address.partition("?")
@@ -29,7 +29,10 @@ class InProcessSocket:
         return json.loads(event["text"]) if "text" in event else {"type": "closed", "code": event["code"]}
 
     def refusal(self, message):
-        """The reason for which a message is refused, or None. A second, which is always refused, marks the end."""
+        """Send a message, and return the reason that it is refused, or None.
+
+        An accepted message may get no reply, so an invalid one follows it, and that one's refusal marks the end.
+        """
         self.send(message)
         self.send('{"type": "sync", "the end": 0}')
         reasons = []
@@ -41,7 +44,7 @@ class InProcessSocket:
 
 @contextmanager
 def open_in_process(address, client=None, **headers):
-    """With a test client's cookies, as a page of the site would open it."""
+    """Open a socket. Given a test client, send the client's cookies and an origin, as a page of the site would."""
     if client:
         cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
         headers |= {"Origin": "http://localhost", "Cookie": cookies}

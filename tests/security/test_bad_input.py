@@ -1,4 +1,4 @@
-"""Nothing sent to a page or a route is a server error, becomes markup, or reaches into another club."""
+"""No input to a page or an API route causes a server error, becomes markup, or changes another club's data."""
 
 import copy
 import re
@@ -37,6 +37,7 @@ QUERIED = ["page", "pool", "preset", "layout", "view", "part", "why", "on", "act
 
 
 def insider(route, method):
+    """Return the name of a person who may use the route."""
     return "owner" if route.admits(method, "owner", True) else "captain"
 
 
@@ -44,7 +45,7 @@ def test_no_page_answers_500(cast):
     scene, answered = Scene(cast), set()
     for route in declared_routes("page"):
         if route.path == "/readyz" or route.path.endswith(".xlsx"):
-            continue  # The one is 503 without workers, and the other has the view of the CSV beside it.
+            continue  # /readyz is 503 without workers, and a workbook shares its view with a CSV route.
         method = "POST" if "POST" in route.methods else "GET"
         address, person = scene.address(route), insider(route, method)
         tries = [(method, re.sub(r"(?<=/)\d+", HUGE, address), None)] if re.search(r"/\d", address) else []
@@ -55,19 +56,19 @@ def test_no_page_answers_500(cast):
         if len(route.methods) == 2:
             form = scene.body(route, method)
             forms = [{}, *(dict.fromkeys([*form, "seen"], junk) for junk in JUNK)]
-            # One field at a time, or in a long form a few, so that the rest of it gets past the form's own checks.
+            # Only a quarter of the fields are spoilt at once, so that the rest pass the form's validation.
             own = [name for name in form if name not in TYPED]
             forms += [form | dict.fromkeys(own[at::4], JUNK[1 + at % 2 * 2]) for at in range(min(4, len(own)))]
-            tries += [(method, address, each) for each in forms]
+            tries += [(method, address, fields) for fields in forms]
         elif method == "POST":
             tries += [(method, address, dict.fromkeys(PRESSED, junk)) for junk in ("\0", HUGE)]
-        answered |= {scene.ask(person, *each).status_code for each in tries}
+        answered |= {scene.ask(person, *attempt).status_code for attempt in tries}
     assert answered >= {200, 302, 404}
     assert max(answered) < 500
 
 
 def test_no_route_answers_500(cast):
-    """With what Schemathesis does not make: broken JSON, lone surrogates, and numbers that no column holds."""
+    """Send what Schemathesis does not generate: broken JSON, lone surrogates, and numbers too large for any column."""
     scene, answered = Scene(cast), set()
     for route in declared_routes("api"):
         for method in route.methods:
@@ -78,11 +79,11 @@ def test_no_route_answers_500(cast):
             if body:
                 tries += [(address, whole) for whole in ("", "null", b"\xff", "[" * 5000)]
                 tries += [(address, body | {name: junk}) for name in body for junk in JSON_JUNK]
-            for each in tries:
-                answer = scene.ask(insider(route, method), method, *each)
+            for attempt in tries:
+                answer = scene.ask(insider(route, method), method, *attempt)
                 answered.add(answer.status_code)
                 assert answer.status_code < 400 or (isinstance(answer.json()["detail"], str) and not answer.stored), (
-                    each
+                    attempt
                 )
     assert answered >= {200, 201, 404, 422}
     assert max(answered) < 500
@@ -93,26 +94,29 @@ def test_what_people_type_stays_text(cast):
     for model in ("Club", "Player", "Competition", "User", "Team", "Venue", "League", "Season", "Series"):
         apps.get_model("tournaments", model).objects.update(name='"><script>alert(1)</script>')
     pages = [
-        (insider(r, "GET"), each) for r in declared_routes("page") if "GET" in r.methods for each in scene.addresses(r)
+        (insider(route, "GET"), address)
+        for route in declared_routes("page")
+        if "GET" in route.methods
+        for address in scene.addresses(route)
     ]
     views = ("table", "cross-table", "entries")
     pages += [("owner", f"/competitions/{scene.rows['competition']}/?view={view}") for view in views]
-    shown = 0
+    escaped = 0
     for person, page in pages:
         answer = scene.ask(person, "GET", page)
         assert b"<script>alert" not in answer.content or "html" not in answer["Content-Type"], page
         assert "default-src 'self'" in answer["Content-Security-Policy"].split("; ")
         assert answer["X-Content-Type-Options"] == "nosniff"
-        shown += b"&lt;script&gt;alert" in answer.content
-    assert shown > len(pages) / 2
+        escaped += b"&lt;script&gt;alert" in answer.content
+    assert escaped > len(pages) / 2
 
 
 def rows_of(club):
-    """Every row that is tied to a club, however distantly, but for the accounts, which clubs share."""
+    """Return every row that foreign keys connect to a club, however distantly, except accounts, which clubs share."""
     graph, rows = Graph(), {}
     for app in ("tournaments", "games"):
         for model in apps.get_app_config(app).get_models(include_auto_created=True):
-            keys = [each for each in model._meta.concrete_fields if each.related_model not in (None, User)]
+            keys = [field for field in model._meta.concrete_fields if field.related_model not in (None, User)]
             for row in model._base_manager.values():
                 rows[node := (model, row[model._meta.pk.attname])] = row
                 graph.add_edges_from((node, (key.related_model, row[key.attname])) for key in keys if row[key.attname])
@@ -135,6 +139,6 @@ def test_an_organiser_cannot_reach_another_clubs_rows_through_their_own(cast):
             first = ours.blanks(route)[0]
             if (mixed := theirs.address(route, **{first: ours.rows[first]})) != own:
                 tries.append((mixed, body))
-            for each in tries:
-                ours.ask(insider(route, method), method, *each, inspect=inspect)
+            for attempt in tries:
+                ours.ask(insider(route, method), method, *attempt, inspect=inspect)
     assert accepted

@@ -1,4 +1,4 @@
-"""No request's body can cost more than a real one would."""
+"""Every list in an API body has a maximum length, and a huge body is refused before it is validated."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The settings that a site on the internet runs with."""
+"""What a site on the internet relies on: HTTPS, trusted proxies, a limit on bodies, and shared rate limits."""
 
 import json
 from contextlib import closing
@@ -77,7 +77,7 @@ def test_a_huge_body_is_refused_before_it_has_all_been_sent(https_site, declared
 def test_djangos_deployment_checks_pass(tmp_path):
     servers = {"DATABASE_URL": "postgres://allfours@127.0.0.1:1/allfours", "REDIS_URL": "redis://127.0.0.1:1/0"}
     checked = Site(tmp_path, embedded=True, **HTTPS, **servers).run("check", "--deploy", "--fail-level", "DEBUG")
-    # The two are HSTS for subdomains and for browsers' built-in lists. The settings give the reason.
+    # The two silenced checks ask for HSTS on subdomains and HSTS preloading. allfours/settings.py says why not.
     assert checked.stdout == "System check identified no issues (2 silenced).\n", checked.stderr
 
 
@@ -92,7 +92,7 @@ def test_a_proxy_that_is_no_address_is_explained(tmp_path, proxies):
 def test_an_https_site_keeps_to_https(https_site):
     public = {"Host": "cards.example.org", "X-Forwarded-For": "192.0.2.1"}
     plain, secure = (
-        Browser(https_site.url, headers=public | {"X-Forwarded-Proto": each}) for each in ("http", "https")
+        Browser(https_site.url, headers=public | {"X-Forwarded-Proto": scheme}) for scheme in ("http", "https")
     )
     assert plain.http.get("/lobby/?a=1").headers["Location"] == "https://cards.example.org/lobby/?a=1"
     assert plain.http.get("/healthz").status_code == 200
@@ -107,7 +107,7 @@ def test_an_https_site_keeps_to_https(https_site):
 @pytest.mark.usefixtures("postgresql")
 def test_web_processes_share_their_counts_and_keep_their_own_without_redis(tmp_path, request):
     def tries(*webs):
-        """At changing a password, of which an account has five a minute."""
+        """Try to change a password on each web process, and return the statuses. The limit is five tries a minute."""
         return [ann.post(f"{web}/account/password/").status_code for web in webs]
 
     redis = services.Redis(tmp_path)

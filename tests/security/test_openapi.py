@@ -1,4 +1,4 @@
-"""Schemathesis on the API's own schema, as an owner or a captain, against rows that exist."""
+"""Schemathesis checks the API against its own schema, as an owner or a captain, on rows that exist."""
 
 import json
 from collections import defaultdict
@@ -20,14 +20,14 @@ from tournaments.pairing.match_rules import MatchRule
 pytestmark = pytest.mark.slow
 TWO_GAMES = MatchRule("games", 2)
 
-#: These take no body, and nothing in the scene is in a state for them to succeed.
-NEVER_IN_ORDER = {
-    f"POST /api/v1/{each}" for each in ("entries/{id}/admit", "entries/{id}/reinstate", "matches/{id}/no-show")
+#: These routes never succeed here, because no row of the scene is in the state that they need.
+NEVER_SUCCEED = {
+    f"POST /api/v1/{path}" for path in ("entries/{id}/admit", "entries/{id}/reinstate", "matches/{id}/no-show")
 }
 
 
-def further_on(scene):
-    """Addresses for the routes that need a state which the scene lacks, such as a season that is ready to close."""
+def create_later_states(scene):
+    """Create states that the scene lacks, such as a season that can be closed, and return their addresses."""
     cast = scene.cast
     swiss, season = cast.started(scene.players[:4], format="swiss"), published(cast, "X Y", kind="player")
     for match in matches_of(swiss):
@@ -36,7 +36,7 @@ def further_on(scene):
     level, settled = (cast.started(scene.players[:2], format="round-robin", match_rule=TWO_GAMES) for _ in range(2))
     for competition in (level, settled):
         cast.enter(matches_of(competition)[0], [1, 1])
-    level_entries, settled_entries = (list(each.entries.values_list("pk", flat=True)) for each in (level, settled))
+    level_entries, settled_entries = (list(cup.entries.values_list("pk", flat=True)) for cup in (level, settled))
     cast.api(cast.owner).ok("POST", f"/competitions/{settled.pk}/ties", {"entries": settled_entries})
     scene.bodies["POST /competitions/{id}/ties"] |= {"entries": level_entries}
     ids = {
@@ -50,7 +50,7 @@ def further_on(scene):
 
 
 def with_real_ids(value, draw, ids, among=None):
-    """A random number is nobody's id, and would be refused before it reached anything of interest."""
+    """Swap some numbers in a generated body for real ids. A random id would be refused before it tested anything."""
     if isinstance(value, dict):
         return {name: with_real_ids(part, draw, ids, ids.get(name)) for name, part in value.items()}
     if isinstance(value, list):
@@ -63,7 +63,7 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
     from schemathesis import checks
 
     scene, answered = Scene(cast), defaultdict(set)
-    special = further_on(scene)
+    special = create_later_states(scene)
     schema = schemathesis.openapi.from_dict(cast.browser(None).get("/api/v1/openapi.json").json())
     wanted = [checks.not_a_server_error, checks.status_code_conformance, checks.content_type_conformance]
     wanted += [checks.response_schema_conformance]
@@ -73,7 +73,7 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
     ids |= {"team": [rows["team"]], "competitions": [rows["running"], rows["draft"]]}
 
     def fuzz(route, method):
-        operation, sound = schema[route.path][method], scene.body(route, method)
+        operation, valid = schema[route.path][method], scene.body(route, method)
         addresses = special.get(route.path) or scene.addresses(route)
         person = "owner" if route.admits(method, "owner", True) else "captain"
 
@@ -91,24 +91,24 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
             return answer.status_code
 
         blanks = {parameter.name: "1" for parameter in operation.path_parameters}
-        modes = [schemathesis.GenerationMode.POSITIVE, *[schemathesis.GenerationMode.NEGATIVE] * bool(sound)]
+        modes = [schemathesis.GenerationMode.POSITIVE, *[schemathesis.GenerationMode.NEGATIVE] * bool(valid)]
 
-        @examples(12 if sound else 2)
+        @examples(12 if valid else 2)
         @given(st.one_of(operation.as_strategy(mode, path_parameters=blanks) for mode in modes), st.data())
         def generated(case, data):
-            body = with_real_ids(case.body, data.draw, ids) if sound else None
+            body = with_real_ids(case.body, data.draw, ids) if valid else None
             if isinstance(body, dict) and body and data.draw(st.booleans()):
-                # One wild field in a sound body gets past the checks of the others.
-                body = sound | dict([data.draw(st.sampled_from(list(body.items())))])
+                # One generated field goes into a valid body, so that the other fields pass validation.
+                body = valid | dict([data.draw(st.sampled_from(list(body.items())))])
             address = data.draw(st.sampled_from(addresses))
-            send(case, address, body if isinstance(body, bytes) or not sound else json.dumps(body))
+            send(case, address, body if isinstance(body, bytes) or not valid else json.dumps(body))
 
         for address in addresses:
-            if send(operation.Case(path_parameters=blanks), address, sound) < 300:
+            if send(operation.Case(path_parameters=blanks), address, valid) < 300:
                 break
         generated()
 
     for route in declared_routes("api"):
         for method in route.methods:
             fuzz(route, method)
-    assert {name for name, seen in answered.items() if min(seen) >= 300} == NEVER_IN_ORDER
+    assert {name for name, seen in answered.items() if min(seen) >= 300} == NEVER_SUCCEED

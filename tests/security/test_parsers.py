@@ -1,4 +1,4 @@
-"""Seeded property tests: whatever a parser is given, it gives a value or a refusal that can be shown."""
+"""Seeded property tests: given any input, a parser returns a value or raises a refusal that can be shown."""
 
 import copy
 import json
@@ -43,7 +43,7 @@ def places_in(value, path=()):
 
 @st.composite
 def damaged(draw, wholes, parts=JSON):
-    """One of `wholes`, with up to three of its parts replaced or left out."""
+    """Draw a value from `wholes`, and replace or delete up to three of its parts."""
     whole = copy.deepcopy(draw(wholes))
     for _ in range(draw(st.integers(1, 3))):
         if not (places := places_in(whole)[1:]):

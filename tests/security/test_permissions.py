@@ -25,7 +25,11 @@ def is_refusal(response):
 
 
 def who_to_try(route, method, public):
-    """A refusal is quick, but a page is not. So the less usual people are let in only where their line names them."""
+    """Return the people to try on a route, as those it should admit and those it should refuse.
+
+    Rendering a page is slow, so the people outside USUAL are tried as admitted only where the route's line names them.
+    A private club differs only for strangers, so one admitted person is enough there.
+    """
     admitted = [person for person in PEOPLE if route.admits(method, person, public)]
     refused = [person for person in PEOPLE if person not in admitted]
     if not public:
@@ -37,8 +41,9 @@ def wrong_answers(scene, route, method, public):
     address, body = scene.address(route), scene.body(route, method)
     admitted, refused = who_to_try(route, method, public)
     answers = {person: scene.ask(person, method, address, body) for person in (*admitted, *refused)}
-    # A reader may be shown a page again, in answer to its form. That proves something only if the form was sound.
-    sound_form = route.kind == "page" and "GET" in route.methods and any(answers[each].stored for each in admitted)
+    # Someone who may only read a page can get it back, with 200, after posting its form. That counts as a refusal only
+    # if the same form stored something for an admitted person.
+    valid_form = route.kind == "page" and "GET" in route.methods and any(answers[who].stored for who in admitted)
     for person, answer in answers.items():
         status = answer.status_code
         if answer.stored and (method == "GET" or person not in admitted):
@@ -49,7 +54,7 @@ def wrong_answers(scene, route, method, public):
         elif person == "other organiser" and not public:
             if status != 404:
                 yield f"{person} got {status}, and so knows that it is there"
-        elif not is_refusal(answer) and not (sound_form and route.admits("GET", person, public)):
+        elif not is_refusal(answer) and not (valid_form and route.admits("GET", person, public)):
             yield f"{person} got {status}"
         if route.methods[method] != "link":
             # A refused form shows the name that was typed into it.
@@ -86,7 +91,7 @@ def test_each_person_may_do_what_is_stated_and_no_more(cast, public):
 
 @pytest.mark.slow
 def test_there_is_no_way_round_what_is_stated(cast):
-    """By a method that a page's line leaves out, a forged link, a form on another site, or a cookie for a token."""
+    """Try undeclared methods, forged links, forms posted from another site, and a cookie in place of a token."""
     scene, faults = Scene(cast), []
     Club.objects.update(is_public=False)
     from_elsewhere = Client(enforce_csrf_checks=True)

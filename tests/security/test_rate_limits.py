@@ -1,4 +1,4 @@
-"""Each rate limit: whom it counts, and what they are told."""
+"""Each rate limit: whom it counts, and the message that they get."""
 
 import time
 
@@ -6,9 +6,9 @@ import pytest
 import time_machine
 from django.test import Client
 
+import games.rate_limits
 from core import rate_limits
 from core.errors import RateLimited
-from games import rate_limits as table_limits
 
 
 def lower(monkeypatch, module, name, times):
@@ -80,7 +80,7 @@ def test_no_guessing_holds_up_a_browser_that_has_signed_in_before(passwords, mon
 
     assert comes_back(own) == comes_back(scorers, "scorer") == 302
     assert [sign_in("member", "wrong").status_code for _ in range(20)] == [200] * 10 + [429] * 10
-    elsewhere = [sign_in("member", "wrong", REMOTE_ADDR=f"192.0.2.{each}").status_code for each in range(3)]
+    elsewhere = [sign_in("member", "wrong", REMOTE_ADDR=f"192.0.2.{number}").status_code for number in range(3)]
     assert elsewhere == [200, 200, 429]
     assert (comes_back(own), comes_back(scorers)) == (302, 429)
     assert [comes_back(own, password="wrong") for _ in range(11)] == [200] * 10 + [429]
@@ -96,8 +96,8 @@ def test_signing_up_and_in_are_limited_by_address(tasks, settings, action, page)
     times, _, period = settings.ACCOUNT_RATE_LIMITS[action].partition("/")
     assert int(times) >= 100, "a whole hall may share one address"
     settings.ACCOUNT_RATE_LIMITS = {action: f"2/{period}"}
-    tries = [Client().post(page, headers={"X-Forwarded-For": f"192.0.2.{each}"}) for each in range(3)]
-    assert [each.status_code for each in tries] == [200, 200, 429]
+    tries = [Client().post(page, headers={"X-Forwarded-For": f"192.0.2.{number}"}) for number in range(3)]
+    assert [response.status_code for response in tries] == [200, 200, 429]
     assert (tries[2]["Retry-After"], "Wait a minute" in tries[2].text) == ("60", True)
     assert Client().post(page, REMOTE_ADDR="192.0.2.9").status_code == Client().get(page).status_code == 200
 
@@ -107,7 +107,7 @@ def test_the_api_is_limited_by_token(cast, monkeypatch):
     lower(monkeypatch, rate_limits, "API_REQUESTS", 2)
     busy, other = cast.api(cast.owner), cast.api(cast.owner)
     *allowed, refused = (busy("POST", "/clubs/red-lion/players", {"name": name}) for name in "ABC")
-    assert [each.status_code for each in (*allowed, refused)] == [201, 201, 429]
+    assert [response.status_code for response in (*allowed, refused)] == [201, 201, 429]
     assert 0 < refused.json()["retry_after"] == int(refused["Retry-After"]) <= 60
     assert "too many requests" in refused.json()["detail"]
     assert other.ok("GET", "/clubs/red-lion/players")["count"] == 2
@@ -115,13 +115,13 @@ def test_the_api_is_limited_by_token(cast, monkeypatch):
 
 def test_bad_tokens_are_limited_by_address_and_spare_the_good_ones_there(cast, monkeypatch):
     lower(monkeypatch, rate_limits, "BAD_TOKENS", 2)
-    guesses = [Client().get("/api/v1/clubs/red-lion", headers={"Authorization": f"Bearer {each}"}) for each in "abc"]
-    assert [each.status_code for each in guesses] == [401, 401, 429]
+    guesses = [Client().get("/api/v1/clubs/red-lion", headers={"Authorization": f"Bearer {token}"}) for token in "abc"]
+    assert [response.status_code for response in guesses] == [401, 401, 429]
     assert cast.api(cast.member)("GET", "/clubs/red-lion").status_code == 200
 
 
 def test_new_tables_are_limited_by_account_where_there_is_one(cast, monkeypatch):
-    lower(monkeypatch, table_limits, "NEW_TABLES", 2)
-    lower(monkeypatch, table_limits, "GUEST_SEATS", 1)
+    lower(monkeypatch, games.rate_limits, "NEW_TABLES", 2)
+    lower(monkeypatch, games.rate_limits, "GUEST_SEATS", 1)
     people = (None, None, cast.member, cast.member, cast.member, cast.scorer)
     assert [cast.browser(who).post("/play/now/").status_code for who in people] == [302, 429, 302, 302, 429, 302]

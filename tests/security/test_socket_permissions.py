@@ -1,4 +1,4 @@
-"""The lines of permissions.txt that are sockets, and the limits on connecting."""
+"""Who may open each socket and send each message, according to permissions.txt, and the limits on connecting."""
 
 import json
 import re
@@ -18,13 +18,13 @@ SOCKETS = {route.path: route for route in declared_routes("socket")}
 
 
 def table_and_message(scene, kind):
-    """A table of the captain's at which this kind of message is in order."""
+    """Create a table of the captain's where this kind of message is valid. Return it, with the message's fields."""
     if kind in ("sit", "seat-bot", "leave"):
         return scene.table(["open"]), {"sit": {"seat": 1}}.get(kind, {})
     table = scene.table(["easy"])
     scene.cast.tasks.run(only=["games.take_turn"])
-    sitting = current_state(table)
-    number, action = sitting.table.move_number, str(sitting.game.legal_actions()[0])
+    state = current_state(table)
+    number, action = state.table.move_number, str(state.game.legal_actions()[0])
     fields = {"move": {"move": number, "action": action}, "ready": {"move": number}, "resign": {"game": 1}}
     return table, (fields | {"hint": {"move": number}, "chat": {"text": "Hello"}}).get(kind, {})
 
@@ -46,13 +46,13 @@ def test_each_person_may_open_and_send_what_is_stated_and_no_more(cast, wire, pu
             assert bool(first.get("you")) == (person == "captain")
             assert person in watchers or socket.frame()["code"] in (4403, 4404)
         with wire(f"/ws/changes?clubs={cast.club.pk}", scene.client(person)) as socket:
-            # A private link's own page is kept up to date too. All that it learns is that something has changed.
+            # A private link's page updates live too. Its socket learns only that something has changed.
             may = SOCKETS["/ws/changes"].admits("OPEN", person, public) or person == "link holder"
             assert (socket.frame()["revision"] > 0) == may, person
 
     for kind in sorted(set(route.methods) - {"OPEN"}):
         table, fields = table_and_message(scene, kind)
-        for person in sorted(watchers, key=lambda each: (route.admits(kind, each, public), each == "captain")):
+        for person in sorted(watchers, key=lambda who: (route.admits(kind, who, public), who == "captain")):
             before = stored()
             with wire(f"/ws/tables/{table.code}", scene.client(person)) as socket:
                 reason = socket.refusal(json.dumps({"type": kind, **fields}))
@@ -63,7 +63,7 @@ def test_each_person_may_open_and_send_what_is_stated_and_no_more(cast, wire, pu
                 assert stored() == before, (kind, person)
 
 
-def test_a_socket_that_missed_the_word_shows_nothing_more_once_its_trust_is_stale(cast, wire, monkeypatch):
+def test_a_socket_that_missed_a_revocation_is_closed_when_its_access_is_next_checked(cast, wire, monkeypatch):
     table = host_casual_table(cast.owner, ["open"], club=cast.club)
     Club.objects.update(is_public=False)
     monkeypatch.setattr(socket_access, "TRUST_SECONDS", 0)

@@ -1,6 +1,7 @@
-"""Run by `allfours shell` in a restored site. It opens the page of each stored thing.
+"""A script that `allfours shell` runs in a restored site, to open the page of each stored thing.
 
-It also prints the answers to the addresses on its standard input. No worker runs, so nothing changes meanwhile.
+It also prints the API's answer for each path on its standard input. No worker runs, so the data cannot change
+meanwhile.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""A backup as the first release wrote it, and what is known to be in it. Never make it again: add another."""
+"""A backup that the first release wrote, and facts about its contents. Never regenerate the file; add another."""
 
 import hashlib
 import json
@@ -27,18 +27,18 @@ def manifest(path=FILE):
 
 
 def rows(table, path=FILE):
-    (columns,) = (each["columns"] for each in manifest(path)["tables"] if each["name"] == table)
+    (columns,) = (listed["columns"] for listed in manifest(path)["tables"] if listed["name"] == table)
     lines = members(path)[f"tables/{table}.jsonl"].splitlines()
     return [dict(zip(columns, json.loads(line), strict=True)) for line in lines]
 
 
 def altered(path, changes, fresh_checksums=True):
-    """A copy with these members replaced, or left out for None."""
-    found = {name: content for name, content in (members() | changes).items() if content is not None}
+    """Write a copy of the sample backup. `changes` maps a member's name to new content, or to None to omit it."""
+    files = {name: content for name, content in (members() | changes).items() if content is not None}
     if fresh_checksums:
-        found["SHA256SUMS"] = "".join(f"{hashlib.sha256(each).hexdigest()}  {name}\n" for name, each in found.items())
+        files["SHA256SUMS"] = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
     with ZipFile(path, "w") as contents:
-        for name, content in found.items():
+        for name, content in files.items():
             contents.writestr(name, content)
     return path
 
@@ -48,7 +48,7 @@ def with_manifest(path, **changes):
 
 
 def with_a_bad_permission(path, **changes):
-    """Cut down to Django's own tables, which are built in a moment. The last permission is changed."""
+    """Write a backup whose last `auth_permission` row has `changes`. For speed, it has only Django's tables."""
     cut = manifest()
     cut["migrations"] = [name for name in cut["migrations"] if name.startswith(("auth.", "contenttypes."))]
     cut["tables"] = [table for table in cut["tables"] if table["name"].startswith(("auth_", "django_content"))]

@@ -1,4 +1,4 @@
-"""What goes into a backup, and which files are turned away."""
+"""What `allfours backup` writes, and which files `allfours restore` refuses."""
 
 import errno
 import io
@@ -20,9 +20,9 @@ from tournaments.models import Club, Player, User
 
 
 def run(*arguments):
-    said = io.StringIO()
-    call_command(*map(str, arguments), stdout=said, stderr=said)
-    return said.getvalue()
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=output)
+    return output.getvalue()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The real commands, on real sites. Each restore builds a database, which takes seconds, so the stories are long."""
+"""The backup, restore and migrate commands on real sites. A restore takes seconds, so each test checks many things."""
 
 import json
 import re
@@ -13,12 +13,13 @@ from allfours.backups.loading import IDS_LEFT_UNUSED
 from tests.allfours.backups import sample
 from tests.support import databases
 from tests.support.browsing import submit
-from tests.support.sites import ONE_PROCESS, Site, eventually
+from tests.support.services import eventually
+from tests.support.sites import ONE_PROCESS, Site
 
 pytestmark = pytest.mark.slow
 needs_postgresql = pytest.mark.usefixtures("postgresql")
 
-# This reads through the ORM, and shares nothing with the code under test.
+# This script reads through the ORM, so it shares no code with the backups that it checks.
 PRINT_EVERY_ROW = """
 import json
 from django.apps import apps
@@ -29,20 +30,22 @@ print(json.dumps({
 """
 
 
-def done(site, *arguments):
+def run_ok(site, *arguments):
+    """Run a command that must succeed, and return its output."""
     ran = site.run(*arguments)
     assert (ran.returncode, ran.stderr) == (0, "")
     return ran.stdout
 
 
-def refused(site, *arguments):
+def run_refused(site, *arguments):
+    """Run a command that must fail cleanly, and return its error message."""
     ran = site.run(*arguments)
     assert (ran.returncode, "Traceback" in ran.stderr) == (1, False), ran.stderr
     return ran.stderr
 
 
 def every_row(site):
-    return json.loads(done(site, "shell", "--no-imports", "--verbosity=0", "--command", PRINT_EVERY_ROW))
+    return json.loads(run_ok(site, "shell", "--no-imports", "--verbosity=0", "--command", PRINT_EVERY_ROW))
 
 
 def data_of(site):
@@ -66,8 +69,8 @@ def new_site(folder, **options):
     assert "Traceback" not in site.log, site.log
 
 
-def has_the_samples_contents(site, cookies):
-    """Gives the id of a new player."""
+def check_sample_and_add_player(site, cookies):
+    """Check that a running site serves the sample backup's data. Then add a player, and return the player's id."""
     with httpx.Client(base_url=site.url, cookies=cookies, timeout=60) as http:
         assert http.get("/clubs/red-lion/spreadsheets/").status_code == 200
         assert http.get(sample.GAME_RECORD).status_code == 200
@@ -86,27 +89,27 @@ def test_the_first_releases_backup_goes_to_sqlite_to_postgresql_and_back(tmp_pat
         new_site(tmp_path / "large", from_nothing=True) as large,
         new_site(tmp_path / "back", embedded=True) as back,
     ):
-        assert "There is no site" in refused(small, "backup", tmp_path / "nothing.zip")
-        assert sample.CONTENTS in done(small, "restore", sample.FILE)
+        assert "There is no site" in run_refused(small, "backup", tmp_path / "nothing.zip")
+        assert sample.CONTENTS in run_ok(small, "restore", sample.FILE)
         small.start()
         with httpx.Client(base_url=small.url, timeout=60) as http:
             assert submit(http, "/account/sign-in/", **sample.OWNER).status_code == 302
-        assert has_the_samples_contents(small, http.cookies) == sample.LAST_PLAYER_ID + IDS_LEFT_UNUSED + 1
-        assert "Stop the site" in refused(small, "restore", sample.FILE, "--replace")
+        assert check_sample_and_add_player(small, http.cookies) == sample.LAST_PLAYER_ID + IDS_LEFT_UNUSED + 1
+        assert "Stop the site" in run_refused(small, "restore", sample.FILE, "--replace")
         small.stop()
 
         on_sqlite(small, "UPDATE tournaments_player SET staged = 1 WHERE name = 'New'")
         first = every_row(small)
         for source, target in ((small, large), (large, back)):
-            done(source, "backup", file := tmp_path / "site.zip")
-            done(target, "restore", file)
+            run_ok(source, "backup", file := tmp_path / "site.zip")
+            run_ok(target, "restore", file)
             assert (every_row(target), key_of(target)) == (first, key_of(small))
         assert on_sqlite(back, "PRAGMA integrity_check") == [("ok",)]
         assert {path.stat().st_mode & 0o777 for path in data_of(back).iterdir()} == {0o600}
 
         large.start(roles=ONE_PROCESS)
-        assert has_the_samples_contents(large, http.cookies) == sample.LAST_PLAYER_ID + 2 * (IDS_LEFT_UNUSED + 1)
-        assert "Stop the site" in refused(large, "restore", file, "--replace")
+        assert check_sample_and_add_player(large, http.cookies) == sample.LAST_PLAYER_ID + 2 * (IDS_LEFT_UNUSED + 1)
+        assert "Stop the site" in run_refused(large, "restore", file, "--replace")
 
 
 def test_a_match_backed_up_in_mid_play_goes_on_after_its_database_is_ruined(tmp_path):
@@ -114,13 +117,13 @@ def test_a_match_backed_up_in_mid_play_goes_on_after_its_database_is_ruined(tmp_
         site.start()
         slug, route = site.bot_knockout(2, best_of=99, house_rules={"target": 2})
         eventually(lambda: on_sqlite(site, "SELECT 1 FROM games_move"))
-        done(site, "backup", file := tmp_path / "site.zip")
+        run_ok(site, "backup", file := tmp_path / "site.zip")
         site.kill("serve")
         assert [row["state"] for row in sample.rows("tournaments_competition", file)] == ["running"]
 
         (data_of(site) / "allfours.sqlite3").write_bytes(ruin := b"ruined" * 1000)
         (data_of(site) / "allfours.sqlite3-wal").unlink(missing_ok=True)
-        assert "cannot be read" in refused(site, "restore", file)
+        assert "cannot be read" in run_refused(site, "restore", file)
         ran = site.run("restore", file, "--replace")
         assert (ran.returncode, "revocations are not carried over" in ran.stderr) == (0, True)
         kept = Path(ran.stdout.split(" kept in ")[1].strip())
@@ -139,9 +142,9 @@ def test_a_failed_restore_leaves_sqlite_as_it_was(tmp_path):
     with new_site(tmp_path / "site", embedded=True) as site:
         site.token("ann")
         before = on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)
-        assert "Add --replace" in refused(site, "restore", sample.FILE)
+        assert "Add --replace" in run_refused(site, "restore", sample.FILE)
         file = sample.with_a_bad_permission(tmp_path / "bad.zip", content_type_id=999)
-        assert re.search("Nothing was restored.*invalid foreign key", refused(site, "restore", file, "--replace"))
+        assert re.search("Nothing was restored.*invalid foreign key", run_refused(site, "restore", file, "--replace"))
         assert (on_sqlite(site, "SELECT * FROM tournaments_user"), key_of(site)) == before
         assert not list(data_of(site).glob(".*"))
         (copy,) = data_of(site).glob("copies/before-restore-*.zip")
@@ -157,15 +160,15 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
 
         site.token("ann")
         key = key_of(site)
-        done(site, "backup", before := tmp_path / "before.zip")
+        run_ok(site, "backup", before := tmp_path / "before.zip")
         sql("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0999_later', now())")
         sql("CREATE TABLE games_later (id int PRIMARY KEY, who bigint REFERENCES tournaments_user, shape polygon)")
         sql("INSERT INTO games_later VALUES (7, 1); CREATE TABLE notes (line text)")
-        assert "cannot copy it" in refused(site, "restore", sample.FILE, "--replace")
-        assert "newer release" in refused(site, "migrate")
+        assert "cannot copy it" in run_refused(site, "restore", sample.FILE, "--replace")
+        assert "newer release" in run_refused(site, "migrate")
         sql("ALTER TABLE games_later DROP COLUMN shape")
         file = sample.with_a_bad_permission(tmp_path / "bad.zip", id=999, name="long" * 99)
-        assert "row 999 of auth_permission" in refused(site, "restore", file, "--replace")
+        assert "row 999 of auth_permission" in run_refused(site, "restore", file, "--replace")
         assert (sql("SELECT username FROM tournaments_user"), key_of(site)) == ([("ann",)], key)
 
         constraints = (
@@ -186,7 +189,7 @@ def test_postgresql_survives_a_failed_restore_and_can_go_back_from_a_newer_relea
         assert sample.rows("games_later", copy) == [{"id": 7, "who": 1}]
         assert "games.0999_later" in sample.manifest(copy)["migrations"]
         assert sample.rows("tournaments_user", copy) == sample.rows("tournaments_user", before)
-        tables = [{each["name"]: each for each in sample.manifest(file)["tables"]} for file in (before, copy)]
+        tables = [{table["name"]: table for table in sample.manifest(file)["tables"]} for file in (before, copy)]
         assert tables[1].items() >= tables[0].items()
 
 
@@ -194,7 +197,7 @@ def test_another_programs_database_is_never_replaced(tmp_path):
     with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
         data_of(site).mkdir()
         on_sqlite(site, "CREATE TABLE invoices (amount)")
-        assert "another program's" in refused(site, "restore", sample.FILE, "--replace")
+        assert "another program's" in run_refused(site, "restore", sample.FILE, "--replace")
 
 
 @pytest.mark.parametrize("command", ["serve", "migrate"])
@@ -202,10 +205,10 @@ def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
     last = "account.0009_emailaddress_unique_primary_email"
     with new_site(tmp_path / "site", embedded=True) as site:
         site.token("ann")
-        Path(re.search(r"kept in (.*)", done(site, "migrate", "account", "0008", "--skip-checks"))[1]).unlink()
-        said = done(site, "migrate") if command == "migrate" else site.start() or site.log
+        Path(re.search(r"kept in (.*)", run_ok(site, "migrate", "account", "0008", "--skip-checks"))[1]).unlink()
+        output = run_ok(site, "migrate") if command == "migrate" else site.start() or site.log
         (copy,) = data_of(site).glob("copies/*")
-        assert str(copy) in said
+        assert str(copy) in output
         assert [row["username"] for row in sample.rows("tournaments_user", copy)] == ["ann"]
         assert last not in sample.manifest(copy)["migrations"]
         assert (last,) in on_sqlite(site, "SELECT app || '.' || name FROM django_migrations")
@@ -214,8 +217,8 @@ def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
 def test_an_upgrade_never_gives_out_a_deleted_players_id_again(tmp_path):
     last_id = "SELECT seq FROM sqlite_sequence WHERE name = 'tournaments_player'"
     with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
-        done(site, "migrate", "tournaments", "0002", "--skip-checks")
+        run_ok(site, "migrate", "tournaments", "0002", "--skip-checks")
         on_sqlite(site, "DELETE FROM sqlite_sequence WHERE name = 'tournaments_player'")
         on_sqlite(site, "INSERT INTO sqlite_sequence VALUES ('tournaments_player', 7)")
-        done(site, "migrate", "tournaments", "0007", "--skip-checks")
+        run_ok(site, "migrate", "tournaments", "0007", "--skip-checks")
         assert on_sqlite(site, last_id) == [(7,)]

@@ -13,7 +13,7 @@ from django.utils import timezone
 from allfours.backups import revocations
 from overview.players import privacy
 from tests.allfours.backups import sample
-from tests.allfours.backups.test_restoring import done, new_site
+from tests.allfours.backups.test_restoring import new_site, run_ok
 from tests.support.browsing import submit
 from tournaments.accounts import credentials
 from tournaments.clubs import claims, founding, invitations, players, private_links, roles
@@ -27,7 +27,7 @@ def snapshot():
 
 
 def restore(rows):
-    """Does what the command does, with rows in place of a file."""
+    """Restore a `snapshot()` in the way that `allfours restore` restores a file."""
     revoked = revocations.read()
     with transaction.atomic(), connection.cursor() as cursor:
         for table in connection.introspection.django_table_names(only_existing=True):
@@ -65,7 +65,7 @@ def test_links_tokens_and_sign_ins_stay_ended(cast):
     cast.member.set_password("a new phrase")
     cast.member.save()
     credentials.record_password_change(cast.member)
-    kept = [private_links.path_for(Player.objects.get(pk=each.pk)) for each in (replaced, untouched)]
+    kept = [private_links.path_for(Player.objects.get(pk=player.pk)) for player in (replaced, untouched)]
 
     for _ in range(2):
         restore(backup)
@@ -90,9 +90,9 @@ def test_members_stay_removed_demoted_and_unlinked(cast):
     claims.unlink_player(successor, unlinked)
 
     restore(backup)
-    found = dict(cast.club.memberships.values_list("user__username", "role"))
-    assert found == {"organiser": "member", "scorer": "scorer", "successor": "owner"}
-    assert {each.user for each in roles.barred_members(cast.club)} == {cast.member, cast.outsider, cast.owner}
+    role_by_name = dict(cast.club.memberships.values_list("user__username", "role"))
+    assert role_by_name == {"organiser": "member", "scorer": "scorer", "successor": "owner"}
+    assert {former.user for former in roles.barred_members(cast.club)} == {cast.member, cast.outsider, cast.owner}
     assert (works(cast, link), cast.club.players.exclude(user=None).exists()) == (False, False)
     assert User.objects.get(username="successor").check_password("a long phrase")
 
@@ -136,7 +136,7 @@ def test_another_sites_revocations_are_not_carried_over(cast):
 @pytest.mark.slow
 @pytest.mark.usefixtures("either_database")
 def test_the_first_releases_backup_with_two_emiles_is_restored_and_then_restored_again(tmp_path):
-    """On PostgreSQL, that release's own constraint would refuse the two usernames."""
+    """The first release's unique constraint accepts "Émile" beside "émile" on SQLite, but not on PostgreSQL."""
     users = sample.rows("tournaments_user")
     for user, name in zip(users[-2:], ("Émile", "émile"), strict=True):
         user |= {"username": name, "password": make_password(f"{name}’s phrase", hasher=PBKDF2PasswordHasher())}
@@ -144,9 +144,9 @@ def test_the_first_releases_backup_with_two_emiles_is_restored_and_then_restored
     file = sample.altered(tmp_path / "backup.zip", {"tables/tournaments_user.jsonl": lines.encode()})
 
     with new_site(tmp_path / "site") as site:
-        done(site, "restore", file)
-        done(site, "token", "owner", "--revoke")
-        done(site, "restore", file, "--replace")
+        run_ok(site, "restore", file)
+        run_ok(site, "token", "owner", "--revoke")
+        run_ok(site, "restore", file, "--replace")
         site.start()
         bearer = {"Authorization": f"Bearer {sample.OWNERS_TOKEN}"}
         assert httpx.get(f"{site.url}/api/v1/clubs/red-lion", headers=bearer).status_code == 401

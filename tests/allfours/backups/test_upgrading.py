@@ -1,7 +1,7 @@
-"""What the first release stored opens whole, and says what it said.
+"""Data that the first release stored opens whole, and the API gives the same answers about it.
 
 That release wrote both sample files. The backup has every format finished and under way, a hall with a scorepad in use,
-seasons, imports, and live games finished and in mid-hand. Never make them again: add others.
+seasons, imports, and live games finished and in mid-hand. Never regenerate the files; add others.
 """
 
 import gzip
@@ -17,20 +17,21 @@ from tests.support.sites import Site
 pytestmark = pytest.mark.slow
 BACKUP = sample.FILE.with_name("0.1.0-in-play.zip")
 ANSWERS = sample.FILE.with_name("0.1.0-in-play-answers.json.gz")
-#: Knockouts under way, in which the release put everyone who was still in first. They now go by how far they have got.
+#: The standings of unfinished knockouts have changed on purpose. The first release placed every surviving entry first,
+#: and entries are now placed by the round that they have reached.
 MENDED = [f"/api/v1/competitions/{number}/standings" for number in (2, 4, 16)]
 
 
 def differences(then, now, place):
-    """A later release may add fields to an answer, and may sort named things, such as a pair's players, differently."""
+    """Yield the differences between two JSON answers, ignoring new fields and the order of players and rows."""
     if re.search(r"\.sides\[\d]$", place):
         then, now = sorted(then), sorted(now)
     if isinstance(then, dict) and isinstance(now, dict):
         for name, value in then.items():
             yield from differences(value, now.get(name, "missing"), f"{place}.{name}")
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        if all(isinstance(each, dict) and "id" in each for each in then):
-            then, now = (sorted(items, key=lambda each: each["id"]) for items in (then, now))
+        if all(isinstance(item, dict) and "id" in item for item in then):
+            then, now = (sorted(items, key=lambda item: item["id"]) for items in (then, now))
         for index, pair in enumerate(zip(then, now, strict=True)):
             yield from differences(*pair, f"{place}[{index}]")
     elif then != now:
@@ -46,7 +47,7 @@ def test_a_site_in_mid_play_opens_whole(tmp_path):
         command = "from tests.allfours.backups.read_everything import main; main()"
         ran = site.run("shell", "--no-imports", "--verbosity=0", "--command", command, input="\n".join(released))
     assert ran.returncode == 0, ran.stderr
-    found = json.loads(ran.stdout)
-    assert (found["opened"] > 100, found["failed"]) == (True, [])
-    faults = list(differences(released, found["answers"], ""))
+    report = json.loads(ran.stdout)
+    assert (report["opened"] > 100, report["failed"]) == (True, [])
+    faults = list(differences(released, report["answers"], ""))
     assert not faults, "\n".join(faults)
