@@ -99,7 +99,8 @@ class TestLogs:
         handler = logging.StreamHandler(io.StringIO())
         handler.setFormatter(logs.RedactingFormatter("web"))
         handler.addFilter(logs.RepeatFilter())
-        logging.root.addHandler(handler)
+        # This handler goes first, because the console's filter rewrites records according to earlier tests.
+        logging.root.handlers.insert(0, handler)
         yield lambda: handler.stream.getvalue().splitlines()
         logging.root.removeHandler(handler)
 

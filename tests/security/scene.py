@@ -1,4 +1,4 @@
-"""One of everything in a club, and so an address and a fitting request for every route."""
+"""A club with one of everything, which gives every route a real address and a valid request."""
 
 import json
 import re
@@ -38,10 +38,11 @@ from tournaments.results import friendlies, reports
 from tournaments.results.match_score import Score
 from tournaments.spreadsheets.exporting import export_jobs
 
-#: What the buttons and the empty boxes of forms would send.
+#: Values for forms' buttons and empty boxes, which a page's markup does not supply.
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
 TYPED |= {"times": "2099-01-01T20:00", "second": "", "third": "", "about": ""}
 EMAIL = "captain@example.org"
+#: Each list names rows of one model in different states. A route that takes one is also tried with the others.
 ALIKE = [
     ["competition", "draft", "running"],
     ["match", "played", "dated"],
@@ -55,7 +56,7 @@ ALIKE = [
 
 
 class Scene:
-    """Everything that can be somebody's own is the captain's. The other side is a rival's, who is not in the walk."""
+    """The club's rows, by name. Whatever can belong to a member is the captain's, and the opponent is the rival."""
 
     def __init__(self, cast):
         self.cast, club, owner = cast, cast.club, cast.owner
@@ -115,7 +116,9 @@ class Scene:
             "player": players[0],
             "spare": players[4],
             "result": cast.friendly(*players[:2]),
-            "reported": friendlies.record_friendly(self.rival, cast.club, [[each.pk] for each in players[:2]], [2, 0]),
+            "reported": friendlies.record_friendly(
+                self.rival, cast.club, [[player.pk] for player in players[:2]], [2, 0]
+            ),
             "imported": cast.imported("results", text),
             "import": cast.upload("results", text.replace("G", "H").replace("01-02", "01-09")),
             "faulty_import": cast.upload("results", text.replace("3-1", "three")),
@@ -151,7 +154,7 @@ class Scene:
         )
 
     def blanks(self, route):
-        """The names of the rows that fill a route. `{match_id}` and the API's `matches/{id}` are both "match"."""
+        """Return the names of the rows that fill a route's path. `{match_id}` and `matches/{id}` both give "match"."""
         names = [_row_named(noun, blank) for noun, blank in re.findall(r"([\w-]+)/\{(\w+)}", route.path)]
         return [route.row, *names[1:]] if route.row else names
 
@@ -160,13 +163,13 @@ class Scene:
         return re.sub(r"\{\w+}", lambda _: str(next(values)), route.path)
 
     def addresses(self, route):
-        """Its usual address, and then the same for rows in other states."""
+        """Return a route's usual address, followed by its addresses for rows in other states."""
         first = next(iter(self.blanks(route)), None)
         others = next((names for names in ALIKE if first in names), [])
         return [self.address(route), *(self.address(route, **{first: self.rows[n]}) for n in others if n != first)]
 
     def client(self, person):
-        """It has both their session and their token."""
+        """Return a person's test client, which has both their session and their API token."""
         if person not in self._clients:
             user = self.users.get(person)
             client = Client(headers={"Authorization": f"Bearer {credentials.issue_token(user)}"} if user else {})
@@ -178,7 +181,7 @@ class Scene:
         return self._clients[person]
 
     def body(self, route, method, address=None):
-        """What someone who may use the route would send."""
+        """Return a valid body for a request to the route."""
         if route.kind == "api":
             return self.bodies.get(f"{method} {route.path.removeprefix('/api/v1')}")
         if method == "GET":
@@ -189,10 +192,13 @@ class Scene:
         return form_of(self.ask(person, "GET", address or self.address(route))) | TYPED
 
     def ask(self, person, method, address, body=None, inspect=None):
-        """What the request does is undone, once `inspect` has seen it. `stored` names the tables that it changed."""
+        """Send a request as a person, and roll back its changes. `response.stored` names the tables that it changed.
+
+        If anything changed, `inspect` is called before the rollback.
+        """
         client = self.client(person)
-        cookies, send = {name: each.value for name, each in client.cookies.items()}, getattr(client, method.lower())
-        with undone() as changed:
+        cookies, send = {name: cookie.value for name, cookie in client.cookies.items()}, getattr(client, method.lower())
+        with rolled_back() as changed:
             if address.startswith("/api/") and method != "GET" and body is not None:
                 text = body if isinstance(body, str | bytes) else json.dumps(body)
                 response = send(address, text, "application/json")
@@ -211,8 +217,8 @@ def _row_named(noun, blank):
 
 
 @contextmanager
-def undone():
-    """Gives a function that names the tables which now differ, of those that hold a club's or a game's data."""
+def rolled_back():
+    """Roll back the block's changes. Yield a function that names the club and game tables changed so far."""
     before = {}
 
     def note(execute, sql, *rest):
@@ -233,7 +239,7 @@ def rows_in(table):
 
 
 def form_of(page):
-    """Every named field on a page, with a value that the page itself offers."""
+    """Return every named field on a page, with a value that the page itself offers."""
     html = page.content.decode(errors="replace")
     fields = dict.fromkeys(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"', html), "1")
     for name, options in re.findall(r'<select name="([\w-]+)"(.*?)</select>', html, re.DOTALL):
