@@ -1,1 +1,1 @@
-"""Seasons, their dates, series, and what the public sees of them."""
+"""League seasons with their divisions, fixtures and calendar feeds, and series of events."""

@@ -1,4 +1,4 @@
-"""Calendar feeds. A calendar app cannot sign in, so an address is signed, and names the person it was given to."""
+"""Serves calendar feeds. A calendar app cannot sign in, so each address is signed and names the user who holds it."""
 
 from collections.abc import Callable
 from datetime import UTC, timedelta
@@ -21,13 +21,13 @@ from tournaments.models.accounts import Revocation
 FeedSubject = Player | Team | Competition
 
 _KINDS: dict[str, type[FeedSubject]] = {"player": Player, "team": Team, "competition": Competition}
-_LENGTH = timedelta(hours=2)
+_MATCH_LENGTH = timedelta(hours=2)
 #: Older matches are left out, so that a feed does not grow for ever.
-_KEPT = timedelta(days=400)
+_MAX_AGE = timedelta(days=400)
 
 
 def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
-    """Return the address for one person, or for any visitor. A player's feed is always held by their own account."""
+    """Return a feed's address for `holder`, or for any visitor. A player's feed is always held by their own user."""
     holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
     value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}-{holder_id or 0}"
     return reverse("leagues:calendar", args=[_signer().sign(value)])
@@ -37,9 +37,9 @@ def parse_token(token: str) -> FeedSubject:
     try:
         kind, pk, version, *holder = _signer().unsign(token).split("-")
     except signing.BadSignature as error:
-        raise NotFound("This calendar address is not one of ours.") from error
+        raise NotFound("This calendar address is not valid. Copy it again from the club’s site.") from error
     subject = _KINDS[kind].objects.filter(pk=pk, club__feed_version=version).first()
-    if subject is None or not (_may_read(subject, int(holder[0])) if holder else _nobody_has_left(subject)):
+    if subject is None or not (_can_read(subject, int(holder[0])) if holder else _is_valid_without_holder(subject)):
         raise NotFound("This calendar address no longer works. Get a new one from the club’s site.")
     return subject
 
@@ -55,8 +55,8 @@ def render_calendar(subject: FeedSubject, absolute: Callable[[str], str]) -> byt
     feed = Calendar(prodid="-//All Fours//Fixtures//EN", version="2.0")
     feed.add("x-wr-calname", f"{subject} · {subject.club}")
     feed.add("refresh-interval", timedelta(hours=6), parameters={"VALUE": "DURATION"})
-    for match in _matches(subject):
-        feed.add_component(_event(match, absolute(match.get_absolute_url())))
+    for match in _find_matches(subject):
+        feed.add_component(_build_event(match, absolute(match.get_absolute_url())))
     if not feed.subcomponents:
         # RFC 5545 (3.6) requires at least one component, and a time zone puts nothing in the reader's calendar.
         feed.add_component(Timezone.from_tzid("UTC"))
@@ -64,14 +64,14 @@ def render_calendar(subject: FeedSubject, absolute: Callable[[str], str]) -> byt
     return content
 
 
-def _may_read(subject: FeedSubject, holder_id: int) -> bool:
+def _can_read(subject: FeedSubject, holder_id: int) -> bool:
     if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
         return False
     return get_access(User.objects.filter(pk=holder_id, is_active=True).first(), subject.club).has(Power.SEE)
 
 
-def _nobody_has_left(subject: FeedSubject) -> bool:
-    """Calendars still hold addresses that name no holder. One works until someone who may have had it loses access."""
+def _is_valid_without_holder(subject: FeedSubject) -> bool:
+    """Return whether a stored address with no holder still works: nobody who may have it has lost access since."""
     if isinstance(subject, Player):
         if subject.anonymous or subject.former_members.exists():
             return False
@@ -82,24 +82,21 @@ def _nobody_has_left(subject: FeedSubject) -> bool:
     return club.is_public or not (club.former_members.exists() or was_public.exists())
 
 
-def _matches(subject: FeedSubject) -> QuerySet[Match]:
-    since = timezone.now() - _KEPT
-    matches = (
-        matches_with_sides()
-        .select_related("venue")
-        .filter(Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since))
-    )
-    matches = matches.exclude(outcome=Match.Outcome.BYE)
+def _find_matches(subject: FeedSubject) -> QuerySet[Match]:
+    since = timezone.now() - _MAX_AGE
+    recent = Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since)
+    matches = matches_with_sides().select_related("venue").filter(recent).exclude(outcome=Match.Outcome.BYE)
     if isinstance(subject, Competition):
         return matches.filter(stage__competition=subject)
-    own = (
-        Q(entry__team=subject) if isinstance(subject, Team) else Q(entry__players=subject) | Q(partner__players=subject)
-    )
-    return matches.filter(pk__in=Side.objects.filter(own).values("match"))
+    if isinstance(subject, Team):
+        sides = Side.objects.filter(entry__team=subject)
+    else:
+        sides = Side.objects.filter(Q(entry__players=subject) | Q(partner__players=subject))
+    return matches.filter(pk__in=sides.values("match"))
 
 
-def _event(match: Match, url: str) -> Event:
-    """One event a match, whatever becomes of it. Until it has a time, it is the days of its window."""
+def _build_event(match: Match, url: str) -> Event:
+    """Return a match's event, whose id never changes. A match with no time yet spans the days of its window."""
     competition, event = match.stage.competition, Event()
     unplayed = match.state == Match.State.VOID or match.outcome not in ("", Match.Outcome.PLAYED)
     postponed = match.postponed and match.state not in Match.OVER
@@ -111,15 +108,12 @@ def _event(match: Match, url: str) -> Event:
     if match.starts_at:
         event.add("summary", f"Postponed: {names}" if postponed else names)
         event.add("dtstart", match.starts_at.astimezone(UTC))
-        event.add("dtend", match.starts_at.astimezone(UTC) + _LENGTH)
+        event.add("dtend", match.starts_at.astimezone(UTC) + _MATCH_LENGTH)
     else:
         assert match.opens_at is not None
-        first, last = (
-            each.astimezone(competition.zone).date() for each in (match.opens_at, match.due_by or match.opens_at)
-        )
         event.add("summary", f"To arrange: {names}")
-        event.add("dtstart", first)
-        event.add("dtend", last + timedelta(days=1))
+        event.add("dtstart", match.opens_at.astimezone(competition.zone).date())
+        event.add("dtend", (match.due_by or match.opens_at).astimezone(competition.zone).date() + timedelta(days=1))
         event.add("transp", "TRANSPARENT")
     if match.online or match.venue:
         event.add("location", "Online" if match.online else str(match.venue))

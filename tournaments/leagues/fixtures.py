@@ -1,4 +1,4 @@
-"""A season's fixture list: seen as a draft, then published."""
+"""Drafts, publishes and takes back a season's fixture list, and draws its cup."""
 
 import random
 from collections import defaultdict
@@ -25,13 +25,8 @@ from tournaments.leagues import seasons
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
 from tournaments.models.bulk import adapt_datetime, update_rows
-from tournaments.pairing.fixture_lists import (
-    MAX_ENTRIES,
-    DivisionEntry,
-    build_fixture_list,
-    order_of_weeks,
-    usual_weeks,
-)
+from tournaments.pairing import fixture_lists
+from tournaments.pairing.fixture_lists import MAX_ENTRIES, DivisionEntry, build_fixture_list
 from tournaments.pairing.formats import Options
 from tournaments.pairing.plans import plan_round
 
@@ -49,23 +44,23 @@ class Week:
     #: "league", "cup" or "play-offs".
     kind: str
     round: int
-    #: In a league week: the division, the home entry, and the away one unless it is a week off.
+    #: A league week's matches, as (division, home entry, away entry). The away entry is None for a week off.
     meetings: list[tuple[Competition, Entry, Entry | None]]
-    #: Whether it is there only because venues or sides have other matches in the usual weeks.
+    #: True if the week was added because venues or sides have other matches in the usual weeks.
     extra: bool = False
 
 
-class _Calendar:
-    """Hands out a season's nights in order, and says what the club's other competitions have taken on them."""
+class _NightAllocator:
+    """Assigns a season's match nights to weeks in order, and checks them against the club's other bookings."""
 
     def __init__(self, season: Season, fields: list[list[Entry]]) -> None:
-        self.fields, self.top, self.nights = fields, season.divisions[0], iterate_nights(season, season.starts_on)
-        self.diary = BookingCalendar(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
+        self.fields, self.top, self.nights = fields, season.divisions[0], iterate_nights(season)
+        self.bookings = BookingCalendar(season.club, datetime.combine(season.starts_on, season.match_time, season.zone))
         self.weeks: dict[tuple[str, int], datetime] = {}
         self.nights_used = 0
 
     def night_of(self, kind: str, number: int) -> datetime:
-        """Any entry may be in a cup or play-off round, so one goes to the next night on which all are free."""
+        """Return a week's night. A cup or play-off round takes the next night on which every entry is free."""
         everyone = [] if kind == "league" else [entry for field in self.fields for entry in field]
         while (kind, number) not in self.weeks:
             night, self.nights_used = next(self.nights), self.nights_used + 1
@@ -79,37 +74,33 @@ class _Calendar:
         return self._clashes(self.night_of("league", week), venue, sides)
 
     def _clashes(self, night: datetime, venue: Venue | None, sides: list[Entry]) -> bool:
-        return not self.top.online and self.diary.clash(Booking(self.top, night, venue, sides)) is not None
+        return not self.top.online and self.bookings.clash(Booking(self.top, night, venue, sides)) is not None
 
 
 def draft_fixtures(season: Season) -> list[Week]:
-    """Return the list that `publish_fixtures` would make. It changes only with the entries, settings and
-    other fixtures."""
+    """Return the weeks that `publish_fixtures` would save, which depend only on entries, settings and bookings."""
     divisions = season.divisions
-    fields = [
-        list(each.entries.filter(waiting=False).select_related("venue").prefetch_related("players"))
-        for each in divisions
-    ]
+    entered = Entry.objects.filter(waiting=False).select_related("venue").prefetch_related("players")
+    fields = [list(entered.filter(competition=division)) for division in divisions]
     for division, field in zip(divisions, fields, strict=True):
         if not 2 <= len(field) <= MAX_ENTRIES:
             raise Conflict(f"A division has from 2 to {MAX_ENTRIES} entries, and {division.division} has {len(field)}.")
     options, sizes = divisions[0].options, list(map(len, fields))
-    usual = usual_weeks(sizes, options.legs)
+    usual = fixture_lists.usual_weeks(sizes, options.legs)
     cup = (sum(sizes) - 1).bit_length() if season.has_cup else 0
     play_offs = (min(options.qualifiers or 1, max(sizes)) - 1).bit_length()
 
     # Any extra league weeks come before the cup final and the play-offs, so those are dated last.
-    calendar, order = _Calendar(season, fields), order_of_weeks(usual, cup, play_offs)
+    calendar, order = _NightAllocator(season, fields), fixture_lists.order_of_weeks(usual, cup, play_offs)
     finals = order.index(("league", usual)) + 1
     for week in order[:finals]:
         calendar.night_of(*week)
     venues = [[None if divisions[0].online else entry.venue for entry in field] for field in fields]
     meetings = defaultdict(list)
-    for each in build_fixture_list(venues, options.legs, random.Random(season.pk), cache(calendar.is_taken)):
-        field = fields[each.division]
-        meetings[each.round].append(
-            (divisions[each.division], field[each.home], None if each.away is None else field[each.away])
-        )
+    for fixture in build_fixture_list(venues, options.legs, random.Random(season.pk), cache(calendar.is_taken)):
+        field = fields[fixture.division]
+        away = None if fixture.away is None else field[fixture.away]
+        meetings[fixture.round].append((divisions[fixture.division], field[fixture.home], away))
     for week in order[finals:]:
         calendar.night_of(*week)
 
@@ -117,7 +108,7 @@ def draft_fixtures(season: Season) -> list[Week]:
         extras = {"for the cup": cup, "for the play-offs": play_offs}
         extras["because venues or sides have other matches"] = calendar.nights_used - len(order)
         raise NotEnoughWeeks(season, calendar.nights_used, [f"{weeks} {why}" for why, weeks in extras.items() if weeks])
-    # Other competitions can leave a week with no match, and then it is not counted as a round.
+    # Other bookings can leave a week with no match. Such a week gets no round number.
     rounds = {week: number for number, week in enumerate(sorted(meetings), 1)}
     return [
         Week(night, kind, rounds[number], meetings[number], number > usual)
@@ -130,7 +121,7 @@ def draft_fixtures(season: Season) -> list[Week]:
 
 def draft_fingerprint(weeks: list[Week]) -> str:
     return fingerprint(
-        [(week.starts_at, week.kind, [(*each, each[1].venue) for each in week.meetings]) for week in weeks]
+        [(week.starts_at, week.kind, [(*meeting, meeting[1].venue) for meeting in week.meetings]) for week in weeks]
     )
 
 
@@ -143,10 +134,10 @@ def publish_fixtures(actor: User, season: Season, seen: str | None = None) -> No
         weeks = draft_fixtures(season)
         require_unchanged(seen, draft_fingerprint(weeks), "The fixture list")
         for division in season.divisions:
-            _fill(actor, division, weeks)
+            _save_division_fixtures(actor, division, weeks)
             schedule_knockout(division, 2, [week.starts_at for week in weeks if week.kind == "play-offs"])
         if season.has_cup:
-            schedule_knockout(_cup(actor, season), 1, [week.starts_at for week in weeks if week.kind == "cup"])
+            schedule_knockout(_create_cup(actor, season), 1, [week.starts_at for week in weeks if week.kind == "cup"])
         audit(season.club, actor, "season.drawn", season, f"Published the fixtures of {season}")
 
 
@@ -156,13 +147,13 @@ def can_take_back(season: Season) -> bool:
 
 
 def take_back_fixtures(actor: User, season: Season, *, interrupt: bool = False) -> None:
-    """Make a season a draft again, without its fixtures or its cup's draw. It is refused once a match has a result."""
+    """Return a season to draft, deleting its fixtures and its cup. This is refused once any match has a result."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
         season = seasons.reload_season(season)
         if season.state != "running":
             raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
-        # One question covers every division and the cup.
+        # Check every division and the cup together, so that the organiser is asked only once about matches in play.
         require_idle(Match.objects.filter(stage__competition__season=season), interrupt=interrupt)
         for competition in season.competitions.exclude(state=Competition.State.DRAFT):
             reset_to_draft(competition, interrupt=interrupt)
@@ -171,48 +162,45 @@ def take_back_fixtures(actor: User, season: Season, *, interrupt: bool = False) 
 
 
 def draw_cup(actor: User, season: Season) -> Competition:
-    """For a season whose fixtures were imported. Its matches are dated one by one."""
+    """Add a cup to a running season, such as one with imported fixtures. An organiser then dates its matches."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
         season = seasons.reload_season(season)
         if season.cup or season.state != "running":
-            raise Conflict("A cup is drawn once, in a season that is under way.")
+            raise Conflict("A cup can be drawn only in a season that is under way and has no cup yet.")
         Season.objects.filter(pk=season.pk).update(has_cup=True)
-        return _cup(actor, season)
+        return _create_cup(actor, season)
 
 
-def _fill(actor: User, division: Competition, weeks: list[Week]) -> None:
-    own = [
+def _save_division_fixtures(actor: User, division: Competition, weeks: list[Week]) -> None:
+    meetings = [
         (week, home, away)
         for week in weeks
-        for each, home, away in week.meetings
-        if each == division and (away or division.lists_weeks_off_as_byes)
+        for competition, home, away in week.meetings
+        if competition == division and (away or division.lists_weeks_off_as_byes)
     ]
     if division.state == Competition.State.DRAFT:
         drafts.publish_draw(actor, division)
     parts = []
-    for week, *sides in own:
+    for week, *sides in meetings:
         ids = [entry.pk for entry in sides if entry]
-        parts.append(GroupPlan(1, plan_round(week.round, [[[each] for each in ids]]), {each: each for each in ids}))
+        parts.append(GroupPlan(1, plan_round(week.round, [[[pk] for pk in ids]]), {pk: pk for pk in ids}))
     matches = save_plan(division.stages.get(number=1), parts)
     rows = []
-    for match, (week, home, away) in zip(matches, own, strict=True):
-        moments = (each and adapt_datetime(each) for each in dates_for(division, week.starts_at))
+    for match, (week, home, away) in zip(matches, meetings, strict=True):
+        moments = (moment and adapt_datetime(moment) for moment in dates_for(division, week.starts_at))
         rows.append((*moments, home.venue_id if away and not division.online else None, match.pk))
     update_rows(Match, (*MatchDates._fields, "venue"), rows)
     advancement.advance(division)
 
 
-def _cup(actor: User, season: Season) -> Competition:
-    """Every entry of every division, drawn at random."""
-    plan = setup.current_settings(season.divisions[0])
-    kept = {
-        name: getattr(plan.options, name) for name in ("tables", "confirm_hours", "turn_seconds", "reserve_seconds")
-    }
-    plan = replace(
-        plan, name=seasons.competition_name(season, "Cup"), format="knockout", options=Options(**kept), seeding="random"
-    )
-    cup = setup.create_competition(actor, season.club, plan)
+def _create_cup(actor: User, season: Season) -> Competition:
+    """Create the season's cup, a random knockout draw of every entry of every division."""
+    league, name = setup.current_settings(season.divisions[0]), seasons.competition_name(season, "Cup")
+    kept = ("tables", "confirm_hours", "turn_seconds", "reserve_seconds")
+    options = Options(**{option: getattr(league.options, option) for option in kept})
+    settings = replace(league, name=name, format="knockout", options=options, seeding="random")
+    cup = setup.create_competition(actor, season.club, settings)
     cup.season, cup.division = season, "Cup"
     cup.save()
     for entry in Entry.objects.filter(competition__in=season.divisions, waiting=False, withdrew_in=None):

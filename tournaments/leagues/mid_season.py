@@ -1,4 +1,4 @@
-"""Fixtures for an entry that joins a division after its list is out. The caller holds the club's lock."""
+"""Changes a published fixture list for a late entry or a new venue. The caller holds the club's lock."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,62 +19,63 @@ from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, Side, Stage
 from tournaments.pairing.fixture_lists import late_fixtures
 
-#: Nobody is given a match at less notice than this.
-_NOTICE = timedelta(days=1)
+#: A new fixture is always at least this far in the future.
+_MIN_NOTICE = timedelta(days=1)
 
 
 def add_late_fixtures(season: Season, entry: Entry) -> None:
-    """Put its matches in the weeks to come in which both sides and the venue are free, and the rest after the last."""
+    """Schedule a late entry's matches in weeks when both sides and the venue are free, adding weeks if needed."""
     division = entry.competition
     stage = division.stages.get(number=1)
     sides = Side.objects.filter(match__stage=stage).exclude(match__outcome=Match.Outcome.BYE)
-    busy, diary = set(sides.values_list("match__round", "entry")), BookingCalendar(season.club, timezone.now())
+    busy, bookings = set(sides.values_list("match__round", "entry")), BookingCalendar(season.club, timezone.now())
     others = list(division.entries.filter(waiting=False).exclude(pk=entry.pk).select_related("venue"))
-    rivals, weeks = [each for each in others if not each.withdrew_in], _Weeks(season, division)
+    rivals, weeks = [other for other in others if not other.withdrew_in], _RemainingWeeks(season, division)
 
     def is_free(week: int, rival: int, at_home: bool) -> bool:
         number, night = weeks.get(week)
         booking = Booking(division, night, (entry if at_home else rivals[rival]).venue, [entry, rivals[rival]])
-        return (number, rivals[rival].pk) not in busy and (division.online or not diary.clash(booking))
+        return (number, rivals[rival].pk) not in busy and (division.online or not bookings.clash(booking))
 
     added, legs = [], division.options.legs
     for week, rival, at_home in late_fixtures(len(rivals), legs, weeks.planned, is_free):
         number, night = weeks.get(week)
         home, away = (entry, rivals[rival]) if at_home else (rivals[rival], entry)
-        added.append(match := _add(stage, number, home, away))
+        added.append(match := _add_match(stage, number, home, away))
         venue = None if division.online else home.venue
         Match.objects.filter(pk=match.pk).update(venue=venue, **dates_for(division, night)._asdict())
-    # Matches against those who have withdrawn are settled like their others, so they need no night.
-    pairs = [(entry, each)[:: -1 if leg else 1] for each in others if each.withdrew_in for leg in range(legs)]
-    added += [_add(stage, number, *pair) for number, pair in enumerate(pairs, advancement.last_round_number(stage) + 1)]
-    _date_play_offs(season, division, [entry, *rivals], diary)
+    # Matches against withdrawn entries are settled without play, so they need no date.
+    pairs = [(entry, other)[:: -1 if leg else 1] for other in others if other.withdrew_in for leg in range(legs)]
+    next_round = advancement.last_round_number(stage) + 1
+    added += [_add_match(stage, number, *pair) for number, pair in enumerate(pairs, next_round)]
+    _schedule_play_offs(season, division, [entry, *rivals], bookings)
     advancement.advance(division, added + reassign_byes(stage))
 
 
 def move_home_matches(entry: Entry) -> None:
-    """Move an entry's home matches still to come to its new venue, unless they were arranged by hand."""
+    """Move an entry's future home matches to its new venue, except those that were rearranged by hand."""
     hosted = Match.objects.filter(sides__entry=entry, sides__position=0, state="ready", online=False, rearranged=False)
     moving = dict(hosted.filter(starts_at__gt=timezone.now()).exclude(venue=entry.venue).values_list("pk", "starts_at"))
-    diary = BookingCalendar(entry.competition.club, timezone.now(), without=moving)
+    bookings = BookingCalendar(entry.competition.club, timezone.now(), without=moving)
     for night in filter(None, moving.values()):
-        if clash := diary.clash(Booking(entry.competition, night, entry.venue, ())):
+        if clash := bookings.clash(Booking(entry.competition, night, entry.venue, ())):
             raise Conflict(f"{entry} cannot move there yet. {clash.message} Move that match first.")
     Match.objects.filter(pk__in=moving).update(venue=entry.venue, **Match.revision())
 
 
-class _Weeks:
-    """The rounds still to come, and their nights: those on which any division plays, then further match nights."""
+class _RemainingWeeks:
+    """Lists future rounds with their nights: first the nights on which any division plays, then further nights."""
 
     def __init__(self, season: Season, division: Competition) -> None:
         league = Match.objects.filter(stage__competition__in=season.divisions, stage__number=1)
         own = league.filter(stage__competition=division)
         nights, numbers = _nights_of_rounds(own), set(own.values_list("round", flat=True))
-        played = {_week(season, night) for night in nights.values()}
+        played = {_iso_week(season, night) for night in nights.values()}
         for number, night in _nights_of_rounds(league).items():
-            if number not in numbers and _week(season, night) not in played:
+            if number not in numbers and _iso_week(season, night) not in played:
                 nights[number] = night
-        earliest = timezone.now() + _NOTICE
-        self._known = sorted((each for each in nights.items() if each[1] > earliest), key=lambda each: each[1])
+        earliest = timezone.now() + _MIN_NOTICE
+        self._known = sorted((week for week in nights.items() if week[1] > earliest), key=lambda week: week[1])
         self.planned = len(self._known)
         further = _nights_after(season, max([earliest, *nights.values()]))
         self._further = zip(count(max(numbers | nights.keys(), default=0) + 1), further)
@@ -84,37 +85,37 @@ class _Weeks:
         return self._known[index]
 
 
-def _add(stage: Stage, number: int, home: Entry, away: Entry) -> Match:
+def _add_match(stage: Stage, number: int, home: Entry, away: Entry) -> Match:
     return save_plan(stage, [plan_one_match(number, [[home.pk], [away.pk]], {home.pk: 1, away.pk: 1})])[0]
 
 
-def _date_play_offs(season: Season, division: Competition, entries: list[Entry], diary: BookingCalendar) -> None:
-    """A late entry has the play-offs drawn again. They take the first free nights after the division's last match."""
+def _schedule_play_offs(season: Season, division: Competition, entries: list[Entry], bookings: BookingCalendar) -> None:
+    """Date the play-offs, which a late entry redraws, on the first free nights after the division's last match."""
     matches = Match.objects.filter(stage__competition=division)
     undated = matches.filter(stage__number=2, starts_at=None, opens_at=None)
     rounds = max(undated.values_list("round", flat=True), default=0)
     nights = _nights_after(season, max([timezone.now(), *_nights_of_rounds(matches).values()]))
-    free = (night for night in nights if division.online or not diary.clash(Booking(division, night, None, entries)))
+    free = (at for at in nights if division.online or not bookings.clash(Booking(division, at, None, entries)))
     if rounds:
         schedule_knockout(division, 2, list(islice(free, rounds)))
 
 
 def _nights_of_rounds(matches: QuerySet[Match]) -> dict[int, datetime]:
-    """Return the time that most of each round's matches have. One that was moved by hand does not count."""
+    """Return the most common start time in each round, ignoring matches that were moved by hand."""
     times: dict[int, Counter[datetime]] = defaultdict(Counter)
     for number, moment, moved in matches.values_list("round", Coalesce("opens_at", "starts_at"), "rearranged"):
         if moment:
             times[number][moment] += not moved
-    return {number: each.most_common(1)[0][0] for number, each in times.items()}
+    return {number: counts.most_common(1)[0][0] for number, counts in times.items()}
 
 
 def _nights_after(season: Season, moment: datetime) -> Iterator[datetime]:
-    """Yield the later match nights, except in the cup's weeks."""
+    """Yield the season's match nights after `moment`, skipping the cup's weeks."""
     cup = Match.objects.filter(stage__competition__season=season, stage__competition__level=None)
-    cup_weeks = {_week(season, night) for night in _nights_of_rounds(cup).values()}
-    nights = iterate_nights(season, season.starts_on)
-    return (night for night in nights if night > moment + _NOTICE and _week(season, night) not in cup_weeks)
+    cup_weeks = {_iso_week(season, night) for night in _nights_of_rounds(cup).values()}
+    nights = iterate_nights(season)
+    return (night for night in nights if night > moment + _MIN_NOTICE and _iso_week(season, night) not in cup_weeks)
 
 
-def _week(season: Season, moment: datetime) -> tuple[int, int]:
+def _iso_week(season: Season, moment: datetime) -> tuple[int, int]:
     return moment.astimezone(season.zone).isocalendar()[:2]

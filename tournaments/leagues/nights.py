@@ -1,7 +1,7 @@
-"""A season's match nights."""
+"""Lists a season's match nights, and dates knockout rounds on them."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 from itertools import islice
 
 from tournaments.competitions.matches.round_dates import dates_for
@@ -9,15 +9,15 @@ from tournaments.models import Competition, Match, Season
 from tournaments.pairing.fixture_lists import match_nights
 
 
-def iterate_nights(season: Season, first_day: date) -> Iterator[datetime]:
-    """Yield the season's match nights. Online, a window longer than a week takes as many weeks as it needs."""
+def iterate_nights(season: Season) -> Iterator[datetime]:
+    """Yield the season's match nights. An online round whose window exceeds a week takes several weeks."""
     step = -(-season.window_days // 7) if season.divisions[0].online else 1
-    for night in islice(match_nights(first_day, season.weekday, season.blank_dates), 0, None, step):
+    for night in islice(match_nights(season.starts_on, season.weekday, season.blank_dates), 0, None, step):
         yield datetime.combine(night, season.match_time, season.zone)
 
 
 def schedule_knockout(competition: Competition, stage: int, nights: list[datetime]) -> None:
-    """The final takes the last night. Venues and deadlines wait until it is known who is playing."""
+    """Date a knockout's rounds so that the final takes the last night. Venues and deadlines are set later."""
     matches = list(Match.objects.filter(stage__competition=competition, stage__number=stage))
     last = max((match.round for match in matches), default=0)
     for match in matches:

@@ -1,4 +1,4 @@
-"""Setting a season up: its settings, its divisions, and who is in each."""
+"""Creates and changes a season, its divisions and their entries."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -20,6 +20,7 @@ from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.setup import CompetitionSettings
 from tournaments.leagues import mid_season
 from tournaments.leagues.scheduling import rescheduling
 from tournaments.leagues.venues import get_or_create_venue
@@ -39,12 +40,14 @@ SETTING_RANGES = {
     "squad_limit": (1, 50),
     "rating_cap": (100, 4000),
 }
-#: Once there are fixtures, these are part of them.
-FIXED_BY_THE_FIXTURES = ("time_zone", "starts_on", "weekday", "match_time", "weeks", "blank_weeks", "has_cup")
+#: These settings can change at any time.
+LEAGUE_RULES = ("movers", "window_days", "grace_minutes", "at_deadline", "squad_limit", "rating_cap", "transfers")
+#: These settings cannot change once the fixtures are published.
+_DATE_SETTINGS = ("time_zone", "starts_on", "weekday", "match_time", "weeks", "blank_weeks", "has_cup")
 
 
 class ListedEntry(NamedTuple):
-    """An entry as a secretary writes it: a team's name, or one or two players', and where they play at home."""
+    """An entry as an organiser types it: a team's name or its players' names, and a home venue."""
 
     names: Sequence[str]
     venue: str = ""
@@ -68,34 +71,36 @@ def has_fixtures(season: Season) -> bool:
 
 
 def create_season(
-    actor: User, club: Club, league: str, plan: setup.CompetitionSettings, settings: Mapping[str, Any]
+    actor: User, club: Club, league: str, plan: CompetitionSettings, settings: Mapping[str, Any]
 ) -> Season:
-    """With one empty division. `plan` is how its matches are played, and has the season's name."""
+    """Create a season with one empty division. `plan` gives the season's name and how its matches are played."""
     require(actor, club, Power.ORGANISE)
     with lock_club(club):
         name = clean_name(league, "league")
-        known = next((each for each in club.leagues.all() if name_key(each.name) == name_key(name)), None)
+        known = next((row for row in club.leagues.all() if name_key(row.name) == name_key(name)), None)
         season = Season(league=known or League.objects.create(club=club, name=name), time_zone=club.time_zone)
         season.weekday = settings["starts_on"].weekday()
-        _apply(season, {"name": plan.name, **settings})
+        _save_settings(season, {"name": plan.name, **settings})
         audit(club, actor, "season.created", season, f"Created {season}")
         create_division(actor, season, plan, 1, "Division 1")
     return reload_season(season)
 
 
 def change_season(
-    actor: User, season: Season, settings: Mapping[str, Any], plan: setup.CompetitionSettings | None = None
+    actor: User, season: Season, settings: Mapping[str, Any], plan: CompetitionSettings | None = None
 ) -> None:
     require(actor, season.club, Power.ORGANISE)
     with lock_club(season.club):
         season = reload_season(season)
-        before = {name: getattr(season, name) for name in FIXED_BY_THE_FIXTURES}
+        before = {name: getattr(season, name) for name in _DATE_SETTINGS}
         window_days = season.window_days
-        _apply(season, settings)
+        _save_settings(season, settings)
         if season.window_days != window_days:
             rescheduling.resize_windows(season)
         if has_fixtures(season) and (changed := [name for name in before if before[name] != getattr(season, name)]):
-            raise Conflict("The fixtures are out, so move single matches instead.", changed[0])
+            raise Conflict(
+                "The season’s dates cannot change once it has fixtures. Move matches one by one.", changed[0]
+            )
         for competition in season.competitions.all():
             if plan and competition.level:
                 setup.change_competition(actor, competition, _as_division(plan, competition.name))
@@ -121,28 +126,27 @@ def delete_season(actor: User, season: Season) -> None:
 
 
 def add_division(actor: User, season: Season, name: str = "") -> Competition:
-    """At the bottom, played as the others are."""
+    """Add a bottom division with the same match settings as the division above it."""
     require(actor, season.club, Power.ORGANISE)
     with lock_club(season.club):
         season = reload_season(season)
         last, count = season.divisions[-1], len(season.divisions)
         if season.closed_at or count >= MAX_DIVISIONS:
             raise Conflict(f"{season} is closed." if season.closed_at else f"A season has up to {count} divisions.")
-        return create_division(
-            actor, season, setup.current_settings(last), (last.level or 0) + 1, name or f"Division {count + 1}"
-        )
+        name = name or f"Division {count + 1}"
+        return create_division(actor, season, setup.current_settings(last), (last.level or 0) + 1, name)
 
 
 def rename_division(actor: User, division: Competition, name: str) -> None:
     require(actor, division.club, Power.ORGANISE)
     assert division.season is not None
     with lock_club(division.club):
-        name = _division_name(division.season, name, division)
+        name = _clean_division_name(division.season, name, division)
         Competition.objects.filter(pk=division.pk).update(division=name, name=competition_name(division.season, name))
 
 
-def create_division(actor: User, season: Season, plan: setup.CompetitionSettings, level: int, name: str) -> Competition:
-    name = _division_name(season, name)
+def create_division(actor: User, season: Season, plan: CompetitionSettings, level: int, name: str) -> Competition:
+    name = _clean_division_name(season, name)
     division = setup.create_competition(actor, season.club, _as_division(plan, competition_name(season, name)))
     division.season, division.level, division.division, division.entry_open = season, level, name, False
     division.save()
@@ -150,32 +154,32 @@ def create_division(actor: User, season: Season, plan: setup.CompetitionSettings
 
 
 def set_entries(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> None:
-    """Make these a division's entries. Teams, players and venues that the club lacks are added to it.
+    """Make a division's entries match the list, adding any new teams, players and venues to the club.
 
-    Once the fixtures are out, nobody can be left off, and a newcomer is given fixtures.
+    Once the fixtures are published, no entry can be left off, and a new entry is given fixtures.
     """
     club = division.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         setup.reload_competition(division)
         kept, entered = drop_unlisted(actor, division, listed), set()
-        for each, known in zip(listed, kept, strict=True):
-            if known is None and _key(each.names) in entered:
-                raise Invalid(f"{' & '.join(each.names)} is on the list twice.", "entries")
-            entered.add(_key(each.names))
-            entry = known or _enter(actor, division, each.names)
-            set_venue(actor, entry, each.venue)
+        for line, existing in zip(listed, kept, strict=True):
+            if existing is None and _names_key(line.names) in entered:
+                raise Invalid(f"{' & '.join(line.names)} is on the list twice.", "entries")
+            entered.add(_names_key(line.names))
+            entry = existing or _enter(actor, division, line.names)
+            set_venue(actor, entry, line.venue)
             is_late = not (entry.waiting or entry.withdrew_in or entry.sides.exists())
             if division.season and is_late and Match.objects.filter(stage__competition=division).exists():
                 mid_season.add_late_fixtures(division.season, entry)
 
 
 def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> list[Entry | None]:
-    """Remove the entries that are not listed, and return each line's entry, if it has one. Namesakes go in order."""
+    """Remove unlisted entries, and return each line's existing entry or None. Namesakes are matched in order."""
     unlisted = defaultdict(list)
     for entry in division.entries.prefetch_related("players"):
-        unlisted[_key(_names_of(entry))].append(entry)
-    kept = [same.pop(0) if (same := unlisted[_key(each.names)]) else None for each in listed]
+        unlisted[_names_key(_entry_names(entry))].append(entry)
+    kept = [same.pop(0) if (same := unlisted[_names_key(line.names)]) else None for line in listed]
     for entry in chain.from_iterable(unlisted.values()):
         if division.state != Competition.State.DRAFT and not entry.waiting:
             advice = "To rename, replace or withdraw an entry, use its row under Entries."
@@ -186,7 +190,7 @@ def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEnt
 
 def list_entries(division: Competition) -> list[ListedEntry]:
     rows = division.entries.select_related("venue").prefetch_related("players")
-    return [ListedEntry(_names_of(entry), str(entry.venue or "")) for entry in rows]
+    return [ListedEntry(_entry_names(entry), str(entry.venue or "")) for entry in rows]
 
 
 def set_venue(actor: User, entry: Entry, name: str) -> None:
@@ -203,23 +207,23 @@ def competition_name(season: Season, division: str) -> str:
     return f"{str(season)[: NAME_LENGTH - len(division) - 2].rstrip()}, {division}"
 
 
-def _as_division(plan: setup.CompetitionSettings, name: str) -> setup.CompetitionSettings:
-    """Generated or imported, a division's fixtures are its own, so that any can be added, moved or removed."""
+def _as_division(plan: CompetitionSettings, name: str) -> CompetitionSettings:
+    """Return the settings in the own-fixtures format, which lets any fixture be added, moved or removed."""
     if plan.options.groups > 1 or plan.options.places or plan.options.consolation:
         raise Invalid("A season has divisions in place of groups, and `qualifiers` for its play-offs.", "groups")
     return replace(plan, name=name, format=Competition.Format.OWN_FIXTURES)
 
 
-def _division_name(season: Season, name: str, own: Competition | None = None) -> str:
+def _clean_division_name(season: Season, name: str, own: Competition | None = None) -> str:
     name = clean_name(name)
     if len(name) > 30:
         raise Invalid("Keep a division’s name to 30 characters.", "name")
-    if any(name_key(each.division) == name_key(name) for each in reload_season(season).divisions if each != own):
-        raise Conflict(f"{season} already has a {name}.", "name")
+    if any(name_key(other.division) == name_key(name) for other in reload_season(season).divisions if other != own):
+        raise Conflict(f"{season} already has a division called {name}.", "name")
     return name
 
 
-def _apply(season: Season, settings: Mapping[str, Any]) -> None:
+def _save_settings(season: Season, settings: Mapping[str, Any]) -> None:
     for name, value in settings.items():
         setattr(season, name, sorted(set(map(date.isoformat, value))) if name == "blank_weeks" else value)
     for name, (least, most) in SETTING_RANGES.items():
@@ -237,17 +241,16 @@ def _apply(season: Season, settings: Mapping[str, Any]) -> None:
     season.save()
 
 
-def _names_of(entry: Entry) -> list[str]:
+def _entry_names(entry: Entry) -> list[str]:
     return [entry.title] if entry.team_id else [player.name for player in entry.players.all()]
 
 
-def _key(names: Sequence[str]) -> tuple[str, ...]:
+def _names_key(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(map(name_key, names)))
 
 
 def _enter(actor: User, division: Competition, names: Sequence[str]) -> Entry:
     if division.entry_kind == Competition.EntryKind.TEAM:
         return registration.enter(actor, division, title=names[0])
-    return registration.enter(
-        actor, division, [players.get_or_add_player(actor, division.club, name, "entries") for name in names]
-    )
+    entrants = [players.get_or_add_player(actor, division.club, name, "entries") for name in names]
+    return registration.enter(actor, division, entrants)

@@ -1,9 +1,7 @@
-"""Totalling separate competitions."""
+"""Saves a series, and totals each player's points over its events."""
 
 from collections import Counter
 from collections.abc import Sequence
-
-from django.db.models import F
 
 from core.errors import Invalid
 from tournaments.clubs.audit_log import audit
@@ -26,11 +24,8 @@ def open_series(user: User | None, series_id: int, power: Power = Power.SEE) -> 
 
 def save_series(actor: User, series: Series, name: str, race: PointsRace, competition_ids: Sequence[int]) -> Series:
     require(actor, series.club, Power.ORGANISE)
-    for field, values in (
-        ("place_points", race.place_points),
-        ("per_game", [race.per_game]),
-        ("attendance", [race.attendance]),
-    ):
+    points = {"place_points": race.place_points, "per_game": [race.per_game], "attendance": [race.attendance]}
+    for field, values in points.items():
         if len(values) > 256 or not all(0 <= value <= MAX_POINTS for value in values):
             raise Invalid(f"Give points from 0 to {MAX_POINTS}.", field)
     if not (any(race.place_points) or race.per_game or race.attendance):
@@ -57,26 +52,21 @@ def delete_series(actor: User, series: Series) -> None:
 
 
 def finished_competitions(series: Series) -> list[Competition]:
-    """A competition counts once it has finished."""
-    return list(series.competitions.filter(state=Competition.State.FINISHED).order_by(F("started_at").asc(), "pk"))
+    """Return the events that count towards the series, which are the finished ones, earliest first."""
+    return list(series.competitions.filter(state=Competition.State.FINISHED).order_by("started_at", "pk"))
 
 
 def series_standings(series: Series) -> list[RaceRow]:
-    return series.race.table([_nights(competition) for competition in finished_competitions(series)])
+    return series.race.table([_player_finishes(competition) for competition in finished_competitions(series)])
 
 
-def _nights(competition: Competition) -> dict[int, EventFinish]:
-    """Every player of an entry gets its points. An entry that was absent from all its matches was not there."""
-    sheet, games, came = Snapshot(competition), Counter[int](), set()
-    for match in sheet.matches:
-        for side in match.sides if match.state == "done" and match.outcome != "bye" else ():
-            for entry in side.entries if not side.absent else ():
-                games[entry.id] += side.games or 0
-                came.add(entry.id)
-    nights = {
-        each.entry.id: EventFinish(each.place, games[each.entry.id])
-        for each in overall_placings(sheet)
-        if each.entry.id in came
-    }
-    entrants = Entrant.objects.filter(entry__in=nights).values_list("player", "entry")
-    return {player: nights[entry] for player, entry in entrants}
+def _player_finishes(competition: Competition) -> dict[int, EventFinish]:
+    """Return each player's finish by id, leaving out any entry that was absent from all its matches."""
+    snapshot, games_won = Snapshot(competition), Counter[int]()
+    played = (match for match in snapshot.matches if match.state == "done" and match.outcome != "bye")
+    for side in (side for match in played for side in match.sides if not side.absent):
+        for entry in side.entries:
+            games_won[entry.id] += side.games or 0
+    places = {placing.entry.id: placing.place for placing in overall_placings(snapshot)}
+    entrants = Entrant.objects.filter(entry__in=places.keys() & games_won).values_list("player", "entry")
+    return {player: EventFinish(places[entry], games_won[entry]) for player, entry in entrants}

@@ -1,3 +1,5 @@
+"""Celery tasks that open the windows of online league matches and apply their deadlines."""
+
 from celery import shared_task
 
 from core.retries import RowTask, queue_each
@@ -5,7 +7,7 @@ from tournaments.leagues.scheduling import deadlines
 
 
 @shared_task(name="leagues.attend", base=RowTask)
-def attend(match_id: int) -> None:
+def process_match(match_id: int) -> None:
     deadlines.process_match(match_id)
 
 

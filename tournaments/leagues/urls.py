@@ -1,8 +1,10 @@
+"""The addresses of the pages of leagues, seasons and series."""
+
 from django.urls import include, path
 
 from tournaments.leagues.views import public, scheduling, seasons, series
 
-of_a_season = [
+season_patterns = [
     path("", public.season_detail, name="season"),
     path("settings/", seasons.season_settings, name="season-settings"),
     path("table-points/", seasons.season_scheme, name="season-scheme"),
@@ -19,7 +21,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/leagues/", public.league_list, name="list"),
     path("clubs/<slug:slug>/seasons/new/", seasons.new_season, name="new-season"),
     path("clubs/<slug:slug>/calendars/new-links/", seasons.replace_feeds, name="replace-feeds"),
-    path("seasons/<int:season_id>/", include(of_a_season)),
+    path("seasons/<int:season_id>/", include(season_patterns)),
     path("divisions/<int:competition_id>/", public.division_detail, name="division"),
     path("divisions/<int:competition_id>/embed/", public.embed, name="embed"),
     path("calendars/<str:token>.ics", public.calendar_feed, name="calendar"),
@@ -30,5 +32,5 @@ urlpatterns = [
     path("clubs/<slug:slug>/series/new/", series.new_series, name="new-series"),
     path("series/<int:series_id>/", series.series_detail, name="series"),
     path("series/<int:series_id>/settings/", series.change_series, name="change-series"),
-    path("series/<int:series_id>/delete/", series.delete_series, name="delete-series"),
+    path("series/<int:series_id>/delete/", series.remove_series, name="delete-series"),
 ]

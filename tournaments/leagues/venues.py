@@ -1,4 +1,4 @@
-"""A club's venues, and finding one for a cup or play-off match."""
+"""Looks up a club's venues by name, and assigns a venue to a cup or play-off match."""
 
 import re
 
@@ -8,11 +8,11 @@ from tournaments.names import clean_name, name_key
 
 
 def get_or_create_venue(club: Club, name: str) -> Venue | None:
-    """Return the venue, made if need be. "The Red Lion" and "red lion" are one pub."""
+    """Return the named venue, or None for an empty name. "The Red Lion" and "red lion" are the same venue."""
     if not name.strip():
         return None
     name = clean_name(name, "venue")
-    known = next((each for each in club.venues.all() if venue_key(each.name) == venue_key(name)), None)
+    known = next((venue for venue in club.venues.all() if venue_key(venue.name) == venue_key(name)), None)
     return known or Venue.objects.create(club=club, name=name)
 
 
@@ -28,12 +28,12 @@ def needs_a_venue(match: Match) -> bool:
 
 
 def assign_venue(match: Match) -> bool:
-    """Put a match at its home side's venue, or else the away side's. Return False if theirs are all taken."""
+    """Put a match at the home side's venue, or else the away side's. Return False if both are booked."""
     assert match.starts_at is not None
     competition, at = match.stage.competition, match.starts_at
-    diary = BookingCalendar(competition.club, at, at, without=[match.pk])
+    bookings = BookingCalendar(competition.club, at, at, without=[match.pk])
     own = [side.entry.venue for side in match.sides.all() if side.entry and side.entry.venue]
-    match.venue = next((each for each in own if not diary.clash(Booking(competition, at, each, ()))), None)
+    match.venue = next((venue for venue in own if not bookings.clash(Booking(competition, at, venue, ()))), None)
     match.revise()
     match.save(update_fields=["venue", *Match.revision()])
     return match.venue is not None or not own

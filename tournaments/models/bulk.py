@@ -1,4 +1,4 @@
-"""Writing many rows without making a model instance of each, which would take most of the time."""
+"""Writes many rows without building a model instance for each, which would take most of the time."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -10,9 +10,9 @@ from django.db.models import Model
 
 T = TypeVar("T")
 
-#: The fewest parameters to a statement that any build of SQLite allows.
-_MOST_PARAMETERS = 999
-_WORTH_ANALYSING = 2000
+#: Every build of SQLite allows at least this many parameters in a statement.
+_MAX_PARAMETERS = 999
+_MIN_ROWS_TO_ANALYSE = 2000
 
 
 def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -20,12 +20,12 @@ def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def adapt_datetime(moment: datetime) -> object:
-    """A time as `insert_rows` and `update_rows` need it."""
+    """Convert a time to the form that `insert_rows` and `update_rows` need."""
     return connection.ops.adapt_datetimefield_value(moment)
 
 
 def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Call it in a transaction. Ids rise in the order of the rows, and no field's default is filled in."""
+    """Insert rows inside the caller's transaction. Ids rise in row order, and field defaults are not applied."""
     table, columns = connection.ops.quote_name(model._meta.db_table), ", ".join(_columns(model, fields))
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -35,14 +35,14 @@ def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequen
             return
         # OR FAIL spares SQLite a copy of every page that a statement touches. The transaction is still all or nothing.
         blanks = f"({','.join('?' * len(fields))})"
-        for batch in in_batches(rows, _MOST_PARAMETERS // len(fields)):
+        for batch in in_batches(rows, _MAX_PARAMETERS // len(fields)):
             statement = f"INSERT OR FAIL INTO {table} ({columns}) VALUES {','.join([blanks] * len(batch))}"
             with connection.wrap_database_errors:
                 connection.connection.execute(statement, list(chain.from_iterable(batch)))
 
 
 def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Each row is the fields' values, and then its id."""
+    """Update rows by id. Each row lists the new values of `fields`, followed by the id."""
     settings = ", ".join(f"{column} = %s" for column in _columns(model, fields))
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -51,10 +51,10 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequen
 
 
 def refresh_statistics(rows_added: int, *models: type[Model]) -> None:
-    """Until PostgreSQL has looked at a table that has suddenly grown, it reads the whole of it for every query."""
-    if connection.vendor == "postgresql" and rows_added > _WORTH_ANALYSING:
+    """Analyse tables after a large insert, because stale statistics make PostgreSQL scan them for every query."""
+    if connection.vendor == "postgresql" and rows_added > _MIN_ROWS_TO_ANALYSE:
         with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {', '.join(connection.ops.quote_name(each._meta.db_table) for each in models)}")
+            cursor.execute(f"ANALYZE {', '.join(connection.ops.quote_name(model._meta.db_table) for model in models)}")
 
 
 def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""Elo, and the ledger that applies it to a club's results."""
+"""Elo ratings, and the ledger that records how each of a club's results changed them."""

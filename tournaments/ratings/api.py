@@ -1,3 +1,5 @@
+"""API routes for a club's ratings, a player's rating history and the K factor."""
+
 from datetime import date, datetime
 
 from django.db.models import QuerySet
@@ -21,12 +23,12 @@ router = Router(tags=["Ratings"])
 class RatingOut(Schema):
     player: int = Field(validation_alias="player.pk")
     name: str = Field(validation_alias="player.name")
-    rating: float = Field(description="Unrounded.")
+    rating: float = Field(description="The rating, unrounded.")
     games: int
 
 
 class ChangeOfRating(Schema):
-    """after = before + k * (won - expected)."""
+    """One result's effect on a rating, where after = before + k * (won - expected)."""
 
     result: int = Field(validation_alias="result_id")
     played_at: datetime
@@ -39,7 +41,7 @@ class ChangeOfRating(Schema):
 
 
 class NewK(Body):
-    k_factor: float | None = Field(description="A fixed Elo K, or null for one that falls with games played.")
+    k_factor: float | None = Field(description="A fixed Elo K, or null for a K that falls with games played.")
 
 
 @router.get("/clubs/{slug:slug}/ratings", response=responses(200, list[RatingOut]))
@@ -47,7 +49,7 @@ class NewK(Body):
 def list_ratings(
     request: ApiRequest, slug: str, pool: Pool = Pool.SINGLES, on: date | None = None
 ) -> list[LeaderboardRow]:
-    """Everyone with a rated game in the pool, best first. With `on`, as they stood at the end of that day."""
+    """List everyone with a rated game in the pool, best first. `on` gives the ratings at the end of that day."""
     if on and not DATE_RANGE[0] <= on <= DATE_RANGE[1]:
         raise Invalid(f"Give a year from {DATE_RANGE[0].year} to {DATE_RANGE[1].year}.", "on")
     return load_leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
@@ -56,7 +58,7 @@ def list_ratings(
 @router.get("/players/{int:id}/rating-changes", response=responses(200, list[ChangeOfRating]))
 @paginate(Pagination)
 def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES) -> QuerySet[RatingChange]:
-    """A player's ledger, in the order of play."""
+    """List the changes to a player's rating, in order of play."""
     player = find_player(id)
     require(request.auth, player.club, Power.SEE)
     return player.rating_changes.filter(pool=pool)
@@ -64,7 +66,7 @@ def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES)
 
 @router.put("/clubs/{slug:slug}/k-factor", response=responses(200, ClubOut))
 def change_k(request: ApiRequest, slug: str, body: NewK) -> Club:
-    """A new K applies to every result from the first."""
+    """Set the club's K factor, and recalculate every rating from the first result."""
     club = open_club(request.auth, slug).club
     set_k_factor(request.auth, club, body.k_factor)
     return club

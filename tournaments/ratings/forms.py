@@ -1,3 +1,5 @@
+"""Forms for filtering a leaderboard and setting the K factor."""
+
 from typing import Any
 
 from django import forms
@@ -11,12 +13,7 @@ class LeaderboardForm(forms.Form):
     on = DayField(label="As it stood on", required=False)
     active = forms.TypedChoiceField(
         label="Who has played",
-        choices=[
-            ("", "At any time"),
-            ("30", "Within a month"),
-            ("91", "Within three months"),
-            ("365", "Within a year"),
-        ],
+        choices={"": "At any time", "30": "Within a month", "91": "Within three months", "365": "Within a year"},
         coerce=int,
         empty_value=None,
         required=False,
@@ -33,9 +30,9 @@ class KFactorForm(EditForm):
     k_factor = forms.FloatField(label="Fixed at", max_value=MAX_K, required=False)
 
     def clean(self) -> dict[str, Any]:
-        chosen = self.cleaned_data
-        if chosen.get("kind") != "fixed":
-            chosen["k_factor"] = None
-        elif chosen.get("k_factor", 0) is None:
+        data = self.cleaned_data
+        if data.get("kind") != "fixed":
+            data["k_factor"] = None
+        elif data.get("k_factor", 0) is None:
             self.add_error("k_factor", "Give a number, such as 16.")
-        return chosen
+        return data

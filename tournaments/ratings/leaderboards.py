@@ -1,8 +1,9 @@
-"""A pool's table, as it stands or as it stood."""
+"""Reads a pool's ratings, either as they are now or as they were at an earlier time."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -34,7 +35,7 @@ class LeaderboardRow:
     games: int
     last_played_at: datetime
     uncertainty: float
-    #: `Board.add_trends` fills in the rest. Points and places gained; no places for someone who was not yet rated.
+    #: Points and places gained in the last week, set by `add_trends`. `climbed` is None for a newly rated player.
     moved: int = 0
     climbed: int | None = 0
     #: The latest outcomes, oldest first.
@@ -46,7 +47,7 @@ class LeaderboardRow:
 
 
 class Leaderboard:
-    """`on` is a day, at whose end the table is taken. `active_days` leaves out those who had not played for so long."""
+    """Ranks a pool's players, now or at the end of the day `on`, omitting anyone idle for `active_days` or more."""
 
     def __init__(
         self, club: Club, pool: str, *, on: date | None = None, bots: bool = False, active_days: int | None = None
@@ -56,46 +57,43 @@ class Leaderboard:
         end = datetime.combine(on + timedelta(days=1), time(), self.zone) if on else timezone.now()
         if on:
             self.changes = self.changes.filter(played_at__lt=end)
-            latest = RatingChange.in_any_ledger.filter(pk__in=_one_each(self.changes, Max("pk")))
-            found = [RatedPlayer(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
+            latest = RatingChange.in_any_ledger.filter(pk__in=_one_per_player(self.changes, Max("pk")))
+            rated = [RatedPlayer(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
         else:
             ratings = Rating.objects.filter(ledger__club=club, pool=pool)
-            found = [RatedPlayer(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
-        robots = set(club.players.exclude(bot="").values_list("pk", flat=True))
-        self.has_bots = any(each.player_id in robots for each in found)
-        shown = [each for each in found if bots or each.player_id not in robots]
-        active = [each for each in shown if not active_days or (end - each.last_played_at).days < active_days]
-        self.inactive = len(shown) - len(active)
-        self.standings = sorted(active, key=lambda each: (-each.rating, each.player_id))
-        self.places = _places({each.player_id: each.rating for each in active})
+            rated = [RatedPlayer(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
+        bot_ids = set(club.players.exclude(bot="").values_list("pk", flat=True))
+        self.has_bots = any(row.player_id in bot_ids for row in rated)
+        listed = [row for row in rated if bots or row.player_id not in bot_ids]
+        active = [row for row in listed if not active_days or (end - row.last_played_at).days < active_days]
+        self.inactive = len(listed) - len(active)
+        self.standings = sorted(active, key=lambda row: (-row.rating, row.player_id))
+        self.places = _rank({row.player_id: row.rating for row in active})
 
     @property
     def last_day(self) -> date | None:
-        """Of the results that the table shows."""
-        return max((each.last_played_at.astimezone(self.zone).date() for each in self.standings), default=None)
+        """Return the last day on which a listed player had a rated result."""
+        return max((row.last_played_at.astimezone(self.zone).date() for row in self.standings), default=None)
 
     def lines(self, standings: Sequence[RatedPlayer]) -> list[LeaderboardRow]:
-        players = Player.objects.in_bulk([each.player_id for each in standings])
-        fixed_k, partnered = self.club.k_factor, self.pool == Pool.PAIRS
+        players = Player.objects.in_bulk([row.player_id for row in standings])
+        uncertainty = partial(elo.uncertainty, fixed_k=self.club.k_factor, partnered=self.pool == Pool.PAIRS)
         return [
-            LeaderboardRow(
-                self.places[pk], players[pk], rating, games, when, elo.uncertainty(games, fixed_k, partnered=partnered)
-            )
-            for pk, rating, games, when in standings
+            LeaderboardRow(self.places[pk], players[pk], rating, games, last_played_at, uncertainty(games))
+            for pk, rating, games, last_played_at in standings
             if pk in players
         ]
 
     def add_trends(self, lines: Sequence[LeaderboardRow]) -> None:
-        """Movement is over the last week of play, so that a table does not go blank when the season ends."""
+        """Fill in form and movement. Movement covers the last week of play, so it still shows after a season ends."""
         if self.last_day is None:
             return
         start = datetime.combine(self.last_day - timedelta(days=_MOVEMENT_DAYS - 1), time(), self.zone)
-        firsts = RatingChange.in_any_ledger.filter(
-            pk__in=_one_each(self.changes.filter(played_at__gte=start), Min("pk"))
-        )
-        then = {each.player_id: elo.PlayerRating(each.rating, each.games) for each in self.standings}
+        this_week = self.changes.filter(played_at__gte=start)
+        firsts = RatingChange.in_any_ledger.filter(pk__in=_one_per_player(this_week, Min("pk")))
+        then = {row.player_id: elo.PlayerRating(row.rating, row.games) for row in self.standings}
         then |= {row[0]: elo.PlayerRating(*row[1:]) for row in firsts.values_list("player", "before", "games_before")}
-        places_then = _places({pk: then[pk].rating for pk in self.places if then[pk].games})
+        places_then = _rank({pk: then[pk].rating for pk in self.places if then[pk].games})
         by_id = {line.player.pk: line for line in lines}
         for pk, line in by_id.items():
             line.moved = rounded_change(then[pk].rating, line.rating)
@@ -113,26 +111,26 @@ def load_leaderboard(
 
 
 def current_ratings(club: Club, pool: str, players: Iterable[Player]) -> dict[int, float]:
-    """Each player's rating by id: their starting one, until they have played."""
+    """Return each player's rating by id, using the starting rating for a player with no rated game."""
     rated = dict(Rating.objects.filter(ledger__club=club, pool=pool).values_list("player", "value"))
     return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
 
 
 def ratings_before(pool: str, players: Sequence[Player], played_at: datetime, result_id: int) -> dict[int, float]:
-    """The same, as they stood just before a result."""
+    """Return each player's rating by id as it was just before the given result."""
     changes = RatingChange.objects.filter(player__in=players, pool=pool, played_at__lte=played_at)
-    latest = _one_each(changes.exclude(played_at=played_at, result__gte=result_id), Max("pk"))
+    latest = _one_per_player(changes.exclude(played_at=played_at, result__gte=result_id), Max("pk"))
     rated = dict(RatingChange.in_any_ledger.filter(pk__in=latest).values_list("player", "after"))
     return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
 
 
-def _one_each(changes: QuerySet[RatingChange], which: Max | Min) -> QuerySet[RatingChange, int]:
-    """The id of each player's first or last change."""
+def _one_per_player(changes: QuerySet[RatingChange], which: Max | Min) -> QuerySet[RatingChange, int]:
+    """Return the id of each player's first (`Min`) or last (`Max`) rating change."""
     return changes.order_by().values("player").annotate(chosen=which).values_list("chosen", flat=True)
 
 
-def _places(ratings: dict[int, float]) -> dict[int, int]:
-    """Equal ratings share a place."""
+def _rank(ratings: dict[int, float]) -> dict[int, int]:
+    """Return each player's place by id. Equal ratings share a place."""
     place_of: dict[float, int] = {}
     for place, rating in enumerate(sorted(ratings.values(), reverse=True), 1):
         place_of.setdefault(rating, place)

@@ -1,4 +1,4 @@
-"""Running Elo over results, and writing down what it gives."""
+"""Runs Elo over a sequence of results, and saves the rating changes and final ratings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -22,17 +22,17 @@ _FIELDS = (
 
 
 def pool_for(line_up_sizes: Iterable[int]) -> str | None:
-    """None for line-ups that are missing or unlike, which are not rated."""
+    """Return the pool for line-ups of these sizes, or None if they are empty or unequal and so cannot be rated."""
     return _POOLS.get(tuple(set(line_up_sizes)))
 
 
 def outcome_for(won: int, games: Sequence[int]) -> str:
-    """How a side that won this many did, where `games` has every side's."""
+    """Return the outcome for a side that won `won` games, where `games` lists the games won by every side."""
     return _LOST if won < max(games) else _WON if games.count(won) == 1 else _DREW
 
 
 class LedgerWriter:
-    """Carries standings forward through results, which it must be given in the order of play."""
+    """Updates players' ratings through a sequence of results, which must be given in order of play."""
 
     def __init__(
         self,
@@ -44,10 +44,10 @@ class LedgerWriter:
         self.ledger, self.fixed_k, self.starts, self.standings = ledger, fixed_k, starts, standings
         self.last_played: dict[RatingKey, datetime] = {}
 
-    def rate(self, lines: Iterable[ResultRecord]) -> list[tuple[Any, ...]]:
-        """The ledger's new rows, for `write_changes`."""
+    def rate(self, records: Iterable[ResultRecord]) -> list[tuple[Any, ...]]:
+        """Rate the results, and return the new ledger rows for `write_changes`."""
         rows, ledger_id, last_time, when = [], self.ledger.pk, None, None
-        for played_at, result_id, sides in lines:
+        for played_at, result_id, sides in records:
             pool, games = pool_for([len(side.players) for side in sides]), [side.games for side in sides]
             played = sum(games)
             if pool is None or not played:
@@ -72,7 +72,7 @@ class LedgerWriter:
     def _standing(self, key: RatingKey, played_at: datetime) -> elo.PlayerRating:
         self.last_played[key], standing = played_at, self.standings.get(key)
         if standing is None or not standing.games:
-            # A player whom `starts` lacks came after it was read, and so did their results, which will be replayed.
+            # A player missing from `starts` joined during the rebuild, so their results will be replayed again.
             standing = self.standings[key] = elo.PlayerRating(self.starts.get(key[0], START_RATING))
         return standing
 

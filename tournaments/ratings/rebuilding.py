@@ -1,6 +1,6 @@
-"""A long replay. It writes a draft of the whole ledger in short batches, and then makes the draft current.
+"""Rebuilds a club's ratings by writing a draft ledger in short batches, and then making the draft current.
 
-Whatever changes meanwhile marks the draft stale, and that part is replayed just before the switch.
+A result that changes meanwhile marks the draft stale, and the stale part is replayed just before the switch.
 """
 
 import time
@@ -28,22 +28,20 @@ def stale_ledgers() -> QuerySet[Ledger]:
 
 
 def progress(club: Club) -> float | None:
-    """How far the ratings have caught up, from 0 to 1. None if they are up to date."""
+    """Return how far a rebuild has got, from 0 to 1, or None if the ratings are up to date."""
     if not stale_ledgers().filter(club=club).exists():
         return None
     return club.ledgers.filter(state=State.DRAFT).values_list("progress", flat=True).first() or 0
 
 
 def require_up_to_date(club: Club) -> None:
-    """Refuse a decision that rests on the ratings while a long replay is still changing them."""
+    """Refuse an action that depends on the ratings while they are being rebuilt."""
     if progress(club) is not None:
-        raise Conflict(
-            "The ratings are being worked out again after a change to earlier results. Try again in a moment."
-        )
+        raise Conflict("The ratings are being worked out again after a change to past results. Try again in a moment.")
 
 
 def rebuild(club: Club) -> None:
-    """Work every rating out again from nothing, here and now."""
+    """Recalculate every rating from the first result, and return when that is done."""
     with lock_club(club):
         ledger.mark_stale(ledger.current_ledger(club), ledger.BEGINNING)
         club.ledgers.filter(state=State.DRAFT).update(state=State.RETIRED, worker="")
@@ -51,7 +49,7 @@ def rebuild(club: Club) -> None:
 
 
 def catch_up(club: Club, report: Callable[[float], None] = lambda done: None) -> None:
-    """Returns once the ratings are right, whether this run or another has made them so."""
+    """Rebuild a stale ledger, or wait for the worker that is rebuilding it, until the ratings are up to date."""
     while (done := progress(club)) is not None:
         report(done)
         if not attempt_rebuild(club, report):
@@ -59,7 +57,7 @@ def catch_up(club: Club, report: Callable[[float], None] = lambda done: None) ->
 
 
 def attempt_rebuild(club: Club, report: Callable[[float], None] = lambda done: None) -> bool:
-    """One attempt at a stale ledger. False if there was nothing to do, or another run is doing it."""
+    """Try once to rebuild a stale ledger. Return False if it is not stale, or another worker is rebuilding it."""
     with transaction.atomic():
         lock_club_row(club.pk)
         club.refresh_from_db()
@@ -67,50 +65,50 @@ def attempt_rebuild(club: Club, report: Callable[[float], None] = lambda done: N
         if progress(club) is None or club.ledgers.filter(state=State.DRAFT).exists():
             return False
         draft = Ledger.objects.create(club=club, state=State.DRAFT)
-        turn = Lease.take(draft)
-    assert turn is not None
+        lease = Lease.take(draft)
+    assert lease is not None
     try:
-        # A player who is merged away while the draft is written breaks a foreign key, and the attempt is over.
+        # Merging players while the draft is being written can break a foreign key, which ends this attempt.
         with suppress(LeaseLost, IntegrityError):
-            _write(club, draft, turn, report)
-            _switch(club, draft, turn)
+            _write_draft(club, draft, lease, report)
+            _make_current(club, draft, lease)
     finally:
-        turn.give_up()
+        lease.give_up()
     return True
 
 
 def delete_retired_ledger(retired: Ledger) -> None:
-    turn = Lease.take(retired, state=State.RETIRED)
-    if turn is None:
+    lease = Lease.take(retired, state=State.RETIRED)
+    if lease is None:
         return
     with suppress(LeaseLost):
         for model in (RatingChange, Rating):
             rows, deleted = model.in_any_ledger.filter(ledger=retired).order_by().values_list("pk", flat=True), 1
             while deleted:
-                with turn.batch():
+                with lease.batch():
                     deleted, _ = model.in_any_ledger.filter(pk__in=rows[:_DELETED_AT_A_TIME]).delete()
         retired.delete()
 
 
-def _write(club: Club, draft: Ledger, turn: Lease, report: Callable[[float], None]) -> None:
-    places = list(play_positions(ledger.rated_results(club)))
-    reckoning = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
-    for number, batch in enumerate(in_batches(places, BATCH_SIZE)):
-        rows, done = reckoning.rate(load_records(batch)), number * BATCH_SIZE / len(places)
-        with turn.batch(progress=done):
+def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[float], None]) -> None:
+    positions = list(play_positions(ledger.rated_results(club)))
+    writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
+    for number, batch in enumerate(in_batches(positions, BATCH_SIZE)):
+        rows, done = writer.rate(load_records(batch)), number * BATCH_SIZE / len(positions)
+        with lease.batch(progress=done):
             write_changes(rows)
         report(done)
-    refresh_statistics(len(places), RatingChange)
-    for keys in in_batches(list(reckoning.standings), 4 * BATCH_SIZE):
-        with turn.batch():
-            reckoning.write_ratings(keys)
+    refresh_statistics(len(positions), RatingChange)
+    for keys in in_batches(list(writer.standings), 4 * BATCH_SIZE):
+        with lease.batch():
+            writer.write_ratings(keys)
 
 
-def _switch(club: Club, draft: Ledger, turn: Lease) -> None:
-    """A draft that has itself fallen far behind is left for the next attempt to retire."""
+def _make_current(club: Club, draft: Ledger, lease: Lease) -> None:
+    """Make the draft current. A draft that is too stale to replay at once is left for the next attempt to retire."""
     with lock_club(club):
-        turn.save()
+        lease.save()
         draft.refresh_from_db()
         if ledger.replay_if_short(club, draft):
             club.ledgers.filter(state=State.CURRENT).update(state=State.RETIRED)
-            turn.save(state=State.CURRENT)
+            lease.save(state=State.CURRENT)

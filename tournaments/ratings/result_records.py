@@ -1,4 +1,4 @@
-"""Many results at once, as plain values."""
+"""Loads many results at once as plain tuples, which is much faster than loading model instances."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -9,7 +9,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.bulk import in_batches
 
-#: Where a result comes in the order of play: its time, and then its id.
+#: A result's position in the order of play: the time it was played, and then its id.
 PlayPosition: TypeAlias = tuple[datetime, int]
 
 BATCH_SIZE = 900
@@ -33,21 +33,21 @@ def play_positions(results: QuerySet[Result]) -> QuerySet[Result, PlayPosition]:
     return results.order_by("played_at", "pk").values_list("played_at", "pk")
 
 
-def load_records(places: Sequence[PlayPosition]) -> list[ResultRecord]:
-    """One query, so give it no more than a batch."""
-    lines = {result_id: ResultRecord(played_at, result_id, []) for played_at, result_id in places}
-    # A line-up is at most two. Given a join instead, PostgreSQL reads every appearance for each batch.
+def load_records(positions: Sequence[PlayPosition]) -> list[ResultRecord]:
+    """Load the results at these positions in one query. Pass no more than about `BATCH_SIZE` positions."""
+    records = {result_id: ResultRecord(played_at, result_id, []) for played_at, result_id in positions}
+    # A line-up has at most two players. With a join in place of subqueries, PostgreSQL would scan every appearance.
     line_up = Appearance.objects.filter(side=OuterRef("pk")).order_by("player_id").values("player")
-    rows = ResultSide.objects.filter(result__in=list(lines)).values_list(
+    rows = ResultSide.objects.filter(result__in=list(records)).values_list(
         "result", Subquery(line_up[:1]), Subquery(line_up[1:2]), "games", "points", "hang_jacks", "entry"
     )
     for result_id, one, other, games, points, hang_jacks, entry_id in rows:
         players = [one, other] if other else [one] if one else []
-        lines[result_id].sides.append(SideRecord(players, games, points, hang_jacks, entry_id))
-    return list(lines.values())
+        records[result_id].sides.append(SideRecord(players, games, points, hang_jacks, entry_id))
+    return list(records.values())
 
 
 def iterate_records(results: QuerySet[Result]) -> Iterator[ResultRecord]:
-    """In the order of play."""
+    """Yield the results in order of play, loading a batch at a time."""
     for batch in in_batches(list(play_positions(results)), BATCH_SIZE):
         yield from load_records(batch)

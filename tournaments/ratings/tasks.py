@@ -1,3 +1,5 @@
+"""Celery tasks that rebuild stale ledgers and delete retired ones."""
+
 from celery import shared_task
 
 from core.retries import RowTask, queue_each
@@ -21,9 +23,9 @@ def discard(ledger_id: int) -> None:
 
 @shared_task(name="ratings.sweep")
 def sweep() -> None:
-    """Find stale ledgers that nobody is rebuilding, and old editions to delete."""
+    """Queue a rebuild of each stale ledger that has no worker, and the deletion of each retired ledger."""
     drafts = Ledger.objects.filter(state=Ledger.State.DRAFT)
-    in_hand = drafts.exclude(pk__in=filter_unleased(drafts)).values("club")
-    queue_each("ratings.rebuild", rebuilding.stale_ledgers().exclude(club__in=in_hand).values_list("club", flat=True))
+    underway = drafts.exclude(pk__in=filter_unleased(drafts)).values("club")
+    queue_each("ratings.rebuild", rebuilding.stale_ledgers().exclude(club__in=underway).values_list("club", flat=True))
     retired = filter_unleased(Ledger.objects.filter(state=Ledger.State.RETIRED))
     queue_each("ratings.discard", retired.values_list("pk", flat=True))

@@ -1,3 +1,5 @@
+"""The addresses of the ratings pages."""
+
 from django.urls import path
 
 from tournaments.ratings.views import ratings

@@ -1,1 +1,1 @@
-"""The one door for a score, from paper or from a live table."""
+"""Entering, reporting, confirming and correcting scores, whether they come from paper or from a live table."""

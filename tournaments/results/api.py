@@ -1,3 +1,5 @@
+"""API routes for match results, players' reports and friendlies."""
+
 import re
 from datetime import date, datetime
 from typing import Annotated
@@ -22,14 +24,14 @@ router = Router(tags=["Results"])
 
 
 class MatchResult(Score):
-    later: Later | None = Field(None, description="What becomes of later matches that have begun.")
+    later: Later | None = Field(None, description="What to do with later matches that have begun.")
 
     def score(self) -> Score:
         return Score(**self.model_dump(exclude={"later"}, exclude_unset=True))
 
 
 class Confirmation(Body):
-    entry: Id | None = Field(None, description="Whose report is right, where there are several.")
+    entry: Id | None = Field(None, description="The entry whose report is right, if there are several.")
 
 
 class ChangeOut(Schema):
@@ -44,12 +46,12 @@ class PreviewOut(Schema):
     games: list[ChangeOut]
     places: list[ChangeOut]
     ratings: list[ChangeOut]
-    promotion: list[str] = Field(description="What it would change in a closed season's promotion and relegation.")
+    promotion: list[str] = Field(description="Changes to a closed season's promotion and relegation.")
 
 
-def _date_alone(given: object) -> object:
-    """Pydantic would read a date as a midnight."""
-    return date.fromisoformat(given) if isinstance(given, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", given) else given
+def _parse_date_only(value: object) -> object:
+    """Parse a date that has no time as a date, which Pydantic would otherwise read as midnight."""
+    return date.fromisoformat(value) if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value) else value
 
 
 class FriendlyChanges(Body):
@@ -58,16 +60,16 @@ class FriendlyChanges(Body):
     points: list[Points] | None = Field(
         None, max_length=MAX_SIDES, description="In place of `games`: the score of one game."
     )
-    played_at: Annotated[datetime | date, BeforeValidator(_date_alone)] | None = Field(
-        None, description="A date, or a date and time. With no zone, it is the club's time."
+    played_at: Annotated[datetime | date, BeforeValidator(_parse_date_only)] | None = Field(
+        None, description="A date, or a date and time. A time with no zone is in the club's time zone."
     )
 
 
 class NewFriendly(FriendlyChanges):
-    """Give `games` or `points`. It was played now, unless `played_at` says otherwise."""
+    """Give `games` or `points`. `played_at` defaults to now."""
 
     sides: list[LineUp] = Field(max_length=MAX_SIDES)
-    another: bool = Field(False, description="It is not the friendly that an earlier answer named in `same_as`.")
+    another: bool = Field(False, description="Record the friendly even if it looks like a duplicate.")
 
 
 class RecordedAlready(RefusalOut):
@@ -82,58 +84,57 @@ class ResultOut(Schema):
     points: list[int] | None
     played_at: datetime
     played_on: date | None = Field(description="The date of a result that has no time.")
-    status: str = Field(description="`stands`; or, for a member's friendly, `reported` or `disputed` until it does.")
+    status: str = Field(description="`stands` once it counts. An unconfirmed friendly is `reported` or `disputed`.")
 
 
 @router.put("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def enter_result(request: ApiRequest, id: int, body: MatchResult) -> Match:
-    """Enters or corrects. Answers 409, with `affected`, when it needs `later`."""
+    """Enter or correct a match's result. The answer is 409, with `affected`, if `later` is needed."""
     entry.enter_result(request.auth, open_match(request.auth, id)[1], body.score(), later=body.later)
     return open_match(request.auth, id)[1]
 
 
 @router.post("/matches/{int:id}/result/preview", response=responses(200, PreviewOut))
 def preview_result(request: ApiRequest, id: int, body: Score) -> CorrectionPreview:
-    """What entering this result would change. It changes nothing."""
-    match = open_match(request.auth, id)[1]
-    return preview_correction(
-        request.auth, match, lambda later: entry.enter_result(request.auth, match, body, later=later)
-    )
+    """Show what entering this result would change, without saving it."""
+    user, match = request.auth, open_match(request.auth, id)[1]
+    return preview_correction(user, match, lambda later: entry.enter_result(user, match, body, later=later))
 
 
 @router.post("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def report(request: ApiRequest, id: int, body: Score) -> Match:
-    """A player's or captain's report. The same from another side makes it stand; a different one is a dispute."""
+    """Report a score as a player or captain. Two reports that agree become the result; two that differ, a dispute."""
     reports.report_score(request.auth, open_match(request.auth, id)[1], body)
     return open_match(request.auth, id)[1]
 
 
 @router.delete("/matches/{int:id}/reports", response=responses(200, MatchOut))
 def withdraw_report(request: ApiRequest, id: int, entry: int | None = None) -> Match:
-    """Takes back your own side's report, and the match resumes. A scorer takes back one `entry`'s, or all of them."""
+    """Withdraw your side's report, so the match resumes. A scorer withdraws one `entry`'s report, or all reports."""
     reports.withdraw_report(request.auth, open_match(request.auth, id)[1], entry)
     return open_match(request.auth, id)[1]
 
 
 @router.post("/matches/{int:id}/confirm", response=responses(200, MatchOut))
 def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
-    """Agrees with the other side's report. From a scorer, it settles a dispute."""
+    """Confirm the other side's report. A scorer can confirm either side's report, which settles a dispute."""
     reports.confirm_report(request.auth, open_match(request.auth, id)[1], body.entry)
     return open_match(request.auth, id)[1]
 
 
 @router.delete("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
 def clear_result(request: ApiRequest, id: int, later: Later | None = None) -> Match:
-    """Says that the result never happened: it is unrated, and the match opens again."""
+    """Clear a match's result. Its games are no longer rated, and the match opens again."""
     entry.clear_result(request.auth, open_match(request.auth, id)[1], later=later)
     return open_match(request.auth, id)[1]
 
 
 @router.post("/clubs/{slug:slug}/results", response=responses(201, ResultOut) | {409: RecordedAlready})
 def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status[Result]:
-    """A scorer's stands at once. A member's own waits until the other side confirms it, or records the same.
+    """Record a friendly. It counts at once if a scorer records it, and otherwise when the other side agrees.
 
-    Answers 409, with `same_as`, if it seems to repeat one that is waiting, or one that someone else recorded that day.
+    The answer is 409, with `same_as`, if the friendly seems to duplicate an unconfirmed friendly, or a friendly that
+    someone else recorded for that day.
     """
     club = open_club(request.auth, slug).club
     return Status(201, friendlies.record_friendly(request.auth, club, **body.model_dump()))
@@ -142,7 +143,7 @@ def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status
 @router.get("/clubs/{slug:slug}/results", response=responses(200, list[ResultOut]))
 @paginate(Pagination)
 def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> QuerySet[Result]:
-    """Every result that stands, in the order played. With `waiting`, the friendlies that are yours to settle."""
+    """List the confirmed results in order of play or, with `waiting`, your unconfirmed friendlies."""
     access = open_club(request.auth, slug)
     if waiting:
         return friendlies.list_unconfirmed(request.auth, access.club, scoring=access.has(Power.SCORE))
@@ -156,13 +157,13 @@ def correct_friendly(request: ApiRequest, id: int, body: FriendlyChanges) -> Res
 
 @router.post("/results/{int:id}/confirm", response=responses(200, ResultOut))
 def confirm_friendly(request: ApiRequest, id: int) -> Result:
-    """From the other side, or from a scorer."""
+    """Confirm a friendly, as a player on the other side or as a scorer."""
     return friendlies.answer_friendly(request.auth, id, agrees=True)
 
 
 @router.post("/results/{int:id}/dispute", response=responses(200, ResultOut))
 def dispute_friendly(request: ApiRequest, id: int) -> Result:
-    """It then counts for nothing until a scorer confirms, corrects or clears it."""
+    """Dispute a friendly. It does not count until a scorer confirms, corrects or clears it."""
     return friendlies.answer_friendly(request.auth, id, agrees=False)
 
 

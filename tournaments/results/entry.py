@@ -1,4 +1,4 @@
-"""A scorer enters, corrects or clears the result of a match."""
+"""Enters, corrects and clears the result of a match on behalf of a scorer."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -26,15 +26,17 @@ from tournaments.results.validation import validate_score
 def enter_result(
     actor: User, match: Match, score: Score, *, later: Later | None = None, seen: str | None = None
 ) -> None:
-    """Enter or correct a result, which stands at once.
+    """Enter or correct a result, which counts at once and replaces the match's reports.
 
-    It takes the place of the match's reports. Totals that agree with a reported card keep that card.
+    If the score gives only totals, and they agree with a reported card, the card is kept.
     """
     club = match.stage.competition.club
     require(actor, club, Power.SCORE)
     with lock_and_process_results(club):
         match = reload_match(match)
-        agreeing = {at: said for at, said in cards.load_reports(match).items() if score.agrees_with(said)}
+        agreeing = {
+            position: report for position, report in cards.load_reports(match).items() if score.agrees_with(report)
+        }
         require_match_unchanged(seen, match, despite_reports=agreeing)
         require_playable(match)
         if agreeing and not score.by_game:
@@ -44,16 +46,16 @@ def enter_result(
 
 
 def clear_result(actor: User, match: Match, *, later: Later | None = None, seen: str | None = None) -> None:
-    """Say that a match's result never happened. Its games are unrated, and the match opens again."""
+    """Clear a match's result, so that its games are no longer rated and the match opens again."""
     competition = match.stage.competition
     require(actor, competition.club, Power.SCORE)
     with lock_and_process_results(competition.club):
         match = reload_playable(match, seen)
-        if (had := current_score(match)) is None:
+        if (old_score := current_score(match)) is None:
             raise Conflict("This match has no result to clear.")
         if any(side.absence == Side.Absence.WITHDRAWN for side in match.sides.all()):
-            raise Conflict("This was settled by a withdrawal. Put the entry back in, or enter a result.")
-        before = had.in_words(match, name=mention)
+            raise Conflict("This match was settled by a withdrawal. Put the entry back in, or enter a result.")
+        before = old_score.in_words(match, name=mention)
         audit(competition.club, actor, "result.cleared", match, f"Cleared {mention(match)}", before)
         clear_results(match.results.counted())
         advancement.restart_match(match)
@@ -61,7 +63,7 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
 
 
 def redraw(actor: User, match: Match, seen: str | None = None) -> None:
-    """Stop letting the draw stand after this match: later matches take the entries that its result sends them."""
+    """Undo "let the draw stand": give the later matches the entries that this match's result sends on."""
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_and_process_results(competition.club):
@@ -71,7 +73,7 @@ def redraw(actor: User, match: Match, seen: str | None = None) -> None:
 
 
 def reload_playable(match: Match, seen: str | None) -> Match:
-    """Return the match as it is under the lock, if the page showed it so and it can have a score."""
+    """Reload a match under the club's lock, refusing it if the page was stale or the match cannot have a score."""
     match = reload_match(match)
     require_match_unchanged(seen, match)
     require_playable(match)
@@ -88,23 +90,24 @@ def require_playable(match: Match) -> None:
 
 
 def save_result(actor: User | None, match: Match, score: Score, later: Later | None = None) -> None:
-    """Make a score the match's result. The caller holds the club's lock, and has checked who is asking."""
+    """Save a score as the match's result. The caller holds the club's lock, and has checked permission."""
     competition, stored = match.stage.competition, cards.load_results(match)
-    had, correcting = current_score(match), match.state == Match.State.DONE
+    old_score, correcting = current_score(match), match.state == Match.State.DONE
     if match.outcome == Match.Outcome.PLAYED:
         score = cards.apply_correction(match, stored, score)
-    steps = validate_score(match, score, stored)
-    if correcting and steps and later is None and match.games and steps == [read_sides(each) for each in stored]:
+    new_results = validate_score(match, score, stored)
+    if correcting and new_results and later is None and match.games and new_results == list(map(read_sides, stored)):
         return
 
     card_before = cards.describe_games(match, cards.build_card(stored), mention)
-    # Games that were played before a side walked out did happen, and stay rated.
-    if steps or match.outcome == Match.Outcome.PLAYED:
-        _replace_results(actor, match, stored, steps)
+    # A walkover leaves alone any games that were finished before the side left, so they stay rated.
+    if new_results or match.outcome == Match.Outcome.PLAYED:
+        _replace_results(actor, match, stored, new_results)
     mark_absent(match, score.absent or ())
     match.reports.all().delete()
 
-    before, after = [had.in_words(match, name=mention)] if had else [], [score.in_words(match, name=mention)]
+    before = [old_score.in_words(match, name=mention)] if old_score else []
+    after = [score.in_words(match, name=mention)]
     if correcting:
         card_after = cards.describe_games(match, score, mention)
         before += [str(line) for line in card_before if line not in card_after]
@@ -116,12 +119,12 @@ def save_result(actor: User | None, match: Match, score: Score, later: Later | N
 
 
 def _replace_results(
-    actor: User | None, match: Match, stored: Sequence[Result], steps: Sequence[Sequence[SideScore]]
+    actor: User | None, match: Match, stored: Sequence[Result], new_results: Sequence[Sequence[SideScore]]
 ) -> None:
-    """Store the steps in place of the match's results, each of which keeps its place in the order of play."""
+    """Store new results in place of the match's stored results, keeping their positions in the order of play."""
     competition = match.stage.competition
-    played = stored[-1].played if stored and match.state == Match.State.DONE else _when_played(match)
-    for old, sides in zip_longest(stored, steps):
+    played = stored[-1].played if stored and match.state == Match.State.DONE else _default_played_at(match)
+    for old, sides in zip_longest(stored, new_results):
         # A live game keeps its row, and so its replay, for as long as it has the same players and score.
         if old and sides and (old.source == Result.Source.PAPER or _is_same_game(read_sides(old), sides)):
             result = old
@@ -130,7 +133,7 @@ def _replace_results(
             if not sides:
                 continue
             result = Result(club=competition.club, match=match, attempt=match.attempt)
-            result.played = old.played if old and len(steps) >= len(stored) else played
+            result.played = old.played if old and len(new_results) >= len(stored) else played
         if result.source == Result.Source.PAPER:
             # Half a pair on each side must not be rated as singles.
             sizes = {len(side.line_up) for side in sides}
@@ -139,8 +142,8 @@ def _replace_results(
         store_result(result, sides)
 
 
-def _when_played(match: Match) -> datetime:
-    """Return a league match's night if that has passed, since its card may come days later. Otherwise return now."""
+def _default_played_at(match: Match) -> datetime:
+    """Return a league match's start time if that has passed, since its card may come days later, or else now."""
     now, kept_its_night = timezone.now(), not (match.online or match.postponed) and match.attempt == 1
     return min(match.starts_at or now, now) if match.stage.competition.season_id and kept_its_night else now
 

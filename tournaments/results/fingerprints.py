@@ -1,5 +1,4 @@
-"""The fingerprint of a match or a friendly, by which a stale page is refused. `core/stale_pages.py` has the
-mechanism."""
+"""Fingerprints of matches and friendlies, which `core.stale_pages` compares to refuse an out-of-date page."""
 
 from collections.abc import Collection
 
@@ -8,10 +7,10 @@ from tournaments.models import Match, Result, ResultSide
 
 
 def match_fingerprint(match: Match) -> str:
-    """Return a text that changes with who is in the match, its attempt, its result, or any side's report.
+    """Return a text that changes with the match's entries, attempt, result or reports.
 
-    It has a part for each of those, so that a check can allow for changes that do not matter to it. It makes no query
-    for a match from `with_sides()` that has no score or report.
+    The text has dot-separated parts (the entries, the result, then each side's report), so that a check can ignore some
+    of them. A match from `matches_with_sides()` with no score or report needs no query.
     """
     sides = match.sides.all()
     rows = ResultSide.objects.filter(result__in=match.results.counted()) if match.games else ResultSide.objects.none()
@@ -27,18 +26,18 @@ def match_fingerprint(match: Match) -> str:
 
 
 def has_same_sides(seen: str | None, match: Match) -> bool:
-    """Return whether a page showed this attempt at the match, between the entries that are in it now."""
+    """Return whether the fingerprint `seen` has the match's current entries and attempt."""
     return seen is None or seen.partition(".")[0] == match_fingerprint(match).partition(".")[0]
 
 
 def require_match_unchanged(seen: str | None, match: Match, *, despite_reports: Collection[int] = ()) -> None:
-    """Refuse a page that showed the match otherwise. The reports of the sides at these positions may have changed."""
+    """Refuse if the match has changed since `seen`, ignoring reports from the side positions in `despite_reports`."""
 
-    def checked(text: str) -> str:
+    def relevant_parts(text: str) -> str:
         return ".".join(part for position, part in enumerate(text.split("."), -2) if position not in despite_reports)
 
     if seen is not None:
-        stale_pages.require_unchanged(checked(seen), checked(match_fingerprint(match)), "This match")
+        stale_pages.require_unchanged(relevant_parts(seen), relevant_parts(match_fingerprint(match)), "This match")
 
 
 def result_fingerprint(result: Result) -> str:

@@ -1,4 +1,4 @@
-"""Results that count towards no match: friendlies, and games left behind when a match was voided."""
+"""Records, confirms and corrects results that belong to no match: friendlies, and the games of voided matches."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,26 +24,22 @@ from tournaments.results.match_score import format_score
 from tournaments.results.storage import SideScore, clear_results, read_sides, store_result
 
 Status = Result.Status
-#: One side has recorded it, and it does not yet count.
+#: The statuses of a friendly that one side has recorded and that does not count yet.
 UNCONFIRMED = (Status.REPORTED, Status.DISPUTED)
 MAX_UNCONFIRMED = 50
-_WAITING_SPAN = timedelta(days=7)
+_DUPLICATE_SPAN = timedelta(days=7)
 
 
 class PossibleDuplicate(Conflict):
-    """A friendly with the same players and score has been recorded, so this may be the same one."""
+    """Raised when a friendly with the same players and score has already been recorded."""
 
     is_question = True
 
     def __init__(self, earlier: Result) -> None:
-        waits = (
-            "is waiting to be confirmed. If this is the same one, confirm it"
-            if earlier.status in UNCONFIRMED
-            else "stands"
-        )
-        super().__init__(
-            f"Result {earlier.pk} has these players and this score, and {waits}. If they played again, send 'another'."
-        )
+        advice = "If they played again, send 'another'."
+        if earlier.status in UNCONFIRMED:
+            advice = f"If that is the same friendly, confirm it. {advice}"
+        super().__init__(f"Result {earlier.pk} already has these players and this score. {advice}")
         self.earlier, self.extra = earlier, {"same_as": earlier.pk}
 
 
@@ -59,43 +55,44 @@ def record_friendly(
 ) -> Result:
     """Record a friendly, from the games that each side won or from the points of one game.
 
-    A scorer's stands at once. A member's own waits for the other side, unless that side has recorded the same.
-    `another` says that it is not a friendly which has been recorded already, however alike they are.
+    A scorer's friendly counts at once. A member's waits for the other side to confirm it or record the same score.
+    `another` skips the check for duplicates.
     """
     access = require(actor, club, Power.PLAY)
-    scoring = access.has(Power.SCORE)
+    is_scorer = access.has(Power.SCORE)
     with lock_and_process_results(club):
-        if not scoring and not any(pk in side for pk in _own_player(actor, club) for side in sides):
+        own_players = club.players.filter(user=actor)
+        if not is_scorer and not any(player.pk in side for player in own_players for side in sides):
             raise Forbidden("You can record only a friendly that you played in. A scorer can record anyone’s.")
-        scores = _side_scores(club, sides, *_figures(games, points))
-        result = Result(club=club, entered_by=actor, status=Status.STANDS if scoring else Status.REPORTED)
+        scores = _build_sides(club, sides, *_validate_figures(games, points))
+        result = Result(club=club, entered_by=actor, status=Status.STANDS if is_scorer else Status.REPORTED)
         result.played = _in_club_time(club, played_at) or timezone.now()
-        if not another and (alike := _alike(result, scores)):
-            as_member = replace(access, role=Role.MEMBER)
-            for earlier in alike:
-                if earlier.status in UNCONFIRMED and _day(earlier) == _day(result) and can_answer(as_member, earlier):
-                    return _let_stand(actor, earlier, scores if points else None)
-            raise PossibleDuplicate(alike[0])
-        if not scoring:
-            _check_report(actor, club, result.played_at)
+        if not another and (duplicates := _find_duplicates(result, scores)):
+            as_member, day = replace(access, role=Role.MEMBER), _local_day(result)
+            for earlier in duplicates:
+                if earlier.status in UNCONFIRMED and _local_day(earlier) == day and can_answer(as_member, earlier):
+                    return _confirm(actor, earlier, scores if points else None)
+            raise PossibleDuplicate(duplicates[0])
+        if not is_scorer:
+            _validate_report(actor, club, result.played_at)
         store_result(result, scores)
-        action, verb = ("result.entered", "Entered") if scoring else ("result.reported", "Reported")
+        action, verb = ("result.entered", "Entered") if is_scorer else ("result.reported", "Reported")
         audit(club, actor, action, result, f"{verb} a friendly", after=_describe(result))
     return result
 
 
 def answer_friendly(actor: User, result_id: int, *, agrees: bool, seen: str | None = None) -> Result:
-    """Confirm or dispute a friendly, for another side. A scorer can confirm any, which settles a dispute."""
-    access = _access(actor, result_id, Power.PLAY)
+    """Confirm or dispute a friendly as the other side. A scorer can confirm any friendly, even a disputed one."""
+    access = _require_power(actor, result_id, Power.PLAY)
     with lock_and_process_results(access.club):
-        result = _friendly(result_id)
+        result = _find_friendly(result_id)
         if not can_answer(access, result):
-            raise Forbidden("Only the other side, or a scorer, can answer for this friendly.")
+            raise Forbidden("Only the other side, or a scorer, can confirm or dispute this friendly.")
         if result.status not in UNCONFIRMED:
-            raise Conflict("This result already stands. A scorer can correct it.")
+            raise Conflict("This result is already confirmed. Ask a scorer if it needs correcting.")
         _require_unchanged(seen, result)
         if agrees:
-            return _let_stand(actor, result)
+            return _confirm(actor, result)
         result.status = Status.DISPUTED
         audit(access.club, actor, "result.disputed", result, "Disputed a friendly", _describe(result))
         return store_result(result)
@@ -111,24 +108,24 @@ def correct_friendly(
     played_at: date | datetime | None = None,
     seen: str | None = None,
 ) -> Result:
-    """Correct what is given of a friendly, and keep the rest. If it was awaiting confirmation, this confirms it.
+    """Change the given fields of a friendly. If it was awaiting confirmation, this confirms it.
 
-    An empty list of points removes them.
+    Passing an empty list as `points` removes the points.
     """
-    club = _access(actor, result_id, Power.SCORE).club
+    club = _require_power(actor, result_id, Power.SCORE).club
     with lock_and_process_results(club):
-        result = _friendly(result_id)
+        result = _find_friendly(result_id)
         _require_unchanged(seen, result)
-        before, had = _describe(result), read_sides(result)
+        before, old_sides = _describe(result), read_sides(result)
         rescored = points or (games is not None and list(games) != result.games)
-        figures = _figures(games, points) if rescored else (result.games, None)
+        figures = _validate_figures(games, points) if rescored else (result.games, None)
         scores = None
         if rescored or sides is not None or points is not None:
-            scores = _side_scores(club, result.line_ups if sides is None else sides, *figures)
-        if scores and [each.games for each in scores] == result.games:
+            scores = _build_sides(club, result.line_ups if sides is None else sides, *figures)
+        if scores and [side.games for side in scores] == result.games:
             scores = [
                 replace(old, line_up=new.line_up, points=old.points if points is None else new.points)
-                for new, old in zip(scores, had, strict=True)
+                for new, old in zip(scores, old_sides, strict=True)
             ]
         result.played = _in_club_time(club, played_at) or result.played
         result.status = Status.STANDS
@@ -138,10 +135,10 @@ def correct_friendly(
 
 
 def clear_friendly(actor: User, result_id: int, seen: str | None = None) -> None:
-    """Say that a friendly never happened. A scorer can, and so can whoever recorded it, until it stands."""
-    access = _access(actor, result_id, Power.PLAY)
+    """Clear a friendly. A scorer always may, and the member who recorded it may until it is confirmed."""
+    access = _require_power(actor, result_id, Power.PLAY)
     with lock_and_process_results(access.club):
-        result = _friendly(result_id)
+        result = _find_friendly(result_id)
         require(actor, access.club, Power.PLAY if is_own_report(actor, result) else Power.SCORE)
         _require_unchanged(seen, result)
         audit(access.club, actor, "result.cleared", result, "Cleared a result", _describe(result))
@@ -149,6 +146,7 @@ def clear_friendly(actor: User, result_id: int, seen: str | None = None) -> None
 
 
 def can_answer(access: Access, result: Result) -> bool:
+    """Return whether the user is a scorer, or played on a side other than the one that recorded the friendly."""
     accounts = [{player.user_id for player in side.line_up.all()} for side in result.sides.all()]
     others = [side for side in accounts if result.entered_by_id is None or result.entered_by_id not in side]
     return access.has(Power.SCORE) or any(access.user and access.user.pk in side for side in others)
@@ -159,54 +157,45 @@ def is_own_report(user: User | None, result: Result) -> bool:
 
 
 def list_unconfirmed(user: User, club: Club | None = None, *, scoring: bool = False) -> QuerySet[Result]:
-    """Return the friendlies that do not yet count: the whole club's for a scorer, and otherwise the user's own."""
-    found = Result.objects.filter(AWAITING_AN_ANSWER).filter(Q(club=club) if club else Q(club__memberships__user=user))
+    """Return the unconfirmed friendlies that the user played in or, if `scoring`, all of the club's."""
+    results = Result.objects.filter(AWAITING_AN_ANSWER, Q(club=club) if club else Q(club__memberships__user=user))
     if not scoring:
-        found = found.filter(sides__line_up__user=user)
-    return found.order_by("pk").select_related("entered_by").prefetch_related("sides__line_up")
+        results = results.filter(sides__line_up__user=user)
+    return results.order_by("pk").select_related("entered_by").prefetch_related("sides__line_up")
 
 
-def _own_player(user: User, club: Club) -> list[int]:
-    return list(club.players.filter(user=user).values_list("pk", flat=True))
+def _find_duplicates(new: Result, scores: Sequence[SideScore]) -> list[Result]:
+    """Return the stored friendlies with the same players and score as a new one, the unconfirmed ones first.
 
-
-def _alike(new: Result, scores: Sequence[SideScore]) -> list[Result]:
-    """Return the friendlies that a new one may repeat, with those that are waiting first.
-
-    They have the same players and score. A waiting one may be dated some days apart, as whoever enters a result later
-    seldom changes the date. One that stands is of the same day, and from someone else: people know what they entered.
+    An unconfirmed friendly may be dated some days apart, because people who enter a result late seldom change its date.
+    A confirmed friendly must be from the same day and from someone else, because people know what they have entered.
     """
-    start = start_of_day(_day(new), new.club.time_zone)
-    waiting = Q(status__in=UNCONFIRMED, played_at__range=(start - _WAITING_SPAN, start + _WAITING_SPAN))
-    standing = Q(status=Status.STANDS, played_at__gte=start, played_at__lt=start + timedelta(days=1))
-    found = new.club.results.filter(
-        waiting | (standing & ~Q(entered_by=new.entered_by)), match=None, source=Result.Source.PAPER
-    )
+    start = start_of_day(_local_day(new), new.club.time_zone)
+    unconfirmed = Q(status__in=UNCONFIRMED, played_at__range=(start - _DUPLICATE_SPAN, start + _DUPLICATE_SPAN))
+    confirmed = Q(status=Status.STANDS, played_at__gte=start, played_at__lt=start + timedelta(days=1))
+    candidates = new.club.results.filter(match=None, source=Result.Source.PAPER).prefetch_related("sides__line_up")
+    candidates = candidates.filter(unconfirmed | (confirmed & ~Q(entered_by=new.entered_by)))
     for side in scores:
-        found = found.filter(sides__appearances__player=side.line_up[0], sides__games=side.games)
+        candidates = candidates.filter(sides__appearances__player=side.line_up[0], sides__games=side.games)
+    points = {frozenset(side.line_up): side.points for side in scores}
 
-    def is_alike(earlier: Result) -> bool:
-        theirs, ours = (
-            sorted(each, key=lambda side: min(side.line_up, default=0)) for each in (read_sides(earlier), scores)
-        )
-        return len(theirs) == len(ours) and all(
-            sorted(a.line_up) == sorted(b.line_up) and (a.points == b.points or None in (a.points, b.points))
-            for a, b in zip(theirs, ours, strict=True)
+    def is_duplicate(earlier: Result) -> bool:
+        stored = {frozenset(side.line_up): side.points for side in read_sides(earlier)}
+        return stored.keys() == points.keys() and all(
+            stored[line_up] == points[line_up] or None in (stored[line_up], points[line_up]) for line_up in points
         )
 
-    return sorted(
-        filter(is_alike, found.prefetch_related("sides__line_up")), key=lambda each: each.status not in UNCONFIRMED
-    )
+    return sorted(filter(is_duplicate, candidates), key=lambda result: result.status not in UNCONFIRMED)
 
 
-def _day(result: Result) -> date:
+def _local_day(result: Result) -> date:
     return result.played_at.astimezone(ZoneInfo(result.club.time_zone)).date()
 
 
 def _in_club_time(club: Club, given: date | datetime | None) -> date | datetime | None:
     if given is None or isinstance(given, datetime):
         return make_aware(club.time_zone, given, "played_at")
-    make_aware(club.time_zone, datetime.combine(given, time()), "played_at")
+    make_aware(club.time_zone, datetime.combine(given, time()), "played_at")  # This refuses an absurd year.
     return given
 
 
@@ -214,14 +203,14 @@ def _require_unchanged(seen: str | None, result: Result) -> None:
     require_unchanged(seen, result_fingerprint(result), "This result")
 
 
-def _check_report(actor: User, club: Club, when: datetime) -> None:
+def _validate_report(actor: User, club: Club, when: datetime) -> None:
     if when > timezone.now() + timedelta(days=1):
-        raise Invalid("That is in the future.", "played_at")
+        raise Invalid("That date is in the future.", "played_at")
     if club.results.filter(AWAITING_AN_ANSWER, entered_by=actor).count() >= MAX_UNCONFIRMED:
-        raise Conflict(f"{MAX_UNCONFIRMED} of your friendlies are waiting to be confirmed. Have those answered first.")
+        raise Conflict(f"{MAX_UNCONFIRMED} of your friendlies are waiting to be confirmed. Get those confirmed first.")
 
 
-def _let_stand(actor: User, result: Result, scores: Sequence[SideScore] | None = None) -> Result:
+def _confirm(actor: User, result: Result, scores: Sequence[SideScore] | None = None) -> Result:
     result = Result.objects.get(pk=result.pk)
     result.status = Status.STANDS
     store_result(result, scores)
@@ -229,19 +218,21 @@ def _let_stand(actor: User, result: Result, scores: Sequence[SideScore] | None =
     return result
 
 
-def _access(actor: User, result_id: int, power: Power) -> Access:
+def _require_power(actor: User, result_id: int, power: Power) -> Access:
     return require(actor, find(Club.objects.all(), results__pk=result_id), power)
 
 
-def _friendly(result_id: int) -> Result:
+def _find_friendly(result_id: int) -> Result:
     result = find(Result.objects.filter(status__in=[Status.STANDS, *UNCONFIRMED]), pk=result_id)
     if result.match and not result.is_voided:
         raise Conflict(f"This result belongs to match {result.match_id}. Correct or clear it there.")
     return result
 
 
-def _figures(games: Sequence[int] | None, points: Sequence[int] | None) -> tuple[Sequence[int], Sequence[int] | None]:
-    """Return each side's games and points, from either of them."""
+def _validate_figures(
+    games: Sequence[int] | None, points: Sequence[int] | None
+) -> tuple[Sequence[int], Sequence[int] | None]:
+    """Return each side's games won and points, given one or the other."""
     if points and games is None:
         if (winner := leader(points)) is None:
             raise Invalid("A game cannot end level.", "points")
@@ -252,20 +243,18 @@ def _figures(games: Sequence[int] | None, points: Sequence[int] | None) -> tuple
         raise Invalid("A result needs at least one game.", "games")
     if not is_plausible_game_count(games):
         hint = f"If {format_score(games)} is the score of one game, give it as points."
-        raise Invalid(
-            f"That is {sum(games)} games, and one sitting holds at most {MAX_PLAUSIBLE_GAMES}. {hint}", "games"
-        )
+        raise Invalid(f"That is {sum(games)} games, and the limit is {MAX_PLAUSIBLE_GAMES}. {hint}", "games")
     return games, None
 
 
-def _side_scores(
+def _build_sides(
     club: Club, sides: Sequence[Sequence[int]], games: Sequence[int], points: Sequence[int] | None
 ) -> list[SideScore]:
     everyone = [player for side in sides for player in side]
     if len(sides) < 2 or len(everyone) > 4 or pool_for(map(len, sides)) is None:
         raise Invalid("Give two, three or four single players, or two pairs.", "sides")
     if len(set(everyone)) != len(everyone):
-        raise Invalid("Nobody can play twice at one table.", "sides")
+        raise Invalid("The same player is named twice.", "sides")
     players_by_id(club, everyone, "sides")
     if len(games) != len(sides):
         raise Invalid(f"Give a figure for each of the {len(sides)} sides.", "points" if points else "games")

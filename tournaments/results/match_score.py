@@ -1,4 +1,4 @@
-"""What someone says happened in a match: its totals, its card of games, or who was absent."""
+"""A match's score as someone submits it: totals, a card of games, or who was absent."""
 
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
@@ -21,7 +21,7 @@ class GameScore(Body):
     line_ups: list[LineUp] | None = Field(
         default=None,
         max_length=MAX_SIDES,
-        description="For teams: those players who are known. The game is rated only if all of them are.",
+        description="For teams: each side's players, if known. The game is rated only if all its players are named.",
     )
     hang_jacks: list[Count] | None = Field(default=None, max_length=MAX_SIDES)
 
@@ -33,14 +33,14 @@ class GameScore(Body):
 class Score(Body):
     """Give `games`, `by_game` or `absent`. Every list is in the order of the match's entries.
 
-    A correction that keeps the games also keeps whatever it leaves out. Send null to remove a figure.
+    If a correction leaves the games won unchanged, any field that it omits is kept. Send null to remove a figure.
     """
 
     games: list[Count] | None = Field(default=None, max_length=MAX_SIDES, description="Games won, as totals.")
     points: list[Points] | None = Field(
-        default=None, max_length=MAX_SIDES, description="With totals: the points scored in all the games."
+        default=None, max_length=MAX_SIDES, description="With `games`: the points scored in all the games."
     )
-    hang_jacks: list[Count] | None = Field(default=None, max_length=MAX_SIDES, description="In the whole match.")
+    hang_jacks: list[Count] | None = Field(default=None, max_length=MAX_SIDES, description="Totals for the match.")
     by_game: list[GameScore] | None = Field(
         default=None, max_length=MAX_GAMES, description="Each game, in the order they finished."
     )
@@ -57,17 +57,21 @@ class Score(Body):
         return [sum(column) for column in zip(*filter(None, rows), strict=False)] or None
 
     def agrees_with(self, other: "Score") -> bool:
-        """Two scores agree unless both give some figure, and differ in it. Who played is never a disagreement."""
+        """Return whether the two scores match in every figure that both give. Line-ups are not compared."""
         figures = [(self.total(name), other.total(name)) for name in ("games", "points", "hang_jacks")]
-        with_hang_jacks = all(any(game.hang_jacks for game in each.by_game or ()) for each in (self, other))
-        cards = (self._games(with_hang_jacks), other._games(with_hang_jacks))
+        with_hang_jacks = all(any(game.hang_jacks for game in score.by_game or ()) for score in (self, other))
+        cards = (self._sorted_games(with_hang_jacks), other._sorted_games(with_hang_jacks))
         same_absence = set(self.absent or ()) == set(other.absent or ())
         return same_absence and all(ours == theirs for ours, theirs in (*figures, cards) if ours and theirs)
 
     def verdict(self, match: Match) -> str:
-        """Say who won, if someone did."""
+        """Return text such as "Ann won", or an empty string if nobody is ahead."""
         ahead = leader(games) if (games := self.total("games")) else None
         return "" if ahead is None else f"{match.sides.all()[ahead]} won"
+
+    def headline(self, match: Match) -> str:
+        """Return text such as "Ann won: 3–1", with the winner's figures first."""
+        return ": ".join(filter(None, [self.verdict(match), self.in_words(match, winner_first=True)]))
 
     def in_words(self, match: Match, winner_first: bool = False, name: Callable[[Any], str] = str) -> str:
         if self.absent:
@@ -81,8 +85,8 @@ class Score(Body):
                 words += f", {figure.replace('_', ' ')} {format_score(figures[side] for side in order)}"
         return words
 
-    def _games(self, with_hang_jacks: bool) -> list[tuple[list[int], list[int]]]:
-        """Return the card's figures, sorted, since two captains may list the games of several tables differently."""
+    def _sorted_games(self, with_hang_jacks: bool) -> list[tuple[list[int], list[int]]]:
+        """Return each game's figures, sorted, since two captains may list the games in different orders."""
         return sorted(
             (game.points, (game.hang_jacks or [0] * len(game.points)) if with_hang_jacks else [])
             for game in self.by_game or ()
@@ -94,7 +98,7 @@ def parse_report(report: Report) -> Score:
 
 
 def current_score(match: Match) -> Score | None:
-    """Return the totals that the match has, or who was absent from it."""
+    """Return the match's stored totals or absent entries, or None if it has neither."""
     sides = match.sides.all()
     if match.games:
         totals = {name: [getattr(side, name) for side in sides] for name in ("games", "points", "hang_jacks")}
@@ -104,6 +108,6 @@ def current_score(match: Match) -> Score | None:
 
 
 def format_score(figures: Iterable[int]) -> str:
-    """3–1, or 11 to −3, where a dash would run into the minus sign."""
-    shown = [str(figure).replace("-", "−") for figure in figures]
-    return (" to " if any("−" in each for each in shown) else "–").join(shown)
+    """Return text such as "3–1", or "11 to −3" where a dash would run into a minus sign."""
+    texts = [str(figure).replace("-", "−") for figure in figures]
+    return (" to " if any("−" in text for text in texts) else "–").join(texts)

@@ -1,4 +1,4 @@
-"""What a correction would change, found by making it and rolling it back."""
+"""Previews what a correction would change, by making it in a transaction that is rolled back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,25 +29,25 @@ class ValueChange(Generic[T]):
 
 @dataclass(frozen=True)
 class CorrectionPreview:
-    #: Later matches that have begun. The changes below are those that voiding them would bring.
+    #: The ids of affected later matches that have begun. The changes below assume that they are voided.
     affected: list[int]
     matches: list[ValueChange[str]]
     #: The games on the card of the match that is being corrected.
     games: list[ValueChange[str]]
     places: list[ValueChange[int]]
     ratings: list[ValueChange[int]]
-    #: Sentences on entries that a closed season would now send to another division.
+    #: A sentence for each entry that a closed season would now send to a different division.
     promotion: list[str]
-    #: Too many results follow this one to replay here, so `ratings` cannot list what would change.
+    #: True if too many results follow the corrected one to replay at once, so `ratings` cannot list what would change.
     long_replay: bool
 
     @property
     def erases_card(self) -> bool:
-        return bool(self.games) and all(each.after is None for each in self.games) and self.games[0].name == "Game 1"
+        return bool(self.games) and all(game.after is None for game in self.games) and self.games[0].name == "Game 1"
 
 
-class _Snapshot(NamedTuple):
-    #: In these four, each value has its name beside it.
+class _State(NamedTuple):
+    #: Each dictionary maps a key to a display name and a value.
     matches: dict[object, tuple[str, str]]
     games: dict[object, tuple[str, str]]
     places: dict[object, tuple[str, int]]
@@ -61,7 +61,7 @@ def preview_correction(actor: User, match: Match, change: Callable[[Later | None
     organising = require(actor, club, Power.SCORE).has(Power.ORGANISE)
     affected = []
     with dry_run(club):
-        before = _snapshot(reload_match(match))
+        before = _capture_state(reload_match(match))
         try:
             change(None)
         except ChoiceNeeded as choice:
@@ -69,55 +69,56 @@ def preview_correction(actor: User, match: Match, change: Callable[[Later | None
             if organising:
                 change("void")
         process_pending(club)
-        after, long_replay = _snapshot(reload_match(match)), rebuilding.progress(club) is not None
+        after, long_replay = _capture_state(reload_match(match)), rebuilding.progress(club) is not None
     return CorrectionPreview(
         affected,
-        # An online event may pair a new round here. That is not a change to anything that there was.
-        [each for each in _changes(before.matches, after.matches) if each.before],
-        _changes(before.games, after.games),
-        [each for each in _changes(before.places, after.places) if each.before and each.after],
-        _changes(before.ratings, after.ratings),
+        # An online event may pair a new round during the dry run. Its new matches are not listed as changes.
+        [diff for diff in _diff(before.matches, after.matches) if diff.before],
+        _diff(before.games, after.games),
+        [diff for diff in _diff(before.places, after.places) if diff.before and diff.after],
+        _diff(before.ratings, after.ratings),
         [sentence for sentence in after.promotion if sentence not in before.promotion],
         long_replay,
     )
 
 
-def _snapshot(match: Match) -> _Snapshot:
-    sheet, stored = Snapshot(match.stage.competition), cards.load_results(match)
-    ratings = Rating.objects.filter(player__club=sheet.competition.club).order_by("player__sort_key", "pool")
-    # One game between fixed players says no more than the match's own line does.
-    has_card = len(stored) > 1 or sheet.competition.entry_kind == Competition.EntryKind.TEAM
+def _capture_state(match: Match) -> _State:
+    snapshot, stored = Snapshot(match.stage.competition), cards.load_results(match)
+    ratings = Rating.objects.filter(player__club=snapshot.competition.club).order_by("player__sort_key", "pool")
+    # A card of one game between fixed players would only repeat the match's score.
+    has_card = len(stored) > 1 or snapshot.competition.entry_kind == Competition.EntryKind.TEAM
     games = cards.describe_games(match, cards.build_card(stored) if has_card else None)
-    return _Snapshot(
-        {each.id: (each.label, _in_words(each)) for each in sheet.matches},
-        {each.label: (each.label, each.score) for each in games},
-        _places(sheet),
+    return _State(
+        {row.id: (row.label, _describe_match(row)) for row in snapshot.matches},
+        {game.label: (game.label, game.score) for game in games},
+        _places(snapshot),
         {
             (player, pool): (name, int(round_rating(value)))
             for player, pool, name, value in ratings.values_list("player", "pool", "player__name", "value")
         },
-        promotion_changes(sheet.competition.season) if sheet.competition.season else [],
+        promotion_changes(snapshot.competition.season) if snapshot.competition.season else [],
     )
 
 
-def _places(sheet: Snapshot) -> dict[object, tuple[str, int]]:
-    """Return the places in each table of the first stage, and the final places where those are something else."""
-    first, tables = sheet.stages[0], {}
-    groups = sheet.groups_of(first)
+def _places(snapshot: Snapshot) -> dict[object, tuple[str, int]]:
+    """Return the places in each first-stage table, and the final places if those are decided separately."""
+    first, tables = snapshot.stages[0], {}
+    groups = snapshot.groups_of(first)
     if not first.is_knockout:
-        tables = {group_name(group) if len(groups) > 1 else "": stage_placings(sheet, first, group) for group in groups}
-        if len(groups) > 1 and sheet.options.places:
-            tables["overall table"] = stage_placings(sheet, first)
-    if sheet.competition.state == Competition.State.FINISHED and (len(sheet.stages) > 1 or "" not in tables):
-        tables["final place" if tables else ""] = overall_placings(sheet)
+        for group in groups:
+            tables[group_name(group) if len(groups) > 1 else ""] = stage_placings(snapshot, first, group)
+        if len(groups) > 1 and snapshot.options.places:
+            tables["overall table"] = stage_placings(snapshot, first)
+    if snapshot.competition.state == Competition.State.FINISHED and (len(snapshot.stages) > 1 or "" not in tables):
+        tables["final place" if tables else ""] = overall_placings(snapshot)
     return {
-        (table, each.entry.id): (f"{each.entry.name} ({table})" if table else each.entry.name, each.place)
-        for table, placed in tables.items()
-        for each in placed
+        (table, row.entry.id): (f"{row.entry.name} ({table})" if table else row.entry.name, row.place)
+        for table, placings in tables.items()
+        for row in placings
     }
 
 
-def _in_words(match: MatchSnapshot) -> str:
+def _describe_match(match: MatchSnapshot) -> str:
     if match.state == Match.State.VOID and not match.entries:
         return "Not needed"
     parts = [" v ".join(side.name for side in match.sides)]
@@ -132,7 +133,7 @@ def _in_words(match: MatchSnapshot) -> str:
     return ", ".join(parts)
 
 
-def _changes(before: dict[object, tuple[str, T]], after: dict[object, tuple[str, T]]) -> list[ValueChange[T]]:
+def _diff(before: dict[object, tuple[str, T]], after: dict[object, tuple[str, T]]) -> list[ValueChange[T]]:
     return [
         ValueChange(name, before[key][1] if key in before else None, after[key][1] if key in after else None)
         for key, (name, _) in (before | after).items()

@@ -1,7 +1,7 @@
-"""Writing results down. Every score passes through here, and a worker does the rest."""
+"""Saves results. Every score is stored through this module, and a worker then rates it and advances the draw."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from django.db import transaction
 from django.utils import timezone
@@ -29,24 +29,17 @@ def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Re
     if sides is not None:
         result.sides.all().delete()
         for position, side in enumerate(sides):
-            row = ResultSide.objects.create(
-                result=result,
-                position=position,
-                entry_id=side.entry_id,
-                games=side.games,
-                points=side.points,
-                hang_jacks=side.hang_jacks,
-                other_hang_jacks=side.other_hang_jacks,
-            )
-            Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
+            fields = asdict(side)
+            line_up = fields.pop("line_up")
+            row = ResultSide.objects.create(result=result, position=position, **fields)
+            Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in line_up)
     retries.clear_failures(PROCESSING_JOB, result)
     queue_task("results.process", result.club_id)
     return result
 
 
 def read_sides(result: Result) -> list[SideScore]:
-    """Return a stored result's sides in the form that `store_result` takes, with each line-up in the order of
-    its ids."""
+    """Return a stored result's sides in the form that `store_result` takes, with each line-up sorted by id."""
     return [
         SideScore(
             line_up=sorted(player.pk for player in side.line_up.all()),
@@ -61,7 +54,7 @@ def read_sides(result: Result) -> list[SideScore]:
 
 
 def clear_results(results: Iterable[Result]) -> None:
-    """Say that results never happened. The rows stay, unrated, so that nothing is lost."""
+    """Mark results as cleared. The rows are kept, but are no longer rated or counted."""
     for result in results:
         result.status = Result.Status.CLEARED
         store_result(result)
@@ -71,17 +64,9 @@ def clear_results(results: Iterable[Result]) -> None:
 def store_live_game(
     key: str, club_id: int, sides: Sequence[SideScore], *, rated: bool, match_id: int | None, attempt: int | None
 ) -> Result:
-    """Store a finished game, once. It takes no club lock, so the game's last move can commit with it."""
-    return Result.objects.filter(key=key).first() or store_result(
-        Result(
-            key=key,
-            club_id=club_id,
-            match_id=match_id,
-            attempt=attempt,
-            source=Result.Source.LIVE,
-            status=Result.Status.OFFERED,
-            rated=rated,
-            played_at=timezone.now(),
-        ),
-        sides,
-    )
+    """Store a finished live game once per `key`. No club lock is taken, so the last move can commit with it."""
+    if stored := Result.objects.filter(key=key).first():
+        return stored
+    result = Result(key=key, club_id=club_id, match_id=match_id, attempt=attempt, rated=rated, played_at=timezone.now())
+    result.source, result.status = Result.Source.LIVE, Result.Status.OFFERED
+    return store_result(result, sides)

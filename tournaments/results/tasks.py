@@ -1,3 +1,5 @@
+"""Celery tasks that process stored results and accept reports that nobody has answered."""
+
 import logging
 from datetime import timedelta
 
@@ -13,7 +15,7 @@ from tournaments.results import reports
 logger = logging.getLogger(__name__)
 
 #: A result that has waited this long has probably lost its task.
-OVERDUE = timedelta(seconds=2)
+_OVERDUE = timedelta(seconds=2)
 
 
 @shared_task(name="results.process", base=RowTask)
@@ -23,17 +25,17 @@ def process(club_id: int) -> None:
 
 
 @shared_task(name="results.let_stand", base=RowTask)
-def let_stand(report_id: int) -> None:
+def accept_report(report_id: int) -> None:
     reports.accept_overdue_report(report_id)
 
 
 @shared_task(name="results.sweep")
 def sweep() -> None:
-    """Find results whose task was lost, or that another process stored, and reports whose time is up."""
+    """Queue the processing of any unprocessed results, and the acceptance of overdue reports."""
     rows = Result.objects.filter(processed=False).order_by().values_list("pk", "club", "entered_at")
     pending = {pk: (club_id, entered_at) for pk, club_id, entered_at in rows}
-    wanted = [pending[pk] for pk in filter_due(PROCESSING_JOB, pending)]
-    if late := sum(entered_at < timezone.now() - OVERDUE for _, entered_at in wanted):
+    due = [pending[pk] for pk in filter_due(PROCESSING_JOB, pending)]
+    if late := sum(entered_at < timezone.now() - _OVERDUE for _, entered_at in due):
         logger.info("The sweep queued overdue results again: %s.", late)
-    queue_each("results.process", {club_id for club_id, _ in wanted})
+    queue_each("results.process", {club_id for club_id, _ in due})
     queue_each("results.let_stand", reports.find_overdue_reports())

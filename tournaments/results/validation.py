@@ -1,4 +1,4 @@
-"""Checks that a score is possible in its match, and turns it into the results to store."""
+"""Checks that a score is possible in its match, and converts it to the results to store."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,28 +7,30 @@ from functools import cached_property
 from core.errors import Invalid
 from tournaments.competitions.entries import eligibility
 from tournaments.competitions.entries.team_line_ups import side_size
-from tournaments.models import Competition, Match, Player, Result, Side
+from tournaments.models import Competition, Match, Player, Result
 from tournaments.results.match_score import GameScore, Score, format_score
 from tournaments.results.storage import SideScore, read_sides
 
 
 def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) -> list[list[SideScore]]:
-    """Return the results to store for a score, each one rating step. A walkover has none.
+    """Return the sides of each result to store: one result for totals, one a game for a card, none for a walkover.
 
-    `stored` is what the match has so far. A score that is unchanged from it is not judged again, because a live game
-    that was resigned or lost by the clock ends short of the target.
+    `stored` is the match's current results. Points that are unchanged from those are not checked again, because a live
+    game that was resigned or lost on time ends short of the target.
     """
     if sum(map(bool, (score.games, score.by_game, score.absent))) != 1:
         raise Invalid("Give the games won, or each game's score, or who was absent.", "games")
     if (score.points and not score.games) or (score.hang_jacks and score.absent):
-        raise Invalid("Total points and hang jacks go with total games.", "games")
+        raise Invalid("Give total points and hang jacks only together with the games won.", "games")
     validator = _Validator(match, stored)
     if score.absent:
         if not set(score.absent) <= {entry.pk for side in validator.sides for entry in side.entries}:
-            raise Invalid("Those are not this match's entries.", "absent")
+            raise Invalid("Only an entry in this match can be marked absent.", "absent")
         return []
-    validator.check_one_a_side(points=score.points, hang_jacks=score.hang_jacks)
-    return validator.card(score.by_game, score.hang_jacks) if score.by_game else [validator.totals(score)]
+    validator.check_one_per_side(points=score.points, hang_jacks=score.hang_jacks)
+    if score.by_game:
+        return validator.validate_card(score.by_game, score.hang_jacks)
+    return [validator.validate_totals(score)]
 
 
 class _Validator:
@@ -36,44 +38,45 @@ class _Validator:
         self.match, self.competition, self.sides = match, match.stage.competition, list(match.sides.all())
         self.stored = [read_sides(result) for result in stored]
         self.may_draw = not match.stage.is_knockout
+        self.for_teams = self.competition.entry_kind == Competition.EntryKind.TEAM
 
     @cached_property
     def squads(self) -> list[dict[int, Player]]:
         return eligibility.eligible_players(self.match)
 
-    def check_one_a_side(self, **lists: Sequence[object] | None) -> None:
+    def check_one_per_side(self, **lists: Sequence[object] | None) -> None:
         for name, values in lists.items():
             if values is not None and len(values) != len(self.sides):
                 raise Invalid(f"Give {name.replace('_', ' ')} for each of the {len(self.sides)} sides.", name)
 
-    def totals(self, score: Score) -> list[SideScore]:
+    def validate_totals(self, score: Score) -> list[SideScore]:
         games = score.games or []
         check_totals(self.competition, len(self.sides), games, score.points, self.may_draw)
         old = self.stored[0] if len(self.stored) == 1 else []
         unchanged = [(side.games, side.points) for side in old] == list(zip(games, score.points or (), strict=False))
         check_figures(self.competition, self.sides, games, None if unchanged else score.points, score.hang_jacks)
-        # Totals cannot say who played, so the same number of games keeps the players that it had.
+        # Totals do not name players, so keep the stored line-ups if the number of games is unchanged.
         line_ups = [side.line_up for side in old] if sum(side.games for side in old) == sum(games) else None
-        return self._step(games, score.points, score.hang_jacks, line_ups)
+        return self._build_sides(games, score.points, score.hang_jacks, line_ups)
 
-    def card(self, games: Sequence[GameScore], hang_jacks: Sequence[int] | None) -> list[list[SideScore]]:
-        rule, steps, so_far = self.competition.match_rule, [], [0] * len(self.sides)
+    def validate_card(self, games: Sequence[GameScore], hang_jacks: Sequence[int] | None) -> list[list[SideScore]]:
+        rule, results, so_far = self.competition.match_rule, [], [0] * len(self.sides)
         for index, game in enumerate(games):
             try:
                 if rule.kind != "timed" and rule.is_over(so_far, self.may_draw):
                     raise Invalid(f"The match was already over, at {format_score(so_far)}.")
-                steps.append(self._game(game, self.stored[index] if index < len(self.stored) else []))
+                results.append(self._validate_game(game, self.stored[index] if index < len(self.stored) else []))
             except Invalid as refusal:
                 raise Invalid(f"Game {index + 1}: {refusal.message}", "by_game") from refusal
-            so_far = [total + side.games for total, side in zip(so_far, steps[-1], strict=True)]
+            so_far = [total + side.games for total, side in zip(so_far, results[-1], strict=True)]
         rule.check_final(so_far, len(self.sides), self.may_draw)
         if hang_jacks:
             check_figures(self.competition, self.sides, so_far, None, hang_jacks)
-            self._add_other_hang_jacks(steps, hang_jacks)
-        return steps
+            self._add_other_hang_jacks(results, hang_jacks)
+        return results
 
-    def _game(self, game: GameScore, old: Sequence[SideScore]) -> list[SideScore]:
-        self.check_one_a_side(points=game.points, hang_jacks=game.hang_jacks, line_ups=game.line_ups)
+    def _validate_game(self, game: GameScore, old: Sequence[SideScore]) -> list[SideScore]:
+        self.check_one_per_side(points=game.points, hang_jacks=game.hang_jacks, line_ups=game.line_ups)
         won, target = [side.games for side in old], self.competition.rules["target"]
         if sum(won) != 1 or [side.points for side in old] != game.points:
             if sum(points >= target for points in game.points) != 1:
@@ -82,48 +85,42 @@ class _Validator:
         check_figures(self.competition, self.sides, won, None, game.hang_jacks)
         if game.line_ups:
             self._check_line_ups(game.line_ups)
-        return self._step(won, game.points, game.hang_jacks, game.line_ups)
+        return self._build_sides(won, game.points, game.hang_jacks, game.line_ups)
 
     def _check_line_ups(self, line_ups: Sequence[Sequence[int]]) -> None:
         size, seated = side_size(self.competition), set()
         for side, squad, named in zip(self.sides, self.squads, line_ups, strict=True):
             if not set(named) <= squad.keys():
                 raise Invalid(f"Someone in that line-up does not play for {side}.")
-            if len(named) > size or (0 < len(named) < size and not self._is_for_teams):
-                raise Invalid(f"A game has {size} from {side}.")
+            if len(named) > size or (0 < len(named) < size and not self.for_teams):
+                raise Invalid(f"Name {size} of {side}’s players for each game.")
             for player in named:
                 if player in seated:
                     raise Invalid(f"{squad[player]} is named twice.")
                 seated.add(player)
 
-    def _add_other_hang_jacks(self, steps: list[list[SideScore]], totals: Sequence[int]) -> None:
-        """Put on the last game whatever each side's total has beyond the hang jacks of its games."""
-        in_games = [sum(step[side.position].hang_jacks or 0 for step in steps) for side in self.sides]
+    def _add_other_hang_jacks(self, results: list[list[SideScore]], totals: Sequence[int]) -> None:
+        """Record on the last game any hang jacks that are in a side's total but in none of its games."""
+        in_games = [sum(sides[side.position].hang_jacks or 0 for sides in results) for side in self.sides]
         for side, total, counted in zip(self.sides, totals, in_games, strict=True):
             if total < counted:
                 raise Invalid(f"The games give {side} {counted} hang jacks, which is more than its total.", "by_game")
-        if list(totals) != in_games or all(step[0].hang_jacks is None for step in steps):
+        if list(totals) != in_games or all(sides[0].hang_jacks is None for sides in results):
             others = (total - counted for total, counted in zip(totals, in_games, strict=True))
-            steps[-1] = [replace(side, other_hang_jacks=more) for side, more in zip(steps[-1], others, strict=True)]
+            results[-1] = [replace(side, other_hang_jacks=more) for side, more in zip(results[-1], others, strict=True)]
 
-    @property
-    def _is_for_teams(self) -> bool:
-        return self.competition.entry_kind == Competition.EntryKind.TEAM
-
-    def _usual_line_up(self, side: Side) -> list[int]:
-        return [] if self._is_for_teams else [player.pk for player in side.players]
-
-    def _step(
+    def _build_sides(
         self,
         games: Sequence[int],
         points: Sequence[int] | None,
         hang_jacks: Sequence[int] | None,
         line_ups: Sequence[Sequence[int]] | None,
     ) -> list[SideScore]:
+        default_line_ups = [[] if self.for_teams else [player.pk for player in side.players] for side in self.sides]
         return [
             SideScore(
                 entry_id=side.entry_id,
-                line_up=sorted((line_ups and line_ups[side.position]) or self._usual_line_up(side)),
+                line_up=sorted((line_ups and line_ups[side.position]) or default_line_ups[side.position]),
                 games=games[side.position],
                 points=points[side.position] if points else None,
                 hang_jacks=hang_jacks[side.position] if hang_jacks else None,
@@ -135,7 +132,7 @@ class _Validator:
 def check_totals(
     competition: Competition, sides: int, games: Sequence[int], points: Sequence[int] | None, may_draw: bool
 ) -> None:
-    """Refuse totals at which a match could not have ended, or that leave out what its table needs."""
+    """Refuse totals at which the match could not have ended, or that lack points which the standings need."""
     competition.match_rule.check_final(games, sides, may_draw)
     if competition.scheme.aggregate_bonus and may_draw and not points:
         raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
@@ -148,10 +145,10 @@ def check_figures(
     points: Sequence[int] | None,
     hang_jacks: Sequence[int] | None,
 ) -> None:
-    """Refuse points or hang jacks that these games could not have had. `sides` are only named."""
+    """Refuse points or hang jacks that are impossible in these games. `sides` is used only for names in messages."""
     target = competition.rules["target"]
     if hang_jacks and max(hang_jacks) > target * sum(games):
-        raise Invalid(f"{max(hang_jacks)} hang jacks would have scored more than these games could hold.", "hang_jacks")
+        raise Invalid(f"{max(hang_jacks)} hang jacks is too many for the number of games played.", "hang_jacks")
     # Only a lost bid can take points away.
     if points and competition.rules["trumps_by"] != "auction":
         for side, won, scored in zip(sides, games, points, strict=True):

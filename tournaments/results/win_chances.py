@@ -1,4 +1,4 @@
-"""What the ratings made of a match beforehand."""
+"""Estimates each side's chance in a match from the ratings before it was played."""
 
 from statistics import fmean
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from tournaments.ratings.leaderboards import current_ratings, ratings_before
 class SideChance(NamedTuple):
     side: Side
     rating: float
-    #: Of winning the match if `Chances.of_the_match`, and otherwise of each game.
+    #: The chance of winning the match if `MatchChances.of_the_match` is true, or else of winning one game.
     chance: float
 
 
@@ -23,7 +23,7 @@ class MatchChances(NamedTuple):
 
 
 def estimate_chances(match: Match) -> MatchChances | None:
-    """None where a side is unknown or has no players, or the match was settled without play."""
+    """Return the chances, or None if a side is unknown or has no players, or the match was settled without play."""
     competition, sides = match.stage.competition, list(match.sides.all())
     if not all(side.players for side in sides) or not (match.is_open or match.outcome == Match.Outcome.PLAYED):
         return None
@@ -34,8 +34,8 @@ def estimate_chances(match: Match) -> MatchChances | None:
     else:
         ratings = current_ratings(competition.club, pool, players)
     strengths = [fmean(ratings[player.pk] for player in side.players) for side in sides]
-    games = elo.win_chances(strengths)
-    may_draw = not match.stage.is_knockout
-    whole = [chance_of_match(competition.match_rule, game, may_draw=may_draw) for game in games]
-    known = [each for each in whole if each is not None and len(sides) == 2]
-    return MatchChances(list(map(SideChance, sides, strengths, known or games)), bool(known), 1 - sum(known or games))
+    per_game, may_draw = elo.win_chances(strengths), not match.stage.is_knockout
+    per_match = [chance_of_match(competition.match_rule, chance, may_draw=may_draw) for chance in per_game]
+    known = [chance for chance in per_match if chance is not None and len(sides) == 2]
+    chances = known or per_game
+    return MatchChances(list(map(SideChance, sides, strengths, chances)), bool(known), 1 - sum(chances))

@@ -1,4 +1,4 @@
-"""Shows the reports that wait on a match, on a page that asks whether to stop it."""
+"""A template tag that lists the reports which would be discarded if a match were stopped."""
 
 from typing import Any
 
@@ -12,8 +12,6 @@ register = template.Library()
 
 @register.inclusion_tag("tournaments/results/discarded_reports.html")
 def discarded_reports(match: Match) -> dict[str, Any]:
-    lines = []
-    for report in match.reports.select_related("reported_by").order_by("position"):
-        score, side = parse_report(report), match.sides.all()[report.position]
-        lines.append((score.verdict(match), score.in_words(match, winner_first=True), side, report.reported_by))
+    reports = match.reports.select_related("reported_by").order_by("position")
+    lines = [(parse_report(row).headline(match), match.sides.all()[row.position], row.reported_by) for row in reports]
     return {"match": match, "lines": lines}

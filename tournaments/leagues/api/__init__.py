@@ -1,0 +1,1 @@
+"""The API for seasons, match times and series."""

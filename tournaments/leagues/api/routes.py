@@ -1,3 +1,5 @@
+"""API routes for seasons, match times and series."""
+
 from typing import Any
 
 from django.db import transaction
@@ -21,16 +23,16 @@ from tournaments.models import Competition, Entry, Match, Proposal, Season, Seri
 from tournaments.pairing.ranking.points_race import PointsRace
 
 router = Router(tags=["Leagues"])
-MAY_NOT_FIT = {409: schemas.TooFewWeeks}
+_MAY_NOT_FIT = {409: schemas.TooFewWeeks}
 
 
-def _season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Season:
+def _open_season(request: ApiRequest, season_id: int, power: Power = Power.SEE) -> Season:
     return seasons.open_season(request.auth, season_id, power)[1]
 
 
 @router.post("/clubs/{slug:slug}/seasons", response=responses(201, SeasonOut))
 def create_season(request: ApiRequest, slug: str, body: schemas.NewSeason) -> Status[Season]:
-    """Then add entries to each division, as to any competition."""
+    """Create a season with empty divisions. Add entries to each division as to any other competition."""
     club, (top, *others) = open_club(request.auth, slug, Power.ORGANISE).club, body.divisions
     if body.rounds is not None:
         raise Invalid("A season’s rounds follow from its entries and `legs`.", "rounds")
@@ -50,19 +52,19 @@ def list_seasons(request: ApiRequest, slug: str) -> QuerySet[Season]:
 
 @router.get("/seasons/{int:id}", response=responses(200, SeasonOut))
 def get_season(request: ApiRequest, id: int) -> Season:
-    return _season(request, id)
+    return _open_season(request, id)
 
 
 @router.patch("/seasons/{int:id}", response=responses(200, SeasonOut))
 def change_season(request: ApiRequest, id: int, body: schemas.SeasonChange) -> Season:
-    """Its dates can change only until it has fixtures."""
-    seasons.change_season(request.auth, _season(request, id), body.settings("name", "starts_on"))
-    return _season(request, id)
+    """Change a season's settings. Its dates can change only until it has fixtures."""
+    seasons.change_season(request.auth, _open_season(request, id), body.settings("name", "starts_on"))
+    return _open_season(request, id)
 
 
 @router.post("/seasons/{int:id}/divisions", response=responses(201, schemas.DivisionOut))
 def add_division(request: ApiRequest, id: int, body: schemas.NewDivision) -> Status[Competition]:
-    return Status(201, seasons.add_division(request.auth, _season(request, id), body.name))
+    return Status(201, seasons.add_division(request.auth, _open_season(request, id), body.name))
 
 
 @router.put("/entries/{int:id}/venue", response=responses(200, EntryOut))
@@ -71,44 +73,40 @@ def set_venue(request: ApiRequest, id: int, body: schemas.EntryChange) -> Entry:
     return find_entry(id)
 
 
-@router.get("/seasons/{int:id}/draft", response=responses(200, list[schemas.WeekOut]) | MAY_NOT_FIT)
+@router.get("/seasons/{int:id}/draft", response=responses(200, list[schemas.WeekOut]) | _MAY_NOT_FIT)
 @paginate(Pagination)
 def draft(request: ApiRequest, id: int) -> list[dict[str, Any]]:
-    """The fixture list that `start` would publish. Answers 409, with `weeks_needed`, if it does not fit."""
-    return [
-        vars(week)
-        | {
-            "fixtures": [
-                {"division": each.pk, "entries": [home.pk, away and away.pk]} for each, home, away in week.meetings
-            ]
-        }
-        for week in fixtures.draft_fixtures(_season(request, id, Power.ORGANISE))
-    ]
+    """Show the fixture list that `start` would publish. The answer is 409, with `weeks_needed`, if it is too long."""
+    weeks = []
+    for week in fixtures.draft_fixtures(_open_season(request, id, Power.ORGANISE)):
+        meetings = [{"division": row.pk, "entries": [home.pk, away and away.pk]} for row, home, away in week.meetings]
+        weeks.append(vars(week) | {"fixtures": meetings})
+    return weeks
 
 
-@router.post("/seasons/{int:id}/start", response=responses(200, SeasonOut) | MAY_NOT_FIT)
+@router.post("/seasons/{int:id}/start", response=responses(200, SeasonOut) | _MAY_NOT_FIT)
 def start_season(request: ApiRequest, id: int) -> Season:
-    fixtures.publish_fixtures(request.auth, _season(request, id))
-    return _season(request, id)
+    fixtures.publish_fixtures(request.auth, _open_season(request, id))
+    return _open_season(request, id)
 
 
 @router.get("/seasons/{int:id}/promotion", response=responses(200, list[schemas.MoveOut]))
 @paginate(Pagination)
 def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
-    """Where each entry would play next season, as things stand."""
+    """List the division in which each entry would play next season, by the current tables."""
     return [
-        {"entry": each.entry.id, "level": each.level, "level_with": [other.id for other in each.level_with]}
-        for each in list_finishers(_season(request, id))
+        {"entry": row.entry.id, "level": row.level, "level_with": [other.id for other in row.level_with]}
+        for row in list_finishers(_open_season(request, id))
     ]
 
 
 @router.post("/seasons/{int:id}/close", response=responses(200, schemas.ClosedOut))
 def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[str, int | None]:
-    """Answers 409 if entries are level across a line and `moves` does not place them."""
+    """Close a season. The answer is 409 if a tie leaves promotion undecided and `moves` does not settle it."""
     if not body.next_name and (body.moves or body.starts_on):
-        raise Invalid("Name the next season, which `moves` and `starts_on` are for.", "next_name")
+        raise Invalid("`moves` and `starts_on` apply to the next season, so give its name too.", "next_name")
     moves = {move.entry: move.level for move in body.moves}
-    following = closing.close_season(request.auth, _season(request, id), body.next_name, body.starts_on, moves)
+    following = closing.close_season(request.auth, _open_season(request, id), body.next_name, body.starts_on, moves)
     return {"id": id, "next": following.pk if following else None}
 
 
@@ -128,7 +126,7 @@ def postpone(request: ApiRequest, id: int) -> Match:
 
 @router.put("/matches/{int:id}/proposals", response=responses(200, list[schemas.ProposalOut]))
 def propose(request: ApiRequest, id: int, body: schemas.Times) -> list[Proposal]:
-    """A side's times, in place of any that it had offered. Answers with all that are on offer."""
+    """Replace the times that your side has proposed for a match. The answer lists both sides' open proposals."""
     match = open_match(request.auth, id, Power.PLAY)[1]
     arranging.propose_times(request.auth, match, body.times)
     return arranging.open_proposals(reload_match(match))

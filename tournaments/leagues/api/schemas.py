@@ -1,4 +1,4 @@
-"""The bodies and answers of the league routes."""
+"""The request and response bodies of the league routes."""
 
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
@@ -12,10 +12,10 @@ from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
 
-#: Names are tidied and then checked against their own limits, with a clearer message than this bound gives.
+#: This is only an outer bound. Each name is later cleaned and checked against its own limit, with a clearer message.
 Name = Annotated[str, Field(max_length=1000)]
 
-#: In the season's zone. OpenAPI's own `time` format would promise an offset.
+#: A time of day in the season's zone. OpenAPI's own `time` format is not used, because it requires an offset.
 TimeOfDay = Annotated[time, WithJsonSchema({"type": "string", "pattern": r"^([01][0-9]|2[0-3]):[0-5][0-9]"})]
 
 
@@ -24,7 +24,7 @@ class SeasonSettings(Body):
     match_time: TimeOfDay | None = Field(None, description="20:00 by default. Online, when each window opens.")
     time_zone: Name | None = Field(None, description="By default the club's.")
     weeks: Count | None = Field(None, description="The match nights available, not counting blank weeks.")
-    blank_weeks: list[date] | None = Field(None, max_length=200, description="Each date takes out its week.")
+    blank_weeks: list[date] | None = Field(None, max_length=200, description="A date in each week with no matches.")
     has_cup: bool | None = None
     movers: Count | None = Field(None, description="How many go up and down; 2 by default.")
     window_days: Count | None = None
@@ -35,21 +35,21 @@ class SeasonSettings(Body):
     transfers: bool | None = None
 
     def settings(self, *more: str) -> dict[str, Any]:
-        """A null clears a limit, and leaves anything else as it is."""
+        """Return the settings that were sent. A null removes a limit, and is ignored for any other setting."""
         given = self.model_dump(include={*SeasonSettings.model_fields, *more}, exclude_unset=True)
         limits = ("weeks", "squad_limit", "rating_cap")
         return {name: value for name, value in given.items() if value is not None or name in limits}
 
 
 class NewSeason(NewCompetition, SeasonSettings):
-    """Its matches are described as a competition's are. `qualifiers` from each division go into its play-offs."""
+    """A season takes a competition's match settings. `qualifiers` is the size of each division's play-offs."""
 
-    league: Name = Field(description="A league of the club, by name. It is made if need be.")
+    league: Name = Field(description="The league's name. A new name creates a league.")
     starts_on: date
     format: Literal[Competition.Format.OWN_FIXTURES] = Competition.Format.OWN_FIXTURES
     legs: Count | None = Field(2, description="2, the default, is home and away.")
     divisions: list[Name] = Field(
-        ["Division 1"], min_length=1, max_length=MAX_DIVISIONS, description="Names, from the top."
+        ["Division 1"], min_length=1, max_length=MAX_DIVISIONS, description="Their names, top division first."
     )
 
 
@@ -122,14 +122,14 @@ class MoveOut(Schema):
     entry: int
     level: int | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
     level_with: list[int] = Field(
-        description="Entries level with it across a line. While there are any, its `level` is only by seed."
+        description="Entries tied with this one across a promotion line. If there are any, `level` goes only by seed."
     )
 
 
 class Closing(Body):
-    next_name: Name = Field("", description="With a name, the next season is made as a draft.")
+    next_name: Name = Field("", description="If given, the next season is created as a draft with this name.")
     starts_on: date | None = Field(None, description="By default 52 weeks on.")
-    moves: list[Move] = Field([], max_length=1000, description="These overrule the proposal.")
+    moves: list[Move] = Field([], max_length=1000, description="These overrule the tables.")
 
 
 class ClosedOut(Schema):
@@ -138,13 +138,13 @@ class ClosedOut(Schema):
 
 
 class EntryChange(Body):
-    venue: Name = Field(description="By name. It is made if need be; an empty name is no venue.")
+    venue: Name = Field(description="The venue's name. A new name creates a venue, and an empty name removes it.")
 
 
 class MatchChange(Body):
-    starts_at: datetime | None = Field(None, description="With no zone, it is the season's.")
+    starts_at: datetime | None = Field(None, description="A time with no zone is in the season's time zone.")
     venue: Name | None = None
-    anyway: bool = Field(False, description="Even if the venue or a side has another match then.")
+    anyway: bool = Field(False, description="Move the match even if its venue or a side is already booked.")
 
 
 class Times(Body):
@@ -177,7 +177,7 @@ class SeriesOut(Schema):
 
     @staticmethod
     def resolve_competitions(series: Series) -> list[int]:
-        return [each.pk for each in series.competitions.all()]
+        return [competition.pk for competition in series.competitions.all()]
 
 
 class TotalOut(Schema):

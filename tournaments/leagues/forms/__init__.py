@@ -1,0 +1,1 @@
+"""Forms for seasons, match times and series."""

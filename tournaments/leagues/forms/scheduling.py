@@ -1,3 +1,5 @@
+"""Forms for proposing a match's time and for moving a match."""
+
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +11,7 @@ from tournaments.names import NameField
 
 
 class NaiveDateTimeField(forms.DateTimeField):
-    """A time as it was typed. The caller says which zone it is in."""
+    """A date and time with no zone. The caller decides which zone it is in."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
 
@@ -32,12 +34,12 @@ class ProposalForm(forms.Form):
 class MoveMatchForm(EditForm):
     starts_at = NaiveDateTimeField(label="New date and time", required=False)
     venue = NameField(required=False)
-    anyway = forms.BooleanField(label="Move it there even so", required=False)
-    #: Whether it was refused for a clash, which `anyway` overrules.
+    anyway = forms.BooleanField(label="Move it despite the clash", required=False)
+    #: The view sets this when the move is refused as a double booking, so that the page offers `anyway`.
     clashes = False
 
     def clean_starts_at(self) -> datetime | None:
-        given: datetime | None = self.cleaned_data["starts_at"]
-        if given is None and self.initial["starts_at"]:
+        starts_at: datetime | None = self.cleaned_data["starts_at"]
+        if starts_at is None and self.initial["starts_at"]:
             raise forms.ValidationError("Give a date and a time. To leave the match without one, postpone it.")
-        return given
+        return starts_at

@@ -1,3 +1,5 @@
+"""The form for a series' settings."""
+
 from django import forms
 
 from core.stale_pages import EditForm
@@ -17,5 +19,5 @@ class SeriesForm(EditForm):
     per_game = forms.IntegerField(label="Points for each game won", min_value=0, initial=0)
     attendance = forms.IntegerField(label="Points for turning up", min_value=0, initial=1)
     best = forms.IntegerField(
-        label="Count only each player’s best", help_text="Empty counts them all.", min_value=1, required=False
+        label="Count only each player’s best", help_text="Leave it empty to count all.", min_value=1, required=False
     )

@@ -1,4 +1,4 @@
-"""Two sides agree a time between themselves, and one claims the match if the other stays away."""
+"""Lets two sides agree a time for their match, and lets one side claim the match if the other does not come."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -27,29 +27,29 @@ MAX_TIMES = 5
 
 
 def propose_times(actor: User, match: Match, times: Sequence[datetime]) -> None:
-    """These take the place of any that the side had offered. A time with no zone is the season's."""
-    season = _own_season(actor, match)
+    """Replace the times that the actor's side has offered. A time with no zone is in the season's zone."""
+    season = _authorise(actor, match)
     with lock_and_process_results(season.club):
         match = reload_match(match)
-        side = _own_side(actor, match)
-        moments = sorted({make_aware(season.time_zone, each, "times") or each for each in times})
+        side = _require_arrangeable(actor, match)
+        moments = sorted({make_aware(season.time_zone, moment, "times") or moment for moment in times})
         if not 0 < len(moments) <= MAX_TIMES:
             raise Invalid(f"Offer from 1 to {MAX_TIMES} times.", "times")
         for moment in moments:
             _check_time(actor, match, moment)
         match.proposals.filter(position=side.position, accepted=False).delete()
-        offers = [Proposal.objects.create(match=match, position=side.position, at=each) for each in moments]
-        offered = "; ".join(rescheduling.format_time(each, season.time_zone) for each in moments)
+        offers = [Proposal.objects.create(match=match, position=side.position, at=moment) for moment in moments]
+        offered = "; ".join(rescheduling.format_time(moment, season.time_zone) for moment in moments)
         audit(season.club, actor, "time.proposed", match, f"Proposed a time for {mention(match)}", after=offered)
         if all(is_all_bots(other) for other in match.sides.all() if other != side):
             _agree(None, match, offers[0])
 
 
 def accept_proposal(actor: User, match: Match, proposal_id: int) -> None:
-    season = _own_season(actor, match)
+    season = _authorise(actor, match)
     with lock_and_process_results(season.club):
         match = reload_match(match)
-        side = _own_side(actor, match)
+        side = _require_arrangeable(actor, match)
         offer = match.proposals.filter(pk=proposal_id, is_open=True).exclude(position=side.position).first()
         if offer is None:
             raise Conflict("That time is no longer on offer.")
@@ -59,11 +59,11 @@ def accept_proposal(actor: User, match: Match, proposal_id: int) -> None:
 
 def open_proposals(match: Match) -> list[Proposal]:
     now = timezone.now()
-    return [each for each in match.proposals.all() if each.is_open and each.at > now and match.state == "ready"]
+    return [offer for offer in match.proposals.all() if offer.is_open and offer.at > now and match.state == "ready"]
 
 
 def claimable_from(match: Match) -> datetime | None:
-    """Return when a side that has come to the table can claim the match from one that has not, if it ever can."""
+    """Return the time from which a no-show can be claimed, or None if the match cannot be claimed."""
     season = match.stage.competition.season
     if season is None or match.postponed or match.state != Match.State.READY:
         return None
@@ -72,15 +72,15 @@ def claimable_from(match: Match) -> datetime | None:
 
 def find_punctual_entries(season: Season, match: Match) -> set[int]:
     """Return the entries that came to the table within the grace period or, if none did, those that came at all."""
-    arrivals, late_from = live_play().arrivals(match), exemptions.grace_deadline(season, match)
-    return {entry for entry, at in arrivals.items() if late_from and at <= late_from} or set(arrivals)
+    arrivals, deadline = live_play().arrival_times(match), exemptions.grace_deadline(season, match)
+    return {entry for entry, at in arrivals.items() if deadline and at <= deadline} or set(arrivals)
 
 
 def claim_no_show(actor: User, match: Match, seen: str | None = None) -> None:
-    season = _own_season(actor, match)
+    season = _authorise(actor, match)
     with lock_and_process_results(season.club):
         match = reload_match(match)
-        side = _own_side(actor, match)
+        side = _require_arrangeable(actor, match)
         require_unchanged(seen, rescheduling.schedule_fingerprint(match), "This match")
         if refusal := explain_refused_claim(actor, match, side):
             raise Conflict(refusal)
@@ -89,21 +89,21 @@ def claim_no_show(actor: User, match: Match, seen: str | None = None) -> None:
 
 
 def explain_refused_claim(user: User, match: Match, side: Side) -> str:
-    """Return why a side cannot claim a no-show now. It is empty if it can."""
-    season, allowed = rescheduling.require_season(match), claimable_from(match)
-    if not match.postponed and (excuse := exemptions.no_show_exemption(season, match)):
-        return f"{capfirst(excuse)}, so nobody can claim this match."
-    if allowed is None:
+    """Return the reason why a side cannot claim a no-show now, or an empty string if it can."""
+    season, earliest = rescheduling.require_season(match), claimable_from(match)
+    if not match.postponed and (exemption := exemptions.no_show_exemption(season, match)):
+        return f"{capfirst(exemption)}, so nobody can claim this match."
+    if earliest is None:
         return "A no-show can be claimed only in an online match with an agreed time."
-    if allowed > timezone.now():
-        when = rescheduling.format_time(allowed, rescheduling.display_zone(user, match))
+    if earliest > timezone.now():
+        when = rescheduling.format_time(earliest, rescheduling.display_zone(user, match))
         return f"A no-show can be claimed from {when}."
-    kept = find_punctual_entries(season, match)
-    if not kept:
+    punctual = find_punctual_entries(season, match)
+    if not punctual:
         return "Your side must be at the table to claim. Sit down first."
-    if side.entry_id not in kept:
+    if side.entry_id not in punctual:
         return "The other side came to the table first. A side must be at the table on time to claim."
-    return "" if len(kept) == 1 else "Both sides have come to the table. Play now, or agree another time."
+    return "" if len(punctual) == 1 else "Both sides have come to the table. Play now, or agree another time."
 
 
 def _agree(actor: User | None, match: Match, offer: Proposal) -> None:
@@ -129,13 +129,15 @@ def _require_side(actor: User, match: Match) -> Side:
     return side
 
 
-def _own_season(actor: User, match: Match) -> Season:
+def _authorise(actor: User, match: Match) -> Season:
+    """Check that the actor plays in the match, and return the match's season."""
     require(actor, match.stage.competition.club, Power.PLAY)
     _require_side(actor, match)
     return rescheduling.require_season(match)
 
 
-def _own_side(actor: User, match: Match) -> Side:
+def _require_arrangeable(actor: User, match: Match) -> Side:
+    """Check that both sides are known and the match has not begun, and return the actor's side."""
     side = _require_side(actor, match)
     rescheduling.require_not_begun(match)
     if match.state != Match.State.READY:

@@ -19,12 +19,12 @@ logger = logging.getLogger(__name__)
 
 
 def matches_to_process() -> QuerySet[Match]:
-    """Return the matches that are past their deadline, and those that have become playable without one."""
+    """Return the playable online matches whose deadline has passed or has not been set yet."""
     matches = Match.objects.filter(state=Match.State.READY, postponed=False, stage__competition__season__isnull=False)
     now = timezone.now()
-    # Those who have waited for a table get time to sit down at it.
-    has_had_its_chance = Q(queued_at=None) & ~Q(left_queue_at__gt=now - exemptions.MAX_WAIT)
-    return matches.filter(Q(due_by=None) | Q(has_had_its_chance, due_by__lte=now), online=True)
+    # Sides that had to queue for a table on a full site get time to sit down before the deadline applies.
+    not_queueing = Q(queued_at=None) & ~Q(left_queue_at__gt=now - exemptions.MAX_WAIT)
+    return matches.filter(Q(due_by=None) | Q(not_queueing, due_by__lte=now), online=True)
 
 
 def process_match(match_id: int) -> None:
@@ -50,19 +50,19 @@ def _open_window(match: Match) -> None:
 
 
 def _apply_deadline(season: Season, match: Match) -> None:
-    """The match is postponed in any case, so that a forfeit which an organiser clears is not just given again."""
+    """Settle a match by the season's policy. It is always postponed, so that a cleared forfeit is not given again."""
     sides, came = list(match.sides.all()), arranging.find_punctual_entries(season, match)
-    excuse = exemptions.deadline_exemption(season, match)
+    exemption = exemptions.deadline_exemption(season, match)
     if len(came) == len(sides):
-        excuse = excuse or "both sides came to the table, but never together"
+        exemption = exemption or "both sides came to the table, but never together"
     tried = set(came)
     if match.starts_at is None:
         offered = set(match.proposals.values_list("position", flat=True))
         tried |= {side.entry_id or 0 for side in sides if side.position in offered or is_all_bots(side)}
     rewarded = tried if season.at_deadline == Season.Deadline.EFFORT and len(tried) == 1 else set()
     rescheduling.reschedule(None, match, match.starts_at, match.venue, postponed=True)
-    if excuse:
-        logger.info("Match %s is postponed, not forfeited, because %s.", match.pk, excuse)
-        audit(season.club, None, "match.excused", match, f"Postponed {mention(match)}, because {excuse}")
+    if exemption:
+        logger.info("Match %s is postponed, not forfeited, because %s.", match.pk, exemption)
+        audit(season.club, None, "match.excused", match, f"Postponed {mention(match)}, because {exemption}")
     elif season.at_deadline != Season.Deadline.ORGANISER:
         save_result(None, match, Score(absent=[side.entry_id or 0 for side in sides if side.entry_id not in rewarded]))

@@ -1,12 +1,12 @@
-"""Who acts for a side when a match is arranged."""
+"""Identifies who acts for a side when a match is arranged."""
 
 from tournaments.models import Player, Side
 
 
 def list_representatives(side: Side) -> list[Player]:
-    """Return a team's captain, or else the players."""
+    """Return the captain if the side is a team, or else the side's players."""
     people = ([entry.team.captain] if entry.team else entry.players.all() for entry in side.entries)
-    return [player for each in people for player in each if player]
+    return [player for group in people for player in group if player]
 
 
 def is_all_bots(side: Side) -> bool:

@@ -1,4 +1,4 @@
-"""Moving and postponing a season's matches."""
+"""Moves and postpones a season's matches."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -19,8 +19,8 @@ from tournaments.leagues.venues import get_or_create_venue
 from tournaments.live_play import live_play
 from tournaments.models import Match, Season, User, Venue
 
-#: A match may be brought forward, but a date this much before the season is a slip of the year.
-_WELL_BEFORE = timedelta(days=60)
+#: A match may be brought forward, but a date this long before the season probably has a mistyped year.
+_TOO_EARLY = timedelta(days=60)
 
 
 def require_season(match: Match) -> Season:
@@ -31,7 +31,7 @@ def require_season(match: Match) -> Season:
 
 
 def display_zone(user: User | None, match: Match) -> str:
-    """Return the zone in which to show a match's times: a person's own if it is online, or else its competition's."""
+    """Return the zone in which to show a match's times: the user's for an online match, else the competition's."""
     return (match.online and user and user.time_zone) or match.stage.competition.time_zone
 
 
@@ -51,18 +51,17 @@ def require_not_begun(match: Match) -> None:
 def move_match(
     actor: User, match: Match, starts_at: datetime | None, venue: str | None = None, anyway: bool = False
 ) -> None:
-    """An organiser sets the time, the venue or both. Unless `anyway`, a clash is refused."""
+    """Set a match's time, venue or both, as an organiser. A double booking is refused unless `anyway` is true."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
         match = reload_match(match)
         require_not_begun(match)
-        moment = make_aware(require_season(match).time_zone, starts_at, "starts_at") or match.starts_at
+        season = require_season(match)
+        moment = make_aware(season.time_zone, starts_at, "starts_at") or match.starts_at
         place = match.venue if venue is None else get_or_create_venue(club, venue)
-        if starts_at and moment and moment.date() < require_season(match).starts_on - _WELL_BEFORE:
-            raise Invalid(
-                f"That is long before the season’s start, on {require_season(match).starts_on:%d %B %Y}.", "starts_at"
-            )
+        if starts_at and moment and moment.date() < season.starts_on - _TOO_EARLY:
+            raise Invalid(f"That is long before the season’s start, on {season.starts_on:%d %B %Y}.", "starts_at")
         if moment and not anyway:
             require_free(match, moment, place)
         if starts_at or place != match.venue:
@@ -70,7 +69,7 @@ def move_match(
 
 
 def postpone_match(actor: User, match: Match, seen: str | None = None) -> None:
-    """Take away a match's date and deadline, until an organiser gives it another or its sides agree one."""
+    """Suspend a match's date and deadline until an organiser sets a new time or its sides agree one."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
@@ -82,15 +81,12 @@ def postpone_match(actor: User, match: Match, seen: str | None = None) -> None:
 
 
 def reschedule(actor: User | None, match: Match, moment: datetime | None, venue: Venue | None, postponed: bool) -> None:
-    """The caller holds the club's lock."""
+    """Save a match's new time, venue and postponement, and log the change. The caller holds the club's lock."""
     season = require_season(match)
 
     def arrangement() -> str:
-        return (
-            "postponed"
-            if match.postponed
-            else ", ".join(map(str, filter(None, [format_time(match.starts_at, season.time_zone), match.venue])))
-        )
+        time = format_time(match.starts_at, season.time_zone)
+        return "postponed" if match.postponed else f"{time}, {match.venue}" if match.venue else time
 
     before, was = arrangement(), (match.starts_at, match.venue, match.postponed)
     match.starts_at, match.venue, match.postponed = moment, venue, postponed
@@ -102,26 +98,16 @@ def reschedule(actor: User | None, match: Match, moment: datetime | None, venue:
     match.revise()
     match.save(update_fields=["starts_at", "venue", "postponed", "due_by", "rearranged", *Match.revision()])
     match.proposals.update(is_open=False, accepted=False)
-    verb = "Postponed" if postponed else "Moved"
-    audit(
-        season.club,
-        actor,
-        f"match.{'postponed' if postponed else 'dated'}",
-        match,
-        f"{verb} {mention(match)}",
-        before,
-        arrangement(),
-    )
+    action, verb = ("match.postponed", "Postponed") if postponed else ("match.dated", "Moved")
+    audit(season.club, actor, action, match, f"{verb} {mention(match)}", before, arrangement())
     if match.online:
-        live_play().align(match.pk)
+        live_play().sync_tables(match.pk)
 
 
 def resize_windows(season: Season) -> None:
-    """Give the season's windows its present length. One that has already opened is never shortened."""
-    matches = Match.objects.filter(
-        stage__competition__season=season, state=Match.State.READY, due_by__gt=timezone.now()
-    )
-    for match in matches.filter(opens_at__isnull=False).select_related("stage__competition"):
+    """Apply the season's `window_days` to its unplayed matches. A window that is already open is never shortened."""
+    matches = Match.objects.filter(stage__competition__season=season, state=Match.State.READY)
+    for match in matches.filter(opens_at__isnull=False, due_by__gt=timezone.now()).select_related("stage__competition"):
         assert match.opens_at is not None
         ends = [match.opens_at.astimezone(season.zone) + timedelta(days=season.window_days)]
         ends += [match.due_by] if match.due_by and match.opens_at <= timezone.now() else []
@@ -130,7 +116,7 @@ def resize_windows(season: Season) -> None:
 
 
 def _earliest_deadline(season: Season, match: Match, starts_at: datetime) -> datetime:
-    """Leave time to sit down, and to claim if the other side does not. A game of days a move needs a whole window."""
+    """Return a deadline that leaves time to sit down and claim a no-show, or a whole window for a slow game."""
     if match.stage.competition.options.clock.is_slow:
         return window_end(season, starts_at)
     return starts_at + timedelta(minutes=season.grace_minutes, hours=1)

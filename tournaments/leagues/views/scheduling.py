@@ -1,4 +1,4 @@
-"""When a season's match is played: proposing and accepting times, claiming a no-show, and an organiser's changes."""
+"""Views for proposing and accepting a match's time, claiming a no-show, and moving or postponing a match."""
 
 from zoneinfo import ZoneInfo
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from core.errors import Conflict, Invalid
-from core.forms import post_data, refusals_as_form_errors
+from core.forms import conflict_as_message, post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power
 from tournaments.clubs.time_zones import time_zone_names
@@ -28,16 +28,14 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
     user = request.user
     access, match = open_match(user, match_id, Power.PLAY)
     season, moving = rescheduling.require_season(match), request.POST.get("about") == "move"
-    times = ProposalForm(
-        None if moving else post_data(request), initial={"time_zone": rescheduling.display_zone(user, match)}
-    )
+    zone = rescheduling.display_zone(user, match)
+    times = ProposalForm(None if moving else post_data(request), initial={"time_zone": zone})
     times.fields["time_zone"].disabled = not match.online
     if not (user.time_zone or times.is_bound) and match.online:
         times.fields["time_zone"].widget.attrs["data-local-zone"] = True
     starts_at = match.starts_at and match.starts_at.astimezone(season.zone).replace(tzinfo=None)
-    move = MoveMatchForm(
-        request.POST if moving else None, initial={"starts_at": starts_at, "venue": str(match.venue or "")}
-    )
+    current = {"starts_at": starts_at, "venue": str(match.venue or "")}
+    move = MoveMatchForm(request.POST if moving else None, initial=current)
     if (times.is_valid() and _propose(user, match, times)) or (move.is_valid() and _move(user, match, move)):
         return redirect(request.path)
 
@@ -49,11 +47,11 @@ def arrange(request: SignedInRequest, match_id: int) -> HttpResponse:
         "competition": match.stage.competition,
         "seen": rescheduling.schedule_fingerprint(match),
         "own": own,
-        "offers": [(each, sides[each.position]) for each in arranging.open_proposals(match)],
+        "offers": [(offer, sides[offer.position]) for offer in arranging.open_proposals(match)],
         "now": timezone.now(),
         "claim_from": arranging.claimable_from(match),
-        "no_claim": own and arranging.explain_refused_claim(user, match, own),
-        "excuse": to_play and exemptions.no_show_exemption(season, match),
+        "claim_refusal": own and arranging.explain_refused_claim(user, match, own),
+        "exemption": to_play and exemptions.no_show_exemption(season, match),
         "policy": Season.Deadline(season.at_deadline).label,
         "may_move": access.has(Power.ORGANISE) and match.state in (Match.State.READY, Match.State.WAITING),
     }
@@ -78,31 +76,27 @@ def accept_time(request: SignedInRequest, match_id: int, proposal_id: int) -> Ht
 @require_POST
 def claim_no_show(request: SignedInRequest, match_id: int) -> HttpResponse:
     match = open_match(request.user, match_id)[1]
-    try:
+    with conflict_as_message(request):
         arranging.claim_no_show(request.user, match, request.POST.get("seen"))
-    except Conflict as refusal:
-        messages.error(request, refusal.message)
-        return redirect("leagues:arrange", match.pk)
-    return redirect(match)
+        return redirect(match)
+    return redirect("leagues:arrange", match.pk)
 
 
 @login_required
 @require_POST
 def postpone(request: SignedInRequest, match_id: int) -> HttpResponse:
-    try:
+    with conflict_as_message(request):
         rescheduling.postpone_match(request.user, open_match(request.user, match_id)[1], request.POST.get("seen"))
-    except Conflict as refusal:
-        messages.error(request, refusal.message)
     return redirect("leagues:arrange", match_id)
 
 
 def _propose(user: User, match: Match, form: ProposalForm) -> bool:
-    chosen = form.cleaned_data
+    data = form.cleaned_data
     with refusals_as_form_errors(form):
-        typed = filter(None, (chosen[name] for name in ("times", "second", "third")))
-        arranging.propose_times(user, match, [each.replace(tzinfo=ZoneInfo(chosen["time_zone"])) for each in typed])
+        typed = filter(None, (data[name] for name in ("times", "second", "third")))
+        arranging.propose_times(user, match, [time.replace(tzinfo=ZoneInfo(data["time_zone"])) for time in typed])
         if match.online:
-            User.objects.filter(pk=user.pk).update(time_zone=chosen["time_zone"])
+            User.objects.filter(pk=user.pk).update(time_zone=data["time_zone"])
     return not form.errors
 
 

@@ -1,4 +1,4 @@
-"""A secretary sets a season up, and closes it."""
+"""Views in which an organiser sets up, publishes and closes a season."""
 
 from itertools import islice
 
@@ -19,43 +19,37 @@ from tournaments.competitions.standings import promotion
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.leagues import closing, feeds, fixtures, seasons
-from tournaments.leagues.forms import seasons as forms
+from tournaments.leagues.forms.seasons import BlankWeeksForm, ClosingForm, DivisionsForm, LeagueRulesForm, SeasonForm
 from tournaments.models import Competition, Entry, Season
 from tournaments.names import find_near_duplicates
 from tournaments.pairing.ranking.schemes import READY_MADE
+
+_SEASON_FORM = "tournaments/leagues/season_form.html"
 
 
 @login_required
 def new_season(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.ORGANISE)
-    form = forms.SeasonForm(post_data(request), access.club, ready_made=request.GET.get("scheme", ""))
+    form = SeasonForm(post_data(request), access.club, ready_made=request.GET.get("scheme", ""))
     if form.is_valid():
         with refusals_as_form_errors(form):
             league = form.cleaned_data["league"]
             season = seasons.create_season(request.user, access.club, league, form.plan(), form.settings())
             return redirect("leagues:season-divisions", season.pk)
-    return render_club_page(
-        request, access, "tournaments/leagues/season_form.html", form=form, ready_made=READY_MADE.items()
-    )
+    return render_club_page(request, access, _SEASON_FORM, form=form, ready_made=READY_MADE.items())
 
 
 @login_required
 def season_settings(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
-    whole = forms.SeasonForm(post_data(request), access.club, season) if season.state == "draft" else None
-    form = whole or forms.LeagueRulesForm(post_data(request), season)
+    draft_form = SeasonForm(post_data(request), access.club, season) if season.state == "draft" else None
+    form = draft_form or LeagueRulesForm(post_data(request), season)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            seasons.change_season(request.user, season, form.settings(), whole.plan() if whole else None)
+            seasons.change_season(request.user, season, form.settings(), draft_form.plan() if draft_form else None)
             return redirect(season)
-    return render_club_page(
-        request,
-        access,
-        "tournaments/leagues/season_form.html",
-        form=form,
-        season=season,
-        can_take_back=fixtures.can_take_back(season),
-    )
+    can_take_back = fixtures.can_take_back(season)
+    return render_club_page(request, access, _SEASON_FORM, form=form, season=season, can_take_back=can_take_back)
 
 
 @login_required
@@ -73,11 +67,11 @@ def season_scheme(request: SignedInRequest, season_id: int) -> HttpResponse:
 @login_required
 def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
-    form = forms.DivisionsForm(post_data(request), season)
+    form = DivisionsForm(post_data(request), season)
     if form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
             lists = {division: form.listed(division) for division in form.divisions}
-            # First those who leave a division, so that an entry can move to another in one step.
+            # Remove entries from every division first, so that an entry can change division in one save.
             for division, listed in lists.items():
                 seasons.rename_division(request.user, division, form.cleaned_data[f"name_{division.pk}"])
                 seasons.drop_unlisted(request.user, division, listed)
@@ -86,12 +80,11 @@ def edit_divisions(request: SignedInRequest, season_id: int) -> HttpResponse:
                     seasons.set_entries(request.user, division, listed)
                 except (Conflict, Invalid) as refusal:
                     raise Invalid(refusal.message, f"entries_{division.pk}") from refusal
-            _point_out_slips(request, season)
+            _warn_of_similar_names(request, season)
             if "add" in request.POST:
                 seasons.add_division(request.user, season)
-            return redirect(
-                "leagues:season-divisions" if "add" in request.POST else "leagues:season-fixtures", season.pk
-            )
+                return redirect("leagues:season-divisions", season.pk)
+            return redirect("leagues:season-fixtures", season.pk)
     return render_club_page(request, access, "tournaments/leagues/division_entries.html", form=form, season=season)
 
 
@@ -100,7 +93,7 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if seasons.has_fixtures(season):
         return redirect(season)
-    form, weeks, problem = forms.BlankWeeksForm(post_data(request), season), [], None
+    form, weeks, problem = BlankWeeksForm(post_data(request), season), [], None
     if form.is_valid():
         with refusals_as_form_errors(form):
             if form.has_changed():
@@ -116,14 +109,17 @@ def fixture_list(request: SignedInRequest, season_id: int) -> HttpResponse:
         weeks = fixtures.draft_fixtures(season)
     except Conflict as refusal:
         problem = refusal.message
-    context: dict[str, object] = {
-        "weeks": weeks,
-        "seen_list": fixtures.draft_fingerprint(weeks),
-        "extra": sum(each.extra for each in weeks),
-    }
-    context |= {"problem": problem, "warnings": closing.promotion_warnings(season)}
     return render_club_page(
-        request, access, "tournaments/leagues/fixture_list.html", season=season, form=form, **context
+        request,
+        access,
+        "tournaments/leagues/fixture_list.html",
+        season=season,
+        form=form,
+        weeks=weeks,
+        seen_list=fixtures.draft_fingerprint(weeks),
+        extra=sum(week.extra for week in weeks),
+        problem=problem,
+        warnings=closing.promotion_warnings(season),
     )
 
 
@@ -132,20 +128,13 @@ def close_season(request: SignedInRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(request.user, season_id, Power.ORGANISE)
     if following := Season.objects.filter(previous=season).first():
         return redirect(following)
-    form = forms.ClosingForm(
-        post_data(request), season, promotion.list_finishers(season), closing.default_next_start(season)
-    )
+    form = ClosingForm(post_data(request), season, promotion.list_finishers(season), closing.default_next_start(season))
     if form.is_valid():
         with refusals_as_form_errors(form):
-            chosen = form.cleaned_data
-            following = closing.close_season(
-                request.user, season, chosen["next_name"], chosen["starts_on"], form.moves()
-            )
-            return redirect(following or season)
-    unfinished = closing.unfinished_competitions(season)
-    return render_club_page(
-        request, access, "tournaments/leagues/close.html", season=season, form=form, unfinished=unfinished
-    )
+            name, starts_on = form.cleaned_data["next_name"], form.cleaned_data["starts_on"]
+            return redirect(closing.close_season(request.user, season, name, starts_on, form.moves()) or season)
+    context = {"season": season, "form": form, "unfinished": closing.unfinished_competitions(season)}
+    return render_club_page(request, access, "tournaments/leagues/close.html", **context)
 
 
 @login_required
@@ -188,7 +177,7 @@ def replace_feeds(request: SignedInRequest, slug: str) -> HttpResponse:
     return redirect("leagues:list", slug)
 
 
-def _point_out_slips(request: SignedInRequest, season: Season) -> None:
+def _warn_of_similar_names(request: SignedInRequest, season: Season) -> None:
     entries = Entry.objects.filter(competition__season=season, competition__state=Competition.State.DRAFT)
     club, venues = season.club, list(entries.values_list("venue", flat=True))
     for rows, own in ((club.players, {"entries__in": entries.filter(team=None)}), (club.venues, {"pk__in": venues})):

@@ -1,3 +1,5 @@
+"""Views for showing, editing and deleting a series."""
+
 import re
 
 from django.contrib.auth.decorators import login_required
@@ -10,24 +12,24 @@ from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.choice_fields import row_checkboxes_field
 from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.leagues import series as races
 from tournaments.leagues.forms.series import SeriesForm
+from tournaments.leagues.series import delete_series, finished_competitions, open_series, save_series, series_standings
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
 from tournaments.pairing.ranking.points_race import PointsRace
 
 
 def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:
-    access, shown = races.open_series(current_user(request), series_id)
+    access, series = open_series(current_user(request), series_id)
     names = dict(access.club.players.values_list("pk", "name"))
-    totals = sorted(races.series_standings(shown), key=lambda total: (total.place, sort_key(names[total.player])))
+    totals = sorted(series_standings(series), key=lambda total: (total.place, sort_key(names[total.player])))
     return render_club_page(
         request,
         access,
         "tournaments/leagues/series.html",
-        series=shown,
-        counted=races.finished_competitions(shown),
-        to_come=shown.competitions.exclude(state="finished").order_by("pk"),
+        series=series,
+        counted=finished_competitions(series),
+        to_come=series.competitions.exclude(state="finished").order_by("pk"),
         rows=[(total, names[total.player]) for total in totals],
     )
 
@@ -40,27 +42,27 @@ def new_series(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @login_required
 def change_series(request: SignedInRequest, series_id: int) -> HttpResponse:
-    return _edit(request, *races.open_series(request.user, series_id, Power.ORGANISE))
+    return _edit(request, *open_series(request.user, series_id, Power.ORGANISE))
 
 
 @login_required
 @require_POST
-def delete_series(request: SignedInRequest, series_id: int) -> HttpResponse:
-    access, shown = races.open_series(request.user, series_id)
-    races.delete_series(request.user, shown)
+def remove_series(request: SignedInRequest, series_id: int) -> HttpResponse:
+    access, series = open_series(request.user, series_id)
+    delete_series(request.user, series)
     return redirect("leagues:list", access.club.slug)
 
 
-def _edit(request: SignedInRequest, access: Access, shown: Series) -> HttpResponse:
-    initial = shown.race._asdict() | {"name": shown.name, "place_points": ", ".join(map(str, shown.place_points))}
-    initial["competitions"] = sorted(shown.competitions.values_list("pk", flat=True)) if shown.pk else []
+def _edit(request: SignedInRequest, access: Access, series: Series) -> HttpResponse:
+    initial = series.race._asdict() | {"name": series.name, "place_points": ", ".join(map(str, series.place_points))}
+    initial["competitions"] = sorted(series.competitions.values_list("pk", flat=True)) if series.pk else []
     form = SeriesForm(post_data(request), initial=initial)
     form.fields["competitions"] = row_checkboxes_field(access.club.competitions.all(), label="Events", required=False)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            chosen = form.cleaned_data
-            points = [int(each) for each in re.findall(r"\d+", chosen["place_points"])]
-            race = PointsRace(points, chosen["per_game"], chosen["attendance"], chosen["best"])
-            events = [each.pk for each in chosen["competitions"]]
-            return redirect(races.save_series(request.user, shown, chosen["name"], race, events))
-    return render_club_page(request, access, "tournaments/leagues/series_form.html", form=form, series=shown)
+            data = form.cleaned_data
+            points = [int(number) for number in re.findall(r"\d+", data["place_points"])]
+            race = PointsRace(points, data["per_game"], data["attendance"], data["best"])
+            events = [event.pk for event in data["competitions"]]
+            return redirect(save_series(request.user, series, data["name"], race, events))
+    return render_club_page(request, access, "tournaments/leagues/series_form.html", form=form, series=series)

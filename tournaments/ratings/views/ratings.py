@@ -1,3 +1,5 @@
+"""Views for a club's leaderboard and its rating settings."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -15,7 +17,7 @@ from tournaments.ratings.forms import KFactorForm, LeaderboardForm
 from tournaments.ratings.k_factor import set_k_factor
 from tournaments.ratings.leaderboards import Leaderboard
 
-_ROWS_A_PAGE = 100
+_ROWS_PER_PAGE = 100
 
 
 @require_safe
@@ -28,7 +30,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     form.is_valid()
     on, active_days, bots = (form.cleaned_data.get(name) for name in ("on", "active", "bots"))
     board = Leaderboard(access.club, pool, on=on, bots=bool(bots), active_days=active_days)
-    page = Paginator(board.standings, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(board.standings, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     board.add_trends(lines := board.lines(list(page)))
     return render_club_page(
         request,
@@ -51,9 +53,8 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
 def rating_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
     fixed = access.club.k_factor
-    form = KFactorForm(
-        post_data(request), initial={"kind": "fixed" if fixed else "falling", "k_factor": f"{fixed or 16:g}"}
-    )
+    initial = {"kind": "fixed" if fixed else "falling", "k_factor": f"{fixed or 16:g}"}
+    form = KFactorForm(post_data(request), initial=initial)
     if form.is_valid():
         with refusals_as_form_errors(form):
             set_k_factor(request.user, access.club, form.cleaned_data["k_factor"])

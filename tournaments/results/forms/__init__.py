@@ -1,0 +1,1 @@
+"""Forms for a match's score and for a friendly."""

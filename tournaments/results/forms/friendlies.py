@@ -1,3 +1,5 @@
+"""Forms for recording and correcting a friendly."""
+
 from collections.abc import Sequence
 from copy import deepcopy
 from datetime import date, datetime, time
@@ -15,14 +17,14 @@ from tournaments.models import Club, Player, Result
 from tournaments.pairing.match_rules import is_plausible_game_count, leader
 from tournaments.results.match_score import format_score
 
-#: For each kind of table: its label, its sides, and the players on each.
+#: Each kind of friendly has a label, a number of sides, and a number of players per side.
 _KINDS = {
     "singles": ("Singles", 2, 1),
     "pairs": ("Pairs", 2, 2),
     "three": ("Three", 3, 1),
     "four": ("Four alone", 4, 1),
 }
-#: The lowest usual target. From here up, a number of games won could as well be the points of one game.
+#: This is the lowest usual target score, so this many "games won" may really be the points of one game.
 _COULD_BE_POINTS = 7
 
 
@@ -45,7 +47,8 @@ class FriendlyForm(forms.Form):
     def __init__(self, data: QueryDict | None, club: Club, own: Player | None, result: Result | None = None) -> None:
         self.zone, self.asks_if_points = ZoneInfo(club.time_zone), False
         self.today = timezone.now().astimezone(self.zone).date()
-        super().__init__(data, initial=self._as_it_is(result) if result else self._usual(own))
+        defaults = {"kind": "singles", "scored": "games", "day": self.today, "player_0_0": own and own.pk}
+        super().__init__(data, initial=self._initial_from(result) if result else defaults)
         picker = row_choice_field(list(club.players.all()), required=False)
         for side in range(4):
             for seat, label in enumerate(["Against" if side else "Player", "Partner"][: 2 if side < 2 else 1]):
@@ -57,7 +60,7 @@ class FriendlyForm(forms.Form):
 
     @property
     def sides(self) -> list[dict[str, Any]]:
-        """For the template. `when` names the kinds of table that have the side."""
+        """Return each side's fields for the template. `when` lists the kinds of friendly that have that side."""
         return [
             {
                 "when": ",".join(kind for kind, (_, sides, _) in _KINDS.items() if sides > side),
@@ -69,77 +72,67 @@ class FriendlyForm(forms.Form):
         ]
 
     def clean(self) -> dict[str, Any]:
-        chosen = self.cleaned_data
-        if chosen.get("day", self.today) > self.today and "day" in self.changed_data:
-            self.add_error("day", "That is in the future.")
-        for side, seats in enumerate(self._seats() if "kind" in chosen else ()):
+        data = self.cleaned_data
+        if data.get("day", self.today) > self.today and "day" in self.changed_data:
+            self.add_error("day", "That date is in the future.")
+        for side, seats in enumerate(self._player_fields() if "kind" in data else ()):
             for name in (*seats, f"games_{side}"):
-                if chosen.get(name, 0) is None:
+                if data.get(name, 0) is None:
                     self.add_error(name, "Choose a player." if name in seats else "Give 0 for none.")
-            if chosen.get("scored") != "points" and (chosen.get(f"games_{side}") or 0) < 0:
+            if data.get("scored") != "points" and (data.get(f"games_{side}") or 0) < 0:
                 self.add_error(f"games_{side}", "Games won cannot be below 0.")
-        if not self.errors and chosen["scored"] != "points":
+        if not self.errors and data["scored"] != "points":
             self._ask_if_points()
-        return chosen
+        return data
 
     def _ask_if_points(self) -> None:
-        """Refuse games that look like the points of one game, until the box that this shows has been ticked."""
-        names = [f"games_{side}" for side in range(len(self._seats()))]
+        """Refuse games won that look like the points of one game, unless the user has ticked `many_games`."""
+        names = [f"games_{side}" for side in range(len(self._player_fields()))]
         games = [self.cleaned_data[name] for name in names]
         is_unclear = max(games) >= _COULD_BE_POINTS and leader(games) is not None and is_plausible_game_count(games)
         if is_unclear and {"scored", *names} & set(self.changed_data):
             self.asks_if_points = True
             self["many_games"].label = f"They played {sum(games)} games"
             if not self.cleaned_data["many_games"]:
-                self.add_error(
-                    "scored", f"If {format_score(games)} is one game, choose Points. If not, tick the box below."
-                )
+                question = f"If {format_score(games)} is one game, choose Points. If not, tick the box below."
+                self.add_error("scored", question)
 
     def values(self) -> dict[str, Any]:
         """Return the arguments for recording or correcting the friendly."""
-        chosen, seats = self.cleaned_data, self._seats()
+        data, seats = self.cleaned_data, self._player_fields()
         return {
             # Changing from points to games won takes the points away.
             **({"points": []} if self.initial["scored"] == "points" else {}),
-            "sides": [[chosen[name].pk for name in side] for side in seats],
-            chosen["scored"] or "games": [chosen[f"games_{side}"] for side in range(len(seats))],
-            "played_at": self._played(),
+            "sides": [[data[name].pk for name in side] for side in seats],
+            data["scored"] or "games": [data[f"games_{side}"] for side in range(len(seats))],
+            "played_at": self._played_at(),
         }
 
-    def _played(self) -> date | datetime | None:
-        """Return None for an unchanged date and time. For a new friendly, that is today with no time, and means now."""
+    def _played_at(self) -> date | datetime | None:
+        """Return the date or time entered, or None if neither field was changed. For a new friendly, None means now."""
         if not {"day", "time"} & set(self.changed_data):
             return None
         day: date = self.cleaned_data["day"]
         return datetime.combine(day, clock, self.zone) if (clock := self.cleaned_data["time"]) is not None else day
 
-    def _seats(self) -> Sequence[Sequence[str]]:
+    def _player_fields(self) -> Sequence[Sequence[str]]:
         _, sides, size = _KINDS[self.cleaned_data["kind"]]
         return [[f"player_{side}_{seat}" for seat in range(size)] for side in range(sides)]
 
-    def _usual(self, own: Player | None) -> dict[str, Any]:
-        return {"kind": "singles", "scored": "games", "day": self.today, "player_0_0": own and own.pk}
-
-    @staticmethod
-    def _has_points(result: Result) -> bool:
-        """Return whether the points alone give the result. A live game can be resigned by the side that is ahead."""
-        return result.is_one_game and leader(result.figures) == leader(result.games)
-
-    def _as_it_is(self, result: Result) -> dict[str, Any]:
+    def _initial_from(self, result: Result) -> dict[str, Any]:
         line_ups, local = result.line_ups, result.played_at.astimezone(self.zone)
         shape = (len(line_ups), len(line_ups[0]))
+        # Points do not always show who won, because the side that is ahead can resign a live game.
+        as_points = result.is_one_game and leader(result.figures) == leader(result.games)
         return {
             "kind": next((kind for kind, about in _KINDS.items() if about[1:] == shape), "singles"),
             "day": local.date(),
             "time": None if result.played_on else time(local.hour, local.minute),
-            "scored": "points" if self._has_points(result) else "games",
-            **{
-                f"games_{side}": won
-                for side, won in enumerate(result.figures if self._has_points(result) else result.games)
-            },
-            **{f"player_{side}_{seat}": pk for side, each in enumerate(line_ups) for seat, pk in enumerate(each)},
+            "scored": "points" if as_points else "games",
+            **{f"games_{side}": figure for side, figure in enumerate(result.figures if as_points else result.games)},
+            **{f"player_{side}_{seat}": pk for side, ids in enumerate(line_ups) for seat, pk in enumerate(ids)},
         }
 
 
 class FriendlyCorrectionForm(FriendlyForm, EditForm):
-    """The same form for a stored friendly, which is refused if someone else has changed it."""
+    """Corrects a stored friendly, and is refused if someone else has changed the friendly meanwhile."""

@@ -1,4 +1,4 @@
-"""The three ways to give a score: totals, game by game, or who was absent."""
+"""Forms for the three ways to give a match's score: totals, a card of games, or who was absent."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -18,10 +18,10 @@ from tournaments.results import cards
 from tournaments.results.fingerprints import has_same_sides, match_fingerprint
 from tournaments.results.match_score import GameScore, Score
 
-#: Up to this many games to win, every possible score is offered as a button.
-_MOST_AS_BUTTONS = 4
+#: If a match is won with at most this many games, every possible score is offered as a button.
+_MAX_WINS_FOR_BUTTONS = 4
 _ROWS_AT_A_TIME = 7
-_MOST_ROWS = 200
+_MAX_ROWS = 200
 
 
 class SideFields(NamedTuple):
@@ -37,17 +37,17 @@ class SideFields(NamedTuple):
 class ScoreForm(forms.Form):
     def __init__(self, data: QueryDict | None, match: Match) -> None:
         self.match, self.competition, self.sides = match, match.stage.competition, list(match.sides.all())
-        #: What the page showed when it was filled in. Pass it on to whatever takes the score.
+        #: The match's fingerprint when the page was shown. Pass it as `seen` to the function that saves the score.
         self.sent_seen = data.get("seen") if data else None
         super().__init__(data)
 
     @cached_property
     def seen(self) -> str:
-        """The hidden field's value, which `forms/errors.html` renders."""
+        """Return the match's current fingerprint, which `core/forms/errors.html` renders as a hidden field."""
         return match_fingerprint(self.match)
 
     def full_clean(self) -> None:
-        """Refuse and empty a form that was filled in for other entries, so that it cannot be sent again unread."""
+        """Refuse and empty the form if the match's entries have changed, so that it cannot be resent unread."""
         if has_same_sides(self.sent_seen, self.match):
             super().full_clean()
             return
@@ -58,8 +58,8 @@ class ScoreForm(forms.Form):
     def score(self) -> Score:
         raise NotImplementedError
 
-    def _figures(self, prefix: str) -> list[int] | None:
-        """One for each side, or None if none was given."""
+    def _read_figures(self, prefix: str) -> list[int] | None:
+        """Return each side's number from the fields with this prefix, or None if all were left empty."""
         figures = [self.cleaned_data[f"{prefix}_{side.position}"] for side in self.sides]
         return None if all(figure is None for figure in figures) else [figure or 0 for figure in figures]
 
@@ -69,7 +69,7 @@ class ScoreForm(forms.Form):
                 label=str(side), initial=value, min_value=least, max_value=9999, required=required
             )
 
-    def _fields_of(self, prefix: str) -> list[forms.BoundField]:
+    def _fields_with_prefix(self, prefix: str) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith(f"{prefix}_")]
 
 
@@ -77,40 +77,35 @@ class TotalsForm(ScoreForm):
     def __init__(self, data: QueryDict | None, match: Match) -> None:
         super().__init__(data, match)
         rule, games = self.competition.match_rule, match.games
-        self.as_buttons = rule.is_race and rule.full_score <= _MOST_AS_BUTTONS and len(self.sides) == 2
+        self.as_buttons = rule.is_race and rule.full_score <= _MAX_WINS_FOR_BUTTONS and len(self.sides) == 2
         if self.as_buttons:
             top = rule.full_score
-            #: For each side, the scores by which it can win: (value, what the button says).
-            self.wins = [
-                (
-                    side,
-                    [(f"{lost}-{top}" if side.position else f"{top}-{lost}", f"{top}–{lost}") for lost in range(top)],
-                )
-                for side in self.sides
-            ]
+            home_wins = [(f"{top}-{lost}", f"{top}–{lost}") for lost in range(top)]
+            away_wins = [(f"{lost}-{top}", f"{top}–{lost}") for lost in range(top)]
+            #: Each side with its winning scores, as a value (home side first) and a label (winner first).
+            self.wins = list(zip(self.sides, (home_wins, away_wins), strict=True))
             self.fields["games"] = forms.ChoiceField(
-                choices=[choice for _, choices in self.wins for choice in choices],
+                choices=home_wins + away_wins,
                 initial="-".join(map(str, games or ())),
                 error_messages={"required": "Choose who won."},
             )
         else:
             self._add_figures("games", [side.games for side in self.sides], required=True)
-        # Figures from a live match that is not over would not be the whole of it.
+        # An unfinished live match has only partial totals, so they are not filled in.
         done = match.state == Match.State.DONE
         self._add_figures("hang_jacks", [side.hang_jacks if done else None for side in self.sides])
         self._add_figures("points", [side.points if done else None for side in self.sides], least=-9999)
 
     @property
     def sections(self) -> dict[str, list[forms.BoundField]]:
-        return {name: self._fields_of(name) for name in ("games", "hang_jacks", "points")}
+        return {name: self._fields_with_prefix(name) for name in ("games", "hang_jacks", "points")}
 
     def score(self) -> Score:
-        games = (
-            [int(won) for won in self.cleaned_data["games"].split("-")] if self.as_buttons else self._figures("games")
-        )
-        score = Score(games=games, hang_jacks=self._figures("hang_jacks"))
-        if any(field.name in self.data for field in self._fields_of("points")):
-            score.points = self._figures("points")
+        button = self.cleaned_data.get("games")
+        games = list(map(int, button.split("-"))) if button else self._read_figures("games")
+        score = Score(games=games, hang_jacks=self._read_figures("hang_jacks"))
+        if any(field.name in self.data for field in self._fields_with_prefix("points")):
+            score.points = self._read_figures("points")
         return score
 
 
@@ -131,46 +126,47 @@ class AbsenceForm(ScoreForm):
 
 
 class CardForm(ScoreForm):
-    """A match card, with a row for each game. Rows that are left empty are passed over.
+    """A match card, with a row for each game. Empty rows are ignored.
 
-    It starts from the match's reports or results. `own_side` is the reporting captain's, and None for a scorer.
+    The form is filled in from the match's reports or results. `own_side` is the reporting captain's side, or None for a
+    scorer.
     """
 
     def __init__(self, data: QueryDict | None, match: Match, own_side: Side | None = None) -> None:
         super().__init__(data, match)
         reports = cards.load_reports(match)
-        # A side's own card is reopened to mend it, and another side's to add to it or to differ from it.
+        # Start from the captain's own card if there is one, or else from another side's card.
         sent = sorted(reports.items(), key=lambda item: own_side is None or item[0] != own_side.position)
         start = next((score for _, score in sent if score.by_game), None)
         card = cards.merge_reports(match, start, reports) if start else cards.build_card(cards.load_results(match))
         known = (card and card.by_game) or []
         others = {position: score for position, score in reports.items() if own_side and position != own_side.position}
-        #: The line-ups that another side's captain has given, which are not this captain's to change.
-        self.fixed = cards.find_own_line_ups(known, others)
+        #: The line-ups that the other captain has given for their own side, which this captain cannot change.
+        self.locked_line_ups = cards.find_own_line_ups(known, others)
         self.for_teams = self.competition.entry_kind == Competition.EntryKind.TEAM
 
         rule, asked = self.competition.match_rule, self.data.get("rows", "")
         longest = (rule.full_score - 1) * len(self.sides) + 1 if rule.is_race else rule.length + match.stage.is_knockout
-        self.most = _MOST_ROWS if rule.kind == "timed" else min(longest, _MOST_ROWS)
-        rows = next((count for count in range(self.most + 1) if str(count) == asked), max(len(known), _ROWS_AT_A_TIME))
-        self.count = min(self.most, rows + _ROWS_AT_A_TIME * ("more" in self.data))
+        self.max_rows = _MAX_ROWS if rule.kind == "timed" else min(longest, _MAX_ROWS)
+        rows = {str(count): count for count in range(self.max_rows + 1)}.get(asked, max(len(known), _ROWS_AT_A_TIME))
+        self.row_count = min(self.max_rows, rows + _ROWS_AT_A_TIME * ("more" in self.data))
 
         squads = eligibility.eligible_players(match) if self.for_teams else []
-        #: A field to copy for each seat of each side that has a squad, by the side's position.
+        #: A player dropdown for each side that has a squad, by the side's position. Each seat gets a copy.
         self.pickers = {
             position: row_choice_field(by_name(squad.values()), blank="Not known", required=False)
             for position, squad in enumerate(squads)
             if squad
         }
         named = [self._named_line_ups(side) for side in self.sides]
-        for number in range(self.count):
+        for number in range(self.row_count):
             usual = [tables[number % len(tables)] for tables in named]
             self._add_row(number, known[number] if number < len(known) else None, usual)
         if card and not start and card.hang_jacks:
             self._add_figures("total", card.hang_jacks)
 
     def _named_line_ups(self, side: Side) -> list[list[int]]:
-        """Return the players whom a team has named for each table. A squad's order is never taken for a line-up."""
+        """Return the ids of the players whom a team has picked for each table, without defaulting to squad order."""
         picks = list(side.picks.all()) if self.for_teams else []
         boards = range(1, self.competition.options.tables + 1)
         return [[pick.player_id for pick in picks if pick.board == board] for board in boards]
@@ -184,32 +180,30 @@ class CardForm(ScoreForm):
             for seat in range(team_line_ups.side_size(self.competition)):
                 field = self.fields[f"player_{number}_{position}_{seat}"] = deepcopy(picker)
                 field.initial = chosen[seat] if seat < len(chosen) else None
-                field.disabled = (number, position) in self.fixed
+                field.disabled = (number, position) in self.locked_line_ups
 
     @property
     def rows(self) -> list[list[SideFields]]:
-        return [[self._line(number, side) for side in self.sides] for number in range(self.count)]
+        return [[self._side_fields(number, side) for side in self.sides] for number in range(self.row_count)]
 
     @property
     def totals(self) -> list[forms.BoundField]:
-        """The fields for hang jacks in the whole match, which it has only if they are more than its games'."""
-        return self._fields_of("total")
+        """Return the fields for the match's total hang jacks, which exist only if the stored card has such totals."""
+        return self._fields_with_prefix("total")
 
-    def _line(self, number: int, side: Side) -> SideFields:
+    def _side_fields(self, number: int, side: Side) -> SideFields:
         points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
-        players = self._fields_of(f"player_{number}_{side.position}")
-        labelled = {"points": points, "hang jacks": jacks} | {
-            f"player {at}": each for at, each in enumerate(players, 1)
-        }
-        for what, field in labelled.items():
-            field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {what}"
-        return SideFields(
-            side, points, jacks, players, [error for field in labelled.values() for error in field.errors]
-        )
+        players = self._fields_with_prefix(f"player_{number}_{side.position}")
+        labelled = {"points": points, "hang jacks": jacks}
+        labelled |= {f"player {seat}": field for seat, field in enumerate(players, 1)}
+        for label, field in labelled.items():
+            field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {label}"
+        errors: list[object] = [error for field in labelled.values() for error in field.errors]
+        return SideFields(side, points, jacks, players, errors)
 
     def clean(self) -> None:
-        for number in range(self.count):
-            points, jacks = (self._fields_of(f"{name}_{number}") for name in ("points", "hang_jacks"))
+        for number in range(self.row_count):
+            points, jacks = (self._fields_with_prefix(f"{name}_{number}") for name in ("points", "hang_jacks"))
             empty = [field.name for field in points if self.cleaned_data.get(field.name, 0) is None]
             if len(empty) < len(points) or any(self.cleaned_data.get(field.name) for field in jacks):
                 for name in empty:
@@ -217,14 +211,14 @@ class CardForm(ScoreForm):
 
     def score(self) -> Score:
         games = []
-        for number in range(self.count):
-            if points := self._figures(f"points_{number}"):
-                game = GameScore(points=points, hang_jacks=self._figures(f"hang_jacks_{number}"))
+        for number in range(self.row_count):
+            if points := self._read_figures(f"points_{number}"):
+                game = GameScore(points=points, hang_jacks=self._read_figures(f"hang_jacks_{number}"))
                 if self.for_teams:
-                    seats = [self._fields_of(f"player_{number}_{side.position}") for side in self.sides]
+                    seats = [self._fields_with_prefix(f"player_{number}_{side.position}") for side in self.sides]
                     chosen = [[self.cleaned_data[field.name] for field in fields] for fields in seats]
                     game.line_ups = [[player.pk for player in side if player] for side in chosen]
                 games.append(game)
         if not games:
             raise Invalid("Give the score of each game.")
-        return Score(by_game=games, hang_jacks=self._figures("total") if self.totals else None)
+        return Score(by_game=games, hang_jacks=self._read_figures("total") if self.totals else None)

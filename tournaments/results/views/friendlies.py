@@ -1,4 +1,4 @@
-"""Recording a friendly, and the page of any one result."""
+"""Views for recording a friendly, and for showing, confirming and correcting a single result."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -15,6 +15,7 @@ from tournaments.models import Club, Result
 from tournaments.results import friendlies
 from tournaments.results.fingerprints import result_fingerprint
 from tournaments.results.forms.friendlies import FriendlyCorrectionForm, FriendlyForm
+from tournaments.results.views.matches import recent_history
 
 
 @login_required
@@ -24,17 +25,15 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
     form = FriendlyForm(post_data(request), access.club, own)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            chosen = form.values()
-            if not (access.has(Power.SCORE) or any(own and own.pk in side for side in chosen["sides"])):
+            values = form.values() | {"another": "another" in request.POST}
+            if not (access.has(Power.SCORE) or any(own and own.pk in side for side in values["sides"])):
                 raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
             try:
-                made = friendlies.record_friendly(
-                    request.user, access.club, another="another" in request.POST, **chosen
-                )
+                result = friendlies.record_friendly(request.user, access.club, **values)
             except friendlies.PossibleDuplicate as question:
                 return _ask_if_same(request, access, question.earlier)
             messages.success(request, "The friendly is recorded.")
-            return redirect(made)
+            return redirect(result)
     return render_club_page(request, access, "tournaments/results/new_friendly.html", form=form, own=own)
 
 
@@ -52,36 +51,31 @@ def _ask_if_same(request: HttpRequest, access: Access, earlier: Result) -> HttpR
 
 
 def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
-    user, results = (
-        current_user(request),
-        Result.objects.filter(status__in=[Result.Status.STANDS, *friendlies.UNCONFIRMED]),
-    )
-    shown = find(
-        results.select_related("club", "match__stage__competition").prefetch_related("sides__line_up"), pk=result_id
-    )
-    waiting = shown.status in friendlies.UNCONFIRMED
+    user, results = current_user(request), Result.objects.select_related("club", "match__stage__competition")
+    statuses = [Result.Status.STANDS, *friendlies.UNCONFIRMED]
+    result = find(results.prefetch_related("sides__line_up"), pk=result_id, status__in=statuses)
+    waiting = result.status in friendlies.UNCONFIRMED
     power = Power.SCORE if request.method == "POST" else Power.PLAY if waiting else Power.SEE
-    access, form = require(user, shown.club, power), None
-    may_change = access.has(Power.SCORE) and (shown.match is None or shown.is_voided)
-    if user and may_change and all(shown.line_ups):
-        form = FriendlyCorrectionForm(post_data(request), access.club, None, shown)
+    access, form = require(user, result.club, power), None
+    may_change = access.has(Power.SCORE) and (result.match is None or result.is_voided)
+    if user and may_change and all(result.line_ups):
+        form = FriendlyCorrectionForm(post_data(request), access.club, None, result)
         if form.is_valid():
             with refusals_as_form_errors(form):
-                friendlies.correct_friendly(user, shown.pk, seen=result_fingerprint(shown), **form.values())
+                friendlies.correct_friendly(user, result.pk, seen=result_fingerprint(result), **form.values())
                 messages.success(request, "The result is corrected.")
-                return redirect(shown)
-    history = access.club.audit_entries.filter(subject_type=Result._meta.label_lower, subject_id=shown.pk)
+                return redirect(result)
     return render_club_page(
         request,
         access,
         "tournaments/results/result.html",
-        result=shown,
+        result=result,
         form=form,
         waiting=waiting,
-        may_answer=waiting and friendlies.can_answer(access, shown),
-        may_clear=may_change or friendlies.is_own_report(user, shown),
-        changes=shown.rating_changes.select_related("player"),
-        history=history.select_related("actor")[:20],
+        may_answer=waiting and friendlies.can_answer(access, result),
+        may_clear=may_change or friendlies.is_own_report(user, result),
+        changes=result.rating_changes.select_related("player"),
+        history=recent_history(access.club, result),
     )
 
 

@@ -1,10 +1,11 @@
-"""A match, and giving its result. A scorer's stands at once; a player's is a report."""
+"""Views for a match's page and its score forms. A scorer's score is saved at once, and a player's as a report."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -14,14 +15,14 @@ from core.forms import post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Access, Power, acts_for
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.entries import team_line_ups
-from tournaments.competitions.matches import match_queries, online_matches
+from tournaments.competitions.entries.team_line_ups import line_ups_by_table
+from tournaments.competitions.matches.match_queries import open_match
+from tournaments.competitions.matches.online_matches import set_online
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.snapshots import group_name
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later, render_question
-from tournaments.live_play import live_play
-from tournaments.models import Competition, Match, Player, Result, Side, User
+from tournaments.models import AuditEntry, Club, Competition, Match, Player, Result, Side, User
 from tournaments.results import cards, entry, reports
 from tournaments.results.forms.matches import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.match_score import Score, current_score, format_score
@@ -31,30 +32,27 @@ from tournaments.results.win_chances import estimate_chances
 
 class ReportSummary(NamedTuple):
     side: Side
-    verdict: str
-    words: str
+    headline: str
     card: list[cards.CardGame]
-    #: The card does not say who played for the team that is being asked to confirm it.
+    #: True if the card does not name all the players of the team that is asked to confirm it.
     lacks_own_players: bool
 
 
 @asks_about_later
 def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
     user = current_user(request)
-    access, shown = match_queries.open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
+    access, match = open_match(user, match_id, Power.PLAY if request.method == "POST" else Power.SEE)
     about_absence = request.POST.get("about") == "absence"
-    totals = TotalsForm(None if about_absence else post_data(request), shown)
-    absence = AbsenceForm(request.POST if about_absence else None, shown)
-    if user and (response := _submit(request, user, access, shown, absence if about_absence else totals)):
+    totals = TotalsForm(None if about_absence else post_data(request), match)
+    absence = AbsenceForm(request.POST if about_absence else None, match)
+    if user and (response := _submit_score(request, user, access, match, absence if about_absence else totals)):
         return response
 
-    competition, sides, own = shown.stage.competition, shown.sides.all(), reports.find_own_side(user, shown)
-    results = shown.results.filter(status=Result.Status.STANDS).prefetch_related(
-        "sides__line_up", "rating_changes__player"
-    )
-    in_a_group = shown.group and competition.options.groups > 1 and shown.stage.number == 1
+    competition, sides, own = match.stage.competition, match.sides.all(), reports.find_own_side(user, match)
+    results = match.results.filter(status=Result.Status.STANDS)
+    in_a_group = match.group and competition.options.groups > 1 and match.stage.number == 1
     line_ups = [
-        (side, _line_ups(shown, side), access.has(Power.SCORE) or acts_for(user, side.entry))
+        (side, _picked_line_ups(match, side), access.has(Power.SCORE) or acts_for(user, side.entry))
         for side in sides
         if side.entry and side.entry.team_id
     ]
@@ -62,40 +60,41 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         request,
         access,
         "tournaments/results/match.html",
-        match=shown,
+        match=match,
         competition=competition,
-        chances=estimate_chances(shown),
-        group=group_name(shown.group) if in_a_group else "",
-        results=results,
-        figures=_figures(shown),
-        card_first=_leads_with_card(shown),
-        tables=[link for link in live_play().match_links(user, competition) if link.match_id == shown.pk],
-        form=totals if _may_give_score(access, shown) else None,
+        chances=estimate_chances(match),
+        group=group_name(match.group) if in_a_group else "",
+        results=results.prefetch_related("sides__line_up", "rating_changes__player"),
+        figures=_describe_totals(match),
+        card_first=_leads_with_card(match),
+        form=totals if _can_give_score(access, match) else None,
         absence=absence,
         seen=totals.seen,
-        reports=_reports(shown, own),
+        reports=_summarise_reports(match, own),
         own_side=own,
-        draw_stands=shown.feeds.filter(pinned=True).exists(),
+        draw_stands=match.feeds.filter(pinned=True).exists(),
         line_ups=line_ups,
-        without_accounts=[each for side in sides for each in side.players if not (each.user_id or each.bot)],
-        history=access.club.audit_entries.filter(
-            subject_type=Match._meta.label_lower, subject_id=shown.pk
-        ).select_related("actor")[:20],
+        without_accounts=[player for side in sides for player in side.players if not (player.user_id or player.bot)],
+        history=recent_history(access.club, match),
     )
+
+
+def recent_history(club: Club, subject: Match | Result) -> QuerySet[AuditEntry]:
+    entries = club.audit_entries.filter(subject_type=subject._meta.label_lower, subject_id=subject.pk)
+    return entries.select_related("actor")[:20]
 
 
 @login_required
 @asks_about_later
 def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
-    access, shown = match_queries.open_match(request.user, match_id, Power.PLAY)
-    if not _may_give_score(access, shown):
-        raise Forbidden("You cannot give this match's score as things stand.")
-    form = CardForm(
-        post_data(request), shown, None if access.has(Power.SCORE) else reports.find_own_side(request.user, shown)
-    )
-    if "more" not in request.POST and (response := _submit(request, request.user, access, shown, form)):
+    access, match = open_match(request.user, match_id, Power.PLAY)
+    if not _can_give_score(access, match):
+        raise Forbidden("Only a scorer, or a side in a match that is ready to play, can fill in its card.")
+    own_side = None if access.has(Power.SCORE) else reports.find_own_side(request.user, match)
+    form = CardForm(post_data(request), match, own_side)
+    if "more" not in request.POST and (response := _submit_score(request, request.user, access, match, form)):
         return response
-    context: dict[str, object] = {"match": shown, "competition": shown.stage.competition}
+    context: dict[str, object] = {"match": match, "competition": match.stage.competition}
     context["submit"] = "Save the result" if access.has(Power.SCORE) else "Send the card"
     return render_club_page(request, access, "tournaments/results/match_card.html", form=form, **context)
 
@@ -103,140 +102,122 @@ def match_card(request: SignedInRequest, match_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def confirm_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    access, shown = match_queries.open_match(request.user, match_id)
-    reports.confirm_report(request.user, shown, entry_id, request.POST.get("seen"))
+    access, match = open_match(request.user, match_id)
+    reports.confirm_report(request.user, match, entry_id, request.POST.get("seen"))
     messages.success(request, "The result is confirmed.")
-    competition = shown.stage.competition
+    competition = match.stage.competition
     return redirect(competition.url_for_officials() if access.has(Power.SCORE) else competition)
 
 
 @login_required
 @require_POST
 def withdraw_report(request: SignedInRequest, match_id: int, entry_id: int) -> HttpResponse:
-    access, shown = match_queries.open_match(request.user, match_id)
-    reports.withdraw_report(request.user, shown, entry_id, request.POST.get("seen"))
+    access, match = open_match(request.user, match_id)
+    reports.withdraw_report(request.user, match, entry_id, request.POST.get("seen"))
     messages.success(request, "The report is withdrawn.")
-    competition = shown.stage.competition
+    competition = match.stage.competition
     at_a_desk = access.has(Power.SCORE) and hasattr(competition, "hall")
-    return redirect(competition.url_for_officials() if at_a_desk else shown)
+    return redirect(competition.url_for_officials() if at_a_desk else match)
 
 
 @login_required
 @require_POST
 @asks_about_later
 def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
-    access, shown = match_queries.open_match(request.user, match_id, Power.SCORE)
+    access, match = open_match(request.user, match_id, Power.SCORE)
 
     def change(later: Later | None) -> None:
-        entry.clear_result(request.user, shown, later=later, seen=request.POST.get("seen"))
+        entry.clear_result(request.user, match, later=later, seen=request.POST.get("seen"))
 
     if "previewed" not in request.POST:
-        return _preview_page(request, request.user, access, shown, change)
+        return _render_preview(request, request.user, access, match, change)
     change(posted_later(request))
     messages.success(request, "The result is cleared.")
-    return redirect(shown)
+    return redirect(match)
 
 
 @login_required
 @require_POST
 def redraw(request: SignedInRequest, match_id: int) -> HttpResponse:
-    _, shown = match_queries.open_match(request.user, match_id)
-    entry.redraw(request.user, shown, request.POST.get("seen"))
-    return redirect(shown.stage.competition)
+    _, match = open_match(request.user, match_id)
+    entry.redraw(request.user, match, request.POST.get("seen"))
+    return redirect(match.stage.competition)
 
 
 @login_required
 @require_POST
 @asks_before_interrupting
 def move_match(request: SignedInRequest, match_id: int) -> HttpResponse:
-    _, shown = match_queries.open_match(request.user, match_id)
-    online_matches.set_online(
-        request.user, shown, request.POST.get("to") == "online", interrupt=wants_interrupt(request)
-    )
-    return redirect(shown)
+    _, match = open_match(request.user, match_id)
+    set_online(request.user, match, request.POST.get("to") == "online", interrupt=wants_interrupt(request))
+    return redirect(match)
 
 
-def _reports(shown: Match, own: Side | None) -> list[ReportSummary]:
-    lines, said = [], cards.load_reports(shown)
-    for position, score in sorted(said.items()):
-        # A card is shown as it would stand if it were confirmed.
-        card = cards.merge_reports(shown, score, said)
+def _summarise_reports(match: Match, own: Side | None) -> list[ReportSummary]:
+    summaries, scores = [], cards.load_reports(match)
+    for position, score in sorted(scores.items()):
+        # Show each card as it would be saved if it were confirmed.
+        card = cards.merge_reports(match, score, scores)
         unnamed = own and not all(game.line_ups and game.line_ups[own.position] for game in card.by_game or ())
         lacks_own_players = bool(unnamed and own and own.players and own.entry and own.entry.team_id)
-        words = score.in_words(shown, winner_first=True)
-        lines.append(
-            ReportSummary(
-                shown.sides.all()[position],
-                score.verdict(shown),
-                words,
-                cards.describe_games(shown, card),
-                lacks_own_players,
-            )
-        )
-    return lines
+        side, games = match.sides.all()[position], cards.describe_games(match, card)
+        summaries.append(ReportSummary(side, score.headline(match), games, lacks_own_players))
+    return summaries
 
 
-def _figures(shown: Match) -> list[str]:
-    """Return the match's total points and hang jacks, where it has them."""
-    totals = current_score(shown) or Score()
+def _describe_totals(match: Match) -> list[str]:
+    """Return the match's total points and hang jacks as text, leaving out any that were not recorded."""
+    totals = current_score(match) or Score()
     named = (("Points", totals.points), ("Hang jacks", totals.hang_jacks))
     return [f"{name} {format_score(figures)}" for name, figures in named if figures and any(figures)]
 
 
-def _line_ups(shown: Match, side: Side) -> dict[int, list[Player]] | None:
-    """Return who plays at each table, or None if nobody is named. Only a live table seats a squad in its order."""
-    return (
-        team_line_ups.line_ups_by_table(shown.stage.competition, side) if shown.online or side.picks.exists() else None
-    )
+def _picked_line_ups(match: Match, side: Side) -> dict[int, list[Player]] | None:
+    """Return who plays at each table, or None for a paper match in which the captain has picked nobody."""
+    return line_ups_by_table(match.stage.competition, side) if match.online or side.picks.exists() else None
 
 
-def _leads_with_card(shown: Match) -> bool:
-    """Return whether the page offers the card before the totals: it has a card, or is a league's match of squads."""
-    stored = cards.load_results(shown) if shown.games else []
-    if (len(stored) > 1 and cards.build_card(stored)) or any(
-        each.by_game for each in cards.load_reports(shown).values()
-    ):
+def _leads_with_card(match: Match) -> bool:
+    """Return whether to offer the card before the totals: the match has a card, or is between league teams."""
+    stored, reported = cards.load_results(match) if match.games else [], cards.load_reports(match)
+    if (len(stored) > 1 and cards.build_card(stored)) or any(score.by_game for score in reported.values()):
         return True
-    competition = shown.stage.competition
+    competition = match.stage.competition
     for_teams = competition.entry_kind == Competition.EntryKind.TEAM
-    return bool(competition.season_id) and for_teams and any(side.players for side in shown.sides.all())
+    return bool(competition.season_id) and for_teams and any(side.players for side in match.sides.all())
 
 
-def _may_give_score(access: Access, shown: Match) -> bool:
-    if shown.state == Match.State.VOID or not all(side.entry for side in shown.sides.all()):
+def _can_give_score(access: Access, match: Match) -> bool:
+    if match.state == Match.State.VOID or not all(side.entry for side in match.sides.all()):
         return False
-    return access.has(Power.SCORE) or (shown.is_open and reports.find_own_side(access.user, shown) is not None)
+    return access.has(Power.SCORE) or (match.is_open and reports.find_own_side(access.user, match) is not None)
 
 
-def _submit(request: HttpRequest, user: User, access: Access, shown: Match, form: ScoreForm) -> HttpResponse | None:
-    """Act on a score form. Return None if the form must be shown, for the first time or again with its errors."""
+def _submit_score(
+    request: HttpRequest, user: User, access: Access, match: Match, form: ScoreForm
+) -> HttpResponse | None:
+    """Save or report a submitted score. Return None if the form is unsubmitted or has errors, and must be shown."""
 
     def change(later: Later | None) -> None:
-        entry.enter_result(user, shown, form.score(), later=later, seen=form.sent_seen)
+        entry.enter_result(user, match, form.score(), later=later, seen=form.sent_seen)
 
     if not form.is_valid():
         return None
     with refusals_as_form_errors(form):
         if not access.has(Power.SCORE):
-            reports.report_score(user, shown, form.score(), form.sent_seen)
-            return redirect(shown)
-        if shown.state == Match.State.DONE and "previewed" not in request.POST:
-            return _preview_page(request, user, access, shown, change)
+            reports.report_score(user, match, form.score(), form.sent_seen)
+            return redirect(match)
+        if match.state == Match.State.DONE and "previewed" not in request.POST:
+            return _render_preview(request, user, access, match, change)
         change(posted_later(request))
         messages.success(request, "The result is saved.")
-        return redirect(shown.stage.competition.url_for_officials())
+        return redirect(match.stage.competition.url_for_officials())
     return None
 
 
-def _preview_page(
-    request: HttpRequest, user: User, access: Access, shown: Match, change: Callable[[Later | None], object]
+def _render_preview(
+    request: HttpRequest, user: User, access: Access, match: Match, change: Callable[[Later | None], object]
 ) -> HttpResponse:
-    changes = preview_correction(user, shown, change)
-    return render_question(
-        request,
-        access,
-        changes.affected,
-        shown.get_absolute_url(),
-        preview=changes,
-        competition=shown.stage.competition,
-    )
+    preview, back = preview_correction(user, match, change), match.get_absolute_url()
+    competition = match.stage.competition
+    return render_question(request, access, preview.affected, back, preview=preview, competition=competition)
