@@ -1,4 +1,4 @@
-"""An online league in real browsers, in two time zones."""
+"""Two people in different time zones set up an online league and agree a match's time, in real browsers."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +7,6 @@ from tests.journeys.accessibility import accessibility_faults
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(person):
     ann = person("Ann Lee", timezone_id="America/Port_of_Spain").sign_up()
     ann.press("Found a club")
@@ -30,10 +29,10 @@ def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(p
     faults += accessibility_faults(ann.page)
     ann.press("Publish the fixtures")
 
-    for each in (ann, bo):
-        each.page.goto("/my-matches/")
-        each.page.locator("#agenda a").first.click()
-        each.press("Arrange a time")
+    for player in (ann, bo):
+        player.page.goto("/my-matches/")
+        player.page.locator("#agenda a").first.click()
+        player.press("Arrange a time")
     ann.fill("A time that suits you", "2090-01-05T19:00")
     ann.press("Send to the other side")
     offer = bo.page.locator("#times li")

@@ -1,4 +1,4 @@
-"""A whole season, by the pages alone, with the clock moved on from night to night."""
+"""A whole season is played through the pages, with the clock moved on from night to night."""
 
 import re
 from datetime import UTC, timedelta
@@ -16,20 +16,20 @@ from tournaments.models import Membership, Season, User
 
 
 class Visitor:
-    """Reads pages, and sends their forms."""
+    """A user, or an anonymous visitor, who reads pages and submits their forms."""
 
     def __init__(self, cast, user):
         self.cast, self.user = cast, user
 
     def read(self, path):
-        return self.cast.browser(self.user).get(path).content.decode()
+        return self.cast.browser(self.user).get(path).text
 
     def send(self, path, **fields):
         answer = self.cast.browser(self.user).post(path, fields)
         assert answer.status_code == 302, re.findall(
             r'class="(?:error|notice problem)"[^>]*>([^<]*)', answer.content.decode()
         )
-        self.cast.tasks.sweep()
+        self.cast.tasks.run()
         return answer.url
 
     def to_do(self):
@@ -50,7 +50,7 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
         cast.player_of(user)
         people[name] = Visitor(cast, user)
 
-    # The secretary sets it up.
+    # The secretary sets up the season.
     plan = {"league": "Town League", "name": "2026–27", "entry_kind": "player", "tables": 1, "preset": "all-fours"}
     plan |= {
         "all-fours-target": 1,
@@ -75,6 +75,7 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     home_page = secretary.send(draft, blank_weeks="2026-11-03", publish="yes")
     nights = sorted({match.starts_at for match in matches_of(top)})
     assert [f"{night.astimezone(UTC):%d %H}" for night in nights] == ["20 19", "27 20", "10 20"]
+    cast.tasks.sweep()
     assert told(people["Ann"].user) == ["You have 3 new fixtures in Town League 2026–27, Premier"]
 
     def sides(match):
@@ -97,6 +98,7 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     secretary.send(f"/matches/{postponed.pk}/postpone/")
     for match in (played_live, no_show):
         secretary.send(f"/matches/{match.pk}/move/", to="online")
+    cast.tasks.sweep()
     at(nights[0] + timedelta(minutes=1))
     for name in sides(disputed):
         assert people[name].to_do() == ["Report the score"]

@@ -1,4 +1,4 @@
-"""A pub league's first night on three phones: the secretary's and two new captains'."""
+"""A pub league's secretary and two new captains run its first night from their phones."""
 
 from collections import Counter
 from datetime import UTC, datetime
@@ -45,7 +45,7 @@ def expected_averages(games):
 
 
 def rows_of(who):
-    """Return the tables' rows by their first line, each as its cells by their headings."""
+    """Return the page's league table rows by name, each as a dictionary from column heading to cell text."""
     return who.page.locator(".league-table").evaluate_all(
         """tables => Object.fromEntries(tables.flatMap(table => [...table.tBodies[0].rows].map(row => [
           row.querySelector("th a").firstChild.textContent.trim(),
@@ -99,7 +99,7 @@ def test_cards_are_sent_corrected_and_confirmed_and_the_table_and_averages_agree
     start_season(secretary)
     season = secretary.page.url
 
-    # What really happened, as the paper cards have it.
+    # These are the true results, as written on the paper cards.
     top_match = [
         {"Crown": (15, "Ada Ben"), "Fleece": (9, "Eli Fay")},
         {"Crown": (11, "Cal Dot"), "Fleece": (15, "Gus Hal")},
@@ -122,13 +122,13 @@ def test_cards_are_sent_corrected_and_confirmed_and_the_table_and_averages_agree
     expect(cal.page.get_by_role("button", name="Withdraw the report")).to_be_visible()
     match = cal.page.url
 
-    # He drops Dot from the squad while the card waits.
+    # Cal drops Dot from the squad before the card is confirmed.
     cal.page.goto(f"{club}teams/")
     cal.page.get_by_label("Edit Crown").click()
     cal.page.get_by_role("checkbox", name="Dot Lumb").uncheck()
     cal.press("Save the team")
 
-    # Fay keeps the scores, and puts her own players right.
+    # Fay leaves the scores alone, and corrects her own team's players.
     fay.page.goto("/my-matches/")
     fay.page.get_by_role("link", name="Confirm the result").click()
     fay.press("Add your players")
@@ -149,7 +149,7 @@ def test_cards_are_sent_corrected_and_confirmed_and_the_table_and_averages_agree
     secretary.press("Save the result")
     expect(secretary.page.get_by_text("The result is saved.")).to_be_visible()
 
-    # She corrects the first match twice: its total of hang jacks, and then a game that was written down back to front.
+    # The secretary corrects the first match's total of hang jacks, and then a game whose scores were swapped.
     secretary.page.goto(match)
     for fold in ("Correct the result", "Only the totals"):
         secretary.page.get_by_text(fold, exact=True).click()

@@ -120,9 +120,7 @@ def draft_fixtures(season: Season) -> list[Week]:
 
 
 def draft_fingerprint(weeks: list[Week]) -> str:
-    return fingerprint(
-        [(week.starts_at, week.kind, [(*meeting, meeting[1].venue) for meeting in week.meetings]) for week in weeks]
-    )
+    return fingerprint([(week.starts_at, week.kind, [(*row, row[1].venue) for row in week.meetings]) for week in weeks])
 
 
 def publish_fixtures(actor: User, season: Season, seen: str | None = None) -> None:

@@ -1,6 +1,7 @@
 """Runs Elo over a sequence of results, and saves the rating changes and final ratings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeAlias
 
@@ -31,18 +32,15 @@ def outcome_for(won: int, games: Sequence[int]) -> str:
     return _LOST if won < max(games) else _WON if games.count(won) == 1 else _DREW
 
 
+@dataclass
 class LedgerWriter:
     """Updates players' ratings through a sequence of results, which must be given in order of play."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        fixed_k: float | None,
-        starts: Mapping[int, float],
-        standings: dict[RatingKey, elo.PlayerRating],
-    ) -> None:
-        self.ledger, self.fixed_k, self.starts, self.standings = ledger, fixed_k, starts, standings
-        self.last_played: dict[RatingKey, datetime] = {}
+    ledger: Ledger
+    fixed_k: float | None
+    starts: Mapping[int, float]
+    standings: dict[RatingKey, elo.PlayerRating]
+    last_played: dict[RatingKey, datetime] = field(default_factory=dict)
 
     def rate(self, records: Iterable[ResultRecord]) -> list[tuple[Any, ...]]:
         """Rate the results, and return the new ledger rows for `write_changes`."""

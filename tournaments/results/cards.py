@@ -102,10 +102,8 @@ def is_already_recorded(match: Match, score: Score, position: int) -> bool:
         return False
     if any(score.total(name) and not totals.total(name) for name in ("points", "hang_jacks")):
         return False
-    if not score.by_game:
-        return True
-    if not (card and card.by_game and card.agrees_with(score)):
-        return False
+    if not (score.by_game and card and card.by_game and card.agrees_with(score)):
+        return not score.by_game
     stored, reported = (find_own_line_ups(card.by_game, {position: source}) for source in (card, score))
     return all(sorted(players) == stored.get(key) for key, players in reported.items())
 

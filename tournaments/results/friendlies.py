@@ -90,7 +90,7 @@ def answer_friendly(actor: User, result_id: int, *, agrees: bool, seen: str | No
             raise Forbidden("Only the other side, or a scorer, can confirm or dispute this friendly.")
         if result.status not in UNCONFIRMED:
             raise Conflict("This result is already confirmed. Ask a scorer if it needs correcting.")
-        _require_unchanged(seen, result)
+        require_unchanged(seen, result_fingerprint(result), "This result")
         if agrees:
             return _confirm(actor, result)
         result.status = Status.DISPUTED
@@ -115,7 +115,7 @@ def correct_friendly(
     club = _require_power(actor, result_id, Power.SCORE).club
     with lock_and_process_results(club):
         result = _find_friendly(result_id)
-        _require_unchanged(seen, result)
+        require_unchanged(seen, result_fingerprint(result), "This result")
         before, old_sides = _describe(result), read_sides(result)
         rescored = points or (games is not None and list(games) != result.games)
         figures = _validate_figures(games, points) if rescored else (result.games, None)
@@ -140,7 +140,7 @@ def clear_friendly(actor: User, result_id: int, seen: str | None = None) -> None
     with lock_and_process_results(access.club):
         result = _find_friendly(result_id)
         require(actor, access.club, Power.PLAY if is_own_report(actor, result) else Power.SCORE)
-        _require_unchanged(seen, result)
+        require_unchanged(seen, result_fingerprint(result), "This result")
         audit(access.club, actor, "result.cleared", result, "Cleared a result", _describe(result))
         clear_results([result])
 
@@ -197,10 +197,6 @@ def _in_club_time(club: Club, given: date | datetime | None) -> date | datetime 
         return make_aware(club.time_zone, given, "played_at")
     make_aware(club.time_zone, datetime.combine(given, time()), "played_at")  # This refuses an absurd year.
     return given
-
-
-def _require_unchanged(seen: str | None, result: Result) -> None:
-    require_unchanged(seen, result_fingerprint(result), "This result")
 
 
 def _validate_report(actor: User, club: Club, when: datetime) -> None:

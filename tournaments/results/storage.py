@@ -1,7 +1,7 @@
 """Saves results. Every score is stored through this module, and a worker then rates it and advances the draw."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,6 +10,8 @@ from core import retries
 from core.after_commit import queue_task
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.results import PROCESSING_JOB
+
+_SIDE_FIELDS = ("games", "entry_id", "points", "hang_jacks", "other_hang_jacks")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +31,9 @@ def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Re
     if sides is not None:
         result.sides.all().delete()
         for position, side in enumerate(sides):
-            fields = asdict(side)
-            line_up = fields.pop("line_up")
+            fields = {name: getattr(side, name) for name in _SIDE_FIELDS}
             row = ResultSide.objects.create(result=result, position=position, **fields)
-            Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in line_up)
+            Appearance.objects.bulk_create(Appearance(side=row, player_id=player) for player in side.line_up)
     retries.clear_failures(PROCESSING_JOB, result)
     queue_task("results.process", result.club_id)
     return result
@@ -40,17 +41,11 @@ def store_result(result: Result, sides: Sequence[SideScore] | None = None) -> Re
 
 def read_sides(result: Result) -> list[SideScore]:
     """Return a stored result's sides in the form that `store_result` takes, with each line-up sorted by id."""
-    return [
-        SideScore(
-            line_up=sorted(player.pk for player in side.line_up.all()),
-            games=side.games,
-            entry_id=side.entry_id,
-            points=side.points,
-            hang_jacks=side.hang_jacks,
-            other_hang_jacks=side.other_hang_jacks,
-        )
-        for side in result.sides.all()
-    ]
+    sides = []
+    for side in result.sides.all():
+        line_up = sorted(player.pk for player in side.line_up.all())
+        sides.append(SideScore(line_up=line_up, **{name: getattr(side, name) for name in _SIDE_FIELDS}))
+    return sides
 
 
 def clear_results(results: Iterable[Result]) -> None:

@@ -1,3 +1,5 @@
+"""A clock for the league tests."""
+
 import pytest
 
 from tests.tournaments.leagues.scenes import london
@@ -5,7 +7,7 @@ from tests.tournaments.leagues.scenes import london
 
 @pytest.fixture(autouse=True)
 def clock(time_machine):
-    """Sets the time, in London. Each test starts on 1 October 2026."""
+    """Return a function that sets the time in London. Each test starts on 1 October 2026."""
 
     def move_to(text):
         time_machine.move_to(london(text).timestamp())

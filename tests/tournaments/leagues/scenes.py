@@ -1,4 +1,4 @@
-"""Short ways to get a season to some point."""
+"""Helpers that set up a season, play its matches and read its notices and calendars."""
 
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -21,7 +21,10 @@ def london(text):
 
 
 def drafted(cast, *divisions, kind="team", online=False, options=None, league="Pub League", **settings):
-    """Each division is text such as "A@Lion B@Lion C". Tuesdays at 20:00 in London, from 20 October 2026."""
+    """Create a draft season, played on Tuesdays at 20:00 in London from 20 October 2026.
+
+    Each division is text such as "A@Lion B@Lion C", which lists its entries and their venues.
+    """
     rules = {"house_rules": {"target": 1}, "match_rule": MatchRule("games", 3)}
     plan = CompetitionSettings(
         name="2026–27", entry_kind=kind, online=online, options=Options(**{"legs": 2} | (options or {})), **rules
@@ -30,7 +33,7 @@ def drafted(cast, *divisions, kind="team", online=False, options=None, league="P
     season = seasons.create_season(cast.owner, cast.club, league, plan, settings)
     for index, text in enumerate(divisions):
         division = seasons.add_division(cast.owner, season) if index else season.divisions[0]
-        listed = [ListedEntry([name], venue) for name, _, venue in (each.partition("@") for each in text.split())]
+        listed = [ListedEntry([name], venue) for name, _, venue in (word.partition("@") for word in text.split())]
         seasons.set_entries(cast.owner, division, listed)
     return seasons.reload_season(season)
 
@@ -43,7 +46,7 @@ def published(cast, *divisions, **choices):
 
 
 def member_v_scorer(cast, **choices):
-    """A season of two people with accounts. Gives its first match, and the users at home and away."""
+    """Publish a season between two users. Return its first match, the home user and the away user."""
     for user in (cast.member, cast.scorer):
         cast.player_of(user)
     match = matches_of(published(cast, "Member@Lion Scorer@Crown", kind="player", **choices).divisions[0])[0]
@@ -51,7 +54,7 @@ def member_v_scorer(cast, **choices):
 
 
 def play_out(cast, competition, **filters):
-    """The name that comes first in the alphabet wins."""
+    """Enter a result for every playable match. The side whose name is first in the alphabet wins."""
     while ready := matches_of(competition, state="ready", **filters):
         for match in ready:
             home, away = map(str, match.sides.all())
@@ -60,7 +63,7 @@ def play_out(cast, competition, **filters):
 
 def told(user, kind=None):
     notices = Notice.objects.filter(user=user).order_by("pk")
-    return [each.text for each in notices if kind in (None, each.kind)]
+    return [notice.text for notice in notices if kind in (None, notice.kind)]
 
 
 def sweep_twice(cast):
@@ -75,7 +78,7 @@ def names_in(division):
 
 
 def calendar_at(cast, path):
-    """Read a feed with a library other than the one that wrote it."""
+    """Fetch a feed and parse it with vobject, which is independent of the library that wrote it."""
     answer = cast.browser(None).get(path)
     assert answer["Content-Type"].startswith("text/calendar")
     return vobject.readOne(answer.text, validate=True)

@@ -25,7 +25,7 @@ def double_bookings():
         for name in [match.venue, *(side.entry.name for side in match.sides.all() if side.entry)]
         if name
     )
-    return [each for each, count in booked.items() if count > 1]
+    return [booking for booking, count in booked.items() if count > 1]
 
 
 def nights(competition, **filters):
@@ -143,10 +143,10 @@ def test_a_cup_match_changes_pub_when_a_correction_changes_its_home_side(cast):
 def test_matches_outside_a_season_clash_only_with_a_seasons(cast, django_assert_num_queries):
     division, event = published(cast, "A@Lion B@Lion").divisions[0], cast.draft()
     lion, night = Venue.objects.get(), Match.objects.first().starts_at
-    diary = BookingCalendar(cast.club, night)
+    bookings = BookingCalendar(cast.club, night)
     with django_assert_num_queries(0):
-        assert diary.clash(Booking(event, night, lion, ())).wanted == lion
+        assert bookings.clash(Booking(event, night, lion, ())).wanted == lion
         sunday = Booking(event, night + timedelta(days=5), lion, ["New team"], match="row 2")
-        diary.add(sunday)
-        assert diary.clash(sunday) is None
-    assert diary.clash(sunday._replace(competition=division)).message == "Lion has another match that night: row 2."
+        bookings.add(sunday)
+        assert bookings.clash(sunday) is None
+    assert bookings.clash(sunday._replace(competition=division)).message == "Lion has another match that night: row 2."

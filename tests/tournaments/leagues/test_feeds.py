@@ -1,4 +1,4 @@
-"""Calendar feeds, read by a second library."""
+"""Calendar feeds follow each match, and stop working for people who lose access to the club."""
 
 import pytest
 from django.core import signing
@@ -13,7 +13,7 @@ from tournaments.competitions.progress import organiser_changes
 from tournaments.leagues import feeds
 from tournaments.leagues.scheduling import rescheduling
 from tournaments.models import Club
-from tournaments.results import entry as scores
+from tournaments.results.entry import clear_result
 
 
 def test_a_feed_with_no_fixtures_has_a_component_and_no_event(cast):
@@ -38,7 +38,7 @@ def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_
         (lambda: organiser_changes.end_stage(owner, division), ("CANCELLED", first, "Lion")),
         (lambda: organiser_changes.reopen_stage(owner, division), ("CONFIRMED", first, "Lion")),
         (lambda: cast.enter(match, absent=[entry.pk]), ("CANCELLED", first, "Lion")),
-        (lambda: scores.clear_result(owner, match), ("CONFIRMED", first, "Lion")),
+        (lambda: clear_result(owner, match), ("CONFIRMED", first, "Lion")),
         (lambda: cast.enter(match, absent=[entry.pk]), ("CANCELLED", first, "Lion")),
         (lambda: cast.enter(match, [2, 1]), ("CONFIRMED", first, "Lion")),
     ]

@@ -1,3 +1,5 @@
+"""A league that is already under way imports its fixtures and results from a spreadsheet."""
+
 from datetime import date, timedelta
 
 from tests.support.cast import matches_of, places
@@ -8,8 +10,8 @@ from tournaments.models import Import, Match, Result, Team
 from tournaments.pairing.round_robin import round_robin
 
 
-def printed_list(weeks_played):
-    """Two divisions of six over ten weeks, in which the earlier letter always wins."""
+def fixtures_csv(weeks_played):
+    """Return a CSV of two divisions of six over ten weeks, in which the earlier letter always wins."""
     rows = ["Div;Week;Date;Home;Away;Venue;Score"]
     for division, names in (("1", "ABCDEF"), ("Division 2", "UVWXYZ")):
         for planned in round_robin(6, legs=2):
@@ -20,7 +22,7 @@ def printed_list(weeks_played):
     return "\n".join(rows)
 
 
-def bring_in(cast, season, rows):
+def import_fixtures(cast, season, rows):
     owner = cast.browser(cast.owner)
     page = owner.post(
         "/clubs/red-lion/spreadsheets/",
@@ -36,7 +38,7 @@ def bring_in(cast, season, rows):
 def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
     clock("2026-11-08 12:00")
     season = drafted(cast, "", "", starts_on=date(2026, 9, 15))
-    preview = bring_in(cast, season, printed_list(8))
+    preview = import_fixtures(cast, season, fixtures_csv(8))
     assert all(words in preview for words in ("30 fixtures in Division 1", "24 results in Division 2"))
     top, lower = seasons.reload_season(season).divisions
     assert places(top)[0] == (1, "A Arms")
@@ -48,11 +50,11 @@ def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
     )
 
     rescheduling.move_match(cast.owner, coming[0], london("2026-11-12 19:00"))
-    assert "keeps its new date" in bring_in(cast, season, printed_list(8))
+    assert "keeps its new date" in import_fixtures(cast, season, fixtures_csv(8))
     assert (Match.objects.count(), Result.objects.count(), Team.objects.count()) == (60, 48, 12)
     assert Match.objects.get(pk=coming[0].pk).starts_at == london("2026-11-12 19:00")
     clock("2026-11-18 12:00")
-    bring_in(cast, season, printed_list(9))
+    import_fixtures(cast, season, fixtures_csv(9))
     for division in (top, lower):
         play_out(cast, division)
     following = closing.close_season(cast.owner, season, "Next")
@@ -64,9 +66,11 @@ def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
 def test_an_unknown_division_is_named_and_an_import_can_be_undone(cast, clock):
     clock("2026-11-08 12:00")
     season = drafted(cast, "", "")
-    assert "the season has no “Premier”" in bring_in(cast, season, printed_list(8).replace("\n1;1;", "\nPremier;1;"))
+    assert "the season has no “Premier”" in import_fixtures(
+        cast, season, fixtures_csv(8).replace("\n1;1;", "\nPremier;1;")
+    )
     assert Match.objects.count() == 0
-    bring_in(cast, season, printed_list(8))
+    import_fixtures(cast, season, fixtures_csv(8))
     cast.browser(cast.owner).post(f"/imports/{Import.objects.get(state='done').pk}/undo/")
     cast.tasks.sweep()
     assert (
@@ -86,4 +90,4 @@ def test_a_number_never_means_a_division_that_has_another_name(cast, clock):
     clock("2026-11-08 12:00")
     season = drafted(cast, "", "")
     seasons.rename_division(cast.owner, season.divisions[0], "Premier")
-    assert "the season has no “1”" in bring_in(cast, season, printed_list(8))
+    assert "the season has no “1”" in import_fixtures(cast, season, fixtures_csv(8))

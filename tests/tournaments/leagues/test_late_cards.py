@@ -1,3 +1,5 @@
+"""A league result that is entered late is dated on the night of its match."""
+
 from datetime import timedelta
 
 import pytest

@@ -1,4 +1,4 @@
-"""The data steps of the migrations for notices and calendars, run on the models as each of them saw them."""
+"""The data migrations for notices and calendars work on the historical models."""
 
 from importlib import import_module
 

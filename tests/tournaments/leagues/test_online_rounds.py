@@ -1,3 +1,5 @@
+"""Sides agree times for online matches, claim no-shows, and are judged fairly at the deadline."""
+
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
@@ -38,7 +40,7 @@ def agreed(cast):
 
 def test_a_time_must_be_in_the_window_and_be_accepted_by_the_other_side(cast):
     match, home, away = member_v_scorer(cast, online=True)
-    # The clocks go back inside this window, which still closes at eight.
+    # The clocks go back inside this window, which still closes at 20:00 local time.
     assert (match.starts_at, match.opens_at, match.due_by) == (
         None,
         london("2026-10-20 20:00"),
@@ -165,13 +167,13 @@ def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_
     assert Match.objects.get(pk=final.pk).starts_at == london("2027-03-02 12:00")
 
 
-def sit(cast, clock, time, user):
+def arrive_at(cast, clock, time, user):
     clock(time)
     cast.tasks.sweep()
     seats.arrive(open_tables()[0].pk, Person(user))
 
 
-def at_the_deadline(cast, clock, match):
+def outcome_at_deadline(cast, clock, match):
     clock("2026-10-27 20:00")
     cast.tasks.sweep()
     return "postponed" if reload_match(match).state == "ready" and reload_match(match).postponed else outcome(match)
@@ -180,26 +182,26 @@ def at_the_deadline(cast, clock, match):
 @pytest.mark.parametrize("claims", [True, False])
 def test_the_punctual_side_wins_against_one_that_comes_days_late(cast, clock, agreed, claims):
     match, punctual, late = agreed
-    sit(cast, clock, "2026-10-23 19:00", punctual)
-    sit(cast, clock, "2026-10-26 07:00", late)
+    arrive_at(cast, clock, "2026-10-23 19:00", punctual)
+    arrive_at(cast, clock, "2026-10-26 07:00", late)
     clock("2026-10-26 08:00")
     cast.tasks.sweep()
     with pytest.raises(Conflict, match="on time"):
         arranging.claim_no_show(late, match)
     if claims:
         arranging.claim_no_show(punctual, match)
-    assert at_the_deadline(cast, clock, match) == ("walkover", punctual)
+    assert outcome_at_deadline(cast, clock, match) == ("walkover", punctual)
 
 
 def test_two_sides_that_come_on_time_and_miss_each_other_lose_nothing(cast, clock, agreed):
     match, home, away = agreed
-    sit(cast, clock, "2026-10-23 19:00", home)
-    sit(cast, clock, "2026-10-23 19:10", away)
+    arrive_at(cast, clock, "2026-10-23 19:00", home)
+    arrive_at(cast, clock, "2026-10-23 19:10", away)
     clock("2026-10-23 19:20")
     for user in (home, away):
         with pytest.raises(Conflict, match="Both sides have come"):
             arranging.claim_no_show(user, match)
-    assert at_the_deadline(cast, clock, match) == "postponed"
+    assert outcome_at_deadline(cast, clock, match) == "postponed"
     cast.tasks.sweep()
     assert any("not played by its deadline" in text for text in told(cast.organiser))
 
@@ -223,11 +225,11 @@ def test_a_time_that_was_fixed_at_short_notice_binds_nobody(cast, clock, time_ma
         arranging.accept_proposal(away, match, match.proposals.get().pk)
     else:
         rescheduling.move_match(cast.owner, match, FRIDAY)
-    sit(cast, clock, "2026-10-23 19:00", away)
+    arrive_at(cast, clock, "2026-10-23 19:00", away)
     clock("2026-10-23 19:30")
     page = cast.browser(away).get(f"/matches/{match.pk}/time/").text
     assert ("Claim a no-show" in page, "short notice" in page) == (binding, not binding)
-    assert at_the_deadline(cast, clock, match) == (("walkover", away) if binding else "postponed")
+    assert outcome_at_deadline(cast, clock, match) == (("walkover", away) if binding else "postponed")
 
 
 def test_a_side_that_is_put_back_in_as_the_window_closes_does_not_forfeit(cast, clock):
@@ -236,20 +238,20 @@ def test_a_side_that_is_put_back_in_as_the_window_closes_does_not_forfeit(cast, 
     withdrawals.withdraw(cast.owner, entry)
     clock("2026-10-27 12:00")
     withdrawals.reinstate(cast.owner, entry)
-    assert at_the_deadline(cast, clock, match) == "postponed"
+    assert outcome_at_deadline(cast, clock, match) == "postponed"
 
 
 def test_a_side_with_no_account_does_not_lose_for_ignoring_a_proposal(cast, clock):
     cast.player_of(cast.member)
     match = matches_of(published(cast, "Member Nobody", kind="player", online=True).divisions[0])[0]
     arranging.propose_times(cast.member, match, [FRIDAY])
-    assert at_the_deadline(cast, clock, match) == "postponed"
+    assert outcome_at_deadline(cast, clock, match) == "postponed"
 
 
 def test_teams_for_which_no_table_could_open_do_not_forfeit(cast, clock):
     match = matches_of(published(cast, "A B", online=True).divisions[0])[0]
     rescheduling.move_match(cast.owner, match, FRIDAY)
-    assert at_the_deadline(cast, clock, match) == "postponed"
+    assert outcome_at_deadline(cast, clock, match) == "postponed"
 
 
 def test_a_round_that_is_published_after_its_date_gets_a_whole_window(cast, clock):

@@ -1,4 +1,4 @@
-"""Entries that are level across a line, and corrections after a season has closed."""
+"""Promotion waits for ties to be settled, and warns if a correction changes it after the season has closed."""
 
 import pytest
 
@@ -23,7 +23,7 @@ def zones_in(season, index):
 class TestALevelPair:
     @pytest.fixture
     def season(self, cast):
-        """X and Y each win their home match by the same score, and one goes up."""
+        """Return a finished season with one promotion place, for which X and Y are tied."""
         season = published(cast, "A B", "X Y", movers=1)
         play_out(cast, season.divisions[0])
         for match in matches_of(season.divisions[1]):
@@ -90,7 +90,7 @@ def test_entries_that_are_level_across_a_line_in_mid_season_are_in_no_zone(cast)
 
 class TestACorrectionAfterClosing:
     @pytest.fixture
-    def both(self, cast):
+    def both_seasons(self, cast):
         season = published(cast, "A B", "X Y", movers=1, options={"legs": 1})
         for division in season.divisions:
             play_out(cast, division)
@@ -105,33 +105,33 @@ class TestACorrectionAfterClosing:
         (warning,) = owner.get(season.get_absolute_url()).context["warnings"]
         return owner.post(f"/seasons/{season.pk}/promotion/", {"seen": warning.seen, **choice})
 
-    def warned(self, cast, both):
-        return [WARNING in cast.browser(None).get(each.get_absolute_url()).text for each in both]
+    def warned(self, cast, both_seasons):
+        return [WARNING in cast.browser(None).get(each.get_absolute_url()).text for each in both_seasons]
 
-    def test_the_preview_says_so(self, cast, both):
-        match = match_between(both[0].divisions[1], "X", "Y")
+    def test_the_preview_says_so(self, cast, both_seasons):
+        match = match_between(both_seasons[0].divisions[1], "X", "Y")
         form = {"games_0": match.games[1], "games_1": match.games[0]}
         assert "Y belongs in Division 1" in cast.browser(cast.owner).post(match.get_absolute_url(), form).text
-        assert self.warned(cast, both) == [False, False]
+        assert self.warned(cast, both_seasons) == [False, False]
 
-    def test_both_seasons_say_so_until_it_is_corrected_back(self, cast, both):
-        self.reverse(cast, both[0])
+    def test_both_seasons_say_so_until_it_is_corrected_back(self, cast, both_seasons):
+        self.reverse(cast, both_seasons[0])
         sentence = "Y belongs in Division 1 next season. In Pub League Next it is in Division 2."
-        assert all(sentence in cast.browser(None).get(each.get_absolute_url()).text for each in both)
-        self.reverse(cast, both[0])
-        assert self.warned(cast, both) == [False, False]
+        assert all(sentence in cast.browser(None).get(each.get_absolute_url()).text for each in both_seasons)
+        self.reverse(cast, both_seasons[0])
+        assert self.warned(cast, both_seasons) == [False, False]
 
     @pytest.mark.parametrize(("choice", "expected"), [({"follow": "yes"}, ["AY", "BX"]), ({}, ["AX", "BY"])])
-    def test_an_organiser_follows_the_table_or_keeps_the_divisions(self, cast, both, choice, expected):
-        self.reverse(cast, both[0])
-        self.answer(cast, both[0], **choice)
-        assert (divisions_of(both[1]), self.warned(cast, both)) == (expected, [False, False])
+    def test_an_organiser_follows_the_table_or_keeps_the_divisions(self, cast, both_seasons, choice, expected):
+        self.reverse(cast, both_seasons[0])
+        self.answer(cast, both_seasons[0], **choice)
+        assert (divisions_of(both_seasons[1]), self.warned(cast, both_seasons)) == (expected, [False, False])
 
-    def test_nobody_is_moved_once_the_next_fixtures_are_out(self, cast, both):
-        fixtures.publish_fixtures(cast.owner, both[1])
-        self.reverse(cast, both[0])
-        assert self.answer(cast, both[0], follow="yes").status_code == 409
-        assert (divisions_of(both[1]), self.warned(cast, both)) == (["AX", "BY"], [True, True])
+    def test_nobody_is_moved_once_the_next_fixtures_are_out(self, cast, both_seasons):
+        fixtures.publish_fixtures(cast.owner, both_seasons[1])
+        self.reverse(cast, both_seasons[0])
+        assert self.answer(cast, both_seasons[0], follow="yes").status_code == 409
+        assert (divisions_of(both_seasons[1]), self.warned(cast, both_seasons)) == (["AX", "BY"], [True, True])
 
 
 def test_following_the_table_keeps_a_players_entry_whole(cast):

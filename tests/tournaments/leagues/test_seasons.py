@@ -1,3 +1,5 @@
+"""Seasons are set up, published, played and closed, and a series totals its events."""
+
 from dataclasses import replace
 from datetime import UTC, date
 from html import unescape
@@ -19,7 +21,7 @@ from tournaments.results import reports
 from tournaments.results.match_score import GameScore, Score
 
 
-def test_23_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
+def test_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
     division = published(cast, "A B").divisions[0]
     times = ["2026-10-20T19:00:00+00:00", "2026-10-27T20:00:00+00:00"]
     assert [match.starts_at.isoformat() for match in matches_of(division)] == times
@@ -32,7 +34,7 @@ def test_23_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
         assert '"2026-10-27T20:00:00+00:00">Tue 27 Oct 2026, 20:00 GMT' in page
 
 
-def test_24_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
+def test_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
     season, api = drafted(cast, "A B C D E F G", weeks=12), cast.api(cast.owner)
     assert (
         b"need 14 weeks, and the season has 12"
@@ -44,7 +46,7 @@ def test_24_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
     assert (Match.objects.count(), seasons.reload_season(season).state) == (0, "draft")
 
 
-def test_18_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_move(cast):
+def test_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_move(cast):
     season = published(cast, "A@Lion B@Crown C@Swan D@Bell", "E@lion F@Crown G@Swan", has_cup=True)
     for competition in (season.cup, season.cup, season.cup):
         cast.tasks.sweep()
@@ -265,25 +267,25 @@ def test_a_teams_embed_shows_only_its_own_fixtures(cast):
     assert (embed.text.count('class="fixture"'), "Division 1: A</a>" in embed.text) == (6, True)
 
 
-def listing(cast, division, lines):
+def post_entries(cast, division, lines):
     form = {f"name_{division.pk}": "Division 1", f"entries_{division.pk}": lines}
     return cast.browser(cast.owner).post(f"/seasons/{division.season_id}/divisions/", form)
 
 
 def test_a_name_that_is_changed_on_the_list_is_pointed_to_renaming(cast):
     division = published(cast, "A B").divisions[0]
-    assert "To rename, replace or withdraw an entry" in listing(cast, division, "Aces\nB").text
+    assert "To rename, replace or withdraw an entry" in post_entries(cast, division, "Aces\nB").text
     assert names_in(division) == "AB"
 
 
-def test_the_list_keeps_namesakes_and_names_that_hold_its_own_marks(cast):
+def test_the_list_keeps_namesakes_and_names_that_contain_its_separators(cast):
     division = drafted(cast, "", kind="player").divisions[0]
     for player in cast.players(["Ann Lee", "Ann Lee", "Bo & Co @ Home"]):
         registration.enter(cast.owner, division, [player])
     before = list(division.entries.all())
-    assert listing(cast, division, "Ann Lee\nAnn Lee\nBo & Co @ Home").status_code == 302
+    assert post_entries(cast, division, "Ann Lee\nAnn Lee\nBo & Co @ Home").status_code == 302
     assert list(division.entries.all()) == before
-    assert "Cy is on the list twice" in listing(cast, division, "Cy\nCy").text
+    assert "Cy is on the list twice" in post_entries(cast, division, "Cy\nCy").text
 
 
 def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(cast):
@@ -321,7 +323,7 @@ def test_a_late_team_ends_with_the_table_that_it_would_have_had_from_the_start(c
         cast.beat(division, *sorted(["C", rival]), (2, 1))
     withdrawals.withdraw(cast.owner, entry_named(division, "C"))
     if late:
-        listing(cast, division, "\n".join("ABCDEF"))
+        post_entries(cast, division, "\n".join("ABCDEF"))
     play_out(cast, division)
     rows = DivisionSummary(seasons.reload_season(season), division).table
     assert {row["entry"].name: (row["played"], row["results"][0]) for row in rows} == {

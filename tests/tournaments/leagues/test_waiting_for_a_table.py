@@ -13,7 +13,7 @@ from tournaments.leagues.scheduling import arranging, rescheduling
 
 @pytest.fixture
 def kept_waiting(cast, clock, settings):
-    """A match that has been waiting since its time, 19:00. The function makes room for it at a later one."""
+    """Queue a match for a table at 19:00, and return a function that frees a table at a later time."""
     match, home, _ = member_v_scorer(cast, online=True, at_deadline="forfeit")
     rescheduling.move_match(cast.organiser, match, london("2026-10-23 19:00"))
     settings.MAX_TABLES = 0

@@ -1,4 +1,4 @@
-"""However a history came about, its ledger equals one worked out from nothing."""
+"""After any sequence of changes, the ledger equals one that is rebuilt from the results."""
 
 import random
 from collections import defaultdict
@@ -27,7 +27,7 @@ START = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def by_the_formula(club):
-    """docs/ratings.md, with none of the ledger's code."""
+    """Compute the ratings by the formula in docs/ratings.md, using none of the ledger's code."""
     club.refresh_from_db()
     ratings, played = {}, defaultdict(int)
     for result in club.results.filter(status="stands", rated=True).prefetch_related("sides__line_up"):
@@ -46,7 +46,7 @@ def by_the_formula(club):
     return ratings
 
 
-def assert_right(cast):
+def assert_ledger_is_correct(cast):
     kept_up = cast.ledger()
     assert {row[:2]: row[2] for row in kept_up[0]} == pytest.approx(by_the_formula(cast.club))
     rebuilding.rebuild(cast.club)
@@ -54,26 +54,26 @@ def assert_right(cast):
 
 
 class History:
-    """Every kind of change that can reach the ratings, at random."""
+    """Makes random changes of every kind that can affect the ratings."""
 
     def __init__(self, cast, seed):
-        self.cast, self.chance, self.imports = cast, random.Random(seed), []
+        self.cast, self.rng, self.imports = cast, random.Random(seed), []
         self.matches = matches_of(cast.started(cast.players(8)[:3], format="round-robin"), state="ready")
 
     def step(self):
-        changes = [self.record] * 3 + [self.correct, self.clear, self.score, self.play, self.bring_in, self.undo]
+        changes = [self.record] * 3 + [self.correct, self.clear, self.score, self.play, self.import_results, self.undo]
         with suppress(Conflict):
-            self.chance.choice([*changes, self.change_k, self.restart, self.merge])()
+            self.rng.choice([*changes, self.change_k, self.change_start_rating, self.merge])()
 
     def some_result(self):
-        a, b, c, d = self.chance.sample(list(self.cast.club.players.values_list("pk", flat=True)), 4)
-        sides = self.chance.choice([[[a], [b]], [[a], [b], [c]], [[a, b], [c, d]]])
-        when = START + timedelta(days=self.chance.randrange(5))
-        return {"sides": sides, "games": [self.chance.randint(1, 3) for _ in sides], "played_at": when}
+        a, b, c, d = self.rng.sample(list(self.cast.club.players.values_list("pk", flat=True)), 4)
+        sides = self.rng.choice([[[a], [b]], [[a], [b], [c]], [[a, b], [c, d]]])
+        when = START + timedelta(days=self.rng.randrange(5))
+        return {"sides": sides, "games": [self.rng.randint(1, 3) for _ in sides], "played_at": when}
 
     def one_of(self, rows):
         rows = list(rows)
-        return self.chance.sample(rows, min(1, len(rows)))
+        return self.rng.sample(rows, min(1, len(rows)))
 
     def record(self):
         friendlies.record_friendly(self.cast.owner, self.cast.club, **self.some_result())
@@ -90,34 +90,34 @@ class History:
                 friendlies.clear_friendly(self.cast.owner, result.pk)
 
     def score(self):
-        self.cast.enter(self.chance.choice(self.matches), self.chance.choice([[1, 0], [0, 1]]))
+        self.cast.enter(self.rng.choice(self.matches), self.rng.choice([[1, 0], [0, 1]]))
 
     def play(self):
         sides = [SideScore(line_up=each, games=int(at == 0)) for at, each in enumerate(self.some_result()["sides"])]
-        store_live_game(str(self.chance.random()), self.cast.club.pk, sides, rated=True, match_id=None, attempt=None)
+        store_live_game(str(self.rng.random()), self.cast.club.pk, sides, rated=True, match_id=None, attempt=None)
 
-    def bring_in(self):
-        rows = [f"2026-01-0{self.chance.randint(1, 5)},P1,N{self.chance.randrange(4)},{won}-9" for won in range(3)]
-        sheet = "\n".join(["date,side a,side b,score", *rows, self.fresh()])
+    def import_results(self):
+        rows = [f"2026-01-0{self.rng.randint(1, 5)},P1,N{self.rng.randrange(4)},{won}-9" for won in range(3)]
+        sheet = "\n".join(["date,side a,side b,score", *rows, self.unique_row()])
         self.imports.append(self.cast.imported("results", sheet, answers={"figures": "games"}))
 
-    def fresh(self):
-        return f"2026-01-03,P2,P3,{self.chance.randrange(30)}-30"
+    def unique_row(self):
+        return f"2026-01-03,P2,P3,{self.rng.randrange(30)}-30"
 
     def undo(self):
         for job in self.one_of(self.imports):
             self.cast.undo(job)
 
     def change_k(self):
-        set_k_factor(self.cast.owner, self.cast.club, self.chance.choice([None, 16, 32]))
+        set_k_factor(self.cast.owner, self.cast.club, self.rng.choice([None, 16, 32]))
 
-    def restart(self):
+    def change_start_rating(self):
         for player in self.one_of(self.cast.club.players.all()):
-            details.change_player(self.cast.owner, player, rating=self.chance.randint(1300, 1700))
+            details.change_player(self.cast.owner, player, rating=self.rng.randint(1300, 1700))
 
     def merge(self):
-        (duplicate,) = self.cast.players(["Twice"], rating=self.chance.choice([1500, 1600]))
-        kept, other = self.chance.sample(list(self.cast.club.players.exclude(pk=duplicate.pk)), 2)
+        (duplicate,) = self.cast.players(["Twice"], rating=self.rng.choice([1500, 1600]))
+        kept, other = self.rng.sample(list(self.cast.club.players.exclude(pk=duplicate.pk)), 2)
         self.cast.friendly(duplicate, other, played_at=self.some_result()["played_at"])
         merge.merge_players(self.cast.owner, kept, duplicate)
 
@@ -128,23 +128,23 @@ def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch,
     history = History(cast, seed)
     for step in range(45):
         history.step()
-        history.chance.choice([cast.tasks.lose, cast.tasks.run, lambda: None])()
+        history.rng.choice([cast.tasks.lose, cast.tasks.run, lambda: None])()
         if step % 15 == 14:
             cast.tasks.sweep()
-            assert_right(cast)
+            assert_ledger_is_correct(cast)
     assert RatingChange.objects.count() > 30
 
 
 @pytest.fixture
 def stale(cast, monkeypatch):
-    """A history whose K has changed, and which is too long to replay on the spot."""
+    """Return a history whose K has just changed, and which is too long to replay at once."""
     history = History(cast, 0)
     for _ in range(8):
         history.record()
     cast.tasks.run()
     monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", 3)
     monkeypatch.setattr(rebuilding, "BATCH_SIZE", 2)
-    history.had = cast.ledger()
+    history.ledger_before = cast.ledger()
     set_k_factor(cast.owner, cast.club, 40)
     return history
 
@@ -169,7 +169,7 @@ def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_mean
     rebuilding.catch_up(cast.club, between_batches)
     assert not meanwhile
     assert not any(40 in ks for ks in seen)
-    assert_right(cast)
+    assert_ledger_is_correct(cast)
     cast.tasks.sweep()
     assert Ledger.objects.count() == 1
     assert RatingChange.in_any_ledger.count() == RatingChange.objects.count()
@@ -189,11 +189,11 @@ def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
 def test_a_rebuild_whose_worker_died_is_taken_over(cast, stale):
     Lease.take(Ledger.objects.create(club=cast.club, state="draft"))
     cast.tasks.sweep()
-    assert cast.ledger() == stale.had
+    assert cast.ledger() == stale.ledger_before
     Ledger.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
     cast.tasks.sweep()
-    assert cast.ledger() != stale.had
-    assert_right(cast)
+    assert cast.ledger() != stale.ledger_before
+    assert_ledger_is_correct(cast)
 
 
 def test_a_new_result_touches_no_earlier_line_of_the_ledger(cast):

@@ -1,3 +1,5 @@
+"""Elo's arithmetic, leaderboards, match chances and the rating of a member's friendly."""
+
 import re
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice
@@ -47,7 +49,7 @@ class TestElo:
 
 @pytest.fixture
 def two_results(cast):
-    """With K = 32, A beats B and then B beats C. Gives the first of those."""
+    """Record that A beats B and then B beats C, with K = 32. Return the first result."""
     Club.objects.update(k_factor=32)
     a, b, c = ([player.pk] for player in cast.players("ABC"))
     first = friendlies.record_friendly(cast.owner, cast.club, [a, b], [1, 0], START)
@@ -60,19 +62,19 @@ def test_two_results_in_order(cast, two_results):
     assert cast.ratings() == {"A": 1516.00, "B": 1500.74, "C": 1483.26}
 
 
-def test_the_first_is_flipped(cast, two_results):
+def test_ratings_follow_when_the_first_result_is_flipped(cast, two_results):
     friendlies.correct_friendly(cast.owner, two_results.pk, games=[0, 1])
     cast.tasks.run()
     assert cast.ratings() == {"A": 1484.00, "B": 1531.26, "C": 1484.74}
 
 
-def test_the_first_is_cleared(cast, two_results):
+def test_ratings_follow_when_the_first_result_is_cleared(cast, two_results):
     friendlies.clear_friendly(cast.owner, two_results.pk)
     cast.tasks.run()
     assert cast.ratings() == {"B": 1516, "C": 1484}
 
 
-def test_the_first_is_moved_after_the_second(cast, two_results):
+def test_ratings_follow_when_the_first_result_is_moved_after_the_second(cast, two_results):
     friendlies.correct_friendly(cast.owner, two_results.pk, played_at=START + timedelta(days=2))
     cast.tasks.run()
     assert cast.ratings() == {"A": 1516.74, "B": 1499.26, "C": 1484}
@@ -101,20 +103,20 @@ def test_the_leaderboard_now_and_as_it_stood(cast):
     for games in ([1, 1], [3, 0]):
         cast.friendly(b, c, games=games, played_at=START + timedelta(days=60))
 
-    def shown(**options):
+    def rows(**options):
         board = Leaderboard(cast.club, "singles", **options)
         board.add_trends(lines := board.lines(board.standings))
         return [(line.player.name, line.provisional, round(line.moved), line.climbed, line.form) for line in lines]
 
-    assert shown() == [
+    assert rows() == [
         ("B", True, 45, 1, ["lost", "drew", "won"]),
         ("A", False, 0, -1, ["won"]),
         ("C", True, -47, None, ["drew", "lost"]),
     ]
-    assert shown(on=date(2026, 1, 1)) == [("A", False, 14, None, ["won"]), ("B", True, -18, None, ["lost"])]
-    assert shown(on=date(2025, 12, 31)) == []
-    assert [line[0] for line in shown(on=date(2026, 3, 5), active_days=30)] == ["B", "C"]
-    assert [line[0] for line in shown(bots=True)] == ["B", "A", "Z", "C"]
+    assert rows(on=date(2026, 1, 1)) == [("A", False, 14, None, ["won"]), ("B", True, -18, None, ["lost"])]
+    assert rows(on=date(2025, 12, 31)) == []
+    assert [line[0] for line in rows(on=date(2026, 3, 5), active_days=30)] == ["B", "C"]
+    assert [line[0] for line in rows(bots=True)] == ["B", "A", "Z", "C"]
     then = cast.api(cast.member).ok("GET", "/clubs/red-lion/ratings?on=2026-01-01")["items"]
     assert [(row["name"], row["games"]) for row in then] == [("A", 30), ("Z", 31), ("B", 1)]
 

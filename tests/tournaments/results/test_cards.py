@@ -21,7 +21,7 @@ POINTS = ([3, 0], [0, 2], [1, 0])
 
 
 class Night:
-    """Three games of pairs, just played. The member captains the home team, and the outsider the visitors."""
+    """A match of three pairs games, just played. The member captains the home team, and the outsider the visitors."""
 
     def __init__(self, cast, time_machine):
         time_machine.move_to(london("2026-10-01 12:00").timestamp())
@@ -44,7 +44,7 @@ class Night:
         teams.save_team(self.cast.owner, Team.objects.get(pk=team.pk), team.name, players, players[0])
 
     def card(self, *games, points=POINTS, hang_jacks=(None, None, None)):
-        """Each game is text such as "AB-WX", or "A-" where only A is known."""
+        """Build a card. Each game is text such as "AB-WX" (home players, then away), or "A-" if only A is known."""
         line_ups = [[[self.people[each].pk for each in side] for side in game.split("-")] for game in games]
         rows = zip(points, line_ups, hang_jacks, strict=True)
         return Score(by_game=[GameScore(points=each, line_ups=who, hang_jacks=hung) for each, who, hung in rows])

@@ -19,7 +19,7 @@ ROUTE = "/clubs/red-lion/results"
 
 
 @pytest.fixture
-def two(cast):
+def rivals(cast):
     Membership.objects.create(club=cast.club, user=cast.outsider)
     return cast.player_of(cast.member), cast.player_of(cast.outsider)
 
@@ -39,54 +39,56 @@ class TestRecordedTwice:
         ("answer", "statuses"),
         [("It is the same: confirm it", ["stands"]), ("They played again: record another", ["reported", "stands"])],
     )
-    def test_a_scorer_is_shown_the_waiting_one(self, cast, two, answer, statuses):
-        cast.friendly(*two, games=(2, 1), by=cast.member, played_at=timezone.now() - timedelta(days=2))
-        question = record(cast, cast.scorer, two[::-1], (1, 2))
+    def test_a_scorer_is_shown_the_unconfirmed_duplicate(self, cast, rivals, answer, statuses):
+        cast.friendly(*rivals, games=(2, 1), by=cast.member, played_at=timezone.now() - timedelta(days=2))
+        question = record(cast, cast.scorer, rivals[::-1], (1, 2))
         assert ("Member recorded this already" in question.text, Result.objects.count()) == (True, 1)
         question.press(answer)
         assert (list(Result.objects.values_list("status", flat=True)), rated_games()) == (statuses, {3})
 
-    def test_a_member_is_shown_the_one_that_a_scorer_recorded(self, cast, two):
-        cast.friendly(*two, games=(2, 1))
-        assert "Owner recorded this already, and it stands" in record(cast, cast.member, two).text
+    def test_a_member_is_shown_the_one_that_a_scorer_recorded(self, cast, rivals):
+        cast.friendly(*rivals, games=(2, 1))
+        assert "Owner recorded this already, and it is confirmed" in record(cast, cast.member, rivals).text
         assert Result.objects.count() == 1
 
-    def test_the_api_names_it_and_takes_another(self, cast, two):
-        waiting, api = cast.friendly(*two, by=cast.member), cast.api(cast.scorer)
-        body = {"sides": [[each.pk] for each in two], "points": [14, 9]}
+    def test_the_api_names_the_duplicate_and_accepts_another(self, cast, rivals):
+        waiting, api = cast.friendly(*rivals, by=cast.member), cast.api(cast.scorer)
+        body = {"sides": [[each.pk] for each in rivals], "points": [14, 9]}
         refused = api("POST", ROUTE, body)
         assert (refused.status_code, refused.json()["same_as"]) == (409, waiting.pk)
         assert api.ok("POST", ROUTE, body | {"another": True})["id"] != waiting.pk
 
-    def test_two_real_games_stay_two(self, cast, two):
+    def test_two_real_games_stay_two(self, cast, rivals):
         for points in ((14, 9), (14, 11)):
-            record(cast, cast.member, two, points, scored="points")
-        record(cast, cast.member, two, (14, 9), scored="points").press("They played again: record another")
+            record(cast, cast.member, rivals, points, scored="points")
+        record(cast, cast.member, rivals, (14, 9), scored="points").press("They played again: record another")
         for _ in range(2):
-            cast.friendly(*two, games=(0, 1))
+            cast.friendly(*rivals, games=(0, 1))
         assert [each.figures for each in Result.objects.order_by("pk")] == [[14, 9], [14, 11], [14, 9], [0, 1], [0, 1]]
 
 
 class TestPoints:
-    def test_totals_that_no_sitting_holds_are_refused_with_a_hint(self, cast, two):
+    def test_implausibly_many_games_are_refused_with_a_hint(self, cast, rivals):
         hint, api = "If 121–87 is the score of one game, give it as points.", cast.api(cast.scorer)
-        assert hint in record(cast, cast.scorer, two, (121, 87)).text
-        assert hint in api("POST", ROUTE, {"sides": [[each.pk] for each in two], "games": [121, 87]}).json()["detail"]
-        kept = cast.friendly(*two, games=(22, 21))
+        assert hint in record(cast, cast.scorer, rivals, (121, 87)).text
+        assert (
+            hint in api("POST", ROUTE, {"sides": [[each.pk] for each in rivals], "games": [121, 87]}).json()["detail"]
+        )
+        kept = cast.friendly(*rivals, games=(22, 21))
         assert hint in api("PATCH", f"/results/{kept.pk}", {"games": [121, 87]}).json()["detail"]
         assert rated_games() == {43}
 
     @pytest.mark.parametrize(("answer", "rated"), [({"scored": "points"}, 1), ({"many_games": "on"}, 23)])
-    def test_games_that_could_be_one_games_points_are_asked_about(self, cast, two, answer, rated):
-        question = record(cast, cast.scorer, two, (14, 9))
+    def test_games_that_could_be_one_games_points_are_asked_about(self, cast, rivals, answer, rated):
+        question = record(cast, cast.scorer, rivals, (14, 9))
         assert ("If 14–9 is one game" in question.text, "They played 23 games" in question.text) == (True, True)
         assert not Result.objects.exists()
         saved = question.press("Record it", **answer)
         assert rated_games() == {rated}
         assert "The result is corrected" in saved.press("Save the correction", day="2026-01-14").text
 
-    def test_are_one_game_and_can_be_corrected_either_way(self, cast, two):
-        page = record(cast, cast.scorer, two, (87, 121), scored="points")
+    def test_points_are_one_game_and_can_be_corrected_either_way(self, cast, rivals):
+        page = record(cast, cast.scorer, rivals, (87, 121), scored="points")
         assert "Member 87 Outsider 121 Points in one game" in page.text
         assert cast.ratings() == {"Member": 1482.5, "Outsider": 1517.5}
         page = page.press("Save the correction", games_0=-3)
@@ -103,22 +105,22 @@ class TestPoints:
             ({}, "or the points of one game"),
         ],
     )
-    def test_that_make_no_sense_are_refused(self, cast, two, score, reason):
-        answer = cast.api(cast.scorer)("POST", ROUTE, {"sides": [[each.pk] for each in two], **score})
+    def test_points_that_make_no_sense_are_refused(self, cast, rivals, score, reason):
+        answer = cast.api(cast.scorer)("POST", ROUTE, {"sides": [[each.pk] for each in rivals], **score})
         assert (answer.status_code, reason in answer.json()["detail"]) == (422, True)
 
 
 @pytest.mark.parametrize("button", ["Save the correction", "Clear the result"])
-def test_a_page_from_before_a_correction_changes_nothing(cast, two, button):
-    result = cast.friendly(*two)
+def test_a_page_from_before_a_correction_changes_nothing(cast, rivals, button):
+    result = cast.friendly(*rivals)
     page = Page(cast, cast.scorer, result.get_absolute_url())
     friendlies.correct_friendly(cast.owner, result.pk, games=[0, 2])
     assert "changed while you had the page open" in page.press(button).text
     assert [(each.status, each.games) for each in Result.objects.all()] == [("stands", [0, 2])]
 
 
-def test_a_scorer_does_not_confirm_a_friendly_that_has_been_disputed_since(cast, two):
-    result = cast.friendly(*two, by=cast.member)
+def test_a_scorer_does_not_confirm_a_friendly_that_has_been_disputed_since(cast, rivals):
+    result = cast.friendly(*rivals, by=cast.member)
     page = Page(cast, cast.scorer, result.get_absolute_url())
     friendlies.answer_friendly(cast.outsider, result.pk, agrees=False)
     assert (page.press("Confirm it").response.status_code, Result.objects.get().status) == (409, "disputed")
@@ -131,9 +133,9 @@ def move_club(cast, zone):
 
 class TestADateWithNoTime:
     @pytest.mark.parametrize("zone", ["America/Port_of_Spain", "Pacific/Auckland"])
-    def test_stays_that_date_in_another_time_zone(self, cast, two, zone):
-        api, sides = cast.api(cast.scorer), [[each.pk] for each in two]
-        record(cast, cast.scorer, two, day="2026-03-01")
+    def test_a_date_is_kept_in_another_time_zone(self, cast, rivals, zone):
+        api, sides = cast.api(cast.scorer), [[each.pk] for each in rivals]
+        record(cast, cast.scorer, rivals, day="2026-03-01")
         api.ok("POST", ROUTE, {"sides": sides, "games": [0, 1], "played_at": "2026-03-01"})
         timed = api.ok("POST", ROUTE, {"sides": sides, "games": [3, 0], "played_at": "2026-03-05T00:00:00Z"})
         move_club(cast, zone)
@@ -143,14 +145,14 @@ class TestADateWithNoTime:
         days = (date(2026, 2, 28), date(2026, 3, 1))
         assert [[line.games for line in load_leaderboard(cast.club, "singles", on=day)] for day in days] == [[], [4, 4]]
 
-    def test_is_still_replayed_from_its_own_place_after_a_change_of_zone(self, cast, two):
-        result = cast.friendly(*two, played_at=date(2026, 3, 1))
+    def test_a_dated_result_is_replayed_from_its_own_position_after_a_change_of_zone(self, cast, rivals):
+        result = cast.friendly(*rivals, played_at=date(2026, 3, 1))
         move_club(cast, "Pacific/Auckland")
         friendlies.clear_friendly(cast.owner, result.pk)
         cast.tasks.run()
         assert cast.ratings() == {}
 
-    def test_is_found_among_stored_midnights_by_the_migration(self, cast):
+    def test_the_migration_turns_stored_midnights_into_dates(self, cast):
         match, *_ = member_v_scorer(cast)
         cast.enter(match, [2, 1])
         Result.objects.update(played_at=datetime(2026, 6, 30, 23, tzinfo=UTC))  # midnight in the season's zone

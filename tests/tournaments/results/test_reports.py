@@ -1,3 +1,5 @@
+"""Players' reports, stale score forms, previews of corrections and team matches."""
+
 from datetime import timedelta
 
 import pytest
@@ -21,19 +23,19 @@ from tournaments.results.previews import preview_correction
 
 @pytest.fixture
 def semi(cast):
-    """A best of three between two plain members, who are `cast.member` and `cast.outsider`."""
+    """Return a best-of-three semi-final between two ordinary members, `cast.member` and `cast.outsider`."""
     Membership.objects.create(club=cast.club, user=cast.outsider)
     field = [cast.player_of(cast.member), *cast.players("BC"), cast.player_of(cast.outsider)]
     return matches_of(cast.started(field, best_of=3))[0]
 
 
-def now(match):
+def reload(match):
     return matches_of(match.stage.competition, pk=match.pk)[0]
 
 
 def state(cast, match):
     cast.tasks.run()
-    return now(match).state, now(match).games
+    return reload(match).state, reload(match).games
 
 
 class TestReports:
@@ -91,7 +93,7 @@ class TestWithdrawing:
         reports.report_score(cast.member, semi, Score(games=[2, 1]))
         assert "Withdraw the report" not in Page(cast, cast.outsider, semi.get_absolute_url()).text
         Page(cast, getattr(cast, who), semi.get_absolute_url()).press("Withdraw the report")
-        assert (state(cast, semi), Report.objects.count(), now(semi).attempt) == (("ready", None), 0, semi.attempt)
+        assert (state(cast, semi), Report.objects.count(), reload(semi).attempt) == (("ready", None), 0, semi.attempt)
 
     def test_a_link_or_the_api_withdraws_only_its_own_sides(self, cast, semi):
         route = f"/matches/{semi.pk}/reports"
@@ -154,7 +156,7 @@ class TestStalePages:
         page = Page(cast, cast.scorer, semi.get_absolute_url()).press(button, games="2-0")
         cast.enter(semi, [2, 1], hang_jacks=[1, 0])
         assert "changed while you had the page open" in page.press("Make the change").text
-        assert (state(cast, semi), now(semi).sides.all()[0].hang_jacks) == (("done", [2, 1]), 1)
+        assert (state(cast, semi), reload(semi).sides.all()[0].hang_jacks) == (("done", [2, 1]), 1)
 
     def test_only_the_matches_that_were_listed_are_voided(self, cast):
         cup = cast.started(cast.players("ABCD"), third_place=True)
@@ -170,14 +172,14 @@ class TestStalePages:
 
 
 class TestPreviews:
-    def shown(self, cast, match, games):
+    def preview_text(self, cast, match, games):
         return Page(cast, cast.organiser, match.get_absolute_url()).press("Save the result", games=games).text
 
     def test_places_are_shown_within_their_group(self, cast):
         cup = cast.started(cast.players("ABCDEF"), format="round-robin", groups=2, qualifiers=1)
         cast.favourites_win(cup, stage__number=1)
         match = match_between(cup, "A", "D")
-        text = self.shown(cast, match, "-".join(map(str, match.games[::-1])))
+        text = self.preview_text(cast, match, "-".join(map(str, match.games[::-1])))
         assert "A (Group A) 1 → 2 D (Group A) 2 → 1" in text
 
     def test_a_change_to_a_closed_seasons_promotion_is_said(self, cast):
@@ -193,7 +195,7 @@ class TestPreviews:
     def test_a_second_final_that_is_no_longer_needed_says_so(self, cast):
         cup = cast.started(cast.players("AB"), format="double-knockout")
         cast.beat(cup, "A", "B")
-        text = self.shown(cast, cast.beat(cup, "B", "A"), "1-0")
+        text = self.preview_text(cast, cast.beat(cup, "B", "A"), "1-0")
         assert ("Not needed" in text, "Nobody" in text) == (True, False)
 
 
@@ -201,7 +203,7 @@ def test_one_partner_in_a_drive_can_be_marked_absent(cast):
     (match,) = matches_of(cast.started(cast.players("ABCD"), format="drive", rounds=1))
     absent = match.sides.all()[0].partner
     Page(cast, cast.scorer, match.get_absolute_url()).press("Record the absence", absent=absent.pk)
-    assert [side.absentees for side in now(match).sides.all()] == [[absent.pk], []]
+    assert [side.absentees for side in reload(match).sides.all()] == [[absent.pk], []]
     assert f"{absent.name}: no show" in Page(cast, None, match.get_absolute_url()).text
 
 
@@ -224,15 +226,15 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
     cast.favourites_win(cup)
     first, _, final = matches_of(cup)
     before = cast.ratings(), AuditEntry.objects.count()
-    shown = preview_correction(
+    preview = preview_correction(
         cast.owner, first, lambda later: entry.enter_result(cast.owner, first, Score(games=[0, 1]), later=later)
     )
-    assert shown.affected == [final.pk]
-    assert [(each.before, each.after) for each in shown.matches] == [
+    assert preview.affected == [final.pk]
+    assert [(each.before, each.after) for each in preview.matches] == [
         ("A v D, 1–0", "A v D, 0–1"),
         ("A v B, 1–0", "D v B"),
     ]
-    assert ("D", 1483, 1518) in [(each.name, each.before, each.after) for each in shown.ratings]
+    assert ("D", 1483, 1518) in [(each.name, each.before, each.after) for each in preview.ratings]
     assert (state_and_champion(cup), (cast.ratings(), AuditEntry.objects.count()), list(cast.tasks.waiting)) == (
         ("finished", "A"),
         before,
@@ -243,7 +245,7 @@ def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
 class TestTeams:
     @pytest.fixture
     def match(self, cast):
-        """A race to 2 over two tables. The member captains Kings, whose fifth player is a substitute."""
+        """Return a race to 2 over two tables. The member captains Kings, whose fifth player is a substitute."""
         kings, queens = [cast.player_of(cast.member), *cast.players("ABCD")], cast.players("WXYZ")
         league = cast.draft(format="round-robin", entry_kind="team", tables=2, match_rule=MatchRule("race-to", 2))
         team = teams.save_team(cast.member, Team(club=cast.club), "Kings", kings, kings[0])
