@@ -25,7 +25,7 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
     form = FriendlyForm(post_data(request), access.club, own)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            values = form.values() | {"another": "another" in request.POST}
+            values = dict(form.values(), another="another" in request.POST)
             if not (access.has(Power.SCORE) or any(own and own.pk in side for side in values["sides"])):
                 raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
             try:
