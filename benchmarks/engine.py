@@ -15,7 +15,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-# This file's own name would otherwise shadow the package.
+# With benchmarks/ on the path, `import engine` would find this file and not the engine package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 import engine

@@ -12,7 +12,7 @@ COUNTS = ("target", "hang_jack", "game_points")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """These are the full rules of a game, by default All Fours for two. docs/rules.md explains the house rules."""
+    """The fields are the full rules of a game, by default All Fours for two. docs/rules.md explains the house rules."""
 
     trumps_by: Literal["turn-up", "auction", "first-lead"] = "turn-up"
     scoring: Literal["all-fours", "pegging"] = "all-fours"
@@ -84,7 +84,7 @@ class Rules:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
-        """Rebuild rules from `as_dict`. A missing field takes its default, so rules stored before it was added load."""
+        """Rebuild rules from `as_dict`. A missing field takes its default, so older stored rules still load."""
         if not isinstance(values, Mapping):
             raise ValueError("rules: give a mapping of fields to values")
         for name in values:

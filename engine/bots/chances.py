@@ -25,7 +25,7 @@ def chances(rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | No
 
 
 def _variance_and_dealer_edge(rules: Rules) -> tuple[float, float]:
-    """Return the variance that each point adds to a lead, and the dealer's mean gain in a hand, as fitted by play."""
+    """Return the variance that a point adds to a lead, and the dealer's mean gain a hand. Both come from self-play."""
     if rules.scoring == "pegging":
         return 11, -10
     variance = 0.45 + 0.22 * rules.players + 0.16 * (rules.hang_jack - 1) + 0.5 * (rules.game_points - 1)

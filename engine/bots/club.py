@@ -88,7 +88,7 @@ def _trick_gain(unseen: UnseenCards, seat: int, card: Card) -> float:
 
 
 def _worth_keeping(view: View, card: Card) -> float:
-    """Estimate what a card may earn if it is kept, in pips. A plain Ten gets no credit, since it is easily lost."""
+    """Estimate what a card may earn if it is kept, in pips. A plain Ten's pips are ignored, as it is easily lost."""
     value = capture_value(view.rules, card, view.trumps)
     if card[1] != view.trumps:
         return 0.12 * HEIGHT[card] + (0.25 if card[0] in "AK" else 0) * value

@@ -65,7 +65,7 @@ def capture_value(rules: Rules, card: Card, trumps: Suit | None) -> float:
 
 
 class UnseenCards:
-    """This tracks the cards that one seat cannot see, and the suits in which each player has shown a void."""
+    """`cards` lists what one seat cannot see, and `voids` the suits that each player has shown that they lack."""
 
     def __init__(self, view: View) -> None:
         self.view = view

@@ -26,7 +26,7 @@ _ENDINGS = {"passed-out": "Everyone passed. ", "pack-ran-out": "The pack ran out
 
 
 class CountLine(NamedTuple):
-    """This is one line of a hand's count. `points` is 0 for an award that was won but never added to the score."""
+    """A count line reports one award. `points` is 0 for an award that was won but never added to the score."""
 
     title: str
     detail: str

@@ -98,7 +98,7 @@ def test_a_review_finds_a_thrown_jack_and_counts_it_as_play():
 
 
 def test_a_review_judges_by_what_the_player_could_know():
-    """Against King and Queen the Jack was lost anyway, but the dealer could not see them."""
+    """Throwing the Jack is the same mistake when the leader's hidden King and Queen would have caught it anyway."""
 
     def of_the_dealer(review):
         return [mistake for mistake in review.mistakes if mistake.seat == 0]

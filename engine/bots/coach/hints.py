@@ -25,7 +25,7 @@ class Hint(NamedTuple):
 
 
 def can_advise(view: View) -> bool:
-    """Return whether the seat has a decision to make. Players choose discards at the same time, so out of turn too."""
+    """Return whether the seat is to act or has discards to choose, which players may do before their turn."""
     return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
 
 

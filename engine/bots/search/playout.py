@@ -28,7 +28,7 @@ class Position(NamedTuple):
 
 
 class PlayoutCount(NamedTuple):
-    """This holds the scores after the last trick, and the side that took each award, or None where no side did."""
+    """A playout ends with these scores, and with the side that took each award, or None where no side did."""
 
     scores: tuple[int, ...]
     game: int | None = None

@@ -11,7 +11,8 @@ from engine.bots.search.card_values import cached_card_values
 from engine.bots.search.clues import Clues
 from engine.seat_view import View
 
-#: How many hands are drawn for a seat before the best fit to its calls is taken, and how many deals before failing.
+#: After `_HANDS_TRIED` hands that fit a seat's calls badly, the best is used. After `_DEALS_TRIED` dead ends,
+#: `deal` raises an error.
 _HANDS_TRIED, _DEALS_TRIED = 20, 2000
 #: How many copies of a card go in a seat's urn if no clue makes that card less likely.
 _FULL_WEIGHT = 20
