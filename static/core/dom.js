@@ -1,3 +1,5 @@
+// Builds and updates elements, and formats the words and numbers that go in them.
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
@@ -7,7 +9,7 @@ function build(element, attributes, children) {
   return element;
 }
 
-/** An element. Children that are strings stay text; a function among the attributes is a listener. */
+/** Create an element. String children are inserted as text, and a function attribute becomes an event listener. */
 export const html = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
@@ -23,15 +25,13 @@ export const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
-export const room = document.querySelector(".room");
-
-/** Fill an element, unless it already holds just that. Focus, a running animation and a half-made tap all survive. */
+/** Replace an element's children only if they differ, so that focus, animations and a tap in progress survive. */
 export function fill(element, ...children) {
   const next = html("div", {}, ...children);
   if (next.innerHTML !== element.innerHTML) element.replaceChildren(...next.childNodes);
 }
 
-/** Storage can be full or switched off, and nothing kept in it is worth a failure. */
+/** Store `value` if it is given, and return what is stored. Return null if the storage is full or switched off. */
 export function remember(storage, key, value) {
   try {
     if (value !== undefined) window[storage].setItem(key, JSON.stringify(value));

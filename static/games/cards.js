@@ -1,4 +1,4 @@
-// Card faces, on a 100 by 140 grid. The index is large because in a hand little else shows.
+// Draws card faces on a 100 by 140 grid. The corner index is large because little else shows in a fanned hand.
 import { html, svg } from "../core/dom.js";
 
 export const SUITS = { C: "Clubs", D: "Diamonds", H: "Hearts", S: "Spades" };
@@ -20,7 +20,7 @@ const PIPS = {
   T: [...pairs(50, 74, 98, 122), ...centred(62, 110)],
 };
 
-// What sets each court apart: [class, path], drawn behind the face and then over it.
+// Each court card has its own shapes, given as [class, path]. Some are drawn behind the face and some over it.
 const COURTS = {
   K: {
     behind: [["hair", "M51 60h26v22H51z"]],
@@ -42,19 +42,16 @@ const COURTS = {
   },
 };
 
-/** Suits alternate in colour, and each runs from high to low. The server sends cards from low to high. */
+/** Sort cards into suits of alternating colour, each from high to low. The server sends them from low to high. */
 export const inHandOrder = (cards) => [...cards].reverse().sort((a, b) => "SHCD".indexOf(a[1]) - "SHCD".indexOf(b[1]));
 
 export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 
-/** A path of its own, not a `use`: each of those is a shadow tree, which made a card several times slower to style. */
+/** Draw a suit sign as a copied path. A `use` element has a shadow tree, which is several times slower to style. */
 function pip(suit, x, y, size, attributes = {}) {
   const d = document.querySelector(`#suit-${suit} path`).getAttribute("d");
-  return svg("path", {
-    d,
-    transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`,
-    ...attributes,
-  });
+  const transform = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
+  return svg("path", { d, transform, ...attributes });
 }
 
 function court(rank, suit) {
@@ -89,7 +86,7 @@ export function drawCard(card) {
   );
 }
 
-/** A card as people write it, in its suit's colour. */
+/** Draw a card as short text, such as "J♥", in its suit's colour. */
 export const drawLabel = (card) =>
   html(
     "span",

@@ -62,7 +62,7 @@ def test_from_the_lobby_to_a_rematch(person):
     bo.press("Resign")
     expect(ann.page.locator("#notice")).to_contain_text("Bo (guest) wants to resign.")
     ann.page.locator("#notice").get_by_role("button", name="Resign").click()
-    expect(vi.page.locator("#sheet")).to_contain_text("win the game by resignation")
+    expect(vi.page.locator("#overlay")).to_contain_text("win the game by resignation")
 
     bo.press("Rematch")
     ann.press("Join the rematch")
@@ -115,4 +115,4 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     olive.page.goto(f"{table}referee/")
     expect(olive.page.locator("#flags")).to_contain_text("The bot is too lucky.")
     olive.press("Award it to Ann Lee")
-    expect(ann.page.locator("#sheet")).to_contain_text("Ann Lee wins the game by an organiser’s decision")
+    expect(ann.page.locator("#overlay")).to_contain_text("Ann Lee wins the game by an organiser’s decision")

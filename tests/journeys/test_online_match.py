@@ -71,7 +71,7 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
     table = ann.page.url
     ann.page.go_back()
     bo.press("Play")
-    expect(bo.page.locator("#sheet li", has_text="Mrs Singh")).to_contain_text("Away from the table")
+    expect(bo.page.locator("#overlay li", has_text="Mrs Singh")).to_contain_text("Away from the table")
     assert (bo.hand(), bo.sees(".clock"), accessibility_faults(bo.page)) == ([], False, [])
 
     ann.press("Play")
@@ -93,7 +93,7 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
     assert winners.count(champion) == 2
     for each in (ann, bo):
         rating = rating_after([name == each.name for name in winners])
-        expect(each.page.locator("#sheet")).to_contain_text(f"The match goes to {champion}.")
+        expect(each.page.locator("#overlay")).to_contain_text(f"The match goes to {champion}.")
         change = f"{rating - 1500:+}".replace("-", "−")
         expect(each.page.locator(".rating-changes .ours")).to_have_text(f"{each.name}1500 → {rating}{change}")
     assert accessibility_faults(ann.page) == []

@@ -96,9 +96,9 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     for rank in "23456":
         for each, suit in ((ann, "C"), (bo, "D")):
             each.play(rank + suit)
-    expect(ann.page.locator("#sheet .count strong")).to_have_text(["High", "Low", "Hang jack", "Game"])
-    expect(ann.page.locator("#sheet .count i")).to_have_text(["You", "Bo", "You", "You"])
-    expect(ann.page.locator("#sheet .count small").last).to_contain_text("5 pips to 0")
+    expect(ann.page.locator("#overlay .count strong")).to_have_text(["High", "Low", "Hang jack", "Game"])
+    expect(ann.page.locator("#overlay .count i")).to_have_text(["You", "Bo", "You", "You"])
+    expect(ann.page.locator("#overlay .count small").last).to_contain_text("5 pips to 0")
     faults += accessibility_faults(ann.page)
 
     ann.press("Replay")

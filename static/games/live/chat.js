@@ -1,56 +1,58 @@
-import { chosen } from "../table/preferences.js";
+// Sends and shows chat, both in the panel and as speech bubbles beside the seats.
+
 import { byId, classes, html } from "../../core/dom.js";
 import { placeOf } from "../table/felt.js";
 import { append, speak } from "../table/log.js";
 import { isShowing } from "../table/panel.js";
+import { isEnabled } from "../table/preferences.js";
 import { sound } from "./sound.js";
 
-const LINES = 200;
+const MAX_LINES = 200;
 const BUBBLE_MS = 5000;
 
 const form = byId("chat-form");
-let sent = "";
+let lastSent = "";
 
 export function startChat(send) {
-  function tell(text) {
-    sent = text;
+  function sendChat(text) {
+    lastSent = text;
     byId("chat-note").textContent = "";
     return text.trim() && send({ type: "chat", text });
   }
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (tell(form.elements.text.value)) form.reset();
+    if (sendChat(form.elements.text.value)) form.reset();
   });
   for (const phrase of form.querySelectorAll(".phrases button")) {
-    phrase.addEventListener("click", () => tell(phrase.textContent));
+    phrase.addEventListener("click", () => sendChat(phrase.textContent));
   }
   byId("panel").addEventListener("shown", (event) => event.detail === "chat" && markUnread(false));
 }
 
-let standingNote;
+let permanentNote;
 
 export function drawChat(frame, signedIn) {
   const allowed = frame.you ? frame.you.may.includes("chat") : signedIn;
   const watching = signedIn ? "The players cannot see what spectators say." : "Sign in to chat while you watch.";
   const note = !frame.you ? watching : allowed ? "" : "Chat is off during the hands of a rated partnership game.";
   form.hidden = !allowed;
-  if (note !== standingNote) byId("chat-note").textContent = standingNote = note;
+  if (note !== permanentNote) byId("chat-note").textContent = permanentNote = note;
 }
 
-export function chatRefused(reason) {
+export function showChatRefusal(reason) {
   byId("chat-note").textContent = reason;
-  form.elements.text.value ||= sent;
+  form.elements.text.value ||= lastSent;
 }
 
-export function chatHistory(lines) {
+export function setChatHistory(lines) {
   byId("chat").replaceChildren();
-  append(byId("chat"), lines.map(drawLine), LINES);
+  append(byId("chat"), lines.map(drawLine), MAX_LINES);
 }
 
-export function chatHeard(line, frame) {
+export function receiveChat(line, frame) {
   if (byId("chat").querySelector(`[data-line="${line.id}"]`)) return;
-  append(byId("chat"), [drawLine(line)], LINES);
-  if (chosen("muted-chat") || !frame || line.seat === frame.you?.seat) return;
+  append(byId("chat"), [drawLine(line)], MAX_LINES);
+  if (isEnabled("muted-chat") || !frame || line.seat === frame.you?.seat) return;
   speak(`${line.name} says: ${line.text}`);
   sound("chat");
   if (isShowing("chat")) return;

@@ -1,14 +1,14 @@
-// The countdown beside whoever is to act. It is only a hint: the server keeps the time.
+// Shows a countdown beside the seat whose turn it is. This is only a display: the server enforces the deadline.
 import { speak } from "../table/log.js";
 import { sound } from "./sound.js";
 
 const HURRY_SECONDS = 8;
 
 let frame;
-let warnedAt;
+let warnedAtMove;
 
-export function drawClock(shown) {
-  frame = shown;
+export function drawClock(newFrame) {
+  frame = newFrame;
   tick();
 }
 
@@ -18,17 +18,18 @@ function tick() {
   const left = Math.max(0, frame.seconds_left - (Date.now() - frame.receivedAt) / 1000);
   const { reserve } = frame.seats[frame.to_act];
   const inTurn = Math.min(left - reserve, frame.turn_seconds);
-  face.textContent = inTurn > 0 ? span(inTurn) + (reserve >= 1 ? ` + ${span(reserve)}` : "") : span(left);
+  face.textContent =
+    inTurn > 0 ? formatDuration(inTurn) + (reserve >= 1 ? ` + ${formatDuration(reserve)}` : "") : formatDuration(left);
   face.classList.toggle("on-reserve", inTurn <= 0);
   face.classList.toggle("hurry", left <= HURRY_SECONDS);
-  if (left <= HURRY_SECONDS && frame.to_act === frame.you?.seat && warnedAt !== frame.move) {
-    warnedAt = frame.move;
+  if (left <= HURRY_SECONDS && frame.to_act === frame.you?.seat && warnedAtMove !== frame.move) {
+    warnedAtMove = frame.move;
     speak(`${Math.ceil(left)} seconds left.`);
     sound("hurry");
   }
 }
 
-function span(exact) {
+function formatDuration(exact) {
   const seconds = Math.ceil(exact);
   const hours = Math.floor(seconds / 3600);
   if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;

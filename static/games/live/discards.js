@@ -1,34 +1,35 @@
-// The rules have players discard one after another. Everyone picks at once; the picks wait here, and go in turn.
-import { remember, room } from "../../core/dom.js";
+// Holds the viewer's chosen discards. The rules take discards in turn, but this lets everyone choose at once.
+import { remember } from "../../core/dom.js";
+import { room } from "../table/room.js";
 
 const KEY = `discards:${room.dataset.code}`;
 
-/** `deal` tells one hand's picks from another's after a reload. */
-let held = remember("sessionStorage", KEY) ?? { deal: "", picks: [], settled: false };
+/** `deal` identifies the hand, so that after a reload an earlier hand's picks are not reused. */
+let saved = remember("sessionStorage", KEY) ?? { deal: "", picks: [], settled: false };
 
-/** Bring the picks into line with the viewer's cards. */
-export function picksFor(you) {
+/** Return the picks, without any card that the viewer no longer holds. `settled` means that they are confirmed. */
+export function currentPicks(you) {
   if (!you?.to_discard) return { picks: [], settled: false };
   const deal = [...you.cards, ...you.discards].sort().join();
-  const picks = deal === held.deal ? held.picks.filter((card) => you.cards.includes(card)) : [];
-  held = { deal, picks, settled: held.settled && picks.length === you.to_discard };
-  return held;
+  const picks = deal === saved.deal ? saved.picks.filter((card) => you.cards.includes(card)) : [];
+  saved = { deal, picks, settled: saved.settled && picks.length === you.to_discard };
+  return saved;
 }
 
-/** When enough are picked, one more takes the place of the oldest. */
+/** Pick or unpick a card. Once enough cards are picked, a new pick replaces the oldest. */
 export function pick(card, you) {
-  const picks = held.picks.includes(card) ? held.picks.filter((each) => each !== card) : [...held.picks, card];
-  keep({ picks: picks.slice(-you.to_discard), settled: false });
+  const picks = saved.picks.includes(card) ? saved.picks.filter((each) => each !== card) : [...saved.picks, card];
+  save({ picks: picks.slice(-you.to_discard), settled: false });
 }
 
-export const settle = (settled) => keep({ settled });
+export const settle = (settled) => save({ settled });
 
 export function nextDiscard(you) {
-  const { picks, settled } = picksFor(you);
+  const { picks, settled } = currentPicks(you);
   return settled && you.legal.find((action) => action === `discard ${picks[0]}`);
 }
 
-function keep(changes) {
-  held = { ...held, ...changes };
-  remember("sessionStorage", KEY, held);
+function save(changes) {
+  saved = { ...saved, ...changes };
+  remember("sessionStorage", KEY, saved);
 }

@@ -1,9 +1,10 @@
-// The viewer's own cards and calls. What is legal comes from the server; nothing here knows a rule.
-import { cardName, drawCard, inHandOrder } from "../cards.js";
-import { pick, picksFor, settle } from "./discards.js";
+// Draws the viewer's cards and calls. The server says which are legal, so there are no game rules here.
+
 import { byId, capital, fill, html, plural } from "../../core/dom.js";
+import { cardName, drawCard, inHandOrder } from "../cards.js";
 import { speak } from "../table/log.js";
 import { arriveFrom } from "../table/motion.js";
+import { currentPicks, pick, settle } from "./discards.js";
 
 const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "Run the cards" };
 const DOUBLE_TAP_MS = 700;
@@ -11,33 +12,33 @@ const narrow = matchMedia("(max-width: 599.98px), (max-height: 479.98px)");
 const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
 let you = NO_SEAT;
-/** `act` sends an action, and `redraw` shows the table again. */
+/** This holds two callbacks: `act` sends an action, and `redraw` draws the table again. */
 let table;
 
-export function say(text, yours = false) {
+export function showPrompt(text, yours = false) {
   if (yours && text !== byId("prompt").textContent) speak(text);
   byId("prompt").textContent = text;
   byId("prompt").classList.toggle("yours", yours);
 }
 
-export function drawHand(frame, callbacks, words) {
+export function drawHand(frame, callbacks, message) {
   you = frame.you ?? NO_SEAT;
   table = callbacks;
-  const { picks, settled } = picksFor(you);
+  const { picks, settled } = currentPicks(you);
   fill(byId("calls"), you.to_discard ? discardButton(picks, settled) : callButtons());
   byId("call-help").textContent = (you.legal.length && you.help) || "";
   drawCards(picks, settled);
 
   const lifted = byId("hand").querySelector(".lifted")?.dataset.held;
-  if (words) say(words);
-  else if (you.to_discard && !settled) say(`Pick ${plural(you.to_discard, "card")} to discard.`, true);
-  else if (lifted) sayLifted(lifted);
-  else if (you.legal.length && !you.to_discard) say(`Your turn: ${frame.task}.`, true);
-  else if (frame.to_act === null || frame.to_act === you.seat) say("");
-  else say(`${frame.seats[frame.to_act].name} to ${frame.task}…`);
+  if (message) showPrompt(message);
+  else if (you.to_discard && !settled) showPrompt(`Pick ${plural(you.to_discard, "card")} to discard.`, true);
+  else if (lifted) promptToPlay(lifted);
+  else if (you.legal.length && !you.to_discard) showPrompt(`Your turn: ${frame.task}.`, true);
+  else if (frame.to_act === null || frame.to_act === you.seat) showPrompt("");
+  else showPrompt(`${frame.seats[frame.to_act].name} to ${frame.task}…`);
 }
 
-const sayLifted = (card) => say(`Tap again to play the ${cardName(card)}.`, true);
+const promptToPlay = (card) => showPrompt(`Tap again to play the ${cardName(card)}.`, true);
 
 function callButtons() {
   return you.legal
@@ -46,12 +47,8 @@ function callButtons() {
       const label = CALLS[call] ?? capital(call);
       const names = { "aria-label": label, "aria-description": you.means[call] };
       const help = you.means[call] && html("small", {}, you.means[call]);
-      return html(
-        "button",
-        { class: "primary", "data-action": call, ...names, click: () => table.act(call) },
-        label,
-        help,
-      );
+      const click = () => table.act(call);
+      return html("button", { class: "primary", "data-action": call, ...names, click }, label, help);
     });
 }
 
@@ -59,16 +56,16 @@ let settledAt = 0;
 
 function discardButton(picks, settled) {
   function press(event) {
-    // The button that undoes this appears under the finger, where a double tap would hit it.
+    // "Change my discards" replaces the confirming button, so the second half of a double tap must be ignored.
     if (settled && event.timeStamp - settledAt < DOUBLE_TAP_MS) return;
     settledAt = event.timeStamp;
     settle(!settled);
     table.redraw();
   }
   if (settled) return html("button", { "data-unsettle": true, click: press }, "Change my discards");
-  const short = you.to_discard - picks.length;
-  const label = short ? `${picks.length} of ${you.to_discard} picked` : `Discard ${plural(picks.length, "card")}`;
-  return html("button", { class: "primary", "data-settle": true, disabled: short > 0, click: press }, label);
+  const missing = you.to_discard - picks.length;
+  const label = missing ? `${picks.length} of ${you.to_discard} picked` : `Discard ${plural(picks.length, "card")}`;
+  return html("button", { class: "primary", "data-settle": true, disabled: missing > 0, click: press }, label);
 }
 
 function drawCards(picks, settled) {
@@ -85,11 +82,7 @@ function drawCards(picks, settled) {
   cards.forEach((card, index) => {
     let button = hand.querySelector(`[data-held="${card}"]`);
     if (!button) {
-      button = html(
-        "button",
-        { "data-held": card, tabindex: -1, click: (event) => choose(card, event) },
-        drawCard(card),
-      );
+      button = html("button", { "data-held": card, tabindex: -1, click: chooseCard }, drawCard(card));
       hand.insertBefore(button, hand.children[index] ?? null);
       dealt.push(button);
     }
@@ -110,24 +103,25 @@ function drawCards(picks, settled) {
   for (const [index, button] of dealt.entries()) arriveFrom(button, pack, (index * 600) / dealt.length);
 }
 
-/** Under a finger one tap lifts a card and a second plays it, since a slip cannot be taken back. */
-function choose(card, event) {
+/** Pick or play a card. On a touch screen one tap lifts it and a second plays it, since a slip cannot be undone. */
+function chooseCard(event) {
   const button = event.currentTarget;
+  const card = button.dataset.held;
   if (button.classList.contains("pickable")) {
     pick(card, you);
     table.redraw();
   } else if (!button.classList.contains("playable")) {
-    if (card in you.why_not) say(you.why_not[card], true);
+    if (card in you.why_not) showPrompt(you.why_not[card], true);
   } else if (byTouch && event.detail > 0 && !button.classList.contains("lifted")) {
     byId("hand").querySelector(".lifted")?.classList.remove("lifted");
     button.classList.add("lifted");
-    sayLifted(card);
+    promptToPlay(card);
   } else {
     table.act(`play ${card}`, button.getBoundingClientRect());
   }
 }
 
-// Safari's click does not say what made it, so the pointer is noted as it goes down.
+// Safari's click event has no pointer type, so the type is recorded on pointerdown.
 let byTouch = false;
 byId("hand").addEventListener("pointerdown", (event) => {
   byTouch = event.pointerType !== "mouse";

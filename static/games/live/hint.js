@@ -1,17 +1,17 @@
-// The coach's hint: asking for it, showing it, and marking the cards or the call that it names.
+// Requests and shows the coach's hint, and highlights the cards or the call that it recommends.
 import { byId, fill, html } from "../../core/dom.js";
-import { inWords, speak } from "../table/log.js";
+import { speak, spellOutCards } from "../table/log.js";
 
-const PATIENCE_MS = 8000;
+const TIMEOUT_MS = 8000;
 
 let frame;
 let send;
-/** What is being shown, and the position that it is about. */
+/** `hint` is the hint on show, and `hintPosition` is the position that it was requested for. */
 let hint = null;
-let about = "";
+let hintPosition = "";
 let timer;
 
-/** Other seats' discards move the game on without changing the viewer's choice. */
+/** Identify the viewer's decision. The move number will not do while discarding, since others' discards change it. */
 const position = ({ you, move, game }) => (you?.to_discard ? `${game} ${you.cards}` : String(move));
 
 export function drawHint(shown, sender) {
@@ -19,29 +19,29 @@ export function drawHint(shown, sender) {
   send = sender;
   const { you } = frame;
   const ready = Boolean(you?.legal.length || you?.to_discard);
-  if (!ready || about !== position(frame)) show(null);
+  if (!ready || hintPosition !== position(frame)) show(null);
   byId("ask-hint").hidden = !you?.may.includes("hint");
   byId("ask-hint").disabled = !ready;
-  mark();
+  highlight();
 }
 
 export function askForHint() {
   if (byId("ask-hint").hidden || byId("ask-hint").disabled) return;
   if (hint) return show(null);
   if (!send({ type: "hint", move: frame.move })) return;
-  about = position(frame);
+  hintPosition = position(frame);
   show({ advice: "Thinking…", reason: "", actions: [] });
-  timer = setTimeout(hintRefused, PATIENCE_MS, "No hint came. Please ask again.");
+  timer = setTimeout(showHintFailure, TIMEOUT_MS, "No hint came. Please ask again.");
 }
 
-/** An answer that nobody here is waiting for is late, or was asked for in another tab. */
-export function hintHeard(answer) {
+/** Show a hint, unless it has come too late or was requested in another tab. */
+export function receiveHint(answer) {
   if (!hint || !(answer.move === frame.move || frame.you?.to_discard)) return;
   show(answer);
-  speak(inWords(`${answer.advice} ${answer.reason}`));
+  speak(spellOutCards(`${answer.advice} ${answer.reason}`));
 }
 
-export function hintRefused(reason) {
+export function showHintFailure(reason) {
   if (!hint) return;
   show({ advice: "", reason, actions: [] });
   speak(reason);
@@ -53,10 +53,10 @@ function show(next) {
   fill(byId("hint"), hint && [html("b", {}, hint.advice), ` ${hint.reason}`]);
   byId("hint").hidden = !hint;
   byId("ask-hint").ariaExpanded = Boolean(hint);
-  mark();
+  highlight();
 }
 
-function mark() {
+function highlight() {
   const named = new Set(hint?.actions.flatMap((action) => [action, action.split(" ")[1]]));
   for (const button of document.querySelectorAll("[data-held], [data-action]")) {
     button.classList.toggle("hinted", named.has(button.dataset.held ?? button.dataset.action));

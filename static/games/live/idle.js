@@ -1,4 +1,4 @@
-// Tells whether the viewer is at the table, so that no game starts because of a tab that was left open.
+// Detects whether the viewer is idle, so that a tab that was left open cannot start a game.
 
 const IDLE_AFTER_MS = 5 * 60_000;
 
@@ -6,8 +6,8 @@ let touchedAt = Date.now();
 
 export const isIdle = () => document.hidden || Date.now() - touchedAt > IDLE_AFTER_MS;
 
-/** Calls `changed` when the page is hidden, and when the viewer returns to one that they had left alone. */
-export function watchAttention(changed) {
+/** Call `changed` when the page is hidden, and when an idle viewer becomes active again. */
+export function watchIdleness(changed) {
   for (const type of ["pointerdown", "pointermove", "keydown"]) {
     document.addEventListener(type, () => {
       const wasIdle = isIdle();
@@ -15,7 +15,7 @@ export function watchAttention(changed) {
       if (wasIdle && !isIdle()) changed();
     });
   }
-  // The socket sends a heartbeat of its own when the page is shown again, so this must hear of that first.
+  // The socket sends a heartbeat when the page is shown again. Capturing lets this listener run before that.
   document.addEventListener(
     "visibilitychange",
     () => {

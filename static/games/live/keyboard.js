@@ -1,19 +1,20 @@
-// Playing without a pointer. Letter keys can be turned off, for someone whose speech input would set them off.
-import { cardName, inHandOrder, SUITS } from "../cards.js";
-import { chosen } from "../table/preferences.js";
+// Lets the viewer play by keyboard. The letter keys can be turned off, because speech input can trigger them.
+
 import { byId } from "../../core/dom.js";
-import { askForHint } from "./hint.js";
+import { cardName, inHandOrder, SUITS } from "../cards.js";
 import { speak } from "../table/log.js";
-import { toggleLookBack } from "./last_trick.js";
 import { closePanel, openPanel } from "../table/panel.js";
+import { isEnabled } from "../table/preferences.js";
+import { askForHint } from "./hint.js";
+import { toggleLastTrick } from "./last_trick.js";
 
 const area = document.querySelector(".table-area");
-const visible = (selector) => [...area.querySelectorAll(selector)].filter((each) => each.offsetParent);
+const visible = (selector) => [...area.querySelectorAll(selector)].filter((element) => element.offsetParent);
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-/** What the table is waiting for, the most pressing first. */
-const WANTED = [
+/** These select the controls that may need the viewer's action, most urgent first. */
+const FOCUS_ORDER = [
   "#notice button",
-  "#sheet :is([data-next], #when-closed .primary)",
+  "#overlay :is([data-next], #when-closed .primary)",
   "[data-action]",
   "[data-settle]:enabled",
   ".playable",
@@ -23,14 +24,14 @@ const WANTED = [
 let frame;
 let byKeyboard = false;
 
-/** After each drawing, put the focus on whatever is to be done next, unless it is somewhere on purpose. */
+/** Move the focus to the next control to use, unless the viewer has deliberately put it elsewhere. */
 export function guideFocus(shown) {
   frame = shown;
   if (!byKeyboard) return;
   const focused = document.activeElement;
   const free = focused === document.body || !focused.offsetParent || focused.closest(".hand, .calls");
   if (!free) return;
-  const choices = WANTED.map(visible).find((found) => found.length) ?? [];
+  const choices = FOCUS_ORDER.map(visible).find((found) => found.length) ?? [];
   const staying =
     choices.includes(focused) || (!choices.length && focused.matches("[data-held]") && focused.offsetParent);
   if (!staying) focus(choices[0] ?? visible("[data-held]")[0]);
@@ -54,7 +55,7 @@ function goToRank(rank) {
   focus(cards[(cards.indexOf(document.activeElement) + 1) % cards.length]);
 }
 
-function sayHowThingsStand() {
+function speakPosition() {
   const name = (seat) => frame.seats[seat].name;
   const parts = [
     `${frame.sides.map((side) => `${side.name} ${side.score}`).join(", ")}, playing to ${frame.target}`,
@@ -64,19 +65,19 @@ function sayHowThingsStand() {
     frame.bid && `${name(frame.bid.seat)} bid ${frame.bid.points}`,
     ...frame.trick.map(({ seat, card }) => `${name(seat)} played the ${cardName(card)}`),
     frame.to_act !== null && `${name(frame.to_act)} to ${frame.task}`,
-    frame.you?.cards.length && ownCards(frame.you),
+    frame.you?.cards.length && describeOwnCards(frame.you),
   ];
   speak(`${parts.filter(Boolean).join(". ")}.`);
 }
 
-export const ownCards = (you) => `You hold ${inHandOrder(you.cards).map(cardName).join(", ")}`;
+export const describeOwnCards = (you) => `You hold ${inHandOrder(you.cards).map(cardName).join(", ")}`;
 
 function openChat() {
   openPanel("chat");
   byId("chat-form").elements.text.focus();
 }
 
-const LETTERS = { H: askForHint, L: toggleLookBack, S: sayHowThingsStand, C: openChat };
+const LETTERS = { H: askForHint, L: toggleLastTrick, S: speakPosition, C: openChat };
 
 document.addEventListener("pointerdown", () => {
   byKeyboard = false;
@@ -94,7 +95,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (target.matches("input") || !(area.contains(target) || target === document.body)) return;
 
-  const letters = !chosen("no-letter-keys");
+  const letters = !isEnabled("no-letter-keys");
   if (event.key in STEPS) step(STEPS[event.key]);
   else if (key in LETTERS && letters) LETTERS[key]();
   else if (/^[2-9TJQKA]$/.test(key) && letters) goToRank(key);

@@ -1,7 +1,8 @@
-// The last trick on request; or, before there is one, the count of the hand before.
-import { drawCard } from "../cards.js";
-import { drawCount, lineInWords } from "../table/count.js";
+// Shows the last trick on request or, before a hand's first trick is over, the count of the previous hand.
+
 import { byId, classes, fill, html } from "../../core/dom.js";
+import { drawCard } from "../cards.js";
+import { describeCountLine, drawCount } from "../table/count.js";
 import { speak } from "../table/log.js";
 
 const button = byId("look-back");
@@ -9,11 +10,11 @@ const box = byId("looked-back");
 let lastCount = null;
 let spoken = "";
 
-export function keepCount(count) {
+export function setLastCount(count) {
   lastCount = count;
 }
 
-export function drawLookBack(frame) {
+export function drawLastTrick(frame) {
   const trick = frame.last_trick;
   const label = trick ? "Last trick" : "Last hand";
   if (label !== button.textContent || frame.count) show(false);
@@ -30,11 +31,11 @@ export function drawLookBack(frame) {
     spoken = `Last trick: ${cards.join("; ")}. Won by ${name(trick.winner)}.`;
   } else if (lastCount) {
     fill(box, drawCount(lastCount, frame));
-    spoken = `Last hand. ${lastCount.map(lineInWords).join(" ")}`;
+    spoken = `Last hand. ${lastCount.map(describeCountLine).join(" ")}`;
   }
 }
 
-export function toggleLookBack() {
+export function toggleLastTrick() {
   show(box.hidden && !button.hidden);
   if (!box.hidden) speak(spoken);
 }
@@ -44,5 +45,5 @@ function show(open) {
   button.ariaExpanded = open;
 }
 
-document.addEventListener("click", (event) => (event.target === button ? toggleLookBack() : show(false)));
+document.addEventListener("click", (event) => (event.target === button ? toggleLastTrick() : show(false)));
 document.addEventListener("keydown", (event) => event.key === "Escape" && show(false));

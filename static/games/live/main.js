@@ -1,39 +1,41 @@
-// Shows the server's frames one after another, and sends the viewer's moves. See docs/sockets.md.
+// Runs a live table: shows the server's frames in order, and sends the viewer's moves. See docs/sockets.md.
+
+import { byId } from "../../core/dom.js";
 import { connect } from "../../core/socket.js";
-import { isIdle, watchAttention } from "./idle.js";
-import { chatHeard, chatHistory, chatRefused, drawChat, startChat } from "./chat.js";
-import { drawClock } from "./clock.js";
-import { drawConduct } from "./seat_controls.js";
-import { nextDiscard } from "./discards.js";
-import { byId, room } from "../../core/dom.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";
-import { drawHand, say } from "./hand.js";
-import { drawHint, hintHeard, hintRefused } from "./hint.js";
-import { guideFocus, ownCards } from "./keyboard.js";
 import { log, speak } from "../table/log.js";
-import { drawLookBack, keepCount } from "./last_trick.js";
-import { perform, stilled } from "./animation.js";
-import { drawSheet } from "./overlay.js";
+import { room } from "../table/room.js";
+import { animateEvents, withoutTurn } from "./animation.js";
+import { drawChat, receiveChat, setChatHistory, showChatRefusal, startChat } from "./chat.js";
+import { drawClock } from "./clock.js";
+import { nextDiscard } from "./discards.js";
+import { drawHand, showPrompt } from "./hand.js";
+import { drawHint, receiveHint, showHintFailure } from "./hint.js";
+import { isIdle, watchIdleness } from "./idle.js";
+import { describeOwnCards, guideFocus } from "./keyboard.js";
+import { drawLastTrick, setLastCount } from "./last_trick.js";
+import { drawOverlay } from "./overlay.js";
+import { drawSeatControls } from "./seat_controls.js";
 import { sound } from "./sound.js";
 
-/** With more frames than this waiting, events are not acted out. */
-const MOST_BEHIND = 4;
+/** Animations are skipped while more frames than this are waiting. */
+const MAX_BACKLOG = 4;
 
 const title = document.title;
 const backlog = [];
-/** The last frame from the server that has been shown in full. */
+/** This is the latest frame from the server whose animations have finished. */
 let current;
-/** What is on the screen, which may be a moment on the way to `current` or a hope beyond it. */
+/** This is the frame on screen: `current`, a step of an animation, or `current` with a pending move applied. */
 let shown;
-let performing = false;
-/** The viewer's move, until the server has answered it. */
+let animating = false;
+/** This holds the viewer's move until the server accepts or refuses it. */
 let pending = null;
 let connected = null;
 let lastRefusal = "";
 
 const heartbeat = () => ({
   type: "sync",
-  revision: backlog.findLast((each) => each.revision)?.revision ?? current?.revision,
+  revision: backlog.findLast((frame) => frame.revision)?.revision ?? current?.revision,
   idle: isIdle(),
 });
 
@@ -45,54 +47,54 @@ const socket = connect(() => `/ws/tables/${room.dataset.code}?idle=${isIdle()}`,
   },
   onMessage(message) {
     if (message.type === "chat") {
-      chatHeard(message, shown);
+      receiveChat(message, shown);
     } else if (message.type === "presence") {
       if (message.roll_call) socket.send(heartbeat());
       connected = message.connected;
       if (shown) drawPeople(shown);
     } else if (message.type === "hint") {
-      hintHeard(message);
+      receiveHint(message);
     } else if (message.type === "refused") {
-      refused(message);
+      showRefusal(message);
     } else {
-      if (message.type === "history") chatHistory(message.chat);
+      if (message.type === "history") setChatHistory(message.chat);
       backlog.push({ ...message, receivedAt: Date.now() });
-      if (!performing) catchUp();
+      if (!animating) catchUp();
     }
   },
 });
 startChat(send);
-watchAttention(() => socket.send(heartbeat()));
+watchIdleness(() => socket.send(heartbeat()));
 addEventListener("resize", redraw);
 
-function refused({ reason, about }) {
+function showRefusal({ reason, about }) {
   lastRefusal = reason;
-  if (about === "chat") return chatRefused(reason);
-  if (about === "hint") return hintRefused(reason);
+  if (about === "chat") return showChatRefusal(reason);
+  if (about === "hint") return showHintFailure(reason);
   if (about === "move") pending = null;
   redraw();
-  say(reason, true);
+  showPrompt(reason, true);
 }
 
 async function catchUp() {
-  performing = true;
+  animating = true;
   try {
     while (backlog.length) {
       const message = backlog.shift();
-      if (message.type === "history") recall(message);
+      if (message.type === "history") showHistory(message);
       else if (!current || message.revision >= current.revision) await show(message);
     }
   } finally {
-    performing = false;
+    animating = false;
   }
-  sendWhatIsDue();
+  sendPending();
 }
 
-function recall(history) {
+function showHistory(history) {
   if (history.move !== current.move) return;
   log(history.log, true);
-  keepCount(history.last_count);
-  drawLookBack(current);
+  setLastCount(history.last_count);
+  drawLastTrick(current);
 }
 
 async function show(frame) {
@@ -100,27 +102,27 @@ async function show(frame) {
   if (frame.revision !== before?.revision) {
     log(frame.events);
     for (const event of frame.events) speak(event.text);
-    if (frame.you && frame.events.some((event) => event.kind === "dealt")) speak(ownCards(frame.you));
-    if (frame.move - 1 === before?.move && backlog.length <= MOST_BEHIND) await perform(frame, before, draw);
+    if (frame.you && frame.events.some((event) => event.kind === "dealt")) speak(describeOwnCards(frame.you));
+    if (frame.move - 1 === before?.move && backlog.length <= MAX_BACKLOG) await animateEvents(frame, before, draw);
   }
   if (pending && (pending.move !== frame.move || !frame.you?.legal.includes(pending.action))) pending = null;
-  if (frame.count) keepCount(frame.count);
-  if (callToViewer(frame) && !(before && callToViewer(before))) sound("turn");
+  if (frame.count) setLastCount(frame.count);
+  if (attentionText(frame) && !(before && attentionText(before))) sound("turn");
   current = frame;
-  draw(hoped());
+  draw(optimisticFrame());
 }
 
-/** Why the table is waiting for the viewer and for nobody else, if it is. */
-function callToViewer({ you, seats }) {
+/** Return text for the page's title if the table is waiting for the viewer alone, and otherwise null. */
+function attentionText({ you, seats }) {
   if (you?.legal.length) return "Your turn";
   const othersAreHere = you && seats.every((seat, number) => seat.awaited === (number === you.seat));
   return othersAreHere ? "They are waiting for you" : null;
 }
 
-/** The table as it will be once the viewer's move has been accepted. */
-function hoped() {
+/** Return the current frame with the viewer's pending move applied optimistically. */
+function optimisticFrame() {
   if (!pending) return current;
-  const frame = stilled(current);
+  const frame = withoutTurn(current);
   const [verb, card] = pending.action.split(" ");
   if (verb !== "play") return frame;
   frame.you.cards = frame.you.cards.filter((held) => held !== card);
@@ -128,53 +130,53 @@ function hoped() {
 }
 
 function redraw() {
-  if (performing && shown) drawHand(shown, { act, redraw }, byId("prompt").textContent);
-  if (performing || !current) return;
-  draw(hoped());
-  sendWhatIsDue();
+  if (animating && shown) drawHand(shown, { act, redraw }, byId("prompt").textContent);
+  if (animating || !current) return;
+  draw(optimisticFrame());
+  sendPending();
 }
 
-function draw(frame, { words, ...trickOptions } = {}) {
+function draw(frame, { message, ...trickOptions } = {}) {
   const ownTurn = frame.you?.legal.length > 0;
   shown = frame;
   room.classList.toggle("spectating", !frame.you);
   room.dataset.state = frame.state;
-  document.title = callToViewer(frame) ? `● ${callToViewer(frame)} · ${title}` : title;
+  document.title = attentionText(frame) ? `● ${attentionText(frame)} · ${title}` : title;
   byId("back-to-play").hidden = !ownTurn;
   drawPeople(frame);
   drawScores(frame);
   drawTrumps(frame);
   drawTrick(frame, trickOptions);
-  drawLookBack(frame);
-  drawConduct(frame, send);
+  drawLastTrick(frame);
+  drawSeatControls(frame, send);
   drawChat(frame, "signedIn" in room.dataset);
-  drawHand(frame, { act, redraw }, words);
+  drawHand(frame, { act, redraw }, message);
   drawHint(frame, send);
   guideFocus(frame);
 }
 
 function drawPeople(frame) {
-  drawSheet(frame, send, connected);
+  drawOverlay(frame, send, connected);
   drawSeats(frame, connected);
   drawClock(frame);
 }
 
 function send(message) {
   const sent = socket.send(message);
-  if (!sent) say("Not connected. Try again in a moment.", true);
+  if (!sent) showPrompt("Not connected. Try again in a moment.", true);
   return sent;
 }
 
-/** The card leaves the hand at once. If the server refuses it, the last true frame is drawn again. */
+/** Send a move and show it at once. If the server refuses the move, the current frame is drawn again. */
 function act(action, origin) {
   pending = { move: current.move, action, sent: false };
   if (origin) sound("played");
-  draw(hoped(), { origin });
-  sendWhatIsDue();
+  draw(optimisticFrame(), { origin });
+  sendPending();
 }
 
-/** A move that a dropped connection may have swallowed goes again. Its number stops it from counting twice. */
-function sendWhatIsDue() {
+/** Send the pending move or next discard. Resending after a reconnection is safe, as each names its move number. */
+function sendPending() {
   const discard = !pending && nextDiscard(current?.you);
   if (discard) pending = { move: current.move, action: discard, sent: false };
   if (pending && !pending.sent)

@@ -1,21 +1,23 @@
-// What lies over the felt when no hand is in play: the seats to fill, the count, or how it ended.
-import { drawCount, unbroken } from "../table/count.js";
-import { byId, classes, fill, html, room, signed } from "../../core/dom.js";
-import { presenceOf } from "../table/felt.js";
+// Draws the overlay that covers the felt between hands: the seats to fill, the count, or the game's result.
+
+import { byId, classes, fill, html, signed } from "../../core/dom.js";
+import { drawCount, keepScoreTogether } from "../table/count.js";
+import { drawPresence, ownSide } from "../table/felt.js";
+import { room } from "../table/room.js";
 
 const SLOW_SECONDS = 3600;
 
-/** Buttons outlive the frame that drew them, so they read this when pressed. */
+/** A button can outlive the frame that drew it, so its handler reads the latest frame from here. */
 let latest;
 
-export function drawSheet(frame, send, connected) {
+export function drawOverlay(frame, send, connected) {
   latest = frame;
   const waiting = frame.state === "waiting";
   const closed = frame.state === "closed";
   const ended = closed || frame.winner !== null || frame.count;
-  fill(byId("sheet-body"), waiting ? seating(frame, send, connected) : ended && afterHand(frame));
-  fill(byId("sheet-foot"), ended && frame.state === "playing" && frame.you && nextButton(frame, send));
-  byId("sheet").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
+  fill(byId("overlay-body"), waiting ? drawSeating(frame, send, connected) : ended && drawResult(frame));
+  fill(byId("overlay-foot"), ended && frame.state === "playing" && frame.you && nextButton(frame, send));
+  byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
   byId("replay").hidden = byId("review").hidden = frame.winner === null;
@@ -30,11 +32,11 @@ export function drawSheet(frame, send, connected) {
   }
 }
 
-function seating(frame, send, connected) {
+function drawSeating(frame, send, connected) {
   const may = (action) => frame.you?.may.includes(action);
   const button = (label, message, look = "small") => html("button", { class: look, click: () => send(message) }, label);
 
-  function offer(seat, number) {
+  function sitButton(seat, number) {
     if (may("sit") && (seat.open || (seat.bot && frame.seats.length > 2))) {
       return frame.seats.length > 2 && button("Move here", { type: "sit", seat: number });
     }
@@ -52,13 +54,13 @@ function seating(frame, send, connected) {
       html(
         "span",
         { class: "grow" },
-        presenceOf(seat, number, connected),
+        drawPresence(seat, number, connected),
         seat.name,
         own && " · you",
         seat.awaited && !seat.open && html("small", {}, seat.seated ? "Away from the table" : "Not here yet"),
       ),
       own && seat.awaited && html("button", { class: "small primary" }, "I am here"),
-      offer(seat, number),
+      sitButton(seat, number),
       may("seat-bot") && !seat.seated && frame.seats.length > 2 && button("Bot", { type: "seat-bot", seat: number }),
     );
   };
@@ -81,16 +83,12 @@ function seating(frame, send, connected) {
   ];
 }
 
-function afterHand(frame) {
+function drawResult(frame) {
   const won = frame.winner !== null;
   if (frame.state === "closed" && !won) return [html("h2", {}, "This table has closed"), html("p", {}, frame.note)];
-  const ours = won && frame.you && frame.seats[frame.you.seat].side === frame.winner;
+  const heading = won ? keepScoreTogether(frame.outcome) : frame.count.length ? "The count" : "No score";
   return [
-    html(
-      "h2",
-      { class: classes(ours && "triumph") },
-      won ? unbroken(frame.outcome) : frame.count.length ? "The count" : "No score",
-    ),
+    html("h2", { class: classes(ownSide(frame) === frame.winner && "triumph") }, heading),
     frame.count && drawCount(frame.count, frame),
     !won && html("p", { class: "help" }, `${frame.outcome}.`),
     frame.note ? html("p", {}, html("strong", {}, frame.note)) : null,
@@ -125,9 +123,6 @@ function nextButton(frame, send) {
     return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing soon…");
   }
   const click = () => send({ type: "ready", move: latest.move });
-  return html(
-    "button",
-    { class: "primary", "data-next": true, click },
-    frame.winner === null ? "Next hand" : "Next game",
-  );
+  const label = frame.winner === null ? "Next hand" : "Next game";
+  return html("button", { class: "primary", "data-next": true, click }, label);
 }

@@ -1,14 +1,15 @@
-// Giving up, leaving and coming back, and the notice of anything that is holding play up.
-import { byId, fill, html, room } from "../../core/dom.js";
+// Draws the controls for resigning, leaving and returning, and notices that explain why play has stopped.
+import { byId, fill, html } from "../../core/dom.js";
 import { closePanel } from "../table/panel.js";
+import { room } from "../table/room.js";
 
 let latest;
 let send;
 let leaving = false;
-/** Why the viewer no longer has a seat, if an organiser took it. */
+/** If an organiser has given the viewer's seat to a substitute, this holds the text of that event. */
 let unseated;
 
-export function drawConduct(frame, sender) {
+export function drawSeatControls(frame, sender) {
   if (latest?.you && !frame.you) unseated = frame.events.find((event) => event.kind === "substituted")?.text;
   latest = frame;
   send = sender;
@@ -18,31 +19,26 @@ export function drawConduct(frame, sender) {
   byId("leave").hidden = !may.includes("leave");
   if (byId("flag")) byId("flag").hidden = !frame.you;
 
-  const notices = frame.state === "closed" ? [] : [holdUp(frame), ownNotice(frame)].filter(Boolean);
-  fill(
-    byId("notice"),
-    notices.map(([text, ...buttons]) => html("div", { class: "table-notice" }, html("p", {}, text), buttons)),
-  );
+  const notices = frame.state === "closed" ? [] : [stoppageNotice(frame), ownNotice(frame)].filter(Boolean);
+  fill(byId("notice"), notices.map(drawNotice));
   byId("notice").hidden = notices.length === 0;
 
   const finished = frame.game - (frame.winner === null);
-  const link = (_, at) =>
-    html("a", { class: "row", href: `${room.dataset.url}games/${at + 1}/` }, `Replay game ${at + 1}`);
-  fill(
-    byId("replays"),
-    Array.from({ length: finished }, link).map((each) => html("li", {}, each)),
-  );
+  const replayLink = (_, at) =>
+    html("li", {}, html("a", { class: "row", href: `${room.dataset.url}games/${at + 1}/` }, `Replay game ${at + 1}`));
+  fill(byId("replays"), Array.from({ length: finished }, replayLink));
   byId("replays").hidden = finished < 1;
 }
 
+const drawNotice = ([text, ...buttons]) => html("div", { class: "table-notice" }, html("p", {}, text), buttons);
 const resign = () => send({ type: "resign", game: latest.game });
 const button = (label, click, look = "") => html("button", { class: `small ${look}`, click }, label);
 
-/** Why play has stopped for everyone, if it has. */
-function holdUp({ state, paused, seats, you }) {
+/** Return a notice, as [text, ...buttons], if play has stopped for everyone. */
+function stoppageNotice({ state, paused, seats, you }) {
   if (paused) return ["An organiser has paused the table. The clock is stopped."];
   if (state === "waiting") return null;
-  // Any touch tells the server that the viewer is here, so the button need do nothing itself.
+  // The button needs no handler, because `idle.js` reports any touch to the server.
   if (seats[you?.seat]?.awaited) return ["Are you still there?", button("I am here", null, "primary")];
   const missing = seats.filter((seat) => seat.awaited || !seat.seated).map((seat) => seat.name);
   return missing.length > 0 && [`Waiting for ${missing.join(" and ")}. No clock is running.`];

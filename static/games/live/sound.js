@@ -1,5 +1,5 @@
-// Sounds are made here, note by note, so there is nothing to download.
-import { chosen } from "../table/preferences.js";
+// Synthesises the table's sounds, so that there are no audio files to download.
+import { isEnabled } from "../table/preferences.js";
 
 /** Each note is [pitch in Hz, start, length]. Pitch 0 is the snap of a card. */
 const TUNES = {
@@ -20,7 +20,7 @@ const TUNES = {
 let audio;
 
 export function sound(name) {
-  if (!chosen("sound") || !TUNES[name] || audio?.state !== "running") return;
+  if (!isEnabled("sound") || !TUNES[name] || audio?.state !== "running") return;
   for (const [pitch, after, length] of TUNES[name]) {
     const start = audio.currentTime + after;
     const source = pitch ? new OscillatorNode(audio, { type: "triangle", frequency: pitch }) : noise(length);
@@ -41,12 +41,12 @@ function noise(seconds) {
   return new AudioBufferSourceNode(audio, { buffer });
 }
 
-/** A browser lets sound start only from something that a person does. */
-async function wake(event) {
-  if (!chosen("sound")) return;
+/** Start the audio. Browsers allow this only in response to a click, a key or a similar action. */
+async function startAudio(event) {
+  if (!isEnabled("sound")) return;
   audio ??= new AudioContext();
   await audio.resume();
   if (event.type === "change" && event.target.dataset.choice === "sound") sound("turn");
 }
 
-for (const type of ["click", "keydown", "change"]) document.addEventListener(type, wake);
+for (const type of ["click", "keydown", "change"]) document.addEventListener(type, startAudio);

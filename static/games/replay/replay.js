@@ -1,33 +1,35 @@
-// A finished game, one move at a time, with every hand face up. The address names the move: #hand.step.
+// Steps through a finished game with every hand face up. The URL's fragment names the move, as #hand.step.
 import { request } from "../../core/requests.js";
 import { drawCard, inHandOrder } from "../cards.js";
 import "../table/preferences.js";
-import { drawCount, scoresAtOnce, unbroken } from "../table/count.js";
-import { byId, classes, fill, html, room } from "../../core/dom.js";
+import { byId, classes, fill, html } from "../../core/dom.js";
+import { drawCount, keepScoreTogether, scoresImmediately } from "../table/count.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";
-import { inWords, log } from "../table/log.js";
+import { log, spellOutCards } from "../table/log.js";
 import { openPanel } from "../table/panel.js";
+import { room } from "../table/room.js";
 
 const HANDS = byId("hand-number").length;
 const loaded = new Map();
 let hand = 1;
 let step = 0;
-let asked = 0;
+let latestRequest = 0;
 
-async function stepsOf(number) {
+async function loadSteps(number) {
   if (!loaded.has(number)) {
     const response = await request(`${room.dataset.replay}hands/${number}.json`);
-    loaded.set(number, (await response.json()).steps.flatMap(unfold));
+    loaded.set(number, (await response.json()).steps.flatMap(splitIntoSteps));
   }
   return loaded.get(number);
 }
 
-/** A hand's last move is two steps: the move with its trick still on the table, and then the count. */
-function unfold(frame) {
+/** Split a hand's last move into two steps: the move with its trick still on the table, and then the count. */
+function splitIntoSteps(frame) {
   const won = frame.events.some((event) => event.kind === "trick-won");
   const move = { ...frame, trick: won ? frame.last_trick.plays : frame.trick, taker: won && frame.last_trick.winner };
   if (!frame.count && frame.winner === null) return [move];
-  const isOfTheCount = (event) => ["scored", "hand-ended", "game-won"].includes(event.kind) && !scoresAtOnce(event);
+  const isOfTheCount = (event) =>
+    ["scored", "hand-ended", "game-won"].includes(event.kind) && !scoresImmediately(event);
   const counted = frame.events.filter(isOfTheCount);
   const sides = structuredClone(frame.sides);
   for (const { award } of counted) if (award) sides[award.side].score -= award.points;
@@ -37,23 +39,23 @@ function unfold(frame) {
   ];
 }
 
-/** A step past either end of a hand goes into the next or the last. */
 async function goTo(wantedHand, wantedStep) {
   const number = Math.min(HANDS, Math.max(1, wantedHand));
-  const ticket = ++asked;
+  const thisRequest = ++latestRequest;
   let steps;
   try {
-    steps = await stepsOf(number);
+    steps = await loadSteps(number);
   } catch (error) {
     byId("connection").textContent = `That hand could not be loaded. ${error.message}`;
     return;
   }
-  if (ticket !== asked) return;
+  if (thisRequest !== latestRequest) return;
   hand = number;
   step = Math.min(steps.length - 1, Math.max(0, wantedStep));
   draw(steps);
 }
 
+/** Step forwards or back, crossing into the next or the previous hand at either end. */
 function move(by) {
   const last = (loaded.get(hand)?.length ?? 1) - 1;
   if (step + by > last && hand < HANDS) goTo(hand + 1, 0);
@@ -64,24 +66,20 @@ function move(by) {
 function draw(steps) {
   const frame = steps[step];
   byId("connection").textContent = "";
-  byId("sheet").hidden = !room.classList.toggle("at-rest", Boolean(frame.ended));
-  const heading = frame.winner === null ? "The count" : unbroken(frame.outcome);
-  fill(byId("sheet-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count, frame)]);
+  byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(frame.ended));
+  const heading = frame.winner === null ? "The count" : keepScoreTogether(frame.outcome);
+  fill(byId("overlay-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count, frame)]);
   drawScores(frame);
   drawSeats(frame);
   drawTrumps(frame);
   drawTrick(frame, { winner: frame.taker });
-  fill(
-    byId("open-hands"),
-    frame.seats.map((_, seat) => openHand(frame, seat)),
-  );
+  const openHands = frame.seats.map((_, seat) => drawOpenHand(frame, seat));
+  fill(byId("open-hands"), openHands);
 
-  const said = frame.ended ? frame.outcome : frame.events.map((event) => event.text).join(". ");
-  fill(byId("caption"), sentence(said), frame.advice && sentence(frame.advice.text, "advice"));
-  log(
-    steps.slice(0, step + 1).flatMap((each) => each.events),
-    true,
-  );
+  const caption = frame.ended ? frame.outcome : frame.events.map((event) => event.text).join(". ");
+  fill(byId("caption"), sentence(caption), frame.advice && sentence(frame.advice.text, "advice"));
+  const eventsSoFar = steps.slice(0, step + 1).flatMap((earlier) => earlier.events);
+  log(eventsSoFar, true);
   byId("hand-number").value = hand;
   byId("previous-hand").ariaDisabled = byId("previous-step").ariaDisabled = hand === 1 && step === 0;
   byId("next-hand").ariaDisabled = byId("next-step").ariaDisabled = hand === HANDS && step === steps.length - 1;
@@ -94,32 +92,28 @@ function draw(steps) {
 function sentence(text, kind = "") {
   return [
     html("span", { class: kind, "aria-hidden": "true" }, text),
-    html("span", { class: "visually-hidden" }, inWords(text)),
+    html("span", { class: "visually-hidden" }, spellOutCards(text)),
   ];
 }
 
-function openHand(frame, seat) {
+function drawOpenHand(frame, seat) {
   const discards = frame.discards.filter((discard) => discard.seat === seat).map((discard) => discard.card);
   const advised = frame.advice?.action.split(" ")[1];
   const held = inHandOrder(frame.held[seat]).map((card) =>
     html("span", { class: classes(card === advised && "hinted") }, drawCard(card)),
   );
   const thrown = discards.map((card) => html("span", { class: "discarded", title: "Discarded" }, drawCard(card)));
+  const divider = thrown.length > 0 && html("i", { class: "visually-hidden" }, "Discarded:");
+  const cards = html("span", { class: "cards" }, held, divider, thrown);
   return html(
     "li",
     { class: classes(frame.to_act === seat && "to-act") },
     html("b", {}, frame.seats[seat].name),
-    html(
-      "span",
-      { class: "cards" },
-      held,
-      thrown.length > 0 && html("i", { class: "visually-hidden" }, "Discarded:"),
-      thrown,
-    ),
+    cards,
   );
 }
 
-function followAddress() {
+function goToFragment() {
   const [, wantedHand = 1, wantedStep = 0] = location.hash.match(/^#(\d+)\.(\d+)$/) ?? [];
   goTo(Number(wantedHand), Number(wantedStep));
 }
@@ -139,6 +133,6 @@ for (const [id, [key, go]] of Object.entries(CONTROLS)) {
   });
 }
 byId("hand-number").addEventListener("change", (event) => goTo(Number(event.target.value), 0));
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", goToFragment);
 if (byId("panel").open) openPanel("about");
-followAddress();
+goToFragment();

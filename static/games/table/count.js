@@ -1,33 +1,31 @@
-// The count, line by line in the order that it is scored.
-import { cardName, drawCard, drawLabel } from "../cards.js";
+// Draws the count at the end of a hand, one line for each point, in the order of scoring.
+
 import { classes, html, signed } from "../../core/dom.js";
-import { shortName } from "./felt.js";
+import { cardName, drawCard, drawLabel } from "../cards.js";
+import { ownSide, shortName } from "./felt.js";
 
-export const drawCount = (lines, frame) =>
-  html(
-    "ol",
-    { class: "count" },
-    lines.map((line) => drawLine(line, frame)),
-  );
+export function drawCount(lines, frame) {
+  const items = lines.map((line) => drawLine(line, frame));
+  // The CSS uses `--turn` to reveal the lines one after another.
+  for (const [index, item] of items.entries()) item.style.setProperty("--turn", Math.min(index, 5));
+  return html("ol", { class: "count" }, items);
+}
 
-/** Kicks, gifts and pegs score in the middle of a hand. The rest wait for the count. */
-export const scoresAtOnce = (event) => event.kind === "scored" && ["kick", "gift", "peg"].includes(event.award.kind);
+/** Return whether an event scores in mid-hand, as kicks, gifts and pegs do. Other points wait for the count. */
+export const scoresImmediately = (event) =>
+  event.kind === "scored" && ["kick", "gift", "peg"].includes(event.award.kind);
 
-/** A word joiner keeps the two halves of a score on one line. */
-export const unbroken = (text) => text.replaceAll("–", "–\u2060");
+/** Add a word joiner, so that a score such as "7–4" does not break across lines. */
+export const keepScoreTogether = (text) => text.replaceAll("–", "–\u2060");
 
-export const lineInWords = ({ title, detail, cards }) =>
+export const describeCountLine = ({ title, detail, cards }) =>
   `${title}: ${[detail, ...cards.map(([card, value]) => `${value} for the ${cardName(card)}`)].join(", ")}.`;
 
-const drawValues = (cards) =>
-  html(
-    "span",
-    { class: "values" },
-    cards.map(([card, value]) => html("span", {}, drawLabel(card), ` ${value}`)),
-  );
+const drawValue = ([card, value]) => html("span", {}, drawLabel(card), ` ${value}`);
+const drawValues = (cards) => html("span", { class: "values" }, cards.map(drawValue));
 
 function drawLine({ title, detail, points, card, cards, side }, frame) {
-  const ours = frame.you && side === frame.seats[frame.you.seat].side;
+  const ours = side === ownSide(frame);
   return html(
     "li",
     { class: classes(points === 0 && "uncounted", title === "Hang jack" && "hung", ours && points > 0 && "ours") },

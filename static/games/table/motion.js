@@ -1,13 +1,14 @@
-import { room } from "../../core/dom.js";
+// Animates cards, at the site's pace, unless the viewer prefers reduced motion.
+import { room } from "./room.js";
 
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
 const pace = Number(room.dataset.pace);
 room.style.setProperty("--pace", pace);
 
-export const isStill = () => reduced.matches || document.hidden;
+export const isMotionOff = () => reduced.matches || document.hidden;
 
-/** A pause for the eye, at the site's pace. Nobody is looking at a hidden page. */
-export const linger = (ms) => new Promise((done) => (document.hidden ? done() : setTimeout(done, ms * pace)));
+/** Wait long enough for the viewer to follow the play. A hidden page does not wait. */
+export const pause = (ms) => new Promise((done) => (document.hidden ? done() : setTimeout(done, ms * pace)));
 
 function offset(element, box) {
   const own = element.getBoundingClientRect();
@@ -17,9 +18,9 @@ function offset(element, box) {
 }
 
 function animate(element, keyframes, { duration, delay = 0, ...options }) {
-  if (isStill()) return Promise.resolve();
+  if (isMotionOff()) return Promise.resolve();
   element.animate(keyframes, { easing: "ease-out", ...options, duration: duration * pace, delay: delay * pace });
-  return linger(duration + delay);
+  return pause(duration + delay);
 }
 
 export function arriveFrom(element, box, delay = 0) {
@@ -27,7 +28,7 @@ export function arriveFrom(element, box, delay = 0) {
   return animate(element, [from, { opacity: 1, offset: 0.3 }], { duration: 320, delay, fill: "backwards" });
 }
 
-/** From exactly where it was, as when a card leaves the viewer's own hand. */
+/** Slide an element from `box` without fading or scaling, as when a card leaves the viewer's hand. */
 export function slideFrom(element, box) {
   return animate(element, [{ transform: offset(element, box), offset: 0 }], { duration: 220 });
 }
@@ -47,7 +48,7 @@ export function fly(element, from, to, delay) {
   return animate(element, keyframes, { duration: 300, delay, fill: "both" });
 }
 
-/** Turned face up over `box`, held there to be seen, and then put in its place. */
+/** Turn a card face up over `box`, hold it there to be seen, and then move it to its place. */
 export function turnOver(element, box) {
   const there = `${offset(element, box)} scale(1.9)`;
   const keyframes = [

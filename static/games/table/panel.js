@@ -1,4 +1,4 @@
-// The panel of chat, play so far and settings. It stands beside a wide table, and opens over a narrow one.
+// Runs the panel of chat, log and settings. It sits beside the table on a wide screen, and covers it on a phone.
 import { byId } from "../../core/dom.js";
 
 const panel = byId("panel");
@@ -10,7 +10,7 @@ export function openPanel(name) {
   select(name);
   if (!panel.open) {
     panel.showModal();
-    // It looks like a page of its own, so Back must close it and not leave the game.
+    // The open panel looks like a new page, so the Back button must close it rather than leave the game.
     if (!history.state?.panel) history.pushState({ panel: true }, "");
   }
   for (const list of byId(`pane-${name}`).querySelectorAll(".log")) list.scrollTop = list.scrollHeight;
@@ -28,9 +28,9 @@ function select(name) {
   }
 }
 
-function fit() {
+function fitToScreen() {
   panel.close();
-  // Not `show`, which would take the focus.
+  // Calling `panel.show()` would take the focus.
   panel.toggleAttribute("open", wide.matches);
 }
 
@@ -43,6 +43,6 @@ panel.addEventListener("click", (event) => {
 });
 panel.addEventListener("close", () => !panel.open && history.state?.panel && history.back());
 addEventListener("popstate", () => history.state?.panel || closePanel());
-wide.addEventListener("change", fit);
+wide.addEventListener("change", fitToScreen);
 select("log");
-fit();
+fitToScreen();

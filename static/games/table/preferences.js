@@ -1,7 +1,8 @@
-// What a person has chosen on this device: sound, the four-colour pack, muted chat. Each is a class on the room.
-import { remember, room } from "../../core/dom.js";
+// Remembers this device's preferences, such as sound and the four-colour pack. Each is a class on the root element.
+import { remember } from "../../core/dom.js";
+import { room } from "./room.js";
 
-export const chosen = (name) => room.classList.contains(name);
+export const isEnabled = (name) => room.classList.contains(name);
 
 for (const box of document.querySelectorAll("[data-choice]")) {
   const name = box.dataset.choice;
