@@ -79,8 +79,8 @@ def test_a_knockout_of_four(person):
     assert bo.hand() == held
 
     play_until(lambda: ann.sees("#when-closed") and bo.sees("#when-closed"), ann, bo)
-    winner = ann if "The match goes to Ann Lee" in ann.page.locator("#sheet").inner_text() else bo
-    expect(bo.page.locator("#sheet")).to_contain_text(f"{winner.name} wins the game")
+    winner = ann if "The match goes to Ann Lee" in ann.page.locator("#overlay").inner_text() else bo
+    expect(bo.page.locator("#overlay")).to_contain_text(f"{winner.name} wins the game")
     expect(final).to_contain_text(winner.name)
 
     # The other semi-final comes in from paper, on a phone.
@@ -92,7 +92,7 @@ def test_a_knockout_of_four(person):
     winner.press("Back to the event")
     winner.press("Play")
     play_until(lambda: winner.sees("#when-closed"), winner)
-    champion = re.search(r"The match goes to (.+)\.", winner.page.locator("#sheet").inner_text())[1]
+    champion = re.search(r"The match goes to (.+)\.", winner.page.locator("#overlay").inner_text())[1]
     assert champion in (winner.name, "Robo Rita")
     expect(visitor.page.locator(".champion")).to_contain_text(champion)
     assert visitor.page.evaluate("window.neverReloaded")
