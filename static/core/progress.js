@@ -1,18 +1,18 @@
-// Follows a long job on its progress bar, and loads the page again when the job moves to another stage.
+// Polls a long job to update its progress bar, and reloads the page when the job's state changes.
 import { request } from "./requests.js";
 
-const WATCH_MS = 400;
+const POLL_MS = 400;
 
 async function watch(bar) {
   try {
-    const now = await (await request(bar.dataset.watch)).json();
-    if (now.state !== bar.dataset.state) return location.replace(location.pathname);
-    bar.value = now.progress;
+    const job = await (await request(bar.dataset.watch)).json();
+    if (job.state !== bar.dataset.state) return location.replace(location.pathname);
+    bar.value = job.progress;
   } catch (error) {
-    // If the site is restarting, the job will be picked up again. If it has refused, the page itself will say why.
+    // Keep polling through a temporary failure, such as a restart. After a refusal, the reloaded page says why.
     if (error.isTemporary === false) return location.replace(location.pathname);
   }
-  setTimeout(watch, WATCH_MS, bar);
+  setTimeout(watch, POLL_MS, bar);
 }
 
 for (const bar of document.querySelectorAll("[data-watch]")) watch(bar);

@@ -1,5 +1,6 @@
-"""A club arrives with its spreadsheets."""
+"""Tests in a browser that a new club can import its spreadsheets."""
 
+import uuid
 from pathlib import Path
 
 import pytest
@@ -10,11 +11,17 @@ UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.cs
 
 
 def founder(person, name, **options):
-    ann = person("Ann Lee", **options).sign_up()
-    ann.press("Found a club")
-    ann.fill("Name of the club", name)
-    ann.press("Found the club")
-    return ann
+    """Return Ann, signed in as the owner of a new club, and the club's path. No page is rendered in the browser."""
+    ann = person("Ann Lee", **options)
+
+    def post(path, **form):
+        token = next(cookie["value"] for cookie in ann.page.context.cookies() if cookie["name"] == "csrftoken")
+        response = ann.page.request.post(path, form=form | {"csrfmiddlewaretoken": token}, max_redirects=0)
+        return response.headers["location"]
+
+    ann.page.request.get("/account/sign-up/")
+    post("/account/sign-up/", name=ann.name, username=uuid.uuid4().hex[:12], password1="a long phrase")
+    return ann, post("/found-a-club/", name=name, time_zone="UTC")
 
 
 def finish_import(organiser):
@@ -24,8 +31,9 @@ def finish_import(organiser):
 
 @pytest.mark.slow
 def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
-    ann = founder(person, "Tuesday Club")
+    ann, club = founder(person, "Tuesday Club")
     page = ann.page
+    page.goto(club)
     ann.press("Or import your spreadsheets")
     ann.fill("Or paste the rows", "Who\tGrade\nBo King\t1600\nZoe Muller\t1400\n")
     ann.press("Preview it")
@@ -71,8 +79,8 @@ def test_from_spreadsheets_to_a_rating_history_and_a_confirmed_friendly(person):
 
 @pytest.mark.slow
 def test_a_secretary_answers_leaves_a_row_out_and_keeps_up_on_a_phone(person):
-    ann = founder(person, "Crib Club", phone=True)
-    page, sheets = ann.page, f"{ann.page.url}spreadsheets/?kind=results"
+    ann, club = founder(person, "Crib Club", phone=True)
+    page, sheets = ann.page, f"{club}spreadsheets/?kind=results"
     rows = "Night,Us,Them,HT,FT\n14/1/25,Cy Diaz,Bo King,60-41,121-87\n31/2/25,Di Ross,Bo King,50-61,99-121\n"
 
     def paste(text):
@@ -97,10 +105,11 @@ def test_a_secretary_answers_leaves_a_row_out_and_keeps_up_on_a_phone(person):
 
 
 @pytest.mark.skipif(not UNITY.exists(), reason="needs the real results in ../shared")
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_real_caribbean_round_robin_is_imported_on_the_page(person):
-    ann = founder(person, "Unity")
+    ann, club = founder(person, "Unity")
     page = ann.page
+    page.goto(club)
     ann.press("New event")
     ann.press("Caribbean round robin")
     ann.fill("Name", "Unity 2024")

@@ -1,1 +1,1 @@
-"""Bringing a club's spreadsheets in, and writing them out again."""
+"""Imports a club's members, results and fixtures from spreadsheets, and exports its records."""

@@ -1,3 +1,5 @@
+"""Defines the API routes for imports and exports."""
+
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -22,13 +24,13 @@ from tournaments.spreadsheets.views import exports
 
 router = Router(tags=["Spreadsheets"])
 
-# The schema names an enum by its class alone, so the models' own would take the place of a match's `State`.
+# These are Literals because OpenAPI names an enum by its class alone, so `Import.State` would replace `Match.State`.
 _Kind = Literal["members", "results", "fixtures"]
 _ImportState = Literal["reading", "preview", "saving", "rating", "done", "undoing", "undone"]
 _Short = Annotated[str, StringConstraints(max_length=200)]
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
-_A_FILE = {"content": {"application/octet-stream": _BYTES}}
-_SENDS_A_FILE = {
+_UPLOAD = {"content": {"application/octet-stream": _BYTES}}
+_FILE_RESPONSE = {
     "responses": {200: {"description": "The file", "content": dict.fromkeys(exports.CONTENT_TYPES.values(), _BYTES)}}
 }
 
@@ -36,12 +38,12 @@ _SENDS_A_FILE = {
 class NewImport(Schema):
     kind: _Kind = "results"
     name: str = Field("Uploaded file", max_length=200, description="What to call the file.")
-    competition: int | None = Field(None, ge=1, le=2**63 - 1, description="For fixtures: this, or a season.")
+    competition: int | None = Field(None, ge=1, le=2**63 - 1, description="For fixtures, give this or `season`.")
     season: int | None = Field(None, ge=1, le=2**63 - 1)
 
 
 class Answers(Body):
-    answers: dict[_Short, _Short] = Field(max_length=1000, description="By each question's key, or `column-0` and on.")
+    answers: dict[_Short, _Short] = Field(max_length=1000, description="By question key, or `column-N` for a column.")
 
 
 class Confirming(Body):
@@ -57,7 +59,7 @@ class QuestionOut(Schema):
     key: str
     text: str
     options: list[OptionOut] = Field(description="Empty if the answer is typed.")
-    answer: str = Field(description="Empty if the import waits for it.")
+    answer: str = Field(description="Empty if the import is waiting for an answer.")
 
     @staticmethod
     def resolve_options(question: Any) -> list[dict[str, str]]:
@@ -90,7 +92,7 @@ class ImportOut(Schema):
     id: int
     kind: _Kind
     file_name: str
-    state: _ImportState = Field(description="Ask again until it is `preview`, `done` or `undone`.")
+    state: _ImportState = Field(description="Poll until it is `preview`, `done` or `undone`.")
     progress: float
     created_at: datetime
     report: ReportOut
@@ -110,15 +112,13 @@ class ExportOut(Schema):
     id: int
     what: Export.What
     format: str = Field(validation_alias="ending")
-    state: Literal["writing", "ready"] = Field(
-        description="Ask again until it is `ready`. The file is then kept for an hour."
-    )
+    state: Literal["writing", "ready"] = Field(description="Poll until `ready`. The file is then kept for an hour.")
     progress: float
 
 
-@router.post("/clubs/{slug:slug}/imports", response=responses(201, ImportOut), openapi_extra={"requestBody": _A_FILE})
+@router.post("/clubs/{slug:slug}/imports", response=responses(201, ImportOut), openapi_extra={"requestBody": _UPLOAD})
 def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Import]:
-    """The body is the file itself. It is read for a preview, and nothing is saved until that is confirmed."""
+    """Uploads a file, sent as the request's body, for a preview. Nothing is saved until the import is confirmed."""
     club = open_club(request.auth, slug, Power.ORGANISE).club
     if (about.kind == "fixtures") != bool(about.competition or about.season) or (about.competition and about.season):
         raise Invalid("Give either a competition or a season for fixtures, and only for those.", "competition")
@@ -127,69 +127,67 @@ def upload(request: ApiRequest, slug: str, about: Query[NewImport]) -> Status[Im
     season = Season.objects.filter(league__club=club, pk=about.season).first() if about.season else None
     if about.season and season is None:
         raise Invalid(f"{club} has no season {about.season}.", "season")
-    into, content = season or _competition(club, about.competition), request.read(limits.MAX_BYTES + 1)
-    return Status(
-        201, _fresh(request, import_jobs.upload(request.auth, club, about.kind, about.name, content, into).pk)
-    )
+    into, content = season or _find_competition(club, about.competition), request.read(limits.MAX_BYTES + 1)
+    job = import_jobs.upload(request.auth, club, about.kind, about.name, content, into)
+    return Status(201, _load_import(request, job.pk))
 
 
 @router.get("/clubs/{slug:slug}/imports", response=responses(200, list[ImportOut]))
 @paginate(Pagination)
 def list_imports(request: ApiRequest, slug: str) -> QuerySet[Import]:
-    """The latest first."""
+    """Lists the club's imports, newest first."""
     return open_club(request.auth, slug, Power.ORGANISE).club.imports.defer("changes")
 
 
 @router.get("/imports/{int:id}", response=responses(200, ImportOut))
 def get_import(request: ApiRequest, id: int) -> Import:
-    return _fresh(request, id)
+    return _load_import(request, id)
 
 
 @router.patch("/imports/{int:id}", response=responses(200, ImportOut))
 def answer(request: ApiRequest, id: int, body: Answers) -> Import:
     """Adds these answers to those given so far, and reads the file again."""
-    job = _fresh(request, id)
+    job = _load_import(request, id)
     check_answers(body.answers)
     import_jobs.answer(request.auth, job, job.answers | body.answers)
-    return _fresh(request, id)
+    return _load_import(request, id)
 
 
 @router.post("/imports/{int:id}/confirm", response=responses(200, ImportOut))
 def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
-    """Saves what the preview shows. If that is no longer what saving would do, it is previewed again."""
-    job = _fresh(request, id)
+    """Saves what the preview shows. If the club's data has changed since, the file is previewed again instead."""
+    job = _load_import(request, id)
     if job.state == Import.State.PREVIEW and (why := ImportReport.from_dict(job.report).obstacle(body.skip_bad_rows)):
         raise Conflict(why)
     import_jobs.confirm(request.auth, job, skip_bad_rows=body.skip_bad_rows)
-    return _fresh(request, id)
+    return _load_import(request, id)
 
 
 @router.post("/imports/{int:id}/undo", response=responses(200, ImportOut))
 def undo(request: ApiRequest, id: int) -> Import:
-    import_jobs.undo(request.auth, _fresh(request, id))
-    return _fresh(request, id)
+    import_jobs.undo(request.auth, _load_import(request, id))
+    return _load_import(request, id)
 
 
 @router.delete("/imports/{int:id}", response=responses(204, None))
 def drop(request: ApiRequest, id: int) -> Status[None]:
     """Drops a file that has not been imported."""
-    import_jobs.drop(request.auth, _fresh(request, id))
+    import_jobs.drop(request.auth, _load_import(request, id))
     return Status(204, None)
 
 
-@router.get("/imports/{int:id}/bad-rows", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
+@router.get("/imports/{int:id}/bad-rows", response=responses(200, None), openapi_extra=_FILE_RESPONSE)
 def bad_rows(request: ApiRequest, id: int) -> HttpResponse:
-    """The rows that have faults, as CSV, to be mended and imported."""
-    return exports.bad_rows_response(_fresh(request, id))
+    """Gives the rows that have faults as a CSV file, to be corrected and imported again."""
+    return exports.bad_rows_response(_load_import(request, id))
 
 
 @router.post("/clubs/{slug:slug}/exports", response=responses(201, ExportOut))
 def start_export(request: ApiRequest, slug: str, body: NewExport) -> Status[Export]:
-    """A short export is `ready` at once. A worker writes a long one."""
+    """Starts an export. A short export is `ready` at once, and a long one is written in the background."""
     club = open_club(request.auth, slug, Power.PLAY).club
-    return Status(
-        201, export_jobs.start_export(request.auth, club, body.what, body.format, _competition(club, body.competition))
-    )
+    competition = _find_competition(club, body.competition)
+    return Status(201, export_jobs.start_export(request.auth, club, body.what, body.format, competition))
 
 
 @router.get("/exports/{int:id}", response=responses(200, ExportOut))
@@ -197,18 +195,18 @@ def get_export(request: ApiRequest, id: int) -> Export:
     return export_jobs.open_export(request.auth, id)[1]
 
 
-@router.get("/exports/{int:id}/file", response=responses(200, None), openapi_extra=_SENDS_A_FILE)
+@router.get("/exports/{int:id}/file", response=responses(200, None), openapi_extra=_FILE_RESPONSE)
 def export_file(request: ApiRequest, id: int) -> HttpResponse:
-    """Answers 409 until the export is ready."""
+    """Gives the exported file, or answers 409 if the export is not ready yet."""
     return exports.export_response(export_jobs.open_export(request.auth, id)[1])
 
 
-def _fresh(request: ApiRequest, import_id: int) -> Import:
+def _load_import(request: ApiRequest, import_id: int) -> Import:
     return import_jobs.open_import(request.auth, import_id)[1]
 
 
-def _competition(club: Club, competition_id: int | None) -> Competition | None:
-    found = club.competitions.filter(pk=competition_id).first() if competition_id else None
-    if competition_id and found is None:
+def _find_competition(club: Club, competition_id: int | None) -> Competition | None:
+    competition = club.competitions.filter(pk=competition_id).first() if competition_id else None
+    if competition_id and competition is None:
         raise Invalid(f"{club} has no competition {competition_id}.", "competition")
-    return found
+    return competition

@@ -1,3 +1,5 @@
+"""Defines the forms for uploading a file, answering its preview and starting an export."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +13,7 @@ from tournaments.spreadsheets.reading.fields import GROUPS, ONE_GAME
 from tournaments.spreadsheets.reading.report import ImportReport, Question, ReportColumn
 from tournaments.spreadsheets.reading.table_reader import SHAPES
 
-#: Pasted rows travel as a form field, and those are held to Django's limit on a request's body.
+#: Pasted rows are sent as a form field, so they must fit within Django's limit on a request's body.
 MAX_PASTED_BYTES = 2 * limits.MEGABYTE
 
 
@@ -34,30 +36,28 @@ class UploadForm(forms.Form):
     def __init__(self, *args: Any, competitions: Sequence[Competition | Season], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.competitions = competitions
-        by_key = {f"season-{each.pk}" if isinstance(each, Season) else str(each.pk): each for each in competitions}
+        by_key = {f"season-{event.pk}" if isinstance(event, Season) else str(event.pk): event for event in competitions}
         self.fields["competition"] = forms.TypedChoiceField(
             label="For which event?",
-            choices=[("", "Choose…"), *((key, str(each)) for key, each in by_key.items())],
+            choices=[("", "Choose…"), *((key, str(event)) for key, event in by_key.items())],
             coerce=by_key.get,
             empty_value=None,
             required=False,
         )
 
     def clean(self) -> dict[str, Any]:
-        chosen = self.cleaned_data
-        if chosen.get("kind") != Import.Kind.FIXTURES:
-            chosen["competition"] = None
-        elif chosen.get("competition", 0) is None:
+        data = self.cleaned_data
+        if data.get("kind") != Import.Kind.FIXTURES:
+            data["competition"] = None
+        elif data.get("competition", 0) is None:
             self.add_error("competition" if self.competitions else "kind", "Choose an event, or make one first.")
-        if not self.errors and bool(chosen["file"]) == bool(chosen["rows"].strip()):
-            self.add_error(
-                "file",
-                "Give a file or pasted rows, but not both." if chosen["file"] else "Choose a file, or paste its rows.",
-            )
-        return chosen
+        if not self.errors and bool(data["file"]) == bool(data["rows"].strip()):
+            both = "Give a file or pasted rows, but not both."
+            self.add_error("file", both if data["file"] else "Choose a file, or paste its rows.")
+        return data
 
     def content(self) -> tuple[str, bytes]:
-        """Return a name for what was given, and its bytes."""
+        """Return the name and the bytes of the uploaded file or the pasted rows."""
         if file := self.cleaned_data["file"]:
             limits.check_size(file.size)
             return file.name, file.read()
@@ -65,12 +65,12 @@ class UploadForm(forms.Form):
 
 
 class AnswersForm(forms.Form):
-    """A preview's questions, and what each column is read as."""
+    """This form holds a preview's questions, and a choice of field for each column."""
 
     def __init__(self, data: QueryDict | None, job: Import, report: ImportReport) -> None:
         super().__init__(data)
         self.job, self.report = job, report
-        self.questions = {f"question-{at}": question for at, question in enumerate(report.questions)}
+        self.questions = {f"question-{index}": question for index, question in enumerate(report.questions)}
         self.fields |= {name: _field_for(question) for name, question in self.questions.items()}
         choices = [("", "Leave it out"), *((title, list(labels.items())) for title, labels in GROUPS[job.kind].items())]
         for column in report.columns:
@@ -92,18 +92,18 @@ class AnswersForm(forms.Form):
             )
 
     @property
-    def needed(self) -> list[forms.BoundField]:
-        return [self[name] for name, each in self.questions.items() if not each.answer]
+    def unanswered(self) -> list[forms.BoundField]:
+        return [self[name] for name, question in self.questions.items() if not question.answer]
 
     @property
     def changes(self) -> list[forms.BoundField | str]:
-        """Each change in words, as a question if it may be taken in another way."""
-        asked = {each.text: self[name] for name, each in self.questions.items() if each.answer and _is_a_change(each)}
-        return [*asked.values(), *(text for text in self.report.changes if text not in asked)]
+        """Return each change to the club's data: as a form field if it can be declined, and otherwise as a sentence."""
+        fields = {asked.text: self[name] for name, asked in self.questions.items() if _is_answered_change(asked)}
+        return [*fields.values(), *(text for text in self.report.changes if text not in fields)]
 
     @property
-    def open_to_change(self) -> list[forms.BoundField]:
-        return [self[name] for name, each in self.questions.items() if each.answer and not _is_a_change(each)]
+    def answered(self) -> list[forms.BoundField]:
+        return [self[name] for name, asked in self.questions.items() if asked.answer and not _is_answered_change(asked)]
 
     @property
     def columns(self) -> list[tuple[ReportColumn, forms.BoundField]]:
@@ -114,7 +114,7 @@ class AnswersForm(forms.Form):
         return [self[name] for name in ("shape", "heading-row") if name in self.fields]
 
     def answers(self) -> dict[str, str]:
-        """Return only what was changed, so that other headings or another sheet can still be matched afresh."""
+        """Return the import's answers, updated with only the changed fields, so that the rest is detected afresh."""
         values = {name: str(self.cleaned_data[name] or "") for name in self.changed_data}
         values |= {"heading-row": "0"} if values.get("heading-row") == "" else {}
         given = {self.questions[name].key: value for name, value in values.items() if name in self.questions and value}
@@ -122,7 +122,7 @@ class AnswersForm(forms.Form):
         given |= {name: values[name] for name in ("shape", "heading-row") if values.get(name)}
         if "sheet" in given:
             return {"sheet": given["sheet"]}
-        # A field that is given to one column is taken from the one that had it.
+        # When a field is given to a column, the answer that gave it to another column is dropped.
         chosen = {value for key, value in given.items() if key.startswith("column-")} - {UNUSED, ONE_GAME}
         return {key: value for key, value in self.job.answers.items() if value not in chosen} | given
 
@@ -147,9 +147,9 @@ def _field_for(question: Question) -> forms.Field:
     if question.typed:
         widgets = {"date": forms.DateInput({"type": "date"}), "year": forms.NumberInput({"min": 1900, "max": 2199})}
         return forms.CharField(max_length=200, widget=widgets.get(question.typed), **options)
-    widget = forms.Select if question.answer and _is_a_change(question) else forms.RadioSelect
+    widget = forms.Select if _is_answered_change(question) else forms.RadioSelect
     return forms.ChoiceField(choices=question.options, widget=widget, **options)
 
 
-def _is_a_change(question: Question) -> bool:
-    return question.key.startswith("change-")
+def _is_answered_change(question: Question) -> bool:
+    return bool(question.answer) and question.key.startswith("change-")

@@ -1,3 +1,5 @@
+"""Defines the Celery tasks that run imports and exports."""
+
 import logging
 from datetime import timedelta
 
@@ -13,7 +15,7 @@ from tournaments.spreadsheets.importing import runner
 
 logger = logging.getLogger(__name__)
 
-#: A file holds people's details, so one that nobody confirms is not kept.
+#: An uploaded file holds personal details, so it is deleted if nobody confirms it in this time.
 PREVIEW_LIFE = timedelta(days=1)
 
 
@@ -29,7 +31,7 @@ def write(export_id: int) -> None:
 
 @shared_task(name="imports.sweep")
 def sweep() -> None:
-    """Find imports and exports whose task was lost or whose worker died, and drop old previews and files."""
+    """Queue again the imports and exports whose task or worker was lost, and delete old previews and export files."""
     now = timezone.now()
     lost = dict(filter_unleased(Import.objects.filter(state__in=Import.WORKING)).values_list("pk", "worker"))
     for import_id in filter(lost.get, lost):
@@ -39,6 +41,5 @@ def sweep() -> None:
 
     if (old := Export.objects.filter(asked_at__lt=now - export_jobs.KEPT_FOR)).exists():
         old.delete()
-    queue_each(
-        "exports.write", filter_unleased(Export.objects.filter(state=Export.State.WRITING)).values_list("pk", flat=True)
-    )
+    unwritten = filter_unleased(Export.objects.filter(state=Export.State.WRITING))
+    queue_each("exports.write", unwritten.values_list("pk", flat=True))

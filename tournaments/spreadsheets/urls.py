@@ -1,3 +1,5 @@
+"""Maps URLs to the import and export views."""
+
 from collections.abc import Callable
 
 from django.http import HttpResponse

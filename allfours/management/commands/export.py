@@ -1,3 +1,5 @@
+"""Exports a club's records as CSV or XLSX."""
+
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -34,7 +36,7 @@ class Command(BaseCommand):
             if output:
                 output.write_bytes(content)
             else:
-                # As bytes, so that neither the console's encoding nor its line ends can change them.
+                # The content is written as bytes, so that the console's encoding and line endings cannot alter it.
                 sys.stdout.buffer.write(content)
                 sys.stdout.buffer.flush()
         except OSError as error:

@@ -1,17 +1,17 @@
-// Importing a spreadsheet: refusing one that is too large before it is sent, and saying what a button will do.
+// Refuses a file or pasted rows over the size limit before they are sent.
 for (const field of document.querySelectorAll("[data-most]")) {
   field.addEventListener("input", () => {
-    const most = Number(field.dataset.most);
+    const limit = Number(field.dataset.most);
     const size = field.files ? (field.files[0]?.size ?? 0) : new Blob([field.value]).size;
     const advice = field.files ? "Split it into parts." : "Save the rows as a file instead.";
-    field.setCustomValidity(size > most ? `This is larger than the limit of ${most / 2 ** 20} MB. ${advice}` : "");
+    field.setCustomValidity(size > limit ? `This is larger than the limit of ${limit / 2 ** 20} MB. ${advice}` : "");
     field.reportValidity();
   });
 }
 
-// A changed answer is previewed before anything is saved, so the button says so.
-const confirming = document.querySelector("[data-if-changed]");
-confirming?.form.addEventListener("change", () => {
-  confirming.textContent = confirming.dataset.ifChanged;
-  confirming.name = "";
+// Once an answer is changed, the Import button becomes "Preview again", since nothing is saved without a preview.
+const importButton = document.querySelector("[data-if-changed]");
+importButton?.form.addEventListener("change", () => {
+  importButton.textContent = importButton.dataset.ifChanged;
+  importButton.name = "";
 });

@@ -1,4 +1,4 @@
-"""An organiser at the import pages, through the test client."""
+"""Drives the import pages as an organiser, through Django's test client."""
 
 import html
 
@@ -12,7 +12,7 @@ class ImportPages:
         self.cast, self.browser = cast, cast.browser(cast.owner)
 
     def upload(self, kind, content, event=None):
-        """`content` is a path, or text to paste."""
+        """Upload `content` if it is a path, or paste it if it is text."""
         given = (
             {"rows": content}
             if isinstance(content, str)
@@ -39,7 +39,7 @@ class ImportPages:
         }
 
     def answer(self, answers):
-        """Answer by each question's key, or by a field's name."""
+        """Submit answers, each keyed by a question's key or by a form field's name."""
         names = {question.key: name for name, question in self.page.context["form"].questions.items()}
         fields = self.fields() | {names.get(key, key): value for key, value in dict(answers).items()}
         self.page = self.browser.post(self.address, fields, follow=True)

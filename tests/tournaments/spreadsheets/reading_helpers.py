@@ -1,4 +1,4 @@
-"""Reads a file with the pure layer alone, and gives what it understood as short text."""
+"""Parses a file without the database, and summarises what was understood as short text."""
 
 from datetime import UTC
 
@@ -8,12 +8,12 @@ from tournaments.spreadsheets.reading.table_reader import read_table
 
 
 def read_matches(content, kind="results", **answers):
-    """Return the report and the meetings. An answer's key is written with "_" for "-"."""
+    """Return the report and the parsed matches. Write an answer's key with "_" in place of "-"."""
     report = ImportReport({key.replace("_", "-"): value for key, value in answers.items()})
     lines = read_table(kind, content.encode() if isinstance(content, str) else content, report)
-    found = match_parser.parse_matches(lines, report, 99 if kind == "fixtures" else None)
-    match_parser.set_dates(found, report, UTC)
-    return report, [each for each in found if not each.line.at_fault]
+    matches = match_parser.parse_matches(lines, report, 99 if kind == "fixtures" else None)
+    match_parser.set_dates(matches, report, UTC)
+    return report, [match for match in matches if not match.line.at_fault]
 
 
 def obstacles(report):
@@ -21,14 +21,14 @@ def obstacles(report):
 
 
 def understood(content, kind="results", **answers):
-    """Return a line such as "Ann v Bo 1-0 (121-87)" for each match, joined by " | ", or else what is in the way."""
-    report, found = read_matches(content, kind, **answers)
-    return obstacles(report) or " | ".join(map(_in_short, found))
+    """Return each match as text like "Ann v Bo 1-0 (121-87)", joined by " | ", or else the faults and questions."""
+    report, matches = read_matches(content, kind, **answers)
+    return obstacles(report) or " | ".join(map(_summarise, matches))
 
 
-def _in_short(meeting):
-    line, (games, points, _, unplayed, absent, _) = meeting.line, meeting.outcome
-    sides = " v ".join("+".join(filter(None, [line[f"side_{s}"], line[f"partner_{s}"]])) for s in meeting.sides)
+def _summarise(match):
+    line, (games, points, _, unplayed, absent, _) = match.line, match.outcome
+    sides = " v ".join("+".join(filter(None, [line[f"side_{s}"], line[f"partner_{s}"]])) for s in match.sides)
     away = "".join(side for side, missed in zip("ab", absent, strict=False) if missed)
     parts = [sides, "-".join(map(str, games)), points and f"({'-'.join(map(str, points))})"]
     return " ".join(filter(None, [*parts, unplayed and unplayed.name.lower(), away and f"by {away}"]))

@@ -1,4 +1,4 @@
-"""A seeded property test: whatever a sheet holds, it is read or refused, and no row goes missing without a word."""
+"""Fuzzes the preview: whatever a sheet holds, the preview reports what it would add, skip, ask or refuse."""
 
 import csv
 import io

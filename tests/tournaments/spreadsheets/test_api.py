@@ -1,3 +1,5 @@
+"""Tests imports and exports through the API."""
+
 from datetime import timedelta
 
 from django.utils import timezone
@@ -34,7 +36,7 @@ def test_a_file_is_previewed_answered_confirmed_and_undone(cast):
     assert b"Bo,Cy,three" in api("GET", f"{address}/bad-rows").content
     api.ok("POST", f"{address}/undo")
     cast.tasks.run()
-    assert ([each["state"] for each in api.ok("GET", "/clubs/red-lion/imports")["items"]], Result.objects.count()) == (
+    assert ([job["state"] for job in api.ok("GET", "/clubs/red-lion/imports")["items"]], Result.objects.count()) == (
         ["undone"],
         0,
     )

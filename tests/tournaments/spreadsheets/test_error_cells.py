@@ -1,3 +1,5 @@
+"""Tests that a workbook's error cells, such as #N/A, are not read as blank."""
+
 import io
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Tests exported files, downloads and the export command."""
+
 import csv
 import io
 import re

@@ -1,3 +1,5 @@
+"""Tests importing fixtures into a competition, and undoing that."""
+
 import io
 
 import pytest
@@ -64,7 +66,11 @@ def test_a_league_in_mid_season_is_brought_in_filled_in_and_taken_back(cast, lea
 def test_a_fixture_that_cannot_be_is_named_and_nothing_is_saved(cast, league):
     cast.imported("fixtures", HALF_PLAYED, league)
     rows = "round,home,away,score\n1,Crown,Red Lion,2-2\n4,Bell,Ship,3-2\n3,Swan,Bell,\n5,Bell,bell,\n6,Bell,Ship,w/o\n"
-    asked = [each["key"] for each in cast.upload("fixtures", rows, league).report["questions"] if not each["answer"]]
+    asked = [
+        question["key"]
+        for question in cast.upload("fixtures", rows, league).report["questions"]
+        if not question["answer"]
+    ]
     assert asked == ["second-matches", "absent-6-ship"]
     assert sorted(cast.upload("fixtures", rows, league, {"second-matches": "refuse"}).report["faults"]) == [
         "Row 3, column D (score): 3–2 is not possible: the match is 4 games.",

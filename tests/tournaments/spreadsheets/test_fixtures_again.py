@@ -1,4 +1,4 @@
-"""A league's fixtures, imported again as its sheet changes, and in a season's calendar."""
+"""Tests importing a changed sheet of fixtures again, and importing into a season."""
 
 from datetime import date, timedelta
 
@@ -40,10 +40,10 @@ def season(cast):
 
 def state(event):
     matches = [
-        (each.label, describe_match(each), each.starts_at, each.games, each.postponed, each.venue_id)
-        for each in matches_of(event)
+        (match.label, describe_match(match), match.starts_at, match.games, match.postponed, match.venue_id)
+        for match in matches_of(event)
     ]
-    return matches, places(event), [each.played for each in Result.objects.filter(status="stands")]
+    return matches, places(event), [result.played for result in Result.objects.filter(status="stands")]
 
 
 def test_an_unplayed_match_moves_to_another_week_and_back(cast, league):
@@ -108,14 +108,14 @@ def test_a_correction_made_here_outlives_the_old_sheet_and_a_new_score_is_asked_
     report = cast.upload("fixtures", SHEET, league).report
     assert (report["additions"], report["questions"], "was corrected here" in report["notes"][0]) == ([], [], True)
     changed = SHEET.replace("2-1", "1-2")
-    assert [each["answer"] for each in cast.upload("fixtures", changed, league).report["questions"]] == [""]
+    assert [question["answer"] for question in cast.upload("fixtures", changed, league).report["questions"]] == [""]
     cast.imported("fixtures", changed, league, {f"change-{match.pk}": "change"})
     assert match_between(league, "Crown", "Swan").games == [1, 2]
 
 
 def test_a_second_half_in_a_file_of_its_own_is_not_taken_for_moves(cast, league):
     later = "week,home,away\n5,Crown,Bell\n5,Ship,Swan\n"
-    assert [each["key"] for each in cast.upload("fixtures", later, league).report["questions"]] == ["moved"]
+    assert [question["key"] for question in cast.upload("fixtures", later, league).report["questions"]] == ["moved"]
     assert cast.imported("fixtures", later, league, {"moved": "new"}).report["additions"] == ["2 fixtures"]
 
 
@@ -123,7 +123,7 @@ def test_a_tie_can_be_replayed_within_its_round(cast):
     event = cast.draft(format="own-fixtures", entry_kind="team", match_rule=MatchRule("games", 4))
     sheet = "round,home,away,score\n1,Crown,Swan,2-2\n1,Swan,Crown,3-1\nFinal,Swan,Bell,\n"
     cast.imported("fixtures", sheet, event)
-    assert [(each.round, describe_match(each), each.games) for each in matches_of(event)] == [
+    assert [(match.round, describe_match(match), match.games) for match in matches_of(event)] == [
         (1, "Crown v Swan", [2, 2]),
         (1, "Swan v Crown", [3, 1]),
         (2, "Swan v Bell", None),
@@ -152,7 +152,7 @@ def test_a_seasons_export_moves_nothing_where_its_time_zone_is_not_the_clubs(cas
     cast.imported("fixtures", SHEET, season)
     (division,) = seasons.reload_season(season).divisions
     assert match_between(division, "Crown", "Bell").starts_at == london("2026-11-17 20:00")
-    assert [each.played for each in Result.objects.all()] == [date(2026, 9, 15)] * 2
+    assert [result.played for result in Result.objects.all()] == [date(2026, 9, 15)] * 2
     report = cast.upload("fixtures", write_csv(export_tables.matches_table(division)), season).report
     assert (report["additions"], report["known"]) == ([], 4)
 
@@ -163,7 +163,7 @@ def test_in_an_online_season_a_rounds_date_opens_its_window(cast, season):
     cast.imported("fixtures", sheet, season)
     (division,) = seasons.reload_season(season).divisions
     window = timedelta(days=Season.objects.get().window_days)
-    assert [(each.starts_at, each.opens_at, each.due_by) for each in matches_of(division)] == [
+    assert [(match.starts_at, match.opens_at, match.due_by) for match in matches_of(division)] == [
         (None, london("2026-11-03 20:00"), london("2026-11-08 12:00") + window),
         (None, london("2026-11-17 20:00"), london("2026-11-17 20:00") + window),
     ]

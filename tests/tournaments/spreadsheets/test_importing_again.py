@@ -1,4 +1,4 @@
-"""A club keeps up by importing its whole sheet again."""
+"""Tests importing a sheet of results or members again, after the sheet or the club has changed."""
 
 from datetime import UTC, date, datetime
 
@@ -22,8 +22,8 @@ SHEET = """date,side a,side b,score
 """
 
 
-def record(club):
-    return [f"{each.played} {each}" for each in club.results.filter(status="stands")]
+def results_of(club):
+    return [f"{result.played} {result}" for result in club.results.filter(status="stands")]
 
 
 def names(club):
@@ -31,7 +31,7 @@ def names(club):
 
 
 def ratings(club):
-    return sorted((each.name, rating.value) for each in club.players.all() for rating in each.ratings.all())
+    return sorted((player.name, rating.value) for player in club.players.all() for rating in player.ratings.all())
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def ratings(club):
 )
 def test_a_changed_row_changes_its_result_and_an_undo_puts_it_back(cast, old, new):
     cast.imported("results", SHEET)
-    before = (record(cast.club), cast.ledger(), names(cast.club))
+    before = (results_of(cast.club), cast.ledger(), names(cast.club))
     ids, changed = set(Result.objects.values_list("pk", flat=True)), SHEET.replace(old, new)
 
     job = cast.imported("results", changed)
@@ -57,10 +57,10 @@ def test_a_changed_row_changes_its_result_and_an_undo_puts_it_back(cast, old, ne
 
     afresh = founding.found_club(cast.owner, "Afresh")
     cast.imported("results", changed, club=afresh)
-    assert (record(cast.club), ratings(cast.club)) == (record(afresh), ratings(afresh))
+    assert (results_of(cast.club), ratings(cast.club)) == (results_of(afresh), ratings(afresh))
     cast.undo(Import.objects.get(club=afresh))
     cast.undo(job)
-    assert (record(cast.club), cast.ledger(), names(cast.club)) == before
+    assert (results_of(cast.club), cast.ledger(), names(cast.club)) == before
 
 
 def test_the_preview_and_the_log_say_what_changes(cast):
@@ -79,7 +79,7 @@ def test_two_games_in_a_day_stay_two(cast):
     cast.imported("results", SHEET)
     assert cast.imported("results", two).report["additions"] == ["1 result"]
     assert cast.imported("results", two.replace("0-2", "1-2")).report["additions"] == ["1 changed result"]
-    assert [each for each in record(cast.club) if "Ann v Bo" in each] == [
+    assert [result for result in results_of(cast.club) if "Ann v Bo" in result] == [
         "2025-01-14 Ann v Bo, 3–1",
         "2025-01-14 Ann v Bo, 1–2",
     ]
@@ -122,7 +122,7 @@ def test_corrected_points_are_a_change_but_a_correction_on_the_site_is_kept(cast
     assert cast.imported("results", sheet).report["additions"] == ["1 changed result"]
     friendlies.correct_friendly(cast.owner, Result.objects.last().pk, games=[0, 2])
     assert cast.upload("results", sheet).report["additions"] == []
-    assert record(cast.club) == ["2025-01-14 Ann v Bo, 121–97", "2025-01-14 Ann v Bo, 0–2"]
+    assert results_of(cast.club) == ["2025-01-14 Ann v Bo, 121–97", "2025-01-14 Ann v Bo, 0–2"]
 
 
 def test_an_undo_leaves_a_result_that_was_corrected_again(cast):
@@ -130,14 +130,14 @@ def test_an_undo_leaves_a_result_that_was_corrected_again(cast):
     job = cast.imported("results", SHEET.replace("3-1", "1-3"))
     friendlies.correct_friendly(cast.owner, Result.objects.first().pk, games=[2, 2])
     cast.undo(job)
-    assert record(cast.club)[0] == "2025-01-14 Ann v Bo, 2–2"
+    assert results_of(cast.club)[0] == "2025-01-14 Ann v Bo, 2–2"
 
 
 def test_a_sheet_with_no_dates_that_has_grown_is_asked_about(cast):
     sheet = "white,black,result\nAnn,Bo,1-0\nCy,Ann,0-1\n"
     cast.imported("results", sheet, answers={"date": "2025-01-14"})
     grown, later = sheet + "Bo,Cy,1-0\n", {"date": "2025-01-21"}
-    assert [each["key"] for each in cast.upload("results", grown, answers=later).report["questions"]] == [
+    assert [question["key"] for question in cast.upload("results", grown, answers=later).report["questions"]] == [
         "date",
         "again",
     ]
@@ -147,14 +147,14 @@ def test_a_sheet_with_no_dates_that_has_grown_is_asked_about(cast):
 def test_a_blank_date_keeps_the_rows_own_time(cast):
     sheet = "date,time,side a,side b,score\n2025-01-14,19:00,Ann,Bo,3-1\n,20:30,Bo,Cy,2-0\n,,Cy,Ann,2-1\n"
     cast.imported("results", sheet, answers={"blank-dates": "above"})
-    assert [f"{each.played:%d %H:%M}" for each in Result.objects.all()] == ["14 19:00", "14 20:30", "14 20:30"]
+    assert [f"{result.played:%d %H:%M}" for result in Result.objects.all()] == ["14 19:00", "14 20:30", "14 20:30"]
 
 
 def test_a_date_alone_stays_that_date_in_another_time_zone(cast):
     Club.objects.update(time_zone="Asia/Tokyo")
     cast.club.refresh_from_db()
     cast.imported("results", SHEET + "2025-01-22 19:00,Ann,Bo,1-0\n")
-    assert [each.played_on for each in Result.objects.all()] == [date(2025, 1, 14)] * 2 + [date(2025, 1, 21), None]
+    assert [result.played_on for result in Result.objects.all()] == [date(2025, 1, 14)] * 2 + [date(2025, 1, 21), None]
     assert Result.objects.first().played_at == datetime(2025, 1, 13, 15, tzinfo=UTC)
     Club.objects.update(time_zone="America/New_York")
     cast.club.refresh_from_db()
@@ -183,7 +183,7 @@ def test_merged_and_anonymous_players_do_not_come_back(cast):
     report = cast.upload("members", MEMBERS).report
     assert (report["additions"], report["passed_over"][0][:44]) == ([], "Row 2: this player has been made anonymous. ")
     cast.imported("results", "date,side a,side b,score\n2025-01-14,ann lee,Jo Best,3-1\n")
-    assert record(cast.club) == [f"2025-01-14 Former player {ann.pk} v Jo Best, 3–1"]
+    assert results_of(cast.club) == [f"2025-01-14 Former player {ann.pk} v Jo Best, 3–1"]
     assert cast.club.players.count() == 2
 
 

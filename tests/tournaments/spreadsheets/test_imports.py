@@ -1,3 +1,5 @@
+"""Tests saving and undoing imports of members and results, including failures and round trips through an export."""
+
 import io
 from datetime import UTC, datetime, timedelta
 
@@ -26,7 +28,7 @@ def names(club):
     return [player.name for player in club.players.all()]
 
 
-def stands(club):
+def results_of(club):
     return [str(result) for result in club.results.filter(status="stands")]
 
 
@@ -73,13 +75,13 @@ def test_namesakes_are_asked_about_and_near_duplicates_pointed_out(cast):
     _, second, _ = cast.players(["John Smith", "John Smith", "Ann Lee"])
     rows = HEADINGS + "2024-01-09,John Smith,Anne Lee,3,1\n2024-01-10,John Smith [1],Ann Lee,2,0\n"
     job = cast.upload("results", rows)
-    assert [(each["key"], each["answer"]) for each in job.report["questions"]] == [
+    assert [(question["key"], question["answer"]) for question in job.report["questions"]] == [
         ("who-johnsmith", ""),
         ("like-annelee", "new"),
     ]
     import_jobs.confirm(cast.owner, job)
     cast.tasks.run()
-    assert stands(cast.club) == []
+    assert results_of(cast.club) == []
     cast.imported("results", rows, answers={"who-johnsmith": str(second.pk), "like-annelee": "same"})
     assert (len(names(cast.club)), Rating.objects.get(player=second).games) == (3, 4)
 
@@ -104,13 +106,13 @@ def test_namesakes_are_asked_about_and_near_duplicates_pointed_out(cast):
 )
 def test_other_layouts(cast, content, answers, result):
     cast.imported("results", content, answers=answers)
-    assert stands(cast.club)[-1] == result
+    assert results_of(cast.club)[-1] == result
 
 
 def test_members_are_added_brought_up_to_date_and_put_back(cast):
     ann, bo = cast.players(["Ann Lee", "Bo King"])
     cast.friendly(ann, bo)
-    had = cast.ledger()
+    before = cast.ledger()
     rows = (
         'First name,Surname,E-mail,Elo,No.\nann,lee,ann@example.org,"1,600",007\nCy,Dean,,,8\nCy,Dean,,,9\nBo,King,,,\n'
     )
@@ -135,14 +137,14 @@ def test_members_are_added_brought_up_to_date_and_put_back(cast):
         ("Bo King", "", ""),
         ("Cy Dean", "", "9"),
     ]
-    assert cast.ledger() == had
+    assert cast.ledger() == before
 
 
 def test_an_undo_leaves_the_club_as_it_was_and_the_file_can_come_in_again(cast):
     cast.friendly(*cast.players("AB"))
-    had, job = cast.ledger(), cast.imported("results", TWO_RESULTS)
+    before, job = cast.ledger(), cast.imported("results", TWO_RESULTS)
     cast.undo(job)
-    assert (cast.ledger(), names(cast.club), Result.objects.count()) == (had, ["A", "B"], 1)
+    assert (cast.ledger(), names(cast.club), Result.objects.count()) == (before, ["A", "B"], 1)
     with pytest.raises(Conflict, match="only once"):
         cast.undo(job)
     assert cast.imported("results", TWO_RESULTS).report["additions"] == ["2 results", "1 new player"]
@@ -159,13 +161,13 @@ def test_nothing_shows_until_the_switch_and_a_dead_worker_is_taken_over(cast, mo
             cast.tasks.run()
     cast.tasks.sweep()
     assert (Result.objects.count(), Player.including_staged.count()) == (2, 3)
-    assert (stands(cast.club), names(cast.club), cast.ratings()) == ([], ["A", "B"], {})
+    assert (results_of(cast.club), names(cast.club), cast.ratings()) == ([], ["A", "B"], {})
     with pytest.raises(Conflict, match="being saved"):
         merge.merge_players(cast.owner, a, b)
 
     Import.objects.update(heard_at=timezone.now() - LEASE_TIMEOUT)
     cast.tasks.sweep()
-    assert (stands(cast.club), Result.objects.count(), Player.including_staged.count()) == (
+    assert (results_of(cast.club), Result.objects.count(), Player.including_staged.count()) == (
         ["A v B, 1–0", "B v C, 1–0"],
         2,
         3,

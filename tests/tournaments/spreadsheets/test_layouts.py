@@ -1,4 +1,4 @@
-"""Results sheets in the layouts that clubs and public results files use. The names and scores are made up."""
+"""Tests the layouts that clubs and public results files use. The names and scores are made up."""
 
 import pytest
 
@@ -11,7 +11,7 @@ PAIRS = "Ann Lee+Bo King v Cy Diaz+Di Ross 3-1"
 
 
 def sheet(text):
-    """Write out the four people and the two dates that most cases share."""
+    """Expand a case into CSV: @A to @D are four people, @1 and @2 are two dates, and " / " is a line break."""
     names = {"@A": "Ann Lee", "@B": "Bo King", "@C": "Cy Diaz", "@D": "Di Ross", "@1": "2025-01-14", "@2": "2025-01-21"}
     for short, long in names.items():
         text = text.replace(short, long)
@@ -189,7 +189,7 @@ LAYOUTS = {
 @pytest.mark.parametrize(("content", "expected"), LAYOUTS.values(), ids=LAYOUTS)
 def test_a_layout_is_understood_without_a_question(content, expected):
     assert understood(sheet(content)) == expected
-    assert all(each.when.at.day in (14, 21) for each in read_matches(sheet(content))[1])
+    assert all(match.when.at.day in (14, 21) for match in read_matches(sheet(content))[1])
 
 
 QUESTIONS = {
@@ -251,8 +251,8 @@ def test_with_the_visitors_first_the_order_of_the_score_is_said_and_can_be_chang
 
 
 def test_dates_with_no_year_run_on_into_the_next():
-    found = read_matches(sheet(QUESTIONS["no year"][0]), year="2024")[1]
-    assert [f"{each.when.at:%Y-%m-%d}" for each in found] == ["2024-12-14", "2025-01-21"]
+    matches = read_matches(sheet(QUESTIONS["no year"][0]), year="2024")[1]
+    assert [f"{match.when.at:%Y-%m-%d}" for match in matches] == ["2024-12-14", "2025-01-21"]
 
 
 @pytest.mark.parametrize(
@@ -320,8 +320,8 @@ def test_a_date_or_a_round_alone_in_a_row_holds_for_the_rows_below():
         "Winter league / Week 1 / Home,Away,Score / Tuesday 14 January 2025 / @A,@B,3-1 / Final / @2 / @C,@D,0-2"
         " / * Bo was late"
     )
-    report, found = read_matches(content, "fixtures")
-    assert [(each.line["round"], each.when.at.day) for each in found] == [("Week 1", 14), ("Final", 21)]
+    report, matches = read_matches(content, "fixtures")
+    assert [(match.line["round"], match.when.at.day) for match in matches] == [("Week 1", 14), ("Final", 21)]
     assert [line.partition(":")[0] for line in report.passed_over] == ["Row 1", "Row 9"]
 
 
@@ -329,8 +329,12 @@ def test_every_column_and_row_is_used_or_listed():
     content = sheet(
         "Results,2025 / Date,Home,Away,Score,Table,Notes / @1,@A,@B,3-1,4,Close / @2,TBD,@B,,, / Total,,,3,,"
     )
-    report, found = read_matches(content)
-    assert (obstacles(report), len(found), list(map(str, report.unused_columns))) == ("", 1, ["E (Table)", "F (Notes)"])
+    report, matches = read_matches(content)
+    assert (obstacles(report), len(matches), list(map(str, report.unused_columns))) == (
+        "",
+        1,
+        ["E (Table)", "F (Notes)"],
+    )
     assert report.passed_over == [
         "Row 1: “Results” is above the headings.",
         "Row 5: “Total” is a total.",

@@ -1,4 +1,4 @@
-"""What a preview says, what it remembers, and leaving bad rows out."""
+"""Tests what a preview shows, which answers it remembers, and how bad rows are left out."""
 
 import sqlite3
 
@@ -37,16 +37,16 @@ def test_rows_are_read_back_in_sentences_beside_the_columns(cast):
 
 
 def test_bad_rows_are_left_out_only_by_choice_and_can_be_mended(cast):
-    secretary = ImportPages(cast).upload("results", BAD)
-    assert "Import the rest" in secretary.text
-    secretary.browser.post(secretary.address, secretary.fields() | {"confirm": ""})
+    pages = ImportPages(cast).upload("results", BAD)
+    assert "Import the rest" in pages.text
+    pages.browser.post(pages.address, pages.fields() | {"confirm": ""})
     cast.tasks.run()
     assert not Result.objects.exists()
 
-    job = secretary.confirm("skip-bad-rows")
+    job = pages.confirm("skip-bad-rows")
     assert [player.name for player in Player.including_staged.all()] == ["Ann Lee", "Bo King"]
-    assert "2 rows with faults were left out." in secretary.text
-    rows = secretary.browser.get(f"/imports/{job.pk}/bad-rows.csv").content.decode("utf-8-sig")
+    assert "2 rows with faults were left out." in pages.text
+    rows = pages.browser.get(f"/imports/{job.pk}/bad-rows.csv").content.decode("utf-8-sig")
     assert rows.splitlines()[:2] == [
         "Date,Home,Away,Score,fault",
         '2025-02-30,Cy Diaz,Di Ross,2-1,"Row 3, column A (Date): there is no such date as “2025-02-30”."',
@@ -78,9 +78,9 @@ def test_a_misspelt_answer_is_refused(command, answer, refusal):
 
 
 def test_answers_are_remembered_for_the_same_headings_until_the_import_is_undone(cast, command):
-    secretary = ImportPages(cast).upload("results", ODD)
-    assert [each.key for each in secretary.report.unanswered] == ["column-3", "dates"]
-    job = secretary.answer({"column-3": "none", "dates": "mdy", "column-1": "side_a", "column-2": "side_b"}).confirm()
+    pages = ImportPages(cast).upload("results", ODD)
+    assert [question.key for question in pages.report.unanswered] == ["column-3", "dates"]
+    job = pages.answer({"column-3": "none", "dates": "mdy", "column-1": "side_a", "column-2": "side_b"}).confirm()
     assert f"{Result.objects.get().played} {Result.objects.get()}" == "2025-01-02 Ann Lee v Bo King, 3–1"
 
     later = ODD.replace("1/2/", "3/4/")
@@ -97,9 +97,9 @@ def test_answers_are_remembered_for_the_same_headings_until_the_import_is_undone
 
 
 def test_a_field_given_to_another_column_leaves_the_first(cast):
-    secretary = ImportPages(cast).upload("results", ODD.replace("1/2/", "14/2/")).answer({"column-3": "score"})
-    secretary.answer({"column-4": "score"}).answer({"column-3": "none"})
-    assert secretary.report.read_back == ["14 Feb 2025: Bo King beat Ann Lee, 3–1 in games"]
+    pages = ImportPages(cast).upload("results", ODD.replace("1/2/", "14/2/")).answer({"column-3": "score"})
+    pages.answer({"column-4": "score"}).answer({"column-3": "none"})
+    assert pages.report.read_back == ["14 Feb 2025: Bo King beat Ann Lee, 3–1 in games"]
 
 
 def test_a_preview_that_someone_else_has_changed_is_not_confirmed(cast):
@@ -114,11 +114,11 @@ def test_a_preview_that_someone_else_has_changed_is_not_confirmed(cast):
 
 
 def test_what_is_saved_is_what_was_previewed(cast):
-    secretary = ImportPages(cast).upload("results", BAD.partition("2025-02")[0])
+    pages = ImportPages(cast).upload("results", BAD.partition("2025-02")[0])
     cast.imported("results", "Date,Home,Away,Score\n2025-01-14,Ann Lee,Bo King,0-2")
-    secretary.browser.post(secretary.address, secretary.fields() | {"confirm": ""})
+    pages.browser.post(pages.address, pages.fields() | {"confirm": ""})
     cast.tasks.run()
-    assert "The club has changed since the last preview" in secretary.browser.get(secretary.address).content.decode()
+    assert "The club has changed since the last preview" in pages.browser.get(pages.address).content.decode()
     assert Result.objects.get().games == [0, 2]
 
 
@@ -159,7 +159,7 @@ def test_member_lists(cast, content, players):
 
 def test_a_member_lists_columns_are_judged_by_their_cells(cast):
     report = cast.upload("members", "Name,Number,Contact,Grade\nAnn Lee,07700 900123,ann@example.org,2").report
-    assert [each["field"] for each in report["columns"]] == ["name", "", "email", ""]
+    assert [column["field"] for column in report["columns"]] == ["name", "", "email", ""]
     assert cast.upload("members", "Name,Family\nAnn,Lee").report["questions"][0]["key"] == "column-1"
     assert cast.upload("members", "Name,First name,Surname\nAnn Lee,Bo,King").report["faults"] == [
         "Row 2, column C (Surname): “King” is not part of “Ann Lee”, in column A (Name)."

@@ -1,4 +1,4 @@
-"""Files as people save them. Those in files/ were typed into LibreOffice 7.4 and saved by it."""
+"""Tests files as people really save them. The samples in files/ were typed into LibreOffice 7.4 and saved by it."""
 
 import io
 import zipfile
@@ -28,22 +28,22 @@ ROWS = [
 
 
 def read(content, **answers):
-    """Return the rows, or else what stands in the way."""
-    report, found = read_matches(content, **answers)
+    """Return the parsed rows, or else the faults and open questions as text."""
+    report, matches = read_matches(content, **answers)
     return obstacles(report) or [
         (
-            f"{each.when.at.astimezone(UTC):%Y-%m-%d %H:%M}",
-            each.line["side_a"],
-            each.line["side_b"],
-            list(each.outcome.games),
+            f"{match.when.at.astimezone(UTC):%Y-%m-%d %H:%M}",
+            match.line["side_a"],
+            match.line["side_b"],
+            list(match.outcome.games),
         )
-        for each in found
+        for match in matches
     ]
 
 
-def one(date="2024-01-09", score="1-0", **answers):
-    found = read(f"date;side a;side b;score\n{date};A;B;{score}", **answers)
-    return found if isinstance(found, str) else found[0]
+def read_one_row(date="2024-01-09", score="1-0", **answers):
+    matches = read(f"date;side a;side b;score\n{date};A;B;{score}", **answers)
+    return matches if isinstance(matches, str) else matches[0]
 
 
 def workbook(**sheets):
@@ -106,12 +106,15 @@ def test_what_a_spreadsheet_has_mangled_is_asked_about_and_recovered(name, answe
     ],
 )
 def test_dates(text, read_as):
-    assert one(date=text)[0] == read_as
+    assert read_one_row(date=text)[0] == read_as
 
 
 def test_day_and_month_are_settled_by_the_file_or_asked():
-    assert one(date="1/2/2024") == "Asks: dates"
-    assert [one(date="1/2/2024", dates=order)[0][:10] for order in ("dmy", "mdy")] == ["2024-02-01", "2024-01-02"]
+    assert read_one_row(date="1/2/2024") == "Asks: dates"
+    assert [read_one_row(date="1/2/2024", dates=order)[0][:10] for order in ("dmy", "mdy")] == [
+        "2024-02-01",
+        "2024-01-02",
+    ]
     rows = "date,side a,side b,score\n1/2/2024,A,B,1-0\n1/13/2024,A,B,1-0\n"
     assert read(rows)[0][0] == "2024-01-02 00:00"
     assert "Row 3, column A (date): there is no such date as “1/13/2024”, with the day first" in read(rows, dates="dmy")
@@ -131,7 +134,7 @@ def test_day_and_month_are_settled_by_the_file_or_asked():
     ],
 )
 def test_scores(text, order, games):
-    assert one(score=text, scores=order, figures="games")[3] == games
+    assert read_one_row(score=text, scores=order, figures="games")[3] == games
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Small sheets as clubs keep them. Each comes in on the page and by command, and as LibreOffice saves it."""
+"""Imports small sample sheets on the page, by command, and as the workbooks that LibreOffice saves."""
 
 import shutil
 import subprocess
@@ -9,15 +9,19 @@ from django.core.management import CommandError, call_command
 
 from tests.support.cast import describe_match, matches_of
 from tests.tournaments.spreadsheets.import_pages import ImportPages
+from tests.tournaments.spreadsheets.reading_helpers import read_matches
 from tournaments.models import Player, Rating, Result
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.spreadsheets.reading.fields import LABELS
+from tournaments.spreadsheets.reading.report import ImportReport
+from tournaments.spreadsheets.reading.table_reader import read_table
 
 SAMPLES = Path(__file__).parent / "samples"
 PAIRS = "Ann Lee & Bo King v Cy Diaz & Di Ross, 1–0"
 FOUR = ["Ann Lee", "Bo King", "Cy Diaz", "Di Ross"]
 
-#: For each sample: what it makes, its answers, and the rule of the event that it fills.
-RIGHT = {
+#: For each sample: the expected outcome, the answers that it needs, and the match rule of the event that it fills.
+EXPECTED = {
     "fixtures-ft": (
         [
             "Round 1: Red Lion v Plough [3, 1]",
@@ -82,41 +86,61 @@ def by_command(cast, path, event=None, answers=(), *options):
 
 
 def on_the_page(cast, path, event=None, answers=()):
-    secretary = ImportPages(cast).upload(path.name.partition("-")[0], path, event)
+    pages = ImportPages(cast).upload(path.name.partition("-")[0], path, event)
     if answers:
-        secretary.answer(answers)
-    secretary.confirm()
+        pages.answer(answers)
+    pages.confirm()
 
 
-def made(cast, name, event):
+def imported_data(cast, name, event):
     if event:
         matches = matches_of(event)
         return [
-            f"{each.label}: {describe_match(each)} {'postponed' if each.postponed else each.games}" for each in matches
+            f"{match.label}: {describe_match(match)} {'postponed' if match.postponed else match.games}"
+            for match in matches
         ]
     return list(map(str, cast.club.results.all() if name.startswith("results") else cast.club.players.all()))
 
 
-def check(cast, bring_in, path):
-    expected, answers, rule = RIGHT[path.stem]
+def parse(path):
+    """Return all that an import uses of a file: its faults and questions, and each row's values."""
+    kind = path.name.partition("-")[0]
+    if kind == "members":
+        report = ImportReport()
+        rows = [line.cells for line in read_table(kind, path.read_bytes(), report)]
+    else:
+        report, matches = read_matches(path.read_bytes(), kind)
+        texts = [field for field in LABELS[kind] if field.startswith(("side", "partner", "round", "venue", "division"))]
+        rows = [(match.when, match.outcome, [match.line[field] for field in texts]) for match in matches]
+    return [*report.faults, *report.questions, *rows]
+
+
+def check_sample(cast, run_import, path):
+    expected, answers, rule = EXPECTED[path.stem]
     event = rule and cast.draft(format="own-fixtures", match_rule=rule)
-    bring_in(cast, path, event, answers)
-    assert made(cast, path.stem, event) == expected
+    run_import(cast, path, event, answers)
+    assert imported_data(cast, path.stem, event) == expected
     imports = cast.club.imports.count()
     by_command(cast, path, event, answers)
-    assert (made(cast, path.stem, event), cast.club.imports.count()) == (expected, imports)
+    assert (imported_data(cast, path.stem, event), cast.club.imports.count()) == (expected, imports)
 
 
-@pytest.mark.parametrize("bring_in", [by_command, pytest.param(on_the_page, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", RIGHT)
-def test_a_sample_gives_its_right_result_and_then_nothing_more(cast, name, bring_in):
-    check(cast, bring_in, SAMPLES / f"{name}.csv")
+@pytest.mark.parametrize("run_import", [by_command, pytest.param(on_the_page, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_gives_its_right_result_and_then_nothing_more(cast, name, run_import):
+    check_sample(cast, run_import, SAMPLES / f"{name}.csv")
+
+
+@pytest.fixture(scope="module")
+def libreoffice_profile(tmp_path_factory):
+    """Return one profile folder for all conversions, because creating a profile is most of LibreOffice's work."""
+    return tmp_path_factory.mktemp("profile")
 
 
 @pytest.fixture(scope="module", params=["xlsx", "ods"])
-def saved_by_libreoffice(request, tmp_path_factory):
+def saved_by_libreoffice(request, tmp_path_factory, libreoffice_profile):
     folder = tmp_path_factory.mktemp(request.param)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    profile = f"-env:UserInstallation={libreoffice_profile.as_uri()}"
     options = ["--headless", "--convert-to", request.param, "--outdir", folder]
     subprocess.run(["soffice", profile, *options, *SAMPLES.glob("*.csv")], check=True, capture_output=True)
     return lambda name: folder / f"{name}.{request.param}"
@@ -124,9 +148,17 @@ def saved_by_libreoffice(request, tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-@pytest.mark.parametrize("name", RIGHT)
-def test_a_sample_gives_the_same_as_a_workbook(cast, name, saved_by_libreoffice):
-    check(cast, on_the_page, saved_by_libreoffice(name))
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_gives_the_same_as_a_workbook(name, saved_by_libreoffice):
+    """Everything after parsing is the same for every format, so the parsed rows are compared with the CSV's."""
+    assert parse(saved_by_libreoffice(name)) == parse(SAMPLES / f"{name}.csv") != []
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("name", ["members-sections", "results-unplayed", "fixtures-ft"])
+def test_a_workbook_of_each_kind_is_imported_on_the_page(cast, name, saved_by_libreoffice):
+    check_sample(cast, on_the_page, saved_by_libreoffice(name))
 
 
 def test_points_are_rated_as_one_game(cast):
@@ -143,15 +175,15 @@ def test_a_winner_who_lost_is_a_fault_that_names_both_columns(cast):
 
 
 def test_what_was_not_played_is_listed_and_makes_no_player(cast):
-    secretary = ImportPages(cast).upload("results", SAMPLES / "results-unplayed.csv")
-    assert secretary.report.passed_over == [
+    pages = ImportPages(cast).upload("results", SAMPLES / "results-unplayed.csv")
+    assert pages.report.passed_over == [
         "Row 3: Cy Diaz v Di Ross was a walkover, so it is not a played game.",
         "Row 4: Ann Lee v Cy Diaz was a walkover, so it is not a played game.",
         "Row 5: Di Ross has a bye, so it is not a played game.",
         "Row 6: Bo King v Di Ross is 0–0, so it is not a played game.",
     ]
-    assert all(text in secretary.text for text in secretary.report.passed_over)
-    secretary.confirm()
+    assert all(text in pages.text for text in pages.report.passed_over)
+    pages.confirm()
     assert sorted(cast.ratings()) == [player.name for player in cast.club.players.all()] == FOUR[:3]
 
 

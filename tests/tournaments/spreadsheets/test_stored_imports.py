@@ -1,4 +1,4 @@
-"""Imports as the first release stored them. The keys and reports here are ones that it wrote."""
+"""Tests that imports stored by the first release still work. That release wrote the keys and reports below."""
 
 from datetime import UTC, datetime
 
@@ -45,13 +45,13 @@ def test_points_that_were_taken_for_games_are_put_right(cast):
 
 
 def test_a_waiting_preview_opens_and_is_imported(cast):
-    secretary = ImportPages(cast).upload("results", SHEET)
+    pages = ImportPages(cast).upload("results", SHEET)
     report = {"answers": {}, "faults": [], "fault_count": 0, "questions": [], "notes": [], "heading_row": 1, "known": 0}
     report |= {"columns": [{"index": 0, "letter": "A", "heading": "date", "field": "date", "examples": ["2025-01-14"]}]}
     report |= {"columns_at_fault": False, "preview": [["Date"]], "additions": ["2 results", "3 new players"]}
     Import.objects.update(report=report, answers={"encoding": "cp1252", "column-0": "date"})
-    secretary.page = secretary.browser.get(secretary.address)
-    assert secretary.confirm().results.count() == 2
+    pages.page = pages.browser.get(pages.address)
+    assert pages.confirm().results.count() == 2
 
 
 def test_moved_fixtures_are_moved_back(cast):

@@ -1,0 +1,1 @@
+"""Writes a club's records as CSV or XLSX files."""

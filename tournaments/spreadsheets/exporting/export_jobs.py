@@ -1,6 +1,5 @@
-"""Exports that are written by a worker and kept for a while, so that a long one holds no request up."""
+"""Runs exports as stored jobs, so that a worker can write a long export without holding up a request."""
 
-from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -15,15 +14,16 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.models import Club, Competition, User
 from tournaments.models.imports import Export
 from tournaments.spreadsheets.exporting import export_tables
-from tournaments.spreadsheets.exporting.file_formats import WRITERS, CellValue, ExportTable
+from tournaments.spreadsheets.exporting.file_formats import WRITERS
+from tournaments.spreadsheets.progress import track_progress
 
-#: With more rows than this, an export is not written while its request waits.
+#: An export with more rows than this is written by a worker.
 MAX_ROWS_IN_REQUEST = 5000
-#: A file holds people's details, so it is not kept for long.
+#: An export file holds personal details, so it is deleted after this time.
 KEPT_FOR = timedelta(hours=1)
 
 What = Export.What
-#: The members have e-mail addresses. The rest are shown on the club's pages, but storing a file is for members.
+#: The member list holds e-mail addresses, so it is for organisers. Any member may start the other exports.
 _POWERS = {What.MEMBERS.value: Power.ORGANISE}
 
 
@@ -33,27 +33,22 @@ def open_export(user: User, export_id: int) -> tuple[Access, Export]:
 
 
 def estimate_rows(club: Club, what: str) -> int:
-    """Return about how many rows an export of the whole club has. An event's are always few enough."""
-    return (
-        club.results.count()
-        if what == What.RESULTS
-        else club.players.count()
-        if what in export_tables.CLUB_TABLES
-        else 0
-    )
+    """Return roughly how many rows an export has. A competition's export is always short, and counts as 0."""
+    if what in export_tables.COMPETITION_TABLES:
+        return 0
+    return club.results.count() if what == What.RESULTS else club.players.count()
 
 
 def start_export(actor: User, club: Club, what: str, ending: str, competition: Competition | None = None) -> Export:
-    """Write an export afresh, or join the same one if it is being written. A short one is ready on return."""
+    """Start an export, or join an identical export that is being written. A short export is ready on return."""
     require(actor, club, _POWERS.get(what, Power.PLAY))
     if (what in export_tables.COMPETITION_TABLES) != (competition is not None):
         raise Invalid("Give a competition for standings and fixtures, and only for those.", "competition")
     is_long = estimate_rows(club, what) > MAX_ROWS_IN_REQUEST
     with transaction.atomic():
         lock_club_row(club.pk)
-        job = Export.objects.defer("content").get_or_create(
-            club=club, what=what, ending=ending, competition=competition
-        )[0]
+        without_content = Export.objects.defer("content")
+        job = without_content.get_or_create(club=club, what=what, ending=ending, competition=competition)[0]
         if job.state == Export.State.READY:
             club.exports.filter(pk=job.pk).update(state=Export.State.WRITING, progress=0, content=b"")
         club.exports.filter(pk=job.pk).update(asked_at=timezone.now())
@@ -66,15 +61,15 @@ def start_export(actor: User, club: Club, what: str, ending: str, competition: C
 
 def write_export(export_id: int) -> None:
     job = Export.objects.select_related("club", "competition").defer("content").filter(pk=export_id).first()
-    if job and (turn := Lease.take(job, state=Export.State.WRITING)):
+    if job and (lease := Lease.take(job, state=Export.State.WRITING)):
         try:
             with suppress(LeaseLost):
                 table = export_tables.build_table(job.what, job.club, job.competition)
-                rows = _watched(table, estimate_rows(job.club, job.what), turn.report)
+                rows = track_progress(table.rows, estimate_rows(job.club, job.what), lease.report)
                 content = WRITERS[job.ending](table._replace(rows=rows))
-                turn.save(state=Export.State.READY, progress=1, content=content)
+                lease.save(state=Export.State.READY, progress=1, content=content)
         finally:
-            turn.give_up()
+            lease.give_up()
 
 
 def load_content(job: Export) -> bytes:
@@ -82,10 +77,3 @@ def load_content(job: Export) -> bytes:
     if ready is None:
         raise Conflict("This export is still being written.")
     return bytes(ready)
-
-
-def _watched(table: ExportTable, total: int, progress: Callable[[float], None]) -> Iterator[Sequence[CellValue]]:
-    for done, row in enumerate(table.rows):
-        if done % 200 == 0:
-            progress(min(1, done / max(1, total)))
-        yield row

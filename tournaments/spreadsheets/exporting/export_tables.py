@@ -1,4 +1,4 @@
-"""A club's records as tables. Members, results and an event's matches can all be imported again."""
+"""Builds the tables that are exported. Members, results and a competition's matches can be imported again."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
@@ -20,32 +20,33 @@ _FIGURES = ("games", "points", "hang jacks")
 
 
 def members_table(club: Club) -> ExportTable:
-    """`rating` is where each player started, which with the results gives where they are now."""
-    names = _names(club)
-    rows = ((names[each.pk], each.email, each.start_rating, each.number, each.bot) for each in club.players.all())
+    """Return the members with their starting ratings, from which the results reproduce the current ratings."""
+    names = _player_names(club)
+    players = club.players.values_list("pk", "email", "start_rating", "number", "bot")
+    rows = ((names[pk], *details) for pk, *details in players)
     return ExportTable("Members", ("name", "email", "rating", "number", "bot"), rows)
 
 
 def results_table(club: Club) -> ExportTable:
-    standing, zone = club.results.filter(status=Result.Status.STANDS), ZoneInfo(club.time_zone)
-    names = _names(club, in_a_side=True)
+    results, zone = club.results.filter(status=Result.Status.STANDS), ZoneInfo(club.time_zone)
+    names = _player_names(club, in_a_side=True)
     teams = dict(Entry.objects.filter(competition__club=club).values_list("pk", "title"))
-    events = dict(standing.exclude(match=None).values_list("pk", "match__stage__competition__name"))
-    days = dict(standing.exclude(played_on=None).values_list("pk", "played_on"))
-    unrated = set(standing.filter(rated=False).values_list("pk", flat=True))
-    more = "".join(side for at, side in enumerate("cd", 2) if standing.filter(sides__position=at).exists())
+    events = dict(results.exclude(match=None).values_list("pk", "match__stage__competition__name"))
+    days = dict(results.exclude(played_on=None).values_list("pk", "played_on"))
+    unrated = set(results.filter(rated=False).values_list("pk", flat=True))
+    extra_sides = [side for position, side in ((2, "c"), (3, "d")) if results.filter(sides__position=position).exists()]
     headings = ["date", "side a", "side b", "games a", "games b"]
-    headings += [f"{name} {side}" for name in ("side", "games") for side in more]
-    headings += [f"{name} {side}" for name in _FIGURES[1:] for side in f"ab{more}"]
+    headings += [f"{name} {side}" for name in ("side", "games") for side in extra_sides]
+    headings += [f"{name} {side}" for name in _FIGURES[1:] for side in ("a", "b", *extra_sides)]
 
-    def named(side: SideRecord) -> str:
+    def side_name(side: SideRecord) -> str:
         return " & ".join(by_name(names[pk] for pk in side.players)) or teams.get(side.entry_id or 0, "")
 
     def rows() -> Iterator[Sequence[CellValue]]:
-        for played_at, pk, sides in iterate_records(standing):
+        for played_at, pk, sides in iterate_records(results):
             values: dict[str, CellValue] = {"date": days.get(pk) or played_at.astimezone(zone)}
             for letter, side in zip("abcd", sides, strict=False):
-                figures = (named(side), side.games, side.points, side.hang_jacks)
+                figures = (side_name(side), side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(("side", *_FIGURES), figures, strict=True)}
             of_teams = pool_for(len(side.players) for side in sides) is None or not all(side.players for side in sides)
             rated = "no" if of_teams or pk in unrated else "yes"
@@ -63,7 +64,7 @@ def ratings_table(
     active_days: int | None = None,
 ) -> ExportTable:
     boards = [Leaderboard(club, pool, on=on, bots=bots, active_days=active_days) for pool in pools]
-    names, zone = _names(club), ZoneInfo(club.time_zone)
+    names, zone = _player_names(club), ZoneInfo(club.time_zone)
     rows: Iterator[Sequence[CellValue]] = (
         (
             *(board.pool, line.place, names[line.player.pk], round(line.rating, 2), round(line.uncertainty)),
@@ -77,71 +78,65 @@ def ratings_table(
 
 
 def standings_table(competition: Competition) -> ExportTable:
-    """Return every table of the first stage, after the places overall where those are something else."""
-    sheet = Snapshot(competition)
-    first = sheet.stages[0] if sheet.stages else None
+    """Return each table of the first stage. The overall places come first, if they differ from those tables."""
+    snapshot = Snapshot(competition)
+    first = snapshot.stages[0] if snapshot.stages else None
     parts = []
-    if first is None or first.is_knockout or len(sheet.stages) > 1:
-        parts.append(("Overall", placings.overall_placings(sheet)))
+    if first is None or first.is_knockout or len(snapshot.stages) > 1:
+        parts.append(("Overall", placings.overall_placings(snapshot)))
     columns = []
     if first and not first.is_knockout:
-        groups = [*([0] if sheet.options.places and sheet.options.groups > 1 else []), *sheet.groups_of(first)]
-        parts += [
-            (layout.group_heading(sheet, first, each) or "Table", placings.stage_placings(sheet, first, each))
-            for each in groups
-        ]
+        groups = [*([0] if snapshot.options.places and snapshot.options.groups > 1 else []), *snapshot.groups_of(first)]
+        for group in groups:
+            heading = layout.group_heading(snapshot, first, group) or "Table"
+            parts.append((heading, placings.stage_placings(snapshot, first, group)))
         ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
         columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
 
-    def row(part: str, placed: placings.Placing) -> list[CellValue]:
+    def row(part: str, placing: placings.Placing) -> list[CellValue]:
         figures: list[CellValue] = [None] * (4 + len(columns)) if columns else []
-        if placed.ranked and placed.table:
-            record = placed.ranked.record
+        if placing.ranked and placing.table:
+            record = placing.ranked.record
             figures = [len(record.outings), *(record.count(result) for result in ("win", "draw", "loss"))]
-            figures += [placed.table.value(placed.entry.id, name) for name in columns]
-        return [placed.place, placed.entry.name, *figures, *([part] if len(parts) > 1 else [])]
+            figures += [placing.table.value(placing.entry.id, name) for name in columns]
+        return [placing.place, placing.entry.name, *figures, *([part] if len(parts) > 1 else [])]
 
     headings = ["place", "name", *(["played", "won", "drawn", "lost"] if columns else [])]
     headings += [*(name.replace("_", " ") for name in columns), *(["table"] if len(parts) > 1 else [])]
-    return ExportTable("Standings", headings, [row(part, each) for part, placed in parts for each in placed])
+    return ExportTable("Standings", headings, [row(part, placing) for part, table in parts for placing in table])
 
 
 def matches_table(competition: Competition) -> ExportTable:
-    """Return the matches whose sides are known. One that was never given a time has the time of its result."""
-    zone, names = competition.zone, _names(competition.club, in_a_side=True)
+    """Return the matches whose sides are known. A match with no scheduled time shows the time of its result."""
+    zone, names = competition.zone, _player_names(competition.club, in_a_side=True)
     entries = {
         entry.pk: entry.title or " & ".join(names[player.pk] for player in entry.players.all())
         for entry in competition.entries.prefetch_related("players")
     }
     stored = Match.objects.filter(stage__competition=competition)
-    about = {row.pk: row for row in stored.values_list("pk", "venue__name", "opens_at", "postponed", named=True)}
+    details = {row.pk: row for row in stored.values_list("pk", "venue__name", "opens_at", "postponed", named=True)}
     counted = Result.objects.counted().filter(match__in=stored, match__state=Match.State.DONE)
     played = {pk: day or at.astimezone(zone) for pk, at, day in counted.values_list("match", "played_at", "played_on")}
     own_rounds = competition.format == Competition.Format.OWN_FIXTURES
-    known = [
-        each for each in Snapshot(competition).matches if each.state not in (Match.State.WAITING, Match.State.VOID)
-    ]
+    omitted = (Match.State.WAITING, Match.State.VOID)
+    known = [match for match in Snapshot(competition).matches if match.state not in omitted]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
     headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
     rows = []
     for match in known:
-        row = about[match.id]
+        row = details[match.id]
         when = at.astimezone(zone) if (at := match.starts_at or row.opens_at) else played.get(match.id)
-        # A round that a file named keeps its name.
+        # A round that an imported file named, such as "Final", is exported by its name.
         is_named = own_rounds and match.label != numbered_round(match.round).label
-        values: dict[str, CellValue] = {
-            "round": match.label if is_named else match.round,
-            "date": when,
-            "venue": row.venue__name,
-        }
+        round_name = match.label if is_named else match.round
+        values: dict[str, CellValue] = {"round": round_name, "date": when, "venue": row.venue__name}
         for letter, side in zip(letters, match.sides, strict=False):
-            values[f"side {letter}"] = " & ".join(entries[each.id] for each in side.entries) or "bye"
+            values[f"side {letter}"] = " & ".join(entries[entry.id] for entry in side.entries) or "bye"
             if match.is_over:
                 figures = ("absent" if side.absent else side.games, side.points, side.hang_jacks)
                 values |= {f"{name} {letter}": value for name, value in zip(_FIGURES, figures, strict=True)}
-        rows.append(
-            [*map(values.get, headings), match.label, "postponed" if row.postponed and not match.is_over else None]
-        )
+        status = "postponed" if row.postponed and not match.is_over else None
+        rows.append([*map(values.get, headings), match.label, status])
     return ExportTable("Matches", [*headings, "stage", "status"], rows)
 
 
@@ -157,5 +152,5 @@ def build_table(what: str, club: Club, competition: Competition | None) -> Expor
     return COMPETITION_TABLES[what](competition) if competition else CLUB_TABLES[what](club)
 
 
-def _names(club: Club, *, in_a_side: bool = False) -> dict[int, str]:
+def _player_names(club: Club, *, in_a_side: bool = False) -> dict[int, str]:
     return export_names(club.players.order_by("pk").values_list("pk", "name"), in_a_side=in_a_side)

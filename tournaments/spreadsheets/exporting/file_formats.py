@@ -1,4 +1,4 @@
-"""Rows as CSV or XLSX, in forms that a spreadsheet opens as they were meant and never runs."""
+"""Writes a table as CSV or XLSX, so that a spreadsheet shows each value as meant and never runs it as a formula."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter
 
 from tournaments.spreadsheets.reading.values.cells import escape_formulas, unescape_formulas
 
-#: A time must be in the zone in which it is to be shown.
+#: A datetime must already be in the time zone in which it is to be shown.
 CellValue: TypeAlias = str | int | float | datetime | date | None
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,7 +28,7 @@ class ExportTable(NamedTuple):
 
 
 def write_csv(table: ExportTable) -> bytes:
-    """Excel needs the byte-order mark to read accents."""
+    """Return a table as CSV in UTF-8, with the byte-order mark that Excel needs to read accents."""
     text = io.StringIO()
     csv.writer(text).writerows([_csv_value(value) for value in row] for row in chain([table.headings], table.rows))
     return text.getvalue().encode("utf-8-sig")
@@ -50,13 +50,13 @@ def write_xlsx(table: ExportTable) -> bytes:
         if not isinstance(value, str):
             return value
         text = _NOT_IN_XML.sub("", value)
-        # Marked as text, it needs no apostrophes, unless it has some that reading would take off.
+        # A text cell needs no escaping, unless it has apostrophes that an import would mistake for escapes.
         text = text if unescape_formulas(text) == text else escape_formulas(text)
         if not (bold or text.startswith(("=", "#"))):
             return text or None
-        made = WriteOnlyCell(sheet, text)
-        made.data_type, made.font = "s", Font(name="Calibri", size=11, bold=bold)
-        return made
+        text_cell = WriteOnlyCell(sheet, text)
+        text_cell.data_type, text_cell.font = "s", Font(name="Calibri", size=11, bold=bold)
+        return text_cell
 
     sheet.append([cell(heading, bold=True) for heading in table.headings])
     for row in chain(top, rows):

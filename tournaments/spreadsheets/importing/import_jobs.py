@@ -1,4 +1,4 @@
-"""What an organiser can do with a spreadsheet: upload it, answer for it, confirm it, drop it and undo it."""
+"""Provides what an organiser can do with an import: upload it, answer its questions, confirm, drop and undo it."""
 
 import zlib
 from collections.abc import Mapping
@@ -15,8 +15,8 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Competition, Import, Season, Upload, User
 from tournaments.spreadsheets.importing import runner
-from tournaments.spreadsheets.importing import undo as undoing
 from tournaments.spreadsheets.importing.fixtures.planning import check_can_be_filled
+from tournaments.spreadsheets.importing.undo import undo_import
 from tournaments.spreadsheets.reading.answers import SKIP_BAD_ROWS
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.table_reader import check_file
@@ -24,9 +24,9 @@ from tournaments.spreadsheets.reading.wording import shorten
 
 State = Import.State
 
-#: Up to this many bytes, a file is read while its sender waits.
-_SMALL = 50_000
-MAX_WAITING = 10
+#: A file of up to this many bytes is read during the request. A worker reads a larger file.
+_MAX_BYTES_IN_REQUEST = 50_000
+_MAX_PREVIEWS = 10
 
 
 def open_import(user: User, import_id: int) -> tuple[Access, Import]:
@@ -47,32 +47,32 @@ def upload(
     with transaction.atomic():
         lock_club_row(club.pk)
         waiting = club.imports.filter(state__in=[State.READING, State.PREVIEW])
-        waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[MAX_WAITING - 1 :])).delete()
+        waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[_MAX_PREVIEWS - 1 :])).delete()
         job = Import.objects.create(club=club, kind=kind, file_name=shorten(name), made_by=actor, **owner)
         Upload.objects.create(of=job, content=packed)
-    _read(job, len(content))
+    _start_reading(job, len(content))
     return job
 
 
 def preview_fingerprint(job: Import) -> str:
-    """Return the fingerprint of an import's preview, which an answer or a confirmation sends back as `seen`."""
+    """Return a preview's fingerprint, which its form sends back as `seen` so that a stale page is refused."""
     return fingerprint(job.report, job.answers)
 
 
 def answer(actor: User, job: Import, answers: Mapping[str, str], seen: str | None = None) -> None:
-    """Read the file again, with these answers in place of any that it had."""
+    """Replace an import's answers, and read its file again."""
     require(actor, job.club, Power.ORGANISE)
-    size = sum(len(zlib.decompress(each.content)) for each in Upload.objects.filter(of=job))
+    size = sum(len(zlib.decompress(upload.content)) for upload in Upload.objects.filter(of=job))
     with transaction.atomic():
-        _leave_preview(_locked_preview(job, seen), State.READING, answers=dict(answers))
-    _read(job, size)
+        _leave_preview(_lock_preview(job, seen), State.READING, answers=dict(answers))
+    _start_reading(job, size)
 
 
 def confirm(actor: User, job: Import, seen: str | None = None, *, skip_bad_rows: bool = False) -> None:
-    """Save what the preview showed. If the file or the club no longer allows just that, it is previewed again."""
+    """Queue the saving of a previewed file. If saving would now do something else, the file is previewed again."""
     require(actor, job.club, Power.ORGANISE)
     with transaction.atomic():
-        job = _locked_preview(job, seen)
+        job = _lock_preview(job, seen)
         require_no_running_import(job.club)
         _leave_preview(job, State.SAVING, made_by=actor, answers=job.answers | (SKIP_BAD_ROWS if skip_bad_rows else {}))
         queue_task("imports.work", job.pk)
@@ -87,7 +87,7 @@ def drop(actor: User, job: Import) -> None:
 
 
 def undo(actor: User, job: Import) -> None:
-    """Remove an import's results, corrected or not, and put back what it changed."""
+    """Remove an import's results, even those corrected since, and restore what the import changed."""
     club = job.club
     require(actor, club, Power.ORGANISE)
     with lock_and_process_results(club):
@@ -95,14 +95,14 @@ def undo(actor: User, job: Import) -> None:
         require_no_running_import(club)
         if job.state != State.DONE:
             raise Conflict("Only an import that has finished can be undone, and only once.")
-        undoing.undo_import(actor, job)
+        undo_import(actor, job)
         Import.objects.filter(pk=job.pk).update(state=State.UNDOING, progress=0)
         audit(club, actor, "import.undone", job, f"Undid the import of {job}")
         queue_task("imports.work", job.pk)
 
 
 def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> ImportReport:
-    """Import a file for the command line, which has no preview to wait for. `job` is not yet saved."""
+    """Run an import at once, with no preview, as the command line does. `job` must not be saved yet."""
     if dry_run:
         report = runner.new_report(job)
         try:
@@ -116,20 +116,20 @@ def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> ImportR
         require_no_running_import(job.club)
         job.state = State.SAVING
         job.save()
-        turn = Lease.take(job)
-    assert turn is not None
-    return runner.run_import(job, turn, content)
+        lease = Lease.take(job)
+    assert lease is not None
+    return runner.run_import(job, lease, content)
 
 
-def _read(job: Import, size: int) -> None:
-    if size <= _SMALL:
+def _start_reading(job: Import, size: int) -> None:
+    if size <= _MAX_BYTES_IN_REQUEST:
         runner.resume_import(job.pk)
     else:
         queue_task("imports.work", job.pk)
 
 
-def _locked_preview(job: Import, seen: str | None) -> Import:
-    """Take the club's lock, and return the import as it is now, if it is still the preview that was seen."""
+def _lock_preview(job: Import, seen: str | None) -> Import:
+    """Lock the club and return the import afresh. Refuse if it is no longer the preview that the user saw."""
     lock_club_row(job.club_id)
     job = find(Import.objects.select_related("club"), pk=job.pk)
     if job.state != State.PREVIEW:

@@ -1,4 +1,4 @@
-"""Whom the names in a file stand for."""
+"""Matches the names in a file to the club's players or teams."""
 
 import re
 from collections import defaultdict
@@ -17,27 +17,28 @@ from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import PAIR_SEPARATOR, clean_cell, split_names
 from tournaments.spreadsheets.reading.wording import format_count, quote
 
-#: "John Smith [2]" is the second player of that name to have been added.
+#: "John Smith [2]" means the second player of that name to be added to the club.
 _NTH = re.compile(r"(.+?) ?\[([1-9]\d{0,3})\]")
-_MOST_COMPARED = 20_000
-STAYS_ERASED = "The name is not brought back. If it is now someone else’s, add them under Players first."
+_MAX_COMPARED = 20_000
+STAYS_ERASED = "The old name is not restored. If it belongs to someone else, add them under Players first."
 _clean_name = lru_cache(16384)(clean_name)
 
 
 @dataclass(slots=True, eq=False)
 class Competitor:
-    """A player or a team. It has no id until it is saved."""
+    """A competitor is a player or a team. A new competitor has no `pk` until it is saved."""
 
     name: str
     pk: int | None = None
-    #: Values of a player's other fields.
+    #: The values of a player's other fields, such as `email`.
     details: dict[str, Any] = field(default_factory=dict)
     nth: int = 0
+    #: The competitor that the organiser has said this new name really means.
     same_as: "Competitor | None" = None
 
     @property
-    def real(self) -> "Competitor":
-        return self.same_as.real if self.same_as else self
+    def resolved(self) -> "Competitor":
+        return self.same_as.resolved if self.same_as else self
 
 
 @lru_cache(16384)
@@ -46,8 +47,8 @@ def read_name(text: str) -> str:
 
 
 def split_nth(name: str) -> tuple[str, int]:
-    found = _NTH.fullmatch(name)
-    return (found[1], int(found[2])) if found else (name, 0)
+    parts = _NTH.fullmatch(name)
+    return (parts[1], int(parts[2])) if parts else (name, 0)
 
 
 class Roster:
@@ -55,35 +56,35 @@ class Roster:
         self, report: ImportReport, noun: str, known: Iterable[Competitor], erased: ErasedDetails | None = None
     ) -> None:
         self.report, self.noun, self.known, self.erased = report, noun, list(known), erased
-        self.by_id = {each.pk: each for each in self.known if each.pk}
+        self.by_id = {competitor.pk: competitor for competitor in self.known if competitor.pk}
         self._by_name: dict[str, list[Competitor]] = defaultdict(list)
         self._by_former_name: dict[str, list[Competitor]] = defaultdict(list)
-        for each in self.known:
-            self._by_name[name_key(each.name)].append(each)
-            for former in each.details.get("former_names", ()):
-                self._by_former_name[name_key(former)].append(each)
-        self._any_joined = any(PAIR_SEPARATOR.search(each.name) for each in self.known)
+        for competitor in self.known:
+            self._by_name[name_key(competitor.name)].append(competitor)
+            for former in competitor.details.get("former_names", ()):
+                self._by_former_name[name_key(former)].append(competitor)
+        self._any_joined = any(PAIR_SEPARATOR.search(competitor.name) for competitor in self.known)
         self._new: list[Competitor] = []
         self._by_key: dict[str, Competitor] = {}
         self._by_spelling: dict[str, Competitor] = {}
         self._sides: dict[str, list[str]] = {}
 
     @classmethod
-    def of_players(cls, club: Club, report: ImportReport) -> "Roster":
+    def for_players(cls, club: Club, report: ImportReport) -> "Roster":
         fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous", "imported_by")
         rows = club.players.order_by("pk").values_list("name", "pk", *fields)
         known = (Competitor(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows)
         return cls(report, "player", known, ErasedDetails(club))
 
-    def called(self, name: str) -> list[Competitor]:
-        """Return those whom the club already has, and whom this name could mean: by their name now, or else before."""
-        if found := self._by_name.get(name_key(name)) or self.once_called(name):
-            return found
+    def with_name(self, name: str) -> list[Competitor]:
+        """Return the existing competitors that a name could mean: by current name, or failing that by former name."""
+        if namesakes := self._by_name.get(name_key(name)) or self.with_former_name(name):
+            return namesakes
         base, nth = split_nth(name)
-        return [*self._by_name.get(name_key(base), []), *self.once_called(base)][nth - 1 : nth] if nth else []
+        return [*self._by_name.get(name_key(base), []), *self.with_former_name(base)][nth - 1 : nth] if nth else []
 
-    def once_called(self, name: str) -> list[Competitor]:
-        """Return those who lost this name by a renaming, by a merge or by being made anonymous."""
+    def with_former_name(self, name: str) -> list[Competitor]:
+        """Return the competitors who lost this name by being renamed, merged or made anonymous."""
         erased = [self.by_id[pk] for pk in (self.erased.by_name(name) if self.erased else ()) if pk in self.by_id]
         return list(dict.fromkeys([*self._by_former_name.get(name_key(name), ()), *erased]))
 
@@ -93,29 +94,31 @@ class Roster:
         return self._new[-1]
 
     def find(self, name: str, line: SheetLine, column: str) -> Competitor:
+        """Return the competitor that a name means, adding a new competitor if the club has nobody of that name."""
         if name not in self._by_spelling:
             if (key := name_key(name)) not in self._by_key:
-                self._by_key[key] = self.choose(self.called(name), name, line, column) or self.add(name)
-            found = self._by_spelling[name] = self._by_key[key]
-            if found.pk is None and (found.name.islower() or found.name.isupper()) and name != name.lower():
-                found.name = split_nth(name)[0]
+                self._by_key[key] = self.choose(self.with_name(name), name, line, column) or self.add(name)
+            competitor = self._by_spelling[name] = self._by_key[key]
+            has_one_case = competitor.name.islower() or competitor.name.isupper()
+            if competitor.pk is None and has_one_case and name != name.lower():
+                competitor.name = split_nth(name)[0]
         return self._by_spelling[name]
 
     def choose(self, namesakes: Sequence[Competitor], name: str, line: SheetLine, column: str) -> Competitor | None:
         if len(namesakes) < 2:
             return next(iter(namesakes), None)
-        options = [(str(each.pk), self._described(each)) for each in namesakes]
+        options = [(str(namesake.pk), self._describe(namesake)) for namesake in namesakes]
         text = (
             f"{line.where(column)}: {len(namesakes)} {self.noun}s are called {quote(name)}. Which is meant? "
             f"If the file has more than one of them, write {quote(name + ' [1]')} and {quote(name + ' [2]')} in it."
         )
         answer = self.report.ask(f"who-{name_key(name)}", text, options)
-        return next((each for each in namesakes if str(each.pk) == answer), namesakes[0])
+        return next((namesake for namesake in namesakes if str(namesake.pk) == answer), namesakes[0])
 
-    def line_up(self, line: SheetLine, side: str) -> list[str]:
-        """Return the names on one side of a row, or none, with a fault, if they cannot be read."""
+    def read_side(self, line: SheetLine, side: str) -> list[str]:
+        """Return the names on one side of a row. Record a fault if there are none, or more than two."""
         column = f"side_{side}"
-        names = line.read(column, self._names_in) or []
+        names = line.read(column, self._parse_side) or []
         if not marks.is_blank(line[f"partner_{side}"]):
             names = [*names, *filter(None, [line.read(f"partner_{side}", read_name)])]
         if not line[column]:
@@ -124,15 +127,15 @@ class Roster:
             line.fault(column, "a side is one player or a pair. Put a name that has “&” in double quotes.")
         return names
 
-    def point_out_near_duplicates(self) -> None:
-        """Ask about new names that resemble others. Call it once every name is found, and then use `real`."""
-        everyone = [*self.known, *self._new]
-        if self._new and len(everyone) > _MOST_COMPARED:
-            self.report.notes.append(f"With over {_MOST_COMPARED:,} names, near-duplicates are not looked for.")
+    def ask_about_near_duplicates(self) -> None:
+        """Ask about new names that resemble other names. Call this after the last `find`, and then use `resolved`."""
+        if not self._new:
             return
-        for index, other in (
-            find_near_duplicates([each.name for each in everyone], len(self.known)) if self._new else ()
-        ):
+        everyone = [*self.known, *self._new]
+        if len(everyone) > _MAX_COMPARED:
+            self.report.notes.append(f"With over {_MAX_COMPARED:,} names, near-duplicates are not looked for.")
+            return
+        for index, other in find_near_duplicates([competitor.name for competitor in everyone], len(self.known)):
             new, like = everyone[index], everyone[other]
             if name_key(new.name) != name_key(like.name):
                 text = f"{quote(new.name)} is new, and looks like {quote(like.name)}."
@@ -140,38 +143,39 @@ class Roster:
                 if self.report.ask(f"like-{name_key(new.name)}", text, options, "new") == "same":
                     new.same_as = like
 
-    def new_among(self, used: Iterable[Competitor]) -> list[Competitor]:
-        """Return those who must be added for the rows that are kept, in order, and count them in the report."""
+    def collect_new(self, used: Iterable[Competitor]) -> list[Competitor]:
+        """Return the competitors in `used` who must be created, in order, and count them in the report."""
         wanted = set(used)
-        new = sorted((each for each in self._new if each in wanted), key=lambda each: each.nth)
-        self.report.add(len(new), f"new {self.noun}")
+        new = sorted(filter(wanted.__contains__, self._new), key=lambda competitor: competitor.nth)
+        self.report.add_count(len(new), f"new {self.noun}")
         if new:
             more = f" and {format_count(len(new) - 20, 'other')}" if len(new) > 20 else ""
-            self.report.notes.append(f"New {self.noun}s: {', '.join(each.name for each in new[:20])}{more}.")
-        if anonymous := sum(each.details.get("anonymous", False) for each in wanted):
             self.report.notes.append(
-                f"The file names {format_count(anonymous, 'player')} since made anonymous. {STAYS_ERASED}"
+                f"New {self.noun}s: {', '.join(competitor.name for competitor in new[:20])}{more}."
             )
+        if anonymous := sum(competitor.details.get("anonymous", False) for competitor in wanted):
+            count = format_count(anonymous, "player")
+            self.report.notes.append(f"The file names {count} since made anonymous. {STAYS_ERASED}")
         return new
 
-    def _names_in(self, text: str) -> list[str]:
+    def _parse_side(self, text: str) -> list[str]:
         if text not in self._sides:
             names = split_names(clean_cell(text))
-            if len(names) > 1 and self._any_joined and self.called(clean_cell(text)):
+            if len(names) > 1 and self._any_joined and self.with_name(clean_cell(text)):
                 names = [clean_cell(text)]
             if not all(names):
                 raise Invalid(f"{quote(text)} lacks one of its names.")
             self._sides[text] = list(map(_clean_name, names))
         return self._sides[text]
 
-    def _described(self, named: Competitor) -> str:
-        nth = self._by_name[name_key(named.name)].index(named) + 1
-        number, email = named.details.get("number"), named.details.get("email")
-        return ", ".join(filter(None, [f"{named.name} [{nth}]", number and f"number {number}", email]))
+    def _describe(self, competitor: Competitor) -> str:
+        nth = self._by_name[name_key(competitor.name)].index(competitor) + 1
+        number, email = competitor.details.get("number"), competitor.details.get("email")
+        return ", ".join(filter(None, [f"{competitor.name} [{nth}]", number and f"number {number}", email]))
 
 
 def export_names(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -> dict[int, str]:
-    """Return what to write in a file for each id, so that reading it finds the same one. Give them in order of id."""
+    """Return the text to export for each id, such that an import finds the same player. Pass the names in id order."""
     namesakes = defaultdict(list)
     for pk, name in names:
         namesakes[name_key(name)].append((pk, name))
@@ -184,6 +188,6 @@ def export_names(names: Iterable[tuple[int, str]], *, in_a_side: bool = False) -
 
 
 def _needs_quotes(name: str) -> bool:
-    """Return whether a name would be taken for a pair or for a mark, or would lose quotation marks of its own."""
-    is_a_mark = marks.is_bye(name) or marks.is_undecided(name)
-    return is_a_mark or bool(PAIR_SEPARATOR.search(name) or re.fullmatch(r'".+"', name))
+    """Return whether an import would misread a name as a pair or a mark, or would strip its quotation marks."""
+    is_mark = marks.is_bye(name) or marks.is_undecided(name)
+    return is_mark or bool(PAIR_SEPARATOR.search(name) or re.fullmatch(r'".+"', name))

@@ -1,4 +1,4 @@
-"""The sentences in which a preview reads a row back, such as "14 Jan 2025: Ann Lee beat Bo King, 121–87, one game"."""
+"""Describes rows in sentences for a preview, such as "14 Jan 2025: Ann Lee beat Bo King, 121–87, one game"."""
 
 from collections.abc import Sequence
 from datetime import tzinfo
@@ -17,10 +17,10 @@ def describe_time(when: RowTime, zone: tzinfo) -> str:
 def describe_score(
     names: Sequence[object], games: Sequence[int], points: Sequence[int] = (), hang_jacks: Sequence[int] = ()
 ) -> str:
-    """Say who beat whom and by how much, with the winner first."""
+    """Return a phrase that says who beat whom and by how much, with the winner first."""
     order = sorted(range(len(names)), key=lambda side: -games[side])
     first, *others = (str(names[side]) for side in order)
-    games, points, hang_jacks = ([each[side] for side in order if each] for each in (games, points, hang_jacks))
+    games, points, hang_jacks = ([row[side] for side in order if row] for row in (games, points, hang_jacks))
     words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {' and '.join(others)}"]
     if sum(games) == 1:
         words += [*([format_score(points)] if points else []), "one game"]
@@ -33,7 +33,7 @@ def describe_result(result: NewResult, zone: tzinfo) -> str:
     names = [" & ".join(player.name for player in side.players) for side in result.sides]
     points = [side.points for side in result.sides if side.points is not None]
     hang_jacks = [side.hang_jacks for side in result.sides if side.hang_jacks is not None]
-    whole = (each if len(each) == len(names) else () for each in (points, hang_jacks))
-    score = describe_score(names, [side.games for side in result.sides], *whole)
+    complete = (figures if len(figures) == len(names) else () for figures in (points, hang_jacks))
+    score = describe_score(names, [side.games for side in result.sides], *complete)
     day = describe_time(RowTime(result.played_at, result.played_on is None), zone)
     return f"{day}: {score}{'' if result.rated else ', unrated'}"

@@ -1,1 +1,1 @@
-"""From a file's bytes to its values, however it was saved. Nothing here knows of Django."""
+"""Parses an uploaded file into rows of values, without Django. The entry point is `table_reader.read_table`."""

@@ -1,8 +1,8 @@
-"""What a column can be read as, for each kind of file."""
+"""Lists the fields that a column can be read as, for each kind of file."""
 
 from collections.abc import Collection
 
-#: The one field that several columns can share.
+#: This field holds one game's points. It is the only field that several columns can share.
 ONE_GAME = "game"
 
 _SIDES = {
@@ -22,7 +22,7 @@ _WINNERS = {
 _WHOSE = {"a": "Side A’s", "b": "Side B’s", "c": "Side C’s", "d": "Side D’s", "w": "Winner’s", "l": "Loser’s"}
 
 
-def _figures(sides: str) -> dict[str, str]:
+def _figure_labels(sides: str) -> dict[str, str]:
     nouns = {"games": "score", "points": "points", "hang_jacks": "hang jacks"}
     return {f"{name}_{side}": f"{_WHOSE[side]} {noun}" for name, noun in nouns.items() for side in sides}
 
@@ -33,7 +33,7 @@ _SCORES = {
     "score_again": "The score again, to check",
     "points": "Points, as 121-87",
     ONE_GAME: "One of several games, as 11-8",
-    **_figures("abwl"),
+    **_figure_labels("abwl"),
 }
 _WHEN = {"date": "Date", "time": "Time", "status": "Remark, as “postponed”"}
 
@@ -48,7 +48,7 @@ GROUPS = {
         "Who won": {**_WINNERS, "drawn": "Drawn, as yes or no"},
         "Score": _SCORES,
         "Details": {**_WHEN, "rated": "Rated", "teams": "Between teams"},
-        "Three or four sides": {"side_c": "Side C", "side_d": "Side D", **_figures("cd")},
+        "Three or four sides": {"side_c": "Side C", "side_d": "Side D", **_figure_labels("cd")},
     },
     "fixtures": {
         "Who plays": _SIDES,
@@ -57,40 +57,31 @@ GROUPS = {
         "Details": {**_WHEN, "round": "Round", "division": "Division", "venue": "Venue"},
     },
 }
-LABELS = {kind: {name: label for each in GROUPS[kind].values() for name, label in each.items()} for kind in GROUPS}
+LABELS = {kind: {name: label for group in GROUPS[kind].values() for name, label in group.items()} for kind in GROUPS}
 
 #: The fields that say who won.
 WINNER_FIELDS = tuple(_WINNERS)
+#: A file of results needs at least one of these fields.
+_RESULT_FIELDS = {"score", "score_w", "points", ONE_GAME, "games_a", "games_b", "points_a", "points_b", "match"}
 
 
-def describe_missing_fields(kind: str, found: Collection[str]) -> list[str]:
-    """Return words for what a file must say, and no column of it does."""
+def describe_missing_fields(kind: str, present: Collection[str]) -> list[str]:
+    """Return a phrase, such as "side B", for each required field that has no column."""
     if kind == "members":
-        return [] if {"name", "first_name", "last_name"} & set(found) else ["the names"]
+        return [] if {"name", "first_name", "last_name"} & set(present) else ["the names"]
     missing = []
-    if "match" not in found:
-        missing += ["side A"] * ("side_a" not in found and "winner" not in found)
-        missing += ["side B"] * ("side_b" not in found and "loser" not in found)
-    sides = "ab" + "".join(side for side in "cd" if f"side_{side}" in found)
+    if "match" not in present:
+        missing += ["side A"] * ("side_a" not in present and "winner" not in present)
+        missing += ["side B"] * ("side_b" not in present and "loser" not in present)
+    sides = "ab" + "".join(side for side in "cd" if f"side_{side}" in present)
     for figure in ("games", "points", "hang_jacks"):
         for group in (sides, "wl"):
             names = [f"{figure}_{side}" for side in group]
-            if any(name in found for name in names):
-                missing += [_in_a_sentence(LABELS[kind][name]) for name in names if name not in found]
-    scored = {
-        "score",
-        "score_w",
-        "points",
-        ONE_GAME,
-        "games_a",
-        "games_b",
-        "points_a",
-        "points_b",
-        "match",
-        *WINNER_FIELDS,
-    }
-    return missing + ["the score or the winner"] * (kind == "results" and not scored & set(found))
+            if any(name in present for name in names):
+                missing += [_as_phrase(LABELS[kind][name]) for name in names if name not in present]
+    has_result = any(name in present for name in (*_RESULT_FIELDS, *WINNER_FIELDS))
+    return [*missing, "the score or the winner"] if kind == "results" and not has_result else missing
 
 
-def _in_a_sentence(label: str) -> str:
+def _as_phrase(label: str) -> str:
     return label[0].lower() + label[1:] if label.startswith("Side") else f"the {label.lower()}"

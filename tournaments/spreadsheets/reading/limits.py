@@ -1,3 +1,5 @@
+"""Sets the limits on the size of an imported file."""
+
 from core.errors import Invalid
 
 MEGABYTE = 1024 * 1024
@@ -5,7 +7,7 @@ MAX_BYTES = 20 * MEGABYTE
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_ROWS = 200_000
 MAX_CELLS = 5_000_000
-#: How far down the headings may be.
+#: The headings are looked for in this many rows at the top of a sheet.
 TOP_ROWS = 50
 MAX_COLUMNS = 256
 

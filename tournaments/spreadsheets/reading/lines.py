@@ -1,4 +1,4 @@
-"""One row of a table, whose cells are read by field."""
+"""Gives access to a table's rows by field name, and records each row's faults in the report."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,28 +12,27 @@ from tournaments.spreadsheets.reading.wording import make_printable, shorten
 
 T = TypeVar("T")
 
-FAULT_HEADING = "fault"
 _LONGEST_CELL_KEPT = 500
 
 
 @dataclass(eq=False)
 class SheetLayout:
-    """What the rows of one table have in common."""
+    """A layout holds what the rows of one table share: the headings, and which column holds which field."""
 
-    #: Empty where the file has only one.
+    #: The sheet's name, which is empty if the file has only one sheet.
     sheet: str
     headings: list[str]
-    #: Each field's place among a line's cells.
+    #: Each field's index in a line's cells.
     columns: dict[str, int] = field(default_factory=dict)
-    #: The places of columns that each hold one game's points.
+    #: The indexes of the columns that each hold one game's points.
     game_columns: Sequence[int] = ()
-    #: For a cell that was moved or derived: the sheet's own column and its heading, or None if it has no column.
+    #: For each moved or derived column, its index and heading in the sheet, or None if the sheet has no such column.
     origins: dict[int, tuple[int, str] | None] = field(default_factory=dict)
-    #: Whether side A is whoever won.
+    #: Whether side A is always the winner, as in a sheet with Winner and Loser columns.
     by_winner: bool = False
     #: Whether the score's first figure is side B's.
     b_scores_first: bool = False
-    #: Whether a heading or a person says that the score counts games.
+    #: Whether the score's heading says that it counts games, and not points.
     counts_games: bool = False
     #: Whether a table of this shape may list each match twice, once for each side.
     may_repeat: bool = False
@@ -43,7 +42,7 @@ class SheetLayout:
         return self.headings[self.columns[name]] if name in self.columns else ""
 
     def add_column(self, heading: str, origin: int | None = None) -> int:
-        """Add a heading for cells that are derived from others, and return its place."""
+        """Add the heading of a column that is derived from the column at `origin`, and return the new index."""
         self.origins[len(self.headings)] = None if origin is None else (origin, self.headings[origin])
         self.headings.append(heading)
         return len(self.headings) - 1
@@ -61,15 +60,15 @@ class SheetLayout:
 
 @dataclass(slots=True, eq=False)
 class SheetLine:
-    """A field that the file lacks is read as an empty cell."""
+    """A line is one row of a table. `line["date"]` gives a field's cell, or "" if the file lacks that field."""
 
     layout: SheetLayout
     number: int
-    #: At least as many as the layout has headings.
+    #: The list has at least one cell for each of the layout's headings.
     cells: list[str]
     report: ImportReport
-    #: The row as the report keeps it to be mended, once it has a fault.
-    _kept: list[str] | None = None
+    #: Once the row has a fault, this is its copy in `report.bad_rows`, with the fault messages in a last cell.
+    _bad_row: list[str] | None = None
 
     def __getitem__(self, name: str) -> str:
         index = self.layout.columns.get(name)
@@ -83,7 +82,7 @@ class SheetLine:
 
     @property
     def at_fault(self) -> bool:
-        return self._kept is not None
+        return self._bad_row is not None
 
     def column(self, name: str | int | None) -> str:
         index = self.layout.columns.get(name) if isinstance(name, str) else name
@@ -96,21 +95,21 @@ class SheetLine:
     def fault(self, name: str | int | None, cause: str) -> None:
         report, message = self.report, f"{self.where(name)}: {cause}"
         report.fault(message, of_a_row=True)
-        if self._kept is not None:
-            self._kept[-1] += f" {message}"
+        if self._bad_row is not None:
+            self._bad_row[-1] += f" {message}"
             return
         report.bad_row_count += 1
-        self._kept = [message]
+        self._bad_row = [message]
         if report.bad_row_count <= MAX_BAD_ROWS:
-            self._kept[:0] = _keepable(self.cells)
-            headings = [*_keepable(self.layout.headings), FAULT_HEADING]
-            report.bad_rows += [self._kept] if headings in report.bad_rows else [headings, self._kept]
+            self._bad_row[:0] = _storable_cells(self.cells)
+            headings = [*_storable_cells(self.layout.headings), "fault"]
+            report.bad_rows += [self._bad_row] if headings in report.bad_rows else [headings, self._bad_row]
 
     def pass_over(self, why: str) -> None:
         self.report.pass_over(self.where("score" if self.layout.is_cross_table else None), why)
 
     def read(self, name: str, parse: Callable[[str], T]) -> T | None:
-        """Return None for an empty cell, or for one that `parse` refuses, which is then a fault."""
+        """Parse a field's cell. Return None if the cell is empty, or if `parse` refuses it, which records a fault."""
         try:
             return parse(text) if (text := self[name]) else None
         except Invalid as refusal:
@@ -122,5 +121,5 @@ def column_letter(index: int) -> str:
     return get_column_letter(min(index + 1, 16384))
 
 
-def _keepable(cells: Sequence[str]) -> list[str]:
+def _storable_cells(cells: Sequence[str]) -> list[str]:
     return [make_printable(cell[:_LONGEST_CELL_KEPT]) for cell in cells]

@@ -1,16 +1,19 @@
-def format_count(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+"""Formats counts and cell text for the messages of an import."""
+
+
+def format_count(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
 def make_printable(text: str) -> str:
     """Replace the characters that cannot be shown, or that a database would refuse."""
-    return "".join(each if each.isprintable() or each.isspace() else "\N{REPLACEMENT CHARACTER}" for each in text)
+    return "".join(char if char.isprintable() or char.isspace() else "\N{REPLACEMENT CHARACTER}" for char in text)
 
 
-def shorten(text: str, most: int = 60) -> str:
-    """Return a cell's text, fit to be shown."""
-    shown = make_printable(" ".join(text[:500].split()))
-    return shown if len(shown) <= most else f"{shown[: most - 1]}…"
+def shorten(text: str, limit: int = 60) -> str:
+    """Return a cell's text for a message: printable, on one line, and at most `limit` characters long."""
+    printable = make_printable(" ".join(text[:500].split()))
+    return printable if len(printable) <= limit else f"{printable[: limit - 1]}…"
 
 
 def quote(text: str) -> str:

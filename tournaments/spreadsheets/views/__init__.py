@@ -1,0 +1,1 @@
+"""Holds the views for importing and exporting spreadsheets."""

@@ -1,4 +1,4 @@
-"""Exports, as files for a browser."""
+"""Serves exports and an import's bad rows as downloads."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -30,45 +30,43 @@ CONTENT_TYPES = {
 
 @require_GET
 def members(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
-    """The file has their e-mail addresses, so it is for organisers."""
-    return _now_or_later(open_club(current_user(request), slug, Power.ORGANISE).club, "members", ending)
+    """Download the member list. It holds e-mail addresses, so only organisers may have it."""
+    return _download_or_redirect(open_club(current_user(request), slug, Power.ORGANISE).club, "members", ending)
 
 
 @require_GET
 def results(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
-    """A long history takes seconds to write, so only members may ask for it."""
-    return _now_or_later(open_club(current_user(request), slug, Power.PLAY).club, "results", ending)
+    """Download all the club's results. A long history takes seconds to write, so only members may ask."""
+    return _download_or_redirect(open_club(current_user(request), slug, Power.PLAY).club, "results", ending)
 
 
 @require_GET
 def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
-    """Download the ratings that the page shows, with its filters. With no pool, it is both pools and their bots."""
+    """Download the ratings with the ratings page's filters. With no pool given, include both pools and the bots."""
     club, form = open_club(current_user(request), slug).club, LeaderboardForm(request.GET)
     if not form.is_valid():
         raise Invalid(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-    on, active_days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
+    on, days, bots = (form.cleaned_data[name] for name in ("on", "active", "bots"))
     pools = [pool for pool in Pool.values if pool == request.GET.get("pool")]
-    table = export_tables.ratings_table(
-        club, pools or Pool.values, on=on, bots=bots or not pools, active_days=active_days
-    )
-    return _file(slug, table, ending)
+    table = export_tables.ratings_table(club, pools or Pool.values, on=on, bots=bots or not pools, active_days=days)
+    return _download(slug, table, ending)
 
 
 @require_GET
 def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
-    return _file(competition.name, export_tables.standings_table(competition), ending)
+    return _download(competition.name, export_tables.standings_table(competition), ending)
 
 
 @require_GET
 def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
-    return _file(competition.name, export_tables.matches_table(competition), ending)
+    return _download(competition.name, export_tables.matches_table(competition), ending)
 
 
 @login_required
 def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
-    """Ask a worker for an export that is too long to write at once."""
+    """Show and handle the form that starts a background export."""
     access = open_club(request.user, slug, Power.PLAY)
     form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
     if form.is_valid():
@@ -109,19 +107,18 @@ def export_response(job: Export) -> HttpResponse:
 def bad_rows_response(job: Import) -> HttpResponse:
     if not (rows := job.report.get("bad_rows")):
         raise NotFound("This import has no bad rows to download.")
-    return _attachment(
-        f"{job.file_name.rpartition('.')[0]} bad rows", "csv", write_csv(ExportTable("", rows[0], rows[1:]))
-    )
+    content = write_csv(ExportTable("", rows[0], rows[1:]))
+    return _attachment(f"{job.file_name.rpartition('.')[0]} bad rows", "csv", content)
 
 
-def _now_or_later(club: Club, what: str, ending: str) -> HttpResponse:
+def _download_or_redirect(club: Club, what: str, ending: str) -> HttpResponse:
     if export_jobs.estimate_rows(club, what) > export_jobs.MAX_ROWS_IN_REQUEST:
         return redirect(f"{reverse('spreadsheets:new-export', args=[club.slug])}?what={what}&ending={ending}")
-    return _file(club.slug, export_tables.CLUB_TABLES[what](club), ending)
+    return _download(club.slug, export_tables.CLUB_TABLES[what](club), ending)
 
 
-def _file(of: str, table: ExportTable, ending: str) -> HttpResponse:
-    return _attachment(f"{of} {table.title}", ending, WRITERS[ending](table))
+def _download(owner: str, table: ExportTable, ending: str) -> HttpResponse:
+    return _attachment(f"{owner} {table.title}", ending, WRITERS[ending](table))
 
 
 def _attachment(name: str, ending: str, content: bytes) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""The pages on which a file is uploaded, previewed, confirmed and undone."""
+"""Serves the pages on which a file is uploaded, previewed, confirmed and undone."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -24,18 +24,16 @@ from tournaments.spreadsheets.reading.report import ImportReport
 @login_required
 def index(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.ORGANISE)
-    club, asked = access.club, request.GET
-    usual = Import.Kind.RESULTS if club.players.count() > 1 else Import.Kind.MEMBERS
-    initial = {"kind": asked.get("kind", usual), "competition": asked.get("event")}
-    form = UploadForm(post_data(request), request.FILES or None, initial=initial, competitions=_fillable(club))
+    club, query = access.club, request.GET
+    default_kind = Import.Kind.RESULTS if club.players.count() > 1 else Import.Kind.MEMBERS
+    initial = {"kind": query.get("kind", default_kind), "competition": query.get("event")}
+    form = UploadForm(post_data(request), request.FILES or None, initial=initial, competitions=_fixture_targets(club))
     if form.is_valid():
         with refusals_as_form_errors(form):
-            chosen = form.cleaned_data
-            return redirect(
-                import_jobs.upload(request.user, club, chosen["kind"], *form.content(), chosen["competition"])
-            )
-    past = club.imports.select_related("made_by").defer("changes", "answers")[:30]
-    return render_club_page(request, access, "tournaments/spreadsheets/index.html", form=form, imports=past)
+            kind, into = form.cleaned_data["kind"], form.cleaned_data["competition"]
+            return redirect(import_jobs.upload(request.user, club, kind, *form.content(), into))
+    recent = club.imports.select_related("made_by").defer("changes", "answers")[:30]
+    return render_club_page(request, access, "tournaments/spreadsheets/index.html", form=form, imports=recent)
 
 
 @login_required
@@ -43,27 +41,25 @@ def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
     access, job = import_jobs.open_import(request.user, import_id)
     report = ImportReport.from_dict(job.report)
     if job.state != Import.State.PREVIEW:
-        template = "progress" if job.state in Import.WORKING else "done"
         if request.method == "POST":
             return redirect(job)
-        return render_club_page(
-            request, access, f"tournaments/spreadsheets/import_{template}.html", job=job, report=report
-        )
-    seen, shown = request.POST.get("seen"), import_jobs.preview_fingerprint(job)
-    form = AnswersForm(post_data(request) if seen in (None, shown) else None, job, report)
-    if seen not in (None, shown):
-        # Its questions may be others now, so what was chosen cannot be kept.
+        page = "import_progress.html" if job.state in Import.WORKING else "import_done.html"
+        return render_club_page(request, access, f"tournaments/spreadsheets/{page}", job=job, report=report)
+    seen, current = request.POST.get("seen"), import_jobs.preview_fingerprint(job)
+    form = AnswersForm(post_data(request) if seen in (None, current) else None, job, report)
+    if seen not in (None, current):
+        # The preview may now have different questions, so the submitted answers are discarded.
         messages.error(request, StalePage("This preview").message)
     elif form.is_valid():
         with refusals_as_form_errors(form):
-            # A changed answer may change everything, so it is previewed before it is saved.
+            # A changed answer can change how the whole file is read, so the file is previewed again first.
             if "confirm" in request.POST and not form.has_changed():
                 import_jobs.confirm(request.user, job, seen, skip_bad_rows=request.POST["confirm"] == "skip-bad-rows")
             else:
                 import_jobs.answer(request.user, job, form.answers(), seen)
             return redirect(job)
     can_import = bool(report.additions) and not report.obstacle(skip_bad_rows=True)
-    context = {"job": job, "report": report, "form": form, "seen": shown, "can_import": can_import}
+    context = {"job": job, "report": report, "form": form, "seen": current, "can_import": can_import}
     return render_club_page(request, access, "tournaments/spreadsheets/preview.html", **context)
 
 
@@ -93,7 +89,7 @@ def undo(request: SignedInRequest, import_id: int) -> HttpResponse:
     return redirect(job)
 
 
-def _fillable(club: Club) -> list[Competition | Season]:
+def _fixture_targets(club: Club) -> list[Competition | Season]:
     events = club.competitions.filter(~Q(state=Competition.State.FINISHED), season=None)
     seasons = Season.objects.filter(league__club=club, closed_at=None).select_related("league")
     return [*seasons, *filter(can_be_filled, events)]

@@ -1,4 +1,4 @@
-"""Which rows of a member list are one person, and which player each is."""
+"""Decides which rows of a member list are the same person, and which existing player each row means."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,34 +12,33 @@ from tournaments.spreadsheets.reading.lines import SheetLine
 class MemberRow(NamedTuple):
     line: SheetLine
     name: str
-    #: Only the fields that the row gives.
+    #: The player's fields that the row gives. A blank cell has no key here.
     details: dict[str, Any]
 
 
 def is_same_detail(name: str, one: Any, other: Any) -> bool:
     if one is None or name == "start_rating":
         return bool(one == other)
-    return bool(
-        players.number_key(one) == players.number_key(other) if name == "number" else one.lower() == other.lower()
-    )
+    key = players.number_key if name == "number" else str.lower
+    return key(one) == key(other)
 
 
 def _differ(one: dict[str, Any], other: dict[str, Any], name: str) -> bool:
     return bool(one.get(name) and other.get(name)) and not is_same_detail(name, one[name], other[name])
 
 
+def _are_different_people(one: MemberRow, other: MemberRow) -> bool:
+    return _differ(one.details, other.details, "number") or _differ(one.details, other.details, "email")
+
+
 def merge_repeated_rows(members: Sequence[MemberRow]) -> list[MemberRow]:
-    """Rows of one name are one person, unless their numbers or addresses differ."""
+    """Return one row for each person. Rows with the same name are merged, unless their numbers or e-mails differ."""
     kept: list[MemberRow] = []
     by_name: dict[str, list[MemberRow]] = {}
     by_number: dict[str, MemberRow] = {}
     for member in members:
         namesakes = by_name.setdefault(name_key(member.name), [])
-        telling = ("number", "email")
-        alike = (
-            each for each in namesakes[:50] if not any(_differ(each.details, member.details, by) for by in telling)
-        )
-        person = next(alike, member)
+        person = next((row for row in namesakes[:50] if not _are_different_people(row, member)), member)
         if _differ(person.details, member.details, "start_rating"):
             member.line.fault("rating", f"row {person.line.number} gives {member.name} another rating.")
         key = players.number_key(member.details.get("number", ""))
@@ -57,72 +56,63 @@ def merge_repeated_rows(members: Sequence[MemberRow]) -> list[MemberRow]:
 
 
 def identify_members(members: Sequence[MemberRow], roster: Roster) -> list[Competitor | None]:
-    """Return whom each row is for, or None if it is passed over.
+    """Return the player that each row means, or None for a row that is left out.
 
-    A number or an address settles who is who. Then present names do, among those who are left, and then former ones.
+    Rows are matched by number or e-mail first. The remaining rows are matched by current name, and then by former name.
     """
-    numbered = {players.number_key(each.details["number"]): each for each in roster.known if each.details["number"]}
-    found: dict[int, Competitor | None] = {}
-    for at, (line, name, details) in enumerate(members):
-        called, holder = roster.called(name), numbered.get(players.number_key(details.get("number", "")))
-        if gone := _lost_these_details(name, details, roster):
-            _pass_over(line, gone)
-            found[at] = None
-            continue
-        if (
-            holder
-            and holder not in [*called, *roster.once_called(name)]
-            and name_key(holder.name) != name_key(split_nth(name)[0])
-        ):
+    numbered = (player for player in roster.known if player.details["number"])
+    by_number = {players.number_key(player.details["number"]): player for player in numbered}
+    matched: dict[int, Competitor | None] = {}
+    for index, (line, name, details) in enumerate(members):
+        holder = by_number.get(players.number_key(details.get("number", "")))
+        email = details.get("email")
+        if former_owner := _find_former_owner(name, details, roster):
+            _pass_over(line, former_owner)
+            matched[index] = None
+        elif holder and not _could_be_called(holder, name, roster):
             line.fault("number", f"this is the number of {holder.name}. To rename a player, use their page.")
-            found[at] = None
-            continue
-        by_email = (
-            each
-            for each in called
-            if is_same_detail("email", details.get("email"), each.details["email"])
-            and not _differ(details, each.details, "number")
-        )
-        if sure := holder or next(by_email, None):
-            found[at] = sure
-
-    taken = set(found.values())
-    rest = [at for at in range(len(members)) if at not in found]
-    for at in sorted(rest, key=lambda at: bool(roster.once_called(members[at].name))):
-        line, name, details = members[at]
-        free = [each for each in roster.called(name) if each not in taken and not each.details["anonymous"]]
-        free = [each for each in free if not _differ(details, each.details, "number")]
-        if not free and (
-            former := roster.once_called(name) or [each for each in roster.called(name) if each.details["anonymous"]]
-        ):
-            _pass_over(line, former[0])
-            found[at] = None
+            matched[index] = None
         else:
-            # With nothing to change, it does not matter which of several is meant.
-            found[at] = roster.choose(free if details else free[:1], name, line, "name") or roster.add(name)
-            taken.add(found[at])
-    return [found[at] for at in range(len(members))]
+            namesakes = (player for player in roster.with_name(name) if not _differ(details, player.details, "number"))
+            by_email = (player for player in namesakes if is_same_detail("email", email, player.details["email"]))
+            if player := holder or next(by_email, None):
+                matched[index] = player
+
+    taken = set(matched.values())
+    rest = [index for index in range(len(members)) if index not in matched]
+    for index in sorted(rest, key=lambda index: bool(roster.with_former_name(members[index].name))):
+        line, name, details = members[index]
+        anonymous = [player for player in roster.with_name(name) if player.details["anonymous"]]
+        free = [player for player in roster.with_name(name) if player not in taken and player not in anonymous]
+        free = [player for player in free if not _differ(details, player.details, "number")]
+        if not free and (former := roster.with_former_name(name) or anonymous):
+            _pass_over(line, former[0])
+            matched[index] = None
+        else:
+            # If the row has no details to change, it does not matter which namesake is meant.
+            matched[index] = roster.choose(free if details else free[:1], name, line, "name") or roster.add(name)
+            taken.add(matched[index])
+    return [matched[index] for index in range(len(members))]
 
 
-def _lost_these_details(name: str, details: dict[str, Any], roster: Roster) -> Competitor | None:
-    """Return the player of this name who lost the row's number or address, by a merge or by being made anonymous."""
-    erased = roster.erased
-    owners = (
-        [*erased.by_number(details.get("number", "")), *erased.by_email(details.get("email", ""))] if erased else []
-    )
-    named = [*roster.called(name), *roster.once_called(name)] if owners else []
-    if any(
-        is_same_detail(by, details.get(by), each.details[by])
-        for each in named
-        for by in ("number", "email")
-        if each.pk not in owners
-    ):
+def _could_be_called(player: Competitor, name: str, roster: Roster) -> bool:
+    has_name = name_key(player.name) == name_key(split_nth(name)[0])
+    return has_name or player in roster.with_name(name) or player in roster.with_former_name(name)
+
+
+def _find_former_owner(name: str, details: dict[str, Any], roster: Roster) -> Competitor | None:
+    """Return the player of this name who had the row's number or e-mail before being merged or made anonymous."""
+    erased, number, email = roster.erased, details.get("number", ""), details.get("email", "")
+    owners = [*erased.by_number(number), *erased.by_email(email)] if erased else []
+    namesakes = [*roster.with_name(name), *roster.with_former_name(name)] if owners else []
+    others = [player.details for player in namesakes if player.pk not in owners]
+    if any(is_same_detail(key, details.get(key), other[key]) for other in others for key in ("number", "email")):
         return None
-    return next((each for each in named if each.pk in owners), None)
+    return next((player for player in namesakes if player.pk in owners), None)
 
 
-def _pass_over(line: SheetLine, now: Competitor) -> None:
-    if now.details["anonymous"]:
+def _pass_over(line: SheetLine, player: Competitor) -> None:
+    if player.details["anonymous"]:
         line.pass_over(f"this player has been made anonymous. {STAYS_ERASED}")
     else:
-        line.pass_over(f"this is {now.name}, under a name or a number from before a merge or a renaming.")
+        line.pass_over(f"this is {player.name}, under a name or a number from before a merge or a renaming.")

@@ -1,4 +1,4 @@
-"""A list of members. Someone whom the club already has is brought up to date, and a blank cell changes nothing."""
+"""Plans the import of a member list. An existing player is updated, and a blank cell changes nothing."""
 
 import re
 from collections.abc import Sequence
@@ -8,86 +8,82 @@ from core.errors import Invalid
 from tournaments.clubs import players
 from tournaments.models import Club
 from tournaments.names import clean_name
-from tournaments.spreadsheets.importing.members.matching import (
-    MemberRow,
-    identify_members,
-    is_same_detail,
-    merge_repeated_rows,
-)
-from tournaments.spreadsheets.importing.plan import ImportPlan, Progress, track_progress
+from tournaments.spreadsheets.importing.members import matching
+from tournaments.spreadsheets.importing.members.matching import MemberRow, is_same_detail
+from tournaments.spreadsheets.importing.plan import ImportPlan
 from tournaments.spreadsheets.importing.roster import Competitor, Roster
+from tournaments.spreadsheets.progress import Progress, track_progress
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
-from tournaments.spreadsheets.reading.values.cells import clean_cell, comparison_key, parse_number
+from tournaments.spreadsheets.reading.values.cells import clean_cell, parse_number, text_key
 from tournaments.spreadsheets.reading.wording import format_count, quote
 
-_WORDS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
+_LABELS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
+_NO_VALUE = marks.BLANK | {"unrated"}
 
 
 def plan_members(club: Club, lines: Sequence[SheetLine], report: ImportReport, progress: Progress) -> ImportPlan:
-    roster = Roster.of_players(club, report)
-    members = merge_repeated_rows([member for line in track_progress(lines, progress) if (member := _read(line))])
-    found = identify_members(members, roster)
-    roster.point_out_near_duplicates()
+    roster = Roster.for_players(club, report)
+    rows = [member for line in track_progress(lines, len(lines), progress) if (member := _read_member(line))]
+    members = matching.merge_repeated_rows(rows)
+    identified = matching.identify_members(members, roster)
+    roster.ask_about_near_duplicates()
 
     plan, added = ImportPlan(), []
-    for (line, _, details), named in zip(members, found, strict=True):
-        if named is None or line.at_fault:
+    for (line, _, details), competitor in zip(members, identified, strict=True):
+        if competitor is None or line.at_fault:
             continue
-        who = named.real
-        changes = {name: (who.details.get(name), details[name]) for name in _WORDS if name in details}
-        changes = {name: (had, new) for name, (had, new) in changes.items() if not is_same_detail(name, had, new)}
-        if who.pk is None:
-            who.details |= details
-            added.append(who)
-            report.show(partial(_in_words, who))
+        player = competitor.resolved
+        changes = {name: (player.details.get(name), details[name]) for name in _LABELS if name in details}
+        changes = {name: (old, new) for name, (old, new) in changes.items() if not is_same_detail(name, old, new)}
+        if player.pk is None:
+            player.details |= details
+            added.append(player)
+            report.add_read_back(partial(_describe_player, player))
         elif changes:
-            plan.updates[who.pk] = changes
-            words = (f"{_WORDS[name]} from {_shown(had)} to {_shown(new)}" for name, (had, new) in changes.items())
-            report.change(f"{line.where()} changes {who.name}’s {' and '.join(words)}.")
+            plan.updates[player.pk] = changes
+            words = (f"{_LABELS[name]} from {_format(old)} to {_format(new)}" for name, (old, new) in changes.items())
+            report.add_change(f"{line.where()} changes {player.name}’s {' and '.join(words)}.")
         else:
             report.known += 1
-        if who.pk and details.get("bot", who.details["bot"]) != who.details["bot"]:
+        if player.pk and details.get("bot", player.details["bot"]) != player.details["bot"]:
             report.pass_over(line.where("bot"), "an import does not change whether a player is a bot, or its level.")
-        plan.listed += [who.pk] if who.pk and who.details["imported_by"] else []
+        plan.listed += [player.pk] if player.pk and player.details["imported_by"] else []
 
-    plan.players = roster.new_among(added)
-    report.add(len(plan.updates), "change to a player’s details", "changes to players’ details")
-    if restarted := sum("start_rating" in each for each in plan.updates.values()):
-        report.notes.append(
-            f"{format_count(restarted, 'player')} will start from a new rating, and games will be replayed."
-        )
-    if lines and lines[0].has("rating") and (blank := sum("start_rating" not in each.details for each in plan.players)):
+    plan.players = roster.collect_new(added)
+    report.add_count(len(plan.updates), "change to a player’s details", "changes to players’ details")
+    if restarted := sum("start_rating" in fields for fields in plan.updates.values()):
+        report.notes.append(f"{format_count(restarted, 'player')} will start from a new rating, so ratings may change.")
+    blank = sum("start_rating" not in player.details for player in plan.players)
+    if blank and lines[0].has("rating"):
         report.notes.append(f"No rating is given for {format_count(blank, 'new player')}, who will start at 1500.")
     return plan
 
 
-def _in_words(player: Competitor) -> str:
-    details = [f"{words} {_shown(player.details[name])}" for name, words in _WORDS.items() if name in player.details]
-    return ", ".join(
-        [player.name, *details, *(f"a bot of level {each}" for each in [player.details.get("bot")] if each)]
-    )
+def _describe_player(player: Competitor) -> str:
+    details = [f"{words} {_format(player.details[name])}" for name, words in _LABELS.items() if name in player.details]
+    bot = [f"a bot of level {level}"] if (level := player.details.get("bot")) else []
+    return ", ".join([player.name, *details, *bot])
 
 
-def _shown(value: object) -> str:
+def _format(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value or "none")
 
 
-def _read(line: SheetLine) -> MemberRow | None:
-    name = _name(line)
-    readers = {"email": _email, "number": _number, "rating": _rating, "bot": _level}
-    given = [
-        column
-        for column in readers
-        if not marks.is_blank(line[column]) and marks.normalize_mark(line[column]) != "unrated"
-    ]
+def _read_member(line: SheetLine) -> MemberRow | None:
+    name = _read_name(line)
+    readers = {"email": _parse_email, "number": _parse_membership_number, "rating": _parse_rating, "bot": _parse_level}
+    given = [column for column in readers if marks.normalize(line[column]) not in _NO_VALUE]
     details = {column.replace("rating", "start_rating"): line.read(column, readers[column]) for column in given}
     return MemberRow(line, name, details) if name and not line.at_fault else None
 
 
-def _name(line: SheetLine) -> str | None:
-    """Put a name together. Beside one part of a name, a column headed "Name" is the other part, unless it has both."""
+def _read_name(line: SheetLine) -> str | None:
+    """Return a row's full name, joined from its name columns.
+
+    Beside a column for one part of the name, a "Name" column is the other part, unless it already holds the full name.
+    """
     columns = [column for column in ("name", "first_name", "last_name") if line.has(column)]
     whole, first, last = (line.read(column, clean_cell) or "" for column in ("name", "first_name", "last_name"))
     if line.at_fault:
@@ -95,29 +91,29 @@ def _name(line: SheetLine) -> str | None:
     if not (whole or first or last):
         line.fault(columns[0], "the name is missing.")
         return None
-    words = set(map(comparison_key, re.split(r"[\s,]+", whole)))
-    has_first, has_last = (len(words) > 1 and set(map(comparison_key, part.split())) <= words for part in (first, last))
-    if whole and first and last and not has_last and comparison_key(whole) != comparison_key(first):
+    words = set(map(text_key, re.split(r"[\s,]+", whole)))
+    has_first, has_last = (len(words) > 1 and set(map(text_key, part.split())) <= words for part in (first, last))
+    if whole and first and last and not has_last and text_key(whole) != text_key(first):
         line.fault("last_name", f"{quote(last)} is not part of {quote(whole)}, in {line.column('name')}.")
     parts = [whole] if has_last and (has_first or last) else [first or whole, last or (whole if first else "")]
     return line.read(next(column for column in columns if line[column]), lambda _: clean_name(" ".join(parts)))
 
 
-def _email(text: str) -> str:
+def _parse_email(text: str) -> str:
     try:
         return players.clean_email(clean_cell(text).removeprefix("mailto:"))
     except Invalid as refusal:
         raise Invalid(f"{quote(text)} is not an e-mail address.") from refusal
 
 
-def _number(text: str) -> str:
+def _parse_membership_number(text: str) -> str:
     return players.clean_number(" ".join(clean_cell(text).split()).removesuffix(".0"))
 
 
-def _rating(text: str) -> float:
-    """A mark after a rating says only that it is provisional."""
+def _parse_rating(text: str) -> float:
+    """Parse a rating, ignoring a trailing "?" or "*", which only marks it as provisional."""
     return players.clean_rating(parse_number(text.rstrip("?*")))
 
 
-def _level(text: str) -> str:
+def _parse_level(text: str) -> str:
     return players.clean_level(text.casefold())

@@ -1,0 +1,1 @@
+"""Imports past results that belong to no competition."""

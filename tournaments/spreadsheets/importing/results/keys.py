@@ -1,7 +1,7 @@
-"""The key under which an imported row's result is stored.
+"""Makes the key under which an imported row's result is stored.
 
-A key says what the row held, and how many like it came before. So a row stays known though its result is corrected or
-cleared on the site, or its players are renamed. Keys are stored, so the way that they are made must never change.
+A key is a hash of the row's content, with a count of the identical rows before it. So a row is still recognised after
+its result is corrected or cleared, or its players are renamed. Keys are stored, so their format must never change.
 """
 
 from collections import Counter
@@ -33,27 +33,27 @@ class ResultRow:
 
     @property
     def details(self) -> list[tuple[object, ...]]:
-        """For each side, what the row gives beyond its games. It is empty if the row gives nothing more."""
+        """Return each side's points, hang jacks and rated flag, or [] if the row is rated and gives only games."""
         points, hang_jacks = self.outcome.points, self.outcome.hang_jacks
         if self.rated and not (points or hang_jacks):
             return []
-        return [(points[at : at + 1], hang_jacks[at : at + 1], self.rated) for at in range(len(self.names))]
+        return [(points[side : side + 1], hang_jacks[side : side + 1], self.rated) for side in range(len(self.names))]
 
 
 class ResultKeyMaker:
-    """Makes the keys of one file's rows, in order."""
+    """A key maker must be given all of one file's rows in order, because it counts identical rows."""
 
     def __init__(self, club: Club) -> None:
         self._prefix, self._zone = f"{KEY_PREFIX}{club.pk}", ZoneInfo(club.time_zone)
         self._seen: Counter[str] = Counter()
         self._times: dict[datetime, str] = {}
 
-    def next(self, row: ResultRow, games: Sequence[int], details: Sequence[tuple[object, ...]] = ()) -> str:
+    def make_key(self, row: ResultRow, games: Sequence[int], details: Sequence[tuple[object, ...]] = ()) -> str:
         names = [sorted(map(_key_of, side)) for side in row.names]
         sides = sorted(zip(names, games, *([details] if details else []), strict=True))
         if (at := row.when.at) not in self._times:
             self._times[at] = at.astimezone(self._zone).replace(tzinfo=None).isoformat(timespec="minutes")
-        # It begins with the time, so that keys are written in the order of their index.
+        # The key starts with the time, so that rows in date order are appended to the key's index.
         digest = f"{self._times[at]}:{blake2b(ascii(sides).encode(), digest_size=10).hexdigest()}"
         self._seen[digest] += 1
         return f"{self._prefix}:{digest}:{self._seen[digest]}"

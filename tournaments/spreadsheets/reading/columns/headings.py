@@ -1,28 +1,28 @@
-"""What a heading says, read word by word: "Home player 2", "winner_score" and "hgoal" each name a thing and a side."""
+"""Parses a heading word by word: "Home player 2", "winner_score" and "hgoal" each name a thing and a side."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from tournaments.spreadsheets.reading.values.cells import comparison_key
+from tournaments.spreadsheets.reading.values.cells import text_key
 
 
 class Heading(NamedTuple):
-    #: What it holds, such as "player", "games" or "date". "other" is something known, for which there is no field.
+    #: What the column holds, such as "player" or "date". "other" is a known heading that has no field.
     noun: str = ""
-    #: "a" to "d"; "w" or "l" for the winner or the loser; or "won" or "lost", which may mean either pair.
+    #: The side: "a" to "d", "w" (winner), "l" (loser), or "won" or "lost", which can mean A and B, or winner and loser.
     side: str = ""
-    #: Whether it has a second mark, as "Winner 2" has, and so is one of several for its side.
+    #: Whether the heading has a number as well as a side, as "Winner 2" has, so its side has several columns.
     numbered: bool = False
-    #: Whether its marks could be either way round, as in "Player 1 B".
+    #: Whether it is unclear which number or letter names the side, as in "Player 1 B".
     loose: bool = False
-    #: Whether it is as often a word for something else, as "Day" is. If its cells do not fit, that is then no fault.
+    #: Whether the heading often means something else, as "Day" does. Cells that do not fit it are then not a fault.
     weak: bool = False
 
 
-def _by_word(groups: dict[str, str]) -> dict[str, str]:
-    return {comparison_key(word): meaning for meaning, words in groups.items() for word in words.split(", ")}
+def _index_by_word(groups: dict[str, str]) -> dict[str, str]:
+    return {text_key(word): meaning for meaning, words in groups.items() for word in words.split(", ")}
 
 
 _MEMBER_PHRASES = {
@@ -60,8 +60,8 @@ _WEAK_MATCH_PHRASES = {
     "status": "status, state, notes, note, comment, comments, remark, remarks, termination",
     "match": "match, fixture, game, matchup, pairing",
 }
-#: What results files say in short, by what it stands for.
-_SHORT = _by_word(
+#: The abbreviations and synonyms that results files use, listed under their meanings.
+_SYNONYMS = _index_by_word(
     {
         "home goals": "fthg, hg",
         "away goals": "ftag, ag, vgoal, vgoals, vscore",
@@ -84,7 +84,7 @@ _SHORT = _by_word(
         "away team": "away club",
     }
 )
-#: Where a heading has several nouns, the earliest here is what it holds: "Player 1 score" is a score.
+#: If a heading has several nouns, the first in this order wins: "Player 1 score" is a score.
 _NOUNS = {
     "other": (
         "rating, elo, rank, ranking, seed, handicap, odds, change, duration, minutes, attendance, table, board, "
@@ -116,27 +116,27 @@ _SIDE_WORDS = {
     "lost": "lost, loss",
 }
 _COUNTING = {"a": "a, 1, one, first", "b": "b, 2, two, second", "c": "c, 3, three", "d": "d, 4, four", "": "5, 6, 7"}
-_FILLERS = _by_word({"": "of, the, by, full, final, total, match, no, number, ft, neutral, tie"})
+_FILLERS = _index_by_word({"": "of, the, by, full, final, total, match, no, number, ft, neutral, tie"})
 
-_NOUN_OF, _SIDE_OF, _COUNT_OF = _by_word(_NOUNS), _by_word(_SIDE_WORDS), _by_word(_COUNTING)
+_NOUN_OF, _SIDE_OF, _COUNT_OF = _index_by_word(_NOUNS), _index_by_word(_SIDE_WORDS), _index_by_word(_COUNTING)
 _WORDS = {*_NOUN_OF, *_SIDE_OF, *_COUNT_OF, *_FILLERS}
 _PHRASES = {
-    "members": (_by_word(_MEMBER_PHRASES), _by_word(_WEAK_MEMBER_PHRASES)),
-    "matches": (_by_word(_MATCH_PHRASES), _by_word(_WEAK_MATCH_PHRASES)),
+    "members": (_index_by_word(_MEMBER_PHRASES), _index_by_word(_WEAK_MEMBER_PHRASES)),
+    "matches": (_index_by_word(_MATCH_PHRASES), _index_by_word(_WEAK_MATCH_PHRASES)),
 }
 
 
 @lru_cache(4096)
 def read_heading(kind: str, text: str) -> Heading | None:
-    """Return None for a heading that is not understood."""
-    # A remark such as "(dd/mm/yyyy)" is dropped, but not a side, as in "Games (A)".
+    """Parse a heading for this kind of file, or return None if the heading is not understood."""
+    # A bracketed remark such as "(dd/mm/yyyy)" is dropped, but a bracketed side, as in "Games (A)", is kept.
     bare = unicodedata.normalize("NFKC", text[:80])
     bare = re.sub(r"(?i)[(\[](?!\s*(?:\w|home|away|winner|loser)\s*[)\]]).*[)\]]|['’]s\b", "", bare)
     for weak, phrases in enumerate(_PHRASES["members" if kind == "members" else "matches"]):
-        if noun := phrases.get(comparison_key(bare)):
+        if noun := phrases.get(text_key(bare)):
             return Heading(noun, weak=bool(weak))
-    spaced = _SHORT.get(comparison_key(bare)) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()
-    parts = [_split(part) for part in re.findall(r"\d+|[^\W\d_]+", re.sub(r"hang[\W_]+", "hang", spaced))]
+    spaced = _SYNONYMS.get(text_key(bare)) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()
+    parts = [_split_words(part) for part in re.findall(r"\d+|[^\W\d_]+", re.sub(r"hang[\W_]+", "hang", spaced))]
     words = [word for part in parts for word in part]
     if kind == "members" and {"rating", "elo"} & set(words) and "change" not in words:
         return Heading("rating", weak=True)
@@ -144,52 +144,52 @@ def read_heading(kind: str, text: str) -> Heading | None:
     if only_counts_rows or any(_NOUN_OF.get(word) == "other" for word in words):
         return Heading("other")
     if kind == "members":
-        if {"team", "teams"} & set(words) or _is_a_phrase(bare):
+        if {"team", "teams"} & set(words) or _is_match_heading(bare):
             return Heading("other")
         return Heading("name", weak=True) if "name" in words else None
-    return _from_words(words) if words and all(parts) else None
+    return _heading_from_words(words) if words and all(parts) else None
 
 
 def is_known_heading(kind: str, text: str) -> bool:
-    """Return whether a cell is a heading that is understood. A lone letter or digit is as likely to be a value."""
+    """Return whether a cell is a heading with a known use. A single character does not count, as it may be a value."""
     heading = read_heading(kind, text) if len(text) > 1 and not re.search(r"[,;|\t](?![^(]*\))", text) else None
-    return heading is not None and heading.noun != "other" and comparison_key(text) != "no"
+    return heading is not None and heading.noun != "other" and text_key(text) != "no"
 
 
 def parse_side(text: str) -> str:
-    """Return "a" or "b" for words such as "Home", "Player 2" or "White", and nothing for any others."""
+    """Return the letter of the side that words such as "Home", "Player 2" or "White" name, or "" for other text."""
     heading = read_heading("results", re.sub(r"(?i)\W+(wins?|won)$", "", text))
     is_a_side = heading and heading.noun in ("", "player", "team") and not heading.numbered
-    is_a_side = is_a_side and comparison_key(text) not in ("one", "two", "three", "four")
+    is_a_side = is_a_side and text_key(text) not in ("one", "two", "three", "four")
     return heading.side if heading and is_a_side and heading.side in ("a", "b", "c", "d") else ""
 
 
-def _is_a_phrase(text: str) -> bool:
-    return any(comparison_key(text) in phrases for phrases in _PHRASES["matches"])
+def _is_match_heading(text: str) -> bool:
+    return any(text_key(text) in phrases for phrases in _PHRASES["matches"])
 
 
-def _split(glued: str, letters: int = 1) -> list[str]:
-    """Cut "hometeam" or "hgoal" into known words, with only so many single letters, or else return nothing."""
+def _split_words(glued: str, letters: int = 1) -> list[str]:
+    """Split "hometeam" or "hgoal" into known words, using at most `letters` one-letter words. Return [] on failure."""
     if glued in _WORDS and (letters or len(glued) > 1):
         return [glued]
     for end in range(min(len(glued) - 1, 12), 0, -1):
         head = glued[:end]
         fits = head in _WORDS and (letters or end > 1) and len(glued) < 30
-        if fits and (rest := _split(glued[end:], letters - (end == 1))):
+        if fits and (rest := _split_words(glued[end:], letters - (end == 1))):
             return [head, *rest]
     return []
 
 
-def _from_words(words: list[str]) -> Heading | None:
+def _heading_from_words(words: list[str]) -> Heading | None:
     nouns = {_NOUN_OF[word] for word in words if word in _NOUN_OF}
-    noun = next((each for each in _NOUNS if each in nouns), "")
+    noun = next((candidate for candidate in _NOUNS if candidate in nouns), "")
     named = [_SIDE_OF[word] for word in words if word in _SIDE_OF]
-    counts = [(at, word) for at, word in enumerate(words) if word in _COUNT_OF]
+    counts = [(index, word) for index, word in enumerate(words) if word in _COUNT_OF]
     if len(named) + len(counts) > 1:
         # "Games won A" is side A's. "Home win" says whether side A won.
         noun = noun or ("result" if {"won", "lost"} & set(named) else "")
         named = [side for side in named if side not in ("won", "lost")]
-    of_a_team = [word for at, word in counts if at and _NOUN_OF.get(words[at - 1]) == "team"]
+    of_a_team = [word for index, word in counts if index and _NOUN_OF.get(words[index - 1]) == "team"]
     sides = named + [_COUNT_OF[word] for word in of_a_team or [word for _, word in counts]]
     if noun == "name" or (noun == "game" and named):
         noun = "" if sides else "player"

@@ -1,7 +1,7 @@
-"""Which column of a file of results or fixtures is which.
+"""Assigns the columns of a results or fixtures file to fields.
 
-Headings whose cells fit them are believed first, and cells alone fill what is still needed. Last, a column that is
-left over and looks like a score, a winner or a name is asked about.
+Headings are trusted first, where the cells fit them. Fields that are still missing are then guessed from the cells
+alone. Last, the organiser is asked about any leftover column that looks like a score, a winner or a name.
 """
 
 from itertools import islice
@@ -14,58 +14,54 @@ from tournaments.spreadsheets.reading.values import marks
 
 _DETAILS = {"date": CellType.DATE, "time": CellType.TIME, **dict.fromkeys(("rated", "teams", "drawn"), CellType.YES_NO)}
 _NAME_FIELDS = ("side_a", "partner_a", "side_b", "partner_b", "winner", "loser")
-#: Headings that say what a column is, even in a kind of file that has no use for it.
+#: A column with one of these headings is accounted for, even if this kind of file has no field for it.
 _EXPLAINED = ("other", "venue", "status", "round", "division", "date", "time", "id", "rated", "teams", "drawn")
-_MOST_REMARKS = 20_000
+_MAX_REMARKS = 20_000
 
 
 def assign_match_columns(columns: ColumnAssignment) -> None:
     _assign_details(columns)
     side_columns.assign_sides(columns)
-    if not columns.found.keys() & {"side_a", "side_b", "loser"}:
-        columns.take_headed("match", lambda each: CellType.BOTH_SIDES in each.looks)
+    if not columns.assigned.keys() & {"side_a", "side_b", "loser"}:
+        columns.assign_by_heading("match", lambda candidate: CellType.BOTH_SIDES in candidate.types)
     side_columns.guess_sides(columns)
     score_columns.assign_scores(columns)
 
-    columns.take("date", next(filter(_holds_dates, columns.free), None))
+    columns.assign("date", next(filter(_holds_dates, columns.unassigned), None))
     score_columns.guess_scores(columns)
-    if "date" not in columns.found:
-        # With no year, a date such as 14/1 looks like a score, so only its heading can say what it is.
-        columns.take_headed("date", lambda each: each.share(lambda cell: "/" in cell) > 0.5)
+    if "date" not in columns.assigned:
+        # A date with no year, such as 14/1, looks like a score, so only its heading can identify it.
+        columns.assign_by_heading("date", lambda candidate: candidate.mostly(lambda cell: "/" in cell))
 
     score_columns.resolve_doubtful_scores(columns)
-    for name, looks in _DETAILS.items():
-        for column in columns.headed(name):
-            # A number under "Draw" is the odds on one.
-            if CellType.WEEKDAY not in column.looks and name != "drawn":
-                columns.doubt(name, column, looks)
-    for column in columns.headed("player", "team", ""):
+    for name, types in _DETAILS.items():
+        for column in columns.with_heading(name):
+            # A column of numbers headed "Draw" holds betting odds, and does not say whether a match was drawn.
+            if CellType.WEEKDAY not in column.types and name != "drawn":
+                columns.assign_or_ask(name, column, types)
+    for column in columns.with_heading("player", "team", ""):
         if column.side in ("a", "b") and not column.fits(CellType.WORDS):
-            columns.doubt(f"side_{column.side}", column, CellType.WORDS | CellType.NUMBER)
-    columns.ask_about_twins()
-    for column in [each for each in columns.free if each.values]:
-        _ask_if_it_matters(columns, column)
+            columns.assign_or_ask(f"side_{column.side}", column, CellType.WORDS | CellType.NUMBER)
+    columns.ask_about_duplicates()
+    for column in [column for column in columns.unassigned if column.values]:
+        _ask_about_leftover(columns, column)
 
 
 def _assign_details(columns: ColumnAssignment) -> None:
-    for name, looks in _DETAILS.items():
-        columns.take(name, next((each for each in columns.headed(name) if each.fits(looks)), None))
+    for name, types in _DETAILS.items():
+        columns.assign(name, next((column for column in columns.with_heading(name) if column.fits(types)), None))
+    other_types = CellType.DATE | CellType.SCORE | CellType.BOTH_SIDES
     for name in ("round", "division"):
-        columns.take_headed(
-            name,
-            lambda each: (
-                not each.looks & (CellType.DATE | CellType.SCORE | CellType.BOTH_SIDES) or each.share(_is_a_round) > 0.5
-            ),
-        )
-    columns.take_headed("venue", lambda each: each.fits(CellType.WORDS) and CellType.OUTCOME not in each.looks)
-    columns.take("status", next(filter(_says_what_was_not_played, columns.free), None))
+        columns.assign_by_heading(name, lambda column: not column.types & other_types or column.mostly(_is_round))
+    columns.assign_by_heading("venue", lambda venue: venue.fits(CellType.WORDS) and CellType.OUTCOME not in venue.types)
+    columns.assign("status", next(filter(_holds_unplayed_remarks, columns.unassigned), None))
 
 
-def _is_a_round(cell: str) -> bool:
+def _is_round(cell: str) -> bool:
     return any(word in cell.casefold() for word in ("round", "final", "week"))
 
 
-def _says_what_was_not_played(column: ColumnProfile) -> bool:
+def _holds_unplayed_remarks(column: ColumnProfile) -> bool:
     if not column.filled:
         return False
     if marks.parse_unplayed_remark(column.text):
@@ -73,40 +69,38 @@ def _says_what_was_not_played(column: ColumnProfile) -> bool:
     if column.noun != "status" and (column.heading or column.values):
         return False
     remarks = {cells[column.index] for _, cells in column.rows}
-    return any(map(marks.parse_unplayed_remark, islice(filter(None, remarks), _MOST_REMARKS)))
+    return any(map(marks.parse_unplayed_remark, islice(filter(None, remarks), _MAX_REMARKS)))
 
 
 def _holds_dates(column: ColumnProfile) -> bool:
-    return column.is_only(CellType.DATE, CellType.SCORE) and (
-        CellType.NUMBER not in column.looks or "date" in column.text.lower()
-    )
+    may_be_plain_numbers = CellType.NUMBER in column.types and "date" not in column.text.lower()
+    return column.is_only(CellType.DATE, CellType.SCORE) and not may_be_plain_numbers
 
 
-def _ask_if_it_matters(columns: ColumnAssignment, column: ColumnProfile) -> None:
-    sides = [each for name, each in columns.found.items() if name in _NAME_FIELDS]
-    settled = score_columns.has_score(columns) or bool(columns.found.keys() & set(WINNER_FIELDS))
+def _ask_about_leftover(columns: ColumnAssignment, column: ColumnProfile) -> None:
+    sides = [side for name, side in columns.assigned.items() if name in _NAME_FIELDS]
+    has_result = score_columns.has_score(columns) or bool(columns.assigned.keys() & set(WINNER_FIELDS))
     headed_as_a_score = column.noun in score_columns.SCORE_NOUNS
-    explained = column.noun in _EXPLAINED or (column.noun == "match" and CellType.WORDS not in column.looks)
+    explained = column.noun in _EXPLAINED or (column.noun == "match" and CellType.WORDS not in column.types)
     marks_who_won = column.is_only(CellType.OUTCOME, CellType.NUMBER | CellType.YES_NO)
     repeated = side_columns.count_repeated_sides(column, sides)
+    is_mangled_score = headed_as_a_score and column.types & (CellType.DATE | CellType.TIME)
 
-    if column.is_only(CellType.SCORE, CellType.TIME) or (
-        headed_as_a_score and column.looks & (CellType.DATE | CellType.TIME)
-    ):
+    if column.is_only(CellType.SCORE, CellType.TIME) or is_mangled_score:
         columns.ask(column, "looks like a score", ("score", "points", ONE_GAME))
-    # A venue may always be the home side's name, and a group may be A or B.
-    elif (repeated > 1 or (marks_who_won and not settled)) if explained else (repeated or marks_who_won):
+    # A known column may resemble a winner by chance: a venue can be the home side's name, and a group can be A or B.
+    elif (repeated > 1 or (marks_who_won and not has_result)) if explained else (repeated or marks_who_won):
         columns.ask(column, "looks like who won", ("winner", "loser", "outcome"))
     elif explained:
         return
-    elif CellType.NUMBER in column.looks:
-        if headed_as_a_score or (not settled and (column.side or score_columns.could_be_figures(column))):
+    elif CellType.NUMBER in column.types:
+        if headed_as_a_score or (not has_result and (column.side or score_columns.could_be_figures(column))):
             columns.ask(column, "looks like a score", ("games_a", "games_b", "points_a", "points_b", "outcome"))
     elif headed_as_a_score:
         columns.ask(column, "has cells that do not fit its heading", ("score", "outcome", "status"))
-    elif side_columns.resembles_sides(column, sides) or (column.heading and not column.share(_is_a_code) > 0.5):
+    elif side_columns.resembles_sides(column, sides) or (column.heading and not column.mostly(_is_code)):
         columns.ask(column, "looks like names", _NAME_FIELDS)
 
 
-def _is_a_code(cell: str) -> bool:
+def _is_code(cell: str) -> bool:
     return len(cell) < 4 and cell.isupper()

@@ -1,174 +1,151 @@
-"""Which columns of a file of matches name the sides, and which of those are partners."""
+"""Assigns the columns that name a match's sides, including each side's partner."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from tournaments.spreadsheets.reading.columns.assignment import ColumnAssignment
-from tournaments.spreadsheets.reading.columns.profiles import (
-    SAMPLE_SIZE,
-    CellType,
-    ColumnProfile,
-    cell_types,
-    is_full_name,
-    is_single_name,
-)
+from tournaments.spreadsheets.reading.columns.profiles import SAMPLE_SIZE, CellType, ColumnProfile, cell_types
 from tournaments.spreadsheets.reading.fields import LABELS
-from tournaments.spreadsheets.reading.values.cells import comparison_key
+from tournaments.spreadsheets.reading.values.cells import is_full_name, is_single_name, text_key
 from tournaments.spreadsheets.reading.values.scores import read_score
 from tournaments.spreadsheets.reading.wording import quote
 
-SIDE_NOUNS = ("player", "partner", "team", "")
 _FIRST_OF = {"w": "winner", "l": "loser"}
 _BY_OUTCOME = {"w": "w", "won": "w", "l": "l", "lost": "l"}
 
 
 def assign_sides(columns: ColumnAssignment) -> None:
-    """Believe the headings that name a side, where the cells are names."""
-    named = [each for each in columns.headed(*SIDE_NOUNS) if each.fits(CellType.WORDS) and (each.values or each.noun)]
-    named = sorted(named, key=lambda each: each.index)
-    by_outcome = [each for each in named if each.side in _BY_OUTCOME]
-    others = [each for each in named if each not in by_outcome]
-    people = [each for each in others if each.noun in ("player", "partner") or _is_numbered(each)]
-    teams = [each for each in others if each not in people]
-    # A sheet that has both is rated by its players, but an event's entries are its teams.
+    """Assign the columns whose headings name a side, and whose cells are names."""
+    named = sorted(columns.with_heading("player", "partner", "team", ""), key=lambda column: column.index)
+    named = [column for column in named if column.fits(CellType.WORDS) and (column.values or column.noun)]
+    by_outcome = [column for column in named if column.side in _BY_OUTCOME]
+    others = [column for column in named if column not in by_outcome]
+    people = [column for column in others if column.noun in ("player", "partner") or column.is_numbered]
+    teams = [column for column in others if column not in people]
+    # If a sheet names both players and teams, results use the players (who are rated) and fixtures use the teams.
     choices = [people, teams, others] if columns.kind == "results" else [teams, people, others]
-    seats = next((each for each in map(_seated, choices) if {"side_a", "side_b"} <= each.keys()), None)
-    if seats is None:
-        seats = {} if len({_BY_OUTCOME[each.side] for each in by_outcome}) == 2 else _seated(others)
-    for name, column in seats.items():
-        columns.take(name, column)
-    _pair_up(columns, seats)
+    by_field = next((option for option in map(_group_by_field, choices) if {"side_a", "side_b"} <= option.keys()), None)
+    if by_field is None:
+        by_field = {} if len({_BY_OUTCOME[column.side] for column in by_outcome}) == 2 else _group_by_field(others)
+    for name, column in by_field.items():
+        columns.assign(name, column)
+    _ask_about_partners(columns, by_field)
 
     for side, first in _FIRST_OF.items():
-        own = _in_order([each for each in by_outcome if _BY_OUTCOME[each.side] == side])
+        own = _sort_side([column for column in by_outcome if _BY_OUTCOME[column.side] == side])
         for column in own:
-            if (
-                not columns.take(first, column)
-                and _is_a_partner(column, own[0])
-                and CellType.OUTCOME not in column.looks
-            ):
-                columns.take(f"partner_{side}", column)
+            is_partner = _is_partner(column, own[0]) and CellType.OUTCOME not in column.types
+            if not columns.assign(first, column) and is_partner:
+                columns.assign(f"partner_{side}", column)
 
 
 def guess_sides(columns: ColumnAssignment) -> None:
-    """Where no heading names the sides, they are the first two columns of names, unless there could be partners."""
-    found = columns.found.keys()
-    if found & {"match", "loser"} or {"side_a", "side_b"} <= found:
+    """If no heading names the sides, assign the first two columns of names, unless further ones could be partners."""
+    assigned = columns.assigned.keys()
+    if assigned & {"match", "loser"} or {"side_a", "side_b"} <= assigned:
         return
-    names = [each for each in columns.free if each.heading is None and each.is_only(CellType.WORDS, CellType.WEEKDAY)]
-    names = [each for each in names if _share_filled(each) > 0.5]
-    likelier = [each for each in names if CellType.OUTCOME not in each.looks and len(each.keys) > 1]
+    names = [column for column in columns.unassigned if column.heading is None and _is_mostly_filled(column)]
+    names = [column for column in names if column.is_only(CellType.WORDS, CellType.WEEKDAY)]
+    likelier = [column for column in names if CellType.OUTCOME not in column.types and len(column.keys) > 1]
     names = likelier if len(likelier) > 1 else names
-    missing = [name for name in ("side_a", "side_b") if name not in found]
-    if len(missing) == 2 and len(names) == 1 and CellType.BOTH_SIDES in names[0].looks:
-        columns.take("match", names[0])
+    missing = [name for name in ("side_a", "side_b") if name not in assigned]
+    if len(missing) == 2 and len(names) == 1 and CellType.BOTH_SIDES in names[0].types:
+        columns.assign("match", names[0])
         return
-    sides = [*(columns.found[name] for name in ("side_a", "side_b") if name in found), *names[: len(missing)]]
-    spare = names[len(missing) :]
-    if len(sides) == 2 and all(count_repeated_sides(each, sides) or not resembles_sides(each, sides) for each in spare):
+    sides = [*(columns.assigned[name] for name in ("side_a", "side_b") if name in assigned), *names[: len(missing)]]
+    spare = (column for column in names[len(missing) :] if not count_repeated_sides(column, sides))
+    if len(sides) == 2 and not any(resembles_sides(column, sides) for column in spare):
         for name, column in zip(missing, names, strict=False):
-            columns.take(name, column)
+            columns.assign(name, column)
 
 
 def count_repeated_sides(column: ColumnProfile, sides: Sequence[ColumnProfile]) -> int:
-    """Return how many of the sides a column repeats, if most of its cells repeat one of their own row's."""
+    """Return how many side columns this column copies names from, or 0 unless most of its cells are such copies."""
     rows = [cells for _, cells in column.rows[:SAMPLE_SIZE] if cells[column.index]]
-    found = [
-        each
-        for cells in rows
-        for each in sides
-        if comparison_key(cells[column.index]) == comparison_key(cells[each.index])
-    ]
-    return len(set(found)) if len(found) > len(rows) / 2 else 0
+    copied = [side for cells in rows for side in sides if text_key(cells[column.index]) == text_key(cells[side.index])]
+    return len(set(copied)) if len(copied) > len(rows) / 2 else 0
 
 
 def resembles_sides(column: ColumnProfile, sides: Sequence[ColumnProfile]) -> bool:
     """Return whether a column's cells look like names of the kind that the sides have."""
     if not column.is_only(CellType.WORDS, CellType.WEEKDAY | CellType.YES_NO):
         return False
-    if any(column.keys & each.keys for each in sides):
+    if any(column.keys & side.keys for side in sides):
         return True
     if len(column.keys) == 1 < len(column.values):
         return False
-    short = any(each.share(is_full_name) <= 0.5 for each in sides)
-    return column.share(lambda cell: is_full_name(cell) or (short and is_single_name(cell))) > 0.5
+    short = not all(side.mostly(is_full_name) for side in sides)
+    return column.mostly(lambda cell: is_full_name(cell) or (short and is_single_name(cell)))
 
 
-def _seated(columns: Sequence[ColumnProfile]) -> dict[str, ColumnProfile]:
-    """Return the field of each of these columns, which are in the sheet's order."""
-    firsts = [each for each in columns if each.noun != "partner"]
+def _group_by_field(columns: Sequence[ColumnProfile]) -> dict[str, ColumnProfile]:
+    """Return these name columns by field ("side_a", "partner_a" and so on). Pass them in the sheet's order."""
+    firsts = [column for column in columns if column.noun != "partner"]
     sides: dict[str, list[ColumnProfile]] = defaultdict(list)
-    if len(firsts) == 4 and all(each.heading and each.heading.loose for each in firsts):
+    if len(firsts) == 4 and all(column.heading and column.heading.loose for column in firsts):
         sides |= {"a": firsts[:2], "b": firsts[2:]}
-    elif not any(each.side for each in firsts):
-        sides |= {side: [each] for side, each in zip("abcd", firsts, strict=False)}
+    elif not any(column.side for column in firsts):
+        sides |= {side: [column] for side, column in zip("abcd", firsts, strict=False)}
     else:
-        for each in firsts:
-            unmarked = "b" if "a" in sides and not any(one.side == "b" for one in firsts) else "a"
-            sides[each.side or unmarked].append(each)
+        for column in firsts:
+            unmarked = "b" if "a" in sides and not any(other.side == "b" for other in firsts) else "a"
+            sides[column.side or unmarked].append(column)
         if (len(sides["a"]), len(sides["b"])) == (1, 3):
-            # "Player 1, Player 2, Opponent 1, Opponent 2".
+            # In "Player 1, Player 2, Opponent 1, Opponent 2", Player 2 belongs to side A.
             sides["a"].append(sides["b"].pop(0))
-    for each in (each for each in columns if each.noun == "partner"):
-        before = [(own[0].index, side) for side, own in sides.items() if own and own[0].index < each.index]
-        side = each.side or max(before, default=(0, "a"))[1]
+    for column in (column for column in columns if column.noun == "partner"):
+        before = [(own[0].index, side) for side, own in sides.items() if own and own[0].index < column.index]
+        side = column.side or max(before, default=(0, "a"))[1]
         if sides[side]:
-            sides[side].append(each)
-    seats = {}
-    for side, (first, *rest) in ((side, _in_order(own)) for side, own in sides.items() if own):
-        seats[f"side_{side}"] = first
-        if partner := next((each for each in rest if _is_a_partner(each, first)), None):
-            seats[f"partner_{side}"] = partner
-    return seats
+            sides[side].append(column)
+    by_field = {}
+    for side, (first, *rest) in ((side, _sort_side(own)) for side, own in sides.items() if own):
+        by_field[f"side_{side}"] = first
+        if partner := next((column for column in rest if _is_partner(column, first)), None):
+            by_field[f"partner_{side}"] = partner
+    return by_field
 
 
-def _in_order(columns: Sequence[ColumnProfile]) -> list[ColumnProfile]:
-    """Sort one side's columns: the fullest and the plainest first, and numbered ones by their numbers."""
-    return sorted(
-        columns,
-        key=lambda each: (
-            each.noun == "partner",
-            _share_filled(each) <= 0.5,
-            each.noun == "team",
-            comparison_key(each.text),
-        ),
-    )
+def _sort_side(columns: Sequence[ColumnProfile]) -> list[ColumnProfile]:
+    """Sort one side's columns so that its main name comes first, and numbered columns are in order."""
+
+    def rank(column: ColumnProfile) -> tuple[bool, bool, bool, str]:
+        return column.noun == "partner", not _is_mostly_filled(column), column.noun == "team", text_key(column.text)
+
+    return sorted(columns, key=rank)
 
 
-def _is_a_partner(column: ColumnProfile, first: ColumnProfile) -> bool:
-    """Return whether a second column for one side is a partner, and not some detail of the first, such as its club."""
-    words = [comparison_key(each.text).rstrip("12") for each in (column, first)]
-    return column.noun == "partner" or _is_numbered(column) or words[0] == words[1]
+def _is_partner(column: ColumnProfile, first: ColumnProfile) -> bool:
+    """Return whether a side's second column is a partner, and not a detail of the first player such as their club."""
+    words = [text_key(profile.text).rstrip("12") for profile in (column, first)]
+    return column.noun == "partner" or column.is_numbered or words[0] == words[1]
 
 
-def _is_numbered(column: ColumnProfile) -> bool:
-    return bool(column.heading and column.heading.numbered)
-
-
-def _share_filled(column: ColumnProfile) -> float:
+def _is_mostly_filled(column: ColumnProfile) -> bool:
     rows = column.rows[:SAMPLE_SIZE]
-    return sum(bool(cells[column.index]) for _, cells in rows) / len(rows)
+    return sum(bool(cells[column.index]) for _, cells in rows) > len(rows) / 2
 
 
-def _pair_up(columns: ColumnAssignment, seats: dict[str, ColumnProfile]) -> None:
-    """Ask whether four players are two pairs, unless each has a score of their own."""
-    four = [seats[f"side_{side}"] for side in "abcd" if f"side_{side}" in seats]
-    if len(four) < 4 or four[0].noun != "player" or columns.by_hand & {"side_a", "side_b", "side_c", "side_d"}:
+def _ask_about_partners(columns: ColumnAssignment, by_field: dict[str, ColumnProfile]) -> None:
+    """Ask whether four columns of players make two pairs, unless each player has a score of their own."""
+    four = [by_field[f"side_{side}"] for side in "abcd" if f"side_{side}" in by_field]
+    if len(four) < 4 or four[0].noun != "player" or columns.answered_fields & {"side_a", "side_b", "side_c", "side_d"}:
         return
-    scores = [each for each in columns.free if each.is_only(CellType.SCORE, CellType.DATE)]
-    has_four_figures = any(each.share(_has_four_figures) for each in scores)
-    if has_four_figures or any(each.side in ("c", "d") and CellType.NUMBER in each.looks for each in columns.free):
+    scores = [column.values for column in columns.unassigned if column.is_only(CellType.SCORE, CellType.DATE)]
+    has_own_scores = any(column.side in ("c", "d") and CellType.NUMBER in column.types for column in columns.unassigned)
+    if has_own_scores or any(map(_has_four_figures, chain(*scores))):
         return
-    a, b, c, d = (quote(next(iter(each.values), each.text)) for each in four)
+    a, b, c, d = (quote(next(iter(column.values), column.text)) for column in four)
     options = [("12", f"{a} and {b} against {c} and {d}"), ("13", f"{a} and {c} against {b} and {d}")]
     options += [("none", "Nobody: each plays alone")] * ("side_c" in LABELS[columns.kind])
     answer = columns.report.ask("partners", "Each row has four players. Who are partners?", options)
     if answer != "none":
         for side in "abcd":
-            columns.free += filter(None, [columns.found.pop(f"side_{side}", None)])
+            columns.unassigned += filter(None, [columns.assigned.pop(f"side_{side}", None)])
         middle = ("side_b", "partner_a") if answer == "13" else ("partner_a", "side_b")
         for name, column in zip(("side_a", *middle, "partner_b"), four, strict=True):
-            columns.take(name, column)
+            columns.assign(name, column)
 
 
 def _has_four_figures(cell: str) -> bool:

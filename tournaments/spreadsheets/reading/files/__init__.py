@@ -1,0 +1,1 @@
+"""Turns the bytes of a text file or a workbook into rows of text."""

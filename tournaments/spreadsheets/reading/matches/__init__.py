@@ -1,0 +1,1 @@
+"""Parses the rows of a results or fixtures file into matches."""

@@ -1,4 +1,4 @@
-"""Whether a row's match was played at all and, for a walkover, who was absent."""
+"""Detects a match that was not played and, for a walkover, which side was absent."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,15 +17,15 @@ _GIVEN_TO = re.compile(r"(h|a|home|away) ?(w$|w/?o|walk)")
 
 
 def unplayed_reason(line: SheetLine, scores: Mapping[str, CellScore]) -> Unplayed | None:
-    """Return the strongest reason that any of the row's cells gives."""
-    words = [marks.normalize_mark(line[f"games_{side}"]) for side in "abwl"] + [each.word for each in scores.values()]
-    figures = [each for each in (_own_figures(line), *(each.figures for each in scores.values())) if each]
-    if marks.ABSENT & set(words) or any(_DISQUALIFIED in each and max(each) < MIN_TARGET for each in figures):
+    """Return why a row's match was not played, or None. Of several reasons, the last in `Unplayed` wins."""
+    words = [marks.normalize(line[f"games_{side}"]) for side in "abwl"] + [score.word for score in scores.values()]
+    figures = list(filter(None, [_own_figures(line), *(score.figures for score in scores.values())]))
+    if marks.ABSENT & set(words) or any(_DISQUALIFIED in pair and max(pair) < MIN_TARGET for pair in figures):
         return Unplayed.WALKOVER
-    # A player may be called P or V, and is then no mark in a column of winners.
+    # A winner's cell that repeats a side's name is not a mark, even if that side is called P or V.
     words += [line[name] for name in WINNER_FIELDS if line[name] not in (line["side_a"], line["side_b"])]
     reasons = {marks.parse_unplayed(word) for word in (*words, *find_remarks(line["date"])) if word}
-    is_ticked = marks.normalize_mark(line["status"]) in marks.WIN | {"1", "x"}
+    is_ticked = marks.normalize(line["status"]) in marks.WIN | {"1", "x"}
     reasons.add(marks.parse_unplayed_remark(line.layout.heading("status") if is_ticked else line["status"]))
     if figures:
         # A match that was postponed, and that now has a score, has since been played.
@@ -34,17 +34,15 @@ def unplayed_reason(line: SheetLine, scores: Mapping[str, CellScore]) -> Unplaye
 
 
 def find_absent_sides(line: SheetLine, score: CellScore, winners: Sequence[int]) -> tuple[bool, ...]:
-    """Return whether each side was absent from a walkover, or nothing if no cell says. `winners` are any named."""
-    own = [marks.normalize_mark(line[f"games_{side}"]) for side in "ab"]
-    word, figures = (
-        score.word or marks.normalize_mark(line["outcome"] or line["status"]),
-        score.figures or _own_figures(line),
-    )
+    """Return whether each side missed a walkover, or () if no cell says. `winners` are the sides named as winning."""
+    own = [marks.normalize(line[f"games_{side}"]) for side in "ab"]
+    word = score.word or marks.normalize(line["outcome"] or line["status"])
+    figures = score.figures or _own_figures(line)
     if marks.ABSENT & set(own):
-        return tuple(each in marks.ABSENT for each in own)
+        return tuple(mark in marks.ABSENT for mark in own)
     if word.startswith("double") or set(figures) == {_DISQUALIFIED} or re.fullmatch("- ?[/:] ?-", word):
         return True, True
-    given = [marks.parse_unplayed(each) == Unplayed.WALKOVER for each in own]
+    given = [marks.parse_unplayed(mark) == Unplayed.WALKOVER for mark in own]
     winners = [
         *winners,
         *([given.index(True)] if sum(given) == 1 else []),
@@ -57,6 +55,6 @@ def find_absent_sides(line: SheetLine, score: CellScore, winners: Sequence[int])
 
 
 def _own_figures(line: SheetLine) -> tuple[int, ...]:
-    """Return the figures in the two sides' own columns, if both have one."""
-    cells = [marks.normalize_mark(line[f"games_{side}"]) for side in "ab"]
+    """Return the numbers in the `games_a` and `games_b` cells, or () unless both cells hold a number."""
+    cells = [marks.normalize(line[f"games_{side}"]) for side in "ab"]
     return tuple(map(int, cells)) if all(re.fullmatch("-?[0-9]{1,6}", cell) for cell in cells) else ()

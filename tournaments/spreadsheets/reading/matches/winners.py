@@ -1,4 +1,4 @@
-"""Who won, by a cell that names them or holds a mark such as H, A, D, W, L, 1 or 2."""
+"""Reads who won from a cell that holds a name, or a mark such as H, A, D, W, L, 1 or 2."""
 
 import re
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from tournaments.spreadsheets.reading.columns.headings import parse_side, read_h
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
-from tournaments.spreadsheets.reading.values.cells import comparison_key, split_names, unescape_formulas
+from tournaments.spreadsheets.reading.values.cells import split_names, text_key, unescape_formulas
 from tournaments.spreadsheets.reading.wording import quote
 
-#: In place of the winner's position.
+#: These values replace the winner's position for a draw, and for a mark whose meaning is still being asked.
 DRAWN = -1
 _ASKED = -2
 
@@ -20,22 +20,22 @@ _SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.I
 
 
 class WinnerReader:
-    """Reads one field of a file. What "A" or "0" means depends on the other marks that the field has."""
+    """A reader handles one column, because the meaning of "A" or "0" depends on the column's other marks."""
 
     def __init__(self, name: str, words: set[str], report: ImportReport) -> None:
         self.name, self.words, self.report = name, words, report
         self.meanings: dict[str, int] = {}
 
-    def of(self, line: SheetLine, sides: str, text: str) -> int | None:
-        """Return the position of the side that a cell points to, or `DRAWN`, or None while that is being asked."""
-        found = _by_name(line, sides, text, exactly=True)
-        if found is None:
-            found = self._by_mark(line, marks.normalize_mark(text))
-        if found is None:
-            found = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text[:200]), exactly=False)
-        if found is None or found >= len(sides):
+    def read(self, line: SheetLine, sides: str, text: str) -> int | None:
+        """Return the position of the side that a cell names, `DRAWN` for a draw, or None while a question is open."""
+        position = _by_name(line, sides, text, exactly=True)
+        if position is None:
+            position = self._by_mark(line, marks.normalize(text))
+        if position is None:
+            position = _by_name(line, sides, _SAID_OF_A_WINNER.sub("", text[:200]), exactly=False)
+        if position is None or position >= len(sides):
             raise Invalid(f"{quote(text)} is not one of this row’s sides, nor a mark such as H, A or D.")
-        return None if found == _ASKED else found
+        return None if position == _ASKED else position
 
     def _by_mark(self, line: SheetLine, word: str) -> int | None:
         word = marks.AS_IN_CHESS.get(word) or word.removesuffix(".0")
@@ -49,17 +49,14 @@ class WinnerReader:
             return self.meanings[word]
         if word == "b":
             return 1
-        side = parse_side(word)
-        by_heading = (
-            at
-            for at, each in enumerate("abcd")
-            if comparison_key(line.layout.heading(f"side_{each}")) == comparison_key(word)
-        )
-        return "abcd".index(side) if side else next(by_heading, None) if comparison_key(word) else None
+        if side := parse_side(word):
+            return "abcd".index(side)
+        headings = [text_key(line.layout.heading(f"side_{letter}")) for letter in "abcd"]
+        return headings.index(key) if (key := text_key(word)) and key in headings else None
 
     def _letter_a(self, line: SheetLine) -> dict[str, int]:
-        """Beside H it is the away side, and beside B it is side A."""
-        first, second = (comparison_key(line.layout.heading(f"side_{side}")) for side in "ab")
+        """Return what "A" means: the away side if the column also has H, or side A if the column also has B."""
+        first, second = (text_key(line.layout.heading(f"side_{side}")) for side in "ab")
         if "h" in self.words or ("b" not in self.words and re.search("away|visit", second)):
             return {"a": 1}
         if "b" in self.words or (first.replace("a", "b") == second.replace("a", "b") and first != second):
@@ -67,7 +64,11 @@ class WinnerReader:
         return {"a": self._ask(line, "A")}
 
     def _noughts_and_ones(self, line: SheetLine) -> dict[str, int]:
-        """Beside 2, a 0 is a draw. Under "Result" they are side A's score. Under "Winner" they may count from 0."""
+        """Return what "0" and "1" mean.
+
+        In a column that also has 2, a 0 is a draw. Under "Result" they are side A's score. Under "Winner" they may
+        number the sides from 0, so the organiser is asked.
+        """
         words = {word.removesuffix(".0") for word in self.words}
         heading = read_heading("results", line.layout.heading(self.name))
         if "2" in words:
@@ -85,18 +86,16 @@ class WinnerReader:
 
 def winner_position(figures: Sequence[int]) -> int:
     """Return the position of the side with the highest figure, or `DRAWN`."""
-    found = leader(figures)
-    return DRAWN if found is None else found
+    position = leader(figures)
+    return DRAWN if position is None else position
 
 
 def _by_name(line: SheetLine, sides: str, text: str, *, exactly: bool) -> int | None:
-    """Return the one side that has these names. Unless `exactly`, a first name or a surname is enough."""
-    wanted = {comparison_key(name) for name in split_names(unescape_formulas(text))}
-    found = []
-    for at, side in enumerate(sides):
+    """Return the position of the only side that `text` names. Unless `exactly`, part of a name is enough."""
+    wanted, positions = set(map(text_key, split_names(unescape_formulas(text)))), []
+    for position, side in enumerate(sides):
         names = [*split_names(unescape_formulas(line[f"side_{side}"])), line[f"partner_{side}"]]
-        own = {comparison_key(name) for name in names} | {
-            comparison_key(word) for name in names if not exactly for word in name.split()
-        }
-        found += [at] * (wanted <= own - {""})
-    return found[0] if len(found) == 1 else None
+        parts = [] if exactly else " ".join(names).split()
+        if wanted <= set(map(text_key, names + parts)) - {""}:
+            positions.append(position)
+    return positions[0] if len(positions) == 1 else None

@@ -1,14 +1,14 @@
-"""The words and marks that clubs write for a bye, a walkover, a postponement, a draw and the like."""
+"""Recognises the marks that clubs write in place of a score: a bye, a walkover, a postponement, a draw and so on."""
 
 import re
 from enum import StrEnum
 from functools import lru_cache
 
-from tournaments.spreadsheets.reading.values.cells import normalize
+from tournaments.spreadsheets.reading.values.cells import normalize_text
 
 
 class Unplayed(StrEnum):
-    """Why a row has no result. Each value is how the preview says it."""
+    """These are the reasons why a row has no result. Each value is the phrase that the preview uses."""
 
     TO_PLAY = "has no score"
     POSTPONED = "was postponed"
@@ -26,10 +26,10 @@ DITTO = _words("\", '', ”, “, 〃, ditto")
 HALF = _words("½, 1/2, 0.5, 0,5, .5")
 DRAW = _words("d, x, t, =, draw, drawn, drew, drew with, tie, tied, level") | HALF
 AS_IN_CHESS = {"1-0": "w", "0-1": "l", "½-½": "d", "1/2-1/2": "d", "0.5-0.5": "d"}
-#: These are said of side A.
+#: A mark in WIN or LOSS describes side A.
 WIN = _words("w, win, won, wins, beat, beats, defeated, victory, yes, y, true")
 LOSS = _words("l, loss, lose, lost, lost to, loses, defeat, no, n, false")
-#: Said in one side's own column, of that side. A side with "w/o" in its column is the one that was given the match.
+#: In a side's own score column, these marks mean that the side was absent, whereas "w/o" means that the side won.
 ABSENT = _words("absent, abs, forfeit, forfeited, ff, f, no show, no-show, noshow, dq, dns, conceded, scratched")
 
 _UNPLAYED = {
@@ -48,36 +48,37 @@ _UNDECIDED = re.compile(r"(winner|loser|runner[- ]up)s? (of\b.*|(match|game|grou
 
 
 @lru_cache(16384)
-def normalize_mark(text: str) -> str:
-    """Return a cell in lower case, without the brackets and full stop that may be round a mark."""
-    return normalize(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
+def normalize(text: str) -> str:
+    """Return a cell in lower case, without any brackets or full stop around the mark."""
+    return normalize_text(text).casefold().replace("1\u20442", "½").lstrip("([ ").rstrip(")]. ")
 
 
 @lru_cache(4096)
 def parse_unplayed(text: str) -> Unplayed | None:
-    """Return why a match was not played, if this is a mark that says so."""
-    return next((why for why, pattern in _PATTERNS.items() if pattern.fullmatch(normalize_mark(text))), None)
+    """Return the reason that a mark such as "P-P" gives for a match not being played, or None for other text."""
+    return next((why for why, pattern in _PATTERNS.items() if pattern.fullmatch(normalize(text))), None)
 
 
 def parse_unplayed_remark(text: str) -> Unplayed | None:
-    """Return the same for a free remark, such as "Crown forfeited". A single letter could mean anything there."""
-    found = _IN_A_REMARK.search(normalize_mark(text))
-    why = parse_unplayed(found[0]) if found else parse_unplayed(text) if len(normalize_mark(text)) > 1 else None
+    """Return the reason that a remark such as "Crown forfeited" gives for a match not being played, or None."""
+    remark = normalize(text)
+    keyword = _IN_A_REMARK.search(remark)
+    # A single letter could mean anything in a column of remarks.
+    why = parse_unplayed(keyword[0]) if keyword else parse_unplayed(text) if len(remark) > 1 else None
     return None if why == Unplayed.TO_PLAY else why
 
 
 def is_blank(text: str) -> bool:
-    return not text or normalize_mark(text) in BLANK
+    return not text or normalize(text) in BLANK
 
 
 @lru_cache(16384)
 def is_bye(side: str) -> bool:
-    return bool(_PATTERNS[Unplayed.BYE].fullmatch(normalize_mark(side).strip("-* ")))
+    return bool(_PATTERNS[Unplayed.BYE].fullmatch(normalize(side).strip("-* ")))
 
 
 @lru_cache(16384)
 def is_undecided(side: str) -> bool:
-    """Return whether a side's cell only holds a place for someone, as "TBD" and "Winner of match 3" do."""
-    return bool(side) and (
-        normalize_mark(side) in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(normalize_mark(side)))
-    )
+    """Return whether a side's cell is a placeholder, such as "TBD" or "Winner of match 3"."""
+    mark = normalize(side)
+    return bool(side) and (mark in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(mark)))

@@ -1,4 +1,4 @@
-"""A round as a file gives it: a number, a name such as "Semi-final", or a negative number for a losers' bracket."""
+"""Parses a round: a number, a name such as "Semi-final", or a negative number for the losers' bracket."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.values import marks
-from tournaments.spreadsheets.reading.values.cells import clean_cell, comparison_key, normalize, parse_whole_number
+from tournaments.spreadsheets.reading.values.cells import clean_cell, normalize_text, parse_whole_number, text_key
 from tournaments.spreadsheets.reading.wording import make_printable, quote
 
 _NOUN = r"(?:round|week|wk|rd|rnd|r|w|match ?day|game ?week|night)"
@@ -18,13 +18,13 @@ _LONGEST_NAME = 60
 
 
 class SheetRound(NamedTuple):
-    #: None until a named round is given its place.
+    #: A named round has no number until `number_rounds` gives it one.
     number: int | None
     label: str
 
     @property
     def is_losers(self) -> bool:
-        return comparison_key(self.label).startswith("loser")
+        return text_key(self.label).startswith("loser")
 
 
 def numbered_round(number: int) -> SheetRound:
@@ -34,11 +34,12 @@ def numbered_round(number: int) -> SheetRound:
 def read_round(text: str) -> SheetRound | None:
     if marks.is_blank(text):
         return None
-    if found := _NUMBERED.fullmatch(normalize(text).casefold()):
-        figure = parse_whole_number(found[1], -9999, 9999)
+    if numbered := _NUMBERED.fullmatch(normalize_text(text).casefold()):
+        figure = parse_whole_number(numbered[1], -9999, 9999)
         if figure < 0:
             return SheetRound(None, f"Losers’ round {-figure}")
-        # Round 0 comes before the first, and R16 is the last sixteen.
+        # "Round 0" (a preliminary round) and "R16" (the last sixteen) are names, and not positions in the order of
+        # play.
         if figure == 0 or re.fullmatch("R(16|32|64|128)", text):
             return SheetRound(None, text if figure else "Round 0")
         return numbered_round(figure)
@@ -49,25 +50,24 @@ def read_round(text: str) -> SheetRound | None:
 
 
 def is_round_title(title: str) -> bool:
-    words = normalize(title).casefold()
+    words = normalize_text(title).casefold()
     return bool((_NUMBERED.fullmatch(words) and re.search("[a-z]", words)) or _NAMED.fullmatch(words))
 
 
 def number_rounds(rounds: Iterable[SheetRound], existing: Mapping[str, int]) -> dict[SheetRound, SheetRound]:
-    """Give each named round a number, in the file's order. `existing` has the event's own rounds by their labels.
+    """Map each round to a numbered copy. `existing` has the numbers of the event's rounds, by label.
 
-    A numbered round keeps its number, unless a named round before it has taken that.
+    Named rounds are numbered in the file's order. A numbered round keeps its number, unless a named round took it.
     """
-    distinct = list(dict.fromkeys(rounds))
-    numbers = {comparison_key(label): number for label, number in existing.items()}
+    numbers = {text_key(label): number for label, number in existing.items()}
     named = {number for label, number in existing.items() if label != numbered_round(number).label}
-    last, places = max(existing.values(), default=0), {}
-    for each in distinct:
-        key = comparison_key(each.label)
+    last, numbered = max(existing.values(), default=0), {}
+    for sheet_round in dict.fromkeys(rounds):
+        key = text_key(sheet_round.label)
         if key not in numbers:
-            keeps = each.number is not None and each.number not in named
-            numbers[key] = each.number if each.number and keeps else last + 1
+            keeps = sheet_round.number is not None and sheet_round.number not in named
+            numbers[key] = sheet_round.number if sheet_round.number and keeps else last + 1
             named |= set() if keeps else {numbers[key]}
             last = max(last, numbers[key])
-        places[each] = SheetRound(numbers[key], each.label)
-    return places
+        numbered[sheet_round] = SheetRound(numbers[key], sheet_round.label)
+    return numbered

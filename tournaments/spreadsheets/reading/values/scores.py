@@ -1,4 +1,4 @@
-"""A score in one cell, such as "3-1", "½–½", "W 2:0", "11-3, 11-8" or "w/o"."""
+"""Parses a score in one cell, such as "3-1", "½–½", "W 2:0", "11-3, 11-8" or "w/o"."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeAlias
 
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.values import marks
-from tournaments.spreadsheets.reading.values.cells import normalize
+from tournaments.spreadsheets.reading.values.cells import normalize_text
 from tournaments.spreadsheets.reading.wording import quote
 
 Figures: TypeAlias = tuple[int, ...]
 
-#: The shortest game is to this many points.
+#: No game is played to fewer points than this.
 MIN_TARGET = 7
 
 _BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
@@ -23,7 +23,7 @@ _GAME = r"(\d{1,3}) ?[-:] ?(\d{1,3})(?:\(\d+\))?"
 _BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/|] ?| ){_GAME})+")
 _STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
 _DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
-#: A game that can be lost by bidding can end below nil. Challonge gives a disqualified side -1.
+#: A score can be negative in a game with bidding. Challonge also gives a disqualified side -1.
 _BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
 _HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|legs?|frames?|pts|points")
 
@@ -32,16 +32,16 @@ class CellScore(NamedTuple):
     figures: Figures = ()
     #: Each side's total, where the cell gave the points of each game. `figures` are then the games won.
     points: Figures = ()
-    #: Any word that stood beside the figures, or in place of them.
+    #: Any word that was written beside the figures, or in place of them.
     word: str = ""
 
-    def turned_round(self) -> "CellScore":
+    def swap_sides(self) -> "CellScore":
         return CellScore(self.figures[::-1], self.points[::-1], self.word)
 
 
 @lru_cache(16384)
 def read_score(text: str) -> CellScore:
-    words = normalize(text).casefold().replace("1\u20442", "½").removeprefix("=").strip('"').removesuffix(".")
+    words = normalize_text(text).casefold().replace("1\u20442", "½").removeprefix("=").strip('"').removesuffix(".")
     if marks.is_blank(words):
         return CellScore()
     if _DRAWN.fullmatch(words):
@@ -50,28 +50,28 @@ def read_score(text: str) -> CellScore:
         return CellScore(word=stopped[2])
     if _BY_GAME.fullmatch(words):
         return add_up_games([(int(one), int(other)) for one, other in re.findall(_GAME, words)])
-    if found := _SCORE.fullmatch(words):
-        figures = tuple(map(int, re.findall(r"\d+", found[2])))
-        beside = [each for each in (found[1], found[3]) if each and not _HARMLESS.fullmatch(each)]
-        if max(figures) < 1900 and all(map(_is_a_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
-            return CellScore(figures, word=marks.normalize_mark(beside[-1]) if beside else "")
-    elif found := _BELOW_NIL.fullmatch(words):
-        return CellScore((int(found[1]), int(found[2])))
-    elif _is_a_mark(words):
-        return CellScore(word=marks.normalize_mark(words))
+    if parts := _SCORE.fullmatch(words):
+        figures = tuple(map(int, re.findall(r"\d+", parts[2])))
+        beside = [word for word in (parts[1], parts[3]) if word and not _HARMLESS.fullmatch(word)]
+        if max(figures) < 1900 and all(map(_is_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
+            return CellScore(figures, word=marks.normalize(beside[-1]) if beside else "")
+    elif parts := _BELOW_NIL.fullmatch(words):
+        return CellScore((int(parts[1]), int(parts[2])))
+    elif _is_mark(words):
+        return CellScore(word=marks.normalize(words))
     if re.search(r"\d½|\d[.,]5\b", words) and re.search("[-:]", words):
         raise Invalid(f"{quote(text)} has half a game. Give the games that each side won outright.")
     raise Invalid(f"{quote(text)} is not a score such as 3-1.")
 
 
 def add_up_games(games: Sequence[Sequence[int]]) -> CellScore:
-    """Add up two sides' points in each of several games."""
+    """Return the games won and the total points, given two sides' points in each of several games."""
     if any(len(game) != 2 or game[0] == game[1] for game in games):
         raise Invalid("each game needs the points of two sides, and cannot end level.")
     won = sum(one > other for one, other in games)
     return CellScore((won, len(games) - won), tuple(map(sum, zip(*games, strict=True))))
 
 
-def _is_a_mark(text: str) -> bool:
-    word = marks.normalize_mark(text)
+def _is_mark(text: str) -> bool:
+    word = marks.normalize(text)
     return bool(marks.parse_unplayed(word)) or word in marks.WIN | marks.LOSS | marks.DRAW | {"h", "a", "f"}
