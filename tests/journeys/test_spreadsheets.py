@@ -21,7 +21,7 @@ def founder(person, name, **options):
 
     ann.page.request.get("/account/sign-up/")
     post("/account/sign-up/", name=ann.name, username=uuid.uuid4().hex[:12], password1="a long phrase")
-    return ann, post("/found-a-club/", name=name, time_zone="UTC")
+    return ann, post("/found-a-club/", name=name, time_zone="UTC", founder_plays="on")
 
 
 def finish_import(organiser):

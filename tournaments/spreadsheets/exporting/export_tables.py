@@ -22,8 +22,8 @@ _FIGURES = ("games", "points", "hang jacks")
 def members_table(club: Club) -> ExportTable:
     """Return the members with their starting ratings, from which the results reproduce the current ratings."""
     names = _player_names(club)
-    players = club.players.values_list("pk", "email", "start_rating", "number", "bot")
-    rows = ((names[pk], *details) for pk, *details in players)
+    players = club.players.all()
+    rows = ((names[player.pk], player.email, player.start_rating, player.number, player.bot) for player in players)
     return ExportTable("Members", ("name", "email", "rating", "number", "bot"), rows)
 
 
