@@ -15,7 +15,6 @@ from core.retries import RowTask, queue_each
 from games.coach import hints, reviews
 from games.models import Table
 from games.play import clocks, moves, saving, visits
-from games.play.priority import BOTS
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity, former_members, match_tables, reminders
 from tournaments.clubs.locking import broadcast_change
@@ -34,14 +33,13 @@ ABANDONED = timedelta(days=2)
 
 @shared_task(name="games.take_turn", base=RowTask)
 def take_turn(table_id: int, move_number: int) -> None:
-    with suppress(moves.StaleMove), BOTS.in_use():
+    with suppress(moves.StaleMove):
         moves.deal_or_move_bot(table_id, move_number)
 
 
 @shared_task(name="games.hint")
 def hint(table_id: int, seat: int, move_number: int) -> None:
-    with BOTS.in_use():
-        hints.send_hint(table_id, seat, move_number)
+    hints.send_hint(table_id, seat, move_number)
 
 
 @shared_task(name="games.review")

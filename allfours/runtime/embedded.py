@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery.beat import EmbeddedService
-from celery.signals import task_postrun, task_prerun
 from celery.worker import WorkController, state
 from django.conf import settings
 
 from allfours.celery import app
 
-_SHORT_INTERVAL, _USUAL_INTERVAL = 0.0005, sys.getswitchinterval()
-_jobs: set[str] = set()
-_jobs_lock = threading.Lock()
+#: A move releases the GIL at every query, and a thinking bot or a long job keeps it for one interval before handing it
+#: back. Python's usual interval is 5 ms.
+_SWITCH_INTERVAL_SECONDS = 0.0005
 
 
 @app.task(name="allfours.wake")
@@ -23,23 +22,10 @@ def wake() -> None:
     """Do nothing. Receiving any task makes an idle worker check whether it should stop."""
 
 
-def _switch_threads_often_beside_a_job(signal: object, task: Any, task_id: str, **_: object) -> None:
-    """Shorten Python's thread switch interval while a long job runs, so that moves stay quick.
-
-    A move releases the GIL at every query, and a busy job keeps it for a whole interval before handing it back. When no
-    job runs, a short interval only wastes processor time.
-    """
-    if settings.CELERY_TASK_ROUTES.get(task.name, {}).get("queue") == "jobs":
-        with _jobs_lock:
-            (_jobs.add if signal is task_prerun else _jobs.discard)(task_id)
-            sys.setswitchinterval(_SHORT_INTERVAL if _jobs else _USUAL_INTERVAL)
-
-
 @contextmanager
 def run_workers_and_beat() -> Iterator[None]:
     """Run beat and one worker for each queue, so that a backlog in one queue never holds up another."""
-    for signal in (task_prerun, task_postrun):
-        signal.connect(_switch_threads_often_beside_a_job)
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     app.loader.import_default_modules()
     threads = []
     for queue, concurrency in settings.TASK_QUEUES.items():

@@ -91,7 +91,7 @@ def run(listener: socket.socket) -> None:
     logger.info("Listening on %s port %s.", *listener.getsockname()[:2])
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-    threads.crew.dismiss()
+    threads.close_pools()
     logger.info("Stopped listening.")
 
 

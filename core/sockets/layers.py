@@ -15,7 +15,7 @@ import redis.asyncio
 from channels.layers import BaseChannelLayer, get_channel_layer
 
 from core import service_errors
-from core.sockets import threads
+from core.sockets.threads import run_in_thread
 
 #: All the receivers of a message share one dictionary, so they must not change it.
 Message: TypeAlias = dict[str, Any]
@@ -51,7 +51,7 @@ class InProcessLayer(BaseChannelLayer):
             del self._mailboxes[name]
 
     async def send(self, channel: str, message: Message) -> None:
-        self._post(channel, message)
+        self.post(channel, message)
 
     async def receive(self, channel: str) -> Message:
         return await self._mailboxes[channel].get()
@@ -76,11 +76,15 @@ class InProcessLayer(BaseChannelLayer):
 
     def _deliver(self, group: str, message: Message) -> None:
         for channel in self._members.get(group, ()):
-            self._post(channel, message)
+            self.post(channel, message)
 
-    def _post(self, channel: str, message: Message) -> None:
-        """Add a message to a mailbox. A full mailbox drops its oldest, so a stalled client delays nobody else."""
-        mailbox = self._mailboxes[channel]
+    def post(self, channel: str, message: Message) -> None:
+        """Add a message to a channel's mailbox, unless the channel has closed.
+
+        A full mailbox drops its oldest message, so that a stalled client delays nobody else.
+        """
+        if (mailbox := self._mailboxes.get(channel)) is None:
+            return
         if mailbox.qsize() >= self.capacity:
             mailbox.get_nowait()
         mailbox.put_nowait(message)
@@ -117,7 +121,7 @@ class RedisLayer(InProcessLayer):
         await super().group_add(group, channel)
 
     async def group_send(self, group: str, message: Message) -> None:
-        await threads.crew.run(lambda: self.publish(group, message))
+        await run_in_thread(self.publish, group, message)
 
     def publish(self, group: str, message: Message) -> None:
         self._publisher.publish(self._topic, b"%b %b" % (group.encode(), msgpack.packb(message)))

@@ -1,99 +1,71 @@
-"""The threads on which sockets wait for the database and for Redis."""
+"""The thread pools in which consumers wait for the database and for Redis.
+
+Channels' `database_sync_to_async` runs every socket's queries on one thread, where a slow query delays all the tables.
+It also opens a new connection for each call, which costs as much as a move.
+"""
 
 import asyncio
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_Job: TypeAlias = tuple[Callable[[], Any], asyncio.Future[Any]]
-_Inbox: TypeAlias = SimpleQueue[_Job | None]
 
-#: A thread keeps its connection this long, unless it fails. Checking one, or opening SQLite, costs as much as a move.
-TRUST_SECONDS = 1
-_FINISHING_SECONDS = 1
+#: A connection that has been idle for longer than this is tested before use, since the server may have restarted.
+_IDLE_SECONDS = 1
 
 
-class Crew:
-    """Threads for a loop to wait on. The one that worked last works next, since it and its connection are warm.
-
-    A `ThreadPoolExecutor` takes its threads in turn, and gives each call two futures and their locks.
-    """
+class DatabasePool:
+    """A thread pool in which each thread keeps its database connection from one call to the next."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._lock = size, threading.Lock()
-        self._threads: dict[_Inbox, threading.Thread] = {}
-        self._idle: list[_Inbox] = []
-        self._backlog: deque[_Job] = deque()
+        self._size = size
+        self._start()
 
-    async def run(self, function: Callable[[], T]) -> T:
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        with self._lock:
-            if self._idle or len(self._threads) < self._size:
-                (self._idle.pop() if self._idle else self._hire()).put((function, outcome))
-            else:
-                self._backlog.append((function, outcome))
-        return await outcome
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        call = partial(function, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._executor, self._call, call)
 
-    def dismiss(self) -> None:
-        """Once the loop has stopped: let each thread finish, and close its connection."""
-        for inbox, thread in self._threads.items():
-            inbox.put(None)
-            thread.join(_FINISHING_SECONDS)
-        self._threads, self._idle = {}, []
-
-    def _hire(self) -> _Inbox:
-        inbox: _Inbox = SimpleQueue()
-        thread = threading.Thread(target=self._work, args=[inbox], name="socket-database", daemon=True)
-        thread.start()
-        self._threads[inbox] = thread
-        return inbox
-
-    def _work(self, inbox: _Inbox) -> None:
-        job = None
-        while job := job or inbox.get():
-            (function, outcome), result, error = job, None, None
-            try:
-                result = None if outcome.cancelled() else function()
-            except BaseException as raised:
-                error = raised
-            with self._lock:
-                if (job := self._backlog.popleft() if self._backlog else None) is None:
-                    self._idle.append(inbox)
-            with suppress(RuntimeError):  # the loop has closed
-                outcome.get_loop().call_soon_threadsafe(_settle, outcome, result, error)
-        connections.close_all()
-
-
-def _settle(outcome: asyncio.Future[Any], result: object, error: BaseException | None) -> None:
-    if outcome.cancelled():
-        return
-    if error is None:
-        outcome.set_result(result)
-    else:
-        # A future refuses a StopIteration, and would then never finish.
-        outcome.set_exception(RuntimeError(repr(error)) if isinstance(error, StopIteration) else error)
-
-
-# Channels would run every socket's queries on one thread, where a slow one holds up all the tables.
-# More than a few only spend the processor on passing the interpreter's lock around.
-crew = Crew(4)
-_own = threading.local()
-
-
-async def run_in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    def call() -> T:
-        connection = connections[DEFAULT_DB_ALIAS]
-        if connection.errors_occurred or time.monotonic() > getattr(_own, "trusted_until", 0):
+    def close(self) -> None:
+        """Wait for the running calls, and close the threads' connections. The pool can be used again afterwards."""
+        self._executor.shutdown(cancel_futures=True)
+        for connection in self._connections:
+            connection.inc_thread_sharing()
             connection.close()
-            _own.trusted_until = time.monotonic() + TRUST_SECONDS
-        return function(*args, **kwargs)
+        self._start()
 
-    return await crew.run(call)
+    def _start(self) -> None:
+        self._executor = ThreadPoolExecutor(self._size, "socket-database", initializer=self._add_thread)
+        self._connections: list[Any] = []
+        self._thread = threading.local()
+
+    def _add_thread(self) -> None:
+        self._thread.connection, self._thread.used_at = connections[DEFAULT_DB_ALIAS], 0
+        self._connections.append(self._thread.connection)
+
+    def _call(self, call: Callable[[], T]) -> T:
+        connection, was_idle = self._thread.connection, time.monotonic() - self._thread.used_at > _IDLE_SECONDS
+        if connection.errors_occurred or (was_idle and connection.connection and not connection.is_usable()):
+            connection.close()
+        try:
+            return call()
+        finally:
+            self._thread.used_at = time.monotonic()
+
+
+#: More threads than this would only spend the processor on passing the interpreter's lock around.
+GENERAL = DatabasePool(4)
+#: Batches of moves have a thread to themselves, so that they never queue behind other work.
+WRITER = DatabasePool(1)
+run_in_thread = GENERAL.run
+
+
+def close_pools() -> None:
+    GENERAL.close()
+    WRITER.close()

@@ -8,7 +8,6 @@ from games.models import Table
 from games.play import frames, narration, saving
 from games.play.moves import StaleMove
 from games.play.participants import Person, occupant_key
-from games.play.priority import PEOPLE, yielding_clock
 from games.play.table_state import load_state, lock_table
 
 
@@ -35,7 +34,7 @@ def send_hint(table_id: int, seat_number: int, move_number: int) -> None:
     # Other seats' discards raise the move number without changing this seat's choice.
     is_current = state.table.move_number == move_number or view.phase == "discard"
     if is_current and coach.can_advise(view):
-        advice = coach.hint(view, seed=move_number, pause=yielding_clock(PEOPLE))
+        advice = coach.hint(view, seed=move_number)
         hint = advice._asdict() | {"actions": list(map(str, advice.actions)), "move": move_number}
         recipient = occupant_key(state.seats[seat_number])
         broadcast(frames.table_group(table_id), {"type": "table.hint", "for": recipient, "hint": hint})

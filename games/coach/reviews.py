@@ -13,7 +13,6 @@ from engine.bots import coach
 from games import rate_limits
 from games.history import records
 from games.models import Game, Review
-from games.play.priority import BOTS, PEOPLE, yielding_clock
 
 State = Review.State
 
@@ -65,11 +64,11 @@ def review_next_game() -> None:
     if review is None:
         return
     row = Review.objects.filter(pk=review.pk, state=State.WORKING)
-    clock, reported_at = yielding_clock(PEOPLE, BOTS), time.perf_counter()
+    reported_at = time.perf_counter()
 
     def progress(share: float) -> None:
         nonlocal reported_at
-        if (now := clock()) > reported_at + _PROGRESS_INTERVAL_SECONDS:
+        if (now := time.perf_counter()) > reported_at + _PROGRESS_INTERVAL_SECONDS:
             reported_at = now
             row.update(progress=share, touched_at=timezone.now())
 

@@ -1,9 +1,8 @@
-"""A table's socket. docs/sockets.md describes its messages."""
+"""The consumer of a table's socket. docs/sockets.md describes its messages."""
 
 import asyncio
 import math
 import time
-from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 from urllib.parse import parse_qs
@@ -12,85 +11,91 @@ from django.utils import timezone
 
 from core.after_commit import queue_task
 from core.errors import Forbidden, NotFound, Refusal
+from core.sockets import threads
+from core.sockets.batching import Batcher
 from core.sockets.threads import run_in_thread
 from games.coach import hints
 from games.history import replays
-from games.live import chat, client_messages
+from games.live import chat, client_messages, heartbeats
 from games.live.presence import RENEW_SECONDS, Presence
 from games.models import Table
-from games.play import attendance, endings, frames, moves, participants
-from games.play.priority import PEOPLE
-from games.play.table_state import get_visible_table, load_state
+from games.play import attendance, endings, frames, moves, participants, saving, snapshots
+from games.play.table_state import TableState, get_visible_table, read_state
 from games.tables import seats
 from tournaments.accounts import socket_access
 from tournaments.accounts.consumers import AuthenticatedConsumer
 
-#: How long a heartbeat counts as watching. A browser slows a hidden tab's to one a minute.
-WATCHING = timedelta(seconds=80)
-#: Requests for a deal, and departures, come in crowds. They queue here, and not ahead of moves.
-_behind_moves = asyncio.Semaphore(1)
+#: A table counts as watched for this long after a heartbeat. A browser slows a hidden tab's to one a minute.
+WATCHED_FOR = timedelta(seconds=80)
 #: The close codes of a client that has chosen to go. Any other means that its connection failed.
-_GOODBYES = (1000, 1001, 1005)
+_DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
+#: A crowd that disconnects is checked out one at a time, which leaves the other threads for those who are playing.
+_checking_out = asyncio.Semaphore(1)
+#: Commits the moves of all this process's sockets.
+writer = Batcher(saving.commit_changes, threads.WRITER, interval=0.015)
 
 
 class TableConsumer(AuthenticatedConsumer):
-    seated = begun = looking_again = sends_heartbeats = idle = False
+    seated = idle = sends_heartbeats = False
+    #: These three are from the newest broadcast that this socket has received.
+    revision, snapshot, is_settled = -1, b"", False
     announced_at = checked_in_at = -math.inf
-    #: The move whose time-out is waiting to hear that this client is still there.
+    #: The move number of a time-out that is waiting for this client's next heartbeat.
     roll_call: int | None = None
 
-    def grounds(self) -> frozenset[str]:
+    def authorize(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self.person = person = participants.from_session(self.user, self.session)
         table = get_visible_table(person, self.code)
-        self.table_id, self.stored_revision = table.pk, table.revision
+        self.table_id, self.club_id, self.was_waiting = table.pk, table.club_id, table.is_waiting_for_people
         return socket_access.grants_for(person.user, person.guest, person.linked, table.club)
 
-    async def opened(self) -> None:
-        self.presence, self.connected = Presence(), list[int]()
-        self.seats: dict[str, int] = {}
-        self.revision = -1
+    async def on_open(self) -> None:
+        await super().on_open()
+        self.presence, self.connected, self.seat_numbers = Presence(), list[int](), dict[str, int]()
         self.idle = parse_qs(self.scope.get("query_string", b"")).get(b"idle") == [b"true"]
-        # Joined before the first look, so that no change can fall between the two.
+        # The group is joined before the table is read, so that no change can fall between the two.
         await self.join(frames.table_group(self.table_id))
-        await self.catch_up(None)
-        await self.announce(asking=True)
+        await self._catch_up(None)
+        await self._announce(asking=True)
 
     async def disconnect(self, code: int) -> None:
         if self.seated:
-            await self.announce(leaving=True)
+            await self._announce(leaving=True)
         if self.checked_in_at > -math.inf:
-            cut_off = code not in _GOODBYES
-            async with _behind_moves:
+            cut_off = code not in _DELIBERATE_CLOSE_CODES
+            async with _checking_out:
                 await run_in_thread(attendance.check_out, self.table_id, self.person, self.channel_name, cut_off)
 
-    async def heard(self, text: str) -> None:
+    # Messages from the client
+
+    async def on_message(self, text: str) -> None:
         message = client_messages.parse(text)
         if isinstance(message, client_messages.HeartbeatMessage):
-            await self.check_credentials()
-            idleness_changed = message.idle != self.idle
-            self.sends_heartbeats, self.idle = True, message.idle
-            await self.answer_heartbeat(message.revision)
-            if self.seated and (idleness_changed or self.roll_call is not None or self.visit_is_old):
-                await run_in_thread(self.renew_visit)
-            await self.tell_presence(always=True)
-            if self.seated and time.monotonic() - self.announced_at > RENEW_SECONDS:
-                await self.announce()
+            await self._on_heartbeat(message)
             return
         try:
-            async with _behind_moves if isinstance(message, client_messages.ReadyMessage) else nullcontext():
-                with PEOPLE.in_use():
-                    if await run_in_thread(self.act, message):
-                        self.allowance.refund()
+            change = self._prepare_change(message)
+            if (change and await writer.submit(change)) or await run_in_thread(self._act, message):
+                self.bucket.refund()  # The rules of the game already limit how often it can move on.
         except NotFound:
             raise
         except Refusal as refusal:
-            if isinstance(refusal, Forbidden):  # perhaps because their link has been replaced
-                await self.check_credentials()
+            if isinstance(refusal, Forbidden):  # The cause may be that their private link has been replaced.
+                await self.check_access()
             await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type, **refusal.extra})
 
-    def act(self, message: client_messages.ActionMessage) -> bool:
-        """Gives whether the game moved on. The rules already limit how often that can be."""
+    def _prepare_change(self, message: client_messages.ActionMessage) -> saving.PendingChange | None:
+        """Work out a move or a request for the next deal from the last snapshot, if that is enough to go on."""
+        match message:
+            case client_messages.MoveMessage() if self.seated:
+                return moves.prepare_move(snapshots.unpack(self.snapshot), message.move, message.action, self.person)
+            case client_messages.ReadyMessage() if self.seated:
+                return seats.prepare_deal_request(snapshots.unpack(self.snapshot), self.person, message.move)
+        return None
+
+    def _act(self, message: client_messages.ActionMessage) -> bool:
+        """Carry out any message against the database, and return whether the game moved on."""
         table_id, person = self.table_id, self.person
         if not person:
             raise Forbidden("Sign in first.")
@@ -111,41 +116,76 @@ class TableConsumer(AuthenticatedConsumer):
             case client_messages.ChatMessage():
                 chat.post_line(get_visible_table(person, self.code), person, message.text)
             case client_messages.BareMessage():
-                plain = {"play-on": endings.decline_resignation, "back": seats.reclaim_seat, "leave": seats.leave}
-                plain[message.type](table_id, person)
+                actions = {"play-on": endings.decline_resignation, "back": seats.reclaim_seat, "leave": seats.leave}
+                actions[message.type](table_id, person)
         return False
 
-    async def answer_heartbeat(self, known_revision: int | None) -> None:
-        in_their_seat = self.seated and self.begun and self.person.keys == self.arrived_as
-        if in_their_seat and known_revision == self.revision == self.stored_revision:
-            return
-        if in_their_seat and self.stored_revision > self.revision and not self.looking_again:
-            # On a busy site the change is usually just behind this heartbeat, and to look now would make it busier.
-            self.looking_again = True
-            await self.channel_layer.send(self.channel_name, {"type": "table.look_again", "known": known_revision})
+    async def _on_heartbeat(self, message: client_messages.HeartbeatMessage) -> None:
+        is_routine = (message.revision, message.idle, self.roll_call) == (self.revision, self.idle, None)
+        self.sends_heartbeats, self.idle = True, message.idle
+        if is_routine and self.is_settled and self.person.keys == self.caught_up_as:
+            self._submit_heartbeat()
         else:
-            self.looking_again = False
-            await self.catch_up(known_revision)
+            await self._check_fully(message.revision)
+        await self._send_presence(always=True)
+        if self.seated and time.monotonic() - self.announced_at > RENEW_SECONDS:
+            await self._announce()
 
-    async def catch_up(self, known_revision: int | None) -> None:
-        table, history = await run_in_thread(self.look, known_revision)
+    def _submit_heartbeat(self) -> None:
+        """Have a heartbeat checked in the next batch, without waiting. `heartbeat_checked` gets the outcome."""
+        person, visit_key = self.person, self.channel_name if self.seated and self._is_visit_old else None
+        # Someone who is seated by their private link needs no other right to see the club.
+        club_id = None if person.linked and person.keys[-1] in self.seat_numbers else self.club_id
+        basis = socket_access.AccessBasis(self.headers, self.user, self.session, person.linked, club_id)
+        outcome = {"type": "heartbeat.checked", "at": time.monotonic(), "renewed": visit_key is not None}
+
+        def report(checked: asyncio.Future[int | None]) -> None:
+            # If the batch failed, the full check that follows meets the same error and reports it.
+            revision = None if checked.exception() else checked.result()
+            self.channel_layer.post(self.channel_name, outcome | {"revision": revision})
+
+        heartbeats.batcher.submit(heartbeats.SocketHeartbeat(self.table_id, basis, visit_key)).add_done_callback(report)
+
+    async def heartbeat_checked(self, message: dict[str, Any]) -> None:
+        """Act on a heartbeat's check. It comes through the mailbox, so it follows any broadcast that was on its way."""
+        if message["revision"] is not None and message["revision"] <= self.revision:
+            self.renew_trust(message["at"])
+            if message["renewed"]:
+                self.checked_in_at = message["at"]
+            return
+        try:
+            await self._check_fully(self.revision)
+        except Refusal as refusal:
+            await self.refuse_and_close(refusal)
+
+    async def _check_fully(self, known_revision: int | None) -> None:
+        await self.check_access()
+        await self._catch_up(known_revision)
+        if self.seated:
+            await run_in_thread(self._renew_visit)
+
+    # Reading the table, and recording the visit
+
+    async def _catch_up(self, known_revision: int | None) -> None:
+        table, history = await run_in_thread(self._read_table, known_revision)
         if table:
             await self.table_changed(table)
         if history:
             await self.send_json({"type": "history", **history})
 
-    def look(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
-        """The table, unless the client has it already; and what led up to it, unless this socket sent that."""
-        state = load_state(get_visible_table(self.person, self.code))
-        unrecorded = state.table.is_waiting_for_people or self.checked_in_at == -math.inf
-        if seats.find_reserved_seat(state, self.person) or (unrecorded and state.seat_of(self.person)):
-            self.check_in()
-            state = load_state(get_visible_table(self.person, self.code))
-        self.arrived_as = self.person.keys
-        table, seated = state.table, state.seat_of(self.person) is not None
+    def _read_table(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
+        """Take any reserved seat. Return the table if the client lacks it, and the history if any was missed."""
+        person, self.caught_up_as = self.person, self.person.keys
+        if person and self.was_waiting:
+            state = self._check_in()
+        else:
+            state, is_new = read_state(self.table_id), self.checked_in_at == -math.inf
+            if seats.find_reserved_seat(state, person) or (is_new and state.seat_of(person)):
+                state = self._check_in()
+        table, seated = state.table, state.seat_of(person) is not None
         only_bots = all(seat.bot for seat in state.seats)
         if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
-            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + WATCHING)
+            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + WATCHED_FOR)
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
@@ -153,73 +193,71 @@ class TableConsumer(AuthenticatedConsumer):
         return frames.build_broadcast(state), replays.recent_history(state) | {"chat": chat.recent_lines(table, seated)}
 
     @property
-    def visit_is_old(self) -> bool:
+    def _is_visit_old(self) -> bool:
         return time.monotonic() - self.checked_in_at > RENEW_SECONDS
 
-    def check_in(self) -> None:
-        self.checked_in_at = time.monotonic()
-        seats.arrive(self.table_id, self.person, self.channel_name, self.idle)
+    def _check_in(self) -> TableState:
+        state = seats.arrive(self.table_id, self.person, self.channel_name, self.idle)
+        if state.seat_of(self.person):
+            self.checked_in_at = time.monotonic()
+        return state
 
-    def renew_visit(self) -> None:
-        """Record that the client is still there, and let a time-out that was waiting to hear so go ahead."""
+    def _renew_visit(self) -> None:
+        """Record that the client is still connected, and release any time-out that was waiting to know."""
         self.checked_in_at = time.monotonic()
-        if not attendance.renew_visit(self.channel_name, self.idle):
-            self.check_in()
+        if attendance.renew_visits([self.channel_name], is_idle=self.idle):
+            self._check_in()
         if self.roll_call is not None:
             queue_task("games.time_out", self.table_id, self.roll_call, False)
             self.roll_call = None
 
-    async def announce(self, asking: bool = False, leaving: bool = False) -> None:
+    # Presence
+
+    async def _announce(self, asking: bool = False, leaving: bool = False) -> None:
+        """Tell the table's sockets who is on this one. With `asking`, the seated ones announce themselves in return."""
         self.announced_at = time.monotonic()
         keys = self.person.keys if self.seated and not leaving else []
         message = {"type": "table.presence", "channel": self.channel_name, "keys": keys, "asking": asking}
         await self.channel_layer.group_send(frames.table_group(self.table_id), message)
 
-    async def tell_presence(self, always: bool = False) -> None:
-        before, self.connected = self.connected, self.presence.connected_seats(self.seats)
+    async def _send_presence(self, always: bool = False) -> None:
+        before, self.connected = self.connected, self.presence.connected_seats(self.seat_numbers)
         if always or self.connected != before:
             await self.send_json({"type": "presence", "connected": self.connected})
 
-    # From the table's group.
+    # Messages from the table's group
 
     async def table_changed(self, message: frames.TableBroadcast) -> None:
         await self.send(frames.render_frame(message, self.person))
         if message["revision"] < self.revision:
             return
-        seated = any(key in message["seats"] for key in self.person.keys)
+        seated = not message["seats"].keys().isdisjoint(self.person.keys)
         sat_down = seated and not self.seated and self.revision >= 0
-        self.revision, self.seated, self.seats = message["revision"], seated, message["seats"]
-        self.begun = not message["gathering"]
-        await self.tell_presence()
+        self.revision, self.snapshot, self.seated = message["revision"], message["snapshot"], seated
+        self.is_settled = message["settled"] and (seated or not (self.user and message["claimable"]))
+        if message["seats"] != self.seat_numbers:
+            self.seat_numbers = message["seats"]
+            await self._send_presence()
         if sat_down:
-            await self.announce()
-        if sat_down or (seated and self.visit_is_old and not self.sends_heartbeats):
-            await run_in_thread(self.check_in)
+            await self._announce()
+        if sat_down or (seated and not self.sends_heartbeats and self._is_visit_old):
+            await run_in_thread(self._check_in)
 
     async def table_roll_call(self, message: dict[str, Any]) -> None:
-        """Ask the client for a heartbeat. One that never sends any is taken to be there while its socket is open."""
+        """Ask the client for a heartbeat. A client that never sends any counts as present while its socket is open."""
         if not self.seated:
             return
         self.roll_call = message["move"]
         if self.sends_heartbeats:
             await self.send_json({"type": "presence", "connected": self.connected, "roll_call": True})
         else:
-            await run_in_thread(self.renew_visit)
-
-    async def table_look_again(self, message: dict[str, Any]) -> None:
-        """From this socket to itself, so it comes after any broadcast that was already on its way."""
-        self.looking_again = False
-        if self.stored_revision > self.revision:
-            try:
-                await self.catch_up(message["known"])
-            except Refusal as refusal:
-                await self.turn_away(refusal)
+            await run_in_thread(self._renew_visit)
 
     async def table_presence(self, message: dict[str, Any]) -> None:
         self.presence.record(message["channel"], message["keys"])
-        await self.tell_presence()
+        await self._send_presence()
         if message["asking"] and self.seated and message["channel"] != self.channel_name:
-            await self.announce()
+            await self._announce()
 
     async def table_hint(self, message: dict[str, Any]) -> None:
         if message["for"] in self.person.keys:

@@ -4,66 +4,72 @@ No clock starts against someone who had no fair chance to be there, and no clock
 game is the exception, because its players are not expected to be there together.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from django.utils import timezone
 
-from games.models import Seat, Table, Visit
+from games.models import Controller, Seat, Table, Visit
 from games.play import clocks, narration, saving, visits
 from games.play.participants import Person
-from games.play.table_state import TableState, lock_table
+from games.play.table_state import TableState, lock_table, write_transaction
 from games.tables import capacity
-from tournaments.models import compiled
 from tournaments.uptime.outages import RECONNECT_TIME
 
 
 def check_in(state: TableState, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:
     """Record that a seat's person is connected, and start play if it was waiting only for them."""
-    table, table_visits, now = state.table, visits.load_visits(state.table), timezone.now()
-    was_held, was_awaited = table.hold, visits.awaited_seats(state)
-    hold_if_deserted(state, table_visits)
-    own = [visit for visit in table_visits if visit.seat_id == seat.pk]
+    table, now = state.table, timezone.now()
+    before = table.hold, visits.awaited_seats(state)
+    hold_if_deserted(state)
+    own = [visit for visit in state.visits if visit.seat_id == seat.pk]
     visit = next((each for each in own if each.key == key and each.is_live), None)
     if visit is None:
         # A finished visit's row is used again, so that a seat never has more rows than it had sockets at once.
-        visit = next((each for each in own if not each.is_live), Visit(seat=seat))
+        if (visit := next((each for each in own if not each.is_live), None)) is None:
+            state.visits.append(visit := Visit(seat=seat))
         visit.key, visit.began_at, visit.is_open = key, now, True
+        # The link may have been replaced. Saving makes the other sockets' snapshots, which have its old key, stale.
+        seat_changed = seat_changed or seat.controller == Controller.LINK
     visit.seen_at, visit.is_idle = now, idle
-    compiled.save(visit)
-    if _start_if_ready(state) or seat_changed or table.hold != was_held or visits.awaited_seats(state) != was_awaited:
+    visit.save()
+    if _start_if_ready(state) or seat_changed or (table.hold, visits.awaited_seats(state)) != before:
         saving.save_table(state)
 
 
-def renew_visit(key: str, idle: bool) -> bool:
-    """Prolong a live visit without the table's lock. Return False if there is none, and `check_in` is needed."""
+def renew_visits(keys: Collection[str], **fields: bool) -> set[str]:
+    """Extend live visits without any table's lock, and return the keys that have none and so need `check_in`."""
     now = timezone.now()
-    live = Visit.objects.filter(key=key, is_open=True, seen_at__gt=now - Visit.LINGER)
-    return bool(live.update(seen_at=now, is_idle=idle))
+    with write_transaction():
+        live = Visit.objects.filter(key__in=keys, is_open=True, seen_at__gt=now - Visit.LINGER)
+        if live.update(seen_at=now, **fields) == len(keys):
+            return set()
+        return set(keys) - set(live.values_list("key", flat=True))
 
 
 def check_out(table_id: int, person: Person, key: str = "", cut_off: bool = False) -> None:
     """End a visit. When a connection was `cut_off` at an unknown time, the turn uses none of the seat's reserve."""
     with suppress(Table.DoesNotExist), lock_table(table_id) as state:
-        table, table_visits = state.table, visits.load_visits(state.table)
-        visit = next((each for each in table_visits if each.key == (key or person.keys[0]) and each.is_live), None)
+        table = state.table
+        visit = next((each for each in state.visits if each.key == (key or person.keys[0]) and each.is_live), None)
         if visit is None:
             return
         visit.is_open, visit.seen_at = False, visit.seen_at if cut_off else timezone.now()
-        compiled.save(visit)
-        if not (cut_off or visits.any_live(table_visits)) and _can_hold(table):
+        visit.save()
+        if not (cut_off or visits.any_live(state.visits)) and _can_hold(table):
             clocks.stop_clock(state)
-        hold_if_deserted(state, table_visits)
+        hold_if_deserted(state)
         if table.is_waiting_for_people:
             saving.save_table(state)
 
 
-def hold_if_deserted(state: TableState, table_visits: list[Visit]) -> bool:
+def hold_if_deserted(state: TableState) -> bool:
     """Hold a timed game if nobody is connected, and return whether it was held. The caller saves the table."""
     table = state.table
-    if table.hold or table.paused or not _can_hold(table) or visits.any_live(table_visits):
+    if table.hold or table.paused or not _can_hold(table) or visits.any_live(state.visits):
         return False
     table.hold, table.hold_reported, table.deadline = Table.Hold.DESERTED, False, None
-    table.held_since = max((visit.seen_at for visit in table_visits), default=timezone.now())
+    table.held_since = max((visit.seen_at for visit in state.visits), default=timezone.now())
     return True
 
 

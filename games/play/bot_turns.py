@@ -4,7 +4,6 @@ from django.utils import timezone
 
 import engine.bots
 from games.models import Seat
-from games.play.priority import PEOPLE, yielding_clock
 from games.play.table_state import TableState
 
 SECONDS = 0.05
@@ -19,5 +18,5 @@ def choose_action(state: TableState, seat: Seat, level: str) -> str:
     waited = (timezone.now() - due).total_seconds() if due else 0
     if level == "strong" and waited >= _TOO_LATE:
         level = "club"
-    bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT), clock=yielding_clock(PEOPLE))
+    bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT))
     return str(bot.choose(state.game.view(seat.number)))

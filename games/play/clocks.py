@@ -64,10 +64,14 @@ def seconds_left(state: TableState) -> float | None:
     return max(0, (due - timezone.now()).total_seconds()) if due else None
 
 
+def is_using_reserve(state: TableState) -> bool:
+    seat, left = state.to_act, seconds_left(state)
+    return seat is not None and left is not None and left < seat.reserve
+
+
 def stop_clock(state: TableState) -> None:
     """Clear the deadline, and charge the seat to act for the reserve that it used outside any outage."""
-    seat, left = state.to_act, seconds_left(state)
-    if seat and left is not None and left < seat.reserve:
+    if (seat := state.to_act) and is_using_reserve(state):
         state.table.deadline = _extended_deadline(state, _downtime(state))
         seat.reserve = min(seat.reserve, seconds_left(state) or 0)
         seat.save(update_fields=["reserve"])

@@ -17,9 +17,9 @@ from engine.actions import PLAY
 from engine.text.commentary import side_name
 from engine.text.prompts import PHASE_PROMPTS, bidding_advice, describe_call
 from games.history import rating_summary
-from games.models import Seat, Table
-from games.play import clocks, narration, visits
-from games.play.participants import Person, occupant_key
+from games.models import Controller, Seat, Table
+from games.play import clocks, narration, snapshots, visits
+from games.play.participants import Person
 from games.play.table_state import TableState, open_tables
 
 #: Every frame needs its table's short names, which seldom change.
@@ -34,8 +34,11 @@ class TableBroadcast(TypedDict):
 
     type: str
     revision: int
-    #: Whether play is waiting for people to arrive.
-    gathering: bool
+    snapshot: bytes
+    #: Whether heartbeats can be checked in a batch. They cannot while play waits for someone, or where only bots play.
+    settled: bool
+    #: Whether a seat is played by private link, so that its player's account could take it over.
+    claimable: bool
     shared: str
     #: Each seat's part of the frame, and each seat's number, by its `occupant_key`.
     private: dict[str, str]
@@ -47,11 +50,14 @@ def table_group(table_id: int) -> str:
 
 
 def build_broadcast(state: TableState, events: Sequence[narration.EventLine] = ()) -> TableBroadcast:
-    seats = {key: seat for seat in state.seats if (key := occupant_key(seat))}
+    seats = {key: seat for key, seat in zip(state.occupant_keys, state.seats, strict=True) if key}
+    controllers = {seat.controller for seat in state.seats}
     return {
         "type": "table.changed",
         "revision": state.table.revision,
-        "gathering": state.table.is_waiting_for_people,
+        "snapshot": snapshots.pack(state),
+        "settled": bool(seats) and all(controllers) and not state.table.is_waiting_for_people,
+        "claimable": Controller.LINK in controllers,
         "shared": _encode({"type": "table", **_shared_part(state), "events": list(events)}),
         "private": {key: _encode(_private_part(state, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},

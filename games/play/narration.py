@@ -24,7 +24,7 @@ def describe_last_move(game: engine.Game, names: Sequence[str], by_clock: bool =
     """
     view, lines = game.view(None), []
     for event in game.events:
-        lines.append(_plain_strings(event.as_dict()) | {"text": engine.explain(event, view, names)})
+        lines.append(event.as_dict() | {"text": engine.explain(event, view, names)})
         if event.kind == "trick-won":
             lines += _describe_jack(view, names)
     if by_clock:
@@ -46,8 +46,3 @@ def describe_win(game: engine.Game, names: Sequence[str], winner: int, ending: s
         return engine.explain(game.events[-1], game.view(None), names)
     verb = "win" if game.rules.partnerships else "wins"
     return f"{side_name(game.rules, winner, names)} {verb} the game {Ending(ending).label}"
-
-
-def _plain_strings(values: dict[str, Any]) -> dict[str, Any]:
-    """Convert subclasses of `str` to plain strings, which is all that the Redis layer can serialize."""
-    return {name: str(value) if isinstance(value, str) else value for name, value in values.items()}

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
@@ -35,7 +36,7 @@ class Person:
     def __bool__(self) -> bool:
         return bool(self.user or self.guest or self.linked)
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         """The keys of this person's identities, to compare with a seat's `occupant_key`."""
         return _keys(self.user.pk if self.user else None, self.guest) + (

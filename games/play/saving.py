@@ -1,35 +1,69 @@
-"""The end of every change to a table: save it, tell its sockets, and queue what comes next."""
+"""Saves a change to a table, and after the commit broadcasts it and queues the next bot move or deal.
 
+There are two ways to save. `save_table` saves any change, under the table's lock. `prepare_change` and `commit_changes`
+save the two commonest changes without the lock, many at a time: an ordinary move, and a request for the next deal.
+"""
+
+import logging
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
+from django.db import DatabaseError
 from django.utils import timezone
 
+from core import service_errors
 from core.after_commit import broadcast, queue_task
-from games.models import Move, Table
-from games.play import clocks, frames, pacing
+from games.models import Move, Seat, Table
+from games.play import batch_sql, clocks, frames, pacing
 from games.play.narration import EventLine
 from games.play.table_state import TableState, lock_table
-from tournaments.models.compiled import Part
+
+logger = logging.getLogger(__name__)
 
 
-def save_table(state: TableState, happened: Sequence[EventLine] = (), along: Move | Part | None = None) -> None:
-    """The caller is inside `locked` or `change`. Nothing goes out until the write is committed.
+class PendingChange(NamedTuple):
+    """A change that has been worked out in memory, and has not been saved or broadcast."""
 
-    A wait that has begun goes on. Deadlines get no task of their own, as most are never reached: the sweep finds them.
+    table: Table
+    #: The new move, or the seat that has asked for the next deal.
+    cause: Move | Seat
+    message: frames.TableBroadcast
+    #: The seconds until a bot's move or a deal, if one must be queued.
+    delay: float | None
+
+
+def save_table(state: TableState, events: Sequence[EventLine] = ()) -> None:
+    """Save a table and broadcast it with these events. The caller holds the table's lock."""
+    delay = _start_next_revision(state)
+    state.table.save()
+    _publish(state.table, frames.build_broadcast(state, events), delay)
+
+
+def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
+    """Finish a change to a game in play without making any query, ready for `commit_changes`."""
+    delay = _start_next_revision(state)
+    return PendingChange(state.table, cause, frames.build_broadcast(state, events), delay)
+
+
+def commit_changes(changes: Sequence[PendingChange]) -> list[bool]:
+    """Commit changes in one transaction, then broadcast them, and return whether each was saved.
+
+    A change is not saved if its table has changed since it was read or is locked, or if the batch fails. Its maker then
+    tries again under the lock. That cannot make a move twice, because a move names the move number that it follows.
     """
-    table, pause = state.table, pacing.next_step_delay(state)
-    scheduling = pause is not None and (pause == 0 or table.due_at is None)
-    if scheduling or pause is None:
-        table.due_at = None if pause is None else timezone.now() + timedelta(seconds=pause)
-    table.deadline = clocks.next_deadline(state, pacing.animation_seconds(state))
-    table.revision += 1
-    if table.state == Table.State.CLOSED:
-        table.origin = ""
-    state.store(along)
-    broadcast(frames.table_group(table.pk), dict(frames.build_broadcast(state, happened)))
-    if scheduling:
-        queue_task("games.take_turn", table.pk, table.move_number, countdown=pause or 0)
+    first_at_table = {change.table.pk: change for change in reversed(changes)}
+    try:
+        saved = batch_sql.write([(change.table, change.cause) for change in first_at_table.values()])
+    except DatabaseError as error:
+        if service_errors.failed_service(error):
+            raise
+        logger.exception("A batch of %s changes failed, so each will be tried by itself.", len(changes))
+        saved = set()
+    for table_id in saved:
+        change = first_at_table[table_id]
+        _publish(change.table, change.message, change.delay)
+    return [change.table.pk in saved and change is first_at_table[change.table.pk] for change in changes]
 
 
 def rebroadcast(table_id: int) -> None:
@@ -39,6 +73,29 @@ def rebroadcast(table_id: int) -> None:
 
 
 def close_table(state: TableState, note: str) -> None:
-    """A game that is still in play ends here, unrated."""
+    """Close a table, with a note that says why. A game that is still in play ends unrated."""
     state.table.state, state.table.closing_note = Table.State.CLOSED, note
     save_table(state)
+
+
+def _start_next_revision(state: TableState) -> float | None:
+    """Raise a table's revision and set its timers. Return the delay of a bot's move or deal that needs queueing.
+
+    A delay that has already begun is not restarted. A deadline gets no task here, since most are never reached: the
+    sweep queues one when it is near.
+    """
+    table, delay = state.table, pacing.next_step_delay(state)
+    table.revision, table.changed_at = table.revision + 1, timezone.now()
+    table.deadline = clocks.next_deadline(state, pacing.animation_seconds(state))
+    if table.state == Table.State.CLOSED:
+        table.origin = ""
+    if delay and table.due_at:
+        return None
+    table.due_at = None if delay is None else table.changed_at + timedelta(seconds=delay)
+    return delay
+
+
+def _publish(table: Table, message: frames.TableBroadcast, delay: float | None) -> None:
+    broadcast(frames.table_group(table.pk), dict(message))
+    if delay is not None:
+        queue_task("games.take_turn", table.pk, table.move_number, countdown=delay)

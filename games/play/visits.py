@@ -3,26 +3,15 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Seat, Table, Visit
 from games.play import clocks
 from games.play.table_state import TableState
-from tournaments.models.compiled import Query
 from tournaments.uptime.outages import RECONNECT_TIME
 
 #: People are expected to wait this long for a stopped game. After that, it is fair for them to have left.
 LONG_BREAK = timedelta(minutes=15)
-
-
-@Query
-def _visits(table_id: int) -> QuerySet[Visit]:
-    return Visit.objects.filter(seat__table=table_id)
-
-
-def load_visits(table: Table) -> list[Visit]:
-    return _visits(table.pk)
 
 
 def any_live(visits: Iterable[Visit]) -> bool:
@@ -40,7 +29,7 @@ def awaited_seats(state: TableState) -> list[Seat]:
     alone = table.state == Table.State.WAITING and len(people) == 1 and not unseated
     if table.clock.is_slow or alone:
         return unseated
-    visits = load_visits(table)
+    visits = state.visits
     here = {visit.seat_id for visit in visits if visit.is_live and not visit.is_idle}
     absent = [seat for seat in people if seat.pk not in here]
     if here:
@@ -63,14 +52,14 @@ def _is_waited_for(table: Table, seat: Seat, visits: list[Visit]) -> bool:
     return not walked_out and timezone.now() - table.held_since > LONG_BREAK
 
 
-def has_time_out_witness(table: Table, seat: Seat, visits: list[Visit]) -> bool:
+def has_time_out_witness(state: TableState, seat: Seat) -> bool:
     """Return whether someone at the table is known to have been connected when this seat's time ran out.
 
     A broken connection can look open for minutes. That is enough for a first time-out, which only costs one move. A
     further time-out needs a heartbeat since the deadline, from someone who has not just reconnected.
     """
+    table, live = state.table, [visit for visit in state.visits if visit.is_live]
     assert table.deadline is not None
-    live = [visit for visit in visits if visit.is_live]
     settled = [visit for visit in live if visit.began_at <= max(table.changed_at, timezone.now() - RECONNECT_TIME)]
     if live and settled == live and not seat.time_outs:
         return True

@@ -10,10 +10,10 @@ from core.errors import Conflict, Forbidden, Invalid
 from games.models import Controller, Seat, Table
 from games.play import attendance, clocks, narration, saving, visits
 from games.play.participants import Person
-from games.play.table_state import TableState, change, load_state, lock_table
+from games.play.table_state import TableState, load_state, lock_table
 from tournaments.clubs.locking import broadcast_change
 from tournaments.clubs.permissions import Power, require
-from tournaments.models import Player, compiled
+from tournaments.models import Player
 
 #: A bot of this level fills a seat when nobody has chosen a level.
 DEFAULT_BOT_LEVEL = "club"
@@ -44,14 +44,15 @@ def find_reserved_seat(state: TableState, person: Person) -> Seat | None:
     return claimed[0] if is_open and len(claimed) == 1 and claimed[0].controller in takeable else None
 
 
-def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> None:
-    """Record that a person has the table open, and give them any seat that is reserved for them."""
+def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> TableState:
+    """Record that someone has the table open, give them any seat that is reserved for them, and return the state."""
     with lock_table(table_id) as state:
         if reserved := find_reserved_seat(state, person):
             reserved.arrived_at = reserved.arrived_at or timezone.now()
-            compiled.save(person.take(reserved))
+            person.take(reserved).save()
         if (seat := state.seat_of(person)) and state.table.state != Table.State.CLOSED:
             attendance.check_in(state, seat, visit_key or person.keys[0], idle, seat_changed=reserved is not None)
+    return state
 
 
 def is_seat_open(table: Table, number: int) -> bool:
@@ -92,6 +93,7 @@ def seat_bots(table_id: int, person: Person, number: int | None = None) -> None:
         for seat in empty:
             seat.give_to_bot(DEFAULT_BOT_LEVEL)
             seat.save()
+            state.visits = [visit for visit in state.visits if visit.seat_id != seat.pk]
         attendance.save_and_start(state)
 
 
@@ -124,17 +126,28 @@ def reclaim_seat(table_id: int, person: Person) -> None:
 
 
 def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
-    """Mark a person as ready for the next hand, and return whether that changed anything. `seen` is a move number."""
-
-    def ask(state: TableState) -> bool:
+    """Mark a person as ready for the deal that follows move `seen`, and return whether that changed anything."""
+    with lock_table(table_id) as state:
         seat = state.own_seat(person)
-        if seen != state.table.move_number or state.to_act or seat.ready_at_move == seen:
+        if not _can_ask_for_deal(state, seat, seen):
             return False
         seat.ready_at_move, seat.time_outs = seen, 0
-        saving.save_table(state, along=compiled.Part(seat, ("ready_at_move", "time_outs")))
-        return True
+        seat.save(update_fields=["ready_at_move", "time_outs"])
+        saving.save_table(state)
+    return True
 
-    return change(table_id, ask)
+
+def prepare_deal_request(state: TableState, person: Person, seen: int) -> saving.PendingChange | None:
+    """Work out `ask_for_next_deal` without any query, changing `state`. Return None if it needs the table's lock."""
+    seat = state.seat_of(person)
+    if not (seat and state.in_game and state.is_running and _can_ask_for_deal(state, seat, seen)) or seat.time_outs:
+        return None
+    seat.ready_at_move = seen
+    return saving.prepare_change(state, seat)
+
+
+def _can_ask_for_deal(state: TableState, seat: Seat, seen: int) -> bool:
+    return seen == state.table.move_number and state.to_act is None and seat.ready_at_move != seen
 
 
 def _get_seat_before_deal(state: TableState, number: int) -> Seat:

@@ -1,13 +1,12 @@
-"""How broadcasts reach sockets, within a process and between them, and the threads that sockets wait on."""
+"""Tests of how broadcasts reach sockets, within a process and between processes."""
 
 import asyncio
-import threading
 
 import pytest
 import redis
 
 from core import service_errors
-from core.sockets import layers, threads
+from core.sockets import layers
 from tests.support import services
 
 
@@ -105,46 +104,3 @@ def test_a_subscription_that_hears_nothing_is_made_again(server, monkeypatch):
 
     with client:
         run(scene())
-
-
-class TestCrew:
-    @pytest.fixture
-    def crew(self):
-        yield (crew := threads.Crew(2))
-        crew.dismiss()
-
-    def test_a_slow_call_holds_up_no_other_and_the_last_thread_to_work_works_next(self, crew):
-        release = threading.Event()
-
-        async def scene():
-            slow = asyncio.create_task(crew.run(lambda: release.wait(60) and threading.get_ident()))
-            quick = await asyncio.gather(*(crew.run(threading.get_ident) for _ in range(20)))
-            release.set()
-            return await slow, set(quick), {await crew.run(threading.get_ident) for _ in range(5)}
-
-        slow, quick, later = run(scene())
-        assert (len(quick), slow in quick, later) == (1, False, {slow})
-
-    @pytest.mark.parametrize(("raised", "seen"), [(KeyError, KeyError), (StopIteration, RuntimeError)])
-    def test_an_error_reaches_the_caller(self, crew, raised, seen):
-        def fail():
-            raise raised
-
-        with pytest.raises(seen):
-            run(crew.run(fail))
-
-    def test_a_call_that_is_given_up_before_its_turn_is_never_made(self, crew):
-        release, made = threading.Event(), []
-
-        async def scene():
-            calls = [asyncio.create_task(crew.run(each)) for each in [release.wait] * 2 + [lambda: made.append(1)]]
-            await asyncio.sleep(0)
-            for call in calls[1:]:
-                call.cancel()
-            release.set()
-            await crew.run(lambda: made.append(2))
-
-        run(scene())
-        working = list(crew._threads.values())
-        crew.dismiss()
-        assert (made, [thread.is_alive() for thread in working]) == ([2], [False, False])

@@ -1,6 +1,12 @@
+"""Fixtures for the tests of live play."""
+
+from contextlib import contextmanager
+
 import pytest
 
+from core.sockets import threads
 from tests.games.scenes import SHORT, current_state, host_casual_table, seated_match, sit
+from tests.security.sockets import open_in_process
 
 
 @pytest.fixture
@@ -16,3 +22,19 @@ def two_people(cast):
 @pytest.fixture
 def online_match(cast):
     return seated_match(cast, best_of=3, house_rules=SHORT)
+
+
+@pytest.fixture
+def table_socket(cast, settings):
+    """Return a context manager that opens a user's socket to a table in this process, and reads its first frames."""
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "core.sockets.layers.InProcessLayer"}}
+
+    @contextmanager
+    def open_socket(table, user):
+        with open_in_process(f"/ws/tables/{table.code}", cast.browser(user)) as socket:
+            socket.first_frame = socket.frame()
+            assert socket.refusal("{}")
+            yield socket
+
+    yield open_socket
+    threads.close_pools()

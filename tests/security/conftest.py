@@ -22,7 +22,7 @@ def wire(tasks, settings):
     """Return a function that opens a socket in this process. Afterwards, close the sockets' database connections."""
     settings.CHANNEL_LAYERS = {"default": {"BACKEND": "core.sockets.layers.InProcessLayer"}}
     yield open_in_process
-    threads.crew.dismiss()
+    threads.close_pools()
 
 
 @pytest.fixture(autouse=True)

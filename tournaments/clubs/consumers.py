@@ -1,4 +1,4 @@
-"""Tells open pages that a club has changed. They fetch what they show by HTTP, under its permissions."""
+"""Tells open pages that a club has changed. Each page then fetches itself again by HTTP, under its own permissions."""
 
 import re
 from typing import Any
@@ -14,24 +14,25 @@ MAX_CLUBS = 50
 
 
 class ClubChangesConsumer(AuthenticatedConsumer):
-    """`/ws/changes?clubs=1,2`. Any message is a heartbeat, and is answered with the sum of the clubs' revisions."""
+    """Serves `/ws/changes?clubs=1,2`. It answers any message with the sum of the clubs' revisions."""
 
-    def grounds(self) -> frozenset[str]:
-        asked = [int(pk) for pk in re.findall(rb"\d{1,15}", self.scope["query_string"])[:MAX_CLUBS]]
+    def authorize(self) -> frozenset[str]:
+        club_ids = [int(pk) for pk in re.findall(rb"\d{1,15}", self.scope["query_string"])[:MAX_CLUBS]]
         linked = private_links.player_in_session(self.session)
-        seen = visible_clubs(self.user) | Club.objects.filter(pk=linked.club_id if linked else 0)
-        clubs = list(seen.filter(pk__in=asked).only("revision"))
+        visible = visible_clubs(self.user) | Club.objects.filter(pk=linked.club_id if linked else 0)
+        clubs = list(visible.filter(pk__in=club_ids).only("revision"))
         self.revisions = {club.pk: club.revision for club in clubs}
         return socket_access.grants_for(self.user, linked, *clubs)
 
-    async def opened(self) -> None:
+    async def on_open(self) -> None:
+        await super().on_open()
         for club_id in self.revisions:
             await self.join(club_group(club_id))
-        # Read again once joined, so that no change can fall between the two.
-        await self.heard("")
+        # The revisions are read again after joining, so that no change can fall between the two.
+        await self.on_message("")
 
-    async def heard(self, text: str) -> None:
-        await self.check_credentials()
+    async def on_message(self, text: str) -> None:
+        await self.check_access()
         await self.send_json({"type": "revision", "revision": sum(self.revisions.values())})
 
     async def club_changed(self, message: dict[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """Hints, reviews, and how long a bot may think."""
 
-import threading
 from datetime import timedelta
 
 import pytest
@@ -13,7 +12,7 @@ from core.errors import Conflict, Forbidden, RateLimited
 from games import rate_limits
 from games.coach import hints, reviews
 from games.models import Game, Review, Table
-from games.play import bot_turns, endings, moves, priority
+from games.play import bot_turns, endings, moves
 from games.play.participants import Person
 from games.tables import seats
 from tests.engine.positions import deck
@@ -196,15 +195,3 @@ def test_a_bot_thinks_less_when_its_turn_has_waited(cast, monkeypatch, time_mach
     assert bot_turns.choose_action(sitting, sitting.to_act, "strong") in ("stand", "beg")
     assert type(made[0]) is type(create(level))
     assert seconds is None or made[0].seconds == pytest.approx(seconds)
-
-
-def test_a_search_waits_while_a_move_is_being_made(monkeypatch):
-    monkeypatch.setattr(priority, "_LONGEST_WAIT", 60)
-    lane = priority.Activity()
-    search = threading.Thread(target=priority.yielding_clock(lane))
-    with lane.in_use():
-        search.start()
-        search.join(0.1)
-        assert search.is_alive()
-    search.join(30)
-    assert not search.is_alive()

@@ -209,7 +209,7 @@ class TestNobodyConnected:
         arrive(table, in_play[who], visit_key="new")
         for seconds, expected in ((2, 0), (20, 0), (5, 1)):
             wait(seconds, connected=False)
-            attendance.renew_visit("new", idle=False)
+            attendance.renew_visits(["new"])
             wait(0, connected=False)
             assert count_time_outs() == expected
 
