@@ -1,4 +1,4 @@
-"""A socket's client end, with no task of its own. A thousand of them share the processor with the site they measure."""
+"""A cheap WebSocket client with no task of its own. Thousands of these share the processor with the site."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,8 +13,10 @@ from websockets.uri import parse_uri
 class ClientSocket(asyncio.Protocol):
     transport: asyncio.Transport
 
-    def __init__(self, site: str, path: str, heard: Callable[[bytes], None], closed: Callable[[str], None]) -> None:
-        self._heard, self._closed = heard, closed
+    def __init__(
+        self, site: str, path: str, on_message: Callable[[bytes], None], on_close: Callable[[str], None]
+    ) -> None:
+        self._on_message, self._on_close = on_message, on_close
         self._protocol = ClientProtocol(parse_uri(site.replace("http", "ws") + path), origin=Origin(site))
 
     async def open(self, cookie: str) -> None:
@@ -30,7 +32,7 @@ class ClientSocket(asyncio.Protocol):
             self._flush()
 
     def hang_up(self) -> None:
-        self._closed = lambda _: None
+        self._on_close = lambda _: None
         self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
@@ -38,11 +40,11 @@ class ClientSocket(asyncio.Protocol):
         self._flush()
         for event in self._protocol.events_received():
             if isinstance(event, Frame) and event.opcode is Opcode.TEXT:
-                self._heard(bytes(event.data))
+                self._on_message(bytes(event.data))
 
     def connection_lost(self, error: Exception | None) -> None:
         self._protocol.receive_eof()
-        self._closed(f"A socket closed with code {self._protocol.close_code}.")
+        self._on_close(f"A socket closed with code {self._protocol.close_code}.")
 
     def _flush(self) -> None:
         for data in self._protocol.data_to_send():

@@ -1,6 +1,6 @@
-"""A club of signed-in players, entered in pairs for online competitions that have yet to start.
+"""Creates a club of signed-in players, entered in pairs for online competitions that have yet to start.
 
-It runs in the site's own environment, takes each competition's number of tables, and prints JSON.
+It runs in the site's own environment. Its arguments are each competition's number of tables, and it prints JSON.
 """
 
 import json
@@ -36,8 +36,8 @@ PLAN = setup.CompetitionSettings(
 )
 
 
-def signed_in(user: User) -> str | None:
-    """The session that signing in leaves, without the cost of hashing a password."""
+def create_session(user: User) -> str | None:
+    """Create the session that signing in would, without the cost of hashing a password, and return its key."""
     session = SessionStore()
     session[auth.SESSION_KEY] = str(user.pk)
     session[auth.BACKEND_SESSION_KEY] = "allauth.account.auth_backends.AuthenticationBackend"
@@ -46,7 +46,7 @@ def signed_in(user: User) -> str | None:
     return session.session_key
 
 
-def competition_of(owner: User, club: Club, players: list[Player]) -> int:
+def create_competition(owner: User, club: Club, players: list[Player]) -> int:
     competition = setup.create_competition(owner, club, PLAN)
     for pair in zip(players[::2], players[1::2], strict=True):
         registration.enter(owner, competition, pair)
@@ -63,9 +63,10 @@ def main(sizes: list[int]) -> None:
         users = User.objects.bulk_create(User(username=f"sample-{number}") for number in numbers)
         Membership.objects.bulk_create(Membership(club=club, user=user) for user in users)
         players = Player.objects.bulk_create(Player(club=club, user=user, name=f"Player {user.pk}") for user in users)
-        sessions |= {player.pk: signed_in(user) for player, user in zip(players, users, strict=True)}
-        competitions.append(competition_of(owner, club, players))
-    print(json.dumps({"token": credentials.issue_token(owner), "competitions": competitions, "sessions": sessions}))
+        sessions |= {player.pk: create_session(user) for player, user in zip(players, users, strict=True)}
+        competitions.append(create_competition(owner, club, players))
+    token = credentials.issue_token(owner)
+    print(json.dumps({"token": token, "club": club.pk, "competitions": competitions, "sessions": sessions}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
-"""A real site with a league ready to start, and what can be read from outside it."""
+"""Runs a real site with competitions ready to start, and measures it from outside."""
 
-import asyncio
 import json
 import sqlite3
 import subprocess
@@ -18,13 +17,14 @@ import psutil
 from tests.support import databases, sites
 from tests.support.services import Services, eventually, free_port
 
+MOST_TABLES_A_COMPETITION = 512
 SEATS = """
     SELECT code, player_id FROM games_seat JOIN games_table ON games_table.id = table_id ORDER BY table_id, number
 """
 
 
 def cpu_seconds(*processes: psutil.Process) -> float:
-    """With their children's, living or dead."""
+    """Return the processor time of some processes and their children, living or dead."""
     total = 0.0
     for process in (each for parent in processes for each in (parent, *parent.children())):
         with suppress(psutil.NoSuchProcess):
@@ -36,6 +36,8 @@ class Stack:
     def __init__(self, site: Any, services: Any, scene: dict[str, Any]) -> None:
         self.site, self.scene, self.urls = site, scene, list(site.urls.values())
         self._opened: set[str] = set()
+        #: The ids of the competitions that have been started.
+        self.started: list[int] = []
         self.parts: defaultdict[str, list[psutil.Process]] = defaultdict(list)
         for role, process in site.processes.items():
             self.parts["web" if role in site.urls else "workers"].append(psutil.Process(process.pid))
@@ -59,13 +61,14 @@ class Stack:
     def count(self, rows: str) -> int:
         return int(self.rows(f"SELECT count(*) FROM {rows}")[0][0])
 
-    async def start_competition(self, tables: int) -> dict[str, list[str]]:
-        """Make the next draw, and wait for its tables. Gives each one's code, and the sessions of its seats."""
-        return await asyncio.to_thread(self._start_competition, tables)
-
-    def _start_competition(self, tables: int) -> dict[str, list[str]]:
-        route = f"{self.urls[0]}/api/v1/competitions/{self.scene['competitions'].pop(0)}/start"
-        httpx.post(route, headers={"Authorization": f"Bearer {self.scene['token']}"}, timeout=120).raise_for_status()
+    def start_competitions(self, tables: int) -> dict[str, list[str]]:
+        """Start the next competitions, wait for this many tables, and return each table's sessions by its code."""
+        headers = {"Authorization": f"Bearer {self.scene['token']}"}
+        for _ in competition_sizes(tables):
+            self.started.append(self.scene["competitions"].pop(0))
+            route = f"{self.urls[0]}/api/v1/competitions/{self.started[-1]}/start"
+            # There is no TLS here, and loading the certificates to check it would be timed with the rest.
+            httpx.post(route, headers=headers, timeout=120, verify=False).raise_for_status()
         eventually(lambda: self.count("games_table") >= len(self._opened) + tables, 300)
         opened = defaultdict(list)
         for code, player in self.rows(SEATS):
@@ -74,15 +77,29 @@ class Stack:
         self._opened.update(opened)
         return opened
 
+    def start_bots(self, tables: int) -> list[str]:
+        """Start endless games between `strong` bots in another club, and return their tables' codes."""
+        self.site.bot_knockout(2 * tables, 2, levels=["strong"], preset="trinidad", house_rules={"target": 999})
+        eventually(lambda: self.count("games_table") >= len(self._opened) + tables, 300)
+        codes = [code for (code,) in self.rows("SELECT code FROM games_table") if code not in self._opened]
+        self._opened.update(codes)
+        return codes
+
+
+def competition_sizes(tables: int) -> list[int]:
+    """Split some tables among as few competitions as can hold them."""
+    return [min(MOST_TABLES_A_COMPETITION, tables - done) for done in range(0, tables, MOST_TABLES_A_COMPETITION)]
+
 
 @contextmanager
 def league(sizes: Sequence[int], embedded: bool) -> Iterator[Stack]:
-    """With a competition waiting to start for each of these numbers of tables."""
+    """Run a site that has competitions waiting to start for each of these numbers of tables."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         services = None if embedded else stack.enter_context(Services())
-        site = stack.enter_context(sites.Site(folder, embedded, services, ALLFOURS_MAX_TABLES=str(sum(sizes))))
-        command = [sys.executable, "-m", "benchmarks.load.scene", *map(str, sizes)]
+        site = stack.enter_context(sites.Site(folder, embedded, services, ALLFOURS_MAX_TABLES="100000"))
+        competitions = [size for tables in sizes for size in competition_sizes(tables)]
+        command = [sys.executable, "-m", "benchmarks.load.scene", *map(str, competitions)]
         scene = json.loads(subprocess.check_output(command, env=site.env, cwd=databases.ROOT))
         site.start(roles=sites.ONE_PROCESS if embedded else sites.PRODUCTION)
         try:
@@ -94,7 +111,7 @@ def league(sizes: Sequence[int], embedded: bool) -> Iterator[Stack]:
 
 @contextmanager
 def floor(frame_size: int) -> Iterator[tuple[str, psutil.Process]]:
-    """The bare server's address, and its process."""
+    """Run the bare server, and yield its address and its process."""
     port = free_port()
     command = [sys.executable, "-m", "benchmarks.load.floor", str(port), str(frame_size)]
     with subprocess.Popen(command, cwd=databases.ROOT) as server:
