@@ -140,6 +140,7 @@ def pytest_collection_modifyitems(config, items):
         key=lambda item: (
             not item.nodeid.startswith("tests/faults/"),
             not item.nodeid.startswith("tests/journeys/"),
+            "chromium" in item.fixturenames,  # Django refuses queries once Playwright's event loop is running.
             item.path not in site_files,
             item.path not in slow_files,
             item.path,
