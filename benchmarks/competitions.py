@@ -26,10 +26,7 @@ import networkx
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.support.sites import (
-    Site,
-    eventually,
-)
+from tests.support.sites import Site, eventually
 
 DRAW_SECONDS, PAGE_SECONDS = 2.0, 0.5
 

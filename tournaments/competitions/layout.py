@@ -1,4 +1,4 @@
-"""Arranging a competition's sheet for the page: brackets, rounds, tables and the working behind them."""
+"""Arranging a competition's snapshot for the page: brackets, rounds, tables and the working behind them."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,16 +16,6 @@ from tournaments.pairing.ranking.tie_breaks import CRITERIA
 BRACKET_PART_SIZE = 32
 #: Beyond this, a cross-table has a column for each round, not each opponent.
 _MOST_COLUMNS = 64
-_HEADINGS = {
-    "points": "Pts",
-    "games_for": "For",
-    "games_against": "Agst",
-    "game_difference": "+/−",
-    "hang_jacks_for": "HJ",
-    "hang_jacks_against": "HJA",
-    "buchholz": "Buch",
-    "sonneborn_berger": "SB",
-}
 
 
 class Tab(NamedTuple):
@@ -43,33 +33,33 @@ class BracketColumn(NamedTuple):
     join: str
 
 
-def list_tabs(sheet: Snapshot) -> list[Tab]:
+def list_tabs(snapshot: Snapshot) -> list[Tab]:
     found = []
-    for stage in sheet.stages:
+    for stage in snapshot.stages:
         if not stage.is_knockout:
             found += [Tab("matches", "Matches"), Tab("table", "Table"), Tab("cross-table", "Cross-table")]
             continue
-        present = {match.bracket for match in sheet.matches_in(stage)}
+        present = {match.bracket for match in snapshot.matches_in(stage)}
         label = str(stage) if stage.number > 1 else "Winners" if "losers" in present else "Bracket"
         found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "final", "third")))
         found += [Tab(name, name.title(), stage, (name,)) for name in ("losers", "plate") if name in present]
-    play_offs = [stage for stage in sheet.play_offs if sheet.entries_in(stage)]
+    play_offs = [stage for stage in snapshot.play_offs if snapshot.entries_in(stage)]
     for count, stage in enumerate(play_offs, 1):
         label = f"Play-off {count}" if len(play_offs) > 1 else "Play-off"
         found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "third")))
-    places = [Tab("places", "Places")] if any(stage.is_knockout for stage in sheet.stages) else []
+    places = [Tab("places", "Places")] if any(stage.is_knockout for stage in snapshot.stages) else []
     return [*found, *places, Tab("entries", "Entries")]
 
 
-def default_tab(sheet: Snapshot) -> str:
-    for stage in sheet.play_offs:
-        if sheet.entries_in(stage) and not sheet.is_complete(stage):
+def default_tab(snapshot: Snapshot) -> str:
+    for stage in snapshot.play_offs:
+        if snapshot.entries_in(stage) and not snapshot.is_complete(stage):
             return f"bracket-{stage.number}"
-    if len(sheet.stages) > 1 and sheet.entries_in(sheet.stages[1]):
+    if len(snapshot.stages) > 1 and snapshot.entries_in(snapshot.stages[1]):
         return "bracket-2"
-    if sheet.stages[0].is_knockout:
+    if snapshot.stages[0].is_knockout:
         return "bracket-1"
-    return "table" if sheet.competition.state == "finished" else "matches"
+    return "table" if snapshot.competition.state == "finished" else "matches"
 
 
 def bracket_columns(matches: Sequence[MatchSnapshot]) -> list[BracketColumn]:
@@ -93,66 +83,65 @@ def slice_bracket(whole: Sequence[BracketColumn], part: int, parts: int) -> list
     return sliced
 
 
-def group_heading(sheet: Snapshot, stage: Stage, group: int) -> str:
-    return group_name(group) if group and len(sheet.groups_of(stage)) > 1 else ""
+def group_heading(snapshot: Snapshot, stage: Stage, group: int) -> str:
+    return group_name(group) if group and len(snapshot.groups_of(stage)) > 1 else ""
 
 
 def table_columns(criteria: Sequence[str]) -> list[tuple[str, str, str]]:
     """The criteria that have a column of their own: name, heading and title."""
-    return [(name, _HEADINGS[name], CRITERIA[name]) for name in criteria if name in _HEADINGS]
+    return [(name, CRITERIA[name].heading, CRITERIA[name].label) for name in criteria if CRITERIA[name].heading]
 
 
 def table_row(placed: Placing) -> dict[str, object]:
     assert placed.ranked is not None
     assert placed.table is not None
     record, split, criteria = placed.ranked.record, placed.ranked.split, placed.table.criteria
+    tie_break = split and split.criterion != criteria[0] and CRITERIA[split.criterion].label
     return {
         "place": placed.place,
         "entry": placed.entry,
-        "played": len(record.outings),
+        "played": len(record.matches),
         "results": [record.count(result) for result in ("win", "draw", "loss")],
         "figures": [format_figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
-        "tie_break": CRITERIA[split.criterion]
-        if split and split.criterion != criteria[0]
-        else DECIDERS.get(placed.decided_by, ""),
+        "tie_break": tie_break or DECIDERS.get(placed.decided_by, ""),
     }
 
 
-def explain_order(sheet: Snapshot, above: Placing, below: Placing) -> dict[str, object]:
+def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[str, object]:
     """Two neighbours in a table: the criteria on which they are level, and the working of the one that splits them."""
     assert below.ranked is not None
     assert below.table is not None
     table, split = below.table, below.ranked.split
     level = table.criteria[: table.criteria.index(split.criterion)] if split else table.criteria
-    labels = {match.round: match.label for match in sheet.matches_in(sheet.stages[0])}
-    workings = [
-        (
-            each.entry,
-            format_figure(table.value(each.entry.id, split.criterion, split.among)),
-            [(_term(sheet, term, labels), format_figure(term.value)) for term in table.working(each.entry.id, *split)],
-        )
-        for each in (above, below)
-        if split
-    ]
+    among_tied = split and CRITERIA[split.criterion].among_tied
+    labels = {match.round: match.label for match in snapshot.matches_in(snapshot.stages[0])}
+    workings = []
+    if split:
+        for entry in (above.entry, below.entry):
+            terms = table.working(entry.id, *split)
+            lines = [(_term(snapshot, term, labels), format_figure(term.value)) for term in terms]
+            workings.append((entry, format_figure(table.value(entry.id, *split)), lines))
     return {
         "above": above.entry,
         "below": below.entry,
-        "level": [CRITERIA[name] for name in level],
-        "criterion": CRITERIA[split.criterion] if split else "",
-        "among": [sheet.entries[each] for each in split.among] if split and split.criterion == "head_to_head" else [],
+        "level": [CRITERIA[name].label for name in level],
+        "criterion": CRITERIA[split.criterion].label if split else "",
+        "among": [snapshot.entries[each] for each in split.among] if split and among_tied else [],
         "decided_by": DECIDERS.get(below.decided_by, ""),
-        "averaged": table.by_the_match and split and split.criterion != "head_to_head",
+        "averaged": table.by_the_match and split and not among_tied,
         "workings": workings,
     }
 
 
 def cross_table(
-    sheet: Snapshot, matches: Sequence[MatchSnapshot], placed: Sequence[Placing], shown: Sequence[Placing]
+    snapshot: Snapshot, matches: Sequence[MatchSnapshot], placed: Sequence[Placing], shown: Sequence[Placing]
 ) -> tuple[list[str], list[tuple[int, EntrySnapshot, list[str | None]]]]:
     """Headings, and a row of cells for each entry shown. A cell of None is an entry against itself."""
     number = {each.entry: index for index, each in enumerate(placed, 1)}
-    set_rounds = sheet.competition.format == Competition.Format.ROUND_ROBIN and not sheet.stages[0].is_all_play_all
-    by_round = sheet.competition.format in PAIRED_BY_ROUND or set_rounds or len(placed) > _MOST_COLUMNS
+    set_rounds = (
+        snapshot.competition.format == Competition.Format.ROUND_ROBIN and not snapshot.stages[0].is_all_play_all
+    )
+    by_round = snapshot.competition.format in PAIRED_BY_ROUND or set_rounds or len(placed) > _MOST_COLUMNS
     cells: dict[tuple[EntrySnapshot, int], list[str]] = defaultdict(list)
     for match in matches:
         for side in match.sides if match.state == "done" else ():
@@ -172,12 +161,8 @@ def cross_table(
     labels = {match.round: match.label for match in matches}
     keys = sorted(labels) if by_round else list(number.values())
     rows = [
-        (
-            number[entry],
-            entry,
-            [None if not by_round and key == number[entry] else ", ".join(cells[entry, key]) for key in keys],
-        )
-        for _, entry, *_ in shown
+        (own, entry, [None if not by_round and key == own else ", ".join(cells[entry, key]) for key in keys])
+        for entry, own in ((placing.entry, number[placing.entry]) for placing in shown)
     ]
     return [labels[key] if by_round else str(key) for key in keys], rows
 
@@ -186,14 +171,13 @@ def format_figure(value: float) -> str:
     return f"{round(value, 2) + 0:g}".replace("-", "−")
 
 
-def _term(sheet: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
-    if term.outing is None:
+def _term(snapshot: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
+    if (outing := term.match) is None:
         return "Deducted"
-    outing = term.outing
     score = f"{outing.games_for}–{outing.games_against}"
     if outing.outcome == "bye":
         return f"{labels[outing.round]}: a bye, counted {score}"
     verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[outing.result]
     how = "" if outing.outcome == "played" else f" by {outing.outcome.replace('-', ' ')},"
-    opponents = " & ".join(sheet.entries[each].name for each in outing.opponents)
+    opponents = " & ".join(snapshot.entries[each].name for each in outing.opponents)
     return f"{labels[outing.round]}: {verb} {opponents}{how} {score}"

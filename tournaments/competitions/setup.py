@@ -12,7 +12,12 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.models import Club, Competition, User
 from tournaments.names import clean_name
-from tournaments.pairing.formats import TABLE_ROUNDS, Options, check_options, find_ignored_options, reset_options
+from tournaments.pairing.formats import (
+    TABLE_ROUNDS,
+    Options,
+    check_options,
+    reset_ignored_options,
+)
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
 
@@ -55,9 +60,7 @@ def current_settings(competition: Competition) -> CompetitionSettings:
         format=competition.format,
         seeding=competition.seeding,
         # An event that was stored with an option of no effect can still be copied.
-        options=reset_options(
-            competition.options, find_ignored_options(competition.format, competition.options, competition.entry_kind)
-        ),
+        options=reset_ignored_options(competition.format, competition.options, competition.entry_kind),
         scheme=Scheme.from_dict(competition.scheme_values),
         online=competition.online,
         rated=competition.rated,
@@ -155,11 +158,8 @@ def _apply(plan: CompetitionSettings, competition: Competition) -> None:
         raise Invalid("A match has two sides: two players, or four in partnerships.", "house_rules")
     if plan.online and plan.match_rule.kind == "timed":
         raise Invalid("A timed match is played with real cards.", "online")
-    if (
-        plan.format == Competition.Format.THREE_HANDED
-        and plan.match_rule.kind == "best-of"
-        and plan.match_rule.length > 1
-    ):
+    needs_majority = plan.match_rule.kind == "best-of" and plan.match_rule.length > 1
+    if plan.format == Competition.Format.THREE_HANDED and needs_majority:
         raise Invalid("Among three, nobody may reach a majority. Choose a race or a set number of games.", "best_of")
     if competition.level and (plan.format != Competition.Format.OWN_FIXTURES or plan.options.groups > 1):
         raise Invalid("This is a division of a season, so its format is the season’s.", "format")

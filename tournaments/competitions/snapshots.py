@@ -161,11 +161,9 @@ def group_name(group: int) -> str:
 
 
 def _entries(competition: Competition) -> dict[int, EntrySnapshot]:
-    rows = competition.entries.filter(waiting=False).order_by("seed", "pk")
-    lines = {
-        row[0]: EntrySnapshot(*row)
-        for row in rows.values_list("pk", "title", "seed", "group", "withdrew_in", "struck_out")
-    }
+    columns = ("pk", "title", "seed", "group", "withdrew_in", "struck_out")
+    rows = competition.entries.filter(waiting=False).order_by("seed", "pk").values_list(*columns)
+    lines = {row[0]: EntrySnapshot(*row) for row in rows}
     names = defaultdict(list)
     entrants = Entrant.objects.filter(competition=competition).order_by("player__sort_key", "player")
     for entry_id, name, user_id in entrants.values_list("entry", "player__name", "player__user"):

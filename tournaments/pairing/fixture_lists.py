@@ -149,11 +149,8 @@ def _take_places(
         return total
 
     left = clashes(*sharing)
-    best, fewest, movable = (
-        [list(each) for each in places],
-        left,
-        [each for group in sharing.values() for each in group],
-    )
+    best, fewest = [list(each) for each in places], left
+    movable = [each for group in sharing.values() for each in group]
     for _ in range(_SWAPS):
         if fewest == 0:
             break

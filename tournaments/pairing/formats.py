@@ -1,6 +1,6 @@
 """The formats, and the choices that shape a competition."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from math import ceil, comb
 from typing import Any
@@ -102,23 +102,22 @@ def find_ignored_options(format: str, options: Options, entry_kind: str) -> dict
     """Return each option that is set but could have no effect, with the reason. `entry_kind` may be unknown yet."""
     no_knockout = format != "knockout" and not options.has_finals
     needs_knockout = "This needs a single knockout, as the format or after the first stage."
+    no_rematch = "A set number of rounds has no rematch, so it cannot be played home and away."
     faults = [
         ("third_place", no_knockout, needs_knockout),
         ("plate", no_knockout, needs_knockout),
         ("legs", format not in ("round-robin", "own-fixtures"), "Only a round robin or a season is home and away."),
         ("rounds", format in KNOCKOUTS, "A knockout has as many rounds as its entries need."),
-        (
-            "rounds",
-            format == "round-robin" and options.legs > 1,
-            "A set number of rounds has no rematch, so it cannot be played home and away.",
-        ),
+        ("rounds", format == "round-robin" and options.legs > 1, no_rematch),
         ("tables", entry_kind not in ("", "team"), "Only teams play on several tables at once."),
     ]
     return {name: why for name, applies, why in faults if applies and getattr(options, name) != getattr(Options, name)}
 
 
-def reset_options(options: Options, names: Iterable[str]) -> Options:
-    return replace(options, **{name: getattr(Options, name) for name in names})
+def reset_ignored_options(format: str, options: Options, entry_kind: str, keep: Collection[str] = ()) -> Options:
+    """Return the options, with the default for each one that could have no effect and is not named in `keep`."""
+    ignored = find_ignored_options(format, options, entry_kind)
+    return replace(options, **{name: getattr(Options, name) for name in ignored if name not in keep})
 
 
 def check_options(format: str, options: Options, entry_kind: str) -> None:

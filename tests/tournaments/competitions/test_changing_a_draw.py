@@ -225,7 +225,7 @@ class TestJoiningARound:
 class TestADrive:
     def results(self, drive):
         return {
-            each.entry.name: [outing.result for outing in each.ranked.record.outings] for each in placings_of(drive)
+            each.entry.name: [outing.result for outing in each.ranked.record.matches] for each in placings_of(drive)
         }
 
     @pytest.mark.parametrize(("absent", "partner"), ["AB", "BA"])

@@ -56,7 +56,7 @@ class TestKnockout:
         in_plate = {str(side) for match in matches_of(cup, bracket="plate") for side in match.sides.all() if side.entry}
         assert in_plate == {"P1", "P9", "P10", "P11", "P12"}
         assert places(cup)[:5] == [(1, "P2"), (2, "P4"), (3, "P3"), (4, "P8"), (5, "P1")]
-        assert {title: str(holders[0]) for title, holders, _ in honours.honours(Snapshot(cup))}["Plate"] == "P1"
+        assert {title: str(holders[0]) for title, holders, _ in honours.side_honours(Snapshot(cup))}["Plate"] == "P1"
 
     def test_both_sides_of_a_semi_final_are_absent(self, cast):
         cup = cast.started(cast.players("ABCD"))
@@ -175,7 +175,7 @@ class TestRoundRobin:
         cast.favourites_win(league)
         assert state_and_champion(league)[0] == "finished"
         assert RatingChange.objects.filter(player__name="A").count() == rounds
-        return league, [(each.entry.name, len(each.ranked.record.outings)) for each in placings_of(league)]
+        return league, [(each.entry.name, len(each.ranked.record.matches)) for each in placings_of(league)]
 
     def test_leaving_after_two_of_five_takes_the_results_out_of_the_table(self, cast):
         league, played = self.six_after(cast, 2)
@@ -287,8 +287,8 @@ class TestStages:
         for winner, loser in ("AB", "BC", "BD", "AC", "DA", "CD"):
             cast.beat(cup, winner, loser)
         cast.beat(cup, "B", "A")
-        sheet = Snapshot(cup)
-        assert [each.entry.name for each in placings.stage_placings(sheet, sheet.stages[0])] == list("ABCD")
+        snapshot = Snapshot(cup)
+        assert [each.entry.name for each in placings.stage_placings(snapshot, snapshot.stages[0])] == list("ABCD")
         assert (places(cup), state_and_champion(cup)) == ([(1, "B"), (2, "A"), (3, "C"), (4, "D")], ("finished", "B"))
 
     def test_unequal_groups_feed_a_knockout_and_a_consolation(self, cast):
@@ -329,7 +329,7 @@ class TestTableRounds:
     def test_those_who_turn_up_have_not_beaten_each_other(self, cast):
         night = cast.started(cast.players("ABC"), format="three-handed")
         cast.enter(matches_of(night)[0], absent=[entry_named(night, "C").pk])
-        assert placings_of(night)[0].ranked.record.outings[0].opponents == (entry_named(night, "C").pk,)
+        assert placings_of(night)[0].ranked.record.matches[0].opponents == (entry_named(night, "C").pk,)
 
     def test_three_handed_tables(self, cast):
         night = cast.started(cast.players("ABC"), format="three-handed", rounds=1, match_rule=MatchRule("games", 3))

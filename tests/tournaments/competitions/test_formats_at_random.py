@@ -64,13 +64,13 @@ def move_on(cast, competition):
 
 def check_nobody_is_in_two_places(competition):
     """At one time in a knockout, and in one round of anything else."""
-    sheet, booked = Snapshot(competition), Counter()
+    snapshot, booked = Snapshot(competition), Counter()
     # A match whose result was cleared, with the draw left to stand, is open again although its entries have gone on.
     kept = Side.objects.filter(match__stage__competition=competition, pinned=True)
     left_behind = set(kept.values_list("source_match", flat=True))
     places_are_kept = None in left_behind
-    for stage in sheet.stages[places_are_kept and sheet.stages[0].is_knockout :]:
-        for match in sheet.matches_in(stage):
+    for stage in snapshot.stages[places_are_kept and snapshot.stages[0].is_knockout :]:
+        for match in snapshot.matches_in(stage):
             if not (stage.is_knockout and match.is_over) and match.id not in left_behind:
                 booked.update(("now" if stage.is_knockout else match.round, entry) for entry in match.entries)
     assert max(booked.values(), default=1) == 1
@@ -136,9 +136,9 @@ def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
                 enter(cast, match, random_games(match, random.Random(match.number)))
             if not wave:
                 move_on(cast, competition)
-        sheet = Snapshot(competition)
+        snapshot = Snapshot(competition)
         played = [
-            (each.state, each.outcome, [(side.name, side.games) for side in each.sides]) for each in sheet.matches
+            (each.state, each.outcome, [(side.name, side.games) for side in each.sides]) for each in snapshot.matches
         ]
         ratings = Rating.objects.filter(player__entries__competition=competition).values_list("player__name", "value")
         return played, places(competition), state_and_champion(competition), set(ratings)

@@ -31,7 +31,7 @@ def games_won(league):
 
 
 def walkovers_counted(league):
-    outings = [outing for each in placings_of(league) for outing in each.ranked.record.outings]
+    outings = [outing for each in placings_of(league) for outing in each.ranked.record.matches]
     return sorted(outing.round for outing in outings if (outing.outcome, outing.result) == ("walkover", "win"))
 
 
@@ -77,10 +77,10 @@ class TestByes:
         league = cast.started(cast.players("ABCDEFG"), **CARIBBEAN)
         play(cast, league, round__lte=2)
         withdrawals.withdraw(cast.owner, entry_named(league, "G"))
-        outings = [outing for each in placings_of(league) for outing in each.ranked.record.outings]
+        outings = [outing for each in placings_of(league) for outing in each.ranked.record.matches]
         assert sorted(outing.round for outing in outings if outing.outcome == "bye") == [1, 2]
         organiser_changes.end_stage(cast.owner, league)
-        assert sum(len(each.ranked.record.outings) for each in placings_of(league)) == len(outings)
+        assert sum(len(each.ranked.record.matches) for each in placings_of(league)) == len(outings)
 
     def test_what_a_bye_counts_as_can_be_set_and_unset_after_the_draw(self, cast):
         league = cast.started(cast.players("ABC"), format="round-robin")
@@ -150,10 +150,10 @@ class TestADayOfGroups:
         }
         assert "Across groups" in page(cast, day, "matches")
         play(cast, day)
-        sheet = Snapshot(day)
+        snapshot = Snapshot(day)
         for group in range(5):
             assert {
-                len(each.ranked.record.outings) for each in placings.stage_placings(sheet, sheet.stages[0], group)
+                len(each.ranked.record.matches) for each in placings.stage_placings(snapshot, snapshot.stages[0], group)
             } == {3}
 
     def test_unequal_groups_are_compared_by_the_match_in_one_table(self, cast):
@@ -192,7 +192,7 @@ class TestADayOfGroups:
         day = cast.started(cast.players("ABCDEF"), format="round-robin", rounds=2)
         withdrawals.withdraw(cast.owner, entry_named(day, "A"))
         cast.favourites_win(day)
-        assert (len(places(day)), {len(each.ranked.record.outings) for each in placings_of(day)}) == (6, {2})
+        assert (len(places(day)), {len(each.ranked.record.matches) for each in placings_of(day)}) == (6, {2})
 
 
 def test_stored_withdrawals_give_up_their_later_byes_and_only_their_own_half_of_a_side(cast):

@@ -60,14 +60,14 @@ def plan_for(format, scheme):
     return {"scheme": Scheme(), "rated": False} | FORMATS[format][0] | rules
 
 
-def table_on_the_site(sheet, group):
-    undecided = ties.snapshot_before(sheet, sheet.stages[0])
+def table_on_the_site(snapshot, group):
+    undecided = ties.snapshot_before(snapshot, snapshot.stages[0])
     placed = placings.stage_placings(undecided, undecided.stages[0], group)
-    criteria = [name for name in sheet.competition.scheme.rank_by if name != "head_to_head"]
+    criteria = [name for name in snapshot.competition.scheme.rank_by if name != "head_to_head"]
     return {
         each.entry.id: (
             each.place,
-            len(each.ranked.record.outings),
+            len(each.ranked.record.matches),
             [round(each.table.value(each.entry.id, name), 4) for name in criteria],
         )
         for each in placed
@@ -169,7 +169,7 @@ class Event:
             process_pending(self.cast.club)
             # Nobody can be asked about a new result, so it must never void another.
             assert before <= set(played.values_list("pk", "attempt"))
-        elif pending := ties.ties_awaiting_decision(self.sheet):
+        elif pending := ties.ties_awaiting_decision(self.snapshot):
             order = self.chance.sample(pending[0].ids, len(pending[0].ids))
             decide = self.chance.choice([tie_decisions.set_order, tie_decisions.set_play_off])
             with suppress(Conflict):
@@ -179,18 +179,18 @@ class Event:
 
     def check(self):
         self.competition = Competition.objects.get(pk=self.competition.pk)
-        sheet = self.sheet = Snapshot(self.competition)
-        first = sheet.stages[0]
+        snapshot = self.snapshot = Snapshot(self.competition)
+        first = snapshot.stages[0]
         check_nobody_is_in_two_places(self.competition)
         if first.is_knockout:
             return
         fixtures = {
             match.id: Fixture(match.round, [[each.id for each in side.entries] for side in match.sides if side.entry])
-            for match in sheet.matches_in(first)
+            for match in snapshot.matches_in(first)
         }
-        self.book.see({entry.id: entry.group for entry in sheet.entries.values()}, fixtures)
-        for group in {0, *sheet.groups_of(first)}:
-            assert table_on_the_site(sheet, group) == self.book.table(group)
+        self.book.see({entry.id: entry.group for entry in snapshot.entries.values()}, fixtures)
+        for group in {0, *snapshot.groups_of(first)}:
+            assert table_on_the_site(snapshot, group) == self.book.table(group)
         if first.format == "round-robin":
             self.check_fixtures(list(fixtures.values()))
 
@@ -246,7 +246,7 @@ class Event:
         for entry, points in self.book.deducted.items():
             with suppress(Conflict):
                 organiser_changes.deduct_points(self.cast.owner, twin[entry], points, "Late")
-        reached, direct = table_on_the_site(self.sheet, 0), table_on_the_site(Snapshot(clean), 0)
+        reached, direct = table_on_the_site(self.snapshot, 0), table_on_the_site(Snapshot(clean), 0)
         stayed = reached.keys() - {leaver}
         assert {entry: reached[entry][1:] for entry in stayed} == {
             entry: direct[twin[entry].pk][1:] for entry in stayed

@@ -77,8 +77,8 @@ class TestAcrossTheQualifyingLine:
         cast.beat(cup, "C", "B")
         assert api("DELETE", f"/entries/{tie['entries'][0]}/tie").status_code == 409
         cast.beat(cup, "C", "A")
-        sheet = Snapshot(cup)
-        table = [(each.entry.name, len(each.ranked.record.outings)) for each in placings.contenders(sheet, 1)]
+        snapshot = Snapshot(cup)
+        table = [(each.entry.name, len(each.ranked.record.matches)) for each in placings.contenders(snapshot, 1)]
         assert (table, state_and_champion(cup)) == ([("A", 3), ("C", 3), ("B", 3), ("D", 3)], ("finished", "C"))
 
     @pytest.mark.parametrize("decide", [tie_decisions.set_order, tie_decisions.set_play_off])

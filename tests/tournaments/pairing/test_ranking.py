@@ -43,7 +43,7 @@ def test_head_to_head_counts_only_those_still_tied():
     meetings = map(played, ["A 4-3 B", "B 4-0 C", "B 4-0 D", "A 4-3 C", "D 4-0 A", "C 4-3 D"])
     ranked = table("DCBA", list(meetings))
     assert order(ranked) == [(1, "A", None), (2, "B", "head_to_head"), (3, "C", "points"), (4, "D", "head_to_head")]
-    assert [(term.value, term.outing.opponents) for term in ranked.working("A", *ranked.ranked()[1].split)] == [
+    assert [(term.value, term.match.opponents) for term in ranked.working("A", *ranked.ranked()[1].split)] == [
         (2, ("B",))
     ]
 
@@ -80,7 +80,7 @@ def test_the_don_league_gives_one_a_game_and_two_for_the_match():
 def test_a_caribbean_bye_is_a_full_win_with_the_teams_own_averages():
     ready, bye = READY_MADE["caribbean"], FinishedMatch(2, "bye", (FinishedSide(("A",)),))
     meetings = [bye, played("A 17-10 B", hang_jacks=(5, 2)), played("C 17-12 A", hang_jacks=(1, 2))]
-    assert table("ABC", meetings, ready.scheme, ready.match_rule).records["A"].outings[-1][3:] == (
+    assert table("ABC", meetings, ready.scheme, ready.match_rule).records["A"].matches[-1][3:] == (
         "win",
         2,
         17,
@@ -101,5 +101,5 @@ def test_each_unplayed_match_has_its_own_score():
         Scheme(loss=1), walkover_games=(3, 1), double_forfeit_games=(0, 4), bye_games=(2, 2), bye_counts_as="draw"
     )
     records = table("ABC", meetings, scheme).records
-    assert [each[3:7] for each in records["A"].outings] == [("win", 2, 3, 1), ("draw", 1, 2, 2)]
-    assert [each[3:7] for each in records["B"].outings] == [("loss", 0, 1, 3), ("loss", 0, 0, 4)]
+    assert [each[3:7] for each in records["A"].matches] == [("win", 2, 3, 1), ("draw", 1, 2, 2)]
+    assert [each[3:7] for each in records["B"].matches] == [("loss", 0, 1, 3), ("loss", 0, 0, 4)]

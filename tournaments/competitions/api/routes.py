@@ -144,11 +144,11 @@ def take_back_draw(request: ApiRequest, id: int, round: int | None = None, inter
 @paginate(Pagination)
 def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """The entries that finished the first stage level on everything, and have no play-off under way."""
-    sheet = Snapshot(_competition(request, id))
-    pending = ties.ties_awaiting_decision(sheet)
+    snapshot = Snapshot(_competition(request, id))
+    pending = ties.ties_awaiting_decision(snapshot)
     return [
         {"group": tie.group, "place": tie.place, "entries": tie.ids, "holds_up_knockout": tie in pending}
-        for tie in tie_decisions.open_ties(sheet)
+        for tie in tie_decisions.open_ties(snapshot)
     ]
 
 
@@ -199,10 +199,8 @@ def change_scheme(request: ApiRequest, id: int, body: schemas.SchemeChange) -> C
 def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Status[Match]:
     """In an `own-fixtures` competition that has started."""
     competition, ids = _competition(request, id), [entry for entry in body.entries if entry]
-    return Status(
-        201,
-        organiser_changes.add_fixture(request.auth, competition, body.round, ids, body.starts_at, anyway=body.anyway),
-    )
+    new = organiser_changes.add_fixture(request.auth, competition, body.round, ids, body.starts_at, anyway=body.anyway)
+    return Status(201, new)
 
 
 @router.get("/competitions/{int:id}/matches", response=responses(200, list[MatchOut]))
@@ -234,12 +232,12 @@ def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
 @paginate(Pagination)
 def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
     """Provisional until the competition has finished. With `group`, that group of the first stage; 0 is all of them."""
-    sheet = Snapshot(_competition(request, id))
-    if group is None or not sheet.stages:
-        return [schemas.serialize_placing(placed) for placed in overall_placings(sheet)]
-    if not 0 <= group <= sheet.options.groups:
+    snapshot = Snapshot(_competition(request, id))
+    if group is None or not snapshot.stages:
+        return [schemas.serialize_placing(placed) for placed in overall_placings(snapshot)]
+    if not 0 <= group <= snapshot.options.groups:
         raise Invalid("There is no such group.", "group")
-    return [schemas.serialize_placing(placed) for placed in stage_placings(sheet, sheet.stages[0], group)]
+    return [schemas.serialize_placing(placed) for placed in stage_placings(snapshot, snapshot.stages[0], group)]
 
 
 @router.post("/clubs/{slug:slug}/teams", response=responses(201, TeamOut))

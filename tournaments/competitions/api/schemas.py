@@ -91,11 +91,11 @@ class NewCompetition(SchemeBody):
         if not (preset := self.preset or (ready and ready.preset)):
             raise Invalid("Give a preset, or a scheme that has one.", "preset")
         self._check_nothing_is_ignored()
+        target = {"target": ready.target} if ready and ready.preset == preset else {}
         return CompetitionSettings(
             **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
             preset=preset,
-            house_rules=({"target": ready.target} if ready and ready.preset == preset else {})
-            | (self.house_rules or {}),
+            house_rules=target | (self.house_rules or {}),
             entry_kind=self.entry_kind or "",
             match_rule=rules[0] if rules else ready.match_rule if ready else MatchRule(),
             options=Options(**self.model_dump(include={field.name for field in fields(Options)}, exclude_none=True)),
@@ -318,7 +318,7 @@ def serialize_placing(placed: Placing) -> dict[str, Any]:
     line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name, "still_in": placed.still_in}
     if placed.ranked is None or placed.table is None:
         return line
-    figures = {name: placed.table.total(placed.entry.id, name) for name in CRITERIA if name != "head_to_head"}
+    figures = {name: placed.table.total(placed.entry.id, name) for name in CRITERIA if not CRITERIA[name].among_tied}
     split_by = placed.ranked.split.criterion if placed.ranked.split else placed.decided_by or None
-    counts = {"played": len(placed.ranked.record.outings), "by_the_match": placed.table.by_the_match}
+    counts = {"played": len(placed.ranked.record.matches), "by_the_match": placed.table.by_the_match}
     return line | figures | counts | {"split_by": split_by}

@@ -14,19 +14,19 @@ def reassign_byes(stage: Stage) -> list[Match]:
 
     The caller holds the club's lock, and must settle the matches that this returns.
     """
-    sheet = Snapshot(stage.competition)
+    snapshot = Snapshot(stage.competition)
     busy: dict[int, set[int]] = defaultdict(set)
     held = defaultdict(list)
-    for match in sorted(sheet.matches_in(stage), key=lambda match: match.round):
+    for match in sorted(snapshot.matches_in(stage), key=lambda match: match.round):
         if len(match.entries) == 1:
             held[match.entries[0].id].append(match)
         else:
             for entry in match.entries:
                 busy[entry.id].add(match.round)
     parts, spare = [], []
-    for group in sheet.groups_of(stage):
-        entries = sheet.entries_in(stage, group)
-        due = sheet.options.legs if len(entries) % 2 and stage.competition.lists_weeks_off_as_byes else 0
+    for group in snapshot.groups_of(stage):
+        entries = snapshot.entries_in(stage, group)
+        due = snapshot.options.legs if len(entries) % 2 and stage.competition.lists_weeks_off_as_byes else 0
         for entry in entries:
             kept = [bye for bye in held[entry.id] if bye.round not in busy[entry.id]][:due]
             spare += [bye.id for bye in held[entry.id] if bye not in kept]

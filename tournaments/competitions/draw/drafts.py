@@ -15,18 +15,11 @@ from tournaments.competitions.draw import next_round
 from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan
 from tournaments.competitions.entries.seed_order import order_entries, save_seeds
 from tournaments.competitions.progress import advancement
-from tournaments.competitions.progress.processing import dry_run, lock_and_process_results
+from tournaments.competitions.progress.processing import dry_run, lock_as_organiser
 from tournaments.competitions.setup import reload_competition, require_draft, require_drawn
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.models import Competition, Match, Stage, User
-from tournaments.pairing import brackets
-from tournaments.pairing.formats import (
-    PAIRED_BY_ROUND,
-    check_entry_count,
-    check_match_count,
-    check_options,
-    planned_rounds,
-)
+from tournaments.pairing import brackets, formats
 from tournaments.pairing.plans import PlannedMatch
 from tournaments.pairing.round_robin import plan_fixed_rounds, round_robin
 from tournaments.pairing.seeding import snake
@@ -36,8 +29,7 @@ Format = Competition.Format
 
 def publish_draw(actor: User, competition: Competition, *, seen: str | None = None) -> None:
     """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_draft(competition)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
         _publish_draw(competition, (competition.draft or _draw(competition))["order"])
@@ -48,8 +40,7 @@ def pair_round(
     actor: User, competition: Competition, number: int, *, rematches: bool = False, seen: str | None = None
 ) -> list[Match]:
     """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         stage = _check_next_round(competition, number)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
         matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
@@ -59,8 +50,7 @@ def pair_round(
 
 def make_draft(actor: User, competition: Competition, *, rematches: bool = False) -> None:
     """Draft the draw or the next round, in place of any draft that there was."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         reload_competition(competition)
         if competition.state == Competition.State.DRAFT:
             competition.draft = _draw(competition)
@@ -75,12 +65,11 @@ def swap_entries(actor: User, competition: Competition, one: int, other: int, *,
     """Two entries, given by id, change places in the draft."""
 
     def swapped(value: Any) -> Any:
-        return (
-            [swapped(each) for each in value] if isinstance(value, list) else {one: other, other: one}.get(value, value)
-        )
+        if isinstance(value, list):
+            return [swapped(item) for item in value]
+        return {one: other, other: one}.get(value, value)
 
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         draft = _current_draft(competition)
         require_unchanged(seen, fingerprint(draft), "The draft")
         groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
@@ -115,9 +104,9 @@ def _current_draft(competition: Competition) -> dict[str, Any]:
 def _draw(competition: Competition) -> dict[str, Any]:
     entries = order_entries(competition, random.SystemRandom())
     options, order = competition.options, [entry.pk for entry in entries]
-    check_entry_count(competition.format, options, len(order))
+    formats.check_entry_count(competition.format, options, len(order))
     if competition.format == Format.ROUND_ROBIN and options.rounds:
-        check_options(competition.format, options, competition.entry_kind)
+        formats.check_options(competition.format, options, competition.entry_kind)
         plan_fixed_rounds(snake(order, options.groups), options.rounds)
     return {"order": order}
 
@@ -136,20 +125,17 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
     for group, members in enumerate(groups[1:], 2):
         competition.entries.filter(pk__in=members).update(group=group)
 
-    rounds = planned_rounds(competition.format, options, len(order))
+    rounds = formats.planned_rounds(competition.format, options, len(order))
     stage = Stage.objects.create(competition=competition, number=1, format=competition.format, rounds=rounds)
-    if competition.format in PAIRED_BY_ROUND:
+    if competition.format in formats.PAIRED_BY_ROUND:
         next_round.save_round(stage, 1, next_round.propose_pairings(Snapshot(competition)))
     elif competition.format == Format.ROUND_ROBIN and rounds:
         group_of = {entry: group for group, members in enumerate(groups, 1) for entry in members}
         planned = enumerate(plan_fixed_rounds(groups, rounds), 1)
         save_plan(stage, [plan_one_match(number, table, group_of) for number, tables in planned for table in tables])
     else:
-        parts = [
-            GroupPlan(group, _plan(competition, len(ids)), dict(enumerate(ids, 1)))
-            for group, ids in enumerate(groups, 1)
-        ]
-        save_plan(stage, parts)
+        seeds = {group: dict(enumerate(ids, 1)) for group, ids in enumerate(groups, 1)}
+        save_plan(stage, [GroupPlan(group, _plan(competition, len(ids)), ids) for group, ids in seeds.items()])
     if options.has_finals:
         draw_later_stages(competition, Snapshot(competition))
     competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
@@ -171,7 +157,7 @@ def _plan(competition: Competition, entries: int) -> list[PlannedMatch]:
 
 def _check_next_round(competition: Competition, number: int) -> Stage:
     require_drawn(competition)
-    if competition.format not in PAIRED_BY_ROUND:
+    if competition.format not in formats.PAIRED_BY_ROUND:
         raise Conflict(f"{competition} is not paired a round at a time.")
     stage = competition.stages.get(number=1)
     made = advancement.last_round_number(stage)
@@ -183,7 +169,7 @@ def _check_next_round(competition: Competition, number: int) -> Stage:
     fixed = competition.options.rounds or competition.options.has_finals
     if stage.closed or (fixed and advancement.is_complete(stage)):
         raise Conflict(f"All the rounds of {competition} have been played.")
-    check_match_count(stage.matches.count() + stage.matches.filter(round=made).count())
+    formats.check_match_count(stage.matches.count() + stage.matches.filter(round=made).count())
     return stage
 
 

@@ -39,21 +39,21 @@ class TooFewEntries(Conflict):
     """Not even one table is left."""
 
 
-def propose_pairings(sheet: Snapshot, *, rematches: bool = False) -> Pairings:
-    stage = sheet.stages[0]
-    fields = [[each.entry for each in placings.contenders(sheet, group)] for group in sheet.groups_of(stage)]
+def propose_pairings(snapshot: Snapshot, *, rematches: bool = False) -> Pairings:
+    stage = snapshot.stages[0]
+    fields = [[each.entry for each in placings.contenders(snapshot, group)] for group in snapshot.groups_of(stage)]
     if max(map(len, fields)) < table_size(stage.format):
         raise TooFewEntries("Too few entries are left for another round. Add a late entry, or end the event.")
     pairings, repeated = [], 0
     for group, field in enumerate(fields, 1):
-        earlier = [match for match in sheet.matches_in(stage, group) if match.state == Match.State.DONE]
+        earlier = [match for match in snapshot.matches_in(stage, group) if match.state == Match.State.DONE]
         if shape := TABLE_ROUNDS.get(stage.format):
             seatings = [[[entry.id for entry in side.entries] for side in each.sides if side.entry] for each in earlier]
             # Seeded, so that the same results always lead to the same seating.
             chance = random.Random(len(earlier))
             pairings.append(table_rounds.seat_round([entry.id for entry in field], seatings, shape, chance))
         else:
-            pairing = swiss.pair(_contenders(sheet, group, field, earlier))
+            pairing = swiss.pair(_contenders(snapshot, group, field, earlier))
             repeated += pairing.rematches
             tables: list[Seating] = [[[home], [away]] for home, away in pairing.pairs]
             pairings.append([*tables, [[pairing.bye]]] if pairing.bye else tables)
@@ -64,9 +64,8 @@ def propose_pairings(sheet: Snapshot, *, rematches: bool = False) -> Pairings:
 
 def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
     ids = {entry: entry for tables in pairings for table in tables for side in table for entry in side}
-    return save_plan(
-        stage, [GroupPlan(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)]
-    )
+    plans = [GroupPlan(group, plan_round(number, tables), ids) for group, tables in enumerate(pairings, 1)]
+    return save_plan(stage, plans)
 
 
 def continue_automatically(competition: Competition, changed: Sequence[Match] = ()) -> None:
@@ -93,9 +92,9 @@ def continue_automatically(competition: Competition, changed: Sequence[Match] = 
 
 
 def _contenders(
-    sheet: Snapshot, group: int, field: Sequence[EntrySnapshot], earlier: Sequence[MatchSnapshot]
+    snapshot: Snapshot, group: int, field: Sequence[EntrySnapshot], earlier: Sequence[MatchSnapshot]
 ) -> list[swiss.Contender]:
-    table, met = build_table(sheet, sheet.stages[0], group), defaultdict(list)
+    table, met = build_table(snapshot, snapshot.stages[0], group), defaultdict(list)
     byes = Counter(match.winner_id for match in earlier if match.outcome == Match.Outcome.BYE)
     homes: Counter[int] = Counter()
     for home, away in (match.entries for match in earlier if len(match.entries) == 2):
@@ -105,9 +104,7 @@ def _contenders(
     # The score is whatever the table ranks by first, where that is a count; doubled, since a bonus can be shared.
     first = table.criteria[0] if table.criteria[0] in ("wins", "games_for", "game_difference") else "points"
     contenders = [
-        swiss.Contender(
-            entry.id, round(2 * table.value(entry.id, first)), met[entry.id], byes[entry.id], homes[entry.id]
-        )
-        for entry in field
+        swiss.Contender(pk, round(2 * table.value(pk, first)), met[pk], byes[pk], homes[pk])
+        for pk in (entry.id for entry in field)
     ]
     return sorted(contenders, key=lambda contender: -contender.score)

@@ -24,9 +24,8 @@ def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> Non
         each._replace(label="Play-off" if size == 2 else f"Play-off {each.label.lower()}")
         for each in brackets.knockout(size, third_place=size > 3)
     ]
-    save_plan(
-        stage, [GroupPlan(1, plan, {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)})], first
-    )
+    seeds = {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)}
+    save_plan(stage, [GroupPlan(1, plan, seeds)], first)
     summary = f"Set a play-off for places {tie.places[0]} to {tie.places[-1]} in {competition}"
     audit(competition.club, actor, "tie.play-off", competition, summary)
 
@@ -40,19 +39,19 @@ def handle_blocking_ties(competition: Competition, *, automatic: bool) -> None:
         return
     if not Side.objects.filter(source_stage__competition=competition, entry=None, vacant=False).exists():
         return
-    sheet = Snapshot(competition)
-    pending = ties.ties_awaiting_decision(sheet)
-    playing = [tie for tie in pending if automatic and not _times_played_off(sheet, tie)]
+    snapshot = Snapshot(competition)
+    pending = ties.ties_awaiting_decision(snapshot)
+    playing = [tie for tie in pending if automatic and not _times_played_off(snapshot, tie)]
     for tie in playing:
         draw_play_off(None, competition, tie)
     if playing:
         advancement.advance(competition)
     if waiting := [tie for tie in pending if tie not in playing]:
         text = f"Entries are level across the qualifying line in {competition}. Choose, or set a play-off"
-        key = f"tie:{competition.pk}:{fingerprint(waiting[-1].ids, _times_played_off(sheet, waiting[-1]))}"
+        key = f"tie:{competition.pk}:{fingerprint(waiting[-1].ids, _times_played_off(snapshot, waiting[-1]))}"
         path = reverse("competitions:settle-ties", args=[competition.pk])
         notify.send_to_organisers(competition.club, Notice.Kind.DISPUTE, key, text, path)
 
 
-def _times_played_off(sheet: Snapshot, tie: Tie) -> int:
-    return sum(set(tie.entries) == set(sheet.entries_in(stage)) for stage in sheet.play_offs)
+def _times_played_off(snapshot: Snapshot, tie: Tie) -> int:
+    return sum(set(tie.entries) == set(snapshot.entries_in(stage)) for stage in snapshot.play_offs)

@@ -76,7 +76,7 @@ def save_plan(stage: Stage, parts: Sequence[GroupPlan], first_stage: Stage | Non
     _insert(every_side, _SIDE_FIELDS)
     for match in matches:
         if match.online and match.is_open:
-            live_play().align(match.pk)
+            live_play().sync_tables(match.pk)
     return matches
 
 
@@ -88,21 +88,20 @@ def delete_matches(matches: QuerySet[Match]) -> None:
         raise Conflict("Games have been finished in a match that this would remove. Clear them first.")
     ResultSide.objects.filter(result__in=results).update(entry=None)
     results.update(match=None, attempt=None)
-    live_play().release(ids)
+    live_play().release_tables(ids)
     Match.objects.filter(pk__in=ids).delete()
 
 
-def draw_later_stages(competition: Competition, sheet: Snapshot) -> None:
+def draw_later_stages(competition: Competition, snapshot: Snapshot) -> None:
     """The knockout and the consolation, whose sides wait for places in the first stage."""
-    first, options = sheet.stages[0], sheet.options
-    sizes = [len(sheet.entries_in(first, group)) for group in sheet.groups_of(first)]
+    first, options = snapshot.stages[0], snapshot.options
+    sizes = [len(snapshot.entries_in(first, group)) for group in snapshot.groups_of(first)]
     for number, places in enumerate(later_stage_seeds(options, sizes) if options.has_finals else (), 2):
         if places:
             stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
             extras = {"third_place": options.third_place, "plate": options.plate} if number == 2 else {}
-            save_plan(
-                stage, [GroupPlan(1, brackets.knockout(len(places), **extras), dict(enumerate(places, 1)))], first
-            )
+            plan = brackets.knockout(len(places), **extras)
+            save_plan(stage, [GroupPlan(1, plan, dict(enumerate(places, 1)))], first)
 
 
 def _insert(rows: Sequence[Model], varying: Sequence[str]) -> None:

@@ -4,13 +4,12 @@ from django.db.models import F, QuerySet
 
 from core.errors import Conflict
 from tournaments.clubs.audit_log import audit
-from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw.saving import delete_matches
 from tournaments.competitions.entries.registration import admit_from_waiting_list
-from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import filter_with_result, require_idle
 from tournaments.competitions.progress import advancement
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.setup import require_drawn
 from tournaments.models import Competition, Honour, Match, Result, User
 from tournaments.pairing.formats import PAIRED_BY_ROUND
@@ -29,8 +28,7 @@ def round_to_take_back(competition: Competition) -> int | None:
 
 
 def take_back_draw(actor: User, competition: Competition, *, interrupt: bool = False) -> None:
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         if competition.season_id:
             raise Conflict(f"The fixtures of {competition} belong to its season.")
@@ -55,8 +53,7 @@ def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None
 
 def take_back_round(actor: User, competition: Competition, number: int, *, interrupt: bool = False) -> None:
     """Unpair the latest round. Naming it makes a repeated request harmless."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         if number != round_to_take_back(competition):
             raise Conflict("A later round can be taken back only while it is the latest and has no result.")
@@ -70,9 +67,7 @@ def _remove(matches: QuerySet[Match], interrupt: bool) -> None:
     if _has_results(matches):
         raise Conflict("A match has a result, so this draw cannot be taken back. Clear its results first.")
     expected = matches.filter(announced=True, state__in=Match.OPEN).values_list("pk", flat=True)
-    change_notices.notify_players(
-        {*require_idle(matches, interrupt=interrupt), *expected}, change_notices.Reason.TAKEN_BACK
-    )
+    notify_players({*require_idle(matches, interrupt=interrupt), *expected}, Reason.TAKEN_BACK)
     delete_matches(matches)
 
 

@@ -4,18 +4,8 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from core.errors import Conflict
-from tournaments.models import (
-    Appearance,
-    Competition,
-    Entrant,
-    Entry,
-    Match,
-    Player,
-    Pool,
-    RatingChange,
-    Result,
-    Season,
-)
+from tournaments.competitions.entries.seed_order import rating_pool
+from tournaments.models import Appearance, Competition, Entrant, Entry, Match, Player, RatingChange, Result, Season
 from tournaments.models.results import Departure, start_of_day
 
 
@@ -82,8 +72,7 @@ def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Pla
     if not season.transfers and (tied := elsewhere.first()):
         return f"{tied.player} has played for {tied.side.entry} this season, so cannot play for {entry}."
     if season.rating_cap and len(line_up) == (2 if competition.rules["partnerships"] else 1):
-        pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
-        mean = round(fmean(_on_the_first_day(season, player, pool) for player in line_up))
+        mean = round(fmean(_on_the_first_day(season, player, rating_pool(competition)) for player in line_up))
         if mean > season.rating_cap:
             return f"The rating of {' & '.join(map(str, line_up))} is {mean}, over the limit of {season.rating_cap}."
     return None

@@ -11,10 +11,10 @@ from core.errors import Conflict
 from tournaments.competitions.draw.byes import reassign_byes
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.draw.saving import delete_matches, draw_later_stages, plan_one_match, save_plan
-from tournaments.competitions.matches import change_notices
-from tournaments.competitions.matches.change_notices import Reason
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import InPlay, filter_begun, filter_with_result
 from tournaments.competitions.progress import advancement
+from tournaments.competitions.progress.recalculation import restart_match
 from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot
 from tournaments.competitions.standings.group_tables import rounds_played
 from tournaments.models import Competition, Entry, Match, Side, Stage
@@ -44,10 +44,9 @@ def add_to_draw(entry: Entry, *, interrupt: bool = False) -> None:
     elif stage.format == Competition.Format.ROUND_ROBIN:
         added = _play_each_round(stage, entry) if stage.rounds else _meet_everyone(stage, entry) + reassign_byes(stage)
     if competition.options.has_finals:
-        later = Match.objects.filter(stage__competition=competition, stage__number__gt=1)
         if stage.feeds.exclude(entry=None).exists():
             raise Conflict(f"It is too late to enter {competition}: its knockout has been drawn.")
-        delete_matches(later)
+        delete_matches(Match.objects.filter(stage__competition=competition, stage__number__gt=1))
         competition.stages.exclude(number=1).delete()
         draw_later_stages(competition, Snapshot(competition))
     advancement.advance(competition, added)
@@ -88,23 +87,27 @@ def _take_a_bye(stage: Stage, entry: Entry, interrupt: bool) -> None:
 def _fill_bye(side_id: int, entry: Entry) -> list[int]:
     """Return the ids of the matches that had begun and are voided."""
     match = Match.objects.get(sides=side_id)
-    change_notices.notify_players([match.pk], Reason.BYE_TAKEN)
+    notify_players([match.pk], Reason.BYE_TAKEN)
     Side.objects.filter(pk=side_id).update(entry=entry, vacant=False)
     # The match now has a loser of its own for the plate.
     for onward in match.feeds.filter(source=Side.Source.WINNER):
         plate = onward.match.feeds.filter(source=Side.Source.FIRST_LOSER, source_rank=onward.position)
         plate.update(source=Side.Source.LOSER, source_match=match, source_rank=None)
-    advancement.restart_match(match)
+    restart_match(match)
     return [each.pk for each in advancement.advance(entry.competition, [match]).voided]
 
 
 def _join_the_round(stage: Stage, entry: Entry) -> list[Match]:
     """Make a table with those who have a bye in the round in play, and then those who came too late for it."""
-    number, sheet, seats = advancement.last_round_number(stage), Snapshot(stage.competition), table_size(stage.format)
-    matches = [match for match in sheet.matches_in(stage, entry.group) if match.round == number]
+    number, snapshot, seats = (
+        advancement.last_round_number(stage),
+        Snapshot(stage.competition),
+        table_size(stage.format),
+    )
+    matches = [match for match in snapshot.matches_in(stage, entry.group) if match.round == number]
     byes = {match.entries[0]: match.id for match in matches if match.outcome == Match.Outcome.BYE}
     drawn = {each for match in matches for each in match.entries}
-    latecomers = [each for each in sheet.entries_in(stage, entry.group) if each not in drawn and each.id != entry.pk]
+    latecomers = [each for each in snapshot.entries_in(stage, entry.group) if each not in drawn and each.id != entry.pk]
     others = [each for each in (*byes, *latecomers) if not each.withdrew_in][: seats - 1]
     ids = [*(each.id for each in others), entry.pk]
     if advancement.is_all_played(stage) or len(ids) < seats:
@@ -155,25 +158,24 @@ def _meet_everyone(stage: Stage, entry: Entry) -> list[Match]:
 
     Those who have withdrawn get one too, settled like their others, in case they are put back in.
     """
-    sheet = Snapshot(stage.competition)
-    matches = sheet.matches_in(stage, entry.group)
+    snapshot = Snapshot(stage.competition)
+    matches = snapshot.matches_in(stage, entry.group)
     fixtures = [match for match in matches if len(match.entries) > 1]
-    rivals = [each.id for each in sheet.entries_in(stage, entry.group) if each.id != entry.pk]
+    rivals = [each.id for each in snapshot.entries_in(stage, entry.group) if each.id != entry.pk]
     hosted = Counter(match.entries[0].id for match in fixtures)
     # Those with the fewest home matches are its hosts.
     hosts = sorted(rivals, key=hosted.__getitem__)[: (len(rivals) + 1) // 2]
     pairs = [
         (rival, entry.pk) if (rival in hosts) != bool(leg) else (entry.pk, rival)
-        for leg in range(sheet.options.legs)
+        for leg in range(snapshot.options.legs)
         for rival in rivals
     ]
     numbers = _first_free_rounds(pairs, fixtures)
     if max(numbers) > max(match.round for match in matches):
         numbers = _make_room(stage, pairs, matches)
     byes = [match.id for match in matches if len(match.entries) == 1]
-    return _replace(
-        stage, byes, [(number, [[home], [away]]) for number, (home, away) in zip(numbers, pairs, strict=True)]
-    )
+    tables = [(number, [[home], [away]]) for number, (home, away) in zip(numbers, pairs, strict=True)]
+    return _replace(stage, byes, tables)
 
 
 def _first_free_rounds(pairs: Sequence[tuple[int, int]], fixtures: Sequence[MatchSnapshot]) -> list[int]:
@@ -213,12 +215,8 @@ def _begun(stage: Stage) -> set[int]:
 def _replace(stage: Stage, match_ids: Sequence[int], tables: Sequence[tuple[int, Seating]]) -> list[Match]:
     """Put tables, each with its round, in place of byes or matches that have not begun."""
     replaced = stage.matches.filter(pk__in=match_ids)
-    change_notices.notify_players(
-        list(replaced.filter(outcome=Match.Outcome.BYE).values_list("pk", flat=True)), Reason.BYE_TAKEN
-    )
-    change_notices.notify_players(
-        list(replaced.filter(state=Match.State.READY).values_list("pk", flat=True)), Reason.REDRAWN
-    )
+    notify_players(replaced.filter(outcome=Match.Outcome.BYE).values_list("pk", flat=True), Reason.BYE_TAKEN)
+    notify_players(replaced.filter(state=Match.State.READY).values_list("pk", flat=True), Reason.REDRAWN)
     delete_matches(replaced)
     group_of = dict(stage.competition.entries.values_list("pk", "group"))
     return save_plan(stage, [plan_one_match(number, table, group_of) for number, table in tables])

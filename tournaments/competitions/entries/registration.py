@@ -9,7 +9,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
 from tournaments.competitions.entries import late_entries, teams
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results, lock_as_organiser
 from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
 from tournaments.models import Competition, Entry, Player, Team, User
 from tournaments.names import clean_name, name_key
@@ -110,8 +110,7 @@ def admit_from_waiting_list(competition: Competition) -> None:
 
 def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
     """Let in an entry that is absent or on the waiting list, whatever the cap."""
-    require(actor, entry.competition.club, Power.ORGANISE)
-    with lock_and_process_results(entry.competition.club):
+    with lock_as_organiser(actor, entry.competition.club):
         entry = find_entry(entry.pk)
         if not entry.waiting:
             raise Conflict(f"{entry} is not on the waiting list.")

@@ -8,11 +8,11 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries import registration, teams, withdrawals
-from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import filter_with_result, require_idle
-from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.later_matches import Later, apply_change
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_as_organiser
+from tournaments.competitions.progress.recalculation import restart_match
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
 from tournaments.names import clean_name
 
@@ -31,15 +31,8 @@ def rename_entry(actor: User, entry: Entry, title: str) -> None:
             return
         before, entry.title = mention(entry), title and clean_name(title)
         entry.save(update_fields=["title"])
-        audit(
-            club,
-            actor,
-            "entry.renamed",
-            entry.competition,
-            f"Renamed {before} in {entry.competition}",
-            before,
-            mention(entry),
-        )
+        summary = f"Renamed {before} in {entry.competition}"
+        audit(club, actor, "entry.renamed", entry.competition, summary, before, mention(entry))
 
 
 def has_played(entry: Entry) -> bool:
@@ -64,8 +57,7 @@ def replace_entry(
     absent, unless one of them stays on.
     """
     club = entry.competition.club
-    require(actor, club, Power.ORGANISE)
-    with lock_and_process_results(club):
+    with lock_as_organiser(actor, club):
         entry = registration.find_entry(entry.pk)
         competition, matches = entry.competition, withdrawals.entry_matches(entry)
         require_unchanged(seen, withdrawals.entry_fingerprint(entry), "This entry")
@@ -75,13 +67,13 @@ def replace_entry(
             raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
         in_the_cup, before = withdrawals.cup_entries(entry), mention(entry)
         require_idle(withdrawals.entry_matches(entry, *in_the_cup), interrupt=interrupt)
-        change_notices.notify_players(require_idle(matches, interrupt=interrupt), change_notices.Reason.REDRAWN)
+        notify_players(require_idle(matches, interrupt=interrupt), Reason.REDRAWN)
         _hand_over(entry, *registration.validate_entry(actor, competition, players, title, team))
         audit(club, actor, "entry.replaced", competition, f"Replaced {before} with {mention(entry)} in {competition}")
         Pick.objects.filter(side__entry=entry).delete()
         entry.deductions.all().delete()
         for match in (unplayed := list(matches.filter(state__in=Match.OPEN))):
-            advancement.restart_match(match)
+            restart_match(match)
         if entry.withdrew_in:
             withdrawals.reinstate(actor, entry, later)
         if competition.state == Competition.State.RUNNING:

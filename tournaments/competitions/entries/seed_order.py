@@ -38,10 +38,14 @@ def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
     update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
 
 
+def rating_pool(competition: Competition) -> Pool:
+    return Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
+
+
 def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
     """Each entry's rating by id: the mean of its players'."""
-    pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
-    ratings = current_ratings(competition.club, pool, (player for entry in entries for player in entry.players.all()))
+    players = (player for entry in entries for player in entry.players.all())
+    ratings = current_ratings(competition.club, rating_pool(competition), players)
     return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
 
 

@@ -50,19 +50,12 @@ def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, 
         check_line_ups(competition, side, list(tables.values()), "tables")
         eligibility.check_line_ups(competition, entry, tables.values(), "tables")
         side.picks.all().delete()
-        Pick.objects.bulk_create(
-            Pick(side=side, board=board, player=each) for board in tables for each in tables[board]
-        )
+        picks = (Pick(side=side, board=board, player=player) for board in tables for player in tables[board])
+        Pick.objects.bulk_create(picks)
         named = "; ".join(" & ".join(map(mention, players)) for players in tables.values())
-        audit(
-            competition.club,
-            actor,
-            "line-up.named",
-            match,
-            f"Named {mention(side)}’s line-up for {mention(match)}",
-            after=named,
-        )
-        live_play().align(match.pk)
+        summary = f"Named {mention(side)}’s line-up for {mention(match)}"
+        audit(competition.club, actor, "line-up.named", match, summary, after=named)
+        live_play().sync_tables(match.pk)
 
 
 def check_line_ups(competition: Competition, side: Side, tables: Sequence[Sequence[Player]], field: str) -> None:

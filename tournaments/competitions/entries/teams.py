@@ -46,16 +46,9 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
         for entry in team.entries.exclude(competition__state=Competition.State.FINISHED):
             set_entry_players(entry, squad, "squad")
             for match in Match.objects.filter(sides__entry=entry, online=True, state__in=Match.OPEN):
-                live_play().align(match.pk)
-        audit(
-            club,
-            actor,
-            "team.saved",
-            team,
-            f"{'Changed' if before else 'Added'} the team {team}",
-            before,
-            _in_words(team),
-        )
+                live_play().sync_tables(match.pk)
+        summary = f"{'Changed' if before else 'Added'} the team {team}"
+        audit(club, actor, "team.saved", team, summary, before, _in_words(team))
     return team
 
 

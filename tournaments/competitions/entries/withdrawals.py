@@ -11,7 +11,7 @@ from tournaments.competitions.matches.in_play import require_idle
 from tournaments.competitions.matches.match_state import set_absentees
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.later_matches import Later, apply_change
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results, lock_as_organiser
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings.group_tables import is_round_played, rounds_played
 from tournaments.models import Competition, Entry, Match, Side, Stage, User
@@ -59,9 +59,8 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
         entry.save(update_fields=["withdrew_in"])
         unearned = [] if first.is_knockout or entry.withdrew_in > 1 else _give_up_unearned(entry, first)
         audit(club, actor, "entry.withdrew", competition, f"Withdrew {mention(entry)} from {competition}")
-        apply_change(
-            actor, competition, list(entry_matches(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER)))
-        )
+        affected = entry_matches(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER))
+        apply_change(actor, competition, list(affected))
         for same in cup_entries(entry):
             withdraw(actor, same, interrupt=interrupt)
 
@@ -69,20 +68,17 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
 def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
     """Undo a withdrawal. The matches that it forfeited open again."""
     club = entry.competition.club
-    require(actor, club, Power.ORGANISE)
-    with lock_and_process_results(club):
+    with lock_as_organiser(actor, club):
         entry = find_entry(entry.pk)
         if not entry.withdrew_in:
             raise Conflict(f"{entry} has not withdrawn.")
         Entry.objects.filter(pk=entry.pk).update(withdrew_in=None, struck_out=False)
-        given_up = [
-            side for side in _sides_of(entry).filter(absence=Side.Absence.WITHDRAWN) if entry.pk in side.absentees
-        ]
+        withdrawn = _sides_of(entry).filter(absence=Side.Absence.WITHDRAWN)
+        given_up = [side for side in withdrawn if entry.pk in side.absentees]
         for side in given_up:
             _set_withdrawn(side, set(side.absentees) - {entry.pk})
-        Match.objects.filter(sides__in=given_up).update(
-            state=Match.State.READY, outcome="", winner=None, **Match.revision()
-        )
+        reopened = Match.objects.filter(sides__in=given_up)
+        reopened.update(state=Match.State.READY, outcome="", winner=None, **Match.revision())
         audit(club, actor, "entry.reinstated", entry.competition, f"Put {mention(entry)} back in {entry.competition}")
         apply_change(actor, entry.competition, list(entry_matches(entry).exclude(outcome=Match.Outcome.PLAYED)), later)
 

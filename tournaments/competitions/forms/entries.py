@@ -11,7 +11,6 @@ from tournaments.clubs.choice_fields import row_checkboxes_field, row_choice_fie
 from tournaments.models import Competition, Entry, Player, Team
 from tournaments.names import NameField
 from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
-from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER
 
 
 class EntryForm(forms.Form):
@@ -71,7 +70,7 @@ class DeductionForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, scheme: Scheme) -> None:
         super().__init__(data)
-        words, first = scheme.deduction(), CRITERIA[(scheme.rank_by or DEFAULT_ORDER)[0]]
+        words, first = scheme.deduction(), scheme.first_criterion.label
         self.fields["points"].label = words[0].upper() + words[1:]
         self.fields["points"].help_text = f"A deduction counts against what the table ranks by first: {first}."
 

@@ -14,14 +14,7 @@ from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.models import Competition
 from tournaments.names import NameField
-from tournaments.pairing.formats import (
-    KNOCKOUTS,
-    PAIRED_BY_ROUND,
-    TABLE_ROUNDS,
-    Options,
-    find_ignored_options,
-    reset_options,
-)
+from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, TABLE_ROUNDS, Options, reset_ignored_options
 from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
 from tournaments.pairing.ranking.schemes import MAX_POINTS, READY_MADE, Scheme
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
@@ -29,17 +22,9 @@ from tournaments.pairing.ranking.tie_breaks import CRITERIA
 _MOST_CRITERIA = 6
 
 
-def _number(
-    label: str,
-    help_text: str = "",
-    least: int = 1,
-    most: int = 1024,
-    initial: int | None = None,
-    required: bool = False,
-) -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, help_text=help_text, min_value=least, max_value=most, initial=initial, required=required
-    )
+def _number(label: str, help_text: str = "", least: int = 1, most: int = 1024, **options: Any) -> forms.IntegerField:
+    options.setdefault("required", False)
+    return forms.IntegerField(label=label, help_text=help_text, min_value=least, max_value=most, **options)
 
 
 def _tick(label: str, help_text: str = "", initial: bool = False) -> forms.BooleanField:
@@ -54,9 +39,8 @@ class AmendmentForm(EditForm):
 
     def __init__(self, data: QueryDict | None, competition: Competition | None = None) -> None:
         options = competition.options if competition else Options()
-        super().__init__(
-            data, initial={"name": competition and competition.name, "confirm_hours": options.confirm_hours}
-        )
+        name = competition and competition.name
+        super().__init__(data, initial={"name": name, "confirm_hours": options.confirm_hours})
         self.fields["clock"] = ClockField(options.clock, "Clock for online games")
         if competition and competition.state != Competition.State.DRAFT:
             self.fields["clock"].help_text = "A table that is already open keeps its own."
@@ -159,7 +143,7 @@ class CompetitionForm(AmendmentForm):
             **self.amended_options(),
         )
         # Rounds and home and away are shown together, so a clash between those two is refused and not dropped.
-        return reset_options(options, find_ignored_options(chosen["format"], options, entry_kind).keys() - {"rounds"})
+        return reset_ignored_options(chosen["format"], options, entry_kind, keep={"rounds"})
 
     def _start_from(self, competition: Competition) -> None:
         options = competition.options
@@ -194,19 +178,16 @@ class SchemeForm(EditForm):
         self.stored, self.usual = Scheme.from_dict(competition.scheme_values), competition.scheme
         stage = competition.stages.first()
         super().__init__(data, initial=asdict(self.stored) | {"rounds": stage and stage.rounds})
-        if (
-            stage is None
-            or competition.season_id
-            or competition.format not in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES)
-        ):
-            del self.fields["rounds"]
-        else:
+        has_rounds = competition.format in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES)
+        if stage and has_rounds and not competition.season_id:
             self.fields["rounds"].required = stage.rounds is not None
+        else:
+            del self.fields["rounds"]
         order = [*(self.usual.rank_by or ()), *[""] * _MOST_CRITERIA]
         for index in range(max(_MOST_CRITERIA, order.index(""))):
             self.fields[f"rank_{index}"] = forms.ChoiceField(
                 label="Then by" if index else "First by",
-                choices=[("", "–"), *CRITERIA.items()],
+                choices=[("", "–"), *((name, criterion.label) for name, criterion in CRITERIA.items())],
                 initial=order[index],
                 required=not index,
             )

@@ -1,6 +1,6 @@
 """Telling players that a match which they had begun, or a bye which they held, has been changed."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -13,7 +13,7 @@ Reason = MatchChange.Reason
 _SHOWN_FOR = timedelta(hours=2)
 
 
-def notify_players(match_ids: Collection[int], reason: Reason) -> None:
+def notify_players(match_ids: Iterable[int], reason: Reason) -> None:
     """Record the change for each entry, and send a notice to each account. Call it before the sides are saved."""
     matches = Match.objects.filter(pk__in=match_ids).select_related("stage__competition")
     for match in matches.prefetch_related("sides__entry__players", "sides__partner__players"):

@@ -1,15 +1,15 @@
 """Finding a match, and what can happen to one short of a result."""
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.models import Match, User
+from tournaments.models import Match, Side, User
 
 
 def matches_with_sides() -> QuerySet[Match]:
-    return Match.objects.select_related("stage__competition__club", "stage__competition__season").prefetch_related(
-        "sides__entry__players", "sides__partner__players"
-    )
+    matches = Match.objects.select_related("stage__competition__club", "stage__competition__season")
+    sides = Prefetch("sides", Side.objects.select_related("entry", "partner"))
+    return matches.prefetch_related(sides, "sides__entry__players", "sides__partner__players")
 
 
 def reload_match(match: Match) -> Match:

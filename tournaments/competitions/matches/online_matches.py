@@ -5,8 +5,7 @@ from core.errors import Conflict
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
-from tournaments.competitions.matches import change_notices
-from tournaments.competitions.matches.change_notices import Reason
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import require_idle
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.advancement import call_to_tables
@@ -26,10 +25,9 @@ def due_matches() -> QuerySet[Match]:
     )
     matches, now = Match.objects.filter(online=True, state__in=Match.OPEN, postponed=False), timezone.now()
     # In a season the sides choose their time, so a match neither opens without one nor waits for another.
+    in_season = Q(stage__competition__season__isnull=False)
     in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
-    return matches.filter(
-        in_turn | Q(~Exists(earlier) | Q(stage__competition__season__isnull=False), starts_at__lte=now)
-    )
+    return matches.filter(in_turn | Q(~Exists(earlier) | in_season, starts_at__lte=now))
 
 
 def queued_matches() -> QuerySet[Match]:
@@ -51,9 +49,9 @@ def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fal
         if match.online == online:
             return
         reason = Reason.MOVED_ONLINE if online else Reason.MOVED_TO_PAPER
-        change_notices.notify_players(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
+        notify_players(require_idle(row, interrupt=interrupt, keeps_reports=True), reason)
         row.update(online=online, **Match.revision())
-        live_play().align(match.pk)
+        live_play().sync_tables(match.pk)
         call_to_tables(match.stage.competition)
         audit(club, actor, "match.moved", match, f"Moved {mention(match)} {'online' if online else 'to paper'}")
 
@@ -69,6 +67,5 @@ def mark_queued(match: Match, waiting: bool) -> None:
 def mark_playing(match: Match) -> None:
     """Note that the first cards of this attempt have been dealt."""
     with lock_club(match.stage.competition.club):
-        Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY).update(
-            state=Match.State.PLAYING
-        )
+        ready = Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY)
+        ready.update(state=Match.State.PLAYING)

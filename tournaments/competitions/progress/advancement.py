@@ -13,12 +13,11 @@ from django.db.models import Count, Max, Q
 from core.after_commit import queue_task
 from tournaments.competitions.progress import qualifying
 from tournaments.competitions.progress.qualifying import UNDECIDED, Qualifier
-from tournaments.competitions.progress.recalculation import Recalculation, restart_match
+from tournaments.competitions.progress.recalculation import Recalculation
+from tournaments.competitions.progress.recalculation import restart_match as restart_match
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import honours, placings
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
-
-__all__ = ["advance", "call_to_tables", "is_all_played", "is_complete", "last_round_number", "restart_match"]
 
 
 def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsider: bool = False) -> Recalculation:
@@ -35,7 +34,8 @@ def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsid
     if tables_changed:
         run.settle(_strike_out(competition, run))
         _fill_places(run, reconsider=reconsider)
-    _release_kept_places(competition, ids, tables_changed)
+    if run.has_kept_places:
+        _release_kept_places(competition, ids, tables_changed)
     _crown(competition, list(run.stages.values()))
     call_to_tables(competition)
     return run
@@ -84,14 +84,14 @@ def _fill_places(run: Recalculation, *, reconsider: bool = False) -> None:
         decided = list(fed.exclude(entry=None, vacant=False))
         _fill(run, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
         return
-    sheet = None
+    snapshot = None
     for stage in (each for each in later if each.is_play_off):
-        sheet, sides = sheet or Snapshot(run.competition), list(fed.filter(match__stage=stage))
+        snapshot, sides = snapshot or Snapshot(run.competition), list(fed.filter(match__stage=stage))
         # A play-off may be between entries that an earlier one left level, so it must see any change to that one.
-        if _fill(run, sides, qualifying.play_off_qualifiers(sheet, stage, sides)):
-            sheet = None
+        if _fill(run, sides, qualifying.play_off_qualifiers(snapshot, stage, sides)):
+            snapshot = None
     if sides := list(fed.filter(match__stage__number__lt=Stage.FIRST_PLAY_OFF)):
-        due = qualifying.knockout_qualifiers(sheet or Snapshot(run.competition), sides)
+        due = qualifying.knockout_qualifiers(snapshot or Snapshot(run.competition), sides)
         _review_kept_places([side for side in sides if side.pinned], due, reconsider)
         _fill(run, sides, qualifying.adjust_for_kept_places(due, sides))
 
@@ -138,16 +138,19 @@ def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
     finished, places = all(complete.values()), competition.options.places
     by_knockout = competition.options.has_finals and not (places and places[0] > 1)
     deciding = next((stage for stage in stages if stage.number == 2 and by_knockout), stages[0])
-    title_matches = deciding.matches.filter(bracket__in=(Match.Bracket.MAIN, Match.Bracket.FINAL))
-    decided = not title_matches.exclude(state__in=Match.OVER).exists() if deciding.is_knockout else complete[deciding]
-    sheet = Snapshot(competition) if decided else None
-    leaders = placings.leaders(sheet, deciding) if sheet else []
+    decided = complete[deciding]
+    if deciding.is_knockout and not decided:
+        # The champion is known even while the plate or the match for third is unplayed.
+        title_matches = deciding.matches.filter(bracket__in=(Match.Bracket.MAIN, Match.Bracket.FINAL))
+        decided = not title_matches.exclude(state__in=Match.OVER).exists()
+    snapshot = Snapshot(competition) if decided else None
+    leaders = placings.leaders(snapshot, deciding) if snapshot else []
     competition.state = Competition.State.FINISHED if finished else Competition.State.RUNNING
     competition.champion_id = leaders[0].id if len(leaders) == 1 else None
     # Pairings that were drafted before this change may no longer be the right ones.
     competition.draft = None
     competition.save(update_fields=["state", "champion", "draft"])
     Honour.objects.filter(entry__competition=competition).delete()
-    if sheet and finished:
-        won = honours.final_honours(sheet)
+    if snapshot and finished:
+        won = honours.final_honours(snapshot)
         Honour.objects.bulk_create(Honour(entry_id=entry.id, title=title) for title, entry in won)

@@ -11,7 +11,7 @@ from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.progress.advancement import advance
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.setup import require_drawn
 from tournaments.models import Competition, Match, Side, User
 
@@ -55,21 +55,15 @@ def apply_change(
 
 def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
     """Give up every place that was kept after a correction, so that the whole draw follows the results."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         kept = kept_places(competition)
         # A match of the first stage is among them, so that the places in its tables are filled again too.
         matches = [*Match.objects.filter(feeds__in=kept), *competition.stages.get(number=1).matches.all()[:1]]
         if kept.exists() and later != "stand":
             kept.update(pinned=False)
-            audit(
-                competition.club,
-                actor,
-                "draw.redrawn",
-                competition,
-                f"Made the draw of {competition} follow its results",
-            )
+            summary = f"Made the draw of {competition} follow its results"
+            audit(competition.club, actor, "draw.redrawn", competition, summary)
             apply_change(actor, competition, matches, later)
 
 

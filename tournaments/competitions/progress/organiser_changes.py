@@ -11,13 +11,13 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.draw.byes import reassign_byes
 from tournaments.competitions.draw.saving import delete_matches, plan_one_match, save_plan
-from tournaments.competitions.matches import change_notices
 from tournaments.competitions.matches.bookings import require_free
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import filter_with_result, require_idle
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.later_matches import Later, apply_change
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_and_process_results, lock_as_organiser
 from tournaments.competitions.setup import reload_competition, require_drawn
 from tournaments.models import Competition, Deduction, Entry, Match, Side, Stage, User
 from tournaments.names import clean_name
@@ -37,8 +37,7 @@ def add_fixture(
     anyway: bool = False,
 ) -> Match:
     """Add a match between two entries, home first, or a bye for one. `anyway` lets its time clash with another's."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         stage = _own_fixtures(competition)
         last = MAX_ROUND if competition.season_id else stage.rounds or MAX_ROUND
         if not 1 <= number <= last:
@@ -65,15 +64,12 @@ def add_fixture(
 
 def remove_fixture(actor: User, match: Match, *, interrupt: bool = False) -> None:
     competition = match.stage.competition
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         match, row = reload_match(match), Match.objects.filter(pk=match.pk)
         if match.stage != _own_fixtures(competition) or filter_with_result(row).exists():
             raise Conflict("Only a fixture that has no result can be removed.")
         expected = [match.pk] if match.announced and match.is_open else []
-        change_notices.notify_players(
-            require_idle(row, interrupt=interrupt) or expected, change_notices.Reason.CALLED_OFF
-        )
+        notify_players(require_idle(row, interrupt=interrupt) or expected, Reason.CALLED_OFF)
         audit(competition.club, actor, "fixture.removed", match, f"Removed the fixture {mention(match)}")
         delete_matches(row)
         apply_change(actor, competition, [])
@@ -92,8 +88,7 @@ def stage_fingerprint(competition: Competition) -> str:
 
 def end_stage(actor: User, competition: Competition, *, interrupt: bool = False, seen: str | None = None) -> None:
     """End the stage in progress. Its unplayed matches are void, and any knockout after it is filled."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         require_unchanged(seen, stage_fingerprint(competition), str(competition))
         if (stage := stage_in_progress(competition)) is None:
@@ -103,8 +98,7 @@ def end_stage(actor: User, competition: Competition, *, interrupt: bool = False,
 
 
 def reopen_stage(actor: User, competition: Competition, later: Later | None = None, *, seen: str | None = None) -> None:
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_unchanged(seen, stage_fingerprint(competition), str(competition))
         stage = competition.stages.filter(closed=True).last()
         if stage is None:
@@ -116,8 +110,7 @@ def set_scheme(
     actor: User, competition: Competition, scheme: Scheme, rounds: int | None = None, later: Later | None = None
 ) -> None:
     """Change how the table is scored, and how many rounds it runs to. Both can change who goes through."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         reload_competition(competition)
         _require_table(competition)
         before, counted_rests = _in_words(competition.scheme), competition.lists_weeks_off_as_byes
@@ -151,8 +144,7 @@ def deduct_points(actor: User, entry: Entry, points: int, reason: str, later: La
 
 def restore_points(actor: User, deduction: Deduction, later: Later | None = None) -> None:
     competition = deduction.entry.competition
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         if Deduction.objects.filter(pk=deduction.pk).delete()[0]:
             summary = f"Took back the deduction of {_describe(deduction)}"
             audit(competition.club, actor, "points.restored", competition, summary)
@@ -192,13 +184,8 @@ def _set_closed(actor: User, stage: Stage, closed: bool, later: Later | None) ->
     competition, stage.closed = stage.competition, closed
     stage.save(update_fields=["closed"])
     what = f"{competition}, {str(stage).lower()}" if competition.options.has_finals else competition
-    audit(
-        competition.club,
-        actor,
-        f"stage.{'ended' if closed else 'reopened'}",
-        competition,
-        f"{'Ended' if closed else 'Reopened'} {what}",
-    )
+    verb = "ended" if closed else "reopened"
+    audit(competition.club, actor, f"stage.{verb}", competition, f"{verb.capitalize()} {what}")
     apply_change(actor, competition, list(stage.matches.exclude(state=Match.State.DONE)), later)
 
 

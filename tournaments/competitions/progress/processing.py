@@ -1,15 +1,16 @@
 """Making the bracket and the ratings agree with the stored results."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import transaction
 
 from core import retries
 from tournaments.clubs.locking import lock_club
+from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.progress.advancement import advance
-from tournaments.models import Club, Match, Result
+from tournaments.models import Club, Match, Result, User
 from tournaments.models.results import PROCESSING_JOB
 from tournaments.ratings import ledger
 
@@ -20,6 +21,12 @@ def lock_and_process_results(club: Club) -> Iterator[None]:
     with lock_club(club):
         ledger.rate_results(club, retries.run_each(PROCESSING_JOB, _pending(club), _process))
         yield
+
+
+def lock_as_organiser(actor: User, club: Club) -> AbstractContextManager[None]:
+    """Refuse anyone who is not an organiser of the club, and return `lock_and_process_results`."""
+    require(actor, club, Power.ORGANISE)
+    return lock_and_process_results(club)
 
 
 @contextmanager

@@ -18,26 +18,26 @@ UNDECIDED, NOBODY = Qualifier(None), Qualifier(None, vacant=True)
 QualifiersBySide: TypeAlias = dict[int, Qualifier]
 
 
-def play_off_qualifiers(sheet: Snapshot, stage: Stage, sides: Sequence[Side]) -> QualifiersBySide:
+def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side]) -> QualifiersBySide:
     """A play-off is for certain places. Nobody plays in it unless earlier play-offs left exactly those places level."""
-    if not sheet.is_complete(sheet.stages[0]):
+    if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
-    earlier, by_place = ties.snapshot_before(sheet, stage), {side.source_rank: side for side in sides}
+    earlier, by_place = ties.snapshot_before(snapshot, stage), {side.source_rank: side for side in sides}
     for tie in ties.find_ties(earlier, sides[0].source_group or 0):
         if set(tie.places) == by_place.keys() and not placings.open_play_off(earlier, tie.entries):
             return {by_place[place].pk: Qualifier(each) for place, each in zip(tie.places, tie.ids, strict=True)}
     return dict.fromkeys((side.pk for side in sides), NOBODY)
 
 
-def knockout_qualifiers(sheet: Snapshot, sides: Sequence[Side]) -> QualifiersBySide:
+def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> QualifiersBySide:
     """Return what the tables say, whatever places an organiser has kept as they were."""
-    if not sheet.is_complete(sheet.stages[0]):
+    if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     holders: dict[tuple[int | None, int | None], Qualifier] = {}
-    for group in ties.qualifying_groups(sheet):
-        placed = placings.contenders(sheet, group)
+    for group in ties.qualifying_groups(snapshot):
+        placed = placings.contenders(snapshot, group)
         holders |= {(group, place): Qualifier(each.entry.id) for place, each in enumerate(placed, 1)}
-        holders |= {(group, place): UNDECIDED for tie in ties.blocking_ties(sheet, group) for place in tie.places}
+        holders |= {(group, place): UNDECIDED for tie in ties.blocking_ties(snapshot, group) for place in tie.places}
     return {side.pk: holders.get((side.source_group, side.source_rank), NOBODY) for side in sides}
 
 

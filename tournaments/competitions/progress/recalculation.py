@@ -4,16 +4,15 @@ Rows are read and written in batches, so a change to thousands of matches takes 
 """
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Count, Q
 
-from tournaments.competitions.matches import change_notices
-from tournaments.competitions.matches.change_notices import Reason
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import filter_begun
 from tournaments.competitions.matches.match_state import fill_from_source, set_absentees, update_state
 from tournaments.competitions.progress.qualifying import Qualifier
@@ -48,7 +47,6 @@ def _forget_attempts(match_ids: Collection[int]) -> None:
 @dataclass(slots=True)
 class _Loaded:
     match: Match
-    has_begun: bool
     reports: int
     sides: list[Side] = field(default_factory=list)
     #: One side's figures in each result that counts.
@@ -72,17 +70,21 @@ class Recalculation:
         self._restarted: dict[int, list[int]] = {}
         #: Whether each entry that withdrew is struck out, by its id.
         self._withdrawn: dict[int, bool] = {}
+        #: Whether each match had begun before this recalculation, by its id. It is filled in only when needed.
+        self._begun: dict[int, bool] = {}
+        #: Only a knockout has sides that are filled from another match or from a table.
+        self._has_knockout = any(stage.is_knockout for stage in self.stages.values())
         self._kept_places = Side.objects.filter(match__stage__competition=competition, pinned=True)
 
     @cached_property
-    def _has_kept_places(self) -> bool:
-        return self._kept_places.exists()
+    def has_kept_places(self) -> bool:
+        return self._has_knockout and self._kept_places.exists()
 
     def settle(self, match_ids: Collection[int], due: Mapping[int, Qualifier] | None = None) -> None:
         """Settle each match after all that feed it. `due` fills sides, by their ids, with places from a table."""
         if not match_ids:
             return
-        self._loaded, self._restarted, self._news = {}, {}, defaultdict(list)
+        self._loaded, self._restarted, self._begun, self._news = {}, {}, {}, defaultdict(list)
         self._due, starts = due or {}, set(match_ids)
         entries = self.competition.entries.exclude(withdrew_in=None)
         self._withdrawn = dict(entries.values_list("pk", "struck_out"))
@@ -101,7 +103,7 @@ class Recalculation:
         self._save([each for each, before in settled if _values(each) != before])
         for each, _ in settled:
             if each.match.online:
-                live_play().align(each.match.pk)
+                live_play().sync_tables(each.match.pk)
 
     def _is_loaded(self, pk: int) -> bool:
         sources = (side.source_match_id for side in self._loaded[pk].sides) if pk in self._loaded else [pk]
@@ -109,31 +111,41 @@ class Recalculation:
 
     def _load(self, match_ids: Collection[int]) -> None:
         """Load these matches and their sources, leaving alone any that are in memory already."""
-        sources = Side.objects.filter(match__in=match_ids).exclude(source_match=None)
-        wanted = {*match_ids, *sources.values_list("source_match", flat=True)} - self._loaded.keys()
-        matches = Match.objects.filter(pk__in=wanted)
-        under_way = set(filter_begun(matches).values_list("pk", flat=True))
-        reports = Counter(Report.objects.filter(match__in=wanted).values_list("match", flat=True))
-        self._loaded |= {match.pk: _Loaded(match, match.pk in under_way, reports[match.pk]) for match in matches}
+        wanted = set(match_ids)
+        if self._has_knockout:
+            sources = Side.objects.filter(match__in=match_ids, source_match__isnull=False)
+            wanted.update(sources.values_list("source_match", flat=True))
+        wanted -= self._loaded.keys()
+        for match in Match.objects.filter(pk__in=wanted).annotate(report_count=Count("reports")):
+            self._loaded[match.pk] = _Loaded(match, match.report_count)
         for side in Side.objects.filter(match__in=wanted):
             self._loaded[side.match_id].sides.append(side)
-        fed = Side.objects.filter(source_match__in=wanted)
-        for source, stage, number, pk in fed.values_list("source_match", "match__stage", "match__number", "match"):
-            self._loaded[source].feeds.add((stage, number, pk))
+        if self._has_knockout:
+            fed = Side.objects.filter(source_match__in=wanted)
+            for source, stage, number, pk in fed.values_list("source_match", "match__stage", "match__number", "match"):
+                self._loaded[source].feeds.add((stage, number, pk))
         counted = ResultSide.objects.filter(result__match__in=wanted, result__status=Result.Status.STANDS)
         figures = ("position", "games", "points", "hang_jacks", "other_hang_jacks")
         for score in counted.values("result__match", "result__attempt", *figures):
             if (each := self._loaded[score["result__match"]]).match.attempt == score["result__attempt"]:
                 each.scores.append(score)
 
+    def _had_begun(self, match: Match) -> bool:
+        """Return whether the stored match is in play or has a result. One query answers for all the loaded matches."""
+        if match.pk not in self._begun:
+            unknown = self._loaded.keys() - self._begun.keys()
+            begun = set(filter_begun(Match.objects.filter(pk__in=unknown)).values_list("pk", flat=True))
+            self._begun |= {pk: pk in begun for pk in unknown}
+        return self._begun[match.pk]
+
     def _settle_one(self, each: _Loaded) -> bool:
         """Settle a match in memory. Return whether anything that later matches depend on has changed."""
         match, sides, stage = each.match, each.sides, self.stages[each.match.stage_id]
-        before, was_in_play = _outlook(match, sides), each.has_begun and match.is_open
+        before, was_open = _outlook(match, sides), match.is_open
         was_decided = {side.pk for side in sides if side.is_decided}
         if moved := [side for side in sides if self._fill(side) and side.pk in was_decided]:
             self._start_afresh(each, moved)
-            was_in_play = False
+            was_open = False
 
         games = _add_up(each)
         played_out = bool(games) and self.rule.is_over(games, may_draw=not stage.is_knockout)
@@ -147,7 +159,7 @@ class Recalculation:
             match.revise()
         if reports and not match.is_open:
             match.reports.all().delete()
-        if was_in_play and (_has_withdrawal(sides) or match.state == Match.State.VOID):
+        if was_open and (_has_withdrawal(sides) or match.state == Match.State.VOID) and self._had_begun(match):
             self._news[Reason.WITHDRAWAL if _has_withdrawal(sides) else Reason.CALLED_OFF].append(match.pk)
         return _outlook(match, sides) != before
 
@@ -166,7 +178,7 @@ class Recalculation:
     def _start_afresh(self, each: _Loaded, moved: Sequence[Side]) -> None:
         match = each.match
         self.moved |= {side.pk for side in moved}
-        if each.has_begun:
+        if self._had_begun(match):
             self.voided.append(match)
             self._news[Reason.REDRAWN].append(match.pk)
         _begin_attempt(match)
@@ -176,7 +188,7 @@ class Recalculation:
             side.absence, side.came_alone_id = "", None
         # A draw that was left to stand after this match cannot outlive the match itself.
         places = Q(source_stage=match.stage_id, source_group__in=(0, match.group))
-        if self._has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
+        if self.has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
             for side in (side for other in self._loaded.values() for side in other.sides):
                 side.pinned &= side.source_match_id != match.pk
 
@@ -190,7 +202,7 @@ class Recalculation:
 
     def _save(self, changed: Sequence[_Loaded]) -> None:
         for reason, match_ids in self._news.items():
-            change_notices.notify_players(match_ids, reason)
+            notify_players(match_ids, reason)
         if self._restarted:
             _forget_attempts(self._restarted)
             Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()

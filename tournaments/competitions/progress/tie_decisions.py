@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from core.errors import Conflict
 from tournaments.clubs.audit_log import audit, mention
-from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw import play_offs
 from tournaments.competitions.draw.saving import delete_matches
-from tournaments.competitions.matches import change_notices
+from tournaments.competitions.matches.change_notices import Reason, notify_players
 from tournaments.competitions.matches.in_play import filter_with_result, require_idle
 from tournaments.competitions.progress.later_matches import Later, apply_change
-from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.setup import require_drawn
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
@@ -18,24 +17,23 @@ from tournaments.competitions.standings.ties import Tie
 from tournaments.models import Competition, User
 
 
-def open_ties(sheet: Snapshot) -> list[Tie]:
+def open_ties(snapshot: Snapshot) -> list[Tie]:
     """Return the ties that an organiser can settle, with those that hold up a knockout first."""
-    if not (sheet.stages and sheet.is_complete(sheet.stages[0])):
+    if not (snapshot.stages and snapshot.is_complete(snapshot.stages[0])):
         return []
-    if not (sheet.competition.has_table or sheet.options.has_finals):
+    if not (snapshot.competition.has_table or snapshot.options.has_finals):
         return []
-    level = (tie for group in ties.qualifying_groups(sheet) for tie in ties.find_ties(sheet, group))
-    pending = ties.ties_awaiting_decision(sheet)
-    free = [tie for tie in level if not placings.open_play_off(sheet, tie.entries)]
+    level = (tie for group in ties.qualifying_groups(snapshot) for tie in ties.find_ties(snapshot, group))
+    pending = ties.ties_awaiting_decision(snapshot)
+    free = [tie for tie in level if not placings.open_play_off(snapshot, tie.entries)]
     return sorted(free, key=lambda tie: tie not in pending)
 
 
 def set_order(actor: User, competition: Competition, order: Sequence[int], later: Later | None = None) -> None:
     """Put level entries, given by id, in order. The choice holds for as long as they are level."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
-        sheet, _ = _find(competition, order)
-        first = sheet.stages[0]
+    with lock_as_organiser(actor, competition.club):
+        snapshot, _ = _find(competition, order)
+        first = snapshot.stages[0]
         first.chosen_orders = [*first.chosen_orders, list(order)]
         first.save(update_fields=["chosen_orders"])
         summary = f"Put level entries of {competition} in order: {_named(competition, order)}"
@@ -45,8 +43,7 @@ def set_order(actor: User, competition: Competition, order: Sequence[int], later
 
 def set_play_off(actor: User, competition: Competition, entry_ids: Sequence[int], later: Later | None = None) -> None:
     """Draw a knockout, in seed order, between level entries. It decides their order and counts in no table."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         _, tie = _find(competition, entry_ids)
         play_offs.draw_play_off(actor, competition, tie)
         apply_change(actor, competition, [], later)
@@ -56,12 +53,11 @@ def reopen_tie(
     actor: User, competition: Competition, entry_id: int, later: Later | None = None, *, interrupt: bool = False
 ) -> None:
     """Take back the latest choice about an entry or, if there is none, its play-off."""
-    require(actor, competition.club, Power.ORGANISE)
-    with lock_and_process_results(competition.club):
+    with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
-        sheet, first = Snapshot(competition), competition.stages.get(number=1)
+        snapshot, first = Snapshot(competition), competition.stages.get(number=1)
         orders = [order for order in first.chosen_orders if entry_id in order]
-        own = [stage for stage in sheet.play_offs if sheet.entries.get(entry_id) in sheet.entries_in(stage)]
+        own = [stage for stage in snapshot.play_offs if snapshot.entries.get(entry_id) in snapshot.entries_in(stage)]
         if orders:
             first.chosen_orders.remove(orders[-1])
             first.save(update_fields=["chosen_orders"])
@@ -69,7 +65,7 @@ def reopen_tie(
             matches = own[-1].matches.all()
             if filter_with_result(matches).exists():
                 raise Conflict("This play-off has a result. Clear that first.")
-            change_notices.notify_players(require_idle(matches, interrupt=interrupt), change_notices.Reason.CALLED_OFF)
+            notify_players(require_idle(matches, interrupt=interrupt), Reason.CALLED_OFF)
             delete_matches(matches)
             own[-1].delete()
         else:
@@ -81,9 +77,9 @@ def reopen_tie(
 
 def _find(competition: Competition, entry_ids: Sequence[int]) -> tuple[Snapshot, Tie]:
     require_drawn(competition)
-    sheet = Snapshot(competition)
-    if tie := next((each for each in open_ties(sheet) if sorted(each.ids) == sorted(entry_ids)), None):
-        return sheet, tie
+    snapshot = Snapshot(competition)
+    if tie := next((each for each in open_ties(snapshot) if sorted(each.ids) == sorted(entry_ids)), None):
+        return snapshot, tie
     raise Conflict("Name each of the entries that share a place once, after the first stage has finished.", "entries")
 
 

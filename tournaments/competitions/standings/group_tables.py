@@ -12,21 +12,23 @@ from tournaments.pairing.ranking.records import FinishedMatch, FinishedSide, bui
 Outcome = Match.Outcome
 
 
-def build_table(sheet: Snapshot, stage: Stage, group: int = 0) -> RankedTable:
+def build_table(snapshot: Snapshot, stage: Stage, group: int = 0) -> RankedTable:
     """Return one group's table or, for group 0, the table of all the groups together."""
-    scheme, by_the_match = sheet.competition.scheme, not group and _groups_are_unequal(sheet, stage)
+    scheme, by_the_match = snapshot.competition.scheme, not group and _groups_are_unequal(snapshot, stage)
     # Every group's records are kept together, because an entry may have met one from another group.
-    if (stage.pk, by_the_match) not in sheet.records:
-        meetings = [each for each in _meetings(sheet, stage) if not (by_the_match and each.outcome == Outcome.BYE)]
-        everyone = [entry.id for entry in sheet.entries_in(stage) if not entry.struck_out]
-        sheet.records[stage.pk, by_the_match] = build_records(everyone, meetings, scheme, sheet.deductions)
-    entries = [entry.id for entry in sheet.entries_in(stage, group) if not entry.struck_out]
-    return RankedTable(sheet.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match)
+    if (stage.pk, by_the_match) not in snapshot.records:
+        meetings = [each for each in _meetings(snapshot, stage) if not (by_the_match and each.outcome == Outcome.BYE)]
+        everyone = [entry.id for entry in snapshot.entries_in(stage) if not entry.struck_out]
+        snapshot.records[stage.pk, by_the_match] = build_records(everyone, meetings, scheme, snapshot.deductions)
+    entries = [entry.id for entry in snapshot.entries_in(stage, group) if not entry.struck_out]
+    return RankedTable(
+        snapshot.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match
+    )
 
 
-def counted_matches(sheet: Snapshot, stage: Stage) -> list[MatchSnapshot]:
+def counted_matches(snapshot: Snapshot, stage: Stage) -> list[MatchSnapshot]:
     """Return the matches that are over, in rounds that have been played, except those of entries struck out."""
-    matches = sheet.matches_in(stage)
+    matches = snapshot.matches_in(stage)
     played = rounds_played(matches)
     return [
         match
@@ -59,19 +61,19 @@ def is_round_played(match: MatchSnapshot, played: set[tuple[int, int]]) -> bool:
     return any((entry.group, match.round) in played for entry in match.entries)
 
 
-def _groups_are_unequal(sheet: Snapshot, stage: Stage) -> bool:
+def _groups_are_unequal(snapshot: Snapshot, stage: Stage) -> bool:
     """Return whether the groups give their entries different numbers of matches. A set number of rounds does not."""
     typed = stage.format == Competition.Format.OWN_FIXTURES
-    if sheet.options.groups == 1 or not (typed or stage.is_all_play_all):
+    if snapshot.options.groups == 1 or not (typed or stage.is_all_play_all):
         return False
-    fixtures = [match.entries for match in sheet.matches_in(stage) if len(match.entries) > 1]
+    fixtures = [match.entries for match in snapshot.matches_in(stage) if len(match.entries) > 1]
     counts = Counter(entry for entries in fixtures if not any(each.struck_out for each in entries) for entry in entries)
     most = {entry.group: count for entry, count in reversed(counts.most_common())}
     return len(set(most.values())) > 1
 
 
-def _meetings(sheet: Snapshot, stage: Stage) -> Iterator[FinishedMatch]:
-    for match in counted_matches(sheet, stage):
+def _meetings(snapshot: Snapshot, stage: Stage) -> Iterator[FinishedMatch]:
+    for match in counted_matches(snapshot, stage):
         # Whoever is left without a game, by a partner's absence or a table that broke up, sits the round out.
         resting = [side.came_alone for side in match.sides if side.came_alone]
         if match.outcome == Outcome.BYE or (stage.format in TABLE_ROUNDS and match.has_withdrawal):

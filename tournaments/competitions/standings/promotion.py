@@ -86,13 +86,17 @@ def promotion_changes(season: Season) -> list[str]:
     return [each.sentence for each in find_disagreements(season)]
 
 
-def _final_order(sheet: Snapshot) -> list[list[EntrySnapshot]]:
+def _final_order(snapshot: Snapshot) -> list[list[EntrySnapshot]]:
     """Group the entries that are level. Play-offs decide places, and those who go out together go by the table."""
-    table = {each.entry: each.place for each in placings.stage_placings(sheet, sheet.stages[0])} if sheet.stages else {}
-    overall = {each.entry: each.place for each in placings.overall_placings(sheet)}
+    table = (
+        {each.entry: each.place for each in placings.stage_placings(snapshot, snapshot.stages[0])}
+        if snapshot.stages
+        else {}
+    )
+    overall = {each.entry: each.place for each in placings.overall_placings(snapshot)}
     keys = {entry: (overall[entry], place) for entry, place in table.items()}
     placed = [list(tied) for _, tied in groupby(sorted(keys, key=keys.__getitem__), keys.__getitem__)]
-    return placed + [[entry] for entry in sheet.entries.values() if entry not in table]
+    return placed + [[entry] for entry in snapshot.entries.values() if entry not in table]
 
 
 def _identity(entry: Entry) -> int | frozenset[int]:

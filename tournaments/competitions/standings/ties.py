@@ -36,15 +36,15 @@ class Tie(NamedTuple):
         return any(cut in self.places and cut + 1 in self.places for cut in cuts)
 
 
-def qualifying_groups(sheet: Snapshot) -> Sequence[int]:
+def qualifying_groups(snapshot: Snapshot) -> Sequence[int]:
     """Return the groups whose tables decide who goes on."""
-    return [0] if sheet.options.places else sheet.groups_of(sheet.stages[0])
+    return [0] if snapshot.options.places else snapshot.groups_of(snapshot.stages[0])
 
 
-def find_ties(sheet: Snapshot, group: int) -> list[Tie]:
+def find_ties(snapshot: Snapshot, group: int) -> list[Tie]:
     """Return a table's ties."""
     found, place = [], 1
-    placed = placings.contenders(sheet, group)
+    placed = placings.contenders(snapshot, group)
     for _, sharing in groupby(placed, key=lambda each: each.place):
         entries = [each.entry for each in sharing]
         found += [Tie(group, place, entries)] if len(entries) > 1 else []
@@ -52,31 +52,29 @@ def find_ties(sheet: Snapshot, group: int) -> list[Tie]:
     return found
 
 
-def snapshot_before(sheet: Snapshot, stage: Stage) -> Snapshot:
-    """Return the sheet without any organiser's choice, and with only the play-offs that were set before this stage."""
-    earlier, first = copy(sheet), copy(sheet.stages[0])
+def snapshot_before(snapshot: Snapshot, stage: Stage) -> Snapshot:
+    """Return the snapshot without any organiser's choice, and with only the play-offs that were set before this stage."""
+    earlier, first = copy(snapshot), copy(snapshot.stages[0])
     first.chosen_orders = []
-    earlier.stages = [first, *sheet.stages[1:]]
-    earlier.play_offs = [each for each in sheet.play_offs if each.number < stage.number]
+    earlier.stages = [first, *snapshot.stages[1:]]
+    earlier.play_offs = [each for each in snapshot.play_offs if each.number < stage.number]
     return earlier
 
 
-def ties_across(sheet: Snapshot, cuts: Collection[int], group: int = 0) -> list[Tie]:
-    return [tie for tie in find_ties(sheet, group) if tie.crosses(cuts)]
-
-
-def blocking_ties(sheet: Snapshot, group: int) -> list[Tie]:
+def blocking_ties(snapshot: Snapshot, group: int) -> list[Tie]:
     """Return the ties whose places in a knockout must wait: those across a qualifying line, or in a play-off."""
-    cuts = sheet.options.qualifying_cuts
-    return [tie for tie in find_ties(sheet, group) if tie.crosses(cuts) or placings.open_play_off(sheet, tie.entries)]
+    cuts = snapshot.options.qualifying_cuts
+    return [
+        tie for tie in find_ties(snapshot, group) if tie.crosses(cuts) or placings.open_play_off(snapshot, tie.entries)
+    ]
 
 
-def ties_awaiting_decision(sheet: Snapshot) -> list[Tie]:
+def ties_awaiting_decision(snapshot: Snapshot) -> list[Tie]:
     """Return the ties that a knockout is waiting for an organiser to settle."""
-    later = [match for stage in sheet.stages[1:] for match in sheet.matches_in(stage)]
+    later = [match for stage in snapshot.stages[1:] for match in snapshot.matches_in(stage)]
     if not any(match.state == "waiting" and side.awaits_place for match in later for side in match.sides):
         return []
-    if not sheet.is_complete(sheet.stages[0]):
+    if not snapshot.is_complete(snapshot.stages[0]):
         return []
-    waiting = (tie for group in qualifying_groups(sheet) for tie in blocking_ties(sheet, group))
-    return [tie for tie in waiting if not placings.open_play_off(sheet, tie.entries)]
+    waiting = (tie for group in qualifying_groups(snapshot) for tie in blocking_ties(snapshot, group))
+    return [tie for tie in waiting if not placings.open_play_off(snapshot, tie.entries)]

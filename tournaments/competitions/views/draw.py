@@ -52,17 +52,10 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     # Taken before the preview, so that a draft which changes in between is refused and not published unseen.
     seen = fingerprint(competition.draft)
     context = tab_context(request, drafts.preview_draft(request.user, competition))
-    return render_club_page(
-        request,
-        access,
-        "tournaments/competitions/draft.html",
-        **context | {"tabs": [tab for tab in context["tabs"] if tab.key not in ("entries", "places", "cross-table")]},
-        competition=competition,
-        form=form,
-        is_draft=True,
-        seen=seen,
-        without_accounts=access.club.players.filter(entries__competition=competition, user=None, bot=""),
-    )
+    context["tabs"] = [tab for tab in context["tabs"] if tab.key not in ("entries", "places", "cross-table")]
+    context["without_accounts"] = access.club.players.filter(entries__competition=competition, user=None, bot="")
+    context |= {"competition": competition, "form": form, "is_draft": True, "seen": seen}
+    return render_club_page(request, access, "tournaments/competitions/draft.html", **context)
 
 
 @login_required
@@ -94,15 +87,13 @@ def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
             with refusals_as_form_errors(form):
                 chosen = form.cleaned_data
                 sides = [entry for entry in (chosen["home"], chosen["entries"]) if entry]
-                ids, at = [entry.pk for entry in sides], chosen["starts_at"]
+                number, ids, at = chosen["round"], [entry.pk for entry in sides], chosen["starts_at"]
                 try:
-                    organiser_changes.add_fixture(
-                        request.user, competition, chosen["round"], ids, at, anyway=chosen["anyway"]
-                    )
+                    organiser_changes.add_fixture(request.user, competition, number, ids, at, anyway=chosen["anyway"])
                 except DoubleBooked:
                     form.offer_to_add_anyway()
                     raise
-                messages.success(request, f"Added {' v '.join(map(str, sides))} to round {chosen['round']}.")
+                messages.success(request, f"Added {' v '.join(map(str, sides))} to round {number}.")
                 return redirect("competitions:add-fixture", competition_id)
     context = {"competition": competition, "title": "Add a fixture", "submit": "Add it"}
     return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
@@ -123,12 +114,11 @@ def remove_fixture(request: SignedInRequest, match_id: int) -> HttpResponse:
 @asks_before_interrupting
 def end_stage(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = setup.open_competition(request.user, competition_id)
+    seen = request.POST.get("seen")
     if "reopen" in request.POST:
-        organiser_changes.reopen_stage(request.user, competition, posted_later(request), seen=request.POST.get("seen"))
+        organiser_changes.reopen_stage(request.user, competition, posted_later(request), seen=seen)
     else:
-        organiser_changes.end_stage(
-            request.user, competition, interrupt=wants_interrupt(request), seen=request.POST.get("seen")
-        )
+        organiser_changes.end_stage(request.user, competition, interrupt=wants_interrupt(request), seen=seen)
     return redirect(competition)
 
 
@@ -183,14 +173,10 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
 
 
 def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:
-    context = {
-        "competition": competition,
-        "rematches": why.rematches,
-        "seen": organiser_changes.stage_fingerprint(competition),
-    }
+    seen = organiser_changes.stage_fingerprint(competition)
+    context = {"competition": competition, "rematches": why.rematches, "seen": seen}
     return render_club_page(request, access, "tournaments/competitions/dead_end.html", **context)
 
 
 def _in_play(competition: Competition) -> list[Entry]:
-    entries = competition.entries.filter(waiting=False, withdrew_in=None).prefetch_related("players")
-    return by_name(entries)
+    return by_name(competition.entries.filter(waiting=False, withdrew_in=None).prefetch_related("players"))

@@ -95,18 +95,10 @@ def change_entry(request: SignedInRequest, entry_id: int) -> HttpResponse:
             later, interrupt, seen = posted_later(request), wants_interrupt(request), request.POST.get("seen")
             replacement.replace_entry(user, entry, **newcomer.newcomer(), later=later, interrupt=interrupt, seen=seen)
             return redirect(_entries_url(competition))
-    return render_club_page(
-        request,
-        access,
-        "tournaments/competitions/change_entry.html",
-        competition=competition,
-        entry=entry,
-        title=entry.name,
-        submit="Rename",
-        form=form,
-        replacement=newcomer if newcomer.is_bound or not (entry.waiting or replacement.has_played(entry)) else None,
-        seen=withdrawals.entry_fingerprint(entry),
-    )
+    can_replace = newcomer.is_bound or not (entry.waiting or replacement.has_played(entry))
+    context = {"competition": competition, "entry": entry, "title": entry.name, "submit": "Rename", "form": form}
+    context |= {"replacement": newcomer if can_replace else None, "seen": withdrawals.entry_fingerprint(entry)}
+    return render_club_page(request, access, "tournaments/competitions/change_entry.html", **context)
 
 
 @login_required

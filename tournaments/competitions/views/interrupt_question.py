@@ -36,14 +36,8 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
             own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
             sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
             granted = get_access(current_user(request), competition.club)
-            context = {
-                "competition": competition,
-                "affected": affected,
-                "keeps_reports": question.keeps_reports,
-                "sent": sent,
-                "seen": _at_stake(question),
-                "asked_before": wants_interrupt(request),
-            }
+            context = {"competition": competition, "affected": affected, "keeps_reports": question.keeps_reports}
+            context |= {"sent": sent, "seen": _at_stake(question), "asked_before": wants_interrupt(request)}
             return render_club_page(request, granted, "tournaments/competitions/confirm_interruption.html", **context)
 
     return asking

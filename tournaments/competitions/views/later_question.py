@@ -28,13 +28,8 @@ def render_question(
     """Return a page that sends the same form again, with the answer."""
     sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in _OWN_FIELDS]
     context |= {"affected": matches_with_sides().filter(pk__in=affected), "sent": sent, "back": back}
-    return render_club_page(
-        request,
-        granted,
-        "tournaments/competitions/confirm_change.html",
-        asked_before="previewed" in request.POST,
-        **context,
-    )
+    context["asked_before"] = "previewed" in request.POST
+    return render_club_page(request, granted, "tournaments/competitions/confirm_change.html", **context)
 
 
 def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -55,9 +50,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = matches_with_sides().get(pk=choice.affected[0]).stage.competition
-            granted = get_access(current_user(request), competition.club)
-            return render_question(
-                request, granted, choice.affected, competition.get_absolute_url(), competition=competition
-            )
+            granted, back = get_access(current_user(request), competition.club), competition.get_absolute_url()
+            return render_question(request, granted, choice.affected, back, competition=competition)
 
     return asking

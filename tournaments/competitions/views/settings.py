@@ -23,12 +23,13 @@ from tournaments.competitions.views.later_question import asks_about_later, post
 from tournaments.models import Competition
 from tournaments.pairing.ranking.schemes import READY_MADE
 
+_FORM_TEMPLATE = "tournaments/competitions/competition_form.html"
+
 
 def house_rules(request: HttpRequest) -> HttpResponse:
     """The part of a form that changes with the preset."""
-    return render(
-        request, "tournaments/competitions/preset_rules.html", {"rules": RulesForm(None, request.GET.get("preset", ""))}
-    )
+    rules = RulesForm(None, request.GET.get("preset", ""))
+    return render(request, "tournaments/competitions/preset_rules.html", {"rules": rules})
 
 
 @login_required
@@ -38,9 +39,7 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_as_form_errors(form):
             return redirect(setup.create_competition(request.user, access.club, form.plan()))
-    return render_club_page(
-        request, access, "tournaments/competitions/competition_form.html", form=form, ready_made=READY_MADE.items()
-    )
+    return render_club_page(request, access, _FORM_TEMPLATE, form=form, ready_made=READY_MADE.items())
 
 
 @login_required
@@ -55,9 +54,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
                 setup.change_competition(request.user, competition, form.plan())
                 registration.admit_from_waiting_list(competition)
                 return redirect(competition)
-        return render_club_page(
-            request, access, "tournaments/competitions/competition_form.html", form=form, competition=competition
-        )
+        return render_club_page(request, access, _FORM_TEMPLATE, form=form, competition=competition)
 
     amendment = AmendmentForm(post_data(request), competition)
     if amendment.is_valid():
@@ -85,9 +82,8 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
     form = SchemeForm(post_data(request), competition)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            organiser_changes.set_scheme(
-                request.user, competition, form.scheme(), form.cleaned_data.get("rounds"), posted_later(request)
-            )
+            rounds = form.cleaned_data.get("rounds")
+            organiser_changes.set_scheme(request.user, competition, form.scheme(), rounds, posted_later(request))
             return redirect(f"{competition.get_absolute_url()}?view=table")
     return render_club_page(request, access, "tournaments/competitions/scheme.html", form=form, competition=competition)
 
@@ -103,9 +99,9 @@ def delete_competition(request: SignedInRequest, competition_id: int) -> HttpRes
             taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         setup.delete_competition(request.user, competition)
     messages.success(request, f"Deleted {competition}.")
-    return (
-        redirect("leagues:season-divisions", competition.season_id) if competition.season_id else redirect(access.club)
-    )
+    if competition.season_id:
+        return redirect("leagues:season-divisions", competition.season_id)
+    return redirect(access.club)
 
 
 @login_required

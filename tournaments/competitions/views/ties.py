@@ -24,11 +24,11 @@ from tournaments.competitions.views.later_question import asks_about_later, post
 def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_drawn(competition)
-    sheet, later = Snapshot(competition), posted_later(request)
-    if entry := {str(pk): pk for pk in sheet.entries}.get(request.POST.get("take_back", "")):
+    snapshot, later = Snapshot(competition), posted_later(request)
+    if entry := {str(pk): pk for pk in snapshot.entries}.get(request.POST.get("take_back", "")):
         tie_decisions.reopen_tie(request.user, competition, entry, later, interrupt=wants_interrupt(request))
         return redirect("competitions:settle-ties", competition_id)
-    by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(sheet)}
+    by_key = {fingerprint(tie.place, tie.ids): tie for tie in tie_decisions.open_ties(snapshot)}
     if request.method == "POST" and request.POST.get("seen") not in by_key:
         raise StalePage("The table")
     key = request.POST.get("seen") or request.GET.get("tie", "")
@@ -42,7 +42,7 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
-    chosen = ([sheet.entries[pk] for pk in order] for order in sheet.stages[0].chosen_orders)
+    chosen = ([snapshot.entries[pk] for pk in order] for order in snapshot.stages[0].chosen_orders)
     return render_club_page(
         request,
         access,
@@ -51,13 +51,13 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         form=form,
         seen=key,
         tie=tie,
-        table=tie and layout.group_heading(sheet, sheet.stages[0], tie.group),
-        holds_up=tie in ties.ties_awaiting_decision(sheet),
+        table=tie and layout.group_heading(snapshot, snapshot.stages[0], tie.group),
+        holds_up=tie in ties.ties_awaiting_decision(snapshot),
         others=[(each, other) for each, other in by_key.items() if other is not tie],
         chosen=list(chosen),
         play_offs=[
-            (entries, any(match.has_result for match in sheet.matches_in(stage)))
-            for stage in sheet.play_offs
-            if (entries := sheet.entries_in(stage))
+            (entries, any(match.has_result for match in snapshot.matches_in(stage)))
+            for stage in snapshot.play_offs
+            if (entries := snapshot.entries_in(stage))
         ],
     )

@@ -4,16 +4,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tournaments.pairing.ranking.records import EntryRecord, MatchRecord
-
-FEWER_IS_BETTER = ("games_against", "hang_jacks_against")
+from tournaments.pairing.ranking.records import EntryRecord
+from tournaments.pairing.ranking.tie_breaks import CRITERIA, MatchRecord
 
 
 class WorkingTerm(NamedTuple):
     """One part of a criterion's value: from a match against these entries, or from a deduction."""
 
     value: float
-    outing: MatchRecord | None
+    match: MatchRecord | None
 
 
 class Split(NamedTuple):
@@ -42,25 +41,26 @@ class RankedTable:
         """Rank `entries`, or everyone who has a record. `by_the_match` compares averages in place of totals."""
         self.records, self.criteria, self.by_the_match = records, criteria, by_the_match
         self._entries = list(records if entries is None else entries)
-        # What an opponent is worth. A deduction punishes an entry, not those who met it.
-        met = {other for entry in self._entries for outing in records[entry].outings for other in outing.opponents}
-        self._earned = {other: records[other].total("table_points") / self._divisor(other) for other in met}
+        # Opponents' table points ignore deductions, which punish an entry and not the entries that played it.
+        opponents = {other for entry in self._entries for match in records[entry].matches for other in match.opponents}
+        self._opponent_points = {
+            other: sum(match.table_points for match in records[other].matches) / self._divisor(other)
+            for other in opponents
+        }
 
     def ranked(self) -> list[RankedRow]:
         """Entries level on every criterion share a place, and keep the order in which they were given."""
         rows: list[RankedRow] = []
         for level, split in self._levels(self._entries, self.criteria, None):
             place = len(rows) + 1
-            rows += [
-                RankedRow(place, self.records[entry], None if index else split) for index, entry in enumerate(level)
-            ]
+            rows += [RankedRow(place, self.records[entry], None if at else split) for at, entry in enumerate(level)]
         return rows
 
     def value(self, entry: int, criterion: str, among: Collection[int] = ()) -> float:
         """Return the figure that the table compares. Head to head is always a total."""
         total = sum(term.value for term in self.working(entry, criterion, among))
         # Rounded, so that thirds of a shared bonus add up to the same in any order.
-        return round(total if criterion == "head_to_head" else total / self._divisor(entry), 6)
+        return round(total if CRITERIA[criterion].among_tied else total / self._divisor(entry), 6)
 
     def total(self, entry: int, criterion: str) -> float:
         """Return the figure as a total, even in a table that compares by the match."""
@@ -68,30 +68,19 @@ class RankedTable:
         return totals.value(entry, criterion)
 
     def working(self, entry: int, criterion: str, among: Collection[int] = ()) -> list[WorkingTerm]:
-        record = self.records[entry]
-        outings = record.outings
-        if criterion == "head_to_head":
-            outings = [outing for outing in outings if any(other in among for other in outing.opponents)]
-        terms = [WorkingTerm(self._worth(outing, criterion), outing) for outing in outings]
+        """Return the terms that add up to an entry's figure. `among` holds the entries that it is tied with."""
+        record, rule = self.records[entry], CRITERIA[criterion]
+        terms = [
+            WorkingTerm(rule.value(match, self._opponent_points), match)
+            for match in record.matches
+            if not rule.among_tied or any(opponent in among for opponent in match.opponents)
+        ]
         if criterion == self.criteria[0] and record.deducted:
-            terms.append(WorkingTerm(record.deducted if criterion in FEWER_IS_BETTER else -record.deducted, None))
+            terms.append(WorkingTerm(record.deducted if rule.fewer_is_better else -record.deducted, None))
         return terms
 
     def _divisor(self, entry: int) -> int:
-        return max(1, len(self.records[entry].outings)) if self.by_the_match else 1
-
-    def _worth(self, outing: MatchRecord, criterion: str) -> float:
-        if criterion in ("points", "head_to_head"):
-            return outing.table_points
-        if criterion == "wins":
-            return int(outing.result == "win")
-        if criterion == "game_difference":
-            return outing.games_for - outing.games_against
-        if criterion in ("buchholz", "sonneborn_berger"):
-            share = 1 if criterion == "buchholz" else {"win": 1, "draw": 0.5, "loss": 0}[outing.result]
-            return share * sum(self._earned[other] for other in outing.opponents)
-        count: int = getattr(outing, criterion)
-        return count
+        return max(1, len(self.records[entry].matches)) if self.by_the_match else 1
 
     def _levels(
         self, tied: list[int], criteria: Sequence[str], split: Split | None
@@ -100,7 +89,7 @@ class RankedTable:
             yield tied, split
             return
         criterion, among = criteria[0], set(tied)
-        sign = 1 if criterion in FEWER_IS_BETTER else -1
+        sign = 1 if CRITERIA[criterion].fewer_is_better else -1
         keys = {entry: sign * self.value(entry, criterion, among) for entry in tied}
         for index, (_, level) in enumerate(groupby(sorted(tied, key=keys.__getitem__), key=keys.__getitem__)):
             yield from self._levels(list(level), criteria[1:], Split(criterion, among) if index else split)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tournaments.pairing.ranking.schemes import Scheme
+from tournaments.pairing.ranking.tie_breaks import MatchRecord
 
 
 class FinishedSide(NamedTuple):
@@ -24,43 +25,25 @@ class FinishedMatch(NamedTuple):
     sides: tuple[FinishedSide, ...]
 
 
-class MatchRecord(NamedTuple):
-    """A finished match from one entry's side."""
-
-    round: int
-    outcome: str
-    opponents: tuple[int, ...]
-    #: "win", "draw" or "loss".
-    result: str
-    table_points: float
-    games_for: int
-    games_against: int
-    hang_jacks_for: int = 0
-    hang_jacks_against: int = 0
-
-
 @dataclass(slots=True)
 class EntryRecord:
     entry: int
     deducted: int = 0
-    outings: list[MatchRecord] = field(default_factory=list)
+    matches: list[MatchRecord] = field(default_factory=list)
 
-    def total(self, name: str) -> float:
-        total: float = sum(getattr(outing, name) for outing in self.outings)
-        return total
+    @property
+    def outings(self) -> list[MatchRecord]:
+        return self.matches
 
     def count(self, result: str) -> int:
-        return sum(outing.result == result for outing in self.outings)
+        return sum(outing.result == result for outing in self.matches)
 
 
 def build_records(
-    entries: Iterable[int],
-    meetings: Sequence[FinishedMatch],
-    scheme: Scheme,
-    deductions: Mapping[int, int] | None = None,
+    entries: Iterable[int], meetings: Sequence[FinishedMatch], scheme: Scheme, deductions: Mapping[int, int]
 ) -> dict[int, EntryRecord]:
     """Each entry's record, in the order given. The scheme must have no field left as None."""
-    records = {entry: EntryRecord(entry, (deductions or {}).get(entry, 0)) for entry in entries}
+    records = {entry: EntryRecord(entry, deductions.get(entry, 0)) for entry in entries}
     # Byes come last, because they may take the averages of the rest.
     for meeting in sorted(meetings, key=lambda meeting: meeting.outcome == "bye"):
         for side in meeting.sides:
@@ -72,9 +55,9 @@ def build_records(
                     outing = _bye(meeting, records[entry], scheme)
                 else:
                     outing = _not_played(meeting, side, others, scheme)
-                records[entry].outings.append(outing)
+                records[entry].matches.append(outing)
     for record in records.values():
-        record.outings.sort(key=lambda outing: outing.round)
+        record.matches.sort(key=lambda outing: outing.round)
     return records
 
 
@@ -113,7 +96,7 @@ def _not_played(
 def _bye(meeting: FinishedMatch, record: EntryRecord, scheme: Scheme) -> MatchRecord:
     (won, lost), result = scheme.bye_games or (0, 0), scheme.bye_counts_as or "win"
     outing = MatchRecord(meeting.round, "bye", (), result, _points(scheme, result, won, result == "win"), won, lost)
-    played = [each for each in record.outings if each.outcome == "played"]
+    played = [each for each in record.matches if each.outcome == "played"]
     if not (scheme.bye_averages and played):
         return outing
     return outing._replace(

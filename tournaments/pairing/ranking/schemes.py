@@ -6,21 +6,8 @@ from typing import Any, NamedTuple
 
 from core.errors import Invalid
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER
+from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER, Criterion
 
-#: What a deduction counts, and what it does, in a table that ranks first by each criterion.
-_DEDUCTIONS = {
-    "points": ("point", "deducted"),
-    "wins": ("win", "deducted"),
-    "games_for": ("game", "deducted from games won"),
-    "games_against": ("game", "added to games lost"),
-    "game_difference": ("game", "deducted from the game difference"),
-    "head_to_head": ("point", "deducted from head to head"),
-    "hang_jacks_for": ("hang jack", "deducted"),
-    "hang_jacks_against": ("Jack", "added to Jacks hung"),
-    "buchholz": ("point", "deducted from Buchholz"),
-    "sonneborn_berger": ("point", "deducted from Sonneborn–Berger"),
-}
 MAX_POINTS = 999
 
 
@@ -62,9 +49,13 @@ class Scheme:
         """Whether it says anything about what a bye is worth."""
         return bool(self.bye_counts_as or self.bye_games or self.bye_averages)
 
+    @property
+    def first_criterion(self) -> Criterion:
+        return CRITERIA[(self.rank_by or DEFAULT_ORDER)[0]]
+
     def deduction(self, count: int | None = None) -> str:
         """Say what a deduction does here, such as "3 points deducted", or with no count "points deducted"."""
-        unit, effect = _DEDUCTIONS[(self.rank_by or DEFAULT_ORDER)[0]]
+        unit, effect = self.first_criterion.deduction
         return f"{count or ''} {unit}{'' if count == 1 else 's'} {effect}".strip()
 
     @classmethod
