@@ -42,7 +42,7 @@ def page_time(url: str) -> float:
         return statistics.median(timed(lambda: client.get(url).raise_for_status()) for _ in range(5))
 
 
-def entered(site: Any, players: list[int], **plan: object) -> str:
+def create_with_entries(site: Any, players: list[int], **plan: object) -> str:
     route = (
         f"/competitions/{site.api('POST', '/clubs/big/competitions', name='Open', preset='all-fours', **plan)['id']}"
     )
@@ -77,16 +77,18 @@ def main() -> int:
         site.api("POST", "/clubs", name="Big", slug="big")
         players = [site.api("POST", "/clubs/big/players", name=f"Player {n}")["id"] for n in range(options.entries)]
 
-        knockout = entered(site, players, format="double-knockout")
+        knockout = create_with_entries(site, players, format="double-knockout")
         rows = [("double knockout: draw", timed(partial(site.api, "POST", f"{knockout}/start")), DRAW_SECONDS)]
-        swiss = entered(site, players, format="swiss", games=2)
+        swiss = create_with_entries(site, players, format="swiss", games=2)
         pairings = [timed(partial(site.api, "POST", f"{swiss}/start"))]
         for number in range(2, options.rounds + 1):
             play_round(site, swiss, number - 1, (options.entries + 1) // 2, chance)
             pairings.append(timed(partial(site.api, "POST", f"{swiss}/rounds", number=number)))
         rows.append(("Swiss: pair and save a round", max(pairings), DRAW_SECONDS))
-        # As near to the limit on matches as a round robin of everyone comes.
-        groups = entered(site, players, format="round-robin", groups=max(1, options.entries // 12), qualifiers=2)
+        # Groups of 12 bring the number of matches close to the limit.
+        groups = create_with_entries(
+            site, players, format="round-robin", groups=max(1, options.entries // 12), qualifiers=2
+        )
         for action, method, path in (
             ("draw", "POST", "start"),
             ("take back", "DELETE", "draw"),

@@ -1,3 +1,5 @@
+"""Short forms of the names at a table."""
+
 import pytest
 
 from core.short_names import shortest_names

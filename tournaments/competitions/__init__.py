@@ -1,1 +1,1 @@
-"""Entries, draws and advancement."""
+"""Competitions, from entries and the draw to standings and a champion."""

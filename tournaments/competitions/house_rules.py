@@ -1,4 +1,4 @@
-"""Choosing a preset and house rules on a page, and saying in words what was chosen."""
+"""House rules on the site: their labels, their validation and the form that chooses them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,13 +11,15 @@ from core.errors import Invalid
 
 MAX_POINTS = 999
 _KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}
+_DON_WORDS = {None: "Not played", "second-highest": "Second-highest trump", "high-after-run": "High, after a run"}
 
 
 def _yes_no(label: str) -> tuple[str, dict[Any, str]]:
     return label, {True: "Yes", False: "No"}
 
 
-#: Each house rule that a form offers: its label, and words for its values unless it is a number.
+#: The house rules that forms offer: each has a label, and words for its values or None if it is a number. The rules
+#: themselves are defined in `engine.Rules`.
 HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "target": ("Points to win a game", None),
     "follow": ("Holding the suit led", {"strict": "Must follow", "or-trump": "May follow or trump"}),
@@ -37,15 +39,12 @@ HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "hang_jack": ("Points for a hang jack", None),
     "game_points": ("Points for Game", None),
     "game_tie": ("A tie for Game goes to", {"nobody": "Nobody", "non-dealer": "The non-dealer"}),
-    "don": (
-        "The Don",
-        {None: "Not played", "second-highest": "Second-highest trump", "high-after-run": "High, after a run"},
-    ),
+    "don": ("The Don", _DON_WORDS),
 }
 
 
 def validate_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
-    """`engine.preset`, with its refusals as ours and a ceiling that the database can hold."""
+    """Return a preset's rules with house rules applied. Raise `Invalid` for a bad rule, or a number too large."""
     try:
         rules = engine.preset(preset, **house_rules)
     except ValueError as error:
@@ -60,23 +59,23 @@ def validate_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
 
 
 def describe_house_rules(preset: str, rules: engine.Rules) -> list[str]:
-    """The house rules in force, as "label: value"."""
+    """Return "label: value" for each rule that differs from the preset."""
     usual = engine.PRESETS[preset].rules
-    found = [
+    lines = [
         f"{label}: {words[value].lower() if words else value}"
         for name, (label, words) in HOUSE_RULE_LABELS.items()
         if (value := getattr(rules, name)) != getattr(usual, name)
     ]
     if rules.kick_points != usual.kick_points:
-        found.append(f"Kicks: {', '.join(f'{rank} scores {points}' for rank, points in rules.kick_points) or 'none'}")
-    return found
+        lines.append(f"Kicks: {', '.join(f'{rank} scores {points}' for rank, points in rules.kick_points) or 'none'}")
+    return lines
 
 
 class RulesForm(forms.Form):
-    """A preset and the house rules that apply to it.
+    """Chooses a preset and the house rules that apply to it.
 
-    Each rule's field is named for its preset. What was chosen for one preset therefore never
-    carries over to another, and a rule that was not sent keeps the preset's own value.
+    Each rule's field name starts with the preset's name, so a choice made for one preset never carries over to another.
+    A rule that is not sent keeps the preset's value.
     """
 
     def __init__(self, data: QueryDict | None, preset: str = "", rules: engine.Rules | None = None) -> None:
@@ -84,10 +83,10 @@ class RulesForm(forms.Form):
         name = data.get("preset", "") if data is not None else preset
         self.name = name if name in engine.PRESETS else "all-fours"
         self.preset = engine.PRESETS[self.name]
-        self.shown = rules if rules and self.name == preset else self.preset.rules
+        self.current = rules if rules and self.name == preset else self.preset.rules
         self.fields["preset"] = forms.ChoiceField(
             label="Game",
-            choices=[(key, each.title) for key, each in engine.PRESETS.items()],
+            choices=[(key, listed.title) for key, listed in engine.PRESETS.items()],
             initial=self.name,
             help_text=f"{self.preset.summary} Usually played to {self.preset.rules.target}.",
         )
@@ -96,7 +95,7 @@ class RulesForm(forms.Form):
                 self.fields[rule] = self._field(rule, label, words)
         if "kick_points" in self.preset.house_rules:
             for rank, card in _KICK_RANKS.items():
-                self.fields[f"kick_{rank}"] = _number(f"Points for kicking {card}", self.shown.kick_value(rank), 0)
+                self.fields[f"kick_{rank}"] = _number(f"Points for kicking {card}", self.current.kick_value(rank), 0)
 
     def add_prefix(self, field_name: str) -> str:
         return field_name if field_name == "preset" else f"{self.name}-{field_name}"
@@ -109,10 +108,10 @@ class RulesForm(forms.Form):
         chosen = {name: value for name, value in self.cleaned_data.items() if self.data.get(self.add_prefix(name))}
         rules = {name: value for name, value in chosen.items() if name in HOUSE_RULE_LABELS}
         kicks = {rank: chosen[f"kick_{rank}"] for rank in _KICK_RANKS if f"kick_{rank}" in chosen}
-        return rules | {"kick_points": dict(self.shown.kick_points) | kicks}
+        return rules | {"kick_points": dict(self.current.kick_points) | kicks}
 
     def _field(self, rule: str, label: str, words: dict[Any, str] | None) -> forms.Field:
-        initial = getattr(self.shown, rule)
+        initial = getattr(self.current, rule)
         if words is None:
             return _number(label, initial, 1)
         turn_up = self.preset.rules.trumps_by == "turn-up"

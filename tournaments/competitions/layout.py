@@ -1,8 +1,8 @@
-"""Arranging a competition's snapshot for the page: brackets, rounds, tables and the working behind them."""
+"""Arranging a snapshot for display: tabs, brackets, tables, cross-tables and explanations of places."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot, group_name
@@ -12,16 +12,16 @@ from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.ranking.ranked_tables import WorkingTerm
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
-#: A longer bracket is shown in parts of this many opening matches.
+#: A larger bracket is shown in parts, each with this many first-round matches.
 BRACKET_PART_SIZE = 32
-#: Beyond this, a cross-table has a column for each round, not each opponent.
+#: With more entries than this, a cross-table has a column for each round instead of each opponent.
 _MOST_COLUMNS = 64
 
 
 class Tab(NamedTuple):
     key: str
     label: str
-    #: For a bracket: its stage, and the brackets of that stage which it shows.
+    #: For a knockout's tab: its stage, and which of that stage's brackets the tab shows.
     stage: Stage | None = None
     brackets: tuple[str, ...] = ()
 
@@ -29,26 +29,26 @@ class Tab(NamedTuple):
 class BracketColumn(NamedTuple):
     label: str
     matches: list[MatchSnapshot]
-    #: How its matches lead to the next column's: "merge", "straight", or not at all.
+    #: How connectors are drawn to the next column: "merge", "straight", or "" for none.
     join: str
 
 
 def list_tabs(snapshot: Snapshot) -> list[Tab]:
-    found = []
+    tabs = []
     for stage in snapshot.stages:
         if not stage.is_knockout:
-            found += [Tab("matches", "Matches"), Tab("table", "Table"), Tab("cross-table", "Cross-table")]
+            tabs += [Tab("matches", "Matches"), Tab("table", "Table"), Tab("cross-table", "Cross-table")]
             continue
         present = {match.bracket for match in snapshot.matches_in(stage)}
         label = str(stage) if stage.number > 1 else "Winners" if "losers" in present else "Bracket"
-        found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "final", "third")))
-        found += [Tab(name, name.title(), stage, (name,)) for name in ("losers", "plate") if name in present]
+        tabs.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "final", "third")))
+        tabs += [Tab(name, name.title(), stage, (name,)) for name in ("losers", "plate") if name in present]
     play_offs = [stage for stage in snapshot.play_offs if snapshot.entries_in(stage)]
     for count, stage in enumerate(play_offs, 1):
         label = f"Play-off {count}" if len(play_offs) > 1 else "Play-off"
-        found.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "third")))
+        tabs.append(Tab(f"bracket-{stage.number}", label, stage, ("main", "third")))
     places = [Tab("places", "Places")] if any(stage.is_knockout for stage in snapshot.stages) else []
-    return [*found, *places, Tab("entries", "Entries")]
+    return [*tabs, *places, Tab("entries", "Entries")]
 
 
 def default_tab(snapshot: Snapshot) -> str:
@@ -63,18 +63,19 @@ def default_tab(snapshot: Snapshot) -> str:
 
 
 def bracket_columns(matches: Sequence[MatchSnapshot]) -> list[BracketColumn]:
-    """A second final is left out until it is known to be needed."""
-    shown = [match for match in matches if match.label != "Second final" or match.entries]
-    rounds = [list(of_round) for _, of_round in groupby(shown, key=lambda match: (match.bracket, match.round))]
-    joins = [
-        "" if after[0].bracket == "third" else "merge" if len(after) < len(each) else "straight"
-        for each, after in pairwise(rounds)
-    ]
-    return [BracketColumn(each[0].label, each, join) for each, join in zip(rounds, [*joins, ""], strict=False)]
+    """Return a column for each round. A second final is left out until it is known to be needed."""
+    needed = [match for match in matches if match.label != "Second final" or match.entries]
+    rounds = [list(of_round) for _, of_round in groupby(needed, key=lambda match: (match.bracket, match.round))]
+    columns = []
+    for current, following in zip_longest(rounds, rounds[1:]):
+        is_joined = following and following[0].bracket != "third"
+        join = "" if not is_joined else "merge" if len(following) < len(current) else "straight"
+        columns.append(BracketColumn(current[0].label, current, join))
+    return columns
 
 
 def slice_bracket(whole: Sequence[BracketColumn], part: int, parts: int) -> list[BracketColumn]:
-    """One slice across a bracket, with the path from it to the final."""
+    """Return one of `parts` horizontal slices of a bracket, including its path to the final."""
     sliced = []
     for column in whole:
         start, count = len(column.matches) * part // parts, max(1, len(column.matches) // parts)
@@ -88,27 +89,27 @@ def group_heading(snapshot: Snapshot, stage: Stage, group: int) -> str:
 
 
 def table_columns(criteria: Sequence[str]) -> list[tuple[str, str, str]]:
-    """The criteria that have a column of their own: name, heading and title."""
+    """Return (name, heading, label) for each of these criteria that has a column."""
     return [(name, CRITERIA[name].heading, CRITERIA[name].label) for name in criteria if CRITERIA[name].heading]
 
 
-def table_row(placed: Placing) -> dict[str, object]:
-    assert placed.ranked is not None
-    assert placed.table is not None
-    record, split, criteria = placed.ranked.record, placed.ranked.split, placed.table.criteria
+def table_row(placing: Placing) -> dict[str, object]:
+    assert placing.ranked is not None
+    assert placing.table is not None
+    record, split, criteria = placing.ranked.record, placing.ranked.split, placing.table.criteria
     tie_break = split and split.criterion != criteria[0] and CRITERIA[split.criterion].label
     return {
-        "place": placed.place,
-        "entry": placed.entry,
+        "place": placing.place,
+        "entry": placing.entry,
         "played": len(record.matches),
         "results": [record.count(result) for result in ("win", "draw", "loss")],
-        "figures": [format_figure(placed.table.value(placed.entry.id, name)) for name, *_ in table_columns(criteria)],
-        "tie_break": tie_break or DECIDERS.get(placed.decided_by, ""),
+        "figures": [format_figure(placing.table.value(placing.entry.id, name)) for name, *_ in table_columns(criteria)],
+        "tie_break": tie_break or DECIDERS.get(placing.decided_by, ""),
     }
 
 
 def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[str, object]:
-    """Two neighbours in a table: the criteria on which they are level, and the working of the one that splits them."""
+    """Return the context that explains two neighbours' order: where they tie, and the sums that separate them."""
     assert below.ranked is not None
     assert below.table is not None
     table, split = below.table, below.ranked.split
@@ -119,14 +120,14 @@ def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[st
     if split:
         for entry in (above.entry, below.entry):
             terms = table.working(entry.id, *split)
-            lines = [(_term(snapshot, term, labels), format_figure(term.value)) for term in terms]
+            lines = [(_describe_term(snapshot, term, labels), format_figure(term.value)) for term in terms]
             workings.append((entry, format_figure(table.value(entry.id, *split)), lines))
     return {
         "above": above.entry,
         "below": below.entry,
         "level": [CRITERIA[name].label for name in level],
         "criterion": CRITERIA[split.criterion].label if split else "",
-        "among": [snapshot.entries[each] for each in split.among] if split and among_tied else [],
+        "among": [snapshot.entries[pk] for pk in split.among] if split and among_tied else [],
         "decided_by": DECIDERS.get(below.decided_by, ""),
         "averaged": table.by_the_match and split and not among_tied,
         "workings": workings,
@@ -134,27 +135,26 @@ def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[st
 
 
 def cross_table(
-    snapshot: Snapshot, matches: Sequence[MatchSnapshot], placed: Sequence[Placing], shown: Sequence[Placing]
+    snapshot: Snapshot, matches: Sequence[MatchSnapshot], placings: Sequence[Placing], shown: Sequence[Placing]
 ) -> tuple[list[str], list[tuple[int, EntrySnapshot, list[str | None]]]]:
-    """Headings, and a row of cells for each entry shown. A cell of None is an entry against itself."""
-    number = {each.entry: index for index, each in enumerate(placed, 1)}
-    set_rounds = (
-        snapshot.competition.format == Competition.Format.ROUND_ROBIN and not snapshot.stages[0].is_all_play_all
-    )
-    by_round = snapshot.competition.format in PAIRED_BY_ROUND or set_rounds or len(placed) > _MOST_COLUMNS
+    """Return the headings, and a row for each entry in `shown`. A cell is None where an entry meets itself."""
+    number = {placing.entry: index for index, placing in enumerate(placings, 1)}
+    stage = snapshot.stages[0]
+    fixed_rounds = stage.format == Competition.Format.ROUND_ROBIN and not stage.is_all_play_all
+    by_round = stage.format in PAIRED_BY_ROUND or fixed_rounds or len(placings) > _MOST_COLUMNS
     cells: dict[tuple[EntrySnapshot, int], list[str]] = defaultdict(list)
     for match in matches:
         for side in match.sides if match.state == "done" else ():
             others = [other for other in match.sides if other is not side]
             met = [number[entry] for other in others for entry in other.entries if entry in number]
-            score = "–".join(str(each.games) for each in (side, *others))
+            score = "–".join(str(other.games) for other in (side, *others))
             if match.outcome != "played":
                 score = "bye" if match.outcome == "bye" else "absent" if side.absent else "w/o"
             for entry in side.entries:
                 if entry is side.came_alone:
                     cells[entry, match.round].append("sat out")
                 elif by_round:
-                    against = ", ".join(str(number.get(each, each)) for other in others for each in other.entries)
+                    against = ", ".join(str(number.get(entry, entry)) for other in others for entry in other.entries)
                     cells[entry, match.round].append(f"{score} v {against}" if against else score)
                 elif met:
                     cells[entry, met[0]].append(score)
@@ -171,13 +171,13 @@ def format_figure(value: float) -> str:
     return f"{round(value, 2) + 0:g}".replace("-", "−")
 
 
-def _term(snapshot: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
-    if (outing := term.match) is None:
+def _describe_term(snapshot: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
+    if (match := term.match) is None:
         return "Deducted"
-    score = f"{outing.games_for}–{outing.games_against}"
-    if outing.outcome == "bye":
-        return f"{labels[outing.round]}: a bye, counted {score}"
-    verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[outing.result]
-    how = "" if outing.outcome == "played" else f" by {outing.outcome.replace('-', ' ')},"
-    opponents = " & ".join(snapshot.entries[each].name for each in outing.opponents)
-    return f"{labels[outing.round]}: {verb} {opponents}{how} {score}"
+    score = f"{match.games_for}–{match.games_against}"
+    if match.outcome == "bye":
+        return f"{labels[match.round]}: a bye, counted {score}"
+    verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[match.result]
+    how = "" if match.outcome == "played" else f" by {match.outcome.replace('-', ' ')},"
+    opponents = " & ".join(snapshot.entries[pk].name for pk in match.opponents)
+    return f"{labels[match.round]}: {verb} {opponents}{how} {score}"

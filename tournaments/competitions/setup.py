@@ -1,4 +1,4 @@
-"""Creating a competition, and changing it before the draw."""
+"""Creating a competition and changing its settings."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -26,13 +26,13 @@ Kind = Competition.EntryKind
 
 @dataclass(frozen=True, kw_only=True)
 class CompetitionSettings:
-    """What an organiser chooses."""
+    """Everything that an organiser chooses when creating a competition."""
 
     name: str
     format: str = Competition.Format.KNOCKOUT
     preset: str = "all-fours"
     house_rules: Mapping[str, Any] = field(default_factory=dict)
-    #: Left empty, it follows from a `players` house rule, or else from the first entry.
+    #: If empty, the kind is taken from the `players` house rule, or else from the first entry.
     entry_kind: str = ""
     match_rule: MatchRule = field(default_factory=MatchRule)
     options: Options = field(default_factory=Options)
@@ -48,43 +48,37 @@ def open_competition(user: User | None, competition_id: int, power: Power = Powe
 
 
 def current_settings(competition: Competition) -> CompetitionSettings:
-    # Until the first entry has settled who plays, the number of players is only the preset's usual one.
+    # Until the first entry decides who plays, the stored number of players is only the preset's default.
     unsettled = () if competition.entry_kind else ("players", "partnerships")
     names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
+    copied = ("name", "format", "preset", "entry_kind", "match_rule", "seeding", "online", "rated")
     return CompetitionSettings(
-        name=competition.name,
-        preset=competition.preset,
+        **{name: getattr(competition, name) for name in copied},
         house_rules={name: competition.rules[name] for name in names},
-        entry_kind=competition.entry_kind,
-        match_rule=competition.match_rule,
-        format=competition.format,
-        seeding=competition.seeding,
-        # An event that was stored with an option of no effect can still be copied.
+        # Ignored options are dropped, so that an event which was stored with one can still be copied.
         options=reset_ignored_options(competition.format, competition.options, competition.entry_kind),
         scheme=Scheme.from_dict(competition.scheme_values),
-        online=competition.online,
-        rated=competition.rated,
     )
 
 
-def create_competition(actor: User, club: Club, plan: CompetitionSettings) -> Competition:
+def create_competition(actor: User, club: Club, settings: CompetitionSettings) -> Competition:
     require(actor, club, Power.ORGANISE)
     competition = Competition(club=club)
-    _apply(plan, competition)
+    _apply_settings(settings, competition)
     with lock_club(club):
         competition.save()
         audit(club, actor, "competition.created", competition, f"Created {competition}")
     return competition
 
 
-def change_competition(actor: User, competition: Competition, plan: CompetitionSettings) -> None:
+def change_competition(actor: User, competition: Competition, settings: CompetitionSettings) -> None:
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         require_draft(competition)
         kind, cap = competition.entry_kind, competition.options.cap
-        _apply(plan, competition)
+        _apply_settings(settings, competition)
         entered = competition.entries.filter(waiting=False).count()
-        if plan.options.cap and plan.options.cap != cap and plan.options.cap < entered:
+        if settings.options.cap and settings.options.cap != cap and settings.options.cap < entered:
             raise Conflict(f"{entered} have entered already. Remove some first.", "cap")
         if kind != competition.entry_kind and competition.entries.exists():
             raise Conflict("Remove the entries before you change who plays.", "entry_kind")
@@ -104,7 +98,7 @@ def delete_competition(actor: User, competition: Competition) -> None:
 
 
 def amend_competition(actor: User, competition: Competition, name: str, options: Mapping[str, Any]) -> None:
-    """What can still change after the draw: the name, and options that no match depends on."""
+    """Change the settings that are still open after the draw: the name, and options that no match depends on."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         reload_competition(competition)
@@ -115,7 +109,7 @@ def amend_competition(actor: User, competition: Competition, name: str, options:
 
 
 def reload_competition(competition: Competition) -> None:
-    """Read the competition again under the club's lock, in case it changed or went while the caller waited."""
+    """Reload the competition under the club's lock, in case it was changed or deleted while the caller waited."""
     club = competition.club
     find(Competition.objects.only("pk"), pk=competition.pk)
     competition.refresh_from_db()
@@ -135,7 +129,7 @@ def require_drawn(competition: Competition) -> None:
 
 
 def fit_rules(competition: Competition, kind: str, field: str, players: int | None = None) -> None:
-    """Seat as many as the format and the entries need. A team fields pairs unless `players` says otherwise."""
+    """Set the entry kind and the number of players at a table. A team fields pairs unless `players` is 2."""
     if shape := TABLE_ROUNDS.get(competition.format):
         if kind != Kind.PLAYER:
             raise Invalid("Table rounds are for individual players.", field)
@@ -143,7 +137,7 @@ def fit_rules(competition: Competition, kind: str, field: str, players: int | No
     else:
         needed = 2 if kind == Kind.PLAYER or (kind == Kind.TEAM and players == 2) else 4
     if players not in (None, needed):
-        raise Invalid(f"This does not suit a game for {players} players.", field)
+        raise Invalid(f"These entries play with {needed} at a table, but the rules are for {players} players.", field)
     preset = engine.PRESETS[competition.preset]
     if needed not in preset.players:
         how = "played by pairs" if preset.players == (4,) else f"not played by {needed}"
@@ -152,27 +146,27 @@ def fit_rules(competition: Competition, kind: str, field: str, players: int | No
     competition.rules |= {"players": needed, "partnerships": needed == 4}
 
 
-def _apply(plan: CompetitionSettings, competition: Competition) -> None:
-    rules = validate_rules(plan.preset, plan.house_rules)
-    if rules.sides != 2 and (plan.format, rules.sides) != (Competition.Format.THREE_HANDED, 3):
+def _apply_settings(settings: CompetitionSettings, competition: Competition) -> None:
+    rules = validate_rules(settings.preset, settings.house_rules)
+    if rules.sides != 2 and (settings.format, rules.sides) != (Competition.Format.THREE_HANDED, 3):
         raise Invalid("A match has two sides: two players, or four in partnerships.", "house_rules")
-    if plan.online and plan.match_rule.kind == "timed":
+    if settings.online and settings.match_rule.kind == "timed":
         raise Invalid("A timed match is played with real cards.", "online")
-    needs_majority = plan.match_rule.kind == "best-of" and plan.match_rule.length > 1
-    if plan.format == Competition.Format.THREE_HANDED and needs_majority:
-        raise Invalid("Among three, nobody may reach a majority. Choose a race or a set number of games.", "best_of")
-    if competition.level and (plan.format != Competition.Format.OWN_FIXTURES or plan.options.groups > 1):
+    needs_majority = settings.match_rule.kind == "best-of" and settings.match_rule.length > 1
+    if settings.format == Competition.Format.THREE_HANDED and needs_majority:
+        raise Invalid("Three players may not reach a majority. Choose a race or a set number of games.", "best_of")
+    if competition.level and (settings.format != Competition.Format.OWN_FIXTURES or settings.options.groups > 1):
         raise Invalid("This is a division of a season, so its format is the season’s.", "format")
-    competition.name = clean_name(plan.name)
-    competition.format, competition.seeding = plan.format, plan.seeding
-    competition.preset, competition.rules = plan.preset, rules.as_dict()
-    competition.match_kind, competition.match_length = plan.match_rule.kind, plan.match_rule.length
-    competition.option_values, competition.scheme_values = asdict(plan.options), asdict(plan.scheme)
-    competition.online, competition.rated = plan.online, plan.rated
+    competition.name = clean_name(settings.name)
+    competition.format, competition.seeding = settings.format, settings.seeding
+    competition.preset, competition.rules = settings.preset, rules.as_dict()
+    competition.match_kind, competition.match_length = settings.match_rule.kind, settings.match_rule.length
+    competition.option_values, competition.scheme_values = asdict(settings.options), asdict(settings.scheme)
+    competition.online, competition.rated = settings.online, settings.rated
 
-    players = plan.house_rules.get("players")
-    implied = Kind.PLAYER if plan.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""
-    if kind := plan.entry_kind or implied:
+    players = settings.house_rules.get("players")
+    implied = Kind.PLAYER if settings.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""
+    if kind := settings.entry_kind or implied:
         fit_rules(competition, kind, "entry_kind", players)
-    # Pairs that only a house rule implies are not settled yet, since a first entry that is a team overrules them.
-    check_options(plan.format, plan.options, plan.entry_kind if kind == Kind.PAIR else kind)
+    # Pairs that are only implied by a house rule are not final, because the first entry may be a team.
+    check_options(settings.format, settings.options, settings.entry_kind if kind == Kind.PAIR else kind)

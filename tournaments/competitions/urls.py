@@ -1,8 +1,10 @@
+"""The addresses of the competition pages."""
+
 from django.urls import include, path
 
 from tournaments.competitions.views import detail, draw, entries, settings, teams, ties
 
-of_a_competition = [
+_competition_patterns = [
     path("", detail.competition_detail, name="detail"),
     path("settings/", settings.change_competition, name="settings"),
     path("table-points/", settings.scheme, name="scheme"),
@@ -22,7 +24,7 @@ app_name = "competitions"
 urlpatterns = [
     path("house-rules/", settings.house_rules, name="house-rules"),
     path("clubs/<slug:slug>/competitions/new/", settings.new_competition, name="new"),
-    path("competitions/<int:competition_id>/", include(of_a_competition)),
+    path("competitions/<int:competition_id>/", include(_competition_patterns)),
     path("entries/<int:entry_id>/withdraw/", entries.withdraw, name="withdraw"),
     path("entries/<int:entry_id>/bring-in/", entries.bring_in, name="bring-in"),
     path("entries/<int:entry_id>/change/", entries.change_entry, name="change-entry"),

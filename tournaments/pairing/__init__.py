@@ -1,1 +1,1 @@
-"""Draws and match rules as pure functions, which make no queries and are handed their randomness."""
+"""Draws, match rules and rankings as pure functions, which make no queries and are given their random numbers."""

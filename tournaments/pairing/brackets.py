@@ -1,4 +1,4 @@
-"""Single and double knockouts."""
+"""Plans for single and double knockouts."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -9,55 +9,64 @@ _LAST_ROUNDS = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
 
 
 def knockout(entries: int, *, third_place: bool = False, plate: bool = False) -> list[PlannedMatch]:
+    """Return the plan of a single knockout. A plate is a second knockout for entries that lose their first match."""
     plan: list[PlannedMatch] = []
-    rounds = _tree(plan, _seeds(entries), "main", _round_name)
+    rounds = _add_tree(plan, _seed_slots(entries), "main", _round_name)
     third_place = third_place and len(rounds) > 1
     if third_place:
-        _add(plan, len(rounds), "Third place", "third", [tuple(_losers(rounds[-2]))])
+        _add_round(plan, len(rounds), "Third place", "third", [tuple(_losers(rounds[-2]))])
     # Nobody is in both the plate and the final or the match for third.
     feeding = rounds[: -2 if third_place else -1]
     if plate and feeding:
-        _tree(plan, _first_losers(plan, feeding, entries), "plate", lambda *at: f"Plate {_round_name(*at).lower()}")
+        losers = _first_losers(plan, feeding, entries)
+        _add_tree(plan, losers, "plate", lambda number, left: f"Plate {_round_name(number, left).lower()}")
     return plan
 
 
 def double_knockout(entries: int) -> list[PlannedMatch]:
+    """Return the plan of a double knockout, including a second final that may not be needed."""
     plan: list[PlannedMatch] = []
-    upper = _tree(plan, _seeds(entries), "main", lambda number, left: _named("Winners’", number, left == 2))
+    upper = _add_tree(plan, _seed_slots(entries), "main", lambda number, left: _label("Winners’", number, left == 2))
     last = 2 * len(upper) - 2
     waiting = _losers(upper[0])
     for depth, dropping in enumerate(upper[1:]):
         number = 2 * depth + 1
-        waiting = _winners(_add(plan, number, _named("Losers’", number, False), "losers", _pairs(waiting)))
-        met = zip(_crossed(_losers(dropping), depth), waiting, strict=True)
-        waiting = _winners(_add(plan, number + 1, _named("Losers’", number + 1, number + 1 == last), "losers", met))
-    (final,) = _add(plan, len(upper) + 1, "Final", "final", [(*_winners(upper[-1]), *waiting)])
-    _add(plan, len(upper) + 2, "Second final", "final", [(Slot("again", final, 0), Slot("again", final, 1))])
+        waiting = _winners(_add_round(plan, number, _label("Losers’", number, False), "losers", _pairs(waiting)))
+        pairs = zip(_cross_drop_ins(_losers(dropping), depth), waiting, strict=True)
+        waiting = _winners(
+            _add_round(plan, number + 1, _label("Losers’", number + 1, number + 1 == last), "losers", pairs)
+        )
+    (final,) = _add_round(plan, len(upper) + 1, "Final", "final", [(*_winners(upper[-1]), *waiting)])
+    _add_round(plan, len(upper) + 2, "Second final", "final", [(Slot("again", final, 0), Slot("again", final, 1))])
     return plan
 
 
-def _seeds(entries: int) -> list[Slot]:
+def _seed_slots(entries: int) -> list[Slot]:
     return [Slot("seed", seed) for seed in bracket_order(bracket_size(entries))]
 
 
-def _tree(plan: list[PlannedMatch], slots: list[Slot], bracket: str, name: Callable[[int, int], str]) -> list[range]:
-    """Add rounds until one slot is left. Gives each round's indexes in the plan."""
+def _add_tree(
+    plan: list[PlannedMatch], slots: list[Slot], bracket: str, name: Callable[[int, int], str]
+) -> list[range]:
+    """Add knockout rounds to the plan until one slot is left. Return the plan indexes of each round's matches."""
     rounds: list[range] = []
     while len(slots) > 1:
         number = len(rounds) + 1
-        rounds.append(_add(plan, number, name(number, len(slots)), bracket, _pairs(slots)))
+        rounds.append(_add_round(plan, number, name(number, len(slots)), bracket, _pairs(slots)))
         slots = _winners(rounds[-1])
     return rounds
 
 
-def _add(plan: list[PlannedMatch], number: int, label: str, bracket: str, matches: Iterable[tuple[Slot, ...]]) -> range:
+def _add_round(
+    plan: list[PlannedMatch], number: int, label: str, bracket: str, matches: Iterable[tuple[Slot, ...]]
+) -> range:
     first = len(plan)
     plan += [PlannedMatch(number, label, slots, bracket) for slots in matches]
     return range(first, len(plan))
 
 
 def _first_losers(plan: Sequence[PlannedMatch], rounds: Sequence[range], entries: int) -> list[Slot]:
-    """One slot for each opening match: its loser, or after a bye, its holder if they lose the next."""
+    """Return a plate slot for each first-round match: its loser or, for a bye, its holder if they lose next round."""
     slots = []
     for place, index in enumerate(rounds[0]):
         if all(slot.number <= entries for slot in plan[index].slots):
@@ -67,8 +76,8 @@ def _first_losers(plan: Sequence[PlannedMatch], rounds: Sequence[range], entries
     return slots
 
 
-def _crossed(slots: list[Slot], depth: int) -> list[Slot]:
-    """Drop-ins land far from those whom they have beaten, by a different shuffle each round."""
+def _cross_drop_ins(slots: list[Slot], depth: int) -> list[Slot]:
+    """Shuffle the entries that drop into the losers' bracket, differently each round, to delay rematches."""
     half = len(slots) // 2
     swapped = slots[half:] + slots[:half]
     return (slots[::-1], swapped[::-1], swapped, slots)[depth % 4]
@@ -90,5 +99,5 @@ def _round_name(number: int, entries_left: int) -> str:
     return _LAST_ROUNDS.get(entries_left, f"Round {number}")
 
 
-def _named(whose: str, number: int, is_last: bool) -> str:
-    return f"{whose} final" if is_last else f"{whose} round {number}"
+def _label(bracket: str, number: int, is_last: bool) -> str:
+    return f"{bracket} final" if is_last else f"{bracket} round {number}"

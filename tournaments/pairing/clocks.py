@@ -1,18 +1,18 @@
-"""How long a person has to move in a live game."""
+"""The time allowed for a move in a live game."""
 
 from dataclasses import dataclass
 
 from core.errors import Invalid
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
-#: The sweep must see a deadline coming, so a turn is never shorter than the time between sweeps.
+#: The sweep must find a deadline before it passes, so a turn is never shorter than the time between sweeps.
 SHORTEST_TURN = 5
 LONGEST_TURN = 14 * DAY
 
 
 @dataclass(frozen=True)
 class Clock:
-    """Each turn has `turn_seconds`, and then draws on a reserve that lasts the game. With neither there is no clock."""
+    """A turn lasts `turn_seconds`, and then uses up a reserve that lasts the whole game. 0 means no clock."""
 
     turn_seconds: int = 0
     reserve_seconds: int = 0
@@ -29,16 +29,16 @@ class Clock:
     def __str__(self) -> str:
         if not self:
             return "no clock"
-        reserve = f", {_span(self.reserve_seconds)} in reserve" if self.reserve_seconds else ""
-        return f"{_span(self.turn_seconds)} a {'move' if self.is_slow else 'turn'}{reserve}"
+        reserve = f", {_format_duration(self.reserve_seconds)} in reserve" if self.reserve_seconds else ""
+        return f"{_format_duration(self.turn_seconds)} a {'move' if self.is_slow else 'turn'}{reserve}"
 
     @property
     def is_slow(self) -> bool:
-        """The players are not expected to be at the table together."""
+        """Whether turns are so long that the players need not be at the table at the same time."""
         return self.turn_seconds >= HOUR
 
 
-def _span(seconds: int) -> str:
+def _format_duration(seconds: int) -> str:
     for size, unit in ((DAY, "day"), (HOUR, "hour")):
         if seconds % size == 0:
             return f"{seconds // size} {unit}{'s' * (seconds > size)}"

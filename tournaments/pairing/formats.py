@@ -1,4 +1,4 @@
-"""The formats, and the choices that shape a competition."""
+"""The formats of a competition, the options that shape it, and the checks on both."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
@@ -15,10 +15,10 @@ from tournaments.pairing.seeding import seed_qualifiers, snake
 
 KNOCKOUTS = ("knockout", "double-knockout")
 TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds.DRIVE}
-#: Paired a round at a time.
+#: The formats in which each round is paired only when the round before it has finished.
 PAIRED_BY_ROUND = ("swiss", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
-#: In a first stage. A draw is saved under its club's lock, and each of its pages reads every match.
+#: The limit for a first stage. A draw is saved under its club's lock, and its pages read every match.
 MAX_MATCHES = 6000
 _USUAL_TABLE_ROUNDS = 5
 
@@ -35,30 +35,30 @@ _RANGES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Stored as JSON. `check_options` refuses one that does not apply to the format."""
+    """A competition's options, stored as JSON. `check_options` refuses any that do not apply to the format."""
 
     third_place: bool = False
     plate: bool = False
-    #: 2 is a round robin home and away.
+    #: How many times each pair meets in a round robin: 2 is home and away.
     legs: int = 1
-    #: For any format but a knockout. In a round robin, everyone then plays exactly this many matches.
+    #: The number of rounds, in any format but a knockout. In a round robin, everyone plays exactly this many matches.
     rounds: int | None = None
 
     groups: int = 1
-    #: A knockout follows, of this many from the top of each group...
+    #: If set, this many entries from the top of each group go through to a knockout.
     qualifiers: int | None = None
-    #: ...or of these places, first and last, in one overall table.
+    #: If set instead of `qualifiers`, the first and last places of one overall table that go through to a knockout.
     places: tuple[int, int] | None = None
-    #: A second knockout, for those below the qualifiers.
+    #: Whether the entries below the qualifiers play a knockout of their own.
     consolation: bool = False
 
-    #: Played at once in a team match.
+    #: How many tables play at once in a team match.
     tables: int = 1
-    #: Entries beyond this go on a waiting list.
+    #: Entries beyond this number go on a waiting list.
     cap: int | None = None
-    #: A report that nobody answers stands after this long.
+    #: A reported score is accepted if nobody has answered it after this many hours.
     confirm_hours: int = 24
-    #: The clock of its live games.
+    #: The clock of the competition's online games.
     turn_seconds: int = DEFAULT_CLOCK.turn_seconds
     reserve_seconds: int = DEFAULT_CLOCK.reserve_seconds
 
@@ -86,11 +86,12 @@ class Options:
 
     @property
     def has_finals(self) -> bool:
+        """Whether a knockout follows the first stage."""
         return bool(self.qualifiers or self.places)
 
     @property
     def qualifying_cuts(self) -> tuple[int, ...]:
-        """How many entries of a table are above each line that decides who is in the knockout."""
+        """For each qualifying line in a table, the number of entries above that line."""
         return (self.places[0] - 1, self.places[1]) if self.places else (self.qualifiers or 0,)
 
 
@@ -99,7 +100,7 @@ def table_size(format: str) -> int:
 
 
 def find_ignored_options(format: str, options: Options, entry_kind: str) -> dict[str, str]:
-    """Return each option that is set but could have no effect, with the reason. `entry_kind` may be unknown yet."""
+    """Return each option that is set but could have no effect, with the reason. `entry_kind` is "" if unknown."""
     no_knockout = format != "knockout" and not options.has_finals
     needs_knockout = "This needs a single knockout, as the format or after the first stage."
     no_rematch = "A set number of rounds has no rematch, so it cannot be played home and away."
@@ -121,14 +122,14 @@ def reset_ignored_options(format: str, options: Options, entry_kind: str, keep: 
 
 
 def check_options(format: str, options: Options, entry_kind: str) -> None:
-    for name, why in find_ignored_options(format, options, entry_kind).items():
-        raise Invalid(why, name)
+    for name, reason in find_ignored_options(format, options, entry_kind).items():
+        raise Invalid(reason, name)
     if format in TABLE_ROUNDS and options.has_finals:
         raise Invalid("Table rounds end with their table, since a knockout needs two fixed sides.", "qualifiers")
 
 
 def planned_rounds(format: str, options: Options, entries: int) -> int | None:
-    """Return how many rounds the first stage has, unless its draw or its organiser decides that as it goes."""
+    """Return the first stage's number of rounds, or None if that follows from the draw or from typed fixtures."""
     if format in KNOCKOUTS:
         return None
     if options.rounds or format not in PAIRED_BY_ROUND:
@@ -145,7 +146,7 @@ def check_match_count(count: int) -> None:
 
 
 def check_entry_count(format: str, options: Options, entries: int) -> None:
-    """Refuse a draw that this many entries cannot fill, or would overfill."""
+    """Refuse a draw that has too few entries, too many entries or too many matches."""
     least = max(table_size(format) * options.groups, options.places[0] + 1 if options.places else 0)
     if entries < least:
         raise Conflict(f"This draw needs at least {least} entries, and there are {entries}.")
@@ -158,23 +159,23 @@ def check_entry_count(format: str, options: Options, entries: int) -> None:
 
 
 def later_stage_seeds(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The (group, place) of each seed in the knockout, and in the consolation. Group 0 is the overall table."""
+    """Return the (group, place) of each seed in the knockout and in the consolation. Group 0 is the overall table."""
     if options.places:
         first, last = options.places
         everyone = [(0, place) for place in range(1, sum(group_sizes) + 1)]
         through, rest = everyone[first - 1 : last], everyone[last:]
     else:
         places = [(group, place) for group, size in enumerate(group_sizes, 1) for place in range(1, size + 1)]
-        through = seed_qualifiers([each for each in places if each[1] <= (options.qualifiers or 0)])
-        below = [each for each in places if each[1] > (options.qualifiers or 0)]
+        through = seed_qualifiers([(group, place) for group, place in places if place <= (options.qualifiers or 0)])
+        below = [(group, place) for group, place in places if place > (options.qualifiers or 0)]
         rest = seed_qualifiers(below) if options.consolation else []
     return through, rest if options.consolation and len(rest) > 1 else []
 
 
 def fill_scheme_defaults(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
-    """The scheme with the usual value in every field that was left open. Sitting out a drive is not a win."""
-    resting = format in TABLE_ROUNDS
-    counts_as = scheme.bye_counts_as or ("draw" if resting else "win")
+    """Return the scheme with a default in every unset field. Sitting out a table round defaults to a draw."""
+    sits_out = format in TABLE_ROUNDS
+    counts_as = scheme.bye_counts_as or ("draw" if sits_out else "win")
     return replace(
         scheme,
         rank_by=scheme.rank_by or (SWISS_ORDER if format == "swiss" else DEFAULT_ORDER),

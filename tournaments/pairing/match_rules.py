@@ -1,4 +1,4 @@
-"""When a match is over, and which scores are possible."""
+"""When a match is over, and which final scores are possible."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.errors import Invalid
 
 MAX_LENGTH = 99
-#: The most games that one table could play at a sitting. A race to 22 has at most 43.
+#: The most games that one table could play in a session. A race to 22 has at most 43.
 MAX_PLAUSIBLE_GAMES = 60
 MATCH_KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
 
@@ -14,7 +14,7 @@ MATCH_KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set numbe
 @dataclass(frozen=True, slots=True)
 class MatchRule:
     kind: str = "best-of"
-    #: In games. A timed match has none.
+    #: The number of games. A timed match ignores it.
     length: int = 1
 
     def __post_init__(self) -> None:
@@ -33,21 +33,21 @@ class MatchRule:
 
     @property
     def is_race(self) -> bool:
-        """Whether it ends as soon as a side has won enough."""
+        """Whether the match ends as soon as one side has won enough games."""
         return self.kind in ("best-of", "race-to")
 
     @property
     def full_score(self) -> int:
-        """The most games that one side can win, which is what a walkover is worth."""
+        """The most games that one side can win, which is also what a walkover is worth."""
         return self.length // 2 + 1 if self.kind == "best-of" else self.length
 
     def is_over(self, games: Sequence[int], may_draw: bool = True) -> bool:
         if self.is_race:
             return max(games) >= self.full_score
-        return (self.kind == "timed" or sum(games) >= self.length) and (may_draw or not _level(games))
+        return (self.kind == "timed" or sum(games) >= self.length) and (may_draw or not _is_tied(games))
 
     def games_left(self, games: Sequence[int]) -> int | None:
-        """How many more an unfinished match needs, where that is known beforehand."""
+        """Return how many more games an unfinished match needs, or None if that depends on who wins them."""
         return max(1, self.length - sum(games)) if self.kind == "games" else None
 
     def check_final(self, games: Sequence[int], sides: int = 2, may_draw: bool = True) -> None:
@@ -55,34 +55,33 @@ class MatchRule:
         if len(games) != sides or min(games) < 0:
             raise Invalid(f"Give the games won by each of the {sides} sides.", "games")
         score = "–".join(map(str, games))
-        if _level(games) and (self.is_race or not may_draw):
+        if _is_tied(games) and (self.is_race or not may_draw):
             hint = "" if self.is_race else " Play a decider, and count it in."
             raise Invalid(f"This match cannot end drawn.{hint}", "games")
         if max(games) > MAX_LENGTH:
             raise Invalid(f"{score} is not possible: a side wins at most {MAX_LENGTH} games in a match.", "games")
         if self.is_race and max(games) != self.full_score:
-            raise Invalid(
-                f"{score} is not possible: the match ends when a side has won {_games(self.full_score)}.", "games"
-            )
+            target = _format_games(self.full_score)
+            raise Invalid(f"{score} is not possible: the match ends when a side has won {target}.", "games")
         # A knockout match of an even number of games goes to a decider when it ends level.
         decider = not may_draw and sum(games) == self.length + 1 and max(games) - min(games) == 1
         if self.kind == "games" and sum(games) != self.length and not decider:
-            raise Invalid(f"{score} is not possible: the match is {_games(self.length)}.", "games")
+            raise Invalid(f"{score} is not possible: the match is {_format_games(self.length)}.", "games")
 
 
 def is_plausible_game_count(games: Sequence[int]) -> bool:
-    """Return whether one table could have played these games. If not, they are most likely one game's points."""
+    """Return whether one table could have played this many games. If not, they are probably one game's points."""
     return sum(games) <= MAX_PLAUSIBLE_GAMES
 
 
 def leader(games: Sequence[int]) -> int | None:
-    """The position of the side that is ahead, or None if the lead is shared."""
-    return None if _level(games) else games.index(max(games))
+    """Return the position of the side that is ahead, or None if the lead is shared."""
+    return None if _is_tied(games) else games.index(max(games))
 
 
-def _level(games: Sequence[int]) -> bool:
+def _is_tied(games: Sequence[int]) -> bool:
     return games.count(max(games)) > 1
 
 
-def _games(count: int) -> str:
+def _format_games(count: int) -> str:
     return "1 game" if count == 1 else f"{count} games"

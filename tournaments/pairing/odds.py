@@ -1,4 +1,4 @@
-"""The chance of winning a match, from the chance of winning each of its games."""
+"""The chance of winning a match, given the chance of winning each of its games."""
 
 from math import comb
 
@@ -6,16 +6,16 @@ from tournaments.pairing.match_rules import MatchRule
 
 
 def chance_of_match(rule: MatchRule, game: float, *, may_draw: bool) -> float | None:
-    """For one of two sides. None for a timed match, whose number of games is unknown."""
+    """Return one side's chance in a two-sided match, or None for a timed match, whose length is unknown."""
 
-    def of_at_least(wins: int, games: int) -> float:
+    def chance_of_at_least(wins: int, games: int) -> float:
         return sum(comb(games, won) * game**won * (1 - game) ** (games - won) for won in range(wins, games + 1))
 
     if rule.kind == "timed":
         return None
     if rule.is_race:
-        # Playing on after a race is won could not change who won it.
-        return of_at_least(rule.full_score, 2 * rule.full_score - 1)
-    # A decider makes an even number of games one more.
+        # Playing all the games after a race is won could not change its winner, so count them all.
+        return chance_of_at_least(rule.full_score, 2 * rule.full_score - 1)
+    # A match of an even number of games that may not be drawn has one more game, as a decider.
     games = rule.length + (rule.length % 2 == 0 and not may_draw)
-    return of_at_least(games // 2 + 1, games)
+    return chance_of_at_least(games // 2 + 1, games)

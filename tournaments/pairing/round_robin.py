@@ -1,4 +1,4 @@
-"""All play all, by Berger's tables."""
+"""Plans for round robins, built from Berger's tables."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,12 +11,12 @@ from tournaments.pairing.plans import PlannedMatch, Seating, plan_round
 from tournaments.pairing.seeding import best_pairs
 
 MAX_ENTRIES = 64
-_MATCHED = 16
+_SPARE_FOR_MATCHING = 16
 
 
 def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[PlannedMatch]:
-    """With an odd number one entry rests each round, which is listed as a match only if `byes` is set."""
-    first_leg = _berger(entries)
+    """Return an all-play-all plan. In an odd field one entry rests each round, listed as a bye only with `byes`."""
+    first_leg = _berger_rounds(entries)
     rounds = first_leg + [[table[::-1] for table in tables] for tables in first_leg] * (legs - 1)
     return [
         match
@@ -26,11 +26,11 @@ def round_robin(entries: int, *, legs: int = 1, byes: bool = False) -> list[Plan
 
 
 def plan_fixed_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list[Seating]]:
-    """Return rounds in which every entry of these groups, each in seed order, has a match and none is a rematch.
+    """Return a fixed number of rounds without rematches, for groups of entries that are each in seed order.
 
-    Entries that their group leaves without a match meet each other, so only an odd field has a bye.
+    Entries that have no opponent in their own group in a round play each other, so only an odd field has a bye.
     """
-    schedules = [(group, _berger(len(group))) for group in groups]
+    schedules = [(group, _berger_rounds(len(group))) for group in groups]
     met: dict[int, list[int]] = defaultdict(list)
     byes: Counter[int] = Counter()
     homes: Counter[int] = Counter()
@@ -45,11 +45,11 @@ def plan_fixed_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list
         playing = {entry for pair in pairs for entry in pair}
         resting = [entry for group in groups for entry in group if entry not in playing]
         resting.sort(key=lambda entry: -byes[entry])
-        # Matching is slow for hundreds, so most are paired as they come. Those left can always be paired, because
-        # none has met as many as half of them.
-        while len(resting) > 2 * rounds + _MATCHED:
+        # Optimal matching is slow for hundreds of entries, so most are paired greedily. The rest can always be paired,
+        # because none of them has met as many as half of the others.
+        while len(resting) > 2 * rounds + _SPARE_FOR_MATCHING:
             one = resting.pop(0)
-            resting.remove(other := next(each for each in resting if each not in met[one]))
+            resting.remove(other := next(entry for entry in resting if entry not in met[one]))
             pairs.append((one, other) if homes[one] <= homes[other] else (other, one))
         spare = swiss.pair([swiss.Contender(entry, 0, met[entry], byes[entry], homes[entry]) for entry in resting])
         if spare.rematches:
@@ -65,9 +65,9 @@ def plan_fixed_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list
 
 
 def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set[int]]) -> list[int]:
-    """Return a round for each fixture, filling each round as far as it will go. `busy` has each entry's taken rounds.
+    """Return a round for each fixture, filling each round as far as possible. `busy` has each entry's taken rounds.
 
-    Entries with the most left to play go first, since they set how many rounds there are.
+    Entries with the most fixtures left are placed first, because they decide how many rounds are needed.
     """
     waiting, rounds, number = dict(enumerate(fixtures)), {}, 0
     while waiting:
@@ -75,7 +75,7 @@ def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set
         left = Counter(entry for pair in waiting.values() for entry in pair)
         graph: PyGraph[None, int] = PyGraph()
         nodes = {entry: graph.add_node(None) for entry in left if number not in busy.get(entry, ())}
-        # Of two fixtures between the same entries, the earlier is offered.
+        # If two fixtures are between the same entries, only the earlier is a candidate.
         offered = {
             frozenset((nodes[home], nodes[away])): index
             for index, (home, away) in reversed(waiting.items())
@@ -89,8 +89,8 @@ def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set
     return [rounds[index] for index in range(len(fixtures))]
 
 
-def _berger(entries: int) -> list[list[Seating]]:
-    """The last seed stays put and the rest turn round it. In an odd field that last seed is the rest."""
+def _berger_rounds(entries: int) -> list[list[Seating]]:
+    """Return Berger's rounds: the last seed stays fixed while the others rotate. In an odd field it is the bye."""
     turning = entries - 1 + entries % 2
     rounds = []
     for index in range(turning):

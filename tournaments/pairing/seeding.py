@@ -1,4 +1,4 @@
-"""Putting entries in order for a draw."""
+"""Ordering entries for a draw."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def merge_seeds(by_hand: Mapping[int, T], others: Sequence[T]) -> list[T]:
-    """Each entry seeded by hand takes its own place, or the nearest above it; the others fill the gaps in order."""
+    """Return a seed order. A hand seed takes its own place or the nearest above it, and `others` fill the gaps."""
     seeds, rest = deque(sorted(by_hand)), deque(others)
     order: list[T] = []
     while seeds or rest:
@@ -20,7 +20,7 @@ def merge_seeds(by_hand: Mapping[int, T], others: Sequence[T]) -> list[T]:
 
 
 def bracket_order(size: int) -> list[int]:
-    """Seeds down a bracket whose size is a power of two, so that the best meet as late as possible."""
+    """Return the seeds from top to bottom of a bracket of 2^n lines, so that the best meet as late as possible."""
     order = [1]
     while len(order) < size:
         total = 2 * len(order) + 1
@@ -33,16 +33,16 @@ def bracket_size(entries: int) -> int:
 
 
 def snake(entries: Sequence[T], groups: int) -> list[list[T]]:
-    """Deal entries, best first, to and fro across the groups, so that those are of even strength."""
+    """Deal entries, best first, back and forth across the groups, so that the groups are of even strength."""
     dealt: list[list[T]] = [[] for _ in range(groups)]
     for index, entry in enumerate(entries):
-        sweep, place = divmod(index, groups)
-        dealt[groups - 1 - place if sweep % 2 else place].append(entry)
+        lap, place = divmod(index, groups)
+        dealt[groups - 1 - place if lap % 2 else place].append(entry)
     return dealt
 
 
 def seed_qualifiers(places: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Order (group, place) qualifiers for a knockout: higher places first, and group mates kept apart."""
+    """Order (group, place) qualifiers for a knockout: higher places first, and entries of one group kept apart."""
     size = bracket_size(len(places))
     line = {seed: index for index, seed in enumerate(bracket_order(size))}
     seeded: list[tuple[int, int]] = []
@@ -63,6 +63,6 @@ def seed_qualifiers(places: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def best_pairs(graph: "PyGraph[None, int]") -> set[tuple[int, int]]:
-    """As many pairs as there can be, and among those the greatest total weight. Weights may be negative."""
+    """Return the largest possible matching that has the greatest total weight. Weights may be negative."""
     lift = 1 - min(graph.edges(), default=0)
     return max_weight_matching(graph, max_cardinality=True, weight_fn=lift.__add__)

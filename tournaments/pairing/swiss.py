@@ -1,4 +1,4 @@
-"""Swiss pairing, by maximum-weight matching on the whole graph."""
+"""Swiss pairing, by maximum-weight matching."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,32 +13,32 @@ from tournaments.pairing.seeding import best_pairs
 class Contender(NamedTuple):
     id: int
     score: int = 0
-    #: Whom it has met, once for each meeting.
+    #: The ids of its past opponents, once for each meeting.
     met: Sequence[int] = ()
     byes: int = 0
     homes: int = 0
 
 
 class SwissRound(NamedTuple):
-    #: Home first, from the top of the table down.
+    #: (home, away) pairs, from the top of the table down.
     pairs: list[tuple[int, int]]
     bye: int | None
-    #: More than none is a dead end: no pairing avoids them.
+    #: The number of rematches. It is above 0 only if no pairing avoids them.
     rematches: int
 
 
 _Pairs: TypeAlias = list[tuple[Contender, Contender]]
-#: How much of a large score group goes into the matching.
+#: How many pairs of each large score group are left for the matching to choose.
 _KEPT_PAIRS = 8
 
 
 def usual_rounds(entries: int) -> int:
-    """Enough to leave one entry unbeaten."""
+    """Return the number of rounds that leaves only one entry unbeaten."""
     return max(1, (entries - 1).bit_length())
 
 
 def pair(field: Sequence[Contender]) -> SwissRound:
-    """Pair a field given in table order: the fewest rematches, then the bye, then the least gap in scores."""
+    """Pair entries given in table order. The priorities are fewest rematches, fairest bye, then least score gap."""
     if len(field) % 2 == 0:
         return _pair_all(field, None)
     tried = []
@@ -52,28 +52,26 @@ def pair(field: Sequence[Contender]) -> SwissRound:
 
 def _pair_all(field: Sequence[Contender], bye: int | None) -> SwissRound:
     place = {contender.id: index for index, contender in enumerate(field)}
-    pairs = sorted(_thinned(field) or _match(field), key=lambda pair: place[pair[0].id])
-    return SwissRound(
-        [(high.id, low.id) if high.homes <= low.homes else (low.id, high.id) for high, low in pairs],
-        bye,
-        _cost(pairs)[0],
-    )
+    pairs = sorted(_match_reduced(field) or _match(field), key=lambda pair: place[pair[0].id])
+    home_first = [(high.id, low.id) if high.homes <= low.homes else (low.id, high.id) for high, low in pairs]
+    return SwissRound(home_first, bye, _cost(pairs)[0])
 
 
-def _thinned(field: Sequence[Contender]) -> _Pairs | None:
-    """The whole graph's optimum from a smaller graph, or None if that cannot be shown.
+def _match_reduced(field: Sequence[Contender]) -> _Pairs | None:
+    """Return an optimal pairing found from a smaller graph, or None if it cannot be proved optimal.
 
-    Matching takes cubic time, so most of each large score group is first paired within itself.
-    Were its members free to meet anyone they would be interchangeable, and while one spare pair of
-    them was left, having more could not help. A pairing that costs no more than that ideal is the best.
+    Matching takes cubic time, so most of each large score group is first paired within itself. If that group's members
+    could meet anyone they would be interchangeable, and as long as one pair of them is left over, putting more of them
+    into the matching could not help. So a pairing that costs no more than that ideal case is optimal.
     """
-    aside = [pair for _, group in groupby(field, key=lambda each: each.score) for pair in _spare_pairs(list(group))]
+    score_groups = groupby(field, key=lambda contender: contender.score)
+    aside = [pair for _, group in score_groups for pair in _spare_pairs(list(group))]
     if not aside:
         return None
     large, paired = {high.score for high, _ in aside}, {contender.id for pair in aside for contender in pair}
     rest = [contender for contender in field if contender.id not in paired]
     free = {contender.id for contender in rest if contender.score in large}
-    ideal = [each._replace(met=() if each.id in free else list(set(each.met) - free)) for each in rest]
+    ideal = [entry._replace(met=() if entry.id in free else list(set(entry.met) - free)) for entry in rest]
     pairs = _match(rest)
     has_spare = large <= {high.score for high, low in pairs if high.score == low.score and low.id not in high.met}
     return aside + pairs if has_spare and _cost(pairs) == _cost(_match(ideal)) else None
@@ -98,10 +96,10 @@ def _cost(pairs: _Pairs) -> tuple[int, int, int]:
 
 
 def _edges(field: Sequence[Contender]) -> list[tuple[int, int, int]]:
-    """Each cost outweighs all of the next put together: a rematch, the gap, its square, then style.
+    """Return the weighted edges. Each cost outweighs all later ones: a rematch, the score gap, its square, order.
 
-    The square prefers two small gaps to one large. Style has the top half of a score group meet
-    its bottom half, in order, and makes the result the same every time.
+    The square prefers two small gaps to one large gap. The order cost pairs the top half of a score group with its
+    bottom half, which makes the result repeatable.
     """
     count, scores = len(field), [contender.score for contender in field]
     spread = max(scores, default=0) - min(scores, default=0)
@@ -114,8 +112,8 @@ def _edges(field: Sequence[Contender]) -> list[tuple[int, int, int]]:
     for high, contender in enumerate(field):
         cost = {score: (gap := abs(score - contender.score)) * gap_unit + gap**2 * square_unit for score in sizes}
         row = [-cost[score] - 1 for score in scores]
-        if (in_style := high + sizes[contender.score] // 2) < count:
-            row[in_style] += 1
+        if (preferred := high + sizes[contender.score] // 2) < count:
+            row[preferred] += 1
         for opponent in contender.met:
             if opponent in index_of:
                 row[index_of[opponent]] -= rematch_unit

@@ -1,4 +1,4 @@
-"""Giving a hall's free tables to the matches that are waiting for one."""
+"""Assigning a hall's free tables to the matches that are waiting for one."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -7,23 +7,23 @@ from typing import NamedTuple
 class WaitingMatch(NamedTuple):
     match: int
     entries: frozenset[int]
-    #: The only table that it can be played at, if one of its entries is pinned.
+    #: The only table that the match can use, if one of its entries is pinned to a table.
     pinned_to: int | None = None
-    #: The table at which it was being played, if it was interrupted.
+    #: The table at which the match was being played, if it was interrupted.
     was_at: int | None = None
 
 
 def assign_tables(
     queue: Sequence[WaitingMatch], free: Collection[int], busy: Collection[int], kept: Collection[int]
 ) -> dict[int, int]:
-    """Return a table for each match that can be called.
+    """Return a table number for each match that can be called now, by match id.
 
-    `busy` entries cannot be called, and `kept` tables have someone pinned to them. An interrupted match goes first, to
+    `busy` entries cannot be called, and `kept` tables have an entry pinned to them. An interrupted match goes first, to
     its old table if that is free, and its entries play nothing else meanwhile. A pinned match goes next, since it can
-    use only one table. Other matches take a kept table only when there is no other.
+    use only one table. Other matches take a kept table only when no other is free.
     """
     tables, playing, called = sorted(free, key=lambda table: (table in kept, table)), set(busy), {}
-    for waiting in sorted(queue, key=lambda each: (each.was_at is None, each.pinned_to is None)):
+    for waiting in sorted(queue, key=lambda match: (match.was_at is None, match.pinned_to is None)):
         table = waiting.pinned_to or (waiting.was_at if waiting.was_at in tables else next(iter(tables), None))
         if table in tables and table is not None and playing.isdisjoint(waiting.entries):
             tables.remove(table)

@@ -1,4 +1,4 @@
-"""Rounds for individuals: three-handed tables, or a drive with a new partner each round."""
+"""Seating for individuals: three-handed tables, or a drive with a new partner each round."""
 
 import random
 from collections import Counter
@@ -28,36 +28,35 @@ _MOST_SWAPS = 40_000
 
 
 def seat_round(
-    players: Sequence[int], earlier: Sequence[Seating], shape: TableShape, chance: random.Random
+    players: Sequence[int], earlier: Sequence[Seating], shape: TableShape, rng: random.Random
 ) -> list[Seating]:
-    """Tables for a round, given every table so far. Those who have rested least sit out, from the bottom up."""
+    """Return a round's tables, given all earlier tables. Spare players are the lowest of those who sat out least."""
     rests = Counter(table[0][0] for table in earlier if len(table) == 1)
     from_the_bottom = players[::-1]
     resting = sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
     order = [player for player in players if player not in resting]
     if earlier:
-        _search(order, Counter(link for table in earlier for link in _links(table)), shape, chance)
-    tables = [_table(order, start, shape) for start in range(0, len(order), shape.seats)]
+        _reduce_repeats(order, Counter(meeting for table in earlier for meeting in _meetings(table)), shape, rng)
+    tables = [_table_at(order, start, shape) for start in range(0, len(order), shape.seats)]
     return [*tables, *([[player]] for player in resting)]
 
 
-def _search(
-    order: list[int], history: Counter[tuple[bool, int, int]], shape: TableShape, chance: random.Random
+def _reduce_repeats(
+    order: list[int], history: Counter[tuple[bool, int, int]], shape: TableShape, rng: random.Random
 ) -> None:
-    """Swap seats at random, for a bounded time, keeping each swap that is no worse."""
+    """Reorder the players to reduce repeats, by a bounded number of random swaps that are kept unless worse."""
 
     def cost(start: int) -> int:
-        return sum(
-            history[link] ** 2 * (_PARTNER_COST if link[0] else 1) for link in _links(_table(order, start, shape))
-        )
+        meetings = _meetings(_table_at(order, start, shape))
+        return sum(history[meeting] ** 2 * (_PARTNER_COST if meeting[0] else 1) for meeting in meetings)
 
-    chance.shuffle(order)
+    rng.shuffle(order)
     costs = {start: cost(start) for start in range(0, len(order), shape.seats)}
     total = sum(costs.values())
     for _ in range(min(_MOST_SWAPS, _SWAPS_A_PLAYER * len(order))):
         if total == 0:
             return
-        one, other = chance.sample(range(len(order)), 2)
+        one, other = rng.sample(range(len(order)), 2)
         order[one], order[other] = order[other], order[one]
         changed = {start: cost(start) for start in {one - one % shape.seats, other - other % shape.seats}}
         gain = sum(costs[start] - now for start, now in changed.items())
@@ -68,12 +67,12 @@ def _search(
             order[one], order[other] = order[other], order[one]
 
 
-def _table(order: Sequence[int], start: int, shape: TableShape) -> Seating:
+def _table_at(order: Sequence[int], start: int, shape: TableShape) -> Seating:
     return [order[seat : seat + shape.side_size] for seat in range(start, start + shape.seats, shape.side_size)]
 
 
-def _links(table: Seating) -> Iterator[tuple[bool, int, int]]:
-    """Each two people at a table, and whether they are partners."""
+def _meetings(table: Seating) -> Iterator[tuple[bool, int, int]]:
+    """Yield (are partners, player, player) for every two players at a table."""
     seated = sorted((player, side) for side, players in enumerate(table) for player in players)
     for (one, one_side), (other, other_side) in combinations(seated, 2):
         yield one_side == other_side, one, other

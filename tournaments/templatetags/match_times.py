@@ -1,3 +1,5 @@
+"""A template tag that shows a match's time in the right time zone."""
+
 from datetime import datetime
 
 from django import template
@@ -12,7 +14,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def match_time(context: template.Context, match: Match | MatchSnapshot, moment: datetime, pattern: str) -> str:
-    """Show a time of a match in the page's zone or, if the match is online, in the reader's own."""
+    """Render a match's time in the page's time zone or, for an online match, in the reader's own."""
     reader = context.get("user")
     own_zone = reader.time_zone if match.online and isinstance(reader, User) else ""
     with timezone.override(own_zone or timezone.get_current_timezone()):

@@ -1,6 +1,6 @@
-"""A first stage's table, worked out plainly from the rules in docs/competitions.md.
+"""An independent calculation of a first stage's table, from the rules in docs/competitions.md.
 
-It shares no code with the site. It is told the fixtures, and keeps its own note of every result and withdrawal.
+It shares no code with the site. It is given the fixtures, and keeps its own record of results and withdrawals.
 """
 
 from collections import Counter, namedtuple
@@ -9,7 +9,9 @@ from fractions import Fraction
 #: `sides` is a list of lists of entries. A bye has one side.
 Fixture = namedtuple("Fixture", "round sides")
 Played = namedtuple("Played", "games points hang_jacks")
-Line = namedtuple("Line", "result points games_for games_against hang_jacks_for hang_jacks_against met kind")
+MatchFigures = namedtuple(
+    "MatchFigures", "result points games_for games_against hang_jacks_for hang_jacks_against met kind"
+)
 LOW_IS_GOOD = ("games_against", "hang_jacks_against")
 
 
@@ -17,7 +19,7 @@ def everyone(fixture):
     return [entry for side in fixture.sides for entry in side]
 
 
-class Book:
+class ReferenceTable:
     def __init__(self, *, order, full_score, all_play_all, individuals, win, draw, per_game, bonus, averages):
         self.order, self.full_score, self.all_play_all, self.individuals = order, full_score, all_play_all, individuals
         self.for_result, self.per_game, self.bonus = {"win": win, "draw": draw, "loss": 0}, per_game, bonus
@@ -29,7 +31,7 @@ class Book:
         self.given_up = {}
         self.withdrawn, self.deducted = set(), Counter()
 
-    def see(self, group_of, fixtures):
+    def set_fixtures(self, group_of, fixtures):
         self.group_of, self.fixtures = group_of, fixtures
         for key in fixtures.keys() - self.given_up.keys():
             self.clear(key)
@@ -43,7 +45,7 @@ class Book:
 
     def withdraw(self, entry):
         own = [key for key, each in self.fixtures.items() if entry in everyone(each) and key not in self.results]
-        earned = [key for key in own if self.needs_no_play(key) and self.has_come(self.fixtures[key])]
+        earned = [key for key in own if self.needs_no_play(key) and self.is_round_played_for(self.fixtures[key])]
         self.withdrawn.add(entry)
         for key in set(own) - set(earned):
             self.given_up[key].add(entry)
@@ -57,7 +59,7 @@ class Book:
     def needs_no_play(self, key):
         return len(self.fixtures[key].sides) == 1 or bool(self.given_up[key])
 
-    def has_come(self, fixture):
+    def is_round_played_for(self, fixture):
         return any(self.is_played(entry, fixture.round) for entry in everyone(fixture))
 
     def is_played(self, entry, number):
@@ -90,31 +92,31 @@ class Book:
             points = self.for_result[outcome] + self.per_game * ours + share
             met = [other for index in others for other in fixture.sides[index]]
             lost, hung = sum(result.games) - ours, result.hang_jacks[at]
-            return Line(outcome, points, ours, lost, hung, sum(result.hang_jacks) - hung, met, "played")
+            return MatchFigures(outcome, points, ours, lost, hung, sum(result.hang_jacks) - hung, met, "played")
         missing = result or gone
         partner_missing = entry not in missing and missing & set(fixture.sides[at])
         if len(fixture.sides) == 1 or (gone and self.individuals) or partner_missing:
             return "bye" if entry not in gone and self.is_played(entry, fixture.round) else None
-        if not missing or not self.has_come(fixture):
+        if not missing or not self.is_round_played_for(fixture):
             return None
         if entry not in missing:
             points = self.for_result["win"] + self.per_game * self.full_score + self.bonus
-            return Line("win", points, self.full_score, 0, 0, 0, list(missing), "unplayed")
+            return MatchFigures("win", points, self.full_score, 0, 0, 0, list(missing), "unplayed")
         nobody_came = all(missing & set(side) for side in fixture.sides)
         met = [other for index in others for other in set(fixture.sides[index]) & missing or fixture.sides[index]]
-        return Line("loss", 0, 0, 0 if nobody_came else self.full_score, 0, 0, met, "unplayed")
+        return MatchFigures("loss", 0, 0, 0 if nobody_came else self.full_score, 0, 0, met, "unplayed")
 
     def lines(self, entry, fixtures, with_byes):
         found = [self.line(entry, key) for key, each in fixtures.items() if entry in everyone(each)]
-        lines = [each for each in found if isinstance(each, Line)]
+        lines = [each for each in found if isinstance(each, MatchFigures)]
         played = [each for each in lines if each.kind == "played"]
         names = ("games_against", "hang_jacks_for", "hang_jacks_against")
         rest = [sum(getattr(each, name) for each in played) // max(1, len(played)) * self.averages for name in names]
         if self.individuals and not self.averages:
-            bye = Line("draw", self.for_result["draw"], 0, *rest, [], "bye")
+            bye = MatchFigures("draw", self.for_result["draw"], 0, *rest, [], "bye")
         else:
             points = self.for_result["win"] + self.per_game * self.full_score + self.bonus
-            bye = Line("win", points, self.full_score, *rest, [], "bye")
+            bye = MatchFigures("win", points, self.full_score, *rest, [], "bye")
         return lines + [bye] * found.count("bye") * with_byes
 
     def table(self, group=0):

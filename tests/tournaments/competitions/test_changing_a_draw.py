@@ -1,4 +1,4 @@
-"""Changing a draw that is out: matches in play, late entries, replacements, and taking it back."""
+"""Changing a published draw: matches in play, late entries, replacements and taking it back."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Each format, by the faults that organisers have met in other software."""
+"""Each format, tested against the faults that organisers have met in other software."""
 
 import csv
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""Single knockouts: seeding, entries, processing results and corrections."""
+
 import random
 
 import pytest

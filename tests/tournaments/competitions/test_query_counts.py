@@ -1,3 +1,5 @@
+"""The number of queries that pages and results take does not depend on the number of entries."""
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext

@@ -203,7 +203,7 @@ def test_stored_withdrawals_give_up_their_later_byes_and_only_their_own_half_of_
     withdrawals.withdraw(cast.owner, entry_named(drive, "P2"))
     play(cast, league)
     right = games_won(league), places(drive)
-    # This is how the first release left them.
+    # This is how the first release stored these sides.
     Match.objects.filter(pk=bye.pk).update(state="done", outcome="bye", winner=bye.winner)
     bye.sides.update(absence="")
     Side.objects.update(came_alone=None)

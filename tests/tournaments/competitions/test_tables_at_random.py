@@ -15,7 +15,7 @@ from django.db import transaction
 
 from core.errors import Conflict
 from tests.support.cast import matches_of
-from tests.tournaments.competitions.reference_table import Book, Fixture, Played
+from tests.tournaments.competitions.reference_table import Fixture, Played, ReferenceTable
 from tests.tournaments.competitions.test_formats_at_random import check_nobody_is_in_two_places, move_on, random_games
 from tournaments.competitions.entries import registration, replacement, withdrawals
 from tournaments.competitions.progress import advancement, organiser_changes, tie_decisions
@@ -81,7 +81,7 @@ class Event:
         kind = self.competition.format
         usual = ("points", "head_to_head", "game_difference", "games_for")
         order = ("points", "buchholz", "sonneborn_berger", "game_difference") if kind == "swiss" else usual
-        self.book = Book(
+        self.book = ReferenceTable(
             **{"order": order} | SCHEMES[scheme],
             all_play_all=kind == "round-robin" and "rounds" not in self.plan,
             individuals=kind in ("three-handed", "drive"),
@@ -188,7 +188,7 @@ class Event:
             match.id: Fixture(match.round, [[each.id for each in side.entries] for side in match.sides if side.entry])
             for match in snapshot.matches_in(first)
         }
-        self.book.see({entry.id: entry.group for entry in snapshot.entries.values()}, fixtures)
+        self.book.set_fixtures({entry.id: entry.group for entry in snapshot.entries.values()}, fixtures)
         for group in {0, *snapshot.groups_of(first)}:
             assert table_on_the_site(snapshot, group) == self.book.table(group)
         if first.format == "round-robin":

@@ -31,7 +31,7 @@ def ids(competition, names):
 
 
 def circle(cast, **plan):
-    """A wins every match. B, C and D beat each other in a circle."""
+    """Play a round robin in which A wins every match, and B, C and D beat each other in a circle."""
     cup = cast.started(cast.players("ABCD"), format="round-robin", rated=False, **plan)
     for winner, loser in ("AB", "AC", "AD", "BC", "CD", "DB"):
         cast.beat(cup, winner, loser)

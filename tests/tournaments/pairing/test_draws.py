@@ -1,3 +1,5 @@
+"""Brackets, round robins, Swiss pairing, table rounds and match rules, without a database."""
+
 import random
 from collections import Counter
 from itertools import combinations

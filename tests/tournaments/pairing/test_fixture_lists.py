@@ -1,3 +1,5 @@
+"""League fixture lists, promotion and points races, without a database."""
+
 import random
 from collections import Counter
 from datetime import date
@@ -10,8 +12,8 @@ from tournaments.pairing.ranking.points_race import EventFinish, PointsRace
 from tournaments.pairing.ranking.promotion_zones import next_levels
 
 
-def checked(venues, legs, seed=0):
-    """What must always hold. Gives the weeks used, and the longest run at home or away."""
+def build_and_check(venues, legs, seed=0):
+    """Build a fixture list and check its invariants. Return the weeks used and the longest run at home or away."""
     fixtures = [each for each in build_fixture_list(venues, legs, random.Random(seed)) if each.away is not None]
     hosts = Counter((each.round, venues[each.division][each.home]) for each in fixtures)
     assert all(count == 1 for (_, venue), count in hosts.items() if venue is not None)
@@ -32,22 +34,22 @@ def checked(venues, legs, seed=0):
 @pytest.mark.parametrize("legs", [1, 2])
 def test_any_division_takes_the_fewest_weeks_with_no_three_in_a_row(legs):
     for size in range(2, 33):
-        weeks, longest = checked([[None] * size], legs)
+        weeks, longest = build_and_check([[None] * size], legs)
         assert (weeks, longest <= 2) == (legs * (size - 1 + size % 2), True)
 
 
-def test_18_two_teams_that_share_a_pub_never_both_host_across_divisions_too():
+def test_two_teams_that_share_a_pub_never_both_host_even_across_divisions():
     chance = random.Random(18)
     for seed in range(60):
         sizes = [chance.randint(4, 14) for _ in range(chance.randint(1, 4))]
         pubs = [index // 2 if index < sum(sizes) * 0.7 else None for index in range(sum(sizes))]
         shuffled = iter(chance.sample(pubs, len(pubs)))
-        weeks, longest = checked([list(islice(shuffled, size)) for size in sizes], 2, seed)
+        weeks, longest = build_and_check([list(islice(shuffled, size)) for size in sizes], 2, seed)
         assert (weeks, longest) == (2 * max(size - 1 + size % 2 for size in sizes), 2)
 
 
 def test_a_pub_with_three_teams_needs_a_week_for_each_of_their_home_matches():
-    assert checked([["Lion"] * 3 + list("ABCDE")], 2)[0] == 3 * 7
+    assert build_and_check([["Lion"] * 3 + list("ABCDE")], 2)[0] == 3 * 7
 
 
 def test_a_second_league_in_the_same_pubs_hosts_when_the_first_is_away():

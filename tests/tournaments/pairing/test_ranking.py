@@ -1,3 +1,5 @@
+"""Table points and tie-breaks, without a database."""
+
 from dataclasses import replace
 from itertools import permutations
 
@@ -11,7 +13,7 @@ BEST_OF_SEVEN = MatchRule("best-of", 7)
 
 
 def played(text, **figures):
-    """ "A 4-0 B", with any other figures as pairs."""
+    """Parse a match such as "A 4-0 B". Any other figures are given as (home, away) pairs."""
     home, score, away = text.split()
     sides = enumerate(zip((home, away), score.split("-"), strict=True))
     shares = [
@@ -22,7 +24,7 @@ def played(text, **figures):
 
 def table(entries, meetings, scheme=Scheme(), rule=BEST_OF_SEVEN, format="round-robin", deductions=None):  # noqa: B008
     scheme = fill_scheme_defaults(scheme, format, rule)
-    return RankedTable(build_records(entries, meetings, scheme, deductions), scheme.rank_by)
+    return RankedTable(build_records(entries, meetings, scheme, deductions or {}), scheme.rank_by)
 
 
 def order(table):

@@ -1,3 +1,5 @@
+"""The API routes for competitions, entries, matches, standings and teams."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -28,21 +30,19 @@ router = Router(tags=["Competitions"])
 MAY_NEED_LATER = {409: NeedsChoice}
 
 
-def _competition(request: ApiRequest, competition_id: int, power: Power = Power.SEE) -> Competition:
+def _open(request: ApiRequest, competition_id: int, power: Power = Power.SEE) -> Competition:
     return setup.open_competition(request.auth, competition_id, power)[1]
 
 
-def _listed(matches: QuerySet[Match]) -> QuerySet[Match]:
+def _with_related(matches: QuerySet[Match]) -> QuerySet[Match]:
     return matches.select_related("stage", "venue").prefetch_related("sides")
 
 
 def _newcomer(competition: Competition, body: schemas.Newcomer) -> dict[str, Any]:
-    return {
-        "players": players_by_id(competition.club, body.players, "players"),
-        "title": body.name or "",
-        "team": find(competition.club.teams.all(), pk=body.team) if body.team else None,
-        "interrupt": body.interrupt,
-    }
+    """Return the keyword arguments that tell `enter` or `replace_entry` who is coming in."""
+    players = players_by_id(competition.club, body.players, "players")
+    team = find(competition.club.teams.all(), pk=body.team) if body.team else None
+    return {"players": players, "title": body.name or "", "team": team, "interrupt": body.interrupt}
 
 
 @router.post("/clubs/{slug:slug}/competitions", response=responses(201, CompetitionOut))
@@ -61,39 +61,39 @@ def list_competitions(request: ApiRequest, slug: str) -> QuerySet[Competition]:
 
 @router.get("/competitions/{int:id}", response=responses(200, CompetitionOut))
 def get_competition(request: ApiRequest, id: int) -> Competition:
-    return _competition(request, id)
+    return _open(request, id)
 
 
 @router.post("/competitions/{int:id}/entries", response=responses(201, EntryOut) | MAY_NEED_LATER)
 def add_entry(request: ApiRequest, id: int, body: schemas.NewEntry) -> Status[Entry]:
-    """Past the cap, the entry is `waiting`. After the draw it is a late entry, where the format has room."""
-    competition = _competition(request, id, Power.PLAY)
+    """Adds an entry. Past the cap it is `waiting`. After the draw it is a late entry, if the format has room."""
+    competition = _open(request, id, Power.PLAY)
     return Status(201, registration.enter(request.auth, competition, **_newcomer(competition, body), seed=body.seed))
 
 
 @router.get("/competitions/{int:id}/entries", response=responses(200, list[EntryOut]))
 @paginate(Pagination)
 def list_entries(request: ApiRequest, id: int) -> QuerySet[Entry]:
-    return _competition(request, id).entries.prefetch_related("players")
+    return _open(request, id).entries.prefetch_related("players")
 
 
 @router.post("/entries/{int:id}/withdraw", response=responses(200, dict[str, int]))
 def withdraw(request: ApiRequest, id: int) -> dict[str, int]:
-    """Settles all the entry's matches, including any in play. Before the draw, it takes the entry out."""
+    """Withdraws an entry and forfeits its matches, including any in play. Before the draw, removes the entry."""
     withdrawals.withdraw(request.auth, registration.find_entry(id), interrupt=True)
     return {"id": id}
 
 
 @router.patch("/entries/{int:id}", response=responses(200, EntryOut))
 def rename_entry(request: ApiRequest, id: int, body: schemas.NewName) -> Entry:
-    """A team is renamed in every event."""
+    """Renames an entry. A team is renamed in every event."""
     replacement.rename_entry(request.auth, registration.find_entry(id), body.name)
     return registration.find_entry(id)
 
 
 @router.post("/entries/{int:id}/replace", response=responses(200, EntryOut) | MAY_NEED_LATER)
 def replace_entry(request: ApiRequest, id: int, body: schemas.Replacement) -> Entry:
-    """Gives the seed and fixtures of an entry that has no result to other players, or another team. Its id stays."""
+    """Gives the seed and fixtures of an entry with no result to other players or another team. Its id is kept."""
     entry = registration.find_entry(id)
     require(request.auth, entry.competition.club, Power.ORGANISE)
     return replacement.replace_entry(request.auth, entry, **_newcomer(entry.competition, body), later=body.later)
@@ -126,25 +126,25 @@ def restore_points(request: ApiRequest, id: int, later: Later | None = None) -> 
 @router.post("/competitions/{int:id}/start", response=responses(200, CompetitionOut))
 def start(request: ApiRequest, id: int) -> Competition:
     """Makes and publishes the draw, or the first round, before it answers. Online matches then open by themselves."""
-    drafts.publish_draw(request.auth, _competition(request, id))
-    return _competition(request, id)
+    drafts.publish_draw(request.auth, _open(request, id))
+    return _open(request, id)
 
 
 @router.delete("/competitions/{int:id}/draw", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
 def take_back_draw(request: ApiRequest, id: int, round: int | None = None, interrupt: bool = False) -> Competition:
     """Takes back the draw or, with `round`, the latest round that was paired, until one of its matches has a result."""
     if round is None:
-        taking_back.take_back_draw(request.auth, _competition(request, id), interrupt=interrupt)
+        taking_back.take_back_draw(request.auth, _open(request, id), interrupt=interrupt)
     else:
-        taking_back.take_back_round(request.auth, _competition(request, id), round, interrupt=interrupt)
-    return _competition(request, id)
+        taking_back.take_back_round(request.auth, _open(request, id), round, interrupt=interrupt)
+    return _open(request, id)
 
 
 @router.get("/competitions/{int:id}/ties", response=responses(200, list[schemas.TieOut]))
 @paginate(Pagination)
 def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
-    """The entries that finished the first stage level on everything, and have no play-off under way."""
-    snapshot = Snapshot(_competition(request, id))
+    """Lists entries that finished the first stage level on every criterion and have no play-off under way."""
+    snapshot = Snapshot(_open(request, id))
     pending = ties.ties_awaiting_decision(snapshot)
     return [
         {"group": tie.group, "place": tie.place, "entries": tie.ids, "holds_up_knockout": tie in pending}
@@ -155,8 +155,8 @@ def list_ties(request: ApiRequest, id: int) -> list[dict[str, Any]]:
 @router.post("/competitions/{int:id}/ties", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
 def settle_tie(request: ApiRequest, id: int, body: schemas.TieDecision) -> Competition:
     decide = tie_decisions.set_play_off if body.play_off else tie_decisions.set_order
-    decide(request.auth, _competition(request, id), body.entries, body.later)
-    return _competition(request, id)
+    decide(request.auth, _open(request, id), body.entries, body.later)
+    return _open(request, id)
 
 
 @router.delete("/entries/{int:id}/tie", response=responses(204, None) | MAY_NEED_LATER)
@@ -168,8 +168,8 @@ def reopen_tie(request: ApiRequest, id: int, later: Later | None = None, interru
 
 @router.post("/competitions/{int:id}/rounds", response=responses(201, schemas.RoundOut))
 def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[dict[str, Any]]:
-    """Answers 409 if the round exists, if the last is unfinished, or at a dead end. Finishing there makes no match."""
-    competition = _competition(request, id)
+    """Pairs a round. Answers 409 if it exists, if the last round is unfinished, or if it would need a rematch."""
+    competition = _open(request, id)
     try:
         drafts.pair_round(request.auth, competition, body.number, rematches=body.at_dead_end == "rematch")
     except DeadEnd:
@@ -177,28 +177,28 @@ def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[d
             raise
         organiser_changes.end_stage(request.auth, competition)
     matches = Match.objects.filter(stage__competition=competition, stage__number=1, round=body.number)
-    return Status(201, {"id": body.number, "number": body.number, "matches": _listed(matches)})
+    return Status(201, {"id": body.number, "number": body.number, "matches": _with_related(matches)})
 
 
 @router.post("/competitions/{int:id}/finish", response=responses(200, CompetitionOut))
 def finish(request: ApiRequest, id: int) -> Competition:
-    """Ends the stage in progress, and voids its unfinished matches. Own fixtures with no `rounds` end only so."""
-    organiser_changes.end_stage(request.auth, _competition(request, id), interrupt=True)
-    return _competition(request, id)
+    """Ends the current stage and voids its unfinished matches. Own fixtures with no `rounds` need this to end."""
+    organiser_changes.end_stage(request.auth, _open(request, id), interrupt=True)
+    return _open(request, id)
 
 
 @router.patch("/competitions/{int:id}/scheme", response=responses(200, CompetitionOut) | MAY_NEED_LATER)
 def change_scheme(request: ApiRequest, id: int, body: schemas.SchemeChange) -> Competition:
-    competition = _competition(request, id, Power.ORGANISE)
+    competition = _open(request, id, Power.ORGANISE)
     scheme = body.applied_to(Scheme.from_dict(competition.scheme_values))
     organiser_changes.set_scheme(request.auth, competition, scheme, body.rounds, body.later)
-    return _competition(request, id)
+    return _open(request, id)
 
 
 @router.post("/competitions/{int:id}/matches", response=responses(201, MatchOut))
 def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Status[Match]:
-    """In an `own-fixtures` competition that has started."""
-    competition, ids = _competition(request, id), [entry for entry in body.entries if entry]
+    """Adds a match to an `own-fixtures` competition that has started."""
+    competition, ids = _open(request, id), [entry for entry in body.entries if entry]
     new = organiser_changes.add_fixture(request.auth, competition, body.round, ids, body.starts_at, anyway=body.anyway)
     return Status(201, new)
 
@@ -206,7 +206,7 @@ def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Statu
 @router.get("/competitions/{int:id}/matches", response=responses(200, list[MatchOut]))
 @paginate(Pagination)
 def list_matches(request: ApiRequest, id: int) -> QuerySet[Match]:
-    return _listed(Match.objects.filter(stage__competition=_competition(request, id)))
+    return _with_related(Match.objects.filter(stage__competition=_open(request, id)))
 
 
 @router.get("/matches/{int:id}", response=responses(200, MatchOut))
@@ -231,13 +231,13 @@ def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
 @router.get("/competitions/{int:id}/standings", response=responses(200, list[schemas.PlaceOut]))
 @paginate(Pagination)
 def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
-    """Provisional until the competition has finished. With `group`, that group of the first stage; 0 is all of them."""
-    snapshot = Snapshot(_competition(request, id))
+    """Lists the places, provisional until the end. `group` picks one group of the first stage; 0 is all groups."""
+    snapshot = Snapshot(_open(request, id))
     if group is None or not snapshot.stages:
-        return [schemas.serialize_placing(placed) for placed in overall_placings(snapshot)]
+        return [schemas.serialize_placing(placing) for placing in overall_placings(snapshot)]
     if not 0 <= group <= snapshot.options.groups:
         raise Invalid("There is no such group.", "group")
-    return [schemas.serialize_placing(placed) for placed in stage_placings(snapshot, snapshot.stages[0], group)]
+    return [schemas.serialize_placing(placing) for placing in stage_placings(snapshot, snapshot.stages[0], group)]
 
 
 @router.post("/clubs/{slug:slug}/teams", response=responses(201, TeamOut))

@@ -1,4 +1,4 @@
-"""The bodies and answers of the competition routes."""
+"""The request and response bodies of the competition routes."""
 
 from dataclasses import fields, replace
 from datetime import datetime
@@ -17,9 +17,9 @@ from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
-#: The OpenAPI schema names an enum by its class, so it would take this for a match's `State`.
+#: OpenAPI names an enum after its class, so `Competition.State` would collide with `Match.State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
-#: Far longer than any name, so that the check of the name itself gives the exact limit.
+#: The limit is far above any name's, so that the later check of the name reports the exact limit.
 Text = Annotated[str, Field(max_length=1000)]
 
 
@@ -63,7 +63,7 @@ class NewCompetition(SchemeBody):
     entry_kind: Competition.EntryKind | None = Field(None, description="By default, whatever the first entry is.")
     best_of: Count | None = Field(None, description="An odd number. The default match is the best of 1.")
     race_to: Count | None = None
-    games: Count | None = Field(None, description="All are played, and the match may be drawn.")
+    games: Count | None = Field(None, description="A set number of games, all played. The match may be drawn.")
     timed: bool = False
     seeding: Literal["rating", "random"] = Field("rating", description="For entries given no seed.")
     online: bool = False
@@ -76,11 +76,11 @@ class NewCompetition(SchemeBody):
     qualifiers: Count | None = Field(None, description="From each group, for a knockout that follows.")
     places: tuple[Count, Count] | None = Field(None, description="Or the first and last qualifying places overall.")
     consolation: bool | None = None
-    tables: Count | None = Field(None, description="Played at once in a team match.")
+    tables: Count | None = Field(None, description="How many tables play at once in a team match.")
     cap: Count | None = Field(None, description="Entries beyond this go on a waiting list.")
     confirm_hours: Count | None = Field(None, description="An unanswered report stands after this long; 24 by default.")
     turn_seconds: int | None = Field(None, description="For each turn of a live game: 30 by default, 0 for no clock.")
-    reserve_seconds: int | None = Field(None, description="Drawn on after that, over a whole game; 120 by default.")
+    reserve_seconds: int | None = Field(None, description="Extra time to use over a whole game; 120 by default.")
 
     def plan(self) -> CompetitionSettings:
         ready = READY_MADE.get(self.scheme or "")
@@ -103,7 +103,7 @@ class NewCompetition(SchemeBody):
         )
 
     def _check_nothing_is_ignored(self) -> None:
-        """Refuse the settings of no effect that a `Plan` could not tell from its defaults."""
+        """Refuse settings that would have no effect, which `CompetitionSettings` could not tell from its defaults."""
         if self.format in KNOCKOUTS and (self.points or self.rank_by):
             raise Invalid("A knockout has no table.", "points" if self.points else "rank_by")
         if self.timed and (self.turn_seconds or self.reserve_seconds):
@@ -226,7 +226,7 @@ class NeedsChoice(RefusalOut):
 
 class NewRound(Body):
     number: Count
-    at_dead_end: Literal["rematch", "finish"] | None = Field(None, description="If no pairing avoids a rematch.")
+    at_dead_end: Literal["rematch", "finish"] | None = Field(None, description="Used if no pairing avoids a rematch.")
 
 
 class RoundOut(Schema):
@@ -246,7 +246,7 @@ class TieOut(Schema):
     group: int = Field(description="0 is the table of all the groups together.")
     place: int = Field(description="The highest place at stake.")
     entries: list[int]
-    holds_up_knockout: bool = Field(description="It lies across the qualifying line, so their places wait.")
+    holds_up_knockout: bool = Field(description="The tie spans the qualifying line, so the knockout waits for it.")
 
 
 class TieDecision(Body):
@@ -256,7 +256,7 @@ class TieDecision(Body):
 
 
 class NewDeduction(Body):
-    points: Count = Field(description="It comes off whatever the table ranks by first.")
+    points: Count = Field(description="Deducted from the criterion that the table ranks by first.")
     reason: Text
     later: Later | None = None
 
@@ -295,11 +295,9 @@ class PlaceOut(Schema):
     place: int
     entry: int
     name: str
-    still_in: bool = Field(description="It can still win a knockout, so its place means nothing yet.")
+    still_in: bool = Field(description="The entry is still in a knockout, so its place is not yet known.")
     played: int | None = Field(None, description="This and the rest are null for a knockout's places.")
-    by_the_match: bool | None = Field(
-        None, description="The groups are unequal, so it is ranked by these totals' averages."
-    )
+    by_the_match: bool | None = Field(None, description="Whether unequal groups are ranked by averages per match.")
     points: float | None = None
     wins: int | None = None
     games_for: int | None = None
@@ -314,11 +312,12 @@ class PlaceOut(Schema):
     )
 
 
-def serialize_placing(placed: Placing) -> dict[str, Any]:
-    line = {"place": placed.place, "entry": placed.entry.id, "name": placed.entry.name, "still_in": placed.still_in}
-    if placed.ranked is None or placed.table is None:
-        return line
-    figures = {name: placed.table.total(placed.entry.id, name) for name in CRITERIA if not CRITERIA[name].among_tied}
-    split_by = placed.ranked.split.criterion if placed.ranked.split else placed.decided_by or None
-    counts = {"played": len(placed.ranked.record.matches), "by_the_match": placed.table.by_the_match}
-    return line | figures | counts | {"split_by": split_by}
+def serialize_placing(placing: Placing) -> dict[str, Any]:
+    entry, row, table = placing.entry, placing.ranked, placing.table
+    basics = {"place": placing.place, "entry": entry.id, "name": entry.name, "still_in": placing.still_in}
+    if row is None or table is None:
+        return basics
+    figures = {name: table.total(entry.id, name) for name in CRITERIA if not CRITERIA[name].among_tied}
+    split_by = row.split.criterion if row.split else placing.decided_by or None
+    counts = {"played": len(row.record.matches), "by_the_match": table.by_the_match}
+    return basics | figures | counts | {"split_by": split_by}

@@ -1,0 +1,1 @@
+"""Making, saving and taking back draws, later rounds and play-offs."""

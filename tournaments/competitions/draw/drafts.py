@@ -1,4 +1,4 @@
-"""The draw, and each later round: made as a draft, adjusted, then published."""
+"""Drafting, adjusting and publishing the draw and each later round."""
 
 import random
 from collections.abc import Sequence
@@ -28,41 +28,41 @@ Format = Competition.Format
 
 
 def publish_draw(actor: User, competition: Competition, *, seen: str | None = None) -> None:
-    """Publish the draft draw, or make one and publish it. Online matches then open by themselves."""
+    """Publish the draft of the draw, making one first if there is none. Online matches then open automatically."""
     with lock_as_organiser(actor, competition.club):
         require_draft(competition)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
-        _publish_draw(competition, (competition.draft or _draw(competition))["order"])
+        _publish_draw(competition, (competition.draft or _draft_draw(competition))["order"])
         audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
 
 
 def pair_round(
     actor: User, competition: Competition, number: int, *, rematches: bool = False, seen: str | None = None
 ) -> list[Match]:
-    """Publish a round, from its draft if it has one. Naming the round makes a repeated request harmless."""
+    """Publish a round, from its draft if it has one. The round is named so that a repeated request is refused."""
     with lock_as_organiser(actor, competition.club):
         stage = _check_next_round(competition, number)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
-        matches = _publish_round(stage, competition.draft or _round(competition, number, rematches))
+        matches = _publish_round(stage, competition.draft or _draft_round(competition, number, rematches))
         audit(competition.club, actor, "round.paired", competition, f"Paired round {number} of {competition}")
     return matches
 
 
 def make_draft(actor: User, competition: Competition, *, rematches: bool = False) -> None:
-    """Draft the draw or the next round, in place of any draft that there was."""
+    """Draft the draw or the next round, replacing any existing draft."""
     with lock_as_organiser(actor, competition.club):
         reload_competition(competition)
         if competition.state == Competition.State.DRAFT:
-            competition.draft = _draw(competition)
+            competition.draft = _draft_draw(competition)
         else:
             number = advancement.last_round_number(competition.stages.get(number=1)) + 1
             _check_next_round(competition, number)
-            competition.draft = _round(competition, number, rematches)
+            competition.draft = _draft_round(competition, number, rematches)
         competition.save(update_fields=["draft"])
 
 
 def swap_entries(actor: User, competition: Competition, one: int, other: int, *, seen: str | None = None) -> None:
-    """Two entries, given by id, change places in the draft."""
+    """Swap two entries, given by id, in the draft."""
 
     def swapped(value: Any) -> Any:
         if isinstance(value, list):
@@ -74,14 +74,14 @@ def swap_entries(actor: User, competition: Competition, one: int, other: int, *,
         require_unchanged(seen, fingerprint(draft), "The draft")
         groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
         if len(groups) != 2 or len(set(groups)) != 1:
-            raise Invalid("Choose two different entries that could take each other's place.")
+            raise Invalid("Choose two different entries. After the first round, they must be in the same group.")
         part = "order" if "order" in draft else "pairings"
         draft[part] = swapped(draft[part])
         competition.save(update_fields=["draft"])
 
 
 def preview_draft(actor: User, competition: Competition) -> Snapshot:
-    """The competition as it would be with its draft published: it is published, read, and rolled back."""
+    """Return the competition as it would be with its draft published, by publishing it and rolling back."""
     require(actor, competition.club, Power.ORGANISE)
     trial = Competition.objects.get(pk=competition.pk)
     with dry_run(trial.club):
@@ -101,7 +101,7 @@ def _current_draft(competition: Competition) -> dict[str, Any]:
     return draft
 
 
-def _draw(competition: Competition) -> dict[str, Any]:
+def _draft_draw(competition: Competition) -> dict[str, Any]:
     entries = order_entries(competition, random.SystemRandom())
     options, order = competition.options, [entry.pk for entry in entries]
     formats.check_entry_count(competition.format, options, len(order))
@@ -111,7 +111,7 @@ def _draw(competition: Competition) -> dict[str, Any]:
     return {"order": order}
 
 
-def _round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
+def _draft_round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
     return {"round": number, "pairings": next_round.propose_pairings(Snapshot(competition), rematches=rematches)}
 
 
@@ -135,7 +135,7 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
         save_plan(stage, [plan_one_match(number, table, group_of) for number, tables in planned for table in tables])
     else:
         seeds = {group: dict(enumerate(ids, 1)) for group, ids in enumerate(groups, 1)}
-        save_plan(stage, [GroupPlan(group, _plan(competition, len(ids)), ids) for group, ids in seeds.items()])
+        save_plan(stage, [GroupPlan(group, _plan_group(competition, len(ids)), ids) for group, ids in seeds.items()])
     if options.has_finals:
         draw_later_stages(competition, Snapshot(competition))
     competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
@@ -143,11 +143,12 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
     advancement.call_to_tables(competition)
 
 
-def _plan(competition: Competition, entries: int) -> list[PlannedMatch]:
+def _plan_group(competition: Competition, entries: int) -> list[PlannedMatch]:
     options = competition.options
     if competition.format == Format.KNOCKOUT:
-        alone = not options.has_finals
-        return brackets.knockout(entries, third_place=options.third_place and alone, plate=options.plate and alone)
+        if options.has_finals:
+            return brackets.knockout(entries)
+        return brackets.knockout(entries, third_place=options.third_place, plate=options.plate)
     if competition.format == Format.DOUBLE_KNOCKOUT:
         return brackets.double_knockout(entries)
     if competition.format == Format.ROUND_ROBIN:
@@ -160,16 +161,16 @@ def _check_next_round(competition: Competition, number: int) -> Stage:
     if competition.format not in formats.PAIRED_BY_ROUND:
         raise Conflict(f"{competition} is not paired a round at a time.")
     stage = competition.stages.get(number=1)
-    made = advancement.last_round_number(stage)
-    if number != made + 1:
-        raise Conflict(f"Round {number} has been paired." if number <= made else f"Round {made + 1} is next.", "number")
+    last = advancement.last_round_number(stage)
+    if number != last + 1:
+        raise Conflict(f"Round {number} has been paired." if number <= last else f"Round {last + 1} is next.", "number")
     if not advancement.is_all_played(stage):
-        raise Conflict(f"Round {made} is not finished.")
-    # Where nobody chose the number of rounds, the usual number is only a suggestion.
+        raise Conflict(f"Round {last} is not finished.")
+    # If the organiser did not set the number of rounds, more than the default number may be played.
     fixed = competition.options.rounds or competition.options.has_finals
     if stage.closed or (fixed and advancement.is_complete(stage)):
         raise Conflict(f"All the rounds of {competition} have been played.")
-    formats.check_match_count(stage.matches.count() + stage.matches.filter(round=made).count())
+    formats.check_match_count(stage.matches.count() + stage.matches.filter(round=last).count())
     return stage
 
 

@@ -1,4 +1,4 @@
-"""Pairing a Swiss or table rounds, a round at a time. The caller holds the club's lock."""
+"""Pairing the next round of a Swiss, a drive or three-handed tables. The caller holds the club's lock."""
 
 import random
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from tournaments.clubs.audit_log import audit
 from tournaments.competitions.draw import play_offs
 from tournaments.competitions.draw.saving import GroupPlan, save_plan
 from tournaments.competitions.progress import advancement
-from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot
+from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.competitions.standings.group_tables import build_table
 from tournaments.models import Competition, Match, Stage
@@ -18,11 +18,13 @@ from tournaments.pairing import swiss, table_rounds
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size
 from tournaments.pairing.plans import Seating, plan_round
 
-#: Each group's tables, by entry id.
+#: The tables of each group, with entries given by id.
 Pairings: TypeAlias = list[list[Seating]]
 
 
 class DeadEnd(Conflict):
+    """Every possible pairing of the next round contains a rematch."""
+
     is_question = True
 
     def __init__(self, rematches: int) -> None:
@@ -36,24 +38,23 @@ class DeadEnd(Conflict):
 
 
 class TooFewEntries(Conflict):
-    """Not even one table is left."""
+    """Too few entries are left to fill one table."""
 
 
 def propose_pairings(snapshot: Snapshot, *, rematches: bool = False) -> Pairings:
-    stage = snapshot.stages[0]
-    fields = [[each.entry for each in placings.contenders(snapshot, group)] for group in snapshot.groups_of(stage)]
+    stage, groups = snapshot.stages[0], snapshot.groups_of(snapshot.stages[0])
+    fields = [[placing.entry.id for placing in placings.contenders(snapshot, group)] for group in groups]
     if max(map(len, fields)) < table_size(stage.format):
         raise TooFewEntries("Too few entries are left for another round. Add a late entry, or end the event.")
     pairings, repeated = [], 0
     for group, field in enumerate(fields, 1):
-        earlier = [match for match in snapshot.matches_in(stage, group) if match.state == Match.State.DONE]
+        played = [match for match in snapshot.matches_in(stage, group) if match.state == Match.State.DONE]
         if shape := TABLE_ROUNDS.get(stage.format):
-            seatings = [[[entry.id for entry in side.entries] for side in each.sides if side.entry] for each in earlier]
-            # Seeded, so that the same results always lead to the same seating.
-            chance = random.Random(len(earlier))
-            pairings.append(table_rounds.seat_round([entry.id for entry in field], seatings, shape, chance))
+            seated = [[[entry.id for entry in side.entries] for side in match.sides if side.entry] for match in played]
+            # The random numbers are seeded, so that the same results always lead to the same seating.
+            pairings.append(table_rounds.seat_round(field, seated, shape, random.Random(len(played))))
         else:
-            pairing = swiss.pair(_contenders(snapshot, group, field, earlier))
+            pairing = swiss.pair(_swiss_contenders(snapshot, group, field, played))
             repeated += pairing.rematches
             tables: list[Seating] = [[[home], [away]] for home, away in pairing.pairs]
             pairings.append([*tables, [[pairing.bye]]] if pairing.bye else tables)
@@ -69,14 +70,14 @@ def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
 
 
 def continue_automatically(competition: Competition, changed: Sequence[Match] = ()) -> None:
-    """Let an online event pair its own next round, and set its own play-offs. At a dead end it waits for an organiser.
+    """Pair the next round of an online event and set its play-offs. A forced rematch is left to an organiser.
 
-    A play-off is set only when a match of the first stage or of a play-off has `changed`, so that an organiser who
-    takes one back is free to choose instead.
+    A play-off is set only if a match of the first stage or of a play-off has `changed`, so that an organiser who takes
+    a play-off back can choose the order instead.
     """
-    by_itself = competition.online and not competition.season_id
+    runs_itself = competition.online and not competition.season_id
     stages = competition.stages.filter(pk__in={match.stage_id for match in changed})
-    automatic = by_itself and any(stage.number == 1 or stage.is_play_off for stage in stages)
+    automatic = runs_itself and any(stage.number == 1 or stage.is_play_off for stage in stages)
     play_offs.handle_blocking_ties(competition, automatic=automatic)
     if not (competition.online and competition.format in PAIRED_BY_ROUND):
         return
@@ -91,8 +92,8 @@ def continue_automatically(competition: Competition, changed: Sequence[Match] = 
     audit(competition.club, None, "round.paired", competition, f"Paired round {number} of {competition}")
 
 
-def _contenders(
-    snapshot: Snapshot, group: int, field: Sequence[EntrySnapshot], earlier: Sequence[MatchSnapshot]
+def _swiss_contenders(
+    snapshot: Snapshot, group: int, field: Sequence[int], earlier: Sequence[MatchSnapshot]
 ) -> list[swiss.Contender]:
     table, met = build_table(snapshot, snapshot.stages[0], group), defaultdict(list)
     byes = Counter(match.winner_id for match in earlier if match.outcome == Match.Outcome.BYE)
@@ -101,10 +102,7 @@ def _contenders(
         met[home.id].append(away.id)
         met[away.id].append(home.id)
         homes[home.id] += 1
-    # The score is whatever the table ranks by first, where that is a count; doubled, since a bonus can be shared.
+    # Pair on the first criterion if that is a simple count, or else on points. Doubling makes a shared bonus whole.
     first = table.criteria[0] if table.criteria[0] in ("wins", "games_for", "game_difference") else "points"
-    contenders = [
-        swiss.Contender(pk, round(2 * table.value(pk, first)), met[pk], byes[pk], homes[pk])
-        for pk in (entry.id for entry in field)
-    ]
+    contenders = [swiss.Contender(pk, round(2 * table.value(pk, first)), met[pk], byes[pk], homes[pk]) for pk in field]
     return sorted(contenders, key=lambda contender: -contender.score)

@@ -1,4 +1,4 @@
-"""Drawing a play-off between level entries, and making sure that a tie does not hold up a knockout unnoticed."""
+"""Drawing play-offs between tied entries, and alerting organisers to ties that hold up a knockout."""
 
 from django.urls import reverse
 
@@ -15,14 +15,14 @@ from tournaments.pairing import brackets
 
 
 def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> None:
-    """Save a knockout, in seed order, for a tie's places. The caller holds the lock, and must then settle."""
+    """Save a seeded knockout for a tie's places. The caller holds the club's lock, and must then call `advance`."""
     first, *later = competition.stages.all()
     number = max(Stage.FIRST_PLAY_OFF, later[-1].number + 1 if later else 0)
     stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
     size = len(tie.entries)
     plan = [
-        each._replace(label="Play-off" if size == 2 else f"Play-off {each.label.lower()}")
-        for each in brackets.knockout(size, third_place=size > 3)
+        match._replace(label="Play-off" if size == 2 else f"Play-off {match.label.lower()}")
+        for match in brackets.knockout(size, third_place=size > 3)
     ]
     seeds = {seed: (tie.group, place) for seed, place in enumerate(tie.places, 1)}
     save_plan(stage, [GroupPlan(1, plan, seeds)], first)
@@ -31,9 +31,9 @@ def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> Non
 
 
 def handle_blocking_ties(competition: Competition, *, automatic: bool) -> None:
-    """Tell the organisers of any tie that a knockout waits for. With `automatic`, set its play-off instead.
+    """Notify the organisers of any tie that holds up a knockout. With `automatic`, draw its play-off instead.
 
-    A play-off that separated nobody is left to an organiser, or entries that never turn up would be drawn for ever.
+    If a play-off separated nobody, the tie is left to an organiser. Otherwise absent entries would be redrawn for ever.
     """
     if not competition.options.has_finals or not advancement.is_all_played(competition.stages.get(number=1)):
         return

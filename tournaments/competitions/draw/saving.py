@@ -1,4 +1,4 @@
-"""Saving a planned draw. The caller holds the club's lock."""
+"""Saving a planned draw as matches and sides. The caller holds the club's lock."""
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -17,7 +17,7 @@ from tournaments.pairing import brackets
 from tournaments.pairing.formats import check_match_count, later_stage_seeds
 from tournaments.pairing.plans import PlannedMatch, Seating, Slot, plan_round
 
-#: Who has each seed: an entry by its id, or whoever takes a (group, place) in the first stage.
+#: Maps each seed to an entry's id, or to the (group, place) in the first stage that will supply the entry.
 Seeds: TypeAlias = Mapping[int, int | tuple[int, int]]
 _SIDE_FIELDS = (
     *("match", "position", "source", "source_match", "source_stage", "source_group", "source_rank"),
@@ -32,25 +32,25 @@ class GroupPlan(NamedTuple):
 
 
 def plan_one_match(number: int, table: Seating, group_of: Mapping[int, int]) -> GroupPlan:
-    """Return the part for one match or bye in a round, from its entries' ids. A match across groups is in group 0."""
-    ids = [entry for side in table for entry in side]
-    groups = {group_of[entry] for entry in ids}
-    return GroupPlan(groups.pop() if len(groups) == 1 else 0, plan_round(number, [table]), {each: each for each in ids})
+    """Return the plan for one match or bye, given its entries' ids. A match across groups is put in group 0."""
+    ids = [pk for side in table for pk in side]
+    groups = {group_of[pk] for pk in ids}
+    return GroupPlan(groups.pop() if len(groups) == 1 else 0, plan_round(number, [table]), {pk: pk for pk in ids})
 
 
-def save_plan(stage: Stage, parts: Sequence[GroupPlan], first_stage: Stage | None = None) -> list[Match]:
-    """Byes are passed in memory, so that the whole draw is two inserts."""
+def save_plan(stage: Stage, plans: Sequence[GroupPlan], first_stage: Stage | None = None) -> list[Match]:
+    """Save planned matches and return them. Byes are resolved in memory, so the whole draw takes two inserts."""
     number = stage.matches.aggregate(last=Max("number", default=0))["last"]
-    if stage.format == Competition.Format.OWN_FIXTURES and parts:
-        # Other formats know their size before the draw. These grow as they are typed or imported.
-        check_match_count(stage.matches.count() + sum(len(part.plan) for part in parts))
+    if stage.format == Competition.Format.OWN_FIXTURES and plans:
+        # Other formats are checked before the draw, but own fixtures grow as they are typed or imported.
+        check_match_count(stage.matches.count() + sum(len(group_plan.plan) for group_plan in plans))
     drawn: list[tuple[Match, list[Side]]] = []
-    for part in parts:
+    for group_plan in plans:
         start = len(drawn)
-        for planned in part.plan:
+        for planned in group_plan.plan:
             match = Match(
                 stage=stage,
-                group=part.group,
+                group=group_plan.group,
                 bracket=planned.bracket,
                 round=planned.round,
                 number=number + len(drawn) + 1,
@@ -60,7 +60,7 @@ def save_plan(stage: Stage, parts: Sequence[GroupPlan], first_stage: Stage | Non
             sides = [Side(match=match, position=place, source=slot.source) for place, slot in enumerate(planned.slots)]
             for side, slot in zip(sides, planned.slots, strict=True):
                 if slot.source == "seed":
-                    _seed(side, slot, part.seeds, first_stage)
+                    _fill_from_seed(side, slot, group_plan.seeds, first_stage)
                 else:
                     side.source_match, side.source_rank = drawn[start + slot.number][0], slot.other
                     fill_from_source(side, *drawn[start + slot.number])
@@ -81,7 +81,7 @@ def save_plan(stage: Stage, parts: Sequence[GroupPlan], first_stage: Stage | Non
 
 
 def delete_matches(matches: QuerySet[Match]) -> None:
-    """Delete matches in which no game stands. Their cleared results and their live tables are cut loose."""
+    """Delete matches that have no finished game, and detach their cleared results and their live tables."""
     ids = list(matches.values_list("pk", flat=True))
     results = Result.objects.filter(match__in=ids)
     if results.filter(status=Result.Status.STANDS).exists():
@@ -93,7 +93,7 @@ def delete_matches(matches: QuerySet[Match]) -> None:
 
 
 def draw_later_stages(competition: Competition, snapshot: Snapshot) -> None:
-    """The knockout and the consolation, whose sides wait for places in the first stage."""
+    """Save the knockout and the consolation, whose sides will be filled from places in the first stage."""
     first, options = snapshot.stages[0], snapshot.options
     sizes = [len(snapshot.entries_in(first, group)) for group in snapshot.groups_of(first)]
     for number, places in enumerate(later_stage_seeds(options, sizes) if options.has_finals else (), 2):
@@ -105,7 +105,7 @@ def draw_later_stages(competition: Competition, snapshot: Snapshot) -> None:
 
 
 def _insert(rows: Sequence[Model], varying: Sequence[str]) -> None:
-    """Insert rows that differ only in these plain fields. `bulk_create` would hold the club's lock twice as long."""
+    """Insert rows that differ only in the `varying` fields. `bulk_create` would hold the lock twice as long."""
     if not rows:
         return
     model = type(rows[0])
@@ -120,7 +120,7 @@ def _insert(rows: Sequence[Model], varying: Sequence[str]) -> None:
     insert_rows(model, [*varying, *same], values)
 
 
-def _seed(side: Side, slot: Slot, seeds: Seeds, first_stage: Stage | None) -> None:
+def _fill_from_seed(side: Side, slot: Slot, seeds: Seeds, first_stage: Stage | None) -> None:
     holder, partner = seeds.get(slot.number), seeds.get(slot.other or 0)
     if isinstance(holder, tuple):
         side.source, side.source_stage = Side.Source.PLACE, first_stage

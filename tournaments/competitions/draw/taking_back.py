@@ -1,4 +1,4 @@
-"""Taking back a draw or a round that was published by mistake, until one of its matches has a result."""
+"""Taking back a draw or a round that was published by mistake, as long as none of its matches has a result."""
 
 from django.db.models import F, QuerySet
 
@@ -37,7 +37,7 @@ def take_back_draw(actor: User, competition: Competition, *, interrupt: bool = F
 
 
 def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None:
-    """Put a competition back to taking entries, with those that withdrew kept as absent. The caller holds the lock."""
+    """Return a competition to taking entries, marking withdrawn entries absent. The caller holds the club's lock."""
     _remove(Match.objects.filter(stage__competition=competition), interrupt)
     competition.stages.all().delete()
     Honour.objects.filter(entry__competition=competition).delete()
@@ -52,7 +52,7 @@ def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None
 
 
 def take_back_round(actor: User, competition: Competition, number: int, *, interrupt: bool = False) -> None:
-    """Unpair the latest round. Naming it makes a repeated request harmless."""
+    """Delete the latest round. The round is named so that a repeated request cannot delete another."""
     with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         if number != round_to_take_back(competition):
@@ -72,5 +72,5 @@ def _remove(matches: QuerySet[Match], interrupt: bool) -> None:
 
 
 def _has_results(matches: QuerySet[Match]) -> bool:
-    """A finished game counts too, though its match is unfinished or was voided."""
+    """Return whether any of the matches has a result, or a finished game even if the match is open or void."""
     return filter_with_result(matches).exists() or matches.filter(results__status=Result.Status.STANDS).exists()

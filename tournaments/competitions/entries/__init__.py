@@ -1,0 +1,1 @@
+"""Who takes part in a competition: entries, seeds, teams, line-ups and withdrawals."""

@@ -1,4 +1,4 @@
-"""Who may play for whom in a season. An organiser's own result is exempt, so that it can say what happened."""
+"""Who may play for which team in a season. Results entered by an organiser are exempt from these rules."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -10,7 +10,7 @@ from tournaments.models.results import Departure, start_of_day
 
 
 def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
-    """An entry's players, as it is made or its squad changes."""
+    """Refuse a division entry's squad if it is too large, or if its team or a player is in another division."""
     season = entry.competition.season
     if season is None or not entry.competition.level:
         return
@@ -27,17 +27,17 @@ def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
 
 
 def record_departures(entry: Entry, squad: Sequence[Player]) -> None:
-    """Note who is leaving a team that has matches, just before `squad` becomes its players."""
+    """Record the players who are leaving a team that has matches. Call it before `squad` is saved."""
     if entry.team_id and entry.sides.exists():
         leaving = entry.players.exclude(pk__in=[player.pk for player in squad])
         Departure.objects.bulk_create(Departure(entry=entry, player=player) for player in leaving)
 
 
 def eligible_players(match: Match) -> list[dict[int, Player]]:
-    """Return, for each side and by id, the players whom the match's card can name.
+    """Return, for each side, the players whom the match card may name, by id.
 
-    They are its squad, those who have left it since the match began, and anyone whom its results or reports name.
-    A player who joined afterwards is included, because a stand-in is often put on the list only when the card is sent.
+    They are the current squad, anyone who has left it since the match began, and anyone named in the match's results or
+    reports. Players who joined later are included, because a stand-in is often added only when the card is sent.
     """
     sides, reports = match.sides.all(), list(match.reports.all())
     named: list[set[int]] = [set() for _ in sides]
@@ -60,7 +60,7 @@ def eligible_players(match: Match) -> list[dict[int, Player]]:
 
 
 def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Player]) -> str | None:
-    """Why these players may not take a table for a team, if they may not."""
+    """Return the reason why these players may not play together for a team, or None if they may."""
     season = competition.season
     if season is None or entry.team_id is None:
         return None
@@ -69,10 +69,10 @@ def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Pla
         side__result__status=Result.Status.STANDS,
         side__entry__competition__season=season,
     ).exclude(side__entry__team=entry.team_id)
-    if not season.transfers and (tied := elsewhere.first()):
-        return f"{tied.player} has played for {tied.side.entry} this season, so cannot play for {entry}."
+    if not season.transfers and (earlier := elsewhere.first()):
+        return f"{earlier.player} has played for {earlier.side.entry} this season, so cannot play for {entry}."
     if season.rating_cap and len(line_up) == (2 if competition.rules["partnerships"] else 1):
-        mean = round(fmean(_on_the_first_day(season, player, rating_pool(competition)) for player in line_up))
+        mean = round(fmean(_rating_at_season_start(season, player, rating_pool(competition)) for player in line_up))
         if mean > season.rating_cap:
             return f"The rating of {' & '.join(map(str, line_up))} is {mean}, over the limit of {season.rating_cap}."
     return None
@@ -84,7 +84,7 @@ def check_line_ups(competition: Competition, entry: Entry, line_ups: Iterable[Se
             raise Conflict(reason, field)
 
 
-def _on_the_first_day(season: Season, player: Player, pool: str) -> float:
+def _rating_at_season_start(season: Season, player: Player, pool: str) -> float:
     start = start_of_day(season.starts_on, season.time_zone)
     last = RatingChange.objects.filter(player=player, pool=pool, played_at__lt=start).last()
     return last.after if last else player.start_rating

@@ -1,6 +1,6 @@
-"""Fitting an entry into a draw that has been made. The caller of `add_to_draw` holds the club's lock."""
+"""Adding an entry to a draw that is already published. The caller of `add_to_draw` holds the club's lock."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from core.errors import Conflict
-from tournaments.competitions.draw.byes import reassign_byes
+from tournaments.competitions.draw.byes import reassign_byes, rounds_by_entry
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.draw.saving import delete_matches, draw_later_stages, plan_one_match, save_plan
 from tournaments.competitions.matches.change_notices import Reason, notify_players
@@ -54,7 +54,7 @@ def add_to_draw(entry: Entry, *, interrupt: bool = False) -> None:
 
 
 def starts_in_round(entry: Entry) -> int | None:
-    """Return the round in which an entry that joined too late for the present one will start, if it is waiting to."""
+    """Return the round in which a late entry will first play, or None if it is not waiting for a round."""
     stage = entry.competition.stages.filter(number=1, format__in=PAIRED_BY_ROUND, closed=False).first()
     if stage is None or entry.waiting or entry.withdrew_in:
         return None
@@ -65,7 +65,10 @@ def starts_in_round(entry: Entry) -> int | None:
 
 
 def _take_a_bye(stage: Stage, entry: Entry, interrupt: bool) -> None:
-    """Take the weakest seed's bye whose holder has not begun its next match, or else ask about one that is in play."""
+    """Put the entry in the weakest seed's bye whose holder has not begun its next match.
+
+    Failing that, a match that is in play is stopped if `interrupt` is set. Otherwise `InPlay` is raised.
+    """
     byes = Side.objects.filter(match__stage=stage, match__group=entry.group, source=Side.Source.SEED, vacant=True)
     usable = byes.exclude(match__feeds__pinned=True).filter(match__winner__withdrew_in=None)
     decided = set(filter_with_result(stage.matches.all()).values_list("pk", flat=True))
@@ -85,85 +88,83 @@ def _take_a_bye(stage: Stage, entry: Entry, interrupt: bool) -> None:
 
 
 def _fill_bye(side_id: int, entry: Entry) -> list[int]:
-    """Return the ids of the matches that had begun and are voided."""
+    """Put the entry in a bye's empty side. Return the ids of later matches that had begun and are now voided."""
     match = Match.objects.get(sides=side_id)
     notify_players([match.pk], Reason.BYE_TAKEN)
     Side.objects.filter(pk=side_id).update(entry=entry, vacant=False)
-    # The match now has a loser of its own for the plate.
+    # The match now has a loser, who takes the plate place that was reserved for the bye's holder.
     for onward in match.feeds.filter(source=Side.Source.WINNER):
         plate = onward.match.feeds.filter(source=Side.Source.FIRST_LOSER, source_rank=onward.position)
         plate.update(source=Side.Source.LOSER, source_match=match, source_rank=None)
     restart_match(match)
-    return [each.pk for each in advancement.advance(entry.competition, [match]).voided]
+    return [voided.pk for voided in advancement.advance(entry.competition, [match]).voided]
 
 
 def _join_the_round(stage: Stage, entry: Entry) -> list[Match]:
-    """Make a table with those who have a bye in the round in play, and then those who came too late for it."""
-    number, snapshot, seats = (
-        advancement.last_round_number(stage),
-        Snapshot(stage.competition),
-        table_size(stage.format),
-    )
+    """Add a match to the current round, against entries that have a bye in it or that also entered late."""
+    number, seats = advancement.last_round_number(stage), table_size(stage.format)
+    snapshot = Snapshot(stage.competition)
     matches = [match for match in snapshot.matches_in(stage, entry.group) if match.round == number]
     byes = {match.entries[0]: match.id for match in matches if match.outcome == Match.Outcome.BYE}
-    drawn = {each for match in matches for each in match.entries}
-    latecomers = [each for each in snapshot.entries_in(stage, entry.group) if each not in drawn and each.id != entry.pk]
-    others = [each for each in (*byes, *latecomers) if not each.withdrew_in][: seats - 1]
-    ids = [*(each.id for each in others), entry.pk]
+    drawn = {other for match in matches for other in match.entries}
+    latecomers = [late for late in snapshot.entries_in(stage, entry.group) if late not in drawn and late.id != entry.pk]
+    others = [other for other in (*byes, *latecomers) if not other.withdrew_in][: seats - 1]
+    ids = [*(other.id for other in others), entry.pk]
     if advancement.is_all_played(stage) or len(ids) < seats:
         if stage.is_fully_drawn(number) and (stage.competition.options.rounds or stage.competition.options.has_finals):
             raise Conflict(f"It is too late to enter {stage.competition}: its last round has been paired.")
         return []
     size = TABLE_ROUNDS[stage.format].side_size if stage.format in TABLE_ROUNDS else 1
     table = [ids[at : at + size] for at in range(0, len(ids), size)]
-    return _replace(stage, [byes[each] for each in others if each in byes], [(number, table)])
+    return _replace_matches(stage, [byes[other] for other in others if other in byes], [(number, table)])
 
 
 def _play_each_round(stage: Stage, entry: Entry) -> list[Match]:
-    """Give an entry one match in each of a set number of rounds.
+    """Give the entry one match in each round of a round robin that has a fixed number of rounds.
 
-    It meets the holder of the round's bye. If there is none, it takes a place in a match that has not begun, and the
-    entry that gives way has the bye.
+    The entry plays the holder of the round's bye. If there is no bye, the entry takes a place in a match that has not
+    begun, and the displaced entry gets a bye.
     """
-    matches, under_way = Snapshot(stage.competition).matches_in(stage), _begun(stage)
+    matches, under_way = Snapshot(stage.competition).matches_in(stage), _begun_ids(stage)
     met: set[int] = set()
     rested: set[int] = set()
     replaced, tables = [], list[tuple[int, Seating]]()
     for number in range(1, (stage.rounds or 0) + 1):
-        own = [match for match in matches if match.round == number]
-        byes = [match for match in own if len(match.entries) == 1]
+        in_round = [match for match in matches if match.round == number]
+        byes = [match for match in in_round if len(match.entries) == 1]
         choices: list[tuple[MatchSnapshot, EntrySnapshot, EntrySnapshot | None]] = [
             (bye, bye.entries[0], None) for bye in byes
         ] or [
             (match, stays, rests)
-            for match in sorted(own, key=lambda match: (match.group != entry.group, -match.id))
+            for match in sorted(in_round, key=lambda match: (match.group != entry.group, -match.id))
             if match.is_open and match.id not in under_way
             for stays, rests in (match.entries, match.entries[::-1])
         ]
-        usable = (each for each in choices if each[1].id not in met and not (each[2] and each[2].id in rested))
-        if (choice := next(usable, None)) is None:
+        for match, stays, rests in choices:  # noqa: B007
+            if stays.id not in met and not (rests and rests.id in rested):
+                break
+        else:
             raise Conflict(f"It is too late to enter: everyone plays in round {number}, and it has no place left.")
-        match, stays, rests = choice
         met.add(stays.id)
         replaced.append(match.id)
         tables.append((number, [[stays.id], [entry.pk]][:: 1 if number % 2 else -1]))
         if rests:
             rested.add(rests.id)
             tables.append((number, [[rests.id]]))
-    return _replace(stage, replaced, tables)
+    return _replace_matches(stage, replaced, tables)
 
 
 def _meet_everyone(stage: Stage, entry: Entry) -> list[Match]:
-    """Give an entry a fixture against everyone in its group, in the rounds in which they would have rested.
+    """Give the entry a fixture against everyone in its group, in the rounds in which they would have rested.
 
-    Those who have withdrawn get one too, settled like their others, in case they are put back in.
+    Withdrawn entries get a fixture too, forfeited like their others, in case they are reinstated.
     """
     snapshot = Snapshot(stage.competition)
     matches = snapshot.matches_in(stage, entry.group)
     fixtures = [match for match in matches if len(match.entries) > 1]
-    rivals = [each.id for each in snapshot.entries_in(stage, entry.group) if each.id != entry.pk]
+    rivals = [other.id for other in snapshot.entries_in(stage, entry.group) if other.id != entry.pk]
     hosted = Counter(match.entries[0].id for match in fixtures)
-    # Those with the fewest home matches are its hosts.
+    # The rivals with the fewest home matches play the new entry at home.
     hosts = sorted(rivals, key=hosted.__getitem__)[: (len(rivals) + 1) // 2]
     pairs = [
         (rival, entry.pk) if (rival in hosts) != bool(leg) else (entry.pk, rival)
@@ -175,11 +176,11 @@ def _meet_everyone(stage: Stage, entry: Entry) -> list[Match]:
         numbers = _make_room(stage, pairs, matches)
     byes = [match.id for match in matches if len(match.entries) == 1]
     tables = [(number, [[home], [away]]) for number, (home, away) in zip(numbers, pairs, strict=True)]
-    return _replace(stage, byes, tables)
+    return _replace_matches(stage, byes, tables)
 
 
 def _first_free_rounds(pairs: Sequence[tuple[int, int]], fixtures: Sequence[MatchSnapshot]) -> list[int]:
-    busy, numbers = _rounds_by_entry(fixtures), []
+    busy, numbers = rounds_by_entry(fixtures), []
     for home, away in pairs:
         numbers.append(next(number for number in count(1) if number not in busy[home] | busy[away]))
         busy[home].add(numbers[-1])
@@ -189,31 +190,23 @@ def _first_free_rounds(pairs: Sequence[tuple[int, int]], fixtures: Sequence[Matc
 
 def _make_room(stage: Stage, pairs: Sequence[tuple[int, int]], matches: Sequence[MatchSnapshot]) -> list[int]:
     """Rearrange the rounds still to come around the new fixtures. Return the new fixtures' rounds."""
-    under_way, played = _begun(stage), {number for _, number in rounds_played(matches)}
+    under_way, played = _begun_ids(stage), {number for _, number in rounds_played(matches)}
     fixtures = sorted((match for match in matches if len(match.entries) > 1), key=lambda match: match.round)
     fixed = {match.id for match in fixtures if match.id in under_way or match.starts_at or match.round in played}
     free = [match for match in fixtures if match.id not in fixed]
-    busy = _rounds_by_entry([match for match in fixtures if match.id in fixed])
+    busy = rounds_by_entry([match for match in fixtures if match.id in fixed])
     numbers = pack_into_rounds([*((match.entries[0].id, match.entries[1].id) for match in free), *pairs], busy)
     moves = [(number, f"Round {number}", match.id) for match, number in zip(free, numbers, strict=False)]
     update_rows(Match, ("round", "label"), moves)
     return numbers[len(free) :]
 
 
-def _rounds_by_entry(matches: Sequence[MatchSnapshot]) -> dict[int, set[int]]:
-    busy = defaultdict(set)
-    for match in matches:
-        for entry in match.entries:
-            busy[entry.id].add(match.round)
-    return busy
-
-
-def _begun(stage: Stage) -> set[int]:
+def _begun_ids(stage: Stage) -> set[int]:
     return set(filter_begun(stage.matches.all()).values_list("pk", flat=True))
 
 
-def _replace(stage: Stage, match_ids: Sequence[int], tables: Sequence[tuple[int, Seating]]) -> list[Match]:
-    """Put tables, each with its round, in place of byes or matches that have not begun."""
+def _replace_matches(stage: Stage, match_ids: Sequence[int], tables: Sequence[tuple[int, Seating]]) -> list[Match]:
+    """Delete byes or matches that have not begun, and save the given (round, table) matches in their place."""
     replaced = stage.matches.filter(pk__in=match_ids)
     notify_players(replaced.filter(outcome=Match.Outcome.BYE).values_list("pk", flat=True), Reason.BYE_TAKEN)
     notify_players(replaced.filter(state=Match.State.READY).values_list("pk", flat=True), Reason.REDRAWN)

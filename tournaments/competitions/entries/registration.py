@@ -1,4 +1,4 @@
-"""Taking entries and putting them in order."""
+"""Entering a competition: new entries, absences and the waiting list."""
 
 from collections.abc import Sequence
 
@@ -26,9 +26,9 @@ def enter(
     team: Team | None = None,
     interrupt: bool = False,
 ) -> Entry:
-    """An organiser can enter anyone, even late. While entry is open, a member can enter themselves or their team.
+    """Create an entry. An organiser can enter anyone, even late. A member can enter themselves while entry is open.
 
-    In an event for teams, a `title` names a team of the club, which is made if need be.
+    In an event for teams, `title` names a team of the club, which is created if necessary.
     """
     club = competition.club
     organising = require(actor, club, Power.PLAY).has(Power.ORGANISE)
@@ -50,53 +50,54 @@ def enter(
                 raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
         if drawn:
             late_entries.add_to_draw(entry, interrupt=interrupt)
-        _note(actor, entry, "entry.added", "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}")
+        summary = "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}"
+        _log_change(actor, entry, "entry.added", summary)
     return entry
 
 
 def validate_entry(
     actor: User, competition: Competition, players: Sequence[Player], title: str, team: Team | None
 ) -> tuple[Sequence[Player], str, Team | None]:
-    """Check that these can make an entry, and return its players, title and team. The caller holds the lock."""
-    _check_size(competition, players, title, team)
+    """Check a would-be entry, and return its players, title and team. The caller holds the club's lock."""
+    _check_entry_kind(competition, players, title, team)
     if competition.entry_kind != Kind.TEAM:
         return players, title and clean_name(title), None
     if team and title and name_key(title) != name_key(team.name):
         raise Invalid(f"That team is called {team}. Leave the name out, or rename the team.", "name")
     if team and players and set(players) != set(team.squad.all()):
         raise Invalid(f"{team} enters with its own squad. Leave the players out, or change the squad.", "players")
-    team = team or _team(actor, competition, title, players)
+    team = team or _get_or_create_team(actor, competition, title, players)
     return list(team.squad.all()), team.name, team
 
 
 def remove_absent_duplicates(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
-    """Refuse a team that has entered. An absent entry gives way, so that someone can enter with another partner."""
+    """Delete absent entries of these players or this team, so that they can re-enter. Refuse a team already in."""
     competition.entries.filter(Q(team=team) if team else Q(players__in=players), absent=True).delete()
     if team and competition.entries.filter(team=team).exists():
         raise Conflict(f"{team} has already entered.", "team")
 
 
 def remove_entry(actor: User, entry: Entry) -> None:
-    """Before the draw, or from the waiting list. Whoever is first on that list takes any place that comes free."""
+    """Delete an undrawn or waiting entry. The first entry on the waiting list takes any place that comes free."""
     competition = entry.competition
     require(actor, competition.club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
     with lock_club(competition.club):
         if not find_entry(entry.pk).waiting:
             require_draft(competition)
-        _note(actor, entry, "entry.removed", "Took {} out of {}")
+        _log_change(actor, entry, "entry.removed", "Took {} out of {}")
         Entry.objects.filter(pk=entry.pk).delete()
         admit_from_waiting_list(competition)
 
 
 def set_absent(actor: User, entry: Entry) -> None:
-    """Keep an entry out of the draw, with its marks, until `admit` brings it back."""
+    """Keep an entry out of the draw until `admit` brings it back. Its check-in and payment are kept."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         if not find_entry(entry.pk).waiting:
             require_draft(competition)
         Entry.objects.filter(pk=entry.pk).update(waiting=True, absent=True, seed=None)
-        _note(actor, entry, "entry.absent", "Marked {} as absent from {}")
+        _log_change(actor, entry, "entry.absent", "Marked {} as absent from {}")
         admit_from_waiting_list(competition)
 
 
@@ -105,11 +106,11 @@ def admit_from_waiting_list(competition: Competition) -> None:
         if _is_full(competition):
             return
         Entry.objects.filter(pk=entry.pk).update(waiting=False)
-        _note(None, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
+        _log_change(None, entry, "entry.admitted", "Moved {} up from the waiting list for {}")
 
 
 def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
-    """Let in an entry that is absent or on the waiting list, whatever the cap."""
+    """Let in an entry that is absent or on the waiting list, even beyond the cap."""
     with lock_as_organiser(actor, entry.competition.club):
         entry = find_entry(entry.pk)
         if not entry.waiting:
@@ -119,7 +120,7 @@ def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
         entry.save(update_fields=["waiting", "absent"])
         if entry.competition.state != Competition.State.DRAFT:
             late_entries.add_to_draw(entry, interrupt=interrupt)
-        _note(actor, entry, "entry.admitted", summary)
+        _log_change(actor, entry, "entry.admitted", summary)
 
 
 def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:
@@ -131,18 +132,18 @@ def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None
 
 
 def can_enter(user: User | None, competition: Competition) -> bool:
-    granted = get_access(user, competition.club)
+    access = get_access(user, competition.club)
     if competition.state == Competition.State.DRAFT and competition.entry_open:
-        return granted.has(Power.PLAY)
-    return granted.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
+        return access.has(Power.PLAY)
+    return access.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
 
 
 def find_entry(entry_id: int) -> Entry:
     return find(Entry.objects.select_related("competition__club"), pk=entry_id)
 
 
-def _note(actor: User | None, entry: Entry, action: str, summary: str) -> None:
-    """Log a change to the field, which also puts any draft of the draw out of date."""
+def _log_change(actor: User | None, entry: Entry, action: str, summary: str) -> None:
+    """Log a change to an entry, and discard any draft of the draw, which is now out of date."""
     competition = entry.competition
     Competition.objects.filter(pk=competition.pk).update(draft=None)
     audit(competition.club, actor, action, competition, summary.format(mention(entry), competition))
@@ -161,11 +162,12 @@ def _check_room(entry: Entry) -> None:
         raise Conflict(f"Another entry is already seed {entry.seed}.", "seed")
 
 
-def _check_size(competition: Competition, players: Sequence[Player], title: str, team: Team | None) -> None:
+def _check_entry_kind(competition: Competition, players: Sequence[Player], title: str, team: Team | None) -> None:
     if len(set(players)) != len(players):
         raise Invalid("Nobody can be named twice.", "players")
     kind = Kind.TEAM if team else {1: Kind.PLAYER, 2: Kind.PAIR}.get(len(players), Kind.TEAM)
-    # Pairs and teams sit at the same table, so a first entry that is a team settles it either way.
+    # Pairs and teams both play four-handed, so a first entry that is a team turns an event for pairs into one for
+    # teams.
     teams_after_all = (competition.entry_kind, kind) == (Kind.PAIR, Kind.TEAM) and not competition.entries.exists()
     if not competition.entry_kind or teams_after_all:
         fit_rules(competition, kind, "players")
@@ -179,8 +181,8 @@ def _check_size(competition: Competition, players: Sequence[Player], title: str,
         raise Invalid(f"An entry in {competition} is {wanted}.", "players")
 
 
-def _team(actor: User, competition: Competition, name: str, players: Sequence[Player]) -> Team:
-    """The club's team of this name. Any players given become its squad, and the first captains a new one."""
+def _get_or_create_team(actor: User, competition: Competition, name: str, players: Sequence[Player]) -> Team:
+    """Return the club's team of this name, creating it if necessary. Any players given become its squad."""
     team = teams.find_team_by_name(competition.club, name)
     if team and (not players or set(players) == set(team.squad.all())):
         return team

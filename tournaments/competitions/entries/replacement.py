@@ -1,4 +1,4 @@
-"""Giving an entry another name, or giving its place in the draw to someone else."""
+"""Renaming an entry, or giving its place in the draw to someone else."""
 
 from collections.abc import Sequence
 
@@ -16,12 +16,12 @@ from tournaments.competitions.progress.recalculation import restart_match
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
 from tournaments.names import clean_name
 
-#: What belongs to whoever entered, and not to their place in the draw.
+#: The fields that belong to the people who entered, and not to their place in the draw.
 _OWN_FIELDS = ("title", "team", "checked_in", "paid", "blind_draw", "pinned_table")
 
 
 def rename_entry(actor: User, entry: Entry, title: str) -> None:
-    """Set an entry's own name, or with none let it go by its players'. A team is renamed in every event."""
+    """Set an entry's name. With an empty title it uses its players' names. A team is renamed in every event."""
     club = entry.competition.club
     require(actor, club, Power.ORGANISE)
     with lock_club(club):
@@ -51,10 +51,10 @@ def replace_entry(
     interrupt: bool = False,
     seen: str | None = None,
 ) -> Entry:
-    """Give the seed, group and fixtures of an entry that has not played to others. The entry keeps its id.
+    """Give an unplayed entry's seed, group and fixtures to other players or another team. The entry keeps its id.
 
-    Newcomers who were waiting or absent bring their marks with them. Outside a season, those who leave are kept as
-    absent, unless one of them stays on.
+    Newcomers who were waiting or absent keep their check-in and payment. Outside a season, the replaced players become
+    an absent entry, unless one of them stays on.
     """
     club = entry.competition.club
     with lock_as_organiser(actor, club):
@@ -62,11 +62,11 @@ def replace_entry(
         competition, matches = entry.competition, withdrawals.entry_matches(entry)
         require_unchanged(seen, withdrawals.entry_fingerprint(entry), "This entry")
         if entry.waiting or competition.state == Competition.State.FINISHED:
-            raise Conflict(f"{entry} has no place in {competition} to give.")
+            raise Conflict(f"{entry} cannot be replaced, because it is not in the draw or the event has finished.")
         if has_played(entry):
             raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
-        in_the_cup, before = withdrawals.cup_entries(entry), mention(entry)
-        require_idle(withdrawals.entry_matches(entry, *in_the_cup), interrupt=interrupt)
+        cup_entries, before = withdrawals.cup_entries(entry), mention(entry)
+        require_idle(withdrawals.entry_matches(entry, *cup_entries), interrupt=interrupt)
         notify_players(require_idle(matches, interrupt=interrupt), Reason.REDRAWN)
         _hand_over(entry, *registration.validate_entry(actor, competition, players, title, team))
         audit(club, actor, "entry.replaced", competition, f"Replaced {before} with {mention(entry)} in {competition}")
@@ -78,17 +78,18 @@ def replace_entry(
             withdrawals.reinstate(actor, entry, later)
         if competition.state == Competition.State.RUNNING:
             apply_change(actor, competition, unplayed, later)
-        for same in in_the_cup:
-            replace_entry(actor, same, players, title=title, team=team, later=later, interrupt=interrupt)
+        for cup_entry in cup_entries:
+            replace_entry(actor, cup_entry, players, title=title, team=team, later=later, interrupt=interrupt)
         return registration.find_entry(entry.pk)
 
 
 def _hand_over(entry: Entry, players: Sequence[Player], title: str, team: Team | None) -> None:
+    """Put the newcomers in the entry's row, and move the players who are leaving to a new, absent entry."""
     competition, leaving = entry.competition, list(entry.players.all())
     if team == entry.team and (team or set(players) == set(leaving)):
         raise Invalid("Choose someone else to take the place.", "team" if team else "players")
     aside = competition.entries.filter(waiting=True).prefetch_related("players")
-    same = (each for each in aside if each.team == team and (team or set(each.players.all()) == set(players)))
+    same = (other for other in aside if other.team == team and (team or set(other.players.all()) == set(players)))
     old, new = Entry(competition=competition, waiting=True, absent=True), next(same, Entry(team=team))
     new.title = title or new.title
     for name in _OWN_FIELDS:

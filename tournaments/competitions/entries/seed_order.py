@@ -1,3 +1,5 @@
+"""The order in which entries are seeded: by hand, by rating or at random."""
+
 import random
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -16,7 +18,7 @@ from tournaments.ratings.rebuilding import require_up_to_date
 
 
 def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Mapping[int, int | None]) -> None:
-    """Set the seeds of entries, given by id, and how those without one are ordered."""
+    """Save hand-picked seeds, by entry id, and the way in which the unseeded entries are ordered."""
     require(actor, competition.club, Power.ORGANISE)
     given = [seed for seed in seeds.values() if seed]
     if repeated := next((seed for seed in given if given.count(seed) > 1), None):
@@ -33,7 +35,7 @@ def seed_by_hand(actor: User, competition: Competition, seeding: str, seeds: Map
 
 
 def save_seeds(competition: Competition, entries: Sequence[Entry]) -> None:
-    # Cleared first, because the database checks that seeds are unique row by row.
+    # The seeds are cleared first, because the database checks that they are unique after each row.
     competition.entries.update(seed=None)
     update_rows(Entry, ["seed"], [(entry.seed, entry.pk) for entry in entries if entry.seed])
 
@@ -43,21 +45,22 @@ def rating_pool(competition: Competition) -> Pool:
 
 
 def entry_ratings(competition: Competition, entries: Sequence[Entry]) -> dict[int, float]:
-    """Each entry's rating by id: the mean of its players'."""
+    """Return each entry's rating, by id, as the mean of its players' ratings."""
     players = (player for entry in entries for player in entry.players.all())
     ratings = current_ratings(competition.club, rating_pool(competition), players)
-    return {entry.pk: fmean([ratings[each.pk] for each in entry.players.all()] or [START_RATING]) for entry in entries}
+    squads = {entry.pk: [ratings[player.pk] for player in entry.players.all()] for entry in entries}
+    return {pk: fmean(squad or [START_RATING]) for pk, squad in squads.items()}
 
 
-def order_entries(competition: Competition, chance: random.Random | None = None) -> list[Entry]:
-    """The entries as a draw made now would seed them. Without `chance`, a random order is left unshuffled."""
+def order_entries(competition: Competition, rng: random.Random | None = None) -> list[Entry]:
+    """Return the entries in the order that a draw would seed them. Without `rng`, nothing is shuffled."""
     entries = list(competition.entries.filter(waiting=False).prefetch_related("players"))
     others = [entry for entry in entries if entry.seed is None]
     if competition.seeding == Competition.Seeding.RATING:
-        if chance and others:
+        if rng and others:
             require_up_to_date(competition.club)
-        strength = entry_ratings(competition, others)
-        others.sort(key=lambda entry: -strength[entry.pk])
-    elif chance:
-        chance.shuffle(others)
+        ratings = entry_ratings(competition, others)
+        others.sort(key=lambda entry: -ratings[entry.pk])
+    elif rng:
+        rng.shuffle(others)
     return merge_seeds({entry.seed: entry for entry in entries if entry.seed}, others)

@@ -1,3 +1,5 @@
+"""Which of a team's players play at each table of a match."""
+
 from collections.abc import Mapping, Sequence
 
 from core.errors import Conflict, Invalid
@@ -11,7 +13,7 @@ from tournaments.models import Competition, Match, Pick, Player, Side, User
 
 
 def line_ups_by_table(competition: Competition, side: Side) -> dict[int, list[Player]]:
-    """Who plays for a side at each table. A team that has named nobody fields its squad in order."""
+    """Return a side's players by table number. A team that has named no line-up fields its squad in order."""
     squad, size = side.players, side_size(competition)
     if competition.entry_kind != Competition.EntryKind.TEAM:
         return {1: squad}
@@ -34,7 +36,7 @@ def side_size(competition: Competition) -> int:
 
 
 def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, Sequence[Player]]) -> None:
-    """Say who is at each table. Online, a substitute comes in when the game in play there has ended."""
+    """Save a team's players for each table. Online, a substitute comes in when that table's game has ended."""
     with lock_club(match.stage.competition.club):
         match = reload_match(match)
         competition = match.stage.competition

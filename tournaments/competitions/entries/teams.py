@@ -1,4 +1,4 @@
-"""Teams, their squads, and whom they field."""
+"""A club's teams and their squads."""
 
 from collections.abc import Sequence
 
@@ -24,12 +24,12 @@ def find_team_by_name(club: Club, name: str) -> Team | None:
 
 
 def power_needed(user: User | None, captain: Player | None) -> Power:
-    """A member runs the team that they captain."""
+    """Return the power that a user needs to manage a team with this captain. Its own captain need only be a member."""
     return Power.PLAY if user and captain and captain.user_id == user.pk else Power.ORGANISE
 
 
 def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], captain: Player | None) -> Team:
-    """Make or change a team. Its entries in events that have not finished follow its squad."""
+    """Create or change a team, and update its entries in unfinished events to match its squad."""
     club = team.club
     require(actor, club, power_needed(actor, team.captain if team.pk else captain))
     squad = list(dict.fromkeys([*squad, *filter(None, [captain])]))
@@ -38,7 +38,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
     with lock_club(club):
         if find_team_by_name(club, name) not in (None, team):
             raise Conflict(f"{club} already has a team of that name.", "name")
-        before = _in_words(team) if team.pk else ""
+        before = _describe_team(team) if team.pk else ""
         team.name, team.captain = clean_name(name), captain
         team.save()
         team.squad.set(squad)
@@ -48,7 +48,7 @@ def save_team(actor: User, team: Team, name: str, squad: Sequence[Player], capta
             for match in Match.objects.filter(sides__entry=entry, online=True, state__in=Match.OPEN):
                 live_play().sync_tables(match.pk)
         summary = f"{'Changed' if before else 'Added'} the team {team}"
-        audit(club, actor, "team.saved", team, summary, before, _in_words(team))
+        audit(club, actor, "team.saved", team, summary, before, _describe_team(team))
     return team
 
 
@@ -56,22 +56,23 @@ def delete_team(actor: User, team: Team) -> None:
     require(actor, team.club, power_needed(actor, team.captain))
     with lock_club(team.club):
         if team.entries.exists():
-            raise Conflict(f"{team} has entered an event, so must stay on the club's books.")
+            raise Conflict(f"{team} has entered an event, so it cannot be removed.")
         audit(team.club, actor, "team.removed", team, f"Removed the team {team}")
         team.delete()
 
 
 def set_entry_players(entry: Entry, players: Sequence[Player], field: str) -> None:
-    """Make these an entry's players. Nobody plays for two entries in one competition."""
+    """Set an entry's players, refusing any who already play for another entry in the competition."""
     eligibility.check_squad(entry, players, field)
     eligibility.record_departures(entry, players)
     entry.entrants.all().delete()
     if entered := Entrant.objects.filter(competition=entry.competition, player__in=players).first():
         for_whom = f" for {entered.entry}" if entered.entry.team_id else ""
         raise Conflict(f"{entered.player} has already entered {entry.competition}{for_whom}.", field)
-    Entrant.objects.bulk_create(Entrant(competition=entry.competition, entry=entry, player=each) for each in players)
+    entrants = (Entrant(competition=entry.competition, entry=entry, player=player) for player in players)
+    Entrant.objects.bulk_create(entrants)
 
 
-def _in_words(team: Team) -> str:
-    squad = ", ".join(f"{mention(each)}{' (captain)' if each == team.captain else ''}" for each in team.squad.all())
-    return f"{team}: {squad or 'no players'}"
+def _describe_team(team: Team) -> str:
+    squad = [mention(player) + (" (captain)" if player == team.captain else "") for player in team.squad.all()]
+    return f"{team}: {', '.join(squad) or 'no players'}"

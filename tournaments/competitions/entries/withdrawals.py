@@ -1,4 +1,4 @@
-"""Leaving a competition after the draw, and coming back."""
+"""Withdrawing an entry after the draw, and reinstating it."""
 
 from django.db.models import Q, QuerySet
 
@@ -19,12 +19,12 @@ from tournaments.pairing.formats import TABLE_ROUNDS
 
 
 def entry_fingerprint(entry: Entry) -> str:
-    """Return the fingerprint of what the buttons on an entry's row would do."""
+    """Return a fingerprint that changes whenever the buttons beside an entry would do something different."""
     return fingerprint(entry.competition.state == Competition.State.DRAFT, entry.waiting, entry.name)
 
 
 def describe_effect(competition: Competition, first: Stage, first_is_over: bool) -> str:
-    """Say what a withdrawal would do now, for the question that comes before it."""
+    """Return a sentence that says what a withdrawal would do now, for its confirmation dialog."""
     if competition.format in TABLE_ROUNDS:
         return "They play no more rounds. If they have a table in this round, the others at it sit the round out."
     if first.is_knockout or first_is_over:
@@ -39,7 +39,7 @@ def describe_effect(competition: Competition, first: Stage, first_is_over: bool)
 
 
 def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | None = None) -> None:
-    """Settle all of an entry's matches in one action. Before the draw, just take the entry out."""
+    """Withdraw an entry and forfeit its remaining matches. Before the draw, remove the entry instead."""
     club = entry.competition.club
     require(actor, club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
     with lock_and_process_results(club):
@@ -61,12 +61,12 @@ def withdraw(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | 
         audit(club, actor, "entry.withdrew", competition, f"Withdrew {mention(entry)} from {competition}")
         affected = entry_matches(entry).filter(Q(pk__in=unearned) | ~Q(state__in=Match.OVER))
         apply_change(actor, competition, list(affected))
-        for same in cup_entries(entry):
-            withdraw(actor, same, interrupt=interrupt)
+        for cup_entry in cup_entries(entry):
+            withdraw(actor, cup_entry, interrupt=interrupt)
 
 
 def reinstate(actor: User, entry: Entry, later: Later | None = None) -> None:
-    """Undo a withdrawal. The matches that it forfeited open again."""
+    """Undo a withdrawal, and reopen the matches that the entry forfeited."""
     club = entry.competition.club
     with lock_as_organiser(actor, club):
         entry = find_entry(entry.pk)
@@ -88,12 +88,11 @@ def entry_matches(*entries: Entry) -> QuerySet[Match]:
 
 
 def cup_entries(entry: Entry) -> list[Entry]:
-    """Return the entries that the same team or players have in the cup of a division's season, while it is on."""
+    """Return the entries that a division entry's team or players have in the season's cup, if that is running."""
     if not entry.competition.level:
         return []
-    cup = Entry.objects.filter(
-        competition__season=entry.competition.season, competition__level=None, competition__state="running"
-    )
+    cup = Entry.objects.filter(competition__season=entry.competition.season, competition__level=None)
+    cup = cup.filter(competition__state=Competition.State.RUNNING)
     return list(cup.filter(team=entry.team) if entry.team else cup.filter(players__in=entry.players.all()).distinct())
 
 

@@ -1,3 +1,5 @@
+"""Forms that adjust a draw: seeds, swaps, typed fixtures and the order of tied entries."""
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Forms about who is in a competition, and where."""
+"""Forms that add, rename, replace and penalise entries."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
 
 class EntryForm(forms.Form):
     def entries(self) -> list[dict[str, Any]]:
-        """The keyword arguments of each `enter`."""
+        """Return the keyword arguments of `registration.enter` for each entry to be made."""
         raise NotImplementedError
 
 
@@ -34,12 +34,12 @@ class PairEntryForm(EntryForm):
     def __init__(self, data: QueryDict | None, firsts: Sequence[Player], free: Sequence[Player]) -> None:
         super().__init__(data)
         self.fields["first"] = row_choice_field(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
-        self.fields["players"] = row_choice_field([each for each in free if [each] != firsts], label="Partner")
+        self.fields["players"] = row_choice_field([player for player in free if [player] != firsts], label="Partner")
         self.fields["title"] = NameField(label="Name of the pair", required=False, help_text="If they have one.")
 
     def entries(self) -> list[dict[str, Any]]:
-        chosen = self.cleaned_data
-        return [{"players": [chosen["first"], chosen["players"]], "title": chosen["title"]}]
+        data = self.cleaned_data
+        return [{"players": [data["first"], data["players"]], "title": data["title"]}]
 
 
 class TeamsEntryForm(EntryForm):
@@ -83,7 +83,7 @@ class RenameForm(EditForm):
 
 
 class ReplacementForm(forms.Form):
-    """Who takes an entry's place. Anyone who is waiting or absent can, and so can one of a pair who stays on."""
+    """Chooses who takes an entry's place: anyone not in the draw, or one of the pair with a new partner."""
 
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
         super().__init__(data, auto_id="new_%s")
@@ -101,7 +101,7 @@ class ReplacementForm(forms.Form):
             self.fields["players"] = row_choice_field(players, label="Partner")
 
     def newcomer(self) -> dict[str, Any]:
-        """Return the keyword arguments of `replace` that say who it is."""
-        chosen = self.cleaned_data
-        players = [chosen[name] for name in ("first", "players") if name in chosen]
-        return {"players": players, "title": chosen.get("name", ""), "team": chosen.get("team")}
+        """Return the keyword arguments of `replace_entry` that identify the newcomer."""
+        data = self.cleaned_data
+        players = [data[name] for name in ("first", "players") if name in data]
+        return {"players": players, "title": data.get("name", ""), "team": data.get("team")}

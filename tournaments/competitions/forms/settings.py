@@ -1,4 +1,4 @@
-"""Setting a competition up, and how its table is scored."""
+"""Forms for a competition's settings and for the scoring of its table."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -27,12 +27,12 @@ def _number(label: str, help_text: str = "", least: int = 1, most: int = 1024, *
     return forms.IntegerField(label=label, help_text=help_text, min_value=least, max_value=most, **options)
 
 
-def _tick(label: str, help_text: str = "", initial: bool = False) -> forms.BooleanField:
+def _checkbox(label: str, help_text: str = "", initial: bool = False) -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, initial=initial, required=False)
 
 
 class AmendmentForm(EditForm):
-    """What can be changed at any time."""
+    """The settings that can still be changed after the draw."""
 
     name = NameField()
     confirm_hours = _number("Hours before an unanswered report stands", most=720, initial=Options.confirm_hours)
@@ -43,7 +43,7 @@ class AmendmentForm(EditForm):
         super().__init__(data, initial={"name": name, "confirm_hours": options.confirm_hours})
         self.fields["clock"] = ClockField(options.clock, "Clock for online games")
         if competition and competition.state != Competition.State.DRAFT:
-            self.fields["clock"].help_text = "A table that is already open keeps its own."
+            self.fields["clock"].help_text = "Games that have already started keep their clock."
 
     def amended_options(self) -> dict[str, Any]:
         hours = self.cleaned_data["confirm_hours"] or Options.confirm_hours
@@ -51,13 +51,13 @@ class AmendmentForm(EditForm):
 
 
 class CompetitionForm(AmendmentForm):
-    """A field that does not apply to the choices made is hidden on the page, and left unset here."""
+    """All of a competition's settings. Fields that do not apply are hidden on the page, and ignored here."""
 
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], widget=forms.HiddenInput, required=False)
     format = forms.ChoiceField(choices=Competition.Format, initial=Competition.Format.KNOCKOUT)
-    third_place = _tick("A match for third place")
-    plate = _tick("A plate", "A second knockout, for those who lose their first match.")
-    home_and_away = _tick("Home and away")
+    third_place = _checkbox("A match for third place")
+    plate = _checkbox("A plate", "A second knockout, for those who lose their first match.")
+    home_and_away = _checkbox("Home and away")
     rounds = _number("Rounds", "Leave it empty for the usual number: in a round robin, all play all.", most=99)
     then = forms.ChoiceField(
         label="Then a knockout of",
@@ -68,10 +68,10 @@ class CompetitionForm(AmendmentForm):
     qualifiers = _number("Through from each group", initial=2)
     first_place = _number("From place", initial=1)
     places = _number("To place", least=2, initial=8)
-    consolation = _tick("A consolation knockout for the rest")
+    consolation = _checkbox("A consolation knockout for the rest")
 
     entry_kind = forms.ChoiceField(label="Who plays", choices=Kind, initial=Kind.PLAYER, widget=forms.RadioSelect)
-    tables = _number("Tables at once in a match", "Each team fields a pair at each.", most=12, initial=1)
+    tables = _number("Tables at once in a match", "Each team fields a pair at each table.", most=12, initial=1)
     match_kind = forms.ChoiceField(label="A match is", choices=list(MATCH_KINDS.items()), initial="best-of")
     length = _number("Games", most=MAX_LENGTH, initial=1)
     online = forms.TypedChoiceField(
@@ -80,36 +80,38 @@ class CompetitionForm(AmendmentForm):
         coerce=lambda value: value == "True",
         initial=False,
         widget=forms.RadioSelect,
-        help_text="You can change this match by match.",
+        help_text="You can change this later for any single match.",
     )
-    rated = _tick("Results move ratings", initial=True)
-    cap = _number("Most entries", "Any more go on a waiting list.", least=2)
+    rated = _checkbox("Results move ratings", initial=True)
+    cap = _number("Most entries", "Further entries go on a waiting list.", least=2)
 
     def __init__(self, data: QueryDict | None, competition: Competition | None = None, ready_made: str = "") -> None:
         super().__init__(data, competition)
         self.competition = competition
-        self.rules = RulesForm(data)
         if competition:
             self.rules = RulesForm(data, competition.preset, competition.game_rules)
-            self._start_from(competition)
-            # The game's rules are a form of their own. This field is not shown, but puts them among what was seen.
+            self._set_initial(competition)
+            # The rules are in a separate form. This hidden field adds them to the fingerprint that detects a stale
+            # page.
             stored = (competition.preset, competition.rules)
             self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
         elif ready := READY_MADE.get(ready_made):
             self.rules = RulesForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
             self.initial = {"ready_made": ready_made, "format": "round-robin", "entry_kind": Kind.TEAM}
             self.initial |= {"match_kind": ready.match_rule.kind, "length": ready.match_rule.length}
+        else:
+            self.rules = RulesForm(data)
 
     def clean(self) -> None:
-        needed = {"groups": ["qualifiers"], "places": ["places"]}.get(self.cleaned_data.get("then", ""), [])
-        for name in () if self.cleaned_data.get("format") in TABLE_ROUNDS else needed:
-            if self.cleaned_data.get(name, 0) is None:
-                self.add_error(name, "Say how many go through to the knockout.")
+        needed = {"groups": "qualifiers", "places": "places"}.get(self.cleaned_data.get("then", ""))
+        if needed and self.cleaned_data.get("format") not in TABLE_ROUNDS and self.cleaned_data.get(needed, 0) is None:
+            self.add_error(needed, "Say how many go through to the knockout.")
 
     def is_valid(self) -> bool:
         return super().is_valid() and self.rules.is_valid()
 
     def plan(self) -> CompetitionSettings:
+        """Return the settings that were chosen."""
         chosen, ready = self.cleaned_data, READY_MADE.get(self.cleaned_data["ready_made"])
         try:
             rule = MatchRule(chosen["match_kind"], 1 if chosen["match_kind"] == "timed" else chosen["length"] or 1)
@@ -142,10 +144,10 @@ class CompetitionForm(AmendmentForm):
             tables=chosen["tables"] or 1,
             **self.amended_options(),
         )
-        # Rounds and home and away are shown together, so a clash between those two is refused and not dropped.
+        # The page shows "Rounds" beside "Home and away", so a conflict between them is refused and not ignored.
         return reset_ignored_options(chosen["format"], options, entry_kind, keep={"rounds"})
 
-    def _start_from(self, competition: Competition) -> None:
+    def _set_initial(self, competition: Competition) -> None:
         options = competition.options
         names = ("name", "format", "entry_kind", "match_kind", "online", "rated")
         self.initial = {name: getattr(competition, name) for name in names} | asdict(options)
@@ -171,7 +173,7 @@ class SchemeForm(EditForm):
         help_text="The usual is a win, but a draw when sitting out table rounds, and nothing where all play all.",
         required=False,
     )
-    bye_averages = _tick("A bye takes the entry’s own averages for games against and hang jacks")
+    bye_averages = _checkbox("A bye takes the entry’s own averages for games against and hang jacks")
     _UNPLAYED = {"bye_games": "A bye", "walkover_games": "A walkover", "double_forfeit_games": "A double forfeit"}
 
     def __init__(self, data: QueryDict | None, competition: Competition) -> None:
@@ -184,13 +186,11 @@ class SchemeForm(EditForm):
         else:
             del self.fields["rounds"]
         order = [*(self.usual.rank_by or ()), *[""] * _MOST_CRITERIA]
+        criteria = [("", "–"), *((name, criterion.label) for name, criterion in CRITERIA.items())]
         for index in range(max(_MOST_CRITERIA, order.index(""))):
-            self.fields[f"rank_{index}"] = forms.ChoiceField(
-                label="Then by" if index else "First by",
-                choices=[("", "–"), *((name, criterion.label) for name, criterion in CRITERIA.items())],
-                initial=order[index],
-                required=not index,
-            )
+            label, required = "Then by" if index else "First by", not index
+            field = forms.ChoiceField(label=label, choices=criteria, initial=order[index], required=required)
+            self.fields[f"rank_{index}"] = field
         for name, label in self._UNPLAYED.items():
             for way, games in zip(("for", "against"), getattr(self.usual, name), strict=True):
                 self.fields[f"{name}_{way}"] = _number(f"{label}: games {way}", least=0, initial=games, required=True)
@@ -204,13 +204,13 @@ class SchemeForm(EditForm):
         }
 
     def scheme(self) -> Scheme:
-        """A value left at its usual one stays unset, so that it goes on following the format."""
+        """Return the scheme. A value left at its default stays unset, so that it keeps following the format."""
         chosen = self.cleaned_data
-        shown: dict[str, Any] = {name: (chosen[f"{name}_for"], chosen[f"{name}_against"]) for name in self._UNPLAYED}
-        shown["rank_by"] = tuple(filter(None, (chosen[field.name] for field in self.sections["order"])))
+        values: dict[str, Any] = {name: (chosen[f"{name}_for"], chosen[f"{name}_against"]) for name in self._UNPLAYED}
+        values["rank_by"] = tuple(filter(None, (chosen[field.name] for field in self.sections["order"])))
         return replace(
             self.stored,
-            **{name: value for name, value in shown.items() if value != getattr(self.usual, name)},
+            **{name: value for name, value in values.items() if value != getattr(self.usual, name)},
             **{field.name: chosen[field.name] for field in self.sections["points"]},
             bye_counts_as=chosen["bye_counts_as"] or None,
             bye_averages=chosen["bye_averages"],

@@ -1,3 +1,5 @@
+"""Forms for a team's squad and its line-ups."""
+
 from collections.abc import Sequence
 
 from django.http import QueryDict
@@ -22,7 +24,7 @@ class TeamForm(EditForm):
 class LineUpForm(EditForm):
     def __init__(self, data: QueryDict | None, competition: Competition, side: Side) -> None:
         super().__init__(data)
-        # Only a live table seats a squad in its order. On paper, that would pass for a line-up on the match card.
+        # The squad's order is a default only online. On paper it would be mistaken for a line-up that was named.
         named = team_line_ups.line_ups_by_table(competition, side) if side.match.online or side.picks.exists() else {}
         self.size = team_line_ups.side_size(competition)
         self.boards = range(1, competition.options.tables + 1)
@@ -37,7 +39,6 @@ class LineUpForm(EditForm):
                 )
 
     def tables(self) -> dict[int, list[Player]]:
-        seats = {
-            board: [self.cleaned_data[f"table_{board}_{seat}"] for seat in range(self.size)] for board in self.boards
-        }
-        return {board: list(filter(None, players)) for board, players in seats.items() if any(players)}
+        data, seats = self.cleaned_data, range(self.size)
+        tables = {board: [data[f"table_{board}_{seat}"] for seat in seats] for board in self.boards}
+        return {board: list(filter(None, players)) for board, players in tables.items() if any(players)}

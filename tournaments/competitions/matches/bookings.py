@@ -1,7 +1,7 @@
-"""The one check that no venue or side is booked twice, across all of a club's competitions.
+"""Checking that no venue or entry is booked twice, across all of a club's competitions.
 
-A season's match with real cards takes its venue and its sides for the night. A match online takes its sides for an
-hour. Outside a season, matches never clash with each other, since a day in a hall holds many.
+A season's match with real cards books its venue and its entries for the whole night. An online match books its entries
+for an hour. Matches outside a season never clash with each other, because a day in a hall has many.
 """
 
 from collections import defaultdict
@@ -21,27 +21,27 @@ _DAY = timedelta(days=1)
 
 
 class DoubleBooked(Conflict):
-    """A venue or a side has another match then. An organiser may insist."""
+    """A venue or an entry already has another match at that time. An organiser may override this."""
 
 
 class Booking(NamedTuple):
-    """What one match needs. A venue or an entry that is not saved yet can be given as its name."""
+    """The time, venue and entries that one match needs. An unsaved venue or entry can be given by name."""
 
     competition: Competition
     at: datetime
     venue: Venue | str | None
     entries: Collection[Entry | str]
     online: bool = False
-    #: A stored match, or else words for it, such as "row 7".
+    #: The id of a stored match, or else a description such as "row 7".
     match: int | str = ""
     #: The id of a stored match's stage.
     stage: int | None = None
-    #: Whether it is a knockout match whose sides are not known yet. `entries` are then all who may reach it.
+    #: Whether this is a knockout match whose sides are unknown. If so, `entries` are all who may reach it.
     undecided: bool = False
 
 
 class Clash(NamedTuple):
-    """A venue or an entry that is wanted twice, and the booking that has it already."""
+    """A venue or an entry that is wanted twice, and the booking that already has it."""
 
     wanted: Venue | Entry | str
     other: Booking
@@ -49,7 +49,7 @@ class Clash(NamedTuple):
 
     @property
     def message(self) -> str:
-        """Say what clashes. This queries a stored match, so ask only for the messages that will be shown."""
+        """A sentence that describes the clash. It may query the database, so read it only when it will be shown."""
         match = self.other.match
         name = describe_match(matches_with_sides().get(pk=match)) if isinstance(match, int) else match
         verb = "may have" if self.other.undecided and isinstance(self.wanted, Entry) else "has"
@@ -62,7 +62,7 @@ class BookingCalendar:
     def __init__(
         self, club: Club, since: datetime, until: datetime | None = None, without: Collection[int] = ()
     ) -> None:
-        """Load the matches from `since` to `until`, leaving out those with the given ids, which are being moved."""
+        """Load the matches from `since` to `until`, except the ids in `without`, which are being moved."""
         self._booked: dict[tuple[date, bool, Hashable], list[Booking]] = defaultdict(list)
         self._players: dict[int, list[int]] = {}
         self._teams = dict(Entry.objects.filter(competition__club=club).values_list("pk", "team"))
@@ -71,7 +71,7 @@ class BookingCalendar:
             self._players.setdefault(entry, []).append(player)
         dated = Q(starts_at__gte=since - 2 * _DAY) & (Q(starts_at__lte=until + 2 * _DAY) if until else Q())
         skipped = set(without)
-        for booking in _stored(club, dated):
+        for booking in _load_bookings(club, dated):
             if booking.match not in skipped:
                 self.add(booking)
 
@@ -80,20 +80,20 @@ class BookingCalendar:
             self._booked[booking.at.astimezone(UTC).date(), bool(booking.competition.season_id), need].append(booking)
 
     def clash(self, booking: Booking) -> Clash | None:
-        """Return the first thing that stops this booking, the venue before the sides."""
+        """Return the first clash with this booking, or None. The venue is checked before the entries."""
         day = booking.at.astimezone(UTC).date()
         kinds = (True, False) if booking.competition.season_id else (True,)
         for need, wanted in self._needs(booking):
             for near, in_season in product((day - _DAY, day, day + _DAY), kinds):
                 for other in self._booked.get((near, in_season, need), ()):
-                    # Whoever reaches one match of a knockout round is not in another.
+                    # An entry that reaches one match of a knockout round cannot be in another match of that round.
                     same_draw = (booking.undecided or other.undecided) and booking.stage == other.stage
                     if _overlap(booking, other) and not (same_draw and isinstance(wanted, Entry)):
                         return Clash(wanted, other, booking.online or other.online)
         return None
 
     def _needs(self, booking: Booking) -> Iterable[tuple[Hashable, Venue | Entry | str]]:
-        """A team or a player is the same in every competition. A bot can play any number of matches at once."""
+        """Yield a key for each venue, team and person that a booking takes up. Bots and slow games take up nothing."""
         if booking.online and booking.competition.options.clock.is_slow:
             return
         if booking.venue and not booking.online:
@@ -108,7 +108,7 @@ class BookingCalendar:
 
 
 def booking_for(match: Match, at: datetime, venue: Venue | None) -> Booking:
-    """Return what a stored match would need at this time and venue."""
+    """Return the booking that a stored match would need at this time and venue."""
     competition, sides = match.stage.competition, match.sides.all()
     undecided = not all(side.is_decided for side in sides)
     entries = _still_in(match.stage_id) if undecided else [entry for side in sides for entry in side.entries]
@@ -116,9 +116,9 @@ def booking_for(match: Match, at: datetime, venue: Venue | None) -> Booking:
 
 
 def require_free(match: Match, at: datetime, venue: Venue | None, field: str = "starts_at") -> None:
-    """Raise `DoubleBooked` if a stored match cannot be played then and there. The caller holds the club's lock."""
-    diary = BookingCalendar(match.stage.competition.club, at, at, without=[match.pk])
-    if clash := diary.clash(booking_for(match, at, venue)):
+    """Raise `DoubleBooked` if a match clashes at this time and venue. The caller holds the club's lock."""
+    calendar = BookingCalendar(match.stage.competition.club, at, at, without=[match.pk])
+    if clash := calendar.clash(booking_for(match, at, venue)):
         raise DoubleBooked(clash.message, field)
 
 
@@ -129,14 +129,14 @@ def _overlap(one: Booking, other: Booking) -> bool:
     return one.at.astimezone(zone).date() == other.at.astimezone(zone).date()
 
 
-def _stored(club: Club, dated: Q) -> Iterable[Booking]:
+def _load_bookings(club: Club, dated: Q) -> Iterable[Booking]:
     matches = Match.objects.filter(dated, stage__competition__club=club, postponed=False)
     matches = matches.filter(outcome__in=["", Match.Outcome.PLAYED]).exclude(state=Match.State.VOID)
     matches = matches.exclude(online=True, state=Match.State.DONE)
-    competitions = {each.pk: each for each in club.competitions.select_related("season", "club")}
+    competitions = {competition.pk: competition for competition in club.competitions.select_related("season", "club")}
     venues, entries = club.venues.in_bulk(), defaultdict[int, list[Entry]](list)
     for match_id, *ids in Side.objects.filter(match__in=matches).values_list("match", "entry", "partner"):
-        entries[match_id] += [Entry(pk=each) for each in ids if each]
+        entries[match_id] += [Entry(pk=pk) for pk in ids if pk]
     candidates: dict[int, list[Entry]] = {}
     columns = ("pk", "stage", "stage__competition", "starts_at", "venue", "online", "state")
     for pk, stage, competition, at, venue, online, state in matches.values_list(*columns):
@@ -149,7 +149,7 @@ def _stored(club: Club, dated: Q) -> Iterable[Booking]:
 
 
 def _still_in(stage_id: int) -> list[Entry]:
-    """Return the entries that may yet play in a knockout: those that have neither withdrawn nor lost in it."""
+    """Return the entries that have neither withdrawn from a knockout nor lost in it."""
     lost = Side.objects.filter(match__stage=stage_id, match__state=Match.State.DONE, entry__isnull=False)
     entries = Entry.objects.filter(competition__stages=stage_id, waiting=False, withdrew_in=None)
     return list(entries.exclude(pk__in=lost.exclude(entry=F("match__winner")).values("entry")))

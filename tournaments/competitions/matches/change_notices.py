@@ -1,4 +1,4 @@
-"""Telling players that a match which they had begun, or a bye which they held, has been changed."""
+"""Notifying players when a match that they had begun, or a bye that they held, is changed."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -14,7 +14,7 @@ _SHOWN_FOR = timedelta(hours=2)
 
 
 def notify_players(match_ids: Iterable[int], reason: Reason) -> None:
-    """Record the change for each entry, and send a notice to each account. Call it before the sides are saved."""
+    """Record the change for each entry, and send each account a notice. Call this before changing the sides."""
     matches = Match.objects.filter(pk__in=match_ids).select_related("stage__competition")
     for match in matches.prefetch_related("sides__entry__players", "sides__partner__players"):
         changes = MatchChange.objects.bulk_create(
@@ -22,23 +22,23 @@ def notify_players(match_ids: Iterable[int], reason: Reason) -> None:
             for side in match.sides.all()
             for entry in side.entries
         )
-        # The notice leads to the event, because the match may be about to be deleted.
+        # The notice links to the competition, because the match may be about to be deleted.
         key, path = f"changed-{changes[0].pk if changes else 0}", match.stage.competition.get_absolute_url()
         notify.send_to_players(match, key, f"this match {reason.label}", path)
 
 
 def recent_changes(player: Player) -> QuerySet[MatchChange]:
-    """Return the changes to show on a player's own page, the newest first. `str()` of each is a whole sentence."""
+    """Return a player's changes from the last two hours, newest first. `str()` of a change is a whole sentence."""
     changes = MatchChange.objects.filter(entry__players=player, created_at__gt=timezone.now() - _SHOWN_FOR)
     return changes.select_related("entry__competition").order_by("-pk")
 
 
 def current_changes(player: Player) -> list[MatchChange]:
-    """Return the latest recent change in each event, unless the event has ended or its draw has been made again."""
+    """Return a player's latest recent change in each event, unless the event has ended or been drawn again."""
     latest: dict[int, MatchChange] = {}
     for change in recent_changes(player).exclude(entry__competition__state=Competition.State.FINISHED):
         latest.setdefault(change.entry_id, change)
-    return [each for each in latest.values() if not (each.reason == Reason.TAKEN_BACK and _has_a_match(each.entry))]
+    return [last for last in latest.values() if not (last.reason == Reason.TAKEN_BACK and _has_a_match(last.entry))]
 
 
 def _has_a_match(entry: Entry) -> bool:

@@ -1,4 +1,4 @@
-"""The one answer to whether a match is in play, for every rule that must not wipe one without asking."""
+"""What it means for a match to be in play. Every change that could stop such a match checks here first."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from tournaments.models import Call, Match, Pad, Side
 
 
 class InPlay(Conflict):
-    """A change would stop matches that are in play. Making it again with `interrupt=True` goes ahead."""
+    """A change would stop matches that are in play. Repeating it with `interrupt=True` makes it go ahead."""
 
     is_question = True
 
@@ -21,12 +21,12 @@ class InPlay(Conflict):
 
 
 def filter_in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Return the unfinished matches that have been called to a table, kept on a pad, dealt online or reported."""
+    """Return the unfinished matches that were called to a table, scored on a scorepad, dealt online or reported."""
     return matches.filter(_in_play())
 
 
 def filter_with_result(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Return the matches that were played or that a side missed. A bye or a withdrawal is not a result."""
+    """Return the matches that were played or had a no-show. A bye or a withdrawal is not a result."""
     return matches.filter(_with_result())
 
 
@@ -40,7 +40,7 @@ def is_in_play(match: Match) -> bool:
 
 
 def require_idle(matches: QuerySet[Match], *, interrupt: bool, keeps_reports: bool = False) -> list[int]:
-    """Raise `InPlay` if any of these is in play, unless `interrupt` is set. Return the ids of those that are."""
+    """Return the ids of the matches that are in play. Raise `InPlay` if there are any and `interrupt` is not set."""
     playing = list(filter_in_play(matches).values_list("pk", flat=True))
     if playing and not interrupt:
         raise InPlay(playing, keeps_reports=keeps_reports)
@@ -48,9 +48,9 @@ def require_idle(matches: QuerySet[Match], *, interrupt: bool, keeps_reports: bo
 
 
 def _in_play() -> Q:
-    present = {"match": OuterRef("pk"), "attempt": OuterRef("attempt")}
-    called = Exists(Call.objects.filter(**present))
-    on_a_pad = Exists(Pad.objects.filter(**present).exclude(taps=[]))
+    this_attempt = {"match": OuterRef("pk"), "attempt": OuterRef("attempt")}
+    called = Exists(Call.objects.filter(**this_attempt))
+    on_a_pad = Exists(Pad.objects.filter(**this_attempt).exclude(taps=[]))
     return Q(state__in=Match.OPEN) & (~Q(state=Match.State.READY) | Q(called) | Q(on_a_pad))
 
 

@@ -1,4 +1,4 @@
-"""Finding a match, and what can happen to one short of a result."""
+"""Loading a match together with its sides and players."""
 
 from django.db.models import Prefetch, QuerySet
 
@@ -13,7 +13,7 @@ def matches_with_sides() -> QuerySet[Match]:
 
 
 def reload_match(match: Match) -> Match:
-    """The match as it is now, for a caller who has just taken the club's lock."""
+    """Return the match as it is now stored, for a caller that has just taken the club's lock."""
     return find(matches_with_sides(), pk=match.pk)
 
 

@@ -1,3 +1,5 @@
+"""Online matches: which are due to start, which wait for a table, and moving a match online or to paper."""
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -15,7 +17,10 @@ from tournaments.models import Match, Side, User
 
 
 def due_matches() -> QuerySet[Match]:
-    """Online matches that should have a table: nobody is asked to play two at once, or before the time set."""
+    """Return the online matches that should have a table now.
+
+    A match waits for its start time, and for its entries' online matches in earlier rounds.
+    """
     earlier = Side.objects.filter(
         entry__sides__match=OuterRef("pk"),
         match__stage=OuterRef("stage"),
@@ -24,20 +29,20 @@ def due_matches() -> QuerySet[Match]:
         match__state__in=Match.OPEN,
     )
     matches, now = Match.objects.filter(online=True, state__in=Match.OPEN, postponed=False), timezone.now()
-    # In a season the sides choose their time, so a match neither opens without one nor waits for another.
+    # In a season the sides agree a time, so a match needs a time to open, and never waits for an earlier round.
     in_season = Q(stage__competition__season__isnull=False)
     in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
     return matches.filter(in_turn | Q(~Exists(earlier) | in_season, starts_at__lte=now))
 
 
 def queued_matches() -> QuerySet[Match]:
-    """Online matches that are waiting for a table because the site is full, the longest wait first."""
+    """Return the online matches that are waiting for a table because the site is full, longest wait first."""
     matches = Match.objects.filter(queued_at__isnull=False, online=True, state__in=Match.OPEN, postponed=False)
     return matches.order_by("queued_at", "pk")
 
 
 def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = False) -> None:
-    """Move one match between paper and a live table. Games that were finished online still count."""
+    """Move a match between paper and online play. Games that were finished online still count."""
     club = match.stage.competition.club
     require(actor, club, Power.ORGANISE)
     if online and match.stage.competition.match_kind == "timed":
@@ -57,7 +62,7 @@ def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fal
 
 
 def mark_queued(match: Match, waiting: bool) -> None:
-    """Note that it has begun to wait for a table, or no longer does."""
+    """Record that a match has started or stopped waiting for a table."""
     if waiting != (match.queued_at is not None):
         with lock_club(match.stage.competition.club):
             change = {"queued_at": timezone.now()} if waiting else {"queued_at": None, "left_queue_at": timezone.now()}
@@ -65,7 +70,7 @@ def mark_queued(match: Match, waiting: bool) -> None:
 
 
 def mark_playing(match: Match) -> None:
-    """Note that the first cards of this attempt have been dealt."""
+    """Record that the first cards of the match's current attempt have been dealt."""
     with lock_club(match.stage.competition.club):
         ready = Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY)
         ready.update(state=Match.State.PLAYING)

@@ -1,4 +1,4 @@
-"""What a round's date means for its matches: a time to start, or a window in which to play."""
+"""Turning a round's date into a match's start time, or into a window in which to play it."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from tournaments.models import Competition, Season
 
 
 class MatchDates(NamedTuple):
-    """The fields of the same names on a match."""
+    """Values for the `Match` fields of the same names."""
 
     starts_at: datetime | None
     opens_at: datetime | None = None
@@ -17,9 +17,9 @@ class MatchDates(NamedTuple):
 
 
 def dates_for(competition: Competition, at: datetime, online: bool | None = None) -> MatchDates:
-    """Return the dates of a match whose round is at this time. By default it is online if its competition is.
+    """Return the dates of a match whose round is at this time. `online` defaults to the competition's setting.
 
-    In a season, an online round's date opens a window, in which the sides agree their own time. A game of days a move
+    In a season, an online round's date opens a window in which the sides agree their own time. A game with a slow clock
     needs no agreed time, so it starts when the window opens.
     """
     season = competition.season
@@ -29,9 +29,9 @@ def dates_for(competition: Competition, at: datetime, online: bool | None = None
 
 
 def window_end(season: Season, opens_at: datetime) -> datetime:
-    """Return when a window closes. If it opened in the past, the sides still get all its days, counted from now.
+    """Return when a window closes. If it opened in the past, its full length is counted from now.
 
-    Days are the season's own, so a clock change does not shift the hour.
+    Days are counted in the season's time zone, so a daylight-saving change does not shift the hour.
     """
     start = max(opens_at, timezone.now().replace(second=0, microsecond=0))
     return start.astimezone(season.zone) + timedelta(days=season.window_days)

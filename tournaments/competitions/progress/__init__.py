@@ -1,0 +1,1 @@
+"""Carrying results, corrections and organisers' changes through a running competition."""

@@ -1,7 +1,10 @@
-"""Carrying a change through a competition: its matches, the places that its tables fill, and its champion.
+"""Carrying a change through a competition: later matches, qualifiers from its tables, and its champion.
 
-Nothing here is a running total. Settling a match again changes nothing, so a new result, a
-correction and a repeated task all take the same path. The caller holds the club's lock.
+Everything is recalculated from the stored results, so a new result, a correction and a repeated task all take the same
+path. The caller holds the club's lock.
+
+A "kept place" is a side (`Side.pinned`) that an organiser chose to leave as drawn after a correction, although the
+results now send another entry there.
 """
 
 from collections import defaultdict
@@ -21,28 +24,28 @@ from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 
 
 def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsider: bool = False) -> Recalculation:
-    """Settle these matches and all that follows from them. With no match, the change is to the table as a whole.
+    """Recalculate these matches and all that depends on them. Pass no matches if only the table has changed.
 
-    The answer's `voided` lists the later matches that had begun with entries who no longer belong in them. A caller
-    who did not mean to void them must roll back. With `reconsider`, places that an organiser kept are given up if
-    the table has changed again since, so only a caller who can ask the organiser should pass it.
+    The result's `voided` lists later matches that had begun with entries who no longer belong in them. A caller that
+    did not mean to void them must roll back. With `reconsider`, kept places are released if the table has changed
+    again, so only a caller that can ask the organiser should pass it.
     """
-    run, matches = Recalculation(competition), list(matches)
-    ids, stages = [match.pk for match in matches], [run.stages[match.stage_id] for match in matches]
-    run.settle(ids)
+    recalculation, matches = Recalculation(competition), list(matches)
+    ids, stages = [match.pk for match in matches], [recalculation.stages[match.stage_id] for match in matches]
+    recalculation.recalculate(ids)
     tables_changed = not stages or any(stage.number == 1 or stage.is_play_off for stage in stages)
     if tables_changed:
-        run.settle(_strike_out(competition, run))
-        _fill_places(run, reconsider=reconsider)
-    if run.has_kept_places:
+        recalculation.recalculate(_strike_out(competition, recalculation))
+        _fill_places(recalculation, reconsider=reconsider)
+    if recalculation.has_kept_places:
         _release_kept_places(competition, ids, tables_changed)
-    _crown(competition, list(run.stages.values()))
+    _update_outcome(competition, list(recalculation.stages.values()))
     call_to_tables(competition)
-    return run
+    return recalculation
 
 
 def call_to_tables(competition: Competition) -> None:
-    """In a hall, whatever has changed may have freed a table or made a match ready."""
+    """Queue a hall's table calls, since any change may have freed a table or made a match ready."""
     if Hall.objects.filter(competition=competition).exists():
         queue_task("hall.call", competition.pk)
 
@@ -60,61 +63,63 @@ def is_complete(stage: Stage) -> bool:
     return is_all_played(stage) and stage.is_fully_drawn(last_round_number(stage))
 
 
-def _strike_out(competition: Competition, run: Recalculation) -> list[int]:
-    """Strike out each entry that gave up more than half its matches, and no other. Return the matches to settle."""
-    first = next(iter(run.stages.values()))
-    gone = {entry.pk: entry for entry in competition.entries.filter(withdrew_in=1)} if first.is_all_play_all else {}
-    if not gone:
+def _strike_out(competition: Competition, recalculation: Recalculation) -> list[int]:
+    """Strike out exactly the entries that forfeited over half their matches. Return the matches affected."""
+    first = next(iter(recalculation.stages.values()))
+    withdrawn = competition.entries.filter(withdrew_in=1).in_bulk() if first.is_all_play_all else {}
+    if not withdrawn:
         return []
-    sides = Side.objects.filter(match__stage=first, entry__in=gone).exclude(match__sides__vacant=True)
+    sides = Side.objects.filter(match__stage=first, entry__in=withdrawn).exclude(match__sides__vacant=True)
     given_up = Count("pk", filter=Q(absence=Side.Absence.WITHDRAWN))
     counts = sides.order_by().values_list("entry").annotate(fixtures=Count("pk"), given_up=given_up)
-    changed = [pk for pk, fixtures, missed in counts if gone[pk].struck_out != (2 * missed > fixtures)]
+    changed = [pk for pk, fixtures, missed in counts if withdrawn[pk].struck_out != (2 * missed > fixtures)]
     for pk in changed:
-        competition.entries.filter(pk=pk).update(struck_out=not gone[pk].struck_out)
+        competition.entries.filter(pk=pk).update(struck_out=not withdrawn[pk].struck_out)
     return list(sides.filter(entry__in=changed).values_list("match", flat=True))
 
 
-def _fill_places(run: Recalculation, *, reconsider: bool = False) -> None:
-    first, *later = run.stages.values()
+def _fill_places(recalculation: Recalculation, *, reconsider: bool = False) -> None:
+    """Fill the sides of knockouts and play-offs from the first stage's tables, or empty them if it is unfinished."""
+    first, *later = recalculation.stages.values()
     if not later:
         return
     fed = first.feeds.select_related("match")
     if not is_all_played(first):
         decided = list(fed.exclude(entry=None, vacant=False))
-        _fill(run, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
+        _fill(recalculation, decided, dict.fromkeys((side.pk for side in decided), UNDECIDED))
         return
     snapshot = None
-    for stage in (each for each in later if each.is_play_off):
-        snapshot, sides = snapshot or Snapshot(run.competition), list(fed.filter(match__stage=stage))
-        # A play-off may be between entries that an earlier one left level, so it must see any change to that one.
-        if _fill(run, sides, qualifying.play_off_qualifiers(snapshot, stage, sides)):
+    for stage in (stage for stage in later if stage.is_play_off):
+        snapshot, sides = snapshot or Snapshot(recalculation.competition), list(fed.filter(match__stage=stage))
+        # A play-off may be between entries that an earlier play-off left tied, so reload after any change.
+        if _fill(recalculation, sides, qualifying.play_off_qualifiers(snapshot, stage, sides)):
             snapshot = None
     if sides := list(fed.filter(match__stage__number__lt=Stage.FIRST_PLAY_OFF)):
-        due = qualifying.knockout_qualifiers(snapshot or Snapshot(run.competition), sides)
-        _review_kept_places([side for side in sides if side.pinned], due, reconsider)
-        _fill(run, sides, qualifying.adjust_for_kept_places(due, sides))
+        qualifiers = qualifying.knockout_qualifiers(snapshot or Snapshot(recalculation.competition), sides)
+        _review_kept_places([side for side in sides if side.pinned], qualifiers, reconsider)
+        _fill(recalculation, sides, qualifying.adjust_for_kept_places(qualifiers, sides))
 
 
-def _fill(run: Recalculation, sides: Sequence[Side], due: Mapping[int, Qualifier]) -> bool:
-    """Give these sides to those who are due to have them. Return whether any changed."""
-    changed = {side.match_id for side in sides if not side.pinned and (side.entry_id, side.vacant) != due[side.pk]}
-    run.settle(changed, due)
+def _fill(recalculation: Recalculation, sides: Sequence[Side], qualifiers: Mapping[int, Qualifier]) -> bool:
+    """Put the qualifiers into these sides. Return whether any side changed."""
+    unpinned = (side for side in sides if not side.pinned)
+    changed = {side.match_id for side in unpinned if (side.entry_id, side.vacant) != qualifiers[side.pk]}
+    recalculation.recalculate(changed, qualifiers)
     return bool(changed)
 
 
-def _review_kept_places(kept: Sequence[Side], due: Mapping[int, Qualifier], reconsider: bool) -> None:
-    """Note whom each kept place passes over. If that is someone new, the organiser has not yet chosen to keep it."""
-    changed = [side for side in kept if due[side.pk].entry_id not in (None, side.passed_over_id)]
+def _review_kept_places(kept: Sequence[Side], qualifiers: Mapping[int, Qualifier], reconsider: bool) -> None:
+    """Record which entry each kept place displaces. With `reconsider`, release a group where that entry is new."""
+    changed = [side for side in kept if qualifiers[side.pk].entry_id not in (None, side.passed_over_id)]
     lapsed = {side.source_group for side in changed if side.passed_over_id} if reconsider else set()
     for side in kept:
         side.pinned = side.source_group not in lapsed
-        side.passed_over_id = due[side.pk].entry_id or side.passed_over_id
+        side.passed_over_id = qualifiers[side.pk].entry_id or side.passed_over_id
     Side.objects.bulk_update(kept, ["pinned", "passed_over"])
 
 
 def _release_kept_places(competition: Competition, match_ids: Collection[int], tables_changed: bool) -> None:
-    """Let the places that one match or one table fills follow it again, if that now voids nothing."""
+    """Let kept places follow their source match or table again, wherever that would now void no match."""
     sources = Q(source_match__in=match_ids, source_match__state__in=Match.OVER)
     if tables_changed:
         sources |= Q(source_stage__competition=competition)
@@ -127,13 +132,14 @@ def _release_kept_places(competition: Competition, match_ids: Collection[int], t
         with transaction.atomic():
             Side.objects.filter(pk__in=[side.pk for side in sides]).update(pinned=False)
             trial = Recalculation(competition)
-            trial.settle([side.match_id for side in sides])
+            trial.recalculate([side.match_id for side in sides])
             if tables_changed:
                 _fill_places(trial)
             transaction.set_rollback(bool(trial.voided))
 
 
-def _crown(competition: Competition, stages: Sequence[Stage]) -> None:
+def _update_outcome(competition: Competition, stages: Sequence[Stage]) -> None:
+    """Save the competition's state, champion and honours."""
     complete = {stage: is_complete(stage) for stage in stages}
     finished, places = all(complete.values()), competition.options.places
     by_knockout = competition.options.has_finals and not (places and places[0] > 1)

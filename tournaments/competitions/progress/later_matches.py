@@ -1,4 +1,4 @@
-"""A change that may reach matches which have already begun."""
+"""Applying a change that may alter who is in later matches that have already begun."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
@@ -15,11 +15,13 @@ from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.setup import require_drawn
 from tournaments.models import Competition, Match, Side, User
 
-#: What becomes of later matches that have begun with the wrong entries.
+#: The organiser's choice for later matches that began with the wrong entries: replay them, or keep the draw.
 Later: TypeAlias = Literal["void", "stand"]
 
 
 class ChoiceNeeded(Conflict):
+    """A change would alter matches that have begun. It must be repeated with `later` set."""
+
     is_question = True
 
     def __init__(self, affected: Sequence[Match]) -> None:
@@ -35,30 +37,30 @@ class ChoiceNeeded(Conflict):
 def apply_change(
     actor: User | None, competition: Competition, matches: Sequence[Match], later: Later | None = None
 ) -> None:
-    """Settle the competition, unless that reaches matches that have begun and nobody has said what to do."""
+    """Advance the competition after a change. Raise `ChoiceNeeded` if that would void a match and `later` is None."""
     if later == "void":
         Side.objects.filter(source_match__in=matches).update(pinned=False)
     with transaction.atomic():
-        run = advance(competition, matches, reconsider=True)
-        transaction.set_rollback(bool(run.voided) and later != "void")
-    if run.voided and later is None:
-        raise ChoiceNeeded(run.voided)
-    if run.voided:
+        outcome = advance(competition, matches, reconsider=True)
+        transaction.set_rollback(bool(outcome.voided) and later != "void")
+    if outcome.voided and later is None:
+        raise ChoiceNeeded(outcome.voided)
+    if outcome.voided:
         require(actor, competition.club, Power.ORGANISE)
-    if run.voided and later == "stand":
-        _let_stand(competition, matches, run.moved)
+    if outcome.voided and later == "stand":
+        _let_stand(competition, matches, outcome.moved)
         audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
-    for match in run.voided if later == "void" else ():
+    for match in outcome.voided if later == "void" else ():
         audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
     continue_automatically(competition, matches)
 
 
 def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
-    """Give up every place that was kept after a correction, so that the whole draw follows the results."""
+    """Release every place that was kept after a correction, so that the whole draw follows the results."""
     with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         kept = kept_places(competition)
-        # A match of the first stage is among them, so that the places in its tables are filled again too.
+        # Including a match of the first stage makes the places from its tables be filled again too.
         matches = [*Match.objects.filter(feeds__in=kept), *competition.stages.get(number=1).matches.all()[:1]]
         if kept.exists() and later != "stand":
             kept.update(pinned=False)
@@ -68,12 +70,13 @@ def follow_results(actor: User, competition: Competition, later: Later | None = 
 
 
 def kept_places(competition: Competition) -> QuerySet[Side]:
+    """Return the sides that an organiser left as drawn after a correction, and that no longer follow their source."""
     return Side.objects.filter(match__stage__competition=competition, pinned=True)
 
 
 def _let_stand(competition: Competition, matches: Sequence[Match], moved: Collection[int]) -> None:
-    """Keep the sides that the change would have moved, and no others."""
+    """Pin the sides that the change would have moved, and no others."""
     fed = Side.objects.filter(Q(source_match__in=matches) | Q(source=Side.Source.PLACE), pk__in=moved)
     fed.update(pinned=True, passed_over=None)
     if advance(competition, matches).voided:
-        raise Conflict("The draw cannot stand, because more than one round would change. Void them.")
+        raise Conflict("The draw cannot stand, because more than one round would change. Void the later matches.")

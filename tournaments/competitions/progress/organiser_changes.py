@@ -1,4 +1,4 @@
-"""An organiser steering a competition that is under way: fixtures, its length, its table points."""
+"""An organiser's changes to a running competition: fixtures, ending a stage, scoring and deductions."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -36,9 +36,9 @@ def add_fixture(
     *,
     anyway: bool = False,
 ) -> Match:
-    """Add a match between two entries, home first, or a bye for one. `anyway` lets its time clash with another's."""
+    """Add a match between two entries, home first, or a bye for one entry. `anyway` allows a double booking."""
     with lock_as_organiser(actor, competition.club):
-        stage = _own_fixtures(competition)
+        stage = _own_fixtures_stage(competition)
         last = MAX_ROUND if competition.season_id else stage.rounds or MAX_ROUND
         if not 1 <= number <= last:
             raise Invalid(f"Give a round from 1 to {last}.", "round")
@@ -49,7 +49,7 @@ def add_fixture(
         if busy := Side.objects.filter(match__stage=stage, match__round=number, entry__in=entries).first():
             raise Conflict(f"{busy.entry} already has a match in round {number}.", "entries")
         label = stage.matches.filter(round=number).values_list("label", flat=True).first()
-        (match,) = save_plan(stage, [plan_one_match(number, [[each] for each in entry_ids], groups)])
+        (match,) = save_plan(stage, [plan_one_match(number, [[pk] for pk in entry_ids], groups)])
         match.label, match.starts_at = label or match.label, make_aware(competition.time_zone, starts_at, "starts_at")
         if competition.season_id and len(entries) == 2 and not match.online:
             match.venue = entries[entry_ids[0]].venue
@@ -66,7 +66,7 @@ def remove_fixture(actor: User, match: Match, *, interrupt: bool = False) -> Non
     competition = match.stage.competition
     with lock_as_organiser(actor, competition.club):
         match, row = reload_match(match), Match.objects.filter(pk=match.pk)
-        if match.stage != _own_fixtures(competition) or filter_with_result(row).exists():
+        if match.stage != _own_fixtures_stage(competition) or filter_with_result(row).exists():
             raise Conflict("Only a fixture that has no result can be removed.")
         expected = [match.pk] if match.announced and match.is_open else []
         notify_players(require_idle(row, interrupt=interrupt) or expected, Reason.CALLED_OFF)
@@ -82,12 +82,12 @@ def stage_in_progress(competition: Competition) -> Stage | None:
 
 
 def stage_fingerprint(competition: Competition) -> str:
-    """Return the fingerprint of which stage the buttons that end and reopen one would act on."""
+    """Return a fingerprint of the stages that the End and Reopen buttons would act on."""
     return fingerprint(stage_in_progress(competition), competition.stages.filter(closed=True).last())
 
 
 def end_stage(actor: User, competition: Competition, *, interrupt: bool = False, seen: str | None = None) -> None:
-    """End the stage in progress. Its unplayed matches are void, and any knockout after it is filled."""
+    """End the stage in progress, voiding its unplayed matches and filling any knockout that follows it."""
     with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         require_unchanged(seen, stage_fingerprint(competition), str(competition))
@@ -109,24 +109,24 @@ def reopen_stage(actor: User, competition: Competition, later: Later | None = No
 def set_scheme(
     actor: User, competition: Competition, scheme: Scheme, rounds: int | None = None, later: Later | None = None
 ) -> None:
-    """Change how the table is scored, and how many rounds it runs to. Both can change who goes through."""
+    """Change how the table is scored, and the number of rounds. Either can change who qualifies."""
     with lock_as_organiser(actor, competition.club):
         reload_competition(competition)
         _require_table(competition)
-        before, counted_rests = _in_words(competition.scheme), competition.lists_weeks_off_as_byes
+        before, had_byes = _describe_scheme(competition.scheme), competition.lists_weeks_off_as_byes
         competition.scheme_values, stage = asdict(scheme), competition.stages.first()
         if rounds is not None and rounds != (stage.rounds if stage else competition.options.rounds):
             _set_rounds(competition, stage, rounds)
         competition.save(update_fields=["scheme_values", "option_values", "draft"])
-        summary = f"Changed the table of {competition}"
-        audit(competition.club, actor, "scheme.changed", competition, summary, before, _in_words(competition.scheme))
+        summary, after = f"Changed the table of {competition}", _describe_scheme(competition.scheme)
+        audit(competition.club, actor, "scheme.changed", competition, summary, before, after)
         if stage:
-            byes = _rest_or_not(stage) if competition.lists_weeks_off_as_byes != counted_rests else []
+            byes = _update_byes(stage) if competition.lists_weeks_off_as_byes != had_byes else []
             apply_change(actor, competition, byes, later)
 
 
 def deduct_points(actor: User, entry: Entry, points: int, reason: str, later: Later | None = None) -> Deduction:
-    """Take this much off whatever the table ranks by first."""
+    """Deduct from an entry's figure for the criterion that the table ranks by first."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     if not 1 <= points <= MAX_POINTS:
@@ -137,7 +137,7 @@ def deduct_points(actor: User, entry: Entry, points: int, reason: str, later: La
         if not competition.entries.filter(pk=entry.pk, waiting=False, struck_out=False).exists():
             raise Conflict(f"{entry} is not in the table.")
         deduction = Deduction.objects.create(entry=entry, points=points, reason=clean_name(reason, "reason"))
-        audit(competition.club, actor, "points.deducted", competition, f"Deducted {_describe(deduction)}")
+        audit(competition.club, actor, "points.deducted", competition, f"Deducted {_describe_deduction(deduction)}")
         apply_change(actor, competition, [], later)
     return deduction
 
@@ -146,18 +146,18 @@ def restore_points(actor: User, deduction: Deduction, later: Later | None = None
     competition = deduction.entry.competition
     with lock_as_organiser(actor, competition.club):
         if Deduction.objects.filter(pk=deduction.pk).delete()[0]:
-            summary = f"Took back the deduction of {_describe(deduction)}"
+            summary = f"Took back the deduction of {_describe_deduction(deduction)}"
             audit(competition.club, actor, "points.restored", competition, summary)
             apply_change(actor, competition, [], later)
 
 
-def _rest_or_not(stage: Stage) -> list[Match]:
-    """List or unlist an all-play-all's rests as byes. Any byes that an organiser typed in are left to count."""
+def _update_byes(stage: Stage) -> list[Match]:
+    """Add or remove an all-play-all's byes to suit its scheme, unless an organiser typed byes in by hand."""
     typed = stage.competition.lists_weeks_off_as_byes and stage.matches.filter(outcome=Match.Outcome.BYE).exists()
     return reassign_byes(stage) if stage.is_all_play_all and stage.matches.exists() and not typed else []
 
 
-def _describe(deduction: Deduction) -> str:
+def _describe_deduction(deduction: Deduction) -> str:
     return f"{deduction.points} from {mention(deduction.entry)}: {deduction.reason}"
 
 
@@ -170,11 +170,11 @@ def _set_rounds(competition: Competition, stage: Stage | None, rounds: int) -> N
     options = replace(competition.options, rounds=rounds)
     if competition.season_id or (stage and stage.format == Competition.Format.ROUND_ROBIN):
         raise Conflict(f"The rounds of {competition} are set by its fixtures.", "rounds")
-    if why := find_ignored_options(competition.format, options, "").get("rounds"):
-        raise Invalid(why, "rounds")
+    if reason := find_ignored_options(competition.format, options, "").get("rounds"):
+        raise Invalid(reason, "rounds")
     if stage:
         if rounds < advancement.last_round_number(stage):
-            raise Invalid("That many rounds have already been paired.", "rounds")
+            raise Invalid("More rounds than that have already been paired.", "rounds")
         check_entry_count(competition.format, options, competition.entries.filter(waiting=False).count())
         competition.stages.filter(number=1).update(rounds=rounds)
     competition.option_values, competition.draft = asdict(options), None
@@ -189,7 +189,8 @@ def _set_closed(actor: User, stage: Stage, closed: bool, later: Later | None) ->
     apply_change(actor, competition, list(stage.matches.exclude(state=Match.State.DONE)), later)
 
 
-def _own_fixtures(competition: Competition) -> Stage:
+def _own_fixtures_stage(competition: Competition) -> Stage:
+    """Return the first stage, refusing it unless its fixtures are typed in and it is still open."""
     require_drawn(competition)
     stage = competition.stages.get(number=1)
     if stage.format != Competition.Format.OWN_FIXTURES:
@@ -199,7 +200,7 @@ def _own_fixtures(competition: Competition) -> Stage:
     return stage
 
 
-def _in_words(scheme: Scheme) -> str:
+def _describe_scheme(scheme: Scheme) -> str:
     for_a_match = f"{scheme.win}, {scheme.draw} and {scheme.loss} a match"
     order = ", ".join(scheme.rank_by or ()).replace("_", " ")
     return f"{for_a_match}, {scheme.per_game} a game, bonus {scheme.aggregate_bonus}; by {order}"

@@ -1,4 +1,4 @@
-"""Making the bracket and the ratings agree with the stored results."""
+"""Processing stored results, so that competitions and ratings agree with them."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -17,9 +17,9 @@ from tournaments.ratings import ledger
 
 @contextmanager
 def lock_and_process_results(club: Club) -> Iterator[None]:
-    """The club's lock, taken for a change that depends on results: those still pending are processed first."""
+    """Take the club's lock and process its pending results, before a change that depends on results."""
     with lock_club(club):
-        ledger.rate_results(club, retries.run_each(PROCESSING_JOB, _pending(club), _process))
+        ledger.rate_results(club, retries.run_each(PROCESSING_JOB, _pending_results(club), _process_result))
         yield
 
 
@@ -31,7 +31,7 @@ def lock_as_organiser(actor: User, club: Club) -> AbstractContextManager[None]:
 
 @contextmanager
 def dry_run(club: Club) -> Iterator[None]:
-    """The same lock, for a change that is made only to be looked at. It is rolled back, and no page hears of it."""
+    """Run a change under `lock_and_process_results` and then roll it back, so that it can be previewed."""
     process_pending(club)
     with transaction.atomic():
         with lock_and_process_results(club):
@@ -40,17 +40,17 @@ def dry_run(club: Club) -> Iterator[None]:
 
 
 def process_pending(club: Club) -> None:
-    if _pending(club):
+    if _pending_results(club):
         with lock_and_process_results(club):
             pass
 
 
-def _pending(club: Club) -> list[Result]:
-    """Return the results to process. One that has failed is left out for a while, so that the club can carry on."""
+def _pending_results(club: Club) -> list[Result]:
+    """Return the results to process. A result that failed is skipped for a while, so that it blocks no others."""
     return retries.filter_due(PROCESSING_JOB, club.results.filter(processed=False).order_by("pk"))
 
 
-def _process(result: Result) -> None:
+def _process_result(result: Result) -> None:
     match = Match.objects.select_related("stage__competition").filter(results=result).first()
     if result.status == Result.Status.OFFERED:
         wanted = match is None or (match.is_open and match.attempt == result.attempt)

@@ -1,4 +1,4 @@
-"""Who is due to fill each side that waits for a place in the first stage. These functions make no query."""
+"""Working out which entry should fill each side that depends on a place in the first stage, without queries."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -14,42 +14,42 @@ class Qualifier(NamedTuple):
 
 
 UNDECIDED, NOBODY = Qualifier(None), Qualifier(None, vacant=True)
-#: Holders by the id of the side that each is due to fill.
+#: The qualifier for each side, by the side's id.
 QualifiersBySide: TypeAlias = dict[int, Qualifier]
 
 
 def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side]) -> QualifiersBySide:
-    """A play-off is for certain places. Nobody plays in it unless earlier play-offs left exactly those places level."""
+    """Return a play-off's entries. It is empty unless earlier play-offs left exactly its places tied."""
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     earlier, by_place = ties.snapshot_before(snapshot, stage), {side.source_rank: side for side in sides}
     for tie in ties.find_ties(earlier, sides[0].source_group or 0):
         if set(tie.places) == by_place.keys() and not placings.open_play_off(earlier, tie.entries):
-            return {by_place[place].pk: Qualifier(each) for place, each in zip(tie.places, tie.ids, strict=True)}
+            return {by_place[place].pk: Qualifier(pk) for place, pk in zip(tie.places, tie.ids, strict=True)}
     return dict.fromkeys((side.pk for side in sides), NOBODY)
 
 
 def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> QualifiersBySide:
-    """Return what the tables say, whatever places an organiser has kept as they were."""
+    """Return the entries that the tables send to these sides, ignoring any kept places."""
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
-    holders: dict[tuple[int | None, int | None], Qualifier] = {}
+    by_place: dict[tuple[int | None, int | None], Qualifier] = {}
     for group in ties.qualifying_groups(snapshot):
         placed = placings.contenders(snapshot, group)
-        holders |= {(group, place): Qualifier(each.entry.id) for place, each in enumerate(placed, 1)}
-        holders |= {(group, place): UNDECIDED for tie in ties.blocking_ties(snapshot, group) for place in tie.places}
-    return {side.pk: holders.get((side.source_group, side.source_rank), NOBODY) for side in sides}
+        by_place |= {(group, place): Qualifier(placing.entry.id) for place, placing in enumerate(placed, 1)}
+        by_place |= {(group, place): UNDECIDED for tie in ties.blocking_ties(snapshot, group) for place in tie.places}
+    return {side.pk: by_place.get((side.source_group, side.source_rank), NOBODY) for side in sides}
 
 
-def adjust_for_kept_places(due: Mapping[int, Qualifier], sides: Sequence[Side]) -> QualifiersBySide:
-    """Keep an entry out of two places: one that is kept elsewhere gives its place to one that was passed over."""
+def adjust_for_kept_places(qualifiers: Mapping[int, Qualifier], sides: Sequence[Side]) -> QualifiersBySide:
+    """Avoid drawing an entry twice: if it holds a kept place, its earned place goes to an entry that was displaced."""
     ordered = sorted(sides, key=lambda side: side.source_rank or 0)
     kept = {side.entry_id for side in sides if side.pinned and side.entry_id}
-    passed_over = [side for side in ordered if side.pinned and due[side.pk].entry_id not in kept]
-    settled = dict(due)
+    passed_over = [side for side in ordered if side.pinned and qualifiers[side.pk].entry_id not in kept]
+    adjusted = dict(qualifiers)
     for side in ordered:
-        if not side.pinned and due[side.pk].entry_id in kept:
-            spare = next((each for each in passed_over if each.source_group == side.source_group), None)
-            settled[side.pk] = due[spare.pk] if spare else NOBODY
-            passed_over = [each for each in passed_over if each is not spare]
-    return settled
+        if not side.pinned and qualifiers[side.pk].entry_id in kept:
+            spare = next((other for other in passed_over if other.source_group == side.source_group), None)
+            adjusted[side.pk] = qualifiers[spare.pk] if spare else NOBODY
+            passed_over = [other for other in passed_over if other is not spare]
+    return adjusted

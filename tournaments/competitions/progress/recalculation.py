@@ -1,4 +1,4 @@
-"""Working out matches again from their sources and results, and then the matches that they feed.
+"""Recalculating matches from their sources and results, and then the matches that they feed.
 
 Rows are read and written in batches, so a change to thousands of matches takes a handful of queries.
 """
@@ -26,7 +26,7 @@ _SIDE_FIELDS = ("entry", "vacant", "forfeited", "absence", "came_alone", "games"
 
 
 def restart_match(match: Match) -> None:
-    """Leave the match's results, reports and tables behind."""
+    """Start a new attempt at a match, so that its earlier results, reports and live tables no longer count."""
     _begin_attempt(match)
     match.save()
     _forget_attempts([match.pk])
@@ -45,30 +45,32 @@ def _forget_attempts(match_ids: Collection[int]) -> None:
 
 
 @dataclass(slots=True)
-class _Loaded:
+class _LoadedMatch:
     match: Match
     reports: int
     sides: list[Side] = field(default_factory=list)
-    #: One side's figures in each result that counts.
+    #: A row of figures for each side of each result that counts.
     scores: list[Mapping[str, Any]] = field(default_factory=list)
-    #: The (stage id, number, id) of each match that it feeds.
+    #: The (stage id, number, id) of each match that this match feeds, which is also their order of play.
     feeds: set[tuple[int, int, int]] = field(default_factory=set)
 
 
 class Recalculation:
+    """One pass over a competition's matches, which records the matches that it voids and the sides that it moves."""
+
     def __init__(self, competition: Competition) -> None:
         self.competition, self.rule = competition, competition.match_rule
         self.stages = {stage.pk: stage for stage in competition.stages.all()}
         #: The matches that had begun with entries who no longer belong in them.
         self.voided: list[Match] = []
-        #: The ids of the sides that were decided and have changed.
+        #: The ids of the sides whose entry was known and has changed.
         self.moved: set[int] = set()
-        self._loaded: dict[int, _Loaded] = {}
-        self._due: Mapping[int, Qualifier] = {}
-        self._news: dict[Reason, list[int]] = defaultdict(list)
-        #: The ids of the sides that moved, by the id of each match that starts afresh.
+        self._loaded: dict[int, _LoadedMatch] = {}
+        self._qualifiers: Mapping[int, Qualifier] = {}
+        self._notices: dict[Reason, list[int]] = defaultdict(list)
+        #: For each restarted match, by id, the ids of its sides that moved.
         self._restarted: dict[int, list[int]] = {}
-        #: Whether each entry that withdrew is struck out, by its id.
+        #: For each withdrawn entry, by id, whether it is struck out of the table.
         self._withdrawn: dict[int, bool] = {}
         #: Whether each match had begun before this recalculation, by its id. It is filled in only when needed.
         self._begun: dict[int, bool] = {}
@@ -80,44 +82,44 @@ class Recalculation:
     def has_kept_places(self) -> bool:
         return self._has_knockout and self._kept_places.exists()
 
-    def settle(self, match_ids: Collection[int], due: Mapping[int, Qualifier] | None = None) -> None:
-        """Settle each match after all that feed it. `due` fills sides, by their ids, with places from a table."""
+    def recalculate(self, match_ids: Collection[int], qualifiers: Mapping[int, Qualifier] | None = None) -> None:
+        """Recalculate and save matches, each after those that feed it. `qualifiers` fills sides from a table."""
         if not match_ids:
             return
-        self._loaded, self._restarted, self._begun, self._news = {}, {}, {}, defaultdict(list)
-        self._due, starts = due or {}, set(match_ids)
+        self._loaded, self._restarted, self._begun, self._notices = {}, {}, {}, defaultdict(list)
+        self._qualifiers, starts = qualifiers or {}, set(match_ids)
         entries = self.competition.entries.exclude(withdrew_in=None)
         self._withdrawn = dict(entries.values_list("pk", "struck_out"))
         self._load(starts)
-        queued = {(each.match.stage_id, each.match.number, pk) for pk, each in self._loaded.items() if pk in starts}
-        waiting, settled = sorted(queued), []
+        queued = {(row.match.stage_id, row.match.number, pk) for pk, row in self._loaded.items() if pk in starts}
+        waiting, visited = sorted(queued), []
         while waiting:
             pk = heapq.heappop(waiting)[-1]
             if not self._is_loaded(pk):
                 self._load({pk, *(key[-1] for key in waiting)})
-            settled.append((each := self._loaded[pk], _values(each)))
-            if self._settle_one(each) or pk in starts:
-                for later in each.feeds - queued:
+            visited.append((loaded := self._loaded[pk], _stored_values(loaded)))
+            if self._recalculate_one(loaded) or pk in starts:
+                for later in loaded.feeds - queued:
                     queued.add(later)
                     heapq.heappush(waiting, later)
-        self._save([each for each, before in settled if _values(each) != before])
-        for each, _ in settled:
-            if each.match.online:
-                live_play().sync_tables(each.match.pk)
+        self._save([loaded for loaded, before in visited if _stored_values(loaded) != before])
+        for loaded, _ in visited:
+            if loaded.match.online:
+                live_play().sync_tables(loaded.match.pk)
 
     def _is_loaded(self, pk: int) -> bool:
         sources = (side.source_match_id for side in self._loaded[pk].sides) if pk in self._loaded else [pk]
         return all(source is None or source in self._loaded for source in sources)
 
     def _load(self, match_ids: Collection[int]) -> None:
-        """Load these matches and their sources, leaving alone any that are in memory already."""
+        """Load these matches and their source matches, skipping any that are loaded already."""
         wanted = set(match_ids)
         if self._has_knockout:
             sources = Side.objects.filter(match__in=match_ids, source_match__isnull=False)
             wanted.update(sources.values_list("source_match", flat=True))
         wanted -= self._loaded.keys()
         for match in Match.objects.filter(pk__in=wanted).annotate(report_count=Count("reports")):
-            self._loaded[match.pk] = _Loaded(match, match.report_count)
+            self._loaded[match.pk] = _LoadedMatch(match, match.report_count)
         for side in Side.objects.filter(match__in=wanted):
             self._loaded[side.match_id].sides.append(side)
         if self._has_knockout:
@@ -127,8 +129,8 @@ class Recalculation:
         counted = ResultSide.objects.filter(result__match__in=wanted, result__status=Result.Status.STANDS)
         figures = ("position", "games", "points", "hang_jacks", "other_hang_jacks")
         for score in counted.values("result__match", "result__attempt", *figures):
-            if (each := self._loaded[score["result__match"]]).match.attempt == score["result__attempt"]:
-                each.scores.append(score)
+            if (loaded := self._loaded[score["result__match"]]).match.attempt == score["result__attempt"]:
+                loaded.scores.append(score)
 
     def _had_begun(self, match: Match) -> bool:
         """Return whether the stored match is in play or has a result. One query answers for all the loaded matches."""
@@ -138,85 +140,86 @@ class Recalculation:
             self._begun |= {pk: pk in begun for pk in unknown}
         return self._begun[match.pk]
 
-    def _settle_one(self, each: _Loaded) -> bool:
-        """Settle a match in memory. Return whether anything that later matches depend on has changed."""
-        match, sides, stage = each.match, each.sides, self.stages[each.match.stage_id]
-        before, was_open = _outlook(match, sides), match.is_open
+    def _recalculate_one(self, loaded: _LoadedMatch) -> bool:
+        """Recalculate a match in memory. Return whether anything that later matches depend on has changed."""
+        match, sides, stage = loaded.match, loaded.sides, self.stages[loaded.match.stage_id]
+        before, was_open = _onward_facts(match, sides), match.is_open
         was_decided = {side.pk for side in sides if side.is_decided}
         if moved := [side for side in sides if self._fill(side) and side.pk in was_decided]:
-            self._start_afresh(each, moved)
+            self._restart(loaded, moved)
             was_open = False
 
-        games = _add_up(each)
+        games = _total_scores(loaded)
         played_out = bool(games) and self.rule.is_over(games, may_draw=not stage.is_knockout)
         given_up = match.state == Match.State.VOID and any(side.absence for side in sides)
         for side in () if played_out or given_up or match.state == Match.State.DONE else sides:
-            if gone := self._withdrawn.keys() & {side.entry_id, side.partner_id}:
-                set_absentees(side, gone, Side.Absence.WITHDRAWN)
-        was, reports = _status(match), each.reports if match.is_open else 0
-        update_state(match, sides, played_out=played_out, called_off=self._is_called_off(each, stage), reports=reports)
-        if _status(match) != was:
+            if withdrawn := self._withdrawn.keys() & {side.entry_id, side.partner_id}:
+                set_absentees(side, withdrawn, Side.Absence.WITHDRAWN)
+        old_status, reports = _announced_facts(match), loaded.reports if match.is_open else 0
+        called_off = self._is_called_off(loaded, stage)
+        update_state(match, sides, played_out=played_out, called_off=called_off, reports=reports)
+        if _announced_facts(match) != old_status:
             match.revise()
         if reports and not match.is_open:
             match.reports.all().delete()
         if was_open and (_has_withdrawal(sides) or match.state == Match.State.VOID) and self._had_begun(match):
-            self._news[Reason.WITHDRAWAL if _has_withdrawal(sides) else Reason.CALLED_OFF].append(match.pk)
-        return _outlook(match, sides) != before
+            self._notices[Reason.WITHDRAWAL if _has_withdrawal(sides) else Reason.CALLED_OFF].append(match.pk)
+        return _onward_facts(match, sides) != before
 
     def _fill(self, side: Side) -> bool:
-        """Fill a side from its source, in memory. Return whether that changed it."""
+        """Fill a side from its source, in memory. Return whether the side changed."""
         before = (side.entry_id, side.vacant, side.forfeited)
         if side.pinned:
             return False
         if side.source_match_id:
             source = self._loaded[side.source_match_id]
             fill_from_source(side, source.match, source.sides)
-        elif side.pk in self._due:
-            side.entry_id, side.vacant = self._due[side.pk]
+        elif side.pk in self._qualifiers:
+            side.entry_id, side.vacant = self._qualifiers[side.pk]
         return (side.entry_id, side.vacant, side.forfeited) != before
 
-    def _start_afresh(self, each: _Loaded, moved: Sequence[Side]) -> None:
-        match = each.match
+    def _restart(self, loaded: _LoadedMatch, moved: Sequence[Side]) -> None:
+        match = loaded.match
         self.moved |= {side.pk for side in moved}
         if self._had_begun(match):
             self.voided.append(match)
-            self._news[Reason.REDRAWN].append(match.pk)
+            self._notices[Reason.REDRAWN].append(match.pk)
         _begin_attempt(match)
         self._restarted[match.pk] = [side.pk for side in moved]
-        each.scores, each.reports = [], 0
-        for side in each.sides:
+        loaded.scores, loaded.reports = [], 0
+        for side in loaded.sides:
             side.absence, side.came_alone_id = "", None
-        # A draw that was left to stand after this match cannot outlive the match itself.
+        # Places that were kept despite this match's old result are released when the match restarts.
         places = Q(source_stage=match.stage_id, source_group__in=(0, match.group))
         if self.has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
             for side in (side for other in self._loaded.values() for side in other.sides):
                 side.pinned &= side.source_match_id != match.pk
 
-    def _is_called_off(self, each: _Loaded, stage: Stage) -> bool:
-        struck_out = stage.number == 1 and any(self._withdrawn.get(side.entry_id or 0) for side in each.sides)
-        # Nobody wins a bye that was given up. A table of individuals cannot go on one short, and nobody wins that.
-        no_walkover = stage.format in TABLE_ROUNDS or (not stage.is_knockout and any(s.vacant for s in each.sides))
-        if _has_withdrawal(each.sides) and (struck_out or no_walkover):
+    def _is_called_off(self, loaded: _LoadedMatch, stage: Stage) -> bool:
+        struck_out = stage.number == 1 and any(self._withdrawn.get(side.entry_id or 0) for side in loaded.sides)
+        # A withdrawal gives nobody a walkover in a bye, or at a table of individuals, which cannot play one short.
+        is_bye = not stage.is_knockout and any(side.vacant for side in loaded.sides)
+        if _has_withdrawal(loaded.sides) and (struck_out or is_bye or stage.format in TABLE_ROUNDS):
             return True
-        return stage.closed and each.match.state != Match.State.DONE
+        return stage.closed and loaded.match.state != Match.State.DONE
 
-    def _save(self, changed: Sequence[_Loaded]) -> None:
-        for reason, match_ids in self._news.items():
+    def _save(self, changed: Sequence[_LoadedMatch]) -> None:
+        for reason, match_ids in self._notices.items():
             notify_players(match_ids, reason)
         if self._restarted:
             _forget_attempts(self._restarted)
             Pick.objects.filter(side__in=[pk for moved in self._restarted.values() for pk in moved]).delete()
-        values = [_values(each) for each in changed]
+        values = [_stored_values(loaded) for loaded in changed]
         update_rows(Match, _MATCH_FIELDS, [(*match[:-2], adapt_datetime(match[-2]), match[-1]) for match, _ in values])
         update_rows(Side, _SIDE_FIELDS, [side for _, sides in values for side in sides])
 
 
-def _values(each: _Loaded) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
+def _stored_values(loaded: _LoadedMatch) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
     """Return the match's values of `_MATCH_FIELDS` and its sides' of `_SIDE_FIELDS`, each followed by its id."""
-    match = each.match
+    match = loaded.match
     sides = [
         (s.entry_id, s.vacant, s.forfeited, str(s.absence), s.came_alone_id, s.games, s.points, s.hang_jacks, s.pk)
-        for s in each.sides
+        for s in loaded.sides
     ]
     state = (str(match.state), str(match.outcome), match.winner_id)
     return (*state, match.attempt, match.announced, match.sequence, match.told, match.revised_at, match.pk), sides
@@ -226,22 +229,24 @@ def _has_withdrawal(sides: Sequence[Side]) -> bool:
     return any(side.absence == Side.Absence.WITHDRAWN for side in sides)
 
 
-def _status(match: Match) -> tuple[bool, bool, str]:
-    """Return what players and calendars must hear of: whether the sides are known, and whether the match is off."""
+def _announced_facts(match: Match) -> tuple[bool, bool, str]:
+    """Return the facts whose change is announced to players and calendars: sides unknown, void, or not played."""
     unplayed = "" if match.outcome == Match.Outcome.PLAYED else match.outcome
     return match.state == Match.State.WAITING, match.state == Match.State.VOID, unplayed
 
 
-def _outlook(match: Match, sides: Sequence[Side]) -> object:
-    return match.state in Match.OVER and (match.outcome, match.winner_id, [(s.entry_id, s.forfeited) for s in sides])
+def _onward_facts(match: Match, sides: Sequence[Side]) -> object:
+    """Return everything about a match that the matches which it feeds depend on."""
+    entries = [(side.entry_id, side.forfeited) for side in sides]
+    return match.state in Match.OVER and (match.outcome, match.winner_id, entries)
 
 
-def _add_up(each: _Loaded) -> list[int]:
-    """Total the results that count onto the match's sides. Return the games, or nothing if there are no results."""
+def _total_scores(loaded: _LoadedMatch) -> list[int]:
+    """Set each side's totals from the results that count. Return the games won, or [] if there are no results."""
     columns = {"games": ["games"], "points": ["points"], "hang_jacks": ["hang_jacks", "other_hang_jacks"]}
-    for side in each.sides:
-        own = [score for score in each.scores if score["position"] == side.position]
+    for side in loaded.sides:
+        own = [score for score in loaded.scores if score["position"] == side.position]
         for total, names in columns.items():
             known = [score[name] for score in own for name in names if score[name] is not None]
             setattr(side, total, sum(known) if known else None)
-    return [side.games or 0 for side in each.sides] if each.scores else []
+    return [side.games or 0 for side in loaded.sides] if loaded.scores else []

@@ -1,4 +1,4 @@
-"""Which of a stage's matches count in its tables, and how entries in unequal groups are compared."""
+"""Building a stage's tables: which matches count, and how entries in unequal groups are compared."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,43 +14,39 @@ Outcome = Match.Outcome
 
 def build_table(snapshot: Snapshot, stage: Stage, group: int = 0) -> RankedTable:
     """Return one group's table or, for group 0, the table of all the groups together."""
-    scheme, by_the_match = snapshot.competition.scheme, not group and _groups_are_unequal(snapshot, stage)
+    scheme, averaged = snapshot.competition.scheme, not group and _groups_are_unequal(snapshot, stage)
     # Every group's records are kept together, because an entry may have met one from another group.
-    if (stage.pk, by_the_match) not in snapshot.records:
-        meetings = [each for each in _meetings(snapshot, stage) if not (by_the_match and each.outcome == Outcome.BYE)]
+    if (key := (stage.pk, averaged)) not in snapshot.records:
+        finished = _finished_matches(snapshot, stage)
+        counted = [match for match in finished if not (averaged and match.outcome == Outcome.BYE)]
         everyone = [entry.id for entry in snapshot.entries_in(stage) if not entry.struck_out]
-        snapshot.records[stage.pk, by_the_match] = build_records(everyone, meetings, scheme, snapshot.deductions)
+        snapshot.records[key] = build_records(everyone, counted, scheme, snapshot.deductions)
     entries = [entry.id for entry in snapshot.entries_in(stage, group) if not entry.struck_out]
-    return RankedTable(
-        snapshot.records[stage.pk, by_the_match], scheme.rank_by or (), entries, by_the_match=by_the_match
-    )
+    return RankedTable(snapshot.records[key], scheme.rank_by or (), entries, by_the_match=averaged)
 
 
 def counted_matches(snapshot: Snapshot, stage: Stage) -> list[MatchSnapshot]:
-    """Return the matches that are over, in rounds that have been played, except those of entries struck out."""
+    """Return the finished matches of rounds that have been played, except those of struck-out entries."""
     matches = snapshot.matches_in(stage)
     played = rounds_played(matches)
-    return [
-        match
-        for match in matches
-        if match.is_over and is_round_played(match, played) and not any(entry.struck_out for entry in match.entries)
-    ]
+    return [match for match in matches if match.is_over and is_round_played(match, played) and not match.is_struck_out]
 
 
 def rounds_played(matches: Sequence[MatchSnapshot]) -> set[tuple[int, int]]:
-    """Return each (group, round) that has been played, which is when its byes and its withdrawals' walkovers count.
+    """Return each (group, round) that has been played. Byes and withdrawal walkovers count only in such rounds.
 
-    A round is played once it has a result. If withdrawals have left nothing to play in it, it is played as soon as
-    the round before it is.
+    A round is played once it has a result. If withdrawals have left nothing to play in a round, it counts as played as
+    soon as the round before it does.
     """
     rounds: dict[tuple[int, int], list[MatchSnapshot]] = defaultdict(list)
     for match in matches:
         for group in {entry.group for entry in match.entries}:
             rounds[group, match.round].append(match)
     played, last_was_played = set(), defaultdict[int, bool](lambda: True)
-    for (group, number), own in sorted(rounds.items()):
-        nothing_to_play = all(match.outcome == Outcome.BYE or match.has_withdrawal for match in own)
-        last_was_played[group] = any(match.has_result for match in own) or (nothing_to_play and last_was_played[group])
+    for (group, number), in_round in sorted(rounds.items()):
+        nothing_to_play = all(match.outcome == Outcome.BYE or match.has_withdrawal for match in in_round)
+        has_result = any(match.has_result for match in in_round)
+        last_was_played[group] = has_result or (nothing_to_play and last_was_played[group])
         if last_was_played[group]:
             played.add((group, number))
     return played
@@ -62,28 +58,28 @@ def is_round_played(match: MatchSnapshot, played: set[tuple[int, int]]) -> bool:
 
 
 def _groups_are_unequal(snapshot: Snapshot, stage: Stage) -> bool:
-    """Return whether the groups give their entries different numbers of matches. A set number of rounds does not."""
+    """Return whether entries in different groups play different numbers of matches."""
     typed = stage.format == Competition.Format.OWN_FIXTURES
     if snapshot.options.groups == 1 or not (typed or stage.is_all_play_all):
         return False
-    fixtures = [match.entries for match in snapshot.matches_in(stage) if len(match.entries) > 1]
-    counts = Counter(entry for entries in fixtures if not any(each.struck_out for each in entries) for entry in entries)
+    fixtures = [match for match in snapshot.matches_in(stage) if len(match.entries) > 1 and not match.is_struck_out]
+    counts = Counter(entry for match in fixtures for entry in match.entries)
     most = {entry.group: count for entry, count in reversed(counts.most_common())}
     return len(set(most.values())) > 1
 
 
-def _meetings(snapshot: Snapshot, stage: Stage) -> Iterator[FinishedMatch]:
+def _finished_matches(snapshot: Snapshot, stage: Stage) -> Iterator[FinishedMatch]:
     for match in counted_matches(snapshot, stage):
-        # Whoever is left without a game, by a partner's absence or a table that broke up, sits the round out.
+        # A player who has no game, because a partner is absent or someone withdrew, is scored as having a bye.
         resting = [side.came_alone for side in match.sides if side.came_alone]
         if match.outcome == Outcome.BYE or (stage.format in TABLE_ROUNDS and match.has_withdrawal):
             resting += [entry for side in match.sides if not side.absent for entry in side.entries]
         elif match.outcome:
-            yield FinishedMatch(match.round, match.outcome, tuple(map(_share, match.sides)))
+            yield FinishedMatch(match.round, match.outcome, tuple(map(_finished_side, match.sides)))
         for entry in resting:
             yield FinishedMatch(match.round, Outcome.BYE, (FinishedSide((entry.id,)),))
 
 
-def _share(side: SideSnapshot) -> FinishedSide:
+def _finished_side(side: SideSnapshot) -> FinishedSide:
     entries = tuple(entry.id for entry in side.entries if entry is not side.came_alone)
     return FinishedSide(entries, side.games or 0, side.points, side.hang_jacks or 0, side.absent)

@@ -1,3 +1,5 @@
+"""Honours: the top places, the plate and the consolation, and the most games, points and hang jacks."""
+
 from collections import Counter
 
 from tournaments.competitions.snapshots import EntrySnapshot, Snapshot
@@ -9,37 +11,31 @@ _MOST = {"Most hang jacks": "hang_jacks", "Most games won": "games", "Most point
 
 
 def side_honours(snapshot: Snapshot) -> list[tuple[str, list[EntrySnapshot], int | None]]:
-    """Return the side honours so far: a title, who holds it, and with how many. Only games that were played count."""
-    found: list[tuple[str, list[EntrySnapshot], int | None]] = []
+    """Return (title, holders, count) for each honour other than the top places. Only played matches count."""
+    honours: list[tuple[str, list[EntrySnapshot], int | None]] = []
     consolation = snapshot.matches_in(snapshot.stages[2]) if len(snapshot.stages) > 2 else []
     winners = {"Plate": bracket_winner(snapshot.matches, "plate"), "Consolation": bracket_winner(consolation, "main")}
-    found += [(title, [snapshot.entries[winner]], None) for title, winner in winners.items() if winner]
-    played = [
-        match
-        for match in snapshot.matches
-        if match.outcome == Match.Outcome.PLAYED and not any(entry.struck_out for entry in match.entries)
-    ]
+    honours += [(title, [snapshot.entries[winner]], None) for title, winner in winners.items() if winner]
+    played = [match for match in snapshot.matches if match.outcome == Match.Outcome.PLAYED and not match.is_struck_out]
     for title, name in _MOST.items():
         totals: Counter[EntrySnapshot] = Counter()
-        for match in played:
-            for side in match.sides:
-                for entry in side.entries:
-                    totals[entry] += getattr(side, name) or 0
+        for side in (side for match in played for side in match.sides):
+            for entry in side.entries:
+                totals[entry] += getattr(side, name) or 0
         if (most := max(totals.values(), default=0)) > 0:
-            found.append((title, [entry for entry, total in totals.items() if total == most], most))
-    return found
+            honours.append((title, [entry for entry, total in totals.items() if total == most], most))
+    return honours
 
 
 def final_honours(snapshot: Snapshot) -> list[tuple[str, EntrySnapshot]]:
-    """What a finished competition leaves on players' records. Coming last is no honour, however small the field."""
-    placed, champion = overall_placings(snapshot), snapshot.competition.champion_id
+    """Return (title, entry) for each honour that goes on players' records. Last place is never an honour."""
+    placings, champion = overall_placings(snapshot), snapshot.competition.champion_id
     won = [("Champion", snapshot.entries[champion])] if champion else []
-    for each in placed:
-        if each.place < min(4, placed[-1].place) and each.entry.id != champion and not each.entry.withdrew_in:
-            shared = each.place == 1 or sum(other.place == each.place for other in placed) > 1
+    for place, entry, *_ in placings:
+        if place < min(4, placings[-1].place) and entry.id != champion and not entry.withdrew_in:
+            shared = place == 1 or sum(other.place == place for other in placings) > 1
             titles = ("Joint first", "Joint second", "Joint third") if shared else ("", "Runner-up", "Third place")
-            won.append((titles[each.place - 1], each.entry))
-    recorded = ("Plate", "Consolation", "Most hang jacks")
-    return won + [
-        (title, entry) for title, entries, _ in side_honours(snapshot) if title in recorded for entry in entries
-    ]
+            won.append((titles[place - 1], entry))
+    for title, holders, _ in side_honours(snapshot):
+        won += [(title, entry) for entry in holders if title in ("Plate", "Consolation", "Most hang jacks")]
+    return won

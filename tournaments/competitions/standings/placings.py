@@ -1,4 +1,4 @@
-"""Places, computed from the finished matches each time."""
+"""Each entry's place in a stage or in the whole competition, computed from the finished matches."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -16,12 +16,12 @@ Bracket = Match.Bracket
 class Placing(NamedTuple):
     place: int
     entry: EntrySnapshot
-    #: The entry's line in a table. A knockout has none.
+    #: The entry's row in a table, and that table. Both are None in a knockout.
     ranked: RankedRow | None = None
     table: RankedTable | None = None
-    #: What put it below the entry above, where the two were level on everything: a key of `DECIDERS`.
+    #: If the entry was tied with the entry above on every criterion, what separated them: a key of `DECIDERS`.
     decided_by: str = ""
-    #: In a knockout: the round that it has got to, and whether it can still win. If so, its place means nothing yet.
+    #: In a knockout: the round that the entry has reached, and whether it is still in, and so has no place yet.
     reached: str = ""
     still_in: bool = False
 
@@ -32,44 +32,44 @@ DECIDERS = {"play_off": "A play-off", "organiser": "The organiser’s choice"}
 def stage_placings(snapshot: Snapshot, stage: Stage, group: int = 0) -> list[Placing]:
     """Return the places in one stage, or in one of its groups."""
     if stage.is_knockout:
-        placed = _knockout_places(snapshot, stage, group)
+        placings = _knockout_places(snapshot, stage, group)
     else:
         table = build_table(snapshot, stage, group)
-        placed = [Placing(row.place, snapshot.entries[row.record.entry], row, table) for row in table.ranked()]
+        placings = [Placing(row.place, snapshot.entries[row.record.entry], row, table) for row in table.ranked()]
     if stage.number != 1 or not (snapshot.play_offs or stage.chosen_orders):
-        return placed
-    deciders = [
-        *(("play_off", _places_by_id(snapshot, each)) for each in snapshot.play_offs if snapshot.is_complete(each)),
-        *(("organiser", {entry: at for at, entry in enumerate(order)}) for order in stage.chosen_orders),
-    ]
-    blocks = (list(level) for _, level in groupby(placed, key=lambda each: each.place))
-    return [each for level in blocks for each in _decided(snapshot, level, deciders)]
+        return placings
+    finished = filter(snapshot.is_complete, snapshot.play_offs)
+    deciders = [("play_off", _places_by_id(snapshot, play_off)) for play_off in finished]
+    deciders += [("organiser", {entry: at for at, entry in enumerate(order)}) for order in stage.chosen_orders]
+    blocks = (list(block) for _, block in groupby(placings, key=lambda placing: placing.place))
+    return [placing for block in blocks for placing in _break_tie(snapshot, block, deciders)]
 
 
 def overall_placings(snapshot: Snapshot) -> list[Placing]:
     """Return the whole competition's places: the knockout's, then the consolation's, then the first stage's."""
     if not snapshot.stages:
-        return _sharing([Placing(1, entry, still_in=True) for entry in snapshot.entries.values()], lambda each: 0)
+        return [Placing(1, entry, still_in=True) for entry in snapshot.entries.values()]
     first, *later = (stage_placings(snapshot, stage) for stage in snapshot.stages)
     if not any(later):
         return first
     above_the_knockout = snapshot.options.places[0] - 1 if snapshot.options.places else 0
-    above = {each.entry for each in contenders(snapshot, 0)[:above_the_knockout]} if above_the_knockout else set()
-    tiers = {each.entry: (0 if each.entry in above else 3, Placing(each.place, each.entry)) for each in first}
+    above = {placing.entry for placing in contenders(snapshot, 0)[:above_the_knockout]} if above_the_knockout else set()
+    tiers = {entry: (0 if entry in above else 3, Placing(place, entry)) for place, entry, *_ in first}
     for tier, (stage, places) in enumerate(zip(snapshot.stages[1:], later, strict=True), 1):
-        for each in places:
-            reached = f"Consolation {each.reached.lower()}" if stage.number == 3 else each.reached
-            # Entries that share a place keep the first stage's order, but those still in go by how far they have got.
-            if each.still_in:
-                tiers.pop(each.entry, None)
-            tiers[each.entry] = (tier, each._replace(reached=reached))
-    return _sharing([each for _, each in tiers.values()], lambda each: (tiers[each.entry][0], each.place))
+        for placing in places:
+            reached = f"Consolation {placing.reached.lower()}" if stage.number == 3 else placing.reached
+            # Entries that share a place keep the first stage's order, but those still in are ordered by their progress.
+            if placing.still_in:
+                tiers.pop(placing.entry, None)
+            tiers[placing.entry] = (tier, placing._replace(reached=reached))
+    unordered = [placing for _, placing in tiers.values()]
+    return _number_places(unordered, lambda placing: (tiers[placing.entry][0], placing.place))
 
 
 def contenders(snapshot: Snapshot, group: int) -> list[Placing]:
-    """Return the first stage's places without the entries that withdrew from it. Level entries are in seed order."""
-    placed = stage_placings(snapshot, snapshot.stages[0], group)
-    return [each for each in placed if each.entry.withdrew_in != 1]
+    """Return the first stage's places without the entries that withdrew from it. Tied entries are in seed order."""
+    placings = stage_placings(snapshot, snapshot.stages[0], group)
+    return [placing for placing in placings if placing.entry.withdrew_in != 1]
 
 
 def leaders(snapshot: Snapshot, stage: Stage) -> list[EntrySnapshot]:
@@ -77,8 +77,8 @@ def leaders(snapshot: Snapshot, stage: Stage) -> list[EntrySnapshot]:
     if stage.is_knockout:
         winner = bracket_winner(snapshot.matches_in(stage), Bracket.MAIN, Bracket.FINAL)
         return [snapshot.entries[winner]] if winner else []
-    placed = contenders(snapshot, 0)
-    return [each.entry for each in placed if each.place == placed[0].place]
+    placings = contenders(snapshot, 0)
+    return [placing.entry for placing in placings if placing.place == placings[0].place]
 
 
 def winners(snapshot: Snapshot) -> list[EntrySnapshot]:
@@ -97,7 +97,7 @@ def open_play_off(snapshot: Snapshot, entries: Collection[EntrySnapshot]) -> Sta
 
 
 def bracket_winner(matches: Sequence[MatchSnapshot], *brackets: str) -> int | None:
-    """Who won the last match of these brackets. A second final that was not needed is passed over."""
+    """Return the id of the winner of these brackets' last match, ignoring a second final that was not needed."""
     deciding = [match for match in matches if match.bracket in brackets]
     if deciding and deciding[-1].bracket == Bracket.FINAL and not deciding[-1].entries:
         return deciding[-2].winner_id if deciding[-1].is_over else None
@@ -105,56 +105,58 @@ def bracket_winner(matches: Sequence[MatchSnapshot], *brackets: str) -> int | No
 
 
 def _places_by_id(snapshot: Snapshot, stage: Stage) -> dict[int, int]:
-    return {each.entry.id: each.place for each in stage_placings(snapshot, stage)}
+    return {placing.entry.id: placing.place for placing in stage_placings(snapshot, stage)}
 
 
-def _decided(
-    snapshot: Snapshot, level: Sequence[Placing], deciders: Sequence[tuple[str, Mapping[int, int]]]
+def _break_tie(
+    snapshot: Snapshot, tied: Sequence[Placing], deciders: Sequence[tuple[str, Mapping[int, int]]]
 ) -> Iterator[Placing]:
-    """Split level entries by the first play-off or choice that covers them all, then by any later one."""
-    staying = [each.entry for each in level if each.entry.withdrew_in != 1]
+    """Order tied entries by the first play-off or chosen order that covers them all, and then by any later ones."""
+    staying = [placing.entry for placing in tied if placing.entry.withdrew_in != 1]
     covering = [at for at, (_, order) in enumerate(deciders) if all(entry.id in order for entry in staying)]
     if len(staying) < 2 or not covering or open_play_off(snapshot, staying):
-        yield from level
+        yield from tied
         return
-    (name, order), place = deciders[covering[0]], level[0].place
-    keys = {each.entry: order.get(each.entry.id, inf) for each in level}
-    for _, part in groupby(sorted(level, key=lambda each: keys[each.entry]), key=lambda each: keys[each.entry]):
-        # The reason for the place at the top of the block belongs to that place, whoever takes it.
-        top = level[0] if place == level[0].place else level[-1]._replace(decided_by=name)
-        head, *rest = (_with_reason(each, place, None) for each in part)
-        yield from _decided(snapshot, [_with_reason(head, place, top), *rest], deciders[covering[0] + 1 :])
+    (name, order), place = deciders[covering[0]], tied[0].place
+    keys = {placing.entry: order.get(placing.entry.id, inf) for placing in tied}
+    for _, part in groupby(sorted(tied, key=lambda row: keys[row.entry]), key=lambda row: keys[row.entry]):
+        # The reason why a block is below the entry above it stays with the block's top place, whoever takes that.
+        top = tied[0] if place == tied[0].place else tied[-1]._replace(decided_by=name)
+        head, *rest = (_with_reason(placing, place, None) for placing in part)
+        yield from _break_tie(snapshot, [_with_reason(head, place, top), *rest], deciders[covering[0] + 1 :])
         place += 1 + len(rest)
 
 
-def _with_reason(placed: Placing, place: int, like: Placing | None) -> Placing:
-    """Move an entry to a place, with another's reason for being below the entry above, or with none."""
+def _with_reason(placing: Placing, place: int, like: Placing | None) -> Placing:
+    """Return a placing moved to `place`, with the same reason as `like` for being below its neighbour, or none."""
     split = like.ranked.split if like and like.ranked else None
-    ranked = placed.ranked and placed.ranked._replace(place=place, split=split)
-    return placed._replace(place=place, ranked=ranked, decided_by=like.decided_by if like else "")
+    ranked = placing.ranked and placing.ranked._replace(place=place, split=split)
+    return placing._replace(place=place, ranked=ranked, decided_by=like.decided_by if like else "")
 
 
 def _knockout_places(snapshot: Snapshot, stage: Stage, group: int) -> list[Placing]:
-    lasted, matches = _lasted(snapshot, stage, group), snapshot.matches_in(stage, group)
+    lasted, matches = _rounds_survived(snapshot, stage, group), snapshot.matches_in(stage, group)
     last = {entry: match for match in matches if match.bracket != Bracket.PLATE for entry in match.entries}
     # The winner of a group is still in while it waits for the other groups.
     more_to_come = stage.number == 1 and snapshot.options.has_finals and not snapshot.is_complete(stage)
-    placed = []
+    placings = []
     for entry in snapshot.entries_in(stage, group):
         if match := last.get(entry):
             still_in = lasted[entry.id] == inf and (more_to_come or not match.is_over)
-            placed.append(Placing(0, entry, reached=match.label, still_in=still_in))
-    # Of those who are still in, the ones who have got furthest come first.
-    placed.sort(key=lambda each: -last[each.entry].round * each.still_in)
-    return _sharing(placed, lambda each: -lasted[each.entry.id])
+            placings.append(Placing(0, entry, reached=match.label, still_in=still_in))
+    # Among the entries that are still in, those in later rounds come first.
+    placings.sort(key=lambda placing: -last[placing.entry].round * placing.still_in)
+    return _number_places(placings, lambda placing: -lasted[placing.entry.id])
 
 
-def _lasted(snapshot: Snapshot, stage: Stage, group: int) -> dict[int | None, float]:
-    """How far each entry got. Those put out in the same round are level, as are all who are still in."""
+def _rounds_survived(snapshot: Snapshot, stage: Stage, group: int) -> dict[int | None, float]:
+    """Return how far each entry got, as a number to sort by. It is infinite for a winner or an entry still in."""
     lasted: dict[int | None, float] = {}
     double = stage.format == "double-knockout"
-    groups = [group] if group else snapshot.groups_of(stage)
-    winners = {each: bracket_winner(snapshot.matches_in(stage, each), Bracket.MAIN, Bracket.FINAL) for each in groups}
+    groups = {
+        number: snapshot.matches_in(stage, number) for number in snapshot.groups_of(stage) if group in (0, number)
+    }
+    winners = {number: bracket_winner(matches, Bracket.MAIN, Bracket.FINAL) for number, matches in groups.items()}
     for match in snapshot.matches_in(stage, group):
         for entry in match.entries if match.bracket != Bracket.PLATE else ():
             if match.bracket == Bracket.THIRD:
@@ -162,17 +164,18 @@ def _lasted(snapshot: Snapshot, stage: Stage, group: int) -> dict[int | None, fl
             elif match.state != Match.State.DONE and winners[match.group] is None:
                 lasted[entry.id] = inf
             elif double and match.bracket != Bracket.LOSERS:
-                # Out through a forfeit in the winners' bracket is out in the round that it would have dropped to.
+                # An entry that forfeits in the winners' bracket counts as out in the losers' round that it would have
+                # joined.
                 lasted[entry.id] = max(1, 2 * match.round - 2)
             else:
                 lasted[entry.id] = match.round
     return lasted | dict.fromkeys(winners.values(), inf)
 
 
-def _sharing(unordered: Sequence[Placing], key: Callable[[Placing], Any]) -> list[Placing]:
-    """Put entries in order of the key, and give those with the same key the same place."""
-    placed: list[Placing] = []
-    for _, level in groupby(sorted(unordered, key=key), key=key):
-        place = len(placed) + 1
-        placed += [each._replace(place=place) for each in level]
-    return placed
+def _number_places(unordered: Sequence[Placing], key: Callable[[Placing], Any]) -> list[Placing]:
+    """Sort placings by the key and number them, giving equal keys the same place."""
+    placings: list[Placing] = []
+    for _, tied in groupby(sorted(unordered, key=key), key=key):
+        place = len(placings) + 1
+        placings += [placing._replace(place=place) for placing in tied]
+    return placings

@@ -1,4 +1,4 @@
-"""Where a season's tables send each entry next season, and whether the season that followed still agrees."""
+"""Which division a season's tables send each entry to, and whether the following season still agrees."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -13,19 +13,19 @@ class Finisher(NamedTuple):
     entry: EntrySnapshot
     division: Competition
     place: int
-    #: Its division next season, 1 being the top. None if it withdrew.
+    #: The entry's division next season, where 1 is the top. None if it withdrew.
     level: int | None
-    #: The entries that are level with it on everything, if they cannot all go to the same division.
+    #: The entries tied with this entry on every criterion, if they cannot all go to the same division.
     level_with: list[EntrySnapshot]
 
     @property
     def verdict(self) -> int | None:
-        """Return `level`, or 0 if the table does not decide it."""
+        """The entry's next division, or 0 if a tie leaves that undecided."""
         return 0 if self.level_with else self.level
 
 
 class Disagreement(NamedTuple):
-    """An entry of the next season that is not where the table now sends it."""
+    """An entry of the following season that is not in the division to which the table now sends it."""
 
     finisher: Finisher
     entry: Entry
@@ -33,67 +33,63 @@ class Disagreement(NamedTuple):
 
 
 def list_finishers(season: Season) -> list[Finisher]:
-    """Return every division's entries in their final order, as things stand, from the top division down."""
+    """Return every division's entries in their current order, from the top division down."""
     divisions = list(Competition.objects.filter(season=season, level__isnull=False).order_by("level"))
     orders = [_final_order(Snapshot(division)) for division in divisions]
     ids = [[entry.id for tied in order for entry in tied] for order in orders]
     leaving = {entry.id for order in orders for tied in order for entry in tied if entry.withdrew_in == 1}
     levels = {entry: index + 1 for entry, index in next_levels(ids, season.movers, leaving).items()}
-    found = []
+    finishers = []
     for division, order in zip(divisions, orders, strict=True):
         place = 1
         for tied in order:
             staying = [entry for entry in tied if entry.id in levels]
             divided = staying if len({levels[entry.id] for entry in staying}) > 1 else []
             for entry in tied:
-                others = [each for each in divided if each != entry] if entry in divided else []
-                found.append(Finisher(entry, division, place, levels.get(entry.id), others))
+                others = [other for other in divided if other != entry] if entry in divided else []
+                finishers.append(Finisher(entry, division, place, levels.get(entry.id), others))
             place += len(tied)
-    return found
+    return finishers
 
 
 def current_verdicts(season: Season) -> dict[str, int | None]:
-    """Return what the tables say now, as `Season.verdicts` stores it."""
-    return {str(each.entry.id): each.verdict for each in list_finishers(season)}
+    """Return each entry's verdict, in the form that `Season.verdicts` stores."""
+    return {str(finisher.entry.id): finisher.verdict for finisher in list_finishers(season)}
 
 
 def find_disagreements(season: Season) -> list[Disagreement]:
-    """Compare a closed season's tables with the next season. What an organiser has already overruled is left out."""
+    """Compare a closed season's tables with the following season, ignoring moves that an organiser overruled."""
     following = Season.objects.filter(previous=season).first()
     if following is None:
         return []
-    names = {each.level: each.division for each in following.competitions.all()}
+    names = {division.level: division.division for division in following.competitions.all()}
     entries = Entry.objects.select_related("competition").prefetch_related("players")
-    who = {entry.pk: _identity(entry) for entry in entries.filter(competition__season=season)}
-    placed = {_identity(each): each for each in entries.filter(competition__season=following, competition__level__gt=0)}
-    found = []
-    for each in list_finishers(season):
-        entry = placed.get(who[each.entry.id])
-        if entry is None or each.verdict in (None, entry.competition.level, season.verdicts.get(str(each.entry.id))):
+    identities = {entry.pk: _identity(entry) for entry in entries.filter(competition__season=season)}
+    next_entries = entries.filter(competition__season=following, competition__level__gt=0)
+    placed = {_identity(entry): entry for entry in next_entries}
+    disagreements = []
+    for finisher in list_finishers(season):
+        entry, overruled = placed.get(identities[finisher.entry.id]), season.verdicts.get(str(finisher.entry.id))
+        if entry is None or finisher.verdict in (None, entry.competition.level, overruled):
             continue
-        if each.level_with:
-            table = f"is level with {' and '.join(map(str, each.level_with))}, so its next division is not decided"
+        if finisher.level_with:
+            table = f"is level with {' and '.join(map(str, finisher.level_with))}, so its next division is not decided"
         else:
-            table = f"belongs in {names.get(each.level, 'another division')} next season"
-        sentence = (
-            f"By the table of {season}, {each.entry} {table}. In {following} it is in {entry.competition.division}."
-        )
-        found.append(Disagreement(each, entry, sentence))
-    return found
+            table = f"belongs in {names.get(finisher.level, 'another division')} next season"
+        sentence = f"By the table of {season}, {finisher.entry} {table}. In {following} it is in "
+        disagreements.append(Disagreement(finisher, entry, f"{sentence}{entry.competition.division}."))
+    return disagreements
 
 
 def promotion_changes(season: Season) -> list[str]:
-    return [each.sentence for each in find_disagreements(season)]
+    return [disagreement.sentence for disagreement in find_disagreements(season)]
 
 
 def _final_order(snapshot: Snapshot) -> list[list[EntrySnapshot]]:
-    """Group the entries that are level. Play-offs decide places, and those who go out together go by the table."""
-    table = (
-        {each.entry: each.place for each in placings.stage_placings(snapshot, snapshot.stages[0])}
-        if snapshot.stages
-        else {}
-    )
-    overall = {each.entry: each.place for each in placings.overall_placings(snapshot)}
+    """Return blocks of tied entries, best first. Entries knocked out in the same round are ordered by the table."""
+    first_stage = placings.stage_placings(snapshot, snapshot.stages[0]) if snapshot.stages else []
+    table = {placing.entry: placing.place for placing in first_stage}
+    overall = {placing.entry: placing.place for placing in placings.overall_placings(snapshot)}
     keys = {entry: (overall[entry], place) for entry, place in table.items()}
     placed = [list(tied) for _, tied in groupby(sorted(keys, key=keys.__getitem__), keys.__getitem__)]
     return placed + [[entry] for entry in snapshot.entries.values() if entry not in table]

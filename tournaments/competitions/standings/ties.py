@@ -1,4 +1,4 @@
-"""Finding the entries that finished the first stage level on everything, and where that matters."""
+"""Finding entries that finished the first stage tied on every criterion, and the ties that matter."""
 
 from collections.abc import Collection, Sequence
 from copy import copy
@@ -13,7 +13,7 @@ from tournaments.models import Stage
 
 
 class Tie(NamedTuple):
-    #: 0 is the table of all the groups together.
+    #: The group whose table has the tie, or 0 for the table of all groups together.
     group: int
     #: The highest place at stake. Entries that withdrew are not counted.
     place: int
@@ -32,45 +32,42 @@ class Tie(NamedTuple):
         return get_text_list([entry.name for entry in self.entries], "and")
 
     def crosses(self, cuts: Collection[int]) -> bool:
-        """Return whether it lies across a line. A cut is the number of entries above its line."""
+        """Return whether the tie spans any of these lines, each given as the number of entries above it."""
         return any(cut in self.places and cut + 1 in self.places for cut in cuts)
 
 
 def qualifying_groups(snapshot: Snapshot) -> Sequence[int]:
-    """Return the groups whose tables decide who goes on."""
+    """Return the groups whose tables decide who qualifies. Group 0 is the overall table."""
     return [0] if snapshot.options.places else snapshot.groups_of(snapshot.stages[0])
 
 
 def find_ties(snapshot: Snapshot, group: int) -> list[Tie]:
-    """Return a table's ties."""
-    found, place = [], 1
+    ties, place = [], 1
     placed = placings.contenders(snapshot, group)
-    for _, sharing in groupby(placed, key=lambda each: each.place):
-        entries = [each.entry for each in sharing]
-        found += [Tie(group, place, entries)] if len(entries) > 1 else []
+    for _, sharing in groupby(placed, key=lambda placing: placing.place):
+        entries = [placing.entry for placing in sharing]
+        ties += [Tie(group, place, entries)] if len(entries) > 1 else []
         place += len(entries)
-    return found
+    return ties
 
 
 def snapshot_before(snapshot: Snapshot, stage: Stage) -> Snapshot:
-    """Return the snapshot without any organiser's choice, and with only the play-offs that were set before this stage."""
+    """Return a copy of the snapshot with no chosen orders, and only the play-offs that were set before `stage`."""
     earlier, first = copy(snapshot), copy(snapshot.stages[0])
     first.chosen_orders = []
     earlier.stages = [first, *snapshot.stages[1:]]
-    earlier.play_offs = [each for each in snapshot.play_offs if each.number < stage.number]
+    earlier.play_offs = [play_off for play_off in snapshot.play_offs if play_off.number < stage.number]
     return earlier
 
 
 def blocking_ties(snapshot: Snapshot, group: int) -> list[Tie]:
-    """Return the ties whose places in a knockout must wait: those across a qualifying line, or in a play-off."""
-    cuts = snapshot.options.qualifying_cuts
-    return [
-        tie for tie in find_ties(snapshot, group) if tie.crosses(cuts) or placings.open_play_off(snapshot, tie.entries)
-    ]
+    """Return the ties that delay a knockout: those that span a qualifying line, or whose play-off is unfinished."""
+    cuts, ties = snapshot.options.qualifying_cuts, find_ties(snapshot, group)
+    return [tie for tie in ties if tie.crosses(cuts) or placings.open_play_off(snapshot, tie.entries)]
 
 
 def ties_awaiting_decision(snapshot: Snapshot) -> list[Tie]:
-    """Return the ties that a knockout is waiting for an organiser to settle."""
+    """Return the ties that an organiser must settle before the knockout can be filled."""
     later = [match for stage in snapshot.stages[1:] for match in snapshot.matches_in(stage)]
     if not any(match.state == "waiting" and side.awaits_place for match in later for side in match.sides):
         return []

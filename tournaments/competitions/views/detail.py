@@ -1,4 +1,4 @@
-"""A competition as everyone sees it."""
+"""A competition's own page, and the content of each of its tabs."""
 
 from collections.abc import Sequence
 from math import inf
@@ -23,57 +23,57 @@ from tournaments.models import Competition, Deduction
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
-_ROWS_A_PAGE = 128
+_ROWS_PER_PAGE = 128
 
 
 @asks_before_interrupting
 def competition_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = current_user(request)
-    access, shown = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
-    if shown.state == Competition.State.DRAFT:
-        return entry_list(request, access, shown, {})
-    snapshot = Snapshot(shown)
-    kept_places = later_matches.kept_places(shown)
+    access, competition = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
+    if competition.state == Competition.State.DRAFT:
+        return entry_list(request, access, competition, {})
+    snapshot = Snapshot(competition)
+    kept_places = later_matches.kept_places(competition)
     context = {
-        "champion": snapshot.entries.get(shown.champion_id or 0),
+        "champion": snapshot.entries.get(competition.champion_id or 0),
         "winners": placings.winners(snapshot),
         "kept_places": kept_places.select_related("match", "entry").prefetch_related("entry__players"),
         "ties": ties.ties_awaiting_decision(snapshot),
-        "progress": organiser_changes.stage_fingerprint(shown) if access.has(Power.ORGANISE) else "",
+        "progress": organiser_changes.stage_fingerprint(competition) if access.has(Power.ORGANISE) else "",
         "honours": honours.side_honours(snapshot),
-        "queued": online_matches.queued_matches().filter(stage__competition=shown).count(),
-        **_next_step(snapshot),
+        "queued": online_matches.queued_matches().filter(stage__competition=competition).count(),
+        **_next_step_context(snapshot),
         **tab_context(request, snapshot),
     }
     if context["tab"].key == "entries":
         first = snapshot.stages[0]
-        context["withdrawal"] = withdrawals.describe_effect(shown, first, snapshot.is_complete(first))
-        return entry_list(request, access, shown, context)
-    return render_club_page(request, access, "tournaments/competitions/detail.html", competition=shown, **context)
+        context["withdrawal"] = withdrawals.describe_effect(competition, first, snapshot.is_complete(first))
+        return entry_list(request, access, competition, context)
+    return render_club_page(request, access, "tournaments/competitions/detail.html", competition=competition, **context)
 
 
 def tab_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
-    """The tabs, and what the chosen one shows."""
+    """Return the template context for the list of tabs and for the tab that the request selects."""
     tabs = {tab.key: tab for tab in layout.list_tabs(snapshot)}
     tab = tabs.get(request.GET.get("view", "")) or tabs[layout.default_tab(snapshot)]
     user = current_user(request)
     own = {entry.id for entry in snapshot.entries.values() if user and user.pk in entry.users}
     context: dict[str, Any] = {"tabs": tabs.values(), "tab": tab, "own": own}
     if tab.stage:
-        return context | _brackets(request, snapshot, tab, own)
+        return context | _bracket_context(request, snapshot, tab, own)
     if tab.key == "matches":
-        return context | _round(request, snapshot)
+        return context | _round_context(request, snapshot)
     if tab.key == "places":
-        places = Paginator(placings.overall_placings(snapshot), _ROWS_A_PAGE)
+        places = Paginator(placings.overall_placings(snapshot), _ROWS_PER_PAGE)
         return context | {"page": places.get_page(request.GET.get("page"))}
-    return context | (_tables(request, snapshot, tab.key) if tab.key != "entries" else {})
+    return context | (_table_context(request, snapshot, tab.key) if tab.key != "entries" else {})
 
 
-def _chosen(request: HttpRequest, name: str, options: Sequence[int], usual: int) -> int:
+def _query_choice(request: HttpRequest, name: str, options: Sequence[int], usual: int) -> int:
     return next((option for option in options if str(option) == request.GET.get(name)), usual)
 
 
-def _brackets(request: HttpRequest, snapshot: Snapshot, tab: layout.Tab, own: set[int]) -> dict[str, Any]:
+def _bracket_context(request: HttpRequest, snapshot: Snapshot, tab: layout.Tab, own: set[int]) -> dict[str, Any]:
     assert tab.stage is not None
     sections = []
     for group in snapshot.groups_of(tab.stage):
@@ -89,17 +89,17 @@ def _brackets(request: HttpRequest, snapshot: Snapshot, tab: layout.Tab, own: se
         for number, (_, columns) in zip(numbers, sections, strict=True)
         if any(entry.id in own for column in columns[:2] for match in column.matches for entry in match.entries)
     )
-    part = _chosen(request, "part", numbers, next(with_own, 1))
+    part = _query_choice(request, "part", numbers, next(with_own, 1))
     return {"parts": [name for name, _ in sections], "part": part, "columns": sections[part - 1][1]}
 
 
-def _round(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
+def _round_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
     stage = snapshot.stages[0]
     matches = snapshot.matches_in(stage)
     labels = {match.round: match.label for match in sorted(matches, key=lambda match: match.round)}
     rounds = list(labels)
     in_progress = min((match.round for match in matches if not match.is_over), default=max(rounds, default=1))
-    number = _chosen(request, "round", rounds, in_progress)
+    number = _query_choice(request, "round", rounds, in_progress)
     by_group: dict[str, list[MatchSnapshot]] = {}
     for match in sorted((match for match in matches if match.round == number), key=lambda match: match.group or inf):
         heading = layout.group_heading(snapshot, stage, match.group) if match.group else "Across groups"
@@ -107,18 +107,18 @@ def _round(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
     return {"rounds": labels.items(), "round": number, "round_name": labels.get(number), "groups": by_group.items()}
 
 
-def _tables(request: HttpRequest, snapshot: Snapshot, view: str) -> dict[str, Any]:
+def _table_context(request: HttpRequest, snapshot: Snapshot, view: str) -> dict[str, Any]:
     stage, options, scheme = snapshot.stages[0], snapshot.options, snapshot.competition.scheme
     criteria = scheme.rank_by or ()
     groups = [0] if options.places and view == "table" else snapshot.groups_of(stage)
     placed = {group: placings.stage_placings(snapshot, stage, group) for group in groups}
     rows = [(group, index) for group in groups for index in range(len(placed[group]))]
-    page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(rows, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     context: dict[str, Any] = {"page": page, "sections": [], "criteria": [CRITERIA[name].label for name in criteria]}
     for group in dict.fromkeys(group for group, _ in page):
-        shown = [placed[group][index] for each, index in page if each == group]
+        shown = [placed[group][index] for row_group, index in page if row_group == group]
         if view == "table":
-            content: Any = [layout.table_row(each) for each in shown]
+            content: Any = [layout.table_row(placing) for placing in shown]
         else:
             content = layout.cross_table(snapshot, snapshot.matches_in(stage, group), placed[group], shown)
         context["sections"].append((layout.group_heading(snapshot, stage, group), content))
@@ -139,14 +139,14 @@ def _tables(request: HttpRequest, snapshot: Snapshot, view: str) -> dict[str, An
     }
 
 
-def _next_step(snapshot: Snapshot) -> dict[str, Any]:
-    """What the event is waiting for an organiser to do."""
+def _next_step_context(snapshot: Snapshot) -> dict[str, Any]:
+    """Return the template context for the next thing that an organiser or a scorer must do."""
     stage = snapshot.stages[0]
     matches = snapshot.matches_in(stage)
-    made, all_played = max((match.round for match in matches), default=0), all(match.is_over for match in matches)
-    more_to_come = not stage.closed and (stage.rounds is None or made < stage.rounds)
+    last_round, all_played = max((match.round for match in matches), default=0), all(match.is_over for match in matches)
+    more_to_come = not stage.closed and (stage.rounds is None or last_round < stage.rounds)
     return {
-        "next_round": made + 1 if stage.format in PAIRED_BY_ROUND and more_to_come and all_played else None,
+        "next_round": last_round + 1 if stage.format in PAIRED_BY_ROUND and more_to_come and all_played else None,
         "rounds_planned": stage.rounds,
         "adds_fixtures": stage.format == Competition.Format.OWN_FIXTURES and not stage.closed,
         "disputes": [match for match in snapshot.matches if match.state == "disputed"],

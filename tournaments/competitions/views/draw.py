@@ -1,4 +1,4 @@
-"""Drafting, adjusting and publishing a draw or a round; typing in fixtures; ending a stage."""
+"""Views that draft, adjust, publish and take back a draw or a round, add fixtures and end a stage."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -42,14 +42,14 @@ def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.draft is None:
-        return _after_a_stale_draft(request, access, competition) if request.method == "POST" else redirect(competition)
-    form = SwapForm(post_data(request), _in_play(competition))
+        return _answer_stale_draft(request, access, competition) if request.method == "POST" else redirect(competition)
+    form = SwapForm(post_data(request), _active_entries(competition))
     if form.is_valid():
         with refusals_as_form_errors(form):
             one, other = form.cleaned_data["one"], form.cleaned_data["other"]
             drafts.swap_entries(request.user, competition, one.pk, other.pk, seen=request.POST.get("seen"))
             return redirect(request.get_full_path())
-    # Taken before the preview, so that a draft which changes in between is refused and not published unseen.
+    # The fingerprint is taken before the preview, so a draft that changes in between cannot be published unseen.
     seen = fingerprint(competition.draft)
     context = tab_context(request, drafts.preview_draft(request.user, competition))
     context["tabs"] = [tab for tab in context["tabs"] if tab.key not in ("entries", "places", "cross-table")]
@@ -63,14 +63,14 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.draft is None:
-        return _after_a_stale_draft(request, access, competition)
+        return _answer_stale_draft(request, access, competition)
     try:
         if competition.state == Competition.State.DRAFT:
             drafts.publish_draw(request.user, competition, seen=request.POST.get("seen"))
         else:
             drafts.pair_round(request.user, competition, competition.draft["round"], seen=request.POST.get("seen"))
     except StalePage:
-        return _after_a_stale_draft(request, access, competition)
+        return _answer_stale_draft(request, access, competition)
     return redirect(competition.url_for_officials())
 
 
@@ -78,7 +78,7 @@ def publish(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def add_fixture(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     setup.require_drawn(competition)
-    stage, entries = competition.stages.get(number=1), _in_play(competition)
+    stage, entries = competition.stages.get(number=1), _active_entries(competition)
     number = max(1, advancement.last_round_number(stage))
     full = stage.matches.filter(round=number).count() >= len(entries) // 2
     with timezone.override(competition.time_zone):
@@ -129,7 +129,7 @@ def take_back(request: SignedInRequest, competition_id: int) -> HttpResponse:
     """Take back the whole draw or, if the form names one, a round."""
     _, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if "round" in request.POST:
-        number = next((each for each in range(2, 100) if str(each) == request.POST["round"]), 0)
+        number = next((number for number in range(2, 100) if str(number) == request.POST["round"]), 0)
         taking_back.take_back_round(request.user, competition, number, interrupt=wants_interrupt(request))
         messages.success(request, f"Round {number} is taken back.")
     else:
@@ -147,8 +147,8 @@ def follow_results(request: SignedInRequest, competition_id: int) -> HttpRespons
     return redirect(competition)
 
 
-def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: Competition) -> HttpResponse:
-    """Answer a form from a draft that is out of date: show the present draft, made afresh if need be, and say why."""
+def _answer_stale_draft(request: SignedInRequest, access: Access, competition: Competition) -> HttpResponse:
+    """Answer a form sent from an outdated draft: say why, and show the current draft, making one if necessary."""
     setup.reload_competition(competition)
     stage = competition.stages.filter(number=1).first()
     if stage and request.POST.get("round", "1") in map(str, range(1, max(1, advancement.last_round_number(stage)) + 1)):
@@ -172,11 +172,13 @@ def _after_a_stale_draft(request: SignedInRequest, access: Access, competition: 
     return redirect("competitions:draft", competition.pk)
 
 
-def _dead_end_page(request: SignedInRequest, access: Access, competition: Competition, why: DeadEnd) -> HttpResponse:
+def _dead_end_page(
+    request: SignedInRequest, access: Access, competition: Competition, dead_end: DeadEnd
+) -> HttpResponse:
     seen = organiser_changes.stage_fingerprint(competition)
-    context = {"competition": competition, "rematches": why.rematches, "seen": seen}
+    context = {"competition": competition, "rematches": dead_end.rematches, "seen": seen}
     return render_club_page(request, access, "tournaments/competitions/dead_end.html", **context)
 
 
-def _in_play(competition: Competition) -> list[Entry]:
+def _active_entries(competition: Competition) -> list[Entry]:
     return by_name(competition.entries.filter(waiting=False, withdrew_in=None).prefetch_related("players"))

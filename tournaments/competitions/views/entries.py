@@ -1,4 +1,4 @@
-"""Who is in a competition."""
+"""Views that list, add, change, withdraw and penalise a competition's entries."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ from tournaments.models import Competition, Deduction
 
 
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
-    """The whole of a competition's page before the draw, and one tab of it after."""
+    """Show the entries and take new ones. This is a competition's whole page before the draw, and one tab after."""
     form = _entry_form(request, access, competition) if registration.can_enter(access.user, competition) else None
     if access.user and form and form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
@@ -31,10 +31,10 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
             return redirect(_entries_url(competition))
     listed = seed_order.order_entries(competition)
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
-    strength = seed_order.entry_ratings(competition, listed)
+    ratings = seed_order.entry_ratings(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
-    rows = [(entry, strength[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)) for entry in listed]
+    rows = [(entry, ratings[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)) for entry in listed]
     context |= {
         "competition": competition,
         "entries": [row for row in rows if not row[0].waiting],
@@ -67,7 +67,7 @@ def withdraw(request: SignedInRequest, entry_id: int) -> HttpResponse:
 @asks_about_later
 @asks_before_interrupting
 def bring_in(request: SignedInRequest, entry_id: int) -> HttpResponse:
-    """From the waiting list, or back after a withdrawal."""
+    """Admit an entry from the waiting list, or reinstate one that withdrew."""
     entry = registration.find_entry(entry_id)
     if entry.waiting:
         registration.admit(request.user, entry, interrupt=wants_interrupt(request))
@@ -129,7 +129,7 @@ def _entries_url(competition: Competition) -> str:
 
 
 def _entry_form(request: HttpRequest, access: Access, competition: Competition) -> entries.EntryForm | None:
-    """None when there is nobody left whom this person could enter."""
+    """Return the entry form that suits the competition, or None if this user has nobody left to enter."""
     organising, data = access.has(Power.ORGANISE), post_data(request)
     if competition.entry_kind == Competition.EntryKind.TEAM:
         teams = access.club.teams.exclude(entries__competition=competition)

@@ -1,4 +1,4 @@
-"""Asking, on a page, whether a change should go ahead although it stops a match that is in play."""
+"""The page that asks whether a change should go ahead although it would stop a match in play."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,6 +14,7 @@ from tournaments.clubs.permissions import get_access
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.in_play import InPlay
 from tournaments.competitions.matches.match_queries import matches_with_sides
+from tournaments.competitions.views.later_question import fields_to_resend
 from tournaments.models import Report
 
 
@@ -22,41 +23,40 @@ def wants_interrupt(request: HttpRequest) -> bool:
 
 
 def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Answer `InPlay` with a page that lists the matches, and can send the same form again with the answer."""
+    """Decorate a view so that `InPlay` shows a page which lists the matches and can resend the form with a yes."""
 
     @wraps(view)
-    def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
-            return _within_the_answer(view, request, arguments)
+            return _run_if_answer_applies(view, request, arguments)
         except InPlay as question:
             affected = list(matches_with_sides().filter(pk__in=question.affected))
             if is_from_script(request) or not affected:
                 raise
             competition = affected[0].stage.competition
-            own = ("csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
-            sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
-            granted = get_access(current_user(request), competition.club)
+            sent = fields_to_resend(request, "csrfmiddlewaretoken", "form_key", "interrupt", "in_play_seen")
+            access = get_access(current_user(request), competition.club)
             context = {"competition": competition, "affected": affected, "keeps_reports": question.keeps_reports}
-            context |= {"sent": sent, "seen": _at_stake(question), "asked_before": wants_interrupt(request)}
-            return render_club_page(request, granted, "tournaments/competitions/confirm_interruption.html", **context)
+            context |= {"sent": sent, "seen": _fingerprint_at_stake(question), "asked_before": wants_interrupt(request)}
+            return render_club_page(request, access, "tournaments/competitions/confirm_interruption.html", **context)
 
-    return asking
+    return wrapper
 
 
-def _within_the_answer(
+def _run_if_answer_applies(
     view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
 ) -> HttpResponse:
-    """Run the view. An answer covers only the matches and reports that its page showed, so try first without it."""
+    """Run the view, honouring a yes only if the matches and reports at stake are still those that were shown."""
     if wants_interrupt(request) and "in_play_seen" in request.POST:
         try:
             with hide_posted_field(request, "interrupt"):
                 return view(request, **arguments)
         except InPlay as question:
-            if _at_stake(question) != request.POST["in_play_seen"]:
+            if _fingerprint_at_stake(question) != request.POST["in_play_seen"]:
                 raise
     return view(request, **arguments)
 
 
-def _at_stake(question: InPlay) -> str:
+def _fingerprint_at_stake(question: InPlay) -> str:
     reports = Report.objects.filter(match__in=question.affected).order_by("match", "position")
     return fingerprint(question.affected, reports.values_list("match", "position", "score"))

@@ -1,4 +1,4 @@
-"""Asking an organiser, on a page, what should become of later matches."""
+"""The page that asks an organiser what to do with later matches that a change would void."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,8 +13,9 @@ from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.later_matches import ChoiceNeeded, Later
 
-#: The fields that the question's own page adds to the form.
-_OWN_FIELDS = ("later", "affected", "previewed")
+
+def fields_to_resend(request: HttpRequest, *skipped: str) -> list[tuple[str, str]]:
+    return [(name, value) for name, values in request.POST.lists() for value in values if name not in skipped]
 
 
 def posted_later(request: HttpRequest) -> Later | None:
@@ -23,20 +24,20 @@ def posted_later(request: HttpRequest) -> Later | None:
 
 
 def render_question(
-    request: HttpRequest, granted: Access, affected: list[int], back: str, **context: Any
+    request: HttpRequest, access: Access, affected: list[int], back: str, **context: Any
 ) -> HttpResponse:
-    """Return a page that sends the same form again, with the answer."""
-    sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in _OWN_FIELDS]
+    """Render the question, as a page that resends the same form with the answer added."""
+    sent = fields_to_resend(request, "later", "affected", "previewed")
     context |= {"affected": matches_with_sides().filter(pk__in=affected), "sent": sent, "back": back}
     context["asked_before"] = "previewed" in request.POST
-    return render_club_page(request, granted, "tournaments/competitions/confirm_change.html", **context)
+    return render_club_page(request, access, "tournaments/competitions/confirm_change.html", **context)
 
 
 def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Answer `ChoiceNeeded` with the question's page. An answer covers only the matches which that page listed."""
+    """Decorate a view so that `ChoiceNeeded` shows the question. An answer covers only the matches listed there."""
 
     @wraps(view)
-    def asking(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
         listed = set(request.POST.getlist("affected"))
         try:
             if listed and posted_later(request):
@@ -50,7 +51,7 @@ def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
             return view(request, **arguments)
         except ChoiceNeeded as choice:
             competition = matches_with_sides().get(pk=choice.affected[0]).stage.competition
-            granted, back = get_access(current_user(request), competition.club), competition.get_absolute_url()
-            return render_question(request, granted, choice.affected, back, competition=competition)
+            access, back = get_access(current_user(request), competition.club), competition.get_absolute_url()
+            return render_question(request, access, choice.affected, back, competition=competition)
 
-    return asking
+    return wrapper

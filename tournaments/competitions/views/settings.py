@@ -1,4 +1,4 @@
-"""An organiser's settings for a competition."""
+"""Views that create a competition and change its settings, scoring and seeding."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -27,7 +27,7 @@ _FORM_TEMPLATE = "tournaments/competitions/competition_form.html"
 
 
 def house_rules(request: HttpRequest) -> HttpResponse:
-    """The part of a form that changes with the preset."""
+    """Render the house-rule fields of a preset, for a form in which the preset has just been changed."""
     rules = RulesForm(None, request.GET.get("preset", ""))
     return render(request, "tournaments/competitions/preset_rules.html", {"rules": rules})
 
@@ -94,7 +94,7 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def delete_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id)
     with transaction.atomic():
-        # Only the button that was shown after the draw takes it back, so a stale page cannot delete a drawn event.
+        # Only the button shown after the draw sends "drawn", so a page from before it cannot delete a drawn event.
         if "drawn" in request.POST:
             taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         setup.delete_competition(request.user, competition)

@@ -1,4 +1,4 @@
-"""Teams, and their line-ups."""
+"""Views for a club's teams and their line-ups."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -45,7 +45,8 @@ def delete_team(request: SignedInRequest, team_id: int) -> HttpResponse:
 @login_required
 def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResponse:
     _, match = open_match(request.user, match_id)
-    competition, side = match.stage.competition, next((s for s in match.sides.all() if s.position == position), None)
+    competition = match.stage.competition
+    side = next((side for side in match.sides.all() if side.position == position), None)
     if side is None or side.entry is None or side.entry.team is None:
         raise NotFound("There is no such team in this match.")
     access = require(request.user, competition.club, Power.PLAY if acts_for(request.user, side.entry) else Power.SCORE)

@@ -42,22 +42,13 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
         with refusals_as_form_errors(form):
             tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
-    chosen = ([snapshot.entries[pk] for pk in order] for order in snapshot.stages[0].chosen_orders)
-    return render_club_page(
-        request,
-        access,
-        "tournaments/competitions/ties.html",
-        competition=competition,
-        form=form,
-        seen=key,
-        tie=tie,
-        table=tie and layout.group_heading(snapshot, snapshot.stages[0], tie.group),
-        holds_up=tie in ties.ties_awaiting_decision(snapshot),
-        others=[(each, other) for each, other in by_key.items() if other is not tie],
-        chosen=list(chosen),
-        play_offs=[
-            (entries, any(match.has_result for match in snapshot.matches_in(stage)))
-            for stage in snapshot.play_offs
-            if (entries := snapshot.entries_in(stage))
-        ],
-    )
+    play_offs = [(snapshot.entries_in(stage), snapshot.matches_in(stage)) for stage in snapshot.play_offs]
+    context = {
+        "table": tie and layout.group_heading(snapshot, snapshot.stages[0], tie.group),
+        "holds_up": tie in ties.ties_awaiting_decision(snapshot),
+        "others": [(other_key, other) for other_key, other in by_key.items() if other is not tie],
+        "chosen": [[snapshot.entries[pk] for pk in order] for order in snapshot.stages[0].chosen_orders],
+        "play_offs": [(tied, any(match.has_result for match in matches)) for tied, matches in play_offs if tied],
+    }
+    context |= {"competition": competition, "form": form, "seen": key, "tie": tie}
+    return render_club_page(request, access, "tournaments/competitions/ties.html", **context)

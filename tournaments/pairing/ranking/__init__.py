@@ -1,0 +1,1 @@
+"""Scoring and ranking tables: tie-breaks, scoring schemes, promotion and points races."""

@@ -1,4 +1,4 @@
-"""A points race over separate competitions."""
+"""A series' points race, which adds up players' finishes in separate competitions."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class EventFinish(NamedTuple):
-    """One player's part in one competition."""
+    """How one player finished in one competition."""
 
     place: int
     games_won: int
@@ -16,27 +16,27 @@ class RaceRow(NamedTuple):
     place: int
     player: int
     points: int
-    #: For each competition: the points, and whether they are among those that count. None if absent.
+    #: For each competition, the points and whether they count towards the total. None if the player missed it.
     scores: list[tuple[int, bool] | None]
 
 
 class PointsRace(NamedTuple):
-    #: For first place, second, and so on. Entries that share a place each get its points.
+    #: The points for first place, second place and so on. Entries that share a place each get its points.
     place_points: Sequence[int] = ()
     per_game: int = 0
     attendance: int = 0
     #: Only this many of each player's best scores count.
     best: int | None = None
 
-    def points(self, night: EventFinish) -> int:
-        for_place = self.place_points[night.place - 1] if night.place <= len(self.place_points) else 0
-        return for_place + self.per_game * night.games_won + self.attendance
+    def points(self, finish: EventFinish) -> int:
+        for_place = self.place_points[finish.place - 1] if finish.place <= len(self.place_points) else 0
+        return for_place + self.per_game * finish.games_won + self.attendance
 
     def table(self, competitions: Sequence[Mapping[int, EventFinish]]) -> list[RaceRow]:
         scored: dict[int, dict[int, int]] = defaultdict(dict)
-        for index, nights in enumerate(competitions):
-            for player, night in nights.items():
-                scored[player][index] = self.points(night)
+        for index, finishes in enumerate(competitions):
+            for player, finish in finishes.items():
+                scored[player][index] = self.points(finish)
         totals = []
         for player, scores in scored.items():
             counted = sorted(scores, key=scores.__getitem__, reverse=True)[: self.best]

@@ -1,4 +1,4 @@
-"""Ranking a table by ordered criteria, keeping the working behind each split."""
+"""Ranking a table by ordered criteria, and keeping the arithmetic that explains each place."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -9,14 +9,14 @@ from tournaments.pairing.ranking.tie_breaks import CRITERIA, MatchRecord
 
 
 class WorkingTerm(NamedTuple):
-    """One part of a criterion's value: from a match against these entries, or from a deduction."""
+    """What one match adds to an entry's figure for a criterion. If `match` is None, it is a deduction."""
 
     value: float
     match: MatchRecord | None
 
 
 class Split(NamedTuple):
-    """Why an entry is below the one above it: the criterion, and all who were level until then."""
+    """Why an entry ranks below its neighbour: the deciding criterion, and the entries tied before it was applied."""
 
     criterion: str
     among: Collection[int]
@@ -25,7 +25,7 @@ class Split(NamedTuple):
 class RankedRow(NamedTuple):
     place: int
     record: EntryRecord
-    #: None for the leader, and for an entry that is level on everything with the one above.
+    #: None for the leader, and for an entry that is tied with the entry above on every criterion.
     split: Split | None
 
 
@@ -49,21 +49,21 @@ class RankedTable:
         }
 
     def ranked(self) -> list[RankedRow]:
-        """Entries level on every criterion share a place, and keep the order in which they were given."""
+        """Return the rows in order. Entries tied on every criterion share a place, and keep their given order."""
         rows: list[RankedRow] = []
-        for level, split in self._levels(self._entries, self.criteria, None):
+        for block, split in self._tied_blocks(self._entries, self.criteria, None):
             place = len(rows) + 1
-            rows += [RankedRow(place, self.records[entry], None if at else split) for at, entry in enumerate(level)]
+            rows += [RankedRow(place, self.records[entry], None if at else split) for at, entry in enumerate(block)]
         return rows
 
     def value(self, entry: int, criterion: str, among: Collection[int] = ()) -> float:
-        """Return the figure that the table compares. Head to head is always a total."""
+        """Return the figure on which the table compares an entry for one criterion."""
         total = sum(term.value for term in self.working(entry, criterion, among))
         # Rounded, so that thirds of a shared bonus add up to the same in any order.
         return round(total if CRITERIA[criterion].among_tied else total / self._divisor(entry), 6)
 
     def total(self, entry: int, criterion: str) -> float:
-        """Return the figure as a total, even in a table that compares by the match."""
+        """Return an entry's total for one criterion, even in a table that compares averages."""
         totals = RankedTable(self.records, self.criteria, [entry]) if self.by_the_match else self
         return totals.value(entry, criterion)
 
@@ -82,14 +82,15 @@ class RankedTable:
     def _divisor(self, entry: int) -> int:
         return max(1, len(self.records[entry].matches)) if self.by_the_match else 1
 
-    def _levels(
+    def _tied_blocks(
         self, tied: list[int], criteria: Sequence[str], split: Split | None
     ) -> Iterator[tuple[list[int], Split | None]]:
+        """Yield each block of entries that these criteria cannot separate, best first, with why it is there."""
         if len(tied) <= 1 or not criteria:
             yield tied, split
             return
         criterion, among = criteria[0], set(tied)
         sign = 1 if CRITERIA[criterion].fewer_is_better else -1
         keys = {entry: sign * self.value(entry, criterion, among) for entry in tied}
-        for index, (_, level) in enumerate(groupby(sorted(tied, key=keys.__getitem__), key=keys.__getitem__)):
-            yield from self._levels(list(level), criteria[1:], Split(criterion, among) if index else split)
+        for index, (_, block) in enumerate(groupby(sorted(tied, key=keys.__getitem__), key=keys.__getitem__)):
+            yield from self._tied_blocks(list(block), criteria[1:], Split(criterion, among) if index else split)

@@ -1,4 +1,4 @@
-"""What each entry has done in a table: finished matches turned into table points, games and hang jacks."""
+"""Each entry's record in a table: its finished matches turned into table points, games and hang jacks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,80 +36,73 @@ class EntryRecord:
         return self.matches
 
     def count(self, result: str) -> int:
-        return sum(outing.result == result for outing in self.matches)
+        return sum(match.result == result for match in self.matches)
 
 
 def build_records(
-    entries: Iterable[int], meetings: Sequence[FinishedMatch], scheme: Scheme, deductions: Mapping[int, int]
+    entries: Iterable[int], matches: Sequence[FinishedMatch], scheme: Scheme, deductions: Mapping[int, int]
 ) -> dict[int, EntryRecord]:
-    """Each entry's record, in the order given. The scheme must have no field left as None."""
+    """Return each entry's record, in the order given. The scheme's defaults must have been filled in."""
     records = {entry: EntryRecord(entry, deductions.get(entry, 0)) for entry in entries}
-    # Byes come last, because they may take the averages of the rest.
-    for meeting in sorted(meetings, key=lambda meeting: meeting.outcome == "bye"):
-        for side in meeting.sides:
-            others = [other for other in meeting.sides if other is not side]
+    # Byes come last, because a bye may be scored from the averages of the entry's other matches.
+    for match in sorted(matches, key=lambda match: match.outcome == "bye"):
+        for side in match.sides:
+            others = [other for other in match.sides if other is not side]
             for entry in side.entries:
-                if meeting.outcome == "played":
-                    outing = _played(meeting, side, others, scheme)
-                elif meeting.outcome == "bye":
-                    outing = _bye(meeting, records[entry], scheme)
+                if match.outcome == "played":
+                    scored = _score_played(match, side, others, scheme)
+                elif match.outcome == "bye":
+                    scored = _score_bye(match, records[entry], scheme)
                 else:
-                    outing = _not_played(meeting, side, others, scheme)
-                records[entry].matches.append(outing)
+                    scored = _score_unplayed(match, side, others, scheme)
+                records[entry].matches.append(scored)
     for record in records.values():
-        record.matches.sort(key=lambda outing: outing.round)
+        record.matches.sort(key=lambda match: match.round)
     return records
 
 
-def _played(meeting: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme) -> MatchRecord:
+def _score_played(
+    match: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme
+) -> MatchRecord:
     best = max(other.games for other in others)
     result = "win" if side.games > best else "draw" if side.games == best else "loss"
-    totals = [each.points for each in meeting.sides if each.points is not None]
-    bonus = 1 / totals.count(max(totals)) if len(totals) == len(meeting.sides) and side.points == max(totals) else 0
-    return MatchRecord(
-        meeting.round,
-        meeting.outcome,
-        _everyone(others),
-        result,
-        _points(scheme, result, side.games, bonus),
-        side.games,
-        sum(other.games for other in others),
-        side.hang_jacks,
-        sum(other.hang_jacks for other in others),
-    )
+    totals = [other.points for other in match.sides if other.points is not None]
+    bonus = 1 / totals.count(max(totals)) if len(totals) == len(match.sides) and side.points == max(totals) else 0
+    games = side.games, sum(other.games for other in others)
+    hang_jacks = side.hang_jacks, sum(other.hang_jacks for other in others)
+    points = _table_points(scheme, result, side.games, bonus)
+    return MatchRecord(match.round, match.outcome, _entries_in(others), result, points, *games, *hang_jacks)
 
 
-def _not_played(
-    meeting: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme
+def _score_unplayed(
+    match: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme
 ) -> MatchRecord:
-    """Whoever stayed away gets no table points, not even those for losing."""
+    """Score a walkover or a double forfeit. An absent side gets no table points, not even those for losing."""
     won, lost = scheme.walkover_games or (0, 0)
     if not side.absent:
-        others = [other for other in others if other.absent]
-        return MatchRecord(
-            meeting.round, meeting.outcome, _everyone(others), "win", _points(scheme, "win", won, 1), won, lost
-        )
-    games = scheme.double_forfeit_games if meeting.outcome == "double-forfeit" else (lost, won)
-    return MatchRecord(meeting.round, meeting.outcome, _everyone(others), "loss", 0, *games)
+        absent = _entries_in([other for other in others if other.absent])
+        return MatchRecord(match.round, match.outcome, absent, "win", _table_points(scheme, "win", won, 1), won, lost)
+    games = scheme.double_forfeit_games if match.outcome == "double-forfeit" else (lost, won)
+    return MatchRecord(match.round, match.outcome, _entries_in(others), "loss", 0, *games)
 
 
-def _bye(meeting: FinishedMatch, record: EntryRecord, scheme: Scheme) -> MatchRecord:
+def _score_bye(match: FinishedMatch, record: EntryRecord, scheme: Scheme) -> MatchRecord:
     (won, lost), result = scheme.bye_games or (0, 0), scheme.bye_counts_as or "win"
-    outing = MatchRecord(meeting.round, "bye", (), result, _points(scheme, result, won, result == "win"), won, lost)
-    played = [each for each in record.matches if each.outcome == "played"]
+    bye = MatchRecord(match.round, "bye", (), result, _table_points(scheme, result, won, result == "win"), won, lost)
+    played = [other for other in record.matches if other.outcome == "played"]
     if not (scheme.bye_averages and played):
-        return outing
-    return outing._replace(
-        games_against=sum(each.games_against for each in played) // len(played),
-        hang_jacks_for=sum(each.hang_jacks_for for each in played) // len(played),
-        hang_jacks_against=sum(each.hang_jacks_against for each in played) // len(played),
+        return bye
+    return bye._replace(
+        games_against=sum(other.games_against for other in played) // len(played),
+        hang_jacks_for=sum(other.hang_jacks_for for other in played) // len(played),
+        hang_jacks_against=sum(other.hang_jacks_against for other in played) // len(played),
     )
 
 
-def _points(scheme: Scheme, result: str, games: int, share_of_bonus: float) -> float:
+def _table_points(scheme: Scheme, result: str, games: int, share_of_bonus: float) -> float:
     for_result = {"win": scheme.win, "draw": scheme.draw, "loss": scheme.loss}[result]
     return for_result + scheme.per_game * games + scheme.aggregate_bonus * share_of_bonus
 
 
-def _everyone(sides: Sequence[FinishedSide]) -> tuple[int, ...]:
+def _entries_in(sides: Sequence[FinishedSide]) -> tuple[int, ...]:
     return tuple(entry for side in sides for entry in side.entries)

@@ -1,4 +1,4 @@
-"""How a table is scored and ranked, and three ready-made ways from real competitions."""
+"""How a table is scored and ranked, with three ready-made schemes from real competitions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ MAX_POINTS = 999
 
 @dataclass(frozen=True, kw_only=True)
 class Scheme:
-    """A field left as None takes its value from the format and the kind of match."""
+    """How a table is scored and ranked. A field left as None gets its default from `fill_scheme_defaults`."""
 
-    # Table points.
+    # Table points for a match won, drawn or lost, and for each game won.
     win: int = 2
     draw: int = 1
     loss: int = 0
     per_game: int = 0
-    #: For the higher total of points scored in a match's games. Level totals share it.
+    #: Table points for the side that scores more points over all a match's games. Equal totals share them.
     aggregate_bonus: int = 0
 
     rank_by: tuple[str, ...] | None = None
@@ -31,7 +31,7 @@ class Scheme:
     double_forfeit_games: tuple[int, int] = (0, 0)
     #: "win", "draw" or "loss".
     bye_counts_as: str | None = None
-    #: A bye's games against and hang jacks are the entry's own averages, rounded down.
+    #: Whether a bye's games against and hang jacks are the entry's own averages, rounded down.
     bye_averages: bool = False
 
     def __post_init__(self) -> None:
@@ -46,7 +46,7 @@ class Scheme:
 
     @property
     def scores_byes(self) -> bool:
-        """Whether it says anything about what a bye is worth."""
+        """Whether the scheme sets any value for a bye."""
         return bool(self.bye_counts_as or self.bye_games or self.bye_averages)
 
     @property
@@ -54,7 +54,7 @@ class Scheme:
         return CRITERIA[(self.rank_by or DEFAULT_ORDER)[0]]
 
     def deduction(self, count: int | None = None) -> str:
-        """Say what a deduction does here, such as "3 points deducted", or with no count "points deducted"."""
+        """Return words for a deduction, such as "3 points deducted" or, with no count, "points deducted"."""
         unit, effect = self.first_criterion.deduction
         return f"{count or ''} {unit}{'' if count == 1 else 's'} {effect}".strip()
 
@@ -73,7 +73,7 @@ class ReadyMadeScheme(NamedTuple):
 
 
 READY_MADE = {
-    # Unity Sports Club, Boston.
+    # As played at Unity Sports Club, Boston.
     "caribbean": ReadyMadeScheme(
         "Caribbean round robin",
         "trinidad-tournament",
@@ -85,11 +85,11 @@ READY_MADE = {
             bye_averages=True,
         ),
     ),
-    # Heckmondwike.
+    # As played in Heckmondwike.
     "yorkshire": ReadyMadeScheme(
         "Yorkshire league", "yorkshire", 15, MatchRule("games", 4), Scheme(win=0, draw=0, per_game=2, aggregate_bonus=2)
     ),
-    # Walton-le-Dale.
+    # As played in Walton-le-Dale.
     "don": ReadyMadeScheme(
         "Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)
     ),
