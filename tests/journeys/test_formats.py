@@ -1,9 +1,9 @@
-"""Other formats, run from their pages."""
+"""A Swiss and a team league with its own fixtures, run from their pages."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.test_demo import accessibility_faults
+from tests.journeys.accessibility import accessibility_faults
 from tests.journeys.test_knockout import invitation
 
 
@@ -35,7 +35,6 @@ def view(person, name):
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     olive = club_with(person("Olive", phone=True), ["Ann", "Bo", "Cy", "Di"])
     ann, bo = (person(name, phone=True).sign_up(invitation(olive, name)) for name in ("Ann", "Bo"))
@@ -96,7 +95,7 @@ def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     expect(olive.page.locator("#why")).to_contain_text("Ann is level with Di")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_yorkshire_league_of_teams_on_its_own_fixtures(person):
     olive = club_with(person("Olive"), ["Ann", "Bo", "Cy", "Di", "Ed"])
     for team, squad in (("Kings", ["Ann", "Bo", "Ed"]), ("Queens", ["Cy", "Di"])):

@@ -11,11 +11,8 @@ from core.errors import Invalid
 
 MAX_POINTS = 999
 _KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}
+_YES_NO = {True: "Yes", False: "No"}
 _DON_WORDS = {None: "Not played", "second-highest": "Second-highest trump", "high-after-run": "High, after a run"}
-
-
-def _yes_no(label: str) -> tuple[str, dict[Any, str]]:
-    return label, {True: "Yes", False: "No"}
 
 
 #: The house rules that forms offer: each has a label, and words for its values or None if it is a number. The rules
@@ -24,17 +21,17 @@ HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "target": ("Points to win a game", None),
     "follow": ("Holding the suit led", {"strict": "Must follow", "or-trump": "May follow or trump"}),
     "undertrump": ("Undertrumping", {True: "Allowed", False: "Only with nothing but trumps"}),
-    "take_turn_up": _yes_no("Dealer may take the turned card"),
-    "repeat_kicks_score": _yes_no("A kick of the same suit scores again"),
-    "kick_last_card": _yes_no("Kick the last card of the pack"),
-    "stand_needs_trump": _yes_no("Standing needs a trump"),
-    "gift_needs_trump": _yes_no("Giving needs a trump"),
+    "take_turn_up": ("Dealer may take the turned card", _YES_NO),
+    "repeat_kicks_score": ("A kick of the same suit scores again", _YES_NO),
+    "kick_last_card": ("Kick the last card of the pack", _YES_NO),
+    "stand_needs_trump": ("Standing needs a trump", _YES_NO),
+    "gift_needs_trump": ("Giving needs a trump", _YES_NO),
     "gift_to": ("A gift goes to", {"beggar": "The beggar", "opponents": "Everyone but the dealer"}),
     "after_run": ("After a run", {"discard": "Discard down to six", "keep": "Play all the cards"}),
     "redeal_by": ("When the pack runs out", {"next": "The deal passes", "same": "The same dealer deals"}),
     "min_bid": ("Lowest bid", {1: "One", 2: "Two"}),
     "dealer_may_match": ("Dealer may match a bid", {"never": "Never", "four": "Only of four", "any": "Always"}),
-    "stick_the_dealer": _yes_no("Dealer must bid if all pass"),
+    "stick_the_dealer": ("Dealer must bid if all pass", _YES_NO),
     "low_to": ("Low goes to", {"holder": "Whoever was dealt it", "capturer": "Whoever wins it"}),
     "hang_jack": ("Points for a hang jack", None),
     "game_points": ("Points for Game", None),
@@ -99,10 +96,6 @@ class RulesForm(forms.Form):
 
     def add_prefix(self, field_name: str) -> str:
         return field_name if field_name == "preset" else f"{self.name}-{field_name}"
-
-    @property
-    def rule_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "preset"]
 
     def house_rules(self) -> dict[str, Any]:
         chosen = {name: value for name, value in self.cleaned_data.items() if self.data.get(self.add_prefix(name))}

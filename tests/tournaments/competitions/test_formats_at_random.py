@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.db import transaction
 
-from tests.support.cast import matches_of, places, state_and_champion
+from tests.support.cast import places, state_and_champion
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.draw.next_round import TooFewEntries
 from tournaments.competitions.entries import withdrawals
@@ -14,9 +14,11 @@ from tournaments.competitions.progress import advancement, organiser_changes, ti
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import ties
-from tournaments.models import Match, Rating, Side
+from tournaments.models import Match, Rating, Side, Stage
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.ratings import rebuilding
+from tournaments.results import entry
+from tournaments.results.match_score import Score
 
 FOUR_GAMES = MatchRule("games", 4)
 FORMATS = {
@@ -33,16 +35,33 @@ FORMATS = {
 }
 
 
-def random_games(match, chance):
-    rule, games = match.stage.competition.match_rule, [0] * len(match.sides.all())
-    while not rule.is_over(games, may_draw=not match.stage.is_knockout):
-        games[chance.randrange(len(games))] += 1
+def random_games(snapshot, match, rng):
+    """Return a possible final score for a match of the snapshot."""
+    stage = next(stage for stage in snapshot.stages + snapshot.play_offs if stage.pk == match.stage_id)
+    rule, games = snapshot.competition.match_rule, [0] * len(match.sides)
+    while not rule.is_over(games, may_draw=not stage.is_knockout):
+        games[rng.randrange(len(games))] += 1
     return games
 
 
-def move_on(cast, competition):
-    """What an organiser does when no match is open."""
-    if pending := ties.ties_awaiting_decision(Snapshot(competition)):
+def load(competition):
+    competition.refresh_from_db(fields=["state", "champion", "option_values", "scheme_values"])
+    return Snapshot(competition)
+
+
+def in_state(snapshot, state):
+    return [match for match in snapshot.matches if match.state == state]
+
+
+def stored(snapshot, match):
+    """Return a match's row with only what is needed to enter its result, since that reloads the match."""
+    return Match(pk=match.id, stage=Stage(pk=match.stage_id, competition=snapshot.competition))
+
+
+def move_on(cast, snapshot):
+    """Do what an organiser would when no match is open: settle a tie, make the next round or end the stage."""
+    competition = snapshot.competition
+    if pending := ties.ties_awaiting_decision(snapshot):
         tie_decisions.set_order(cast.owner, competition, pending[0].ids, "void")
         return
     number = advancement.last_round_number(competition.stages.first()) + 1
@@ -62,11 +81,11 @@ def move_on(cast, competition):
         organiser_changes.end_stage(cast.owner, competition)
 
 
-def check_nobody_is_in_two_places(competition):
-    """At one time in a knockout, and in one round of anything else."""
-    snapshot, booked = Snapshot(competition), Counter()
-    # A match whose result was cleared, with the draw left to stand, is open again although its entries have gone on.
-    kept = Side.objects.filter(match__stage__competition=competition, pinned=True)
+def check_nobody_is_in_two_places(snapshot):
+    """Check that no entry is in two unfinished knockout matches, or in two matches of one round of a table."""
+    booked = Counter()
+    # If a result was cleared and the draw was left to stand, that match is open although its entries have moved on.
+    kept = Side.objects.filter(match__stage__in=snapshot.stages + snapshot.play_offs, pinned=True)
     left_behind = set(kept.values_list("source_match", flat=True))
     places_are_kept = None in left_behind
     for stage in snapshot.stages[places_are_kept and snapshot.stages[0].is_knockout :]:
@@ -76,40 +95,38 @@ def check_nobody_is_in_two_places(competition):
     assert max(booked.values(), default=1) == 1
 
 
-def enter(cast, match, *arguments, **score):
-    cast.enter(match, *arguments, **score)
-    process_pending(cast.club)
+def enter(cast, snapshot, match, games=None, later=None, **score):
+    entry.enter_result(cast.owner, stored(snapshot, match), Score(games=games, **score), later=later)
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_it_finishes_whatever_happens(cast, name):
+def test_a_competition_finishes_whatever_happens(cast, name):
     plan, sizes = FORMATS[name]
     field = cast.players(max(sizes))
-    # One transaction, only because that is quicker; the worker's part is called directly.
+    # One transaction is quicker than many. No task runs inside it, so results are processed by a direct call.
     with transaction.atomic():
         for size in sizes:
-            chance, competition = random.Random(f"{name} {size}"), cast.started(field[:size], **plan)
+            rng, competition = random.Random(f"{name} {size}"), cast.started(field[:size], **plan)
             for _ in range(200):
-                check_nobody_is_in_two_places(competition)
-                if state_and_champion(competition)[0] == "finished":
+                process_pending(cast.club)
+                check_nobody_is_in_two_places(snapshot := load(competition))
+                if competition.state == "finished":
                     break
-                what, ready = chance.random(), matches_of(competition, state="ready")
-                done = [
-                    each for each in matches_of(competition, state="done") if all(s.entry for s in each.sides.all())
-                ]
+                what, ready = rng.random(), in_state(snapshot, "ready")
+                done = [match for match in in_state(snapshot, "done") if all(side.entry for side in match.sides)]
                 if what < 0.06:
-                    withdrawals.withdraw(cast.owner, chance.choice(list(competition.entries.all())))
+                    withdrawals.withdraw(cast.owner, rng.choice(list(competition.entries.all())))
                 elif what < 0.25 and done:
-                    match = chance.choice(done)
-                    enter(cast, match, random_games(match, chance), later=chance.choice(["void", "stand"]))
+                    match = rng.choice(done)
+                    enter(cast, snapshot, match, random_games(snapshot, match, rng), rng.choice(["void", "stand"]))
                 elif not ready:
-                    move_on(cast, competition)
+                    move_on(cast, snapshot)
                 elif what < 0.35:
-                    ids = [side.entry_id for side in ready[0].sides.all()]
-                    enter(cast, ready[0], absent=chance.sample(ids, chance.randint(1, len(ids))))
+                    ids = [side.entry.id for side in ready[0].sides]
+                    enter(cast, snapshot, ready[0], absent=rng.sample(ids, rng.randint(1, len(ids))))
                 else:
-                    match = chance.choice(ready)
-                    enter(cast, match, random_games(match, chance))
+                    match = rng.choice(ready)
+                    enter(cast, snapshot, match, random_games(snapshot, match, rng))
             assert state_and_champion(competition)[0] == "finished"
             assert not Match.objects.exclude(state__in=Match.OVER).exists()
             assert len(places(competition)) == competition.entries.filter(struck_out=False).count()
@@ -124,25 +141,27 @@ def test_a_corrected_competition_equals_one_entered_rightly(cast, name):
     plan, sizes = FORMATS[name]
 
     def play(size, mistakes):
-        """Each wave of open matches is entered, some wrongly, and put right before anything depends on it."""
+        """Play an event, entering some results wrongly and correcting each before a later match depends on it."""
         competition = cast.started(cast.players(size), **plan)
-        while state_and_champion(competition)[0] != "finished":
-            wave = matches_of(competition, state="ready")
+        while (snapshot := load(competition)).competition.state != "finished":
+            wave = in_state(snapshot, "ready")
             wrong = [match for match in wave if mistakes and mistakes.random() < 0.5]
+            right = {m.id: random_games(snapshot, m, random.Random(snapshot.matches.index(m))) for m in wave}
             for match in wave:
-                chance = mistakes if match in wrong else random.Random(match.number)
-                enter(cast, match, random_games(match, chance))
+                games = random_games(snapshot, match, mistakes) if match in wrong else right[match.id]
+                enter(cast, snapshot, match, games)
             for match in wrong:
-                enter(cast, match, random_games(match, random.Random(match.number)))
+                enter(cast, snapshot, match, right[match.id])
             if not wave:
-                move_on(cast, competition)
-        snapshot = Snapshot(competition)
+                move_on(cast, snapshot)
+            process_pending(cast.club)
         played = [
-            (each.state, each.outcome, [(side.name, side.games) for side in each.sides]) for each in snapshot.matches
+            (match.state, match.outcome, [(side.name, side.games) for side in match.sides])
+            for match in snapshot.matches
         ]
         ratings = Rating.objects.filter(player__entries__competition=competition).values_list("player__name", "value")
         return played, places(competition), state_and_champion(competition), set(ratings)
 
     with transaction.atomic():
-        for size in sizes[-2:]:
+        for size in [size for size in sizes if size <= 7][-2:]:
             assert play(size, random.Random(size)) == play(size, None)

@@ -25,7 +25,7 @@ class TestAWaitingReport:
         return cup
 
     @pytest.mark.parametrize("change", ["withdraw", "replace", "take back"])
-    def test_it_is_shown_with_a_link_before_it_is_discarded(self, cast, cup, change):
+    def test_the_report_is_shown_with_a_link_before_it_is_discarded(self, cast, cup, change):
         entry, browser = entry_named(cup, "B").pk, cast.browser(cast.owner)
         address, form = {
             "withdraw": (f"/entries/{entry}/withdraw/", {}),
@@ -43,7 +43,7 @@ class TestAWaitingReport:
         assert Report.objects.count() == 1
         assert (browser.post(address, answer(page)).status_code, Report.objects.count()) == (302, 0)
 
-    def test_one_that_changes_after_the_question_is_asked_about_again(self, cast, cup):
+    def test_a_report_that_changes_after_the_question_is_asked_about_again(self, cast, cup):
         browser, address = cast.browser(cast.owner), f"/entries/{entry_named(cup, 'B').pk}/withdraw/"
         page = browser.post(address)
         reports.report_score(cast.member, matches_of(cup)[0], Score(games=[0, 2]))

@@ -7,6 +7,7 @@ import pytest
 from core.errors import Conflict, Forbidden, Invalid
 from tests.support.cast import describe_match, matches_of, places
 from tests.support.concurrency import run_concurrently
+from tests.tournaments.competitions.scenes import enter_together
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
@@ -31,7 +32,7 @@ def test_a_knockout_of_forty(cast):
     assert sorted(match.winner.seed for match in byes) == list(range(1, 25))
     assert len(matches_of(competition, state="ready")) == 16
     while ready := matches_of(competition, state="ready"):
-        cast.enter(ready[0], [1, 0])
+        enter_together(cast, {match: [1, 0] for match in ready})
     assert len(matches_of(competition, outcome="played")) == 39
     assert [place for place, _ in places(competition)][:9] == [1, 2, 3, 3, 5, 5, 5, 5, 9]
 

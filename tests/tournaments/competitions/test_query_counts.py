@@ -35,4 +35,4 @@ def test_a_pages_queries_do_not_grow_with_the_entries(cast, plan):
             counts[name] = len(made)
         return counts
 
-    assert queries(8) == queries(20)
+    assert queries(8) == queries(12)

@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import Conflict
 from tests.support.cast import describe_match, entry_named, matches_of, places, placings_of, state_and_champion
+from tests.tournaments.competitions.scenes import enter_together
 from tests.tournaments.leagues.test_migrations import run_data_step
 from tournaments.competitions.entries import registration, withdrawals
 from tournaments.competitions.progress import organiser_changes
@@ -20,19 +21,21 @@ CARIBBEAN["match_rule"] = READY_MADE["caribbean"].match_rule
 
 
 def play(cast, league, best="", **filters):
-    """The best entry, or else the higher seed, wins each open match 17–10."""
+    """Play the open matches, each won 17–10 by the entry named `best` or else by the higher seed."""
+    games = {}
     for match in matches_of(league, state="ready", stage__number=1, **filters):
         home, away = ((str(side) != best, side.entry.seed) for side in match.sides.all())
-        cast.enter(match, [17, 10] if home < away else [10, 17])
+        games[match] = [17, 10] if home < away else [10, 17]
+    enter_together(cast, games)
 
 
 def games_won(league):
-    return {each.entry.name: each.table.value(each.entry.id, "games_for") for each in placings_of(league)}
+    return {placing.entry.name: placing.table.value(placing.entry.id, "games_for") for placing in placings_of(league)}
 
 
 def walkovers_counted(league):
-    outings = [outing for each in placings_of(league) for outing in each.ranked.record.matches]
-    return sorted(outing.round for outing in outings if (outing.outcome, outing.result) == ("walkover", "win"))
+    records = [record for each in placings_of(league) for record in each.ranked.record.matches]
+    return sorted(record.round for record in records if (record.outcome, record.result) == ("walkover", "win"))
 
 
 def page(cast, competition, view):
@@ -77,10 +80,10 @@ class TestByes:
         league = cast.started(cast.players("ABCDEFG"), **CARIBBEAN)
         play(cast, league, round__lte=2)
         withdrawals.withdraw(cast.owner, entry_named(league, "G"))
-        outings = [outing for each in placings_of(league) for outing in each.ranked.record.matches]
-        assert sorted(outing.round for outing in outings if outing.outcome == "bye") == [1, 2]
+        records = [record for each in placings_of(league) for record in each.ranked.record.matches]
+        assert sorted(record.round for record in records if record.outcome == "bye") == [1, 2]
         organiser_changes.end_stage(cast.owner, league)
-        assert sum(len(each.ranked.record.matches) for each in placings_of(league)) == len(outings)
+        assert sum(len(each.ranked.record.matches) for each in placings_of(league)) == len(records)
 
     def test_what_a_bye_counts_as_can_be_set_and_unset_after_the_draw(self, cast):
         league = cast.started(cast.players("ABC"), format="round-robin")

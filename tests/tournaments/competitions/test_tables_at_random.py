@@ -1,7 +1,7 @@
 """A table is the same however its state was reached.
 
 Seeded events mix late entries, withdrawals, reinstatements, replacements, byes, deductions and corrections. After each
-step the site's tables must equal a second working's. ALLFOURS_TEST_FUZZ=10 tries ten times as many, and new ones.
+step the site's tables must equal `ReferenceTable`'s. ALLFOURS_TEST_FUZZ=10 tries ten new seeds for each event.
 """
 
 import os
@@ -14,18 +14,24 @@ import pytest
 from django.db import transaction
 
 from core.errors import Conflict
-from tests.support.cast import matches_of
 from tests.tournaments.competitions.reference_table import Fixture, Played, ReferenceTable
-from tests.tournaments.competitions.test_formats_at_random import check_nobody_is_in_two_places, move_on, random_games
+from tests.tournaments.competitions.test_formats_at_random import (
+    check_nobody_is_in_two_places,
+    in_state,
+    load,
+    move_on,
+    random_games,
+    stored,
+)
 from tournaments.competitions.entries import registration, replacement, withdrawals
 from tournaments.competitions.progress import advancement, organiser_changes, tie_decisions
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
-from tournaments.models import Competition, Match, Side
+from tournaments.models import Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
-from tournaments.results import entry as scores
+from tournaments.results.entry import clear_result, enter_result
 from tournaments.results.match_score import Score
 
 FUZZ = int(os.environ.get("ALLFOURS_TEST_FUZZ", "1"))
@@ -43,7 +49,7 @@ FORMATS = {
     "knockout-groups": ({"groups": 2, "qualifiers": 3}, (6, 8)),
     "double-knockout": ({"format": "double-knockout"}, (3, 5)),
 }
-#: Each scheme as the docs give it, and not as the site holds it.
+#: The schemes are written out from the docs, and not taken from the site.
 PLAIN = {"win": 2, "draw": 1, "per_game": 0, "bonus": 0, "averages": False}
 CARIBBEAN_ORDER = ("games_for", "games_against", "wins", "hang_jacks_for", "hang_jacks_against")
 SCHEMES = {
@@ -74,14 +80,14 @@ def table_on_the_site(snapshot, group):
     }
 
 
-class Event:
+class RandomEvent:
     def __init__(self, cast, format, scheme, seed):
-        self.cast, self.chance, self.plan = cast, random.Random(f"{format} {scheme} {seed}"), plan_for(format, scheme)
-        self.competition = cast.started(cast.players(self.chance.randint(*FORMATS[format][1])), **self.plan)
+        self.cast, self.rng, self.plan = cast, random.Random(f"{format} {scheme} {seed}"), plan_for(format, scheme)
+        self.competition = cast.started(cast.players(self.rng.randint(*FORMATS[format][1])), **self.plan)
         kind = self.competition.format
         usual = ("points", "head_to_head", "game_difference", "games_for")
         order = ("points", "buchholz", "sonneborn_berger", "game_difference") if kind == "swiss" else usual
-        self.book = ReferenceTable(
+        self.reference = ReferenceTable(
             **{"order": order} | SCHEMES[scheme],
             all_play_all=kind == "round-robin" and "rounds" not in self.plan,
             individuals=kind in ("three-handed", "drive"),
@@ -95,108 +101,107 @@ class Event:
             self.check()
             if self.competition.state == "finished":
                 return
-            if step < 40 and self.chance.random() < 0.4:
+            if step < 40 and self.rng.random() < 0.4:
                 with suppress(Conflict):
-                    self.chance.choice(mishaps)()
+                    self.rng.choice(mishaps)()
+                process_pending(self.cast.club)
             else:
                 self.play()
-            process_pending(self.cast.club)
         pytest.fail("The event never finished.")
 
     def pick(self, rows):
         if not (rows := list(rows)):
             raise Conflict("There is nothing to do this to.")
-        return self.chance.choice(rows)
+        return self.rng.choice(rows)
 
     def later(self):
-        return self.chance.choice(["void", "stand"])
+        return self.rng.choice(["void", "stand"])
 
     def in_the_draw(self):
         return self.competition.entries.filter(waiting=False)
 
     def enter_late(self):
         if self.late_entries < 2:
-            registration.enter(self.cast.owner, self.competition, self.cast.players([f"Late {self.chance.random()}"]))
+            registration.enter(self.cast.owner, self.competition, self.cast.players([f"Late {self.rng.random()}"]))
             self.late_entries += 1
 
     def withdraw(self):
         entry = self.pick(self.in_the_draw().filter(withdrew_in=None))
         withdrawals.withdraw(self.cast.owner, entry)
-        self.book.withdraw(entry.pk)
+        self.reference.withdraw(entry.pk)
 
     def reinstate(self):
         entry = self.pick(self.in_the_draw().exclude(withdrew_in=None))
         withdrawals.reinstate(self.cast.owner, entry, self.later())
-        self.book.reinstate(entry.pk)
+        self.reference.reinstate(entry.pk)
 
     def replace(self):
-        entry, newcomer = self.pick(self.in_the_draw()), self.cast.players([f"New {self.chance.random()}"])
+        entry, newcomer = self.pick(self.in_the_draw()), self.cast.players([f"New {self.rng.random()}"])
         replacement.replace_entry(self.cast.owner, entry, newcomer, later=self.later())
-        self.book.reinstate(entry.pk)
-        del self.book.deducted[entry.pk]
+        self.reference.reinstate(entry.pk)
+        del self.reference.deducted[entry.pk]
 
     def deduct(self):
-        entry, points = self.pick(self.in_the_draw()), self.chance.randint(1, 3)
+        entry, points = self.pick(self.in_the_draw()), self.rng.randint(1, 3)
         organiser_changes.deduct_points(self.cast.owner, entry, points, "Late", self.later())
-        self.book.deducted[entry.pk] += points
+        self.reference.deducted[entry.pk] += points
 
     def correct(self):
-        self.score(self.pick(matches_of(self.competition, state="done")), self.later())
+        self.score(self.pick(in_state(self.snapshot, "done")), self.later())
 
     def clear(self):
-        match = self.pick(matches_of(self.competition, state="done"))
-        scores.clear_result(self.cast.owner, match, later=self.later())
-        if match.pk in self.book.fixtures:
-            self.book.clear(match.pk)
+        match = self.pick(in_state(self.snapshot, "done"))
+        clear_result(self.cast.owner, stored(self.snapshot, match), later=self.later())
+        if match.id in self.reference.fixtures:
+            self.reference.clear(match.id)
 
     def score(self, match, later=None):
-        ids = [entry.pk for side in match.sides.all() for entry in side.entries]
-        if self.chance.random() < 0.12:
-            result = set(self.chance.sample(ids, self.chance.randint(1, len(ids))))
+        ids = [entry.id for entry in match.entries]
+        if self.rng.random() < 0.12:
+            result = set(self.rng.sample(ids, self.rng.randint(1, len(ids))))
         else:
-            games = random_games(match, self.chance)
-            points = [self.competition.rules["target"] * won + self.chance.randint(0, 2) for won in games]
-            result = Played(games, points, [self.chance.randint(0, 2) for _ in games])
-        scores.enter_result(self.cast.owner, match, as_score(result), later=later)
-        self.book.score(match.pk, result)
+            games = random_games(self.snapshot, match, self.rng)
+            points = [self.competition.rules["target"] * won + self.rng.randint(0, 2) for won in games]
+            result = Played(games, points, [self.rng.randint(0, 2) for _ in games])
+        enter_result(self.cast.owner, stored(self.snapshot, match), as_score(result), later=later)
+        self.reference.score(match.id, result)
 
     def play(self):
-        if ready := matches_of(self.competition, state="ready"):
+        if ready := in_state(self.snapshot, "ready"):
             earliest = [match for match in ready if match.round == min(each.round for each in ready)]
             played = Match.objects.filter(stage__competition=self.competition, outcome="played")
             before = set(played.values_list("pk", "attempt"))
-            self.score(self.chance.choice(ready if self.chance.random() < 0.2 else earliest))
+            self.score(self.rng.choice(ready if self.rng.random() < 0.2 else earliest))
             process_pending(self.cast.club)
-            # Nobody can be asked about a new result, so it must never void another.
+            # A new result is processed with no organiser present, so it must never void another match.
             assert before <= set(played.values_list("pk", "attempt"))
         elif pending := ties.ties_awaiting_decision(self.snapshot):
-            order = self.chance.sample(pending[0].ids, len(pending[0].ids))
-            decide = self.chance.choice([tie_decisions.set_order, tie_decisions.set_play_off])
+            order = self.rng.sample(pending[0].ids, len(pending[0].ids))
+            decide = self.rng.choice([tie_decisions.set_order, tie_decisions.set_play_off])
             with suppress(Conflict):
                 decide(self.cast.owner, self.competition, order, "void")
         else:
-            move_on(self.cast, self.competition)
+            move_on(self.cast, self.snapshot)
 
     def check(self):
-        self.competition = Competition.objects.get(pk=self.competition.pk)
-        snapshot = self.snapshot = Snapshot(self.competition)
+        snapshot = self.snapshot = load(self.competition)
         first = snapshot.stages[0]
-        check_nobody_is_in_two_places(self.competition)
+        check_nobody_is_in_two_places(snapshot)
         if first.is_knockout:
             return
         fixtures = {
             match.id: Fixture(match.round, [[each.id for each in side.entries] for side in match.sides if side.entry])
             for match in snapshot.matches_in(first)
         }
-        self.book.set_fixtures({entry.id: entry.group for entry in snapshot.entries.values()}, fixtures)
+        self.reference.set_fixtures({entry.id: entry.group for entry in snapshot.entries.values()}, fixtures)
         for group in {0, *snapshot.groups_of(first)}:
-            assert table_on_the_site(snapshot, group) == self.book.table(group)
+            assert table_on_the_site(snapshot, group) == self.reference.table(group)
         if first.format == "round-robin":
             self.check_fixtures(list(fixtures.values()))
 
     def check_fixtures(self, fixtures):
-        """Whoever came late, the fixtures are those of a round robin drawn for the present field."""
-        group_of, legs = self.book.group_of, self.plan.get("legs", 1)
+        """Check that the fixtures are those of a round robin drawn for the current entries, whoever came late."""
+        group_of, legs = self.reference.group_of, self.plan.get("legs", 1)
         met = Counter(frozenset(side[0] for side in each.sides) for each in fixtures)
         if rounds := self.plan.get("rounds"):
             assert Counter(entry for pair in met.elements() for entry in pair) == dict.fromkeys(group_of, rounds)
@@ -205,16 +210,16 @@ class Event:
             return
         sizes = Counter(group_of.values())
         pairs = [pair for pair in combinations(group_of, 2) if group_of[pair[0]] == group_of[pair[1]]]
-        byes = [(entry,) for entry, group in group_of.items() if sizes[group] % 2 and self.book.averages]
+        byes = [(entry,) for entry, group in group_of.items() if sizes[group] % 2 and self.reference.averages]
         assert met == dict.fromkeys(map(frozenset, pairs + byes), legs)
 
     def check_the_end(self):
-        """The knockout holds those whom the table sends, and working every match out again changes nothing."""
+        """Check that the knockout holds the table's qualifiers, and that recalculating every match changes nothing."""
         sides = Side.objects.filter(match__stage__competition=self.competition)
-        if self.book.fixtures and not sides.filter(pinned=True).exists():
+        if self.reference.fixtures and not sides.filter(pinned=True).exists():
             left = set(self.competition.entries.filter(withdrew_in=1).values_list("pk", flat=True))
             for side in sides.filter(source="place", match__stage__number__in=[2, 3]):
-                places = {pk: row[0] for pk, row in self.book.table(side.source_group).items() if pk not in left}
+                places = {pk: row[0] for pk, row in self.reference.table(side.source_group).items() if pk not in left}
                 due = sorted(places.values())[side.source_rank - 1 : side.source_rank]
                 assert ([places[side.entry_id]] if side.entry_id else []) == due
         fields = ("match__state", "match__outcome", "match__winner", "entry", "vacant", "forfeited", "absence", "games")
@@ -223,12 +228,12 @@ class Event:
         assert (again.voided, (list(sides.values_list(*fields)), self.competition.champion_id)) == ([], before)
 
     def check_against_a_clean_run(self):
-        """Enter the final field from the start and each result once, and compare the entries that stayed."""
+        """Replay the final entries and results in a new event, and compare the tables of the entries that stayed."""
         field = list(self.in_the_draw().order_by("seed"))
         clean = self.cast.started(self.cast.players(len(field)), **self.plan)
         twin = dict(zip((each.pk for each in field), clean.entries.order_by("seed"), strict=True))
-        leaver = next(iter(self.book.withdrawn), None)
-        results = [(self.book.fixtures[key], result) for key, result in self.book.results.items()]
+        leaver = next(iter(self.reference.withdrawn), None)
+        results = [(self.reference.fixtures[key], result) for key, result in self.reference.results.items()]
         for fixture, result in sorted(results, key=lambda each: [leaver] not in each[0].sides):
             if [leaver] not in fixture.sides and leaver:
                 withdrawals.withdraw(self.cast.owner, twin[leaver])
@@ -238,12 +243,12 @@ class Event:
                 result = {twin[each].pk for each in result}
             elif match.sides.first().entry != home:
                 result = Played(*(figures[::-1] for figures in result))
-            scores.enter_result(self.cast.owner, match, as_score(result))
+            enter_result(self.cast.owner, match, as_score(result))
             process_pending(self.cast.club)
         if leaver:
             with suppress(Conflict):
                 withdrawals.withdraw(self.cast.owner, twin[leaver])
-        for entry, points in self.book.deducted.items():
+        for entry, points in self.reference.deducted.items():
             with suppress(Conflict):
                 organiser_changes.deduct_points(self.cast.owner, twin[entry], points, "Late")
         reached, direct = table_on_the_site(self.snapshot, 0), table_on_the_site(Snapshot(clean), 0)
@@ -267,14 +272,14 @@ CASES = [
 
 
 @pytest.mark.parametrize(("format", "scheme"), CASES)
-def test_the_table_agrees_with_a_second_working_after_every_step(cast, format, scheme):
+def test_the_table_agrees_with_an_independent_calculation_after_every_step(cast, format, scheme):
     for seed in range(FUZZ - 1, 2 * FUZZ - 1):
-        # Each event is rolled back, only because that is quicker. The worker's part is called directly.
+        # Rolling back is quicker than committing. No task runs, so results are processed by a direct call.
         with transaction.atomic():
             print("seed", seed)
-            event = Event(cast, format, scheme, seed)
+            event = RandomEvent(cast, format, scheme, seed)
             event.run()
             event.check_the_end()
-            if format in ("round-robin", "home-and-away") and len(event.book.withdrawn) < 2:
+            if format in ("round-robin", "home-and-away") and len(event.reference.withdrawn) < 2:
                 event.check_against_a_clean_run()
             transaction.set_rollback(True)

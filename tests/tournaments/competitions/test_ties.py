@@ -14,7 +14,10 @@ from tests.support.cast import (
     placings_of,
     state_and_champion,
 )
-from tournaments.competitions.progress import later_matches, organiser_changes, tie_decisions
+from tests.tournaments.competitions.scenes import win_together
+from tournaments.clubs.locking import lock_club
+from tournaments.competitions.draw.saving import plan_one_match, save_plan
+from tournaments.competitions.progress import later_matches, tie_decisions
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
@@ -33,8 +36,7 @@ def ids(competition, names):
 def circle(cast, **plan):
     """Play a round robin in which A wins every match, and B, C and D beat each other in a circle."""
     cup = cast.started(cast.players("ABCD"), format="round-robin", rated=False, **plan)
-    for winner, loser in ("AB", "AC", "AD", "BC", "CD", "DB"):
-        cast.beat(cup, winner, loser)
+    win_together(cast, cup, ("AB", "AC", "AD", "BC", "CD", "DB"))
     return cup
 
 
@@ -78,7 +80,9 @@ class TestAcrossTheQualifyingLine:
         assert api("DELETE", f"/entries/{tie['entries'][0]}/tie").status_code == 409
         cast.beat(cup, "C", "A")
         snapshot = Snapshot(cup)
-        table = [(each.entry.name, len(each.ranked.record.matches)) for each in placings.contenders(snapshot, 1)]
+        table = [
+            (placing.entry.name, len(placing.ranked.record.matches)) for placing in placings.contenders(snapshot, 1)
+        ]
         assert (table, state_and_champion(cup)) == ([("A", 3), ("C", 3), ("B", 3), ("D", 3)], ("finished", "C"))
 
     @pytest.mark.parametrize("decide", [tie_decisions.set_order, tie_decisions.set_play_off])
@@ -109,14 +113,17 @@ class TestAcrossTheQualifyingLine:
 
 
 class TestAFurtherPlayOff:
-    def six_level(self, cast, **plan):
-        """Six beat each other in a circle, and the top five go on. A play-off's first two losers share fifth place."""
+    def six_tied(self, cast, **plan):
+        """Play an event in which six entries tie and five qualify, so a play-off leaves two tied for fifth."""
         cup = cast.started(cast.players("ABCDEF"), format="own-fixtures", rounds=2, qualifiers=5, rated=False, **plan)
         pairs = ("AB", "CD", "EF", "BC", "DE", "FA")
-        for index, pair in enumerate(pairs):
-            organiser_changes.add_fixture(cast.owner, cup, 1 + index // 3, ids(cup, pair))
-        for pair in pairs:
-            cast.beat(cup, *pair)
+        entry_ids = dict(zip("ABCDEF", cup.entries.values_list("pk", flat=True), strict=True))
+        groups = dict.fromkeys(entry_ids.values(), 1)
+        tables = [[[entry_ids[name]] for name in pair] for pair in pairs]
+        with lock_club(cast.club):
+            plans = [plan_one_match(1 + index // 3, table, groups) for index, table in enumerate(tables)]
+            save_plan(cup.stages.first(), plans)
+        win_together(cast, cup, pairs)
         return cup
 
     def set_play_off(self, cast, cup):
@@ -129,7 +136,7 @@ class TestAFurtherPlayOff:
         return [describe_match(match) for match in matches_of(cup, stage__number=stage, state="ready")]
 
     def played_off_once(self, cast):
-        cup = self.six_level(cast)
+        cup = self.six_tied(cast)
         self.set_play_off(cast, cup)
         cast.favourites_win(cup, stage__number=4)
         self.set_play_off(cast, cup)
@@ -140,15 +147,15 @@ class TestAFurtherPlayOff:
         assert self.ready(cup, 5) == ["E v F"]
         assert cast.browser(cast.owner).get(f"/competitions/{cup.pk}/ties/").text.count("Take back") == 1
         cast.beat(cup, "F", "E")
-        assert [each.entry.name for each in placings.contenders(Snapshot(cup), 1)] == list("ABCDFE")
+        assert [placing.entry.name for placing in placings.contenders(Snapshot(cup), 1)] == list("ABCDFE")
         assert "D v F" in self.ready(cup, 2)
 
-    def test_it_can_be_taken_back(self, cast):
+    def test_a_second_play_off_can_be_taken_back(self, cast):
         cup = self.played_off_once(cast)
         cast.api(cast.owner).ok("DELETE", f"/entries/{ids(cup, 'E')[0]}/tie")
-        assert [tie.names for tie in ties.ties_awaiting_decision(Snapshot(cup))] == ["E and F"]
+        assert [tie.ids for tie in ties.ties_awaiting_decision(Snapshot(cup))] == [ids(cup, "EF")]
 
-    def test_it_follows_a_correction_to_the_first_play_off(self, cast):
+    def test_a_second_play_off_follows_a_correction_to_the_first(self, cast):
         cup = self.played_off_once(cast)
         cast.enter(match_between(cup, "D", "E", stage__number=4), [0, 1], later="void")
         assert self.ready(cup, 5) == []
@@ -156,16 +163,16 @@ class TestAFurtherPlayOff:
         assert self.ready(cup, 5) == ["D v F"]
 
     @pytest.mark.parametrize("by_walkover", [False, True])
-    def test_an_online_event_sets_it_by_itself(self, cast, by_walkover):
-        cup = self.six_level(cast, online=True)
+    def test_an_online_event_sets_a_second_play_off_by_itself(self, cast, by_walkover):
+        cup = self.six_tied(cast, online=True)
         for pair in ("DE", "CF", "AD", "BC", "CD"):
             cast.beat(cup, *pair)
         final = match_between(cup, "A", "B", stage__number=4)
         cast.enter(final, **{"absent": ids(cup, "B")} if by_walkover else {"games": [1, 0]})
         assert self.ready(cup, 5) == ["E v F"]
 
-    def test_one_that_nobody_came_to_is_set_again_only_by_an_organiser(self, cast):
-        cup = self.six_level(cast, online=True)
+    def test_a_play_off_that_nobody_came_to_is_set_again_only_by_an_organiser(self, cast):
+        cup = self.six_tied(cast, online=True)
         cast.favourites_win(cup, stage__number=4)
         cast.enter(match_between(cup, "E", "F", stage__number=5), absent=ids(cup, "EF"))
         told = Notice.objects.filter(user=cast.organiser, path=f"/competitions/{cup.pk}/ties/")
@@ -189,7 +196,7 @@ def test_a_shared_first_place_is_named_and_can_be_settled(cast):
 def test_in_mid_knockout_those_still_in_have_no_place(cast):
     cup = cast.started(cast.players("ABCD"))
     cast.beat(cup, "B", "C")
-    assert [(each.entry.name, each.still_in, each.reached) for each in placings_of(cup)] == [
+    assert [(placing.entry.name, placing.still_in, placing.reached) for placing in placings_of(cup)] == [
         ("B", True, "Final"),
         ("A", True, "Semi-final"),
         ("D", True, "Semi-final"),
@@ -202,7 +209,7 @@ def test_in_mid_knockout_those_still_in_have_no_place(cast):
 def test_the_winner_of_a_knockout_group_is_still_in_while_it_waits(cast):
     cup = cast.started(cast.players("ABCD"), groups=2, qualifiers=1)
     cast.beat(cup, "A", "D")
-    assert [each.entry.name for each in placings_of(cup) if each.still_in] == ["A", "B", "C"]
+    assert [placing.entry.name for placing in placings_of(cup) if placing.still_in] == ["A", "B", "C"]
 
 
 class TestLettingTheDrawStand:
@@ -210,7 +217,7 @@ class TestLettingTheDrawStand:
     def cup(self, cast):
         """Four groups of two send their winners on. A has won its semi-final, and B v C is unplayed."""
         cup = cast.started(cast.players("ABCDEFGH"), format="round-robin", groups=4, qualifiers=1, rated=False)
-        cast.favourites_win(cup, stage__number=1)
+        win_together(cast, cup, ("AH", "BG", "CF", "DE"))
         cast.beat(cup, "A", "D")
         return cup
 

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
 
+from tournaments.competitions.api.schemas import PlaceOut
 from tournaments.pairing.formats import fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.ranked_tables import RankedTable
 from tournaments.pairing.ranking.records import FinishedMatch, FinishedSide, build_records
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
+from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 BEST_OF_SEVEN = MatchRule("best-of", 7)
 
@@ -105,3 +108,9 @@ def test_each_unplayed_match_has_its_own_score():
     records = table("ABC", meetings, scheme).records
     assert [each[3:7] for each in records["A"].matches] == [("win", 2, 3, 1), ("draw", 1, 2, 2)]
     assert [each[3:7] for each in records["B"].matches] == [("loss", 0, 1, 3), ("loss", 0, 0, 4)]
+
+
+def test_every_criterion_is_in_the_api_and_the_manual():
+    manual = (Path(__file__).parents[3] / "docs/competitions.md").read_text(encoding="utf-8")
+    assert [name for name in CRITERIA if f"`{name}`" not in manual] == []
+    assert [name for name, rule in CRITERIA.items() if not rule.among_tied and name not in PlaceOut.model_fields] == []

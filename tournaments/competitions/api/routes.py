@@ -34,7 +34,8 @@ def _open(request: ApiRequest, competition_id: int, power: Power = Power.SEE) ->
     return setup.open_competition(request.auth, competition_id, power)[1]
 
 
-def _with_related(matches: QuerySet[Match]) -> QuerySet[Match]:
+def _list_matches(competition: Competition, **filters: int) -> QuerySet[Match]:
+    matches = Match.objects.filter(stage__competition=competition, **filters)
     return matches.select_related("stage", "venue").prefetch_related("sides")
 
 
@@ -176,8 +177,8 @@ def pair_round(request: ApiRequest, id: int, body: schemas.NewRound) -> Status[d
         if body.at_dead_end is None:
             raise
         organiser_changes.end_stage(request.auth, competition)
-    matches = Match.objects.filter(stage__competition=competition, stage__number=1, round=body.number)
-    return Status(201, {"id": body.number, "number": body.number, "matches": _with_related(matches)})
+    matches = _list_matches(competition, stage__number=1, round=body.number)
+    return Status(201, {"id": body.number, "number": body.number, "matches": matches})
 
 
 @router.post("/competitions/{int:id}/finish", response=responses(200, CompetitionOut))
@@ -206,7 +207,7 @@ def add_fixture(request: ApiRequest, id: int, body: schemas.NewFixture) -> Statu
 @router.get("/competitions/{int:id}/matches", response=responses(200, list[MatchOut]))
 @paginate(Pagination)
 def list_matches(request: ApiRequest, id: int) -> QuerySet[Match]:
-    return _with_related(Match.objects.filter(stage__competition=_open(request, id)))
+    return _list_matches(_open(request, id))
 
 
 @router.get("/matches/{int:id}", response=responses(200, MatchOut))

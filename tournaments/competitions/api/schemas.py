@@ -5,13 +5,14 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
+from pydantic import BeforeValidator
 
 from core.api import Body, Count, Id, RefusalOut
 from core.errors import Invalid
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.setup import CompetitionSettings
 from tournaments.competitions.standings.placings import Placing
-from tournaments.models import Competition, Entry, Match, Team
+from tournaments.models import Competition, Entry, Match
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
@@ -21,6 +22,8 @@ from tournaments.pairing.ranking.tie_breaks import CRITERIA
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
 #: The limit is far above any name's, so that the later check of the name reports the exact limit.
 Text = Annotated[str, Field(max_length=1000)]
+PlayerIds = Annotated[list[int], BeforeValidator(lambda players: [player.pk for player in players])]
+_EMPTY_AS_NULL = BeforeValidator(lambda value: str(value) if value else None)
 
 
 class TablePoints(Body):
@@ -120,7 +123,7 @@ class CompetitionOut(Schema):
     state: CompetitionState
     preset: str
     rules: dict[str, Any]
-    entry_kind: str | None
+    entry_kind: Annotated[str | None, _EMPTY_AS_NULL]
     match_kind: str = Field(description="best-of, race-to, games or timed.")
     match_length: int
     options: Options
@@ -128,10 +131,6 @@ class CompetitionOut(Schema):
     online: bool
     rated: bool
     champion: int | None = Field(validation_alias="champion_id")
-
-    @staticmethod
-    def resolve_entry_kind(competition: Competition) -> str | None:
-        return competition.entry_kind or None
 
 
 class Newcomer(Body):
@@ -156,25 +155,17 @@ class NewName(Body):
 class EntryOut(Schema):
     id: int
     name: str
-    players: list[int]
+    players: PlayerIds
     team: int | None = Field(validation_alias="team_id")
     seed: int | None
     group: int
     waiting: bool
     absent: bool = Field(description="Kept out of the draw until it is admitted.")
-    withdrawn: bool
+    withdrawn: Annotated[bool, BeforeValidator(bool)] = Field(validation_alias="withdrew_in")
 
     @staticmethod
     def resolve_waiting(entry: Entry) -> bool:
         return entry.waiting and not entry.absent
-
-    @staticmethod
-    def resolve_players(entry: Entry) -> list[int]:
-        return [player.pk for player in entry.players.all()]
-
-    @staticmethod
-    def resolve_withdrawn(entry: Entry) -> bool:
-        return entry.withdrew_in is not None
 
 
 class MatchOut(Schema):
@@ -185,7 +176,7 @@ class MatchOut(Schema):
     round: int = Field(description="Counted within its stage and bracket.")
     label: str
     state: Match.State
-    outcome: Match.Outcome | None
+    outcome: Annotated[Match.Outcome | None, _EMPTY_AS_NULL]
     entries: list[int | None] = Field(description="Home first; null where undecided or a bye.")
     partners: list[int | None] = Field(description="In a drive, each side's second entry.")
     bye: bool
@@ -197,15 +188,7 @@ class MatchOut(Schema):
     opens_at: datetime | None = Field(description="With `due_by`, the window of a season's online match.")
     due_by: datetime | None
     postponed: bool
-    venue: str | None
-
-    @staticmethod
-    def resolve_venue(match: Match) -> str | None:
-        return match.venue.name if match.venue else None
-
-    @staticmethod
-    def resolve_outcome(match: Match) -> str | None:
-        return match.outcome or None
+    venue: Annotated[str | None, _EMPTY_AS_NULL]
 
     @staticmethod
     def resolve_entries(match: Match) -> list[int | None]:
@@ -283,12 +266,8 @@ class TeamBody(Body):
 class TeamOut(Schema):
     id: int
     name: str
-    squad: list[int]
+    squad: PlayerIds
     captain: int | None = Field(validation_alias="captain_id")
-
-    @staticmethod
-    def resolve_squad(team: Team) -> list[int]:
-        return [player.pk for player in team.squad.all()]
 
 
 class PlaceOut(Schema):

@@ -64,11 +64,8 @@ def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Pla
     season = competition.season
     if season is None or entry.team_id is None:
         return None
-    elsewhere = Appearance.objects.filter(
-        player__in=line_up,
-        side__result__status=Result.Status.STANDS,
-        side__entry__competition__season=season,
-    ).exclude(side__entry__team=entry.team_id)
+    played = Appearance.objects.filter(player__in=line_up, side__result__status=Result.Status.STANDS)
+    elsewhere = played.filter(side__entry__competition__season=season).exclude(side__entry__team=entry.team_id)
     if not season.transfers and (earlier := elsewhere.first()):
         return f"{earlier.player} has played for {earlier.side.entry} this season, so cannot play for {entry}."
     if season.rating_cap and len(line_up) == (2 if competition.rules["partnerships"] else 1):

@@ -25,10 +25,6 @@ class SeedingForm(EditForm):
                 label=label, initial=entry.seed, min_value=1, max_value=len(entries), required=False
             )
 
-    @property
-    def seed_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "seeding"]
-
     def seeds(self) -> dict[int, Any]:
         return {entry.pk: self.cleaned_data[f"seed_{entry.pk}"] for entry in self.entries}
 

@@ -13,13 +13,7 @@ from tournaments.names import NameField
 from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
 
 
-class EntryForm(forms.Form):
-    def entries(self) -> list[dict[str, Any]]:
-        """Return the keyword arguments of `registration.enter` for each entry to be made."""
-        raise NotImplementedError
-
-
-class PlayersEntryForm(EntryForm):
+class PlayersEntryForm(forms.Form):
     def __init__(self, data: QueryDict | None, free: Sequence[Player]) -> None:
         super().__init__(data)
         self.fields["players"] = row_checkboxes_field(
@@ -30,7 +24,7 @@ class PlayersEntryForm(EntryForm):
         return [{"players": [player]} for player in self.cleaned_data["players"]]
 
 
-class PairEntryForm(EntryForm):
+class PairEntryForm(forms.Form):
     def __init__(self, data: QueryDict | None, firsts: Sequence[Player], free: Sequence[Player]) -> None:
         super().__init__(data)
         self.fields["first"] = row_choice_field(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
@@ -42,7 +36,7 @@ class PairEntryForm(EntryForm):
         return [{"players": [data["first"], data["players"]], "title": data["title"]}]
 
 
-class TeamsEntryForm(EntryForm):
+class TeamsEntryForm(forms.Form):
     def __init__(self, data: QueryDict | None, free: Sequence[Team], may_name: bool) -> None:
         super().__init__(data)
         if free:
@@ -62,6 +56,10 @@ class TeamsEntryForm(EntryForm):
     def entries(self) -> list[dict[str, Any]]:
         named = [{"title": line} for line in self.cleaned_data.get("name", "").splitlines() if line.strip()]
         return [*({"team": team} for team in self.cleaned_data.get("team", [])), *named]
+
+
+#: Each has `entries()`, which returns the keyword arguments of `registration.enter` for each entry to be made.
+EntryForm = PlayersEntryForm | PairEntryForm | TeamsEntryForm
 
 
 class DeductionForm(forms.Form):

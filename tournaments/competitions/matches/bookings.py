@@ -108,7 +108,6 @@ class BookingCalendar:
 
 
 def booking_for(match: Match, at: datetime, venue: Venue | None) -> Booking:
-    """Return the booking that a stored match would need at this time and venue."""
     competition, sides = match.stage.competition, match.sides.all()
     undecided = not all(side.is_decided for side in sides)
     entries = _still_in(match.stage_id) if undecided else [entry for side in sides for entry in side.entries]

@@ -13,7 +13,6 @@ def matches_with_sides() -> QuerySet[Match]:
 
 
 def reload_match(match: Match) -> Match:
-    """Return the match as it is now stored, for a caller that has just taken the club's lock."""
     return find(matches_with_sides(), pk=match.pk)
 
 

@@ -43,15 +43,16 @@ def apply_change(
     with transaction.atomic():
         outcome = advance(competition, matches, reconsider=True)
         transaction.set_rollback(bool(outcome.voided) and later != "void")
-    if outcome.voided and later is None:
-        raise ChoiceNeeded(outcome.voided)
     if outcome.voided:
+        if later is None:
+            raise ChoiceNeeded(outcome.voided)
         require(actor, competition.club, Power.ORGANISE)
-    if outcome.voided and later == "stand":
-        _let_stand(competition, matches, outcome.moved)
-        audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
-    for match in outcome.voided if later == "void" else ():
-        audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
+        if later == "stand":
+            _let_stand(competition, matches, outcome.moved)
+            audit(competition.club, actor, "draw.kept", competition, f"Let the draw of {competition} stand")
+        else:
+            for match in outcome.voided:
+                audit(competition.club, actor, "match.voided", match, f"Voided {competition}, {match.label}")
     continue_automatically(competition, matches)
 
 

@@ -1,7 +1,7 @@
 """Working out which entry should fill each side that depends on a place in the first stage, without queries."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
@@ -14,12 +14,10 @@ class Qualifier(NamedTuple):
 
 
 UNDECIDED, NOBODY = Qualifier(None), Qualifier(None, vacant=True)
-#: The qualifier for each side, by the side's id.
-QualifiersBySide: TypeAlias = dict[int, Qualifier]
 
 
-def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side]) -> QualifiersBySide:
-    """Return a play-off's entries. It is empty unless earlier play-offs left exactly its places tied."""
+def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side]) -> dict[int, Qualifier]:
+    """Return a play-off's entries by side id. It has none unless earlier play-offs left exactly its places tied."""
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     earlier, by_place = ties.snapshot_before(snapshot, stage), {side.source_rank: side for side in sides}
@@ -29,8 +27,8 @@ def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side])
     return dict.fromkeys((side.pk for side in sides), NOBODY)
 
 
-def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> QualifiersBySide:
-    """Return the entries that the tables send to these sides, ignoring any kept places."""
+def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> dict[int, Qualifier]:
+    """Return the entries that the tables send to these sides, by side id, ignoring any kept places."""
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     by_place: dict[tuple[int | None, int | None], Qualifier] = {}
@@ -41,7 +39,7 @@ def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> Qualifiers
     return {side.pk: by_place.get((side.source_group, side.source_rank), NOBODY) for side in sides}
 
 
-def adjust_for_kept_places(qualifiers: Mapping[int, Qualifier], sides: Sequence[Side]) -> QualifiersBySide:
+def adjust_for_kept_places(qualifiers: Mapping[int, Qualifier], sides: Sequence[Side]) -> dict[int, Qualifier]:
     """Avoid drawing an entry twice: if it holds a kept place, its earned place goes to an entry that was displaced."""
     ordered = sorted(sides, key=lambda side: side.source_rank or 0)
     kept = {side.entry_id for side in sides if side.pinned and side.entry_id}

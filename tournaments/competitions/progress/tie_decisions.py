@@ -19,9 +19,8 @@ from tournaments.models import Competition, User
 
 def open_ties(snapshot: Snapshot) -> list[Tie]:
     """Return the ties that an organiser can settle, with those that hold up a knockout first."""
-    if not (snapshot.stages and snapshot.is_complete(snapshot.stages[0])):
-        return []
-    if not (snapshot.competition.has_table or snapshot.options.has_finals):
+    is_over = snapshot.stages and snapshot.is_complete(snapshot.stages[0])
+    if not (is_over and (snapshot.competition.has_table or snapshot.options.has_finals)):
         return []
     tied = (tie for group in ties.qualifying_groups(snapshot) for tie in ties.find_ties(snapshot, group))
     pending = ties.ties_awaiting_decision(snapshot)

@@ -5,8 +5,6 @@ from copy import copy
 from itertools import groupby
 from typing import NamedTuple
 
-from django.utils.text import get_text_list
-
 from tournaments.competitions.snapshots import EntrySnapshot, Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.models import Stage
@@ -26,10 +24,6 @@ class Tie(NamedTuple):
     @property
     def ids(self) -> list[int]:
         return [entry.id for entry in self.entries]
-
-    @property
-    def names(self) -> str:
-        return get_text_list([entry.name for entry in self.entries], "and")
 
     def crosses(self, cuts: Collection[int]) -> bool:
         """Return whether the tie spans any of these lines, each given as the number of entries above it."""

@@ -35,7 +35,6 @@ def competition_detail(request: HttpRequest, competition_id: int) -> HttpRespons
     snapshot = Snapshot(competition)
     kept_places = later_matches.kept_places(competition)
     context = {
-        "champion": snapshot.entries.get(competition.champion_id or 0),
         "winners": placings.winners(snapshot),
         "kept_places": kept_places.select_related("match", "entry").prefetch_related("entry__players"),
         "ties": ties.ties_awaiting_decision(snapshot),
@@ -140,7 +139,6 @@ def _table_context(request: HttpRequest, snapshot: Snapshot, view: str) -> dict[
 
 
 def _next_step_context(snapshot: Snapshot) -> dict[str, Any]:
-    """Return the template context for the next thing that an organiser or a scorer must do."""
     stage = snapshot.stages[0]
     matches = snapshot.matches_in(stage)
     last_round, all_played = max((match.round for match in matches), default=0), all(match.is_over for match in matches)

@@ -26,22 +26,18 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
     form = _entry_form(request, access, competition) if registration.can_enter(access.user, competition) else None
     if access.user and form and form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
-            for entry in form.entries():
-                registration.enter(access.user, competition, **entry, interrupt=wants_interrupt(request))
+            for arguments in form.entries():
+                registration.enter(access.user, competition, **arguments, interrupt=wants_interrupt(request))
             return redirect(_entries_url(competition))
     listed = seed_order.order_entries(competition)
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
     ratings = seed_order.entry_ratings(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
-    rows = [(entry, ratings[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)) for entry in listed]
-    context |= {
-        "competition": competition,
-        "entries": [row for row in rows if not row[0].waiting],
-        "waiting": [row for row in rows if row[0].waiting and not row[0].absent],
-        "absent": [row for row in rows if row[0].absent],
-        "form": form,
-    }
+    context |= {"competition": competition, "form": form, "entries": [], "waiting": [], "absent": []}
+    for entry in listed:
+        section = "absent" if entry.absent else "waiting" if entry.waiting else "entries"
+        context[section].append((entry, ratings[entry.pk], entry.pk in own_ids, withdrawals.entry_fingerprint(entry)))
     return render_club_page(request, access, "tournaments/competitions/entries.html", **context)
 
 

@@ -1,5 +1,7 @@
 """Views that create a competition and change its settings, scoring and seeding."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
@@ -62,17 +64,12 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
             name, options = amendment.cleaned_data["name"], amendment.amended_options()
             setup.amend_competition(request.user, competition, name, options)
             return redirect(competition)
-    return render_club_page(
-        request,
-        access,
-        "tournaments/competitions/settings.html",
-        form=amendment,
-        competition=competition,
-        ended=competition.stages.filter(closed=True).exists(),
-        progress=organiser_changes.stage_fingerprint(competition),
-        can_take_back=taking_back.can_take_back(competition),
-        last_round=taking_back.round_to_take_back(competition),
-    )
+    context: dict[str, Any] = {"form": amendment, "competition": competition}
+    context["ended"] = competition.stages.filter(closed=True).exists()
+    context["progress"] = organiser_changes.stage_fingerprint(competition)
+    context["can_take_back"] = taking_back.can_take_back(competition)
+    context["last_round"] = taking_back.round_to_take_back(competition)
+    return render_club_page(request, access, "tournaments/competitions/settings.html", **context)
 
 
 @login_required
