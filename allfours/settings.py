@@ -214,7 +214,7 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     # A connection pooler in transaction mode cannot carry a server-side cursor.
     _database["DISABLE_SERVER_SIDE_CURSORS"] = True
-    # Only the statement in `games/play/batch_sql.py` is prepared. `?prepare_threshold=none` suits an older pooler.
+    # Only the statement in `games/play/sql.py` is prepared. `?prepare_threshold=none` suits an older pooler.
     _threshold = _database["OPTIONS"].get("prepare_threshold", 2)
     _database["OPTIONS"]["prepare_threshold"] = None if _threshold == "none" else _threshold
     # A prefork worker would rebuild a pool for every task, so it keeps one connection instead.
