@@ -185,7 +185,7 @@ class TableConsumer(AuthenticatedConsumer):
         table, seated = state.table, state.seat_of(person) is not None
         only_bots = all(seat.bot for seat in state.seats)
         if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
-            Table.objects.filter(pk=table.pk).update(watched_until=timezone.now() + WATCHED_FOR)
+            _mark_watched(table)
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
@@ -266,3 +266,10 @@ class TableConsumer(AuthenticatedConsumer):
     async def table_chat(self, message: dict[str, Any]) -> None:
         if message["line"]["seat"] is not None or not self.seated:
             await self.send_json({"type": "chat", **message["line"]})
+
+
+def _mark_watched(table: Table) -> None:
+    """Extend a table's `watched_until`, unless another socket has done so in the last few seconds."""
+    until = timezone.now() + WATCHED_FOR
+    if table.watched_until is None or until - table.watched_until > timedelta(seconds=5):
+        Table.objects.filter(pk=table.pk).update(watched_until=until)

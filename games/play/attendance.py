@@ -10,9 +10,9 @@ from contextlib import suppress
 from django.utils import timezone
 
 from games.models import Controller, Seat, Table, Visit
-from games.play import clocks, narration, saving, visits
+from games.play import clocks, narration, saving, sql, visits
 from games.play.participants import Person
-from games.play.table_state import TableState, lock_table, write_transaction
+from games.play.table_state import TableState, lock_table
 from games.tables import capacity
 from tournaments.uptime.outages import RECONNECT_TIME
 
@@ -40,7 +40,7 @@ def check_in(state: TableState, seat: Seat, key: str, idle: bool, seat_changed: 
 def renew_visits(keys: Collection[str], **fields: bool) -> set[str]:
     """Extend live visits without any table's lock, and return the keys that have none and so need `check_in`."""
     now = timezone.now()
-    with write_transaction():
+    with sql.write_transaction():
         live = Visit.objects.filter(key__in=keys, is_open=True, seen_at__gt=now - Visit.LINGER)
         if live.update(seen_at=now, **fields) == len(keys):
             return set()

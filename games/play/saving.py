@@ -15,7 +15,7 @@ from django.utils import timezone
 from core import service_errors
 from core.after_commit import broadcast, queue_task
 from games.models import Move, Seat, Table
-from games.play import sql, clocks, frames, pacing
+from games.play import clocks, frames, pacing, sql
 from games.play.narration import EventLine
 from games.play.table_state import TableState, lock_table
 
@@ -54,7 +54,7 @@ def commit_changes(changes: Sequence[PendingChange]) -> list[bool]:
     """
     first_at_table = {change.table.pk: change for change in reversed(changes)}
     try:
-        saved = sql.write([(change.table, change.cause) for change in first_at_table.values()])
+        saved = sql.write_changes([(change.table, change.cause) for change in first_at_table.values()])
     except DatabaseError as error:
         if service_errors.failed_service(error):
             raise

@@ -1,20 +1,38 @@
-"""Writes a batch of moves in plain SQL, because the ORM takes several times longer to build it than it takes to run.
+"""The plain SQL of live play, for the statements that run at every move or connection.
 
-Each change is written only if its table still has the revision before its own. Both databases get the same rows.
+The ORM takes several times longer to build each of these than the database takes to run it.
 """
 
-from collections.abc import Sequence
-from typing import Any
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeVar
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.db.models import Model
 from pydantic_core import to_json
 
-from games.models import Move, Seat, Table
-from games.play.table_state import write_transaction
+from games.models import Move, Seat, Table, Visit
+from tournaments.models import Player, User
+
+M = TypeVar("M", bound=Model)
+
+#: SQLite makes a writer poll for its lock, sleeping longer each time. A thread that queues here wakes as it is freed.
+_sqlite_writer = threading.RLock()
+
+_SEATS = """
+    SELECT seat.*, player.name AS player_name, player.user_id AS player_user_id, player.private_link_version,
+        account.name AS user_name, account.username
+    FROM games_seat AS seat
+    LEFT JOIN tournaments_player AS player ON player.id = seat.player_id
+    LEFT JOIN tournaments_user AS account ON account.id = seat.user_id
+    WHERE seat.table_id = %s ORDER BY seat.number
+"""
+_VISITS = "SELECT * FROM games_visit WHERE seat_id IN (SELECT id FROM games_seat WHERE table_id = %s)"
 
 # One statement is one round trip and one transaction. It skips a locked table, so that it never waits or deadlocks.
-_POSTGRESQL = """
+_POSTGRESQL_CHANGES = """
     WITH change AS (
         SELECT * FROM json_to_recordset(%s::json) AS change (
             id bigint, revision int, move_number int, position jsonb, due_at timestamptz, deadline timestamptz,
@@ -57,15 +75,60 @@ _TABLE_FIELDS = ("id", "revision", "move_number", "position", "game_id", *_TIMES
 _MOVE_FIELDS = ("seat", "text", "made_by", "user_id", "guest")
 
 
-def write(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
+@contextmanager
+def write_transaction() -> Iterator[None]:
+    """Open a transaction. On SQLite, first wait for this process's other threads to finish theirs."""
+    queueing = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _sqlite_writer if queueing else nullcontext(), transaction.atomic():
+        yield
+
+
+def select_table(table_id: int, lock: bool = False) -> Table:
+    """Return a table, and with `lock` keep its row locked until the commit. SQLite's transactions lock everything."""
+    locking = "FOR NO KEY UPDATE" if lock and connection.vendor == "postgresql" else ""
+    for table in Table.objects.raw(f"SELECT * FROM games_table WHERE id = %s {locking}", [table_id]):
+        return table
+    raise Table.DoesNotExist
+
+
+def select_seats(table: Table) -> list[Seat]:
+    """Return a table's seats, loading only the player and user fields needed to name and authorise them."""
+    seats: list[Any] = list(Seat.objects.raw(_SEATS, [table.pk]))
+    for seat in seats:
+        seat.table = table
+        if seat.player_id:
+            fields = {"user_id": seat.player_user_id, "private_link_version": seat.private_link_version}
+            seat.player = _with_other_fields_deferred(Player, id=seat.player_id, name=seat.player_name, **fields)
+        if seat.user_id:
+            seat.user = _with_other_fields_deferred(User, id=seat.user_id, name=seat.user_name, username=seat.username)
+    return seats
+
+
+def select_visits(table_id: int) -> list[Visit]:
+    return list(Visit.objects.raw(_VISITS, [table_id]))
+
+
+def has_chat(table_id: int) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM games_chatline WHERE table_id = %s LIMIT 1", [table_id])
+        return cursor.fetchone() is not None
+
+
+def write_changes(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
     """Save each table with its new move, or with its seat that is now ready, and return the ids of the tables saved.
 
-    No table may appear twice. Everything that is saved is committed together.
+    A table is saved only if its stored revision is the one before its own. No table may appear twice. Everything that
+    is saved is committed together.
     """
     rows = [_as_row(table, cause) for table, cause in changes]
     connection.ensure_connection()
     with connection.wrap_database_errors:
         return _write_to_postgresql(rows) if connection.vendor == "postgresql" else _write_to_sqlite(rows)
+
+
+def _with_other_fields_deferred(model: type[M], **values: object) -> M:
+    names = [field.attname for field in model._meta.concrete_fields if field.attname in values]
+    return model.from_db(DEFAULT_DB_ALIAS, names, [values[name] for name in names])
 
 
 def _as_row(table: Table, cause: Move | Seat) -> dict[str, Any]:
@@ -78,7 +141,7 @@ def _as_row(table: Table, cause: Move | Seat) -> dict[str, Any]:
 def _write_to_postgresql(rows: list[dict[str, Any]]) -> set[int]:
     # Django's cursor puts the values into the text, so PostgreSQL would have to plan the statement every time.
     with psycopg.Cursor(connection.connection) as cursor:
-        return {table_id for (table_id,) in cursor.execute(_POSTGRESQL, [to_json(rows).decode()])}
+        return {table_id for (table_id,) in cursor.execute(_POSTGRESQL_CHANGES, [to_json(rows).decode()])}
 
 
 def _write_to_sqlite(rows: list[dict[str, Any]]) -> set[int]:

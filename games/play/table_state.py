@@ -1,23 +1,19 @@
 """Loads and locks a table's state: its row, its seats and the engine's game."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db import connection, transaction
 from django.db.models import QuerySet
 
 import engine
 from core.errors import Forbidden
 from games.models import Seat, Table, Visit
+from games.play import sql
 from games.play.participants import Person, occupant_key
 from games.play.positions import game_at
 from tournaments.clubs.permissions import Power, require, require_found
-
-#: SQLite makes a writer poll for its lock, sleeping longer each time. A thread that queues here wakes as it is freed.
-_sqlite_writer = threading.RLock()
 
 
 @dataclass
@@ -37,7 +33,7 @@ class TableState:
     @cached_property
     def visits(self) -> list[Visit]:
         """The visits to the table's seats, read on first use. Code that then adds or deletes one updates this list."""
-        return list(Visit.objects.filter(seat__table=self.table.pk))
+        return sql.select_visits(self.table.pk)
 
     @property
     def in_game(self) -> bool:
@@ -71,32 +67,20 @@ class TableState:
 
 
 def load_state(table: Table) -> TableState:
-    """Return a table's state, loading only the player and user fields needed to name and authorise its seats."""
-    related = ("player__name", "player__user", "player__private_link_version", "user__name", "user__username")
-    own = (field.name for field in Seat._meta.concrete_fields)
-    seats = list(table.seats.select_related("player", "user").only(*own, *related))
-    return TableState(table, seats, game_at(table.pk, table.position))
+    return TableState(table, sql.select_seats(table), game_at(table.pk, table.position))
 
 
 def read_state(table_id: int) -> TableState:
     """Return a table's current state, without locking it."""
-    return load_state(Table.objects.get(pk=table_id))
+    return load_state(sql.select_table(table_id))
 
 
 @contextmanager
 def lock_table(table_id: int) -> Iterator[TableState]:
     """Lock a table for one transaction, and yield its state. Never take the club's lock inside it."""
-    with write_transaction():
+    with sql.write_transaction():
         # The seats need a statement of their own. One that waited for the lock would show them as they were before.
-        yield load_state(Table.objects.select_for_update(no_key=True).get(pk=table_id))
-
-
-@contextmanager
-def write_transaction() -> Iterator[None]:
-    """Open a transaction. On SQLite, first wait for this process's other threads to finish theirs."""
-    queueing = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _sqlite_writer if queueing else nullcontext(), transaction.atomic():
-        yield
+        yield load_state(sql.select_table(table_id, lock=True))
 
 
 def get_visible_table(person: Person, code: str) -> Table:

@@ -49,7 +49,7 @@ def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = Fals
     with lock_table(table_id) as state:
         if reserved := find_reserved_seat(state, person):
             reserved.arrived_at = reserved.arrived_at or timezone.now()
-            person.take(reserved).save()
+            person.take(reserved).save(update_fields=["controller", "user", "guest", "guest_name", "bot", "arrived_at"])
         if (seat := state.seat_of(person)) and state.table.state != Table.State.CLOSED:
             attendance.check_in(state, seat, visit_key or person.keys[0], idle, seat_changed=reserved is not None)
     return state

@@ -8,7 +8,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from games.models import Move, Seat, Table
-from games.play import sql, moves, saving, snapshots
+from games.play import moves, saving, snapshots, sql
 from games.play.participants import Person
 from games.play.table_state import lock_table
 from games.tables import refereeing, seats
@@ -147,13 +147,13 @@ class TestBatches:
 
     @pytest.mark.parametrize("committed", [False, True])
     def test_a_move_in_a_failed_batch_is_made_exactly_once(self, two_people, table_socket, monkeypatch, committed):
-        def fail(changes, write=sql.write):
+        def fail(changes, write=sql.write_changes):
             if committed:
                 write(changes)
             raise OperationalError("The batch's outcome is unknown.")
 
         table, to_act, _ = two_people
-        monkeypatch.setattr(sql, "write", fail)
+        monkeypatch.setattr(sql, "write_changes", fail)
         with table_socket(table, to_act) as socket:
             assert socket.refusal(BEG) == ("The game has moved on since then." if committed else None)
         assert (Move.objects.count(), Table.objects.get().move_number) == (2, 2)
