@@ -157,7 +157,15 @@ CACHES = {
         # With the default of 300, a few sign-in attempts under other names would evict an account's wrong-password
         # count.
         "OPTIONS": {"MAX_ENTRIES": 50_000},
-    }
+    },
+    # Shared parts of live pages. Each process has its own, so none outlives an upgrade or a restore, and none can
+    # evict a rate limit's count. Nothing older than the timeout is ever shown.
+    "pages": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "pages",
+        "TIMEOUT": 60,
+        "OPTIONS": {"MAX_ENTRIES": 100},
+    },
 }
 
 # Accounts

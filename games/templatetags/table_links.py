@@ -1,10 +1,9 @@
 """Gives links to live tables to the templates of `tournaments`, whose views cannot import `games`."""
 
-from typing import Any
-
 from django import template
 
-from games.tables import links
+from games.play.participants import Person
+from games.tables import links, lobby
 from tournaments.accounts.requests import current_user
 from tournaments.models import Competition, Match
 
@@ -17,13 +16,17 @@ def match_table_links(context: template.Context, match: Match) -> list[links.Tab
     return links.match_links(current_user(context["request"]), Match.objects.filter(pk=match.pk))
 
 
-@register.simple_tag(takes_context=True)
-def competition_table_links(context: template.Context, competition: Competition) -> dict[str, Any]:
-    """Return `own`, the links to the viewer's tables, and `by_match`, one link for each match id.
+@register.simple_tag
+def watch_links(competition: Competition) -> dict[int | None, links.TableLink]:
+    """Return a link to one open table of each match, by match id. These are the same for every viewer."""
+    matches = Match.objects.filter(stage__competition=competition)
+    return {link.match_id: link for link in links.match_links(None, matches)}
 
-    Where a match has several tables, `by_match` prefers the table at which the viewer has a seat.
-    """
-    viewer = current_user(context["request"])
-    all_links = links.match_links(viewer, Match.objects.filter(stage__competition=competition))
-    own = [link for link in all_links if link.seated]
-    return {"own": own, "by_match": {link.match_id: link for link in all_links + own}}
+
+@register.simple_tag(takes_context=True)
+def own_table_links(context: template.Context, competition: Competition) -> list[links.TableLink]:
+    """Return links to the competition's open tables at which the viewer has a seat."""
+    if (viewer := current_user(context["request"])) is None:
+        return []
+    own = Match.objects.filter(stage__competition=competition, pk__in=lobby.own_tables(Person(viewer)).values("match"))
+    return [link for link in links.match_links(viewer, own) if link.seated]

@@ -20,9 +20,9 @@ from tournaments.competitions.forms.draw import FixtureForm, SwapForm
 from tournaments.competitions.matches.bookings import DoubleBooked
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress import advancement, later_matches, organiser_changes
-from tournaments.competitions.views.detail import tab_context
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
+from tournaments.competitions.views.tabs import own_entry_ids, tab_context
 from tournaments.models import Competition, Entry
 from tournaments.models.collation import by_name
 
@@ -51,10 +51,11 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
             return redirect(request.get_full_path())
     # The fingerprint is taken before the preview, so a draft that changes in between cannot be published unseen.
     seen = fingerprint(competition.draft)
-    context = tab_context(request, drafts.preview_draft(request.user, competition))
+    own = own_entry_ids(request.user, competition)
+    context = tab_context(request.GET, drafts.preview_draft(request.user, competition), own)
     context["tabs"] = [tab for tab in context["tabs"] if tab.key not in ("entries", "places", "cross-table")]
     context["without_accounts"] = access.club.players.filter(entries__competition=competition, user=None, bot="")
-    context |= {"competition": competition, "form": form, "is_draft": True, "seen": seen}
+    context |= {"competition": competition, "form": form, "is_draft": True, "seen": seen, "own_entries": own}
     return render_club_page(request, access, "tournaments/competitions/draft.html", **context)
 
 

@@ -1,5 +1,7 @@
 """The page on which an organiser settles a tie."""
 
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -43,7 +45,7 @@ def settle_ties(request: SignedInRequest, competition_id: int) -> HttpResponse:
             tie_decisions.set_order(request.user, competition, list(form.cleaned_data.values()), later)
             return redirect(competition)
     play_offs = [(snapshot.entries_in(stage), snapshot.matches_in(stage)) for stage in snapshot.play_offs]
-    context = {
+    context: dict[str, Any] = {
         "table": tie and layout.group_heading(snapshot, snapshot.stages[0], tie.group),
         "holds_up": tie in ties.ties_awaiting_decision(snapshot),
         "others": [(other_key, other) for other_key, other in by_key.items() if other is not tie],

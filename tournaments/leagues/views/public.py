@@ -7,13 +7,14 @@ from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import escape
+from django.utils.safestring import SafeString
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from core.errors import NotFound
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, open_club
+from tournaments.clubs.views import shared_parts
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.leagues import closing, feeds, seasons
@@ -52,14 +53,14 @@ def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
 
 
 def division_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
-    access, context = _division_context(request, competition_id)
-    summary, entry = context["summary"], context["entry"]
-    team = Entry.objects.get(pk=entry.id).team if entry else None
+    access, context = _division_context(request, competition_id, in_own_zone=True)
+    competition, entry = context["competition"], context["entry"]
+    team = entry.team if entry else None
     query = {"view": context["tab"]} | ({"entry": entry.id} if entry else {})
     embed = escape(absolute_url(request, reverse("leagues:embed", args=[competition_id], query=query)))
     context |= {
-        "feed_of": team or summary.competition,
-        "feed": absolute_url(request, feeds.feed_path(team or summary.competition, access.user)),
+        "feed_of": team or competition,
+        "feed": absolute_url(request, feeds.feed_path(team or competition, access.user)),
         "embed_code": f'<iframe src="{embed}" title="League {context["tab"]}" width="100%" height="520"></iframe>',
     }
     return render_club_page(request, access, "tournaments/leagues/division.html", **context)
@@ -69,11 +70,10 @@ def division_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
 @csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]  # its types allow a view no arguments
 def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
     """Render a division for any site to frame. The page shows no user and no controls, whoever is signed in."""
-    _, context = _division_context(request, competition_id)
-    if not context["season"].club.is_public:
+    _, context = _division_context(request, competition_id, in_own_zone=False)
+    if not context["competition"].club.is_public:
         raise NotFound("A private club’s tables cannot be embedded.")
-    with timezone.override(context["season"].zone):
-        return render(request, "tournaments/leagues/embed.html", context | {"user": None})
+    return render(request, "tournaments/leagues/embed.html", context)
 
 
 def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
@@ -81,15 +81,22 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
     return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
 
 
-def _division_context(request: HttpRequest, competition_id: int) -> tuple[Access, dict[str, Any]]:
+def _division_context(request: HttpRequest, competition_id: int, *, in_own_zone: bool) -> tuple[Access, dict[str, Any]]:
     access, competition = open_competition(current_user(request), competition_id)
-    if competition.season is None:
+    if (season := competition.season) is None:
         raise NotFound("This event is not part of a season.")
-    season = seasons.reload_season(competition.season)
-    summary = DivisionSummary(season, competition)
     tabs = _TABS if competition.level else _TABS[1:]
     tab = request.GET["view"] if request.GET.get("view") in tabs else tabs[0]
-    entry = next((row for row in summary.snapshot.entries.values() if str(row.id) == request.GET.get("entry")), None)
-    entry = entry if tab in ("fixtures", "results") else None
-    weeks = summary.weeks(tab == "results", entry.id if entry else None)
-    return access, {"season": season, "summary": summary, "tabs": tabs, "tab": tab, "entry": entry, "weeks": weeks}
+    wanted = request.GET.get("entry") if tab in ("fixtures", "results") else None
+    entries = competition.entries.filter(waiting=False) if wanted else ()
+    entry = next((entry for entry in entries if str(entry.pk) == wanted), None)
+    zone, entry_id = access.user.time_zone if access.user and in_own_zone else "", entry.pk if entry else None
+
+    def render_tab() -> SafeString:
+        summary = DivisionSummary(seasons.reload_season(season), competition)
+        context = {"summary": summary, "tab": tab, "weeks": summary.weeks(tab == "results", entry_id)}
+        return shared_parts.render_part("tournaments/leagues/division_tab.html", competition, context, reader_zone=zone)
+
+    content = shared_parts.get_or_build(competition, ("division", tab, entry_id, zone), render_tab)
+    context = {"season": season, "competition": competition, "tabs": tabs, "tab": tab, "entry": entry}
+    return access, context | {"content": content}
