@@ -1,4 +1,4 @@
-"""What the table's page weighs, how soon a tapped card moves, and what a flood does to another table.
+"""Measures the table page's size, how soon a tapped card moves, and how a flood of messages affects another table.
 
     .venv/bin/python benchmarks/table.py    # needs Chromium on the PATH
 
@@ -41,11 +41,11 @@ TIMER = """
 """
 
 
-def spread(milliseconds: list[float]) -> str:
+def describe_times(milliseconds: list[float]) -> str:
     return f"median {statistics.median(milliseconds):.0f} ms, 95% {statistics.quantiles(milliseconds, n=20)[-1]:.0f} ms"
 
 
-def in_browser(site: Any) -> int:
+def measure_in_browser(site: Any) -> int:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         link = Person(browser, site, "Host").host("all-fours")
@@ -64,11 +64,11 @@ def in_browser(site: Any) -> int:
         for _ in range(60):
             ann.page.locator("h1").tap()
         taps = ann.page.evaluate("taps")
-        print(f"a tapped card: {spread(taps['played'])}; floor: {spread(taps['idle'])}")
+        print(f"a tapped card: {describe_times(taps['played'])}; floor: {describe_times(taps['idle'])}")
     return weight
 
 
-def moves(player: Any, count: int = 120) -> list[float]:
+def time_moves(player: Any, count: int = 120) -> list[float]:
     form = {"preset": "yorkshire", "layout": "2", "yorkshire-target": "999"}
     times: list[float] = []
     with player.socket(player.post("/play/", **form).headers["Location"]) as socket:
@@ -95,13 +95,13 @@ def flood(site: Any, table: str) -> None:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder), ALLFOURS_PACE="0.02") as site:
         site.start()
-        weight, player = in_browser(site), sockets.Person(site)
-        print(f"a move, alone: {spread(moves(player))}")
+        weight, player = measure_in_browser(site), sockets.Person(site)
+        print(f"a move, alone: {describe_times(time_moves(player))}")
         table = player.post("/play/now/").headers["Location"]
         flooders = [Process(target=flood, args=(site, table), daemon=True) for _ in range(5)]
         for flooder in flooders:
             flooder.start()
-        print(f"a move, beside a flood: {spread(moves(player))}")
+        print(f"a move, beside a flood: {describe_times(time_moves(player))}")
         for flooder in flooders:
             flooder.kill()
     print(f"Target of {TARGET_BYTES // 1000} KB: {'met' if weight < TARGET_BYTES else 'missed'}")

@@ -1,4 +1,4 @@
-"""Getting a game with other people, and what goes on around it."""
+"""Tests casual games in a browser: hosting, joining, chat, rematches, clocks and refereeing."""
 
 import pytest
 from playwright.sync_api import expect
@@ -26,7 +26,7 @@ def test_the_form_follows_the_game_chosen(person):
     expect(player.page.locator(".seat.bottom")).to_contain_text("Ann (guest)")
 
 
-def test_from_the_lobby_to_a_rematch(person):
+def test_people_meet_in_the_lobby_play_chat_resign_and_have_a_rematch(person):
     ann, bo, vi = person("Ann Lee").sign_up(), person("Bo", phone=True), person("Vi")
     ann.page.goto("/lobby/")
     ann.press("Host a table")
@@ -98,7 +98,7 @@ def test_a_clock_runs_out_and_an_organiser_steps_in(site, person):
     expect(ann.page.locator(".clock, .playable, [data-action]")).to_have_count(0)
     olive.press("Resume play")
 
-    # A second time-out waits for the page to answer a roll call.
+    # Before a second time-out, the server checks that the page is still there.
     expect(ann.page.locator(".seat.bottom .clock")).to_be_visible()
     run_out_of_time(site, table)
     expect(ann.page.locator("#notice")).to_contain_text("A bot is playing your cards")

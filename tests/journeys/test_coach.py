@@ -1,4 +1,4 @@
-"""A game against the strong bot, with hints and then a review, on real workers."""
+"""Tests hints, reviews and the strong bot in a browser, with real workers."""
 
 import re
 
@@ -50,7 +50,6 @@ def test_a_hint_marks_its_move_and_a_review_finds_the_mistake(site, person):
     expect(ann.page.locator(".advice, .hinted")).to_have_count(0)
 
 
-@pytest.mark.thorough
 def test_the_strong_bot_plays_a_game_and_a_hint_names_the_discards(site, person):
     ann = person("Ann")
     ann.host("all-fours", {"Opponent": "strong"}, layout=2, target=2)

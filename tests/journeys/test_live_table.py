@@ -1,4 +1,4 @@
-"""Playing at the table: by touch, by mouse and by keyboard, and over a bad connection."""
+"""Tests playing at the table by touch, mouse and keyboard, and over a bad connection."""
 
 import gzip
 import json
@@ -10,7 +10,7 @@ import engine
 from tests.engine.positions import deck
 from tests.journeys.people import CORNER, Person, play_until
 from tests.support.card_leaks import cards_in, hidden_from
-from tests.support.stacked_decks import two_at_a_table
+from tests.support.stacked_decks import submit, two_at_a_table
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def player(chromium, site):
 
 @pytest.mark.parametrize("preset", engine.PRESETS)
 def test_a_hand_of_each_preset_on_a_phone(player, preset):
-    player.host(preset)
+    player.page.goto(submit(player, "/lobby/", "/play/now/", preset=preset))
     log = player.page.locator("#log")
     play_until(lambda: log.locator(".said-trick-won ~ :is(.said-hand-ended, .said-game-won)").count(), player)
     assert log.get_by_text("Ann Lee plays the").count() >= 6
@@ -65,7 +65,7 @@ def test_a_game_by_keyboard_alone(person):
         pytest.fail(f"Tab never reached {name}")
 
     def press_keys():
-        """Enter acts on whatever the table has put the focus on; an arrow moves off a card already picked."""
+        """Press Enter on whatever the table has focused, or an arrow key to move off a card that is already picked."""
         spoken.update(page.locator("#spoken p").all_text_contents())
         if page.locator(".pickable[aria-pressed=true]:focus").count():
             page.keyboard.press("ArrowRight")
@@ -90,8 +90,8 @@ def test_a_game_by_keyboard_alone(person):
     expect(page.locator("#caption")).to_contain_text(" stands" if "stands" in kay.logged("called")[0] else " begs")
 
 
-class Line:
-    """Stands between a page and the real socket, and can lose what is sent either way."""
+class SocketProxy:
+    """This sits between a page and its real socket, and can drop messages in either direction."""
 
     def __init__(self, page):
         self.losing, self.down, self.moves = None, False, []
@@ -119,30 +119,30 @@ class Line:
 
 def test_a_connection_cut_mid_trick_loses_no_card_and_plays_none_twice(site, person):
     ann, bo = person("Ann"), person("Bo")
-    line = Line(ann.page)
+    proxy = SocketProxy(ann.page)
     two_at_a_table(site, ann, bo, "yorkshire", deck(["2S 3S 4S 5S 6S 7S", "9S TS JS QS KS AS"]))
 
     for tricks, (led, card, losing, times_sent) in enumerate([("AS", "2S", "moves", 2), ("KS", "3S", "answers", 1)]):
         bo.play(led)
         expect(ann.page.locator(".playable").first).to_be_visible()
         held = ann.hand()
-        line.losing, line.moves = losing, []
+        proxy.losing, proxy.moves = losing, []
         ann.play(card)
-        # No answer has come, and yet the card has left the hand.
+        # The card leaves the hand before any answer comes.
         assert ann.sees(f'[data-played="{card}"]')
         assert card not in ann.hand()
         expect(bo.page.locator("#log .said-trick-won")).to_have_count(tricks + (losing == "answers"))
-        line.cut()
+        proxy.cut()
         expect(ann.page.locator("#connection")).to_have_text("Reconnecting…")
         expect(bo.page.locator(".seat.top")).to_contain_text("Offline")
-        line.down = False
+        proxy.down = False
 
-        for each in (ann, bo):
-            expect(each.page.locator("#log .said-trick-won")).to_have_count(tricks + 1)
+        for viewer in (ann, bo):
+            expect(viewer.page.locator("#log .said-trick-won")).to_have_count(tricks + 1)
         expect(bo.page.locator(".seat.top")).not_to_contain_text("Offline")
         assert ann.logged("played") == bo.logged("played")
-        assert ann.hand() == [each for each in held if each != card]
-        assert [move["action"] for move in line.moves] == [f"play {card}"] * times_sent
+        assert ann.hand() == [other for other in held if other != card]
+        assert [move["action"] for move in proxy.moves] == [f"play {card}"] * times_sent
 
 
 def test_nobody_is_sent_a_card_that_they_may_not_know(person):
@@ -154,20 +154,20 @@ def test_nobody_is_sent_a_card_that_they_may_not_know(person):
         if request.response().ok and "/static/" not in request.url:
             pages.append(request.response().text())
 
-    for seat, each in people.items():
-        each.page.on(
+    for seat, viewer in people.items():
+        viewer.page.on(
             "websocket", lambda socket, got=frames[seat]: socket.on("framereceived", lambda text: got.append(text))
         )
-        each.page.on("requestfinished", keep_page)
+        viewer.page.on("requestfinished", keep_page)
 
     link = people[0].host("don", {"on your left": "open", "on your right": "open"}, layout=3, target=5)
     for seat in (1, 2):
         people[seat].join_as_guest(link)
     people[None].page.goto(link)
     play_until(lambda: len(people[None].logged("trick-won")) > 2, *people.values())
-    for each in people.values():
-        each.page.reload()
-    play_until(lambda: all(each.sees("#when-closed") for each in people.values()), *people.values())
+    for viewer in people.values():
+        viewer.page.reload()
+    play_until(lambda: all(viewer.sees("#when-closed") for viewer in people.values()), *people.values())
     assert len(pages) >= 12
     assert not cards_in(" ".join(pages))
 
@@ -195,8 +195,8 @@ def test_every_bid_is_explained_and_fits_the_narrowest_phone(site, person):
     two_at_a_table(site, ann, bo, "pitch", engine.PACK)
     expect(bo.page.get_by_role("button", name="Bid 4")).to_contain_text("win 4 or lose 4")
     expect(bo.page.locator("#call-help")).to_contain_text("High, Low, Jack and Game")
-    for each in bo.page.locator("#calls button, #hand .card").all():
-        expect(each).to_be_in_viewport(ratio=0.99)
+    for control in bo.page.locator("#calls button, #hand .card").all():
+        expect(control).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (740, 360)])
@@ -205,7 +205,7 @@ def test_a_small_screen_shows_the_hand_and_no_name_covers_a_card(person, width, 
     link = ann.host("yorkshire", target=99)
     play_until(lambda: ann.sees(".playable") and ann.page.locator("#trick .card").count() > 1, ann)
     boxes = {
-        name: ann.page.locator(name).evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+        name: ann.page.locator(name).evaluate_all("all => all.map(box => box.getBoundingClientRect().toJSON())")
         for name in ("#hand .card", "#scores", "#trick .card", ".seat .name, .marks > *, .named")
     }
     for box in (box for found in boxes.values() for box in found):

@@ -1,4 +1,4 @@
-"""Two newcomers play an online match on their phones. The result is worked out again here, without the engine."""
+"""Tests an online match between two new users on phones, checking its result without the engine."""
 
 import pytest
 from playwright.sync_api import expect
@@ -33,7 +33,7 @@ def winner_of(record):
 
 
 def rating_after(wins):
-    """Return the Elo rating of a new player who has played only another, given whether they won each game."""
+    """Return the Elo rating of a new player who has played one other new player, given whether each game was won."""
     rating = 1500
     for played, won in enumerate(wins):
         rating += 700 / (20 + played) * (won - 1 / (1 + 10 ** ((3000 - 2 * rating) / 400)))
@@ -55,8 +55,8 @@ def publish_a_match(ann, bo):
     ann.page.get_by_label("Online", exact=True).check()
     ann.fill("Games", "3")
     ann.press("Create and take entries")
-    for each in (ann, bo):
-        ann.page.get_by_label(each.name, exact=True).check()
+    for player in (ann, bo):
+        ann.page.get_by_label(player.name, exact=True).check()
     for button in ("Enter them", "Make the draw", "Publish"):
         ann.press(button)
 
@@ -75,15 +75,15 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
     assert (bo.hand(), bo.sees(".clock"), accessibility_faults(bo.page)) == ([], False, [])
 
     ann.press("Play")
-    for each in (ann, bo):
-        expect(each.page.locator("#hand button")).to_have_count(6)
+    for player in (ann, bo):
+        expect(player.page.locator("#hand button")).to_have_count(6)
 
     # Both lose the network in the middle of a hand, and the game is there when they return.
     play_until(lambda: ann.logged("trick-won"), ann, bo)
-    for each in (ann, bo):
-        each.page.goto("about:blank")
-    for each in (bo, ann):
-        each.page.goto(table)
+    for player in (ann, bo):
+        player.page.goto("about:blank")
+    for player in (bo, ann):
+        player.page.goto(table)
     play_until(lambda: ann.sees("#when-closed") and bo.sees("#when-closed"), ann, bo)
 
     answers = [ann.page.request.get(f"{table}games/{number}.json") for number in (1, 2, 3)]
@@ -91,11 +91,11 @@ def test_a_match_waits_for_a_player_who_looked_in_early_and_is_then_played_and_r
     winners = [record["table"]["players"][winner_of(record)] for record in records]
     champion = winners[-1]
     assert winners.count(champion) == 2
-    for each in (ann, bo):
-        rating = rating_after([name == each.name for name in winners])
-        expect(each.page.locator("#overlay")).to_contain_text(f"The match goes to {champion}.")
+    for player in (ann, bo):
+        rating = rating_after([name == player.name for name in winners])
+        expect(player.page.locator("#overlay")).to_contain_text(f"The match goes to {champion}.")
         change = f"{rating - 1500:+}".replace("-", "−")
-        expect(each.page.locator(".rating-changes .ours")).to_have_text(f"{each.name}1500 → {rating}{change}")
+        expect(player.page.locator(".rating-changes .ours")).to_have_text(f"{player.name}1500 → {rating}{change}")
     assert accessibility_faults(ann.page) == []
     ann.press("Back to the event")
     expect(ann.page.locator(".champion")).to_contain_text(champion)

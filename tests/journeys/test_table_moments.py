@@ -1,4 +1,4 @@
-"""Hands that are too rare to wait for, from stacked decks. Each state of the table is checked with axe on the way."""
+"""Tests rare hands, dealt from stacked decks, and checks each state of the table for accessibility faults."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,10 +6,11 @@ from playwright.sync_api import expect
 from tests.engine.positions import deck
 from tests.engine.test_scoring import JACK_HUNG
 from tests.journeys.accessibility import accessibility_faults
-from tests.support.sites import Site
 from tests.support.stacked_decks import two_at_a_table, with_runs
 
-#: Notes what moves, what is sounded and what flashes up, since each is gone in a moment.
+pytestmark = pytest.mark.slow
+
+#: This script records animations, sounds and the hang jack banner, which are too brief to catch with a locator.
 WATCHER = """
   window.seen = [];
   const animate = Element.prototype.animate;
@@ -26,7 +27,6 @@ WATCHER = """
 """
 
 
-@pytest.mark.thorough
 def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, person):
     ann, bo = person("Ann", phone=True, color_scheme="dark"), person("Bo", reduced_motion="no-preference")
     two_at_a_table(site, ann, bo, "all-fours", with_runs("2H", "3H", "4H", "5H", "7H", "2S"), WATCHER)
@@ -34,13 +34,13 @@ def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, pers
     expect(bo.page.locator("#hand button")).to_have_count(6)
     bo.page.evaluate("seen.length = 0")
     ann.press("Run the cards")
-    for each in (ann, bo):
-        expect(each.page.locator(".pickable")).to_have_count(21)
+    for player in (ann, bo):
+        expect(player.page.locator(".pickable")).to_have_count(21)
     seen = bo.page.evaluate("seen")
     assert (seen.count("trumps"), seen.count("hand"), seen.count("effects")) == (5, 15, 4 * 6 + 3)
     assert ann.page.evaluate("seen") == []
 
-    # Bo is eldest, so Ann's picks must wait in her browser, through a reload too.
+    # Bo discards first, so Ann's picks must wait in her browser, and survive a reload.
     kept = ann.hand()[15:]
     for card in ann.hand()[:15]:
         box = ann.card(card).bounding_box()
@@ -60,7 +60,6 @@ def test_five_runs_give_21_cards_and_both_pick_their_discards_at_once(site, pers
     assert ann.hand() == kept
 
 
-@pytest.mark.slow
 def test_a_hang_jack_its_count_and_its_replay(site, person):
     ann, bo = person("Ann", phone=True), person("Bo", reduced_motion="no-preference", color_scheme="dark")
     link = two_at_a_table(site, ann, bo, "trinidad", deck(*JACK_HUNG[0]), WATCHER, target=5)
@@ -94,8 +93,8 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     assert (seen.count("trick"), "sound" in seen) == (3, True), "a card arrives, and two are gathered"
 
     for rank in "23456":
-        for each, suit in ((ann, "C"), (bo, "D")):
-            each.play(rank + suit)
+        for player, suit in ((ann, "C"), (bo, "D")):
+            player.play(rank + suit)
     expect(ann.page.locator("#overlay .count strong")).to_have_text(["High", "Low", "Hang jack", "Game"])
     expect(ann.page.locator("#overlay .count i")).to_have_text(["You", "Bo", "You", "You"])
     expect(ann.page.locator("#overlay .count small").last).to_contain_text("5 pips to 0")
@@ -112,25 +111,3 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
         bo.press("Download the record")
     assert download.value.url == f"{link}games/1.json"
     assert faults + accessibility_faults(bo.page) == []
-
-
-@pytest.mark.slow
-def test_a_second_tab_and_a_killed_server_bring_back_the_same_hand(person, tmp_path):
-    with Site(tmp_path, embedded=True, ALLFOURS_PACE="0") as site:
-        site.start()
-        ann = person("Ann", site)
-        link = ann.host("yorkshire", layout=2)
-        expect(ann.page.locator(".playable").first).to_be_visible()
-        held, tab = ann.hand(), ann.page.context.new_page()
-        tab.goto(link)
-        expect(tab.locator("#hand button")).to_have_count(6)
-
-        site.kill("serve")
-        expect(ann.page.locator("#connection")).to_have_text("Reconnecting…")
-        card = ann.page.locator(".playable").first.get_attribute("data-held")
-        ann.play(card)
-        site.start()
-        for page in (ann.page, tab):
-            expect(page.locator("#log .said-trick-won")).to_have_count(1)
-            expect(page.locator("#hand button")).to_have_count(5)
-        assert ann.hand() == [each for each in held if each != card]

@@ -1,4 +1,4 @@
-"""The audit log names people by id, and erasing one person leaves no trace of them and changes nobody else."""
+"""Tests that the audit log names people by id, and that erasing a person removes their name and nobody else's."""
 
 import re
 from datetime import UTC, datetime
@@ -57,8 +57,8 @@ def test_a_line_keeps_the_name_that_it_was_written_with(cast):
 
 def test_erasing_may_leaves_the_month_and_her_namesake(cast):
     may, namesake, bo = cast.players(["May", "May", "Bo"])
-    for each in (may, namesake):
-        cast.friendly(each, bo, played_at=datetime(2025, 5, 3, 20, tzinfo=UTC))
+    for player in (may, namesake):
+        cast.friendly(player, bo, played_at=datetime(2025, 5, 3, 20, tzinfo=UTC))
     cast.draft([may, namesake], name="May Cup")
     before = log(cast)
     privacy.anonymise(cast.owner, may)
@@ -126,7 +126,7 @@ def test_a_stale_page_erases_nobody(cast):
 
 
 class TestLinesThatTheFirstReleaseStored:
-    """In each line, [brackets] mark the person who will be erased."""
+    """In player line, [brackets] mark the person who will be erased."""
 
     def convert(self, cast, lines):
         AuditEntry.objects.all().delete()
@@ -147,7 +147,7 @@ class TestLinesThatTheFirstReleaseStored:
 
     def test_every_spelling_goes_and_nothing_else(self, cast):
         may, namesake, bo, comma = cast.players(["May", "May", "Bo {0}", "Lee, May"])
-        own, theirs = (cast.started([each, bo], name="Swiss, May") for each in (may, namesake))
+        own, theirs = (cast.started([player, bo], name="Swiss, May") for player in (may, namesake))
         match, other_match = matches_of(own)[0], matches_of(theirs)[0]
         result, other_result = cast.friendly(may, bo), cast.friendly(namesake, bo)
         team = teams.save_team(cast.owner, Team(club=cast.club), "May Flies", [may, bo, comma], may)
@@ -193,7 +193,7 @@ class TestLinesThatTheFirstReleaseStored:
         link, joined = private_links.token_for(player), ("membership", 99999)
         lines = [("member.joined", joined, "Joined as Ann"), ("member.removed", joined, "Took Ann L out of the club")]
         self.convert(cast, lines)
-        assert [(each.user, each.player) for each in roles.barred_members(cast.club)] == [(cast.outsider, player)]
+        assert [(former.user, former.player) for former in roles.barred_members(cast.club)] == [(cast.outsider, player)]
         with pytest.raises(NotFound):
             private_links.read_token(link)
         privacy.anonymise(cast.owner, player)

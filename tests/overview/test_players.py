@@ -1,3 +1,5 @@
+"""Tests a player's page, and merging, exporting and anonymising a player."""
+
 import json
 from datetime import UTC, datetime
 
@@ -19,7 +21,7 @@ from tournaments.people.results_history import ResultsHistory
 
 
 def live_game(cast, user):
-    """A casual game against a bot, played to its end."""
+    """Play a casual game against a bot to its end."""
     table = host_casual_table(user, ["easy"], rules=engine.preset("all-fours", target=2), club=cast.club)
     play_game(cast, table)
     cast.tasks.run()
@@ -42,7 +44,7 @@ def test_near_duplicates(one, other, alike):
     assert list(find_near_duplicates([one, other])) == list(find_near_duplicates([other, one])) == [(1, 0)] * alike
 
 
-def test_a_players_record(cast):
+def test_a_players_results_are_tallied_by_opponent_and_partner(cast):
     a, b, c, d = cast.players("ABCD")
     cast.friendly(a, b, games=[3, 1])
     cast.friendly(c, a, b, games=[2, 1, 1])
@@ -73,32 +75,34 @@ def test_honours_follow_a_correction(cast):
 
 
 def test_a_merge_hands_over_everything(cast):
-    gone, (kept, rival) = cast.player_of(cast.member), cast.players(["Kept", "Rival"])
+    duplicate, (kept, rival) = cast.player_of(cast.member), cast.players(["Kept", "Rival"])
     live_game(cast, cast.member)
-    details.change_player(cast.owner, gone, email="m@example.org", number="7")
-    team = teams.save_team(cast.owner, Team(club=cast.club), "Swan", [kept, gone], gone)
+    details.change_player(cast.owner, duplicate, email="m@example.org", number="7")
+    team = teams.save_team(cast.owner, Team(club=cast.club), "Swan", [kept, duplicate], duplicate)
     cast.friendly(kept, rival, played_at=datetime(2026, 1, 1, tzinfo=UTC))
-    cast.favourites_win(cast.started([gone, rival]))
-    figures = total_player_stats(gone)
+    cast.favourites_win(cast.started([duplicate, rival]))
+    stats = total_player_stats(duplicate)
 
-    cast.api(cast.organiser).ok("POST", f"/players/{kept.pk}/merge", {"duplicate": gone.pk})
+    cast.api(cast.organiser).ok("POST", f"/players/{kept.pk}/merge", {"duplicate": duplicate.pk})
     kept.refresh_from_db()
     team.refresh_from_db()
     assert (kept.user, kept.email, kept.number, kept.former_names) == (cast.member, "m@example.org", "7", ["Member"])
     assert (team.captain, list(team.squad.all()), cast.ratings()) == (kept, [kept], {"Kept": 1532.49, "Rival": 1467.51})
-    assert total_player_stats(kept) == figures
+    assert total_player_stats(kept) == stats
     page = cast.browser(None).get(kept.get_absolute_url()).text
-    assert f"Takes High <small>{figures.high} of {figures.hands} hand" in page
+    assert f"Takes High <small>{stats.high} of {stats.hands} hand" in page
     assert "Champion" in page
 
 
-def test_a_merge_knows_of_every_tie_to_a_player():
-    """A new foreign key to a player must be added to `merging`, or to live play's part of it."""
-    ties = Player._meta.get_fields(include_hidden=True)
-    assert {tie.related_model.__name__ for tie in ties if tie.one_to_many or tie.one_to_one} == {
+def test_a_merge_handles_every_relation_to_a_player():
+    """A new foreign key to `Player` must be handled in `people/duplicates.py` or `games/history/player_data.py`."""
+    relations = Player._meta.get_fields(include_hidden=True)
+    assert {
+        relation.related_model.__name__ for relation in relations if relation.one_to_many or relation.one_to_one
+    } == {
         *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
         *("Single", "ChatLine", "Departure", "Notice_players", "Mention", "FormerMember", "ErasedDetail"),
-        # A merge ends the private link of the record that goes, and refuses an anonymous one.
+        # These need no handling: a merge ends the duplicate's private link, and refuses an anonymous player.
         *("Membership_links_seen", "AuditEntry"),
     }
 
@@ -111,11 +115,12 @@ def test_an_address_is_seen_only_by_its_owner_and_organisers(cast):
         *(f"/players/{player.pk}/{page}" for page in ("", "manage/", "data/")),
     ]
 
-    def showing_it(user):
+    def pages_with_address(user):
         browser = cast.browser(user)
         return [path.strip("/").rsplit("/")[-1] for path in paths if b"secret@" in browser.get(path).content]
 
-    assert (showing_it(cast.scorer), showing_it(cast.organiser)) == ([], ["members.csv", "manage", "data"])
+    assert pages_with_address(cast.scorer) == []
+    assert pages_with_address(cast.organiser) == ["members.csv", "manage", "data"]
 
 
 def test_two_people_cannot_be_merged(cast):

@@ -1,17 +1,17 @@
-"""Looking for cards in whatever a browser was sent."""
+"""Finds cards in the text that a browser was sent."""
 
 import re
 
 
 def cards_in(text):
-    """Whether written as the engine writes them or as people do."""
+    """Return the cards that a text names, whether they are written as "JH" or as "J♥"."""
     named = set(re.findall(r"\b[2-9TJQKA][CDHS]\b", text))
     signs = re.findall(r"(10|[2-9JQKA])([♣♦♥♠])", text)
     return named | {f"{rank.replace('10', 'T')}{'CDHS'['♣♦♥♠'.index(sign)]}" for rank, sign in signs}
 
 
 def hidden_from(seat, hand):
-    """The cards that a seat, or with None a spectator, may not know at this point of a hand."""
+    """Return the cards that a seat may not know at this point in a hand. A seat of None means a spectator."""
     others = [card for owner, cards in enumerate(hand.held) if owner != seat for card in cards]
     others += [card for owner, card in hand.discards if owner != seat]
     shown = {*hand.turned, *(award.card for award in hand.taken or () if award.kind in ("high", "low"))}

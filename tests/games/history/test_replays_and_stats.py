@@ -1,4 +1,4 @@
-"""Replays, records and figures."""
+"""Tests replays, game records and players' statistics."""
 
 import engine
 from games.history import player_stats, replays
@@ -18,14 +18,14 @@ def test_nothing_that_shows_hands_answers_until_the_game_is_over(cast):
     move(table)
     url, visitor = f"{table.get_absolute_url()}games", cast.browser(None)
 
-    def answers(game):
+    def status_codes(game):
         return {visitor.get(f"{url}/{game}{rest}").status_code for rest in ("/", ".json", "/hands/1.json")}
 
-    assert answers(1) == {404}
+    assert status_codes(1) == {404}
     held = current_state(table).game.hand.held
     endings.resign(table.pk, Person(cast.member), 1)
     cast.tasks.run()
-    assert (answers(1), answers(2), visitor.get(f"{url}/1/hands/2.json").status_code) == ({200}, {404}, 404)
+    assert (status_codes(1), status_codes(2), visitor.get(f"{url}/1/hands/2.json").status_code) == ({200}, {404}, 404)
 
     last = visitor.get(f"{url}/1/hands/1.json").json()["steps"][-1]
     assert (last["held"], last["outcome"]) == ([list(cards) for cards in held], "Scorer wins the game by resignation")
@@ -33,7 +33,7 @@ def test_nothing_that_shows_hands_answers_until_the_game_is_over(cast):
     assert (engine.replay(record).hand.held, record["table"]["ending"]) == (held, "resigned")
     assert visitor.get(f"/results/{Game.objects.first().result_id}/replay/").url == f"{url}/1/"
     Club.objects.update(is_public=False)
-    assert answers(1) == {302}
+    assert status_codes(1) == {302}
 
 
 def test_a_replay_has_a_step_for_every_move(cast, two_people):
@@ -45,7 +45,7 @@ def test_a_replay_has_a_step_for_every_move(cast, two_people):
     assert all([len(cards) for cards in hand[0]["held"]] == [6, 6] for hand in hands)
 
 
-def test_someone_coming_back_is_told_the_last_hand_and_its_count(cast, two_people):
+def test_a_returning_viewer_gets_the_previous_hand_and_its_count(cast, two_people):
     table = two_people[0]
     while not (current_state(table).game.hand.taken and current_state(table).to_act is None):
         move(table) if current_state(table).to_act else cast.tasks.run()
@@ -55,16 +55,16 @@ def test_someone_coming_back_is_told_the_last_hand_and_its_count(cast, two_peopl
     assert [line["kind"] for line in missed["log"]][-3:] == ["hand-ended", "dealt", "kicked"]
 
 
-def test_a_hang_jack_is_told_at_its_trick_and_goes_into_the_players_figures(cast, monkeypatch):
+def test_a_hang_jack_is_announced_at_its_trick_and_counts_in_the_players_stats(cast, monkeypatch):
     hand = after(dealt("all-fours", *JACK_HUNG[0], take_turn_up=False), JACK_HUNG[1]).hand
     stack_deck(monkeypatch, hand.deck, hand.dealer)
-    due = iter(hand.actions)
-    monkeypatch.setattr("engine.bots.base.Bot.choose", lambda *_: next(due))
+    script = iter(hand.actions)
+    monkeypatch.setattr("engine.bots.base.Bot.choose", lambda *_: next(script))
     _, table = seated_match(cast, house_rules={"target": 3, "take_turn_up": False})
     play_game(cast, table)
     steps = replays.reveal_hand(Game.objects.get(), 1)
-    (told,) = [step["events"] for step in steps if any(event["kind"] == "jack-hung" for event in step["events"])]
-    assert [event["text"] for event in told][-1] == "Member hangs Scorer’s Jack"
+    (events,) = [step["events"] for step in steps if any(event["kind"] == "jack-hung" for event in step["events"])]
+    assert [event["text"] for event in events][-1] == "Member hangs Scorer’s Jack"
     assert [total_player_stats(user.players.get()) for user in (cast.member, cast.scorer)] == [
         PlayerStats(
             1, 1, high=1, low=0, jack=1, game_won=1, hang_jacks=1, chances_to_beg=0, begs=0, bids=0, bids_made=0

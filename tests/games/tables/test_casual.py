@@ -1,3 +1,5 @@
+"""Tests hosting, joining and leaving casual tables, and what the lobby lists."""
+
 from datetime import timedelta
 
 import pytest
@@ -19,7 +21,7 @@ GUEST = Person(guest="a-key", guest_name="Vi")
 
 
 class TestGuests:
-    def test_one_click_starts_a_game_and_a_second_takes_it_up_again(self, cast):
+    def test_one_click_starts_a_game_and_a_second_click_resumes_it(self, cast):
         visitor = cast.browser(None)
         first, again, other = (visitor.post("/play/now/", form).url for form in ({}, {}, {"preset": "trinidad"}))
         assert first == again != other != cast.browser(None).post("/play/now/").url
@@ -80,10 +82,10 @@ class TestSeats:
             True,
         )
 
-    def test_two_people_reaching_for_one_seat(self, cast):
+    def test_only_one_of_two_simultaneous_requests_gets_a_seat(self, cast):
         table = host_casual_table(cast.owner, ["open"])
         outcomes = run_concurrently(
-            *(lambda person=each: seats.sit(table.pk, person, 1) for each in (GUEST, Person(cast.member)))
+            *(lambda person=person: seats.sit(table.pk, person, 1) for person in (GUEST, Person(cast.member)))
         )
         assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "NoneType"]
 
@@ -112,7 +114,7 @@ class TestSeats:
         with pytest.raises(Forbidden):
             casual.open_rematch(table.pk, Person(cast.member))
         one, other = run_concurrently(
-            *(lambda person=each: casual.open_rematch(table.pk, person) for each in (GUEST, Person(cast.owner)))
+            *(lambda person=person: casual.open_rematch(table.pk, person) for person in (GUEST, Person(cast.owner)))
         )
         with pytest.raises(Conflict):
             seats.sit(one.pk, Person(cast.member), 0)
@@ -153,7 +155,7 @@ class TestSeats:
 
 
 class TestRatedGames:
-    def test_one_is_rated_only_if_the_host_chose_so_and_then_nobody_can_walk_away(self, cast):
+    def test_a_game_is_rated_only_if_the_host_chose_so_and_then_nobody_can_leave(self, cast):
         rules, friend = engine.preset("all-fours", **SHORT), cast.player_of(cast.member)
         cast.player_of(cast.owner)
         for rated, results in ((False, 0), (True, 1)):
@@ -168,12 +170,12 @@ class TestRatedGames:
             assert Result.objects.count() == results
         assert sorted(cast.ratings().values()) == [1482.5, 1517.5]
 
-    def test_it_takes_no_bot_and_nobody_who_is_not_a_player(self, cast):
-        terms = {"club": cast.club, "rated": True, "clock": DEFAULT_CLOCK}
+    def test_a_rated_game_seats_only_people_on_the_clubs_list(self, cast):
+        options = {"club": cast.club, "rated": True, "clock": DEFAULT_CLOCK}
         cast.player_of(cast.owner)
         with pytest.raises(Invalid, match="rated only if"):
-            host_casual_table(cast.owner, ["easy"], **terms)
-        table = host_casual_table(cast.owner, ["open"], **terms)
+            host_casual_table(cast.owner, ["easy"], **options)
+        table = host_casual_table(cast.owner, ["open"], **options)
         with pytest.raises(Conflict, match="person in every seat"):
             seats.seat_bots(table.pk, Person(cast.owner))
         with pytest.raises(Conflict, match="list of players"):
@@ -181,24 +183,24 @@ class TestRatedGames:
 
 
 def test_the_lobby_shows_only_what_was_listed_and_may_be_seen(cast):
-    def shown(user):
+    def listed_for(user):
         return [set(find(Person(user))) for find in (lobby.joinable_tables, lobby.watchable_tables)]
 
     in_club = {"club": cast.club, "listed": True}
     unlisted, waiting, members_only = (
-        host_casual_table(cast.owner, ["open"], **terms) for terms in ({}, {"listed": True}, in_club)
+        host_casual_table(cast.owner, ["open"], **options) for options in ({}, {"listed": True}, in_club)
     )
     Table.objects.update(watched_until=timezone.now() + timedelta(minutes=1))
     deserted, slow = (
         host_casual_table(cast.owner, ["open"], listed=True, clock=clock) for clock in (DEFAULT_CLOCK, Clock(DAY))
     )
     _, playing, club_game = (
-        host_casual_table(cast.owner, ["easy"], **terms) for terms in ({}, {"listed": True}, in_club)
+        host_casual_table(cast.owner, ["easy"], **options) for options in ({}, {"listed": True}, in_club)
     )
 
-    assert shown(None) == shown(cast.outsider) == [{waiting, slow}, {playing, club_game}]
-    assert shown(cast.owner) == [set(), set()]
+    assert listed_for(None) == listed_for(cast.outsider) == [{waiting, slow}, {playing, club_game}]
+    assert listed_for(cast.owner) == [set(), set()]
     Club.objects.update(is_public=False)
-    assert shown(cast.member) == [{waiting, slow, members_only}, {playing, club_game}]
+    assert listed_for(cast.member) == [{waiting, slow, members_only}, {playing, club_game}]
     page = cast.browser(None).get("/lobby/").content.decode()
     assert [table.code in page for table in (playing, unlisted, deserted, club_game)] == [True, False, False, False]

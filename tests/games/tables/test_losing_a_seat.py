@@ -1,4 +1,4 @@
-"""A seat goes when its person leaves the club, and a table when its match is taken back."""
+"""Tests the ways of losing a seat, such as leaving the club or having the match deleted."""
 
 import pytest
 from django.db import transaction

@@ -1,3 +1,5 @@
+"""Tests how a match's tables open, continue and close, in every format."""
+
 from collections import Counter
 
 import pytest

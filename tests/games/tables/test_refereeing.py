@@ -1,4 +1,4 @@
-"""Resigning, and what an organiser can do."""
+"""Tests resigning, and an organiser's powers at a table."""
 
 import pytest
 
@@ -26,7 +26,7 @@ def score_of(match):
 
 
 class TestResigning:
-    def test_it_loses_one_rated_game_however_often_it_is_sent(self, cast, dealt):
+    def test_resigning_loses_one_rated_game_however_often_it_is_sent(self, cast, dealt):
         match, table = dealt
         run_concurrently(*[lambda: endings.resign(table.pk, Person(cast.member), 1)] * 2)
         assert frame_seen_by(cast.scorer, table)["outcome"] == "Scorer wins the game by resignation"
@@ -122,7 +122,7 @@ class TestOrganisers:
         with pytest.raises(Conflict, match="cannot take that seat"):
             refereeing.seat_substitute(cast.organiser, table, 0, rival.pk)
 
-    def test_only_an_organiser_of_the_club_may_and_a_match_cannot_just_be_closed(self, cast, dealt):
+    def test_only_an_organiser_may_referee_and_only_a_casual_table_can_be_closed(self, cast, dealt):
         _, table = dealt
         for user in (cast.member, cast.scorer, cast.outsider):
             with pytest.raises(Forbidden):
@@ -131,4 +131,4 @@ class TestOrganisers:
             refereeing.close_table(cast.organiser, table)
         friendly = host_casual_table(cast.member, ["open"], club=cast.club)
         refereeing.close_table(cast.organiser, friendly)
-        assert [each.state for each in Table.objects.all()] == ["playing", "closed"]
+        assert [table.state for table in Table.objects.all()] == ["playing", "closed"]

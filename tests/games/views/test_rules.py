@@ -1,3 +1,5 @@
+"""Tests the rulebook and the pages that show it."""
+
 from dataclasses import fields, replace
 
 import pytest
@@ -12,7 +14,7 @@ def text_of(rules):
 
 @pytest.mark.parametrize("name", [field.name for field in fields(engine.Rules)])
 def test_every_value_of_every_rule_reads_differently(name):
-    """So a rule that is added to the engine and left out of the rulebook fails here."""
+    """This fails if a rule is added to the engine but left out of the rulebook."""
     values = [1, 2, 3] if name in COUNTS else [{}, {"J": 1}, {"J": 2}] if name == "kick_points" else CHOICES[name]
     auction = name in set(engine.PRESETS["pitch"].house_rules) - set(engine.PRESETS["don"].house_rules)
     rules = engine.preset("pitch" if auction else "seven-up-classic", players=4, partnerships=False)

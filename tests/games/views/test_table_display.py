@@ -1,4 +1,4 @@
-"""What a table's frames and pages say about names, the count, ratings and a review's graph."""
+"""Tests how a table's frames and pages show names, the count, ratings and a review's graph."""
 
 from itertools import combinations
 
@@ -34,7 +34,7 @@ def test_seats_have_the_shortest_names_that_differ(cast):
     assert [seat["short_name"] for seat in frame_seen_by(None, table)["seats"]] == ["Owner", "Singh", "Ali", "Baptiste"]
 
 
-def test_a_jack_that_its_own_side_wins_is_told_at_its_trick(cast, monkeypatch):
+def test_a_jack_that_its_own_side_wins_is_announced_at_its_trick(cast, monkeypatch):
     stack_deck(monkeypatch, deck(["2H 3C 4C 5C 6C 7C", "JH 2D 3D 4D 5D 6D"]), dealer=0)
     _, table = seated_match(cast, preset="yorkshire")
     cast.tasks.run()
@@ -59,7 +59,7 @@ def test_the_count_waits_for_someone_who_is_alone_with_bots(cast):
 
 
 class TestRatings:
-    def test_a_rated_friendly_shows_the_change_between_the_figures_shown(self, cast):
+    def test_a_rated_friendly_shows_the_difference_between_the_rounded_ratings(self, cast):
         cast.player_of(cast.owner)
         table = host_casual_table(
             cast.owner, [cast.player_of(cast.member)], club=cast.club, rated=True, clock=DEFAULT_CLOCK
@@ -79,7 +79,7 @@ class TestRatings:
             {"seat": 1, "before": 1500, "after": 1483, "change": -17},
         ]
 
-    def test_a_game_that_moves_none_says_why(self, cast):
+    def test_a_game_that_moves_no_rating_says_why(self, cast):
         _, table = seated_match(cast)
         cast.tasks.run()
         refereeing.award_game(cast.organiser, table, 1, 0)
