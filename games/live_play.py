@@ -7,9 +7,9 @@ from functools import partial
 from django.db import transaction
 
 from core.after_commit import queue_task
-from games.tables import former_members, links, match_tables
+from games.tables import former_members, match_tables
 from tournaments.live_play import LivePlay
-from tournaments.models import Club, Competition, Match, User
+from tournaments.models import Club, Match
 
 
 class LiveTables(LivePlay):
@@ -24,13 +24,3 @@ class LiveTables(LivePlay):
 
     def unseat_former_members(self, club: Club) -> None:
         transaction.on_commit(partial(former_members.unseat_former_members, club), robust=True)
-
-    # The names below go as soon as their last callers have moved.
-    align, release, arrivals = sync_tables, release_tables, arrival_times
-    links_of = staticmethod(links.player_links)
-
-    def match_links(self, user: User | None, competition: Competition) -> list[links.TableLink]:
-        return links.match_links(user, Match.objects.filter(stage__competition=competition))
-
-    def slow_turns(self, since: datetime) -> list[None]:
-        return []

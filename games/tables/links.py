@@ -22,7 +22,7 @@ class TableLink(NamedTuple):
     #: Whether the viewer has a seat at the table.
     seated: bool = False
     own_turn: bool = False
-    #: This is set if the match has no table yet because the site is full. `url` is then the match's page.
+    #: The place is set if the match has no table yet because the site is full. `url` is then the match's page.
     place_in_queue: int = 0
 
 

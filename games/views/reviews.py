@@ -20,7 +20,8 @@ def show_review(request: HttpRequest, code: str, number: int) -> HttpResponse:
         return redirect("games:review", code, number)
 
     review = Review.objects.filter(game=game).first()
-    context = game_context(game) | {"review": review}
+    context = game_context(game)
+    context["review"] = review
     if review and review.state == Review.State.DONE:
         own_seat = game.table.seats.filter(person.seats).values_list("number", flat=True).first()
         context["report"] = review_report.build_report(game, reviews.load_findings(review), context["names"], own_seat)

@@ -1,5 +1,6 @@
 """These views show the front page and a user's own matches and notices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -58,7 +59,7 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
     return render(request, "overview/my_matches.html", context)
 
 
-def _shared_context(user: User, clubs: list[Club]) -> dict[str, Any]:
+def _shared_context(user: User, clubs: Sequence[Club]) -> dict[str, Any]:
     """Return what both pages show, with the revision that makes them refresh when any of the clubs changes."""
     return {
         "clubs": clubs,

@@ -1,4 +1,4 @@
-"""Hints, reviews, and how long a bot may think."""
+"""Tests hints, reviews, and how long a bot may think."""
 
 from datetime import timedelta
 
@@ -29,7 +29,7 @@ def published(monkeypatch):
     return sent
 
 
-def test_a_hint_is_for_the_seat_that_asked_and_other_people_are_told(cast, two_people, published):
+def test_a_hint_is_for_the_seat_that_asked_and_is_announced_to_the_others(cast, two_people, published):
     table, to_act, other = two_people
     frame = frame_seen_by(to_act, table)
     assert "hint" in frame["you"]["may"]
@@ -58,7 +58,7 @@ def test_a_hint_for_a_move_already_made_is_dropped(cast, two_people, published):
 
 
 @pytest.mark.parametrize("kind", ["rated match", "unrated match", "rated casual game"])
-def test_there_are_no_hints_where_the_game_counts(cast, kind):
+def test_there_are_no_hints_in_a_match_or_a_rated_game(cast, kind):
     if kind.endswith("match"):
         _, table = seated_match(cast, rated=kind == "rated match")
     else:
@@ -75,8 +75,8 @@ def test_there_are_no_hints_where_the_game_counts(cast, kind):
 
 
 @pytest.fixture
-def thrown(cast, monkeypatch):
-    """The address of the review of a game in which the owner threw the Jack away, and then resigned."""
+def review_url(cast, monkeypatch):
+    """Return the URL of the review of a game in which the owner threw the Jack away and then resigned."""
     stack_deck(monkeypatch, deck(["JH 3H TD 4D 2C 3C", "AH AD 9H 2S 3S 4S"], "8H"), dealer=0)
     rules = engine.preset("all-fours", take_turn_up=False, target=4)
     table = host_casual_table(cast.owner, ["open"], rules=rules, club=cast.club)
@@ -93,43 +93,43 @@ def thrown(cast, monkeypatch):
     return url
 
 
-def test_a_review_is_asked_for_waited_on_and_read(cast, thrown):
+def test_a_review_can_be_requested_awaited_and_read(cast, review_url):
     browser = cast.browser(cast.owner)
-    assert "Review this game" in browser.get(thrown).text
+    assert "Review this game" in browser.get(review_url).text
     assert not Review.objects.exists()
-    assert "<progress" in browser.post(thrown, follow=True).text
-    browser.post(thrown)
-    assert browser.get(f"{thrown}progress/").json() == {"state": "waiting", "progress": 0}
+    assert "<progress" in browser.post(review_url, follow=True).text
+    browser.post(review_url)
+    assert browser.get(f"{review_url}progress/").json() == {"state": "waiting", "progress": 0}
 
     cast.tasks.run(times=2)
-    assert browser.get(f"{thrown}progress/").json() == {"state": "done", "progress": 1}
-    page = browser.get(thrown)
+    assert browser.get(f"{review_url}progress/").json() == {"state": "done", "progress": 1}
+    page = browser.get(review_url)
     assert "Better to play the 3♥ than to play the J♥" in page.text
     assert 'games/1/#1.2"' in page.text
     assert "was not played out" in page.text
     for side in page.context["report"].sides:
         assert side.began + sum(side.causes) == side.ended
     assert "Owner" not in str(Review.objects.get().findings)
-    assert cast.browser(cast.member).get(thrown).context["report"].players[0].name == "Member"
+    assert cast.browser(cast.member).get(review_url).context["report"].players[0].name == "Member"
 
     Club.objects.update(is_public=False)
-    assert cast.browser(cast.outsider).get(thrown).status_code == 404
+    assert cast.browser(cast.outsider).get(review_url).status_code == 404
 
 
-def test_a_replay_has_the_coachs_advice_before_a_mistake_once_there_is_a_review(cast, thrown):
+def test_a_replay_has_the_coachs_advice_before_a_mistake_once_there_is_a_review(cast, review_url):
     def advice():
-        steps = cast.browser(None).get(thrown.replace("review/", "hands/1.json")).json()["steps"]
+        steps = cast.browser(None).get(review_url.replace("review/", "hands/1.json")).json()["steps"]
         return {at: step["advice"] for at, step in enumerate(steps) if "advice" in step}
 
-    cast.browser(None).post(thrown)
+    cast.browser(None).post(review_url)
     assert advice() == {}
     cast.tasks.run()
     assert advice()[2] == {"action": "play 3H", "text": "Coach: Owner should play the 3♥"}
     assert 3 not in advice()
 
 
-def test_the_sweep_finds_a_review_whose_task_was_lost_or_whose_worker_died(cast, thrown):
-    cast.browser(None).post(thrown)
+def test_the_sweep_finds_a_review_whose_task_was_lost_or_whose_worker_died(cast, review_url):
+    cast.browser(None).post(review_url)
     cast.tasks.lose()
     Review.objects.update(state="working")
     cast.tasks.sweep()
@@ -139,12 +139,12 @@ def test_the_sweep_finds_a_review_whose_task_was_lost_or_whose_worker_died(cast,
     assert Review.objects.get().state == "done"
 
 
-def test_reviews_run_one_at_a_time_on_their_own_queue(cast, thrown):
+def test_reviews_run_one_at_a_time_on_their_own_queue(cast, review_url):
     first = Game.objects.get()
     second = Game.objects.create(table=first.table, number=2, start=first.start, winner=0)
     reviews.request_review(second, "someone")
     Review.objects.update(state="working")
-    assert "1 other game was ahead" in cast.browser(None).post(thrown, follow=True).text
+    assert "1 other game was ahead" in cast.browser(None).post(review_url, follow=True).text
     cast.tasks.run()
     assert first.review.state == "waiting"
 
@@ -152,19 +152,19 @@ def test_reviews_run_one_at_a_time_on_their_own_queue(cast, thrown):
     assert queues == ["reviews", "bots"]
 
 
-def test_a_failed_review_says_so_and_can_be_tried_again(cast, thrown, monkeypatch):
+def test_a_failed_review_says_so_and_can_be_tried_again(cast, review_url, monkeypatch):
     browser = cast.browser(cast.owner)
-    browser.post(thrown)
+    browser.post(review_url)
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):  # noqa: PT012
         broken.setattr(reviews.coach, "review", lambda *_, **__: 1 / 0)
         cast.tasks.run()
-    assert "could not finish" in browser.get(thrown).text
-    browser.post(thrown)
+    assert "could not finish" in browser.get(review_url).text
+    browser.post(review_url)
     cast.tasks.run()
-    assert "Chance of winning" in browser.get(thrown).text
+    assert "Chance of winning" in browser.get(review_url).text
 
 
-def test_reviews_have_limits(cast, thrown, monkeypatch):
+def test_reviews_have_limits(cast, review_url, monkeypatch):
     game = Game.objects.get()
     for limit, refusal in (("MAX_MOVES", "too long"), ("MAX_WAITING", "too many")):
         with monkeypatch.context() as lowered:
