@@ -6,7 +6,7 @@ from games.history.player_stats import PlayerStats, total_player_stats
 from games.models import Game
 from games.play import endings
 from games.play.participants import Person
-from tests.engine.positions import after, dealt
+from tests.engine.positions import apply_moves, deal_hands
 from tests.engine.test_scoring import JACK_HUNG
 from tests.games.scenes import current_state, move, play_game, seated_match, stack_deck
 from tournaments.models import Club
@@ -56,7 +56,7 @@ def test_a_returning_viewer_gets_the_previous_hand_and_its_count(cast, two_peopl
 
 
 def test_a_hang_jack_is_announced_at_its_trick_and_counts_in_the_players_stats(cast, monkeypatch):
-    hand = after(dealt("all-fours", *JACK_HUNG[0], take_turn_up=False), JACK_HUNG[1]).hand
+    hand = apply_moves(deal_hands("all-fours", *JACK_HUNG[0], take_turn_up=False), JACK_HUNG[1]).hand
     stack_deck(monkeypatch, hand.deck, hand.dealer)
     script = iter(hand.actions)
     monkeypatch.setattr("engine.bots.base.Bot.choose", lambda *_: next(script))
@@ -77,7 +77,7 @@ def test_a_hang_jack_is_announced_at_its_trick_and_counts_in_the_players_stats(c
 
 def test_bids_and_begs_are_tallied():
     made, lost = (
-        after(dealt("pitch", JACK_HUNG[0][0]), f"bid {bid}, pass" + JACK_HUNG[1].removeprefix("stand"))
+        apply_moves(deal_hands("pitch", JACK_HUNG[0][0]), f"bid {bid}, pass" + JACK_HUNG[1].removeprefix("stand"))
         for bid in (1, 2)
     )
     assert [
@@ -87,7 +87,7 @@ def test_bids_and_begs_are_tallied():
         (1, 1),
         (1, 0),
     ]
-    begged = after(dealt("all-fours", *JACK_HUNG[0]), "beg")
+    begged = apply_moves(deal_hands("all-fours", *JACK_HUNG[0]), "beg")
     assert (+player_stats.count_seat_stats(begged, 1), +player_stats.count_seat_stats(begged, 0)) == (
         {"chances_to_beg": 1, "begs": 1},
         {},
