@@ -22,7 +22,7 @@ print(json.dumps(rows, default=str))
 
 
 def prepare(site, olive):
-    """The days before: a club, and forty pairs who have entered."""
+    """Found a club and enter forty pairs. Return the organiser's API function and the event's id."""
     olive.sign_up().press("Found a club")
     olive.fill("Name of the club", "Parish Hall")
     olive.press("Found the club")
@@ -58,9 +58,9 @@ def test_a_day_in_the_hall(site, person):
         return re.search(r'value="(http[^"]+/me/[^"]+)"', page.request.get(f"/players/{players[0]}/link/").text())[1]
 
     def called():
+        """Return the id of the match at each table, as the board shows it."""
         board = page.request.get(f"{route}/board/").text()
-        found = {int(table): int(match) for match, table in re.findall(r'/matches/(\d+)/" data-table="(\d+)"', board)}
-        return {table: api("GET", f"/matches/{match}") for table, match in found.items()}
+        return {int(table): int(match) for match, table in re.findall(r'/matches/(\d+)/" data-table="(\d+)"', board)}
 
     # The desk: one pair checks itself in, one never comes, and one walks in.
     page.goto(f"{route}/")
@@ -93,6 +93,7 @@ def test_a_day_in_the_hall(site, person):
     names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"] if not entry["absent"]}
     assert (len(names), "Zed Late & Zoe Late" in names, "Ann Best & Flo Best" in names) == (40, True, False)
     faults += accessibility_faults(page) + accessibility_faults(screen.page)
+    # Each slide is noted by the first letter of its kind: calls, names or bracket.
     slides = ""
     for _ in range(30):
         screen.page.keyboard.press("ArrowRight")
@@ -100,20 +101,21 @@ def test_a_day_in_the_hall(site, person):
     assert ("ccnnnbbbccnnnb" in slides, "bbbb" in slides) == (True, False)
 
     # Forty pairs need a bracket of 64, which is two sheets and a third for the last rounds.
+    screen.page.context.add_cookies(page.context.cookies())
+    printer = screen.page.context.new_page()
     for layout, size, sheets in (
         ("bracket", "A4", 3),
         ("bracket", "Letter", 3),
         ("tables", "Letter", 1),
         ("card", "Letter", 1),
     ):
-        screen.page.context.add_cookies(page.context.cookies())
-        printer = screen.page.context.new_page()
-        printer.goto(f"{route}/print/{layout}/")
+        if f"/print/{layout}/" not in printer.url:
+            printer.goto(f"{route}/print/{layout}/")
         assert len(re.findall(rb"/Type\s*/Page\b", printer.pdf(format=size))) == sheets
-        printer.close()
+    printer.close()
 
     # Table 1 disagrees about its score.
-    first = called()
+    first = {table: api("GET", f"/matches/{match}") for table, match in called().items() if table <= 3}
     for phone, entry in zip((one, other), first[1]["entries"], strict=True):
         phone.page.goto(link_of(entry))
         expect(phone.page.locator(".your-table")).to_contain_text("Table 1")
@@ -158,10 +160,15 @@ def test_a_day_in_the_hall(site, person):
     for games in ([0, 1], [1, 0]):
         api("PUT", f"/matches/{first[3]['id']}/result", games=games)
 
-    while api("GET", route)["state"] != "finished":
-        for match in called().values():
-            if match["state"] == "ready":
-                api("PUT", f"/matches/{match['id']}/result", games=[1, 0])
+    # Only the big screen stays open for the rest of the results, since each result makes every open page refresh.
+    for phone in (olive, one, other):
+        phone.page.goto("about:blank")
+    entered = {match["id"] for match in first.values()}
+    while len(entered) < 39:
+        for match in eventually(lambda: set(called().values()) - entered):
+            api("PUT", f"/matches/{match}/result", games=[1, 0])
+            entered.add(match)
+    page.goto(f"{route}/board/")
     expect(screen.page.locator(".huge")).to_have_text(page.locator(".champion strong").inner_text())
     assert (screen.page.evaluate("window.neverReloaded"), faults) == (True, [])
 

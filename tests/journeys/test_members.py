@@ -1,3 +1,5 @@
+"""A listed player joins a club, is linked to their record, is removed and is let back."""
+
 import pytest
 from playwright.sync_api import expect
 

@@ -1,3 +1,5 @@
+"""Signing out in one tab ends the seat in another, which says why."""
+
 import pytest
 from playwright.sync_api import expect
 

@@ -17,11 +17,11 @@ class MailServer:
     def __init__(self, settings):
         self.settings, self.authority, self.controller = settings, trustme.CA(), None
         self.inbox = []
-        #: Each password that it was sent, and whether the connection was encrypted.
+        #: Each password that the server was sent, and whether the connection was encrypted.
         self.passwords = []
         #: Replies to give in place of 250, by command or by recipient.
         self.replies = {}
-        #: Is awaited after a message has been stored, and before the client is told so.
+        #: A function to await after a message has been stored, and before the client gets its reply.
         self.before_accepting = None
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
@@ -34,7 +34,7 @@ class MailServer:
             setattr(self.settings, f"EMAIL_{name}", value)
 
     def start(self, tls=None, certificate=None):
-        """`tls` is "starttls" or "implicit"."""
+        """Start or restart the server. `tls` is "starttls", "implicit" or None."""
         self.stop()
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         (certificate or self.authority.issue_cert("127.0.0.1")).configure_cert(context)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.journeys.conftest import HALL_HOST
 from tests.support.services import free_port
-from tests.support.sites import Site
+from tests.support.sites import FAST, Site
 
 
 class Hall:
@@ -40,8 +40,17 @@ class Hall:
         return re.search(r"/me/[^/]+/", self.olive.get(f"/players/{player}/link/").text)[0]
 
     def replace_link(self, player):
-        page = self.olive.get(f"/players/{player}/link/").text
-        assert self.olive.post(f"/players/{player}/link/", data=_hidden_fields(page)).status_code == 302
+        self.submit(f"/players/{player}/link/")
+
+    def submit(self, path, **fields):
+        """Submit a page's form as Olive, without a browser."""
+        assert self.olive.post(path, data=_hidden_fields(self.olive.get(path).text) | fields).status_code == 302
+
+    def sign_in(self, person):
+        """Give a browser Olive's session, without loading a page. Signing out of it would end it for every test."""
+        cookies = [{"name": name, "value": value} for name, value in self.olive.cookies.items()]
+        person.page.context.add_cookies([cookie | {"domain": HALL_HOST, "path": "/"} for cookie in cookies])
+        return person
 
 
 def _hidden_fields(page):
@@ -51,7 +60,8 @@ def _hidden_fields(page):
 @pytest.fixture(scope="package")
 def laptop(tmp_path_factory):
     port = free_port()
-    with Site(tmp_path_factory.mktemp("laptop"), embedded=True, ALLFOURS_SITE_URL=f"http://{HALL_HOST}:{port}") as site:
+    url = f"http://{HALL_HOST}:{port}"
+    with Site(tmp_path_factory.mktemp("laptop"), embedded=True, ALLFOURS_SITE_URL=url, **FAST) as site:
         site.ports["serve"] = port
         site.start()
         yield site
@@ -60,13 +70,13 @@ def laptop(tmp_path_factory):
 
 @pytest.fixture
 def site(laptop):
-    """The site as browsers know it."""
+    """Return the laptop's site at the address that browsers use."""
     return SimpleNamespace(url=laptop.env["ALLFOURS_SITE_URL"])
 
 
 @pytest.fixture(scope="package")
 def olive(laptop):
-    """The organiser's session, without a browser. The site's API calls are hers too."""
+    """Return an HTTP client that is signed in as the organiser. The site's API token is hers too."""
     with httpx.Client(base_url=laptop.url, timeout=60) as client:
         account = {"name": "Olive Organiser", "username": "operator", "password1": "a long phrase"}
         form = _hidden_fields(client.get("/account/sign-up/").text) | account

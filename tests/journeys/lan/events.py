@@ -11,17 +11,13 @@ def pairs(count):
     return [f"{PEOPLE[number]} & {PEOPLE[number + count]}" for number in range(count)]
 
 
-def in_a_hall(hall, organiser, names, room, minutes="", start=True, **plan):
-    """Enter these, with "&" between partners, and run the event on `room` tables. Return the event's path."""
+def in_a_hall(hall, names, room, minutes="", start=True, **plan):
+    """Make an event of these names, with "&" between partners, on `room` tables. Return the event's path."""
     plan = {"name": "Open", "format": "knockout", "preset": "all-fours"} | plan
     path = f"/competitions/{hall.api('POST', f'/clubs/{hall.slug}/competitions', **plan)['id']}"
     for seed, name in enumerate(names, 1):
-        hall.api("POST", f"{path}/entries", players=[hall.player(each) for each in name.split(" & ")], seed=seed)
-    organiser.page.goto(f"{path}/hall/")
-    organiser.fill("Tables in the room", str(room))
-    organiser.fill("Minutes for a match", str(minutes))
-    organiser.press("Save")
-    organiser.page.wait_for_url("**/desk/")
+        hall.api("POST", f"{path}/entries", players=[hall.player(one) for one in name.split(" & ")], seed=seed)
+    hall.submit(f"{path}/hall/", tables=room, minutes=minutes, check_in_open="on")
     if start:
         hall.api("POST", f"{path}/start")
     return path

@@ -12,13 +12,16 @@ pytestmark = pytest.mark.slow
 
 ANN, BRIAN, DI, GUS = "Ann Lee & Flo Best", "Brian Ali & Cy Dunn", "Di Eve & Ed Finch", "Gus Gill & Hal Hope"
 DRAWN, LATE = "Ann Best & Ian Ali", "Zed Late & Zoe Late"
-#: Who really wins each match: the pair that comes first here.
+#: In each match, the real winner is the pair that comes first in this list.
 STRONGEST_FIRST = [DI, LATE, DRAWN, ANN, GUS, BRIAN]
 BOX = "Find someone, or add a walk-in"
 
 
 def table_from(played):
-    """Works out the table from (winner, loser, loser's games): name, played, points, Buchholz, SB and difference."""
+    """Return the standings that `(winner, loser, loser's games)` results give.
+
+    A row is the place, name, matches played, points, Buchholz, Sonneborn–Berger and game difference.
+    """
     beat = {pair: [loser for winner, loser, _ in played if winner == pair] for pair in STRONGEST_FIRST}
     lost = {pair: [winner for winner, loser, _ in played if loser == pair] for pair in STRONGEST_FIRST}
     points = {pair: 2 * len(beat[pair]) for pair in STRONGEST_FIRST}
@@ -50,13 +53,13 @@ class Volunteer:
         expect(self.page.get_by_text(then_see)).to_be_visible()
 
     def sides_at(self, table):
-        """The true winner comes first."""
+        """Return the two pairs at a table, with the pair that really wins first."""
         sides = self.page.locator(f"[data-table='{table}'] .side > span")
         expect(sides).to_have_count(2)
         return sorted(sides.all_inner_texts(), key=STRONGEST_FIRST.index)
 
     def enter_score(self, table, games, wrong_way_round=False):
-        """Enters the result at a table, and returns the match's address."""
+        """Enter the result at a table, and return the match's URL."""
         winner, loser = self.sides_at(table)
         self.page.locator(f"[data-table='{table}']").click()
         choose(self.page, loser if wrong_way_round else winner, games)
@@ -109,7 +112,7 @@ def open_the_desk(olive):
 
 
 def report_by_mistake(olive, phone):
-    """The losers at table 1 report too soon, and the desk takes the report back. Then they do so themselves."""
+    """Have table 1's losers report too soon, twice. The desk withdraws the first report, and they the second."""
     winner, loser = olive.sides_at(1)
     olive.go("Desk")
     olive.page.get_by_role("button", name=loser, exact=True).click()
@@ -128,10 +131,11 @@ def report_by_mistake(olive, phone):
 
 
 def test_a_day_on_which_things_go_wrong(hall, person):
-    organiser = person("Olive", phone=True).sign_in("operator", "a long phrase")
+    organiser = hall.sign_in(person("Olive", phone=True))
     plan = {"name": "Pairs Night", "format": "swiss", "rounds": 3, "best_of": 3}
-    olive = Volunteer(organiser, in_a_hall(hall, organiser, [ANN, BRIAN, DI, GUS], 3, 40, start=False, **plan))
+    olive = Volunteer(organiser, in_a_hall(hall, [ANN, BRIAN, DI, GUS], 3, 40, start=False, **plan))
     page = olive.page
+    page.goto(f"{olive.path}/desk/")
     open_the_desk(olive)
     expect(page.locator(".at-table")).to_have_count(2)
     expect(page.get_by_text("Holding things up")).to_have_count(0)
@@ -147,7 +151,7 @@ def test_a_day_on_which_things_go_wrong(hall, person):
     olive.enter_score(3, 1)
     mistyped = olive.enter_score(2, 0, wrong_way_round=True)
 
-    # The slip is read again during round 2.
+    # During round 2, the desk notices the mistyped result and corrects it.
     olive.pair_round(2)
     olive.enter_score(1, 0)
     page.goto(mistyped)

@@ -12,8 +12,14 @@ BOX = "Find someone, or add a walk-in"
 
 
 @pytest.fixture
-def at_desk(person):
-    return person("Olive", phone=True).sign_in("operator", "a long phrase")
+def at_desk(hall, person):
+    return hall.sign_in(person("Olive", phone=True))
+
+
+def open_desk(hall, at_desk, names, tables, **plan):
+    path = in_a_hall(hall, names, tables, start=False, **plan)
+    at_desk.page.goto(f"{path}/desk/")
+    return path
 
 
 def enter(at_desk, text):
@@ -24,7 +30,7 @@ def enter(at_desk, text):
 def test_the_search_finds_the_starts_of_one_persons_words_and_enter_takes_only_a_lone_match(hall, at_desk):
     names = ["Ann Lee & Flo Best", "Brian Ali & Émile O’Brien", "Jo Leeson & Zoe Ali"]
     hall.player("Jo Lee")
-    in_a_hall(hall, at_desk, names, 2, start=False)
+    open_desk(hall, at_desk, names, 2)
     page = at_desk.page
     for typed, found in {
         "Ian Ali": [],
@@ -48,7 +54,7 @@ def test_the_search_finds_the_starts_of_one_persons_words_and_enter_takes_only_a
 
 
 def test_paid_with_enter_a_double_tap_and_a_half_typed_pin_are_all_kept(hall, at_desk, person):
-    path = in_a_hall(hall, at_desk, ["Ann Lee", "Bo King", "Cy Dunn"], 12, start=False)
+    path = open_desk(hall, at_desk, ["Ann Lee", "Bo King", "Cy Dunn"], 12)
     page, other = at_desk.page, person("Other desk")
     at_desk.fill(BOX, "ann")
     page.get_by_role("checkbox", name="Paid").check()
@@ -65,8 +71,7 @@ def test_paid_with_enter_a_double_tap_and_a_half_typed_pin_are_all_kept(hall, at
 
     page.get_by_role("button", name="Cy Dunn", exact=True).click()
     page.get_by_label("Table to pin Cy Dunn to").press_sequentially("1")
-    other.page.context.add_cookies(page.context.cookies())
-    other.page.goto(f"{path}/desk/")
+    hall.sign_in(other).page.goto(f"{path}/desk/")
     other.press("Paid: Cy Dunn")
     expect(page.locator("#tally")).to_have_text("2 of 3 here · 2 paid")
     page.keyboard.type("2\n")
@@ -74,7 +79,7 @@ def test_paid_with_enter_a_double_tap_and_a_half_typed_pin_are_all_kept(hall, at
 
 
 def test_a_mark_that_was_not_saved_shows_no_tick_and_says_why(hall, at_desk):
-    in_a_hall(hall, at_desk, ["Ann Lee"], 1, start=False)
+    open_desk(hall, at_desk, ["Ann Lee"], 1)
     page, status = at_desk.page, at_desk.page.locator("#desk-status")
     page.context.set_offline(True)
     at_desk.press("Paid: Ann Lee")
@@ -87,7 +92,7 @@ def test_a_mark_that_was_not_saved_shows_no_tick_and_says_why(hall, at_desk):
 
 
 def test_a_players_name_and_enter_check_in_their_team(hall, at_desk):
-    path = in_a_hall(hall, at_desk, [], 2, start=False, entry_kind="team")
+    path = open_desk(hall, at_desk, [], 2, entry_kind="team")
     hall.api("POST", f"{path}/entries", name="Jack Hangers", players=[hall.player("Ann Lee"), hall.player("Bo King")])
     expect(at_desk.page.locator("#tally")).to_contain_text("0 of 1 here")
     enter(at_desk, "Cy Dunn")

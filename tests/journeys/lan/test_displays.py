@@ -12,7 +12,7 @@ from tests.journeys.lan.events import PEOPLE, in_a_hall, pairs
 
 pytestmark = pytest.mark.slow
 
-#: The texts of the slide on show that are clipped, or that reach outside the slide or their own row.
+#: Returns the texts on the visible slide that are clipped, or that reach outside the slide or their own row.
 CUT_OFF = """() => {
   const frame = document.getElementById("slides").getBoundingClientRect();
   const slide = document.elementFromPoint(frame.width / 2, frame.top + frame.height / 2).closest(".slide");
@@ -32,13 +32,13 @@ Call.objects.filter(hall=%s).update(called_at=timezone.now() - timedelta(minutes
 
 
 @pytest.fixture
-def organiser(person):
-    return person("Olive").sign_in("operator", "a long phrase")
+def organiser(hall, person):
+    return hall.sign_in(person("Olive"))
 
 
 @pytest.fixture
 def printed(organiser, tmp_path):
-    """Prints one of an event's sheets to a PDF, and gives its path."""
+    """Return a function that prints one of an event's sheets to a PDF, and returns the PDF's path."""
     if not all(map(shutil.which, ("pdftoppm", "pdftotext", "zbarimg"))):
         pytest.skip("needs poppler-utils and zbar-tools")
 
@@ -55,32 +55,33 @@ def run(*command):
 
 
 def codes_in(pdf):
-    """Decodes the QR codes from pictures of the pages, at less than a printer's resolution."""
+    """Return the QR codes in a PDF, decoded from pictures of its pages at less than a printer's resolution."""
     run("pdftoppm", "-r", "150", "-gray", pdf, pdf.with_suffix(""))
     pictures = pdf.parent.glob(f"{pdf.stem}-*.pgm")
     return run("zbarimg", "--nodbus", "--quiet", "--raw", "-Sdisable", "-Sqrcode.enable", *pictures).split()
 
 
-def test_every_printed_code_opens_the_right_page_on_a_phone(hall, organiser, printed, person, site):
-    path = in_a_hall(hall, organiser, PEOPLE[:6], 3, format="swiss")
+def test_every_printed_code_opens_the_right_page_on_a_phone(hall, printed, person, site):
+    path = in_a_hall(hall, PEOPLE[:6], 3, format="swiss")
     links, slips = printed(path, "links"), printed(path, "slips", "Letter")
     assert all(site.url in run("pdftotext", pdf, "-") for pdf in (links, slips))
     matches = hall.api("GET", f"{path}/matches")["items"]
-    assert sorted(codes_in(slips)) == sorted(f"{site.url}/matches/{match['id']}/slip/" for match in matches)
+    slip_codes = codes_in(slips)
+    assert sorted(slip_codes) == sorted(f"{site.url}/matches/{match['id']}/slip/" for match in matches)
 
     phone, opened = person("A player", phone=True).page, []
-    phone.goto(codes_in(slips)[0])
+    phone.goto(slip_codes[0])
     expect(phone.locator("main")).to_contain_text(re.compile("your (own|private) link", re.IGNORECASE))
     for code in codes_in(links):
         phone.goto(code)
         opened.append(phone.locator("h1").inner_text())
     assert sorted(opened) == sorted(PEOPLE[:6])
-    reports = [urlsplit(phone.goto(slip).url).path for slip in codes_in(slips)]
+    reports = [urlsplit(phone.goto(slip).url).path for slip in slip_codes]
     assert sum(each.startswith(urlsplit(code).path) for each in reports) == 1
 
 
 def test_no_name_is_cut_on_paper_or_on_the_big_screen(hall, organiser, printed):
-    path, page = in_a_hall(hall, organiser, pairs(14), 6, 40), organiser.page
+    path, page = in_a_hall(hall, pairs(14), 6, 40), organiser.page
     text = "".join(run("pdftotext", "-raw", printed(path, "bracket", "Letter"), "-").split())
     assert [name for name in PEOPLE[:28] if name.replace(" ", "") not in text] == []
 
@@ -103,7 +104,7 @@ def test_no_name_is_cut_on_paper_or_on_the_big_screen(hall, organiser, printed):
 
 
 def test_the_board_sees_a_table_run_over_and_both_displays_say_when_the_site_is_away(hall, organiser):
-    path, board = in_a_hall(hall, organiser, PEOPLE[:2], 1, 40), organiser.page
+    path, board = in_a_hall(hall, PEOPLE[:2], 1, 40), organiser.page
     screen = board.context.new_page()
     screen.goto(f"{path}/screen/")
     expect(screen.locator(".calls li")).to_have_count(1)

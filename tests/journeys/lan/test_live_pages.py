@@ -49,7 +49,7 @@ def test_an_update_keeps_what_is_typed_the_state_that_it_was_typed_in_and_the_fo
     assert shown()[1:3] == ["B new,old,7", "C new,old,123"]
     expect(page.get_by_label("Pin C")).to_be_focused()
 
-    # A row is not taken away while it is being typed in. What has been saved is no longer held on to.
+    # A row is not removed while someone types in it. Once the server has a typed value, the row updates again.
     assert not page.evaluate(PATCH, [rows("ABD", "newer"), True])
     page.get_by_role("button", name="Save D").focus()
     assert page.evaluate(PATCH, [rows("BD", "newer", {"B": 7}), True])
@@ -59,7 +59,7 @@ def test_an_update_keeps_what_is_typed_the_state_that_it_was_typed_in_and_the_fo
 
 def test_pages_say_that_the_site_is_away_and_catch_up_when_it_is_back(hall, person):
     match = hall.match()
-    ann, olive = person("Ann", phone=True), person("Olive").sign_in("operator", "a long phrase")
+    ann, olive = person("Ann", phone=True), hall.sign_in(person("Olive"))
     ann.page.goto(hall.link_of(match.ann))
     olive.page.goto(f"/competitions/{match.event}/")
     signs = [each.page.get_by_role("alert").filter(has_text="The site cannot be reached") for each in (ann, olive)]

@@ -20,13 +20,13 @@ class Pad:
             self.open(path)
 
     def open(self, path):
-        """Open a link's page and then its pad, and wait until the pad has stored its page."""
+        """Open a private link and then its scorepad, and wait until the scorepad has cached its page."""
         self.page.goto(path)
         self.enter(lambda: self.page.get_by_role("link", name=re.compile("Keep score|Open the scorepad")).first.click())
 
     def enter(self, navigate):
         with self.page.expect_request_finished(
-            lambda it: it.url.endswith("/scorepad/") and it.resource_type == "fetch"
+            lambda sent: sent.url.endswith("/scorepad/") and sent.resource_type == "fetch"
         ):
             navigate()
         self.url = self.page.url
@@ -49,7 +49,7 @@ class Pad:
         self.page.context.set_offline(not is_connected)
 
     def choose(self, name):
-        """By keyboard, since two taps in one place and one instant would be a double tap."""
+        """Press a button by keyboard, since two quick taps in one place would count as a double tap."""
         self.page.get_by_role("button", name=name, exact=True).press("Enter")
 
     @property
@@ -102,7 +102,7 @@ def test_a_match_is_kept_with_no_connection_and_outlives_a_reload(hall, person):
     pad.connect(True)
     expect(pad.page.locator("#next")).to_contain_text("Ann Lee won: 2–0, points 8–3")
 
-    # It was wrong, so she goes back and undoes a hand.
+    # The score was wrong, so Ann goes back and undoes a hand.
     pad.person.press("Open the scorepad")
     pad.says("This score has been submitted")
     pad.choose("Undo the last entry")

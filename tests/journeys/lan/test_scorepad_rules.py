@@ -1,4 +1,4 @@
-"""The browser's sums are the engine's, under every preset and house rule."""
+"""Checks that the browser adds up a scorepad as the engine does, under every preset and house rule."""
 
 import itertools
 import json
@@ -36,7 +36,7 @@ IN_BROWSER = """async (cases) => {
 
 
 def every_rule_set():
-    """Each preset at each size of table, as it comes and with each value of each of its house rules."""
+    """Return each preset at each table size, both unchanged and with each value of each of its house rules."""
     found = {}
     for name, players in every_table():
         found[engine.preset(name, players=players)] = None
@@ -50,7 +50,7 @@ def every_rule_set():
 
 
 def any_entry(rules, chance):
-    """Anything that the pad's buttons can make, possible or not."""
+    """Return a random entry that the scorepad's buttons can make, whether or not it could happen."""
     sides = range(rules.sides)
     if chance.random() < 0.3:
         return replace(chance.choice(scorepad.immediate_points(rules)), side=chance.choice(sides))
@@ -62,7 +62,7 @@ def any_entry(rules, chance):
 
 
 def in_the_engine(rules, match_rule, may_draw, chance):
-    """Yield each entry as a phone sends it, with what it leads to."""
+    """Yield random taps as a phone sends them, each with the engine's resulting score or refusal."""
     pad = Scorepad.blank(rules)
     for _ in range(60):
         entry = any_entry(rules, chance)

@@ -1,3 +1,5 @@
+"""Founding a club, invitations, roles and removing players."""
+
 import pytest
 
 from core.errors import Conflict, Forbidden, NotFound

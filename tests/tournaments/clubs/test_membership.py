@@ -1,4 +1,4 @@
-"""Joining, leaving and losing a role: access ends with its reason."""
+"""Joining, leaving and losing a role, and the access that ends with each."""
 
 import re
 from io import StringIO

@@ -1,3 +1,5 @@
+"""Calling matches to tables, and what the board says about them."""
+
 import random
 import re
 from datetime import timedelta
@@ -37,7 +39,7 @@ def page_of(cast, competition, name="board"):
     "plan", [{"format": "double-knockout"}, {"format": "round-robin"}, {"format": "drive", "rounds": 3}], ids=str
 )
 def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_use_it(cast, plan):
-    chance, competition = random.Random(7), under_way(cast, cast.players(8 if "rounds" in plan else 7), 3, **plan)
+    chance, competition = random.Random(7), under_way(cast, cast.players(8 if "rounds" in plan else 6), 2, **plan)
     announced = {}
     while state_and_champion(competition)[0] != "finished":
         floor = floor_of(competition)
@@ -55,7 +57,11 @@ def test_nothing_is_double_booked_and_no_table_stands_idle_while_a_match_could_u
             assert all(announced.setdefault(each.match.pk, each.call.table) == each.call.table for each in floor.seated)
             cast.enter(chance.choice(floor.seated).match, chance.choice([[1, 0], [0, 1]]))
         # Sometimes the task is lost, and the sweep must do it.
-        cast.tasks.lose() or cast.tasks.sweep() if chance.random() < 0.2 else cast.tasks.run(times=2)
+        if chance.random() < 0.2:
+            cast.tasks.lose()
+            cast.tasks.sweep()
+        else:
+            cast.tasks.run(times=2)
     assert not Call.objects.filter(ended_at=None).exists()
 
 

@@ -1,3 +1,5 @@
+"""Checking in, walk-ins, drawing partners and repeating an event."""
+
 import re
 from datetime import date
 
@@ -18,7 +20,7 @@ SCRIPT = {"X-Requested-With": "fetch"}
 
 
 def marks(competition):
-    """Each entry's name, with H if it is here, P if it has paid and A if it is absent."""
+    """Return each entry's marks by its name: H if it is here, P if it has paid and A if it is absent."""
     return {e.name: "H" * e.checked_in + "P" * e.paid + "A" * e.absent for e in competition.entries.all()}
 
 

@@ -1,3 +1,5 @@
+"""Naming the next event of a regular night."""
+
 from datetime import date
 
 import pytest

@@ -1,3 +1,5 @@
+"""What a private link says when a draw is taken back."""
+
 from tests.support.cast import matches_of
 from tournaments.clubs import private_links
 from tournaments.competitions.draw import drafts, taking_back

@@ -14,7 +14,7 @@ DOCKER, VIRTUALBOX = ("docker0", "172.17.0.1"), ("VirtualBox Host-Only Ethernet 
 
 @pytest.fixture
 def laptop(monkeypatch, settings):
-    """Gives the machine these adapters, and the hosts that a server started with `listen_on` would answer to."""
+    """Return a function that fakes the machine's adapters, and sets the hosts that `--host listen_on` would allow."""
 
     def plug_in(*adapters, listen_on="0.0.0.0"):
         found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in (("lo", "127.0.0.1"), *adapters)]
@@ -27,7 +27,7 @@ def laptop(monkeypatch, settings):
 
 @pytest.fixture
 def sheet(cast, client):
-    """Gives a sheet's address and number of codes, as the organiser's browser would get them."""
+    """Return a function that loads a printed sheet, and returns the address in its codes and how many it has."""
     competition = under_way(cast, cast.players("AB"), 1)
     client.force_login(cast.owner)
 

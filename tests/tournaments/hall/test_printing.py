@@ -1,4 +1,4 @@
-"""What the printed sheets say. `tests/journeys/test_hall_paper.py` prints them."""
+"""What the printed sheets say. `tests/journeys/lan/test_displays.py` prints them."""
 
 import re
 from html import unescape
@@ -8,7 +8,7 @@ from tournaments.pairing.match_rules import MatchRule
 
 
 def lines_of(cast, competition, name):
-    """The sheet's text, with a line for each row or paragraph and a bar between cells."""
+    """Return a sheet's text, with a line for each row or paragraph and a bar between cells."""
     page = cast.browser(cast.owner).get(f"/competitions/{competition.pk}/print/{name}/").text
     paper = " ".join(page.partition('class="paper"')[2].partition("</main>")[0].split())
     rows = (re.sub(r"</t[dh]>", " | ", row) for row in re.split(r"</tr>|</p>|</h2>", paper))

@@ -1,3 +1,5 @@
+"""What a player can see and do through their private link."""
+
 import re
 from datetime import UTC, datetime
 

@@ -1,3 +1,5 @@
+"""Saving a scorepad's taps, and submitting its score."""
+
 import pytest
 
 from tests.support.cast import matches_of
@@ -17,7 +19,7 @@ SUBMIT = {"submit": True}
 
 
 class Phone:
-    """It has the pad open, and sends its taps as the page's script does."""
+    """A client that has a scorepad open, and sends taps as the page's script does."""
 
     def __init__(self, cast, match, player=None, user=None):
         self.client = cast.browser(user)
@@ -31,7 +33,7 @@ class Phone:
         return self.client.post(path, {"seen": self.state["seen"], "taps": taps}, "application/json", headers=headers)
 
     def send(self, **actions):
-        """Send taps, by their ids, each made on top of the one before. Return the id and reason of any refusal."""
+        """Send taps in order, named by their ids. Return the id and reason of any tap that is refused."""
         taps, lines = [], [line["id"] for line in self.state["lines"]]
         for name, action in actions.items():
             taps.append({"id": name, "after": lines[-1] if lines else None} | action)

@@ -1,3 +1,5 @@
+"""A clock and a mail server for the tests of notices."""
+
 import pytest
 
 from tests.support.mail_server import MailServer
@@ -7,7 +9,7 @@ from tournaments.models import User
 
 @pytest.fixture(autouse=True)
 def clock(time_machine):
-    """Sets the time, in London. Each test starts on 1 October 2026."""
+    """Return a function that sets the time in London. Each test starts on 1 October 2026."""
 
     def move_to(text):
         time_machine.move_to(london(text).timestamp())
@@ -18,7 +20,7 @@ def clock(time_machine):
 
 @pytest.fixture
 def mail_server(cast, settings, monkeypatch, tmp_path):
-    """A mail server that has not been started. The member and the scorer have addresses."""
+    """Return a mail server that has not been started, and give the member and the scorer addresses."""
     settings.MAIL_IS_ON, settings.SITE_URL = True, "https://cards.example.org"
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     for user in (cast.member, cast.scorer):

@@ -23,7 +23,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login
 
 @pytest.fixture
 def waiting(cast, mail_server):
-    """The server, with a message for the member and one for the scorer waiting to go to it."""
+    """Return the mail server, with one message due for the member and one for the scorer."""
     users = User.objects.exclude(email="").order_by("username")
     notify.send(notify.NewNotice(user, cast.club.pk, "fixture", "key", "A v B", "/") for user in users)
     return mail_server
@@ -31,7 +31,7 @@ def waiting(cast, mail_server):
 
 @pytest.fixture
 def held_up_until_mended(waiting, clock):
-    """Check that nothing goes and the cause is named, then mend the server and check that each message goes once."""
+    """Return a check that mail waits with the given cause, and then goes once after `mend` is called."""
 
     def check(cause, mend):
         mail.send_due()

@@ -23,7 +23,7 @@ def link_in(message, about):
     return re.search(rf"https://cards.example.org(/account/{about}/\S+)", message.get_content())[1]
 
 
-def test_each_occasion_is_told_once_in_the_readers_own_time(cast, clock, smtp):
+def test_each_event_gives_one_notice_in_the_readers_time_zone(cast, clock, smtp):
     match, home, away = member_v_scorer(cast, online=True, options={"legs": 1})
     User.objects.filter(pk=away.pk).update(time_zone="America/Port_of_Spain")
     steps = [
@@ -102,7 +102,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
     assert (len(smtp.inbox), len(told(cast.member, "fixture"))) == (2, 3)
 
 
-def test_a_friendly_is_told_to_the_other_side_and_is_not_recorded_twice_by_a_slip(cast):
+def test_a_friendly_notifies_the_other_side_and_is_not_recorded_twice_by_mistake(cast):
     sides = [[cast.player_of(user).pk] for user in (cast.member, cast.scorer)]
     friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
     with pytest.raises(Conflict, match="is waiting to be confirmed"):
@@ -133,7 +133,7 @@ def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
     ]
 
 
-def test_forgetting_a_player_erases_the_notices_that_name_them_and_no_others(cast):
+def test_anonymising_a_player_erases_the_notices_that_name_them_and_no_others(cast):
     cast.player_of(cast.member)
     published(cast, "Member May June", kind="player", options={"legs": 1}, starts_on=date(2027, 5, 4))
     sweep_twice(cast)
