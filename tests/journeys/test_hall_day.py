@@ -12,6 +12,10 @@ from tests.support.sites import eventually
 
 FIRST = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo"]
 LAST = ["Ali", "Best", "Cole", "Dunn", "Eve", "Finch", "Gill", "Hope"]
+CHECK_IN_MOST = """
+from tournaments.models import Entry
+Entry.objects.filter(competition=%s).exclude(players__name__in=["Ann Best", "Ann Cole"]).update(checked_in=True)
+"""
 CALLS = """
 import json
 from tournaments.models import Call
@@ -79,9 +83,9 @@ def test_a_day_in_the_hall(site, person):
     olive.press("Paid: Ed Hope & Jo Hope")
     page.get_by_label("Find someone, or add a walk-in").press("Enter")
     expect(page.locator("#tally")).to_contain_text("2 of 40 here · 1 paid")
-    page.evaluate(
-        "[...document.querySelectorAll('[name=checked_in][value=yes]')].slice(1).forEach(each => each.click())"
-    )
+    assert site.run("shell", "-v0", "-c", CHECK_IN_MOST % event).returncode == 0
+    olive.fill("Find someone, or add a walk-in", "")
+    olive.press("Here: Ann Cole & Flo Cole")
     expect(page.locator("#tally")).to_contain_text("39 of 40 here")
     olive.fill("Find someone, or add a walk-in", "Zed Late & Zoe Late")
     olive.press("Add and check in")

@@ -11,7 +11,7 @@ import engine
 from engine import scorepad
 from engine.rules import CHOICES, COUNTS
 from engine.scorepad import Count, Scorepad
-from tests.engine.positions import every_table
+from tests.engine.positions import every_preset_and_size
 from tournaments.hall.scorepad_json import serialize_rules
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results.match_score import format_score
@@ -38,7 +38,7 @@ IN_BROWSER = """async (cases) => {
 def every_rule_set():
     """Return each preset at each table size, both unchanged and with each value of each of its house rules."""
     found = {}
-    for name, players in every_table():
+    for name, players in every_preset_and_size():
         found[engine.preset(name, players=players)] = None
         for rule in set(engine.PRESETS[name].house_rules) - {"players"}:
             for value in OPTIONS[rule]:
