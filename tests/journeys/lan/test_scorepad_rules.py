@@ -19,7 +19,8 @@ from tournaments.results.match_score import format_score
 MATCH_RULES = [MatchRule("best-of", 3), MatchRule("race-to", 3), MatchRule("games", 2), MatchRule("timed")]
 OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"kick_points": ({}, {"J": 2, "A": 1})}
 IN_BROWSER = """async (cases) => {
-  const { blankPad, dashed, enter, isOver } = await import("/static/tournaments/hall/scorepad/rules.js");
+  const site = document.querySelector("script[src$='site.js']").src;
+  const { blankPad, dashed, enter, isOver } = await import(new URL("../tournaments/hall/scorepad/rules.js", site));
   return JSON.stringify(JSON.parse(cases).map(([rules, entries]) => {
     let pad = blankPad(rules);
     return entries.map((entry) => {
