@@ -113,9 +113,8 @@ def hand_over(request: SignedInRequest, player_id: int) -> HttpResponse:
         messages.success(request, "The old link no longer works.")
         return redirect(request.path)
     (path,), address = private_links.hand_out(request.user, [player]), PhoneAddress(request)
-    context = {"link": absolute_url(request, path), "code": address.url(path), "address": address}
-    context |= {"player": player, "seen": _link_fingerprint(player)}
-    return render_club_page(request, access, "tournaments/hall/hand_over.html", **context)
+    links = {"link": absolute_url(request, path), "code": address.url(path), "seen": _link_fingerprint(player)}
+    return render_club_page(request, access, "tournaments/hall/hand_over.html", player=player, address=address, **links)
 
 
 def _link_fingerprint(player: Player) -> str:
