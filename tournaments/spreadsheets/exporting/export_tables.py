@@ -97,7 +97,7 @@ def standings_table(competition: Competition) -> ExportTable:
         figures: list[CellValue] = [None] * (4 + len(columns)) if columns else []
         if placing.ranked and placing.table:
             record = placing.ranked.record
-            figures = [len(record.outings), *(record.count(result) for result in ("win", "draw", "loss"))]
+            figures = [len(record.matches), *(record.count(result) for result in ("win", "draw", "loss"))]
             figures += [placing.table.value(placing.entry.id, name) for name in columns]
         return [placing.place, placing.entry.name, *figures, *([part] if len(parts) > 1 else [])]
 
