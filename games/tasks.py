@@ -18,7 +18,7 @@ from games.play import clocks, moves, saving, visits
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity, former_members, match_tables, reminders
 from tournaments.clubs.locking import broadcast_change
-from tournaments.competitions.matches.online_matches import due_matches
+from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.models import Club, Match
 from tournaments.pairing.clocks import HOUR
@@ -67,9 +67,20 @@ def show_ratings(club_id: int, table_id: int) -> None:
     saving.rebroadcast(table_id)
 
 
-@shared_task(name="games.align", base=RowTask)
-def align(match_id: int) -> None:
-    match_tables.sync_tables(match_id)
+@shared_task(name="games.align")
+def align(*match_ids: int) -> None:
+    """Sync matches' tables. Of several, as after a draw, most are opened together and the rest get a task each."""
+    if len(match_ids) == 1:
+        retries.attempt("games.align", match_ids, match_tables.sync_tables, *match_ids)
+    else:
+        for match_id in match_tables.open_first_tables(match_ids):
+            queue_task("games.align", match_id)
+
+
+@shared_task(name="games.mark_playing")
+def mark_playing(match_id: int, attempt: int) -> None:
+    if match := Match.objects.select_related("stage__competition__club").filter(pk=match_id, attempt=attempt).first():
+        online_matches.mark_playing(match)
 
 
 @shared_task(name="games.sweep")
@@ -112,7 +123,7 @@ def _matches_to_open() -> list[int]:
     Of the matches that are queued for a table, only as many as there is room for are returned.
     """
     has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
-    unopened = set(due_matches().filter(~has_table).values_list("pk", flat=True))
+    unopened = set(online_matches.due_matches().filter(~has_table).values_list("pk", flat=True))
     marked = list(Match.objects.exclude(queued_at=None).order_by("queued_at").values_list("pk", flat=True))
     in_queue = [pk for pk in marked if pk in unopened]
     if in_queue:

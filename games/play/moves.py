@@ -167,7 +167,7 @@ def _start_game(state: TableState) -> engine.Game:
         for seat in refilled:
             seat.reserve = table.reserve_seconds
     if table.match_id and not previous:
-        queue_task("games.align", table.match_id)
+        queue_task("games.mark_playing", table.match_id, table.attempt)
     return game
 
 

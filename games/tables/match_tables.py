@@ -1,7 +1,7 @@
 """Opens, continues and closes the tables of an online match."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -16,14 +16,16 @@ from games.models import Seat, Table
 from games.play import saving
 from games.play.table_state import lock_table, open_tables
 from games.tables import capacity
-from games.tables.seats import create_table, reserve_seat
+from games.tables.seats import NewTable, create_table, insert_tables, reserve_seat
 from tournaments.clubs.locking import broadcast_change
 from tournaments.competitions.entries import team_line_ups
 from tournaments.competitions.matches import match_queries, online_matches
-from tournaments.models import Match, Player
+from tournaments.models import Competition, Match, Player
 
 #: A board is the number of a table within its match. Each board's players are listed in seat order.
 PlayersByBoard: TypeAlias = dict[int, list[Player]]
+#: A draw's tables are opened this many at a time, so that no transaction keeps SQLite's lock from moves for long.
+_OPENED_TOGETHER = 50
 
 
 def sync_tables(match_id: int) -> None:
@@ -53,6 +55,33 @@ def sync_tables(match_id: int) -> None:
     online_matches.mark_queued(match, is_queued)
     if match.state == Match.State.READY and any(move_numbers.values()):
         online_matches.mark_playing(match)
+
+
+def open_first_tables(match_ids: Sequence[int]) -> list[int]:
+    """Open tables in bulk for the matches that simply need their first, and return the rest for `sync_tables`.
+
+    Those are the new matches between players or pairs that are due, that the site has room for, and that will wait for
+    a person to arrive.
+    """
+    fresh = online_matches.due_matches().filter(state=Match.State.READY, queued_at=None, tables=None)
+    fresh = fresh.exclude(stage__competition__entry_kind=Competition.EntryKind.TEAM)
+    opened = set[int | None]()
+    for start in range(0, len(match_ids), _OPENED_TOGETHER):
+        room = max(0, capacity.count_free_tables() - online_matches.queued_matches().count())
+        due = list(fresh.filter(pk__in=match_ids[start : start + _OPENED_TOGETHER]).values_list("pk", flat=True))
+        new_tables = [
+            _new_table(match, board, players)
+            for match in match_queries.matches_with_sides().filter(pk__in=due[:room])
+            for board, players in _players_by_board(match).items()
+            if not (match.games or all(player.bot for player in players))
+        ]
+        # If another worker has just opened one of these tables, they are all left for `sync_tables`.
+        with suppress(IntegrityError):
+            insert_tables(new_tables)
+            opened.update(table.match_id for table, _, _ in new_tables)
+            for club_id in {table.club_id for table, _, _ in new_tables if table.club_id}:
+                broadcast_change(club_id)
+    return [match_id for match_id in match_ids if match_id not in opened]
 
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:
@@ -129,10 +158,11 @@ def _open_missing_tables(match: Match, boards: PlayersByBoard) -> None:
         if not taken_seats.filter(player__in=players).exists() and _can_start_another_game(match):
             # Another worker may be opening the same table; the database lets only one of them.
             with suppress(IntegrityError):
-                _open_table(match, board, players)
+                create_table(*_new_table(match, board, players))
+                broadcast_change(match.stage.competition.club_id)
 
 
-def _open_table(match: Match, board: int, players: list[Player]) -> None:
+def _new_table(match: Match, board: int, players: list[Player]) -> NewTable:
     competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
     seats = [reserve_seat(player) for player in players]
     for number, seat in enumerate(seats):
@@ -151,8 +181,7 @@ def _open_table(match: Match, board: int, players: list[Player]) -> None:
         reserve_seconds=competition.options.clock.reserve_seconds,
         games_won=match.games or [],
     )
-    create_table(table, rules, seats)
-    broadcast_change(competition.club_id)
+    return table, rules, seats
 
 
 def release_tables(match_ids: Collection[int]) -> None:

@@ -1,6 +1,7 @@
 """Creates a table's seats, and lets people take them and leave them."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,6 +18,8 @@ from tournaments.models import Player
 
 #: A bot of this level fills a seat when nobody has chosen a level.
 DEFAULT_BOT_LEVEL = "club"
+#: An unsaved table, with its rules and its unsaved seats.
+NewTable: TypeAlias = tuple[Table, engine.Rules, Sequence[Seat]]
 
 
 def reserve_seat(player: Player) -> Seat:
@@ -27,13 +30,20 @@ def reserve_seat(player: Player) -> Seat:
 @transaction.atomic
 def create_table(table: Table, rules: engine.Rules, seats: Sequence[Seat]) -> None:
     """Save a new table with its seats, and start the game if everyone is already present."""
-    table.position = engine.record(engine.new_game(rules))
-    table.games_won = table.games_won or [0] * rules.sides
-    table.save()
-    for number, seat in enumerate(seats):
-        seat.table, seat.number = table, number
-    Seat.objects.bulk_create(seats)
+    insert_tables([(table, rules, seats)])
     attendance.save_and_start(load_state(table))
+
+
+@transaction.atomic
+def insert_tables(new_tables: Sequence[NewTable]) -> None:
+    """Save new tables and their seats in bulk, without starting any game."""
+    for table, rules, seats in new_tables:
+        table.position = engine.record(engine.new_game(rules))
+        table.games_won = table.games_won or [0] * rules.sides
+        for number, seat in enumerate(seats):
+            seat.table, seat.number = table, number
+    Table.objects.bulk_create(table for table, _, _ in new_tables)
+    Seat.objects.bulk_create(seat for _, _, seats in new_tables for seat in seats)
 
 
 def find_reserved_seat(state: TableState, person: Person) -> Seat | None:
