@@ -61,11 +61,11 @@ class DatabasePool:
 
 #: More threads than this would only spend the processor on passing the interpreter's lock around.
 GENERAL = DatabasePool(4)
-#: Batches of moves have a thread to themselves, so that they never queue behind other work.
-WRITER = DatabasePool(1)
+#: Batches of moves and batches of heartbeats each have a thread, so that they never queue behind other work.
+WRITER, HEARTBEATS = DatabasePool(1), DatabasePool(1)
 run_in_thread = GENERAL.run
 
 
 def close_pools() -> None:
-    GENERAL.close()
-    WRITER.close()
+    for pool in (GENERAL, WRITER, HEARTBEATS):
+        pool.close()

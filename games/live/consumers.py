@@ -121,10 +121,12 @@ class TableConsumer(AuthenticatedConsumer):
         return False
 
     async def _on_heartbeat(self, message: client_messages.HeartbeatMessage) -> None:
-        is_routine = (message.revision, message.idle, self.roll_call) == (self.revision, self.idle, None)
+        is_routine = message.idle == self.idle and self.roll_call is None and self.person.keys == self.caught_up_as
         self.sends_heartbeats, self.idle = True, message.idle
-        if is_routine and self.is_settled and self.person.keys == self.caught_up_as:
+        if is_routine and self.is_settled:
             self._submit_heartbeat()
+            if message.revision != self.revision:
+                await self._catch_up(message.revision)
         else:
             await self._check_fully(message.revision)
         await self._send_presence(always=True)
@@ -132,31 +134,32 @@ class TableConsumer(AuthenticatedConsumer):
             await self._announce()
 
     def _submit_heartbeat(self) -> None:
-        """Have a heartbeat checked in the next batch, without waiting. `heartbeat_checked` gets the outcome."""
+        """Have a heartbeat checked in the next batch, without waiting. If anything is amiss, a full check follows."""
         person, visit_key = self.person, self.channel_name if self.seated and self._is_visit_old else None
         # Someone who is seated by their private link needs no other right to see the club.
         club_id = None if person.linked and person.keys[-1] in self.seat_numbers else self.club_id
         basis = socket_access.AccessBasis(self.headers, self.user, self.session, person.linked, club_id)
-        outcome = {"type": "heartbeat.checked", "at": time.monotonic(), "renewed": visit_key is not None}
+        submitted_at = time.monotonic()
 
-        def report(checked: asyncio.Future[int | None]) -> None:
-            # If the batch failed, the full check that follows meets the same error and reports it.
-            revision = None if checked.exception() else checked.result()
-            self.channel_layer.post(self.channel_name, outcome | {"revision": revision})
+        def on_checked(outcome: asyncio.Future[int | None]) -> None:
+            # If the batch failed, the full check meets the same error and reports it.
+            stored_revision = None if outcome.exception() else outcome.result()
+            if stored_revision is not None:
+                self.renew_trust(submitted_at)
+                self.checked_in_at = submitted_at if visit_key else self.checked_in_at
+            if stored_revision is None or stored_revision > self.revision:
+                self.channel_layer.post(self.channel_name, {"type": "heartbeat.amiss", "revision": stored_revision})
 
-        heartbeats.batcher.submit(heartbeats.SocketHeartbeat(self.table_id, basis, visit_key)).add_done_callback(report)
+        heartbeat = heartbeats.SocketHeartbeat(self.table_id, basis, visit_key)
+        heartbeats.batcher.submit(heartbeat).add_done_callback(on_checked)
 
-    async def heartbeat_checked(self, message: dict[str, Any]) -> None:
-        """Act on a heartbeat's check. It comes through the mailbox, so it follows any broadcast that was on its way."""
-        if message["revision"] is not None and message["revision"] <= self.revision:
-            self.renew_trust(message["at"])
-            if message["renewed"]:
-                self.checked_in_at = message["at"]
-            return
-        try:
-            await self._check_fully(self.revision)
-        except Refusal as refusal:
-            await self.refuse_and_close(refusal)
+    async def heartbeat_amiss(self, message: dict[str, Any]) -> None:
+        """Check fully, unless the only trouble was a broadcast that was still on its way and has now arrived."""
+        if message["revision"] is None or message["revision"] > self.revision:
+            try:
+                await self._check_fully(self.revision)
+            except Refusal as refusal:
+                await self.refuse_and_close(refusal)
 
     async def _check_fully(self, known_revision: int | None) -> None:
         await self.check_access()
@@ -176,7 +179,7 @@ class TableConsumer(AuthenticatedConsumer):
     def _read_table(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
         """Take any reserved seat. Return the table if the client lacks it, and the history if any was missed."""
         person, self.caught_up_as = self.person, self.person.keys
-        if person and self.was_waiting:
+        if person and self.was_waiting and not self.is_settled:
             state = self._check_in()
         else:
             state, is_new = read_state(self.table_id), self.checked_in_at == -math.inf

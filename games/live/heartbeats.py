@@ -30,4 +30,4 @@ def check_heartbeats(heartbeats: Sequence[SocketHeartbeat]) -> list[int | None]:
     ]
 
 
-batcher = Batcher(check_heartbeats, threads.GENERAL, interval=1)
+batcher = Batcher(check_heartbeats, threads.HEARTBEATS, interval=1)

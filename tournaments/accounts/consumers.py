@@ -1,6 +1,5 @@
 """The base of consumers that know who is connected, and that close when that person loses access."""
 
-import math
 import time
 from typing import Any
 
@@ -21,7 +20,7 @@ class AuthenticatedConsumer(BaseConsumer):
     #: Only a browser has a session.
     session: SessionBase | None = None
     _grants: frozenset[str] = frozenset()
-    _trusted_until = math.inf
+    _checked_at: float | None = None
 
     def authorize(self) -> frozenset[str]:
         """Return the grants that let `user` and `session` use this socket, or raise a refusal. It runs in a thread."""
@@ -31,7 +30,8 @@ class AuthenticatedConsumer(BaseConsumer):
         await self._update_grants(await run_in_thread(self._admit))
 
     async def dispatch(self, message: Any) -> None:
-        if time.monotonic() > self._trusted_until and not self.refused and message["type"] != "websocket.disconnect":
+        is_stale = self._checked_at is not None and time.monotonic() - self._checked_at > socket_access.TRUST_SECONDS
+        if is_stale and not self.refused and message["type"] != "websocket.disconnect":
             await self.access_changed()
         await super().dispatch(message)
 
@@ -49,7 +49,7 @@ class AuthenticatedConsumer(BaseConsumer):
 
     def renew_trust(self, checked_at: float) -> None:
         """Note that the socket's grants were still valid at a `time.monotonic()` reading."""
-        self._trusted_until = checked_at + socket_access.TRUST_SECONDS
+        self._checked_at = max(checked_at, self._checked_at or checked_at)
 
     async def access_changed(self, message: Any = None) -> None:
         """Handle the broadcast of `socket_access.recheck_sockets`."""
