@@ -42,7 +42,7 @@ def test_bots_play_each_format_out_at_one_table_at_a_time(cast, size, plan):
         cast.tasks.run(only=["games.align"])
         seated = Counter(Seat.objects.exclude(table__state="closed").values_list("player", flat=True))
         assert max(seated.values(), default=1) == 1
-        cast.tasks.run(only=["games.take_turn", "results.process"])
+        cast.tasks.run(only=["games.take_turn", "games.mark_playing", "results.process"])
     played = sum(sum(match.games or ()) for match in matches_of(competition))
     assert (state_and_champion(competition)[0], open_tables(), Game.objects.count()) == ("finished", [], played)
 
