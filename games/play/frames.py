@@ -4,7 +4,6 @@ A frame is built up from the engine's views, never cut down from its game, so a 
 not know. The browser holds no rules: legal actions, reasons and sentences all come from here.
 """
 
-import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypedDict
@@ -72,10 +71,6 @@ def render_frame(message: TableBroadcast, person: Person) -> str:
     """Return the JSON frame for one person: the shared part, and their own seat's part if they have a seat."""
     own = next((message["private"][key] for key in person.keys if key in message["private"]), "null")
     return f'{message["shared"].removesuffix("}")},"you":{own}}}'
-
-
-def frame_for(message: TableBroadcast, person: Person) -> dict[str, Any]:
-    return dict(json.loads(render_frame(message, person)))
 
 
 def is_chat_off(state: TableState) -> bool:

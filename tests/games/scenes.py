@@ -1,5 +1,6 @@
 """Helpers that bring a table to a given point in a game."""
 
+import json
 from datetime import timedelta
 
 from django.db.models import F
@@ -21,8 +22,10 @@ def current_state(table):
     return load_state(Table.objects.get(pk=table.pk))
 
 
-def frame_seen_by(user, table):
-    return frames.frame_for(frames.build_broadcast(current_state(table)), Person(user))
+def frame_seen_by(who, table):
+    """Return the frame that a user, a `Person` or (for None) a visitor would be sent."""
+    person = who if isinstance(who, Person) else Person(who)
+    return json.loads(frames.render_frame(frames.build_broadcast(current_state(table)), person))
 
 
 def host_casual_table(user, company, preset="all-fours", rules=None, **terms):

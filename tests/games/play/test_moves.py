@@ -1,6 +1,5 @@
 """Tests of making moves, of what frames reveal, of pacing, and of playing a match at a table."""
 
-import json
 from datetime import timedelta
 
 import pytest
@@ -68,7 +67,7 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
     for message, state in sent:
         hand = state.game.hand
         for user, seat in ((cast.owner, 0), (cast.member, 1), (cast.outsider, None)):
-            named = cards_in(json.dumps(frames.frame_for(message, Person(user)), ensure_ascii=False))
+            named = cards_in(frames.render_frame(message, Person(user)))
             if hand is None:
                 assert not named
                 continue

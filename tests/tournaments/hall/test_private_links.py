@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from games.models import Table
-from games.play import frames
 from games.play.participants import Person
 from games.tables import seats
-from tests.games.scenes import current_state
+from tests.games.scenes import frame_seen_by
 from tests.support.cast import matches_of
 from tests.tournaments.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.clubs import players, private_links
@@ -65,7 +64,7 @@ class TestPrivateLinks:
         cast.tasks.run()
 
         def own(player):
-            return frames.frame_for(frames.build_broadcast(current_state(table)), Person(linked=player))["you"]
+            return frame_seen_by(Person(linked=player), table)["you"]
 
         assert (own(ann)["seat"], own(bo)["seat"], len(own(ann)["cards"])) == (0, 1, 6)
         private_links.revoke(cast.owner, ann)
