@@ -24,18 +24,27 @@ def adapt_datetime(moment: datetime) -> object:
     return connection.ops.adapt_datetimefield_value(moment)
 
 
-def insert_rows(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Insert rows inside the caller's transaction. Ids rise in row order, and field defaults are not applied."""
+def insert_rows(
+    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], *, binary: bool = False
+) -> None:
+    """Insert rows inside the caller's transaction. Ids rise in row order, and field defaults are not applied.
+
+    `binary` is much faster on PostgreSQL, but each value must have its column's type: a date cannot be given as text.
+    """
     table, columns = connection.ops.quote_name(model._meta.db_table), ", ".join(_columns(model, fields))
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+            statement = f"COPY {table} ({columns}) FROM STDIN (FORMAT {'binary' if binary else 'text'})"
+            with connection.wrap_database_errors, cursor.copy(statement) as copy:
+                if binary:
+                    types = {field.name: field.db_type(connection) for field in model._meta.fields}
+                    copy.set_types([str(types[name]).partition("(")[0] for name in fields])
                 for row in rows:
                     copy.write_row(row)
             return
         # OR FAIL spares SQLite a copy of every page that a statement touches. The transaction is still all or nothing.
         blanks = f"({','.join('?' * len(fields))})"
-        for batch in in_batches(rows, _MAX_PARAMETERS // len(fields)):
+        for batch in in_batches(list(rows), _MAX_PARAMETERS // len(fields)):
             statement = f"INSERT OR FAIL INTO {table} ({columns}) VALUES {','.join([blanks] * len(batch))}"
             with connection.wrap_database_errors:
                 connection.connection.execute(statement, list(chain.from_iterable(batch)))

@@ -1,6 +1,6 @@
 """Runs Elo over a sequence of results, and saves the rating changes and final ratings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -42,12 +42,12 @@ class LedgerWriter:
     standings: dict[RatingKey, elo.PlayerRating]
     last_played: dict[RatingKey, datetime] = field(default_factory=dict)
 
-    def rate(self, records: Iterable[ResultRecord]) -> list[tuple[Any, ...]]:
-        """Rate the results, and return the new ledger rows for `write_changes`."""
-        rows, ledger_id, last_time, when = [], self.ledger.pk, None, None
+    def rate(self, records: Iterable[ResultRecord]) -> Iterator[tuple[Any, ...]]:
+        """Rate the results, and yield the new ledger rows for `write_changes`."""
+        ledger_id, last_time, when = self.ledger.pk, None, None
         for played_at, result_id, sides in records:
-            pool, games = pool_for([len(side.players) for side in sides]), [side.games for side in sides]
-            played = sum(games)
+            games = [side.games for side in sides]
+            pool, played = pool_for([len(side.players) for side in sides]), sum(games)
             if pool is None or not played:
                 continue
             if played_at != last_time:
@@ -55,9 +55,9 @@ class LedgerWriter:
             seated = [[self._standing((player, pool), played_at) for player in side.players] for side in sides]
             steps = iter(elo.rate(seated, games, self.fixed_k))
             for side in sides:
-                shared = (ledger_id, result_id, when, pool, played, outcome_for(side.games, games))
-                rows += [(*shared, player, *next(steps)) for player in side.players]
-        return rows
+                outcome = outcome_for(side.games, games)
+                for player in side.players:
+                    yield (ledger_id, result_id, when, pool, played, outcome, player, *next(steps))
 
     def write_ratings(self, keys: Iterable[RatingKey]) -> None:
         rows = [
@@ -75,5 +75,5 @@ class LedgerWriter:
         return standing
 
 
-def write_changes(rows: Sequence[Sequence[Any]]) -> None:
-    insert_rows(RatingChange, _FIELDS, rows)
+def write_changes(rows: Iterable[Sequence[Any]]) -> None:
+    insert_rows(RatingChange, _FIELDS, rows, binary=True)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import QuerySet
 
 from core.errors import Conflict
@@ -95,6 +95,9 @@ def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[floa
     writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
     for number, batch in enumerate(in_batches(positions, BATCH_SIZE)):
         rows, done = writer.rate(load_records(batch)), number * BATCH_SIZE / len(positions)
+        # PostgreSQL stores each row while the next is computed. SQLite cannot, so its write lock is not held meanwhile.
+        if connection.vendor == "sqlite":
+            rows = iter(list(rows))
         with lease.batch(progress=done):
             write_changes(rows)
         report(done)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 
 from tournaments.models import Appearance, Result, ResultSide
 from tournaments.models.bulk import in_batches
@@ -12,7 +13,7 @@ from tournaments.models.bulk import in_batches
 #: A result's position in the order of play: the time it was played, and then its id.
 PlayPosition: TypeAlias = tuple[datetime, int]
 
-BATCH_SIZE = 900
+BATCH_SIZE = 2000
 
 
 class SideRecord(NamedTuple):
@@ -34,17 +35,21 @@ def play_positions(results: QuerySet[Result]) -> QuerySet[Result, PlayPosition]:
 
 
 def load_records(positions: Sequence[PlayPosition]) -> list[ResultRecord]:
-    """Load the results at these positions in one query. Pass no more than about `BATCH_SIZE` positions."""
-    records = {result_id: ResultRecord(played_at, result_id, []) for played_at, result_id in positions}
+    """Load the results at these positions in one query."""
+    if not positions:
+        return []
+    sides: dict[int, list[SideRecord]] = {result_id: [] for _, result_id in positions}
+    # The ORM would take longer to prepare the ids as parameters than the database takes to run the query.
+    ids = RawSQL(",".join(f"{result_id:d}" for result_id in sides), [])
     # A line-up has at most two players. With a join in place of subqueries, PostgreSQL would scan every appearance.
     line_up = Appearance.objects.filter(side=OuterRef("pk")).order_by("player_id").values("player")
-    rows = ResultSide.objects.filter(result__in=list(records)).values_list(
+    rows = ResultSide.objects.filter(result__in=ids).values_list(
         "result", Subquery(line_up[:1]), Subquery(line_up[1:2]), "games", "points", "hang_jacks", "entry"
     )
     for result_id, one, other, games, points, hang_jacks, entry_id in rows:
         players = [one, other] if other else [one] if one else []
-        records[result_id].sides.append(SideRecord(players, games, points, hang_jacks, entry_id))
-    return list(records.values())
+        sides[result_id].append(SideRecord(players, games, points, hang_jacks, entry_id))
+    return [ResultRecord(played_at, result_id, sides[result_id]) for played_at, result_id in positions]
 
 
 def iterate_records(results: QuerySet[Result]) -> Iterator[ResultRecord]:
