@@ -1,13 +1,14 @@
 """API routes for match results, players' reports and friendlies."""
 
 import re
+from collections import defaultdict
 from datetime import date, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import BeforeValidator
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from core.api import Body, Count, Id, Pagination, RefusalOut, responses
 from tournaments.accounts.requests import ApiRequest
@@ -15,7 +16,8 @@ from tournaments.clubs.permissions import Power, open_club
 from tournaments.competitions.api.schemas import MatchOut, NeedsChoice
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress.later_matches import Later
-from tournaments.models import Match, Result
+from tournaments.models import Match, Player, Result
+from tournaments.ratings.result_records import load_records
 from tournaments.results import entry, friendlies, reports
 from tournaments.results.match_score import MAX_SIDES, LineUp, Points, Score
 from tournaments.results.previews import CorrectionPreview, preview_correction
@@ -76,7 +78,10 @@ class RecordedAlready(RefusalOut):
     same_as: int | None = Field(None, description="A friendly that has the same players and score.")
 
 
-class ResultOut(Schema):
+class ResultOut(BaseModel):
+    # This is not a ninja `Schema`, because its attribute resolver would take most of the time of a long list.
+    model_config = ConfigDict(from_attributes=True)
+
     id: int
     match: int | None = Field(validation_alias="match_id")
     sides: list[list[int]] = Field(validation_alias="line_ups")
@@ -85,6 +90,24 @@ class ResultOut(Schema):
     played_at: datetime
     played_on: date | None = Field(description="The date of a result that has no time.")
     status: str = Field(description="`stands` once it counts. An unconfirmed friendly is `reported` or `disputed`.")
+
+
+class ResultPagination(Pagination):
+    """Pages through one club's results as plain values, which is several times faster than loading models."""
+
+    def paginate_queryset(self, queryset: QuerySet[Result], pagination: Any, request: Any, **params: Any) -> Any:
+        columns = queryset.prefetch_related(None).values("id", "match_id", "played_at", "played_on", "status")
+        page = super().paginate_queryset(columns, pagination, request, **params)
+        items = page["items"] = list(page["items"])
+        records = load_records([(item["played_at"], item["id"]) for item in items])
+        players = Player.including_staged.filter(club__slug=params["slug"]).values_list("pk", flat=True)
+        name_order = defaultdict(int, {pk: index for index, pk in enumerate(players)})
+        for item, record in zip(items, records, strict=True):
+            points = [side.points for side in record.sides]
+            item["line_ups"] = [sorted(side.players, key=name_order.__getitem__) for side in record.sides]
+            item["games"] = [side.games for side in record.sides]
+            item["points"] = None if None in points else points
+        return page
 
 
 @router.put("/matches/{int:id}/result", response=responses(200, MatchOut) | {409: NeedsChoice})
@@ -141,13 +164,13 @@ def record_friendly(request: ApiRequest, slug: str, body: NewFriendly) -> Status
 
 
 @router.get("/clubs/{slug:slug}/results", response=responses(200, list[ResultOut]))
-@paginate(Pagination)
+@paginate(ResultPagination)
 def list_results(request: ApiRequest, slug: str, waiting: bool = False) -> QuerySet[Result]:
     """List the confirmed results in order of play or, with `waiting`, your unconfirmed friendlies."""
     access = open_club(request.auth, slug)
     if waiting:
         return friendlies.list_unconfirmed(request.auth, access.club, scoring=access.has(Power.SCORE))
-    return access.club.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
+    return access.club.results.filter(status=Result.Status.STANDS)
 
 
 @router.patch("/results/{int:id}", response=responses(200, ResultOut))

@@ -173,3 +173,19 @@ class TestADateWithNoTime:
             [2, 2],
         ]
         assert load_leaderboard(cast.club, "singles", on=date(2026, 2, 28)) == []
+
+
+def test_the_api_lists_each_result_exactly_as_it_returned_it(cast, django_assert_max_num_queries):
+    api, (zed, ann, yas, bo) = (
+        cast.api(cast.scorer),
+        (player.pk for player in cast.players(["Zed", "Ann", "Yas", "Bo"])),
+    )
+    bodies = [
+        {"sides": [[zed, ann], [yas, bo]], "points": [0, 14], "played_at": "2026-03-01"},
+        {"sides": [[zed], [ann], [bo]], "games": [1, 2, 0], "played_at": "2026-03-02T20:00:00Z"},
+    ]
+    created = [api.ok("POST", ROUTE, body) for body in bodies]
+    assert created[0]["sides"] == [[ann, zed], [bo, yas]]
+    with django_assert_max_num_queries(10):
+        assert api.ok("GET", ROUTE) == {"items": created, "count": 2}
+    assert api.ok("GET", f"{ROUTE}?limit=1&offset=1") == {"items": created[1:], "count": 2}
