@@ -1,13 +1,20 @@
-"""Importing and replaying a long history on a real server, and the simulation behind the K schedule.
+"""Times a long history of results on a real server, and runs the simulation behind the K schedule.
 
     .venv/bin/python benchmarks/ratings.py                         # embedded
     scripts/with-servers .venv/bin/python benchmarks/ratings.py    # PostgreSQL and Redis
+    .venv/bin/python benchmarks/ratings.py --only rebuild --results 100000
 
-The history is a CSV of results among 2,000 players, half of them in pairs. `allfours import` and
-`allfours rebuild_ratings` are timed once each, start-up included; memory is the command's peak. The
-floor reads the same file and runs Elo over it with no database. A new result is timed from its
-request until its rating change can be read, as a median of 40. The largest file is then imported
-again on the page, while a person plays a bot: a move is timed from its sending to its frame.
+The history is a CSV of results among 2,000 players, half of them in pairs. The parts are:
+
+    import      `allfours import`, timed once with its start-up, and its peak memory. Then a new result is timed from
+                its request until its rating change can be read, as a median of 40.
+    rebuild     `allfours rebuild_ratings`, timed once with its start-up. The floor reads the same file and runs Elo
+                over it with no database.
+    pages       The pages that show ratings, in the club with the longest history.
+    live        The largest file is imported on the page while a person plays a bot. Each move is timed from its
+                sending to its frame.
+    api         2,000 results from the API, against the same results as a CSV download, as medians of 9.
+    simulation  Simulated leagues, rated with a fixed K and with the falling K.
 """
 
 import argparse
@@ -21,7 +28,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
@@ -33,15 +40,17 @@ from websockets.sync.client import connect
 # benchmarks/engine.py would otherwise shadow the package.
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from tests.support.sites import (
-    MANAGE,
-    Site,
-)
+from tests.support.sites import MANAGE, Site
 from tournaments.ratings import elo
 
 PLAYERS = 2000
-IMPORT_SECONDS, IMPORT_MEGABYTES, REBUILD_SECONDS = 60, 500, 15
-#: How much dearer a result may be in the longest history than in the shortest, and still count as the same.
+PARTS = ("import", "rebuild", "pages", "live", "api", "simulation")
+#: The import's targets are half of the 31 s (embedded) and 46 s (PostgreSQL) that 100,000 results took in the release.
+IMPORT_SECONDS = {"embedded": 15.5, "split": 23}
+IMPORT_MEGABYTES, PAGE_IMPORT_SECONDS = 500, 60
+REBUILD_TIMES_FLOOR = 4
+API_RESULTS, API_TIMES_CSV = 2000, 2
+#: A cost per result counts as constant if it grows by less than this factor from the shortest history to the longest.
 SAME = 1.5
 LONGEST_MOVE_SECONDS = 1.0
 LEAGUE, SPREAD, GAMES_EACH, LEAGUES = 32, 50, 300, 200
@@ -70,7 +79,7 @@ def floor(path: Path) -> float:
 
 
 def command(site: Any, *arguments: str) -> tuple[float, float]:
-    """Its seconds, and its peak megabytes."""
+    """Run a management command, and return its seconds and its peak memory in megabytes."""
     started = time.perf_counter()
     child = subprocess.Popen([sys.executable, MANAGE, *arguments], env=site.env, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
@@ -80,7 +89,7 @@ def command(site: Any, *arguments: str) -> tuple[float, float]:
 
 
 def new_result(site: Any, slug: str) -> float:
-    one, other = (each["id"] for each in site.api("GET", f"/clubs/{slug}/players?limit=2")["items"])
+    one, other = (player["id"] for player in site.api("GET", f"/clubs/{slug}/players?limit=2")["items"])
     route, times = f"/players/{one}/rating-changes?limit=1", []
     for _ in range(40):
         had, started = site.api("GET", route)["count"], time.perf_counter()
@@ -92,7 +101,7 @@ def new_result(site: Any, slug: str) -> float:
 
 
 class Organiser:
-    """Someone at the site's pages, with a club of their own."""
+    """A user who signs up, founds a club and works through the site's pages."""
 
     def __init__(self, site: Any) -> None:
         self.url, self.http = site.url, httpx.Client(base_url=site.url, timeout=120)
@@ -118,7 +127,7 @@ class Organiser:
         return time.perf_counter() - started
 
     def play(self, done: Callable[[], bool]) -> list[float]:
-        """How long each move took, in games against a bot."""
+        """Play games against a bot until `done()`, and return how long each move took."""
         times: list[float] = []
         while not done():
             table = self.post("/play/", preset="all-fours", layout="2", seat_1="easy").rstrip("/")
@@ -142,7 +151,7 @@ def spread_of(times: list[float]) -> str:
 
 
 def league(fixed_k: float | None, seed: int) -> tuple[float, float]:
-    """The rank correlation of ratings with true strengths, and the share of ratings within their ± of the truth."""
+    """Return the ratings' rank correlation with the true strengths, and the share within their ± of the truth."""
     chance = random.Random(seed)
     strengths = [chance.gauss(0, SPREAD) for _ in range(LEAGUE)]
     standings = [elo.PlayerRating(1500) for _ in range(LEAGUE)]
@@ -151,7 +160,7 @@ def league(fixed_k: float | None, seed: int) -> tuple[float, float]:
         for a, b in zip(order[::2], order[1::2], strict=True):
             won = int(chance.random() < elo.win_chance(strengths[a], strengths[b]))
             elo.rate([[standings[a]], [standings[b]]], [won, 1 - won], fixed_k)
-    ratings = [each.rating for each in standings]
+    ratings = [player.rating for player in standings]
     ranks = ([sorted(values).index(value) for value in values] for values in (strengths, ratings))
     errors = [
         abs(rating - 1500 - true + statistics.fmean(strengths)) for rating, true in zip(ratings, strengths, strict=True)
@@ -172,69 +181,120 @@ def simulate() -> None:
         )
 
 
-def measure(site: Any, folder: Path, sizes: list[int]) -> dict[str, bool]:
-    print("results   import      memory  rebuild   floor  a new result")
-    rows = []
-    for size in sizes:
-        path, slug = folder / f"{size}.csv", f"club-{size}"
-        write_history(path, size)
-        site.api("POST", "/clubs", name="Club", slug=slug)
-        seconds, megabytes = command(site, "import", "results", str(path), "--club", slug)
-        assert site.api("GET", f"/clubs/{slug}/results?limit=1")["count"] == size
-        one = new_result(site, slug)
-        rebuilt = command(site, "rebuild_ratings", "--club", slug)[0]
-        print(
-            f"{size:7,} {seconds:6.1f} s {megabytes:8.0f} MB {rebuilt:6.1f} s "
-            f"{floor(path):5.1f} s {1000 * one:10.0f} ms"
-        )
-        rows.append((seconds / size, rebuilt / size, one))
-        # The edition that the rebuild replaced is deleted in the background, which would slow the next figure.
-        time.sleep(6 + size / 12_000)
+def import_history(site: Any, folder: Path, size: int, slug: str) -> tuple[Path, float, float]:
+    """Import a new history into a new club. Return the file, and the import's seconds and peak megabytes."""
+    path = folder / f"{size}.csv"
+    write_history(path, size)
+    site.api("POST", "/clubs", name="Club", slug=slug)
+    seconds, megabytes = command(site, "import", "results", str(path), "--club", slug)
+    assert site.api("GET", f"/clubs/{slug}/results?limit=1")["count"] == size
+    return path, seconds, megabytes
 
+
+def measure_histories(site: Any, folder: Path, sizes: list[int], parts: Sequence[str]) -> dict[str, bool]:
+    imports, rebuilds, new_results, targets = [], [], [], {}
+    for size in sizes:
+        slug = f"club-{size}"
+        path, seconds, megabytes = import_history(site, folder, size, slug)
+        if "import" in parts:
+            imports.append(seconds / size)
+            new_results.append(new_result(site, slug))
+            print(
+                f"import {size:7,}: {seconds:5.1f} s, {megabytes:.0f} MB; a new result {1000 * new_results[-1]:.0f} ms"
+            )
+        if "rebuild" in parts:
+            least = statistics.median(floor(path) for _ in range(3))
+            rebuilt = command(site, "rebuild_ratings", "--club", slug)[0]
+            rebuilds.append(rebuilt / size)
+            print(f"rebuild {size:7,}: {rebuilt:5.1f} s, floor {least:.2f} s, {rebuilt / least:.1f} times the floor")
+            # The ledger that the rebuild replaced is deleted in the background, which would slow the next figure.
+            time.sleep(6 + size / 12_000)
+    if imports:
+        limit = IMPORT_SECONDS["split" if site.split else "embedded"]
+        targets[f"import: {seconds:.1f} s, target {limit:g} s for 100,000"] = seconds <= limit
+        targets[f"import: {megabytes:.0f} MB, target {IMPORT_MEGABYTES} MB"] = megabytes < IMPORT_MEGABYTES
+    if rebuilds:
+        label = f"rebuild: {rebuilt / least:.1f} times its floor, target {REBUILD_TIMES_FLOOR} for 100,000"
+        targets[label] = rebuilt <= REBUILD_TIMES_FLOOR * least
+    for name, costs in (("import", imports), ("rebuild", rebuilds), ("a new result", new_results)):
+        if len(costs) > 1:
+            growth = costs[-1] / min(costs)
+            targets[f"{name}: {growth:.2f} times the least cost per result, target {SAME}"] = growth < SAME
+    if "pages" in parts:
+        measure_pages(site, slug)
+    return targets
+
+
+def measure_pages(site: Any, slug: str) -> None:
     player = site.api("GET", f"/clubs/{slug}/players?limit=1")["items"][0]["id"]
     pages = {
-        "leaderboard": "ratings/?pool=pairs",
-        "leaderboard in 2020": "ratings/?pool=pairs&on=2020-01-01",
-        "home": "",
-    }
-    for name, page in {
-        **{name: f"/clubs/{slug}/{page}" for name, page in pages.items()},
+        "leaderboard": f"/clubs/{slug}/ratings/?pool=pairs",
+        "leaderboard in 2020": f"/clubs/{slug}/ratings/?pool=pairs&on=2020-01-01",
+        "home": f"/clubs/{slug}/",
         "player": f"/players/{player}/",
-    }.items():
+    }
+    for name, page in pages.items():
         times = [httpx.get(site.url + page, timeout=60).raise_for_status().elapsed.total_seconds() for _ in range(5)]
         print(f"page: {name:20}{1000 * statistics.median(times):5.0f} ms")
 
-    sam, until = Organiser(site), time.monotonic() + 10
+
+def measure_live(sam: Organiser, folder: Path, size: int) -> dict[str, bool]:
+    write_history(path := folder / "live.csv", size)
+    until = time.monotonic() + 10
     print(f"a live table, alone:           {spread_of(sam.play(lambda: time.monotonic() > until))}")
     with ThreadPoolExecutor() as pool:
         importing = pool.submit(sam.import_file, path)
         moves = sam.play(importing.done)
     print(f"a live table, during an import: {spread_of(moves)}")
-    print(f"that import, from upload to ratings: {importing.result():.1f} s")
+    seconds, slowest = importing.result(), max(moves)
     return {
-        f"import in {IMPORT_SECONDS} s": max(seconds, importing.result()) < IMPORT_SECONDS,
-        f"import in {IMPORT_MEGABYTES} MB": megabytes < IMPORT_MEGABYTES,
-        f"rebuild in {REBUILD_SECONDS} s": rebuilt < REBUILD_SECONDS,
-        "time grows linearly": all(rows[-1][at] < SAME * min(row[at] for row in rows) for at in (0, 1)),
-        "a new result costs the same": rows[-1][2] < SAME * rows[0][2],
-        f"no move waits {LONGEST_MOVE_SECONDS:g} s": max(moves) < LONGEST_MOVE_SECONDS,
+        f"import on the page: {seconds:.1f} s, target {PAGE_IMPORT_SECONDS} s": seconds < PAGE_IMPORT_SECONDS,
+        f"slowest move: {slowest:.2f} s, target {LONGEST_MOVE_SECONDS:g} s": slowest < LONGEST_MOVE_SECONDS,
     }
+
+
+def measure_api(site: Any, sam: Organiser, folder: Path) -> dict[str, bool]:
+    club = sam.post("/found-a-club/", name="Listed", time_zone="UTC")
+    slug = club.strip("/").rpartition("/")[2]
+    write_history(path := folder / "api.csv", API_RESULTS)
+    command(site, "import", "results", str(path), "--club", slug)
+    api_times, csv_times = [], []
+    for _ in range(9):
+        listed = site.client.get(f"/clubs/{slug}/results").raise_for_status()
+        download = sam.http.get(f"{club}results.csv").raise_for_status()
+        assert len(listed.json()["items"]) == len(download.text.splitlines()) - 1 == API_RESULTS
+        api_times.append(listed.elapsed.total_seconds())
+        csv_times.append(download.elapsed.total_seconds())
+    api, as_csv = statistics.median(api_times), statistics.median(csv_times)
+    print(f"{API_RESULTS:,} results: {1000 * api:.0f} ms from the API, {1000 * as_csv:.0f} ms as CSV")
+    return {f"API: {api / as_csv:.1f} times the CSV, target {API_TIMES_CSV}": api <= API_TIMES_CSV * as_csv}
+
+
+def measure(site: Any, folder: Path, sizes: list[int], parts: Sequence[str]) -> dict[str, bool]:
+    print("PostgreSQL, Redis and a separate worker" if site.split else "Embedded")
+    targets, sam = {}, Organiser(site)
+    if "api" in parts:
+        targets |= measure_api(site, sam, folder)
+    if {"import", "rebuild", "pages"} & set(parts):
+        targets |= measure_histories(site, folder, sizes, parts)
+    if "live" in parts:
+        targets |= measure_live(sam, folder, sizes[-1])
+    return targets
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--results", type=int, nargs="+", default=[10_000, 30_000, 100_000])
-    parser.add_argument("--only", choices=["speed", "simulation"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options, targets = parser.parse_args(), {}
-    if options.only != "simulation":
+    if set(options.only) != {"simulation"}:
         with tempfile.TemporaryDirectory() as folder, Site(Path(folder), ALLFOURS_PACE="0.02") as site:
             site.start()
-            print("PostgreSQL, Redis and a separate worker" if site.split else "Embedded")
-            targets = measure(site, Path(folder), sorted(options.results))
+            targets = measure(site, Path(folder), sorted(options.results), options.only)
             assert "Traceback" not in site.log, site.log
     for name, met in targets.items():
         print(f"{name}: {'met' if met else 'MISSED'}")
-    if options.only != "speed":
+    if "simulation" in options.only:
         simulate()
     return 0 if all(targets.values()) else 1
 
