@@ -1,12 +1,14 @@
 """A whole competition as plain values, loaded in a fixed number of queries however large it is."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Sum
 
-from tournaments.models import Competition, Deduction, Entrant, Match, Side, Stage
+from tournaments.models import Competition, Deduction, Entrant, Entry, Match, Side, Stage
 from tournaments.pairing.formats import TABLE_ROUNDS
 from tournaments.pairing.ranking.records import EntryRecord
 
@@ -91,18 +93,28 @@ class MatchSnapshot:
         return any(side.absence == Side.Absence.WITHDRAWN for side in self.sides)
 
 
+@dataclass
+class _Rows:
+    """The database rows of one competition, from which its snapshot is built."""
+
+    stages: list[Stage] = field(default_factory=list)
+    entries: dict[int, EntrySnapshot] = field(default_factory=dict)
+    matches: dict[int, MatchSnapshot] = field(default_factory=dict)
+    sides: list[tuple[Any, ...]] = field(default_factory=list)
+    deductions: dict[int, int] = field(default_factory=dict)
+
+
 class Snapshot:
-    def __init__(self, competition: Competition) -> None:
+    def __init__(self, competition: Competition, rows: _Rows | None = None) -> None:
         self.competition, self.options = competition, competition.options
-        stages = list(competition.stages.all())
+        rows = rows or _load_rows([competition])[competition.pk]
         #: The first stage, then any knockout and consolation.
-        self.stages = [stage for stage in stages if not stage.is_play_off]
-        self.play_offs = [stage for stage in stages if stage.is_play_off]
+        self.stages = [stage for stage in rows.stages if not stage.is_play_off]
+        self.play_offs = [stage for stage in rows.stages if stage.is_play_off]
         #: The entries by id, in seed order, without the waiting list.
-        self.entries = _load_entries(competition)
-        self.matches = self._load_matches()
-        deductions = Deduction.objects.filter(entry__competition=competition).order_by()
-        self.deductions = dict(deductions.values_list("entry").annotate(Sum("points")))
+        self.entries = rows.entries
+        self.matches = self._add_sides(rows.matches, rows.sides)
+        self.deductions = rows.deductions
         #: A cache for `group_tables.build_table`, by stage id and whether the table compares averages.
         self.records: dict[tuple[int, bool], dict[int, EntryRecord]] = {}
         self._by_group: dict[tuple[int, int], list[MatchSnapshot]] = defaultdict(list)
@@ -128,15 +140,8 @@ class Snapshot:
     def groups_of(self, stage: Stage) -> range:
         return range(1, self.options.groups + 1 if stage.number == 1 else 2)
 
-    def _load_matches(self) -> list[MatchSnapshot]:
-        columns = [name for name in MatchSnapshot.__slots__ if name not in ("sides", "entries")]
-        rows = Match.objects.filter(stage__competition=self.competition).values_list(*columns)
-        matches = {row[0]: MatchSnapshot(*row) for row in rows}
-        sides = Side.objects.filter(match__stage__competition=self.competition).values_list(
-            *("match", "entry", "partner", "vacant", "forfeited", "source_group", "source_rank", "absence"),
-            *("came_alone", "games", "points", "hang_jacks"),
-        )
-        for match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, came, *totals in sides:
+    def _add_sides(self, matches: dict[int, MatchSnapshot], sides: list[tuple[Any, ...]]) -> list[MatchSnapshot]:
+        for _, match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, came, *totals in sides:
             # A round may be paired between the two queries. Its sides are skipped, and open pages then fetch again.
             if match := matches.get(match_id):
                 entry, partner = self.entries.get(entry_id), self.entries.get(partner_id)
@@ -166,16 +171,44 @@ def group_name(group: int) -> str:
     return f"Group {chr(ord('A') + group - 1) if group <= 26 else group}"
 
 
-def _load_entries(competition: Competition) -> dict[int, EntrySnapshot]:
-    columns = ("pk", "title", "seed", "group", "withdrew_in", "struck_out")
-    rows = competition.entries.filter(waiting=False).order_by("seed", "pk").values_list(*columns)
-    entries = {row[0]: EntrySnapshot(*row) for row in rows}
+def load_snapshots(competitions: Sequence[Competition]) -> list[Snapshot]:
+    """Return a snapshot of each competition, using no more queries than a single snapshot takes."""
+    rows = _load_rows(competitions)
+    return [Snapshot(competition, rows[competition.pk]) for competition in competitions]
+
+
+def _load_rows(competitions: Sequence[Competition]) -> dict[int, _Rows]:
+    by_id = {competition.pk: competition for competition in competitions}
+    rows = {pk: _Rows() for pk in by_id}
+    for stage in Stage.objects.filter(competition__in=by_id):
+        stage.competition = by_id[stage.competition_id]
+        rows[stage.competition_id].stages.append(stage)
+    _load_entries(rows)
+    columns = [name for name in MatchSnapshot.__slots__ if name not in ("sides", "entries")]
+    for pk, *match in Match.objects.filter(stage__competition__in=by_id).values_list("stage__competition", *columns):
+        rows[pk].matches[match[0]] = MatchSnapshot(*match)
+    sides = Side.objects.filter(match__stage__competition__in=by_id).values_list(
+        *("match__stage__competition", "match", "entry", "partner", "vacant", "forfeited", "source_group"),
+        *("source_rank", "absence", "came_alone", "games", "points", "hang_jacks"),
+    )
+    for side in sides:
+        rows[side[0]].sides.append(side)
+    deductions = Deduction.objects.filter(entry__competition__in=by_id).order_by()
+    for pk, entry_id, points in deductions.values_list("entry__competition", "entry").annotate(Sum("points")):
+        rows[pk].deductions[entry_id] = points
+    return rows
+
+
+def _load_entries(rows: dict[int, _Rows]) -> None:
+    entries = Entry.objects.filter(competition__in=rows, waiting=False).order_by("seed", "pk")
+    for row in entries.values_list("competition", "pk", "title", "seed", "group", "withdrew_in", "struck_out"):
+        rows[row[0]].entries[row[1]] = EntrySnapshot(*row[1:])
+    by_id = {pk: entry for own in rows.values() for pk, entry in own.entries.items()}
     names = defaultdict(list)
-    entrants = Entrant.objects.filter(competition=competition).order_by("player__sort_key", "player")
+    entrants = Entrant.objects.filter(competition__in=rows).order_by("player__sort_key", "player")
     for entry_id, name, user_id in entrants.values_list("entry", "player__name", "player__user"):
         names[entry_id].append(name)
-        if user_id and entry_id in entries:
-            entries[entry_id].users.add(user_id)
-    for entry in entries.values():
+        if user_id and entry_id in by_id:
+            by_id[entry_id].users.add(user_id)
+    for entry in by_id.values():
         entry.name = entry.name or " & ".join(names[entry.id])
-    return entries

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from tournaments.competitions import layout
-from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
+from tournaments.competitions.snapshots import MatchSnapshot, Snapshot, load_snapshots
 from tournaments.competitions.standings import placings
 from tournaments.competitions.standings.group_tables import counted_matches
-from tournaments.models import Appearance, Competition, Match, Result, ResultSide, Season
+from tournaments.models import Appearance, Competition, Entry, Match, Result, ResultSide, Season
 from tournaments.models.collation import sort_key
 from tournaments.pairing.ranking.promotion_zones import zones
 
@@ -32,10 +32,27 @@ class PlayerAverage:
 
 
 class DivisionSummary:
-    def __init__(self, season: Season, competition: Competition) -> None:
-        self.season, self.competition, self.snapshot = season, competition, Snapshot(competition)
-        venues = Match.objects.filter(stage__competition=competition).exclude(venue=None)
-        self.venues = dict(venues.values_list("pk", "venue__name"))
+    def __init__(self, season: Season, competition: Competition, snapshot: Snapshot | None = None) -> None:
+        self.season, self.competition, self.snapshot = season, competition, snapshot or Snapshot(competition)
+
+    @classmethod
+    def for_season(cls, season: Season) -> list["DivisionSummary"]:
+        """Return a summary of each division, in a number of queries that does not depend on how many there are."""
+        summaries = [cls(season, snapshot.competition, snapshot) for snapshot in load_snapshots(season.divisions)]
+        for summary in summaries:
+            summary.division_sizes = [len(other.snapshot.entries) for other in summaries]
+        return summaries
+
+    @cached_property
+    def division_sizes(self) -> list[int]:
+        entered = Entry.objects.filter(competition__season=self.season, waiting=False)
+        sizes = Counter(entered.values_list("competition", flat=True))
+        return [sizes[division.pk] for division in self.season.divisions]
+
+    @cached_property
+    def venues(self) -> dict[int, str]:
+        matches = Match.objects.filter(stage__competition=self.competition).exclude(venue=None)
+        return dict(matches.values_list("pk", "venue__name"))
 
     @property
     def columns(self) -> list[tuple[str, str, str]]:
@@ -92,8 +109,7 @@ class DivisionSummary:
 
     def _zones(self, placed: list[placings.Placing]) -> dict[int, str]:
         """Return each place's zone. A shared place that spans zones has none until the end, and then shows the tie."""
-        sizes = [division.entries.filter(waiting=False).count() for division in self.season.divisions]
-        up, down = zones(sizes, self.season.movers)[self.season.divisions.index(self.competition)]
+        up, down = zones(self.division_sizes, self.season.movers)[self.season.divisions.index(self.competition)]
         play_offs, spanned = self.snapshot.options.qualifiers, defaultdict(set)
         top, top_zone = (play_offs, "Play-offs") if play_offs else (up, "Promotion")
         first_relegated = len(self.snapshot.entries) - down

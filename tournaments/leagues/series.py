@@ -1,13 +1,13 @@
 """Saves a series, and totals each player's points over its events."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from core.errors import Invalid
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
-from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.snapshots import Snapshot, load_snapshots
 from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Entrant, Series, User
 from tournaments.names import clean_name
@@ -57,16 +57,18 @@ def finished_competitions(series: Series) -> list[Competition]:
 
 
 def series_standings(series: Series) -> list[RaceRow]:
-    return series.race.table([_player_finishes(competition) for competition in finished_competitions(series)])
+    snapshots, players = load_snapshots(finished_competitions(series)), defaultdict(list)
+    for entry_id, player_id in Entrant.objects.filter(competition__series=series).values_list("entry", "player"):
+        players[entry_id].append(player_id)
+    return series.race.table([_player_finishes(snapshot, players) for snapshot in snapshots])
 
 
-def _player_finishes(competition: Competition) -> dict[int, EventFinish]:
+def _player_finishes(snapshot: Snapshot, players: Mapping[int, list[int]]) -> dict[int, EventFinish]:
     """Return each player's finish by id, leaving out any entry that was absent from all its matches."""
-    snapshot, games_won = Snapshot(competition), Counter[int]()
+    games_won = Counter[int]()
     played = (match for match in snapshot.matches if match.state == "done" and match.outcome != "bye")
     for side in (side for match in played for side in match.sides if not side.absent):
         for entry in side.entries:
             games_won[entry.id] += side.games or 0
-    places = {placing.entry.id: placing.place for placing in overall_placings(snapshot)}
-    entrants = Entrant.objects.filter(entry__in=places.keys() & games_won).values_list("player", "entry")
-    return {player: EventFinish(places[entry], games_won[entry]) for player, entry in entrants}
+    places = {row.entry.id: row.place for row in overall_placings(snapshot) if row.entry.id in games_won}
+    return {player: EventFinish(places[entry], games_won[entry]) for entry in places for player in players[entry]}

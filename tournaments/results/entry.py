@@ -12,9 +12,9 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.team_line_ups import side_size
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.matches.match_state import mark_absent
-from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.later_matches import Later, apply_change
 from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.competitions.progress.recalculation import restart_match
 from tournaments.models import Match, Result, Side, User
 from tournaments.results import cards
 from tournaments.results.fingerprints import require_match_unchanged
@@ -58,7 +58,7 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
         before = old_score.in_words(match, name=mention)
         audit(competition.club, actor, "result.cleared", match, f"Cleared {mention(match)}", before)
         clear_results(match.results.counted())
-        advancement.restart_match(match)
+        restart_match(match)
         apply_change(actor, competition, [match], later)
 
 

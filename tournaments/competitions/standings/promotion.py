@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from tournaments.competitions.snapshots import EntrySnapshot, Snapshot
+from tournaments.competitions.snapshots import EntrySnapshot, Snapshot, load_snapshots
 from tournaments.competitions.standings import placings
 from tournaments.models import Competition, Entry, Season
 from tournaments.pairing.ranking.promotion_zones import next_levels
@@ -35,7 +35,7 @@ class Disagreement(NamedTuple):
 def list_finishers(season: Season) -> list[Finisher]:
     """Return every division's entries in their current order, from the top division down."""
     divisions = list(Competition.objects.filter(season=season, level__isnull=False).order_by("level"))
-    orders = [_final_order(Snapshot(division)) for division in divisions]
+    orders = [_final_order(snapshot) for snapshot in load_snapshots(divisions)]
     ids = [[entry.id for tied in order for entry in tied] for order in orders]
     leaving = {entry.id for order in orders for tied in order for entry in tied if entry.withdrew_in == 1}
     levels = {entry: index + 1 for entry, index in next_levels(ids, season.movers, leaving).items()}
