@@ -45,7 +45,9 @@ from tournaments.ratings import elo
 
 PLAYERS = 2000
 PARTS = ("import", "rebuild", "pages", "live", "api", "simulation")
-#: The import's targets are half of the 31 s (embedded) and 46 s (PostgreSQL) that 100,000 results took in the release.
+#: The targets for the import and the rebuild are checked only if the longest history has this many results.
+TARGET_SIZE = 100_000
+#: The import's targets are half of the 31 s (embedded) and 46 s (PostgreSQL) that the first release took.
 IMPORT_SECONDS = {"embedded": 15.5, "split": 23}
 IMPORT_MEGABYTES, PAGE_IMPORT_SECONDS = 500, 60
 REBUILD_TIMES_FLOOR = 4
@@ -209,13 +211,13 @@ def measure_histories(site: Any, folder: Path, sizes: list[int], parts: Sequence
             print(f"rebuild {size:7,}: {rebuilt:5.1f} s, floor {least:.2f} s, {rebuilt / least:.1f} times the floor")
             # The ledger that the rebuild replaced is deleted in the background, which would slow the next figure.
             time.sleep(6 + size / 12_000)
-    if imports:
+    if imports and size == TARGET_SIZE:
         limit = IMPORT_SECONDS["split" if site.split else "embedded"]
-        targets[f"import: {seconds:.1f} s, target {limit:g} s for 100,000"] = seconds <= limit
+        targets[f"import: {seconds:.1f} s, target {limit:g} s"] = seconds <= limit
         targets[f"import: {megabytes:.0f} MB, target {IMPORT_MEGABYTES} MB"] = megabytes < IMPORT_MEGABYTES
-    if rebuilds:
-        label = f"rebuild: {rebuilt / least:.1f} times its floor, target {REBUILD_TIMES_FLOOR} for 100,000"
-        targets[label] = rebuilt <= REBUILD_TIMES_FLOOR * least
+    if rebuilds and size == TARGET_SIZE:
+        ratio = rebuilt / least
+        targets[f"rebuild: {ratio:.1f} times its floor, target {REBUILD_TIMES_FLOOR}"] = ratio <= REBUILD_TIMES_FLOOR
     for name, costs in (("import", imports), ("rebuild", rebuilds), ("a new result", new_results)):
         if len(costs) > 1:
             growth = costs[-1] / min(costs)
@@ -258,11 +260,12 @@ def measure_api(site: Any, sam: Organiser, folder: Path) -> dict[str, bool]:
     slug = club.strip("/").rpartition("/")[2]
     write_history(path := folder / "api.csv", API_RESULTS)
     command(site, "import", "results", str(path), "--club", slug)
+    token = subprocess.check_output([sys.executable, MANAGE, "token", "sam"], env=site.env, text=True).strip()
     api_times, csv_times = [], []
     for _ in range(9):
-        listed = site.client.get(f"/clubs/{slug}/results").raise_for_status()
+        listed = site.client.get(f"/clubs/{slug}/results", headers={"Authorization": f"Bearer {token}"})
         download = sam.http.get(f"{club}results.csv").raise_for_status()
-        assert len(listed.json()["items"]) == len(download.text.splitlines()) - 1 == API_RESULTS
+        assert len(listed.raise_for_status().json()["items"]) == len(download.text.splitlines()) - 1 == API_RESULTS
         api_times.append(listed.elapsed.total_seconds())
         csv_times.append(download.elapsed.total_seconds())
     api, as_csv = statistics.median(api_times), statistics.median(csv_times)
@@ -272,7 +275,8 @@ def measure_api(site: Any, sam: Organiser, folder: Path) -> dict[str, bool]:
 
 def measure(site: Any, folder: Path, sizes: list[int], parts: Sequence[str]) -> dict[str, bool]:
     print("PostgreSQL, Redis and a separate worker" if site.split else "Embedded")
-    targets, sam = {}, Organiser(site)
+    targets: dict[str, bool] = {}
+    sam = Organiser(site)
     if "api" in parts:
         targets |= measure_api(site, sam, folder)
     if {"import", "rebuild", "pages"} & set(parts):
@@ -284,7 +288,7 @@ def measure(site: Any, folder: Path, sizes: list[int], parts: Sequence[str]) -> 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--results", type=int, nargs="+", default=[10_000, 30_000, 100_000])
+    parser.add_argument("--results", type=int, nargs="+", default=[10_000, 30_000, TARGET_SIZE])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options, targets = parser.parse_args(), {}
     if set(options.only) != {"simulation"}:
