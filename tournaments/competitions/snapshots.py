@@ -21,8 +21,6 @@ class EntrySnapshot:
     group: int
     withdrew_in: int | None
     struck_out: bool
-    #: The user ids of the entry's players.
-    users: set[int] = field(default_factory=set)
 
     def __str__(self) -> str:
         return self.name
@@ -203,12 +201,9 @@ def _load_entries(rows: dict[int, _Rows]) -> None:
     entries = Entry.objects.filter(competition__in=rows, waiting=False).order_by("seed", "pk")
     for row in entries.values_list("competition", "pk", "title", "seed", "group", "withdrew_in", "struck_out"):
         rows[row[0]].entries[row[1]] = EntrySnapshot(*row[1:])
-    by_id = {pk: entry for own in rows.values() for pk, entry in own.entries.items()}
     names = defaultdict(list)
     entrants = Entrant.objects.filter(competition__in=rows).order_by("player__sort_key", "player")
-    for entry_id, name, user_id in entrants.values_list("entry", "player__name", "player__user"):
+    for entry_id, name in entrants.values_list("entry", "player__name"):
         names[entry_id].append(name)
-        if user_id and entry_id in by_id:
-            by_id[entry_id].users.add(user_id)
-    for entry in by_id.values():
+    for entry in (entry for own in rows.values() for entry in own.entries.values()):
         entry.name = entry.name or " & ".join(names[entry.id])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from csp.decorators import csp_replace
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch, Q, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -35,6 +35,7 @@ def league_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(current_user(request), season_id)
+    prefetch_related_objects(list(season.competitions.all()), "champion__players")
     matches = Match.objects.filter(stage__competition__season=season).prefetch_related("sides__entry__players")
     undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
     return render_club_page(
@@ -42,7 +43,7 @@ def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
         access,
         "tournaments/leagues/season.html",
         season=season,
-        summaries=[DivisionSummary(season, division) for division in season.divisions],
+        summaries=DivisionSummary.for_season(season),
         has_fixtures=seasons.has_fixtures(season),
         all_finished=not closing.unfinished_competitions(season),
         to_settle=matches.filter(state="disputed"),

@@ -25,11 +25,11 @@ def new_friendly(request: SignedInRequest, slug: str) -> HttpResponse:
     form = FriendlyForm(post_data(request), access.club, own)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            values = dict(form.values(), another="another" in request.POST)
+            values, another = form.values(), "another" in request.POST
             if not (access.has(Power.SCORE) or any(own and own.pk in side for side in values["sides"])):
                 raise Invalid("You can record only a friendly that you played in. Put yourself on one side.")
             try:
-                result = friendlies.record_friendly(request.user, access.club, **values)
+                result = friendlies.record_friendly(request.user, access.club, another=another, **values)
             except friendlies.PossibleDuplicate as question:
                 return _ask_if_same(request, access, question.earlier)
             messages.success(request, "The friendly is recorded.")
