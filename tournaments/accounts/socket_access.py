@@ -85,9 +85,9 @@ def are_unchanged(bases: Sequence[AccessBasis]) -> list[bool]:
     """
     digests = [ApiToken.digest_of(token) if (token := _bearer_token(basis.headers)) else None for basis in bases]
     session_keys = [basis.session.session_key if basis.session else None for basis in bases]
-    user_ids = [basis.user and basis.user.pk for basis in bases]
+    user_ids = [basis.user.pk if basis.user else None for basis in bases]
     club_ids = [basis.club_id for basis in bases]
-    link_ids = [basis.linked and basis.linked.pk for basis in bases]
+    link_ids = [basis.linked.pk if basis.linked else None for basis in bases]
 
     tokens = _read_column(ApiToken.objects.all(), "digest", digests, "user")
     sessions = _read_column(Session.objects.filter(expire_date__gt=timezone.now()), "pk", session_keys, "session_data")
