@@ -17,7 +17,6 @@ from core.after_commit import queue_task
 from tournaments.competitions.progress import qualifying
 from tournaments.competitions.progress.qualifying import UNDECIDED, Qualifier
 from tournaments.competitions.progress.recalculation import Recalculation
-from tournaments.competitions.progress.recalculation import restart_match as restart_match
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import honours, placings
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage

@@ -31,10 +31,6 @@ class EntryRecord:
     deducted: int = 0
     matches: list[MatchRecord] = field(default_factory=list)
 
-    @property
-    def outings(self) -> list[MatchRecord]:
-        return self.matches
-
     def count(self, result: str) -> int:
         return sum(match.result == result for match in self.matches)
 
