@@ -47,7 +47,7 @@ def render_part(
 ) -> SafeString:
     """Render a template for nobody in particular. Online matches' times are shown in `reader_zone`, if it is set."""
     request = HttpRequest()
-    request.GET = QueryDict(query)  # type: ignore[assignment]  # the stubs want an immutable QueryDict, as this is
+    request.GET = QueryDict(query)
     shared = {"competition": competition, "club": competition.club, "user": User(time_zone=reader_zone)}
     with timezone.override(competition.time_zone):
         return render_to_string(template, {**shared, **context}, request)
