@@ -32,7 +32,7 @@ def test_a_worker_whose_every_slot_is_stuck_stops_counting_as_alive(tasks, monke
 
     def alive_at(second):
         now[0], shown[:] = second, []
-        step.show(["bots", "jobs"], slots=2)
+        step.beat(["bots", "jobs"], slots=2)
         return shown
 
     ReservedTask("a", "bots")

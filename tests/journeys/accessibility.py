@@ -2,7 +2,10 @@
 
 import os
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
+
+#: These options skip work that no serious rule needs, such as fetching the style sheets again.
+OPTIONS = {"resultTypes": ["violations"], "selectors": False, "preload": False}
 
 
 def accessibility_faults(page):
@@ -16,5 +19,7 @@ def accessibility_faults(page):
 def _run_axe(page):
     # The markup is the same at any width, so a phone gets every rule and a wide screen only the check of colours.
     only = {"runOnly": ["color-contrast"]} if page.viewport_size["width"] > 400 else {}
-    violations = Axe().run(page, options={"resultTypes": ["violations"]} | only).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    violations = page.evaluate("async options => (await axe.run(options)).violations", OPTIONS | only)
     return [(rule["id"], rule["nodes"][0]["html"]) for rule in violations if rule["impact"] in ("serious", "critical")]
