@@ -23,6 +23,8 @@ from tests.support.sites import FAST, Site
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 WIDTH = 1000
+#: The controls that a live table shows when it is waiting for this player.
+DECISIONS = "[data-next], [data-action], .playable, .pickable"
 SPREADSHEET = """Date,Home,Away,Score
 14/01/2025,Ann Lee,Bo King,3-1
 14/01/2025,Cecil Baptiste,Dolores Khan,2-3
@@ -132,7 +134,15 @@ def live_game(studio: Studio) -> None:
     """Play a game with three bots, take a hint in the middle of a trick, and review the game."""
     player, page = studio.phone, studio.phone.page
     player.host("partnership", target=7)
-    play_until(lambda: page.locator(".playable").count() > 1 and page.locator("#trick .card").count() > 1, player)
+    while True:
+        page.locator(f"{DECISIONS}, #when-closed").filter(visible=True).first.wait_for()
+        if page.locator(".playable").count() > 1 and page.locator("#trick .card").count() > 1:
+            break
+        if player.sees("#when-closed"):
+            # The game ended without offering a choice of cards in the middle of a trick.
+            player.host("partnership", target=7)
+        else:
+            player.take_turn()
     player.press("Hint")
     expect(page.locator("#hint")).to_contain_text("Play the")
     studio.save(page, "live_table")
