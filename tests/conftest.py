@@ -123,11 +123,8 @@ def pytest_collection_modifyitems(config, items):
     """Leave out the slow tests, unless --slow or their file's name is given, and put the longest files first."""
     named_files = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
 
-    def is_slow(item):
-        return any(item.get_closest_marker(name) for name in ("slow", "thorough"))
-
     def is_wanted(item):
-        return config.getoption("--slow") or item.path in named_files or not is_slow(item)
+        return config.getoption("--slow") or item.path in named_files or not item.get_closest_marker("slow")
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
@@ -135,7 +132,7 @@ def pytest_collection_modifyitems(config, items):
     # The fault tests mostly wait, so other workers can compute meanwhile. Files that share a browser or a site stay
     # together. Quick files come last, so that the workers finish at about the same time.
     site_files = {item.path for item in items if "site" in item.fixturenames}
-    slow_files = {item.path for item in items if is_slow(item)}
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(
         key=lambda item: (
             not item.nodeid.startswith("tests/faults/"),
