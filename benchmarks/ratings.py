@@ -144,11 +144,15 @@ class Organiser:
                             time.sleep(0.1)
                             made, sent_at = frame["move"], time.perf_counter()
                             socket.send(json.dumps({"type": "move", "move": made, "action": legal[0]}))
+                        elif frame["count"]:
+                            # A person who plays alone must ask for the next deal.
+                            made = frame["move"]
+                            socket.send(json.dumps({"type": "ready", "move": made}))
         return times
 
 
 def spread_of(times: list[float]) -> str:
-    median, slow = (1000 * statistics.quantiles(times, n=20)[at] for at in (9, 18))
+    median, slow = (1000 * statistics.quantiles(times, n=20, method="inclusive")[at] for at in (9, 18))
     return f"{len(times)} moves: median {median:.0f} ms, 95% in {slow:.0f} ms, slowest {1000 * max(times):.0f} ms"
 
 
