@@ -229,3 +229,18 @@ def test_exports_import_again_without_loss_and_run_no_formula(cast, write):
             sorted(write_csv(table(club)).replace(b",Cup", b",").splitlines()) for club in (other, cast.club)
         )
         assert copy == original
+
+
+def test_a_row_is_at_fault_if_a_near_duplicate_turns_out_to_be_its_other_player(cast):
+    rows = HEADINGS + "2024-01-09,Ann Lee,Anne Lee,3,1\n"
+    assert cast.upload("results", rows).report["faults"] == []
+    report = cast.upload("results", rows, answers={"like-annelee": "same"}).report
+    assert report["faults"] == ["Row 2, column C (side b): Ann Lee is named twice in this row."]
+
+
+def test_batches_with_and_without_points_keep_each_rows_own_figures(cast, monkeypatch):
+    monkeypatch.setattr(staging, "_WRITE_BATCH", 2)
+    rows = ["A,B,2,0,,", "B,C,2,1,,", "C,A,1,0,14,9", "A & B,C & D,0,2,,", "B,D,0,1,0,14"]
+    content = "date,side a,side b,games a,games b,points a,points b\n" + "".join(f"2024-01-09,{row}\n" for row in rows)
+    cast.imported("results", content)
+    assert results_of(cast.club) == ["A v B, 2–0", "B v C, 2–1", "C v A, 14–9", "A & B v C & D, 0–2", "B v D, 0–14"]

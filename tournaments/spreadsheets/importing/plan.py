@@ -9,7 +9,7 @@ from tournaments.spreadsheets.importing.roster import Competitor
 
 
 class NewSide(NamedTuple):
-    players: Sequence[Competitor]
+    players: list[Competitor]
     games: int
     points: int | None
     hang_jacks: int | None

@@ -67,7 +67,7 @@ class Roster:
         self._new: list[Competitor] = []
         self._by_key: dict[str, Competitor] = {}
         self._by_spelling: dict[str, Competitor] = {}
-        self._sides: dict[str, list[str]] = {}
+        self._sides: dict[str, tuple[str, ...]] = {}
 
     @classmethod
     def for_players(cls, club: Club, report: ImportReport) -> "Roster":
@@ -115,13 +115,13 @@ class Roster:
         answer = self.report.ask(f"who-{name_key(name)}", text, options)
         return next((namesake for namesake in namesakes if str(namesake.pk) == answer), namesakes[0])
 
-    def read_side(self, line: SheetLine, side: str) -> list[str]:
+    def read_side(self, line: SheetLine, side: str) -> tuple[str, ...]:
         """Return the names on one side of a row. Record a fault if there are none, or more than two."""
-        column = f"side_{side}"
-        names = line.read(column, self._parse_side) or []
-        if not marks.is_blank(line[f"partner_{side}"]):
-            names = [*names, *filter(None, [line.read(f"partner_{side}", read_name)])]
-        if not line[column]:
+        column, partner = f"side_{side}", f"partner_{side}"
+        names = self._sides.get(text := line[column]) or line.read(column, self._parse_side) or ()
+        if line.has(partner) and not marks.is_blank(line[partner]):
+            names = (*names, *filter(None, [line.read(partner, read_name)]))
+        if not text:
             line.fault(column, "nobody is named.")
         elif len(names) > 2:
             line.fault(column, "a side is one player or a pair. Put a name that has “&” in double quotes.")
@@ -158,15 +158,13 @@ class Roster:
             self.report.notes.append(f"The file names {count} since made anonymous. {STAYS_ERASED}")
         return new
 
-    def _parse_side(self, text: str) -> list[str]:
-        if text not in self._sides:
-            names = split_names(clean_cell(text))
-            if len(names) > 1 and self._any_joined and self.with_name(clean_cell(text)):
-                names = [clean_cell(text)]
-            if not all(names):
-                raise Invalid(f"{quote(text)} lacks one of its names.")
-            self._sides[text] = list(map(_clean_name, names))
-        return self._sides[text]
+    def _parse_side(self, text: str) -> tuple[str, ...]:
+        names = split_names(cleaned := clean_cell(text))
+        if len(names) > 1 and self._any_joined and self.with_name(cleaned):
+            names = [cleaned]
+        if not all(names):
+            raise Invalid(f"{quote(text)} lacks one of its names.")
+        return self._sides.setdefault(text, tuple(map(_clean_name, names)))
 
     def _describe(self, competitor: Competitor) -> str:
         nth = self._by_name[name_key(competitor.name)].index(competitor) + 1

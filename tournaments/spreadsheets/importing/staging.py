@@ -1,9 +1,10 @@
 """Writes an import's players and results in hidden (staged) batches, and deletes staged rows."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Model
 from django.utils import timezone
 
 from tournaments.clubs.job_leases import Lease
@@ -15,8 +16,7 @@ from tournaments.spreadsheets.importing.plan import ImportPlan, NewResult
 from tournaments.spreadsheets.importing.roster import Competitor
 from tournaments.spreadsheets.progress import Progress
 
-_WRITE_BATCH, DELETE_BATCH = 900, 200
-RESULT_FIELDS = ("key", "played_at", "played_on", "rated", "rated_as_of")
+_WRITE_BATCH, DELETE_BATCH = 2000, 200
 
 
 def stage_plan(job: Import, plan: ImportPlan, lease: Lease, progress: Progress) -> None:
@@ -39,34 +39,56 @@ def write_players(job: Import, players: Sequence[Competitor], *, staged: bool) -
         player.pk = row.pk
 
 
-def result_values(result: NewResult) -> tuple[object, ...]:
-    """Return the values of `RESULT_FIELDS`, in the form that `insert_rows` and `update_rows` take."""
-    moment, day = adapt_datetime(result.played_at), result.played_on and result.played_on.isoformat()
-    return result.key, moment, day, result.rated, moment if result.rated else None
+def result_columns(results: Sequence[NewResult]) -> dict[str, list[Any]]:
+    """Return the results' keys, times and rated flags by field, in the form that the `bulk` functions take."""
+    adapt = cache(adapt_datetime)
+    return {
+        "key": [result.key for result in results],
+        "played_at": [adapt(result.played_at) for result in results],
+        "played_on": [result.played_on and result.played_on.isoformat() for result in results],
+        "rated": [result.rated for result in results],
+        "rated_as_of": [adapt(result.played_at) if result.rated else None for result in results],
+    }
 
 
 def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
     """Insert results that are marked as processed. The caller must update the ledger and any matches."""
-    shared = (job.club_id, job.pk, job.made_by_id, adapt_datetime(timezone.now()), "paper", status.value, True)
-    rows = [(*shared, *result_values(result), result.match_id, result.attempt) for result in results]
+    shared = {"club": job.club_id, "imported_by": job.pk, "entered_by": job.made_by_id, "processed": True}
+    shared |= {"entered_at": adapt_datetime(timezone.now()), "source": "paper", "status": status.value}
+    columns = result_columns(results) | {field: [value] * len(results) for field, value in shared.items()}
+    columns["match"] = [result.match_id for result in results]
+    columns["attempt"] = [result.attempt for result in results]
     before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
-    fields = ("club", "imported_by", "entered_by", "entered_at", "source", "status", "processed")
-    insert_rows(Result, (*fields, *RESULT_FIELDS, "match", "attempt"), rows)
+    _insert_columns(Result, columns)
     write_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), results)
 
 
 def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
     """Insert the sides and line-ups of the results with these ids, which must have no sides yet."""
+    sides = [side for result in results for side in result.sides]
+    columns: dict[str, list[Any]] = {
+        "result": [pk for pk, result in zip(ids, results, strict=True) for _ in result.sides],
+        "position": [position for result in results for position in range(len(result.sides))],
+        "entry": [side.entry_id for side in sides],
+        "games": [side.games for side in sides],
+        "points": [side.points for side in sides],
+        "hang_jacks": [side.hang_jacks for side in sides],
+    }
     before = ResultSide.objects.aggregate(last=Max("pk", default=0))["last"]
-    sides = [(pk, at, side) for pk, result in zip(ids, results, strict=True) for at, side in enumerate(result.sides)]
-    figures = [(pk, at, side.entry_id, side.games, side.points, side.hang_jacks) for pk, at, side in sides]
-    insert_rows(ResultSide, ("result", "position", "entry", "games", "points", "hang_jacks"), figures)
+    _insert_columns(ResultSide, columns)
 
     # A live game that ends meanwhile may insert its own sides among these.
     ours, added = set(ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
     side_ids = [pk for pk, result_id in added if result_id in ours]
-    seats = [(pk, player.pk) for pk, (*_, side) in zip(side_ids, sides, strict=True) for player in side.players]
+    seats = [(pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players]
     insert_rows(Appearance, ("side", "player"), seats)
+
+
+def _insert_columns(model: type[Model], columns: Mapping[str, list[Any]]) -> None:
+    """Insert rows that are given by field. A field with only nulls is left out, as both drivers send nulls slowly."""
+    filled = {field: values for field, values in columns.items() if values.count(None) < len(values)}
+    if filled:
+        insert_rows(model, list(filled), list(zip(*filled.values(), strict=True)))
 
 
 def update_players(updates: Mapping[int, Mapping[str, Any]]) -> PlayPosition | None:

@@ -110,8 +110,9 @@ class SheetLine:
 
     def read(self, name: str, parse: Callable[[str], T]) -> T | None:
         """Parse a field's cell. Return None if the cell is empty, or if `parse` refuses it, which records a fault."""
+        index = self.layout.columns.get(name)
         try:
-            return parse(text) if (text := self[name]) else None
+            return parse(text) if index is not None and (text := self.cells[index]) else None
         except Invalid as refusal:
             self.fault(name, refusal.message)
             return None

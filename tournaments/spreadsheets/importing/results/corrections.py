@@ -12,7 +12,7 @@ from tournaments.ratings import ledger
 from tournaments.ratings.result_records import BATCH_SIZE, PlayPosition, iterate_records
 from tournaments.spreadsheets.importing.plan import NewResult, NewSide, ResultChange
 from tournaments.spreadsheets.importing.roster import Competitor
-from tournaments.spreadsheets.importing.staging import RESULT_FIELDS, result_values, write_sides
+from tournaments.spreadsheets.importing.staging import result_columns, write_sides
 
 
 def load_results(ids: Iterable[int], players: Mapping[int, Competitor]) -> dict[int, NewResult]:
@@ -60,9 +60,11 @@ def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) 
         rows = Result.objects.filter(pk__in=ids)
         before = {result.pk: mention(result) for result in rows.prefetch_related("sides__line_up")}
         positions.append(ledger.earliest_position(rows))
-        update_rows(Result, RESULT_FIELDS, [(*result_values(results[pk]), pk) for pk in ids])
+        batch = [results[pk] for pk in ids]
+        columns = result_columns(batch)
+        update_rows(Result, list(columns), zip(*columns.values(), ids, strict=True))
         ResultSide.objects.filter(result__in=ids).delete()
-        write_sides(ids, [results[pk] for pk in ids])
+        write_sides(ids, batch)
         positions.append(ledger.earliest_position(rows))
         for result in rows.prefetch_related("sides__line_up"):
             old, new = before[result.pk], mention(result)

@@ -4,7 +4,6 @@ A key is a hash of the row's content, with a count of the identical rows before 
 its result is corrected or cleared, or its players are renamed. Keys are stored, so their format must never change.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,7 +25,7 @@ _key_of = lru_cache(16384)(name_key)
 class ResultRow:
     line: SheetLine
     when: RowTime
-    names: list[list[str]]
+    names: list[tuple[str, ...]]
     outcome: RowOutcome
     rated: bool
     key: str = ""
@@ -45,15 +44,15 @@ class ResultKeyMaker:
 
     def __init__(self, club: Club) -> None:
         self._prefix, self._zone = f"{KEY_PREFIX}{club.pk}", ZoneInfo(club.time_zone)
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
         self._times: dict[datetime, str] = {}
 
     def make_key(self, row: ResultRow, games: Sequence[int], details: Sequence[tuple[object, ...]] = ()) -> str:
         names = [sorted(map(_key_of, side)) for side in row.names]
-        sides = sorted(zip(names, games, *([details] if details else []), strict=True))
+        sides = sorted(zip(names, games, details, strict=True) if details else zip(names, games, strict=True))
         if (at := row.when.at) not in self._times:
             self._times[at] = at.astimezone(self._zone).replace(tzinfo=None).isoformat(timespec="minutes")
         # The key starts with the time, so that rows in date order are appended to the key's index.
         digest = f"{self._times[at]}:{blake2b(ascii(sides).encode(), digest_size=10).hexdigest()}"
-        self._seen[digest] += 1
-        return f"{self._prefix}:{digest}:{self._seen[digest]}"
+        count = self._seen[digest] = self._seen.get(digest, 0) + 1
+        return f"{self._prefix}:{digest}:{count}"

@@ -1,6 +1,6 @@
 """Plans the import of past results. Known rows are skipped, but identical rows in one file are separate results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from tournaments.models import Club
 from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count
-from tournaments.ratings.ledger_writer import pool_for
 from tournaments.results.match_score import format_score
 from tournaments.spreadsheets.importing.plan import ImportPlan, NewResult, NewSide, ResultChange
 from tournaments.spreadsheets.importing.results.keys import ResultKeyMaker, ResultRow
@@ -28,23 +27,20 @@ from tournaments.spreadsheets.reading.wording import format_count, quote, shorte
 
 #: Changed results are all rewritten in one transaction, so their number is limited.
 MAX_CHANGES = 2000
+_LINE_UP_SIZES = {(1, 1), (1, 1, 1), (1, 1, 1, 1), (2, 2)}
+_SIDE_FIELDS = ("side_a", "side_b", "side_c", "side_d")
 
 
 def plan_results(club: Club, lines: Sequence[SheetLine], report: ImportReport, progress: Progress) -> ImportPlan:
     zone, roster = ZoneInfo(club.time_zone), Roster.for_players(club, report)
     undated = not any(line["date"] for line in lines)
-    played = _set_dates(_read_played(lines, report), report, zone, undated)
-    rows = list(_read_rows(club, track_progress(played, len(played), scale_progress(progress, 0.2, 0.6)), roster))
+    rows = _read_rows(club, _set_dates(_read_played(lines, report), report, zone, undated), roster, progress)
 
     known = KnownResults(club, rows, report)
-    for row in known.unknown:
-        for side, names in zip("abcd", row.names, strict=False):
-            for name in names:
-                roster.find(name, row.line, f"side_{side}")
-    roster.ask_about_near_duplicates()
     unknown = track_progress(known.unknown, len(known.unknown), scale_progress(progress, 0.6, 1))
     results = {row: _build_result(row, roster) for row in unknown}
-    results = {row: result for row, result in results.items() if not row.line.at_fault}
+    roster.ask_about_near_duplicates()
+    results = {row: result for row, result in results.items() if _resolve_players(row.line, result)}
     matched = known.match_rows(results, roster.by_id, undated)
 
     plan = ImportPlan(follows=sorted(known.follows), undated=undated)
@@ -108,33 +104,42 @@ def _set_dates(played: Sequence[ParsedMatch], report: ImportReport, zone: ZoneIn
     return [match for match in played if not match.line.at_fault]
 
 
-def _read_rows(club: Club, played: Iterator[ParsedMatch], roster: Roster) -> Iterator[ResultRow]:
-    keys = ResultKeyMaker(club)
-    for match in played:
+def _read_rows(club: Club, played: Sequence[ParsedMatch], roster: Roster, progress: Progress) -> list[ResultRow]:
+    keys, rows = ResultKeyMaker(club), []
+    for match in track_progress(played, len(played), scale_progress(progress, 0.2, 0.6)):
         line = match.line
         names = [roster.read_side(line, side) for side in match.sides]
-        if not line.at_fault and (pool_for(map(len, names)) is None or sum(map(len, names)) > 4):
+        if tuple(map(len, names)) not in _LINE_UP_SIZES and not line.at_fault:
             line.fault("side_b", "give two, three or four single players, or two pairs.")
         rated = line.read("rated", parse_yes_or_no) is not False
         if match.when and not line.at_fault:
             row = ResultRow(line, match.when, names, match.outcome, rated)
             row.key = keys.make_key(row, row.outcome.games, row.details)
-            yield row
+            rows.append(row)
+    return rows
 
 
 def _build_result(row: ResultRow, roster: Roster) -> NewResult:
-    sides, everyone, (games, points, hang_jacks, *_) = [], set(), row.outcome
-    for at, names in enumerate(row.names):
-        column = f"side_{'abcd'[at]}"
-        players = [roster.find(name, row.line, column).resolved for name in names]
-        for player in players:
+    line, (moment, timed), outcome, sides = row.line, row.when, row.outcome, []
+    for index, names in enumerate(row.names):
+        players = [roster.find(name, line, _SIDE_FIELDS[index]) for name in names]
+        points = outcome.points[index] if outcome.points else None
+        hang_jacks = outcome.hang_jacks[index] if outcome.hang_jacks else None
+        sides.append(NewSide(players, outcome.games[index], points, hang_jacks))
+    return NewResult(row.key, moment, None if timed else moment.date(), row.rated, sides)
+
+
+def _resolve_players(line: SheetLine, result: NewResult) -> bool:
+    """Replace each player whom the organiser has said is someone else. Return False if the row names anyone twice."""
+    everyone = set()
+    for position, side in enumerate(result.sides):
+        for index, player in enumerate(side.players):
+            if player.same_as:
+                player = side.players[index] = player.resolved
             if player in everyone:
-                row.line.fault(column, f"{player.name} is named twice in this row.")
+                line.fault(_SIDE_FIELDS[position], f"{player.name} is named twice in this row.")
             everyone.add(player)
-        sides.append(
-            NewSide(players, games[at], points[at] if points else None, hang_jacks[at] if hang_jacks else None)
-        )
-    return NewResult(row.key, row.when.at, None if row.when.timed else row.when.at.date(), row.rated, sides)
+    return not line.at_fault
 
 
 def _check_plausible(row: ResultRow) -> bool:

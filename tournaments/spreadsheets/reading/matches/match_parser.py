@@ -61,20 +61,22 @@ def parse_matches(lines: Sequence[SheetLine], report: ImportReport, most_games: 
     kept = [match for match in matches if not match.line.at_fault]
     if most_games is None:
         # Among past results an empty cell of a cross-table means nothing, whereas in an event it is a fixture.
-        kept = [match for match in kept if match.line["score"] or not match.line.layout.is_cross_table]
+        kept = [match for match in kept if not match.line.layout.is_cross_table or match.line["score"]]
     return _drop_mirrored(kept, report)
 
 
 def set_dates(matches: Sequence[ParsedMatch], report: ImportReport, zone: tzinfo) -> None:
     """Set each match's `when` from its date and time. A match with a blank date keeps None."""
-    dated = [match for match in matches if not marks.is_blank(match.line["date"])]
-    dated = [match for match in dated if not marks.parse_unplayed(match.line["date"])]
+    texts = [match.line["date"] for match in matches]
+    blank = {text for text in set(texts) if marks.is_blank(text) or marks.parse_unplayed(text)}
+    dated = [match for match, text in zip(matches, texts, strict=True) if text not in blank]
     reader, cache = DateReader([match.line for match in dated], report, zone), dict[tuple[str, str], RowTime | None]()
     for match in dated:
         cells = (match.line["date"], match.line["time"])
-        match.when = cache.get(cells) or reader.read(match.line)
-        if not match.line.at_fault:
-            cache[cells] = match.when
+        match.when = cache.get(cells)
+        if match.when is None:
+            match.when = reader.read(match.line)
+            cache[cells] = None if match.line.at_fault else match.when
 
 
 def ask_for_the_date(matches: Sequence[ParsedMatch], report: ImportReport, zone: tzinfo) -> None:
@@ -91,7 +93,7 @@ def fill_dates_down(lines: Sequence[SheetLine], report: ImportReport, question: 
     above: SheetLine | None = None
     fills_blanks: bool | None = None
     for line in lines:
-        if line["date"] and line["date"].casefold() not in marks.DITTO:
+        if (text := line["date"]) and text.casefold() not in marks.DITTO:
             above = line
         elif above and line.has("date"):
             if fills_blanks is None and not line["date"]:

@@ -56,14 +56,14 @@ class OutcomeReader:
 
     def read(self, line: SheetLine, sides: str) -> RowOutcome | None:
         """Return a row's outcome, or None if it has a fault. Outcomes are cached, as most rows share a few scores."""
-        remark = line["date"] if "(" in line["date"] else ""
-        key = (line.layout, sides, remark, *[line.cells[index] for index in self._deciding[line.layout]])
-        if key not in self._cache:
+        remark = text if "(" in (text := line["date"]) else ""
+        key = (line.layout, sides, remark, *map(line.cells.__getitem__, self._deciding[line.layout]))
+        if (outcome := self._cache.get(key)) is None:
             outcome = self._parse(line, sides)
             if line.at_fault:
                 return None
             self._cache[key] = outcome
-        return self._cache[key]
+        return outcome
 
     def _parse(self, line: SheetLine, sides: str) -> RowOutcome:
         scores = {

@@ -16,12 +16,15 @@ _FORMULA_STARTS = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=['" ]*[=+\-@])""")
 _FORMULA_ESCAPES = re.compile(r"""(?:^|(?<=[;\t\r\n]))'(?=['" ]*[=+\-@])""")
 PAIR_SEPARATOR = re.compile(r"[&/+]|\sand\s", re.IGNORECASE)
 _OUTSIDE_QUOTES = re.compile(rf'"[^"]*"|({PAIR_SEPARATOR.pattern})', re.IGNORECASE)
+_DASHES = re.compile("[\u2010-\u2015−]")
+_ERROR_VALUES = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
 
 def normalize_text(text: str) -> str:
     """Return a text with its digits, dashes and spaces in their ordinary forms."""
-    return " ".join(re.sub("[\u2010-\u2015−]", "-", unicodedata.normalize("NFKC", text[:200])).split()).lstrip("'")
+    text = text[:200] if text.isascii() else _DASHES.sub("-", unicodedata.normalize("NFKC", text[:200]))
+    return " ".join(text.split()).lstrip("'")
 
 
 @lru_cache(16384)
@@ -68,8 +71,8 @@ def unescape_formulas(text: str) -> str:
 
 def clean_cell(text: str) -> str:
     """Return a cell's text without the apostrophes that an export added, and without invisible characters."""
-    text = re.sub("[\u200b\ufeff]", "", text).strip()
-    if re.fullmatch(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)", text):
+    text = text.replace("\u200b", "").replace("\ufeff", "").strip()
+    if text in _ERROR_VALUES:
         raise Invalid(f"{quote(text)} is a spreadsheet’s error.")
     return unescape_formulas(text)
 

@@ -72,13 +72,11 @@ def is_blank(text: str) -> bool:
     return not text or normalize(text) in BLANK
 
 
-@lru_cache(16384)
 def is_bye(side: str) -> bool:
     return bool(_PATTERNS[Unplayed.BYE].fullmatch(normalize(side).strip("-* ")))
 
 
-@lru_cache(16384)
 def is_undecided(side: str) -> bool:
     """Return whether a side's cell is a placeholder, such as "TBD" or "Winner of match 3"."""
     mark = normalize(side)
-    return bool(side) and (mark in BLANK - {"nan", "na"} or bool(_UNDECIDED.fullmatch(mark)))
+    return bool(side) and ((mark in BLANK and mark not in ("nan", "na")) or bool(_UNDECIDED.fullmatch(mark)))
