@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from django.db import connection
 from django.db.models import Max, Model
 from django.utils import timezone
 
@@ -41,11 +42,11 @@ def write_players(job: Import, players: Sequence[Competitor], *, staged: bool) -
 
 def result_columns(results: Sequence[NewResult]) -> dict[str, list[Any]]:
     """Return the results' keys, times and rated flags by field, in the form that the `bulk` functions take."""
-    adapt = cache(adapt_datetime)
+    adapt, adapt_date = cache(adapt_datetime), connection.ops.adapt_datefield_value
     return {
         "key": [result.key for result in results],
         "played_at": [adapt(result.played_at) for result in results],
-        "played_on": [result.played_on and result.played_on.isoformat() for result in results],
+        "played_on": [adapt_date(result.played_on) for result in results],
         "rated": [result.rated for result in results],
         "rated_as_of": [adapt(result.played_at) if result.rated else None for result in results],
     }
@@ -80,15 +81,15 @@ def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
     # A live game that ends meanwhile may insert its own sides among these.
     ours, added = set(ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
     side_ids = [pk for pk, result_id in added if result_id in ours]
-    seats = [(pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players]
-    insert_rows(Appearance, ("side", "player"), seats)
+    seats = ((pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players)
+    insert_rows(Appearance, ("side", "player"), seats, binary=True)
 
 
 def _insert_columns(model: type[Model], columns: Mapping[str, list[Any]]) -> None:
     """Insert rows that are given by field. A field with only nulls is left out, as both drivers send nulls slowly."""
     filled = {field: values for field, values in columns.items() if values.count(None) < len(values)}
     if filled:
-        insert_rows(model, list(filled), list(zip(*filled.values(), strict=True)))
+        insert_rows(model, list(filled), zip(*filled.values(), strict=True), binary=True)
 
 
 def update_players(updates: Mapping[int, Mapping[str, Any]]) -> PlayPosition | None:
