@@ -77,9 +77,10 @@ def align(*match_ids: int) -> None:
             queue_task("games.align", match_id)
 
 
-@shared_task(name="games.mark_playing")
+@shared_task(name="games.mark_playing", base=RowTask)
 def mark_playing(match_id: int, attempt: int) -> None:
-    if match := Match.objects.select_related("stage__competition__club").filter(pk=match_id, attempt=attempt).first():
+    ready = Match.objects.filter(pk=match_id, attempt=attempt, state=Match.State.READY)
+    if match := ready.select_related("stage__competition__club").first():
         online_matches.mark_playing(match)
 
 
@@ -104,9 +105,10 @@ def sweep() -> None:
         queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
-    not_marked_playing = Q(match__state=Match.State.READY, move_number__gt=0)
-    out_of_sync = open_tables().exclude(match=None).filter(~wanted | not_marked_playing | Q(state=Table.State.SCORING))
+    out_of_sync = open_tables().exclude(match=None).filter(~wanted | Q(state=Table.State.SCORING))
     queue_each("games.align", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *_matches_to_open()]))
+    not_marked_playing = open_tables().filter(wanted, match__state=Match.State.READY, move_number__gt=0)
+    queue_each("games.mark_playing", not_marked_playing.values_list("match", "attempt"))
 
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
