@@ -54,8 +54,13 @@ def result_columns(results: Sequence[NewResult]) -> dict[str, list[Any]]:
 
 def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
     """Insert results that are marked as processed. The caller must update the ledger and any matches."""
-    shared = {"club": job.club_id, "imported_by": job.pk, "entered_by": job.made_by_id, "processed": True}
-    shared |= {"entered_at": adapt_datetime(timezone.now()), "source": "paper", "status": status.value}
+    shared: dict[str, object] = {"club": job.club_id, "imported_by": job.pk, "entered_by": job.made_by_id}
+    shared |= {
+        "entered_at": adapt_datetime(timezone.now()),
+        "source": "paper",
+        "status": status.value,
+        "processed": True,
+    }
     columns = result_columns(results) | {field: [value] * len(results) for field, value in shared.items()}
     columns["match"] = [result.match_id for result in results]
     columns["attempt"] = [result.attempt for result in results]

@@ -24,8 +24,7 @@ class ColumnAssignment:
         self.unassigned = list(profiles)
         self.answered_fields: set[str] = set()
         self.problems: list[str] = []
-        # This file's answers are applied first, so that they take precedence over answers remembered from earlier
-        # files.
+        # This file's answers are applied first, so that they override answers remembered from earlier files.
         for column in sorted(profiles, key=lambda profile: f"column-{profile.index}" not in report.answers):
             if (answer := report.find_answer(f"column-{column.index}")) is not None:
                 self._apply_answer(column, answer)
