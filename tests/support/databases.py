@@ -26,6 +26,8 @@ def command_environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if "ALLFOURS_" not in name}
     # Otherwise every command would compile the project again.
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)
+    # NumPy, which openpyxl imports, would otherwise start a thread that spins for a third of a second.
+    inherited["OPENBLAS_NUM_THREADS"] = "1"
     return inherited | {"DJANGO_SETTINGS_MODULE": "allfours.settings", "DATABASE_URL": "", "REDIS_URL": ""} | settings
 
 
