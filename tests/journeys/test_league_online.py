@@ -31,6 +31,8 @@ def test_a_season_is_set_up_and_each_side_sees_a_proposed_time_in_its_own_zone(p
 
     for player in (ann, bo):
         player.page.goto("/my-matches/")
+        # A time that is agreed before the sweep sends this notice would be announced as part of the new fixture.
+        expect(player.page.locator("#notices")).to_contain_text("a new fixture")
         player.page.locator("#agenda a").first.click()
         player.press("Arrange a time")
     ann.fill("A time that suits you", "2090-01-05T19:00")

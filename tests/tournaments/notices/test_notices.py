@@ -105,7 +105,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
 def test_a_friendly_notifies_the_other_side_and_is_not_recorded_twice_by_mistake(cast):
     sides = [[cast.player_of(user).pk] for user in (cast.member, cast.scorer)]
     friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
-    with pytest.raises(Conflict, match="is waiting to be confirmed"):
+    with pytest.raises(Conflict, match="If that is the same friendly, confirm it"):
         friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
     sweep_twice(cast)
     assert (told(cast.member), len(told(cast.scorer, "confirm"))) == ([], 1)
