@@ -4,7 +4,7 @@ Either may be lost if Redis is down. That is logged and never fails the caller, 
 heartbeat and the sweeps find work whose task was lost.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from celery import current_app
 from django.db import transaction
@@ -20,7 +20,12 @@ def queue_task(task: str, *arguments: object, countdown: float = 0) -> None:
 
 def broadcast(group: str, message: layers.Message) -> None:
     """Send a message to every socket in a group, in every web process."""
-    _send_on_commit(lambda: layers.get_layer().publish(group, message))
+    broadcast_all([(group, message)])
+
+
+def broadcast_all(broadcasts: Sequence[layers.Broadcast]) -> None:
+    """Send several broadcasts in one trip to Redis."""
+    _send_on_commit(lambda: layers.get_layer().publish(broadcasts))
 
 
 def _send_on_commit(send: Callable[[], object]) -> None:

@@ -6,7 +6,7 @@ either drop broadcasts in a burst, or subscribe and decode once for every socket
 
 import asyncio
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
@@ -15,10 +15,13 @@ import redis.asyncio
 from channels.layers import BaseChannelLayer, get_channel_layer
 
 from core import service_errors
-from core.sockets.threads import run_in_thread
+from core.sockets import threads
+from core.sockets.batching import Batcher
 
 #: All the receivers of a message share one dictionary, so they must not change it.
 Message: TypeAlias = dict[str, Any]
+#: A group's name, and a message for it.
+Broadcast: TypeAlias = tuple[str, Message]
 
 _TIMEOUT_SECONDS = 2
 _RETRY_SECONDS = 0.5
@@ -66,17 +69,18 @@ class InProcessLayer(BaseChannelLayer):
             self._leave(group, channel)
 
     async def group_send(self, group: str, message: Message) -> None:
-        self._deliver(group, message)
+        self._deliver([(group, message)])
 
-    def publish(self, group: str, message: Message) -> None:
-        """Send a message to a group, from any thread."""
+    def publish(self, broadcasts: Sequence[Broadcast]) -> None:
+        """Send messages to their groups, from any thread."""
         if self._loop:
             with suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._deliver, group, message)
+                self._loop.call_soon_threadsafe(self._deliver, broadcasts)
 
-    def _deliver(self, group: str, message: Message) -> None:
-        for channel in self._members.get(group, ()):
-            self.post(channel, message)
+    def _deliver(self, broadcasts: Iterable[Broadcast]) -> None:
+        for group, message in broadcasts:
+            for channel in self._members.get(group, ()):
+                self.post(channel, message)
 
     def post(self, channel: str, message: Message) -> None:
         """Add a message to a channel's mailbox, unless the channel has closed.
@@ -105,6 +109,7 @@ class RedisLayer(InProcessLayer):
         self._publisher = redis.Redis.from_url(
             url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS
         )
+        self._sender = Batcher(self._publish_batch, threads.GENERAL, interval=0)
         self._listening: asyncio.Task[None] | None = None
         self._subscribed = asyncio.Event()
 
@@ -121,10 +126,16 @@ class RedisLayer(InProcessLayer):
         await super().group_add(group, channel)
 
     async def group_send(self, group: str, message: Message) -> None:
-        await run_in_thread(self.publish, group, message)
+        await self._sender.submit((group, message))
 
-    def publish(self, group: str, message: Message) -> None:
-        self._publisher.publish(self._topic, b"%b %b" % (group.encode(), msgpack.packb(message)))
+    def publish(self, broadcasts: Sequence[Broadcast]) -> None:
+        # Each message is packed by itself, so that a process with no socket in its group need not unpack it.
+        packed = [(group, msgpack.packb(message)) for group, message in broadcasts]
+        self._publisher.publish(self._topic, msgpack.packb(packed))
+
+    def _publish_batch(self, broadcasts: list[Broadcast]) -> list[None]:
+        self.publish(broadcasts)
+        return [None] * len(broadcasts)
 
     async def _keep_listening(self) -> None:
         # The Redis client can swallow a cancellation that arrives just as its connection fails.
@@ -144,9 +155,8 @@ class RedisLayer(InProcessLayer):
                 if event["type"] == "subscribe":
                     self._subscribed.set()
                     continue
-                name, _, packed = event["data"].partition(b" ")
-                if (group := name.decode()) in self._members:
-                    self._deliver(group, msgpack.unpackb(packed))
+                wanted = (each for each in msgpack.unpackb(event["data"]) if each[0] in self._members)
+                self._deliver((group, msgpack.unpackb(packed)) for group, packed in wanted)
 
 
 def get_layer() -> InProcessLayer:

@@ -29,10 +29,11 @@ from tournaments.accounts.consumers import AuthenticatedConsumer
 WATCHED_FOR = timedelta(seconds=80)
 #: The close codes of a client that has chosen to go. Any other means that its connection failed.
 _DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
+_FOR_AUTHORIZING = Table.objects.select_related("club").only("state", "hold", "club__is_public").order_by()
 #: A crowd that disconnects is checked out one at a time, which leaves the other threads for those who are playing.
 _checking_out = asyncio.Semaphore(1)
-#: Commits the moves of all this process's sockets.
-writer = Batcher(saving.commit_changes, threads.WRITER, interval=0.015)
+#: Commits the moves of all this process's sockets. On a busy site, a move waits up to the interval for its batch.
+writer = Batcher(saving.commit_changes, threads.WRITER, interval=0.03)
 
 
 class TableConsumer(AuthenticatedConsumer):
@@ -46,7 +47,7 @@ class TableConsumer(AuthenticatedConsumer):
     def authorize(self) -> frozenset[str]:
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self.person = person = participants.from_session(self.user, self.session)
-        table = get_visible_table(person, self.code)
+        table = get_visible_table(person, self.code, _FOR_AUTHORIZING)
         self.table_id, self.club_id, self.was_waiting = table.pk, table.club_id, table.is_waiting_for_people
         return socket_access.grants_for(person.user, person.guest, person.linked, table.club)
 

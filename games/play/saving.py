@@ -13,7 +13,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from core import service_errors
-from core.after_commit import broadcast, queue_task
+from core.after_commit import broadcast_all, queue_task
 from games.models import Move, Seat, Table
 from games.play import clocks, frames, pacing, sql
 from games.play.narration import EventLine
@@ -37,7 +37,7 @@ def save_table(state: TableState, events: Sequence[EventLine] = ()) -> None:
     """Save a table and broadcast it with these events. The caller holds the table's lock."""
     delay = _start_next_revision(state)
     state.table.save()
-    _publish(state.table, frames.build_broadcast(state, events), delay)
+    _publish([(state.table, frames.build_broadcast(state, events), delay)])
 
 
 def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
@@ -60,9 +60,8 @@ def commit_changes(changes: Sequence[PendingChange]) -> list[bool]:
             raise
         logger.exception("A batch of %s changes failed, so each will be tried by itself.", len(changes))
         saved = set()
-    for table_id in saved:
-        change = first_at_table[table_id]
-        _publish(change.table, change.message, change.delay)
+    if saved:
+        _publish([(table, message, delay) for table, _, message, delay in first_at_table.values() if table.pk in saved])
     return [change.table.pk in saved and change is first_at_table[change.table.pk] for change in changes]
 
 
@@ -95,7 +94,8 @@ def _start_next_revision(state: TableState) -> float | None:
     return delay
 
 
-def _publish(table: Table, message: frames.TableBroadcast, delay: float | None) -> None:
-    broadcast(frames.table_group(table.pk), dict(message))
-    if delay is not None:
-        queue_task("games.take_turn", table.pk, table.move_number, countdown=delay)
+def _publish(saved: Sequence[tuple[Table, frames.TableBroadcast, float | None]]) -> None:
+    broadcast_all([(frames.table_group(table.pk), dict(message)) for table, message, _ in saved])
+    for table, _, delay in saved:
+        if delay is not None:
+            queue_task("games.take_turn", table.pk, table.move_number, countdown=delay)

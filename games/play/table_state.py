@@ -83,12 +83,14 @@ def lock_table(table_id: int) -> Iterator[TableState]:
         yield load_state(sql.select_table(table_id, lock=True))
 
 
-def get_visible_table(person: Person, code: str) -> Table:
+def get_visible_table(person: Person, code: str, tables: QuerySet[Table] | None = None) -> Table:
     """Return a table that this person may watch: one outside any club, or in a club that they can see.
 
     A private link opens the tables at which its player sits. A former member of a private club may watch none.
+    `tables` is the queryset to look in, for a caller that needs only some fields.
     """
-    table = require_found(Table.objects.select_related("club").filter(code=code).first())
+    tables = Table.objects.select_related("club") if tables is None else tables
+    table = require_found(next(iter(tables.filter(code=code)), None))
     if table.club and not table.club.is_public:
         by_link = person.linked and table.seats.filter(Person(linked=person.linked).seats).exists()
         if not by_link:

@@ -52,7 +52,7 @@ def test_a_burst_from_another_thread_reaches_each_member_in_order_and_nobody_els
                 await receiver.group_add("table", channel)
                 await receiver.group_add("everyone", channel)
             await receiver.group_discard("table", left)
-            await asyncio.to_thread(lambda: [sender.publish("table", message) for message in burst])
+            await asyncio.to_thread(lambda: [sender.publish([("nobody", {}), ("table", each)]) for each in burst])
             await sender.group_send("everyone", {"type": "end"})
             return await asyncio.gather(*map(heard_by, (one, other, left)))
 

@@ -9,10 +9,10 @@ from core.sockets import layers
 
 
 def die_at_a_move(publish):
-    def publish_or_die(layer, group, message):
-        if message["type"] == "table.changed" and '"move":2,' in message["shared"]:
+    def publish_or_die(layer, broadcasts):
+        if any('"move":2,' in message.get("shared", "") for _, message in broadcasts):
             os.kill(os.getpid(), signal.SIGKILL)
-        publish(layer, group, message)
+        publish(layer, broadcasts)
 
     return publish_or_die
 

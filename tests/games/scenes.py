@@ -9,7 +9,7 @@ from django.utils import timezone
 import engine
 import engine.bots
 from games.models import Table, Visit
-from games.play import frames, moves
+from games.play import frames, moves, saving
 from games.play.participants import Person
 from games.play.table_state import load_state
 from games.tables import casual, seats
@@ -94,3 +94,8 @@ def leave_on_clock(seconds):
 def stack_deck(monkeypatch, deck, dealer):
     monkeypatch.setattr(moves._shuffler, "sample", lambda *_: list(deck))
     monkeypatch.setattr(moves._shuffler, "randrange", lambda _: dealer)
+
+
+def divert_broadcasts(monkeypatch, receive):
+    """Pass each broadcast of a changed table to a function, in place of sending it."""
+    monkeypatch.setattr(saving, "broadcast_all", lambda broadcasts: [receive(message) for _, message in broadcasts])

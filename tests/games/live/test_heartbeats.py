@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from games.live import consumers, heartbeats
 from games.models import Visit
-from games.play import moves, saving
+from games.play import moves
 from games.play.participants import Person
+from tests.games.scenes import divert_broadcasts
 from tournaments.accounts import credentials, socket_access
 from tournaments.models import ApiToken, Club, Membership, Player, User
 
@@ -106,7 +107,7 @@ def test_a_heartbeat_repairs_a_lost_broadcast_and_otherwise_reads_no_table(two_p
         assert socket.refusal("{}")
         assert reads == []
 
-        monkeypatch.setattr(saving, "broadcast", lambda group, message: None)
+        divert_broadcasts(monkeypatch, lambda message: None)
         moves.make_move(table.pk, 1, "beg", Person(to_act))
         send_heartbeat(socket, revision)
         assert (next_frame(socket, "table")["move"], next_frame(socket, "history")["move"]) == (2, 2)

@@ -13,7 +13,7 @@ from games.play.participants import Person
 from games.play.table_state import lock_table
 from games.tables import refereeing, seats
 from overview.players import merge
-from tests.games.scenes import current_state, host_casual_table, move, seated_match, sit
+from tests.games.scenes import current_state, divert_broadcasts, host_casual_table, move, seated_match, sit
 from tests.support.concurrency import run_concurrently
 
 BEG = json.dumps({"type": "move", "move": 1, "action": "beg"})
@@ -23,7 +23,7 @@ BEG = json.dumps({"type": "move", "move": 1, "action": "beg"})
 def broadcasts(monkeypatch):
     """Collect the revision of each table broadcast in place of sending it, so that sockets' snapshots go stale."""
     sent = []
-    monkeypatch.setattr(saving, "broadcast", lambda group, message: sent.append(message["revision"]))
+    divert_broadcasts(monkeypatch, lambda message: sent.append(message["revision"]))
     return sent
 
 
@@ -159,11 +159,11 @@ class TestBatches:
         assert (Move.objects.count(), Table.objects.get().move_number) == (2, 2)
 
     def test_a_move_is_committed_before_it_is_broadcast(self, two_people, monkeypatch):
-        def count_on_another_connection(group, message):
+        def count_on_another_connection(message):
             seen.extend(run_concurrently(Move.objects.count))
 
         seen = []
-        monkeypatch.setattr(saving, "broadcast", count_on_another_connection)
+        divert_broadcasts(monkeypatch, count_on_another_connection)
         saving.commit_changes([prepare(two_people[0])])
         assert (seen, connection.in_atomic_block) == ([2], False)
 

@@ -13,7 +13,7 @@ from games.models import Move, Seat, Table
 from games.play import moves, saving, snapshots
 from games.play.participants import Person
 from games.tables import match_tables, seats
-from tests.games.scenes import current_state, leave_on_clock, seated_match
+from tests.games.scenes import current_state, divert_broadcasts, leave_on_clock, seated_match
 
 
 @pytest.fixture
@@ -22,10 +22,10 @@ def effects(monkeypatch, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     sent = []
 
-    def record(group, message):
+    def record(message):
         sent.append(message | {"snapshot": msgpack.unpackb(message["snapshot"])})
 
-    monkeypatch.setattr(saving, "broadcast", record)
+    divert_broadcasts(monkeypatch, record)
     monkeypatch.setattr(saving, "queue_task", lambda *task, countdown: sent.append((task, countdown)))
 
     def run(change):

@@ -13,7 +13,7 @@ from games.models import Game, Move, Table
 from games.play import frames, moves
 from games.play.participants import Person
 from games.tables import links, seats
-from tests.games.scenes import current_state, host_casual_table, make_overdue, play_game, sit
+from tests.games.scenes import current_state, divert_broadcasts, host_casual_table, make_overdue, play_game, sit
 from tests.support.card_leaks import cards_in, hidden_from
 from tests.support.cast import describe_match, matches_of
 from tests.support.concurrency import run_concurrently
@@ -57,9 +57,7 @@ class TestMoves:
 @pytest.mark.parametrize("name", engine.PRESETS)
 def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, name):
     sent, rules = [], engine.preset(name, target=30 if name == "nine-card-don" else 5)
-    monkeypatch.setattr(
-        "games.play.saving.broadcast", lambda group, message: sent.append((message, current_state(Table.objects.get())))
-    )
+    divert_broadcasts(monkeypatch, lambda message: sent.append((message, current_state(Table.objects.get()))))
     table = host_casual_table(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
     sit(table, cast.member, 1)
     play_game(cast, table)
