@@ -77,10 +77,11 @@ def test_a_move_that_changes_its_seat_is_left_for_the_lock(cast, online_match, c
 
 
 def test_the_move_that_ends_a_game_is_left_for_the_lock(cast):
-    _, table = seated_match(cast, preset="pitch", house_rules={"target": 1})
+    _, table = seated_match(cast, preset="yorkshire", house_rules={"target": 3})
     cast.tasks.run()
+    # Every hand scores a point or more, and no score falls, so the game ends within five hands.
     while (state := current_state(table)).table.winner is None:
-        move = state.table.move_number, str(state.game.legal_actions()[-1]), Person(state.to_act.user)
+        move = state.table.move_number, str(state.game.legal_actions()[0]), Person(state.to_act.user)
         change = moves.prepare_move(state, *move)
         moves.make_move(table.pk, *move)
         assert (change is None) == (Table.objects.get().winner is not None)
