@@ -1,5 +1,3 @@
-"""Defines the forms for hosting, joining, flagging and refereeing a table."""
-
 from typing import Any
 
 from django import forms

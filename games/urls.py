@@ -1,5 +1,3 @@
-"""Routes the pages of live play."""
-
 from django.urls import path
 
 from games.views import lobby, replays, reviews, rules, tables

@@ -1,5 +1,3 @@
-"""Routes the front page and a club's main pages."""
-
 from django.urls import path
 
 from overview.views import club, home

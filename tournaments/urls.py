@@ -1,5 +1,3 @@
-"""Gathers the routes of every subject."""
-
 from django.urls import include, path
 
 urlpatterns = [

@@ -1,1 +1,0 @@
-"""Template tags that let any page show links to live tables."""

@@ -1,1 +1,0 @@
-"""This package holds the views of live play."""

@@ -1,5 +1,3 @@
-"""Defines the forms for a player's details, as the player and as an organiser see them."""
-
 from django import forms
 
 from tournaments.accounts.forms import AccountNameForm

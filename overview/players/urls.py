@@ -1,5 +1,3 @@
-"""Routes a player's pages."""
-
 from django.urls import path
 
 from overview.players.views import manage, profile

@@ -1,5 +1,3 @@
-"""The forms for a club's settings, players and roles."""
-
 from typing import Any
 
 from django import forms

@@ -1,5 +1,3 @@
-"""The addresses of the pages for running a club."""
-
 from django.urls import path
 
 from tournaments.clubs.views import clubs, invitations, members, players

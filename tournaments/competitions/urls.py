@@ -1,5 +1,3 @@
-"""The addresses of the competition pages."""
-
 from django.urls import include, path
 
 from tournaments.competitions.views import detail, draw, entries, settings, teams, ties

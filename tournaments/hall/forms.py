@@ -1,5 +1,3 @@
-"""The forms of the hall's settings and the desk."""
-
 from typing import cast
 
 from django import forms

@@ -1,5 +1,3 @@
-"""The tasks that call matches to tables."""
-
 from celery import shared_task
 
 from core.retries import RowTask, queue_each

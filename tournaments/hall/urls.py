@@ -1,5 +1,3 @@
-"""The addresses of the hall's pages, and of those under a private link."""
-
 from django.urls import include, path
 
 from tournaments.hall.views import board, desk, printing, private_links, scorepad, screen

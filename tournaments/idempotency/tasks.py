@@ -1,5 +1,3 @@
-"""The sweep that deletes expired one-time keys."""
-
 from celery import shared_task
 
 from tournaments.idempotency import cleanup

@@ -1,5 +1,3 @@
-"""Celery tasks that open the windows of online league matches and apply their deadlines."""
-
 from celery import shared_task
 
 from core.retries import RowTask, queue_each

@@ -1,5 +1,3 @@
-"""The addresses of the pages of leagues, seasons and series."""
-
 from django.urls import include, path
 
 from tournaments.leagues.views import public, scheduling, seasons, series

@@ -1,5 +1,3 @@
-"""The tasks that find notices and send their e-mail."""
-
 from celery import shared_task
 
 from core.after_commit import queue_task

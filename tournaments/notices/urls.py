@@ -1,5 +1,3 @@
-"""The addresses of the notice settings."""
-
 from django.urls import path
 
 from tournaments.notices.views import preferences

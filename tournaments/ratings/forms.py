@@ -1,5 +1,3 @@
-"""Forms for filtering a leaderboard and setting the K factor."""
-
 from typing import Any
 
 from django import forms

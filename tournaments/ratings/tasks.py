@@ -1,5 +1,3 @@
-"""Celery tasks that rebuild stale ledgers and delete retired ones."""
-
 from celery import shared_task
 
 from core.retries import RowTask, queue_each

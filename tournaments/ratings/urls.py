@@ -1,5 +1,3 @@
-"""The addresses of the ratings pages."""
-
 from django.urls import path
 
 from tournaments.ratings.views import ratings

@@ -1,5 +1,3 @@
-"""Celery tasks that process stored results and accept reports that nobody has answered."""
-
 import logging
 from datetime import timedelta
 

@@ -1,5 +1,3 @@
-"""The addresses of the pages of matches and friendlies."""
-
 from django.urls import path
 
 from tournaments.results.views import friendlies, matches

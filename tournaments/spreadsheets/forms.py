@@ -1,5 +1,3 @@
-"""Defines the forms for uploading a file, answering its preview and starting an export."""
-
 from collections.abc import Sequence
 from typing import Any
 

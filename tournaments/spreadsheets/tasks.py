@@ -1,5 +1,3 @@
-"""Defines the Celery tasks that run imports and exports."""
-
 import logging
 from datetime import timedelta
 

@@ -1,5 +1,3 @@
-"""Maps URLs to the import and export views."""
-
 from collections.abc import Callable
 
 from django.http import HttpResponse

@@ -1,1 +1,0 @@
-"""The pages for running a club."""

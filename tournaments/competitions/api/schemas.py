@@ -1,5 +1,3 @@
-"""The request and response bodies of the competition routes."""
-
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Annotated, Any, Literal

@@ -1,1 +1,0 @@
-"""The forms of the competition pages."""

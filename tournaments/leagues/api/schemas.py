@@ -1,5 +1,3 @@
-"""The request and response bodies of the league routes."""
-
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
 

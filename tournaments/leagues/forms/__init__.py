@@ -1,1 +1,0 @@
-"""Forms for seasons, match times and series."""

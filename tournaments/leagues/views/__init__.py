@@ -1,1 +1,0 @@
-"""The pages of leagues, seasons and series."""

@@ -1,1 +1,0 @@
-"""Forms for a match's score and for a friendly."""

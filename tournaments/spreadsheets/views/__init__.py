@@ -1,1 +1,0 @@
-"""Holds the views for importing and exporting spreadsheets."""
