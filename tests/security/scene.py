@@ -21,7 +21,7 @@ from games.tables import seats
 from tests.games.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import drafted, published
+from tests.tournaments.leagues.scenes import draft_season, publish_season
 from tournaments.accounts import credentials
 from tournaments.clubs import invitations, private_links
 from tournaments.competitions.draw import drafts
@@ -100,10 +100,15 @@ class Scene:
 
     def _seasons(self):
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)
-        season = published(cast, "Us@Lion Them", starts_on=next_week.date())
+        season = publish_season(cast, "Us@Lion Them", starts_on=next_week.date())
         dated = matches_of(season.divisions[0])[0]
         arranging.propose_times(self.rival, dated, [next_week + timedelta(days=1)])
-        rows = {"season": season, "next_season": drafted(cast, "U V"), "division": season.divisions[0], "dated": dated}
+        rows = {
+            "season": season,
+            "next_season": draft_season(cast, "U V"),
+            "division": season.divisions[0],
+            "dated": dated,
+        }
         series = Series.objects.create(club=cast.club, name="Winter", attendance=1)
         return rows | {"proposal": dated.proposals.get(), "series": series}
 

@@ -14,7 +14,7 @@ from tests.security.routes import declared_routes
 from tests.security.scene import Scene
 from tests.support.cast import matches_of
 from tests.support.fuzzing import examples
-from tests.tournaments.leagues.scenes import play_out, published
+from tests.tournaments.leagues.scenes import play_out, publish_season
 from tournaments.pairing.match_rules import MatchRule
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ NEVER_SUCCEED = {
 def create_later_states(scene):
     """Create states that the scene lacks, such as a season that can be closed, and return their addresses."""
     cast = scene.cast
-    swiss, season = cast.started(scene.players[:4], format="swiss"), published(cast, "X Y", kind="player")
+    swiss, season = cast.started(scene.players[:4], format="swiss"), publish_season(cast, "X Y", kind="player")
     for match in matches_of(swiss):
         cast.enter(match, [1, 0])
     play_out(cast, season.divisions[0])

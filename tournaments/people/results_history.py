@@ -29,7 +29,7 @@ class HeadToHead:
         return self.outcomes.total()
 
 
-class ResultRow(NamedTuple):
+class PlayerResult(NamedTuple):
     result: Result
     outcome: str
     #: The games that each side won, with the player's own side first.
@@ -84,10 +84,10 @@ class ResultsHistory:
     def records_against(self, opponent: Player) -> list[ResultRecord]:
         return [record for record in self.records if any(opponent.pk in side.players for side in record.sides[1:])]
 
-    def build_rows(self, records: Sequence[ResultRecord]) -> list[ResultRow]:
+    def build_rows(self, records: Sequence[ResultRecord]) -> list[PlayerResult]:
         results = Result.objects.select_related("match__stage__competition").in_bulk([record.id for record in records])
         return [
-            ResultRow(
+            PlayerResult(
                 results[result_id],
                 outcome_for(sides[0].games, [side.games for side in sides]),
                 [side.games for side in sides],

@@ -22,7 +22,7 @@ from tests.games.scenes import (
     sit,
 )
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import told
+from tests.tournaments.leagues.scenes import notice_texts
 from tournaments.models import Notice, Outage
 from tournaments.pairing.clocks import DAY, DEFAULT_CLOCK, HOUR, Clock
 
@@ -186,11 +186,17 @@ class TestNobodyConnected:
         table, to_act, other = in_play
         wait(9)
         leave(table, to_act, other, cut_off=True)
-        assert (frame_seen_by(None, table)["held"], seconds_left(table), told(cast.organiser)) == (True, None, [])
+        assert (frame_seen_by(None, table)["held"], seconds_left(table), notice_texts(cast.organiser)) == (
+            True,
+            None,
+            [],
+        )
         for _ in range(4):
             wait(60)
         assert count_time_outs() == 0
-        assert told(cast.organiser) == ["Cup · Final is waiting for its players to come back, with the clock stopped"]
+        assert notice_texts(cast.organiser) == [
+            "Cup · Final is waiting for its players to come back, with the clock stopped"
+        ]
 
         arrive(table, other)
         assert (frame_seen_by(None, table)["held"], seconds_left(table)) == (False, 25 + 10)
@@ -274,7 +280,7 @@ class TestNobodyConnected:
             leave(table, cast.owner, cast.member)
         wait(200)
         wait(5)
-        assert told(cast.organiser) == ["3 games are waiting for their players, with the clocks stopped"]
+        assert notice_texts(cast.organiser) == ["3 games are waiting for their players, with the clocks stopped"]
 
 
 class TestWalkingOut:
@@ -313,7 +319,7 @@ class TestAfterAnOrganiserStepsIn:
         leave(table, other)
         refereeing.set_paused(cast.organiser, table, False)
         wait(HOUR)
-        assert (count_time_outs(), awaited(table), len(told(cast.organiser))) == (0, [other.name], 1)
+        assert (count_time_outs(), awaited(table), len(notice_texts(cast.organiser))) == (0, [other.name], 1)
         with pytest.raises(Conflict, match="until everyone is here"):
             move(table)
         arrive(table, other)

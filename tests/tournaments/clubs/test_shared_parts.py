@@ -17,7 +17,7 @@ from games.models import Table
 from tests.support.cast import entry_named, matches_of
 from tests.support.concurrency import run_concurrently
 from tests.tournaments.hall.scenes import under_way
-from tests.tournaments.leagues.scenes import published
+from tests.tournaments.leagues.scenes import publish_season
 from tournaments.clubs import founding
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.views import shared_parts
@@ -57,7 +57,7 @@ def with_member(cast, **settings):
 def watched_page(cast, kind):
     """Return a competition that has an entry called Ann, and the address of one of its much-watched pages."""
     if kind in ("division", "embed"):
-        division = published(cast, "Ann Bea Cy Di").divisions[0]
+        division = publish_season(cast, "Ann Bea Cy Di").divisions[0]
         name = "leagues:division" if kind == "division" else "leagues:embed"
         return division, reverse(name, args=[division.pk])
     competition = under_way(cast, cast.players(["Ann", "Bea", "Cy", "Di"]), 2, format="round-robin", best_of=3)

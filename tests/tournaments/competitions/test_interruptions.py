@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from tests.support.cast import entry_named, match_between, matches_of
-from tests.tournaments.leagues.scenes import published
+from tests.tournaments.leagues.scenes import publish_season
 from tournaments.competitions.entries import withdrawals
 from tournaments.models import Match, Report
 from tournaments.results import reports
@@ -68,7 +68,7 @@ def test_a_correction_shows_the_report_that_voiding_would_discard(cast):
 
 @pytest.mark.parametrize("change", ["withdraw", "change", "take back"])
 def test_one_question_covers_a_division_and_the_cup(cast, change):
-    season = published(cast, "A B", has_cup=True)
+    season = publish_season(cast, "A B", has_cup=True)
     Match.objects.update(state="playing")
     address = f"/entries/{entry_named(season.divisions[0], 'A').pk}/{change}/"
     page = cast.browser(cast.owner).post(
@@ -78,7 +78,7 @@ def test_one_question_covers_a_division_and_the_cup(cast, change):
 
 
 def test_the_form_says_that_a_new_team_takes_over_the_venue(cast):
-    division, browser = published(cast, "A@Crown B").divisions[0], cast.browser(cast.owner)
+    division, browser = publish_season(cast, "A@Crown B").divisions[0], cast.browser(cast.owner)
     with_venue, without = (f"/entries/{entry_named(division, name).pk}/change/" for name in "AB")
     assert "take over <strong>Crown</strong>" in browser.get(with_venue).text
     assert "take over" not in browser.get(without).text

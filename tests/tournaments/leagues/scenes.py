@@ -20,7 +20,7 @@ def london(text):
     return datetime.fromisoformat(text).replace(tzinfo=LONDON)
 
 
-def drafted(cast, *divisions, kind="team", online=False, options=None, league="Pub League", **settings):
+def draft_season(cast, *divisions, kind="team", online=False, options=None, league="Pub League", **settings):
     """Create a draft season, played on Tuesdays at 20:00 in London from 20 October 2026.
 
     Each division is text such as "A@Lion B@Lion C", which lists its entries and their venues.
@@ -38,8 +38,8 @@ def drafted(cast, *divisions, kind="team", online=False, options=None, league="P
     return seasons.reload_season(season)
 
 
-def published(cast, *divisions, **choices):
-    season = drafted(cast, *divisions, **choices)
+def publish_season(cast, *divisions, **choices):
+    season = draft_season(cast, *divisions, **choices)
     fixtures.publish_fixtures(cast.owner, season)
     cast.tasks.run()
     return seasons.reload_season(season)
@@ -49,7 +49,7 @@ def member_v_scorer(cast, **choices):
     """Publish a season between two users. Return its first match, the home user and the away user."""
     for user in (cast.member, cast.scorer):
         cast.player_of(user)
-    match = matches_of(published(cast, "Member@Lion Scorer@Crown", kind="player", **choices).divisions[0])[0]
+    match = matches_of(publish_season(cast, "Member@Lion Scorer@Crown", kind="player", **choices).divisions[0])[0]
     return match, *(side.players[0].user for side in match.sides.all())
 
 
@@ -61,7 +61,7 @@ def play_out(cast, competition, **filters):
             cast.enter(match, [2, 1] if home < away else [1, 2])
 
 
-def told(user, kind=None):
+def notice_texts(user, kind=None):
     notices = Notice.objects.filter(user=user).order_by("pk")
     return [notice.text for notice in notices if kind in (None, notice.kind)]
 

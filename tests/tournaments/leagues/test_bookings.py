@@ -7,7 +7,14 @@ import pytest
 
 from core.errors import Conflict
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import drafted, london, member_v_scorer, play_out, published, told
+from tests.tournaments.leagues.scenes import (
+    draft_season,
+    london,
+    member_v_scorer,
+    notice_texts,
+    play_out,
+    publish_season,
+)
 from tournaments.competitions.matches.bookings import Booking, BookingCalendar, DoubleBooked
 from tournaments.competitions.matches.match_queries import matches_with_sides, reload_match
 from tournaments.leagues import fixtures, seasons
@@ -37,14 +44,14 @@ def add_late(cast, division, name, venue=""):
 
 
 def test_a_second_league_in_the_same_pubs_takes_their_free_nights(cast):
-    first = published(cast, PUBS).divisions[0]
-    second = published(cast, "W@Lion X@Crown Y@Swan Z@Bell", league="Don League").divisions[0]
+    first = publish_season(cast, PUBS).divisions[0]
+    second = publish_season(cast, "W@Lion X@Crown Y@Swan Z@Bell", league="Don League").divisions[0]
     assert (double_bookings(), nights(second)) == ([], nights(first))
 
 
 def test_a_second_league_of_the_same_teams_waits_for_them_and_the_draft_says_so(cast):
-    first = published(cast, PUBS, has_cup=True)
-    season = drafted(cast, PUBS, league="Don League", has_cup=True, weeks=8)
+    first = publish_season(cast, PUBS, has_cup=True)
+    season = draft_season(cast, PUBS, league="Don League", has_cup=True, weeks=8)
     with pytest.raises(Conflict, match="because venues or sides have other matches"):
         fixtures.publish_fixtures(cast.owner, season)
     seasons.change_season(cast.owner, season, {"weeks": None})
@@ -57,10 +64,10 @@ def test_a_second_league_of_the_same_teams_waits_for_them_and_the_draft_says_so(
 
 
 def test_a_draft_that_other_fixtures_have_changed_is_shown_again_before_it_is_published(cast):
-    season, owner = drafted(cast, PUBS), cast.browser(cast.owner)
+    season, owner = draft_season(cast, PUBS), cast.browser(cast.owner)
     path = f"/seasons/{season.pk}/fixtures/"
     seen = owner.get(path).context["seen_list"]
-    published(cast, PUBS, league="Don League")
+    publish_season(cast, PUBS, league="Don League")
     again = owner.post(path, {"publish": "yes", "seen_list": seen})
     assert ("changed while you had the page open" in again.text, seasons.has_fixtures(season)) == (True, False)
     owner.post(path, {"publish": "yes", "seen_list": again.context["seen_list"]})
@@ -68,14 +75,14 @@ def test_a_draft_that_other_fixtures_have_changed_is_shown_again_before_it_is_pu
 
 
 def test_a_late_entry_uses_the_weeks_in_which_only_another_division_plays(cast):
-    top, lower = published(cast, "A B C D E F G H", "X@Lion Y@Crown Z@Swan").divisions
+    top, lower = publish_season(cast, "A B C D E F G H", "X@Lion Y@Crown Z@Swan").divisions
     add_late(cast, lower, "Late", "Lion")
     assert (len(matches_of(lower)), double_bookings()) == (12, [])
     assert set(nights(lower)) <= set(nights(top))
 
 
 def test_a_late_entry_keeps_clear_of_the_cup_and_the_play_offs_follow_its_last_match(cast):
-    season = published(cast, PUBS, has_cup=True, options={"qualifiers": 2})
+    season = publish_season(cast, PUBS, has_cup=True, options={"qualifiers": 2})
     division = season.divisions[0]
     add_late(cast, division, "Late", "Ship")
     league, play_offs = (nights(division, stage__number=number) for number in (1, 2))
@@ -85,7 +92,7 @@ def test_a_late_entry_keeps_clear_of_the_cup_and_the_play_offs_follow_its_last_m
 
 
 def test_a_late_entry_in_an_online_season_gets_windows(cast):
-    division = published(cast, "A B C", kind="player", online=True, options={"legs": 1}).divisions[0]
+    division = publish_season(cast, "A B C", kind="player", online=True, options={"legs": 1}).divisions[0]
     add_late(cast, division, "Late")
     windows = Counter((match.starts_at, match.opens_at.date(), match.due_by.date()) for match in matches_of(division))
     first = date(2026, 10, 20)
@@ -93,7 +100,7 @@ def test_a_late_entry_in_an_online_season_gets_windows(cast):
 
 
 def test_a_match_is_not_moved_to_the_night_of_a_cup_final_that_a_side_may_reach(cast):
-    season = published(cast, PUBS, has_cup=True)
+    season = publish_season(cast, PUBS, has_cup=True)
     match, final = matches_of(season.divisions[0])[0], matches_of(season.cup)[-1]
     form = {"about": "move", "starts_at": f"{final.starts_at:%Y-%m-%d}T20:00", "venue": "Ship"}
     owner, path = cast.browser(cast.owner), f"/matches/{match.pk}/time/"
@@ -115,23 +122,23 @@ def test_a_player_cannot_agree_to_two_online_matches_at_once(cast):
 
 
 def test_a_new_home_is_refused_if_another_league_has_it_on_one_of_the_nights(cast):
-    published(cast, "A@Lion B@Lion")
-    entry = published(cast, "X@Crown Y@Swan", league="Don League").divisions[0].entries.first()
+    publish_season(cast, "A@Lion B@Lion")
+    entry = publish_season(cast, "X@Crown Y@Swan", league="Don League").divisions[0].entries.first()
     with pytest.raises(Conflict, match=r"cannot move there yet\. Lion has another match that night"):
         seasons.set_venue(cast.owner, entry, "Lion")
 
 
 def test_organisers_are_told_of_a_cup_match_for_which_neither_pub_is_free(cast):
-    season = published(cast, "A@Lion B@Lion", has_cup=True)
-    published(cast, "X@Lion Y@Lion", league="Don League")
+    season = publish_season(cast, "A@Lion B@Lion", has_cup=True)
+    publish_season(cast, "X@Lion Y@Lion", league="Don League")
     cast.tasks.sweep()
     (final,) = matches_of(season.cup)
     assert (final.venue, double_bookings()) == (None, [])
-    assert ["needs a venue" in text for text in told(cast.organiser)] == [True]
+    assert ["needs a venue" in text for text in notice_texts(cast.organiser)] == [True]
 
 
 def test_a_cup_match_changes_pub_when_a_correction_changes_its_home_side(cast):
-    cup = published(cast, PUBS, has_cup=True).cup
+    cup = publish_season(cast, PUBS, has_cup=True).cup
     play_out(cast, cup, round=1)
     cast.tasks.sweep()
     semi, _, final = matches_of(cup)
@@ -141,7 +148,7 @@ def test_a_cup_match_changes_pub_when_a_correction_changes_its_home_side(cast):
 
 
 def test_matches_outside_a_season_clash_only_with_a_seasons(cast, django_assert_num_queries):
-    division, event = published(cast, "A@Lion B@Lion").divisions[0], cast.draft()
+    division, event = publish_season(cast, "A@Lion B@Lion").divisions[0], cast.draft()
     lion, night = Venue.objects.get(), Match.objects.first().starts_at
     bookings = BookingCalendar(cast.club, night)
     with django_assert_num_queries(0):

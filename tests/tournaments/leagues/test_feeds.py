@@ -5,7 +5,14 @@ from django.core import signing
 from django.db import transaction
 
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import calendar_at, drafted, events_in, london, member_v_scorer, published
+from tests.tournaments.leagues.scenes import (
+    calendar_at,
+    draft_season,
+    events_in,
+    london,
+    member_v_scorer,
+    publish_season,
+)
 from tournaments.clubs import founding, roles
 from tournaments.competitions.entries import withdrawals
 from tournaments.competitions.matches.online_matches import set_online
@@ -17,12 +24,12 @@ from tournaments.results.entry import clear_result
 
 
 def test_a_feed_with_no_fixtures_has_a_component_and_no_event(cast):
-    calendar = calendar_at(cast, feeds.feed_path(drafted(cast, "A B").divisions[0]))
+    calendar = calendar_at(cast, feeds.feed_path(draft_season(cast, "A B").divisions[0]))
     assert [each.name for each in calendar.components()] == ["VTIMEZONE"]
 
 
 def test_a_match_keeps_one_event_whose_sequence_rises_with_every_change_and_its_undoing(cast):
-    division = published(cast, "A@Lion B@Lion", options={"legs": 1}).divisions[0]
+    division = publish_season(cast, "A@Lion B@Lion", options={"legs": 1}).divisions[0]
     (match,) = matches_of(division)
     owner, entry, first, later = cast.owner, match.sides.all()[0].entry, match.starts_at, london("2026-12-03 19:30")
     upstairs = "Émile’s Bell; upstairs, left"

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from tests.support.cast import matches_of, places
-from tests.tournaments.leagues.scenes import drafted, london, play_out
+from tests.tournaments.leagues.scenes import draft_season, london, play_out
 from tournaments.leagues import closing, seasons
 from tournaments.leagues.scheduling import rescheduling
 from tournaments.models import Import, Match, Result, Team
@@ -37,7 +37,7 @@ def import_fixtures(cast, season, rows):
 
 def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
     clock("2026-11-08 12:00")
-    season = drafted(cast, "", "", starts_on=date(2026, 9, 15))
+    season = draft_season(cast, "", "", starts_on=date(2026, 9, 15))
     preview = import_fixtures(cast, season, fixtures_csv(8))
     assert all(words in preview for words in ("30 fixtures in Division 1", "24 results in Division 2"))
     top, lower = seasons.reload_season(season).divisions
@@ -65,7 +65,7 @@ def test_a_league_comes_in_at_week_9_and_plays_on_to_promotion(cast, clock):
 
 def test_an_unknown_division_is_named_and_an_import_can_be_undone(cast, clock):
     clock("2026-11-08 12:00")
-    season = drafted(cast, "", "")
+    season = draft_season(cast, "", "")
     assert "the season has no “Premier”" in import_fixtures(
         cast, season, fixtures_csv(8).replace("\n1;1;", "\nPremier;1;")
     )
@@ -88,6 +88,6 @@ def test_an_unknown_division_is_named_and_an_import_can_be_undone(cast, clock):
 
 def test_a_number_never_means_a_division_that_has_another_name(cast, clock):
     clock("2026-11-08 12:00")
-    season = drafted(cast, "", "")
+    season = draft_season(cast, "", "")
     seasons.rename_division(cast.owner, season.divisions[0], "Premier")
     assert "the season has no “1”" in import_fixtures(cast, season, fixtures_csv(8))

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import published, sweep_twice
+from tests.tournaments.leagues.scenes import publish_season, sweep_twice
 from tournaments.models import Match, Notice
 from tournaments.results import friendlies
 
@@ -18,7 +18,7 @@ def run_data_step(name):
 
 def test_stored_notices_are_linked_to_the_players_that_they_name(cast):
     member, scorer = map(cast.player_of, (cast.member, cast.scorer))
-    published(cast, "Member Bo Cy", kind="player", options={"legs": 1})
+    publish_season(cast, "Member Bo Cy", kind="player", options={"legs": 1})
     friendlies.record_friendly(cast.member, cast.club, [[member.pk], [scorer.pk]], [2, 1])
     sweep_twice(cast)
     Notice.players.through.objects.all().delete()
@@ -28,7 +28,7 @@ def test_stored_notices_are_linked_to_the_players_that_they_name(cast):
 
 
 def test_a_cancelled_match_keeps_the_sequence_that_calendars_have(cast):
-    first, _ = matches_of(published(cast, "A B").divisions[0])
+    first, _ = matches_of(publish_season(cast, "A B").divisions[0])
     cast.enter(first, absent=[first.sides.all()[0].entry_id])
     Match.objects.update(sequence=3, told=True, announced=False)
     run_data_step("0011_season_verdicts")

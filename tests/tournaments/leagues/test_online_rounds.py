@@ -8,7 +8,7 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.support.cast import matches_of
 from tests.support.concurrency import run_concurrently
-from tests.tournaments.leagues.scenes import london, member_v_scorer, published, told
+from tests.tournaments.leagues.scenes import london, member_v_scorer, notice_texts, publish_season
 from tournaments.competitions.entries import withdrawals
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.matches.online_matches import set_online
@@ -122,7 +122,7 @@ def test_the_stated_policy_settles_what_is_unplayed_at_the_deadline(cast, clock,
         for _ in range(2):
             cast.tasks.sweep()
         assert outcome(match) == (now, home if now == "walkover" else None)
-    assert len(told(cast.organiser, "dispute")) == (policy == "organiser")
+    assert len(notice_texts(cast.organiser, "dispute")) == (policy == "organiser")
 
 
 def test_a_forfeit_that_an_organiser_clears_waits_for_a_new_time(cast, clock):
@@ -145,18 +145,18 @@ def test_a_slow_game_opens_with_its_window_outlasts_it_and_tells_whose_turn_it_i
     for user in people:
         seats.arrive(open_tables()[0].pk, Person(user))
     cast.tasks.sweep()
-    assert [told(user, "turn") for user in people] == [[], []]
+    assert [notice_texts(user, "turn") for user in people] == [[], []]
     for time in ("2026-10-20 21:00", "2026-10-28 21:00"):
         clock(time)
         cast.tasks.sweep()
-    (turn,) = [text for user in people for text in told(user, "turn")]
+    (turn,) = [text for user in people for text in notice_texts(user, "turn")]
     assert (reload_match(match).state, "Move by Tue 3 Nov" in turn) == ("playing", True)
 
 
 def test_a_cup_match_that_is_known_late_gets_a_whole_window_and_a_bot_agrees_to_any_time(cast, clock):
     cast.player_of(cast.member)
     cast.players("BC", bot="easy")
-    cup = published(cast, "Member B C", kind="player", online=True, has_cup=True, at_deadline="organiser").cup
+    cup = publish_season(cast, "Member B C", kind="player", online=True, has_cup=True, at_deadline="organiser").cup
     clock("2027-03-01 12:00")
     (semi,) = matches_of(cup, state="ready")
     cast.enter(semi, [2, 1] if str(semi.sides.all()[0]) == "Member" else [1, 2])
@@ -203,7 +203,7 @@ def test_two_sides_that_come_on_time_and_miss_each_other_lose_nothing(cast, cloc
             arranging.claim_no_show(user, match)
     assert outcome_at_deadline(cast, clock, match) == "postponed"
     cast.tasks.sweep()
-    assert any("not played by its deadline" in text for text in told(cast.organiser))
+    assert any("not played by its deadline" in text for text in notice_texts(cast.organiser))
 
 
 @pytest.mark.parametrize(
@@ -243,13 +243,13 @@ def test_a_side_that_is_put_back_in_as_the_window_closes_does_not_forfeit(cast, 
 
 def test_a_side_with_no_account_does_not_lose_for_ignoring_a_proposal(cast, clock):
     cast.player_of(cast.member)
-    match = matches_of(published(cast, "Member Nobody", kind="player", online=True).divisions[0])[0]
+    match = matches_of(publish_season(cast, "Member Nobody", kind="player", online=True).divisions[0])[0]
     arranging.propose_times(cast.member, match, [FRIDAY])
     assert outcome_at_deadline(cast, clock, match) == "postponed"
 
 
 def test_teams_for_which_no_table_could_open_do_not_forfeit(cast, clock):
-    match = matches_of(published(cast, "A B", online=True).divisions[0])[0]
+    match = matches_of(publish_season(cast, "A B", online=True).divisions[0])[0]
     rescheduling.move_match(cast.owner, match, FRIDAY)
     assert outcome_at_deadline(cast, clock, match) == "postponed"
 
@@ -277,7 +277,11 @@ def test_a_match_switched_to_paper_has_no_deadline_to_warn_of(cast, clock):
     for time in ("2026-10-26 20:00", "2026-10-28 20:00"):
         clock(time)
         cast.tasks.sweep()
-    assert (told(home, "reminder"), reload_match(match).state, reload_match(match).postponed) == ([], "ready", False)
+    assert (notice_texts(home, "reminder"), reload_match(match).state, reload_match(match).postponed) == (
+        [],
+        "ready",
+        False,
+    )
 
 
 def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(cast, clock):
@@ -288,10 +292,13 @@ def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(c
     clock("2026-10-22 20:00")
     cast.tasks.sweep()
     pages = [match.get_absolute_url(), f"/matches/{match.pk}/time/", f"{division}/?view=fixtures", "/my-matches/", "/"]
-    for text in [*told(away, "reminder"), *(browser.get(path).text.partition('id="history"')[0] for path in pages)]:
+    for text in [
+        *notice_texts(away, "reminder"),
+        *(browser.get(path).text.partition('id="history"')[0] for path in pages),
+    ]:
         assert ("Sat 24 Oct 2026, 03:00 JST" in text, "19:00 BST" in text) == (True, False)
     assert "19:00 BST" in browser.get(f"{division}/embed/?view=fixtures").text
-    assert "19:00 BST" in told(home, "reminder")[0]
+    assert "19:00 BST" in notice_texts(home, "reminder")[0]
 
 
 def test_a_stale_page_neither_postpones_nor_moves_a_match_that_has_since_been_moved(cast):

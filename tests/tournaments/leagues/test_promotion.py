@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.cast import entry_named, match_between, matches_of
-from tests.tournaments.leagues.scenes import names_in, play_out, published
+from tests.tournaments.leagues.scenes import names_in, play_out, publish_season
 from tournaments.leagues import closing, fixtures, seasons
 from tournaments.leagues.division_summary import DivisionSummary
 from tournaments.models import Season
@@ -24,7 +24,7 @@ class TestALevelPair:
     @pytest.fixture
     def season(self, cast):
         """Return a finished season with one promotion place, for which X and Y are tied."""
-        season = published(cast, "A B", "X Y", movers=1)
+        season = publish_season(cast, "A B", "X Y", movers=1)
         play_out(cast, season.divisions[0])
         for match in matches_of(season.divisions[1]):
             cast.enter(match, [2, 1])
@@ -73,7 +73,7 @@ class TestALevelPair:
 
 
 def test_play_offs_wait_for_a_tie_across_their_line(cast):
-    season = published(cast, "A B C", options={"qualifiers": 2})
+    season = publish_season(cast, "A B C", options={"qualifiers": 2})
     for match in matches_of(season.divisions[0], stage__number=1):
         home, away = map(str, match.sides.all())
         cast.enter(match, [0, 3] if away == "A" else [3, 0] if home == "A" else [2, 1])
@@ -83,7 +83,7 @@ def test_play_offs_wait_for_a_tie_across_their_line(cast):
 
 
 def test_entries_that_are_level_across_a_line_in_mid_season_are_in_no_zone(cast):
-    season = published(cast, "A B", "W X Y Z", movers=1)
+    season = publish_season(cast, "A B", "W X Y Z", movers=1)
     play_out(cast, season.divisions[1], round=1)
     assert zones_in(season, 1) == [""] * 4
 
@@ -91,7 +91,7 @@ def test_entries_that_are_level_across_a_line_in_mid_season_are_in_no_zone(cast)
 class TestACorrectionAfterClosing:
     @pytest.fixture
     def both_seasons(self, cast):
-        season = published(cast, "A B", "X Y", movers=1, options={"legs": 1})
+        season = publish_season(cast, "A B", "X Y", movers=1, options={"legs": 1})
         for division in season.divisions:
             play_out(cast, division)
         return season, closing.close_season(cast.owner, season, "Next")
@@ -135,7 +135,7 @@ class TestACorrectionAfterClosing:
 
 
 def test_following_the_table_keeps_a_players_entry_whole(cast):
-    season = published(cast, "A B", "X@Lion Y@Crown", kind="player", movers=1, options={"legs": 1})
+    season = publish_season(cast, "A B", "X@Lion Y@Crown", kind="player", movers=1, options={"legs": 1})
     for division in season.divisions:
         play_out(cast, division)
     following = closing.close_season(cast.owner, season, "Next")

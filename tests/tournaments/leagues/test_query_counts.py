@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import play_out, published
+from tests.tournaments.leagues.scenes import play_out, publish_season
 from tournaments.leagues import closing, series
 from tournaments.leagues.scheduling import rescheduling
 from tournaments.models import Series
@@ -22,7 +22,7 @@ def count_queries(cast, page, expected_text):
 def counts_through_a_season(cast, size):
     """Count the season page's queries in mid-season and after closing, and those of the next season's page."""
     divisions = [f"A{level} B{level}" for level in range(size)]
-    season = published(cast, *divisions, kind="player", league=f"League of {size}", movers=1)
+    season = publish_season(cast, *divisions, kind="player", league=f"League of {size}", movers=1)
     for division in season.divisions:
         play_out(cast, division, round=1)
         rescheduling.postpone_match(cast.owner, matches_of(division, state="ready")[0])

@@ -8,7 +8,15 @@ import pytest
 
 from core.errors import Conflict
 from tests.support.cast import entry_named, match_between, matches_of, places
-from tests.tournaments.leagues.scenes import drafted, events_in, london, names_in, play_out, published, told
+from tests.tournaments.leagues.scenes import (
+    draft_season,
+    events_in,
+    london,
+    names_in,
+    notice_texts,
+    play_out,
+    publish_season,
+)
 from tournaments.competitions.entries import registration, team_line_ups, teams, withdrawals
 from tournaments.competitions.setup import current_settings
 from tournaments.leagues import closing, feeds, fixtures, seasons, series
@@ -22,7 +30,7 @@ from tournaments.results.match_score import GameScore, Score
 
 
 def test_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
-    division = published(cast, "A B").divisions[0]
+    division = publish_season(cast, "A B").divisions[0]
     times = ["2026-10-20T19:00:00+00:00", "2026-10-27T20:00:00+00:00"]
     assert [match.starts_at.isoformat() for match in matches_of(division)] == times
     assert [
@@ -35,7 +43,7 @@ def test_eight_oclock_stays_eight_oclock_when_the_clocks_change(cast):
 
 
 def test_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
-    season, api = drafted(cast, "A B C D E F G", weeks=12), cast.api(cast.owner)
+    season, api = draft_season(cast, "A B C D E F G", weeks=12), cast.api(cast.owner)
     assert (
         b"need 14 weeks, and the season has 12"
         in cast.browser(cast.owner).get(f"/seasons/{season.pk}/fixtures/").content
@@ -47,7 +55,7 @@ def test_seven_teams_do_not_fit_twelve_weeks_and_nothing_is_dated(cast):
 
 
 def test_a_shared_pub_has_one_match_a_night_in_league_and_cup_and_after_a_move(cast):
-    season = published(cast, "A@Lion B@Crown C@Swan D@Bell", "E@lion F@Crown G@Swan", has_cup=True)
+    season = publish_season(cast, "A@Lion B@Crown C@Swan D@Bell", "E@lion F@Crown G@Swan", has_cup=True)
     for competition in (season.cup, season.cup, season.cup):
         cast.tasks.sweep()
         play_out(cast, competition, round=min(match.round for match in matches_of(competition, state="ready")))
@@ -91,7 +99,7 @@ def test_a_season_through_the_api_is_published_as_it_was_drafted(cast):
 
 
 def test_only_the_embed_can_be_framed_and_it_has_nothing_to_press(cast):
-    division = published(cast, "A B").divisions[0]
+    division = publish_season(cast, "A B").divisions[0]
     page, embed = (cast.browser(cast.owner).get(f"/divisions/{division.pk}/{rest}") for rest in ("", "embed/"))
     assert ("frame-ancestors 'none'" in page["Content-Security-Policy"], "X-Frame-Options" in page) == (True, True)
     assert ("frame-ancestors *" in embed["Content-Security-Policy"], "X-Frame-Options" in embed) == (True, False)
@@ -99,7 +107,7 @@ def test_only_the_embed_can_be_framed_and_it_has_nothing_to_press(cast):
 
 
 def test_play_offs_decide_promotion_and_an_organiser_can_overrule_the_proposal(cast):
-    season = published(cast, "A B C D", "W X Y Z", movers=1, options={"legs": 1, "qualifiers": 2})
+    season = publish_season(cast, "A B C D", "W X Y Z", movers=1, options={"legs": 1, "qualifiers": 2})
     top, lower = season.divisions
     for division in season.divisions:
         play_out(cast, division, stage__number=1)
@@ -119,7 +127,7 @@ def test_play_offs_decide_promotion_and_an_organiser_can_overrule_the_proposal(c
 
 
 def test_a_team_that_leaves_early_is_struck_from_its_division(cast):
-    division = published(cast, "A B C D").divisions[0]
+    division = publish_season(cast, "A B C D").divisions[0]
     play_out(cast, division, round=1)
     withdrawals.withdraw(cast.owner, entry_named(division, "A"))
     play_out(cast, division)
@@ -127,7 +135,7 @@ def test_a_team_that_leaves_early_is_struck_from_its_division(cast):
 
 
 def test_a_leavers_walkovers_reach_the_table_and_the_form_guide_a_week_at_a_time(cast):
-    division = published(cast, "A B C D").divisions[0]
+    division = publish_season(cast, "A B C D").divisions[0]
     play_out(cast, division, round__lte=3)
     withdrawals.withdraw(cast.owner, entry_named(division, "B"))
     for week in range(3, 7):
@@ -137,7 +145,7 @@ def test_a_leavers_walkovers_reach_the_table_and_the_form_guide_a_week_at_a_time
 
 
 def test_a_late_team_gets_every_fixture_and_a_new_pub_takes_the_home_matches_to_come(cast, clock):
-    division = published(cast, "A@Lion B@Crown C@Swan").divisions[0]
+    division = publish_season(cast, "A@Lion B@Crown C@Swan").divisions[0]
     clock("2026-10-21 12:00")
     lists = {f"name_{division.pk}": "Division 1", f"entries_{division.pk}": "A@Lion\nB @ Bell\nC @ Swan\nLate@The Lion"}
     assert cast.browser(cast.owner).post(f"/seasons/{division.season_id}/divisions/", lists).status_code == 302
@@ -149,12 +157,12 @@ def test_a_late_team_gets_every_fixture_and_a_new_pub_takes_the_home_matches_to_
 
 def test_an_entry_that_withdraws_leaves_the_cup_and_its_opponents_are_told(cast):
     cast.player_of(cast.member)
-    season = published(cast, "Member B", kind="player", has_cup=True)
+    season = publish_season(cast, "Member B", kind="player", has_cup=True)
     cast.tasks.sweep()
     withdrawals.withdraw(cast.owner, entry_named(season.divisions[0], "B"))
     for _ in range(2):
         cast.tasks.sweep()
-    assert [text.split(": ")[1].split(" (")[0] for text in told(cast.member)[-3:]] == ["called off"] * 2 + [
+    assert [text.split(": ")[1].split(" (")[0] for text in notice_texts(cast.member)[-3:]] == ["called off"] * 2 + [
         "a walkover to Member"
     ]
 
@@ -162,7 +170,7 @@ def test_an_entry_that_withdraws_leaves_the_cup_and_its_opponents_are_told(cast)
 class TestEligibility:
     @pytest.fixture
     def scene(self, cast):
-        season = drafted(cast, "Kings Queens", "Aces Jacks", squad_limit=3, rating_cap=1600)
+        season = draft_season(cast, "Kings Queens", "Aces Jacks", squad_limit=3, rating_cap=1600)
         captain, (star,) = cast.player_of(cast.member), cast.players(["Star"], rating=1800)
         people = {player.name: player for player in (captain, star, *cast.players("ABCD"))}
         for name, squad in (("Kings", ["Member", "Star", "A"]), ("Queens", "BC")):
@@ -254,14 +262,14 @@ def test_a_series_totals_finished_events_and_follows_a_correction(cast):
 
 
 def test_every_page_of_a_league_match_is_under_the_leagues_tab(cast):
-    match = matches_of(published(cast, "A B").divisions[0])[0]
+    match = matches_of(publish_season(cast, "A B").divisions[0])[0]
     for rest in ("", "time/", "games/"):
         page = cast.browser(cast.owner).get(match.get_absolute_url() + rest).text
         assert ('aria-current="page">Leagues' in page, 'aria-current="page">Events' in page) == (True, False)
 
 
 def test_a_teams_embed_shows_only_its_own_fixtures(cast):
-    division, visitor = published(cast, "A B C D").divisions[0], cast.browser(None)
+    division, visitor = publish_season(cast, "A B C D").divisions[0], cast.browser(None)
     page = visitor.get(f"/divisions/{division.pk}/?view=fixtures&entry={entry_named(division, 'A').pk}")
     embed = visitor.get(unescape(page.context["embed_code"].split('"')[1]))
     assert (embed.text.count('class="fixture"'), "Division 1: A</a>" in embed.text) == (6, True)
@@ -273,13 +281,13 @@ def post_entries(cast, division, lines):
 
 
 def test_a_name_that_is_changed_on_the_list_is_pointed_to_renaming(cast):
-    division = published(cast, "A B").divisions[0]
+    division = publish_season(cast, "A B").divisions[0]
     assert "To rename, replace or withdraw an entry" in post_entries(cast, division, "Aces\nB").text
     assert names_in(division) == "AB"
 
 
 def test_the_list_keeps_namesakes_and_names_that_contain_its_separators(cast):
-    division = drafted(cast, "", kind="player").divisions[0]
+    division = draft_season(cast, "", kind="player").divisions[0]
     for player in cast.players(["Ann Lee", "Ann Lee", "Bo & Co @ Home"]):
         registration.enter(cast.owner, division, [player])
     before = list(division.entries.all())
@@ -289,7 +297,7 @@ def test_the_list_keeps_namesakes_and_names_that_contain_its_separators(cast):
 
 
 def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(cast):
-    division, owner = drafted(cast, "A B").divisions[0], cast.browser(cast.owner)
+    division, owner = draft_season(cast, "A B").divisions[0], cast.browser(cast.owner)
     path = f"/seasons/{division.season_id}/divisions/"
     form = owner.get(path).context["form"]
     registration.enter(cast.organiser, division, title="C")
@@ -298,7 +306,7 @@ def test_a_list_from_a_stale_page_does_not_drop_an_entry_that_was_added_since(ca
 
 
 def test_fixtures_can_be_taken_back_and_published_again_until_a_match_has_a_result(cast):
-    season, owner = published(cast, "A B C", has_cup=True), cast.browser(cast.owner)
+    season, owner = publish_season(cast, "A B C", has_cup=True), cast.browser(cast.owner)
     path = f"/seasons/{season.pk}/take-back/"
     assert path in owner.get(f"/seasons/{season.pk}/settings/").text
     owner.post(path)
@@ -315,7 +323,7 @@ def test_fixtures_can_be_taken_back_and_published_again_until_a_match_has_a_resu
 @pytest.mark.parametrize("late", [False, True])
 def test_a_late_team_ends_with_the_table_that_it_would_have_had_from_the_start(cast, late):
     """Byes count as wins, and C withdraws after half its matches. A wins every match that it plays."""
-    season = drafted(cast, "B C D E F" if late else "A B C D E F", options={"legs": 1})
+    season = draft_season(cast, "B C D E F" if late else "A B C D E F", options={"legs": 1})
     seasons.set_scheme(cast.owner, season, READY_MADE["caribbean"].scheme)
     fixtures.publish_fixtures(cast.owner, season)
     division = seasons.reload_season(season).divisions[0]
@@ -338,7 +346,7 @@ def test_the_api_refuses_a_number_of_rounds_for_a_season(cast):
 
 @pytest.mark.parametrize("change", [None, {"house_rules": {"target": 9}}, {"rated": False}])
 def test_a_drafts_settings_are_saved_only_from_a_page_that_is_up_to_date(cast, change):
-    season, owner = drafted(cast, "A B"), cast.browser(cast.owner)
+    season, owner = draft_season(cast, "A B"), cast.browser(cast.owner)
     path = f"/seasons/{season.pk}/settings/"
     form = owner.get(path).context["form"]
     sent = {field.html_name: field.value() for field in (*form, *form.rules) if field.value() and field.name != "game"}

@@ -10,7 +10,7 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.games.scenes import play_game
 from tests.support.cast import entry_named, matches_of, places
-from tests.tournaments.leagues.scenes import london, told
+from tests.tournaments.leagues.scenes import london, notice_texts
 from tournaments.leagues import seasons
 from tournaments.models import Membership, Season, User
 
@@ -76,7 +76,7 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     nights = sorted({match.starts_at for match in matches_of(top)})
     assert [f"{night.astimezone(UTC):%d %H}" for night in nights] == ["20 19", "27 20", "10 20"]
     cast.tasks.sweep()
-    assert told(people["Ann"].user) == ["You have 3 new fixtures in Town League 2026–27, Premier"]
+    assert notice_texts(people["Ann"].user) == ["You have 3 new fixtures in Town League 2026–27, Premier"]
 
     def sides(match):
         return sorted(map(str, match.sides.all()))

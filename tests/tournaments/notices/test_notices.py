@@ -9,7 +9,7 @@ from django.test import Client
 from core.errors import Conflict
 from overview.agenda import build_agenda
 from tests.support.cast import matches_of
-from tests.tournaments.leagues.scenes import london, member_v_scorer, published, sweep_twice, told
+from tests.tournaments.leagues.scenes import london, member_v_scorer, notice_texts, publish_season, sweep_twice
 from tournaments.clubs import notify
 from tournaments.competitions.entries import teams
 from tournaments.leagues import fixtures
@@ -50,20 +50,23 @@ def test_each_event_gives_one_notice_in_the_readers_time_zone(cast, clock, smtp)
         step()
         sweep_twice(cast)
         sent = [each for each in smtp.inbox if each["To"] == f"{away.username}@example.org"]
-        assert (len(told(away)), len(sent), build_agenda(away)[0].task) == (count, count, task)
-        assert words in told(away)[-1]
+        assert (len(notice_texts(away)), len(sent), build_agenda(away)[0].task) == (count, count, task)
+        assert words in notice_texts(away)[-1]
         assert words in sent[-1].get_content()
-    assert "Fri 23 Oct 2026, 19:00 BST" in told(home, "reminder")[0]
-    assert (len(told(cast.organiser)), build_agenda(cast.organiser)[0].task) == (1, "Settle the dispute")
+    assert "Fri 23 Oct 2026, 19:00 BST" in notice_texts(home, "reminder")[0]
+    assert (len(notice_texts(cast.organiser)), build_agenda(cast.organiser)[0].task) == (1, "Settle the dispute")
 
 
 def test_a_whole_fixture_list_is_one_notice_and_a_kind_can_be_turned_off(cast):
     for user in (cast.member, cast.scorer):
         cast.player_of(user)
     cast.browser(cast.scorer).post("/account/notices/", {"kinds": ["dispute"]})
-    published(cast, "Member Scorer C D", kind="player")
+    publish_season(cast, "Member Scorer C D", kind="player")
     sweep_twice(cast)
-    assert (told(cast.member), told(cast.scorer)) == (["You have 6 new fixtures in Pub League 2026–27, Division 1"], [])
+    assert (notice_texts(cast.member), notice_texts(cast.scorer)) == (
+        ["You have 6 new fixtures in Pub League 2026–27, Division 1"],
+        [],
+    )
 
 
 def test_with_no_mail_server_the_site_says_so_and_queues_none(cast):
@@ -99,7 +102,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
     Client(enforce_csrf_checks=True).post(link_in(postponed, "unsubscribe"), {"List-Unsubscribe": "One-Click"})
     rescheduling.move_match(cast.owner, match, london("2026-11-01 20:00"))
     sweep_twice(cast)
-    assert (len(smtp.inbox), len(told(cast.member, "fixture"))) == (2, 3)
+    assert (len(smtp.inbox), len(notice_texts(cast.member, "fixture"))) == (2, 3)
 
 
 def test_a_friendly_notifies_the_other_side_and_is_not_recorded_twice_by_mistake(cast):
@@ -108,7 +111,7 @@ def test_a_friendly_notifies_the_other_side_and_is_not_recorded_twice_by_mistake
     with pytest.raises(Conflict, match="If that is the same friendly, confirm it"):
         friendlies.record_friendly(cast.member, cast.club, sides, [2, 1])
     sweep_twice(cast)
-    assert (told(cast.member), len(told(cast.scorer, "confirm"))) == ([], 1)
+    assert (notice_texts(cast.member), len(notice_texts(cast.scorer, "confirm"))) == ([], 1)
 
 
 def test_a_link_to_an_address_stops_working_once_another_is_given(cast, smtp):
@@ -121,13 +124,13 @@ def test_a_link_to_an_address_stops_working_once_another_is_given(cast, smtp):
 
 def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
     cast.player_of(cast.member)
-    season = published(cast, "Member@Lion B@Crown", kind="player", options={"legs": 1})
+    season = publish_season(cast, "Member@Lion B@Crown", kind="player", options={"legs": 1})
     (final,) = matches_of(fixtures.draw_cup(cast.owner, season))
     Entry.objects.update(venue=Venue.objects.get(name="Lion"))
     for day in ("2027-01-05", "2027-01-12"):
         rescheduling.move_match(cast.owner, final, london(f"{day} 20:00"))
         sweep_twice(cast)
-    assert [text.split(": ", 1)[1].split(" (")[0] for text in told(cast.member) if "Cup" in text] == [
+    assert [text.split(": ", 1)[1].split(" (")[0] for text in notice_texts(cast.member) if "Cup" in text] == [
         "a new fixture, Tue 5 Jan 2027, 20:00 GMT at Lion",
         "now set for Tue 12 Jan 2027, 20:00 GMT at Lion",
     ]
@@ -135,11 +138,11 @@ def test_a_fixture_is_new_until_its_players_have_heard_of_it(cast):
 
 def test_anonymising_a_player_erases_the_notices_that_name_them_and_no_others(cast):
     cast.player_of(cast.member)
-    published(cast, "Member May June", kind="player", options={"legs": 1}, starts_on=date(2027, 5, 4))
+    publish_season(cast, "Member May June", kind="player", options={"legs": 1}, starts_on=date(2027, 5, 4))
     sweep_twice(cast)
     notify.erase_player(Player.objects.get(name="May"))
     sweep_twice(cast)
-    erased, kept = sorted(told(cast.member), key=len)
+    erased, kept = sorted(notice_texts(cast.member), key=len)
     assert (erased, "June" in kept, "May 2027" in kept) == ("This notice named someone who has left", True, True)
 
 
@@ -160,11 +163,11 @@ def test_a_report_that_cannot_be_read_holds_up_no_other_notice(cast, clock, fail
     reports.report_score(home, match, Score(games=[2, 1]))
     match.reports.update(score={"games": "lost"})
     sweep_twice(cast)
-    assert (len(told(away, "reminder")), told(away, "confirm")) == (1, [])
+    assert (len(notice_texts(away, "reminder")), notice_texts(away, "confirm")) == (1, [])
 
 
 def test_a_captain_is_led_to_the_match_card_itself(cast, clock):
-    match = matches_of(published(cast, "A B").divisions[0])[0]
+    match = matches_of(publish_season(cast, "A B").divisions[0])[0]
     captain = cast.player_of(cast.member)
     teams.save_team(cast.owner, Team.objects.get(name="A"), "A", [captain], captain)
     clock("2026-10-20 22:00")

@@ -8,7 +8,7 @@ from django.utils import timezone
 from core.errors import Conflict, Invalid
 from tests.support.cast import matches_of
 from tests.support.pages import Page
-from tests.tournaments.leagues.scenes import drafted, london
+from tests.tournaments.leagues.scenes import draft_season, london
 from tournaments.competitions.entries import team_line_ups, teams
 from tournaments.leagues import fixtures
 from tournaments.leagues.division_summary import DivisionSummary
@@ -26,7 +26,7 @@ class Night:
     def __init__(self, cast, time_machine):
         time_machine.move_to(london("2026-10-01 12:00").timestamp())
         Membership.objects.create(club=cast.club, user=cast.outsider)
-        self.cast, self.season = cast, drafted(cast, "Kings Queens")
+        self.cast, self.season = cast, draft_season(cast, "Kings Queens")
         people = [cast.player_of(cast.member), cast.player_of(cast.outsider), *cast.players("ABCWXY")]
         self.people = {player.name[0]: player for player in people}
         fixtures.publish_fixtures(cast.owner, self.season)

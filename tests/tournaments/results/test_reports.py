@@ -9,7 +9,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from tests.support.cast import describe_match, match_between, matches_of, state_and_champion
 from tests.support.concurrency import run_concurrently
 from tests.support.pages import Page
-from tests.tournaments.leagues.scenes import play_out, published
+from tests.tournaments.leagues.scenes import play_out, publish_season
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, team_line_ups, teams
 from tournaments.leagues import closing
@@ -183,7 +183,7 @@ class TestPreviews:
         assert "A (Group A) 1 → 2 D (Group A) 2 → 1" in text
 
     def test_a_change_to_a_closed_seasons_promotion_is_said(self, cast):
-        season = published(cast, "A B", "X Y", movers=1, options={"legs": 1})
+        season = publish_season(cast, "A B", "X Y", movers=1, options={"legs": 1})
         for division in season.divisions:
             play_out(cast, division)
         closing.close_season(cast.owner, season, "Next")

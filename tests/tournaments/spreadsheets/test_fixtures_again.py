@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from tests.support.cast import describe_match, match_between, matches_of, places
-from tests.tournaments.leagues.scenes import drafted, london
+from tests.tournaments.leagues.scenes import draft_season, london
 from tournaments.leagues import seasons
 from tournaments.models import Club, Match, Result, Season
 from tournaments.pairing.match_rules import MatchRule
@@ -35,7 +35,7 @@ def league(cast):
 
 @pytest.fixture
 def season(cast):
-    return drafted(cast, "", starts_on=date(2026, 9, 15))
+    return draft_season(cast, "", starts_on=date(2026, 9, 15))
 
 
 def state(event):

@@ -90,7 +90,7 @@ def start_season(request: ApiRequest, id: int) -> Season:
     return _open_season(request, id)
 
 
-@router.get("/seasons/{int:id}/promotion", response=responses(200, list[schemas.MoveOut]))
+@router.get("/seasons/{int:id}/promotion", response=responses(200, list[schemas.NextDivisionOut]))
 @paginate(Pagination)
 def promotion(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """List the division in which each entry would play next season, by the current tables."""
@@ -111,7 +111,7 @@ def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[st
 
 
 @router.put("/matches/{int:id}/date", response=responses(200, MatchOut))
-def move_match(request: ApiRequest, id: int, body: schemas.MatchChange) -> Match:
+def move_match(request: ApiRequest, id: int, body: schemas.Rescheduling) -> Match:
     match = open_match(request.auth, id)[1]
     rescheduling.move_match(request.auth, match, body.starts_at, body.venue, body.anyway)
     return reload_match(match)

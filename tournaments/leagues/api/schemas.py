@@ -111,12 +111,12 @@ class TooFewWeeks(RefusalOut):
     weeks_needed: int | None = None
 
 
-class Move(Body):
+class NextDivision(Body):
     entry: Id
     level: Count | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
 
 
-class MoveOut(Schema):
+class NextDivisionOut(Schema):
     entry: int
     level: int | None = Field(description="Its division next season, 1 being the top. Null if it leaves.")
     level_with: list[int] = Field(
@@ -127,7 +127,7 @@ class MoveOut(Schema):
 class Closing(Body):
     next_name: Name = Field("", description="If given, the next season is created as a draft with this name.")
     starts_on: date | None = Field(None, description="By default 52 weeks on.")
-    moves: list[Move] = Field([], max_length=1000, description="These overrule the tables.")
+    moves: list[NextDivision] = Field([], max_length=1000, description="These overrule the tables.")
 
 
 class ClosedOut(Schema):
@@ -139,7 +139,7 @@ class EntryChange(Body):
     venue: Name = Field(description="The venue's name. A new name creates a venue, and an empty name removes it.")
 
 
-class MatchChange(Body):
+class Rescheduling(Body):
     starts_at: datetime | None = Field(None, description="A time with no zone is in the season's time zone.")
     venue: Name | None = None
     anyway: bool = Field(False, description="Move the match even if its venue or a side is already booked.")
