@@ -5,6 +5,7 @@ from typing import Any
 
 from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 
 from core.api import add_exception_handlers
 from overview.players import api as people
@@ -26,6 +27,10 @@ class Api(NinjaAPI):
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         return self._schema
+
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Name an operation by its function alone, so that moving a module does not rename it in generated clients."""
+        return str(operation.view_func.__name__)
 
 
 api = Api(
