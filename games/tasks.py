@@ -69,12 +69,12 @@ def show_ratings(club_id: int, table_id: int) -> None:
 
 @shared_task(name="games.align")
 def align(*match_ids: int) -> None:
-    """Sync matches' tables. Of several, as after a draw, most are opened together and the rest get a task each."""
+    """Sync one match's tables, or open tables for several matches that have none, as after a draw."""
     if len(match_ids) == 1:
         retries.attempt("games.align", match_ids, match_tables.sync_tables, *match_ids)
     else:
-        for match_id in match_tables.open_first_tables(match_ids):
-            queue_task("games.align", match_id)
+        retries.attempt("games.open_tables", match_ids[0], match_tables.open_first_tables, match_ids)
+        queue_each("games.align", sorted(_unopened_matches().intersection(match_ids)))
 
 
 @shared_task(name="games.mark_playing", base=RowTask)
@@ -104,11 +104,7 @@ def sweep() -> None:
     for turn in retries.filter_due("games.time_out", deadlines):
         queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
-    wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
-    out_of_sync = open_tables().exclude(match=None).filter(~wanted | Q(state=Table.State.SCORING))
-    queue_each("games.align", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *_matches_to_open()]))
-    not_marked_playing = open_tables().filter(wanted, match__state=Match.State.READY, move_number__gt=0)
-    queue_each("games.mark_playing", not_marked_playing.values_list("match", "attempt"))
+    _sync_matches()
 
     # A table whose clock is running is not abandoned: the clock will move it on.
     idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
@@ -119,18 +115,26 @@ def sweep() -> None:
     reviews.sweep()
 
 
-def _matches_to_open() -> list[int]:
-    """Return the matches whose tables need opening or whose place in the queue is out of date.
-
-    Of the matches that are queued for a table, only as many as there is room for are returned.
-    """
+def _unopened_matches() -> set[int]:
+    """Return the ids of the matches that are due and have no table."""
     has_table = Exists(open_tables().filter(match=OuterRef("pk"), attempt=OuterRef("attempt")))
-    unopened = set(online_matches.due_matches().filter(~has_table).values_list("pk", flat=True))
+    return set(online_matches.due_matches().filter(~has_table).values_list("pk", flat=True))
+
+
+def _sync_matches() -> None:
+    """Queue a task for each match whose tables, or whose place in the queue for a table, are out of date."""
+    wanted = Q(match__online=True, match__state__in=Match.OPEN, match__attempt=F("attempt"))
+    out_of_sync = open_tables().exclude(match=None).filter(~wanted | Q(state=Table.State.SCORING))
+    unopened = _unopened_matches()
     marked = list(Match.objects.exclude(queued_at=None).order_by("queued_at").values_list("pk", flat=True))
-    in_queue = [pk for pk in marked if pk in unopened]
-    if in_queue:
+    if in_queue := [pk for pk in marked if pk in unopened]:
         logger.warning("Matches are waiting for a table: all %s are in use (ALLFOURS_MAX_TABLES).", settings.MAX_TABLES)
-    return [*in_queue[: capacity.count_free_tables()], *sorted(unopened.symmetric_difference(marked))]
+    leaving_queue = [*in_queue[: capacity.count_free_tables()], *sorted(set(marked) - unopened)]
+    queue_each("games.align", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *leaving_queue]))
+    if new := retries.filter_due("games.align", sorted(unopened.difference(marked))):
+        queue_task("games.align", *new)
+    not_marked_playing = open_tables().filter(wanted, match__state=Match.State.READY, move_number__gt=0)
+    queue_each("games.mark_playing", not_marked_playing.values_list("match", "attempt"))
 
 
 def _close_abandoned(table_id: int) -> None:

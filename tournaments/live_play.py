@@ -16,7 +16,10 @@ from tournaments.models import Club, Match
 
 class LivePlay(Protocol):
     def sync_tables(self, *match_ids: int) -> None:
-        """After the commit, open, continue or close each match's tables to suit the match. Repeats are harmless."""
+        """After the commit, open, continue or close a match's tables to suit the match. Repeats are harmless.
+
+        Give several ids only for matches that have just been drawn. Their tables are opened in bulk.
+        """
 
     def release_tables(self, match_ids: Collection[int]) -> None:
         """Close and detach the tables of matches that are about to be deleted. The caller holds the club's lock."""

@@ -19,8 +19,8 @@ from core.sockets.token_bucket import REFILL_SECONDS, TokenBucket
 
 #: The WebSocket close code that asks a client to connect again in a moment.
 TRY_AGAIN_LATER = 1013
-#: Only this many sockets are opened at a time, so that a crowd that connects does not delay the games in play.
-OPENING_AT_ONCE = 2
+#: Only this many sockets are opened at a time. The rest of a crowd waits, and costs nothing if it gives up.
+OPENING_AT_ONCE = 24
 _opening = asyncio.Semaphore(OPENING_AT_ONCE)
 
 

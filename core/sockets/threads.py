@@ -60,12 +60,14 @@ class DatabasePool:
 
 
 #: More threads than this would only spend the processor on passing the interpreter's lock around.
-GENERAL = DatabasePool(4)
+GENERAL = DatabasePool(3)
+#: Sockets are let in by threads of their own, so that a crowd that connects does not delay the games in play.
+OPENING = DatabasePool(2)
 #: Batches of moves and batches of heartbeats each have a thread, so that they never queue behind other work.
 WRITER, HEARTBEATS = DatabasePool(1), DatabasePool(1)
 run_in_thread = GENERAL.run
 
 
 def close_pools() -> None:
-    for pool in (GENERAL, WRITER, HEARTBEATS):
+    for pool in (GENERAL, OPENING, WRITER, HEARTBEATS):
         pool.close()

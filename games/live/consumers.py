@@ -3,8 +3,9 @@
 import asyncio
 import math
 import time
+from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import parse_qs
 
 from django.utils import timezone
@@ -19,7 +20,8 @@ from games.history import replays
 from games.live import chat, client_messages, heartbeats
 from games.live.presence import RENEW_SECONDS, Presence
 from games.models import Table
-from games.play import attendance, endings, frames, moves, participants, saving, snapshots
+from games.play import attendance, endings, frames, moves, participants, saving, snapshots, sql
+from games.play.participants import Person
 from games.play.table_state import TableState, get_visible_table, read_state
 from games.tables import seats
 from tournaments.accounts import socket_access
@@ -34,6 +36,8 @@ _FOR_AUTHORIZING = Table.objects.select_related("club").only("state", "hold", "c
 _checking_out = asyncio.Semaphore(1)
 #: Commits the moves of all this process's sockets. On a busy site, a move waits up to the interval for its batch.
 writer = Batcher(saving.commit_changes, threads.WRITER, interval=0.03)
+#: The table and the history that a client lacks. Either may be None.
+_Update: TypeAlias = tuple[frames.TableBroadcast | None, dict[str, Any] | None]
 
 
 class TableConsumer(AuthenticatedConsumer):
@@ -171,25 +175,39 @@ class TableConsumer(AuthenticatedConsumer):
     # Reading the table, and recording the visit
 
     async def _catch_up(self, known_revision: int | None) -> None:
-        table, history = await run_in_thread(self._read_table, known_revision)
+        """Take any reserved seat. Send the table if the client lacks it, and the history if any was missed."""
+        update, self.caught_up_as = None, self.person.keys
+        if self.person and self.was_waiting and not self.is_settled:
+            # One arrival can fail its whole batch, so each is then tried by itself, where only that one raises.
+            with suppress(Exception):
+                update = await _arrivals.submit((self, known_revision))
+        table, history = update or await run_in_thread(self._read_table, known_revision)
         if table:
             await self.table_changed(table)
         if history:
             await self.send_json({"type": "history", **history})
 
-    def _read_table(self, known_revision: int | None) -> tuple[frames.TableBroadcast | None, dict[str, Any] | None]:
-        """Take any reserved seat. Return the table if the client lacks it, and the history if any was missed."""
-        person, self.caught_up_as = self.person, self.person.keys
-        if person and self.was_waiting and not self.is_settled:
+    @staticmethod
+    def _arrive_together(requests: list[tuple["TableConsumer", int | None]]) -> list[_Update]:
+        """Check in the people who come to tables that are waiting for them, as a crowd does when a round starts."""
+        arrivals = [seats.Arrival(each.table_id, each.person, each.channel_name, each.idle) for each, _ in requests]
+        states = seats.arrive_together(arrivals)
+        _mark_watched([(state, arrival.person) for state, arrival in zip(states, arrivals, strict=True)])
+        for (consumer, _), state in zip(requests, states, strict=True):
+            if state.seat_of(consumer.person):
+                consumer.checked_in_at = time.monotonic()
+        return [each._build_update(state, known) for (each, known), state in zip(requests, states, strict=True)]
+
+    def _read_table(self, known_revision: int | None) -> _Update:
+        state = read_state(self.table_id)
+        is_unrecorded = state.table.is_waiting_for_people or self.checked_in_at == -math.inf
+        if seats.find_reserved_seat(state, self.person) or (is_unrecorded and state.seat_of(self.person)):
             state = self._check_in()
-        else:
-            state, is_new = read_state(self.table_id), self.checked_in_at == -math.inf
-            if seats.find_reserved_seat(state, person) or (is_new and state.seat_of(person)):
-                state = self._check_in()
-        table, seated = state.table, state.seat_of(person) is not None
-        only_bots = all(seat.bot for seat in state.seats)
-        if table.state != Table.State.CLOSED and (only_bots or (seated and table.state == Table.State.WAITING)):
-            _mark_watched(table)
+        _mark_watched([(state, self.person)])
+        return self._build_update(state, known_revision)
+
+    def _build_update(self, state: TableState, known_revision: int | None) -> _Update:
+        table, seated = state.table, state.seat_of(self.person) is not None
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
@@ -272,8 +290,18 @@ class TableConsumer(AuthenticatedConsumer):
             await self.send_json({"type": "chat", **message["line"]})
 
 
-def _mark_watched(table: Table) -> None:
-    """Extend a table's `watched_until`, unless another socket has done so in the last few seconds."""
-    until = timezone.now() + WATCHED_FOR
-    if table.watched_until is None or until - table.watched_until > timedelta(seconds=5):
-        Table.objects.filter(pk=table.pk).update(watched_until=until)
+_arrivals = Batcher(TableConsumer._arrive_together, threads.OPENING, interval=0)
+
+
+def _mark_watched(viewers: list[tuple[TableState, Person]]) -> None:
+    """Extend `watched_until` at the tables where only bots play, and where a viewer is seated and waiting to begin."""
+    watched = {
+        state.table.pk
+        for state, person in viewers
+        if (state.table.state == Table.State.WAITING and state.seat_of(person))
+        or (state.table.state != Table.State.CLOSED and all(seat.bot for seat in state.seats))
+    }
+    if watched:
+        with sql.write_transaction():
+            sql.select_tables(watched, lock=True)  # An update alone would lock them in any order, and could deadlock.
+            Table.objects.filter(pk__in=watched).update(watched_until=timezone.now() + WATCHED_FOR)

@@ -17,9 +17,12 @@ from games.tables import capacity
 from tournaments.uptime.outages import RECONNECT_TIME
 
 
-def check_in(state: TableState, seat: Seat, key: str, idle: bool, seat_changed: bool = False) -> None:
-    """Record that a seat's person is connected, and start play if it was waiting only for them."""
-    table, now = state.table, timezone.now()
+def check_in(state: TableState, seat: Seat, key: str, idle: bool) -> tuple[Visit, bool]:
+    """Note that a seat's person is connected, and start play if it was waiting only for them.
+
+    Nothing is saved. Return the visit for the caller to save, and whether the table needs saving too.
+    """
+    table, now, new_link = state.table, timezone.now(), False
     before = table.hold, visits.awaited_seats(state)
     hold_if_deserted(state)
     own = [visit for visit in state.visits if visit.seat_id == seat.pk]
@@ -30,11 +33,9 @@ def check_in(state: TableState, seat: Seat, key: str, idle: bool, seat_changed: 
             state.visits.append(visit := Visit(seat=seat))
         visit.key, visit.began_at, visit.is_open = key, now, True
         # The link may have been replaced. Saving makes the other sockets' snapshots, which have its old key, stale.
-        seat_changed = seat_changed or seat.controller == Controller.LINK
+        new_link = seat.controller == Controller.LINK
     visit.seen_at, visit.is_idle = now, idle
-    visit.save()
-    if _start_if_ready(state) or seat_changed or (table.hold, visits.awaited_seats(state)) != before:
-        saving.save_table(state)
+    return visit, _start_if_ready(state) or new_link or (table.hold, visits.awaited_seats(state)) != before
 
 
 def renew_visits(keys: Collection[str], **fields: bool) -> set[str]:

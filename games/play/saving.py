@@ -5,7 +5,7 @@ save the two commonest changes without the lock, many at a time: an ordinary mov
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -35,9 +35,16 @@ class PendingChange(NamedTuple):
 
 def save_table(state: TableState, events: Sequence[EventLine] = ()) -> None:
     """Save a table and broadcast it with these events. The caller holds the table's lock."""
-    delay = _start_next_revision(state)
-    state.table.save()
-    _publish([(state.table, frames.build_broadcast(state, events), delay)])
+    save_tables([state], events)
+
+
+def save_tables(states: Iterable[TableState], events: Sequence[EventLine] = ()) -> None:
+    saved = []
+    for state in states:
+        delay = _start_next_revision(state)
+        state.table.save()
+        saved.append((state.table, frames.build_broadcast(state, events), delay))
+    _publish(saved)
 
 
 def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
@@ -60,8 +67,7 @@ def commit_changes(changes: Sequence[PendingChange]) -> list[bool]:
             raise
         logger.exception("A batch of %s changes failed, so each will be tried by itself.", len(changes))
         saved = set()
-    if saved:
-        _publish([(table, message, delay) for table, _, message, delay in first_at_table.values() if table.pk in saved])
+    _publish([(table, message, delay) for table, _, message, delay in first_at_table.values() if table.pk in saved])
     return [change.table.pk in saved and change is first_at_table[change.table.pk] for change in changes]
 
 
@@ -95,7 +101,8 @@ def _start_next_revision(state: TableState) -> float | None:
 
 
 def _publish(saved: Sequence[tuple[Table, frames.TableBroadcast, float | None]]) -> None:
-    broadcast_all([(frames.table_group(table.pk), dict(message)) for table, message, _ in saved])
+    if saved:
+        broadcast_all([(frames.table_group(table.pk), dict(message)) for table, message, _ in saved])
     for table, _, delay in saved:
         if delay is not None:
             queue_task("games.take_turn", table.pk, table.move_number, countdown=delay)

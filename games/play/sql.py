@@ -4,7 +4,7 @@ The ORM takes several times longer to build each of these than the database take
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
@@ -27,9 +27,8 @@ _SEATS = """
     FROM games_seat AS seat
     LEFT JOIN tournaments_player AS player ON player.id = seat.player_id
     LEFT JOIN tournaments_user AS account ON account.id = seat.user_id
-    WHERE seat.table_id = %s ORDER BY seat.number
+    WHERE seat.table_id IN (%s) ORDER BY seat.number
 """
-_VISITS = "SELECT * FROM games_visit WHERE seat_id IN (SELECT id FROM games_seat WHERE table_id = %s)"
 
 # One statement is one round trip and one transaction. It skips a locked table, so that it never waits or deadlocks.
 _POSTGRESQL_CHANGES = """
@@ -83,19 +82,17 @@ def write_transaction() -> Iterator[None]:
         yield
 
 
-def select_table(table_id: int, lock: bool = False) -> Table:
-    """Return a table, and with `lock` keep its row locked until the commit. SQLite's transactions lock everything."""
-    locking = "FOR NO KEY UPDATE" if lock and connection.vendor == "postgresql" else ""
-    for table in Table.objects.raw(f"SELECT * FROM games_table WHERE id = %s {locking}", [table_id]):
-        return table
-    raise Table.DoesNotExist
+def select_tables(table_ids: Collection[int], lock: bool = False) -> list[Table]:
+    """Return tables, and with `lock` keep their rows locked until the commit. SQLite's transactions lock everything."""
+    # Locking in the order of the ids means that two callers cannot deadlock.
+    locking = "ORDER BY id FOR NO KEY UPDATE" if lock and connection.vendor == "postgresql" else ""
+    return _select(Table, f"SELECT * FROM games_table WHERE id IN (%s) {locking}", table_ids)
 
 
-def select_seats(table: Table) -> list[Seat]:
-    """Return a table's seats, loading only the player and user fields needed to name and authorise them."""
-    seats: list[Any] = list(Seat.objects.raw(_SEATS, [table.pk]))
+def select_seats(table_ids: Collection[int]) -> list[Seat]:
+    """Return tables' seats in order, loading only the player and user fields needed to name and authorise them."""
+    seats: list[Any] = _select(Seat, _SEATS, table_ids)
     for seat in seats:
-        seat.table = table
         if seat.player_id:
             fields = {"user_id": seat.player_user_id, "private_link_version": seat.private_link_version}
             seat.player = _with_other_fields_deferred(Player, id=seat.player_id, name=seat.player_name, **fields)
@@ -104,8 +101,8 @@ def select_seats(table: Table) -> list[Seat]:
     return seats
 
 
-def select_visits(table_id: int) -> list[Visit]:
-    return list(Visit.objects.raw(_VISITS, [table_id]))
+def select_visits(seat_ids: Collection[int]) -> list[Visit]:
+    return _select(Visit, "SELECT * FROM games_visit WHERE seat_id IN (%s)", seat_ids)
 
 
 def has_chat(table_id: int) -> bool:
@@ -124,6 +121,11 @@ def write_changes(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
     connection.ensure_connection()
     with connection.wrap_database_errors:
         return _write_to_postgresql(rows) if connection.vendor == "postgresql" else _write_to_sqlite(rows)
+
+
+def _select(model: type[M], query: str, ids: Collection[int]) -> list[M]:
+    """Run a query whose one placeholder stands for a list of ids."""
+    return list(model._default_manager.raw(query % ", ".join(["%s"] * len(ids)), list(ids))) if ids else []
 
 
 def _with_other_fields_deferred(model: type[M], **values: object) -> M:

@@ -33,7 +33,7 @@ class TableState:
     @cached_property
     def visits(self) -> list[Visit]:
         """The visits to the table's seats, read on first use. Code that then adds or deletes one updates this list."""
-        return sql.select_visits(self.table.pk)
+        return sql.select_visits([seat.pk for seat in self.seats])
 
     @property
     def in_game(self) -> bool:
@@ -67,20 +67,47 @@ class TableState:
 
 
 def load_state(table: Table) -> TableState:
-    return TableState(table, sql.select_seats(table), game_at(table.pk, table.position))
+    return _load_states([table])[0]
 
 
 def read_state(table_id: int) -> TableState:
     """Return a table's current state, without locking it."""
-    return load_state(sql.select_table(table_id))
+    if tables := sql.select_tables([table_id]):
+        return load_state(tables[0])
+    raise Table.DoesNotExist
 
 
 @contextmanager
 def lock_table(table_id: int) -> Iterator[TableState]:
     """Lock a table for one transaction, and yield its state. Never take the club's lock inside it."""
+    with lock_tables({table_id}) as states:
+        yield states[0]
+
+
+@contextmanager
+def lock_tables(table_ids: set[int]) -> Iterator[list[TableState]]:
+    """Do as `lock_table` does for several tables at once."""
     with sql.write_transaction():
+        if len(tables := sql.select_tables(table_ids, lock=True)) < len(table_ids):
+            raise Table.DoesNotExist
         # The seats need a statement of their own. One that waited for the lock would show them as they were before.
-        yield load_state(sql.select_table(table_id, lock=True))
+        yield _load_states(tables)
+
+
+def prefetch_visits(states: list[TableState]) -> None:
+    """Read the visits of several tables in one query."""
+    visits = sql.select_visits([seat.pk for state in states for seat in state.seats])
+    for state in states:
+        seat_ids = {seat.pk for seat in state.seats}
+        state.visits = [visit for visit in visits if visit.seat_id in seat_ids]
+
+
+def _load_states(tables: list[Table]) -> list[TableState]:
+    states = {table.pk: TableState(table, [], game_at(table.pk, table.position)) for table in tables}
+    for seat in sql.select_seats(states):
+        seat.table = states[seat.table_id].table
+        states[seat.table_id].seats.append(seat)
+    return list(states.values())
 
 
 def get_visible_table(person: Person, code: str, tables: QuerySet[Table] | None = None) -> Table:

@@ -57,15 +57,14 @@ def sync_tables(match_id: int) -> None:
         online_matches.mark_playing(match)
 
 
-def open_first_tables(match_ids: Sequence[int]) -> list[int]:
-    """Open tables in bulk for the matches that simply need their first, and return the rest for `sync_tables`.
+def open_first_tables(match_ids: Sequence[int]) -> None:
+    """Open tables in bulk for the matches that simply need their first, and leave the rest for `sync_tables`.
 
     Those are the new matches between players or pairs that are due, that the site has room for, and that will wait for
     a person to arrive.
     """
     fresh = online_matches.due_matches().filter(state=Match.State.READY, queued_at=None, tables=None)
     fresh = fresh.exclude(stage__competition__entry_kind=Competition.EntryKind.TEAM)
-    opened = set[int | None]()
     for start in range(0, len(match_ids), _OPENED_TOGETHER):
         room = max(0, capacity.count_free_tables() - online_matches.queued_matches().count())
         due = list(fresh.filter(pk__in=match_ids[start : start + _OPENED_TOGETHER]).values_list("pk", flat=True))
@@ -78,10 +77,8 @@ def open_first_tables(match_ids: Sequence[int]) -> list[int]:
         # If another worker has just opened one of these tables, they are all left for `sync_tables`.
         with suppress(IntegrityError):
             insert_tables(new_tables)
-            opened.update(table.match_id for table, _, _ in new_tables)
             for club_id in {table.club_id for table, _, _ in new_tables if table.club_id}:
                 broadcast_change(club_id)
-    return [match_id for match_id in match_ids if match_id not in opened]
 
 
 def _continue_or_close(table_id: int, match_id: int) -> Match:

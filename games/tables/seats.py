@@ -1,17 +1,17 @@
 """Creates a table's seats, and lets people take them and leave them."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from django.db import transaction
 from django.utils import timezone
 
 import engine
 from core.errors import Conflict, Forbidden, Invalid
-from games.models import Controller, Seat, Table
+from games.models import Controller, Seat, Table, Visit
 from games.play import attendance, clocks, narration, saving, visits
 from games.play.participants import Person
-from games.play.table_state import TableState, load_state, lock_table
+from games.play.table_state import TableState, load_state, lock_table, lock_tables, prefetch_visits
 from tournaments.clubs.locking import broadcast_change
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Player
@@ -20,6 +20,14 @@ from tournaments.models import Player
 DEFAULT_BOT_LEVEL = "club"
 #: An unsaved table, with its rules and its unsaved seats.
 NewTable: TypeAlias = tuple[Table, engine.Rules, Sequence[Seat]]
+
+
+class Arrival(NamedTuple):
+    table_id: int
+    person: Person
+    #: The socket's channel name.
+    visit_key: str
+    idle: bool
 
 
 def reserve_seat(player: Player) -> Seat:
@@ -56,13 +64,36 @@ def find_reserved_seat(state: TableState, person: Person) -> Seat | None:
 
 def arrive(table_id: int, person: Person, visit_key: str = "", idle: bool = False) -> TableState:
     """Record that someone has the table open, give them any seat that is reserved for them, and return the state."""
-    with lock_table(table_id) as state:
-        if reserved := find_reserved_seat(state, person):
-            reserved.arrived_at = reserved.arrived_at or timezone.now()
-            person.take(reserved).save(update_fields=["controller", "user", "guest", "guest_name", "bot", "arrived_at"])
-        if (seat := state.seat_of(person)) and state.table.state != Table.State.CLOSED:
-            attendance.check_in(state, seat, visit_key or person.keys[0], idle, seat_changed=reserved is not None)
-    return state
+    return arrive_together([Arrival(table_id, person, visit_key, idle)])[0]
+
+
+def arrive_together(arrivals: Sequence[Arrival]) -> list[TableState]:
+    """Do as `arrive` does for several people in one transaction, saving and broadcasting each table once."""
+    taken: dict[int, Seat] = {}
+    visited: dict[int, Visit] = {}
+    changed = set()
+    with lock_tables({arrival.table_id for arrival in arrivals}) as locked:
+        prefetch_visits(locked)
+        states = {state.table.pk: state for state in locked}
+        for table_id, person, visit_key, idle in arrivals:
+            state = states[table_id]
+            if reserved := find_reserved_seat(state, person):
+                reserved.arrived_at = reserved.arrived_at or timezone.now()
+                taken[reserved.pk] = person.take(reserved)
+            if (seat := state.seat_of(person)) and state.table.state != Table.State.CLOSED:
+                visit, table_changed = attendance.check_in(state, seat, visit_key or person.keys[0], idle)
+                visited[id(visit)] = visit
+                if reserved or table_changed:
+                    changed.add(table_id)
+        _upsert(Seat, taken.values(), "controller", "user", "guest", "guest_name", "bot", "arrived_at")
+        _upsert(Visit, visited.values(), "key", "is_open", "began_at", "seen_at", "is_idle")
+        saving.save_tables(states[table_id] for table_id in changed)
+    return [states[arrival.table_id] for arrival in arrivals]
+
+
+def _upsert(model: type[Seat | Visit], rows: Iterable[Any], *fields: str) -> None:
+    """Insert the rows that are new, and update these fields of the others. It is far quicker than `bulk_update`."""
+    model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=fields)
 
 
 def is_seat_open(table: Table, number: int) -> bool:

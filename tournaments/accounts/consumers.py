@@ -7,8 +7,8 @@ from django.contrib.sessions.backends.base import SessionBase
 
 from core import rate_limits
 from core.errors import Forbidden, NotFound
+from core.sockets import threads
 from core.sockets.consumers import AccessRevoked, BaseConsumer
-from core.sockets.threads import run_in_thread
 from tournaments.accounts import socket_access
 from tournaments.models import User
 
@@ -27,7 +27,7 @@ class AuthenticatedConsumer(BaseConsumer):
         raise NotFound("There is no such socket.")
 
     async def on_open(self) -> None:
-        await self._update_grants(await run_in_thread(self._admit))
+        await self._update_grants(await threads.OPENING.run(self._admit))
 
     async def dispatch(self, message: Any) -> None:
         is_stale = self._checked_at is not None and time.monotonic() - self._checked_at > socket_access.TRUST_SECONDS
@@ -43,7 +43,7 @@ class AuthenticatedConsumer(BaseConsumer):
             return self.authorize()
 
         try:
-            await self._update_grants(await run_in_thread(check))
+            await self._update_grants(await threads.run_in_thread(check))
         except (Forbidden, NotFound) as refusal:
             raise socket_access.revocation(self._grants - socket_access.grants_for(self.user)) from refusal
 

@@ -34,10 +34,10 @@ def test_a_crowd_is_let_in_a_few_at_a_time_and_those_who_gave_up_cost_nothing(mo
 
     async def crowd():
         monkeypatch.setattr(consumers, "_opening", asyncio.Semaphore(consumers.OPENING_AT_ONCE))
-        await asyncio.gather(*map(visit, range(40)))
+        await asyncio.gather(*map(visit, range(120)))
 
     asyncio.run(crowd())
-    assert (admitted, most_at_once) == (list(range(0, 40, 2)), consumers.OPENING_AT_ONCE)
+    assert (admitted, most_at_once) == (list(range(0, 120, 2)), consumers.OPENING_AT_ONCE)
 
 
 def test_a_move_does_not_queue_behind_a_crowd_that_occupies_every_other_thread(two_people, table_socket):
