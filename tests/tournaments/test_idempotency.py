@@ -101,7 +101,7 @@ class TestApi:
     def test_an_erased_name_leaves_the_stored_answers_and_a_repeat_still_makes_nothing(self, cast, time_machine):
         client = cast.api(cast.owner).client
         create(client, "one", "Zoë")
-        cleanup.erase_from_answers("Zoë")
+        cleanup.erase_from_stored_responses("Zoë")
         time_machine.move_to(time.time() + 31)
         assert (Submission.objects.get().body, create(client, "one", "Zoë").status_code) == ("", 409)
 

@@ -13,8 +13,7 @@ from django.utils import timezone
 
 from core.errors import Conflict
 from tournaments.clubs.locking import lock_club_row
-from tournaments.idempotency.cleanup import erase_from_answers
-from tournaments.models import Club, Import, Player
+from tournaments.models import Club, Import
 from tournaments.models.jobs import Job
 
 J = TypeVar("J", bound=Job)
@@ -39,23 +38,6 @@ def filter_unleased(jobs: QuerySet[J]) -> QuerySet[J]:
 def require_no_running_import(club: Club) -> None:
     if club.imports.filter(state__in=[Import.State.SAVING, Import.State.UNDOING]).exists():
         raise Conflict("An import is being saved or undone. Wait for it to finish.")
-
-
-def erase_from_imports(player: Player) -> None:
-    """Erase what the club's imports hold about a player. The caller holds the club's lock.
-
-    A file may spell a name in any way, so every waiting preview, left-out row and stored export is dropped.
-    """
-    imports = player.club.imports
-    player.club.exports.all().delete()
-    # Erase the stored API responses about imports, which are the only responses with this field.
-    erase_from_answers("passed_over_count")
-    for job in imports.filter(report__bad_row_count__gt=0).only("report"):
-        imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
-    imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()
-    for job in imports.filter(changes__players__has_key=str(player.pk)):
-        del job.changes["players"][str(player.pk)]
-        job.save(update_fields=["changes"])
 
 
 class Lease:

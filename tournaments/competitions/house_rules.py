@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 import engine
 from core.errors import Invalid
+from engine.rules import COUNTS
 
 MAX_POINTS = 999
 _KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}
@@ -47,7 +48,7 @@ def validate_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
     except ValueError as error:
         field, _, message = str(error).partition(": ")
         raise Invalid(message, field) from error
-    points = {name: getattr(rules, name) for name in ("target", "hang_jack", "game_points")}
+    points = {name: getattr(rules, name) for name in COUNTS}
     points["kick_points"] = max((value for _, value in rules.kick_points), default=0)
     for name, value in points.items():
         if value > MAX_POINTS:

@@ -16,6 +16,6 @@ def delete_expired() -> None:
         expired.delete()
 
 
-def erase_from_answers(text: str) -> None:
+def erase_from_stored_responses(text: str) -> None:
     """Drop the stored API answers that hold this text. A repeat of such a request still makes nothing."""
     Submission.objects.filter(body__contains=json.dumps(text)[1:-1]).update(status=None, body="")

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from tournaments.clubs import notify, private_links, roles
 from tournaments.clubs.erased_details import record_erased_details
-from tournaments.clubs.job_leases import erase_from_imports, require_no_running_import
-from tournaments.idempotency.cleanup import erase_from_answers
-from tournaments.models import Player, Report, User
+from tournaments.clubs.job_leases import require_no_running_import
+from tournaments.idempotency.cleanup import erase_from_stored_responses
+from tournaments.models import Import, Player, Report, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
@@ -69,4 +69,21 @@ def _erase_names(player: Player, spellings: Collection[str]) -> None:
     notify.erase_player(player)
     erase_from_imports(player)
     for text in {*spellings, *titles_with_name}:
-        erase_from_answers(text)
+        erase_from_stored_responses(text)
+
+
+def erase_from_imports(player: Player) -> None:
+    """Erase what the club's imports hold about a player. The caller holds the club's lock.
+
+    A file may spell a name in any way, so every waiting preview, left-out row and stored export is dropped.
+    """
+    imports = player.club.imports
+    player.club.exports.all().delete()
+    # Erase the stored API responses about imports, which are the only responses with this field.
+    erase_from_stored_responses("passed_over_count")
+    for job in imports.filter(report__bad_row_count__gt=0).only("report"):
+        imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
+    imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()
+    for job in imports.filter(changes__players__has_key=str(player.pk)):
+        del job.changes["players"][str(player.pk)]
+        job.save(update_fields=["changes"])
