@@ -25,7 +25,7 @@ export function keepLive(main) {
   let lastCurrentAt = new Date();
   /** Whether the page must be fetched whatever the revision, since it may have missed a change or lost its sign-in. */
   let mayBeStale = false;
-  /** Whether the socket's credentials have ended, so that it must start afresh once the page can be fetched again. */
+  /** Whether the viewer has lost their access. If so, the socket is reopened once the page can be fetched again. */
   let isLockedOut = false;
 
   async function refresh() {
@@ -85,7 +85,7 @@ export function keepLive(main) {
 
   const socket = connect(`/ws/changes?clubs=${main.dataset.clubs}`, {
     heartbeat: { type: "sync" },
-    // A hidden page sends a heartbeat when it is shown again, and so catches up.
+    // `refresh` skips a hidden page. When the page is shown again it sends a heartbeat, whose answer arrives here.
     onMessage({ type, revision }) {
       if (type === "refused") return;
       if (mayBeStale || String(revision) !== main.dataset.revision) refresh();
@@ -117,7 +117,7 @@ async function fetchPage(main) {
 }
 
 function update(main, fresh) {
-  // Signing in again changes the token, which the forms that stay on the page need too.
+  // Signing in again changes the CSRF token, so the new one is also copied into the forms that are not replaced.
   const token = fresh.querySelector("[name=csrfmiddlewaretoken]")?.value;
   let isWhole = true;
   if (fresh.dataset.shape !== main.dataset.shape && !editedFields(main).length) {

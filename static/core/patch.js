@@ -87,7 +87,10 @@ function pair(element, twin, part, next, pairs) {
   if (old === part && fresh === next) for (const link of chain) pairs.set(...link);
 }
 
-/** A browser takes the focus from an element that is moved, so the new nodes are put in around those that stay. */
+/**
+ * Replaces the children of `parent` with those of `next`, except for the elements in `pairs`. Those stay in place,
+ * because an element that is moved loses the focus.
+ */
 function replaceAround(parent, next, pairs, frozen) {
   for (const child of [...parent.childNodes]) if (!pairs.has(child)) child.remove();
   const staying = new Map([...parent.childNodes].map((child) => [pairs.get(child), child]));

@@ -3,19 +3,22 @@ const HEARTBEAT_MS = 15_000;
 const TIMEOUT_MS = 8_000;
 const DISMISSED = 4401;
 const TOO_FAST = 4429;
-/** A tab that changed the password needs time to get its new cookie, which a reload with the old one could delete. */
+/**
+ * How long a dismissed page waits before it reloads. If another tab has just changed the password, its new session
+ * cookie must arrive first, because a reload with the old cookie could delete the new one.
+ */
 const RELOAD_MS = 1000;
 const WHY = "dismissed";
 
-/** A path or a heartbeat may be a function, which is then called each time that it is needed. */
+/** Returns the value, or its result if it is a function. `connect` takes its path and heartbeat in either form. */
 const current = (value) => (typeof value === "function" ? value() : value);
 
 /**
  * Opens a socket that reconnects by itself. It sends `heartbeat` (a message, or a function that makes one) now and then,
  * and whenever the page wakes; no answer means that the connection is dead, whatever the browser believes.
- * `onState` hears "open", "lost", or "refused" when the server says not to try again.
- * `onDismissed` is given the reason when its viewer is signed out or loses their access. By default the page then loads
- * again, to show what is left to them and why. `reopen` connects afresh, with the cookies that the browser has by then.
+ * `onState` is called with "open", "lost" or "refused". "refused" means that the server says not to try again.
+ * `onDismissed` is called with the reason when the viewer is signed out or loses their access. By default it reloads
+ * the page and shows the reason. The returned `reopen` connects afresh, with the browser's current cookies.
  */
 export function connect(path, { heartbeat, onMessage, onState = () => {}, onDismissed = reloadSaying }) {
   let socket;

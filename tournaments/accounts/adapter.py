@@ -29,7 +29,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        """Check that a username is free by `username_key`, where allauth would leave it to the database."""
+        """Validate a username, and refuse one that is taken in any letter case. Databases disagree about case."""
         super().clean_username(username, shallow=True)
         if not shallow and User.objects.named(username):
             raise self.validation_error("username_taken")
@@ -55,7 +55,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         credentials.record_password_change(user)
 
     def send_confirmation_mail(self, request: HttpRequest, confirmation: EmailConfirmation, signup: bool) -> None:
-        """Store the link as a notice, so that a worker mails it and retries after a failure."""
+        """Store the confirmation link as a notice, so that a worker mails it and retries after a failure."""
         Notice.objects.create(
             user=confirmation.email_address.user,
             kind=Notice.Kind.ADDRESS,

@@ -1,4 +1,7 @@
-"""Accounts made by command, API tokens, signed links, and the records that stop a restore reviving ended access."""
+"""Creates founders' accounts, issues and revokes API tokens, and signs links.
+
+Each end of access is recorded as a `Revocation`, so that restoring a backup does not bring the access back.
+"""
 
 import secrets
 from datetime import timedelta
@@ -59,7 +62,7 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
 
 @transaction.atomic
 def record_password_change(user: User) -> int:
-    """Revoke the user's API tokens, and return how many there were. Django itself ends their other sessions."""
+    """Record the change, revoke the user's API tokens, and return their number. Django ends their other sessions."""
     Revocation.record(Revocation.Kind.PASSWORD, user.pk)
     return revoke_tokens(user)
 

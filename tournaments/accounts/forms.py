@@ -1,4 +1,4 @@
-"""The forms for an account's name, and allauth's forms with plainer help."""
+"""The form that changes a user's name, and allauth's forms with plainer help text."""
 
 from typing import Any
 

@@ -10,13 +10,14 @@ from core import rate_limits
 from tournaments.models import User
 from tournaments.models.accounts import username_key
 
-#: Marks a browser that has signed in to an account before. Such a browser only gets a rate limit of its own.
+#: This cookie marks a browser that has signed in to the account before. That browser has its own rate limit in place of
+#: the shared ones, so other people's wrong guesses cannot lock it out.
 _COOKIE = "known_browser"
 _COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User | None:
-    """Return the user if the password is right. Each try counts towards the rate limits, unless it is right."""
+    """Return the user if the password is right, or else None. Only wrong tries count towards the rate limits."""
     user = User.objects.named(username)
     limits = _rate_limits_for(request, username, user)
     for limit, key in limits:
@@ -44,7 +45,10 @@ def remember_browser(response: HttpResponse, user: User) -> None:
 
 
 def _rate_limits_for(request: HttpRequest, username: str, user: User | None) -> list[tuple[rate_limits.RateLimit, str]]:
-    """Return a sign-in's rate limits and keys. The account's is last, so one IP address adds few guesses to it."""
+    """Return the rate limits that apply to a sign-in, each with its key, in the order in which to spend them.
+
+    The account's limit is last, so an IP address that has reached its own limit cannot use up the account's.
+    """
     if user and (browser := request.get_signed_cookie(_COOKIE, "", _cookie_salt(user), _COOKIE_SECONDS)):
         return [(rate_limits.WRONG_PASSWORDS, browser)]
     account = hashlib.sha256(username_key(username).encode(errors="replace")).hexdigest()

@@ -1,5 +1,3 @@
-"""The addresses of the account pages, most of which are allauth's."""
-
 from allauth.account import views as allauth
 from django.urls import include, path
 

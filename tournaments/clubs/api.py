@@ -1,5 +1,3 @@
-"""The API routes for clubs and their players."""
-
 from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate

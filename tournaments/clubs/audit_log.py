@@ -10,7 +10,8 @@ from tournaments.models import AuditEntry, Club, Entry, Match, Player, Result, R
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import search
 
-#: Surrounds a mention until `audit` extracts it. The mark is random and never stored, so a user cannot forge it.
+#: `mention` puts this mark around each person, and `audit` removes it. It is random and never stored, so a user cannot
+#: forge it.
 _MARK = secrets.token_hex(8)
 _MARKED = re.compile(rf"{_MARK}<(.*?)>{_MARK}", re.DOTALL)
 
@@ -40,7 +41,7 @@ def _is_title_impersonal(entry: Entry) -> bool:
 
 
 def _extract_mentions(texts: Sequence[str]) -> tuple[list[str], list[Mention]]:
-    """Return the texts as format strings, and the unsaved mentions whose names fill them."""
+    """Return the texts with `{0}`, `{1}` and so on in place of the marked people, and an unsaved `Mention` of each."""
     numbers: dict[str, int] = {}
     templates = []
     for text in texts:

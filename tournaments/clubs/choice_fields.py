@@ -25,14 +25,14 @@ class LongSelect(forms.Select):
 
 
 def row_choice_field(rows: Iterable[Model], *, blank: str | None = "Choose…", **options: Any) -> forms.TypedChoiceField:
-    """Return a field that picks one of some rows that are already loaded, so that nothing typed reaches a query."""
+    """Return a field that picks one of `rows`. They are already loaded, so the posted value never reaches a query."""
     by_key = {str(row.pk): row for row in rows}
     choices = [*([("", blank)] if blank else []), *zip(by_key, labels(by_key.values()), strict=True)]
     return forms.TypedChoiceField(choices=choices, coerce=by_key.get, empty_value=None, widget=LongSelect, **options)
 
 
 def row_checkboxes_field(rows: Iterable[Model], **options: Any) -> forms.TypedMultipleChoiceField:
-    """Return a field of tick boxes that picks any number of some rows that are already loaded."""
+    """Return a field of tick boxes that picks any number of `rows`."""
     by_key = {str(row.pk): row for row in rows}
     choices = list(zip(by_key, labels(by_key.values()), strict=True))
     return forms.TypedMultipleChoiceField(

@@ -100,7 +100,11 @@ def release_player(player_id: int, user: User) -> None:
 
 
 def take_over_player(user: User, player: Player) -> None:
-    """Link a player to an account, in place of any unused player that it has. The caller holds the club's lock."""
+    """Link a player to an account. The caller holds the club's lock.
+
+    If the account already has a player in the club, that one is deleted, and its teams pass to the new one. This raises
+    `Conflict` if the old player has entries or games.
+    """
     if old := player.club.players.filter(user=user).first():
         player.teams.add(*old.teams.all())
         old.captaincies.update(captain=player)

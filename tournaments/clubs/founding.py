@@ -1,4 +1,4 @@
-"""Founding a club and changing its settings."""
+"""Founds a club and changes its settings."""
 
 import re
 from itertools import count

@@ -1,4 +1,7 @@
-"""Invitations to a club, to a player or to a new site. Each is a signed id and version; a new version revokes it."""
+"""Makes and accepts the links that invite someone to join a club, become a listed player, or run a new site.
+
+A club's or player's link holds its signed id and `link_version`, so raising the version revokes the link.
+"""
 
 from dataclasses import dataclass
 
@@ -61,7 +64,7 @@ def accept_invitation(user: User, token: str) -> Club:
 def require_not_barred(user: User, club: Club, invited: Player | None) -> None:
     """Refuse someone who was removed from the club, unless the invitation is for their own former player.
 
-    A removal revokes that player's invitation, so a working one must have come from an organiser since.
+    Removing a member revokes their player's invitation. If one works, an organiser must have issued it afterwards.
     """
     if (removal := roles.barred_members(club).filter(user=user).first()) and not (
         invited and invited == removal.player
@@ -82,7 +85,7 @@ def revoke_invitation(actor: User, club: Club, player: Player | None = None, see
 
 
 def first_organiser_path() -> str | None:
-    """Return the link that a new site prints, or None once the site has a founder or a real club."""
+    """Return the link that makes someone a new site's first organiser, or None once it has a founder or a real club."""
     if User.objects.filter(may_found_clubs=True).exists() or Club.objects.filter(is_sample=False).exists():
         return None
     return reverse("clubs:first-organiser", args=[_signer().sign("first")])

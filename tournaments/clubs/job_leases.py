@@ -21,8 +21,8 @@ J = TypeVar("J", bound=Job)
 #: A worker that has not renewed its lease for this long is presumed dead.
 LEASE_TIMEOUT = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
-#: A writer that waits for SQLite's lock retries every 25 ms, and later at up to half the time that it has waited.
-#: A job pauses for that long after each batch, so that a waiting writer is sure to get the lock.
+#: A writer that is waiting for SQLite's lock retries every 25 ms at first. Later the gap grows to as much as half the
+#: time that it has waited. A job pauses for at least that gap after each batch, so that the writer gets the lock.
 _MIN_PAUSE_SECONDS, _PAUSE_FRACTION = 0.03, 0.5
 
 

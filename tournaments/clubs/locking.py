@@ -19,8 +19,8 @@ def club_group(club_id: int) -> str:
 def lock_club(club: Club) -> Iterator[None]:
     """Run the block in one transaction under the club's lock, with `club` reloaded, and then broadcast the change.
 
-    Never enter it while holding a table's lock. One lock covers the whole club because players span competitions. It is
-    a no-key lock, so a live table can still insert its result while the club is busy.
+    Never enter it while holding a live table's lock. One lock covers the whole club because players span competitions.
+    The lock is `FOR NO KEY UPDATE`, so a live table can still insert its result while the club is locked.
     """
     with transaction.atomic():
         club.refresh_from_db(from_queryset=Club.objects.select_for_update(no_key=True))

@@ -52,7 +52,10 @@ def _add_hints(players: Sequence[Player]) -> None:
 
 
 def _load_hints(club_id: int) -> dict[int, str]:
-    """Return a hint for each namesake in a club, by id: a number in order of joining, and their team or last game."""
+    """Return a hint such as "2, Red Lion A" for each player who shares a name with another in the club, by id.
+
+    Namesakes are numbered in order of joining. Then comes the player's team, or else the date of their last rated game.
+    """
     everyone = Player.objects.filter(club=club_id)
     shared = everyone.order_by().values("sort_key").annotate(count=Count("pk")).filter(count__gt=1).values("sort_key")
     namesakes = everyone.filter(sort_key__in=shared).values_list(

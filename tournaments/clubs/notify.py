@@ -18,7 +18,7 @@ class NewNotice(NamedTuple):
     user: User
     club_id: int | None
     kind: str
-    #: Identifies the event. A user gets only one notice with each key.
+    #: Identifies what the notice is about, such as "friendly:12". A user gets only one notice with each key.
     key: str
     #: A sentence without its full stop.
     text: str
@@ -77,7 +77,7 @@ def match_notice(match: Match, user: User, kind: str, key: str, text: str, path:
 
 
 def send_to_players(match: Match, key: str, text: str, path: str = "") -> None:
-    """Notify the players of `match.sides`, as loaded, of a change to their match. `text` must name no player."""
+    """Notify a match's players of a change to it, using `match.sides` as already loaded. `text` must name no player."""
     users = User.objects.filter(players__in=[player for side in match.sides.all() for player in side.players])
     send(match_notice(match, user, Notice.Kind.FIXTURE, key, text, path) for user in users)
 

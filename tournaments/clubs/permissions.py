@@ -16,7 +16,10 @@ Actor: TypeAlias = User | Player
 
 
 class Power(Enum):
-    """What an action requires. Each value is the lowest role that has the power, and anyone may see a public club."""
+    """What an action requires. Each value is the lowest role that has the power.
+
+    `SEE` has no role: anyone may see a public club, and any member may see a private one.
+    """
 
     SEE = None
     PLAY = Role.MEMBER
@@ -60,7 +63,10 @@ def get_access(user: User | None, club: Club) -> Access:
 
 
 def require(user: User | None, club: Club, power: Power) -> Access:
-    """Return the user's access to the club, or refuse them the power. To outsiders, a private club is `NotFound`."""
+    """Return the user's access to the club, or raise `Forbidden` if they lack the power.
+
+    A signed-in outsider to a private club gets `NotFound` instead.
+    """
     access = get_access(user, club)
     if access.has(power):
         return access
@@ -72,7 +78,10 @@ def require(user: User | None, club: Club, power: Power) -> Access:
 
 
 def require_actor(actor: Actor, club: Club) -> Access:
-    """Refuse all but a member or a link's player. A link has a plain member's powers, even if it is an organiser's."""
+    """Return the actor's access. Refuse anyone but a member, or one of the club's players using their private link.
+
+    A private link gives only a plain member's powers, even if its player is an organiser.
+    """
     if isinstance(actor, User):
         return require(actor, club, Power.PLAY)
     if actor.club_id != club.pk:

@@ -14,7 +14,7 @@ _SESSION_KEY = "phone_host"
 
 
 class PhoneAddress:
-    """The address at which phones can open the site, judged from the settings, the request and the adapters."""
+    """The address at which phones can open the site, judged from the settings, the request and network adapters."""
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
@@ -30,7 +30,7 @@ class PhoneAddress:
 
     @property
     def needs_site_url(self) -> bool:
-        """Whether the adapters must be ignored: `ALLFOURS_SITE_URL` is set, or the site is in a container."""
+        """Whether only `ALLFOURS_SITE_URL` can give the address, because it is set or the site is in a container."""
         # A request for `localhost` that comes from another address was forwarded into a container.
         sender = self.request.META.get("REMOTE_ADDR", "::1")
         return bool(settings.SITE_URL) or (network.is_loopback(self.host) and not network.is_loopback(sender))

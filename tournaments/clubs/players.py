@@ -85,7 +85,7 @@ def get_or_add_player(actor: User, club: Club, name: str, field: str) -> Player:
 
 
 def add_self(actor: User, club: Club) -> Player:
-    """Put a member who has only been organising on the list of players."""
+    """Put a member on the list of players if they are not on it, and return their player."""
     with lock_club(club):
         require(actor, club, Power.PLAY)
         return get_or_add_member_player(actor, club, actor)

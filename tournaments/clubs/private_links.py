@@ -45,12 +45,15 @@ def player_in_session(session: SessionBase | None) -> Player | None:
 
 
 def hand_out(actor: User | None, players: Sequence[Player]) -> list[str]:
-    """Return the link paths of some of one club's players, and record that this organiser has seen them."""
+    """Return the paths of these players' private links, and record that this organiser has seen them.
+
+    The players must all belong to one club.
+    """
     if players:
         with transaction.atomic():
             lock_club_row(players[0].club_id)
             club = require(actor, players[0].club, Power.ORGANISE).club
-            # `roles` replaces these links if the organiser loses that role.
+            # If the organiser is later demoted or removed, `roles.py` replaces the links that are recorded here.
             club.memberships.get(user=actor).links_seen.add(*players)
     return list(map(path_for, players))
 

@@ -31,7 +31,10 @@ def set_role(actor: User, club: Club, membership_id: int, role: Role, seen: str 
 
 
 def remove_member(actor: User, club: Club, membership_id: int, seen: str | None = None) -> User:
-    """End a membership and return the user, who is barred unless they chose to leave. Their player stays."""
+    """End a membership and return its user. Their player stays on the club's list.
+
+    Someone who is removed by an owner is barred from joining again. Someone who chooses to leave is not.
+    """
     with lock_club(club):
         require(actor, club, Power.PLAY)
         membership = find(club.memberships.all(), pk=membership_id)

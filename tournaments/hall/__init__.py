@@ -1,1 +1,1 @@
-"""Tournament day: the desk, the table queue, private links, the scorepad, the big screen and paper."""
+"""Runs an event in a hall: the desk, the table queue, private links, the scorepad, the big screen and printing."""

@@ -1,4 +1,7 @@
-"""Finds what is holding up a hall: unconfirmed reports, slow tables, clashing pins, and why a match is in the queue."""
+"""Finds what is holding up a hall: unconfirmed reports, slow tables, and why a match is still in the queue.
+
+It also finds matches between entries that are pinned (fixed by the organiser) to different tables.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -40,7 +43,7 @@ def find_delays(floor: Floor) -> list[MatchNote]:
 
 
 def next_slow_time(floor: Floor) -> datetime | None:
-    """Return when the next table becomes slow by the clock alone, so that the board can refresh then."""
+    """Return when the next match at a table will have run long enough to be slow, so the board can refresh then."""
     return min((moment for table in floor.seated if (moment := _slow_at(table)) > timezone.now()), default=None)
 
 
@@ -79,7 +82,10 @@ def _slow_at(table: OccupiedTable) -> datetime:
 
 
 def _slow_tables(floor: Floor) -> Iterator[MatchNote]:
-    """Yield the tables that are over time, and those that others wait for once they are slow or have been overtaken."""
+    """Yield a note for each match that is past its time limit, or that is late and holding up other players.
+
+    A match is late if it is slow, or if a match that was called at the same time or later has already been played.
+    """
     played = floor.hall.calls.filter(match__outcome=Match.Outcome.PLAYED)
     last_start = played.aggregate(latest=Max("called_at"))["latest"]
     waiting = {} if floor.queue else _describe_waiting(floor)

@@ -138,7 +138,7 @@ def left_out_of_draw(hall: Hall) -> tuple[list[Entry], list[Single]]:
 def draw_partners(
     actor: User, competition: Competition, seen: str | None = None, *, interrupt: bool = False
 ) -> list[Entry]:
-    """Pair at random the players who are here alone. If their number is odd, the last to be listed keeps waiting."""
+    """Pair at random the checked-in players who have no partner. If their number is odd, the last listed waits."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         hall = get_hall(competition)
@@ -160,7 +160,7 @@ def close_desk(actor: User, competition: Competition, seen: str | None = None) -
         setup.require_draft(competition)
         no_shows, alone = left_out_of_draw(get_hall(competition))
         require_unchanged(seen, fingerprint(no_shows, alone), "The list of who is here")
-        # The waiting list goes first, so that no absent entry is promoted from it.
+        # Mark the waiting list's no-shows first, or one could be promoted to a place that another no-show frees.
         for entry in sorted(no_shows, key=lambda entry: not entry.waiting):
             registration.set_absent(actor, entry)
         drafts.make_draft(actor, competition)

@@ -1,4 +1,4 @@
-"""Names the next event of a regular night after the last one."""
+"""Works out the next name for a recurring event from its last name. "Club Night 7" becomes "Club Night 8"."""
 
 import calendar
 import re
@@ -35,9 +35,10 @@ _NUMBER = re.compile(
 
 
 def next_name(name: str, held_on: date, today: date, is_taken: Callable[[str], bool]) -> str:
-    """Return the first free name for the event that follows one which was held on that day.
+    """Return the first unused name for the event that follows `name`, which was held on `held_on`.
 
-    A date moves on by whole weeks, until it is not in the past. A month moves on by months, and a number by one.
+    A date in the name moves on by whole weeks, until it is not in the past. A month moves on by months, and a number by
+    one.
     """
     return next(new for new in _candidate_names(name, held_on, today) if len(new) <= NAME_LENGTH and not is_taken(new))
 
@@ -63,7 +64,7 @@ def _candidate_names(name: str, held_on: date, today: date) -> Iterator[str]:
 
 
 def _find_date(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
-    """Find a date in the name, and return the match with the reading of it that is nearest to `held_on`."""
+    """Return the regex match for a date in the name, and that date. The reading nearest to `held_on` wins."""
     for formats in _DATE_FORMATS:
         readings = []
         for match in filter(None, (pattern.search(name) for pattern in formats)):
@@ -77,7 +78,7 @@ def _find_date(name: str, held_on: date) -> tuple[re.Match[str], date] | None:
 
 
 def _max_distance(match: re.Match[str]) -> timedelta:
-    """Return how far from the event a date can be. Two bare numbers, as in "1/2 final", are seldom a date."""
+    """Return how far a date in a name may be from the event's day. The limit is tight for a form like "1/2 final"."""
     is_bare = match["month"].isdecimal() and "year" not in match.groupdict()
     return timedelta(days=14 if is_bare else 3650)
 

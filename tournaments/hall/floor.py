@@ -42,7 +42,10 @@ class Whereabouts(NamedTuple):
 
 
 def rest_filter() -> Q:
-    """Return a filter for matches whose sides are not all known, and for the byes of a round that is being played."""
+    """Return a filter for the matches in which an entry rests: its opponent is not yet known, or it has a bye.
+
+    A bye counts only while its round is being played.
+    """
     round_in_play = Match.objects.filter(stage=OuterRef("stage"), round=OuterRef("round"), state__in=Match.OPEN)
     bye = Q(Exists(round_in_play), outcome=Match.Outcome.BYE, stage__format__in=PAIRED_BY_ROUND)
     return Q(state=Match.State.WAITING) | bye
@@ -72,7 +75,7 @@ class Floor:
 
     @cached_property
     def pairings(self) -> list[TablePairing]:
-        """The matches at tables, then every other entry's next match. A round robin's later matches are left out."""
+        """The matches at tables, then each queued match that is next for all its entries."""
         pairings = [TablePairing(table.match, table.call.table) for table in self.seated]
         taken = {entry for match, _ in pairings for entry in table_calls.match_entries(match)}
         for match in self.queue:

@@ -1,4 +1,4 @@
-"""“Same as last time”: sets up the next event of a regular night from the last one."""
+"""Sets up the next event of a regular night as a copy of the last one, for the “Same as last time” button."""
 
 from dataclasses import replace
 
@@ -34,7 +34,10 @@ def repeat_event(actor: User, old: Competition) -> Competition:
 
 
 def _copy_entries(actor: User, old: Hall, new: Hall) -> None:
-    """Copy the entries, with the waiting list last in case of a cap. Players who came alone are singles again."""
+    """Copy the last event's entries. The waiting list is copied last, so that it cannot take the others' places.
+
+    Players who had no partner, or whose partner was drawn at random, become a `Single` again.
+    """
     alone: list[Player] = [single.player for single in desk.unpaired_singles(old)]
     for entry in old.competition.entries.order_by("waiting", "pk").prefetch_related("players"):
         people = [] if entry.team else list(entry.players.all())

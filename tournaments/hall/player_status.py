@@ -48,7 +48,7 @@ def describe_reports(match: Match) -> list[ReportInWords]:
 
 
 def player_matches(player: Player) -> QuerySet[Match]:
-    """Return the player's matches, whichever half of a drive's partnership they are."""
+    """Return the player's matches, including those of a drive in which they are the side's `partner`."""
     sides = Side.objects.filter(Q(entry__players=player) | Q(partner__players=player))
     return matches_with_sides().filter(pk__in=sides.values("match"))
 

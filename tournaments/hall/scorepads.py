@@ -23,7 +23,10 @@ _TapId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 
 
 class Tap(Body):
-    """One press on a scorepad: a `point`, a hand's `count`, a `submit`, or an `undo` of the entry with that id."""
+    """One press on a scorepad: a `point`, a hand's `count`, a `submit`, or an `undo` of the tap with that id.
+
+    On a scorepad, an "entry" is a point or a count.
+    """
 
     id: _TapId
     phone: _TapId | None = None

@@ -52,7 +52,7 @@ def active_calls(hall: Hall) -> QuerySet[Call]:
 
 
 def load_queue(hall: Hall) -> list[WaitingMatch]:
-    """Return the queue: interrupted matches, then earlier rounds first, each from its top table down."""
+    """Return the matches that are waiting for a table: interrupted ones first, then by stage, round and number."""
     seated = active_calls(hall).filter(match=OuterRef("pk"))
     matches = Match.objects.filter(~Exists(seated), stage__competition=hall.pk, state=Match.State.READY, online=False)
     was_at, queue = {call.match_id: call.table for call in _interrupted_calls(hall)}, []
@@ -69,7 +69,7 @@ def match_entries(match: Match) -> list[Entry]:
 
 
 def pinned_table(entries: Iterable[Entry]) -> int | None:
-    """Return the table at which these entries must meet. Of several pins, the first entry's counts."""
+    """Return the table to which these entries are pinned, or None. If their pins differ, the first one wins."""
     return next((entry.pinned_table for entry in entries if entry.pinned_table), None)
 
 
@@ -78,7 +78,7 @@ def pin_fingerprint(entry: Entry) -> str:
 
 
 def pin_entry(actor: User, entry: Entry, table: int | None, seen: str | None = None) -> None:
-    """Pin an entry to a table, or unpin it with None. A match that has been called keeps its table."""
+    """Make an entry play all its matches at one table, or unpin it with None. A match already called does not move."""
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
@@ -109,7 +109,7 @@ def _finished_calls(hall: Hall) -> QuerySet[Call]:
 
 
 def _interrupted_calls(hall: Hall) -> QuerySet[Call]:
-    """Return, oldest first, the ended calls of matches that are to be played on, as after a withdrawn report."""
+    """Return, oldest first, the ended calls of matches that must resume, such as after a report is withdrawn."""
     return hall.calls.exclude(ended_at=None).filter(match__state=Match.State.READY, match__attempt=F("attempt"))
 
 

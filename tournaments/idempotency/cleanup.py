@@ -17,5 +17,5 @@ def delete_expired() -> None:
 
 
 def erase_from_stored_responses(text: str) -> None:
-    """Drop the stored API answers that hold this text. A repeat of such a request still makes nothing."""
+    """Erase the stored API responses that hold this text. Their keys stay, so a repeated request is still not run."""
     Submission.objects.filter(body__contains=json.dumps(text)[1:-1]).update(status=None, body="")

@@ -25,14 +25,14 @@ HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 #: How long after the first request a repeat waits for its answer.
 MAX_WAIT = timedelta(seconds=30)
-#: A browser drops the answer to the first of two taps, so the second needs its cookies: the session and the messages.
-#: They are secrets, and are kept only briefly and only in the cache.
+#: How long the first response's cookies (the session and the messages) are kept. After a double tap the browser drops
+#: that response, so the second must set them. They are secrets, so they are kept briefly and only in the cache.
 _COOKIE_SECONDS = 120
 _POLL_SECONDS = 0.05
 
 
 class Identity(NamedTuple):
-    """The digests that identify a request, as the fields of the same names in `Submission` store them."""
+    """The digests of a request's one-time key and of its content, as `Submission` stores them."""
 
     key: str
     request: str

@@ -3,7 +3,7 @@
 To add a notice, write a function here that yields a `NewNotice` for each person to be told about one row, and add a
 `_collect` line for it in `send_due_notices`. A key is stored once for each user, so the function can yield the same
 notice on every sweep. Give it an existing `Notice.Kind`, or add a kind and run `makemigrations`; the settings page
-offers each kind by itself. For an event that leaves no state to read, call `tournaments.clubs.notify.send` directly.
+lists every kind automatically. If the news leaves no state to read, call `tournaments.clubs.notify.send` directly.
 """
 
 from collections import defaultdict
@@ -64,7 +64,7 @@ def _collect(name: str, rows: Iterable[Row], finder: Callable[[Row], Iterable[Ne
 
 
 def _send_fixture_notices(club: Club) -> None:
-    """Notify a club of its new and changed fixtures. The lock stops a match moving before it is marked `told`."""
+    """Send notices of a club's new and changed fixtures. The lock stops a match changing before it is marked `told`."""
     with lock_club(club):
         matches = list(_load_matches(Q(pk__in=_unnotified_matches().filter(stage__competition__club=club))))
         venueless = [match for match in filter(venues.needs_a_venue, matches) if not venues.assign_venue(match)]

@@ -31,8 +31,8 @@ _CLAIM_DURATION = timedelta(hours=1)
 _BATCH_SIZE = 200
 _SENDER_LOCK = "mail-sender"
 
-#: A 550 alone may mean that relaying is denied or a quota is spent. This matches the replies that blame the recipient:
-#: RFC 3463's codes, or the usual words from a server that gives no code.
+#: Matches the SMTP replies that blame the recipient: RFC 3463's codes, or the usual words from a server that gives no
+#: such code. Status 550 alone is not enough, because it may mean that relaying is denied or a quota is spent.
 _NO_SUCH_RECIPIENT = re.compile(
     rb"5\.1\.(1|2|3|6|10)\b|5\.2\.1\b"
     rb"|(no such|unknown|invalid) (user|recipient|mailbox)|(user|recipient|mailbox) (unknown|not found)",

@@ -1,5 +1,3 @@
-"""The tag that adds a POST form's hidden fields."""
-
 import secrets
 
 from django import template

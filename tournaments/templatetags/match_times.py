@@ -1,5 +1,3 @@
-"""A template tag that shows a match's time in the right time zone."""
-
 from datetime import datetime
 
 from django import template

@@ -1,8 +1,8 @@
 """Detects outages from the web processes' heartbeats, and extends deadlines to allow for them.
 
-A dead process can record nothing, so each web process writes a heartbeat (a `Pulse` row) while play works, and any gap
-is an outage. That holds even if other web processes are up, because the silent one's players may be unable to reach
-them.
+A dead process can record nothing, so each web process writes a heartbeat (a `Pulse` row) for as long as online play is
+working, and any gap is an outage. A gap counts even if other web processes are up, because the silent process's players
+may be unable to reach the others.
 """
 
 import logging
@@ -20,8 +20,8 @@ logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 2
 #: A gap of this length between heartbeats is an outage.
 HEARTBEAT_TIMEOUT = timedelta(seconds=3 * HEARTBEAT_SECONDS)
-#: While other processes work, a silent one is taken for dead after this long. It is taken for dead sooner if a new
-#: process starts.
+#: A running process treats another as dead once it has been silent for this long. A process that started after the
+#: silence began waits only `HEARTBEAT_TIMEOUT`.
 DEAD_PROCESS_TIMEOUT = timedelta(minutes=2)
 #: A page can take this long after an outage to notice that its socket is dead, and to reconnect.
 RECONNECT_TIME = timedelta(seconds=25)
@@ -43,7 +43,8 @@ class Downtime:
     def extend_deadline(self, deadline: datetime, allowance: timedelta) -> datetime:
         """Return a deadline extended for outages. `allowance` is the time that the player was given.
 
-        An allowance of up to an hour restarts in full. A longer one gets the outage's length, and at least an hour.
+        Once players can reconnect, they get the outage's length or an hour, whichever is more, but never more than
+        `allowance`. The deadline never moves earlier.
         """
         again = (
             each.ended_at + RECONNECT_TIME + min(allowance, max(_MIN_EXTENSION, each.length)) for each in self.outages
@@ -90,7 +91,7 @@ def record_heartbeat(process: str, after_trouble: bool = False) -> None:
 
 
 def record_outage(began_at: datetime) -> None:
-    """Record an outage that ends now, merging it with any earlier one that players had no time to return from."""
+    """Record an outage that ends now. Merge it with any that ended too shortly before it for players to reconnect."""
     now = timezone.now()
     with transaction.atomic():
         joined = Outage.objects.filter(ended_at__gte=began_at - RECONNECT_TIME)
@@ -98,6 +99,6 @@ def record_outage(began_at: datetime) -> None:
         Outage.objects.filter(pk__in=earlier).delete()
         Outage.objects.create(began_at=min([began_at, *earlier.values()]), ended_at=now)
     if (seconds := (now - began_at).total_seconds()) >= 1:
-        # On a full disk the commit fails, and then the outage has not ended.
+        # Log only after the commit. On a full disk the commit fails, and then the outage has not ended.
         message = "Play was interrupted for %.0f s. Deadlines allow for it."
         transaction.on_commit(lambda: logger.warning(message, seconds))

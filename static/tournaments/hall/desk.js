@@ -1,4 +1,4 @@
-// The desk: a list that narrows as a name is typed, and marks that are set without leaving the page.
+// Filters the desk's list as a name is typed, and sets marks (`checked_in` and `paid`) without leaving the page.
 import { byId, html } from "../../core/dom.js";
 import { request } from "../../core/requests.js";
 import { fold } from "../names.js";
@@ -13,7 +13,7 @@ const list = byId("arrivals");
 const status = byId("desk-status");
 /** When each switch can next be tapped. This is not stored on the button, which a live update may replace. */
 const ignoreTapsUntil = new Map();
-/** The id of the row whose links and pin are showing. */
+/** The id of the row that is expanded to show its links and its form for pinning the entry to a table. */
 let openRowId;
 let statusTimer;
 
@@ -32,7 +32,7 @@ function startsWordsOf(typed, name) {
   });
 }
 
-/** Returns whether the typed text fits one of a row's names, or is a pair whose two names fit two of the row's. */
+/** Returns whether the typed text fits one of a row's names. "Ann & Bo" must fit two different names in the row. */
 function isMatch(row, fits) {
   const names = row.dataset.names.split("\n");
   const [first = "", second, third] = partsOf(box.value);
@@ -50,7 +50,7 @@ function filterRows() {
   }
 }
 
-/** Returns the rows that Enter could mean. The full name of a known player never matches a longer name. */
+/** Returns the rows that Enter could check in. If the club has an Ann Lee, "Ann Lee" does not match Ann Leeson. */
 function findEnterTargets() {
   const isKnown = (part) => [...box.list.options].some((option) => isSame(part, option.value));
   const whole = partsOf(box.value).filter(isKnown);
@@ -90,7 +90,7 @@ async function send(row, mark, isOn) {
   const isArrival = mark === "checked_in" && isOn;
   const marks = { [mark]: isOn ? "yes" : "no", ...(isArrival && finder.elements.paid.checked && { paid: "yes" }) };
   const form = row.querySelector("[data-marks]");
-  // Bringing an entry back changes the draw, so the site may have a question to ask first.
+  // Checking in an absent entry changes the draw, so the site may answer with a page that asks for confirmation.
   if (isArrival && "absent" in row.dataset) return submitAsPage(form, marks);
 
   const body = new FormData(form);

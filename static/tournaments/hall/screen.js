@@ -3,7 +3,7 @@ import "./keep_awake.js";
 import "./timers.js";
 
 const SLIDE_MS = 9000;
-/** People are waiting to learn their table, so the calls and the A–Z list come back after this many other slides. */
+/** The slides that tell people their table (the calls and the A–Z list) are repeated after this many other slides. */
 const OTHERS_IN_A_ROW = 3;
 /** Text shrinks as far as this scale to keep each name on one line. If that is not enough, names wrap. */
 const SMALLEST_UNWRAPPED = 0.65;

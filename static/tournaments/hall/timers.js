@@ -14,7 +14,8 @@ function tick() {
     if (since) timer.textContent = `${Math.max(0, Math.floor((now - since) / 60))} min`;
     else timer.textContent = left < 0 ? `${minutes(-left)} over` : `${minutes(left)} left`;
   }
-  // `data-refresh-at` is when a table next becomes slow, which no broadcast will announce.
+  // `data-refresh-at` is when the next match will count as slow. The server broadcasts nothing then, so the page asks
+  // for its own refresh.
   const due = document.querySelector("[data-refresh-at]");
   if (due && now > Number(due.dataset.refreshAt) + 1) {
     due.remove();

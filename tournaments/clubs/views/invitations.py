@@ -1,5 +1,3 @@
-"""The pages that an invitation opens."""
-
 from collections.abc import Callable
 from typing import Any
 

@@ -42,7 +42,7 @@ def player_list(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def add_self(request: SignedInRequest, slug: str) -> HttpResponse:
-    """Put the member on the list of players. If their name is there already, they must say that it is a namesake."""
+    """Put the member on the list of players. If their name is on it, they must first say that it is someone else."""
     club = open_club(request.user, slug, Power.PLAY).club
     if "namesake" in request.POST or not claims.pending_claims(club, request.user):
         messages.success(request, f"You are on the list, as {players.add_self(request.user, club)}.")

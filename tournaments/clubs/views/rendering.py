@@ -19,7 +19,7 @@ def render_club_page(request: HttpRequest, access: Access, template: str, /, **c
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    """Return a link to share. One that is made at `localhost` gets the address that phones can open, if there is one.
+    """Return the full URL of a path, for sharing. `localhost` becomes an address that phones can open, if one exists.
 
     A QR code uses `PhoneAddress` instead, which gives no link at all when no phone could open it.
     """

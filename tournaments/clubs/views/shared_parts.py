@@ -45,7 +45,10 @@ def get_or_build(competition: Competition, variant: tuple[object, ...], build: C
 def render_part(
     template: str, competition: Competition, context: Mapping[str, Any], query: str = "", reader_zone: str = ""
 ) -> SafeString:
-    """Render a template for nobody in particular. Online matches' times are shown in `reader_zone`, if it is set."""
+    """Render a template with no signed-in user, so that all viewers can share it.
+
+    Online matches' times are shown in `reader_zone`, if it is set.
+    """
     request = HttpRequest()
     request.GET = QueryDict(query)
     shared = {"competition": competition, "club": competition.club, "user": User(time_zone=reader_zone)}

@@ -60,7 +60,7 @@ class DeskRow(NamedTuple):
 
 @contextmanager
 def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
-    """Show a refusal at the top of the next page. A script is answered with the refusal itself."""
+    """Show a refusal as a message on the next page. Re-raise it if it is a question, or the request is a script's."""
     try:
         yield
     except (Conflict, Invalid) as refusal:

@@ -19,7 +19,10 @@ from tournaments.models import Match, Player
 
 
 def private_link_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Decorate a view under a private link, passing it the link's player. A refusal is shown with a way back."""
+    """Decorate a view so that it is passed the player whose private link is in the URL.
+
+    A refusal is shown on the player's own page, or on a page that links back to it.
+    """
 
     @wraps(view)
     def wrapper(request: HttpRequest, token: str, **ids: int) -> HttpResponse:

@@ -125,7 +125,7 @@ def print_page(request: SignedInRequest, competition_id: int, name: str) -> Http
 @login_required
 @require_POST
 def choose_address(request: SignedInRequest) -> HttpResponse:
-    """Choose which of the machine's addresses goes into the codes that this browser is shown."""
+    """Choose which of the machine's network addresses goes into the QR codes that this browser is shown."""
     PhoneAddress(request).choose(request.POST.get("host", ""))
     back = request.POST.get("next", "")
     return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "overview:home")

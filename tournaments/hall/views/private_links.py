@@ -83,7 +83,10 @@ def withdraw(request: HttpRequest, player: Player, token: str, match_id: int) ->
 
 
 def slip(request: HttpRequest, match_id: int) -> HttpResponse:
-    """Send whoever scans a score slip to the form for its score, or explain how to get there. A slip grants nothing."""
+    """Send whoever scans a score slip's QR code to the form for its score, or explain how to get there.
+
+    The code gives no access by itself. The person must be signed in, or have opened their private link.
+    """
     user, player = current_user(request), private_links.player_in_session(request.session)
     match = matches_with_sides().filter(pk=match_id).first()
     access = get_access(user, match.stage.competition.club) if match else None

@@ -30,7 +30,7 @@ _JSON = "application/json"
 @login_required
 @require_safe
 def page(request: SignedInRequest, match_id: int) -> HttpResponse:
-    """Show the scorepad. Reading the session adds `Vary: Cookie`, so the cached page is shown to no other sign-in."""
+    """Show the scorepad. Reading the session adds `Vary: Cookie`, so the cached page is never shown to another user."""
     match = open_match(request.user, match_id, Power.PLAY)[1]
     return _render_scorepad(request.user, match, match.get_absolute_url())
 

@@ -49,7 +49,10 @@ def _render_parts(competition: Competition, link: str | None) -> dict[str, SafeS
 
 
 def _name_slides(floor: Floor) -> list[tuple[Sequence[Whereabouts], list[Sequence[Whereabouts]]]]:
-    """Return each A–Z slide's players, whole and in 2 or 3 columns. One column puts a name too far from its table."""
+    """Return `(players, columns)` for each A–Z slide, where `columns` splits the same players two or three ways.
+
+    A single wide column would put a name too far from its table number.
+    """
     rows = 7 if floor.has_partners else 10
     slides = pagination.split_evenly(floor.whereabouts, 3 * rows)
     return [(people, pagination.split_evenly(people, min(rows, (len(people) + 1) // 2))) for people in slides]

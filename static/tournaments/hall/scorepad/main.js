@@ -32,7 +32,7 @@ let isSyncing = false;
 let pollTimer;
 let lastPress;
 
-/** Updates, stores and redraws the record. Another tab may have this pad open, so it starts from the stored copy. */
+/** Updates, stores and redraws the record (see queue.js). It reads the stored copy, which another tab may change. */
 function updateRecord(update = (same) => same) {
   const wasAsking = !byId("problem").hidden;
   record = update((status.isSaved && loadRecord(key)) || record);
@@ -62,7 +62,7 @@ function tap(action) {
   return true;
 }
 
-/** Returns the next batch of taps, which ends before any tap that has stopped the queue. */
+/** Returns the next batch of taps to send. The batch ends before the first tap that cannot be applied. */
 function sendableTaps() {
   const { stop } = applyQueue(rules, record);
   return record.queue.slice(0, Math.min(stop?.at ?? MAX_BATCH, MAX_BATCH)).map((item) => item.tap);

@@ -10,7 +10,10 @@ let isCached = false;
 
 export const survivesReload = () => Boolean(navigator.serviceWorker?.controller);
 
-/** Caches the page once under the current cookies, or stops the worker if the pad is closed. Call it on each answer. */
+/**
+ * Call this after each answer from the site. The first call registers the service worker, and caches the page under the
+ * current cookies. If the pad is closed, it unregisters the worker instead.
+ */
 export function cachePage(workerUrl, isClosed) {
   if (isClosed)
     return navigator.serviceWorker?.getRegistration().then((worker) => isOurs(worker) && worker.unregister());

@@ -1,6 +1,7 @@
 // Pure functions on a scorepad's record: `state` is the site's last answer, and `queue` holds the taps not yet saved.
 // A queue item has the `tap`, its description in `words`, the site's `refusal` if any, and the match as it was when the
-// tap was made: its name (`match`), its fingerprint (`seen`) and its `entries`.
+// tap was made: its name (`match`), its fingerprint (`seen`) and the ids of the competitors in it (`entries`).
+// Elsewhere in the scorepad, an "entry" is a tap that scores: one point, or a hand's count.
 import { add, blankPad, enter, Impossible, inWords } from "./rules.js";
 
 const CLASH = "Another phone changed the score first. Discard any hand that is already listed under “So far”.";
@@ -76,7 +77,7 @@ export function discard(rules, { state, queue }) {
   return { state, queue: withoutSubmission([...queue.slice(0, stop.at), ...later]) };
 }
 
-/** Returns the record with the stopped taps moved after the saved entries, or null if they cannot count there. */
+/** Returns the record with the blocked taps changed to follow on from the current score, or null if they cannot. */
 export function countAnyway(rules, { state, queue }) {
   const { lines, stop } = applyQueue(rules, { state, queue });
   const [first, ...later] = queue.slice(stop.at);

@@ -32,7 +32,7 @@ export function add(rules, pad, entry) {
   return { ...pad, scores, added };
 }
 
-/** Returns an entry's awards in the order that they are counted. A bidder is settled first. */
+/** Returns an entry's awards in the order that they are counted. The bidder's points, or set back, come first. */
 function awardsOf(rules, { point, count }) {
   if (point) return [point];
   const awards = rules.counted

@@ -1,5 +1,5 @@
-// Keeps each scorepad's record in local storage. queue.js describes a record.
-// Each record belongs to one person, its keeper, so that a shared phone never shows or sends one person's as another's.
+// Keeps each scorepad's record in local storage. queue.js describes a record. A record is stored under its keeper, the
+// person who is keeping the score, so that a shared phone never shows or sends it for someone else.
 import { remember } from "../../../core/dom.js";
 
 /** A record with no queued taps is deleted after this long. */

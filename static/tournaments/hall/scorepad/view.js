@@ -1,4 +1,3 @@
-// Draws the scorepad.
 import { byId, fill, html, plural } from "../../../core/dom.js";
 import { survivesReload } from "./offline.js";
 import { applyQueue, countAnyway } from "./queue.js";
@@ -35,7 +34,7 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   show(byId("lines"), rows.length && rows.map(row).reverse());
 }
 
-/** Returns whether a failure is final. An ended sign-in or a replaced link is not, since either can be renewed. */
+/** Returns whether a failed request is final. Being signed out or having a replaced link is not: both can be fixed. */
 export function closesThePad(failure) {
   return Boolean(failure?.body.detail) && [403, 404, 409].includes(failure.status) && !failure.body.link_ended;
 }
