@@ -16,8 +16,8 @@ _YES_NO = {True: "Yes", False: "No"}
 _DON_WORDS = {None: "Not played", "second-highest": "Second-highest trump", "high-after-run": "High, after a run"}
 
 
-#: The house rules that forms offer: each has a label, and words for its values or None if it is a number. The rules
-#: themselves are defined in `engine.Rules`.
+#: Maps each house rule that forms offer to its label and the wording of each value. A rule that takes a number has None
+#: for the wording. The rules themselves are defined in `engine.Rules`.
 HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "target": ("Points to win a game", None),
     "follow": ("Holding the suit led", {"strict": "Must follow", "or-trump": "May follow or trump"}),

@@ -109,7 +109,10 @@ def table_row(placing: Placing) -> dict[str, object]:
 
 
 def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[str, object]:
-    """Return the context that explains two neighbours' order: where they tie, and the sums that separate them."""
+    """Return the template context that explains why one entry is ranked just above another.
+
+    It lists the criteria on which they are level, and works through the one that separates them, match by match.
+    """
     assert below.ranked is not None
     assert below.table is not None
     table, split = below.table, below.ranked.split
@@ -137,7 +140,10 @@ def explain_order(snapshot: Snapshot, above: Placing, below: Placing) -> dict[st
 def cross_table(
     snapshot: Snapshot, matches: Sequence[MatchSnapshot], placings: Sequence[Placing], shown: Sequence[Placing]
 ) -> tuple[list[str], list[tuple[int, EntrySnapshot, list[str | None]]]]:
-    """Return the headings, and a row for each entry in `shown`. A cell is None where an entry meets itself."""
+    """Return a cross-table's column headings, and a (row number, entry, cells) for each entry in `shown`.
+
+    There is a column for each opponent or, in some formats, for each round. A cell is None where an entry meets itself.
+    """
     number = {placing.entry: index for index, placing in enumerate(placings, 1)}
     stage = snapshot.stages[0]
     fixed_rounds = stage.format == Competition.Format.ROUND_ROBIN and not stage.is_all_play_all

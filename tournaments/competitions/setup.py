@@ -48,14 +48,16 @@ def open_competition(user: User | None, competition_id: int, power: Power = Powe
 
 
 def current_settings(competition: Competition) -> CompetitionSettings:
-    # Until the first entry decides who plays, the stored number of players is only the preset's default.
+    # If the entry kind is not set yet, `players` and `partnerships` are only the preset's defaults. Leave them out, or
+    # they would be taken for the organiser's choice and would set the entry kind.
     unsettled = () if competition.entry_kind else ("players", "partnerships")
     names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
     copied = ("name", "format", "preset", "entry_kind", "match_rule", "seeding", "online", "rated")
     return CompetitionSettings(
         **{name: getattr(competition, name) for name in copied},
         house_rules={name: competition.rules[name] for name in names},
-        # Ignored options are dropped, so that an event which was stored with one can still be copied.
+        # Drop options that do not apply to the format. Otherwise `check_options` would refuse a copy of an event that
+        # was stored with one.
         options=reset_ignored_options(competition.format, competition.options, competition.entry_kind),
         scheme=Scheme.from_dict(competition.scheme_values),
     )
@@ -98,7 +100,7 @@ def delete_competition(actor: User, competition: Competition) -> None:
 
 
 def amend_competition(actor: User, competition: Competition, name: str, options: Mapping[str, Any]) -> None:
-    """Change the settings that are still open after the draw: the name, and options that no match depends on."""
+    """Change the settings that may change after the draw: the name, and options that no match depends on."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         reload_competition(competition)
@@ -168,5 +170,6 @@ def _apply_settings(settings: CompetitionSettings, competition: Competition) -> 
     implied = Kind.PLAYER if settings.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""
     if kind := settings.entry_kind or implied:
         fit_rules(competition, kind, "entry_kind", players)
-    # Pairs that are only implied by a house rule are not final, because the first entry may be a team.
+    # A house rule of four players implies pairs, but the first entry may yet be a team. So options for teams are
+    # refused only if pairs were chosen outright.
     check_options(settings.format, settings.options, settings.entry_kind if kind == Kind.PAIR else kind)

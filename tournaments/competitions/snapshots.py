@@ -140,7 +140,8 @@ class Snapshot:
 
     def _add_sides(self, matches: dict[int, MatchSnapshot], sides: list[tuple[Any, ...]]) -> list[MatchSnapshot]:
         for _, match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, came, *totals in sides:
-            # A round may be paired between the two queries. Its sides are skipped, and open pages then fetch again.
+            # If a round was paired between the query for matches and the query for sides, its matches are missing. Skip
+            # its sides: open pages will fetch the competition again.
             if match := matches.get(match_id):
                 entry, partner = self.entries.get(entry_id), self.entries.get(partner_id)
                 if entry:

@@ -66,7 +66,11 @@ def _add_round(
 
 
 def _first_losers(plan: Sequence[PlannedMatch], rounds: Sequence[range], entries: int) -> list[Slot]:
-    """Return a plate slot for each first-round match: its loser or, for a bye, its holder if they lose next round."""
+    """Return the plate's slots, one for each first-round match.
+
+    The slot normally takes that match's loser. If the match is a bye, the slot takes the entry that had the bye, but
+    only if that entry loses in the second round.
+    """
     slots = []
     for place, index in enumerate(rounds[0]):
         if all(slot.number <= entries for slot in plan[index].slots):
@@ -77,7 +81,7 @@ def _first_losers(plan: Sequence[PlannedMatch], rounds: Sequence[range], entries
 
 
 def _cross_drop_ins(slots: list[Slot], depth: int) -> list[Slot]:
-    """Shuffle the entries that drop into the losers' bracket, differently each round, to delay rematches."""
+    """Reorder the entries that drop into the losers' bracket, differently each round, to delay rematches."""
     half = len(slots) // 2
     swapped = slots[half:] + slots[:half]
     return (slots[::-1], swapped[::-1], swapped, slots)[depth % 4]

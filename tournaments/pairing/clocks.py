@@ -12,7 +12,10 @@ LONGEST_TURN = 14 * DAY
 
 @dataclass(frozen=True)
 class Clock:
-    """A turn lasts `turn_seconds`, and then uses up a reserve that lasts the whole game. 0 means no clock."""
+    """A player has `turn_seconds` for each turn, or no limit if that is 0.
+
+    Any time over that comes out of `reserve_seconds`, which must last the whole game.
+    """
 
     turn_seconds: int = 0
     reserve_seconds: int = 0

@@ -110,9 +110,10 @@ def order_of_weeks(league: int, cup: int, play_offs: int) -> list[tuple[str, int
 
 
 def _timetable(size: int, half: int, legs: int) -> Iterator[tuple[int, int, int | None]]:
-    """Yield (week, home, away) for the positions of one division.
+    """Yield (week, home, away) for one division, with timetable positions in place of entries.
 
-    The second half starts with the first half's second week, because a plain mirror gives three home matches in a row.
+    `half` is the number of weeks in half a season. The return matches start with those of week 2 and end with those of
+    week 1, because repeating the weeks in the same order would give someone three home matches in a row.
     """
     turning = size - 1 + size % 2
     for week in range(turning):

@@ -18,7 +18,7 @@ TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds
 #: The formats in which each round is paired only when the round before it has finished.
 PAIRED_BY_ROUND = ("swiss", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
-#: The limit for a first stage. A draw is saved under its club's lock, and its pages read every match.
+#: The most matches in a first stage. More would hold the club's lock too long and slow its pages.
 MAX_MATCHES = 6000
 _USUAL_TABLE_ROUNDS = 5
 
@@ -91,7 +91,7 @@ class Options:
 
     @property
     def qualifying_cuts(self) -> tuple[int, ...]:
-        """For each qualifying line in a table, the number of entries above that line."""
+        """The places after which a table is cut: (2,) if the top two qualify, or (2, 6) if places 3 to 6 do."""
         return (self.places[0] - 1, self.places[1]) if self.places else (self.qualifiers or 0,)
 
 
@@ -173,7 +173,10 @@ def later_stage_seeds(options: Options, group_sizes: list[int]) -> tuple[list[tu
 
 
 def fill_scheme_defaults(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
-    """Return the scheme with a default in every unset field. Sitting out a table round defaults to a draw."""
+    """Return the scheme with a default in every unset field.
+
+    By default a bye counts as a win, but sitting out a round of a drive or of three-handed tables counts as a draw.
+    """
     sits_out = format in TABLE_ROUNDS
     counts_as = scheme.bye_counts_as or ("draw" if sits_out else "win")
     return replace(

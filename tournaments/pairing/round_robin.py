@@ -65,9 +65,10 @@ def plan_fixed_rounds(groups: Sequence[Sequence[int]], rounds: int) -> list[list
 
 
 def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set[int]]) -> list[int]:
-    """Return a round for each fixture, filling each round as far as possible. `busy` has each entry's taken rounds.
+    """Return a round number for each fixture, filling each round as far as possible.
 
-    Entries with the most fixtures left are placed first, because they decide how many rounds are needed.
+    `busy` has the rounds in which each entry already plays. Entries with the most fixtures left are placed first,
+    because they decide how many rounds are needed.
     """
     waiting, rounds, number = dict(enumerate(fixtures)), {}, 0
     while waiting:
@@ -90,7 +91,10 @@ def pack_into_rounds(fixtures: Sequence[tuple[int, int]], busy: Mapping[int, set
 
 
 def _berger_rounds(entries: int) -> list[list[Seating]]:
-    """Return Berger's rounds: the last seed stays fixed while the others rotate. In an odd field it is the bye."""
+    """Return Berger's rounds, in which the last seed stays fixed while the others rotate.
+
+    With an odd number of entries they all rotate, and whoever would meet the fixed seed has a bye.
+    """
     turning = entries - 1 + entries % 2
     rounds = []
     for index in range(turning):

@@ -10,7 +10,10 @@ T = TypeVar("T")
 
 
 def merge_seeds(by_hand: Mapping[int, T], others: Sequence[T]) -> list[T]:
-    """Return a seed order. A hand seed takes its own place or the nearest above it, and `others` fill the gaps."""
+    """Return the entries in seed order. Those in `by_hand` keep their seeds, and `others` fill the gaps in order.
+
+    If there are too few others to fill a gap, the seeds below it move up.
+    """
     seeds, rest = deque(sorted(by_hand)), deque(others)
     order: list[T] = []
     while seeds or rest:
@@ -63,6 +66,6 @@ def seed_qualifiers(places: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def best_pairs(graph: "PyGraph[None, int]") -> set[tuple[int, int]]:
-    """Return the largest possible matching that has the greatest total weight. Weights may be negative."""
+    """Pair as many nodes as possible, choosing the pairs with the greatest total weight. Weights may be negative."""
     lift = 1 - min(graph.edges(), default=0)
     return max_weight_matching(graph, max_cardinality=True, weight_fn=lift.__add__)

@@ -28,7 +28,8 @@ class SwissRound(NamedTuple):
 
 
 _Pairs: TypeAlias = list[tuple[Contender, Contender]]
-#: How many pairs of each large score group are left for the matching to choose.
+#: In a large group of entries on the same score, this many pairs are left for the matching algorithm to choose. The
+#: rest are paired beforehand, by `_match_reduced`.
 _KEPT_PAIRS = 8
 
 
@@ -58,11 +59,14 @@ def _pair_all(field: Sequence[Contender], bye: int | None) -> SwissRound:
 
 
 def _match_reduced(field: Sequence[Contender]) -> _Pairs | None:
-    """Return an optimal pairing found from a smaller graph, or None if it cannot be proved optimal.
+    """Return an optimal pairing by a shortcut, or None if the shortcut does not apply or may not be optimal.
 
-    Matching takes cubic time, so most of each large score group is first paired within itself. If that group's members
-    could meet anyone they would be interchangeable, and as long as one pair of them is left over, putting more of them
-    into the matching could not help. So a pairing that costs no more than that ideal case is optimal.
+    Matching takes cubic time. So in each large group of entries on the same score, most are paired with each other
+    first, and only the rest go through `_match`.
+
+    To check the result, the rest are matched again as if the large groups' members had met nobody. Such members are
+    interchangeable, so as long as two from each large group are still paired together, adding more could not help. A
+    pairing that costs the same as that ideal one is therefore optimal.
     """
     score_groups = groupby(field, key=lambda contender: contender.score)
     aside = [pair for _, group in score_groups for pair in _spare_pairs(list(group))]
@@ -96,10 +100,11 @@ def _cost(pairs: _Pairs) -> tuple[int, int, int]:
 
 
 def _edges(field: Sequence[Contender]) -> list[tuple[int, int, int]]:
-    """Return the weighted edges. Each cost outweighs all later ones: a rematch, the score gap, its square, order.
+    """Return (index, index, weight) for every two entries. The weight is minus the cost of pairing them.
 
-    The square prefers two small gaps to one large gap. The order cost pairs the top half of a score group with its
-    bottom half, which makes the result repeatable.
+    There are four costs, and each outweighs all those after it: a rematch, the gap in score, the square of that gap,
+    and table order. The square prefers two small gaps to one large gap. The order cost pairs the top half of a score
+    group with its bottom half, which makes the result repeatable.
     """
     count, scores = len(field), [contender.score for contender in field]
     spread = max(scores, default=0) - min(scores, default=0)

@@ -18,9 +18,11 @@ def assign_tables(
 ) -> dict[int, int]:
     """Return a table number for each match that can be called now, by match id.
 
-    `busy` entries cannot be called, and `kept` tables have an entry pinned to them. An interrupted match goes first, to
-    its old table if that is free, and its entries play nothing else meanwhile. A pinned match goes next, since it can
-    use only one table. Other matches take a kept table only when no other is free.
+    `free` has the free tables, `busy` the entries that cannot be called, and `kept` the tables that have an entry
+    pinned to them.
+
+    An interrupted match goes first, to its old table if that is free, and its entries play nothing else meanwhile. A
+    pinned match goes next, since it can use only one table. Other matches take a kept table only when no other is free.
     """
     tables, playing, called = sorted(free, key=lambda table: (table in kept, table)), set(busy), {}
     for waiting in sorted(queue, key=lambda match: (match.was_at is None, match.pinned_to is None)):

@@ -30,7 +30,10 @@ _MOST_SWAPS = 40_000
 def seat_round(
     players: Sequence[int], earlier: Sequence[Seating], shape: TableShape, rng: random.Random
 ) -> list[Seating]:
-    """Return a round's tables, given all earlier tables. Spare players are the lowest of those who sat out least."""
+    """Return a round's tables, given the players in standings order and the tables of all earlier rounds.
+
+    If some must sit out, they are those who have sat out least, lowest placed first. Each is listed as a table of one.
+    """
     rests = Counter(table[0][0] for table in earlier if len(table) == 1)
     from_the_bottom = players[::-1]
     resting = sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
@@ -44,7 +47,7 @@ def seat_round(
 def _reduce_repeats(
     order: list[int], history: Counter[tuple[bool, int, int]], shape: TableShape, rng: random.Random
 ) -> None:
-    """Reorder the players to reduce repeats, by a bounded number of random swaps that are kept unless worse."""
+    """Reorder the players so that few meet again. Try a limited number of random swaps, undoing any that is worse."""
 
     def cost(start: int) -> int:
         meetings = _meetings(_table_at(order, start, shape))

@@ -1,5 +1,3 @@
-"""The API routes for competitions, entries, matches, standings and teams."""
-
 from typing import Any
 
 from django.db.models import QuerySet

@@ -18,7 +18,7 @@ from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
 #: OpenAPI names an enum after its class, so `Competition.State` would collide with `Match.State`.
 CompetitionState = Annotated[str, Field(json_schema_extra={"enum": list(Competition.State.values)})]
-#: The limit is far above any name's, so that the later check of the name reports the exact limit.
+#: This limit is deliberately loose. A long name must reach `clean_name`, whose message gives the real limit.
 Text = Annotated[str, Field(max_length=1000)]
 PlayerIds = Annotated[list[int], BeforeValidator(lambda players: [player.pk for player in players])]
 _EMPTY_AS_NULL = BeforeValidator(lambda value: str(value) if value else None)
@@ -104,7 +104,7 @@ class NewCompetition(SchemeBody):
         )
 
     def _check_nothing_is_ignored(self) -> None:
-        """Refuse settings that would have no effect, which `CompetitionSettings` could not tell from its defaults."""
+        """Refuse settings that would have no effect. Only here can a value that was sent be told from a default."""
         if self.format in KNOCKOUTS and (self.points or self.rank_by):
             raise Invalid("A knockout has no table.", "points" if self.points else "rank_by")
         if self.timed and (self.turn_seconds or self.reserve_seconds):

@@ -1,4 +1,8 @@
-"""Drafting, adjusting and publishing the draw and each later round."""
+"""Drafting, adjusting and publishing the draw and each later round.
+
+A function's `seen` is the fingerprint of the draft that the user's page showed. If the draft has changed since, the
+request is refused.
+"""
 
 import random
 from collections.abc import Sequence
@@ -39,7 +43,7 @@ def publish_draw(actor: User, competition: Competition, *, seen: str | None = No
 def pair_round(
     actor: User, competition: Competition, number: int, *, rematches: bool = False, seen: str | None = None
 ) -> list[Match]:
-    """Publish a round, from its draft if it has one. The round is named so that a repeated request is refused."""
+    """Publish the next round, from its draft if it has one. Passing `number` lets a repeated request be refused."""
     with lock_as_organiser(actor, competition.club):
         stage = _check_next_round(competition, number)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")

@@ -18,7 +18,7 @@ from tournaments.pairing import swiss, table_rounds
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size
 from tournaments.pairing.plans import Seating, plan_round
 
-#: The tables of each group, with entries given by id.
+#: For each group, who sits at each table in one round. Entries are given by id.
 Pairings: TypeAlias = list[list[Seating]]
 
 
@@ -70,10 +70,13 @@ def save_round(stage: Stage, number: int, pairings: Pairings) -> list[Match]:
 
 
 def continue_automatically(competition: Competition, changed: Sequence[Match] = ()) -> None:
-    """Pair the next round of an online event and set its play-offs. A forced rematch is left to an organiser.
+    """In an online event, draw any play-offs that are needed and pair the next round if it is due.
 
-    A play-off is set only if a match of the first stage or of a play-off has `changed`, so that an organiser who takes
-    a play-off back can choose the order instead.
+    A round that would need a rematch is left to an organiser, and so are a season's play-offs. In any event, online or
+    not, organisers are told of a tie that they must settle.
+
+    A play-off is drawn only if `changed` has a match of the first stage or of a play-off. An organiser can therefore
+    take a play-off back and choose the order instead, without it being drawn again at once.
     """
     runs_itself = competition.online and not competition.season_id
     stages = competition.stages.filter(pk__in={match.stage_id for match in changed})
@@ -102,7 +105,8 @@ def _swiss_contenders(
         met[home.id].append(away.id)
         met[away.id].append(home.id)
         homes[home.id] += 1
-    # Pair on the first criterion if that is a simple count, or else on points. Doubling makes a shared bonus whole.
+    # Pair on wins, games won or game difference if that ranks first, or else on points. Double the score, because a
+    # shared bonus can leave half a point.
     first = table.criteria[0] if table.criteria[0] in ("wins", "games_for", "game_difference") else "points"
     contenders = [swiss.Contender(pk, round(2 * table.value(pk, first)), met[pk], byes[pk], homes[pk]) for pk in field]
     return sorted(contenders, key=lambda contender: -contender.score)

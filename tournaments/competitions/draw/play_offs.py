@@ -15,7 +15,7 @@ from tournaments.pairing import brackets
 
 
 def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> None:
-    """Save a seeded knockout for a tie's places. The caller holds the club's lock, and must then call `advance`."""
+    """Save a seeded knockout between tied entries. The caller holds the club's lock, and must then call `advance`."""
     first, *later = competition.stages.all()
     number = max(Stage.FIRST_PLAY_OFF, later[-1].number + 1 if later else 0)
     stage = Stage.objects.create(competition=competition, number=number, format=Competition.Format.KNOCKOUT)
@@ -33,7 +33,8 @@ def draw_play_off(actor: User | None, competition: Competition, tie: Tie) -> Non
 def handle_blocking_ties(competition: Competition, *, automatic: bool) -> None:
     """Notify the organisers of any tie that holds up a knockout. With `automatic`, draw its play-off instead.
 
-    If a play-off separated nobody, the tie is left to an organiser. Otherwise absent entries would be redrawn for ever.
+    If the same entries are still tied after a play-off, the tie is left to an organiser. Otherwise entries that never
+    turn up would be given new play-offs for ever.
     """
     if not competition.options.has_finals or not advancement.is_all_played(competition.stages.get(number=1)):
         return

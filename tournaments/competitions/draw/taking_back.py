@@ -21,7 +21,7 @@ def can_take_back(competition: Competition) -> bool:
 
 
 def round_to_take_back(competition: Competition) -> int | None:
-    """Return the latest round of a Swiss or of table rounds, if it is not the first and has no result."""
+    """Return the latest round's number, if rounds are paired one by one and it is not the first and has no result."""
     stage = competition.stages.filter(number=1, format__in=PAIRED_BY_ROUND, closed=False).first()
     number = advancement.last_round_number(stage) if stage else 0
     return number if stage and number > 1 and not _has_results(stage.matches.filter(round=number)) else None
@@ -52,7 +52,7 @@ def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None
 
 
 def take_back_round(actor: User, competition: Competition, number: int, *, interrupt: bool = False) -> None:
-    """Delete the latest round. The round is named so that a repeated request cannot delete another."""
+    """Delete the latest round. `number` must be that round's, so that a repeated request cannot delete another."""
     with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         if number != round_to_take_back(competition):

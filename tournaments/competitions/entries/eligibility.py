@@ -27,7 +27,7 @@ def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
 
 
 def record_departures(entry: Entry, squad: Sequence[Player]) -> None:
-    """Record the players who are leaving a team that has matches. Call it before `squad` is saved."""
+    """Record who is leaving a team that has matches. `squad` is the new squad, and must not be saved yet."""
     if entry.team_id and entry.sides.exists():
         leaving = entry.players.exclude(pk__in=[player.pk for player in squad])
         Departure.objects.bulk_create(Departure(entry=entry, player=player) for player in leaving)

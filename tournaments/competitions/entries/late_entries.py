@@ -65,9 +65,10 @@ def starts_in_round(entry: Entry) -> int | None:
 
 
 def _take_a_bye(stage: Stage, entry: Entry, interrupt: bool) -> None:
-    """Put the entry in the weakest seed's bye whose holder has not begun its next match.
+    """Give the entry a match against a seed who has a bye: the weakest such seed whose next match has not begun.
 
-    Failing that, a match that is in play is stopped if `interrupt` is set. Otherwise `InPlay` is raised.
+    If there is none, a bye whose holder's next match is still in play will do. That match is stopped if `interrupt` is
+    set, and otherwise `InPlay` is raised.
     """
     byes = Side.objects.filter(match__stage=stage, match__group=entry.group, source=Side.Source.SEED, vacant=True)
     usable = byes.exclude(match__feeds__pinned=True).filter(match__winner__withdrew_in=None)
@@ -206,7 +207,7 @@ def _begun_ids(stage: Stage) -> set[int]:
 
 
 def _replace_matches(stage: Stage, match_ids: Sequence[int], tables: Sequence[tuple[int, Seating]]) -> list[Match]:
-    """Delete byes or matches that have not begun, and save the given (round, table) matches in their place."""
+    """Delete the byes or unstarted matches in `match_ids`, and save a match for each (round, seating) in `tables`."""
     replaced = stage.matches.filter(pk__in=match_ids)
     notify_players(replaced.filter(outcome=Match.Outcome.BYE).values_list("pk", flat=True), Reason.BYE_TAKEN)
     notify_players(replaced.filter(state=Match.State.READY).values_list("pk", flat=True), Reason.REDRAWN)

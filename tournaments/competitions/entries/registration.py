@@ -71,14 +71,17 @@ def validate_entry(
 
 
 def remove_absent_duplicates(competition: Competition, players: Sequence[Player], team: Team | None) -> None:
-    """Delete absent entries of these players or this team, so that they can re-enter. Refuse a team already in."""
+    """Delete absent entries of these players or this team, so that they can re-enter.
+
+    Raise `Conflict` if the team has an entry that is not marked absent.
+    """
     competition.entries.filter(Q(team=team) if team else Q(players__in=players), absent=True).delete()
     if team and competition.entries.filter(team=team).exists():
         raise Conflict(f"{team} has already entered.", "team")
 
 
 def remove_entry(actor: User, entry: Entry) -> None:
-    """Delete an undrawn or waiting entry. The first entry on the waiting list takes any place that comes free."""
+    """Delete an entry before the draw, or a waiting one at any time. A freed place goes to the waiting list."""
     competition = entry.competition
     require(actor, competition.club, Power.PLAY if acts_for(actor, entry) else Power.ORGANISE)
     with lock_club(competition.club):

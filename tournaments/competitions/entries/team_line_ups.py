@@ -13,7 +13,10 @@ from tournaments.models import Competition, Match, Pick, Player, Side, User
 
 
 def line_ups_by_table(competition: Competition, side: Side) -> dict[int, list[Player]]:
-    """Return a side's players by table number. A team that has named no line-up fields its squad in order."""
+    """Return a side's players by table number. A team that has named no line-up fields its squad in order.
+
+    A team's table is left out if it is short of players, or if they are not eligible.
+    """
     squad, size = side.players, side_size(competition)
     if competition.entry_kind != Competition.EntryKind.TEAM:
         return {1: squad}

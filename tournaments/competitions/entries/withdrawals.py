@@ -97,7 +97,7 @@ def cup_entries(entry: Entry) -> list[Entry]:
 
 
 def _give_up_unearned(entry: Entry, stage: Stage) -> list[int]:
-    """Give up the byes and walkovers that an entry holds in rounds not yet played. Return those matches' ids."""
+    """Mark the entry as withdrawn from its byes and walkovers in rounds not yet played. Return their match ids."""
     matches = Snapshot(entry.competition).matches_in(stage)
     played = rounds_played(matches)
     ahead = [match.id for match in matches if match.is_over and not is_round_played(match, played)]

@@ -111,7 +111,6 @@ class CompetitionForm(AmendmentForm):
         return super().is_valid() and self.rules.is_valid()
 
     def plan(self) -> CompetitionSettings:
-        """Return the settings that were chosen."""
         chosen, ready = self.cleaned_data, READY_MADE.get(self.cleaned_data["ready_made"])
         try:
             rule = MatchRule(chosen["match_kind"], 1 if chosen["match_kind"] == "timed" else chosen["length"] or 1)
@@ -144,7 +143,8 @@ class CompetitionForm(AmendmentForm):
             tables=chosen["tables"] or 1,
             **self.amended_options(),
         )
-        # The page shows "Rounds" beside "Home and away", so a conflict between them is refused and not ignored.
+        # Options that do not apply are dropped silently, except `rounds`. The page shows "Rounds" beside "Home and
+        # away", so an organiser who sets both should get an error.
         return reset_ignored_options(chosen["format"], options, entry_kind, keep={"rounds"})
 
     def _set_initial(self, competition: Competition) -> None:

@@ -41,7 +41,7 @@ class Booking(NamedTuple):
 
 
 class Clash(NamedTuple):
-    """A venue or an entry that is wanted twice, and the booking that already has it."""
+    """A double booking: `wanted` is the venue or entry, and `other` is the booking that already has it."""
 
     wanted: Venue | Entry | str
     other: Booking
@@ -93,7 +93,7 @@ class BookingCalendar:
         return None
 
     def _needs(self, booking: Booking) -> Iterable[tuple[Hashable, Venue | Entry | str]]:
-        """Yield a key for each venue, team and person that a booking takes up. Bots and slow games take up nothing."""
+        """Yield (key, venue or entry) for each venue, team and player booked. Bots and slow games book nothing."""
         if booking.online and booking.competition.options.clock.is_slow:
             return
         if booking.venue and not booking.online:

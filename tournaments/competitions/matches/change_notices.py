@@ -14,7 +14,7 @@ _SHOWN_FOR = timedelta(hours=2)
 
 
 def notify_players(match_ids: Iterable[int], reason: Reason) -> None:
-    """Record the change for each entry, and send each account a notice. Call this before changing the sides."""
+    """Save a `MatchChange` for each entry in these matches, and notify its players. Call it before changing sides."""
     matches = Match.objects.filter(pk__in=match_ids).select_related("stage__competition")
     for match in matches.prefetch_related("sides__entry__players", "sides__partner__players"):
         changes = MatchChange.objects.bulk_create(
@@ -28,13 +28,16 @@ def notify_players(match_ids: Iterable[int], reason: Reason) -> None:
 
 
 def recent_changes(player: Player) -> QuerySet[MatchChange]:
-    """Return a player's changes from the last two hours, newest first. `str()` of a change is a whole sentence."""
+    """Return the last two hours' changes to a player's matches, newest first. `str()` of each is a whole sentence."""
     changes = MatchChange.objects.filter(entry__players=player, created_at__gt=timezone.now() - _SHOWN_FOR)
     return changes.select_related("entry__competition").order_by("-pk")
 
 
 def current_changes(player: Player) -> list[MatchChange]:
-    """Return a player's latest recent change in each event, unless the event has ended or been drawn again."""
+    """Return the newest of `recent_changes` for each unfinished event.
+
+    A change that says a draw or round was taken back is left out once the entry has a new match to play.
+    """
     latest: dict[int, MatchChange] = {}
     for change in recent_changes(player).exclude(entry__competition__state=Competition.State.FINISHED):
         latest.setdefault(change.entry_id, change)

@@ -9,7 +9,7 @@ from tournaments.models import Call, Match, Pad, Side
 
 
 class InPlay(Conflict):
-    """A change would stop matches that are in play. Repeating it with `interrupt=True` makes it go ahead."""
+    """A change would stop matches that are in play. The caller can repeat it with `interrupt=True` to go ahead."""
 
     is_question = True
 

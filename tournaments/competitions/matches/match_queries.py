@@ -1,5 +1,3 @@
-"""Loading a match together with its sides and players."""
-
 from django.db.models import Prefetch, QuerySet
 
 from tournaments.clubs.permissions import Access, Power, find, require

@@ -42,7 +42,10 @@ def fill_from_source(side: Side, source: Match, source_sides: Sequence[Side]) ->
 def update_state(
     match: Match, sides: Sequence[Side], *, played_out: bool = False, called_off: bool = False, reports: int = 0
 ) -> None:
-    """Set a match's state, outcome and winner from its sides, whose games must be up to date."""
+    """Set a match's state, outcome and winner from its sides, whose games must be up to date.
+
+    `played_out` means that enough games have been played to end the match, and `reports` is how many reports it has.
+    """
     filled = [side for side in sides if side.entry_id]
     present = [side for side in filled if not side.absence]
     old_state, match.outcome, match.winner_id = match.state, "", None

@@ -29,7 +29,7 @@ def due_matches() -> QuerySet[Match]:
         match__state__in=Match.OPEN,
     )
     matches, now = Match.objects.filter(online=True, state__in=Match.OPEN, postponed=False), timezone.now()
-    # In a season the sides agree a time, so a match needs a time to open, and never waits for an earlier round.
+    # In a season, a match opens only at the time that its sides agreed, and does not wait for earlier rounds.
     in_season = Q(stage__competition__season__isnull=False)
     in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
     return matches.filter(in_turn | Q(~Exists(earlier) | in_season, starts_at__lte=now))

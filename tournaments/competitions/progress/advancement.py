@@ -3,8 +3,8 @@
 Everything is recalculated from the stored results, so a new result, a correction and a repeated task all take the same
 path. The caller holds the club's lock.
 
-A "kept place" is a side (`Side.pinned`) that an organiser chose to leave as drawn after a correction, although the
-results now send another entry there.
+A "kept place" is a pinned side (`Side.pinned`): an organiser chose to leave it as drawn after a correction, although
+the results now send another entry there. To release a kept place is to unpin it, so that it follows the results again.
 """
 
 from collections import defaultdict
@@ -44,7 +44,10 @@ def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsid
 
 
 def call_to_tables(competition: Competition) -> None:
-    """Queue a hall's table calls, since any change may have freed a table or made a match ready."""
+    """If the competition is in a hall, queue the task that sends waiting matches to free tables.
+
+    Any change may have freed a table or made a match ready.
+    """
     if Hall.objects.filter(competition=competition).exists():
         queue_task("hall.call", competition.pk)
 
@@ -63,7 +66,10 @@ def is_complete(stage: Stage) -> bool:
 
 
 def _strike_out(competition: Competition, recalculation: Recalculation) -> list[int]:
-    """Strike out exactly the entries that forfeited over half their matches. Return the matches affected."""
+    """Mark withdrawn entries that forfeited over half their matches as struck out of the table, and unmark others.
+
+    This applies only to an all-play-all stage. Return the match ids of the entries whose mark changed.
+    """
     first = next(iter(recalculation.stages.values()))
     withdrawn = competition.entries.filter(withdrew_in=1).in_bulk() if first.is_all_play_all else {}
     if not withdrawn:
@@ -108,7 +114,11 @@ def _fill(recalculation: Recalculation, sides: Sequence[Side], qualifiers: Mappi
 
 
 def _review_kept_places(kept: Sequence[Side], qualifiers: Mapping[int, Qualifier], reconsider: bool) -> None:
-    """Record which entry each kept place displaces. With `reconsider`, release a group where that entry is new."""
+    """Store in each kept place's `passed_over` the entry that the table now sends there.
+
+    If that differs from the entry stored before, the table has changed since the organiser chose. With `reconsider`,
+    all the kept places that are filled from that group are then released.
+    """
     changed = [side for side in kept if qualifiers[side.pk].entry_id not in (None, side.passed_over_id)]
     lapsed = {side.source_group for side in changed if side.passed_over_id} if reconsider else set()
     for side in kept:
@@ -118,7 +128,7 @@ def _review_kept_places(kept: Sequence[Side], qualifiers: Mapping[int, Qualifier
 
 
 def _release_kept_places(competition: Competition, match_ids: Collection[int], tables_changed: bool) -> None:
-    """Let kept places follow their source match or table again, wherever that would now void no match."""
+    """Release the kept places that these matches or a changed table feed, unless that would void a begun match."""
     sources = Q(source_match__in=match_ids, source_match__state__in=Match.OVER)
     if tables_changed:
         sources |= Q(source_stage__competition=competition)

@@ -57,11 +57,11 @@ def apply_change(
 
 
 def follow_results(actor: User, competition: Competition, later: Later | None = None) -> None:
-    """Release every place that was kept after a correction, so that the whole draw follows the results."""
+    """Unpin every pinned side, so that the whole draw follows the results again."""
     with lock_as_organiser(actor, competition.club):
         require_drawn(competition)
         kept = kept_places(competition)
-        # Including a match of the first stage makes the places from its tables be filled again too.
+        # One match of the first stage is included, so that `advance` also refills the sides that come from its tables.
         matches = [*Match.objects.filter(feeds__in=kept), *competition.stages.get(number=1).matches.all()[:1]]
         if kept.exists() and later != "stand":
             kept.update(pinned=False)

@@ -24,7 +24,7 @@ def lock_and_process_results(club: Club) -> Iterator[None]:
 
 
 def lock_as_organiser(actor: User, club: Club) -> AbstractContextManager[None]:
-    """Refuse anyone who is not an organiser of the club, and return `lock_and_process_results`."""
+    """Refuse anyone who is not an organiser of the club. Otherwise this is the same as `lock_and_process_results`."""
     require(actor, club, Power.ORGANISE)
     return lock_and_process_results(club)
 

@@ -17,7 +17,11 @@ UNDECIDED, NOBODY = Qualifier(None), Qualifier(None, vacant=True)
 
 
 def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side]) -> dict[int, Qualifier]:
-    """Return a play-off's entries by side id. It has none unless earlier play-offs left exactly its places tied."""
+    """Return the entry for each side of a play-off, by side id.
+
+    A play-off is for certain places in a table, such as 2nd and 3rd. Its sides are left vacant unless exactly those
+    places are tied, once earlier play-offs are taken into account.
+    """
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     earlier, by_place = ties.snapshot_before(snapshot, stage), {side.source_rank: side for side in sides}
@@ -28,7 +32,7 @@ def play_off_qualifiers(snapshot: Snapshot, stage: Stage, sides: Sequence[Side])
 
 
 def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> dict[int, Qualifier]:
-    """Return the entries that the tables send to these sides, by side id, ignoring any kept places."""
+    """Return the entry that the tables send to each of these sides, by side id, whether or not the side is pinned."""
     if not snapshot.is_complete(snapshot.stages[0]):
         return dict.fromkeys((side.pk for side in sides), UNDECIDED)
     by_place: dict[tuple[int | None, int | None], Qualifier] = {}
@@ -40,7 +44,11 @@ def knockout_qualifiers(snapshot: Snapshot, sides: Sequence[Side]) -> dict[int, 
 
 
 def adjust_for_kept_places(qualifiers: Mapping[int, Qualifier], sides: Sequence[Side]) -> dict[int, Qualifier]:
-    """Avoid drawing an entry twice: if it holds a kept place, its earned place goes to an entry that was displaced."""
+    """Return the qualifiers, changed so that an entry that is in a pinned side is not drawn a second time.
+
+    For example, A is pinned as a group's winner, but a correction has put B first and A second. The runner-up's side
+    then goes to B. It is left vacant if the group has no such displaced entry.
+    """
     ordered = sorted(sides, key=lambda side: side.source_rank or 0)
     kept = {side.entry_id for side in sides if side.pinned and side.entry_id}
     passed_over = [side for side in ordered if side.pinned and qualifiers[side.pk].entry_id not in kept]

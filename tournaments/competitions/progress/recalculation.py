@@ -49,9 +49,9 @@ class _LoadedMatch:
     match: Match
     reports: int
     sides: list[Side] = field(default_factory=list)
-    #: A row of figures for each side of each result that counts.
+    #: The games, points and hang jacks of each side in each result that counts towards the match.
     scores: list[Mapping[str, Any]] = field(default_factory=list)
-    #: The (stage id, number, id) of each match that this match feeds, which is also their order of play.
+    #: The (stage id, number, id) of each match that this match feeds. Sorting these gives their order of play.
     feeds: set[tuple[int, int, int]] = field(default_factory=set)
 
 
@@ -189,7 +189,7 @@ class Recalculation:
         loaded.scores, loaded.reports = [], 0
         for side in loaded.sides:
             side.absence, side.came_alone_id = "", None
-        # Places that were kept despite this match's old result are released when the match restarts.
+        # Sides that were pinned against this match's old result are unpinned, since the match will be played again.
         places = Q(source_stage=match.stage_id, source_group__in=(0, match.group))
         if self.has_kept_places and self._kept_places.filter(Q(source_match=match) | places).update(pinned=False):
             for side in (side for other in self._loaded.values() for side in other.sides):
@@ -197,7 +197,8 @@ class Recalculation:
 
     def _is_called_off(self, loaded: _LoadedMatch, stage: Stage) -> bool:
         struck_out = stage.number == 1 and any(self._withdrawn.get(side.entry_id or 0) for side in loaded.sides)
-        # A withdrawal gives nobody a walkover in a bye, or at a table of individuals, which cannot play one short.
+        # A withdrawal calls the match off, with no walkover, if the entry is struck out or the match is a bye. The same
+        # goes for a drive or a three-handed table, which cannot play one short.
         is_bye = not stage.is_knockout and any(side.vacant for side in loaded.sides)
         if _has_withdrawal(loaded.sides) and (struck_out or is_bye or stage.format in TABLE_ROUNDS):
             return True
@@ -230,13 +231,16 @@ def _has_withdrawal(sides: Sequence[Side]) -> bool:
 
 
 def _announced_facts(match: Match) -> tuple[bool, bool, str]:
-    """Return the facts whose change is announced to players and calendars: sides unknown, void, or not played."""
+    """Return what players and calendars must be told of if it changes.
+
+    That is whether the match still waits for its sides, whether it is void, and any outcome other than "played".
+    """
     unplayed = "" if match.outcome == Match.Outcome.PLAYED else match.outcome
     return match.state == Match.State.WAITING, match.state == Match.State.VOID, unplayed
 
 
 def _onward_facts(match: Match, sides: Sequence[Side]) -> object:
-    """Return everything about a match that the matches which it feeds depend on."""
+    """Return a value that changes whenever the later matches that this match feeds need recalculating."""
     entries = [(side.entry_id, side.forfeited) for side in sides]
     return match.state in Match.OVER and (match.outcome, match.winner_id, entries)
 

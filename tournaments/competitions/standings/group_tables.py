@@ -15,7 +15,7 @@ Outcome = Match.Outcome
 def build_table(snapshot: Snapshot, stage: Stage, group: int = 0) -> RankedTable:
     """Return one group's table or, for group 0, the table of all the groups together."""
     scheme, averaged = snapshot.competition.scheme, not group and _groups_are_unequal(snapshot, stage)
-    # Every group's records are kept together, because an entry may have met one from another group.
+    # Records are built for all the groups at once, because an entry may have played one from another group.
     if (key := (stage.pk, averaged)) not in snapshot.records:
         finished = _finished_matches(snapshot, stage)
         counted = [match for match in finished if not (averaged and match.outcome == Outcome.BYE)]

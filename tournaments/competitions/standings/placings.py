@@ -120,7 +120,8 @@ def _break_tie(
     (name, order), place = deciders[covering[0]], tied[0].place
     keys = {placing.entry: order.get(placing.entry.id, inf) for placing in tied}
     for _, part in groupby(sorted(tied, key=lambda row: keys[row.entry]), key=lambda row: keys[row.entry]):
-        # The reason why a block is below the entry above it stays with the block's top place, whoever takes that.
+        # Only the first entry of each part shows a reason for being below the entry above. The top part inherits the
+        # reason that the whole tie had, and each later part gives this decider as its reason.
         top = tied[0] if place == tied[0].place else tied[-1]._replace(decided_by=name)
         head, *rest = (_with_reason(placing, place, None) for placing in part)
         yield from _break_tie(snapshot, [_with_reason(head, place, top), *rest], deciders[covering[0] + 1 :])
@@ -128,7 +129,7 @@ def _break_tie(
 
 
 def _with_reason(placing: Placing, place: int, like: Placing | None) -> Placing:
-    """Return a placing moved to `place`, with the same reason as `like` for being below its neighbour, or none."""
+    """Return the placing at `place`, with the `split` and `decided_by` of `like`, or with neither if that is None."""
     split = like.ranked.split if like and like.ranked else None
     ranked = placing.ranked and placing.ranked._replace(place=place, split=split)
     return placing._replace(place=place, ranked=ranked, decided_by=like.decided_by if like else "")

@@ -53,12 +53,15 @@ def list_finishers(season: Season) -> list[Finisher]:
 
 
 def current_verdicts(season: Season) -> dict[str, int | None]:
-    """Return each entry's verdict, in the form that `Season.verdicts` stores."""
+    """Return each entry's next division (`Finisher.verdict`), keyed by its id as a string, for `Season.verdicts`."""
     return {str(finisher.entry.id): finisher.verdict for finisher in list_finishers(season)}
 
 
 def find_disagreements(season: Season) -> list[Disagreement]:
-    """Compare a closed season's tables with the following season, ignoring moves that an organiser overruled."""
+    """Return the entries whose division in the following season is not the one that this season's tables give.
+
+    An entry is left out if an organiser has already settled promotion with the same verdict for it.
+    """
     following = Season.objects.filter(previous=season).first()
     if following is None:
         return []

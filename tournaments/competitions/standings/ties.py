@@ -1,4 +1,4 @@
-"""Finding entries that finished the first stage tied on every criterion, and the ties that matter."""
+"""Finding entries that finished the first stage tied on every criterion, and the ties that hold up a knockout."""
 
 from collections.abc import Collection, Sequence
 from copy import copy
@@ -26,7 +26,7 @@ class Tie(NamedTuple):
         return [entry.id for entry in self.entries]
 
     def crosses(self, cuts: Collection[int]) -> bool:
-        """Return whether the tie spans any of these lines, each given as the number of entries above it."""
+        """Return whether any cut divides the tie. A cut of 2 lies between second and third place."""
         return any(cut in self.places and cut + 1 in self.places for cut in cuts)
 
 

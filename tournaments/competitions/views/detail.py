@@ -29,7 +29,7 @@ _PARAMETERS = ("view", "part", "round", "page", "why")
 
 
 class LiveParts(NamedTuple):
-    """The page from the champion down to the chosen tab, with the facts that the rest of the page needs."""
+    """The rendered middle of the page, from the champion to the chosen tab, and what the rest needs to know of it."""
 
     html: SafeString
     tab: str
@@ -57,7 +57,7 @@ def competition_detail(request: HttpRequest, competition_id: int) -> HttpRespons
 
 
 def _live_parts(request: HttpRequest, access: Access, competition: Competition, query: dict[str, str]) -> LiveParts:
-    """Return the parts that all viewers share, or fresh ones for an official, whose page has forms and buttons."""
+    """Return the cached parts that viewers share. Scorers and organisers get fresh ones, with forms and buttons."""
     zone = access.user.time_zone if access.user else ""
     if access.has(Power.SCORE):
         official = {"access": access, "csrf_token": get_token(request), "progress": stage_fingerprint(competition)}

@@ -23,7 +23,7 @@ def wants_interrupt(request: HttpRequest) -> bool:
 
 
 def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Decorate a view so that `InPlay` shows a page which lists the matches and can resend the form with a yes."""
+    """Decorate a view so that `InPlay` shows a confirmation page, which resends the form with `interrupt=yes`."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
@@ -46,7 +46,7 @@ def asks_before_interrupting(view: Callable[..., HttpResponse]) -> Callable[...,
 def _run_if_answer_applies(
     view: Callable[..., HttpResponse], request: HttpRequest, arguments: dict[str, Any]
 ) -> HttpResponse:
-    """Run the view, honouring a yes only if the matches and reports at stake are still those that were shown."""
+    """Run the view. Accept `interrupt=yes` only if the affected matches and reports are those that the user saw."""
     if wants_interrupt(request) and "in_play_seen" in request.POST:
         try:
             with hide_posted_field(request, "interrupt"):

@@ -26,7 +26,7 @@ def posted_later(request: HttpRequest) -> Later | None:
 def render_question(
     request: HttpRequest, access: Access, affected: list[int], back: str, **context: Any
 ) -> HttpResponse:
-    """Render the question, as a page that resends the same form with the answer added."""
+    """Render the page that asks whether to void the `affected` matches. It resends the form with `later` added."""
     sent = fields_to_resend(request, "later", "affected", "previewed")
     context |= {"affected": matches_with_sides().filter(pk__in=affected), "sent": sent, "back": back}
     context["asked_before"] = "previewed" in request.POST
@@ -34,7 +34,10 @@ def render_question(
 
 
 def asks_about_later(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Decorate a view so that `ChoiceNeeded` shows the question. An answer covers only the matches listed there."""
+    """Decorate a view so that `ChoiceNeeded` shows a page that asks whether to void the later matches.
+
+    If the change has come to affect a match that the page did not list, the organiser is asked again.
+    """
 
     @wraps(view)
     def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:

@@ -91,7 +91,7 @@ def scheme(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def delete_competition(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id)
     with transaction.atomic():
-        # Only the button shown after the draw sends "drawn", so a page from before it cannot delete a drawn event.
+        # Only the Delete button of a drawn event sends "drawn", so a page loaded before the draw cannot delete it.
         if "drawn" in request.POST:
             taking_back.take_back_draw(request.user, competition, interrupt=wants_interrupt(request))
         setup.delete_competition(request.user, competition)

@@ -1,5 +1,3 @@
-"""Views for a club's teams and their line-ups."""
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

@@ -85,7 +85,7 @@ class RankedTable:
     def _tied_blocks(
         self, tied: list[int], criteria: Sequence[str], split: Split | None
     ) -> Iterator[tuple[list[int], Split | None]]:
-        """Yield each block of entries that these criteria cannot separate, best first, with why it is there."""
+        """Yield each block of entries that stay tied, best first, with the reason why it is below the block above."""
         if len(tied) <= 1 or not criteria:
             yield tied, split
             return

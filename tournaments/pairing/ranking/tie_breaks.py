@@ -29,7 +29,8 @@ class Criterion(NamedTuple):
     heading: str
     #: Returns what one match adds to an entry's figure. It is also given each opponent's table points, by entry id.
     value: Callable[[MatchRecord, Mapping[int, float]], float]
-    #: The unit and the effect of a deduction, in a table that ranks first by this criterion.
+    #: The words for a deduction in a table that ranks first by this criterion. For example, ("game", "added to games
+    #: lost") is shown as "3 games added to games lost".
     deduction: tuple[str, str]
     fewer_is_better: bool = False
     #: Whether only matches between the tied entries count. Such a figure is always a total, never an average.
