@@ -18,7 +18,7 @@ _COUNT_ORDER = dict.fromkeys(_IMMEDIATE, 0) | {"high": 1, "low": 2, "jack": 3, "
 
 @dataclass(frozen=True, slots=True)
 class Award:
-    """An award gives points to one side. The kind `set` is a lost bid, and has negative points."""
+    """An award gives points to one side. The kind `set` is the penalty for a failed bid, so it is negative."""
 
     kind: AwardKind
     side: int
@@ -40,7 +40,7 @@ class Contract(NamedTuple):
 class Tally(NamedTuple):
     scores: tuple[int, ...]
     winner: int | None
-    #: The awards that were added, in order. It leaves out any lost with a bid or due after the game was won.
+    #: The awards that were added, in order. Awards forfeited by a failed bid, or counted after the win, are left out.
     added: tuple[Award, ...]
 
 
@@ -85,7 +85,7 @@ def _validate_award(rules: Rules, award: Award) -> Award:
 
 
 def _settle_bid(rules: Rules, awards: list[Award], contract: Contract) -> list[Award]:
-    """Put the bidder's awards first, or replace them with a `set` if they fall short of the bid."""
+    """Put the bidder's awards first. If they fall short of the bid, replace them with a `set` that subtracts it."""
     if contract.side not in range(rules.sides) or contract.points < 1:
         raise ValueError("contract: give a side and a bid of 1 or more")
     made = [award for award in awards if award.side == contract.side]

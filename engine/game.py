@@ -43,7 +43,7 @@ class Game:
     dealer: int
     history: History = field(repr=False)
     hand: Hand | None = field(default=None, repr=False)
-    #: The side that won.
+    #: The side that won, or None while the game is in play.
     winner: int | None = None
     #: The events that the latest deal or action caused.
     events: tuple[Event, ...] = field(default=(), repr=False)

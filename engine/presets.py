@@ -6,7 +6,8 @@ from typing import Any
 
 from engine.rules import Rules
 
-# A house rule must be listed in one of these groups, which say when it applies.
+# Every house rule must be in one of these groups. It applies to any game, or only to games that make trumps or score in
+# a certain way.
 _ANY_GAME = ("players", "partnerships", "target", "follow", "undertrump", "game_points", "game_tie")
 _BY_TRUMPS = {
     "turn-up": (

@@ -11,7 +11,7 @@ VERSION = 1
 
 
 def record(game: Game) -> dict[str, Any]:
-    """Return the record of a game so far. A record shows every card, so show no player one until the game is over."""
+    """Return the record of a game so far. It shows every card, so keep it from players until the game is over."""
     return {
         "format": FORMAT,
         "version": VERSION,

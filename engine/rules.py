@@ -12,7 +12,7 @@ COUNTS = ("target", "hang_jack", "game_points")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """The fields are the full rules of a game, by default All Fours for two. docs/rules.md explains the house rules."""
+    """The fields are a game's full rules, and default to All Fours for two. See docs/rules.md for the house rules."""
 
     trumps_by: Literal["turn-up", "auction", "first-lead"] = "turn-up"
     scoring: Literal["all-fours", "pegging"] = "all-fours"

@@ -15,7 +15,7 @@ _COUNTED = ("high", "low", "jack", "game", "don")
 
 @dataclass(frozen=True)
 class Point:
-    """A point scores at once, during a hand. A kick gives the `rank` that was turned, and a peg gives its `points`."""
+    """A point is scored at once, during a hand. A kick sets `rank` to the rank turned up, and a peg sets `points`."""
 
     kind: Literal["kick", "gift", "peg", "penalty"]
     side: int
@@ -38,7 +38,10 @@ class Count:
 
 
 class Condition(NamedTuple):
-    """A `Count` that sets any field in `when` must also set the field `needs`. An empty `when` means always."""
+    """A condition is a check on a `Count`: if any field named in `when` is set, the field `needs` must be set too.
+
+    If `when` is empty, `needs` must always be set. `reason` is the message for a count that fails.
+    """
 
     when: tuple[str, ...]
     needs: str
@@ -64,7 +67,7 @@ class Scorepad:
     scores: tuple[int, ...]
     hang_jacks: tuple[int, ...]
     games: tuple[ScorepadGame, ...] = ()
-    #: The awards that the last entry added, in the order in which they were counted.
+    #: The awards that the latest `Point` or `Count` added, in the order in which they were counted.
     added: tuple[Award, ...] = ()
 
     @classmethod
@@ -72,14 +75,17 @@ class Scorepad:
         return cls(rules, (0,) * rules.sides, (0,) * rules.sides)
 
     def enter(self, entry: Point | Count) -> "Scorepad":
-        """Return the scorepad after a new entry, or raise ValueError with a reason for the user if it is impossible."""
+        """Return the scorepad with a new point or count added.
+
+        Raises ValueError, with a reason for the user, if the point or count is impossible.
+        """
         if isinstance(entry, Count):
             for condition in count_conditions(self.rules):
                 condition.check(entry)
         return self.add(entry)
 
     def add(self, entry: Point | Count) -> "Scorepad":
-        """Return the scorepad after a stored entry. Unlike `enter`, this does not check `count_conditions`."""
+        """Return the scorepad with a stored point or count added. Unlike `enter`, this skips `count_conditions`."""
         awards, contract = (
             ([self._award_for_point(entry)], None) if isinstance(entry, Point) else self._awards_for_count(entry)
         )
@@ -143,7 +149,7 @@ def count_conditions(rules: Rules) -> list[Condition]:
         conditions.append(Condition(("low", "jack", "don"), "high", "If any trump was dealt, somebody had High."))
     else:
         conditions.append(Condition((), "high", "The first card led is a trump, so somebody had High."))
-    # A Low that goes to whoever captures it scores for nobody if it was discarded.
+    # High implies Low, except where Low goes to its capturer and the lowest trump may have been discarded.
     if rules.low_to == "holder" or rules.trumps_by != "turn-up" or rules.after_run == "keep":
         conditions.append(Condition(("high",), "low", "If any trump was dealt, somebody had Low."))
     return conditions
@@ -155,7 +161,7 @@ def possible_bids(rules: Rules) -> range:
 
 
 def immediate_points(rules: Rules) -> list[Point]:
-    """Return every `Point` that can score before the count, with its value. Each is given to side 0."""
+    """Return every `Point` that can be scored during a hand, with its value. The side, 0, is only a placeholder."""
     pegs = {peg_value(card, "S") for card in PACK if rules.scoring == "pegging"} - {0}
     return [
         *(Point("kick", 0, rank, points) for rank, points in rules.kick_points),

@@ -11,7 +11,7 @@ from engine.rules import Rules
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class View:
-    """A view is built from a list of allowed fields, so that a secret that is added to `Hand` cannot leak.
+    """`Game.view` copies in only the fields named here, so a secret field that is added to `Hand` cannot leak.
 
     A finished hand and its count stay in the view until the next deal.
     """

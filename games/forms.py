@@ -119,7 +119,7 @@ class FlagForm(forms.Form):
 
 
 class RefereeForm(forms.Form):
-    """This form reads the referee's page. `do` names the button that was pressed, which decides the other fields."""
+    """This form reads a POST from the referee's page. `do` names the button, and decides which fields are needed."""
 
     _FIELDS_BY_ACTION = {
         "pause": (),

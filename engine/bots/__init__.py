@@ -18,7 +18,7 @@ LEVELS = tuple(_BOTS)
 def create(
     level: str, seed: int | None = None, seconds: float = 0.05, clock: Callable[[], float] = time.perf_counter
 ) -> Bot:
-    """Create a bot. `seed` makes its choices repeatable, and each takes at most `seconds`, as measured by `clock`."""
+    """Create a bot that spends at most `seconds` on a decision, as timed by `clock`. `seed` makes it repeatable."""
     if level not in LEVELS:
         raise ValueError(f"level: {level!r} is not one of {', '.join(LEVELS)}")
     if not seconds > 0:

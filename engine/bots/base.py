@@ -1,5 +1,3 @@
-"""The base class of every bot."""
-
 import random
 import time
 from abc import ABC, abstractmethod
@@ -14,7 +12,6 @@ class Bot(ABC):
         self.rng, self.seconds, self.clock = rng, seconds, clock
 
     def choose(self, view: View) -> Action:
-        """Return the bot's choice among the view's legal actions."""
         if view.seat is None or not view.legal:
             raise IllegalAction("It is not this seat's turn.")
         return view.legal[0] if len(view.legal) == 1 else self.decide(view, view.seat)

@@ -7,7 +7,7 @@ from engine.rules import Rules
 
 
 def chances(rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | None = None) -> tuple[float, ...]:
-    """Return each side's chance of winning, by weighing its lead against the luck in the points still to be played."""
+    """Return each side's chance of winning. A lead counts for more when fewer points remain to be played."""
     if winner is not None:
         return tuple(float(side == winner) for side in range(rules.sides))
     variance, edge = _variance_and_dealer_edge(rules)
@@ -25,7 +25,11 @@ def chances(rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | No
 
 
 def _variance_and_dealer_edge(rules: Rules) -> tuple[float, float]:
-    """Return the variance that a point adds to a lead, and the dealer's mean gain a hand. Both come from self-play."""
+    """Return two figures that were measured in games between bots.
+
+    The first is the variance that each point still to be played adds to a lead. The second is how many points the
+    dealer gains on an opponent in an average hand, which is negative if dealing is a handicap.
+    """
     if rules.scoring == "pegging":
         return 11, -10
     variance = 0.45 + 0.22 * rules.players + 0.16 * (rules.hang_jack - 1) + 0.5 * (rules.game_points - 1)

@@ -1,4 +1,7 @@
-"""The `club` bot plays by rules of thumb: it counts trumps to call, guards the Jack and Tens, and feeds a partner."""
+"""The `club` bot follows rules of thumb, with no search.
+
+It calls on the strength of its trumps, protects the Jack and Tens, and adds valuable cards to a partner's trick.
+"""
 
 from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
 from engine.bots import estimates
@@ -53,7 +56,7 @@ def _choose_bid(view: View, seat: int) -> Action:
 
 
 def _choose_pitch(view: View) -> Action:
-    """Choose the lead that makes trumps: the best suit's top Ace, King or Queen, or else its least valuable card."""
+    """Lead the best suit to make it trumps. Play its highest Ace, King or Queen, or else its least valuable card."""
     rules = view.rules
 
     def strength(suit: Suit) -> float:

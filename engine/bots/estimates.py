@@ -10,9 +10,9 @@ from engine.rules import Rules
 from engine.scoring import peg_value
 from engine.seat_view import View
 
-#: Roughly how many pips towards Game are worth one point on the board.
+#: Roughly how many pips towards Game are worth one point of the score.
 PIPS_A_POINT = 18
-#: For each number of players, the `likely_points` at which a steady player stands or gives a point.
+#: The `likely_points` that a typical player needs in order to stand, or to give a point, by number of players.
 STAND_ON = {2: 1.3, 3: 1.2, 4: 1.1}
 GIVE_ON = {2: 1.2, 3: 1.4, 4: 1.5}
 #: The points that a bidder hopes for from a partner.
@@ -28,7 +28,8 @@ def chance_of_none(wanted: int, among: int, drawn: int) -> float:
 def likely_points(rules: Rules, trumps: Sequence[Card], out: Sequence[Card], unseen: int, in_other_hands: int) -> float:
     """Estimate how many of High, Low, Jack and Game a player would take with `trumps`, given from low to high.
 
-    `out` holds the trumps that the player cannot see, and `unseen` counts such cards in all suits.
+    `out` holds the trumps that the player cannot see. `unseen` is the number of cards of any suit that the player
+    cannot see, and `in_other_hands` is how many of those the other players hold.
     """
     if not trumps:
         return 0

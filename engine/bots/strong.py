@@ -11,8 +11,8 @@ from engine.seat_view import View
 
 logger = logging.getLogger(__name__)
 
-#: The simulated cards that the bot plays for each second that it is allowed. An ordinary processor can play more,
-#: so the search normally ends on this count and not on the clock, and a seed gives the same move each time.
+#: How many simulated cards the bot plays for each second of its time limit. An ordinary processor is faster than this,
+#: so the search normally stops at this count, before the time is up, and a seed gives the same move each time.
 CARDS_A_SECOND = 600_000
 #: A search of fewer deals than this is a worse guide than the `club` bot's rules of thumb.
 FEWEST_DEALS = 12

@@ -40,7 +40,7 @@ class Transition:
         self.events.append(TrumpsMade(suit))
 
     def score(self, awards: Iterable[Award], contract: Contract | None = None) -> None:
-        """Add awards to the scores. If that sets `winner`, the hand is over and the caller must not continue it."""
+        """Add awards to the scores. If they win the game, `winner` is set and the caller must not continue the hand."""
         self.scores, self.winner, added = add_awards(self.rules, self.scores, awards, contract)
         self.hand.awards += added
         self.events += map(Scored, added)

@@ -71,7 +71,7 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
 
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
-    """List a hand's count: what scored during play, then High, Low, Jack, Game and Don, and last any lost bid."""
+    """Return a hand's count as lines: points scored in play, then High, Low, Jack, Game, Don and any failed bid."""
     lines = list(_peg_lines(view, names))
     lines += [_award_line(award, view, names) for award in view.awards if award.kind != "peg"]
     if view.taken is None:
@@ -107,7 +107,7 @@ def _sort_by_value(cards: Iterable[tuple[Card, int]]) -> tuple[tuple[Card, int],
 
 
 def _untaken_lines(view: View, taken: tuple[Award, ...]) -> Iterator[CountLine]:
-    # "Not played" covers both an undealt card and a discarded card, because players may not know which it was.
+    # "It was not played" is said of both an undealt card and a discarded one, so that it reveals no discard.
     reasons = {"game": f"tied on {max(pips_won(view.rules, view.tricks))} pips"}
     if view.rules.scoring == "all-fours":
         no_trump = not any(award.kind == "high" for award in taken)

@@ -16,7 +16,7 @@ class Clause(NamedTuple):
     text: str
     #: Whether the clause is this project's reading of a point on which the published rules are silent or unclear.
     own_reading: bool = False
-    #: The players' word that the clause explains, if any.
+    #: The term of the game that the clause explains, such as "Eldest", or "" if there is none.
     term: str = ""
 
 

@@ -12,7 +12,10 @@ from games.play.table_state import load_state, lock_table
 
 
 def request_hint(table_id: int, person: Person, seen: int) -> None:
-    """Queue a hint for a person's turn, and announce it to any other people seated. `seen` is a move number."""
+    """Queue a hint for a person's turn, and tell any other people at the table that a hint was taken.
+
+    `seen` is the move number that the person's page showed. The request is refused if the game has moved on.
+    """
     with lock_table(table_id) as state:
         table, seat = state.table, state.own_seat(person)
         if table.counts:
@@ -28,7 +31,10 @@ def request_hint(table_id: int, person: Person, seen: int) -> None:
 
 
 def send_hint(table_id: int, seat_number: int, move_number: int) -> None:
-    """Compute and send a hint, unless its move has been made. The seed is fixed, so a repeat gives the same advice."""
+    """Compute a hint and send it to the seat, unless the game has moved on since the request.
+
+    The move number is the seed, so asking again gives the same advice.
+    """
     state = load_state(Table.objects.get(pk=table_id))
     view = state.game.view(seat_number)
     # Other seats' discards raise the move number without changing this seat's choice.

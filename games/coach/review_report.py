@@ -16,7 +16,7 @@ from games.models import Controller, Game
 #: Only a seat's worst mistakes are shown, because a longer list would bury them.
 _MAX_MISTAKES_SHOWN = 3
 _MAX_HAND_LABELS = 10
-#: A marker needs this much of the smallest graph, as percentages of the graph's width and height.
+#: The room that a mistake's marker needs, as percentages of the width and height of the graph at its smallest.
 _MARKER_WIDTH, _MARKER_HEIGHT = 11, 13
 
 
@@ -25,8 +25,8 @@ class SideSummary(NamedTuple):
     name: str
     #: The side's chance of winning, as the `points` of an SVG polyline in a box of 100 by 100.
     line: str
-    #: The chance at the start, its changes due to the cards and to the play, and the chance at the end.
-    #: All are whole percentage points, rounded so that they add up.
+    #: `began` and `ended` are the side's chance of winning at the start and the end. `causes` splits the change into
+    #: (luck of the cards, play). All are whole percentage points, and `began + sum(causes) == ended`.
     began: int
     causes: tuple[int, int]
     ended: int
@@ -62,12 +62,12 @@ class ReviewReport(NamedTuple):
     sides: list[SideSummary]
     #: The viewer's own seat comes first.
     players: list[SeatSummary]
-    #: The graph marks only the first player's lessons. Each is paired with the height of its marker.
+    #: The lessons of `players[0]`, which are the only ones marked on the graph, each with its marker's y position.
     markers: list[tuple[Lesson, float]]
     hand_starts: list[float]
     #: Each label is an x position and the number of a hand.
     hand_labels: list[tuple[float, int]]
-    #: Each side's chance after each hand fills a table for screen readers.
+    #: Each hand's number, with every side's chance after it. Screen readers get these as a table in place of the graph.
     after_hands: list[tuple[int, tuple[float, ...]]]
 
 
@@ -98,7 +98,8 @@ def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_s
         seats.append(SeatSummary(names[seat], findings.decisions[seat], findings.given_up[seat], lessons, len(errors)))
 
     marked, label_every = seats[0].lessons, math.ceil(len(hands) / _MAX_HAND_LABELS) or 1
-    # A moment whose position is a whole number ends a hand. Where several share a position, the first is used.
+    # Find the chances after each hand: the moment with `at == 2` is the end of hand 2, and so on. The list is reversed
+    # so that, if two moments have the same `at`, the earlier one is kept.
     hand_ends = {int(at): chances for at, chances in reversed(findings.moments) if at and at == int(at)}
     return ReviewReport(
         [_summarize_side(side, side_name(rules, side, names), findings, hand_width) for side in range(rules.sides)],
@@ -111,7 +112,10 @@ def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_s
 
 
 def marker_heights(points: Sequence[tuple[float, float]]) -> list[float]:
-    """Return a height for each point's marker, as near to the point as it can be without touching an earlier one."""
+    """Return a y position for the marker of each (x, y) point on the graph.
+
+    A marker sits on its point, unless it would overlap an earlier marker. It then moves up or down to the nearest gap.
+    """
     placed: list[tuple[float, float]] = []
     for x, y in points:
         taken = [height for other, height in placed if abs(other - x) < _MARKER_WIDTH]

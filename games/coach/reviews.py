@@ -17,7 +17,8 @@ from games.models import Game, Review
 State = Review.State
 
 MAX_WAITING = 200
-#: A game to 14 points has about 200 moves. The limit allows a game to 121, but not one that would block the queue.
+#: The most moves in a game that can be reviewed. A game to 14 points has about 200, and a game to 121 also fits. A
+#: longer game would hold up the queue.
 MAX_MOVES = 2000
 _PROGRESS_INTERVAL_SECONDS = 0.5
 #: A worker that has reported no progress for this long is presumed dead.

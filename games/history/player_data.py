@@ -31,7 +31,7 @@ def erase_player(player: Player, former_accounts: Collection[User]) -> None:
     accounts = [account for account in (player.user, *former_accounts) if account]
     if tables.exclude(state=Table.State.CLOSED).filter(seats__user__in=accounts).exists():
         raise Conflict(f"{player} is at a table. Finish that game first.")
-    # A match's closing note names its winner.
+    # Clear the closing notes of the player's matches, because a note names the winner.
     tables.filter(match__sides__entry__players=player).update(closing_note="")
     ChatLine.objects.filter(player=player).delete()
     ChatLine.objects.filter(table__in=tables, user__in=accounts).delete()

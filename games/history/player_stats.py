@@ -9,7 +9,7 @@ import engine
 from games.models import Outing
 from tournaments.models import Player
 
-#: This maps each kind of award to the counts that it raises.
+#: For each kind of award, the fields of `PlayerStats` that it adds one to.
 _COUNTS_BY_AWARD = {
     "high": ["high"],
     "low": ["low"],
@@ -20,7 +20,7 @@ _COUNTS_BY_AWARD = {
 
 
 class PlayerStats(NamedTuple):
-    """These are totals over a player's finished live games."""
+    """Each field is a total over a player's finished live games."""
 
     games: int
     #: `hands` counts the hands played out for High, Low, Jack and Game. The next five count the points taken in them.

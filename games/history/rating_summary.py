@@ -9,7 +9,10 @@ from tournaments.models.ratings import round_rating, rounded_change
 
 
 def summarize_ratings(state: TableState) -> dict[str, Any] | None:
-    """Return a frame's `ratings`: the changes from the last game, or from every game once the table has closed."""
+    """Return the `ratings` field of a frame, or None unless a game at a club's table has just been won.
+
+    The changes are those of the latest game or, once the table has closed, of all its games together.
+    """
     table = state.table
     if table.winner is None or table.club_id is None:
         return None

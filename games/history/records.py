@@ -1,12 +1,10 @@
-"""Rebuilds the engine's record of a game from its stored moves."""
-
 from typing import Any
 
 from games.models import Game
 
 
 def build_record(game: Game) -> dict[str, Any]:
-    """Return the engine's record of a game. The record shows every card, so do not reveal it until the game ends."""
+    """Rebuild the engine's record from a game's stored moves. It shows every card, so hide it until the game ends."""
     hands: list[dict[str, Any]] = []
     for seat, text in game.moves.values_list("seat", "text"):
         if seat is None:

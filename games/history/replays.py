@@ -20,7 +20,7 @@ class ReplayStep(NamedTuple):
 
 
 def replay_moves(game: Game, moves: Sequence[Move]) -> Iterator[ReplayStep]:
-    """Yield mistake move with the position after it. A move that has no seat is a deal."""
+    """Yield each move with the position after it. A move that has no seat is a deal."""
     position, hand = engine.replay(game.start), 0
     for move in moves:
         hand += move.seat is None
@@ -29,7 +29,7 @@ def replay_moves(game: Game, moves: Sequence[Move]) -> Iterator[ReplayStep]:
 
 
 def recent_history(state: TableState) -> dict[str, Any]:
-    """Return the log of this hand and the previous one, and the last count, showing only what a spectator saw."""
+    """Return the event log of this hand and the one before, and the latest count. It reveals no hidden card."""
     table, names = state.table, state.names
     log: list[narration.EventLine] = []
     last_count = None

@@ -1,4 +1,4 @@
-"""Gives links to live tables to the templates of `tournaments`, whose views cannot import `games`."""
+"""Template tags with which `tournaments` pages link to live tables, since that app's views cannot import `games`."""
 
 from django import template
 

@@ -88,7 +88,7 @@ def _require_host(request: HttpRequest) -> None:
 
 
 def _admit_person(request: HttpRequest, name: str = "") -> participants.Person:
-    """Count the request against the rate limit and return its person, who becomes a guest if not signed in."""
+    """Count the request against the rate limit, and return who made it. A visitor with no account becomes a guest."""
     _spend_rate_limit(request)
     return participants.from_request_or_new_guest(request, name)
 

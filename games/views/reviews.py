@@ -1,5 +1,3 @@
-"""These views request and show the coach's review of a finished game."""
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
@@ -12,7 +10,7 @@ from tournaments.clubs.permissions import find
 
 
 def show_review(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    """Show a review to anyone who may replay the game. Requesting one takes a POST, so that crawlers start none."""
+    """Show a game's review to anyone who may replay it. Only a POST queues a review, so that crawlers cannot."""
     game, person = get_finished_game(request, code, number), participants.from_request(request)
     if request.method == "POST":
         requester = f"user-{person.user.pk}" if person.user else network_key(request.META.get("REMOTE_ADDR", ""))

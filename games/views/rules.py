@@ -41,7 +41,7 @@ def competition_rules(request: HttpRequest, competition_id: int) -> HttpResponse
 
 
 def _rulebook_context(name: str, rules: engine.Rules) -> dict[str, Any]:
-    """Return the context of `rulebook.html`, which marks any clause that the preset lacks as a house rule."""
+    """Return the context for `rulebook.html`. It marks a clause as a house rule if it is not in `usual_clauses`."""
     preset = engine.PRESETS[name]
     usual = engine.preset(name, players=rules.players, partnerships=rules.partnerships)
     return {

@@ -1,5 +1,3 @@
-"""These views show a live table, the page for flagging it and the referee's page."""
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

@@ -1,4 +1,4 @@
-// Draws card faces on a 100 by 140 grid. The corner index is large because little else shows in a fanned hand.
+// Draws card faces on a 100 by 140 grid. The corner's rank and suit are large, as little else shows in a fanned hand.
 import { html, svg } from "../core/dom.js";
 
 export const SUITS = { C: "Clubs", D: "Diamonds", H: "Hearts", S: "Spades" };
@@ -47,7 +47,7 @@ export const inHandOrder = (cards) => [...cards].reverse().sort((a, b) => "SHCD"
 
 export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 
-/** Draw a suit sign as a copied path. A `use` element has a shadow tree, which is several times slower to style. */
+/** Draw a suit sign by copying its SVG path. A `<use>` element would be several times slower to style. */
 function pip(suit, x, y, size, attributes = {}) {
   const d = document.querySelector(`#suit-${suit} path`).getAttribute("d");
   const transform = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;

@@ -11,14 +11,18 @@ from engine.seat_view import View
 
 #: A real gap is at least this many standard errors wide. Luck alone gives such a gap about once in 700 tries.
 _STANDARD_ERRORS = 3
-#: A real gap also costs this much chance of winning. A smaller gap may only reflect the search's model of players.
+#: A real gap is also at least this much chance of winning (0.015 is 1.5 percentage points). A smaller gap may come only
+#: from errors in the search's model of how people play.
 SMALLEST_COST = 0.015
-#: A standard error from fewer deals than this is itself too uncertain.
+#: No gap counts as real until this many deals have been played, because its standard error is unreliable before then.
 _FEWEST_DEALS = 60
 
 
 class Comparison:
-    """A comparison uses fresh deals, because the deals that picked the `better` choice are biased in its favour."""
+    """A comparison plays two choices on new guessed deals.
+
+    It does not reuse the deals on which `better` was picked, because those are biased in its favour.
+    """
 
     def __init__(self, view: View, better: Action, other: Action, rng: random.Random) -> None:
         assert view.seat is not None

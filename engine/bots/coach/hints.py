@@ -13,7 +13,7 @@ from engine.bots.search.race import ChoiceRace
 from engine.cards import sort_cards
 from engine.seat_view import View
 
-#: How many simulated cards are played to find the best choice, and again to compare it with the runner-up.
+#: The search plays this many simulated cards to find the best choice, and as many to compare it with the runner-up.
 _EFFORT = 40_000
 
 
@@ -25,12 +25,15 @@ class Hint(NamedTuple):
 
 
 def can_advise(view: View) -> bool:
-    """Return whether the seat is to act or has discards to choose, which players may do before their turn."""
+    """Return whether it is the seat's turn, or the seat has discards to choose. It may choose those out of turn."""
     return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
 
 
 def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lambda: None) -> Hint:
-    """Return a hint that uses only the view. `pause` is called between deals, and may block to let other work run."""
+    """Return a hint that uses only the view.
+
+    `pause` is called before each simulated deal, and may block to let other work run.
+    """
     if not can_advise(view):
         raise IllegalAction("It is not this seat's turn.")
     rng = random.Random(seed)

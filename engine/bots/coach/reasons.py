@@ -41,7 +41,7 @@ def list_cards(cards: tuple[Card, ...]) -> str:
 
 
 def explain_action(view: View, action: Action) -> str:
-    """Return a sentence about an action that anyone in the seat could see to be true without a search."""
+    """Return a reason for an action that needs no search, such as "It draws trumps"."""
     if action.verb == "discard":
         return "It is the card that is least needed."
     if action.verb == "play":
@@ -58,7 +58,7 @@ def explain_action(view: View, action: Action) -> str:
 
 
 def explain_gain(comparison: Comparison) -> str:
-    """Return a sentence about the largest difference that the better choice makes to the hand."""
+    """Return a sentence that says what the better choice gains, such as how much more often it wins the Jack."""
     view, side, other = comparison.view, comparison.side, _noun(comparison.other)
     differences = [(ours - theirs, words, ours, theirs) for words, ours, theirs in _result_rates(comparison)]
     size, words, ours, theirs = max(differences)
@@ -80,7 +80,7 @@ def explain_close_call(comparison: Comparison) -> str:
 
 
 def _result_rates(comparison: Comparison) -> Iterator[tuple[str, float, float]]:
-    """Yield each good result for the side in words, with how often it follows the better choice and the other."""
+    """Yield (words, rate after the better choice, rate after the other) for each result that is good for the side."""
     side, bid, rules = comparison.side, comparison.view.bid, comparison.view.rules
 
     def how_often(kind: str, ours: bool) -> tuple[float, float]:

@@ -17,7 +17,8 @@ from engine.game import Game, new_game
 from engine.rules import Rules
 from engine.seat_view import View
 
-#: Simulated cards played to find the best choice, to compare it with the choice made, and to confirm a mistake.
+#: How many simulated cards are played for one decision: to find the best choice, to compare it with the choice that was
+#: made, and to confirm a likely mistake.
 _FINDING, _COMPARING, _CONFIRMING = 16_000, 8_000, 40_000
 #: In a game with more decisions than this, each decision gets less search, down to half of the usual amount.
 _USUAL_DECISIONS = 150
@@ -27,7 +28,7 @@ _DEALS_A_MOMENT = 200
 class Moment(NamedTuple):
     """A moment is one point on the review's graph: each side's chance of winning, from what a spectator can see."""
 
-    #: Hands played so far: 2.5 is half-way through the third.
+    #: How far through the game the moment is, in hands. For example, 2.5 is half-way through the third hand.
     at: float
     chances: tuple[float, ...]
 
@@ -75,7 +76,8 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
     effort = min(1.0, max(0.5, _USUAL_DECISIONS / max(choices, 1)))
     moments = [Moment(0, chances(rules, game.history.scores, game.history.dealer))]
     mistakes, decisions = [], [0] * rules.players
-    # For each seat, these hold what each clear mistake and each smaller slip did to every side's chance.
+    # `clear` holds each seat's proven mistakes, and `slips` its choices that may or may not have been worse than the
+    # best. Each is stored as the change that it made to every side's chance of winning.
     clear: list[list[list[float]]] = [[] for _ in decisions]
     slips: list[list[list[float]]] = [[] for _ in decisions]
 
@@ -113,7 +115,10 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
 
 
 def _total_effect(clear: list[list[float]], slips: list[list[float]], rules: Rules, seat: int) -> list[float]:
-    """Total a seat's effects on each side's chance. Slips that add up to a gain must be noise, and are left out."""
+    """Return the total change that a seat's mistakes and slips made to each side's chance of winning.
+
+    If the slips together seem to have helped the seat's own side, that must be sampling noise, so they are left out.
+    """
     counted = clear + slips if sum(slip[rules.side_of(seat)] for slip in slips) < 0 else clear
     return [sum(effect[side] for effect in counted) for side in range(rules.sides)]
 
@@ -148,7 +153,7 @@ def _compare_with_best(
 
 
 def _moment_after(turn: _Turn, rng: random.Random, pause: Callable[[], object]) -> Moment | None:
-    """Return a point for the graph if the turn ends a hand or comes just before a lead with trumps made."""
+    """Return a point for the graph if the turn ends a hand, or if trumps are made and a trick is about to start."""
     game = turn.before.apply(turn.played)
     if game.to_act is None:
         return Moment(turn.hand, chances(game.rules, game.scores, game.dealer, game.winner))

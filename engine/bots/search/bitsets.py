@@ -10,7 +10,7 @@ Cards: TypeAlias = int
 
 _IN_ORDER = tuple(rank + suit for rank in RANKS for suit in SUITS)
 BIT = {card: 1 << place for place, card in enumerate(_IN_ORDER)}
-#: Lookup tables are indexed by a card's `bit_length()`, which starts at 1.
+#: `CARD_AT[card.bit_length()]` is a card's text. Every lookup table is indexed in this way, so index 0 is unused.
 CARD_AT = ("", *_IN_ORDER)
 ALL = sum(BIT.values())
 OF_SUIT = {suit: sum(BIT[rank + suit] for rank in RANKS) for suit in SUITS}

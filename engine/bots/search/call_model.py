@@ -10,7 +10,8 @@ from engine.bots.search.card_values import CardValues
 from engine.cards import PACK, RANKS, SUITS, Suit
 from engine.rules import Rules
 
-#: `_SPREAD` is how widely players' thresholds differ, in points. `_WHIM` is the share of calls made at random.
+#: `_SPREAD` is how much players differ, in points, over the strength that a call needs. `_WHIM` is the chance that a
+#: player makes a call however badly it suits the hand.
 _SPREAD, _WHIM = 0.3, 0.02
 #: The extra strength that a dealer wants before giving a point, since few people like to give one away.
 _RELUCTANCE = 0.25
@@ -18,7 +19,10 @@ _FIRST_SUIT, _SHIFTS = OF_SUIT[SUITS[0]], {suit: shift for shift, suit in enumer
 
 
 class CallModel:
-    """A call model is for one set of rules and one `turned` rank, which is empty if no card is face up."""
+    """A call model estimates the chance that a player with a given hand makes each call.
+
+    `turned` is the rank of the card that the dealer turned up, or "" if no card is face up.
+    """
 
     def __init__(self, rules: Rules, turned: str = "") -> None:
         self.rules, self._turned = rules, turned

@@ -1,4 +1,4 @@
-"""Picks the legal actions that differ enough to be worth searching, so that each gets more deals."""
+"""Narrows the legal actions to those that really differ, so that the search can spend more deals on each."""
 
 import random
 
@@ -56,7 +56,11 @@ def _cards_seen(view: View) -> Cards:
 
 
 def _distinct(view: View, values: CardValues, legal: Cards) -> Cards:
-    """Return each card that has a value, and of each suit's worthless cards the lowest, lowest winner and highest."""
+    """Return the legal cards that are worth searching separately.
+
+    Every card that has a value is kept. Of each suit's worthless cards, only the lowest and the lowest that would head
+    the trick are kept. The highest is kept too if another seat has yet to play and might hold a card in between.
+    """
     seen = _cards_seen(view)
     beating = values.beaten_by[BIT[winning_play(view.trick, view.trumps).card].bit_length()] if view.trick else ALL
     last = len(view.trick) == view.rules.players - 1

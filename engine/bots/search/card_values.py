@@ -17,7 +17,11 @@ BYTE, PEGS_SHIFT, WORTH_SHIFT = 255, 8, 16
 
 
 class CardValues:
-    """`worth`, `tallies` and `beaten_by` are indexed by a card's `bit_length()`. A `blank` card is worth nothing."""
+    """Card values are the search's lookup tables and sets of cards for one trump suit.
+
+    `worth`, `tallies` and `beaten_by` are lists indexed by a card's `bit_length()`. `blank` is the set of cards that
+    are worth nothing to capture, and `big` is the set worth at least `BIG`.
+    """
 
     def __init__(self, rules: Rules, suit: Suit) -> None:
         self.rules, self.suit = rules, suit
@@ -31,9 +35,9 @@ class CardValues:
         self.beaten_by = _lookup(lambda card: OF_SUIT[card[1]] & -2 * BIT[card] | self.trumps * (card[1] != suit))
         self.big = to_bits(card for card in PACK if worth[card] >= BIG)
         self.blank = to_bits(card for card in PACK if worth[card] == 0)
-        #: Picks the best of some cards to add to a trick that the player's own side will win.
+        #: `richest(cards)` returns the best card to add to a trick that the player's own side will win.
         self.richest = _picker(lambda card: -worth[card] + 0.5 * (card[1] == suit))
-        #: Picks the one of some cards that the player loses least by giving up.
+        #: `cheapest(cards)` returns the card that the player loses least by giving up.
         self.cheapest = _picker(lambda card: worth[card] + 4.5 * (card[1] == suit))
 
 

@@ -18,7 +18,11 @@ from engine.seat_view import View
 
 
 class Clues:
-    """`possible` and `known` are proved by the rules. `weights` and `call_likelihood` assume sensible play."""
+    """Clues hold what the play so far reveals about one other seat's cards.
+
+    `possible` is the cards that the seat may hold without having broken a rule. It and `known` come from the rules,
+    whereas `weights` and `call_likelihood` assume that the seat plays sensibly.
+    """
 
     def __init__(self, view: View, seat: int, values: CardValues | None, model: CallModel) -> None:
         self._view, self._seat, self._model = view, seat, model
@@ -42,7 +46,7 @@ class Clues:
         self.known = BIT[view.turned[0]] & ~self.played if (seat, TAKE) in view.calls else 0
 
     def call_likelihood(self, hand: Cards) -> float:
-        """Return the chance that the seat would have called as it did, with `hand` and the cards it has played."""
+        """Return the chance that the seat would have made its calls, supposing that `hand` is what it holds now."""
         return prod([call_chance(hand | self.played) for call_chance in self._call_chances])
 
     def _read_calls(self) -> None:

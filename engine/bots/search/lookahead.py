@@ -117,7 +117,10 @@ class Lookahead:
         return self._finish(position, hands)
 
     def _after_bidding(self, hands: list[Cards], action: Action, counts: dict[int, PlayoutCount]) -> HandOutcome:
-        """Finish the auction and the hand. `counts` caches the play for each bidder, since the bid cannot alter it."""
+        """Simulate the rest of the auction after `action`, and then the hand.
+
+        `counts` caches the playout for each winning bidder, because the size of the bid does not change the play.
+        """
         rules, seat, model = self._rules, self._seat, self._sampler.call_model
         high_bid = self._view.bid if action == PASS else Bid(seat, action.points)
         while seat != self._dealer:

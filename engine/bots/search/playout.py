@@ -51,7 +51,7 @@ def play_out(
     players, sides, undertrump = rules.players, len(scores), rules.undertrump
     may_trump = trumps if rules.follow == "or-trump" else 0
     hands, won, pips = held.copy(), list(won_before), list(pips_before)
-    # Cards already in the trick go back to their hands and are replayed, so the loop needs no case for a part trick.
+    # Cards already in the trick go back to their hands and are replayed, so that the loop always starts at a lead.
     forced = [first] if first else []
     for card in reversed(trick):
         seat = (seat - 1) % players

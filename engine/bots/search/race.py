@@ -11,7 +11,7 @@ from engine.seat_view import View
 
 #: Every `_DEALS_PER_CHECK` deals, each choice that is `_DROP_MARGIN` standard errors behind the leader is dropped.
 _DEALS_PER_CHECK, _DROP_MARGIN = 27, 2.5
-#: A small bonus for each point scored, which keeps play sensible when the chance of winning can barely change.
+#: The bonus for each point of lead. It keeps play sensible when no choice much changes the chance of winning.
 _POINT_BONUS = 1e-4
 
 
@@ -48,7 +48,7 @@ class ChoiceRace:
 
     @property
     def leader(self) -> Action:
-        """Return the best choice so far. The first that was listed wins unless another beats it by more than noise."""
+        """Return the best choice so far. The first action given is kept unless another leads by more than noise."""
         first = self.contenders[0]
         best = max(self.contenders, key=lambda action: round(sum(self._payoffs[action]), 9))
         if best != first and first == self._favourite:
@@ -69,7 +69,7 @@ class ChoiceRace:
 
     def _drop_stragglers(self) -> None:
         leader = self.leader
-        # Allow for a large swing that is too rare to have come up yet, as if one deal had shown it.
+        # A rare deal with a very different result may not have come up yet. Widen the margin to allow for one.
         rare_swing = (max(self._payoffs[leader]) - min(self._payoffs[leader]) or 0.2) / 2 / self.deals
         for action in [action for action in self.contenders if action != leader]:
             mean, error = self.gap(leader, action)

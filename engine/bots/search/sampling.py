@@ -11,10 +11,11 @@ from engine.bots.search.card_values import cached_card_values
 from engine.bots.search.clues import Clues
 from engine.seat_view import View
 
-#: After `_HANDS_TRIED` hands that fit a seat's calls badly, the best is used. After `_DEALS_TRIED` dead ends,
-#: `deal` raises an error.
+#: If `_HANDS_TRIED` random hands in a row are rejected as unlikely given a seat's calls, the likeliest is used. If
+#: `_DEALS_TRIED` attempts all fail to fill every seat's hand, `deal` raises an error.
 _HANDS_TRIED, _DEALS_TRIED = 20, 2000
-#: How many copies of a card go in a seat's urn if no clue makes that card less likely.
+#: A seat's cards are drawn at random from a list, its `urn`. A card is in the list this many times, or fewer if a clue
+#: makes the card less likely.
 _FULL_WEIGHT = 20
 
 

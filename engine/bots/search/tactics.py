@@ -15,11 +15,13 @@ class Style(NamedTuple):
     thrift: int = 0
     #: The lowest rank of plain card that the player leads in the hope of winning the trick.
     leads_from: str = "J"
-    #: Whether the player banks pips by winning with high cards, leads low from long trumps and discards plain Tens.
+    #: Whether the player adds pips to a trick that is already safe, leads a low trump when holding three or more, and
+    #: discards plain Tens.
     crafty: bool = True
 
 
-#: The searching side plays in the first style. Its opponents take each in turn, so that it relies on no one style.
+#: The bot's own side always plays in the first style. Its opponents change style with each simulated deal, so that the
+#: bot's choice does not rely on one style. A value is repeated to make it more common.
 STYLES = tuple(Style(*traits) for traits in product((0, 1, 3), "JKK", (True, False, False)))
 
 

@@ -16,7 +16,10 @@ export const withoutTurn = (frame) => ({
   you: frame.you && { ...frame.you, legal: [], why_not: {} },
 });
 
-/** Animate each event. `draw(frame, options)` draws a step, with an optional `message` and trick `winner`. */
+/**
+ * Animate each of a frame's events in turn. `before` is the previous frame.
+ * `draw(frame, options)` is called to draw each step. The options may give a `message` and the trick's `winner`.
+ */
 export async function animateEvents(frame, before, draw) {
   const scene = rewind(frame, before);
   const deals = frame.events.filter((event) => event.kind === "dealt");
@@ -66,7 +69,10 @@ function rewind(frame, before) {
   return scene;
 }
 
-/** Animate a deal. The viewer's cards all arrive in the last round, since the frame does not say which came when. */
+/**
+ * Animate one round of dealing. `own` is the viewer's whole hand, and is passed only with the frame's last round,
+ * because the frame does not say which round brought each card.
+ */
 async function deal(scene, { dealer, cards_each: each, text }, own, draw) {
   if (own) scene.you.cards = own;
   draw(scene, { message: text });

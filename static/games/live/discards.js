@@ -1,4 +1,4 @@
-// Holds the viewer's chosen discards. The rules take discards in turn, but this lets everyone choose at once.
+// Holds the viewer's chosen discards. The server takes discards in turn, but this lets everyone choose at once.
 import { remember } from "../../core/dom.js";
 import { room } from "../table/room.js";
 
@@ -7,7 +7,7 @@ const KEY = `discards:${room.dataset.code}`;
 /** `deal` identifies the hand, so that after a reload an earlier hand's picks are not reused. */
 let saved = remember("sessionStorage", KEY) ?? { deal: "", picks: [], settled: false };
 
-/** Return the picks, without any card that the viewer no longer holds. `settled` means that they are confirmed. */
+/** Return the cards picked for discarding that the viewer still holds. `settled` is true once they are confirmed. */
 export function currentPicks(you) {
   if (!you?.to_discard) return { picks: [], settled: false };
   const deal = [...you.cards, ...you.discards].sort().join();

@@ -11,7 +11,10 @@ let hint = null;
 let hintPosition = "";
 let timer;
 
-/** Identify the viewer's decision. The move number will not do while discarding, since others' discards change it. */
+/**
+ * Return a key for the decision that the viewer faces, which is normally the move number.
+ * Other seats' discards change that number, so while discarding the key is made from the viewer's cards.
+ */
 const position = ({ you, move, game }) => (you?.to_discard ? `${game} ${you.cards}` : String(move));
 
 export function drawHint(shown, sender) {

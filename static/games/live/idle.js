@@ -15,7 +15,8 @@ export function watchIdleness(changed) {
       if (wasIdle && !isIdle()) changed();
     });
   }
-  // The socket sends a heartbeat when the page is shown again. Capturing lets this listener run before that.
+  // The socket sends a heartbeat when the page is shown again. `capture` makes this listener run first,
+  // so that the heartbeat does not report the viewer as idle.
   document.addEventListener(
     "visibilitychange",
     () => {

@@ -11,7 +11,7 @@ import { toggleLastTrick } from "./last_trick.js";
 const area = document.querySelector(".table-area");
 const visible = (selector) => [...area.querySelectorAll(selector)].filter((element) => element.offsetParent);
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-/** These select the controls that may need the viewer's action, most urgent first. */
+/** Selectors for the controls that the viewer may need to use next, most urgent first. */
 const FOCUS_ORDER = [
   "#notice button",
   "#overlay :is([data-next], #when-closed .primary)",

@@ -119,7 +119,7 @@ function attentionText({ you, seats }) {
   return othersAreHere ? "They are waiting for you" : null;
 }
 
-/** Return the current frame with the viewer's pending move applied optimistically. */
+/** Return the current frame as it would look if the server had already accepted the viewer's pending move. */
 function optimisticFrame() {
   if (!pending) return current;
   const frame = withoutTurn(current);
@@ -175,7 +175,10 @@ function act(action, origin) {
   sendPending();
 }
 
-/** Send the pending move or next discard. Resending after a reconnection is safe, as each names its move number. */
+/**
+ * Send the pending move, or else the next confirmed discard.
+ * Resending after a reconnection is safe, because the message's move number stops it from being played twice.
+ */
 function sendPending() {
   const discard = !pending && nextDiscard(current?.you);
   if (discard) pending = { move: current.move, action: discard, sent: false };

@@ -49,7 +49,10 @@ export function drawPresence(seat, number, connected) {
   return html("span", { class: classes("dot", here && "on"), role: "img", "aria-label": label });
 }
 
-/** Names up to this long fit each place. Side seats are squeezed by the trick. A bot has no dot, so gets two more. */
+/**
+ * The most characters of a name that fit at each place. The trick leaves less room at the left and right.
+ * A bot's name may be two characters longer, because it has no presence dot beside it.
+ */
 const MAX_NAME_LENGTH = { left: 7, right: 7, top: 14, bottom: 14 };
 function nameThatFits(place, seat, seats) {
   const hasNamesake = seats.some((other) => other !== seat && other.name === seat.name);

@@ -7,7 +7,10 @@ const LOG_LINES = 300;
 const SPOKEN_LINES = 20;
 const SIGNS = { "♣": "C", "♦": "D", "♥": "H", "♠": "S" };
 
-/** Add items to a list and trim it. Scrolling waits for the next paint, so that a tap never waits for a layout. */
+/**
+ * Add items to a list, keep only the last `limit`, and scroll to the end unless the viewer has scrolled back.
+ * Scrolling forces a layout, so it is put off until the next paint, where it cannot delay the response to a tap.
+ */
 export function append(list, items, limit) {
   list.append(...items);
   while (list.children.length > limit) list.firstChild.remove();

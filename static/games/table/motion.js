@@ -1,4 +1,4 @@
-// Animates cards, at the site's pace, unless the viewer prefers reduced motion.
+// Animates cards, unless the viewer prefers reduced motion. The site's `PACE` setting multiplies every duration.
 import { room } from "./room.js";
 
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
