@@ -24,7 +24,7 @@ def parse(url: str) -> MailServer:
         parts = urlsplit(url)
         port = parts.port
     except ValueError:
-        # The error's own text can hold part of the password.
+        # The original error is hidden, because its text can hold part of the password.
         raise ImproperlyConfigured(f"{_USAGE} Percent-encode any / ? # or [ in the password.") from None
     if parts.scheme not in _PORTS or not parts.hostname:
         raise ImproperlyConfigured(_USAGE)

@@ -27,7 +27,7 @@ class Body(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def refuse_a_huge_body(cls, sent: Any) -> Any:
-        """Count the values before any is validated, since each wrong one would cost an error of its own."""
+        """Refuse a body with too many values before validation, which would build an error for each wrong value."""
         unseen, count = [sent], 0
         while unseen:
             value = unseen.pop()

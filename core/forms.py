@@ -36,7 +36,7 @@ def post_data(request: HttpRequest) -> QueryDict | None:
 
 @contextmanager
 def hide_posted_field(request: HttpRequest, field: str) -> Iterator[None]:
-    """Hide one posted field until the block ends, so that a view can be tried as if it had not been sent."""
+    """Remove a field from `request.POST` until the block ends, so that a view can run as if it had not been sent."""
     sent, rest = request.POST, request.POST.copy()
     del rest[field]
     request.POST = rest  # type: ignore[assignment]
@@ -59,7 +59,7 @@ def refusals_as_form_errors(form: forms.BaseForm) -> Iterator[None]:
 
 @contextmanager
 def conflict_as_message(request: HttpRequest) -> Iterator[None]:
-    """Catch a conflict and show it at the top of the next page. Use this for a button that has no form to show."""
+    """Catch a `Conflict` and show it at the top of the next page. Use this where there is no form to show it on."""
     try:
         yield
     except Conflict as refusal:

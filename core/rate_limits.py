@@ -65,7 +65,8 @@ def network_key(address: str) -> str:
 
 API_REQUESTS = RateLimit("api", 12_000, 60, "This token has made too many requests in a minute.")
 CONNECTIONS = RateLimit("connections", 600, 60, "You have connected too many times in a minute.")
-# The first limit is counted for an account and an IP address together, or for a browser that has signed in before.
+# `WRONG_PASSWORDS` is counted for each pair of account and IP address. A browser that has signed in to the account
+# before has its own count instead.
 WRONG_PASSWORDS = RateLimit("guesses", 10, 300, "There have been too many wrong passwords. Try again in five minutes.")
 WRONG_PASSWORDS_PER_ACCOUNT = WRONG_PASSWORDS._replace(name="guesses-at", times=100)
 WRONG_PASSWORDS_PER_ADDRESS = RateLimit(

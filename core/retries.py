@@ -53,7 +53,7 @@ def filter_due(job: str, rows: Iterable[Row]) -> list[Row]:
     """Return the rows that are not waiting for a retry, in their given order."""
     keyed = [(_key(job, row), row) for row in rows]
     failed, now = cache.get_many([key for key, _ in keyed]) if keyed else {}, time.time()
-    # The wait is measured both ways, so that a clock that is set back cannot prolong it without end.
+    # `abs` is used so that setting the clock back cannot make a row wait indefinitely.
     waiting = {key for key, (count, at) in failed.items() if abs(now - at) < _wait(count)}
     return [row for key, row in keyed if key not in waiting]
 

@@ -1,8 +1,8 @@
-"""Refuses a form that was filled in before something that it shows was changed.
+"""Refuses a form if the data that its page showed has changed since the page was loaded.
 
-A page puts a fingerprint of what it shows in a hidden field called `seen`. A form that edits stored values gets this
-from `EditForm`. Any other action passes `seen` to the function that makes the change, which calls `require_unchanged`
-under the lock.
+A page puts a fingerprint of its data in a hidden field called `seen`. A form that edits stored values gets that field,
+and its check, from `EditForm`. Any other action passes `seen` to the function that makes the change, which calls
+`require_unchanged` under the lock.
 """
 
 import hashlib
@@ -24,12 +24,12 @@ class StalePage(Conflict):
 
 
 def fingerprint(*state: object) -> str:
-    """Return a short text that changes whenever these plain values, dates or rows do. A row counts by its id alone."""
+    """Return a short hash of these values. For a model instance, only its id is hashed."""
     return hashlib.sha256(json.dumps(state, default=_to_json, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def require_unchanged(seen: str | None, current: str, subject: str = "This") -> None:
-    """Raise `StalePage` if the page saw another fingerprint. A caller with no page, such as the API, passes None."""
+    """Raise `StalePage` if `seen` differs from `current`. A caller with no page, such as the API, passes None."""
     if seen is not None and seen != current:
         raise StalePage(subject)
 

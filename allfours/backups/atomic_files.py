@@ -42,7 +42,7 @@ def make_folder(path: Path) -> None:
 
 
 def chown_to_site(path: Path) -> None:
-    """When root creates a private file in a folder of the site's account, give the file to that account."""
+    """Give a file that root created to the site's system account, if that account owns the file's folder."""
     if sys.platform != "win32" and os.geteuid() == 0:
         folder = path.parent.stat()
         # Some file systems, such as a memory stick's, have no owners.

@@ -1,4 +1,4 @@
-"""Reads models from a database that a newer release has migrated, so that it can be backed up."""
+"""Builds models by inspecting the tables, so that a database which a newer release migrated can be backed up."""
 
 from typing import Any
 

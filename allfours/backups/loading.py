@@ -9,8 +9,8 @@ from django.db.models import Model
 from allfours.backups import archive, last_ids, rows, schema
 from tournaments.models.bulk import refresh_statistics
 
-#: Each table skips this many ids. Links that were printed after the backup was made hold ids that it lacks, and such a
-#: link must not open the next player who is added.
+#: After a restore, each table skips this many ids. A link that was printed after the backup was made names an id that
+#: the backup lacks. If that id were issued again, the link would open another player's page.
 IDS_LEFT_UNUSED = 100_000
 
 
@@ -35,7 +35,10 @@ def load(backup: archive.ArchiveReader) -> None:
 
 
 def _last_id(model: type[Model], table: archive.TableManifest) -> int:
-    """Return the higher of the recorded last id and the highest row's, since rows added by hand bypass the sequence."""
+    """Return the table's recorded last id, or its highest row's id if that is higher.
+
+    A row that was added by hand can have an id that the table's sequence never issued.
+    """
     highest = model._base_manager.order_by("pk").values_list("pk", flat=True).last()
     return max(table.last_id or 0, highest if isinstance(highest, int) else 0)
 

@@ -1,4 +1,4 @@
-"""Words the output of the backup, restore and migrate commands."""
+"""Formats the messages and errors of the backup, restore and migrate commands."""
 
 import signal
 from collections.abc import Iterator

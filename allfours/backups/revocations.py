@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 Kind = Revocation.Kind
 
-#: The counters that are raised to replace a link or a feed.
+#: Raising one of these version fields makes the old link or calendar feed stop working.
 _COUNTERS: dict[type[Club] | type[Player], tuple[str, ...]] = {
     Club: ("link_version", "feed_version"),
     Player: ("link_version", "private_link_version"),
@@ -39,8 +39,9 @@ class Revoked:
     #: For clubs and for players, each row's id, time of creation and link counters.
     counters: dict[type[Club] | type[Player], list[tuple[Any, ...]]]
     accounts: dict[int, dict[str, Any]]
-    #: `roles` is keyed by club id and user id. `links` maps a player's id to their user's id.
+    #: Each member's role, by club id and user id.
     roles: dict[tuple[int, int], str]
+    #: The id of each player's account, by player id.
     links: dict[int, int]
     barred: set[tuple[int, int]]
     private_clubs: set[int]
@@ -48,7 +49,7 @@ class Revoked:
 
 
 def read() -> Revoked | None:
-    """Return what is revoked in the present database, or None if that cannot be read."""
+    """Return the current accounts, roles, link counters and revocations, or None if the database cannot be read."""
     try:
         tables = connection.introspection.table_names()
         barred = FormerMember.objects.filter(barred=True).values_list("club", "user")
@@ -94,7 +95,8 @@ def carry_over(revoked: Revoked | None) -> None:
         private_links.replace_links(Player.objects.filter(pk=player_id))
         Player.objects.filter(pk=player_id).update(link_version=F("link_version") + 1)
     _erase_again(subjects[Kind.ERASURE])
-    # This comes last, so that a link which was made after a revocation, and still worked, goes on working.
+    # This comes last, so that the steps above cannot raise a counter past its value in the replaced database. A link
+    # that worked just before the restore then goes on working.
     _raise_counters(revoked)
     for kind, subject, at in later:
         Revocation.objects.update_or_create(kind=kind, subject=subject, defaults={"at": at})
@@ -111,7 +113,10 @@ def _ids(subject: str) -> list[int]:
 
 
 def _end_sign_ins(revoked: Revoked, subjects: dict[str, list[str]]) -> None:
-    """Revoke passwords, tokens and sessions again. Putting back a newer password also ends the older one's sessions."""
+    """Set each changed password again, and delete the tokens and sessions that were revoked after the backup.
+
+    Setting the newer password also ends the sessions that were opened with the older password.
+    """
     for user_id in map(int, subjects[Kind.PASSWORD]):
         User.objects.filter(pk=user_id).update(password=revoked.accounts[user_id]["password"])
     for digest in subjects[Kind.TOKEN]:
@@ -138,7 +143,7 @@ def _end_role(revoked: Revoked, club_id: int, user_id: int) -> None:
 
 
 def _restore_current_owners(revoked: Revoked, club: Club) -> None:
-    """Give a club that has lost all its owners the owners that it had before the restore, creating their accounts."""
+    """Give a club that is left with no owner its owners from before the restore, creating any missing accounts."""
     for (club_id, user_id), role in revoked.roles.items():
         if (club_id, role) == (club.pk, Role.OWNER):
             user = User.objects.filter(pk=user_id).first() or User.objects.create(**revoked.accounts[user_id])

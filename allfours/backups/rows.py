@@ -59,7 +59,7 @@ def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
     ]
     # A binary column may hold a whole spreadsheet, so such rows are read one at a time.
     size = 1 if "bytes" in kinds else _BATCH_ROWS
-    # Each batch is a query of its own, since a pooler cannot carry a server-side cursor.
+    # Each batch is a separate query, because a server-side cursor does not work through a connection pooler.
     remaining = everything = model._base_manager.order_by("pk").values_list(*wanted, "pk")
     while batch := list(remaining[:size]):
         remaining = everything.filter(pk__gt=batch[-1][-1])

@@ -32,7 +32,10 @@ def copy_before_restore() -> Path:
 
 
 def prune_after_restore(newest: Path) -> None:
-    """Delete the oldest copies. Call this only after the restore, because the file being restored may be a copy."""
+    """Delete all but the latest `KEPT` copies that were made before restores.
+
+    Call this only after the restore, because the file being restored may be one of those copies.
+    """
     _delete(_older_copies(newest, "restore")[KEPT - 1 :])
 
 
@@ -54,7 +57,7 @@ def _path(event: str, suffix: str) -> Path:
 
 
 def _older_copies(newest: Path, event: str) -> list[Path]:
-    """Return the other copies from before this kind of event, newest first."""
+    """Return the copies other than `newest` that were made before an "upgrade" or a "restore", newest first."""
     return sorted(set(newest.parent.glob(f"before-{event}-{saving.TIMESTAMP_GLOB}.zip")) - {newest}, reverse=True)
 
 

@@ -48,9 +48,9 @@ def prune(newest: Path, keep: int) -> list[Path]:
 
 
 def has_site_secret_key() -> bool:
-    """Return whether this process's secret key signed the latest session.
+    """Return whether this process's secret key signed the latest session, or True if there are no sessions.
 
-    A backup of PostgreSQL that is run with the wrong data folder would hold a key that the site never used.
+    If a PostgreSQL site is backed up with the wrong data folder, the backup holds a key that the site never used.
     """
     latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True).first()
     try:

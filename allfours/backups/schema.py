@@ -12,7 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 from django.db.models import Model
 
-#: Everything worth keeping belongs to an account, a club or a live table.
+#: If these tables are empty, the site has no data. All else belongs to an account, a club or a live table.
 ROOT_TABLES = ("tournaments_user", "tournaments_club", "games_table")
 _FOREIGN_KEYS = """
     SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(pg_constraint.oid)

@@ -1,5 +1,3 @@
-"""Defines the API routes for imports and exports."""
-
 from datetime import datetime
 from typing import Annotated, Any, Literal
 

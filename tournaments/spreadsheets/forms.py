@@ -63,7 +63,7 @@ class UploadForm(forms.Form):
 
 
 class AnswersForm(forms.Form):
-    """This form holds a preview's questions, and a choice of field for each column."""
+    """The form on an import's preview. It asks the report's questions, and which field each column holds."""
 
     def __init__(self, data: QueryDict | None, job: Import, report: ImportReport) -> None:
         super().__init__(data)
@@ -112,7 +112,11 @@ class AnswersForm(forms.Form):
         return [self[name] for name in ("shape", "heading-row") if name in self.fields]
 
     def answers(self) -> dict[str, str]:
-        """Return the import's answers, updated with only the changed fields, so that the rest is detected afresh."""
+        """Return the import's stored answers, updated with the form fields that the organiser changed.
+
+        An unchanged field is not stored as an answer, so its value is detected again when the file is next read.
+        Choosing another sheet discards all the other answers.
+        """
         values = {name: str(self.cleaned_data[name] or "") for name in self.changed_data}
         values |= {"heading-row": "0"} if values.get("heading-row") == "" else {}
         given = {self.questions[name].key: value for name, value in values.items() if name in self.questions and value}
@@ -120,7 +124,7 @@ class AnswersForm(forms.Form):
         given |= {name: values[name] for name in ("shape", "heading-row") if values.get(name)}
         if "sheet" in given:
             return {"sheet": given["sheet"]}
-        # When a field is given to a column, the answer that gave it to another column is dropped.
+        # If the organiser now says that column C is the date, drop an earlier answer that column B is the date.
         chosen = {value for key, value in given.items() if key.startswith("column-")} - {UNUSED, ONE_GAME}
         return {key: value for key, value in self.job.answers.items() if value not in chosen} | given
 

@@ -1,5 +1,3 @@
-"""Exports a club's records as CSV or XLSX."""
-
 import sys
 from argparse import ArgumentParser
 from pathlib import Path

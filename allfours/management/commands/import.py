@@ -1,5 +1,3 @@
-"""Imports a spreadsheet of members, results or fixtures into a club."""
-
 import shlex
 import sys
 from argparse import ArgumentParser
@@ -80,7 +78,10 @@ def _read_file(file: str) -> bytes:
 
 
 def _write_bad_rows(report: ImportReport, path: Path) -> list[str]:
-    """Write the bad rows, and return lines that say so. A failure is not raised, as the import may be saved."""
+    """Write the bad rows to `path`, and return the lines to print about that.
+
+    A failure to write is reported in those lines and is not raised, because the import may already have been saved.
+    """
     headings, *rows = report.bad_rows or [[]]
     try:
         path.write_bytes(write_csv(ExportTable("", headings, rows)))

@@ -52,7 +52,8 @@ class Command(BaseCommand):
         )
 
     def add_demo(self, url: str) -> list[str]:
-        # Real clubs are refused only in a database that was named. Clubs in the demo's own folder are experiments.
+        # Refuse to add the sample club beside real clubs, but only if the operator chose the database. Otherwise this
+        # is the demo's own data folder, where any other club is only an experiment.
         named = os.environ.get("ALLFOURS_DATA_DIR") or os.environ.get("DATABASE_URL")
         if named and Club.objects.filter(is_sample=False).exists():
             raise CommandError(

@@ -25,7 +25,8 @@ class Command(BaseCommand):
         queues = [queue for queue in queues if queue not in left_out]
         if not queues:
             raise CommandError("--except leaves this worker no queue.")
-        # macOS and Windows spawn a process where Linux forks one, and a spawned one has not loaded the site.
+        # macOS and Windows use threads. Their child processes are spawned and not forked, so would not have the site
+        # loaded.
         pool = "prefork" if billiard.get_start_method() == "fork" else "threads"
         app.worker_main(
             [

@@ -40,7 +40,7 @@ def estimate_rows(club: Club, what: str) -> int:
 
 
 def start_export(actor: User, club: Club, what: str, ending: str, competition: Competition | None = None) -> Export:
-    """Start an export, or join an identical export that is being written. A short export is ready on return."""
+    """Start an export, or return the same export if it is already being written. A short one is written at once."""
     require(actor, club, _POWERS.get(what, Power.PLAY))
     if (what in export_tables.COMPETITION_TABLES) != (competition is not None):
         raise Invalid("Give a competition for standings and fixtures, and only for those.", "competition")

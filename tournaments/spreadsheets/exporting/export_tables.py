@@ -20,7 +20,7 @@ _FIGURES = ("games", "points", "hang jacks")
 
 
 def members_table(club: Club) -> ExportTable:
-    """Return the members with their starting ratings, from which the results reproduce the current ratings."""
+    """Return the members with their starting ratings, so that importing them and the results gives today's ratings."""
     names = _player_names(club)
     players = club.players.all()
     rows = ((names[player.pk], player.email, player.start_rating, player.number, player.bot) for player in players)
@@ -78,7 +78,10 @@ def ratings_table(
 
 
 def standings_table(competition: Competition) -> ExportTable:
-    """Return each table of the first stage. The overall places come first, if they differ from those tables."""
+    """Return a competition's standings, with one section for each league table in its first stage.
+
+    The overall places come first if the competition is a knockout or has a later stage.
+    """
     snapshot = Snapshot(competition)
     first = snapshot.stages[0] if snapshot.stages else None
     parts = []

@@ -102,7 +102,7 @@ def undo(actor: User, job: Import) -> None:
 
 
 def import_now(job: Import, content: bytes, *, dry_run: bool = False) -> ImportReport:
-    """Run an import at once, with no preview, as the command line does. `job` must not be saved yet."""
+    """Run an import at once, with no preview, as the command line does. Pass an unsaved `Import` as `job`."""
     if dry_run:
         report = runner.new_report(job)
         try:

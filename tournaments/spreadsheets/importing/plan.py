@@ -18,7 +18,8 @@ class NewSide(NamedTuple):
 
 class NewResult(NamedTuple):
     key: str
-    #: `played_at` and `played_on` mean what they do on `Result`.
+    #: For a result with no time, `played_on` is its date and `played_at` is the start of that day. Otherwise
+    #: `played_on` is None.
     played_at: datetime
     played_on: date | None
     rated: bool
@@ -40,7 +41,8 @@ class ImportPlan:
     changes: list[ResultChange] = field(default_factory=list)
     #: For each player's id, the fields that change, each with its old and new values.
     updates: dict[int, dict[str, tuple[Any, Any]]] = field(default_factory=dict)
-    #: The ids of the listed players that an earlier import created. Undoing that import must keep them.
+    #: The ids of the players in this member list whom an earlier import created. Undoing that earlier import must not
+    #: delete them.
     listed: list[int] = field(default_factory=list)
     #: The ids of the imports of earlier versions of this file.
     follows: list[int] = field(default_factory=list)

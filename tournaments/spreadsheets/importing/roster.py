@@ -26,7 +26,7 @@ _clean_name = lru_cache(16384)(clean_name)
 
 @dataclass(slots=True, eq=False)
 class Competitor:
-    """A competitor is a player or a team. A new competitor has no `pk` until it is saved."""
+    """A player or a team. `pk` is None until a new competitor is saved."""
 
     name: str
     pk: int | None = None

@@ -193,6 +193,6 @@ def _plan_competitions(job: Import, lines: Sequence[SheetLine], report: ImportRe
 
 
 def _set_state(job: Import, lease: Lease, state: Import.State, **values: Any) -> None:
-    """Save an import's new state. If no work remains, free the lease in the same write, ready for the next action."""
+    """Save an import's new state. If no work remains, the same write frees the lease for a later confirm or undo."""
     lease.save(state=state, **values, **({} if state in Import.WORKING else {"worker": ""}))
     job.state = state

@@ -31,9 +31,10 @@ def undo_import(actor: User, job: Import) -> None:
 
 
 def delete_unused_players(job: Import, lease: Lease) -> None:
-    """Delete the players that an import created, except any who have since played, entered, joined or been listed.
+    """Delete the players that an import created, except those who are now in use.
 
-    A player that another import needs is transferred to that import, so that undoing both leaves nothing behind.
+    A player is in use if they have an account, a result, an entry or a team, or if another import names them. A player
+    that another import needs is transferred to that import, so that undoing both leaves nothing behind.
     """
     created, heirs = Player.objects.filter(imported_by=job), dict(_named_by_other_imports(job))
     for batch in in_batches(list(created.values_list("pk", flat=True)), DELETE_BATCH):

@@ -1,5 +1,3 @@
-"""Sets the limits on the size of an imported file."""
-
 from core.errors import Invalid
 
 MEGABYTE = 1024 * 1024

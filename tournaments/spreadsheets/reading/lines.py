@@ -17,7 +17,7 @@ _LONGEST_CELL_KEPT = 500
 
 @dataclass(eq=False)
 class SheetLayout:
-    """A layout holds what the rows of one table share: the headings, and which column holds which field."""
+    """What the rows of one table share: the headings, and which column holds which field."""
 
     #: The sheet's name, which is empty if the file has only one sheet.
     sheet: str
@@ -60,7 +60,7 @@ class SheetLayout:
 
 @dataclass(slots=True, eq=False)
 class SheetLine:
-    """A line is one row of a table. `line["date"]` gives a field's cell, or "" if the file lacks that field."""
+    """One row of a table. `line["date"]` gives a field's cell, or "" if the file lacks that field."""
 
     layout: SheetLayout
     number: int

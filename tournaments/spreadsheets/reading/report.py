@@ -47,7 +47,7 @@ class ReportColumn:
 class ImportReport:
     #: The organiser's answers about this file, by question key. A stored report omits them.
     answers: Mapping[str, str] = field(default_factory=dict)
-    #: The club's answers about earlier files, by the digest of their headings. A stored report omits them.
+    #: The club's answers about earlier files, by each file's `headings_digest`. A stored report omits them.
     earlier_answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     faults: list[str] = field(default_factory=list)
@@ -61,10 +61,11 @@ class ImportReport:
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    #: The table's shape is "list" or "cross-table".
+    #: Either "list" or "cross-table".
     shape: str = "list"
     #: The number of the heading row, or 0 if the table has no headings.
     heading_row: int = 0
+    #: A hash of the file's headings. A later file with the same hash reuses the answers about this file's layout.
     headings_digest: str = ""
     columns: list[ReportColumn] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
@@ -164,7 +165,10 @@ class ImportReport:
         return asdict(replace(self, answers={}, earlier_answers={}))
 
     def as_summary(self) -> dict[str, Any]:
-        """Return the part of the report that stays stored after saving: the counts, the digest and the bad rows."""
+        """Return the part of the report that is kept once the import is saved: its counts and its bad rows.
+
+        If there are answers to remember, the hash of the headings is kept too, so that a later file can find them.
+        """
         summary: dict[str, Any] = {"additions": self.additions, "known": self.known}
         if self.answers_to_remember:
             summary["headings_digest"] = self.headings_digest

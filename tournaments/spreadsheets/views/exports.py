@@ -66,7 +66,6 @@ def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpRespo
 
 @login_required
 def new_export(request: SignedInRequest, slug: str) -> HttpResponse:
-    """Show and handle the form that starts a background export."""
     access = open_club(request.user, slug, Power.PLAY)
     form = ExportForm(post_data(request), initial=request.GET.dict(), organiser=access.has(Power.ORGANISE))
     if form.is_valid():

@@ -39,7 +39,11 @@ def apply_changes(job: Import, changes: Sequence[ResultChange]) -> tuple[list[An
 
 
 def undo_changes(actor: User, job: Import) -> PlayPosition | None:
-    """Restore each changed result, unless it has changed again, a player is deleted, or its old row was reimported."""
+    """Restore the results that an import changed, and return the position from which to replay the ratings.
+
+    A result is left alone if it has changed again, if one of its old players has been deleted, or if its old row has
+    since been imported as another result.
+    """
     changes = job.changes.get("results", [])
     stored = load_results([pk for pk, *_ in changes], {})
     players = set(job.club.players.values_list("pk", flat=True)) if changes else set()
@@ -54,7 +58,10 @@ def undo_changes(actor: User, job: Import) -> PlayPosition | None:
 
 
 def _rewrite(job: Import, actor: User | None, results: Mapping[int, NewResult]) -> PlayPosition | None:
-    """Overwrite results in place, so that each keeps its id and so its order within its day, and audit each change."""
+    """Overwrite and audit these results, and return the position from which to replay the ratings.
+
+    Each result keeps its id, because the id decides its order among the results of its day.
+    """
     positions = []
     for ids in in_batches(sorted(results), BATCH_SIZE):
         rows = Result.objects.filter(pk__in=ids)

@@ -40,7 +40,7 @@ class ResultRow:
 
 
 class ResultKeyMaker:
-    """A key maker must be given all of one file's rows in order, because it counts identical rows."""
+    """Makes the keys for one file. Give it all the rows in order, because it counts identical rows."""
 
     def __init__(self, club: Club) -> None:
         self._prefix, self._zone = f"{KEY_PREFIX}{club.pk}", ZoneInfo(club.time_zone)

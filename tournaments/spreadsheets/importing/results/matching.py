@@ -70,7 +70,10 @@ class KnownResults:
         return pk
 
     def _claim_by_shorter_keys(self) -> dict[ResultRow, int]:
-        """Return the ids of results whose rows were imported without their points, or with their points as games."""
+        """Find the unknown rows that were imported before with less detail, and return their results' ids by row.
+
+        The earlier file may have had no points or hang jacks, or its points may have been read as games.
+        """
         matched, unknown = dict[ResultRow, int](), set(self.unknown)
         for figures in ("games", "points"):
             keys = ResultKeyMaker(self.club)
@@ -81,7 +84,10 @@ class KnownResults:
         return matched
 
     def _pair_by_keys(self) -> None:
-        """Treat rows that now give more detail as changes, unless the result was corrected or cleared on the site."""
+        """Record a change for each row that `_claim_by_shorter_keys` found.
+
+        A result that has since been corrected or cleared on the site is left as it is.
+        """
         stored = load_results(self._with_more_detail.values(), self._players)
         for row, pk in self._with_more_detail.items():
             if (new := self._new.pop(row, None)) is not None:
@@ -101,7 +107,10 @@ class KnownResults:
         signatures: Callable[[NewResult], Iterable[Hashable]],
         fits: Callable[[NewResult, NewResult], bool] = lambda old, new: True,
     ) -> Iterator[tuple[ResultRow, _Stored]]:
-        """Yield each new row with the first stored result that shares a signature. No stored result is used twice."""
+        """Yield each new row with the first stored result that shares a signature. No stored result is used twice.
+
+        A signature is a value to compare results by, such as the day and the players.
+        """
         by_signature, taken = defaultdict(list), set(self._claimed)
         for candidate in stored:
             for signature in signatures(candidate.result):
@@ -131,10 +140,10 @@ class KnownResults:
         return self.follows | {pk for pk, follows in later if self.follows & set(follows or ())}
 
     def _pair_with_moved(self, versions: Collection[int]) -> None:
-        """Match rows whose date or one name has changed to the results that the file no longer has.
+        """Match rows whose date or one name was edited to the results of their old rows, which the file no longer has.
 
-        A result dated outside the file's range may just have been trimmed from the sheet. It is matched only if every
-        such result finds a row.
+        A result that is dated outside the file's range of dates may only have been trimmed from the sheet. Such results
+        are matched only if all of them can be matched.
         """
         missing = [pk for pk, job in self._unclaimed.values() if job in versions and pk not in self._claimed]
         if not missing:
@@ -154,7 +163,11 @@ class KnownResults:
             self.report.notes.append(f"{note} An import removes nothing. To remove a result, clear it on its page.")
 
     def _pair_with_undated(self) -> None:
-        """Ask whether the rows repeat an earlier undated file, since such a file gets a new date at each import."""
+        """Ask whether rows repeat an earlier file that had no dates, and if so count those rows as already imported.
+
+        An undated file is given a date at each import, so only players and scores can be compared. The question is
+        asked only if more than half of the earlier file's unmatched results appear again here.
+        """
         earlier = set(self.club.imports.filter(changes__undated=True).values_list("pk", flat=True))
         stored = self._load(pk for pk, job in self._unclaimed.values() if job in earlier)
         pairs, sizes = list(self._pairs(stored, _same_score)), Counter(match.import_id for match in stored)

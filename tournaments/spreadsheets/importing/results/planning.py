@@ -61,7 +61,7 @@ def plan_results(club: Club, lines: Sequence[SheetLine], report: ImportReport, p
 
 
 def check_not_in_future(line: SheetLine, when: RowTime | None) -> None:
-    """Record a fault if a scored row is dated in the future. A day's grace allows for a club's unset time zone."""
+    """Record a fault if a row's date is over a day ahead. The day allows for a club that has not set its time zone."""
     if when and when.at > timezone.now() + timedelta(days=1):
         text = line["date"] or f"{when.at:%Y-%m-%d}"
         line.fault("date", f"{quote(text)} is in the future, so it cannot have a score yet.")
@@ -130,7 +130,10 @@ def _build_result(row: ResultRow, roster: Roster) -> NewResult:
 
 
 def _resolve_players(line: SheetLine, result: NewResult) -> bool:
-    """Replace each player whom the organiser has said is someone else. Return False if the row names anyone twice."""
+    """Replace each new player who the organiser said is someone else, and return whether the row has no fault.
+
+    A row that names a player twice gets a fault.
+    """
     everyone = set()
     for position, side in enumerate(result.sides):
         for index, player in enumerate(side.players):

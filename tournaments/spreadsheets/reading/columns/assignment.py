@@ -15,7 +15,7 @@ _TOO_FEW_TO_JUDGE = 2
 
 
 class ColumnAssignment:
-    """An assignment maps fields to columns. The organiser's answers are applied first, and no rule overrides them."""
+    """Maps fields to columns. The organiser's answers are applied first, and no detection rule overrides them."""
 
     def __init__(self, kind: str, profiles: Sequence[ColumnProfile], report: ImportReport) -> None:
         self.kind, self.report = kind, report

@@ -11,7 +11,8 @@ from tournaments.spreadsheets.reading.values.cells import text_key
 class Heading(NamedTuple):
     #: What the column holds, such as "player" or "date". "other" is a known heading that has no field.
     noun: str = ""
-    #: The side: "a" to "d", "w" (winner), "l" (loser), or "won" or "lost", which can mean A and B, or winner and loser.
+    #: The side that the heading names: "a" to "d", "w" (winner), "l" (loser), "won" or "lost". The last two mean sides
+    #: A and B over columns of figures, and the winner and the loser over columns of names.
     side: str = ""
     #: Whether the heading has a number as well as a side, as "Winner 2" has, so its side has several columns.
     numbered: bool = False

@@ -14,7 +14,8 @@ from tournaments.spreadsheets.reading.values import marks
 
 _DETAILS = {"date": CellType.DATE, "time": CellType.TIME, **dict.fromkeys(("rated", "teams", "drawn"), CellType.YES_NO)}
 _NAME_FIELDS = ("side_a", "partner_a", "side_b", "partner_b", "winner", "loser")
-#: A column with one of these headings is accounted for, even if this kind of file has no field for it.
+#: A leftover column with one of these headings is not taken for names or figures, even if this kind of file has no
+#: field for it.
 _EXPLAINED = ("other", "venue", "status", "round", "division", "date", "time", "id", "rated", "teams", "drawn")
 _MAX_REMARKS = 20_000
 

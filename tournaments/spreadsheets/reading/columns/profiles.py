@@ -41,7 +41,7 @@ VALUE_TYPES = CellType.NUMBER | CellType.SCORE | CellType.DATE | CellType.TIME |
 
 @dataclass(eq=False)
 class ColumnProfile:
-    """A profile describes one column by its heading and a sample of its cells."""
+    """One column's heading, and a sample of its cells."""
 
     index: int
     text: str

@@ -84,7 +84,10 @@ def could_be_figures(column: ColumnProfile) -> bool:
 
 
 def _columns_by_side(columns: ColumnAssignment, noun: str) -> dict[str, ColumnProfile]:
-    """Return the number columns headed with this noun, by side. Identical headings follow the order of the sides."""
+    """Return the columns of numbers whose headings have this noun, by side.
+
+    Columns with the same heading, such as "Score" and "Score", are given to the sides from left to right.
+    """
     named = sorted(columns.with_heading(noun), key=lambda column: column.index)
     named = [column for column in named if not column.is_numbered and column.fits(CellType.NUMBER)]
     if len(named) in (2, 3, 4) and len({text_key(column.text) for column in named}) == 1:
@@ -114,7 +117,10 @@ def _assign_group(columns: ColumnAssignment, figure: str, group: dict[str, Colum
 
 
 def _assign_whole_score(columns: ColumnAssignment, column: ColumnProfile) -> None:
-    """Assign a column of scores such as "3-1". A second such column is the points, the outcome or a cross-check."""
+    """Assign a column of scores such as "3-1".
+
+    If there is already a score column, this column becomes the points, the outcome, or a copy to check the score by.
+    """
     is_as_in_chess = column.values and all(marks.normalize(cell) in marks.AS_IN_CHESS for cell in column.values)
     if has_score(columns) and _mean_total([column]) >= MIN_TARGET * _mean_games(columns) > 0:
         columns.assign("points", column)
@@ -138,7 +144,10 @@ def _holds_the_dates(columns: ColumnAssignment, column: ColumnProfile) -> bool:
 
 
 def _could_be_points(columns: ColumnAssignment, group: dict[str, ColumnProfile]) -> bool:
-    """Return whether columns could hold game points. Figures too small for the games played are league points."""
+    """Return whether columns could hold the points scored in games, and not points for a league table.
+
+    They could if their figures are large enough for the number of games played.
+    """
     as_exported = all(text_key(column.text) == f"points{side}" for side, column in group.items())
     total = _mean_total(list(group.values()))
     return as_exported or not total or total >= MIN_TARGET * _mean_games(columns)

@@ -41,7 +41,10 @@ def assign_sides(columns: ColumnAssignment) -> None:
 
 
 def guess_sides(columns: ColumnAssignment) -> None:
-    """If no heading names the sides, assign the first two columns of names, unless further ones could be partners."""
+    """If no heading names the sides, take the first two columns of names as sides A and B.
+
+    Nothing is assigned if there are more columns of such names, because those could be partners.
+    """
     assigned = columns.assigned.keys()
     if assigned & {"match", "loser"} or {"side_a", "side_b"} <= assigned:
         return
@@ -61,7 +64,10 @@ def guess_sides(columns: ColumnAssignment) -> None:
 
 
 def count_repeated_sides(column: ColumnProfile, sides: Sequence[ColumnProfile]) -> int:
-    """Return how many side columns this column copies names from, or 0 unless most of its cells are such copies."""
+    """Return how many of `sides` have their names repeated in this column, as a "Winner" column repeats both.
+
+    Return 0 unless most of the column's cells repeat a name from their own row.
+    """
     rows = [cells for _, cells in column.rows[:SAMPLE_SIZE] if cells[column.index]]
     copied = [side for cells in rows for side in sides if text_key(cells[column.index]) == text_key(cells[side.index])]
     return len(set(copied)) if len(copied) > len(rows) / 2 else 0

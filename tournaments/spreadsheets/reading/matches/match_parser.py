@@ -17,7 +17,8 @@ from tournaments.spreadsheets.reading.values.marks import Unplayed
 from tournaments.spreadsheets.reading.values.scores import MIN_TARGET
 from tournaments.spreadsheets.reading.wording import format_count, quote
 
-#: This many matches, all mirrored or all in one half of a cross-table, are too many to be a coincidence.
+#: With at least this many matches, a pattern is not taken for chance. The patterns are that every match is listed
+#: twice, and that only one half of a cross-table is filled in.
 _ENOUGH_MATCHES = 3
 
 

@@ -23,7 +23,7 @@ _WINNER_FIRST = " If every score has the winner’s figure first, say so for tha
 
 
 class RowOutcome(NamedTuple):
-    """An outcome is what a row says happened. Each tuple has one item for each side, in the order of the sides."""
+    """What a row says happened in its match. Each tuple has one item for each side, in the order of the sides."""
 
     games: Figures = ()
     points: Figures = ()
@@ -36,7 +36,7 @@ class RowOutcome(NamedTuple):
 
 
 class _Claim(NamedTuple):
-    """A claim is what one column says about who won, and about the games if it gives them."""
+    """What one column says about a match: the winner's position, and each side's games if the column gives them."""
 
     column: str | int
     winner: int
@@ -128,7 +128,7 @@ class OutcomeReader:
         return dict.fromkeys(line.layout.game_columns[:1], total)
 
     def _read_winner_claims(self, line: SheetLine, sides: str, scores: Mapping[str, CellScore]) -> list[_Claim]:
-        """Return a claim for each cell that names a winner or a loser, and for each letter beside a score."""
+        """Return a claim for each cell that says who won or lost, including a mark in a score such as "W 3-1"."""
         texts = {name: line[name] for name in WINNER_FIELDS} | {name: score.word for name, score in scores.items()}
         claims = [_Claim("drawn", DRAWN)] if line.read("drawn", parse_yes_or_no) else []
         for name, text in texts.items():
@@ -147,7 +147,10 @@ class OutcomeReader:
 
 
 def _deciding_cells(layout: SheetLayout) -> list[int]:
-    """Return the indexes of the cells that an outcome depends on. Names count only if a cell can name the winner."""
+    """Return the indexes of the cells that a row's outcome depends on, whose values make its cache key.
+
+    The sides' names are included only if the table has a winner, loser or outcome column, which could repeat a name.
+    """
     ignored: tuple[str, ...] = ("date", "time", "round", "division", "venue", "rated", "teams", "match")
     ignored += () if layout.columns.keys() & set(WINNER_FIELDS) else ("side", "partner")
     return [*layout.game_columns, *(index for name, index in layout.columns.items() if not name.startswith(ignored))]
@@ -206,7 +209,7 @@ def _reconcile(
 
 
 def _single_win(winner: int, sides: str) -> Figures:
-    """Return the games of a single win. A draw counts as one game each."""
+    """Return each side's games for a row that gives a winner but no score: (1, 0) or (0, 1), or (1, 1) if drawn."""
     return tuple(int(winner in (position, DRAWN)) for position in range(len(sides)))
 
 

@@ -8,7 +8,7 @@ from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values.scores import MIN_TARGET, Figures
 
-#: No club is known to race to more games than this.
+#: No club is known to play a match in which a side must win more games than this.
 _LONGEST_RACE = 22
 _SAMPLE = 2000
 

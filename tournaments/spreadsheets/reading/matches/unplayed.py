@@ -34,7 +34,10 @@ def unplayed_reason(line: SheetLine, scores: Mapping[str, CellScore]) -> Unplaye
 
 
 def find_absent_sides(line: SheetLine, score: CellScore, winners: Sequence[int]) -> tuple[bool, ...]:
-    """Return whether each side missed a walkover, or () if no cell says. `winners` are the sides named as winning."""
+    """Return whether each side was absent in a walkover, or () if no cell says.
+
+    `winners` are the positions of the sides that the row names as the winner.
+    """
     own = [marks.normalize(line[f"games_{side}"]) for side in "ab"]
     word = score.word or marks.normalize(line["outcome"] or line["status"])
     figures = score.figures or _own_figures(line)

@@ -12,7 +12,8 @@ from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import split_names, text_key, unescape_formulas
 from tournaments.spreadsheets.reading.wording import quote
 
-#: These values replace the winner's position for a draw, and for a mark whose meaning is still being asked.
+#: These stand in for the winner's position. `DRAWN` means a draw, and `_ASKED` means that the organiser has yet to say
+#: what the cell's mark means.
 DRAWN = -1
 _ASKED = -2
 
@@ -20,7 +21,7 @@ _SAID_OF_A_WINNER = re.compile(r"\s+(wins?|won|beat|beats|def\.?)(\s.*)?$", re.I
 
 
 class WinnerReader:
-    """A reader handles one column, because the meaning of "A" or "0" depends on the column's other marks."""
+    """Reads the winners in one column. The meaning of "A" or "0" depends on the other marks in that column."""
 
     def __init__(self, name: str, words: set[str], report: ImportReport) -> None:
         self.name, self.words, self.report = name, words, report
@@ -55,7 +56,11 @@ class WinnerReader:
         return headings.index(key) if (key := text_key(word)) and key in headings else None
 
     def _letter_a(self, line: SheetLine) -> dict[str, int]:
-        """Return what "A" means: the away side if the column also has H, or side A if the column also has B."""
+        """Return the position of the side that "A" stands for, as {"a": position}.
+
+        It is the away side if the column also has H, and side A if it also has B. Otherwise the sides' headings decide,
+        or the organiser is asked.
+        """
         first, second = (text_key(line.layout.heading(f"side_{side}")) for side in "ab")
         if "h" in self.words or ("b" not in self.words and re.search("away|visit", second)):
             return {"a": 1}

@@ -26,7 +26,10 @@ class CrossTable(NamedTuple):
 
 
 def find_cross_table(rows: Sequence[RawRow], *, insist: bool = False) -> CrossTable | None:
-    """Return the first grid of results whose diagonal is empty. With `insist`, its top need not match its edge."""
+    """Return the first grid of results whose diagonal is empty, or None.
+
+    With `insist`, the headings along the top need not match the names down the left edge.
+    """
     for index, top in enumerate(rows[:_TOP_ROWS]):
         unheaded = [column for column, heading in enumerate(top[1][: limits.MAX_COLUMNS]) if not heading]
         for edge in dict.fromkeys([*range(_EDGE_COLUMNS), *unheaded[:1]]):

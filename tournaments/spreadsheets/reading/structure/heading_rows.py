@@ -21,7 +21,8 @@ def count_headings(kind: str, cells: Sequence[str]) -> int:
 def find_recognised_row(kind: str, rows: Sequence[RawRow]) -> RawRow | None:
     """Return the row with the most known headings, or None if no row has enough.
 
-    Of consecutive rows with one heading each, the last is taken, because a title such as "Members" is a heading too.
+    If consecutive rows have one known heading each, the last is taken, because a title such as "Members" also looks
+    like a heading.
     """
     top = rows[: limits.TOP_ROWS]
     counts = [count_headings(kind, cells) for _, cells in top]
@@ -51,7 +52,10 @@ def choose_heading_row(kind: str, rows: Sequence[RawRow], report: ImportReport) 
 
 
 def read_headings(kind: str, rows: Sequence[RawRow], number: int) -> tuple[list[str], int]:
-    """Return the headings and the number of their first row. A row above, such as "Home, , Away", is merged in."""
+    """Return the headings in row `number`, and the number of the row in which they start.
+
+    If the row above names the sides, as "Home, , Away" does, it is merged in to give headings such as "Home score".
+    """
     near = {other: cells for other, cells in rows[: number + 1] if number - 1 <= other <= number}
     headings, above = near.get(number, []), near.get(number - 1, [])
     if not _spans_sides(kind, above):

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.wording import quote
 
-#: A raw row is a row's number in the sheet, and its cells as text.
+#: A row's number in the sheet, and its cells as text.
 RawRow: TypeAlias = tuple[int, list[str]]
 
 #: A spreadsheet can start a formula at the start of a text, or after a character that it may treat as a separator.

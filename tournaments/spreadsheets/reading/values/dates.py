@@ -26,7 +26,7 @@ _EPOCH, _SERIALS = date(1899, 12, 30), range(20_000, 80_000)
 
 
 class WrittenDate(NamedTuple):
-    """This is a date as a cell gives it. A missing year is 0. If `unordered`, day and month may be reversed."""
+    """A date as a cell gives it. A missing year is 0. If `unordered`, the day and month may be the other way round."""
 
     year: int
     month: int
@@ -95,7 +95,7 @@ def parse_unambiguous_date(text: str) -> date:
 
 
 class DateReader:
-    """A reader parses a file's dates and times, after studying all the dates to learn their format."""
+    """Parses a file's dates and times, after studying all the dates to learn their format."""
 
     def __init__(self, lines: Sequence[SheetLine], report: ImportReport, zone: tzinfo) -> None:
         self.zone = zone
@@ -166,9 +166,9 @@ class DateReader:
         return years
 
     def _detect_swapped(self, report: ImportReport) -> bool:
-        """Return whether a spreadsheet has swapped the day and month of the dates it converted, asking if it may have.
+        """Return whether the spreadsheet swapped the day and month in some dates. If that seems likely, ask.
 
-        A spreadsheet that expects the other order converts dates up to the 12th wrongly, and leaves the rest as text.
+        A spreadsheet that expects the month first stores 3/4/2024 as 4 March, but leaves 13/4/2024 as text.
         """
         as_text = [written for written, _ in self.examples.values() if written.unordered]
         converted = [(written, line) for written, line in self.examples.values() if not written.unordered]

@@ -12,17 +12,19 @@ from tournaments.spreadsheets.reading.wording import quote
 _AS_A_TIME = re.compile(r"(\d\d?):(\d\d):00( am)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([a-z]{3,})\.?")
 _MONTH_AND_YEAR = re.compile(r"([a-z]{3,})\.?[- ](\d\d)")
-#: A spreadsheet turns "3-17" into 1 March 2017, so these years may really be a side's games. No race is longer than 22.
+#: A spreadsheet turns the score "3-17" into 1 March 2017, so one of these years may really be a side's games. No side
+#: is expected to win more than 22 games in a match.
 _COULD_BE_GAMES = range(2001, 2023)
 _RETYPE = "Format the column as text and type it again, or give each side a column."
 
 
 class ScoreRecovery:
     def __init__(self, cells: Iterable[str], report: ImportReport) -> None:
-        """Study `cells`, which are all the file's score cells."""
+        """`cells` must be all the score cells in the file."""
         self.report = report
         dates = filter(None, map(_parse_full_date, cells))
-        #: A spreadsheet gives "3-2" the current year, so dates that are not a 1st show when the scores were typed.
+        #: The years in which the scores were typed. A spreadsheet turns "3-2" into a date in the current year. Dates on
+        #: the 1st of a month are left out, because their year may come from the score, as with "3-17".
         self.typed_in = {date.year for date in dates if 1 not in (date.day, date.unordered and date.month)}
 
     def recover(self, text: str, where: str) -> tuple[int, int] | None:

@@ -8,7 +8,7 @@ from tournaments.spreadsheets.reading.values.cells import normalize_text
 
 
 class Unplayed(StrEnum):
-    """These are the reasons why a row has no result. Each value is the phrase that the preview uses."""
+    """The reasons why a row has no result. Each value is the phrase that the preview uses."""
 
     TO_PLAY = "has no score"
     POSTPONED = "was postponed"

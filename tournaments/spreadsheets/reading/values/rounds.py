@@ -55,9 +55,10 @@ def is_round_title(title: str) -> bool:
 
 
 def number_rounds(rounds: Iterable[SheetRound], existing: Mapping[str, int]) -> dict[SheetRound, SheetRound]:
-    """Map each round to a numbered copy. `existing` has the numbers of the event's rounds, by label.
+    """Map each round to a copy that has a number. `existing` has the numbers of the event's rounds, by label.
 
-    Named rounds are numbered in the file's order. A numbered round keeps its number, unless a named round took it.
+    A named round, such as "Final", gets the next number, in the file's order. A round such as "Round 3" keeps its
+    number, unless a named round already has that number.
     """
     numbers = {text_key(label): number for label, number in existing.items()}
     named = {number for label, number in existing.items() if label != numbered_round(number).label}
