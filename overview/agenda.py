@@ -12,7 +12,7 @@ from tournaments.leagues.scheduling import arranging
 from tournaments.models import Match, Role, Side, User
 from tournaments.results.reports import find_own_side
 
-#: This long before a match, or before its window for play opens, the players are asked for a line-up or a time.
+#: Players are asked for a line-up this long before a match, and for a time this long before its window opens.
 _LEAD_TIME = timedelta(days=3)
 
 

@@ -1,5 +1,3 @@
-"""Defines the API routes that change, merge, export and anonymise a player."""
-
 from typing import Any
 
 from ninja import Field, Router

@@ -1,5 +1,3 @@
-"""These views show a club's home page and its lists of events and results."""
-
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse

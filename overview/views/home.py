@@ -1,5 +1,3 @@
-"""These views show the front page and a user's own matches and notices."""
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -60,7 +58,7 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
 
 
 def _shared_context(user: User, clubs: Sequence[Club]) -> dict[str, Any]:
-    """Return what both pages show, with the revision that makes them refresh when any of the clubs changes."""
+    """Return the context for `home` and `my_matches`. Its `revision` makes them refresh when any club changes."""
     return {
         "clubs": clubs,
         "revision": sum(club.revision for club in clubs),

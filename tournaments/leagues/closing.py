@@ -21,7 +21,7 @@ _CARRIED_OVER = (*seasons.LEAGUE_RULES, "time_zone", "weekday", "match_time", "w
 
 
 class PromotionWarning(NamedTuple):
-    """Describes how a closed season's tables disagree with the divisions of the next season."""
+    """A warning that next season has entries in other divisions than a closed season's tables now give them."""
 
     season: Season
     sentences: list[str]
@@ -33,7 +33,7 @@ class PromotionWarning(NamedTuple):
 
 
 def promotion_warnings(season: Season) -> list[PromotionWarning]:
-    """Return a warning for this season, and for the one before, if its tables disagree with the next divisions."""
+    """Return a `PromotionWarning` for each of this season and the previous season that needs one."""
     return [
         PromotionWarning(closed, [item.sentence for item in disagreements], _can_follow(closed, disagreements))
         for closed in (season.previous, season)
@@ -78,7 +78,7 @@ def close_season(
 
 
 def settle_disagreements(actor: User, season: Season, *, follow: bool, seen: str | None = None) -> None:
-    """Resolve a promotion warning: move the next season's entries if `follow`, or else keep them where they are."""
+    """Resolve a promotion warning. If `follow`, move next season's entries to match the tables, or else leave them."""
     require(actor, season.club, Power.ORGANISE)
     with lock_and_process_results(season.club):
         season = seasons.reload_season(season)

@@ -1,4 +1,7 @@
-"""Builds what a division's public pages show: its table with form and zones, its matches and player averages."""
+"""Builds what a division's public pages show: its table, its matches and its players' averages.
+
+In the table, an entry's "form" is its latest results, and its "zone" is Promotion, Play-offs, Relegation or none.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -37,7 +40,7 @@ class DivisionSummary:
 
     @classmethod
     def for_season(cls, season: Season) -> list["DivisionSummary"]:
-        """Return a summary of each division, in a number of queries that does not depend on how many there are."""
+        """Return a summary of each division. More divisions do not take more queries."""
         summaries = [cls(season, snapshot.competition, snapshot) for snapshot in load_snapshots(season.divisions)]
         for summary in summaries:
             summary.division_sizes = [len(other.snapshot.entries) for other in summaries]
@@ -77,7 +80,7 @@ class DivisionSummary:
         return all(match.is_over for match in play_offs) and is_tied
 
     def weeks(self, played: bool, entry_id: int | None = None) -> list[tuple[str, list[MatchSnapshot]]]:
-        """Return matches by round: fixtures with the next first or, if `played`, results with the latest first."""
+        """Return the unplayed matches by round, soonest first. If `played`, return the results, latest first."""
         rounds = defaultdict(list)
         for match in sorted(self.snapshot.matches, key=self._date_order, reverse=played):
             wanted = entry_id is None or any(entry.id == entry_id for entry in match.entries)
@@ -108,7 +111,11 @@ class DivisionSummary:
         return sorted(with_games, key=lambda average: (-average.won, average.games, sort_key(average.name)))
 
     def _zones(self, placed: list[placings.Placing]) -> dict[int, str]:
-        """Return each place's zone. A shared place that spans zones has none until the end, and then shows the tie."""
+        """Map each place in the table to its zone, such as "Promotion".
+
+        If entries share a place across a zone's boundary, that place has no zone until the last match is over. It then
+        reads, for example, "Level for promotion".
+        """
         up, down = zones(self.division_sizes, self.season.movers)[self.season.divisions.index(self.competition)]
         play_offs, spanned = self.snapshot.options.qualifiers, defaultdict(set)
         top, top_zone = (play_offs, "Play-offs") if play_offs else (up, "Promotion")

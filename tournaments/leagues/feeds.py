@@ -1,4 +1,4 @@
-"""Serves calendar feeds. A calendar app cannot sign in, so each address is signed and names the user who holds it."""
+"""Serves calendar feeds. A calendar app cannot sign in, so each address is signed and names the user it is for."""
 
 from collections.abc import Callable
 from datetime import UTC, timedelta
@@ -27,7 +27,10 @@ _MAX_AGE = timedelta(days=400)
 
 
 def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
-    """Return a feed's address for `holder`, or for any visitor. A player's feed is always held by their own user."""
+    """Return a feed's address, made for the user `holder` or, if that is None, for any visitor.
+
+    A player's feed is always made for that player's own account, whatever `holder` is.
+    """
     holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
     value = f"{subject._meta.model_name}-{subject.pk}-{subject.club.feed_version}-{holder_id or 0}"
     return reverse("leagues:calendar", args=[_signer().sign(value)])
@@ -71,7 +74,7 @@ def _can_read(subject: FeedSubject, holder_id: int) -> bool:
 
 
 def _is_valid_without_holder(subject: FeedSubject) -> bool:
-    """Return whether a stored address with no holder still works: nobody who may have it has lost access since."""
+    """Return whether an address that names no user still works. It stops once anyone who may have it loses access."""
     if isinstance(subject, Player):
         if subject.anonymous or subject.former_members.exists():
             return False
@@ -96,7 +99,7 @@ def _find_matches(subject: FeedSubject) -> QuerySet[Match]:
 
 
 def _build_event(match: Match, url: str) -> Event:
-    """Return a match's event, whose id never changes. A match with no time yet spans the days of its window."""
+    """Return a match's calendar event, whose id never changes. A match with no time yet spans its window's days."""
     competition, event = match.stage.competition, Event()
     unplayed = match.state == Match.State.VOID or match.outcome not in ("", Match.Outcome.PLAYED)
     postponed = match.postponed and match.state not in Match.OVER

@@ -60,7 +60,10 @@ class _NightAllocator:
         self.nights_used = 0
 
     def night_of(self, kind: str, number: int) -> datetime:
-        """Return a week's night. A cup or play-off round takes the next night on which every entry is free."""
+        """Return the night for a round such as ("cup", 2), taking the next unused night if the round has none yet.
+
+        A cup or play-off round skips any night on which an entry is already booked.
+        """
         everyone = [] if kind == "league" else [entry for field in self.fields for entry in field]
         while (kind, number) not in self.weeks:
             night, self.nights_used = next(self.nights), self.nights_used + 1

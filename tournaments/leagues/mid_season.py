@@ -64,7 +64,10 @@ def move_home_matches(entry: Entry) -> None:
 
 
 class _RemainingWeeks:
-    """Lists future rounds with their nights: first the nights on which any division plays, then further nights."""
+    """Lists the (round number, night) pairs on which a late entry could still play.
+
+    The first `planned` pairs are future nights on which some division already plays. New nights follow, without end.
+    """
 
     def __init__(self, season: Season, division: Competition) -> None:
         league = Match.objects.filter(stage__competition__in=season.divisions, stage__number=1)
@@ -90,7 +93,7 @@ def _add_match(stage: Stage, number: int, home: Entry, away: Entry) -> Match:
 
 
 def _schedule_play_offs(season: Season, division: Competition, entries: list[Entry], bookings: BookingCalendar) -> None:
-    """Date the play-offs, which a late entry redraws, on the first free nights after the division's last match."""
+    """Date the play-offs on the first free nights after the division's last match. A late entry has redrawn them."""
     matches = Match.objects.filter(stage__competition=division)
     undated = matches.filter(stage__number=2, starts_at=None, opens_at=None)
     rounds = max(undated.values_list("round", flat=True), default=0)

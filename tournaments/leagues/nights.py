@@ -10,7 +10,7 @@ from tournaments.pairing.fixture_lists import match_nights
 
 
 def iterate_nights(season: Season) -> Iterator[datetime]:
-    """Yield the season's match nights. An online round whose window exceeds a week takes several weeks."""
+    """Yield the season's match nights. An online season skips weeks if its windows last longer than seven days."""
     step = -(-season.window_days // 7) if season.divisions[0].online else 1
     for night in islice(match_nights(season.starts_on, season.weekday, season.blank_dates), 0, None, step):
         yield datetime.combine(night, season.match_time, season.zone)

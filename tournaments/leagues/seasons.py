@@ -30,7 +30,6 @@ from tournaments.names import clean_name, name_key
 from tournaments.pairing.ranking.schemes import Scheme
 
 MAX_DIVISIONS = 12
-#: The bounds of each whole-number setting.
 SETTING_RANGES = {
     "weekday": (0, 6),
     "weeks": (1, 200),
@@ -175,7 +174,10 @@ def set_entries(actor: User, division: Competition, listed: Sequence[ListedEntry
 
 
 def drop_unlisted(actor: User, division: Competition, listed: Sequence[ListedEntry]) -> list[Entry | None]:
-    """Remove unlisted entries, and return each line's existing entry or None. Namesakes are matched in order."""
+    """Remove the entries that are not in `listed`. For each listed line, return its existing entry, or None if new.
+
+    If several entries have the same name, they are matched to the lines in order.
+    """
     unlisted = defaultdict(list)
     for entry in division.entries.prefetch_related("players"):
         unlisted[_names_key(_entry_names(entry))].append(entry)

@@ -21,7 +21,7 @@ def venue_key(name: str) -> str:
 
 
 def needs_a_venue(match: Match) -> bool:
-    """Return whether this is a season's knockout match whose sides have just become known, or have changed."""
+    """Return whether a season's knockout match needs a venue, because its sides have just been decided or changed."""
     on_a_night = match.stage.competition.season_id and match.starts_at and not (match.online or match.postponed)
     unplaced = match.venue is None or (match.attempt > 1 and not match.rearranged)
     return bool(on_a_night and match.stage.is_knockout and match.is_open and unplaced and not match.announced)

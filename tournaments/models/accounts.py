@@ -12,7 +12,7 @@ NAME_LENGTH = 80
 
 
 def username_key(username: str) -> str:
-    """Return a key that is equal for usernames that differ only in case. Databases do not agree on which do."""
+    """Return a key that is the same for "Ann" and "ANN". Python makes it, because databases fold case differently."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).upper().casefold())
 
 
@@ -94,7 +94,7 @@ class ApiToken(models.Model):
 class Revocation(models.Model):
     """Records that some access was ended, so that restoring an earlier backup can end it again.
 
-    A link needs no row here, because replacing one raises a counter on its player or its club.
+    A replaced link needs no row here, because its player or club already records that in a version number.
     """
 
     class Kind(models.TextChoices):

@@ -42,7 +42,8 @@ def insert_rows(
                 for row in rows:
                     copy.write_row(row)
             return
-        # OR FAIL spares SQLite a copy of every page that a statement touches. The transaction is still all or nothing.
+        # With OR FAIL, SQLite need not copy each page that a statement changes in case it must undo that statement. An
+        # error still rolls back the caller's whole transaction.
         blanks = f"({','.join('?' * len(fields))})"
         for batch in in_batches(list(rows), _MAX_PARAMETERS // len(fields)):
             statement = f"INSERT OR FAIL INTO {table} ({columns}) VALUES {','.join([blanks] * len(batch))}"

@@ -97,8 +97,8 @@ class Player(SortedByName):
     private_link_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    #: This is not a column. `tournaments.clubs.namesakes` sets it to a hint that tells the player from others of the
-    #: same name, or to "" if there are none.
+    #: This is not a column. `tournaments.clubs.namesakes` sets it to a hint that distinguishes this player from others
+    #: with the same name, or to "" if there are no others.
     namesake_hint: str | None = None
 
     objects: ClassVar[PublishedPlayers] = PublishedPlayers()
@@ -135,7 +135,10 @@ class FormerMember(models.Model):
 
 
 class ErasedDetail(models.Model):
-    """A keyed hash of a name, number or e-mail address that a player lost by a merge, or by being made anonymous."""
+    """A keyed hash of a name, number or e-mail address that was erased by a merge or by making a player anonymous.
+
+    It lets an import recognise the player in an old spreadsheet, instead of adding the person again.
+    """
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="erased_details")
     digest = models.CharField(max_length=64)
@@ -182,7 +185,11 @@ class AuditEntries(models.Manager["AuditEntry"]):
 
 
 class AuditEntry(models.Model):
-    """A line of a club's audit log. Its three texts hold no names: `{0}` is filled in from its first `Mention`."""
+    """A line of a club's audit log.
+
+    `summary`, `before` and `after` hold placeholders in place of people's names, as in "Made {0} anonymous". `in_words`
+    fills them in from the line's `Mention` rows.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="audit_entries")
     at = models.DateTimeField(auto_now_add=True)

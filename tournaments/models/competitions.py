@@ -1,5 +1,3 @@
-"""Competitions, with their stages and entries."""
-
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -63,7 +61,7 @@ class Competition(models.Model):
     draft = models.JSONField(null=True, blank=True)
 
     season = models.ForeignKey("Season", models.CASCADE, null=True, blank=True, related_name="competitions")
-    #: 1 is the top seed. Before the draw, only entries that were seeded by hand have a seed. After it, all do.
+    #: A division's rank in its season, where 1 is the top division. It is null for a cup, and outside a season.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     division = models.CharField(max_length=30, blank=True)
 
@@ -131,9 +129,9 @@ class Competition(models.Model):
 
 
 class Stage(models.Model):
-    """Stage 1 is in the competition's own format. A knockout and a consolation may follow, as 2 and 3.
+    """One part of a competition. Stage 1 has the competition's format, 2 is a knockout, and 3 is a consolation.
 
-    Each stage from `FIRST_PLAY_OFF` on is a play-off between entries that finished the first stage level.
+    Stages 2 and 3 are optional. Each stage from `FIRST_PLAY_OFF` on is a play-off between entries that tied in stage 1.
     """
 
     FIRST_PLAY_OFF = 4
@@ -145,7 +143,7 @@ class Stage(models.Model):
     rounds = models.PositiveSmallIntegerField(null=True, blank=True)
     #: True if an organiser ended the stage early, which voids its unplayed matches.
     closed = models.BooleanField(default=False)
-    #: Lists of entry ids. Each is the order that an organiser gave to entries that were level on everything.
+    #: The organiser's own tie-breaks. Each is a list of ids, giving the order of entries that tied on every criterion.
     chosen_orders = models.JSONField(default=list)
 
     class Meta:
@@ -191,19 +189,19 @@ class Entry(models.Model):
     )
     #: Where the entry plays its home matches.
     venue = models.ForeignKey(Venue, models.SET_NULL, null=True, blank=True, related_name="entries")
-    #: 1 is the top. Before the draw only those seeded by hand have one; after it, all do.
+    #: 1 is the top seed. Before the draw, only entries that were seeded by hand have a seed. After it, all do.
     seed = models.PositiveIntegerField(null=True, blank=True)
     #: The entry's seed before the draw, which is restored if the draw is taken back.
     seed_by_hand = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveSmallIntegerField(default=1)
-    #: `waiting` entries are not in the draw. They are on the waiting list or, if also `absent`, left out until they
-    #: return.
+    #: A `waiting` entry is not in the draw. It is on the waiting list or, if it is also `absent`, it is left out until
+    #: it returns.
     waiting = models.BooleanField(default=False)
     absent = models.BooleanField(default=False)
     #: The number of the stage in which the entry withdrew.
     withdrew_in = models.PositiveSmallIntegerField(null=True, blank=True)
-    #: True if the entry forfeited over half its matches in an all-play-all stage, so that none counts in the table.
-    #: Recalculating the competition keeps this up to date.
+    #: True if the entry forfeited over half its matches in an all-play-all stage. None of its matches then counts in
+    #: the table. Recalculating the competition keeps this up to date.
     struck_out = models.BooleanField(default=False)
     #: A hall's desk sets these. `blind_draw` marks a pair that was drawn from players who came alone.
     checked_in = models.BooleanField(default=False)

@@ -46,7 +46,7 @@ class Single(models.Model):
 
 
 class Call(models.Model):
-    """The time that a match spends at one of a hall's tables."""
+    """Records that a match was called to one of a hall's tables, and when it left that table."""
 
     hall = models.ForeignKey(Hall, models.CASCADE, related_name="calls")
     match = models.ForeignKey(Match, models.CASCADE, related_name="calls")
@@ -83,7 +83,7 @@ class Call(models.Model):
 
 
 class Pad(models.Model):
-    """A match's scorepad."""
+    """A match's scorepad, stored as the list of buttons that were tapped on it."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="pads")
     attempt = models.PositiveIntegerField()

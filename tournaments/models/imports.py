@@ -1,5 +1,3 @@
-"""Imports and exports of spreadsheets."""
-
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -12,8 +10,6 @@ from tournaments.models.leagues import Season
 
 
 class Import(Job):
-    """The import of one spreadsheet, which moves through the states below."""
-
     class Kind(models.TextChoices):
         MEMBERS = "members"
         RESULTS = "results", "Past results"
@@ -66,7 +62,10 @@ class Import(Job):
 
 
 class Upload(models.Model):
-    """An import's file, kept until it is saved. It is apart because SQLite rewrites a whole row at each update."""
+    """An import's file, which is kept until its rows have been saved to the club.
+
+    The file has a table of its own because SQLite rewrites a whole row at each update, and `Import` is updated often.
+    """
 
     of = models.OneToOneField(Import, models.CASCADE, primary_key=True, related_name="upload")
     #: Compressed with zlib.

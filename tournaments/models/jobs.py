@@ -1,12 +1,13 @@
-"""The base of the models that track long background work."""
-
 from django.db import models
 
 from tournaments.models.clubs import Club
 
 
 class Job(models.Model):
-    """A row on which one worker at a time does long work. `tournaments.clubs.job_leases` grants the lease."""
+    """The base of a model that tracks long background work, which only one worker may do at a time.
+
+    The worker must hold the row's lease, which `tournaments.clubs.job_leases` grants.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="%(class)ss")
     #: A random id for the run that holds the lease. It is empty when no run does.

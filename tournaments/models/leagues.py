@@ -36,7 +36,8 @@ class Season(models.Model):
     name = models.CharField(max_length=40)
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="following")
     closed_at = models.DateTimeField(null=True, blank=True)
-    #: Maps each entry's id to the division that the tables earned it, as of when an organiser last settled promotion.
+    #: Maps each entry's id to its next division's level by the tables (`Finisher.verdict`). It is saved when an
+    #: organiser closes the season or resolves a promotion warning, so that only later changes raise a new warning.
     verdicts = models.JSONField(default=dict, blank=True)
 
     #: All of the season's dates and deadlines are in this time zone.

@@ -1,5 +1,3 @@
-"""Matches, and the sides that play them."""
-
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -56,8 +54,8 @@ class Match(models.Model):
     postponed = models.BooleanField(default=False)
     #: True if an organiser or the sides set the date, so that importing an older spreadsheet must not overwrite it.
     rearranged = models.BooleanField(default=False)
-    #: `revise` updates these three. `sequence` is the calendar event's revision, and `told` is whether the players have
-    #: been notified of it.
+    #: `revise` updates these three. `sequence` counts changes of time, venue or sides, for calendar feeds. `told` is
+    #: whether the players have been notified of the latest change.
     sequence = models.PositiveIntegerField(default=0)
     revised_at = models.DateTimeField(default=timezone.now)
     told = models.BooleanField(default=False)
@@ -123,11 +121,11 @@ class Side(models.Model):
         SEED = "seed"
         WINNER = "winner"
         LOSER = "loser"
-        #: The loser of the source match, but only if that is the side at `source_rank`, which had a bye before. This
-        #: fills a plate.
+        #: Used in a plate. The loser of the source match fills this side only if it had a bye before that match.
+        #: `source_rank` is the position in that match of the side that had the bye.
         FIRST_LOSER = "first-loser"
-        #: The source match's side at `source_rank`, but only if the home side lost. This fills a double knockout's
-        #: second final.
+        #: Used in a double knockout's second final. If the home side lost the first final, both finalists play again.
+        #: `source_rank` is this side's position in the first final.
         AGAIN = "again"
         PLACE = "place"
 

@@ -17,7 +17,7 @@ class Notice(models.Model):
         CONFIRM = "confirm", "A result to confirm"
         DISPUTE = "dispute", "A dispute, or a match that an organiser must settle"
         MEMBER = "member", "A new member who needs an organiser’s help"
-        #: Only ever an e-mail, to an address that is not yet known to be the person's own.
+        #: This kind is only e-mailed, and never shown on the site. It asks the user to confirm an e-mail address.
         ADDRESS = "address", "Confirming an address"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
@@ -36,7 +36,7 @@ class Notice(models.Model):
     #: When to try next to send the e-mail. It is null once the e-mail has been sent or abandoned.
     mail_due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     mail_attempts = models.PositiveSmallIntegerField(default=0)
-    #: Why the last attempt failed, while it waits for the next.
+    #: Why the last attempt to send the e-mail failed. It is kept while a retry is pending.
     mail_error = models.CharField(max_length=200, blank=True)
 
     class Meta:

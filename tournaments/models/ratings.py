@@ -23,7 +23,7 @@ def round_rating(rating: float, places: int = 0) -> Decimal:
 
 
 def rounded_change(before: float, after: float) -> int:
-    """Return the difference between two ratings as they are shown, so that 1500 to 1483 is never −18."""
+    """Subtract two ratings after rounding each, so that the figures on a page add up. 1500.4 to 1482.6 gives −17."""
     return int(round_rating(after) - round_rating(before))
 
 
@@ -82,10 +82,10 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """One line of the ledger, with its working: after = before + k * (won - expected).
+    """One result's change to one player's rating, where after = before + k * (won - expected).
 
-    Within a ledger, ids rise in the order of play. The database does not check these foreign keys, which on
-    PostgreSQL would double the time of a rebuild. Django still cascades them.
+    Within a ledger, ids rise in the order of play. The foreign keys have no database constraints, because checking
+    them would double the time of a rebuild on PostgreSQL. Django still cascades deletions.
     """
 
     class Outcome(models.TextChoices):

@@ -15,7 +15,8 @@ from tournaments.models.competitions import Entry
 from tournaments.models.imports import Import
 from tournaments.models.matches import Match
 
-#: SQLite uses a partial index only for a query that spells its condition the same way.
+#: Matches the unconfirmed friendlies. Queries must use this exact condition, or SQLite will not use the partial index
+#: `results_to_confirm`.
 AWAITING_AN_ANSWER = Q(status="reported") | Q(status="disputed")
 #: The name under which `core.retries` counts the failures to process a result.
 PROCESSING_JOB = "results.processing"
@@ -27,7 +28,7 @@ def start_of_day(day: date, time_zone: str) -> datetime:
 
 class ResultQuerySet(models.QuerySet["Result"]):
     def counted(self) -> Self:
-        """Keep the results that count towards their matches."""
+        """Return the results that count towards their matches: those that are final and from the current attempt."""
         return self.filter(status=Result.Status.STANDS, attempt=F("match__attempt"))
 
 

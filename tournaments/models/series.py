@@ -1,5 +1,3 @@
-"""Series, which total points over separate competitions."""
-
 from django.db import models
 from django.urls import reverse
 
@@ -10,7 +8,7 @@ from tournaments.pairing.ranking.points_race import PointsRace
 
 
 class Series(models.Model):
-    """A points race over separate competitions. `PointsRace` explains its fields."""
+    """Several competitions whose points are added up for each player. `PointsRace` explains the scoring fields."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="series")
     name = models.CharField(max_length=NAME_LENGTH)

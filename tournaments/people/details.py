@@ -1,5 +1,3 @@
-"""Changes a player's name and details."""
-
 from core.errors import Conflict
 from tournaments.clubs import players
 from tournaments.clubs.audit_log import audit, mention

@@ -1,4 +1,4 @@
-"""Finds and merges players who are on a club's list twice. `overview.players.merge` adds their live games."""
+"""Finds and merges players who are on a club's list twice. `overview.players.merge` also merges their live games."""
 
 from django.db.models import QuerySet
 

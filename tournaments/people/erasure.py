@@ -1,4 +1,4 @@
-"""Erases a player's name and details from a club. `overview.players.privacy` adds their live games."""
+"""Erases a player's name and details from a club. `overview.players.privacy` also erases them from live games."""
 
 from collections.abc import Collection
 
@@ -44,7 +44,7 @@ def erase_details(player: Player, former_accounts: Collection[User]) -> None:
 
 
 def _unlink_accounts(player: Player, accounts: Collection[User]) -> None:
-    """Credit what the accounts did in the club to the anonymous player, or to nobody."""
+    """Remove these accounts from the club's log, imports, results and reports. The log names the player instead."""
     club = player.club
     Mention.objects.filter(entry__club=club, user__in=accounts).update(user=None, player=player)
     club.audit_entries.filter(actor__in=accounts).update(actor=None, anonymous_actor=player)
@@ -57,7 +57,8 @@ def _unlink_accounts(player: Player, accounts: Collection[User]) -> None:
 def _erase_names(player: Player, spellings: Collection[str]) -> None:
     """Remove each spelling of the name from the log, entries' titles, notices, imports and stored responses."""
     player.log_mentions.update(name=player.name, user=None)
-    # A mention has no player if that player was removed, or if an old entry could mean either of two namesakes.
+    # Also erase the name from mentions that link to nobody. Such a mention is of a player who was removed, or is in an
+    # old log entry that could mean either of two players with the same name.
     folded = set(map(fold, spellings))
     unowned = Mention.objects.filter(entry__club=player.club, player=None, user=None)
     names = [name for name in unowned.order_by().values_list("name", flat=True).distinct() if fold(name) in folded]
@@ -79,7 +80,8 @@ def erase_from_imports(player: Player) -> None:
     """
     imports = player.club.imports
     player.club.exports.all().delete()
-    # Erase the stored API responses about imports, which are the only responses with this field.
+    # A stored API response about an import may name the player in any spelling, so erase them all. They are found by
+    # searching for "passed_over_count", a JSON key that no other kind of response has.
     erase_from_stored_responses("passed_over_count")
     for job in imports.filter(report__bad_row_count__gt=0).only("report"):
         imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})

@@ -15,7 +15,7 @@ from tournaments.ratings.result_records import ResultRecord, iterate_records
 
 @dataclass
 class HeadToHead:
-    """This tallies a player's results against one opponent, or with one partner."""
+    """A tally of a player's results against one opponent, or with one partner."""
 
     player: Player
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -64,7 +64,10 @@ class ResultsHistory:
         ]
 
     def opponents(self) -> list[HeadToHead]:
-        """Return a tally for each opponent, most played first. With three or four sides, each is scored one to one."""
+        """Return a tally for each opponent, most played first.
+
+        In a result with three or four sides, the player's games are compared with each opponent's separately.
+        """
         meetings = defaultdict(list)
         for record in self.records:
             for side in record.sides[1:]:
@@ -100,7 +103,10 @@ class ResultsHistory:
         ]
 
     def _tally_meetings(self, meetings: dict[int, list[tuple[ResultRecord, int]]]) -> list[HeadToHead]:
-        """Tally each other player's meetings, which pair a result with the games that the opposing side won."""
+        """Return a `HeadToHead` for each opponent or partner in `meetings`.
+
+        `meetings` maps that person's id to a list of (result, games won by the opposing side).
+        """
         tallies = [HeadToHead(self.players[pk]) for pk in meetings if pk in self.players]
         for tally in tallies:
             for record, theirs in meetings[tally.player.pk]:

@@ -1,5 +1,3 @@
-"""API routes for a club's ratings, a player's rating history and the K factor."""
-
 from datetime import date, datetime
 
 from django.db.models import QuerySet

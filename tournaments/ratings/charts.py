@@ -27,7 +27,10 @@ class Chart(NamedTuple):
 
 
 def draw_chart(points: Sequence[RatingPoint]) -> Chart:
-    """Lay out the points, starting rating first. Up to two days are spaced by result, and longer spans by time."""
+    """Lay out a chart of `points`, the first of which is the starting rating.
+
+    The points are spaced evenly if they span two days or less, and otherwise by time.
+    """
     first, span = points[0].at, points[-1].at - points[0].at
     by_time = span > timedelta(days=2)
     # The starting rating has no time of its own, so 2% of the width is left for it before the first result.

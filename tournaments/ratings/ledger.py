@@ -23,7 +23,10 @@ BEGINNING: PlayPosition = (BEFORE_ALL_RESULTS, 0)
 
 
 def rate_results(club: Club, results: Sequence[Result]) -> None:
-    """Replay from the earliest position that any of these results has now, or had before a correction."""
+    """Update the ratings for these new, corrected or cleared results.
+
+    The replay starts at the earliest of them. If a result's time was corrected, both its old and new times count.
+    """
     positions = []
     for result in results:
         counts_at = result.played_at if result.rated and result.status == Result.Status.STANDS else None

@@ -95,7 +95,8 @@ def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[floa
     writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
     for number, batch in enumerate(in_batches(positions, BATCH_SIZE)):
         rows, done = writer.rate(load_records(batch)), number * BATCH_SIZE / len(positions)
-        # PostgreSQL stores each row while the next is computed. SQLite cannot, so its write lock is not held meanwhile.
+        # PostgreSQL can store one row while the next is computed, so `rows` stays lazy. SQLite cannot, so compute every
+        # row first, before taking its write lock.
         if connection.vendor == "sqlite":
             rows = iter(list(rows))
         with lease.batch(progress=done):
@@ -108,7 +109,10 @@ def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[floa
 
 
 def _make_current(club: Club, draft: Ledger, lease: Lease) -> None:
-    """Make the draft current. A draft that is too stale to replay at once is left for the next attempt to retire."""
+    """Replay whatever changed while the draft was written, and make the draft the current ledger.
+
+    If that is too much to replay at once, leave the draft. The next attempt retires it and starts again.
+    """
     with lock_club(club):
         lease.save()
         draft.refresh_from_db()

@@ -1,5 +1,3 @@
-"""API routes for match results, players' reports and friendlies."""
-
 import re
 from collections import defaultdict
 from datetime import date, datetime

@@ -153,7 +153,10 @@ def _overlay(old: ScoreT, new: ScoreT) -> ScoreT:
 
 
 def _pair_games(games: Sequence[GameScore], others: Sequence[GameScore]) -> dict[int, GameScore]:
-    """Map each game's index to the game in `others` with the same points. Leftover games are paired in order."""
+    """Pair up the games of two cards, and return {index in `games`: game from `others`}.
+
+    Games with the same points are paired first. If the cards are equally long, the rest are then paired in order.
+    """
     pairs, unpaired = {}, list(others)
     for index, game in enumerate(games):
         if (twin := next((at for at, other in enumerate(unpaired) if other.points == game.points), None)) is not None:
@@ -164,7 +167,10 @@ def _pair_games(games: Sequence[GameScore], others: Sequence[GameScore]) -> dict
 
 
 def _with_hang_jacks(games: Sequence[GameScore], totals: Sequence[int] | None) -> Score:
-    """Return a card with these hang jack totals. Each game keeps its count if the side's total allows it."""
+    """Return a card of these games, with `totals` as each side's hang jacks for the match.
+
+    A side's counts for each game are kept unless they add up to more than its total. None removes all hang jacks.
+    """
     if totals is None:
         return Score(by_game=[game.model_copy(update={"hang_jacks": None}) for game in games], hang_jacks=None)
     games = [game.model_copy(deep=True) for game in games]

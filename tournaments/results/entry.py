@@ -63,7 +63,7 @@ def clear_result(actor: User, match: Match, *, later: Later | None = None, seen:
 
 
 def redraw(actor: User, match: Match, seen: str | None = None) -> None:
-    """Undo "let the draw stand": give the later matches the entries that this match's result sends on."""
+    """Refill the later matches from this match's result, undoing an earlier choice to keep them as they were drawn."""
     competition = match.stage.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_and_process_results(competition.club):
@@ -135,7 +135,8 @@ def _replace_results(
             result = Result(club=competition.club, match=match, attempt=match.attempt)
             result.played = old.played if old and len(new_results) >= len(stored) else played
         if result.source == Result.Source.PAPER:
-            # Half a pair on each side must not be rated as singles.
+            # Do not rate a game with incomplete line-ups. A pairs game that names one player a side would otherwise be
+            # rated as singles.
             sizes = {len(side.line_up) for side in sides}
             result.rated = competition.rated and sizes in ({0}, {side_size(competition)})
             result.entered_by = actor
@@ -143,7 +144,11 @@ def _replace_results(
 
 
 def _default_played_at(match: Match) -> datetime:
-    """Return a league match's start time if that has passed, since its card may come days later, or else now."""
+    """Return the time to record for a new result, which is usually now.
+
+    A league's card may arrive days late, so a league match gets its scheduled start if that has passed. This does not
+    apply if the match was online, postponed or restarted.
+    """
     now, kept_its_night = timezone.now(), not (match.online or match.postponed) and match.attempt == 1
     return min(match.starts_at or now, now) if match.stage.competition.season_id and kept_its_night else now
 

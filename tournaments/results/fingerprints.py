@@ -18,7 +18,7 @@ def match_fingerprint(match: Match) -> str:
     reports = {report.position: report.score for report in match.reports.all()} if reported else {}
     parts = [
         (match.attempt, [(side.entry_id, side.partner_id) for side in sides]),
-        # Storing a result again gives its sides new ids.
+        # The ids in `rows` are enough to detect a correction, because correcting a score replaces its rows.
         (match.outcome, [(side.absence, side.absentees) for side in sides], list(rows.values_list("pk", flat=True))),
         *(reports.get(side.position) for side in sides),
     ]

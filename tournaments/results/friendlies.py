@@ -168,7 +168,8 @@ def _find_duplicates(new: Result, scores: Sequence[SideScore]) -> list[Result]:
     """Return the stored friendlies with the same players and score as a new one, the unconfirmed ones first.
 
     An unconfirmed friendly may be dated some days apart, because people who enter a result late seldom change its date.
-    A confirmed friendly must be from the same day and from someone else, because people know what they have entered.
+    A confirmed friendly must be from the same day and entered by someone else. If one person enters the same score
+    twice, the players are assumed to have played again.
     """
     start = start_of_day(_local_day(new), new.club.time_zone)
     unconfirmed = Q(status__in=UNCONFIRMED, played_at__range=(start - _DUPLICATE_SPAN, start + _DUPLICATE_SPAN))

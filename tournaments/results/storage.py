@@ -59,7 +59,10 @@ def clear_results(results: Iterable[Result]) -> None:
 def store_live_game(
     key: str, club_id: int, sides: Sequence[SideScore], *, rated: bool, match_id: int | None, attempt: int | None
 ) -> Result:
-    """Store a finished live game once per `key`. No club lock is taken, so the last move can commit with it."""
+    """Store a finished live game, or return the result that is already stored under this `key`.
+
+    This does not take the club's lock, so it can run in the same transaction as the game's last move.
+    """
     if stored := Result.objects.filter(key=key).first():
         return stored
     result = Result(key=key, club_id=club_id, match_id=match_id, attempt=attempt, rated=rated, played_at=timezone.now())

@@ -12,7 +12,7 @@ from tournaments.results import reports
 
 logger = logging.getLogger(__name__)
 
-#: A result that has waited this long has probably lost its task.
+#: If a result is still unprocessed after this long, the task that was queued for it has probably been lost.
 _OVERDUE = timedelta(seconds=2)
 
 

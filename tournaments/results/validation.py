@@ -13,7 +13,9 @@ from tournaments.results.storage import SideScore, read_sides
 
 
 def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) -> list[list[SideScore]]:
-    """Return the sides of each result to store: one result for totals, one a game for a card, none for a walkover.
+    """Refuse an impossible score, or else return the results to store, each as a list of its sides.
+
+    Totals give one result, a card gives one result for each game, and a walkover gives none.
 
     `stored` is the match's current results. Points that are unchanged from those are not checked again, because a live
     game that was resigned or lost on time ends short of the target.

@@ -1,5 +1,3 @@
-"""These views edit, merge, download and anonymise a player."""
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

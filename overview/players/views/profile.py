@@ -1,5 +1,3 @@
-"""This view shows a player's ratings, results, honours and live statistics."""
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe

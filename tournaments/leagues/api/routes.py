@@ -1,5 +1,3 @@
-"""API routes for seasons, match times and series."""
-
 from typing import Any
 
 from django.db import transaction

@@ -10,7 +10,7 @@ from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
 
-#: This is only an outer bound. Each name is later cleaned and checked against its own limit, with a clearer message.
+#: This length limit is deliberately loose. Each name is later checked against its own limit, with a clearer message.
 Name = Annotated[str, Field(max_length=1000)]
 
 #: A time of day in the season's zone. OpenAPI's own `time` format is not used, because it requires an offset.
@@ -33,7 +33,10 @@ class SeasonSettings(Body):
     transfers: bool | None = None
 
     def settings(self, *more: str) -> dict[str, Any]:
-        """Return the settings that were sent. A null removes a limit, and is ignored for any other setting."""
+        """Return the settings that were sent, and any sent fields named in `more`.
+
+        A null removes `weeks`, `squad_limit` or `rating_cap`, and is ignored for any other setting.
+        """
         given = self.model_dump(include={*SeasonSettings.model_fields, *more}, exclude_unset=True)
         limits = ("weeks", "squad_limit", "rating_cap")
         return {name: value for name, value in given.items() if value is not None or name in limits}

@@ -1,5 +1,3 @@
-"""Forms for proposing a match's time and for moving a match."""
-
 from datetime import datetime
 from typing import Any
 

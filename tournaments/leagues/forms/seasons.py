@@ -1,5 +1,3 @@
-"""Forms for setting up, changing and closing a season."""
-
 import re
 from dataclasses import asdict, replace
 from datetime import date

@@ -1,5 +1,3 @@
-"""The form for a series' settings."""
-
 from django import forms
 
 from core.stale_pages import EditForm

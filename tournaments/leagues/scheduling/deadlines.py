@@ -50,7 +50,11 @@ def _open_window(match: Match) -> None:
 
 
 def _apply_deadline(season: Season, match: Match) -> None:
-    """Settle a match by the season's policy. It is always postponed, so that a cleared forfeit is not given again."""
+    """Settle a match that missed its deadline, as `season.at_deadline` says, unless its sides have an exemption.
+
+    The match is marked as postponed even if it is forfeited. Otherwise, clearing the forfeit would make it overdue
+    again, and it would be forfeited a second time.
+    """
     sides, came = list(match.sides.all()), arranging.find_punctual_entries(season, match)
     exemption = exemptions.deadline_exemption(season, match)
     if len(came) == len(sides):

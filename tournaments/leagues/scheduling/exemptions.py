@@ -14,9 +14,10 @@ from tournaments.uptime import outages
 
 #: Players are expected to wait this long for the site to come back or for a table to be free.
 MAX_WAIT = timedelta(minutes=15)
-#: A long outage in this last part of a window exempts both sides from the deadline.
+#: Neither side forfeits if an outage longer than `MAX_WAIT` comes within this time before the deadline.
 _LAST_CHANCE = timedelta(days=1)
-#: A match's time binds the sides only if an organiser set it, or they agreed it, at least this far ahead.
+#: A side can be blamed for missing a match only if its time was fixed at least this far ahead. The first limit is for a
+#: time that an organiser set, and the second for a time that the sides agreed.
 _NOTICE_IF_SET = timedelta(days=1)
 _NOTICE_IF_AGREED = timedelta(hours=2)
 #: A time accepted this soon after it was proposed is binding, however short the notice.
@@ -36,7 +37,7 @@ def _end_of_grace(season: Season, starts_at: datetime) -> datetime | None:
 
 
 def _meeting_time(match: Match) -> datetime | None:
-    """Return when the sides must both be online, or None for a paper match or one with days for each move."""
+    """Return when both sides must be online, or None if the match has no time, uses real cards or is a slow game."""
     return match.starts_at if match.online and not match.stage.competition.options.clock.is_slow else None
 
 
@@ -80,7 +81,11 @@ def is_deadline_extended(due_by: datetime) -> bool:
 
 
 def _playable_from(match: Match) -> datetime | None:
-    """Return the meeting time or the end of a short wait for a table, or None in a wait or after a long one."""
+    """Return when play could start: the meeting time, or later if the sides had to queue for a table.
+
+    Return None if there is no meeting time, or the sides are still queueing, or they left the queue more than
+    `MAX_WAIT` after the meeting time.
+    """
     if (starts_at := _meeting_time(match)) is None or match.queued_at:
         return None
     moment = max(starts_at, match.left_queue_at or starts_at)

@@ -1,5 +1,3 @@
-"""Moves and postpones a season's matches."""
-
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 

@@ -1,5 +1,3 @@
-"""Views for proposing and accepting a match's time, claiming a no-show, and moving or postponing a match."""
-
 from zoneinfo import ZoneInfo
 
 from django.contrib import messages

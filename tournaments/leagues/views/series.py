@@ -1,5 +1,3 @@
-"""Views for showing, editing and deleting a series."""
-
 import re
 
 from django.contrib.auth.decorators import login_required

@@ -1,5 +1,3 @@
-"""Views for a club's leaderboard and its rating settings."""
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator

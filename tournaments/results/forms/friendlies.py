@@ -1,5 +1,3 @@
-"""Forms for recording and correcting a friendly."""
-
 from collections.abc import Sequence
 from copy import deepcopy
 from datetime import date, datetime, time

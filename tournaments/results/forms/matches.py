@@ -47,7 +47,7 @@ class ScoreForm(forms.Form):
         return match_fingerprint(self.match)
 
     def full_clean(self) -> None:
-        """Refuse and empty the form if the match's entries have changed, so that it cannot be resent unread."""
+        """Refuse the form if the match's entries have changed. Empty it too, so the old score is not simply resent."""
         if has_same_sides(self.sent_seen, self.match):
             super().full_clean()
             return
@@ -166,7 +166,7 @@ class CardForm(ScoreForm):
             self._add_figures("total", card.hang_jacks)
 
     def _named_line_ups(self, side: Side) -> list[list[int]]:
-        """Return the ids of the players whom a team has picked for each table, without defaulting to squad order."""
+        """Return the ids of the players whom a team has picked for each table. A table with no picks gets []."""
         picks = list(side.picks.all()) if self.for_teams else []
         boards = range(1, self.competition.options.tables + 1)
         return [[pick.player_id for pick in picks if pick.board == board] for board in boards]

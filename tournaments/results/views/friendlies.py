@@ -1,5 +1,3 @@
-"""Views for recording a friendly, and for showing, confirming and correcting a single result."""
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse

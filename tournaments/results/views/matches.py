@@ -178,7 +178,10 @@ def _picked_line_ups(match: Match, side: Side) -> dict[int, list[Player]] | None
 
 
 def _leads_with_card(match: Match) -> bool:
-    """Return whether to offer the card before the totals: the match has a card, or is between league teams."""
+    """Return whether the page offers the match card before the totals form.
+
+    It does if the match already has a card, or is between league teams that have players listed.
+    """
     stored, reported = cards.load_results(match) if match.games else [], cards.load_reports(match)
     if (len(stored) > 1 and cards.build_card(stored)) or any(score.by_game for score in reported.values()):
         return True
