@@ -113,3 +113,5 @@ def _freeze_start_up_objects() -> None:
     """Hide the objects loaded at start-up from the garbage collector, because a collection pauses every table."""
     gc.collect()
     gc.freeze()
+    # Nearly everything that a move allocates is freed at once, so Python's usual threshold of 700 finds little.
+    gc.set_threshold(5000)

@@ -5,6 +5,7 @@ import math
 import time
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any, TypeAlias
 from urllib.parse import parse_qs
 
@@ -17,10 +18,10 @@ from core.sockets.batching import Batcher
 from core.sockets.threads import run_in_thread
 from games.coach import hints
 from games.history import replays
-from games.live import chat, client_messages, heartbeats
+from games.live import chat, client_messages, heartbeats, writer
 from games.live.presence import RENEW_SECONDS, Presence
 from games.models import Table
-from games.play import attendance, endings, frames, moves, participants, saving, snapshots, sql
+from games.play import attendance, endings, frames, moves, participants, sql
 from games.play.participants import Person
 from games.play.table_state import TableState, get_visible_table, read_state
 from games.tables import seats
@@ -34,8 +35,6 @@ _DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
 _FOR_AUTHORIZING = Table.objects.select_related("club").only("state", "hold", "club__is_public").order_by()
 #: A crowd that disconnects is checked out one at a time, which leaves the other threads for those who are playing.
 _checking_out = asyncio.Semaphore(1)
-#: Commits the moves of all this process's sockets. On a busy site, a move waits up to the interval for its batch.
-writer = Batcher(saving.commit_changes, threads.WRITER, interval=0.03)
 #: The table and the history that a client lacks. Either may be None.
 _Update: TypeAlias = tuple[frames.TableBroadcast | None, dict[str, Any] | None]
 
@@ -80,8 +79,7 @@ class TableConsumer(AuthenticatedConsumer):
             await self._on_heartbeat(message)
             return
         try:
-            change = self._prepare_change(message)
-            if (change and await writer.submit(change)) or await run_in_thread(self._act, message):
+            if await self._try_without_lock(message) or await run_in_thread(self._act, message):
                 self.bucket.refund()  # The rules of the game already limit how often it can move on.
         except NotFound:
             raise
@@ -90,14 +88,16 @@ class TableConsumer(AuthenticatedConsumer):
                 await self.check_access()
             await self.send_json({"type": "refused", "reason": refusal.message, "about": message.type, **refusal.extra})
 
-    def _prepare_change(self, message: client_messages.ActionMessage) -> saving.PendingChange | None:
-        """Work out a move or a request for the next deal from the last snapshot, if that is enough to go on."""
+    async def _try_without_lock(self, message: client_messages.ActionMessage) -> bool:
+        """Save a move or a request for the next deal on the strength of the last snapshot. Return whether it held."""
         match message:
             case client_messages.MoveMessage() if self.seated:
-                return moves.prepare_move(snapshots.unpack(self.snapshot), message.move, message.action, self.person)
+                prepare = partial(moves.prepare_move, seen=message.move, action=message.action, person=self.person)
             case client_messages.ReadyMessage() if self.seated:
-                return seats.prepare_deal_request(snapshots.unpack(self.snapshot), self.person, message.move)
-        return None
+                prepare = partial(seats.prepare_deal_request, person=self.person, seen=message.move)
+            case _:
+                return False
+        return await writer.batcher.submit(writer.MoveRequest(self.snapshot, prepare))
 
     def _act(self, message: client_messages.ActionMessage) -> bool:
         """Carry out any message against the database, and return whether the game moved on."""
