@@ -79,7 +79,8 @@ class Stack:
 
     def start_bots(self, tables: int) -> list[str]:
         """Start endless games between `strong` bots in another club, and return their tables' codes."""
-        self.site.bot_knockout(2 * tables, 2, levels=["strong"], preset="trinidad", house_rules={"target": 999})
+        plan = {"format": "round-robin", "preset": "trinidad", "house_rules": {"target": 999}}
+        self.site.bot_knockout(2 * tables, 2, levels=["strong"], **plan)
         eventually(lambda: self.count("games_table") >= len(self._opened) + tables, 300)
         codes = [code for (code,) in self.rows("SELECT code FROM games_table") if code not in self._opened]
         self._opened.update(codes)
