@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from django.db import connection
+
 from core.sockets import threads
 from core.sockets.batching import Batcher
 from games.play import saving, snapshots
@@ -24,4 +26,5 @@ def write_batch(requests: Sequence[MoveRequest]) -> list[bool]:
 
 
 #: On a quiet site a move is written at once. On a busy site it waits up to this interval, to share a commit.
-batcher = Batcher(write_batch, threads.WRITER, interval=0.015)
+#: A commit costs the web process less on SQLite, so there is less to gain by waiting.
+batcher = Batcher(write_batch, threads.WRITER, interval=0.04 if connection.vendor == "postgresql" else 0.015)
