@@ -29,7 +29,7 @@ class Comparison:
         self.view, self.better, self.other, self.side = view, better, other, view.rules.side_of(view.seat)
         self._race = ChoiceRace(view, [better, other], rng)
 
-    def run(self, effort: float, pause: Callable[[], object]) -> None:
+    def run(self, effort: float, pause: Callable[[], object] = lambda: None) -> None:
         self._race.run(effort, pause, dropping=False)
 
     @property

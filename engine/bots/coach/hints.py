@@ -1,7 +1,6 @@
 """Hints tell a player what to do next, and why."""
 
 import random
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,18 +28,15 @@ def can_advise(view: View) -> bool:
     return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
 
 
-def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lambda: None) -> Hint:
-    """Return a hint that uses only the view.
-
-    `pause` is called before each simulated deal, and may block to let other work run.
-    """
+def hint(view: View, seed: int | None = None) -> Hint:
+    """Return a hint that uses only the view."""
     if not can_advise(view):
         raise IllegalAction("It is not this seat's turn.")
     rng = random.Random(seed)
     if view.phase == "discard":
-        return _hint_discards(view, rng, pause)
+        return _hint_discards(view, rng)
     race = ChoiceRace(view, candidate_actions(view), rng)
-    race.run(_EFFORT, pause)
+    race.run(_EFFORT)
     best = race.leader
     advice = reasons.describe_action(view, best)
     advice = f"{advice[0].upper()}{advice[1:]}."
@@ -48,18 +44,18 @@ def hint(view: View, seed: int | None = None, pause: Callable[[], object] = lamb
         return Hint((best,), advice, "The rules allow nothing else.")
     rival = race.runner_up or next(action for action in view.legal if action != best)
     comparison = Comparison(view, best, rival, rng)
-    comparison.run(_EFFORT, pause)
+    comparison.run(_EFFORT)
     mean, error = comparison.gap
     explain_gap = reasons.explain_gain if mean > max(2 * error, 0.005) else reasons.explain_close_call
     return Hint((best,), advice, f"{reasons.explain_action(view, best)} {explain_gap(comparison)}")
 
 
-def _hint_discards(view: View, rng: random.Random, pause: Callable[[], object]) -> Hint:
+def _hint_discards(view: View, rng: random.Random) -> Hint:
     chosen, due = [], len(view.cards) - view.rules.hand_size
     for _ in range(due):
         view = replace(view, to_act=view.seat, legal=tuple(DISCARD[card] for card in view.cards))
         race = ChoiceRace(view, candidate_actions(view), rng)
-        race.run(2 * _EFFORT / due, pause)
+        race.run(2 * _EFFORT / due)
         chosen.append(card := race.leader.card)
         view = replace(
             view,

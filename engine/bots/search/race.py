@@ -32,7 +32,7 @@ class ChoiceRace:
         self._payoffs: dict[Action, list[float]] = {action: [] for action in actions}
         self.deals = 0
 
-    def run(self, effort: float, pause: Callable[[], object], dropping: bool = True) -> None:
+    def run(self, effort: float, pause: Callable[[], object] = lambda: None, dropping: bool = True) -> None:
         """Deal until one choice is left or about `effort` cards have been played, calling `pause` before each deal."""
         side, (deal_cost, choice_cost) = self._side, self._cost
         while effort > 0 and len(self.contenders) > 1:
