@@ -16,7 +16,15 @@ from games.play import bot_turns, endings, moves
 from games.play.participants import Person
 from games.tables import seats
 from tests.engine.positions import deck
-from tests.games.scenes import current_state, frame_seen_by, host_casual_table, seated_match, sit, stack_deck
+from tests.games.scenes import (
+    current_state,
+    divert_broadcasts,
+    frame_seen_by,
+    host_casual_table,
+    seated_match,
+    sit,
+    stack_deck,
+)
 from tournaments.models import Club
 from tournaments.pairing.clocks import DEFAULT_CLOCK
 
@@ -24,8 +32,8 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK
 @pytest.fixture
 def published(monkeypatch):
     sent = []
-    for module in ("games.coach.hints", "games.play.saving"):
-        monkeypatch.setattr(f"{module}.broadcast", lambda group, message: sent.append(message))
+    divert_broadcasts(monkeypatch, sent.append)
+    monkeypatch.setattr(hints, "broadcast", lambda group, message: sent.append(message))
     return sent
 
 

@@ -43,8 +43,10 @@ def import_detail(request: SignedInRequest, import_id: int) -> HttpResponse:
     if job.state != Import.State.PREVIEW:
         if request.method == "POST":
             return redirect(job)
-        page = "import_progress.html" if job.state in Import.WORKING else "import_done.html"
-        return render_club_page(request, access, f"tournaments/spreadsheets/{page}", job=job, report=report)
+        template = "tournaments/spreadsheets/import_done.html"
+        if job.state in Import.WORKING:
+            template = "tournaments/spreadsheets/import_progress.html"
+        return render_club_page(request, access, template, job=job, report=report)
     seen, current = request.POST.get("seen"), import_jobs.preview_fingerprint(job)
     form = AnswersForm(post_data(request) if seen in (None, current) else None, job, report)
     if seen not in (None, current):
