@@ -15,7 +15,7 @@ from tournaments.models import Club, Match
 class LiveTables(LivePlay):
     def sync_tables(self, *match_ids: int) -> None:
         if match_ids:
-            queue_task("games.align", *match_ids)
+            queue_task("games.sync_tables", *match_ids)
 
     def release_tables(self, match_ids: Collection[int]) -> None:
         match_tables.release_tables(match_ids)

@@ -67,14 +67,14 @@ def show_ratings(club_id: int, table_id: int) -> None:
     saving.rebroadcast(table_id)
 
 
-@shared_task(name="games.align")
-def align(*match_ids: int) -> None:
+@shared_task(name="games.sync_tables")
+def sync_tables(*match_ids: int) -> None:
     """Sync one match's tables, or open tables for several matches that have none, as after a draw."""
     if len(match_ids) == 1:
-        retries.attempt("games.align", match_ids, match_tables.sync_tables, *match_ids)
+        retries.attempt("games.sync_tables", match_ids, match_tables.sync_tables, *match_ids)
     else:
         retries.attempt("games.open_tables", match_ids[0], match_tables.open_first_tables, match_ids)
-        queue_each("games.align", sorted(_unopened_matches().intersection(match_ids)))
+        queue_each("games.sync_tables", sorted(_unopened_matches().intersection(match_ids)))
 
 
 @shared_task(name="games.mark_playing", base=RowTask)
@@ -130,9 +130,9 @@ def _sync_matches() -> None:
     if in_queue := [pk for pk in marked if pk in unopened]:
         logger.warning("Matches are waiting for a table: all %s are in use (ALLFOURS_MAX_TABLES).", settings.MAX_TABLES)
     leaving_queue = [*in_queue[: capacity.count_free_tables()], *sorted(set(marked) - unopened)]
-    queue_each("games.align", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *leaving_queue]))
-    if new := retries.filter_due("games.align", sorted(unopened.difference(marked))):
-        queue_task("games.align", *new)
+    queue_each("games.sync_tables", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *leaving_queue]))
+    if new := retries.filter_due("games.sync_tables", sorted(unopened.difference(marked))):
+        queue_task("games.sync_tables", *new)
     not_marked_playing = open_tables().filter(wanted, match__state=Match.State.READY, move_number__gt=0)
     queue_each("games.mark_playing", not_marked_playing.values_list("match", "attempt"))
 

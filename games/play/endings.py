@@ -47,7 +47,7 @@ def finish_game(state: TableState, winner: int, ending: Ending, *, rated: bool =
             match_id=table.match_id,
             attempt=table.attempt,
         )
-        if not table.match_id:  # `games.align` rebroadcasts a match's table.
+        if not table.match_id:  # `games.sync_tables` rebroadcasts a match's table.
             queue_task("games.show_ratings", table.club_id, table.pk)
     game_row.save()
     clear_resignation_offers(state.seats)

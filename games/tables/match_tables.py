@@ -41,7 +41,7 @@ def sync_tables(match_id: int) -> None:
         entries = [side.entry_id for side in match.sides.all()]
         next_matches = online_matches.due_matches().filter(sides__entry__in=entries, tables=None)
         for next_id in next_matches.values_list("pk", flat=True):
-            queue_task("games.align", next_id)
+            queue_task("games.sync_tables", next_id)
         return
 
     move_numbers = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))

@@ -163,7 +163,7 @@ def _check_eligible(match: Match, score: Score) -> None:
         new = line_ups(score, side).difference(*(line_ups(card, side) for card in reported))
         if side.entry:
             players = ([squad[player] for player in sorted(line_up)] for line_up in new)
-            eligibility.check_line_ups(match.stage.competition, side.entry, players, "by_game")
+            eligibility.check_eligible(match.stage.competition, side.entry, players, "by_game")
 
 
 def _check_not_early(match: Match) -> None:

@@ -86,7 +86,7 @@ class TestPace:
 
     def test_bots_alone_do_not_pause_until_someone_watches(self, cast):
         cast.started(cast.players(2, bot="club"), online=True)
-        cast.tasks.run(only=["games.align"])
+        cast.tasks.run(only=["games.sync_tables"])
         assert self.pauses(cast) == [None] * 6
         Table.objects.update(watched_until=timezone.now() + timedelta(minutes=1))
         assert all(self.pauses(cast)[1:])
@@ -117,7 +117,7 @@ class TestMatches:
     def test_the_next_game_waits_for_the_last_to_be_processed(self, cast, online_match):
         match, table = online_match
         play_game(cast, table)
-        cast.tasks.run(only=["games.align", "games.take_turn"])
+        cast.tasks.run(only=["games.sync_tables", "games.take_turn"])
         assert (Game.objects.count(), current_state(table).table.state) == (1, "scoring")
         cast.tasks.run()
         first, second = (game.start["dealer"] for game in Game.objects.all())

@@ -15,7 +15,7 @@ def describe_tables():
 def test_tables_opened_together_are_those_that_would_open_one_by_one(cast):
     players = [*cast.players("ABCDE"), *cast.players(3, bot="easy")]
     matches = matches_of(cast.started(players, online=True, format="round-robin"))
-    cast.tasks.run(only=["games.align"])
+    cast.tasks.run(only=["games.sync_tables"])
     together = describe_tables()
     Table.objects.all().delete()
     for match in matches:
@@ -29,7 +29,7 @@ def test_tables_opened_together_are_those_that_would_open_one_by_one(cast):
 def test_it_takes_a_few_queries_and_stops_at_the_sites_limit(cast, settings, django_assert_max_num_queries):
     settings.MAX_TABLES = 12
     cast.started(cast.players(32), online=True)
-    (task,) = (task for task in cast.tasks.waiting if task[0] == "games.align")
+    (task,) = (task for task in cast.tasks.waiting if task[0] == "games.sync_tables")
     cast.tasks.lose()
     with django_assert_max_num_queries(15):
         cast.tasks.call(*task[:2])

@@ -75,7 +75,7 @@ def find_objection(competition: Competition, entry: Entry, line_up: Sequence[Pla
     return None
 
 
-def check_line_ups(competition: Competition, entry: Entry, line_ups: Iterable[Sequence[Player]], field: str) -> None:
+def check_eligible(competition: Competition, entry: Entry, line_ups: Iterable[Sequence[Player]], field: str) -> None:
     for line_up in line_ups:
         if reason := find_objection(competition, entry, line_up):
             raise Conflict(reason, field)

@@ -53,7 +53,7 @@ def set_line_ups(actor: User, match: Match, entry_id: int, tables: Mapping[int, 
         if not tables or not set(tables) <= set(range(1, competition.options.tables + 1)):
             raise Invalid(f"Name players for tables from 1 to {competition.options.tables}.", "tables")
         check_line_ups(competition, side, list(tables.values()), "tables")
-        eligibility.check_line_ups(competition, entry, tables.values(), "tables")
+        eligibility.check_eligible(competition, entry, tables.values(), "tables")
         side.picks.all().delete()
         picks = (Pick(side=side, board=board, player=player) for board in tables for player in tables[board])
         Pick.objects.bulk_create(picks)
