@@ -9,6 +9,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from games.history import player_data
 from games.models import Move, Seat, Table
 from games.play import moves, saving, snapshots
 from games.play.participants import Person
@@ -93,3 +94,20 @@ def test_syncing_a_match_that_has_its_table_does_not_look_for_room(cast, online_
     cast.tasks.run()
     with django_assert_max_num_queries(11):
         match_tables.sync_tables(online_match[0].pk)
+
+
+@pytest.mark.parametrize("change", ["anonymised", "merged"])
+def test_a_snapshot_cannot_carry_on_the_name_of_a_player_who_was_anonymised_or_merged(cast, online_match, change):
+    cast.tasks.run()
+    table = Table.objects.get()
+    # A player who sits by private link has no account at the table, and so can be made anonymous during a game.
+    table.seats.update(user=None)
+    state = current_state(table)
+    player, snapshot = state.to_act.player, snapshots.pack(state)
+    if change == "anonymised":
+        player_data.erase_player(player, [])
+    else:
+        player_data.merge_players(cast.players("Z")[0], player)
+
+    stale = snapshots.unpack(snapshot)
+    assert saving.commit_changes([saving.prepare_change(stale, stale.to_act)]) == [False]
