@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 import engine
 from tournaments.models.accounts import NAME_LENGTH
@@ -10,6 +11,10 @@ from tournaments.models.clubs import Club, Player, Team, Venue
 from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, Options, fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
+
+VENUE_LENGTH = 200
+DESCRIPTION_LENGTH = 2000
+GAME_NAME_LENGTH = 40
 
 
 class Competition(models.Model):
@@ -45,7 +50,18 @@ class Competition(models.Model):
     #: How entries without a seed of their own are ordered.
     seeding = models.CharField(max_length=16, choices=Seeding, default=Seeding.RATING)
 
+    starts_at = models.DateTimeField(null=True, blank=True)
+    #: Where the event is held, as a name or an address. A season's matches have a `Venue` each instead.
+    venue = models.CharField(max_length=VENUE_LENGTH, blank=True, default="")
+    description = models.TextField(blank=True, default="")
+    #: From this time on, only an organiser can add an entry.
+    entries_close_at = models.DateTimeField(null=True, blank=True)
+    #: This rises whenever the event's calendar entry changes, so that calendar apps replace their copy.
+    sequence = models.PositiveIntegerField(default=0)
+
     preset = models.CharField(max_length=32)
+    #: The club's name for its game, if the preset is `other`.
+    game_name = models.CharField(max_length=GAME_NAME_LENGTH, blank=True, default="")
     #: A full copy of the rules, so that a later change to the preset cannot affect this competition.
     rules = models.JSONField()
     match_kind = models.CharField(max_length=16, default="best-of")
@@ -82,6 +98,15 @@ class Competition(models.Model):
     def url_for_officials(self) -> str:
         """Return the page to show an official after a score or a draw: the hall's board, if there is a hall."""
         return reverse("hall:board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
+
+    @property
+    def is_past_closing_time(self) -> bool:
+        return self.entries_close_at is not None and self.entries_close_at <= timezone.now()
+
+    @property
+    def takes_entries(self) -> bool:
+        """Whether members may enter themselves now."""
+        return self.state == self.State.DRAFT and self.entry_open and not self.is_past_closing_time
 
     @property
     def time_zone(self) -> str:

@@ -46,7 +46,7 @@ def enter(
         teams.set_entry_players(entry, players, "players")
         if not organising:
             require(actor, club, Power.PLAY if acts_for(actor, entry) and not seed else Power.ORGANISE)
-            if drawn or not competition.entry_open:
+            if not competition.takes_entries:
                 raise Conflict(f"Entry to {competition} has closed. Ask an organiser.")
         if drawn:
             late_entries.add_to_draw(entry, interrupt=interrupt)
@@ -136,7 +136,7 @@ def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None
 
 def can_enter(user: User | None, competition: Competition) -> bool:
     access = get_access(user, competition.club)
-    if competition.state == Competition.State.DRAFT and competition.entry_open:
+    if competition.takes_entries:
         return access.has(Power.PLAY)
     return access.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
 
