@@ -9,6 +9,7 @@ from django.utils import timezone
 from tournaments.models.clubs import Player
 from tournaments.models.competitions import Competition
 from tournaments.models.matches import Match
+from tournaments.pairing.table_queue import Block
 
 
 class Hall(models.Model):
@@ -23,6 +24,8 @@ class Hall(models.Model):
     held = models.BooleanField(default=False)
     #: The latest event that "Same as last time" created from this one.
     next_event = models.ForeignKey(Competition, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: Halls that have the same value here are in one room, and share its tables. It is null if no other event does.
+    room = models.UUIDField(null=True, blank=True, db_index=True)
 
     def __str__(self) -> str:
         return f"The hall of {self.competition}"
@@ -46,12 +49,14 @@ class Single(models.Model):
 
 
 class Call(models.Model):
-    """Records that a match was called to one of a hall's tables, and when it left that table."""
+    """Records that a match was called to a table, or a team match to a block of tables, and when it left."""
 
     hall = models.ForeignKey(Hall, models.CASCADE, related_name="calls")
     match = models.ForeignKey(Match, models.CASCADE, related_name="calls")
     attempt = models.PositiveIntegerField()
+    #: The first table of the block, and how many consecutive tables the block has.
     table = models.PositiveSmallIntegerField()
+    size = models.PositiveSmallIntegerField(default=1)
     called_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, blank=True)
     #: How long the match had been played for before this call, if it was interrupted.
@@ -65,7 +70,11 @@ class Call(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Table {self.table}"
+        return str(self.block).capitalize()
+
+    @property
+    def block(self) -> Block:
+        return Block(self.table, self.size)
 
     @property
     def started_at(self) -> datetime:

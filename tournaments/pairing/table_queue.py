@@ -4,6 +4,29 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 
+class Block(NamedTuple):
+    """The consecutive tables at which one match is played. Only a team match has more than one."""
+
+    first: int
+    size: int = 1
+
+    def __str__(self) -> str:
+        return f"{'table' if self.size == 1 else 'tables'} {self.numbers}"
+
+    @property
+    def tables(self) -> range:
+        return range(self.first, self.first + self.size)
+
+    @property
+    def numbers(self) -> str:
+        """The block's table numbers as they are shown: "5", or "5–8"."""
+        return str(self.first) if self.size == 1 else f"{self.first}–{self.tables[-1]}"
+
+    def table_for(self, board: int) -> int:
+        """Return the hall's number for a match's own table, counted from 1. In too small a block, they double up."""
+        return self.first + (board - 1) % self.size
+
+
 class WaitingMatch(NamedTuple):
     match: int
     entries: frozenset[int]
