@@ -10,6 +10,7 @@ from tournaments.models.accounts import NAME_LENGTH, User
 from tournaments.models.collation import SortedByName
 
 START_RATING = 1500.0
+PHONE_LENGTH = 40
 
 
 class Club(SortedByName):
@@ -18,6 +19,12 @@ class Club(SortedByName):
     is_public = models.BooleanField(default=True)
     is_sample = models.BooleanField(default=False)
     time_zone = models.CharField(max_length=64, default="UTC")
+    #: The club's About: a few lines on the club, where and when it plays, and whom to contact.
+    about = models.TextField(blank=True)
+    meets = models.CharField(max_length=200, blank=True)
+    contact = models.CharField(max_length=200, blank=True)
+    #: Whether strangers may ask to join. Nobody can ask to join a private club, whatever this says.
+    takes_requests = models.BooleanField(default=True)
     #: A fixed Elo K-factor. If this is null, K falls as a player plays more games.
     k_factor = models.FloatField(null=True, blank=True)
     #: Incrementing this revokes the club's joining link.
@@ -83,6 +90,8 @@ class Player(SortedByName):
     start_rating = models.FloatField(default=START_RATING)
     #: Only organisers and the player can see this address.
     email = models.EmailField(blank=True)
+    #: The number as it was typed. `tournaments.clubs.phones` decides who can see it.
+    phone = models.CharField(max_length=PHONE_LENGTH, blank=True)
     #: The club's own membership number.
     number = models.CharField(max_length=20, blank=True)
     #: The player's names from before a merge or a renaming, which a spreadsheet may still use.

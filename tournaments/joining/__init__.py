@@ -1,0 +1,1 @@
+"""Asking to join a club, and registering a player for a squad."""
