@@ -32,6 +32,12 @@ class Season(models.Model):
         FORFEIT = "forfeit", "Both sides forfeit"
         ORGANISER = "organiser", "An organiser decides"
 
+    class Sender(models.TextChoices):
+        """Who must send in the result of a match played with real cards, and so is at fault if it is late."""
+
+        HOME = "home", "The home side"
+        BOTH = "both", "Either side, and both are at fault if neither does"
+
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=40)
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="following")
@@ -58,6 +64,14 @@ class Season(models.Model):
     window_days = models.PositiveSmallIntegerField(default=7)
     grace_minutes = models.PositiveSmallIntegerField(default=15)
     at_deadline = models.CharField(max_length=16, choices=Deadline, default=Deadline.EFFORT)
+
+    reminds_captains = models.BooleanField(default=True)
+    #: A result is late if it has not come in this many days after its match.
+    result_days = models.PositiveSmallIntegerField(default=3)
+    result_from = models.CharField(max_length=8, choices=Sender, default=Sender.HOME)
+    late_deduction = models.PositiveSmallIntegerField(null=True, blank=True)
+    #: When the rule for deductions last changed. It applies only to matches played since then.
+    deducts_since = models.DateTimeField(null=True, blank=True)
 
     squad_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     #: The highest mean rating that a line-up may have, by the ratings on the season's first day.
