@@ -78,6 +78,8 @@ class Season(models.Model):
     rating_cap = models.PositiveSmallIntegerField(null=True, blank=True)
     #: Whether someone who has played for one team may later play for another.
     transfers = models.BooleanField(default=False)
+    #: Whether a player whom a captain adds to a squad must wait for an organiser's approval.
+    approves_players = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-starts_on", "-pk"]
