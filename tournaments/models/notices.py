@@ -16,7 +16,8 @@ class Notice(models.Model):
         TURN = "turn", "My turn in a slow game"
         CONFIRM = "confirm", "A result to confirm"
         DISPUTE = "dispute", "A dispute, or a match that an organiser must settle"
-        MEMBER = "member", "A new member who needs an organiser’s help"
+        MEMBER = "member", "A request to join a club or a squad, or its answer"
+        NEWS = "news", "News from my clubs"
         #: This kind is only e-mailed, and never shown on the site. It asks the user to confirm an e-mail address.
         ADDRESS = "address", "Confirming an address"
 
