@@ -11,6 +11,14 @@ from django.utils import timezone
 NAME_LENGTH = 80
 
 
+class Listing(models.TextChoices):
+    """How prominently the site shows a club or an account to strangers. The host decides."""
+
+    FEATURED = "featured"
+    ORDINARY = "ordinary"
+    HIDDEN = "hidden"
+
+
 def username_key(username: str) -> str:
     """Return a key that is the same for "Ann" and "ANN". Python makes it, because databases fold case differently."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).upper().casefold())
@@ -43,7 +51,10 @@ class AccountManager(UserManager["User"]):
 
 
 class User(AbstractUser):
-    """Someone who can sign in. What they may do is decided club by club, by a `Membership`."""
+    """Someone who can sign in. What they may do is decided club by club, by a `Membership`.
+
+    An account that the host has suspended has `is_active` off.
+    """
 
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
@@ -57,6 +68,15 @@ class User(AbstractUser):
     #: The values of `Notice.Kind` that the user has turned off.
     muted_notices = models.JSONField(default=list, blank=True)
     wants_mail = models.BooleanField(default=True)
+    #: A host looks after the whole site, and has no role in any club because of that.
+    is_host = models.BooleanField(default=False)
+    listing = models.CharField(max_length=8, choices=Listing, default=Listing.ORDINARY)
+    #: SHA-256 of the recovery code, which is shown once and never stored. It is empty if there is no code.
+    recovery_digest = models.CharField(max_length=64, blank=True, default="", db_index=True)
+    #: When the recovery code was made or, if there is none, when the user last put off making one.
+    recovery_at = models.DateTimeField(null=True, blank=True)
+    #: A random value that is signed into every link that resets the password. Emptying it ends those links.
+    reset_nonce = models.CharField(max_length=32, blank=True, default="")
 
     objects: ClassVar[AccountManager] = AccountManager()
 
@@ -77,6 +97,10 @@ class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     #: SHA-256 of the token, which is shown once and never stored.
     digest = models.CharField(max_length=64, unique=True)
+    #: What the token is for, in its owner's words. A token from the command line has no name.
+    name = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
+    #: The token's last four characters, by which its owner can recognise it.
+    ending = models.CharField(max_length=4, blank=True, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -112,6 +136,14 @@ class Revocation(models.Model):
         ERASURE = "erasure"
         #: A public club was made private. The subject is its id.
         VISITORS = "visitors"
+        #: A recovery code was used or replaced, or a confirmed address was dropped. The subject is the account's id.
+        RECOVERY = "recovery"
+        ADDRESS = "address"
+        #: An account was listed differently, suspended, deleted, or made a host, or one of those was undone. The
+        #: subject is its id.
+        ACCOUNT = "account"
+        #: The same for a club.
+        CLUB = "club"
 
     kind = models.CharField(max_length=16, choices=Kind)
     subject = models.CharField(max_length=64)
