@@ -61,6 +61,8 @@ class Call(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
     #: How long the match had been played for before this call, if it was interrupted.
     time_used = models.DurationField(default=timedelta)
+    #: When an organiser called time, to tell the players to stop and give in their score.
+    time_called_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -83,8 +85,9 @@ class Call(models.Model):
 
     @property
     def ends_at(self) -> datetime | None:
-        """When the match's time is up, or None if the hall has no time limit."""
-        return self.started_at + timedelta(minutes=self.hall.minutes) if self.hall.minutes else None
+        """When the match's time is up, or None if the hall has no time limit and nobody has called time."""
+        limit = self.started_at + timedelta(minutes=self.hall.minutes) if self.hall.minutes else None
+        return min(filter(None, (limit, self.time_called_at)), default=None)
 
     @property
     def length(self) -> timedelta:
