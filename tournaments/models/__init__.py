@@ -5,8 +5,10 @@ from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role,
 from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Honour, Stage
 from tournaments.models.hall import Call, Hall, Pad, Single
 from tournaments.models.imports import Import, Upload
+from tournaments.models.joining import JoinRequest, SquadRequest
 from tournaments.models.leagues import League, Season
 from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
+from tournaments.models.news import NewsPost
 from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
@@ -27,11 +29,13 @@ __all__ = [
     "Hall",
     "Honour",
     "Import",
+    "JoinRequest",
     "League",
     "Ledger",
     "Match",
     "MatchChange",
     "Membership",
+    "NewsPost",
     "Notice",
     "Outage",
     "Pad",
@@ -50,6 +54,7 @@ __all__ = [
     "Series",
     "Side",
     "Single",
+    "SquadRequest",
     "Stage",
     "Submission",
     "Team",
