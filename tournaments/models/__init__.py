@@ -9,6 +9,10 @@ from tournaments.models.joining import JoinRequest, SquadRequest
 from tournaments.models.leagues import League, Season
 from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
 from tournaments.models.news import NewsPost
+from tournaments.models.late_results import LateResult
+from tournaments.models.leagues import League, Season
+from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
+from tournaments.models.money import Payment, PaymentShare, Pot
 from tournaments.models.notices import Notice
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
@@ -30,6 +34,7 @@ __all__ = [
     "Honour",
     "Import",
     "JoinRequest",
+    "LateResult",
     "League",
     "Ledger",
     "Match",
@@ -39,9 +44,12 @@ __all__ = [
     "Notice",
     "Outage",
     "Pad",
+    "Payment",
+    "PaymentShare",
     "Pick",
     "Player",
     "Pool",
+    "Pot",
     "Proposal",
     "Pulse",
     "Rating",
