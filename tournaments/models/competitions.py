@@ -219,6 +219,8 @@ class Entry(models.Model):
     #: The entry's seed before the draw, which is restored if the draw is taken back.
     seed_by_hand = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveSmallIntegerField(default=1)
+    #: The group that an organiser chose before the draw. If it is null, or there is no such group, the draw chooses.
+    group_by_hand = models.PositiveSmallIntegerField(null=True, blank=True)
     #: A `waiting` entry is not in the draw. It is on the waiting list or, if it is also `absent`, it is left out until
     #: it returns.
     waiting = models.BooleanField(default=False)
