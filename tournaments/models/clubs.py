@@ -25,6 +25,8 @@ class Club(SortedByName):
     contact = models.CharField(max_length=200, blank=True)
     #: Whether strangers may ask to join. Nobody can ask to join a private club, whatever this says.
     takes_requests = models.BooleanField(default=True)
+    #: The ISO 4217 code of the currency for new fees and prizes. It is empty until the club first sets one.
+    currency = models.CharField(max_length=3, blank=True, default="")
     #: A fixed Elo K-factor. If this is null, K falls as a player plays more games.
     k_factor = models.FloatField(null=True, blank=True)
     #: Incrementing this revokes the club's joining link.
