@@ -14,6 +14,7 @@ from tournaments.models.leagues import League, Season
 from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
 from tournaments.models.money import Payment, PaymentShare, Pot
 from tournaments.models.notices import Notice
+from tournaments.models.push import PushMessage, PushSubscription
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 from tournaments.models.series import Series
@@ -52,6 +53,8 @@ __all__ = [
     "Pot",
     "Proposal",
     "Pulse",
+    "PushMessage",
+    "PushSubscription",
     "Rating",
     "RatingChange",
     "Report",
