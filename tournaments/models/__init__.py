@@ -19,6 +19,7 @@ from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 from tournaments.models.series import Series
 from tournaments.models.submissions import Submission
+from tournaments.models.table_cards import CardLine, CardPlayer
 from tournaments.models.uptime import Outage, Pulse
 
 __all__ = [
@@ -26,6 +27,8 @@ __all__ = [
     "Appearance",
     "AuditEntry",
     "Call",
+    "CardLine",
+    "CardPlayer",
     "Club",
     "Competition",
     "Deduction",
