@@ -8,12 +8,13 @@ from django.urls import reverse
 
 from tournaments.models.accounts import NAME_LENGTH, User
 from tournaments.models.collation import SortedByName
+from tournaments.models.hosting import ClubStatus
 
 START_RATING = 1500.0
 PHONE_LENGTH = 40
 
 
-class Club(SortedByName):
+class Club(SortedByName, ClubStatus):
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(unique=True)
     is_public = models.BooleanField(default=True)
