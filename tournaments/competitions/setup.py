@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import engine
@@ -9,6 +10,7 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions.details import DETAILS, apply_details
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.models import Club, Competition, User
 from tournaments.names import clean_name
@@ -41,6 +43,11 @@ class CompetitionSettings:
     online: bool = False
     rated: bool = True
 
+    starts_at: datetime | None = None
+    venue: str = ""
+    description: str = ""
+    entries_close_at: datetime | None = None
+
 
 def open_competition(user: User | None, competition_id: int, power: Power = Power.SEE) -> tuple[Access, Competition]:
     competition = find(Competition.objects.select_related("club"), pk=competition_id)
@@ -54,7 +61,7 @@ def current_settings(competition: Competition) -> CompetitionSettings:
     names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
     copied = ("name", "format", "preset", "entry_kind", "match_rule", "seeding", "online", "rated")
     return CompetitionSettings(
-        **{name: getattr(competition, name) for name in copied},
+        **{name: getattr(competition, name) for name in (*copied, *DETAILS)},
         house_rules={name: competition.rules[name] for name in names},
         # Drop options that do not apply to the format. Otherwise `check_options` would refuse a copy of an event that
         # was stored with one.
@@ -63,10 +70,16 @@ def current_settings(competition: Competition) -> CompetitionSettings:
     )
 
 
-def create_competition(actor: User, club: Club, settings: CompetitionSettings) -> Competition:
-    require(actor, club, Power.ORGANISE)
+def build_competition(club: Club, settings: CompetitionSettings) -> Competition:
+    """Return an unsaved competition with these settings, or refuse them with the reason."""
     competition = Competition(club=club)
     _apply_settings(settings, competition)
+    return competition
+
+
+def create_competition(actor: User, club: Club, settings: CompetitionSettings) -> Competition:
+    require(actor, club, Power.ORGANISE)
+    competition = build_competition(club, settings)
     with lock_club(club):
         competition.save()
         audit(club, actor, "competition.created", competition, f"Created {competition}")
@@ -99,14 +112,17 @@ def delete_competition(actor: User, competition: Competition) -> None:
         competition.delete()
 
 
-def amend_competition(actor: User, competition: Competition, name: str, options: Mapping[str, Any]) -> None:
-    """Change the settings that may change after the draw: the name, and options that no match depends on."""
+def amend_competition(
+    actor: User, competition: Competition, name: str | None, options: Mapping[str, Any], **details: Any
+) -> None:
+    """Change what may change after the draw: the name, any of `DETAILS`, and options that no match depends on."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
         reload_competition(competition)
-        before, competition.name = competition.name, clean_name(name)
+        before = competition.name
+        apply_details(competition, before if name is None else clean_name(name), details)
         competition.option_values = asdict(replace(competition.options, **options))
-        competition.save(update_fields=["name", "option_values"])
+        competition.save(update_fields=["name", "option_values", "sequence", *DETAILS])
         audit(competition.club, actor, "competition.changed", competition, f"Changed the settings of {before}")
 
 
@@ -159,7 +175,7 @@ def _apply_settings(settings: CompetitionSettings, competition: Competition) -> 
         raise Invalid("Three players may not reach a majority. Choose a race or a set number of games.", "best_of")
     if competition.level and (settings.format != Competition.Format.OWN_FIXTURES or settings.options.groups > 1):
         raise Invalid("This is a division of a season, so its format is the season’s.", "format")
-    competition.name = clean_name(settings.name)
+    apply_details(competition, clean_name(settings.name), {name: getattr(settings, name) for name in DETAILS})
     competition.format, competition.seeding = settings.format, settings.seeding
     competition.preset, competition.rules = settings.preset, rules.as_dict()
     competition.match_kind, competition.match_length = settings.match_rule.kind, settings.match_rule.length

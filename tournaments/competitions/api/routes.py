@@ -63,6 +63,14 @@ def get_competition(request: ApiRequest, id: int) -> Competition:
     return _open(request, id)
 
 
+@router.patch("/competitions/{int:id}", response=responses(200, CompetitionOut))
+def change_competition(request: ApiRequest, id: int, body: schemas.CompetitionChange) -> Competition:
+    """Changes an event's name, date, venue, description or closing time, before or after the draw."""
+    competition = _open(request, id, Power.ORGANISE)
+    setup.amend_competition(request.auth, competition, body.name, {}, **body.details())
+    return competition
+
+
 @router.post("/competitions/{int:id}/entries", response=responses(201, EntryOut) | MAY_NEED_LATER)
 def add_entry(request: ApiRequest, id: int, body: schemas.NewEntry) -> Status[Entry]:
     """Adds an entry. Past the cap it is `waiting`. After the draw it is a late entry, if the format has room."""

@@ -7,10 +7,12 @@ from pydantic import BeforeValidator
 
 from core.api import Body, Count, Id, RefusalOut
 from core.errors import Invalid
+from tournaments.competitions.details import DETAILS
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.setup import CompetitionSettings
 from tournaments.competitions.standings.placings import Placing
 from tournaments.models import Competition, Entry, Match
+from tournaments.models.competitions import DESCRIPTION_LENGTH, VENUE_LENGTH
 from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, Options
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
@@ -53,7 +55,23 @@ class SchemeChange(SchemeBody):
     later: Later | None = None
 
 
-class NewCompetition(SchemeBody):
+class DetailsBody(Body):
+    starts_at: datetime | None = Field(None, description="A time with no offset is in the club's time zone.")
+    venue: str | None = Field(None, max_length=VENUE_LENGTH)
+    description: str | None = Field(None, max_length=DESCRIPTION_LENGTH, description="Plain text.")
+    entries_close_at: datetime | None = Field(None, description="From then on, only organisers can add entries.")
+
+    def details(self) -> dict[str, Any]:
+        """Return the details that were sent. Null clears one."""
+        sent = self.model_dump(include=set(DETAILS), exclude_unset=True)
+        return sent | {name: sent[name] or "" for name in ("venue", "description") if name in sent}
+
+
+class CompetitionChange(DetailsBody):
+    name: Text | None = None
+
+
+class NewCompetition(SchemeBody, DetailsBody):
     name: Text
     format: Competition.Format
     scheme: Literal["caribbean", "yorkshire", "don"] | None = Field(
@@ -95,6 +113,7 @@ class NewCompetition(SchemeBody):
         target = {"target": ready.target} if ready and ready.preset == preset else {}
         return CompetitionSettings(
             **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
+            **self.details(),
             preset=preset,
             house_rules=target | (self.house_rules or {}),
             entry_kind=self.entry_kind or "",
@@ -119,6 +138,11 @@ class CompetitionOut(Schema):
     name: str
     format: str
     state: CompetitionState
+    starts_at: datetime | None
+    venue: str
+    description: str
+    entries_close_at: datetime | None
+    takes_entries: bool = Field(description="Members may enter themselves now.")
     preset: str
     rules: dict[str, Any]
     entry_kind: Annotated[str | None, _EMPTY_AS_NULL]

@@ -127,9 +127,14 @@ def admit(actor: User, entry: Entry, *, interrupt: bool = False) -> None:
 
 
 def set_entry_open(actor: User, competition: Competition, is_open: bool) -> None:
+    """Open or close entry to members. Opening it also removes a closing time that has passed."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
-        Competition.objects.filter(pk=competition.pk).update(entry_open=is_open)
+        reload_competition(competition)
+        if is_open and competition.is_past_closing_time:
+            competition.entries_close_at = None
+        competition.entry_open = is_open
+        competition.save(update_fields=["entry_open", "entries_close_at"])
         summary = f"{'Opened' if is_open else 'Closed'} entry to {competition}"
         audit(competition.club, actor, "competition.changed", competition, summary)
 
