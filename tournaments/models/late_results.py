@@ -10,7 +10,7 @@ class LateResult(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="late_result")
     #: When the captains were last reminded.
     reminded_at = models.DateTimeField(null=True, blank=True)
-    #: When points were deducted. It stays set if the deductions are removed, so that they are never made again.
+    #: When the deduction for lateness was decided. It stays set if the deduction is removed, so that it is made once.
     deducted_at = models.DateTimeField(null=True, blank=True)
     deductions = models.ManyToManyField(Deduction, blank=True, related_name="late_results")
 

@@ -42,6 +42,11 @@ class Pot(models.Model):
         return f"The pot of {self.owner}"
 
     @property
+    def takes_payments(self) -> bool:
+        """Whether there are amounts to record or to show, in place of the desk's plain ticks."""
+        return self.fee > 0 or self.payments.standing().exists()
+
+    @property
     def owner(self) -> Competition | Season:
         owner = self.competition or self.season
         assert owner is not None
@@ -52,9 +57,9 @@ class PaymentQuerySet(models.QuerySet["Payment"]):
     def standing(self) -> Self:
         return self.filter(taken_back_at=None)
 
-    def total(self) -> int:
-        """Return what the standing payments add up to, less refunds."""
-        return int(self.standing().aggregate(total=Sum("amount"))["total"] or 0)
+    def received(self) -> int:
+        """Return the money that has been received, less refunds."""
+        return int(self.standing().filter(is_waiver=False).aggregate(total=Sum("amount"))["total"] or 0)
 
 
 class Payment(models.Model):
@@ -62,6 +67,8 @@ class Payment(models.Model):
 
     pot = models.ForeignKey(Pot, models.CASCADE, related_name="payments")
     amount = models.BigIntegerField()
+    #: True if no money changed hands, because an organiser let someone off this much of their fee.
+    is_waiver = models.BooleanField(default=False)
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     recorded_at = models.DateTimeField(default=timezone.now)
     #: When the payment was marked as a mistake. It stays on the statement, and no longer counts.
@@ -75,6 +82,10 @@ class Payment(models.Model):
 
     def __str__(self) -> str:
         return f"Payment {self.pk}"
+
+    @property
+    def kind(self) -> str:
+        return "waiver" if self.is_waiver else "refund" if self.amount < 0 else "payment"
 
 
 class PaymentShare(models.Model):
