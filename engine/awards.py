@@ -53,9 +53,10 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
     due = sorted((_validate_award(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])
     if contract is not None:
         due = _settle_bid(rules, due, contract)
+    target = rules.winning_score
     for counted, award in enumerate(due, 1):
         totals[award.side] += award.points
-        if totals[award.side] >= rules.target:
+        if totals[award.side] >= target:
             return Tally(tuple(totals), award.side, tuple(due[:counted]))
     return Tally(tuple(totals), None, tuple(due))
 
@@ -67,7 +68,7 @@ def validate_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
     for score in scores:
         if type(score) is not int:
             raise ValueError(f"scores: {score!r} is not a whole number")
-        if score >= rules.target:
+        if score >= rules.target and not rules.hands:
             raise ValueError(f"scores: {score} has already reached the target of {rules.target}")
         if score < 0 and rules.trumps_by != "auction":
             raise ValueError("scores: only a lost bid can take a score below nil")

@@ -77,7 +77,7 @@ class Scored(Event):
 
 @dataclass(frozen=True, slots=True)
 class HandEnded(Event):
-    """A hand ended without anyone winning the game."""
+    """A hand ended, and the game goes on."""
 
     kind = "hand-ended"
     how: Literal["counted", "passed-out", "pack-ran-out"]
@@ -88,4 +88,12 @@ class HandEnded(Event):
 class GameWon(Event):
     kind = "game-won"
     side: int
+    scores: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class GameDrawn(Event):
+    """A game of a set number of hands ended with the lead shared."""
+
+    kind = "game-drawn"
     scores: tuple[int, ...]

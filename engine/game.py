@@ -1,4 +1,4 @@
-"""An immutable game: a series of hands played to a target score. Each deal or action returns a new `Game`."""
+"""An immutable game: a series of hands played to a target or to a set number. Each move returns a new `Game`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.actions import Action, IllegalAction, parse
 from engine.awards import validate_scores
 from engine.cards import Card, validate_deck
-from engine.events import Dealt, Event
+from engine.events import Dealt, Event, GameDrawn, GameWon
 from engine.hand import Hand, Phase
 from engine.phases import auction, legality, tricks, turn_up
 from engine.phases.dealing import first_deal
@@ -31,6 +31,8 @@ class History(NamedTuple):
     dealer: int
     scores: tuple[int, ...]
     hands: tuple[Hand, ...] = ()
+    #: How many hands had been played before the starting scores.
+    hands_played: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ class Game:
     dealer: int
     history: History = field(repr=False)
     hand: Hand | None = field(default=None, repr=False)
-    #: The side that won, or None while the game is in play.
+    #: The side that won, or None while the game is in play and if it ended level.
     winner: int | None = None
     #: The events that the latest deal or action caused.
     events: tuple[Event, ...] = field(default=(), repr=False)
@@ -51,15 +53,27 @@ class Game:
 
     @property
     def to_act(self) -> int | None:
-        """Return the seat whose turn it is, or None between hands and after a win."""
+        """Return the seat whose turn it is, or None between hands and after the game."""
         return self.hand.turn if self.hand and self._legal else None
+
+    @property
+    def hands_played(self) -> int:
+        """Return how many hands have been finished. Every deal counts, even if everyone passed."""
+        return self.history.hands_played + len(self.history.hands) + (self.hand is not None and not self._legal)
+
+    @property
+    def is_over(self) -> bool:
+        """Return whether a side has won, or a game of a set number of hands has ended level."""
+        if self.winner is not None or not self.rules.hands:
+            return self.winner is not None
+        return not self._legal and self.rules.is_played_out(self.hands_played, self.scores)
 
     def legal_actions(self) -> tuple[Action, ...]:
         return self._legal
 
     def deal(self, deck: Iterable[Card]) -> "Game":
         """Start the next hand from 52 cards, top card first."""
-        if self.winner is not None:
+        if self.is_over:
             raise IllegalAction("The game is over.")
         if self._legal:
             raise IllegalAction("The hand in play is not finished.")
@@ -86,7 +100,7 @@ class Game:
         """Return the reason that `action` is illegal now, or None if it is legal."""
         if action in self._legal:
             return None
-        if self.winner is not None:
+        if self.is_over:
             return "The game is over."
         if self.hand is None or not self._legal:
             return "The next hand has not been dealt."
@@ -99,12 +113,20 @@ class Game:
 
     def view(self, seat: int | None) -> View:
         """Return all that a seat may know and no more. Pass `None` for the view of a spectator."""
-        rules, hand = self.rules, self.hand
+        rules, hand, played = self.rules, self.hand, self.hands_played if self.rules.hands else 0
         if seat is not None:
             _validate_seat(rules, seat, "seat")
         if hand is None:
             sizes = (0,) * rules.players
-            return View(rules=rules, seat=seat, scores=self.scores, winner=None, dealer=self.dealer, hand_sizes=sizes)
+            return View(
+                rules=rules,
+                seat=seat,
+                scores=self.scores,
+                winner=None,
+                dealer=self.dealer,
+                hand_sizes=sizes,
+                hands_played=played,
+            )
         return View(
             rules=rules,
             seat=seat,
@@ -113,9 +135,10 @@ class Game:
             dealer=self.dealer,
             to_act=self.to_act,
             cards=() if seat is None else hand.held[seat],
-            discards=tuple(card for owner, card in hand.discards if owner == seat),
+            discards=tuple(card for owner, card in hand.discards if owner == seat) if hand.discards else (),
             legal=self._legal if seat == hand.turn else (),
             phase=hand.phase,
+            hands_played=played,
             dealt_by=hand.dealer,
             hand_sizes=tuple(map(len, hand.held)),
             turned=hand.turned,
@@ -129,17 +152,33 @@ class Game:
         )
 
 
-def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None) -> Game:
-    """Create a game that is ready for its first deal. `scores` has one score for each side, and defaults to nil."""
+def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None, hands_played: int = 0) -> Game:
+    """Create a game that is ready for a deal. `scores` has one score for each side, and defaults to nil.
+
+    `hands_played` takes up a game of a set number of hands part of the way through.
+    """
     _validate_seat(rules, dealer, "dealer")
     start = (0,) * rules.sides if scores is None else validate_scores(rules, scores)
-    return Game(rules, start, dealer, History(dealer, start))
+    if type(hands_played) is not int or hands_played < 0:
+        raise ValueError(f"hands_played: {hands_played!r} is not a whole number")
+    if rules.is_played_out(hands_played, start):
+        raise ValueError(f"hands_played: the game is over after {hands_played} hands")
+    return Game(rules, start, dealer, History(dealer, start, (), hands_played if rules.hands else 0))
 
 
 def _freeze(transition: Transition, history: History) -> Game:
     rules, hand, scores = transition.rules, transition.hand, transition.scores
     legal = legality.legal_actions(rules, hand, scores)
+    if not legal and rules.is_played_out(history.hands_played + len(history.hands) + 1, scores):
+        _end_on_points(transition)
     return Game(rules, scores, transition.dealer, history, hand, transition.winner, tuple(transition.events), legal)
+
+
+def _end_on_points(transition: Transition) -> None:
+    """End a game after its last hand. The event that says who deals next gives way to one that gives the result."""
+    scores, most = transition.scores, max(transition.scores)
+    transition.winner = scores.index(most) if scores.count(most) == 1 else None
+    transition.events[-1] = GameDrawn(scores) if transition.winner is None else GameWon(transition.winner, scores)
 
 
 def _validate_seat(rules: Rules, seat: object, name: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.rules import Rules
+from engine.rules import LENGTH_RULES, Rules
 
 # Every house rule must be in one of these groups. It applies to any game, or only to games that make trumps or score in
 # a certain way.
@@ -124,7 +124,7 @@ PRESETS: Mapping[str, Preset] = {
 
 
 def preset(name: str, /, **house_rules: Any) -> Rules:
-    """Return the rules of a named variant, changed by any house rules.
+    """Return the rules of a named variant, changed by any house rules. With `hands`, the game has no target.
 
     Raises ValueError, whose message starts with the field at fault. A house rule that does not
     apply to the preset is checked and then ignored.
@@ -133,11 +133,11 @@ def preset(name: str, /, **house_rules: Any) -> Rules:
         raise ValueError(f"preset: {name!r} is not one of {', '.join(PRESETS)}")
     chosen = PRESETS[name]
     for field in house_rules:
-        if field not in HOUSE_RULES:
+        if field not in HOUSE_RULES + LENGTH_RULES:
             raise ValueError(f"{field}: there is no such house rule")
     players = house_rules.get("players", chosen.players[0])
     if players not in chosen.players:
         allowed = " or ".join(map(str, sorted(chosen.players)))
         raise ValueError(f"players: {chosen.title} is for {allowed} players, not {players!r}")
     checked = replace(chosen.rules, **({"partnerships": players == 4} | house_rules))
-    return replace(chosen.rules, **{field: getattr(checked, field) for field in chosen.house_rules})
+    return replace(chosen.rules, **{field: getattr(checked, field) for field in chosen.house_rules + LENGTH_RULES})

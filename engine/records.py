@@ -12,12 +12,14 @@ VERSION = 1
 
 def record(game: Game) -> dict[str, Any]:
     """Return the record of a game so far. It shows every card, so keep it from players until the game is over."""
+    played = game.history.hands_played
     return {
         "format": FORMAT,
         "version": VERSION,
         "rules": game.rules.as_dict(),
         "dealer": game.history.dealer,
         "scores": list(game.history.scores),
+        **({"hands_played": played} if played else {}),
         "hands": [{"deck": " ".join(hand.deck), "actions": list(map(str, hand.actions))} for hand in game.hands],
     }
 
@@ -29,7 +31,8 @@ def replay(record: object) -> Game:
     if _read_field(record, "version", int) != VERSION:
         raise ValueError(f"version: this release reads version {VERSION}, not {record['version']}")
     rules = Rules.from_dict(_read_field(record, "rules", dict))
-    game = new_game(rules, _read_field(record, "dealer", int), _read_field(record, "scores", list))
+    dealer, scores = _read_field(record, "dealer", int), _read_field(record, "scores", list)
+    game = new_game(rules, dealer, scores, record.get("hands_played", 0))
     for number, hand in enumerate(_read_field(record, "hands", list), 1):
         place = f"hand {number}"
         try:

@@ -1,6 +1,6 @@
 """`Rules` describes any variant of the game as one frozen value. No code asks which preset the rules came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args, get_origin
 
@@ -8,6 +8,11 @@ from engine.cards import RANKS, Card
 
 #: The fields of `Rules` that take any whole number of 1 or more.
 COUNTS = ("target", "hang_jack", "game_points")
+#: The fields of `Rules` that make any game a set number of hands long.
+LENGTH_RULES = ("hands", "extra_hands")
+MAX_HANDS = 99
+#: No score ever reaches this.
+_OUT_OF_REACH = 2**30 - 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +26,10 @@ class Rules:
     players: Literal[2, 3, 4] = 2
     partnerships: bool = False
     target: int = 11
+    #: If set, the game is this many deals, `target` is ignored, and the side with most points wins.
+    hands: int | None = None
+    #: Whether a game of `hands` that is level goes on, a hand at a time, until one side is ahead.
+    extra_hands: bool = False
     follow: Literal["strict", "or-trump"] = "strict"
     undertrump: bool = True
 
@@ -54,6 +63,10 @@ class Rules:
             value = getattr(self, name)
             if type(value) is not int or value < 1:
                 raise ValueError(f"{name}: {value!r} is not a whole number of 1 or more")
+        if self.hands is not None and (type(self.hands) is not int or not 1 <= self.hands <= MAX_HANDS):
+            raise ValueError(f"hands: {self.hands!r} is not a whole number from 1 to {MAX_HANDS}")
+        if self.extra_hands and not self.hands:
+            raise ValueError("extra_hands: these follow only a set number of hands")
         object.__setattr__(self, "kick_points", _validate_kicks(self.kick_points))
         if self.partnerships and self.players != 4:
             raise ValueError("partnerships: these need four players")
@@ -63,6 +76,22 @@ class Rules:
     @property
     def sides(self) -> int:
         return 2 if self.partnerships else self.players
+
+    @property
+    def winning_score(self) -> int:
+        """Return the score that wins at once. In a game of a set number of hands, no side can reach it."""
+        return _OUT_OF_REACH if self.hands else self.target
+
+    @property
+    def has_hang_jacks(self) -> bool:
+        """Return whether capturing the Jack scores more than winning it in any other way."""
+        return self.scoring == "all-fours" and self.hang_jack > 1
+
+    def is_played_out(self, hands_played: int, scores: Sequence[int]) -> bool:
+        """Return whether a game of a set number of hands is over, after this many hands and with these scores."""
+        if self.hands is None or hands_played < self.hands:
+            return False
+        return not self.extra_hands or scores.count(max(scores)) == 1
 
     def side_of(self, seat: int) -> int:
         return seat % 2 if self.partnerships else seat
@@ -78,8 +107,8 @@ class Rules:
         return dict(self.kick_points).get(card[0], 0)
 
     def as_dict(self) -> dict[str, Any]:
-        """Return every field as a plain JSON value."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        """Return the fields as plain JSON values. A game to a target has no `hands` or `extra_hands`."""
+        values = {name: getattr(self, name) for name in (_ALL_FIELDS if self.hands else _TARGET_FIELDS)}
         return values | {"kick_points": dict(self.kick_points)}
 
     @classmethod
@@ -93,6 +122,8 @@ class Rules:
         return cls(**values)
 
 
+_ALL_FIELDS = tuple(field.name for field in fields(Rules))
+_TARGET_FIELDS = tuple(name for name in _ALL_FIELDS if name not in LENGTH_RULES)
 #: The values that each `bool` or `Literal` field of `Rules` may take.
 CHOICES: Mapping[str, tuple[object, ...]] = {
     field.name: get_args(field.type) or (True, False)

@@ -53,9 +53,15 @@ class Condition(NamedTuple):
             raise ValueError(self.reason)
 
 
+@dataclass(frozen=True)
+class ThrownIn:
+    """A hand was dealt but not played, as when everyone passes. It counts towards a set number of hands."""
+
+
 class ScorepadGame(NamedTuple):
     scores: tuple[int, ...]
-    winner: int
+    #: None if a game of a set number of hands ended level.
+    winner: int | None
     hang_jacks: tuple[int, ...]
 
 
@@ -69,12 +75,14 @@ class Scorepad:
     games: tuple[ScorepadGame, ...] = ()
     #: The awards that the latest `Point` or `Count` added, in the order in which they were counted.
     added: tuple[Award, ...] = ()
+    #: How many hands of the present game have been finished.
+    hands_played: int = 0
 
     @classmethod
     def blank(cls, rules: Rules) -> "Scorepad":
         return cls(rules, (0,) * rules.sides, (0,) * rules.sides)
 
-    def enter(self, entry: Point | Count) -> "Scorepad":
+    def enter(self, entry: Point | Count | ThrownIn) -> "Scorepad":
         """Return the scorepad with a new point or count added.
 
         Raises ValueError, with a reason for the user, if the point or count is impossible.
@@ -84,21 +92,31 @@ class Scorepad:
                 condition.check(entry)
         return self.add(entry)
 
-    def add(self, entry: Point | Count) -> "Scorepad":
+    def add(self, entry: Point | Count | ThrownIn) -> "Scorepad":
         """Return the scorepad with a stored point or count added. Unlike `enter`, this skips `count_conditions`."""
-        awards, contract = (
-            ([self._award_for_point(entry)], None) if isinstance(entry, Point) else self._awards_for_count(entry)
-        )
-        scores, winner, added = add_awards(self.rules, self.scores, awards, contract)
+        scores, winner, added = add_awards(self.rules, self.scores, *self._awards_for(entry))
         if winner is not None and added[-1].kind == "gift":
             raise ValueError(WINNING_GIFT_REFUSAL)
         hung = [award.side for award in added if award.kind == "hang-jack"]
         hang_jacks = tuple(count + hung.count(side) for side, count in enumerate(self.hang_jacks))
-        if winner is None:
-            return replace(self, scores=scores, hang_jacks=hang_jacks, added=added)
+        ends_hand = not isinstance(entry, Point)
+        played = self.hands_played + ends_hand
+        if ends_hand and self.rules.is_played_out(played, scores):
+            winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
+        elif winner is None:
+            return replace(self, scores=scores, hang_jacks=hang_jacks, added=added, hands_played=played)
         return replace(
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
+
+    def _awards_for(self, entry: Point | Count | ThrownIn) -> tuple[list[Award], Contract | None]:
+        if isinstance(entry, Count):
+            return self._awards_for_count(entry)
+        if isinstance(entry, Point):
+            return [self._award_for_point(entry)], None
+        if not can_throw_in(self.rules):
+            raise ValueError("A hand that is thrown in does not count in this game.")
+        return [], None
 
     def _award_for_point(self, point: Point) -> Award:
         for allowed in immediate_points(self.rules):
@@ -121,6 +139,12 @@ class Scorepad:
         if count.bidder is None or count.bid is None or count.bid not in possible_bids(rules):
             raise ValueError(f"Say who had the bid, and how much it was, from {rules.min_bid} to {MAX_BID}.")
         return awards, Contract(count.bidder, count.bid)
+
+
+def can_throw_in(rules: Rules) -> bool:
+    """Return whether hands are being counted, and one can end unplayed because all pass or the pack runs out."""
+    always_played = rules.trumps_by == "first-lead" or (rules.trumps_by == "auction" and rules.stick_the_dealer)
+    return bool(rules.hands) and not always_played
 
 
 def counted_awards(rules: Rules) -> list[str]:

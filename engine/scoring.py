@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.awards import Award, AwardKind
-from engine.cards import PIPS, Card, Suit, sort_cards
+from engine.cards import PACK, PIPS, SUITS, Card, Suit, sort_cards
 from engine.hand import Hand, Play, Trick
 from engine.rules import Rules
 
@@ -15,6 +15,21 @@ def peg_value(card: Card, trumps: Suit | None) -> int:
     if card[1] == trumps:
         return _TRUMP_PEGS.get(card[0], 0)
     return 5 if card[0] == "5" else 0
+
+
+def points_in_count(rules: Rules) -> int:
+    """Return the most points that the tricks of one hand can give, to all the sides together."""
+    if rules.scoring == "pegging":
+        return sum(peg_value(card, "S") for card in PACK) + rules.game_points
+    return 2 + rules.hang_jack + rules.game_points + bool(rules.don)
+
+
+def points_in_hand(rules: Rules) -> int:
+    """Return a number of points that all the sides together cannot exceed in one hand, with any kicks and gift."""
+    if rules.trumps_by != "turn-up":
+        return points_in_count(rules)
+    kicks = sum(len(SUITS) * points for _, points in rules.kick_points)
+    return points_in_count(rules) + kicks + (rules.sides - 1 if rules.gift_to == "opponents" else 1)
 
 
 def peg_trick(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:

@@ -32,6 +32,8 @@ class View:
 
     # Everyone knows the remaining fields.
     phase: Phase = "over"
+    #: In a game of a set number of hands, how many have been finished. In a game to a target it is 0.
+    hands_played: int = 0
     #: The seat that dealt the hand that the view shows, even after it ends. It is None before the first deal.
     dealt_by: int | None = None
     hand_sizes: tuple[int, ...]

@@ -4,12 +4,20 @@ from math import exp, sqrt
 
 from engine.cards import RANKS
 from engine.rules import Rules
+from engine.scoring import points_in_count
 
 
-def chances(rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | None = None) -> tuple[float, ...]:
-    """Return each side's chance of winning. A lead counts for more when fewer points remain to be played."""
+def chances(
+    rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | None = None, hands_played: int = 0
+) -> tuple[float, ...]:
+    """Return each side's chance of winning. A lead counts for more when fewer points remain to be played.
+
+    Sides that finish level share the win.
+    """
     if winner is not None:
         return tuple(float(side == winner) for side in range(rules.sides))
+    if rules.hands:
+        return _chances_over_hands(rules, scores, dealer, rules.hands - hands_played)
     variance, edge = _variance_and_dealer_edge(rules)
     needs = [rules.target - score for score in scores]
     nearest, next_nearest = sorted(needs)[:2]
@@ -21,6 +29,19 @@ def chances(rules: Rules, scores: tuple[int, ...], dealer: int, winner: int | No
         edge -= 0.2 / (nearest + next_nearest - 1)
     favoured = rules.side_of(dealer if edge > 0 else rules.after(dealer))
     weights = [exp(scale * (nearest - need + abs(edge) * (side == favoured))) for side, need in enumerate(needs)]
+    return tuple(weight / sum(weights) for weight in weights)
+
+
+def _chances_over_hands(rules: Rules, scores: tuple[int, ...], dealer: int, hands_left: int) -> tuple[float, ...]:
+    most = max(scores)
+    if hands_left <= 0:
+        return tuple((score == most) / scores.count(most) for score in scores)
+    variance, edge = _variance_and_dealer_edge(rules)
+    scale = 1.7 / sqrt(variance * points_in_count(rules) * hands_left)
+    # The dealer's gain cancels out over each full turn of the deal.
+    edge = edge if hands_left % rules.sides else 0
+    favoured = rules.side_of(dealer if edge > 0 else rules.after(dealer))
+    weights = [exp(scale * (score - most + abs(edge) * (side == favoured))) for side, score in enumerate(scores)]
     return tuple(weight / sum(weights) for weight in weights)
 
 

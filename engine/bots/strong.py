@@ -1,4 +1,4 @@
-"""The `strong` bot searches every decision for the best chance of winning the game."""
+"""The `strong` bot searches every decision for the best chance of winning the game, or for the most points."""
 
 import logging
 from contextlib import suppress
@@ -27,7 +27,7 @@ class StrongBot(ClubBot):
                 raise TimeoutError
 
         try:
-            race = ChoiceRace(view, candidate_actions(view), self.rng)
+            race = ChoiceRace(view, candidate_actions(view), self.rng, for_points=bool(view.rules.hands))
             with suppress(TimeoutError):
                 race.run(self.seconds * CARDS_A_SECOND, check_deadline)
             if race.deals >= FEWEST_DEALS or len(race.contenders) == 1:

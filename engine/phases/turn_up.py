@@ -24,7 +24,7 @@ def why_illegal(rules: Rules, hand: Hand, scores: tuple[int, ...], call: Action)
     needs_trump = (call == STAND and rules.stand_needs_trump) or (call == GIVE and rules.gift_needs_trump)
     if needs_trump and not any(card[1] == suit for card in hand.held[hand.turn]):
         return f"You may {call} only if you hold {SUIT_NAMES[suit]}."
-    if call == GIVE and any(scores[side] + 1 >= rules.target for side in gifted_sides(rules, hand.dealer)):
+    if call == GIVE and any(scores[side] + 1 >= rules.winning_score for side in gifted_sides(rules, hand.dealer)):
         return "You may not give a point that would win the game."
     return None
 

@@ -64,10 +64,15 @@ def explain(event: events.Event, view: View, names: Sequence[str]) -> str:
             return f"{_ENDINGS.get(how, '')}{names[next_dealer]} deals next"
         case events.GameWon(side, scores):
             ranked = [scores[side], *sorted(scores[:side] + scores[side + 1 :], reverse=True)]
-            scoreline = (" to " if min(scores) < 0 else "–").join(map(str, ranked))
             verb = "win" if view.rules.partnerships else "wins"
-            return f"{side_name(view.rules, side, names)} {verb} the game, {scoreline}"
+            return f"{side_name(view.rules, side, names)} {verb} the game, {_scoreline(ranked)}"
+        case events.GameDrawn(scores):
+            return f"The game ends level, {_scoreline(sorted(scores, reverse=True))}"
     raise TypeError(f"{event!r} is not an event")
+
+
+def _scoreline(scores: Sequence[int]) -> str:
+    return (" to " if min(scores) < 0 else "–").join(map(str, scores))
 
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:

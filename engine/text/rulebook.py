@@ -76,7 +76,8 @@ def _turn_up(rules: Rules) -> Iterator[Clause]:
     if rules.sides > 2:
         others = "Every other opponent gets one too." if rules.gift_to == "opponents" else "Nobody else gets one."
         yield Clause(f"The beggar gets the point of a gift. {others}", own_reading=True)
-    yield Clause("The dealer may not give a point that would win the game.", own_reading=True)
+    if not rules.hands:
+        yield Clause("The dealer may not give a point that would win the game.", own_reading=True)
     yield from _run(rules)
     yield Clause("Eldest leads to the first trick.")
 
@@ -172,8 +173,16 @@ def _game(rules: Rules) -> Iterator[Clause]:
 
 
 def _winning(rules: Rules) -> Iterator[Clause]:
-    yield Clause(f"The first {_side_noun(rules)} to reach {_points(rules.target)} wins.")
-    yield Clause("Points are added in the order above, and the game ends the moment that the target is reached.")
+    if rules.hands:
+        length = "one hand" if rules.hands == 1 else f"{rules.hands} hands"
+        yield Clause(f"The game is {length}, with no target. The {_side_noun(rules)} with most points then wins.")
+        if rules.trumps_by != "first-lead":
+            yield Clause("Every deal counts as a hand, even if it is thrown in.")
+        level = "more hands are played until one side is ahead" if rules.extra_hands else "the game is drawn"
+        yield Clause(f"If the lead is shared at the end, {level}.")
+    else:
+        yield Clause(f"The first {_side_noun(rules)} to reach {_points(rules.target)} wins.")
+        yield Clause("Points are added in the order above, and the game ends the moment that the target is reached.")
     if rules.trumps_by == "auction":
         yield Clause(
             "The bidder’s side is counted first. If it falls short of its bid it scores nothing, and the bid is "

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
+import engine
 from tournaments.models.clubs import Player, Venue
 from tournaments.models.competitions import Entry, Stage
 
@@ -112,6 +115,22 @@ class Match(models.Model):
         """The score in the order of the sides, or None if there is none yet."""
         games = [side.games for side in self.sides.all()]
         return None if None in games else [count or 0 for count in games]
+
+    @property
+    def points(self) -> list[int] | None:
+        points = [side.points for side in self.sides.all()]
+        return None if None in points else [each or 0 for each in points]
+
+    @property
+    def figures(self) -> list[int] | None:
+        """The score as players would give it: the points in a match of hands, and otherwise the games won."""
+        return self.games and (self.points if self.stage.competition.match_rule.is_hands else self.games)
+
+    @property
+    def game_rules(self) -> engine.Rules:
+        """The rules of this match's games. A knockout match of hands goes on until one side is ahead."""
+        rules = self.stage.competition.game_rules
+        return replace(rules, extra_hands=self.stage.is_knockout) if rules.hands else rules
 
 
 class Side(models.Model):

@@ -8,25 +8,33 @@ from core.errors import Invalid
 MAX_LENGTH = 99
 #: The most games that one table could play in a session. A race to 22 has at most 43.
 MAX_PLAUSIBLE_GAMES = 60
-MATCH_KINDS = {"best-of": "Best of", "race-to": "Race to", "games": "A set number of games", "timed": "Timed"}
+MATCH_KINDS = {
+    "best-of": "Best of",
+    "race-to": "Race to",
+    "games": "A set number of games",
+    "hands": "A set number of hands",
+    "timed": "Timed",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class MatchRule:
     kind: str = "best-of"
-    #: The number of games. A timed match ignores it.
+    #: The number of games, or of hands in a match of hands. A timed match ignores it.
     length: int = 1
 
     def __post_init__(self) -> None:
         field = self.kind.replace("-", "_")
         if not 1 <= self.length <= MAX_LENGTH:
-            raise Invalid(f"Give a number of games from 1 to {MAX_LENGTH}.", field)
+            raise Invalid(f"Give a number of {'hands' if self.is_hands else 'games'} from 1 to {MAX_LENGTH}.", field)
         if self.kind == "best-of" and self.length % 2 == 0:
             raise Invalid(f"The best of {self.length} could end level. Give an odd number.", field)
 
     def __str__(self) -> str:
         if self.kind == "timed":
             return "timed"
+        if self.is_hands:
+            return "one hand" if self.length == 1 else f"{self.length} hands"
         if self.length == 1:
             return "one game"
         return f"{self.length} games" if self.kind == "games" else f"{self.kind.replace('-', ' ')} {self.length}"
@@ -37,17 +45,27 @@ class MatchRule:
         return self.kind in ("best-of", "race-to")
 
     @property
+    def is_hands(self) -> bool:
+        """Whether the match is one game of a set number of hands, with no target. Its score is each side's points."""
+        return self.kind == "hands"
+
+    @property
     def full_score(self) -> int:
         """The most games that one side can win, which is also what a walkover is worth."""
+        if self.is_hands:
+            return 1
         return self.length // 2 + 1 if self.kind == "best-of" else self.length
 
     def is_over(self, games: Sequence[int], may_draw: bool = True) -> bool:
+        """Return whether the results so far, of which there is at least one, end the match."""
         if self.is_race:
             return max(games) >= self.full_score
-        return (self.kind == "timed" or sum(games) >= self.length) and (may_draw or not _is_tied(games))
+        return (self.kind != "games" or sum(games) >= self.length) and (may_draw or not _is_tied(games))
 
     def games_left(self, games: Sequence[int]) -> int | None:
         """Return how many more games an unfinished match needs, or None if that depends on who wins them."""
+        if self.is_hands:
+            return 1
         return max(1, self.length - sum(games)) if self.kind == "games" else None
 
     def check_final(self, games: Sequence[int], sides: int = 2, may_draw: bool = True) -> None:
@@ -77,6 +95,20 @@ def is_plausible_game_count(games: Sequence[int]) -> bool:
 def leader(games: Sequence[int]) -> int | None:
     """Return the position of the side that is ahead, or None if the lead is shared."""
     return None if _is_tied(games) else games.index(max(games))
+
+
+def games_from_points(points: Sequence[int]) -> list[int]:
+    """Return the games won in one game that ended with these points. If it ended level, nobody won it."""
+    ahead = leader(points)
+    return [int(side == ahead) for side in range(len(points))]
+
+
+def drawn_game_shares(points: Sequence[int | None]) -> list[float] | None:
+    """Return each side's share of a game that ended level, or None if the points are unknown or show a winner."""
+    known = [each for each in points if each is not None]
+    if len(known) < len(points) or not known or not _is_tied(known):
+        return None
+    return [(each == max(known)) / known.count(max(known)) for each in known]
 
 
 def _is_tied(games: Sequence[int]) -> bool:

@@ -32,16 +32,21 @@ def seat_round(
 ) -> list[Seating]:
     """Return a round's tables, given the players in standings order and the tables of all earlier rounds.
 
-    If some must sit out, they are those who have sat out least, lowest placed first. Each is listed as a table of one.
+    Each player who sits out is listed as a table of one.
     """
-    rests = Counter(table[0][0] for table in earlier if len(table) == 1)
-    from_the_bottom = players[::-1]
-    resting = sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
+    resting = choose_resting(players, earlier, shape)
     order = [player for player in players if player not in resting]
     if earlier:
         _reduce_repeats(order, Counter(meeting for table in earlier for meeting in _meetings(table)), shape, rng)
     tables = [_table_at(order, start, shape) for start in range(0, len(order), shape.seats)]
     return [*tables, *([[player]] for player in resting)]
+
+
+def choose_resting(players: Sequence[int], earlier: Sequence[Seating], shape: TableShape) -> list[int]:
+    """Return the spare players who must sit out. They are those who have sat out least, lowest placed first."""
+    rests = Counter(table[0][0] for table in earlier if len(table) == 1)
+    from_the_bottom = players[::-1]
+    return sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
 
 
 def _reduce_repeats(

@@ -94,6 +94,8 @@ def get(mapping: Mapping[object, object] | str, key: object) -> object:
 @register.simple_tag
 def house_rules_of(competition: Competition) -> list[str]:
     """Describe how a competition's rules differ from its preset, except for the target, which pages always show."""
+    if not competition.has_rules:
+        return []
     usual_target = engine.PRESETS[competition.preset].rules.target
     return describe_house_rules(competition.preset, replace(competition.game_rules, target=usual_target))
 

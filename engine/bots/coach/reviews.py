@@ -74,7 +74,7 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
     rules, turns = game.rules, list(_replay_turns(game))
     choices = sum(len(turn.before.legal_actions()) > 1 for turn in turns)
     effort = min(1.0, max(0.5, _USUAL_DECISIONS / max(choices, 1)))
-    moments = [Moment(0, chances(rules, game.history.scores, game.history.dealer))]
+    moments = [Moment(0, _chances_between_hands(_undealt(game)))]
     mistakes, decisions = [], [0] * rules.players
     # `clear` holds each seat's proven mistakes, and `slips` its choices that may or may not have been worse than the
     # best. Each is stored as the change that it made to every side's chance of winning.
@@ -99,7 +99,7 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
         if moment := _moment_after(turn, rng, pause):
             moments.append(moment)
     if game.winner is not None and moments[-1].chances[game.winner] < 1:  # A kick won before anyone acted.
-        moments.append(Moment(len(game.hands), chances(rules, game.scores, game.dealer, game.winner)))
+        moments.append(Moment(len(game.hands), _chances_between_hands(game)))
 
     effects = [_total_effect(clear[seat], slips[seat], rules, seat) for seat in range(rules.players)]
     by_play = [sum(by_seat) for by_seat in zip(*effects, strict=True)]
@@ -123,8 +123,16 @@ def _total_effect(clear: list[list[float]], slips: list[list[float]], rules: Rul
     return [sum(effect[side] for effect in counted) for side in range(rules.sides)]
 
 
+def _undealt(game: Game) -> Game:
+    return new_game(game.rules, game.history.dealer, game.history.scores, game.history.hands_played)
+
+
+def _chances_between_hands(game: Game) -> tuple[float, ...]:
+    return chances(game.rules, game.scores, game.dealer, game.winner, game.hands_played)
+
+
 def _replay_turns(game: Game) -> Iterator[_Turn]:
-    replayed = new_game(game.rules, game.history.dealer, game.history.scores)
+    replayed = _undealt(game)
     for number, hand in enumerate(game.hands, 1):
         replayed = replayed.deal(hand.deck)
         for step, action in enumerate(hand.actions):
@@ -156,7 +164,7 @@ def _moment_after(turn: _Turn, rng: random.Random, pause: Callable[[], object]) 
     """Return a point for the graph if the turn ends a hand, or if trumps are made and a trick is about to start."""
     game = turn.before.apply(turn.played)
     if game.to_act is None:
-        return Moment(turn.hand, chances(game.rules, game.scores, game.dealer, game.winner))
+        return Moment(turn.hand, _chances_between_hands(game))
     view = game.view(None)
     if view.phase != "play" or view.trick or not view.trumps:
         return None

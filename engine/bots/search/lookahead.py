@@ -95,7 +95,7 @@ class Lookahead:
         rules, view, dealer = self._rules, self._view, self._dealer
         turned, suit, scores = BIT[view.turned[0]], view.turned[0][1], view.scores
         gifted = gifted_sides(rules, dealer)
-        if call == BEG and all(scores[side] + 1 < rules.target for side in gifted):
+        if call == BEG and all(scores[side] + 1 < rules.winning_score for side in gifted):
             call = GIVE if self._random() < self._sampler.call_model.give_chance(hands[dealer], suit) else call
         if call in (BEG, RUN):
             return self._after_running(hands, suit)
@@ -163,5 +163,6 @@ class Lookahead:
         dealer = self._eldest if next_dealer is None else next_dealer
         if (key := (count, contract, dealer)) not in self._outcome_cache:
             scores, winner, added = settle(self._rules, count, contract)
-            self._outcome_cache[key] = HandOutcome(chances(self._rules, scores, dealer, winner), scores, added)
+            odds = chances(self._rules, scores, dealer, winner, self._view.hands_played + 1)
+            self._outcome_cache[key] = HandOutcome(odds, scores, added)
         return self._outcome_cache[key]

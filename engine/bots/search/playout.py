@@ -48,7 +48,7 @@ def play_out(
     """
     values, scores, _, seat, live, won_before, pips_before, spent, trick, _ = position
     rules, trumps, beaten_by, tallies = values.rules, values.trumps, values.beaten_by, values.tallies
-    players, sides, undertrump = rules.players, len(scores), rules.undertrump
+    players, sides, undertrump, target = rules.players, len(scores), rules.undertrump, rules.winning_score
     may_trump = trumps if rules.follow == "or-trump" else 0
     hands, won, pips = held.copy(), list(won_before), list(pips_before)
     # Cards already in the trick go back to their hands and are replayed, so that the loop always starts at a lead.
@@ -98,7 +98,7 @@ def play_out(
         live &= ~pot
         if pegs := tally >> PEGS_SHIFT & BYTE:
             scores = (*scores[:side], scores[side] + pegs, *scores[side + 1 :])
-            if scores[side] >= rules.target:
+            if scores[side] >= target:
                 return PlayoutCount(scores)
 
     dealt = list(spent)
@@ -109,7 +109,7 @@ def play_out(
 
 def settle(rules: Rules, count: PlayoutCount, contract: Contract | None) -> Tally:
     """Add a count's awards to its scores with the engine's `add_awards`, unless pegging has already won the game."""
-    if max(count.scores) >= rules.target:
+    if max(count.scores) >= rules.winning_score:
         return Tally(count.scores, count.scores.index(max(count.scores)), ())
     taken: tuple[tuple[AwardKind, int | None, int], ...] = (
         ("high", count.high, 1),

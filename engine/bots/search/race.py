@@ -13,6 +13,8 @@ from engine.seat_view import View
 _DEALS_PER_CHECK, _DROP_MARGIN = 27, 2.5
 #: The bonus for each point of lead. It keeps play sensible when no choice much changes the chance of winning.
 _POINT_BONUS = 1e-4
+#: The bonus when the points themselves are the result, so that each is worth having however the game stands.
+_SCORED_POINT_BONUS = 0.1
 
 
 class Gap(NamedTuple):
@@ -23,8 +25,9 @@ class Gap(NamedTuple):
 
 
 class ChoiceRace:
-    def __init__(self, view: View, actions: Sequence[Action], rng: random.Random) -> None:
+    def __init__(self, view: View, actions: Sequence[Action], rng: random.Random, *, for_points: bool = False) -> None:
         assert view.to_act is not None
+        self._bonus = _SCORED_POINT_BONUS if for_points else _POINT_BONUS
         self._lookahead, self._side = Lookahead(view, rng), view.rules.side_of(view.to_act)
         self._cost = _cost(view)
         self.contenders, self._favourite = list(actions), actions[0]
@@ -40,7 +43,7 @@ class ChoiceRace:
             for action, outcome in zip(self.contenders, self._lookahead.try_actions(self.contenders), strict=True):
                 self.outcomes[action].append(outcome)
                 lead = 2 * outcome.scores[side] - sum(outcome.scores)
-                self._payoffs[action].append(outcome.chances[side] + _POINT_BONUS * lead)
+                self._payoffs[action].append(outcome.chances[side] + self._bonus * lead)
             self.deals += 1
             effort -= deal_cost + choice_cost * len(self.contenders)
             if dropping and self.deals % _DEALS_PER_CHECK == 0:

@@ -37,7 +37,7 @@ def simulate_run(
         suit = to_card(card)[1]
         if rules.kick_points and (rules.repeat_kicks_score or suit != refused):
             totals[side] += rules.kick_value(to_card(card))
-        if totals[side] >= rules.target:
+        if totals[side] >= rules.winning_score:
             break
         if suit != refused:
             return RunOutcome(hands, tuple(totals), turned, suit)

@@ -15,9 +15,16 @@ def text_of(rules):
 @pytest.mark.parametrize("name", [field.name for field in fields(engine.Rules)])
 def test_every_value_of_every_rule_reads_differently(name):
     """This fails if a rule is added to the engine but left out of the rulebook."""
-    values = [1, 2, 3] if name in COUNTS else [{}, {"J": 1}, {"J": 2}] if name == "kick_points" else CHOICES[name]
+    values = (
+        [1, 2, 3]
+        if name in (*COUNTS, "hands")
+        else [{}, {"J": 1}, {"J": 2}]
+        if name == "kick_points"
+        else CHOICES[name]
+    )
     auction = name in set(engine.PRESETS["pitch"].house_rules) - set(engine.PRESETS["don"].house_rules)
     rules = engine.preset("pitch" if auction else "seven-up-classic", players=4, partnerships=False)
+    rules = replace(rules, hands=8) if name == "extra_hands" else rules
     assert len({text_of(replace(rules, **{name: value})) for value in values}) == len(values)
 
 

@@ -85,7 +85,7 @@ def test_the_don_league_gives_one_a_game_and_two_for_the_match():
 def test_a_caribbean_bye_is_a_full_win_with_the_teams_own_averages():
     ready, bye = READY_MADE["caribbean"], FinishedMatch(2, "bye", (FinishedSide(("A",)),))
     meetings = [bye, played("A 17-10 B", hang_jacks=(5, 2)), played("C 17-12 A", hang_jacks=(1, 2))]
-    assert table("ABC", meetings, ready.scheme, ready.match_rule).records["A"].matches[-1][3:] == (
+    assert table("ABC", meetings, ready.scheme, ready.match_rule).records["A"].matches[-1][3:9] == (
         "win",
         2,
         17,

@@ -47,6 +47,8 @@ def set_online(actor: User, match: Match, online: bool, *, interrupt: bool = Fal
     require(actor, club, Power.ORGANISE)
     if online and match.stage.competition.match_kind == "timed":
         raise Conflict("A timed match is played with real cards.")
+    if online and not match.stage.competition.has_rules:
+        raise Conflict("The site does not know this game’s rules, so it is played with real cards.")
     with lock_and_process_results(club):
         match, row = reload_match(match), Match.objects.filter(pk=match.pk)
         if match.state in Match.OVER:

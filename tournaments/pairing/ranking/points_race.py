@@ -10,6 +10,8 @@ class EventFinish(NamedTuple):
 
     place: int
     games_won: int
+    #: The player's figure in the competition's table, for the criterion that the race adds up.
+    figure: int = 0
 
 
 class RaceRow(NamedTuple):
@@ -27,10 +29,12 @@ class PointsRace(NamedTuple):
     attendance: int = 0
     #: Only this many of each player's best scores count.
     best: int | None = None
+    #: The criterion whose figure is carried over from each competition, such as `game_points_for`, or "" for none.
+    adds_up: str = ""
 
     def points(self, finish: EventFinish) -> int:
         for_place = self.place_points[finish.place - 1] if finish.place <= len(self.place_points) else 0
-        return for_place + self.per_game * finish.games_won + self.attendance
+        return for_place + self.per_game * finish.games_won + self.attendance + finish.figure
 
     def table(self, competitions: Sequence[Mapping[int, EventFinish]]) -> list[RaceRow]:
         scored: dict[int, dict[int, int]] = defaultdict(dict)

@@ -1,11 +1,13 @@
-"""Each entry's record in a table: its finished matches turned into table points, games and hang jacks."""
+"""Each entry's record in a table: its finished matches turned into table points, games, points and hang jacks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tournaments.pairing.match_rules import drawn_game_shares
 from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.pairing.ranking.tie_breaks import MatchRecord
+from tournaments.pairing.ranking.unplayed_points import UnplayedPoints
 
 
 class FinishedSide(NamedTuple):
@@ -40,18 +42,21 @@ def build_records(
 ) -> dict[int, EntryRecord]:
     """Return each entry's record, in the order given. The scheme's defaults must have been filled in."""
     records = {entry: EntryRecord(entry, deductions.get(entry, 0)) for entry in entries}
-    # Byes come last, because a bye may be scored from the averages of the entry's other matches.
-    for match in sorted(matches, key=lambda match: match.outcome == "bye"):
+    for match in (match for match in matches if match.outcome == "played"):
         for side in match.sides:
-            others = [other for other in match.sides if other is not side]
+            scored = _score_played(match, side, _other_sides(match, side), scheme)
             for entry in side.entries:
-                if match.outcome == "played":
-                    scored = _score_played(match, side, others, scheme)
-                elif match.outcome == "bye":
+                records[entry].matches.append(scored)
+    # The other matches come afterwards, because they may be scored from the averages of those that were played.
+    if unplayed := [(match, side) for match in matches if match.outcome != "played" for side in match.sides]:
+        points = UnplayedPoints({entry: list(record.matches) for entry, record in records.items()}, scheme)
+        for match, side in unplayed:
+            for entry in side.entries:
+                if match.outcome == "bye":
                     scored = _score_bye(match, records[entry], scheme)
                 else:
-                    scored = _score_unplayed(match, side, others, scheme)
-                records[entry].matches.append(scored)
+                    scored = _score_unplayed(match, side, _other_sides(match, side), scheme)
+                records[entry].matches.append(points.add_to(scored, entry, absent=side.absent))
     for record in records.values():
         record.matches.sort(key=lambda match: match.round)
     return records
@@ -60,14 +65,18 @@ def build_records(
 def _score_played(
     match: FinishedMatch, side: FinishedSide, others: Sequence[FinishedSide], scheme: Scheme
 ) -> MatchRecord:
-    best = max(other.games for other in others)
-    result = "win" if side.games > best else "draw" if side.games == best else "loss"
+    # If two of three sides share a game that ended level, the third has lost it.
+    shares = None if any(each.games for each in match.sides) else drawn_game_shares([s.points for s in (side, *others)])
+    own, *theirs = shares or [each.games for each in (side, *others)]
+    result = "win" if own > max(theirs) else "draw" if own == max(theirs) else "loss"
     totals = [other.points for other in match.sides if other.points is not None]
     bonus = 1 / totals.count(max(totals)) if len(totals) == len(match.sides) and side.points == max(totals) else 0
     games = side.games, sum(other.games for other in others)
     hang_jacks = side.hang_jacks, sum(other.hang_jacks for other in others)
     points = _table_points(scheme, result, side.games, bonus)
-    return MatchRecord(match.round, match.outcome, _entries_in(others), result, points, *games, *hang_jacks)
+    # At a table of three, a side's points are compared with those of the better of its two opponents.
+    scored = side.points or 0, max(other.points or 0 for other in others)
+    return MatchRecord(match.round, match.outcome, _entries_in(others), result, points, *games, *hang_jacks, *scored)
 
 
 def _score_unplayed(
@@ -98,6 +107,10 @@ def _score_bye(match: FinishedMatch, record: EntryRecord, scheme: Scheme) -> Mat
 def _table_points(scheme: Scheme, result: str, games: int, share_of_bonus: float) -> float:
     for_result = {"win": scheme.win, "draw": scheme.draw, "loss": scheme.loss}[result]
     return for_result + scheme.per_game * games + scheme.aggregate_bonus * share_of_bonus
+
+
+def _other_sides(match: FinishedMatch, side: FinishedSide) -> list[FinishedSide]:
+    return [other for other in match.sides if other is not side]
 
 
 def _entries_in(sides: Sequence[FinishedSide]) -> tuple[int, ...]:

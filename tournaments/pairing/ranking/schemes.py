@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.errors import Invalid
 from tournaments.pairing.match_rules import MatchRule
-from tournaments.pairing.ranking.tie_breaks import CRITERIA, DEFAULT_ORDER, Criterion
+from tournaments.pairing.ranking.tie_breaks import BY_GAME_POINTS, CRITERIA, DEFAULT_ORDER, Criterion
 
 MAX_POINTS = 999
 
@@ -33,11 +33,17 @@ class Scheme:
     bye_counts_as: str | None = None
     #: Whether a bye's games against and hang jacks are the entry's own averages, rounded down.
     bye_averages: bool = False
+    #: Game points for and against, in a bye and for the winner of a walkover. Left as None, they are its own averages.
+    bye_points: tuple[int, int] | None = None
+    walkover_points: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         for name in ("win", "draw", "loss", "per_game", "aggregate_bonus"):
             if not 0 <= getattr(self, name) <= MAX_POINTS:
                 raise Invalid(f"Give from 0 to {MAX_POINTS} points.", name)
+        for name in ("bye_points", "walkover_points"):
+            if not all(-MAX_POINTS <= points <= MAX_POINTS for points in getattr(self, name) or ()):
+                raise Invalid(f"Give from −{MAX_POINTS} to {MAX_POINTS} points.", name)
         for criterion in self.rank_by or ():
             if criterion not in CRITERIA:
                 raise Invalid(f"{criterion!r} is not one of {', '.join(CRITERIA)}.", "rank_by")
@@ -47,7 +53,12 @@ class Scheme:
     @property
     def scores_byes(self) -> bool:
         """Whether the scheme sets any value for a bye."""
-        return bool(self.bye_counts_as or self.bye_games or self.bye_averages)
+        return bool(self.bye_counts_as or self.bye_games or self.bye_averages or self.bye_points)
+
+    @property
+    def needs_game_points(self) -> bool:
+        """Whether the table cannot be worked out without the points of every match."""
+        return bool(self.aggregate_bonus) or not BY_GAME_POINTS.isdisjoint(self.rank_by or ())
 
     @property
     def first_criterion(self) -> Criterion:

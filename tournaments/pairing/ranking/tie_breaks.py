@@ -21,6 +21,8 @@ class MatchRecord(NamedTuple):
     games_against: int
     hang_jacks_for: int = 0
     hang_jacks_against: int = 0
+    game_points_for: int = 0
+    game_points_against: int = 0
 
 
 class Criterion(NamedTuple):
@@ -63,6 +65,15 @@ CRITERIA = {
         lambda match, _: match.games_for - match.games_against,
         ("game", "deducted from the game difference"),
     ),
+    "game_points_for": Criterion(
+        "Points scored", "Total", lambda match, _: match.game_points_for, ("point", "deducted from points scored")
+    ),
+    "game_point_difference": Criterion(
+        "Points difference",
+        "Diff",
+        lambda match, _: match.game_points_for - match.game_points_against,
+        ("point", "deducted from the points difference"),
+    ),
     "head_to_head": Criterion(
         "Head to head",
         "",
@@ -84,4 +95,8 @@ CRITERIA = {
     ),
 }
 DEFAULT_ORDER = ("points", "head_to_head", "game_difference", "games_for")
+HANDS_ORDER = ("game_points_for", "game_point_difference", "wins")
+#: The criteria that need the points of every match, and those that need its hang jacks.
+BY_GAME_POINTS = frozenset({"game_points_for", "game_point_difference"})
+BY_HANG_JACKS = frozenset({"hang_jacks_for", "hang_jacks_against"})
 SWISS_ORDER = ("points", "buchholz", "sonneborn_berger", "game_difference")
