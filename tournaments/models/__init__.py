@@ -3,6 +3,7 @@
 from tournaments.models.accounts import ApiToken, User
 from tournaments.models.clubs import AuditEntry, Club, Membership, Player, Role, Team, Venue
 from tournaments.models.competitions import Competition, Deduction, Entrant, Entry, Honour, Stage
+from tournaments.models.entry_requests import EntryRequest
 from tournaments.models.hall import Call, Hall, Pad, Single
 from tournaments.models.imports import Import, Upload
 from tournaments.models.joining import JoinRequest, SquadRequest
@@ -34,6 +35,7 @@ __all__ = [
     "Deduction",
     "Entrant",
     "Entry",
+    "EntryRequest",
     "Hall",
     "Honour",
     "Import",
