@@ -59,8 +59,11 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
     name = clean_name(name)
     with lock_club(club):
         before, was_public = _describe_settings(club), club.is_public
-        club.name, club.is_public, club.time_zone = name, is_public, time_zone
-        club.save(update_fields=["name", "is_public", "time_zone"])
+        club.name, club.time_zone = name, time_zone
+        club.choose_public(is_public)
+        club.save(update_fields=["name", "is_public", "was_public", "time_zone"])
+        if club.is_kept_private:
+            Revocation.record(Revocation.Kind.CLUB, club.pk)
         move_dated_results(club)
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe_settings(club))
         if was_public and not is_public:
@@ -69,7 +72,7 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
 
 
 def _describe_settings(club: Club) -> str:
-    return f"{club}, {'public' if club.is_public else 'private'}, {club.time_zone}"
+    return f"{club}, {'public' if club.wants_public else 'private'}, {club.time_zone}"
 
 
 def _unused_slug(name: str) -> str:

@@ -9,6 +9,7 @@ from django.db.models import Model, Q, QuerySet
 
 from core.errors import Forbidden, NotFound
 from tournaments.models import Club, Entry, Membership, Player, Role, User
+from tournaments.models.hosting import HostAction, club_is_open
 
 M = TypeVar("M", bound=Model)
 #: An account, or a player who has come by their private link.
@@ -38,6 +39,20 @@ _HOLDERS = {
 }
 
 
+class ClubClosed(Forbidden):
+    """A member has come to a club that is suspended or deleted. Nobody else is told that the club exists."""
+
+    heading = "This club is closed"
+
+    def __init__(self, club: Club) -> None:
+        if club.is_suspended:
+            suspension = club.host_actions.filter(kind=HostAction.Kind.SUSPENDED).first()
+            reason = f" Their reason: “{suspension.reason}”" if suspension and suspension.reason else ""
+            super().__init__(f"The site’s host has suspended {club}. Nothing has been deleted.{reason}")
+        else:
+            super().__init__(f"An owner has deleted {club}. For a while, an owner can take it back on the front page.")
+
+
 @dataclass(frozen=True)
 class Access:
     """What one person, or a visitor who is not signed in, may do in one club."""
@@ -58,22 +73,26 @@ class Access:
 
 
 def get_access(user: User | None, club: Club) -> Access:
-    role = Membership.objects.filter(user=user, club=club).values_list("role", flat=True).first() if user else None
-    return Access(user, club, role)
+    """Return a user's access. A closed club is private and no role counts in it, so it gives nobody any power."""
+    if user is None or club.is_closed:
+        return Access(user, club, None)
+    return Access(user, club, Membership.objects.filter(user=user, club=club).values_list("role", flat=True).first())
 
 
 def require(user: User | None, club: Club, power: Power) -> Access:
     """Return the user's access to the club, or raise `Forbidden` if they lack the power.
 
-    A signed-in outsider to a private club gets `NotFound` instead.
+    Anyone outside a private club gets `NotFound` instead, whether or not they are signed in.
     """
     access = get_access(user, club)
     if access.has(power):
         return access
-    if user is None:
-        raise Forbidden("Sign in first.")
+    if user and club.is_closed and club.memberships.filter(user=user).exists():
+        raise ClubClosed(club)
     if not access.has(Power.SEE):
         raise NotFound(_NOT_FOUND)
+    if user is None:
+        raise Forbidden("Sign in first.")
     raise Forbidden(f"Only {_HOLDERS[power]} of {club} can do that.")
 
 
@@ -84,14 +103,19 @@ def require_actor(actor: Actor, club: Club) -> Access:
     """
     if isinstance(actor, User):
         return require(actor, club, Power.PLAY)
-    if actor.club_id != club.pk:
+    if actor.club_id != club.pk or club.is_closed:
         raise NotFound(_NOT_FOUND)
     return Access(None, club, Role.MEMBER)
 
 
 def visible_clubs(user: User | None) -> QuerySet[Club]:
     joined = Membership.objects.filter(user=user).values("club") if user else []
-    return Club.objects.filter(Q(is_public=True) | Q(pk__in=joined))
+    return Club.objects.filter(Q(is_public=True) | Q(club_is_open(), pk__in=joined))
+
+
+def joined_clubs(user: User) -> QuerySet[Club]:
+    """Return the clubs that a user is a member of, leaving out those that are suspended or deleted."""
+    return Club.objects.filter(club_is_open(), memberships__user=user)
 
 
 def acts_for(actor: Actor | None, entry: Entry) -> bool:

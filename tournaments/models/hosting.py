@@ -1,5 +1,7 @@
 """What the site's host decides: whether a club is shown and open, and the site's own pages. Also the host's log."""
 
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
 
@@ -10,11 +12,12 @@ SITE_TEXT_LENGTH = 20_000
 
 
 class ClubStatus(models.Model):
-    """The fields of a club that say whether it is listed, suspended or waiting to be deleted.
+    """The fields of a club that say whether it is public, listed, suspended or waiting to be deleted.
 
     A club that is hidden or closed is also private, so code that only asks `is_public` shows it to no visitor.
     """
 
+    is_public = models.BooleanField(default=True)
     listing = models.CharField(max_length=8, choices=Listing, default=Listing.ORDINARY)
     is_suspended = models.BooleanField(default=False)
     #: An owner has deleted the club, and can take it back until this time. A sweep then removes it.
@@ -37,11 +40,28 @@ class ClubStatus(models.Model):
         """Whether the club is private whatever its owners chose."""
         return self.is_closed or self.listing == Listing.HIDDEN
 
+    @property
+    def wants_public(self) -> bool:
+        """Whether the owners have chosen to make the club public."""
+        return self.was_public if self.is_kept_private else self.is_public
+
+    def choose_public(self, wanted: bool) -> None:
+        """Set the owners' choice, which waits in `was_public` for as long as the club is kept private."""
+        self.is_public, self.was_public = wanted and not self.is_kept_private, wanted and self.is_kept_private
+
+    def was_closed_since(self, moment: datetime) -> bool:
+        return self.is_closed or (self.reopened_at is not None and self.reopened_at > moment)
+
 
 def club_is_open(path: str = "") -> Q:
     """Return a filter for clubs that are not closed. `path` leads to the club, as in "stage__competition__club"."""
     prefix = f"{path}__" if path else ""
     return Q((f"{prefix}is_suspended", False), (f"{prefix}purge_at", None))
+
+
+def link_is_usable() -> Q:
+    """Return a filter for the players whose club is open, and whose account, if they have one, is not suspended."""
+    return club_is_open("club") & (Q(user=None) | Q(user__is_active=True))
 
 
 class HostAction(models.Model):
