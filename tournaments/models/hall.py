@@ -99,11 +99,13 @@ class Pad(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="pads")
     attempt = models.PositiveIntegerField()
+    #: Which of a team match's tables keeps this scorepad, counted from 1. It is 0 if the scorepad is the whole match's.
+    table = models.PositiveSmallIntegerField(default=0)
     #: Every accepted tap, including undos. The phone gives each tap an id, so that a tap sent twice counts once.
     taps = models.JSONField(default=list)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["match", "attempt"], name="one_pad_an_attempt")]
+        constraints = [models.UniqueConstraint(fields=["match", "attempt", "table"], name="one_pad_a_table")]
 
     def __str__(self) -> str:
         return f"The scorepad of {self.match}"
