@@ -12,7 +12,9 @@ from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.details import DETAILS, apply_details
 from tournaments.competitions.house_rules import validate_rules
+from tournaments.competitions.other_game import SEATING_RULES, clean_game_name, validate_seating
 from tournaments.models import Club, Competition, User
+from tournaments.models.competitions import OTHER_GAME
 from tournaments.names import clean_name
 from tournaments.pairing.formats import (
     TABLE_ROUNDS,
@@ -33,6 +35,8 @@ class CompetitionSettings:
     name: str
     format: str = Competition.Format.KNOCKOUT
     preset: str = "all-fours"
+    #: What the club calls its game, if the preset is `other`.
+    game_name: str = ""
     house_rules: Mapping[str, Any] = field(default_factory=dict)
     #: If empty, the kind is taken from the `players` house rule, or else from the first entry.
     entry_kind: str = ""
@@ -57,9 +61,10 @@ def open_competition(user: User | None, competition_id: int, power: Power = Powe
 def current_settings(competition: Competition) -> CompetitionSettings:
     # If the entry kind is not set yet, `players` and `partnerships` are only the preset's defaults. Leave them out, or
     # they would be taken for the organiser's choice and would set the entry kind.
-    unsettled = () if competition.entry_kind else ("players", "partnerships")
-    names = [name for name in engine.PRESETS[competition.preset].house_rules if name not in unsettled]
-    copied = ("name", "format", "preset", "entry_kind", "match_rule", "seeding", "online", "rated")
+    unsettled = () if competition.entry_kind else SEATING_RULES
+    known = engine.PRESETS[competition.preset].house_rules if competition.has_rules else SEATING_RULES
+    names = [name for name in known if name not in unsettled]
+    copied = ("name", "format", "preset", "game_name", "entry_kind", "match_rule", "seeding", "online", "rated")
     return CompetitionSettings(
         **{name: getattr(competition, name) for name in (*copied, *DETAILS)},
         house_rules={name: competition.rules[name] for name in names},
@@ -156,16 +161,28 @@ def fit_rules(competition: Competition, kind: str, field: str, players: int | No
         needed = 2 if kind == Kind.PLAYER or (kind == Kind.TEAM and players == 2) else 4
     if players not in (None, needed):
         raise Invalid(f"These entries play with {needed} at a table, but the rules are for {players} players.", field)
-    preset = engine.PRESETS[competition.preset]
-    if needed not in preset.players:
+    if competition.has_rules and needed not in (preset := engine.PRESETS[competition.preset]).players:
         how = "played by pairs" if preset.players == (4,) else f"not played by {needed}"
         raise Invalid(f"{preset.title} is {how}.", field)
     competition.entry_kind = kind
     competition.rules |= {"players": needed, "partnerships": needed == 4}
 
 
-def _apply_settings(settings: CompetitionSettings, competition: Competition) -> None:
+def _validate_game(settings: CompetitionSettings) -> engine.Rules:
+    if settings.match_rule.is_hands and settings.options.tables > 1:
+        raise Invalid("A match of hands is played at one table.", "tables")
+    if settings.preset == OTHER_GAME:
+        if settings.online:
+            raise Invalid("The site does not know this game’s rules, so it is played with real cards.", "online")
+        return validate_seating(settings.house_rules)
     rules = validate_rules(settings.preset, settings.house_rules)
+    if rules.hands:
+        raise Invalid("In a competition, give `hands` as the kind of match, and not as a house rule.", "house_rules")
+    return rules
+
+
+def _apply_settings(settings: CompetitionSettings, competition: Competition) -> None:
+    rules = _validate_game(settings)
     if rules.sides != 2 and (settings.format, rules.sides) != (Competition.Format.THREE_HANDED, 3):
         raise Invalid("A match has two sides: two players, or four in partnerships.", "house_rules")
     if settings.online and settings.match_rule.kind == "timed":
@@ -177,7 +194,10 @@ def _apply_settings(settings: CompetitionSettings, competition: Competition) -> 
         raise Invalid("This is a division of a season, so its format is the season’s.", "format")
     apply_details(competition, clean_name(settings.name), {name: getattr(settings, name) for name in DETAILS})
     competition.format, competition.seeding = settings.format, settings.seeding
-    competition.preset, competition.rules = settings.preset, rules.as_dict()
+    competition.preset, competition.game_name = settings.preset, clean_game_name(settings.preset, settings.game_name)
+    competition.rules = {
+        name: value for name, value in rules.as_dict().items() if competition.has_rules or name in SEATING_RULES
+    }
     competition.match_kind, competition.match_length = settings.match_rule.kind, settings.match_rule.length
     competition.option_values, competition.scheme_values = asdict(settings.options), asdict(settings.scheme)
     competition.online, competition.rated = settings.online, settings.rated

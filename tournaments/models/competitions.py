@@ -1,3 +1,4 @@
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -6,11 +7,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 import engine
+from core.errors import Conflict
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.models.clubs import Club, Player, Team, Venue
 from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, Options, fill_scheme_defaults
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
+from tournaments.pairing.ranking.tie_breaks import BY_HANG_JACKS
+
+#: The preset of a game that the engine does not know. Its `rules` say only how many play, and whether in partnerships.
+OTHER_GAME = "other"
 
 VENUE_LENGTH = 200
 DESCRIPTION_LENGTH = 2000
@@ -31,6 +37,8 @@ class Competition(models.Model):
         OWN_FIXTURES = "own-fixtures", "Own fixtures"
         THREE_HANDED = "three-handed", "Three-handed tables"
         DRIVE = "drive", "Drive"
+        PROGRESSIVE = "progressive", "Progressive tables"
+        PROGRESSIVE_DRIVE = "progressive-drive", "Progressive drive"
 
     class EntryKind(models.TextChoices):
         PLAYER = "player", "Players"
@@ -117,12 +125,37 @@ class Competition(models.Model):
         return ZoneInfo(self.time_zone)
 
     @property
+    def has_rules(self) -> bool:
+        """Whether the engine knows the game. If not, there is no online table, scorepad or page of rules for it."""
+        return self.preset != OTHER_GAME
+
+    @property
     def game_rules(self) -> engine.Rules:
-        return engine.Rules.from_dict(self.rules)
+        if not self.has_rules:
+            raise Conflict(f"This site does not know the rules of {self.game_name}. It keeps only the scores.")
+        rules = engine.Rules.from_dict(self.rules)
+        if self.match_rule.is_hands:
+            return replace(rules, hands=self.match_length, extra_hands=not self.has_table)
+        return rules
 
     @property
     def preset_title(self) -> str:
-        return engine.PRESETS[self.preset].title
+        return engine.PRESETS[self.preset].title if self.has_rules else self.game_name
+
+    @property
+    def target(self) -> int | None:
+        """The points that win a game. There is none in a match of hands, or in a game whose rules are unknown."""
+        return self.rules["target"] if self.has_rules and not self.match_rule.is_hands else None
+
+    @property
+    def game_title(self) -> str:
+        return f"{self.preset_title} to {self.target}" if self.target else self.preset_title
+
+    @property
+    def counts_hang_jacks(self) -> bool:
+        """Whether hang jacks are recorded, because they score in the game or the table is ranked by them."""
+        ranks_by_them = not BY_HANG_JACKS.isdisjoint(self.scheme_values.get("rank_by") or ())
+        return ranks_by_them or (self.has_rules and self.game_rules.has_hang_jacks)
 
     @property
     def match_rule(self) -> MatchRule:

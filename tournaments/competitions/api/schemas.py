@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, StrictInt
 
 from core.api import Body, Count, Id, RefusalOut
 from core.errors import Invalid
@@ -34,6 +34,8 @@ class TablePoints(Body):
     aggregate_bonus: Count | None = None
     bye_games: tuple[Count, Count] | None = Field(None, description="For and against.")
     walkover_games: tuple[Count, Count] | None = None
+    bye_points: tuple[StrictInt, StrictInt] | None = Field(None, description="By default, the entry's own averages.")
+    walkover_points: tuple[StrictInt, StrictInt] | None = None
     double_forfeit_games: tuple[Count, Count] | None = None
     bye_counts_as: Literal["win", "draw", "loss"] | None = None
     bye_averages: bool | None = None
@@ -77,12 +79,14 @@ class NewCompetition(SchemeBody, DetailsBody):
     scheme: Literal["caribbean", "yorkshire", "don"] | None = Field(
         None, description="A ready-made scheme, which supplies the preset, target, kind of match and table."
     )
-    preset: Text | None = None
+    preset: Text | None = Field(None, description="`other` is a game that the site does not know, for scores only.")
+    game_name: Text = Field("", description="With the preset `other`: what the club calls its game.")
     house_rules: dict[Text, Any] | None = Field(None, max_length=50)
     entry_kind: Competition.EntryKind | None = Field(None, description="By default, whatever the first entry is.")
     best_of: Count | None = Field(None, description="An odd number. The default match is the best of 1.")
     race_to: Count | None = None
     games: Count | None = Field(None, description="A set number of games, all played. The match may be drawn.")
+    hands: Count | None = Field(None, description="A set number of hands with no target, scored by points.")
     timed: bool = False
     seeding: Literal["rating", "random"] = Field("rating", description="For entries given no seed.")
     online: bool = False
@@ -103,16 +107,17 @@ class NewCompetition(SchemeBody, DetailsBody):
 
     def plan(self) -> CompetitionSettings:
         ready = READY_MADE.get(self.scheme or "")
-        lengths = {"best-of": self.best_of, "race-to": self.race_to, "games": self.games, "timed": self.timed or None}
+        lengths = {"best-of": self.best_of, "race-to": self.race_to, "games": self.games, "hands": self.hands}
+        lengths["timed"] = self.timed or None
         rules = [MatchRule(kind, int(length)) for kind, length in lengths.items() if length is not None]
         if len(rules) > 1:
-            raise Invalid("Give only one of best_of, race_to, games and timed.", rules[1].kind.replace("-", "_"))
+            raise Invalid("Give only one of best_of, race_to, games, hands and timed.", rules[1].kind.replace("-", "_"))
         if not (preset := self.preset or (ready and ready.preset)):
             raise Invalid("Give a preset, or a scheme that has one.", "preset")
         self._check_nothing_is_ignored()
         target = {"target": ready.target} if ready and ready.preset == preset else {}
         return CompetitionSettings(
-            **self.model_dump(include={"name", "format", "seeding", "online", "rated"}),
+            **self.model_dump(include={"name", "format", "game_name", "seeding", "online", "rated"}),
             **self.details(),
             preset=preset,
             house_rules=target | (self.house_rules or {}),
@@ -126,6 +131,8 @@ class NewCompetition(SchemeBody, DetailsBody):
         """Refuse settings that would have no effect. Only here can a value that was sent be told from a default."""
         if self.format in KNOCKOUTS and (self.points or self.rank_by):
             raise Invalid("A knockout has no table.", "points" if self.points else "rank_by")
+        if self.hands and "target" in (self.house_rules or {}):
+            raise Invalid("A match of hands has no target.", "house_rules")
         if self.timed and (self.turn_seconds or self.reserve_seconds):
             raise Invalid("A timed match is played with real cards, so it has no clock for each turn.", "timed")
         if self.turn_seconds == 0 and self.reserve_seconds:
@@ -144,9 +151,10 @@ class CompetitionOut(Schema):
     entries_close_at: datetime | None
     takes_entries: bool = Field(description="Members may enter themselves now.")
     preset: str
+    game_name: Annotated[str | None, _EMPTY_AS_NULL]
     rules: dict[str, Any]
     entry_kind: Annotated[str | None, _EMPTY_AS_NULL]
-    match_kind: str = Field(description="best-of, race-to, games or timed.")
+    match_kind: str = Field(description="best-of, race-to, games, hands or timed.")
     match_length: int
     options: Options
     scheme: Scheme
@@ -203,6 +211,7 @@ class MatchOut(Schema):
     partners: list[int | None] = Field(description="In a drive, each side's second entry.")
     bye: bool
     games: list[int] | None = Field(description="In the order of `entries`.")
+    points: list[int] | None = Field(description="Where they were recorded. They are the score of a match of hands.")
     winner: int | None = Field(validation_alias="winner_id")
     online: bool
     waiting_for_table: bool = Field(description="The site is full. Its table opens by itself when there is room.")
@@ -304,6 +313,8 @@ class PlaceOut(Schema):
     games_for: int | None = None
     games_against: int | None = None
     game_difference: int | None = None
+    game_points_for: int | None = None
+    game_point_difference: int | None = None
     hang_jacks_for: int | None = None
     hang_jacks_against: int | None = None
     buchholz: float | None = None

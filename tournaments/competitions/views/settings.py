@@ -18,7 +18,7 @@ from tournaments.competitions.draw import taking_back
 from tournaments.competitions.entries import registration, seed_order
 from tournaments.competitions.forms.draw import SeedingForm
 from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm, SchemeForm
-from tournaments.competitions.house_rules import RulesForm
+from tournaments.competitions.other_game import GameForm
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
@@ -30,7 +30,7 @@ _FORM_TEMPLATE = "tournaments/competitions/competition_form.html"
 
 def house_rules(request: HttpRequest) -> HttpResponse:
     """Render the house-rule fields of a preset, for a form in which the preset has just been changed."""
-    rules = RulesForm(None, request.GET.get("preset", ""))
+    rules = GameForm(None, request.GET.get("preset", ""))
     return render(request, "tournaments/competitions/preset_rules.html", {"rules": rules})
 
 
