@@ -22,6 +22,10 @@ class Notice(models.Model):
         NEWS = "news", "News from my clubs"
         #: This kind is only e-mailed, and never shown on the site. It asks the user to confirm an e-mail address.
         ADDRESS = "address", "Confirming an address"
+        #: This kind is also only e-mailed. Its path is a secret link that resets the password.
+        RESET = "reset", "Choosing a new password"
+        #: Someone else has changed the user's access, or has closed their club. This kind cannot be turned off.
+        ACCESS = "access", "A change to my account or my club"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
     club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="notices")
