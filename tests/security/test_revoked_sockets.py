@@ -48,7 +48,7 @@ def test_signing_out_closes_that_browsers_sockets_and_no_other(webs, club, membe
         member.submit("/account/sign-out/")
         for socket in (table, changes):
             assert read_close_reason(socket) == (
-                "Your sign-in ended: you signed out, or the password was changed.",
+                "Your sign-in ended: you signed out, the password was changed, or the account was closed.",
                 4401,
             )
         assert still_open(other)
@@ -74,7 +74,10 @@ def test_leaving_a_private_club_closes_even_a_seat_at_its_table(club, member):
             admitted(socket)
         member.submit(member.find(f"{club.path}members/", r"/clubs/[\w-]+/members/\d+/remove/"))
         for socket in (seated, changes):
-            assert read_close_reason(socket) == ("That page belongs to a private club, and you are not a member.", 4401)
+            assert read_close_reason(socket) == (
+                "That page’s club is private and you are not a member, or it has closed.",
+                4401,
+            )
         assert still_open(owner)
     with member.socket(table) as again:
         assert read_close_reason(again)[1] == 4404
