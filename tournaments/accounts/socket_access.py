@@ -21,14 +21,15 @@ from django.utils import timezone
 from core.after_commit import broadcast
 from core.sockets.consumers import AccessRevoked
 from tournaments.models import ApiToken, Club, Membership, Player, User
+from tournaments.models.hosting import club_is_open, link_is_usable
 
 #: This is a little longer than the time between two heartbeats.
 TRUST_SECONDS = 20
 #: What to say when each kind of grant is lost. Losing an earlier kind can cause the loss of a later one.
 _REASONS = {
-    "user": "Your sign-in ended: you signed out, or the password was changed.",
+    "user": "Your sign-in ended: you signed out, the password was changed, or the account was closed.",
     "player": "Your private link no longer opens that page. Ask an organiser for a new one.",
-    "club": "That page belongs to a private club, and you are not a member.",
+    "club": "That page’s club is private and you are not a member, or it has closed.",
     "guest": "You have signed in or out on another page.",
 }
 
@@ -92,8 +93,9 @@ def are_unchanged(bases: Sequence[AccessBasis]) -> list[bool]:
     tokens = _read_column(ApiToken.objects.all(), "digest", digests, "user")
     sessions = _read_column(Session.objects.filter(expire_date__gt=timezone.now()), "pk", session_keys, "session_data")
     passwords = _read_column(User.objects.filter(is_active=True), "pk", user_ids, "password")
-    link_versions = _read_column(Player.objects.filter(anonymous=False, bot=""), "pk", link_ids, "private_link_version")
-    is_public = _read_column(Club.objects.all(), "pk", club_ids, "is_public")
+    link_holders = Player.objects.filter(link_is_usable(), anonymous=False, bot="")
+    link_versions = _read_column(link_holders, "pk", link_ids, "private_link_version")
+    is_public = _read_column(Club.objects.filter(club_is_open()), "pk", club_ids, "is_public")
     private = [club_id for club_id, public in is_public.items() if not public]
     members = Membership.objects.filter(club__in=private, user__in=filter(None, user_ids)) if private else None
     memberships = set() if members is None else set(members.values_list("club", "user"))
