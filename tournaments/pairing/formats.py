@@ -10,13 +10,19 @@ from tournaments.pairing import round_robin, swiss, table_rounds
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
-from tournaments.pairing.ranking.tie_breaks import DEFAULT_ORDER, SWISS_ORDER
+from tournaments.pairing.ranking.tie_breaks import DEFAULT_ORDER, HANDS_ORDER, SWISS_ORDER
 from tournaments.pairing.seeding import seed_qualifiers, snake
 
 KNOCKOUTS = ("knockout", "double-knockout")
-TABLE_ROUNDS = {"three-handed": table_rounds.THREE_HANDED, "drive": table_rounds.DRIVE}
+TABLE_ROUNDS = {
+    "three-handed": table_rounds.THREE_HANDED,
+    "drive": table_rounds.DRIVE,
+    "progressive-drive": table_rounds.DRIVE,
+}
+#: The formats in which the winners move up a table after each round.
+PROGRESSIVE = ("progressive", "progressive-drive")
 #: The formats in which each round is paired only when the round before it has finished.
-PAIRED_BY_ROUND = ("swiss", *TABLE_ROUNDS)
+PAIRED_BY_ROUND = ("swiss", "progressive", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
 #: The most matches in a first stage. More would hold the club's lock too long and slow its pages.
 MAX_MATCHES = 6000
@@ -175,13 +181,14 @@ def later_stage_seeds(options: Options, group_sizes: list[int]) -> tuple[list[tu
 def fill_scheme_defaults(scheme: Scheme, format: str, rule: MatchRule) -> Scheme:
     """Return the scheme with a default in every unset field.
 
-    By default a bye counts as a win, but sitting out a round of a drive or of three-handed tables counts as a draw.
+    By default a bye counts as a win, but sitting out table rounds or a progressive night counts as a draw.
     """
-    sits_out = format in TABLE_ROUNDS
+    sits_out = format in (*TABLE_ROUNDS, *PROGRESSIVE)
+    usual_order = HANDS_ORDER if rule.is_hands else SWISS_ORDER if format == "swiss" else DEFAULT_ORDER
     counts_as = scheme.bye_counts_as or ("draw" if sits_out else "win")
     return replace(
         scheme,
-        rank_by=scheme.rank_by or (SWISS_ORDER if format == "swiss" else DEFAULT_ORDER),
+        rank_by=scheme.rank_by or usual_order,
         bye_counts_as=counts_as,
         bye_games=scheme.bye_games or (rule.full_score if counts_as == "win" else 0, 0),
         walkover_games=scheme.walkover_games or (rule.full_score, 0),

@@ -16,6 +16,8 @@ def chance_of_match(rule: MatchRule, game: float, *, may_draw: bool) -> float | 
 
     if rule.kind == "timed":
         return None
+    if rule.is_hands:
+        return game
     if rule.is_race:
         # Treat a race to n as if all 2n - 1 games were played. The extra games could not change its winner.
         return chance_of_at_least(rule.full_score, 2 * rule.full_score - 1)
