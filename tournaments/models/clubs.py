@@ -17,7 +17,6 @@ PHONE_LENGTH = 40
 class Club(SortedByName, ClubStatus):
     name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(unique=True)
-    is_public = models.BooleanField(default=True)
     is_sample = models.BooleanField(default=False)
     time_zone = models.CharField(max_length=64, default="UTC")
     #: The club's About: a few lines on the club, where and when it plays, and whom to contact.
