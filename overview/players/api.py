@@ -17,6 +17,7 @@ router = Router(tags=["Clubs and players"])
 class PlayerChanges(Body):
     name: str | None = Field(None, max_length=MAX_TEXT_LENGTH)
     email: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
+    phone: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
     number: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="An empty text clears it.")
     rating: float | None = Field(None, description="The starting rating. Changing it replays the player's games.")
 

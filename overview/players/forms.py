@@ -1,11 +1,13 @@
 from django import forms
 
 from tournaments.accounts.forms import AccountNameForm
+from tournaments.clubs.forms import PhoneField
 from tournaments.models.clubs import START_RATING
 
 
 class OwnDetailsForm(AccountNameForm):
     email = forms.EmailField(label="E-mail", help_text="Seen only by the player and the organisers.", required=False)
+    phone = PhoneField(help_text="Seen only by the player, the organisers, and the captains of teams that they play.")
 
 
 class DetailsForm(OwnDetailsForm):

@@ -15,7 +15,7 @@ from tournaments.models import Honour, Player, Result, Role, User
 from tournaments.people import erasure
 from tournaments.ratings.result_records import iterate_records
 
-_PLAYER_FIELDS = ("name", "former_names", "email", "number", "start_rating", "created_at")
+_PLAYER_FIELDS = ("name", "former_names", "email", "phone", "number", "start_rating", "created_at")
 _RATING_CHANGE_FIELDS = ("result", "pool", "before", "after", "games", "won", "expected", "k")
 
 

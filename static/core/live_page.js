@@ -64,7 +64,7 @@ export function keepLive(main) {
     if (failure.isTemporary) return;
     if (!(failure instanceof RequestFailed)) throw failure;
     isLockedOut = true;
-    if (failure.status === 401) showSignedOut();
+    if (failure.status === 401 && main.dataset.user !== "") showSignedOut();
     else if (failure.status === 302 && !editedFields(main).length) location.reload();
     else showBanner(`This page is no longer being updated. ${failure.message}`);
   }

@@ -4,9 +4,11 @@ from ninja.pagination import paginate
 
 from core.api import Body, Pagination, responses
 from tournaments.accounts.requests import ApiRequest
-from tournaments.clubs import founding, players
-from tournaments.clubs.permissions import open_club
+from tournaments.clubs import about, founding, players
+from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.phone_numbers import players_with_visible_phones
 from tournaments.models import Club, Player
+from tournaments.models.clubs import ABOUT_LENGTH, LINE_LENGTH
 
 #: This is above every real limit, so that a name which is a little too long gets `clean_name`'s clearer message.
 MAX_TEXT_LENGTH = 300
@@ -27,6 +29,23 @@ class ClubOut(Schema):
     slug: str
     k_factor: float | None
     is_public: bool
+    about: str
+    meets: str
+    contact: str
+    takes_requests: bool
+
+
+class AboutChanges(Body):
+    about: str | None = Field(None, max_length=ABOUT_LENGTH)
+    meets: str | None = Field(None, max_length=LINE_LENGTH, description="Where and when the club plays.")
+    contact: str | None = Field(None, max_length=LINE_LENGTH, description="Whom to contact.")
+    takes_requests: bool | None = Field(None, description="Whether strangers may ask to join, if the club is public.")
+
+
+class PhoneOut(Schema):
+    id: int = Field(description="The player's id.")
+    name: str
+    phone: str
 
 
 class NewPlayer(Body):
@@ -59,6 +78,18 @@ def found_club(request: ApiRequest, body: NewClub) -> Status[Club]:
 @router.get("/clubs/{slug:slug}", response=responses(200, ClubOut))
 def get_club(request: ApiRequest, slug: str) -> Club:
     return open_club(request.auth, slug).club
+
+
+@router.patch("/clubs/{slug:slug}", response=responses(200, ClubOut))
+def change_about(request: ApiRequest, slug: str, body: AboutChanges) -> Club:
+    return about.change_about(request.auth, open_club(request.auth, slug, Power.ORGANISE).club, **body.model_dump())
+
+
+@router.get("/clubs/{slug:slug}/phones", response=responses(200, list[PhoneOut]))
+@paginate(Pagination)
+def list_phones(request: ApiRequest, slug: str) -> QuerySet[Player]:
+    """Lists the numbers that the caller may see: all for an organiser, else their own and a captain's opponents'."""
+    return players_with_visible_phones(open_club(request.auth, slug, Power.PLAY)).order_by("pk")
 
 
 @router.post("/clubs/{slug:slug}/players", response=responses(201, PlayerOut))

@@ -62,21 +62,27 @@ def link_member(actor: User, club: Club, membership_id: int, player_id: int | No
     with lock_club(club):
         require(actor, club, Power.ORGANISE)
         user = find(club.memberships.all(), pk=membership_id).user
-        if existing := club.players.filter(user=user).first():
-            raise Conflict(f"{user} is already on the list, as {existing}.")
-        if player_id is None:
-            player = get_or_add_member_player(actor, club, user)
-        elif listed := unclaimed_players(club).filter(pk=player_id).first():
-            player = listed
-            take_over_player(user, player)
-            audit(club, actor, "player.linked", player, f"Linked {mention(player)} to the account of {mention(user)}")
-        else:
-            raise Conflict("That player has an account already, or is no longer on the list.")
+        player = give_player(actor, club, user, player_id)
         if user != actor:
             text, key = f"You can now play in {club}, as {player}", f"linked:{player.pk}:{player.link_version}"
             path = player.get_absolute_url()
             notify.send([notify.NewNotice(user, club.pk, Notice.Kind.MEMBER, key, text, path, [player.pk])])
     return player
+
+
+def give_player(actor: User, club: Club, user: User, player_id: int | None) -> Player:
+    """Link a member to a listed player, or else to a new one. The caller checks permission and holds the lock."""
+    if existing := club.players.filter(user=user).first():
+        raise Conflict(f"{user} is already on the list, as {existing}.")
+    if player_id is None:
+        player = get_or_add_member_player(actor, club, user)
+    elif listed := unclaimed_players(club).filter(pk=player_id).first():
+        player = listed
+        take_over_player(user, player)
+        audit(club, actor, "player.linked", player, f"Linked {mention(player)} to the account of {mention(user)}")
+    else:
+        raise Conflict("That player has an account already, or is no longer on the list.")
+    return find_player(player.pk)
 
 
 def unlink_player(actor: User, player: Player, seen: str | None = None) -> None:
@@ -109,8 +115,9 @@ def take_over_player(user: User, player: Player) -> None:
         player.teams.add(*old.teams.all())
         old.captaincies.update(captain=player)
         old.log_mentions.update(player=player)
+        old.squad_requests.exclude(team__squad_requests__player=player).update(player=player)
         notify.merge_players(player, old)
         if not delete_if_unused(old):
             raise Conflict(f"You already play in {player.club} as {old}, so ask an organiser to merge {player} in.")
-    email = player.email or (old.email if old else "")
-    Player.objects.filter(pk=player.pk).update(user=user, email=email, link_version=F("link_version") + 1)
+    details = {name: getattr(player, name) or getattr(old, name, "") for name in ("email", "phone")}
+    Player.objects.filter(pk=player.pk).update(user=user, **details, link_version=F("link_version") + 1)

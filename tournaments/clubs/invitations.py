@@ -69,7 +69,7 @@ def require_not_barred(user: User, club: Club, invited: Player | None) -> None:
     if (removal := roles.barred_members(club).filter(user=user).first()) and not (
         invited and invited == removal.player
     ):
-        raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
+        raise Forbidden(f"You were removed or banned from {club}. Ask an organiser to let you back, under Members.")
 
 
 def revoke_invitation(actor: User, club: Club, player: Player | None = None, seen: str | None = None) -> None:

@@ -10,7 +10,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.live_play import live_play
-from tournaments.models import Club, Membership, Role, User
+from tournaments.models import Club, JoinRequest, Membership, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember
 
@@ -80,7 +80,18 @@ def is_organiser(membership: Membership) -> bool:
 
 def admit(club: Club, user: User) -> Membership:
     barred_members(club).filter(user=user).update(barred=False)
+    # A request that carries an entry to an event stays, because accepting it is what makes the entry.
+    if not user.entry_requests.filter(competition__club=club).exists():
+        delete_join_requests(club.join_requests.filter(user=user).exclude(state=JoinRequest.State.ACCEPTED))
     return Membership.objects.get_or_create(club=club, user=user)[0]
+
+
+def delete_join_requests(requests: QuerySet[JoinRequest]) -> None:
+    """Delete requests to join, with the organisers' notices of them and the entries that wait on them."""
+    for request in requests:
+        request.club.notices.filter(key=request.notice_key).delete()
+        request.user.entry_requests.filter(competition__club=request.club).delete()
+        request.delete()
 
 
 def change_role(membership: Membership, role: str) -> None:
@@ -105,6 +116,7 @@ def end_membership(membership: Membership, *, barred: bool) -> None:
     elif barred:
         # The removed member could otherwise use the joining link with a new account.
         _replace_joining_link(club)
+    delete_join_requests(club.join_requests.filter(user=user))
     notify.delete_for_member(user, club)
     membership.delete()
     live_play().unseat_former_members(club)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.clubs.views import clubs, invitations, members, players
+from tournaments.clubs.views import clubs, invitations, members, news, players
 
 app_name = "clubs"
 urlpatterns = [
@@ -8,6 +8,12 @@ urlpatterns = [
     path("welcome/<str:token>/", invitations.first_organiser, name="first-organiser"),
     path("found-a-club/", clubs.found_club, name="found"),
     path("clubs/<slug:slug>/settings/", clubs.club_settings, name="settings"),
+    path("clubs/<slug:slug>/about/", news.change_about, name="about"),
+    path("clubs/<slug:slug>/news/", news.news_list, name="news"),
+    path("clubs/<slug:slug>/news/new/", news.write_post, name="write-post"),
+    path("news/<int:post_id>/", news.read_post, name="post"),
+    path("news/<int:post_id>/edit/", news.edit_post, name="edit-post"),
+    path("news/<int:post_id>/delete/", news.delete_post, name="delete-post"),
     path("clubs/<slug:slug>/log/", clubs.club_log, name="log"),
     path("clubs/<slug:slug>/members/", members.members, name="members"),
     path("clubs/<slug:slug>/members/new-link/", members.replace_joining_link, name="replace-joining-link"),

@@ -12,6 +12,8 @@ from tournaments.models.hosting import ClubStatus
 
 START_RATING = 1500.0
 PHONE_LENGTH = 40
+ABOUT_LENGTH = 1000
+LINE_LENGTH = 200
 
 
 class Club(SortedByName, ClubStatus):
@@ -21,8 +23,8 @@ class Club(SortedByName, ClubStatus):
     time_zone = models.CharField(max_length=64, default="UTC")
     #: The club's About: a few lines on the club, where and when it plays, and whom to contact.
     about = models.TextField(blank=True)
-    meets = models.CharField(max_length=200, blank=True)
-    contact = models.CharField(max_length=200, blank=True)
+    meets = models.CharField(max_length=LINE_LENGTH, blank=True)
+    contact = models.CharField(max_length=LINE_LENGTH, blank=True)
     #: Whether strangers may ask to join. Nobody can ask to join a private club, whatever this says.
     takes_requests = models.BooleanField(default=True)
     #: The ISO 4217 code of the currency for new fees and prizes. It is empty until the club first sets one.
@@ -92,7 +94,7 @@ class Player(SortedByName):
     start_rating = models.FloatField(default=START_RATING)
     #: Only organisers and the player can see this address.
     email = models.EmailField(blank=True)
-    #: The number as it was typed. `tournaments.clubs.phones` decides who can see it.
+    #: The number as it was typed. `tournaments.clubs.phone_numbers` decides who can see it.
     phone = models.CharField(max_length=PHONE_LENGTH, blank=True)
     #: The club's own membership number.
     number = models.CharField(max_length=20, blank=True)
@@ -130,7 +132,10 @@ class Player(SortedByName):
 
 
 class FormerMember(models.Model):
-    """Records that an account left a club, or was removed from it, and which player it left behind."""
+    """Records that an account left a club, or was removed from it, and which player it left behind.
+
+    An account that is banned from asking to join also has a barred row, with no player.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="former_members")
     user = models.ForeignKey(User, models.CASCADE, related_name="former_members")

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from tournaments.models.accounts import NAME_LENGTH, User
 from tournaments.models.clubs import PHONE_LENGTH, Club, Player, Team
-from tournaments.models.competitions import Competition
 
 MESSAGE_LENGTH = 300
 
@@ -18,20 +17,15 @@ class JoinRequest(models.Model):
         PENDING = "pending"
         ACCEPTED = "accepted"
         DECLINED = "declined"
-        #: The account cannot ask again, or use the joining link, until an organiser lifts the ban.
+        #: The ban itself is a barred `FormerMember`, as for a member who was removed.
         BANNED = "banned"
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="join_requests", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="join_requests")
     state = models.CharField(max_length=16, choices=State, default=State.PENDING)
-    #: The message, the phone number and the partner are erased when the request is answered.
+    #: The message and the phone number are erased when the request is answered.
     message = models.CharField(max_length=MESSAGE_LENGTH, blank=True)
     phone = models.CharField(max_length=PHONE_LENGTH, blank=True)
-    #: The event that accepting the request also enters the person in.
-    competition = models.ForeignKey(Competition, models.SET_NULL, null=True, blank=True, related_name="join_requests")
-    #: The partner's name in an event for pairs, and the team's name in an event for teams.
-    partner = models.CharField(max_length=NAME_LENGTH, blank=True)
-    team_name = models.CharField(max_length=NAME_LENGTH, blank=True)
     asked_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True, blank=True)
 
@@ -42,12 +36,20 @@ class JoinRequest(models.Model):
     def __str__(self) -> str:
         return f"{self.user} asked to join {self.club}"
 
+    @property
+    def notice_key(self) -> str:
+        """The key of the organisers' notice, which is deleted once there is nothing left to answer."""
+        return f"join-request:{self.pk}"
+
 
 class SquadRequest(models.Model):
     """A player whom a captain has registered, and who joins the squad if an organiser approves.
 
     It holds either a player from the club's list or the name of a new one. It is deleted when it is answered.
     """
+
+    #: The key of the notice that gives the captain the answer begins with this.
+    ANSWER_KEY = "squad-answer:"
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="squad_requests")
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="squad_requests")
@@ -65,3 +67,7 @@ class SquadRequest(models.Model):
 
     def __str__(self) -> str:
         return self.player.name if self.player else self.name
+
+    @property
+    def notice_key(self) -> str:
+        return f"squad-request:{self.pk}"

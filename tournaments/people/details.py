@@ -2,6 +2,7 @@ from core.errors import Conflict
 from tournaments.clubs import players
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.phone_numbers import clean_phone
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Player, Result, User
 from tournaments.names import clean_name
@@ -15,10 +16,11 @@ def change_player(
     *,
     name: str | None = None,
     email: str | None = None,
+    phone: str | None = None,
     number: str | None = None,
     rating: float | None = None,
 ) -> Player:
-    """Change each field that is not None. Players may change their own name and e-mail; organisers, any field."""
+    """Change each field that is not None. Players may change their name, e-mail and phone; organisers, any field."""
     club = players.require_own_or_organiser(actor, player).club
     if number is not None or rating is not None:
         require(actor, club, Power.ORGANISE)
@@ -33,6 +35,9 @@ def change_player(
         if email is not None and email != player.email:
             player.email = email and players.clean_email(email)
             audit(club, actor, "player.changed", player, f"Changed the e-mail address of {mention(player)}")
+        if phone is not None and (phone := clean_phone(phone)) != player.phone:
+            player.phone = phone
+            audit(club, actor, "player.changed", player, f"Changed the phone number of {mention(player)}")
         if number is not None and number != player.number:
             player.number = players.clean_number(number)
             _require_unique_number(player)

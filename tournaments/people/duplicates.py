@@ -6,6 +6,7 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs import notify, players
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.erased_details import record_erased_details
+from tournaments.competitions.entries import teams
 from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING
 from tournaments.names import find_near_duplicates
@@ -58,6 +59,7 @@ def absorb_duplicate(actor: User, kept: Player, duplicate: Player) -> None:
     record_erased_details(kept, names=names, number=duplicate.number, email=duplicate.email)
     players.add_former_names(kept, names)
     kept.email = kept.email or duplicate.email
+    kept.phone = kept.phone or duplicate.phone
     kept.number = kept.number or duplicate.number
     kept.user = kept.user or duplicate.user
     # Undoing an import removes the players that it created, which is right only if it created both of these.
@@ -80,6 +82,9 @@ def _move_rows(kept: Player, duplicate: Player) -> None:
         rows.update(player=kept)
     kept.teams.add(*duplicate.teams.all())
     duplicate.captaincies.update(captain=kept)
+    teams.delete_squad_requests(duplicate.squad_requests.filter(team__squad_requests__player=kept))
+    duplicate.squad_requests.update(player=kept)
+    teams.delete_squad_requests(kept.squad_requests.filter(team__squad=kept))
     for related in (duplicate.departures, duplicate.erased_details, duplicate.former_members):
         related.update(player=kept)
     for report in Report.objects.filter(match__stage__competition__club=kept.club):

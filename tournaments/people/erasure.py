@@ -5,8 +5,9 @@ from collections.abc import Collection
 from tournaments.clubs import notify, private_links, roles
 from tournaments.clubs.erased_details import record_erased_details
 from tournaments.clubs.job_leases import require_no_running_import
+from tournaments.competitions.entries import teams
 from tournaments.idempotency.cleanup import erase_from_stored_responses
-from tournaments.models import Import, Player, Report, User
+from tournaments.models import Import, Player, Report, SquadRequest, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
@@ -37,6 +38,7 @@ def erase_details(player: Player, former_accounts: Collection[User]) -> None:
     record_erased_details(player, names=spellings, number=player.number, email=player.email)
     _unlink_accounts(player, former_accounts)
     player.name, player.former_names, player.email, player.number = f"Former player {player.pk}", [], "", ""
+    player.phone = ""
     player.user, player.anonymous, player.link_version = None, True, player.link_version + 1
     player.save()
     _erase_names(player, spellings)
@@ -52,6 +54,7 @@ def _unlink_accounts(player: Player, accounts: Collection[User]) -> None:
     club.results.filter(entered_by__in=accounts).update(entered_by=None)
     Report.objects.filter(match__stage__competition__club=club, reported_by__in=accounts).update(reported_by=None)
     player.former_members.update(player=None)
+    roles.delete_join_requests(club.join_requests.filter(user__in=accounts))
 
 
 def _erase_names(player: Player, spellings: Collection[str]) -> None:
@@ -68,9 +71,19 @@ def _erase_names(player: Player, spellings: Collection[str]) -> None:
     titles_with_name = {title for name in spellings for title in search(titles, name)}
     player.entries.filter(team=None, title__in=titles_with_name).update(title="")
     notify.erase_player(player)
+    _erase_from_squad_requests(player, folded)
     erase_from_imports(player)
     for text in {*spellings, *titles_with_name}:
         erase_from_stored_responses(text)
+
+
+def _erase_from_squad_requests(player: Player, folded_names: Collection[str]) -> None:
+    """Delete the player's registrations, and the answers to any that a captain made by typing the name."""
+    requests = SquadRequest.objects.filter(team__club=player.club)
+    teams.delete_squad_requests(each for each in requests if each.player == player or fold(each.name) in folded_names)
+    for notice in player.club.notices.filter(key__startswith=SquadRequest.ANSWER_KEY, players=None):
+        if any(name in fold(notice.text) for name in folded_names):
+            notice.delete()
 
 
 def erase_from_imports(player: Player) -> None:
@@ -86,6 +99,9 @@ def erase_from_imports(player: Player) -> None:
     for job in imports.filter(report__bad_row_count__gt=0).only("report"):
         imports.filter(pk=job.pk).update(report=job.report | {"bad_rows": []})
     imports.filter(state__in=[Import.State.READING, Import.State.PREVIEW]).delete()
-    for job in imports.filter(changes__players__has_key=str(player.pk)):
-        del job.changes["players"][str(player.pk)]
-        job.save(update_fields=["changes"])
+    # The changes to a record that was merged into this player are stored under an id that no longer exists.
+    others = set(map(str, player.club.players.exclude(pk=player.pk).values_list("pk", flat=True)))
+    for job in imports.filter(changes__has_key="players").only("changes"):
+        if (changed := job.changes["players"]).keys() - others:
+            job.changes["players"] = {pk: fields for pk, fields in changed.items() if pk in others}
+            job.save(update_fields=["changes"])

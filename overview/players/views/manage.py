@@ -25,7 +25,7 @@ from tournaments.people import details, duplicates
 def manage_player(request: SignedInRequest, player_id: int) -> HttpResponse:
     player = players.find_player(player_id)
     access = players.require_own_or_organiser(request.user, player)
-    initial = {name: getattr(player, name) for name in ("name", "email", "number")}
+    initial = {name: getattr(player, name) for name in ("name", "email", "phone", "number")}
     initial["rating"] = str(player.start_rating).removesuffix(".0")
     form = (DetailsForm if access.has(Power.ORGANISE) else OwnDetailsForm)(post_data(request), initial=initial)
     if form.is_valid():

@@ -13,7 +13,7 @@ from core.errors import Invalid
 from core.forms import conflict_as_message
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import claims, invitations, roles
-from tournaments.clubs.forms import RoleForm
+from tournaments.clubs.forms import JoinRequest, RoleForm
 from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Power, find, open_club
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
@@ -26,6 +26,7 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.PLAY)
     club, is_organiser = access.club, access.has(Power.ORGANISE)
     memberships = club.memberships.select_related("user").annotate(links=Count("links_seen")).order_by("pk")
+    banned = club.join_requests.filter(state=JoinRequest.State.BANNED).values("user")
     return render_club_page(
         request,
         access,
@@ -34,7 +35,7 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
         roles=Role.choices,
         claimed=set(club.players.exclude(user=None).values_list("user", flat=True)),
         unclaimed=with_labels(claims.unclaimed_players(club)) if is_organiser else [],
-        removed=roles.barred_members(club).select_related("user") if is_organiser else [],
+        removed=roles.barred_members(club).exclude(user__in=banned).select_related("user") if is_organiser else [],
         link=absolute_url(request, invitations.invitation_path(club)) if is_organiser else None,
     )
 
@@ -44,7 +45,7 @@ def members(request: SignedInRequest, slug: str) -> HttpResponse:
 def link_member(request: SignedInRequest, slug: str, membership_id: int) -> HttpResponse:
     club, chosen = open_club(request.user, slug, Power.ORGANISE).club, request.POST.get("player", "")
     with conflict_as_message(request):
-        player = claims.link_member(request.user, club, membership_id, _parse_player_id(chosen))
+        player = claims.link_member(request.user, club, membership_id, parse_player_id(chosen))
         messages.success(request, f"{player} can now enter events and play.")
     return redirect("clubs:members", slug)
 
@@ -99,7 +100,8 @@ def replace_joining_link(request: SignedInRequest, slug: str) -> HttpResponse:
     return redirect("clubs:members", slug)
 
 
-def _parse_player_id(text: str) -> int | None:
+def parse_player_id(text: str) -> int | None:
+    """Return the id of the player whom an organiser chose for a member, or None for a new player."""
     if not re.fullmatch(r"new|[0-9]{1,18}", text):
         raise Invalid("Choose a player who has no account.")
     return None if text == "new" else int(text)
