@@ -11,7 +11,9 @@ from core.api import add_exception_handlers
 from overview.players import api as people
 from tournaments.accounts.api import TokenAuth
 from tournaments.clubs import api as clubs
+from tournaments.clubs import news_api as news
 from tournaments.competitions.api import routes as competitions
+from tournaments.joining import api as joining
 from tournaments.leagues.api import routes as leagues
 from tournaments.ratings import api as ratings
 from tournaments.results import api as results
@@ -45,5 +47,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 add_exception_handlers(api)
-for subject in (clubs, people, competitions, leagues, results, ratings, spreadsheets):
+for subject in (clubs, news, joining, people, competitions, leagues, results, ratings, spreadsheets):
     api.add_router("", subject.router)

@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include(f"tournaments.{subject}.urls"))
     for subject in (
         "spreadsheets",
+        "joining",
         "hall",
         "notices",
         "leagues",
