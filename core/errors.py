@@ -9,6 +9,8 @@ class Refusal(Exception):  # noqa: N818 - a refusal is an expected answer, not a
     status: ClassVar[int]
     #: True if the user must make a choice to go on, so that the refusal needs a page of its own and not a form error.
     is_question: ClassVar[bool] = False
+    #: True if someone who is signed out should be offered a way to sign in, because that may end the refusal.
+    offers_sign_in: ClassVar[bool] = False
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

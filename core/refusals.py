@@ -35,6 +35,9 @@ class RefusalMiddleware:
             return None
         if isinstance(exception, Forbidden) and not request.user.is_authenticated and request.method == "GET":
             return redirect_to_login(request.get_full_path())
+        if exception.offers_sign_in and not request.user.is_authenticated and is_from_script(request):
+            # A script takes a 404 as final, but this one may only have lost its sign-in.
+            return JsonResponse({"detail": f"{exception.message} If you are a member, sign in."}, status=401)
         return refusal_response(request, exception)
 
 
