@@ -29,7 +29,6 @@ class Power(Enum):
     OWN = Role.OWNER
 
 
-_NOT_FOUND = "There is no such thing here, or it belongs to a private club."
 _HOLDERS = {
     Power.SEE: "members",
     Power.PLAY: "members",
@@ -37,6 +36,15 @@ _HOLDERS = {
     Power.ORGANISE: "organisers",
     Power.OWN: "owners",
 }
+
+
+class NotVisible(NotFound):
+    """Something does not exist, or is in a private club. The answer is the same for both, so that nothing leaks."""
+
+    offers_sign_in = True
+
+    def __init__(self) -> None:
+        super().__init__("There is no such thing here, or it belongs to a private club.")
 
 
 class ClubClosed(Forbidden):
@@ -90,7 +98,7 @@ def require(user: User | None, club: Club, power: Power) -> Access:
     if user and club.is_closed and club.memberships.filter(user=user).exists():
         raise ClubClosed(club)
     if not access.has(Power.SEE):
-        raise NotFound(_NOT_FOUND)
+        raise NotVisible
     if user is None:
         raise Forbidden("Sign in first.")
     raise Forbidden(f"Only {_HOLDERS[power]} of {club} can do that.")
@@ -104,7 +112,7 @@ def require_actor(actor: Actor, club: Club) -> Access:
     if isinstance(actor, User):
         return require(actor, club, Power.PLAY)
     if actor.club_id != club.pk or club.is_closed:
-        raise NotFound(_NOT_FOUND)
+        raise NotVisible
     return Access(None, club, Role.MEMBER)
 
 
@@ -137,7 +145,7 @@ def find(rows: QuerySet[M], **lookup: object) -> M:
 def require_found(row: M | None) -> M:
     """Return the row. If it is None, raise the same `NotFound` as for a private club's row, so that nothing leaks."""
     if row is None:
-        raise NotFound(_NOT_FOUND)
+        raise NotVisible
     return row
 
 
