@@ -13,7 +13,7 @@ from core.errors import Invalid
 from core.forms import conflict_as_message
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import claims, invitations, roles
-from tournaments.clubs.forms import JoinRequest, RoleForm
+from tournaments.clubs.forms import RoleForm
 from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Power, find, open_club
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
