@@ -32,6 +32,6 @@ urlpatterns = [
     path("matches/<int:match_id>/line-ups/<int:position>/", teams.line_ups, name="line-ups"),
     path("clubs/<slug:slug>/teams/", teams.team_list, name="teams"),
     path("clubs/<slug:slug>/teams/new/", teams.new_team, name="new-team"),
-    path("teams/<int:team_id>/", teams.change_team, name="team"),
+    path("teams/<int:team_id>/edit/", teams.change_team, name="team"),
     path("teams/<int:team_id>/remove/", teams.delete_team, name="delete-team"),
 ]
