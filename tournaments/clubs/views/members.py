@@ -17,7 +17,7 @@ from tournaments.clubs.forms import RoleForm
 from tournaments.clubs.namesakes import with_labels
 from tournaments.clubs.permissions import Power, find, open_club
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
-from tournaments.models import Role
+from tournaments.models import JoinRequest, Role
 from tournaments.models.collation import sort_key
 
 
