@@ -99,7 +99,7 @@ def _insert_columns(model: type[Model], columns: Mapping[str, list[Any]]) -> Non
 
 def update_players(updates: Mapping[int, Mapping[str, Any]]) -> PlayPosition | None:
     """Update players' fields, by player id. Return the position from which ratings must be replayed, if any."""
-    for name in ("email", "number", "start_rating"):
+    for name in ("email", "phone", "number", "start_rating"):
         update_rows(Player, [name], [(values[name], pk) for pk, values in updates.items() if name in values])
     return ledger.BEGINNING if any("start_rating" in values for values in updates.values()) else None
 
