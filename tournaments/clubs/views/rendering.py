@@ -11,11 +11,16 @@ from tournaments.clubs.network import is_loopback
 from tournaments.clubs.permissions import Access
 from tournaments.clubs.phone_address import PhoneAddress
 
+#: This gives a page's club and its revision, so that visitors' refreshes can share the page until the club changes.
+REVISION_HEADER = "X-Club-Revision"
+
 
 def render_club_page(request: HttpRequest, access: Access, template: str, /, **context: Any) -> HttpResponse:
     """Render a club's page, with times in the zone of the context's season or competition, or else of the club."""
     with timezone.override((context.get("season") or context.get("competition") or access.club).time_zone):
-        return render(request, template, {"access": access, "club": access.club, **context})
+        response = render(request, template, {"access": access, "club": access.club, **context})
+    response[REVISION_HEADER] = f"{access.club.pk} {access.club.revision}"
+    return response
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
