@@ -12,7 +12,7 @@ from tournaments.models.collation import by_name
 from tournaments.ratings.leaderboards import Leaderboard
 from tournaments.ratings.ledger_writer import pool_for
 from tournaments.ratings.result_records import SideRecord, iterate_records
-from tournaments.spreadsheets.exporting.file_formats import CellValue, ExportTable
+from tournaments.spreadsheets.exporting.file_formats import CellValue, ExportTable, Verbatim
 from tournaments.spreadsheets.importing.roster import export_names
 from tournaments.spreadsheets.reading.values.rounds import numbered_round
 
@@ -22,9 +22,12 @@ _FIGURES = ("games", "points", "hang jacks")
 def members_table(club: Club) -> ExportTable:
     """Return the members with their starting ratings, so that importing them and the results gives today's ratings."""
     names = _player_names(club)
-    players = club.players.all()
-    rows = ((names[player.pk], player.email, player.start_rating, player.number, player.bot) for player in players)
-    return ExportTable("Members", ("name", "email", "rating", "number", "bot"), rows)
+    headings = ["name", "email", "rating", "number", "bot", *["phone"] * club.players.exclude(phone="").exists()]
+    rows = (
+        (names[each.pk], each.email, each.start_rating, each.number, each.bot, Verbatim(each.phone))[: len(headings)]
+        for each in club.players.all()
+    )
+    return ExportTable("Members", headings, rows)
 
 
 def results_table(club: Club) -> ExportTable:

@@ -21,6 +21,10 @@ CellValue: TypeAlias = str | int | float | datetime | date | None
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+class Verbatim(str):
+    """A text, such as a phone number, that a spreadsheet must not read as a quantity even if it is all digits."""
+
+
 class ExportTable(NamedTuple):
     title: str
     headings: Sequence[str]
@@ -74,6 +78,9 @@ def _csv_value(value: CellValue) -> object:
         if _is_ambiguous(value):
             return value.isoformat(" ", "seconds")
         return f"{value:%Y-%m-%d}" if value.time() == time() else f"{value:%Y-%m-%d %H:%M:%S}"
+    # A spreadsheet would drop a leading zero, and round twelve digits or more into scientific notation.
+    if isinstance(value, Verbatim) and re.fullmatch(r"0[\d.]+|\d{12,}", value):
+        return f"'{value}"
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return escape_formulas(value) if isinstance(value, str) else "" if value is None else value
