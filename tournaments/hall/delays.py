@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from tournaments.hall import table_calls
 from tournaments.hall.floor import Floor, OccupiedTable
-from tournaments.models import Entry, Match, Result, Side
+from tournaments.models import Match, Result, Side
 from tournaments.pairing.formats import PAIRED_BY_ROUND
+from tournaments.pairing.table_queue import Block
 
 #: Once a round has only this many matches left, the rest of the room is waiting for them.
 _LAST_FEW_MATCHES = 3
@@ -52,27 +53,29 @@ def find_pin_clashes(floor: Floor) -> list[MatchNote]:
     notes = []
     for match, called_to in floor.pairings:
         pinned = [entry for entry in table_calls.match_entries(match) if entry.pinned_table]
-        if len({entry.pinned_table for entry in pinned}) > 1:
-            table = called_to or table_calls.pinned_table(pinned)
-            moving = (entry for entry in pinned if entry.pinned_table != table)
-            moved = "; ".join(f"{entry} must leave table {entry.pinned_table}" for entry in moving)
-            notes.append(MatchNote(match, f"Pinned entries meet at table {table}: {moved}"))
+        # Two pins may both lie in a team match's block, which is not known until the match is called.
+        if len({entry.pinned_table for entry in pinned}) > 1 and (called_to or floor.block_size == 1):
+            block = called_to or Block(table_calls.pinned_table(pinned) or 0)
+            moving = (entry for entry in pinned if entry.pinned_table not in block.tables)
+            if moved := "; ".join(f"{entry} must leave table {entry.pinned_table}" for entry in moving):
+                notes.append(MatchNote(match, f"Pinned entries meet at {block}: {moved}"))
     return notes
 
 
 def queue_with_reasons(floor: Floor) -> Iterator[MatchNote]:
     """Yield each match in the queue, with any reason for its wait other than the lack of a free table."""
-    busy: dict[Entry, str] = {}
-    for match in floor.matches.values():
-        if match.state in _UNSETTLED:
-            busy |= dict.fromkeys(table_calls.match_entries(match), "the last score of {} to be confirmed")
-    for table in floor.seated:
-        busy |= dict.fromkeys(table_calls.match_entries(table.match), f"{{}} to finish at table {table.call.table}")
+    room = table_calls.load_room(floor.halls)
+    busy = dict.fromkeys(room.with_overlaps(room.unsettled), "the last score of {} to be confirmed")
+    for table in (*floor.neighbours, *floor.seated):
+        playing = room.with_overlaps(entry.pk for entry in table_calls.match_entries(table.match))
+        busy |= dict.fromkeys(playing, f"{{}} to finish at {table.call.block}")
+    is_short = 0 < max((block.size for block in floor.free_blocks), default=0) < floor.block_size
     for match in floor.queue:
         entries = table_calls.match_entries(match)
         reasons = [
-            *(busy[entry].format(entry) for entry in entries if entry in busy),
+            *(busy[entry.pk].format(entry) for entry in entries if entry.pk in busy),
             *(f"table {entry.pinned_table}, where {entry} is pinned" for entry in entries if entry.pinned_table),
+            *([f"{floor.block_size} free tables in a row"] if is_short else []),
         ]
         yield MatchNote(match, f"Waits for {reasons[0]}" if reasons else "")
 
@@ -93,9 +96,10 @@ def _slow_tables(floor: Floor) -> Iterator[MatchNote]:
         is_slow = _slow_at(table) <= timezone.now()
         is_overtaken = last_start and last_start >= table.call.called_at
         if is_slow and table.call.ends_at:
-            yield MatchNote(table.match, f"{table.call} is over time")
+            yield MatchNote(table.match, f"{table.call} {'is' if table.call.size == 1 else 'are'} over time")
         elif table.match.pk in waiting and (is_slow or is_overtaken):
-            yield MatchNote(table.match, f"{waiting[table.match.pk]} until table {table.call.table} ends")
+            ends = "ends" if table.call.size == 1 else "end"
+            yield MatchNote(table.match, f"{waiting[table.match.pk]} until {table.call.block} {ends}")
 
 
 def _describe_waiting(floor: Floor) -> dict[int, str]:
@@ -108,4 +112,7 @@ def _describe_waiting(floor: Floor) -> dict[int, str]:
     others = Side.objects.filter(match__in=later.values("match")).exclude(entry=None).prefetch_related("entry__players")
     opponent = {side.match_id: side for side in others}
     feeds = later.values_list("source_match", "match")
-    return {source: f"{opponent[match]} cannot play" for source, match in feeds if match in opponent}
+    waiting = {source: f"{opponent[match]} cannot play" for source, match in feeds if match in opponent}
+    if floor.competition.options.has_finals and len(matches) <= _LAST_FEW_MATCHES:
+        return {match.pk: "The knockout cannot start" for match in matches if match.stage.number == 1} | waiting
+    return waiting

@@ -3,14 +3,15 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress import advancement
-from tournaments.hall import scorepads, table_calls
-from tournaments.models import Call, Entry, Hall, Match, Player, Side, Stage
+from tournaments.hall import rooms, scorepads, table_calls
+from tournaments.models import Call, Competition, Entry, Hall, Match, Pick, Player, Side, Stage
 from tournaments.models.collation import by_name
 from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
+from tournaments.pairing.table_queue import Block, join_into_blocks
 
 
 class OccupiedTable(NamedTuple):
@@ -22,7 +23,7 @@ class OccupiedTable(NamedTuple):
 class TablePairing(NamedTuple):
     match: Match
     #: None while the match is in the queue.
-    table: int | None
+    table: Block | None
 
 
 class Whereabouts(NamedTuple):
@@ -30,8 +31,9 @@ class Whereabouts(NamedTuple):
 
     player: Player
     match: Match
-    #: None while the player is in the queue, or resting.
-    table: int | None
+    #: None while the player is in the queue, or resting. In a team match it is the whole block, unless a line-up
+    #: gives the player's own table.
+    table: Block | None
     against: str
     #: The player's partner for this round of a drive.
     partner: str = ""
@@ -76,7 +78,7 @@ class Floor:
     @cached_property
     def pairings(self) -> list[TablePairing]:
         """The matches at tables, then each queued match that is next for all its entries."""
-        pairings = [TablePairing(table.match, table.call.table) for table in self.seated]
+        pairings = [TablePairing(table.match, table.call.block) for table in self.seated]
         taken = {entry for match, _ in pairings for entry in table_calls.match_entries(match)}
         for match in self.queue:
             if taken.isdisjoint(entries := table_calls.match_entries(match)):
@@ -90,7 +92,36 @@ class Floor:
 
     @property
     def free_tables(self) -> list[int]:
-        return sorted(set(range(1, self.hall.tables + 1)) - {table.call.table for table in self.seated})
+        taken = {number for table in (*self.seated, *self.neighbours) for number in table.call.block.tables}
+        return sorted(set(range(1, self.hall.tables + 1)) - taken)
+
+    @property
+    def free_blocks(self) -> list[Block]:
+        return join_into_blocks(self.free_tables)
+
+    @property
+    def block_size(self) -> int:
+        return rooms.block_size(self.hall)
+
+    @cached_property
+    def halls(self) -> list[Hall]:
+        """The halls of all the events in this room, including this one."""
+        return rooms.halls_in_room(self.hall)
+
+    @property
+    def shared_with(self) -> list[Competition]:
+        """The other events that use this room's tables and have not finished."""
+        return rooms.other_events(self.hall, self.halls)
+
+    @cached_property
+    def neighbours(self) -> list[OccupiedTable]:
+        """The tables at which other events in the room are playing, without their scores."""
+        if not (others := [hall for hall in self.halls if hall != self.hall]):
+            return []
+        active = table_calls.calls_in_room(others).select_related("hall").order_by("table")
+        calls = list(active.filter(match__state=Match.State.READY, match__attempt=F("attempt"), match__online=False))
+        matches = matches_with_sides().in_bulk([call.match_id for call in calls])
+        return [OccupiedTable(call, matches[call.match_id], None) for call in calls if call.match_id in matches]
 
     @cached_property
     def coming_round(self) -> int | None:
@@ -134,13 +165,17 @@ class Floor:
     def whereabouts(self) -> list[Whereabouts]:
         """Every player who is at a table, in the queue or resting, in order of name."""
         places: dict[int, Whereabouts] = {}
+        picks = Pick.objects.filter(side__match__in=[table.match for table in self.seated if table.call.size > 1])
+        boards = {(side, player): board for side, player, board in picks.values_list("side", "player", "board")}
         for match, table in [*self.pairings, *(TablePairing(match, None) for match in (*self.queue, *self.resting))]:
             for side in match.sides.all():
                 against = " and ".join(str(other) for other in match.sides.all() if other != side)
                 for entry in (entry for entry in side.entries if not entry.withdrew_in):
                     partner = "".join(other.name for other in side.entries if other != entry)
                     for player in entry.players.all():
-                        places.setdefault(player.pk, Whereabouts(player, match, table, against, partner))
+                        board = boards.get((side.pk, player.pk))
+                        own = Block(table.table_for(board)) if table and board else table
+                        places.setdefault(player.pk, Whereabouts(player, match, own, against, partner))
         return sorted(places.values(), key=lambda place: place.player.sort_key)
 
     @property

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import cast
 
 from django import forms
@@ -5,7 +6,10 @@ from django.http import QueryDict
 
 from core.errors import Invalid
 from core.stale_pages import EditForm
+from tournaments.clubs.choice_fields import LongSelect, row_choice_field
 from tournaments.hall.desk import MAX_MINUTES, MAX_TABLES
+from tournaments.hall.table_changes import Place
+from tournaments.models import Competition
 
 
 class HallForm(EditForm):
@@ -14,6 +18,25 @@ class HallForm(EditForm):
         label="Minutes for a match", help_text="Empty for no timer.", min_value=1, max_value=MAX_MINUTES, required=False
     )
     check_in_open = forms.BooleanField(label="Players can check in by their own links", initial=True, required=False)
+
+
+class ShareForm(forms.Form):
+    def __init__(self, data: QueryDict | None, events: Sequence[Competition]) -> None:
+        super().__init__(data)
+        self.fields["event"] = row_choice_field(events, label="Share tables with", blank=None)
+
+
+class PlaceForm(forms.Form):
+    def __init__(self, data: QueryDict | None, places: Sequence[Place]) -> None:
+        super().__init__(data)
+        choices = [("", "Choose…"), *((str(place.block.first), str(place)) for place in places)]
+        self.fields["table"] = forms.TypedChoiceField(
+            label="Play it at",
+            choices=choices,
+            coerce=int,
+            widget=LongSelect,
+            error_messages={"invalid_choice": "That table is no longer free. Choose another."},
+        )
 
 
 class WalkInForm(forms.Form):

@@ -1,10 +1,10 @@
 """Calls matches from the queue to tables. A match keeps its table until it has a score."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from core.errors import Invalid
@@ -15,47 +15,64 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.progress.advancement import call_to_tables
 from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.hall import rooms
 from tournaments.models import Call, Competition, Entry, Hall, Match, User
-from tournaments.pairing.table_queue import WaitingMatch, assign_tables
+from tournaments.pairing.table_queue import Block, EventQueue, RoomState, WaitingMatch, assign_tables
 
 
-def has_calls_due(hall: Hall) -> bool:
-    """Return whether there is a table to free or a match to call. This takes no lock, so the sweep can ask often."""
-    return _finished_calls(hall).exists() or bool(_assign_tables(hall))
+def has_calls_due(halls: Sequence[Hall]) -> bool:
+    """Return whether a room has a table to free or a match to call. This takes no lock, so the sweep can ask often."""
+    return _finished_calls(halls).exists() or bool(_assign_tables(halls))
 
 
 def call_matches(competition_id: int) -> None:
-    """Free the tables of matches that have a score, and give them to the matches that are next."""
-    hall = Hall.objects.select_related("competition__club").filter(pk=competition_id).first()
-    if hall is None or not has_calls_due(hall):
+    """Free the tables of matches that have a score, and give them to the matches that are next in the whole room."""
+    stored = Hall.objects.select_related("competition__club").filter(pk=competition_id)
+    if (hall := stored.first()) is None or not has_calls_due(rooms.halls_in_room(hall)):
         return
     with lock_and_process_results(hall.competition.club):
-        hall.refresh_from_db(fields=["tables", "held"])
-        now = timezone.now()
-        for call in _finished_calls(hall).select_related("match"):
-            if _keeps_its_table(hall, call):
-                call.attempt, call.called_at, call.time_used = call.match.attempt, now, timedelta()
-            else:
-                call.ended_at = now
-            call.save()
-        called = _assign_tables(hall)
-        attempts = dict(Match.objects.filter(pk__in=called).values_list("pk", "attempt"))
-        used = defaultdict(timedelta, {call.match_id: call.length for call in _interrupted_calls(hall)})
-        Call.objects.bulk_create(
-            Call(hall=hall, match_id=match, attempt=attempts[match], table=table, called_at=now, time_used=used[match])
-            for match, table in called.items()
-        )
+        if hall := stored.first():
+            halls = rooms.halls_in_room(hall)
+            free_tables(halls)
+            save_calls(halls, _assign_tables(halls))
+
+
+def free_tables(halls: Sequence[Hall]) -> None:
+    """End the calls of matches that have left their tables. The caller holds the club's lock."""
+    now = timezone.now()
+    for call in _finished_calls(halls).select_related("match"):
+        if _keeps_its_table(halls, call):
+            call.attempt, call.called_at = call.match.attempt, now
+            call.time_used, call.time_called_at = timedelta(), None
+        else:
+            call.ended_at = now
+        call.save()
+
+
+def save_calls(halls: Sequence[Hall], called: Mapping[int, Block]) -> None:
+    """Call matches, given by id, to these blocks. An interrupted match keeps the time that it has used."""
+    used = defaultdict(timedelta, {call.match_id: call.length for call in _interrupted_calls(halls)})
+    rows = Match.objects.filter(pk__in=called).values_list("pk", "stage__competition", "attempt")
+    matches, now = {pk: {"hall_id": hall, "attempt": attempt} for pk, hall, attempt in rows}, timezone.now()
+    Call.objects.bulk_create(
+        Call(match_id=pk, table=block.first, size=block.size, called_at=now, time_used=used[pk], **matches[pk])
+        for pk, block in called.items()
+    )
 
 
 def active_calls(hall: Hall) -> QuerySet[Call]:
     return hall.calls.filter(ended_at=None)
 
 
+def calls_in_room(halls: Sequence[Hall]) -> QuerySet[Call]:
+    return Call.objects.filter(hall__in=halls, ended_at=None)
+
+
 def load_queue(hall: Hall) -> list[WaitingMatch]:
     """Return the matches that are waiting for a table: interrupted ones first, then by stage, round and number."""
     seated = active_calls(hall).filter(match=OuterRef("pk"))
     matches = Match.objects.filter(~Exists(seated), stage__competition=hall.pk, state=Match.State.READY, online=False)
-    was_at, queue = {call.match_id: call.table for call in _interrupted_calls(hall)}, []
+    was_at, queue = {call.match_id: call.table for call in _interrupted_calls([hall])}, []
     matches = matches.order_by("stage__number", "round", "number")
     for match in matches.prefetch_related("sides__entry", "sides__partner"):
         entries = match_entries(match)
@@ -78,7 +95,10 @@ def pin_fingerprint(entry: Entry) -> str:
 
 
 def pin_entry(actor: User, entry: Entry, table: int | None, seen: str | None = None) -> None:
-    """Make an entry play all its matches at one table, or unpin it with None. A match already called does not move."""
+    """Make an entry play all its matches at one table, or unpin it with None. A match already called does not move.
+
+    A team's matches are called to a block that includes the table.
+    """
     competition = entry.competition
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
@@ -103,23 +123,44 @@ def hold_calls(actor: User, competition: Competition, held: bool) -> None:
         call_to_tables(competition)
 
 
-def _finished_calls(hall: Hall) -> QuerySet[Call]:
+def load_room(halls: Sequence[Hall]) -> RoomState:
+    """Return which tables and entries of a room are in use."""
+    calls, events = calls_in_room(halls), [hall.pk for hall in halls]
+    # An unconfirmed report can be withdrawn, so its players must stay free to resume their match.
+    unsettled = Match.objects.filter(
+        stage__competition__in=events, state__in=[Match.State.REPORTED, Match.State.DISPUTED]
+    )
+    entries = Entry.objects.filter(competition__in=events, waiting=False, withdrew_in=None)
+    pins = entries.filter(competition__state=Competition.State.RUNNING).values_list("pinned_table", flat=True)
+    return RoomState(
+        tables=halls[0].tables,
+        taken={table for call in calls for table in call.block.tables},
+        playing=_entry_ids(Match.objects.filter(calls__in=calls)),
+        unsettled=_entry_ids(unsettled),
+        kept={table for table in pins if table},
+        overlaps=rooms.overlapping_entries(halls),
+    )
+
+
+def _finished_calls(halls: Sequence[Hall]) -> QuerySet[Call]:
     """Return the active calls whose tables can be freed. A report frees a table even before it is confirmed."""
-    return active_calls(hall).exclude(match__state=Match.State.READY, match__attempt=F("attempt"), match__online=False)
+    still_playing = {"match__state": Match.State.READY, "match__attempt": F("attempt"), "match__online": False}
+    return calls_in_room(halls).exclude(**still_playing)
 
 
-def _interrupted_calls(hall: Hall) -> QuerySet[Call]:
+def _interrupted_calls(halls: Sequence[Hall]) -> QuerySet[Call]:
     """Return, oldest first, the ended calls of matches that must resume, such as after a report is withdrawn."""
-    return hall.calls.exclude(ended_at=None).filter(match__state=Match.State.READY, match__attempt=F("attempt"))
+    ended = Call.objects.filter(hall__in=halls).exclude(ended_at=None)
+    return ended.filter(match__state=Match.State.READY, match__attempt=F("attempt"))
 
 
-def _keeps_its_table(hall: Hall, call: Call) -> bool:
+def _keeps_its_table(halls: Sequence[Hall], call: Call) -> bool:
     """Return whether a called match stays at its table after a correction has replaced one of its entries."""
     if call.match.state != Match.State.READY or call.match.online:
         return False
-    entries = match_entries(call.match)
-    elsewhere = _entry_ids(Match.objects.filter(calls__in=active_calls(hall).exclude(pk__in=_finished_calls(hall))))
-    return elsewhere.isdisjoint(entry.pk for entry in entries) and pinned_table(entries) in (None, call.table)
+    entries, others = match_entries(call.match), calls_in_room(halls).exclude(pk__in=_finished_calls(halls))
+    elsewhere = load_room(halls).with_overlaps(_entry_ids(Match.objects.filter(calls__in=others)))
+    return elsewhere.isdisjoint(entry.pk for entry in entries) and pinned_table(entries) in (None, *call.block.tables)
 
 
 def _entry_ids(matches: QuerySet[Match]) -> set[int]:
@@ -127,15 +168,17 @@ def _entry_ids(matches: QuerySet[Match]) -> set[int]:
     return {entry for pair in pairs for entry in pair if entry}
 
 
-def _assign_tables(hall: Hall) -> dict[int, int]:
-    """Return, by match id, the table to which each match can be called now."""
-    free = set(range(1, hall.tables + 1)) - set(active_calls(hall).values_list("table", flat=True))
-    if not free or (hall.held and not _interrupted_calls(hall).exists()):
+def _assign_tables(halls: Sequence[Hall]) -> dict[int, Block]:
+    """Return, by match id, the block of tables to which each match can be called now."""
+    calls = list(calls_in_room(halls))
+    if {table for call in calls for table in call.block.tables}.issuperset(range(1, halls[0].tables + 1)):
         return {}
-    # A break stops new matches, but an interrupted match may resume.
-    queue = [queued for queued in load_queue(hall) if queued.was_at or not hall.held]
-    # An unconfirmed report can be withdrawn, so its players must stay free to resume their match.
-    unsettled = Match.objects.filter(stage__competition=hall.pk, state__in=[Match.State.REPORTED, Match.State.DISPUTED])
-    busy = _entry_ids(Match.objects.filter(calls__in=active_calls(hall))) | _entry_ids(unsettled)
-    pins = Entry.objects.filter(competition=hall.pk, waiting=False, withdrew_in=None).values_list("pinned_table")
-    return assign_tables(queue, free, busy, {table for (table,) in pins if table})
+    latest = dict(Call.objects.filter(hall__in=halls).order_by().values_list("hall").annotate(Max("pk")))
+    queues = []
+    for hall in sorted(halls, key=lambda hall: latest.get(hall.pk, 0)):
+        # A break stops new matches, but an interrupted match may resume.
+        if not hall.held or _interrupted_calls([hall]).exists():
+            waiting = [queued for queued in load_queue(hall) if queued.was_at or not hall.held]
+            in_use = sum(call.size for call in calls if call.hall_id == hall.pk)
+            queues.append(EventQueue(waiting, rooms.block_size(hall), in_use))
+    return assign_tables(queues, load_room(halls)) if any(queue.waiting for queue in queues) else {}

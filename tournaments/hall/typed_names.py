@@ -25,6 +25,7 @@ class AmbiguousName(Conflict):
     def __init__(self, position: int, typed: str, candidates: Sequence[Player | Team]) -> None:
         super().__init__(f"Who is “{typed}”?", "names")
         self.position, self.typed, self.candidates = position, typed, candidates[:_MAX_CANDIDATES]
+        self.extra = {"position": position, "candidates": [{"id": row.pk, "name": row.name} for row in self.candidates]}
 
 
 def starts_words_of(typed: str, name: str) -> bool:

@@ -1,9 +1,11 @@
 from django.urls import include, path
 
-from tournaments.hall.views import board, desk, printing, private_links, scorepad, screen
+from tournaments.hall.views import board, desk, printing, private_links, room, scorepad, screen
 
 competition_patterns = [
-    path("hall/", desk.hall_settings, name="settings"),
+    path("hall/", room.hall_settings, name="settings"),
+    path("hall/share/", room.share, name="share"),
+    path("hall/stop-sharing/", room.stop_sharing, name="stop-sharing"),
     path("desk/", desk.desk_page, name="desk"),
     path("board/", board.board, name="board"),
     path("screen/", screen.screen, name="screen"),
@@ -13,6 +15,8 @@ competition_patterns = [
     path("hall/draw/", desk.close_desk, name="close-desk"),
     path("hall/hold/", board.hold, {"held": True}, name="hold"),
     path("hall/go-on/", board.hold, {"held": False}, name="resume"),
+    path("hall/call-time/", board.call_time, name="call-time"),
+    path("hall/play-on/", board.play_on, name="play-on"),
     path("hall/again/", board.repeat_event, name="repeat"),
     *(path(f"print/{name}/", printing.print_page, {"name": name}, f"print-{name}") for name in printing.LAYOUTS),
 ]
@@ -32,6 +36,7 @@ urlpatterns = [
     path("entries/<int:entry_id>/pin/", desk.pin, name="pin-entry"),
     path("phone-address/", printing.choose_address, name="phone-address"),
     path("players/<int:player_id>/link/", private_links.hand_over, name="hand-over-link"),
+    path("matches/<int:match_id>/hall-table/", room.place_match, name="place-match"),
     path("matches/<int:match_id>/slip/", private_links.slip, name="slip"),
     path("matches/<int:match_id>/scorepad/", scorepad.page, name="scorepad"),
     path("matches/<int:match_id>/scorepad/taps/", scorepad.taps),

@@ -158,10 +158,22 @@ def check_entry_count(format: str, options: Options, entries: int) -> None:
         raise Conflict(f"This draw needs at least {least} entries, and there are {entries}.")
     if format == "round-robin" and entries > round_robin.MAX_ENTRIES * options.groups:
         raise Conflict(f"A round robin takes at most {round_robin.MAX_ENTRIES} entries. Split them into groups.")
+    if format == "round-robin" and options.rounds:
+        round_robin.check_rounds(entries, options.rounds)
     if format != "own-fixtures" and (rounds := planned_rounds(format, options, entries)):
         check_match_count(rounds * ceil(entries / table_size(format)))
     elif format == "round-robin":
         check_match_count(options.legs * sum(comb(len(group), 2) for group in snake(range(entries), options.groups)))
+
+
+def check_group_sizes(format: str, options: Options, sizes: Collection[int]) -> None:
+    """Refuse groups that an organiser has made too small or too large."""
+    if min(sizes) < (least := table_size(format)):
+        raise Conflict(f"Each group needs at least {least} entries, and one would have {min(sizes)}.", "groups")
+    if format == "round-robin" and max(sizes) > round_robin.MAX_ENTRIES:
+        raise Conflict(f"A group in a round robin takes at most {round_robin.MAX_ENTRIES} entries.", "groups")
+    if format == "round-robin" and not options.rounds:
+        check_match_count(options.legs * sum(comb(size, 2) for size in sizes))
 
 
 def later_stage_seeds(options: Options, group_sizes: list[int]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:

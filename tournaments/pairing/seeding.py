@@ -44,6 +44,22 @@ def snake(entries: Sequence[T], groups: int) -> list[list[T]]:
     return dealt
 
 
+def deal_groups(entries: Sequence[int], groups: int, by_hand: Mapping[int, int]) -> list[list[int]]:
+    """Return groups in seed order. Entries in `by_hand` go to that group, counted from 1, and the rest even them up.
+
+    With nobody placed by hand, this is the same as `snake`.
+    """
+    dealt = [[entry for entry in entries if by_hand.get(entry) == number] for number in range(1, groups + 1)]
+    rest, lap = deque(entry for entry in entries if entry not in by_hand), 0
+    while rest:
+        for group in dealt[:: -1 if lap % 2 else 1]:
+            if rest and len(group) == lap:
+                group.append(rest.popleft())
+        lap += 1
+    seeds = {entry: seed for seed, entry in enumerate(entries)}
+    return [sorted(group, key=seeds.__getitem__) for group in dealt]
+
+
 def seed_qualifiers(places: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """Order (group, place) qualifiers for a knockout: higher places first, and entries of one group kept apart."""
     size = bracket_size(len(places))

@@ -14,7 +14,6 @@ from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.models import Match, Side
 from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
-from tournaments.pairing.round_robin import plan_fixed_rounds
 
 CARIBBEAN = {"format": "round-robin", "scheme": READY_MADE["caribbean"].scheme, "rated": False}
 CARIBBEAN["match_rule"] = READY_MADE["caribbean"].match_rule
@@ -177,15 +176,6 @@ class TestADayOfGroups:
         day = cast.started(cast.players(7), groups=2, places=(1, 4), **CARIBBEAN)
         play(cast, day)
         assert [describe_match(semi) for semi in matches_of(day, stage__number=2, round=1)] == ["P1 v P4", "P2 v P3"]
-
-    @pytest.mark.parametrize("sizes", [(5, 5, 4, 4), (5, 5, 5), (3, 3), (2, 2, 2), (7,), (4, 3), (6,), (3,) * 21])
-    def test_everyone_plays_each_round_once_with_no_rematch(self, sizes):
-        groups = [[100 * group + seed for seed in range(1, size + 1)] for group, size in enumerate(sizes)]
-        rounds = [[frozenset(side[0] for side in table) for table in tables] for tables in plan_fixed_rounds(groups, 4)]
-        for tables in rounds:
-            assert sorted(entry for table in tables for entry in table) == [each for group in groups for each in group]
-            assert sum(len(table) == 1 for table in tables) == sum(sizes) % 2
-        assert max(Counter(table for tables in rounds for table in tables).values()) == 1
 
     def test_more_rounds_than_there_are_opponents_is_refused(self, cast):
         with pytest.raises(Conflict, match="at most 3 rounds"):

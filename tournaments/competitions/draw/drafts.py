@@ -5,7 +5,6 @@ request is refused.
 """
 
 import random
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import F
@@ -16,6 +15,7 @@ from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.draw import next_round
+from tournaments.competitions.draw.groups import chosen_groups
 from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan
 from tournaments.competitions.entries.seed_order import order_entries, save_seeds
 from tournaments.competitions.progress import advancement
@@ -26,7 +26,7 @@ from tournaments.models import Competition, Match, Stage, User
 from tournaments.pairing import brackets, formats
 from tournaments.pairing.plans import PlannedMatch
 from tournaments.pairing.round_robin import plan_fixed_rounds, round_robin
-from tournaments.pairing.seeding import snake
+from tournaments.pairing.seeding import deal_groups, snake
 
 Format = Competition.Format
 
@@ -36,7 +36,7 @@ def publish_draw(actor: User, competition: Competition, *, seen: str | None = No
     with lock_as_organiser(actor, competition.club):
         require_draft(competition)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
-        _publish_draw(competition, (competition.draft or _draft_draw(competition))["order"])
+        _publish_draw(competition, competition.draft or _draft_draw(competition))
         audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
 
 
@@ -79,8 +79,8 @@ def swap_entries(actor: User, competition: Competition, one: int, other: int, *,
         groups = competition.entries.filter(pk__in=[one, other], waiting=False, withdrew_in=None).values_list("group")
         if len(groups) != 2 or len(set(groups)) != 1:
             raise Invalid("Choose two different entries. After the first round, they must be in the same group.")
-        part = "order" if "order" in draft else "pairings"
-        draft[part] = swapped(draft[part])
+        for part in draft.keys() - {"round"}:
+            draft[part] = swapped(draft[part])
         competition.save(update_fields=["draft"])
 
 
@@ -91,7 +91,7 @@ def preview_draft(actor: User, competition: Competition) -> Snapshot:
     with dry_run(trial.club):
         draft = _current_draft(trial)
         if "order" in draft:
-            _publish_draw(trial, draft["order"])
+            _publish_draw(trial, draft)
         else:
             _publish_round(trial.stages.get(number=1), draft)
         return Snapshot(trial)
@@ -106,22 +106,27 @@ def _current_draft(competition: Competition) -> dict[str, Any]:
 
 
 def _draft_draw(competition: Competition) -> dict[str, Any]:
+    """Return a draw as entry ids: in seed `order`, in `groups` and, for set rounds, as each round's `fixtures`."""
     entries = order_entries(competition, random.SystemRandom())
     options, order = competition.options, [entry.pk for entry in entries]
     formats.check_entry_count(competition.format, options, len(order))
+    groups = deal_groups(order, options.groups, chosen_groups(competition))
+    formats.check_group_sizes(competition.format, options, [len(group) for group in groups])
+    draft: dict[str, Any] = {"order": order, "groups": groups}
     if competition.format == Format.ROUND_ROBIN and options.rounds:
         formats.check_options(competition.format, options, competition.entry_kind)
-        plan_fixed_rounds(snake(order, options.groups), options.rounds)
-    return {"order": order}
+        draft["fixtures"] = plan_fixed_rounds(groups, options.rounds)
+    return draft
 
 
 def _draft_round(competition: Competition, number: int, rematches: bool) -> dict[str, Any]:
     return {"round": number, "pairings": next_round.propose_pairings(Snapshot(competition), rematches=rematches)}
 
 
-def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
-    options, entries = competition.options, competition.entries.in_bulk(order)
-    groups = snake(order, options.groups)
+def _publish_draw(competition: Competition, draft: dict[str, Any]) -> None:
+    options, order = competition.options, draft["order"]
+    # A draft that an earlier release stored has only the order.
+    entries, groups = competition.entries.in_bulk(order), draft.get("groups") or snake(order, options.groups)
     for seed, entry_id in enumerate(order, 1):
         entries[entry_id].seed = seed
     competition.entries.update(seed_by_hand=F("seed"))
@@ -135,7 +140,7 @@ def _publish_draw(competition: Competition, order: Sequence[int]) -> None:
         next_round.save_round(stage, 1, next_round.propose_pairings(Snapshot(competition)))
     elif competition.format == Format.ROUND_ROBIN and rounds:
         group_of = {entry: group for group, members in enumerate(groups, 1) for entry in members}
-        planned = enumerate(plan_fixed_rounds(groups, rounds), 1)
+        planned = enumerate(draft["fixtures"] if "fixtures" in draft else plan_fixed_rounds(groups, rounds), 1)
         save_plan(stage, [plan_one_match(number, table, group_of) for number, tables in planned for table in tables])
     else:
         seeds = {group: dict(enumerate(ids, 1)) for group, ids in enumerate(groups, 1)}

@@ -12,27 +12,33 @@ from tournaments.competitions.draw.byes import reassign_byes, rounds_by_entry
 from tournaments.competitions.draw.next_round import continue_automatically
 from tournaments.competitions.draw.saving import delete_matches, draw_later_stages, plan_one_match, save_plan
 from tournaments.competitions.matches.change_notices import Reason, notify_players
-from tournaments.competitions.matches.in_play import InPlay, filter_begun, filter_with_result
+from tournaments.competitions.matches.in_play import InPlay, filter_begun, filter_with_result, require_idle
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.recalculation import restart_match
 from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot
 from tournaments.competitions.standings.group_tables import rounds_played
-from tournaments.models import Competition, Entry, Match, Side, Stage
+from tournaments.models import Competition, Entry, Match, Result, Side, Stage
 from tournaments.models.bulk import update_rows
-from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, check_entry_count, table_size
+from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, check_entry_count, check_group_sizes, table_size
 from tournaments.pairing.plans import Seating
 from tournaments.pairing.round_robin import pack_into_rounds
 
+#: A match or bye that a late entry can join, who stays in it, and who gives way.
+_Place = tuple[MatchSnapshot, EntrySnapshot, EntrySnapshot | None]
+
 
 def add_to_draw(entry: Entry, *, interrupt: bool = False) -> None:
-    """Put an entry in the smallest group, and give it the matches that its format has room for."""
+    """Put an entry in its chosen group, or else the smallest, and give it the matches that its format has room for."""
     competition = entry.competition
     stage, drawn = competition.stages.get(number=1), competition.entries.filter(waiting=False).exclude(pk=entry.pk)
     if advancement.is_complete(stage):
         raise Conflict(f"It is too late to enter {competition}.")
     sizes = Counter(drawn.values_list("group", flat=True))
     check_entry_count(competition.format, competition.options, sizes.total() + 1)
-    entry.group, entry.waiting = min(sorted(sizes), key=sizes.__getitem__), False
+    chosen = entry.group_by_hand or 0
+    entry.group = chosen if chosen in sizes else min(sorted(sizes), key=sizes.__getitem__)
+    entry.waiting, sizes[entry.group] = False, sizes[entry.group] + 1
+    check_group_sizes(competition.format, competition.options, list(sizes.values()))
     entry.seed = drawn.aggregate(last=Max("seed"))["last"] + 1
     entry.save()
 
@@ -42,7 +48,10 @@ def add_to_draw(entry: Entry, *, interrupt: bool = False) -> None:
     elif stage.format in PAIRED_BY_ROUND:
         added = _join_the_round(stage, entry)
     elif stage.format == Competition.Format.ROUND_ROBIN:
-        added = _play_each_round(stage, entry) if stage.rounds else _meet_everyone(stage, entry) + reassign_byes(stage)
+        if stage.rounds:
+            added = _play_each_round(stage, entry, interrupt)
+        else:
+            added = _meet_everyone(stage, entry) + reassign_byes(stage)
     if competition.options.has_finals:
         if stage.feeds.exclude(entry=None).exists():
             raise Conflict(f"It is too late to enter {competition}: its knockout has been drawn.")
@@ -120,39 +129,43 @@ def _join_the_round(stage: Stage, entry: Entry) -> list[Match]:
     return _replace_matches(stage, [byes[other] for other in others if other in byes], [(number, table)])
 
 
-def _play_each_round(stage: Stage, entry: Entry) -> list[Match]:
+def _play_each_round(stage: Stage, entry: Entry, interrupt: bool) -> list[Match]:
     """Give the entry one match in each round of a round robin that has a fixed number of rounds.
 
     The entry plays the holder of the round's bye. If there is no bye, the entry takes a place in a match that has not
-    begun, and the displaced entry gets a bye.
+    begun, and the displaced entry gets a bye. Failing that it takes a place in a match that is in play with no game
+    finished, which is stopped if `interrupt` is set. Otherwise `InPlay` is raised.
     """
     matches, under_way = Snapshot(stage.competition).matches_in(stage), _begun_ids(stage)
-    met: set[int] = set()
-    rested: set[int] = set()
-    replaced, tables = [], list[tuple[int, Seating]]()
+    scored = set(stage.matches.filter(results__status=Result.Status.STANDS).values_list("pk", flat=True))
+    unscored = [match for match in matches if match.state == Match.State.READY and match.id not in scored]
+    unscored.sort(key=lambda match: (match.id in under_way, match.group != entry.group, -match.id))
+    choices: dict[int, list[_Place]] = {}
     for number in range(1, (stage.rounds or 0) + 1):
-        in_round = [match for match in matches if match.round == number]
-        byes = [match for match in in_round if len(match.entries) == 1]
-        choices: list[tuple[MatchSnapshot, EntrySnapshot, EntrySnapshot | None]] = [
-            (bye, bye.entries[0], None) for bye in byes
-        ] or [
+        byes = [match for match in matches if match.round == number and len(match.entries) == 1]
+        choices[number] = [(bye, bye.entries[0], None) for bye in byes] or [
             (match, stays, rests)
-            for match in sorted(in_round, key=lambda match: (match.group != entry.group, -match.id))
-            if match.is_open and match.id not in under_way
+            for match in unscored
+            if match.round == number
             for stays, rests in (match.entries, match.entries[::-1])
         ]
-        for match, stays, rests in choices:  # noqa: B007
-            if stays.id not in met and not (rests and rests.id in rested):
-                break
-        else:
+    met: set[EntrySnapshot] = set()
+    rested: set[EntrySnapshot] = set()
+    replaced, tables = [], list[tuple[int, Seating]]()
+    # The round with the fewest matches left chooses first, so that another round does not take its only opponents.
+    for number in sorted(choices, key=lambda number: len(choices[number])):
+        place = next((place for place in choices[number] if place[1] not in met and place[2] not in rested), None)
+        if place is None:
             raise Conflict(f"It is too late to enter: everyone plays in round {number}, and it has no place left.")
-        met.add(stays.id)
+        match, stays, rests = place
+        met.add(stays)
         replaced.append(match.id)
         tables.append((number, [[stays.id], [entry.pk]][:: 1 if number % 2 else -1]))
         if rests:
-            rested.add(rests.id)
+            rested.add(rests)
             tables.append((number, [[rests.id]]))
-    return _replace_matches(stage, replaced, tables)
+    require_idle(stage.matches.filter(pk__in=replaced), interrupt=interrupt)
+    return _replace_matches(stage, replaced, sorted(tables, key=lambda table: table[0]))
 
 
 def _meet_everyone(stage: Stage, entry: Entry) -> list[Match]:

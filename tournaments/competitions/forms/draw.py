@@ -1,6 +1,6 @@
-"""Forms that adjust a draw: seeds, swaps, typed fixtures and the order of tied entries."""
+"""Forms that adjust a draw: seeds, groups, swaps, typed fixtures and the order of tied entries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -10,8 +10,12 @@ from core.stale_pages import EditForm
 from tournaments.clubs.choice_fields import LongSelect, row_choice_field
 from tournaments.clubs.namesakes import labels
 from tournaments.competitions.progress.organiser_changes import MAX_ROUND
+from tournaments.competitions.snapshots import group_name
 from tournaments.competitions.standings.ties import Tie
 from tournaments.models import Competition, Entry
+
+#: With more groups than this, a list of them for every entry would make the page too large.
+_MAX_GROUPS_LISTED = 26
 
 
 class SeedingForm(EditForm):
@@ -27,6 +31,23 @@ class SeedingForm(EditForm):
 
     def seeds(self) -> dict[int, Any]:
         return {entry.pk: self.cleaned_data[f"seed_{entry.pk}"] for entry in self.entries}
+
+
+class GroupsForm(EditForm):
+    def __init__(self, data: QueryDict | None, count: int, entries: Sequence[Entry], groups: Mapping[int, int]) -> None:
+        super().__init__(data)
+        self.entries = entries
+        choices = [("", "Any"), *((str(number), group_name(number).split()[-1]) for number in range(1, count + 1))]
+        for entry, label in zip(entries, labels(entries), strict=True):
+            shared: dict[str, Any] = {"label": label, "initial": groups.get(entry.pk), "required": False}
+            self.fields[f"group_{entry.pk}"] = (
+                forms.TypedChoiceField(choices=choices, coerce=int, widget=LongSelect, **shared)
+                if count <= _MAX_GROUPS_LISTED
+                else forms.IntegerField(min_value=1, max_value=count, **shared)
+            )
+
+    def groups(self) -> dict[int, int]:
+        return {entry.pk: group for entry in self.entries if (group := self.cleaned_data[f"group_{entry.pk}"])}
 
 
 class SwapForm(forms.Form):

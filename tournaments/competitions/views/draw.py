@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -14,9 +15,9 @@ from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
-from tournaments.competitions.draw import drafts, taking_back
+from tournaments.competitions.draw import drafts, groups, taking_back
 from tournaments.competitions.draw.next_round import DeadEnd
-from tournaments.competitions.forms.draw import FixtureForm, SwapForm
+from tournaments.competitions.forms.draw import FixtureForm, GroupsForm, SwapForm
 from tournaments.competitions.matches.bookings import DoubleBooked
 from tournaments.competitions.matches.match_queries import open_match
 from tournaments.competitions.progress import advancement, later_matches, organiser_changes
@@ -57,6 +58,27 @@ def draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     context["without_accounts"] = access.club.players.filter(entries__competition=competition, user=None, bot="")
     context |= {"competition": competition, "form": form, "is_draft": True, "seen": seen, "own_entries": own}
     return render_club_page(request, access, "tournaments/competitions/draft.html", **context)
+
+
+@login_required
+def set_groups(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    """Let an organiser choose each entry's group, starting from the draft's groups if there is a draft."""
+    access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
+    groups.require_groups(competition)
+    drafted = (competition.draft or {}).get("groups", ())
+    shown = groups.chosen_groups(competition) | {pk: at for at, ids in enumerate(drafted, 1) for pk in ids}
+    entries = by_name(competition.entries.prefetch_related("players"))
+    form = GroupsForm(post_data(request), competition.options.groups, entries, shown)
+    if form.is_valid():
+        with refusals_as_form_errors(form), transaction.atomic():
+            groups.set_groups(request.user, competition, {} if "clear" in request.POST else form.groups())
+            if drafted:
+                drafts.make_draft(request.user, competition)
+                return redirect("competitions:draft", competition.pk)
+            messages.success(request, "The groups are saved, and the draw will use them.")
+            return redirect(competition)
+    context = {"competition": competition, "form": form, "has_choices": bool(groups.chosen_groups(competition))}
+    return render_club_page(request, access, "tournaments/competitions/groups.html", **context)
 
 
 @login_required

@@ -15,11 +15,11 @@ from tournaments.competitions.draw import taking_back
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import placings, ties
-from tournaments.hall import delays, desk, next_event, table_calls
+from tournaments.hall import delays, desk, next_event, table_calls, table_changes
 from tournaments.hall.floor import Floor
 from tournaments.hall.player_status import describe_reports
 from tournaments.hall.views.desk import refusals_as_messages
-from tournaments.models import Competition, Hall
+from tournaments.models import Call, Competition, Hall
 
 _MAX_QUEUE_SHOWN = 20
 
@@ -48,6 +48,8 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
         ties=ties.ties_awaiting_decision(snapshot) if snapshot else [],
         last_round=taking_back.round_to_take_back(competition),
         can_take_back=taking_back.can_take_back(competition),
+        may_call_time=table_changes.has_time_limit(hall) and any(not row.call.time_called_at for row in floor.seated),
+        time_is_called=any(row.call.time_called_at for row in floor.seated),
         upcoming=next_event.upcoming_event(hall),
     )
 
@@ -57,6 +59,26 @@ def board(request: SignedInRequest, competition_id: int) -> HttpResponse:
 def hold(request: SignedInRequest, competition_id: int, held: bool) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
     table_calls.hold_calls(request.user, competition, held)
+    return redirect("hall:board", competition.pk)
+
+
+@login_required
+@require_POST
+def call_time(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    """Call time on the matches that the page showed, and not on any that has been called to a table since."""
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    shown = set(request.POST.get("matches", "").split())
+    at_tables = Call.objects.filter(hall=competition.pk, ended_at=None).values_list("match", flat=True)
+    with refusals_as_messages(request):
+        table_changes.call_time(request.user, competition, [pk for pk in at_tables if str(pk) in shown])
+    return redirect("hall:board", competition.pk)
+
+
+@login_required
+@require_POST
+def play_on(request: SignedInRequest, competition_id: int) -> HttpResponse:
+    _, competition = open_competition(request.user, competition_id, Power.ORGANISE)
+    table_changes.play_on(request.user, competition)
     return redirect("hall:board", competition.pk)
 
 
