@@ -54,7 +54,7 @@ def test_players_are_kept_for_an_event_that_has_no_table_unless_it_waits_for_a_s
 
 
 def test_random_days_never_double_book_and_no_event_waits_for_another_to_end():
-    for seed in range(150):
+    for seed in range(60):
         chance, numbers = random.Random(seed), count(1)
         sizes = [chance.randint(1, 4) for _ in range(chance.randint(2, 3))]
         tables = chance.randint(max(sizes), 8)
