@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.accessibility import accessibility_faults
+from tests.journeys.events import begin_event
 from tests.journeys.test_knockout import invitation
 
 
@@ -38,9 +39,7 @@ def view(person, name):
 def test_a_swiss_with_a_dispute_a_walkover_and_a_correction(person):
     olive = club_with(person("Olive", phone=True), ["Ann", "Bo", "Cy", "Di"])
     ann, bo = (person(name, phone=True).sign_up(invitation(olive, name)) for name in ("Ann", "Bo"))
-    olive.tab("Events")
-    olive.press("New event")
-    olive.fill("Name", "Friday Swiss")
+    begin_event(olive, "Something else", "Friday Swiss")
     expect(olive.page.get_by_label("Rounds", exact=True)).to_be_hidden()
     olive.page.get_by_label("Format").select_option("swiss")
     olive.fill("Rounds", "2")
@@ -105,10 +104,7 @@ def test_a_yorkshire_league_of_teams_on_its_own_fixtures(person):
         for name in squad:
             olive.page.get_by_role("checkbox", name=name).check()
         olive.press("Save the team")
-    olive.tab("Events")
-    olive.press("New event")
-    olive.press("Yorkshire league")
-    olive.fill("Name", "Winter League")
+    begin_event(olive, "Something else", "Winter League", scheme="Yorkshire league")
     olive.page.get_by_label("Format").select_option("own-fixtures")
     olive.press("Create and take entries")
     for team in ("Kings", "Queens"):

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.journeys.events import create_event
 from tests.journeys.people import play_until
 
 
@@ -30,14 +31,7 @@ def invitation(olive, name):
 
 
 def draw_knockout(olive):
-    olive.tab("Events")
-    olive.press("New event")
-    olive.fill("Name", "Winter Cup")
-    olive.choose_game("seven-up")
-    olive.page.get_by_text("House rules").click()
-    olive.fill("Points to win a game", "4")
-    olive.page.get_by_label("Online", exact=True).check()
-    olive.press("Create and take entries")
+    create_event(olive, "A knockout", "Winter Cup", {"Game": "seven-up", "Points to win a game": 4, "Online": True})
     expect(olive.page.get_by_text("Seven Up to 4")).to_be_visible()
     olive.press("Tick everyone")
     olive.press("Enter them")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.accessibility import accessibility_faults
+from tests.journeys.events import create_event
 from tests.journeys.people import play_until
 
 TARGET, RANKS, PIPS = 3, "23456789TJQKA", {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -46,15 +47,8 @@ def publish_a_match(ann, bo):
     ann.press("Found the club")
     ann.tab("Members")
     bo.sign_up(ann.page.locator(".share input").first.input_value())
-    ann.tab("Events")
-    ann.press("New event")
-    ann.fill("Name", "Challenge")
-    ann.choose_game("yorkshire")
-    ann.page.get_by_text("House rules").click()
-    ann.fill("Points to win a game", str(TARGET))
-    ann.page.get_by_label("Online", exact=True).check()
-    ann.fill("Games", "3")
-    ann.press("Create and take entries")
+    answers = {"Game": "yorkshire", "Points to win a game": TARGET, "Online": True, "Best of": 3}
+    create_event(ann, "A knockout", "Challenge", answers)
     for player in (ann, bo):
         ann.page.get_by_label(player.name, exact=True).check()
     for button in ("Enter them", "Make the draw", "Publish"):

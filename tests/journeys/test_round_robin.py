@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.accessibility import accessibility_faults
+from tests.journeys.events import begin_event
 from tests.journeys.test_formats import open_match, view
 
 #: Each match's winner and loser, the loser's games in a race to 17, and the hang jacks of each.
@@ -79,10 +80,7 @@ def test_a_caribbean_round_robin_with_a_late_entry_and_a_withdrawal(person):
     olive.press("Found a club")
     olive.fill("Name of the club", "Harbour Sports Club")
     olive.press("Found the club")
-    olive.tab("Events")
-    olive.press("New event")
-    olive.press("Caribbean round robin")
-    olive.fill("Name", "Carnival Cup")
+    begin_event(olive, "Something else", "Carnival Cup", scheme="Caribbean round robin")
     olive.press("Create and take entries")
     event = olive.page.url
     olive.fill("New teams", "\n".join(TEAMS[:4]))

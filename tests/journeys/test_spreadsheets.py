@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.journeys.events import begin_event
+
 FILES = Path(__file__).resolve().parents[1] / "tournaments" / "spreadsheets" / "files"
 UNITY = Path(__file__).resolve().parents[3] / "shared" / "data" / "unity-2024.csv"
 
@@ -110,9 +112,7 @@ def test_a_real_caribbean_round_robin_is_imported_on_the_page(person):
     ann, club = founder(person, "Unity")
     page = ann.page
     page.goto(club)
-    ann.press("New event")
-    ann.press("Caribbean round robin")
-    ann.fill("Name", "Unity 2024")
+    begin_event(ann, "Something else", "Unity 2024", scheme="Caribbean round robin")
     page.get_by_label("Format").select_option("own-fixtures")
     ann.press("Create and take entries")
     ann.press("Import fixtures")

@@ -1,11 +1,12 @@
 """An event's details: when and where it is held, its description, and when its entries close."""
 
-import unicodedata
 from collections.abc import Mapping
+from datetime import UTC
 from typing import Any
 
 from core.errors import Invalid
 from tournaments.clubs.time_zones import make_aware
+from tournaments.clubs.typed_text import clean_line, clean_paragraphs
 from tournaments.models import Competition
 from tournaments.models.competitions import DESCRIPTION_LENGTH, VENUE_LENGTH
 
@@ -16,12 +17,12 @@ def apply_details(competition: Competition, name: str, changes: Mapping[str, Any
     """Validate and set the name and any of `DETAILS`, without saving. A time with no zone is in the club's zone."""
     before = {field: getattr(competition, field) for field in DETAILS}
     given = before | dict(changes)
-    starts_at = make_aware(competition.time_zone, given["starts_at"], "starts_at")
-    closes_at = make_aware(competition.time_zone, given["entries_close_at"], "entries_close_at")
+    times = (make_aware(competition.time_zone, given[field], field) for field in ("starts_at", "entries_close_at"))
+    starts_at, closes_at = (time and time.astimezone(UTC) for time in times)
     after = {
         "starts_at": starts_at,
-        "venue": _clean_text(" ".join(given["venue"].split()), VENUE_LENGTH, "venue"),
-        "description": _clean_text(given["description"], DESCRIPTION_LENGTH, "description"),
+        "venue": clean_line(given["venue"], VENUE_LENGTH, "venue"),
+        "description": clean_paragraphs(given["description"], DESCRIPTION_LENGTH, "description"),
         "entries_close_at": closes_at,
     }
     if competition.season_id and (field := next((field for field in DETAILS if after[field]), None)):
@@ -33,12 +34,3 @@ def apply_details(competition: Competition, name: str, changes: Mapping[str, Any
     competition.name = name
     for field, value in after.items():
         setattr(competition, field, value)
-
-
-def _clean_text(text: str, most: int, field: str) -> str:
-    text = unicodedata.normalize("NFC", "\n".join(text.replace("\t", " ").strip().splitlines()))
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text.replace("\n", "")):
-        raise Invalid("This has a character that cannot be shown. Type it again.", field)
-    if len(text) > most:
-        raise Invalid(f"Keep this to {most:,} characters; it has {len(text):,}.", field)
-    return text

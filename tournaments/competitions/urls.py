@@ -1,9 +1,21 @@
 from django.urls import include, path
 
-from tournaments.competitions.views import detail, draw, entries, settings, teams, ties
+from tournaments.competitions.views import (
+    detail,
+    draw,
+    entries,
+    entry_requests,
+    event_form,
+    poster,
+    settings,
+    teams,
+    ties,
+)
 
 _competition_patterns = [
     path("", detail.competition_detail, name="detail"),
+    path("enter/", entry_requests.ask_to_enter, name="enter"),
+    path("poster/", poster.poster, name="poster"),
     path("settings/", settings.change_competition, name="settings"),
     path("table-points/", settings.scheme, name="scheme"),
     path("delete/", settings.delete_competition, name="delete"),
@@ -20,8 +32,9 @@ _competition_patterns = [
 ]
 app_name = "competitions"
 urlpatterns = [
-    path("house-rules/", settings.house_rules, name="house-rules"),
-    path("clubs/<slug:slug>/competitions/new/", settings.new_competition, name="new"),
+    path("house-rules/", event_form.house_rules, name="house-rules"),
+    path("clubs/<slug:slug>/competitions/new/", event_form.new_competition, name="new"),
+    path("clubs/<slug:slug>/competitions/forecast/", event_form.forecast, name="forecast"),
     path("competitions/<int:competition_id>/", include(_competition_patterns)),
     path("entries/<int:entry_id>/withdraw/", entries.withdraw, name="withdraw"),
     path("entries/<int:entry_id>/bring-in/", entries.bring_in, name="bring-in"),

@@ -1,4 +1,4 @@
-"""Works out the next name for a recurring event from its last name. "Club Night 7" becomes "Club Night 8"."""
+"""Works out a recurring event's next name and day from its last. "Club Night 7" becomes "Club Night 8"."""
 
 import calendar
 import re
@@ -43,11 +43,39 @@ def next_name(name: str, held_on: date, today: date, is_taken: Callable[[str], b
     return next(new for new in _candidate_names(name, held_on, today) if len(new) <= NAME_LENGTH and not is_taken(new))
 
 
+def next_day(old_name: str, new_name: str, held_on: date, today: date) -> date:
+    """Return the day of the event that follows one held on `held_on`, so that it agrees with its new name.
+
+    A name that has a new month or year gives, say, the first Saturday again. Most events come round each week.
+    """
+    weekly = held_on + timedelta(weeks=_weeks_until(held_on, today))
+    old, new = _find_date(old_name, held_on), _find_date(new_name, weekly)
+    if old and new and new[1] > old[1]:
+        return held_on + (new[1] - old[1])
+    day = weekly
+    if not old and (in_month := _MONTH.search(new_name)):
+        with suppress(ValueError):
+            day = _same_weekday_in(int(in_month["year"]), _parse_month(in_month["month"]), held_on)
+    elif not old and (in_year := _YEAR.search(new_name)) and in_year[0] not in old_name:
+        day = _same_weekday_in(int(in_year[0]), held_on.month, held_on)
+    return max(day, weekly)
+
+
+def _weeks_until(day: date, today: date) -> int:
+    """Return the fewest whole weeks, at least one, that move a day to today or later."""
+    return max(1, -((day - today).days // 7))
+
+
+def _same_weekday_in(year: int, month: int, like: date) -> date:
+    days = [week[like.weekday()] for week in calendar.Calendar().monthdayscalendar(year, month) if week[like.weekday()]]
+    return date(year, month, days[min((like.day - 1) // 7, len(days) - 1)])
+
+
 def _candidate_names(name: str, held_on: date, today: date) -> Iterator[str]:
     """Yield candidate names, each later than the last. The final ones end in a number, and never run out."""
     if written := _find_date(name, held_on):
         match, day = written
-        first = max(1, -((day - today).days // 7))
+        first = _weeks_until(day, today)
         yield from (_replace_date(match, day + timedelta(weeks=weeks)) for weeks in range(first, first + 52))
     elif in_month := _MONTH.search(name):
         first = max(12 * int(in_month["year"]) + _parse_month(in_month["month"]), 12 * today.year + today.month - 1)

@@ -9,7 +9,7 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import setup
 from tournaments.competitions.entries import registration
 from tournaments.hall import desk
-from tournaments.hall.event_names import next_name
+from tournaments.hall.event_names import next_day, next_name
 from tournaments.models import Competition, Entry, Hall, Player, Single, User
 from tournaments.names import name_key
 
@@ -26,7 +26,7 @@ def repeat_event(actor: User, old: Competition) -> Competition:
         hall = desk.get_hall(old)
         if existing := upcoming_event(hall):
             return existing
-        new = setup.create_competition(actor, old.club, replace(setup.current_settings(old), name=_name_after(old)))
+        new = setup.create_competition(actor, old.club, _settings_after(old))
         _copy_entries(actor, hall, desk.set_up_hall(actor, new, hall.tables, hall.minutes, hall.check_in_open))
         new.series.set(old.series.all())
         Hall.objects.filter(pk=hall.pk).update(next_event=new)
@@ -51,7 +51,15 @@ def _copy_entries(actor: User, old: Hall, new: Hall) -> None:
     )
 
 
-def _name_after(old: Competition) -> str:
+def _settings_after(old: Competition) -> setup.CompetitionSettings:
+    """Return an event's settings with the next name, and with its times moved to the same hours of the next date."""
     taken = {name_key(name) for name in old.club.competitions.values_list("name", flat=True)}
-    held_on, today = (timezone.localdate(time, old.zone) for time in (old.started_at or old.created_at, timezone.now()))
-    return next_name(old.name, held_on, today, lambda name: name_key(name) in taken)
+    held_on = timezone.localdate(old.starts_at or old.started_at or old.created_at, old.zone)
+    today = timezone.localdate(timezone=old.zone)
+    name = next_name(old.name, held_on, today, lambda name: name_key(name) in taken)
+    later = next_day(old.name, name, held_on, today) - held_on
+    # Days are added to local times, so that a change of the clocks does not move the hour.
+    starts_at, closes_at = (
+        time and time.astimezone(old.zone) + later for time in (old.starts_at, old.entries_close_at)
+    )
+    return replace(setup.current_settings(old), name=name, starts_at=starts_at, entries_close_at=closes_at)

@@ -1,17 +1,55 @@
 """Enters a newcomer in the events that they chose when they asked to join the club."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from django.db import transaction
 
-from core.errors import Conflict, Refusal
-from tournaments.clubs import notify, players
+from core.errors import Conflict, Invalid, Refusal
+from core.rate_limits import RateLimit
+from tournaments.clubs import join_requests, notify, players
 from tournaments.clubs.locking import lock_club
 from tournaments.competitions.entries import registration, teams
-from tournaments.competitions.setup import Kind, require_draft
-from tournaments.models import Club, Entry, Notice, Player, User
+from tournaments.competitions.setup import Kind, reload_competition, require_draft
+from tournaments.models import Club, Competition, Entry, Notice, Player, User
 from tournaments.models.entry_requests import EntryRequest
-from tournaments.names import name_key
+from tournaments.names import clean_name, name_key
+
+ENTRY_REQUESTS = RateLimit("entry-requests", 30, 3600, "You have asked to enter too many times in an hour.")
+
+
+def find_objection(user: User | None, competition: Competition) -> str | None:
+    """Return the reason why someone from outside the club cannot ask to enter an event, or None if they can."""
+    if not competition.takes_entries:
+        return f"Entry to {competition} has closed."
+    return join_requests.find_objection(user, competition.club)
+
+
+def check_company(competition: Competition, name: str, partner: str, team: str) -> None:
+    """Refuse a partner or a team with whom the person called `name` could not be entered."""
+    if partner and name_key(partner) == name_key(name):
+        raise Invalid("Give your partner’s name, and not your own.", "partner")
+    if team and (known := teams.find_team_by_name(competition.club, team)):
+        if competition.entries.filter(team=known, absent=False).exists():
+            raise Conflict(f"{known} has already entered. Ask its captain to add you to the squad.", "team")
+        if not known.captain or name_key(known.captain.name) != name_key(name):
+            raise Conflict(f"The club already has a team called {known}. Choose another name.", "team")
+
+
+def ask_to_enter(user: User, competition: Competition, partner: str = "", team: str = "") -> None:
+    """Ask to join an event's club, and to be entered in the event once accepted. Asking again replaces the request."""
+    ENTRY_REQUESTS.spend(str(user.pk))
+    partner, team = partner and clean_name(partner, "partner"), team and clean_name(team, "team")
+    with lock_club(competition.club):
+        reload_competition(competition)
+        if objection := find_objection(user, competition):
+            raise Conflict(objection)
+        check_company(competition, str(user), partner, team)
+        if join_requests.ask_to_join(user, competition.club) is None:
+            raise Conflict("You are a member already, so you can enter on the event’s page.")
+        EntryRequest.objects.update_or_create(
+            competition=competition, user=user, defaults={"partner": partner, "team": team}
+        )
 
 
 def describe_requests(club: Club) -> dict[int, list[str]]:
@@ -24,6 +62,12 @@ def describe_requests(club: Club) -> dict[int, list[str]]:
 
 def drop_requests(user: User, club: Club) -> None:
     EntryRequest.objects.filter(user=user, competition__club=club).delete()
+
+
+def drop_requests_naming(club: Club, names: Iterable[str]) -> None:
+    """Delete the requests that give one of these names as a partner."""
+    keys, requests = set(map(name_key, names)), EntryRequest.objects.filter(competition__club=club)
+    requests.filter(pk__in=[request.pk for request in requests if name_key(request.partner) in keys]).delete()
 
 
 def enter_requested(actor: User, player: Player) -> list[str]:
@@ -69,5 +113,7 @@ def _enter(actor: User, request: EntryRequest, player: Player) -> Entry:
         if team.captain != player:
             raise Conflict(f"The club already has a team called {team}, and its captain enters it.")
         return registration.enter(actor, competition, team=team)
-    partners = [players.get_or_add_player(actor, competition.club, request.partner, "partner")] if request.partner else []
+    partners = (
+        [players.get_or_add_player(actor, competition.club, request.partner, "partner")] if request.partner else []
+    )
     return registration.enter(actor, competition, [player, *partners])

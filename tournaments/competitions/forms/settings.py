@@ -1,4 +1,4 @@
-"""Forms for a competition's settings and for the scoring of its table."""
+"""Forms for a competition's settings."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -7,43 +7,54 @@ from django import forms
 from django.http import QueryDict
 
 import engine
-from core.errors import Invalid
 from core.stale_pages import EditForm
+from tournaments.competitions.details import DETAILS
 from tournaments.competitions.forms.clock_field import ClockField
-from tournaments.competitions.house_rules import RulesForm
+from tournaments.competitions.forms.fields import NaiveDateTimeField, checkbox_field, number_field
+from tournaments.competitions.forms.occasions import EDITING, Occasion
+from tournaments.competitions.forms.questions import QUESTIONS, Question
+from tournaments.competitions.forms.scheme import SchemeForm as SchemeForm
+from tournaments.competitions.other_game import GameForm
 from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.models import Competition
+from tournaments.models.competitions import DESCRIPTION_LENGTH, VENUE_LENGTH
 from tournaments.names import NameField
-from tournaments.pairing.formats import KNOCKOUTS, PAIRED_BY_ROUND, TABLE_ROUNDS, Options, reset_ignored_options
+from tournaments.pairing.formats import KNOCKOUTS, MAX_ENTRIES, TABLE_ROUNDS, Options, reset_ignored_options
 from tournaments.pairing.match_rules import MATCH_KINDS, MAX_LENGTH, MatchRule
-from tournaments.pairing.ranking.schemes import MAX_POINTS, READY_MADE, Scheme
-from tournaments.pairing.ranking.tie_breaks import CRITERIA
+from tournaments.pairing.ranking.schemes import READY_MADE, Scheme
+from tournaments.pairing.ranking.tie_breaks import BY_HANG_JACKS, CRITERIA
 
-_MOST_CRITERIA = 6
-
-
-def _number(label: str, help_text: str = "", least: int = 1, most: int = 1024, **options: Any) -> forms.IntegerField:
-    options.setdefault("required", False)
-    return forms.IntegerField(label=label, help_text=help_text, min_value=least, max_value=most, **options)
-
-
-def _checkbox(label: str, help_text: str = "", initial: bool = False) -> forms.BooleanField:
-    return forms.BooleanField(label=label, help_text=help_text, initial=initial, required=False)
+_ALWAYS_ASKED = ("name", "starts_at", "venue")
+_BY_DIFFERENCE = ("game_point_difference", "game_points_for", "wins")
 
 
 class AmendmentForm(EditForm):
     """The settings that can still be changed after the draw."""
 
     name = NameField()
-    confirm_hours = _number("Hours before an unanswered report stands", most=720, initial=Options.confirm_hours)
+    starts_at = NaiveDateTimeField(label="Date and time", required=False)
+    venue = forms.CharField(max_length=VENUE_LENGTH, required=False)
+    description = forms.CharField(
+        help_text=f"What to bring, prizes, parking. Up to {DESCRIPTION_LENGTH:,} characters.",
+        widget=forms.Textarea({"rows": 4, "maxlength": DESCRIPTION_LENGTH}),
+        required=False,
+    )
+    confirm_hours = number_field("Hours before an unanswered report stands", most=720, initial=Options.confirm_hours)
 
-    def __init__(self, data: QueryDict | None, competition: Competition | None = None) -> None:
-        options = competition.options if competition else Options()
-        name = competition and competition.name
-        super().__init__(data, initial={"name": name, "confirm_hours": options.confirm_hours})
-        self.fields["clock"] = ClockField(options.clock, "Clock for online games")
-        if competition and competition.state != Competition.State.DRAFT:
+    def __init__(self, data: QueryDict | None, competition: Competition) -> None:
+        initial = {name: getattr(competition, name) for name in ("name", *DETAILS)}
+        for name in ("starts_at", "entries_close_at"):
+            initial[name] = initial[name] and initial[name].astimezone(competition.zone).replace(tzinfo=None)
+        super().__init__(data, initial=initial | {"confirm_hours": competition.options.confirm_hours})
+        self.fields["starts_at"].help_text = f"In the club’s time zone, {competition.time_zone.replace('_', ' ')}."
+        self.fields["clock"] = ClockField(competition.options.clock, "Clock for online games")
+        if competition.state != Competition.State.DRAFT:
             self.fields["clock"].help_text = "Games that have already started keep their clock."
+        if competition.season_id:
+            self.fields = {name: field for name, field in self.fields.items() if name not in DETAILS}
+
+    def details(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in DETAILS if name in self.fields}
 
     def amended_options(self) -> dict[str, Any]:
         hours = self.cleaned_data["confirm_hours"] or Options.confirm_hours
@@ -51,56 +62,75 @@ class AmendmentForm(EditForm):
 
 
 class CompetitionForm(AmendmentForm):
-    """All of a competition's settings. Fields that do not apply are hidden on the page, and ignored here."""
+    """All of a competition's settings. Fields that do not apply are hidden on the page, and ignored here.
 
+    `competition` is unsaved for a new event. `occasion` gives its first values, and says which fields come first.
+    """
+
+    entries_close_at = NaiveDateTimeField(
+        label="Entries close", help_text="After this, only organisers can add entries.", required=False
+    )
+    cap = number_field("Most entries", "Further entries go on a waiting list.", least=2)
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], widget=forms.HiddenInput, required=False)
     format = forms.ChoiceField(choices=Competition.Format, initial=Competition.Format.KNOCKOUT)
-    third_place = _checkbox("A match for third place")
-    plate = _checkbox("A plate", "A second knockout, for those who lose their first match.")
-    home_and_away = _checkbox("Home and away")
-    rounds = _number("Rounds", "Leave it empty for the usual number: in a round robin, all play all.", most=99)
+    third_place = checkbox_field("A match for third place")
+    plate = checkbox_field("A plate", "A second knockout, for those who lose their first match.")
+    home_and_away = checkbox_field("Home and away")
+    rounds = number_field("Rounds", most=99, widget=forms.NumberInput({"placeholder": "As usual"}))
     then = forms.ChoiceField(
         label="Then a knockout of",
         choices=[("", "No knockout follows"), ("groups", "The top of each group"), ("places", "Places in the table")],
         required=False,
     )
-    groups = _number("Groups", most=256, initial=1)
-    qualifiers = _number("Through from each group", initial=2)
-    first_place = _number("From place", initial=1)
-    places = _number("To place", least=2, initial=8)
-    consolation = _checkbox("A consolation knockout for the rest")
+    groups = number_field("Groups", most=256, initial=1)
+    qualifiers = number_field("Through from each group", initial=2)
+    first_place = number_field("From place", initial=1)
+    places = number_field("To place", least=2, initial=8)
+    consolation = checkbox_field("A consolation knockout for the rest")
 
     entry_kind = forms.ChoiceField(label="Who plays", choices=Kind, initial=Kind.PLAYER, widget=forms.RadioSelect)
-    tables = _number("Tables at once in a match", "Each team fields a pair at each table.", most=12, initial=1)
+    tables = number_field("Tables in a match", most=12, initial=1)
     match_kind = forms.ChoiceField(label="A match is", choices=list(MATCH_KINDS.items()), initial="best-of")
-    length = _number("Games", most=MAX_LENGTH, initial=1)
+    best_of = number_field("Best of", most=MAX_LENGTH, initial=1)
+    race_to = number_field("Race to", most=MAX_LENGTH, initial=3)
+    games = number_field("Games in a match", most=MAX_LENGTH, initial=4)
+    hands = number_field("Hands in a match", most=MAX_LENGTH, initial=8)
+    ranked_by = forms.ChoiceField(
+        choices=[("", CRITERIA["game_points_for"].label), ("difference", CRITERIA["game_point_difference"].label)],
+        required=False,
+    )
     online = forms.TypedChoiceField(
-        label="Where",
+        label="Played",
         choices=[(False, "With real cards"), (True, "Online")],
         coerce=lambda value: value == "True",
         initial=False,
         widget=forms.RadioSelect,
         help_text="You can change this later for any single match.",
     )
-    rated = _checkbox("Results move ratings", initial=True)
-    cap = _number("Most entries", "Further entries go on a waiting list.", least=2)
+    rated = checkbox_field("Results move ratings", initial=True)
+    #: This is not stored. It only feeds the sentence that says what will happen.
+    expected = number_field("About how many will enter?", least=2, most=MAX_ENTRIES, initial=8)
 
-    def __init__(self, data: QueryDict | None, competition: Competition | None = None, ready_made: str = "") -> None:
+    def __init__(self, data: QueryDict | None, competition: Competition, occasion: Occasion = EDITING) -> None:
         super().__init__(data, competition)
-        self.competition = competition
-        if competition:
-            self.rules = RulesForm(data, competition.preset, competition.game_rules)
-            self._set_initial(competition)
-            # The rules are in a separate form. This hidden field adds them to the fingerprint that detects a stale
-            # page.
-            stored = (competition.preset, competition.rules)
-            self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
-        elif ready := READY_MADE.get(ready_made):
-            self.rules = RulesForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
-            self.initial = {"ready_made": ready_made, "format": "round-robin", "entry_kind": Kind.TEAM}
-            self.initial |= {"match_kind": ready.match_rule.kind, "length": ready.match_rule.length}
+        self.competition, self.occasion = competition, occasion
+        if competition.pk:
+            self._start_from_stored(data)
         else:
-            self.rules = RulesForm(data)
+            self._start_from_occasion(data)
+
+    @property
+    def asked(self) -> list[tuple[Question, forms.BoundField | None]]:
+        return self._questions([*_ALWAYS_ASKED, *self.occasion.asks])
+
+    @property
+    def more(self) -> list[tuple[Question, forms.BoundField | None]]:
+        return self._questions([name for name in QUESTIONS if name not in (*_ALWAYS_ASKED, *self.occasion.asks)])
+
+    @property
+    def more_has_errors(self) -> bool:
+        in_rules = set(self.rules.errors) - ({"preset", "game_name"} if "game" in self.occasion.asks else set())
+        return bool(in_rules or self.non_field_errors()) or any(field.errors for _, field in self.more if field)
 
     def clean(self) -> None:
         needed = {"groups": "qualifiers", "places": "places"}.get(self.cleaned_data.get("then", ""))
@@ -111,25 +141,29 @@ class CompetitionForm(AmendmentForm):
         return super().is_valid() and self.rules.is_valid()
 
     def plan(self) -> CompetitionSettings:
-        chosen, ready = self.cleaned_data, READY_MADE.get(self.cleaned_data["ready_made"])
-        try:
-            rule = MatchRule(chosen["match_kind"], 1 if chosen["match_kind"] == "timed" else chosen["length"] or 1)
-        except Invalid as refusal:
-            raise Invalid(refusal.message, "length") from refusal
-        kept = self.competition or Competition()
+        chosen, kind = self.cleaned_data, self.cleaned_data["match_kind"]
+        length = kind.replace("-", "_")
+        rule = MatchRule(kind, chosen[length] or self.fields[length].initial) if length in chosen else MatchRule(kind)
         entry_kind = Kind.PLAYER if chosen["format"] in TABLE_ROUNDS else chosen["entry_kind"]
         return CompetitionSettings(
-            **{name: chosen[name] for name in ("name", "format", "online", "rated")},
+            **{name: chosen[name] for name in ("name", "format", "rated")},
+            **self.details(),
             preset=self.rules.name,
+            game_name=self.rules.chosen_game_name(),
             house_rules=self.rules.house_rules(),
             entry_kind=entry_kind,
             match_rule=rule,
-            options=self._options(entry_kind),
-            scheme=ready.scheme if ready else Scheme.from_dict(kept.scheme_values),
-            seeding=kept.seeding,
+            options=self._options(entry_kind, rule),
+            scheme=self._scheme(rule),
+            seeding=self.competition.seeding,
+            online=chosen["online"] and not self.rules.is_other,
         )
 
-    def _options(self, entry_kind: str) -> Options:
+    def _questions(self, names: list[str]) -> list[tuple[Question, forms.BoundField | None]]:
+        offered = (name for name in names if name in self.fields or name in ("game", "house_rules"))
+        return [(QUESTIONS[name], self[name] if name in self.fields else None) for name in offered]
+
+    def _options(self, entry_kind: str, rule: MatchRule) -> Options:
         chosen = self.cleaned_data
         then = "" if chosen["format"] in TABLE_ROUNDS else chosen["then"]
         options = Options(
@@ -138,80 +172,65 @@ class CompetitionForm(AmendmentForm):
             rounds=None if chosen["format"] in KNOCKOUTS else chosen["rounds"],
             groups=chosen["groups"] or 1 if then else 1,
             qualifiers=chosen["qualifiers"] if then == "groups" else None,
-            places=(chosen["first_place"] or 1, chosen["places"]) if then == "places" else None,
+            places=(chosen.get("first_place") or 1, chosen["places"]) if then == "places" else None,
             consolation=bool(then) and chosen["consolation"],
-            tables=chosen["tables"] or 1,
+            tables=1 if rule.is_hands else chosen["tables"] or 1,
             **self.amended_options(),
         )
-        # Options that do not apply are dropped silently, except `rounds`. The page shows "Rounds" beside "Home and
+        # Options that do not apply are dropped silently, except `rounds`. The page shows both "Rounds" and "Home and
         # away", so an organiser who sets both should get an error.
         return reset_ignored_options(chosen["format"], options, entry_kind, keep={"rounds"})
 
-    def _set_initial(self, competition: Competition) -> None:
-        options = competition.options
-        names = ("name", "format", "entry_kind", "match_kind", "online", "rated")
-        self.initial = {name: getattr(competition, name) for name in names} | asdict(options)
-        self.initial |= dict(zip(("first_place", "places"), options.places or (1, 8), strict=True))
-        self.initial |= {
-            "length": competition.match_length,
+    def _scheme(self, rule: MatchRule) -> Scheme:
+        """Return the stored or ready-made scheme, less whatever the chosen game and kind of match have no use for."""
+        ready, was_hands = READY_MADE.get(self.cleaned_data["ready_made"]), self.competition.match_rule.is_hands
+        if rule.is_hands != was_hands:
+            by_difference = rule.is_hands and self.cleaned_data.get("ranked_by")
+            return Scheme(rank_by=_BY_DIFFERENCE if by_difference else None)
+        scheme = ready.scheme if ready else Scheme.from_dict(self.competition.scheme_values)
+        is_new_game = self.rules.name != (ready.preset if ready else self.competition.preset)
+        if is_new_game and (self.rules.is_other or not self.rules.preset.rules.has_hang_jacks):
+            return replace(scheme, rank_by=tuple(n for n in scheme.rank_by or () if n not in BY_HANG_JACKS) or None)
+        return scheme
+
+    def _start_from_occasion(self, data: QueryDict | None) -> None:
+        occasion, held = self.occasion, self.competition.club.competitions.filter(season=None)
+        initial: dict[str, Any] = {"venue": held.exclude(venue="").values_list("venue", flat=True).first()}
+        self.rules = GameForm(data, occasion.preset)
+        if ready := READY_MADE.get(occasion.ready_made):
+            self.rules = GameForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
+            initial |= {"ready_made": occasion.ready_made, "format": "round-robin", "entry_kind": Kind.TEAM}
+            initial |= _match_values(ready.match_rule)
+        initial |= occasion.initial
+        if not (ready or occasion.preset) and (last := held.exclude(entry_kind=Kind.TEAM).first()):
+            self.rules = GameForm(data, last.preset, game_name=last.game_name)
+            initial["entry_kind"] = Kind.PAIR if last.rules["partnerships"] else Kind.PLAYER
+        self.initial = {**self.initial, **initial}
+        if occasion.formats:
+            self.fields["format"] = forms.ChoiceField(choices=list(occasion.formats.items()), widget=forms.RadioSelect)
+        for name, label in occasion.labels.items():
+            self.fields[name].label = label
+        for name in occasion.omits:
+            del self.fields[name]
+
+    def _start_from_stored(self, data: QueryDict | None) -> None:
+        competition, options = self.competition, self.competition.options
+        self.rules = GameForm.for_competition(data, competition)
+        # The game is in a separate form. This hidden field adds it to the fingerprint that detects a stale page.
+        stored = (competition.preset, competition.game_name, competition.rules)
+        self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
+        del self.fields["ranked_by"]
+        self.initial = {
+            **self.initial,
+            **{name: getattr(competition, name) for name in ("format", "entry_kind", "online", "rated")},
+            **asdict(options),
+            **dict(zip(("first_place", "places"), options.places or (1, 8), strict=True)),
+            **_match_values(competition.match_rule),
             "qualifiers": options.qualifiers or self.fields["qualifiers"].initial,
             "home_and_away": options.legs == 2,
             "then": "groups" if options.qualifiers else "places" if options.places else "",
         }
 
 
-class SchemeForm(EditForm):
-    rounds = _number("Rounds", most=99)
-    win = _number("A match won", least=0, most=MAX_POINTS, required=True)
-    draw = _number("A match drawn", least=0, most=MAX_POINTS, required=True)
-    loss = _number("A match lost", least=0, most=MAX_POINTS, required=True)
-    per_game = _number("Each game won", least=0, most=MAX_POINTS, required=True)
-    aggregate_bonus = _number("More points scored over a match’s games", least=0, most=MAX_POINTS, required=True)
-    bye_counts_as = forms.ChoiceField(
-        label="A bye counts as",
-        choices=[("", "The usual"), ("win", "A win"), ("draw", "A draw"), ("loss", "A loss")],
-        help_text="The usual is a win, but a draw when sitting out table rounds, and nothing where all play all.",
-        required=False,
-    )
-    bye_averages = _checkbox("A bye takes the entry’s own averages for games against and hang jacks")
-    _UNPLAYED = {"bye_games": "A bye", "walkover_games": "A walkover", "double_forfeit_games": "A double forfeit"}
-
-    def __init__(self, data: QueryDict | None, competition: Competition) -> None:
-        self.stored, self.usual = Scheme.from_dict(competition.scheme_values), competition.scheme
-        stage = competition.stages.first()
-        super().__init__(data, initial=asdict(self.stored) | {"rounds": stage and stage.rounds})
-        has_rounds = competition.format in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES)
-        if stage and has_rounds and not competition.season_id:
-            self.fields["rounds"].required = stage.rounds is not None
-        else:
-            del self.fields["rounds"]
-        order = [*(self.usual.rank_by or ()), *[""] * _MOST_CRITERIA]
-        criteria = [("", "–"), *((name, criterion.label) for name, criterion in CRITERIA.items())]
-        for index in range(max(_MOST_CRITERIA, order.index(""))):
-            label, required = "Then by" if index else "First by", not index
-            field = forms.ChoiceField(label=label, choices=criteria, initial=order[index], required=required)
-            self.fields[f"rank_{index}"] = field
-        for name, label in self._UNPLAYED.items():
-            for way, games in zip(("for", "against"), getattr(self.usual, name), strict=True):
-                self.fields[f"{name}_{way}"] = _number(f"{label}: games {way}", least=0, initial=games, required=True)
-
-    @property
-    def sections(self) -> dict[str, list[forms.BoundField]]:
-        return {
-            "points": [self[name] for name in ("win", "draw", "loss", "per_game", "aggregate_bonus")],
-            "order": [field for field in self if field.name.startswith("rank_")],
-            "unplayed": [field for field in self if "_games_" in field.name],
-        }
-
-    def scheme(self) -> Scheme:
-        """Return the scheme. A value left at its default stays unset, so that it keeps following the format."""
-        chosen = self.cleaned_data
-        values: dict[str, Any] = {name: (chosen[f"{name}_for"], chosen[f"{name}_against"]) for name in self._UNPLAYED}
-        values["rank_by"] = tuple(filter(None, (chosen[field.name] for field in self.sections["order"])))
-        return replace(
-            self.stored,
-            **{name: value for name, value in values.items() if value != getattr(self.usual, name)},
-            **{field.name: chosen[field.name] for field in self.sections["points"]},
-            bye_counts_as=chosen["bye_counts_as"] or None,
-            bye_averages=chosen["bye_averages"],
-        )
+def _match_values(rule: MatchRule) -> dict[str, Any]:
+    return {"match_kind": rule.kind, rule.kind.replace("-", "_"): rule.length}

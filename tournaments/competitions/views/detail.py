@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
+from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from tournaments.accounts.requests import current_user
@@ -16,6 +17,7 @@ from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress import later_matches
 from tournaments.competitions.progress.organiser_changes import stage_fingerprint
 from tournaments.competitions.setup import open_competition
+from tournaments.competitions.sharing.chat_text import ChatText, chat_texts
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import honours, placings, ties
 from tournaments.competitions.views.entries import entry_list
@@ -37,6 +39,7 @@ class LiveParts(NamedTuple):
     withdrawal: str
     #: The part of the bracket in which each entry starts. It is empty if the request chose a part.
     part_by_entry: dict[int, int]
+    chat_texts: list[ChatText]
 
 
 @asks_before_interrupting
@@ -80,7 +83,8 @@ def _build(competition: Competition, query: dict[str, str], zone: str, official:
     template = "tournaments/competitions/live_parts.html"
     html = shared_parts.render_part(template, competition, context, urlencode(query), zone)
     withdrawal = withdrawals.describe_effect(competition, snapshot.stages[0], snapshot.is_complete(snapshot.stages[0]))
-    return LiveParts(html, context["tab"].key, withdrawal, context.get("part_by_entry", {}))
+    texts = chat_texts(competition.name, [snapshot], timezone.localdate(timezone=competition.zone))
+    return LiveParts(html, context["tab"].key, withdrawal, context.get("part_by_entry", {}), texts)
 
 
 def _next_step_context(snapshot: Snapshot) -> dict[str, Any]:

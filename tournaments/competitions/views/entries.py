@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +17,7 @@ from tournaments.competitions import setup
 from tournaments.competitions.entries import registration, replacement, seed_order, withdrawals
 from tournaments.competitions.forms import entries
 from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.views.entry_requests import front_door_context
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.models import Competition, Deduction
@@ -24,6 +26,8 @@ from tournaments.models import Competition, Deduction
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
     """Show the entries and take new ones. This is a competition's whole page before the draw, and one tab after."""
     form = _entry_form(request, access, competition) if registration.can_enter(access.user, competition) else None
+    if request.method == "POST" and not registration.can_enter(access.user, competition):
+        messages.error(request, f"Entry to {competition} has closed, so you were not entered. Ask an organiser.")
     if access.user and form and form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
             for arguments in form.entries():
@@ -33,6 +37,8 @@ def entry_list(request: HttpRequest, access: Access, competition: Competition, c
     listed += competition.entries.filter(waiting=True).prefetch_related("players")
     ratings = seed_order.entry_ratings(competition, listed)
     own = competition.entries.filter(players__user=access.user) if access.user else []
+    if competition.state == Competition.State.DRAFT:
+        context |= front_door_context(access, competition) | {"own_entry": next(iter(own), None)}
     own_ids = {entry.pk for entry in own if acts_for(access.user, entry)}
     context |= {"competition": competition, "form": form, "entries": [], "waiting": [], "absent": []}
     for entry in listed:

@@ -1,47 +1,29 @@
-"""Views that create a competition and change its settings, scoring and seeding."""
+"""Views that change a competition's settings, scoring and seeding."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from core.forms import post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest
-from tournaments.clubs.permissions import Power, open_club
+from tournaments.clubs.permissions import Power
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.draw import taking_back
 from tournaments.competitions.entries import registration, seed_order
 from tournaments.competitions.forms.draw import SeedingForm
-from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm, SchemeForm
-from tournaments.competitions.other_game import GameForm
+from tournaments.competitions.forms.scheme import SchemeForm
+from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm
 from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.views.event_form import render_form
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.models import Competition
-from tournaments.pairing.ranking.schemes import READY_MADE
-
-_FORM_TEMPLATE = "tournaments/competitions/competition_form.html"
-
-
-def house_rules(request: HttpRequest) -> HttpResponse:
-    """Render the house-rule fields of a preset, for a form in which the preset has just been changed."""
-    rules = GameForm(None, request.GET.get("preset", ""))
-    return render(request, "tournaments/competitions/preset_rules.html", {"rules": rules})
-
-
-@login_required
-def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
-    access = open_club(request.user, slug, Power.ORGANISE)
-    form = CompetitionForm(post_data(request), ready_made=request.GET.get("scheme", ""))
-    if form.is_valid():
-        with refusals_as_form_errors(form):
-            return redirect(setup.create_competition(request.user, access.club, form.plan()))
-    return render_club_page(request, access, _FORM_TEMPLATE, form=form, ready_made=READY_MADE.items())
 
 
 @login_required
@@ -56,13 +38,13 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
                 setup.change_competition(request.user, competition, form.plan())
                 registration.admit_from_waiting_list(competition)
                 return redirect(competition)
-        return render_club_page(request, access, _FORM_TEMPLATE, form=form, competition=competition)
+        return render_form(request, access, form, competition=competition)
 
     amendment = AmendmentForm(post_data(request), competition)
     if amendment.is_valid():
         with refusals_as_form_errors(amendment):
             name, options = amendment.cleaned_data["name"], amendment.amended_options()
-            setup.amend_competition(request.user, competition, name, options)
+            setup.amend_competition(request.user, competition, name, options, **amendment.details())
             return redirect(competition)
     context: dict[str, Any] = {"form": amendment, "competition": competition}
     context["ended"] = competition.stages.filter(closed=True).exists()

@@ -1,0 +1,26 @@
+"""Copying for a chat where there is no clipboard API, and printing a poster."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.slow
+def test_the_fixtures_are_copied_on_plain_http_and_the_longest_poster_fills_one_page(hall, person, site):
+    words = {"name": "Winter Warmer " * 5, "venue": "Memorial Hall, " * 13, "description": "Bring a partner. " * 110}
+    match = hall.match(**words, starts_at="2099-01-03T19:30")
+    olive = hall.sign_in(person("Olive", phone=True))
+    page, path = olive.page, f"/competitions/{match.event}/"
+    page.goto(path)
+    assert page.evaluate("navigator.clipboard") is None
+    olive.press("Copy the fixtures")
+    expect(page.get_by_text("Copied. Paste it into your chat.")).to_be_visible()
+    page.goto(f"{path}settings/")
+    box = page.get_by_label("Description")
+    box.fill("")
+    box.press("ControlOrMeta+V")
+    assert box.input_value().endswith(f"The next fixtures\n\nFinal\nAnn Lee v Bo King\n\n{site.url}{path}")
+
+    page.goto(f"{path}poster/")
+    assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]

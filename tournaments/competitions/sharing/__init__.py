@@ -1,0 +1,1 @@
+"""Plain text about competitions, for chats and link previews."""
