@@ -14,7 +14,7 @@ from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import advancement
-from tournaments.hall import typed_names
+from tournaments.hall import rooms, typed_names
 from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
 
 MAX_TABLES, MAX_MINUTES = 512, 600
@@ -40,8 +40,7 @@ def set_up_hall(
     with lock_club(competition.club):
         if competition.season_id:
             raise Conflict("A season’s matches have their own nights and venues.")
-        if pinned := competition.entries.filter(pinned_table__gt=tables).first():
-            raise Conflict(f"{pinned} is pinned to table {pinned.pinned_table}. Unpin them first.", "tables")
+        rooms.resize(competition, tables)
         values = {"tables": tables, "minutes": minutes, "check_in_open": check_in_open}
         hall, _ = Hall.objects.update_or_create(competition=competition, defaults=values)
         audit(competition.club, actor, "hall.set-up", competition, f"Set {competition} up on {tables} tables")

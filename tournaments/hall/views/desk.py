@@ -1,4 +1,4 @@
-"""The desk, where a volunteer checks people in, and the page that sets up the room."""
+"""The desk, where a volunteer checks people in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.setup import open_competition
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.hall import desk, table_calls
-from tournaments.hall.forms import HallForm, WalkInForm, parse_marks, parse_single_id, parse_table_number
+from tournaments.hall.forms import WalkInForm, parse_marks, parse_single_id, parse_table_number
 from tournaments.hall.typed_names import AmbiguousName
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
@@ -67,21 +67,6 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
         if refusal.is_question or is_from_script(request):
             raise
         messages.error(request, refusal.message)
-
-
-@login_required
-def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse:
-    access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
-    saved = Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first()
-    form = HallForm(post_data(request), initial=dict(saved or {}))
-    if form.is_valid():
-        with refusals_as_form_errors(form):
-            desk.set_up_hall(request.user, competition, **form.cleaned_data)
-            is_draft = competition.state == Competition.State.DRAFT
-            return redirect("hall:desk" if is_draft else "hall:board", competition.pk)
-    intro = "Each match is called to the next free table as soon as both its sides are known."
-    context = {"competition": competition, "title": "Run it in a hall", "intro": intro}
-    return render_club_page(request, access, "tournaments/competitions/simple_form.html", form=form, **context)
 
 
 @login_required
