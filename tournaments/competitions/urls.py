@@ -20,6 +20,7 @@ _competition_patterns = [
     path("table-points/", settings.scheme, name="scheme"),
     path("delete/", settings.delete_competition, name="delete"),
     path("seeding/", settings.seeding, name="seeding"),
+    path("groups/", draw.set_groups, name="groups"),
     path("entry/", entries.set_entry_open, name="set-entry-open"),
     path("draw/", draw.make_draft, name="make-draft"),
     path("draft/", draw.draft, name="draft"),

@@ -12,7 +12,7 @@ from tournaments.clubs.players import players_by_id
 from tournaments.competitions import setup
 from tournaments.competitions.api import schemas
 from tournaments.competitions.api.schemas import CompetitionOut, EntryOut, MatchOut, NeedsChoice, TeamOut
-from tournaments.competitions.draw import drafts, taking_back
+from tournaments.competitions.draw import drafts, groups, taking_back
 from tournaments.competitions.draw.next_round import DeadEnd
 from tournaments.competitions.entries import registration, replacement, team_line_ups, teams, withdrawals
 from tournaments.competitions.matches.match_queries import open_match
@@ -128,6 +128,17 @@ def deduct(request: ApiRequest, id: int, body: schemas.NewDeduction) -> Status[D
 def restore_points(request: ApiRequest, id: int, later: Later | None = None) -> Status[None]:
     organiser_changes.restore_points(request.auth, find(Deduction.objects.all(), pk=id), later)
     return Status(204, None)
+
+
+@router.put("/competitions/{int:id}/groups", response=responses(200, CompetitionOut))
+def set_groups(request: ApiRequest, id: int, body: schemas.Groups) -> Competition:
+    """Puts entries in groups before the draw. The draw deals any others into the smallest groups."""
+    competition = _open(request, id, Power.ORGANISE)
+    chosen = {entry: number for number, entries in enumerate(body.groups, 1) for entry in entries}
+    if len(chosen) < sum(map(len, body.groups)):
+        raise Invalid("Name each entry only once.", "groups")
+    groups.set_groups(request.auth, competition, chosen)
+    return competition
 
 
 @router.post("/competitions/{int:id}/start", response=responses(200, CompetitionOut))

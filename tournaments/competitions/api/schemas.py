@@ -238,6 +238,12 @@ class NeedsChoice(RefusalOut):
     affected: list[int] = Field([], description="The matches that `later` or `interrupt` must decide about.")
 
 
+class Groups(Body):
+    groups: list[Annotated[list[Id], Field(max_length=MAX_ENTRIES)]] = Field(
+        max_length=256, description="The entries of the first group, of the second, and so on."
+    )
+
+
 class NewRound(Body):
     number: Count
     at_dead_end: Literal["rematch", "finish"] | None = Field(None, description="Used if no pairing avoids a rematch.")
