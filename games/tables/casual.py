@@ -86,8 +86,9 @@ def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
         person.take(seats[own_seat.number]).is_host = True
         _require_room(origin, seats)
         copied = ("title", "preset", "club", "rated", "listed", "turn_seconds", "reserve_seconds")
-        old.rematch = new = Table(origin=origin, **{name: getattr(old, name) for name in copied})
+        new = Table(origin=origin, **{name: getattr(old, name) for name in copied})
         create_table(new, state.game.rules, seats)
+        old.rematch = new
         saving.save_table(state)
     if new.club_id:
         broadcast_change(new.club_id)

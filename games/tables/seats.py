@@ -87,7 +87,7 @@ def arrive_together(arrivals: Sequence[Arrival]) -> list[TableState]:
                     changed.add(table_id)
         _upsert(Seat, taken.values(), "controller", "user", "guest", "guest_name", "bot", "arrived_at")
         _upsert(Visit, visited.values(), "key", "is_open", "began_at", "seen_at", "is_idle")
-        saving.save_tables(states[table_id] for table_id in changed)
+        saving.save_tables([states[table_id] for table_id in changed])
     return [states[arrival.table_id] for arrival in arrivals]
 
 
@@ -180,8 +180,9 @@ def ask_for_next_deal(table_id: int, person: Person, seen: int) -> bool:
 
 def prepare_deal_request(state: TableState, person: Person, seen: int) -> saving.PendingChange | None:
     """Work out `ask_for_next_deal` without any query, changing `state`. Return None if it needs the table's lock."""
-    seat = state.seat_of(person)
-    if not (seat and state.in_game and state.is_running and _can_ask_for_deal(state, seat, seen)) or seat.time_outs:
+    table, seat = state.table, state.seat_of(person)
+    is_stopped = table.is_waiting_for_people or table.state == Table.State.CLOSED
+    if is_stopped or seat is None or seat.time_outs or not _can_ask_for_deal(state, seat, seen):
         return None
     seat.ready_at_move = seen
     return saving.prepare_change(state, seat)
