@@ -4,7 +4,8 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.db.models import Case, F, Value, When
+from django.db.models import Case, F, Q, Value, When
+from django.utils import timezone
 
 from core.after_commit import queue_task
 from core.errors import Invalid
@@ -38,6 +39,20 @@ def move_dated_results(club: Club) -> None:
     if moved:
         club.ledgers.exclude(state=Ledger.State.RETIRED).update(stale_from=BEFORE_ALL_RESULTS, stale_from_result=0)
         queue_task("ratings.rebuild", club.pk)
+
+
+def move_coming_events(club: Club, old_zone: str) -> None:
+    """Keep each coming event at the hour that was typed, in the club's new zone. The caller holds the club's lock."""
+    if old_zone == club.time_zone:
+        return
+    now = timezone.now()
+    for event in club.competitions.filter(Q(starts_at__gt=now) | Q(entries_close_at__gt=now)):
+        event.starts_at, event.entries_close_at = (
+            time and time.astimezone(ZoneInfo(old_zone)).replace(tzinfo=ZoneInfo(club.time_zone))
+            for time in (event.starts_at, event.entries_close_at)
+        )
+        event.sequence += 1
+        event.save(update_fields=["starts_at", "entries_close_at", "sequence"])
 
 
 @cache

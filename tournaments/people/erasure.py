@@ -5,7 +5,7 @@ from collections.abc import Collection
 from tournaments.clubs import notify, private_links, roles
 from tournaments.clubs.erased_details import record_erased_details
 from tournaments.clubs.job_leases import require_no_running_import
-from tournaments.competitions.entries import teams
+from tournaments.competitions.entries import entry_requests, teams
 from tournaments.idempotency.cleanup import erase_from_stored_responses
 from tournaments.models import Import, Player, Report, SquadRequest, User
 from tournaments.models.accounts import Revocation
@@ -72,6 +72,7 @@ def _erase_names(player: Player, spellings: Collection[str]) -> None:
     player.entries.filter(team=None, title__in=titles_with_name).update(title="")
     notify.erase_player(player)
     _erase_from_squad_requests(player, folded)
+    entry_requests.drop_requests_naming(player.club, spellings)
     erase_from_imports(player)
     for text in {*spellings, *titles_with_name}:
         erase_from_stored_responses(text)
