@@ -1,25 +1,11 @@
 from datetime import datetime
-from typing import Any
 
 from django import forms
 
 from core.stale_pages import EditForm
 from tournaments.clubs.forms import TimeZoneField
+from tournaments.competitions.forms.fields import NaiveDateTimeField
 from tournaments.names import NameField
-
-
-class NaiveDateTimeField(forms.DateTimeField):
-    """A date and time with no zone. The caller decides which zone it is in."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-
-    def to_python(self, value: Any) -> datetime | None:
-        if not value:
-            return None
-        try:
-            return datetime.fromisoformat(value).replace(tzinfo=None)
-        except ValueError as error:
-            raise forms.ValidationError("Give a date and a time.") from error
 
 
 class ProposalForm(forms.Form):

@@ -14,7 +14,7 @@ from core.forms import post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.forms.settings import SchemeForm
+from tournaments.competitions.forms.scheme import SchemeForm
 from tournaments.competitions.standings import promotion
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
