@@ -44,17 +44,15 @@ def sync_tables(match_id: int) -> None:
             queue_task("games.sync_tables", next_id)
         return
 
-    move_numbers = dict(open_tables().filter(match=match, attempt=match.attempt).values_list("board", "move_number"))
-    missing = {board: players for board, players in _players_by_board(match).items() if board not in move_numbers}
+    open_boards = set(open_tables().filter(match=match, attempt=match.attempt).values_list("board", flat=True))
+    missing = {board: players for board, players in _players_by_board(match).items() if board not in open_boards}
     is_queued = False
     if missing and online_matches.due_matches().filter(pk=match_id).exists():
         # A match that has begun, or already has a table, gets its other tables even when the site is full.
-        is_queued = not move_numbers and match.state == Match.State.READY and not capacity.has_room_for_match(match)
+        is_queued = not open_boards and match.state == Match.State.READY and not capacity.has_room_for_match(match)
         if not is_queued:
             _open_missing_tables(match, missing)
     online_matches.mark_queued(match, is_queued)
-    if match.state == Match.State.READY and any(move_numbers.values()):
-        online_matches.mark_playing(match)
 
 
 def open_first_tables(match_ids: Sequence[int]) -> None:
