@@ -73,7 +73,12 @@ PRESETS: Mapping[str, Preset] = {
     "seven-up": _jaques("Seven Up", "All Fours over a shorter course.", (2, 3, 4), target=7),
     "partnership": _jaques("Partnership", "All Fours for two pairs, with partners opposite.", (4,)),
     "pitch": _jaques("Pitch", "Bid for the right to make trumps with your lead.", (2, 3, 4), trumps_by="auction"),
-    "don": _jaques("Don", "A fifth point for winning the second-highest trump.", (2, 3, 4), don="second-highest"),
+    "don": _jaques(
+        "Five Points All Fours",
+        "The fifth point is the Don, the second-highest trump.",
+        (2, 3, 4),
+        don="second-highest",
+    ),
     "trinidad": _define("Trinidad", "Kicks score, and a hang jack is worth three.", (4, 2), **_TRINIDAD),
     "trinidad-tournament": _define(
         "Trinidad tournament",

@@ -102,6 +102,6 @@ READY_MADE = {
     ),
     # As played in Walton-le-Dale.
     "don": ReadyMadeScheme(
-        "Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)
+        "Nine Card Don league", "nine-card-don", 121, MatchRule("games", 5), Scheme(win=2, draw=1, per_game=1)
     ),
 }
