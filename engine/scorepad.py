@@ -82,24 +82,24 @@ class Scorepad:
     def blank(cls, rules: Rules) -> "Scorepad":
         return cls(rules, (0,) * rules.sides, (0,) * rules.sides)
 
-    def enter(self, entry: Point | Count | ThrownIn) -> "Scorepad":
+    def enter(self, mark: Point | Count | ThrownIn) -> "Scorepad":
         """Return the scorepad with a new point or count added.
 
         Raises ValueError, with a reason for the user, if the point or count is impossible.
         """
-        if isinstance(entry, Count):
+        if isinstance(mark, Count):
             for condition in count_conditions(self.rules):
-                condition.check(entry)
-        return self.add(entry)
+                condition.check(mark)
+        return self.add(mark)
 
-    def add(self, entry: Point | Count | ThrownIn) -> "Scorepad":
+    def add(self, mark: Point | Count | ThrownIn) -> "Scorepad":
         """Return the scorepad with a stored point or count added. Unlike `enter`, this skips `count_conditions`."""
-        scores, winner, added = add_awards(self.rules, self.scores, *self._awards_for(entry))
+        scores, winner, added = add_awards(self.rules, self.scores, *self._awards_for(mark))
         if winner is not None and added[-1].kind == "gift":
             raise ValueError(WINNING_GIFT_REFUSAL)
         hung = [award.side for award in added if award.kind == "hang-jack"]
         hang_jacks = tuple(count + hung.count(side) for side, count in enumerate(self.hang_jacks))
-        ends_hand = not isinstance(entry, Point)
+        ends_hand = not isinstance(mark, Point)
         played = self.hands_played + ends_hand
         if ends_hand and self.rules.is_played_out(played, scores):
             winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
@@ -109,11 +109,11 @@ class Scorepad:
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
 
-    def _awards_for(self, entry: Point | Count | ThrownIn) -> tuple[list[Award], Contract | None]:
-        if isinstance(entry, Count):
-            return self._awards_for_count(entry)
-        if isinstance(entry, Point):
-            return [self._award_for_point(entry)], None
+    def _awards_for(self, mark: Point | Count | ThrownIn) -> tuple[list[Award], Contract | None]:
+        if isinstance(mark, Count):
+            return self._awards_for_count(mark)
+        if isinstance(mark, Point):
+            return [self._award_for_point(mark)], None
         if not can_throw_in(self.rules):
             raise ValueError("A hand that is thrown in does not count in this game.")
         return [], None

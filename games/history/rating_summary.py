@@ -9,16 +9,16 @@ from tournaments.models.ratings import round_rating, rounded_change
 
 
 def summarize_ratings(state: TableState) -> dict[str, Any] | None:
-    """Return the `ratings` field of a frame, or None unless a game at a club's table has just been won.
+    """Return the `ratings` field of a frame, or None unless a game at a club's table has just ended.
 
     The changes are those of the latest game or, once the table has closed, of all its games together.
     """
     table = state.table
-    if table.winner is None or table.club_id is None:
+    if not table.ending or table.club_id is None:
         return None
     if not table.rated:
         return {"note": "This game was not rated.", "games": 0, "changes": []}
-    games = list(table.games.exclude(winner=None).select_related("result"))
+    games = list(table.games.exclude(finished_at=None).select_related("result"))
     counted = games if table.state == Table.State.CLOSED else games[-1:]
     ledger_rows = list(RatingChange.objects.filter(result__in=[game.result_id for game in counted]))
     changes = []

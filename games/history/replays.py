@@ -49,7 +49,6 @@ def player_names(game: Game) -> list[str]:
 
 
 def describe_outcome(game: Game, names: Sequence[str], final: engine.Game) -> str:
-    assert game.winner is not None
     return narration.describe_win(final, names, game.winner, game.ending)
 
 
@@ -71,7 +70,8 @@ def reveal_hand(game: Game, number: int) -> list[dict[str, Any]]:
                 better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
                 frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
             if step.move is moves[-1]:
-                frame |= {"winner": game.winner, "outcome": describe_outcome(game, names, step.after), "to_act": None}
+                outcome = describe_outcome(game, names, step.after)
+                frame |= {"over": True, "winner": game.winner, "outcome": outcome, "to_act": None}
             hand_frames.append(frame)
     if not hand_frames:
         raise NotFound("The game had no such hand.")

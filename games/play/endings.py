@@ -7,19 +7,21 @@ from django.utils import timezone
 import engine
 from core.after_commit import queue_task
 from core.errors import Conflict
+from engine.scoring import points_in_count
 from games.history import player_stats, records
 from games.models import Controller, Ending, Outing, Seat, Table
 from games.play import clocks, narration, saving
 from games.play.participants import Person
 from games.play.table_state import TableState, lock_table
+from tournaments.models import Competition
 from tournaments.results.storage import SideScore, store_live_game
 
 
-def finish_game(state: TableState, winner: int, ending: Ending, *, rated: bool = True) -> narration.EventLine:
+def finish_game(state: TableState, winner: int | None, ending: Ending, *, rated: bool = True) -> narration.EventLine:
     """Record the end of the table's game, and return the line that announces it. Every ending comes through here.
 
-    The result is stored in the caller's transaction, so it commits together with the last move. The caller saves the
-    table.
+    `winner` is None if the game ended level. The result is stored in the caller's transaction, so it commits together
+    with the last move. The caller saves the table.
     """
     table, game_row = state.table, state.table.game
     assert game_row is not None
@@ -52,10 +54,11 @@ def finish_game(state: TableState, winner: int, ending: Ending, *, rated: bool =
     game_row.save()
     clear_resignation_offers(state.seats)
     table.winner, table.ending = winner, ending
-    table.games_won[winner] += 1
+    if winner is not None:
+        table.games_won[winner] += 1
     table.state = Table.State.SCORING if table.match_id else Table.State.CLOSED
     text = narration.describe_win(state.game, state.names, winner, ending)
-    return narration.event_line("game-won", text) | {"side": winner}
+    return narration.event_line("game-drawn" if winner is None else "game-won", text) | {"side": winner}
 
 
 def concede(state: TableState, seat: Seat, ending: Ending) -> narration.EventLine:
@@ -104,9 +107,8 @@ def clear_resignation_offers(seats: Iterable[Seat]) -> None:
             seat.save(update_fields=["resigning"])
 
 
-def _side_scores(state: TableState, whole_game: engine.Game, winner: int) -> list[SideScore]:
-    """Return each side's score for the result. A game that ended early is recorded as won at the target."""
-    rules = whole_game.rules
+def _side_scores(state: TableState, whole_game: engine.Game, winner: int | None) -> list[SideScore]:
+    rules, counts_hang_jacks = whole_game.rules, _counts_hang_jacks(state)
     hung = [award.side for hand in whole_game.hands for award in hand.awards if award.kind == "hang-jack"]
     scores = []
     for side, points in enumerate(whole_game.scores):
@@ -116,8 +118,27 @@ def _side_scores(state: TableState, whole_game: engine.Game, winner: int) -> lis
                 entry_id=seats[0].entry_id,
                 line_up=[seat.player_id for seat in seats if seat.player_id],
                 games=int(side == winner),
-                points=max(points, rules.target) if side == winner else points,
-                hang_jacks=hung.count(side),
+                points=_winning_points(whole_game, side) if side == winner else points,
+                hang_jacks=hung.count(side) if counts_hang_jacks else None,
             )
         )
     return scores
+
+
+def _winning_points(game: engine.Game, winner: int) -> int:
+    """Return the points to record for the winner, who may be behind if the game ended early.
+
+    Such a game is recorded as won at the target. If there is none, the winner gets an even share of each hand that was
+    not finished, so that resigning saves nothing, and in any case ends ahead.
+    """
+    rules, points = game.rules, game.scores[winner]
+    if rules.hands is None:
+        return max(points, rules.target)
+    unplayed = max(0, rules.hands - game.hands_played) * points_in_count(rules) // rules.sides
+    return max(points + unplayed, *(other + 1 for side, other in enumerate(game.scores) if side != winner))
+
+
+def _counts_hang_jacks(state: TableState) -> bool:
+    if state.game.rules.has_hang_jacks or state.table.match_id is None:
+        return state.game.rules.has_hang_jacks
+    return Competition.objects.get(stages__matches=state.table.match_id).counts_hang_jacks

@@ -158,7 +158,7 @@ def _open_missing_tables(match: Match, boards: PlayersByBoard) -> None:
 
 
 def _new_table(match: Match, board: int, players: list[Player]) -> NewTable:
-    competition, rules, sides = match.stage.competition, match.stage.competition.game_rules, match.sides.all()
+    competition, rules, sides = match.stage.competition, match.game_rules, match.sides.all()
     seats = [reserve_seat(player) for player in players]
     for number, seat in enumerate(seats):
         seat.entry = sides[rules.side_of(number)].entry

@@ -38,7 +38,8 @@ def test_the_game_ends_after_its_hands_whatever_the_target_and_replays(name):
             leaders = [side for side, score in enumerate(game.scores) if score == max(game.scores)]
             assert game.winner == (leaders[0] if len(leaders) == 1 else None)
             assert game.events[-1].kind == ("game-won" if len(leaders) == 1 else "game-drawn")
-            assert min(game.scores) >= -3 * MAX_BID and sum(game.scores) <= 3 * points_in_hand(rules)
+            assert min(game.scores) >= -3 * MAX_BID
+            assert sum(game.scores) <= 3 * points_in_hand(rules)
             assert engine.replay(json.loads(json.dumps(engine.record(game)))) == game
             with pytest.raises(engine.IllegalAction, match="over"):
                 game.deal(engine.PACK)
@@ -70,7 +71,8 @@ def test_a_game_can_be_taken_up_part_of_the_way_through():
 
 def test_the_record_of_a_game_to_a_target_does_not_mention_a_number_of_hands():
     record = engine.record(play(engine.preset("setback", target=2), 0))
-    assert not {"hands_played"} & record.keys() and not {"hands", "extra_hands"} & record["rules"].keys()
+    assert "hands_played" not in record
+    assert not {"hands", "extra_hands"} & record["rules"].keys()
 
 
 @pytest.mark.parametrize("rule", [{"hands": 0}, {"hands": 100}, {"hands": True}, {"hands": "8"}, {"extra_hands": True}])

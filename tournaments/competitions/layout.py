@@ -9,6 +9,7 @@ from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Sna
 from tournaments.competitions.standings.placings import DECIDERS, Placing
 from tournaments.models import Competition, Stage
 from tournaments.pairing.formats import PAIRED_BY_ROUND
+from tournaments.pairing.match_rules import format_score
 from tournaments.pairing.ranking.ranked_tables import WorkingTerm
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
@@ -153,7 +154,7 @@ def cross_table(
         for side in match.sides if match.state == "done" else ():
             others = [other for other in match.sides if other is not side]
             met = [number[entry] for other in others for entry in other.entries if entry in number]
-            score = "–".join(str(other.games) for other in (side, *others))
+            score = format_score(other.score or 0 for other in (side, *others))
             if match.outcome != "played":
                 score = "bye" if match.outcome == "bye" else "absent" if side.absent else "w/o"
             for entry in side.entries:
@@ -180,7 +181,11 @@ def format_figure(value: float) -> str:
 def _describe_term(snapshot: Snapshot, term: WorkingTerm, labels: Mapping[int, str]) -> str:
     if (match := term.match) is None:
         return "Deducted"
-    score = f"{match.games_for}–{match.games_against}"
+    in_points = snapshot.competition.match_rule.is_hands
+    figures = (
+        (match.game_points_for, match.game_points_against) if in_points else (match.games_for, match.games_against)
+    )
+    score = format_score(figures)
     if match.outcome == "bye":
         return f"{labels[match.round]}: a bye, counted {score}"
     verb = {"win": "beat", "draw": "drew with", "loss": "lost to"}[match.result]

@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Sum
 
 from tournaments.models import Competition, Deduction, Entrant, Entry, Match, Side, Stage
-from tournaments.pairing.formats import TABLE_ROUNDS
+from tournaments.pairing.formats import PROGRESSIVE, TABLE_ROUNDS
+from tournaments.pairing.match_rules import format_score
 from tournaments.pairing.ranking.records import EntryRecord
 
 
@@ -39,6 +40,17 @@ class SideSnapshot:
     games: int | None
     points: int | None
     hang_jacks: int | None
+    #: Whether the match is one of hands, whose score is its points.
+    by_points: bool = False
+
+    @property
+    def score(self) -> int | None:
+        return self.points if self.by_points else self.games
+
+    @property
+    def figure(self) -> str:
+        """The score as it is shown. It is empty if there is none yet."""
+        return "" if self.score is None else format_score([self.score])
 
     @property
     def absent(self) -> bool:
@@ -139,6 +151,7 @@ class Snapshot:
         return range(1, self.options.groups + 1 if stage.number == 1 else 2)
 
     def _add_sides(self, matches: dict[int, MatchSnapshot], sides: list[tuple[Any, ...]]) -> list[MatchSnapshot]:
+        by_points = self.competition.match_rule.is_hands
         for _, match_id, entry_id, partner_id, vacant, forfeited, group, rank, absence, came, *totals in sides:
             # If a round was paired between the query for matches and the query for sides, its matches are missing. Skip
             # its sides: open pages will fetch the competition again.
@@ -151,14 +164,16 @@ class Snapshot:
                 else:
                     name = self._awaited_label(group, rank)
                 awaits = group is not None and not (entry or vacant)
-                match.sides.append(SideSnapshot(entry, partner, name, absence, self.entries.get(came), awaits, *totals))
+                side = SideSnapshot(entry, partner, name, absence, self.entries.get(came), awaits, *totals)
+                side.by_points = by_points
+                match.sides.append(side)
                 match.entries += filter(None, (entry, partner))
         return list(matches.values())
 
     def _vacant_label(self, match: MatchSnapshot) -> str:
         if match.state == Match.State.VOID:
             return "Nobody"
-        return "Sitting out" if self.competition.format in TABLE_ROUNDS else "Bye"
+        return "Sitting out" if self.competition.format in (*TABLE_ROUNDS, *PROGRESSIVE) else "Bye"
 
     def _awaited_label(self, group: int | None, place: int | None) -> str:
         if group is None:

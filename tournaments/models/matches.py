@@ -8,6 +8,7 @@ from django.utils import timezone
 import engine
 from tournaments.models.clubs import Player, Venue
 from tournaments.models.competitions import Entry, Stage
+from tournaments.pairing.match_rules import format_score
 
 
 class Match(models.Model):
@@ -202,6 +203,12 @@ class Side(models.Model):
     @property
     def entries(self) -> list[Entry]:
         return [entry for entry in (self.entry, self.partner) if entry]
+
+    @property
+    def figure(self) -> str:
+        """The side's part of `Match.figures`, as it is shown. It is empty if there is no score yet."""
+        figure = self.points if self.match.stage.competition.match_rule.is_hands else self.games
+        return "" if figure is None else format_score([figure])
 
     @property
     def absentees(self) -> list[int]:

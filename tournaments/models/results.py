@@ -14,6 +14,7 @@ from tournaments.models.clubs import Club, Player
 from tournaments.models.competitions import Entry
 from tournaments.models.imports import Import
 from tournaments.models.matches import Match
+from tournaments.pairing.match_rules import format_score, leader
 
 #: Matches the unconfirmed friendlies. Queries must use this exact condition, or SQLite will not use the partial index
 #: `results_to_confirm`.
@@ -95,7 +96,7 @@ class Result(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{' v '.join(map(str, self.sides.all()))}, {'–'.join(map(str, self.figures))}"
+        return f"{' v '.join(map(str, self.sides.all()))}, {format_score(self.figures)}"
 
     def get_absolute_url(self) -> str:
         return reverse("results:result", args=[self.pk])
@@ -118,8 +119,9 @@ class Result(models.Model):
 
     @property
     def is_one_game(self) -> bool:
-        """Whether it is a single game whose score in points is known."""
-        return sum(self.games) == 1 and self.points is not None
+        """Whether it is a single game whose score in points is known. If it ended level, nobody has won a game."""
+        points, games = self.points, sum(self.games)
+        return points is not None and (games == 1 or (games == 0 and leader(points) is None))
 
     @property
     def points(self) -> list[int] | None:

@@ -1,6 +1,6 @@
 """When a match is over, and which final scores are possible."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from core.errors import Invalid
@@ -48,6 +48,10 @@ class MatchRule:
     def is_hands(self) -> bool:
         """Whether the match is one game of a set number of hands, with no target. Its score is each side's points."""
         return self.kind == "hands"
+
+    @property
+    def is_one_game(self) -> bool:
+        return self.is_hands or (self.length == 1 and self.kind != "timed")
 
     @property
     def full_score(self) -> int:
@@ -109,6 +113,12 @@ def drawn_game_shares(points: Sequence[int | None]) -> list[float] | None:
     if len(known) < len(points) or not known or not _is_tied(known):
         return None
     return [(each == max(known)) / known.count(max(known)) for each in known]
+
+
+def format_score(figures: Iterable[int]) -> str:
+    """Return text such as "3–1", or "11 to −3" where a dash would run into a minus sign."""
+    texts = [str(figure).replace("-", "−") for figure in figures]
+    return (" to " if any("−" in text for text in texts) else "–").join(texts)
 
 
 def _is_tied(games: Sequence[int]) -> bool:

@@ -58,7 +58,7 @@ class FriendlyChanges(Body):
     sides: list[LineUp] | None = Field(None, max_length=MAX_SIDES)
     games: list[Count] | None = Field(None, max_length=MAX_SIDES, description="Games won, which may be level.")
     points: list[Points] | None = Field(
-        None, max_length=MAX_SIDES, description="In place of `games`: the score of one game."
+        None, max_length=MAX_SIDES, description="In place of `games`: the score of one game, which may be level."
     )
     played_at: Annotated[datetime | date, BeforeValidator(_parse_date_only)] | None = Field(
         None, description="A date, or a date and time. A time with no zone is in the club's time zone."

@@ -93,6 +93,9 @@ def save_result(actor: User | None, match: Match, score: Score, later: Later | N
     """Save a score as the match's result. The caller holds the club's lock, and has checked permission."""
     competition, stored = match.stage.competition, cards.load_results(match)
     old_score, correcting = current_score(match), match.state == Match.State.DONE
+    if score.is_points_only:
+        validate_score(match, score, stored)
+        score = score.with_games(match)
     if match.outcome == Match.Outcome.PLAYED:
         score = cards.apply_correction(match, stored, score)
     new_results = validate_score(match, score, stored)

@@ -17,7 +17,7 @@ from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Club, Result, Role, User
 from tournaments.models.results import AWAITING_AN_ANSWER, start_of_day
-from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, is_plausible_game_count, leader
+from tournaments.pairing.match_rules import MAX_PLAUSIBLE_GAMES, games_from_points, is_plausible_game_count
 from tournaments.ratings.ledger_writer import pool_for
 from tournaments.results.fingerprints import result_fingerprint
 from tournaments.results.match_score import format_score
@@ -117,7 +117,9 @@ def correct_friendly(
         result = _find_friendly(result_id)
         require_unchanged(seen, result_fingerprint(result), "This result")
         before, old_sides = _describe(result), read_sides(result)
-        rescored = points or (games is not None and list(games) != result.games)
+        # A drawn game is known only by its points, so they cannot simply be taken away.
+        loses_its_score = points is not None and not any(result.games)
+        rescored = points or loses_its_score or (games is not None and list(games) != result.games)
         figures = _validate_figures(games, points) if rescored else (result.games, None)
         scores = None
         if rescored or sides is not None or points is not None:
@@ -229,11 +231,9 @@ def _find_friendly(result_id: int) -> Result:
 def _validate_figures(
     games: Sequence[int] | None, points: Sequence[int] | None
 ) -> tuple[Sequence[int], Sequence[int] | None]:
-    """Return each side's games won and points, given one or the other."""
+    """Return each side's games won and points, given one or the other. Level points are one drawn game."""
     if points and games is None:
-        if (winner := leader(points)) is None:
-            raise Invalid("A game cannot end level.", "points")
-        return [int(side == winner) for side in range(len(points))], points
+        return games_from_points(points), points
     if not games or points:
         raise Invalid("Give the games won by each side, or the points of one game.", "games")
     if not any(games):

@@ -1,13 +1,14 @@
 """A match's score as someone submits it: totals, a card of games, or who was absent."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from core.api import Body, Count, Id
 from tournaments.models import Match, Report
-from tournaments.pairing.match_rules import leader
+from tournaments.pairing.match_rules import format_score as format_score
+from tournaments.pairing.match_rules import games_from_points, leader
 
 MAX_SIDES = 4
 MAX_GAMES = 300
@@ -27,18 +28,20 @@ class GameScore(Body):
 
     @property
     def won(self) -> list[int]:
-        return [int(points == max(self.points)) for points in self.points]
+        return games_from_points(self.points) if self.points else []
 
 
 class Score(Body):
-    """Give `games`, `by_game` or `absent`. Every list is in the order of the match's entries.
+    """Give `games`, `by_game` or `absent` or, for a match of hands, `points`. Lists are in the order of the entries.
 
     If a correction leaves the games won unchanged, any field that it omits is kept. Send null to remove a figure.
     """
 
     games: list[Count] | None = Field(default=None, max_length=MAX_SIDES, description="Games won, as totals.")
     points: list[Points] | None = Field(
-        default=None, max_length=MAX_SIDES, description="With `games`: the points scored in all the games."
+        default=None,
+        max_length=MAX_SIDES,
+        description="With `games`, the points in all the games. Alone, the score of a match of hands or of one game.",
     )
     hang_jacks: list[Count] | None = Field(default=None, max_length=MAX_SIDES, description="Totals for the match.")
     by_game: list[GameScore] | None = Field(
@@ -48,9 +51,21 @@ class Score(Body):
         default=None, max_length=MAX_SIDES, description="Entries that did not turn up: a walkover, or a double forfeit."
     )
 
+    @property
+    def is_points_only(self) -> bool:
+        return bool(self.points) and not (self.games or self.by_game or self.absent)
+
+    def with_games(self, match: Match) -> "Score":
+        """Return the score with its games filled in, if it gives only the points of a match that is one game long."""
+        if self.is_points_only and match.stage.competition.match_rule.is_one_game:
+            return self.model_copy(update={"games": self.total("games")})
+        return self
+
     def total(self, name: str) -> list[int] | None:
         """Return `games`, `points` or `hang_jacks` for each side, however the score was given."""
         given: list[int] | None = getattr(self, name)
+        if name == "games" and self.is_points_only:
+            return games_from_points(self.points or ())
         if given or not self.by_game:
             return given
         rows = [getattr(game, "won" if name == "games" else name) for game in self.by_game]
@@ -79,8 +94,10 @@ class Score(Body):
             return f"{' and '.join(map(name, absent))} absent"
         games = self.total("games") or ()
         order = sorted(range(len(games)), key=lambda side: -games[side] * winner_first)
-        words = format_score(games[side] for side in order)
-        for figure in ("points", "hang_jacks"):
+        by_points = match.stage.competition.match_rule.is_hands
+        headline = (by_points and self.total("points")) or games
+        words = format_score(headline[side] for side in order)
+        for figure in ("hang_jacks",) if by_points else ("points", "hang_jacks"):
             if figures := self.total(figure):
                 words += f", {figure.replace('_', ' ')} {format_score(figures[side] for side in order)}"
         return words
@@ -105,9 +122,3 @@ def current_score(match: Match) -> Score | None:
         return Score.model_construct(None, **{name: None if None in row else row for name, row in totals.items()})
     absent = [entry_id for side in sides for entry_id in side.absentees]
     return Score(absent=absent) if absent else None
-
-
-def format_score(figures: Iterable[int]) -> str:
-    """Return text such as "3–1", or "11 to −3" where a dash would run into a minus sign."""
-    texts = [str(figure).replace("-", "−") for figure in figures]
-    return (" to " if any("−" in text for text in texts) else "–").join(texts)

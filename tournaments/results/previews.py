@@ -122,7 +122,8 @@ def _describe_match(match: MatchSnapshot) -> str:
     if match.state == Match.State.VOID and not match.entries:
         return "Not needed"
     parts = [" v ".join(side.name for side in match.sides)]
-    for label, name in (("", "games"), ("points ", "points"), ("hang jacks ", "hang_jacks")):
+    scores = [("", "points")] if match.sides[0].by_points else [("", "games"), ("points ", "points")]
+    for label, name in (*scores, ("hang jacks ", "hang_jacks")):
         if None not in (figures := [getattr(side, name) for side in match.sides]):
             parts.append(label + format_score(figures))
     absent = [

@@ -8,6 +8,8 @@ from core.errors import Invalid
 from tournaments.competitions.entries import eligibility
 from tournaments.competitions.entries.team_line_ups import side_size
 from tournaments.models import Competition, Match, Player, Result
+from tournaments.pairing.match_rules import leader
+from tournaments.results import hands
 from tournaments.results.match_score import GameScore, Score, format_score
 from tournaments.results.storage import SideScore, read_sides
 
@@ -20,7 +22,11 @@ def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) ->
     `stored` is the match's current results. Points that are unchanged from those are not checked again, because a live
     game that was resigned or lost on time ends short of the target.
     """
+    by_points, given = match.stage.competition.match_rule.is_hands, score
+    score = score.with_games(match)
     if sum(map(bool, (score.games, score.by_game, score.absent))) != 1:
+        if by_points:
+            raise Invalid("Give each side’s points, or who was absent.", "points")
         raise Invalid("Give the games won, or each game's score, or who was absent.", "games")
     if (score.points and not score.games) or (score.hang_jacks and score.absent):
         raise Invalid("Give total points and hang jacks only together with the games won.", "games")
@@ -32,6 +38,8 @@ def validate_score(match: Match, score: Score, stored: Sequence[Result] = ()) ->
     validator.check_one_per_side(points=score.points, hang_jacks=score.hang_jacks)
     if score.by_game:
         return validator.validate_card(score.by_game, score.hang_jacks)
+    if given.is_points_only and not by_points and not validator.has_points(score.points):
+        check_game_points(validator.competition, score.points or [])
     return [validator.validate_totals(score)]
 
 
@@ -51,18 +59,26 @@ class _Validator:
             if values is not None and len(values) != len(self.sides):
                 raise Invalid(f"Give {name.replace('_', ' ')} for each of the {len(self.sides)} sides.", name)
 
+    def has_points(self, points: Sequence[int] | None) -> bool:
+        """Return whether the match's one stored result already has these points."""
+        return [[side.points for side in sides] for sides in self.stored] == [points]
+
     def validate_totals(self, score: Score) -> list[SideScore]:
         games = score.games or []
         check_totals(self.competition, len(self.sides), games, score.points, self.may_draw)
         old = self.stored[0] if len(self.stored) == 1 else []
         unchanged = [(side.games, side.points) for side in old] == list(zip(games, score.points or (), strict=False))
-        check_figures(self.competition, self.sides, games, None if unchanged else score.points, score.hang_jacks)
+        new_points = None if unchanged else score.points
+        check_figures(self.competition, self.sides, games, new_points, score.hang_jacks, self.may_draw)
         # Totals do not name players, so keep the stored line-ups if the number of games is unchanged.
-        line_ups = [side.line_up for side in old] if sum(side.games for side in old) == sum(games) else None
+        same_games = self.competition.match_rule.is_hands or sum(side.games for side in old) == sum(games)
+        line_ups = [side.line_up for side in old] if same_games else None
         return self._build_sides(games, score.points, score.hang_jacks, line_ups)
 
-    def validate_card(self, games: Sequence[GameScore], hang_jacks: Sequence[int] | None) -> list[list[SideScore]]:
+    def validate_card(self, games: Sequence[GameScore], hang_jacks: list[int] | None) -> list[list[SideScore]]:
         rule, results, so_far = self.competition.match_rule, [], [0] * len(self.sides)
+        if rule.is_hands:
+            return [self._validate_hands_card(games, hang_jacks)]
         for index, game in enumerate(games):
             try:
                 if rule.kind != "timed" and rule.is_over(so_far, self.may_draw):
@@ -77,12 +93,23 @@ class _Validator:
             self._add_other_hang_jacks(results, hang_jacks)
         return results
 
+    def _validate_hands_card(self, games: Sequence[GameScore], hang_jacks: list[int] | None) -> list[SideScore]:
+        """Check the card of a match of hands. Its one line adds the names of a team's players to the score."""
+        if len(games) > 1:
+            raise Invalid("A match of hands has one score: each side’s total over all the hands.", "by_game")
+        (game,) = games
+        self.check_one_per_side(points=game.points, hang_jacks=game.hang_jacks, line_ups=game.line_ups)
+        totals = Score(games=game.won, points=game.points, hang_jacks=hang_jacks or game.hang_jacks)
+        self.validate_totals(totals)
+        if game.line_ups:
+            self._check_line_ups(game.line_ups)
+        return self._build_sides(game.won, game.points, totals.hang_jacks, game.line_ups)
+
     def _validate_game(self, game: GameScore, old: Sequence[SideScore]) -> list[SideScore]:
         self.check_one_per_side(points=game.points, hang_jacks=game.hang_jacks, line_ups=game.line_ups)
-        won, target = [side.games for side in old], self.competition.rules["target"]
+        won = [side.games for side in old]
         if sum(won) != 1 or [side.points for side in old] != game.points:
-            if sum(points >= target for points in game.points) != 1:
-                raise Invalid(f"Exactly one side must reach {target}.")
+            check_game_points(self.competition, game.points)
             won = game.won
         check_figures(self.competition, self.sides, won, None, game.hang_jacks)
         if game.line_ups:
@@ -135,9 +162,21 @@ def check_totals(
     competition: Competition, sides: int, games: Sequence[int], points: Sequence[int] | None, may_draw: bool
 ) -> None:
     """Refuse totals at which the match could not have ended, or that lack points which the standings need."""
+    if competition.match_rule.is_hands:
+        hands.check_result(games, points, may_draw)
+        return
     competition.match_rule.check_final(games, sides, may_draw)
-    if competition.scheme.aggregate_bonus and may_draw and not points:
-        raise Invalid("Give each side's points in all the games too: the table has a bonus for them.", "points")
+    if (scheme := competition.scheme).needs_game_points and may_draw and not points:
+        why = "has a bonus for" if scheme.aggregate_bonus else "is ranked by"
+        raise Invalid(f"Give each side's points in all the games too: the table {why} them.", "points")
+
+
+def check_game_points(competition: Competition, points: Sequence[int]) -> None:
+    """Refuse points at which one game could not have ended."""
+    if (target := competition.target) and sum(each >= target for each in points) != 1:
+        raise Invalid(f"Exactly one side must reach {target}.", "points")
+    if leader(points) is None:
+        raise Invalid("A game in this match needs a winner, so it cannot end level.", "points")
 
 
 def check_figures(
@@ -146,9 +185,14 @@ def check_figures(
     games: Sequence[int],
     points: Sequence[int] | None,
     hang_jacks: Sequence[int] | None,
+    may_draw: bool = True,
 ) -> None:
     """Refuse points or hang jacks that are impossible in these games. `sides` is used only for names in messages."""
-    target = competition.rules["target"]
+    if not competition.has_rules:
+        return
+    if (target := competition.target) is None:
+        hands.check_figures(competition, points, hang_jacks, may_draw)
+        return
     if hang_jacks and max(hang_jacks) > target * sum(games):
         raise Invalid(f"{max(hang_jacks)} hang jacks is too many for the number of games played.", "hang_jacks")
     # Only a lost bid can take points away.

@@ -23,7 +23,10 @@ class MatchChances(NamedTuple):
 
 
 def estimate_chances(match: Match) -> MatchChances | None:
-    """Return the chances, or None if a side is unknown or has no players, or the match was settled without play."""
+    """Return the chances, or None if a side is unknown or has no players, or the match was settled without play.
+
+    There are none either if all the players have the same rating, as they do until someone has played.
+    """
     competition, sides = match.stage.competition, list(match.sides.all())
     if not all(side.players for side in sides) or not (match.is_open or match.outcome == Match.Outcome.PLAYED):
         return None
@@ -33,6 +36,8 @@ def estimate_chances(match: Match) -> MatchChances | None:
         ratings = ratings_before(pool, players, first.played_at, first.pk)
     else:
         ratings = current_ratings(competition.club, pool, players)
+    if len(set(ratings.values())) == 1:
+        return None
     strengths = [fmean(ratings[player.pk] for player in side.players) for side in sides]
     per_game, may_draw = elo.win_chances(strengths), not match.stage.is_knockout
     per_match = [chance_of_match(competition.match_rule, chance, may_draw=may_draw) for chance in per_game]

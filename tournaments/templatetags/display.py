@@ -16,6 +16,7 @@ import engine
 from engine import cards
 from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import Competition, Match, Result, User
+from tournaments.pairing.match_rules import format_score
 from tournaments.results import fingerprints
 
 register = template.Library()
@@ -48,7 +49,13 @@ def fingerprint(row: Match | Result) -> str:
 
 @register.filter
 def scoreline(games: Iterable[int] | None) -> str:
-    return "–".join(map(str, games or ()))
+    return format_score(games or ())
+
+
+@register.filter
+def figure(number: int) -> str:
+    """Format a score, with a true minus sign if it is below nil."""
+    return format_score([number])
 
 
 @register.filter

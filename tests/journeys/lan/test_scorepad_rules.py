@@ -10,13 +10,14 @@ import pytest
 import engine
 from engine import scorepad
 from engine.rules import CHOICES, COUNTS
-from engine.scorepad import Count, Scorepad
+from engine.scorepad import Count, Scorepad, ThrownIn
 from tests.engine.positions import every_preset_and_size
 from tournaments.hall.scorepad_json import serialize_rules
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results.match_score import format_score
 
 MATCH_RULES = [MatchRule("best-of", 3), MatchRule("race-to", 3), MatchRule("games", 2), MatchRule("timed")]
+MATCH_RULES += [MatchRule("hands", 2)]
 OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"kick_points": ({}, {"J": 2, "A": 1})}
 IN_BROWSER = """async (cases) => {
   const site = document.querySelector("script[src$='site.js']").src;
@@ -53,6 +54,8 @@ def every_rule_set():
 def any_entry(rules, chance):
     """Return a random entry that the scorepad's buttons can make, whether or not it could happen."""
     sides = range(rules.sides)
+    if scorepad.can_throw_in(rules) and chance.random() < 0.5:
+        return ThrownIn()
     if chance.random() < 0.3:
         return replace(chance.choice(scorepad.immediate_points(rules)), side=chance.choice(sides))
     taken = {name: chance.choice(sides) for name in scorepad.counted_awards(rules) if chance.random() < 0.8}
@@ -68,13 +71,14 @@ def in_the_engine(rules, match_rule, may_draw, chance):
     for _ in range(60):
         entry = any_entry(rules, chance)
         tap = {type(entry).__name__.lower(): {name: each for name, each in asdict(entry).items() if each is not None}}
+        tap = {"thrown_in": True} if entry == ThrownIn() else tap
         try:
             pad = pad.enter(entry)
         except ValueError as error:
             yield tap, str(error)
             continue
         won = [sum(game.winner == side for game in pad.games) for side in range(rules.sides)]
-        is_over = match_rule.kind != "timed" and match_rule.is_over(won, may_draw)
+        is_over = match_rule.kind != "timed" and bool(pad.games) and match_rule.is_over(won, may_draw)
         games = [[format_score(game.scores), game.winner] for game in pad.games]
         yield tap, [list(pad.scores), games, [[each.kind, each.side, each.points] for each in pad.added], is_over]
         if is_over:
@@ -85,7 +89,8 @@ def in_the_engine(rules, match_rule, may_draw, chance):
 @pytest.mark.slow
 def test_the_browser_counts_and_refuses_as_the_engine_does(person):
     chance, cases, expected = random.Random(1), [], []
-    for rules, match in zip(every_rule_set(), itertools.cycle(itertools.product(MATCH_RULES, (True, False)))):
+    for game, match in zip(every_rule_set(), itertools.cycle(itertools.product(MATCH_RULES, (True, False)))):
+        rules = replace(game, hands=match[0].length, extra_hands=not match[1]) if match[0].is_hands else game
         taps, outcomes = zip(*in_the_engine(rules, *match, chance), strict=True)
         cases.append((serialize_rules(rules, *match), taps))
         expected.append(list(outcomes))

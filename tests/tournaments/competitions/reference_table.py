@@ -1,16 +1,19 @@
-"""An independent calculation of a first stage's table, from the rules in docs/competitions.md.
+"""An independent calculation of a first stage's table, from the rules in docs/competitions.md and docs/hands.md.
 
 It shares no code with the site. It is given the fixtures, and keeps its own record of results and withdrawals.
 """
 
 from collections import Counter, namedtuple
 from fractions import Fraction
+from math import floor
 
 #: `sides` is a list of lists of entries. A bye has one side.
 Fixture = namedtuple("Fixture", "round sides")
 Played = namedtuple("Played", "games points hang_jacks")
 MatchFigures = namedtuple(
-    "MatchFigures", "result points games_for games_against hang_jacks_for hang_jacks_against met kind"
+    "MatchFigures",
+    "result points games_for games_against hang_jacks_for hang_jacks_against met kind scored conceded",
+    defaults=(0, 0),
 )
 LOW_IS_GOOD = ("games_against", "hang_jacks_against")
 
@@ -20,10 +23,10 @@ def everyone(fixture):
 
 
 class ReferenceTable:
-    def __init__(self, *, order, full_score, all_play_all, individuals, win, draw, per_game, bonus, averages):
+    def __init__(self, *, order, full_score, all_play_all, individuals, win, draw, per_game, bonus, averages, sits_out):
         self.order, self.full_score, self.all_play_all, self.individuals = order, full_score, all_play_all, individuals
         self.for_result, self.per_game, self.bonus = {"win": win, "draw": draw, "loss": 0}, per_game, bonus
-        self.averages = averages
+        self.averages, self.sits_out = averages, sits_out
         self.group_of, self.fixtures = {}, {}
         #: By fixture: `Played`, or the set of entries that did not come.
         self.results = {}
@@ -87,12 +90,15 @@ class ReferenceTable:
         if isinstance(result, Played):
             ours, best = result.games[at], max(result.games[index] for index in others)
             outcome = "win" if ours > best else "loss" if ours < best else "draw"
-            top = max(result.points)
+            top, conceded = max(result.points), max(result.points[index] for index in others)
+            if not any(result.games) and result.points[at] < top:
+                outcome = "loss"
             share = Fraction(self.bonus, result.points.count(top)) if result.points[at] == top else 0
             points = self.for_result[outcome] + self.per_game * ours + share
             met = [other for index in others for other in fixture.sides[index]]
             lost, hung = sum(result.games) - ours, result.hang_jacks[at]
-            return MatchFigures(outcome, points, ours, lost, hung, sum(result.hang_jacks) - hung, met, "played")
+            figures = (ours, lost, hung, sum(result.hang_jacks) - hung)
+            return MatchFigures(outcome, points, *figures, met, "played", result.points[at], conceded)
         missing = result or gone
         partner_missing = entry not in missing and missing & set(fixture.sides[at])
         if len(fixture.sides) == 1 or (gone and self.individuals) or partner_missing:
@@ -106,18 +112,37 @@ class ReferenceTable:
         met = [other for index in others for other in set(fixture.sides[index]) & missing or fixture.sides[index]]
         return MatchFigures("loss", 0, 0, 0 if nobody_came else self.full_score, 0, 0, met, "unplayed")
 
+    def usual_points(self, played, fixtures):
+        """Return the average points for and against in an entry's played matches or, if it has none, in everyone's."""
+        keys = [key for key in fixtures if isinstance(self.results.get(key), Played)]
+        played = played or [self.line(entry, key) for key in keys for entry in everyone(fixtures[key])]
+        return {
+            name: floor(Fraction(sum(getattr(each, name) for each in played), len(played) or 1) + Fraction(1, 2))
+            for name in ("scored", "conceded")
+        }
+
+    def worst_points(self, number, fixtures):
+        results = [self.results.get(key) for key, each in fixtures.items() if each.round == number]
+        scores = [0, *(points for each in results if isinstance(each, Played) for points in each.points)]
+        return {"scored": min(scores), "conceded": max(scores)}
+
     def lines(self, entry, fixtures, with_byes):
-        found = [self.line(entry, key) for key, each in fixtures.items() if entry in everyone(each)]
-        lines = [each for each in found if isinstance(each, MatchFigures)]
-        played = [each for each in lines if each.kind == "played"]
+        own = {key: self.line(entry, key) for key, each in fixtures.items() if entry in everyone(each)}
+        found = list(own.values())
+        lines = played = [each for each in found if isinstance(each, MatchFigures) and each.kind == "played"]
+        usual = self.usual_points(played, fixtures)
+        for key, each in own.items():
+            if isinstance(each, MatchFigures) and each.kind == "unplayed":
+                points = usual if each.result == "win" else self.worst_points(fixtures[key].round, fixtures)
+                lines = [*lines, each._replace(**points)]
         names = ("games_against", "hang_jacks_for", "hang_jacks_against")
         rest = [sum(getattr(each, name) for each in played) // max(1, len(played)) * self.averages for name in names]
-        if self.individuals and not self.averages:
+        if self.sits_out and not self.averages:
             bye = MatchFigures("draw", self.for_result["draw"], 0, *rest, [], "bye")
         else:
             points = self.for_result["win"] + self.per_game * self.full_score + self.bonus
             bye = MatchFigures("win", points, self.full_score, *rest, [], "bye")
-        return lines + [bye] * found.count("bye") * with_byes
+        return lines + [bye._replace(**usual)] * found.count("bye") * with_byes
 
     def table(self, group=0):
         """Return each entry's place, matches and figures, with the figures in the order of the criteria."""
@@ -136,6 +161,8 @@ class ReferenceTable:
             return {
                 "wins": line.result == "win",
                 "game_difference": line.games_for - line.games_against,
+                "game_points_for": line.scored,
+                "game_point_difference": line.scored - line.conceded,
                 "buchholz": opponents,
                 "sonneborn_berger": opponents * {"win": 1, "draw": Fraction(1, 2), "loss": 0}[line.result],
             }.get(name, getattr(line, name, 0))

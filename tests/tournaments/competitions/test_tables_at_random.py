@@ -45,6 +45,8 @@ FORMATS = {
     "own-fixtures": ({"format": "own-fixtures", "rounds": 3}, (3, 5)),
     "three-handed": ({"format": "three-handed", "rounds": 3}, (4, 7)),
     "drive": ({"format": "drive", "rounds": 3}, (5, 8)),
+    "progressive": ({"format": "progressive", "rounds": 3}, (4, 7)),
+    "progressive-drive": ({"format": "progressive-drive", "rounds": 3}, (7, 9)),
     "knockout": ({"third_place": True, "plate": True}, (3, 7)),
     "knockout-groups": ({"groups": 2, "qualifiers": 3}, (6, 8)),
     "double-knockout": ({"format": "double-knockout"}, (3, 5)),
@@ -58,12 +60,19 @@ SCHEMES = {
     "yorkshire": PLAIN | {"full_score": 4, "win": 0, "draw": 0, "per_game": 2, "bonus": 2},
     "don": PLAIN | {"full_score": 5, "per_game": 1},
 }
+#: Each of these is tried in a few formats only.
+HANDS = PLAIN | {"full_score": 1, "order": ("game_points_for", "game_point_difference", "wins")}
+OTHER_SCHEMES = {"hands": HANDS, "other-game": SCHEMES["usual"]}
+OTHER_PLANS = {
+    "hands": {"preset": "setback", "match_rule": MatchRule("hands", 6)},
+    "other-game": {"preset": "other", "game_name": "Euchre"},
+}
 
 
 def plan_for(format, scheme):
     ready = READY_MADE.get(scheme)
     rules = {"match_rule": ready.match_rule, "scheme": ready.scheme} if ready else {"match_rule": MatchRule("games", 2)}
-    return {"scheme": Scheme(), "rated": False} | FORMATS[format][0] | rules
+    return {"scheme": Scheme(), "rated": False} | FORMATS[format][0] | rules | OTHER_PLANS.get(scheme, {})
 
 
 def table_on_the_site(snapshot, group):
@@ -88,9 +97,10 @@ class RandomEvent:
         usual = ("points", "head_to_head", "game_difference", "games_for")
         order = ("points", "buchholz", "sonneborn_berger", "game_difference") if kind == "swiss" else usual
         self.reference = ReferenceTable(
-            **{"order": order} | SCHEMES[scheme],
+            **{"order": order} | (SCHEMES | OTHER_SCHEMES)[scheme],
             all_play_all=kind == "round-robin" and "rounds" not in self.plan,
-            individuals=kind in ("three-handed", "drive"),
+            individuals=kind in ("three-handed", "drive", "progressive-drive"),
+            sits_out=kind in ("three-handed", "drive", "progressive", "progressive-drive"),
         )
         self.late_entries = 0
 
@@ -159,12 +169,22 @@ class RandomEvent:
         ids = [entry.id for entry in match.entries]
         if self.rng.random() < 0.12:
             result = set(self.rng.sample(ids, self.rng.randint(1, len(ids))))
+        elif self.competition.match_rule.is_hands:
+            result = self.score_of_hands(match)
         else:
             games = random_games(self.snapshot, match, self.rng)
-            points = [self.competition.rules["target"] * won + self.rng.randint(0, 2) for won in games]
+            points = [(self.competition.target or 500) * won + self.rng.randint(0, 2) for won in games]
             result = Played(games, points, [self.rng.randint(0, 2) for _ in games])
         enter_result(self.cast.owner, stored(self.snapshot, match), as_score(result), later=later)
         self.reference.score(match.id, result)
+
+    def score_of_hands(self, match):
+        """Return points that are often level or below nil. Only a match in a table may be left level."""
+        scores, sides = (-3, 0, 4, 7), len(match.sides)
+        may_draw = match.stage_id == self.snapshot.stages[0].pk and not self.snapshot.stages[0].is_knockout
+        points = self.rng.choices(scores, k=sides) if may_draw else self.rng.sample(scores, sides)
+        games = [int(each == max(points) and points.count(each) == 1) for each in points]
+        return Played(games, points, [0] * sides)
 
     def play(self):
         if ready := in_state(self.snapshot, "ready"):
@@ -262,10 +282,14 @@ def as_score(result):
     return Score(**result._asdict()) if isinstance(result, Played) else Score(absent=sorted(result))
 
 
-QUICK = [("round-robin", "caribbean"), ("swiss", "usual"), ("drive", "yorkshire")]
+QUICK = [("round-robin", "caribbean"), ("swiss", "usual"), ("drive", "yorkshire"), ("progressive", "hands")]
 CASES = [
     pytest.param(format, scheme, marks=[] if (format, scheme) in QUICK else [pytest.mark.slow])
-    for format, scheme in product(FORMATS, SCHEMES)
+    for format, scheme in [
+        *product([format for format in FORMATS if "progressive" not in format], SCHEMES),
+        *product(["progressive", "progressive-drive", "round-robin", "one-table", "three-handed"], ["hands"]),
+        ("swiss", "other-game"),
+    ]
     # A scheme makes no difference to a knockout.
     if "knockout" not in format or scheme == "usual"
 ]

@@ -243,7 +243,7 @@ def test_emptying_a_figure_of_the_totals_removes_it_and_keeps_the_other(cast, em
 
 @pytest.mark.parametrize("best_of", [1, 3])
 def test_changing_the_hang_jacks_of_resigned_live_games_keeps_them(cast, best_of):
-    cup = cast.started(cast.players("AB"), best_of=best_of)
+    cup = cast.started(cast.players("AB"), best_of=best_of, preset="trinidad")
     match = matches_of(cup)[0]
     sides = [
         SideScore(line_up=[side.players[0].pk], entry_id=side.entry_id, games=won, points=points, hang_jacks=0)

@@ -99,7 +99,6 @@ class TestPoints:
     @pytest.mark.parametrize(
         ("score", "reason"),
         [
-            ({"points": [9, 9]}, "cannot end level"),
             ({"points": [9, 3, 1]}, "each of the 2 sides"),
             ({"points": [9, 3], "games": [1, 0]}, "or the points of one game"),
             ({}, "or the points of one game"),

@@ -2,6 +2,7 @@
 
 from datetime import UTC
 
+from tournaments.pairing.match_rules import MatchRule
 from tournaments.spreadsheets.reading.matches import match_parser
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.table_reader import read_table
@@ -11,7 +12,7 @@ def read_matches(content, kind="results", **answers):
     """Return the report and the parsed matches. Write an answer's key with "_" in place of "-"."""
     report = ImportReport({key.replace("_", "-"): value for key, value in answers.items()})
     lines = read_table(kind, content.encode() if isinstance(content, str) else content, report)
-    matches = match_parser.parse_matches(lines, report, 99 if kind == "fixtures" else None)
+    matches = match_parser.parse_matches(lines, report, MatchRule("timed") if kind == "fixtures" else None)
     match_parser.set_dates(matches, report, UTC)
     return report, [match for match in matches if not match.line.at_fault]
 

@@ -295,8 +295,8 @@ CONTRADICTIONS = {
         "Date,Home,Away,Score,FT / @1,@A,@B,3-1,3-2",
         "column E (FT): this says that Ann Lee won (3–2)",
     ),
-    "games among points": ("Date,Home,Away,Score / @1,@A,@B,121-87 / @1,@A,@C,2-1 / @2,@A,@D,121-9", "too low to be"),
-    "level points": ("Date,Home,Away,Score / @1,@A,@B,121-121", "a game cannot end level"),
+    "games among points": ("Date,Home,Away,Score / @1,@A,@B,121-87 / @1,@A,@C,2-1 / @2,@A,@D,121-9", "Asks: no-target"),
+    "level points": ("Date,Home,Away,Score / @1,@A,@B,121-121", "Asks: no-target"),
     "half a game": ("Date,Home,Away,Score / @1,@A,@B,2½-1½", "has half a game"),
 }
 

@@ -1,8 +1,9 @@
-"""Pairing the next round of a Swiss, a drive or three-handed tables. The caller holds the club's lock."""
+"""Pairing the next round of a Swiss, table rounds or progressive tables. The caller holds the club's lock."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import inf
 from typing import TypeAlias
 
 from core.errors import Conflict
@@ -14,12 +15,14 @@ from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.competitions.standings.group_tables import build_table
 from tournaments.models import Competition, Match, Stage
-from tournaments.pairing import swiss, table_rounds
-from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS, table_size
+from tournaments.pairing import progressive, swiss, table_rounds
+from tournaments.pairing.formats import PAIRED_BY_ROUND, PROGRESSIVE, TABLE_ROUNDS, table_size
 from tournaments.pairing.plans import Seating, plan_round
 
 #: For each group, who sits at each table in one round. Entries are given by id.
 Pairings: TypeAlias = list[list[Seating]]
+#: A Swiss pairs on its first criterion if that is one of these, and otherwise on table points.
+_PAIRED_ON = ("wins", "games_for", "game_difference", "game_points_for", "game_point_difference")
 
 
 class DeadEnd(Conflict):
@@ -49,8 +52,12 @@ def propose_pairings(snapshot: Snapshot, *, rematches: bool = False) -> Pairings
     pairings, repeated = [], 0
     for group, field in enumerate(fields, 1):
         played = [match for match in snapshot.matches_in(stage, group) if match.state == Match.State.DONE]
-        if shape := TABLE_ROUNDS.get(stage.format):
-            seated = [[[entry.id for entry in side.entries] for side in match.sides if side.entry] for match in played]
+        seated = [[[entry.id for entry in side.entries] for side in match.sides if side.entry] for match in played]
+        if stage.format in PROGRESSIVE:
+            last_round = _winners_first(snapshot.matches_in(stage, group), field)
+            seats = TABLE_ROUNDS.get(stage.format, progressive.FIXED_SIDES)
+            pairings.append(progressive.seat_round(field, last_round, seated, seats))
+        elif shape := TABLE_ROUNDS.get(stage.format):
             # The random numbers are seeded, so that the same results always lead to the same seating.
             pairings.append(table_rounds.seat_round(field, seated, shape, random.Random(len(played))))
         else:
@@ -95,6 +102,20 @@ def continue_automatically(competition: Competition, changed: Sequence[Match] = 
     audit(competition.club, None, "round.paired", competition, f"Paired round {number} of {competition}")
 
 
+def _winners_first(matches: Sequence[MatchSnapshot], field: Sequence[int]) -> list[Seating]:
+    """Return the last round's full tables in order, each with its winners first.
+
+    If a match had no winner, the side with the best-placed entry in `field` is taken to have won it.
+    """
+    last, places = max((match.round for match in matches), default=0), {pk: at for at, pk in enumerate(field)}
+
+    def ordered(match: MatchSnapshot) -> Seating:
+        sides = [[entry.id for entry in side.entries] for side in match.sides]
+        return sorted(sides, key=lambda ids: (match.winner_id not in ids, min(places.get(pk, inf) for pk in ids)))
+
+    return [ordered(match) for match in matches if match.round == last and all(side.entry for side in match.sides)]
+
+
 def _swiss_contenders(
     snapshot: Snapshot, group: int, field: Sequence[int], earlier: Sequence[MatchSnapshot]
 ) -> list[swiss.Contender]:
@@ -105,8 +126,7 @@ def _swiss_contenders(
         met[home.id].append(away.id)
         met[away.id].append(home.id)
         homes[home.id] += 1
-    # Pair on wins, games won or game difference if that ranks first, or else on points. Double the score, because a
-    # shared bonus can leave half a point.
-    first = table.criteria[0] if table.criteria[0] in ("wins", "games_for", "game_difference") else "points"
+    first = table.criteria[0] if table.criteria[0] in _PAIRED_ON else "points"
+    # The score is doubled, because a shared bonus can leave half a point.
     contenders = [swiss.Contender(pk, round(2 * table.value(pk, first)), met[pk], byes[pk], homes[pk]) for pk in field]
     return sorted(contenders, key=lambda contender: -contender.score)

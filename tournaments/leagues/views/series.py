@@ -1,5 +1,3 @@
-import re
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,7 +12,6 @@ from tournaments.leagues.forms.series import SeriesForm
 from tournaments.leagues.series import delete_series, finished_competitions, open_series, save_series, series_standings
 from tournaments.models import Series
 from tournaments.models.collation import sort_key
-from tournaments.pairing.ranking.points_race import PointsRace
 
 
 def series_detail(request: HttpRequest, series_id: int) -> HttpResponse:
@@ -59,8 +56,6 @@ def _edit(request: SignedInRequest, access: Access, series: Series) -> HttpRespo
     if form.is_valid():
         with refusals_as_form_errors(form):
             data = form.cleaned_data
-            points = [int(number) for number in re.findall(r"\d+", data["place_points"])]
-            race = PointsRace(points, data["per_game"], data["attendance"], data["best"])
             events = [event.pk for event in data["competitions"]]
-            return redirect(save_series(request.user, series, data["name"], race, events))
+            return redirect(save_series(request.user, series, data["name"], form.race(), events))
     return render_club_page(request, access, "tournaments/leagues/series_form.html", form=form, series=series)

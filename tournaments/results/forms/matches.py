@@ -29,7 +29,7 @@ class SideFields(NamedTuple):
 
     side: Side
     points: forms.BoundField
-    hang_jacks: forms.BoundField
+    hang_jacks: forms.BoundField | None
     players: list[forms.BoundField]
     errors: list[object]
 
@@ -46,6 +46,11 @@ class ScoreForm(forms.Form):
         """Return the match's current fingerprint, which `core/forms/errors.html` renders as a hidden field."""
         return match_fingerprint(self.match)
 
+    @cached_property
+    def asks_for_hang_jacks(self) -> bool:
+        """Whether the game has hang jacks. A match in which some were recorded all the same can still correct them."""
+        return self.competition.counts_hang_jacks or any(side.hang_jacks for side in self.sides)
+
     def full_clean(self) -> None:
         """Refuse the form if the match's entries have changed. Empty it too, so the old score is not simply resent."""
         if has_same_sides(self.sent_seen, self.match):
@@ -60,13 +65,13 @@ class ScoreForm(forms.Form):
 
     def _read_figures(self, prefix: str) -> list[int] | None:
         """Return each side's number from the fields with this prefix, or None if all were left empty."""
-        figures = [self.cleaned_data[f"{prefix}_{side.position}"] for side in self.sides]
+        figures = [self.cleaned_data.get(f"{prefix}_{side.position}") for side in self.sides]
         return None if all(figure is None for figure in figures) else [figure or 0 for figure in figures]
 
     def _add_figures(self, prefix: str, initial: Sequence[int | None], least: int = 0, required: bool = False) -> None:
         for side, value in zip(self.sides, initial, strict=True):
             self.fields[f"{prefix}_{side.position}"] = forms.IntegerField(
-                label=str(side), initial=value, min_value=least, max_value=9999, required=required
+                label=str(side), initial=value, min_value=least, max_value=99_999 if least else 9999, required=required
             )
 
     def _fields_with_prefix(self, prefix: str) -> list[forms.BoundField]:
@@ -89,12 +94,14 @@ class TotalsForm(ScoreForm):
                 initial="-".join(map(str, games or ())),
                 error_messages={"required": "Choose who won."},
             )
-        else:
+        elif not rule.is_hands:
             self._add_figures("games", [side.games for side in self.sides], required=True)
         # An unfinished live match has only partial totals, so they are not filled in.
         done = match.state == Match.State.DONE
-        self._add_figures("hang_jacks", [side.hang_jacks if done else None for side in self.sides])
-        self._add_figures("points", [side.points if done else None for side in self.sides], least=-9999)
+        if self.asks_for_hang_jacks:
+            self._add_figures("hang_jacks", [side.hang_jacks if done else None for side in self.sides])
+        points = [side.points if done else None for side in self.sides]
+        self._add_figures("points", points, least=-9999, required=rule.is_hands)
 
     @property
     def sections(self) -> dict[str, list[forms.BoundField]]:
@@ -103,7 +110,9 @@ class TotalsForm(ScoreForm):
     def score(self) -> Score:
         button = self.cleaned_data.get("games")
         games = list(map(int, button.split("-"))) if button else self._read_figures("games")
-        score = Score(games=games, hang_jacks=self._read_figures("hang_jacks"))
+        score = Score(games=games)
+        if self.asks_for_hang_jacks:
+            score.hang_jacks = self._read_figures("hang_jacks")
         if any(field.name in self.data for field in self._fields_with_prefix("points")):
             score.points = self._read_figures("points")
         return score
@@ -147,7 +156,7 @@ class CardForm(ScoreForm):
 
         rule, asked = self.competition.match_rule, self.data.get("rows", "")
         longest = (rule.full_score - 1) * len(self.sides) + 1 if rule.is_race else rule.length + match.stage.is_knockout
-        self.max_rows = _MAX_ROWS if rule.kind == "timed" else min(longest, _MAX_ROWS)
+        self.max_rows = _MAX_ROWS if rule.kind == "timed" else 1 if rule.is_hands else min(longest, _MAX_ROWS)
         rows = {str(count): count for count in range(self.max_rows + 1)}.get(asked, max(len(known), _ROWS_AT_A_TIME))
         self.row_count = min(self.max_rows, rows + _ROWS_AT_A_TIME * ("more" in self.data))
 
@@ -162,7 +171,7 @@ class CardForm(ScoreForm):
         for number in range(self.row_count):
             usual = [tables[number % len(tables)] for tables in named]
             self._add_row(number, known[number] if number < len(known) else None, usual)
-        if card and not start and card.hang_jacks:
+        if card and not start and card.hang_jacks and self.asks_for_hang_jacks:
             self._add_figures("total", card.hang_jacks)
 
     def _named_line_ups(self, side: Side) -> list[list[int]]:
@@ -174,7 +183,8 @@ class CardForm(ScoreForm):
     def _add_row(self, number: int, game: GameScore | None, usual: Sequence[Sequence[int]]) -> None:
         blank = [None] * len(self.sides)
         self._add_figures(f"points_{number}", game.points if game else blank, least=-9999)
-        self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
+        if self.asks_for_hang_jacks:
+            self._add_figures(f"hang_jacks_{number}", (game and game.hang_jacks) or blank)
         for position, picker in self.pickers.items():
             chosen = (game.line_ups[position] if game.line_ups else []) if game else usual[position]
             for seat in range(team_line_ups.side_size(self.competition)):
@@ -192,9 +202,10 @@ class CardForm(ScoreForm):
         return self._fields_with_prefix("total")
 
     def _side_fields(self, number: int, side: Side) -> SideFields:
-        points, jacks = (self[f"{name}_{number}_{side.position}"] for name in ("points", "hang_jacks"))
+        points = self[f"points_{number}_{side.position}"]
+        jacks = self[f"hang_jacks_{number}_{side.position}"] if self.asks_for_hang_jacks else None
         players = self._fields_with_prefix(f"player_{number}_{side.position}")
-        labelled = {"points": points, "hang jacks": jacks}
+        labelled = {"points": points} | ({} if jacks is None else {"hang jacks": jacks})
         labelled |= {f"player {seat}": field for seat, field in enumerate(players, 1)}
         for label, field in labelled.items():
             field.field.widget.attrs["aria-label"] = f"Game {number + 1}, {side}, {label}"

@@ -22,7 +22,7 @@ def describe_score(
     first, *others = (str(names[side]) for side in order)
     games, points, hang_jacks = ([row[side] for side in order if row] for row in (games, points, hang_jacks))
     words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {' and '.join(others)}"]
-    if sum(games) == 1:
+    if sum(games) == 1 or (points and not any(games)):
         words += [*([format_score(points)] if points else []), "one game"]
     else:
         words += [f"{format_score(games)} in games", *([f"points {format_score(points)}"] if points else [])]

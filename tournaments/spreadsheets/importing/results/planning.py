@@ -78,7 +78,9 @@ def _read_played(lines: Sequence[SheetLine], report: ImportReport) -> list[Parse
             of_players.append(line)
     matches = match_parser.parse_matches(of_players, report)
     for match in matches:
-        if any(match.outcome.games):
+        # In this site's own export, a row of noughts is a game of hands that ended 0-0.
+        is_nil_all = match.line.has("teams") and set(match.outcome.points) == {0}
+        if any(match.outcome.games) or match.outcome.is_drawn_game or is_nil_all:
             played.append(match)
         else:
             line, why = match.line, match.outcome.unplayed

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, tzinfo
 
-from tournaments.pairing.match_rules import leader
+from tournaments.pairing.match_rules import MAX_LENGTH, MatchRule, format_score, leader
 from tournaments.spreadsheets.reading.lines import SheetLine
 from tournaments.spreadsheets.reading.matches.outcomes import OutcomeReader, RowOutcome
 from tournaments.spreadsheets.reading.matches.points_or_games import are_scores_points
@@ -31,12 +31,11 @@ class ParsedMatch:
     when: RowTime | None = None
 
 
-def parse_matches(lines: Sequence[SheetLine], report: ImportReport, most_games: int | None = None) -> list[ParsedMatch]:
-    """Return a match for each line that has no fault.
-
-    For a file of fixtures, `most_games` is the most games that a side can win in one of the event's matches.
-    """
-    outcomes, matches = OutcomeReader(lines, report), []
+def parse_matches(lines: Sequence[SheetLine], report: ImportReport, rule: MatchRule | None = None) -> list[ParsedMatch]:
+    """Return a match for each line that has no fault. For a file of fixtures, `rule` is the event's kind of match."""
+    of_hands = rule is not None and rule.is_hands
+    most_games = None if rule is None else MAX_LENGTH if rule.kind == "timed" else rule.full_score
+    outcomes, matches = OutcomeReader(lines, report, of_hands=of_hands), []
     for line in lines:
         home, away = line["side_a"], line["side_b"]
         if marks.is_bye(home) or marks.is_bye(away):
@@ -55,10 +54,12 @@ def parse_matches(lines: Sequence[SheetLine], report: ImportReport, most_games: 
             else:
                 matches.append(ParsedMatch(line, sides, outcome))
     scores = [(match.line, match.outcome.games) for match in matches if match.outcome.scored]
-    as_points = are_scores_points(scores, most_games, report)
-    for match in matches:
-        if match.outcome.games:
-            _finalise_games(match, as_points)
+    as_points = not of_hands and are_scores_points(scores, most_games, report)
+    for match in (match for match in matches if match.outcome.games):
+        if of_hands:
+            _finalise_hands(match)
+        else:
+            _finalise_games(match, as_points, has_target=rule is not None)
     kept = [match for match in matches if not match.line.at_fault]
     if most_games is None:
         # Among past results an empty cell of a cross-table means nothing, whereas in an event it is a fixture.
@@ -107,16 +108,41 @@ def fill_dates_down(lines: Sequence[SheetLine], report: ImportReport, question: 
                 above = line
 
 
-def _finalise_games(match: ParsedMatch, as_points: bool) -> None:
+def _finalise_hands(match: ParsedMatch) -> None:
+    """Take a row's score as the points of a match of hands, whichever columns it is in."""
+    line, outcome = match.line, match.outcome
+    if outcome.scored:
+        match.outcome = outcome.as_one_game(outcome.games)
+    elif outcome.points and set(outcome.games) <= {0, 1} and leader(outcome.games) == leader(outcome.points):
+        match.outcome = outcome.as_one_game(outcome.points)
+    if match.outcome.points and not any(match.outcome.points):
+        options = [("played", "A match that ended level"), ("unplayed", "A match that is still to play")]
+        if line.report.ask("nil-all", f"{line.where(score_field(line))}: what is a score of 0–0?", options) != "played":
+            match.outcome = RowOutcome(unplayed=Unplayed.TO_PLAY)
+
+
+def _check_could_end_a_game(line: SheetLine, points: Sequence[int], has_target: bool) -> None:
+    """Record a fault for points that no game to a target ends on, unless the organiser says that there was none."""
+    if leader(points) is None:
+        cause = "a game cannot end level."
+    elif max(points) < MIN_TARGET:
+        cause = "the file’s scores are one game’s points, and this is too low to be one."
+    else:
+        return
+    question = f"{line.where(score_field(line))}: no game to a target ends {format_score(points)}. What was played?"
+    options = [("hands", "A set number of hands, with no target"), ("target", "Games to a target")]
+    if has_target or line.report.ask("no-target", question, options) == "target":
+        line.fault(score_field(line), cause)
+
+
+def _finalise_games(match: ParsedMatch, as_points: bool, *, has_target: bool) -> None:
     """Turn a score into one game's points if the file's scores are points, or else check the range of its games."""
     line, outcome = match.line, match.outcome
-    if as_points and outcome.scored and any(outcome.games) and max(outcome.games) > 1:
-        if (winner := leader(outcome.games)) is None:
-            line.fault(score_field(line), "a game cannot end level.")
-        elif max(outcome.games) < MIN_TARGET:
-            line.fault(score_field(line), "the file’s scores are one game’s points, and this is too low to be one.")
-        games = tuple(int(position == winner) for position in range(len(outcome.games)))
-        match.outcome = outcome._replace(games=games, points=outcome.games)
+    if as_points and outcome.scored and (max(outcome.games) > 1 or min(outcome.games) < 0):
+        _check_could_end_a_game(line, outcome.games, has_target)
+        match.outcome = outcome.as_one_game(outcome.games)
+    elif outcome.is_drawn_game and not line["games_a"]:
+        _check_could_end_a_game(line, outcome.points, has_target)
     elif min(outcome.games) < 0 or max(outcome.games) > 9999:
         figures = zip(match.sides, outcome.games, strict=True)
         side, figure = next((side, figure) for side, figure in figures if not 0 <= figure <= 9999)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from core.errors import Invalid
+from tournaments.pairing.match_rules import drawn_game_shares, games_from_points
 from tournaments.spreadsheets.reading.fields import WINNER_FIELDS
 from tournaments.spreadsheets.reading.lines import SheetLayout, SheetLine
 from tournaments.spreadsheets.reading.matches.unplayed import find_absent_sides, unplayed_reason
@@ -34,6 +35,14 @@ class RowOutcome(NamedTuple):
     #: Whether `games` came from a score with no points beside it, and so may turn out to be one game's points.
     scored: bool = False
 
+    @property
+    def is_drawn_game(self) -> bool:
+        """Whether the row is one game that ended level. A row of noughts is not, since it may only be unplayed."""
+        return not any(self.games) and any(self.points) and drawn_game_shares(self.points) is not None
+
+    def as_one_game(self, points: Figures) -> "RowOutcome":
+        return self._replace(games=tuple(games_from_points(points)), points=points)
+
 
 class _Claim(NamedTuple):
     """What one column says about a match: the winner's position, and each side's games if the column gives them."""
@@ -44,7 +53,9 @@ class _Claim(NamedTuple):
 
 
 class OutcomeReader:
-    def __init__(self, lines: Sequence[SheetLine], report: ImportReport) -> None:
+    def __init__(self, lines: Sequence[SheetLine], report: ImportReport, *, of_hands: bool = False) -> None:
+        """`of_hands` says that the matches are known to be of a set number of hands, so that any score is points."""
+        self._of_hands = of_hands
         self._deciding = {layout: _deciding_cells(layout) for layout in {line.layout for line in lines}}
         present = {name for layout in self._deciding for name in layout.columns}
         cells = {name: {line[name] for line in lines} for name in (*_SCORES, *WINNER_FIELDS) if name in present}
@@ -72,7 +83,7 @@ class OutcomeReader:
         if line.layout.b_scores_first:
             scores["score"] = scores["score"].swap_sides()
         winner_claims = self._read_winner_claims(line, sides, scores)
-        if why := unplayed_reason(line, scores):
+        if why := unplayed_reason(line, scores, low_scores=self._of_hands):
             winners = [claim.winner for claim in winner_claims]
             absent = find_absent_sides(line, scores["score"], winners) if why == Unplayed.WALKOVER else ()
             return RowOutcome(unplayed=why, absent=absent)
@@ -101,6 +112,8 @@ class OutcomeReader:
             score_claims = [claim for claim in score_claims if any(claim.games)]
         if line.at_fault:
             return RowOutcome()
+        if self._of_hands and points and not (any(points) or score_claims or winner_claims):
+            return RowOutcome(hang_jacks=hang_jacks).as_one_game(points)
         return _reconcile(line, sides, score_claims, winner_claims, points, hang_jacks)
 
     def _parse_score(self, line: SheetLine, column: str | int, sides: str, text: str) -> CellScore:
@@ -191,7 +204,7 @@ def _reconcile(
     if any(points) and not score_claims:
         column = next(filter(line.has, ("points_a", "points_w", "points")))
         if winner_position(points) == DRAWN and not winner_claims:
-            line.fault(column, "a game cannot end level.")
+            return RowOutcome(hang_jacks=hang_jacks).as_one_game(points)
         claims.append(_Claim(column, winner_position(points)))
     if not claims:
         return RowOutcome(_single_win(0, sides)) if line.layout.by_winner else RowOutcome(unplayed=Unplayed.TO_PLAY)

@@ -16,11 +16,15 @@ _DISQUALIFIED = -1
 _GIVEN_TO = re.compile(r"(h|a|home|away) ?(w$|w/?o|walk)")
 
 
-def unplayed_reason(line: SheetLine, scores: Mapping[str, CellScore]) -> Unplayed | None:
-    """Return why a row's match was not played, or None. Of several reasons, the last in `Unplayed` wins."""
+def unplayed_reason(line: SheetLine, scores: Mapping[str, CellScore], *, low_scores: bool = False) -> Unplayed | None:
+    """Return why a row's match was not played, or None. Of several reasons, the last in `Unplayed` wins.
+
+    With `low_scores`, a score such as 5 to -1 could have been played, so it does not mark a side as disqualified.
+    """
     words = [marks.normalize(line[f"games_{side}"]) for side in "abwl"] + [score.word for score in scores.values()]
     figures = list(filter(None, [_own_figures(line), *(score.figures for score in scores.values())]))
-    if marks.ABSENT & set(words) or any(_DISQUALIFIED in pair and max(pair) < MIN_TARGET for pair in figures):
+    is_disqualified = not low_scores and any(_DISQUALIFIED in pair and max(pair) < MIN_TARGET for pair in figures)
+    if marks.ABSENT & set(words) or is_disqualified:
         return Unplayed.WALKOVER
     # A winner's cell that repeats a side's name is not a mark, even if that side is called P or V.
     words += [line[name] for name in WINNER_FIELDS if line[name] not in (line["side_a"], line["side_b"])]
