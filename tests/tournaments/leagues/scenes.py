@@ -25,7 +25,7 @@ def draft_season(cast, *divisions, kind="team", online=False, options=None, leag
 
     Each division is text such as "A@Lion B@Lion C", which lists its entries and their venues.
     """
-    rules = {"house_rules": {"target": 1}, "match_rule": MatchRule("games", 3)}
+    rules = {"house_rules": {"target": 1, "hang_jack": 3}, "match_rule": MatchRule("games", 3)}
     plan = CompetitionSettings(
         name="2026–27", entry_kind=kind, online=online, options=Options(**{"legs": 2} | (options or {})), **rules
     )
