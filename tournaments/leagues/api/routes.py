@@ -173,5 +173,5 @@ def series_standings(request: ApiRequest, id: int) -> list[dict[str, Any]]:
 
 
 def _save_series(request: ApiRequest, row: Series, body: schemas.SeriesBody) -> Series:
-    race = PointsRace(body.place_points, body.per_game, body.attendance, body.best)
+    race = PointsRace(body.place_points, body.per_game, body.attendance, body.best, body.adds_up or "")
     return series.save_series(request.auth, row, body.name, race, body.competitions)

@@ -165,6 +165,7 @@ class SeriesBody(Body):
     per_game: Count = 0
     attendance: Count = 0
     best: Count | None = None
+    adds_up: Series.AddsUp | None = Field(None, description="Add each player's figure from each event's table.")
 
 
 class SeriesOut(Schema):
@@ -175,6 +176,11 @@ class SeriesOut(Schema):
     per_game: int
     attendance: int
     best: int | None
+    adds_up: str | None
+
+    @staticmethod
+    def resolve_adds_up(series: Series) -> str | None:
+        return series.adds_up or None
 
     @staticmethod
     def resolve_competitions(series: Series) -> list[int]:

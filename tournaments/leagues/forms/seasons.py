@@ -13,7 +13,7 @@ from core.forms import DayField
 from core.stale_pages import EditForm
 from tournaments.clubs.forms import TimeZoneField
 from tournaments.competitions.forms.clock_field import ClockField
-from tournaments.competitions.house_rules import RulesForm
+from tournaments.competitions.other_game import GameForm
 from tournaments.competitions.setup import CompetitionSettings, Kind, current_settings
 from tournaments.competitions.standings.promotion import Finisher
 from tournaments.leagues import seasons
@@ -65,7 +65,7 @@ class SeasonForm(LeagueRulesForm):
     entry_kind = forms.ChoiceField(label="Who plays", choices=Kind, initial=Kind.TEAM, widget=forms.RadioSelect)
     tables = forms.IntegerField(label="Tables at once in a match", min_value=1, max_value=12, initial=1)
     match_kind = forms.ChoiceField(label="A match is", choices=list(MATCH_KINDS.items()), initial="games")
-    length = forms.IntegerField(label="Games", min_value=1, max_value=MAX_LENGTH, initial=5)
+    length = forms.IntegerField(label="How many", min_value=1, max_value=MAX_LENGTH, initial=5)
     online = forms.TypedChoiceField(
         label="Where",
         choices=[(False, "With real cards"), (True, "Online")],
@@ -96,15 +96,15 @@ class SeasonForm(LeagueRulesForm):
         self.current = current_settings(season.divisions[0]) if season else CompetitionSettings(name="")
         self.fields["clock"] = ClockField(self.current.options.clock)
         self.initial = {**self.initial, "time_zone": club.time_zone, "league": str(club.leagues.first() or "")}
-        self.rules = RulesForm(data)
+        self.rules = GameForm(data)
         if season:
             del self.fields["league"]
             self._fill_from(season)
             # This field is never shown. It makes the form stale if someone else changes the house rules meanwhile.
             self.fields["game"] = forms.Field(disabled=True, initial=[self.current.preset, season.divisions[0].rules])
-            self.rules = RulesForm(data, self.current.preset, season.divisions[0].game_rules)
+            self.rules = GameForm.for_competition(data, season.divisions[0])
         elif ready := READY_MADE.get(ready_made):
-            self.rules = RulesForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
+            self.rules = GameForm(data, ready.preset, engine.preset(ready.preset, target=ready.target))
             rule = ready.match_rule
             self.initial |= {"ready_made": ready_made, "match_kind": rule.kind, "length": rule.length}
 
@@ -130,6 +130,7 @@ class SeasonForm(LeagueRulesForm):
         return CompetitionSettings(
             **{name: data[name] for name in ("name", "entry_kind", "online", "rated")},
             preset=self.rules.name,
+            game_name=self.rules.chosen_game_name(),
             house_rules=self.rules.house_rules(),
             match_rule=rule,
             options=options,

@@ -97,7 +97,9 @@ def standings_table(competition: Competition) -> ExportTable:
             heading = layout.group_heading(snapshot, first, group) or "Table"
             parts.append((heading, placings.stage_placings(snapshot, first, group)))
         ranked_by = [name for name, *_ in layout.table_columns(competition.scheme.rank_by or ())]
-        columns = list(dict.fromkeys([*ranked_by, "points", "games_for", "games_against"]))
+        in_points = competition.match_rule.is_hands
+        usual = ("game_points_for", "game_point_difference") if in_points else ("points", "games_for", "games_against")
+        columns = list(dict.fromkeys([*ranked_by, *usual]))
 
     def row(part: str, placing: placings.Placing) -> list[CellValue]:
         figures: list[CellValue] = [None] * (4 + len(columns)) if columns else []
@@ -127,7 +129,9 @@ def matches_table(competition: Competition) -> ExportTable:
     omitted = (Match.State.WAITING, Match.State.VOID)
     known = [match for match in Snapshot(competition).matches if match.state not in omitted]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
-    headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
+    has_hang_jacks = competition.counts_hang_jacks or any(side.hang_jacks for match in known for side in match.sides)
+    shown = _FIGURES if has_hang_jacks else _FIGURES[:2]
+    headings = ["round", "date", *(f"{name} {side}" for name in ("side", *shown) for side in letters), "venue"]
     rows = []
     for match in known:
         row = details[match.id]
