@@ -10,7 +10,7 @@ from tournaments.competitions.progress import advancement
 from tournaments.hall import rooms, scorepads, table_calls
 from tournaments.models import Call, Competition, Entry, Hall, Match, Pick, Player, Side, Stage
 from tournaments.models.collation import by_name
-from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND, PROGRESSIVE, TABLE_ROUNDS
 from tournaments.pairing.table_queue import Block, join_into_blocks
 
 
@@ -159,7 +159,7 @@ class Floor:
 
     @property
     def bye_label(self) -> str:
-        return "Sitting out" if self.competition.format in TABLE_ROUNDS else "Bye"
+        return "Sitting out" if self.competition.format in (*TABLE_ROUNDS, *PROGRESSIVE) else "Bye"
 
     @cached_property
     def whereabouts(self) -> list[Whereabouts]:

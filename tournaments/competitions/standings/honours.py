@@ -17,7 +17,9 @@ def side_honours(snapshot: Snapshot) -> list[tuple[str, list[EntrySnapshot], int
     winners = {"Plate": bracket_winner(snapshot.matches, "plate"), "Consolation": bracket_winner(consolation, "main")}
     honours += [(title, [snapshot.entries[winner]], None) for title, winner in winners.items() if winner]
     played = [match for match in snapshot.matches if match.outcome == Match.Outcome.PLAYED and not match.is_struck_out]
-    for title, name in _MOST.items():
+    # In a night of hands, the table itself gives the points and the wins.
+    counted = {"Most hang jacks": "hang_jacks"} if snapshot.competition.match_rule.is_hands else _MOST
+    for title, name in counted.items():
         totals: Counter[EntrySnapshot] = Counter()
         for side in (side for match in played for side in match.sides):
             for entry in side.entries:
