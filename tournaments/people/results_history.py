@@ -32,7 +32,7 @@ class HeadToHead:
 class PlayerResult(NamedTuple):
     result: Result
     outcome: str
-    #: The games that each side won, with the player's own side first.
+    #: The games that each side won, or the points of a drawn game, with the player's own side first.
     games: list[int]
     partner: Player | None
     opponents: list[str]
@@ -93,7 +93,7 @@ class ResultsHistory:
             PlayerResult(
                 results[result_id],
                 outcome_for(sides[0].games, [side.games for side in sides]),
-                [side.games for side in sides],
+                [side.games if any(each.games for each in sides) else side.points or 0 for side in sides],
                 next((self.players.get(pk) for pk in sides[0].players if pk != self.player.pk), None),
                 [" & ".join(str(self.players.get(pk)) for pk in side.players) for side in sides[1:]],
                 self.changes.get(result_id),
