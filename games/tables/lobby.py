@@ -34,7 +34,8 @@ class TableListing(NamedTuple):
 class FinishedGame(NamedTuple):
     game: Game
     players: str
-    won: bool
+    #: None if the game ended level.
+    won: bool | None
 
 
 def describe_tables(viewer: Person, tables: QuerySet[Table]) -> list[TableListing]:
@@ -85,7 +86,8 @@ def finished_games(person: Person) -> list[FinishedGame]:
     for outing in outings.select_related("game__table").prefetch_related(everyone).order_by("-game")[:_MAX_FINISHED]:
         game, rules = outing.game, engine.Rules.from_dict(outing.game.start["rules"])
         players = _describe_sides(rules, list(map(str, game.outings.all())))
-        games.append(FinishedGame(game, players, rules.side_of(outing.number) == game.winner))
+        won = None if game.winner is None else rules.side_of(outing.number) == game.winner
+        games.append(FinishedGame(game, players, won))
     return games
 
 

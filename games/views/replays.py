@@ -20,7 +20,7 @@ from tournaments.models import Result
 def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
     game = get_finished_game(request, code, number)
     context = game_context(game) | {
-        "other_games": game.table.games.exclude(winner=None).exclude(pk=game.pk),
+        "other_games": game.table.games.exclude(finished_at=None).exclude(pk=game.pk),
         "link": absolute_url(request, game.get_absolute_url()),
         "pace": settings.PACE,
     }
@@ -46,7 +46,7 @@ def result_replay(request: HttpRequest, result_id: int) -> HttpResponse:
 
 def get_finished_game(request: HttpRequest, code: str, number: int) -> Game:
     table = get_visible_table(participants.from_request(request), code)
-    return find(table.games.exclude(winner=None), number=number)
+    return find(table.games.exclude(finished_at=None), number=number)
 
 
 def game_context(game: Game) -> dict[str, Any]:

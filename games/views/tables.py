@@ -75,7 +75,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         "games/referee.html",
         table=table,
         state=state,
-        verdict="" if table.winner is None else describe_win(state.game, state.names, table.winner, table.ending),
+        verdict=describe_win(state.game, state.names, table.winner, table.ending) if table.ending else "",
         sides=[(side_name(rules, side, state.names), score) for side, score in enumerate(state.game.scores)],
         seats=[
             (seat, refereeing.seat_fingerprint(seat), with_labels(refereeing.eligible_substitutes(table, seat)))
@@ -84,7 +84,7 @@ def referee(request: SignedInRequest, code: str) -> HttpResponse:
         awaited=visits.awaited_seats(state),
         flags=table.flags.select_related("raised_by"),
         chat=chat.visible_lines(table, seated=playing_here),
-        finished=table.games.exclude(winner=None),
+        finished=table.games.exclude(finished_at=None),
     )
 
 
