@@ -1,9 +1,13 @@
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from games.tables import flags, links
+from overview import next_up
 from tournaments.accounts.requests import current_user
+from tournaments.clubs.join_requests import takes_requests
 from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Club, Competition, Entry, Pool, Result, Season
@@ -20,10 +24,10 @@ def club_home(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         access,
         "overview/club.html",
+        **_what_is_on(access),
+        posts=access.club.news.all()[:2],
         play_links=links.user_links(user, access.club) if user else [],
         flags=flags.unsettled_flags(user, access.club) if user else [],
-        seasons=Season.objects.filter(league__club=access.club, closed_at=None).select_related("league"),
-        current=competitions.exclude(state=Competition.State.FINISHED),
         finished=competitions.filter(state=Competition.State.FINISHED)[:3],
         leaderboards=[(pool, label, rows) for pool, label, rows in leaderboards if rows],
         results=_results(access.club)[:6],
@@ -44,6 +48,28 @@ def result_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render_club_page(
         request, access, "overview/results.html", page=page, friendlies=_unconfirmed_friendlies(access)
     )
+
+
+def _what_is_on(access: Access) -> dict[str, Any]:
+    """Return the next occasion, which leads the page, and the other open seasons and events, with dated ones first."""
+    club = access.club
+    events = list(_competitions(club).exclude(state=Competition.State.FINISHED))
+    seasons = list(Season.objects.filter(league__club=club, closed_at=None).select_related("league"))
+    occasions = next_up.find_occasions(club, events, seasons)
+    dated, first = {occasion.subject for occasion in occasions}, next(iter(occasions), None)
+    event = first.subject if first and isinstance(first.subject, Competition) else None
+    own_entries = event.entries.filter(players__user=access.user, absent=False) if event and access.user else []
+    own_entry, may_ask = next(iter(own_entries), None), access.has(Power.PLAY) or takes_requests(club)
+    return {
+        "next": first,
+        "next_event": event,
+        "fixtures": next_up.list_fixtures(club, first) if first and first.is_fixture else None,
+        "own_entry": own_entry,
+        "can_enter": event and event.takes_entries and may_ask and not own_entry,
+        "later": occasions[1:],
+        "seasons": [season for season in seasons if season not in dated],
+        "current": [event for event in events if event not in dated],
+    }
 
 
 def _unconfirmed_friendlies(access: Access) -> list[Result]:

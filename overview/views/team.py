@@ -11,10 +11,9 @@ from django.views.decorators.http import require_safe
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.phone_numbers import players_with_visible_phones
-from tournaments.clubs.views.rendering import absolute_url, render_club_page
+from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.entries import teams
 from tournaments.competitions.matches.match_queries import matches_with_sides
-from tournaments.leagues import feeds
 from tournaments.models import Competition, Match, Side, Team
 
 _RESULTS_PER_PAGE = 15
@@ -38,9 +37,9 @@ class TeamMatch(NamedTuple):
 
     @property
     def score(self) -> list[int]:
-        """The games of a match that was played, with this team's first."""
-        played = self.match.outcome == Match.Outcome.PLAYED
-        return [side.games or 0 for side in (self.own, *self.others)] if played else []
+        """The score of a match that was played, with this team's figure first."""
+        figures = self.match.figures if self.match.outcome == Match.Outcome.PLAYED else None
+        return [figures[side.position] for side in (self.own, *self.others)] if figures else []
 
 
 @require_safe
@@ -70,7 +69,6 @@ def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
         squad=sorted(team.squad.all(), key=lambda player: player.pk != team.captain_id),
         phones=dict(players_with_visible_phones(access).filter(teams=team).values_list("pk", "phone")),
         waiting=team.squad_requests.select_related("player") if manages else [],
-        feed=absolute_url(request, feeds.feed_path(team, user)),
     )
 
 

@@ -16,7 +16,7 @@ from tournaments.clubs import claims, roles
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
-from tournaments.models import Club, Player, User
+from tournaments.models import Club, JoinRequest, Player, User
 
 _LINK_ENDED = "This link has been used or withdrawn. Ask for a new one."
 
@@ -69,7 +69,9 @@ def require_not_barred(user: User, club: Club, invited: Player | None) -> None:
     if (removal := roles.barred_members(club).filter(user=user).first()) and not (
         invited and invited == removal.player
     ):
-        raise Forbidden(f"You were removed or banned from {club}. Ask an organiser to let you back, under Members.")
+        if club.join_requests.filter(user=user, state=JoinRequest.State.BANNED).exists():
+            raise Forbidden(f"This account is banned from {club}. An organiser can lift the ban, under Members.")
+        raise Forbidden(f"You were removed from {club}. Ask an organiser to let you back, under Members.")
 
 
 def revoke_invitation(actor: User, club: Club, player: Player | None = None, seen: str | None = None) -> None:

@@ -14,9 +14,13 @@ from tournaments.clubs.permissions import Access, Power
 from tournaments.models import Competition, Entrant, Match, Player, Side
 from tournaments.models.clubs import PHONE_LENGTH
 
-_NUMBER = re.compile(r"(?P<main>\(?\+?[0-9 ().\-/]+?),? ?(?:(?:x|ext\.?) ?(?P<extension>[0-9]{1,6}))?", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"(?P<main>\(?\+? ?\(?[0-9][0-9 ().\-/]*?),? ?(?:(?:x|ext\.?) ?(?P<extension>[0-9]{1,6}))?", re.IGNORECASE
+)
 #: An international number has up to 15 digits (ITU-T E.164), and may be written with 00 in front.
 _DIGITS = range(6, 18)
+#: A stroke may follow an area code, but it separates two numbers if there are this many digits on both sides.
+_LOCAL_DIGITS = 7
 
 
 def clean_phone(text: str) -> str:
@@ -26,7 +30,8 @@ def clean_phone(text: str) -> str:
     if phone and not (
         len(phone) <= PHONE_LENGTH
         and (parts := _NUMBER.fullmatch(phone))
-        and sum(map(str.isdigit, parts["main"])) in _DIGITS
+        and _count_digits(parts["main"]) in _DIGITS
+        and sum(_count_digits(part) >= _LOCAL_DIGITS for part in parts["main"].split("/")) < 2
     ):
         raise Invalid("Give one phone number, such as 07700 900123 or +1 868 555 0123.", "phone")
     return phone
@@ -68,6 +73,10 @@ def _opponents_of_captain(access: Access) -> QuerySet[Entrant]:
     own = sides.filter(entry__team__captain__user=access.user)
     others = sides.filter(match__in=own.values("match")).exclude(pk__in=own.values("pk"))
     return Entrant.objects.filter(entry__in=others.values("entry"))
+
+
+def _count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
 
 
 def _plain_character(character: str) -> str:

@@ -178,7 +178,7 @@ class Team(SortedByName):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("competitions:team", args=[self.pk])
+        return reverse("overview:team", args=[self.pk])
 
 
 class Venue(SortedByName):

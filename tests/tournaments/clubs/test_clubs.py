@@ -23,7 +23,7 @@ def test_signing_up_and_founding_a_club_needs_no_e_mail(cast):
     assert (club.is_public, club.memberships.get().role, club.players.get().name) == (False, "owner", "Zoë Ali")
 
     browser.post("/account/sign-out/")
-    assert browser.get("/clubs/red-lion-2/").status_code == 302
+    assert browser.get("/clubs/red-lion-2/").status_code == 404
     browser.post("/account/sign-in/", {"login": "ZOE", "password": "a long phrase"})
     assert browser.get("/clubs/red-lion-2/").status_code == 200
 

@@ -199,7 +199,6 @@ def test_a_file_with_no_dates_waits_for_one(cast):
 def test_titles_and_totals_in_a_member_list_are_listed(cast, capsys):
     by_command(cast, SAMPLES / "members-sections.csv")
     assert capsys.readouterr().out.partition("Passed over:\n")[2].splitlines() == [
-        "  Column B (Phone): it is not used.",
         "  Row 5: “Total: 2” is a total.",
         "  Row 2: “LADIES” is a title.",
     ]

@@ -59,11 +59,13 @@ def line_ups(request: SignedInRequest, match_id: int, position: int) -> HttpResp
 
 
 def _team_form(request: SignedInRequest, access: Access, team: Team) -> HttpResponse:
-    players = list(access.club.players.all())
+    needs_approval = bool(team.pk and not access.has(Power.ORGANISE) and teams.season_that_approves(team))
+    players = list(team.squad.all() if needs_approval else access.club.players.all())
     own = next((player for player in players if player.user_id == request.user.pk), None)
     form = TeamForm(post_data(request), team, players, team.captain if team.pk or access.has(Power.ORGANISE) else own)
     if form.is_valid():
         with refusals_as_form_errors(form):
+            is_new = team.pk is None
             teams.save_team(request.user, team, **form.cleaned_data)
-            return redirect("competitions:teams", access.club.slug)
+            return redirect("competitions:teams", access.club.slug) if is_new else redirect(team)
     return render_club_page(request, access, "tournaments/competitions/team_form.html", form=form, team=team)

@@ -71,7 +71,7 @@ class Roster:
 
     @classmethod
     def for_players(cls, club: Club, report: ImportReport) -> "Roster":
-        fields = ("email", "number", "start_rating", "bot", "former_names", "anonymous", "imported_by")
+        fields = ("email", "phone", "number", "start_rating", "bot", "former_names", "anonymous", "imported_by")
         rows = club.players.order_by("pk").values_list("name", "pk", *fields)
         known = (Competitor(row[0], row[1], dict(zip(fields, row[2:], strict=True))) for row in rows)
         return cls(report, "player", known, ErasedDetails(club))

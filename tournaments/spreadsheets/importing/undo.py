@@ -23,7 +23,7 @@ def undo_import(actor: User, job: Import) -> None:
         undo_fixtures(actor, job, competition)
     positions.append(corrections.undo_changes(actor, job))
     changed, restored = job.changes["players"], {}
-    for player in club.players.values("pk", "email", "number", "start_rating") if changed else ():
+    for player in club.players.values("pk", "email", "phone", "number", "start_rating") if changed else ():
         fields, values = changed.get(str(player["pk"]), {}), dict(player)
         restored[player["pk"]] = {name: old for name, (old, new) in fields.items() if values[name] == new}
     positions.append(update_players(restored))

@@ -9,7 +9,7 @@ from core.errors import Invalid
 SKIP_BAD_ROWS = {"bad-rows": "skip"}
 
 #: These answers describe how a club lays out its sheet, so they are reused for its next file with the same headings.
-_REUSABLE_KEYS = r"column-\d{1,3}|dates|blank-dates|figures|first-figure|partners|commas|marks|twice"
+_REUSABLE_KEYS = r"column-\d{1,3}|dates|blank-dates|figures|first-figure|partners|commas|marks|twice|phones-\d\d?"
 _ONE_FILE_KEYS = (
     r"sheet|shape|headed|heading-row|bad-rows|date|year|swapped|scores|score-order|side-a|again|division|moved|clashes"
     r"|second-matches|(who|like|title|change|absent)-.*"

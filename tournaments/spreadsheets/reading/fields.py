@@ -42,6 +42,7 @@ GROUPS = {
     "members": {
         "Name": {"name": "Name", "first_name": "First name", "last_name": "Last name"},
         "Details": {"email": "E-mail", "rating": "Rating", "number": "Number", "bot": "Bot"},
+        "Phone": {"phone": "Phone", "second_phone": "Phone, if the first is blank"},
     },
     "results": {
         "Who played": _SIDES,

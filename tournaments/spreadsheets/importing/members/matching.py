@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tournaments.clubs import players
+from tournaments.clubs.phone_numbers import dial_string
 from tournaments.names import name_key
 from tournaments.spreadsheets.importing.roster import STAYS_ERASED, Competitor, Roster, split_nth
 from tournaments.spreadsheets.reading.lines import SheetLine
@@ -19,7 +20,7 @@ class MemberRow(NamedTuple):
 def is_same_detail(name: str, one: Any, other: Any) -> bool:
     if one is None or name == "start_rating":
         return bool(one == other)
-    key = players.number_key if name == "number" else str.lower
+    key = players.number_key if name == "number" else dial_string if name == "phone" else str.lower
     return key(one) == key(other)
 
 

@@ -8,7 +8,7 @@ from core.errors import Invalid
 from tournaments.clubs import players
 from tournaments.models import Club
 from tournaments.names import clean_name
-from tournaments.spreadsheets.importing.members import matching
+from tournaments.spreadsheets.importing.members import matching, phones
 from tournaments.spreadsheets.importing.members.matching import MemberRow, is_same_detail
 from tournaments.spreadsheets.importing.plan import ImportPlan
 from tournaments.spreadsheets.importing.roster import Competitor, Roster
@@ -19,7 +19,7 @@ from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import clean_cell, parse_number, text_key
 from tournaments.spreadsheets.reading.wording import format_count, quote
 
-_LABELS = {"email": "e-mail", "number": "number", "start_rating": "starting rating"}
+_LABELS = {"email": "e-mail", "phone": "phone", "number": "number", "start_rating": "starting rating"}
 _NO_VALUE = marks.BLANK | {"unrated"}
 
 
@@ -29,6 +29,8 @@ def plan_members(club: Club, lines: Sequence[SheetLine], report: ImportReport, p
     members = matching.merge_repeated_rows(rows)
     identified = matching.identify_members(members, roster)
     roster.ask_about_near_duplicates()
+
+    _complete_phones(club, members, identified, roster)
 
     plan, added = ImportPlan(), []
     for (line, _, details), competitor in zip(members, identified, strict=True):
@@ -61,6 +63,21 @@ def plan_members(club: Club, lines: Sequence[SheetLine], report: ImportReport, p
     return plan
 
 
+def _complete_phones(
+    club: Club, members: Sequence[MemberRow], identified: Sequence[Competitor | None], roster: Roster
+) -> None:
+    """Replace each row's `PhoneCell` with the number to store. A mangled copy of a stored number is dropped."""
+    given = []
+    for (_, _, details), competitor in zip(members, identified, strict=True):
+        cell = details.pop("phone", None)
+        if cell and competitor and not phones.is_mangled_copy(cell, competitor.resolved.details.get("phone", "")):
+            given.append((details, cell))
+    stored = (player.details["phone"] for player in roster.known)
+    prefixes = phones.choose_prefixes([cell for _, cell in given], stored, club.time_zone, roster.report)
+    for details, cell in given:
+        details["phone"] = (prefixes.get(len(cell.text), "") if cell.is_quantity else "") + cell.text
+
+
 def _describe_player(player: Competitor) -> str:
     details = [f"{words} {_format(player.details[name])}" for name, words in _LABELS.items() if name in player.details]
     bot = [f"a bot of level {level}"] if (level := player.details.get("bot")) else []
@@ -76,7 +93,10 @@ def _read_member(line: SheetLine) -> MemberRow | None:
     readers = {"email": _parse_email, "number": _parse_membership_number, "rating": _parse_rating, "bot": _parse_level}
     given = [column for column in readers if marks.normalize(line[column]) not in _NO_VALUE]
     details = {column.replace("rating", "start_rating"): line.read(column, readers[column]) for column in given}
-    return MemberRow(line, name, details) if name and not line.at_fault else None
+    if not name or line.at_fault:
+        return None
+    phone = phones.read_phone(line)
+    return MemberRow(line, name, details | ({"phone": phone} if phone else {}))
 
 
 def _read_name(line: SheetLine) -> str | None:

@@ -34,14 +34,22 @@ _MEMBER_PHRASES = {
     "rating": "rating, starting rating, start rating, initial rating, elo, elo rating, current rating",
     "number": "number, member number, membership number, member no, membership no, member id, player id",
     "bot": "bot, bot level",
+    "phone": "contact number, contact no",
 }
 _WEAK_MEMBER_PHRASES = {
     "name": "player, member, players, members, participant, entrant, username, user name, user, handle, nickname, tag",
     "middle_name": "middle, middle name, middle names",
     "email": "mail",
+    "phone": "contact, contact details, contact info",
     "rating": "grade, rtg",
     "number": "no, id",
 }
+#: A member's own phone. Any other word, as in "Emergency phone", means that the number may be someone else's.
+_PHONE_HEADING = re.compile(
+    r"(?:contact|main|primary|best|home|work|day(?:time)?|evening|other|second|alt|player|member|your)*"
+    r"(?:(?:tele)?phone|tel|ph|landline|(?P<mobile>mob(?:ile)?|cell(?:ular)?|whatsapp))+"
+    r"(?:numbers?|num|no|nr|contact|home|work|value|[12])*"
+)
 _MATCH_PHRASES = {
     "date": "date, date played, played on, played at, match date, game date, date time, timestamp",
     "time": "time, start time, starts at, kick off",
@@ -136,6 +144,9 @@ def read_heading(kind: str, text: str) -> Heading | None:
     for weak, phrases in enumerate(_PHRASES["members" if kind == "members" else "matches"]):
         if noun := phrases.get(text_key(bare)):
             return Heading(noun, weak=bool(weak))
+    if kind == "members" and (phone := _PHONE_HEADING.fullmatch(text_key(bare))):
+        is_someone_elses = re.search(r"(?i)emergency|next of kin|partner|parent|venue", text)
+        return Heading("other" if is_someone_elses else "mobile" if phone["mobile"] else "phone")
     spaced = _SYNONYMS.get(text_key(bare)) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()
     parts = [_split_words(part) for part in re.findall(r"\d+|[^\W\d_]+", re.sub(r"hang[\W_]+", "hang", spaced))]
     words = [word for part in parts for word in part]

@@ -20,6 +20,7 @@ def assign_member_columns(columns: ColumnAssignment) -> None:
     columns.assign_by_heading("email", lambda column: column.fits(CellType.EMAIL))
     columns.assign_by_heading("rating", _holds_ratings)
     columns.assign_by_heading("number", _holds_membership_numbers)
+    _assign_phones(columns)
     columns.assign_by_heading("bot", lambda column: column.fits(CellType.WORDS) and CellType.YES_NO not in column.types)
 
     columns.assign("email", next((column for column in columns.unassigned if CellType.EMAIL in column.types), None))
@@ -37,6 +38,22 @@ def assign_member_columns(columns: ColumnAssignment) -> None:
     columns.ask_about_duplicates()
     for column in [column for column in columns.unassigned if _looks_like_names(column, columns)]:
         columns.ask(column, "looks like names", _NAMES)
+
+
+def _assign_phones(columns: ColumnAssignment) -> None:
+    """Take a column of mobile numbers first, and another column of numbers for the rows that have no mobile."""
+    found = [column for column in columns.with_heading("mobile", "phone") if _holds_phones(column)]
+    unnamed = [column for column in columns.unassigned if column.noun == "number" or not column.text]
+    found += [column for column in unnamed if column.mostly(_PHONE.fullmatch)]
+    for column in found:
+        if not columns.assign("phone", column):
+            columns.assign("second_phone", column)
+
+
+def _holds_phones(column: ColumnProfile) -> bool:
+    """Return whether a column's cells could be phone numbers. One headed "WhatsApp" may only say yes or no."""
+    has_digits = [bool(re.search(r"(\d\D{0,3}){6}|\dE\+\d", cell)) for cell in column.values]
+    return sum(has_digits) > len(has_digits) / 2 if column.has_weak_heading else any(has_digits) or not has_digits
 
 
 def _holds_names(column: ColumnProfile) -> bool:
