@@ -1,4 +1,4 @@
-"""Sends notices about games that are waiting for someone. The sweep calls both functions."""
+"""Sends notices about games that are waiting for someone. The sweeps call these functions."""
 
 from collections import defaultdict
 from datetime import timedelta
@@ -8,18 +8,36 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import retries
-from games.models import Table
+from games.models import Seat, Table
 from games.play import visits
 from games.play.table_state import load_state, open_tables
 from tournaments.clubs import notify
 from tournaments.leagues.scheduling.rescheduling import format_time
-from tournaments.models import Club, Notice
+from tournaments.models import Club, Notice, PushSubscription
 from tournaments.pairing.clocks import HOUR
 
 #: The reminder waits this long, since a player who is at the table does not need one.
 _TURN_REMINDER_DELAY = timedelta(minutes=15)
+#: A table that opened longer ago than this is no longer news.
+_NEW_TABLE_AGE = timedelta(minutes=30)
 #: If more of a club's games than this stop together, they probably share a cause, so one notice covers them all.
 _MAX_SEPARATE_NOTICES = 2
+
+
+def notify_open_tables() -> None:
+    """Tell the players of an online match that its table has opened, unless they have already sat down."""
+    tables = open_tables().filter(match__isnull=False, state=Table.State.WAITING)
+    seats = Seat.objects.filter(table__in=tables.filter(created_at__gt=timezone.now() - _NEW_TABLE_AGE), controller="")
+    reachable = Q(player__user__isnull=False) | Q(player__in=PushSubscription.objects.values("player"))
+    notices = []
+    for seat in seats.filter(reachable).select_related("table", "player__user"):
+        table, player = seat.table, seat.player
+        assert player is not None
+        text = f"Your online table is ready: {table.title}"
+        for recipient in notify.list_recipients([player]):
+            key, path = f"table:{table.pk}", table.get_absolute_url()
+            notices.append(notify.table_notice(recipient, player.club_id, key, text, path))
+    notify.send(notices)
 
 
 def notify_slow_turns() -> None:
@@ -28,12 +46,14 @@ def notify_slow_turns() -> None:
     tables = open_tables().filter(turn_seconds__gte=HOUR, deadline__isnull=False, changed_at__lt=cutoff)
     for table in tables.select_related("club", "match__stage__competition__season"):
         seat, owner = load_state(table).to_act, table.match.stage.competition if table.match else table.club
-        if seat and seat.user and table.deadline:
+        recipient = seat and (seat.user or seat.player)
+        if seat and recipient and table.deadline:
             # The key includes the deadline, so a turn that restarts after a pause gets a new reminder.
             key = f"turn:{table.pk}:{table.move_number}:{table.deadline.timestamp():.0f}"
-            deadline = format_time(table.deadline, seat.user.time_zone or (owner.time_zone if owner else "UTC"))
+            zone = (seat.user and seat.user.time_zone) or (owner.time_zone if owner else "UTC")
+            deadline = format_time(table.deadline, zone)
             text, path = f"It is your turn in {table.title}. Move by {deadline}", table.get_absolute_url()
-            notices.append(notify.NewNotice(seat.user, table.club_id, Notice.Kind.TURN, key, text, path))
+            notices.append(notify.NewNotice(recipient, table.club_id, Notice.Kind.TURN, key, text, path))
     notify.send(notices)
 
 

@@ -84,3 +84,6 @@ for (const holder of document.querySelectorAll("[data-card]")) {
 const main = document.querySelector("main");
 sayWhyDismissed(main);
 if (main.dataset.clubs && main.querySelector("[data-live]")) keepLive(main);
+
+// The worker waits for the page, so that storing the offline page never slows a first visit.
+addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {}));

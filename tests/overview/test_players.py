@@ -103,7 +103,7 @@ def test_a_merge_handles_every_relation_to_a_player():
         *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
         *("Single", "ChatLine", "Departure", "Notice_players", "Mention", "FormerMember", "ErasedDetail"),
         # These need no handling: a merge ends the duplicate's private link, and refuses an anonymous player.
-        *("Membership_links_seen", "AuditEntry"),
+        *("Membership_links_seen", "PushSubscription", "AuditEntry"),
     }
 
 

@@ -1,5 +1,7 @@
-"""The settings of a real site, except that passwords are hashed cheaply. A real hash takes a third of a second."""
+"""The settings of a real site, with cheap password hashes and no real push service."""
 
 from allfours.settings import *  # noqa: F403
 
+# A real hash takes a third of a second.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PUSH_SERVICES = ["127.0.0.1:*"]

@@ -55,7 +55,10 @@ class Site:
         self.postgres_url = services.postgres.url if services else DATABASE_URL
         self.redis_url = services.redis.url if services else REDIS_URL
         self.split = bool(self.postgres_url and self.redis_url) and not embedded
-        self.env = databases.command_environment(**{"ALLFOURS_DATA_DIR": str(folder / "data")} | settings)
+        #: The one certificate authority that the site trusts when it pushes. A stand-in push service writes this file.
+        self.push_authority = folder / "push-authority.pem"
+        own = {"ALLFOURS_DATA_DIR": str(folder / "data"), "REQUESTS_CA_BUNDLE": str(self.push_authority)}
+        self.env = databases.command_environment(**own | settings)
 
     def __enter__(self):
         if self.split:

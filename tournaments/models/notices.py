@@ -7,7 +7,7 @@ from tournaments.models.clubs import Club, Player
 
 
 class Notice(models.Model):
-    """A message to one user, which is shown on the site and may also be sent by e-mail."""
+    """A message to one user, which is shown on the site and may also be sent by e-mail and web push."""
 
     class Kind(models.TextChoices):
         FIXTURE = "fixture", "A new, moved or cancelled fixture"

@@ -3,6 +3,7 @@
 from django.contrib.sessions.models import Session
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from tournaments.models.accounts import User
 from tournaments.models.clubs import Player
@@ -41,13 +42,17 @@ class PushSubscription(models.Model):
 class PushMessage(models.Model):
     """A notice on its way to one browser. The row stays after sending, so that nothing is pushed twice."""
 
-    subscription = models.ForeignKey(PushSubscription, models.CASCADE, related_name="messages", db_index=False)
+    #: A constraint would fail a sign-out, or the change that caused a notice, if the two came at the same moment.
+    subscription = models.ForeignKey(
+        PushSubscription, models.CASCADE, related_name="messages", db_index=False, db_constraint=False
+    )
     #: A private link's player has no stored notices, so their message has none and holds its own `text`.
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, blank=True, related_name="pushes")
     kind = models.CharField(max_length=16)
     key = models.CharField(max_length=120)
     text = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    #: After this, the message would be of no use, and is abandoned.
+    expires_at = models.DateTimeField(default=timezone.now)
     #: When to try next. It is null once the message has been sent or abandoned.
     due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)

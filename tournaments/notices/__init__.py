@@ -1,1 +1,1 @@
-"""Notices, on the site and by e-mail. `finders` explains how to add one."""
+"""Notices, on the site, by e-mail and by web push. `finders` explains how to add one."""

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from core.retries import run_each
 from tournaments.clubs.locking import lock_club
-from tournaments.clubs.notify import NewNotice, list_organisers, match_notice, send
+from tournaments.clubs.notify import NewNotice, list_organisers, list_recipients, match_notice, send
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues import venues
 from tournaments.leagues.scheduling import arranging, deadlines
@@ -189,5 +189,6 @@ def _report_notices(match: Match) -> Iterator[NewNotice]:
             yield match_notice(match, user, Kind.DISPUTE, key, text)
     for report in reports if len(reports) == 1 else ():
         text = f"{sides[report.position]} reports {parse_report(report).in_words(match)}. Please confirm it"
-        for user in _representative_accounts(side for side in sides if side.position != report.position):
-            yield match_notice(match, user, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)
+        for side in sides:
+            for recipient in list_recipients(list_representatives(side)) if side.position != report.position else ():
+                yield match_notice(match, recipient, Kind.CONFIRM, f"confirm-{report.reported_at.timestamp()}", text)

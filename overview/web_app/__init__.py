@@ -1,0 +1,1 @@
+"""What makes the site a web app that can be installed: its manifest, its service worker and its offline page."""
