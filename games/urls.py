@@ -1,12 +1,16 @@
 from django.urls import path
 
-from games.views import lobby, replays, reviews, rules, tables
+from games.views import challenges, lobby, replays, reviews, rules, seeks, tables
 
 app_name = "games"
 urlpatterns = [
     path("lobby/", lobby.show_lobby, name="lobby"),
     path("play/", lobby.new_table, name="new-table"),
     path("play/now/", lobby.play_now, name="play-now"),
+    path("play/find/", seeks.find_game, name="find-game"),
+    path("play/waiting/", seeks.waiting, name="waiting"),
+    path("players/<int:player_id>/challenge/", challenges.new_challenge, name="new-challenge"),
+    path("challenges/<int:challenge_id>/", challenges.show_challenge, name="challenge"),
     path("clubs/<slug:slug>/play/", lobby.new_table, name="new-table"),
     path("tables/<slug:code>/", tables.show_table, name="table"),
     path("tables/<slug:code>/seats/<int:number>/", lobby.join, name="join-table"),

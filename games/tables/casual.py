@@ -17,15 +17,15 @@ from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, Player
 from tournaments.pairing.clocks import Clock
 
-#: A host fills each seat with a player of the club, a bot's level, or "open" for whoever comes.
-SeatChoice: TypeAlias = Player | str
+#: A host fills each seat with a player of the club, a bot's level, "open" for whoever comes, or an unsaved seat.
+SeatChoice: TypeAlias = Player | str | Seat
 
 MAX_OPEN_TABLES = 20
 
 
 @dataclass(frozen=True)
 class TableSettings:
-    """These are a host's choices for a new table. The host takes seat 0, and `other_seats` fills the rest."""
+    """These are a host's choices for a new table. The host takes `host_seat`, and `other_seats` fills the rest."""
 
     preset: str
     rules: engine.Rules
@@ -34,20 +34,23 @@ class TableSettings:
     rated: bool = False
     listed: bool = False
     clock: Clock = field(default_factory=Clock)
+    #: This is None if the host does not play.
+    host_seat: int | None = 0
 
 
 def host_table(host: Person, settings: TableSettings, origin: str = "") -> Table:
     """Open a casual table. `origin` is the host's network, as hashed by `capacity.hash_network`."""
-    _require_can_host(host, settings.club)
+    require_can_host(host, settings.club)
     player = settings.club.players.filter(user=host.user).first() if settings.club else None
-    seats = [host.take(Seat(player=player, is_host=True)), *map(_new_seat, settings.other_seats)]
+    seats = list(map(_new_seat, settings.other_seats))
+    if settings.host_seat is not None:
+        seats.insert(settings.host_seat, host.take(Seat(player=player, is_host=True)))
     players = [seat.player for seat in seats if seat.player]
     if len(set(players)) != len(players):
         raise Invalid("Nobody can have two seats.")
     if settings.rated and (player is None or any(seat.bot for seat in seats)):
         raise Invalid("A game is rated only if every seat has a person on the club's list of players.", "rated")
-    if settings.rated and not settings.clock:
-        raise Invalid("A rated game needs a clock, or whoever was losing could just stop playing.", "clock")
+    require_clock_if_rated(settings.rated, settings.clock)
 
     _require_room(origin, seats)
     table = Table(
@@ -59,6 +62,11 @@ def host_table(host: Person, settings: TableSettings, origin: str = "") -> Table
     if table.club_id:
         broadcast_change(table.club_id)
     return table
+
+
+def require_clock_if_rated(rated: bool, clock: Clock) -> None:
+    if rated and not clock:
+        raise Invalid("A rated game needs a clock, or whoever was losing could just stop playing.", "clock")
 
 
 def play_against_bots(person: Person, preset: str, origin: str = "") -> Table:
@@ -81,7 +89,7 @@ def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
             raise Conflict("Only a casual game that has ended can have a rematch.")
         if existing := _find_open_rematch(old):
             return existing
-        _require_can_host(person, old.club, is_rematch=True)
+        require_can_host(person, old.club, is_rematch=True)
         seats = [_copy_seat(seat) for seat in state.seats]
         person.take(seats[own_seat.number]).is_host = True
         _require_room(origin, seats)
@@ -112,7 +120,7 @@ def _hosted_table_ids(person: Person) -> list[int]:
     return list(hosting.values_list("table", flat=True))
 
 
-def _require_can_host(host: Person, club: Club | None, is_rematch: bool = False) -> None:
+def require_can_host(host: Person, club: Club | None, is_rematch: bool = False) -> None:
     if club:
         require(host.user, club, Power.PLAY)
     if not (host and (host.may_host or is_rematch)):
@@ -122,6 +130,8 @@ def _require_can_host(host: Person, club: Club | None, is_rematch: bool = False)
 
 
 def _new_seat(choice: SeatChoice) -> Seat:
+    if isinstance(choice, Seat):
+        return choice
     if isinstance(choice, Player):
         return reserve_seat(choice)
     return Seat() if choice == "open" else Seat(controller=Controller.BOT, bot=choice)

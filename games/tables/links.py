@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+import engine
+from games.matchmaking import challenges
 from games.models import Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
@@ -24,14 +26,48 @@ class TableLink(NamedTuple):
     own_turn: bool = False
     #: The place is set if the match has no table yet because the site is full. `url` is then the match's page.
     place_in_queue: int = 0
+    #: The words on the button that follows the link.
+    action: str = "Play"
 
 
 def user_links(user: User, club: Club | None = None) -> list[TableLink]:
-    """Return links to a user's open tables, with their own turns first, and then to their queued matches."""
+    """Return links to a user's open tables, with their own turns first, and to their challenges and queued matches."""
     tables, players = lobby.own_tables(Person(user)), user.players.all()
     if club:
         tables, players = tables.filter(club=club), players.filter(club=club)
-    return sorted(_table_links(Person(user), tables), key=lambda link: not link.own_turn) + _queue_links(players)
+    own = sorted(_table_links(Person(user), tables), key=lambda link: not link.own_turn)
+    return own + challenge_links(user, club) + _queue_links(players)
+
+
+def link_to_continue(person: Person) -> TableLink | None:
+    """Return a link to the most pressing of a person's games in play, if they have any."""
+    begun = lobby.own_tables(person).exclude(state=Table.State.WAITING) if person else Table.objects.none()
+    listing = min(lobby.describe_tables(person, begun), key=lobby.by_urgency, default=None)
+    return link_to(listing) if listing else None
+
+
+def challenge_links(user: User, club: Club | None = None) -> list[TableLink]:
+    """Return links to the open challenges that a user has received or made."""
+
+    def name_of(party: str) -> Subquery:
+        players = Player.objects.filter(club=OuterRef(f"{party}__club"), user=OuterRef(f"{party}__user"))
+        return Subquery(players.values("name")[:1])
+
+    rows = challenges.open_challenges(user).filter(Q(challenger__club=club) if club else Q())
+    links = []
+    for row in rows.annotate(sender=name_of("challenger"), receiver=name_of("opponent")):
+        if row.challenger.user == user:
+            words, action = f"You have challenged {row.receiver or row.opponent.user}", "View"
+        else:
+            words, action = f"{row.sender or row.challenger.user} challenges you", "Answer"
+        links.append(TableLink(row.get_absolute_url(), engine.PRESETS[row.preset].title, words, None, action=action))
+    return links
+
+
+def link_to(row: lobby.TableListing) -> TableLink:
+    table, action = row.table, "Continue" if row.has_begun else "Play"
+    url = table.get_absolute_url()
+    return TableLink(url, table.title, row.players, table.match_id, row.own, row.own_turn, action=action)
 
 
 def player_links(player: Player) -> list[TableLink]:
@@ -46,10 +82,7 @@ def match_links(viewer: User | None, matches: QuerySet[Match]) -> list[TableLink
 
 
 def _table_links(viewer: Person, tables: QuerySet[Table]) -> list[TableLink]:
-    return [
-        TableLink(row.table.get_absolute_url(), row.table.title, row.players, row.table.match_id, row.own, row.own_turn)
-        for row in lobby.describe_tables(viewer, tables)
-    ]
+    return [link_to(row) for row in lobby.describe_tables(viewer, tables)]
 
 
 def _queue_links(players: Iterable[Player]) -> list[TableLink]:

@@ -30,6 +30,10 @@ class TableListing(NamedTuple):
     own: bool
     own_turn: bool
 
+    @property
+    def has_begun(self) -> bool:
+        return self.table.state != Table.State.WAITING
+
 
 class FinishedGame(NamedTuple):
     game: Game
@@ -56,6 +60,12 @@ def _describe_table(viewer: Person, table: Table) -> TableListing:
         own=own_seat is not None,
         own_turn=own_seat is not None and own_seat == state.to_act,
     )
+
+
+def by_urgency(listing: TableListing) -> tuple[bool, bool, bool, float]:
+    """Return a key for sorting a person's tables: games in play come first, and of those any with a clock running."""
+    clock_is_running = listing.own_turn and listing.table.deadline is not None
+    return not listing.has_begun, not clock_is_running, not listing.own_turn, -listing.table.changed_at.timestamp()
 
 
 def own_tables(person: Person) -> QuerySet[Table]:

@@ -2,7 +2,7 @@
 
 from django import template
 
-from games.play.participants import Person
+from games.play.participants import Person, from_request
 from games.tables import links, lobby
 from tournaments.accounts.requests import current_user
 from tournaments.models import Competition, Match
@@ -14,6 +14,11 @@ register.simple_tag(links.player_links, name="player_table_links")
 @register.simple_tag(takes_context=True)
 def match_table_links(context: template.Context, match: Match) -> list[links.TableLink]:
     return links.match_links(current_user(context["request"]), Match.objects.filter(pk=match.pk))
+
+
+@register.simple_tag(takes_context=True)
+def link_to_continue(context: template.Context) -> links.TableLink | None:
+    return links.link_to_continue(from_request(context["request"]))
 
 
 @register.simple_tag

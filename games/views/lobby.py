@@ -7,26 +7,27 @@ from django.views.decorators.http import require_POST
 import engine
 from core.errors import Forbidden, Invalid
 from core.forms import post_data, refusals_as_form_errors
-from core.rate_limits import network_key
-from games import rate_limits
 from games.forms import GuestForm, TableForm
+from games.matchmaking import seeks
 from games.play import participants
 from games.play.table_state import get_visible_table
-from games.tables import capacity, casual, lobby, seats
-from tournaments.clubs.permissions import Power, open_club
-from tournaments.models import Club
+from games.tables import capacity, casual, links, lobby, seats
+from games.views.admission import admit_person, origin_of, require_host, spend_rate_limit
+from tournaments.clubs.permissions import Power, joined_clubs, open_club
 
 
 def show_lobby(request: HttpRequest) -> HttpResponse:
     person = participants.from_request(request)
+    own = sorted(lobby.describe_tables(person, lobby.own_tables(person)), key=lobby.by_urgency)
+    to_continue = [links.link_to(listing) for listing in own[:1] if listing.has_begun]
     context = {
+        "calls": to_continue + (links.challenge_links(person.user) if person.user else []),
+        "waiting": [(name, engine.PRESETS[name], count) for name, count in seeks.count_waiting(person)],
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
-        "clubs": Club.objects.filter(memberships__user=person.user) if person.user else [],
+        "clubs": joined_clubs(person.user) if person.user else [],
         "presets": engine.PRESETS,
-        "own": sorted(
-            lobby.describe_tables(person, lobby.own_tables(person)), key=lambda listing: not listing.own_turn
-        ),
+        "own": own[len(to_continue) :],
         "to_join": lobby.describe_tables(person, lobby.joinable_tables(person)),
         "to_watch": lobby.describe_tables(person, lobby.watchable_tables(person)),
         "finished": lobby.finished_games(person),
@@ -39,20 +40,20 @@ def play_now(request: HttpRequest) -> HttpResponse:
     preset = request.POST.get("preset", "all-fours")
     if preset not in engine.PRESETS:
         raise Invalid("There is no such game.")
-    _require_host(request)
-    return redirect(casual.play_against_bots(_admit_person(request), preset, _origin(request)))
+    require_host(request)
+    return redirect(casual.play_against_bots(admit_person(request), preset, origin_of(request)))
 
 
 def new_table(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     person = participants.from_request(request)
     access = open_club(person.user, slug, Power.PLAY) if slug else None
     club = access.club if access else None
-    _require_host(request)
+    require_host(request)
     form = TableForm(post_data(request), request.GET, person, club)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            settings, host = form.table_settings(), _admit_person(request, form.cleaned_data.get("name", ""))
-            return redirect(casual.host_table(host, settings, _origin(request)))
+            settings, host = form.table_settings(), admit_person(request, form.cleaned_data.get("name", ""))
+            return redirect(casual.host_table(host, settings, origin_of(request)))
     return render(request, "games/new_table.html", {"form": form, "club": club, "access": access})
 
 
@@ -68,7 +69,7 @@ def join(request: HttpRequest, code: str, number: int) -> HttpResponse:
     form = GuestForm(post_data(request), person)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            seats.sit(table.pk, _admit_person(request, form.cleaned_data["name"]), number)
+            seats.sit(table.pk, admit_person(request, form.cleaned_data["name"]), number)
             return redirect(table)
     return render(request, "games/join.html", {"form": form, "table": table})
 
@@ -78,27 +79,5 @@ def rematch(request: HttpRequest, code: str) -> HttpResponse:
     table = get_visible_table(person, code)
     if request.method != "POST":
         return redirect(table)
-    _spend_rate_limit(request)
-    return redirect(casual.open_rematch(table.pk, person, _origin(request)))
-
-
-def _require_host(request: HttpRequest) -> None:
-    if not participants.from_request(request).may_host:
-        raise Forbidden("Sign in to start a game.")
-
-
-def _admit_person(request: HttpRequest, name: str = "") -> participants.Person:
-    """Count the request against the rate limit, and return who made it. A visitor with no account becomes a guest."""
-    _spend_rate_limit(request)
-    return participants.from_request_or_new_guest(request, name)
-
-
-def _spend_rate_limit(request: HttpRequest) -> None:
-    if request.user.is_authenticated:
-        rate_limits.NEW_TABLES.spend(str(request.user.pk))
-    else:
-        rate_limits.GUEST_SEATS.spend(_origin(request))
-
-
-def _origin(request: HttpRequest) -> str:
-    return capacity.hash_network(network_key(request.META.get("REMOTE_ADDR", "")))
+    spend_rate_limit(request)
+    return redirect(casual.open_rematch(table.pk, person, origin_of(request)))

@@ -80,9 +80,13 @@ export function drawCard(card) {
   return svg(
     "svg",
     { class: `card suit-${suit}`, viewBox: "0 0 100 140", role: "img", "aria-label": cardName(card) },
-    svg("text", { ...index, y: 32, "text-anchor": "middle" }, rank === "T" ? "10" : rank),
-    pip(suit, 18, 51, 24),
-    face(rank, suit),
+    svg(
+      "g",
+      { class: "corner" },
+      svg("text", { ...index, y: 32, "text-anchor": "middle" }, rank === "T" ? "10" : rank),
+      pip(suit, 18, 51, 24),
+    ),
+    svg("g", { class: "picture" }, face(rank, suit)),
   );
 }
 

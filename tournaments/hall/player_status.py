@@ -1,5 +1,6 @@
 """Finds what one player has to do next: check in, go to a table, wait in the queue, or sit a round out."""
 
+import math
 from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
@@ -8,7 +9,7 @@ from tournaments.competitions.entries.late_entries import starts_in_round
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import table_calls
 from tournaments.hall.floor import Whereabouts, rest_filter
-from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Player, Result, Side
+from tournaments.models import Call, Competition, Entry, Hall, Match, Pad, Pick, Player, Result, Side
 from tournaments.results import reports
 from tournaments.results.match_score import parse_report
 
@@ -34,10 +35,19 @@ class OpenMatch(NamedTuple):
     may_report: bool
     has_pad: bool
     reports: list[ReportInWords]
+    against: str
+    venue: str
+    #: The player's own table, if their team is called to a block of tables and has named its line-up.
+    own_table: int | None
 
-    @property
-    def against(self) -> str:
-        return " and ".join(str(other) for other in self.match.sides.all() if other != self.side)
+
+def name_opponents(match: Match, player: Player) -> str:
+    """Name the match's other sides. The text is empty while none of them is known."""
+    return " and ".join(str(side) for side in match.sides.all() if side.entry and player not in side.players)
+
+
+def venue_of(match: Match) -> str:
+    return "" if match.online else str(match.venue or match.stage.competition.venue)
 
 
 def describe_reports(match: Match) -> list[ReportInWords]:
@@ -55,12 +65,16 @@ def player_matches(player: Player) -> QuerySet[Match]:
 
 def open_matches(player: Player) -> list[OpenMatch]:
     """Return each of the player's matches that has a report, and their next match to play in each event."""
-    matches = list(player_matches(player).filter(state__in=Match.OPEN).prefetch_related("reports"))
+    rows = player_matches(player).filter(state__in=Match.OPEN)
+    matches = list(rows.select_related("venue").prefetch_related("reports"))
     called = Call.objects.filter(match__in=matches, ended_at=None).select_related("hall")
     calls = {call.match_id: call for call in called}
     pads = set(Pad.objects.filter(match__in=matches, attempt=F("match__attempt")).values_list("match", flat=True))
+    boards = dict(Pick.objects.filter(player=player, side__match__in=calls).values_list("side__match", "board"))
     upcoming, listed_events = [], set()
-    matches.sort(key=lambda row: (row.pk not in calls, row.state != "reported", row.pk not in pads, row.round, row.pk))
+    matches.sort(
+        key=lambda row: (row.pk not in calls, row.state != "reported", row.pk not in pads, _order_of_play(row))
+    )
     for match in matches:
         competition, call = match.stage.competition, calls.get(match.pk)
         if competition.pk in listed_events and match.state == Match.State.READY:
@@ -71,10 +85,16 @@ def open_matches(player: Player) -> list[OpenMatch]:
         side = next(side for side in match.sides.all() if player in side.players)
         place = queue.index(match.pk) + 1 if match.pk in queue else None
         held, may_report = bool(hall and hall.held), reports.find_own_side(player, match) is not None
-        upcoming.append(
-            OpenMatch(match, side, call, place, held, may_report, match.pk in pads, describe_reports(match))
-        )
+        table = call.block.table_for(boards[match.pk]) if call and call.size > 1 and match.pk in boards else None
+        details = describe_reports(match), name_opponents(match, player), venue_of(match), table
+        upcoming.append(OpenMatch(match, side, call, place, held, may_report, match.pk in pads, *details))
     return upcoming
+
+
+def _order_of_play(match: Match) -> tuple[bool, float, int, int]:
+    """Return a key that sorts matches by their dates, since a fixture that has been moved keeps its round."""
+    when = match.starts_at or match.due_by
+    return match.postponed, when.timestamp() if when else math.inf, match.round, match.pk
 
 
 def current_rests(player: Player) -> list[Whereabouts]:

@@ -18,6 +18,7 @@ from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.matches import change_notices
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import desk, player_status, scorepad_json
+from tournaments.hall.coming_fixtures import coming_fixtures
 from tournaments.hall.views.link_access import get_own_match, private_link_view, render_for_link
 from tournaments.models import Player
 from tournaments.results import reports
@@ -28,6 +29,8 @@ from tournaments.results.forms.matches import TotalsForm
 def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
     if request.session.get(private_links.SESSION_KEY) != token:
         request.session[private_links.SESSION_KEY] = token
+    open_matches, entries = player_status.open_matches(player), player_status.entries_to_check_in(player)
+    shown = [*(each.match for each in open_matches), *(entry.competition for entry in entries)]
     return render_for_link(
         request,
         player,
@@ -35,9 +38,10 @@ def home(request: HttpRequest, player: Player, token: str) -> HttpResponse:
         "tournaments/hall/link.html",
         keeper=scorepad_json.keeper_key(player),
         changes=change_notices.current_changes(player),
-        entries=player_status.entries_to_check_in(player),
+        entries=entries,
         absences=player_status.absences(player),
-        open_matches=player_status.open_matches(player),
+        open_matches=open_matches,
+        fixtures=coming_fixtures(player, shown),
         rests=player_status.current_rests(player),
         late_starts=player_status.late_starts(player),
         last=player_status.last_result(player),

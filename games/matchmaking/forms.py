@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+import engine
+from games.forms import GuestForm
+from games.matchmaking.challenges import Terms
+from games.play.participants import Person
+from tournaments.competitions.forms.clock_field import ClockField
+from tournaments.models import Player
+from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
+
+
+class ChallengeForm(forms.Form):
+    def __init__(self, data: QueryDict | None, opponent: Player, **options: Any) -> None:
+        super().__init__(data, **options)
+        games = [
+            (name, preset.title if 2 in preset.players else f"{preset.title}, with bots as partners")
+            for name, preset in engine.PRESETS.items()
+        ]
+        self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)
+        self.fields["clock"] = ClockField(Clock() if opponent.bot else DEFAULT_CLOCK)
+        if not opponent.bot:
+            self.fields["clock"].help_text = "With days for each move, you need not be online together."
+            self.fields["rated"] = forms.BooleanField(label="Rated", required=False)
+
+    def terms(self) -> Terms:
+        return Terms(**self.cleaned_data)
+
+
+class SeekForm(GuestForm):
+    def __init__(self, data: QueryDict | None, person: Person, **options: Any) -> None:
+        super().__init__(data, person, **options)
+        games = [(name, f"{preset.title}, for {preset.rules.players}") for name, preset in engine.PRESETS.items()]
+        self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)
