@@ -21,14 +21,15 @@ from tournaments.results.match_score import Score, current_score, parse_report
 def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
     return {
         "sides": rules.sides,
-        "target": rules.target,
+        "target": rules.winning_score,
+        "hands": rules.hands,
         "counted": scorepad.counted_awards(rules),
         "values": scorepad.award_values(rules),
         "conditions": [condition._asdict() for condition in scorepad.count_conditions(rules)],
         "winningGift": scorepad.WINNING_GIFT_REFUSAL,
         "titles": AWARD_TITLES,
         "gamesToWin": match_rule.full_score if match_rule.is_race else None,
-        "gamesToPlay": match_rule.length if match_rule.kind == "games" else None,
+        "gamesToPlay": 1 if match_rule.is_hands else match_rule.length if match_rule.kind == "games" else None,
         "mayDraw": may_draw,
     }
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from core.api import Body
 from core.errors import Conflict, Forbidden, Invalid
-from engine.scorepad import Count, Point, Scorepad
+from engine.scorepad import Count, Point, Scorepad, ThrownIn
 from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.processing import lock_and_process_results
@@ -23,9 +23,9 @@ _TapId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 
 
 class Tap(Body):
-    """One press on a scorepad: a `point`, a hand's `count`, a `submit`, or an `undo` of the tap with that id.
+    """One press on a scorepad: a `point`, a hand's `count` or `thrown_in`, a `submit`, or an `undo` of a tap.
 
-    On a scorepad, an "entry" is a point or a count.
+    On a scorepad, an "entry" is a point, a count or a hand that was thrown in.
     """
 
     id: _TapId
@@ -34,14 +34,19 @@ class Tap(Body):
     after: _TapId | None = None
     point: Point | None = None
     count: Count | None = None
+    thrown_in: Literal[True] | None = None
     undo: _TapId | None = None
     submit: Literal[True] | None = None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if sum(action is not None for action in (self.point, self.count, self.undo, self.submit)) != 1:
-            raise ValueError("A tap is a point, a count, an undo or a submission.")
+        if sum(action is not None for action in (self.point, self.count, self.thrown_in, self.undo, self.submit)) != 1:
+            raise ValueError("A tap is one entry, an undo or a submission.")
         return self
+
+    @property
+    def entry(self) -> Point | Count | ThrownIn | None:
+        return ThrownIn() if self.thrown_in else self.point or self.count
 
 
 class TapBatch(Body):
@@ -71,7 +76,7 @@ class ScorepadState:
 
     @property
     def pad(self) -> Scorepad:
-        return self.steps[-1][1] if self.steps else Scorepad.blank(self.competition.game_rules)
+        return self.steps[-1][1] if self.steps else Scorepad.blank(self.match.game_rules)
 
     @property
     def games_won(self) -> list[int]:
@@ -81,7 +86,8 @@ class ScorepadState:
     def is_over(self) -> bool:
         """Whether the match has been decided. A timed match never is, and ends only when its score is submitted."""
         rule = self.competition.match_rule
-        return rule.kind != "timed" and rule.is_over(self.games_won, may_draw=not self.match.stage.is_knockout)
+        may_draw = not self.match.stage.is_knockout
+        return rule.kind != "timed" and bool(self.pad.games) and rule.is_over(self.games_won, may_draw)
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -90,7 +96,13 @@ class ScorepadState:
     @property
     def result(self) -> Score | None:
         """The finished games as a score to submit, or None if no game has finished."""
-        games = [GameScore(points=list(game.scores), hang_jacks=list(game.hang_jacks)) for game in self.pad.games]
+        counted = self.competition.counts_hang_jacks
+        games = [
+            GameScore(points=list(game.scores), hang_jacks=list(game.hang_jacks) if counted else None)
+            for game in self.pad.games
+        ]
+        if games and self.competition.match_rule.is_hands:
+            return Score(points=games[0].points, hang_jacks=games[0].hang_jacks)
         return Score(by_game=games) if games else None
 
     def check(self, tap: Tap) -> None:
@@ -99,7 +111,7 @@ class ScorepadState:
             raise Conflict("This scorepad is full. Report the score instead.")
         if (tap.undo or tap.after) != (self.steps[-1][0].id if self.steps else None):
             raise Conflict("Another phone changed the score before this was sent.")
-        if entry := tap.point or tap.count:
+        if entry := tap.entry:
             if self.is_over:
                 raise Conflict("The match is over.")
             try:
@@ -109,7 +121,7 @@ class ScorepadState:
 
     def add(self, tap: Tap) -> None:
         self.ids.append(tap.id)
-        if entry := tap.point or tap.count:
+        if entry := tap.entry:
             self.steps.append((tap, self.pad.add(entry)))
         elif tap.undo:
             self.steps.pop()
@@ -141,6 +153,8 @@ def require_keeper(actor: Actor, match: Match) -> None:
     if not (is_scorer(actor, match) or reports.find_own_side(actor, match)):
         changes = [change for change in match.changes.order_by("-pk") if acts_for(actor, change.entry)]
         raise Forbidden(str(changes[0]) if changes else "Only this match’s players, or a scorer, can keep its score.")
+    if not (competition := match.stage.competition).has_rules:
+        raise Conflict(f"The site does not know the rules of {competition.game_name}, so it has no scorepad.")
     if match.online:
         raise Conflict("This match is to be played online, so it has no scorepad.")
     if not all(side.entry for side in match.sides.all()):

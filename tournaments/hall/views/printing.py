@@ -27,8 +27,8 @@ from tournaments.models import Competition, Hall, Player, Single
 
 #: The least and the most rows on a blank match card.
 _CARD_ROW_LIMITS = (5, 22)
-#: A slip has a box for each game only if a match has at most this many.
-_MAX_SLIP_GAMES = 7
+#: A slip has a box for each game, or for each hand, only if a match has at most this many.
+_MAX_SLIP_GAMES, _MAX_SLIP_HANDS = 7, 12
 #: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
 _MAX_DENSE_NAME_LENGTH = 44
 
@@ -53,7 +53,8 @@ def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     address, games = PhoneAddress(request), _max_games(competition)
     pairings = _load_floor(competition).pairings
     slips = [(match, table, address.url(reverse("hall:slip", args=[match.pk]))) for match, table in pairings]
-    return {"items": slips, "address": address, "games": range(1, games + 1) if games <= _MAX_SLIP_GAMES else ()}
+    most = _MAX_SLIP_HANDS if competition.match_rule.is_hands else _MAX_SLIP_GAMES
+    return {"items": slips, "address": address, "games": range(1, games + 1) if games <= most else ()}
 
 
 def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
@@ -69,7 +70,9 @@ def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]
 
 def _card(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     rows = max(_CARD_ROW_LIMITS[0], min(_max_games(competition), _CARD_ROW_LIMITS[1]))
-    return {"items": range(1, rows + 1), "sides": range(competition.game_rules.sides)}
+    rows = competition.match_length if competition.match_rule.is_hands else rows
+    has_bids = competition.rules.get("trumps_by") == "auction"
+    return {"items": range(1, rows + 1), "sides": range(_count_sides(competition)), "has_bids": has_bids}
 
 
 def _links(request: SignedInRequest, competition: Competition) -> dict[str, Any]:
@@ -86,12 +89,16 @@ def _load_floor(competition: Competition) -> Floor:
     return Floor(Hall.objects.filter(competition=competition).first() or Hall(pk=competition.pk, tables=0))
 
 
+def _count_sides(competition: Competition) -> int:
+    return 3 if competition.format == Competition.Format.THREE_HANDED else 2
+
+
 def _max_games(competition: Competition) -> int:
-    """Return the most games that a match can last, or a full card's worth for a timed match."""
+    """Return the most games or hands that a match can last, or a full card's worth for a timed match."""
     rule = competition.match_rule
     if rule.is_race:
-        return competition.game_rules.sides * (rule.full_score - 1) + 1
-    return rule.length if rule.kind == "games" else _CARD_ROW_LIMITS[1]
+        return _count_sides(competition) * (rule.full_score - 1) + 1
+    return _CARD_ROW_LIMITS[1] if rule.kind == "timed" else rule.length
 
 
 class PrintLayout(NamedTuple):

@@ -61,13 +61,14 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 def _render_scorepad(actor: Actor, match: Match, back: str) -> HttpResponse:
     scorepads.require_keeper(actor, match)
     competition = match.stage.competition
-    rules = competition.game_rules
+    rules = match.game_rules
     context = {
         "match": match,
         "competition": competition,
         "back": back,
         "awards": scorepad.counted_awards(rules),
         "bids": scorepad.possible_bids(rules),
+        "can_throw_in": scorepad.can_throw_in(rules),
         "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.immediate_points(rules)],
         "rules": scorepad_json.serialize_rules(rules, competition.match_rule, may_draw=not match.stage.is_knockout),
         "state": scorepad_json.serialize_state(actor, match),

@@ -168,7 +168,8 @@ def _summarise_reports(match: Match, own: Side | None) -> list[ReportSummary]:
 def _describe_totals(match: Match) -> list[str]:
     """Return the match's total points and hang jacks as text, leaving out any that were not recorded."""
     totals = current_score(match) or Score()
-    named = (("Points", totals.points), ("Hang jacks", totals.hang_jacks))
+    points = None if match.stage.competition.match_rule.is_hands else totals.points
+    named = (("Points", points), ("Hang jacks", totals.hang_jacks))
     return [f"{name} {format_score(figures)}" for name, figures in named if figures and any(figures)]
 
 

@@ -46,7 +46,7 @@ function tap(action) {
   const { lines, pad } = applyQueue(rules, record);
   const last = lines.at(-1)?.tap;
   try {
-    if (action.point || action.count) enter(rules, pad, action);
+    if (!action.undo && !action.submit) enter(rules, pad, action);
   } catch (error) {
     if (!(error instanceof Impossible)) throw error;
     status.mistake = `Not counted. ${error.message}`;
@@ -129,6 +129,8 @@ byId("count").addEventListener("submit", (event) => {
   const count = Object.fromEntries(given.map(([name, value]) => [name, name === "hung" || Number(value)]));
   if (tap({ count })) event.target.reset();
 });
+
+byId("throw-in")?.addEventListener("click", () => tap({ thrown_in: true }) && byId("count").reset());
 
 byId("points").addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;

@@ -5,10 +5,10 @@
 export class Impossible extends Error {}
 
 export function blankPad(rules) {
-  return { scores: Array(rules.sides).fill(0), games: [], added: [] };
+  return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0 };
 }
 
-/** Returns the pad after a new entry, which has a `point` or a `count`, or throws `Impossible`. */
+/** Returns the pad after a new entry, which has a `point`, a `count` or `thrown_in`, or throws `Impossible`. */
 export function enter(rules, pad, entry) {
   if (isOver(rules, pad)) throw new Impossible("The match is over.");
   const isGiven = (name) => entry.count[name] !== undefined && entry.count[name] !== false;
@@ -29,12 +29,17 @@ export function add(rules, pad, entry) {
     if (scores[award.side] >= rules.target)
       return { ...blankPad(rules), games: [...pad.games, { scores, winner: award.side }], added };
   }
-  return { ...pad, scores, added };
+  if (entry.point) return { ...pad, scores, added };
+  const hands = pad.hands + 1;
+  const most = Math.max(...scores);
+  const winner = scores.indexOf(most) === scores.lastIndexOf(most) ? scores.indexOf(most) : null;
+  const isPlayedOut = rules.hands && hands >= rules.hands && (rules.mayDraw || winner !== null);
+  return isPlayedOut ? { ...blankPad(rules), games: [{ scores, winner }], added } : { ...pad, scores, added, hands };
 }
 
 /** Returns an entry's awards in the order that they are counted. The bidder's points, or set back, come first. */
 function awardsOf(rules, { point, count }) {
-  if (point) return [point];
+  if (!count) return point ? [point] : [];
   const awards = rules.counted
     .filter((name) => count[name] !== undefined)
     .map((name) => {
@@ -65,6 +70,7 @@ export function isOver(rules, pad) {
 
 /** Describes an entry, as in "Ann Lee: High +1, Low +1; Bo King: Game +1". */
 export function inWords(rules, names, entry, awards = awardsOf(rules, entry)) {
+  if (entry.thrown_in) return "Thrown in";
   const taken = new Map(entry.count?.bidder === undefined ? [] : [[entry.count.bidder, [`bid ${entry.count.bid}`]]]);
   for (const { kind, side, points } of awards)
     taken.set(side, [...(taken.get(side) ?? []), `${rules.titles[kind]} ${points < 0 ? "" : "+"}${figure(points)}`]);

@@ -19,7 +19,8 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   const isHeld = Boolean(closed || stop);
   const isSubmitted = queue.length ? queue.at(-1).tap.submit : state.submitted;
 
-  drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, gamesWon(pad));
+  drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, rules.hands ? null : gamesWon(pad));
+  if (rules.hands) fill(byId("count-hand"), countLabel(rules, pad));
   const last = rows.at(-1);
   fill(byId("said"), mistake ?? last?.call ?? last?.text ?? "");
   byId("said").className = mistake ? "refused" : last?.call ? "called" : "";
@@ -44,21 +45,32 @@ function show(element, content) {
   element.hidden = !content;
 }
 
+const countLabel = (rules, { hands }) =>
+  hands < rules.hands ? `Count hand ${hands + 1} of ${rules.hands}` : "Count the extra hand";
+
 function drawScores({ names, labels }, scores, games) {
   document.querySelectorAll(".pad-scores p").forEach(({ children: [name, score, won] }, side) => {
     fill(name, names[side]);
     fill(score, figure(scores[side]));
-    fill(won, plural(games[side], "game"));
+    fill(won, games ? plural(games[side], "game") : "");
   });
   for (const label of document.querySelectorAll("[data-label]")) fill(label, labels[label.dataset.label]);
 }
 
 function describe(rules, { names, labels }, lines) {
   return lines.map(({ tap, pad, isUnsent }, at) => {
-    const game = pad.games[lines[at - 1]?.pad.games.length ?? 0];
-    const call = game && `Game ${pad.games.length} to ${names[game.winner]}, ${dashed(game.scores)}`;
-    return { text: inWords(rules, labels, tap, pad.added), call, isUnsent };
+    const before = lines[at - 1]?.pad;
+    const game = pad.games[before?.games.length ?? 0];
+    const hand = rules.hands ? `Hand ${(before?.hands ?? 0) + 1}. ` : "";
+    const call = game && `${verdict(rules, names, pad.games)}, ${dashed(game.scores)}`;
+    return { text: hand + inWords(rules, labels, tap, pad.added), call, isUnsent };
   });
+}
+
+function verdict(rules, names, games) {
+  const { winner } = games.at(-1);
+  if (winner === null) return "The match ends level";
+  return `${rules.hands ? "Match" : `Game ${games.length}`} to ${names[winner]}`;
 }
 
 function row({ text, call, isUnsent }) {
