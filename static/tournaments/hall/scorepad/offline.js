@@ -8,7 +8,8 @@ import { request } from "../../../core/requests.js";
 const GUARD = "scorepad";
 let isCached = false;
 
-export const survivesReload = () => Boolean(navigator.serviceWorker?.controller);
+// Until the pad's own worker takes over, the page has the site's, which would show only its offline page.
+export const survivesReload = () => Boolean(navigator.serviceWorker?.controller?.scriptURL.includes("scorepad"));
 
 /**
  * Call this after each answer from the site. The first call registers the service worker, and caches the page under the
