@@ -8,6 +8,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from core.api import add_exception_handlers
+from games import api as tables
 from overview.players import api as people
 from tournaments.accounts.api import TokenAuth
 from tournaments.clubs import api as clubs
@@ -47,5 +48,5 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 add_exception_handlers(api)
-for subject in (clubs, news, joining, people, competitions, leagues, results, ratings, spreadsheets):
+for subject in (clubs, news, joining, people, competitions, leagues, results, ratings, spreadsheets, tables):
     api.add_router("", subject.router)

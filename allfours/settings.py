@@ -135,6 +135,7 @@ except ValueError as error:
 if os.environ.get(environment.DEMO):
     # Cookies ignore ports, so a demo beside a real site would otherwise sign people out of it.
     SESSION_COOKIE_NAME = "demo_sessionid"
+SESSION_ENGINE = "tournaments.notices.push.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 CONTENT_SECURITY_POLICY = {
@@ -204,6 +205,17 @@ if MAIL_IS_ON:
         raise ImproperlyConfigured("ALLFOURS_MAIL_URL: set ALLFOURS_SITE_URL too, for the links in each e-mail.")
     DEFAULT_FROM_EMAIL = env.str("ALLFOURS_MAIL_FROM", "") or f"All Fours <no-reply@{_site.hostname}>"
 
+# Web push
+
+#: The hosts to which a push may be sent. They serve Chrome, other Chromium builds, Firefox, Safari and Edge.
+PUSH_SERVICES = [
+    "fcm.googleapis.com",
+    "jmt17.google.com",
+    "updates.push.services.mozilla.com",
+    "*.push.apple.com",
+    "*.notify.windows.com",
+]
+
 # The database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -265,6 +277,7 @@ TASK_PATIENCE_SECONDS = {"bots": 30, "results": 60, "jobs": 1800, "reviews": 180
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
+    "games.matchmaking.tasks",
     *(
         f"tournaments.{subject}.tasks"
         for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets", "idempotency")
@@ -295,6 +308,7 @@ CELERY_BEAT_SCHEDULE = {
     for task in (
         "results.sweep",
         "games.sweep",
+        "matchmaking.sweep",
         "ratings.sweep",
         "imports.sweep",
         "leagues.sweep",

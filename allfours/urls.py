@@ -14,6 +14,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("overview.urls")),
     path("", include("overview.players.urls")),
+    path("", include("overview.web_app.urls")),
     path("", include("games.urls")),
     path("", include("tournaments.urls")),
 ]

@@ -9,6 +9,7 @@ def bodies(rows, players):
     friendly = {"sides": sides, "games": [0, 1], "played_at": "2025-01-01T10:00:00Z"}
     return {
         "POST /clubs": {"name": "New", "slug": "new", "k_factor": 20},
+        "POST /tables": {"preset": "pitch", "house_rules": {}, "seats": ["me", "open"], "turn_seconds": 30},
         "PUT /clubs/{slug}/k-factor": {"k_factor": 20},
         "POST /clubs/{slug}/players": {"name": "F", "rating": 1500, "bot": "easy"},
         "PATCH /players/{id}": {"name": "G", "email": "g@example.org"},

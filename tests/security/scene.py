@@ -14,6 +14,7 @@ from django.utils import timezone
 
 import engine
 from games.coach import reviews
+from games.matchmaking import challenges
 from games.models import Game
 from games.play import endings
 from games.play.participants import Person
@@ -139,7 +140,8 @@ class Scene:
         tables = {"code": playing.code, "finished": finished.code, "waiting": self.table(["open"]).code}
         game = Game.objects.get(table=finished)
         reviews.request_review(game, "scene")
-        return tables | {"live_result": game.result_id}
+        challenge = challenges.challenge_player(self.rival, self.players[0], challenges.Terms("pitch", DEFAULT_CLOCK))
+        return tables | {"live_result": game.result_id, "challenge": challenge.pk}
 
     def _links(self):
         club, user = self.cast.club, self.captain

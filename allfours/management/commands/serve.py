@@ -12,6 +12,7 @@ from django.db import connection
 
 from allfours.backups import locks
 from allfours.runtime import embedded, server
+from games.demo import add_sample_games
 from tournaments.clubs import invitations, network
 from tournaments.demo import sample_club
 from tournaments.models import Club
@@ -61,6 +62,7 @@ class Command(BaseCommand):
                 "Leave out --demo, or unset ALLFOURS_DATA_DIR and DATABASE_URL."
             )
         club = sample_club.get_or_create_club()
+        add_sample_games(club)
         accounts = [
             f"  {account.role:10} username {account.username:12} password {account.password}"
             for account in sample_club.sample_accounts()
