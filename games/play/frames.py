@@ -99,7 +99,10 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
             for seat, name in enumerate(names)
         ],
         "sides": [{"name": side_name(rules, side, names), "score": score} for side, score in enumerate(view.scores)],
-        "target": rules.target,
+        "target": None if rules.hands else rules.target,
+        "hands": rules.hands,
+        "hand": rules.hands and view.hands_played + (not over),
+        "over": game.is_over,
         "winner": view.winner,
         "phase": view.phase,
         "task": "lead the suit that will be trumps" if lead_makes_trumps else PHASE_PROMPTS[view.phase],
@@ -122,7 +125,7 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         fields.update(_seat_status(state, seat), awaited=seat in awaited)
     for fields, games in zip(shared["sides"], table.games_won, strict=True):
         fields["games"] = games
-    if table.winner is not None:
+    if table.ending:
         shared["outcome"] = narration.describe_win(state.game, names, table.winner, table.ending)
     left = clocks.seconds_left(state)
     return shared | {
@@ -133,6 +136,7 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         "paused": table.paused,
         "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
         "note": table.closing_note,
+        "over": bool(table.ending),
         "winner": table.winner,
         "ratings": rating_summary.summarize_ratings(state),
         "to_act": state.to_act and state.to_act.number,

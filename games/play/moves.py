@@ -49,7 +49,7 @@ def prepare_move(
         move, state.table.deadline = _play(state, seat, action, made_by), None
     except Refusal:
         return None
-    return saving.prepare_change(state, move, _append(state, move)) if state.game.winner is None else None
+    return saving.prepare_change(state, move, _append(state, move)) if not state.game.is_over else None
 
 
 def deal_or_move_bot(table_id: int, seen: int) -> None:
@@ -146,7 +146,8 @@ def _deal(table_id: int, seen: int) -> None:
     with lock_table(table_id) as state:
         _check_position(state, seen)
         last = state.game
-        undealt = engine.new_game(last.rules, last.dealer, last.scores) if state.in_game else _start_game(state)
+        so_far = last.rules, last.dealer, last.scores, last.hands_played
+        undealt = engine.new_game(*so_far) if state.in_game else _start_game(state)
         deck = _shuffler.sample(engine.PACK, len(engine.PACK))
         state.game = undealt.deal(deck)
         endings.clear_resignation_offers(state.seats)
@@ -184,6 +185,6 @@ def _append(state: TableState, move: Move) -> list[narration.EventLine]:
 def _save_move(state: TableState, move: Move, *earlier_events: narration.EventLine) -> None:
     events = [*earlier_events, *_append(state, move)]
     move.save()  # This comes first, because a game's result is made from its stored moves.
-    if state.game.winner is not None:
+    if state.game.is_over:
         endings.finish_game(state, state.game.winner, Ending.PLAYED)
     saving.save_table(state, events)

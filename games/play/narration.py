@@ -41,8 +41,8 @@ def _describe_jack(view: engine.View, names: Sequence[str]) -> list[EventLine]:
     return []
 
 
-def describe_win(game: engine.Game, names: Sequence[str], winner: int, ending: str) -> str:
-    if ending == Ending.PLAYED:
+def describe_win(game: engine.Game, names: Sequence[str], winner: int | None, ending: str) -> str:
+    if ending == Ending.PLAYED or winner is None:
         return engine.explain(game.events[-1], game.view(None), names)
     verb = "win" if game.rules.partnerships else "wins"
     return f"{side_name(game.rules, winner, names)} {verb} the game {Ending(ending).label}"

@@ -38,7 +38,7 @@ class TableState:
     @property
     def in_game(self) -> bool:
         """Whether a game has been dealt and has not ended."""
-        return self.table.state == Table.State.PLAYING and self.table.game_id is not None and self.table.winner is None
+        return self.table.state == Table.State.PLAYING and self.table.game_id is not None and not self.table.ending
 
     @property
     def to_act(self) -> Seat | None:
