@@ -103,7 +103,8 @@ class RatingChange(models.Model):
     after = models.FloatField()
     games_before = models.PositiveIntegerField()
     games = models.PositiveIntegerField()
-    won = models.PositiveIntegerField()
+    #: A drawn game counts as a half.
+    won = models.FloatField()
     expected = models.FloatField()
     k = models.FloatField()
 

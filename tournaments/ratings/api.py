@@ -33,7 +33,7 @@ class ChangeOfRating(Schema):
     before: float
     after: float
     games: int
-    won: int
+    won: float
     expected: float
     k: float
 

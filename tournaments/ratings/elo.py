@@ -13,7 +13,7 @@ _PRIOR_GAMES = 19
 _SCALE = 400 / log(10)
 
 #: A rating change: (before, after, games before, won, expected, k), where after = before + k * (won - expected).
-RatingStep: TypeAlias = tuple[float, float, int, int, float, float]
+RatingStep: TypeAlias = tuple[float, float, int, float, float, float]
 
 
 @dataclass(slots=True)
@@ -39,7 +39,7 @@ def k_factor(games_after: int) -> float:
 
 
 def rate(
-    sides: Sequence[Sequence[PlayerRating]], games: Sequence[int], fixed_k: float | None = None
+    sides: Sequence[Sequence[PlayerRating]], games: Sequence[float], fixed_k: float | None = None
 ) -> list[RatingStep]:
     """Update the players' ratings in place, where side `i` won `games[i]` games. Return each player's change.
 
@@ -47,7 +47,7 @@ def rate(
     equal share of K.
     """
     strengths = [side[0].rating if len(side) == 1 else (side[0].rating + side[1].rating) / 2 for side in sides]
-    played, rivals, steps = sum(games), len(sides) - 1, []
+    played, rivals, steps = round(sum(games)), len(sides) - 1, []
     for index, side in enumerate(sides):
         won, expected = games[index], 0.0
         for other, theirs in enumerate(strengths):

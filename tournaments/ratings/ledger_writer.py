@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from tournaments.models import Ledger, Pool, Rating, RatingChange
 from tournaments.models.bulk import adapt_datetime, insert_rows
 from tournaments.models.clubs import START_RATING
+from tournaments.pairing.match_rules import drawn_game_shares
 from tournaments.ratings import elo
 from tournaments.ratings.result_records import ResultRecord
 
@@ -27,7 +28,7 @@ def pool_for(line_up_sizes: Iterable[int]) -> str | None:
     return _POOLS.get(tuple(set(line_up_sizes)))
 
 
-def outcome_for(won: int, games: Sequence[int]) -> str:
+def outcome_for(won: float, games: Sequence[float]) -> str:
     """Return the outcome for a side that won `won` games, where `games` lists the games won by every side."""
     return _LOST if won < max(games) else _WON if games.count(won) == 1 else _DREW
 
@@ -46,16 +47,18 @@ class LedgerWriter:
         """Rate the results, and yield the new ledger rows for `write_changes`."""
         ledger_id, last_time, when = self.ledger.pk, None, None
         for played_at, result_id, sides in records:
-            games = [side.games for side in sides]
-            pool, played = pool_for([len(side.players) for side in sides]), sum(games)
+            games: Sequence[float] = [side.games for side in sides]
+            if not any(games):
+                games = drawn_game_shares([side.points for side in sides]) or games
+            pool, played = pool_for([len(side.players) for side in sides]), round(sum(games))
             if pool is None or not played:
                 continue
             if played_at != last_time:
                 last_time, when = played_at, adapt_datetime(played_at)
             seated = [[self._standing((player, pool), played_at) for player in side.players] for side in sides]
             steps = iter(elo.rate(seated, games, self.fixed_k))
-            for side in sides:
-                outcome = outcome_for(side.games, games)
+            for side, won in zip(sides, games, strict=True):
+                outcome = outcome_for(won, games)
                 for player in side.players:
                     yield (ledger_id, result_id, when, pool, played, outcome, player, *next(steps))
 

@@ -42,12 +42,13 @@ def load_records(positions: Sequence[PlayPosition]) -> list[ResultRecord]:
     # The ORM would take longer to prepare the ids as parameters than the database takes to run the query.
     ids = RawSQL(",".join(f"{result_id:d}" for result_id in sides), [])
     # A line-up has at most two players. With a join in place of subqueries, PostgreSQL would scan every appearance.
-    line_up = Appearance.objects.filter(side=OuterRef("pk")).order_by("player_id").values("player")
+    line_up = Appearance.objects.filter(side=OuterRef("pk")).values("player")
+    first, last = (Subquery(line_up.order_by(order)[:1]) for order in ("player_id", "-player_id"))
     rows = ResultSide.objects.filter(result__in=ids).values_list(
-        "result", Subquery(line_up[:1]), Subquery(line_up[1:2]), "games", "points", "hang_jacks", "entry"
+        "result", first, last, "games", "points", "hang_jacks", "entry"
     )
     for result_id, one, other, games, points, hang_jacks, entry_id in rows:
-        players = [one, other] if other else [one] if one else []
+        players = [one, other] if one != other else [one] if one else []
         sides[result_id].append(SideRecord(players, games, points, hang_jacks, entry_id))
     return [ResultRecord(played_at, result_id, sides[result_id]) for played_at, result_id in positions]
 
