@@ -8,17 +8,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from core.api import add_exception_handlers
-from games import api as tables
-from overview.players import api as people
 from tournaments.accounts.api import TokenAuth
-from tournaments.clubs import api as clubs
-from tournaments.clubs import news_api as news
-from tournaments.competitions.api import routes as competitions
-from tournaments.joining import api as joining
-from tournaments.leagues.api import routes as leagues
-from tournaments.ratings import api as ratings
-from tournaments.results import api as results
-from tournaments.spreadsheets import api as spreadsheets
 
 
 class Api(NinjaAPI):
@@ -48,5 +38,17 @@ api = Api(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 add_exception_handlers(api)
-for subject in (clubs, news, joining, people, competitions, leagues, results, ratings, spreadsheets, tables):
-    api.add_router("", subject.router)
+for module in (
+    "tournaments.clubs.api",
+    "tournaments.clubs.news_api",
+    "tournaments.joining.api",
+    "overview.players.api",
+    "tournaments.competitions.api.routes",
+    "tournaments.hall.api.routes",
+    "tournaments.leagues.api.routes",
+    "tournaments.results.api",
+    "tournaments.ratings.api",
+    "tournaments.spreadsheets.api",
+    "games.api",
+):
+    api.add_router("", f"{module}.router")
