@@ -16,7 +16,8 @@ and the deals, none of which counts as a move. Memory is the web processes' grow
 end of play. The floor is uvicorn alone, sending frames of the same size to as many sockets at the same rate.
 
 A mixed run adds ten tables of `strong` bots with a spectator at each, a spectator at every other table of people, and
-200 phones on the competition's page, which changes whenever a game ends. Only the target for delay applies to it.
+200 phones on the competition's page, which changes whenever a game ends. Fifty of the phones are signed in. Only the
+target for delay applies to it.
 
 The last line is JSON. The exit code is 1 if a target was missed.
 """
@@ -50,7 +51,7 @@ TARGET_P99_MS = 100
 TARGET_TIMES_FLOOR = 7
 TARGET_MB = 68
 TARGET_BURST_SECONDS = 8
-BOT_TABLES, PHONES = 10, 200
+BOT_TABLES, PHONES, SIGNED_IN_PHONES = 10, 200, 50
 #: The moves a second at a brisk table.
 MOVES_A_TABLE = 0.5
 #: The run fails if everyone has not been dealt in after this long.
@@ -94,8 +95,9 @@ class LoadRun:
         for code in [*bot_codes, *(table.code for table in room.tables[::2])]:
             room.start(onlookers.watch_table(room, next(urls), code))
         page = f"/competitions/{stack.started[0]}/"
-        for _ in range(PHONES):
-            room.start(onlookers.follow_page(room, next(urls), page, stack.scene["club"], self.fetch_times))
+        signed_in = itertools.islice(stack.scene["sessions"].values(), SIGNED_IN_PHONES)
+        for session in itertools.islice(itertools.chain(signed_in, itertools.repeat("")), PHONES):
+            room.start(onlookers.follow_page(room, next(urls), page, stack.scene["club"], session, self.fetch_times))
         await asyncio.sleep(onlookers.REFETCH_SECONDS)
 
     async def burst(self) -> Measurements:

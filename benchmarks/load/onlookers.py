@@ -29,7 +29,7 @@ async def watch_table(room: Room, url: str, code: str) -> None:
         await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
-async def follow_page(room: Room, url: str, path: str, club_id: int, fetch_times: list[float]) -> None:
+async def follow_page(room: Room, url: str, path: str, club_id: int, session: str, fetch_times: list[float]) -> None:
     """Fetch a page whenever its club changes, as often as a browser would, and add each fetch's time to a list."""
     changed = asyncio.Event()
 
@@ -37,13 +37,13 @@ async def follow_page(room: Room, url: str, path: str, club_id: int, fetch_times
         if from_json(text)["type"] == "changed":
             changed.set()
 
-    room.start(_send_heartbeats(await room.connect(url, f"/ws/changes?clubs={club_id}", receive)))
+    room.start(_send_heartbeats(await room.connect(url, f"/ws/changes?clubs={club_id}", receive, session)))
     await asyncio.sleep(random.uniform(0, REFETCH_SECONDS))
     while True:
         await changed.wait()
         changed.clear()
         started = time.perf_counter()
-        if b" 200 " not in (status := await _fetch(url, path)):
+        if b" 200 " not in (status := await _fetch(url, path, session)):
             room.troubles.append(f"A page was answered with {status.decode().strip()!r}.")
         fetch_times.append(seconds := time.perf_counter() - started)
         await asyncio.sleep(min(max(REFETCH_SECONDS, 10 * seconds), LONGEST_REFETCH_SECONDS))
@@ -56,12 +56,14 @@ async def _send_heartbeats(socket: ClientSocket) -> None:
         await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
-async def _fetch(url: str, path: str) -> bytes:
+async def _fetch(url: str, path: str, session: str) -> bytes:
     """Read a whole page and return its status line. An HTTP library would take processor time from the site."""
     address = urlsplit(url)
     reader, writer = await asyncio.open_connection(address.hostname, address.port)
     try:
-        writer.write(f"GET {path} HTTP/1.1\r\nHost: {address.netloc}\r\nConnection: close\r\n\r\n".encode())
+        lines = [f"GET {path} HTTP/1.1", f"Host: {address.netloc}", "Connection: close", "X-Background-Refresh: 1"]
+        lines += [f"Cookie: sessionid={session}"] if session else []
+        writer.write("\r\n".join([*lines, "", ""]).encode())
         return (await reader.read()).partition(b"\n")[0]
     finally:
         writer.close()

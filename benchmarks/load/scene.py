@@ -17,8 +17,7 @@ from django.db import transaction
 from tournaments.accounts import credentials
 from tournaments.clubs import founding
 from tournaments.competitions import setup
-from tournaments.competitions.entries import registration
-from tournaments.models import Club, Competition, Membership, Player, User
+from tournaments.models import Club, Competition, Entrant, Entry, Membership, Player, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
 
@@ -28,6 +27,7 @@ PLAN = setup.CompetitionSettings(
     name="Sample Cup",
     format=Competition.Format.SWISS,
     preset="trinidad",
+    entry_kind=Competition.EntryKind.PAIR,
     house_rules={"target": 7},
     match_rule=MatchRule("best-of", 99),
     # A clock runs for every turn, but is too long to run out while other tables are being seated.
@@ -48,8 +48,12 @@ def create_session(user: User) -> str | None:
 
 def create_competition(owner: User, club: Club, players: list[Player]) -> int:
     competition = setup.create_competition(owner, club, PLAN)
-    for pair in zip(players[::2], players[1::2], strict=True):
-        registration.enter(owner, competition, pair)
+    # Entering the pairs one at a time would take longer than the benchmark itself.
+    entries = Entry.objects.bulk_create(Entry(competition=competition) for _ in players[::2])
+    Entrant.objects.bulk_create(
+        Entrant(competition=competition, entry=entries[number // 2], player=player)
+        for number, player in enumerate(players)
+    )
     return competition.pk
 
 
