@@ -285,7 +285,7 @@ CELERY_IMPORTS = [
 ]
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
-    **{task: {"queue": "bots"} for task in ("games.take_turn", "games.hint")},
+    **{task: {"queue": "bots"} for task in ("games.take_turn", "games.deal", "games.hint")},
     "games.review": {"queue": "reviews"},
     **{
         task: {"queue": "jobs"}

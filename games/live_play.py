@@ -7,15 +7,20 @@ from functools import partial
 from django.db import transaction
 
 from core.after_commit import queue_task
+from games.history import player_data
 from games.tables import former_members, match_tables
 from tournaments.live_play import LivePlay
-from tournaments.models import Club, Match
+from tournaments.models import Club, Match, Player, User
 
 
 class LiveTables(LivePlay):
-    def sync_tables(self, *match_ids: int) -> None:
+    def open_tables(self, match_ids: Collection[int]) -> None:
         if match_ids:
-            queue_task("games.sync_tables", *match_ids)
+            queue_task("games.open_tables", *match_ids)
+
+    def sync_tables(self, *match_ids: int) -> None:
+        for match_id in match_ids:
+            queue_task("games.sync_tables", match_id)
 
     def release_tables(self, match_ids: Collection[int]) -> None:
         match_tables.release_tables(match_ids)
@@ -25,3 +30,6 @@ class LiveTables(LivePlay):
 
     def unseat_former_members(self, club: Club) -> None:
         transaction.on_commit(partial(former_members.unseat_former_members, club), robust=True)
+
+    def show_new_name(self, person: Player | User) -> None:
+        player_data.show_new_name(person)

@@ -1,12 +1,13 @@
 """The Celery tasks of live play."""
 
 import logging
+from collections import defaultdict
 from contextlib import suppress
 from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core import retries
@@ -35,6 +36,12 @@ ABANDONED = timedelta(days=2)
 def take_turn(table_id: int, move_number: int) -> None:
     with suppress(moves.StaleMove):
         moves.deal_or_move_bot(table_id, move_number)
+
+
+@shared_task(name="games.deal")
+def deal(*turns: tuple[int, int]) -> None:
+    """Deal at several tables, each given with its move number. If that fails, the sweep deals at each by itself."""
+    retries.attempt("games.deal", turns[0][0], moves.deal, dict(turns))
 
 
 @shared_task(name="games.hint")
@@ -67,21 +74,25 @@ def show_ratings(club_id: int, table_id: int) -> None:
     saving.rebroadcast(table_id)
 
 
-@shared_task(name="games.sync_tables")
-def sync_tables(*match_ids: int) -> None:
-    """Sync one match's tables, or open tables for several matches that have none, as after a draw."""
-    if len(match_ids) == 1:
-        retries.attempt("games.sync_tables", match_ids, match_tables.sync_tables, *match_ids)
-    else:
-        retries.attempt("games.open_tables", match_ids[0], match_tables.open_first_tables, match_ids)
-        queue_each("games.sync_tables", sorted(_unopened_matches().intersection(match_ids)))
+@shared_task(name="games.sync_tables", base=RowTask)
+def sync_tables(match_id: int) -> None:
+    match_tables.sync_tables(match_id)
 
 
-@shared_task(name="games.mark_playing", base=RowTask)
-def mark_playing(match_id: int, attempt: int) -> None:
-    ready = Match.objects.filter(pk=match_id, attempt=attempt, state=Match.State.READY)
-    if match := ready.select_related("stage__competition__club").first():
-        online_matches.mark_playing(match)
+@shared_task(name="games.open_tables")
+def open_first_tables(*match_ids: int) -> None:
+    """Open tables in bulk for matches that have none, as after a draw. Each match that is left gets its own task."""
+    retries.attempt("games.open_tables", match_ids[0], match_tables.open_first_tables, match_ids)
+    queue_each("games.sync_tables", sorted(_unopened_matches().intersection(match_ids)))
+
+
+@shared_task(name="games.mark_playing")
+def mark_playing(*match_ids: int) -> None:
+    dealt = _dealt_but_not_marked().filter(match__in=match_ids).values_list("club", "match", "attempt")
+    attempts: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for club_id, match_id, attempt in dealt:
+        attempts[club_id][match_id] = attempt
+    retries.run_each("games.mark_playing", attempts, lambda pk: online_matches.mark_playing(Club(pk=pk), attempts[pk]))
 
 
 @shared_task(name="games.sweep")
@@ -132,9 +143,14 @@ def _sync_matches() -> None:
     leaving_queue = [*in_queue[: capacity.count_free_tables()], *sorted(set(marked) - unopened)]
     queue_each("games.sync_tables", dict.fromkeys([*out_of_sync.values_list("match", flat=True), *leaving_queue]))
     if new := retries.filter_due("games.sync_tables", sorted(unopened.difference(marked))):
-        queue_task("games.sync_tables", *new)
-    not_marked_playing = open_tables().filter(wanted, match__state=Match.State.READY, move_number__gt=0)
-    queue_each("games.mark_playing", not_marked_playing.values_list("match", "attempt"))
+        queue_task("games.open_tables", *new)
+    if not_marked := set(_dealt_but_not_marked().values_list("match", flat=True)):
+        queue_task("games.mark_playing", *not_marked)
+
+
+def _dealt_but_not_marked() -> QuerySet[Table]:
+    """Return the tables at which cards have been dealt, although their match is not yet marked as playing."""
+    return open_tables().filter(match__state=Match.State.READY, match__attempt=F("attempt"), move_number__gt=0)
 
 
 def _close_abandoned(table_id: int) -> None:

@@ -11,15 +11,15 @@ from typing import Protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from tournaments.models import Club, Match
+from tournaments.models import Club, Match, Player, User
 
 
 class LivePlay(Protocol):
-    def sync_tables(self, *match_ids: int) -> None:
-        """After the commit, open, continue or close a match's tables to suit the match. Repeats are harmless.
+    def open_tables(self, match_ids: Collection[int]) -> None:
+        """After the commit, open tables in bulk for matches that have just been drawn."""
 
-        Give several ids only for matches that have just been drawn. Their tables are opened in bulk.
-        """
+    def sync_tables(self, match_id: int) -> None:
+        """After the commit, open, continue or close a match's tables to suit the match. Repeats are harmless."""
 
     def release_tables(self, match_ids: Collection[int]) -> None:
         """Close and detach the tables of matches that are about to be deleted. The caller holds the club's lock."""
@@ -29,6 +29,9 @@ class LivePlay(Protocol):
 
     def unseat_former_members(self, club: Club) -> None:
         """After the commit, take accounts that have left the club out of their seats at its open tables."""
+
+    def show_new_name(self, person: Player | User) -> None:
+        """After the commit, show a player's or an account's new name at the open tables where they sit."""
 
 
 @cache

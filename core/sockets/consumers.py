@@ -20,7 +20,7 @@ from core.sockets.token_bucket import REFILL_SECONDS, TokenBucket
 #: The WebSocket close code that asks a client to connect again in a moment.
 TRY_AGAIN_LATER = 1013
 #: Only this many sockets are opened at a time. The rest of a crowd waits, and costs nothing if it gives up.
-OPENING_AT_ONCE = 24
+OPENING_AT_ONCE = 48
 _opening = asyncio.Semaphore(OPENING_AT_ONCE)
 
 

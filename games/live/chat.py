@@ -10,7 +10,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from games import rate_limits
 from games.models import ChatLine, Table
 from games.models.chat import CHAT_LENGTH
-from games.play import frames, sql
+from games.play import frames
 from games.play.participants import Person
 from games.play.table_state import load_state
 
@@ -58,8 +58,6 @@ def visible_lines(table: Table, seated: bool) -> QuerySet[ChatLine]:
 
 
 def recent_lines(table: Table, seated: bool) -> list[dict[str, Any]]:
-    if not sql.has_chat(table.pk):  # Most tables have none, and the full query is a quarter of the cost of connecting.
-        return []
     return [serialize_line(line) for line in visible_lines(table, seated).reverse()[:RECENT_LINES]][::-1]
 
 

@@ -4,12 +4,9 @@ import asyncio
 import math
 import time
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 from typing import Any, TypeAlias
 from urllib.parse import parse_qs
-
-from django.utils import timezone
 
 from core.after_commit import queue_task
 from core.errors import Forbidden, NotFound, Refusal
@@ -22,14 +19,11 @@ from games.live import chat, client_messages, heartbeats, writer
 from games.live.presence import RENEW_SECONDS, Presence
 from games.models import Table
 from games.play import attendance, endings, frames, moves, participants, sql
-from games.play.participants import Person
 from games.play.table_state import TableState, get_visible_table, read_state
 from games.tables import seats
 from tournaments.accounts import socket_access
 from tournaments.accounts.consumers import AuthenticatedConsumer
 
-#: A table counts as watched for this long after a heartbeat. A browser slows a hidden tab's to one a minute.
-WATCHED_FOR = timedelta(seconds=80)
 #: The close codes of a client that has chosen to go. Any other means that its connection failed.
 _DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
 _FOR_AUTHORIZING = Table.objects.select_related("club").only("state", "hold", "club__is_public").order_by()
@@ -192,27 +186,32 @@ class TableConsumer(AuthenticatedConsumer):
         """Check in the people who come to tables that are waiting for them, as a crowd does when a round starts."""
         arrivals = [seats.Arrival(each.table_id, each.person, each.channel_name, each.idle) for each, _ in requests]
         states = seats.arrive_together(arrivals)
-        _mark_watched([(state, arrival.person) for state, arrival in zip(states, arrivals, strict=True)])
+        attendance.mark_watched([(state, arrival.person) for state, arrival in zip(states, arrivals, strict=True)])
+        with_chat = sql.tables_with_chat({state.table.pk for state in states})
         for (consumer, _), state in zip(requests, states, strict=True):
             if state.seat_of(consumer.person):
                 consumer.checked_in_at = time.monotonic()
-        return [each._build_update(state, known) for (each, known), state in zip(requests, states, strict=True)]
+        return [
+            consumer._build_update(state, known_revision, may_have_chat=state.table.pk in with_chat)
+            for (consumer, known_revision), state in zip(requests, states, strict=True)
+        ]
 
     def _read_table(self, known_revision: int | None) -> _Update:
         state = read_state(self.table_id)
         is_unrecorded = state.table.is_waiting_for_people or self.checked_in_at == -math.inf
         if seats.find_reserved_seat(state, self.person) or (is_unrecorded and state.seat_of(self.person)):
             state = self._check_in()
-        _mark_watched([(state, self.person)])
+        attendance.mark_watched([(state, self.person)])
         return self._build_update(state, known_revision)
 
-    def _build_update(self, state: TableState, known_revision: int | None) -> _Update:
+    def _build_update(self, state: TableState, known_revision: int | None, may_have_chat: bool = True) -> _Update:
         table, seated = state.table, state.seat_of(self.person) is not None
         if table.revision == known_revision and seated == self.seated:
             return None, None
         if table.revision == self.revision:
             return frames.build_broadcast(state), None
-        return frames.build_broadcast(state), replays.recent_history(state) | {"chat": chat.recent_lines(table, seated)}
+        lines = chat.recent_lines(table, seated) if may_have_chat else []
+        return frames.build_broadcast(state), replays.recent_history(state) | {"chat": lines}
 
     @property
     def _is_visit_old(self) -> bool:
@@ -291,17 +290,3 @@ class TableConsumer(AuthenticatedConsumer):
 
 
 _arrivals = Batcher(TableConsumer._arrive_together, threads.OPENING, interval=0)
-
-
-def _mark_watched(viewers: list[tuple[TableState, Person]]) -> None:
-    """Extend `watched_until` at the tables where only bots play, and where a viewer is seated and waiting to begin."""
-    watched = {
-        state.table.pk
-        for state, person in viewers
-        if (state.table.state == Table.State.WAITING and state.seat_of(person))
-        or (state.table.state != Table.State.CLOSED and all(seat.bot for seat in state.seats))
-    }
-    if watched:
-        with sql.write_transaction():
-            sql.select_tables(watched, lock=True)  # An update alone would lock them in any order, and could deadlock.
-            Table.objects.filter(pk__in=watched).update(watched_until=timezone.now() + WATCHED_FOR)

@@ -6,6 +6,7 @@ game is the exception, because its players are not expected to be there together
 
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -15,6 +16,9 @@ from games.play.participants import Person
 from games.play.table_state import TableState, lock_table
 from games.tables import capacity
 from tournaments.uptime.outages import RECONNECT_TIME
+
+#: A table counts as watched for this long after a heartbeat. A browser slows a hidden tab's to one a minute.
+WATCHED_FOR = timedelta(seconds=80)
 
 
 def check_in(state: TableState, seat: Seat, key: str, idle: bool) -> tuple[Visit, bool]:
@@ -46,6 +50,20 @@ def renew_visits(keys: Collection[str], **fields: bool) -> set[str]:
         if live.update(seen_at=now, **fields) == len(keys):
             return set()
         return set(keys) - set(live.values_list("key", flat=True))
+
+
+def mark_watched(viewers: Collection[tuple[TableState, Person]]) -> None:
+    """Extend `watched_until` at the tables where only bots play, and where a viewer is seated and waiting to begin."""
+    watched = {
+        state.table.pk
+        for state, person in viewers
+        if (state.table.state == Table.State.WAITING and state.seat_of(person))
+        or (state.table.state != Table.State.CLOSED and all(seat.bot for seat in state.seats))
+    }
+    if watched:
+        with sql.write_transaction():
+            sql.select_tables(watched, lock=True)  # An update alone would lock them in any order, and could deadlock.
+            Table.objects.filter(pk__in=watched).update(watched_until=timezone.now() + WATCHED_FOR)
 
 
 def check_out(table_id: int, person: Person, key: str = "", cut_off: bool = False) -> None:

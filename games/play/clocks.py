@@ -118,3 +118,12 @@ def clear_time_outs(seat: Seat) -> None:
     if seat.time_outs:
         seat.time_outs = 0
         seat.save(update_fields=["time_outs"])
+
+
+def refill_reserves(state: TableState) -> None:
+    """Give each person a full reserve for a new game. Someone who is still away gets none, as others would wait."""
+    full = state.table.reserve_seconds
+    if refilled := [seat for seat in state.seats if seat.is_person and not seat.time_outs and seat.reserve != full]:
+        Seat.objects.filter(pk__in=[seat.pk for seat in refilled]).update(reserve=full)
+        for seat in refilled:
+            seat.reserve = full

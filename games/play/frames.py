@@ -51,13 +51,14 @@ def table_group(table_id: int) -> str:
 def build_broadcast(state: TableState, events: Sequence[narration.EventLine] = ()) -> TableBroadcast:
     seats = {key: seat for key, seat in zip(state.occupant_keys, state.seats, strict=True) if key}
     controllers = {seat.controller for seat in state.seats}
+    ratings = state.ratings if isinstance(state, snapshots.UnpackedState) else rating_summary.summarize_ratings(state)
     return {
         "type": "table.changed",
         "revision": state.table.revision,
-        "snapshot": snapshots.pack(state),
+        "snapshot": snapshots.pack(state, ratings),
         "settled": bool(seats) and all(controllers) and not state.table.is_waiting_for_people,
         "claimable": Controller.LINK in controllers,
-        "shared": _encode({"type": "table", **_shared_part(state), "events": list(events)}),
+        "shared": _encode({"type": "table", **_shared_part(state), "ratings": ratings, "events": list(events)}),
         "private": {key: _encode(_private_part(state, seat)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
     }
@@ -138,7 +139,6 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         "note": table.closing_note,
         "over": bool(table.ending),
         "winner": table.winner,
-        "ratings": rating_summary.summarize_ratings(state),
         "to_act": state.to_act and state.to_act.number,
         "turn_seconds": clocks.turn_seconds(state),
         "seconds_left": left and round(left, 1),

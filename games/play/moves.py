@@ -5,6 +5,7 @@ memory, for `saving.commit_changes`. Whenever the fast path declines or loses a 
 """
 
 import random
+from collections.abc import Mapping
 from contextlib import suppress
 
 from django.utils import timezone
@@ -15,7 +16,7 @@ from core.errors import Conflict, Invalid, Refusal
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, visits
 from games.play.participants import Person
-from games.play.table_state import TableState, lock_table, read_state
+from games.play.table_state import TableState, lock_table, lock_tables, read_state
 
 _shuffler = random.SystemRandom()
 
@@ -49,7 +50,7 @@ def prepare_move(
         move, state.table.deadline = _play(state, seat, action, made_by), None
     except Refusal:
         return None
-    return saving.prepare_change(state, move, _append(state, move)) if not state.game.is_over else None
+    return None if state.game.is_over else saving.prepare_change(state, move, _append(state, move))
 
 
 def deal_or_move_bot(table_id: int, seen: int) -> None:
@@ -60,7 +61,7 @@ def deal_or_move_bot(table_id: int, seen: int) -> None:
         return
     _check_position(state, seen)
     if (seat := state.to_act) is None:
-        _deal(table_id, seen)
+        deal({table_id: seen})
     elif level := clocks.bot_level_for(state, seat):
         action = bot_turns.choose_action(state, seat, level)
         change = prepare_move(state, seen, action)
@@ -142,34 +143,40 @@ def _play(state: TableState, seat: Seat, action: str, made_by: str) -> Move:
     return move
 
 
-def _deal(table_id: int, seen: int) -> None:
-    with lock_table(table_id) as state:
-        _check_position(state, seen)
-        last = state.game
-        so_far = last.rules, last.dealer, last.scores, last.hands_played
-        undealt = engine.new_game(*so_far) if state.in_game else _start_game(state)
-        deck = _shuffler.sample(engine.PACK, len(engine.PACK))
-        state.game = undealt.deal(deck)
-        endings.clear_resignation_offers(state.seats)
-        _save_move(state, Move(text=" ".join(deck), made_by=Controller.SITE))
+def deal(move_numbers: Mapping[int, int]) -> None:
+    """Deal at tables, in one transaction. A table that is no longer at the move number given for it is left alone."""
+    with lock_tables(set(move_numbers)) as locked:
+        states = [
+            state for state in locked if state.is_running and state.table.move_number == move_numbers[state.table.pk]
+        ]
+        _start_games([state for state in states if not state.in_game])
+        deals, events = [], {}
+        for state in states:
+            last, deck = state.game, _shuffler.sample(engine.PACK, len(engine.PACK))
+            state.game = engine.new_game(last.rules, last.dealer, last.scores, last.hands_played).deal(deck)
+            endings.clear_resignation_offers(state.seats)
+            deals.append(Move(text=" ".join(deck), made_by=Controller.SITE))
+            events[state.table.pk] = _append(state, deals[-1])
+        Move.objects.bulk_create(deals)
+        for state in states:
+            _finish_if_over(state)  # A kick can win the game.
+        saving.save_tables(states, events)
 
 
-def _start_game(state: TableState) -> engine.Game:
-    """Create the table's next game. The first game's dealer is drawn at random, and each later one is a seat on."""
-    table, rules, previous = state.table, state.game.rules, state.table.game
-    dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
-    game = engine.new_game(rules, dealer)
-    table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
-    table.game = Game.objects.create(table=table, number=table.game_number, start=engine.record(game))
-    # Someone who is still away gets no new reserve for the others to wait through.
-    present = [seat for seat in state.seats if seat.is_person and not seat.time_outs]
-    if refilled := [seat for seat in present if seat.reserve != table.reserve_seconds]:
-        Seat.objects.filter(pk__in=[seat.pk for seat in refilled]).update(reserve=table.reserve_seconds)
-        for seat in refilled:
-            seat.reserve = table.reserve_seconds
-    if table.match_id and not previous:
-        queue_task("games.mark_playing", table.match_id, table.attempt)
-    return game
+def _start_games(states: list[TableState]) -> None:
+    """Give each table its next game. The first game's dealer is drawn at random, and each later one is a seat on."""
+    if first_in_match := [state.table.match_id for state in states if state.table.match_id and not state.table.game_id]:
+        queue_task("games.mark_playing", *first_in_match)
+    games = []
+    for state in states:
+        table, rules, previous = state.table, state.game.rules, state.table.game
+        dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
+        state.game = engine.new_game(rules, dealer)
+        table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
+        games.append(Game(table=table, number=table.game_number, start=engine.record(state.game)))
+        clocks.refill_reserves(state)
+    for game in Game.objects.bulk_create(games):
+        game.table.game = game
 
 
 def _append(state: TableState, move: Move) -> list[narration.EventLine]:
@@ -184,7 +191,12 @@ def _append(state: TableState, move: Move) -> list[narration.EventLine]:
 
 def _save_move(state: TableState, move: Move, *earlier_events: narration.EventLine) -> None:
     events = [*earlier_events, *_append(state, move)]
-    move.save()  # This comes first, because a game's result is made from its stored moves.
+    move.save()
+    _finish_if_over(state)
+    saving.save_table(state, events)
+
+
+def _finish_if_over(state: TableState) -> None:
+    """Record the game's end if its last move ended it. Save that move first, as a result is made from stored moves."""
     if state.game.is_over:
         endings.finish_game(state, state.game.winner, Ending.PLAYED)
-    saving.save_table(state, events)

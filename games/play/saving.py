@@ -5,7 +5,7 @@ save the two commonest changes without the lock, many at a time: an ordinary mov
 """
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -35,16 +35,22 @@ class PendingChange(NamedTuple):
 
 def save_table(state: TableState, events: Sequence[EventLine] = ()) -> None:
     """Save a table and broadcast it with these events. The caller holds the table's lock."""
-    save_tables([state], events)
+    save_tables([state], {state.table.pk: events})
 
 
-def save_tables(states: Iterable[TableState], events: Sequence[EventLine] = ()) -> None:
-    saved = []
-    for state in states:
-        delay = _start_next_revision(state)
-        state.table.save()
-        saved.append((state.table, frames.build_broadcast(state, events), delay))
-    _publish(saved)
+def save_tables(states: Sequence[TableState], events: Mapping[int, Sequence[EventLine]] | None = None) -> None:
+    """Do as `save_table` does for several tables at once. `events` is keyed by table id."""
+    events, delays = events or {}, [_start_next_revision(state) for state in states]
+    sql.update_tables([state.table for state in states])
+    _broadcast([(state.table, frames.build_broadcast(state, events.get(state.table.pk, ()))) for state in states])
+    # When a round starts, many tables are ready for their first deal together, and one task deals at them all.
+    deals = [state.table for state, delay in zip(states, delays, strict=True) if delay == 0 and not state.to_act]
+    together = deals if len(deals) > 1 else []
+    if together:
+        queue_task("games.deal", *([table.pk, table.move_number] for table in together))
+    _queue_turns(
+        (state.table, delay) for state, delay in zip(states, delays, strict=True) if state.table not in together
+    )
 
 
 def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
@@ -67,7 +73,9 @@ def commit_changes(changes: Sequence[PendingChange]) -> list[bool]:
             raise
         logger.exception("A batch of %s changes failed, so each will be tried by itself.", len(changes))
         saved = set()
-    _publish([(table, message, delay) for table, _, message, delay in first_at_table.values() if table.pk in saved])
+    committed = [change for change in first_at_table.values() if change.table.pk in saved]
+    _broadcast([(change.table, change.message) for change in committed])
+    _queue_turns((change.table, change.delay) for change in committed)
     return [change.table.pk in saved and change is first_at_table[change.table.pk] for change in changes]
 
 
@@ -100,9 +108,12 @@ def _start_next_revision(state: TableState) -> float | None:
     return delay
 
 
-def _publish(saved: Sequence[tuple[Table, frames.TableBroadcast, float | None]]) -> None:
-    if saved:
-        broadcast_all([(frames.table_group(table.pk), dict(message)) for table, message, _ in saved])
-    for table, _, delay in saved:
+def _broadcast(messages: Sequence[tuple[Table, frames.TableBroadcast]]) -> None:
+    if messages:
+        broadcast_all([(frames.table_group(table.pk), dict(message)) for table, message in messages])
+
+
+def _queue_turns(delays: Iterable[tuple[Table, float | None]]) -> None:
+    for table, delay in delays:
         if delay is not None:
             queue_task("games.take_turn", table.pk, table.move_number, countdown=delay)

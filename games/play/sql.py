@@ -9,12 +9,13 @@ from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import psycopg
-from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 from pydantic_core import to_json
 
 from games.models import Move, Seat, Table, Visit
 from tournaments.models import Player, User
+from tournaments.models.bulk import update_rows
 
 M = TypeVar("M", bound=Model)
 
@@ -29,6 +30,7 @@ _SEATS = """
     LEFT JOIN tournaments_user AS account ON account.id = seat.user_id
     WHERE seat.table_id IN (%s) ORDER BY seat.number
 """
+_WITH_CHAT = "SELECT DISTINCT table_id FROM games_chatline WHERE table_id IN (%s)"
 
 # One statement is one round trip and one transaction. It skips a locked table, so that it never waits or deadlocks.
 _POSTGRESQL_CHANGES = """
@@ -105,10 +107,22 @@ def select_visits(seat_ids: Collection[int]) -> list[Visit]:
     return _select(Visit, "SELECT * FROM games_visit WHERE seat_id IN (%s)", seat_ids)
 
 
-def has_chat(table_id: int) -> bool:
+def tables_with_chat(table_ids: Collection[int]) -> set[int]:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM games_chatline WHERE table_id = %s LIMIT 1", [table_id])
-        return cursor.fetchone() is not None
+        cursor.execute(_with_placeholders(_WITH_CHAT, table_ids), list(table_ids))
+        return {table_id for (table_id,) in cursor.fetchall()}
+
+
+def update_tables(tables: Sequence[Table]) -> None:
+    """Save every field of some locked tables."""
+    fields = [field for field in Table._meta.concrete_fields if not field.primary_key]
+    database = connections[DEFAULT_DB_ALIAS]  # Each use of `connection` would look this up again.
+    rows = [
+        [*(field.get_db_prep_save(getattr(table, field.attname), database) for field in fields), table.pk]
+        for table in tables
+    ]
+    if rows:
+        update_rows(Table, [field.name for field in fields], rows)
 
 
 def write_changes(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
@@ -125,7 +139,11 @@ def write_changes(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
 
 def _select(model: type[M], query: str, ids: Collection[int]) -> list[M]:
     """Run a query whose one placeholder stands for a list of ids."""
-    return list(model._default_manager.raw(query % ", ".join(["%s"] * len(ids)), list(ids))) if ids else []
+    return list(model._default_manager.raw(_with_placeholders(query, ids), list(ids))) if ids else []
+
+
+def _with_placeholders(query: str, ids: Collection[int]) -> str:
+    return query % ", ".join(["%s"] * len(ids))
 
 
 def _with_other_fields_deferred(model: type[M], **values: object) -> M:

@@ -5,9 +5,10 @@ from typing import Any
 
 from django.contrib.sessions.backends.base import SessionBase
 
-from core import rate_limits
+from core import rate_limits, service_errors
 from core.errors import Forbidden, NotFound
 from core.sockets import threads
+from core.sockets.batching import Batcher
 from core.sockets.consumers import AccessRevoked, BaseConsumer
 from tournaments.accounts import socket_access
 from tournaments.models import User
@@ -27,7 +28,10 @@ class AuthenticatedConsumer(BaseConsumer):
         raise NotFound("There is no such socket.")
 
     async def on_open(self) -> None:
-        await self._update_grants(await threads.OPENING.run(self._admit))
+        outcome = await _admissions.submit(self)
+        if isinstance(outcome, Exception):
+            raise outcome
+        await self._update_grants(outcome)
 
     async def dispatch(self, message: Any) -> None:
         is_stale = self._checked_at is not None and time.monotonic() - self._checked_at > socket_access.TRUST_SECONDS
@@ -66,6 +70,19 @@ class AuthenticatedConsumer(BaseConsumer):
         for group in gained:
             await self.join(group)
 
+    @staticmethod
+    def _admit_together(consumers: list["AuthenticatedConsumer"]) -> list[frozenset[str] | Exception]:
+        """Return each new socket's grants, or the error that keeps that socket out."""
+        outcomes: list[frozenset[str] | Exception] = []
+        for consumer in consumers:
+            try:
+                outcomes.append(consumer._admit())
+            except Exception as error:
+                if service_errors.failed_service(error):
+                    raise
+                outcomes.append(error)
+        return outcomes
+
     def _admit(self) -> frozenset[str]:
         try:
             self.user, self.session = socket_access.authenticate(self.headers)
@@ -75,3 +92,7 @@ class AuthenticatedConsumer(BaseConsumer):
             else:
                 rate_limits.ANONYMOUS_CONNECTIONS.spend(self.network)
         return self.authorize()
+
+
+#: A crowd is let in by one thread, a batch at a time, which costs half as much as a trip to a thread for each socket.
+_admissions = Batcher(AuthenticatedConsumer._admit_together, threads.OPENING, interval=0)

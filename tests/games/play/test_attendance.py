@@ -157,7 +157,7 @@ class TestTheFirstDeal:
     def test_a_match_that_waited_in_the_queue_waits_for_both(self, cast, settings, wait, two_people):
         settings.MAX_TABLES = 1
         cup = cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
-        cast.tasks.run(["games.sync_tables"])
+        cast.tasks.run(["games.open_tables", "games.sync_tables"])
         play_game(cast, two_people[0])
         wait(5)
         table = matches_of(cup)[0].tables.get()

@@ -1,5 +1,6 @@
 """Tests that moves prepared from snapshots need no read, and have the same effects as moves made under the lock."""
 
+import json
 import random
 from datetime import timedelta
 from functools import partial
@@ -11,10 +12,10 @@ from django.utils import timezone
 
 from games.history import player_data
 from games.models import Move, Seat, Table
-from games.play import moves, saving, snapshots
+from games.play import frames, moves, saving, snapshots
 from games.play.participants import Person
 from games.tables import match_tables, seats
-from tests.games.scenes import current_state, divert_broadcasts, leave_on_clock, seated_match
+from tests.games.scenes import current_state, divert_broadcasts, leave_on_clock, play_game, seated_match
 
 
 @pytest.fixture
@@ -96,8 +97,22 @@ def test_syncing_a_match_that_has_its_table_does_not_look_for_room(cast, online_
         match_tables.sync_tables(online_match[0].pk)
 
 
-@pytest.mark.parametrize("change", ["anonymised", "merged"])
-def test_a_snapshot_cannot_carry_on_the_name_of_a_player_who_was_anonymised_or_merged(cast, online_match, change):
+def test_a_request_for_the_next_game_keeps_the_ratings_of_the_last_one(cast, online_match, effects):
+    table = online_match[1]
+    play_game(cast, table)
+    cast.tasks.run(["results.process", "games.sync_tables"])
+    state = current_state(table)
+    message, request = frames.build_broadcast(state), (Person(cast.member), state.table.move_number)
+    assert len(json.loads(message["shared"])["ratings"]["changes"]) == 2
+    with transaction.atomic():
+        expected = effects(partial(seats.ask_for_next_deal, table.pk, *request))
+        transaction.set_rollback(True)
+    change = seats.prepare_deal_request(snapshots.unpack(message["snapshot"]), *request)
+    assert effects(partial(saving.commit_changes, [change])) == expected
+
+
+@pytest.mark.parametrize("change", ["anonymised", "merged", "renamed"])
+def test_a_snapshot_cannot_carry_on_a_players_old_name(cast, online_match, change):
     cast.tasks.run()
     table = Table.objects.get()
     # A player who sits by private link has no account at the table, and so can be made anonymous during a game.
@@ -106,8 +121,16 @@ def test_a_snapshot_cannot_carry_on_the_name_of_a_player_who_was_anonymised_or_m
     player, snapshot = state.to_act.player, snapshots.pack(state)
     if change == "anonymised":
         player_data.erase_player(player, [])
-    else:
+    elif change == "merged":
         player_data.merge_players(cast.players("Z")[0], player)
+    else:
+        cast.api(cast.owner).ok("PATCH", f"/players/{player.pk}", {"name": "Zed"})
 
     stale = snapshots.unpack(snapshot)
     assert saving.commit_changes([saving.prepare_change(stale, stale.to_act)]) == [False]
+
+
+def test_an_accounts_new_name_is_shown_at_its_table_at_once(cast, two_people, monkeypatch):
+    divert_broadcasts(monkeypatch, (sent := []).append)
+    cast.browser(cast.member).post("/account/", {"name": "Zed"})
+    assert [seat["name"] for seat in json.loads(sent[0]["shared"])["seats"]] == ["Owner", "Zed"]

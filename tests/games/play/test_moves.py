@@ -86,7 +86,7 @@ class TestPace:
 
     def test_bots_alone_do_not_pause_until_someone_watches(self, cast):
         cast.started(cast.players(2, bot="club"), online=True)
-        cast.tasks.run(only=["games.sync_tables"])
+        cast.tasks.run(only=["games.open_tables", "games.sync_tables"])
         assert self.pauses(cast) == [None] * 6
         Table.objects.update(watched_until=timezone.now() + timedelta(minutes=1))
         assert all(self.pauses(cast)[1:])
@@ -184,7 +184,7 @@ class TestMatches:
             cast.tasks.lose()
             make_overdue()
             cast.tasks.waiting.extend((task, (), None) for task in ("results.sweep", "games.sweep"))
-            cast.tasks.run(only=["results.sweep", "games.sweep"])
+            cast.tasks.run(only=["results.sweep", "games.sweep", "games.open_tables"])
             if not (found := list(cast.tasks.waiting)):
                 break
             for name, arguments, _ in found:

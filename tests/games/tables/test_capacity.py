@@ -40,7 +40,7 @@ def test_casual_games_are_refused_before_the_last_fifth_and_running_ones_go_on(c
     seats.arrive(waiting.pk, Person(cast.member))  # as every heartbeat at a waiting table does
     assert current_state(waiting).table.state == "playing"
     cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True)
-    cast.tasks.run(["games.sync_tables"])
+    cast.tasks.run(["games.open_tables", "games.sync_tables"])
     assert open_tables().count() == 5
 
 
@@ -85,9 +85,9 @@ def test_a_quiet_table_leaves_room_unless_someone_is_waiting_at_it(cast, setting
 def test_matches_wait_their_turn_and_say_so(cast, settings, two_people):
     settings.MAX_TABLES = 1
     first = cast.started([cast.player_of(cast.member), cast.player_of(cast.scorer)], online=True, name="First")
-    cast.tasks.run(["games.sync_tables"])
+    cast.tasks.run(["games.open_tables", "games.sync_tables"])
     second = cast.started([cast.player_of(cast.owner), cast.player_of(cast.organiser)], online=True, name="Second")
-    cast.tasks.run(["games.sync_tables"])
+    cast.tasks.run(["games.open_tables", "games.sync_tables"])
     (match,), api = matches_of(first), cast.api(cast.member)
 
     assert (Table.objects.count(), match.state) == (1, "ready")
@@ -131,7 +131,7 @@ def test_a_match_that_is_settled_on_paper_leaves_the_queue(cast, settings, two_p
 def test_a_competition_larger_than_the_site_is_played_out(cast, settings):
     settings.MAX_TABLES = 1
     cup = cast.started(cast.players(4, bot="easy"), online=True, house_rules=SHORT)
-    cast.tasks.run(["games.sync_tables"])
+    cast.tasks.run(["games.open_tables", "games.sync_tables"])
     assert (open_tables().count(), online_matches.queued_matches().count()) == (1, 1)
     for _ in range(3):
         cast.tasks.sweep()

@@ -39,7 +39,7 @@ def test_bots_play_each_format_out_at_one_table_at_a_time(cast, size, plan):
     if competition.format == "own-fixtures":
         organiser_changes.add_fixture(cast.owner, competition, 1, [entry.pk for entry in competition.entries.all()])
     while cast.tasks.waiting:
-        cast.tasks.run(only=["games.sync_tables"])
+        cast.tasks.run(only=["games.open_tables", "games.sync_tables"])
         seated = Counter(Seat.objects.exclude(table__state="closed").values_list("player", flat=True))
         assert max(seated.values(), default=1) == 1
         cast.tasks.run(only=["games.take_turn", "games.mark_playing", "results.process"])
@@ -57,7 +57,7 @@ def team_match(cast, rule, first=()):
 
 def test_a_team_race_opens_all_its_tables_and_stops_at_exactly_its_target(cast):
     league = team_match(cast, MatchRule("race-to", 3))
-    cast.tasks.run(only=["games.sync_tables"])
+    cast.tasks.run(only=["games.open_tables", "games.sync_tables"])
     assert ["".join(map(str, table.seats.all())) for table in open_tables()] == ["AWBX", "CYDZ"]
     cast.tasks.run()
     (match,) = matches_of(league)
