@@ -60,7 +60,8 @@ def place_match(actor: User, match: Match, table: int, *, swap: bool = False, se
         match = reload_match(match)
         hall = desk.get_hall(match.stage.competition)
         halls, block = rooms.halls_in_room(hall), Block(table, rooms.block_size(hall))
-        if not 1 <= table <= (last := hall.tables - block.size + 1):
+        last = hall.tables - block.size + 1
+        if not 1 <= table <= last:
             raise Invalid(f"Give {'a table' if block.size == 1 else 'a first table'} from 1 to {last}.", "table")
         if match.state != Match.State.READY or match.online:
             raise Conflict("Only a match that is ready to be played with real cards can have a table.")

@@ -74,7 +74,12 @@ class TestBlocks:
         browser.post(address, {"table": 3, "swaps": "3", "seen": shown["seen"]})
         assert at_tables(event) == {1: "B v C", 3: "A v D"}
         assert "changed while you had the page open" in browser.post(address, {"table": 5, "seen": shown["seen"]}).text
-        for table, why in ((2, "Another match is at tables 1–2"), (1, "Another match"), (7, "first table from 1 to 6")):
+        for table, why in (
+            (2, "Another match is at tables 1–2"),
+            (1, "Another match"),
+            (7, "from 1 to 6"),
+            (0, "to 6"),
+        ):
             with pytest.raises((Conflict, Invalid), match=why):
                 table_changes.place_match(cast.owner, match, table, swap=table == 2)
         table_changes.place_match(cast.owner, match, 4)

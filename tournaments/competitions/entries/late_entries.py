@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max, Q
 
 from core.errors import Conflict
 from tournaments.competitions.draw.byes import reassign_byes, rounds_by_entry
@@ -137,7 +137,8 @@ def _play_each_round(stage: Stage, entry: Entry, interrupt: bool) -> list[Match]
     finished, which is stopped if `interrupt` is set. Otherwise `InPlay` is raised.
     """
     matches, under_way = Snapshot(stage.competition).matches_in(stage), _begun_ids(stage)
-    scored = set(stage.matches.filter(results__status=Result.Status.STANDS).values_list("pk", flat=True))
+    has_games = Q(results__status=Result.Status.STANDS) | Q(card_lines__attempt=F("attempt"))
+    scored = set(stage.matches.filter(has_games).values_list("pk", flat=True))
     unscored = [match for match in matches if match.state == Match.State.READY and match.id not in scored]
     unscored.sort(key=lambda match: (match.id in under_way, match.group != entry.group, -match.id))
     choices: dict[int, list[_Place]] = {}
