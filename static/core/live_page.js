@@ -20,6 +20,7 @@ banner.setAttribute("role", "alert");
 export function keepLive(main) {
   let busy = false;
   let again = false;
+  let isNextAwaited = false;
   let inARow = 0;
   let graceTimer = null;
   let lastCurrentAt = new Date();
@@ -28,14 +29,18 @@ export function keepLive(main) {
   /** Whether the viewer has lost their access. If so, the socket is reopened once the page can be fetched again. */
   let isLockedOut = false;
 
-  async function refresh() {
+  /** Fetches the page. Unless someone is waiting to see it, the site may make it take its turn behind a crowd. */
+  async function refresh({ isAwaited = false } = {}) {
     if (document.hidden) return;
+    isNextAwaited ||= isAwaited;
     again = busy;
     if (busy) return;
     busy = true;
     const began = performance.now();
+    const headers = isNextAwaited ? {} : { "X-Background-Refresh": "1" };
+    isNextAwaited = false;
     try {
-      update(main, await fetchPage(main));
+      update(main, await fetchPage(main, headers));
       recover();
     } catch (failure) {
       fail(failure);
@@ -100,14 +105,14 @@ export function keepLive(main) {
   });
   setInterval(() => mayBeStale && check(), RETRY_MS);
   addEventListener("offline", check);
-  document.addEventListener("live-refresh", refresh);
+  document.addEventListener("live-refresh", () => refresh({ isAwaited: true }));
   // An update that was held back for someone's typing can go in once they have left the field.
   main.addEventListener("focusout", () => main.dataset.revision === "" && refresh());
   document.body.append(banner);
 }
 
-async function fetchPage(main) {
-  const response = await request(location.href);
+async function fetchPage(main, headers) {
+  const response = await request(location.href, { headers });
   const text = await response.text().catch(() => "");
   const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("main");
   // The answer was cut short, or came from something else, such as a network's own sign-in page.
