@@ -1,5 +1,7 @@
 """Online matches: which are due to start, which wait for a table, and moving a match online or to paper."""
 
+from collections.abc import Mapping
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -13,7 +15,7 @@ from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.advancement import call_to_tables
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
-from tournaments.models import Match, Side, User
+from tournaments.models import Club, Match, Side, User
 
 
 def due_matches() -> QuerySet[Match]:
@@ -71,8 +73,10 @@ def mark_queued(match: Match, waiting: bool) -> None:
             Match.objects.filter(pk=match.pk, queued_at__isnull=waiting).update(**change)
 
 
-def mark_playing(match: Match) -> None:
-    """Record that the first cards of the match's current attempt have been dealt."""
-    with lock_club(match.stage.competition.club):
-        ready = Match.objects.filter(pk=match.pk, attempt=match.attempt, state=Match.State.READY)
-        ready.update(state=Match.State.PLAYING)
+def mark_playing(club: Club, attempts: Mapping[int, int]) -> None:
+    """Record that the first cards of some matches have been dealt. `attempts` gives the attempt, by match id."""
+    with lock_club(club):
+        for attempt in set(attempts.values()):
+            match_ids = [match_id for match_id, its_attempt in attempts.items() if its_attempt == attempt]
+            ready = Match.objects.filter(pk__in=match_ids, attempt=attempt, state=Match.State.READY)
+            ready.update(state=Match.State.PLAYING)
