@@ -52,7 +52,7 @@ export async function animateEvents(frame, before, draw) {
 /** Return the position before the frame's first event, which the animations then advance. */
 function rewind(frame, before) {
   const all = (kind) => frame.events.filter((event) => event.kind === kind);
-  const scene = structuredClone({ ...withoutTurn(frame), state: "playing", winner: null, count: null });
+  const scene = structuredClone({ ...withoutTurn(frame), state: "playing", over: false, winner: null, count: null });
   scene.sides.forEach((side, index) => {
     side.games = before.sides[index].games;
   });

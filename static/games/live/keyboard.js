@@ -2,6 +2,7 @@
 
 import { byId } from "../../core/dom.js";
 import { cardName, inHandOrder, SUITS } from "../cards.js";
+import { gameLength } from "../table/felt.js";
 import { speak } from "../table/log.js";
 import { closePanel, openPanel } from "../table/panel.js";
 import { isEnabled } from "../table/preferences.js";
@@ -58,7 +59,7 @@ function goToRank(rank) {
 function speakPosition() {
   const name = (seat) => frame.seats[seat].name;
   const parts = [
-    `${frame.sides.map((side) => `${side.name} ${side.score}`).join(", ")}, playing to ${frame.target}`,
+    `${frame.sides.map((side) => `${side.name} ${side.score}`).join(", ")}, playing ${gameLength(frame)}`,
     frame.trumps && `${SUITS[frame.trumps]} are trumps`,
     !frame.trumps && frame.turned.length && `The ${cardName(frame.turned.at(-1))} is turned up`,
     frame.dealer !== null && `${name(frame.dealer)} dealt`,

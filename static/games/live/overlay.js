@@ -14,14 +14,14 @@ export function drawOverlay(frame, send, connected) {
   latest = frame;
   const waiting = frame.state === "waiting";
   const closed = frame.state === "closed";
-  const ended = closed || frame.winner !== null || frame.count;
+  const ended = closed || frame.over || frame.count;
   fill(byId("overlay-body"), waiting ? drawSeating(frame, send, connected) : ended && drawResult(frame));
   fill(byId("overlay-foot"), ended && frame.state === "playing" && frame.you && nextButton(frame, send));
   byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
-  byId("replay").hidden = byId("review").hidden = frame.winner === null;
-  if (frame.winner !== null) {
+  byId("replay").hidden = byId("review").hidden = !frame.over;
+  if (frame.over) {
     byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
     byId("review").action = `${byId("replay").href}review/`;
   }
@@ -84,13 +84,13 @@ function drawSeating(frame, send, connected) {
 }
 
 function drawResult(frame) {
-  const won = frame.winner !== null;
-  if (frame.state === "closed" && !won) return [html("h2", {}, "This table has closed"), html("p", {}, frame.note)];
-  const heading = won ? keepScoreTogether(frame.outcome) : frame.count.length ? "The count" : "No score";
+  const { over } = frame;
+  if (frame.state === "closed" && !over) return [html("h2", {}, "This table has closed"), html("p", {}, frame.note)];
+  const heading = over ? keepScoreTogether(frame.outcome) : frame.count.length ? "The count" : "No score";
   return [
-    html("h2", { class: classes(ownSide(frame) === frame.winner && "triumph") }, heading),
+    html("h2", { class: classes(frame.winner !== null && ownSide(frame) === frame.winner && "triumph") }, heading),
     frame.count && drawCount(frame.count, frame),
-    !won && html("p", { class: "help" }, `${frame.outcome}.`),
+    !over && html("p", { class: "help" }, `${frame.outcome}.`),
     frame.note ? html("p", {}, html("strong", {}, frame.note)) : null,
     frame.ratings && drawRatings(frame.ratings, frame),
   ];
@@ -123,6 +123,6 @@ function nextButton(frame, send) {
     return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing soon…");
   }
   const click = () => send({ type: "ready", move: latest.move });
-  const label = frame.winner === null ? "Next hand" : "Next game";
+  const label = frame.over ? "Next game" : "Next hand";
   return html("button", { class: "primary", "data-next": true, click }, label);
 }

@@ -23,7 +23,7 @@ export function drawSeatControls(frame, sender) {
   fill(byId("notice"), notices.map(drawNotice));
   byId("notice").hidden = notices.length === 0;
 
-  const finished = frame.game - (frame.winner === null);
+  const finished = frame.game - !frame.over;
   const replayLink = (_, at) =>
     html("li", {}, html("a", { class: "row", href: `${room.dataset.url}games/${at + 1}/` }, `Replay game ${at + 1}`));
   fill(byId("replays"), Array.from({ length: finished }, replayLink));

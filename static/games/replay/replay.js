@@ -27,9 +27,9 @@ async function loadSteps(number) {
 function splitIntoSteps(frame) {
   const won = frame.events.some((event) => event.kind === "trick-won");
   const move = { ...frame, trick: won ? frame.last_trick.plays : frame.trick, taker: won && frame.last_trick.winner };
-  if (!frame.count && frame.winner === null) return [move];
+  if (!frame.count && !frame.over) return [move];
   const isOfTheCount = (event) =>
-    ["scored", "hand-ended", "game-won"].includes(event.kind) && !scoresImmediately(event);
+    ["scored", "hand-ended", "game-won", "game-drawn"].includes(event.kind) && !scoresImmediately(event);
   const counted = frame.events.filter(isOfTheCount);
   const sides = structuredClone(frame.sides);
   for (const { award } of counted) if (award) sides[award.side].score -= award.points;
@@ -67,7 +67,7 @@ function draw(steps) {
   const frame = steps[step];
   byId("connection").textContent = "";
   byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(frame.ended));
-  const heading = frame.winner === null ? "The count" : keepScoreTogether(frame.outcome);
+  const heading = frame.over ? keepScoreTogether(frame.outcome) : "The count";
   fill(byId("overlay-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count, frame)]);
   drawScores(frame);
   drawSeats(frame);

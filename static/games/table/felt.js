@@ -27,9 +27,15 @@ export function shortName(frame, side) {
   return seats.map((seat) => seat.short_name).join(" & ");
 }
 
+/** Say how long the game is, as in "to 14" or "hand 3 of 8". */
+export function gameLength({ target, hand, hands }) {
+  if (!hands) return `to ${target}`;
+  return hand > hands ? "extra hand" : `hand ${hand} of ${hands}`;
+}
+
 export function drawScores(frame) {
   const sides = frame.sides.map((side, index) => {
-    const games = "match" in room.dataset && html("small", {}, plural(side.games, "game"));
+    const games = "match" in room.dataset && !frame.hands && html("small", {}, plural(side.games, "game"));
     return html(
       "p",
       { class: classes("score", index === ownSide(frame) && "ours"), title: side.name },
@@ -38,7 +44,7 @@ export function drawScores(frame) {
     );
   });
   byId("scores").classList.toggle("crowded", sides.length > 2);
-  fill(byId("scores"), sides, html("small", {}, `to ${frame.target}`));
+  fill(byId("scores"), sides, html("small", {}, gameLength(frame)));
 }
 
 /** Draw the dot that shows whether a person has the table open. `connected` is null until the server reports it. */
