@@ -74,7 +74,7 @@ def save_plan(stage: Stage, plans: Sequence[GroupPlan], first_stage: Stage | Non
     for side in every_side:
         side.match_id, side.source_match_id = side.match.pk, side.source_match.pk if side.source_match else None
     _insert(every_side, _SIDE_FIELDS)
-    live_play().sync_tables(*(match.pk for match in matches if match.online and match.is_open))
+    live_play().open_tables([match.pk for match in matches if match.online and match.is_open])
     return matches
 
 
