@@ -1,14 +1,16 @@
 """Exports, merges and erases what live play stores about a player."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Q
 
 from core.errors import Conflict
 from games.history import records
 from games.models import ChatLine, Flag, Move, Outing, Seat, Table
+from games.play import saving
 from games.play.table_state import open_tables
 from tournaments.models import Player, User
 
@@ -27,7 +29,7 @@ def merge_players(kept: Player, duplicate: Player) -> None:
     for model in (Seat, Outing, ChatLine):
         model.objects.filter(player=duplicate).update(player=kept)
     Seat.objects.filter(stands_in_for=duplicate).update(stands_in_for=kept)
-    _expire_snapshots(kept)
+    show_new_name(kept)
 
 
 def erase_player(player: Player, former_accounts: Collection[User]) -> None:
@@ -44,10 +46,11 @@ def erase_player(player: Player, former_accounts: Collection[User]) -> None:
     Outing.objects.filter(game__table__in=tables, user__in=accounts).update(user=None, player=player)
     Seat.objects.filter(table__in=tables, user__in=accounts).update(user=None, player=player)
     Flag.objects.filter(table__in=tables, raised_by__in=accounts).update(raised_by=None)
-    _expire_snapshots(player)
+    show_new_name(player)
 
 
-def _expire_snapshots(player: Player) -> None:
-    """After the commit, raise the revision of a player's open tables, so that the next move reads the new name."""
-    tables = open_tables().filter(seats__player=player)
-    transaction.on_commit(lambda: tables.update(revision=F("revision") + 1), robust=True)
+def show_new_name(person: Player | User) -> None:
+    """After the commit, save and broadcast the open tables where someone sits, since snapshots have the old name."""
+    seated = Q(seats__player=person) if isinstance(person, Player) else Q(seats__user=person)
+    for table_id in open_tables().filter(seated).values_list("pk", flat=True):
+        transaction.on_commit(partial(saving.rebroadcast, table_id), robust=True)

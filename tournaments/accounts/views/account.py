@@ -13,6 +13,7 @@ from core.rate_limits import rate_limit_refusal
 from core.refusals import refusal_page
 from tournaments.accounts.forms import AccountNameForm
 from tournaments.accounts.requests import SignedInRequest
+from tournaments.live_play import live_play
 
 
 def rate_limited(request: HttpRequest) -> HttpResponse:
@@ -27,6 +28,7 @@ def account(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])
+        live_play().show_new_name(request.user)
         messages.success(request, "Your name is saved.")
         return redirect("accounts:account")
     return render(request, "tournaments/accounts/account.html", {"form": form})
