@@ -7,7 +7,7 @@ from tournaments.spreadsheets.views import exports, imports
 
 _DOWNLOADS: dict[str, tuple[Callable[..., HttpResponse], ...]] = {
     "clubs/<slug:slug>": (exports.members, exports.results, exports.ratings),
-    "competitions/<int:competition_id>": (exports.standings, exports.matches),
+    "competitions/<int:competition_id>": (exports.standings, exports.matches, exports.statement),
 }
 app_name = "spreadsheets"
 urlpatterns = [
@@ -21,6 +21,10 @@ urlpatterns = [
     path("exports/<int:export_id>/", exports.export_detail, name="export"),
     path("exports/<int:export_id>/progress/", exports.export_progress, name="export-progress"),
     path("exports/<int:export_id>/file/", exports.export_file, name="export-file"),
+    *(
+        path(f"seasons/<int:season_id>/statement.{end}", exports.statement, {"ending": end}, f"season-statement-{end}")
+        for end in ("csv", "xlsx")
+    ),
     *(
         path(f"{owner}/{view.__name__}.{ending}", view, {"ending": ending}, f"{view.__name__}-{ending}")
         for owner, views in _DOWNLOADS.items()

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, time
+from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
@@ -15,8 +16,8 @@ from openpyxl.utils import get_column_letter
 
 from tournaments.spreadsheets.reading.values.cells import escape_formulas, unescape_formulas
 
-#: A datetime must already be in the time zone in which it is to be shown.
-CellValue: TypeAlias = str | int | float | datetime | date | None
+#: A datetime must already be in the time zone in which it is to be shown. A Decimal is shown with all its places.
+CellValue: TypeAlias = str | int | float | Decimal | datetime | date | None
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -51,6 +52,10 @@ def write_xlsx(table: ExportTable) -> bytes:
             if _is_ambiguous(value):
                 return _csv_value(value)
             return value.replace(tzinfo=None, microsecond=0) if value.time() != time() else value.date()
+        if isinstance(value, Decimal):
+            number_cell, places = WriteOnlyCell(sheet, value), len(str(value).partition(".")[2])
+            number_cell.number_format = f"#,##0.{'0' * places}".rstrip(".")
+            return number_cell
         if not isinstance(value, str):
             return value
         text = _NOT_IN_XML.sub("", value)

@@ -16,9 +16,11 @@ from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export
+from tournaments.money import pots
 from tournaments.ratings.forms import LeaderboardForm
 from tournaments.spreadsheets.exporting import export_jobs, export_tables
 from tournaments.spreadsheets.exporting.file_formats import WRITERS, ExportTable, write_csv
+from tournaments.spreadsheets.exporting.statements import statement_table
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.importing import import_jobs
 
@@ -62,6 +64,13 @@ def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpRes
 def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
     return _download(competition.name, export_tables.matches_table(competition), ending)
+
+
+@require_GET
+def statement(request: HttpRequest, ending: str, **owner_id: int) -> HttpResponse:
+    """Download the statement of an event's or a season's money. It says who owes, so only officials may have it."""
+    owner = pots.open_owner(current_user(request), Power.SCORE, **owner_id)[1]
+    return _download(str(owner), statement_table(pots.require_pot(owner)), ending)
 
 
 @login_required

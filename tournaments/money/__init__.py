@@ -1,0 +1,1 @@
+"""Fees, payments and prizes, as a record. The site itself takes no payments."""
