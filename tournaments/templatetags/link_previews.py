@@ -28,6 +28,11 @@ _SECRETS = {"token", "key"}
 _SECRET_TITLES = {"hall": "Your private link", "clubs": "An invitation"}
 
 
+def _describe_club(page: template.Context) -> str:
+    club = page["club"]
+    return " · ".join(filter(None, [club.meets, club.about])) or f"What is on at {club}, with its results and ratings."
+
+
 def _describe_event(page: template.Context) -> str:
     event = page["competition"]
     facts = " · ".join([*announcements.when_and_where(event), announcements.describe_play(event)])
@@ -40,7 +45,11 @@ def _describe_match(page: template.Context) -> str:
 
 #: The public pages of a club that are most often shared, by URL name.
 _DESCRIBERS: dict[str, Callable[[template.Context], str]] = {
-    "overview:club": lambda page: f"What is on at {page['club']}, with its results and ratings.",
+    "overview:club": _describe_club,
+    "overview:team": lambda page: f"The fixtures, results and squad of {page['team']}.",
+    "clubs:news": lambda page: f"The news of {page['club']}.",
+    "clubs:post": lambda page: page["post"].text or f"News from {page['club']}.",
+    "joining:ask": _describe_club,
     "overview:competitions": lambda page: f"The coming and past events of {page['club']}.",
     "overview:results": lambda page: f"The latest results at {page['club']}.",
     "competitions:detail": _describe_event,
