@@ -4,6 +4,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.phone_numbers import clean_phone
 from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.live_play import live_play
 from tournaments.models import Player, Result, User
 from tournaments.names import clean_name
 from tournaments.ratings import ledger
@@ -31,6 +32,7 @@ def change_player(
         if name is not None and (name := clean_name(name)) != player.name:
             before, old_name, player.name = mention(player), player.name, name
             players.add_former_names(player, [old_name])
+            live_play().show_new_name(player)
             audit(club, actor, "player.renamed", player, "Renamed a player", before, mention(player))
         if email is not None and email != player.email:
             player.email = email and players.clean_email(email)
