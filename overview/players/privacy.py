@@ -12,6 +12,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Honour, Player, Result, Role, User
+from tournaments.money.payments import export_payments
 from tournaments.people import erasure
 from tournaments.ratings.result_records import iterate_records
 
@@ -35,6 +36,7 @@ def export_player_data(actor: User, player: Player) -> dict[str, Any]:
         "ratings": list(player.ratings.values("pool", "value", "games")),
         "rating_changes": list(player.rating_changes.values(*_RATING_CHANGE_FIELDS)),
         "results": _export_results(player),
+        "payments": export_payments(player),
         "live_figures": player_stats.total_player_stats(player)._asdict(),
         "live_games": player_data.export_games(player),
         "log": [{"at": entry.at, "action": entry.action, **entry.in_words._asdict()} for entry in log],

@@ -109,7 +109,8 @@ def remove_player(actor: User, player: Player) -> None:
     with lock_club(player.club):
         audit(player.club, actor, "player.removed", player, f"Removed the player {mention(player)}")
         if not delete_if_unused(player):
-            raise Conflict(f"{player} has entries or games, so cannot be removed. Merge or anonymise them instead.")
+            advice = "Merge or anonymise them instead."
+            raise Conflict(f"{player} has entries, games or payments, so cannot be removed. {advice}")
         record_deletion(player)
 
 

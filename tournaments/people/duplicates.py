@@ -82,6 +82,7 @@ def _move_rows(kept: Player, duplicate: Player) -> None:
         rows.update(player=kept)
     kept.teams.add(*duplicate.teams.all())
     duplicate.captaincies.update(captain=kept)
+    duplicate.payment_shares.update(player=kept)
     teams.delete_squad_requests(duplicate.squad_requests.filter(team__squad_requests__player=kept))
     duplicate.squad_requests.update(player=kept)
     teams.delete_squad_requests(kept.squad_requests.filter(team__squad=kept))

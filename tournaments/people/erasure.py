@@ -11,6 +11,7 @@ from tournaments.models import Import, Player, Report, SquadRequest, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import Mention
 from tournaments.models.collation import fold, search
+from tournaments.money.payments import erase_notes
 
 #: This replaces the erased player's name in log entries that may have been about a namesake.
 _UNCERTAIN_NAME = "(name erased)"
@@ -71,6 +72,7 @@ def _erase_names(player: Player, spellings: Collection[str]) -> None:
     titles_with_name = {title for name in spellings for title in search(titles, name)}
     player.entries.filter(team=None, title__in=titles_with_name).update(title="")
     notify.erase_player(player)
+    erase_notes(player, spellings)
     _erase_from_squad_requests(player, folded)
     entry_requests.drop_requests_naming(player.club, spellings)
     erase_from_imports(player)

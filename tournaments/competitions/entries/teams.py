@@ -91,6 +91,8 @@ def delete_team(actor: User, team: Team) -> None:
     with lock_club(team.club):
         if team.entries.exists():
             raise Conflict(f"{team} has entered an event, so it cannot be removed.")
+        if team.payment_shares.exists():
+            raise Conflict(f"{team} has payments on record, so it cannot be removed.")
         audit(team.club, actor, "team.removed", team, f"Removed the team {team}")
         delete_squad_requests(team.squad_requests.all())
         team.delete()
