@@ -10,6 +10,7 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 
+from allfours.backups import standing
 from core.errors import Refusal
 from overview.players.privacy import erase_player
 from tournaments.clubs import claims, private_links, roles
@@ -46,6 +47,7 @@ class Revoked:
     barred: set[tuple[int, int]]
     private_clubs: set[int]
     revocations: list[tuple[str, str, datetime]]
+    statuses: standing.Standing | None
 
 
 def read() -> Revoked | None:
@@ -65,6 +67,7 @@ def read() -> Revoked | None:
             set(barred) if FormerMember._meta.db_table in tables else set(),
             set(Club.objects.order_by().filter(is_public=False).values_list("pk", flat=True)),
             list(revocations) if Revocation._meta.db_table in tables else [],
+            standing.read(),
         )
     except DatabaseError:
         logger.warning("The database that is being replaced cannot be read, so its revocations are not carried over.")
@@ -74,6 +77,7 @@ def read() -> Revoked | None:
 @transaction.atomic
 def carry_over(revoked: Revoked | None) -> None:
     """Revoke again, in the restored database, whatever was revoked after the backup was made."""
+    standing.end_reset_links()
     if revoked is None or not _is_same_site(revoked):
         return
     known = {(kind, subject): at for kind, subject, at in Revocation.objects.values_list("kind", "subject", "at")}
@@ -94,6 +98,11 @@ def carry_over(revoked: Revoked | None) -> None:
     for player_id in map(int, subjects[Kind.PLAYER]):
         private_links.replace_links(Player.objects.filter(pk=player_id))
         Player.objects.filter(pk=player_id).update(link_version=F("link_version") + 1)
+    if revoked.statuses:
+        # Without its hosts the site would accept its first link again, so they are brought across like a club's owners.
+        for user_id in standing.missing_hosts(revoked.statuses):
+            User.objects.create(**revoked.accounts[user_id])
+        standing.carry_over(revoked.statuses, subjects)
     _erase_again(subjects[Kind.ERASURE])
     # This comes last, so that the steps above cannot raise a counter past its value in the replaced database. A link
     # that worked just before the restore then goes on working.
@@ -117,7 +126,7 @@ def _end_sign_ins(revoked: Revoked, subjects: dict[str, list[str]]) -> None:
 
     Setting the newer password also ends the sessions that were opened with the older password.
     """
-    for user_id in map(int, subjects[Kind.PASSWORD]):
+    for user_id in revoked.accounts.keys() & set(map(int, subjects[Kind.PASSWORD])):
         User.objects.filter(pk=user_id).update(password=revoked.accounts[user_id]["password"])
     for digest in subjects[Kind.TOKEN]:
         ApiToken.objects.filter(digest=digest).delete()

@@ -1,5 +1,6 @@
 """Exports, merges and erases what live play stores about a player."""
 
+import secrets
 from collections.abc import Collection
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from django.db.models import Q
 from core.errors import Conflict
 from games.history import records
 from games.models import ChatLine, Flag, Move, Outing, Seat, Table
+from games.models.tables import GUEST_KEY_LENGTH
 from games.play import saving
 from games.play.table_state import open_tables
 from tournaments.models import Player, User
@@ -47,6 +49,13 @@ def erase_player(player: Player, former_accounts: Collection[User]) -> None:
     Seat.objects.filter(table__in=tables, user__in=accounts).update(user=None, player=player)
     Flag.objects.filter(table__in=tables, raised_by__in=accounts).update(raised_by=None)
     show_new_name(player)
+
+
+def erase_account(user: User) -> None:
+    """Show an account's past seats as a nameless guest's, before it is deleted. They would otherwise read as empty."""
+    nobody = {"user": None, "guest": secrets.token_hex(GUEST_KEY_LENGTH // 2), "guest_name": "Former player"}
+    for model in (Seat, Outing):
+        model.objects.filter(user=user, player=None).update(**nobody)
 
 
 def show_new_name(person: Player | User) -> None:

@@ -10,7 +10,8 @@ from games.models.chat import REASON_LENGTH
 from games.tables.refereeing import require_referee
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import broadcast_change
-from tournaments.models import Club, Membership, Role, User
+from tournaments.models import Club, Role, User
+from tournaments.models.hosting import club_is_open
 
 
 def require_player(user: User, table: Table) -> Club:
@@ -40,6 +41,6 @@ def settle_flag(actor: User, table: Table, flag_id: int) -> None:
 
 def unsettled_flags(user: User, club: Club | None = None) -> QuerySet[Flag]:
     """Return the flags that await a user as an organiser, in one club or in all of their clubs."""
-    club_ids = Membership.objects.filter(user=user, role__in=[Role.ORGANISER, Role.OWNER]).values("club")
+    club_ids = user.memberships.filter(club_is_open("club"), role__in=[Role.ORGANISER, Role.OWNER]).values("club")
     flags = Flag.objects.filter(settled_at=None, table__club__in=club_ids).select_related("table", "raised_by")
     return flags.filter(table__club=club) if club else flags

@@ -7,14 +7,17 @@ from allauth.account.models import EmailAddress, EmailConfirmation
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
 from core.after_commit import queue_task
-from tournaments.accounts import credentials, sign_in
+from tournaments.accounts import credentials, reset_links, sign_in
 from tournaments.accounts.requests import current_user
 from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.models import Notice, User
+from tournaments.models.accounts import Revocation
+from tournaments.models.hosting import HostAction
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -40,8 +43,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
-        sign_in.remember_browser(response, user)
+        sign_in.remember_browser(request, response, user)
         return response
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        """Tell someone who has given a suspended account's password why it was suspended."""
+        suspension = user.host_actions.filter(kind=HostAction.Kind.SUSPENDED).first()
+        return render(request, "account/account_inactive.html", {"suspension": suspension}, status=403)
 
     def logout(self, request: HttpRequest) -> None:
         user = current_user(request)
@@ -51,8 +59,14 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     @transaction.atomic
     def set_password(self, user: User, password: str) -> None:
-        super().set_password(user, password)
+        # allauth would save every field, and so could undo a suspension that was made during this request.
+        user.set_password(password)
+        user.save(update_fields=["password"])
         credentials.record_password_change(user)
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """Mail the token alone. The address that allauth builds for it would trust the request's Host header."""
+        reset_links.mail_link(user, email, context["key"])
 
     def send_confirmation_mail(self, request: HttpRequest, confirmation: EmailConfirmation, signup: bool) -> None:
         """Store the confirmation link as a notice, so that a worker mails it and retries after a failure."""
@@ -60,7 +74,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             user=confirmation.email_address.user,
             kind=Notice.Kind.ADDRESS,
             key=f"address:{confirmation.key}",
-            text="Follow this link to get All Fours notices at this address. If you did not ask for them, do nothing",
+            text="Follow this link to use this address for your All Fours account. If you did not ask to, do nothing",
             path=reverse("account_confirm_email", args=[confirmation.key]),
             read_at=timezone.now(),
             mail_to=confirmation.email_address.email,
@@ -71,4 +85,5 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         User.objects.filter(pk=email_address.user_id).update(wants_mail=True)
+        Revocation.record(Revocation.Kind.ADDRESS, email_address.user_id)
         return bool(super().confirm_email(request, email_address))

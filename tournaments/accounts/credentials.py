@@ -1,4 +1,4 @@
-"""Creates founders' accounts, issues and revokes API tokens, and signs links.
+"""Creates founders' accounts, issues and revokes API tokens, changes passwords, and signs links.
 
 Each end of access is recorded as a `Revocation`, so that restoring a backup does not bring the access back.
 """
@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Invalid, NotFound
@@ -29,7 +30,7 @@ class LinkSigner(signing.Signer):
 
 
 def create_founder(username: str) -> User:
-    """Create an account that may found clubs. It has no password until `allfours changepassword` sets one."""
+    """Create an account that may found clubs. It has no password until one is set for it."""
     user = User(username=username, may_found_clubs=True)
     user.set_unusable_password()
     try:
@@ -40,19 +41,25 @@ def create_founder(username: str) -> User:
     return user
 
 
-def issue_token(user: User) -> str:
+def issue_token(user: User, name: str = "") -> str:
     token = f"af_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(user=user, digest=ApiToken.digest_of(token))
+    ApiToken.objects.create(user=user, digest=ApiToken.digest_of(token), name=name, ending=token[-4:])
     return token
 
 
-@transaction.atomic
 def revoke_tokens(user: User, token: str | None = None) -> int:
-    """Revoke one of an account's tokens, or all of them, and close their sockets. Return how many there were."""
+    """Revoke one of an account's tokens, or all of them. Return how many there were."""
     tokens = user.tokens.all() if token is None else user.tokens.filter(digest=ApiToken.digest_of(token))
-    digests = list(tokens.values_list("digest", flat=True))
-    if token is not None and not digests:
+    count = delete_tokens(user, tokens)
+    if token is not None and not count:
         raise NotFound(f"That is not a token of {user.username}.")
+    return count
+
+
+@transaction.atomic
+def delete_tokens(user: User, tokens: QuerySet[ApiToken]) -> int:
+    """Delete some of an account's tokens, close their sockets, and return how many there were."""
+    digests = list(tokens.values_list("digest", flat=True))
     for digest in digests:
         Revocation.record(Revocation.Kind.TOKEN, digest)
     tokens.filter(digest__in=digests).delete()
@@ -62,9 +69,26 @@ def revoke_tokens(user: User, token: str | None = None) -> int:
 
 @transaction.atomic
 def record_password_change(user: User) -> int:
-    """Record the change, revoke the user's API tokens, and return their number. Django ends their other sessions."""
+    """Record the change, and end the user's reset links, pushes and API tokens. Return the number of tokens.
+
+    Django ends their other sessions.
+    """
     Revocation.record(Revocation.Kind.PASSWORD, user.pk)
+    User.objects.filter(pk=user.pk).update(reset_nonce="")
+    user.push_subscriptions.all().delete()
     return revoke_tokens(user)
+
+
+def recover_account(user: User, password: str) -> None:
+    """Set the password of someone who has lost theirs. The caller has checked their code or link, under a lock.
+
+    The recovery code ends even if a link was used, because whoever had the account meanwhile could have made it.
+    """
+    user.set_password(password)
+    user.recovery_digest, user.recovery_at = "", None
+    user.save(update_fields=["password", "recovery_digest", "recovery_at"])
+    Revocation.record(Revocation.Kind.RECOVERY, user.pk)
+    record_password_change(user)
 
 
 def record_sign_out(session_key: str) -> None:

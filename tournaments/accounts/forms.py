@@ -1,4 +1,4 @@
-"""The form that changes a user's name, and allauth's forms with plainer help text."""
+"""The forms of a user's own account, and allauth's forms with plainer help text."""
 
 from typing import Any
 
@@ -6,7 +6,10 @@ from allauth.account import forms as allauth_forms
 from django import forms
 from django.http import HttpRequest
 
+from core.forms import post_data
 from core.stale_pages import EditForm
+from tournaments.accounts import sign_in
+from tournaments.accounts.requests import current_user
 from tournaments.models import User
 from tournaments.names import NameField
 
@@ -19,6 +22,30 @@ _HELP_TEXTS = {
 
 class AccountNameForm(EditForm):
     name = NameField()
+
+
+class PasswordCheckForm(forms.Form):
+    """Asks for an account's password, so that whoever borrows a signed-in phone cannot give themselves a way back in.
+
+    The account is the signed-in one unless `user` is given. Its own browser is not asked just after signing in.
+    """
+
+    always_asks = False
+
+    def __init__(self, request: HttpRequest, user: User | None = None) -> None:
+        super().__init__(post_data(request))
+        self.request, self.user = request, user or current_user(request)
+        if self.always_asks or self.user != current_user(request) or not sign_in.is_fresh(request):
+            widget = forms.PasswordInput({"autocomplete": "current-password"})
+            self.fields["password"] = forms.CharField(label="Your password", widget=widget)
+
+    def clean_password(self) -> None:
+        if not (self.user and sign_in.authenticate(self.request, self.user.username, self.cleaned_data["password"])):
+            raise forms.ValidationError("That is not the password of this account.")
+
+
+class TokenForm(PasswordCheckForm):
+    name = NameField(label="What it is for", help_text="Such as “Results script”.")
 
 
 class PlainHelpMixin:

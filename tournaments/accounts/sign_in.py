@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import time
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,9 @@ from tournaments.models.accounts import username_key
 #: the shared ones, so other people's wrong guesses cannot lock it out.
 _COOKIE = "known_browser"
 _COOKIE_SECONDS = 365 * 24 * 3600
+#: For this long after signing in, a browser is not asked for the password again.
+_FRESH_SECONDS = 600
+_SIGNED_IN_AT = "signed_in_at"
 
 
 def authenticate(request: HttpRequest, username: str, password: str) -> User | None:
@@ -32,7 +36,14 @@ def authenticate(request: HttpRequest, username: str, password: str) -> User | N
     return user
 
 
-def remember_browser(response: HttpResponse, user: User) -> None:
+def is_fresh(request: HttpRequest) -> bool:
+    """Return whether this browser signed in a moment ago, so that whoever is using it knows the password."""
+    signed_in_at: float = request.session.get(_SIGNED_IN_AT, 0)
+    return 0 <= time.time() - signed_in_at < _FRESH_SECONDS
+
+
+def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -> None:
+    request.session[_SIGNED_IN_AT] = time.time()
     response.set_signed_cookie(
         _COOKIE,
         secrets.token_hex(8),

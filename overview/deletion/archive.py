@@ -1,0 +1,91 @@
+"""Writes a club's records as one ZIP file, for its owners to keep."""
+
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from zipfile import ZIP_DEFLATED, ZipFile
+from zoneinfo import ZoneInfo
+
+from django.core.paginator import Paginator
+from django.utils.text import slugify
+
+from core import rate_limits
+from games.history import records
+from games.models import Game, Move
+from overview.deletion.clubs import require_owner
+from tournaments.clubs.permissions import ClubClosed
+from tournaments.models import Club, Competition, User
+from tournaments.spreadsheets.exporting import export_tables
+from tournaments.spreadsheets.exporting.file_formats import ExportTable, write_csv
+
+_DOWNLOADS = rate_limits.RateLimit("club-archives", 10, 3600, "You have downloaded a whole club ten times in an hour.")
+_GAMES_A_QUERY = 200
+
+
+def write_archive(actor: User, club: Club) -> bytes:
+    require_owner(actor, club)
+    if club.is_suspended:
+        raise ClubClosed(club)
+    _DOWNLOADS.spend(str(actor.pk))
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, table in _tables(club):
+            archive.writestr(f"{name}.csv", write_csv(table))
+        with archive.open("live-games.jsonl", "w", force_zip64=True) as file:
+            for game in _live_games(club):
+                file.write(f"{json.dumps(game, ensure_ascii=False)}\n".encode())
+    return content.getvalue()
+
+
+def _tables(club: Club) -> Iterator[tuple[str, ExportTable]]:
+    for name, build in export_tables.CLUB_TABLES.items():
+        yield name, build(club)
+    yield from ((table.title.lower(), table) for table in (_about(club), _teams(club), _news(club), _log(club)))
+    for competition in club.competitions.exclude(state=Competition.State.DRAFT).order_by("pk"):
+        folder = f"events/{competition.pk}-{slugify(competition.name)[:60]}"
+        yield f"{folder}/standings", export_tables.standings_table(competition)
+        yield f"{folder}/fixtures", export_tables.matches_table(competition)
+
+
+def _about(club: Club) -> ExportTable:
+    headings = ("name", "about", "meets", "contact", "time zone")
+    return ExportTable("Club", headings, [(club.name, club.about, club.meets, club.contact, club.time_zone)])
+
+
+def _teams(club: Club) -> ExportTable:
+    teams = club.teams.select_related("captain").prefetch_related("squad")
+    rows = ((team.name, str(team.captain or ""), ", ".join(map(str, team.squad.all()))) for team in teams)
+    return ExportTable("Teams", ("team", "captain", "squad"), rows)
+
+
+def _news(club: Club) -> ExportTable:
+    zone = ZoneInfo(club.time_zone)
+    rows = ((post.posted_at.astimezone(zone), post.headline, post.text) for post in club.news.all())
+    return ExportTable("News", ("date", "headline", "text"), rows)
+
+
+def _log(club: Club) -> ExportTable:
+    zone, entries = ZoneInfo(club.time_zone), club.audit_entries.select_related("actor").order_by("pk")
+    rows = (
+        (entry.at.astimezone(zone), str(entry.actor or entry.anonymous_actor or ""), *entry.in_words)
+        for entry in entries.iterator(500)
+    )
+    return ExportTable("Log", ("date", "by", "what", "before", "after"), rows)
+
+
+def _live_games(club: Club) -> Iterator[dict[str, object]]:
+    """Yield the finished games alone, because a game's record shows every card."""
+    finished = Game.objects.filter(table__club=club).exclude(finished_at=None).order_by("pk")
+    loaded = finished.select_related("table").prefetch_related("outings__player", "outings__user")
+    for page in Paginator(loaded, _GAMES_A_QUERY):
+        games, moves = list(page), defaultdict(list)
+        for game_id, seat, text in Move.objects.filter(game__in=games).values_list("game", "seat", "text"):
+            moves[game_id].append((seat, text))
+        for game in games:
+            yield {
+                "table": game.table.title,
+                "finished_at": str(game.finished_at),
+                "players": list(map(str, game.outings.all())),
+                "record": records.record_from(game, moves[game.pk]),
+            }

@@ -1,0 +1,1 @@
+"""What the site's host does: listing and suspending clubs and accounts, and writing the site's own pages."""
