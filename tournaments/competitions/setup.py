@@ -13,7 +13,7 @@ from tournaments.clubs.permissions import Access, Power, find, require
 from tournaments.competitions.details import DETAILS, apply_details
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.competitions.other_game import SEATING_RULES, clean_game_name, validate_seating
-from tournaments.models import Club, Competition, User
+from tournaments.models import Club, Competition, Payment, User
 from tournaments.models.competitions import OTHER_GAME
 from tournaments.names import clean_name
 from tournaments.pairing.formats import (
@@ -113,6 +113,8 @@ def delete_competition(actor: User, competition: Competition) -> None:
         require_draft(competition)
         if competition.season and competition.season.divisions == [competition]:
             raise Conflict("A season needs a division. Delete the season instead.")
+        if Payment.objects.filter(pot__competition=competition).received():
+            raise Conflict(f"{competition} holds payments. Record their refunds first, under Who owes.")
         audit(competition.club, actor, "competition.deleted", competition, f"Deleted {competition}")
         competition.delete()
 

@@ -11,6 +11,7 @@ from tournaments.competitions.entries import registration
 from tournaments.hall import desk
 from tournaments.hall.event_names import next_day, next_name
 from tournaments.models import Competition, Entry, Hall, Player, Single, User
+from tournaments.money.terms import copy_terms
 from tournaments.names import name_key
 
 
@@ -28,6 +29,7 @@ def repeat_event(actor: User, old: Competition) -> Competition:
             return existing
         new = setup.create_competition(actor, old.club, _settings_after(old))
         _copy_entries(actor, hall, desk.set_up_hall(actor, new, hall.tables, hall.minutes, hall.check_in_open))
+        copy_terms(old, new)
         new.series.set(old.series.all())
         Hall.objects.filter(pk=hall.pk).update(next_event=new)
     return new
