@@ -33,7 +33,7 @@ def test_from_a_link_in_a_chat_to_being_entered(person):
     forecast = olive.page.locator("#forecast")
     expect(forecast).to_have_text("8 pairs play 3 rounds: 12 matches (one game each) on 4 tables, in about 1 hour.")
     answer(olive, {"Date and time": "2099-01-03T19:30", "Venue": "The Bull, Market Street", "Game": "trinidad"})
-    answer(olive, {"Rounds": 4, "About how many will enter?": 12})
+    answer(olive, {"Rounds": 4, "Entries expected": 12})
     expect(forecast).to_have_text("12 pairs play 4 rounds: 24 matches (one game each) on 6 tables, in about 1½ hours.")
     look(olive, "club-night")
     answer(olive, {"Description": "Bring a partner.\nSupper at nine.", "Entries close": "2099-01-02T18:00"})

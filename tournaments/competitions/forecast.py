@@ -100,11 +100,10 @@ def _first_stage(format: str, options: Options, sizes: Sequence[int]) -> list[in
     rounds = formats.planned_rounds(format, options, sum(sizes))
     if rounds is None:
         return _side_by_side([size // 2] * (comb(size, 2) // (size // 2)) * options.legs for size in sizes)
+    if format == "swiss" and rounds > (most := min(size - 1 + size % 2 for size in sizes)):
+        raise Conflict(f"So few can play only {_count(most, 'round')} without meeting again.", "rounds")
     # In a round robin of set rounds, those who would rest meet across groups.
     fields = [sum(sizes)] if format == "round-robin" else sizes
-    most = min(size - 1 + size % 2 for size in fields)
-    if format in ("swiss", "round-robin") and rounds > most:
-        raise Conflict(f"So few can play only {_count(most, 'round')} without meeting again.", "rounds")
     return [sum(size // formats.table_size(format) for size in fields)] * rounds
 
 

@@ -43,7 +43,7 @@ def _describe_match(page: template.Context) -> str:
     return f"{' v '.join(map(str, page['match'].sides.all()))}, in {page['competition']}."
 
 
-#: The public pages of a club that are most often shared, by URL name.
+#: The public pages that are most often shared, by URL name.
 _DESCRIBERS: dict[str, Callable[[template.Context], str]] = {
     "overview:club": _describe_club,
     "overview:team": lambda page: f"The fixtures, results and squad of {page['team']}.",
@@ -60,6 +60,7 @@ _DESCRIBERS: dict[str, Callable[[template.Context], str]] = {
     "leagues:season": lambda page: f"The tables, fixtures and results of {page['season']}.",
     "leagues:division": lambda page: f"The table, fixtures and results of {page['competition']}.",
     "leagues:series": lambda page: f"The standings of {page['series']}.",
+    "games:table": lambda _: "A game of cards online. Take a seat, or watch.",
     "ratings:leaderboard": lambda page: f"The ratings of the players of {page['club']}.",
     "players:detail": lambda page: f"The rating and results of {page['player']} at {page['club']}.",
 }
@@ -70,18 +71,21 @@ def title_and_preview(context: template.Context, content: str) -> str:
     """Render the page's title, which is `content`, and its preview."""
     request: HttpRequest | None = getattr(context, "request", None)
     tags: dict[str, Any] = {"title": " ".join(unescape(content).split())}
+    tags |= {"heading": _SITE_NAME, "description": _SITE_DESCRIPTION}
     if request and (route := request.resolver_match):
         origin = settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
-        tags |= {"image": origin + static("core/preview.png"), "heading": _SITE_NAME, "description": _SITE_DESCRIPTION}
+        tags["image"] = origin + static("core/preview.png")
         if _SECRETS & route.kwargs.keys():
             title = _SECRET_TITLES.get(route.namespace, "A link for you alone")
             tags |= {"title": f"{title} · {_SITE_NAME}", "heading": title, "is_secret": True}
         elif _is_public(context, route.view_name):
             tags |= {"heading": tags["title"].removesuffix(f" · {_SITE_NAME}"), "url": origin + request.get_full_path()}
-            if club := context.get("club"):
-                describe = _DESCRIBERS.get(route.view_name)
-                text = describe(context) if describe else f"The events, results and ratings of {club}."
-                tags["description"] = Truncator(" ".join(text.split())).chars(_DESCRIPTION_LENGTH)
+            # A form's answer may be another page, with another context.
+            describe = None if request.method == "POST" else _DESCRIBERS.get(route.view_name)
+            if describe:
+                tags["description"] = Truncator(" ".join(describe(context).split())).chars(_DESCRIPTION_LENGTH)
+            elif club := context.get("club"):
+                tags["description"] = f"The events, results and ratings of {club}."
     return render_to_string("core/title_and_preview.html", tags)
 
 

@@ -15,6 +15,7 @@ from tournaments.competitions.snapshots import Snapshot, load_snapshots
 from tournaments.leagues import feeds
 from tournaments.leagues.division_summary import DivisionSummary
 from tournaments.models import Competition, Season
+from tournaments.templatetags.money import fee_text
 
 register = template.Library()
 register.filter(announcements.when_and_where)
@@ -58,6 +59,8 @@ def season_chat_buttons(
 def announcement(context: template.RequestContext, competition: Competition) -> str:
     """Return the message that invites a chat to enter an event."""
     facts = [competition.name, *announcements.when_and_where(competition), announcements.describe_play(competition)]
+    if fee := fee_text(competition):
+        facts.append(f"Entry fee: {fee}")
     link = absolute_url(context.request, competition.get_absolute_url())
     call = f"{announcements.describe_state(competition)}\n{'Enter here: ' if competition.takes_entries else ''}{link}"
     return "\n\n".join(filter(None, ["\n".join(facts), competition.description, call]))

@@ -190,7 +190,8 @@ def test_an_online_matchs_time_is_in_each_readers_own_zone(cast):
     address = with_member(cast, online=True).get_absolute_url()
     Match.objects.update(starts_at=datetime(2040, 1, 5, 12, tzinfo=UTC))
     User.objects.filter(pk=cast.member.pk).update(time_zone="Asia/Tokyo")
-    pages = [cast.browser(user).get(address).text for user in (cast.member, None)]
+    # Text for a chat has many readers, so it is always in the club's zone.
+    pages = [re.sub(r'data-chat="[^"]*"', "", cast.browser(user).get(address).text) for user in (cast.member, None)]
     assert [("21:00 JST" in page, "12:00 UTC" in page) for page in pages] == [(True, False), (False, True)]
 
 

@@ -56,7 +56,7 @@ def test_each_occasion_needs_only_a_name(cast, occasion, format, preset, kind, r
 
 def test_every_field_has_a_place_on_the_page(cast):
     form = CompetitionForm(None, Competition(club=cast.club), OCCASIONS["other"])
-    assert set(form.fields) - set(QUESTIONS) == {"ready_made", "expected"}
+    assert set(form.fields) - set(QUESTIONS) == {"ready_made"}
 
 
 def test_the_next_event_starts_from_the_last_ones_game_and_venue(cast):
@@ -120,7 +120,7 @@ def test_only_the_tie_breaks_that_apply_are_offered(cast):
     assert offered(format="round-robin", preset="trinidad") - league == {"hang_jacks_for", "hang_jacks_against"}
     assert offered(format="round-robin", scheme=Scheme(rank_by=("wins", "buchholz"))) - league == {"buchholz"}
     by_hands = offered(format="drive", match_rule=MatchRule("hands", 8))
-    assert by_hands == {"points", "wins", "game_points_for", "game_point_difference"}
+    assert by_hands == {"points", "wins", "head_to_head", "game_points_for", "game_point_difference"}
 
 
 def test_a_night_of_hands_scores_its_byes_in_points(cast):

@@ -12,7 +12,7 @@ from tournaments.pairing.formats import Options, check_entry_count
 
 FORMATS = set(Competition.Format.values)
 TABLES = FORMATS - {"knockout", "double-knockout"}
-TWO_SIDED = FORMATS - {"three-handed", "drive"}
+TWO_SIDED = FORMATS - {"three-handed", "drive", "progressive-drive"}
 #: Each setting, and the formats in which it means something.
 SETTINGS = [
     ({"third_place": True}, {"knockout"}),

@@ -96,18 +96,19 @@ def test_a_seasons_texts_give_one_week(cast):
     season = publish_season(cast, "Kings@Crown Jacks@Swan", starts_on=date(2099, 1, 6))
     (division,) = season.divisions
     first, second = matches_of(division)
-    night = "Tuesday 6 January, 20:00\nKings v Jacks (Crown)"
+    home, away = first.sides.all()
+    night = f"Tuesday 6 January, 20:00\n{home} v {away} ({home.entry.venue})"
     assert texts_of(division, today=date(2098, 12, 30))["fixtures"] == f"Title\nThe next fixtures\n\n{night}"
     assert texts_of(division, today=date(2099, 1, 6))["fixtures"] == f"Title\nThis week’s fixtures\n\n{night}"
     for path in (season.get_absolute_url(), f"/divisions/{division.pk}/"):
         assert f"{night}&#10;&#10;http://testserver{path}" in cast.browser(None).get(path).text
     rescheduling.postpone_match(cast.owner, second)
-    assert texts_of(division, today=date(2099, 1, 7))["fixtures"].endswith("Jacks v Kings (postponed)")
+    assert texts_of(division, today=date(2099, 1, 7))["fixtures"].endswith(f"{away} v {home} (postponed)")
     for match in (first, second):
         cast.enter(match, absent=[match.sides.all()[1].entry_id])
     results = [texts_of(division, today=date(2099, 1, day))["results"] for day in (12, 13)]
     assert [text.splitlines()[-1] for text in results] == [
-        *("Kings v Jacks: walkover to Kings", "Jacks v Kings: walkover to Jacks")
+        *(f"{home} v {away}: walkover to {home}", f"{away} v {home}: walkover to {away}")
     ]
 
 

@@ -11,6 +11,8 @@ class Occasion(NamedTuple):
     #: The fields that come after the name, the date and the venue. Every other field is under "More options".
     asks: tuple[str, ...]
     initial: Mapping[str, Any]
+    #: A usual number of entries.
+    expected: int = 16
     #: A key of `READY_MADE`.
     ready_made: str = ""
     #: If this is empty, the game is the one that the club played last.
@@ -27,19 +29,21 @@ OCCASIONS = {
         "A club night",
         "Everyone plays every round, against others on a similar score.",
         ("entry_kind", "game", "rounds"),
-        {"format": "swiss", "entry_kind": "pair", "rounds": 3, "expected": 8},
+        {"format": "swiss", "entry_kind": "pair", "rounds": 3},
+        expected=8,
     ),
     "knockout": Occasion(
         "A knockout",
         "Winners go through, until one is left.",
         ("entry_kind", "game", "best_of"),
-        {"format": "knockout", "expected": 16},
+        {"format": "knockout"},
     ),
     "caribbean-day": Occasion(
         "A Caribbean day",
         "Teams in groups race to 17, and the best go on to a knockout.",
         ("groups", "rounds", "tables", "places"),
-        {"groups": 4, "rounds": 3, "tables": 4, "then": "places", "places": 8, "expected": 18},
+        {"groups": 4, "rounds": 3, "tables": 4, "then": "places", "places": 8},
+        expected=18,
         ready_made="caribbean",
         labels={"places": "Teams that go on"},
         omits=("first_place",),
@@ -48,7 +52,8 @@ OCCASIONS = {
         "A Setback night",
         "A set number of hands at each table, and the most points win.",
         ("format", "rounds", "hands"),
-        {"format": "round-robin", "entry_kind": "pair", "match_kind": "hands", "rounds": 4, "expected": 12},
+        {"format": "round-robin", "entry_kind": "pair", "match_kind": "hands", "rounds": 4},
+        expected=12,
         preset="setback",
         labels={"format": "Partners"},
         formats={

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from core.stale_pages import EditForm
 from tournaments.competitions.forms.fields import checkbox_field, number_field
 from tournaments.models import Competition
-from tournaments.pairing.formats import PAIRED_BY_ROUND, TABLE_ROUNDS
+from tournaments.pairing.formats import PAIRED_BY_ROUND
 from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
 from tournaments.pairing.ranking.tie_breaks import BY_HANG_JACKS, CRITERIA
 
@@ -25,8 +25,6 @@ def criteria_on_offer(competition: Competition) -> list[str]:
     unsuited: set[str] = set()
     if competition.format != Competition.Format.SWISS:
         unsuited |= {"buchholz", "sonneborn_berger"}
-    if competition.format in TABLE_ROUNDS:
-        unsuited.add("head_to_head")
     if competition.match_rule.is_hands:
         unsuited |= {"games_for", "games_against", "game_difference"}
     if not competition.counts_hang_jacks:

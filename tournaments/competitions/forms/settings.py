@@ -13,7 +13,6 @@ from tournaments.competitions.forms.clock_field import ClockField
 from tournaments.competitions.forms.fields import NaiveDateTimeField, checkbox_field, number_field
 from tournaments.competitions.forms.occasions import EDITING, Occasion
 from tournaments.competitions.forms.questions import QUESTIONS, Question
-from tournaments.competitions.forms.scheme import SchemeForm as SchemeForm
 from tournaments.competitions.other_game import GameForm
 from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.models import Competition
@@ -26,6 +25,12 @@ from tournaments.pairing.ranking.tie_breaks import BY_HANG_JACKS, CRITERIA
 
 _ALWAYS_ASKED = ("name", "starts_at", "venue")
 _BY_DIFFERENCE = ("game_point_difference", "game_points_for", "wins")
+
+
+class TurnoutForm(forms.Form):
+    """Asks for a number that is not stored. It only feeds the sentence that says what will happen."""
+
+    expected = number_field("Entries expected", least=2, most=MAX_ENTRIES)
 
 
 class AmendmentForm(EditForm):
@@ -108,12 +113,12 @@ class CompetitionForm(AmendmentForm):
         help_text="You can change this later for any single match.",
     )
     rated = checkbox_field("Results move ratings", initial=True)
-    #: This is not stored. It only feeds the sentence that says what will happen.
-    expected = number_field("About how many will enter?", least=2, most=MAX_ENTRIES, initial=8)
 
     def __init__(self, data: QueryDict | None, competition: Competition, occasion: Occasion = EDITING) -> None:
         super().__init__(data, competition)
         self.competition, self.occasion = competition, occasion
+        entered = competition.entries.count() if competition.pk else 0
+        self.turnout = TurnoutForm(data, initial={"expected": entered if entered > 1 else occasion.expected})
         if competition.pk:
             self._start_from_stored(data)
         else:

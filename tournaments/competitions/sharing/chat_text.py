@@ -93,11 +93,11 @@ def _results(snapshot: Snapshot, today: date) -> list[Section]:
     past = [day for day in days.values() if day <= today]
     end = max(past) if past else min(days.values(), default=today)
     listed = sorted((match for match in done if match.id not in days), key=_round_order)
-    rounds = _group((_round_name(match, snapshot), _result_line(match, snapshot)) for match in listed)[::-1]
+    rounds = _group((_round_name(match, snapshot), _result_line(match)) for match in listed)[::-1]
     dated = sorted(
         (match for match in done if match.id in days and end - _WEEK < days[match.id] <= end), key=_date_order
     )
-    nights = _group((_result_heading(match, snapshot), _result_line(match, snapshot)) for match in dated)
+    nights = _group((_result_heading(match, snapshot), _result_line(match)) for match in dated)
     champion = snapshot.entries.get(snapshot.competition.champion_id or 0)
     return [*([Section("", [f"Won by {champion}"])] if champion else []), *rounds, *nights]
 
@@ -124,14 +124,12 @@ def _fixture_line(match: MatchSnapshot, venues: Mapping[int, str]) -> str:
     return " v ".join(side.name for side in match.sides) + (f" ({note})" if note else "")
 
 
-def _result_line(match: MatchSnapshot, snapshot: Snapshot) -> str:
+def _result_line(match: MatchSnapshot) -> str:
     if match.outcome != Match.Outcome.PLAYED:
         present = [side.name for side in match.sides if side.entry and not side.absent]
         verdict = f"walkover to {' and '.join(present)}" if present else "not played"
         return f"{' v '.join(side.name for side in match.sides)}: {verdict}"
-    by_points = snapshot.competition.match_kind == "hands"
-    scores = [str(side.points if by_points else side.games).replace("-", "−") for side in match.sides]
-    return ", ".join(f"{side.name} {score}" for side, score in zip(match.sides, scores, strict=True))
+    return ", ".join(f"{side.name} {side.figure}" for side in match.sides)
 
 
 def _when(match: MatchSnapshot, snapshot: Snapshot) -> str:

@@ -67,9 +67,7 @@ def ask_to_enter(request: HttpRequest, competition_id: int) -> HttpResponse:
 
 
 def front_door_context(access: Access, competition: Competition) -> dict[str, Any]:
-    """Return what an event's page says about requests: a stranger's own, or how many wait for an organiser."""
-    if access.has(Power.ORGANISE):
-        return {"requests_waiting": competition.entry_requests.count()}
+    """Return what an event's page tells someone outside the club: their own request, or why they cannot make one."""
     if access.user is None or access.has(Power.PLAY):
         return {}
     own = competition.entry_requests.filter(user=access.user).first()

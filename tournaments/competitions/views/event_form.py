@@ -56,7 +56,9 @@ def forecast(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 def render_form(request: HttpRequest, access: Access, form: CompetitionForm, **context: Any) -> HttpResponse:
-    shown = {field.html_name: field.value() for field in (*form, *form.rules) if field.value() is not None}
+    shown = {
+        field.html_name: field.value() for field in (*form, *form.rules, *form.turnout) if field.value() is not None
+    }
     context |= _forecast_context(access.club, shown)
     return render_club_page(request, access, "tournaments/competitions/competition_form.html", form=form, **context)
 
@@ -66,10 +68,10 @@ def _forecast_context(club: Club, values: dict[str, Any]) -> dict[str, str]:
     data = QueryDict(mutable=True)
     data.update({name: str(value) for name, value in (values | _STAND_INS).items() if name != "seen"})
     form = CompetitionForm(data, Competition(club=club), OCCASIONS["other"])
-    if not form.is_valid():
-        field = next(field for field in (*form, *form.rules) if field.errors)
+    if not (form.is_valid() and form.turnout.is_valid()):
+        field = next(field for field in (*form, *form.rules, *form.turnout) if field.errors)
         return {"problem": f"{field.label}: {field.errors[0]}"}
-    if not (entries := form.cleaned_data["expected"]):
+    if not (entries := form.turnout.cleaned_data["expected"]):
         return {"sentence": "Give a number, to see how many rounds and tables it will take."}
     try:
         event = setup.build_competition(club, form.plan())
