@@ -10,6 +10,7 @@ from django.utils import timezone
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues.scheduling import arranging
 from tournaments.models import Match, Role, Side, User
+from tournaments.models.hosting import club_is_open
 from tournaments.results.reports import find_own_side
 
 #: Players are asked for a line-up this long before a match, and for a time this long before its window opens.
@@ -34,6 +35,7 @@ def build_agenda(user: User) -> list[AgendaItem]:
     to_settle = Q(state=Match.State.DISPUTED, stage__competition__club__in=organised_clubs)
     dispute_ids = set(Match.objects.filter(to_settle).values_list("pk", flat=True))
     matches = matches_with_sides().filter(Q(pk__in=own_ids) | to_settle, state__in=Match.OPEN).select_related("venue")
+    matches = matches.filter(club_is_open("stage__competition__club"))
     matches = matches.prefetch_related("proposals", "reports", "sides__picks", "sides__entry__team__captain")
     items, listed_competitions = [], set()
     for match in matches.order_by("round", "pk"):

@@ -10,8 +10,8 @@ from engine.text.commentary import side_name
 from games.models import Game, Outing, Seat, Table
 from games.play.participants import Person
 from games.play.table_state import TableState, open_tables
-from tournaments.clubs.permissions import visible_clubs
-from tournaments.models import Membership
+from tournaments.clubs.permissions import joined_clubs, visible_clubs
+from tournaments.models.accounts import Listing
 from tournaments.pairing.clocks import HOUR
 
 _MAX_LISTED = 30
@@ -74,7 +74,7 @@ def own_tables(person: Person) -> QuerySet[Table]:
 
 def joinable_tables(person: Person) -> QuerySet[Table]:
     """Return listed tables with an open seat. Unless its game is slow, a table must be on someone's screen."""
-    clubs = Membership.objects.filter(user=person.user).values("club") if person.user else []
+    clubs = joined_clubs(person.user).values("pk") if person.user else []
     open_seat = Seat.objects.filter(table=OuterRef("pk"), controller="", player=None, user=None, guest="")
     attended = Q(watched_until__gt=timezone.now()) | Q(turn_seconds__gte=HOUR)
     tables = _listed_tables_of_others(person).filter(attended, Q(club=None) | Q(club__in=clubs), Exists(open_seat))
@@ -82,10 +82,12 @@ def joinable_tables(person: Person) -> QuerySet[Table]:
 
 
 def watchable_tables(person: Person) -> QuerySet[Table]:
-    """Return the listed games in play, starting with those that have the most human players."""
+    """Return the listed games in play, starting with featured accounts' and then those with the most people."""
     visible = Q(club=None) | Q(club__in=visible_clubs(person.user))
     tables = _listed_tables_of_others(person).filter(visible).exclude(state=Table.State.WAITING)
-    return tables.annotate(people=Count("seats", filter=Q(seats__bot=""))).order_by("-people", "-pk")[:_MAX_LISTED]
+    featured = Exists(Seat.objects.filter(table=OuterRef("pk"), user__listing=Listing.FEATURED))
+    ranked = tables.annotate(featured=featured, people=Count("seats", filter=Q(seats__bot="")))
+    return ranked.order_by("-featured", "-people", "-pk")[:_MAX_LISTED]
 
 
 def finished_games(person: Person) -> list[FinishedGame]:
@@ -108,7 +110,8 @@ def _club_is_visible(person: Person, club_field: str = "club") -> Q:
 
 
 def _listed_tables_of_others(person: Person) -> QuerySet[Table]:
-    return open_tables().filter(listed=True).exclude(pk__in=own_tables(person))
+    unwanted = Seat.objects.filter(Q(user__listing=Listing.HIDDEN) | Q(user__is_active=False), table=OuterRef("pk"))
+    return open_tables().filter(~Exists(unwanted), listed=True).exclude(pk__in=own_tables(person))
 
 
 def _describe_sides(rules: engine.Rules, names: list[str]) -> str:

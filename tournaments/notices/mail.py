@@ -17,6 +17,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.text import Truncator
 
+from tournaments.accounts import reset_links
+from tournaments.accounts.withholding import notice_is_deliverable
 from tournaments.models import Notice
 from tournaments.notices import preferences
 
@@ -30,6 +32,8 @@ REPLY_SECONDS = 600
 _CLAIM_DURATION = timedelta(hours=1)
 _BATCH_SIZE = 200
 _SENDER_LOCK = "mail-sender"
+#: The subjects of the mail that answers a request, and so has no link to unsubscribe.
+_ASKED_FOR = {Notice.Kind.ADDRESS.value: "Confirm your address", Notice.Kind.RESET.value: "Choose a new password"}
 
 #: Matches the SMTP replies that blame the recipient: RFC 3463's codes, or the usual words from a server that gives no
 #: such code. Status 550 alone is not enough, because it may mean that relaying is denied or a quota is spent.
@@ -90,6 +94,10 @@ def _claim(notice: Notice) -> bool:
 
 def _is_still_wanted(notice: Notice) -> bool:
     user = notice.user
+    if not Notice.objects.filter(notice_is_deliverable(), pk=notice.pk).exists():
+        return False
+    if notice.kind == Notice.Kind.RESET:
+        return settings.MAIL_IS_ON and reset_links.is_worth_mailing(notice)
     asked_for = notice.kind == Notice.Kind.ADDRESS or (user.wants_mail and user.email == notice.mail_to)
     return settings.MAIL_IS_ON and asked_for and timezone.now() - notice.created_at < GIVE_UP_AFTER
 
@@ -132,8 +140,7 @@ def _build_message(notice: Notice, connection: BaseEmailBackend) -> EmailMessage
     site, body = settings.SITE_URL, f"{notice.text}.\n\n{settings.SITE_URL}{notice.path}\n"
     message_id = salted_hmac("allfours.mail", str(notice.pk)).hexdigest()
     headers = {"Message-ID": f"<{message_id}@{urlsplit(site).hostname}>", "Auto-Submitted": "auto-generated"}
-    subject = "Confirm your address"
-    if notice.kind != Notice.Kind.ADDRESS:
+    if (subject := _ASKED_FOR.get(notice.kind)) is None:
         subject = Truncator(" ".join(notice.text.split())).chars(140)
         unsubscribe = site + preferences.unsubscribe_path(notice.user)
         body += f"\n-- \nTo get no more e-mail from All Fours: {unsubscribe}\n"

@@ -11,7 +11,8 @@ from core.errors import Conflict
 from tournaments.accounts.credentials import LinkSigner
 from tournaments.models import Notice, User
 
-KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind != Notice.Kind.ADDRESS]
+_ALWAYS_SENT = (Notice.Kind.ADDRESS, Notice.Kind.RESET, Notice.Kind.ACCESS)
+KINDS = [(kind, label) for kind, label in Notice.Kind.choices if kind not in _ALWAYS_SENT]
 _MAX_LINKS_A_DAY = 5
 
 

@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from core.forms import post_data, refusals_as_form_errors
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.models import User
+from tournaments.models.accounts import Revocation
 from tournaments.notices import preferences
 from tournaments.notices.forms import PreferencesForm
 
@@ -32,6 +33,7 @@ def notice_settings(request: SignedInRequest) -> HttpResponse:
             if user.email and not email:
                 EmailAddress.objects.filter(user=user).delete()
                 User.objects.filter(pk=user.pk).update(email="")
+                Revocation.record(Revocation.Kind.ADDRESS, user.pk)
             elif email != user.email.lower():
                 preferences.change_address(request, user, email)
                 message += " Follow the link that is being sent to your new address."
