@@ -14,6 +14,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Membership, Player, User
+from tournaments.models.hosting import link_is_usable
 
 #: The session keeps the token of the last link that it opened under this key, for sockets and live tables.
 SESSION_KEY = "private_link"
@@ -31,8 +32,11 @@ def read_token(token: str) -> Player:
     """Return the player whom a link's token is for, or raise `NotFound` with the reason."""
     pk, version = _signer().unsign(token).split("-")
     people = Player.objects.select_related("club").filter(anonymous=False, bot="")
-    if player := people.filter(pk=pk, private_link_version=version).first():
+    holder = people.filter(pk=pk, private_link_version=version)
+    if player := holder.filter(link_is_usable()).first():
         return player
+    if holder.exists():
+        raise NotFound("This link does not work at present, because its club is closed or its account is suspended.")
     raise NotFound("This link has been replaced. Ask an organiser for your new one.")
 
 

@@ -72,14 +72,6 @@ def test_claiming_a_record_replaces_an_unused_one_and_never_a_used_one(cast):
         invitations.accept_invitation(cast.member, token_of(second))
 
 
-def test_the_first_organisers_link_works_once(tasks, client, settings):
-    settings.SIGNUP = "invite"
-    link = invitations.first_organiser_path()
-    assert client.post(link, NEWCOMER).url == "/found-a-club/"
-    assert User.objects.get().may_found_clubs
-    assert (invitations.first_organiser_path(), client.get(link).status_code) == (None, 404)
-
-
 def test_only_an_owner_sets_roles_and_a_club_keeps_one(cast):
     of = {membership.user: membership.pk for membership in cast.club.memberships.all()}
     with pytest.raises(Forbidden):

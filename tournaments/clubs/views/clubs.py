@@ -27,7 +27,8 @@ def found_club(request: SignedInRequest) -> HttpResponse:
 @login_required
 def club_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_club(request.user, slug, Power.OWN)
-    form = ClubSettingsForm(post_data(request), initial=model_to_dict(access.club, ClubSettingsForm.base_fields))
+    initial = model_to_dict(access.club, ClubSettingsForm.base_fields) | {"is_public": access.club.wants_public}
+    form = ClubSettingsForm(post_data(request), initial=initial)
     if form.is_valid():
         with refusals_as_form_errors(form):
             founding.update_club(request.user, access.club, **form.cleaned_data)

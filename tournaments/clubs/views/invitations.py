@@ -5,10 +5,11 @@ from allauth.account.views import SignupView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from tournaments.accounts import hosts
 from tournaments.accounts.forms import SignUpForm
 from tournaments.accounts.requests import current_user
 from tournaments.clubs import invitations
-from tournaments.models import User
+from tournaments.models import Club, User
 
 
 class InvitedSignUpView(SignupView):  # type: ignore[misc]
@@ -39,10 +40,10 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
     def accept(user: User) -> HttpResponse:
-        invitations.become_first_organiser(user, token)
-        return redirect("clubs:found")
+        hosts.become_first_host(user, token)
+        return redirect("hosting:clubs" if Club.objects.filter(is_sample=False).exists() else "clubs:found")
 
-    invitations.check_first_organiser_link(token)
+    hosts.check_first_host_link(token)
     return _offer(request, "tournaments/clubs/first_organiser.html", {}, accept)
 
 
