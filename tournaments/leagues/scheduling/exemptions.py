@@ -51,6 +51,8 @@ def no_show_exemption(season: Season, match: Match) -> str:
     """Return a clause saying why nobody is to blame for missing the agreed time, or else an empty string."""
     if (starts_at := _meeting_time(match)) is None:
         return ""
+    if season.club.was_closed_since(starts_at - _NOTICE_IF_SET):
+        return "the club was closed"
     if _end_of_grace(season, starts_at) is None:
         return "the site was down at the agreed time"
     if grace_deadline(season, match) is None:
@@ -66,6 +68,8 @@ def deadline_exemption(season: Season, match: Match) -> str:
     start = match.due_by - _LAST_CHANCE
     if any(outage.length > MAX_WAIT for outage in outages.downtime_since(start).between(start, match.due_by)):
         return "the site was down"
+    if season.club.was_closed_since(min(start, match.opens_at or start)):
+        return "the club was closed"
     if _meeting_time(match):
         return no_show_exemption(season, match)
     if match.due_by - match.revised_at < timedelta(days=season.window_days) / 2:
