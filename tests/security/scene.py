@@ -96,6 +96,9 @@ class Scene:
         match = organiser_changes.add_fixture(cast.owner, league, 1, [us.pk, them.pk])
         reports.report_score(self.rival, match, Score(games=[0, 1]))
         rows = {"draft": draft, "running": running, "played": played, "entered": draft.entries.first()}
+        grouped = cast.draft(players[:1], format="round-robin", groups=2, qualifiers=1)
+        rows |= {"grouped": grouped, "grouped_entry": grouped.entries.get(), "queued": matches_of(running)[1]}
+        rows["single"] = desk.get_hall(draft).singles.create(player=players[2], checked_in=False)
         rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
         return rows | {"deduction": organiser_changes.deduct_points(cast.owner, us, 1, "Late")}
 

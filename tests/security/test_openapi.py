@@ -14,7 +14,9 @@ from tests.security.routes import declared_routes
 from tests.security.scene import Scene
 from tests.support.cast import matches_of
 from tests.support.fuzzing import examples
+from tests.tournaments.hall.scenes import in_a_hall
 from tests.tournaments.leagues.scenes import play_out, publish_season
+from tournaments.hall import desk, table_calls
 from tournaments.pairing.match_rules import MatchRule
 
 pytestmark = pytest.mark.slow
@@ -39,7 +41,13 @@ def create_later_states(scene):
     level_entries, settled_entries = (list(cup.entries.values_list("pk", flat=True)) for cup in (level, settled))
     cast.api(cast.owner).ok("POST", f"/competitions/{settled.pk}/ties", {"entries": settled_entries})
     scene.bodies["POST /competitions/{id}/ties"] |= {"entries": level_entries}
+    pairs = in_a_hall(cast, [], 1, entry_kind="pair", preset="trinidad")
+    for names in ("One & Two", "Three & Four", "Five", "Six"):
+        desk.check_in_by_name(cast.owner, pairs, names)
+    table_calls.call_matches(scene.rows["running"])
     ids = {
+        "/api/v1/competitions/{id}/hall/partners": pairs.pk,
+        "/api/v1/competitions/{id}/hall/close-desk": pairs.pk,
         "/api/v1/competitions/{id}/rounds": swiss.pk,
         "/api/v1/competitions/{id}/draw": cast.started(scene.players[:2]).pk,
         "/api/v1/competitions/{id}/ties": level.pk,
