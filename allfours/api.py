@@ -46,6 +46,7 @@ for module in (
     "tournaments.competitions.api.routes",
     "tournaments.hall.api.routes",
     "tournaments.leagues.api.routes",
+    "tournaments.money.api.routes",
     "tournaments.results.api",
     "tournaments.ratings.api",
     "tournaments.spreadsheets.api",

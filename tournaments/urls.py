@@ -8,6 +8,7 @@ urlpatterns = [
         "hall",
         "notices",
         "leagues",
+        "money",
         "results",
         "competitions",
         "ratings",
